@@ -1,0 +1,3 @@
+from affray.cli import main
+
+raise SystemExit(main())

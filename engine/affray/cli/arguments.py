@@ -1,0 +1,54 @@
+"""The command line's flags and help."""
+
+import argparse
+from importlib.metadata import version
+
+from affray.cli import check, run, show
+from affray.fight.dice import DICE_MODES
+
+_EXAMPLES = """\
+examples:
+  affray                                  resume a save or open an encounter
+  affray run old-bridge                   play a bundled encounter
+  affray run ambush.toml --dice heroes    the players roll their own dice
+  affray run ambush.toml --script -       play commands from standard input
+  affray show fight.jsonl --as Kira       what Kira's player may know
+"""
+
+
+def build_parser() -> argparse.ArgumentParser:
+    # An abbreviated flag would stop working when a later version adds one that starts the same way.
+    parser = argparse.ArgumentParser(
+        prog="affray",
+        description="Run tabletop fights in a terminal. With no command, it opens the home screen.",
+        epilog=_EXAMPLES,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+        allow_abbrev=False,
+    )
+    parser.add_argument("--version", action="version", version=f"affray {version('affray')}")
+    parser.set_defaults(handle=run.home)
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND")
+
+    def command(name: str, summary: str, handle: object) -> argparse.ArgumentParser:
+        added = commands.add_parser(name, help=summary, description=f"{summary.capitalize()}.", allow_abbrev=False)
+        added.set_defaults(handle=handle, usage_error=added.error)
+        return added
+
+    running = command("run", "play an encounter, or resume a save", run.run)
+    running.add_argument("file", metavar="FILE", help="an encounter, a bundled encounter's name, or a save")
+    running.add_argument("--save", metavar="PATH", help="a new file, or a folder, to save in")
+    running.add_argument("--seed", type=int, metavar="N", help="make the app's dice repeatable")
+    running.add_argument("--dice", choices=DICE_MODES, help="who rolls: the app, the table, or the table for heroes")
+    running.add_argument("--script", metavar="FILE", help="play these commands with no screen; - is standard input")
+    running.add_argument("--json", action="store_true", help="with --script, print only the final state")
+
+    showing = command("show", "print the state of a save", show.show)
+    showing.add_argument("file", metavar="SAVE")
+    showing.add_argument("--at", type=int, metavar="N", help="after N actions; 0 is the set-up")
+    showing.add_argument("--as", dest="player", metavar="NAME", help="as that combatant's player sees it")
+    showing.add_argument("--json", action="store_true", help="print JSON")
+
+    checking = command("check", "find the mistakes in encounters and saves", check.check)
+    checking.add_argument("files", metavar="FILE", nargs="+")
+    checking.add_argument("--json", action="store_true", help="print what each file was read as, one a line")
+    return parser

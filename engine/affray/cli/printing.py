@@ -1,0 +1,19 @@
+"""Results go to standard output, and warnings to standard error."""
+
+import json
+import sys
+from collections.abc import Iterable
+
+
+def warn(message: str) -> None:
+    sys.stdout.flush()
+    print(message, file=sys.stderr)
+
+
+def print_lines(lines: Iterable[str]) -> None:
+    for line in lines:
+        print(line)
+
+
+def print_json(value: object) -> None:
+    print(json.dumps(value))

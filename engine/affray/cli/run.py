@@ -1,0 +1,61 @@
+"""`affray` and `affray run`. The screen is imported only when it is needed, since Textual is slow to load."""
+
+import os
+import shlex
+import sys
+from argparse import Namespace
+from pathlib import Path
+
+from affray.cli.printing import warn
+from affray.cli.script import play_script, read_script
+from affray.errors import AffrayError
+from affray.lobby import LocalLobby, open_table
+from affray.paths import find_file
+from affray.seat import LocalSeat
+from affray.text import clean
+
+
+def home(_: Namespace) -> int:
+    _require_terminal()
+    return _full_screen(None, [])
+
+
+def run(arguments: Namespace) -> int:
+    scripted = arguments.script is not None
+    if arguments.json and not scripted:
+        arguments.usage_error("--json goes with --script; `affray show SAVE --json` prints a save's state")
+    path = find_file(arguments.file)
+    script = read_script(arguments.script) if scripted else []
+    if not scripted:
+        _require_terminal()
+    notices: list[str] = []
+    save = None if arguments.save is None else Path(arguments.save)
+    if save and arguments.save.endswith(os.sep):
+        save.mkdir(parents=True, exist_ok=True)
+    table, resumed = open_table(
+        path, warn if scripted else notices.append, save, arguments.seed, arguments.dice, always_save=not scripted
+    )
+    with table:
+        if scripted:
+            play_script(table, script, as_json=arguments.json, resumed=resumed)
+            return 0
+        return _full_screen(LocalSeat(table), notices)
+
+
+def _require_terminal() -> None:
+    # With no terminal, Textual would spin for ever, waiting for a key.
+    if not all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout, sys.stderr)):
+        raise AffrayError("The full-screen app needs a terminal. Use `affray run FILE --script -`, or `ssh -t`")
+
+
+def _full_screen(seat: LocalSeat | None, notices: list[str]) -> int:
+    from affray_tui.app import AffrayApp
+
+    app = AffrayApp(LocalLobby(), seat, notices)
+    app.run()
+    if app.crash is not None:
+        raise app.crash
+    if app.seat and (save := app.seat.view().save):
+        app.seat.leave()
+        print(f"Saved. To carry on: affray run {shlex.quote(clean(save))}")
+    return 0

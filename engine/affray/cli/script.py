@@ -1,0 +1,65 @@
+"""`affray run --script`: the command language with no screen."""
+
+import re
+import sys
+from pathlib import Path
+
+from affray import limits
+from affray.cli.printing import print_json, print_lines
+from affray.commands.words import QUOTED
+from affray.encounter.source import decode
+from affray.errors import AffrayError
+from affray.log.history import Action
+from affray.table import Table, history_of
+from affray.text import clean
+from affray.views.narration import narrate
+from affray.views.output import entry_text, question_text
+from affray.views.sight import Sight
+from affray.views.viewer import Viewer
+
+_QUOTE_OR_COMMENT = re.compile(rf"(?<![^\s,:])(?:{QUOTED})|(?P<comment>#.*)")
+
+
+def read_script(name: str) -> list[str]:
+    try:
+        with sys.stdin.buffer if name == "-" else Path(name).open("rb") as stream:
+            data = stream.read(limits.SCRIPT_BYTES + 1)
+    except OSError as error:
+        raise AffrayError(clean(f"{name}: the script cannot be read: {error.strerror}")) from None
+    if len(data) > limits.SCRIPT_BYTES:
+        raise AffrayError(clean(f"{name}: a script is limited to 64 MiB; split it"))
+    return decode(data).split("\n")
+
+
+def play_script(table: Table, lines: list[str], as_json: bool, resumed: bool) -> None:
+    history = history_of(table)
+    viewer = Viewer(history)
+    if not as_json and not resumed:
+        print_lines(entry_text(viewer.log()[0]))
+    for number, line in enumerate(lines, 1):
+        before = history.head
+        try:
+            table.do(_without_comment(line))
+        except AffrayError as error:
+            raise AffrayError(f"line {number}: {error}") from None
+        if not as_json and history.head is not before:
+            print_lines(_narration(viewer, before, history.head))
+    if as_json:
+        print_json(table.state())
+    elif question := viewer.view().question:
+        print_lines(question_text(question))
+
+
+def _without_comment(line: str) -> str:
+    if len(line) > 2 * limits.COMMAND_LENGTH:
+        return line.partition("#")[0]
+    return _QUOTE_OR_COMMENT.sub(lambda match: "" if match["comment"] else match[0], line)
+
+
+def _narration(viewer: Viewer, before: Action, now: Action) -> list[str]:
+    if now.record < before.record:
+        what = "an answer in action" if now.number == before.number else "action"
+        return [f"     Taken back: {what} {before.number}"]
+    (entry,) = viewer.log(now.number)
+    printed = len(narrate(before, Sight())) if now.number == before.number else 0
+    return entry_text(entry)[printed:]

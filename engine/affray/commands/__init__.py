@@ -1,0 +1,1 @@
+"""The command language, and the commands that every rule set shares."""

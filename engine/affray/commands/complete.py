@@ -1,0 +1,60 @@
+"""What a half-typed line could become."""
+
+import re
+from collections.abc import Iterable
+from typing import Any
+
+from affray.commands.command import names
+from affray.commands.dispatch import TABLE_COMMANDS, commands_of, parse
+from affray.commands.words import QUOTED, quoted
+from affray.fight.dice import DICE_MODES
+from affray.fight.play import Play
+from affray.fight.questions import Choice, Question
+from affray.text import fold
+from affray.views.model import Completion
+
+_ARGUMENT = re.compile(rf"(?:{QUOTED}|[^\s,]+)(?: [0-9]+\b)?(?! ?,)(?= |$)")
+_WHILE_ASKED = ("back", "cancel", "undo", "redo", "dice", "force")
+
+
+def complete(play: Play[Any], question: Question | None, text: str) -> Completion:
+    if question is not None and not text.lower().startswith("dice "):
+        start = len("force ") if text.lower().startswith("force ") else 0
+        return Completion(start, _fitting(_answers(question, forced=bool(start)), text[start:]))
+    start = _start_of_last_word(text)
+    before = parse(text[:start].lstrip(), play.rules)
+    commands = commands_of(play.rules)
+    usage = ""
+    known: Iterable[str] = ()
+    if not before.verb and before.actor is not None:
+        known = (verb for verb, command in commands.items() if command.acted)
+    elif not before.verb:
+        known = (*commands, *TABLE_COMMANDS, *(f"{name}:" for name in names(play)))
+    elif before.verb in TABLE_COMMANDS:
+        usage = TABLE_COMMANDS[before.verb][0]
+        known = DICE_MODES if before.verb == "dice" and not before.rest else ()
+    elif command := commands.get(before.verb):
+        usage = command.usage
+        if command.completions:
+            given = len(_ARGUMENT.findall(before.rest))
+            source = command.completions[min(given, len(command.completions) - 1)]
+            known = source(play) if callable(source) else source
+    return Completion(start, _fitting(known, text[start:]), usage)
+
+
+def _start_of_last_word(text: str) -> int:
+    if text.count('"') % 2:
+        return text.rindex('"')
+    return max(text.rfind(separator) for separator in ' ,:"') + 1
+
+
+def _answers(question: Question, forced: bool) -> list[str]:
+    if not isinstance(question, Choice):
+        return ["roll", *_WHILE_ASKED]
+    options = [option for option in question.options if bool(option.barred) == forced]
+    targets = [quoted(option.label) for option in options if option.answer == f"target {option.label}"]
+    return [*targets, *(option.answer for option in options), *(() if forced else _WHILE_ASKED)]
+
+
+def _fitting(known: Iterable[str], typed: str) -> tuple[str, ...]:
+    return tuple(word for word in dict.fromkeys(known) if fold(word).startswith(fold(typed)))

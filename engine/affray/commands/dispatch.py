@@ -1,0 +1,112 @@
+"""From a line of text to the command that it names, and the checks that all commands share."""
+
+import re
+from typing import Any
+
+from msgspec import Struct
+
+from affray.commands import gm, overrule, roster, turn
+from affray.commands.command import Command
+from affray.commands.words import QUOTED, Words
+from affray.errors import Refused
+from affray.fight.play import Play
+from affray.fight.state import STEPS
+from affray.fight.turns import set_up, standing, use_step
+from affray.rules.protocol import RuleSet
+from affray.text import closest, shown
+
+SET_UP = ""
+"""The line of action 0, which nobody types."""
+
+TABLE_COMMANDS = {
+    "roll": ("roll [FACE...]", "Answer a question for dice; with no faces, the app rolls"),
+    "undo": ("undo", "Take back the latest action, whole"),
+    "redo": ("redo", "Bring it back, with its dice and answers"),
+    "back": ("back", "Take back only the latest answer"),
+    "cancel": ("cancel", "Drop an unfinished action"),
+    "dice": ("dice auto|typed|heroes", "Who rolls: the app, the table, or the table for heroes only"),
+    "force": ("force COMMAND", "Play a command or an answer that a rule refuses"),
+}
+"""Usage and summary of the commands that are no action of their own."""
+
+_TABLES: dict[RuleSet[Any], dict[str, Command]] = {}
+_ACTOR = re.compile(rf'({QUOTED}|[^:"]+?) ?: ?(.*)')
+_FORCE = re.compile(r"force\b ?", re.IGNORECASE)
+
+
+class Parsed(Struct, frozen=True):
+    forced: bool
+    actor: str | None
+    verb: str
+    rest: str
+
+
+def commands_of(rules: RuleSet[Any]) -> dict[str, Command]:
+    """By verb, with a turn's own commands first and in the order of their steps."""
+    if rules not in _TABLES:
+        acts = sorted((turn.MOVE, turn.PREP, *rules.commands), key=lambda one: STEPS.index(one.step or "done"))
+        everything = (*acts, turn.NEXT, *gm.COMMANDS, *roster.COMMANDS, *overrule.COMMANDS)
+        _TABLES[rules] = {command.verb: command for command in everything}
+    return _TABLES[rules]
+
+
+def parse(line: str, rules: RuleSet[Any]) -> Parsed:
+    """Split `[force] [NAME:] [force] verb rest`."""
+    forced, line = _without_force(line)
+    actor = None
+    # The colon in `move left: behind the cart` belongs to the note.
+    named = _ACTOR.fullmatch(line)
+    if named and not (" " in named[1] and named[1].partition(" ")[0].lower() in commands_of(rules)):
+        actor = named[1]
+        forced_again, line = _without_force(named[2])
+        forced = forced or forced_again
+    verb, _, rest = line.partition(" ")
+    inner = commands_of(rules).get(rest.lower())
+    if verb.lower() == "prep" and inner and inner.step == "prep":
+        verb, rest = rest, ""
+    return Parsed(forced, actor, verb.lower(), rest)
+
+
+def run_line(play: Play[Any], line: str) -> None:
+    if line == SET_UP:
+        set_up(play)
+        return
+    parsed = parse(line, play.rules)
+    command = _find(parsed, play.rules)
+    play.forced = parsed.forced
+    if parsed.actor is not None:
+        if not command.acted:
+            raise Refused(f"No combatant does `{command.verb}`; leave out the name and the colon")
+        name = Words(parsed.actor, f"NAME: {command.usage}")
+        play.out_of_turn = name.fighter(play).id
+        name.finish()
+    if command.acted:
+        play.require(play.actor.state == "up", f"{play.actor.name} is {play.actor.state} and cannot act")
+    if command.step:
+        use_step(play, command.step)
+    before = standing(play.fight.sides_up())
+    command.run(play, Words(parsed.rest, command.usage))
+    after = standing(play.fight.sides_up())
+    if after and after != before:
+        # Secret, because its absence would tell the players that a hidden foe is left.
+        play.tell("T4", after, tone="note", secret=True)
+
+
+def _without_force(line: str) -> tuple[bool, str]:
+    force = _FORCE.match(line)
+    return (True, line[force.end() :]) if force else (False, line)
+
+
+def _find(parsed: Parsed, rules: RuleSet[Any]) -> Command:
+    commands, verb = commands_of(rules), parsed.verb
+    if verb in commands:
+        return commands[verb]
+    if not verb:
+        raise Refused("A command is missing at the end; the form is `[force] [NAME:] COMMAND`")
+    if verb == "roll":
+        raise Refused("No dice are being asked for; `dice typed` makes the app ask before it rolls")
+    if verb in TABLE_COMMANDS:
+        raise Refused(f"`{verb}` stands alone; leave out what comes before it")
+    near = closest(verb, [*commands, *TABLE_COMMANDS])
+    mend = f"did you mean `{near}`?" if near else "`?` in the app lists the commands"
+    raise Refused(f"{shown(verb)} is no command, and no question is open; {mend}")

@@ -1,0 +1,102 @@
+"""The GM's commands for harm, healing and the course of the fight."""
+
+from typing import Any
+
+from affray.commands.command import Command, names
+from affray.commands.words import Words
+from affray.errors import Refused
+from affray.fight.events import Ended
+from affray.fight.play import Fighter, Play
+
+_MOST_AT_ONCE = 10_000
+
+
+def _named(play: Play[Any], words: Words) -> list[Fighter[Any]]:
+    fighters = words.fighters(play)
+    words.finish()
+    return fighters
+
+
+def _damage(play: Play[Any], words: Words) -> None:
+    amount = words.last_number("how much,", 1, _MOST_AT_ONCE)
+    for fighter in _named(play, words):
+        if fighter.state == "dead":
+            play.tell("T3", fighter, " is already dead")
+        else:
+            play.rules.damage(fighter, amount)
+
+
+def _heal(play: Play[Any], words: Words) -> None:
+    amount = words.last_number("how much,", 1, _MOST_AT_ONCE)
+    for fighter in _named(play, words):
+        if fighter.state == "dead":
+            play.tell("T3", fighter, " is dead, and past healing")
+        else:
+            play.rules.heal(fighter, amount)
+
+
+def _kill(play: Play[Any], words: Words) -> None:
+    for fighter in _named(play, words):
+        fighter.become("dead")
+        play.tell("T3", fighter, " is killed", tone="grave")
+
+
+def _revive(play: Play[Any], words: Words) -> None:
+    fighters = _named(play, words)
+    if all(fighter.state == "up" for fighter in fighters):
+        raise Refused(f"{fighters[0].name} is up already; `heal` mends wounds")
+    for fighter in fighters:
+        if fighter.state != "up":
+            fighter.become("up")
+            play.rules.revive(fighter)
+            play.tell("T3", fighter, " is back in the fight", tone="good")
+
+
+def _out(play: Play[Any], words: Words) -> None:
+    fighters = words.fighters(play)
+    reason = words.rest()
+    for fighter in fighters:
+        fighter.become("out", reason)
+        play.tell("T3", fighter, f" is out: {reason}" if reason else " is out")
+
+
+def _rest(play: Play[Any], words: Words) -> None:
+    resting = _named(play, words) if words else play.everyone()
+    play.tell("T7", "Time passes in rest", tone="note")
+    for fighter in resting:
+        if fighter.state != "dead":
+            play.rules.rest(fighter)
+
+
+def _scene(play: Play[Any], words: Words) -> None:
+    words.finish()
+    play.tell("T7", "A new scene begins", tone="note")
+    for fighter in play.everyone():
+        play.rules.new_scene(fighter)
+
+
+def _note(play: Play[Any], words: Words) -> None:
+    if not words:
+        raise words.refusal("Say what to note")
+    play.tell("", f"GM's note: {words.rest()}", tone="note", secret=True)
+
+
+def _end(play: Play[Any], words: Words) -> None:
+    words.finish()
+    if play.fight.ended:
+        raise Refused("The fight has ended already; `force next` takes it up again")
+    play.emit(Ended(True))
+    play.tell("T4", f"The fight ends in round {play.fight.round}", tone="round")
+
+
+COMMANDS = (
+    Command("damage NAMES N", "Harm them, with no roll and no question", _damage, (names,)),
+    Command("heal NAMES N", "Heal them", _heal, (names,)),
+    Command("kill NAMES", "Kill them outright", _kill, (names,)),
+    Command("out NAMES [REASON]", "They flee, surrender or are away", _out, (names, ("fled", "surrendered", "absent"))),
+    Command("revive NAMES", "Bring back the down, the dead or the out", _revive, (names,)),
+    Command("rest [NAMES]", "Restore the living to their rested selves", _rest, (names,)),
+    Command("scene", "Start a new scene, which renews what works once a scene", _scene),
+    Command("note TEXT", "Log a note that only the GM sees", _note),
+    Command("end", "End the fight", _end),
+)

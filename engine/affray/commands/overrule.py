@@ -1,0 +1,158 @@
+"""T7: the GM sets any value. Values are read as an encounter file's are, so the same spellings work in both."""
+
+import copy
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+import tomli
+from msgspec.structs import asdict
+
+from affray.commands.command import Command, names
+from affray.commands.words import Words
+from affray.encounter.keys import COMBATANT_KEYS
+from affray.encounter.values import Mistakes, Reader, canonical_key, one_of, read_table, whole_number
+from affray.errors import Refused
+from affray.fight.events import HouseRuleSet, Passed, RoundBegan, Stepped
+from affray.fight.play import Fighter, Play
+from affray.fight.state import STATES, STEPS
+from affray.fight.turns import begin_turn
+from affray.rules.common import house_rules_of
+from affray.text import fold, hint, shown
+
+_FIGHT_KEYS = ("round", "turn", "step")
+_SHARED_KEYS: dict[str, Reader[Any]] = {**COMBATANT_KEYS, "state": one_of(*STATES)}
+
+
+def _set(play: Play[Any], words: Words) -> None:
+    taken = {fold(fighter.name) for fighter in play.everyone()}
+    if key := words.take(key for key in _FIGHT_KEYS if key not in taken):
+        _set_in_fight(play, key, words)
+        return
+    fighters = words.fighters(play)
+    path = [canonical_key(key) for key in words.word("which value to set").split(".")]
+    words.take(["=", "to"])
+    if not words:
+        raise words.refusal("Say the new value")
+    typed = words.rest()
+    for fighter in fighters:
+        try:
+            if len(path) == 1 and path[0] in _SHARED_KEYS:
+                _set_shared(fighter, path[0], typed)
+            else:
+                _set_on_sheet(fighter, path, typed)
+        except Mistakes as mistakes:
+            raise Refused(str(mistakes)) from None
+
+
+def _set_in_fight(play: Play[Any], key: str, words: Words) -> None:
+    if key == "turn":
+        begin_turn(words.fighter(play))
+    elif key == "step":
+        play.emit(Stepped(words.choice("a step", STEPS)))
+        play.tell("T7", f"The GM sets the step to {play.fight.step}", tone="note")
+    else:
+        passed = tuple(who for who in play.fight.order if play.fight.has_passed(who))
+        play.emit(RoundBegan(_read("round", whole_number(1, 1_000_000), words.word("which round"))))
+        play.emit(Passed(passed))
+        play.tell("T7", f"The GM sets the round to {play.fight.round}", tone="note")
+    words.finish()
+
+
+def _set_shared(fighter: Fighter[Any], key: str, typed: str) -> None:
+    play, value = fighter.play, _read(key, _SHARED_KEYS[key], typed)
+    if key == "name" and any(fold(one.name) == fold(value) and one.id != fighter.id for one in play.everyone()):
+        raise Refused(f"Someone is already called {shown(value)}; choose another name")
+    working = _change(key, getattr(fighter.combatant, key), value)
+    if key == "state":
+        fighter.become(value)
+        if value == "up":
+            play.rules.revive(fighter)
+    else:
+        fighter.update(**{key: value})
+    play.tell("T7", "The GM changes ", fighter, working=working, tone="note", secret=True)
+
+
+def _set_on_sheet(fighter: Fighter[Any], path: list[str], typed: str) -> None:
+    """Write the sheet out as a file would have it, change one key, and read it back."""
+    rules = fighter.play.rules
+    if path[0] not in rules.keys:
+        raise Refused(f"{shown(path[0])} is no value of a combatant; {hint(path[0], [*rules.keys, *_SHARED_KEYS])}")
+    old_sheet = fighter.sheet
+    before = rules.write_sheet(old_sheet)
+    written = table = copy.deepcopy(before)
+    for key in path[:-1]:
+        if not isinstance(table.get(key), dict):
+            raise Refused(f"{fighter.name} has no {shown(key)} with parts to set; set {shown(key)} as a whole")
+        table = table[key]
+    table[path[-1]] = _literal(typed)
+    sheet = rules.read_sheet(read_table(written, rules.keys))
+    old = asdict(old_sheet)
+    fighter.change(**{field: value for field, value in asdict(sheet).items() if value != old[field]})
+    working = _change(".".join(path), _at(before, path), _at(rules.write_sheet(sheet), path))
+    fighter.play.tell("T7", "The GM changes ", fighter, working=working, tone="note", secret=True)
+    rules.settle(fighter, old_sheet)
+
+
+def _literal(typed: str) -> object:
+    if not typed.startswith(("{", "[")):
+        return typed
+    try:
+        return tomli.loads(f"value = {typed}")["value"]
+    except (ValueError, RecursionError):
+        raise Refused('That is not a table or a list as TOML writes one, such as { name = "Axe" }') from None
+
+
+def _at(table: Any, path: list[str]) -> object:
+    for key in path:
+        table = table.get(key) if isinstance(table, dict) else None
+    return table
+
+
+def _change(key: str, old: object, new: object) -> str:
+    def brief(value: object) -> str:
+        if isinstance(value, dict) and "name" in value:
+            value = value["name"]
+        return "none" if value in (None, "") else shown(value).strip("`")
+
+    return f"{key} {brief(old)} → {brief(new)}"
+
+
+def _read(key: str, reader: Reader[Any], typed: str) -> Any:
+    try:
+        return read_table({key: typed}, {key: reader})[key]
+    except Mistakes as mistakes:
+        raise Refused(str(mistakes)) from None
+
+
+def _rule(play: Play[Any], words: Words) -> None:
+    known = house_rules_of(play.rules)
+    key = words.choice("a house rule", known)
+    words.take(["="])
+    value = _read(key, known[key].read, words.word(f"its value ({known[key].summary})"))
+    words.finish()
+    working = _change(key, play.fight.house_rules[key], value)
+    play.emit(HouseRuleSet(key, value))
+    play.tell("T7", "A house rule changes, from now on", working=working, tone="note")
+
+
+def _paths(table: Mapping[str, Any], prefix: str = "") -> Iterator[str]:
+    for key, value in table.items():
+        yield prefix + key
+        if isinstance(value, dict):
+            yield from _paths(value, f"{prefix}{key}.")
+
+
+def _settable(play: Play[Any]) -> list[str]:
+    on_sheets = (path for fighter in play.everyone() for path in _paths(play.rules.write_sheet(fighter.sheet)))
+    return list(dict.fromkeys((*on_sheets, *_SHARED_KEYS)))
+
+
+COMMANDS = (
+    Command(
+        "set NAMES KEY VALUE",
+        "Set any value, by its key in a file; also `set round N`, `set turn NAME`, `set step STEP`",
+        _set,
+        (lambda play: [*names(play), *_FIGHT_KEYS], _settable, ()),
+    ),
+    Command("rule KEY VALUE", "Change a house rule from now on", _rule, (lambda play: house_rules_of(play.rules), ())),
+)

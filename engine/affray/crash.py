@@ -1,0 +1,16 @@
+"""What a user sees of a bug: a short message. The details may hold GM notes, so they go to a private file."""
+
+import os
+import tempfile
+import traceback
+
+
+def report_crash(error: BaseException) -> str:
+    message = f"affray stopped on a fault of its own ({type(error).__name__}). Whatever a save had shown is in it."
+    try:
+        descriptor, path = tempfile.mkstemp(prefix="affray-crash-", suffix=".txt")
+        with os.fdopen(descriptor, "w", encoding="utf-8", errors="replace") as file:
+            traceback.print_exception(error, file=file)
+    except OSError:
+        return message
+    return f"{message}\nDetails for a bug report are in {path}"

@@ -1,0 +1,57 @@
+"""From one `[[combatant]]` table to the combatants that it describes."""
+
+import re
+from typing import Any
+
+from affray import limits
+from affray.encounter.keys import COMBATANT_KEYS
+from affray.encounter.values import KeyPath, Mistakes, canonical_key, list_of, read_table, square, whole_number
+from affray.fight.state import Combatant
+from affray.rules import load_rules, rule_set_names
+
+_KEYS = {**COMBATANT_KEYS, "count": whole_number(1, limits.COMBATANTS), "at": list_of(square)}
+_KEYS_OF_THE_FILE = ("title", "rules", "include", "map", "house_rules")
+
+
+def read_combatants(table: dict[str, Any], rules_name: str) -> list[Combatant]:
+    rules = load_rules(rules_name)
+    written = {canonical_key(key): key for key in table}
+    found: list[tuple[KeyPath, str]] = []
+    if "name" not in written:
+        found.append(((), 'this combatant has no name; add `name = "..."`'))
+    try:
+        values = read_table(table, {**rules.keys, **_KEYS}, lambda key: _misplaced(key, rules_name))
+    except Mistakes as mistakes:
+        found += mistakes.found
+    if found:
+        raise Mistakes(found)
+
+    count = values.get("count", 1)
+    squares = values.get("at", (None,) * count)
+    if len(squares) != count:
+        message = f"`at` has {len(squares)} for a count of {count}; give a list with one square each"
+        raise Mistakes([((written["at"],), message)])
+    sheet = rules.read_sheet({key: value for key, value in values.items() if key in rules.keys})
+    name, hero = values["name"], values.get("hero", False)
+    return [
+        Combatant(
+            name=f"{name} {number}" if count > 1 else name,
+            side=values.get("side", "party" if hero else "foes"),
+            sheet=sheet,
+            kind=name if count > 1 else re.sub(" [0-9]+$", "", name),
+            hero=hero,
+            hidden=values.get("hidden", False),
+            notes=values.get("notes", ""),
+            at=at,
+        )
+        for number, at in enumerate(squares, 1)
+    ]
+
+
+def _misplaced(key: str, rules_name: str) -> str | None:
+    if key in _KEYS_OF_THE_FILE:
+        return f"`{key}` belongs to the whole file; move it above the first [[combatant]]"
+    for other in rule_set_names():
+        if key in load_rules(other).keys:
+            return f"`{key}` belongs to `{other}`, and this file uses `{rules_name}`; remove it, or change `rules`"
+    return None

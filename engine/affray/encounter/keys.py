@@ -1,0 +1,20 @@
+"""The keys that a combatant has under every rule set."""
+
+from typing import Any
+
+from affray.encounter.values import Reader, name, square, text, yes_or_no
+
+
+def _side(raw: object) -> str:
+    # Lower case, so that `Party` and `party` are not enemies.
+    return name(raw).lower()
+
+
+COMBATANT_KEYS: dict[str, Reader[Any]] = {
+    "name": name,
+    "side": _side,
+    "hero": yes_or_no,
+    "hidden": yes_or_no,
+    "notes": text,
+    "at": square,
+}

@@ -1,0 +1,201 @@
+"""Reads an encounter with its includes, and reports all of its mistakes at once, each by file and line."""
+
+import os
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from affray import limits
+from affray.encounter import source, values
+from affray.encounter.combatants import read_combatants
+from affray.encounter.locate import Lines
+from affray.encounter.values import KeyPath, Mistakes, Reader, Wrong, canonical_key, read_table
+from affray.errors import AffrayError
+from affray.fight.state import Combatant, Encounter
+from affray.rules import DEFAULT_RULES, load_rules, rule_set_names
+from affray.rules.common import house_rules_of
+from affray.text import clean, fold, shown
+
+_MOST_MISTAKES = 50
+
+
+def read_encounter(path: str | os.PathLike[str], *, warn: Callable[[str], object] = lambda _: None) -> Encounter:
+    """Read an encounter file. `warn` hears of each thing that loads but breaks a creation rule."""
+    reading = _Reading()
+    encounter = reading.read(Path(path))
+    if encounter is None or reading.mistakes:
+        lines = [line for *_, line in sorted(reading.mistakes)]
+        more = [f"and {len(lines) - _MOST_MISTAKES} more"] if len(lines) > _MOST_MISTAKES else []
+        raise AffrayError("\n".join(lines[:_MOST_MISTAKES] + more))
+    for warning in reading.warnings:
+        warn(warning)
+    return encounter
+
+
+class _File:
+    def __init__(self, path: Path, text: str) -> None:
+        self.path = path
+        self.text = text
+        self.tables = source.parse(text)
+
+    @cached_property
+    def lines(self) -> Lines:
+        return Lines(self.text)
+
+    def written(self, key: str) -> str:
+        """A top-level key as this file spells it."""
+        return next((written for written in self.tables if canonical_key(written) == key), key)
+
+
+class _Reading:
+    def __init__(self) -> None:
+        self.mistakes: list[tuple[str, int, str]] = []
+        self.warnings: list[str] = []
+        self._bytes_left = limits.ENCOUNTER_BYTES
+        self._combatants: dict[str, Combatant] = {}
+        self._included: set[Path] = set()
+
+    def read(self, path: Path) -> Encounter | None:
+        try:
+            file = self._open(path)
+        except OSError as error:
+            raise AffrayError(f"{clean(str(path))}: cannot be read: {error.strerror}") from None
+        if file is None:
+            return None
+        top = self._top_level(file)
+        rules_name = top.get("rules", DEFAULT_RULES)
+        if file.written("rules") in file.tables and "rules" not in top:
+            return None
+        known = house_rules_of(load_rules(rules_name))
+        house_rules = {key: rule.default for key, rule in known.items()}
+        with self._noting(file, file.written("house_rules")):
+            house_rules |= read_table(top.get("house_rules", {}), {key: rule.read for key, rule in known.items()})
+        if "map" in top:
+            self._warn(file, (file.written("map"),), "this version draws no map; a move is a note")
+        self._gather(file, top, rules_name, (path.resolve(),))
+        if not self._combatants and not self.mistakes:
+            self._note(path, None, "nobody is in this encounter; add a [[combatant]] with a `name`")
+        title = top.get("title") or clean(path.stem)
+        return Encounter(title, rules_name, top.get("notes", ""), house_rules, tuple(self._combatants.values()))
+
+    def _open(self, path: Path) -> _File | None:
+        with path.open("rb") as stream:
+            data = stream.read(self._bytes_left + 1)
+        self._bytes_left = max(self._bytes_left - len(data), -1)
+        if self._bytes_left < 0:
+            self._note(path, None, "an encounter with its includes is limited to 1 MiB; split it")
+            return None
+        try:
+            return _File(path, source.mend(source.decode(data)))
+        except source.BadSyntax as error:
+            self._note(path, error.line, str(error))
+            return None
+
+    def _top_level(self, file: _File) -> dict[str, Any]:
+        """Key by key, so that one wrong key does not hide the mistakes under the others."""
+        keys: dict[str, Reader[Any]] = {
+            "title": values.name,
+            "rules": values.one_of(*rule_set_names()),
+            "notes": values.text,
+            "include": values.list_of(values.text),
+            "map": values.text,
+            "house_rules": _a_table,
+            "combatant": _tables,
+        }
+        top: dict[str, Any] = {}
+        for written, value in file.tables.items():
+            key = canonical_key(written)
+            if key in top:
+                self._note(file.path, file.lines.of((written,)), f"`{key}` is spelt two ways; use `{key}` throughout")
+                continue
+            with self._noting(file):
+                top |= read_table({written: value}, keys, _misplaced)
+        return top
+
+    def _gather(self, file: _File, top: dict[str, Any], rules_name: str, chain: tuple[Path, ...]) -> None:
+        for name in top.get("include", ()):
+            with self._noting(file, file.written("include")):
+                self._include(file.path.parent / name, rules_name, chain)
+        for index, table in enumerate(top.get("combatant", ())):
+            where = (file.written("combatant"), index)
+            with self._noting(file, *where):
+                group = read_combatants(table, rules_name)
+                self._admit(group)
+                for warning in load_rules(rules_name).warnings(group[0].sheet, group[0].hero):
+                    self._warn(file, where, f"{group[0].kind}: {warning}")
+
+    def _include(self, path: Path, rules_name: str, chain: tuple[Path, ...]) -> None:
+        name, real = shown(path.name), Path(os.path.realpath(path))
+        if real in chain:
+            raise Wrong(f"{name} includes itself, by way of this file; remove one `include`")
+        if real in self._included:
+            raise Wrong(f"{name} is included twice; remove one")
+        if len(chain) > limits.INCLUDE_DEPTH:
+            raise Wrong(f"includes are limited to {limits.INCLUDE_DEPTH} deep; include {name} from higher up")
+        self._included.add(real)
+        try:
+            if not path.is_file():
+                raise Wrong(f"there is no file {name} to include; its path starts from this file's folder")
+            file = self._open(path)
+        except OSError as error:
+            raise Wrong(f"{name} cannot be read: {error.strerror}") from None
+        if file is None:
+            return
+        top = self._top_level(file)
+        if top.get("rules", rules_name) != rules_name:
+            raise Wrong(f"{name} uses `{top['rules']}`, and this encounter uses `{rules_name}`; make them agree")
+        for key in top.keys() & {"house_rules", "map"}:
+            self._warn(file, (file.written(key),), f"`{key}` is not used: only combatants are included")
+        self._gather(file, top, rules_name, (*chain, real))
+
+    def _admit(self, group: list[Combatant]) -> None:
+        if len(self._combatants) + len(group) > limits.COMBATANTS:
+            raise Wrong(f"an encounter is limited to {limits.COMBATANTS} combatants; lower a `count`")
+        for combatant in group:
+            if fold(combatant.name) in self._combatants:
+                raise Wrong(f"two combatants are called {shown(combatant.name)}; rename one, or use `count`")
+            self._combatants[fold(combatant.name)] = combatant
+
+    @contextmanager
+    def _noting(self, file: _File, *where: str | int) -> Iterator[None]:
+        """Note the mistakes of the table at `where`, and read on."""
+        try:
+            yield
+        except Wrong as wrong:
+            self._note(file.path, file.lines.of(where), str(wrong))
+        except Mistakes as mistakes:
+            for path, message in mistakes.found:
+                self._note(file.path, file.lines.of((*where, *path)), message)
+
+    def _note(self, path: Path, line: int | None, message: str) -> None:
+        self.mistakes.append((str(path), line or 0, _located(path, line, message)))
+
+    def _warn(self, file: _File, where: KeyPath, message: str) -> None:
+        self.warnings.append(_located(file.path, file.lines.of(where), f"warning: {message}"))
+
+
+def _located(path: Path, line: int | None, message: str) -> str:
+    return clean(f"{path}:{line}: {message}" if line else f"{path}: {message}")
+
+
+def _a_table(raw: object) -> object:
+    if not isinstance(raw, dict):
+        raise Wrong("must be a table; write `[house_rules]` on a line of its own, with its keys below")
+    return raw
+
+
+def _tables(raw: object) -> object:
+    if not isinstance(raw, list) or not all(isinstance(item, dict) for item in raw):
+        raise Wrong("needs double brackets; write `[[combatant]]`")
+    return raw
+
+
+def _misplaced(key: str) -> str | None:
+    for rules in map(load_rules, rule_set_names()):
+        if key in house_rules_of(rules):
+            return f"`{key}` is a house rule; move it below a `[house_rules]` line"
+        if key == "name" or key in rules.keys:
+            return f"`{key}` belongs to a combatant; move it below a `[[combatant]]` line"
+    return None

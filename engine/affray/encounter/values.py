@@ -1,0 +1,137 @@
+"""Readers for the values in an encounter file. Each takes a value as people write it, or says what is wrong."""
+
+import re
+from collections.abc import Callable, Mapping
+from typing import Any, TypeVar
+
+from affray import limits
+from affray.text import clean, clean_lines, closest, hint, shown
+
+T = TypeVar("T")
+W = TypeVar("W", bound=str)
+Reader = Callable[[object], T]
+KeyPath = tuple[str | int, ...]
+
+_OTHER_SPELLINGS = {"armour": "armor", "combatants": "combatant", "includes": "include", "note": "notes"}
+_YES_AND_NO = {"true": True, "yes": True, "y": True, "on": True, "1": True}
+_YES_AND_NO |= {"false": False, "no": False, "n": False, "off": False, "0": False}
+
+
+class Wrong(Exception):
+    """One bad value. The message follows the key's name: `count` + "must be 1 or more"."""
+
+
+class Mistakes(Exception):
+    """Everything wrong in a table, each with the path of keys that leads to it."""
+
+    def __init__(self, found: list[tuple[KeyPath, str]]) -> None:
+        super().__init__("; ".join(message for _, message in found))
+        self.found = found
+
+
+def canonical_key(key: str) -> str:
+    plain = re.sub(r"[\s-]+", "_", key.strip().lower())
+    return _OTHER_SPELLINGS.get(plain, plain)
+
+
+def read_table(
+    raw: object, keys: Mapping[str, Reader[Any]], explain: Callable[[str], str | None] = lambda _: None
+) -> dict[str, Any]:
+    """The keys that were given, each read. `explain` may know why an unknown key was written."""
+    if not isinstance(raw, dict):
+        raise Wrong(f"must be a table in braces, not {shown(raw)}")
+    values: dict[str, Any] = {}
+    seen: set[str] = set()
+    found: list[tuple[KeyPath, str]] = []
+    for written, value in raw.items():
+        key = canonical_key(written)
+        if key not in keys:
+            found.append(((written,), explain(key) or f"{shown(written)} is no key; {hint(key, keys)}"))
+        elif key in seen:
+            found.append(((written,), f"`{key}` is given twice; keep one"))
+        elif value is not None:
+            seen.add(key)
+            try:
+                values[key] = keys[key](value)
+            except Wrong as wrong:
+                found.append(((written,), f"`{key}` {wrong}"))
+            except Mistakes as inner:
+                found += [((written, *path), message) for path, message in inner.found]
+    if found:
+        raise Mistakes(found)
+    return values
+
+
+def text(raw: object) -> str:
+    if isinstance(raw, list) and all(isinstance(line, str) for line in raw):
+        raw = "\n".join(raw)
+    if not isinstance(raw, str):
+        raise Wrong(f"must be text in quotes, not {shown(raw)}")
+    return clean_lines(raw)
+
+
+def name(raw: object) -> str:
+    if isinstance(raw, bool) or not isinstance(raw, str | int):
+        raise Wrong(f"must be text in quotes, not {shown(raw)}")
+    cleaned = clean(str(raw))
+    if not cleaned.strip("\"'“”‘’ "):
+        raise Wrong("must not be empty")
+    if len(cleaned) > limits.NAME_LENGTH:
+        raise Wrong(f"is over the limit of {limits.NAME_LENGTH} characters; shorten it")
+    return cleaned
+
+
+def yes_or_no(raw: object) -> bool:
+    answer = _YES_AND_NO.get(word(raw))
+    if answer is None:
+        raise Wrong(f"must be true or false, not {shown(raw)}")
+    return answer
+
+
+def word(raw: object) -> str:
+    """Any single value as lower-case text with plain hyphens, for readers that go on to match it."""
+    if isinstance(raw, float) and raw.is_integer():
+        raw = int(raw)
+    return re.sub("[−–—]", "-", clean(str(raw)).lower())
+
+
+def whole_number(least: int, most: int) -> Reader[int]:
+    def read(raw: object) -> int:
+        digits = re.fullmatch(r"([+-]?[0-9]{1,18})(?:\.0)?", word(raw))
+        if not digits:
+            raise Wrong(f"must be a whole number from {least} to {most:,}, not {shown(raw)}")
+        number = int(digits[1])
+        if number < least:
+            raise Wrong(f"must be {least} or more, not {number}")
+        if number > most:
+            raise Wrong(f"must be {most:,} or less, not {number}")
+        return number
+
+    return read
+
+
+def one_of(*choices: W) -> Reader[W]:
+    def read(raw: object) -> W:
+        for choice in choices:
+            if word(raw) == choice:
+                return choice
+        near = closest(str(raw), choices)
+        mend = f"; did you mean `{near}`?" if near else ""
+        raise Wrong(f"is {shown(raw)}, which is not one of {', '.join(choices)}{mend}")
+
+    return read
+
+
+def list_of(reader: Reader[T]) -> Reader[tuple[T, ...]]:
+    """A list, or a lone value standing for a list of one."""
+
+    def read(raw: object) -> tuple[T, ...]:
+        return tuple(reader(item) for item in raw) if isinstance(raw, list) else (reader(raw),)
+
+    return read
+
+
+def square(raw: object) -> str:
+    if not re.fullmatch("[a-z]{1,2}[1-9][0-9]{0,2}", word(raw)):
+        raise Wrong(f'must be a square such as "a1", not {shown(raw)}')
+    return word(raw)

@@ -1,0 +1,1 @@
+"""A fight as data, and the few verbs through which rules change it."""

@@ -1,0 +1,134 @@
+"""Answers: reading a typed one, and driving a rule from those already in the log."""
+
+import re
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from msgspec import Struct
+
+from affray.errors import Overrulable, Refused
+from affray.fight.dice import draw
+from affray.fight.questions import Choice, Dice, Option, Question
+from affray.text import begins, closest, count_of, fold, listing, shown
+
+
+class Throw(Struct, frozen=True, omit_defaults=True):
+    who: int
+    dice: tuple[int, ...]
+    faces: tuple[int, ...]
+    typed: bool = False
+
+
+Answer = str | Throw
+
+
+class Unanswered(Exception):
+    """Abandons a rule at a question that only a person can answer."""
+
+    def __init__(self, question: Question) -> None:
+        self.question = question
+
+
+class Diverged(Exception):
+    """The recorded answers do not fit the questions that the rule now asks."""
+
+
+class Roller(Struct):
+    """The app's dice, and whose rolls it makes without being asked."""
+
+    seed: int
+    drawn: int
+    rolls_for: Callable[[int], bool]
+
+
+class TableAnswerer:
+    """Gives the recorded answers, then the new reply, then the app's dice, and then stops the rule."""
+
+    def __init__(self, recorded: Sequence[Answer], reply: str | None, roller: Roller) -> None:
+        self._recorded = iter(recorded)
+        self._reply = reply
+        self._roller = roller
+        self.given: list[Answer] = []
+        """The answers that were not yet recorded."""
+
+    def throw(self, question: Dice) -> tuple[int, ...]:
+        recorded = next(self._recorded, None)
+        if recorded is not None:
+            if isinstance(recorded, str) or recorded.dice != question.dice:
+                raise Diverged
+            return recorded.faces
+        reply, self._reply = self._reply, None
+        roller = self._roller
+        if reply is None and not roller.rolls_for(question.who):
+            raise Unanswered(question)
+        typed = () if reply is None else read_faces(reply, question)
+        faces = typed or tuple(draw(roller.seed, roller.drawn + n, sides) for n, sides in enumerate(question.dice))
+        roller.drawn += len(faces)
+        self.given.append(Throw(question.who, question.dice, faces, bool(typed)))
+        return faces
+
+    def choose(self, question: Choice) -> Option[Any]:
+        recorded = next(self._recorded, None)
+        if recorded is not None:
+            for option in question.options:
+                if option.answer == recorded:
+                    return option
+            raise Diverged
+        reply, self._reply = self._reply, None
+        if reply is None:
+            raise Unanswered(question)
+        option = read_choice(reply, question)
+        self.given.append(option.answer)
+        return option
+
+
+def read_faces(reply: str, question: Dice) -> tuple[int, ...]:
+    """The faces in `roll 3 5`, or none when the app is to roll. The word `roll` may be left out."""
+    words = re.findall(r"[^\s,]+", reply.lower())
+    if words[:1] == ["roll"]:
+        words = words[1:]
+    elif not reply[:1].isdigit():
+        raise Refused(f"{question.title}: give `roll` and the faces, `roll` alone to let the app roll, or `cancel`")
+    if not words:
+        return ()
+    if len(words) != len(question.dice):
+        wanted = " ".join(f"d{sides}" for sides in question.dice)
+        raise Refused(f"This roll is {wanted}: give {count_of(len(question.dice), 'face')}, not {len(words)}")
+    return tuple(_read_face(word, sides) for word, sides in zip(words, question.dice, strict=True))
+
+
+def _read_face(word: str, sides: int) -> int:
+    # Most ten-sided dice print their 10 as 0.
+    if word == "0" and sides == 10:
+        return 10
+    if not re.fullmatch("[0-9]{1,4}", word) or not 1 <= int(word) <= sides:
+        raise Refused(f"A d{sides} has no face {shown(word)}; give the face as it shows, 1 to {sides}")
+    return int(word)
+
+
+def read_choice(reply: str, question: Choice) -> Option[Any]:
+    first, _, rest = reply.partition(" ")
+    forced = first.lower() == "force"
+    option = _match(rest if forced else reply, question)
+    if option.barred and not forced:
+        raise Overrulable(option.barred)
+    return option
+
+
+def _match(typed: str, question: Choice) -> Option[Any]:
+    options = question.options
+    for option in options:
+        if any(fold(typed) == fold(spelling) for spelling in (option.answer, *option.aliases)):
+            return option
+    begun = [option for option in options if any(begins(word, typed) for word in (option.answer, *option.aliases))]
+    legal = [option for option in begun if not option.barred]
+    # `dod` means the plain dodge, though it also begins each variation of it.
+    fits = [option for option in legal if option.label and not option.group] or legal or begun
+    if len(fits) == 1:
+        return fits[0]
+    if fits:
+        raise Refused(f"{shown(typed)} fits several answers; say {listing(option.spoken for option in fits)}")
+    answers = [option.spoken for option in options if option.label and not option.barred and not option.group]
+    near = closest(typed, answers)
+    mend = f"did you mean `{near}`?" if near else f"say {listing([*answers, 'cancel'])}"
+    raise Refused(f"A question is open, and {shown(typed)} does not answer it; {mend}")

@@ -1,0 +1,16 @@
+"""The app's own dice."""
+
+import hashlib
+from typing import Literal, get_args
+
+DiceMode = Literal["auto", "typed", "heroes"]
+DICE_MODES: tuple[DiceMode, ...] = get_args(DiceMode)
+
+
+def draw(seed: int, number: int, sides: int) -> int:
+    """The face of the `number`th die thrown in a line of play.
+
+    It depends on nothing else, so an undo or a restart gives the same dice again, and nobody can fish for better.
+    """
+    digest = hashlib.blake2b(f"{seed}:{number}".encode(), digest_size=8).digest()
+    return 1 + (int.from_bytes(digest) * sides >> 64)

@@ -1,0 +1,135 @@
+"""What happened. Events hold results, so folding them needs no rule, and a corrected rule changes no old save.
+
+Tags and field names here are the save format (docs/saves.md): add to them, never change them.
+"""
+
+from typing import Any, Literal
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from affray.fight.state import Combatant, Fight, Setting, Step
+
+Tone = Literal["", "good", "bad", "grave", "turn", "round", "note"]
+
+
+class _Event(Struct, frozen=True, omit_defaults=True, tag_field="event"):
+    pass
+
+
+class Told(_Event, frozen=True, tag="told"):
+    """A line of the log, read as `words: working, result`."""
+
+    words: tuple[str | int, ...]
+    """Text, and ids where combatants are named, so that each seat's view can decide what to call them."""
+    rule: str = ""
+    working: str = ""
+    """Dice and sheet values. Only those who may see the first-named combatant's sheet see it."""
+    result: str = ""
+    tone: Tone = ""
+    secret: bool = False
+    """For the GM alone."""
+
+    def apply(self, fight: Fight) -> Fight:
+        return fight
+
+
+class SheetChanged(_Event, frozen=True, tag="sheet"):
+    who: int
+    values: dict[str, Any]
+
+    def apply(self, fight: Fight) -> Fight:
+        combatant = fight.combatants[self.who]
+        return _with(fight, self.who, replace(combatant, sheet=replace(combatant.sheet, **self.values)))
+
+
+class CombatantChanged(_Event, frozen=True, tag="combatant"):
+    who: int
+    values: dict[str, Any]
+
+    def apply(self, fight: Fight) -> Fight:
+        return _with(fight, self.who, replace(fight.combatants[self.who], **self.values))
+
+
+class Joined(_Event, frozen=True, tag="joined"):
+    """A newcomer takes the next id. They have no place until an `Ordered` gives them one."""
+
+    combatant: Combatant
+
+    def apply(self, fight: Fight) -> Fight:
+        newcomer = self.combatant
+        return replace(fight, combatants=(*fight.combatants, newcomer), arrivals=(*fight.arrivals, newcomer))
+
+
+class Ordered(_Event, frozen=True, tag="order"):
+    order: tuple[int, ...]
+
+    def apply(self, fight: Fight) -> Fight:
+        return replace(fight, order=self.order)
+
+
+class RoundBegan(_Event, frozen=True, tag="round"):
+    round: int
+
+    def apply(self, fight: Fight) -> Fight:
+        return replace(fight, round=self.round, passed=0)
+
+
+class Passed(_Event, frozen=True, tag="passed"):
+    """Their places went by this round without a turn."""
+
+    who: tuple[int, ...]
+
+    def apply(self, fight: Fight) -> Fight:
+        return replace(fight, passed=fight.passed | sum(1 << who for who in set(self.who)))
+
+
+class TurnBegan(_Event, frozen=True, tag="turn"):
+    who: int | None
+
+    def apply(self, fight: Fight) -> Fight:
+        passed = fight.passed if self.who is None else fight.passed | 1 << self.who
+        return replace(fight, turn=self.who, step="move", passed=passed)
+
+
+class Stepped(_Event, frozen=True, tag="step"):
+    step: Step
+
+    def apply(self, fight: Fight) -> Fight:
+        return replace(fight, step=self.step)
+
+
+class HouseRuleSet(_Event, frozen=True, tag="house_rule"):
+    key: str
+    value: Setting
+
+    def apply(self, fight: Fight) -> Fight:
+        return replace(fight, house_rules={**fight.house_rules, self.key: self.value})
+
+
+class Ended(_Event, frozen=True, tag="ended"):
+    ended: bool
+
+    def apply(self, fight: Fight) -> Fight:
+        return replace(fight, ended=self.ended)
+
+
+Event = (
+    Told
+    | SheetChanged
+    | CombatantChanged
+    | Joined
+    | Ordered
+    | RoundBegan
+    | Passed
+    | TurnBegan
+    | Stepped
+    | HouseRuleSet
+    | Ended
+)
+
+
+def _with(fight: Fight, who: int, combatant: Combatant) -> Fight:
+    everyone = list(fight.combatants)
+    everyone[who] = combatant
+    return replace(fight, combatants=tuple(everyone))

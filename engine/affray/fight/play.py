@@ -1,0 +1,126 @@
+"""All that a rule may do: read the fight, ask for dice or a choice, and state events.
+
+A rule is a plain function with no clock, no randomness and no I/O. When a question has no answer yet, the
+answerer abandons the call, and the table runs the whole action again once it has one.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any, Generic, TypeVar, cast
+
+from affray.errors import Overrulable, Refused
+from affray.fight.events import CombatantChanged, Event, SheetChanged, Told, Tone
+from affray.fight.questions import Answerer, Choice, Dice, Option
+from affray.fight.state import Combatant, Fight, State
+
+if TYPE_CHECKING:
+    from affray.rules.protocol import RuleSet
+
+S = TypeVar("S")
+T = TypeVar("T")
+
+
+class Play(Generic[S]):
+    """One action in progress, under a rule set whose sheets are of type `S`."""
+
+    def __init__(self, rules: RuleSet[S], fight: Fight, answerer: Answerer) -> None:
+        self.rules = rules
+        self.fight = fight
+        self.answerer = answerer
+        self.events: list[Event] = []
+        self.forced = False
+        self.out_of_turn: int | None = None
+        """Who acts, when the command began with `NAME:`."""
+
+    @property
+    def actor(self) -> Fighter[S]:
+        who = self.fight.turn if self.out_of_turn is None else self.out_of_turn
+        if who is None:
+            raise Refused("Nobody has the turn; use `next`, or say who acts with `NAME:` before the command")
+        return Fighter(self, who)
+
+    def everyone(self) -> list[Fighter[S]]:
+        return [Fighter(self, who) for who in self.fight.order]
+
+    def emit(self, event: Event) -> None:
+        self.events.append(event)
+        self.fight = event.apply(self.fight)
+
+    def tell(
+        self,
+        rule: str,
+        *words: str | Fighter[S],
+        working: str = "",
+        result: str = "",
+        tone: Tone = "",
+        secret: bool = False,
+    ) -> None:
+        """Add a line to the log. Pass combatants themselves, not their names: a name may be a secret."""
+        parts = tuple(word if isinstance(word, str) else word.id for word in words)
+        self.events.append(Told(parts, rule, working, result, tone, secret))
+
+    def require(self, allowed: bool, reason: str) -> None:
+        """Refuse the action in a rule's name, unless the GM forced it."""
+        if allowed:
+            return
+        if not self.forced:
+            raise Overrulable(reason)
+        self.log_overruled(reason)
+
+    def log_overruled(self, reason: str) -> None:
+        self.tell("T7", f"The GM overrules: {reason}", tone="note", secret=True)
+
+
+class Fighter(Generic[S]):
+    """A combatant as a rule sees them: always current, whatever the action has changed so far."""
+
+    __slots__ = ("id", "play")
+
+    def __init__(self, play: Play[S], who: int) -> None:
+        self.play = play
+        self.id = who
+
+    @property
+    def combatant(self) -> Combatant:
+        return self.play.fight.combatants[self.id]
+
+    @property
+    def name(self) -> str:
+        return self.combatant.name
+
+    @property
+    def state(self) -> State:
+        return self.combatant.state
+
+    @property
+    def sheet(self) -> S:
+        return cast(S, self.play.fight.combatants[self.id].sheet)
+
+    def change(self, **values: Any) -> None:
+        """Give fields of the sheet new values."""
+        self.play.emit(SheetChanged(self.id, values))
+
+    def update(self, **values: Any) -> None:
+        """Give new values to fields that every rule set shares, such as `hidden`."""
+        self.play.emit(CombatantChanged(self.id, values))
+
+    def become(self, state: State, reason: str = "") -> None:
+        self.update(state=state, reason=reason)
+
+    def roll(self, rule: str, title: str, *dice: int) -> tuple[int, ...]:
+        """The faces of the dice, which are given by their sides."""
+        return self.play.answerer.throw(Dice(self.id, title, rule, dice))
+
+    def choose(self, rule: str, title: str, options: Iterable[Option[T]], suggested: str = "") -> T:
+        """The value of the chosen option. With one legal answer, nobody is asked (T8)."""
+        offered = tuple(options)
+        legal = [option for option in offered if option.label and not option.barred]
+        if not legal:
+            raise Refused(f"{title} There is nothing to choose from")
+        if len(legal) == 1:
+            return legal[0].value
+        chosen = self.play.answerer.choose(Choice(self.id, title, rule, offered, suggested or legal[0].answer))
+        if chosen.barred:
+            self.play.log_overruled(chosen.barred)
+        return cast(T, chosen.value)

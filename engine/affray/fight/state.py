@@ -1,0 +1,68 @@
+"""A fight at one moment. All of it is frozen, so history keeps old moments by keeping references."""
+
+from typing import Any, Literal, get_args
+
+from msgspec import Struct
+
+State = Literal["up", "down", "dead", "out"]
+Step = Literal["move", "combat", "prep", "done"]
+STATES: tuple[State, ...] = get_args(State)
+STEPS: tuple[Step, ...] = get_args(Step)
+Setting = str | int | bool
+
+
+class Combatant(Struct, frozen=True, omit_defaults=True):
+    name: str
+    side: str
+    sheet: Any
+    """The rule set's own Struct."""
+    kind: str = ""
+    """The name without its number, shared by `Bandit 1` and `Bandit 2`."""
+    hero: bool = False
+    hidden: bool = False
+    notes: str = ""
+    at: str | None = None
+    state: State = "up"
+    reason: str = ""
+    """Why they are `out`."""
+    initiative: tuple[int, ...] = ()
+    """Sorts low to high. Kept so that a late arrival can be placed by the same rule."""
+
+
+class Encounter(Struct, frozen=True):
+    """An encounter file, with includes, counts and defaults resolved."""
+
+    title: str
+    rules: str
+    notes: str
+    house_rules: dict[str, Setting]
+    combatants: tuple[Combatant, ...]
+
+
+class Fight(Struct, frozen=True):
+    """A combatant's id is their index in `combatants`. The removed stay there and leave `order`."""
+
+    combatants: tuple[Combatant, ...]
+    arrivals: tuple[Combatant, ...]
+    """Each combatant as they arrived, from which fresh reinforcements are copied."""
+    order: tuple[int, ...]
+    house_rules: dict[str, Setting]
+    round: int = 0
+    """0 until initiative is settled."""
+    turn: int | None = None
+    step: Step = "move"
+    passed: int = 0
+    """One bit for each id whose place has come this round. A set would cost kilobytes at every turn."""
+    ended: bool = False
+
+    @classmethod
+    def opening(cls, encounter: Encounter) -> "Fight":
+        everyone = encounter.combatants
+        return cls(everyone, everyone, tuple(range(len(everyone))), encounter.house_rules)
+
+    def has_passed(self, who: int) -> bool:
+        return bool(self.passed >> who & 1)
+
+    def sides_up(self) -> set[str]:
+        everyone = self.combatants
+        return {everyone[who].side for who in self.order if everyone[who].state == "up"}

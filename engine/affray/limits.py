@@ -1,0 +1,11 @@
+"""Sizes past which input is refused at once."""
+
+MIB = 1024 * 1024
+
+ENCOUNTER_BYTES = MIB
+INCLUDE_DEPTH = 8
+COMBATANTS = 500
+NAME_LENGTH = 200
+COMMAND_LENGTH = 4_000
+SAVE_BYTES = 256 * MIB
+SCRIPT_BYTES = 64 * MIB

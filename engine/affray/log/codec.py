@@ -1,0 +1,162 @@
+"""Between a save's bytes and its History. A save is input like any other: it is checked, never trusted."""
+
+import re
+from functools import cache
+from typing import Any
+
+import msgspec
+from msgspec import Struct
+from msgspec.structs import fields, replace
+
+from affray.encounter.values import Wrong
+from affray.errors import AffrayError, SaveError
+from affray.fight import events
+from affray.fight.answers import Throw
+from affray.fight.state import Combatant
+from affray.log.history import History
+from affray.log.records import FORMAT, Header, Played, Record
+from affray.rules import load_rules
+from affray.rules.common import house_rules_of
+from affray.text import clean, clean_lines
+
+_DAMAGE = (msgspec.MsgspecError, ValueError, LookupError, RecursionError, Wrong)
+# An escape, or the UTF-8 of a character that `clean` strips. Few lines have one, so few pay for cleaning.
+_MAY_HIDE_CONTROLS = re.compile(rb"\\[ubfnrt]|\x7f|\xc2[\x80-\x9f]|\xe2\x80[\xa8-\xae]|\xe2\x81[\xa6-\xa9]")
+_RECORDS: msgspec.json.Decoder[Record] = msgspec.json.Decoder(Record)
+
+
+class _Version(Struct):
+    affray: int
+
+
+class Decoded(Struct, frozen=True):
+    history: History
+    size: int
+    """The length in bytes of the lines that are whole."""
+    notice: str = ""
+
+
+def encode(line: Header | Record) -> bytes:
+    return msgspec.json.encode(line) + b"\n"
+
+
+def looks_like_a_save(start: bytes) -> bool:
+    """No TOML document starts with a brace."""
+    return start.startswith(b"{")
+
+
+def decode(data: bytes, name: str) -> Decoded:
+    *lines, tail = data.split(b"\n")
+    if _is_json(tail):
+        lines, tail = [*lines, tail], b""
+    if not lines and looks_like_a_save(tail):
+        raise SaveError(f"{name}:1: the save is cut short before the fight begins; start again from the encounter")
+    history = History(decode_header(lines[0] if lines else b"", name))
+    sheet_type = load_rules(history.header.encounter.rules).sheet_type
+    for number, line in enumerate(lines[1:], 2):
+        try:
+            if line.strip():
+                history.add(_checked(_RECORDS.decode(_cleaned(line)), history, sheet_type))
+        except _DAMAGE as error:
+            raise SaveError(
+                f"{name}:{number}: this line is damaged ({clean(str(error))[:120]}). The file was left alone; "
+                f"a copy of its first {number - 1} lines will open"
+            ) from None
+    notice = f"{name}: the last line was cut short, and is dropped" if tail.strip() else ""
+    return Decoded(history, len(data) - len(tail), notice)
+
+
+def decode_header(line: bytes, name: str) -> Header:
+    if not looks_like_a_save(line):
+        raise SaveError(f"{name}: this is not an Affray save; an encounter is opened with `affray run`")
+    try:
+        version = msgspec.json.decode(line, type=_Version).affray
+        if version > FORMAT:
+            raise SaveError(f"{name}: this save is format {version}, and this Affray reads up to {FORMAT}; upgrade it")
+        header = msgspec.json.decode(_cleaned(line), type=Header)
+        encounter = header.encounter
+        try:
+            rules = load_rules(encounter.rules)
+        except AffrayError as error:
+            raise SaveError(f"{name}: {error}") from None
+        # A house rule that is newer than the save takes its default.
+        settings = {
+            k: rule.read(encounter.house_rules.get(k, rule.default)) for k, rule in house_rules_of(rules).items()
+        }
+        combatants = tuple(_with_sheet(combatant, rules.sheet_type) for combatant in encounter.combatants)
+    except _DAMAGE as error:
+        cause = clean(str(error))[:120]
+        raise SaveError(f"{name}:1: this is not an Affray save, or its first line is damaged ({cause})") from None
+    return replace(header, encounter=replace(encounter, house_rules=settings, combatants=combatants))
+
+
+def _is_json(line: bytes) -> bool:
+    try:
+        msgspec.json.decode(line)
+    except _DAMAGE:
+        return False
+    return True
+
+
+def _cleaned(line: bytes) -> bytes:
+    if not _MAY_HIDE_CONTROLS.search(line):
+        return line
+    return msgspec.json.encode(_clean_value(msgspec.json.decode(line)))
+
+
+def _clean_value(value: object, key: str = "") -> object:
+    if isinstance(value, dict):
+        return {clean(name): _clean_value(item, name) for name, item in value.items()}
+    if isinstance(value, list):
+        return [_clean_value(item) for item in value]
+    if not isinstance(value, str):
+        return value
+    # The bars keep the spaces at the ends of a log line's words.
+    return clean_lines(value) if key == "notes" else clean(f"|{value}|")[1:-1]
+
+
+def _checked(record: Record, history: History, sheet_type: type) -> Record:
+    """The record with its sheet values typed, once every id and face in it is known to be real."""
+    if not isinstance(record, Played):
+        return record
+    known = len((history.head.fight if history.line else history.opening).combatants)
+    typed: list[events.Event] = []
+    for event in record.events:
+        if isinstance(event, events.SheetChanged):
+            event = replace(event, values=_typed(event.values, sheet_type))
+        elif isinstance(event, events.CombatantChanged):
+            event = replace(event, values=_typed(event.values, Combatant))
+        elif isinstance(event, events.Joined):
+            event = replace(event, combatant=_with_sheet(event.combatant, sheet_type))
+            known += 1
+        for who in _ids(event):
+            if isinstance(who, int) and not 0 <= who < known:
+                raise ValueError(f"there is no combatant {who}")
+        typed.append(event)
+    for answer in record.answers:
+        if isinstance(answer, Throw) and not all(0 < f <= d for f, d in zip(answer.faces, answer.dice, strict=True)):
+            raise ValueError("a die has no such face")
+    return replace(record, events=tuple(typed))
+
+
+def _ids(event: events.Event) -> tuple[object, ...]:
+    if isinstance(event, events.Told):
+        return event.words
+    if isinstance(event, events.Ordered):
+        return event.order
+    who = getattr(event, "who", ())
+    return who if isinstance(who, tuple) else (who,)
+
+
+def _with_sheet(combatant: Combatant, sheet_type: type) -> Combatant:
+    return replace(combatant, sheet=msgspec.convert(combatant.sheet, sheet_type))
+
+
+def _typed(values: dict[str, Any], struct: type) -> dict[str, Any]:
+    types = _field_types(struct)
+    return {field: msgspec.convert(value, types[field]) for field, value in values.items()}
+
+
+@cache
+def _field_types(struct: type[Struct]) -> dict[str, Any]:
+    return {field.name: field.type for field in fields(struct) if field.type is not Any}

@@ -1,0 +1,54 @@
+"""Where encounters and saves are kept."""
+
+import os
+import re
+from datetime import datetime
+from pathlib import Path
+
+import platformdirs
+
+from affray.errors import AffrayError
+from affray.text import closest, fold, listing
+
+SAVE_SUFFIX = ".jsonl"
+
+
+def bundled_encounters() -> dict[str, Path]:
+    package = Path(__file__).parent
+    in_wheel = package / "bundled"
+    folder = in_wheel if in_wheel.is_dir() else package.parents[1] / "encounters"
+    return {path.stem: path for path in sorted(folder.glob("*.toml"))}
+
+
+def find_file(name: str) -> Path:
+    """The file at that path, or else the bundled encounter or the save of that name."""
+    path = Path(os.path.expanduser(name))  # noqa: PTH111 (Path.expanduser raises for an unknown user)
+    bundled = bundled_encounters()
+    guesses = [path, Path(f"{path}.toml"), bundled.get(name.lower().removesuffix(".toml"))]
+    guesses += [saves_folder() / path, saves_folder() / f"{path}{SAVE_SUFFIX}"]
+    for guess in guesses:
+        if guess and os.path.exists(guess) and not os.path.isdir(guess):  # noqa: PTH110, PTH112 (these never raise)
+            return guess
+    near = closest(name, bundled)
+    mend = f"did you mean `{near}`?" if near else f"give an encounter, a save, or one of {listing(bundled)}"
+    raise AffrayError(f"{name}: no such file; {mend}")
+
+
+def saves_folder() -> Path:
+    if chosen := os.environ.get("AFFRAY_SAVES"):
+        return Path(chosen)
+    if Path("saves").is_dir():
+        return Path("saves")
+    return platformdirs.user_data_path("affray") / "saves"
+
+
+def new_save_path(title: str, folder: Path | None = None) -> Path:
+    """An unused name that is safe to paste into a shell, whatever the title."""
+    words = re.findall("[a-z0-9]+", " ".join(fold(word) for word in title.split()))
+    stem = f"{'-'.join(words)[:40].strip('-') or 'fight'}-{datetime.now():%Y%m%d-%H%M}"
+    folder = folder or saves_folder()
+    path, copy = folder / f"{stem}{SAVE_SUFFIX}", 1
+    while os.path.lexists(path):
+        copy += 1
+        path = folder / f"{stem}-{copy}{SAVE_SUFFIX}"
+    return path

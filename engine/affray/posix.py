@@ -1,0 +1,50 @@
+"""Every call that only POSIX has."""
+
+import asyncio
+import contextlib
+import errno
+import fcntl
+import os
+import select
+import signal
+from collections.abc import Callable
+from pathlib import Path
+
+
+def try_lock(descriptor: int) -> bool:
+    """Take the file for this process. The system lets go when the process ends, however it ends."""
+    try:
+        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except BlockingIOError:
+        return False
+    return True
+
+
+def sync_folder(folder: Path) -> None:
+    """Make a new file's name survive a power cut, where the file system allows it."""
+    with contextlib.suppress(OSError):
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)
+
+
+def read_terminal(descriptor: int, timeout: float) -> bytes:
+    """What was typed within `timeout` seconds. Raises EOFError once the terminal has hung up."""
+    # macOS cannot poll() a terminal, so a hang-up is told by the read that follows select().
+    if not select.select([descriptor], [], [], timeout)[0]:
+        return b""
+    try:
+        typed = os.read(descriptor, 4096)
+    except OSError as error:
+        if error.errno == errno.EAGAIN:
+            return b""
+        raise EOFError from error
+    if not typed:
+        raise EOFError
+    return typed
+
+
+def on_terminate(loop: asyncio.AbstractEventLoop, callback: Callable[[], object]) -> None:
+    loop.add_signal_handler(signal.SIGTERM, callback)

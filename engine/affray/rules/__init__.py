@@ -1,0 +1,28 @@
+"""Finds rule sets. The built-in ones are entry points like anyone else's."""
+
+from functools import cache
+from importlib.metadata import EntryPoint, entry_points
+from typing import Any
+
+from affray.errors import AffrayError
+from affray.rules.protocol import RuleSet
+from affray.text import hint, shown
+
+DEFAULT_RULES = "grit"
+
+
+@cache
+def _installed() -> dict[str, EntryPoint]:
+    return {entry.name: entry for entry in entry_points(group="affray.rules")}
+
+
+def rule_set_names() -> list[str]:
+    return sorted(_installed())
+
+
+@cache
+def load_rules(name: str) -> RuleSet[Any]:
+    if name not in _installed():
+        raise AffrayError(f"no rule set {shown(name)} is installed; {hint(name, rule_set_names())}")
+    rules: RuleSet[Any] = _installed()[name].load()()
+    return rules

@@ -1,0 +1,67 @@
+"""The house rules and the help that every rule set shares."""
+
+from typing import Any
+
+from affray.encounter.values import one_of
+from affray.rules.protocol import HouseRule, RuleSet
+from affray.views.model import Ruling
+
+_HOUSE_RULES = {
+    "initiative": HouseRule(
+        "rules", one_of("rules", "listed"), "`rules` rolls for the order; `listed` keeps the file's"
+    )
+}
+
+_RULINGS = (
+    Ruling(
+        "T1",
+        "Steps",
+        "A turn goes move, combat, prep. Skip any you like, but there is no going back to an earlier step. "
+        "The turn lasts until `next`.",
+    ),
+    Ruling(
+        "T2",
+        "Turns and rounds",
+        "`next` hands the turn on, past anyone who is not up, and a new round starts when everyone has had their "
+        "place. Changing the order in mid-round never costs or gains anyone a turn.",
+    ),
+    Ruling(
+        "T3",
+        "Up, down, dead, out",
+        "Only someone who is up takes turns. The down are unconscious; the out have fled, given up or are away. "
+        "All of them stay in the order, and `revive` brings any of them back for their next place.",
+    ),
+    Ruling(
+        "T4",
+        "Ending a fight",
+        "The app says when a single side is left up, and play goes on, for first aid or looting, until the GM "
+        "says `end`.",
+    ),
+    Ruling(
+        "T5",
+        "The order",
+        "The rule set decides the order, unless the house rule `initiative` is `listed`, which keeps the file's. "
+        "Latecomers are placed the same way.",
+    ),
+    Ruling(
+        "T6",
+        "What takes a step",
+        "Attacking and first aid take the combat step. A check is free unless a step is named after it. With "
+        "`NAME:` before it, any action is played out of turn and takes no step.",
+    ),
+    Ruling(
+        "T7",
+        "The GM outranks the rules",
+        "`force` plays a command or an answer that a rule refuses, and `set` changes any value. Each goes in the "
+        "log and can be undone.",
+    ),
+    Ruling("T8", "No needless questions", "When just one answer is legal, the app gives it without asking."),
+)
+
+
+def house_rules_of(rules: RuleSet[Any]) -> dict[str, HouseRule]:
+    return {**_HOUSE_RULES, **rules.house_rules}
+
+
+def rulings_of(rules: RuleSet[Any]) -> tuple[Ruling, ...]:
+    return (*rules.rulings, *_RULINGS)

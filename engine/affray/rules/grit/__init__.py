@@ -1,0 +1,70 @@
+"""The `grit` rule set: stats are dice, and low is good."""
+
+from affray.commands.command import Command, names
+from affray.encounter.values import one_of
+from affray.rules.grit import accessories, checks, creation, drawing, gear, wounds
+from affray.rules.grit.attack import attack
+from affray.rules.grit.keys import KEYS, read_sheet, write_sheet
+from affray.rules.grit.rulings import RULINGS
+from affray.rules.grit.sheet import SLOTS, STATS, TYPES, Sheet
+from affray.rules.protocol import HouseRule
+
+_HOUSE_RULES = {
+    "ties": HouseRule("defender", one_of("defender", "attacker"), "Who wins a tie: `defender` or `attacker`"),
+    "perish": HouseRule("unconscious", one_of("unconscious", "dead"), "What GRIT d10 means: `unconscious` or `dead`"),
+}
+
+_COMMANDS = (
+    Command(
+        "attack [TARGET [TYPE...] [weapon] [accessory]]",
+        "Attack them, or their weapon; alone, it asks whom and how",
+        attack,
+        (names, (*TYPES, "weapon", "accessory")),
+        acted=True,
+        step="combat",
+        key="a",
+        label="attack",
+    ),
+    Command(
+        "aid [TARGET [accessory]]",
+        "Give first aid",
+        checks.aid,
+        (names, ("accessory",)),
+        acted=True,
+        step="combat",
+        key="f",
+        label="first aid",
+    ),
+    Command(
+        "check [STAT [accessory] [STEP]]",
+        "Roll a stat against the chart; it takes no step unless one is named",
+        checks.check,
+        (STATS, ("accessory", "move", "combat", "prep")),
+        acted=True,
+        key="c",
+        label="check",
+    ),
+    Command("swap", "Take up the second weapon, as prep", gear.swap, acted=True, step="prep"),
+    Command("give TARGET SLOT", "Hand over gear, as prep", gear.give, (names, SLOTS), acted=True, step="prep"),
+    Command("take TARGET SLOT", "Take or loot gear, as prep", gear.take, (names, SLOTS), acted=True, step="prep"),
+)
+
+
+class Grit:
+    sheet_type = Sheet
+    keys = KEYS
+    house_rules = _HOUSE_RULES
+    commands = _COMMANDS
+    rulings = RULINGS
+
+    read_sheet = staticmethod(read_sheet)
+    write_sheet = staticmethod(write_sheet)
+    warnings = staticmethod(creation.warnings)
+    draw_sheet = staticmethod(drawing.draw_sheet)
+    initiative = staticmethod(checks.initiative)
+    damage = staticmethod(wounds.damage)
+    heal = staticmethod(wounds.heal)
+    rest = staticmethod(wounds.rest)
+    revive = staticmethod(wounds.revive)
+    settle = staticmethod(wounds.settle)
+    new_scene = staticmethod(accessories.renew)

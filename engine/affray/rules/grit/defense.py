@@ -1,0 +1,116 @@
+"""Dodge, parry and tank (G5 to G10). A defense is a series of rolls, and the first that holds ends the attack."""
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from affray.rules.grit.rolls import Character, Roll, make, number, stat_roll
+from affray.rules.grit.sheet import HANDS, Armor, DamageType, Resistance, Sheet, Slot, Stat, worse
+
+
+class Blow(Struct, frozen=True):
+    kind: DamageType
+    total: int
+
+
+class Protection(Struct, frozen=True):
+    slot: Slot
+    piece: Armor
+    resistance: Resistance
+
+
+class Attempt(Struct, frozen=True):
+    rule: str
+    verb: str
+    roll: Roll
+    risks_weapon: bool = False
+
+
+class Plan(Struct, frozen=True):
+    defense: str
+    attempts: tuple[Attempt, ...]
+
+
+def dodge(sheet: Sheet, blow: Blow) -> Plan:
+    """G6: DEFT, made worse by bulky gear."""
+    bulk = sheet.weapon.dodge_penalty + sum(piece.dodge_penalty for _, piece in sheet.armors())
+    roll = stat_roll(sheet, "deft", "combat", "defend", "dodge", modifier=bulk, source="gear")
+    return Plan("dodge", (Attempt("G6", "dodges", roll), *_caught_off_guard(sheet, blow)))
+
+
+def parry(sheet: Sheet, blow: Blow, stat: Stat) -> Plan:
+    """G7: GRIT or DEFT, less the weapon's highest value."""
+    weapon = sheet.weapon
+    roll = stat_roll(sheet, stat, "combat", "defend", "parry", modifier=-weapon.best_value(), source=weapon.name)
+    return Plan("parry", (Attempt("G7", "parries", roll, risks_weapon=True), *_caught_off_guard(sheet, blow)))
+
+
+def tank(sheet: Sheet, blow: Blow) -> Plan:
+    """G9: the armor's die; then GRIT, less the armor's class value. G10: with no armor, GRIT alone."""
+    armor = best_armor(sheet, blow.kind)
+    if armor is None:
+        return Plan("tank", (Attempt("G10", "tanks", stat_roll(sheet, "grit", "combat", "defend", "tank")),))
+    class_value = {4: 4, 6: 3, 8: 2, 10: 1}[armor.resistance.die]
+    on_the_armor = replace(armor_roll(armor), helped_by=("combat", "defend", "tank"))
+    endure = stat_roll(sheet, "grit", "combat", "defend", "tank", modifier=-class_value, source=armor.piece.name)
+    return Plan("tank", (Attempt("G9", "tanks", on_the_armor), Attempt("G9", "endures", endure)))
+
+
+def _caught_off_guard(sheet: Sheet, blow: Blow) -> tuple[Attempt, ...]:
+    """G8: after a failed dodge or parry, the armor rolls one class worse."""
+    armor = best_armor(sheet, blow.kind)
+    if armor is None:
+        return ()
+    return (Attempt("G8", "relies on armor", replace(armor_roll(armor), die=worse(armor.resistance.die))),)
+
+
+def armor_roll(armor: Protection) -> Roll:
+    return Roll(armor.piece.name, armor.resistance.die, -armor.resistance.upgrades, "upgrade")
+
+
+def best_armor(sheet: Sheet, kind: DamageType) -> Protection | None:
+    """G17: of two armors, the one with the better die."""
+    worn = [Protection(slot, piece, die) for slot, piece in sheet.armors() if (die := piece.against(kind))]
+    return min(worn, key=lambda one: (one.resistance.die, -one.resistance.upgrades), default=None)
+
+
+def holds(defender: Character, blow: Blow, plan: Plan) -> bool:
+    limit = highest_that_holds(defender, blow)
+    for attempt in plan.attempts:
+        total, working = make(defender, attempt.rule, f"{attempt.verb}, needing {number(limit)} or less", attempt.roll)
+        held = total <= limit
+        defender.play.tell(
+            attempt.rule,
+            defender,
+            f" {attempt.verb}",
+            working=f"{working} against {number(blow.total)}",
+            result="holds" if held else "fails",
+            tone="good" if held else "bad",
+        )
+        if held:
+            return True
+        if attempt.risks_weapon:
+            _wear_weapon(defender)
+    return False
+
+
+def highest_that_holds(defender: Character, blow: Blow) -> int:
+    """G5: a defense holds at or under the attack's total, unless the attacker wins ties."""
+    return blow.total if defender.play.fight.house_rules["ties"] == "defender" else blow.total - 1
+
+
+def _wear_weapon(defender: Character) -> None:
+    """G7: a failed parry costs a point of the weapon's highest value, or of durability once that is 0."""
+    weapon, tell = defender.sheet.weapon, defender.play.tell
+    if weapon == HANDS:
+        return
+    kind = weapon.best_type()
+    if value := weapon.value(kind):
+        defender.change(weapon=replace(weapon, **{kind: value - 1}))
+        tell("G7", defender, f"'s {weapon.name} is chipped", working=f"{kind} {value} → {value - 1}", tone="bad")
+    elif weapon.durability > 1:
+        defender.change(weapon=replace(weapon, durability=weapon.durability - 1))
+        working = f"durability {weapon.durability} → {weapon.durability - 1}"
+        tell("G7", defender, f"'s {weapon.name} is cracked", working=working, tone="bad")
+    else:
+        defender.change(weapon=HANDS)
+        tell("G7", defender, f"'s {weapon.name} breaks", tone="grave")

@@ -1,0 +1,187 @@
+"""A `grit` sheet as an encounter file writes it, in both directions."""
+
+import re
+from collections.abc import Mapping
+from typing import Any, TypeVar
+
+from msgspec.structs import asdict, replace
+
+from affray.encounter import values
+from affray.encounter.values import Reader, Wrong, canonical_key, one_of, read_table, whole_number, word
+from affray.rules.grit.sheet import (
+    ACCESSORY_KINDS,
+    DICE,
+    HANDS,
+    SLOTS,
+    STATS,
+    STOCK_ARMOR,
+    STOCK_WEAPONS,
+    TYPES,
+    Accessory,
+    Armor,
+    Die,
+    Item,
+    Resistance,
+    Sheet,
+    Stats,
+    Weapon,
+)
+from affray.text import hint, shown
+
+Gear = TypeVar("Gear", Weapon, Armor)
+
+_NOTHING = ("none", "", "x", "-", "false", "no")
+_X = ("x", "×", "-", "none")
+
+
+def _die(raw: object) -> Die:
+    for die in DICE:
+        if word(raw).replace(" ", "") in (f"{die}", f"d{die}", f"1d{die}"):
+            return die
+    raise Wrong(f"is {shown(raw)}, which is not one of d4, d6, d8, d10")
+
+
+def _weapon_value(raw: object) -> int | None:
+    if word(raw) in _X:
+        return None
+    try:
+        return whole_number(0, 4)(raw)
+    except Wrong:
+        raise Wrong(f'is {shown(raw)}; a weapon\'s value is 0 to 4, or "x"') from None
+
+
+def _resistance(raw: object) -> Resistance | None:
+    if word(raw) in _X:
+        return None
+    die, dash, upgrades = word(raw).partition("-")
+    try:
+        return Resistance(_die(die), whole_number(0, 9)(upgrades) if dash else 0)
+    except Wrong:
+        raise Wrong(f'is {shown(raw)}; armor is d4, d6, d8, d10, an upgraded die such as "d6-1", or "x"') from None
+
+
+_WEAPON_KEYS: dict[str, Reader[Any]] = {
+    "name": values.name,
+    **dict.fromkeys(TYPES, _weapon_value),
+    "durability": whole_number(1, 4),
+    "dodge_penalty": whole_number(0, 9),
+    "range": whole_number(1, 1000),
+    "multi": values.yes_or_no,
+}
+_ARMOR_KEYS: dict[str, Reader[Any]] = {
+    "name": values.name,
+    **dict.fromkeys(TYPES, _resistance),
+    "durability": whole_number(0, 4),
+    "dodge_penalty": whole_number(0, 9),
+}
+_ACCESSORY_KEYS: dict[str, Reader[Any]] = {
+    "name": values.name,
+    "kind": one_of(*ACCESSORY_KINDS),
+    "used": values.yes_or_no,
+}
+
+
+def _gear(raw: object, stock: Mapping[str, Gear], keys: Mapping[str, Reader[Any]], blank: Gear) -> Gear:
+    """A stock name or a table. A table with a stock name and no types is that stock item, with changes."""
+    if not isinstance(raw, dict):
+        if word(raw) not in stock:
+            raise Wrong(f"is unknown: there is no stock {shown(raw)}; {hint(str(raw), stock)}")
+        return stock[word(raw)]
+    given = read_table(raw, keys)
+    if not given.keys().isdisjoint(TYPES):
+        return replace(blank, **given)
+    if given.get("name", "").lower() not in stock:
+        raise Wrong("has no types; give `blunt`, `pierce`, `slash` or `energy`, or the `name` of a stock item")
+    return replace(stock[given.pop("name").lower()], **given)
+
+
+def _weapon(raw: object) -> Weapon:
+    weapon = HANDS if word(raw) in _NOTHING else _gear(raw, STOCK_WEAPONS, _WEAPON_KEYS, Weapon("Weapon"))
+    if not weapon.types():
+        raise Wrong('is "x" for every type, so it could never be used; give one type a value')
+    return weapon
+
+
+def _armor(raw: object) -> Armor | None:
+    if word(raw) in _NOTHING:
+        return None
+    armor = _gear(raw, STOCK_ARMOR, _ARMOR_KEYS, Armor("Armor"))
+    return armor if armor.durability else replace(armor, **dict.fromkeys(TYPES))
+
+
+def _accessory(raw: object) -> Accessory | None:
+    if word(raw) in _NOTHING:
+        return None
+    if not isinstance(raw, dict) and word(raw) not in ACCESSORY_KINDS:
+        raise Wrong(f'is {shown(raw)}; write a table such as {{ name = "Fox charm", kind = "dodge" }}')
+    given = read_table(raw if isinstance(raw, dict) else {"kind": raw}, _ACCESSORY_KEYS)
+    if "kind" not in given:
+        raise Wrong(f"needs a `kind`, one of {', '.join(ACCESSORY_KINDS)}")
+    return Accessory(**{"name": "Accessory", **given})
+
+
+def _anything(raw: object) -> Item | None:
+    """G17: what it is shows in how it is written. Armor has dice where a weapon has numbers."""
+    if not isinstance(raw, dict):
+        if word(raw) in (*_NOTHING, *ACCESSORY_KINDS):
+            return _accessory(raw)
+        if word(raw) in STOCK_ARMOR:
+            return _armor(raw)
+        if word(raw) in STOCK_WEAPONS:
+            return _second_weapon(raw)
+        raise Wrong(f"is unknown: there is no stock {shown(raw)}; {hint(str(raw), [*STOCK_WEAPONS, *STOCK_ARMOR])}")
+    given = {canonical_key(key): word(value) for key, value in raw.items()}
+    if "kind" in given:
+        return _accessory(raw)
+    types = [given[kind] for kind in TYPES if kind in given]
+    has_dice = any(re.match("1?d", value) for value in types)
+    ruined = bool(types) and all(value in _X for value in types)
+    stock_armor = not types and given.get("name") in STOCK_ARMOR
+    return _armor(raw) if has_dice or ruined or stock_armor else _second_weapon(raw)
+
+
+def _second_weapon(raw: object) -> Weapon | None:
+    weapon = _weapon(raw)
+    return None if weapon == HANDS else weapon
+
+
+KEYS: dict[str, Reader[Any]] = {
+    **dict.fromkeys(STATS, _die),
+    "rested": lambda raw: read_table(raw, dict.fromkeys(STATS, _die)),
+    "minion": values.yes_or_no,
+    "weapon": _weapon,
+    "armor": _armor,
+    "accessory": _accessory,
+    "anything": _anything,
+}
+
+
+def read_sheet(given: Mapping[str, Any]) -> Sheet:
+    dice = {stat: given.get(stat, 6) for stat in STATS}
+    rested = {stat: min(die, given.get("rested", {}).get(stat, die)) for stat, die in dice.items()}
+    # Someone who starts at GRIT d10 must have a die to wake to.
+    rested["grit"] = min(rested["grit"], 8)
+    return Sheet(
+        **dice,
+        rested=Stats(**rested),
+        minion=given.get("minion", False),
+        weapon=given.get("weapon", HANDS),
+        armor=given.get("armor"),
+        accessory=given.get("accessory"),
+        anything=given.get("anything"),
+    )
+
+
+def write_sheet(sheet: Sheet) -> dict[str, Any]:
+    return {
+        **{stat: f"d{sheet.die(stat)}" for stat in STATS},
+        "rested": {stat: f"d{sheet.rested.die(stat)}" for stat in STATS},
+        "minion": sheet.minion,
+        **{slot: _write_item(sheet.item(slot)) for slot in SLOTS},
+    }
+
+
+def _write_item(item: Item | None) -> dict[str, Any] | None:
+    if item is None:
+        return None
+    return {key: "x" if v is None else str(v) if isinstance(v, Resistance) else v for key, v in asdict(item).items()}

@@ -1,0 +1,58 @@
+"""The seam between a screen and a table. Only text goes in, and only plain data comes out."""
+
+from typing import Protocol
+
+from affray.commands.complete import complete
+from affray.errors import Refused
+from affray.log.acting import glance, open_question
+from affray.table import Table, history_of
+from affray.views.handbook import handbook
+from affray.views.model import Completion, Entry, Handbook, View
+from affray.views.viewer import Viewer
+
+
+class Seat(Protocol):
+    def view(self) -> View: ...
+
+    def log(self, start: int, stop: int) -> list[Entry]:
+        """A part of the log, whose length is in the view."""
+
+    def handbook(self) -> Handbook: ...
+
+    def complete(self, text: str) -> Completion: ...
+
+    def send(self, line: str, seen: int) -> None:
+        """Play a line that was made against view number `seen`, or raise AffrayError."""
+
+    def leave(self) -> None: ...
+
+
+class LocalSeat:
+    """The GM's seat at a table in this process."""
+
+    def __init__(self, table: Table) -> None:
+        self._table = table
+        self._history = history_of(table)
+        self._viewer = Viewer(self._history)
+
+    def view(self) -> View:
+        path = self._table.path
+        return self._viewer.view(save=str(path) if path else None)
+
+    def log(self, start: int, stop: int) -> list[Entry]:
+        return self._viewer.log(start, stop)
+
+    def handbook(self) -> Handbook:
+        return handbook(self._viewer.rules, self._history.head.fight)
+
+    def complete(self, text: str) -> Completion:
+        head = self._history.head
+        return complete(glance(self._history, head.fight), open_question(self._history, head), text)
+
+    def send(self, line: str, seen: int) -> None:
+        if seen != self._history.length:
+            raise Refused("The fight has moved on since you saw it; look again, and resend")
+        self._table.do(line)
+
+    def leave(self) -> None:
+        self._table.close()

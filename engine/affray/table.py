@@ -1,0 +1,124 @@
+"""One fight: takes lines of the command language, and puts each on disk before anyone can see its result."""
+
+from __future__ import annotations
+
+import os
+import secrets
+from collections.abc import Callable
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any, Self
+
+from affray import limits
+from affray.commands.dispatch import SET_UP, TABLE_COMMANDS
+from affray.commands.words import Words
+from affray.errors import Refused
+from affray.fight.dice import DICE_MODES, DiceMode
+from affray.fight.state import Encounter
+from affray.log import acting, codec
+from affray.log.file import SaveFile, read_save
+from affray.log.history import History
+from affray.log.records import FORMAT, DiceChosen, Header, Record
+from affray.text import clean
+from affray.views.output import state_json
+from affray.views.viewer import Viewer
+
+StrPath = str | os.PathLike[str]
+
+
+class Table:
+    """Made by `start`, `resume` or `read`. Close it, or use `with`, to let go of its save."""
+
+    def __init__(self, history: History, file: SaveFile | None) -> None:
+        self._history = history
+        self._file = file
+        if not history.line:
+            self._commit(acting.begin(history, SET_UP))
+
+    @classmethod
+    def start(
+        cls, encounter: Encounter, *, save: StrPath | None = None, seed: int | None = None, dice: DiceMode = "auto"
+    ) -> Table:
+        """A new fight, kept in a new file at `save`, or else only in memory."""
+        if dice not in DICE_MODES:
+            raise ValueError(f"dice must be one of {DICE_MODES}")
+        created = datetime.now(UTC).isoformat(timespec="seconds")
+        # 53 bits, so that any JSON reader keeps the seed whole.
+        header = Header(FORMAT, created, secrets.randbits(53) if seed is None else seed % 2**53, dice, encounter)
+        return cls(History(header), None if save is None else SaveFile.create(Path(save), codec.encode(header)))
+
+    @classmethod
+    def resume(
+        cls, save: StrPath, *, copy_to: StrPath | None = None, warn: Callable[[str], object] = lambda _: None
+    ) -> Table:
+        """Play on in a save, or in a new copy of it. While it is open, no other table can resume that file."""
+        file = SaveFile.lock(Path(save)) if copy_to is None else None
+        try:
+            history, whole_lines = _load(Path(save), warn)
+            if file is None:
+                file = SaveFile.create(Path(copy_to or ""), whole_lines)
+            file.keep(whole_lines)
+            return cls(history, file)
+        except BaseException:
+            if file:
+                file.close()
+            raise
+
+    @classmethod
+    def read(cls, save: StrPath, *, warn: Callable[[str], object] = lambda _: None) -> Table:
+        """A save's fight, in memory. Nothing done to it reaches the file."""
+        return cls(_load(Path(save), warn)[0], None)
+
+    @property
+    def path(self) -> Path | None:
+        return self._file.path if self._file else None
+
+    def do(self, line: str) -> None:
+        """Play a command or an answer. If it raises AffrayError, nothing has changed."""
+        if len(line) > limits.COMMAND_LENGTH:
+            raise Refused(f"A command is limited to {limits.COMMAND_LENGTH:,} characters; shorten it")
+        if line := clean(line):
+            self._commit(self._record_of(line))
+
+    def state(self, *, at: int | None = None, player: str | None = None) -> dict[str, Any]:
+        """What `affray show --json` prints: now or after `at` actions, for the GM or a combatant's player."""
+        return state_json(Viewer(self._history, player, at).view())
+
+    def close(self) -> None:
+        if self._file:
+            self._file.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def _record_of(self, line: str) -> Record:
+        history = self._history
+        verb, _, rest = line.lower().partition(" ")
+        moves = {"undo": history.undo, "redo": history.redo, "back": history.back, "cancel": history.cancel}
+        if verb not in moves and verb != "dice":
+            return acting.answer(history, line) if history.head.asking else acting.begin(history, line)
+        words = Words(rest, TABLE_COMMANDS[verb][0])
+        mode = words.choice("a way to roll", DICE_MODES) if verb == "dice" else None
+        words.finish()
+        return DiceChosen(history.length + 1, mode) if mode else moves[verb]()
+
+    def _commit(self, record: Record) -> None:
+        if self._file:
+            self._file.append(codec.encode(record))
+        self._history.add(record)
+
+
+def history_of(table: Table) -> History:
+    """For the engine's own modules: the history is no part of the public API."""
+    return table._history
+
+
+def _load(path: Path, warn: Callable[[str], object]) -> tuple[History, bytes]:
+    data = read_save(path)
+    decoded = codec.decode(data, clean(str(path)))
+    if decoded.notice:
+        warn(decoded.notice)
+    return decoded.history, data[: decoded.size]

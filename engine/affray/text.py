@@ -1,0 +1,71 @@
+"""Users' text: making it safe to print, comparing it, and quoting it back in messages."""
+
+import difflib
+import re
+import unicodedata
+from collections.abc import Iterable
+from functools import lru_cache
+
+# Controls can drive a terminal, direction overrides can reorder a line, and lone surrogates cannot be encoded.
+_UNSAFE = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufeff\u200b]")
+_IGNORED_IN_NAMES = re.compile("[\\s\"'“”‘’\u0300-\u036f]")
+
+
+def clean(text: str) -> str:
+    """One printable line, with single spaces and composed accents."""
+    return unicodedata.normalize("NFC", " ".join(_UNSAFE.sub("", text).split()))
+
+
+def clean_lines(text: str) -> str:
+    return "\n".join(clean(line) for line in text.splitlines()).strip()
+
+
+@lru_cache(maxsize=4096)
+def fold(name: str) -> str:
+    """What is left of a name when case, spaces, quotes and accents are ignored."""
+    return _IGNORED_IN_NAMES.sub("", unicodedata.normalize("NFKD", name).casefold())
+
+
+def begins(name: str, typed: str) -> bool:
+    """Whether `typed` is a beginning of `name`. It never splits a number: `rat1` does not begin `Rat 10`."""
+    whole, start = fold(name), fold(typed)
+    if not start or not whole.startswith(start):
+        return False
+    return not (start[-1].isdigit() and whole[len(start) : len(start) + 1].isdigit())
+
+
+def listing(items: Iterable[str], last: str = "or", most: int = 12) -> str:
+    words = list(items)
+    if len(words) > most:
+        words = [*words[: most - 1], f"{len(words) - most + 1} more"]
+    return f"{', '.join(words[:-1])} {last} {words[-1]}" if len(words) > 1 else "".join(words)
+
+
+def shown(value: object) -> str:
+    """A user's value, short and safe enough to repeat in a message."""
+    text = clean(str(value).lower() if isinstance(value, bool) else str(value))
+    return f"`{text[:40]}...`" if len(text) > 43 else f"`{text}`"
+
+
+def closest(typed: str, choices: Iterable[str]) -> str | None:
+    by_fold = {fold(choice): choice for choice in choices}
+    near = difflib.get_close_matches(fold(typed[:200]), by_fold, n=1, cutoff=0.7)
+    return by_fold[near[0]] if near else None
+
+
+def hint(typed: str, choices: Iterable[str]) -> str:
+    """The mend for a word that is none of `choices`: the nearest one, or else all of them."""
+    known = list(choices)
+    near = closest(typed, known)
+    if near:
+        return f"did you mean `{near}`?"
+    return f"use {listing(known, most=16)}" if known else "leave it out"
+
+
+def count_of(number: int, noun: str) -> str:
+    return f"{number} {noun}" if number == 1 else f"{number} {noun}s"
+
+
+def signed(modifier: int) -> str:
+    """A term of a sum, such as ` − 2`, or nothing for zero."""
+    return f" {'+' if modifier > 0 else '−'} {abs(modifier)}" if modifier else ""

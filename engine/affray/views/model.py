@@ -1,0 +1,146 @@
+"""The plain data that a screen draws. Combatants appear by name: an id would count the hidden ones."""
+
+from typing import Any, Literal
+
+from msgspec import Struct
+
+from affray.fight.dice import DiceMode
+from affray.fight.events import Tone
+from affray.fight.state import Setting, State, Step
+
+
+class Cell(Struct, frozen=True):
+    text: str
+    style: Literal["", "label", "faint", "worn"] = ""
+
+
+class SheetView(Struct, frozen=True):
+    """A rule set's picture of one sheet."""
+
+    health: int
+    max_health: int
+    summary: str
+    """A few characters for the order, such as `GRIT d6`."""
+    tables: tuple[tuple[tuple[Cell, ...], ...], ...] = ()
+    """Each table is rows of cells, drawn in aligned columns."""
+    lines: tuple[Cell, ...] = ()
+    tags: tuple[str, ...] = ()
+
+
+class CombatantView(Struct, frozen=True):
+    name: str
+    side: str
+    hero: bool
+    friendly: bool
+    state: State
+    reason: str
+    hidden: bool
+    at: str | None
+    notes: str
+    condition: str
+    """`unhurt`, `hurt` or `badly hurt`: all that a player learns of a foe's sheet."""
+    sheet: SheetView | None
+    values: dict[str, Any]
+
+
+class OptionView(Struct, frozen=True):
+    answer: str
+    label: str
+    key: str
+    detail: str
+    warning: str
+    group: str
+    about: str | None
+
+
+class QuestionView(Struct, frozen=True):
+    who: str
+    title: str
+    rule: str
+    suggested: str
+    options: tuple[OptionView, ...] = ()
+    dice: tuple[int, ...] = ()
+
+
+class Shortcut(Struct, frozen=True):
+    key: str
+    label: str
+    verb: str
+    wants_text: bool
+    open: bool
+    """Whether its step is still to come."""
+
+
+class View(Struct, frozen=True):
+    number: int
+    title: str
+    notes: str
+    rules: str
+    house_rules: dict[str, Setting]
+    dice: DiceMode
+    save: str | None
+    round: int
+    turn: str | None
+    step: Step
+    doing: Step | None
+    """The step that an unfinished action is using."""
+    ended: bool
+    standing: str
+    combatants: tuple[CombatantView, ...]
+    question: QuestionView | None
+    shortcuts: tuple[Shortcut, ...]
+    log_length: int
+    undo: str | None
+    """The action that undo would take back, in a line."""
+    redo: str | None
+
+
+class Span(Struct, frozen=True):
+    text: str
+    style: Literal["", "friend", "foe", "working", "result"] = ""
+
+
+class Line(Struct, frozen=True):
+    spans: tuple[Span, ...]
+    rule: str
+    tone: Tone
+
+    @property
+    def text(self) -> str:
+        return "".join(span.text for span in self.spans)
+
+
+class Entry(Struct, frozen=True):
+    """One action in the log."""
+
+    number: int
+    lines: tuple[Line, ...]
+
+
+class Ruling(Struct, frozen=True):
+    id: str
+    title: str
+    text: str
+    invented: str = ""
+    """Which part of it has no basis in the rule set's source."""
+
+
+class Handbook(Struct, frozen=True):
+    commands: tuple[tuple[str, str], ...]
+    house_rules: tuple[tuple[str, str], ...]
+    rulings: tuple[Ruling, ...]
+
+
+class Listing(Struct, frozen=True):
+    """A save or an encounter on the home screen."""
+
+    path: str
+    title: str
+    detail: str
+
+
+class Completion(Struct, frozen=True):
+    start: int
+    """Each word replaces the text from here on."""
+    words: tuple[str, ...]
+    usage: str = ""

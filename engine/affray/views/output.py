@@ -1,0 +1,81 @@
+"""Views as JSON and as plain text, for scripts and `show`."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from rich.cells import cell_len
+
+from affray.views.model import CombatantView, Entry, QuestionView, View
+
+
+def state_json(view: View) -> dict[str, Any]:
+    return {
+        "title": view.title,
+        "rules": view.rules,
+        "round": view.round,
+        "turn": view.turn,
+        "step": view.step,
+        "order": [combatant.name for combatant in view.combatants],
+        "question": _question_json(view.question) if view.question else None,
+        "combatants": [_combatant_json(combatant) for combatant in view.combatants],
+        "actions": view.log_length - 1,
+        "ended": view.ended,
+        "house_rules": dict(view.house_rules),
+        "notes": view.notes,
+    }
+
+
+def _question_json(question: QuestionView) -> dict[str, Any]:
+    if question.dice:
+        return {"for": question.who, "dice": [f"d{sides}" for sides in question.dice]}
+    asked = {"for": question.who, "options": [option.answer for option in question.options if not option.group]}
+    variations = [option.answer for option in question.options if option.group]
+    return {**asked, "variations": variations} if variations else asked
+
+
+def _combatant_json(combatant: CombatantView) -> dict[str, Any]:
+    shared = ("name", "side", "state", "reason", "at", "hero", "hidden", "notes", "condition")
+    return {key: getattr(combatant, key) for key in shared} | combatant.values
+
+
+def entry_text(entry: Entry) -> list[str]:
+    number = str(entry.number) if entry.number else ""
+    return [f"{'' if place else number:>4} {line.text}" for place, line in enumerate(entry.lines)]
+
+
+def question_text(question: QuestionView) -> list[str]:
+    if question.dice:
+        return [question.title, f"  roll {' '.join(f'<d{sides}>' for sides in question.dice)}"]
+    rows = [("", one.answer, "; ".join(filter(None, (one.detail, one.warning)))) for one in question.options]
+    return [question.title, *columns(rows)]
+
+
+def state_text(view: View) -> list[str]:
+    now = f"{view.turn}'s turn, {view.step}" if view.turn else "no turn in view"
+    where = "ended" if view.ended else now if view.round else "rolling initiative"
+    lines = [f"{view.title} ({view.rules}): round {view.round}, {where}", ""]
+    lines += columns(
+        (">" if one.name == view.turn else " ", one.name, one.side, *_health(one), " ".join(remarks(one)))
+        for one in view.combatants
+    )
+    if view.standing:
+        lines += ["", view.standing]
+    return [*lines, "", *question_text(view.question)] if view.question else lines
+
+
+def _health(combatant: CombatantView) -> tuple[str, str]:
+    sheet = combatant.sheet
+    return (f"{sheet.health}/{sheet.max_health}", sheet.summary) if sheet else (combatant.condition, "")
+
+
+def remarks(combatant: CombatantView) -> list[str]:
+    """What stands after a combatant in the order."""
+    state = {"up": "", "down": "unconscious", "dead": "dead", "out": combatant.reason or "out"}[combatant.state]
+    return [remark for remark in (state, "hidden" if combatant.hidden else "") if remark]
+
+
+def columns(rows: Iterable[Sequence[str]]) -> list[str]:
+    table = list(rows)
+    widths = [max(map(cell_len, column)) for column in zip(*table, strict=True)]
+    padded = ([cell + " " * (width - cell_len(cell)) for cell, width in zip(row, widths, strict=True)] for row in table)
+    return ["  ".join(cells).rstrip() for cells in padded]

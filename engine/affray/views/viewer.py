@@ -1,0 +1,155 @@
+"""Builds one seat's view of a history. Every field is put in on purpose; none is copied and then deleted."""
+
+from typing import Any
+
+from affray.commands.dispatch import commands_of, parse
+from affray.commands.words import Words
+from affray.errors import AffrayError
+from affray.fight.questions import Dice, Option
+from affray.fight.state import STEPS, Combatant, Fight
+from affray.fight.turns import standing
+from affray.log.acting import glance, open_question
+from affray.log.history import Action, History
+from affray.rules import load_rules
+from affray.text import count_of
+from affray.views.model import CombatantView, Entry, OptionView, QuestionView, SheetView, Shortcut, View
+from affray.views.narration import narrate
+from affray.views.sight import Sight, is_friendly
+
+
+class Viewer:
+    """Follows the head of the history, or stays at the moment after `at` actions."""
+
+    def __init__(self, history: History, player: str | None = None, at: int | None = None) -> None:
+        if at is not None and not 0 <= at < len(history.line):
+            actions = len(history.line) - 1
+            raise AffrayError(f"This fight has {count_of(actions, 'action')}; give a number from 0 to {actions}")
+        self.rules = load_rules(history.header.encounter.rules)
+        self._history = history
+        self._at = at
+        self._sight = Sight(None if player is None else self._find(player))
+        # An action changes few combatants, and a crowd's sheets are most of the cost of a view.
+        self._drawn: dict[int, tuple[Combatant, bool, CombatantView]] = {}
+
+    def view(self, save: str | None = None) -> View:
+        history, action, sight = self._history, self._action, self._sight
+        encounter, fight = history.header.encounter, action.fight
+        seen = tuple(self._combatant(fight, who) for who in fight.order if sight.sees(fight, who))
+        turn = fight.turn if fight.turn is not None and sight.sees(fight, fight.turn) else None
+        parsed = parse(action.command, self.rules)
+        unfinished = commands_of(self.rules).get(parsed.verb) if action.asking and parsed.actor is None else None
+        log_length = len(self._actions())
+        return View(
+            number=history.length if sight.gm else log_length,
+            title=encounter.title,
+            notes=encounter.notes if sight.gm else "",
+            rules=encounter.rules,
+            house_rules=fight.house_rules,
+            dice=history.dice,
+            save=save,
+            round=fight.round,
+            turn=None if turn is None else fight.combatants[turn].name,
+            step="move" if turn is None else fight.step,
+            doing=unfinished.step if unfinished and turn is not None else None,
+            ended=fight.ended,
+            standing=standing({one.side for one in seen if one.state == "up"}),
+            combatants=seen,
+            question=self._question(action),
+            shortcuts=self._shortcuts(fight) if sight.gm else (),
+            log_length=log_length,
+            undo=_describe(action) if sight.gm and (action.parent or action.before_answer) else None,
+            redo=_describe(history.undone.action) if sight.gm and history.undone else None,
+        )
+
+    def log(self, start: int = 0, stop: int | None = None) -> list[Entry]:
+        actions = self._actions()[start:stop]
+        return [Entry(number, narrate(action, self._sight)) for number, action in enumerate(actions, start)]
+
+    @property
+    def _action(self) -> Action:
+        return self._history.head if self._at is None else self._history.line[self._at]
+
+    def _actions(self) -> list[Action]:
+        """A player's log is numbered without the actions that they cannot see, since a gap would tell."""
+        line = self._history.line if self._at is None else self._history.line[: self._at + 1]
+        return line if self._sight.gm else [line[0], *(one for one in line[1:] if narrate(one, self._sight))]
+
+    def _find(self, name: str) -> int:
+        words = Words(name)
+        found = words.fighter(glance(self._history, self._action.fight))
+        words.finish()
+        return found.id
+
+    def _combatant(self, fight: Fight, who: int) -> CombatantView:
+        combatant, with_sheet = fight.combatants[who], self._sight.sees_sheet(fight, who)
+        drawn = self._drawn.get(who)
+        if drawn and drawn[0] is combatant and drawn[1] == with_sheet:
+            return drawn[2]
+        sheet = self.rules.draw_sheet(combatant.sheet)
+        view = CombatantView(
+            name=combatant.name,
+            side=combatant.side,
+            hero=combatant.hero,
+            friendly=is_friendly(combatant),
+            state=combatant.state,
+            reason=combatant.reason,
+            hidden=combatant.hidden,
+            at=combatant.at,
+            notes=combatant.notes if self._sight.gm else "",
+            condition=_condition(sheet),
+            sheet=sheet if with_sheet else None,
+            values=self.rules.write_sheet(combatant.sheet) if with_sheet else {},
+        )
+        self._drawn[who] = (combatant, with_sheet, view)
+        return view
+
+    def _question(self, action: Action) -> QuestionView | None:
+        question, fight = open_question(self._history, action), action.fight
+        if question is None or self._sight.player not in (None, question.who):
+            return None
+        name = fight.combatants[question.who].name
+        if isinstance(question, Dice):
+            return QuestionView(name, question.title, question.rule, "roll", dice=question.dice)
+        listed = [option for option in question.options if option.label and not option.barred]
+        seen = [option for option in listed if option.about is None or self._sight.sees(fight, option.about)]
+        options = tuple(self._option(option, fight) for option in seen)
+        # A suggestion may rest on a foe's sheet.
+        open_book = all(option.about is None or self._sight.sees_sheet(fight, option.about) for option in listed)
+        suggested = question.suggested if open_book or not options else options[0].answer
+        return QuestionView(name, question.title, question.rule, suggested, options)
+
+    def _option(self, option: Option[Any], fight: Fight) -> OptionView:
+        about = option.about
+        detail = option.detail if about is None or self._sight.sees_sheet(fight, about) else ""
+        # Numbered keys would show a gap where a hidden target is.
+        key = option.key if self._sight.gm or not option.key.isdigit() else ""
+        name = None if about is None else fight.combatants[about].name
+        return OptionView(option.answer, option.label, key, detail, option.warning, option.group, name)
+
+    def _shortcuts(self, fight: Fight) -> tuple[Shortcut, ...]:
+        able = fight.turn is not None and fight.combatants[fight.turn].state == "up"
+        steps_left = STEPS[STEPS.index(fight.step) :]
+        return tuple(
+            Shortcut(
+                command.key,
+                command.label,
+                command.verb,
+                command.wants_text,
+                open=not fight.ended and (able or not command.acted) and command.step in (None, *steps_left),
+            )
+            for command in commands_of(self.rules).values()
+            if command.key
+        )
+
+
+def _condition(sheet: SheetView) -> str:
+    if sheet.health >= sheet.max_health:
+        return "unhurt"
+    return "hurt" if 2 * sheet.health > sheet.max_health else "badly hurt"
+
+
+def _describe(action: Action) -> str:
+    if action.number == 0:
+        return "an initiative roll"
+    lines = narrate(action, Sight())
+    return lines[0].text if lines else action.command
