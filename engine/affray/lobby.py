@@ -14,8 +14,8 @@ from affray.log.file import is_save
 from affray.paths import SAVE_SUFFIX, bundled_encounters, find_file, new_save_path, saves_folder
 from affray.seat import LocalSeat, Seat
 from affray.table import Table, history_of
-from affray.text import clean, count_of
-from affray.views.model import Listing, View
+from affray.text import clean
+from affray.views.model import Completion, Listing, View
 
 _NOT_ENCOUNTERS = ("pyproject.toml", "Cargo.toml")
 
@@ -30,6 +30,9 @@ class Lobby(Protocol):
 
     def preview(self, path: str) -> View:
         """The fight as it would open. Nothing is written."""
+
+    def complete(self, text: str) -> Completion:
+        """A half-typed path."""
 
     def open(self, path: str, warn: Callable[[str], object]) -> Seat: ...
 
@@ -82,6 +85,16 @@ class LocalLobby:
         table = Table.read(file) if is_save(file) else Table.start(read_encounter(file), dice="typed")
         return LocalSeat(table).view()
 
+    def complete(self, text: str) -> Completion:
+        folder, slash, start = text.rpartition("/")
+        try:
+            found = sorted(Path(folder + slash).expanduser().iterdir())
+            names = [path.name + "/" * path.is_dir() for path in found if path.name.startswith(start)]
+        except (OSError, RuntimeError):
+            names = []
+        playable = (name for name in names if name.endswith(("/", ".toml", SAVE_SUFFIX)) and not name.startswith("."))
+        return Completion(len(folder + slash), tuple(playable))
+
     def open(self, path: str, warn: Callable[[str], object]) -> Seat:
         return LocalSeat(open_table(find_file(path), warn)[0])
 
@@ -109,4 +122,4 @@ def _encounter_listing(path: Path) -> Listing:
         encounter = read_encounter(path)
     except AffrayError:
         return Listing(str(path), clean(path.name), "has mistakes")
-    return Listing(str(path), encounter.title, f"{encounter.rules}, {count_of(len(encounter.combatants), 'combatant')}")
+    return Listing(str(path), encounter.title, encounter.rules)

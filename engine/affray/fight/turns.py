@@ -11,6 +11,7 @@ from affray.fight.state import STEPS, Step
 def set_up(play: Play[Any]) -> None:
     for fighter in play.everyone():
         play.rules.settle(fighter, fighter.sheet)
+    for fighter in play.everyone():
         _roll_initiative(fighter)
     ranked = sorted(play.everyone(), key=lambda fighter: fighter.combatant.initiative)
     play.emit(Ordered(tuple(fighter.id for fighter in ranked)))

@@ -14,7 +14,7 @@ from affray.rules.grit.defense import Blow, best_armor
 from affray.rules.grit.rolls import Character, Roll, make, stat_roll
 from affray.rules.grit.sheet import HANDS, TYPES, DamageType, Sheet, Stat
 
-_VERBS = {"blunt": "strikes at", "pierce": "thrusts at", "slash": "slashes at", "energy": "blasts at"}
+_VERBS = {"blunt": "swings at", "pierce": "stabs at", "slash": "slashes at", "energy": "blasts at"}
 
 
 class Strike(Struct, frozen=True):
@@ -51,7 +51,9 @@ def attack(play: Play[Sheet], words: Words) -> None:
 
 
 def _exchange(attacker: Character, target: Character, strike: Strike, at_weapon: bool) -> None:
-    verb = "shoots at" if attacker.sheet.weapon.range > 1 else _VERBS[strike.kind]
+    verb = _VERBS[strike.kind]
+    if attacker.sheet.weapon.range > 1 and strike.kind != "energy":
+        verb = f"shoots ({strike.kind}) at"
     total, working = make(attacker, "G4", "attacks", strike.roll)
     aim = "'s weapon" if at_weapon else ""
     attacker.play.tell("G19" if at_weapon else "G4", attacker, f" {verb} ", target, aim, working=working)

@@ -67,7 +67,10 @@ def _choose(defender: Character, blow: Blow, rule: str, verb: str, plain: list[O
         key=lambda option: (round(lands(option.value), 9), bool(option.warning), option.answer != "tank"),
     )
     return defender.choose(
-        rule, f"{defender.name} {verb} against {blow.kind} {number(blow.total)}", options, safest.answer
+        rule,
+        f"{defender.name} {verb} against {blow.kind} {number(blow.total)}, needing {number(limit)} or less",
+        options,
+        safest.answer,
     )
 
 

@@ -1,0 +1,45 @@
+"""How long the bundled encounters last when everyone attacks and takes the suggested answers.
+
+Usage: .venv/bin/python scripts/rounds.py [FIGHTS]
+"""
+
+import statistics
+import sys
+from collections import Counter
+
+from affray import Table, read_encounter
+from affray.paths import bundled_encounters
+from affray.seat import LocalSeat
+from affray.views.model import View
+
+ROUND_CAP = 50
+
+
+def play_out(table: Table) -> View:
+    seat = LocalSeat(table)
+    while True:
+        view = seat.view()
+        if view.question:
+            table.do(view.question.suggested)
+        elif view.standing or view.round > ROUND_CAP:
+            return view
+        elif view.step == "move":
+            side = next(one.side for one in view.combatants if one.name == view.turn)
+            table.do(
+                "aid"
+                if any(one.side == side and one.hero and one.state == "down" for one in view.combatants)
+                else "attack"
+            )
+        else:
+            table.do("next")
+
+
+if __name__ == "__main__":
+    fights = int(sys.argv[1]) if len(sys.argv) > 1 else 300
+    for name, path in bundled_encounters().items():
+        endings = [play_out(Table.start(read_encounter(path), seed=seed)) for seed in range(fights)]
+        low, median, high = statistics.quantiles((view.round for view in endings), n=4)
+        usual = sum(4 <= view.round <= 8 for view in endings) / fights
+        winners = Counter(view.standing.rpartition(" ")[2] or "nobody" for view in endings)
+        wins = ", ".join(f"{side} {count / fights:.0%}" for side, count in winners.most_common())
+        print(f"{name}: median {median:g} rounds, middle half {low:g} to {high:g}, {usual:.0%} in 4 to 8; wins: {wins}")

@@ -1,0 +1,1 @@
+"""Rows of styled text, and the one widget that paints them."""

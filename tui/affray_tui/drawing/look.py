@@ -1,0 +1,74 @@
+"""Colors and glyphs, to suit the terminal. Nothing is told by color alone, so each of these reads as well."""
+
+import locale
+import os
+
+from rich.style import Style
+
+BACKGROUND = "#15171e"
+
+_FULL_COLOR = {
+    "": f"#d7dae0 on {BACKGROUND}",
+    "bar": "on #262b38",
+    "chosen": "on #2f3950",
+    "cursor": "reverse",
+    "frame": "#454d61",
+    "faint": "#8a93a6",
+    "strong": "bold #ffffff",
+    "key": "bold #f0c674",
+    "now": f"bold {BACKGROUND} on #f0c674",
+    "friend": "#7cc7ff",
+    "foe": "#ffa066",
+    "good": "#8fd68f",
+    "warning": "#f0c674",
+    "error": "bold #ff7085",
+    "note": "italic #c3a6ff",
+}
+# Textual would round the warning and the error above to one red. These also suit a light background.
+_SIXTEEN_COLORS = {
+    "": "default on default",
+    "bar": "none",
+    "chosen": "reverse",
+    "cursor": "reverse",
+    "frame": "dim",
+    "faint": "dim",
+    "strong": "bold",
+    "key": "bold yellow",
+    "now": "bold reverse",
+    "friend": "cyan",
+    "foe": "magenta",
+    "good": "green",
+    "warning": "yellow",
+    "error": "bold red",
+    "note": "italic",
+}
+# One cell for one cell, so that the layout holds.
+_ASCII = str.maketrans("─│┬►▸●○✓−→·…↑↓←", "-|+>>*o+->-~^v<")
+# Terminals disagree on the width of an emoji that is joined, tinted or given a presentation.
+_UNSURE_WIDTH = dict.fromkeys((0x200D, 0xFE0E, 0xFE0F, 0x20E3, *range(0x1F3FB, 0x1F400)))
+_CONTROLS = dict.fromkeys((*range(0x20), *range(0x7F, 0xA0)))
+
+
+class Look:
+    def __init__(self, color_system: str | None) -> None:
+        self.terminal_colors = color_system not in ("truecolor", "256") or "NO_COLOR" in os.environ
+        self._palette = _SIXTEEN_COLORS if self.terminal_colors else _FULL_COLOR
+        self._ascii = bool(os.environ.get("AFFRAY_ASCII")) or "utf" not in locale.getencoding().lower()
+        self._styles: dict[str, Style] = {}
+
+    def style(self, names: str) -> Style:
+        """The palette's entries, separated by spaces, laid one over another."""
+        if names not in self._styles:
+            layers = names.split()
+            if self.terminal_colors and "chosen" in layers:
+                # In reverse video, each color would be a block of its own.
+                layers = ["chosen"]
+            self._styles[names] = Style.chain(*(Style.parse(self._palette[name]) for name in ("", *layers)))
+        return self._styles[names]
+
+    def glyphs(self, text: str) -> str:
+        return text.translate(_ASCII) if self._ascii else text
+
+
+def printable(text: str) -> str:
+    return text if text.isascii() and text.isprintable() else text.translate(_UNSURE_WIDTH | _CONTROLS)

@@ -1,0 +1,116 @@
+"""The log. Only the entries on screen are fetched and wrapped, so a long fight costs no more than a short one."""
+
+from collections.abc import Iterator
+from functools import partial
+from itertools import islice
+
+from affray.seat import Seat
+from affray.views.model import Entry, Line
+from affray_tui.drawing.row import Row, heading
+
+Position = tuple[int, int]
+"""An entry, and a line of it."""
+
+_RESULT_STYLES = {"good": "good", "bad": "warning", "grave": "error"}
+
+
+class LogList:
+    def __init__(self, seat: Seat) -> None:
+        self._seat = seat
+        self._length = 0
+        self._entries: dict[int, Entry] = {}
+        self._bottom: Position | None = None
+        """The last line shown, or None to follow the fight."""
+        self._shown: list[Position] = []
+        self.marked: Position | None = None
+
+    def follow(self, length: int) -> None:
+        self._length, self._entries, self._bottom, self.marked = length, {}, None, None
+
+    def unmark(self) -> None:
+        self._bottom = self.marked = None
+
+    def line(self, position: Position) -> Line:
+        return self._entry(position[0]).lines[position[1]]
+
+    def latest(self) -> Position | None:
+        return next(self._walk(None, -1), None)
+
+    def latest_ruled(self) -> Position | None:
+        """The line that a GM most likely wonders about: whose turn it is needs no explaining."""
+        recent = islice(self._walk(None, -1), 50)
+        ruled = (at for at in recent if self.line(at).rule and self.line(at).tone not in ("turn", "round", "note"))
+        return next(ruled, self.latest())
+
+    def step(self, start: Position | None, by: int) -> Position | None:
+        """The position `by` lines on, or as far as the log goes."""
+        return [start, *islice(self._walk(start, 1 if by > 0 else -1), abs(by))][-1]
+
+    def mark(self, position: Position | None) -> None:
+        self.marked = position
+        if position and self._shown and position > self._shown[-1]:
+            self._bottom = position
+        elif position and self._shown and position < self._shown[0]:
+            self._bottom = self.step(position, max(len(self._shown) // 2, 0))
+
+    def scroll(self, by: int) -> None:
+        if self._shown and (by > 0 or self.step(self._shown[0], -1) != self._shown[0]):
+            bottom = self.step(self._shown[-1], by)
+            self._bottom = None if bottom == self.latest() else bottom
+
+    def rows(self, width: int, height: int) -> list[Row]:
+        room, bottom = height - 1, self._bottom or self.latest()
+        blocks: list[tuple[Position, list[Row]]] = []
+        used = 0
+        for position in (bottom, *islice(self._walk(bottom, -1), max(room, 0))) if bottom else ():
+            if used >= room:
+                break
+            blocks.insert(0, (position, self._wrapped(position, width)))
+            used += len(blocks[0][1])
+        for position in self._walk(bottom, 1) if bottom else ():
+            if used + len(wrapped := self._wrapped(position, width)) > room:
+                break
+            blocks.append((position, wrapped))
+            used += len(wrapped)
+        self._shown = [position for position, _ in blocks]
+        rows = [row for _, wrapped in blocks for row in wrapped][max(used - room, 0) :]
+        more = "↓ more" if self._shown and self._shown[-1] != self.latest() else ""
+        aside = "? explains this line · Tab leaves" if self.marked else more
+        return [heading("Log", width, aside), *rows]
+
+    def _wrapped(self, position: Position, width: int) -> list[Row]:
+        number = str(position[0]) if position[0] and not position[1] else ""
+        fill = "chosen" if position == self.marked else ""
+        row = Row(f"{number:>{max(len(str(self._length)), 2) + 1}} ", "faint", fill=fill)
+        row.click, indent = partial(self.mark, position), row.width + 2
+        return row.extend(line_row(self.line(position))).wrapped(width, indent)
+
+    def _entry(self, number: int) -> Entry:
+        if number not in self._entries:
+            (self._entries[number],) = self._seat.log(number, number + 1)
+        return self._entries[number]
+
+    def _walk(self, start: Position | None, direction: int) -> Iterator[Position]:
+        """The positions after `start`, or before it. None stands past the end."""
+        entry, line = start or (self._length, 0)
+        while True:
+            line += direction
+            while not (entry < self._length and 0 <= line < len(self._entry(entry).lines)):
+                entry += direction
+                if not 0 <= entry < self._length:
+                    return
+                line = 0 if direction > 0 else len(self._entry(entry).lines) - 1
+            yield entry, line
+
+
+def line_row(line: Line) -> Row:
+    if line.tone == "round":
+        return Row("── ", "frame").add(line.text, "key").add(" ──", "frame")
+    row = Row("► " if line.tone == "turn" else "", "faint")
+    has_result = any(span.style == "result" for span in line.spans)
+    toned = _RESULT_STYLES.get(line.tone, "")
+    words = {"turn": "faint", "note": "note"}.get(line.tone, "" if has_result else toned)
+    styles = {"": words, "friend": "friend", "foe": "foe", "working": "", "result": toned or "strong"}
+    for span in line.spans:
+        row.add(span.text, styles[span.style])
+    return row

@@ -1,0 +1,59 @@
+"""Character sheets, drawn from whatever tables and lines the rule set gave."""
+
+from collections.abc import Sequence
+
+from rich.cells import cell_len
+
+from affray.views.model import Cell, CombatantView, View
+from affray.views.output import remarks
+from affray_tui.drawing.row import Row, clipped, heading, plain_paragraph
+from affray_tui.fight.order import name_style
+
+_STYLES = {"": "", "label": "strong", "faint": "faint", "worn": "warning"}
+
+
+def sheets_rows(view: View, selected: str | None, width: int, height: int, several: bool) -> list[Row]:
+    """The selected sheet; with `several`, also as many of those after it in the order as fit whole."""
+    everyone = view.combatants
+    first = next((place for place, one in enumerate(everyone) if one.name == selected), 0)
+    rows: list[Row] = []
+    for combatant in (*everyone[first:], *everyone[:first])[: height if several else 1]:
+        sheet = sheet_rows(combatant, width)
+        if len(sheet) > height:
+            sheet[0] = _heading(combatant, width, "more under ?")
+        if rows and len(rows) + len(sheet) > height:
+            break
+        rows += [*sheet, Row()] if several else sheet
+    return rows or [heading("Sheet", width)]
+
+
+def sheet_rows(combatant: CombatantView, width: int) -> list[Row]:
+    sheet = combatant.sheet
+    rows = [_heading(combatant, width)]
+    if sheet is None:
+        return [*rows, Row(f" {combatant.condition}")]
+    for table in sheet.tables:
+        rows += _table(table, width)
+    for line in sheet.lines:
+        rows += plain_paragraph(line.text, width + 1, _STYLES[line.style])
+    return rows + (plain_paragraph(combatant.notes, width + 1, "note") if combatant.notes else [])
+
+
+def _heading(combatant: CombatantView, width: int, *more: str) -> Row:
+    tags = [*["hero"] * combatant.hero, *(combatant.sheet.tags if combatant.sheet else ()), *remarks(combatant), *more]
+    return heading(combatant.name, width, ", ".join(tags), f"strong {name_style(combatant)}")
+
+
+def _table(table: Sequence[Sequence[Cell]], width: int) -> list[Row]:
+    widths = [max(cell_len(cell.text) for cell in column) for column in zip(*table, strict=True)]
+    gap = 2 if 1 + sum(widths) + 2 * (len(widths) - 1) <= width else 1
+    # The first column holds names, and gives way to the figures.
+    widths[0] = min(widths[0], max(width - 1 - sum(widths[1:]) - gap * (len(widths) - 1), 4))
+    rows = []
+    for cells in table:
+        row, column = Row(), 1
+        for cell, cell_width in zip(cells, widths, strict=True):
+            row.pad_to(column).add(clipped(cell.text, cell_width), _STYLES[cell.style])
+            column += cell_width + gap
+        rows.append(row)
+    return rows

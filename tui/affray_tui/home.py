@@ -1,0 +1,149 @@
+"""The home screen: resume a save, or open an encounter."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from rich.cells import cell_len
+from textual.geometry import Region, Size
+
+from affray.errors import AffrayError
+from affray.lobby import Lobby
+from affray.seat import Seat
+from affray.views.model import Listing, View
+from affray_tui.drawing.look import Look
+from affray_tui.drawing.row import Row, clipped, divider, heading, plain_paragraph, window
+from affray_tui.drawing.screen import PaneScreen
+from affray_tui.editor import Editor
+from affray_tui.fight.footer import completion_row
+from affray_tui.fight.order import OrderList
+
+
+class HomeScreen(PaneScreen):
+    def __init__(self, look: Look, lobby: Lobby, sit: Callable[[Seat, Sequence[str]], object]) -> None:
+        super().__init__(look, "header", "saves", "encounters", "divider", "preview", "bottom")
+        self._lobby = lobby
+        self._sit = sit
+        self._saves = lobby.saves()
+        self._listings = [*self._saves, *lobby.encounters()]
+        self._marked = 0
+        self._tops = {"saves": 0, "encounters": 0}
+        self._previews: dict[str, View | str] = {}
+        self._editor = Editor(lobby.complete)
+        self._error = ""
+
+    def press(self, key: str) -> None:
+        self._error = ""
+        moves = {"up": -1, "down": 1, "pageup": -10, "pagedown": 10, "home": -(10**6), "end": 10**6}
+        if self._editor.active and key == "enter":
+            self._open(self._editor.text.strip().strip("\"'"))
+        elif self._editor.active:
+            self._editor.press(key)
+        elif key in moves:
+            self.wheel("", moves[key])
+        elif key in ("tab", "shift+tab"):
+            self._marked = len(self._saves) if self._marked < len(self._saves) < len(self._listings) else 0
+        elif key == "enter" and self._listings:
+            self._open(self._listings[self._marked].path)
+        elif key in ("o", ":"):
+            self._editor.open()
+        elif key in ("q", "ctrl+c"):
+            self.app.exit()
+
+    def paste(self, text: str) -> None:
+        """A file dragged onto a terminal arrives as its pasted path."""
+        if not self._editor.active:
+            self._editor.open()
+        self._editor.insert(text)
+
+    def wheel(self, pane: str, by: int) -> None:
+        self._marked = max(min(self._marked + by, len(self._listings) - 1), 0)
+
+    def _click(self, place: int) -> None:
+        """The first click shows it, and the second opens it."""
+        if place == self._marked:
+            self._open(self._listings[place].path)
+        self._marked = place
+
+    def _open(self, path: str) -> None:
+        self._editor.active = self._editor.active and bool(path)
+        if not path or not self.is_current:
+            return
+        notices: list[str] = []
+        try:
+            self._sit(self._lobby.open(path, notices.append), notices)
+        except AffrayError as error:
+            self._error = str(error)
+
+    def draw(self, size: Size) -> None:
+        width, panes = size.width, self.panes
+        bottom = self._bottom_rows(width)[-max(size.height - 1, 1) :]
+        height = max(size.height - 1 - len(bottom), 0)
+        left = min(width // 2, 64) if width >= 70 else width
+        encounters = len(self._listings) - len(self._saves)
+        top = min(max(len(self._saves), 1) + 2, max(height - encounters - 1, height // 2))
+        title = Row(" Affray", "key", fill="bar").add("  The app does the arithmetic; you run the fight.", "faint")
+        panes["header"].place(Region(0, 0, width, 1), [title])
+        saves = self._list("saves", "Resume a fight", range(len(self._saves)), left, top - 1)
+        panes["saves"].place(Region(0, 1, left, top), saves)
+        fresh = self._list(
+            "encounters", "Start a fight", range(len(self._saves), len(self._listings)), left, height - top
+        )
+        panes["encounters"].place(Region(0, 1 + top, left, height - top), fresh)
+        panes["divider"].place(Region(left, 1, min(width - left, 1), height), divider(height))
+        right = max(width - left - 1, 0)
+        panes["preview"].place(Region(left + 1, 1, right, height), self._preview_rows(right, height) if right else [])
+        panes["bottom"].place(Region(0, size.height - len(bottom), width, len(bottom)), bottom)
+
+    def _list(self, pane: str, title: str, places: range, width: int, height: int) -> list[Row]:
+        room = max(height - 1, 1)
+        wanted = places.index(self._marked) if self._marked in places else self._tops[pane]
+        top = self._tops[pane] = window(len(places), room, wanted, self._tops[pane])
+        rows = [heading(title, width, f"{len(places)} in all" if len(places) > room else "")]
+        for place in places[top : top + room]:
+            listing, marked = self._listings[place], place == self._marked
+            row = Row(" ▸ " if marked else "   ", "key", fill="chosen" * marked, click=partial(self._click, place))
+            column = width - cell_len(listing.detail) - 1
+            rows.append(
+                row.add(clipped(listing.title, column - 4), "strong").pad_to(column).add(listing.detail, "faint")
+            )
+        return rows if places else [*rows, Row("   None yet", "faint")]
+
+    def _preview_rows(self, width: int, height: int) -> list[Row]:
+        if not self._listings:
+            return []
+        listing = self._listings[self._marked]
+        view = self._preview(listing)
+        if isinstance(view, str):
+            return [heading(listing.title, width), *plain_paragraph(view, width, "error")]
+        rows = [heading(view.title, width, view.rules)]
+        if self._marked < len(self._saves):
+            rows += plain_paragraph(_progress(view), width)
+        order = OrderList().rows(view, None, width, min(len(view.combatants) + 1, height // 2))
+        more = len(view.combatants) - len(order) + 1
+        rows += [*order[1:], *([Row(f"   and {more} more", "faint")] if more > 0 else []), Row()]
+        return rows + plain_paragraph(view.notes or listing.path, width, "note" if view.notes else "faint")
+
+    def _preview(self, listing: Listing) -> View | str:
+        if listing.path not in self._previews:
+            try:
+                self._previews[listing.path] = self._lobby.preview(listing.path)
+            except AffrayError as error:
+                self._previews[listing.path] = str(error)
+        return self._previews[listing.path]
+
+    def _bottom_rows(self, width: int) -> list[Row]:
+        error = plain_paragraph(self._error, width, "error")[:10] if self._error else []
+        if self._editor.active:
+            return [*(error or [completion_row(self._editor, width)]), self._editor.row("File:", width)]
+        keys = Row(" ", fill="bar").add_key("↑↓", "choose")
+        for shown, key, label in (("Enter", "enter", "play"), ("o", "o", "open a file"), ("q", "q", "quit")):
+            keys.add("  ").add_key(shown, label, partial(self.press, key))
+        return [*error, keys]
+
+
+def _progress(view: View) -> str:
+    if view.ended:
+        return f"Ended in round {view.round}."
+    if view.question:
+        return f"Round {view.round}. {view.question.title}" if view.round else "Rolling initiative."
+    return f"Round {view.round}, {view.turn}'s turn." if view.turn else f"Round {view.round}."
