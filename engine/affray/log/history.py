@@ -76,7 +76,9 @@ class History:
 
     def back(self) -> Moved:
         earlier = self.head.before_answer
-        return Moved(self.length + 1, "undo", earlier.record) if earlier else self.undo()
+        if earlier:
+            return Moved(self.length + 1, "undo", earlier.record)
+        return self.cancel() if self.head.asking and self.head.parent else self.undo()
 
     def redo(self) -> Moved:
         if self.undone is None:

@@ -38,7 +38,8 @@ class OrderList:
     def rows(self, view: View, selected: str | None, width: int, height: int) -> list[Row]:
         everyone, room = view.combatants, max(height - 1, 1)
         place = next((place for place, one in enumerate(everyone) if one.name == selected), 0)
-        self._top = window(len(everyone), room, min(place + 1, len(everyone) - 1), self._top)
+        # Whoever comes next stays in view too.
+        self._top = window(len(everyone), room, place + 1, self._top) if place + 1 >= room else 0
         self._top = window(len(everyone), room, place, self._top)
         shown = everyone[self._top : self._top + room]
         above, below = self._top, len(everyone) - self._top - len(shown)

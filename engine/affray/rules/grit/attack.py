@@ -119,7 +119,8 @@ def _ask_target(attacker: Character) -> tuple[Character, bool]:
         return "an ally" if target.combatant.side == side else ""
 
     options = target_options(((one, (one, False)) for one in others), warning)
-    armed = (one for one in others if one.state == "up" and one.sheet.weapon != HANDS)
+    # A duel is not held up at every attack by the rare wish to aim at the weapon; that can be typed.
+    armed = (one for one in others if len(others) > 1 and one.state == "up" and one.sheet.weapon != HANDS)
     options += target_options(((one, (one, True)) for one in armed), warning, word="weapon", group="aim at a weapon")
     return attacker.choose("G4", f"Whom does {attacker.name} attack?", options)
 

@@ -83,7 +83,7 @@ def holds(defender: Character, blow: Blow, plan: Plan) -> bool:
             defender,
             f" {attempt.verb}",
             working=f"{working} against {number(blow.total)}",
-            result="holds" if held else "fails",
+            result="holds" if held else "fails on a tie" if total == blow.total else "fails",
             tone="good" if held else "bad",
         )
         if held:

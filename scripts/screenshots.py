@@ -1,0 +1,46 @@
+"""Remakes the screenshots in docs/images by pressing keys in the real app.
+
+Usage: .venv/bin/python scripts/screenshots.py
+"""
+
+import asyncio
+import os
+import re
+import tempfile
+from pathlib import Path
+
+from affray import Table, read_encounter
+from affray.lobby import LocalLobby
+from affray.paths import bundled_encounters
+from affray.seat import LocalSeat
+from affray_tui.app import AffrayApp
+from affray_tui.drawing.look import Look
+
+IMAGES = Path(__file__).parents[1] / "docs/images"
+
+
+async def shoot(image: str, encounter: str, seed: int, size: tuple[int, int], in_round: int) -> None:
+    """Attacks with the suggested answers until a hero must defend in that round."""
+    with tempfile.TemporaryDirectory() as folder:
+        table = Table.start(read_encounter(bundled_encounters()[encounter]), save=Path(folder, "a.jsonl"), seed=seed)
+        seat = LocalSeat(table)
+        app = AffrayApp(LocalLobby(), seat, look=Look("truecolor"))
+        async with app.run_test(size=size) as pilot:
+            while not (view := seat.view()).standing:
+                asked = next((one for one in view.combatants if view.question and one.name == view.question.who), None)
+                if asked and asked.hero and asked.name != view.turn and view.round >= in_round:
+                    break
+                await pilot.press("enter" if view.question else "a" if view.step == "move" else "n")
+            await pilot.pause()
+            svg = app.export_screenshot(title=f"affray run {encounter}")
+    # The picture should fetch no web font, and have the same ids each time.
+    svg = re.sub(r"terminal-\d+", "terminal", re.sub(r"@font-face \{.*?\}", "", svg, flags=re.DOTALL))
+    svg = svg.replace("<text ", '<text xml:space="preserve" ')
+    (IMAGES / image).write_text(svg.replace("Fira Code,", "Fira Code, DejaVu Sans Mono, Menlo, Consolas,"), "utf-8")
+
+
+if __name__ == "__main__":
+    os.environ.pop("NO_COLOR", None)
+    IMAGES.mkdir(exist_ok=True)
+    asyncio.run(shoot("fight.svg", "old-bridge", 4, (80, 24), 2))
+    asyncio.run(shoot("wide.svg", "sunken-bell", 2, (160, 50), 3))

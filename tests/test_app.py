@@ -1,0 +1,269 @@
+"""The app, by keys and mouse."""
+
+import contextlib
+import os
+from pathlib import Path
+
+import pytest
+
+from affray.lobby import LocalLobby
+from affray_tui.app import AffrayApp
+from affray_tui.drawing.look import Look
+from support import BANDITS, BRUTE, KIRA, LISTED, SKIRMISH, Fight, affray, write
+
+
+class Player:
+    def __init__(self, pilot):
+        self.pilot = pilot
+        self.app = pilot.app
+
+    async def press(self, *keys):
+        await self.pilot.press(*keys)
+        await self.pilot.pause()
+
+    async def type(self, text):
+        await self.press(*text)
+
+    @property
+    def lines(self):
+        return [strip.text for strip in self.app.screen._compositor.render_strips()]
+
+    @property
+    def text(self):
+        return "\n".join(self.lines)
+
+    async def click(self, words, last=False):
+        rows = [y for y, line in enumerate(self.lines) if words in line]
+        assert rows, f"no {words!r} in:\n{self.text}"
+        y = rows[-1 if last else 0]
+        await self.pilot.click(offset=(self.lines[y].index(words), y))
+        await self.pilot.pause()
+
+
+@contextlib.asynccontextmanager
+async def playing(fight=None, size=(80, 24)):
+    app = AffrayApp(LocalLobby(), fight and fight.seat, look=Look("truecolor"))
+    async with app.run_test(size=size) as pilot:
+        await pilot.pause()
+        yield Player(pilot)
+
+
+async def test_next_turn_undo_and_redo_are_one_key_each():
+    fight = Fight()
+    async with playing(fight) as gm:
+        await gm.press("n")
+        assert "► Brute" in gm.text
+        await gm.press("u")
+        assert (fight.state["turn"], "Undone: Brute's turn" in gm.text) == ("Kira", True)
+        await gm.press("U")
+        assert fight.state["turn"] == "Brute"
+
+
+async def test_a_whole_attack_with_its_defense_and_its_wound_is_five_keys():
+    fight = Fight(dice="auto")
+    async with playing(fight) as gm:
+        await gm.press("a", "1", "s", "o", "w")
+        assert (fight.question, fight["Brute"]["grit"]) == (None, "d8")
+        assert "Kira slashes at Brute: GRIT d4" in gm.text
+
+
+async def test_a_bundled_fight_can_be_played_to_its_end_by_keys():
+    async with playing() as gm:
+        await gm.press("enter")
+        for _ in range(2000):
+            view = gm.app.seat.view()
+            if view.standing:
+                break
+            gm.app.screen.press("enter" if view.question else "a" if view.step == "move" else "n")
+        await gm.press("down")
+        assert ":end ends the fight" in gm.text
+        await gm.press(*":end", "enter")
+        assert "ENDED" in gm.lines[0]
+
+
+async def test_a_question_shows_each_answer_and_what_it_would_do():
+    async with playing(Fight("damage brute 1; attack brute; roll 4")) as gm:
+        assert "Brute defends against slash 2" in gm.text
+        assert "p Parry  hit  40%  GRIT d8 − 2, then Padded d10  ! may chip" in gm.text
+        await gm.press("o")
+        assert "GRIT d8 → d10  ! this will knock out Brute" in gm.text
+
+
+async def test_faces_are_typed_straight_in_and_a_wrong_one_is_kept():
+    fight = Fight("attack brute")
+    async with playing(fight) as gm:
+        await gm.press("7", "enter")
+        assert "A d4 has no face `7`" in gm.text
+        assert gm.lines[-1].startswith(" : roll 7")
+        await gm.press("backspace", "3", "enter", "d", "enter")
+        assert "GRIT d4 (3)" in fight.log[2]
+        assert fight.log[3].startswith("Brute dodges")
+
+
+async def test_an_accessory_is_offered_inside_the_question():
+    fight = Fight("attack brute; roll 4", LISTED + KIRA + BRUTE + 'accessory = { name = "Boots", kind = "dodge" }')
+    async with playing(fight) as gm:
+        assert "+ use Boots" in gm.lines[-1]
+        await gm.press("+", "d")
+        assert fight.question["dice"] == ["d6"]
+
+
+async def test_a_turn_key_in_mid_question_answers_nothing():
+    fight = Fight("attack brute; roll 4")
+    async with playing(fight) as gm:
+        await gm.press("n")
+        assert "The question for Brute comes first" in gm.text
+        assert fight.question["for"] == "Brute"
+
+
+async def test_one_key_overrules_a_refusal():
+    fight = Fight("prep")
+    async with playing(fight) as gm:
+        await gm.press("a")
+        assert "combat step is over. ! overrules" in gm.text
+        await gm.press("!")
+        assert fight.question["for"] == "Kira"
+        await gm.press("x", *"mup", "enter", "ctrl+f")
+        assert fight.log[-1] == "Kira moves: up"
+
+
+async def test_the_command_line_completes_and_remembers():
+    fight = Fight()
+    async with playing(fight) as gm:
+        await gm.press(*":dam", "tab", *"ba", "tab", "tab", "tab", *" 1", "enter")
+        assert fight["Bandit 2"]["state"] == "down"
+        await gm.press(":", "up", "enter")
+        assert fight["Bandit 2"]["state"] == "dead"
+
+
+async def test_the_shown_combatant_can_act_out_of_turn():
+    fight = Fight()
+    async with playing(fight) as gm:
+        await gm.press("down", "down", "o", *"check wits", "enter")
+        assert fight.question["for"] == "Bandit 1"
+
+
+async def test_help_explains_the_rule_behind_a_log_line_and_lists_keys_and_commands():
+    async with playing(Fight("attack brute; roll 4; parry; roll 1; next"), (100, 70)) as gm:
+        await gm.press("?")
+        assert "Rule: Parry" in gm.lines[0]
+        assert all(words in gm.text for words in ("Invented", "Undo and redo", "damage NAMES N"))
+        await gm.press("?", "tab", "up", "up", "?")
+        assert "Rule: Attacks" in gm.lines[0]
+        assert "Kira slashes at Brute" in gm.lines[1]
+
+
+async def test_the_log_scrolls_to_its_start_and_follows_the_fight_again():
+    async with playing(Fight("; ".join(f"note line {n}." for n in range(40)))) as gm:
+        assert "line 39." in gm.text
+        await gm.press(*["pageup"] * 8)
+        assert "── Round 1 ──" in gm.text
+        assert "line 39." not in gm.text
+        await gm.press("n")
+        assert "line 39." in gm.text
+
+
+async def test_a_whole_attack_can_be_played_by_mouse():
+    fight = Fight()
+    async with playing(fight) as gm:
+        await gm.click("Bandit 2")
+        assert "─ Bandit 2 ─" in gm.text
+        for words in ("a attack", "Brute    foes", "Slash", "Enter lets", "None", "Wound", "n next turn"):
+            await gm.click(words)
+        assert (fight["Brute"]["grit"], fight.state["turn"]) == ("d8", "Brute")
+        await gm.click("is wounded")
+        await gm.click("? help")
+        assert "Rule: Wounds" in gm.lines[0]
+
+
+@pytest.mark.parametrize("keys", [(), ("a",), (":", "x", "enter"), ("?",), None], ids=str)
+async def test_every_screen_survives_any_size(keys):
+    wide_names = SKIRMISH.replace("Brute", "巨人" * 90).replace("count = 2", "count = 40")
+    async with playing(None if keys is None else Fight("", wide_names)) as gm:
+        await gm.press(*keys or ())
+        before = gm.text
+        for size in ((1, 1), (2, 90), (300, 2), (12, 5), (40, 12), (70, 8), (120, 30), (250, 80), (80, 24)):
+            await gm.pilot.resize_terminal(*size)
+            await gm.pilot.pause()
+            assert len(gm.lines) == size[1]
+        assert gm.text == before
+
+
+async def test_home_lists_saves_newest_first_and_resumes_at_the_open_question():
+    for age, title in enumerate(["Newer", "Older"]):
+        Fight("attack brute; roll 4", f'title = "{title}"\n{SKIRMISH}', save=f"kept/{title}.jsonl").table.close()
+        os.utime(f"kept/{title}.jsonl", (1e9 - age, 1e9 - age))
+    async with playing() as gm:
+        assert ["Newer" in gm.lines[2], "Older" in gm.lines[3]] == [True, True]
+        await gm.press("down", "enter")
+        assert "Older" in gm.lines[0]
+        assert "Brute defends against slash 2" in gm.text
+
+
+async def test_home_opens_a_file_by_its_path_and_explains_a_bad_one():
+    write(KIRA.replace("d4", "d5"), "mine/bad.toml")
+    write(f'title = "Mine"\n{KIRA}', "mine/good.toml")
+    async with playing() as gm:
+        await gm.press("o", "m", "tab", "b", "tab", "enter")
+        assert "mine/bad.toml:5:" in gm.text
+        await gm.press("ctrl+u", *"mine/good.toml", "enter")
+        assert "Mine" in gm.lines[0]
+    (save,) = Path("kept").iterdir()
+    assert affray("check", save).status == 0
+
+
+@pytest.mark.parametrize(("size", "keys"), [((80, 24), "a"), ((160, 50), "")])
+def test_the_fight_screen_looks_as_it_did(snap_compare, size, keys):
+    fight = Fight(
+        "attack brute; roll 3; parry; roll 6; roll 9; wound; next; attack kira; roll 4" + "; cancel" * len(keys)
+    )
+    assert snap_compare(AffrayApp(LocalLobby(), fight.seat, look=Look("truecolor")), terminal_size=size, press=keys)
+
+
+# Textual's traps. Those that need a real terminal are in test_terminal.py.
+
+
+@pytest.mark.parametrize("name", ["[/]", "[prone]", "[@click=app.quit]x[/]", "[b \\\\"])
+async def test_markup_in_a_name_is_only_text(name):
+    shown = name.replace("\\\\", "\\")
+    text = (
+        f'title = "{name}"\nnotes = "{name}"\n{LISTED}{KIRA}{BANDITS}[[combatant]]\nname = "{name}"\nnotes = "{name}"'
+    )
+    async with playing(Fight("", text), (160, 50)) as gm:
+        await gm.press("a", "3", "enter", "enter")
+        assert f"{shown} defends" in gm.text
+        assert f"Kira slashes at {shown}:" in gm.text
+        await gm.click(shown, last=True)
+        await gm.press("?")
+        assert shown in gm.text
+        assert gm.app.is_running
+
+
+async def test_the_command_palette_is_off():
+    async with playing(Fight()) as gm:
+        before = gm.text
+        await gm.press("ctrl+p")
+        assert gm.text == before
+
+
+async def test_a_crowd_and_a_long_log_cost_no_more_widgets_or_log_entries():
+    async def cost(fight):
+        fetched, log = [], fight.seat.log
+        fight.seat.log = lambda start, stop: fetched.extend(range(start, stop)) or log(start, stop)
+        async with playing(fight) as gm:
+            return len(gm.app.screen.query("*")), len(fetched)
+
+    widgets, _ = await cost(Fight())
+    crowd = Fight("next;" * 2000, SKIRMISH.replace("count = 2", "count = 498"))
+    crowd_widgets, entries = await cost(crowd)
+    assert (crowd_widgets, entries < 24) == (widgets, True)
+
+
+@pytest.mark.parametrize("keys", [":ctrl+c", ":backspace", ":enter", "ax", "abackspace", "??", "?q"])
+async def test_escape_is_never_the_only_way_out(keys):
+    async with playing(Fight()) as gm:
+        before = gm.text
+        await gm.press(keys[0])
+        assert gm.text != before
+        await gm.press(keys[1:])
+        assert gm.text == before

@@ -1,0 +1,115 @@
+"""The command: what it prints, where, and how it exits."""
+
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from support import AFFRAY, KIRA, LISTED, ROOT, SKIRMISH, affray, write
+
+
+def script(text, *flags, encounter=SKIRMISH):
+    return affray("run", write(encounter), "--dice", "typed", "--script", "-", *flags, stdin=text)
+
+
+def test_a_script_prints_the_narration_once_and_may_stop_at_a_question():
+    lines = script("# a comment\n\nattack brute  # slash\nroll 4\ndodge\nroll 3\n").out.splitlines()
+    assert lines[2:] == [
+        "   1 Kira slashes at Brute: GRIT d4 (4) − 2 Katana = 2",
+        "     Brute dodges: DEFT d8 (3) against 2, fails",
+        "Brute relies on armor, needing 2 or less: Padded d10",
+        "  roll <d10>",
+    ]
+
+
+def test_a_hash_in_quotes_is_no_comment():
+    assert script('note "room #3" # not this').out.endswith("GM's note: room #3\n")
+
+
+def test_a_script_from_notepad_or_powershell_plays():
+    assert script("next\r\nnext\r\n".encode("utf-16"), "--json").json["turn"] == "Bandit 1"
+
+
+def test_a_refused_line_stops_the_script_and_keeps_what_came_before():
+    result = script("next\nattack nobody\nnext", "--save", "a.jsonl")
+    assert (result.status, result.err.startswith("line 2: Nobody here")) == (1, True)
+    assert affray("show", "a.jsonl", "--json").json["turn"] == "Brute"
+
+
+def test_a_script_writes_a_save_only_when_asked():
+    script("next")
+    assert [path.name for path in Path().iterdir()] == ["fight.toml"]
+    script("next", "--save", "new/")
+    script("next", "--save", "new")
+    assert len(list(Path("new").glob("fight-*.jsonl"))) == 2
+
+
+def test_the_same_seed_plays_the_same_fight():
+    played = [affray("run", "old-bridge", "--seed", seed, "--script", "-").out for seed in (7, 7, 8)]
+    assert played[0] == played[1] != played[2]
+
+
+def test_a_warning_goes_to_standard_error_and_the_fight_loads():
+    result = script("", "--json", encounter=LISTED + KIRA.replace("d8", "d4"))
+    assert (result.json["turn"], "warning" in result.err) == ("Kira", True)
+
+
+def test_show_gives_any_earlier_moment():
+    script("next\nnext", "--save", "a.jsonl")
+    assert [affray("show", "a.jsonl", "--at", at, "--json").json["turn"] for at in (0, 1)] == ["Kira", "Brute"]
+    assert "from 0 to 2" in affray("show", "a.jsonl", "--at", 3).err
+    assert ">  Bandit 1  foes" in affray("show", "a.jsonl").out
+
+
+def test_check_goes_on_past_a_bad_file():
+    result = affray("check", "missing.toml", "old-bridge")
+    assert (result.status, "no such file" in result.err, "old-bridge: ok" in result.out) == (1, True, True)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "status", "saying"),
+    [
+        (["run", "old-brige", "--script", "-"], 1, "did you mean `old-bridge`?"),
+        (["run", "old-bridge", "--script", "gone.txt"], 1, "gone.txt"),
+        (["run", "old-bridge", "--script", "-", "--save", "/dev/null/a.jsonl"], 1, "cannot be made"),
+        (["run", "old-bridge"], 1, "needs a terminal"),
+        ([], 1, "needs a terminal"),
+        (["show", "old-bridge"], 1, "not an Affray save"),
+        (["show", "x" * 5000], 1, "no such file"),
+        (["run", "old-bridge", "--json"], 2, "--script"),
+        (["run", "old-bridge", "--dice", "loaded"], 2, "invalid choice"),
+        (["fly"], 2, "invalid choice"),
+    ],
+)
+def test_bad_input_exits_1_and_bad_usage_2(arguments, status, saying):
+    result = affray(*arguments)
+    assert (result.status, saying in result.err) == (status, True), result.err
+    assert not Path("kept").exists()
+
+
+def test_a_closed_pipe_is_no_traceback():
+    process = subprocess.Popen([*AFFRAY, "check", "old-bridge"], stdout=subprocess.PIPE, stderr=subprocess.PIPE)
+    process.stdout.close()
+    assert process.stderr.read() == b""
+    process.wait()
+
+
+def test_the_engine_and_the_scripted_commands_never_import_textual():
+    program = """
+import importlib, pkgutil, sys, affray
+for module in pkgutil.walk_packages(affray.__path__, "affray."):
+    if not module.name.endswith("__main__"):
+        importlib.import_module(module.name)
+for arguments in (["check", "old-bridge"], ["run", "old-bridge", "--script", "-", "--save", "a"], ["show", "a"]):
+    assert affray.cli.main(arguments) == 0
+sys.exit("textual" in sys.modules)
+"""
+    assert subprocess.run([sys.executable, "-c", program], input=b"", stdout=subprocess.DEVNULL).returncode == 0
+
+
+def test_the_screen_names_no_rule_set():
+    for path in (ROOT / "tui").rglob("*.py"):
+        source = path.read_text(encoding="utf-8").lower()
+        assert "affray.rules" not in source
+        assert "grit" not in source

@@ -1,0 +1,161 @@
+"""Encounter files, as `affray check` reads them."""
+
+import unicodedata
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from affray.paths import bundled_encounters
+from support import KIRA, affray, write
+
+CLEAN = """\
+title = "Rixe à l'auberge"
+rules = "grit"
+
+[[combatant]]
+name = "Noël"
+hero = true
+grit = "d4"
+lure = "d8"
+weapon = "spear"
+armor = "mail"
+
+[[combatant]]
+name = "Lout"
+count = 2
+weapon = { name = "Stool", blunt = 1, slash = "x" }
+"""
+
+
+def curly(text):
+    pieces = text.split('"')
+    return "".join(piece + "“”"[place % 2] for place, piece in enumerate(pieces[:-1])) + pieces[-1]
+
+
+SAME = {
+    "Notepad": CLEAN.replace("\n", "\r\n").encode("utf-8-sig"),
+    "UTF-16": CLEAN.encode("utf-16"),
+    "UTF-16 with no mark": CLEAN.encode("utf-16-le"),
+    "Windows-1252": curly(CLEAN).encode("cp1252"),
+    "old Mac line ends": CLEAN.replace("\n", "\r"),
+    "a code fence": f"```toml\n{CLEAN}```\n",
+    "curly quotes": curly(CLEAN),
+    "no-break spaces": CLEAN.replace(" ", "\u00a0"),
+    "decomposed accents": unicodedata.normalize("NFD", CLEAN),
+    "letter case": CLEAN.replace('grit = "d4"', 'GRIT = "D4"').replace("spear", "Spear").replace('"x"', '"X"'),
+    "British and plural": CLEAN.replace("armor", "armour").replace("combatant", "combatants"),
+    "numbers and words": CLEAN.replace('"d4"', "4")
+    .replace('"d8"', '"1d8"')
+    .replace("2", '"2"')
+    .replace("true", '"yes"'),
+    "a table over lines": CLEAN.replace("{ ", "{\n").replace(" }", ",\n}"),
+}
+
+
+@pytest.mark.parametrize("kind", SAME)
+def test_a_file_as_people_save_it_reads_as_the_clean_one(kind):
+    assert affray("check", write(SAME[kind], "a.toml"), "--json").json == affray("check", write(CLEAN), "--json").json
+
+
+def test_curly_quotes_inside_text_are_left_alone():
+    read = affray("check", write(f'notes = "She said “no”, twice" # “so”\n{KIRA}'), "--json").json
+    assert read["notes"] == "She said “no”, twice"
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "line", "saying"),
+    [
+        ('weapon = "spear"', 'wepon = "spear"', 9, "`wepon` is no key; did you mean `weapon`?"),
+        ('"spear"', '"speer"', 9, "there is no stock `speer`; did you mean `spear`?"),
+        ('"d4"', '"d7"', 7, "`d7`, which is not one of d4, d6, d8, d10"),
+        ('"d4"', "d4", 7, 'write `"d4"` in quotes'),
+        ('"Stool"', "Bar stool", 15, 'write `"Bar stool"` in quotes'),
+        ('"Lout"', '"Lout', 13, "closing quote"),
+        ("[[combatant]]", "[combatant]", 12, "write `[[combatant]]`"),
+        ("count = 2", "count = -2", 14, "`count` must be 1 or more"),
+        ("count = 2", "count = 501", 14, "500 or less"),
+        ("count = 2", "count = 500", 12, "limited to 500 combatants"),
+        ("count = 2", "count = 2\ncount = 3", 15, "given twice"),
+        ("count = 2", 'count = 2\nat = "a1"', 15, "one square each"),
+        ("count = 2", 'title = "Late"', 14, "move it above"),
+        ("blunt = 1", "\nblunt = 9", 16, "0 to 4"),
+        ("blunt = 1", 'blunt = "x"', 15, "every type"),
+        ("hero = true", 'hero = "maybe"', 6, "true or false"),
+        ('name = "Lout"\n', "", 12, "no name"),
+        ('"Noël"', '"lout 1"', 12, "two combatants are called `Lout 1`"),
+        ('"Noël"', f'"{"n" * 201}"', 5, "200 characters"),
+        ('"grit"', '"grti"', 2, "did you mean `grit`?"),
+        ('rules = "grit"', 'ties = "attacker"', 2, "[house_rules]"),
+        ('rules = "grit"', '[house_rules]\nties = "nobody"', 3, "defender, attacker"),
+        ('armor = "mail"', '[combatant.armor]\nname = "Coat"\nblunt = "d5"', 12, "armor is d4"),
+        ('armor = "mail"', 'accessory = "Lucky coin"', 10, "kind"),
+        ('rules = "grit"', 'include = ["gone.toml"]', 2, "no file `gone.toml`"),
+        ('rules = "grit"', 'include = "fight.toml"', 2, "includes itself"),
+    ],
+)
+def test_a_mistake_is_refused_with_file_line_and_cause(old, new, line, saying):
+    result = affray("check", write(CLEAN.replace(old, new)))
+    assert (result.status, result.out) == (1, "")
+    assert result.err.startswith(f"fight.toml:{line}: ")
+    assert saying in result.err
+
+
+@pytest.mark.parametrize(
+    ("content", "saying"),
+    [
+        ("", "the file is empty"),
+        ('title = "Nobody"', "nobody is in this encounter"),
+        (b"PK\x03\x04\0\0\xff", "not a text file"),
+        ("#" * 2**20 + CLEAN, "1 MiB"),
+        ("a = " + "[" * 5000, "nested too deeply"),
+    ],
+    ids=lambda value: str(value)[:20],
+)
+def test_a_file_that_is_no_encounter_is_refused(content, saying):
+    result = affray("check", write(content))
+    assert result.status == 1
+    assert saying in result.err
+
+
+def test_all_mistakes_are_listed_at_once_in_order():
+    wrong = CLEAN.replace("title", "titel").replace("d4", "d5").replace("mail", "male").replace("count", "cuont")
+    assert [line.split(":")[1] for line in affray("check", write(wrong)).err.splitlines()] == ["1", "7", "10", "14"]
+
+
+def test_an_include_comes_first_and_its_mistakes_name_its_own_file():
+    write(KIRA, "camp/party.toml")
+    fight = write(f'include = ["party.toml"]\n{CLEAN}', "camp/fight.toml")
+    assert affray("check", fight, "--json").json["combatants"][0]["name"] == "Kira"
+    write(KIRA.replace("d4", "d3"), "camp/party.toml")
+    assert affray("check", fight).err.startswith("camp/party.toml:5: ")
+
+
+def test_includes_stop_at_eight_deep():
+    for depth in range(9):
+        write(f'include = "{depth + 1}.toml"', f"{depth}.toml")
+    write(KIRA, "9.toml")
+    assert affray("check", "1.toml").status == 0
+    assert "8 deep" in affray("check", "0.toml").err
+
+
+def test_defaults_are_filled_in():
+    lout = affray("check", write(CLEAN), "--json").json["combatants"][2]
+    assert [lout[key] for key in ("name", "side", "grit", "armor")] == ["Lout 2", "foes", "d6", None]
+    assert lout["weapon"]["pierce"] == "x"
+
+
+@pytest.mark.parametrize("name", bundled_encounters())
+def test_bundled_encounters_load_by_name_with_no_warning(name):
+    result = affray("check", name)
+    assert (result.status, result.err) == (0, "")
+
+
+JUNK = st.sampled_from([*"[]{}=,.\"'\n#\\“ -0", "true", "[[x]]", "1e999", '"""', "\x1b", "1979-05-27", "[]", "{}"])
+
+
+@settings(max_examples=200)
+@given(st.integers(0, len(CLEAN)), st.integers(0, 8), st.lists(JUNK, max_size=3))
+def test_a_mangled_file_loads_or_is_refused_by_name(start, cut, junk):
+    result = affray("check", write(CLEAN[:start] + "".join(junk) + CLEAN[start + cut :]))
+    assert result.status == 0 or result.err.startswith("fight.toml")

@@ -1,0 +1,126 @@
+"""What must hold of any fight under any rule set. Commands are made from each rule set's own completions."""
+
+import random
+import tempfile
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from affray import AffrayError, Refused, Table, read_encounter
+from affray.paths import bundled_encounters
+from affray.rules import rule_set_names
+from affray.seat import LocalSeat
+
+ENCOUNTERS = {name: read_encounter(path) for name, path in bundled_encounters().items()}
+LOOSE_WORDS = ["1", "2", "3", "d8", "yes", "*", "none", "by the [door]"]
+each_encounter = pytest.mark.parametrize("name", ENCOUNTERS)
+seeds = st.integers(0, 2**32)
+
+
+def random_line(seat, rng):
+    view = seat.view()
+    if rng.random() < 0.12:
+        return rng.choice(["undo", "undo", "redo", "back", "cancel", "dice typed", "dice auto", "dice heroes"])
+    if view.question and view.question.dice:
+        return rng.choice(["roll", " ".join(["roll", *(str(rng.randint(1, sides)) for sides in view.question.dice)])])
+    if view.question:
+        forced = [f"force {word}" for word in seat.complete("force ").words]
+        return rng.choice([option.answer for option in view.question.options] * 4 + forced)
+    if rng.random() < 0.5:
+        return rng.choice([one.verb for one in view.shortcuts if one.open and not one.wants_text] or ["force next"])
+    line = rng.choice(["", "", "force "])
+    for _ in range(rng.randint(1, 4)):
+        words = seat.complete(line).words
+        line += f"{rng.choice(words if words and (not line or rng.random() < 0.8) else LOOSE_WORDS)} "
+    return line
+
+
+def random_fight(name, seed, length, save=None):
+    """Yields the table, its seat and the line, after each line that was played."""
+    rng = random.Random(seed)
+    with Table.start(ENCOUNTERS[name], save=save, seed=seed) as table:
+        seat = LocalSeat(table)
+        yield table, seat, ""
+        for _ in range(length):
+            line, before = random_line(seat, rng), seat.view()
+            try:
+                table.do(line)
+            except Refused:
+                assert seat.view() == before, f"refusing {line!r} changed the fight"
+            else:
+                yield table, seat, line
+
+
+def everything(table):
+    seat = LocalSeat(table)
+    view = seat.view()
+    return table.state(), seat.log(0, view.log_length), view.question, view.undo, view.redo
+
+
+def test_every_rule_set_has_an_encounter_for_this_suite():
+    assert {encounter.rules for encounter in ENCOUNTERS.values()} == set(rule_set_names())
+
+
+@each_encounter
+@settings(max_examples=8)
+@given(seed=seeds)
+def test_reloading_equals_the_live_state(name, seed):
+    with tempfile.TemporaryDirectory() as folder:
+        save = Path(folder, "fight.jsonl")
+        for table, _, line in random_fight(name, seed, 60, save):
+            assert everything(Table.read(save)) == everything(table), line
+
+
+@each_encounter
+@settings(max_examples=12)
+@given(seed=seeds)
+def test_undo_restores_each_earlier_state_exactly_and_redo_each_later_one(name, seed):
+    moments = {}
+    for table, _, _ in random_fight(name, seed, 120):
+        moments[table.state()["actions"]] = everything(table)[:3]
+    last = table.state()["actions"]
+    for number in reversed(range(last)):
+        table.do("undo")
+        assert everything(table)[:3] == moments[number]
+    for number in range(1, last + 1):
+        table.do("redo")
+        assert everything(table)[:3] == moments[number]
+    assert all(table.state(at=number) == moments[number][0] for number in range(last + 1))
+
+
+@each_encounter
+@settings(max_examples=4)
+@given(seed=seeds)
+def test_a_log_cut_at_any_byte_opens_with_every_whole_line(name, seed):
+    with tempfile.TemporaryDirectory() as folder:
+        save, cut = Path(folder, "fight.jsonl"), Path(folder, "cut.jsonl")
+        states = {save.stat().st_size - 1: table.state() for table, _, _ in random_fight(name, seed, 25, save)}
+        data = save.read_bytes()
+        header = data.index(b"\n")
+        line_ends = {end + by for end in (header, *states) for by in (-1, 0, 1, 2)}
+        for length in sorted(line_ends | set(random.Random(seed).sample(range(len(data)), 40))):
+            cut.write_bytes(data[:length])
+            if length < header:
+                # A save is published with its header whole, so only copying can cut it here, and no fight is in it.
+                with pytest.raises(AffrayError, match=r"cut short|not an Affray save"):
+                    Table.read(cut)
+                continue
+            with Table.resume(cut) as table:
+                assert table.state() == states[max((end for end in states if end <= length), default=min(states))]
+                table.do("dice typed")
+            assert Table.read(cut, warn=pytest.fail).state() == table.state()
+
+
+@each_encounter
+@settings(max_examples=6)
+@given(seed=seeds)
+def test_no_players_view_names_someone_hidden(name, seed):
+    for table, seat, _ in random_fight(name, seed, 60):
+        everyone = seat.view().combatants
+        hidden = [one.name for one in everyone if one.hidden]
+        for player in [one.name for one in everyone if not one.hidden][:1]:
+            seen = table.state(player=f'"{player}"')
+            assert not set(hidden) & {seen["turn"], *seen["order"]}
+            assert not any(one["notes"] for one in seen["combatants"])

@@ -1,0 +1,154 @@
+"""Faults and traps that show only on a real terminal."""
+
+import re
+import subprocess
+import sys
+import unicodedata
+from pathlib import Path
+
+import pytest
+
+from support import AFFRAY, SKIRMISH, affray, write
+from terminal import Terminal
+
+READY = "? help"
+
+
+def skirmish(encounter=SKIRMISH, **options):
+    terminal = Terminal("run", write(encounter), "--save", "a.jsonl", "--seed", 1, **options)
+    terminal.wait_for(READY)
+    return terminal
+
+
+@pytest.mark.parametrize("loss", ["kill -9", "hang-up", "hang-up with SIGHUP ignored", "kill"])
+def test_a_terminal_lost_in_mid_attack_comes_back_to_the_same_question(loss):
+    with skirmish(ignore_hang_up="ignored" in loss) as terminal:
+        terminal.send("a\r\r")
+        terminal.wait_for("the blow lands")
+        terminal.read(0.2)
+        shown = terminal.text
+        {"kill -9": terminal.process.kill, "kill": terminal.process.terminate}.get(loss, terminal.hang_up)()
+        terminal.wait_for_exit()
+    with Terminal() as terminal:
+        terminal.wait_for("Resume a fight")
+        terminal.send("oa.jsonl\r")
+        terminal.wait_for("the blow lands")
+        terminal.read(0.2)
+        assert terminal.text == shown
+
+
+def test_with_no_terminal_it_refuses_to_start():
+    result = subprocess.run([*AFFRAY, "run", "old-bridge"], stdin=subprocess.DEVNULL, capture_output=True, timeout=30)
+    assert (result.returncode, b"needs a terminal" in result.stderr) == (1, True)
+
+
+def test_quitting_restores_the_terminal_and_says_how_to_carry_on():
+    with Terminal("run", "old-bridge") as terminal:
+        terminal.wait_for(READY)
+        terminal.send("q")
+        assert terminal.wait_for_exit() == 0
+    (save,) = Path("kept").iterdir()
+    assert f"affray run {save.resolve()}".encode() in terminal.received.rpartition(b"\x1b[?1049l")[2]
+
+
+def test_a_burst_of_keys_keeps_its_order():
+    with skirmish() as terminal:
+        terminal.send(":note onx\x7fe\rn?qnmleft\ru:note last\r")
+        terminal.wait_for("GM's note: last")
+    state = affray("show", "a.jsonl", "--json").json
+    assert (state["turn"], state["actions"]) == ("Bandit 1", 4)
+    assert "GM's note: one\n" in affray("show", "a.jsonl").out
+
+
+def test_pasted_text_is_never_taken_for_keys():
+    with skirmish() as terminal:
+        terminal.send("\x1b[200~note nnnq\x1b[201~")
+        terminal.wait_for(": note nnnq")
+    assert affray("show", "a.jsonl", "--json").json["actions"] == 0
+
+
+def test_invalid_utf8_on_the_keyboard_is_ignored():
+    with skirmish() as terminal:
+        terminal.send(b"\xff\xe9n")
+        terminal.wait_for("Brute's turn")
+
+
+def test_control_characters_in_a_file_never_reach_the_terminal():
+    with skirmish(SKIRMISH.replace("Brute", r"Bru\u001b]0;owned\u0007\u009b2Jte")) as terminal:
+        terminal.send("n")
+        terminal.wait_for("2Jte's turn")
+        assert b"\x1b]0;owned" not in terminal.received
+        assert "\x9b".encode() not in terminal.received
+
+
+def test_a_crash_prints_no_secrets_and_leaves_the_details_in_a_private_file():
+    program = """
+import sys, affray.cli, affray.seat
+def send(self, line, seen):
+    notes = self.view().notes
+    raise KeyError(notes)
+affray.seat.LocalSeat.send = send
+sys.exit(affray.cli.main())
+"""
+    with skirmish(f'notes = "The duke did it"\n{SKIRMISH}', command=[sys.executable, "-c", program]) as terminal:
+        terminal.send("n")
+        assert terminal.wait_for_exit() == 1
+    (report,) = Path().glob("affray-crash-*")
+    assert b"duke" not in terminal.received
+    assert b"Traceback" not in terminal.received
+    assert report.name.encode() in terminal.received
+    assert ("KeyError" in report.read_text(), report.stat().st_mode & 0o777) == (True, 0o600)
+
+
+def test_an_idle_screen_sends_nothing_and_a_typed_key_sends_one_line():
+    with skirmish() as terminal:
+        terminal.send(":note so")
+        terminal.wait_for(": note so")
+        terminal.read(0.5)
+        assert terminal.read(1.2) == b""
+        start = len(terminal.received)
+        terminal.send("x")
+        terminal.wait_for(": note sox")
+        assert len(terminal.received) - start < 500
+
+
+def test_a_real_resize_redraws_for_the_new_size():
+    with skirmish() as terminal:
+        terminal.resize(160, 50)
+        terminal.wait_for("Rule: Turns and rounds")
+
+
+def test_in_16_colors_a_warning_and_an_error_differ():
+    with skirmish(env={"TERM": "xterm", "COLORTERM": ""}) as terminal:
+        terminal.send(":attack nobody\r")
+        terminal.wait_for("Nobody here")
+        error = terminal.style_at("Nobody here")
+        terminal.send("\x03a\r\rn")
+        terminal.wait_for("comes first")
+        assert (error.fg, terminal.style_at("comes first").fg) == ("red", "brown")
+
+
+def test_with_no_color_there_is_none_and_the_marks_still_show():
+    with skirmish(env={"NO_COLOR": "1"}) as terminal:
+        cells = [cell for row in terminal.screen.buffer.values() for cell in row.values()]
+        assert {cell.fg for cell in cells} | {cell.bg for cell in cells} == {"default"}
+        assert terminal.style_at("► Kira").reverse
+
+
+@pytest.mark.parametrize("env", [{"AFFRAY_ASCII": "1"}, {"LC_ALL": "C"}])
+def test_the_frame_falls_back_to_ascii(env):
+    with skirmish(env=env) as terminal:
+        terminal.send("a\r\row\t?")
+        terminal.wait_for("log line")
+        terminal.send("q\ta")
+        terminal.wait_for("overrules")
+        assert terminal.received.isascii()
+
+
+def test_the_frame_has_no_emoji_and_a_names_emoji_has_one_sure_width():
+    with skirmish(SKIRMISH.replace("Bandit", "Bandit \u2620\ufe0f")) as terminal:
+        terminal.send("a\r\row\t")
+        terminal.wait_for("Tab leaves")
+    sent = set(re.sub("[\x00-\x7f\u2620]", "", terminal.received.decode(errors="ignore")))
+    assert sent <= set("─│┬►▸●○✓−→·…↑↓←")
+    assert all(unicodedata.east_asian_width(glyph) != "W" for glyph in sent)
