@@ -17,21 +17,26 @@ ROUND_CAP = 50
 
 def play_out(table: Table) -> View:
     seat = LocalSeat(table)
-    while True:
-        view = seat.view()
-        if view.question:
-            table.do(view.question.suggested)
-        elif view.standing or view.round > ROUND_CAP:
-            return view
-        elif view.step == "move":
-            side = next(one.side for one in view.combatants if one.name == view.turn)
-            table.do(
-                "aid"
-                if any(one.side == side and one.hero and one.state == "down" for one in view.combatants)
-                else "attack"
-            )
-        else:
-            table.do("next")
+
+    def play(verb: str) -> None:
+        if any(one.verb == verb and one.open and one.offered for one in seat.view().shortcuts):
+            table.do(verb)
+            while question := seat.view().question:
+                table.do(question.suggested)
+
+    def fallen_heroes() -> list[str]:
+        return [one.side for one in seat.view().combatants if one.hero and one.state == "down"]
+
+    while not (view := seat.view()).standing and view.round <= ROUND_CAP:
+        side, fallen = next(one.side for one in view.combatants if one.name == view.turn), fallen_heroes()
+        play("aid" if side in fallen else "attack")
+        if len(fallen_heroes()) > len(fallen):
+            play("destiny")
+        for verb in ("draw", "reload"):
+            play(verb)
+        if not seat.view().standing:
+            play("next")
+    return view
 
 
 if __name__ == "__main__":

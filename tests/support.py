@@ -53,6 +53,18 @@ def write(text, name="fight.toml"):
     return path
 
 
+def changed(block, lines):
+    """A combatant's table, with keys added or replaced."""
+    keys = [line.split("=")[0] for line in lines.splitlines()]
+    return "\n".join(line for line in block.splitlines() if line.split("=")[0] not in keys) + f"\n{lines}\n"
+
+
+def warnings(encounter):
+    heard = []
+    read_encounter(write(encounter), warn=heard.append)
+    return heard
+
+
 class Fight:
     """A table with typed dice. A script's lines are separated by semicolons."""
 

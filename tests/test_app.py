@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from affray.lobby import LocalLobby
+from affray.paths import bundled_encounters
 from affray_tui.app import AffrayApp
 from affray_tui.drawing.look import Look
 from support import BANDITS, BRUTE, KIRA, LISTED, SKIRMISH, Fight, affray, write
@@ -62,7 +63,7 @@ async def test_next_turn_undo_and_redo_are_one_key_each():
 async def test_a_whole_attack_with_its_defense_and_its_wound_is_five_keys():
     fight = Fight(dice="auto")
     async with playing(fight) as gm:
-        await gm.press("a", "1", "s", "o", "w")
+        await gm.press("a", "3", "s", "o", "w")
         assert (fight.question, fight["Brute"]["grit"]) == (None, "d8")
         assert "Kira slashes at Brute: GRIT d4" in gm.text
 
@@ -108,6 +109,37 @@ async def test_an_accessory_is_offered_inside_the_question():
         assert fight.question["dice"] == ["d6"]
 
 
+async def test_a_numbered_target_has_its_own_number_as_its_key():
+    fight = Fight("order bandit2 first")
+    async with playing(fight) as gm:
+        await gm.press("a", "2", "enter", "enter")
+        assert fight.question["for"] == "Bandit 2"
+
+
+async def test_enter_from_habit_kills_nobody():
+    fight = Fight("damage brute 2", LISTED + KIRA + BRUTE)
+    async with playing(fight) as gm:
+        await gm.press("a")
+        assert "a blow will kill Brute" in gm.text
+        await gm.press("enter")
+        assert (fight["Brute"]["state"], fight.state["step"]) == ("down", "move")
+
+
+async def test_an_attack_dropped_by_a_stray_escape_comes_back_with_its_dice():
+    fight = Fight("attack brute; roll 4; parry")
+    asked = fight.state
+    async with playing(fight) as gm:
+        await gm.press("4", "escape", "escape")
+        assert "U brings it back" in gm.text
+        await gm.press("U")
+        assert fight.state == asked
+
+
+async def test_a_crowded_order_leaves_out_the_dead_and_the_fled():
+    async with playing(Fight("add bandit x8; out bandit* fled; add brute")) as gm:
+        assert ("10 gone" in gm.text, "Brute 2" in gm.lines[4]) == (True, True)
+
+
 async def test_a_turn_key_in_mid_question_answers_nothing():
     fight = Fight("attack brute; roll 4")
     async with playing(fight) as gm:
@@ -123,7 +155,7 @@ async def test_one_key_overrules_a_refusal():
         assert "combat step is over. ! overrules" in gm.text
         await gm.press("!")
         assert fight.question["for"] == "Kira"
-        await gm.press("x", *"mup", "enter", "ctrl+f")
+        await gm.press("x", *":move up", "enter", "ctrl+f")
         assert fight.log[-1] == "Kira moves: up"
 
 
@@ -210,6 +242,42 @@ async def test_home_opens_a_file_by_its_path_and_explains_a_bad_one():
         assert "Mine" in gm.lines[0]
     (save,) = Path("kept").iterdir()
     assert affray("check", save).status == 0
+
+
+async def test_destiny_is_one_key_that_shows_only_when_it_can_be_spent():
+    fight = Fight("", bundled_encounters()["skyport"].read_text(encoding="utf-8"))
+    async with playing(fight) as gm:
+        assert "d Destiny" not in gm.text
+        await gm.press(*":corr: attack quill", "enter", *"9 9 9 9", "enter", "n")
+        assert ("Quill could spend Destiny" in gm.text, "d Destiny" in gm.text, fight.question) == (True, True, None)
+        await gm.press("d")
+        assert (fight["Quill"]["state"], fight["Quill"]["destiny"]) == ("up", 1)
+
+
+async def test_a_condition_is_given_by_its_key_and_shows_in_the_order():
+    async with playing(Fight()) as gm:
+        await gm.press("down", "s", *"prone +1 for 2 rounds", "enter")
+        assert "prone 2" in gm.lines[3]
+        await gm.press("down")
+        assert "prone: +1 to rolls (worse), for 2" in gm.text
+
+
+@pytest.mark.parametrize("name", bundled_encounters())
+async def test_every_key_of_every_rule_set_leads_through_its_questions(name):
+    fight = Fight("", bundled_encounters()[name].read_text(encoding="utf-8"), dice="auto")
+    async with playing(fight) as gm:
+        for _ in fight.state["order"]:
+            for shortcut in fight.seat.view().shortcuts:
+                if shortcut.offered and not shortcut.prompts:
+                    gm.app.screen.press(shortcut.key)
+                    while question := fight.seat.view().question:
+                        assert not {option.key for option in question.options} & set("uUqr?:+")
+                        gm.app.screen.redraw()
+                        number = fight.seat.view().number
+                        gm.app.screen.press("enter")
+                        assert fight.seat.view().number > number, f"{question.suggested} was suggested, then refused"
+            await gm.press("?", "s", "?")
+        assert fight.state["round"] > 1
 
 
 @pytest.mark.parametrize(("size", "keys"), [((80, 24), "a"), ((160, 50), "")])

@@ -1,11 +1,13 @@
 """The command: what it prints, where, and how it exits."""
 
+import re
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
 
+from affray.rules import rule_set_names
 from support import AFFRAY, KIRA, LISTED, ROOT, SKIRMISH, affray, write
 
 
@@ -79,7 +81,7 @@ def test_check_goes_on_past_a_bad_file():
         (["show", "x" * 5000], 1, "no such file"),
         (["run", "old-bridge", "--json"], 2, "--script"),
         (["run", "old-bridge", "--dice", "loaded"], 2, "invalid choice"),
-        (["fly"], 2, "invalid choice"),
+        (["old-bridge"], 2, "did you mean `affray run old-bridge`?"),
     ],
 )
 def test_bad_input_exits_1_and_bad_usage_2(arguments, status, saying):
@@ -112,4 +114,4 @@ def test_the_screen_names_no_rule_set():
     for path in (ROOT / "tui").rglob("*.py"):
         source = path.read_text(encoding="utf-8").lower()
         assert "affray.rules" not in source
-        assert "grit" not in source
+        assert not re.search(rf"\b({'|'.join(rule_set_names())})\b", source)

@@ -1,13 +1,18 @@
 """The manual's examples run, and it leaves nothing out."""
 
+import json
+import os
 import re
+import subprocess
+import tomllib
 
 import pytest
 
 from affray import Table, read_encounter
 from affray.paths import bundled_encounters
 from affray.seat import LocalSeat
-from support import LISTED, ROOT, affray, write
+from support import AFFRAY, LISTED, ROOT, affray, write
+from terminal import Terminal
 
 PAGES = {path: path.read_text(encoding="utf-8") for path in (ROOT / "README.md", *(ROOT / "docs").glob("*.md"))}
 
@@ -48,3 +53,37 @@ def test_every_link_leads_somewhere():
     for path, text in PAGES.items():
         for link in re.findall(r"\]\(([^)#]+)", text):
             assert (path.parent / link).exists(), f"{path.name}: {link}"
+
+
+def test_the_example_rule_set_loads_by_its_entry_point_and_plays_saves_and_undoes():
+    write(block("docs/rule-sets.md", "python"), "site/brawl.py")
+    project = tomllib.loads(block("docs/rule-sets.md", "toml"))["project"]
+    ((group, entries),) = project["entry-points"].items()
+    write(f"Name: {project['name']}\nVersion: 1\n", "site/affray_brawl-1.dist-info/METADATA")
+    points = "".join(f"{name} = {target}\n" for name, target in entries.items())
+    write(f"[{group}]\n{points}", "site/affray_brawl-1.dist-info/entry_points.txt")
+    write('rules = "brawl"\n[[combatant]]\nname = "Al"\nteeth = 1\n[[combatant]]\nname = "Bo"\nhero = true\nmight = 1')
+    installed = {"PYTHONPATH": "site"}
+
+    def play(file, script, *flags):
+        command = [*AFFRAY, "run", file, "--dice", "typed", "--script", "-", "--json", *flags]
+        done = subprocess.run(command, input=script, capture_output=True, text=True, env=os.environ | installed)
+        assert done.returncode == 0, done.stderr
+        return json.loads(done.stdout)
+
+    asked = play("fight.toml", "condition bo angry +1\npunch\nroll 2", "--save", "a.jsonl")
+    assert asked["question"] == {"for": "Al", "options": ["duck", "stand"]}
+    with Terminal("run", "a.jsonl", env=installed) as terminal:
+        terminal.wait_for("safe on a 6")
+        terminal.send("d3\r")
+        terminal.wait_for("unconscious")
+    assert play("a.jsonl", "undo\nset al teeth 5")["combatants"][1]["teeth"] == 5
+    assert "no rule set `brawl` is installed" in affray("show", "a.jsonl").err
+
+
+def test_every_ruling_has_a_test():
+    files = (*(ROOT / "tests").glob("test_*.py"), *(ROOT / "tests/cases").iterdir())
+    tests = "".join(path.read_text(encoding="utf-8") for path in files)
+    for path in bundled_encounters().values():
+        for ruling in LocalSeat(Table.start(read_encounter(path))).handbook().rulings:
+            assert f"def test_{ruling.id.lower()}_" in tests or f'name = "{ruling.id} ' in tests

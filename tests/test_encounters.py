@@ -78,6 +78,8 @@ def test_curly_quotes_inside_text_are_left_alone():
         ("count = 2", "count = 500", 12, "limited to 500 combatants"),
         ("count = 2", "count = 2\ncount = 3", 15, "given twice"),
         ("count = 2", 'count = 2\nat = "a1"', 15, "one square each"),
+        ("count = 2", "body = 2", 14, "`body` belongs to `destiny`, and this file uses `grit`"),
+        ("count = 2", 'conditions = ["slow -1 atack"]', 14, "did you mean `attack`?"),
         ("count = 2", 'title = "Late"', 14, "move it above"),
         ("blunt = 1", "\nblunt = 9", 16, "0 to 4"),
         ("blunt = 1", 'blunt = "x"', 15, "every type"),
@@ -121,6 +123,16 @@ def test_a_file_that_is_no_encounter_is_refused(content, saying):
 def test_all_mistakes_are_listed_at_once_in_order():
     wrong = CLEAN.replace("title", "titel").replace("d4", "d5").replace("mail", "male").replace("count", "cuont")
     assert [line.split(":")[1] for line in affray("check", write(wrong)).err.splitlines()] == ["1", "7", "10", "14"]
+
+
+def test_reading_goes_on_past_missing_quotes():
+    wrong = CLEAN.replace('"grit"', "grit").replace("true", "True").replace('"Stool"', "Stool").replace("mail", "male")
+    assert [line.split(":")[1] for line in affray("check", write(wrong)).err.splitlines()] == ["2", "6", "10", "15"]
+
+
+def test_two_sides_that_are_nearly_one_word_get_a_warning():
+    result = affray("check", write(f'{CLEAN}[[combatant]]\nname = "Cook"\nside = "foe"'))
+    assert (result.status, "fight.toml:18: warning: `foe` and `foes`" in result.err) == (0, True)
 
 
 def test_an_include_comes_first_and_its_mistakes_name_its_own_file():

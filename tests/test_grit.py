@@ -3,30 +3,18 @@
 import icepool
 import pytest
 
-from affray import read_encounter
-from support import BANDITS, BRUTE, KIRA, LISTED, SKIRMISH, Fight, write
+from support import BANDITS, BRUTE, KIRA, LISTED, SKIRMISH, Fight, changed, warnings
 
 LANDS = "attack brute; roll 1; none"
 
 
 def duel(script="", kira="", brute="", house=""):
     """Kira and the Brute, with keys added or replaced."""
-
-    def changed(block, lines):
-        keys = [line.split("=")[0] for line in lines.splitlines()]
-        return "\n".join(line for line in block.splitlines() if line.split("=")[0] not in keys) + f"\n{lines}\n"
-
     return Fight(script, f"{LISTED}{house}\n{changed(KIRA, kira)}{changed(BRUTE, brute)}")
 
 
 def charm(kind):
     return f'accessory = {{ name = "Fox charm", kind = "{kind}" }}'
-
-
-def warnings(encounter):
-    heard = []
-    read_encounter(write(encounter), warn=heard.append)
-    return heard
 
 
 def test_g1_only_a_hero_with_the_wrong_dice_is_warned_about():

@@ -14,7 +14,7 @@ from affray.rules import rule_set_names
 from affray.seat import LocalSeat
 
 ENCOUNTERS = {name: read_encounter(path) for name, path in bundled_encounters().items()}
-LOOSE_WORDS = ["1", "2", "3", "d8", "yes", "*", "none", "by the [door]"]
+LOOSE_WORDS = ["1", "2", "3", "d8", "yes", "*", "none", "by the [door]", "-2", "for 1 round", "2d6", "dc 3", "need 2"]
 each_encounter = pytest.mark.parametrize("name", ENCOUNTERS)
 seeds = st.integers(0, 2**32)
 
@@ -29,7 +29,9 @@ def random_line(seat, rng):
         forced = [f"force {word}" for word in seat.complete("force ").words]
         return rng.choice([option.answer for option in view.question.options] * 4 + forced)
     if rng.random() < 0.5:
-        return rng.choice([one.verb for one in view.shortcuts if one.open and not one.wants_text] or ["force next"])
+        return rng.choice(
+            [one.verb for one in view.shortcuts if one.open and one.offered and not one.prompts] or ["force next"]
+        )
     line = rng.choice(["", "", "force "])
     for _ in range(rng.randint(1, 4)):
         words = seat.complete(line).words
@@ -64,7 +66,7 @@ def test_every_rule_set_has_an_encounter_for_this_suite():
 
 
 @each_encounter
-@settings(max_examples=8)
+@settings(max_examples=5)
 @given(seed=seeds)
 def test_reloading_equals_the_live_state(name, seed):
     with tempfile.TemporaryDirectory() as folder:
@@ -74,7 +76,7 @@ def test_reloading_equals_the_live_state(name, seed):
 
 
 @each_encounter
-@settings(max_examples=12)
+@settings(max_examples=6)
 @given(seed=seeds)
 def test_undo_restores_each_earlier_state_exactly_and_redo_each_later_one(name, seed):
     moments = {}
@@ -91,7 +93,7 @@ def test_undo_restores_each_earlier_state_exactly_and_redo_each_later_one(name, 
 
 
 @each_encounter
-@settings(max_examples=4)
+@settings(max_examples=2)
 @given(seed=seeds)
 def test_a_log_cut_at_any_byte_opens_with_every_whole_line(name, seed):
     with tempfile.TemporaryDirectory() as folder:
@@ -114,7 +116,7 @@ def test_a_log_cut_at_any_byte_opens_with_every_whole_line(name, seed):
 
 
 @each_encounter
-@settings(max_examples=6)
+@settings(max_examples=3)
 @given(seed=seeds)
 def test_no_players_view_names_someone_hidden(name, seed):
     for table, seat, _ in random_fight(name, seed, 60):

@@ -48,6 +48,15 @@ def test_t3_the_out_have_a_reason():
     assert Fight("out bandit* ran for the trees")["Bandit 2"]["reason"] == "ran for the trees"
 
 
+def test_t3_when_a_group_flees_the_fallen_stay():
+    fight = Fight("damage bandit1 1; out bandit* fled")
+    assert (fight["Bandit 1"]["state"], fight["Bandit 2"]["state"]) == ("down", "out")
+
+
+def test_t4_after_the_end_actions_use_no_steps():
+    assert Fight("damage brute 2; prep; end; aid brute; roll 1")["Brute"]["state"] == "up"
+
+
 def test_t4_the_app_says_when_one_side_is_left_and_only_the_gm_ends_the_fight():
     fight = Fight("damage brute,bandit* 2")
     assert fight.log[-1] == "Only one side is up: party"

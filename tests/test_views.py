@@ -24,7 +24,7 @@ def test_two_fights_that_differ_only_in_secrets_look_the_same_to_a_player():
 def test_a_player_sees_allies_sheets_and_only_how_hurt_a_foe_is():
     state = Fight("damage brute 1").table.state(player="Kira")
     kira, brute = state["combatants"][:2]
-    assert (kira["grit"], brute["condition"]) == ("d4", "badly hurt")
+    assert (kira["grit"], brute["hurt"]) == ("d4", "badly hurt")
     assert "grit" not in brute
 
 

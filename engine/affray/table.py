@@ -45,7 +45,9 @@ class Table:
         created = datetime.now(UTC).isoformat(timespec="seconds")
         # 53 bits, so that any JSON reader keeps the seed whole.
         header = Header(FORMAT, created, secrets.randbits(53) if seed is None else seed % 2**53, dice, encounter)
-        return cls(History(header), None if save is None else SaveFile.create(Path(save), codec.encode(header)))
+        line = codec.encode(header)
+        history = History(codec.decode_header(line, encounter.title))
+        return cls(history, None if save is None else SaveFile.create(Path(save), line))
 
     @classmethod
     def resume(
@@ -106,8 +108,10 @@ class Table:
         return DiceChosen(history.length + 1, mode) if mode else moves[verb]()
 
     def _commit(self, record: Record) -> None:
+        line = codec.encode(record)
+        record = codec.read_back(line, self._history)
         if self._file:
-            self._file.append(codec.encode(record))
+            self._file.append(line)
         self._history.add(record)
 
 

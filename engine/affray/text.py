@@ -8,7 +8,7 @@ from functools import lru_cache
 
 # Controls can drive a terminal, direction overrides can reorder a line, and lone surrogates cannot be encoded.
 _UNSAFE = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufeff\u200b]")
-_IGNORED_IN_NAMES = re.compile("[\\s\"'“”‘’\u0300-\u036f]")
+_IGNORED_IN_NAMES = re.compile("[\\s_\"'“”‘’\u0300-\u036f]")
 
 
 def clean(text: str) -> str:
@@ -22,7 +22,7 @@ def clean_lines(text: str) -> str:
 
 @lru_cache(maxsize=4096)
 def fold(name: str) -> str:
-    """What is left of a name when case, spaces, quotes and accents are ignored."""
+    """What is left of a name when case, spaces, underscores, quotes and accents are ignored."""
     return _IGNORED_IN_NAMES.sub("", unicodedata.normalize("NFKD", name).casefold())
 
 
@@ -47,9 +47,9 @@ def shown(value: object) -> str:
     return f"`{text[:40]}...`" if len(text) > 43 else f"`{text}`"
 
 
-def closest(typed: str, choices: Iterable[str]) -> str | None:
+def closest(typed: str, choices: Iterable[str], cutoff: float = 0.7) -> str | None:
     by_fold = {fold(choice): choice for choice in choices}
-    near = difflib.get_close_matches(fold(typed[:200]), by_fold, n=1, cutoff=0.7)
+    near = difflib.get_close_matches(fold(typed[:200]), by_fold, n=1, cutoff=cutoff)
     return by_fold[near[0]] if near else None
 
 
@@ -59,11 +59,20 @@ def hint(typed: str, choices: Iterable[str]) -> str:
     near = closest(typed, known)
     if near:
         return f"did you mean `{near}`?"
-    return f"use {listing(known, most=16)}" if known else "leave it out"
+    return f"use {listing(known, most=40)}" if known else "leave it out"
 
 
 def count_of(number: int, noun: str) -> str:
     return f"{number} {noun}" if number == 1 else f"{number} {noun}s"
+
+
+def number(value: int) -> str:
+    return str(value).replace("-", "−")
+
+
+def terms_text(terms: Iterable[tuple[int, str]]) -> str:
+    """Modifiers with their sources, to follow a roll: ` − 2 Katana + 1 prone`."""
+    return "".join(f"{signed(amount)} {source}" for amount, source in terms if amount)
 
 
 def signed(modifier: int) -> str:

@@ -5,7 +5,7 @@ import os
 import sys
 from collections.abc import Sequence
 
-from affray.cli.arguments import build_parser
+from affray.cli.arguments import parse_arguments
 from affray.crash import report_crash
 from affray.errors import AffrayError
 
@@ -14,7 +14,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
-    arguments = build_parser().parse_args(argv)
+    arguments = parse_arguments(sys.argv[1:] if argv is None else argv)
     try:
         status: int = arguments.handle(arguments)
         sys.stdout.flush()

@@ -1,10 +1,12 @@
 """The command line's flags and help."""
 
 import argparse
+from collections.abc import Sequence
 from importlib.metadata import version
 
 from affray.cli import check, run, show
 from affray.fight.dice import DICE_MODES
+from affray.text import clean, closest, shown
 
 _EXAMPLES = """\
 examples:
@@ -16,7 +18,7 @@ examples:
 """
 
 
-def build_parser() -> argparse.ArgumentParser:
+def parse_arguments(argv: Sequence[str]) -> argparse.Namespace:
     # An abbreviated flag would stop working when a later version adds one that starts the same way.
     parser = argparse.ArgumentParser(
         prog="affray",
@@ -51,4 +53,7 @@ def build_parser() -> argparse.ArgumentParser:
     checking = command("check", "find the mistakes in encounters and saves", check.check)
     checking.add_argument("files", metavar="FILE", nargs="+")
     checking.add_argument("--json", action="store_true", help="print what each file was read as, one a line")
-    return parser
+    if argv and not argv[0].startswith("-") and argv[0] not in commands.choices:
+        meant = closest(argv[0], commands.choices) or f"run {clean(argv[0])}"
+        parser.error(f"{shown(argv[0])} is no command; did you mean `affray {meant}`?")
+    return parser.parse_args(argv)

@@ -3,6 +3,8 @@
 from argparse import Namespace
 from typing import Any
 
+from msgspec import to_builtins
+
 from affray.cli.printing import print_json, warn
 from affray.encounter.keys import COMBATANT_KEYS
 from affray.encounter.reader import read_encounter
@@ -48,6 +50,9 @@ def _encounter_json(encounter: Encounter) -> dict[str, Any]:
         "notes": encounter.notes,
         "house_rules": encounter.house_rules,
         "combatants": [
-            {key: getattr(one, key) for key in COMBATANT_KEYS} | write_sheet(one.sheet) for one in encounter.combatants
+            {key: getattr(one, key) for key in COMBATANT_KEYS}
+            | {"conditions": to_builtins(one.conditions)}
+            | write_sheet(one.sheet)
+            for one in encounter.combatants
         ],
     }

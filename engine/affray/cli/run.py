@@ -57,5 +57,7 @@ def _full_screen(seat: LocalSeat | None, notices: list[str]) -> int:
         raise app.crash
     if app.seat and (save := app.seat.view().save):
         app.seat.leave()
-        print(f"Saved. To carry on: affray run {shlex.quote(clean(save))}")
+        # A checkout's launcher says what it was called, since `affray` may be on no PATH.
+        command = [os.environ.get("AFFRAY_COMMAND", "affray"), "run", clean(save)]
+        print(f"Saved. To carry on: {shlex.join(command)}")
     return 0

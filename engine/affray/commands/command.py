@@ -1,7 +1,7 @@
 """The description of a command, from which dispatch, completion, help and keys are all made."""
 
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any
+from typing import Any, Literal
 
 from msgspec import Struct
 
@@ -25,8 +25,12 @@ class Command(Struct, frozen=True):
     key: str = ""
     label: str = ""
     """Its name beside the key."""
-    wants_text: bool = False
-    """Its key opens the command line with the verb filled in, instead of playing it."""
+    prompts: Literal["", "text", "target"] = ""
+    """Its key opens the command line instead of playing it: with the verb, or also the shown combatant's name."""
+    offered: Callable[[Play[Any]], bool] | None = None
+    """Whether its key is worth showing now. The key works either way."""
+    needs_up: bool = True
+    """Whether whoever does it must be up."""
 
     @property
     def verb(self) -> str:

@@ -52,7 +52,7 @@ def _answers(question: Question, forced: bool) -> list[str]:
     if not isinstance(question, Choice):
         return ["roll", *_WHILE_ASKED]
     options = [option for option in question.options if bool(option.barred) == forced]
-    targets = [quoted(option.label) for option in options if option.answer == f"target {option.label}"]
+    targets = [quoted(option.label) for option in options if option.is_target and not option.group]
     return [*targets, *(option.answer for option in options), *(() if forced else _WHILE_ASKED)]
 
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from affray.commands import gm, overrule, roster, turn
+from affray.commands import conditions, gm, overrule, roster, turn
 from affray.commands.command import Command
 from affray.commands.words import QUOTED, Words
 from affray.errors import Refused
@@ -19,7 +19,6 @@ SET_UP = ""
 """The line of action 0, which nobody types."""
 
 TABLE_COMMANDS = {
-    "roll": ("roll [FACE...]", "Answer a question for dice; with no faces, the app rolls"),
     "undo": ("undo", "Take back the latest action, whole"),
     "redo": ("redo", "Bring it back, with its dice and answers"),
     "back": ("back", "Take back only the latest answer"),
@@ -45,7 +44,15 @@ def commands_of(rules: RuleSet[Any]) -> dict[str, Command]:
     """By verb, with a turn's own commands first and in the order of their steps."""
     if rules not in _TABLES:
         acts = sorted((turn.MOVE, turn.PREP, *rules.commands), key=lambda one: STEPS.index(one.step or "done"))
-        everything = (*acts, turn.NEXT, *gm.COMMANDS, *roster.COMMANDS, *overrule.COMMANDS)
+        everything = (
+            *acts,
+            *conditions.COMMANDS,
+            turn.NEXT,
+            turn.ROLL,
+            *gm.COMMANDS,
+            *roster.COMMANDS,
+            *overrule.COMMANDS,
+        )
         _TABLES[rules] = {command.verb: command for command in everything}
     return _TABLES[rules]
 
@@ -77,10 +84,8 @@ def run_line(play: Play[Any], line: str) -> None:
     if parsed.actor is not None:
         if not command.acted:
             raise Refused(f"No combatant does `{command.verb}`; leave out the name and the colon")
-        name = Words(parsed.actor, f"NAME: {command.usage}")
-        play.out_of_turn = name.fighter(play).id
-        name.finish()
-    if command.acted:
+        play.out_of_turn = Words(parsed.actor, f"NAME: {command.usage}").only_fighter(play).id
+    if command.acted and command.needs_up:
         play.require(play.actor.state == "up", f"{play.actor.name} is {play.actor.state} and cannot act")
     if command.step:
         use_step(play, command.step)
@@ -103,10 +108,8 @@ def _find(parsed: Parsed, rules: RuleSet[Any]) -> Command:
         return commands[verb]
     if not verb:
         raise Refused("A command is missing at the end; the form is `[force] [NAME:] COMMAND`")
-    if verb == "roll":
-        raise Refused("No dice are being asked for; `dice typed` makes the app ask before it rolls")
     if verb in TABLE_COMMANDS:
         raise Refused(f"`{verb}` stands alone; leave out what comes before it")
-    near = closest(verb, [*commands, *TABLE_COMMANDS])
+    near = None if verb == "help" else closest(verb, [*commands, *TABLE_COMMANDS])
     mend = f"did you mean `{near}`?" if near else "`?` in the app lists the commands"
     raise Refused(f"{shown(verb)} is no command, and no question is open; {mend}")

@@ -18,7 +18,7 @@ def _named(play: Play[Any], words: Words) -> list[Fighter[Any]]:
 
 
 def _damage(play: Play[Any], words: Words) -> None:
-    amount = words.last_number("how much,", 1, _MOST_AT_ONCE)
+    amount = words.last_number("how much", 1, _MOST_AT_ONCE)
     for fighter in _named(play, words):
         if fighter.state == "dead":
             play.tell("T3", fighter, " is already dead")
@@ -27,18 +27,21 @@ def _damage(play: Play[Any], words: Words) -> None:
 
 
 def _heal(play: Play[Any], words: Words) -> None:
-    amount = words.last_number("how much,", 1, _MOST_AT_ONCE)
+    amount = words.last_number("how much", 1, _MOST_AT_ONCE)
     for fighter in _named(play, words):
-        if fighter.state == "dead":
-            play.tell("T3", fighter, " is dead, and past healing")
-        else:
-            play.rules.heal(fighter, amount)
+        heal_if_alive(fighter, amount)
+
+
+def heal_if_alive(fighter: Fighter[Any], amount: int) -> None:
+    if fighter.state == "dead":
+        fighter.play.tell("T3", fighter, " is dead, and past healing")
+    else:
+        fighter.play.rules.heal(fighter, amount)
 
 
 def _kill(play: Play[Any], words: Words) -> None:
     for fighter in _named(play, words):
-        fighter.become("dead")
-        play.tell("T3", fighter, " is killed", tone="grave")
+        play.rules.kill(fighter)
 
 
 def _revive(play: Play[Any], words: Words) -> None:
@@ -55,14 +58,15 @@ def _revive(play: Play[Any], words: Words) -> None:
 def _out(play: Play[Any], words: Words) -> None:
     fighters = words.fighters(play)
     reason = words.rest()
-    for fighter in fighters:
+    # Of a group that flees, the fallen stay where they lie.
+    for fighter in [one for one in fighters if one.state in ("up", "out")] or fighters:
         fighter.become("out", reason)
         play.tell("T3", fighter, f" is out: {reason}" if reason else " is out")
 
 
 def _rest(play: Play[Any], words: Words) -> None:
     resting = _named(play, words) if words else play.everyone()
-    play.tell("T7", "Time passes in rest", tone="note")
+    play.tell("T7", "There is time to rest", tone="note")
     for fighter in resting:
         if fighter.state != "dead":
             play.rules.rest(fighter)

@@ -5,17 +5,18 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 import tomli
-from msgspec.structs import asdict
+from msgspec.structs import asdict, replace
 
 from affray.commands.command import Command, names
 from affray.commands.words import Words
 from affray.encounter.keys import COMBATANT_KEYS
 from affray.encounter.values import Mistakes, Reader, canonical_key, one_of, read_table, whole_number
 from affray.errors import Refused
+from affray.fight.conditions import reschedule
 from affray.fight.events import HouseRuleSet, Passed, RoundBegan, Stepped
 from affray.fight.play import Fighter, Play
 from affray.fight.state import STATES, STEPS
-from affray.fight.turns import begin_turn
+from affray.fight.turns import begin_turn, end_turn
 from affray.rules.common import house_rules_of
 from affray.text import fold, hint, shown
 
@@ -29,7 +30,8 @@ def _set(play: Play[Any], words: Words) -> None:
         _set_in_fight(play, key, words)
         return
     fighters = words.fighters(play)
-    path = [canonical_key(key) for key in words.word("which value to set").split(".")]
+    first, *inner = words.word("which value to set").lower().split(".")
+    path = [canonical_key(first), *inner]
     words.take(["=", "to"])
     if not words:
         raise words.refusal("Say the new value")
@@ -46,7 +48,9 @@ def _set(play: Play[Any], words: Words) -> None:
 
 def _set_in_fight(play: Play[Any], key: str, words: Words) -> None:
     if key == "turn":
-        begin_turn(words.fighter(play))
+        chosen = words.fighter(play)
+        end_turn(play)
+        begin_turn(chosen)
     elif key == "step":
         play.emit(Stepped(words.choice("a step", STEPS)))
         play.tell("T7", f"The GM sets the step to {play.fight.step}", tone="note")
@@ -54,6 +58,7 @@ def _set_in_fight(play: Play[Any], key: str, words: Words) -> None:
         passed = tuple(who for who in play.fight.order if play.fight.has_passed(who))
         play.emit(RoundBegan(_read("round", whole_number(1, 1_000_000), words.word("which round"))))
         play.emit(Passed(passed))
+        reschedule(play, lambda until: replace(until, round=until.round + play.fight.round - play.before.round))
         play.tell("T7", f"The GM sets the round to {play.fight.round}", tone="note")
     words.finish()
 
@@ -75,17 +80,22 @@ def _set_shared(fighter: Fighter[Any], key: str, typed: str) -> None:
 def _set_on_sheet(fighter: Fighter[Any], path: list[str], typed: str) -> None:
     """Write the sheet out as a file would have it, change one key, and read it back."""
     rules = fighter.play.rules
+    if path[0] == "conditions":
+        raise Refused("Conditions are given with `condition`, and ended with `clear`")
     if path[0] not in rules.keys:
         raise Refused(f"{shown(path[0])} is no value of a combatant; {hint(path[0], [*rules.keys, *_SHARED_KEYS])}")
     old_sheet = fighter.sheet
     before = rules.write_sheet(old_sheet)
     written = table = copy.deepcopy(before)
-    for key in path[:-1]:
-        if not isinstance(table.get(key), dict):
+    for depth, key in enumerate(path):
+        key = path[depth] = next((known for known in table if fold(known) == fold(key)), key)
+        if depth == len(path) - 1:
+            table[key] = _literal(typed)
+        elif isinstance(table.get(key), dict):
+            table = table[key]
+        else:
             raise Refused(f"{fighter.name} has no {shown(key)} with parts to set; set {shown(key)} as a whole")
-        table = table[key]
-    table[path[-1]] = _literal(typed)
-    sheet = rules.read_sheet(read_table(written, rules.keys))
+    sheet = rules.read_sheet(read_table(written, rules.keys), fighter.combatant.hero)
     old = asdict(old_sheet)
     fighter.change(**{field: value for field, value in asdict(sheet).items() if value != old[field]})
     working = _change(".".join(path), _at(before, path), _at(rules.write_sheet(sheet), path))

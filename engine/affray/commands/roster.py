@@ -1,6 +1,7 @@
 """The GM's commands for who is in the fight, and in what order."""
 
 import re
+from functools import partial
 from typing import Any
 
 from msgspec.structs import replace
@@ -9,9 +10,10 @@ from affray import limits
 from affray.commands.command import Command, names
 from affray.commands.words import Words, quoted
 from affray.errors import Refused
+from affray.fight.conditions import reschedule
 from affray.fight.events import Joined, Ordered
 from affray.fight.play import Fighter, Play
-from affray.fight.state import Combatant, Fight
+from affray.fight.state import Combatant, Fight, Until
 from affray.fight.turns import pass_turn, place_newcomer
 from affray.text import begins, fold, hint, listing, shown
 
@@ -33,7 +35,6 @@ def _add(play: Play[Any], words: Words) -> None:
         play.emit(Joined(replace(model, name=f"{model.kind} {number}", at=None, hidden=False)))
         newcomer = Fighter(play, len(play.fight.combatants) - 1)
         play.tell("T5", newcomer, " joins the fight")
-        play.rules.settle(newcomer, newcomer.sheet)
         place_newcomer(newcomer)
     if play.fight.turn is None:
         pass_turn(play)
@@ -67,9 +68,18 @@ def _remove(play: Play[Any], words: Words) -> None:
     for fighter in leaving:
         play.tell("T2", fighter, " is removed from the fight")
     gone = {fighter.id for fighter in leaving}
+    reschedule(play, partial(_handed_on, play.fight.order, gone))
     play.emit(Ordered(tuple(who for who in play.fight.order if who not in gone)))
     if play.fight.turn in gone:
         pass_turn(play)
+
+
+def _handed_on(order: tuple[int, ...], gone: set[int], until: Until) -> Until:
+    """T9: what was to end at a removed combatant's turn ends where that turn would have been."""
+    if until.who not in gone:
+        return until
+    follower = next((who for who in order[order.index(until.who) :] if who not in gone), None)
+    return replace(until, who=follower, edge="start")
 
 
 def _order(play: Play[Any], words: Words) -> None:

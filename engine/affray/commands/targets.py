@@ -1,8 +1,9 @@
-"""The options for a question about whom to act on, for commands given without a target."""
+"""Whom to act on: the combatant that a command names, or else a question."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from typing import TypeVar
 
+from affray.commands.words import Words
 from affray.fight.play import Fighter
 from affray.fight.questions import Option
 
@@ -10,35 +11,102 @@ S = TypeVar("S")
 T = TypeVar("T")
 
 
+def pick_target(actor: Fighter[S], words: Words, rule: str, verb: str, *, helping: bool = False) -> Fighter[S]:
+    """The combatant named next. If no words are left, it asks, with enemies first, or when `helping` allies."""
+    if words:
+        return words.fighter(actor.play)
+    targets = patients(actor) if helping else opponents(actor)
+    options = target_options(actor, ((one, one) for one in targets), helping=helping)
+    return actor.choose(rule, f"Whom does {actor.name} {verb}?", options)
+
+
+def opponents(actor: Fighter[S]) -> list[Fighter[S]]:
+    """Everyone else who is there to be hit: enemies who are up first, and the hidden after the seen."""
+    others = [one for one in actor.play.everyone() if one.id != actor.id and one.state in ("up", "down")]
+    return sorted(others, key=lambda one: (one.is_ally_of(actor), one.state != "up", one.combatant.hidden, one.id))
+
+
+def patients(actor: Fighter[S]) -> list[Fighter[S]]:
+    """The living: allies first, and of them the worst hurt."""
+    play = actor.play
+
+    def need(one: Fighter[S]) -> tuple[bool, bool, float]:
+        if not one.is_ally_of(actor):
+            return True, False, 0
+        sheet = play.rules.draw_sheet(one.sheet, play.fight.house_rules)
+        return False, one.state != "down", sheet.health / max(sheet.max_health, 1)
+
+    return sorted((one for one in play.everyone() if one.state != "dead"), key=need)
+
+
 def target_options(
+    actor: Fighter[S],
     targets: Iterable[tuple[Fighter[S], T]],
-    warning: Callable[[Fighter[S]], str] = lambda _: "",
     *,
+    helping: bool = False,
     word: str = "",
     group: str = "",
 ) -> list[Option[T]]:
-    """One option a target, numbered as given. A `word` after the name tells a group's answers apart."""
+    """One option a target, in the order given. A `word` after the name tells a group's answers apart."""
+    warning = _helping_warning if helping else _harming_warning
+    listed = list(targets)
+    keys = _digit_keys([target.name for target, _ in listed])
     options = []
-    for place, (target, value) in enumerate(targets, 1):
+    for target, value in listed:
         spelling = f"{target.name} {word}".strip()
-        summary = target.play.rules.draw_sheet(target.sheet).summary
         options.append(
             Option(
                 f"target {spelling}",
                 value,
                 label=target.name,
-                key=str(place) if place < 10 else "",
-                detail=", ".join(filter(None, (target.combatant.side, summary, _remark(target)))),
-                warning=warning(target),
+                key=keys.get(target.name, ""),
+                warning=warning(actor, target),
                 group=group,
                 aliases=(spelling,),
                 about=target.id,
+                is_target=True,
             )
         )
-    return options
+    return options if group else with_a_way_out(options)
 
 
-def _remark(target: Fighter[S]) -> str:
-    if target.state != "up":
-        return target.state
-    return "hidden" if target.combatant.hidden else ""
+def with_a_way_out(options: list[Option[T]]) -> list[Option[T]]:
+    """If even the first target comes with a warning, Enter pressed from habit should choose nobody."""
+    if not options or not options[0].warning or not options[0].is_target:
+        return options
+    # The table takes `cancel` itself, so no rule ever sees this value.
+    return [Option("cancel", options[0].value, "Nobody", "x"), *options]
+
+
+def _digit_keys(names: list[str]) -> dict[str, str]:
+    """For the first nine. `Bandit 3` gets the key 3, because that is what the hand presses on hearing the name."""
+    free, keys = list("123456789"), {}
+    for name in names[:9]:
+        if (digit := name.rpartition(" ")[2]) in free:
+            keys[name] = digit
+            free.remove(digit)
+    return keys | dict(zip((name for name in names if name not in keys), free, strict=False))
+
+
+def _harming_warning(actor: Fighter[S], target: Fighter[S]) -> str:
+    if target.state == "down":
+        return f"a blow will kill {target.name}"
+    return "an ally" if target.is_ally_of(actor) else ""
+
+
+def _helping_warning(actor: Fighter[S], target: Fighter[S]) -> str:
+    return "" if target.is_ally_of(actor) else "an enemy"
+
+
+def require_attackable(attacker: Fighter[S], target: Fighter[S]) -> None:
+    attacker.play.require(target.id != attacker.id, f"{attacker.name} would be attacking themselves")
+    attacker.play.require(target.state != "out", f"{target.name} is out of the fight")
+
+
+def finish_off(attacker: Fighter[S], target: Fighter[S], rule: str) -> None:
+    """An attack on someone who is down, under a rule that asks no dice for it."""
+    if target.state == "dead":
+        attacker.play.tell("T3", attacker, " attacks ", target, ", who is already dead")
+        return
+    target.become("dead")
+    attacker.play.tell(rule, attacker, " kills ", target, ", who lay helpless", tone="grave")

@@ -51,13 +51,18 @@ class Words:
         typed = self.word(f"{what}: {listing(known)}")
         raise Refused(f"{shown(typed)} is not {what}; {hint(typed, known)}")
 
+    def number(self, what: str, least: int, most: int) -> int:
+        return self._number(self._left.pop(0)[0] if self._left else "", f"Say {what}", least, most)
+
     def last_number(self, what: str, least: int, most: int) -> int:
         """Taken from the right, so that the names before it may end in numbers."""
-        typed = self._left[-1][0] if len(self._left) > 1 else ""
-        if not re.fullmatch("[0-9]{1,9}", typed) or not least <= int(typed) <= most:
-            raise self.refusal(f"Say who, and then {what} from {least} to {most:,}")
-        self._left.pop()
-        return int(typed)
+        return self._number(self._left.pop()[0] if len(self._left) > 1 else "", f"Say who, then {what}", least, most)
+
+    def _number(self, typed: str, asking: str, least: int, most: int) -> int:
+        digits = typed.replace("−", "-")
+        if not re.fullmatch("[+-]?[0-9]{1,9}", digits) or not least <= int(digits) <= most:
+            raise self.refusal(f"{asking}: a number from {least:,} to {most:,}")
+        return int(digits)
 
     def rest(self) -> str:
         """Everything that is left, as it was typed."""
@@ -96,6 +101,11 @@ class Words:
         typed = _unquoted(self._left[0][0])
         mend = hint(typed, by_name) if by_name else "the fight is empty"
         raise Refused(f"Nobody here is called {shown(typed)}; {mend}")
+
+    def only_fighter(self, play: Play[S]) -> Fighter[S]:
+        found = self.fighter(play)
+        self.finish()
+        return found
 
     def fighters(self, play: Play[S]) -> list[Fighter[S]]:
         """`a,b` or `bandit*`, each combatant once."""

@@ -4,13 +4,15 @@ import re
 from typing import Any
 
 from affray import limits
+from affray.encounter.condition_text import read_starting_condition
 from affray.encounter.keys import COMBATANT_KEYS
 from affray.encounter.values import KeyPath, Mistakes, canonical_key, list_of, read_table, square, whole_number
 from affray.fight.state import Combatant
 from affray.rules import load_rules, rule_set_names
+from affray.rules.common import house_rules_of
 
 _KEYS = {**COMBATANT_KEYS, "count": whole_number(1, limits.COMBATANTS), "at": list_of(square)}
-_KEYS_OF_THE_FILE = ("title", "rules", "include", "map", "house_rules")
+KEYS_OF_THE_FILE = ("title", "rules", "include", "map", "house_rules")
 
 
 def read_combatants(table: dict[str, Any], rules_name: str) -> list[Combatant]:
@@ -20,7 +22,10 @@ def read_combatants(table: dict[str, Any], rules_name: str) -> list[Combatant]:
     if "name" not in written:
         found.append(((), 'this combatant has no name; add `name = "..."`'))
     try:
-        values = read_table(table, {**rules.keys, **_KEYS}, lambda key: _misplaced(key, rules_name))
+        conditions = list_of(lambda raw: read_starting_condition(raw, rules.roll_kinds))
+        values = read_table(
+            table, {**rules.keys, **_KEYS, "conditions": conditions}, lambda key: _misplaced(key, rules_name)
+        )
     except Mistakes as mistakes:
         found += mistakes.found
     if found:
@@ -31,8 +36,8 @@ def read_combatants(table: dict[str, Any], rules_name: str) -> list[Combatant]:
     if len(squares) != count:
         message = f"`at` has {len(squares)} for a count of {count}; give a list with one square each"
         raise Mistakes([((written["at"],), message)])
-    sheet = rules.read_sheet({key: value for key, value in values.items() if key in rules.keys})
     name, hero = values["name"], values.get("hero", False)
+    sheet = rules.read_sheet({key: value for key, value in values.items() if key in rules.keys}, hero)
     return [
         Combatant(
             name=f"{name} {number}" if count > 1 else name,
@@ -43,14 +48,17 @@ def read_combatants(table: dict[str, Any], rules_name: str) -> list[Combatant]:
             hidden=values.get("hidden", False),
             notes=values.get("notes", ""),
             at=at,
+            conditions=values.get("conditions", ()),
         )
         for number, at in enumerate(squares, 1)
     ]
 
 
 def _misplaced(key: str, rules_name: str) -> str | None:
-    if key in _KEYS_OF_THE_FILE:
+    if key in KEYS_OF_THE_FILE:
         return f"`{key}` belongs to the whole file; move it above the first [[combatant]]"
+    if key in house_rules_of(load_rules(rules_name)):
+        return f"`{key}` is a house rule; move it below a `[house_rules]` line"
     for other in rule_set_names():
         if key in load_rules(other).keys:
             return f"`{key}` belongs to `{other}`, and this file uses `{rules_name}`; remove it, or change `rules`"

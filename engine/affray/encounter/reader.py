@@ -9,14 +9,14 @@ from typing import Any
 
 from affray import limits
 from affray.encounter import source, values
-from affray.encounter.combatants import read_combatants
+from affray.encounter.combatants import KEYS_OF_THE_FILE, read_combatants
 from affray.encounter.locate import Lines
 from affray.encounter.values import KeyPath, Mistakes, Reader, Wrong, canonical_key, read_table
 from affray.errors import AffrayError
-from affray.fight.state import Combatant, Encounter
+from affray.fight.state import Combatant, Encounter, HouseRules
 from affray.rules import DEFAULT_RULES, load_rules, rule_set_names
 from affray.rules.common import house_rules_of
-from affray.text import clean, fold, shown
+from affray.text import clean, closest, fold, shown
 
 _MOST_MISTAKES = 50
 
@@ -35,10 +35,10 @@ def read_encounter(path: str | os.PathLike[str], *, warn: Callable[[str], object
 
 
 class _File:
-    def __init__(self, path: Path, text: str) -> None:
+    def __init__(self, path: Path, text: str, tables: dict[str, Any]) -> None:
         self.path = path
         self.text = text
-        self.tables = source.parse(text)
+        self.tables = tables
 
     @cached_property
     def lines(self) -> Lines:
@@ -56,6 +56,7 @@ class _Reading:
         self._bytes_left = limits.ENCOUNTER_BYTES
         self._combatants: dict[str, Combatant] = {}
         self._included: set[Path] = set()
+        self._house_rules: HouseRules = {}
 
     def read(self, path: Path) -> Encounter | None:
         try:
@@ -69,9 +70,10 @@ class _Reading:
         if file.written("rules") in file.tables and "rules" not in top:
             return None
         known = house_rules_of(load_rules(rules_name))
-        house_rules = {key: rule.default for key, rule in known.items()}
+        house_rules = self._house_rules = {key: rule.default for key, rule in known.items()}
         with self._noting(file, file.written("house_rules")):
-            house_rules |= read_table(top.get("house_rules", {}), {key: rule.read for key, rule in known.items()})
+            readers = {key: rule.read for key, rule in known.items()}
+            house_rules |= read_table(top.get("house_rules", {}), readers, _under_house_rules)
         if "map" in top:
             self._warn(file, (file.written("map"),), "this version draws no map; a move is a note")
         self._gather(file, top, rules_name, (path.resolve(),))
@@ -87,11 +89,14 @@ class _Reading:
         if self._bytes_left < 0:
             self._note(path, None, "an encounter with its includes is limited to 1 MiB; split it")
             return None
-        try:
-            return _File(path, source.mend(source.decode(data)))
-        except source.BadSyntax as error:
-            self._note(path, error.line, str(error))
-            return None
+        text: str | None = source.mend(source.decode(data))
+        while text is not None and len(self.mistakes) < _MOST_MISTAKES:
+            try:
+                return _File(path, text, source.parse(text))
+            except source.BadSyntax as error:
+                self._note(path, error.line, str(error))
+                text = error.as_meant
+        return None
 
     def _top_level(self, file: _File) -> dict[str, Any]:
         """Key by key, so that one wrong key does not hide the mistakes under the others."""
@@ -122,8 +127,9 @@ class _Reading:
             where = (file.written("combatant"), index)
             with self._noting(file, *where):
                 group = read_combatants(table, rules_name)
+                self._check_side(file, (*where, "side"), group[0].side)
                 self._admit(group)
-                for warning in load_rules(rules_name).warnings(group[0].sheet, group[0].hero):
+                for warning in load_rules(rules_name).warnings(group[0].sheet, group[0].hero, self._house_rules):
                     self._warn(file, where, f"{group[0].kind}: {warning}")
 
     def _include(self, path: Path, rules_name: str, chain: tuple[Path, ...]) -> None:
@@ -149,6 +155,13 @@ class _Reading:
         for key in top.keys() & {"house_rules", "map"}:
             self._warn(file, (file.written(key),), f"`{key}` is not used: only combatants are included")
         self._gather(file, top, rules_name, (*chain, real))
+
+    def _check_side(self, file: _File, where: KeyPath, side: str) -> None:
+        """`foe` beside `foes` is far more likely a slip than a third side."""
+        sides = {combatant.side for combatant in self._combatants.values()}
+        near = None if side in sides else closest(side, sides, cutoff=0.85)
+        if near and not side[-1].isdigit():
+            self._warn(file, where, f"{shown(side)} and {shown(near)} are two sides, which will fight each other")
 
     def _admit(self, group: list[Combatant]) -> None:
         if len(self._combatants) + len(group) > limits.COMBATANTS:
@@ -190,6 +203,12 @@ def _tables(raw: object) -> object:
     if not isinstance(raw, list) or not all(isinstance(item, dict) for item in raw):
         raise Wrong("needs double brackets; write `[[combatant]]`")
     return raw
+
+
+def _under_house_rules(key: str) -> str | None:
+    if key in (*KEYS_OF_THE_FILE, "notes"):
+        return f"`{key}` belongs to the whole file; move it above `[house_rules]`"
+    return None
 
 
 def _misplaced(key: str) -> str | None:

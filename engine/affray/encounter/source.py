@@ -1,6 +1,7 @@
 """From a file's bytes to TOML tables, mending what editors and chat programs do to text. Line numbers are kept."""
 
 import codecs
+import json
 import re
 from typing import Any
 
@@ -25,12 +26,21 @@ _MENDABLE = re.compile(
     r"|(?P<space>[\u00a0\u2000-\u200b\u202f\u3000\ufeff\x1a])",
     re.DOTALL | re.MULTILINE,
 )
+_SINGLE_BRACKETS = re.compile(r"^[ \t]*\[[ \t]*combatants?[ \t]*\]", re.IGNORECASE | re.MULTILINE)
+_EXPLANATIONS = {
+    ("Cannot overwrite", "Duplicate"): "this key is given twice; keep one, or start another `[[combatant]]`",
+    ("Expected '='",): "a line is `key = value`, or a comment that starts with #",
+    ("Illegal character '\\n'", "Unterminated string"): "a quote is never closed; add the closing quote",
+    ("Unescaped '\\'",): "a backslash in double quotes must be doubled, or the text put in single quotes",
+}
 
 
 class BadSyntax(Exception):
-    def __init__(self, line: int | None, message: str) -> None:
+    def __init__(self, line: int | None, message: str, as_meant: str | None = None) -> None:
         super().__init__(message)
         self.line = line
+        self.as_meant = as_meant
+        """The text without this slip, if its meaning is plain, so that the mistakes after it can be listed too."""
 
 
 def decode(data: bytes) -> str:
@@ -66,29 +76,32 @@ def parse(text: str) -> dict[str, Any]:
     try:
         return tomli.loads(text)
     except tomli.TOMLDecodeError as error:
-        raise BadSyntax(error.lineno, _explain(error, text.split("\n")[error.lineno - 1])) from None
+        raise _bad_syntax(error, text) from None
     except RecursionError:
         raise BadSyntax(None, "tables or lists are nested too deeply; an encounter needs only a few levels") from None
     except ValueError:
         raise BadSyntax(None, "a number has too many digits; shorten it") from None
 
 
-def _explain(error: tomli.TOMLDecodeError, line: str) -> str:
-    if re.match(r"\s*\[\s*combatants?\s*\]", line, re.IGNORECASE):
-        return "each combatant starts with double brackets; write `[[combatant]]`"
-    if error.msg.startswith(("Cannot overwrite", "Duplicate")):
-        return "this key is given twice; keep one, or start another combatant with `[[combatant]]`"
-    bare = re.search(r"=\s*([^\s\"'\[{=,}#][^=,}#]*)$", line[: error.colno - 1] + _word_at(line, error.colno - 1))
+def _bad_syntax(error: tomli.TOMLDecodeError, text: str) -> BadSyntax:
+    lines = text.split("\n")
+    line, column = lines[error.lineno - 1], error.colno - 1
+    if _SINGLE_BRACKETS.match(line):
+        message = "each combatant starts with double brackets; write `[[combatant]]`"
+        return BadSyntax(error.lineno, message, _SINGLE_BRACKETS.sub("[[combatant]]", text))
+    through_value = line[:column] + re.split("[,}#]", line[column:], maxsplit=1)[0]
+    bare = re.search(r"=\s*([^\s\"'\[{=,}#][^=,}#]*?)\s*$", through_value[-1000:])
     if bare and error.msg.startswith(("Invalid value", "Expected newline", "Unclosed inline")):
-        return f'text needs quotes; write `"{bare[1].strip()[:60]}"` in quotes'
-    if error.msg.startswith("Expected '='"):
-        return "a line is `key = value`, or a comment that starts with #"
-    if error.msg.startswith(("Illegal character '\\n'", "Unterminated string")):
-        return "a quote is never closed; add the closing quote"
-    if error.msg.startswith("Unescaped '\\'"):
-        return "a backslash in double quotes must be doubled; write \\\\, or use single quotes"
-    return f"this is not valid TOML at column {error.colno}: {error.msg[:1].lower()}{error.msg[1:200]}"
-
-
-def _word_at(line: str, column: int) -> str:
-    return re.split("[,}#]", line[column:], maxsplit=1)[0]
+        value, start = bare[1], len(through_value) - len(bare.string) + bare.start(1)
+        yes_or_no = value.lower() in ("true", "false")
+        meant = value.lower() if yes_or_no else json.dumps(value, ensure_ascii=False)
+        lines[error.lineno - 1] = line[:start] + meant + line[start + len(value) :]
+        message = (
+            f"write `{meant}` in small letters" if yes_or_no else f"text needs quotes; write `{meant[:60]}` in quotes"
+        )
+        return BadSyntax(error.lineno, message, "\n".join(lines) if meant != value else None)
+    for beginnings, message in _EXPLANATIONS.items():
+        if error.msg.startswith(beginnings):
+            return BadSyntax(error.lineno, message)
+    cause = error.msg[:1].lower() + error.msg[1:200]
+    return BadSyntax(error.lineno, f"this is not valid TOML at column {error.colno}: {cause}")

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from typing import Any, TypeVar
 
 from affray import limits
-from affray.text import clean, clean_lines, closest, hint, shown
+from affray.text import clean, clean_lines, closest, fold, hint, shown
 
 T = TypeVar("T")
 W = TypeVar("W", bound=str)
@@ -13,6 +13,7 @@ Reader = Callable[[object], T]
 KeyPath = tuple[str | int, ...]
 
 _OTHER_SPELLINGS = {"armour": "armor", "combatants": "combatant", "includes": "include", "note": "notes"}
+_OTHER_SPELLINGS |= {"status": "conditions", "statuses": "conditions", "condition": "conditions"}
 _YES_AND_NO = {"true": True, "yes": True, "y": True, "on": True, "1": True}
 _YES_AND_NO |= {"false": False, "no": False, "n": False, "off": False, "0": False}
 
@@ -30,8 +31,12 @@ class Mistakes(Exception):
 
 
 def canonical_key(key: str) -> str:
-    plain = re.sub(r"[\s-]+", "_", key.strip().lower())
+    plain = _plain_key(key)
     return _OTHER_SPELLINGS.get(plain, plain)
+
+
+def _plain_key(key: str) -> str:
+    return re.sub(r"[\s-]+", "_", key.strip().lower())
 
 
 def read_table(
@@ -44,7 +49,7 @@ def read_table(
     seen: set[str] = set()
     found: list[tuple[KeyPath, str]] = []
     for written, value in raw.items():
-        key = canonical_key(written)
+        key = _plain_key(written) if _plain_key(written) in keys else canonical_key(written)
         if key not in keys:
             found.append(((written,), explain(key) or f"{shown(written)} is no key; {hint(key, keys)}"))
         elif key in seen:
@@ -74,7 +79,7 @@ def name(raw: object) -> str:
     if isinstance(raw, bool) or not isinstance(raw, str | int):
         raise Wrong(f"must be text in quotes, not {shown(raw)}")
     cleaned = clean(str(raw))
-    if not cleaned.strip("\"'“”‘’ "):
+    if not fold(cleaned):
         raise Wrong("must not be empty")
     if len(cleaned) > limits.NAME_LENGTH:
         raise Wrong(f"is over the limit of {limits.NAME_LENGTH} characters; shorten it")
@@ -126,9 +131,25 @@ def list_of(reader: Reader[T]) -> Reader[tuple[T, ...]]:
     """A list, or a lone value standing for a list of one."""
 
     def read(raw: object) -> tuple[T, ...]:
-        return tuple(reader(item) for item in raw) if isinstance(raw, list) else (reader(raw),)
+        return tuple(reader(item) for item in raw) if isinstance(raw, list | tuple) else (reader(raw),)
 
     return read
+
+
+def named(reader: Reader[T]) -> Reader[dict[str, T]]:
+    """A table whose keys are names of the user's own choosing, kept in lower case."""
+
+    def read(raw: object) -> dict[str, T]:
+        if not isinstance(raw, dict):
+            raise Wrong(f"must be a table in braces, such as {{ name = 1 }}, not {shown(raw)}")
+        spelling = {_plain_key(key): name(key).lower() for key in raw}
+        return {spelling[key]: value for key, value in read_table(raw, dict.fromkeys(spelling, reader)).items()}
+
+    return read
+
+
+def is_nothing(raw: object) -> bool:
+    return not isinstance(raw, dict) and word(raw) in ("none", "", "x", "-", "false", "no")
 
 
 def square(raw: object) -> str:

@@ -20,6 +20,7 @@ class Throw(Struct, frozen=True, omit_defaults=True):
 
 
 Answer = str | Throw
+_FORCE = re.compile("force ", re.IGNORECASE)
 
 
 class Unanswered(Exception):
@@ -48,6 +49,7 @@ class TableAnswerer:
         self._recorded = iter(recorded)
         self._reply = reply
         self._roller = roller
+        self.forced = False
         self.given: list[Answer] = []
         """The answers that were not yet recorded."""
 
@@ -71,14 +73,19 @@ class TableAnswerer:
         recorded = next(self._recorded, None)
         if recorded is not None:
             for option in question.options:
-                if option.answer == recorded:
+                if recorded in (option.answer, f"force {option.answer}"):
+                    self.forced = self.forced or recorded != option.answer
                     return option
             raise Diverged
         reply, self._reply = self._reply, None
         if reply is None:
             raise Unanswered(question)
-        option = read_choice(reply, question)
-        self.given.append(option.answer)
+        forced = _FORCE.match(reply)
+        option = _match(reply[forced.end() :] if forced else reply, question)
+        if option.barred and not forced:
+            raise Overrulable(option.barred)
+        self.forced = self.forced or bool(forced)
+        self.given.append(f"force {option.answer}" if forced else option.answer)
         return option
 
 
@@ -104,15 +111,6 @@ def _read_face(word: str, sides: int) -> int:
     if not re.fullmatch("[0-9]{1,4}", word) or not 1 <= int(word) <= sides:
         raise Refused(f"A d{sides} has no face {shown(word)}; give the face as it shows, 1 to {sides}")
     return int(word)
-
-
-def read_choice(reply: str, question: Choice) -> Option[Any]:
-    first, _, rest = reply.partition(" ")
-    forced = first.lower() == "force"
-    option = _match(rest if forced else reply, question)
-    if option.barred and not forced:
-        raise Overrulable(option.barred)
-    return option
 
 
 def _match(typed: str, question: Choice) -> Option[Any]:

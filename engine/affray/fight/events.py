@@ -29,6 +29,7 @@ class Told(_Event, frozen=True, tag="told"):
     tone: Tone = ""
     secret: bool = False
     """For the GM alone."""
+    secret_working: bool = False
 
     def apply(self, fight: Fight) -> Fight:
         return fight
@@ -49,6 +50,13 @@ class CombatantChanged(_Event, frozen=True, tag="combatant"):
 
     def apply(self, fight: Fight) -> Fight:
         return _with(fight, self.who, replace(fight.combatants[self.who], **self.values))
+
+
+class SharedSet(_Event, frozen=True, tag="shared"):
+    value: Any
+
+    def apply(self, fight: Fight) -> Fight:
+        return replace(fight, shared=self.value)
 
 
 class Joined(_Event, frozen=True, tag="joined"):
@@ -118,6 +126,7 @@ Event = (
     Told
     | SheetChanged
     | CombatantChanged
+    | SharedSet
     | Joined
     | Ordered
     | RoundBegan

@@ -10,7 +10,7 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, Generic, TypeVar, cast
 
 from affray.errors import Overrulable, Refused
-from affray.fight.events import CombatantChanged, Event, SheetChanged, Told, Tone
+from affray.fight.events import CombatantChanged, Event, SharedSet, SheetChanged, Told, Tone
 from affray.fight.questions import Answerer, Choice, Dice, Option
 from affray.fight.state import Combatant, Fight, State
 
@@ -26,7 +26,7 @@ class Play(Generic[S]):
 
     def __init__(self, rules: RuleSet[S], fight: Fight, answerer: Answerer) -> None:
         self.rules = rules
-        self.fight = fight
+        self.fight = self.before = fight
         self.answerer = answerer
         self.events: list[Event] = []
         self.forced = False
@@ -39,6 +39,16 @@ class Play(Generic[S]):
         if who is None:
             raise Refused("Nobody has the turn; use `next`, or say who acts with `NAME:` before the command")
         return Fighter(self, who)
+
+    @property
+    def shared(self) -> Any:
+        return self.rules.shared if self.fight.shared is None else self.fight.shared
+
+    def share(self, value: Any) -> None:
+        self.emit(SharedSet(value))
+
+    def house_rule(self, key: str) -> Any:
+        return self.fight.house_rules[key]
 
     def everyone(self) -> list[Fighter[S]]:
         return [Fighter(self, who) for who in self.fight.order]
@@ -55,16 +65,17 @@ class Play(Generic[S]):
         result: str = "",
         tone: Tone = "",
         secret: bool = False,
+        secret_working: bool = False,
     ) -> None:
         """Add a line to the log. Pass combatants themselves, not their names: a name may be a secret."""
         parts = tuple(word if isinstance(word, str) else word.id for word in words)
-        self.events.append(Told(parts, rule, working, result, tone, secret))
+        self.events.append(Told(parts, rule, working, result, tone, secret, secret_working))
 
     def require(self, allowed: bool, reason: str) -> None:
         """Refuse the action in a rule's name, unless the GM forced it."""
         if allowed:
             return
-        if not self.forced:
+        if not (self.forced or self.answerer.forced):
             raise Overrulable(reason)
         self.log_overruled(reason)
 
@@ -107,6 +118,21 @@ class Fighter(Generic[S]):
 
     def become(self, state: State, reason: str = "") -> None:
         self.update(state=state, reason=reason)
+        held = self.combatant.conditions
+        if state != "up" and any(one.while_up for one in held):
+            self.update(conditions=tuple(one for one in held if not one.while_up))
+
+    def is_ally_of(self, other: Fighter[S]) -> bool:
+        return self.combatant.side == other.combatant.side
+
+    def modifiers(self, *kinds: str, named_only: bool = False) -> list[tuple[int, str]]:
+        """T9: the amount and name of each condition that bears on a roll of these kinds."""
+        return [
+            (modifier.amount, condition.name)
+            for condition in self.combatant.conditions
+            for modifier in condition.modifiers
+            if any(kind in modifier.rolls for kind in kinds) or not (modifier.rolls or named_only)
+        ]
 
     def roll(self, rule: str, title: str, *dice: int) -> tuple[int, ...]:
         """The faces of the dice, which are given by their sides."""

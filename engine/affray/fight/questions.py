@@ -25,11 +25,13 @@ class Option(Struct, Generic[T], frozen=True):
     """Why a rule forbids it. The GM can force it."""
     about: int | None = None
     """The other combatant whose name or sheet it gives away."""
+    is_target: bool = False
+    """It stands for the combatant that it is `about`, and each seat's view describes them as it may."""
 
     @property
     def spoken(self) -> str:
         """Its shortest spelling."""
-        return self.answer.removeprefix("target ")
+        return self.aliases[0] if self.is_target else self.answer
 
 
 class Choice(Struct, frozen=True):
@@ -54,6 +56,9 @@ Question = Choice | Dice
 
 class Answerer(Protocol):
     """Drives a rule. A table answers from its log and its users; odds or a simulation can answer for themselves."""
+
+    forced: bool
+    """Whether the GM has forced an answer, which also overrules whatever would refuse the rest of the action."""
 
     def throw(self, question: Dice) -> tuple[int, ...]: ...
 

@@ -8,7 +8,34 @@ State = Literal["up", "down", "dead", "out"]
 Step = Literal["move", "combat", "prep", "done"]
 STATES: tuple[State, ...] = get_args(State)
 STEPS: tuple[Step, ...] = get_args(Step)
+Edge = Literal["start", "end"]
 Setting = str | int | bool
+HouseRules = dict[str, Setting]
+
+
+class Modifier(Struct, frozen=True, omit_defaults=True):
+    amount: int
+    rolls: tuple[str, ...] = ()
+    """The kinds of roll that it applies to. With none, it applies to all."""
+
+
+class Until(Struct, frozen=True, omit_defaults=True):
+    """An edge of someone's place in a round. With no `who`, the end of that round."""
+
+    round: int
+    who: int | None = None
+    edge: Edge = "end"
+    counted: bool = False
+    """It was given in rounds, and is shown so."""
+
+
+class Condition(Struct, frozen=True, omit_defaults=True):
+    name: str
+    modifiers: tuple[Modifier, ...] = ()
+    until: Until | None = None
+    while_up: bool = False
+    quiet: bool = False
+    """Part of what they are: on their sheet, but not in the order."""
 
 
 class Combatant(Struct, frozen=True, omit_defaults=True):
@@ -27,6 +54,7 @@ class Combatant(Struct, frozen=True, omit_defaults=True):
     """Why they are `out`."""
     initiative: tuple[int, ...] = ()
     """Sorts low to high. Kept so that a late arrival can be placed by the same rule."""
+    conditions: tuple[Condition, ...] = ()
 
 
 class Encounter(Struct, frozen=True):
@@ -35,7 +63,7 @@ class Encounter(Struct, frozen=True):
     title: str
     rules: str
     notes: str
-    house_rules: dict[str, Setting]
+    house_rules: HouseRules
     combatants: tuple[Combatant, ...]
 
 
@@ -46,7 +74,7 @@ class Fight(Struct, frozen=True):
     arrivals: tuple[Combatant, ...]
     """Each combatant as they arrived, from which fresh reinforcements are copied."""
     order: tuple[int, ...]
-    house_rules: dict[str, Setting]
+    house_rules: HouseRules
     round: int = 0
     """0 until initiative is settled."""
     turn: int | None = None
@@ -54,6 +82,8 @@ class Fight(Struct, frozen=True):
     passed: int = 0
     """One bit for each id whose place has come this round. A set would cost kilobytes at every turn."""
     ended: bool = False
+    shared: Any = None
+    """The rule set's own Struct for the whole fight, once it has set one."""
 
     @classmethod
     def opening(cls, encounter: Encounter) -> "Fight":

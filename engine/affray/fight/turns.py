@@ -1,8 +1,10 @@
 """The order, turns and steps, which are the same under every rule set (T1, T2, T4, T5)."""
 
+from collections import Counter
 from typing import Any
 
 from affray.errors import Refused
+from affray.fight.conditions import reach
 from affray.fight.events import Ordered, Passed, RoundBegan, Stepped, TurnBegan
 from affray.fight.play import Fighter, Play
 from affray.fight.state import STEPS, Step
@@ -10,9 +12,8 @@ from affray.fight.state import STEPS, Step
 
 def set_up(play: Play[Any]) -> None:
     for fighter in play.everyone():
-        play.rules.settle(fighter, fighter.sheet)
-    for fighter in play.everyone():
-        _roll_initiative(fighter)
+        play.rules.arrive(fighter)
+    _roll_initiative(play, play.everyone(), [])
     ranked = sorted(play.everyone(), key=lambda fighter: fighter.combatant.initiative)
     play.emit(Ordered(tuple(fighter.id for fighter in ranked)))
     _begin_round(play)
@@ -22,7 +23,8 @@ def set_up(play: Play[Any]) -> None:
 def place_newcomer(newcomer: Fighter[Any]) -> None:
     """T5: a late arrival is placed by the rule that placed the rest, and waits if that place has gone by."""
     play = newcomer.play
-    _roll_initiative(newcomer)
+    play.rules.arrive(newcomer)
+    _roll_initiative(play, [newcomer], play.everyone())
     score, others = newcomer.combatant.initiative, play.everyone()
     slower = (place for place, other in enumerate(others) if score and other.combatant.initiative > score)
     place = next(slower, len(others))
@@ -34,6 +36,7 @@ def place_newcomer(newcomer: Fighter[Any]) -> None:
 
 def pass_turn(play: Play[Any]) -> None:
     """T2: to the first who is up and has had no place this round, wherever the order has since put them."""
+    end_turn(play)
     if not play.fight.sides_up():
         play.emit(TurnBegan(None))
         return
@@ -46,23 +49,43 @@ def pass_turn(play: Play[Any]) -> None:
                 begin_turn(Fighter(play, who))
                 return
             play.emit(Passed((who,)))
+            reach(play, who, "start")
+            reach(play, who, "end")
+        reach(play, None, "end")
         _begin_round(play)
 
 
 def begin_turn(fighter: Fighter[Any]) -> None:
     fighter.play.emit(TurnBegan(fighter.id))
     fighter.play.tell("T2", fighter, "'s turn", tone="turn")
+    reach(fighter.play, fighter.id, "start")
+
+
+def end_turn(play: Play[Any]) -> None:
+    if play.fight.turn is not None:
+        reach(play, play.fight.turn, "end")
 
 
 def use_step(play: Play[Any], step: Step) -> None:
-    """T1: taking a step gives up the earlier ones. T6: acting out of turn takes none."""
-    if play.out_of_turn is not None:
+    """T1: taking a step gives up the earlier ones. T6: none is used out of turn, or once the fight has ended."""
+    if play.out_of_turn is not None or play.fight.ended:
         return
-    play.require(not play.fight.ended, "The fight has ended")
-    wanted, first_open = STEPS.index(step), STEPS.index(play.fight.step)
-    play.require(wanted >= first_open, f"{play.actor.name}'s {step} step is over")
-    if wanted >= first_open:
-        play.emit(Stepped(STEPS[wanted + 1]))
+    play.require(is_open(play, step), f"{play.actor.name}'s {step} step is over")
+    if is_open(play, step):
+        play.emit(Stepped(STEPS[STEPS.index(step) + 1]))
+
+
+def is_open(play: Play[Any], step: Step) -> bool:
+    return play.out_of_turn is not None or play.fight.ended or STEPS.index(step) >= STEPS.index(play.fight.step)
+
+
+def lose_turn(fighter: Fighter[Any]) -> bool:
+    """Give up whatever steps are left, if this is their own action on their own turn."""
+    play = fighter.play
+    own = play.out_of_turn is None and play.fight.turn == fighter.id and play.fight.step != "done"
+    if own:
+        play.emit(Stepped("done"))
+    return own
 
 
 def require_someone_up(play: Play[Any]) -> None:
@@ -77,9 +100,29 @@ def standing(sides_up: set[str]) -> str:
     return f"Only one side is up: {next(iter(sides_up))}" if sides_up else "Nobody is up"
 
 
-def _roll_initiative(fighter: Fighter[Any]) -> None:
-    if fighter.play.fight.house_rules["initiative"] == "rules":
-        fighter.update(initiative=fighter.play.rules.initiative(fighter))
+def _roll_initiative(play: Play[Any], arriving: list[Fighter[Any]], placed: list[Fighter[Any]]) -> None:
+    if play.house_rule("initiative") != "rules":
+        return
+    for fighter in arriving:
+        fighter.update(initiative=play.rules.initiative(fighter))
+    while tied := _tied(arriving, placed):
+        for fighter in tied:
+            further = play.rules.break_tie(fighter)
+            if further is None:
+                return
+            fighter.update(initiative=(*fighter.combatant.initiative, further))
+
+
+def _tied(arriving: list[Fighter[Any]], placed: list[Fighter[Any]]) -> list[Fighter[Any]]:
+    """Those whose score is all or the beginning of another's, where one of the two is arriving."""
+
+    def beginnings(fighters: list[Fighter[Any]]) -> Counter[tuple[int, ...]]:
+        scores = (fighter.combatant.initiative for fighter in fighters)
+        return Counter(score[:length] for score in scores for length in range(1, len(score) + 1))
+
+    of_arrivals, of_all = beginnings(arriving), beginnings(arriving + placed)
+    waiting = [fighter for fighter in placed if of_arrivals[fighter.combatant.initiative]]
+    return waiting + [fighter for fighter in arriving if of_all[fighter.combatant.initiative] > 1]
 
 
 def _begin_round(play: Play[Any]) -> None:

@@ -9,7 +9,7 @@ from msgspec import Struct
 from msgspec.structs import fields, replace
 
 from affray.encounter.values import Wrong
-from affray.errors import AffrayError, SaveError
+from affray.errors import AffrayError, Refused, SaveError
 from affray.fight import events
 from affray.fight.answers import Throw
 from affray.fight.state import Combatant
@@ -17,6 +17,7 @@ from affray.log.history import History
 from affray.log.records import FORMAT, Header, Played, Record
 from affray.rules import load_rules
 from affray.rules.common import house_rules_of
+from affray.rules.protocol import RuleSet
 from affray.text import clean, clean_lines
 
 _DAMAGE = (msgspec.MsgspecError, ValueError, LookupError, RecursionError, Wrong)
@@ -40,6 +41,18 @@ def encode(line: Header | Record) -> bytes:
     return msgspec.json.encode(line) + b"\n"
 
 
+def read_back(line: bytes, history: History) -> Record:
+    """A new record as a later load will see it. A rule's slip must fail now, not leave a save that will not open."""
+    try:
+        return _record(line.rstrip(), history)
+    except _DAMAGE as error:
+        raise Refused(f"That gives a value that a save cannot hold ({clean(str(error))[:120]})") from None
+
+
+def _record(line: bytes, history: History) -> Record:
+    return _checked(_RECORDS.decode(_cleaned(line)), history, load_rules(history.header.encounter.rules))
+
+
 def looks_like_a_save(start: bytes) -> bool:
     """No TOML document starts with a brace."""
     return start.startswith(b"{")
@@ -52,11 +65,10 @@ def decode(data: bytes, name: str) -> Decoded:
     if not lines and looks_like_a_save(tail):
         raise SaveError(f"{name}:1: the save is cut short before the fight begins; start again from the encounter")
     history = History(decode_header(lines[0] if lines else b"", name))
-    sheet_type = load_rules(history.header.encounter.rules).sheet_type
     for number, line in enumerate(lines[1:], 2):
         try:
             if line.strip():
-                history.add(_checked(_RECORDS.decode(_cleaned(line)), history, sheet_type))
+                history.add(_record(line, history))
         except _DAMAGE as error:
             raise SaveError(
                 f"{name}:{number}: this line is damaged ({clean(str(error))[:120]}). The file was left alone; "
@@ -115,7 +127,7 @@ def _clean_value(value: object, key: str = "") -> object:
     return clean_lines(value) if key == "notes" else clean(f"|{value}|")[1:-1]
 
 
-def _checked(record: Record, history: History, sheet_type: type) -> Record:
+def _checked(record: Record, history: History, rules: RuleSet[Any]) -> Record:
     """The record with its sheet values typed, once every id and face in it is known to be real."""
     if not isinstance(record, Played):
         return record
@@ -123,12 +135,14 @@ def _checked(record: Record, history: History, sheet_type: type) -> Record:
     typed: list[events.Event] = []
     for event in record.events:
         if isinstance(event, events.SheetChanged):
-            event = replace(event, values=_typed(event.values, sheet_type))
+            event = replace(event, values=_typed(event.values, rules.sheet_type))
         elif isinstance(event, events.CombatantChanged):
             event = replace(event, values=_typed(event.values, Combatant))
         elif isinstance(event, events.Joined):
-            event = replace(event, combatant=_with_sheet(event.combatant, sheet_type))
+            event = replace(event, combatant=_with_sheet(event.combatant, rules.sheet_type))
             known += 1
+        elif isinstance(event, events.SharedSet):
+            event = replace(event, value=msgspec.convert(event.value, type(rules.shared)))
         for who in _ids(event):
             if isinstance(who, int) and not 0 <= who < known:
                 raise ValueError(f"there is no combatant {who}")
@@ -144,6 +158,8 @@ def _ids(event: events.Event) -> tuple[object, ...]:
         return event.words
     if isinstance(event, events.Ordered):
         return event.order
+    if isinstance(event, events.CombatantChanged):
+        return (event.who, *(one.until.who for one in event.values.get("conditions", ()) if one.until))
     who = getattr(event, "who", ())
     return who if isinstance(who, tuple) else (who,)
 

@@ -113,7 +113,8 @@ class History:
 
     def _move(self, record: Moved) -> None:
         target = self._by_record[record.to]
-        if record.by == "undo":
+        # An action that is cancelled once dice have been thrown is worth being able to bring back.
+        if record.by == "undo" or (record.by == "cancel" and any(isinstance(one, Throw) for one in self.head.answers)):
             self.undone = Undone(self.head, self.undone)
         elif record.by == "redo":
             self.undone = self.undone.below if self.undone else None

@@ -56,6 +56,12 @@ _RULINGS = (
         "log and can be undone.",
     ),
     Ruling("T8", "No needless questions", "When just one answer is legal, the app gives it without asking."),
+    Ruling(
+        "T9",
+        "Conditions",
+        "A condition has any name, and may modify rolls. It lasts until cleared, for some rounds, or to the start or "
+        "end of someone's turn, even a turn that is skipped. Rounds are counted from the turn in which it was given.",
+    ),
 )
 
 

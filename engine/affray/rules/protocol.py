@@ -1,14 +1,15 @@
-"""What the engine asks of a rule set."""
+"""What the engine asks of a rule set. docs/rule-sets.md builds a whole one."""
 
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
+import msgspec
 from msgspec import Struct
 
 from affray.encounter.values import Reader
-from affray.fight.state import Setting
+from affray.fight.state import HouseRules, Setting
 from affray.views.model import Ruling, SheetView
 
 if TYPE_CHECKING:
@@ -27,47 +28,70 @@ class HouseRule(Struct, frozen=True):
 class RuleSet(Protocol[S]):
     """`S` is its character sheet: a frozen msgspec Struct, which saves hold field by field."""
 
-    @property
-    def sheet_type(self) -> type[S]: ...
+    sheet_type: type[S]
+    keys: Mapping[str, Reader[Any]]
+    """The keys that it adds to a `[[combatant]]`."""
+    commands: Sequence[Command]
 
-    @property
-    def keys(self) -> Mapping[str, Reader[Any]]:
-        """The keys that it adds to a `[[combatant]]`."""
+    def draw_sheet(self, sheet: S, house_rules: HouseRules, /) -> SheetView: ...
 
-    @property
-    def house_rules(self) -> Mapping[str, HouseRule]: ...
+    def initiative(self, fighter: Fighter[S], /) -> tuple[int, ...]:
+        """A place in the order, lowest first."""
 
-    @property
-    def commands(self) -> Sequence[Command]: ...
+    def damage(self, fighter: Fighter[S], amount: int, /) -> None: ...
 
-    @property
-    def rulings(self) -> Sequence[Ruling]:
-        """The help behind each rule that its log lines and questions cite."""
+    def heal(self, fighter: Fighter[S], amount: int, /) -> None: ...
 
-    def read_sheet(self, values: Mapping[str, Any]) -> S:
+    # A subclass inherits the rest, and overrides what it needs.
+
+    house_rules: Mapping[str, HouseRule] = {}
+    rulings: Sequence[Ruling] = ()
+    """The help behind each rule that its log lines and questions cite."""
+    roll_kinds: Sequence[str] = ()
+    """The words that narrow a condition's modifier to some rolls."""
+    low_is_good: bool = False
+    shared: Any = None
+    """The first value of a frozen Struct that belongs to the fight and to no one combatant."""
+
+    def read_sheet(self, values: Mapping[str, Any], hero: bool, /) -> S:
         """A sheet from whichever of `keys` were given, each already read."""
+        return self.sheet_type(**values)
 
-    def write_sheet(self, sheet: S) -> dict[str, Any]:
-        """The sheet as an encounter file would give it. This is also its JSON, and what `set` edits."""
+    def write_sheet(self, sheet: S, /) -> dict[str, Any]:
+        """The sheet as an encounter file would give it, which is what `set` edits."""
+        written: dict[str, Any] = msgspec.to_builtins(sheet)
+        return written
 
-    def warnings(self, sheet: S, hero: bool) -> list[str]:
+    def warnings(self, sheet: S, hero: bool, house_rules: HouseRules, /) -> list[str]:
         """The creation rules that the sheet breaks."""
+        return []
 
-    def draw_sheet(self, sheet: S) -> SheetView: ...
+    def draw_shared(self, shared: Any, /) -> dict[str, list[str]]:
+        """Named lists that everyone may see, such as a loot pile."""
+        return {}
 
-    def initiative(self, fighter: Fighter[S]) -> tuple[int, ...]:
-        """A place in the order, lowest first. Ties keep the file's order."""
+    def break_tie(self, fighter: Fighter[S], /) -> int | None:
+        """A further score for someone tied in the order, lowest first. None leaves ties in the file's order."""
+        return None
 
-    def damage(self, fighter: Fighter[S], amount: int) -> None: ...
+    def arrive(self, fighter: Fighter[S], /) -> None:
+        """They join the fight, before their initiative."""
+        self.settle(fighter, fighter.sheet)
 
-    def heal(self, fighter: Fighter[S], amount: int) -> None: ...
+    def settle(self, fighter: Fighter[S], before: S, /) -> None:
+        """Bring their state in line with a sheet that the GM has just set."""
+        return None
 
-    def rest(self, fighter: Fighter[S]) -> None: ...
+    def kill(self, fighter: Fighter[S], /) -> None:
+        fighter.become("dead")
+        fighter.play.tell("T3", fighter, " is killed", tone="grave")
 
-    def revive(self, fighter: Fighter[S]) -> None:
-        """Mend the sheet just enough for them to be up."""
+    def revive(self, fighter: Fighter[S], /) -> None:
+        """They are up again: mend the sheet just enough for that."""
+        return None
 
-    def settle(self, fighter: Fighter[S], before: S) -> None:
-        """Bring their state in line with their sheet, when they arrive and when the GM has set a value."""
+    def rest(self, fighter: Fighter[S], /) -> None:
+        return None
 
-    def new_scene(self, fighter: Fighter[S]) -> None: ...
+    def new_scene(self, fighter: Fighter[S], /) -> None:
+        return None

@@ -25,6 +25,20 @@ class SheetView(Struct, frozen=True):
     """Each table is rows of cells, drawn in aligned columns."""
     lines: tuple[Cell, ...] = ()
     tags: tuple[str, ...] = ()
+    fields: dict[str, Any] = {}
+    """What it adds to the combatant's JSON."""
+    secret_lines: tuple[Cell, ...] = ()
+    """These and `secret_fields` are for the GM alone, and kept even from the combatant's own player."""
+    secret_fields: dict[str, Any] = {}
+
+
+class ConditionView(Struct, frozen=True):
+    name: str
+    effect: str
+    duration: str
+    rounds: int | None
+    """How many are left, if it was given in rounds."""
+    quiet: bool
 
 
 class CombatantView(Struct, frozen=True):
@@ -37,10 +51,10 @@ class CombatantView(Struct, frozen=True):
     hidden: bool
     at: str | None
     notes: str
-    condition: str
+    hurt: str
     """`unhurt`, `hurt` or `badly hurt`: all that a player learns of a foe's sheet."""
     sheet: SheetView | None
-    values: dict[str, Any]
+    conditions: tuple[ConditionView, ...]
 
 
 class OptionView(Struct, frozen=True):
@@ -66,9 +80,10 @@ class Shortcut(Struct, frozen=True):
     key: str
     label: str
     verb: str
-    wants_text: bool
+    prompts: str
     open: bool
     """Whether its step is still to come."""
+    offered: bool
 
 
 class View(Struct, frozen=True):
@@ -87,6 +102,7 @@ class View(Struct, frozen=True):
     ended: bool
     standing: str
     combatants: tuple[CombatantView, ...]
+    shared: dict[str, list[str]]
     question: QuestionView | None
     shortcuts: tuple[Shortcut, ...]
     log_length: int

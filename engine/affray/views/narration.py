@@ -22,7 +22,8 @@ def _is_shown(told: Told, fight: Fight, sight: Sight) -> bool:
 def _line(told: Told, fight: Fight, sight: Sight) -> Line:
     spans = [Span(word) if isinstance(word, str) else _name(word, fight, sight) for word in told.words]
     subject = next((word for word in told.words if isinstance(word, int)), None)
-    working = told.working if subject is None or sight.sees_sheet(fight, subject) else ""
+    may_see = sight.gm if told.secret_working else subject is None or sight.sees_sheet(fight, subject)
+    working = told.working if may_see else ""
     if working:
         spans += [Span(": "), Span(working, "working")]
     if told.result:

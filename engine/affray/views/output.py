@@ -1,11 +1,13 @@
 """Views as JSON and as plain text, for scripts and `show`."""
 
 from collections.abc import Iterable, Sequence
+from copy import deepcopy
 from typing import Any
 
 from rich.cells import cell_len
 
 from affray.views.model import CombatantView, Entry, QuestionView, View
+from affray.views.portraits import remarks
 
 
 def state_json(view: View) -> dict[str, Any]:
@@ -22,6 +24,7 @@ def state_json(view: View) -> dict[str, Any]:
         "ended": view.ended,
         "house_rules": dict(view.house_rules),
         "notes": view.notes,
+        **view.shared,
     }
 
 
@@ -34,8 +37,11 @@ def _question_json(question: QuestionView) -> dict[str, Any]:
 
 
 def _combatant_json(combatant: CombatantView) -> dict[str, Any]:
-    shared = ("name", "side", "state", "reason", "at", "hero", "hidden", "notes", "condition")
-    return {key: getattr(combatant, key) for key in shared} | combatant.values
+    shared = ("name", "side", "state", "reason", "at", "hero", "hidden", "notes", "hurt")
+    conditions = [{key: getattr(one, key) for key in ("name", "effect", "duration")} for one in combatant.conditions]
+    sheet = combatant.sheet
+    fields = deepcopy(sheet.fields | sheet.secret_fields) if sheet else {}
+    return {key: getattr(combatant, key) for key in shared} | {"conditions": conditions} | fields
 
 
 def entry_text(entry: Entry) -> list[str]:
@@ -55,9 +61,10 @@ def state_text(view: View) -> list[str]:
     where = "ended" if view.ended else now if view.round else "rolling initiative"
     lines = [f"{view.title} ({view.rules}): round {view.round}, {where}", ""]
     lines += columns(
-        (">" if one.name == view.turn else " ", one.name, one.side, *_health(one), " ".join(remarks(one)))
+        (">" if one.name == view.turn else " ", one.name, one.side, *_health(one), ", ".join(remarks(one)))
         for one in view.combatants
     )
+    lines += [f"{name.capitalize()}: {', '.join(things)}" for name, things in view.shared.items() if things]
     if view.standing:
         lines += ["", view.standing]
     return [*lines, "", *question_text(view.question)] if view.question else lines
@@ -65,13 +72,7 @@ def state_text(view: View) -> list[str]:
 
 def _health(combatant: CombatantView) -> tuple[str, str]:
     sheet = combatant.sheet
-    return (f"{sheet.health}/{sheet.max_health}", sheet.summary) if sheet else (combatant.condition, "")
-
-
-def remarks(combatant: CombatantView) -> list[str]:
-    """What stands after a combatant in the order."""
-    state = {"up": "", "down": "unconscious", "dead": "dead", "out": combatant.reason or "out"}[combatant.state]
-    return [remark for remark in (state, "hidden" if combatant.hidden else "") if remark]
+    return (f"{sheet.health}/{sheet.max_health}", sheet.summary) if sheet else (combatant.hurt, "")
 
 
 def columns(rows: Iterable[Sequence[str]]) -> list[str]:

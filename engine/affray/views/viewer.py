@@ -6,15 +6,16 @@ from affray.commands.dispatch import commands_of, parse
 from affray.commands.words import Words
 from affray.errors import AffrayError
 from affray.fight.questions import Dice, Option
-from affray.fight.state import STEPS, Combatant, Fight
-from affray.fight.turns import standing
+from affray.fight.state import Fight
+from affray.fight.turns import is_open, standing
 from affray.log.acting import glance, open_question
 from affray.log.history import Action, History
 from affray.rules import load_rules
 from affray.text import count_of
-from affray.views.model import CombatantView, Entry, OptionView, QuestionView, SheetView, Shortcut, View
+from affray.views.model import CombatantView, Entry, OptionView, QuestionView, Shortcut, View
 from affray.views.narration import narrate
-from affray.views.sight import Sight, is_friendly
+from affray.views.portraits import Portraits, remarks
+from affray.views.sight import Sight
 
 
 class Viewer:
@@ -27,14 +28,15 @@ class Viewer:
         self.rules = load_rules(history.header.encounter.rules)
         self._history = history
         self._at = at
-        self._sight = Sight(None if player is None else self._find(player))
-        # An action changes few combatants, and a crowd's sheets are most of the cost of a view.
-        self._drawn: dict[int, tuple[Combatant, bool, CombatantView]] = {}
+        self._sight = Sight(
+            None if player is None else Words(player).only_fighter(glance(history, self._action.fight)).id
+        )
+        self._portraits = Portraits(self.rules, self._sight)
 
     def view(self, save: str | None = None) -> View:
         history, action, sight = self._history, self._action, self._sight
         encounter, fight = history.header.encounter, action.fight
-        seen = tuple(self._combatant(fight, who) for who in fight.order if sight.sees(fight, who))
+        seen = tuple(self._portraits.of(fight, who) for who in fight.order if sight.sees(fight, who))
         turn = fight.turn if fight.turn is not None and sight.sees(fight, fight.turn) else None
         parsed = parse(action.command, self.rules)
         unfinished = commands_of(self.rules).get(parsed.verb) if action.asking and parsed.actor is None else None
@@ -54,6 +56,7 @@ class Viewer:
             ended=fight.ended,
             standing=standing({one.side for one in seen if one.state == "up"}),
             combatants=seen,
+            shared=self.rules.draw_shared(glance(history, fight).shared),
             question=self._question(action),
             shortcuts=self._shortcuts(fight) if sight.gm else (),
             log_length=log_length,
@@ -74,35 +77,6 @@ class Viewer:
         line = self._history.line if self._at is None else self._history.line[: self._at + 1]
         return line if self._sight.gm else [line[0], *(one for one in line[1:] if narrate(one, self._sight))]
 
-    def _find(self, name: str) -> int:
-        words = Words(name)
-        found = words.fighter(glance(self._history, self._action.fight))
-        words.finish()
-        return found.id
-
-    def _combatant(self, fight: Fight, who: int) -> CombatantView:
-        combatant, with_sheet = fight.combatants[who], self._sight.sees_sheet(fight, who)
-        drawn = self._drawn.get(who)
-        if drawn and drawn[0] is combatant and drawn[1] == with_sheet:
-            return drawn[2]
-        sheet = self.rules.draw_sheet(combatant.sheet)
-        view = CombatantView(
-            name=combatant.name,
-            side=combatant.side,
-            hero=combatant.hero,
-            friendly=is_friendly(combatant),
-            state=combatant.state,
-            reason=combatant.reason,
-            hidden=combatant.hidden,
-            at=combatant.at,
-            notes=combatant.notes if self._sight.gm else "",
-            condition=_condition(sheet),
-            sheet=sheet if with_sheet else None,
-            values=self.rules.write_sheet(combatant.sheet) if with_sheet else {},
-        )
-        self._drawn[who] = (combatant, with_sheet, view)
-        return view
-
     def _question(self, action: Action) -> QuestionView | None:
         question, fight = open_question(self._history, action), action.fight
         if question is None or self._sight.player not in (None, question.who):
@@ -121,6 +95,8 @@ class Viewer:
     def _option(self, option: Option[Any], fight: Fight) -> OptionView:
         about = option.about
         detail = option.detail if about is None or self._sight.sees_sheet(fight, about) else ""
+        if about is not None and option.is_target:
+            detail = _sketch(self._portraits.of(fight, about))
         # Numbered keys would show a gap where a hidden target is.
         key = option.key if self._sight.gm or not option.key.isdigit() else ""
         name = None if about is None else fight.combatants[about].name
@@ -128,24 +104,25 @@ class Viewer:
 
     def _shortcuts(self, fight: Fight) -> tuple[Shortcut, ...]:
         able = fight.turn is not None and fight.combatants[fight.turn].state == "up"
-        steps_left = STEPS[STEPS.index(fight.step) :]
+        play = glance(self._history, fight)
         return tuple(
             Shortcut(
                 command.key,
                 command.label,
                 command.verb,
-                command.wants_text,
-                open=not fight.ended and (able or not command.acted) and command.step in (None, *steps_left),
+                command.prompts,
+                open=(able or not command.acted) and (command.step is None or is_open(play, command.step)),
+                offered=command.offered is None or ((able or not command.acted) and command.offered(play)),
             )
             for command in commands_of(self.rules).values()
             if command.key
         )
 
 
-def _condition(sheet: SheetView) -> str:
-    if sheet.health >= sheet.max_health:
-        return "unhurt"
-    return "hurt" if 2 * sheet.health > sheet.max_health else "badly hurt"
+def _sketch(target: CombatantView) -> str:
+    sheet = target.sheet
+    health = (f"{sheet.health}/{sheet.max_health}", sheet.summary) if sheet else (target.hurt,)
+    return ", ".join(filter(None, (target.side, *health, *remarks(target))))
 
 
 def _describe(action: Action) -> str:

@@ -17,10 +17,19 @@ def turn_rows(view: View, width: int, press: Press) -> list[Row]:
     aside = f"{view.standing} · :end ends the fight" if view.standing else ""
     if view.ended:
         title, aside = "The fight has ended", view.standing
-    keys = (Row().add_key(one.key, one.label, partial(press, one.key), faded=not one.open) for one in view.shortcuts)
+    keys = (
+        Row().add_key(one.key, one.label, partial(press, one.key), faded=not one.open)
+        for one in view.shortcuts
+        if one.offered
+    )
     top = heading(title, width, aside, "key")
     crowded_out = [Row(f" {aside}", "note")] if aside and not any(aside in piece.text for piece in top.pieces) else []
-    return [top, *crowded_out, *flowed(keys, width)]
+    shared = [
+        Row(f" {name.capitalize()}: ", "faint").add(clipped(", ".join(things), width - len(name) - 3))
+        for name, things in view.shared.items()
+        if things
+    ]
+    return [top, *crowded_out, *shared, *flowed(keys, width)]
 
 
 def keys_row(view: View, asking: QuestionList | None, width: int, press: Press) -> Row:

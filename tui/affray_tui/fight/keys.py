@@ -18,7 +18,7 @@ KEYS = (
     Key("next_sheet", ("right",), "", ""),
     Key("variations", ("+", "="), "+", "Show a question's other answers, such as an accessory's"),
     Key("back", ("backspace",), "Backspace", "In a question, take back the answer before it"),
-    Key("cancel", ("x", "escape"), "x", "Drop the unfinished action"),
+    Key("cancel", ("x", "escape"), "x Escape", "Drop the unfinished action"),
     Key("undo", ("u",), "u U", "Undo and redo a whole action"),
     Key("redo", ("U",), "", ""),
     Key("command", (":",), ":", "Type a command: Tab completes, ↑ recalls, Ctrl-C leaves"),

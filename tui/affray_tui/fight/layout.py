@@ -41,5 +41,5 @@ def arrange(size: Size, bottom: int, combatants: int) -> Layout:
     log = Region(0, 1 + top, width, height - top)
     if width < 70:
         return Layout(Region(0, 1, width, top), _NOWHERE, _NOWHERE, log)
-    left = max(width - _SHEET_COLUMNS, width // 2) - 1
+    left = max(width - _SHEET_COLUMNS, width // 2 - 2) - 1
     return Layout(Region(0, 1, left, top), Region(left + 1, 1, width - left - 1, top), Region(left, 1, 1, top), log)

@@ -6,10 +6,10 @@ from functools import partial
 from rich.cells import cell_len
 
 from affray.views.model import CombatantView, View
-from affray.views.output import remarks
+from affray.views.portraits import remarks
 from affray_tui.drawing.row import Row, clipped, clipped_name, heading, window
 
-_MOST_PIPS = 6
+_MOST_PIPS = 7
 
 
 def name_style(combatant: CombatantView) -> str:
@@ -18,14 +18,14 @@ def name_style(combatant: CombatantView) -> str:
     return "friend" if combatant.friendly else "foe"
 
 
-def gauge(combatant: CombatantView) -> Row:
+def gauge(combatant: CombatantView, pips: bool) -> Row:
     sheet = combatant.sheet
     if sheet is None:
-        return Row(combatant.condition, "faint")
-    style = {"unhurt": "good", "hurt": "warning"}.get(combatant.condition, "error")
+        return Row(combatant.hurt, "faint")
+    style = {"unhurt": "good", "hurt": "warning"}.get(combatant.hurt, "error")
     if combatant.state in ("dead", "out"):
         style = "faint"
-    if sheet.max_health > _MOST_PIPS:
+    if not pips:
         return Row(f"{sheet.health}/{sheet.max_health}", style)
     return Row("●" * sheet.health, style).add("○" * (sheet.max_health - sheet.health), "faint")
 
@@ -37,19 +37,24 @@ class OrderList:
 
     def rows(self, view: View, selected: str | None, width: int, height: int) -> list[Row]:
         everyone, room = view.combatants, max(height - 1, 1)
+        if len(everyone) > room:
+            present = (one for one in everyone if one.state in ("up", "down") or one.name in (selected, view.turn))
+            everyone = tuple(present) or everyone
         place = next((place for place, one in enumerate(everyone) if one.name == selected), 0)
         # Whoever comes next stays in view too.
         self._top = window(len(everyone), room, place + 1, self._top) if place + 1 >= room else 0
         self._top = window(len(everyone), room, place, self._top)
         shown = everyone[self._top : self._top + room]
         above, below = self._top, len(everyone) - self._top - len(shown)
-        more = " ".join(f"{arrow}{count}" for arrow, count in (("↑", above), ("↓", below)) if count)
+        counts = (("↑{}", above), ("↓{}", below), ("{} gone", len(view.combatants) - len(everyone)))
+        more = " ".join(form.format(count) for form, count in counts if count)
         return [heading("Order", width, more), *self._table(view, shown, selected, width)]
 
     def _table(self, view: View, shown: Sequence[CombatantView], selected: str | None, width: int) -> list[Row]:
         if not shown:
             return [Row(" Nobody is here", "faint")]
-        gauges = [gauge(one) for one in shown]
+        pips = all(max(one.sheet.health, one.sheet.max_health) <= _MOST_PIPS for one in shown if one.sheet)
+        gauges = [gauge(one, pips) for one in shown]
         gauge_width = max(one.width for one in gauges)
         side_width = min(max(cell_len(one.side) for one in shown), 7 if width < 50 else 12)
         name_width = min(max(cell_len(one.name) for one in shown), max(width - side_width - gauge_width - 17, 8))
@@ -61,7 +66,7 @@ class OrderList:
             row.add(clipped_name(one.name, name_width), f"{'strong ' * has_turn}{name_style(one)}")
             row.pad_to(4 + name_width).add(clipped(one.side, side_width), "faint")
             row.pad_to(5 + name_width + side_width).extend(health).pad_to(6 + name_width + side_width + gauge_width)
-            said = " ".join(remarks(one))
+            said = ", ".join(remarks(one))
             summary = one.sheet.summary if one.sheet and one.state == "up" else ""
             if summary and row.width + cell_len(f"{summary} {said}".strip()) <= width:
                 row.add(f"{summary} ")

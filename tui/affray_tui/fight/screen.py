@@ -61,7 +61,9 @@ class FightScreen(PaneScreen):
             return False
         self._editor.close()
         self._look_again()
-        news = {"undo": f"Undone: {before.undo}", "redo": f"Redone: {before.redo}"}.get(line.strip().lower(), "")
+        dropped = "Dropped; U brings it back" if self._view.redo == before.undo else ""
+        said = {"undo": f"Undone: {before.undo}", "redo": f"Redone: {before.redo}", "cancel": dropped}
+        news = said.get(line.strip().lower(), "")
         self._message = (_DICE_NEWS[self._view.dice] if self._view.dice != before.dice else news, "note")
         return True
 
@@ -79,14 +81,17 @@ class FightScreen(PaneScreen):
             self._editor.open(f"roll {key}")
         elif asking and (shortcut or ID_OF_KEY.get(key) == "out_of_turn"):
             self._message = (f"The question for {asking.question.who} comes first", "warning")
-        elif shortcut and shortcut.wants_text:
-            self._editor.open(f"{shortcut.verb} ")
+        elif shortcut and shortcut.prompts and shortcut.open:
+            target = f"{quoted(self._selected)} " if self._selected and shortcut.prompts == "target" else ""
+            self._editor.open(f"{shortcut.verb} {target}")
         elif shortcut:
             self._send(shortcut.verb)
         elif ID_OF_KEY.get(key) == "force" and refused:
             self._send(f"force {refused}")
         elif handle := self._handlers().get(ID_OF_KEY.get(key, "")):
             handle()
+        elif len(key) == 1:
+            self._message = (f"{key} does nothing here; ? lists the keys", "faint")
 
     def _handlers(self) -> dict[str, Callable[[], object]]:
         page, asking = max(self.panes["log"].size.height - 2, 1), self._asking

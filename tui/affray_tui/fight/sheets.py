@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from rich.cells import cell_len
 
 from affray.views.model import Cell, CombatantView, View
-from affray.views.output import remarks
+from affray.views.portraits import remarks
 from affray_tui.drawing.row import Row, clipped, heading, plain_paragraph
 from affray_tui.fight.order import name_style
 
@@ -31,16 +31,26 @@ def sheet_rows(combatant: CombatantView, width: int) -> list[Row]:
     sheet = combatant.sheet
     rows = [_heading(combatant, width)]
     if sheet is None:
-        return [*rows, Row(f" {combatant.condition}")]
+        return [*rows, Row(f" {combatant.hurt}")]
     for table in sheet.tables:
         rows += _table(table, width)
-    for line in sheet.lines:
+    for one in sorted(combatant.conditions, key=lambda one: one.quiet):
+        said = ", ".join(filter(None, (one.effect, one.duration)))
+        rows += plain_paragraph(
+            f"{one.name}: {said}" if said else one.name, width + 1, "faint" if one.quiet else "note"
+        )
+    for line in (*sheet.lines, *sheet.secret_lines):
         rows += plain_paragraph(line.text, width + 1, _STYLES[line.style])
     return rows + (plain_paragraph(combatant.notes, width + 1, "note") if combatant.notes else [])
 
 
 def _heading(combatant: CombatantView, width: int, *more: str) -> Row:
-    tags = [*["hero"] * combatant.hero, *(combatant.sheet.tags if combatant.sheet else ()), *remarks(combatant), *more]
+    tags = [
+        *["hero"] * combatant.hero,
+        *(combatant.sheet.tags if combatant.sheet else ()),
+        *remarks(combatant, conditions=False),
+        *more,
+    ]
     return heading(combatant.name, width, ", ".join(tags), f"strong {name_style(combatant)}")
 
 

@@ -7,7 +7,7 @@ from affray.rules.grit.attack import attack
 from affray.rules.grit.keys import KEYS, read_sheet, write_sheet
 from affray.rules.grit.rulings import RULINGS
 from affray.rules.grit.sheet import SLOTS, STATS, TYPES, Sheet
-from affray.rules.protocol import HouseRule
+from affray.rules.protocol import HouseRule, RuleSet
 
 _HOUSE_RULES = {
     "ties": HouseRule("defender", one_of("defender", "attacker"), "Who wins a tie: `defender` or `attacker`"),
@@ -50,12 +50,14 @@ _COMMANDS = (
 )
 
 
-class Grit:
+class Grit(RuleSet[Sheet]):
     sheet_type = Sheet
     keys = KEYS
     house_rules = _HOUSE_RULES
     commands = _COMMANDS
     rulings = RULINGS
+    roll_kinds = ("attack", "defense", "dodge", "parry", "tank", "armor", "check", "aid", "initiative", *STATS, *TYPES)
+    low_is_good = True
 
     read_sheet = staticmethod(read_sheet)
     write_sheet = staticmethod(write_sheet)
@@ -66,5 +68,6 @@ class Grit:
     heal = staticmethod(wounds.heal)
     rest = staticmethod(wounds.rest)
     revive = staticmethod(wounds.revive)
+    arrive = staticmethod(wounds.arrive)
     settle = staticmethod(wounds.settle)
     new_scene = staticmethod(accessories.renew)

@@ -15,7 +15,7 @@ T = TypeVar("T")
 _NO_BETTER_THAN_D6: tuple[AccessoryKind, ...] = ("stat", "combat", "attack", "defend")
 
 
-def ready(sheet: Sheet, *kinds: AccessoryKind) -> list[tuple[Slot, Accessory]]:
+def ready(sheet: Sheet, *kinds: str) -> list[tuple[Slot, Accessory]]:
     return [(slot, one) for slot, one in sheet.accessories() if not one.used and one.kind in kinds]
 
 

@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from affray.commands.targets import target_options
+from affray.commands.targets import finish_off, opponents, require_attackable, target_options
 from affray.commands.words import Words
 from affray.errors import Refused
 from affray.fight.play import Play
@@ -40,7 +40,7 @@ def attack(play: Play[Sheet], words: Words) -> None:
     _check_allowed(attacker, target, kinds, at_weapon)
 
     if target.state in ("down", "dead") and not at_weapon:
-        _finish_off(attacker, target)
+        finish_off(attacker, target, "G13")
         return
     strikes = _ask_strikes(attacker, target) if guided else _named_strikes(attacker, kinds, accessory)
     for strike in strikes:
@@ -51,9 +51,7 @@ def attack(play: Play[Sheet], words: Words) -> None:
 
 
 def _exchange(attacker: Character, target: Character, strike: Strike, at_weapon: bool) -> None:
-    verb = _VERBS[strike.kind]
-    if attacker.sheet.weapon.range > 1 and strike.kind != "energy":
-        verb = f"shoots ({strike.kind}) at"
+    verb = _VERBS[strike.kind] if attacker.sheet.weapon.range == 1 or strike.kind == "energy" else "shoots at"
     total, working = make(attacker, "G4", "attacks", strike.roll)
     aim = "'s weapon" if at_weapon else ""
     attacker.play.tell("G19" if at_weapon else "G4", attacker, f" {verb} ", target, aim, working=working)
@@ -64,29 +62,19 @@ def _exchange(attacker: Character, target: Character, strike: Strike, at_weapon:
         take_blow(target, blow, failed)
 
 
-def _strike(sheet: Sheet, kind: DamageType) -> Strike:
+def _strike(attacker: Character, kind: DamageType) -> Strike:
     """G4: GRIT, or DEFT at range, less the weapon's value."""
-    weapon = sheet.weapon
+    weapon = attacker.sheet.weapon
     value = weapon.value(kind) or 0
     stat: Stat = "deft" if weapon.range > 1 else "grit"
-    return Strike(kind, stat_roll(sheet, stat, "combat", "attack", kind, modifier=-value, source=weapon.name))
-
-
-def _finish_off(attacker: Character, target: Character) -> None:
-    """G13: no dice are needed."""
-    if target.state == "dead":
-        attacker.play.tell("T3", attacker, " attacks ", target, ", who is already dead")
-        return
-    target.become("dead")
-    attacker.play.tell("G13", attacker, " kills ", target, ", who lay unconscious", tone="grave")
+    return Strike(kind, stat_roll(attacker, stat, "attack", kind, gear=(-value, weapon.name)))
 
 
 def _check_allowed(attacker: Character, target: Character, kinds: list[DamageType], at_weapon: bool) -> None:
     play, weapon = attacker.play, attacker.sheet.weapon
     if len(set(kinds)) < len(kinds):
         raise Refused("Name each type once")
-    play.require(target.id != attacker.id, f"{attacker.name} would be attacking themselves")
-    play.require(target.state != "out", f"{target.name} is out of the fight")
+    require_attackable(attacker, target)
     for kind in kinds:
         play.require(weapon.value(kind) is not None, f"{weapon.name} is x for {kind}; it does {_listed(attacker)}")
     play.require(len(kinds) < 2 or weapon.multi, f"{weapon.name} is not marked `multi`, so it takes one type")
@@ -101,27 +89,19 @@ def _listed(attacker: Character) -> str:
 
 def _named_strikes(attacker: Character, kinds: list[DamageType], accessory: str | None) -> list[Strike]:
     sheet = attacker.sheet
-    strikes = [_strike(sheet, kind) for kind in kinds or [sheet.weapon.best_type()]]
+    strikes = [_strike(attacker, kind) for kind in kinds or [sheet.weapon.best_type()]]
     helped = next((place for place, strike in enumerate(strikes) if any(improvements(sheet, strike.roll))), 0)
     strikes[helped] = Strike(strikes[helped].kind, improved_by(attacker, accessory, strikes[helped].roll))
     return strikes
 
 
 def _ask_target(attacker: Character) -> tuple[Character, bool]:
-    """Whom, and whether at their weapon. Enemies who are up come first, and the hidden after the seen."""
-    side = attacker.combatant.side
-    others = [one for one in attacker.play.everyone() if one.id != attacker.id and one.state in ("up", "down")]
-    others.sort(key=lambda one: (one.combatant.side == side, one.state != "up", one.combatant.hidden))
-
-    def warning(target: Character) -> str:
-        if target.state == "down":
-            return f"this will kill {target.name}"
-        return "an ally" if target.combatant.side == side else ""
-
-    options = target_options(((one, (one, False)) for one in others), warning)
+    """Whom, and whether at their weapon."""
+    others = opponents(attacker)
+    options = target_options(attacker, ((one, (one, False)) for one in others))
     # A duel is not held up at every attack by the rare wish to aim at the weapon; that can be typed.
     armed = (one for one in others if len(others) > 1 and one.state == "up" and one.sheet.weapon != HANDS)
-    options += target_options(((one, (one, True)) for one in armed), warning, word="weapon", group="aim at a weapon")
+    options += target_options(attacker, ((one, (one, True)) for one in armed), word="weapon", group="aim at a weapon")
     return attacker.choose("G4", f"Whom does {attacker.name} attack?", options)
 
 
@@ -129,7 +109,7 @@ def _ask_strikes(attacker: Character, target: Character) -> list[Strike]:
     sheet, weapon = attacker.sheet, attacker.sheet.weapon
     options: list[Option[list[Strike]]] = []
     for kind in TYPES:
-        strike, armor = _strike(sheet, kind), best_armor(target.sheet, kind)
+        strike, armor = _strike(attacker, kind), best_armor(target.sheet, kind)
         against = f"against {armor.piece.name} {armor.resistance}" if armor else "against no armor"
         barred = "" if kind in weapon.types() else f"{weapon.name} is x for {kind}"
         detail = f"{strike.roll}, {against}"
@@ -138,7 +118,7 @@ def _ask_strikes(attacker: Character, target: Character) -> list[Strike]:
         for slot, accessory, roll in improvements(sheet, strike.roll):
             options.append(variation(option, slot, accessory, [Strike(kind, roll)], f"{roll}, {against}"))
     if weapon.multi and len(weapon.types()) > 1:
-        each = [_strike(sheet, kind) for kind in weapon.types()]
+        each = [_strike(attacker, kind) for kind in weapon.types()]
         options.append(Option("all", each, "All", "a", f"one exchange each: {_listed(attacker)}"))
     suggested = "all" if options[-1].answer == "all" else weapon.best_type()
     return attacker.choose("G4", f"{attacker.name} attacks with {weapon.name}", options, suggested)

@@ -22,13 +22,16 @@ def take_blow(defender: Character, blow: Blow, failed_defense: str) -> None:
     if sheet.minion:
         wound(defender)
         return
-    felled = "kill" if defender.play.fight.house_rules["perish"] == "dead" else "knock out"
+    felled = "kill" if defender.play.house_rule("perish") == "dead" else "knock out"
     warning = f"this will {felled} {defender.name}" if sheet.grit >= 8 else ""
     detail = f"GRIT d{sheet.grit} → d{worse(sheet.grit)}"
     take_it: Cost = Option("wound", partial(wound, defender), "Wound", "w", detail, warning)
     certain = [*_on_the_armor(defender, blow, failed_defense), *_warded(defender)]
     shifts = list(_shifts(defender))
-    ways_out = (option for option in (*certain, *shifts) if not option.barred and not option.group)
+    # The stat that is missed least: the worst die, and of equals the one that a fight rolls least.
+    spare = sorted(("lure", "wits", "deft"), key=lambda stat: -getattr(sheet, stat))
+    cheapest = (option for stat in spare for option in shifts if option.answer == f"shift {stat}")
+    ways_out = (option for option in (*certain, *cheapest) if not option.barred and not option.group)
     suggested = next(ways_out, take_it) if warning else take_it
     title = f"The blow lands on {defender.name}"
     defender.choose("G11", title, (take_it, *shifts, *certain), suggested.answer)()
@@ -81,7 +84,7 @@ def _ward(defender: Character, slot: Slot) -> None:
 
 def _shifts(defender: Character) -> Iterator[Cost]:
     sheet = defender.sheet
-    roll = stat_roll(sheet, "grit")
+    roll = stat_roll(defender, "grit")
 
     def detail(stat: Stat, roll: Roll) -> str:
         die = sheet.die(stat)

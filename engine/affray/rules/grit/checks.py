@@ -1,6 +1,7 @@
 """Rolls that nobody opposes: initiative, checks and first aid (G2, G3, G14)."""
 
-from affray.commands.targets import target_options
+from affray.commands.gm import heal_if_alive
+from affray.commands.targets import patients, target_options
 from affray.commands.words import Words
 from affray.fight.play import Play
 from affray.fight.questions import Option
@@ -9,14 +10,13 @@ from affray.fight.turns import standing, use_step
 from affray.rules.grit.accessories import accessory_words, improved_by, improvements, variation
 from affray.rules.grit.rolls import SUCCESS, Character, Roll, make, stat_roll
 from affray.rules.grit.sheet import STATS, Sheet
-from affray.rules.grit.wounds import heal
 
 _CHART = ("perfect", "success", "partial success (high)", "partial success (low)", "failure", "critical failure")
 
 
 def initiative(who: Character) -> tuple[int, ...]:
     """G3: the lowest DEFT roll goes first, and on a tie the smaller die."""
-    total, working = make(who, "G3", "rolls initiative", stat_roll(who.sheet, "deft"))
+    total, working = make(who, "G3", "rolls initiative", stat_roll(who, "deft", "initiative"))
     who.play.tell("G3", who, " rolls initiative", working=working)
     return total, who.sheet.deft
 
@@ -31,7 +31,7 @@ def check(play: Play[Sheet], words: Words) -> None:
 
 
 def _named_check(who: Character, words: Words) -> Roll:
-    roll = stat_roll(who.sheet, words.choice("a stat", STATS), "noncombat")
+    roll = stat_roll(who, words.choice("a stat", STATS), "check")
     steps, accessories = STEPS[:-1], accessory_words(who.sheet)
     accessory = words.take(accessories)
     if step := words.take(steps):
@@ -44,7 +44,7 @@ def _named_check(who: Character, words: Words) -> Roll:
 def _ask_check(who: Character) -> Roll:
     options: list[Option[Roll]] = []
     for stat in STATS:
-        roll = stat_roll(who.sheet, stat, "noncombat")
+        roll = stat_roll(who, stat, "check")
         option = Option(stat, roll, stat.upper(), stat[0], _chance(roll))
         options.append(option)
         for slot, accessory, improved in improvements(who.sheet, roll):
@@ -60,7 +60,7 @@ def aid(play: Play[Sheet], words: Words) -> None:
     """G14: a WITS success makes the patient's GRIT one class better."""
     medic = play.actor
     fighting = not standing(play.fight.sides_up())
-    roll = stat_roll(medic.sheet, "wits") if fighting else stat_roll(medic.sheet, "wits", "noncombat")
+    roll = stat_roll(medic, "wits", "aid") if fighting else stat_roll(medic, "wits", "aid", "noncombat")
     if words:
         patient = words.fighter(play)
         roll = improved_by(medic, words.take(accessory_words(medic.sheet)), roll)
@@ -71,27 +71,12 @@ def aid(play: Play[Sheet], words: Words) -> None:
     helped = total <= SUCCESS
     working, result = f"{working} against {SUCCESS}", "succeeds" if helped else "fails"
     play.tell("G14", medic, " tends ", patient, working=working, result=result, tone="good" if helped else "bad")
-    if helped and patient.state == "dead":
-        play.tell("T3", patient, " is dead, and past healing")
-    elif helped:
-        heal(patient, 1)
+    if helped:
+        heal_if_alive(patient, 1)
 
 
 def _ask_patient(medic: Character, roll: Roll) -> tuple[Character, Roll]:
-    """Allies first, and of them the worst hurt."""
-
-    def wounds(one: Character) -> int:
-        return one.sheet.grit - one.sheet.rested.grit
-
-    def warning(one: Character) -> str:
-        if one.combatant.side != side:
-            return "an enemy"
-        return "" if wounds(one) or one.state == "down" else "unhurt"
-
-    side = medic.combatant.side
-    living = [one for one in medic.play.everyone() if one.state != "dead"]
-    living.sort(key=lambda one: (one.combatant.side != side, one.state != "down", -wounds(one)))
-    plain = target_options(((one, (one, roll)) for one in living), warning)
+    plain = target_options(medic, ((one, (one, roll)) for one in patients(medic)), helping=True)
     helped = [
         variation(option, slot, accessory, (option.value[0], improved), option.detail)
         for slot, accessory, improved in improvements(medic.sheet, roll)

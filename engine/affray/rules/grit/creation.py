@@ -1,5 +1,6 @@
 """The creation rules (G1, G16). Breaking one is a warning, never a refusal (T7)."""
 
+from affray.fight.state import HouseRules
 from affray.rules.grit.sheet import SLOTS, STATS, STOCK_ARMOR, STOCK_WEAPONS, TYPES, Armor, Sheet, Weapon
 
 _HERO_DICE = [4, 6, 6, 8]
@@ -7,7 +8,7 @@ _GEAR_POINTS = 3
 _ARMOR_COST = {10: 0.5, 8: 1, 6: 2, 4: 3}
 
 
-def warnings(sheet: Sheet, hero: bool) -> list[str]:
+def warnings(sheet: Sheet, hero: bool, house_rules: HouseRules) -> list[str]:
     found = []
     dice = sorted(sheet.rested.die(stat) for stat in STATS)
     if hero and dice != _HERO_DICE:

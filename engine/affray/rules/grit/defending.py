@@ -8,8 +8,9 @@ from msgspec.structs import replace
 from affray.fight.questions import Option
 from affray.rules.grit.accessories import improvements, ready, variation
 from affray.rules.grit.defense import Blow, Plan, armor_roll, best_armor, dodge, highest_that_holds, holds, parry, tank
-from affray.rules.grit.rolls import Character, Roll, number
-from affray.rules.grit.sheet import HANDS, Sheet, Slot, Stat
+from affray.rules.grit.rolls import Character, Roll
+from affray.rules.grit.sheet import HANDS, Slot, Stat
+from affray.text import number
 
 
 def defend(defender: Character, blow: Blow) -> str | None:
@@ -22,27 +23,26 @@ def defend(defender: Character, blow: Blow) -> str | None:
 
 def guard_weapon(defender: Character, blow: Blow) -> None:
     """G19: a forced parry, with nothing but the weapon at stake."""
-    parries = [replace(one, value=Plan("parry", one.value.attempts[:1])) for one in _parries(defender.sheet, blow)]
+    parries = [replace(one, value=Plan("parry", one.value.attempts[:1])) for one in _parries(defender, blow)]
     holds(defender, blow, _choose(defender, blow, "G19", "guards their weapon", parries))
 
 
 def _options(defender: Character, blow: Blow) -> list[Option[Plan]]:
-    sheet = defender.sheet
     return [
-        Option("dodge", dodge(sheet, blow), "Dodge", "d"),
-        *_parries(sheet, blow),
-        Option("tank", tank(sheet, blow), "Tank", "t"),
+        Option("dodge", dodge(defender, blow), "Dodge", "d"),
+        *_parries(defender, blow),
+        Option("tank", tank(defender, blow), "Tank", "t"),
         Option("none", Plan("none", ()), "None", "o"),
     ]
 
 
-def _parries(sheet: Sheet, blow: Blow) -> list[Option[Plan]]:
+def _parries(defender: Character, blow: Blow) -> list[Option[Plan]]:
     """The smaller die is the parry on offer. The other stat can be named."""
-    best: Stat = "deft" if sheet.deft < sheet.grit else "grit"
+    best: Stat = "deft" if defender.sheet.deft < defender.sheet.grit else "grit"
     other: Stat = "grit" if best == "deft" else "deft"
     return [
-        Option("parry", parry(sheet, blow, best), "Parry", "p", aliases=(f"parry {best}",)),
-        Option(f"parry {other}", parry(sheet, blow, other)),
+        Option("parry", parry(defender, blow, best), "Parry", "p", aliases=(f"parry {best}",)),
+        Option(f"parry {other}", parry(defender, blow, other)),
     ]
 
 
@@ -60,7 +60,7 @@ def _choose(defender: Character, blow: Blow, rule: str, verb: str, plain: list[O
         return replace(option, detail=f"hit {lands(option.value):4.0%}  {rolls}", warning=wear if at_risk else "")
 
     plain = [describe(option) for option in plain]
-    options = plain + [describe(one) for option in plain for one in _with_accessories(sheet, blow, option)]
+    options = plain + [describe(one) for option in plain for one in _with_accessories(defender, blow, option)]
     # Of equal chances, the one that risks no weapon; of those, a tank, after which durability can take the blow.
     safest = min(
         (option for option in plain if option.label),
@@ -74,9 +74,9 @@ def _choose(defender: Character, blow: Blow, rule: str, verb: str, plain: list[O
     )
 
 
-def _with_accessories(sheet: Sheet, blow: Blow, option: Option[Plan]) -> Iterator[Option[Plan]]:
+def _with_accessories(defender: Character, blow: Blow, option: Option[Plan]) -> Iterator[Option[Plan]]:
     """G18: each accessory on the first roll that it can help. It is spent only if that roll is made."""
-    attempts = option.value.attempts
+    sheet, attempts = defender.sheet, option.value.attempts
 
     def swapped(place: int, roll: Roll) -> Plan:
         changed = replace(attempts[place], roll=roll)
@@ -91,7 +91,7 @@ def _with_accessories(sheet: Sheet, blow: Blow, option: Option[Plan]) -> Iterato
     armor = best_armor(sheet, blow.kind)
     if armor and armor.resistance.die < 10 and attempts and attempts[-1].rule == "G8":
         for slot, accessory in ready(sheet, "combat", "defend")[:1]:
-            braced = swapped(len(attempts) - 1, replace(armor_roll(armor), spends=slot))
+            braced = swapped(len(attempts) - 1, replace(armor_roll(defender, armor), spends=slot))
             answer, *aliases = (f"{said} brace" for said in (option.answer, *option.aliases))
             group = f"brace with {accessory.name}"
             yield replace(option, answer=answer, aliases=tuple(aliases), value=braced, group=group)

@@ -3,8 +3,9 @@
 from msgspec import Struct
 from msgspec.structs import replace
 
-from affray.rules.grit.rolls import Character, Roll, make, number, stat_roll
+from affray.rules.grit.rolls import Character, Roll, helpers, make, stat_roll
 from affray.rules.grit.sheet import HANDS, Armor, DamageType, Resistance, Sheet, Slot, Stat, worse
+from affray.text import number
 
 
 class Blow(Struct, frozen=True):
@@ -30,41 +31,44 @@ class Plan(Struct, frozen=True):
     attempts: tuple[Attempt, ...]
 
 
-def dodge(sheet: Sheet, blow: Blow) -> Plan:
+def dodge(defender: Character, blow: Blow) -> Plan:
     """G6: DEFT, made worse by bulky gear."""
+    sheet = defender.sheet
     bulk = sheet.weapon.dodge_penalty + sum(piece.dodge_penalty for _, piece in sheet.armors())
-    roll = stat_roll(sheet, "deft", "combat", "defend", "dodge", modifier=bulk, source="gear")
-    return Plan("dodge", (Attempt("G6", "dodges", roll), *_caught_off_guard(sheet, blow)))
+    roll = stat_roll(defender, "deft", "defense", "dodge", gear=(bulk, "gear"))
+    return Plan("dodge", (Attempt("G6", "dodges", roll), *_caught_off_guard(defender, blow)))
 
 
-def parry(sheet: Sheet, blow: Blow, stat: Stat) -> Plan:
+def parry(defender: Character, blow: Blow, stat: Stat) -> Plan:
     """G7: GRIT or DEFT, less the weapon's highest value."""
-    weapon = sheet.weapon
-    roll = stat_roll(sheet, stat, "combat", "defend", "parry", modifier=-weapon.best_value(), source=weapon.name)
-    return Plan("parry", (Attempt("G7", "parries", roll, risks_weapon=True), *_caught_off_guard(sheet, blow)))
+    weapon = defender.sheet.weapon
+    roll = stat_roll(defender, stat, "defense", "parry", gear=(-weapon.best_value(), weapon.name))
+    return Plan("parry", (Attempt("G7", "parries", roll, risks_weapon=True), *_caught_off_guard(defender, blow)))
 
 
-def tank(sheet: Sheet, blow: Blow) -> Plan:
+def tank(defender: Character, blow: Blow) -> Plan:
     """G9: the armor's die; then GRIT, less the armor's class value. G10: with no armor, GRIT alone."""
-    armor = best_armor(sheet, blow.kind)
+    armor = best_armor(defender.sheet, blow.kind)
     if armor is None:
-        return Plan("tank", (Attempt("G10", "tanks", stat_roll(sheet, "grit", "combat", "defend", "tank")),))
+        return Plan("tank", (Attempt("G10", "tanks", stat_roll(defender, "grit", "defense", "tank")),))
     class_value = {4: 4, 6: 3, 8: 2, 10: 1}[armor.resistance.die]
-    on_the_armor = replace(armor_roll(armor), helped_by=("combat", "defend", "tank"))
-    endure = stat_roll(sheet, "grit", "combat", "defend", "tank", modifier=-class_value, source=armor.piece.name)
+    on_the_armor = replace(armor_roll(defender, armor), helped_by=helpers("defense", "tank"))
+    endure = stat_roll(defender, "grit", "defense", "tank", gear=(-class_value, armor.piece.name))
     return Plan("tank", (Attempt("G9", "tanks", on_the_armor), Attempt("G9", "endures", endure)))
 
 
-def _caught_off_guard(sheet: Sheet, blow: Blow) -> tuple[Attempt, ...]:
+def _caught_off_guard(defender: Character, blow: Blow) -> tuple[Attempt, ...]:
     """G8: after a failed dodge or parry, the armor rolls one class worse."""
-    armor = best_armor(sheet, blow.kind)
+    armor = best_armor(defender.sheet, blow.kind)
     if armor is None:
         return ()
-    return (Attempt("G8", "relies on armor", replace(armor_roll(armor), die=worse(armor.resistance.die))),)
+    return (Attempt("G8", "relies on armor", replace(armor_roll(defender, armor), die=worse(armor.resistance.die))),)
 
 
-def armor_roll(armor: Protection) -> Roll:
-    return Roll(armor.piece.name, armor.resistance.die, -armor.resistance.upgrades, "upgrade")
+def armor_roll(defender: Character, armor: Protection) -> Roll:
+    """Armor is not dazed when its wearer is: only a condition that names `armor` bears on it."""
+    terms = ((-armor.resistance.upgrades, "upgrade"), *defender.modifiers("armor", named_only=True))
+    return Roll(armor.piece.name, armor.resistance.die, terms)
 
 
 def best_armor(sheet: Sheet, kind: DamageType) -> Protection | None:
@@ -95,7 +99,7 @@ def holds(defender: Character, blow: Blow, plan: Plan) -> bool:
 
 def highest_that_holds(defender: Character, blow: Blow) -> int:
     """G5: a defense holds at or under the attack's total, unless the attacker wins ties."""
-    return blow.total if defender.play.fight.house_rules["ties"] == "defender" else blow.total - 1
+    return blow.total if defender.play.house_rule("ties") == "defender" else blow.total - 1
 
 
 def _wear_weapon(defender: Character) -> None:

@@ -1,12 +1,14 @@
 """A `grit` sheet as the screen shows it."""
 
+from affray.fight.state import HouseRules
+from affray.rules.grit.keys import write_sheet
 from affray.rules.grit.sheet import HANDS, SLOTS, STATS, TYPES, Accessory, Armor, Sheet, Weapon
 from affray.views.model import Cell, SheetView
 
 _HELPS_WITH = {"stat": "any stat, or cancels a wound", "noncombat": "any check", "combat": "attack or defense"}
 
 
-def draw_sheet(sheet: Sheet) -> SheetView:
+def draw_sheet(sheet: Sheet, house_rules: HouseRules) -> SheetView:
     stats = tuple(
         Cell(f"{stat.upper()} d{sheet.die(stat)}", "worn" if sheet.die(stat) > sheet.rested.die(stat) else "")
         for stat in STATS
@@ -26,6 +28,7 @@ def draw_sheet(sheet: Sheet) -> SheetView:
         tables=((stats,), (heading, *(_row(item) for _, item in gear))),
         lines=tuple(lines),
         tags=("minion",) if sheet.minion else (),
+        fields=write_sheet(sheet),
     )
 
 

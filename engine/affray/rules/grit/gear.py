@@ -27,7 +27,7 @@ def give(play: Play[Sheet], words: Words) -> None:
 
 def take(play: Play[Sheet], words: Words) -> None:
     owner = words.fighter(play)
-    resists = owner.state == "up" and owner.combatant.side != play.actor.combatant.side
+    resists = owner.state == "up" and not owner.is_ally_of(play.actor)
     play.require(not resists, f"{owner.name} is up, and will not part with it")
     item = _hand_over(owner, play.actor, words)
     play.tell("G15", play.actor, f" takes {item.name} from ", owner)

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 from msgspec.structs import asdict, replace
 
 from affray.encounter import values
-from affray.encounter.values import Reader, Wrong, canonical_key, one_of, read_table, whole_number, word
+from affray.encounter.values import Reader, Wrong, canonical_key, is_nothing, one_of, read_table, whole_number, word
 from affray.rules.grit.sheet import (
     ACCESSORY_KINDS,
     DICE,
@@ -30,7 +30,6 @@ from affray.text import hint, shown
 
 Gear = TypeVar("Gear", Weapon, Armor)
 
-_NOTHING = ("none", "", "x", "-", "false", "no")
 _X = ("x", "×", "-", "none")
 
 
@@ -96,21 +95,21 @@ def _gear(raw: object, stock: Mapping[str, Gear], keys: Mapping[str, Reader[Any]
 
 
 def _weapon(raw: object) -> Weapon:
-    weapon = HANDS if word(raw) in _NOTHING else _gear(raw, STOCK_WEAPONS, _WEAPON_KEYS, Weapon("Weapon"))
+    weapon = HANDS if is_nothing(raw) else _gear(raw, STOCK_WEAPONS, _WEAPON_KEYS, Weapon("Weapon"))
     if not weapon.types():
         raise Wrong('is "x" for every type, so it could never be used; give one type a value')
     return weapon
 
 
 def _armor(raw: object) -> Armor | None:
-    if word(raw) in _NOTHING:
+    if is_nothing(raw):
         return None
     armor = _gear(raw, STOCK_ARMOR, _ARMOR_KEYS, Armor("Armor"))
     return armor if armor.durability else replace(armor, **dict.fromkeys(TYPES))
 
 
 def _accessory(raw: object) -> Accessory | None:
-    if word(raw) in _NOTHING:
+    if is_nothing(raw):
         return None
     if not isinstance(raw, dict) and word(raw) not in ACCESSORY_KINDS:
         raise Wrong(f'is {shown(raw)}; write a table such as {{ name = "Fox charm", kind = "dodge" }}')
@@ -123,7 +122,7 @@ def _accessory(raw: object) -> Accessory | None:
 def _anything(raw: object) -> Item | None:
     """G17: what it is shows in how it is written. Armor has dice where a weapon has numbers."""
     if not isinstance(raw, dict):
-        if word(raw) in (*_NOTHING, *ACCESSORY_KINDS):
+        if is_nothing(raw) or word(raw) in ACCESSORY_KINDS:
             return _accessory(raw)
         if word(raw) in STOCK_ARMOR:
             return _armor(raw)
@@ -156,7 +155,7 @@ KEYS: dict[str, Reader[Any]] = {
 }
 
 
-def read_sheet(given: Mapping[str, Any]) -> Sheet:
+def read_sheet(given: Mapping[str, Any], hero: bool) -> Sheet:
     dice = {stat: given.get(stat, 6) for stat in STATS}
     rested = {stat: min(die, given.get("rested", {}).get(stat, die)) for stat, die in dice.items()}
     # Someone who starts at GRIT d10 must have a die to wake to.

@@ -4,13 +4,15 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from affray.fight.play import Fighter
-from affray.rules.grit.sheet import AccessoryKind, Die, Sheet, Slot, Stat
-from affray.text import signed
+from affray.rules.grit.sheet import Die, Sheet, Slot, Stat
+from affray.text import number, signed, terms_text
 
 Character = Fighter[Sheet]
 
 SUCCESS = 4
 """G2: the highest face that succeeds, where nothing opposes the roll."""
+
+_ALSO_HELPED_BY = {"attack": ("combat",), "defense": ("combat", "defend"), "check": ("noncombat",)}
 
 
 class Roll(Struct, frozen=True):
@@ -18,12 +20,15 @@ class Roll(Struct, frozen=True):
 
     name: str
     die: Die
-    modifier: int = 0
-    source: str = ""
-    """Where the modifier comes from."""
-    helped_by: tuple[AccessoryKind, ...] = ()
+    terms: tuple[tuple[int, str], ...] = ()
+    """Each modifier, and where it comes from."""
+    helped_by: tuple[str, ...] = ()
     spends: Slot | None = None
     """The accessory that is used up when it is rolled."""
+
+    @property
+    def modifier(self) -> int:
+        return sum(amount for amount, _ in self.terms)
 
     def __str__(self) -> str:
         return f"{self.name} d{self.die}{signed(self.modifier)}"
@@ -32,8 +37,14 @@ class Roll(Struct, frozen=True):
         return min(max(at_most - self.modifier, 0), self.die) / self.die
 
 
-def stat_roll(sheet: Sheet, stat: Stat, *helped_by: AccessoryKind, modifier: int = 0, source: str = "") -> Roll:
-    return Roll(stat.upper(), sheet.die(stat), modifier, source, ("stat", *helped_by))
+def stat_roll(who: Character, stat: Stat, *kinds: str, gear: tuple[int, str] = (0, "")) -> Roll:
+    """`kinds` say what the roll is for, which decides the conditions and accessories that bear on it."""
+    return Roll(stat.upper(), who.sheet.die(stat), (gear, *who.modifiers(stat, *kinds)), helpers("stat", *kinds))
+
+
+def helpers(*kinds: str) -> tuple[str, ...]:
+    """G18: the kinds of accessory that help with a roll of these kinds."""
+    return (*kinds, *(helper for kind in kinds for helper in _ALSO_HELPED_BY.get(kind, ())))
 
 
 def make(who: Character, rule: str, purpose: str, roll: Roll) -> tuple[int, str]:
@@ -42,8 +53,8 @@ def make(who: Character, rule: str, purpose: str, roll: Roll) -> tuple[int, str]
         spend(who, roll.spends)
     (face,) = who.roll(rule, f"{who.name} {purpose}: {roll}", roll.die)
     total, working = face + roll.modifier, f"{roll.name} d{roll.die} ({face})"
-    if roll.modifier:
-        working += f"{signed(roll.modifier)} {roll.source} = {number(total)}"
+    if terms := terms_text(roll.terms):
+        working += f"{terms} = {number(total)}"
     return total, working
 
 
@@ -51,7 +62,3 @@ def spend(who: Character, slot: Slot) -> None:
     accessory = dict(who.sheet.accessories())[slot]
     who.change(**{slot: replace(accessory, used=True)})
     who.play.tell("G18", who, f" uses {accessory.name}")
-
-
-def number(total: int) -> str:
-    return str(total).replace("-", "−")

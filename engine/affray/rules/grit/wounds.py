@@ -21,7 +21,7 @@ def wound(who: Character) -> None:
 
 def _perish(who: Character, working: str) -> None:
     """G13: GRIT has reached d10."""
-    dies = who.play.fight.house_rules["perish"] == "dead"
+    dies = who.play.house_rule("perish") == "dead"
     who.become("dead" if dies else "down")
     who.play.tell("G13", who, " dies" if dies else " falls unconscious", working=working, tone="grave")
 
@@ -64,6 +64,12 @@ def rest(who: Character) -> None:
 def revive(who: Character) -> None:
     if who.sheet.grit == 10:
         who.change(grit=8)
+
+
+def arrive(who: Character) -> None:
+    if who.sheet.grit == 10:
+        who.become("down")
+        who.play.tell("G13", who, " lies unconscious", working="GRIT d10", tone="grave")
 
 
 def settle(who: Character, before: Sheet) -> None:

@@ -1,0 +1,68 @@
+"""A condition as it is typed, in a command or a file: `blessed +1 attack,defense for 3 rounds`."""
+
+import re
+from collections.abc import Sequence
+
+from msgspec import Struct
+
+from affray.encounter import values
+from affray.encounter.values import Wrong
+from affray.fight.state import Condition, Edge, Modifier, Until
+from affray.text import hint, shown
+
+_FOR = re.compile(r"(?:^| )(?:for )?([0-9]{1,6}) rounds?$|(?:^| )for ([0-9]{1,6})$", re.IGNORECASE)
+_UNTIL = re.compile(r"(?:^| )until (?:the )?(?:(start|end) (?:of )?)?(.+?)(?:['’]s)?( next)?(?: turn)?$", re.IGNORECASE)
+_MODIFIER = re.compile(r"(?:^| )([+−–-]) ?([0-9]{1,3})\b")
+_FILLER = ("to", "on", "and", "rolls", "roll", "all")
+
+
+class Written(Struct, frozen=True):
+    """A condition whose duration is still words: it becomes a moment only in a fight."""
+
+    condition: Condition
+    rounds: int | None = None
+    edge: Edge = "start"
+    whose_turn: str | None = None
+    not_this_one: bool = False
+
+
+def read_condition(raw: object, roll_kinds: Sequence[str]) -> Written:
+    text = " ".join(values.text(raw).split())
+    if counted := _FOR.search(text):
+        rounds = int(counted[1] or counted[2])
+        if rounds < 1:
+            raise Wrong("must last 1 round or more")
+        return Written(_condition(text[: counted.start()], roll_kinds), rounds)
+    if until := _UNTIL.search(text):
+        edge: Edge = "end" if (until[1] or "").lower() == "end" else "start"
+        return Written(_condition(text[: until.start()], roll_kinds), None, edge, until[2], bool(until[3]))
+    return Written(_condition(text, roll_kinds))
+
+
+def read_starting_condition(raw: object, roll_kinds: Sequence[str]) -> Condition:
+    written = read_condition(raw, roll_kinds)
+    if written.whose_turn:
+        raise Wrong("cannot last until a turn before the fight has begun; write `for 2 rounds`, or no duration")
+    until = Until(written.rounds, counted=True) if written.rounds else None
+    return Condition(written.condition.name, written.condition.modifiers, until)
+
+
+def _condition(text: str, roll_kinds: Sequence[str]) -> Condition:
+    name, *parts = _MODIFIER.split(text)
+    if not name.strip('"“” '):
+        raise Wrong("needs a name before its modifier or duration")
+    if re.search(r"\bfor [0-9]|\buntil\b|[0-9] rounds?\b", text, re.IGNORECASE):
+        raise Wrong("has a duration that is not understood; end with `for 2 rounds` or `until end of NAME`")
+    modifiers = []
+    for sign, amount, said in zip(parts[::3], parts[1::3], parts[2::3], strict=True):
+        words = (word for word in re.findall(r"[^\s,]+", said.lower()) if word not in _FILLER)
+        rolls = tuple(_roll_kind(word, roll_kinds) for word in words)
+        modifiers += [Modifier(int(amount) * (1 if sign == "+" else -1), rolls)] if int(amount) else []
+    return Condition(values.name(name.strip('"“” ')), tuple(modifiers))
+
+
+def _roll_kind(word: str, roll_kinds: Sequence[str]) -> str:
+    for spelling in (word, word.removesuffix("s"), word.replace("defence", "defense")):
+        if spelling in roll_kinds:
+            return spelling
+    raise Wrong(f"names {shown(word)}, which is no kind of roll; {hint(word, roll_kinds)}")

@@ -1,0 +1,127 @@
+"""The commands that `bs` adds."""
+
+from functools import partial
+
+from affray.commands.command import Command, names
+from affray.commands.words import Words, quoted
+from affray.fight import conditions
+from affray.fight.play import Play
+from affray.rules.bs import checks, combat, gear, growth, powers, standing
+from affray.rules.bs.sheet import ABILITIES, MORTAL_SOUL, Sheet, name_of
+
+
+def _move_blind(way: str, play: Play[Sheet], words: Words) -> None:
+    checks.move_blind(play.actor, way, words.rest())
+
+
+def _powers(play: Play[Sheet]) -> list[str]:
+    return [quoted(name) for fighter in play.everyone() for name in fighter.sheet.powers]
+
+
+def _skills(play: Play[Sheet]) -> list[str]:
+    return [quoted(skill) for skill in checks.skills_in_play(play)]
+
+
+def _feats(play: Play[Sheet]) -> list[str]:
+    return [quoted(feat.permits) for fighter in play.everyone() for feat in fighter.sheet.feats if feat.permits]
+
+
+def _loot(play: Play[Sheet]) -> list[str]:
+    return [quoted(name_of(thing)) for thing in play.shared.things]
+
+
+def _carried(play: Play[Sheet]) -> list[str]:
+    return ["weapon", "armor", *(quoted(item) for fighter in play.everyone() for item in fighter.sheet.items)]
+
+
+def _has_powers(play: Play[Sheet]) -> bool:
+    return bool(play.actor.sheet.powers) and not conditions.find(play.actor, MORTAL_SOUL)
+
+
+_act = partial(Command, acted=True)
+_fight = partial(Command, acted=True, step="combat")
+_prep = partial(Command, acted=True, step="prep")
+_GROWTH = (names, growth.GROWTHS, lambda play: (*_skills(play), *_powers(play)))
+
+COMMANDS = (
+    _fight("attack [TARGET [unarmed]]", "Attack them", combat.attack, (names, ("unarmed",)), key="a", label="attack"),
+    _fight(
+        "defend [dodge|parry|tank]",
+        "Take a stance until the next turn",
+        combat.defend,
+        (tuple(combat.STANCES), ()),
+        key="d",
+        label="defend",
+    ),
+    _fight("aid [TARGET]", "Give first aid", combat.aid, (names, ()), key="f", label="first aid"),
+    _act(
+        "use [POWER [TARGET] [TEXT]]",
+        "Use a power, in the step that it takes",
+        powers.use,
+        (_powers, names, ()),
+        key="w",
+        label="power",
+        offered=_has_powers,
+    ),
+    _act(
+        "check [ABILITY [SKILL] [dc N | vs NAME [ABILITY [SKILL]]] [key] [STEP]]",
+        "Roll against a DC, or contest someone; `key` adds Karma",
+        checks.check,
+        (ABILITIES, lambda play: ("dc", "vs", "key", "combat", *_skills(play), *names(play))),
+        key="c",
+        label="check",
+    ),
+    _act("luck [dc N]", "Make a luck roll", checks.luck, (("dc",), ())),
+    _act("feat ACTION [STEP] [TEXT]", "Do what a feat permits", checks.feat, (_feats, ("move", "combat", "prep"), ())),
+    _act("teleport [TEXT]", "Move blind, by a luck roll", partial(_move_blind, "teleport"), step="move"),
+    _act(
+        "tunnel [TEXT]", "Move blind, by a luck roll, with no splinching", partial(_move_blind, "tunnel"), step="move"
+    ),
+    _prep("draw", "Draw the weapon, as prep", gear.draw, key="g", label="draw", offered=gear.needs_drawing),
+    _prep("sheathe", "Put the weapon away, as prep", gear.sheathe),
+    _prep("reload", "Reload the weapon, as prep", gear.reload, key="l", label="reload", offered=gear.needs_reloading),
+    _prep(
+        "loot [THING]",
+        "Take something from the loot pile, as prep",
+        gear.loot,
+        (_loot, ()),
+        key="t",
+        label="loot",
+        offered=lambda play: bool(play.shared.things),
+    ),
+    _prep("drop THING", "Put something on the loot pile, as prep", gear.drop, (_carried, ())),
+    _prep("give TARGET THING", "Hand something over, as prep", gear.give, (names, _carried, ())),
+    _prep("take TARGET THING", "Take something from an ally or the fallen, as prep", gear.take, (names, _carried, ())),
+    Command(
+        "fate [NAME]",
+        "Spend a Fate for one more die on their next roll",
+        standing.spend_fate,
+        (names, ()),
+        key="e",
+        label="Fate",
+        offered=lambda play: play.fight.turn is not None and play.actor.sheet.fate > 0,
+    ),
+    Command("karma NAMES N", "Shift their Karma, in secret", partial(standing.shift_secret, "karma", 1), (names,)),
+    Command("paragon NAMES N", "Shift them toward Paragon", partial(standing.shift_secret, "paragon", 1), (names,)),
+    Command("renegade NAMES N", "Shift them toward Renegade", partial(standing.shift_secret, "paragon", -1), (names,)),
+    Command(
+        "align NAME PANTHEON N|boon TEXT|restriction TEXT",
+        "Change their standing with a pantheon",
+        standing.align,
+        (
+            names,
+            lambda play: [quoted(p) for one in play.everyone() for p in one.sheet.alignment],
+            ("boon", "restriction"),
+        ),
+    ),
+    Command(
+        "buy NAME ABILITY|mana|wealth|fate|skill S|power P|feat F",
+        "Spend one point; a feat may go on `needs SKILL RANK` and `permits ACTION` or `passes SKILL`",
+        growth.buy,
+        _GROWTH,
+    ),
+    Command("train NAME WHAT", "As `buy`, but an event in the story pays for it", growth.train, _GROWTH),
+    Command("transcend NAME SKILL", "Allow rank 4 in a skill or power", growth.transcend, (names, _GROWTH[2])),
+    Command("deed NAMES [TEXT]", "Tally an action that counts toward a level", growth.deed, (names, ())),
+    Command("levelup NAME", "Grant a level", growth.level_up, (names, ())),
+)

@@ -1,0 +1,82 @@
+"""A `bs` sheet as the screen shows it, with what a fight needs first."""
+
+from collections.abc import Iterator
+
+from affray.fight.state import HouseRules
+from affray.rules.bs import gear, powers
+from affray.rules.bs.keys import write_sheet
+from affray.rules.bs.sheet import ABILITIES, RANKS, Ability, Loot, Sheet, modifier, name_of
+from affray.text import count_of, number
+from affray.views.model import Cell, SheetView
+
+_SECRET = ("karma", "paragon")
+
+
+def draw_sheet(sheet: Sheet, house_rules: HouseRules) -> SheetView:
+    hp, max_hp, written = sheet.hp or 0, sheet.max_hp or 0, write_sheet(sheet)
+    health = Cell("HP to be rolled" if sheet.hp is None else f"HP {hp}/{max_hp}", "worn" if hp < max_hp else "label")
+    fate = Cell(f"Fate {sheet.fate}, prolonging life" if sheet.fate else "")
+    stance = (
+        "Neutral" if not sheet.paragon else f"{'Paragon' if sheet.paragon > 0 else 'Renegade'} {abs(sheet.paragon)}"
+    )
+    secrets = Cell(f"GM only: Karma {number(sheet.karma)}, {stance}", "faint")
+    return SheetView(
+        health=hp,
+        max_health=max_hp,
+        summary="",
+        tables=((tuple(_ability(sheet, ability) for ability in ABILITIES),), ((health, fate),)),
+        lines=(*_in_a_fight(sheet), *(Cell(line, "faint") for line in _between_fights(sheet))),
+        tags=(f"level {sheet.level}", *["aggressor"] * sheet.aggressor),
+        fields={key: value for key, value in written.items() if key not in _SECRET}
+        | {"mana": written["gauges"], "max_mana": sheet.mana, "net_worth": sheet.net_worth},
+        secret_lines=(secrets,) if sheet.karma or sheet.paragon else (),
+        secret_fields={key: written[key] for key in _SECRET},
+    )
+
+
+def draw_shared(loot: Loot) -> dict[str, list[str]]:
+    return {"loot": [name_of(thing) for thing in loot.things]}
+
+
+def _ability(sheet: Sheet, ability: Ability) -> Cell:
+    score = sheet.score(ability)
+    shown = f"{modifier(score):+}".replace("-", "−") if score else "fails"
+    return Cell(f"{ability[:3].upper()} {score} ({shown})")
+
+
+def _in_a_fight(sheet: Sheet) -> Iterator[Cell]:
+    if sheet.overcharge:
+        yield Cell(f"Overcharged: +{sheet.overcharge}d(6-1) on the next roll", "label")
+    if weapon := sheet.weapon:
+        yield Cell(f"{weapon.name}: {gear.describe(weapon)}", "worn" if gear.unusable(sheet, weapon) else "")
+    if armor := sheet.armor:
+        yield Cell(f"{armor.name}: {gear.describe(armor)}")
+    for name, power in sheet.powers.items():
+        left = sheet.gauges.get(name, 0)
+        facts = (f"mana {left}/{sheet.mana}", f"costs {power.cost}", powers.describe(power))
+        yield Cell(f"{name.capitalize()}: {', '.join(filter(None, facts))}", "worn" if left < power.cost else "")
+    if sheet.skills:
+        yield Cell(", ".join(f"{skill.capitalize()} +{rank} {RANKS[rank]}" for skill, rank in sheet.skills.items()))
+    for feat in sheet.feats:
+        does = [f"permits {feat.permits}"] * bool(feat.permits) + [f"passes {feat.passes}"] * bool(feat.passes)
+        yield Cell(f"{feat.name}: {', '.join(does)}", "worn" if sheet.unmet(feat) else "")
+    if sheet.items:
+        yield Cell(f"Carries {', '.join(sheet.items)}")
+
+
+def _between_fights(sheet: Sheet) -> Iterator[str]:
+    for pantheon, standing in sheet.alignment.items():
+        notes = [
+            *(f"boon: {boon}" for boon in standing.boons),
+            *(f"restriction: {one}" for one in standing.restrictions),
+        ]
+        yield "; ".join((f"Alignment with {pantheon} {number(standing.level)}", *notes))
+    if sheet.wealth:
+        yield f"Worth ${sheet.net_worth:,}"
+    points = {"rainbow": sheet.rainbow, "ability": sheet.ability_points, "skill": sheet.skill_points}
+    if any(points.values()):
+        yield "Points: " + ", ".join(f"{count} {kind}" for kind, count in points.items() if count)
+    for ability, banked in sheet.progress.items():
+        yield f"Toward {ability.title()} {sheet.score(ability) + 1}: {banked} of {sheet.cost_of_next(ability)}"
+    if sheet.gained or sheet.deeds:
+        yield f"Toward level {sheet.level + 1}: {sheet.gained} of 3 gained, {count_of(sheet.deeds, 'deed')}"

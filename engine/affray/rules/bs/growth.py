@@ -1,0 +1,171 @@
+"""Points, the soft cap and levels (B17 to B21). These are the GM's commands, and use no step."""
+
+import re
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from affray.commands.words import Words
+from affray.encounter import values
+from affray.encounter.values import Wrong
+from affray.errors import Refused
+from affray.fight.play import Play
+from affray.rules.bs import powers
+from affray.rules.bs.creation import barred_rank
+from affray.rules.bs.sheet import ABILITIES, RANKS, Ability, Character, Feat, Power, Sheet
+from affray.text import count_of, fold
+
+GROWTHS = (*ABILITIES, "skill", "power", "feat", "mana", "wealth", "fate")
+# Which points pay for what. Rainbow points pay for anything, and so go last.
+_PAID_WITH = {
+    **dict.fromkeys((*ABILITIES, "mana"), ("ability_points",)),
+    **dict.fromkeys(("skill", "power"), ("skill_points",)),
+    "feat": ("skill_points", "ability_points"),
+}
+_FEAT = re.compile(r"(.+?)(?: needs (.+?) ([0-4]))?(?: (permits|passes) (.+))?", re.IGNORECASE)
+
+
+def buy(play: Play[Sheet], words: Words) -> None:
+    who = words.fighter(play)
+    what = words.choice("something that points buy", GROWTHS)
+    _pay(who, (*_PAID_WITH.get(what, ()), "rainbow"))
+    _grow(who, what, words)
+
+
+def train(play: Play[Sheet], words: Words) -> None:
+    """An event in the story does what a point would."""
+    who = words.fighter(play)
+    _grow(who, words.choice("something that can grow", GROWTHS), words)
+
+
+def _pay(who: Character, purses: Sequence[str]) -> None:
+    purse = next((purse for purse in purses if getattr(who.sheet, purse)), None)
+    who.play.require(purse is not None, f"{who.name} has no points for that; `train` is growth that costs none")
+    if purse:
+        had = getattr(who.sheet, purse)
+        who.change(**{purse: had - 1})
+        who.play.tell("B17", who, " spends a point", working=f"{purse.replace('_', ' ')} {had} → {had - 1}")
+
+
+def _grow(who: Character, what: str, words: Words) -> None:
+    if what in ("skill", "power"):
+        _raise_rank(who, what, _name(words, f"which {what}").lower())
+    elif what == "feat":
+        _learn_feat(who, _name(words, "which feat"))
+    else:
+        words.finish()
+        ability = next((ability for ability in ABILITIES if ability == what), None)
+        if ability:
+            _advance(who, ability)
+        else:
+            {"mana": _raise_mana, "wealth": _raise_wealth, "fate": _gain_fate}[what](who)
+
+
+def _name(words: Words, what: str) -> str:
+    try:
+        return values.name(words.rest() or words.word(what))
+    except Wrong as wrong:
+        raise Refused(f"The name {wrong}") from None
+
+
+def _advance(who: Character, ability: Ability) -> None:
+    """B19: progress is banked until it meets the next point's cost."""
+    sheet, name = who.sheet, ability.title()
+    score, cost, banked = sheet.score(ability), sheet.cost_of_next(ability), sheet.progress.get(ability, 0) + 1
+    if score >= 100:
+        raise Refused(f"{name} is at 100, the most that a sheet holds")
+    if banked < cost:
+        who.change(progress={**sheet.progress, ability: banked})
+        who.play.tell("B19", who, f" works toward {name} {score + 1}", working=f"{banked} of {cost}")
+        return
+    progress = {**sheet.progress, ability: banked - cost}
+    who.change(**{ability: score + 1}, progress={k: v for k, v in progress.items() if v}, gained=sheet.gained + 1)
+    who.play.tell("B19", who, f"'s {name} grows", working=f"{score} → {score + 1}", tone="good")
+
+
+def _raise_rank(who: Character, what: str, typed: str) -> None:
+    sheet = who.sheet
+    name = next(
+        (known for known in (sheet.skills if what == "skill" else sheet.powers) if fold(known) == fold(typed)), typed
+    )
+    power = sheet.powers.get(name, Power())
+    rank = (sheet.rank(name) if what == "skill" else power.rank) + 1
+    if rank > 4:
+        raise Refused(f"{who.name} is Godlike in {name}, and there is no rank past that")
+    barred = barred_rank(sheet, name, rank)
+    who.play.require(not barred, barred.capitalize())
+    if what == "skill":
+        who.change(skills={**sheet.skills, name: rank})
+    else:
+        who.change(powers={**sheet.powers, name: replace(power, rank=rank)}, gauges={name: sheet.mana, **sheet.gauges})
+    who.play.tell("B18", who, f" improves at {name}", working=f"rank {rank}, {RANKS[rank]}", tone="good")
+
+
+def _learn_feat(who: Character, typed: str) -> None:
+    parts = _FEAT.fullmatch(typed)
+    name, skill, rank, does, named = parts.groups("") if parts else (typed, "", "", "", "")
+    if any(fold(feat.name) == fold(name) for feat in who.sheet.feats):
+        raise Refused(f"{who.name} has {name} already")
+    feat = Feat(name.strip('"'), {skill.lower(): int(rank)} if skill else {})
+    feat = replace(feat, **{does.lower() or "permits": (named or feat.name).lower()})
+    who.play.require(not who.sheet.unmet(feat), f"{feat.name} needs {who.sheet.unmet(feat)}")
+    who.change(feats=(*who.sheet.feats, feat))
+    who.play.tell("B21", who, f" gains the feat {feat.name}", tone="good")
+
+
+def _raise_mana(who: Character) -> None:
+    powers.require_mana(who)
+    sheet = who.sheet
+    who.change(mana=sheet.mana + 1, gauges={name: left + 1 for name, left in sheet.gauges.items()})
+    who.play.tell("B13", who, "'s mana grows", working=f"{sheet.mana} → {sheet.mana + 1}", tone="good")
+    powers.settle(who)
+
+
+def _raise_wealth(who: Character) -> None:
+    was = who.sheet
+    if was.wealth == 7:
+        raise Refused("Wealth takes at most 7 points")
+    who.change(wealth=was.wealth + 1)
+    who.play.tell("B17", who, " grows richer", working=f"${was.net_worth:,} → ${who.sheet.net_worth:,}", tone="good")
+
+
+def _gain_fate(who: Character) -> None:
+    had = who.sheet.fate
+    who.change(fate=had + who.play.house_rule("fate_rate"))
+    who.play.tell("B17", who, " gains Fate", working=f"{had} → {who.sheet.fate}", tone="good")
+
+
+def transcend(play: Play[Sheet], words: Words) -> None:
+    who = words.fighter(play)
+    skill = words.choice(f"a skill or power of {who.name}'s", [*who.sheet.skills, *who.sheet.powers])
+    words.finish()
+    who.change(transcended=tuple(dict.fromkeys((*who.sheet.transcended, skill))))
+    play.tell("B18", who, f" transcends the mortal limits of {skill}", tone="good")
+
+
+def deed(play: Play[Sheet], words: Words) -> None:
+    """B20: the tally that helps the GM judge when a level is earned."""
+    doers, note = words.fighters(play), words.rest()
+    for who in doers:
+        who.change(deeds=who.sheet.deeds + 1)
+        tally = f"{count_of(who.sheet.deeds, 'deed')} this level"
+        play.tell("B20", who, " does something that matters" + (f" ({note})" if note else ""), working=tally)
+
+
+def level_up(play: Play[Sheet], words: Words) -> None:
+    """B20: giving the command is the GM's word."""
+    who = words.only_fighter(play)
+    sheet = who.sheet
+    play.require(sheet.gained >= 3, f"{who.name}'s abilities have gained {sheet.gained} of the 3 that a level needs")
+    who.change(
+        level=sheet.level + 1,
+        ability_points=sheet.ability_points + 2,
+        skill_points=sheet.skill_points + 2,
+        hp=(sheet.hp or 0) + 4,
+        max_hp=(sheet.max_hp or 0) + 4,
+        gained=0,
+        deeds=0,
+    )
+    gains = "2 ability points, 2 skill points, 4 HP"
+    play.tell("B20", who, f" reaches level {sheet.level + 1}", working=gains, tone="good")
+    play.rules.settle(who, sheet)

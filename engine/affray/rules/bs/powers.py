@@ -1,0 +1,140 @@
+"""B13: powers, each with its own mana gauge."""
+
+from affray.commands.conditions import timed
+from affray.commands.targets import finish_off, pick_target
+from affray.commands.words import Words
+from affray.encounter.condition_text import Written, read_condition
+from affray.errors import Refused
+from affray.fight import conditions
+from affray.fight.play import Play
+from affray.fight.questions import Option
+from affray.fight.turns import is_open, use_step
+from affray.rules.bs import rolls
+from affray.rules.bs.checks import move_blind
+from affray.rules.bs.combat import deal_damage, deal_healing, defense
+from affray.rules.bs.rolls import Outcome, ability_roll
+from affray.rules.bs.sheet import MORTAL_SOUL, Character, Power, Sheet
+
+_UNOPPOSED = Outcome(0, "")
+
+
+def use(play: Play[Sheet], words: Words) -> None:
+    who = play.actor
+    if not who.sheet.powers:
+        raise Refused(f"{who.name} has no powers")
+    require_mana(who)
+    name = words.choice(f"a power of {who.name}'s", who.sheet.powers) if words else _ask_power(who)
+    power, left = who.sheet.powers[name], who.sheet.gauges.get(name, 0)
+    if power.step != "free":
+        use_step(play, power.step)
+    play.require(left >= power.cost, _short(name, power, left))
+    target = None
+    if power.damage or power.heal or power.status:
+        target = pick_target(who, words, "B13", f"use {name} on", helping=not _is_hostile(who, power))
+    note = words.rest()
+
+    who.change(gauges={**who.sheet.gauges, name: max(left - power.cost, 0)})
+    said = (" on ", target) if target else ()
+    aside = f" ({note})" if note and power.move in (None, "sighted") else ""
+    play.tell("B13", who, f" uses {name}", *said, aside, working=f"mana {left} → {who.sheet.gauges[name]}")
+    if outcome := _attempt(who, name, power, target):
+        _take_effect(who, power, target, outcome, note)
+    settle(who)
+
+
+def _attempt(who: Character, name: str, power: Power, target: Character | None) -> Outcome | None:
+    """Harm is an attack. A status on an enemy is a contest too. Anything else rolls only if it has a DC."""
+    opposed = target and target.state == "up" and (power.damage or (power.status and not target.is_ally_of(who)))
+    reach = "ranged" if power.range > 1 else "melee"
+    roll = ability_roll(
+        who, power.ability, "power", *(("attack", reach) if opposed else ()), bonus=[(power.rank, name)]
+    )
+    if target and opposed and target.id != who.id:
+        return rolls.contest(who, "B13", [f" aims {name}"], roll, target, defense(target, reach))
+    if power.dc is None:
+        return _UNOPPOSED
+    outcome = rolls.check(who, "B13", [f" works {name}"], roll, power.dc)
+    return outcome if outcome.beats(power.dc) else None
+
+
+def _take_effect(who: Character, power: Power, target: Character | None, outcome: Outcome, note: str) -> None:
+    if target and power.damage and target.state in ("down", "dead"):
+        finish_off(who, target, "B11")
+    elif target and power.damage:
+        deal_damage(who, target, power.damage, outcome)
+    if target and power.heal:
+        # With damage too, it is a draining: the user is the one healed.
+        deal_healing(who, who if power.damage else target, power.heal, "B13")
+    if target and power.status and target.state != "dead":
+        conditions.give(target, timed(who.play, _written(who, power.status), {"user": who, "target": target}), "B13")
+    if power.move == "sighted":
+        who.play.tell("B13", who, " moves")
+    elif power.move:
+        move_blind(who, power.move, note)
+
+
+def require_mana(who: Character) -> None:
+    who.play.require(not conditions.find(who, MORTAL_SOUL), f"{who.name} has a Mortal Soul, which blocks mana")
+
+
+def rest(who: Character) -> None:
+    full = dict.fromkeys(who.sheet.powers, who.sheet.mana)
+    if full != who.sheet.gauges:
+        who.change(gauges=full)
+        who.play.tell("B13", who, " regains all mana", tone="good")
+        settle(who)
+
+
+def settle(who: Character) -> None:
+    """A low-mana status holds exactly while some gauge that names it is under its threshold."""
+    sheet = who.sheet
+    lows = [
+        (_written(who, power.low.status).condition, sheet.gauges.get(name, 0) < power.low.under)
+        for name, power in sheet.powers.items()
+        if power.low
+    ]
+    due = {status.name for status, is_low in lows if is_low}
+    for status, is_low in lows:
+        held = conditions.find(who, status.name)
+        if is_low and not held:
+            conditions.give(who, status, "B13")
+        elif held and status.name not in due:
+            conditions.end(who, held, "B13")
+
+
+def describe(power: Power) -> str:
+    facts = [f"{power.damage} damage"] * bool(power.damage) + [f"heals {power.heal}"] * bool(power.heal)
+    facts += [power.status, power.move or "", "" if power.dc is None else f"DC {power.dc}"]
+    return ", ".join(filter(None, (*facts, "" if power.step == "combat" else f"as {power.step}")))
+
+
+def _is_hostile(who: Character, power: Power) -> bool:
+    """Only to decide who is listed first."""
+    hinders = power.status and any(one.amount < 0 for one in _written(who, power.status).condition.modifiers)
+    return bool(power.damage or hinders)
+
+
+def _written(who: Character, status: str) -> Written:
+    return read_condition(status, who.play.rules.roll_kinds)
+
+
+def _short(name: str, power: Power, left: int) -> str:
+    return f"{name.capitalize()} costs {power.cost} mana, and its gauge has {left}" if left < power.cost else ""
+
+
+def _ask_power(who: Character) -> str:
+    options, usable = [], []
+    for place, (name, power) in enumerate(who.sheet.powers.items(), 1):
+        left, key = who.sheet.gauges.get(name, 0), str(place) if place < 10 else ""
+        detail = ", ".join(filter(None, (f"mana {left} → {max(left - power.cost, 0)}", describe(power))))
+        if left < power.cost:
+            warning = "not enough mana"
+        elif power.step != "free" and not is_open(who.play, power.step):
+            warning = f"the {power.step} step is over"
+        else:
+            warning = power.low.status if power.low and left >= power.low.under > left - power.cost else ""
+            usable.append(f"use {name}")
+        options.append(Option(f"use {name}", name, name.capitalize(), key, detail, warning, aliases=(name,)))
+    if not usable:
+        who.play.require(False, f"{who.name} has no power with both the mana and the step left")
+    return who.choose("B13", f"Which power does {who.name} use?", options, usable[0] if usable else "")

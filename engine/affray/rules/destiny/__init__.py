@@ -1,0 +1,83 @@
+"""The `destiny` rule set: a pool of d10s, and two chances to cheat fate."""
+
+from affray.commands.command import Command, names
+from affray.encounter.values import one_of, yes_or_no
+from affray.rules.destiny import actions, drawing, health, spending
+from affray.rules.destiny.keys import KEYS, read_sheet, warnings, write_sheet
+from affray.rules.destiny.rulings import RULINGS
+from affray.rules.destiny.sheet import KINDS, STATS, Latest, Sheet
+from affray.rules.protocol import HouseRule, RuleSet
+
+_HOUSE_RULES = {
+    "courage": HouseRule(True, yes_or_no, "Whether Courage is a stat"),
+    "destiny_reach": HouseRule(
+        "possible",
+        one_of("possible", "dice"),
+        "The most hits that Destiny gives: `possible`, two a die, or `dice`, one",
+    ),
+}
+
+_COMMANDS = (
+    Command(
+        "attack [TARGET [surprise|ranged] [telekinesis] [STAT] [TRAIT]]",
+        "Attack them; alone, it asks whom and how",
+        actions.attack,
+        (names, (*actions.ATTACK_WORDS, *STATS)),
+        acted=True,
+        step="combat",
+        key="a",
+        label="attack",
+    ),
+    Command(
+        "aid [TARGET [telekinesis] [STAT] [TRAIT]]",
+        "Give first aid",
+        actions.aid,
+        (names, ("telekinesis", *STATS)),
+        acted=True,
+        step="combat",
+        key="f",
+        label="first aid",
+    ),
+    Command(
+        "check [STAT[+STAT] [TRAIT] [need N | vs NAME [STAT]] [STEP]]",
+        "Roll for hits, or contest someone; it takes no step unless one is named",
+        actions.check,
+        (STATS, lambda play: ("need", "vs", "telekinesis", "combat", *STATS, *names(play))),
+        acted=True,
+        key="c",
+        label="check",
+    ),
+    Command("fly [TEXT]", "Move on the wing", actions.fly, acted=True, step="move"),
+    Command(
+        "destiny [NAME]",
+        "Spend a point of Destiny on the latest roll or hazard",
+        spending.spend,
+        (names,),
+        key="d",
+        label="Destiny",
+        offered=lambda play: bool(spending.could_spend(play)),
+    ),
+)
+
+
+class Destiny(RuleSet[Sheet]):
+    sheet_type = Sheet
+    keys = KEYS
+    commands = _COMMANDS
+    house_rules = _HOUSE_RULES
+    rulings = RULINGS
+    roll_kinds = (*KINDS, *STATS)
+    shared = Latest()
+
+    read_sheet = staticmethod(read_sheet)
+    write_sheet = staticmethod(write_sheet)
+    warnings = staticmethod(warnings)
+    draw_sheet = staticmethod(drawing.draw_sheet)
+    initiative = staticmethod(actions.initiative)
+    damage = staticmethod(health.damage)
+    heal = staticmethod(health.heal)
+    kill = staticmethod(health.kill)
+    rest = staticmethod(health.rest)
+    revive = staticmethod(health.revive)
+    arrive = staticmethod(health.arrive)
+    settle = staticmethod(health.settle)

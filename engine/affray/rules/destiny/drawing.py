@@ -1,0 +1,30 @@
+"""A `destiny` sheet as the screen shows it."""
+
+from affray.fight.state import HouseRules
+from affray.rules.destiny.keys import write_sheet
+from affray.rules.destiny.sheet import Sheet, Trait, stats_in_play
+from affray.text import listing, signed
+from affray.views.model import Cell, SheetView
+
+
+def draw_sheet(sheet: Sheet, house_rules: HouseRules) -> SheetView:
+    stats = tuple(Cell(f"{stat.title()} {sheet.score(stat)}") for stat in stats_in_play(house_rules))
+    health = Cell(f"Health {sheet.health}/{sheet.max_health}", "worn" if sheet.health < sheet.max_health else "")
+    destiny = Cell(f"Destiny {sheet.destiny}", "label" if sheet.destiny else "faint")
+    return SheetView(
+        health=sheet.health,
+        max_health=sheet.max_health,
+        summary=f"Destiny {sheet.destiny}" if sheet.destiny else "",
+        tables=((stats,), ((health, destiny),)),
+        lines=tuple(_trait(trait, sheet) for trait in sheet.traits),
+        fields=write_sheet(sheet) | {"max_health": sheet.max_health, "can_fly": sheet.can_fly},
+    )
+
+
+def _trait(trait: Trait, sheet: Sheet) -> Cell:
+    if trait.dice:
+        dice = f"{signed(trait.dice).replace(' ', '')}d10"
+        return Cell(f"{trait.name}: {dice} {f'to {listing(trait.rolls)}' if trait.rolls else 'when named'}")
+    if trait.name.lower() == "winged":
+        return Cell("Winged: can fly") if sheet.can_fly else Cell("Winged: grounded under half health", "worn")
+    return Cell("Unicorn: telekinesis, each stat as 1" if trait.name.lower() == "unicorn" else trait.name)

@@ -1,0 +1,92 @@
+"""D7, D8: Destiny is spent after the fact, on the latest rolled action or hazard, and puts its results right."""
+
+from msgspec.structs import replace
+
+from affray.commands.gm import heal_if_alive
+from affray.commands.targets import target_options
+from affray.commands.words import Words
+from affray.errors import Refused
+from affray.fight.play import Fighter, Play
+from affray.rules.destiny.health import harm, set_health
+from affray.rules.destiny.pools import hits_text
+from affray.rules.destiny.sheet import Character, Effect, Latest, Sheet
+
+
+def spend(play: Play[Sheet], words: Words) -> None:
+    who = words.only_fighter(play) if words else _ask_who(play)
+    latest: Latest = play.shared
+    if not _has_cause(who):
+        raise Refused(f"The latest roll neither failed {who.name} nor went against them, so there is nothing to change")
+    play.require(who.sheet.destiny > 0, f"{who.name} has no Destiny left")
+    left = who.sheet.destiny
+    who.change(destiny=max(left - 1, 0))
+    play.tell("D7", who, " spends Destiny", working=f"{left} → {who.sheet.destiny}", tone="good")
+    if latest.kind == "contest":
+        play.share(_win_contest(who, latest))
+    elif latest.roller == who.id:
+        play.share(_succeed(who, latest))
+    else:
+        play.share(_escape(who, latest))
+
+
+def could_spend(play: Play[Sheet]) -> list[Character]:
+    """Those at the wrong end of the roll first: they have the most to lose."""
+    able = [one for one in play.everyone() if one.sheet.destiny and _has_cause(one)]
+    return sorted(able, key=lambda one: one.state == "up")
+
+
+def _has_cause(who: Character) -> bool:
+    latest: Latest = who.play.shared
+    if latest.kind == "contest":
+        mine, theirs = latest.hits, latest.target_hits
+        return (who.id == latest.roller and mine <= theirs) or (who.id == latest.target and theirs <= mine)
+    if latest.roller == who.id and latest.hits < latest.need:
+        return True
+    return any(effect.who == who.id and _harmed(effect) for effect in latest.effects)
+
+
+def _harmed(effect: Effect) -> bool:
+    return effect.health_lost > 0 or effect.state_after != effect.state_before
+
+
+def _succeed(who: Character, latest: Latest) -> Latest:
+    """D8: every die counts as a hit, or as many as were needed."""
+    play = who.play
+    reach = latest.dice * (2 if play.house_rule("destiny_reach") == "possible" else 1)
+    play.require(latest.need <= reach, f"Even Destiny cannot make {hits_text(latest.need)} of {latest.dice}d10")
+    hits = max(latest.dice, latest.need)
+    play.tell("D8", who, " succeeds after all", result=hits_text(hits), tone="good")
+    if latest.target is None:
+        return replace(latest, hits=hits)
+    target = Fighter(play, latest.target)
+    if latest.kind == "aid":
+        heal_if_alive(target, hits)
+        return replace(latest, hits=hits)
+    return replace(latest, hits=hits, effects=(harm(target, hits),))
+
+
+def _escape(who: Character, latest: Latest) -> Latest:
+    """D8, D9: it comes to nothing, for them alone. Whatever the GM has changed since stays changed."""
+    effect = next(effect for effect in latest.effects if effect.who == who.id)
+    who.play.tell("D8" if latest.kind == "attack" else "D9", who, " is spared", tone="good")
+    if who.state == effect.state_after != effect.state_before:
+        who.become(effect.state_before)
+    if effect.health_lost:
+        set_health(who, min(who.sheet.health + effect.health_lost, who.sheet.max_health), "D8", " is unharmed by it")
+    return replace(latest, hits=0, effects=tuple(other for other in latest.effects if other is not effect))
+
+
+def _win_contest(who: Character, latest: Latest) -> Latest:
+    """Both at once, since either alone could leave a tie: their dice all hit, and the other's come to nothing."""
+    who.play.tell("D8", who, " wins the contest after all", tone="good")
+    if who.id == latest.roller:
+        return replace(latest, hits=latest.dice, target_hits=0)
+    return replace(latest, hits=0, target_hits=max(latest.target_dice, 1))
+
+
+def _ask_who(play: Play[Sheet]) -> Character:
+    able = could_spend(play)
+    if not able:
+        raise Refused("Nobody with Destiny failed the latest roll, or had it go against them")
+    options = target_options(able[0], ((one, one) for one in able), helping=True)
+    return able[0].choose("D7", "Who spends Destiny?", (replace(option, warning="") for option in options))

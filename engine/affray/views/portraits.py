@@ -1,0 +1,72 @@
+"""Combatants as one seat sees them."""
+
+from typing import Any
+
+from affray.fight import conditions
+from affray.fight.state import Condition, Fight
+from affray.rules.protocol import RuleSet
+from affray.views.model import CombatantView, ConditionView, SheetView
+from affray.views.sight import Sight, is_friendly
+
+
+class Portraits:
+    def __init__(self, rules: RuleSet[Any], sight: Sight) -> None:
+        self._rules = rules
+        self._sight = sight
+        # An action changes few combatants, and a crowd's sheets are most of the cost of a view.
+        self._sheets: dict[int, tuple[object, object, SheetView]] = {}
+
+    def of(self, fight: Fight, who: int) -> CombatantView:
+        combatant, with_sheet = fight.combatants[who], self._sight.sees_sheet(fight, who)
+        sheet = self._sheet(fight, who)
+        held = (one for one in combatant.conditions if with_sheet or not one.quiet)
+        return CombatantView(
+            name=combatant.name,
+            side=combatant.side,
+            hero=combatant.hero,
+            friendly=is_friendly(combatant),
+            state=combatant.state,
+            reason=combatant.reason,
+            hidden=combatant.hidden,
+            at=combatant.at,
+            notes=combatant.notes if self._sight.gm else "",
+            hurt=_how_hurt(sheet),
+            sheet=sheet if with_sheet else None,
+            conditions=tuple(self._condition(one, fight, with_sheet) for one in held),
+        )
+
+    def _sheet(self, fight: Fight, who: int) -> SheetView:
+        sheet, kept = fight.combatants[who].sheet, self._sheets.get(who)
+        if kept and kept[0] is sheet and kept[1] is fight.house_rules:
+            return kept[2]
+        drawn = self._rules.draw_sheet(sheet, fight.house_rules)
+        if not self._sight.gm:
+            drawn = SheetView(
+                drawn.health, drawn.max_health, drawn.summary, drawn.tables, drawn.lines, drawn.tags, drawn.fields
+            )
+        self._sheets[who] = (sheet, fight.house_rules, drawn)
+        return drawn
+
+    def _condition(self, condition: Condition, fight: Fight, with_sheet: bool) -> ConditionView:
+        until = condition.until
+        return ConditionView(
+            name=condition.name,
+            effect=conditions.effect(condition, self._rules.low_is_good) if with_sheet else "",
+            duration=conditions.duration(condition, fight, lambda anchor: self._sight.sees(fight, anchor)),
+            rounds=conditions.rounds_left(until, fight) if until and until.counted else None,
+            quiet=condition.quiet,
+        )
+
+
+def _how_hurt(sheet: SheetView) -> str:
+    if sheet.health >= sheet.max_health:
+        return "unhurt"
+    return "hurt" if 2 * sheet.health > sheet.max_health else "badly hurt"
+
+
+def remarks(combatant: CombatantView, conditions: bool = True) -> list[str]:
+    """What stands after a combatant in the order."""
+    state = {"up": "", "down": "unconscious", "dead": "dead", "out": combatant.reason or "out"}[combatant.state]
+    held = (one for one in combatant.conditions if conditions and not one.quiet)
+    named = (f"{one.name} {one.rounds}" if one.rounds else one.name for one in held)
+    return [remark for remark in (state, *named, "hidden" if combatant.hidden else "") if remark]
