@@ -3,10 +3,11 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from rich.cells import cell_len
+from rich.cells import cell_len, set_cell_size
 
 from affray.views.model import CombatantView, View
 from affray.views.portraits import remarks
+from affray_tui.drawing.look import printable
 from affray_tui.drawing.row import Row, clipped, clipped_name, heading, window
 
 _MOST_PIPS = 7
@@ -56,15 +57,17 @@ class OrderList:
         pips = all(max(one.sheet.health, one.sheet.max_health) <= _MOST_PIPS for one in shown if one.sheet)
         gauges = [gauge(one, pips) for one in shown]
         gauge_width = max(one.width for one in gauges)
-        side_width = min(max(cell_len(one.side) for one in shown), 7 if width < 50 else 12)
-        name_width = min(max(cell_len(one.name) for one in shown), max(width - side_width - gauge_width - 17, 8))
+        # Names come first: the side gives way, down to a few letters, and leaves room for `unconscious`.
+        room, longest = width - gauge_width - 17, max(cell_len(one.name) for one in shown)
+        side_width = min(max(cell_len(one.side) for one in shown), max(room - longest, 3), 12)
+        name_width = min(longest, max(room - side_width, 11 if width > 30 else 8))
         rows = []
         for one, health in zip(shown, gauges, strict=True):
             has_turn = one.name == view.turn
             click = partial(self._pick, one.name) if self._pick else None
             row = Row(" ► " if has_turn else "   ", "key", fill="chosen" if one.name == selected else "", click=click)
             row.add(clipped_name(one.name, name_width), f"{'strong ' * has_turn}{name_style(one)}")
-            row.pad_to(4 + name_width).add(clipped(one.side, side_width), "faint")
+            row.pad_to(4 + name_width).add(set_cell_size(printable(one.side), side_width), "faint")
             row.pad_to(5 + name_width + side_width).extend(health).pad_to(6 + name_width + side_width + gauge_width)
             said = ", ".join(remarks(one))
             summary = one.sheet.summary if one.sheet and one.state == "up" else ""

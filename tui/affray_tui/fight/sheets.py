@@ -40,7 +40,7 @@ def sheet_rows(combatant: CombatantView, width: int) -> list[Row]:
             f"{one.name}: {said}" if said else one.name, width + 1, "faint" if one.quiet else "note"
         )
     for line in (*sheet.lines, *sheet.secret_lines):
-        rows += plain_paragraph(line.text, width + 1, _STYLES[line.style])
+        rows += Row(f" {line.text}", _STYLES[line.style]).wrapped(width, 3)
     return rows + (plain_paragraph(combatant.notes, width + 1, "note") if combatant.notes else [])
 
 

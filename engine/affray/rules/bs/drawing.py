@@ -53,7 +53,7 @@ def _in_a_fight(sheet: Sheet) -> Iterator[Cell]:
         yield Cell(f"{armor.name}: {gear.describe(armor)}")
     for name, power in sheet.powers.items():
         left = sheet.gauges.get(name, 0)
-        facts = (f"mana {left}/{sheet.mana}", f"costs {power.cost}", powers.describe(power))
+        facts = (f"{left}/{sheet.mana}", f"costs {power.cost}", powers.describe(power))
         yield Cell(f"{name.capitalize()}: {', '.join(filter(None, facts))}", "worn" if left < power.cost else "")
     if sheet.skills:
         yield Cell(", ".join(f"{skill.capitalize()} +{rank} {RANKS[rank]}" for skill, rank in sheet.skills.items()))

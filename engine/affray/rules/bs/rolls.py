@@ -116,7 +116,8 @@ def contest(
     play, secret = challenger.play, roll.karma is not None
     challenge = make(challenger, rule, "rolls", roll)
     failed = "fails" if challenge.total is None else ""
-    play.tell(rule, challenger, *doing, working=challenge.working, result=failed, tone="bad", secret_working=secret)
+    tone: Tone = "bad" if failed else ""
+    play.tell(rule, challenger, *doing, working=challenge.working, result=failed, tone=tone, secret_working=secret)
     if challenge.total is None:
         _pay_for_fumble(challenger, challenge)
         return None
