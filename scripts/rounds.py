@@ -3,11 +3,12 @@
 Usage: .venv/bin/python scripts/rounds.py [FIGHTS]
 """
 
+import contextlib
 import statistics
 import sys
 from collections import Counter
 
-from affray import Table, read_encounter
+from affray import Refused, Table, read_encounter
 from affray.paths import bundled_encounters
 from affray.seat import LocalSeat
 from affray.views.model import View
@@ -20,7 +21,8 @@ def play_out(table: Table) -> View:
 
     def play(verb: str) -> None:
         if any(one.verb == verb and one.open and one.offered for one in seat.view().shortcuts):
-            table.do(verb)
+            with contextlib.suppress(Refused):
+                table.do(verb)
             while question := seat.view().question:
                 table.do(question.suggested)
 
@@ -29,6 +31,12 @@ def play_out(table: Table) -> View:
 
     while not (view := seat.view()).standing and view.round <= ROUND_CAP:
         side, fallen = next(one.side for one in view.combatants if one.name == view.turn), fallen_heroes()
+        if view.map and side in fallen:
+            table.do("move to " + next(one.name for one in view.combatants if one.hero and one.state == "down"))
+        elif view.map:
+            for line in ("reveal *", "move", "close"):
+                with contextlib.suppress(Refused):
+                    table.do(line)
         play("aid" if side in fallen else "attack")
         if len(fallen_heroes()) > len(fallen):
             play("destiny")

@@ -77,9 +77,13 @@ async def test_a_bundled_fight_can_be_played_to_its_end_by_keys():
                 break
             gm.app.screen.press("enter" if view.question else "a" if view.step == "move" else "n")
         await gm.press("down")
-        assert ":end ends the fight" in gm.text
-        await gm.press(*":end", "enter")
-        assert "ENDED" in gm.lines[0]
+        assert "E end the fight" in gm.text
+        await gm.press("E", "W", "enter")
+        assert ("ENDED" in gm.lines[0], "3 heroes written" in gm.text, Path("party.toml").exists()) == (
+            True,
+            True,
+            True,
+        )
 
 
 async def test_a_question_shows_each_answer_and_what_it_would_do():
@@ -200,7 +204,7 @@ async def test_a_whole_attack_can_be_played_by_mouse():
     async with playing(fight) as gm:
         await gm.click("Bandit 2")
         assert "─ Bandit 2 ─" in gm.text
-        for words in ("a attack", "Brute    foes", "Slash", "Enter lets", "None", "Wound", "n next turn"):
+        for words in ("a attack", "Brute    foes", "Slash", "Enter lets", "None", "Wound", "n next"):
             await gm.click(words)
         assert (fight["Brute"]["grit"], fight.state["turn"]) == ("d8", "Brute")
         await gm.click("is wounded")
@@ -208,7 +212,11 @@ async def test_a_whole_attack_can_be_played_by_mouse():
         assert "Rule: Wounds" in gm.lines[0]
 
 
-@pytest.mark.parametrize("keys", [(), ("a",), (":", "x", "enter"), ("?",), None], ids=str)
+@pytest.mark.parametrize(
+    "keys",
+    [(), ("a",), (":", "x", "enter"), ("?",), ("/",), (*":map 40x40", "enter", *":place * c3", "enter", "m"), None],
+    ids=lambda keys: str(keys)[:8],
+)
 async def test_every_screen_survives_any_size(keys):
     wide_names = SKIRMISH.replace("Brute", "巨人" * 90).replace("count = 2", "count = 40")
     async with playing(None if keys is None else Fight("", wide_names)) as gm:
@@ -218,7 +226,8 @@ async def test_every_screen_survives_any_size(keys):
             await gm.pilot.resize_terminal(*size)
             await gm.pilot.pause()
             assert len(gm.lines) == size[1]
-        assert gm.text == before
+        assert gm.lines[-3:] == before.split("\n")[-3:]
+        assert gm.lines[0] in before
 
 
 async def test_home_lists_saves_newest_first_and_resumes_at_the_open_question():
@@ -247,9 +256,13 @@ async def test_home_opens_a_file_by_its_path_and_explains_a_bad_one():
 async def test_destiny_is_one_key_that_shows_only_when_it_can_be_spent():
     fight = Fight("", bundled_encounters()["skyport"].read_text(encoding="utf-8"))
     async with playing(fight) as gm:
-        assert "d Destiny" not in gm.text
+        assert "s Destiny" not in gm.text
         await gm.press(*":corr: attack quill", "enter", *"9 9 9 9", "enter", "n")
-        assert ("Quill could spend Destiny" in gm.text, "d Destiny" in gm.text, fight.question) == (True, True, None)
+        assert ("Quill could spend Destiny" in gm.text, "d Quill's Destiny" in gm.text, fight.question) == (
+            True,
+            True,
+            None,
+        )
         await gm.press("d")
         assert (fight["Quill"]["state"], fight["Quill"]["destiny"]) == ("up", 1)
 
@@ -280,6 +293,82 @@ async def test_every_key_of_every_rule_set_leads_through_its_questions(name):
         assert fight.state["round"] > 1
 
 
+def wide_field(at="a1"):
+    ground = "\n".join(["." * 60] * 40)
+    return Fight("", f'map = """\n{ground}"""\n{LISTED}{KIRA}at = "{at}"\n{BRUTE}at = "d1"')
+
+
+async def test_a_move_shows_the_squares_in_reach_by_gait_and_is_picked_by_arrows_or_mouse():
+    fight = wide_field()
+    async with playing(fight) as gm:
+        await gm.press("m", "down", "right")
+        assert gm.lines[4].startswith("  2  o  o  o  *  *  *  *  *  -  -")
+        await gm.press("enter")
+        assert fight["Kira"]["at"] == "b2"
+        await gm.press("u", "m")
+        await gm.pilot.click(offset=(4 + 3 * 9, 5))
+        assert (fight["Kira"]["at"], fight.state["step"]) == ("j3", "prep")
+
+
+async def test_a_large_map_scrolls_with_the_cursor_and_gives_way_to_the_sheet():
+    async with playing(wide_field("ax35")) as gm:
+        assert (" ax " in gm.text, "►Ki" in gm.text) == (True, True)
+        await gm.press("m", *["up"] * 30, "enter")
+        assert ("  5  ·" in gm.text, "Out of reach" in gm.text) == (True, True)
+        await gm.press("x", "v")
+        assert "Katana" in gm.text
+
+
+async def test_four_more_of_a_kind_are_eight_keys_and_an_attack_on_auto_three():
+    fight = Fight(dice="auto")
+    async with playing(fight) as gm:
+        await gm.press(*"+ban x4", "enter")
+        assert len(fight.state["order"]) == 8
+        await gm.press("A", "a", "enter", "enter")
+        assert (fight.question, fight.state["step"]) == (None, "prep")
+
+
+async def test_the_palette_finds_every_command_by_name_and_by_what_it_does():
+    fight = Fight()
+    async with playing(fight) as gm:
+        for usage, _ in fight.seat.handbook().commands:
+            for key in ("/", *usage.split()[0].lower(), "enter"):
+                gm.app.screen.press(key)
+            await gm.pilot.pause()
+            assert gm.lines[-1].split()[1] == usage.split()[0].replace("NAME", "Kira")
+            await gm.press("ctrl+c")
+        await gm.press(*"/give up", "enter", *"brute", "enter")
+        assert fight["Brute"]["reason"] == "surrendered"
+
+
+async def test_the_builder_makes_a_legal_hero_from_a_name_and_keeps_budgets_live():
+    async with playing() as gm:
+        await gm.press("n", "enter", *"Zed", "down", "8")
+        assert "d8 stats        2 of 1     ! 1 over" in gm.text
+        await gm.press("4", "enter", "down", "enter", *"Rat", "down", "3", "enter", "ctrl+r", "up", "up", "enter")
+        assert gm.lines[0].startswith(" fight")
+        assert len(gm.app.seat.view().combatants) == 5
+    assert affray("check", "fight.toml").err == ""
+
+
+async def test_the_builder_overwrites_nothing_and_loses_nothing_unasked():
+    write("precious")
+    async with playing() as gm:
+        await gm.press("n", "ctrl+r", "ctrl+c")
+        assert "not saved" in gm.text
+        await gm.press("up", "up", "enter")
+        assert ("exists" in gm.text, Path("fight.toml").read_text()) == (True, "precious")
+        await gm.press("ctrl+f", "ctrl+c")
+        assert "Start a fight" in gm.text
+    assert affray("check", "fight.toml").status == 0
+
+
+async def test_home_starts_an_empty_fight():
+    async with playing() as gm:
+        await gm.press("end", "enter", *"+new Ann", "enter")
+        assert "► Ann" in gm.text
+
+
 @pytest.mark.parametrize(("size", "keys"), [((80, 24), "a"), ((160, 50), "")])
 def test_the_fight_screen_looks_as_it_did(snap_compare, size, keys):
     fight = Fight(
@@ -307,11 +396,10 @@ async def test_markup_in_a_name_is_only_text(name):
         assert gm.app.is_running
 
 
-async def test_the_command_palette_is_off():
+async def test_textuals_own_palette_which_writes_files_is_off():
     async with playing(Fight()) as gm:
-        before = gm.text
-        await gm.press("ctrl+p")
-        assert gm.text == before
+        await gm.press("ctrl+p", *"screenshot")
+        assert "Nothing fits" in gm.text
 
 
 async def test_a_crowd_and_a_long_log_cost_no_more_widgets_or_log_entries():

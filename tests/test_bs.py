@@ -114,6 +114,10 @@ def test_b9_soak_can_take_all_the_damage():
     assert (fight["Ogre"]["hp"], fight.do(f"mara: {HITS}; roll 6 3")["Ogre"]["hp"]) == (10, 7)
 
 
+def test_b9_a_misspelt_weapon_skill_gets_a_warning():
+    assert "did you mean `blades`?" in warnings(encounter(mara='weapon = { skill = "blade" }'))[0]
+
+
 def test_b9_unarmed_is_one_die():
     assert duel("attack ogre unarmed; roll 6 4; roll 3 3; roll 6")["Ogre"]["hp"] == 5
 

@@ -27,6 +27,8 @@ def turns_until_it_ends(fight):
         ("condition brute prone until the end of Brute's turn", 2),
         ("condition brute prone until end of their turn", 2),
         ("condition brute prone until kira", 4),
+        ("next; condition brute prone until end of round", 3),
+        ("condition brute prone until next turn", 1),
         ("condition brute prone until end of kira", 1),
         ("condition brute prone until end of kira's next turn", 5),
         ("condition brute prone until start of bandit 1; kill bandit1", 2),
@@ -82,6 +84,9 @@ def test_t9_a_file_can_give_them():
         ("condition brute slow for 2 turns", "duration"),
         ("condition brute slow for 2 rounds +1", "duration"),
         ("condition brute slow until end of nobody", "Nobody here"),
+        ("condition brute slow for two rounds", "duration"),
+        ("condition brute slow untill end of kira", "duration"),
+        ("condition brute blessed +1d4", "modifier"),
         ("clear brute", "no condition"),
     ],
 )
@@ -100,6 +105,7 @@ def test_t9_a_wrong_condition_is_refused(line, saying):
         ("5d10>=8", "8 7 0 1 9", "(8, 7, 10, 1, 9 → 3 hits), total 3"),
         ("2d(6-1)", "6 4", "(6, 4 → 5 + 3), total 8"),
         ("D8 − 2D4 + 1", "2 4 3", "(2) − (4, 3) + 1, total −4"),
+        ("2d6 + 3 fire damage", "1 2", "2d6+3 fire damage: (1, 2) + 3, total 6"),
         ("d%", "100", "total 100"),
     ],
 )

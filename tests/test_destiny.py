@@ -116,6 +116,10 @@ def test_d7_with_nothing_to_spend_it_on_nothing_is_spent(before):
     alley(before).refuses("destiny rue", "nothing to change").refuses("force destiny rue")
 
 
+def test_d7_it_is_not_wasted_on_someone_who_is_gone():
+    alley("attack thug; roll 1 1; remove thug").refuses("destiny rue", "nothing to change")
+
+
 def test_d7_none_left_is_refused():
     alley("attack thug; roll 8 8").refuses("destiny thug", "no Destiny left")
 

@@ -39,7 +39,7 @@ def test_g2_a_check_reads_the_chart(face, reading):
     assert Fight(f"check lure; roll {face}").log[-1] == f"Kira makes a check: LURE d8 ({face}), {reading}"
 
 
-def test_g2_a_check_has_one_stat_and_no_difficulty():
+def test_g2_a_check_has_one_stat_and_no_dc():
     Fight().refuses("check grit+wits", "is not a stat").refuses("check grit dc 3", "`dc` has no meaning")
 
 
@@ -185,10 +185,9 @@ def test_g15_wear_stays_with_the_one_item_and_goes_along_with_it():
     assert fight.do("kira: give bandit1 knife")["Bandit 1"]["weapon"]["pierce"] == 0
 
 
-def test_g15_a_full_pack_and_an_unwilling_owner_refuse():
-    Fight().refuses("take brute armor", "will not part").do("give brute weapon").refuses(
-        "kira: give brute armor", "slot"
-    )
+def test_g15_an_unwilling_owner_refuses_and_a_full_pack_drops_something():
+    fight = Fight().refuses("take brute armor", "will not part").do("give brute weapon; kira: give brute armor")
+    assert (fight["Brute"]["armor"]["name"], fight.state["loot"]) == ("Splint", ["Padded"])
 
 
 @pytest.mark.parametrize(

@@ -6,16 +6,19 @@ from pathlib import Path
 from typing import Protocol
 
 from affray import limits
-from affray.encounter.reader import read_encounter
+from affray.encounter.reader import empty_encounter, read_encounter
 from affray.errors import AffrayError
 from affray.fight.dice import DiceMode
+from affray.fight.state import Encounter
 from affray.log.codec import decode_header
 from affray.log.file import is_save
 from affray.paths import SAVE_SUFFIX, bundled_encounters, find_file, new_save_path, saves_folder
+from affray.rules import DEFAULT_RULES, rule_set_names
 from affray.seat import LocalSeat, Seat
 from affray.table import Table, history_of
 from affray.text import clean
 from affray.views.model import Completion, Listing, View
+from affray.workshop import Workshop
 
 _NOT_ENCOUNTERS = ("pyproject.toml", "Cargo.toml")
 
@@ -36,9 +39,16 @@ class Lobby(Protocol):
 
     def open(self, path: str, warn: Callable[[str], object]) -> Seat: ...
 
+    def workshop(self) -> Workshop: ...
+
+
+def _find(name: str) -> Path | Encounter:
+    """A rule set's name is an empty fight under it, unless a file has that name."""
+    return empty_encounter(name) if name in rule_set_names() and not Path(name).is_file() else find_file(name)
+
 
 def open_table(
-    path: Path,
+    name: str,
     warn: Callable[[str], object],
     save: Path | None = None,
     seed: int | None = None,
@@ -46,8 +56,9 @@ def open_table(
     always_save: bool = True,
 ) -> tuple[Table, bool]:
     """The table for an encounter or a save, and whether it was resumed. `save` may be a folder."""
-    if not is_save(path):
-        encounter = read_encounter(path, warn=warn)
+    path = _find(name)
+    if isinstance(path, Encounter) or not is_save(path):
+        encounter = path if isinstance(path, Encounter) else read_encounter(path, warn=warn)
         if (save is None and always_save) or (save and save.is_dir()):
             save = new_save_path(encounter.title, save)
         return Table.start(encounter, save=save, seed=seed, dice=dice or "auto"), False
@@ -74,15 +85,19 @@ class LocalLobby:
         return [Listing(str(path), title, _when(changed)) for changed, title, path in newest_first]
 
     def encounters(self) -> list[Listing]:
-        """Those in this folder and its `encounters`, then the bundled ones."""
+        """Those in this folder and its `encounters`, then the bundled ones, then an empty one for each rule set."""
         bundled = {path.resolve() for path in bundled_encounters().values()}
         nearby = sorted(path for pattern in ("*.toml", "encounters/*.toml") for path in Path().glob(pattern))
         own = [path for path in nearby if path.resolve() not in bundled and path.name not in _NOT_ENCOUNTERS]
-        return [_encounter_listing(path) for path in (*own, *sorted(bundled)) if path.is_file()]
+        files = [_encounter_listing(path) for path in (*own, *sorted(bundled)) if path.is_file()]
+        return files + [Listing(name, "An empty fight", name) for name in rule_set_names()]
 
     def preview(self, path: str) -> View:
-        file = Path(path)
-        table = Table.read(file) if is_save(file) else Table.start(read_encounter(file), dice="typed")
+        table = (
+            Table.read(path)
+            if is_save(Path(path))
+            else open_table(path, lambda _: None, dice="typed", always_save=False)[0]
+        )
         return LocalSeat(table).view()
 
     def complete(self, text: str) -> Completion:
@@ -96,7 +111,10 @@ class LocalLobby:
         return Completion(len(folder + slash), tuple(playable))
 
     def open(self, path: str, warn: Callable[[str], object]) -> Seat:
-        return LocalSeat(open_table(find_file(path), warn)[0])
+        return LocalSeat(open_table(path, warn)[0])
+
+    def workshop(self) -> Workshop:
+        return Workshop(DEFAULT_RULES)
 
 
 def _save_title(path: Path) -> str:

@@ -42,10 +42,14 @@ def saves_folder() -> Path:
     return platformdirs.user_data_path("affray") / "saves"
 
 
-def new_save_path(title: str, folder: Path | None = None) -> Path:
-    """An unused name that is safe to paste into a shell, whatever the title."""
+def slug(title: str) -> str:
+    """A file name that is safe to paste into a shell, whatever the title."""
     words = re.findall("[a-z0-9]+", " ".join(fold(word) for word in title.split()))
-    stem = f"{'-'.join(words)[:40].strip('-') or 'fight'}-{datetime.now():%Y%m%d-%H%M}"
+    return "-".join(words)[:40].strip("-") or "fight"
+
+
+def new_save_path(title: str, folder: Path | None = None) -> Path:
+    stem = f"{slug(title)}-{datetime.now():%Y%m%d-%H%M}"
     folder = folder or saves_folder()
     path, copy = folder / f"{stem}{SAVE_SUFFIX}", 1
     while os.path.lexists(path):

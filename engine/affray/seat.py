@@ -21,8 +21,8 @@ class Seat(Protocol):
 
     def complete(self, text: str) -> Completion: ...
 
-    def send(self, line: str, seen: int) -> None:
-        """Play a line that was made against view number `seen`, or raise AffrayError."""
+    def send(self, line: str, seen: int) -> str:
+        """Play a line that was made against view number `seen`, as `Table.do` does."""
 
     def leave(self) -> None: ...
 
@@ -49,10 +49,10 @@ class LocalSeat:
         head = self._history.head
         return complete(glance(self._history, head.fight), open_question(self._history, head), text)
 
-    def send(self, line: str, seen: int) -> None:
+    def send(self, line: str, seen: int) -> str:
         if seen != self._history.length:
             raise Refused("The fight has moved on since you saw it; look again, and resend")
-        self._table.do(line)
+        return self._table.do(line)
 
     def leave(self) -> None:
         self._table.close()

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 import secrets
 from collections.abc import Callable
 from datetime import UTC, datetime
@@ -15,6 +16,7 @@ from affray.commands.words import Words
 from affray.errors import Refused
 from affray.fight.dice import DICE_MODES, DiceMode
 from affray.fight.state import Encounter
+from affray.files import with_roster_read, write_party
 from affray.log import acting, codec
 from affray.log.file import SaveFile, read_save
 from affray.log.history import History
@@ -24,6 +26,7 @@ from affray.views.output import state_json
 from affray.views.viewer import Viewer
 
 StrPath = str | os.PathLike[str]
+_PARTY = re.compile("(?P<force>force )?party(?: (?P<file>[^:]+))?", re.IGNORECASE)
 
 
 class Table:
@@ -75,12 +78,16 @@ class Table:
     def path(self) -> Path | None:
         return self._file.path if self._file else None
 
-    def do(self, line: str) -> None:
-        """Play a command or an answer. If it raises AffrayError, nothing has changed."""
+    def do(self, line: str) -> str:
+        """Play a command or an answer, and return any news that is not in the log. On AffrayError, nothing changed."""
         if len(line) > limits.COMMAND_LENGTH:
             raise Refused(f"A command is limited to {limits.COMMAND_LENGTH:,} characters; shorten it")
-        if line := clean(line):
+        line = clean(line)
+        if party := _PARTY.fullmatch(line):
+            return write_party(self._history.head.fight, party["file"] or "", replace=bool(party["force"]))
+        if line:
             self._commit(self._record_of(line))
+        return ""
 
     def state(self, *, at: int | None = None, player: str | None = None) -> dict[str, Any]:
         """What `affray show --json` prints: now or after `at` actions, for the GM or a combatant's player."""
@@ -101,7 +108,9 @@ class Table:
         verb, _, rest = line.lower().partition(" ")
         moves = {"undo": history.undo, "redo": history.redo, "back": history.back, "cancel": history.cancel}
         if verb not in moves and verb != "dice":
-            return acting.answer(history, line) if history.head.asking else acting.begin(history, line)
+            if history.head.asking:
+                return acting.answer(history, line)
+            return acting.begin(history, with_roster_read(line, history.head.fight))
         words = Words(rest, TABLE_COMMANDS[verb][0])
         mode = words.choice("a way to roll", DICE_MODES) if verb == "dice" else None
         words.finish()

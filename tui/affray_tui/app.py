@@ -11,6 +11,8 @@ from textual.theme import Theme
 from affray import posix
 from affray.lobby import Lobby
 from affray.seat import Seat
+from affray.workshop import Workshop
+from affray_tui.builder import BuilderScreen
 from affray_tui.drawing.look import BACKGROUND, Look
 from affray_tui.drawing.screen import PaneScreen
 from affray_tui.driver import Driver
@@ -26,7 +28,12 @@ class AffrayApp(App[None]):
     ALLOW_SELECT = False
 
     def __init__(
-        self, lobby: Lobby, seat: Seat | None = None, notices: Sequence[str] = (), look: Look | None = None
+        self,
+        lobby: Lobby,
+        seat: Seat | None = None,
+        notices: Sequence[str] = (),
+        look: Look | None = None,
+        building: tuple[Workshop, str] | None = None,
     ) -> None:
         # Before Textual starts, since it takes NO_COLOR out of the environment.
         self.look = look or Look(Console(stderr=True).color_system)
@@ -37,14 +44,24 @@ class AffrayApp(App[None]):
         self.crash: BaseException | None = None
         self._lobby = lobby
         self._notices = notices
+        self._building = building
 
     def on_mount(self) -> None:
         if not self.is_headless:
             posix.on_terminate(asyncio.get_running_loop(), self.exit)
         if self.seat:
             self._sit(self.seat, self._notices)
+        elif self._building:
+            self.push_screen(BuilderScreen(self.look, *self._building, self._open, self.exit))
         else:
-            self.push_screen(HomeScreen(self.look, self._lobby, self._sit))
+            self.push_screen(HomeScreen(self.look, self._lobby, self._open, self._build))
+
+    def _build(self) -> None:
+        self.push_screen(BuilderScreen(self.look, self._lobby.workshop(), "", self._open, self.pop_screen))
+
+    def _open(self, path: str) -> None:
+        notices: list[str] = []
+        self._sit(self._lobby.open(path, notices.append), notices)
 
     def _sit(self, seat: Seat, notices: Sequence[str]) -> None:
         self.seat = seat

@@ -1,6 +1,6 @@
 """The home screen: resume a save, or open an encounter."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import partial
 
 from rich.cells import cell_len
@@ -8,7 +8,6 @@ from textual.geometry import Region, Size
 
 from affray.errors import AffrayError
 from affray.lobby import Lobby
-from affray.seat import Seat
 from affray.views.model import Listing, View
 from affray_tui.drawing.look import Look
 from affray_tui.drawing.row import Row, clipped, divider, heading, plain_paragraph, window
@@ -19,17 +18,28 @@ from affray_tui.fight.order import OrderList
 
 
 class HomeScreen(PaneScreen):
-    def __init__(self, look: Look, lobby: Lobby, sit: Callable[[Seat, Sequence[str]], object]) -> None:
+    def __init__(self, look: Look, lobby: Lobby, play: Callable[[str], object], build: Callable[[], object]) -> None:
         super().__init__(look, "header", "saves", "encounters", "divider", "preview", "bottom")
         self._lobby = lobby
-        self._sit = sit
-        self._saves = lobby.saves()
-        self._listings = [*self._saves, *lobby.encounters()]
+        self._play = play
+        self._build = build
+        self._list_files()
         self._marked = 0
         self._tops = {"saves": 0, "encounters": 0}
-        self._previews: dict[str, View | str] = {}
+        self._away = False
         self._editor = Editor(lobby.complete)
         self._error = ""
+
+    def _list_files(self) -> None:
+        self._saves = self._lobby.saves()
+        self._listings = [*self._saves, *self._lobby.encounters()]
+        self._previews: dict[str, View | str] = {}
+
+    def on_screen_resume(self) -> None:
+        """The builder may have written a file."""
+        if self._away:
+            self._list_files()
+        self._away = False
 
     def press(self, key: str) -> None:
         self._error = ""
@@ -46,6 +56,9 @@ class HomeScreen(PaneScreen):
             self._open(self._listings[self._marked].path)
         elif key in ("o", ":"):
             self._editor.open()
+        elif key == "n":
+            self._away = True
+            self._build()
         elif key in ("q", "ctrl+c"):
             self.app.exit()
 
@@ -68,9 +81,8 @@ class HomeScreen(PaneScreen):
         self._editor.active = self._editor.active and bool(path)
         if not path or not self.is_current:
             return
-        notices: list[str] = []
         try:
-            self._sit(self._lobby.open(path, notices.append), notices)
+            self._play(path)
         except AffrayError as error:
             self._error = str(error)
 
@@ -116,6 +128,8 @@ class HomeScreen(PaneScreen):
         if isinstance(view, str):
             return [heading(listing.title, width), *plain_paragraph(view, width, "error")]
         rows = [heading(view.title, width, view.rules)]
+        if not view.combatants and self._marked >= len(self._saves):
+            return rows + plain_paragraph("Starts at once. Press + to bring people in as you go.", width)
         if self._marked < len(self._saves):
             rows += plain_paragraph(_progress(view), width)
         order = OrderList().rows(view, None, width, min(len(view.combatants) + 1, height // 2))
@@ -136,7 +150,12 @@ class HomeScreen(PaneScreen):
         if self._editor.active:
             return [*(error or [completion_row(self._editor, width)]), self._editor.row("File:", width)]
         keys = Row(" ", fill="bar").add_key("↑↓", "choose")
-        for shown, key, label in (("Enter", "enter", "play"), ("o", "o", "open a file"), ("q", "q", "quit")):
+        for shown, key, label in (
+            ("Enter", "enter", "play"),
+            ("n", "n", "build an encounter"),
+            ("o", "o", "open a file"),
+            ("q", "q", "quit"),
+        ):
             keys.add("  ").add_key(shown, label, partial(self.press, key))
         return [*error, keys]
 

@@ -4,8 +4,9 @@ import argparse
 from collections.abc import Sequence
 from importlib.metadata import version
 
-from affray.cli import check, run, show
+from affray.cli import check, new, run, show
 from affray.fight.dice import DICE_MODES
+from affray.rules import DEFAULT_RULES
 from affray.text import clean, closest, shown
 
 _EXAMPLES = """\
@@ -37,7 +38,11 @@ def parse_arguments(argv: Sequence[str]) -> argparse.Namespace:
         return added
 
     running = command("run", "play an encounter, or resume a save", run.run)
-    running.add_argument("file", metavar="FILE", help="an encounter, a bundled encounter's name, or a save")
+    running.add_argument(
+        "file",
+        metavar="FILE",
+        help="an encounter, a bundled encounter's name, a save, or a rule set's name for an empty fight",
+    )
     running.add_argument("--save", metavar="PATH", help="a new file, or a folder, to save in")
     running.add_argument("--seed", type=int, metavar="N", help="make the app's dice repeatable")
     running.add_argument("--dice", choices=DICE_MODES, help="who rolls: the app, the table, or the table for heroes")
@@ -53,6 +58,15 @@ def parse_arguments(argv: Sequence[str]) -> argparse.Namespace:
     checking = command("check", "find the mistakes in encounters and saves", check.check)
     checking.add_argument("files", metavar="FILE", nargs="+")
     checking.add_argument("--json", action="store_true", help="print what each file was read as, one a line")
+
+    building = command("new", "build characters and an encounter", new.new)
+    building.add_argument("file", metavar="FILE", nargs="?", help="the file to write")
+    building.add_argument("--rules", default=DEFAULT_RULES, metavar="NAME", help="the rule set")
+    building.add_argument("--heroes", type=int, default=0, metavar="N", help="write N random heroes, with no screen")
+    building.add_argument("--foes", type=int, default=0, metavar="N", help="write N random foes, with no screen")
+    building.add_argument("--seed", type=int, metavar="N", help="make the random characters repeatable")
+    building.add_argument("--force", action="store_true", help="replace FILE if it exists")
+
     if argv and not argv[0].startswith("-") and argv[0] not in commands.choices:
         meant = closest(argv[0], commands.choices) or f"run {clean(argv[0])}"
         parser.error(f"{shown(argv[0])} is no command; did you mean `affray {meant}`?")

@@ -49,6 +49,7 @@ def _encounter_json(encounter: Encounter) -> dict[str, Any]:
         "rules": encounter.rules,
         "notes": encounter.notes,
         "house_rules": encounter.house_rules,
+        "map": encounter.map,
         "combatants": [
             {key: getattr(one, key) for key in COMBATANT_KEYS}
             | {"conditions": to_builtins(one.conditions)}

@@ -10,48 +10,52 @@ from affray.cli.printing import warn
 from affray.cli.script import play_script, read_script
 from affray.errors import AffrayError
 from affray.lobby import LocalLobby, open_table
-from affray.paths import find_file
 from affray.seat import LocalSeat
 from affray.text import clean
+from affray.workshop import Workshop
 
 
 def home(_: Namespace) -> int:
-    _require_terminal()
-    return _full_screen(None, [])
+    require_terminal()
+    return full_screen(None, [])
 
 
 def run(arguments: Namespace) -> int:
     scripted = arguments.script is not None
     if arguments.json and not scripted:
         arguments.usage_error("--json goes with --script; `affray show SAVE --json` prints a save's state")
-    path = find_file(arguments.file)
     script = read_script(arguments.script) if scripted else []
     if not scripted:
-        _require_terminal()
+        require_terminal()
     notices: list[str] = []
     save = None if arguments.save is None else Path(arguments.save)
     if save and arguments.save.endswith(os.sep):
         save.mkdir(parents=True, exist_ok=True)
     table, resumed = open_table(
-        path, warn if scripted else notices.append, save, arguments.seed, arguments.dice, always_save=not scripted
+        arguments.file,
+        warn if scripted else notices.append,
+        save,
+        arguments.seed,
+        arguments.dice,
+        always_save=not scripted,
     )
     with table:
         if scripted:
             play_script(table, script, as_json=arguments.json, resumed=resumed)
             return 0
-        return _full_screen(LocalSeat(table), notices)
+        return full_screen(LocalSeat(table), notices)
 
 
-def _require_terminal() -> None:
+def require_terminal() -> None:
     # With no terminal, Textual would spin for ever, waiting for a key.
     if not all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout, sys.stderr)):
         raise AffrayError("The full-screen app needs a terminal. Use `affray run FILE --script -`, or `ssh -t`")
 
 
-def _full_screen(seat: LocalSeat | None, notices: list[str]) -> int:
+def full_screen(seat: LocalSeat | None, notices: list[str], building: tuple[Workshop, str] | None = None) -> int:
     from affray_tui.app import AffrayApp
 
-    app = AffrayApp(LocalLobby(), seat, notices)
+    app = AffrayApp(LocalLobby(), seat, notices, building=building)
     app.run()
     if app.crash is not None:
         raise app.crash

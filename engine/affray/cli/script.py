@@ -39,9 +39,11 @@ def play_script(table: Table, lines: list[str], as_json: bool, resumed: bool) ->
     for number, line in enumerate(lines, 1):
         before = history.head
         try:
-            table.do(_without_comment(line))
+            news = table.do(_without_comment(line))
         except AffrayError as error:
             raise AffrayError(f"line {number}: {error}") from None
+        if news and not as_json:
+            print_lines([f"     {news}"])
         if not as_json and history.head is not before:
             print_lines(_narration(viewer, before, history.head))
     if as_json:

@@ -27,8 +27,10 @@ class Command(Struct, frozen=True):
     """Its name beside the key."""
     prompts: Literal["", "text", "target"] = ""
     """Its key opens the command line instead of playing it: with the verb, or also the shown combatant's name."""
-    offered: Callable[[Play[Any]], bool] | None = None
-    """Whether its key is worth showing now. The key works either way."""
+    asks: Callable[[Play[Any]], bool] | None = None
+    """Whether it would now ask a question of its own, which its key prefers to a prompt."""
+    offered: Callable[[Play[Any]], bool | str] | None = None
+    """Whether its key is worth showing now, or the label to show it with. The key works either way."""
     needs_up: bool = True
     """Whether whoever does it must be up."""
 

@@ -12,7 +12,7 @@ from affray.encounter.values import Wrong
 from affray.errors import Refused
 from affray.fight import conditions
 from affray.fight.play import Fighter, Play
-from affray.fight.state import Condition
+from affray.fight.state import Condition, Until
 from affray.text import begins, fold, hint, listing, shown
 
 _COMMON = ("prone", "stunned", "blinded", "bleeding", "frightened", "poisoned", "blessed")
@@ -24,6 +24,8 @@ def timed(play: Play[Any], written: Written, known: Mapping[str, Fighter[Any]]) 
         return replace(written.condition, until=conditions.for_rounds(play.fight, written.rounds))
     if written.whose_turn is None:
         return written.condition
+    if written.whose_turn.lower() in ("round", "the round", "this round"):
+        return replace(written.condition, until=Until(max(play.fight.round, 1)))
     whose = known.get(written.whose_turn.lower()) or Words(written.whose_turn).only_fighter(play)
     until = conditions.to_turn(play.fight, whose.id, written.edge, not_this_one=written.not_this_one)
     return replace(written.condition, until=until)
@@ -34,11 +36,11 @@ def _condition(play: Play[Any], words: Words) -> None:
     if not words:
         raise words.refusal("Name the condition")
     try:
-        written = read_condition(words.rest(), play.rules.roll_kinds)
+        written = read_condition(words.rest(unquote=False), play.rules.roll_kinds)
     except Wrong as wrong:
         raise Refused(f"The condition {wrong}") from None
     for fighter in fighters:
-        conditions.give(fighter, timed(play, written, {"their": fighter}))
+        conditions.give(fighter, timed(play, written, {"their": fighter, "next": fighter}))
 
 
 def _clear(play: Play[Any], words: Words) -> None:

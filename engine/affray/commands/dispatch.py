@@ -5,7 +5,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from affray.commands import conditions, gm, overrule, roster, turn
+from affray.commands import arrivals, conditions, gm, mapping, movement, overrule, roster, turn
 from affray.commands.command import Command
 from affray.commands.words import QUOTED, Words
 from affray.errors import Refused
@@ -24,6 +24,7 @@ TABLE_COMMANDS = {
     "back": ("back", "Take back only the latest answer"),
     "cancel": ("cancel", "Drop an unfinished action"),
     "dice": ("dice auto|typed|heroes", "Who rolls: the app, the table, or the table for heroes only"),
+    "party": ("party [FILE]", "Write the heroes as they now are, for the next encounter to include"),
     "force": ("force COMMAND", "Play a command or an answer that a rule refuses"),
 }
 """Usage and summary of the commands that are no action of their own."""
@@ -43,16 +44,11 @@ class Parsed(Struct, frozen=True):
 def commands_of(rules: RuleSet[Any]) -> dict[str, Command]:
     """By verb, with a turn's own commands first and in the order of their steps."""
     if rules not in _TABLES:
-        acts = sorted((turn.MOVE, turn.PREP, *rules.commands), key=lambda one: STEPS.index(one.step or "done"))
-        everything = (
-            *acts,
-            *conditions.COMMANDS,
-            turn.NEXT,
-            turn.ROLL,
-            *gm.COMMANDS,
-            *roster.COMMANDS,
-            *overrule.COMMANDS,
+        acts = sorted(
+            (movement.MOVE, turn.PREP, *rules.commands, turn.TRY), key=lambda one: STEPS.index(one.step or "done")
         )
+        gms = (*gm.COMMANDS, *roster.COMMANDS, *mapping.COMMANDS, *overrule.COMMANDS)
+        everything = (*acts, *conditions.COMMANDS, arrivals.ADD, turn.NEXT, turn.ROLL, *gms)
         _TABLES[rules] = {command.verb: command for command in everything}
     return _TABLES[rules]
 
@@ -85,6 +81,8 @@ def run_line(play: Play[Any], line: str) -> None:
         if not command.acted:
             raise Refused(f"No combatant does `{command.verb}`; leave out the name and the colon")
         play.out_of_turn = Words(parsed.actor, f"NAME: {command.usage}").only_fighter(play).id
+    if command.acted:
+        play.acting = play.actor.id
     if command.acted and command.needs_up:
         play.require(play.actor.state == "up", f"{play.actor.name} is {play.actor.state} and cannot act")
     if command.step:

@@ -1,5 +1,7 @@
 """The GM's commands for harm, healing and the course of the fight."""
 
+from collections import Counter
+from functools import partial
 from typing import Any
 
 from affray.commands.command import Command, names
@@ -55,9 +57,15 @@ def _revive(play: Play[Any], words: Words) -> None:
             play.tell("T3", fighter, " is back in the fight", tone="good")
 
 
+def _leave(reason: str, play: Play[Any], words: Words) -> None:
+    _put_out(play, _named(play, words) if words else [play.actor], reason)
+
+
 def _out(play: Play[Any], words: Words) -> None:
-    fighters = words.fighters(play)
-    reason = words.rest()
+    _put_out(play, words.fighters(play), words.rest())
+
+
+def _put_out(play: Play[Any], fighters: list[Fighter[Any]], reason: str) -> None:
     # Of a group that flees, the fallen stay where they lie.
     for fighter in [one for one in fighters if one.state in ("up", "out")] or fighters:
         fighter.become("out", reason)
@@ -85,12 +93,39 @@ def _note(play: Play[Any], words: Words) -> None:
     play.tell("", f"GM's note: {words.rest()}", tone="note", secret=True)
 
 
+def _say(play: Play[Any], words: Words) -> None:
+    if not words:
+        raise words.refusal("Say what to tell the table")
+    play.tell("", words.rest(), tone="note")
+
+
 def _end(play: Play[Any], words: Words) -> None:
     words.finish()
     if play.fight.ended:
         raise Refused("The fight has ended already; `force next` takes it up again")
     play.emit(Ended(True))
     play.tell("T4", f"The fight ends in round {play.fight.round}", tone="round")
+    for fighter in play.everyone():
+        if fighter.combatant.hero:
+            _sum_up(fighter)
+    fates = Counter((one.combatant.side, _fate(one)) for one in play.everyone() if not one.combatant.hero)
+    for side in dict.fromkeys(side for side, _ in fates):
+        tally = ", ".join(f"{count} {fate}" for (whose, fate), count in fates.items() if whose == side)
+        play.tell("T4", side.capitalize(), result=tally, secret=True)
+
+
+def _fate(fighter: Fighter[Any]) -> str:
+    return {"down": "unconscious"}.get(fighter.state) or fighter.combatant.reason or fighter.state
+
+
+def _sum_up(hero: Fighter[Any]) -> None:
+    play = hero.play
+    now, then = (
+        play.rules.draw_sheet(one.sheet, play.fight.house_rules) for one in (hero, play.fight.arrivals[hero.id])
+    )
+    changed = [key for key, value in now.fields.items() if value != then.fields.get(key) and then.max_health]
+    facts = (f"health {now.health} of {now.max_health}", now.summary, f"changed: {', '.join(changed)}" * bool(changed))
+    play.tell("T4", hero, f" is {_fate(hero)}", working="; ".join(filter(None, facts)))
 
 
 COMMANDS = (
@@ -98,9 +133,21 @@ COMMANDS = (
     Command("heal NAMES N", "Heal them", _heal, (names,)),
     Command("kill NAMES", "Kill them outright", _kill, (names,)),
     Command("out NAMES [REASON]", "They flee, surrender or are away", _out, (names, ("fled", "surrendered", "absent"))),
+    Command("flee [NAMES]", "They run, or else whoever has the turn does", partial(_leave, "fled"), (names,)),
+    Command("surrender [NAMES]", "They give up", partial(_leave, "surrendered"), (names,)),
     Command("revive NAMES", "Bring back the down, the dead or the out", _revive, (names,)),
     Command("rest [NAMES]", "Restore the living to their rested selves", _rest, (names,)),
     Command("scene", "Start a new scene, which renews what works once a scene", _scene),
     Command("note TEXT", "Log a note that only the GM sees", _note),
-    Command("end", "End the fight", _end),
+    Command("say TEXT", "Log a note that everyone sees", _say),
+    Command(
+        "end",
+        "End the fight, and sum it up",
+        _end,
+        key="E",
+        label="end the fight",
+        offered=lambda play: (
+            not play.fight.ended and len(play.fight.sides_up()) < 2 <= len({one.side for one in play.fight.combatants})
+        ),
+    ),
 )

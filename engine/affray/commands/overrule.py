@@ -4,9 +4,9 @@ import copy
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-import tomli
 from msgspec.structs import asdict, replace
 
+from affray.commands.arrivals import literal
 from affray.commands.command import Command, names
 from affray.commands.words import Words
 from affray.encounter.keys import COMBATANT_KEYS
@@ -33,13 +33,13 @@ def _set(play: Play[Any], words: Words) -> None:
     first, *inner = words.word("which value to set").lower().split(".")
     path = [canonical_key(first), *inner]
     words.take(["=", "to"])
-    if not words:
-        raise words.refusal("Say the new value")
     typed = words.rest()
+    if not typed:
+        raise words.refusal("Say the new value; `none` takes something away")
     for fighter in fighters:
         try:
             if len(path) == 1 and path[0] in _SHARED_KEYS:
-                _set_shared(fighter, path[0], typed)
+                set_shared(fighter, path[0], typed)
             else:
                 _set_on_sheet(fighter, path, typed)
         except Mistakes as mistakes:
@@ -63,7 +63,7 @@ def _set_in_fight(play: Play[Any], key: str, words: Words) -> None:
     words.finish()
 
 
-def _set_shared(fighter: Fighter[Any], key: str, typed: str) -> None:
+def set_shared(fighter: Fighter[Any], key: str, typed: str) -> None:
     play, value = fighter.play, _read(key, _SHARED_KEYS[key], typed)
     if key == "name" and any(fold(one.name) == fold(value) and one.id != fighter.id for one in play.everyone()):
         raise Refused(f"Someone is already called {shown(value)}; choose another name")
@@ -90,7 +90,7 @@ def _set_on_sheet(fighter: Fighter[Any], path: list[str], typed: str) -> None:
     for depth, key in enumerate(path):
         key = path[depth] = next((known for known in table if fold(known) == fold(key)), key)
         if depth == len(path) - 1:
-            table[key] = _literal(typed)
+            table[key] = literal(typed) if typed[0] in "{[" else typed
         elif isinstance(table.get(key), dict):
             table = table[key]
         else:
@@ -101,15 +101,6 @@ def _set_on_sheet(fighter: Fighter[Any], path: list[str], typed: str) -> None:
     working = _change(".".join(path), _at(before, path), _at(rules.write_sheet(sheet), path))
     fighter.play.tell("T7", "The GM changes ", fighter, working=working, tone="note", secret=True)
     rules.settle(fighter, old_sheet)
-
-
-def _literal(typed: str) -> object:
-    if not typed.startswith(("{", "[")):
-        return typed
-    try:
-        return tomli.loads(f"value = {typed}")["value"]
-    except (ValueError, RecursionError):
-        raise Refused('That is not a table or a list as TOML writes one, such as { name = "Axe" }') from None
 
 
 def _at(table: Any, path: list[str]) -> object:

@@ -1,65 +1,23 @@
 """The GM's commands for who is in the fight, and in what order."""
 
-import re
 from functools import partial
 from typing import Any
 
 from msgspec.structs import replace
 
-from affray import limits
 from affray.commands.command import Command, names
+from affray.commands.overrule import set_shared
+from affray.commands.targets import plain_options
 from affray.commands.words import Words, quoted
 from affray.errors import Refused
 from affray.fight.conditions import reschedule
-from affray.fight.events import Joined, Ordered
+from affray.fight.events import Ordered, Waiting
 from affray.fight.play import Fighter, Play
-from affray.fight.state import Combatant, Fight, Until
-from affray.fight.turns import pass_turn, place_newcomer
-from affray.text import begins, fold, hint, listing, shown
+from affray.fight.state import Until
+from affray.fight.turns import cut_in, move_in_order, pass_turn, roll_again
+from affray.text import listing
 
 _PLACES = ("first", "last", "before", "after")
-
-
-def _add(play: Play[Any], words: Words) -> None:
-    asked = re.fullmatch(r"(.+?)(?: [x×] ?([0-9]{1,9}))?", words.rest(), re.IGNORECASE)
-    if asked is None:
-        raise words.refusal("Say whom to add more of")
-    model, count = _model(play.fight, asked[1]), int(asked[2] or 1)
-    room = limits.COMBATANTS - len(play.fight.order)
-    if count < 1:
-        raise Refused("Add 1 or more")
-    if count > room:
-        raise Refused(f"A fight holds at most {limits.COMBATANTS} combatants; there is room for {room} more")
-    first = _highest_number(play.fight, model.kind) + 1
-    for number in range(first, first + count):
-        play.emit(Joined(replace(model, name=f"{model.kind} {number}", at=None, hidden=False)))
-        newcomer = Fighter(play, len(play.fight.combatants) - 1)
-        play.tell("T5", newcomer, " joins the fight")
-        place_newcomer(newcomer)
-    if play.fight.turn is None:
-        pass_turn(play)
-
-
-def _model(fight: Fight, typed: str) -> Combatant:
-    """Whom to copy: a kind or one of its members, as they arrived, even if all have since been removed."""
-    kinds = {arrival.kind: arrival for arrival in reversed(fight.arrivals)}
-    members = {now.name: arrival for now, arrival in zip(fight.combatants, fight.arrivals, strict=True)}
-    for name, arrival in (*kinds.items(), *members.items()):
-        if fold(name) == fold(typed):
-            return arrival
-    fits = [kind for kind in kinds if begins(kind, typed)]
-    if len(fits) == 1:
-        return kinds[fits[0]]
-    if fits:
-        raise Refused(f"{shown(typed)} fits several; say {listing(fits)}")
-    raise Refused(f"There is no {shown(typed)} in this fight to add more of; {hint(typed, kinds)}")
-
-
-def _highest_number(fight: Fight, kind: str) -> int:
-    """Counts the removed and the renamed too, so that no number is used twice."""
-    numbered = re.compile(rf"{re.escape(fold(kind))}([0-9]+)")
-    matches = (numbered.fullmatch(fold(one.name)) for one in (*fight.combatants, *fight.arrivals))
-    return max((int(match[1]) for match in matches if match), default=1)
 
 
 def _remove(play: Play[Any], words: Words) -> None:
@@ -85,21 +43,92 @@ def _handed_on(order: tuple[int, ...], gone: set[int], until: Until) -> Until:
 def _order(play: Play[Any], words: Words) -> None:
     mover = words.fighter(play)
     where = words.choice("a place", _PLACES)
-    order = [who for who in play.fight.order if who != mover.id]
-    place = 0 if where == "first" else len(order)
+    others = [one for one in play.everyone() if one.id != mover.id]
     if where in ("before", "after"):
         other = words.fighter(play)
         if other.id == mover.id:
             raise Refused(f"Name someone else for {mover.name} to go {where}")
-        place = order.index(other.id) + (where == "after")
         play.tell("T2", mover, f" now goes {where} ", other)
+        move_in_order(mover, other.id, after=where == "after")
     else:
         play.tell("T2", mover, f" now goes {where}")
+        if others:
+            move_in_order(mover, others[-(where == "last")].id, after=where == "last")
     words.finish()
-    if order:
-        # Taking a neighbor's score keeps the order sorted, which placing a late arrival relies on.
-        mover.update(initiative=play.fight.combatants[order[max(place - 1, 0)]].initiative)
-    play.emit(Ordered((*order[:place], mover.id, *order[place:])))
+
+
+def _initiative(play: Play[Any], words: Words) -> None:
+    group = words.fighters(play)
+    words.finish()
+    play.require(play.house_rule("initiative") == "rules", "This fight keeps a listed order; `order` moves someone")
+    roll_again(play, group)
+    for fighter in group:
+        play.tell("T5", fighter, " takes a new place in the order")
+
+
+def _hold(play: Play[Any], words: Words) -> None:
+    words.finish()
+    if play.out_of_turn is not None:
+        raise Refused("Only whoever has the turn can hold it")
+    who = play.actor
+    play.require(play.fight.step == "move", f"{who.name} has begun their turn")
+    who.update(holding=True)
+    play.tell("T2", who, " holds their turn")
+    pass_turn(play)
+
+
+def _step_in(play: Play[Any], words: Words) -> None:
+    if not words and not _holding(play):
+        raise Refused("Nobody is holding a turn; `hold` passes one up for later")
+    who = words.only_fighter(play) if words else _ask_who_steps_in(play)
+    if not who.combatant.holding or who.state != "up":
+        raise Refused(f"{who.name} is not holding a turn; `NAME: COMMAND` acts out of turn")
+    current = play.fight.turn
+    at_once = current is None or play.fight.step == "move"
+    play.tell("T2", who, " steps in" if at_once else " steps in, and goes next")
+    if current is not None:
+        move_in_order(who, current, after=not at_once)
+    if at_once:
+        cut_in(who)
+    else:
+        who.update(holding=False)
+        play.emit(Waiting(who.id))
+
+
+def _holding(play: Play[Any]) -> list[Fighter[Any]]:
+    return [one for one in play.everyone() if one.combatant.holding and one.state == "up"]
+
+
+def _ask_who_steps_in(play: Play[Any]) -> Fighter[Any]:
+    holding = _holding(play)
+    return holding[0].choose("T2", "Who steps in?", plain_options(holding))
+
+
+def _rename(play: Play[Any], words: Words) -> None:
+    who = words.fighter(play)
+    words.take(["to"])
+    set_shared(who, "name", words.rest() or words.word("the new name"))
+
+
+def _side(play: Play[Any], words: Words) -> None:
+    fighters = words.fighters(play)
+    side = words.rest() or words.word("which side")
+    for fighter in fighters:
+        set_shared(fighter, "side", side)
+        play.tell("T7", fighter, f" now fights for {fighter.combatant.side}", tone="note")
+
+
+def _auto(play: Play[Any], words: Words) -> None:
+    fighters = words.fighters(play) if words else [one for one in play.everyone() if not one.combatant.hero]
+    said = words.take(("on", "off"))
+    words.finish(("on", "off"))
+    if not fighters:
+        raise Refused("Everyone here is a hero; name those who should answer for themselves")
+    on = said == "on" if said else not all(one.combatant.auto for one in fighters)
+    for fighter in fighters:
+        fighter.update(auto=on)
+    who = listing((one.name for one in fighters), "and", 4)
+    play.tell("T7", f"The app {'now answers' if on else 'no longer answers'} for {who}", tone="note", secret=True)
 
 
 def _hide(play: Play[Any], words: Words) -> None:
@@ -119,12 +148,36 @@ def _reveal(play: Play[Any], words: Words) -> None:
         play.tell("T7", fighter, " is revealed")
 
 
-def _kinds(play: Play[Any]) -> list[str]:
-    return list(dict.fromkeys(quoted(arrival.kind) for arrival in play.fight.arrivals))
-
-
 COMMANDS = (
-    Command("add NAME [xN]", "Bring in fresh ones of a kind that is in the fight", _add, (_kinds, ("x2", "x3", "x4"))),
+    Command(
+        "hold", "Pass the turn up, to step in later", _hold, acted=True, key="h", label="hold", offered=lambda _: False
+    ),
+    Command(
+        "stepin [NAME]",
+        "Take a held turn: now, or next if this one has begun",
+        _step_in,
+        (lambda play: [quoted(one.name) for one in _holding(play)],),
+        key="H",
+        label="step in",
+        offered=lambda play: bool(_holding(play)),
+    ),
+    Command("initiative NAMES", "Roll once for them all, and move them in the order", _initiative, (names,)),
+    Command("rename NAME NEW", "Give them another name", _rename, (names, ())),
+    Command(
+        "side NAMES SIDE",
+        "Have them change sides",
+        _side,
+        (names, lambda play: sorted({quoted(one.side) for one in play.fight.combatants})),
+    ),
+    Command(
+        "auto [NAMES] [on|off]",
+        "Have the app roll for them and answer what is done to them; alone, for all but heroes",
+        _auto,
+        (names, ("on", "off")),
+        key="A",
+        label="auto",
+        offered=lambda _: False,
+    ),
     Command("remove NAMES", "Take them out of the order", _remove, (names,)),
     Command("order NAME first|last|before NAME|after NAME", "Move them in the order", _order, (names, _PLACES, names)),
     Command("hide NAMES", "Keep them out of the players' view", _hide, (names,)),

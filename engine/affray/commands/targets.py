@@ -3,7 +3,10 @@
 from collections.abc import Iterable
 from typing import TypeVar
 
+from msgspec.structs import replace
+
 from affray.commands.words import Words
+from affray.fight.places import ANY_DISTANCE, out_of_reach, require_reach
 from affray.fight.play import Fighter
 from affray.fight.questions import Option
 
@@ -11,30 +14,50 @@ S = TypeVar("S")
 T = TypeVar("T")
 
 
-def pick_target(actor: Fighter[S], words: Words, rule: str, verb: str, *, helping: bool = False) -> Fighter[S]:
+def pick_target(
+    actor: Fighter[S], words: Words, rule: str, verb: str, *, helping: bool = False, reach: int = 1
+) -> Fighter[S]:
     """The combatant named next. If no words are left, it asks, with enemies first, or when `helping` allies."""
     if words:
-        return words.fighter(actor.play)
-    targets = patients(actor) if helping else opponents(actor)
-    options = target_options(actor, ((one, one) for one in targets), helping=helping)
-    return actor.choose(rule, f"Whom does {actor.name} {verb}?", options)
+        target = words.fighter(actor.play)
+    else:
+        targets = patients(actor, reach) if helping else opponents(actor, reach)
+        options = target_options(actor, ((one, one) for one in targets), helping=helping, reach=reach)
+        target = actor.choose(rule, f"Whom does {actor.name} {verb}?", options)
+    require_reach(actor, target, reach)
+    return target
 
 
-def opponents(actor: Fighter[S]) -> list[Fighter[S]]:
-    """Everyone else who is there to be hit: enemies who are up first, and the hidden after the seen."""
+def opponents(actor: Fighter[S], reach: int = ANY_DISTANCE) -> list[Fighter[S]]:
+    """Everyone else who is there to be hit: enemies who are up and in reach first, and the hidden after the seen."""
     others = [one for one in actor.play.everyone() if one.id != actor.id and one.state in ("up", "down")]
-    return sorted(others, key=lambda one: (one.is_ally_of(actor), one.state != "up", one.combatant.hidden, one.id))
+
+    def rank(one: Fighter[S]) -> tuple[bool, bool, bool, bool, int]:
+        return (
+            one.is_ally_of(actor),
+            one.state != "up",
+            bool(out_of_reach(actor, one, reach)),
+            one.combatant.hidden,
+            one.id,
+        )
+
+    return sorted(others, key=rank)
 
 
-def patients(actor: Fighter[S]) -> list[Fighter[S]]:
+def patients(actor: Fighter[S], reach: int = 1) -> list[Fighter[S]]:
     """The living: allies first, and of them the worst hurt."""
     play = actor.play
 
-    def need(one: Fighter[S]) -> tuple[bool, bool, float]:
+    def need(one: Fighter[S]) -> tuple[bool, bool, bool, float]:
         if not one.is_ally_of(actor):
-            return True, False, 0
+            return True, False, False, 0
         sheet = play.rules.draw_sheet(one.sheet, play.fight.house_rules)
-        return False, one.state != "down", sheet.health / max(sheet.max_health, 1)
+        return (
+            False,
+            bool(out_of_reach(actor, one, reach)),
+            one.state != "down",
+            sheet.health / max(sheet.max_health, 1),
+        )
 
     return sorted((one for one in play.everyone() if one.state != "dead"), key=need)
 
@@ -44,6 +67,7 @@ def target_options(
     targets: Iterable[tuple[Fighter[S], T]],
     *,
     helping: bool = False,
+    reach: int = ANY_DISTANCE,
     word: str = "",
     group: str = "",
 ) -> list[Option[T]]:
@@ -60,7 +84,7 @@ def target_options(
                 value,
                 label=target.name,
                 key=keys.get(target.name, ""),
-                warning=warning(actor, target),
+                warning=", ".join(filter(None, (warning(actor, target), out_of_reach(actor, target, reach)))),
                 group=group,
                 aliases=(spelling,),
                 about=target.id,
@@ -70,12 +94,18 @@ def target_options(
     return options if group else with_a_way_out(options)
 
 
+def plain_options(fighters: list[Fighter[S]]) -> list[Option[Fighter[S]]]:
+    """For a question about who acts, where nobody is friend or foe."""
+    options = target_options(fighters[0], ((one, one) for one in fighters), helping=True)
+    return [replace(option, warning="") for option in options]
+
+
 def with_a_way_out(options: list[Option[T]]) -> list[Option[T]]:
     """If even the first target comes with a warning, Enter pressed from habit should choose nobody."""
     if not options or not options[0].warning or not options[0].is_target:
         return options
     # The table takes `cancel` itself, so no rule ever sees this value.
-    return [Option("cancel", options[0].value, "Nobody", "x"), *options]
+    return [Option("cancel", options[0].value, "Nobody"), *options]
 
 
 def _digit_keys(names: list[str]) -> dict[str, str]:

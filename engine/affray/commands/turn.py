@@ -1,4 +1,4 @@
-"""What anyone can do under any rule set: move, prep, roll, and end the turn."""
+"""What anyone can do under any rule set: prep, improvise, roll, and end the turn."""
 
 import re
 from typing import Any
@@ -12,11 +12,6 @@ from affray.fight.notation import read_notation
 from affray.fight.play import Play
 from affray.fight.turns import pass_turn, require_someone_up
 from affray.text import number
-
-
-def _move(play: Play[Any], words: Words) -> None:
-    note = words.rest()
-    play.tell("T1", play.actor, f" moves: {note}" if note else " moves")
 
 
 def _prep(play: Play[Any], words: Words) -> None:
@@ -33,8 +28,19 @@ def _next(play: Play[Any], words: Words) -> None:
     pass_turn(play)
 
 
+def _try(play: Play[Any], words: Words) -> None:
+    described, colon, how = words.text().rpartition(":")
+    described, how = (described, how) if colon else (how, "")
+    if not described.strip():
+        raise words.refusal("Say what they try")
+    play.tell("T7", play.actor, f" tries: {described.strip()}")
+    if check := next((command for command in play.rules.commands if command.verb == "check"), None):
+        check.run(play, Words(how.strip(), check.usage))
+
+
 def _roll(play: Play[Any], words: Words) -> None:
-    typed = words.rest()
+    # What follows the dice, such as `fire damage`, says what they are for.
+    typed, _, label = re.sub(r" (?=[^\W\d]{2})(?!k[hl]|d[hl])", "\n", words.rest(), count=1).partition("\n")
     if not re.search("d", typed, re.IGNORECASE):
         raise Refused("No dice are being asked for. `roll 3d6+2` rolls freely, and `dice typed` makes the app ask")
     try:
@@ -43,7 +49,7 @@ def _roll(play: Play[Any], words: Words) -> None:
         raise Refused(f"The roll {wrong}") from None
     who = play.actor
     total, working = notation.read(who.roll("", f"{who.name} rolls {notation.text}", *notation.dice))
-    play.tell("", who, f" rolls {notation.text}", working=working, result=f"total {number(total)}")
+    play.tell("", who, f" rolls {notation.text} {label}".rstrip(), working=working, result=f"total {number(total)}")
 
 
 ROLL = Command(
@@ -54,6 +60,14 @@ ROLL = Command(
     acted=True,
     needs_up=False,
 )
-MOVE = Command("move [TEXT]", "Move, and note where", _move, (), True, "move", "m", "move", prompts="text")
+TRY = Command(
+    "try TEXT [: CHECK]",
+    "Something else: describe it, then give what `check` takes after a colon, or be asked",
+    _try,
+    acted=True,
+    key="i",
+    label="improvise",
+    prompts="text",
+)
 PREP = Command("prep [TEXT]", "Do something small", _prep, (), True, "prep", "p", "prep", prompts="text")
-NEXT = Command("next", "End the turn", _next, key="n", label="next turn", offered=lambda play: not play.fight.ended)
+NEXT = Command("next", "End the turn", _next, key="n", label="next", offered=lambda play: not play.fight.ended)

@@ -35,6 +35,14 @@ class Words:
             raise self.refusal(f"Say {what}")
         return _unquoted(self._left.pop(0)[0])
 
+    def peek(self) -> str:
+        return self._left[0][0] if self._left else ""
+
+    def text(self) -> str:
+        """All of the words, quotes and all."""
+        self._left = []
+        return self._text
+
     def take(self, choices: Iterable[W]) -> W | None:
         """The choice that the next words spell, if any. A choice may be of several words."""
         by_fold = {fold(choice): choice for choice in choices}
@@ -49,6 +57,9 @@ class Words:
         if chosen := self.take(known):
             return chosen
         typed = self.word(f"{what}: {listing(known)}")
+        begun = [choice for choice in known if len(typed) > 2 and begins(choice, typed)]
+        if len(begun) == 1:
+            return begun[0]
         raise Refused(f"{shown(typed)} is not {what}; {hint(typed, known)}")
 
     def number(self, what: str, least: int, most: int) -> int:
@@ -64,10 +75,10 @@ class Words:
             raise self.refusal(f"{asking}: a number from {least:,} to {most:,}")
         return int(digits)
 
-    def rest(self) -> str:
+    def rest(self, unquote: bool = True) -> str:
         """Everything that is left, as it was typed."""
         left, self._left = self._left, []
-        if len(left) == 1:
+        if len(left) == 1 and unquote:
             return _unquoted(left[0][0])
         return self._text[left[0].start() : left[-1].end()] if left else ""
 

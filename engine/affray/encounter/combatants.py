@@ -6,12 +6,22 @@ from typing import Any
 from affray import limits
 from affray.encounter.condition_text import read_starting_condition
 from affray.encounter.keys import COMBATANT_KEYS
-from affray.encounter.values import KeyPath, Mistakes, canonical_key, list_of, read_table, square, whole_number
+from affray.encounter.values import (
+    KeyPath,
+    Mistakes,
+    canonical_key,
+    list_of,
+    read_table,
+    square,
+    whole_number,
+    yes_or_no,
+)
 from affray.fight.state import Combatant
 from affray.rules import load_rules, rule_set_names
 from affray.rules.common import house_rules_of
 
-_KEYS = {**COMBATANT_KEYS, "count": whole_number(1, limits.COMBATANTS), "at": list_of(square)}
+_KEYS = {**COMBATANT_KEYS, "count": whole_number(1, limits.COMBATANTS), "at": list_of(square), "veteran": yes_or_no}
+_TAKEN_AS_GIVEN = ("hidden", "notes", "conditions", "speed", "flies", "together", "auto")
 KEYS_OF_THE_FILE = ("title", "rules", "include", "map", "house_rules")
 
 
@@ -45,10 +55,8 @@ def read_combatants(table: dict[str, Any], rules_name: str) -> list[Combatant]:
             sheet=sheet,
             kind=name if count > 1 else re.sub(" [0-9]+$", "", name),
             hero=hero,
-            hidden=values.get("hidden", False),
-            notes=values.get("notes", ""),
             at=at,
-            conditions=values.get("conditions", ()),
+            **{key: values[key] for key in _TAKEN_AS_GIVEN if key in values},
         )
         for number, at in enumerate(squares, 1)
     ]

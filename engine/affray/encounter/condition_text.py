@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from affray.encounter import values
 from affray.encounter.values import Wrong
@@ -13,6 +14,7 @@ from affray.text import hint, shown
 _FOR = re.compile(r"(?:^| )(?:for )?([0-9]{1,6}) rounds?$|(?:^| )for ([0-9]{1,6})$", re.IGNORECASE)
 _UNTIL = re.compile(r"(?:^| )until (?:the )?(?:(start|end) (?:of )?)?(.+?)(?:['’]s)?( next)?(?: turn)?$", re.IGNORECASE)
 _MODIFIER = re.compile(r"(?:^| )([+−–-]) ?([0-9]{1,3})\b")
+_LIKE_A_DURATION = re.compile(r"\b(for|fro|until+|till?|rounds?|turns?)\b", re.IGNORECASE)
 _FILLER = ("to", "on", "and", "rolls", "roll", "all")
 
 
@@ -28,6 +30,9 @@ class Written(Struct, frozen=True):
 
 def read_condition(raw: object, roll_kinds: Sequence[str]) -> Written:
     text = " ".join(values.text(raw).split())
+    if quoted := re.fullmatch('["“](.+?)["”](.*)', text):
+        written = read_condition(f"x{quoted[2]}", roll_kinds)
+        return replace(written, condition=replace(written.condition, name=values.name(quoted[1])))
     if counted := _FOR.search(text):
         rounds = int(counted[1] or counted[2])
         if rounds < 1:
@@ -51,8 +56,11 @@ def _condition(text: str, roll_kinds: Sequence[str]) -> Condition:
     name, *parts = _MODIFIER.split(text)
     if not name.strip('"“” '):
         raise Wrong("needs a name before its modifier or duration")
-    if re.search(r"\bfor [0-9]|\buntil\b|[0-9] rounds?\b", text, re.IGNORECASE):
-        raise Wrong("has a duration that is not understood; end with `for 2 rounds` or `until end of NAME`")
+    if _LIKE_A_DURATION.search(text):
+        mend = "end with `for 2 rounds` or `until end of NAME`, or put the name in quotes"
+        raise Wrong(f"has a duration that is not understood; {mend}")
+    if re.search("[+−–-] ?[0-9]", name):
+        raise Wrong("has a modifier that is not understood; write a space and a whole number, as in `blessed +1`")
     modifiers = []
     for sign, amount, said in zip(parts[::3], parts[1::3], parts[2::3], strict=True):
         words = (word for word in re.findall(r"[^\s,]+", said.lower()) if word not in _FILLER)

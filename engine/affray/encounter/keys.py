@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from affray.encounter.values import Reader, name, square, text, yes_or_no
+from affray.encounter.values import Reader, name, square, text, whole_number, yes_or_no
 
 
 def _side(raw: object) -> str:
@@ -17,4 +17,8 @@ COMBATANT_KEYS: dict[str, Reader[Any]] = {
     "hidden": yes_or_no,
     "notes": text,
     "at": square,
+    "speed": whole_number(0, 100),
+    "flies": yes_or_no,
+    "together": yes_or_no,
+    "auto": yes_or_no,
 }

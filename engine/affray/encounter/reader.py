@@ -11,14 +11,21 @@ from affray import limits
 from affray.encounter import source, values
 from affray.encounter.combatants import KEYS_OF_THE_FILE, read_combatants
 from affray.encounter.locate import Lines
+from affray.encounter.maps import misplacements, read_map
 from affray.encounter.values import KeyPath, Mistakes, Reader, Wrong, canonical_key, read_table
 from affray.errors import AffrayError
+from affray.fight.grid import Map
 from affray.fight.state import Combatant, Encounter, HouseRules
 from affray.rules import DEFAULT_RULES, load_rules, rule_set_names
 from affray.rules.common import house_rules_of
 from affray.text import clean, closest, fold, shown
 
 _MOST_MISTAKES = 50
+
+
+def empty_encounter(rules_name: str) -> Encounter:
+    house_rules = {key: rule.default for key, rule in house_rules_of(load_rules(rules_name)).items()}
+    return Encounter("A fight", rules_name, "", house_rules, ())
 
 
 def read_encounter(path: str | os.PathLike[str], *, warn: Callable[[str], object] = lambda _: None) -> Encounter:
@@ -57,6 +64,7 @@ class _Reading:
         self._combatants: dict[str, Combatant] = {}
         self._included: set[Path] = set()
         self._house_rules: HouseRules = {}
+        self._map: Map = ()
 
     def read(self, path: Path) -> Encounter | None:
         try:
@@ -74,13 +82,14 @@ class _Reading:
         with self._noting(file, file.written("house_rules")):
             readers = {key: rule.read for key, rule in known.items()}
             house_rules |= read_table(top.get("house_rules", {}), readers, _under_house_rules)
-        if "map" in top:
-            self._warn(file, (file.written("map"),), "this version draws no map; a move is a note")
+        self._map = top.get("map", ())
         self._gather(file, top, rules_name, (path.resolve(),))
         if not self._combatants and not self.mistakes:
             self._note(path, None, "nobody is in this encounter; add a [[combatant]] with a `name`")
         title = top.get("title") or clean(path.stem)
-        return Encounter(title, rules_name, top.get("notes", ""), house_rules, tuple(self._combatants.values()))
+        return Encounter(
+            title, rules_name, top.get("notes", ""), house_rules, tuple(self._combatants.values()), self._map
+        )
 
     def _open(self, path: Path) -> _File | None:
         with path.open("rb") as stream:
@@ -105,7 +114,7 @@ class _Reading:
             "rules": values.one_of(*rule_set_names()),
             "notes": values.text,
             "include": values.list_of(values.text),
-            "map": values.text,
+            "map": read_map,
             "house_rules": _a_table,
             "combatant": _tables,
         }
@@ -129,6 +138,10 @@ class _Reading:
                 group = read_combatants(table, rules_name)
                 self._check_side(file, (*where, "side"), group[0].side)
                 self._admit(group)
+                for problem in misplacements(self._map, group, self._combatants.values()):
+                    self._note(file.path, file.lines.of((*where, "at")), problem)
+                if any(canonical_key(key) == "veteran" and values.yes_or_no(said) for key, said in table.items()):
+                    continue
                 for warning in load_rules(rules_name).warnings(group[0].sheet, group[0].hero, self._house_rules):
                     self._warn(file, where, f"{group[0].kind}: {warning}")
 

@@ -35,11 +35,12 @@ class Diverged(Exception):
 
 
 class Roller(Struct):
-    """The app's dice, and whose rolls it makes without being asked."""
+    """The app's dice, and whose questions it answers without being asked."""
 
     seed: int
     drawn: int
     rolls_for: Callable[[int], bool]
+    chooses_for: Callable[[int], bool] = lambda _: False
 
 
 class TableAnswerer:
@@ -78,8 +79,9 @@ class TableAnswerer:
                     return option
             raise Diverged
         reply, self._reply = self._reply, None
-        if reply is None:
+        if reply is None and not self._roller.chooses_for(question.who):
             raise Unanswered(question)
+        reply = question.suggested if reply is None else reply
         forced = _FORCE.match(reply)
         option = _match(reply[forced.end() :] if forced else reply, question)
         if option.barred and not forced:
@@ -100,7 +102,10 @@ def read_faces(reply: str, question: Dice) -> tuple[int, ...]:
         return ()
     if len(words) != len(question.dice):
         wanted = " ".join(f"d{sides}" for sides in question.dice)
-        raise Refused(f"This roll is {wanted}: give {count_of(len(question.dice), 'face')}, not {len(words)}")
+        raise Refused(
+            f"This roll is {wanted}: give {count_of(len(question.dice), 'face')}, not {len(words)}"
+            + ", with spaces between" * (len(words) < len(question.dice))
+        )
     return tuple(_read_face(word, sides) for word, sides in zip(words, question.dice, strict=True))
 
 

@@ -22,7 +22,7 @@ def give(who: Fighter[Any], condition: Condition, rule: str = "T9") -> None:
         play = who.play
         lasting = duration(condition, play.fight, lambda anchor: not play.fight.combatants[anchor].hidden)
         working = effect(condition, play.rules.low_is_good)
-        play.tell(rule, who, f" has {condition.name}", working=working, result=lasting, tone="note")
+        play.tell(rule, who, f" gains the condition {condition.name}", working=working, result=lasting, tone="note")
 
 
 def end(who: Fighter[Any], condition: Condition, rule: str = "T9") -> None:

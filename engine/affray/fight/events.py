@@ -92,6 +92,22 @@ class Passed(_Event, frozen=True, tag="passed"):
         return replace(fight, passed=fight.passed | sum(1 << who for who in set(self.who)))
 
 
+class Waiting(_Event, frozen=True, tag="waiting"):
+    """Their place is still to come this round, though it had gone by."""
+
+    who: int
+
+    def apply(self, fight: Fight) -> Fight:
+        return replace(fight, passed=fight.passed & ~(1 << self.who))
+
+
+class MapSet(_Event, frozen=True, tag="map"):
+    rows: tuple[str, ...]
+
+    def apply(self, fight: Fight) -> Fight:
+        return replace(fight, map=self.rows)
+
+
 class TurnBegan(_Event, frozen=True, tag="turn"):
     who: int | None
 
@@ -131,6 +147,8 @@ Event = (
     | Ordered
     | RoundBegan
     | Passed
+    | Waiting
+    | MapSet
     | TurnBegan
     | Stepped
     | HouseRuleSet

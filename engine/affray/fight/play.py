@@ -30,6 +30,8 @@ class Play(Generic[S]):
         self.answerer = answerer
         self.events: list[Event] = []
         self.forced = False
+        self.acting: int | None = None
+        """Whose action it is, unless it is the GM's own."""
         self.out_of_turn: int | None = None
         """Who acts, when the command began with `NAME:`."""
 

@@ -27,6 +27,8 @@ class Option(Struct, Generic[T], frozen=True):
     """The other combatant whose name or sheet it gives away."""
     is_target: bool = False
     """It stands for the combatant that it is `about`, and each seat's view describes them as it may."""
+    zone: str = ""
+    """It stands for the square that is its label, and is picked on the map. This is how that square is shaded."""
 
     @property
     def spoken(self) -> str:

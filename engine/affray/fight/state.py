@@ -1,8 +1,8 @@
 """A fight at one moment. All of it is frozen, so history keeps old moments by keeping references."""
 
-from typing import Any, Literal, get_args
+from typing import Annotated, Any, Literal, get_args
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 State = Literal["up", "down", "dead", "out"]
 Step = Literal["move", "combat", "prep", "done"]
@@ -48,13 +48,21 @@ class Combatant(Struct, frozen=True, omit_defaults=True):
     hero: bool = False
     hidden: bool = False
     notes: str = ""
-    at: str | None = None
+    at: Annotated[str, Meta(pattern="^[a-z]{1,2}[1-9][0-9]{0,2}$")] | None = None
     state: State = "up"
     reason: str = ""
     """Why they are `out`."""
     initiative: tuple[int, ...] = ()
     """Sorts low to high. Kept so that a late arrival can be placed by the same rule."""
     conditions: tuple[Condition, ...] = ()
+    speed: int = 7
+    """Their run, in squares."""
+    flies: bool = False
+    together: bool = False
+    """Those of this kind who arrive together roll once for their place."""
+    auto: bool = False
+    """The app rolls their dice, and answers what is done to them."""
+    holding: bool = False
 
 
 class Encounter(Struct, frozen=True):
@@ -65,16 +73,19 @@ class Encounter(Struct, frozen=True):
     notes: str
     house_rules: HouseRules
     combatants: tuple[Combatant, ...]
+    map: tuple[str, ...] = ()
 
 
 class Fight(Struct, frozen=True):
     """A combatant's id is their index in `combatants`. The removed stay there and leave `order`."""
 
+    rules: str
     combatants: tuple[Combatant, ...]
     arrivals: tuple[Combatant, ...]
     """Each combatant as they arrived, from which fresh reinforcements are copied."""
     order: tuple[int, ...]
     house_rules: HouseRules
+    map: tuple[str, ...]
     round: int = 0
     """0 until initiative is settled."""
     turn: int | None = None
@@ -88,7 +99,9 @@ class Fight(Struct, frozen=True):
     @classmethod
     def opening(cls, encounter: Encounter) -> "Fight":
         everyone = encounter.combatants
-        return cls(everyone, everyone, tuple(range(len(everyone))), encounter.house_rules)
+        return cls(
+            encounter.rules, everyone, everyone, tuple(range(len(everyone))), encounter.house_rules, encounter.map
+        )
 
     def has_passed(self, who: int) -> bool:
         return bool(self.passed >> who & 1)

@@ -5,7 +5,7 @@ from typing import Any
 
 from affray.errors import Refused
 from affray.fight.conditions import reach
-from affray.fight.events import Ordered, Passed, RoundBegan, Stepped, TurnBegan
+from affray.fight.events import Ordered, Passed, RoundBegan, Stepped, TurnBegan, Waiting
 from affray.fight.play import Fighter, Play
 from affray.fight.state import STEPS, Step
 
@@ -20,18 +20,60 @@ def set_up(play: Play[Any]) -> None:
     pass_turn(play)
 
 
-def place_newcomer(newcomer: Fighter[Any]) -> None:
-    """T5: a late arrival is placed by the rule that placed the rest, and waits if that place has gone by."""
-    play = newcomer.play
-    play.rules.arrive(newcomer)
-    _roll_initiative(play, [newcomer], play.everyone())
-    score, others = newcomer.combatant.initiative, play.everyone()
+def place_newcomers(play: Play[Any], newcomers: list[Fighter[Any]]) -> None:
+    """T5: late arrivals are placed by the rule that placed the rest, and wait if that place has gone by."""
+    fight = play.fight
+    # While nobody has yet done anything, as when an empty fight is being filled, no place has gone by.
+    untouched = fight.round == 1 and fight.step == "move" and fight.passed.bit_count() <= 1
+    for newcomer in newcomers:
+        play.rules.arrive(newcomer)
+    _roll_initiative(play, newcomers, play.everyone())
+    for newcomer in newcomers:
+        _take_place(newcomer)
+        if not untouched and play.fight.turn in play.fight.order[play.fight.order.index(newcomer.id) :]:
+            play.emit(Passed((newcomer.id,)))
+    first = next((one for one in play.everyone() if one.state == "up"), None)
+    if fight.turn is None:
+        pass_turn(play)
+    elif untouched and first and first.id in (newcomer.id for newcomer in newcomers):
+        cut_in(first)
+
+
+def roll_again(play: Play[Any], group: list[Fighter[Any]]) -> None:
+    """One new roll places them all. Whoever has had their turn this round still has had it."""
+    ids = {fighter.id for fighter in group}
+    play.emit(Ordered(tuple(who for who in play.fight.order if who not in ids)))
+    leader = group[0]
+    leader.update(initiative=play.rules.initiative(leader))
+    _break_ties(play, [leader], play.everyone())
+    for fighter in group:
+        fighter.update(initiative=leader.combatant.initiative)
+        _take_place(fighter)
+
+
+def _take_place(fighter: Fighter[Any]) -> None:
+    play, score = fighter.play, fighter.combatant.initiative
+    others, order = play.everyone(), play.fight.order
     slower = (place for place, other in enumerate(others) if score and other.combatant.initiative > score)
     place = next(slower, len(others))
-    order = play.fight.order
-    play.emit(Ordered((*order[:place], newcomer.id, *order[place:])))
-    if play.fight.turn in order[place:]:
-        play.emit(Passed((newcomer.id,)))
+    play.emit(Ordered((*order[:place], fighter.id, *order[place:])))
+
+
+def move_in_order(mover: Fighter[Any], other: int, after: bool) -> None:
+    play = mover.play
+    order = [who for who in play.fight.order if who != mover.id]
+    place = order.index(other) + after
+    # Taking a neighbor's score keeps the order sorted, which placing a late arrival relies on.
+    mover.update(initiative=play.fight.combatants[other].initiative)
+    play.emit(Ordered((*order[:place], mover.id, *order[place:])))
+
+
+def cut_in(fighter: Fighter[Any]) -> None:
+    """They go now. Whoever had the turn has done nothing with it, and is still owed it."""
+    play = fighter.play
+    if play.fight.turn is not None:
+        play.emit(Waiting(play.fight.turn))
+    begin_turn(fighter)
 
 
 def pass_turn(play: Play[Any]) -> None:
@@ -56,6 +98,8 @@ def pass_turn(play: Play[Any]) -> None:
 
 
 def begin_turn(fighter: Fighter[Any]) -> None:
+    if fighter.combatant.holding:
+        fighter.update(holding=False)
     fighter.play.emit(TurnBegan(fighter.id))
     fighter.play.tell("T2", fighter, "'s turn", tone="turn")
     reach(fighter.play, fighter.id, "start")
@@ -103,14 +147,27 @@ def standing(sides_up: set[str]) -> str:
 def _roll_initiative(play: Play[Any], arriving: list[Fighter[Any]], placed: list[Fighter[Any]]) -> None:
     if play.house_rule("initiative") != "rules":
         return
-    for fighter in arriving:
-        fighter.update(initiative=play.rules.initiative(fighter))
+    leaders: dict[str | int, Fighter[Any]] = {}
+    led = [(one, leaders.setdefault(one.combatant.kind if one.combatant.together else one.id, one)) for one in arriving]
+    for leader in leaders.values():
+        leader.update(initiative=play.rules.initiative(leader))
+    _break_ties(play, list(leaders.values()), placed)
+    for fighter, leader in led:
+        if fighter is not leader:
+            fighter.update(initiative=leader.combatant.initiative)
+
+
+def _break_ties(play: Play[Any], arriving: list[Fighter[Any]], placed: list[Fighter[Any]]) -> None:
     while tied := _tied(arriving, placed):
         for fighter in tied:
             further = play.rules.break_tie(fighter)
             if further is None:
                 return
-            fighter.update(initiative=(*fighter.combatant.initiative, further))
+            score = fighter.combatant.initiative
+            # Those already placed with one score are a group, or were put side by side, and stay so.
+            along = [one for one in placed if one.combatant.initiative == score] if fighter in placed else [fighter]
+            for one in along:
+                one.update(initiative=(*score, further))
 
 
 def _tied(arriving: list[Fighter[Any]], placed: list[Fighter[Any]]) -> list[Fighter[Any]]:
@@ -121,8 +178,8 @@ def _tied(arriving: list[Fighter[Any]], placed: list[Fighter[Any]]) -> list[Figh
         return Counter(score[:length] for score in scores for length in range(1, len(score) + 1))
 
     of_arrivals, of_all = beginnings(arriving), beginnings(arriving + placed)
-    waiting = [fighter for fighter in placed if of_arrivals[fighter.combatant.initiative]]
-    return waiting + [fighter for fighter in arriving if of_all[fighter.combatant.initiative] > 1]
+    waiting = {one.combatant.initiative: one for one in reversed(placed) if of_arrivals[one.combatant.initiative]}
+    return [*waiting.values()] + [fighter for fighter in arriving if of_all[fighter.combatant.initiative] > 1]
 
 
 def _begin_round(play: Play[Any]) -> None:

@@ -62,12 +62,19 @@ def _run(
     recorded: tuple[Answer, ...],
     reply: str | None = None,
     drawn: int = 0,
-    dice: DiceMode = "typed",
+    dice: DiceMode | None = None,
 ) -> tuple[tuple[Event, ...], tuple[Answer, ...], Question | None]:
-    def app_rolls_for(who: int) -> bool:
-        return dice == "auto" or (dice == "heroes" and not play.fight.combatants[who].hero)
+    """With no `dice`, the app answers nothing for anyone."""
 
-    answerer = TableAnswerer(recorded, reply, Roller(history.header.seed, drawn, app_rolls_for))
+    def app_rolls_for(who: int) -> bool:
+        asked = play.fight.combatants[who]
+        return dice is not None and (dice == "auto" or asked.auto or (dice == "heroes" and not asked.hero))
+
+    def app_chooses_for(who: int) -> bool:
+        # What they do on purpose is still the GM's to say.
+        return dice is not None and play.fight.combatants[who].auto and play.acting not in (None, who)
+
+    answerer = TableAnswerer(recorded, reply, Roller(history.header.seed, drawn, app_rolls_for, app_chooses_for))
     play: Play[Any] = Play(load_rules(history.header.encounter.rules), fight, answerer)
     question = None
     try:

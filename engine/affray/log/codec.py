@@ -8,6 +8,7 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import fields, replace
 
+from affray.encounter.maps import read_map
 from affray.encounter.values import Wrong
 from affray.errors import AffrayError, Refused, SaveError
 from affray.fight import events
@@ -96,10 +97,11 @@ def decode_header(line: bytes, name: str) -> Header:
             k: rule.read(encounter.house_rules.get(k, rule.default)) for k, rule in house_rules_of(rules).items()
         }
         combatants = tuple(_with_sheet(combatant, rules.sheet_type) for combatant in encounter.combatants)
+        ground = read_map(list(encounter.map))
     except _DAMAGE as error:
         cause = clean(str(error))[:120]
         raise SaveError(f"{name}:1: this is not an Affray save, or its first line is damaged ({cause})") from None
-    return replace(header, encounter=replace(encounter, house_rules=settings, combatants=combatants))
+    return replace(header, encounter=replace(encounter, house_rules=settings, combatants=combatants, map=ground))
 
 
 def _is_json(line: bytes) -> bool:
@@ -141,6 +143,8 @@ def _checked(record: Record, history: History, rules: RuleSet[Any]) -> Record:
         elif isinstance(event, events.Joined):
             event = replace(event, combatant=_with_sheet(event.combatant, rules.sheet_type))
             known += 1
+        elif isinstance(event, events.MapSet):
+            event = replace(event, rows=read_map(list(event.rows)))
         elif isinstance(event, events.SharedSet):
             event = replace(event, value=msgspec.convert(event.value, type(rules.shared)))
         for who in _ids(event):

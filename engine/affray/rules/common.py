@@ -62,6 +62,15 @@ _RULINGS = (
         "A condition has any name, and may modify rolls. It lasts until cleared, for some rounds, or to the start or "
         "end of someone's turn, even a turn that is skipped. Rounds are counted from the turn in which it was given.",
     ),
+    Ruling(
+        "T10",
+        "Movement and reach",
+        "On a map, a walk is 2 squares, a run 7 and a sprint 21. Difficult ground costs double and easy ground half. "
+        "A diagonal costs the same, but cannot cut a wall's corner. A sprint keeps off difficult ground and gives up "
+        "the combat step. Walls and standing enemies block the way; flyers ignore the ground. Melee and first aid "
+        "reach 1 square, and a ranged weapon its range, with no wall between. With no map, everything is in reach.",
+        invented="the squares, and the sprint's price",
+    ),
 )
 
 

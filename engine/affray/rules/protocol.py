@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 import msgspec
 from msgspec import Struct
 
+from affray.blueprint import Blueprint
 from affray.encounter.values import Reader
-from affray.fight.state import HouseRules, Setting
+from affray.fight.state import Combatant, HouseRules, Setting
 from affray.views.model import Ruling, SheetView
 
 if TYPE_CHECKING:
@@ -50,6 +51,8 @@ class RuleSet(Protocol[S]):
     roll_kinds: Sequence[str] = ()
     """The words that narrow a condition's modifier to some rolls."""
     low_is_good: bool = False
+    blueprint: Blueprint | None = None
+    """The choices that `affray new` offers."""
     shared: Any = None
     """The first value of a frozen Struct that belongs to the fight and to no one combatant."""
 
@@ -81,6 +84,14 @@ class RuleSet(Protocol[S]):
     def settle(self, fighter: Fighter[S], before: S, /) -> None:
         """Bring their state in line with a sheet that the GM has just set."""
         return None
+
+    def cannot_fly(self, fighter: Fighter[S], /) -> str:
+        """Why not, or nothing if they can."""
+        return "" if fighter.combatant.flies else f"{fighter.name} has no wings"
+
+    def carry_on(self, combatant: Combatant, /) -> dict[str, Any]:
+        """Their written sheet for the next fight, without what belonged only to this one."""
+        return self.write_sheet(combatant.sheet)
 
     def kill(self, fighter: Fighter[S], /) -> None:
         fighter.become("dead")

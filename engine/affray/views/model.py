@@ -55,6 +55,8 @@ class CombatantView(Struct, frozen=True):
     """`unhurt`, `hurt` or `badly hurt`: all that a player learns of a foe's sheet."""
     sheet: SheetView | None
     conditions: tuple[ConditionView, ...]
+    holding: bool
+    auto: bool
 
 
 class OptionView(Struct, frozen=True):
@@ -65,6 +67,7 @@ class OptionView(Struct, frozen=True):
     warning: str
     group: str
     about: str | None
+    zone: str = ""
 
 
 class QuestionView(Struct, frozen=True):
@@ -102,6 +105,7 @@ class View(Struct, frozen=True):
     ended: bool
     standing: str
     combatants: tuple[CombatantView, ...]
+    map: tuple[str, ...]
     shared: dict[str, list[str]]
     question: QuestionView | None
     shortcuts: tuple[Shortcut, ...]

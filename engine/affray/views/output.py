@@ -24,6 +24,7 @@ def state_json(view: View) -> dict[str, Any]:
         "ended": view.ended,
         "house_rules": dict(view.house_rules),
         "notes": view.notes,
+        "map": list(view.map),
         **view.shared,
     }
 
@@ -37,7 +38,7 @@ def _question_json(question: QuestionView) -> dict[str, Any]:
 
 
 def _combatant_json(combatant: CombatantView) -> dict[str, Any]:
-    shared = ("name", "side", "state", "reason", "at", "hero", "hidden", "notes", "hurt")
+    shared = ("name", "side", "state", "reason", "at", "hero", "hidden", "notes", "hurt", "holding", "auto")
     conditions = [{key: getattr(one, key) for key in ("name", "effect", "duration")} for one in combatant.conditions]
     sheet = combatant.sheet
     fields = deepcopy(sheet.fields | sheet.secret_fields) if sheet else {}
@@ -52,7 +53,10 @@ def entry_text(entry: Entry) -> list[str]:
 def question_text(question: QuestionView) -> list[str]:
     if question.dice:
         return [question.title, f"  roll {' '.join(f'<d{sides}>' for sides in question.dice)}"]
-    rows = [("", one.answer, "; ".join(filter(None, (one.detail, one.warning)))) for one in question.options]
+    rows = [
+        ("", one.answer, "; ".join(filter(None, (one.detail, one.warning)))) for one in question.options if not one.zone
+    ]
+    rows += [("", "SQUARE", "any in reach")] * any(one.zone for one in question.options)
     return [question.title, *columns(rows)]
 
 
@@ -61,7 +65,14 @@ def state_text(view: View) -> list[str]:
     where = "ended" if view.ended else now if view.round else "rolling initiative"
     lines = [f"{view.title} ({view.rules}): round {view.round}, {where}", ""]
     lines += columns(
-        (">" if one.name == view.turn else " ", one.name, one.side, *_health(one), ", ".join(remarks(one)))
+        (
+            ">" if one.name == view.turn else " ",
+            one.name,
+            one.side,
+            one.at or "",
+            *_health(one),
+            ", ".join(remarks(one)),
+        )
         for one in view.combatants
     )
     lines += [f"{name.capitalize()}: {', '.join(things)}" for name, things in view.shared.items() if things]

@@ -33,6 +33,8 @@ class Portraits:
             hurt=_how_hurt(sheet),
             sheet=sheet if with_sheet else None,
             conditions=tuple(self._condition(one, fight, with_sheet) for one in held),
+            holding=combatant.holding,
+            auto=combatant.auto and self._sight.gm,
         )
 
     def _sheet(self, fight: Fight, who: int) -> SheetView:
@@ -69,4 +71,4 @@ def remarks(combatant: CombatantView, conditions: bool = True) -> list[str]:
     state = {"up": "", "down": "unconscious", "dead": "dead", "out": combatant.reason or "out"}[combatant.state]
     held = (one for one in combatant.conditions if conditions and not one.quiet)
     named = (f"{one.name} {one.rounds}" if one.rounds else one.name for one in held)
-    return [remark for remark in (state, *named, "hidden" if combatant.hidden else "") if remark]
+    return [remark for remark in (state, "holding" * combatant.holding, *named, "hidden" * combatant.hidden) if remark]

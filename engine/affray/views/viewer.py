@@ -56,6 +56,7 @@ class Viewer:
             ended=fight.ended,
             standing=standing({one.side for one in seen if one.state == "up"}),
             combatants=seen,
+            map=fight.map,
             shared=self.rules.draw_shared(glance(history, fight).shared),
             question=self._question(action),
             shortcuts=self._shortcuts(fight) if sight.gm else (),
@@ -100,23 +101,28 @@ class Viewer:
         # Numbered keys would show a gap where a hidden target is.
         key = option.key if self._sight.gm or not option.key.isdigit() else ""
         name = None if about is None else fight.combatants[about].name
-        return OptionView(option.answer, option.label, key, detail, option.warning, option.group, name)
+        return OptionView(option.answer, option.label, key, detail, option.warning, option.group, name, option.zone)
 
     def _shortcuts(self, fight: Fight) -> tuple[Shortcut, ...]:
         able = fight.turn is not None and fight.combatants[fight.turn].state == "up"
         play = glance(self._history, fight)
-        return tuple(
-            Shortcut(
-                command.key,
-                command.label,
-                command.verb,
-                command.prompts,
-                open=(able or not command.acted) and (command.step is None or is_open(play, command.step)),
-                offered=command.offered is None or ((able or not command.acted) and command.offered(play)),
+        shortcuts = []
+        for command in commands_of(self.rules).values():
+            if not command.key:
+                continue
+            possible = able or not command.acted
+            offered = command.offered is None or (possible and command.offered(play))
+            shortcuts.append(
+                Shortcut(
+                    command.key,
+                    offered if isinstance(offered, str) and offered else command.label,
+                    command.verb,
+                    "" if command.asks and command.asks(play) else command.prompts,
+                    open=possible and (command.step is None or is_open(play, command.step)),
+                    offered=bool(offered),
+                )
             )
-            for command in commands_of(self.rules).values()
-            if command.key
-        )
+        return (*shortcuts, Shortcut("W", "write the party out", "party", "text", open=True, offered=fight.ended))
 
 
 def _sketch(target: CombatantView) -> str:

@@ -23,6 +23,9 @@ _FULL_COLOR = {
     "warning": "#f0c674",
     "error": "bold #ff7085",
     "note": "italic #c3a6ff",
+    "wall": "#6b7488 on #454d61",
+    "near": "#8fd68f on #1f3a2a",
+    "far": "#f0c674 on #332d1e",
 }
 # Textual would round the warning and the error above to one red. These also suit a light background.
 _SIXTEEN_COLORS = {
@@ -41,6 +44,9 @@ _SIXTEEN_COLORS = {
     "warning": "yellow",
     "error": "bold red",
     "note": "italic",
+    "wall": "dim reverse",
+    "near": "not dim green",
+    "far": "not dim yellow",
 }
 # One cell for one cell, so that the layout holds.
 _ASCII = str.maketrans("─│┬►▸●○✓−→·…↑↓←", "-|+>>*o+->-~^v<")

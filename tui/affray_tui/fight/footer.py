@@ -14,7 +14,7 @@ Press = Callable[[str], object]
 def turn_rows(view: View, width: int, press: Press) -> list[Row]:
     """What stands where a question would, when there is none."""
     title = f"{view.turn}'s turn" if view.turn else "Nobody has the turn"
-    aside = f"{view.standing} · :end ends the fight" if view.standing else ""
+    aside = view.standing if view.combatants else ""
     if view.ended:
         title, aside = "The fight has ended", view.standing
     keys = (
@@ -41,7 +41,9 @@ def keys_row(view: View, asking: QuestionList | None, width: int, press: Press) 
         keys += [("x", "x", "cancel")] if view.round else []
     keys += [("u", "u", "undo")] if view.undo else []
     keys += [("U", "U", "redo")] if view.redo else []
-    keys += [(":", ":", "command"), ("r", "r", "who rolls")]
+    keys += [(":", ":", "command")]
+    keys += [] if asking else [("/", "/", "find"), *[("v", "v", "map/sheet")] * bool(view.map), ("+", "+", "add")]
+    keys += [("r", "r", "who rolls")]
     keys += [] if asking else [("o", "o", "out of turn"), ("Tab", "tab", "log")]
     last = [("?", "?", "help"), ("q", "q", "quit")]
     items = [Row().add_key(shown, label, partial(press, key)) for shown, key, label in (*keys, *last)]

@@ -22,6 +22,8 @@ KEYS = (
     Key("undo", ("u",), "u U", "Undo and redo a whole action"),
     Key("redo", ("U",), "", ""),
     Key("command", (":",), ":", "Type a command: Tab completes, ↑ recalls, Ctrl-C leaves"),
+    Key("palette", ("/", "ctrl+p"), "/", "Search all commands"),
+    Key("map", ("v",), "v", "On a narrow screen, show the map or the sheet; Shift and an arrow scrolls the map"),
     Key("force", ("!", "ctrl+f"), "! Ctrl-F", "Force what a rule has just refused"),
     Key("out_of_turn", ("o",), "o", "Have the shown combatant act out of turn"),
     Key("dice", ("r",), "r", "Change who rolls: the app, the table, or the table for heroes"),

@@ -53,7 +53,7 @@ class OrderList:
 
     def _table(self, view: View, shown: Sequence[CombatantView], selected: str | None, width: int) -> list[Row]:
         if not shown:
-            return [Row(" Nobody is here", "faint")]
+            return [Row(" Nobody is here yet; + adds someone", "faint")]
         pips = all(max(one.sheet.health, one.sheet.max_health) <= _MOST_PIPS for one in shown if one.sheet)
         gauges = [gauge(one, pips) for one in shown]
         gauge_width = max(one.width for one in gauges)

@@ -6,31 +6,49 @@ from functools import partial
 
 from rich.cells import cell_len
 
+from affray.fight import grid
+from affray.fight.grid import Point
 from affray.views.model import OptionView, QuestionView
-from affray_tui.drawing.row import Row, clipped, clipped_name, heading, window
+from affray_tui.drawing.row import Row, clipped, clipped_name, flowed, heading, window
+from affray_tui.fight.map import ZONE_MARKS, zone_style
 
 
 class QuestionList:
     def __init__(self, question: QuestionView, send: Callable[[str], object]) -> None:
         self.question = question
         self._send = send
-        self._groups = list(dict.fromkeys(option.group for option in question.options)) or [""]
+        self._by_group: dict[str, list[OptionView]] = {}
+        self._squares: dict[str, dict[Point, OptionView]] = {}
+        for option in question.options:
+            self._by_group.setdefault(option.group, []).append(option)
+            if option.zone:
+                self._squares.setdefault(option.group, {})[grid.point(option.label)] = option
+        self._groups = list(self._by_group) or [""]
         self._group = 0
         self._top = 0
         answers = [option.answer for option in self.options]
         self._marked = answers.index(question.suggested) if question.suggested in answers else 0
+        self.cursor = grid.point(self.options[self._marked].label) if self.squares else None
+        """Set when the answer is a square, which is picked on the map."""
 
     @property
     def options(self) -> list[OptionView]:
-        return [option for option in self.question.options if option.group == self._groups[self._group]]
+        return self._by_group.get(self._groups[self._group], [])
+
+    @property
+    def squares(self) -> dict[Point, OptionView]:
+        return self._squares.get(self._groups[self._group], {})
 
     @property
     def marked(self) -> OptionView | None:
+        if self.cursor:
+            return self.squares.get(self.cursor)
         return self.options[self._marked] if self.options else None
 
     @property
-    def answer(self) -> str:
-        return self.marked.answer if self.marked else self.question.suggested
+    def answer(self) -> str | None:
+        """None while the cursor is on a square that is out of reach."""
+        return self.marked.answer if self.marked else None if self.cursor else self.question.suggested
 
     @property
     def next_group(self) -> str | None:
@@ -52,7 +70,10 @@ class QuestionList:
         return next((option for option in self.options if option.about == option.label == name), None)
 
     def rows(self, width: int, most: int) -> list[Row]:
-        title = ": ".join(filter(None, (self.question.title, self._groups[self._group])))
+        group = self._groups[self._group]
+        title = self.question.title + f" ({group})" * bool(group)
+        if self.cursor:
+            return [*self._heading(title, width, ""), *self._square_rows(self.cursor, width)]
         if self.question.dice:
             return [*self._heading(title, width, ""), self._dice_row()]
         options = self.options
@@ -67,6 +88,23 @@ class QuestionList:
         if cell_len(title) + 4 <= width:
             return [heading(title, width, aside, "key")]
         return [heading("Question", width, aside, "key"), *Row(f" {title}", "key").wrapped(width)[-3:]]
+
+    def _square_rows(self, cursor: Point, width: int) -> list[Row]:
+        here, row = self.marked, Row(" ▸ ", "key").add(f"{grid.square(cursor)}  ", "strong")
+        row.add(here.detail if here else "out of reach", "" if here else "warning")
+        row.add(f"  ! {here.warning}" if here and here.warning else "", "warning")
+        zones = {option.zone for option in self.squares.values()}
+        legend = [
+            Row(f" {mark} ", zone_style(zone)).add(f" {zone}", "faint")
+            for zone, mark in ZONE_MARKS.items()
+            if zone in zones
+        ]
+        keyed = (
+            Row().add_key(one.key, one.label.lower(), partial(self._send, one.answer))
+            for one in self.options
+            if one.key
+        )
+        return [row, *flowed((Row().add_key("←↑↓→", "pick"), *keyed, *legend), width)]
 
     def _dice_row(self) -> Row:
         dice = self.question.dice

@@ -51,6 +51,9 @@ def _heading(combatant: CombatantView, width: int, *more: str) -> Row:
         *remarks(combatant, conditions=False),
         *more,
     ]
+    tags[:0] = ([combatant.at] if combatant.at else []) + ["auto"] * combatant.auto
+    while len(tags) > 1 and cell_len(combatant.name + ", ".join(tags)) + 7 > width:
+        del tags[-1 - len(more)]
     return heading(combatant.name, width, ", ".join(tags), f"strong {name_style(combatant)}")
 
 

@@ -1,9 +1,13 @@
 """The `bs` rule set: 2d(6-1) and a modifier."""
 
+from typing import Any
+
+from msgspec.structs import replace
+
 from affray.encounter.values import one_of, whole_number, yes_or_no
 from affray.fight import conditions
-from affray.fight.state import Condition
-from affray.rules.bs import combat, creation, drawing, health, powers
+from affray.fight.state import Combatant, Condition
+from affray.rules.bs import combat, creation, drawing, gear, health, powers
 from affray.rules.bs.commands import COMMANDS
 from affray.rules.bs.keys import KEYS, read_sheet, write_sheet
 from affray.rules.bs.rulings import RULINGS
@@ -29,18 +33,24 @@ class BS(RuleSet[Sheet]):
     rulings = RULINGS
     roll_kinds = (*ROLL_KINDS, *ABILITIES)
     shared = Loot()
+    blueprint = creation.BLUEPRINT
 
     read_sheet = staticmethod(read_sheet)
     write_sheet = staticmethod(write_sheet)
     warnings = staticmethod(creation.warnings)
     draw_sheet = staticmethod(drawing.draw_sheet)
-    draw_shared = staticmethod(drawing.draw_shared)
+    draw_shared = staticmethod(gear.GEAR.draw_pile)
     initiative = staticmethod(combat.initiative)
     break_tie = staticmethod(combat.break_tie)
     damage = staticmethod(health.damage)
     heal = staticmethod(health.heal)
     revive = staticmethod(health.revive)
     rest = staticmethod(powers.rest)
+
+    def carry_on(self, combatant: Combatant) -> dict[str, Any]:
+        """Who starts a fight is that fight's affair, and a Mortal Soul that was cleared stays cleared."""
+        mortal = not combatant.sheet.human or any(one.name == MORTAL_SOUL for one in combatant.conditions)
+        return write_sheet(replace(combatant.sheet, aggressor=False, mortal_soul=mortal))
 
     def arrive(self, who: Character) -> None:
         if who.sheet.hp is None:
@@ -58,7 +68,7 @@ class BS(RuleSet[Sheet]):
 def _settle_soul(who: Character) -> None:
     """B13: it comes with being human, and after that it is the GM's to clear."""
     soul = conditions.find(who, MORTAL_SOUL)
-    if who.sheet.human and not soul:
+    if who.sheet.human and who.sheet.mortal_soul and not soul:
         conditions.give(who, Condition(MORTAL_SOUL, quiet=True), "B13")
     elif soul and soul.quiet and not who.sheet.human:
         conditions.end(who, soul, "B13")

@@ -2,9 +2,13 @@
 
 from msgspec import Struct
 
+from affray.commands.movement import pick_square
 from affray.commands.targets import opponents, target_options
 from affray.commands.words import Words
 from affray.errors import Refused
+from affray.fight import grid
+from affray.fight.grid import Point
+from affray.fight.places import ANY_DISTANCE, standing_on
 from affray.fight.play import Play
 from affray.fight.questions import Option
 from affray.fight.state import STEPS
@@ -88,15 +92,38 @@ def luck(play: Play[Sheet], words: Words) -> None:
     rolls.check(play.actor, "B15", [" tries their luck"], luck_roll(play.actor), dc)
 
 
-def move_blind(who: Character, way: str, note: str) -> None:
+def destination(who: Character, way: str, words: Words, within: int = 1) -> Point | None:
+    """Unless its power has a range, a teleport goes anywhere, and any other way as far as a run."""
+    if within <= 1:
+        within = ANY_DISTANCE if way == "teleport" else who.combatant.speed
+    return pick_square(who, words, "B14", within, sighted=way == "sighted")
+
+
+def move_blind(who: Character, way: str, to: Point | None, note: str) -> None:
     """B14: `way` is teleport or tunnel."""
     outcome = rolls.check(who, "B14", [f" {way}s blind" + (f" ({note})" if note else "")], luck_roll(who), _LUCK_DC)
-    if not outcome.beats(_LUCK_DC):
+    if to is not None:
+        _come_out(who, to, astray=not outcome.beats(_LUCK_DC))
+    elif not outcome.beats(_LUCK_DC):
         who.play.tell("B14", who, " comes out somewhere nearby; the GM says where", tone="bad")
     if outcome.fumble and way == "teleport":
         amount, working = roll_amount(who, "B14", "for splinching", "2d(6-1)")
         who.play.tell("B14", who, " is splinched", working=f"{working} = {amount}", tone="grave")
         health.damage(who, amount)
+
+
+def _come_out(who: Character, to: Point, astray: bool) -> None:
+    nearby = grid.nearest_free(who.play.fight.map, to, {to, *standing_on(who.play, but=who)})[:8] if astray else []
+    if len(nearby) > 1:
+        # The pips run round the nearest free squares, so that a d8 serves however many there are.
+        (face,) = who.roll("B14", f"{who.name} rolls for where they come out", 8)
+        to = nearby[(face - 1) % len(nearby)]
+    elif nearby:
+        to = nearby[0]
+    who.update(at=grid.square(to))
+    who.play.tell(
+        "B14", who, f" comes out {'astray, ' * bool(nearby)}at {grid.square(to)}", tone="bad" if nearby else ""
+    )
 
 
 def skills_in_play(play: Play[Sheet]) -> list[str]:

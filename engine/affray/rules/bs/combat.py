@@ -15,6 +15,7 @@ from affray.commands.targets import (
 )
 from affray.commands.words import Words
 from affray.fight import conditions
+from affray.fight.places import require_reach
 from affray.fight.play import Play
 from affray.fight.questions import Option
 from affray.fight.state import Condition
@@ -53,6 +54,7 @@ def attack(play: Play[Sheet], words: Words) -> None:
     weapon = UNARMED if unarmed else attacker.sheet.weapon or UNARMED
     problem = unusable(attacker.sheet, weapon)
     play.require(not problem, f"{problem}, or attack `unarmed`")
+    require_reach(attacker, target, weapon.range)
     if weapon.loaded:
         attacker.change(weapon=replace(weapon, loaded=weapon.loaded - 1))
     if target.state in ("down", "dead"):
@@ -142,13 +144,17 @@ def _holds_a_weapon(who: Character) -> bool:
 
 def _ask_target(attacker: Character) -> tuple[Character, bool]:
     """Whom, and whether unarmed. With a weapon that cannot be used, unarmed is all that is offered."""
-    weapon, others = attacker.sheet.weapon, opponents(attacker)
+    weapon = attacker.sheet.weapon
     problem = unusable(attacker.sheet, weapon) if weapon else ""
+    reach = weapon.range if weapon and not problem else 1
+    others = opponents(attacker, reach)
     title = f"Whom does {attacker.name} attack?"
-    options = target_options(attacker, ((one, (one, bool(problem))) for one in others))
+    options = target_options(attacker, ((one, (one, bool(problem))) for one in others), reach=reach)
     if problem:
         title = f"{problem}, or attack unarmed"
         options = with_a_way_out([replace(one, warning=one.warning or "unarmed" * one.is_target) for one in options])
     elif weapon and len(others) > 1:
-        options += target_options(attacker, ((one, (one, True)) for one in others), word="unarmed", group="unarmed")
+        options += target_options(
+            attacker, ((one, (one, True)) for one in others), reach=1, word="unarmed", group="unarmed"
+        )
     return attacker.choose("B9", title, options)

@@ -7,11 +7,11 @@ from affray.commands.words import Words, quoted
 from affray.fight import conditions
 from affray.fight.play import Play
 from affray.rules.bs import checks, combat, gear, growth, powers, standing
-from affray.rules.bs.sheet import ABILITIES, MORTAL_SOUL, Sheet, name_of
+from affray.rules.bs.sheet import ABILITIES, MORTAL_SOUL, Sheet
 
 
 def _move_blind(way: str, play: Play[Sheet], words: Words) -> None:
-    checks.move_blind(play.actor, way, words.rest())
+    checks.move_blind(play.actor, way, checks.destination(play.actor, way, words), words.rest())
 
 
 def _powers(play: Play[Sheet]) -> list[str]:
@@ -24,14 +24,6 @@ def _skills(play: Play[Sheet]) -> list[str]:
 
 def _feats(play: Play[Sheet]) -> list[str]:
     return [quoted(feat.permits) for fighter in play.everyone() for feat in fighter.sheet.feats if feat.permits]
-
-
-def _loot(play: Play[Sheet]) -> list[str]:
-    return [quoted(name_of(thing)) for thing in play.shared.things]
-
-
-def _carried(play: Play[Sheet]) -> list[str]:
-    return ["weapon", "armor", *(quoted(item) for fighter in play.everyone() for item in fighter.sheet.items)]
 
 
 def _has_powers(play: Play[Sheet]) -> bool:
@@ -53,9 +45,9 @@ COMMANDS = (
         key="d",
         label="defend",
     ),
-    _fight("aid [TARGET]", "Give first aid", combat.aid, (names, ()), key="f", label="first aid"),
+    _fight("aid [TARGET]", "Give first aid", combat.aid, (names, ()), key="f", label="aid"),
     _act(
-        "use [POWER [TARGET] [TEXT]]",
+        "use [POWER [TARGET] [SQUARE|TEXT]]",
         "Use a power, in the step that it takes",
         powers.use,
         (_powers, names, ()),
@@ -73,25 +65,17 @@ COMMANDS = (
     ),
     _act("luck [dc N]", "Make a luck roll", checks.luck, (("dc",), ())),
     _act("feat ACTION [STEP] [TEXT]", "Do what a feat permits", checks.feat, (_feats, ("move", "combat", "prep"), ())),
-    _act("teleport [TEXT]", "Move blind, by a luck roll", partial(_move_blind, "teleport"), step="move"),
+    _act("teleport [SQUARE|TEXT]", "Move blind, by a luck roll", partial(_move_blind, "teleport"), step="move"),
     _act(
-        "tunnel [TEXT]", "Move blind, by a luck roll, with no splinching", partial(_move_blind, "tunnel"), step="move"
+        "tunnel [SQUARE|TEXT]",
+        "Move blind, by a luck roll, with no splinching",
+        partial(_move_blind, "tunnel"),
+        step="move",
     ),
     _prep("draw", "Draw the weapon, as prep", gear.draw, key="g", label="draw", offered=gear.needs_drawing),
     _prep("sheathe", "Put the weapon away, as prep", gear.sheathe),
     _prep("reload", "Reload the weapon, as prep", gear.reload, key="l", label="reload", offered=gear.needs_reloading),
-    _prep(
-        "loot [THING]",
-        "Take something from the loot pile, as prep",
-        gear.loot,
-        (_loot, ()),
-        key="t",
-        label="loot",
-        offered=lambda play: bool(play.shared.things),
-    ),
-    _prep("drop THING", "Put something on the loot pile, as prep", gear.drop, (_carried, ())),
-    _prep("give TARGET THING", "Hand something over, as prep", gear.give, (names, _carried, ())),
-    _prep("take TARGET THING", "Take something from an ally or the fallen, as prep", gear.take, (names, _carried, ())),
+    *gear.GEAR.commands(),
     Command(
         "fate [NAME]",
         "Spend a Fate for one more die on their next roll",

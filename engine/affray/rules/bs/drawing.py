@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from affray.fight.state import HouseRules
 from affray.rules.bs import gear, powers
 from affray.rules.bs.keys import write_sheet
-from affray.rules.bs.sheet import ABILITIES, RANKS, Ability, Loot, Sheet, modifier, name_of
+from affray.rules.bs.sheet import ABILITIES, RANKS, Ability, Sheet, modifier
 from affray.text import count_of, number
 from affray.views.model import Cell, SheetView
 
@@ -27,15 +27,11 @@ def draw_sheet(sheet: Sheet, house_rules: HouseRules) -> SheetView:
         tables=((tuple(_ability(sheet, ability) for ability in ABILITIES),), ((health, fate),)),
         lines=(*_in_a_fight(sheet), *(Cell(line, "faint") for line in _between_fights(sheet))),
         tags=(f"level {sheet.level}", *["aggressor"] * sheet.aggressor),
-        fields={key: value for key, value in written.items() if key not in _SECRET}
+        fields={key: value for key, value in written.items() if key not in (*_SECRET, "mortal_soul")}
         | {"mana": written["gauges"], "max_mana": sheet.mana, "net_worth": sheet.net_worth},
         secret_lines=(secrets,) if sheet.karma or sheet.paragon else (),
         secret_fields={key: written[key] for key in _SECRET},
     )
-
-
-def draw_shared(loot: Loot) -> dict[str, list[str]]:
-    return {"loot": [name_of(thing) for thing in loot.things]}
 
 
 def _ability(sheet: Sheet, ability: Ability) -> Cell:

@@ -1,14 +1,12 @@
 """Weapons made ready, and things changing hands, all as prep (B9, B12)."""
 
-from collections.abc import Sequence
-
 from msgspec.structs import replace
 
+from affray.commands.gear import Gear
 from affray.commands.words import Words
 from affray.errors import Refused
 from affray.fight.play import Play
-from affray.fight.questions import Option
-from affray.rules.bs.sheet import Armor, Character, Loot, Sheet, Thing, Weapon, name_of
+from affray.rules.bs.sheet import Armor, Character, Sheet, Thing, Weapon
 from affray.text import listing
 
 
@@ -66,52 +64,39 @@ def needs_reloading(play: Play[Sheet]) -> bool:
     return weapon is not None and weapon.loaded < weapon.shots
 
 
+class BSGear(Gear[Sheet, Thing]):
+    rule = "B12"
+
+    def carried(self, sheet: Sheet) -> list[tuple[str, Thing]]:
+        worn: list[tuple[str, Thing]] = [(_slot(thing), thing) for thing in (sheet.weapon, sheet.armor) if thing]
+        return worn + [("", item) for item in sheet.items]
+
+    def remove(self, owner: Character, thing: Thing) -> None:
+        if isinstance(thing, str):
+            items = list(owner.sheet.items)
+            items.remove(thing)
+            owner.change(items=tuple(items))
+        else:
+            owner.change(**{_slot(thing): None})
+
+    def receive(self, owner: Character, thing: Thing) -> Thing | None:
+        if isinstance(thing, str):
+            owner.change(items=(*owner.sheet.items, thing))
+            return None
+        displaced = owner.sheet.weapon if isinstance(thing, Weapon) else owner.sheet.armor
+        owner.change(**{_slot(thing): thing})
+        return displaced
+
+
+GEAR = BSGear()
+
+
 def strip(who: Character) -> None:
     """B12."""
-    if things := _carried(who):
+    if things := [thing for _, thing in GEAR.carried(who.sheet)]:
         who.change(weapon=None, armor=None, items=())
-        _pile(who.play, *things)
-        who.play.tell("B12", who, f" is stripped of {listing(map(name_of, things), 'and')}", tone="grave")
-
-
-def loot(play: Play[Sheet], words: Words) -> None:
-    who, things = play.actor, list(play.shared.things)
-    if not things:
-        raise Refused("The loot pile is empty")
-    if words:
-        thing = _named(things, words, "in the loot pile")
-    else:
-        unlike = {name_of(thing): thing for thing in reversed(things)}
-        options = (
-            Option(f"take {name}", thing, name, str(place) if place < 10 else "", describe(thing), aliases=(name,))
-            for place, (name, thing) in enumerate(reversed(unlike.items()), 1)
-        )
-        thing = who.choose("B12", f"What does {who.name} take?", options)
-    things.remove(thing)
-    play.share(Loot(tuple(things)))
-    play.tell("B12", who, f" takes {name_of(thing)} from the loot")
-    _receive(who, thing)
-
-
-def drop(play: Play[Sheet], words: Words) -> None:
-    thing = _part_with(play.actor, words)
-    _pile(play, thing)
-    play.tell("B12", play.actor, f" drops {name_of(thing)}")
-
-
-def give(play: Play[Sheet], words: Words) -> None:
-    receiver = words.fighter(play)
-    thing = _part_with(play.actor, words)
-    play.tell("B12", play.actor, f" gives {name_of(thing)} to ", receiver)
-    _receive(receiver, thing)
-
-
-def take(play: Play[Sheet], words: Words) -> None:
-    owner = words.fighter(play)
-    play.require(owner.state != "up" or owner.is_ally_of(play.actor), f"{owner.name} is up, and will not part with it")
-    thing = _part_with(owner, words)
-    play.tell("B12", play.actor, f" takes {name_of(thing)} from ", owner)
-    _receive(play.actor, thing)
+        GEAR.pile(who.play, *things)
+        who.play.tell("B12", who, f" is stripped of {listing(map(GEAR.name, things), 'and')}", tone="grave")
 
 
 def describe(thing: Thing) -> str:
@@ -125,46 +110,5 @@ def describe(thing: Thing) -> str:
     return ", ".join(filter(None, (*facts, "sheathed" * thing.sheathed)))
 
 
-def _carried(who: Character) -> list[Thing]:
-    sheet = who.sheet
-    return [thing for thing in (sheet.weapon, sheet.armor, *sheet.items) if thing]
-
-
-def _named(things: Sequence[Thing], words: Words, where: str) -> Thing:
-    by_word = {type(thing).__name__.lower(): thing for thing in reversed(things) if not isinstance(thing, str)}
-    by_name = by_word | {name_of(thing): thing for thing in reversed(things)}
-    thing = by_name[words.choice(f"something {where}", by_name)]
-    words.finish()
-    return thing
-
-
-def _part_with(owner: Character, words: Words) -> Thing:
-    if not _carried(owner):
-        raise Refused(f"{owner.name} carries nothing")
-    thing = _named(_carried(owner), words, f"that {owner.name} carries")
-    if isinstance(thing, str):
-        items = list(owner.sheet.items)
-        items.remove(thing)
-        owner.change(items=tuple(items))
-    else:
-        owner.change(**{_slot(thing): None})
-    return thing
-
-
-def _receive(who: Character, thing: Thing) -> None:
-    """A weapon or armor takes the place of their own, which goes on the pile."""
-    if isinstance(thing, str):
-        who.change(items=(*who.sheet.items, thing))
-        return
-    if old := getattr(who.sheet, _slot(thing)):
-        _pile(who.play, old)
-        who.play.tell("B12", who, f" drops {old.name}")
-    who.change(**{_slot(thing): thing})
-
-
 def _slot(thing: Weapon | Armor) -> str:
     return "weapon" if isinstance(thing, Weapon) else "armor"
-
-
-def _pile(play: Play[Sheet], *things: Thing) -> None:
-    play.share(Loot((*play.shared.things, *things)))

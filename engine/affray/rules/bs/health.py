@@ -40,7 +40,7 @@ def revive(who: Character) -> None:
 def settle(who: Character, before: Sheet) -> None:
     if not who.sheet.hp and (who.state == "up" or (who.state == "out" and before.hp)):
         who.become("down")
-        who.play.tell("B11", who, " is incapacitated", tone="grave")
+        who.play.tell("B11", who, " falls unconscious", tone="grave")
     elif who.sheet.hp and not before.hp and who.state == "down":
         _wake(who)
 

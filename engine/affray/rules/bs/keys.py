@@ -141,6 +141,7 @@ KEYS: dict[str, Reader[Any]] = {
     "max_hp": _hp,
     "aggressor": values.yes_or_no,
     "human": values.yes_or_no,
+    "mortal_soul": values.yes_or_no,
     "weapon": _weapon,
     "armor": _armor,
     "items": lambda raw: () if is_nothing(raw) else list_of(values.name)(raw),

@@ -5,12 +5,13 @@ from affray.commands.targets import finish_off, pick_target
 from affray.commands.words import Words
 from affray.encounter.condition_text import Written, read_condition
 from affray.errors import Refused
-from affray.fight import conditions
+from affray.fight import conditions, grid
+from affray.fight.grid import Point
 from affray.fight.play import Play
 from affray.fight.questions import Option
 from affray.fight.turns import is_open, use_step
 from affray.rules.bs import rolls
-from affray.rules.bs.checks import move_blind
+from affray.rules.bs.checks import destination, move_blind
 from affray.rules.bs.combat import deal_damage, deal_healing, defense
 from affray.rules.bs.rolls import Outcome, ability_roll
 from affray.rules.bs.sheet import MORTAL_SOUL, Character, Power, Sheet
@@ -30,7 +31,10 @@ def use(play: Play[Sheet], words: Words) -> None:
     play.require(left >= power.cost, _short(name, power, left))
     target = None
     if power.damage or power.heal or power.status:
-        target = pick_target(who, words, "B13", f"use {name} on", helping=not _is_hostile(who, power))
+        target = pick_target(
+            who, words, "B13", f"use {name} on", helping=not _is_hostile(who, power), reach=power.range
+        )
+    to = destination(who, power.move, words, power.range) if power.move else None
     note = words.rest()
 
     who.change(gauges={**who.sheet.gauges, name: max(left - power.cost, 0)})
@@ -38,7 +42,7 @@ def use(play: Play[Sheet], words: Words) -> None:
     aside = f" ({note})" if note and power.move in (None, "sighted") else ""
     play.tell("B13", who, f" uses {name}", *said, aside, working=f"mana {left} → {who.sheet.gauges[name]}")
     if outcome := _attempt(who, name, power, target):
-        _take_effect(who, power, target, outcome, note)
+        _take_effect(who, power, target, outcome, to, note)
     settle(who)
 
 
@@ -57,7 +61,9 @@ def _attempt(who: Character, name: str, power: Power, target: Character | None) 
     return outcome if outcome.beats(power.dc) else None
 
 
-def _take_effect(who: Character, power: Power, target: Character | None, outcome: Outcome, note: str) -> None:
+def _take_effect(
+    who: Character, power: Power, target: Character | None, outcome: Outcome, to: Point | None, note: str
+) -> None:
     if target and power.damage and target.state in ("down", "dead"):
         finish_off(who, target, "B11")
     elif target and power.damage:
@@ -68,9 +74,11 @@ def _take_effect(who: Character, power: Power, target: Character | None, outcome
     if target and power.status and target.state != "dead":
         conditions.give(target, timed(who.play, _written(who, power.status), {"user": who, "target": target}), "B13")
     if power.move == "sighted":
-        who.play.tell("B13", who, " moves")
+        if to:
+            who.update(at=grid.square(to))
+        who.play.tell("B13", who, f" moves to {grid.square(to)}" if to else " moves")
     elif power.move:
-        move_blind(who, power.move, note)
+        move_blind(who, power.move, to, note)
 
 
 def require_mana(who: Character) -> None:

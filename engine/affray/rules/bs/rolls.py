@@ -56,6 +56,7 @@ def make(who: Character, rule: str, purpose: str, roll: Roll) -> Outcome:
     overcharge = who.sheet.overcharge
     if overcharge:
         who.change(overcharge=0)
+        who.play.tell("B16", who, "'s overcharge goes into this roll", tone="note")
     pips = who.roll(rule, f"{who.name} {purpose}: {roll}, by the pips", 6, 6)
     values, bonus_dice, critical = _values(pips), overcharge, False
     if pips == (1, 1):

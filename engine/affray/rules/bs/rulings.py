@@ -69,7 +69,7 @@ RULINGS = (
     Ruling(
         "B11",
         "Incapacitation and first aid",
-        "At 0 HP a character is helpless: checks against them succeed and an attack kills, both with no dice. Other "
+        "At 0 HP a character is unconscious: checks against them succeed and an attack kills, both with no dice. Other "
         "damage does nothing more. First aid is Perception against DC 2 and heals 1d(6-1); any HP wakes them.",
         invented="the killing blow, and first aid",
     ),

@@ -92,6 +92,8 @@ class Sheet(Struct, frozen=True, omit_defaults=True):
     max_hp: Count | None = None
     aggressor: bool = False
     human: bool = True
+    mortal_soul: bool = True
+    """Whether being human still brings that status, when they next join a fight."""
     weapon: Weapon | None = None
     armor: Armor | None = None
     items: tuple[str, ...] = ()
@@ -144,7 +146,3 @@ Character = Fighter[Sheet]
 
 class Loot(Struct, frozen=True):
     things: tuple[Thing, ...] = ()
-
-
-def name_of(thing: Thing) -> str:
-    return thing if isinstance(thing, str) else thing.name

@@ -1,11 +1,15 @@
 """The `destiny` rule set: a pool of d10s, and two chances to cheat fate."""
 
+from functools import partial
+
 from affray.commands.command import Command, names
+from affray.commands.movement import move
 from affray.encounter.values import one_of, yes_or_no
 from affray.rules.destiny import actions, drawing, health, spending
-from affray.rules.destiny.keys import KEYS, read_sheet, warnings, write_sheet
+from affray.rules.destiny.gear import GEAR
+from affray.rules.destiny.keys import BLUEPRINT, KEYS, read_sheet, warnings, write_sheet
 from affray.rules.destiny.rulings import RULINGS
-from affray.rules.destiny.sheet import KINDS, STATS, Latest, Sheet
+from affray.rules.destiny.sheet import KINDS, STATS, Shared, Sheet
 from affray.rules.protocol import HouseRule, RuleSet
 
 _HOUSE_RULES = {
@@ -36,7 +40,7 @@ _COMMANDS = (
         acted=True,
         step="combat",
         key="f",
-        label="first aid",
+        label="aid",
     ),
     Command(
         "check [STAT[+STAT] [TRAIT] [need N | vs NAME [STAT]] [STEP]]",
@@ -47,7 +51,8 @@ _COMMANDS = (
         key="c",
         label="check",
     ),
-    Command("fly [TEXT]", "Move on the wing", actions.fly, acted=True, step="move"),
+    Command("fly [SQUARE [sprint] | TEXT]", "Move on the wing", partial(move, fly=True), acted=True, step="move"),
+    *GEAR.commands(),
     Command(
         "destiny [NAME]",
         "Spend a point of Destiny on the latest roll or hazard",
@@ -55,7 +60,7 @@ _COMMANDS = (
         (names,),
         key="d",
         label="Destiny",
-        offered=lambda play: bool(spending.could_spend(play)),
+        offered=spending.offer,
     ),
 )
 
@@ -67,12 +72,15 @@ class Destiny(RuleSet[Sheet]):
     house_rules = _HOUSE_RULES
     rulings = RULINGS
     roll_kinds = (*KINDS, *STATS)
-    shared = Latest()
+    shared = Shared()
+    blueprint = BLUEPRINT
 
     read_sheet = staticmethod(read_sheet)
     write_sheet = staticmethod(write_sheet)
     warnings = staticmethod(warnings)
     draw_sheet = staticmethod(drawing.draw_sheet)
+    draw_shared = staticmethod(GEAR.draw_pile)
+    cannot_fly = staticmethod(actions.cannot_fly)
     initiative = staticmethod(actions.initiative)
     damage = staticmethod(health.damage)
     heal = staticmethod(health.heal)

@@ -6,13 +6,14 @@ from affray.commands.gm import heal_if_alive
 from affray.commands.targets import opponents, pick_target, require_attackable, target_options
 from affray.commands.words import Words
 from affray.errors import Refused
+from affray.fight.places import ANY_DISTANCE, out_of_reach, require_reach
 from affray.fight.play import Play
 from affray.fight.questions import Option
 from affray.fight.state import STEPS
 from affray.fight.turns import use_step
 from affray.rules.destiny.health import harm
 from affray.rules.destiny.pools import Approach, Pool, hits_text, pool, roll
-from affray.rules.destiny.sheet import STATS, Character, Latest, Sheet, Stat, stats_in_play
+from affray.rules.destiny.sheet import STATS, Character, Latest, Sheet, Stat, remember, stats_in_play
 
 ATTACK_WORDS = ("melee", "surprise", "ranged", "telekinesis")
 _USUAL_STATS: dict[str, list[Stat]] = {"melee": ["body"], "surprise": ["body", "grace"], "ranged": ["grace"]}
@@ -23,18 +24,24 @@ _VERBS = {"melee": "attacks", "surprise": "surprises", "ranged": "shoots at"}
 def attack(play: Play[Sheet], words: Words) -> None:
     """D4: there is no defense roll, and each hit is 1 damage."""
     attacker, guided = play.actor, not words
-    target = pick_target(attacker, words, "D4", "attack")
+    target = words.fighter(play) if words else pick_target(attacker, words, "D4", "attack", reach=ANY_DISTANCE)
     require_attackable(attacker, target)
-    approach = _ask_attack(attacker) if guided else _approach(attacker, words, ATTACK_WORDS)
+    approach = _ask_attack(attacker, target) if guided else _approach(attacker, words, ATTACK_WORDS)
+    require_reach(attacker, target, _reach(approach))
     dice = _attack_pool(attacker, approach)
     hits, working = roll(attacker, "D4", "attacks", dice)
     verb, means = _VERBS[_manner(approach)], _means(approach)
     play.tell("D4", attacker, f" {verb} ", target, means, working=working, result=hits_text(hits))
-    play.share(Latest("attack", attacker.id, target.id, dice.dice, hits=hits, effects=(harm(target, hits),)))
+    remember(play, Latest("attack", attacker.id, target.id, dice.dice, hits=hits, effects=(harm(target, hits),)))
 
 
 def _manner(approach: Approach) -> str:
     return next((kind for kind in ("surprise", "ranged") if kind in approach.kinds), "melee")
+
+
+def _reach(approach: Approach) -> int:
+    """D10: telekinesis reaches 6 squares. These rules have no ranges, so a shot reaches whatever it can see."""
+    return 6 if "telekinesis" in approach.kinds else ANY_DISTANCE if "ranged" in approach.kinds else 1
 
 
 def _means(approach: Approach) -> str:
@@ -50,15 +57,20 @@ def _attack_pool(attacker: Character, approach: Approach) -> Pool:
 def aid(play: Play[Sheet], words: Words) -> None:
     """D6: Mind, healing 1 a hit."""
     medic = play.actor
-    patient = pick_target(medic, words, "D6", "tend", helping=True)
+    guided, longest = not words, 6 if medic.sheet.has("unicorn") else 1
+    patient = words.fighter(play) if words else pick_target(medic, words, "D6", "tend", helping=True, reach=longest)
     approach = _approach(medic, words, ["telekinesis"])
+    if guided and longest > 1 and out_of_reach(medic, patient, 1):
+        approach.kinds.append("telekinesis")
+    if not guided:
+        require_reach(medic, patient, _reach(approach))
     approach.stats = approach.stats or ["mind"]
     dice = pool(medic, approach, "aid")
     hits, working = roll(medic, "D6", "gives first aid", dice)
     play.tell("D6", medic, " tends ", patient, _means(approach), working=working, result=hits_text(hits))
     if hits:
         heal_if_alive(patient, hits)
-    play.share(Latest("aid", medic.id, patient.id, dice.dice, hits=hits))
+    remember(play, Latest("aid", medic.id, patient.id, dice.dice, hits=hits))
 
 
 def check(play: Play[Sheet], words: Words) -> None:
@@ -73,7 +85,7 @@ def check(play: Play[Sheet], words: Words) -> None:
     result = f"{hits_text(hits)} of {need} needed, {'succeeds' if hits >= need else 'fails'}"
     made = f" makes a check{_means(approach)}"
     play.tell("D3", who, made, working=working, result=result, tone="good" if hits >= need else "bad")
-    play.share(Latest("check", who.id, dice=dice.dice, need=need, hits=hits))
+    remember(play, Latest("check", who.id, dice=dice.dice, need=need, hits=hits))
 
 
 def _contest(who: Character, approach: Approach, rival: Character, theirs: Approach) -> None:
@@ -94,14 +106,13 @@ def _contest(who: Character, approach: Approach, rival: Character, theirs: Appro
         play.tell("D3", "The contest is a tie, and nothing changes")
     else:
         play.tell("D3", who if hits > their_hits else rival, " wins the contest", tone="good")
-    play.share(Latest("contest", who.id, rival.id, dice.dice, 1, hits, their_dice, their_hits))
+    remember(play, Latest("contest", who.id, rival.id, dice.dice, 1, hits, their_dice, their_hits))
 
 
-def fly(play: Play[Sheet], words: Words) -> None:
-    who, note = play.actor, words.rest()
-    play.require(who.sheet.has("winged"), f"{who.name} has no wings")
-    play.require(who.sheet.can_fly or not who.sheet.has("winged"), f"{who.name} is under half health, and grounded")
-    play.tell("D10", who, f" flies: {note}" if note else " flies")
+def cannot_fly(who: Character) -> str:
+    if who.sheet.can_fly or who.combatant.flies:
+        return ""
+    return f"{who.name} is under half health, and grounded" if who.sheet.has("winged") else f"{who.name} has no wings"
 
 
 def initiative(who: Character) -> tuple[int, ...]:
@@ -143,19 +154,18 @@ def _variations(who: Character) -> list[tuple[str, list[str], list[str]]]:
     return groups + [(one.name, [], [one.name]) for one in who.sheet.traits if one.dice and not one.rolls]
 
 
-def _ask_attack(attacker: Character) -> Approach:
+def _ask_attack(attacker: Character, target: Character) -> Approach:
     options = []
     for word, kinds, traits in _variations(attacker):
         for manner in _USUAL_STATS:
             approach = Approach([], [manner, *kinds], traits)
-            detail, group = str(_attack_pool(attacker, approach)), f"use {word}" if word else ""
-            options.append(
-                Option(f"{manner} {word}".strip(), approach, manner.title(), _KEYS[manner], detail, group=group)
-            )
+            answer, group = f"{manner} {word}".strip(), f"use {word}" if word else ""
+            detail, warning = str(_attack_pool(attacker, approach)), out_of_reach(attacker, target, _reach(approach))
+            options.append(Option(answer, approach, manner.title(), _KEYS[manner], detail, warning, group))
     # A surprise is the GM's to grant, so it is never the suggestion.
     melee, _, ranged = (_attack_pool(attacker, option.value).dice for option in options[:3])
     armed_for_range = any("ranged" in trait.rolls for trait in attacker.sheet.traits)
-    suggested = "ranged" if armed_for_range and ranged > melee else "melee"
+    suggested = "ranged" if options[0].warning or (armed_for_range and ranged > melee) else "melee"
     return attacker.choose("D4", f"How does {attacker.name} attack?", options, suggested)
 
 

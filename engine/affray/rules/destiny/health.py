@@ -2,7 +2,7 @@
 
 from affray.fight.events import Tone
 from affray.fight.state import State
-from affray.rules.destiny.sheet import Character, Effect, Latest, Sheet
+from affray.rules.destiny.sheet import Character, Effect, Latest, Sheet, remember
 
 
 def harm(who: Character, amount: int) -> Effect:
@@ -81,8 +81,8 @@ def revive(who: Character) -> None:
 def _remember_hazard(who: Character, effect: Effect) -> None:
     """One command can harm many, and each of them may answer it."""
     play = who.play
-    earlier = () if play.fight.shared is play.before.shared else play.shared.effects
-    play.share(Latest("hazard", effects=(*earlier, effect)))
+    earlier = () if play.fight.shared is play.before.shared else play.shared.latest.effects
+    remember(play, Latest("hazard", effects=(*earlier, effect)))
 
 
 def _fall(who: Character, state: State, rule: str, news: str) -> None:

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
+from affray.blueprint import Blueprint, Budget, Chosen, Field
 from affray.encounter import values
 from affray.encounter.values import Reader, Wrong, list_of, one_of, read_table, whole_number
 from affray.fight.state import HouseRules
@@ -79,3 +80,17 @@ def warnings(sheet: Sheet, hero: bool, house_rules: HouseRules) -> list[str]:
     if sheet.destiny > 2:
         found.append(f"a hero starts with 2 Destiny, not {sheet.destiny}")
     return found
+
+
+def _fields(chosen: Chosen) -> list[Field]:
+    stats = (Field(stat, stat.title(), (1, 2, 3, 4, 5), usual) for stat, usual in zip(STATS, (2, 3, 3, 2), strict=True))
+    return [*stats, Field("traits", "Kind", ("plain", "winged", "unicorn"), "plain")]
+
+
+def _table(chosen: Chosen) -> dict[str, Any]:
+    return {key: [value] if key == "traits" else value for key, value in chosen.items() if value != "plain"}
+
+
+BLUEPRINT = Blueprint(
+    _fields, _table, lambda sheet: [Budget("Stat points", sum(map(sheet.score, STATS)), 10, exact=True)]
+)

@@ -56,7 +56,7 @@ RULINGS = (
     Ruling(
         "D10",
         "Wings and horns",
-        "The winged can fly while they have at least half their health. A unicorn can act at a short distance by "
+        "The winged can fly while they have at least half their health. A unicorn can act within 6 squares by "
         "telekinesis, and each stat then gives one die.",
         invented="the distance of 6 squares",
     ),

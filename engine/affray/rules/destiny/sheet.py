@@ -4,7 +4,7 @@ from typing import Annotated, Literal, cast, get_args
 
 from msgspec import Meta, Struct
 
-from affray.fight.play import Fighter
+from affray.fight.play import Fighter, Play
 from affray.fight.state import HouseRules, State
 
 Stat = Literal["mind", "body", "grace", "courage"]
@@ -77,3 +77,12 @@ class Latest(Struct, frozen=True):
     target_dice: int = 0
     target_hits: int = 0
     effects: tuple[Effect, ...] = ()
+
+
+class Shared(Struct, frozen=True):
+    latest: Latest = Latest()
+    things: tuple[Trait, ...] = ()
+
+
+def remember(play: Play[Sheet], latest: Latest) -> None:
+    play.share(Shared(latest, play.shared.things))

@@ -3,18 +3,18 @@
 from msgspec.structs import replace
 
 from affray.commands.gm import heal_if_alive
-from affray.commands.targets import target_options
+from affray.commands.targets import plain_options
 from affray.commands.words import Words
 from affray.errors import Refused
 from affray.fight.play import Fighter, Play
 from affray.rules.destiny.health import harm, set_health
 from affray.rules.destiny.pools import hits_text
-from affray.rules.destiny.sheet import Character, Effect, Latest, Sheet
+from affray.rules.destiny.sheet import Character, Effect, Latest, Sheet, remember
 
 
 def spend(play: Play[Sheet], words: Words) -> None:
     who = words.only_fighter(play) if words else _ask_who(play)
-    latest: Latest = play.shared
+    latest: Latest = play.shared.latest
     if not _has_cause(who):
         raise Refused(f"The latest roll neither failed {who.name} nor went against them, so there is nothing to change")
     play.require(who.sheet.destiny > 0, f"{who.name} has no Destiny left")
@@ -22,11 +22,11 @@ def spend(play: Play[Sheet], words: Words) -> None:
     who.change(destiny=max(left - 1, 0))
     play.tell("D7", who, " spends Destiny", working=f"{left} → {who.sheet.destiny}", tone="good")
     if latest.kind == "contest":
-        play.share(_win_contest(who, latest))
+        remember(play, _win_contest(who, latest))
     elif latest.roller == who.id:
-        play.share(_succeed(who, latest))
+        remember(play, _succeed(who, latest))
     else:
-        play.share(_escape(who, latest))
+        remember(play, _escape(who, latest))
 
 
 def could_spend(play: Play[Sheet]) -> list[Character]:
@@ -35,13 +35,19 @@ def could_spend(play: Play[Sheet]) -> list[Character]:
     return sorted(able, key=lambda one: one.state == "up")
 
 
+def offer(play: Play[Sheet]) -> str:
+    """The key names whose point it would spend, since that may be the other side's."""
+    able = could_spend(play)
+    return f"{able[0].name[:16]}'s Destiny" if len(able) == 1 else "Destiny" * bool(able)
+
+
 def _has_cause(who: Character) -> bool:
-    latest: Latest = who.play.shared
+    latest: Latest = who.play.shared.latest
     if latest.kind == "contest":
         mine, theirs = latest.hits, latest.target_hits
         return (who.id == latest.roller and mine <= theirs) or (who.id == latest.target and theirs <= mine)
     if latest.roller == who.id and latest.hits < latest.need:
-        return True
+        return latest.target is None or latest.target in who.play.fight.order
     return any(effect.who == who.id and _harmed(effect) for effect in latest.effects)
 
 
@@ -68,11 +74,12 @@ def _succeed(who: Character, latest: Latest) -> Latest:
 def _escape(who: Character, latest: Latest) -> Latest:
     """D8, D9: it comes to nothing, for them alone. Whatever the GM has changed since stays changed."""
     effect = next(effect for effect in latest.effects if effect.who == who.id)
-    who.play.tell("D8" if latest.kind == "attack" else "D9", who, " is spared", tone="good")
     if who.state == effect.state_after != effect.state_before:
         who.become(effect.state_before)
+    spared = " is spared" + ", and still unconscious" * (who.state == "down")
+    who.play.tell("D8" if latest.kind == "attack" else "D9", who, spared, tone="good")
     if effect.health_lost:
-        set_health(who, min(who.sheet.health + effect.health_lost, who.sheet.max_health), "D8", " is unharmed by it")
+        set_health(who, min(who.sheet.health + effect.health_lost, who.sheet.max_health), "D8", " has the harm undone")
     return replace(latest, hits=0, effects=tuple(other for other in latest.effects if other is not effect))
 
 
@@ -88,5 +95,4 @@ def _ask_who(play: Play[Sheet]) -> Character:
     able = could_spend(play)
     if not able:
         raise Refused("Nobody with Destiny failed the latest roll, or had it go against them")
-    options = target_options(able[0], ((one, one) for one in able), helping=True)
-    return able[0].choose("D7", "Who spends Destiny?", (replace(option, warning="") for option in options))
+    return able[0].choose("D7", "Who spends Destiny?", plain_options(able))

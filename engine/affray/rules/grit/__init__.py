@@ -4,9 +4,9 @@ from affray.commands.command import Command, names
 from affray.encounter.values import one_of
 from affray.rules.grit import accessories, checks, creation, drawing, gear, wounds
 from affray.rules.grit.attack import attack
-from affray.rules.grit.keys import KEYS, read_sheet, write_sheet
+from affray.rules.grit.keys import KEYS, carry_on, read_sheet, write_sheet
 from affray.rules.grit.rulings import RULINGS
-from affray.rules.grit.sheet import SLOTS, STATS, TYPES, Sheet
+from affray.rules.grit.sheet import STATS, TYPES, Loot, Sheet
 from affray.rules.protocol import HouseRule, RuleSet
 
 _HOUSE_RULES = {
@@ -33,20 +33,19 @@ _COMMANDS = (
         acted=True,
         step="combat",
         key="f",
-        label="first aid",
+        label="aid",
     ),
     Command(
-        "check [STAT [accessory] [STEP]]",
+        "check [STAT [need N | vs NAME [STAT]] [accessory] [STEP]]",
         "Roll a stat against the chart; it takes no step unless one is named",
         checks.check,
-        (STATS, ("accessory", "move", "combat", "prep")),
+        (STATS, lambda play: ("need", "vs", "accessory", "combat", *names(play), *STATS)),
         acted=True,
         key="c",
         label="check",
     ),
     Command("swap", "Take up the second weapon, as prep", gear.swap, acted=True, step="prep"),
-    Command("give TARGET SLOT", "Hand over gear, as prep", gear.give, (names, SLOTS), acted=True, step="prep"),
-    Command("take TARGET SLOT", "Take or loot gear, as prep", gear.take, (names, SLOTS), acted=True, step="prep"),
+    *gear.GEAR.commands(),
 )
 
 
@@ -58,11 +57,15 @@ class Grit(RuleSet[Sheet]):
     rulings = RULINGS
     roll_kinds = ("attack", "defense", "dodge", "parry", "tank", "armor", "check", "aid", "initiative", *STATS, *TYPES)
     low_is_good = True
+    shared = Loot()
+    blueprint = creation.BLUEPRINT
 
     read_sheet = staticmethod(read_sheet)
     write_sheet = staticmethod(write_sheet)
     warnings = staticmethod(creation.warnings)
     draw_sheet = staticmethod(drawing.draw_sheet)
+    draw_shared = staticmethod(gear.GEAR.draw_pile)
+    carry_on = staticmethod(carry_on)
     initiative = staticmethod(checks.initiative)
     damage = staticmethod(wounds.damage)
     heal = staticmethod(wounds.heal)

@@ -5,6 +5,7 @@ from msgspec import Struct
 from affray.commands.targets import finish_off, opponents, require_attackable, target_options
 from affray.commands.words import Words
 from affray.errors import Refused
+from affray.fight.places import require_reach
 from affray.fight.play import Play
 from affray.fight.questions import Option
 from affray.rules.grit.accessories import accessory_words, improved_by, improvements, variation
@@ -75,6 +76,7 @@ def _check_allowed(attacker: Character, target: Character, kinds: list[DamageTyp
     if len(set(kinds)) < len(kinds):
         raise Refused("Name each type once")
     require_attackable(attacker, target)
+    require_reach(attacker, target, weapon.range)
     for kind in kinds:
         play.require(weapon.value(kind) is not None, f"{weapon.name} is x for {kind}; it does {_listed(attacker)}")
     play.require(len(kinds) < 2 or weapon.multi, f"{weapon.name} is not marked `multi`, so it takes one type")
@@ -97,11 +99,14 @@ def _named_strikes(attacker: Character, kinds: list[DamageType], accessory: str 
 
 def _ask_target(attacker: Character) -> tuple[Character, bool]:
     """Whom, and whether at their weapon."""
-    others = opponents(attacker)
-    options = target_options(attacker, ((one, (one, False)) for one in others))
+    reach = attacker.sheet.weapon.range
+    others = opponents(attacker, reach)
+    options = target_options(attacker, ((one, (one, False)) for one in others), reach=reach)
     # A duel is not held up at every attack by the rare wish to aim at the weapon; that can be typed.
     armed = (one for one in others if len(others) > 1 and one.state == "up" and one.sheet.weapon != HANDS)
-    options += target_options(attacker, ((one, (one, True)) for one in armed), word="weapon", group="aim at a weapon")
+    options += target_options(
+        attacker, ((one, (one, True)) for one in armed), reach=reach, word="weapon", group="aim at a weapon"
+    )
     return attacker.choose("G4", f"Whom does {attacker.name} attack?", options)
 
 

@@ -1,15 +1,20 @@
 """Rolls that nobody opposes: initiative, checks and first aid (G2, G3, G14)."""
 
+from msgspec import Struct
+from msgspec.structs import replace
+
 from affray.commands.gm import heal_if_alive
-from affray.commands.targets import patients, target_options
+from affray.commands.targets import opponents, patients, target_options
 from affray.commands.words import Words
+from affray.errors import Refused
+from affray.fight.places import require_reach
 from affray.fight.play import Play
 from affray.fight.questions import Option
 from affray.fight.state import STEPS
 from affray.fight.turns import standing, use_step
 from affray.rules.grit.accessories import accessory_words, improved_by, improvements, variation
 from affray.rules.grit.rolls import SUCCESS, Character, Roll, make, stat_roll
-from affray.rules.grit.sheet import STATS, Sheet
+from affray.rules.grit.sheet import STATS, Sheet, Stat
 
 _CHART = ("perfect", "success", "partial success (high)", "partial success (low)", "failure", "critical failure")
 
@@ -21,35 +26,81 @@ def initiative(who: Character) -> tuple[int, ...]:
     return total, who.sheet.deft
 
 
+class Check(Struct):
+    stat: Stat
+    roll: Roll
+    need: int | None = None
+    rival: Character | None = None
+    their_stat: Stat | None = None
+
+
 def check(play: Play[Sheet], words: Words) -> None:
-    """G2: one stat, read from the chart."""
+    """G2: one stat, read from the chart, unless the GM sets a number or an opponent (invented)."""
     who = play.actor
-    roll = _named_check(who, words) if words else _ask_check(who)
-    total, working = make(who, "G2", "makes a check", roll)
-    result = _CHART[min(max(total, 1), len(_CHART)) - 1]
-    play.tell("G2", who, " makes a check", working=working, result=result, tone="good" if total <= SUCCESS else "bad")
+    asked = _named_check(who, words) if words else _ask_check(who)
+    total, working = make(who, "G2", "makes a check", asked.roll)
+    if asked.rival is not None:
+        play.tell("G2", who, " challenges ", asked.rival, working=working)
+        _resist(who, total, asked.rival, asked.their_stat or asked.stat)
+        return
+    passed, result = total <= (asked.need or SUCCESS), _CHART[min(max(total, 1), len(_CHART)) - 1]
+    if asked.need:
+        working, result = f"{working} against {asked.need}", "succeeds" if passed else "fails"
+    play.tell("G2", who, " makes a check", working=working, result=result, tone="good" if passed else "bad")
 
 
-def _named_check(who: Character, words: Words) -> Roll:
-    roll = stat_roll(who, words.choice("a stat", STATS), "check")
-    steps, accessories = STEPS[:-1], accessory_words(who.sheet)
-    accessory = words.take(accessories)
-    if step := words.take(steps):
-        use_step(who.play, step)
-    accessory = accessory or words.take(accessories)
-    words.finish([*steps, *accessories])
-    return improved_by(who, accessory, roll)
+def _resist(who: Character, total: int, rival: Character, stat: Stat) -> None:
+    """The lower roll wins, and a tie goes as it does for a defense."""
+    held = False
+    if rival.state == "up":
+        theirs, working = make(rival, "G2", "resists", stat_roll(rival, stat, "check"))
+        held = theirs < total or (theirs == total and who.play.house_rule("ties") == "defender")
+        who.play.tell("G2", rival, " resists", working=f"{working} against {total}")
+    who.play.tell("G2", rival if held else who, " wins the contest", tone="good")
 
 
-def _ask_check(who: Character) -> Roll:
-    options: list[Option[Roll]] = []
+def _named_check(who: Character, words: Words) -> Check:
+    stat = words.choice("a stat", STATS)
+    asked, accessories = Check(stat, stat_roll(who, stat, "check")), accessory_words(who.sheet)
+    while words:
+        if words.take(["need"]):
+            asked.need = words.number("the highest roll that succeeds", 1, 10)
+        elif words.take(["vs", "against"]):
+            asked.rival, asked.their_stat = words.fighter(who.play), words.take(STATS)
+        elif step := words.take(STEPS[:-1]):
+            use_step(who.play, step)
+        elif not asked.roll.spends and (accessory := words.take(accessories)):
+            asked.roll = improved_by(who, accessory, asked.roll)
+        else:
+            words.finish(["need", "vs", *STEPS[:-1], *accessories])
+    if asked.rival and (asked.need or asked.rival.id == who.id):
+        raise Refused("A contest is against someone else, and takes no `need`")
+    return asked
+
+
+def _ask_check(who: Character) -> Check:
+    options: list[Option[tuple[Stat, Roll, str]]] = []
     for stat in STATS:
         roll = stat_roll(who, stat, "check")
-        option = Option(stat, roll, stat.upper(), stat[0], _chance(roll))
+        option = Option(stat, (stat, roll, ""), stat.upper(), stat[0], _chance(roll))
         options.append(option)
         for slot, accessory, improved in improvements(who.sheet, roll):
-            options.append(variation(option, slot, accessory, improved, _chance(improved)))
-    return who.choose("G2", f"Which stat does {who.name} check?", options)
+            options.append(variation(option, slot, accessory, (stat, improved, ""), _chance(improved)))
+        for word, group in (("vs", "against someone"), ("need", "with a difficulty")):
+            options.append(
+                replace(option, answer=f"{stat} {word}", value=(stat, roll, word), detail=str(roll), group=group)
+            )
+    stat, roll, further = who.choose("G2", f"Which stat does {who.name} check?", options)
+    if further == "vs":
+        rivals = target_options(who, ((one, one) for one in opponents(who)))
+        return Check(stat, roll, rival=who.choose("G2", "Against whom?", rivals))
+    if further == "need":
+        needs = (
+            Option(f"need {n}", n, f"{n} or less", str(n), f"{roll.chance(n):.0%}", aliases=(str(n),))
+            for n in range(1, 7)
+        )
+        return Check(stat, roll, who.choose("G2", f"What must {roll} roll?", needs, f"need {SUCCESS}"))
+    return Check(stat, roll)
 
 
 def _chance(roll: Roll) -> str:
@@ -67,6 +118,7 @@ def aid(play: Play[Sheet], words: Words) -> None:
         words.finish(accessory_words(medic.sheet))
     else:
         patient, roll = _ask_patient(medic, roll)
+    require_reach(medic, patient)
     total, working = make(medic, "G14", f"gives first aid, needing {SUCCESS} or less", roll)
     helped = total <= SUCCESS
     working, result = f"{working} against {SUCCESS}", "succeeds" if helped else "fails"
@@ -76,7 +128,7 @@ def aid(play: Play[Sheet], words: Words) -> None:
 
 
 def _ask_patient(medic: Character, roll: Roll) -> tuple[Character, Roll]:
-    plain = target_options(medic, ((one, (one, roll)) for one in patients(medic)), helping=True)
+    plain = target_options(medic, ((one, (one, roll)) for one in patients(medic)), helping=True, reach=1)
     helped = [
         variation(option, slot, accessory, (option.value[0], improved), option.detail)
         for slot, accessory, improved in improvements(medic.sheet, roll)

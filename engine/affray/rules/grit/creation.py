@@ -1,7 +1,20 @@
 """The creation rules (G1, G16). Breaking one is a warning, never a refusal (T7)."""
 
-from affray.fight.state import HouseRules
-from affray.rules.grit.sheet import SLOTS, STATS, STOCK_ARMOR, STOCK_WEAPONS, TYPES, Armor, Sheet, Weapon
+from typing import Any
+
+from affray.blueprint import Blueprint, Budget, Chosen, Field, nested
+from affray.fight.state import HouseRules, Setting
+from affray.rules.grit.sheet import (
+    ACCESSORY_KINDS,
+    SLOTS,
+    STATS,
+    STOCK_ARMOR,
+    STOCK_WEAPONS,
+    TYPES,
+    Armor,
+    Sheet,
+    Weapon,
+)
 
 _HERO_DICE = [4, 6, 6, 8]
 _GEAR_POINTS = 3
@@ -34,3 +47,46 @@ def _is_stock(item: Weapon | Armor) -> bool:
     """Stock is exempt, and stays so as it wears."""
     stock = (STOCK_WEAPONS if isinstance(item, Weapon) else STOCK_ARMOR).get(item.name.lower())
     return stock is not None and all(mine <= its for mine, its in zip(_costs(item), _costs(stock), strict=True))
+
+
+def _fields(chosen: Chosen) -> list[Field]:
+    dice, values, resistances = ("d4", "d6", "d8"), ("x", 0, 1, 2, 3), ("x", "d10", "d8", "d6", "d4")
+    fields = [
+        Field(stat, stat.upper(), dice, usual) for stat, usual in zip(STATS, ("d4", "d6", "d6", "d8"), strict=True)
+    ]
+    gear: tuple[tuple[str, tuple[str, ...], tuple[Setting, ...], tuple[Setting, ...]], ...] = (
+        ("weapon", tuple(STOCK_WEAPONS), values, (1, 2, "x", "x")),
+        ("armor", (*STOCK_ARMOR, "none"), resistances, ("d8", "d8", "d8", "x")),
+    )
+    for slot, stock, grades, usual in gear:
+        fields.append(Field(slot, slot.title(), (*stock, "custom"), stock[0]))
+        if chosen.get(slot) == "custom":
+            fields.append(Field(f"{slot}.name", "  name", (), slot.title()))
+            fields += [
+                Field(f"{slot}.{kind}", f"  {kind}", grades, one) for kind, one in zip(TYPES, usual, strict=True)
+            ]
+    fields.append(Field("accessory.kind", "Accessory", ("none", *ACCESSORY_KINDS), "none"))
+    if chosen.get("accessory.kind", "none") != "none":
+        fields.append(Field("accessory.name", "  name", (), "Charm"))
+    return fields if chosen.get("hero") else [*fields, Field("minion", "Minion", (False, True), False)]
+
+
+def _table(chosen: Chosen) -> dict[str, Any]:
+    unsaid = (
+        ("weapon", "custom"),
+        ("armor", "custom"),
+        ("armor", "none"),
+        ("accessory.kind", "none"),
+        ("minion", False),
+    )
+    return nested({key: value for key, value in chosen.items() if (key, value) not in unsaid})
+
+
+def _budgets(sheet: Sheet) -> list[Budget]:
+    dice = [sheet.die(stat) for stat in STATS]
+    array = [Budget(f"d{die} stats", dice.count(die), _HERO_DICE.count(die), exact=True) for die in (4, 6, 8)]
+    custom = (item for item in (sheet.weapon, sheet.armor) if item and not _is_stock(item))
+    return array + [Budget(f"{type(item).__name__} points", sum(_costs(item)), _GEAR_POINTS) for item in custom]
+
+
+BLUEPRINT = Blueprint(_fields, _table, _budgets)

@@ -1,5 +1,6 @@
 """Gear changing hands. An item's wear is part of the item, so it goes along (G15, G17)."""
 
+from affray.commands.gear import Gear
 from affray.commands.words import Words
 from affray.errors import Refused
 from affray.fight.play import Play
@@ -19,34 +20,25 @@ def swap(play: Play[Sheet], words: Words) -> None:
     play.tell("G17", who, f" takes up {second.name}" + ("" if held == HANDS else f" in place of {held.name}"))
 
 
-def give(play: Play[Sheet], words: Words) -> None:
-    receiver = words.fighter(play)
-    item = _hand_over(play.actor, receiver, words)
-    play.tell("G15", play.actor, f" gives {item.name} to ", receiver)
+class GritGear(Gear[Sheet, Item]):
+    rule = "G15"
+
+    def carried(self, sheet: Sheet) -> list[tuple[str, Item]]:
+        return [(slot, item) for slot in SLOTS if (item := sheet.item(slot)) and item != HANDS]
+
+    def remove(self, owner: Character, thing: Item) -> None:
+        slot = next(slot for slot in reversed(SLOTS) if owner.sheet.item(slot) is thing)
+        owner.change(**{slot: HANDS if slot == "weapon" else None})
+
+    def receive(self, owner: Character, thing: Item) -> Item | None:
+        """Into its own slot, or else the fourth. With both full, it takes the place of its own kind."""
+        own = _OWN_SLOT[type(thing)]
+        held = owner.sheet.item(own)
+        if held in (None, HANDS) or owner.sheet.anything:
+            owner.change(**{own: thing})
+            return None if held == HANDS else held
+        owner.change(anything=thing)
+        return None
 
 
-def take(play: Play[Sheet], words: Words) -> None:
-    owner = words.fighter(play)
-    resists = owner.state == "up" and not owner.is_ally_of(play.actor)
-    play.require(not resists, f"{owner.name} is up, and will not part with it")
-    item = _hand_over(owner, play.actor, words)
-    play.tell("G15", play.actor, f" takes {item.name} from ", owner)
-
-
-def _hand_over(owner: Character, receiver: Character, words: Words) -> Item:
-    if owner.id == receiver.id:
-        raise Refused(f"Name someone other than {owner.name}")
-    carried = {slot: item for slot in SLOTS if (item := owner.sheet.item(slot)) and item != HANDS}
-    if not carried:
-        raise Refused(f"{owner.name} carries nothing")
-    slots: dict[str, Slot] = {item.name: slot for slot, item in carried.items()} | {slot: slot for slot in carried}
-    slot = slots[words.choice(f"something that {owner.name} carries", slots)]
-    words.finish()
-    item = carried[slot]
-    own = _OWN_SLOT[type(item)]
-    into: Slot = own if receiver.sheet.item(own) in (None, HANDS) else "anything"
-    if displaced := receiver.sheet.item(into) if into == "anything" else None:
-        owner.play.require(False, f"{receiver.name} has no free slot, and would lose {displaced.name}")
-    owner.change(**{slot: HANDS if slot == "weapon" else None})
-    receiver.change(**{into: item})
-    return item
+GEAR = GritGear()

@@ -8,6 +8,7 @@ from msgspec.structs import asdict, replace
 
 from affray.encounter import values
 from affray.encounter.values import Reader, Wrong, canonical_key, is_nothing, one_of, read_table, whole_number, word
+from affray.fight.state import Combatant
 from affray.rules.grit.sheet import (
     ACCESSORY_KINDS,
     DICE,
@@ -178,6 +179,12 @@ def write_sheet(sheet: Sheet) -> dict[str, Any]:
         "minion": sheet.minion,
         **{slot: _write_item(sheet.item(slot)) for slot in SLOTS},
     }
+
+
+def carry_on(combatant: Combatant) -> dict[str, Any]:
+    """G18: the next encounter is a new scene."""
+    sheet: Sheet = combatant.sheet
+    return write_sheet(replace(sheet, **{slot: replace(one, used=False) for slot, one in sheet.accessories()}))
 
 
 def _write_item(item: Item | None) -> dict[str, Any] | None:

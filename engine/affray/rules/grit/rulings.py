@@ -13,7 +13,9 @@ RULINGS = (
         "G2",
         "Checks",
         "Roll one stat. 1 is perfect, 2 a success, 3 and 4 a high and a low partial success, 5 a failure, and 6 "
-        "or more a critical failure. Attacks and defenses never use this chart.",
+        "or more a critical failure. Attacks and defenses never use this chart. The GM may instead name the "
+        "highest roll that succeeds, or an opponent, and then the lower roll wins.",
+        invented="difficulties and opponents",
     ),
     Ruling(
         "G3",

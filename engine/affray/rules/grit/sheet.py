@@ -116,6 +116,10 @@ class Sheet(Stats, frozen=True):
         return [(slot, item) for slot in SLOTS if isinstance(item := self.item(slot), Accessory)]
 
 
+class Loot(Struct, frozen=True):
+    things: tuple[Item, ...] = ()
+
+
 HANDS = Weapon("Hands", 0, 0, 0, 0)
 STOCK_WEAPONS = {
     "katana": Weapon("Katana", 0, 1, 2, 0),

@@ -1,0 +1,171 @@
+"""T10: moving. With no map a move is a note; on one it takes the cheapest path."""
+
+from collections.abc import Iterable
+from typing import Any, Literal
+
+from msgspec import Struct
+
+from affray.commands.command import Command, names
+from affray.commands.words import Words
+from affray.errors import Refused
+from affray.fight import grid
+from affray.fight.events import Stepped
+from affray.fight.grid import Point
+from affray.fight.places import on_the_map, position, require_room, standing_on
+from affray.fight.play import Fighter, Play
+from affray.fight.questions import Option
+
+_VERBS = {"walk": "walks", "run": "runs", "sprint": "sprints", "fly": "flies"}
+
+
+class Gait(Struct, frozen=True):
+    sprint: bool = False
+    fly: bool = False
+
+    def reach(self, who: Fighter[Any]) -> dict[Point, int]:
+        """Each square that they could end on, with its cost in half squares."""
+        others, start = standing_on(who.play, but=who), position(who)
+        prices = grid.FLYING if self.fly else grid.SPRINTING if self.sprint else grid.ON_FOOT
+        enemies = {at for at, one in others.items() if not one.is_ally_of(who)}
+        found = grid.costs(who.play.fight.map, [start] if start else [], prices, 2 * self.squares(who), enemies)
+        return {at: cost for at, cost in found.items() if at not in others or at == start}
+
+    def squares(self, who: Fighter[Any]) -> int:
+        return who.combatant.speed * (3 if self.sprint else 1)
+
+    def name(self, who: Fighter[Any], cost: int | None) -> Literal["walk", "run", "sprint", "fly"]:
+        if self.fly or self.sprint:
+            return "fly" if self.fly else "sprint"
+        # A walk is to a run as 2 is to 7.
+        return "walk" if cost is not None and cost * 7 <= 4 * who.combatant.speed else "run"
+
+
+def move(play: Play[Any], words: Words, fly: bool = False) -> None:
+    who = play.actor
+    if not words and position(who):
+        go(who, *_ask_where(who, fly))
+    elif play.fight.map and grid.is_square(words.peek()):
+        to = on_the_map(play, words.word("where"))
+        said = {words.take(("sprint", "fly", "run", "walk")) for _ in range(2)}
+        go(who, to, Gait("sprint" in said, fly or "fly" in said), words.rest())
+    elif position(who) and words.take(["to"]):
+        goal = words.fighter(play) if not grid.is_square(words.peek()) else on_the_map(play, words.word("where"))
+        said = {words.take(("sprint", "fly")) for _ in range(2)}
+        words.finish(("sprint", "fly"))
+        gait = Gait("sprint" in said, fly or "fly" in said)
+        go(who, _closest_to(who, [goal], gait) if isinstance(goal, Fighter) else goal, gait)
+    else:
+        note = words.rest()
+        if fly:
+            _require_wings(who)
+        play.tell("T1", who, f" {'flies' if fly else 'moves'}" + (f": {note}" if note else ""))
+
+
+def go(who: Fighter[Any], to: Point, gait: Gait, note: str = "") -> None:
+    play, start, name = who.play, position(who), grid.square(to)
+    if gait.fly:
+        _require_wings(who)
+    if to == start:
+        play.tell("T10", who, f" stays at {name}")
+        return
+    require_room(who, to, aloft=gait.fly)
+    cost = gait.reach(who).get(to)
+    play.require(start is None or cost is not None, _too_far(who, to, gait) if start and cost is None else "")
+    who.update(at=name)
+    working = f"{_squares(cost)} of {gait.squares(who)} from {grid.square(start)}" if start and cost else ""
+    play.tell("T10", who, f" {_VERBS[gait.name(who, cost)]} to {name}" + (f", {note}" if note else ""), working=working)
+    if gait.sprint and play.out_of_turn is None and play.fight.step == "combat":
+        play.emit(Stepped("prep"))
+
+
+def _require_wings(who: Fighter[Any]) -> None:
+    grounded = who.play.rules.cannot_fly(who)
+    who.play.require(not grounded, grounded)
+
+
+def _too_far(who: Fighter[Any], to: Point, gait: Gait) -> str:
+    name, can_fly = grid.square(to), not who.play.rules.cannot_fly(who)
+    others = {"sprint": Gait(sprint=True), "": Gait(), **({"fly": Gait(fly=True)} if can_fly else {})}
+    way = next((word for word, other in others.items() if to in other.reach(who)), None)
+    mend = "" if way is None else f"; `{f'move {name} {way}'.strip()}` gets there"
+    limit = f"a {gait.name(who, None)} of {gait.squares(who)} squares".replace("a fly", "a flight")
+    return f"No path reaches {name} in {limit}{', off difficult ground' * (gait.sprint and not gait.fly)}{mend}"
+
+
+def _squares(halves: int) -> str:
+    return f"{halves // 2}{'.5' * (halves % 2)}"
+
+
+def _closest_to(who: Fighter[Any], goals: Iterable[Fighter[Any]], gait: Gait) -> Point:
+    """The cheapest square beside one of them, or else the one with the least way still to go."""
+    ground, squares = who.play.fight.map, [at for one in goals if (at := position(one))]
+    if not squares:
+        raise Refused("They are not on the map; `place NAME SQUARE` puts them there")
+    way = grid.costs(ground, squares, grid.FLYING if gait.fly else grid.ON_FOOT, float("inf"))
+
+    def rank(item: tuple[Point, int]) -> tuple[float, int, int]:
+        at, cost = item
+        beside = any(grid.distance(at, goal) <= 1 and grid.clear_line(ground, at, goal) for goal in squares)
+        return 0 if beside else way.get(at, float("inf")), min(grid.distance(at, goal) for goal in squares), cost
+
+    return min(gait.reach(who).items(), key=rank)[0]
+
+
+def _ask_where(who: Fighter[Any], fly: bool) -> tuple[Point, Gait]:
+    """Each square once, by the easiest gait that gets there. Flight is a group of its own."""
+    groups = {"": (Gait(), Gait(sprint=True))} if not fly else {}
+    if fly or not who.play.rules.cannot_fly(who):
+        groups["" if fly else "fly"] = (Gait(fly=True), Gait(sprint=True, fly=True))
+    options: dict[tuple[str, Point], Option[tuple[Point | None, Gait]]] = {}
+    for group, gaits in groups.items():
+        for gait in gaits:
+            for at, cost in gait.reach(who).items():
+                answer = " ".join((grid.square(at), *["sprint"] * gait.sprint, *["fly"] * gait.fly))
+                zone = "sprint" if gait.sprint else gait.name(who, cost)
+                detail = f"{gait.name(who, cost)} {_squares(cost)} of {gait.squares(who)}" if cost else "stay here"
+                warning = "gives up the combat step" * gait.sprint
+                option: Option[tuple[Point | None, Gait]]
+                option = Option(answer, (at, gait), grid.square(at), "", detail, warning, group, zone=zone)
+                options.setdefault((group, at), option)
+    enemies = [one for one in standing_on(who.play).values() if not one.is_ally_of(who) and not one.combatant.hidden]
+    closing: list[Option[tuple[Point | None, Gait]]] = [
+        Option(f"close {group}".strip(), (None, gaits[0]), "Close in", "c", "on the nearest enemy", group=group)
+        for group, gaits in groups.items()
+        if enemies
+    ]
+    to, gait = who.choose("T10", f"Where does {who.name} move?", [*options.values(), *closing])
+    return to or _closest_to(who, enemies, gait), gait
+
+
+def pick_square(who: Fighter[Any], words: Words, rule: str, within: int, sighted: bool) -> Point | None:
+    """Where a move that takes no path should end, or None off the map."""
+    play, start = who.play, position(who)
+    if start is None:
+        return None
+    ground = play.fight.map
+    if words:
+        to = on_the_map(play, words.word("where"))
+        require_room(who, to, aloft=False)
+        play.require(grid.distance(start, to) <= within, f"{grid.square(to)} is more than {within} squares away")
+        play.require(not sighted or grid.clear_line(ground, start, to), f"{grid.square(to)} is out of sight")
+        return to
+    taken = standing_on(play, but=who)
+    free = ((x, y) for y, row in enumerate(ground) for x, kind in enumerate(row) if kind in grid.ON_FOOT)
+    near = (at for at in free if at not in taken and grid.distance(start, at) <= within)
+    squares = [at for at in near if not sighted or grid.clear_line(ground, start, at)]
+    options = [Option(grid.square(at), at, grid.square(at), zone="run") for at in squares]
+    return who.choose(rule, f"Where does {who.name} go?", options, grid.square(start) if start in squares else "")
+
+
+MOVE = Command(
+    "move [SQUARE [sprint] [fly] | to NAME | TEXT]",
+    "Move: on a map by the cheapest path, and otherwise as a note",
+    move,
+    (("to",), lambda play: ("sprint", "fly", *names(play))),
+    acted=True,
+    step="move",
+    key="m",
+    label="move",
+    prompts="text",
+    asks=lambda play: play.fight.turn is not None and position(play.actor) is not None,
+)

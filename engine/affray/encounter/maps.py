@@ -1,0 +1,38 @@
+"""An encounter's map, and whether its combatants can stand where it puts them."""
+
+from collections.abc import Iterable, Iterator
+
+from affray import limits
+from affray.encounter import values
+from affray.encounter.values import Wrong
+from affray.fight import grid
+from affray.fight.state import Combatant
+from affray.text import shown
+
+
+def read_map(raw: object) -> grid.Map:
+    """Spaces between squares are allowed, since many people type a map that way to keep it square."""
+    rows = tuple(row for line in values.text(raw).split("\n") if (row := line.replace(" ", "").replace("…", "...")))
+    if len(rows) > limits.MAP_SIDE or any(len(row) > limits.MAP_SIDE for row in rows):
+        raise Wrong(f"is over the limit of {limits.MAP_SIDE} × {limits.MAP_SIDE} squares; make it smaller")
+    for number, row in enumerate(rows, 1):
+        if odd := next((kind for kind in row if kind not in grid.TERRAIN.values()), None):
+            known = ", ".join(f"{sign} {name}" for name, sign in grid.TERRAIN.items())
+            raise Wrong(f"has {shown(odd)} in row {number}; use {known}, and place combatants with `at`")
+        if len(row) != len(rows[0]):
+            raise Wrong(f"has {len(row)} squares in row {number} and {len(rows[0])} in row 1; make the rows even")
+    return rows
+
+
+def misplacements(ground: grid.Map, group: list[Combatant], everyone: Iterable[Combatant]) -> Iterator[str]:
+    first_on = {one.at: one for one in reversed(list(everyone))}
+    for one in group:
+        if not ground or one.at is None:
+            continue
+        terrain = grid.terrain(ground, grid.point(one.at))
+        if terrain is None:
+            yield f"`{one.at}` is off the map, which runs from a1 to {grid.last_square(ground)}"
+        elif terrain == grid.WALL or (terrain == grid.CHASM and not one.flies):
+            yield f"`{one.at}` is a {'wall' if terrain == grid.WALL else 'chasm'}; put {one.name} on another square"
+        elif first_on[one.at] is not one:
+            yield f"{first_on[one.at].name} is already on `{one.at}`; put {one.name} on another square"

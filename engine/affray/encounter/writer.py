@@ -1,0 +1,87 @@
+"""Combatants written back out as an encounter file that a person would want to read."""
+
+import json
+import os
+import tempfile
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any
+
+import tomli_w
+
+from affray.encounter.values import read_table
+from affray.errors import AffrayError, Overrulable
+from affray.fight.state import Combatant, Condition
+from affray.rules.protocol import RuleSet
+from affray.text import clean
+
+_PLAIN = Combatant("", "", None)
+
+
+def combatant_table(combatant: Combatant, sheet: dict[str, Any], rules: RuleSet[Any]) -> dict[str, Any]:
+    """`sheet` is the written sheet. Whatever would be read the same without it is left out."""
+    table: dict[str, Any] = {"name": combatant.name}
+    if combatant.side != ("party" if combatant.hero else "foes"):
+        table["side"] = combatant.side
+    for key in ("hero", "hidden", "notes", "speed", "flies", "together", "auto"):
+        if getattr(combatant, key) != getattr(_PLAIN, key):
+            table[key] = getattr(combatant, key)
+    if lasting := [_condition_text(one) for one in combatant.conditions if not one.until and not one.quiet]:
+        table["conditions"] = lasting
+
+    def read(written: Mapping[str, Any]) -> object:
+        return rules.read_sheet(read_table(dict(written), rules.keys), combatant.hero)
+
+    sheet = {key: value for key, value in sheet.items() if value is not None}
+    whole = read(sheet)
+    for key in reversed(list(sheet)):
+        without = {other: value for other, value in sheet.items() if other != key}
+        sheet = without if read(without) == whole else sheet
+    return table | sheet
+
+
+def _condition_text(condition: Condition) -> str:
+    modifiers = (f"{one.amount:+} {','.join(one.rolls)}".strip() for one in condition.modifiers)
+    return " ".join((f'"{condition.name}"', *modifiers))
+
+
+def encounter_text(top: Mapping[str, Any], combatants: Iterable[Mapping[str, Any]]) -> str:
+    # One at a time, because tomli-w would fold a list of short tables onto one line each.
+    tables = (tomli_w.dumps({"combatant": table}, multiline_strings=True) for table in combatants)
+    blocks = (
+        table.replace("[combatant]", "[[combatant]]", 1).replace("\n\n[combatant.", "\n[combatant.") for table in tables
+    )
+    return "\n".join((tomli_w.dumps(top, multiline_strings=True), *blocks))
+
+
+def inline(value: object) -> str:
+    """TOML on one line, for a command."""
+    if isinstance(value, dict):
+        return "{" + ", ".join(f"{inline(key)} = {inline(item)}" for key, item in value.items()) + "}"
+    return f"[{', '.join(map(inline, value))}]" if isinstance(value, list) else json.dumps(value, ensure_ascii=False)
+
+
+def write_file(path: Path, text: str, replace: bool) -> None:
+    """Whole or not at all, and over another file only when asked."""
+    name = clean(str(path))
+    if os.path.lexists(path) and not replace:
+        raise Overrulable(f"{name} exists, and is not replaced unasked; give another name")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        descriptor, draft = tempfile.mkstemp(prefix=".affray-", dir=path.parent)
+        try:
+            with os.fdopen(descriptor, "w", encoding="utf-8") as file:
+                file.write(text)
+                file.flush()
+                os.fsync(descriptor)
+            Path(draft).replace(path)
+        finally:
+            Path(draft).unlink(missing_ok=True)
+    except OSError as error:
+        raise AffrayError(f"{name} cannot be written: {error.strerror}") from None
+
+
+def toml_path(typed: str) -> Path:
+    """A save must never be written over by a slip of the hand, so the name always ends in .toml."""
+    name = os.path.expanduser(typed.strip("\"' "))  # noqa: PTH111 (Path.expanduser raises for an unknown user)
+    return Path(name if name.lower().endswith(".toml") else f"{name}.toml")

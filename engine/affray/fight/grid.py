@@ -1,0 +1,106 @@
+"""T10: the geometry of a map, which is rows of terrain. It knows nothing of who stands where."""
+
+import heapq
+import re
+from collections.abc import Collection, Iterable, Iterator, Mapping
+
+Map = tuple[str, ...]
+Point = tuple[int, int]
+
+TERRAIN = {"open": ".", "difficult": "~", "easy": "=", "wall": "#", "chasm": "_"}
+WALL, CHASM = TERRAIN["wall"], TERRAIN["chasm"]
+# What entering each terrain costs, in half squares so that easy ground stays whole. What is missing cannot be entered.
+ON_FOOT = {".": 2, "~": 4, "=": 1}
+SPRINTING = {".": 2, "=": 1}
+FLYING = dict.fromkeys(".~=_", 2)
+
+_SQUARE = re.compile("([a-z]{1,2})([1-9][0-9]{0,2})")
+_AROUND = ((0, -1), (1, 0), (0, 1), (-1, 0), (1, -1), (1, 1), (-1, 1), (-1, -1))
+
+
+def is_square(word: str) -> bool:
+    return bool(_SQUARE.fullmatch(word.lower()))
+
+
+def point(square: str) -> Point:
+    letters = square.rstrip("0123456789").lower()
+    column = 0
+    for letter in letters:
+        column = column * 26 + ord(letter) - ord("a") + 1
+    return column - 1, int(square[len(letters) :]) - 1
+
+
+def column_name(x: int) -> str:
+    return (chr(ord("a") + x // 26 - 1) if x >= 26 else "") + chr(ord("a") + x % 26)
+
+
+def square(at: Point) -> str:
+    return f"{column_name(at[0])}{at[1] + 1}"
+
+
+def last_square(ground: Map) -> str:
+    return square((len(ground[0]) - 1, len(ground) - 1))
+
+
+def terrain(ground: Map, at: Point) -> str | None:
+    """None off the edge."""
+    x, y = at
+    return ground[y][x] if 0 <= y < len(ground) and 0 <= x < len(ground[y]) else None
+
+
+def distance(a: Point, b: Point) -> int:
+    return max(abs(a[0] - b[0]), abs(a[1] - b[1]))
+
+
+def costs(
+    ground: Map, starts: Iterable[Point], prices: Mapping[str, int], most: float, blocked: Collection[Point] = ()
+) -> dict[Point, int]:
+    """The cheapest cost of each square within `most` half squares."""
+    found: dict[Point, int] = {}
+    queue = sorted((0, start) for start in starts)
+    while queue:
+        cost, here = heapq.heappop(queue)
+        if here in found:
+            continue
+        found[here] = cost
+        for there in _steps(ground, here):
+            price = prices.get(terrain(ground, there) or "")
+            if price and cost + price <= most and there not in found and there not in blocked:
+                heapq.heappush(queue, (cost + price, there))
+    return found
+
+
+def _steps(ground: Map, here: Point) -> Iterator[Point]:
+    x, y = here
+    for dx, dy in _AROUND:
+        cuts_a_corner = dx and dy and WALL in (terrain(ground, (x + dx, y)), terrain(ground, (x, y + dy)))
+        if not cuts_a_corner:
+            yield x + dx, y + dy
+
+
+def clear_line(ground: Map, a: Point, b: Point) -> bool:
+    """Whether no wall is between the two centers. Grazing one wall's corner is clear; passing between two is not."""
+    (x, y), across, down = a, abs(b[0] - a[0]), abs(b[1] - a[1])
+    dx, dy = (1 if b[0] > x else -1), (1 if b[1] > y else -1)
+    gone_across = gone_down = 0
+    while (x, y) != b:
+        # Which edge of this square the line leaves by, compared without dividing.
+        lead = (1 + 2 * gone_across) * down - (1 + 2 * gone_down) * across
+        if lead == 0 and terrain(ground, (x + dx, y)) == terrain(ground, (x, y + dy)) == WALL:
+            return False
+        if lead <= 0:
+            x, gone_across = x + dx, gone_across + 1
+        if lead >= 0:
+            y, gone_down = y + dy, gone_down + 1
+        if (x, y) != b and terrain(ground, (x, y)) == WALL:
+            return False
+    return True
+
+
+def nearest_free(ground: Map, center: Point, taken: Collection[Point]) -> list[Point]:
+    """The squares that can be stood on, in the nearest ring around `center` that has any."""
+    free = [
+        (x, y) for y, row in enumerate(ground) for x, kind in enumerate(row) if kind in ON_FOOT and (x, y) not in taken
+    ]
+    nearest = min((distance(center, one) for one in free), default=0)
+    return [one for one in free if distance(center, one) == nearest]

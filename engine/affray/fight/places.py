@@ -1,0 +1,61 @@
+"""T10: who stands where, and whom they can reach. With no map, or off it, nothing is out of reach."""
+
+from typing import Any
+
+from affray.errors import Refused
+from affray.fight import grid
+from affray.fight.grid import Point
+from affray.fight.play import Fighter, Play
+from affray.text import count_of
+
+ANY_DISTANCE = 10_000
+
+
+def position(who: Fighter[Any]) -> Point | None:
+    at, ground = who.combatant.at, who.play.fight.map
+    return grid.point(at) if at and ground and grid.terrain(ground, grid.point(at)) else None
+
+
+def standing_on(play: Play[Any], but: Fighter[Any] | None = None) -> dict[Point, Fighter[Any]]:
+    """Those who are up, by square. The fallen are in nobody's way."""
+    others = (one for one in play.everyone() if one.state == "up" and not (but and one.id == but.id))
+    return {at: one for one in others if (at := position(one))}
+
+
+def out_of_reach(actor: Fighter[Any], target: Fighter[Any], reach: int) -> str:
+    """Why not, in a few words, or nothing."""
+    here, there = position(actor), position(target)
+    if here is None or there is None:
+        return ""
+    if (apart := grid.distance(here, there)) > reach:
+        return f"{count_of(apart, 'square')} away"
+    return "" if grid.clear_line(actor.play.fight.map, here, there) else "behind a wall"
+
+
+def require_reach(actor: Fighter[Any], target: Fighter[Any], reach: int = 1) -> None:
+    problem = out_of_reach(actor, target, reach)
+    limit = f", and the reach is {reach}" if problem.endswith("away") else ""
+    actor.play.require(not problem, f"{target.name} is {problem}{limit}")
+
+
+def on_the_map(play: Play[Any], square: str) -> Point:
+    ground = play.fight.map
+    if not ground:
+        raise Refused("This fight has no map; `map 12x8` lays one")
+    if not grid.is_square(square) or grid.terrain(ground, grid.point(square)) is None:
+        raise Refused(f"There is no square `{square[:40]}`; the map runs from a1 to {grid.last_square(ground)}")
+    return grid.point(square)
+
+
+def require_room(who: Fighter[Any], at: Point, aloft: bool) -> None:
+    play, name = who.play, grid.square(at)
+    ground = grid.terrain(play.fight.map, at)
+    play.require(ground != grid.WALL, f"{name} is a wall")
+    play.require(ground != grid.CHASM or aloft, f"{name} is a chasm")
+    other = standing_on(play, but=who).get(at)
+    play.require(other is None, f"{other.name if other else ''} is on {name}")
+
+
+def put_near(who: Fighter[Any], at: Point) -> None:
+    if free := grid.nearest_free(who.play.fight.map, at, standing_on(who.play, but=who)):
+        who.update(at=grid.square(free[0]))

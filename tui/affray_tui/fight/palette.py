@@ -1,0 +1,67 @@
+"""`/`: find any command by a word of its name or of what it does."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from textual.geometry import Region, Size
+
+from affray.views.model import Completion
+from affray_tui.drawing.look import Look
+from affray_tui.drawing.row import Row, clipped, heading, paragraph, window
+from affray_tui.drawing.screen import PaneScreen
+from affray_tui.editor import Editor
+
+
+class PaletteScreen(PaneScreen):
+    def __init__(self, look: Look, commands: Sequence[tuple[str, str]], choose: Callable[[str], object]) -> None:
+        super().__init__(look, "list", "bottom")
+        self._commands = commands
+        self._choose = choose
+        self._editor = Editor(lambda _: Completion(0, ()))
+        self._editor.open()
+        self._marked = self._top = 0
+
+    def _found(self) -> list[tuple[str, str]]:
+        words = self._editor.text.lower().split()
+        fits = [one for one in self._commands if all(word in " ".join(one).lower() for word in words)]
+        return sorted(fits, key=lambda one: not one[0].startswith(words[0]) if words else False)
+
+    def press(self, key: str) -> None:
+        if key in ("up", "down", "pageup", "pagedown"):
+            self.wheel("", (1 if key.endswith("down") else -1) * (10 if key.startswith("page") else 1))
+        elif key == "enter" and self._found():
+            self._pick(self._found()[self._marked][0])
+        else:
+            self._editor.press(key)
+            self._marked = 0
+            if not self._editor.active:
+                self.app.pop_screen()
+
+    def paste(self, text: str) -> None:
+        self._editor.insert(text)
+        self._marked = 0
+
+    def wheel(self, pane: str, by: int) -> None:
+        self._marked = max(min(self._marked + by, len(self._found()) - 1), 0)
+
+    def _pick(self, usage: str) -> None:
+        if self.is_current:
+            self.app.pop_screen()
+            self._choose(usage)
+
+    def draw(self, size: Size) -> None:
+        found, width = self._found(), size.width
+        usage, summary = found[self._marked] if found else ("", "Nothing fits; Ctrl-C goes back")
+        bottom = [Row("─" * width, "frame"), *Row(f" {usage}", "key").wrapped(width), *paragraph(summary, width)]
+        bottom = [*bottom, self._editor.row("Find:", width)][-max(size.height - 2, 1) :]
+        room = max(size.height - len(bottom) - 1, 1)
+        self._top = window(len(found), room, self._marked, self._top)
+        rows = [heading("Commands", width, "type to search · Enter picks · Ctrl-C leaves")]
+        for place, (usage, summary) in enumerate(found[self._top : self._top + room], self._top):
+            marked = place == self._marked
+            row = Row(" ▸ " if marked else "   ", "key", fill="chosen" * marked, click=partial(self._pick, usage))
+            rows.append(
+                row.add(usage.split()[0], "strong").pad_to(14).add(clipped(summary.replace("`", ""), width - 15))
+            )
+        self.panes["list"].place(Region(0, 0, width, size.height - len(bottom)), rows)
+        self.panes["bottom"].place(Region(0, size.height - len(bottom), width, len(bottom)), bottom)
