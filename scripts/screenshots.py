@@ -26,11 +26,14 @@ async def shoot(image: str, encounter: str, seed: int, size: tuple[int, int], in
         seat = LocalSeat(table)
         app = AffrayApp(LocalLobby(), seat, look=Look("truecolor"))
         async with app.run_test(size=size) as pilot:
+            attacked = None
             while not (view := seat.view()).standing:
                 asked = next((one for one in view.combatants if view.question and one.name == view.question.who), None)
                 if asked and asked.hero and asked.name != view.turn and view.round >= in_round:
                     break
-                await pilot.press("enter" if view.question else "a" if view.step == "move" else "n")
+                opening = ("m", "c", "a") if view.map else ("a",)
+                await pilot.press(*(["enter"] if view.question else ["n"] if view.turn == attacked else opening))
+                attacked = view.turn
             await pilot.pause()
             svg = app.export_screenshot(title=f"affray run {encounter}")
     # The picture should fetch no web font, and have the same ids each time.
@@ -43,4 +46,4 @@ if __name__ == "__main__":
     os.environ.pop("NO_COLOR", None)
     IMAGES.mkdir(exist_ok=True)
     asyncio.run(shoot("fight.svg", "old-bridge", 4, (80, 24), 2))
-    asyncio.run(shoot("wide.svg", "sunken-bell", 2, (160, 50), 3))
+    asyncio.run(shoot("wide.svg", "sunken-bell", 8, (160, 50), 2))

@@ -105,12 +105,19 @@ def test_t10_a_target_out_of_reach_is_never_the_suggestion_and_can_be_forced():
 
 def test_t10_someone_off_the_map_is_in_reach_and_can_be_placed():
     fight = on_map(FIELD, "attack brute; cancel", brute="")
+    assert fight.do("brute: move; z3")["Brute"]["at"] == "z3"
     assert fight.do("place brute e2").refuses("attack brute", "away").refuses("place kira e2", "is on e2")
 
 
 def test_t10_newcomers_take_the_nearest_free_squares():
-    fight = on_map(FIELD, "add brute x2; add new Ox at z1")
+    fight = on_map(FIELD, "add brute x2; add Ox grit=d8 at z1")
     assert [fight[name]["at"] for name in ("Brute 2", "Brute 3", "Ox")] == ["b2", "c2", "z1"]
+
+
+def test_t10_someone_who_wakes_under_another_stands_beside_them():
+    fight = on_map(".....", "damage brute 2; move to brute", brute='at = "c1"')
+    assert fight["Kira"]["at"] == "b1"
+    assert fight.do("kira: move c1; heal brute 1")["Brute"]["at"] == "b1"
 
 
 def test_t10_the_gm_can_lay_and_change_a_map():

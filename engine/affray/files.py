@@ -10,7 +10,7 @@ from affray.errors import Refused
 from affray.fight.state import Combatant, Fight
 from affray.paths import find_file
 from affray.rules import load_rules
-from affray.text import begins, clean, count_of, fold, hint, listing, shown
+from affray.text import begins, clean, fold, hint, listing, shown
 
 _FROM = re.compile(
     r"(?:(?P<name>[^=]+?)(?: [x×] ?(?P<count>[0-9]{1,9}))?(?: at (?P<at>\w+))?(?P<flags>(?: together| hidden)*) )?"
@@ -24,7 +24,8 @@ def with_roster_read(line: str, fight: Fight) -> str:
     rules = load_rules(fight.rules)
     parsed = parse(line, rules)
     asked = _FROM.fullmatch(parsed.rest) if parsed.verb == "add" and parsed.actor is None else None
-    if asked is None or (parsed.rest.startswith(("[{", '"')) and '" ' not in parsed.rest):
+    # `from` inside a new or a quoted name is part of the name.
+    if asked is None or parsed.rest.lower().startswith(("[{", "new ")) or (asked["name"] or "").count('"') % 2:
         return line
     roster = read_encounter(find_file(asked["file"].strip("\"'")))
     if roster.rules != fight.rules:
@@ -57,4 +58,5 @@ def write_party(fight: Fight, typed: str, replace: bool) -> str:
     tables = [{**combatant_table(one, rules.carry_on(one), rules), "veteran": True} for one in heroes]
     path = toml_path(typed or "party")
     write_file(path, encounter_text({"rules": fight.rules}, tables), replace)
-    return clean(f'{count_of(len(heroes), "hero").replace("heros", "heroes")} written. Next time: include = ["{path}"]')
+    count = "1 hero" if len(heroes) == 1 else f"{len(heroes)} heroes"
+    return clean(f'{count} written. Next time: include = ["{path}"]')

@@ -26,6 +26,7 @@ _HEAD = re.compile(
     r"(?P<name>.+?)(?: [x×] ?(?P<count>[0-9]{1,9}))?(?P<flags>(?: (?:at [a-z]{1,2}[0-9]{1,3}|together|hidden))*)",
     re.IGNORECASE,
 )
+_LATE_FLAGS = re.compile(r"(?: (?:at [a-z]{1,2}[0-9]{1,3}|together|hidden)){1,3}$", re.IGNORECASE)
 
 
 class Arrival(Struct, frozen=True):
@@ -60,13 +61,16 @@ def _join(play: Play[Any], arrival: Arrival) -> Fighter[Any]:
         name = f"{model.kind} {highest + 1}"
     play.emit(Joined(replace(model, name=name, at=None if fight.map else model.at)))
     newcomer = Fighter(play, len(fight.combatants))
-    play.tell("T5", newcomer, " joins the fight")
+    play.tell("T5", newcomer, " joins the fight" + ", and is not on the map yet" * bool(fight.map and not model.at))
     return newcomer
 
 
 def _described(play: Play[Any], typed: str) -> Arrival:
     """`NAME [xN] [at SQUARE] [together] [hidden]`, and for someone new `KEY=VALUE...` or the word `new` first."""
     stats = _KEY.search(typed)
+    if stats and (late := _LATE_FLAGS.search(typed)):
+        typed = typed[: stats.start()] + late[0] + typed[stats.start() : late.start()]
+        stats = _KEY.search(typed)
     is_new = typed.lower().startswith("new ")
     head = _HEAD.fullmatch(typed[4 * is_new : stats.start() if stats else None])
     if head is None:

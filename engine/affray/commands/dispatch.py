@@ -5,10 +5,11 @@ from typing import Any
 
 from msgspec import Struct
 
-from affray.commands import arrivals, conditions, gm, mapping, movement, overrule, roster, turn
+from affray.commands import arrivals, conditions, ending, gm, mapping, movement, overrule, roster, turn
 from affray.commands.command import Command
 from affray.commands.words import QUOTED, Words
 from affray.errors import Refused
+from affray.fight.places import make_room
 from affray.fight.play import Play
 from affray.fight.state import STEPS
 from affray.fight.turns import set_up, standing, use_step
@@ -47,7 +48,7 @@ def commands_of(rules: RuleSet[Any]) -> dict[str, Command]:
         acts = sorted(
             (movement.MOVE, turn.PREP, *rules.commands, turn.TRY), key=lambda one: STEPS.index(one.step or "done")
         )
-        gms = (*gm.COMMANDS, *roster.COMMANDS, *mapping.COMMANDS, *overrule.COMMANDS)
+        gms = (*gm.COMMANDS, ending.END, *roster.COMMANDS, *mapping.COMMANDS, *overrule.COMMANDS)
         everything = (*acts, *conditions.COMMANDS, arrivals.ADD, turn.NEXT, turn.ROLL, *gms)
         _TABLES[rules] = {command.verb: command for command in everything}
     return _TABLES[rules]
@@ -89,6 +90,7 @@ def run_line(play: Play[Any], line: str) -> None:
         use_step(play, command.step)
     before = standing(play.fight.sides_up())
     command.run(play, Words(parsed.rest, command.usage))
+    make_room(play)
     after = standing(play.fight.sides_up())
     if after and after != before:
         # Secret, because its absence would tell the players that a hidden foe is left.

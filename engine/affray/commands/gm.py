@@ -1,13 +1,11 @@
-"""The GM's commands for harm, healing and the course of the fight."""
+"""The GM's commands for harm, healing, leaving and notes."""
 
-from collections import Counter
 from functools import partial
 from typing import Any
 
 from affray.commands.command import Command, names
 from affray.commands.words import Words
 from affray.errors import Refused
-from affray.fight.events import Ended
 from affray.fight.play import Fighter, Play
 
 _MOST_AT_ONCE = 10_000
@@ -99,35 +97,6 @@ def _say(play: Play[Any], words: Words) -> None:
     play.tell("", words.rest(), tone="note")
 
 
-def _end(play: Play[Any], words: Words) -> None:
-    words.finish()
-    if play.fight.ended:
-        raise Refused("The fight has ended already; `force next` takes it up again")
-    play.emit(Ended(True))
-    play.tell("T4", f"The fight ends in round {play.fight.round}", tone="round")
-    for fighter in play.everyone():
-        if fighter.combatant.hero:
-            _sum_up(fighter)
-    fates = Counter((one.combatant.side, _fate(one)) for one in play.everyone() if not one.combatant.hero)
-    for side in dict.fromkeys(side for side, _ in fates):
-        tally = ", ".join(f"{count} {fate}" for (whose, fate), count in fates.items() if whose == side)
-        play.tell("T4", side.capitalize(), result=tally, secret=True)
-
-
-def _fate(fighter: Fighter[Any]) -> str:
-    return {"down": "unconscious"}.get(fighter.state) or fighter.combatant.reason or fighter.state
-
-
-def _sum_up(hero: Fighter[Any]) -> None:
-    play = hero.play
-    now, then = (
-        play.rules.draw_sheet(one.sheet, play.fight.house_rules) for one in (hero, play.fight.arrivals[hero.id])
-    )
-    changed = [key for key, value in now.fields.items() if value != then.fields.get(key) and then.max_health]
-    facts = (f"health {now.health} of {now.max_health}", now.summary, f"changed: {', '.join(changed)}" * bool(changed))
-    play.tell("T4", hero, f" is {_fate(hero)}", working="; ".join(filter(None, facts)))
-
-
 COMMANDS = (
     Command("damage NAMES N", "Harm them, with no roll and no question", _damage, (names,)),
     Command("heal NAMES N", "Heal them", _heal, (names,)),
@@ -140,14 +109,4 @@ COMMANDS = (
     Command("scene", "Start a new scene, which renews what works once a scene", _scene),
     Command("note TEXT", "Log a note that only the GM sees", _note),
     Command("say TEXT", "Log a note that everyone sees", _say),
-    Command(
-        "end",
-        "End the fight, and sum it up",
-        _end,
-        key="E",
-        label="end the fight",
-        offered=lambda play: (
-            not play.fight.ended and len(play.fight.sides_up()) < 2 <= len({one.side for one in play.fight.combatants})
-        ),
-    ),
 )

@@ -44,6 +44,8 @@ def move(play: Play[Any], words: Words, fly: bool = False) -> None:
     who = play.actor
     if not words and position(who):
         go(who, *_ask_where(who, fly))
+    elif not words and play.fight.map:
+        go(who, _ask_square(who, "T10", _free_squares(who)), Gait())
     elif play.fight.map and grid.is_square(words.peek()):
         to = on_the_map(play, words.word("where"))
         said = {words.take(("sprint", "fly", "run", "walk")) for _ in range(2)}
@@ -106,7 +108,9 @@ def _closest_to(who: Fighter[Any], goals: Iterable[Fighter[Any]], gait: Gait) ->
     def rank(item: tuple[Point, int]) -> tuple[float, int, int]:
         at, cost = item
         beside = any(grid.distance(at, goal) <= 1 and grid.clear_line(ground, at, goal) for goal in squares)
-        return 0 if beside else way.get(at, float("inf")), min(grid.distance(at, goal) for goal in squares), cost
+        # Beside the fallen, and not on top of them.
+        apart = abs(min(grid.distance(at, goal) for goal in squares) - 1)
+        return 0 if beside else way.get(at, float("inf")), apart, cost
 
     return min(gait.reach(who).items(), key=rank)[0]
 
@@ -149,12 +153,20 @@ def pick_square(who: Fighter[Any], words: Words, rule: str, within: int, sighted
         play.require(grid.distance(start, to) <= within, f"{grid.square(to)} is more than {within} squares away")
         play.require(not sighted or grid.clear_line(ground, start, to), f"{grid.square(to)} is out of sight")
         return to
-    taken = standing_on(play, but=who)
-    free = ((x, y) for y, row in enumerate(ground) for x, kind in enumerate(row) if kind in grid.ON_FOOT)
-    near = (at for at in free if at not in taken and grid.distance(start, at) <= within)
-    squares = [at for at in near if not sighted or grid.clear_line(ground, start, at)]
+    near = (at for at in _free_squares(who) if grid.distance(start, at) <= within)
+    return _ask_square(who, rule, [at for at in near if not sighted or grid.clear_line(ground, start, at)])
+
+
+def _free_squares(who: Fighter[Any]) -> list[Point]:
+    return grid.free_squares(who.play.fight.map, standing_on(who.play, but=who))
+
+
+def _ask_square(who: Fighter[Any], rule: str, squares: list[Point]) -> Point:
     options = [Option(grid.square(at), at, grid.square(at), zone="run") for at in squares]
-    return who.choose(rule, f"Where does {who.name} go?", options, grid.square(start) if start in squares else "")
+    here = position(who)
+    return who.choose(
+        rule, f"Where does {who.name} go?", options, grid.square(here) if here and here in squares else ""
+    )
 
 
 MOVE = Command(
@@ -167,5 +179,5 @@ MOVE = Command(
     key="m",
     label="move",
     prompts="text",
-    asks=lambda play: play.fight.turn is not None and position(play.actor) is not None,
+    asks=lambda play: bool(play.fight.map),
 )

@@ -97,10 +97,13 @@ def clear_line(ground: Map, a: Point, b: Point) -> bool:
     return True
 
 
+def free_squares(ground: Map, taken: Collection[Point]) -> list[Point]:
+    standable = ((x, y) for y, row in enumerate(ground) for x, kind in enumerate(row) if kind in ON_FOOT)
+    return [at for at in standable if at not in taken]
+
+
 def nearest_free(ground: Map, center: Point, taken: Collection[Point]) -> list[Point]:
     """The squares that can be stood on, in the nearest ring around `center` that has any."""
-    free = [
-        (x, y) for y, row in enumerate(ground) for x, kind in enumerate(row) if kind in ON_FOOT and (x, y) not in taken
-    ]
+    free = free_squares(ground, taken)
     nearest = min((distance(center, one) for one in free), default=0)
     return [one for one in free if distance(center, one) == nearest]

@@ -56,6 +56,16 @@ def require_room(who: Fighter[Any], at: Point, aloft: bool) -> None:
     play.require(other is None, f"{other.name if other else ''} is on {name}")
 
 
+def make_room(play: Play[Any]) -> None:
+    """Whoever has just got up from under someone's feet stands beside them."""
+    before = play.before.combatants
+    for who in play.everyone() if play.fight.map else ():
+        rose = who.state == "up" and who.id < len(before) and before[who.id].state != "up"
+        if rose and (at := position(who)) and at in standing_on(play, but=who):
+            put_near(who, at)
+            play.tell("T10", who, f" gets up at {who.combatant.at}")
+
+
 def put_near(who: Fighter[Any], at: Point) -> None:
     if free := grid.nearest_free(who.play.fight.map, at, standing_on(who.play, but=who)):
         who.update(at=grid.square(free[0]))

@@ -1,6 +1,5 @@
 """The map: terrain, tokens, and during a move the squares in reach. It scrolls to keep one square in view."""
 
-from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 
@@ -28,14 +27,16 @@ def zone_style(zone: str) -> str:
 
 
 def tokens(everyone: Sequence[CombatantView]) -> dict[str, str]:
-    """`Ki` for Kira, `B2` for Bandit 2, and a third letter where two would be the same."""
-
-    def token(name: str, length: int) -> str:
+    """`Ki` for Kira, `B2` for Bandit 2. Where two would be the same, the later name uses a later letter."""
+    found: dict[str, str] = {}
+    taken: set[str] = set()
+    for name in sorted(one.name for one in everyone):
         stem, _, last = name.rpartition(" ")
-        return stem[: max(length - len(last), 1)] + last if stem and last.isdigit() else name[:length]
-
-    short = Counter(token(one.name, 2) for one in everyone)
-    return {one.name: token(one.name, 2 if short[token(one.name, 2)] == 1 else 3) for one in everyone}
+        numbered = [letter + last for letter in stem.upper() if letter.isalpha()] if last.isdigit() else []
+        choices = [*numbered, *(name[0] + letter for letter in name[1:] if letter != " "), name[0]]
+        found[name] = next((token for token in choices if token not in taken), choices[0])
+        taken.add(found[name])
+    return found
 
 
 class MapView:
@@ -58,7 +59,9 @@ class MapView:
     ) -> list[Row]:
         ground, names = view.map, tokens(view.combatants)
         # The standing are drawn over the fallen.
-        placed = sorted((one for one in view.combatants if one.at), key=lambda one: one.state == "up")
+        placed = sorted(
+            (one for one in view.combatants if one.at and one.state != "out"), key=lambda one: one.state == "up"
+        )
         on = {grid.point(one.at or ""): one for one in placed}
         focus = cursor or next((grid.point(one.at or "") for one in placed if one.name == selected), None)
         room = (max((width - _MARGIN) // _CELL, 1), max(height - 2, 1))
