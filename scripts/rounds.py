@@ -1,4 +1,4 @@
-"""How long the bundled encounters last when everyone attacks and takes the suggested answers.
+"""How long the bundled encounters last when everyone closes in, attacks and takes the suggested answers.
 
 Usage: .venv/bin/python scripts/rounds.py [FIGHTS]
 """

@@ -337,6 +337,10 @@ async def test_the_palette_finds_every_command_by_name_and_by_what_it_does():
             await gm.pilot.pause()
             assert gm.lines[-1].split()[1] == usage.split()[0].replace("NAME", "Kira")
             await gm.press("ctrl+c")
+        for words, verb in (("delay", "hold"), ("renme", "rename")):
+            await gm.press("/", *words)
+            assert verb in gm.lines[1]
+            await gm.press("ctrl+c", "ctrl+c")
         await gm.press(*"/give up", "enter", *"brute", "enter")
         assert fight["Brute"]["reason"] == "surrendered"
 

@@ -128,6 +128,25 @@ def test_renaming_fleeing_surrendering_and_changing_sides():
     assert fight.do("add bandit").state["order"][-1] == "Bandit 3"
 
 
+def test_going_back_to_an_earlier_turn_costs_nobody_theirs():
+    assert turns(Fight("next; set turn kira"), 2) == ["Brute", "Bandit 1"]
+
+
+@pytest.mark.parametrize("words", ["bandit x3", "bandit 3", "3 bandits", "bandit x 3 hidden", "bandit 3 together"])
+def test_a_count_is_understood_however_it_is_said_and_auto_is_inherited(words):
+    fight = Fight(f"auto bandit*; add {words}")
+    assert (fight.state["order"][-1], fight["Bandit 5"]["auto"]) == ("Bandit 5", True)
+
+
+def test_a_removed_hero_comes_back_under_their_own_name():
+    assert Fight("remove kira; add Kira hero=yes").state["order"][-1] == "Kira"
+
+
+def test_nothing_is_taken_from_someone_who_has_fled():
+    fight = Fight("flee bandit1; surrender bandit2").refuses("take bandit1 knife", "not here")
+    assert fight.do("take bandit2 knife")["Kira"]["anything"]["name"] == "Knife"
+
+
 def test_someone_new_comes_from_a_line_of_stats():
     fight = Fight('add Cave Troll x2 grit=d4 weapon={ name = "Tree, whole", blunt = 3 } notes=Hates light, armour=mail')
     troll = fight["Cave Troll 2"]
@@ -152,7 +171,12 @@ def test_someone_from_a_roster_needs_the_file_only_once():
 
 def test_a_whole_roster_can_join_and_a_wrong_one_is_refused():
     write(BRUTE.replace("Brute", "Ogre") + KIRA, "roster.toml")
-    fight = Fight("add from roster.toml").refuses("add orge from roster", "did you mean `Ogre`")
+    fight = (
+        Fight()
+        .refuses("add from roster", "Kira is in the fight")
+        .do("force add from roster.toml")
+        .refuses("add orge from roster", "did you mean `Ogre`")
+    )
     assert fight.refuses("add from skyport", "uses `destiny`").state["order"][-2:] == ["Ogre", "Kira 2"]
 
 
@@ -175,7 +199,7 @@ def test_while_nobody_has_acted_a_quicker_arrival_goes_first():
         ("try swing from the lamp: deft need 2; roll 3", "DEFT d6 (3) against 2, fails"),
         ("try stare him down: lure vs brute wits; roll 3; roll 4", "Kira wins the contest"),
         ("try stare him down; lure vs; brute; roll 3; roll 3", "Brute wins the contest"),
-        ("try a back flip; deft need; 5; roll 5", "against 5, succeeds"),
+        ("try a back flip; deft vs; 5; roll 5", "against 5, succeeds"),
     ],
 )
 def test_something_else_takes_any_stat_difficulty_or_opponent(script, told):

@@ -123,6 +123,8 @@ def test_t10_someone_who_wakes_under_another_stands_beside_them():
 def test_t10_the_gm_can_lay_and_change_a_map():
     fight = Fight("map 4x2; terrain b1-c2 wall; terrain c2 difficult; place kira a1; place brute d1")
     assert fight.state["map"] == [".##.", ".#~."]
+    assert fight.do("terrain a1 chasm").log[-1] == "Kira is in the chasm, for the GM to judge"
+    Fight("map 1x1").refuses("place * a1", "no room")
     assert fight.refuses("map 101x2", "100 × 100").do("map off; attack brute").question["dice"]
 
 

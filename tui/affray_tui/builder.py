@@ -78,8 +78,9 @@ class BuilderScreen(PaneScreen):
         self._texts[key] = str(value)
 
     def _change_rules(self, name: Setting) -> None:
-        if not self._workshop.characters:
-            self._workshop = Workshop(str(name))
+        if self._workshop.characters:
+            raise AffrayError("The rules are fixed once someone is added; remove them first with Delete")
+        self._workshop = Workshop(str(name))
 
     def _edit(self, character: Chosen, place: int | None) -> None:
         self._character, self._place, self._marked = character, place, 0
@@ -219,9 +220,7 @@ class BuilderScreen(PaneScreen):
         place, workshop = self._marked_character(), self._workshop
         character = self._character or (None if place is None else workshop.characters[place])
         if character is None:
-            advice = (
-                "Add heroes and foes, then save. Ctrl-R adds one at random. The file is plain TOML, to edit or include."
-            )
+            advice = "Choose the rules, add heroes and foes, then save. Ctrl-R adds one at random."
             return [heading(f"{len(workshop.characters)} so far", width), *plain_paragraph(advice, width, "faint")]
         review = workshop.review(character)
         rows = (

@@ -15,13 +15,13 @@ from affray.encounter.values import Mistakes, Wrong, canonical_key
 from affray.errors import Refused
 from affray.fight import grid
 from affray.fight.events import Joined
+from affray.fight.order import place_newcomers
 from affray.fight.places import on_the_map, put_near
 from affray.fight.play import Fighter, Play
 from affray.fight.state import Combatant, Fight
-from affray.fight.turns import place_newcomers
 from affray.text import begins, fold, hint, listing, shown
 
-_KEY = re.compile(r"(?:^|[ ,]+)([A-Za-z_]+) ?= ?")
+_KEY = re.compile(r"(?:^|[ ,]+)([A-Za-z_.]+) ?= ?")
 _HEAD = re.compile(
     r"(?P<name>.+?)(?: [x×] ?(?P<count>[0-9]{1,9}))?(?P<flags>(?: (?:at [a-z]{1,2}[0-9]{1,3}|together|hidden))*)",
     re.IGNORECASE,
@@ -43,25 +43,31 @@ def _add(play: Play[Any], words: Words) -> None:
     room = limits.COMBATANTS - len(play.fight.order)
     if sum(arrival.count for arrival in arrivals) > room:
         raise Refused(f"A fight holds at most {limits.COMBATANTS} combatants; there is room for {room} more")
-    for arrival in arrivals:
-        place_newcomers(play, [_join(play, arrival) for _ in range(arrival.count)])
-        if arrival.model.at and play.fight.map:
-            for newcomer in range(len(play.fight.combatants) - arrival.count, len(play.fight.combatants)):
-                put_near(Fighter(play, newcomer), grid.point(arrival.model.at))
+    joined = [(_join(play, arrival), arrival.model.at) for arrival in arrivals for _ in range(arrival.count)]
+    place_newcomers(play, [newcomer for newcomer, _ in joined])
+    for newcomer, at in joined:
+        if at and play.fight.map:
+            put_near(newcomer, grid.point(at))
 
 
 def _join(play: Play[Any], arrival: Arrival) -> Fighter[Any]:
     model, fight = arrival.model, play.fight
     used = {fold(one.name) for one in (*fight.combatants, *fight.arrivals)}
-    name = model.name
-    if arrival.numbered or fold(name) in used:
+    name, here = model.name, {fold(one.name) for one in play.everyone()}
+    if model.hero and not arrival.numbered:
+        play.require(fold(name) not in here, f"{name} is in the fight already")
+    if arrival.numbered or fold(name) in (used if name[-1].isdigit() else here):
         numbers = (re.fullmatch(rf"{re.escape(fold(model.kind))}([0-9]+)", one) for one in used)
         # The removed and the renamed count too, so that no number is used twice.
         highest = max((int(found[1]) for found in numbers if found), default=int(fold(model.kind) in used))
         name = f"{model.kind} {highest + 1}"
     play.emit(Joined(replace(model, name=name, at=None if fight.map else model.at)))
     newcomer = Fighter(play, len(fight.combatants))
-    play.tell("T5", newcomer, " joins the fight" + ", and is not on the map yet" * bool(fight.map and not model.at))
+    play.tell(
+        "T5",
+        newcomer,
+        " joins the fight" + ", off the map until they move or are placed" * bool(fight.map and not model.at),
+    )
     return newcomer
 
 
@@ -72,6 +78,10 @@ def _described(play: Play[Any], typed: str) -> Arrival:
         typed = typed[: stats.start()] + late[0] + typed[stats.start() : late.start()]
         stats = _KEY.search(typed)
     is_new = typed.lower().startswith("new ")
+    if not stats and not is_new:
+        # `orc 3` and `3 orcs` both mean three more. One particular orc is named in quotes.
+        typed = re.sub(r"^([0-9]+) ([^\d\"]+?)(?= at | together| hidden|$)", r"\2 x\1", typed)
+        typed = re.sub(r"^([^\d\"]+?)(?<! x) ([0-9]+)(?= at | together| hidden|$)", r"\1 x\2", typed)
     head = _HEAD.fullmatch(typed[4 * is_new : stats.start() if stats else None])
     if head is None:
         raise Refused("Say a name before the stats, as in `add Ogre x2 hero=no`")
@@ -82,7 +92,9 @@ def _described(play: Play[Any], typed: str) -> Arrival:
         table = {"name": head["name"].strip('"“”'), **_stats(typed[stats.start() :] if stats else "")}
         arrival = _new(play, table | ({"count": min(count, limits.COMBATANTS)} if head["count"] else {}))
     else:
-        arrival = Arrival(replace(_model(play.fight, head["name"]), hidden=False), count, numbered=True)
+        model = _model(play.fight, head["name"])
+        auto = any(one.auto for one in play.fight.combatants if one.kind == model.kind)
+        arrival = Arrival(replace(model, hidden=False, auto=auto), count, numbered=True)
     changes: dict[str, Any] = {flag: True for flag in ("together", "hidden") if flag in flags}
     if "at" in flags:
         changes["at"] = grid.square(on_the_map(play, flags[flags.index("at") + 1]))

@@ -9,10 +9,11 @@ from affray.commands import arrivals, conditions, ending, gm, mapping, movement,
 from affray.commands.command import Command
 from affray.commands.words import QUOTED, Words
 from affray.errors import Refused
+from affray.fight.order import set_up
 from affray.fight.places import make_room
 from affray.fight.play import Play
 from affray.fight.state import STEPS
-from affray.fight.turns import set_up, standing, use_step
+from affray.fight.turns import standing, use_step
 from affray.rules.protocol import RuleSet
 from affray.text import closest, shown
 

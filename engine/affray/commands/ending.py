@@ -41,7 +41,8 @@ def _sum_up(hero: Fighter[Any]) -> None:
 
     changed = ", ".join(key for key in now.fields if key in rules.keys and has_changed(key))
     facts = (f"health {now.health} of {now.max_health}", now.summary, changed and f"changed: {changed}")
-    hero.play.tell("T4", hero, f" is {_fate(hero)}", working="; ".join(filter(None, facts)))
+    working = "" if hero.state == "dead" else "; ".join(filter(None, facts))
+    hero.play.tell("T4", hero, f" is {'out, ' * bool(hero.combatant.reason)}{_fate(hero)}", working=working)
 
 
 def _is_decided(play: Play[Any]) -> bool:

@@ -111,6 +111,7 @@ class Gear(ABC, Generic[S, T]):
         other = words.fighter(play)
         if other.id == play.actor.id:
             raise Refused(f"Name someone other than {other.name}")
+        play.require(other.state != "out" or other.combatant.reason == "surrendered", f"{other.name} is not here")
         require_reach(play.actor, other)
         return other
 

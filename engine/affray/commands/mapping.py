@@ -9,8 +9,9 @@ from affray.commands.words import Words
 from affray.errors import Refused
 from affray.fight import grid
 from affray.fight.events import MapSet
-from affray.fight.places import on_the_map, put_near, require_room
+from affray.fight.places import on_the_map, position, put_near, require_room
 from affray.fight.play import Play
+from affray.text import listing
 
 
 def _place(play: Play[Any], words: Words) -> None:
@@ -24,6 +25,8 @@ def _place(play: Play[Any], words: Words) -> None:
         else:
             require_room(fighter, at, aloft=not play.rules.cannot_fly(fighter))
             fighter.update(at=grid.square(at))
+        if position(fighter) is None:
+            raise Refused(f"The map has no room for {fighter.name}; `map WxH` makes it larger")
         play.tell("T7", fighter, f" is placed at {fighter.combatant.at}", tone="note")
 
 
@@ -42,6 +45,8 @@ def _map(play: Play[Any], words: Words) -> None:
     kept = (*play.fight.map, *[""] * height)[:height]
     play.emit(MapSet(tuple(row[:width].ljust(width, ".") for row in kept)))
     play.tell("T10", f"The map is {width} by {height}", tone="note")
+    if off := [one.name for one in play.everyone() if position(one) is None]:
+        play.tell("T10", f"Not on it until they move or are placed: {listing(off, 'and', 6)}", tone="note", secret=True)
 
 
 def _terrain(play: Play[Any], words: Words) -> None:
@@ -55,6 +60,9 @@ def _terrain(play: Play[Any], words: Words) -> None:
     rows = enumerate(play.fight.map)
     play.emit(MapSet(tuple(row[:left] + stretch + row[right + 1 :] if top <= y <= bottom else row for y, row in rows)))
     play.tell("T10", f"The ground at {area.lower()} is now {kind}", tone="note")
+    for fighter in play.everyone() if kind in ("wall", "chasm") else ():
+        if (at := position(fighter)) and left <= at[0] <= right and top <= at[1] <= bottom:
+            play.tell("T10", fighter, f" is in the {kind}, for the GM to judge", tone="bad")
 
 
 COMMANDS = (

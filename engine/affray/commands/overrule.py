@@ -16,7 +16,7 @@ from affray.fight.conditions import reschedule
 from affray.fight.events import HouseRuleSet, Passed, RoundBegan, Stepped
 from affray.fight.play import Fighter, Play
 from affray.fight.state import STATES, STEPS
-from affray.fight.turns import begin_turn, end_turn
+from affray.fight.turns import begin_turn, cut_in, end_turn
 from affray.rules.common import house_rules_of
 from affray.text import fold, hint, shown
 
@@ -49,8 +49,12 @@ def _set(play: Play[Any], words: Words) -> None:
 def _set_in_fight(play: Play[Any], key: str, words: Words) -> None:
     if key == "turn":
         chosen = words.fighter(play)
-        end_turn(play)
-        begin_turn(chosen)
+        play.tell("T7", "The GM gives the turn to ", chosen, tone="note")
+        if play.fight.step == "move":
+            cut_in(chosen)
+        else:
+            end_turn(play)
+            begin_turn(chosen)
     elif key == "step":
         play.emit(Stepped(words.choice("a step", STEPS)))
         play.tell("T7", f"The GM sets the step to {play.fight.step}", tone="note")
@@ -74,7 +78,11 @@ def set_shared(fighter: Fighter[Any], key: str, typed: str) -> None:
             play.rules.revive(fighter)
     else:
         fighter.update(**{key: value})
-    play.tell("T7", "The GM changes ", fighter, working=working, tone="note", secret=True)
+    if key == "side":
+        alone = not any(one.is_ally_of(fighter) and one.id != fighter.id for one in play.everyone())
+        play.tell("T7", fighter, f" now fights for {value}" + ", a side of their own" * alone, tone="note")
+    else:
+        play.tell("T7", "The GM changes ", fighter, working=working, tone="note", secret=True)
 
 
 def _set_on_sheet(fighter: Fighter[Any], path: list[str], typed: str) -> None:

@@ -12,9 +12,10 @@ from affray.commands.words import Words, quoted
 from affray.errors import Refused
 from affray.fight.conditions import reschedule
 from affray.fight.events import Ordered, Waiting
+from affray.fight.order import move_in_order, roll_again
 from affray.fight.play import Fighter, Play
 from affray.fight.state import Until
-from affray.fight.turns import cut_in, move_in_order, pass_turn, roll_again
+from affray.fight.turns import cut_in, pass_turn
 from affray.text import listing
 
 _PLACES = ("first", "last", "before", "after")
@@ -115,7 +116,6 @@ def _side(play: Play[Any], words: Words) -> None:
     side = words.rest() or words.word("which side")
     for fighter in fighters:
         set_shared(fighter, "side", side)
-        play.tell("T7", fighter, f" now fights for {fighter.combatant.side}", tone="note")
 
 
 def _auto(play: Play[Any], words: Words) -> None:

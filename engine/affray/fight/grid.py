@@ -104,6 +104,14 @@ def free_squares(ground: Map, taken: Collection[Point]) -> list[Point]:
 
 def nearest_free(ground: Map, center: Point, taken: Collection[Point]) -> list[Point]:
     """The squares that can be stood on, in the nearest ring around `center` that has any."""
-    free = free_squares(ground, taken)
-    nearest = min((distance(center, one) for one in free), default=0)
-    return [one for one in free if distance(center, one) == nearest]
+    x, y = center
+    for ring in range(max(x, y, len(ground), len(ground[0])) + 1):
+        sides = (
+            (dx, dy)
+            for dy in range(-ring, ring + 1)
+            for dx in range(-ring, ring + 1, 1 if abs(dy) == ring else 2 * ring)
+        )
+        around = ((x + dx, y + dy) for dx, dy in sides)
+        if free := [at for at in around if terrain(ground, at) in ON_FOOT and at not in taken]:
+            return free
+    return []

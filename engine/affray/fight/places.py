@@ -67,5 +67,6 @@ def make_room(play: Play[Any]) -> None:
 
 
 def put_near(who: Fighter[Any], at: Point) -> None:
+    """On a map with no room left, they stay where they were, or off it."""
     if free := grid.nearest_free(who.play.fight.map, at, standing_on(who.play, but=who)):
         who.update(at=grid.square(free[0]))

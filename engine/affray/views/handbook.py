@@ -8,6 +8,30 @@ from affray.rules.common import house_rules_of, rulings_of
 from affray.rules.protocol import RuleSet
 from affray.views.model import Handbook
 
+_OTHER_WORDS = {
+    "add": "reinforcements spawn summon late player join arrive monster npc",
+    "auto": "automatic autopilot foes",
+    "clear": "cure remove status",
+    "condition": "effect buff debuff prone stun",
+    "damage": "hurt wound area",
+    "drop": "disarm gear",
+    "flee": "run away escape retreat",
+    "hide": "secret invisible",
+    "hold": "delay wait ready",
+    "initiative": "group reroll",
+    "order": "reorder sort initiative",
+    "party": "export save carry",
+    "place": "token position push shove",
+    "remove": "delete",
+    "revive": "resurrect wake",
+    "set": "edit override",
+    "side": "switch team ally betray",
+    "stepin": "resume delay interrupt",
+    "take": "disarm steal gear",
+    "terrain": "wall door chasm difficult",
+    "try": "improvise stunt",
+}
+
 
 def handbook(rules: RuleSet[Any], fight: Fight) -> Handbook:
     commands = [(command.usage, command.summary) for command in commands_of(rules).values()]
@@ -15,4 +39,6 @@ def handbook(rules: RuleSet[Any], fight: Fight) -> Handbook:
     house_rules = (
         (f"{key} = {str(fight.house_rules[key]).lower()}", rule.summary) for key, rule in house_rules_of(rules).items()
     )
-    return Handbook((*commands, *TABLE_COMMANDS.values(), out_of_turn), tuple(house_rules), rulings_of(rules))
+    return Handbook(
+        (*commands, *TABLE_COMMANDS.values(), out_of_turn), tuple(house_rules), rulings_of(rules), _OTHER_WORDS
+    )

@@ -149,6 +149,8 @@ class Handbook(Struct, frozen=True):
     commands: tuple[tuple[str, str], ...]
     house_rules: tuple[tuple[str, str], ...]
     rulings: tuple[Ruling, ...]
+    other_words: dict[str, str]
+    """By verb, what else a GM might call it."""
 
 
 class Listing(Struct, frozen=True):

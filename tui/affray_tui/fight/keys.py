@@ -31,7 +31,7 @@ KEYS = (
     Key("page_up", ("pageup",), "PgUp PgDn", "Scroll the log"),
     Key("page_down", ("pagedown",), "", ""),
     Key("help", ("?", "f1"), "?", "This page"),
-    Key("quit", ("q", "ctrl+c"), "q", "Quit; the fight is always saved"),
+    Key("quit", ("q",), "q", "Quit; the fight is always saved"),
 )
 
 ID_OF_KEY = {key: binding.id for binding in KEYS for key in binding.keys}

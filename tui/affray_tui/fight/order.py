@@ -67,7 +67,10 @@ class OrderList:
             click = partial(self._pick, one.name) if self._pick else None
             row = Row(" ► " if has_turn else "   ", "key", fill="chosen" if one.name == selected else "", click=click)
             row.add(clipped_name(one.name, name_width), f"{'strong ' * has_turn}{name_style(one)}")
-            row.pad_to(4 + name_width).add(set_cell_size(printable(one.side), side_width), "faint")
+            row.pad_to(4 + name_width).add(
+                clipped(one.side, side_width) if side_width > 4 else set_cell_size(printable(one.side), side_width),
+                "faint",
+            )
             row.pad_to(5 + name_width + side_width).extend(health).pad_to(6 + name_width + side_width + gauge_width)
             said = ", ".join(remarks(one))
             summary = one.sheet.summary if one.sheet and one.state == "up" else ""

@@ -1,11 +1,12 @@
 """`/`: find any command by a word of its name or of what it does."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import partial
 
 from textual.geometry import Region, Size
 
-from affray.views.model import Completion
+from affray.text import closest
+from affray.views.model import Completion, Handbook
 from affray_tui.drawing.look import Look
 from affray_tui.drawing.row import Row, clipped, heading, paragraph, window
 from affray_tui.drawing.screen import PaneScreen
@@ -13,9 +14,9 @@ from affray_tui.editor import Editor
 
 
 class PaletteScreen(PaneScreen):
-    def __init__(self, look: Look, commands: Sequence[tuple[str, str]], choose: Callable[[str], object]) -> None:
+    def __init__(self, look: Look, handbook: Handbook, choose: Callable[[str], object]) -> None:
         super().__init__(look, "list", "bottom")
-        self._commands = commands
+        self._handbook = handbook
         self._choose = choose
         self._editor = Editor(lambda _: Completion(0, ()))
         self._editor.open()
@@ -23,7 +24,13 @@ class PaletteScreen(PaneScreen):
 
     def _found(self) -> list[tuple[str, str]]:
         words = self._editor.text.lower().split()
-        fits = [one for one in self._commands if all(word in " ".join(one).lower() for word in words)]
+        by_verb = {one[0].split()[0]: one for one in self._handbook.commands}
+        texts = {
+            verb: " ".join((*one, self._handbook.other_words.get(verb, ""))).lower() for verb, one in by_verb.items()
+        }
+        fits = [by_verb[verb] for verb, text in texts.items() if all(word in text for word in words)]
+        if not fits and (near := closest(self._editor.text, by_verb)):
+            return [by_verb[near]]
         return sorted(fits, key=lambda one: not one[0].startswith(words[0]) if words else False)
 
     def press(self, key: str) -> None:

@@ -105,6 +105,9 @@ class FightScreen(PaneScreen):
             self._send(f"force {refused}")
         elif handle := self._handlers().get(ID_OF_KEY.get(key, "")):
             handle()
+        elif key == "ctrl+c":
+            # It leaves the command line, so one too many must not leave the fight.
+            self._message = ("q quits", "faint")
         elif len(key) == 1:
             self._message = (f"{key} does nothing here; ? lists the keys", "faint")
 
@@ -175,7 +178,7 @@ class FightScreen(PaneScreen):
         self.app.push_screen(HelpScreen(self.look, self._view, self._seat.handbook(), self._lines, self._selected))
 
     def _palette(self) -> None:
-        self.app.push_screen(PaletteScreen(self.look, self._seat.handbook().commands, self._begin_command))
+        self.app.push_screen(PaletteScreen(self.look, self._seat.handbook(), self._begin_command))
 
     def _begin_command(self, usage: str) -> None:
         verb = usage.split()[0]

@@ -1,4 +1,4 @@
-"""The creation rules (B17, B18, B21). Breaking one is a warning, never a refusal (T7)."""
+"""The creation rules (B17, B18, B21). They warn and never refuse (T7), and are the builder's budget."""
 
 from typing import Any
 

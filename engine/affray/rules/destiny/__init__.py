@@ -6,8 +6,9 @@ from affray.commands.command import Command, names
 from affray.commands.movement import move
 from affray.encounter.values import one_of, yes_or_no
 from affray.rules.destiny import actions, drawing, health, spending
+from affray.rules.destiny.creation import BLUEPRINT, warnings
 from affray.rules.destiny.gear import GEAR
-from affray.rules.destiny.keys import BLUEPRINT, KEYS, read_sheet, warnings, write_sheet
+from affray.rules.destiny.keys import KEYS, read_sheet, write_sheet
 from affray.rules.destiny.rulings import RULINGS
 from affray.rules.destiny.sheet import KINDS, STATS, Shared, Sheet
 from affray.rules.protocol import HouseRule, RuleSet

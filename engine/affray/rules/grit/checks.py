@@ -79,28 +79,35 @@ def _named_check(who: Character, words: Words) -> Check:
 
 
 def _ask_check(who: Character) -> Check:
-    options: list[Option[tuple[Stat, Roll, str]]] = []
+    options: list[Option[tuple[Check, bool]]] = []
     for stat in STATS:
         roll = stat_roll(who, stat, "check")
-        option = Option(stat, (stat, roll, ""), stat.upper(), stat[0], _chance(roll))
-        options.append(option)
+        option = Option(stat, (Check(stat, roll), False), stat.upper(), stat[0], _chance(roll))
+        opposed = (Check(stat, roll), True)
+        options += [
+            option,
+            replace(option, answer=f"{stat} vs", value=opposed, detail=str(roll), group="difficulty or opponent"),
+        ]
         for slot, accessory, improved in improvements(who.sheet, roll):
-            options.append(variation(option, slot, accessory, (stat, improved, ""), _chance(improved)))
-        for word, group in (("vs", "against someone"), ("need", "with a difficulty")):
-            options.append(
-                replace(option, answer=f"{stat} {word}", value=(stat, roll, word), detail=str(roll), group=group)
-            )
-    stat, roll, further = who.choose("G2", f"Which stat does {who.name} check?", options)
-    if further == "vs":
-        rivals = target_options(who, ((one, one) for one in opponents(who)))
-        return Check(stat, roll, rival=who.choose("G2", "Against whom?", rivals))
-    if further == "need":
-        needs = (
-            Option(f"need {n}", n, f"{n} or less", str(n), f"{roll.chance(n):.0%}", aliases=(str(n),))
-            for n in range(1, 7)
+            options.append(variation(option, slot, accessory, (Check(stat, improved), False), _chance(improved)))
+    asked, is_opposed = who.choose("G2", f"Which stat does {who.name} check?", options)
+    if not is_opposed:
+        return asked
+    against = [
+        Option(
+            f"need {n}",
+            replace(asked, need=n),
+            f"{n} or less",
+            str(n),
+            f"{asked.roll.chance(n):.0%}",
+            aliases=(str(n),),
         )
-        return Check(stat, roll, who.choose("G2", f"What must {roll} roll?", needs, f"need {SUCCESS}"))
-    return Check(stat, roll)
+        for n in range(1, 7)
+    ]
+    against += target_options(
+        who, ((one, replace(asked, rival=one)) for one in opponents(who)), group="contest someone"
+    )
+    return who.choose("G2", f"What must {asked.roll} roll?", against, f"need {SUCCESS}")
 
 
 def _chance(roll: Roll) -> str:

@@ -1,4 +1,4 @@
-"""The creation rules (G1, G16). Breaking one is a warning, never a refusal (T7)."""
+"""The creation rules (G1, G16). They warn and never refuse (T7), and they are the builder's budgets."""
 
 from typing import Any
 
@@ -51,15 +51,14 @@ def _is_stock(item: Weapon | Armor) -> bool:
 
 def _fields(chosen: Chosen) -> list[Field]:
     dice, values, resistances = ("d4", "d6", "d8"), ("x", 0, 1, 2, 3), ("x", "d10", "d8", "d6", "d4")
-    fields = [
-        Field(stat, stat.upper(), dice, usual) for stat, usual in zip(STATS, ("d4", "d6", "d6", "d8"), strict=True)
-    ]
+    usual_dice = ("d4", "d6", "d6", "d8") if chosen["hero"] else ("d6",) * 4
+    fields = [Field(stat, stat.upper(), dice, usual) for stat, usual in zip(STATS, usual_dice, strict=True)]
     gear: tuple[tuple[str, tuple[str, ...], tuple[Setting, ...], tuple[Setting, ...]], ...] = (
         ("weapon", tuple(STOCK_WEAPONS), values, (1, 2, "x", "x")),
         ("armor", (*STOCK_ARMOR, "none"), resistances, ("d8", "d8", "d8", "x")),
     )
     for slot, stock, grades, usual in gear:
-        fields.append(Field(slot, slot.title(), (*stock, "custom"), stock[0]))
+        fields.append(Field(slot, slot.title(), (*stock, "custom"), stock[0] if chosen["hero"] else stock[-1]))
         if chosen.get(slot) == "custom":
             fields.append(Field(f"{slot}.name", "  name", (), slot.title()))
             fields += [

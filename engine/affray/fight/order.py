@@ -1,0 +1,105 @@
+"""T5: initiative, and where each combatant goes in the order."""
+
+from collections import Counter
+from typing import Any
+
+from affray.fight.events import Ordered, Passed
+from affray.fight.play import Fighter, Play
+from affray.fight.turns import begin_round, cut_in, pass_turn
+
+
+def set_up(play: Play[Any]) -> None:
+    for fighter in play.everyone():
+        play.rules.arrive(fighter)
+    _roll_initiative(play, play.everyone(), [])
+    ranked = sorted(play.everyone(), key=lambda fighter: fighter.combatant.initiative)
+    play.emit(Ordered(tuple(fighter.id for fighter in ranked)))
+    begin_round(play)
+    pass_turn(play)
+
+
+def place_newcomers(play: Play[Any], newcomers: list[Fighter[Any]]) -> None:
+    """T5: late arrivals are placed by the rule that placed the rest, and wait if that place has gone by."""
+    fight = play.fight
+    # While nobody has yet done anything, as when an empty fight is being filled, no place has gone by.
+    untouched = fight.round == 1 and fight.step == "move" and fight.passed.bit_count() <= 1
+    for newcomer in newcomers:
+        play.rules.arrive(newcomer)
+    _roll_initiative(play, newcomers, play.everyone())
+    for newcomer in newcomers:
+        _take_place(newcomer)
+        if not untouched and play.fight.turn in play.fight.order[play.fight.order.index(newcomer.id) :]:
+            play.emit(Passed((newcomer.id,)))
+    first = next((one for one in play.everyone() if one.state == "up"), None)
+    if fight.turn is None:
+        pass_turn(play)
+    elif untouched and first and first.id in (newcomer.id for newcomer in newcomers):
+        cut_in(first)
+
+
+def roll_again(play: Play[Any], group: list[Fighter[Any]]) -> None:
+    """One new roll places them all. Whoever has had their turn this round still has had it."""
+    ids = {fighter.id for fighter in group}
+    play.emit(Ordered(tuple(who for who in play.fight.order if who not in ids)))
+    leader = group[0]
+    leader.update(initiative=play.rules.initiative(leader))
+    _break_ties(play, [leader], play.everyone())
+    for fighter in group:
+        fighter.update(initiative=leader.combatant.initiative)
+        _take_place(fighter)
+
+
+def _take_place(fighter: Fighter[Any]) -> None:
+    play, score = fighter.play, fighter.combatant.initiative
+    others, order = play.everyone(), play.fight.order
+    slower = (place for place, other in enumerate(others) if score and other.combatant.initiative > score)
+    place = next(slower, len(others))
+    play.emit(Ordered((*order[:place], fighter.id, *order[place:])))
+
+
+def move_in_order(mover: Fighter[Any], other: int, after: bool) -> None:
+    play = mover.play
+    order = [who for who in play.fight.order if who != mover.id]
+    place = order.index(other) + after
+    # Taking a neighbor's score keeps the order sorted, which placing a late arrival relies on.
+    mover.update(initiative=play.fight.combatants[other].initiative)
+    play.emit(Ordered((*order[:place], mover.id, *order[place:])))
+
+
+def _roll_initiative(play: Play[Any], arriving: list[Fighter[Any]], placed: list[Fighter[Any]]) -> None:
+    if play.house_rule("initiative") != "rules":
+        return
+    leaders: dict[str | int, Fighter[Any]] = {}
+    led = [(one, leaders.setdefault(one.combatant.kind if one.combatant.together else one.id, one)) for one in arriving]
+    for leader in leaders.values():
+        leader.update(initiative=play.rules.initiative(leader))
+    _break_ties(play, list(leaders.values()), placed)
+    for fighter, leader in led:
+        if fighter is not leader:
+            play.tell("T5", fighter, " shares the roll of ", leader)
+            fighter.update(initiative=leader.combatant.initiative)
+
+
+def _break_ties(play: Play[Any], arriving: list[Fighter[Any]], placed: list[Fighter[Any]]) -> None:
+    while tied := _tied(arriving, placed):
+        for fighter in tied:
+            further = play.rules.break_tie(fighter)
+            if further is None:
+                return
+            score = fighter.combatant.initiative
+            # Those already placed with one score are a group, or were put side by side, and stay so.
+            along = [one for one in placed if one.combatant.initiative == score] if fighter in placed else [fighter]
+            for one in along:
+                one.update(initiative=(*score, further))
+
+
+def _tied(arriving: list[Fighter[Any]], placed: list[Fighter[Any]]) -> list[Fighter[Any]]:
+    """Those whose score is all or the beginning of another's, where one of the two is arriving."""
+
+    def beginnings(fighters: list[Fighter[Any]]) -> Counter[tuple[int, ...]]:
+        scores = (fighter.combatant.initiative for fighter in fighters)
+        return Counter(score[:length] for score in scores for length in range(1, len(score) + 1))
+
+    of_arrivals, of_all = beginnings(arriving), beginnings(arriving + placed)
+    waiting = {one.combatant.initiative: one for one in reversed(placed) if of_arrivals[one.combatant.initiative]}
+    return [*waiting.values()] + [fighter for fighter in arriving if of_all[fighter.combatant.initiative] > 1]
