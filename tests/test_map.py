@@ -114,6 +114,13 @@ def test_t10_newcomers_take_the_nearest_free_squares():
     assert [fight[name]["at"] for name in ("Brute 2", "Brute 3", "Ox")] == ["b2", "c2", "z1"]
 
 
+@pytest.mark.parametrize("words", ["ox x2 at z1 hidden from herd", "ox x2 from herd hidden at z1"])
+def test_t10_arrivals_from_a_roster_can_be_given_a_square(words):
+    write(BRUTE.replace("Brute", "Ox"), "herd.toml")
+    ox = on_map(FIELD, f"add {words}")["Ox 1"]
+    assert (ox["at"], ox["hidden"]) == ("z1", True)
+
+
 def test_t10_someone_who_wakes_under_another_stands_beside_them():
     fight = on_map(".....", "damage brute 2; move to brute", brute='at = "c1"')
     assert fight["Kira"]["at"] == "b1"

@@ -13,8 +13,8 @@ from affray.rules import load_rules
 from affray.text import begins, clean, fold, hint, listing, shown
 
 _FROM = re.compile(
-    r"(?:(?P<name>[^=]+?)(?: [x×] ?(?P<count>[0-9]{1,9}))?(?: at (?P<at>\w+))?(?P<flags>(?: together| hidden)*) )?"
-    r"from (?P<file>[^=]+)",
+    r"(?:(?P<name>[^=]+?)(?: [x×] ?(?P<count>[0-9]{1,9}))?(?P<flags>(?: at \w+| together| hidden)*) )?"
+    r"from (?P<file>[^=]+?)(?P<late_flags>(?: at [a-z]{1,2}[0-9]{1,3}| together| hidden)*)",
     re.IGNORECASE,
 )
 
@@ -32,8 +32,10 @@ def with_roster_read(line: str, fight: Fight) -> str:
         raise Refused(f"{shown(asked['file'])} uses `{roster.rules}`, and this fight uses `{fight.rules}`")
     chosen = roster.combatants if asked["name"] in (None, "*") else [_kind(asked["name"], roster.combatants)]
     tables = [combatant_table(one, rules.write_sheet(one.sheet), rules) for one in chosen]
-    extra: dict[str, Any] = dict.fromkeys((asked["flags"] or "").lower().split(), True)
-    extra |= {key: asked[key] for key in ("count", "at") if asked[key]}
+    flags = ((asked["flags"] or "") + asked["late_flags"]).lower().split()
+    extra: dict[str, Any] = {flag: True for flag in ("together", "hidden") if flag in flags}
+    extra |= {"at": flags[flags.index("at") + 1]} if "at" in flags else {}
+    extra |= {"count": asked["count"]} if asked["count"] else {}
     if asked["name"] not in (None, "*") and fold(chosen[0].name) != fold(asked["name"]):
         extra["name"] = chosen[0].kind
     return f"{'force ' * parsed.forced}add {inline([table | extra for table in tables])}"

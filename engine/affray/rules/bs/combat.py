@@ -35,7 +35,7 @@ def initiative(who: Character) -> tuple[int, ...]:
         who.play.tell("B8", who, " is the aggressor")
         return 0, 0
     outcome = make(who, "B8", "rolls initiative", ability_roll(who, "perception", "initiative"))
-    who.play.tell("B8", who, " rolls initiative", working=outcome.working)
+    who.play.tell("B8", who, " rolls initiative", working=outcome.working, result="goes last" * (outcome.total is None))
     return (2, 0) if outcome.total is None else (1, -outcome.total)
 
 
