@@ -138,6 +138,11 @@ def test_a_count_is_understood_however_it_is_said_and_auto_is_inherited(words):
     assert (fight.state["order"][-1], fight["Bandit 5"]["auto"]) == ("Bandit 5", True)
 
 
+@pytest.mark.parametrize("words", ["new Man from Mars", '"Man from Mars" grit=d4'])
+def test_from_inside_a_new_name_is_part_of_the_name(words):
+    assert Fight(f'add {words}; add "Man from Mars"').state["order"][-2:] == ["Man from Mars", "Man from Mars 2"]
+
+
 def test_a_removed_hero_comes_back_under_their_own_name():
     assert Fight("remove kira; add Kira hero=yes").state["order"][-1] == "Kira"
 

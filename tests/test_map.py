@@ -114,7 +114,9 @@ def test_t10_newcomers_take_the_nearest_free_squares():
     assert [fight[name]["at"] for name in ("Brute 2", "Brute 3", "Ox")] == ["b2", "c2", "z1"]
 
 
-@pytest.mark.parametrize("words", ["ox x2 at z1 hidden from herd", "ox x2 from herd hidden at z1"])
+@pytest.mark.parametrize(
+    "words", ["ox x2 at z1 hidden from herd", "ox x2 from herd hidden at z1", "2 ox from herd at z1 hidden"]
+)
 def test_t10_arrivals_from_a_roster_can_be_given_a_square(words):
     write(BRUTE.replace("Brute", "Ox"), "herd.toml")
     ox = on_map(FIELD, f"add {words}")["Ox 1"]
@@ -133,6 +135,12 @@ def test_t10_the_gm_can_lay_and_change_a_map():
     assert fight.do("terrain a1 chasm").log[-1] == "Kira is in the chasm, for the GM to judge"
     Fight("map 1x1").refuses("place * a1", "no room")
     assert fight.refuses("map 101x2", "100 × 100").do("map off; attack brute").question["dice"]
+
+
+def test_d10_only_those_who_can_fly_start_over_a_chasm():
+    above = 'rules = "destiny"\nmap = "._"\n[[combatant]]\nname = "Rue"\nat = "b1"\n'
+    assert affray("check", write(above + 'traits = ["winged"]')).status == 0
+    assert "is a chasm" in affray("check", write(above)).err
 
 
 def test_d10_on_a_map_wings_cross_a_chasm_and_telekinesis_reaches_6():

@@ -1,54 +1,34 @@
 """The two commands that touch other files. A rule may do no I/O, so the table does it around the action."""
 
-import re
-from typing import Any
-
+from affray.commands.arrival_text import of_kind, read_request
 from affray.commands.dispatch import parse
 from affray.encounter.reader import read_encounter
 from affray.encounter.writer import combatant_table, encounter_text, inline, toml_path, write_file
 from affray.errors import Refused
-from affray.fight.state import Combatant, Fight
+from affray.fight.state import Fight
 from affray.paths import find_file
 from affray.rules import load_rules
-from affray.text import begins, clean, fold, hint, listing, shown
-
-_FROM = re.compile(
-    r"(?:(?P<name>[^=]+?)(?: [x×] ?(?P<count>[0-9]{1,9}))?(?P<flags>(?: at \w+| together| hidden)*) )?"
-    r"from (?P<file>[^=]+?)(?P<late_flags>(?: at [a-z]{1,2}[0-9]{1,3}| together| hidden)*)",
-    re.IGNORECASE,
-)
+from affray.text import clean, fold, shown
 
 
 def with_roster_read(line: str, fight: Fight) -> str:
     """`add NAME from FILE` with the file's stats in its place, so that the log holds all that the action needs."""
     rules = load_rules(fight.rules)
     parsed = parse(line, rules)
-    asked = _FROM.fullmatch(parsed.rest) if parsed.verb == "add" and parsed.actor is None else None
-    # `from` inside a new or a quoted name is part of the name.
-    if asked is None or parsed.rest.lower().startswith(("[{", "new ")) or (asked["name"] or "").count('"') % 2:
+    if parsed.verb != "add" or parsed.actor is not None or not parsed.rest or parsed.rest.startswith("[{"):
         return line
-    roster = read_encounter(find_file(asked["file"].strip("\"'")))
+    request = read_request(parsed.rest)
+    if request.file is None:
+        return line
+    roster = read_encounter(find_file(request.file))
     if roster.rules != fight.rules:
-        raise Refused(f"{shown(asked['file'])} uses `{roster.rules}`, and this fight uses `{fight.rules}`")
-    chosen = roster.combatants if asked["name"] in (None, "*") else [_kind(asked["name"], roster.combatants)]
-    tables = [combatant_table(one, rules.write_sheet(one.sheet), rules) for one in chosen]
-    flags = ((asked["flags"] or "") + asked["late_flags"]).lower().split()
-    extra: dict[str, Any] = {flag: True for flag in ("together", "hidden") if flag in flags}
-    extra |= {"at": flags[flags.index("at") + 1]} if "at" in flags else {}
-    extra |= {"count": asked["count"]} if asked["count"] else {}
-    if asked["name"] not in (None, "*") and fold(chosen[0].name) != fold(asked["name"]):
-        extra["name"] = chosen[0].kind
-    return f"{'force ' * parsed.forced}add {inline([table | extra for table in tables])}"
-
-
-def _kind(typed: str, roster: tuple[Combatant, ...]) -> Combatant:
-    known = {one.kind: one for one in reversed(roster)}
-    exact = [one for one in roster if fold(typed) in (fold(one.name), fold(one.kind), f"{fold(one.kind)}s")]
-    fits = exact[:1] or [one for kind, one in known.items() if begins(kind, typed)]
-    if len(fits) != 1:
-        mend = f"say {listing(one.kind for one in fits)}" if fits else hint(typed, known)
-        raise Refused(f"{shown(typed)} is not one kind in that file; {mend}")
-    return fits[0]
+        raise Refused(f"{shown(request.file)} uses `{roster.rules}`, and this fight uses `{fight.rules}`")
+    chosen, extra = roster.combatants, request.flags | ({"count": request.count} if request.count else {})
+    if request.name not in ("", "*"):
+        one = of_kind(request.name, chosen, "in that file")
+        chosen, extra = (one,), {"name": one.name if fold(one.name) == fold(request.name) else one.kind, **extra}
+    tables = [combatant_table(one, rules.write_sheet(one.sheet), rules) | extra for one in chosen]
+    return f"{'force ' * parsed.forced}add {inline(tables)}"
 
 
 def write_party(fight: Fight, typed: str, replace: bool) -> str:

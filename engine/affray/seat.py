@@ -4,7 +4,8 @@ from typing import Protocol
 
 from affray.commands.complete import complete
 from affray.errors import Refused
-from affray.log.acting import glance, open_question
+from affray.log.acting import open_question
+from affray.rules import glance
 from affray.table import Table, history_of
 from affray.views.handbook import handbook
 from affray.views.model import Completion, Entry, Handbook, View
@@ -47,7 +48,7 @@ class LocalSeat:
 
     def complete(self, text: str) -> Completion:
         head = self._history.head
-        return complete(glance(self._history, head.fight), open_question(self._history, head), text)
+        return complete(glance(head.fight), open_question(self._history, head), text)
 
     def send(self, line: str, seen: int) -> str:
         if seen != self._history.length:

@@ -6,7 +6,7 @@ from typing import Any
 
 from msgspec.structs import asdict, replace
 
-from affray.commands.arrivals import literal
+from affray.commands.arrival_text import literal
 from affray.commands.command import Command, names
 from affray.commands.words import Words
 from affray.encounter.keys import COMBATANT_KEYS

@@ -6,7 +6,8 @@ from affray import limits
 from affray.encounter import values
 from affray.encounter.values import Wrong
 from affray.fight import grid
-from affray.fight.state import Combatant
+from affray.fight.state import Combatant, Fight
+from affray.rules import glance
 from affray.text import shown
 
 
@@ -24,15 +25,17 @@ def read_map(raw: object) -> grid.Map:
     return rows
 
 
-def misplacements(ground: grid.Map, group: list[Combatant], everyone: Iterable[Combatant]) -> Iterator[str]:
-    first_on = {one.at: one for one in reversed(list(everyone))}
-    for one in group:
+def misplacements(fight: Fight, everyone: Iterable[Combatant]) -> Iterator[str]:
+    """`fight` holds only the combatants of one table, which are among `everyone`."""
+    ground, first_on = fight.map, {one.at: one for one in reversed(list(everyone))}
+    for fighter in glance(fight).everyone():
+        one = fighter.combatant
         if not ground or one.at is None:
             continue
         terrain = grid.terrain(ground, grid.point(one.at))
         if terrain is None:
             yield f"`{one.at}` is off the map, which runs from a1 to {grid.last_square(ground)}"
-        elif terrain == grid.WALL or (terrain == grid.CHASM and not one.flies):
+        elif terrain == grid.WALL or (terrain == grid.CHASM and fighter.play.rules.cannot_fly(fighter)):
             yield f"`{one.at}` is a {'wall' if terrain == grid.WALL else 'chasm'}; put {one.name} on another square"
         elif first_on[one.at] is not one:
             yield f"{first_on[one.at].name} is already on `{one.at}`; put {one.name} on another square"

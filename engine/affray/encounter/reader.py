@@ -15,7 +15,7 @@ from affray.encounter.maps import misplacements, read_map
 from affray.encounter.values import KeyPath, Mistakes, Reader, Wrong, canonical_key, read_table
 from affray.errors import AffrayError
 from affray.fight.grid import Map
-from affray.fight.state import Combatant, Encounter, HouseRules
+from affray.fight.state import Combatant, Encounter, Fight, HouseRules
 from affray.rules import DEFAULT_RULES, load_rules, rule_set_names
 from affray.rules.common import house_rules_of
 from affray.text import clean, closest, fold, shown
@@ -138,7 +138,8 @@ class _Reading:
                 group = read_combatants(table, rules_name)
                 self._check_side(file, (*where, "side"), group[0].side)
                 self._admit(group)
-                for problem in misplacements(self._map, group, self._combatants.values()):
+                alone = Fight.opening(Encounter("", rules_name, "", self._house_rules, tuple(group), self._map))
+                for problem in misplacements(alone, self._combatants.values()):
                     self._note(file.path, file.lines.of((*where, "at")), problem)
                 if any(canonical_key(key) == "veteran" and values.yes_or_no(said) for key, said in table.items()):
                     continue

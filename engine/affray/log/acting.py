@@ -40,12 +40,6 @@ def open_question(history: History, action: Action) -> Question | None:
     return _so_far(history, action)[1] or Choice(action.fight.turn or 0, _STALE, "", (), "cancel")
 
 
-def glance(history: History, fight: Fight) -> Play[Any]:
-    """A Play that is only looked at, to find or complete names."""
-    never_answers = TableAnswerer((), None, Roller(0, 0, lambda _: False))
-    return Play(load_rules(history.header.encounter.rules), fight, never_answers)
-
-
 def _so_far(history: History, action: Action) -> tuple[int, Question | None]:
     """How many events the recorded answers make under today's rules, and the question that they lead to."""
     try:

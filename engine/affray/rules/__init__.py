@@ -5,6 +5,9 @@ from importlib.metadata import EntryPoint, entry_points
 from typing import Any
 
 from affray.errors import AffrayError
+from affray.fight.answers import Roller, TableAnswerer
+from affray.fight.play import Play
+from affray.fight.state import Fight
 from affray.rules.protocol import RuleSet
 from affray.text import hint, shown
 
@@ -26,3 +29,8 @@ def load_rules(name: str) -> RuleSet[Any]:
         raise AffrayError(f"no rule set {shown(name)} is installed; {hint(name, rule_set_names())}")
     rules: RuleSet[Any] = _installed()[name].load()()
     return rules
+
+
+def glance(fight: Fight) -> Play[Any]:
+    """A Play that is only looked at, as when finding a name. It answers no question."""
+    return Play(load_rules(fight.rules), fight, TableAnswerer((), None, Roller(0, 0, lambda _: False)))

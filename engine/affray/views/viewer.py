@@ -8,9 +8,9 @@ from affray.errors import AffrayError
 from affray.fight.questions import Dice, Option
 from affray.fight.state import Fight
 from affray.fight.turns import is_open, standing
-from affray.log.acting import glance, open_question
+from affray.log.acting import open_question
 from affray.log.history import Action, History
-from affray.rules import load_rules
+from affray.rules import glance, load_rules
 from affray.text import count_of
 from affray.views.model import CombatantView, Entry, OptionView, QuestionView, Shortcut, View
 from affray.views.narration import narrate
@@ -28,9 +28,7 @@ class Viewer:
         self.rules = load_rules(history.header.encounter.rules)
         self._history = history
         self._at = at
-        self._sight = Sight(
-            None if player is None else Words(player).only_fighter(glance(history, self._action.fight)).id
-        )
+        self._sight = Sight(None if player is None else Words(player).only_fighter(glance(self._action.fight)).id)
         self._portraits = Portraits(self.rules, self._sight)
 
     def view(self, save: str | None = None) -> View:
@@ -57,7 +55,7 @@ class Viewer:
             standing=standing({one.side for one in seen if one.state == "up"}),
             combatants=seen,
             map=fight.map,
-            shared=self.rules.draw_shared(glance(history, fight).shared),
+            shared=self.rules.draw_shared(glance(fight).shared),
             question=self._question(action),
             shortcuts=self._shortcuts(fight) if sight.gm else (),
             log_length=log_length,
@@ -105,7 +103,7 @@ class Viewer:
 
     def _shortcuts(self, fight: Fight) -> tuple[Shortcut, ...]:
         able = fight.turn is not None and fight.combatants[fight.turn].state == "up"
-        play = glance(self._history, fight)
+        play = glance(fight)
         shortcuts = []
         for command in commands_of(self.rules).values():
             if not command.key:
