@@ -130,3 +130,10 @@ def part(whole, like):
     if isinstance(like, dict) and isinstance(whole, dict):
         return {key: part(whole.get(key), value) for key, value in like.items()}
     return whole
+
+
+def is_running(pid):
+    try:
+        return Path(f"/proc/{pid}/stat").read_text().rpartition(") ")[2][0] != "Z"
+    except OSError:
+        return False

@@ -33,6 +33,13 @@ class Player:
     def text(self):
         return "\n".join(self.lines)
 
+    async def wait_for(self, words):
+        for _ in range(600):
+            if words in self.text:
+                return
+            await self.pilot.pause(0.05)
+        pytest.fail(f"never saw {words!r} in:\n{self.text}")
+
     async def click(self, words, last=False):
         rows = [y for y, line in enumerate(self.lines) if words in line]
         assert rows, f"no {words!r} in:\n{self.text}"
@@ -92,6 +99,44 @@ async def test_a_question_shows_each_answer_and_what_it_would_do():
         assert "p Parry  hit  40%  GRIT d8 − 2, then Padded d10  ! may chip" in gm.text
         await gm.press("o")
         assert "GRIT d8 → d10  ! this will knock out Brute" in gm.text
+
+
+async def test_targets_show_their_odds_and_enter_takes_the_best():
+    fight = Fight()
+    async with playing(fight) as gm:
+        await gm.press("a")
+        assert "▸ 1 Bandit 1  hit  75%" in gm.text
+        await gm.press("enter", "enter", "1", "enter")
+        assert fight.log[-1].startswith("Kira slashes at Bandit 1")
+
+
+async def test_one_key_plays_a_foes_turn_and_one_takes_it_back():
+    fight = Fight("auto kira; next", dice="auto")
+    async with playing(fight) as gm:
+        assert "z autopilot" in gm.text
+        await gm.press("z")
+        assert fight.state["turn"] == "Bandit 1"
+        await gm.press("u")
+        assert (fight.state["turn"], fight.state["step"]) == ("Brute", "move")
+
+
+async def test_the_forecast_takes_keys_while_it_runs_and_then_follows_the_fight():
+    fight = Fight("", 'rules = "destiny"\n[[combatant]]\nname = "Moss"\nhero = true\n[[combatant]]\nname = "Thug"')
+    async with playing(fight) as gm:
+        await gm.press("F")
+        await gm.wait_for("─ 1,000 fights")
+        assert all(words in gm.text for words in ("party to win", "Moss  drops", "Ends in round", "Tactics:"))
+        await gm.type(":kill moss")
+        await gm.press("enter")
+        await gm.wait_for("Forecast  It is over: party to win, 0%")
+        await gm.press("F", "F")
+        assert "Forecast" not in gm.text
+
+
+async def test_the_builder_forecasts_once_there_is_a_hero_and_a_foe():
+    async with playing() as gm:
+        await gm.press("n", "ctrl+r", "down", "ctrl+r")
+        await gm.wait_for("party to win")
 
 
 async def test_faces_are_typed_straight_in_and_a_wrong_one_is_kept():

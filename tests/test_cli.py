@@ -21,7 +21,7 @@ def test_a_script_prints_the_narration_once_and_may_stop_at_a_question():
         "   1 Kira slashes at Brute: GRIT d4 (4) − 2 Katana = 2",
         "     Brute dodges: DEFT d8 (3) against 2, fails",
         "Brute relies on armor, needing 2 or less: Padded d10",
-        "  roll <d10>",
+        "  roll <d10>  hit  80%",
     ]
 
 

@@ -71,8 +71,9 @@ def test_g5_each_defense_shows_its_exact_chance_of_a_hit(face, total):
 
     d6, d8, d10 = icepool.d6, icepool.d8, icepool.d10
     chances = {"dodge": fails(d8) * fails(d10), "parry": fails(d6 - 2) * fails(d10), "tank": fails(d8) * fails(d6 - 2)}
-    question = Fight(f"attack brute; roll {face}").seat.view().question
-    shown = {option.answer: option.detail.split()[1] for option in question.options}
+    seat = Fight(f"attack brute; roll {face}").seat
+    question = seat.view().question
+    shown = {answer: odds.split()[1] for answer, odds in seat.advice([*chances, "none"]).odds.items()}
     assert shown == {"none": "100%", **{answer: f"{float(chance):.0%}" for answer, chance in chances.items()}}
     assert chances[question.suggested] == min(chances.values())
 

@@ -12,6 +12,7 @@ from affray.fight.dice import DiceMode
 from affray.fight.state import Encounter
 from affray.log.codec import decode_header
 from affray.log.file import is_save
+from affray.log.history import History
 from affray.paths import SAVE_SUFFIX, bundled_encounters, find_file, new_save_path, saves_folder
 from affray.rules import DEFAULT_RULES, rule_set_names
 from affray.seat import LocalSeat, Seat
@@ -45,6 +46,12 @@ class Lobby(Protocol):
 def _find(name: str) -> Path | Encounter:
     """A rule set's name is an empty fight under it, unless a file has that name."""
     return empty_encounter(name) if name in rule_set_names() and not Path(name).is_file() else find_file(name)
+
+
+def read_file(name: str, warn: Callable[[str], object]) -> Encounter | History:
+    """For looking at: nothing is locked or written."""
+    path = find_file(name)
+    return history_of(Table.read(path, warn=warn)) if is_save(path) else read_encounter(path, warn=warn)
 
 
 def open_table(

@@ -1,6 +1,5 @@
 """Every call that only POSIX has."""
 
-import asyncio
 import contextlib
 import errno
 import fcntl
@@ -46,5 +45,18 @@ def read_terminal(descriptor: int, timeout: float) -> bytes:
     return typed
 
 
-def on_terminate(loop: asyncio.AbstractEventLoop, callback: Callable[[], object]) -> None:
-    loop.add_signal_handler(signal.SIGTERM, callback)
+def on_terminate(callback: Callable[[], object]) -> None:
+    # Importing asyncio costs a tenth of a headless command's time.
+    from asyncio import get_running_loop
+
+    get_running_loop().add_signal_handler(signal.SIGTERM, callback)
+
+
+def cores() -> int:
+    """Those that this process may use, where the system says."""
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def give_way() -> None:
+    """Run after anything that a person is waiting on."""
+    os.nice(10)

@@ -11,22 +11,27 @@ from pathlib import Path
 from typing import Any, Self
 
 from affray import limits
-from affray.commands.dispatch import SET_UP, TABLE_COMMANDS
+from affray.commands.dispatch import SET_UP, TABLE_COMMANDS, parse
+from affray.commands.reckoning import reckon
 from affray.commands.words import Words
 from affray.errors import Refused
 from affray.fight.dice import DICE_MODES, DiceMode
+from affray.fight.odds import AT_A_GLANCE
 from affray.fight.state import Encounter
 from affray.files import with_roster_read, write_party
 from affray.log import acting, codec
 from affray.log.file import SaveFile, read_save
 from affray.log.history import History
 from affray.log.records import FORMAT, DiceChosen, Header, Record
+from affray.rules import load_rules
 from affray.text import clean
+from affray.views.odds import reckoning_line
 from affray.views.output import state_json
 from affray.views.viewer import Viewer
 
 StrPath = str | os.PathLike[str]
 _PARTY = re.compile("(?P<force>force )?party(?: (?P<file>[^:]+))?", re.IGNORECASE)
+_ODDS = re.compile("odds(?: (?P<command>[^:].*))?", re.IGNORECASE)
 
 
 class Table:
@@ -85,6 +90,9 @@ class Table:
         line = clean(line)
         if party := _PARTY.fullmatch(line):
             return write_party(self._history.head.fight, party["file"] or "", replace=bool(party["force"]))
+        if asked := _ODDS.fullmatch(line):
+            fight, command = self._history.settled, asked["command"] or ""
+            return reckoning_line(reckon(fight, command, 5 * AT_A_GLANCE), parse(command, load_rules(fight.rules)).verb)
         if line:
             self._commit(self._record_of(line))
         return ""

@@ -5,6 +5,7 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from functools import lru_cache
+from typing import SupportsFloat
 
 # Controls can drive a terminal, direction overrides can reorder a line, and lone surrogates cannot be encoded.
 _UNSAFE = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufeff\u200b]")
@@ -78,3 +79,13 @@ def terms_text(terms: Iterable[tuple[int, str]]) -> str:
 def signed(modifier: int) -> str:
     """A term of a sum, such as ` − 2`, or nothing for zero."""
     return f" {'+' if modifier > 0 else '−'} {abs(modifier)}" if modifier else ""
+
+
+def percent(chance: SupportsFloat) -> str:
+    """It never rounds to a certainty that is not there."""
+    share = float(chance)
+    return "<1%" if 0 < share < 0.01 else ">99%" if 0.99 < share < 1 else f"{share:.0%}"
+
+
+def bar(share: SupportsFloat, width: int) -> str:
+    return "█" * round(float(share) * width) or "·" * bool(share)

@@ -4,7 +4,7 @@ import random
 from pathlib import Path
 from typing import Any
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from affray import limits
 from affray.blueprint import Budget, Chosen, Field
@@ -14,10 +14,12 @@ from affray.encounter.values import Mistakes
 from affray.encounter.writer import encounter_text, toml_path, write_file
 from affray.errors import AffrayError
 from affray.fight.state import Combatant, Fight, Setting
+from affray.forecast.report import Forecaster
+from affray.forecast.simulation import Scenario
 from affray.paths import slug
 from affray.rules import load_rules, rule_set_names
 from affray.text import clean, fold, shown
-from affray.views.model import CombatantView
+from affray.views.model import CombatantView, ForecastView
 from affray.views.portraits import Portraits
 from affray.views.sight import Sight
 
@@ -46,6 +48,7 @@ class Workshop:
             raise AffrayError(f"{shown(rules_name)} offers no choices to build from; write its file by hand")
         self.rules_name = rules_name
         self.characters: list[Chosen] = []
+        self.forecaster = Forecaster()
         self._rules = rules
         self._blueprint = rules.blueprint
         self._random = random.Random(seed)
@@ -95,6 +98,16 @@ class Workshop:
         if len(names) > limits.COMBATANTS:
             raise AffrayError(f"An encounter is limited to {limits.COMBATANTS} combatants")
         self.characters = characters
+
+    def forecast(self) -> ForecastView | None:
+        """For the encounter as it stands, once it has a hero and a foe. It runs in the background."""
+        if len({character["hero"] for character in self.characters}) < 2:
+            return None
+        return self.forecaster.of(list(self.characters), self._scenario)
+
+    def _scenario(self) -> Scenario:
+        everyone = tuple(one for character in self.characters for one in self._read(character))
+        return Scenario.of_encounter(structs.replace(empty_encounter(self.rules_name), combatants=everyone))
 
     def default_file(self, title: str) -> str:
         return f"{slug(title)}.toml"

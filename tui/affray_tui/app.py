@@ -1,6 +1,5 @@
 """The application: which screen comes first, where keys go, and what a crash leaves behind."""
 
-import asyncio
 from collections.abc import Sequence
 
 from rich.console import Console, RenderableType
@@ -48,7 +47,7 @@ class AffrayApp(App[None]):
 
     def on_mount(self) -> None:
         if not self.is_headless:
-            posix.on_terminate(asyncio.get_running_loop(), self.exit)
+            posix.on_terminate(self.exit)
         if self.seat:
             self._sit(self.seat, self._notices)
         elif self._building:
@@ -81,7 +80,7 @@ class AffrayApp(App[None]):
             self.exit()
         elif event.character != "\ufffd":
             screen.press(event.character if event.is_printable and event.character else event.key)
-        screen.redraw()
+        screen.redraw_soon()
 
     def _handle_exception(self, error: Exception) -> None:
         self.crash = self.crash or error

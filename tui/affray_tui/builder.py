@@ -15,6 +15,7 @@ from affray_tui.drawing.look import Look
 from affray_tui.drawing.row import Row, clipped, divider, heading, plain_paragraph, window
 from affray_tui.drawing.screen import PaneScreen
 from affray_tui.fight.sheets import sheet_rows
+from affray_tui.forecast import POLL_SECONDS, forecast_rows
 
 
 class Line(NamedTuple):
@@ -44,6 +45,12 @@ class BuilderScreen(PaneScreen):
         self._written: str | None = None
         self._overrule: Callable[[], object] | None = None
         self._unsaved = False
+
+    def on_screen_suspend(self) -> None:
+        self._workshop.forecaster.stop()
+
+    def on_unmount(self) -> None:
+        self._workshop.forecaster.stop()
 
     # The two pages
 
@@ -219,6 +226,10 @@ class BuilderScreen(PaneScreen):
     def _preview(self, width: int) -> list[Row]:
         place, workshop = self._marked_character(), self._workshop
         character = self._character or (None if place is None else workshop.characters[place])
+        if character is None and (forecast := workshop.forecast()):
+            if forecast.running:
+                self.redraw_in(POLL_SECONDS)
+            return forecast_rows(forecast, width)
         if character is None:
             advice = "Choose the rules, add heroes and foes, then save. Ctrl-R adds one at random."
             return [heading(f"{len(workshop.characters)} so far", width), *plain_paragraph(advice, width, "faint")]

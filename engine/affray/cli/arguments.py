@@ -1,11 +1,12 @@
 """The command line's flags and help."""
 
 import argparse
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from importlib.metadata import version
 
-from affray.cli import check, new, run, show
+from affray.cli import check, new, odds, run, show, simulate
 from affray.fight.dice import DICE_MODES
+from affray.forecast.workers import FIGHTS
 from affray.rules import DEFAULT_RULES
 from affray.text import clean, closest, shown
 
@@ -16,6 +17,8 @@ examples:
   affray run ambush.toml --dice heroes    the players roll their own dice
   affray run ambush.toml --script -       play commands from standard input
   affray show fight.jsonl --as Kira       what Kira's player may know
+  affray odds old-bridge 'attack voss'    the exact odds of an action
+  affray simulate ambush.toml             how deadly a fight is
 """
 
 
@@ -59,6 +62,20 @@ def parse_arguments(argv: Sequence[str]) -> argparse.Namespace:
     checking.add_argument("files", metavar="FILE", nargs="+")
     checking.add_argument("--json", action="store_true", help="print what each file was read as, one a line")
 
+    reckoning = command("odds", "print the exact odds of an action", odds.odds)
+    reckoning.add_argument("file", metavar="FILE", help="an encounter or a save")
+    reckoning.add_argument("command", metavar="COMMAND", nargs="+", help="such as 'kira: attack voss slash'")
+    reckoning.add_argument("--json", action="store_true", help="print JSON, with fractions")
+
+    simulating = command("simulate", "play a fight out many times, and say how deadly it is", simulate.simulate)
+    simulating.add_argument("file", metavar="FILE", help="an encounter, or a save to play on from")
+    simulating.add_argument("--fights", type=_from(1, 10**9), default=FIGHTS, metavar="N", help=f"by default {FIGHTS}")
+    simulating.add_argument("--seed", type=int, metavar="N", help="make the result repeatable")
+    simulating.add_argument("--jobs", type=_from(1, 256), metavar="N", help="by default, one for each core")
+    simulating.add_argument("--at", type=int, metavar="N", help="in a save, start after N actions")
+    simulating.add_argument("--ruthless", action="store_true", help="fallen heroes are finished off")
+    simulating.add_argument("--json", action="store_true", help="print JSON")
+
     building = command("new", "build characters and an encounter", new.new)
     building.add_argument("file", metavar="FILE", nargs="?", help="the file to write")
     building.add_argument("--rules", default=DEFAULT_RULES, metavar="NAME", help="the rule set")
@@ -71,3 +88,13 @@ def parse_arguments(argv: Sequence[str]) -> argparse.Namespace:
         meant = closest(argv[0], commands.choices) or f"run {clean(argv[0])}"
         parser.error(f"{shown(argv[0])} is no command; did you mean `affray {meant}`?")
     return parser.parse_args(argv)
+
+
+def _from(least: int, most: int) -> Callable[[str], int]:
+    def read(typed: str) -> int:
+        digits = typed.replace(",", "").replace("_", "")
+        if not (digits.isascii() and digits.isdigit() and len(digits) < 20 and least <= int(digits) <= most):
+            raise argparse.ArgumentTypeError(f"{shown(typed)} is not a number from {least:,} to {most:,}")
+        return int(digits)
+
+    return read

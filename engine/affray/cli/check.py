@@ -7,13 +7,11 @@ from msgspec import to_builtins
 
 from affray.cli.printing import print_json, warn
 from affray.encounter.keys import COMBATANT_KEYS
-from affray.encounter.reader import read_encounter
 from affray.errors import AffrayError
 from affray.fight.state import Encounter
-from affray.log.file import is_save
-from affray.paths import find_file
+from affray.lobby import read_file
+from affray.log.history import History
 from affray.rules import load_rules
-from affray.table import Table, history_of
 from affray.text import clean, count_of
 
 
@@ -34,12 +32,10 @@ def check(arguments: Namespace) -> int:
 
 
 def _read(name: str) -> tuple[Encounter, str]:
-    path = find_file(name)
-    if is_save(path):
-        history = history_of(Table.read(path, warn=warn))
-        return history.header.encounter, f"a save of {count_of(history.head.number, 'action')}"
-    encounter = read_encounter(path, warn=warn)
-    return encounter, count_of(len(encounter.combatants), "combatant")
+    read = read_file(name, warn)
+    if isinstance(read, History):
+        return read.header.encounter, f"a save of {count_of(read.head.number, 'action')}"
+    return read, count_of(len(read.combatants), "combatant")
 
 
 def _encounter_json(encounter: Encounter) -> dict[str, Any]:

@@ -49,7 +49,7 @@ def play_script(table: Table, lines: list[str], as_json: bool, resumed: bool) ->
     if as_json:
         print_json(table.state())
     elif question := viewer.view().question:
-        print_lines(question_text(question))
+        print_lines(question_text(question, viewer.advice))
 
 
 def _without_comment(line: str) -> str:

@@ -18,7 +18,7 @@ def show(arguments: Namespace) -> int:
     if arguments.json:
         print_json(state_json(view))
         return 0
-    print_lines(state_text(view))
+    print_lines(state_text(view, viewer.advice))
     print()
     print_lines(line for entry in viewer.log(max(view.log_length - _LATEST_ACTIONS, 0)) for line in entry_text(entry))
     return 0

@@ -58,7 +58,7 @@ def _join(play: Play[Any], arrival: Arrival) -> Fighter[Any]:
         highest = max((int(found[1]) for found in numbers if found), default=int(fold(model.kind) in used))
         name = f"{model.kind} {highest + 1}"
     play.emit(Joined(replace(model, name=name, at=None if fight.map else model.at)))
-    newcomer = Fighter(play, len(fight.combatants))
+    newcomer = play.fighters[-1]
     play.tell(
         "T5",
         newcomer,

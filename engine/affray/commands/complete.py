@@ -18,6 +18,9 @@ _WHILE_ASKED = ("back", "cancel", "undo", "redo", "dice", "force")
 
 
 def complete(play: Play[Any], question: Question | None, text: str) -> Completion:
+    if text.lower().startswith("odds "):
+        inner = complete(play, None, text[len("odds ") :])
+        return Completion(inner.start + len("odds "), inner.words, inner.usage)
     if question is not None and not text.lower().startswith("dice "):
         start = len("force ") if text.lower().startswith("force ") else 0
         return Completion(start, _fitting(_answers(question, forced=bool(start)), text[start:]))

@@ -1,11 +1,12 @@
 """From a line of text to the command that it names, and the checks that all commands share."""
 
 import re
+from functools import lru_cache
 from typing import Any
 
 from msgspec import Struct
 
-from affray.commands import arrivals, conditions, ending, gm, mapping, movement, overrule, roster, turn
+from affray.commands import arrivals, autopilot, conditions, ending, gm, mapping, movement, overrule, roster, turn
 from affray.commands.command import Command
 from affray.commands.words import QUOTED, Words
 from affray.errors import Refused
@@ -14,6 +15,7 @@ from affray.fight.places import make_room
 from affray.fight.play import Play
 from affray.fight.state import STEPS
 from affray.fight.turns import standing, use_step
+from affray.rules import load_rules
 from affray.rules.protocol import RuleSet
 from affray.text import closest, shown
 
@@ -26,6 +28,7 @@ TABLE_COMMANDS = {
     "back": ("back", "Take back only the latest answer"),
     "cancel": ("cancel", "Drop an unfinished action"),
     "dice": ("dice auto|typed|heroes", "Who rolls: the app, the table, or the table for heroes only"),
+    "odds": ("odds COMMAND", "The exact odds of an action, without playing it"),
     "party": ("party [FILE]", "Write the heroes as they now are, for the next encounter to include"),
     "force": ("force COMMAND", "Play a command or an answer that a rule refuses"),
 }
@@ -50,7 +53,15 @@ def commands_of(rules: RuleSet[Any]) -> dict[str, Command]:
             (movement.MOVE, turn.PREP, *rules.commands, turn.TRY), key=lambda one: STEPS.index(one.step or "done")
         )
         gms = (*gm.COMMANDS, ending.END, *roster.COMMANDS, *mapping.COMMANDS, *overrule.COMMANDS)
-        everything = (*acts, *conditions.COMMANDS, arrivals.ADD, turn.NEXT, turn.ROLL, *gms)
+        everything = (
+            *acts,
+            *conditions.COMMANDS,
+            arrivals.ADD,
+            turn.NEXT,
+            autopilot.command(run_command),
+            turn.ROLL,
+            *gms,
+        )
         _TABLES[rules] = {command.verb: command for command in everything}
     return _TABLES[rules]
 
@@ -76,26 +87,38 @@ def run_line(play: Play[Any], line: str) -> None:
     if line == SET_UP:
         set_up(play)
         return
-    parsed = parse(line, play.rules)
-    command = _find(parsed, play.rules)
-    play.forced = parsed.forced
+    before = standing(play.fight.sides_up())
+    run_command(play, line)
+    after = standing(play.fight.sides_up())
+    if after and after != before:
+        # Secret, because its absence would tell the players that a hidden foe is left.
+        play.tell("T4", after, tone="note", secret=True)
+
+
+def run_command(play: Play[Any], line: str) -> None:
+    parsed, command = _understood(line, play.fight.rules)
+    play.forced, play.before = parsed.forced, play.fight
     if parsed.actor is not None:
         if not command.acted:
             raise Refused(f"No combatant does `{command.verb}`; leave out the name and the colon")
         play.out_of_turn = Words(parsed.actor, f"NAME: {command.usage}").only_fighter(play).id
     if command.acted:
-        play.acting = play.actor.id
-    if command.acted and command.needs_up:
-        play.require(play.actor.state == "up", f"{play.actor.name} is {play.actor.state} and cannot act")
+        actor = play.actor
+        play.acting = actor.id
+        if command.needs_up and actor.state != "up":
+            play.require(False, f"{actor.name} is {actor.state} and cannot act")
     if command.step:
         use_step(play, command.step)
-    before = standing(play.fight.sides_up())
     command.run(play, Words(parsed.rest, command.usage))
-    make_room(play)
-    after = standing(play.fight.sides_up())
-    if after and after != before:
-        # Secret, because its absence would tell the players that a hidden foe is left.
-        play.tell("T4", after, tone="note", secret=True)
+    if play.fight.map:
+        make_room(play)
+
+
+@lru_cache(maxsize=4096)
+def _understood(line: str, rule_set: str) -> tuple[Parsed, Command]:
+    rules = load_rules(rule_set)
+    parsed = parse(line, rules)
+    return parsed, _find(parsed, rules)
 
 
 def _without_force(line: str) -> tuple[bool, str]:

@@ -1,6 +1,8 @@
 """T10: moving. With no map a move is a note; on one it takes the cheapest path."""
 
 from collections.abc import Iterable
+from functools import lru_cache
+from math import inf
 from typing import Any, Literal
 
 from msgspec import Struct
@@ -16,6 +18,8 @@ from affray.fight.play import Fighter, Play
 from affray.fight.questions import Option
 
 _VERBS = {"walk": "walks", "run": "runs", "sprint": "sprints", "fly": "flies"}
+# A move is priced once to choose it and once to make it.
+_costs = lru_cache(maxsize=64)(grid.costs)
 
 
 class Gait(Struct, frozen=True):
@@ -25,9 +29,9 @@ class Gait(Struct, frozen=True):
     def reach(self, who: Fighter[Any]) -> dict[Point, int]:
         """Each square that they could end on, with its cost in half squares."""
         others, start = standing_on(who.play, but=who), position(who)
-        prices = grid.FLYING if self.fly else grid.SPRINTING if self.sprint else grid.ON_FOOT
-        enemies = {at for at, one in others.items() if not one.is_ally_of(who)}
-        found = grid.costs(who.play.fight.map, [start] if start else [], prices, 2 * self.squares(who), enemies)
+        going: grid.Going = "flying" if self.fly else "sprinting" if self.sprint else "on foot"
+        enemies = frozenset(at for at, one in others.items() if not one.is_ally_of(who))
+        found = _costs(who.play.fight.map, (start,) if start else (), going, 2 * self.squares(who), enemies)
         return {at: cost for at, cost in found.items() if at not in others or at == start}
 
     def squares(self, who: Fighter[Any]) -> int:
@@ -55,7 +59,7 @@ def move(play: Play[Any], words: Words, fly: bool = False) -> None:
         said = {words.take(("sprint", "fly")) for _ in range(2)}
         words.finish(("sprint", "fly"))
         gait = Gait("sprint" in said, fly or "fly" in said)
-        go(who, _closest_to(who, [goal], gait) if isinstance(goal, Fighter) else goal, gait)
+        go(who, closest_to(who, [goal], gait)[0] if isinstance(goal, Fighter) else goal, gait)
     else:
         note = words.rest()
         if fly:
@@ -98,21 +102,22 @@ def _squares(halves: int) -> str:
     return f"{halves // 2}{'.5' * (halves % 2)}"
 
 
-def _closest_to(who: Fighter[Any], goals: Iterable[Fighter[Any]], gait: Gait) -> Point:
-    """The cheapest square beside one of them, or else the one with the least way still to go."""
-    ground, squares = who.play.fight.map, [at for one in goals if (at := position(one))]
+def closest_to(who: Fighter[Any], goals: Iterable[Fighter[Any]], gait: Gait, reach: int = 1) -> tuple[Point, float]:
+    """The cheapest square with one of them in reach, or else the one with the least way still to go; and that way."""
+    ground, squares = who.play.fight.map, tuple(at for one in goals if (at := position(one)))
     if not squares:
         raise Refused("They are not on the map; `place NAME SQUARE` puts them there")
-    way = grid.costs(ground, squares, grid.FLYING if gait.fly else grid.ON_FOOT, float("inf"))
-
-    def rank(item: tuple[Point, int]) -> tuple[float, int, int]:
-        at, cost = item
-        beside = any(grid.distance(at, goal) <= 1 and grid.clear_line(ground, at, goal) for goal in squares)
+    # The cheapest come first.
+    within = gait.reach(who)
+    for at in within:
         # Beside the fallen, and not on top of them.
-        apart = abs(min(grid.distance(at, goal) for goal in squares) - 1)
-        return 0 if beside else way.get(at, float("inf")), apart, cost
-
-    return min(gait.reach(who).items(), key=rank)[0]
+        if at not in squares and any(
+            grid.distance(at, goal) <= reach and grid.clear_line(ground, at, goal) for goal in squares
+        ):
+            return at, 0
+    way = _costs(ground, squares, "flying" if gait.fly else "on foot", inf)
+    at = min(within, key=lambda at: (way.get(at, inf), min(grid.distance(at, goal) for goal in squares)))
+    return at, way.get(at, inf)
 
 
 def _ask_where(who: Fighter[Any], fly: bool) -> tuple[Point, Gait]:
@@ -138,7 +143,7 @@ def _ask_where(who: Fighter[Any], fly: bool) -> tuple[Point, Gait]:
         if enemies
     ]
     to, gait = who.choose("T10", f"Where does {who.name} move?", [*options.values(), *closing])
-    return to or _closest_to(who, enemies, gait), gait
+    return to or closest_to(who, enemies, gait)[0], gait
 
 
 def pick_square(who: Fighter[Any], words: Words, rule: str, within: int, sighted: bool) -> Point | None:

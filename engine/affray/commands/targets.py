@@ -1,29 +1,48 @@
 """Whom to act on: the combatant that a command names, or else a question."""
 
-from collections.abc import Iterable
-from typing import TypeVar
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
+from typing import Any, TypeVar
 
 from msgspec.structs import replace
 
 from affray.commands.words import Words
 from affray.fight.places import ANY_DISTANCE, out_of_reach, require_reach
 from affray.fight.play import Fighter
-from affray.fight.questions import Option
+from affray.fight.questions import Odds, Option
 
 S = TypeVar("S")
 T = TypeVar("T")
 
+_MOST_WEIGHED = 6
+"""How many kinds of target are compared to find the best, so that a crowd takes no longer than a few."""
+
 
 def pick_target(
-    actor: Fighter[S], words: Words, rule: str, verb: str, *, helping: bool = False, reach: int = 1
+    actor: Fighter[S],
+    words: Words,
+    rule: str,
+    verb: str,
+    *,
+    helping: bool = False,
+    reach: int = 1,
+    odds: Callable[[Fighter[S]], Odds] | None = None,
 ) -> Fighter[S]:
     """The combatant named next. If no words are left, it asks, with enemies first, or when `helping` allies."""
     if words:
         target = words.fighter(actor.play)
     else:
         targets = patients(actor, reach) if helping else opponents(actor, reach)
-        options = target_options(actor, ((one, one) for one in targets), helping=helping, reach=reach)
-        target = actor.choose(rule, f"Whom does {actor.name} {verb}?", options)
+        options = target_options(
+            actor,
+            ((one, one) for one in targets),
+            helping=helping,
+            reach=reach,
+            odds=odds,
+            odds_are="succeeds" if helping else "hit",
+        )
+        best = None if helping else partial(best_target, actor, options)
+        target = actor.choose(rule, f"Whom does {actor.name} {verb}?", options, best=best)
     require_reach(actor, target, reach)
     return target
 
@@ -70,12 +89,22 @@ def target_options(
     reach: int = ANY_DISTANCE,
     word: str = "",
     group: str = "",
+    odds: Callable[[T], Odds] | None = None,
+    odds_are: str = "hit",
 ) -> list[Option[T]]:
     """One option a target, in the order given. A `word` after the name tells a group's answers apart."""
     warning = _helping_warning if helping else _harming_warning
     listed = list(targets)
     keys = _digit_keys([target.name for target, _ in listed])
     options = []
+    known: list[tuple[object, Odds]] = []
+
+    def odds_against(target: Fighter[S], value: T, find: Callable[[T], Odds]) -> Odds:
+        likeness = _likeness(actor, target)
+        if (same := next((found for like, found in known if like == likeness), None)) is None:
+            known.append((likeness, same := find(value)))
+        return same
+
     for target, value in listed:
         spelling = f"{target.name} {word}".strip()
         options.append(
@@ -89,9 +118,42 @@ def target_options(
                 aliases=(spelling,),
                 about=target.id,
                 is_target=True,
+                odds=partial(odds_against, target, value, odds) if odds else None,
+                odds_are=odds_are,
             )
         )
     return options if group else with_a_way_out(options)
+
+
+def _likeness(actor: Fighter[S], target: Fighter[S]) -> object:
+    """Targets that are alike in these have the same odds."""
+    one = target.combatant
+    return one.sheet, one.conditions, one.state, one.side, out_of_reach(actor, target, 1)[-4:]
+
+
+def best_target(actor: Fighter[S], options: Sequence[Option[Any]]) -> str:
+    """Of the enemies in reach: the most harm, then the likeliest to fall, then the weakest. The hidden come last."""
+    play = actor.play
+
+    def health(option: Option[Any]) -> int:
+        return play.rules.tactics.health(play.fighters[option.about or 0])
+
+    fair = [one for one in options if one.is_target and not one.warning and not one.group]
+    fair = [one for one in fair if not play.fight.combatants[one.about or 0].hidden] or fair
+    kinds: list[object] = []
+    weighed = []
+    for option in sorted(fair, key=health):
+        likeness = _likeness(actor, play.fighters[option.about or 0])
+        if likeness not in kinds and len(kinds) < _MOST_WEIGHED:
+            kinds.append(likeness)
+            weighed.append(option)
+    return likeliest(weighed) if len(weighed) > 1 else weighed[0].answer if weighed else ""
+
+
+def likeliest(options: Iterable[Option[Any]]) -> str:
+    """The answer that does the most, or of equals the first."""
+    rated = [(option.odds(), option.answer) for option in options if option.odds]
+    return max(rated, key=lambda pair: (pair[0].mean, pair[0].hit or 0, pair[0].fells))[1] if rated else ""
 
 
 def plain_options(fighters: list[Fighter[S]]) -> list[Option[Fighter[S]]]:
@@ -129,12 +191,15 @@ def _helping_warning(actor: Fighter[S], target: Fighter[S]) -> str:
 
 
 def require_attackable(attacker: Fighter[S], target: Fighter[S]) -> None:
-    attacker.play.require(target.id != attacker.id, f"{attacker.name} would be attacking themselves")
-    attacker.play.require(target.state != "out", f"{target.name} is out of the fight")
+    if target.id == attacker.id:
+        attacker.play.require(False, f"{attacker.name} would be attacking themselves")
+    if target.state == "out":
+        attacker.play.require(False, f"{target.name} is out of the fight")
 
 
 def finish_off(attacker: Fighter[S], target: Fighter[S], rule: str) -> None:
     """An attack on someone who is down, under a rule that asks no dice for it."""
+    attacker.play.score(True)
     if target.state == "dead":
         attacker.play.tell("T3", attacker, " attacks ", target, ", who is already dead")
         return

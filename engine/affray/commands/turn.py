@@ -48,7 +48,10 @@ def _roll(play: Play[Any], words: Words) -> None:
     except Wrong as wrong:
         raise Refused(f"The roll {wrong}") from None
     who = play.actor
-    total, working = notation.read(who.roll("", f"{who.name} rolls {notation.text}", *notation.dice))
+    total, working = notation.read(
+        who.roll("", f"{who.name} rolls {notation.text}", *notation.dice, sees=notation.seen)
+    )
+    play.score(None, total, "total")
     play.tell("", who, f" rolls {notation.text} {label}".rstrip(), working=working, result=f"total {number(total)}")
 
 

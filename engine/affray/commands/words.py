@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from fnmatch import fnmatchcase
+from functools import lru_cache
 from typing import TypeVar
 
 from affray.errors import Refused
@@ -21,7 +22,7 @@ _LONGEST_NAME_IN_WORDS = 12
 class Words:
     def __init__(self, text: str, usage: str = "") -> None:
         self._text = text
-        self._left = list(_WORD.finditer(text))
+        self._left = list(_split(text))
         self._usage = usage
 
     def __bool__(self) -> bool:
@@ -45,6 +46,8 @@ class Words:
 
     def take(self, choices: Iterable[W]) -> W | None:
         """The choice that the next words spell, if any. A choice may be of several words."""
+        if not self._left:
+            return None
         by_fold = {fold(choice): choice for choice in choices}
         for length, typed in self._runs():
             if fold(typed) in by_fold:
@@ -95,6 +98,13 @@ class Words:
         """A combatant by their whole name, with or without its spaces, or by a beginning that only they have."""
         if not self._left:
             raise self.refusal("Say who")
+        if (first := self._left[0][0])[0] == '"':
+            # Quotes close a name, so that what follows cannot be taken for more of it.
+            name, fighters = first[1:-1], play.fighters
+            for who in play.fight.order:
+                if fighters[who].name == name:
+                    del self._left[0]
+                    return fighters[who]
         by_name = {fighter.name: fighter for fighter in play.everyone()}
         if whole := self.take(by_name):
             return by_name[whole]
@@ -148,6 +158,11 @@ class Words:
         if "," in words[1:]:
             words = words[: words.index(",", 1)]
         return [(length, " ".join(words[:length])) for length in range(len(words), 0, -1)]
+
+
+@lru_cache(maxsize=1024)
+def _split(text: str) -> tuple[re.Match[str], ...]:
+    return tuple(_WORD.finditer(text))
 
 
 def quoted(name: str) -> str:

@@ -81,7 +81,7 @@ class TableAnswerer:
         reply, self._reply = self._reply, None
         if reply is None and not self._roller.chooses_for(question.who):
             raise Unanswered(question)
-        reply = question.suggested if reply is None else reply
+        reply = question.advised().answer if reply is None else reply
         forced = _FORCE.match(reply)
         option = _match(reply[forced.end() :] if forced else reply, question)
         if option.barred and not forced:
@@ -89,6 +89,14 @@ class TableAnswerer:
         self.forced = self.forced or bool(forced)
         self.given.append(f"force {option.answer}" if forced else option.answer)
         return option
+
+    def decide(self, line: Callable[[], str]) -> str:
+        recorded = next(self._recorded, None)
+        if isinstance(recorded, Throw):
+            raise Diverged
+        if recorded is None:
+            self.given.append(recorded := line())
+        return recorded
 
 
 def read_faces(reply: str, question: Dice) -> tuple[int, ...]:

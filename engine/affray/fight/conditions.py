@@ -11,7 +11,10 @@ from affray.text import count_of, fold, listing, signed
 
 
 def find(who: Fighter[Any], name: str) -> Condition | None:
-    return next((one for one in who.combatant.conditions if fold(one.name) == fold(name)), None)
+    for condition in who.combatant.conditions:
+        if fold(condition.name) == fold(name):
+            return condition
+    return None
 
 
 def give(who: Fighter[Any], condition: Condition, rule: str = "T9") -> None:
@@ -44,11 +47,12 @@ def to_turn(fight: Fight, who: int, edge: Edge, *, not_this_one: bool = False) -
 
 def reach(play: Play[Any], who: int | None, edge: Edge) -> None:
     """End what lasted to that edge of their place in the order. With no `who`, the round is over."""
-    for fighter in play.everyone():
-        for condition in fighter.combatant.conditions:
+    fight = play.fight
+    for holder in fight.order if fight.timed else ():
+        for condition in fight.combatants[holder].conditions:
             until = condition.until
-            if until and until.round <= play.fight.round and (who is None or (until.who, until.edge) == (who, edge)):
-                end(fighter, condition)
+            if until and until.round <= fight.round and (who is None or (until.who, until.edge) == (who, edge)):
+                end(play.fighters[holder], condition)
 
 
 def reschedule(play: Play[Any], moved: Callable[[Until], Until]) -> None:

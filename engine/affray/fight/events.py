@@ -13,7 +13,7 @@ from affray.fight.state import Combatant, Fight, Setting, Step
 Tone = Literal["", "good", "bad", "grave", "turn", "round", "note"]
 
 
-class _Event(Struct, frozen=True, omit_defaults=True, tag_field="event"):
+class _Event(Struct, frozen=True, gc=False, omit_defaults=True, tag_field="event"):
     pass
 
 
@@ -49,7 +49,8 @@ class CombatantChanged(_Event, frozen=True, tag="combatant"):
     values: dict[str, Any]
 
     def apply(self, fight: Fight) -> Fight:
-        return _with(fight, self.who, replace(fight.combatants[self.who], **self.values))
+        changed = _with(fight, self.who, replace(fight.combatants[self.who], **self.values))
+        return replace(changed, timed=True) if "conditions" in self.values else changed
 
 
 class SharedSet(_Event, frozen=True, tag="shared"):
@@ -66,7 +67,10 @@ class Joined(_Event, frozen=True, tag="joined"):
 
     def apply(self, fight: Fight) -> Fight:
         newcomer = self.combatant
-        return replace(fight, combatants=(*fight.combatants, newcomer), arrivals=(*fight.arrivals, newcomer))
+        timed = fight.timed or bool(newcomer.conditions)
+        return replace(
+            fight, combatants=(*fight.combatants, newcomer), arrivals=(*fight.arrivals, newcomer), timed=timed
+        )
 
 
 class Ordered(_Event, frozen=True, tag="order"):
@@ -89,7 +93,10 @@ class Passed(_Event, frozen=True, tag="passed"):
     who: tuple[int, ...]
 
     def apply(self, fight: Fight) -> Fight:
-        return replace(fight, passed=fight.passed | sum(1 << who for who in set(self.who)))
+        passed = fight.passed
+        for who in self.who:
+            passed |= 1 << who
+        return replace(fight, passed=passed)
 
 
 class Waiting(_Event, frozen=True, tag="waiting"):

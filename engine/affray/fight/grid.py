@@ -2,17 +2,19 @@
 
 import heapq
 import re
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable
+from functools import lru_cache
+from typing import Literal
 
 Map = tuple[str, ...]
 Point = tuple[int, int]
+Going = Literal["on foot", "sprinting", "flying"]
 
 TERRAIN = {"open": ".", "difficult": "~", "easy": "=", "wall": "#", "chasm": "_"}
 WALL, CHASM = TERRAIN["wall"], TERRAIN["chasm"]
 # What entering each terrain costs, in half squares so that easy ground stays whole. What is missing cannot be entered.
 ON_FOOT = {".": 2, "~": 4, "=": 1}
-SPRINTING = {".": 2, "=": 1}
-FLYING = dict.fromkeys(".~=_", 2)
+_PRICES = {"on foot": ON_FOOT, "sprinting": {".": 2, "=": 1}, "flying": dict.fromkeys(".~=_", 2)}
 
 _SQUARE = re.compile("([a-z]{1,2})([1-9][0-9]{0,2})")
 _AROUND = ((0, -1), (1, 0), (0, 1), (-1, 0), (1, -1), (1, 1), (-1, 1), (-1, -1))
@@ -22,6 +24,7 @@ def is_square(word: str) -> bool:
     return bool(_SQUARE.fullmatch(word.lower()))
 
 
+@lru_cache(maxsize=16_384)
 def point(square: str) -> Point:
     letters = square.rstrip("0123456789").lower()
     column = 0
@@ -53,31 +56,46 @@ def distance(a: Point, b: Point) -> int:
 
 
 def costs(
-    ground: Map, starts: Iterable[Point], prices: Mapping[str, int], most: float, blocked: Collection[Point] = ()
+    ground: Map, starts: Iterable[Point], going: Going, most: float, blocked: Collection[Point] = ()
 ) -> dict[Point, int]:
     """The cheapest cost of each square within `most` half squares."""
     found: dict[Point, int] = {}
+    cheapest = dict.fromkeys(blocked, -1)
+    steps = _steps(ground, going)
     queue = sorted((0, start) for start in starts)
     while queue:
         cost, here = heapq.heappop(queue)
         if here in found:
             continue
         found[here] = cost
-        for there in _steps(ground, here):
-            price = prices.get(terrain(ground, there) or "")
-            if price and cost + price <= most and there not in found and there not in blocked:
-                heapq.heappush(queue, (cost + price, there))
+        for there, price in steps[here]:
+            if (further := cost + price) <= most and further < cheapest.get(there, further + 1):
+                cheapest[there] = further
+                heapq.heappush(queue, (further, there))
     return found
 
 
-def _steps(ground: Map, here: Point) -> Iterator[Point]:
-    x, y = here
-    for dx, dy in _AROUND:
-        cuts_a_corner = dx and dy and WALL in (terrain(ground, (x + dx, y)), terrain(ground, (x, y + dy)))
-        if not cuts_a_corner:
-            yield x + dx, y + dy
+class _Steps(dict[Point, list[tuple[Point, int]]]):
+    """From each square, where one step leads and what it costs. A square is worked out when it is first asked for."""
+
+    def __init__(self, ground: Map, going: Going) -> None:
+        self._ground = ground
+        self._prices = _PRICES[going]
+
+    def __missing__(self, here: Point) -> list[tuple[Point, int]]:
+        (x, y), ground = here, self._ground
+        steps = self[here] = []
+        for dx, dy in _AROUND:
+            cuts_a_corner = dx and dy and WALL in (terrain(ground, (x + dx, y)), terrain(ground, (x, y + dy)))
+            if not cuts_a_corner and (price := self._prices.get(terrain(ground, (x + dx, y + dy)) or "")):
+                steps.append(((x + dx, y + dy), price))
+        return steps
 
 
+_steps = lru_cache(maxsize=3)(_Steps)
+
+
+@lru_cache(maxsize=16_384)
 def clear_line(ground: Map, a: Point, b: Point) -> bool:
     """Whether no wall is between the two centers. Grazing one wall's corner is clear; passing between two is not."""
     (x, y), across, down = a, abs(b[0] - a[0]), abs(b[1] - a[1])

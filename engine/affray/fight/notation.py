@@ -38,17 +38,21 @@ class Pool(Struct, frozen=True):
     test: str
     target: int
 
-    def read(self, faces: Sequence[int]) -> tuple[int, str]:
+    def values(self, faces: Sequence[int]) -> list[int]:
         values = [face + self.shift for face in faces]
-        working = _listed(faces, ", ")
-        if self.kept < self.count:
-            values = sorted(values, reverse=self.highest)[: self.kept]
+        return sorted(values, reverse=self.highest)[: self.kept] if self.kept < self.count else values
+
+    def worth(self, values: list[int]) -> int:
+        return sum(_TESTS[self.test](value, self.target) for value in values) if self.test else sum(values)
+
+    def read(self, faces: Sequence[int]) -> tuple[int, str]:
+        values, working = self.values(faces), _listed(faces, ", ")
+        worth = self.worth(values)
         if self.test:
-            hits = sum(_TESTS[self.test](value, self.target) for value in values)
-            return hits, f"({working} → {count_of(hits, 'hit')})"
-        if self.shift or self.kept < self.count:
+            working += f" → {count_of(worth, 'hit')}"
+        elif self.shift or self.kept < self.count:
             working += f" → {_listed(values, ' + ')}"
-        return sum(values), f"({working})"
+        return worth, f"({working})"
 
 
 class Notation(Struct, frozen=True):
@@ -59,6 +63,25 @@ class Notation(Struct, frozen=True):
     @property
     def dice(self) -> tuple[int, ...]:
         return tuple(pool.sides for pool in self.pools for _ in range(pool.count))
+
+    def seen(self, faces: Sequence[int]) -> tuple[int, ...]:
+        """For odds: the total so far, and the kept dice of a pool that is still being thrown."""
+        total, start = 0, 0
+        for pool in self.pools:
+            values = pool.values(faces[start : start + pool.count])
+            start += pool.count
+            if pool.kept < pool.count and start > len(faces):
+                return total, *values
+            total += pool.sign * pool.worth(values)
+        return (total,)
+
+    @property
+    def roughly(self) -> float:
+        """Its total if every die showed its middle."""
+        middles = ((pool, [(pool.sides + 1) // 2, pool.sides // 2 + 1]) for pool in self.pools)
+        return self.constant + sum(
+            pool.sign * pool.kept * pool.worth([face + pool.shift for face in two]) / 2 for pool, two in middles
+        )
 
     def read(self, faces: Sequence[int]) -> tuple[int, str]:
         """The total for these faces of `dice`, and its working up to the equals sign."""
@@ -72,13 +95,17 @@ class Notation(Struct, frozen=True):
 
 
 def read_notation(raw: object) -> Notation:
+    return _read(raw) if isinstance(raw, str) else _read.__wrapped__(raw)
+
+
+@lru_cache(maxsize=256)
+def _read(raw: object) -> Notation:
     text = word(raw)
     if re.search(r"[0-9] [0-9]", text):
         raise Wrong(f"is {shown(raw)}, with two numbers side by side; join terms with + or -")
     return _parse(text.replace(" ", "").replace("≥", ">=").replace("≤", "<="))
 
 
-@lru_cache(maxsize=256)
 def _parse(text: str) -> Notation:
     pools, constant, position = [], 0, 0
     while position < len(text) or not position:

@@ -12,20 +12,23 @@ ANY_DISTANCE = 10_000
 
 
 def position(who: Fighter[Any]) -> Point | None:
-    at, ground = who.combatant.at, who.play.fight.map
-    return grid.point(at) if at and ground and grid.terrain(ground, grid.point(at)) else None
+    return _on(who.play.fight.map, who.combatant.at)
+
+
+def _on(ground: grid.Map, square: str | None) -> Point | None:
+    return at if square and ground and grid.terrain(ground, at := grid.point(square)) else None
 
 
 def standing_on(play: Play[Any], but: Fighter[Any] | None = None) -> dict[Point, Fighter[Any]]:
     """Those who are up, by square. The fallen are in nobody's way."""
-    others = (one for one in play.everyone() if one.state == "up" and not (but and one.id == but.id))
-    return {at: one for one in others if (at := position(one))}
+    fight, left_out = play.fight, but and but.id
+    others = ((who, fight.combatants[who]) for who in fight.order if who != left_out)
+    return {at: play.fighters[who] for who, one in others if one.state == "up" and (at := _on(fight.map, one.at))}
 
 
 def out_of_reach(actor: Fighter[Any], target: Fighter[Any], reach: int) -> str:
     """Why not, in a few words, or nothing."""
-    here, there = position(actor), position(target)
-    if here is None or there is None:
+    if not actor.play.fight.map or (here := position(actor)) is None or (there := position(target)) is None:
         return ""
     if (apart := grid.distance(here, there)) > reach:
         return f"{count_of(apart, 'square')} away"
@@ -33,9 +36,9 @@ def out_of_reach(actor: Fighter[Any], target: Fighter[Any], reach: int) -> str:
 
 
 def require_reach(actor: Fighter[Any], target: Fighter[Any], reach: int = 1) -> None:
-    problem = out_of_reach(actor, target, reach)
-    limit = f", and the reach is {reach}" if problem.endswith("away") else ""
-    actor.play.require(not problem, f"{target.name} is {problem}{limit}")
+    if actor.play.fight.map and (problem := out_of_reach(actor, target, reach)):
+        limit = f", and the reach is {reach}" if problem.endswith("away") else ""
+        actor.play.require(False, f"{target.name} is {problem}{limit}")
 
 
 def on_the_map(play: Play[Any], square: str) -> Point:
@@ -58,10 +61,9 @@ def require_room(who: Fighter[Any], at: Point, aloft: bool) -> None:
 
 def make_room(play: Play[Any]) -> None:
     """Whoever has just got up from under someone's feet stands beside them."""
-    before = play.before.combatants
-    for who in play.everyone() if play.fight.map else ():
-        rose = who.state == "up" and who.id < len(before) and before[who.id].state != "up"
-        if rose and (at := position(who)) and at in standing_on(play, but=who):
+    both = enumerate(zip(play.before.combatants, play.fight.combatants, strict=False))
+    for who in [play.fighters[who] for who, (was, now) in both if now.state == "up" != was.state]:
+        if (at := position(who)) and at in standing_on(play, but=who):
             put_near(who, at)
             play.tell("T10", who, f" gets up at {who.combatant.at}")
 

@@ -6,12 +6,12 @@ answerer abandons the call, and the table runs the whole action again once it ha
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Hashable, Iterable
 from typing import TYPE_CHECKING, Any, Generic, TypeVar, cast
 
 from affray.errors import Overrulable, Refused
 from affray.fight.events import CombatantChanged, Event, SharedSet, SheetChanged, Told, Tone
-from affray.fight.questions import Answerer, Choice, Dice, Option
+from affray.fight.questions import Answerer, Choice, Dice, Faces, Option, Score, Unit
 from affray.fight.state import Combatant, Fight, State
 
 if TYPE_CHECKING:
@@ -24,7 +24,7 @@ T = TypeVar("T")
 class Play(Generic[S]):
     """One action in progress, under a rule set whose sheets are of type `S`."""
 
-    def __init__(self, rules: RuleSet[S], fight: Fight, answerer: Answerer) -> None:
+    def __init__(self, rules: RuleSet[S], fight: Fight, answerer: Answerer, narrating: bool = True) -> None:
         self.rules = rules
         self.fight = self.before = fight
         self.answerer = answerer
@@ -34,6 +34,15 @@ class Play(Generic[S]):
         """Whose action it is, unless it is the GM's own."""
         self.out_of_turn: int | None = None
         """Who acts, when the command began with `NAME:`."""
+        self.narrating = narrating
+        """Odds and simulations keep no log."""
+        self.scored: Score | None = None
+        self.counted: dict[Hashable, Any] = {}
+        """The parts of this action whose odds are already known."""
+        self.fighters = [Fighter(self, who, one) for who, one in enumerate(fight.combatants)]
+        """By id, with the removed among them."""
+        self.roll_call = 0
+        """Rises whenever a combatant changes in anything but their sheet."""
 
     @property
     def actor(self) -> Fighter[S]:
@@ -42,7 +51,7 @@ class Play(Generic[S]):
             if not self.fight.order:
                 raise Refused("Nobody has the turn, for the fight is empty; `add new NAME` brings someone in")
             raise Refused("Nobody has the turn; use `next`, or say who acts with `NAME:` before the command")
-        return Fighter(self, who)
+        return self.fighters[who]
 
     @property
     def shared(self) -> Any:
@@ -55,11 +64,32 @@ class Play(Generic[S]):
         return self.fight.house_rules[key]
 
     def everyone(self) -> list[Fighter[S]]:
-        return [Fighter(self, who) for who in self.fight.order]
+        return [self.fighters[who] for who in self.fight.order]
 
     def emit(self, event: Event) -> None:
         self.events.append(event)
-        self.fight = event.apply(self.fight)
+        before = self.fight
+        self.fight = fight = event.apply(before)
+        if fight.combatants is before.combatants:
+            return
+        if isinstance(event, SheetChanged):
+            self.fighters[event.who].follow(fight.combatants[event.who])
+            return
+        self.roll_call += 1
+        if isinstance(event, CombatantChanged):
+            self.fighters[event.who].follow(fight.combatants[event.who])
+        else:
+            self.fighters.append(Fighter(self, len(self.fighters), fight.combatants[-1]))
+
+    def rewind(self, fight: Fight) -> None:
+        """To an earlier moment, so that the same rule can be tried again."""
+        if fight.combatants is not self.fight.combatants:
+            self.roll_call += 1
+            del self.fighters[len(fight.combatants) :]
+            for fighter, combatant in zip(self.fighters, fight.combatants, strict=True):
+                if fighter.combatant is not combatant:
+                    fighter.follow(combatant)
+        self.fight = fight
 
     def tell(
         self,
@@ -72,8 +102,13 @@ class Play(Generic[S]):
         secret_working: bool = False,
     ) -> None:
         """Add a line to the log. Pass combatants themselves, not their names: a name may be a secret."""
-        parts = tuple(word if isinstance(word, str) else word.id for word in words)
-        self.events.append(Told(parts, rule, working, result, tone, secret, secret_working))
+        if self.narrating:
+            parts = tuple(word if isinstance(word, str) else word.id for word in words)
+            self.events.append(Told(parts, rule, working, result, tone, secret, secret_working))
+
+    def score(self, hit: bool | None, amount: int | None = None, unit: Unit = "") -> None:
+        """Say what the action came to, which is what its odds are odds of. The last word stands."""
+        self.scored = Score(hit, amount, unit)
 
     def require(self, allowed: bool, reason: str) -> None:
         """Refuse the action in a rule's name, unless the GM forced it."""
@@ -90,27 +125,19 @@ class Play(Generic[S]):
 class Fighter(Generic[S]):
     """A combatant as a rule sees them: always current, whatever the action has changed so far."""
 
-    __slots__ = ("id", "play")
+    __slots__ = ("combatant", "id", "name", "play", "sheet", "state")
 
-    def __init__(self, play: Play[S], who: int) -> None:
+    def __init__(self, play: Play[S], who: int, combatant: Combatant) -> None:
         self.play = play
         self.id = who
+        self.follow(combatant)
 
-    @property
-    def combatant(self) -> Combatant:
-        return self.play.fight.combatants[self.id]
-
-    @property
-    def name(self) -> str:
-        return self.combatant.name
-
-    @property
-    def state(self) -> State:
-        return self.combatant.state
-
-    @property
-    def sheet(self) -> S:
-        return cast(S, self.play.fight.combatants[self.id].sheet)
+    def follow(self, combatant: Combatant) -> None:
+        """Rules read these at every step, and plain attributes are several times as quick as properties."""
+        self.combatant = combatant
+        self.name = combatant.name
+        self.state = combatant.state
+        self.sheet: S = combatant.sheet
 
     def change(self, **values: Any) -> None:
         """Give fields of the sheet new values."""
@@ -123,7 +150,7 @@ class Fighter(Generic[S]):
     def become(self, state: State, reason: str = "") -> None:
         self.update(state=state, reason=reason)
         held = self.combatant.conditions
-        if state != "up" and any(one.while_up for one in held):
+        if held and state != "up" and any(one.while_up for one in held):
             self.update(conditions=tuple(one for one in held if not one.while_up))
 
     def is_ally_of(self, other: Fighter[S]) -> bool:
@@ -131,6 +158,8 @@ class Fighter(Generic[S]):
 
     def modifiers(self, *kinds: str, named_only: bool = False) -> list[tuple[int, str]]:
         """T9: the amount and name of each condition that bears on a roll of these kinds."""
+        if not self.combatant.conditions:
+            return []
         return [
             (modifier.amount, condition.name)
             for condition in self.combatant.conditions
@@ -138,11 +167,18 @@ class Fighter(Generic[S]):
             if any(kind in modifier.rolls for kind in kinds) or not (modifier.rolls or named_only)
         ]
 
-    def roll(self, rule: str, title: str, *dice: int) -> tuple[int, ...]:
+    def roll(self, rule: str, title: str, *dice: int, sees: Callable[[Faces], Hashable] = tuple) -> Faces:
         """The faces of the dice, which are given by their sides."""
-        return self.play.answerer.throw(Dice(self.id, title, rule, dice))
+        return self.play.answerer.throw(Dice(self.id, title, rule, dice, sees))
 
-    def choose(self, rule: str, title: str, options: Iterable[Option[T]], suggested: str = "") -> T:
+    def choose(
+        self,
+        rule: str,
+        title: str,
+        options: Iterable[Option[T]],
+        suggested: str = "",
+        best: Callable[[], str] | None = None,
+    ) -> T:
         """The value of the chosen option. With one legal answer, nobody is asked (T8)."""
         offered = tuple(options)
         legal = [option for option in offered if option.label and not option.barred]
@@ -150,7 +186,7 @@ class Fighter(Generic[S]):
             raise Refused(f"{title} There is nothing to choose from")
         if len(legal) == 1:
             return legal[0].value
-        chosen = self.play.answerer.choose(Choice(self.id, title, rule, offered, suggested or legal[0].answer))
+        chosen = self.play.answerer.choose(Choice(self.id, title, rule, offered, suggested or legal[0].answer, best))
         if chosen.barred:
             self.play.log_overruled(chosen.barred)
         return cast(T, chosen.value)

@@ -1,10 +1,37 @@
 """What a rule can stop to ask: dice or a choice. A question is addressed to a combatant, never to a screen."""
 
-from typing import Any, Generic, Protocol, TypeVar
+from collections.abc import Callable, Hashable
+from fractions import Fraction
+from typing import Any, Generic, Literal, Protocol, TypeVar
 
 from msgspec import Struct
 
+from affray.errors import Refused
+
 T = TypeVar("T")
+Faces = tuple[int, ...]
+Unit = Literal["", "damage", "healing", "hits", "total"]
+
+
+class Score(Struct, frozen=True, gc=False):
+    """What an action came to, for odds to count."""
+
+    hit: bool | None
+    """None where only the GM can say."""
+    amount: int | None
+    unit: Unit
+
+
+class Odds(Struct, frozen=True):
+    hit: Fraction | None
+    unit: Unit = ""
+    amounts: dict[int | None, Fraction] = {}
+    """None stands for a roll that fails with no total."""
+    fells: Fraction = Fraction()
+
+    @property
+    def mean(self) -> Fraction:
+        return sum((amount * chance for amount, chance in self.amounts.items() if amount), Fraction())
 
 
 class Option(Struct, Generic[T], frozen=True):
@@ -29,6 +56,12 @@ class Option(Struct, Generic[T], frozen=True):
     """It stands for the combatant that it is `about`, and each seat's view describes them as it may."""
     zone: str = ""
     """It stands for the square that is its label, and is picked on the map. This is how that square is shaded."""
+    odds: Callable[[], Odds] | None = None
+    """Called only when they are to be shown, or to find the best answer."""
+    odds_are: str = "hit"
+    """What the chance is a chance of."""
+    odds_are_secret: bool = False
+    """They rest on what no player may know, though the rest of the option does not."""
 
     @property
     def spoken(self) -> str:
@@ -42,15 +75,29 @@ class Choice(Struct, frozen=True):
     rule: str
     options: tuple[Option[Any], ...]
     suggested: str
-    """The answer that Enter gives."""
+    """The usual answer, which costs nothing to find."""
+    best: Callable[[], str] | None = None
+    """The answer that the odds favor."""
+
+    def advised(self) -> Option[Any]:
+        try:
+            answer = (self.best and self.best()) or self.suggested
+        except Refused:
+            answer = self.suggested
+        return next(option for option in self.options if option.answer == answer)
 
 
-class Dice(Struct, frozen=True):
+class Dice(Struct, frozen=True, gc=False):
     who: int
     title: str
     rule: str
     dice: tuple[int, ...]
     """The sides of each die."""
+    sees: Callable[[Faces], Hashable] = tuple
+    """All that the rule reads from the faces, such as `sum`. Odds try one throw of each kind that it tells apart.
+
+    It is also given the first few faces alone. Those that look alike must stay so, whatever is thrown after them.
+    """
 
 
 Question = Choice | Dice
@@ -65,3 +112,6 @@ class Answerer(Protocol):
     def throw(self, question: Dice) -> tuple[int, ...]: ...
 
     def choose(self, question: Choice) -> Option[Any]: ...
+
+    def decide(self, line: Callable[[], str]) -> str:
+        """The autopilot's next command. A table logs it, so that playing the action again gives the same one."""

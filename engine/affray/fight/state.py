@@ -1,4 +1,7 @@
-"""A fight at one moment. All of it is frozen, so history keeps old moments by keeping references."""
+"""A fight at one moment. All of it is frozen, so history keeps old moments by keeping references.
+
+None of it can form a cycle, so the garbage collector is spared the commonest Structs.
+"""
 
 from typing import Annotated, Any, Literal, get_args
 
@@ -38,7 +41,7 @@ class Condition(Struct, frozen=True, omit_defaults=True):
     """Part of what they are: on their sheet, but not in the order."""
 
 
-class Combatant(Struct, frozen=True, omit_defaults=True):
+class Combatant(Struct, frozen=True, gc=False, omit_defaults=True):
     name: str
     side: str
     sheet: Any
@@ -76,7 +79,7 @@ class Encounter(Struct, frozen=True):
     map: tuple[str, ...] = ()
 
 
-class Fight(Struct, frozen=True):
+class Fight(Struct, frozen=True, gc=False):
     """A combatant's id is their index in `combatants`. The removed stay there and leave `order`."""
 
     rules: str
@@ -95,13 +98,14 @@ class Fight(Struct, frozen=True):
     ended: bool = False
     shared: Any = None
     """The rule set's own Struct for the whole fight, once it has set one."""
+    timed: bool = False
+    """Whether anyone has had a condition. Until then, no turn need look for one to end."""
 
     @classmethod
     def opening(cls, encounter: Encounter) -> "Fight":
         everyone = encounter.combatants
-        return cls(
-            encounter.rules, everyone, everyone, tuple(range(len(everyone))), encounter.house_rules, encounter.map
-        )
+        order, timed = tuple(range(len(everyone))), any(one.conditions for one in everyone)
+        return cls(encounter.rules, everyone, everyone, order, encounter.house_rules, encounter.map, timed=timed)
 
     def has_passed(self, who: int) -> bool:
         return bool(self.passed >> who & 1)

@@ -1,5 +1,6 @@
 """Turns and steps, which are the same under every rule set (T1, T2, T4)."""
 
+from itertools import pairwise
 from typing import Any
 
 from affray.errors import Refused
@@ -7,6 +8,9 @@ from affray.fight.conditions import reach
 from affray.fight.events import Passed, RoundBegan, Stepped, TurnBegan, Waiting
 from affray.fight.play import Fighter, Play
 from affray.fight.state import STEPS, Step
+
+_OPEN = {step: STEPS[place:] for place, step in enumerate(STEPS)}
+_AFTER = {step: Stepped(following) for step, following in pairwise(STEPS)}
 
 
 def cut_in(fighter: Fighter[Any]) -> None:
@@ -19,31 +23,40 @@ def cut_in(fighter: Fighter[Any]) -> None:
 
 def pass_turn(play: Play[Any]) -> None:
     """T2: to the first who is up and has had no place this round, wherever the order has since put them."""
-    end_turn(play)
-    if not play.fight.sides_up():
+    if play.fight.timed:
+        end_turn(play)
+    fighters = play.fighters
+    for who in play.fight.order:
+        if fighters[who].state == "up":
+            break
+    else:
         play.emit(TurnBegan(None))
         return
     while True:
-        fight = play.fight
-        for who in fight.order:
-            if fight.has_passed(who):
+        passed = play.fight.passed
+        for who in play.fight.order:
+            if passed >> who & 1:
                 continue
-            if fight.combatants[who].state == "up":
-                begin_turn(Fighter(play, who))
+            if fighters[who].state == "up":
+                begin_turn(fighters[who])
                 return
             play.emit(Passed((who,)))
-            reach(play, who, "start")
-            reach(play, who, "end")
+            if play.fight.timed:
+                reach(play, who, "start")
+                reach(play, who, "end")
         reach(play, None, "end")
         begin_round(play)
 
 
 def begin_turn(fighter: Fighter[Any]) -> None:
+    play = fighter.play
     if fighter.combatant.holding:
         fighter.update(holding=False)
-    fighter.play.emit(TurnBegan(fighter.id))
-    fighter.play.tell("T2", fighter, "'s turn", tone="turn")
-    reach(fighter.play, fighter.id, "start")
+    play.emit(TurnBegan(fighter.id))
+    if play.narrating:
+        play.tell("T2", fighter, "'s turn", tone="turn")
+    if play.fight.timed:
+        reach(play, fighter.id, "start")
 
 
 def end_turn(play: Play[Any]) -> None:
@@ -55,13 +68,14 @@ def use_step(play: Play[Any], step: Step) -> None:
     """T1: taking a step gives up the earlier ones. T6: none is used out of turn, or once the fight has ended."""
     if play.out_of_turn is not None or play.fight.ended:
         return
-    play.require(is_open(play, step), f"{play.actor.name}'s {step} step is over")
-    if is_open(play, step):
-        play.emit(Stepped(STEPS[STEPS.index(step) + 1]))
+    if step in _OPEN[play.fight.step]:
+        play.emit(_AFTER[step])
+    else:
+        play.require(False, f"{play.actor.name}'s {step} step is over")
 
 
 def is_open(play: Play[Any], step: Step) -> bool:
-    return play.out_of_turn is not None or play.fight.ended or STEPS.index(step) >= STEPS.index(play.fight.step)
+    return play.out_of_turn is not None or play.fight.ended or step in _OPEN[play.fight.step]
 
 
 def lose_turn(fighter: Fighter[Any]) -> bool:

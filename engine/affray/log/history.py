@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from msgspec import Struct
 
-from affray.errors import Refused
+from affray.errors import AffrayError, Refused
 from affray.fight.answers import Answer, Throw
 from affray.fight.events import Event
 from affray.fight.state import Fight
 from affray.log.records import DiceChosen, Header, Moved, Played, Record
+from affray.text import count_of
 
 
 class Undone(Struct, frozen=True, eq=False):
@@ -51,6 +52,18 @@ class History:
     @property
     def head(self) -> Action:
         return self.line[-1]
+
+    @property
+    def settled(self) -> Fight:
+        """The fight without any unfinished action."""
+        return self.fight_before(self.head) if self.head.asking else self.head.fight
+
+    def after(self, actions: int | None) -> Action:
+        """With no number, the head."""
+        if actions is not None and not 0 <= actions < len(self.line):
+            last = len(self.line) - 1
+            raise AffrayError(f"This fight has {count_of(last, 'action')}; give a number from 0 to {last}")
+        return self.line[-1 if actions is None else actions]
 
     def fight_before(self, action: Action) -> Fight:
         return action.parent.fight if action.parent else self.opening

@@ -11,6 +11,7 @@ from msgspec import Struct
 from affray.blueprint import Blueprint
 from affray.encounter.values import Reader
 from affray.fight.state import Combatant, HouseRules, Setting
+from affray.rules.tactics import Tactics
 from affray.views.model import Ruling, SheetView
 
 if TYPE_CHECKING:
@@ -53,6 +54,9 @@ class RuleSet(Protocol[S]):
     low_is_good: bool = False
     blueprint: Blueprint | None = None
     """The choices that `affray new` offers."""
+    tactics: Tactics[S] = Tactics()
+    defenses: Sequence[str] = ()
+    """The answers to an attack that `affray odds` gives a row each."""
     shared: Any = None
     """The first value of a frozen Struct that belongs to the fight and to no one combatant."""
 

@@ -10,7 +10,8 @@ from affray.views.model import Handbook
 
 _OTHER_WORDS = {
     "add": "reinforcements spawn summon late player join arrive monster npc",
-    "auto": "automatic autopilot foes",
+    "auto": "automatic foes",
+    "autopilot": "ai play monster npc turn tactics",
     "clear": "cure remove status",
     "condition": "effect buff debuff prone stun",
     "damage": "hurt wound area",
@@ -19,6 +20,7 @@ _OTHER_WORDS = {
     "hide": "secret invisible",
     "hold": "delay wait ready",
     "initiative": "group reroll",
+    "odds": "chance probability percent",
     "order": "reorder sort initiative",
     "party": "export save carry",
     "place": "token position push shove",

@@ -166,3 +166,26 @@ class Completion(Struct, frozen=True):
     """Each word replaces the text from here on."""
     words: tuple[str, ...]
     usage: str = ""
+
+
+class Advice(Struct, frozen=True):
+    """The odds for an open question. They come apart from the view, so that a key never waits for them."""
+
+    best: str
+    odds: dict[str, str]
+    """By answer. Those of a question for dice are under `roll`."""
+
+
+class Section(Struct, frozen=True):
+    title: str
+    lines: tuple[str, ...]
+
+
+class ForecastView(Struct, frozen=True):
+    played: int
+    fights: int
+    running: bool
+    headline: str
+    verdict: str = ""
+    tables: tuple[Section, ...] = ()
+    tactics: str = ""

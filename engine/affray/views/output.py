@@ -1,13 +1,15 @@
 """Views as JSON and as plain text, for scripts and `show`."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from copy import deepcopy
 from typing import Any
 
 from rich.cells import cell_len
 
-from affray.views.model import CombatantView, Entry, QuestionView, View
+from affray.views.model import Advice, CombatantView, Entry, QuestionView, View
 from affray.views.portraits import remarks
+
+_MOST_ODDS = 40
 
 
 def state_json(view: View) -> dict[str, Any]:
@@ -50,17 +52,20 @@ def entry_text(entry: Entry) -> list[str]:
     return [f"{'' if place else number:>4} {line.text}" for place, line in enumerate(entry.lines)]
 
 
-def question_text(question: QuestionView) -> list[str]:
+def question_text(question: QuestionView, advice: Callable[[Sequence[str]], Advice]) -> list[str]:
+    listed = [one for one in question.options if not one.zone]
+    odds = advice([one.answer for one in listed[:_MOST_ODDS]]).odds
     if question.dice:
-        return [question.title, f"  roll {' '.join(f'<d{sides}>' for sides in question.dice)}"]
+        faces = " ".join(f"<d{sides}>" for sides in question.dice)
+        return [question.title, f"  roll {faces}  {odds.get('roll', '')}".rstrip()]
     rows = [
-        ("", one.answer, "; ".join(filter(None, (one.detail, one.warning)))) for one in question.options if not one.zone
+        ("", one.answer, odds.get(one.answer, ""), "; ".join(filter(None, (one.detail, one.warning)))) for one in listed
     ]
-    rows += [("", "SQUARE", "any in reach")] * any(one.zone for one in question.options)
+    rows += [("", "SQUARE", "", "any in reach")] * any(one.zone for one in question.options)
     return [question.title, *columns(rows)]
 
 
-def state_text(view: View) -> list[str]:
+def state_text(view: View, advice: Callable[[Sequence[str]], Advice]) -> list[str]:
     now = f"{view.turn}'s turn, {view.step}" if view.turn else "no turn in view"
     where = "ended" if view.ended else now if view.round else "rolling initiative"
     lines = [f"{view.title} ({view.rules}): round {view.round}, {where}", ""]
@@ -78,7 +83,7 @@ def state_text(view: View) -> list[str]:
     lines += [f"{name.capitalize()}: {', '.join(things)}" for name, things in view.shared.items() if things]
     if view.standing:
         lines += ["", view.standing]
-    return [*lines, "", *question_text(view.question)] if view.question else lines
+    return [*lines, "", *question_text(view.question, advice)] if view.question else lines
 
 
 def _health(combatant: CombatantView) -> tuple[str, str]:

@@ -1,18 +1,18 @@
 """Builds one seat's view of a history. Every field is put in on purpose; none is copied and then deleted."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from affray.commands.dispatch import commands_of, parse
 from affray.commands.words import Words
-from affray.errors import AffrayError
-from affray.fight.questions import Dice, Option
+from affray.fight.questions import Dice, Option, Question
 from affray.fight.state import Fight
 from affray.fight.turns import is_open, standing
 from affray.log.acting import open_question
 from affray.log.history import Action, History
 from affray.rules import glance, load_rules
-from affray.text import count_of
-from affray.views.model import CombatantView, Entry, OptionView, QuestionView, Shortcut, View
+from affray.views.advice import advise
+from affray.views.model import Advice, CombatantView, Entry, OptionView, QuestionView, Shortcut, View
 from affray.views.narration import narrate
 from affray.views.portraits import Portraits, remarks
 from affray.views.sight import Sight
@@ -22,12 +22,10 @@ class Viewer:
     """Follows the head of the history, or stays at the moment after `at` actions."""
 
     def __init__(self, history: History, player: str | None = None, at: int | None = None) -> None:
-        if at is not None and not 0 <= at < len(history.line):
-            actions = len(history.line) - 1
-            raise AffrayError(f"This fight has {count_of(actions, 'action')}; give a number from 0 to {actions}")
         self.rules = load_rules(history.header.encounter.rules)
         self._history = history
         self._at = at
+        self._asked: tuple[Action | None, Question | None] = (None, None)
         self._sight = Sight(None if player is None else Words(player).only_fighter(glance(self._action.fight)).id)
         self._portraits = Portraits(self.rules, self._sight)
 
@@ -69,16 +67,27 @@ class Viewer:
 
     @property
     def _action(self) -> Action:
-        return self._history.head if self._at is None else self._history.line[self._at]
+        return self._history.after(self._at)
 
     def _actions(self) -> list[Action]:
         """A player's log is numbered without the actions that they cannot see, since a gap would tell."""
         line = self._history.line if self._at is None else self._history.line[: self._at + 1]
         return line if self._sight.gm else [line[0], *(one for one in line[1:] if narrate(one, self._sight))]
 
+    def advice(self, answers: Sequence[str]) -> Advice:
+        question = self._open_question()
+        return advise(self._history, self._action, question, self._sight, answers) if question else Advice("", {})
+
+    def _open_question(self) -> Question | None:
+        """If it is this seat's to answer. It is kept, and with it the odds that have been worked out."""
+        if self._asked[0] is not self._action:
+            self._asked = self._action, open_question(self._history, self._action)
+        question = self._asked[1]
+        return question if question and self._sight.player in (None, question.who) else None
+
     def _question(self, action: Action) -> QuestionView | None:
-        question, fight = open_question(self._history, action), action.fight
-        if question is None or self._sight.player not in (None, question.who):
+        question, fight = self._open_question(), action.fight
+        if question is None:
             return None
         name = fight.combatants[question.who].name
         if isinstance(question, Dice):

@@ -49,7 +49,7 @@ _SIXTEEN_COLORS = {
     "far": "not dim yellow",
 }
 # One cell for one cell, so that the layout holds.
-_ASCII = str.maketrans("─│┬►▸●○✓−→·…↑↓←", "-|+>>*o+->.~^v<")
+_ASCII = str.maketrans("─│┬►▸●○✓−→·…↑↓←█±", "-|+>>*o+->.~^v<#~")
 # Terminals disagree on the width of an emoji that is joined, tinted or given a presentation.
 _UNSURE_WIDTH = dict.fromkeys((0x200D, 0xFE0E, 0xFE0F, 0x20E3, *range(0x1F3FB, 0x1F400)))
 _CONTROLS = dict.fromkeys((*range(0x20), *range(0x7F, 0xA0)))

@@ -6,6 +6,7 @@ from textual import events
 from textual.app import ComposeResult
 from textual.geometry import Size
 from textual.screen import Screen
+from textual.timer import Timer
 
 from affray_tui.drawing.look import Look
 from affray_tui.drawing.pane import Pane
@@ -15,6 +16,8 @@ class PaneScreen(Screen[None]):
     def __init__(self, look: Look, *pane_names: str) -> None:
         super().__init__()
         self.look = look
+        self._due = False
+        self._timer: Timer | None = None
         self.panes = {name: Pane(look, name, partial(self._wheel, name)) for name in pane_names}
 
     def compose(self) -> ComposeResult:
@@ -33,8 +36,20 @@ class PaneScreen(Screen[None]):
         self.redraw()
 
     def redraw(self) -> None:
+        self._due = False
         if self.is_attached:
             self.draw(self.app.size)
+
+    def redraw_soon(self) -> None:
+        """After the keys that are already waiting, so that none of them waits on a drawing or its odds."""
+        if not self._due:
+            self._due = True
+            self.app.call_later(self.redraw)
+
+    def redraw_in(self, seconds: float) -> None:
+        if self._timer:
+            self._timer.stop()
+        self._timer = self.set_timer(seconds, self.redraw)
 
     def draw(self, size: Size) -> None:
         raise NotImplementedError

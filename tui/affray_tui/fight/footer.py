@@ -44,7 +44,7 @@ def keys_row(view: View, asking: QuestionList | None, width: int, press: Press) 
     keys += [(":", ":", "command")]
     keys += [] if asking else [("/", "/", "find"), *[("v", "v", "map/sheet")] * bool(view.map), ("+", "+", "add")]
     keys += [("r", "r", "who rolls")]
-    keys += [] if asking else [("o", "o", "out of turn"), ("Tab", "tab", "log")]
+    keys += [] if asking else [("F", "F", "forecast"), ("o", "o", "out of turn"), ("Tab", "tab", "log")]
     last = [("?", "?", "help"), ("q", "q", "quit")]
     items = [Row().add_key(shown, label, partial(press, key)) for shown, key, label in (*keys, *last)]
     while len(items) > len(last) and len(flowed(items, width)) > 1:

@@ -27,6 +27,7 @@ KEYS = (
     Key("force", ("!", "ctrl+f"), "! Ctrl-F", "Force what a rule has just refused"),
     Key("out_of_turn", ("o",), "o", "Have the shown combatant act out of turn"),
     Key("dice", ("r",), "r", "Change who rolls: the app, the table, or the table for heroes"),
+    Key("forecast", ("F",), "F", "Forecast how the fight ends, in the background; again to close"),
     Key("log", ("tab", "shift+tab"), "Tab", "Go into the log and back; there, ? explains the marked line"),
     Key("page_up", ("pageup",), "PgUp PgDn", "Scroll the log"),
     Key("page_down", ("pagedown",), "", ""),

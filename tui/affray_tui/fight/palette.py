@@ -31,7 +31,9 @@ class PaletteScreen(PaneScreen):
         fits = [by_verb[verb] for verb, text in texts.items() if all(word in text for word in words)]
         if not fits and (near := closest(self._editor.text, by_verb)):
             return [by_verb[near]]
-        return sorted(fits, key=lambda one: not one[0].startswith(words[0]) if words else False)
+        return sorted(
+            fits, key=lambda one: (one[0].split()[0] != words[0], not one[0].startswith(words[0])) if words else ()
+        )
 
     def press(self, key: str) -> None:
         if key in ("up", "down", "pageup", "pagedown"):

@@ -1,22 +1,26 @@
 """The open question: its legal answers, what each would do, and which one Enter gives."""
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from rich.cells import cell_len
 
 from affray.fight import grid
 from affray.fight.grid import Point
-from affray.views.model import OptionView, QuestionView
+from affray.views.model import Advice, OptionView, QuestionView
 from affray_tui.drawing.row import Row, clipped, clipped_name, flowed, heading, window
 from affray_tui.fight.map import ZONE_MARKS, zone_style
 
 
 class QuestionList:
-    def __init__(self, question: QuestionView, send: Callable[[str], object]) -> None:
+    def __init__(
+        self, question: QuestionView, send: Callable[[str], object], advice: Callable[[Sequence[str]], Advice]
+    ) -> None:
         self.question = question
         self._send = send
+        self._advice = advice
+        self._odds: dict[str, str] = {}
         self._by_group: dict[str, list[OptionView]] = {}
         self._squares: dict[str, dict[Point, OptionView]] = {}
         for option in question.options:
@@ -27,9 +31,18 @@ class QuestionList:
         self._group = 0
         self._top = 0
         answers = [option.answer for option in self.options]
-        self._marked = answers.index(question.suggested) if question.suggested in answers else 0
-        self.cursor = grid.point(self.options[self._marked].label) if self.squares else None
+        self._usual = answers.index(question.suggested) if question.suggested in answers else 0
+        self._place: int | None = None
+        self.cursor = grid.point(self.options[self._usual].label) if self.squares else None
         """Set when the answer is a square, which is picked on the map."""
+
+    @property
+    def _marked(self) -> int:
+        """It starts on the best answer, which is not looked for until it is needed."""
+        if self._place is None:
+            best = self._advice(()).best if self.options else ""
+            self._place = next((place for place, one in enumerate(self.options) if one.answer == best), self._usual)
+        return self._place
 
     @property
     def options(self) -> list[OptionView]:
@@ -56,12 +69,12 @@ class QuestionList:
         return self._groups[(self._group + 1) % len(self._groups)] or "plain" if len(self._groups) > 1 else None
 
     def move(self, by: int) -> None:
-        self._marked = (self._marked + by) % max(len(self.options), 1)
+        self._place = (self._marked + by) % max(len(self.options), 1)
 
     def show_next_group(self) -> None:
         label = self.marked.label if self.marked else ""
         self._group = (self._group + 1) % len(self._groups)
-        self._marked = next((place for place, option in enumerate(self.options) if option.label == label), 0)
+        self._place = next((place for place, option in enumerate(self.options) if option.label == label), 0)
 
     def with_key(self, key: str) -> OptionView | None:
         return next((option for option in self.options if option.key == key), None)
@@ -81,8 +94,14 @@ class QuestionList:
         shown = options[self._top : self._top + most]
         more = f"↑↓ {self._marked + 1} of {len(options)}" if len(shown) < len(options) else ""
         label_width = min(max((cell_len(option.label) for option in shown), default=0), max(width // 3, 8))
-        rows = [self._option_row(option, label_width, width) for option in shown]
+        odds_width = max(map(len, self._odds_of([option.answer for option in shown])), default=0)
+        rows = [self._option_row(option, label_width, odds_width, width) for option in shown]
         return [*self._heading(title, width, more), *rows]
+
+    def _odds_of(self, answers: list[str]) -> list[str]:
+        if unknown := [answer for answer in answers if answer not in self._odds]:
+            self._odds |= dict.fromkeys(unknown, "") | self._advice(unknown).odds
+        return [self._odds[answer] for answer in answers]
 
     def _heading(self, title: str, width: int, aside: str) -> list[Row]:
         if cell_len(title) + 4 <= width:
@@ -111,13 +130,15 @@ class QuestionList:
         kinds = " + ".join(f"{count}d{sides}" for sides, count in Counter(dice).items())
         faces = "the face" if len(dice) == 1 else "the faces"
         row = Row(f" Roll {kinds}", "strong").add(f" and type {faces}, or ")
-        return row.add_key("Enter", "lets the app roll", partial(self._send, "roll"))
+        row.add_key("Enter", "lets the app roll", partial(self._send, "roll"))
+        return row.add("   ").add(" ".join(self._odds_of(["roll"])[0].split()), "note")
 
-    def _option_row(self, option: OptionView, label_width: int, width: int) -> Row:
+    def _option_row(self, option: OptionView, label_width: int, odds_width: int, width: int) -> Row:
         marked = option is self.marked
         row = Row(" ▸ " if marked else "   ", "key", fill="chosen" * marked, click=partial(self._send, option.answer))
         row.add(f"{option.key:1} ", "key").add(clipped_name(option.label, label_width), "strong")
-        row.pad_to(7 + label_width)
+        row.pad_to(7 + label_width).add(self._odds[option.answer], "note")
+        row.pad_to(7 + label_width + (odds_width + 2) * bool(self._odds[option.answer]))
         warning = f"  ! {option.warning}" if option.warning else ""
         row.add(clipped(option.detail, max(width - row.width - cell_len(warning), 12)))
         return row.add(warning, "warning")

@@ -27,6 +27,7 @@ from affray_tui.fight.order import OrderList
 from affray_tui.fight.palette import PaletteScreen
 from affray_tui.fight.question import QuestionList
 from affray_tui.fight.sheets import sheets_rows
+from affray_tui.forecast import POLL_SECONDS, forecast_line, forecast_rows
 
 _ARROWS = {"left": (-1, 0), "right": (1, 0), "up": (0, -1), "down": (0, 1)}
 _DICE_NEWS = {
@@ -45,17 +46,20 @@ class FightScreen(PaneScreen):
         self._lines = LogList(seat)
         self._map = MapView(self._click_square)
         self._prefers_map = True
+        self._forecast: Literal["", "page", "line"] = ""
         self._look_again()
         self._message = ("\n".join(notices), "warning")
 
     def _look_again(self) -> None:
         self._view = view = self._seat.view()
-        self._asking = QuestionList(view.question, self._send) if view.question else None
+        self._asking = QuestionList(view.question, self._send, self._seat.advice) if view.question else None
         self._selected = view.question.who if view.question else view.turn
         self._refused: str | None = None
         self._browsing = False
         self._lines.follow(view.log_length)
-        self._show_marked_target()
+        self._follow_mark = True
+        if self._forecast == "page":
+            self._forecast = "line"
 
     def _send(self, line: str) -> bool:
         before = self._view
@@ -130,6 +134,7 @@ class FightScreen(PaneScreen):
             "help": self._help,
             "palette": self._palette,
             "map": self._toggle_map,
+            "forecast": self._toggle_forecast,
             "quit": self.app.exit,
         }
         if asking:
@@ -171,8 +176,7 @@ class FightScreen(PaneScreen):
         elif pane in ("order", "sheets"):
             self._select_by(by, wrap=False)
         elif pane == "bottom" and self._asking:
-            self._asking.move(by)
-            self._show_marked_target()
+            self._move_mark(by)
 
     def _help(self) -> None:
         self.app.push_screen(HelpScreen(self.look, self._view, self._seat.handbook(), self._lines, self._selected))
@@ -217,20 +221,32 @@ class FightScreen(PaneScreen):
         if not self._view.map:
             self._message = ("This fight has no map; :map 12x8 lays one", "note")
 
+    def _toggle_forecast(self) -> None:
+        """Playing on folds the page into a line, which keeps up with the fight."""
+        self._forecast = "" if self._forecast == "page" else "page"
+        if not self._forecast:
+            self._seat.drop_forecast()
+
+    def on_unmount(self) -> None:
+        if self._forecast:
+            self._seat.drop_forecast()
+
     def _move_mark(self, by: int) -> None:
         if self._lines.marked:
             self._lines.mark(self._lines.step(self._lines.marked, by))
         elif self._asking and self._asking.options:
             self._asking.move(by)
-            self._show_marked_target()
+            self._follow_mark = True
         else:
             self._select_by(by)
 
     def _show_marked_target(self) -> None:
-        if self._asking and self._asking.marked and self._asking.marked.about:
+        if self._follow_mark and self._asking and self._asking.marked and self._asking.marked.about:
             self._selected = self._asking.marked.about
+        self._follow_mark = False
 
     def _select_by(self, by: int, wrap: bool = True) -> None:
+        self._show_marked_target()
         names = [one.name for one in self._view.combatants]
         place = names.index(self._selected) + by if self._selected in names else 0
         if names and (wrap or 0 <= place < len(names)):
@@ -246,7 +262,18 @@ class FightScreen(PaneScreen):
 
     def draw(self, size: Size) -> None:
         view, panes, width = self._view, self.panes, size.width
+        self._show_marked_target()
+        forecast = self._seat.forecast() if self._forecast else None
+        if forecast and forecast.running:
+            self.redraw_in(POLL_SECONDS)
         bottom = self._bottom_rows(size)[-max(size.height - 1, 1) :]
+        if forecast:
+            told = (
+                forecast_rows(forecast, width, "F closes")
+                if self._forecast == "page"
+                else [forecast_line(forecast, width)]
+            )
+            bottom[:0] = told[: max(size.height - 1 - len(bottom), 0)]
         at = arrange(size, len(bottom), len(view.combatants), len(view.map), self._map_is())
         panes["header"].place(Region(0, 0, width, 1), [header_row(view, width, partial(self._click_key, "r"))])
         panes["order"].place(at.order, self._order.rows(view, self._selected, *at.order.size))

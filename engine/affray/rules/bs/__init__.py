@@ -12,6 +12,7 @@ from affray.rules.bs.commands import COMMANDS
 from affray.rules.bs.keys import KEYS, read_sheet, write_sheet
 from affray.rules.bs.rulings import RULINGS
 from affray.rules.bs.sheet import ABILITIES, MORTAL_SOUL, ROLL_KINDS, Character, Loot, Sheet
+from affray.rules.bs.tactics import BSTactics
 from affray.rules.protocol import HouseRule, RuleSet
 
 _HOUSE_RULES = {
@@ -34,6 +35,7 @@ class BS(RuleSet[Sheet]):
     roll_kinds = (*ROLL_KINDS, *ABILITIES)
     shared = Loot()
     blueprint = creation.BLUEPRINT
+    tactics = BSTactics()
 
     read_sheet = staticmethod(read_sheet)
     write_sheet = staticmethod(write_sheet)

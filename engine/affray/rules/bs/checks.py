@@ -1,6 +1,9 @@
 """Checks, contests, feats, luck and blind movement (B3, B11, B14, B15, B21)."""
 
+from functools import partial
+
 from msgspec import Struct
+from msgspec.structs import replace
 
 from affray.commands.movement import pick_square
 from affray.commands.targets import opponents, target_options
@@ -8,9 +11,10 @@ from affray.commands.words import Words
 from affray.errors import Refused
 from affray.fight import grid
 from affray.fight.grid import Point
+from affray.fight.odds import odds_of
 from affray.fight.places import ANY_DISTANCE, standing_on
 from affray.fight.play import Play
-from affray.fight.questions import Option
+from affray.fight.questions import Odds, Option
 from affray.fight.state import STEPS
 from affray.fight.turns import use_step
 from affray.rules.bs import health, rolls
@@ -42,14 +46,18 @@ class Check(Struct):
 
 def check(play: Play[Sheet], words: Words) -> None:
     who = play.actor
-    asked = _named_check(who, words) if words else _ask_check(who)
-    effort, rival = asked.effort, asked.rival
+    _check(who, _named_check(who, words) if words else _ask_check(who))
+
+
+def _check(who: Character, asked: Check) -> None:
+    play, effort, rival = who.play, asked.effort, asked.rival
     if rival is not None:
         _contest(who, asked, rival)
     elif feat := next(
         (one for one in who.sheet.feats if _passes(one.passes, effort) and not who.sheet.unmet(one)), None
     ):
         play.tell("B21", who, f" checks {effort}", working=f"{feat.name} needs no roll", result="succeeds", tone="good")
+        play.score(True)
     else:
         rolls.check(who, "B15" if asked.key else "B3", [f" checks {effort}"], effort.roll(who, asked.key), asked.dc)
 
@@ -64,6 +72,7 @@ def _contest(who: Character, asked: Check, rival: Character) -> None:
     doing = (f" pits {asked.effort} against ", rival)
     if rival.state in ("down", "dead"):
         who.play.tell("B11", who, *doing, ", who cannot oppose it", result="succeeds", tone="good")
+        who.play.score(True)
         return
     theirs = (asked.their_effort or asked.effort).roll(rival, asked.key)
     won = rolls.contest(who, "B3", doing, asked.effort.roll(who, asked.key), rival, theirs)
@@ -165,19 +174,17 @@ def _ask_check(who: Character) -> Check:
         for place, (skill, detail) in enumerate(known.items(), 1)
     ]
     effort = Effort(ability, who.choose("B18", "With which skill?", skills))
+
+    def odds(asked: Check) -> Odds:
+        return odds_of(who.play, partial(_check, who, asked))
+
     against = [Option("open", Check(effort), "No DC", "o", "the GM reads the total")]
     for word, group in (("", ""), ("key", "key moment")):
-        against += [
-            Option(
-                f"dc {dc} {word}".strip(),
-                Check(effort, dc, key=bool(word)),
-                f"DC {dc}",
-                str(dc) if dc < 10 else "t",
-                group=group,
-            )
-            for dc in _USUAL_DCS
-        ]
+        for dc in _USUAL_DCS:
+            asked = Check(effort, dc, key=bool(word))
+            option = Option(f"dc {dc} {word}".strip(), asked, f"DC {dc}", str(dc) if dc < 10 else "t", group=group)
+            # B15: the odds of a key moment would give their Karma away.
+            against.append(replace(option, odds=partial(odds, asked), odds_are="succeeds", odds_are_secret=asked.key))
     contests = ((one, Check(effort, rival=one)) for one in opponents(who))
-    return who.choose(
-        "B3", f"What must {effort.roll(who)} beat?", against + target_options(who, contests, group="contest someone")
-    )
+    against += target_options(who, contests, group="contest someone", odds=odds, odds_are="wins")
+    return who.choose("B3", f"What must {effort.roll(who)} beat?", against)

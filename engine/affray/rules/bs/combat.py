@@ -1,11 +1,13 @@
 """The order, attacks, defensive actions and first aid (B8 to B12)."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from msgspec.structs import replace
 
 from affray.commands.gm import heal_if_alive
 from affray.commands.targets import (
+    best_target,
     finish_off,
     opponents,
     pick_target,
@@ -15,14 +17,15 @@ from affray.commands.targets import (
 )
 from affray.commands.words import Words
 from affray.fight import conditions
+from affray.fight.odds import odds_of, trying
 from affray.fight.places import require_reach
 from affray.fight.play import Play
-from affray.fight.questions import Option
+from affray.fight.questions import Odds, Option
 from affray.fight.state import Condition
 from affray.rules.bs import health
 from affray.rules.bs.gear import strip, unusable
-from affray.rules.bs.rolls import Outcome, Roll, ability_roll, check, contest, make, roll_amount, skill_bonus
-from affray.rules.bs.sheet import UNARMED, Character, Sheet
+from affray.rules.bs.rolls import Outcome, Roll, ability_roll, beats, contest, make, roll_amount, skill_bonus
+from affray.rules.bs.sheet import UNARMED, Character, Sheet, Weapon
 from affray.text import number, terms_text
 
 STANCES = {"dodge": "dodging", "parry": "parrying", "tank": "tanking"}
@@ -46,7 +49,6 @@ def break_tie(who: Character) -> int:
 
 
 def attack(play: Play[Sheet], words: Words) -> None:
-    """B9: a contest against the defender's Strength, then the weapon's damage."""
     attacker = play.actor
     target, unarmed = (words.fighter(play), bool(words.take(["unarmed"]))) if words else _ask_target(attacker)
     words.finish(["unarmed"])
@@ -55,6 +57,11 @@ def attack(play: Play[Sheet], words: Words) -> None:
     problem = unusable(attacker.sheet, weapon)
     play.require(not problem, f"{problem}, or attack `unarmed`")
     require_reach(attacker, target, weapon.range)
+    _strike(attacker, target, weapon)
+
+
+def _strike(attacker: Character, target: Character, weapon: Weapon) -> None:
+    """B9: a contest against the defender's Strength, then the weapon's damage."""
     if weapon.loaded:
         attacker.change(weapon=replace(weapon, loaded=weapon.loaded - 1))
     if target.state in ("down", "dead"):
@@ -89,6 +96,7 @@ def deal_damage(attacker: Character, target: Character, dice: str, hit: Outcome)
     dealt = max(rolled - sum(amount for amount, _ in soaks), 0)
     if soaked := terms_text((-amount, source) for amount, source in soaks):
         play.tell("B9", target, " soaks", working=f"{number(rolled)}{soaked} leaves {dealt}")
+    play.score(True, dealt, "damage")
     health.damage(target, dealt)
     if hit.critical and target.state == "down" and play.house_rule("crit_strips"):
         strip(target)
@@ -123,19 +131,27 @@ def _stances(play: Play[Sheet], no_weapon: str) -> Sequence[Option[str]]:
 
 
 def aid(play: Play[Sheet], words: Words) -> None:
-    """B11: Perception, with any rank in `first aid`."""
     medic = play.actor
-    patient = pick_target(medic, words, "B11", "tend", helping=True)
+    patient = pick_target(medic, words, "B11", "tend", helping=True, odds=lambda one: trying(tend, medic, one)())
     words.finish()
-    roll = ability_roll(medic, "perception", "aid", bonus=skill_bonus(medic, "first aid"))
-    if check(medic, "B11", (" tends ", patient), roll, _FIRST_AID_DC).beats(_FIRST_AID_DC):
-        deal_healing(medic, patient, "1d(6-1)", "B11")
+    tend(medic, patient)
 
 
-def deal_healing(healer: Character, patient: Character, dice: str, rule: str) -> None:
+def aid_roll(medic: Character) -> Roll:
+    """B11: Perception, with any rank in `first aid`."""
+    return ability_roll(medic, "perception", "aid", bonus=skill_bonus(medic, "first aid"))
+
+
+def tend(medic: Character, patient: Character) -> None:
+    helped = beats(medic, "B11", (" tends ", patient), aid_roll(medic), _FIRST_AID_DC)
+    medic.play.score(helped, deal_healing(medic, patient, "1d(6-1)", "B11") if helped else 0, "healing")
+
+
+def deal_healing(healer: Character, patient: Character, dice: str, rule: str) -> int:
     amount, working = roll_amount(healer, rule, "healing", dice)
     healer.play.tell(rule, healer, " rolls healing", working=f"{working} = {number(amount)}")
     heal_if_alive(patient, max(amount, 0))
+    return max(amount, 0)
 
 
 def _holds_a_weapon(who: Character) -> bool:
@@ -149,12 +165,17 @@ def _ask_target(attacker: Character) -> tuple[Character, bool]:
     reach = weapon.range if weapon and not problem else 1
     others = opponents(attacker, reach)
     title = f"Whom does {attacker.name} attack?"
-    options = target_options(attacker, ((one, (one, bool(problem))) for one in others), reach=reach)
+
+    def odds(aim: tuple[Character, bool]) -> Odds:
+        target, unarmed = aim
+        return odds_of(attacker.play, partial(_strike, attacker, target, UNARMED if unarmed else weapon or UNARMED))
+
+    options = target_options(attacker, ((one, (one, bool(problem))) for one in others), reach=reach, odds=odds)
     if problem:
         title = f"{problem}, or attack unarmed"
         options = with_a_way_out([replace(one, warning=one.warning or "unarmed" * one.is_target) for one in options])
     elif weapon and len(others) > 1:
         options += target_options(
-            attacker, ((one, (one, True)) for one in others), reach=1, word="unarmed", group="unarmed"
+            attacker, ((one, (one, True)) for one in others), reach=1, word="unarmed", group="unarmed", odds=odds
         )
-    return attacker.choose("B9", title, options)
+    return attacker.choose("B9", title, options, best=partial(best_target, attacker, options))

@@ -1,5 +1,7 @@
 """B13: powers, each with its own mana gauge."""
 
+from functools import partial
+
 from affray.commands.conditions import timed
 from affray.commands.targets import finish_off, pick_target
 from affray.commands.words import Words
@@ -7,8 +9,9 @@ from affray.encounter.condition_text import Written, read_condition
 from affray.errors import Refused
 from affray.fight import conditions, grid
 from affray.fight.grid import Point
+from affray.fight.odds import odds_of
 from affray.fight.play import Play
-from affray.fight.questions import Option
+from affray.fight.questions import Odds, Option
 from affray.fight.turns import is_open, use_step
 from affray.rules.bs import rolls
 from affray.rules.bs.checks import destination, move_blind
@@ -31,8 +34,13 @@ def use(play: Play[Sheet], words: Words) -> None:
     play.require(left >= power.cost, _short(name, power, left))
     target = None
     if power.damage or power.heal or power.status:
+
+        def odds(one: Character) -> Odds:
+            return odds_of(play, partial(cast, who, name, one, None, ""))
+
+        helping = not _is_hostile(who, power)
         target = pick_target(
-            who, words, "B13", f"use {name} on", helping=not _is_hostile(who, power), reach=power.range
+            who, words, "B13", f"use {name} on", helping=helping, reach=power.range, odds=None if power.move else odds
         )
     to = destination(who, power.move, words, power.range) if power.move else None
     note = words.rest()
@@ -41,9 +49,16 @@ def use(play: Play[Sheet], words: Words) -> None:
     said = (" on ", target) if target else ()
     aside = f" ({note})" if note and power.move in (None, "sighted") else ""
     play.tell("B13", who, f" uses {name}", *said, aside, working=f"mana {left} → {who.sheet.gauges[name]}")
-    if outcome := _attempt(who, name, power, target):
-        _take_effect(who, power, target, outcome, to, note)
+    cast(who, name, target, to, note)
     settle(who)
+
+
+def cast(who: Character, name: str, target: Character | None, to: Point | None, note: str) -> None:
+    power = who.sheet.powers[name]
+    outcome = _attempt(who, name, power, target)
+    who.play.score(outcome is not None)
+    if outcome:
+        _take_effect(who, power, target, outcome, to, note)
 
 
 def _attempt(who: Character, name: str, power: Power, target: Character | None) -> Outcome | None:
@@ -70,7 +85,9 @@ def _take_effect(
         deal_damage(who, target, power.damage, outcome)
     if target and power.heal:
         # With damage too, it is a draining: the user is the one healed.
-        deal_healing(who, who if power.damage else target, power.heal, "B13")
+        healed = deal_healing(who, who if power.damage else target, power.heal, "B13")
+        if not power.damage:
+            who.play.score(True, healed, "healing")
     if target and power.status and target.state != "dead":
         conditions.give(target, timed(who.play, _written(who, power.status), {"user": who, "target": target}), "B13")
     if power.move == "sighted":

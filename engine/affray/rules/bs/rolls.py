@@ -1,11 +1,13 @@
 """The one roll: 2d(6-1) and modifiers, with its criticals, fumbles and underdogs (B1 to B6, B15, B16)."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
+from functools import partial
 
 from msgspec import Struct
 
 from affray.fight.events import Tone
 from affray.fight.notation import read_notation
+from affray.fight.odds import as_one
 from affray.fight.turns import lose_turn
 from affray.rules.bs.sheet import Ability, Character, modifier
 from affray.text import number, signed, terms_text
@@ -50,21 +52,32 @@ def skill_bonus(who: Character, skill: str) -> list[Term]:
     return [(who.sheet.rank(skill), skill)] if skill else []
 
 
-def make(who: Character, rule: str, purpose: str, roll: Roll) -> Outcome:
+def make(who: Character, rule: str, purpose: str, roll: Roll, only_beating: int | None = None) -> Outcome:
+    """With `only_beating`, the caller reads no more from the total than whether it is over that."""
+
+    def seen(outcome: Outcome) -> Hashable:
+        return (
+            (outcome.total, outcome.fumble, outcome.critical) if only_beating is None else outcome.beats(only_beating)
+        )
+
+    return as_one(who, partial(_make, who, rule, purpose, roll), seen, same_for=roll)
+
+
+def _make(who: Character, rule: str, purpose: str, roll: Roll) -> Outcome:
     if roll.ability and who.sheet.score(roll.ability) == 0:
         return Outcome(None, f"{roll.ability.title()} 0, so no roll")
     overcharge = who.sheet.overcharge
     if overcharge:
         who.change(overcharge=0)
         who.play.tell("B16", who, "'s overcharge goes into this roll", tone="note")
-    pips = who.roll(rule, f"{who.name} {purpose}: {roll}, by the pips", 6, 6)
+    pips = who.roll(rule, f"{who.name} {purpose}: {roll}, by the pips", 6, 6, sees=_sum_and_doubles)
     values, bonus_dice, critical = _values(pips), overcharge, False
     if pips == (1, 1):
         who.play.tell("B4", who, " fumbles", working="pips 1, 1 are two zeros", tone="grave")
         return Outcome(None, _faces(pips), fumble=True)
     if pips == (2, 2):
         who.play.tell("B6", who, " is the underdog, and rolls again", working="pips 2, 2 are double ones", tone="note")
-        pips = who.roll("B6", f"{who.name} rolls again as the underdog: 2d(6-1), by the pips", 6, 6)
+        pips = who.roll("B6", f"{who.name} rolls again as the underdog: 2d(6-1), by the pips", 6, 6, sees=sum)
         values, threshold = _values(pips), who.play.house_rule("underdog_threshold")
         if sum(values) < threshold:
             who.play.tell("B6", who, " fumbles", working=f"{sum(values)} is under {threshold}", tone="grave")
@@ -75,10 +88,15 @@ def make(who: Character, rule: str, purpose: str, roll: Roll) -> Outcome:
         bonus_dice, critical = bonus_dice + 1, True
     if bonus_dice:
         why = "B16" if bonus_dice == overcharge else "B5" if critical else "B6"
-        pips += who.roll(why, f"{who.name} adds {bonus_dice}d(6-1), by the pips", *[6] * bonus_dice)
+        pips += who.roll(why, f"{who.name} adds {bonus_dice}d(6-1), by the pips", *[6] * bonus_dice, sees=sum)
     terms = (*roll.terms, (roll.karma or 0, "karma"))
     total = sum(_values(pips)) + sum(amount for amount, _ in terms)
-    return Outcome(total, f"{_faces(pips)}{terms_text(terms)} = {number(total)}", critical=critical)
+    working = f"{_faces(pips)}{terms_text(terms)} = {number(total)}" if who.play.narrating else ""
+    return Outcome(total, working, critical=critical)
+
+
+def _sum_and_doubles(pips: tuple[int, ...]) -> tuple[int, bool]:
+    return sum(pips), pips == (2, 2)
 
 
 def _can_crit(who: Character, ability: Ability | None) -> bool:
@@ -106,14 +124,36 @@ def check(who: Character, rule: str, doing: Sequence[str | Character], roll: Rol
     working = outcome.working + ("" if dc is None else f" against DC {number(dc)}")
     secret = roll.karma is not None
     who.play.tell(rule, who, *doing, working=working, result=result, tone=tone, secret_working=secret)
+    who.play.score(None if dc is None else passed, outcome.total, "total")
     _pay_for_fumble(who, outcome)
     return outcome
+
+
+def beats(who: Character, rule: str, doing: Sequence[str | Character], roll: Roll, dc: int) -> bool:
+    """A check, for a rule that goes on to something else if it succeeds."""
+
+    def passes() -> bool:
+        passed = check(who, rule, doing, roll, dc).beats(dc)
+        who.play.score(passed)
+        return passed
+
+    return as_one(who, passes, bool)
 
 
 def contest(
     challenger: Character, rule: str, doing: Sequence[str | Character], roll: Roll, defender: Character, defense: Roll
 ) -> Outcome | None:
-    """B3: the challenger's total is the number to match. Returns their roll if they won."""
+    """Returns the challenger's roll if they won. For odds all wins are one: a critical only scatters gear."""
+    fought = partial(_contest, challenger, rule, doing, roll, defender, defense)
+    won = as_one(challenger, fought, bool)
+    challenger.play.score(won is not None)
+    return won
+
+
+def _contest(
+    challenger: Character, rule: str, doing: Sequence[str | Character], roll: Roll, defender: Character, defense: Roll
+) -> Outcome | None:
+    """B3: the challenger's total is the number to match."""
     play, secret = challenger.play, roll.karma is not None
     challenge = make(challenger, rule, "rolls", roll)
     failed = "fails" if challenge.total is None else ""
@@ -122,7 +162,8 @@ def contest(
     if challenge.total is None:
         _pay_for_fumble(challenger, challenge)
         return None
-    answer = make(defender, rule, "defends" if secret else f"defends, needing {number(challenge.total)}", defense)
+    purpose = "defends" if secret else f"defends, needing {number(challenge.total)}"
+    answer = make(defender, rule, purpose, defense, only_beating=challenge.total - 1)
     held = answer.beats(challenge.total - 1)
     play.tell(
         rule,
@@ -144,6 +185,9 @@ def _pay_for_fumble(who: Character, outcome: Outcome) -> None:
 def roll_amount(who: Character, rule: str, purpose: str, dice: str) -> tuple[int, str]:
     """Damage or healing, which knows no criticals or fumbles. Returns it with its working."""
     notation = read_notation(dice)
-    faces = who.roll(rule, f"{who.name} rolls {purpose}: {dice}, by the pips", *notation.dice) if notation.dice else ()
+    title = f"{who.name} rolls {purpose}: {dice}, by the pips"
+    faces = who.roll(rule, title, *notation.dice, sees=notation.seen) if notation.dice else ()
+    if not who.play.narrating:
+        return notation.seen(faces)[0] + notation.constant, ""
     total, working = notation.read(faces)
     return total, f"{dice} {working}" if faces else dice

@@ -11,6 +11,7 @@ from affray.rules.destiny.gear import GEAR
 from affray.rules.destiny.keys import KEYS, read_sheet, write_sheet
 from affray.rules.destiny.rulings import RULINGS
 from affray.rules.destiny.sheet import KINDS, STATS, Shared, Sheet
+from affray.rules.destiny.tactics import DestinyTactics
 from affray.rules.protocol import HouseRule, RuleSet
 
 _HOUSE_RULES = {
@@ -75,6 +76,7 @@ class Destiny(RuleSet[Sheet]):
     roll_kinds = (*KINDS, *STATS)
     shared = Shared()
     blueprint = BLUEPRINT
+    tactics = DestinyTactics()
 
     read_sheet = staticmethod(read_sheet)
     write_sheet = staticmethod(write_sheet)

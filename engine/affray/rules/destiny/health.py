@@ -8,7 +8,9 @@ from affray.rules.destiny.sheet import Character, Effect, Latest, Sheet, remembe
 def harm(who: Character, amount: int) -> Effect:
     """D5: health stops at 0, which is down. Only a further harm kills."""
     health, state = who.sheet.health, who.state
-    if amount and state != "dead":
+    if not amount:
+        return Effect(who.id, 0, state, state)
+    if state != "dead":
         if state == "down" or health == 0:
             _fall(who, "dead", "D5", " dies of a further harm")
         else:
@@ -26,23 +28,30 @@ def heal(who: Character, amount: int) -> None:
 def set_health(who: Character, health: int, rule: str, news: str) -> None:
     before = who.sheet
     who.change(health=health)
-    tone: Tone = "bad" if health < before.health else "good"
-    who.play.tell(rule, who, news, working=f"health {before.health} → {health}", tone=tone)
+    if who.play.narrating:
+        tone: Tone = "bad" if health < before.health else "good"
+        who.play.tell(rule, who, news, working=f"health {before.health} → {health}", tone=tone)
     if health and who.state == "down":
         _wake(who)
-    settle(who, before)
+    _feel(who, before)
 
 
 def settle(who: Character, before: Sheet) -> None:
     if who.sheet.body < before.body and who.sheet.own_max_health != before.own_max_health:
         # Their old health was read as a tougher creature's; it is only more than the new Body allows.
         who.change(own_max_health=before.own_max_health)
+    if who.sheet.health > who.sheet.max_health:
+        who.change(health=who.sheet.max_health)
+    _feel(who, before)
+
+
+def _feel(who: Character, before: Sheet) -> None:
+    """What follows from a change of health: flight, falling and waking."""
     sheet = who.sheet
-    if sheet.health > sheet.max_health:
-        who.change(health=sheet.max_health)
-    if before.can_fly and not sheet.can_fly:
+    flew, flies = before.traits and before.can_fly, sheet.traits and sheet.can_fly
+    if flew and not flies:
         who.play.tell("D10", who, " is grounded; any fall is the GM's to judge", tone="grave")
-    elif who.sheet.can_fly and not before.can_fly:
+    elif flies and not flew:
         who.play.tell("D10", who, " can fly again", tone="good")
     if sheet.health == 0 and (who.state == "up" or (who.state == "out" and before.health)):
         _fall(who, "down", "D5", " falls unconscious")

@@ -56,7 +56,7 @@ def stats_in_play(house_rules: HouseRules) -> tuple[Stat, ...]:
     return STATS if house_rules["courage"] else STATS[:-1]
 
 
-class Effect(Struct, frozen=True):
+class Effect(Struct, frozen=True, gc=False):
     """What an action did to one combatant, so that it can be put right."""
 
     who: int
@@ -65,7 +65,7 @@ class Effect(Struct, frozen=True):
     state_after: State
 
 
-class Latest(Struct, frozen=True):
+class Latest(Struct, frozen=True, gc=False):
     """D7: the latest rolled action or hazard."""
 
     kind: Literal["", "attack", "aid", "check", "contest", "hazard"] = ""
@@ -79,7 +79,7 @@ class Latest(Struct, frozen=True):
     effects: tuple[Effect, ...] = ()
 
 
-class Shared(Struct, frozen=True):
+class Shared(Struct, frozen=True, gc=False):
     latest: Latest = Latest()
     things: tuple[Trait, ...] = ()
 

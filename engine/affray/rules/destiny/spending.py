@@ -6,7 +6,7 @@ from affray.commands.gm import heal_if_alive
 from affray.commands.targets import plain_options
 from affray.commands.words import Words
 from affray.errors import Refused
-from affray.fight.play import Fighter, Play
+from affray.fight.play import Play
 from affray.rules.destiny.health import harm, set_health
 from affray.rules.destiny.pools import hits_text
 from affray.rules.destiny.sheet import Character, Effect, Latest, Sheet, remember
@@ -64,7 +64,7 @@ def _succeed(who: Character, latest: Latest) -> Latest:
     play.tell("D8", who, " succeeds after all", result=hits_text(hits), tone="good")
     if latest.target is None:
         return replace(latest, hits=hits)
-    target = Fighter(play, latest.target)
+    target = play.fighters[latest.target]
     if latest.kind == "aid":
         heal_if_alive(target, hits)
         return replace(latest, hits=hits)

@@ -7,6 +7,7 @@ from affray.rules.grit.attack import attack
 from affray.rules.grit.keys import KEYS, carry_on, read_sheet, write_sheet
 from affray.rules.grit.rulings import RULINGS
 from affray.rules.grit.sheet import STATS, TYPES, Loot, Sheet
+from affray.rules.grit.tactics import GritTactics
 from affray.rules.protocol import HouseRule, RuleSet
 
 _HOUSE_RULES = {
@@ -59,6 +60,8 @@ class Grit(RuleSet[Sheet]):
     low_is_good = True
     shared = Loot()
     blueprint = creation.BLUEPRINT
+    tactics = GritTactics()
+    defenses = ("dodge", "parry", "tank")
 
     read_sheet = staticmethod(read_sheet)
     write_sheet = staticmethod(write_sheet)

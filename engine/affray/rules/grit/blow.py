@@ -5,10 +5,11 @@ from functools import partial
 
 from msgspec.structs import replace
 
+from affray.fight.odds import trying
 from affray.fight.questions import Option
 from affray.rules.grit.accessories import improvements, names_for, ready, variation
 from affray.rules.grit.defense import Blow, Protection, best_armor
-from affray.rules.grit.rolls import SUCCESS, Character, Roll, make, spend, stat_roll
+from affray.rules.grit.rolls import SUCCESS, Character, Roll, pass_or_fail, spend, stat_roll
 from affray.rules.grit.sheet import TYPES, Slot, Stat, worse
 from affray.rules.grit.wounds import wound
 
@@ -31,18 +32,22 @@ def take_blow(defender: Character, blow: Blow, failed_defense: str) -> None:
     # The stat that is missed least: the worst die, and of equals the one that a fight rolls least.
     spare = sorted(("lure", "wits", "deft"), key=lambda stat: -getattr(sheet, stat))
     cheapest = (option for stat in spare for option in shifts if option.answer == f"shift {stat}")
-    ways_out = (option for option in (*certain, *cheapest) if not option.barred and not option.group)
-    suggested = next(ways_out, take_it) if warning else take_it
+    # What is ruined or used up is kept for a wound that would fell them.
+    dear = [option for option in certain if option.warning or option.answer == "accessory"]
+    soaks = (option for option in certain if option not in dear)
+    ways_out = (*soaks, *(dear if warning else ()), *cheapest)
+    suggested = next((option for option in ways_out if not option.barred), take_it)
     title = f"The blow lands on {defender.name}"
     defender.choose("G11", title, (take_it, *shifts, *certain), suggested.answer)()
 
 
 def _shift(defender: Character, stat: Stat, roll: Roll) -> None:
     """G12: on a success the other stat takes the wound."""
-    total, working = make(defender, "G12", f"shifts the wound, needing {SUCCESS} or less", roll)
+    total, working = pass_or_fail(defender, "G12", "shifts the wound", roll, SUCCESS)
     shifted, tell = total <= SUCCESS, defender.play.tell
     working, result = f"{working} against {SUCCESS}", "succeeds" if shifted else "fails"
     tell("G12", defender, " shifts the wound", working=working, result=result, tone="good" if shifted else "bad")
+    defender.play.score(shifted)
     if not shifted:
         wound(defender)
         return
@@ -88,18 +93,26 @@ def _shifts(defender: Character) -> Iterator[Cost]:
 
     def detail(stat: Stat, roll: Roll) -> str:
         die = sheet.die(stat)
-        return f"d{die} → d{worse(die)} if {roll} rolls {SUCCESS} or less ({roll.chance(SUCCESS):.0%}); else the wound"
+        return f"d{die} → d{worse(die)} if {roll} rolls {SUCCESS} or less; else the wound"
 
     for stat, key in _SHIFT_KEYS.items():
         name, die = stat.upper(), sheet.die(stat)
         barred = f"{name} is d{die}, and only a stat better than d8 can take a wound" if die >= 8 else ""
         shift = partial(_shift, defender, stat)
         option: Cost = Option(
-            f"shift {stat}", partial(shift, roll), f"Shift {name}", key, detail(stat, roll), barred=barred
+            f"shift {stat}",
+            partial(shift, roll),
+            f"Shift {name}",
+            key,
+            detail(stat, roll),
+            barred=barred,
+            odds=trying(_shift, defender, stat, roll),
+            odds_are="works",
         )
         yield option
         for slot, accessory, improved in improvements(sheet, roll):
-            yield variation(option, slot, accessory, partial(shift, improved), detail(stat, improved))
+            helped: Cost = variation(option, slot, accessory, partial(shift, improved), detail(stat, improved))
+            yield replace(helped, odds=trying(_shift, defender, stat, improved))
 
 
 def _on_the_armor(defender: Character, blow: Blow, failed_defense: str) -> Iterator[Cost]:

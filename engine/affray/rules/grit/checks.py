@@ -1,5 +1,7 @@
 """Rolls that nobody opposes: initiative, checks and first aid (G2, G3, G14)."""
 
+from functools import partial
+
 from msgspec import Struct
 from msgspec.structs import replace
 
@@ -7,13 +9,14 @@ from affray.commands.gm import heal_if_alive
 from affray.commands.targets import opponents, patients, target_options
 from affray.commands.words import Words
 from affray.errors import Refused
+from affray.fight.odds import odds_of
 from affray.fight.places import require_reach
 from affray.fight.play import Play
-from affray.fight.questions import Option
+from affray.fight.questions import Odds, Option
 from affray.fight.state import STEPS
 from affray.fight.turns import standing, use_step
 from affray.rules.grit.accessories import accessory_words, improved_by, improvements, variation
-from affray.rules.grit.rolls import SUCCESS, Character, Roll, make, stat_roll
+from affray.rules.grit.rolls import SUCCESS, Character, Roll, make, pass_or_fail, stat_roll
 from affray.rules.grit.sheet import STATS, Sheet, Stat
 
 _CHART = ("perfect", "success", "partial success (high)", "partial success (low)", "failure", "critical failure")
@@ -35,9 +38,13 @@ class Check(Struct):
 
 
 def check(play: Play[Sheet], words: Words) -> None:
-    """G2: one stat, read from the chart, unless the GM sets a number or an opponent (invented)."""
     who = play.actor
-    asked = _named_check(who, words) if words else _ask_check(who)
+    _check(who, _named_check(who, words) if words else _ask_check(who))
+
+
+def _check(who: Character, asked: Check) -> None:
+    """G2: one stat, read from the chart, unless the GM sets a number or an opponent (invented)."""
+    play = who.play
     total, working = make(who, "G2", "makes a check", asked.roll)
     if asked.rival is not None:
         play.tell("G2", who, " challenges ", asked.rival, working=working)
@@ -46,6 +53,7 @@ def check(play: Play[Sheet], words: Words) -> None:
     passed, result = total <= (asked.need or SUCCESS), _CHART[min(max(total, 1), len(_CHART)) - 1]
     if asked.need:
         working, result = f"{working} against {asked.need}", "succeeds" if passed else "fails"
+    play.score(passed, total, "total")
     play.tell("G2", who, " makes a check", working=working, result=result, tone="good" if passed else "bad")
 
 
@@ -56,6 +64,7 @@ def _resist(who: Character, total: int, rival: Character, stat: Stat) -> None:
         theirs, working = make(rival, "G2", "resists", stat_roll(rival, stat, "check"))
         held = theirs < total or (theirs == total and who.play.house_rule("ties") == "defender")
         who.play.tell("G2", rival, " resists", working=f"{working} against {total}")
+    who.play.score(not held)
     who.play.tell("G2", rival if held else who, " wins the contest", tone="good")
 
 
@@ -79,46 +88,41 @@ def _named_check(who: Character, words: Words) -> Check:
 
 
 def _ask_check(who: Character) -> Check:
+    def odds(asked: Check) -> Odds:
+        return odds_of(who.play, partial(_check, who, asked))
+
     options: list[Option[tuple[Check, bool]]] = []
     for stat in STATS:
         roll = stat_roll(who, stat, "check")
-        option = Option(stat, (Check(stat, roll), False), stat.upper(), stat[0], _chance(roll))
-        opposed = (Check(stat, roll), True)
+        plain = Check(stat, roll)
+        option = Option(stat, (plain, False), stat.upper(), stat[0], _need(roll), odds_are="succeeds")
         options += [
-            option,
-            replace(option, answer=f"{stat} vs", value=opposed, detail=str(roll), group="difficulty or opponent"),
+            replace(option, odds=partial(odds, plain)),
+            replace(option, answer=f"{stat} vs", value=(plain, True), detail=str(roll), group="difficulty or opponent"),
         ]
         for slot, accessory, improved in improvements(who.sheet, roll):
-            options.append(variation(option, slot, accessory, (Check(stat, improved), False), _chance(improved)))
+            helped = variation(option, slot, accessory, (Check(stat, improved), False), _need(improved))
+            options.append(replace(helped, odds=partial(odds, helped.value[0])))
     asked, is_opposed = who.choose("G2", f"Which stat does {who.name} check?", options)
     if not is_opposed:
         return asked
+    needs = {str(n): replace(asked, need=n) for n in range(1, 7)}
     against = [
-        Option(
-            f"need {n}",
-            replace(asked, need=n),
-            f"{n} or less",
-            str(n),
-            f"{asked.roll.chance(n):.0%}",
-            aliases=(str(n),),
-        )
-        for n in range(1, 7)
+        Option(f"need {n}", need, f"{n} or less", n, aliases=(n,), odds=partial(odds, need), odds_are="succeeds")
+        for n, need in needs.items()
     ]
-    against += target_options(
-        who, ((one, replace(asked, rival=one)) for one in opponents(who)), group="contest someone"
-    )
+    contests = ((one, replace(asked, rival=one)) for one in opponents(who))
+    against += target_options(who, contests, group="contest someone", odds=odds, odds_are="wins")
     return who.choose("G2", f"What must {asked.roll} roll?", against, f"need {SUCCESS}")
 
 
-def _chance(roll: Roll) -> str:
-    return f"{roll} succeeds on {SUCCESS} or less ({roll.chance(SUCCESS):.0%})"
+def _need(roll: Roll) -> str:
+    return f"{roll}, needing {SUCCESS} or less"
 
 
 def aid(play: Play[Sheet], words: Words) -> None:
-    """G14: a WITS success makes the patient's GRIT one class better."""
     medic = play.actor
-    fighting = not standing(play.fight.sides_up())
-    roll = stat_roll(medic, "wits", "aid") if fighting else stat_roll(medic, "wits", "aid", "noncombat")
+    roll = aid_roll(medic)
     if words:
         patient = words.fighter(play)
         roll = improved_by(medic, words.take(accessory_words(medic.sheet)), roll)
@@ -126,19 +130,36 @@ def aid(play: Play[Sheet], words: Words) -> None:
     else:
         patient, roll = _ask_patient(medic, roll)
     require_reach(medic, patient)
-    total, working = make(medic, "G14", f"gives first aid, needing {SUCCESS} or less", roll)
+    tend(medic, patient, roll)
+
+
+def aid_roll(medic: Character) -> Roll:
+    fighting = not standing(medic.play.fight.sides_up())
+    return stat_roll(medic, "wits", "aid") if fighting else stat_roll(medic, "wits", "aid", "noncombat")
+
+
+def tend(medic: Character, patient: Character, roll: Roll) -> None:
+    """G14: a WITS success makes the patient's GRIT one class better."""
+    play = medic.play
+    total, working = pass_or_fail(medic, "G14", "gives first aid", roll, SUCCESS)
     helped = total <= SUCCESS
     working, result = f"{working} against {SUCCESS}", "succeeds" if helped else "fails"
     play.tell("G14", medic, " tends ", patient, working=working, result=result, tone="good" if helped else "bad")
+    play.score(helped)
     if helped:
         heal_if_alive(patient, 1)
 
 
 def _ask_patient(medic: Character, roll: Roll) -> tuple[Character, Roll]:
-    plain = target_options(medic, ((one, (one, roll)) for one in patients(medic)), helping=True, reach=1)
+    def odds(treatment: tuple[Character, Roll]) -> Odds:
+        return odds_of(medic.play, partial(tend, medic, *treatment))
+
+    treatments = ((one, (one, roll)) for one in patients(medic))
+    plain = target_options(medic, treatments, helping=True, reach=1, odds=odds, odds_are="succeeds")
     helped = [
         variation(option, slot, accessory, (option.value[0], improved), option.detail)
         for slot, accessory, improved in improvements(medic.sheet, roll)
         for option in plain
     ]
-    return medic.choose("G14", f"Whom does {medic.name} tend? {_chance(roll)}", plain + helped)
+    helped = [replace(option, odds=partial(odds, option.value)) for option in helped]
+    return medic.choose("G14", f"Whom does {medic.name} tend? {_need(roll)}", plain + helped)

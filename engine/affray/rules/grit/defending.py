@@ -1,77 +1,109 @@
 """The defender's question: the defenses on offer, what each would roll, and which to suggest."""
 
-from collections.abc import Iterator
-from math import prod
+from collections.abc import Hashable, Iterator
+from fractions import Fraction
+from functools import partial
 
 from msgspec.structs import replace
 
-from affray.fight.questions import Option
+from affray.fight.odds import chances, kept
+from affray.fight.questions import Odds, Option
 from affray.rules.grit.accessories import improvements, ready, variation
 from affray.rules.grit.defense import Blow, Plan, armor_roll, best_armor, dodge, highest_that_holds, holds, parry, tank
 from affray.rules.grit.rolls import Character, Roll
-from affray.rules.grit.sheet import HANDS, Slot, Stat
+from affray.rules.grit.sheet import HANDS, DamageType, Slot, Stat
 from affray.text import number
+
+_LANDS: dict[Hashable, Fraction] = {}
+_SAFEST: dict[Hashable, str] = {}
+_OFFERS: dict[Hashable, list[Option[Plan]]] = {}
 
 
 def defend(defender: Character, blow: Blow) -> str | None:
     """G5: returns the defense that failed, or None if it held."""
-    plan = _choose(defender, blow, "G5", "defends", _options(defender, blow))
+    plain = defenses(defender, blow.kind)
+    plan = _choose(defender, blow, "G5", "defends", plain, _safest(defender, blow, plain))
     if not plan.attempts:
         defender.play.tell("G5", defender, " makes no defense")
     return None if holds(defender, blow, plan) else plan.defense
 
 
-def guard_weapon(defender: Character, blow: Blow) -> None:
-    """G19: a forced parry, with nothing but the weapon at stake."""
-    parries = [replace(one, value=Plan("parry", one.value.attempts[:1])) for one in _parries(defender, blow)]
-    holds(defender, blow, _choose(defender, blow, "G19", "guards their weapon", parries))
+def guard_weapon(defender: Character, blow: Blow) -> bool:
+    """G19: a forced parry, with nothing but the weapon at stake. Returns whether it held."""
+    return holds(
+        defender, blow, _choose(defender, blow, "G19", "guards their weapon", guards(defender, blow.kind), "parry")
+    )
 
 
-def _options(defender: Character, blow: Blow) -> list[Option[Plan]]:
-    return [
-        Option("dodge", dodge(defender, blow), "Dodge", "d"),
-        *_parries(defender, blow),
-        Option("tank", tank(defender, blow), "Tank", "t"),
-        Option("none", Plan("none", ()), "None", "o"),
-    ]
+def defenses(defender: Character, kind: DamageType) -> list[Option[Plan]]:
+    known = defender.sheet, defender.combatant.conditions, kind
+    return _OFFERS.get(known) or kept(
+        _OFFERS,
+        known,
+        [
+            Option("dodge", dodge(defender, kind), "Dodge", "d"),
+            *_parries(defender, kind),
+            Option("tank", tank(defender, kind), "Tank", "t"),
+            Option("none", Plan("none", ()), "None", "o"),
+        ],
+    )
 
 
-def _parries(defender: Character, blow: Blow) -> list[Option[Plan]]:
+def guards(defender: Character, kind: DamageType) -> list[Option[Plan]]:
+    return [replace(one, value=Plan("parry", one.value.attempts[:1])) for one in _parries(defender, kind)]
+
+
+def _parries(defender: Character, kind: DamageType) -> list[Option[Plan]]:
     """The smaller die is the parry on offer. The other stat can be named."""
     best: Stat = "deft" if defender.sheet.deft < defender.sheet.grit else "grit"
     other: Stat = "grit" if best == "deft" else "deft"
     return [
-        Option("parry", parry(defender, blow, best), "Parry", "p", aliases=(f"parry {best}",)),
-        Option(f"parry {other}", parry(defender, blow, other)),
+        Option("parry", parry(defender, kind, best), "Parry", "p", aliases=(f"parry {best}",)),
+        Option(f"parry {other}", parry(defender, kind, other)),
     ]
 
 
-def _choose(defender: Character, blow: Blow, rule: str, verb: str, plain: list[Option[Plan]]) -> Plan:
-    sheet, limit = defender.sheet, highest_that_holds(defender, blow)
+def lands(defender: Character, blow: Blow, plan: Plan) -> Fraction:
+    """The chance that the defense fails. Only its dice and the number to make bear on that, so it is found once."""
+    known = highest_that_holds(defender, blow), *[(one.roll.die, one.roll.modifier) for one in plan.attempts]
+    if known not in _LANDS:
+        kept(_LANDS, known, chances(defender.play, partial(holds, defender, blow, plan)).get(False, Fraction()))
+    return _LANDS[known]
 
-    def lands(plan: Plan) -> float:
-        return prod(1 - attempt.roll.chance(limit) for attempt in plan.attempts)
+
+def _may_wear(defender: Character, blow: Blow, plan: Plan) -> bool:
+    parried = plan.attempts[:1]
+    return plan.defense == "parry" and defender.sheet.weapon != HANDS and bool(lands(defender, blow, Plan("", parried)))
+
+
+def _safest(defender: Character, blow: Blow, plain: list[Option[Plan]]) -> str:
+    """Of equal chances, the one that risks no weapon; of those, a tank, after which durability can take the blow."""
+
+    def risk(option: Option[Plan]) -> tuple[float, bool, bool]:
+        plan = option.value
+        return float(lands(defender, blow, plan)), _may_wear(defender, blow, plan), option.answer != "tank"
+
+    known = defender.sheet, defender.combatant.conditions, blow.kind, highest_that_holds(defender, blow)
+    return _SAFEST.get(known) or kept(_SAFEST, known, min((one for one in plain if one.label), key=risk).answer)
+
+
+def _choose(defender: Character, blow: Blow, rule: str, verb: str, plain: list[Option[Plan]], best: str) -> Plan:
+    weapon, limit = defender.sheet.weapon, highest_that_holds(defender, blow)
 
     def describe(option: Option[Plan]) -> Option[Plan]:
-        attempts = option.value.attempts
-        rolls = ", then ".join(str(attempt.roll) for attempt in attempts) or "the blow lands"
-        at_risk = sheet.weapon != HANDS and any(one.risks_weapon and one.roll.chance(limit) < 1 for one in attempts)
-        wear = "may break" if sheet.weapon.durability == 1 and not sheet.weapon.best_value() else "may chip"
-        return replace(option, detail=f"hit {lands(option.value):4.0%}  {rolls}", warning=wear if at_risk else "")
+        plan = option.value
+        rolls = ", then ".join(str(attempt.roll) for attempt in plan.attempts) or "the blow lands"
+        wear = "may break" if weapon.durability == 1 and not weapon.best_value() else "may chip"
+        warning = wear * _may_wear(defender, blow, plan)
+        return replace(option, detail=rolls, warning=warning, odds=lambda: Odds(lands(defender, blow, plan)))
 
-    plain = [describe(option) for option in plain]
-    options = plain + [describe(one) for option in plain for one in _with_accessories(defender, blow, option)]
-    # Of equal chances, the one that risks no weapon; of those, a tank, after which durability can take the blow.
-    safest = min(
-        (option for option in plain if option.label),
-        key=lambda option: (round(lands(option.value), 9), bool(option.warning), option.answer != "tank"),
-    )
-    return defender.choose(
-        rule,
-        f"{defender.name} {verb} against {blow.kind} {number(blow.total)}, needing {number(limit)} or less",
-        options,
-        safest.answer,
-    )
+    options = plain
+    if defender.sheet.accessories():
+        options = plain + [one for option in plain for one in _with_accessories(defender, blow, option)]
+    if defender.play.narrating:
+        options = [describe(option) for option in options]
+    title = f"{defender.name} {verb} against {blow.kind} {number(blow.total)}, needing {number(limit)} or less"
+    return defender.choose(rule, title, options, best)
 
 
 def _with_accessories(defender: Character, blow: Blow, option: Option[Plan]) -> Iterator[Option[Plan]]:

@@ -3,7 +3,7 @@
 from msgspec import Struct
 from msgspec.structs import replace
 
-from affray.rules.grit.rolls import Character, Roll, helpers, make, stat_roll
+from affray.rules.grit.rolls import Character, Roll, helpers, pass_or_fail, stat_roll
 from affray.rules.grit.sheet import HANDS, Armor, DamageType, Resistance, Sheet, Slot, Stat, worse
 from affray.text import number
 
@@ -31,24 +31,24 @@ class Plan(Struct, frozen=True):
     attempts: tuple[Attempt, ...]
 
 
-def dodge(defender: Character, blow: Blow) -> Plan:
+def dodge(defender: Character, kind: DamageType) -> Plan:
     """G6: DEFT, made worse by bulky gear."""
     sheet = defender.sheet
     bulk = sheet.weapon.dodge_penalty + sum(piece.dodge_penalty for _, piece in sheet.armors())
     roll = stat_roll(defender, "deft", "defense", "dodge", gear=(bulk, "gear"))
-    return Plan("dodge", (Attempt("G6", "dodges", roll), *_caught_off_guard(defender, blow)))
+    return Plan("dodge", (Attempt("G6", "dodges", roll), *_caught_off_guard(defender, kind)))
 
 
-def parry(defender: Character, blow: Blow, stat: Stat) -> Plan:
+def parry(defender: Character, kind: DamageType, stat: Stat) -> Plan:
     """G7: GRIT or DEFT, less the weapon's highest value."""
     weapon = defender.sheet.weapon
     roll = stat_roll(defender, stat, "defense", "parry", gear=(-weapon.best_value(), weapon.name))
-    return Plan("parry", (Attempt("G7", "parries", roll, risks_weapon=True), *_caught_off_guard(defender, blow)))
+    return Plan("parry", (Attempt("G7", "parries", roll, risks_weapon=True), *_caught_off_guard(defender, kind)))
 
 
-def tank(defender: Character, blow: Blow) -> Plan:
+def tank(defender: Character, kind: DamageType) -> Plan:
     """G9: the armor's die; then GRIT, less the armor's class value. G10: with no armor, GRIT alone."""
-    armor = best_armor(defender.sheet, blow.kind)
+    armor = best_armor(defender.sheet, kind)
     if armor is None:
         return Plan("tank", (Attempt("G10", "tanks", stat_roll(defender, "grit", "defense", "tank")),))
     class_value = {4: 4, 6: 3, 8: 2, 10: 1}[armor.resistance.die]
@@ -57,9 +57,9 @@ def tank(defender: Character, blow: Blow) -> Plan:
     return Plan("tank", (Attempt("G9", "tanks", on_the_armor), Attempt("G9", "endures", endure)))
 
 
-def _caught_off_guard(defender: Character, blow: Blow) -> tuple[Attempt, ...]:
+def _caught_off_guard(defender: Character, kind: DamageType) -> tuple[Attempt, ...]:
     """G8: after a failed dodge or parry, the armor rolls one class worse."""
-    armor = best_armor(defender.sheet, blow.kind)
+    armor = best_armor(defender.sheet, kind)
     if armor is None:
         return ()
     return (Attempt("G8", "relies on armor", replace(armor_roll(defender, armor), die=worse(armor.resistance.die))),)
@@ -80,7 +80,7 @@ def best_armor(sheet: Sheet, kind: DamageType) -> Protection | None:
 def holds(defender: Character, blow: Blow, plan: Plan) -> bool:
     limit = highest_that_holds(defender, blow)
     for attempt in plan.attempts:
-        total, working = make(defender, attempt.rule, f"{attempt.verb}, needing {number(limit)} or less", attempt.roll)
+        total, working = pass_or_fail(defender, attempt.rule, attempt.verb, attempt.roll, limit)
         held = total <= limit
         defender.play.tell(
             attempt.rule,

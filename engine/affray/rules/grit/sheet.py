@@ -1,5 +1,6 @@
 """A `grit` character and their gear. Saves hold these Structs field by field, so the names are fixed."""
 
+from functools import lru_cache
 from typing import Annotated, Literal, cast, get_args
 
 from msgspec import Meta, Struct
@@ -44,17 +45,23 @@ class Weapon(_Item, frozen=True, tag="weapon"):
     multi: bool = False
 
     def value(self, kind: DamageType) -> int | None:
-        return cast(int | None, getattr(self, kind))
+        value: int | None = getattr(self, kind)
+        return value
 
     def types(self) -> list[DamageType]:
         return [kind for kind in TYPES if self.value(kind) is not None]
 
     def best_type(self) -> DamageType:
         """G4: the highest value, and the first of them on a tie."""
-        return max(self.types(), key=lambda kind: self.value(kind) or 0, default=TYPES[0])
+        return _best_type(self)
 
     def best_value(self) -> int:
         return self.value(self.best_type()) or 0
+
+
+@lru_cache(maxsize=1024)
+def _best_type(weapon: Weapon) -> DamageType:
+    return max(weapon.types(), key=lambda kind: weapon.value(kind) or 0, default=TYPES[0])
 
 
 class Resistance(Struct, frozen=True):
@@ -110,10 +117,10 @@ class Sheet(Stats, frozen=True):
         return cast(Item | None, getattr(self, slot))
 
     def armors(self) -> list[tuple[Slot, Armor]]:
-        return [(slot, item) for slot in SLOTS if isinstance(item := self.item(slot), Armor)]
+        return [(slot, item) for slot in SLOTS if isinstance(item := getattr(self, slot), Armor)]
 
     def accessories(self) -> list[tuple[Slot, Accessory]]:
-        return [(slot, item) for slot in SLOTS if isinstance(item := self.item(slot), Accessory)]
+        return [(slot, item) for slot in SLOTS if isinstance(item := getattr(self, slot), Accessory)]
 
 
 class Loot(Struct, frozen=True):

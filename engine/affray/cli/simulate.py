@@ -1,0 +1,73 @@
+"""`affray simulate`."""
+
+import secrets
+import shutil
+import sys
+import textwrap
+from argparse import Namespace
+
+from msgspec.structs import replace
+
+from affray.cli.printing import print_json, print_lines, warn
+from affray.errors import AffrayError
+from affray.forecast.report import forecast_json, forecast_view
+from affray.forecast.simulation import Scenario
+from affray.forecast.workers import Forecast
+from affray.lobby import read_file
+from affray.log.history import History
+from affray.text import clean
+
+
+def simulate(arguments: Namespace) -> int:
+    read = read_file(arguments.file, warn)
+    if isinstance(read, History):
+        scenario = Scenario.of_action(read, read.after(arguments.at))
+    elif arguments.at is not None:
+        raise AffrayError("--at picks a moment in a save, and this is an encounter; leave it out")
+    else:
+        scenario = Scenario.of_encounter(read)
+    if len(scenario.sides) < 2:
+        raise AffrayError(f"{clean(arguments.file)}: a fight needs two sides; give someone `hero = true`, or a `side`")
+    seed = secrets.randbits(32) if arguments.seed is None else arguments.seed
+    forecast = Forecast(replace(scenario, ruthless=arguments.ruthless), arguments.fights, seed, arguments.jobs)
+    interrupted = _wait_for(forecast)
+    if interrupted:
+        warn(f"Stopped after {forecast.tally.fights:,} of {forecast.fights:,} fights")
+    if arguments.json:
+        print_json(forecast_json(forecast, seed))
+    else:
+        _print_report(forecast, seed)
+    return 130 if interrupted else 0
+
+
+def _wait_for(forecast: Forecast) -> bool:
+    """Returns whether Ctrl-C cut it short."""
+    watched = sys.stderr.isatty()
+    try:
+        while forecast.running:
+            forecast.listen(0.1)
+            if watched:
+                print(f"\r{forecast.tally.fights:,} of {forecast.fights:,} fights", end="", file=sys.stderr, flush=True)
+    except KeyboardInterrupt:
+        return True
+    finally:
+        forecast.stop()
+        if watched:
+            print("\r\x1b[K", end="", file=sys.stderr, flush=True)
+    return False
+
+
+def _print_report(forecast: Forecast, seed: int) -> None:
+    view, width = forecast_view(forecast), min(shutil.get_terminal_size().columns, 100) - 1
+    print_lines(textwrap.wrap(view.verdict or view.headline, width))
+    for table in view.tables:
+        print_lines(["", table.title, *(f"  {line}" for line in table.lines)])
+    if view.played:
+        print_lines(
+            [
+                "",
+                *textwrap.wrap(
+                    f"{view.played:,} fights, seed {seed}. ± is a 95% margin. Tactics: {view.tactics}", width
+                ),
+            ]
+        )

@@ -1,0 +1,174 @@
+"""The autopilot. It plays a turn by giving the commands that a person would, and so can break no rule."""
+
+from collections.abc import Callable
+from typing import Any
+
+from msgspec import Struct
+
+from affray.commands.command import Command
+from affray.commands.movement import Gait, closest_to
+from affray.commands.words import Words
+from affray.errors import Refused
+from affray.fight import grid
+from affray.fight.places import out_of_reach, position
+from affray.fight.play import Fighter, Play
+from affray.fight.turns import pass_turn
+from affray.rules.tactics import named
+
+Someone = Fighter[Any]
+
+SUMMARY = (
+    "Everyone closes in and attacks the weakest enemy in reach, or tends a fallen ally if that has an even chance "
+    "(for a hero, one in four). Nobody flees."
+)
+_MOST_COMMANDS = range(8)
+"""A turn ends after this many, whatever a rule set's tactics say."""
+
+
+class _Outlook(Struct, frozen=True):
+    """The field as one side sees it."""
+
+    opposed: bool
+    enemies: list[Someone]
+    """Those who are up, and not hidden."""
+    helpless: list[Someone]
+    patient: Someone | None
+
+
+class Pilot:
+    """A simulation has it speak `for_everyone`, even heroes out of their turn, and plays its attacks by `strike`."""
+
+    def __init__(
+        self,
+        play: Play[Any],
+        run: Callable[[Play[Any], str], None],
+        strike: Callable[[Someone, Someone, str], None] | None = None,
+        *,
+        for_everyone: bool = False,
+        ruthless: bool = False,
+    ) -> None:
+        self._play = play
+        self._run = run
+        self._strike = strike
+        self._target: Someone | None = None
+        self._tactics = play.rules.tactics
+        self._for_everyone = for_everyone
+        self._ruthless = ruthless
+        self._outlooks: dict[str, _Outlook] = {}
+        self._roll_call = -1
+        self.attacks = 0
+
+    def take_turn(self) -> bool:
+        """The turn is passed on unless the fight is settled. Returns whether it goes on."""
+        play = self._play
+        me = self._me = play.actor
+        for _ in _MOST_COMMANDS:
+            if not (line := play.answerer.decide(self._next_command)):
+                break
+            if self._strike and self._target:
+                self._strike(me, self._target, line)
+                self._target = None
+            else:
+                self._run(play, line)
+        if goes_on := self._outlook(me).opposed:
+            pass_turn(play)
+        return goes_on
+
+    def _next_command(self) -> str:
+        me, step, tactics = self._me, self._play.fight.step, self._tactics
+        # In a simulation, what was done before this turn has been answered already.
+        if (step != "move" or not self._for_everyone) and (reaction := tactics.react(self._play, self._for_everyone)):
+            return reaction
+        if me.state != "up" or step == "done":
+            return ""
+        return (step != "prep" and self._move_or_fight(me)) or tactics.prep(me)
+
+    def _move_or_fight(self, me: Someone) -> str:
+        tactics, outlook = self._tactics, self._outlook(me)
+        patient = outlook.patient
+        worth_tending = patient and tactics.wakes(me, patient) >= (0.25 if patient.combatant.hero else 0.5)
+        if patient and worth_tending and (line := _rescue(me, patient)):
+            return line
+        near = outlook.helpless or outlook.enemies
+        if near and self._play.fight.map:
+            reach = tactics.reach(me)
+            near = _within(me, outlook.helpless, reach) or _within(me, outlook.enemies, reach)
+            if not near and outlook.enemies:
+                return _close_in(me, outlook.enemies, reach) or tactics.wait(me)
+        if not near:
+            return ""
+        if me.combatant.hidden:
+            return f"reveal {named(me)}"
+        target = min(near, key=tactics.health)
+        if line := tactics.attack(me, target):
+            self.attacks, self._target = self.attacks + 1, target
+        return line
+
+    def _outlook(self, me: Someone) -> _Outlook:
+        play, side = self._play, me.combatant.side
+        if self._roll_call != play.roll_call:
+            self._roll_call, self._outlooks = play.roll_call, {}
+        elif side in self._outlooks:
+            return self._outlooks[side]
+        opposed, enemies, helpless, patient = False, [], [], None
+        for who in play.fight.order:
+            other = play.fighters[who]
+            known = other.combatant
+            if known.side == side:
+                if other.state == "down" and (patient is None or known.hero > patient.combatant.hero):
+                    patient = other
+            elif other.state == "up":
+                opposed = True
+                if not known.hidden:
+                    enemies.append(other)
+            elif self._ruthless and known.hero and other.state == "down":
+                helpless.append(other)
+        outlook = self._outlooks[side] = _Outlook(opposed, enemies, helpless, patient)
+        return outlook
+
+
+def _within(me: Someone, others: list[Someone], reach: int) -> list[Someone]:
+    return [one for one in others if not out_of_reach(me, one, reach)]
+
+
+def _rescue(me: Someone, fallen: Someone) -> str:
+    if out_of_reach(me, fallen, 1):
+        return _close_in(me, [fallen], 1, only_all_the_way=True)
+    return me.play.rules.tactics.rescue(me, fallen)
+
+
+def _close_in(me: Someone, goals: list[Someone], reach: int, only_all_the_way: bool = False) -> str:
+    """A sprint gives up the combat step, so it is only for when a run would leave nobody in reach."""
+    if me.play.fight.step != "move":
+        return ""
+    fly = not me.play.rules.cannot_fly(me)
+    ways: list[tuple[float, int, grid.Point, Gait]] = []
+    for gait in (Gait(), *[Gait(fly=True)] * fly, Gait(sprint=True, fly=fly)):
+        if gait.sprint and only_all_the_way:
+            return ""
+        at, still_to_go = closest_to(me, goals, gait, reach)
+        ways.append((still_to_go, len(ways), at, gait))
+        if not still_to_go:
+            break
+    *_, at, gait = min(ways)
+    return "" if at == position(me) else f"move {grid.square(at)}{' sprint' * gait.sprint}{' fly' * gait.fly}"
+
+
+def command(run: Callable[[Play[Any], str], None]) -> Command:
+    def autopilot(play: Play[Any], words: Words) -> None:
+        words.finish()
+        if play.out_of_turn is not None:
+            raise Refused("The autopilot plays whoever has the turn; `set turn NAME` gives it to someone else")
+        if play.fight.ended:
+            raise Refused("The fight has ended; `force next` takes it up again")
+        Pilot(play, run).take_turn()
+        if not play.events:
+            raise Refused(f"{play.actor.name} has nobody left to fight; `end` ends the fight")
+
+    def is_a_foes_turn(play: Play[Any]) -> bool:
+        return not play.actor.combatant.hero and not play.fight.ended and len(play.fight.sides_up()) > 1
+
+    summary = "Play the rest of this turn with sensible tactics, and pass it on"
+    return Command(
+        "autopilot", summary, autopilot, acted=True, key="z", label="autopilot", offered=is_a_foes_turn, needs_up=False
+    )

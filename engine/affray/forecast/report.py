@@ -1,0 +1,177 @@
+"""A tally, put into words, charts and JSON."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from math import ceil, sqrt
+from typing import Any
+
+from affray.commands.autopilot import SUMMARY
+from affray.errors import AffrayError
+from affray.forecast.simulation import ROUND_CAP, Scenario, Tally
+from affray.forecast.workers import Forecast
+from affray.rules import load_rules
+from affray.text import bar, listing, percent
+from affray.views.model import ForecastView, Section
+from affray.views.output import columns
+
+_GRADES = (
+    (0.98, "A walkover"),
+    (0.9, "An easy fight"),
+    (0.7, "A fair fight"),
+    (0.45, "A hard fight"),
+    (0.1, "A deadly fight"),
+    (0, "A hopeless fight"),
+)
+"""By the share of fights that the heroes' side wins."""
+_CHART_ROWS, _BAR = 7, 10
+
+
+def margin(count: int, fights: int) -> float:
+    """Half of the 95% Wilson interval, which stays honest near 0 and 100%."""
+    z = 1.96
+    return z * sqrt(count * (fights - count) / fights + z * z / 4) / (fights + z * z) if fights else 1
+
+
+def forecast_view(forecast: Forecast) -> ForecastView:
+    scenario, tally = forecast.scenario, forecast.tally
+    if not tally.fights:
+        return ForecastView(
+            0, forecast.fights, forecast.running, "Playing it out" if forecast.running else "No fight was finished"
+        )
+    wins = [
+        (side, percent(tally.wins[side] / tally.fights), _give_or_take(tally.wins[side], tally), _left(side, tally))
+        for side in scenario.sides
+    ]
+    wins += [("draw", percent(tally.draws / tally.fights), "", f"after {ROUND_CAP} rounds")] * bool(tally.draws)
+    heroes = [
+        (name, f"drops {percent(drops):>4}", f"dies {percent(dies):>4}")
+        for name, drops, dies in _fates(scenario, tally)
+    ]
+    tables: dict[str, Sequence[Sequence[str]]] = {"Wins": wins, "Heroes": heroes, "Ends in round": _chart(tally)}
+    sections = tuple(Section(title, tuple(columns(rows))) for title, rows in tables.items() if rows)
+    headline = _headline(scenario, tally)
+    return ForecastView(
+        tally.fights,
+        forecast.fights,
+        forecast.running,
+        headline,
+        _verdict(scenario, tally),
+        sections,
+        tactics(scenario),
+    )
+
+
+def forecast_json(forecast: Forecast, seed: int) -> dict[str, Any]:
+    scenario, tally = forecast.scenario, forecast.tally
+    return {
+        "fights": tally.fights,
+        "wins": {side: tally.wins[side] for side in scenario.sides},
+        "draws": tally.draws,
+        "attacks": tally.attacks,
+        "margin": {side: round(margin(tally.wins[side], tally.fights), 4) for side in scenario.sides},
+        "rounds": {str(number): count for number, count in sorted(tally.rounds.items())},
+        "heroes": {name: {"drops": drops, "dies": dies} for name, drops, dies in _fates(scenario, tally)},
+        "round_cap": ROUND_CAP,
+        "seed": seed,
+        "verdict": _verdict(scenario, tally) if tally.fights else "",
+        "tactics": tactics(scenario),
+    }
+
+
+def tactics(scenario: Scenario) -> str:
+    fallen = "Fallen heroes are finished off" if scenario.ruthless else "Nobody strikes the fallen"
+    dying = f"{fallen}, and a hero who is down when their side loses counts as dead."
+    capped = f"After {ROUND_CAP} rounds it is a draw."
+    return " ".join(filter(None, (SUMMARY, load_rules(scenario.fight.rules).tactics.summary, dying, capped)))
+
+
+def _fates(scenario: Scenario, tally: Tally) -> list[tuple[str, float, float]]:
+    fights = max(tally.fights, 1)
+    return [
+        (scenario.fight.combatants[who].name, tally.drops[who] / fights, tally.deaths[who] / fights)
+        for who in scenario.heroes
+    ]
+
+
+def _give_or_take(count: int, tally: Tally) -> str:
+    return f"±{100 * margin(count, tally.fights):.1f}"
+
+
+def _left(side: str, tally: Tally) -> str:
+    return f"{tally.standing[side] / tally.wins[side]:.1f} left up" if tally.wins[side] else ""
+
+
+def _headline(scenario: Scenario, tally: Tally) -> str:
+    if 2 * tally.draws > tally.fights:
+        return f"A stalemate: {percent(tally.draws / tally.fights)} are still going after {ROUND_CAP} rounds"
+    heroic = Counter(scenario.fight.combatants[who].side for who in scenario.heroes)
+    side = (heroic or tally.wins).most_common(1)[0][0]
+    share = tally.wins[side] / tally.fights
+    grade = next(words for least, words in _GRADES if share >= least) if heroic else "No heroes fight"
+    if not tally.attacks and share in (0, 1):
+        grade = "It is over"
+    return f"{grade}: {side} to win, {percent(share)} {_give_or_take(tally.wins[side], tally)}"
+
+
+def _verdict(scenario: Scenario, tally: Tally) -> str:
+    said = [_headline(scenario, tally) + (f", usually in round {_quantile(tally, 0.5)}" if tally.rounds else "")]
+    fates = _fates(scenario, tally)
+    if likely := [name for name, drops, _ in fates if drops >= 0.5]:
+        said.append(f"Expect {listing(likely, 'and', 5)} to be down at some point")
+    if fates and (worst := max(fates, key=lambda fate: fate[2]))[2] >= 0.05:
+        said.append(f"{worst[0]} dies in {percent(worst[2])} of fights")
+    return ". ".join(said) + "."
+
+
+def _quantile(tally: Tally, share: float) -> int:
+    so_far = 0
+    for number, count in sorted(tally.rounds.items()):
+        so_far += count
+        if so_far >= share * tally.rounds.total():
+            return number
+    return 0
+
+
+def _chart(tally: Tally) -> list[tuple[str, ...]]:
+    """The rare long fights share the last row."""
+    if not tally.rounds:
+        return []
+    first, usual = min(tally.rounds), _quantile(tally, 0.97)
+    width = ceil((usual - first + 1) / _CHART_ROWS)
+    last = (usual - first) // width
+    counts = Counter[int]()
+    for number, count in tally.rounds.items():
+        counts[min((number - first) // width, last)] += count
+    rows: list[tuple[str, ...]] = []
+    for row in range(last + 1):
+        low, high = first + row * width, first + (row + 1) * width - 1
+        label = f"{low}+" if row == last and max(tally.rounds) > high else f"{low}-{high}" if width > 1 else str(low)
+        rows.append((label, f"{percent(counts[row] / tally.fights):>4}", bar(counts[row] / max(counts.values()), _BAR)))
+    return rows
+
+
+class Forecaster:
+    """For a screen, which asks again and again: one forecast at a time, started anew when its subject changes."""
+
+    def __init__(self) -> None:
+        self._subject: object = None
+        self._forecast: Forecast | None = None
+        self._failure = ""
+
+    def of(self, subject: object, scenario: Callable[[], Scenario]) -> ForecastView:
+        try:
+            if subject != self._subject:
+                self.stop()
+                self._subject = subject
+                self._forecast = Forecast(scenario())
+            if self._forecast:
+                self._forecast.listen()
+                return forecast_view(self._forecast)
+        except (AffrayError, OSError) as error:
+            self._forecast, self._failure = None, str(error)
+        return ForecastView(0, 0, False, self._failure)
+
+    def stop(self) -> None:
+        if self._forecast:
+            self._forecast.stop()
+        self._subject = self._forecast = None

@@ -1,0 +1,128 @@
+"""One process's share of a forecast: the autopilot plays everyone, through the rules that play a real fight."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
+
+from msgspec import Struct, field
+
+from affray.commands.autopilot import Pilot
+from affray.commands.dispatch import SET_UP, run_command, run_line
+from affray.errors import Refused
+from affray.fight.answers import Answer, Diverged, Roller, TableAnswerer
+from affray.fight.events import Ended
+from affray.fight.play import Play
+from affray.fight.state import Encounter, Fight
+from affray.forecast.dice import Chance
+from affray.log.history import Action, History
+from affray.rules import load_rules
+
+ROUND_CAP = 100
+"""A fight that has gone on for this many more rounds is a draw."""
+
+
+class Scenario(Struct, frozen=True):
+    fight: Fight
+    unfinished: str | None
+    """The action that is played first, from the answers that it has had so far."""
+    answers: tuple[Answer, ...] = ()
+    ruthless: bool = False
+    """Foes finish off the fallen heroes in their reach."""
+
+    @classmethod
+    def of_encounter(cls, encounter: Encounter) -> "Scenario":
+        return cls(Fight.opening(encounter), SET_UP)
+
+    @classmethod
+    def of_action(cls, history: History, action: Action) -> "Scenario":
+        if action.asking:
+            return cls(history.fight_before(action), action.command, action.answers)
+        return cls(action.fight, None)
+
+    @property
+    def sides(self) -> list[str]:
+        return list(dict.fromkeys(self.fight.combatants[who].side for who in sorted(self.fight.order)))
+
+    @property
+    def heroes(self) -> list[int]:
+        return [who for who in sorted(self.fight.order) if self.fight.combatants[who].hero]
+
+
+class Tally(Struct):
+    """Counts alone, so that it is the same whoever played which fight, and does not grow with their number."""
+
+    fights: int = 0
+    attacks: int = 0
+    wins: Counter[str] = field(default_factory=Counter)
+    standing: Counter[str] = field(default_factory=Counter)
+    """By side, how many were still up, summed over its wins."""
+    rounds: Counter[int] = field(default_factory=Counter)
+    """The round in which each won fight ended."""
+    drops: Counter[int] = field(default_factory=Counter)
+    deaths: Counter[int] = field(default_factory=Counter)
+
+    @property
+    def draws(self) -> int:
+        return self.fights - self.wins.total()
+
+    def add(self, other: "Tally") -> None:
+        self.fights += other.fights
+        self.attacks += other.attacks
+        for counter in ("wins", "standing", "rounds", "drops", "deaths"):
+            getattr(self, counter).update(getattr(other, counter))
+
+
+def simulate(scenario: Scenario, seed: int, numbers: Iterable[int]) -> Iterator[Tally]:
+    """Yields the one tally after each fight. A fight's dice depend on the seed and its number alone."""
+    rules, chance, tally = load_rules(scenario.fight.rules), Chance(), Tally()
+    heroes, start = scenario.heroes, scenario.fight if scenario.unfinished is None else None
+    play = Play(rules, scenario.fight, chance, narrating=False)
+    strike = chance.attack if rules.tactics.attacks_repeat else None
+    for number in numbers:
+        fight = start
+        if fight is None:
+            fight, rolled = _finished(scenario, number << 64 | seed % 2**64)
+            start = None if rolled else fight
+        chance.source.seed(number << 64 | seed % 2**64)
+        play.rewind(fight)
+        _play_out(play, Pilot(play, run_command, strike, for_everyone=True, ruthless=scenario.ruthless), heroes, tally)
+        yield tally
+
+
+def _finished(scenario: Scenario, seed: int) -> tuple[Fight, bool]:
+    """The fight once its unfinished action is played, and whether that took dice."""
+    roller = Roller(seed, 0, lambda _: True, lambda _: True)
+    play = Play(load_rules(scenario.fight.rules), scenario.fight, TableAnswerer(scenario.answers, None, roller))
+    try:
+        run_line(play, scenario.unfinished or SET_UP)
+    except (Refused, Diverged):
+        return scenario.fight, bool(roller.drawn)
+    return play.fight, bool(roller.drawn)
+
+
+def _play_out(play: Play[Any], pilot: Pilot, heroes: Sequence[int], tally: Tally) -> None:
+    last_round = play.fight.round + ROUND_CAP - 1
+    play.events = []
+    play.emit(Ended(False))
+    everyone = play.fighters
+    dropped = {who for who in heroes if everyone[who].state in ("down", "dead")}
+    goes_on = len(play.fight.sides_up()) > 1
+    if goes_on and play.fight.turn is None:
+        run_command(play, "next")
+    while goes_on and play.fight.round <= last_round:
+        roll_call = play.roll_call
+        goes_on = pilot.take_turn()
+        if heroes and play.roll_call != roll_call:
+            dropped.update([who for who in heroes if everyone[who].state in ("down", "dead")])
+    fight, sides = play.fight, play.fight.sides_up()
+    tally.fights += 1
+    tally.attacks += pilot.attacks
+    winner = sides.pop() if len(sides) == 1 else None
+    if winner is not None:
+        tally.wins[winner] += 1
+        tally.standing[winner] += sum(everyone[who].state == "up" for who in fight.order)
+        tally.rounds[fight.round] += 1
+    for who in dropped:
+        tally.drops[who] += 1
+        lost = everyone[who].state == "down" and winner not in (None, everyone[who].combatant.side)
+        tally.deaths[who] += lost or everyone[who].state == "dead"

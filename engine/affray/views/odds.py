@@ -1,0 +1,76 @@
+"""Odds in words, charts and JSON."""
+
+from fractions import Fraction
+from typing import Any
+
+from affray.commands.reckoning import Reckoning
+from affray.fight.questions import Odds
+from affray.text import bar, number, percent
+from affray.views.output import columns
+
+_BAR = 30
+_LONGEST_FRACTION = 24
+
+
+def odds_text(odds: Odds, of: str) -> str:
+    """Beside an answer, such as `hit  45%  avg 1.2  fells  20%`."""
+    facts = [] if odds.hit is None else [f"{of} {percent(odds.hit):>4}"]
+    if odds.unit in ("damage", "healing") or (odds.hit is None and odds.amounts):
+        facts.append(f"avg {float(odds.mean):.1f}")
+    if odds.fells:
+        facts.append(f"fells {percent(odds.fells):>4}")
+    return "  ".join(facts)
+
+
+def what_it_is_of(odds: Odds, verb: str) -> str:
+    return "hit" if odds.unit == "damage" or verb in ("attack", "autopilot") else "succeeds"
+
+
+def reckoning_line(reckoning: Reckoning, verb: str) -> str:
+    rows = (
+        f"{f'against {defense}, ' * bool(defense)}{' '.join(odds_text(odds, what_it_is_of(odds, verb)).split())}"
+        for defense, odds in reckoning.rows.items()
+    )
+    return f"{reckoning.actor}: {'; '.join(rows)}"
+
+
+def reckoning_text(reckoning: Reckoning, verb: str) -> list[str]:
+    chances: list[tuple[str, Fraction]] = []
+    for defense, odds in reckoning.rows.items():
+        of = what_it_is_of(odds, verb)
+        chances += [] if odds.hit is None else [(f"{of} against {defense}" if defense else of, odds.hit)]
+        chances += [("fells", odds.fells)] if odds.fells and not defense else []
+    lines = _chart(chances, Fraction(1))
+    odds = reckoning.rows.get(None, Odds(None))
+    if odds.amounts:
+        amounts = [("none" if amount is None else number(amount), chance) for amount, chance in _in_order(odds)]
+        lines += ["", f"{odds.unit.capitalize()}, {float(odds.mean):.2f} on average"]
+        lines += _chart(amounts, max(odds.amounts.values()))
+    return lines
+
+
+def _chart(chances: list[tuple[str, Fraction]], full: Fraction) -> list[str]:
+    # Fractions of hundreds of digits say nothing to the eye; the JSON has them.
+    exact = all(chance.denominator < 10**_LONGEST_FRACTION for _, chance in chances)
+    return columns(
+        ("", label, f"{float(chance):6.1%}", str(chance) if exact else "", bar(chance / full, _BAR))
+        for label, chance in chances
+    )
+
+
+def _in_order(odds: Odds) -> list[tuple[int | None, Fraction]]:
+    return sorted(odds.amounts.items(), key=lambda item: (item[0] is not None, item[0]))
+
+
+def reckoning_json(reckoning: Reckoning, verb: str, has_defenses: bool) -> dict[str, Any]:
+    rows = []
+    for defense, odds in reckoning.rows.items():
+        row: dict[str, Any] = {"defense": defense, "hit": None if odds.hit is None else str(odds.hit)}
+        if odds.amounts:
+            row[odds.unit] = {
+                "none" if amount is None else str(amount): str(chance) for amount, chance in _in_order(odds)
+            }
+        elif verb == "attack" and not has_defenses:
+            row["damage"] = {"0": "1"}
+        rows.append(row)
+    return {"odds": rows, "actor": reckoning.actor}
