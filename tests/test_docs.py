@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import shlex
 import subprocess
 import tomllib
 
@@ -31,6 +32,11 @@ def test_the_script_example_prints_what_it_shows():
     script, arguments = re.fullmatch(r"\$ printf '(.*)' \| affray (.*)", command).groups()
     write(block("README.md", "toml") + LISTED, "duel.toml")
     assert affray(*arguments.split(), stdin=script.replace("\\n", "\n")).out.splitlines() == shown
+
+
+def test_the_odds_example_prints_what_it_shows():
+    command, *shown = block("docs/odds.md", "console").splitlines()
+    assert affray(*shlex.split(command)[2:]).out.splitlines() == shown
 
 
 def test_the_python_example_runs(capsys):
@@ -78,6 +84,8 @@ def test_the_example_rule_set_loads_by_its_entry_point_and_plays_saves_and_undoe
         terminal.send("d3\r")
         terminal.wait_for("unconscious")
     assert play("a.jsonl", "undo\nset al teeth 5")["combatants"][1]["teeth"] == 5
+    for command, saying in ((["odds", "a.jsonl", "bo: punch al"], "hit"), (["simulate", "fight.toml"], "party to win")):
+        assert saying in subprocess.check_output([*AFFRAY, *command], text=True, env=os.environ | installed)
     assert "no rule set `brawl` is installed" in affray("show", "a.jsonl").err
 
 

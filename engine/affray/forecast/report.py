@@ -23,7 +23,7 @@ _GRADES = (
     (0, "A hopeless fight"),
 )
 """By the share of fights that the heroes' side wins."""
-_CHART_ROWS, _BAR = 7, 10
+_CHART_ROWS, _BAR = 7, 8
 
 
 def margin(count: int, fights: int) -> float:
@@ -39,10 +39,15 @@ def forecast_view(forecast: Forecast) -> ForecastView:
             0, forecast.fights, forecast.running, "Playing it out" if forecast.running else "No fight was finished"
         )
     wins = [
-        (side, percent(tally.wins[side] / tally.fights), _give_or_take(tally.wins[side], tally), _left(side, tally))
+        (
+            side,
+            f"{percent(tally.wins[side] / tally.fights):>4}",
+            _give_or_take(tally.wins[side], tally),
+            _left(side, tally),
+        )
         for side in scenario.sides
     ]
-    wins += [("draw", percent(tally.draws / tally.fights), "", f"after {ROUND_CAP} rounds")] * bool(tally.draws)
+    wins += [("draw", f"{percent(tally.draws / tally.fights):>4}", "", "")] * bool(tally.draws)
     heroes = [
         (name, f"drops {percent(drops):>4}", f"dies {percent(dies):>4}")
         for name, drops, dies in _fates(scenario, tally)
@@ -98,7 +103,7 @@ def _give_or_take(count: int, tally: Tally) -> str:
 
 
 def _left(side: str, tally: Tally) -> str:
-    return f"{tally.standing[side] / tally.wins[side]:.1f} left up" if tally.wins[side] else ""
+    return f"{tally.standing[side] / tally.wins[side]:.1f} up" if tally.wins[side] else ""
 
 
 def _headline(scenario: Scenario, tally: Tally) -> str:
@@ -107,7 +112,7 @@ def _headline(scenario: Scenario, tally: Tally) -> str:
     heroic = Counter(scenario.fight.combatants[who].side for who in scenario.heroes)
     side = (heroic or tally.wins).most_common(1)[0][0]
     share = tally.wins[side] / tally.fights
-    grade = next(words for least, words in _GRADES if share >= least) if heroic else "No heroes fight"
+    grade = next(words for least, words in _GRADES if round(share, 2) >= least) if heroic else "No heroes fight"
     if not tally.attacks and share in (0, 1):
         grade = "It is over"
     return f"{grade}: {side} to win, {percent(share)} {_give_or_take(tally.wins[side], tally)}"
@@ -119,7 +124,8 @@ def _verdict(scenario: Scenario, tally: Tally) -> str:
     if likely := [name for name, drops, _ in fates if drops >= 0.5]:
         said.append(f"Expect {listing(likely, 'and', 5)} to be down at some point")
     if fates and (worst := max(fates, key=lambda fate: fate[2]))[2] >= 0.05:
-        said.append(f"{worst[0]} dies in {percent(worst[2])} of fights")
+        together = len(fates) > 1 and all(dies == worst[2] for _, _, dies in fates)
+        said.append(f"{'They all die' if together else f'{worst[0]} dies'} in {percent(worst[2])} of fights")
     return ". ".join(said) + "."
 
 

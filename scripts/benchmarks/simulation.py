@@ -1,0 +1,60 @@
+"""The simulator on one core, beside a bare loop over integers."""
+
+import statistics
+import time
+import tracemalloc
+from itertools import islice
+from pathlib import Path
+
+from benchmarks.bare_loop import attacks_per_second
+
+from affray import read_encounter
+from affray.forecast.simulation import Scenario, simulate
+from affray.paths import bundled_encounters
+from affray.rules import load_rules
+
+FOUR_V_FOUR = """rules = "destiny"
+[[combatant]]
+name = "Guard"
+side = "party"
+count = 4
+body = 2
+[[combatant]]
+name = "Raider"
+count = 4
+body = 2
+"""
+
+
+def rates(path: Path, fights: int) -> tuple[float, float]:
+    """Attacks and fights a second, from a cold start."""
+    scenario, began = Scenario.of_encounter(read_encounter(path)), time.perf_counter()
+    *_, tally = simulate(scenario, 1, range(fights))
+    seconds = time.perf_counter() - began
+    return tally.attacks / seconds, fights / seconds
+
+
+def beside_the_loop(path: Path) -> str:
+    # Taking turns spreads the machine's moods over both.
+    pairs = [(attacks_per_second(), rates(path, 1000)[0]) for _ in range(9)]
+    bare, engine = (statistics.median(rates) for rates in zip(*pairs, strict=True))
+    return f"{engine:,.0f} attacks a second to its {bare:,.0f}: {statistics.median(a / b for a, b in pairs):.0f}x"
+
+
+def main() -> None:
+    path = Path("four.toml")
+    path.write_text(FOUR_V_FOUR)
+    print(f"destiny 4 v 4, beside the bare loop: {beside_the_loop(path)}")
+    tactics = load_rules("destiny").tactics
+    tactics.attacks_repeat = False
+    print(f"The same, remembering no attack: {beside_the_loop(path)}")
+    tactics.attacks_repeat = True
+    for name, bundled in bundled_encounters().items():
+        print(f"{name} ({read_encounter(bundled).rules}): {rates(bundled, 1000)[1]:,.0f} fights a second")
+    tracemalloc.start()
+    fights, held = simulate(Scenario.of_encounter(read_encounter(path)), 1, range(10_000)), []
+    for more in (1000, 8999):
+        next(islice(fights, more - 1, None))
+        held.append(tracemalloc.get_traced_memory()[0])
+    tracemalloc.stop()
+    print(f"Memory held after 10,000 fights: {held[1] / held[0]:.2f}x that after 1,000")
