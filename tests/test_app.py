@@ -125,10 +125,10 @@ async def test_the_forecast_takes_keys_while_it_runs_and_then_follows_the_fight(
     async with playing(fight) as gm:
         await gm.press("F")
         await gm.wait_for("─ 1,000 fights")
-        assert all(words in gm.text for words in ("party to win", "Moss  drops", "Ends in round", "Tactics:"))
+        assert all(words in gm.text for words in ("Wins for party", "Moss  drops", "Ends in round", "Tactics:"))
         await gm.type(":kill moss")
         await gm.press("enter")
-        await gm.wait_for("Forecast  It is over: party to win, 0%")
+        await gm.wait_for("Forecast  Only one side is up: foes")
         await gm.press("F", "F")
         assert "Forecast" not in gm.text
 
@@ -136,7 +136,7 @@ async def test_the_forecast_takes_keys_while_it_runs_and_then_follows_the_fight(
 async def test_the_builder_forecasts_once_there_is_a_hero_and_a_foe():
     async with playing() as gm:
         await gm.press("n", "ctrl+r", "down", "ctrl+r")
-        await gm.wait_for("party to win")
+        await gm.wait_for("Wins for party")
 
 
 async def test_faces_are_typed_straight_in_and_a_wrong_one_is_kept():

@@ -67,6 +67,24 @@ def test_a_foe_spends_destiny_to_live_and_a_heros_is_left_to_their_player():
     assert Fight(script.format("set thug1 hero yes; "), DESTINY)["Thug 1"]["state"] == "down"
 
 
+def test_it_leaves_an_earlier_fall_as_the_table_left_it():
+    fight = Fight(
+        "set thug1 health 1; set thug1 destiny 1; attack thug1; roll 8 1 1; next; autopilot; roll 1 1", DESTINY
+    )
+    assert fight["Thug 1"]["state"] == "down"
+
+
+def test_it_goes_by_the_odds_and_not_by_hit_points_or_the_size_of_the_dice():
+    knight = '[[combatant]]\nname = "Knight"\nside = "thugs"\nhp = 50\narmor = { name = "Plate", soak = 11 }\n'
+    zap = 'human = false\ncharisma = 1\nmana = 9\npowers = { zap = { rank = 1, damage = "3d6", ability = "charisma" } }'
+    fight = Fight("autopilot; roll 3 4", BS.replace("karma = 3", zap) + knight)
+    assert fight.log[-1].startswith("Ada attacks Bo with Axe")
+
+
+def test_an_idle_turn_says_why():
+    assert "Kira has no enemy in sight that they can get at" in Fight("hide *; reveal kira; autopilot").log
+
+
 def test_it_shoots_reloads_and_draws():
     bow = BS.replace('damage = "2d(6-1)+1"', 'damage = "2d(6-1)+1", range = 9, shots = 1')
     assert "Ada reloads Axe: shots 0 → 1" in Fight("autopilot", bow, dice="auto").log

@@ -84,7 +84,10 @@ def test_the_example_rule_set_loads_by_its_entry_point_and_plays_saves_and_undoe
         terminal.send("d3\r")
         terminal.wait_for("unconscious")
     assert play("a.jsonl", "undo\nset al teeth 5")["combatants"][1]["teeth"] == 5
-    for command, saying in ((["odds", "a.jsonl", "bo: punch al"], "hit"), (["simulate", "fight.toml"], "party to win")):
+    for command, saying in (
+        (["odds", "a.jsonl", "bo: punch al"], "hit"),
+        (["simulate", "fight.toml"], "Wins for party"),
+    ):
         assert saying in subprocess.check_output([*AFFRAY, *command], text=True, env=os.environ | installed)
     assert "no rule set `brawl` is installed" in affray("show", "a.jsonl").err
 

@@ -220,5 +220,5 @@ def test_dice_that_are_too_many_to_count_get_no_odds_and_still_play():
 
 def test_the_text_has_a_histogram_and_an_encounter_with_rolled_initiative_starts_with_its_first():
     out = affray("odds", write(DESTINY), "attack", "thug1").out
-    assert "0   34.3%  343/1000  ██████████████████████████████" in out
+    assert "0   34.3%  343/1000  ████████████████████████\n" in out
     assert affray("odds", write(KIRA + BRUTE), "attack brute").out.startswith("Kira: attack brute")

@@ -111,13 +111,18 @@ def test_a_save_is_played_on_from_its_open_question_or_from_an_earlier_action():
 def test_a_fight_that_cannot_end_is_a_draw_at_the_round_cap():
     walled = 'map = ".#."\n' + KIRA + 'at = "a1"\n' + BANDITS.replace("count = 2", 'at = "c1"')
     result = affray("simulate", write(walled), "--fights", 4)
-    assert "A stalemate: 100% are still going after 100 rounds" in result.out
+    assert "A stalemate: 100% of fights have no winner after 100 rounds" in result.out
 
 
 def test_the_report_has_a_verdict_margins_heroes_a_chart_and_the_tactics():
     out = " ".join(affray("simulate", write(DUEL), "--fights", 200, "--seed", 1).out.split())
-    assert out.startswith("A deadly fight: party to win")
-    assert all(words in out for words in ("±", "Moss drops", "dies", "Ends in round", "█", "attacks the weakest enemy"))
+    assert out.startswith("A deadly fight. Wins for party: ")
+    assert all(words in out for words in ("±", "Moss drops", "dies", "Ends in round", "█", "who would fall soonest"))
+
+
+def test_a_fight_that_is_over_gets_no_statistics():
+    Fight("kill thug", DUEL, save="a.jsonl")
+    assert affray("simulate", "a.jsonl", "--fights", 5).out == "Only one side is up: party\n"
 
 
 def test_ruthless_foes_kill_the_fallen_even_in_a_fight_that_they_lose():

@@ -28,6 +28,8 @@ def simulate(arguments: Namespace) -> int:
         scenario = Scenario.of_encounter(read)
     if len(scenario.sides) < 2:
         raise AffrayError(f"{clean(arguments.file)}: a fight needs two sides; give someone `hero = true`, or a `side`")
+    if scenario.fight.ended:
+        warn("The GM ended this fight; it is played on as if they had not")
     seed = secrets.randbits(32) if arguments.seed is None else arguments.seed
     forecast = Forecast(replace(scenario, ruthless=arguments.ruthless), arguments.fights, seed, arguments.jobs)
     interrupted = _wait_for(forecast)

@@ -18,8 +18,8 @@ from affray.rules.tactics import named
 Someone = Fighter[Any]
 
 SUMMARY = (
-    "Everyone closes in and attacks the weakest enemy in reach, or tends a fallen ally if that has an even chance "
-    "(for a hero, one in four). Nobody flees."
+    "Everyone closes in and attacks the enemy in reach who would fall soonest, or tends a fallen ally if that has an "
+    "even chance (for a hero, one in four). Nobody flees."
 )
 _MOST_COMMANDS = range(8)
 """A turn ends after this many, whatever a rule set's tactics say."""
@@ -62,6 +62,7 @@ class Pilot:
         """The turn is passed on unless the fight is settled. Returns whether it goes on."""
         play = self._play
         me = self._me = play.actor
+        shared, self._acted = play.fight.shared, False
         for _ in _MOST_COMMANDS:
             if not (line := play.answerer.decide(self._next_command)):
                 break
@@ -70,14 +71,17 @@ class Pilot:
                 self._target = None
             else:
                 self._run(play, line)
+            # Only what this turn did is answered: an earlier roll was the table's to answer.
+            self._acted = play.fight.shared is not shared
         if goes_on := self._outlook(me).opposed:
+            if play.narrating and not play.events and me.state == "up" and play.fight.step in ("move", "combat"):
+                play.tell("", me, " has no enemy in sight that they can get at", tone="note", secret=True)
             pass_turn(play)
         return goes_on
 
     def _next_command(self) -> str:
         me, step, tactics = self._me, self._play.fight.step, self._tactics
-        # In a simulation, what was done before this turn has been answered already.
-        if (step != "move" or not self._for_everyone) and (reaction := tactics.react(self._play, self._for_everyone)):
+        if self._acted and (reaction := tactics.react(self._play, self._for_everyone)):
             return reaction
         if me.state != "up" or step == "done":
             return ""
@@ -99,7 +103,7 @@ class Pilot:
             return ""
         if me.combatant.hidden:
             return f"reveal {named(me)}"
-        target = min(near, key=tactics.health)
+        target = tactics.pick(me, near)
         if line := tactics.attack(me, target):
             self.attacks, self._target = self.attacks + 1, target
         return line

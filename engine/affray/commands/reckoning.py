@@ -19,6 +19,8 @@ class Reckoning(Struct, frozen=True):
     actor: str
     rows: dict[str | None, Odds]
     """By defense, where the defender has a choice of them."""
+    overall: Odds
+    """When everyone takes the best answer."""
 
 
 def reckon(fight: Fight, line: str, work: int) -> Reckoning:
@@ -40,12 +42,13 @@ def reckon(fight: Fight, line: str, work: int) -> Reckoning:
         play.out_of_turn = fight.turn
         run_command(play, line)
 
-    rows: dict[str | None, Odds] = {None: odds_against(None)}
+    overall = odds_against(None)
+    rows: dict[str | None, Odds] = {None: overall}
     if defenses := [defense for defense in play.rules.defenses if defense in offered]:
         rows = {defense: odds_against(defense) for defense in defenses}
     if all(odds.hit is None and not odds.amounts for odds in rows.values()):
         raise Refused("That action leaves nothing to chance; try an attack, first aid, a check or a roll")
-    return Reckoning(play.actor.name, rows)
+    return Reckoning(play.actor.name, rows, overall)
 
 
 def reckon_rest(fight: Fight, line: str, answers: Sequence[Answer]) -> Odds:

@@ -75,14 +75,6 @@ class Notation(Struct, frozen=True):
             total += pool.sign * pool.worth(values)
         return (total,)
 
-    @property
-    def roughly(self) -> float:
-        """Its total if every die showed its middle."""
-        middles = ((pool, [(pool.sides + 1) // 2, pool.sides // 2 + 1]) for pool in self.pools)
-        return self.constant + sum(
-            pool.sign * pool.kept * pool.worth([face + pool.shift for face in two]) / 2 for pool, two in middles
-        )
-
     def read(self, faces: Sequence[int]) -> tuple[int, str]:
         """The total for these faces of `dice`, and its working up to the equals sign."""
         total, working, start = self.constant, "", 0

@@ -7,6 +7,7 @@ from typing import Any
 
 from affray.commands.autopilot import SUMMARY
 from affray.errors import AffrayError
+from affray.fight.turns import standing
 from affray.forecast.simulation import ROUND_CAP, Scenario, Tally
 from affray.forecast.workers import Forecast
 from affray.rules import load_rules
@@ -23,6 +24,7 @@ _GRADES = (
     (0, "A hopeless fight"),
 )
 """By the share of fights that the heroes' side wins."""
+_ENOUGH = 30
 _CHART_ROWS, _BAR = 7, 8
 
 
@@ -34,6 +36,8 @@ def margin(count: int, fights: int) -> float:
 
 def forecast_view(forecast: Forecast) -> ForecastView:
     scenario, tally = forecast.scenario, forecast.tally
+    if _settled(forecast):
+        return ForecastView(0, 0, forecast.running, _settled(forecast))
     if not tally.fights:
         return ForecastView(
             0, forecast.fights, forecast.running, "Playing it out" if forecast.running else "No fight was finished"
@@ -60,7 +64,7 @@ def forecast_view(forecast: Forecast) -> ForecastView:
         forecast.fights,
         forecast.running,
         headline,
-        _verdict(scenario, tally),
+        _verdict(forecast, tally),
         sections,
         tactics(scenario),
     )
@@ -78,7 +82,7 @@ def forecast_json(forecast: Forecast, seed: int) -> dict[str, Any]:
         "heroes": {name: {"drops": drops, "dies": dies} for name, drops, dies in _fates(scenario, tally)},
         "round_cap": ROUND_CAP,
         "seed": seed,
-        "verdict": _verdict(scenario, tally) if tally.fights else "",
+        "verdict": _verdict(forecast, tally) if tally.fights else "",
         "tactics": tactics(scenario),
     }
 
@@ -106,23 +110,32 @@ def _left(side: str, tally: Tally) -> str:
     return f"{tally.standing[side] / tally.wins[side]:.1f} up" if tally.wins[side] else ""
 
 
+def _settled(forecast: Forecast) -> str:
+    """What to say of a fight that is over before it is played."""
+    return standing(forecast.start.sides_up())
+
+
 def _headline(scenario: Scenario, tally: Tally) -> str:
     if 2 * tally.draws > tally.fights:
-        return f"A stalemate: {percent(tally.draws / tally.fights)} are still going after {ROUND_CAP} rounds"
+        return f"A stalemate: {percent(tally.draws / tally.fights)} of fights have no winner after {ROUND_CAP} rounds"
     heroic = Counter(scenario.fight.combatants[who].side for who in scenario.heroes)
     side = (heroic or tally.wins).most_common(1)[0][0]
     share = tally.wins[side] / tally.fights
     grade = next(words for least, words in _GRADES if round(share, 2) >= least) if heroic else "No heroes fight"
-    if not tally.attacks and share in (0, 1):
-        grade = "It is over"
-    return f"{grade}: {side} to win, {percent(share)} {_give_or_take(tally.wins[side], tally)}"
+    grade = grade if tally.fights >= _ENOUGH else "Too few fights to judge"
+    return f"{grade}. Wins for {side}: {percent(share)} {_give_or_take(tally.wins[side], tally)}"
 
 
-def _verdict(scenario: Scenario, tally: Tally) -> str:
-    said = [_headline(scenario, tally) + (f", usually in round {_quantile(tally, 0.5)}" if tally.rounds else "")]
+def _verdict(forecast: Forecast, tally: Tally) -> str:
+    if _settled(forecast):
+        return f"{_settled(forecast)}."
+    scenario = forecast.scenario
+    said = [_headline(scenario, tally)]
+    said += [f"Half are over by round {_quantile(tally, 0.5)}"] * bool(tally.rounds)
     fates = _fates(scenario, tally)
-    if likely := [name for name, drops, _ in fates if drops >= 0.5]:
-        said.append(f"Expect {listing(likely, 'and', 5)} to be down at some point")
+    now_up = {one.name for one in forecast.start.combatants if one.state == "up"}
+    if likely := [name for name, drops, _ in fates if drops >= 0.5 and name in now_up]:
+        said.append(f"Expect {listing(likely, 'and', 5)} to fall")
     if fates and (worst := max(fates, key=lambda fate: fate[2]))[2] >= 0.05:
         together = len(fates) > 1 and all(dies == worst[2] for _, _, dies in fates)
         said.append(f"{'They all die' if together else f'{worst[0]} dies'} in {percent(worst[2])} of fights")

@@ -40,6 +40,11 @@ class Scenario(Struct, frozen=True):
         return cls(action.fight, None)
 
     @property
+    def sample(self) -> Fight:
+        """One way that it may start. Who is up is the same in all of them, unless an attack is under way."""
+        return _finished(self, 0)[0] if self.unfinished == SET_UP else self.fight
+
+    @property
     def sides(self) -> list[str]:
         return list(dict.fromkeys(self.fight.combatants[who].side for who in sorted(self.fight.order)))
 

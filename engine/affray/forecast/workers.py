@@ -24,6 +24,7 @@ class Forecast:
 
     def __init__(self, scenario: Scenario, fights: int = FIGHTS, seed: int = 0, jobs: int | None = None) -> None:
         self.scenario = scenario
+        self.start = scenario.sample
         self.fights = fights
         self._tallies: dict[Connection, Tally] = {}
         self._running: dict[Connection, subprocess.Popen[bytes]] = {}

@@ -25,6 +25,10 @@ class Tactics(Generic[S]):
     def health(self, who: Fighter[S]) -> int:
         return who.play.rules.draw_sheet(who.sheet, who.play.fight.house_rules).health
 
+    def pick(self, me: Fighter[S], near: list[Fighter[S]]) -> Fighter[S]:
+        """Whoever would fall soonest."""
+        return min(near, key=self.health)
+
     def attack(self, me: Fighter[S], target: Fighter[S]) -> str:
         verb = next((command.verb for command in me.play.rules.commands if command.step == "combat"), "")
         return verb and f"{verb} {named(target)}"

@@ -8,7 +8,7 @@ from affray.fight.questions import Odds
 from affray.text import bar, number, percent
 from affray.views.output import columns
 
-_BAR = 30
+_BAR = 24
 _LONGEST_FRACTION = 24
 
 
@@ -40,6 +40,8 @@ def reckoning_text(reckoning: Reckoning, verb: str) -> list[str]:
         of = what_it_is_of(odds, verb)
         chances += [] if odds.hit is None else [(f"{of} against {defense}" if defense else of, odds.hit)]
         chances += [("fells", odds.fells)] if odds.fells and not defense else []
+    if None not in reckoning.rows:
+        chances.append(("hit against the safest each time", reckoning.overall.hit or Fraction()))
     lines = _chart(chances, Fraction(1))
     odds = reckoning.rows.get(None, Odds(None))
     if odds.amounts:

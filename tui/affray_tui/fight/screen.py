@@ -273,7 +273,12 @@ class FightScreen(PaneScreen):
                 if self._forecast == "page"
                 else [forecast_line(forecast, width)]
             )
-            bottom[:0] = told[: max(size.height - 1 - len(bottom), 0)]
+            room = max(size.height - 1 - len(bottom), 0)
+            bottom[:0] = (
+                told
+                if len(told) <= room
+                else [*told[: room - 1], Row(" … a taller window shows the rest", "faint")][:room]
+            )
         at = arrange(size, len(bottom), len(view.combatants), len(view.map), self._map_is())
         panes["header"].place(Region(0, 0, width, 1), [header_row(view, width, partial(self._click_key, "r"))])
         panes["order"].place(at.order, self._order.rows(view, self._selected, *at.order.size))

@@ -57,10 +57,10 @@ def attack(play: Play[Sheet], words: Words) -> None:
     problem = unusable(attacker.sheet, weapon)
     play.require(not problem, f"{problem}, or attack `unarmed`")
     require_reach(attacker, target, weapon.range)
-    _strike(attacker, target, weapon)
+    strike(attacker, target, weapon)
 
 
-def _strike(attacker: Character, target: Character, weapon: Weapon) -> None:
+def strike(attacker: Character, target: Character, weapon: Weapon) -> None:
     """B9: a contest against the defender's Strength, then the weapon's damage."""
     if weapon.loaded:
         attacker.change(weapon=replace(weapon, loaded=weapon.loaded - 1))
@@ -168,7 +168,7 @@ def _ask_target(attacker: Character) -> tuple[Character, bool]:
 
     def odds(aim: tuple[Character, bool]) -> Odds:
         target, unarmed = aim
-        return odds_of(attacker.play, partial(_strike, attacker, target, UNARMED if unarmed else weapon or UNARMED))
+        return odds_of(attacker.play, partial(strike, attacker, target, UNARMED if unarmed else weapon or UNARMED))
 
     options = target_options(attacker, ((one, (one, bool(problem))) for one in others), reach=reach, odds=odds)
     if problem:

@@ -3,34 +3,43 @@
 from collections.abc import Hashable
 from functools import partial
 
+from msgspec import msgpack
+from msgspec.structs import replace
+
 from affray.commands.words import quoted
 from affray.fight import conditions
-from affray.fight.notation import read_notation
-from affray.fight.odds import kept, odds_of
+from affray.fight.odds import kept, odds_of, trying
 from affray.fight.places import out_of_reach
-from affray.rules.bs.combat import aid_roll, tend
+from affray.rules.bs.combat import aid_roll, strike, tend
 from affray.rules.bs.gear import unusable
-from affray.rules.bs.sheet import MORTAL_SOUL, UNARMED, Character, Power, Sheet
+from affray.rules.bs.powers import cast
+from affray.rules.bs.sheet import MORTAL_SOUL, UNARMED, Character, Power, Sheet, Weapon
 from affray.rules.tactics import Tactics, named
 
+_DAMAGE: dict[Hashable, float] = {}
 _WAKES: dict[Hashable, float] = {}
 
 
 class BSTactics(Tactics[Sheet]):
     summary = (
-        "They use whichever weapon or power rolls the most damage, draw and reload as prep, and dodge when nobody is "
+        "They use whichever weapon or power does the most damage, draw and reload as prep, and dodge when nobody is "
         "in reach. Healing powers are kept for the fallen. Nobody uses Fate, or any other kind of power."
     )
 
     def reach(self, me: Character) -> int:
-        return max(_means(me))[1]
+        return max(one.range for one in _means(me).values())
 
     def health(self, who: Character) -> int:
         return who.sheet.hp or 0
 
+    def pick(self, me: Character, near: list[Character]) -> Character:
+        return max(near, key=lambda one: _best(me, one)[0] / max(self.health(one), 1)) if near[1:] else near[0]
+
     def attack(self, me: Character, target: Character) -> str:
-        _, _, before, after = max(one for one in _means(me) if not out_of_reach(me, target, one[1]))
-        return f"{before} {named(target)}{after}"
+        means = _best(me, target)[1]
+        if means:
+            return f"use {quoted(means)} {named(target)}"
+        return f"attack {named(target)}" + " unarmed" * (me.sheet.weapon not in (None, _means(me)[""]))
 
     def wakes(self, me: Character, fallen: Character) -> float:
         if _healing_power(me):
@@ -54,17 +63,34 @@ class BSTactics(Tactics[Sheet]):
         return "draw" if weapon.sheathed else "reload" if weapon.shots and not weapon.loaded else ""
 
 
-def _means(me: Character) -> list[tuple[float, int, str, str]]:
-    """Each way to do harm: about how much, how far, and the words before and after the target."""
+def _means(me: Character) -> dict[str, Weapon | Power]:
+    """Each power that does harm, by name, and under no name the weapon or else bare hands."""
     weapon = me.sheet.weapon
-    means = [(read_notation(UNARMED.damage).roughly, 1, "attack", " unarmed" if weapon else "")]
-    if weapon and not unusable(me.sheet, weapon):
-        # A weapon in hand is used, even one that is no better than a fist.
-        means = [(read_notation(weapon.damage).roughly, weapon.range, "attack", "")]
-    harmful = ((name, power) for name, power in _ready_powers(me) if power.damage)
-    return means + [
-        (read_notation(power.damage).roughly, power.range, f"use {quoted(name)}", "") for name, power in harmful
-    ]
+    armed = weapon if weapon and not unusable(me.sheet, weapon) else UNARMED
+    return {"": armed, **{name: power for name, power in _ready_powers(me) if power.damage}}
+
+
+def _best(me: Character, target: Character) -> tuple[float, str]:
+    """The most damage to be expected, and by which means."""
+    both = msgpack.encode((_for_damage(me), _for_damage(target), me.play.fight.house_rules))
+    rated = []
+    for name, means in _means(me).items():
+        if not out_of_reach(me, target, means.range):
+            if (both, name) not in _DAMAGE:
+                rule = (
+                    trying(strike, me, target, means)
+                    if isinstance(means, Weapon)
+                    else trying(cast, me, name, target, None, "")
+                )
+                kept(_DAMAGE, (both, name), float(rule().mean))
+            rated.append((_DAMAGE[both, name], name))
+    return max(rated, key=lambda pair: pair[0])
+
+
+def _for_damage(who: Character) -> object:
+    """Without what changes at every turn and has no bearing on it, so that the same odds serve again."""
+    held = [(one.name, one.modifiers) for one in who.combatant.conditions]
+    return replace(who.sheet, hp=None, max_hp=None, gauges={}), held, who.state
 
 
 def _healing_power(me: Character) -> str:

@@ -22,7 +22,7 @@ from affray.rules.grit.rolls import Character, Roll, make, stat_roll
 from affray.rules.grit.sheet import HANDS, TYPES, DamageType, Sheet, Stat, Weapon
 
 _VERBS = {"blunt": "swings at", "pierce": "stabs at", "slash": "slashes at", "energy": "blasts at"}
-_BEST_TYPES: dict[Hashable, DamageType] = {}
+_BEST_TYPES: dict[Hashable, tuple[float, DamageType]] = {}
 _HITS: dict[Hashable, Fraction] = {}
 
 
@@ -97,7 +97,11 @@ def fair_types(weapon: Weapon) -> list[DamageType]:
 
 
 def best_type(attacker: Character, target: Character) -> DamageType:
-    """Of equal chances, the one with the highest value."""
+    return likeliest(attacker, target)[1]
+
+
+def likeliest(attacker: Character, target: Character) -> tuple[float, DamageType]:
+    """The best chance to hit, and its type. Of equal chances, the type with the highest value."""
     weapon, theirs = attacker.sheet.weapon, (target.sheet, target.combatant.conditions)
     known = (
         weapon,
@@ -108,11 +112,8 @@ def best_type(attacker: Character, target: Character) -> DamageType:
     )
     if known not in _BEST_TYPES:
         kinds = sorted(fair_types(weapon), key=lambda kind: -(weapon.value(kind) or 0)) or [weapon.best_type()]
-        kept(
-            _BEST_TYPES,
-            known,
-            max(kinds, key=lambda kind: _hits(attacker, target, _strike(attacker, kind))) if kinds[1:] else kinds[0],
-        )
+        rated = ((float(_hits(attacker, target, _strike(attacker, kind))), kind) for kind in kinds)
+        kept(_BEST_TYPES, known, max(rated, key=lambda pair: pair[0]))
     return _BEST_TYPES[known]
 
 

@@ -4,7 +4,7 @@ from collections.abc import Hashable
 from functools import partial
 
 from affray.fight.odds import kept, odds_of
-from affray.rules.grit.attack import best_type, fair_types
+from affray.rules.grit.attack import best_type, fair_types, likeliest
 from affray.rules.grit.checks import aid_roll, tend
 from affray.rules.grit.rolls import Character
 from affray.rules.grit.sheet import Sheet, Weapon
@@ -25,6 +25,9 @@ class GritTactics(Tactics[Sheet]):
 
     def health(self, who: Character) -> int:
         return (10 - who.sheet.grit) // 2
+
+    def pick(self, me: Character, near: list[Character]) -> Character:
+        return max(near, key=lambda one: likeliest(me, one)[0] / max(self.health(one), 1)) if near[1:] else near[0]
 
     def attack(self, me: Character, target: Character) -> str:
         weapon = me.sheet.weapon
