@@ -11,8 +11,8 @@ from pathlib import Path
 
 from affray import Table, read_encounter
 from affray.lobby import LocalLobby
+from affray.local_seat import LocalSeat
 from affray.paths import bundled_encounters
-from affray.seat import LocalSeat
 from affray_tui.app import AffrayApp
 from affray_tui.drawing.look import Look
 

@@ -1,16 +1,47 @@
+import contextlib
+import os
+import tempfile
+import time
+from pathlib import Path
+
 import pytest
 from hypothesis import HealthCheck, settings
 
+from affray.shared import finding
+
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, suppress_health_check=HealthCheck)
 settings.load_profile("seeded")
-pytest.register_assert_rewrite("support")
+pytest.register_assert_rewrite("support", "driving", "seated")
+
+
+@pytest.fixture(scope="session")
+def plain_config(tmp_path_factory):
+    path = tmp_path_factory.mktemp("config") / "config.toml"
+    path.write_text("tips = false")
+    return path
+
+
+@pytest.fixture
+def tables(monkeypatch):
+    """A folder for sockets, whose paths must be short. Whatever is hosted there is closed afterwards."""
+    with tempfile.TemporaryDirectory(dir="/tmp", ignore_cleanup_errors=True) as folder:
+        Path(folder).chmod(0o1777)
+        monkeypatch.setenv("AFFRAY_TABLES", folder)
+        yield Path(folder)
+        for table in finding.tables(finding.Caller(), os.geteuid())[0]:
+            with contextlib.suppress(OSError):
+                finding.Line(table.socket, finding.Caller(), "stop").close()
+        deadline = time.monotonic() + 2
+        while finding.tables(finding.Caller())[0] and time.monotonic() < deadline:
+            time.sleep(0.02)
 
 
 @pytest.fixture(autouse=True)
-def own_folder(tmp_path, monkeypatch):
+def own_folder(tmp_path, monkeypatch, plain_config):
     """Each test works in an empty folder, on a plain UTF-8 color terminal."""
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("AFFRAY_SAVES", str(tmp_path / "kept"))
+    monkeypatch.setenv("AFFRAY_CONFIG", str(plain_config))
     monkeypatch.setenv("TMPDIR", str(tmp_path))
     monkeypatch.setenv("LC_ALL", "C.UTF-8")
     for name in ("NO_COLOR", "AFFRAY_ASCII", "COLUMNS", "LINES"):

@@ -12,7 +12,7 @@ import pytest
 
 from affray import Refused, Table, read_encounter
 from affray.cli import main
-from affray.seat import LocalSeat
+from affray.local_seat import LocalSeat
 
 ROOT = Path(__file__).parents[1]
 AFFRAY = [sys.executable, "-m", "affray"]

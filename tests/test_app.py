@@ -1,6 +1,5 @@
 """The app, by keys and mouse."""
 
-import contextlib
 import os
 from pathlib import Path
 
@@ -10,50 +9,8 @@ from affray.lobby import LocalLobby
 from affray.paths import bundled_encounters
 from affray_tui.app import AffrayApp
 from affray_tui.drawing.look import Look
+from driving import playing
 from support import BANDITS, BRUTE, KIRA, LISTED, SKIRMISH, Fight, affray, write
-
-
-class Player:
-    def __init__(self, pilot):
-        self.pilot = pilot
-        self.app = pilot.app
-
-    async def press(self, *keys):
-        await self.pilot.press(*keys)
-        await self.pilot.pause()
-
-    async def type(self, text):
-        await self.press(*text)
-
-    @property
-    def lines(self):
-        return [strip.text for strip in self.app.screen._compositor.render_strips()]
-
-    @property
-    def text(self):
-        return "\n".join(self.lines)
-
-    async def wait_for(self, words):
-        for _ in range(600):
-            if words in self.text:
-                return
-            await self.pilot.pause(0.05)
-        pytest.fail(f"never saw {words!r} in:\n{self.text}")
-
-    async def click(self, words, last=False):
-        rows = [y for y, line in enumerate(self.lines) if words in line]
-        assert rows, f"no {words!r} in:\n{self.text}"
-        y = rows[-1 if last else 0]
-        await self.pilot.click(offset=(self.lines[y].index(words), y))
-        await self.pilot.pause()
-
-
-@contextlib.asynccontextmanager
-async def playing(fight=None, size=(80, 24)):
-    app = AffrayApp(LocalLobby(), fight and fight.seat, look=Look("truecolor"))
-    async with app.run_test(size=size) as pilot:
-        await pilot.pause()
-        yield Player(pilot)
 
 
 async def test_next_turn_undo_and_redo_are_one_key_each():
@@ -225,10 +182,10 @@ async def test_the_shown_combatant_can_act_out_of_turn():
 
 
 async def test_help_explains_the_rule_behind_a_log_line_and_lists_keys_and_commands():
-    async with playing(Fight("attack brute; roll 4; parry; roll 1; next"), (100, 70)) as gm:
+    async with playing(Fight("attack brute; roll 4; parry; roll 1; next"), (100, 90)) as gm:
         await gm.press("?")
         assert "Rule: Parry" in gm.lines[0]
-        assert all(words in gm.text for words in ("Invented", "Undo and redo", "damage NAMES N"))
+        assert all(words in gm.text for words in ("Invented", "Take back a whole action", "damage NAMES N"))
         await gm.press("?", "tab", "up", "up", "?")
         assert "Rule: Attacks" in gm.lines[0]
         assert "Kira slashes at Brute" in gm.lines[1]

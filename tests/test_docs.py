@@ -10,8 +10,8 @@ import tomllib
 import pytest
 
 from affray import Table, read_encounter
+from affray.local_seat import LocalSeat
 from affray.paths import bundled_encounters
-from affray.seat import LocalSeat
 from support import AFFRAY, LISTED, ROOT, affray, write
 from terminal import Terminal
 

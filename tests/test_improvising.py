@@ -10,9 +10,9 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule
 
 from affray import AffrayError, Refused, Table, read_encounter
+from affray.local_seat import LocalSeat
 from affray.paths import bundled_encounters
 from affray.rules import rule_set_names
-from affray.seat import LocalSeat
 from support import BANDITS, BRUTE, KIRA, LISTED, Fight, affray, warnings, write
 from test_properties import random_fight
 

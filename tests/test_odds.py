@@ -8,7 +8,9 @@ import pytest
 from icepool import d4, d6, d8, d10
 
 from affray import Table, read_encounter
+from affray.log.records import Player
 from affray.paths import bundled_encounters
+from affray.shared.player_seat import PlayerSeat
 from affray.table import history_of
 from affray.views.viewer import Viewer
 from support import BANDITS, BRUTE, KIRA, LISTED, SKIRMISH, Fight, affray, changed, write
@@ -200,15 +202,17 @@ def test_the_odds_command_plays_nothing_even_while_a_question_is_open():
 
 
 def test_a_player_gets_no_odds_that_rest_on_a_foes_sheet_or_on_karma():
-    def as_player(fight, name):
-        viewer = Viewer(history_of(fight.table), name)
-        return viewer.advice([option.answer for option in viewer.view().question.options])
+    def as_first_player(fight, script=""):
+        seat = PlayerSeat(fight.table, Player("sam", (0,)))
+        for line in script.split(";"):
+            seat.do(line)
+        return seat.advice([option.answer for option in seat.view().question.options])
 
-    told = as_player(Fight("attack"), "kira")
+    told = as_first_player(Fight(), "attack")
     assert (told.best, set(told.odds.values())) == ("", {""})
-    checks = as_player(Fight("check; strength", BS), "ada").odds
+    checks = as_first_player(Fight("", BS), "check; strength").odds
     assert (bool(checks["dc 4"]), checks["dc 4 key"]) == (True, "")
-    assert as_player(Fight("brute: attack kira; roll 3"), "kira").odds["none"] == "hit 100%"
+    assert as_first_player(Fight("brute: attack kira; roll 3")).odds["none"] == "hit 100%"
 
 
 def test_dice_that_are_too_many_to_count_get_no_odds_and_still_play():

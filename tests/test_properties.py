@@ -7,11 +7,16 @@ from pathlib import Path
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from msgspec.structs import replace
 
 from affray import AffrayError, Refused, Table, read_encounter
+from affray.local_seat import LocalSeat
+from affray.log.branches import line_to, tips
 from affray.paths import bundled_encounters
+from affray.replay.reel import FileReel
 from affray.rules import rule_set_names
-from affray.seat import LocalSeat
+from affray.views.model import Lens
+from affray.views.viewer import Viewer
 
 ENCOUNTERS = {name: read_encounter(path) for name, path in bundled_encounters().items()}
 LOOSE_WORDS = ["1", "2", "3", "d8", "yes", "*", "none", "by the [door]", "-2", "for 1 round", "2d6", "dc 3", "need 2"]
@@ -19,10 +24,14 @@ each_encounter = pytest.mark.parametrize("name", ENCOUNTERS)
 seeds = st.integers(0, 2**32)
 
 
-def random_line(seat, rng):
+def random_line(seat, rng, rewriting=True):
     view = seat.view()
     if rng.random() < 0.12:
         return rng.choice(["undo", "undo", "redo", "back", "cancel", "dice typed", "dice auto", "dice heroes"])
+    if rewriting and rng.random() < 0.05:
+        parts = seat.parts(rng.randrange(view.log_length))
+        lines = [line for part in parts for _, line in part.choices] + [part.prefix + "1" for part in parts]
+        return rng.choice(["branch 1", *(f"{rng.choice(['', 'force '])}{line}" for line in lines)])
     if view.question and view.question.dice:
         return rng.choice(["roll", " ".join(["roll", *(str(rng.randint(1, sides)) for sides in view.question.dice)])])
     if view.question:
@@ -39,14 +48,16 @@ def random_line(seat, rng):
     return line
 
 
-def random_fight(name, seed, length, save=None):
+def random_fight(name, seed, length, save=None, rewriting=True):
     """Yields the table, its seat and the line, after each line that was played."""
     rng = random.Random(seed)
     with Table.start(ENCOUNTERS[name], save=save, seed=seed) as table:
         seat = LocalSeat(table)
         yield table, seat, ""
         for _ in range(length):
-            line, before = random_line(seat, rng), seat.view()
+            line, before = random_line(seat, rng, rewriting), seat.view()
+            if not rewriting and (line.startswith(("amend", "force amend", "branch"))):
+                continue
             try:
                 table.do(line)
             except Refused:
@@ -80,7 +91,7 @@ def test_reloading_equals_the_live_state(name, seed):
 @given(seed=seeds)
 def test_undo_restores_each_earlier_state_exactly_and_redo_each_later_one(name, seed):
     moments = {}
-    for table, _, _ in random_fight(name, seed, 120):
+    for table, _, _ in random_fight(name, seed, 120, rewriting=False):
         moments[table.state()["actions"]] = everything(table)[:3]
     last = table.state()["actions"]
     for number in reversed(range(last)):
@@ -90,6 +101,38 @@ def test_undo_restores_each_earlier_state_exactly_and_redo_each_later_one(name, 
         table.do("redo")
         assert everything(table)[:3] == moments[number]
     assert all(table.state(at=number) == moments[number][0] for number in range(last + 1))
+
+
+@each_encounter
+@settings(max_examples=4)
+@given(seed=seeds)
+def test_every_moment_of_a_replay_equals_the_state_that_was_live_then(name, seed):
+    with tempfile.TemporaryDirectory() as folder:
+        save, follower, live = Path(folder, "fight.jsonl"), None, {}
+        for table, seat, line in random_fight(name, seed, 70, save):
+            follower = follower or FileReel(save, pytest.fail)
+            follower.refresh()
+            history, now = seat.history, Viewer(seat.history).view()
+            assert follower.moment(Lens(), now.log_length - 1) == now, line
+            live[history.head] = now, table.state(), seat.log(now.log_length - 1, now.log_length)
+        reel = FileReel(save, pytest.fail)
+        lines = {None: history.line} | {number: line_to(last) for number, last in enumerate(tips(history), 1)}
+        for branch, actions in lines.items():
+            for action in (one for one in actions if one in live):
+                view, state, entry = live[action]
+                assert replace(reel.moment(Lens(None, branch), action.number), dice=view.dice) == view
+                assert reel.entries(Lens(None, branch), [action.number]) == entry
+                assert branch or table.state(at=action.number) == state
+
+
+@each_encounter
+@settings(max_examples=4)
+@given(seed=seeds)
+def test_an_amend_that_changes_nothing_leaves_the_fight_as_it_was(name, seed):
+    *_, (table, _, _) = random_fight(name, seed, 60, rewriting=False)
+    before = everything(table)[:3]
+    table.do(f"amend {random.Random(seed).randint(1, max(before[0]['actions'], 1))} same")
+    assert everything(table)[:3] == before
 
 
 @each_encounter

@@ -30,7 +30,7 @@ def test_a_terminal_lost_in_mid_attack_comes_back_to_the_same_question(loss):
         {"kill -9": terminal.process.kill, "kill": terminal.process.terminate}.get(loss, terminal.hang_up)()
         terminal.wait_for_exit()
     with Terminal() as terminal:
-        terminal.wait_for("Resume a fight")
+        terminal.wait_for("Resume or replay")
         terminal.send("oa.jsonl\r")
         terminal.wait_for("the blow lands")
         terminal.read(0.2)
@@ -83,11 +83,11 @@ def test_control_characters_in_a_file_never_reach_the_terminal():
 
 def test_a_crash_prints_no_secrets_and_leaves_the_details_in_a_private_file():
     program = """
-import sys, affray.cli, affray.seat
+import sys, affray.cli, affray.local_seat
 def send(self, line, seen):
     notes = self.view().notes
     raise KeyError(notes)
-affray.seat.LocalSeat.send = send
+affray.local_seat.LocalSeat.send = send
 sys.exit(affray.cli.main())
 """
     with skirmish(f'notes = "The duke did it"\n{SKIRMISH}', command=[sys.executable, "-c", program]) as terminal:

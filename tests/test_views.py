@@ -2,6 +2,10 @@
 
 import json
 
+import pytest
+
+from affray.table import history_of
+from affray.views.viewer import Viewer
 from support import BRUTE, KIRA, LISTED, SKIRMISH, Fight, affray
 
 LURKER = '[[combatant]]\nname = "Lurker"\nhidden = true\n'
@@ -36,7 +40,34 @@ def test_a_hidden_attacker_has_no_name_until_revealed():
     assert fight.do("cancel; reveal lurker").table.state(player="kira")["turn"] == "Lurker"
 
 
-def test_a_players_targets_leave_out_the_hidden_and_others_questions_are_not_shown():
+def test_a_choice_in_an_action_that_the_gm_began_is_not_shown_since_it_may_take_in_the_hidden():
     fight = Fight("hide brute; attack", SKIRMISH)
-    assert fight.table.state(player="kira")["question"]["options"] == ["target Bandit 1", "target Bandit 2"]
-    assert fight.table.state(player="bandit1")["question"] is None
+    assert (fight.table.state(player="kira")["question"], fight.table.state(player="kira")["waiting"]) == (None, "Kira")
+    fight.do("bandit1; slash; roll 1")
+    assert fight.table.state(player="bandit1")["question"]["for"] == "Bandit 1"
+    assert fight.table.state(player="kira")["question"] is None
+
+
+@pytest.mark.parametrize("place", range(3))
+def test_a_hidden_combatants_turn_leaves_no_gap_in_the_turns_or_the_log(place):
+    blocks = [KIRA, BRUTE]
+    plain = Fight("", LISTED + "".join(blocks))
+    secret = Fight("", LISTED + "".join([*blocks[:place], LURKER, *blocks[place:]]))
+
+    def as_seen(fight):
+        viewer = Viewer.named(history_of(fight.table), "kira")
+        return viewer.view(), viewer.log.entries()
+
+    for _ in range(5):
+        assert as_seen(secret) == as_seen(plain)
+        if secret.state["turn"] == "Lurker":
+            assert as_seen(secret.do("move closer")) == as_seen(plain)
+            assert as_seen(secret.do("next")) == as_seen(plain)
+        plain.do("next"), secret.do("next")
+
+
+def test_players_number_each_kind_in_the_order_that_they_meet_it():
+    fight = Fight("add bandit x2 hidden; add bandit; reveal bandit4")
+    assert fight.state["order"][2:] == [f"Bandit {number}" for number in range(1, 6)]
+    assert fight.table.state(player="kira")["order"][2:] == ["Bandit 1", "Bandit 2", "Bandit 4", "Bandit 3"]
+    assert fight.seat.view().combatants[-1].seen_as == "Bandit 3"

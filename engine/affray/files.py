@@ -4,14 +4,14 @@ from affray.commands.arrival_text import of_kind, read_request
 from affray.commands.dispatch import parse
 from affray.encounter.reader import read_encounter
 from affray.encounter.writer import combatant_table, encounter_text, inline, toml_path, write_file
-from affray.errors import Refused
+from affray.errors import AffrayError, Refused
 from affray.fight.state import Fight
 from affray.paths import find_file
 from affray.rules import load_rules
 from affray.text import clean, fold, shown
 
 
-def with_roster_read(line: str, fight: Fight) -> str:
+def with_roster_read(line: str, fight: Fight, allowed: bool) -> str:
     """`add NAME from FILE` with the file's stats in its place, so that the log holds all that the action needs."""
     rules = load_rules(fight.rules)
     parsed = parse(line, rules)
@@ -20,7 +20,12 @@ def with_roster_read(line: str, fight: Fight) -> str:
     request = read_request(parsed.rest)
     if request.file is None:
         return line
-    roster = read_encounter(find_file(request.file))
+    if not allowed:
+        raise Refused("Only the user who hosts the table can read a file; `add NAME KEY=VALUE` needs none")
+    try:
+        roster = read_encounter(find_file(request.file))
+    except AffrayError as error:
+        raise Refused(str(error)) from None
     if roster.rules != fight.rules:
         raise Refused(f"{shown(request.file)} uses `{roster.rules}`, and this fight uses `{fight.rules}`")
     chosen, extra = roster.combatants, request.flags | ({"count": request.count} if request.count else {})

@@ -12,3 +12,6 @@ DICE = 1_000
 SIDES = 1_000
 SAVE_BYTES = 256 * MIB
 SCRIPT_BYTES = 64 * MIB
+
+USUAL_FIGHTS = 1000
+"""No limit, but how many a forecast plays unless told."""

@@ -2,21 +2,26 @@
 
 from collections.abc import Callable
 from datetime import datetime
+from itertools import islice
 from pathlib import Path
 from typing import Protocol
 
-from affray import limits
+from msgspec.structs import replace
+
+from affray import limits, posix
 from affray.encounter.reader import empty_encounter, read_encounter
 from affray.errors import AffrayError
 from affray.fight.dice import DiceMode
 from affray.fight.state import Encounter
+from affray.local_seat import LocalSeat
 from affray.log.codec import decode_header
 from affray.log.file import is_save
-from affray.log.history import History
-from affray.paths import SAVE_SUFFIX, bundled_encounters, find_file, new_save_path, saves_folder
+from affray.log.history import History, action_at
+from affray.paths import SAVE_SUFFIX, bundled_encounters, example_saves, find_file, new_save_path, saves_folder
+from affray.replay.reel import FileReel, Reel
 from affray.rules import DEFAULT_RULES, rule_set_names
-from affray.seat import LocalSeat, Seat
-from affray.table import Table, history_of
+from affray.seat import Seat
+from affray.table import Table, history_of, play_on
 from affray.text import clean
 from affray.views.model import Completion, Listing, View
 from affray.workshop import Workshop
@@ -28,9 +33,12 @@ class Lobby(Protocol):
     """All that the home screen may do."""
 
     def saves(self) -> list[Listing]:
-        """Newest first."""
+        """Newest first, and then the examples."""
 
     def encounters(self) -> list[Listing]: ...
+
+    def is_new_here(self) -> bool:
+        """Whether there is no save but, perhaps, that of the fight in hand."""
 
     def preview(self, path: str) -> View:
         """The fight as it would open. Nothing is written."""
@@ -39,6 +47,11 @@ class Lobby(Protocol):
         """A half-typed path."""
 
     def open(self, path: str, warn: Callable[[str], object]) -> Seat: ...
+
+    def replay(self, path: str, warn: Callable[[str], object]) -> Reel: ...
+
+    def share(self, seat: Seat) -> tuple[Seat, str]:
+        """The same seat at a table that others can join. If that fails, a seat as it was, and why."""
 
     def workshop(self) -> Workshop: ...
 
@@ -54,6 +67,10 @@ def read_file(name: str, warn: Callable[[str], object]) -> Encounter | History:
     return history_of(Table.read(path, warn=warn)) if is_save(path) else read_encounter(path, warn=warn)
 
 
+def read_history(name: str, warn: Callable[[str], object]) -> History:
+    return history_of(Table.read(find_file(name), warn=warn))
+
+
 def open_table(
     name: str,
     warn: Callable[[str], object],
@@ -61,14 +78,27 @@ def open_table(
     seed: int | None = None,
     dice: DiceMode | None = None,
     always_save: bool = True,
+    at: int | None = None,
 ) -> tuple[Table, bool]:
-    """The table for an encounter or a save, and whether it was resumed. `save` may be a folder."""
+    """The table for an encounter or a save, and whether it was resumed. `save` may be a folder.
+
+    A save that is played on from `at`, or that is one of the examples, is left as it is for a new one.
+    """
+
+    def new_save(title: str) -> Path | None:
+        return new_save_path(title, save) if (save is None and always_save) or (save and save.is_dir()) else save
+
     path = _find(name)
     if isinstance(path, Encounter) or not is_save(path):
+        if at is not None:
+            raise AffrayError("--at picks a moment in a save, and this is an encounter; leave it out")
         encounter = path if isinstance(path, Encounter) else read_encounter(path, warn=warn)
-        if (save is None and always_save) or (save and save.is_dir()):
-            save = new_save_path(encounter.title, save)
-        return Table.start(encounter, save=save, seed=seed, dice=dice or "auto"), False
+        return Table.start(encounter, save=new_save(encounter.title), seed=seed, dice=dice or "auto"), False
+    if at is not None or path.resolve() in {one.resolve() for one in example_saves().values()}:
+        history = history_of(Table.read(path, warn=warn))
+        line = history.line if at is None else history.line[: action_at(history.line, at).number + 1]
+        header = replace(history.header, dice=dice or history.dice)
+        return play_on(header, line, new_save(header.encounter.title), seed), True
     if save and save.is_dir():
         save = new_save_path(path.stem, save)
     in_place = save is None or (save.exists() and save.samefile(path))
@@ -89,7 +119,8 @@ class LocalLobby:
             except OSError:
                 continue
         newest_first = sorted(found, reverse=True)
-        return [Listing(str(path), title, _when(changed)) for changed, title, path in newest_first]
+        examples = (Listing(str(path), _save_title(path), "example", True) for path in example_saves().values())
+        return [*(Listing(str(path), title, _when(changed)) for changed, title, path in newest_first), *examples]
 
     def encounters(self) -> list[Listing]:
         """Those in this folder and its `encounters`, then the bundled ones, then an empty one for each rule set."""
@@ -98,6 +129,9 @@ class LocalLobby:
         own = [path for path in nearby if path.resolve() not in bundled and path.name not in _NOT_ENCOUNTERS]
         files = [_encounter_listing(path) for path in (*own, *sorted(bundled)) if path.is_file()]
         return files + [Listing(name, "An empty fight", name) for name in rule_set_names()]
+
+    def is_new_here(self) -> bool:
+        return len(list(islice(saves_folder().glob(f"*{SAVE_SUFFIX}"), 2))) < 2
 
     def preview(self, path: str) -> View:
         table = (
@@ -119,6 +153,25 @@ class LocalLobby:
 
     def open(self, path: str, warn: Callable[[str], object]) -> Seat:
         return LocalSeat(open_table(path, warn)[0])
+
+    def replay(self, path: str, warn: Callable[[str], object]) -> Reel:
+        return FileReel(find_file(path), warn)
+
+    def share(self, seat: Seat) -> tuple[Seat, str]:
+        # Solo play needs none of this, and should not wait for it to load.
+        from affray.shared.finding import Caller, chosen, tables
+        from affray.shared.hosting import host_detached
+        from affray.shared.remote_seat import RemoteSeat
+
+        save = Path(seat.view().save or "")
+        if not save.is_file():
+            return seat, "Only a fight that is saved can be shared"
+        seat.leave()
+        try:
+            host_detached(save)
+        except AffrayError as error:
+            return LocalSeat(Table.resume(save)), str(error)
+        return RemoteSeat(chosen(tables(Caller(), posix.own_user())[0], save.stem), Caller()), ""
 
     def workshop(self) -> Workshop:
         return Workshop(DEFAULT_RULES)

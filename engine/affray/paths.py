@@ -14,17 +14,24 @@ SAVE_SUFFIX = ".jsonl"
 
 
 def bundled_encounters() -> dict[str, Path]:
+    return _shipped("bundled", "encounters", "*.toml")
+
+
+def example_saves() -> dict[str, Path]:
+    return _shipped("examples", "saves/examples", f"*{SAVE_SUFFIX}")
+
+
+def _shipped(in_wheel: str, in_checkout: str, pattern: str) -> dict[str, Path]:
     package = Path(__file__).parent
-    in_wheel = package / "bundled"
-    folder = in_wheel if in_wheel.is_dir() else package.parents[1] / "encounters"
-    return {path.stem: path for path in sorted(folder.glob("*.toml"))}
+    folder = package / in_wheel if (package / in_wheel).is_dir() else package.parents[1] / in_checkout
+    return {path.stem: path for path in sorted(folder.glob(pattern))}
 
 
 def find_file(name: str) -> Path:
     """The file at that path, or else the bundled encounter or the save of that name."""
     path = Path(os.path.expanduser(name))  # noqa: PTH111 (Path.expanduser raises for an unknown user)
-    bundled = bundled_encounters()
-    guesses = [path, Path(f"{path}.toml"), bundled.get(name.lower().removesuffix(".toml"))]
+    bundled = bundled_encounters() | example_saves()
+    guesses = [path, Path(f"{path}.toml"), bundled.get(name.lower().removesuffix(".toml").removesuffix(SAVE_SUFFIX))]
     guesses += [saves_folder() / path, saves_folder() / f"{path}{SAVE_SUFFIX}"]
     for guess in guesses:
         if guess and os.path.exists(guess) and not os.path.isdir(guess):  # noqa: PTH110, PTH112 (these never raise)

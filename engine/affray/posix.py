@@ -4,8 +4,11 @@ import contextlib
 import errno
 import fcntl
 import os
+import pwd
 import select
 import signal
+import socket
+import struct
 from collections.abc import Callable
 from pathlib import Path
 
@@ -60,3 +63,44 @@ def cores() -> int:
 def give_way() -> None:
     """Run after anything that a person is waiting on."""
     os.nice(10)
+
+
+def user_name(uid: int | None = None) -> str:
+    """By default, this process's user."""
+    uid = os.geteuid() if uid is None else uid
+    try:
+        return pwd.getpwuid(uid).pw_name
+    except KeyError:
+        return str(uid)
+
+
+def user_id(name: str) -> int | None:
+    try:
+        return pwd.getpwnam(name).pw_uid
+    except (KeyError, ValueError):
+        return None
+
+
+def own_user() -> int:
+    return os.geteuid()
+
+
+def peer_user(connection: socket.socket) -> int:
+    """Who is at the other end, by the system's word."""
+    if hasattr(socket, "SO_PEERCRED"):
+        _, uid, _ = struct.unpack("iII", connection.getsockopt(socket.SOL_SOCKET, socket.SO_PEERCRED, 12))
+    else:
+        # LOCAL_PEERCRED of macOS and the BSDs, whose xucred begins with a version and the uid.
+        _, uid = struct.unpack_from("II", connection.getsockopt(0, 1, 76))
+    return int(uid)
+
+
+def others_can_read(path: Path) -> bool:
+    path = path.resolve()
+    return bool(path.stat().st_mode & 0o044) and all(folder.stat().st_mode & 0o011 for folder in path.parents)
+
+
+def detach() -> None:
+    """Carry on in a child, so that whoever started this process has none to wait for."""
+    if os.fork():
+        os._exit(0)

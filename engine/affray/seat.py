@@ -1,19 +1,10 @@
 """The seam between a screen and a table. Only text goes in, and only plain data comes out."""
 
-from collections.abc import Sequence
-from functools import partial
+from collections.abc import Callable, Sequence
 from typing import Protocol
 
-from affray.commands.complete import complete
-from affray.errors import Refused
-from affray.forecast.report import Forecaster
-from affray.forecast.simulation import Scenario
-from affray.log.acting import open_question
-from affray.rules import glance
-from affray.table import Table, history_of
-from affray.views.handbook import handbook
-from affray.views.model import Advice, Completion, Entry, ForecastView, Handbook, View
-from affray.views.viewer import Viewer
+from affray.replay.reel import Reel
+from affray.views.model import Advice, Company, Completion, Entry, ForecastView, Handbook, Part, Preview, View
 
 
 class Seat(Protocol):
@@ -29,55 +20,36 @@ class Seat(Protocol):
     def advice(self, answers: Sequence[str]) -> Advice:
         """The open question's best answer, and the odds of these."""
 
+    def send(self, line: str, seen: int) -> str:
+        """Play a line that was made against view number `seen`, as `Table.do` does."""
+
+    def reel(self) -> Reel: ...
+
+    def watch(self, changed: Callable[[], object]) -> None:
+        """Have it called, from any thread, when someone else changes the view or the connection changes."""
+
+    def trouble(self) -> str:
+        """Why the table cannot be reached just now, or nothing."""
+
+    def dismissal(self) -> str:
+        """Why the seat is gone for good, or nothing."""
+
+    def leave(self) -> None: ...
+
+    def parting(self, affray: str) -> str:
+        """What to print on leaving, given the name of the command."""
+
+    # The rest are the GM's.
+
     def forecast(self) -> ForecastView:
         """As much as is known so far. It runs in the background, and starts again when the fight has moved on."""
 
     def drop_forecast(self) -> None: ...
 
-    def send(self, line: str, seen: int) -> str:
-        """Play a line that was made against view number `seen`, as `Table.do` does."""
+    def parts(self, action: int) -> list[Part]:
+        """What an amend can change in it."""
 
-    def leave(self) -> None: ...
+    def preview(self, line: str) -> Preview:
+        """What an `amend` line would change."""
 
-
-class LocalSeat:
-    """The GM's seat at a table in this process."""
-
-    def __init__(self, table: Table) -> None:
-        self._table = table
-        self._history = history_of(table)
-        self._viewer = Viewer(self._history)
-        self._forecaster = Forecaster()
-
-    def view(self) -> View:
-        path = self._table.path
-        return self._viewer.view(save=str(path) if path else None)
-
-    def log(self, start: int, stop: int) -> list[Entry]:
-        return self._viewer.log(start, stop)
-
-    def handbook(self) -> Handbook:
-        return handbook(self._viewer.rules, self._history.head.fight)
-
-    def complete(self, text: str) -> Completion:
-        head = self._history.head
-        return complete(glance(head.fight), open_question(self._history, head), text)
-
-    def advice(self, answers: Sequence[str]) -> Advice:
-        return self._viewer.advice(answers)
-
-    def forecast(self) -> ForecastView:
-        head = self._history.head
-        return self._forecaster.of(head, partial(Scenario.of_action, self._history, head))
-
-    def drop_forecast(self) -> None:
-        self._forecaster.stop()
-
-    def send(self, line: str, seen: int) -> str:
-        if seen != self._history.length:
-            raise Refused("The fight has moved on since you saw it; look again, and resend")
-        return self._table.do(line)
-
-    def leave(self) -> None:
-        self._forecaster.stop()
-        self._table.close()
+    def company(self) -> Company: ...

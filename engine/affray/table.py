@@ -3,35 +3,29 @@
 from __future__ import annotations
 
 import os
-import re
 import secrets
 from collections.abc import Callable
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, Self
 
+from msgspec.structs import replace
+
 from affray import limits
-from affray.commands.dispatch import SET_UP, TABLE_COMMANDS, parse
-from affray.commands.reckoning import reckon
-from affray.commands.words import Words
+from affray.commands.dispatch import SET_UP
+from affray.directions import Director
 from affray.errors import Refused
 from affray.fight.dice import DICE_MODES, DiceMode
-from affray.fight.odds import AT_A_GLANCE
 from affray.fight.state import Encounter
-from affray.files import with_roster_read, write_party
 from affray.log import acting, codec
 from affray.log.file import SaveFile, read_save
-from affray.log.history import History
-from affray.log.records import FORMAT, DiceChosen, Header, Record
-from affray.rules import load_rules
+from affray.log.history import Action, History
+from affray.log.records import FORMAT, Header, Played, Record
 from affray.text import clean
-from affray.views.odds import reckoning_line
 from affray.views.output import state_json
 from affray.views.viewer import Viewer
 
 StrPath = str | os.PathLike[str]
-_PARTY = re.compile("(?P<force>force )?party(?: (?P<file>[^:]+))?", re.IGNORECASE)
-_ODDS = re.compile("odds(?: (?P<command>[^:].*))?", re.IGNORECASE)
 
 
 class Table:
@@ -41,7 +35,7 @@ class Table:
         self._history = history
         self._file = file
         if not history.line:
-            self._commit(acting.begin(history, SET_UP))
+            commit(self, acting.begin(history, SET_UP))
 
     @classmethod
     def start(
@@ -50,9 +44,7 @@ class Table:
         """A new fight, kept in a new file at `save`, or else only in memory."""
         if dice not in DICE_MODES:
             raise ValueError(f"dice must be one of {DICE_MODES}")
-        created = datetime.now(UTC).isoformat(timespec="seconds")
-        # 53 bits, so that any JSON reader keeps the seed whole.
-        header = Header(FORMAT, created, secrets.randbits(53) if seed is None else seed % 2**53, dice, encounter)
+        header = Header(FORMAT, _now(), _seed(seed), dice, encounter)
         line = codec.encode(header)
         history = History(codec.decode_header(line, encounter.title))
         return cls(history, None if save is None else SaveFile.create(Path(save), line))
@@ -85,21 +77,15 @@ class Table:
 
     def do(self, line: str) -> str:
         """Play a command or an answer, and return any news that is not in the log. On AffrayError, nothing changed."""
-        if len(line) > limits.COMMAND_LENGTH:
-            raise Refused(f"A command is limited to {limits.COMMAND_LENGTH:,} characters; shorten it")
-        line = clean(line)
-        if party := _PARTY.fullmatch(line):
-            return write_party(self._history.head.fight, party["file"] or "", replace=bool(party["force"]))
-        if asked := _ODDS.fullmatch(line):
-            fight, command = self._history.settled, asked["command"] or ""
-            return reckoning_line(reckon(fight, command, 5 * AT_A_GLANCE), parse(command, load_rules(fight.rules)).verb)
-        if line:
-            self._commit(self._record_of(line))
-        return ""
+        line = checked_line(line)
+        record, news = Director(self._history).result_of(line) if line else (None, "")
+        if record:
+            commit(self, record)
+        return news
 
     def state(self, *, at: int | None = None, player: str | None = None) -> dict[str, Any]:
         """What `affray show --json` prints: now or after `at` actions, for the GM or a combatant's player."""
-        return state_json(Viewer(self._history, player, at).view())
+        return state_json(Viewer.named(self._history, player, at).view())
 
     def close(self) -> None:
         if self._file:
@@ -111,30 +97,43 @@ class Table:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def _record_of(self, line: str) -> Record:
-        history = self._history
-        verb, _, rest = line.lower().partition(" ")
-        moves = {"undo": history.undo, "redo": history.redo, "back": history.back, "cancel": history.cancel}
-        if verb not in moves and verb != "dice":
-            if history.head.asking:
-                return acting.answer(history, line)
-            return acting.begin(history, with_roster_read(line, history.head.fight))
-        words = Words(rest, TABLE_COMMANDS[verb][0])
-        mode = words.choice("a way to roll", DICE_MODES) if verb == "dice" else None
-        words.finish()
-        return DiceChosen(history.length + 1, mode) if mode else moves[verb]()
 
-    def _commit(self, record: Record) -> None:
-        line = codec.encode(record)
-        record = codec.read_back(line, self._history)
-        if self._file:
-            self._file.append(line)
-        self._history.add(record)
+# These are for the engine's own modules, and no part of the public API.
 
 
 def history_of(table: Table) -> History:
-    """For the engine's own modules: the history is no part of the public API."""
     return table._history
+
+
+def commit(table: Table, record: Record) -> None:
+    line = codec.encode(record)
+    record = codec.read_back(line, table._history)
+    if table._file:
+        table._file.append(line)
+    table._history.add(record)
+
+
+def checked_line(line: str) -> str:
+    if len(line) > limits.COMMAND_LENGTH:
+        raise Refused(f"A command is limited to {limits.COMMAND_LENGTH:,} characters; shorten it")
+    return clean(line)
+
+
+def play_on(header: Header, line: list[Action], save: Path | None, seed: int | None = None) -> Table:
+    """A new fight with these actions behind it. It has dice of its own, since the old ones may have been seen."""
+    header = replace(header, created=_now(), seed=_seed(seed))
+    played = (Played(n, one.command, one.answers, one.events, one.asking, one.by) for n, one in enumerate(line, 1))
+    data = codec.encode(header) + b"".join(map(codec.encode, played))
+    return Table(codec.decode(data, header.encounter.title).history, SaveFile.create(save, data) if save else None)
+
+
+def _now() -> str:
+    return datetime.now(UTC).isoformat(timespec="seconds")
+
+
+def _seed(chosen: int | None) -> int:
+    # 53 bits, so that any JSON reader keeps it whole.
+    return secrets.randbits(53) if chosen is None else chosen % 2**53
 
 
 def _load(path: Path, warn: Callable[[str], object]) -> tuple[History, bytes]:

@@ -63,8 +63,8 @@ def hint(typed: str, choices: Iterable[str]) -> str:
     return f"use {listing(known, most=40)}" if known else "leave it out"
 
 
-def count_of(number: int, noun: str) -> str:
-    return f"{number} {noun}" if number == 1 else f"{number} {noun}s"
+def count_of(number: int, noun: str, plural: str = "") -> str:
+    return f"{number} {noun}" if number == 1 else f"{number} {plural or f'{noun}s'}"
 
 
 def number(value: int) -> str:

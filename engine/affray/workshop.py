@@ -21,7 +21,7 @@ from affray.rules import load_rules, rule_set_names
 from affray.text import clean, fold, shown
 from affray.views.model import CombatantView, ForecastView
 from affray.views.portraits import Portraits
-from affray.views.sight import Sight
+from affray.views.sight import GM
 
 _NAME_STARTS = ("Al", "Bry", "Cor", "Dun", "Ed", "Fen", "Gar", "Hes", "Ith", "Jor", "Kel", "Lin", "Mor", "Ned", "Os")
 _NAME_ENDS = ("a", "an", "eth", "ic", "in", "is", "o", "ra", "wen", "yn")
@@ -69,7 +69,7 @@ class Workshop:
             self.rules_name, (combatant,), (combatant,), (0,), empty_encounter(self.rules_name).house_rules, ()
         )
         budgets = self._blueprint.budgets(combatant.sheet) if chosen["hero"] else []
-        return Review(fields, budgets, Portraits(self._rules, Sight()).of(fight, 0))
+        return Review(fields, budgets, Portraits(self._rules, GM).of(fight, 0))
 
     def at_random(self, chosen: Chosen) -> Chosen:
         """A walk through the choices that never breaks a budget for long, and ends with each as full as it gets."""

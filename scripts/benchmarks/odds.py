@@ -4,8 +4,8 @@ import statistics
 import time
 
 from affray import Table, read_encounter
+from affray.local_seat import LocalSeat
 from affray.paths import bundled_encounters
-from affray.seat import LocalSeat
 
 ROWS = 10
 

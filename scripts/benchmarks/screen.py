@@ -7,7 +7,7 @@ import time
 from pathlib import Path
 
 from affray import Table, read_encounter
-from affray.seat import LocalSeat
+from affray.local_seat import LocalSeat
 from terminal import Terminal
 
 RUNS = 5

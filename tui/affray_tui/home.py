@@ -1,6 +1,6 @@
 """The home screen: resume a save, or open an encounter."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from rich.cells import cell_len
@@ -18,17 +18,26 @@ from affray_tui.fight.order import OrderList
 
 
 class HomeScreen(PaneScreen):
-    def __init__(self, look: Look, lobby: Lobby, play: Callable[[str], object], build: Callable[[], object]) -> None:
+    def __init__(
+        self,
+        look: Look,
+        lobby: Lobby,
+        play: Callable[[str], object],
+        replay: Callable[[str], object],
+        build: Callable[[], object],
+        notices: Sequence[str],
+    ) -> None:
         super().__init__(look, "header", "saves", "encounters", "divider", "preview", "bottom")
         self._lobby = lobby
         self._play = play
+        self._replay = replay
         self._build = build
         self._list_files()
-        self._marked = 0
+        self._marked = 0 if not all(one.is_example for one in self._saves) else len(self._saves)
         self._tops = {"saves": 0, "encounters": 0}
         self._away = False
         self._editor = Editor(lobby.complete)
-        self._error = ""
+        self._error = "\n".join(notices)
 
     def _list_files(self) -> None:
         self._saves = self._lobby.saves()
@@ -53,7 +62,11 @@ class HomeScreen(PaneScreen):
         elif key in ("tab", "shift+tab"):
             self._marked = len(self._saves) if self._marked < len(self._saves) < len(self._listings) else 0
         elif key == "enter" and self._listings:
-            self._open(self._listings[self._marked].path)
+            self._choose(self._listings[self._marked])
+        elif key == "r" and self._marked < len(self._saves):
+            self._open(self._listings[self._marked].path, replay=True)
+        elif key == "r":
+            self._error = "Mark a save or an example to replay"
         elif key in ("o", ":"):
             self._editor.open()
         elif key == "n":
@@ -74,15 +87,18 @@ class HomeScreen(PaneScreen):
     def _click(self, place: int) -> None:
         """The first click shows it, and the second opens it."""
         if place == self._marked:
-            self._open(self._listings[place].path)
+            self._choose(self._listings[place])
         self._marked = place
 
-    def _open(self, path: str) -> None:
+    def _choose(self, listing: Listing) -> None:
+        self._open(listing.path, replay=listing.is_example)
+
+    def _open(self, path: str, replay: bool = False) -> None:
         self._editor.active = self._editor.active and bool(path)
         if not path or not self.is_current:
             return
         try:
-            self._play(path)
+            (self._replay if replay else self._play)(path)
         except AffrayError as error:
             self._error = str(error)
 
@@ -95,7 +111,7 @@ class HomeScreen(PaneScreen):
         top = min(max(len(self._saves), 1) + 2, max(height - encounters - 1, height // 2))
         title = Row(" Affray", "key", fill="bar").add("  The app does the arithmetic; you run the fight.", "faint")
         panes["header"].place(Region(0, 0, width, 1), [title])
-        saves = self._list("saves", "Resume a fight", range(len(self._saves)), left, top - 1)
+        saves = self._list("saves", "Resume or replay a fight", range(len(self._saves)), left, top - 1)
         panes["saves"].place(Region(0, 1, left, top), saves)
         fresh = self._list(
             "encounters", "Start a fight", range(len(self._saves), len(self._listings)), left, height - top
@@ -118,7 +134,7 @@ class HomeScreen(PaneScreen):
             rows.append(
                 row.add(clipped(listing.title, column - 4), "strong").pad_to(column).add(listing.detail, "faint")
             )
-        return rows if places else [*rows, Row("   None yet", "faint")]
+        return rows
 
     def _preview_rows(self, width: int, height: int) -> list[Row]:
         if not self._listings:
@@ -152,6 +168,7 @@ class HomeScreen(PaneScreen):
         keys = Row(" ", fill="bar").add_key("↑↓", "choose")
         for shown, key, label in (
             ("Enter", "enter", "play"),
+            ("r", "r", "replay"),
             ("n", "n", "build an encounter"),
             ("o", "o", "open a file"),
             ("q", "q", "quit"),

@@ -5,7 +5,7 @@ import os
 import sys
 from collections.abc import Sequence
 
-from affray.cli.arguments import parse_arguments
+from affray.cli.arguments import handler, parse_arguments
 from affray.crash import report_crash
 from affray.errors import AffrayError
 
@@ -16,7 +16,7 @@ def main(argv: Sequence[str] | None = None) -> int:
             stream.reconfigure(errors="replace")
     arguments = parse_arguments(sys.argv[1:] if argv is None else argv)
     try:
-        status: int = arguments.handle(arguments)
+        status = handler(arguments)(arguments)
         sys.stdout.flush()
     except AffrayError as error:
         print(error, file=sys.stderr)

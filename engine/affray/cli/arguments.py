@@ -2,27 +2,48 @@
 
 import argparse
 from collections.abc import Callable, Sequence
-from importlib.metadata import version
+from importlib import import_module
 
-from affray.cli import check, new, odds, run, show, simulate
+from affray import limits
 from affray.fight.dice import DICE_MODES
-from affray.forecast.workers import FIGHTS
-from affray.rules import DEFAULT_RULES
 from affray.text import clean, closest, shown
 
 _EXAMPLES = """\
 examples:
   affray                                  resume a save or open an encounter
   affray run old-bridge                   play a bundled encounter
-  affray run ambush.toml --dice heroes    the players roll their own dice
-  affray run ambush.toml --script -       play commands from standard input
-  affray show fight.jsonl --as Kira       what Kira's player may know
-  affray odds old-bridge 'attack voss'    the exact odds of an action
+  affray replay example-grit              watch a recorded fight
   affray simulate ambush.toml             how deadly a fight is
+  affray serve ambush.toml                share a table over SSH
+
+`affray COMMAND --help` has more.
 """
 
 
+class _Version(argparse.Action):
+    def __call__(self, parser: argparse.ArgumentParser, *_: object, **__: object) -> None:
+        from importlib.metadata import version
+
+        print(f"affray {version('affray')}")
+        parser.exit()
+
+
+def handler(arguments: argparse.Namespace) -> Callable[[argparse.Namespace], int]:
+    """Only the command that is run is imported."""
+    module, _, name = arguments.handle.partition(".")
+    found: Callable[[argparse.Namespace], int] = getattr(import_module(f"affray.cli.{module}"), name)
+    return found
+
+
 def parse_arguments(argv: Sequence[str]) -> argparse.Namespace:
+    parser, commands = make_parser()
+    if argv and not argv[0].startswith("-") and argv[0] not in commands:
+        meant = "--help" if argv[0] == "help" else closest(argv[0], commands) or f"run {clean(argv[0])}"
+        parser.error(f"{shown(argv[0])} is no command; did you mean `affray {meant}`?")
+    return parser.parse_args(argv)
+
+
+def make_parser() -> tuple[argparse.ArgumentParser, dict[str, argparse.ArgumentParser]]:
     # An abbreviated flag would stop working when a later version adds one that starts the same way.
     parser = argparse.ArgumentParser(
         prog="affray",
@@ -31,63 +52,137 @@ def parse_arguments(argv: Sequence[str]) -> argparse.Namespace:
         formatter_class=argparse.RawDescriptionHelpFormatter,
         allow_abbrev=False,
     )
-    parser.add_argument("--version", action="version", version=f"affray {version('affray')}")
-    parser.set_defaults(handle=run.home)
+    parser.add_argument("--version", action=_Version, nargs=0, help="print the version")
+    parser.set_defaults(handle="run.home")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND")
 
-    def command(name: str, summary: str, handle: object) -> argparse.ArgumentParser:
-        added = commands.add_parser(name, help=summary, description=f"{summary.capitalize()}.", allow_abbrev=False)
+    def command(name: str, summary: str, handle: str, *examples: str) -> argparse.ArgumentParser:
+        added = commands.add_parser(
+            name,
+            help=summary,
+            description=f"{summary[0].upper()}{summary[1:]}.",
+            epilog="\n  affray ".join(("examples:", *(f"{name} {example}".strip() for example in examples))),
+            formatter_class=argparse.RawDescriptionHelpFormatter,
+            allow_abbrev=False,
+        )
         added.set_defaults(handle=handle, usage_error=added.error)
         return added
 
-    running = command("run", "play an encounter, or resume a save", run.run)
-    running.add_argument(
+    for add in (_playing, _looking_back, _planning, _sharing):
+        add(command)
+    return parser, commands.choices
+
+
+_Command = Callable[..., argparse.ArgumentParser]
+
+
+def _playing(command: _Command) -> None:
+    examples = ("old-bridge", "ambush.toml --dice heroes", "ambush.toml --script - --json < commands.txt")
+    run = command("run", "play an encounter, or resume a save", "run.run", *examples)
+    run.add_argument(
         "file",
         metavar="FILE",
         help="an encounter, a bundled encounter's name, a save, or a rule set's name for an empty fight",
     )
-    running.add_argument("--save", metavar="PATH", help="a new file, or a folder, to save in")
-    running.add_argument("--seed", type=int, metavar="N", help="make the app's dice repeatable")
-    running.add_argument("--dice", choices=DICE_MODES, help="who rolls: the app, the table, or the table for heroes")
-    running.add_argument("--script", metavar="FILE", help="play these commands with no screen; - is standard input")
-    running.add_argument("--json", action="store_true", help="with --script, print only the final state")
+    _opening(run)
+    run.add_argument("--at", type=int, metavar="N", help="play on in a new save, from after N actions of this one")
+    run.add_argument("--script", metavar="FILE", help="play these commands with no screen; - is standard input")
+    run.add_argument("--json", action="store_true", help="with --script, print only the final state")
 
-    showing = command("show", "print the state of a save", show.show)
-    showing.add_argument("file", metavar="SAVE")
-    showing.add_argument("--at", type=int, metavar="N", help="after N actions; 0 is the set-up")
-    showing.add_argument("--as", dest="player", metavar="NAME", help="as that combatant's player sees it")
-    showing.add_argument("--json", action="store_true", help="print JSON")
 
-    checking = command("check", "find the mistakes in encounters and saves", check.check)
-    checking.add_argument("files", metavar="FILE", nargs="+")
-    checking.add_argument("--json", action="store_true", help="print what each file was read as, one a line")
+def _opening(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--save", metavar="PATH", help="a new file, or a folder, to save in")
+    parser.add_argument("--seed", type=int, metavar="N", help="make the app's dice repeatable")
+    parser.add_argument("--dice", choices=DICE_MODES, help="who rolls: the app, the table, or the table for heroes")
 
-    reckoning = command("odds", "print the exact odds of an action", odds.odds)
-    reckoning.add_argument("file", metavar="FILE", help="an encounter or a save")
-    reckoning.add_argument("command", metavar="COMMAND", nargs="+", help="such as 'kira: attack voss slash'")
-    reckoning.add_argument("--json", action="store_true", help="print JSON, with fractions")
 
-    simulating = command("simulate", "play a fight out many times, and say how deadly it is", simulate.simulate)
-    simulating.add_argument("file", metavar="FILE", help="an encounter, or a save to play on from")
-    simulating.add_argument("--fights", type=_from(1, 10**9), default=FIGHTS, metavar="N", help=f"by default {FIGHTS}")
-    simulating.add_argument("--seed", type=int, metavar="N", help="make the result repeatable")
-    simulating.add_argument("--jobs", type=_from(1, 256), metavar="N", help="by default, one for each core")
-    simulating.add_argument("--at", type=int, metavar="N", help="in a save, start after N actions")
-    simulating.add_argument("--ruthless", action="store_true", help="fallen heroes are finished off")
-    simulating.add_argument("--json", action="store_true", help="print JSON")
+def _looking_back(command: _Command) -> None:
+    show = command("show", "print the state of a save", "show.show", "fight.jsonl --at 12", "fight.jsonl --as Kira")
+    replay = command(
+        "replay", "watch a save, without changing it", "run.replay", "example-grit", "fight.jsonl --follow"
+    )
+    export = command(
+        "export", "print a fight's recap and log", "export.export", "fight.jsonl --format html --as Kira > fight.html"
+    )
+    for parser in (show, replay, export):
+        parser.add_argument("file", metavar="SAVE", help="a save, or an example's name")
+        parser.add_argument("--at", type=int, metavar="N", help="after N actions; 0 is the set-up")
+        parser.add_argument(
+            "--as", dest="player", metavar="NAME", help="as that combatant's player, or a spectator, sees it"
+        )
+        parser.add_argument("--branch", type=int, metavar="N", help="on a line of play that was left")
+    show.add_argument("--branches", action="store_true", help="list the lines of play that were left")
+    show.add_argument("--json", action="store_true", help="print JSON")
+    replay.add_argument("--follow", action="store_true", help="start at the end, and keep up with a fight in play")
+    export.add_argument("--format", choices=("md", "html", "csv", "json"), default="md", help="by default, md")
 
-    building = command("new", "build characters and an encounter", new.new)
-    building.add_argument("file", metavar="FILE", nargs="?", help="the file to write")
-    building.add_argument("--rules", default=DEFAULT_RULES, metavar="NAME", help="the rule set")
-    building.add_argument("--heroes", type=int, default=0, metavar="N", help="write N random heroes, with no screen")
-    building.add_argument("--foes", type=int, default=0, metavar="N", help="write N random foes, with no screen")
-    building.add_argument("--seed", type=int, metavar="N", help="make the random characters repeatable")
-    building.add_argument("--force", action="store_true", help="replace FILE if it exists")
 
-    if argv and not argv[0].startswith("-") and argv[0] not in commands.choices:
-        meant = closest(argv[0], commands.choices) or f"run {clean(argv[0])}"
-        parser.error(f"{shown(argv[0])} is no command; did you mean `affray {meant}`?")
-    return parser.parse_args(argv)
+def _planning(command: _Command) -> None:
+    check = command("check", "find the mistakes in encounters and saves", "check.check", "ambush.toml", "*.toml --json")
+    check.add_argument("files", metavar="FILE", nargs="+")
+    check.add_argument("--json", action="store_true", help="print what each file was read as, one a line")
+
+    odds = command("odds", "print the exact odds of an action", "odds.odds", "old-bridge 'kira: attack voss'")
+    odds.add_argument("file", metavar="FILE", help="an encounter or a save")
+    odds.add_argument("command", metavar="COMMAND", nargs="+", help="as it would be typed in the fight")
+    odds.add_argument("--json", action="store_true", help="print JSON, with fractions")
+
+    simulate = command(
+        "simulate",
+        "play a fight out many times, and say how deadly it is",
+        "simulate.simulate",
+        "skyport",
+        "fight.jsonl --fights 5000",
+    )
+    simulate.add_argument("file", metavar="FILE", help="an encounter, or a save to play on from")
+    simulate.add_argument(
+        "--fights", type=_from(1, 10**9), default=limits.USUAL_FIGHTS, metavar="N", help="by default, %(default)s"
+    )
+    simulate.add_argument("--seed", type=int, metavar="N", help="make the result repeatable")
+    simulate.add_argument("--jobs", type=_from(1, 256), metavar="N", help="by default, one for each core")
+    simulate.add_argument("--at", type=int, metavar="N", help="in a save, start after N actions")
+    simulate.add_argument("--ruthless", action="store_true", help="fallen heroes are finished off")
+    simulate.add_argument("--json", action="store_true", help="print JSON")
+
+    new = command(
+        "new", "build characters and an encounter", "new.new", "", "brawl.toml --rules bs --heroes 4 --foes 3"
+    )
+    new.add_argument("file", metavar="FILE", nargs="?", help="the file to write")
+    new.add_argument("--rules", metavar="NAME", help="the rule set")
+    new.add_argument("--heroes", type=int, default=0, metavar="N", help="write N random heroes, with no screen")
+    new.add_argument("--foes", type=int, default=0, metavar="N", help="write N random foes, with no screen")
+    new.add_argument("--seed", type=int, metavar="N", help="make the random characters repeatable")
+    new.add_argument("--force", action="store_true", help="replace FILE if it exists")
+
+
+def _sharing(command: _Command) -> None:
+    serve = command(
+        "serve", "host a table that others on this machine can join", "shared.serve", "old-bridge", "--stop"
+    )
+    serve.add_argument("file", metavar="FILE", nargs="?", help="an encounter or a save; with --stop, a table")
+    _opening(serve)
+    serve.add_argument("--foreground", action="store_true", help="stay in this process, as a service manager wants")
+    serve.add_argument("--stop", action="store_true", help="close a table of yours; its save is kept")
+
+    join = command("join", "take your seat at a shared table", "shared.join", "", "--as spectator", "--list")
+    join.add_argument("table", metavar="TABLE", nargs="?", help="which, if you have a seat at several")
+    join.add_argument(
+        "--as", dest="player", metavar="NAME", help="as a spectator, or for a GM, as that combatant's player"
+    )
+    join.add_argument("--list", action="store_true", help="only list the tables where you have a seat")
+    join.add_argument("--json", action="store_true", help="with --list, print JSON")
+    join.add_argument("--guest", metavar="NAME", help="as that guest; the line that `affray invite` prints uses it")
+
+    invite = command(
+        "invite",
+        "print the authorized_keys line for a guest with no account",
+        "shared.invite",
+        "sam sam.pub --seat Kira >> ~/.ssh/authorized_keys",
+    )
+    invite.add_argument("name", metavar="NAME", help="what to call them")
+    invite.add_argument("key", metavar="KEY", help="their public key, or a file that holds it; - is standard input")
+    invite.add_argument("--seat", metavar="NAMES", help="also seat them now: whom they play, or spectator")
+    invite.add_argument("--table", metavar="TABLE", help="at which table, if you host several")
 
 
 def _from(least: int, most: int) -> Callable[[str], int]:

@@ -3,6 +3,7 @@
 import json
 import sys
 from collections.abc import Iterable
+from typing import TextIO
 
 
 def warn(message: str) -> None:
@@ -10,9 +11,9 @@ def warn(message: str) -> None:
     print(message, file=sys.stderr)
 
 
-def print_lines(lines: Iterable[str]) -> None:
+def print_lines(lines: Iterable[str], stream: TextIO | None = None) -> None:
     for line in lines:
-        print(line)
+        print(line, file=stream)
 
 
 def print_json(value: object) -> None:

@@ -1,23 +1,26 @@
-"""`affray` and `affray run`. The screen is imported only when it is needed, since Textual is slow to load."""
+"""`affray`, `affray run` and `affray replay`. The screen is imported only when needed: Textual is slow to load."""
 
 import os
-import shlex
 import sys
 from argparse import Namespace
+from collections.abc import Sequence
 from pathlib import Path
 
 from affray.cli.printing import warn
 from affray.cli.script import play_script, read_script
 from affray.errors import AffrayError
-from affray.lobby import LocalLobby, open_table
-from affray.seat import LocalSeat
+from affray.lobby import Lobby, LocalLobby, open_table
+from affray.local_seat import LocalSeat
+from affray.paths import find_file
+from affray.replay.reel import FileReel
+from affray.start import Replaying, Start
 from affray.text import clean
-from affray.workshop import Workshop
+from affray.views.model import Lens
 
 
 def home(_: Namespace) -> int:
     require_terminal()
-    return full_screen(None, [])
+    return full_screen(LocalLobby(), None)
 
 
 def run(arguments: Namespace) -> int:
@@ -28,40 +31,58 @@ def run(arguments: Namespace) -> int:
     if not scripted:
         require_terminal()
     notices: list[str] = []
-    save = None if arguments.save is None else Path(arguments.save)
-    if save and arguments.save.endswith(os.sep):
-        save.mkdir(parents=True, exist_ok=True)
     table, resumed = open_table(
         arguments.file,
         warn if scripted else notices.append,
-        save,
+        save_path(arguments.save),
         arguments.seed,
         arguments.dice,
         always_save=not scripted,
+        at=arguments.at,
     )
     with table:
         if scripted:
             play_script(table, script, as_json=arguments.json, resumed=resumed)
             return 0
-        return full_screen(LocalSeat(table), notices)
+        return full_screen(LocalLobby(), LocalSeat(table), notices)
 
 
-def require_terminal() -> None:
+def replay(arguments: Namespace) -> int:
+    notices: list[str] = []
+    reel, lens = FileReel(find_file(arguments.file), notices.append), Lens(arguments.player, arguments.branch)
+    at = reel.entry_after(lens, arguments.at or 0)
+    require_terminal("`affray show SAVE --at N` prints a moment, and `affray export SAVE` the whole")
+    return full_screen(LocalLobby(), Replaying(reel, lens, None if arguments.follow else at), notices)
+
+
+def save_path(typed: str | None) -> Path | None:
+    if typed and typed.endswith(os.sep):
+        Path(typed).mkdir(parents=True, exist_ok=True)
+    return None if typed is None else Path(typed)
+
+
+def require_terminal(instead: str = "Use `affray run FILE --script -`, or `ssh -t`") -> None:
     # With no terminal, Textual would spin for ever, waiting for a key.
     if not all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout, sys.stderr)):
-        raise AffrayError("The full-screen app needs a terminal. Use `affray run FILE --script -`, or `ssh -t`")
+        raise AffrayError(f"The full-screen app needs a terminal. {instead}")
 
 
-def full_screen(seat: LocalSeat | None, notices: list[str], building: tuple[Workshop, str] | None = None) -> int:
+def command_name() -> str:
+    """A checkout's launcher says what it was called, since `affray` may be on no PATH."""
+    return os.environ.get("AFFRAY_COMMAND", "affray")
+
+
+def full_screen(lobby: Lobby | None, start: Start, notices: Sequence[str] = ()) -> int:
     from affray_tui.app import AffrayApp
 
-    app = AffrayApp(LocalLobby(), seat, notices, building=building)
-    app.run()
+    app = AffrayApp(lobby, start, notices)
+    try:
+        app.run()
+    finally:
+        if app.seat:
+            app.seat.leave()
     if app.crash is not None:
         raise app.crash
-    if app.seat and (save := app.seat.view().save):
-        app.seat.leave()
-        # A checkout's launcher says what it was called, since `affray` may be on no PATH.
-        command = [os.environ.get("AFFRAY_COMMAND", "affray"), "run", clean(save)]
-        print(f"Saved. To carry on: {shlex.join(command)}")
+    if app.seat and (words := app.seat.parting(command_name()) if lobby else app.seat.dismissal()):
+        print(clean(words))
     return 0

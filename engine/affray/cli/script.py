@@ -9,12 +9,12 @@ from affray.cli.printing import print_json, print_lines
 from affray.commands.words import QUOTED
 from affray.encounter.source import decode
 from affray.errors import AffrayError
-from affray.log.history import Action
+from affray.log.history import Action, History
 from affray.table import Table, history_of
 from affray.text import clean
 from affray.views.narration import narrate
 from affray.views.output import entry_text, question_text
-from affray.views.sight import Sight
+from affray.views.sight import GM
 from affray.views.viewer import Viewer
 
 _QUOTE_OR_COMMENT = re.compile(rf"(?<![^\s,:])(?:{QUOTED})|(?P<comment>#.*)")
@@ -35,17 +35,17 @@ def play_script(table: Table, lines: list[str], as_json: bool, resumed: bool) ->
     history = history_of(table)
     viewer = Viewer(history)
     if not as_json and not resumed:
-        print_lines(entry_text(viewer.log()[0]))
+        print_lines(entry_text(viewer.log.entry(0)))
     for number, line in enumerate(lines, 1):
         before = history.head
         try:
             news = table.do(_without_comment(line))
         except AffrayError as error:
             raise AffrayError(f"line {number}: {error}") from None
-        if news and not as_json:
-            print_lines([f"     {news}"])
+        if not as_json:
+            print_lines(f"     {told}" for told in news.splitlines())
         if not as_json and history.head is not before:
-            print_lines(_narration(viewer, before, history.head))
+            print_lines(_narration(history, viewer, before))
     if as_json:
         print_json(table.state())
     elif question := viewer.view().question:
@@ -58,10 +58,16 @@ def _without_comment(line: str) -> str:
     return _QUOTE_OR_COMMENT.sub(lambda match: "" if match["comment"] else match[0], line)
 
 
-def _narration(viewer: Viewer, before: Action, now: Action) -> list[str]:
-    if now.record < before.record:
+def _narration(history: History, viewer: Viewer, before: Action) -> list[str]:
+    now = history.head
+    if history.undone and history.undone.action is before and before.amends is now:
+        return ["     Taken back: the amend"]
+    if now.record < before.record and not history.branched_from:
         what = "an answer in action" if now.number == before.number else "action"
         return [f"     Taken back: {what} {before.number}"]
-    (entry,) = viewer.log(now.number)
-    printed = len(narrate(before, Sight())) if now.number == before.number else 0
-    return entry_text(entry)[printed:]
+    if now.before_answer is before:
+        return entry_text(viewer.log.entry(now.number))[len(narrate(before.events, before.fight, GM)) :]
+    shared: Action | None = before
+    while shared and not history.holds(shared):
+        shared = shared.parent
+    return [line for entry in viewer.log.entries(shared.number + 1 if shared else 0) for line in entry_text(entry)]

@@ -2,9 +2,11 @@
 
 from argparse import Namespace
 
+from msgspec import to_builtins
+
 from affray.cli.printing import print_json, print_lines, warn
-from affray.paths import find_file
-from affray.table import Table, history_of
+from affray.lobby import read_history
+from affray.views.amending import branch_text, branches
 from affray.views.output import entry_text, state_json, state_text
 from affray.views.viewer import Viewer
 
@@ -12,13 +14,21 @@ _LATEST_ACTIONS = 5
 
 
 def show(arguments: Namespace) -> int:
-    table = Table.read(find_file(arguments.file), warn=warn)
-    viewer = Viewer(history_of(table), arguments.player, arguments.at)
+    history = read_history(arguments.file, warn)
+    if arguments.branches:
+        if arguments.player is not None:
+            arguments.usage_error("what was undone is for the GM alone; leave out --as")
+        if arguments.json:
+            print_json({"branches": to_builtins(branches(history))})
+        else:
+            print_lines(list(map(branch_text, branches(history))) or ["No line of play has been left"])
+        return 0
+    viewer = Viewer.named(history, arguments.player, arguments.at, arguments.branch)
     view = viewer.view()
     if arguments.json:
         print_json(state_json(view))
         return 0
     print_lines(state_text(view, viewer.advice))
     print()
-    print_lines(line for entry in viewer.log(max(view.log_length - _LATEST_ACTIONS, 0)) for line in entry_text(entry))
+    print_lines(line for entry in viewer.log.entries(-_LATEST_ACTIONS) for line in entry_text(entry))
     return 0

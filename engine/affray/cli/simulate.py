@@ -14,14 +14,14 @@ from affray.forecast.report import forecast_json, forecast_view
 from affray.forecast.simulation import Scenario
 from affray.forecast.workers import Forecast
 from affray.lobby import read_file
-from affray.log.history import History
+from affray.log.history import History, action_at
 from affray.text import clean
 
 
 def simulate(arguments: Namespace) -> int:
     read = read_file(arguments.file, warn)
     if isinstance(read, History):
-        scenario = Scenario.of_action(read, read.after(arguments.at))
+        scenario = Scenario.of_action(read, read.head if arguments.at is None else action_at(read.line, arguments.at))
     elif arguments.at is not None:
         raise AffrayError("--at picks a moment in a save, and this is an encounter; leave it out")
     else:

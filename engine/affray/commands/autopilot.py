@@ -174,5 +174,13 @@ def command(run: Callable[[Play[Any], str], None]) -> Command:
 
     summary = "Play the rest of this turn with sensible tactics, and pass it on"
     return Command(
-        "autopilot", summary, autopilot, acted=True, key="z", label="autopilot", offered=is_a_foes_turn, needs_up=False
+        "autopilot",
+        summary,
+        autopilot,
+        acted=True,
+        key="z",
+        label="autopilot",
+        offered=is_a_foes_turn,
+        needs_up=False,
+        gm_only=True,
     )

@@ -6,7 +6,7 @@ from typing import Any, Literal
 from msgspec import Struct
 
 from affray.commands.words import Words, quoted
-from affray.fight.play import Play
+from affray.fight.play import Fighter, Play
 from affray.fight.state import Step
 
 Completions = Sequence[str] | Callable[[Play[Any]], Iterable[str]]
@@ -33,6 +33,14 @@ class Command(Struct, frozen=True):
     """Whether its key is worth showing now, or the label to show it with. The key works either way."""
     needs_up: bool = True
     """Whether whoever does it must be up."""
+    anytime: bool = False
+    """A player may do it out of turn."""
+    own: bool = False
+    """Nobody acts it, but it takes a name, and a player may give it for a combatant of their own."""
+    gm_only: bool = False
+    """A combatant acts it, but no player may give it."""
+    in_hindsight: Callable[[Play[Any]], Sequence[Fighter[Any]]] | None = None
+    """It changes how the latest roll came out. This says who could now give it."""
 
     @property
     def verb(self) -> str:

@@ -11,7 +11,7 @@ from affray.commands.command import Command
 from affray.commands.words import QUOTED, Words
 from affray.errors import Refused
 from affray.fight.order import set_up
-from affray.fight.places import make_room
+from affray.fight.places import make_room, step_aside
 from affray.fight.play import Play
 from affray.fight.state import STEPS
 from affray.fight.turns import standing, use_step
@@ -28,6 +28,15 @@ TABLE_COMMANDS = {
     "back": ("back", "Take back only the latest answer"),
     "cancel": ("cancel", "Drop an unfinished action"),
     "dice": ("dice auto|typed|heroes", "Who rolls: the app, the table, or the table for heroes only"),
+    "amend": (
+        "amend N [LINE; LINE...]",
+        "Replace an earlier action, and play the later ones again with their own dice",
+    ),
+    "branches": ("branches", "List the lines of play that an undo or an amend left"),
+    "branch": ("branch N", "Return to one of them"),
+    "seat": ("seat [guest] USER NAMES|spectator|gm", "Give someone a seat at the shared table"),
+    "unseat": ("unseat [guest] USER", "Take their seat away"),
+    "seats": ("seats", "List who has a seat"),
     "odds": ("odds COMMAND", "The exact odds of an action, without playing it"),
     "party": ("party [FILE]", "Write the heroes as they now are, for the next encounter to include"),
     "force": ("force COMMAND", "Play a command or an answer that a rule refuses"),
@@ -112,6 +121,8 @@ def run_command(play: Play[Any], line: str) -> None:
     command.run(play, Words(parsed.rest, command.usage))
     if play.fight.map:
         make_room(play)
+        if play.unseen:
+            step_aside(play)
 
 
 @lru_cache(maxsize=4096)

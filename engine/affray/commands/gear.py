@@ -44,7 +44,7 @@ class Gear(ABC, Generic[S, T]):
 
     def commands(self) -> tuple[Command, ...]:
         def held(play: Play[S]) -> list[str]:
-            found = (pair for one in play.everyone() for pair in self.carried(one.sheet))
+            found = (pair for one in play.open_books() for pair in self.carried(one.sheet))
             return [quoted(said) for word, thing in found for said in (word, self.name(thing)) if said]
 
         def piled(play: Play[S]) -> list[str]:

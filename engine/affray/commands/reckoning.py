@@ -51,9 +51,7 @@ def reckon(fight: Fight, line: str, work: int) -> Reckoning:
     return Reckoning(play.actor.name, rows, overall)
 
 
-def reckon_rest(fight: Fight, line: str, answers: Sequence[Answer]) -> Odds:
-    play = glance(fight)
-
+def reckon_rest(play: Play[Any], line: str, answers: Sequence[Answer]) -> Odds:
     def run() -> None:
         if answers:
             play.answerer = _Resumed(play, answers)

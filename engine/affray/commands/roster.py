@@ -159,6 +159,7 @@ COMMANDS = (
         (lambda play: [quoted(one.name) for one in _holding(play)],),
         key="H",
         label="step in",
+        own=True,
         offered=lambda play: bool(_holding(play)),
     ),
     Command("initiative NAMES", "Roll once for them all, and move them in the order", _initiative, (names,)),

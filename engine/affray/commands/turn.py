@@ -62,6 +62,7 @@ ROLL = Command(
     (("3d6+2", "4d6kh3", "5d10>=8", "2d(6-1)"), ()),
     acted=True,
     needs_up=False,
+    anytime=True,
 )
 TRY = Command(
     "try TEXT [: CHECK]",

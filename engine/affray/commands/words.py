@@ -102,7 +102,7 @@ class Words:
             # Quotes close a name, so that what follows cannot be taken for more of it.
             name, fighters = first[1:-1], play.fighters
             for who in play.fight.order:
-                if fighters[who].name == name:
+                if fighters[who].name == name and who not in play.unseen:
                     del self._left[0]
                     return fighters[who]
         by_name = {fighter.name: fighter for fighter in play.everyone()}

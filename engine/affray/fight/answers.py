@@ -61,10 +61,12 @@ class TableAnswerer:
                 raise Diverged
             return recorded.faces
         reply, self._reply = self._reply, None
-        roller = self._roller
-        if reply is None and not roller.rolls_for(question.who):
+        if reply is None and not self._roller.rolls_for(question.who):
             raise Unanswered(question)
-        typed = () if reply is None else read_faces(reply, question)
+        return self.roll(reply or "roll", question)
+
+    def roll(self, reply: str, question: Dice) -> tuple[int, ...]:
+        roller, typed = self._roller, read_faces(reply, question)
         faces = typed or tuple(draw(roller.seed, roller.drawn + n, sides) for n, sides in enumerate(question.dice))
         roller.drawn += len(faces)
         self.given.append(Throw(question.who, question.dice, faces, bool(typed)))
@@ -82,6 +84,9 @@ class TableAnswerer:
         if reply is None and not self._roller.chooses_for(question.who):
             raise Unanswered(question)
         reply = question.advised().answer if reply is None else reply
+        return self.take(reply, question)
+
+    def take(self, reply: str, question: Choice) -> Option[Any]:
         forced = _FORCE.match(reply)
         option = _match(reply[forced.end() :] if forced else reply, question)
         if option.barred and not forced:

@@ -30,6 +30,8 @@ class Told(_Event, frozen=True, tag="told"):
     secret: bool = False
     """For the GM alone."""
     secret_working: bool = False
+    harm: int = 0
+    """The damage that the line tells of, to the first-named. It may be more than they had left."""
 
     def apply(self, fight: Fight) -> Fight:
         return fight
@@ -50,6 +52,8 @@ class CombatantChanged(_Event, frozen=True, tag="combatant"):
 
     def apply(self, fight: Fight) -> Fight:
         changed = _with(fight, self.who, replace(fight.combatants[self.who], **self.values))
+        if self.values.get("hidden") is False and self.who in fight.never_seen:
+            changed = changed.on_first_sight_of(self.who)
         return replace(changed, timed=True) if "conditions" in self.values else changed
 
 
@@ -67,10 +71,14 @@ class Joined(_Event, frozen=True, tag="joined"):
 
     def apply(self, fight: Fight) -> Fight:
         newcomer = self.combatant
-        timed = fight.timed or bool(newcomer.conditions)
-        return replace(
-            fight, combatants=(*fight.combatants, newcomer), arrivals=(*fight.arrivals, newcomer), timed=timed
+        fight = replace(
+            fight,
+            combatants=(*fight.combatants, newcomer),
+            arrivals=(*fight.arrivals, newcomer),
+            timed=fight.timed or bool(newcomer.conditions),
         )
+        who = len(fight.combatants) - 1
+        return replace(fight, never_seen=fight.never_seen | {who}) if newcomer.hidden else fight.on_first_sight_of(who)
 
 
 class Ordered(_Event, frozen=True, tag="order"):

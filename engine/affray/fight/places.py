@@ -22,7 +22,7 @@ def _on(ground: grid.Map, square: str | None) -> Point | None:
 def standing_on(play: Play[Any], but: Fighter[Any] | None = None) -> dict[Point, Fighter[Any]]:
     """Those who are up, by square. The fallen are in nobody's way."""
     fight, left_out = play.fight, but and but.id
-    others = ((who, fight.combatants[who]) for who in fight.order if who != left_out)
+    others = ((who, fight.combatants[who]) for who in fight.order if who != left_out and who not in play.unseen)
     return {at: play.fighters[who] for who, one in others if one.state == "up" and (at := _on(fight.map, one.at))}
 
 
@@ -66,6 +66,16 @@ def make_room(play: Play[Any]) -> None:
         if (at := position(who)) and at in standing_on(play, but=who):
             put_near(who, at)
             play.tell("T10", who, f" gets up at {who.combatant.at}")
+
+
+def step_aside(play: Play[Any]) -> None:
+    """A player may have moved onto someone whom they cannot see, who gives way unnoticed."""
+    taken, unseen, play.unseen = standing_on(play), play.unseen, frozenset()
+    for who in (play.fighters[who] for who in play.fight.order if who in unseen):
+        if who.state == "up" and (at := position(who)) and at in taken:
+            put_near(who, at)
+            play.tell("T10", who, f" slips aside to {who.combatant.at}", secret=True)
+    play.unseen = unseen
 
 
 def put_near(who: Fighter[Any], at: Point) -> None:

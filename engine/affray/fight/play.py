@@ -34,6 +34,9 @@ class Play(Generic[S]):
         """Whose action it is, unless it is the GM's own."""
         self.out_of_turn: int | None = None
         """Who acts, when the command began with `NAME:`."""
+        self.by_a_player = False
+        self.unseen: frozenset[int] = frozenset()
+        """Those whom a player's action must take no notice of."""
         self.narrating = narrating
         """Odds and simulations keep no log."""
         self.scored: Score | None = None
@@ -64,7 +67,11 @@ class Play(Generic[S]):
         return self.fight.house_rules[key]
 
     def everyone(self) -> list[Fighter[S]]:
-        return [self.fighters[who] for who in self.fight.order]
+        return [self.fighters[who] for who in self.fight.order if who not in self.unseen]
+
+    def open_books(self) -> list[Fighter[S]]:
+        """Those whose sheets the action may draw words from."""
+        return [one for one in self.everyone() if not self.by_a_player or one.is_ally_of(self.actor)]
 
     def emit(self, event: Event) -> None:
         self.events.append(event)
@@ -100,11 +107,12 @@ class Play(Generic[S]):
         tone: Tone = "",
         secret: bool = False,
         secret_working: bool = False,
+        harm: int = 0,
     ) -> None:
         """Add a line to the log. Pass combatants themselves, not their names: a name may be a secret."""
         if self.narrating:
             parts = tuple(word if isinstance(word, str) else word.id for word in words)
-            self.events.append(Told(parts, rule, working, result, tone, secret, secret_working))
+            self.events.append(Told(parts, rule, working, result, tone, secret, secret_working, harm))
 
     def score(self, hit: bool | None, amount: int | None = None, unit: Unit = "") -> None:
         """Say what the action came to, which is what its odds are odds of. The last word stands."""
@@ -186,7 +194,17 @@ class Fighter(Generic[S]):
             raise Refused(f"{title} There is nothing to choose from")
         if len(legal) == 1:
             return legal[0].value
-        chosen = self.play.answerer.choose(Choice(self.id, title, rule, offered, suggested or legal[0].answer, best))
+        chosen = self.play.answerer.choose(
+            Choice(
+                self.id,
+                title,
+                rule,
+                offered,
+                suggested or legal[0].answer,
+                best,
+                self.play.acting not in (None, self.id),
+            )
+        )
         if chosen.barred:
             self.play.log_overruled(chosen.barred)
         return cast(T, chosen.value)

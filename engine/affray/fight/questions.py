@@ -78,6 +78,8 @@ class Choice(Struct, frozen=True):
     """The usual answer, which costs nothing to find."""
     best: Callable[[], str] | None = None
     """The answer that the odds favor."""
+    imposed: bool = False
+    """It is about what someone else is doing to them."""
 
     def advised(self) -> Option[Any]:
         try:

@@ -6,6 +6,7 @@ None of it can form a cycle, so the garbage collector is spared the commonest St
 from typing import Annotated, Any, Literal, get_args
 
 from msgspec import Meta, Struct
+from msgspec.structs import replace
 
 State = Literal["up", "down", "dead", "out"]
 Step = Literal["move", "combat", "prep", "done"]
@@ -100,12 +101,49 @@ class Fight(Struct, frozen=True, gc=False):
     """The rule set's own Struct for the whole fight, once it has set one."""
     timed: bool = False
     """Whether anyone has had a condition. Until then, no turn need look for one to end."""
+    never_seen: frozenset[int] = frozenset()
+    seen_as: tuple[tuple[int, str, str], ...] = ()
+    """The id, true name and players' name of each whose number would tell of others who are hidden."""
 
     @classmethod
     def opening(cls, encounter: Encounter) -> "Fight":
         everyone = encounter.combatants
         order, timed = tuple(range(len(everyone))), any(one.conditions for one in everyone)
-        return cls(encounter.rules, everyone, everyone, order, encounter.house_rules, encounter.map, timed=timed)
+        hidden = frozenset(who for who in order if everyone[who].hidden)
+        return cls(
+            encounter.rules,
+            everyone,
+            everyone,
+            order,
+            encounter.house_rules,
+            encounter.map,
+            timed=timed,
+            never_seen=hidden,
+        )
+
+    def on_first_sight_of(self, who: int) -> "Fight":
+        """Players number each kind in the order that they meet it."""
+        fight, one = replace(self, never_seen=self.never_seen - {who}), self.combatants[who]
+        number = _number(one)
+        if not number or not (self.never_seen or self.seen_as):
+            return fight
+        akin = (self.combatants[other] for other in fight.never_seen if self.combatants[other].kind == one.kind)
+        number -= sum(0 < _number(other) < _number(one) for other in akin)
+        known = enumerate(self.as_players_name_it().combatants)
+        taken = {other.name for id_, other in known if id_ != who and id_ not in fight.never_seen}
+        while f"{one.kind} {number}" in taken:
+            number += 1
+        alias = f"{one.kind} {number}"
+        return fight if alias == one.name else replace(fight, seen_as=(*fight.seen_as, (who, one.name, alias)))
+
+    def as_players_name_it(self) -> "Fight":
+        if not self.seen_as:
+            return self
+        everyone = list(self.combatants)
+        for who, name, alias in self.seen_as:
+            if everyone[who].name == name:
+                everyone[who] = replace(everyone[who], name=alias)
+        return replace(self, combatants=tuple(everyone), seen_as=())
 
     def has_passed(self, who: int) -> bool:
         return bool(self.passed >> who & 1)
@@ -113,3 +151,9 @@ class Fight(Struct, frozen=True, gc=False):
     def sides_up(self) -> set[str]:
         everyone = self.combatants
         return {everyone[who].side for who in self.order if everyone[who].state == "up"}
+
+
+def _number(combatant: Combatant) -> int:
+    """The 2 of `Bandit 2`, or 0."""
+    kind, _, number = combatant.name.rpartition(" ")
+    return int(number) if kind == combatant.kind and number.isascii() and number.isdigit() else 0

@@ -14,7 +14,9 @@ from affray.fight.events import Ended
 from affray.fight.play import Play
 from affray.fight.state import Encounter, Fight
 from affray.forecast.dice import Chance
+from affray.log.acting import stage
 from affray.log.history import Action, History
+from affray.log.records import Player
 from affray.rules import load_rules
 
 ROUND_CAP = 100
@@ -26,6 +28,7 @@ class Scenario(Struct, frozen=True):
     unfinished: str | None
     """The action that is played first, from the answers that it has had so far."""
     answers: tuple[Answer, ...] = ()
+    by: Player | None = None
     ruthless: bool = False
     """Foes finish off the fallen heroes in their reach."""
 
@@ -36,7 +39,7 @@ class Scenario(Struct, frozen=True):
     @classmethod
     def of_action(cls, history: History, action: Action) -> "Scenario":
         if action.asking:
-            return cls(history.fight_before(action), action.command, action.answers)
+            return cls(history.fight_before(action), action.command, action.answers, action.by)
         return cls(action.fight, None)
 
     @property
@@ -97,7 +100,8 @@ def simulate(scenario: Scenario, seed: int, numbers: Iterable[int]) -> Iterator[
 def _finished(scenario: Scenario, seed: int) -> tuple[Fight, bool]:
     """The fight once its unfinished action is played, and whether that took dice."""
     roller = Roller(seed, 0, lambda _: True, lambda _: True)
-    play = Play(load_rules(scenario.fight.rules), scenario.fight, TableAnswerer(scenario.answers, None, roller))
+    play = stage(scenario.fight, scenario.by)
+    play.answerer = TableAnswerer(scenario.answers, None, roller)
     try:
         run_line(play, scenario.unfinished or SET_UP)
     except (Refused, Diverged):

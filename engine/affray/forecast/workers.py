@@ -11,18 +11,19 @@ import time
 from multiprocessing.connection import Connection, Pipe, wait
 from typing import cast
 
-from affray import posix
+from affray import limits, posix
 from affray.errors import AffrayError
 from affray.forecast.simulation import Scenario, Tally, simulate
 
-FIGHTS = 1000
 _REPORT_SECONDS = 0.1
 
 
 class Forecast:
     """Starts at once. The workers end with `stop`, or by themselves if this process dies."""
 
-    def __init__(self, scenario: Scenario, fights: int = FIGHTS, seed: int = 0, jobs: int | None = None) -> None:
+    def __init__(
+        self, scenario: Scenario, fights: int = limits.USUAL_FIGHTS, seed: int = 0, jobs: int | None = None
+    ) -> None:
         self.scenario = scenario
         self.start = scenario.sample
         self.fights = fights

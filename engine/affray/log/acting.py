@@ -11,16 +11,17 @@ from affray.fight.play import Play
 from affray.fight.questions import Choice, Question
 from affray.fight.state import Fight
 from affray.log.history import Action, History
-from affray.log.records import Played
-from affray.rules import load_rules
+from affray.log.records import Played, Player
+from affray.rules import glance
 
 _STALE = "This action was begun under rules that have since been corrected; `cancel` it and play it again"
 
 
-def begin(history: History, command: str) -> Played:
-    fight, drawn = (history.head.fight, history.head.drawn) if history.line else (history.opening, 0)
-    events, given, question = _run(history, fight, command, (), None, drawn, history.dice)
-    return Played(history.length + 1, command, given, events, question is not None)
+def begin(history: History, command: str, by: Player | None = None, fight: Fight | None = None) -> Played:
+    """`fight` stands in for the head's, to try a command out."""
+    at_head, drawn = (history.head.fight, history.head.drawn) if history.line else (history.opening, 0)
+    events, given, question = _run(history, fight or at_head, command, by, (), None, drawn, history.dice)
+    return Played(history.length + 1, command, given, events, question is not None, by)
 
 
 def answer(history: History, reply: str) -> Played:
@@ -30,7 +31,9 @@ def answer(history: History, reply: str) -> Played:
     if question is None:
         raise Refused(_STALE)
     before = history.fight_before(action)
-    events, given, question = _run(history, before, action.command, action.answers, reply, action.drawn, history.dice)
+    events, given, question = _run(
+        history, before, action.command, action.by, action.answers, reply, action.drawn, history.dice
+    )
     return Played(history.length + 1, None, given, events[already:], question is not None)
 
 
@@ -43,7 +46,7 @@ def open_question(history: History, action: Action) -> Question | None:
 def _so_far(history: History, action: Action) -> tuple[int, Question | None]:
     """How many events the recorded answers make under today's rules, and the question that they lead to."""
     try:
-        events, _, question = _run(history, history.fight_before(action), action.command, action.answers)
+        events, _, question = _run(history, history.fight_before(action), action.command, action.by, action.answers)
     except (Diverged, Refused):
         return 0, None
     return len(events), question
@@ -53,11 +56,29 @@ def _run(
     history: History,
     fight: Fight,
     command: str,
+    by: Player | None,
     recorded: tuple[Answer, ...],
     reply: str | None = None,
     drawn: int = 0,
     dice: DiceMode | None = None,
 ) -> tuple[tuple[Event, ...], tuple[Answer, ...], Question | None]:
+    play = stage(fight, by)
+    play.answerer = answerer = TableAnswerer(recorded, reply, roller_for(play, history.header.seed, drawn, dice))
+    question = perform(play, command)
+    return tuple(play.events), tuple(answerer.given), question
+
+
+def stage(fight: Fight, by: Player | None) -> Play[Any]:
+    """A player acts in the fight as they know it, so that no name, target, path or refusal can tell them more."""
+    if by is None:
+        return glance(fight)
+    play = glance(fight.as_players_name_it())
+    play.unseen = frozenset(who for who, one in enumerate(fight.combatants) if one.hidden and who not in by.own)
+    play.by_a_player = True
+    return play
+
+
+def roller_for(play: Play[Any], seed: int, drawn: int, dice: DiceMode | None) -> Roller:
     """With no `dice`, the app answers nothing for anyone."""
 
     def app_rolls_for(who: int) -> bool:
@@ -68,11 +89,13 @@ def _run(
         # What they do on purpose is still the GM's to say.
         return dice is not None and play.fight.combatants[who].auto and play.acting not in (None, who)
 
-    answerer = TableAnswerer(recorded, reply, Roller(history.header.seed, drawn, app_rolls_for, app_chooses_for))
-    play: Play[Any] = Play(load_rules(history.header.encounter.rules), fight, answerer)
-    question = None
+    return Roller(seed, drawn, app_rolls_for, app_chooses_for)
+
+
+def perform(play: Play[Any], command: str) -> Question | None:
+    """Returns the question that it stopped at, if it did."""
     try:
         run_line(play, command)
     except Unanswered as unanswered:
-        question = unanswered.question
-    return tuple(play.events), tuple(answerer.given), question
+        return unanswered.question
+    return None

@@ -15,7 +15,7 @@ from affray.fight import events
 from affray.fight.answers import Throw
 from affray.fight.state import Combatant
 from affray.log.history import History
-from affray.log.records import FORMAT, Header, Played, Record
+from affray.log.records import FORMAT, Amended, Header, Played, Record
 from affray.rules import load_rules
 from affray.rules.common import house_rules_of
 from affray.rules.protocol import RuleSet
@@ -66,7 +66,13 @@ def decode(data: bytes, name: str) -> Decoded:
     if not lines and looks_like_a_save(tail):
         raise SaveError(f"{name}:1: the save is cut short before the fight begins; start again from the encounter")
     history = History(decode_header(lines[0] if lines else b"", name))
-    for number, line in enumerate(lines[1:], 2):
+    read_lines(history, lines[1:], name, 2)
+    notice = f"{name}: the last line was cut short, and is dropped" if tail.strip() else ""
+    return Decoded(history, len(data) - len(tail), notice)
+
+
+def read_lines(history: History, lines: list[bytes], name: str, first_number: int) -> None:
+    for number, line in enumerate(lines, first_number):
         try:
             if line.strip():
                 history.add(_record(line, history))
@@ -75,8 +81,6 @@ def decode(data: bytes, name: str) -> Decoded:
                 f"{name}:{number}: this line is damaged ({clean(str(error))[:120]}). The file was left alone; "
                 f"a copy of its first {number - 1} lines will open"
             ) from None
-    notice = f"{name}: the last line was cut short, and is dropped" if tail.strip() else ""
-    return Decoded(history, len(data) - len(tail), notice)
 
 
 def decode_header(line: bytes, name: str) -> Header:
@@ -130,10 +134,19 @@ def _clean_value(value: object, key: str = "") -> object:
 
 
 def _checked(record: Record, history: History, rules: RuleSet[Any]) -> Record:
-    """The record with its sheet values typed, once every id and face in it is known to be real."""
-    if not isinstance(record, Played):
+    if isinstance(record, Played):
+        return _checked_action(record, len((history.head.fight if history.line else history.opening).combatants), rules)
+    if not isinstance(record, Amended):
         return record
-    known = len((history.head.fight if history.line else history.opening).combatants)
+    known, actions = len(history.fight_before(history.line[record.first]).combatants), []
+    for action in record.actions:
+        actions.append(_checked_action(action, known, rules))
+        known += sum(isinstance(event, events.Joined) for event in action.events)
+    return replace(record, actions=tuple(actions))
+
+
+def _checked_action(record: Played, known: int, rules: RuleSet[Any]) -> Played:
+    """The record with its sheet values typed, once every id and face in it is known to be real."""
     typed: list[events.Event] = []
     for event in record.events:
         if isinstance(event, events.SheetChanged):
@@ -154,6 +167,8 @@ def _checked(record: Record, history: History, rules: RuleSet[Any]) -> Record:
     for answer in record.answers:
         if isinstance(answer, Throw) and not all(0 < f <= d for f, d in zip(answer.faces, answer.dice, strict=True)):
             raise ValueError("a die has no such face")
+        if isinstance(answer, Throw) and not 0 <= answer.who < known:
+            raise ValueError(f"there is no combatant {answer.who}")
     return replace(record, events=tuple(typed))
 
 

@@ -70,7 +70,9 @@ class SaveFile:
             file = cls(path, os.open(path, os.O_RDWR))
             if not posix.try_lock(file._descriptor):
                 file.close()
-                raise SaveError(clean(f"{path}: this save is in use by another `affray run`; quit that one first"))
+                raise SaveError(
+                    clean(f"{path}: this save is in use; quit the other `affray run`, or use `affray join`")
+                )
         return file
 
     def keep(self, whole_lines: bytes) -> None:

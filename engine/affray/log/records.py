@@ -26,6 +26,13 @@ class _Record(Struct, frozen=True, omit_defaults=True, tag_field="record"):
     """Counts from 1, so that a lost or repeated line is noticed."""
 
 
+class Player(Struct, frozen=True):
+    """Who gave a command from a player's seat. It was played blind to everyone hidden, but for their own."""
+
+    user: str
+    own: tuple[int, ...]
+
+
 class Played(_Record, frozen=True, tag="played"):
     """A command, or a reply to a question, with all that followed from it up to the next question."""
 
@@ -34,13 +41,26 @@ class Played(_Record, frozen=True, tag="played"):
     answers: tuple[Answer, ...] = ()
     events: tuple[Event, ...] = ()
     asking: bool = False
+    by: Player | None = None
+
+
+class Amended(_Record, frozen=True, tag="amended"):
+    """Action `first` and all after it are replaced, in one line, so that an amend is saved whole or not at all."""
+
+    command: str
+    first: int
+    actions: tuple[Played, ...]
+    drawn: int
+    """How many of the app's dice have now been seen, so that none of them comes up again."""
 
 
 class Moved(_Record, frozen=True, tag="moved"):
     """The head goes to the moment after record `to`. Nothing is erased."""
 
-    by: Literal["undo", "redo", "cancel"]
+    by: Literal["undo", "redo", "cancel", "branch"]
     to: int
+    action: int | None = None
+    """Which of an amend's actions, if not its last."""
 
 
 class DiceChosen(_Record, frozen=True, tag="dice"):
@@ -49,4 +69,16 @@ class DiceChosen(_Record, frozen=True, tag="dice"):
     mode: DiceMode
 
 
-Record = Played | Moved | DiceChosen
+Role = Literal["gm", "player", "spectator"]
+
+
+class Seated(_Record, frozen=True, tag="seat"):
+    """A seat is granted, or with no `role` revoked. Like the way of rolling, it is no part of the fight."""
+
+    user: str
+    role: Role | None = None
+    own: tuple[tuple[int, str], ...] = ()
+    """Each combatant's id, and the name that they arrived with: after an undo, the id may be someone else's."""
+
+
+Record = Played | Amended | Moved | DiceChosen | Seated

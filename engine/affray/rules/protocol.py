@@ -10,6 +10,7 @@ from msgspec import Struct
 
 from affray.blueprint import Blueprint
 from affray.encounter.values import Reader
+from affray.fight.events import Told
 from affray.fight.state import Combatant, HouseRules, Setting
 from affray.rules.tactics import Tactics
 from affray.views.model import Ruling, SheetView
@@ -88,6 +89,10 @@ class RuleSet(Protocol[S]):
     def settle(self, fighter: Fighter[S], before: S, /) -> None:
         """Bring their state in line with a sheet that the GM has just set."""
         return None
+
+    def is_critical(self, told: Told, /) -> bool:
+        """Whether a line of the log earns a mark on a replay's timeline."""
+        return False
 
     def cannot_fly(self, fighter: Fighter[S], /) -> str:
         """Why not, or nothing if they can."""

@@ -9,6 +9,7 @@ from affray.commands.reckoning import reckon_rest
 from affray.errors import Refused
 from affray.fight.answers import Diverged
 from affray.fight.questions import Dice, Option, Question
+from affray.log.acting import stage
 from affray.log.history import Action, History
 from affray.rules import load_rules
 from affray.views.model import Advice
@@ -35,7 +36,7 @@ def advise(history: History, action: Action, question: Question, sight: Sight, a
 
 def _of_the_rest(history: History, action: Action) -> str:
     try:
-        odds = reckon_rest(history.fight_before(action), action.command, action.answers)
+        odds = reckon_rest(stage(history.fight_before(action), action.by), action.command, action.answers)
     except (Refused, Diverged):
         return ""
     if odds.hit in (0, 1) and len(odds.amounts) < 2:

@@ -4,12 +4,14 @@ from typing import Any
 
 from affray.commands.dispatch import TABLE_COMMANDS, commands_of
 from affray.fight.state import Fight
+from affray.rules import load_rules, rule_set_names
 from affray.rules.common import house_rules_of, rulings_of
 from affray.rules.protocol import RuleSet
 from affray.views.model import Handbook
 
 _OTHER_WORDS = {
     "add": "reinforcements spawn summon late player join arrive monster npc",
+    "amend": "correct fix edit change misread",
     "auto": "automatic foes",
     "autopilot": "ai play monster npc turn tactics",
     "clear": "cure remove status",
@@ -26,6 +28,7 @@ _OTHER_WORDS = {
     "place": "token position push shove",
     "remove": "delete",
     "revive": "resurrect wake",
+    "seat": "share host player ssh invite",
     "set": "edit override",
     "side": "switch team ally betray",
     "stepin": "resume delay interrupt",
@@ -44,3 +47,9 @@ def handbook(rules: RuleSet[Any], fight: Fight) -> Handbook:
     return Handbook(
         (*commands, *TABLE_COMMANDS.values(), out_of_turn), tuple(house_rules), rulings_of(rules), _OTHER_WORDS
     )
+
+
+def keyed_verbs() -> list[str]:
+    """Those that have a key under any rule set."""
+    commands = (one for name in rule_set_names() for one in commands_of(load_rules(name)).values())
+    return [*dict.fromkeys(one.verb for one in commands if one.key), "party"]

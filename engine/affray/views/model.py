@@ -7,6 +7,7 @@ from msgspec import Struct
 from affray.fight.dice import DiceMode
 from affray.fight.events import Tone
 from affray.fight.state import Setting, State, Step
+from affray.log.records import Role
 
 
 class Cell(Struct, frozen=True):
@@ -57,6 +58,8 @@ class CombatantView(Struct, frozen=True):
     conditions: tuple[ConditionView, ...]
     holding: bool
     auto: bool
+    seen_as: str = ""
+    """For the GM, what the players call them, if it differs."""
 
 
 class OptionView(Struct, frozen=True):
@@ -90,13 +93,11 @@ class Shortcut(Struct, frozen=True):
 
 
 class View(Struct, frozen=True):
-    number: int
     title: str
     notes: str
     rules: str
     house_rules: dict[str, Setting]
     dice: DiceMode
-    save: str | None
     round: int
     turn: str | None
     step: Step
@@ -108,11 +109,29 @@ class View(Struct, frozen=True):
     map: tuple[str, ...]
     shared: dict[str, list[str]]
     question: QuestionView | None
-    shortcuts: tuple[Shortcut, ...]
+    waiting: str | None
+    """Whom the open question is for, whether or not this seat may answer it."""
     log_length: int
-    undo: str | None
+
+    # The rest is a seat's, and a replay has none of it.
+
+    number: int = 0
+    """A command names the view that it was made against."""
+    role: Role = "gm"
+    own: tuple[str, ...] = ()
+    saved: bool = False
+    save: str | None = None
+    shortcuts: tuple[Shortcut, ...] = ()
+    undo: str | None = None
     """The action that undo would take back, in a line."""
-    redo: str | None
+    redo: str | None = None
+
+    @property
+    def is_up_to_them(self) -> bool:
+        """Whether the table is waiting for this player."""
+        return self.role == "player" and (
+            self.question is not None or (self.turn in self.own and not self.waiting and not self.ended)
+        )
 
 
 class Span(Struct, frozen=True):
@@ -128,6 +147,12 @@ class Line(Struct, frozen=True):
     @property
     def text(self) -> str:
         return "".join(span.text for span in self.spans)
+
+    @property
+    def brief(self) -> str:
+        """Without its working or its result."""
+        stop = next((place - 1 for place, span in enumerate(self.spans) if span.style in ("working", "result")), None)
+        return "".join(span.text for span in self.spans[:stop])
 
 
 class Entry(Struct, frozen=True):
@@ -159,6 +184,7 @@ class Listing(Struct, frozen=True):
     path: str
     title: str
     detail: str
+    is_example: bool = False
 
 
 class Completion(Struct, frozen=True):
@@ -189,3 +215,78 @@ class ForecastView(Struct, frozen=True):
     verdict: str = ""
     tables: tuple[Section, ...] = ()
     tactics: str = ""
+
+
+class Branch(Struct, frozen=True):
+    number: int
+    first: int
+    """Its first action that the fight as it stands does not have."""
+    last: int
+    summary: str
+
+
+class Part(Struct, frozen=True):
+    """Something in an action that an amend can change."""
+
+    label: str
+    value: str
+    choices: tuple[tuple[str, str], ...] = ()
+    """Each with the whole `amend` line that makes it. With none, the new value is typed after `prefix`."""
+    prefix: str = ""
+
+
+class SnagView(Struct, frozen=True):
+    problem: str
+    choices: tuple[tuple[str, str], ...]
+    """Each with what to add to the `amend` line. The first is the usual one."""
+    dice_prefix: str = ""
+    """What to add before typed faces, if it is dice that are needed."""
+
+
+class Preview(Struct, frozen=True):
+    """What an amend would change."""
+
+    outcome: tuple[str, ...]
+    retold: tuple[tuple[int, tuple[Line, ...], tuple[Line, ...]], ...]
+    """Each action that reads differently: its number, and its lines before and after."""
+    snags: tuple[SnagView, ...]
+
+
+class Lens(Struct, frozen=True):
+    """How a replay is watched: as whose player, if not as the seat itself, and on which branch."""
+
+    player: str | None = None
+    branch: int | None = None
+
+
+class Mark(Struct, frozen=True):
+    entry: int
+    kind: Literal["critical", "knockout", "death"]
+
+
+class Timeline(Struct, frozen=True):
+    """Moments are numbered as the entries of the log are."""
+
+    length: int
+    rounds: tuple[tuple[int, int], ...]
+    """The entry at which each begins, and its number."""
+    turns: tuple[int, ...]
+    marks: tuple[Mark, ...]
+    is_gms: bool
+    """Whether the seat may watch as others, see branches, and play on."""
+    branches: tuple[Branch, ...] = ()
+
+
+class Sitter(Struct, frozen=True):
+    user: str
+    seat: str
+    screens: int
+    """How many of theirs are connected."""
+
+
+class Company(Struct, frozen=True):
+    """Who has a seat, for the GM."""
+
+    table: str | None
+    """Its name, once it is shared."""
+    sitters: tuple[Sitter, ...]

@@ -1,22 +1,36 @@
 """An action's events as lines of the log, for one seat."""
 
-from affray.fight.events import Told
+from collections.abc import Sequence
+
+from affray.fight.events import Event, Told
 from affray.fight.state import Fight
-from affray.log.history import Action
 from affray.views.model import Line, Span
 from affray.views.sight import Sight, is_friendly
 
-
-def narrate(action: Action, sight: Sight) -> tuple[Line, ...]:
-    told = (event for event in action.events if isinstance(event, Told))
-    return tuple(_line(event, action.fight, sight) for event in told if _is_shown(event, action.fight, sight))
+_OF_THE_ORDER = ("T2", "T5")
 
 
-def _is_shown(told: Told, fight: Fight, sight: Sight) -> bool:
+def narrate(events: Sequence[Event], fight: Fight, sight: Sight) -> tuple[Line, ...]:
+    """`fight` is as the events left it."""
+    named = fight if sight.gm else fight.as_players_name_it()
+    return tuple(_line(told, named, sight) for told in shown_lines(events, fight, sight))
+
+
+def shown_lines(events: Sequence[Event], fight: Fight, sight: Sight) -> list[Told]:
+    told = [event for event in events if isinstance(event, Told)]
     if sight.gm:
-        return True
-    named = [word for word in told.words if isinstance(word, int)]
-    return not told.secret and (not named or any(sight.sees(fight, who) for who in named))
+        return told
+    told = [one for one in told if not one.secret]
+    sightings = [[sight.sees(fight, word) for word in one.words if isinstance(word, int)] for one in told]
+    all_hidden = any(sightings) and not any(map(any, sightings))
+
+    def is_shown(line: Told, seen: list[bool]) -> bool:
+        if not seen:
+            return line.tone == "round" or not all_hidden
+        # An unseen attacker is felt, but nobody notices whom they follow in the order.
+        return all(seen) if line.rule in _OF_THE_ORDER else any(seen)
+
+    return [line for line, seen in zip(told, sightings, strict=True) if is_shown(line, seen)]
 
 
 def _line(told: Told, fight: Fight, sight: Sight) -> Line:

@@ -22,6 +22,7 @@ def state_json(view: View) -> dict[str, Any]:
         "order": [combatant.name for combatant in view.combatants],
         "question": _question_json(view.question) if view.question else None,
         "combatants": [_combatant_json(combatant) for combatant in view.combatants],
+        "waiting": view.waiting,
         "actions": view.log_length - 1,
         "ended": view.ended,
         "house_rules": dict(view.house_rules),

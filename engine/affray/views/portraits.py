@@ -35,7 +35,11 @@ class Portraits:
             conditions=tuple(self._condition(one, fight, with_sheet) for one in held),
             holding=combatant.holding,
             auto=combatant.auto and self._sight.gm,
+            seen_as=next((alias for one, name, alias in fight.seen_as if (one, name) == (who, combatant.name)), ""),
         )
+
+    def hurt(self, fight: Fight, who: int) -> str:
+        return _how_hurt(self._sheet(fight, who))
 
     def _sheet(self, fight: Fight, who: int) -> SheetView:
         sheet, kept = fight.combatants[who].sheet, self._sheets.get(who)
@@ -71,4 +75,5 @@ def remarks(combatant: CombatantView, conditions: bool = True) -> list[str]:
     state = {"up": "", "down": "unconscious", "dead": "dead", "out": combatant.reason or "out"}[combatant.state]
     held = (one for one in combatant.conditions if conditions and not one.quiet)
     named = (f"{one.name} {one.rounds}" if one.rounds else one.name for one in held)
-    return [remark for remark in (state, "holding" * combatant.holding, *named, "hidden" * combatant.hidden) if remark]
+    alias = combatant.seen_as and f"seen as {combatant.seen_as}"
+    return [one for one in (state, "holding" * combatant.holding, *named, "hidden" * combatant.hidden, alias) if one]

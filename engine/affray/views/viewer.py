@@ -1,4 +1,4 @@
-"""Builds one seat's view of a history. Every field is put in on purpose; none is copied and then deleted."""
+"""Builds one seat's view of a history, from an allow-list: nothing is copied and then deleted."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -7,139 +7,127 @@ from affray.commands.dispatch import commands_of, parse
 from affray.commands.words import Words
 from affray.fight.questions import Dice, Option, Question
 from affray.fight.state import Fight
-from affray.fight.turns import is_open, standing
+from affray.fight.turns import standing
 from affray.log.acting import open_question
-from affray.log.history import Action, History
+from affray.log.branches import line_to, tip
+from affray.log.history import Action, History, action_at
 from affray.rules import glance, load_rules
+from affray.text import clean, fold
 from affray.views.advice import advise
-from affray.views.model import Advice, CombatantView, Entry, OptionView, QuestionView, Shortcut, View
-from affray.views.narration import narrate
+from affray.views.chronicle import Chronicle
+from affray.views.model import Advice, CombatantView, OptionView, QuestionView, View
 from affray.views.portraits import Portraits, remarks
-from affray.views.sight import Sight
+from affray.views.sight import GM, SPECTATOR, Sight
 
 
 class Viewer:
-    """Follows the head of the history, or stays at the moment after `at` actions."""
+    """Follows the fight as it stands, or else looks along another `line` of play."""
 
-    def __init__(self, history: History, player: str | None = None, at: int | None = None) -> None:
+    def __init__(self, history: History, sight: Sight = GM, line: list[Action] | None = None) -> None:
         self.rules = load_rules(history.header.encounter.rules)
+        self.sight = sight
         self._history = history
-        self._at = at
+        self._line = history.line if line is None else line
+        self.log = Chronicle(self._line, sight)
+        self._portraits = Portraits(self.rules, sight)
         self._asked: tuple[Action | None, Question | None] = (None, None)
-        self._sight = Sight(None if player is None else Words(player).only_fighter(glance(self._action.fight)).id)
-        self._portraits = Portraits(self.rules, self._sight)
 
-    def view(self, save: str | None = None) -> View:
-        history, action, sight = self._history, self._action, self._sight
-        encounter, fight = history.header.encounter, action.fight
+    @classmethod
+    def named(
+        cls, history: History, player: str | None = None, at: int | None = None, branch: int | None = None
+    ) -> "Viewer":
+        """As a command asks for it: by a combatant's name, after `at` actions, on a numbered branch."""
+        line = history.line if branch is None else line_to(tip(history, branch))
+        line = line if at is None else line[: action_at(line, at).number + 1]
+        return cls(history, sight_of(player, line[-1].fight), line)
+
+    def view(self, entry: int | None = None) -> View:
+        """At the end, or at an entry of this seat's log. Every field is put in on purpose."""
+        history, sight = self._history, self.sight
+        length = len(self.log) if entry is None else entry + 1
+        action = self.log.moment(length - 1)
+        encounter, fight = history.header.encounter, sight.ahead(action.fight)[0]
         seen = tuple(self._portraits.of(fight, who) for who in fight.order if sight.sees(fight, who))
-        turn = fight.turn if fight.turn is not None and sight.sees(fight, fight.turn) else None
         parsed = parse(action.command, self.rules)
-        unfinished = commands_of(self.rules).get(parsed.verb) if action.asking and parsed.actor is None else None
-        log_length = len(self._actions())
+        in_turn = action.asking and parsed.actor is None and fight.turn == action.fight.turn
+        unfinished = commands_of(self.rules).get(parsed.verb) if in_turn else None
+        asked = self._open_question(action)
         return View(
-            number=history.length if sight.gm else log_length,
             title=encounter.title,
             notes=encounter.notes if sight.gm else "",
             rules=encounter.rules,
             house_rules=fight.house_rules,
             dice=history.dice,
-            save=save,
             round=fight.round,
-            turn=None if turn is None else fight.combatants[turn].name,
-            step="move" if turn is None else fight.step,
-            doing=unfinished.step if unfinished and turn is not None else None,
+            turn=None if fight.turn is None else fight.combatants[fight.turn].name,
+            step="move" if fight.turn is None else fight.step,
+            doing=unfinished.step if unfinished else None,
             ended=fight.ended,
             standing=standing({one.side for one in seen if one.state == "up"}),
             combatants=seen,
             map=fight.map,
-            shared=self.rules.draw_shared(glance(fight).shared),
-            question=self._question(action),
-            shortcuts=self._shortcuts(fight) if sight.gm else (),
-            log_length=log_length,
-            undo=_describe(action) if sight.gm and (action.parent or action.before_answer) else None,
-            redo=_describe(history.undone.action) if sight.gm and history.undone else None,
+            shared=self.rules.draw_shared(fight.shared or self.rules.shared),
+            question=self._question(asked, fight) if asked and self.may_answer(action) else None,
+            waiting=fight.combatants[asked.who].name if asked and sight.sees(fight, asked.who) else None,
+            log_length=length,
         )
 
-    def log(self, start: int = 0, stop: int | None = None) -> list[Entry]:
-        actions = self._actions()[start:stop]
-        return [Entry(number, narrate(action, self._sight)) for number, action in enumerate(actions, start)]
-
-    @property
-    def _action(self) -> Action:
-        return self._history.after(self._at)
-
-    def _actions(self) -> list[Action]:
-        """A player's log is numbered without the actions that they cannot see, since a gap would tell."""
-        line = self._history.line if self._at is None else self._history.line[: self._at + 1]
-        return line if self._sight.gm else [line[0], *(one for one in line[1:] if narrate(one, self._sight))]
-
     def advice(self, answers: Sequence[str]) -> Advice:
-        question = self._open_question()
-        return advise(self._history, self._action, question, self._sight, answers) if question else Advice("", {})
+        action = self._line[-1]
+        question = self._open_question(action)
+        if not (question and self.may_answer(action)):
+            return Advice("", {})
+        return advise(self._history, action, question, self.sight, answers)
 
-    def _open_question(self) -> Question | None:
-        """If it is this seat's to answer. It is kept, and with it the odds that have been worked out."""
-        if self._asked[0] is not self._action:
-            self._asked = self._action, open_question(self._history, self._action)
-        question = self._asked[1]
-        return question if question and self._sight.player in (None, question.who) else None
+    def question_to_answer(self) -> Question | None:
+        return self._open_question(self._line[-1]) if self.may_answer(self._line[-1]) else None
 
-    def _question(self, action: Action) -> QuestionView | None:
-        question, fight = self._open_question(), action.fight
-        if question is None:
-            return None
+    def may_answer(self, action: Action) -> bool:
+        """A choice within an action that the GM began is the GM's: its answers may take in the hidden."""
+        question, own = self._open_question(action), self.sight.own
+        if question is None or own is None:
+            return question is not None
+        return question.who in own and (isinstance(question, Dice) or question.imposed or action.by is not None)
+
+    def _open_question(self, action: Action) -> Question | None:
+        """It is kept, and with it the odds that have been worked out."""
+        if self._asked[0] is not action:
+            self._asked = action, open_question(self._history, action)
+        return self._asked[1]
+
+    def _question(self, question: Question, fight: Fight) -> QuestionView:
         name = fight.combatants[question.who].name
         if isinstance(question, Dice):
             return QuestionView(name, question.title, question.rule, "roll", dice=question.dice)
-        listed = [option for option in question.options if option.label and not option.barred]
-        seen = [option for option in listed if option.about is None or self._sight.sees(fight, option.about)]
+        listed = (option for option in question.options if option.label and not option.barred)
+        seen = (option for option in listed if option.about is None or self.sight.sees(fight, option.about))
         options = tuple(self._option(option, fight) for option in seen)
-        # A suggestion may rest on a foe's sheet.
-        open_book = all(option.about is None or self._sight.sees_sheet(fight, option.about) for option in listed)
-        suggested = question.suggested if open_book or not options else options[0].answer
-        return QuestionView(name, question.title, question.rule, suggested, options)
+        return QuestionView(name, question.title, question.rule, question.suggested, options)
 
     def _option(self, option: Option[Any], fight: Fight) -> OptionView:
         about = option.about
-        detail = option.detail if about is None or self._sight.sees_sheet(fight, about) else ""
+        detail = option.detail if about is None or self.sight.sees_sheet(fight, about) else ""
         if about is not None and option.is_target:
             detail = _sketch(self._portraits.of(fight, about))
-        # Numbered keys would show a gap where a hidden target is.
-        key = option.key if self._sight.gm or not option.key.isdigit() else ""
         name = None if about is None else fight.combatants[about].name
-        return OptionView(option.answer, option.label, key, detail, option.warning, option.group, name, option.zone)
+        return OptionView(
+            option.answer, option.label, option.key, detail, option.warning, option.group, name, option.zone
+        )
 
-    def _shortcuts(self, fight: Fight) -> tuple[Shortcut, ...]:
-        able = fight.turn is not None and fight.combatants[fight.turn].state == "up"
-        play = glance(fight)
-        shortcuts = []
-        for command in commands_of(self.rules).values():
-            if not command.key:
-                continue
-            possible = able or not command.acted
-            offered = command.offered is None or (possible and command.offered(play))
-            shortcuts.append(
-                Shortcut(
-                    command.key,
-                    offered if isinstance(offered, str) and offered else command.label,
-                    command.verb,
-                    "" if command.asks and command.asks(play) else command.prompts,
-                    open=possible and (command.step is None or is_open(play, command.step)),
-                    offered=bool(offered),
-                )
-            )
-        return (*shortcuts, Shortcut("W", "write the party out", "party", "text", open=True, offered=fight.ended))
+
+def sight_of(player: str | None, fight: Fight) -> Sight:
+    """The GM's, a spectator's, or that of the player of these combatants."""
+    if player is None:
+        return GM
+    play, words = glance(fight), Words(clean(player), "--as NAME")
+    if fold(player) in ("spectator", "gm") and not any(fold(one.name) == fold(player) for one in play.everyone()):
+        return GM if fold(player) == "gm" else SPECTATOR
+    own = words.fighters(play)
+    words.finish()
+    return Sight(frozenset(one.id for one in own))
 
 
 def _sketch(target: CombatantView) -> str:
     sheet = target.sheet
     health = (f"{sheet.health}/{sheet.max_health}", sheet.summary) if sheet else (target.hurt,)
     return ", ".join(filter(None, (target.side, *health, *remarks(target))))
-
-
-def _describe(action: Action) -> str:
-    if action.number == 0:
-        return "an initiative roll"
-    lines = narrate(action, Sight())
-    return lines[0].text if lines else action.command

@@ -5,10 +5,12 @@ import os
 
 from rich.style import Style
 
-BACKGROUND = "#15171e"
+from affray.config import Theme
 
-_FULL_COLOR = {
-    "": f"#d7dae0 on {BACKGROUND}",
+_BACKGROUNDS = {"dark": "#15171e", "light": "#fbfaf7"}
+
+_DARK = {
+    "": f"#d7dae0 on {_BACKGROUNDS['dark']}",
     "bar": "on #262b38",
     "chosen": "on #2f3950",
     "cursor": "reverse",
@@ -16,7 +18,7 @@ _FULL_COLOR = {
     "faint": "#8a93a6",
     "strong": "bold #ffffff",
     "key": "bold #f0c674",
-    "now": f"bold {BACKGROUND} on #f0c674",
+    "now": "bold #15171e on #f0c674",
     "friend": "#7cc7ff",
     "foe": "#ffa066",
     "good": "#8fd68f",
@@ -26,6 +28,26 @@ _FULL_COLOR = {
     "wall": "#6b7488 on #454d61",
     "near": "#8fd68f on #1f3a2a",
     "far": "#f0c674 on #332d1e",
+}
+_LIGHT = {
+    "": f"#22252b on {_BACKGROUNDS['light']}",
+    "bar": "on #e9e6dd",
+    "chosen": "on #d9e4f5",
+    "cursor": "reverse",
+    "frame": "#a9adb5",
+    "faint": "#5f6672",
+    "strong": "bold #000000",
+    "key": "bold #7d5400",
+    "now": "bold #ffffff on #7d5400",
+    "friend": "#0b5fa5",
+    "foe": "#a8440a",
+    "good": "#1d6b2c",
+    "warning": "#7d5400",
+    "error": "bold #b3123a",
+    "note": "italic #6636b3",
+    "wall": "#8b909a on #b9bdc4",
+    "near": "#1d6b2c on #d8efd9",
+    "far": "#7d5400 on #f7ebc8",
 }
 # Textual would round the warning and the error above to one red. These also suit a light background.
 _SIXTEEN_COLORS = {
@@ -49,17 +71,21 @@ _SIXTEEN_COLORS = {
     "far": "not dim yellow",
 }
 # One cell for one cell, so that the layout holds.
-_ASCII = str.maketrans("─│┬►▸●○✓−→·…↑↓←█±", "-|+>>*o+->.~^v<#~")
+_ASCII = str.maketrans("─│┬►▸●○✓−→·…↑↓←█±┼×", "-|+>>*o+->.~^v<#~+x")
 # Terminals disagree on the width of an emoji that is joined, tinted or given a presentation.
 _UNSURE_WIDTH = dict.fromkeys((0x200D, 0xFE0E, 0xFE0F, 0x20E3, *range(0x1F3FB, 0x1F400)))
 _CONTROLS = dict.fromkeys((*range(0x20), *range(0x7F, 0xA0)))
 
 
 class Look:
-    def __init__(self, color_system: str | None) -> None:
-        self.terminal_colors = color_system not in ("truecolor", "256") or "NO_COLOR" in os.environ
-        self._palette = _SIXTEEN_COLORS if self.terminal_colors else _FULL_COLOR
-        self._ascii = bool(os.environ.get("AFFRAY_ASCII")) or "utf" not in locale.getencoding().lower()
+    def __init__(self, color_system: str | None, theme: Theme = "dark", ascii_only: bool = False) -> None:
+        self.terminal_colors = (
+            color_system not in ("truecolor", "256") or "NO_COLOR" in os.environ or theme == "terminal"
+        )
+        self.is_light = theme == "light"
+        self.background = _BACKGROUNDS["light" if self.is_light else "dark"]
+        self._palette = _SIXTEEN_COLORS if self.terminal_colors else _LIGHT if self.is_light else _DARK
+        self._ascii = ascii_only or bool(os.environ.get("AFFRAY_ASCII")) or "utf" not in locale.getencoding().lower()
         self._styles: dict[str, Style] = {}
 
     def style(self, names: str) -> Style:

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from typing import NamedTuple
 
 from rich.cells import cell_len, chop_cells, set_cell_size
@@ -114,6 +115,21 @@ def flowed(items: Iterable[Row], width: int) -> list[Row]:
             rows.append(Row(" "))
         rows[-1].add("  " if rows[-1].width > 1 else "").extend(item)
     return rows
+
+
+def key_bar(keys: Sequence[tuple[str, str, str]], width: int, press: Callable[[str], object], kept: int = 2) -> Row:
+    """Each is how it is shown, the key, and its label. Those that do not fit are left off before the last `kept`."""
+    items = [Row().add_key(shown, label, partial(press, key)) for shown, key, label in keys]
+    while len(items) > kept and len(flowed(items, width)) > 1:
+        del items[-kept - 1]
+    row = flowed(items, width)[0]
+    row.fill = "bar"
+    return row
+
+
+def message_rows(message: str, style: str, width: int, most: int = 4) -> list[Row]:
+    said = plain_paragraph(message, width, style) if message else []
+    return said if len(said) <= most else [*said[: most - 1], Row(" …", style)]
 
 
 def window(length: int, height: int, wanted: int, top: int) -> int:

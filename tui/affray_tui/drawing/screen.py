@@ -58,6 +58,10 @@ class PaneScreen(Screen[None]):
         """`key` is the character typed, or else Textual's name for the key."""
         raise NotImplementedError
 
+    def close(self) -> None:
+        if self.is_active:
+            self.app.pop_screen()
+
     def paste(self, text: str) -> None:
         """Pasted text is never taken for keys."""
 

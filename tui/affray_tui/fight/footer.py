@@ -4,23 +4,32 @@ from collections.abc import Callable
 from functools import partial
 
 from affray.views.model import View
-from affray_tui.drawing.row import Row, clipped, flowed, heading
+from affray_tui.drawing.row import Row, clipped, flowed, heading, key_bar
 from affray_tui.editor import Editor
+from affray_tui.fight.keys import Keymap, key_name
 from affray_tui.fight.question import QuestionList
 
 Press = Callable[[str], object]
 
 
 def turn_rows(view: View, width: int, press: Press) -> list[Row]:
-    """What stands where a question would, when there is none."""
+    """What stands where a question would, when this seat has none."""
     title = f"{view.turn}'s turn" if view.turn else "Nobody has the turn"
     aside = view.standing if view.combatants else ""
     if view.ended:
         title, aside = "The fight has ended", view.standing
+    elif view.waiting:
+        title = (
+            f"{title}: waiting for {view.waiting}"
+            if view.turn and view.turn != view.waiting
+            else f"Waiting for {view.waiting}"
+        )
+    if view.role != "gm" and not view.ended:
+        aside = aside or _on_deck(view)
     keys = (
-        Row().add_key(one.key, one.label, partial(press, one.key), faded=not one.open)
+        Row().add_key(key_name(one.key), one.label, partial(press, one.key), faded=not one.open)
         for one in view.shortcuts
-        if one.offered
+        if one.offered and not view.waiting
     )
     top = heading(title, width, aside, "key")
     crowded_out = [Row(f" {aside}", "note")] if aside and not any(aside in piece.text for piece in top.pieces) else []
@@ -29,29 +38,64 @@ def turn_rows(view: View, width: int, press: Press) -> list[Row]:
         for name, things in view.shared.items()
         if things
     ]
-    return [top, *crowded_out, *shared, *flowed(keys, width)]
+    return [top, *crowded_out, *shared, *(flowed(keys, width) if view.role != "spectator" else ())]
 
 
-def keys_row(view: View, asking: QuestionList | None, width: int, press: Press) -> Row:
+def _on_deck(view: View) -> str:
+    names = [one.name for one in view.combatants if one.state == "up" or one.name == view.turn]
+    return f"next: {names[(names.index(view.turn) + 1) % len(names)]}" if view.turn in names and names[1:] else ""
+
+
+def cue_rows(view: View) -> list[Row]:
+    """So that a player who looks up knows at once."""
+    if not view.is_up_to_them:
+        return []
+    return [Row(f" YOUR ANSWER, for {view.waiting}" if view.question else f" YOUR TURN, as {view.turn}", fill="now")]
+
+
+def keys_row(view: View, asking: QuestionList | None, keymap: Keymap, width: int, press: Press) -> Row:
     """In order of need: those that do not fit are left off the middle, and help always stays."""
+    offer, is_gm = keymap.offer, view.role == "gm"
     keys = []
     if asking:
-        keys += [("Enter", "enter", "answer")] if asking.options else []
-        keys += [("+", "+", clipped(asking.next_group, 24))] if asking.next_group else []
-        keys += [("x", "x", "cancel")] if view.round else []
-    keys += [("u", "u", "undo")] if view.undo else []
-    keys += [("U", "U", "redo")] if view.redo else []
-    keys += [(":", ":", "command")]
-    keys += [] if asking else [("/", "/", "find"), *[("v", "v", "map/sheet")] * bool(view.map), ("+", "+", "add")]
-    keys += [("r", "r", "who rolls")]
-    keys += [] if asking else [("F", "F", "forecast"), ("o", "o", "out of turn"), ("Tab", "tab", "log")]
-    last = [("?", "?", "help"), ("q", "q", "quit")]
-    items = [Row().add_key(shown, label, partial(press, key)) for shown, key, label in (*keys, *last)]
-    while len(items) > len(last) and len(flowed(items, width)) > 1:
-        del items[-len(last) - 1]
-    row = flowed(items, width)[0]
-    row.fill = "bar"
-    return row
+        keys += offer("accept", "answer") if asking.options else []
+        keys += offer("variations", clipped(asking.next_group, 24)) if asking.next_group else []
+        keys += offer("cancel", "cancel") if view.round and (is_gm or view.turn in view.own) else []
+    keys += offer("undo", "undo") if view.undo else []
+    keys += offer("redo", "redo") if view.redo else []
+    keys += offer("command", "command") if view.role != "spectator" else []
+    if not asking:
+        keys += offer("palette", "find") if view.role != "spectator" else []
+        keys += offer("map", "map/sheet") if view.map else []
+        keys += [(key_name(one.key), one.key, "add") for one in view.shortcuts if one.verb == "add"]
+    keys += offer("dice", "who rolls") if is_gm else []
+    if not asking and is_gm:
+        for job, label in (("forecast", "forecast"), ("amend", "correct"), ("replay", "replay"), ("table", "share")):
+            keys += offer(job, label)
+        keys += offer("out_of_turn", "out of turn") + offer("log", "log")
+    elif not asking:
+        keys += offer("replay", "replay")
+    return key_bar([*keys, *offer("help", "help"), *offer("quit", "quit")], width, press)
+
+
+def tip(view: View, keymap: Keymap) -> str:
+    """What a first fight says of the key that is wanted next."""
+    keys = {one.verb: key_name(one.key) for one in view.shortcuts if one.open and one.offered}
+    name = keymap.name
+    if view.question and view.question.dice:
+        return ""
+    if view.question:
+        return f"Tip: {name('accept')} takes the marked answer, or press another's key."
+    if "end" in keys:
+        return f"Tip: {keys['end']} ends the fight, and {name('replay')} replays it."
+    if view.round > 2 or "next" not in keys:
+        return ""
+    if "attack" not in keys:
+        return f"Tip: {keys['next']} passes the turn. {name('undo')} takes anything back, so try things."
+    if "autopilot" in keys:
+        return f"Tip: {keys['autopilot']} plays this foe's turn for you, or {keys['attack']} lets you choose."
+    closing = f"{keys['move']} then c closes in, and " if view.map and "move" in keys else ""
+    return f"Tip: {closing}{keys['attack']} attacks. {name('help')} explains any key or roll."
 
 
 def completion_row(editor: Editor, width: int) -> Row:

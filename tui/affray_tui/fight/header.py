@@ -7,7 +7,7 @@ from affray_tui.drawing.row import Click, Row, clipped
 _WHO_ROLLS = {"auto": "app rolls", "typed": "table rolls", "heroes": "heroes roll"}
 
 
-def header_row(view: View, width: int, change_dice: Click) -> Row:
+def header_row(view: View, width: int, change_dice: Click | None, status: tuple[str, str] | None = None) -> Row:
     middle = Row(f"Round {view.round}" if view.round else "Initiative", "strong").add("  ")
     if view.ended:
         middle.add(" ENDED ", "now")
@@ -18,8 +18,9 @@ def header_row(view: View, width: int, change_dice: Click) -> Row:
                 middle.add(f" {step.upper()} ", "now")
             else:
                 middle.add(f" {step}" + (" ✓ " if place < now else " "), "faint" if place < now else "")
-    right = Row().add(_WHO_ROLLS[view.dice], "faint", change_dice).add("  ")
-    right.add("saved " if view.save else "not saved ", "good" if view.save else "warning")
+    right = Row().add(_WHO_ROLLS[view.dice], "faint", change_dice).add("  ") if change_dice else Row()
+    words, style = status or (("saved", "good") if view.saved else ("not saved", "warning"))
+    right.add(f"{words} ", style)
     if middle.width + right.width + 12 > width:
         right = Row()
     room = width - middle.width - right.width - 5

@@ -9,7 +9,7 @@ from affray.views.model import Handbook, Ruling, View
 from affray_tui.drawing.look import Look
 from affray_tui.drawing.row import Row, flowed, heading, paragraph, plain_paragraph
 from affray_tui.drawing.screen import PaneScreen
-from affray_tui.fight.keys import KEYS
+from affray_tui.fight.keys import key_name
 from affray_tui.fight.log import LogList, line_row
 from affray_tui.fight.sheets import sheet_rows
 
@@ -38,12 +38,21 @@ def aside_rows(view: View, log: LogList, handbook: Handbook, width: int) -> list
 
 
 class HelpScreen(PaneScreen):
-    def __init__(self, look: Look, view: View, handbook: Handbook, log: LogList, selected: str | None) -> None:
+    def __init__(
+        self,
+        look: Look,
+        view: View,
+        handbook: Handbook,
+        log: LogList,
+        selected: str | None,
+        keys: list[tuple[str, str]],
+    ) -> None:
         super().__init__(look, "page", "footer")
         self._view = view
         self._handbook = handbook
         self._lines = log
         self._selected = selected
+        self._keys = keys
         self._top = 0
         self._sections: dict[str, int] = {}
 
@@ -78,23 +87,25 @@ class HelpScreen(PaneScreen):
 
     def _page(self, width: int) -> list[Row]:
         view, handbook = self._view, self._handbook
-        turn_keys = flowed((Row().add_key(one.key, one.label) for one in view.shortcuts), width)
-        keys = _two_columns(((key.shown, key.help) for key in KEYS if key.shown), width)
+        turn_keys = flowed((Row().add_key(key_name(one.key), one.label) for one in view.shortcuts), width)
+        keys = two_columns(self._keys, width)
         naming = "A name can be a beginning, unspaced or quoted: `kir`, `bandit2`. NAMES can be `a,b` or `bandit*`."
         sheet = [row for one in view.combatants if one.name == self._selected for row in sheet_rows(one, width)]
-        rules = _two_columns(handbook.house_rules, width)
+        rules = two_columns(handbook.house_rules, width)
         for ruling in handbook.rulings:
             rules += [Row(), Row(f" {ruling.id} ", "faint").add(ruling.title, "strong"), *ruling_rows(ruling, width)]
         sections = {
             "Keys": [heading("Keys", width), *turn_keys, *keys],
             "Commands": [
                 heading("Commands", width),
-                *_two_columns(handbook.commands, width),
+                *two_columns(handbook.commands, width),
                 *paragraph(naming, width),
-            ],
+            ]
+            if view.shortcuts
+            else [],
             "Sheet": sheet,
             "Notes": [heading("GM's notes", width), *plain_paragraph(view.notes, width, "note")] if view.notes else [],
-            "Rules": [heading("Rules", width, ":rule KEY VALUE changes a house rule"), *rules],
+            "Rules": [heading("Rules", width, ":rule KEY VALUE changes a house rule" * bool(view.save)), *rules],
         }
         rows = self._explanation(width)
         for name, section in sections.items():
@@ -117,7 +128,7 @@ class HelpScreen(PaneScreen):
         return [top, *Row(" ", fill="bar").extend(subject).wrapped(width), *body, Row()]
 
 
-def _two_columns(pairs: Iterable[tuple[str, str]], width: int) -> list[Row]:
+def two_columns(pairs: Iterable[tuple[str, str]], width: int) -> list[Row]:
     listed = list(pairs)
     column = min(max((len(term) for term, _ in listed), default=0) + 3, max(width // 3, 12))
     rows = []

@@ -1,22 +1,25 @@
 """The log. Only the entries on screen are fetched and wrapped, so a long fight costs no more than a short one."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import islice
 
-from affray.seat import Seat
 from affray.views.model import Entry, Line
 from affray_tui.drawing.row import Row, heading
 
 Position = tuple[int, int]
 """An entry, and a line of it."""
 
+_FETCHED = 4
 _RESULT_STYLES = {"good": "good", "bad": "warning", "grave": "error"}
 
 
 class LogList:
-    def __init__(self, seat: Seat) -> None:
-        self._seat = seat
+    def __init__(self, fetch: Callable[[int, int], list[Entry]], marked_hint: str = "") -> None:
+        """`fetch` gives the entries from one place up to another."""
+        self._fetch = fetch
+        self.title = "Log"
+        self.marked_hint = marked_hint
         self._length = 0
         self._entries: dict[int, Entry] = {}
         self._bottom: Position | None = None
@@ -24,8 +27,14 @@ class LogList:
         self._shown: list[Position] = []
         self.marked: Position | None = None
 
-    def follow(self, length: int) -> None:
-        self._length, self._entries, self._bottom, self.marked = length, {}, None, None
+    def follow(self, length: int, keep_place: bool = False) -> None:
+        self._length, self._entries = length, {}
+        kept = (position for position in (self._bottom, self.marked) if position)
+        if not keep_place or not all(entry < length and line < len(self._entry(entry).lines) for entry, line in kept):
+            self._bottom = self.marked = None
+
+    def number(self, position: Position) -> int:
+        return self._entry(position[0]).number
 
     def unmark(self) -> None:
         self._bottom = self.marked = None
@@ -75,19 +84,20 @@ class LogList:
         self._shown = [position for position, _ in blocks]
         rows = [row for _, wrapped in blocks for row in wrapped][max(used - room, 0) :]
         more = "↓ more" if self._shown and self._shown[-1] != self.latest() else ""
-        aside = "? explains this line · Tab leaves" if self.marked else more
-        return [heading("Log", width, aside), *rows]
+        aside = self.marked_hint if self.marked else more
+        return [heading(self.title, width, aside), *rows]
 
     def _wrapped(self, position: Position, width: int) -> list[Row]:
-        number = str(position[0]) if position[0] and not position[1] else ""
+        number = str(self.number(position)) if self.number(position) and not position[1] else ""
         fill = "chosen" if position == self.marked else ""
-        row = Row(f"{number:>{max(len(str(self._length)), 2) + 1}} ", "faint", fill=fill)
+        row = Row(f"{number:>{max(len(str(self._entry(self._length - 1).number + 1)), 2) + 1}} ", "faint", fill=fill)
         row.click, indent = partial(self.mark, position), row.width + 2
         return row.extend(line_row(self.line(position))).wrapped(width, indent)
 
     def _entry(self, number: int) -> Entry:
         if number not in self._entries:
-            (self._entries[number],) = self._seat.log(number, number + 1)
+            start = number - number % _FETCHED
+            self._entries.update(enumerate(self._fetch(start, min(start + _FETCHED, self._length)), start))
         return self._entries[number]
 
     def _walk(self, start: Position | None, direction: int) -> Iterator[Position]:

@@ -1,10 +1,13 @@
 """The fight screen. It turns keys into commands for its seat, and lays out the view that comes back."""
 
+import re
+import time
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import Literal
+from typing import Literal, NamedTuple
 
-from textual.geometry import Region, Size
+from msgspec.structs import replace
+from textual.geometry import Size
 
 from affray.commands.words import quoted
 from affray.errors import AffrayError, Overrulable
@@ -12,54 +15,95 @@ from affray.fight import grid
 from affray.fight.dice import DICE_MODES
 from affray.fight.grid import Point
 from affray.seat import Seat
+from affray.start import Replaying
 from affray_tui.drawing.look import Look
-from affray_tui.drawing.row import Row, divider, plain_paragraph
+from affray_tui.drawing.row import Row, message_rows
 from affray_tui.drawing.screen import PaneScreen
 from affray_tui.editor import Editor
-from affray_tui.fight.footer import completion_row, keys_row, turn_rows
+from affray_tui.fight.amend import AmendScreen
+from affray_tui.fight.board import ARROWS, PANES, Board
+from affray_tui.fight.footer import completion_row, cue_rows, keys_row, tip, turn_rows
 from affray_tui.fight.header import header_row
-from affray_tui.fight.help import HelpScreen, aside_rows
-from affray_tui.fight.keys import ID_OF_KEY
-from affray_tui.fight.layout import arrange, is_wide
+from affray_tui.fight.help import HelpScreen
+from affray_tui.fight.keys import KEYS, Keymap
 from affray_tui.fight.log import LogList
-from affray_tui.fight.map import MapView
-from affray_tui.fight.order import OrderList
 from affray_tui.fight.palette import PaletteScreen
 from affray_tui.fight.question import QuestionList
-from affray_tui.fight.sheets import sheets_rows
+from affray_tui.fight.seats import SeatsScreen
 from affray_tui.forecast import POLL_SECONDS, forecast_line, forecast_rows
+from affray_tui.replay.screen import ReplayScreen
 
-_ARROWS = {"left": (-1, 0), "right": (1, 0), "up": (0, -1), "down": (0, 1)}
 _DICE_NEWS = {
     "auto": "The app rolls every die",
     "typed": "The table rolls: type the faces, or press Enter to let the app roll that once",
     "heroes": "Players roll for their heroes, and the app for everyone else",
 }
+_GMS_JOBS = {key.id for key in KEYS if key.is_gms}
+_AMEND = re.compile("amend(?: ([0-9]{1,9})(?: (.+))?)?", re.IGNORECASE)
+_BLINK_SECONDS = 0.4
+"""A key that comes this soon after someone else has answered was meant for the question before."""
+
+
+class Manners(NamedTuple):
+    keymap: Keymap
+    bell: bool = True
+    tips: bool = False
+
+
+class Doors(NamedTuple):
+    """What the app lets this screen open. A guest's has neither."""
+
+    play: Callable[[str], object] | None = None
+    share: Callable[[], object] | None = None
 
 
 class FightScreen(PaneScreen):
-    def __init__(self, look: Look, seat: Seat, notices: Sequence[str]) -> None:
-        super().__init__(look, "header", "order", "sheets", "divider", "log", "aside", "map", "bottom")
+    def __init__(self, look: Look, seat: Seat, notices: Sequence[str], manners: Manners, doors: Doors) -> None:
+        super().__init__(look, *PANES)
         self._seat = seat
+        self._manners, self._keymap, self._doors = manners, manners.keymap, doors
         self._editor = Editor(seat.complete)
-        self._order = OrderList(self._pick)
-        self._lines = LogList(seat)
-        self._map = MapView(self._click_square)
-        self._prefers_map = True
+        self._view = seat.view()
+        amends = f"{self._keymap.name('amend')} corrects · " * (self._view.role == "gm")
+        log = LogList(seat.log, f"{amends}{self._keymap.name('help')} explains · {self._keymap.name('log')} leaves")
+        self._board = Board(self._view, log, seat.handbook, self._pick, self._click_square)
         self._forecast: Literal["", "page", "line"] = ""
+        self._asking: QuestionList | None = None
+        self._deaf_until = 0.0
         self._look_again()
         self._message = ("\n".join(notices), "warning")
 
-    def _look_again(self) -> None:
-        self._view = view = self._seat.view()
-        self._asking = QuestionList(view.question, self._send, self._seat.advice) if view.question else None
-        self._selected = view.question.who if view.question else view.turn
+    def on_mount(self) -> None:
+        if self._view.is_up_to_them and self._manners.bell:
+            self.app.bell()
+
+    def _look_again(self, by_another: bool = False) -> None:
+        view = self._seat.view()
+        self._view = view = replace(view, shortcuts=self._keymap.applied(view.shortcuts))
+        if not (by_another and self._asking and self._asking.question == view.question):
+            self._asking = QuestionList(view.question, self._send, self._seat.advice) if view.question else None
         self._refused: str | None = None
-        self._browsing = False
-        self._lines.follow(view.log_length)
+        self._board.show(view, keep_selection=by_another)
+        self._board.log.follow(view.log_length, keep_place=by_another)
         self._follow_mark = True
-        if self._forecast == "page":
+        if self._forecast == "page" and not by_another:
             self._forecast = "line"
+
+    def hear(self) -> None:
+        """Someone else has played, or the connection has changed."""
+        before = self._view
+        if self._seat.view().number == before.number:
+            return
+        self._look_again(by_another=True)
+        view, self._message = self._view, ("", "")
+        if before.question and before.question != view.question:
+            self._deaf_until = time.monotonic() + _BLINK_SECONDS
+            if self._editor.active and self._editor.text.startswith("roll"):
+                self._editor.close()
+                self._message = ("Someone else has answered that", "note")
+        is_news = not before.is_up_to_them or (view.question, view.turn) != (before.question, before.turn)
+        if view.is_up_to_them and is_news and self._manners.bell:
+            self.app.bell()
 
     def _send(self, line: str) -> bool:
         before = self._view
@@ -67,56 +111,70 @@ class FightScreen(PaneScreen):
             told = self._seat.send(line, before.number)
         except Overrulable as refusal:
             self._refused = line
-            self._message = (f"{refusal.reason}. {'Ctrl-F' if self._editor.active else '!'} overrules", "error")
+            key = "Ctrl-F" if self._editor.active else self._keymap.name("force")
+            self._message = (f"{refusal.reason}. {key} overrules", "error")
             return False
         except AffrayError as error:
+            self.hear()
             self._message = (str(error), "error")
             return False
         self._editor.close()
         self._look_again()
-        dropped = "Dropped; U brings it back" if self._view.redo == before.undo else ""
-        said = {"undo": f"Undone: {before.undo}", "redo": f"Redone: {before.redo}", "cancel": dropped}
+        kept = self._view.redo and self._view.redo == before.undo
+        dropped = f"Dropped; {self._keymap.name('redo')} brings it back" if kept else ""
+        said = {"undo": f"Undone: {before.undo or 'the action'}", "redo": f"Redone: {before.redo}", "cancel": dropped}
         news = told or said.get(line.strip().lower(), "")
         self._message = (_DICE_NEWS[self._view.dice] if self._view.dice != before.dice else news, "note")
         return True
+
+    def _send_or_raise(self, line: str) -> str:
+        """For the screens that open over this one, which show a refusal themselves."""
+        if not self._send(line):
+            message, self._message = self._message[0], ("", "")
+            raise AffrayError(message)
+        return self._message[0]
 
     # Keys and clicks
 
     def press(self, key: str) -> None:
         refused, self._refused, self._message = self._refused, None, ("", "")
+        asking, job = self._asking, self._keymap.job(key)
+        shortcut = next((one for one in self._view.shortcuts if one.key == key), None)
         if self._editor.active:
             self._edit(key)
-            return
-        asking, shortcut = self._asking, next((one for one in self._view.shortcuts if one.key == key), None)
-        if asking and (option := asking.with_key(key)):
+        elif time.monotonic() < self._deaf_until and (job in ("accept", "back", "cancel") or not job):
+            self._message = ("Someone else answered just then; look again", "warning")
+        elif asking and (option := asking.with_key(key)):
             self._send(option.answer)
         elif asking and asking.question.dice and key.isdigit():
             self._editor.open(f"roll {key}")
-        elif asking and asking.cursor and key in _ARROWS:
-            self._move_cursor(asking, _ARROWS[key])
-        elif asking and ID_OF_KEY.get(key) != "variations" and (shortcut or ID_OF_KEY.get(key) == "out_of_turn"):
-            self._message = (f"The question for {asking.question.who} comes first", "warning")
-        elif asking and ID_OF_KEY.get(key) == "variations":
+        elif asking and asking.cursor and key in ARROWS:
+            self._move_cursor(asking, ARROWS[key])
+        elif asking and job == "variations":
             asking.show_next_group()
-        elif key.removeprefix("shift+") in _ARROWS and key.startswith("shift+"):
-            self._map.pan(*_ARROWS[key.removeprefix("shift+")])
+        elif asking and (shortcut or job == "out_of_turn"):
+            self._message = (f"The question for {asking.question.who} comes first", "warning")
+        elif key.removeprefix("shift+") in ARROWS and key.startswith("shift+"):
+            self._board.map.pan(*ARROWS[key.removeprefix("shift+")])
         elif shortcut and shortcut.prompts and shortcut.open:
-            target = f"{quoted(self._selected)} " if self._selected and shortcut.prompts == "target" else ""
-            self._editor.open(f"{shortcut.verb} {target}")
+            self._editor.open(f"{shortcut.verb} {self._selected(' ') if shortcut.prompts == 'target' else ''}")
         elif shortcut:
             self._send(shortcut.verb)
-        elif ID_OF_KEY.get(key) == "force" and refused:
+        elif job == "force" and refused:
             self._send(f"force {refused}")
-        elif handle := self._handlers().get(ID_OF_KEY.get(key, "")):
+        elif job in _GMS_JOBS and self._view.role != "gm":
+            self._message = ("That key is the GM's", "faint")
+        elif handle := self._handlers().get(job):
             handle()
         elif key == "ctrl+c":
             # It leaves the command line, so one too many must not leave the fight.
-            self._message = ("q quits", "faint")
+            self._message = (f"{self._keymap.name('quit')} quits", "faint")
         elif len(key) == 1:
-            self._message = (f"{key} does nothing here; ? lists the keys", "faint")
+            waiting = "It is not your turn" if self._view.role == "player" and not self._view.is_up_to_them else ""
+            self._message = (waiting or f"{key} does nothing here; {self._keymap.name('help')} lists the keys", "faint")
 
     def _handlers(self) -> dict[str, Callable[[], object]]:
-        page, asking = max(self.panes["log"].size.height - 2, 1), self._asking
+        page, asking, log = max(self.panes["log"].size.height - 2, 1), self._asking, self._board.log
         next_dice = DICE_MODES[(DICE_MODES.index(self._view.dice) + 1) % len(DICE_MODES)]
         handlers: dict[str, Callable[[], object]] = {
             "up": partial(self._move_mark, -1),
@@ -125,38 +183,48 @@ class FightScreen(PaneScreen):
             "next_sheet": partial(self._select_by, 1),
             "undo": partial(self._send, "undo"),
             "redo": partial(self._send, "redo"),
+            "amend": self._amend,
             "command": self._editor.open,
-            "out_of_turn": partial(self._editor.open, f"{quoted(self._selected)}: " if self._selected else ""),
+            "out_of_turn": lambda: self._editor.open(self._selected(": ")),
             "dice": partial(self._send, f"dice {next_dice}"),
-            "log": partial(self._lines.mark, self._lines.latest()),
-            "page_up": partial(self._lines.scroll, -page),
-            "page_down": partial(self._lines.scroll, page),
+            "log": lambda: log.mark(log.latest()),
+            "page_up": partial(log.scroll, -page),
+            "page_down": partial(log.scroll, page),
             "help": self._help,
-            "palette": self._palette,
+            "palette": lambda: self.app.push_screen(PaletteScreen(self.look, self._seat.handbook(), self._begin)),
             "map": self._toggle_map,
             "forecast": self._toggle_forecast,
+            "replay": self._replay,
+            "branches": partial(self._replay, branches=True),
+            "table": self.open_seats,
             "quit": self.app.exit,
         }
         if asking:
             handlers["accept"] = partial(self._accept, asking)
             handlers["back"] = partial(self._send, "back")
             handlers["cancel"] = partial(self._send, "cancel")
-        if self._lines.marked:
-            handlers |= {"log": self._lines.unmark, "cancel": self._lines.unmark, "accept": self._help}
+        if log.marked:
+            handlers |= {"log": log.unmark, "cancel": log.unmark, "accept": self._help}
         return handlers
 
     def _edit(self, key: str) -> None:
-        editor = self._editor
+        editor, text = self._editor, self._editor.text.strip()
+        pages = {"help": self._help, "?": self._help, "q": self.app.exit, "quit": self.app.exit, "replay": self._replay}
+        if self._view.role == "gm":
+            pages |= {
+                "branches": partial(self._replay, branches=True),
+                "share": self.open_seats,
+                "seats": self.open_seats,
+            }
         if key not in ("enter", "ctrl+f"):
             editor.press(key)
-        elif not editor.text.strip():
+        elif not text or text.lower() in pages:
             editor.close()
-        elif editor.text.strip().lower() in ("help", "?"):
-            editor.close()
-            self._help()
-        elif editor.text.strip().lower() in ("q", "quit"):
-            self.app.exit()
-        elif self._send(editor.text if key == "enter" else f"force {editor.text}"):
+            pages.get(text.lower(), editor.close)()
+        elif key == "enter" and self._view.role == "gm" and (amend := _AMEND.fullmatch(text)):
+            editor.remember()
+            self._amend(int(amend[1]) if amend[1] else None, text if amend[2] else "")
+        elif self._send(text if key == "enter" else f"force {text}"):
             editor.remember()
 
     def _click_key(self, key: str) -> None:
@@ -169,30 +237,24 @@ class FightScreen(PaneScreen):
         self._editor.insert(text)
 
     def wheel(self, pane: str, by: int) -> None:
-        if pane == "log":
-            self._lines.scroll(2 * by)
-        elif pane == "map":
-            self._map.pan(0, 2 * by)
-        elif pane in ("order", "sheets"):
-            self._select_by(by, wrap=False)
-        elif pane == "bottom" and self._asking:
+        if pane == "bottom" and self._asking:
             self._move_mark(by)
+        else:
+            self._board.wheel(pane, by)
 
-    def _help(self) -> None:
-        self.app.push_screen(HelpScreen(self.look, self._view, self._seat.handbook(), self._lines, self._selected))
+    def _selected(self, then: str) -> str:
+        return quoted(self._board.selected) + then if self._board.selected else ""
 
-    def _palette(self) -> None:
-        self.app.push_screen(PaletteScreen(self.look, self._seat.handbook(), self._begin_command))
-
-    def _begin_command(self, usage: str) -> None:
+    def _begin(self, usage: str) -> None:
         verb = usage.split()[0]
-        self._editor.open(f"{quoted(self._selected or '')}: " if verb.endswith(":") else f"{verb} ")
+        self._editor.open(self._selected(": ") if verb.endswith(":") else f"{verb} ")
 
     def _accept(self, asking: QuestionList) -> None:
         if asking.answer:
             self._send(asking.answer)
         elif asking.cursor:
-            self._message = (f"Out of reach. To overrule: x, then :force move {grid.square(asking.cursor)}", "error")
+            mend = f". To overrule: x, then :force move {grid.square(asking.cursor)}" * (self._view.role == "gm")
+            self._message = (f"Out of reach{mend}", "error")
 
     def _move_cursor(self, asking: QuestionList, by: Point) -> None:
         x, y = asking.cursor or (0, 0)
@@ -208,18 +270,10 @@ class FightScreen(PaneScreen):
         elif name:
             self._pick(name)
 
-    def _map_is(self) -> Literal["away", "shown", "in use"]:
-        """Where it shares a place with the sheet, the sheet wins while one is being read or a defense chosen."""
-        asking = self._asking
-        if asking and asking.cursor:
-            return "in use"
-        needs_sheet = self._browsing or (asking and asking.question.who != self._view.turn)
-        return "shown" if self._view.map and self._prefers_map and not needs_sheet else "away"
-
     def _toggle_map(self) -> None:
-        self._prefers_map, self._browsing = self._map_is() == "away", False
+        self._board.toggle_map(self._asking)
         if not self._view.map:
-            self._message = ("This fight has no map; :map 12x8 lays one", "note")
+            self._message = ("This fight has no map" + "; :map 12x8 lays one" * (self._view.role == "gm"), "note")
 
     def _toggle_forecast(self) -> None:
         """Playing on folds the page into a line, which keeps up with the fight."""
@@ -227,13 +281,10 @@ class FightScreen(PaneScreen):
         if not self._forecast:
             self._seat.drop_forecast()
 
-    def on_unmount(self) -> None:
-        if self._forecast:
-            self._seat.drop_forecast()
-
     def _move_mark(self, by: int) -> None:
-        if self._lines.marked:
-            self._lines.mark(self._lines.step(self._lines.marked, by))
+        log = self._board.log
+        if log.marked:
+            log.mark(log.step(log.marked, by))
         elif self._asking and self._asking.options:
             self._asking.move(by)
             self._follow_mark = True
@@ -242,67 +293,90 @@ class FightScreen(PaneScreen):
 
     def _show_marked_target(self) -> None:
         if self._follow_mark and self._asking and self._asking.marked and self._asking.marked.about:
-            self._selected = self._asking.marked.about
+            self._board.selected = self._asking.marked.about
         self._follow_mark = False
 
-    def _select_by(self, by: int, wrap: bool = True) -> None:
+    def _select_by(self, by: int) -> None:
         self._show_marked_target()
-        names = [one.name for one in self._view.combatants]
-        place = names.index(self._selected) + by if self._selected in names else 0
-        if names and (wrap or 0 <= place < len(names)):
-            self._selected, self._browsing = names[place % len(names)], True
+        self._board.select_by(by)
 
     def _pick(self, name: str) -> None:
         """A click in the order shows that sheet, or answers a question about whom."""
-        self._selected, self._browsing = name, True
+        self._board.select(name)
         if self._asking and (option := self._asking.naming(name)):
             self._send(option.answer)
+
+    # Other screens
+
+    def _help(self) -> None:
+        keys, board = self._keymap.listed(self._view.role == "gm"), self._board
+        self.app.push_screen(HelpScreen(self.look, self._view, self._seat.handbook(), board.log, board.selected, keys))
+
+    def _amend(self, number: int | None = None, line: str = "") -> None:
+        log = self._board.log
+        if number is None:
+            position = log.marked or log.latest_ruled()
+            number = log.number(position) if position else 0
+        self._open(lambda: AmendScreen(self.look, self._seat, self._send_or_raise, number, line))
+
+    def _replay(self, branches: bool = False) -> None:
+        start = Replaying(self._seat.reel(), entry=None if branches else 0)
+        self._open(
+            lambda: ReplayScreen(self.look, start, self._doors.play, self._send_or_raise, with_branches=branches)
+        )
+
+    def open_seats(self, news: str = "") -> None:
+        self._open(lambda: SeatsScreen(self.look, self._seat, self._send_or_raise, self._doors.share, news))
+
+    def _open(self, screen: Callable[[], PaneScreen]) -> None:
+        try:
+            self.app.push_screen(screen())
+        except AffrayError as error:
+            self._message = (str(error), "error")
+        else:
+            self._editor.close()
+
+    def on_unmount(self) -> None:
+        if self._forecast:
+            self._seat.drop_forecast()
 
     # Drawing
 
     def draw(self, size: Size) -> None:
-        view, panes, width = self._view, self.panes, size.width
+        view, width = self._view, size.width
         self._show_marked_target()
-        forecast = self._seat.forecast() if self._forecast else None
-        if forecast and forecast.running:
+        bottom = self._bottom_rows(size)
+        if self._forecast:
+            bottom[:0] = self._forecast_rows(width, max(size.height - 1 - len(bottom), 0))
+        change_dice = partial(self._click_key, self._keymap.key("dice")) if view.role == "gm" else None
+        seat = {
+            "gm": None,
+            "spectator": ("watching", "faint"),
+            "player": (f"you: {', '.join(view.own)}"[:24], "friend"),
+        }
+        status = ("no host", "error") if self._seat.trouble() else seat[view.role]
+        self._board.draw(self.panes, size, header_row(view, width, change_dice, status), bottom, self._asking)
+
+    def _forecast_rows(self, width: int, room: int) -> list[Row]:
+        forecast = self._seat.forecast()
+        if forecast.running:
             self.redraw_in(POLL_SECONDS)
-        bottom = self._bottom_rows(size)[-max(size.height - 1, 1) :]
-        if forecast:
-            told = (
-                forecast_rows(forecast, width, "F closes")
-                if self._forecast == "page"
-                else [forecast_line(forecast, width)]
-            )
-            room = max(size.height - 1 - len(bottom), 0)
-            bottom[:0] = (
-                told
-                if len(told) <= room
-                else [*told[: room - 1], Row(" … a taller window shows the rest", "faint")][:room]
-            )
-        at = arrange(size, len(bottom), len(view.combatants), len(view.map), self._map_is())
-        panes["header"].place(Region(0, 0, width, 1), [header_row(view, width, partial(self._click_key, "r"))])
-        panes["order"].place(at.order, self._order.rows(view, self._selected, *at.order.size))
-        panes["sheets"].place(at.sheets, sheets_rows(view, self._selected, *at.sheets.size, several=is_wide(size)))
-        panes["divider"].place(at.divider, divider(at.divider.height))
-        panes["log"].place(at.log, self._lines.rows(*at.log.size))
-        aside = aside_rows(view, self._lines, self._seat.handbook(), at.aside.width) if at.aside.height else []
-        panes["aside"].place(at.aside, aside)
-        zones = {square: option.zone for square, option in self._asking.squares.items()} if self._asking else {}
-        cursor = self._asking.cursor if self._asking else None
-        panes["map"].place(
-            at.map, self._map.rows(view, self._selected, zones, cursor, *at.map.size) if at.map.height else []
+        if self._forecast == "line":
+            return [forecast_line(forecast, width)][:room]
+        rows = forecast_rows(forecast, width, f"{self._keymap.name('forecast')} closes")
+        return (
+            rows if len(rows) <= room else [*rows[: room - 1], Row(" … a taller window shows the rest", "faint")][:room]
         )
-        panes["bottom"].place(Region(0, size.height - len(bottom), width, len(bottom)), bottom)
 
     def _bottom_rows(self, size: Size) -> list[Row]:
-        width, (message, style) = size.width, self._message
+        view, width = self._view, size.width
         if self._asking:
             rows = self._asking.rows(width, most=min(max(size.height // 3 - 1, 2), 10))
         else:
-            rows = turn_rows(self._view, width, self._click_key)
-        said = plain_paragraph(message, width, style) if message else []
-        if len(said) > 4:
-            said = [*said[:3], Row(" …", style)]
+            rows = turn_rows(view, width, self._click_key)
+        rows[:0] = cue_rows(view)
+        said = message_rows(*self._message, width) or message_rows(self._seat.trouble(), "error", width)
         if self._editor.active:
             return [*rows, *(said or [completion_row(self._editor, width)]), self._editor.row(":", width)]
-        return [*rows, *(said or [Row()]), keys_row(self._view, self._asking, width, self._click_key)]
+        said = said or [Row(f" {tip(view, self._keymap)}" if self._manners.tips else "", "note")]
+        return [*rows, *said, keys_row(view, self._asking, self._keymap, width, self._click_key)]

@@ -18,6 +18,8 @@ def sheets_rows(view: View, selected: str | None, width: int, height: int, sever
     first = next((place for place, one in enumerate(everyone) if one.name == selected), 0)
     rows: list[Row] = []
     for combatant in (*everyone[first:], *everyone[:first])[: height if several else 1]:
+        if rows and combatant.sheet is None:
+            continue
         sheet = sheet_rows(combatant, width)
         if len(sheet) > height:
             sheet[0] = _heading(combatant, width, "more under ?")

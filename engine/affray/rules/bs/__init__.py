@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from affray.encounter.values import one_of, whole_number, yes_or_no
 from affray.fight import conditions
+from affray.fight.events import Told
 from affray.fight.state import Combatant, Condition
 from affray.rules.bs import combat, creation, drawing, gear, health, powers
 from affray.rules.bs.commands import COMMANDS
@@ -53,6 +54,9 @@ class BS(RuleSet[Sheet]):
         """Who starts a fight is that fight's affair, and a Mortal Soul that was cleared stays cleared."""
         mortal = not combatant.sheet.human or any(one.name == MORTAL_SOUL for one in combatant.conditions)
         return write_sheet(replace(combatant.sheet, aggressor=False, mortal_soul=mortal))
+
+    def is_critical(self, told: Told) -> bool:
+        return told.rule == "B5" or told.words[-1:] == (" fumbles",)
 
     def arrive(self, who: Character) -> None:
         if who.sheet.hp is None:

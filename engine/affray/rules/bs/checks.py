@@ -137,7 +137,7 @@ def _come_out(who: Character, to: Point, astray: bool) -> None:
 
 def skills_in_play(play: Play[Sheet]) -> list[str]:
     """Anyone may try a skill that someone in the fight has, untrained."""
-    sheets = [fighter.sheet for fighter in play.everyone()]
+    sheets = [fighter.sheet for fighter in play.open_books()]
     passed = (one.passes for sheet in sheets for one in sheet.feats if one.passes and one.passes not in ABILITIES)
     return list(dict.fromkeys((*(skill for sheet in sheets for skill in sheet.skills), *passed)))
 

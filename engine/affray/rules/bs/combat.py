@@ -44,7 +44,7 @@ def initiative(who: Character) -> tuple[int, ...]:
 
 def break_tie(who: Character) -> int:
     (face,) = who.roll("B8", f"{who.name} rolls off a tie: the higher d6 goes first", 6)
-    who.play.tell("B8", who, " rolls off a tie", working=f"d6 ({face})")
+    who.play.tell("B8", who, " rolls off a tie", working=f"d6 ({face})", secret=True)
     return -face
 
 

@@ -15,7 +15,7 @@ def _move_blind(way: str, play: Play[Sheet], words: Words) -> None:
 
 
 def _powers(play: Play[Sheet]) -> list[str]:
-    return [quoted(name) for fighter in play.everyone() for name in fighter.sheet.powers]
+    return [quoted(name) for fighter in play.open_books() for name in fighter.sheet.powers]
 
 
 def _skills(play: Play[Sheet]) -> list[str]:
@@ -23,7 +23,7 @@ def _skills(play: Play[Sheet]) -> list[str]:
 
 
 def _feats(play: Play[Sheet]) -> list[str]:
-    return [quoted(feat.permits) for fighter in play.everyone() for feat in fighter.sheet.feats if feat.permits]
+    return [quoted(feat.permits) for fighter in play.open_books() for feat in fighter.sheet.feats if feat.permits]
 
 
 def _has_powers(play: Play[Sheet]) -> bool:
@@ -62,8 +62,9 @@ COMMANDS = (
         (ABILITIES, lambda play: ("dc", "vs", "key", "combat", *_skills(play), *names(play))),
         key="c",
         label="check",
+        anytime=True,
     ),
-    _act("luck [dc N]", "Make a luck roll", checks.luck, (("dc",), ())),
+    _act("luck [dc N]", "Make a luck roll", checks.luck, (("dc",), ()), anytime=True),
     _act("feat ACTION [STEP] [TEXT]", "Do what a feat permits", checks.feat, (_feats, ("move", "combat", "prep"), ())),
     _act("teleport [SQUARE|TEXT]", "Move blind, by a luck roll", partial(_move_blind, "teleport"), step="move"),
     _act(
@@ -83,6 +84,7 @@ COMMANDS = (
         (names, ()),
         key="e",
         label="Fate",
+        own=True,
         offered=lambda play: play.fight.turn is not None and play.actor.sheet.fate > 0,
     ),
     Command("karma NAMES N", "Shift their Karma, in secret", partial(standing.shift_secret, "karma", 1), (names,)),

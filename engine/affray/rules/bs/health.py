@@ -18,7 +18,14 @@ def damage(who: Character, amount: int) -> None:
     before = who.sheet
     hp = max((before.hp or 0) - amount, 0)
     who.change(hp=hp)
-    who.play.tell("B11", who, f" takes {amount} damage", working=f"HP {before.hp} → {hp}", tone="bad" if amount else "")
+    who.play.tell(
+        "B11",
+        who,
+        f" takes {amount} damage",
+        working=f"HP {before.hp} → {hp}",
+        tone="bad" if amount else "",
+        harm=amount,
+    )
     settle(who, before)
 
 

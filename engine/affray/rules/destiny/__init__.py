@@ -52,6 +52,7 @@ _COMMANDS = (
         acted=True,
         key="c",
         label="check",
+        anytime=True,
     ),
     Command("fly [SQUARE [sprint] | TEXT]", "Move on the wing", partial(move, fly=True), acted=True, step="move"),
     *GEAR.commands(),
@@ -63,6 +64,8 @@ _COMMANDS = (
         key="d",
         label="Destiny",
         offered=spending.offer,
+        own=True,
+        in_hindsight=spending.could_spend,
     ),
 )
 

@@ -14,7 +14,7 @@ def harm(who: Character, amount: int) -> Effect:
         if state == "down" or health == 0:
             _fall(who, "dead", "D5", " dies of a further harm")
         else:
-            set_health(who, max(health - amount, 0), "D5", f" takes {amount} damage")
+            set_health(who, max(health - amount, 0), "D5", f" takes {amount} damage", amount)
     return Effect(who.id, health - who.sheet.health, state, who.state)
 
 
@@ -25,12 +25,12 @@ def heal(who: Character, amount: int) -> None:
     set_health(who, healed, "D6", f" heals {healed - sheet.health}" if healed > sheet.health else " is unhurt")
 
 
-def set_health(who: Character, health: int, rule: str, news: str) -> None:
+def set_health(who: Character, health: int, rule: str, news: str, harm: int = 0) -> None:
     before = who.sheet
     who.change(health=health)
     if who.play.narrating:
         tone: Tone = "bad" if health < before.health else "good"
-        who.play.tell(rule, who, news, working=f"health {before.health} → {health}", tone=tone)
+        who.play.tell(rule, who, news, working=f"health {before.health} → {health}", tone=tone, harm=harm)
     if health and who.state == "down":
         _wake(who)
     _feel(who, before)

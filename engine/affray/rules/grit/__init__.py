@@ -44,6 +44,7 @@ _COMMANDS = (
         acted=True,
         key="c",
         label="check",
+        anytime=True,
     ),
     Command("swap", "Take up the second weapon, as prep", gear.swap, acted=True, step="prep"),
     *gear.GEAR.commands(),
@@ -69,6 +70,7 @@ class Grit(RuleSet[Sheet]):
     draw_sheet = staticmethod(drawing.draw_sheet)
     draw_shared = staticmethod(gear.GEAR.draw_pile)
     carry_on = staticmethod(carry_on)
+    is_critical = staticmethod(checks.is_critical)
     initiative = staticmethod(checks.initiative)
     damage = staticmethod(wounds.damage)
     heal = staticmethod(wounds.heal)

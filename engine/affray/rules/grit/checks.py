@@ -9,6 +9,7 @@ from affray.commands.gm import heal_if_alive
 from affray.commands.targets import opponents, patients, target_options
 from affray.commands.words import Words
 from affray.errors import Refused
+from affray.fight.events import Told
 from affray.fight.odds import odds_of
 from affray.fight.places import require_reach
 from affray.fight.play import Play
@@ -27,6 +28,10 @@ def initiative(who: Character) -> tuple[int, ...]:
     total, working = make(who, "G3", "rolls initiative", stat_roll(who, "deft", "initiative"))
     who.play.tell("G3", who, " rolls initiative", working=working)
     return total, who.sheet.deft
+
+
+def is_critical(told: Told) -> bool:
+    return told.result in (_CHART[0], _CHART[-1])
 
 
 class Check(Struct):

@@ -1,0 +1,22 @@
+"""`affray export`."""
+
+import sys
+from argparse import Namespace
+
+from affray.cli.printing import warn
+from affray.lobby import read_history
+from affray.replay.export import as_csv, as_json, markdown, story
+from affray.replay.page import html
+from affray.views.viewer import Viewer
+
+_WRITERS = {"md": markdown, "html": html, "csv": as_csv, "json": as_json}
+
+
+def export(arguments: Namespace) -> int:
+    history = read_history(arguments.file, warn)
+    text = _WRITERS[arguments.format](story(Viewer.named(history, arguments.player, arguments.at, arguments.branch)))
+    # A file that says it is UTF-8 must be so in any locale.
+    if hasattr(sys.stdout, "reconfigure"):
+        sys.stdout.reconfigure(encoding="utf-8")
+    sys.stdout.write(text)
+    return 0

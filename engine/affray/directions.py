@@ -1,0 +1,115 @@
+"""What a line given to a table comes to: a record to write, or news, or both. Nothing here changes the fight."""
+
+import re
+
+from affray.commands.dispatch import TABLE_COMMANDS, commands_of, parse
+from affray.commands.reckoning import reckon
+from affray.commands.words import Words
+from affray.errors import Refused
+from affray.fight.dice import DICE_MODES
+from affray.fight.odds import AT_A_GLANCE
+from affray.fight.state import Fight
+from affray.files import with_roster_read, write_party
+from affray.log import acting, amending, seating
+from affray.log.branches import tip
+from affray.log.history import History
+from affray.log.records import DiceChosen, Record
+from affray.rules import load_rules
+from affray.views.amending import branch_text, branches, outcome
+from affray.views.odds import reckoning_line
+
+Result = tuple[Record | None, str]
+
+# `Odds: attack` is a combatant called Odds.
+_DIRECTION = re.compile("(?P<force>force )?(?P<verb>[a-z]+)(?: (?P<rest>[^:].*))?", re.IGNORECASE)
+
+
+class Director:
+    """For the GM. Without `files`, no command may read or write one."""
+
+    def __init__(self, history: History, files: bool = True) -> None:
+        self._history = history
+        self._files = files
+
+    def result_of(self, line: str) -> Result:
+        said = _DIRECTION.fullmatch(line)
+        verb, rest, forced = (
+            (said["verb"].lower(), said["rest"] or "", bool(said["force"])) if said else ("", "", False)
+        )
+        if verb == "party" and ":" not in rest:
+            if not self._files:
+                raise Refused("Only the user who hosts the table can write a file")
+            return None, write_party(self._history.head.fight, rest, replace=forced)
+        if verb == "amend":
+            return self._amend(rest, forced)
+        if verb == "odds" and not forced:
+            fight = self._history.settled
+            return None, reckoning_line(reckon(fight, rest, 5 * AT_A_GLANCE), parse(rest, load_rules(fight.rules)).verb)
+        if verb in TABLE_COMMANDS and verb not in ("force", "party") and not forced:
+            words = Words(rest, TABLE_COMMANDS[verb][0])
+            result = self._of_the_table(verb, words)
+            words.finish()
+            return result
+        return self._play(line), ""
+
+    def amendment(self, text: str) -> amending.Amendment:
+        return amending.amend(self._history, text, self._prepared)
+
+    def _play(self, line: str) -> Record:
+        history = self._history
+        if not history.head.asking:
+            return acting.begin(history, self._prepared(line, history.head.fight))
+        try:
+            return acting.answer(history, line)
+        except Refused:
+            rules = load_rules(history.head.fight.rules)
+            parsed = parse(line, rules)
+            command = commands_of(rules).get(parsed.verb)
+            if command is None or command.acted or command.verb == "next" or not history.head.number:
+                raise
+        return self._ahead_of_the_question(line)
+
+    def _ahead_of_the_question(self, line: str) -> Record:
+        """A GM's command need not wait: it goes in before the unfinished action, which keeps its dice."""
+        history = self._history
+        prepared = self._prepared(line, history.settled)
+        if acting.begin(history, prepared, fight=history.settled).asking:
+            raise Refused("That asks a question of its own; answer or `cancel` the open one first")
+        try:
+            return amending.put_first(history, prepared)
+        except Refused as refusal:
+            raise Refused(
+                f"The unfinished action could not go on ({getattr(refusal, 'reason', refusal)}); `cancel` it first"
+            ) from None
+
+    def _amend(self, text: str, forced: bool) -> Result:
+        amendment = self.amendment(text)
+        if amendment.snags and not forced:
+            raise amending.refusal(amendment.snags)
+        changes = "; ".join(outcome(self._history.head.fight, amendment.fight)) or "the fight stands as it did"
+        settled = [f"Action {one.number} {one.problem}, so: {one.otherwise}" for one in amendment.snags]
+        return amendment.record, "\n".join([f"Amended action {amendment.record.first}: {changes}", *settled])
+
+    def _of_the_table(self, verb: str, words: Words) -> Result:
+        history = self._history
+        fight = history.head.fight
+        if verb == "dice":
+            return DiceChosen(history.length + 1, words.choice("a way to roll", DICE_MODES)), ""
+        if verb == "branches":
+            return None, "\n".join(map(branch_text, branches(history))) or "No line of play has been left"
+        if verb == "branch":
+            last = tip(history, words.number("which branch", 1, 10**9 - 1))
+            return history.move("branch", last), f"Back on that branch, at action {last.number}"
+        if verb == "seats":
+            seats = (f"{user}: {seating.seat_text(seat, fight)}" for user, seat in history.seats.items())
+            return None, "\n".join(seats) or "Nobody has a seat but the GM"
+        if verb == "seat":
+            seat = seating.seat(history, words)
+            return seat, f"{seat.user}: {seating.seat_text(seat, fight)}"
+        if verb == "unseat":
+            seat = seating.unseat(history, words)
+            return seat, f"{seat.user} has no seat now"
+        return {"undo": history.undo, "redo": history.redo, "back": history.back, "cancel": history.cancel}[verb](), ""
+
+    def _prepared(self, line: str, fight: Fight) -> str:
+        return with_roster_read(line, fight, self._files)

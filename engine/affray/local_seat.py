@@ -1,0 +1,129 @@
+"""Seats at a table in this process: a solo GM's, or those that a host keeps for its clients."""
+
+import shlex
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from msgspec.structs import replace
+
+from affray.commands.complete import complete
+from affray.directions import Director
+from affray.errors import Refused
+from affray.forecast.report import Forecaster
+from affray.forecast.simulation import Scenario
+from affray.log.history import action_at
+from affray.log.seating import seat_text
+from affray.replay.reel import HistoryReel, Reel
+from affray.rules import glance
+from affray.table import Table, checked_line, commit, history_of
+from affray.text import clean
+from affray.views import amending
+from affray.views.handbook import handbook
+from affray.views.model import Advice, Company, Completion, Entry, ForecastView, Handbook, Part, Preview, Sitter, View
+from affray.views.shortcuts import gm_shortcuts
+from affray.views.sight import GM, Sight
+from affray.views.viewer import Viewer
+
+STALE = "The fight has moved on since you saw it; look again"
+
+
+class BaseSeat:
+    """What any seat may do, within its sight."""
+
+    def __init__(self, table: Table, sight: Sight) -> None:
+        self.table = table
+        self.history = history_of(table)
+        self.viewer = Viewer(self.history, sight)
+        self._reel = HistoryReel(self.history, sight)
+
+    def log(self, start: int, stop: int) -> list[Entry]:
+        return self.viewer.log.entries(start, stop)
+
+    def advice(self, answers: Sequence[str]) -> Advice:
+        return self.viewer.advice(answers)
+
+    def reel(self) -> Reel:
+        return self._reel
+
+
+class LocalSeat(BaseSeat):
+    """The GM's. Without `files`, no command of theirs may read or write one."""
+
+    def __init__(self, table: Table, files: bool = True) -> None:
+        super().__init__(table, GM)
+        self._director = Director(self.history, files)
+        self._forecaster = Forecaster()
+
+    def view(self) -> View:
+        history, path = self.history, self.table.path
+        head, undone = history.head, history.undone
+        return replace(
+            self.viewer.view(),
+            number=history.length,
+            saved=path is not None,
+            save=str(path) if path else None,
+            shortcuts=gm_shortcuts(head.fight),
+            undo=self._undo(),
+            redo=None
+            if undone is None
+            else "the amend"
+            if undone.action.amends is head
+            else amending.describe(undone.action),
+        )
+
+    def _undo(self) -> str | None:
+        head = self.history.head
+        if self.history.branched_from or head.amends:
+            return "the return to that branch" if self.history.branched_from else "the amend"
+        return amending.describe(head) if head.parent or head.before_answer else None
+
+    def handbook(self) -> Handbook:
+        return handbook(self.viewer.rules, self.history.head.fight)
+
+    def complete(self, text: str) -> Completion:
+        return complete(glance(self.history.head.fight), self.viewer.question_to_answer(), text)
+
+    def send(self, line: str, seen: int) -> str:
+        if seen != self.history.length:
+            raise Refused(STALE)
+        return self.do(line)
+
+    def do(self, line: str) -> str:
+        line = checked_line(line)
+        record, news = self._director.result_of(line) if line else (None, "")
+        if record:
+            commit(self.table, record)
+        return news
+
+    def forecast(self) -> ForecastView:
+        head = self.history.head
+        return self._forecaster.of(head, partial(Scenario.of_action, self.history, head))
+
+    def drop_forecast(self) -> None:
+        self._forecaster.stop()
+
+    def parts(self, action: int) -> list[Part]:
+        return amending.parts(self.history, action_at(self.history.line, action))
+
+    def preview(self, line: str) -> Preview:
+        return amending.preview(self.history, self._director.amendment(checked_line(line).partition(" ")[2]))
+
+    def company(self) -> Company:
+        seats, fight = self.history.seats, self.history.head.fight
+        return Company(None, tuple(Sitter(user, seat_text(seat, fight), 0) for user, seat in seats.items()))
+
+    def watch(self, changed: Callable[[], object]) -> None:
+        """Nobody else is at this table."""
+
+    def trouble(self) -> str:
+        return ""
+
+    def dismissal(self) -> str:
+        return ""
+
+    def parting(self, affray: str) -> str:
+        return f"Saved. To carry on: {shlex.join([affray, 'run', clean(str(self.table.path))])}"
+
+    def leave(self) -> None:
+        self._forecaster.stop()
+        self.table.close()

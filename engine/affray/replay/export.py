@@ -1,0 +1,118 @@
+"""A fight's record as Markdown, CSV and JSON. Users' text stays text in each."""
+
+import csv
+import io
+import json
+import re
+from collections.abc import Iterator
+
+from msgspec import Struct, to_builtins
+
+from affray.replay.recap import Recap, luck_text, moment_text, recap, record_text
+from affray.views.model import Line, View
+from affray.views.output import state_json
+from affray.views.viewer import Viewer
+
+_MARKUP = re.compile(r"[\\`*_~\[\]<>|#&$!{}]|(?<=\w)[:.](?=[^\s\d])|^[-+=]|(?<=^\d)[.)]|(?<=^\d\d)[.)]")
+_FORMULA = ("=", "+", "-", "@", "＝", "＋", "－", "＠")
+
+
+class Row(Struct, frozen=True):
+    action: int
+    round: int
+    line: Line
+
+
+class Story(Struct, frozen=True):
+    """All that an export holds. It comes from one seat's views, and from nothing else."""
+
+    view: View
+    recap: Recap
+    rows: list[Row]
+
+
+def story(viewer: Viewer) -> Story:
+    rows, round_ = [], 0
+    for entry in viewer.log.entries():
+        for line in entry.lines:
+            if began := line.tone == "round" and re.fullmatch("Round ([0-9]+)", line.text):
+                round_ = int(began[1])
+            rows.append(Row(entry.number, round_, line))
+    return Story(viewer.view(), recap(viewer), rows)
+
+
+def rounds_of(told: Story) -> Iterator[tuple[str, list[list[Row]]]]:
+    """Each round's heading, and its lines by action. Whose turn it is goes without saying."""
+    rounds: list[tuple[str, list[list[Row]]]] = [("Set-up", [])]
+    for row in told.rows:
+        if row.line.tone == "round":
+            rounds.append((row.line.text, []))
+        elif row.line.tone != "turn":
+            actions = rounds[-1][1]
+            actions += [[]] * (not actions or actions[-1][-1].action != row.action)
+            actions[-1].append(row)
+    return (one for one in rounds if one[1] or not one[0].startswith(("Set-up", "Round")))
+
+
+def markdown(told: Story) -> str:
+    """Lists and no tables, since chats do not draw tables."""
+    summary = told.recap
+    lines = [f"# {_plain(told.view.title)}", "", _plain(summary.outcome), "", "## Recap", ""]
+    for one in summary.combatants:
+        luck = f" Dice {luck_text(one.luck)}." if one.luck else ""
+        lines.append(
+            f"- **{_plain(one.name)}** ({_plain(one.side)}, {_plain(one.fate)}): {_plain(record_text(one))}.{luck}"
+        )
+    if summary.turning_point:
+        lines += ["", f"**Turning point.** {_plain(moment_text(summary.turning_point))}"]
+    if summary.knockouts:
+        lines += ["", "## Knockouts", "", *(f"- {_plain(moment_text(one))}" for one in summary.knockouts)]
+    if told.view.notes:
+        lines += ["", "## GM's notes", "", *(f"> {_plain(line)}  " for line in told.view.notes.splitlines())]
+    for title, actions in rounds_of(told):
+        lines += ["", f"## {_plain(title)}", *[""] * bool(actions)]
+        for rows in actions:
+            for place, row in enumerate(rows):
+                said = _plain(row.line.text)
+                said = f"**{said}**" if row.line.tone == "grave" else said
+                lines.append(f"- {said}" if not row.action else f"  - {said}" if place else f"- `{row.action}` {said}")
+    return "\n".join(lines) + "\n"
+
+
+def _plain(text: str) -> str:
+    """A backslash does not stop a chat from calling @everyone; a space of no width does."""
+    return _MARKUP.sub(r"\\\g<0>", text).replace("@", "@\u200b")
+
+
+def as_csv(told: Story) -> str:
+    out = io.StringIO()
+    writer = csv.writer(out, lineterminator="\n")
+    writer.writerow(("action", "round", "rule", "subject", "text", "working", "result"))
+    for row in told.rows:
+        fields = _fields(row)
+        # A spreadsheet would run a cell that starts like a formula.
+        writer.writerow(
+            f"'{value}" if isinstance(value, str) and value.lstrip().startswith(_FORMULA) else value
+            for value in fields.values()
+        )
+    return out.getvalue()
+
+
+def as_json(told: Story) -> str:
+    record = {"title": told.view.title, "rules": told.view.rules, "state": state_json(told.view)}
+    return json.dumps({**record, "recap": to_builtins(told.recap), "log": list(map(_fields, told.rows))}) + "\n"
+
+
+def _fields(row: Row) -> dict[str, str | int]:
+    def first(*styles: str) -> str:
+        return next((span.text for span in row.line.spans if span.style in styles), "")
+
+    return {
+        "action": row.action,
+        "round": row.round,
+        "rule": row.line.rule,
+        "subject": first("friend", "foe"),
+        "text": row.line.brief,
+        "working": first("working"),
+        "result": first("result"),
+    }

@@ -1,0 +1,227 @@
+"""Who dealt and took what, who fell, where the fight turned, and how the dice ran, as far as a seat may know."""
+
+from collections import Counter
+from math import sqrt
+
+from msgspec import Struct
+
+from affray.commands.command import Command
+from affray.commands.dispatch import commands_of, parse
+from affray.commands.words import Words
+from affray.errors import Refused
+from affray.fight.answers import Throw
+from affray.fight.events import CombatantChanged, SheetChanged, Told
+from affray.fight.state import Fight, State
+from affray.log.acting import stage
+from affray.log.history import Action
+from affray.text import count_of, listing
+from affray.views.model import Section
+from affray.views.output import columns
+from affray.views.portraits import Portraits, remarks
+from affray.views.viewer import Viewer
+
+_STRENGTH = {"unhurt": 1.0, "hurt": 0.75, "badly hurt": 0.4}
+"""What a combatant counts for in the balance of a fight. It uses only what players can see too."""
+_LUCK = ((2, "very lucky"), (1, "lucky"), (-1, "about as expected"), (-2, "unlucky"))
+"""By standard deviations in their favor."""
+
+
+class Luck(Struct):
+    dice: int = 0
+    rolled: int = 0
+    expected: float = 0
+    verdict: str = ""
+
+
+class Record(Struct):
+    name: str
+    side: str
+    fate: str
+    dealt: int = 0
+    took: int = 0
+    healed: int = 0
+    """How much they gave back, to anyone."""
+    felled: list[str] = []
+    luck: Luck | None = None
+
+
+class Moment(Struct, frozen=True):
+    action: int
+    round: int
+    text: str
+
+
+class Recap(Struct, frozen=True):
+    outcome: str
+    combatants: list[Record]
+    knockouts: list[Moment]
+    turning_point: Moment | None
+
+
+class _Deed(Struct):
+    """One action's net effect, with whatever was done about it in hindsight."""
+
+    entry: int
+    action: Action
+    actor: int | None
+    lost: Counter[int]
+    told: Counter[int]
+    states: dict[int, tuple[State, State]]
+
+
+def recap(viewer: Viewer) -> Recap:
+    view, sight, actions = viewer.view(), viewer.sight, viewer.log.actions()
+    fight = sight.ahead(actions[-1][1].fight)[0]
+    portraits = Portraits(viewer.rules, sight)
+    records = {}
+    for who, one in enumerate(fight.combatants):
+        if sight.sees(fight, who):
+            fate = remarks(portraits.of(fight, who), conditions=False)[:1] if one.state != "up" else ["up"]
+            records[who] = Record(one.name, one.side, fate[0] if who in fight.order else "removed")
+    deeds, knockouts = _deeds(viewer, [action for action, _ in actions]), []
+    for deed in deeds:
+        actor = (
+            records.get(deed.actor) if deed.actor is not None and sight.sees(deed.action.fight, deed.actor) else None
+        )
+        for who, lost in deed.lost.items():
+            if who in records:
+                harm = (deed.told[who] or lost) if lost > 0 else 0
+                records[who].took += harm
+                if actor:
+                    actor.dealt += harm * (deed.actor != who)
+                    actor.healed += max(-lost, 0)
+        for who, (was, now) in deed.states.items():
+            if who in records and was != now in ("down", "dead"):
+                fell, by = "is killed" if now == "dead" else "is knocked out", actor and deed.actor != who
+                text = f"{records[who].name} {fell}" + (f" by {actor.name}" if actor and by else "")
+                knockouts.append(Moment(deed.entry, deed.action.fight.round, text))
+                if actor and by:
+                    actor.felled.append(records[who].name)
+    for who, luck in _luck(viewer, [action for action, _ in actions[1:]]).items():
+        if who in records:
+            records[who].luck = luck
+    where = "Ended" if view.ended else "So far"
+    outcome = f"{where}: {count_of(view.round, 'round')}, {count_of(view.log_length - 1, 'action')}. {view.standing}"
+    return Recap(
+        outcome.strip().removesuffix(".") + ".", list(records.values()), knockouts, _turning_point(viewer, deeds, fight)
+    )
+
+
+def _deeds(viewer: Viewer, actions: list[Action]) -> list[_Deed]:
+    rules, deeds = viewer.rules, list[_Deed]()
+    for entry, action in enumerate(actions):
+        command = commands_of(rules).get(parse(action.command, rules).verb)
+        if action.parent is None or command is None or command.verb == "set":
+            continue
+        before, after = action.parent.fight, action.fight
+        amending = deeds and command.in_hindsight
+        deed = deeds[-1] if amending else _Deed(entry, action, None, Counter(), Counter(), {})
+        changed = {event.who for event in action.events if isinstance(event, SheetChanged | CombatantChanged)}
+        for who in sorted(who for who in changed if who < len(before.combatants) and viewer.sight.sees(after, who)):
+            was, now = before.combatants[who], after.combatants[who]
+            if was.sheet is not now.sheet:
+                healths = [rules.draw_sheet(one.sheet, after.house_rules).health for one in (was, now)]
+                deed.lost[who] += healths[0] - healths[1]
+            deed.states[who] = deed.states.get(who, (was.state,))[0], now.state
+        for event in action.events:
+            if isinstance(event, Told) and event.harm and event.words and isinstance(event.words[0], int):
+                deed.told[event.words[0]] += event.harm
+        if not amending and (deed.lost or deed.states or after.shared is not before.shared):
+            deed.actor = _actor(command, action, before)
+            deeds.append(deed)
+    return deeds
+
+
+def _actor(command: Command, action: Action, before: Fight) -> int | None:
+    play = stage(before, action.by)
+    named = parse(action.command, play.rules).actor
+    try:
+        return None if not command.acted else before.turn if named is None else Words(named).fighter(play).id
+    except Refused:
+        return None
+
+
+def _luck(viewer: Viewer, actions: list[Action]) -> dict[int, Luck]:
+    lucks: dict[int, Luck] = {}
+    variance = Counter[int]()
+    for action in actions:
+        if not viewer.sight.gm and any(isinstance(one, Told) and one.secret_working for one in action.events):
+            continue
+        for throw in action.answers:
+            if isinstance(throw, Throw) and viewer.sight.sees_sheet(action.fight, throw.who):
+                luck = lucks.setdefault(throw.who, Luck())
+                luck.dice += len(throw.dice)
+                luck.rolled += sum(throw.faces)
+                luck.expected += sum(sides + 1 for sides in throw.dice) / 2
+                variance[throw.who] += sum(sides * sides - 1 for sides in throw.dice)
+    for who, luck in lucks.items():
+        favor = (
+            (luck.rolled - luck.expected) / (sqrt(variance[who] / 12) or 1) * (-1 if viewer.rules.low_is_good else 1)
+        )
+        luck.verdict = next((words for least, words in _LUCK if favor >= least), "very unlucky")
+    return lucks
+
+
+def _turning_point(viewer: Viewer, deeds: list[_Deed], end: Fight) -> Moment | None:
+    """The biggest swing to the side that ends ahead, since it was last level or behind."""
+    portraits = Portraits(viewer.rules, viewer.sight)
+
+    def shares(fight: Fight) -> dict[str, float]:
+        sides: dict[str, list[float]] = {}
+        for who in fight.order:
+            if viewer.sight.sees(fight, who):
+                one = fight.combatants[who]
+                sides.setdefault(one.side, []).append(_STRENGTH[portraits.hurt(fight, who)] * (one.state == "up"))
+        return {side: sum(strengths) / len(strengths) for side, strengths in sides.items()}
+
+    final = shares(end)
+    if len(final) < 2:
+        return None
+    leader = max(final, key=final.__getitem__)
+
+    def lead(fight: Fight) -> float:
+        sides = shares(fight)
+        return sides.get(leader, 0) - max((share for side, share in sides.items() if side != leader), default=0)
+
+    best, swing = None, 1e-9
+    for deed in reversed(deeds):
+        if deed.action.parent and (any(deed.lost.values()) or any(was != now for was, now in deed.states.values())):
+            before = lead(deed.action.parent.fight)
+            if (gain := lead(deed.action.fight) - before) >= swing - 1e-12:
+                best, swing = deed, gain
+            if before <= 0:
+                break
+    if best is None or lead(end) <= 0:
+        return None
+    lines = [line.brief for line in viewer.log.entry(best.entry).lines if line.tone not in ("turn", "round", "note")]
+    return Moment(best.entry, best.action.fight.round, ". ".join(dict.fromkeys(lines[:1] + lines[-1:])) + ".")
+
+
+def luck_text(luck: Luck | None) -> str:
+    if luck is None:
+        return ""
+    return f"{luck.verdict}: {luck.rolled} on {count_of(luck.dice, 'die', 'dice')}, against {luck.expected:g}"
+
+
+def recap_sections(told: Recap) -> tuple[Section, ...]:
+    rows = [
+        (one.name, one.side, one.fate, str(one.dealt), str(one.took), str(one.healed), str(len(one.felled)))
+        for one in told.combatants
+    ]
+    tables = {
+        "The fight": [told.outcome],
+        "Harm": columns([("", "side", "now", "dealt", "took", "healed", "felled"), *rows]),
+        "Turning point": [moment_text(told.turning_point)] if told.turning_point else [],
+        "Knockouts": list(map(moment_text, told.knockouts)),
+        "Luck": columns((one.name, luck_text(one.luck)) for one in told.combatants if one.luck),
+    }
+    return tuple(Section(title, tuple(lines)) for title, lines in tables.items() if lines)
+
+
+def moment_text(moment: Moment) -> str:
+    return f"Round {moment.round}, action {moment.action}: {moment.text}"
+
+
+def record_text(record: Record) -> str:
+    facts = [f"dealt {record.dealt}", f"took {record.took}", *[f"healed {record.healed}"] * bool(record.healed)]
+    return ", ".join([*facts, *[f"felled {listing(record.felled, 'and')}"] * bool(record.felled)])

@@ -1,0 +1,178 @@
+"""The seam between the replay screen and a fight. As with a seat, only plain data comes out."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Protocol
+
+from msgspec.structs import replace
+
+from affray import limits
+from affray.errors import AffrayError, Refused
+from affray.fight.events import Told
+from affray.log import codec
+from affray.log.branches import line_to, tip
+from affray.log.file import read_save
+from affray.log.history import History, action_at
+from affray.paths import new_save_path
+from affray.replay.recap import recap, recap_sections
+from affray.replay.timeline import timeline
+from affray.table import Table, history_of, play_on
+from affray.text import clean, fold
+from affray.views.amending import branches
+from affray.views.handbook import handbook
+from affray.views.model import Entry, Handbook, Lens, Section, Timeline, View
+from affray.views.narration import shown_lines
+from affray.views.sight import GM, Sight
+from affray.views.viewer import Viewer, sight_of
+
+_ENDING = 200
+"""How many of the last bytes read are looked at again, to tell that the file has only grown."""
+
+
+class Reel(Protocol):
+    def refresh(self) -> int:
+        """Catch up with a fight that is still being played. The number changes when the fight does."""
+
+    def handbook(self) -> Handbook: ...
+
+    def timeline(self, lens: Lens) -> Timeline: ...
+
+    def moment(self, lens: Lens, entry: int) -> View: ...
+
+    def entries(self, lens: Lens, numbers: Sequence[int]) -> list[Entry]: ...
+
+    def involving(self, lens: Lens, name: str) -> list[int]:
+        """The entries that name that combatant."""
+
+    def find(self, lens: Lens, text: str) -> list[int]: ...
+
+    def same_moment(self, lens: Lens, entry: int, other: Lens) -> int:
+        """Its number through the other lens."""
+
+    def recap(self, lens: Lens) -> tuple[Section, ...]: ...
+
+    def play_on(self, lens: Lens, entry: int) -> str:
+        """Start a new save from that moment, and give its path."""
+
+
+class HistoryReel:
+    """A fight in this process, which may go on changing between calls."""
+
+    def __init__(self, history: History, sight: Sight = GM) -> None:
+        self._history = history
+        self._sight = sight
+        self._viewers: dict[Lens, Viewer] = {}
+        self._texts: dict[object, str] = {}
+
+    def refresh(self) -> int:
+        return self._history.length
+
+    def handbook(self) -> Handbook:
+        return handbook(self._viewer(Lens()).rules, self._history.head.fight)
+
+    def timeline(self, lens: Lens) -> Timeline:
+        marked = timeline(self._viewer(lens))
+        return replace(marked, is_gms=True, branches=tuple(branches(self._history))) if self._sight.gm else marked
+
+    def moment(self, lens: Lens, entry: int) -> View:
+        return self._viewer(lens).view(self._within(lens, entry))
+
+    def entries(self, lens: Lens, numbers: Sequence[int]) -> list[Entry]:
+        log = self._viewer(lens).log
+        length = len(log)
+        return [log.entry(number) if 0 <= number < length else Entry(number, ()) for number in numbers]
+
+    def involving(self, lens: Lens, name: str) -> list[int]:
+        viewer = self._viewer(lens)
+        sight, actions = viewer.sight, [action for action, _ in viewer.log.actions()]
+        end = actions[-1].fight
+        everyone = (end if sight.gm else end.as_players_name_it()).combatants
+        return [
+            entry
+            for who in [who for who, one in enumerate(everyone) if one.name == name]
+            for entry, action in enumerate(actions)
+            if any(isinstance(one, Told) and who in one.words for one in action.events)
+            and sight.sees(action.fight, who)
+            and any(who in one.words for one in shown_lines(action.events, action.fight, sight))
+        ]
+
+    def find(self, lens: Lens, text: str) -> list[int]:
+        log, wanted = self._viewer(lens).log, fold(clean(text))
+        found = []
+        for entry, (action, _) in enumerate(log.actions()):
+            known = lens.player, action
+            if known not in self._texts:
+                self._texts[known] = fold.__wrapped__("|".join(line.text for line in log.entry(entry).lines))
+            if wanted in self._texts[known]:
+                found.append(entry)
+        return found
+
+    def same_moment(self, lens: Lens, entry: int, other: Lens) -> int:
+        number = self._viewer(lens).log.moment(self._within(lens, entry)).number
+        log = self._viewer(other).log
+        return log.number_of(min(number, log.moment(len(log) - 1).number))
+
+    def recap(self, lens: Lens) -> tuple[Section, ...]:
+        return recap_sections(recap(self._viewer(lens)))
+
+    def play_on(self, lens: Lens, entry: int) -> str:
+        if not self._sight.gm:
+            raise Refused("Only the GM can start a new save")
+        header, last = self._history.header, self._viewer(lens).log.moment(self._within(lens, entry))
+        with play_on(header, line_to(last), new_save_path(header.encounter.title)) as table:
+            return str(table.path)
+
+    def entry_after(self, lens: Lens, actions: int) -> int:
+        """The moment that `affray show --at` gives."""
+        log = self._viewer(lens).log
+        return log.number_of(action_at(line_to(log.moment(len(log) - 1)), actions).number)
+
+    def _within(self, lens: Lens, entry: int) -> int:
+        """An undo may have taken it away since it was asked for."""
+        return max(min(entry, len(self._viewer(lens).log) - 1), 0)
+
+    def _viewer(self, lens: Lens) -> Viewer:
+        if lens != Lens() and not self._sight.gm:
+            raise Refused("Only the GM can watch as someone else, or look at a branch")
+        if lens not in self._viewers:
+            history = self._history
+            line = history.line if lens.branch is None else line_to(tip(history, lens.branch))
+            sight = self._sight if lens.player is None else sight_of(lens.player, line[-1].fight)
+            self._viewers[lens] = Viewer(history, sight, line)
+        return self._viewers[lens]
+
+
+class FileReel(HistoryReel):
+    """A save, which is only ever read, and is followed as it grows."""
+
+    def __init__(self, path: Path, warn: Callable[[str], object]) -> None:
+        self._path = path
+        self._changes = self._size = 0
+        self._ending = b""
+        self._read_whole(warn)
+
+    def refresh(self) -> int:
+        try:
+            with self._path.open("rb") as stream:
+                stream.seek(self._size - len(self._ending))
+                more = stream.read(limits.SAVE_BYTES)
+            if not more.startswith(self._ending):
+                # A write that failed has been taken back, or the file is another.
+                self._read_whole(lambda _: None)
+            elif whole := more[len(self._ending) : more.rfind(b"\n") + 1]:
+                self._changes += 1
+                self._size, self._ending = self._size + len(whole), whole[-_ENDING:]
+                codec.read_lines(self._history, whole.split(b"\n"), clean(str(self._path)), self._history.length + 2)
+        except (OSError, AffrayError):
+            # What has been read is still worth watching.
+            pass
+        return self._changes
+
+    def _read_whole(self, warn: Callable[[str], object]) -> None:
+        data = read_save(self._path)
+        decoded = codec.decode(data, clean(str(self._path)))
+        if decoded.notice:
+            warn(decoded.notice)
+        super().__init__(history_of(Table(decoded.history, None)))
+        self._size, self._ending = decoded.size, data[: decoded.size][-_ENDING:]
+        self._changes += 1

@@ -1,0 +1,154 @@
+"""A player's or a spectator's seat: what they may see, and what they may do."""
+
+from msgspec.structs import replace
+
+from affray.commands.command import Command, names
+from affray.commands.complete import complete
+from affray.commands.dispatch import TABLE_COMMANDS, commands_of, parse
+from affray.commands.words import Words, quoted
+from affray.errors import Overrulable, Refused
+from affray.fight.state import Fight
+from affray.local_seat import BaseSeat
+from affray.log import acting
+from affray.log.records import Player
+from affray.table import Table, checked_line, commit
+from affray.text import closest, listing, shown
+from affray.views.handbook import handbook
+from affray.views.model import Completion, Handbook, View
+from affray.views.shortcuts import is_for_players, own_line, player_shortcuts
+from affray.views.sight import Sight
+
+_TAKING_BACK = ("undo", "back", "cancel")
+
+
+class PlayerSeat(BaseSeat):
+    """With no combatants of their own, a spectator's."""
+
+    def __init__(self, table: Table, by: Player) -> None:
+        super().__init__(table, Sight(frozenset(by.own)))
+        self._by = by
+        self._commands = commands_of(self.viewer.rules)
+
+    @property
+    def _fight(self) -> Fight:
+        return self.viewer.sight.ahead(self.history.head.fight)[0]
+
+    def view(self) -> View:
+        fight, view = self._fight, self.viewer.view()
+        latest = self.viewer.log.action(view.log_length - 1)
+        told = self.viewer.log.entry(view.log_length - 1).lines
+        return replace(
+            view,
+            role="player" if self._by.own else "spectator",
+            own=tuple(fight.combatants[who].name for who in self._by.own),
+            saved=self.table.path is not None,
+            shortcuts=player_shortcuts(fight, self._by) if self._by.own else (),
+            undo=told[0].text if told and latest.by and latest.by.user == self._by.user else None,
+        )
+
+    def handbook(self) -> Handbook:
+        whole = handbook(self.viewer.rules, self._fight)
+        return replace(whole, commands=tuple(one for one in whole.commands if one[0].split()[0] in self._verbs()))
+
+    def complete(self, text: str) -> Completion:
+        if not self._by.own:
+            return Completion(0, ())
+        play = acting.stage(self._fight, self._by)
+        play.out_of_turn = self._by.own[0]
+        start = text.rpartition(":")[2].lstrip()
+        command = self._commands.get(start.partition(" ")[0].lower())
+        if " " in start and not (command and is_for_players(command)):
+            return Completion(0, ())
+        question = self.viewer.question_to_answer()
+        whole = complete(play, question, text)
+        if " " in start:
+            return whole
+        barred = {*self._commands, *TABLE_COMMANDS, *(f"{name}:" for name in names(play))} - {*self._verbs(), "roll"}
+        return replace(whole, words=tuple(word for word in whole.words if word not in barred))
+
+    def do(self, line: str) -> str:
+        line = checked_line(line)
+        if not self._by.own:
+            raise Refused("A spectator only watches")
+        try:
+            if line.lower() in _TAKING_BACK:
+                self._take_back(line.lower())
+            elif line and self.history.head.asking:
+                self._answer(line)
+            elif line:
+                self._act(line)
+        except Overrulable as refusal:
+            raise Refused(f"{refusal.reason}. Only the GM can overrule that") from None
+        return ""
+
+    def _verbs(self) -> set[str]:
+        return (
+            {*(verb for verb, one in self._commands.items() if is_for_players(one)), *_TAKING_BACK}
+            if self._by.own
+            else set()
+        )
+
+    def _take_back(self, how: str) -> None:
+        history = self.history
+        head = history.head
+        if head.by is None or head.by.user != self._by.user or head.amends or history.branched_from:
+            raise Refused("You can take back only your own action, while it is the latest; ask the GM")
+        if (
+            how == "back"
+            and not (head.before_answer and self.viewer.may_answer(head.before_answer))
+            and head.before_answer
+        ):
+            raise Refused("The latest answer was not yours; `undo` takes back your whole action")
+        commit(self.table, {"undo": history.undo, "back": history.back, "cancel": history.cancel}[how]())
+
+    def _answer(self, line: str) -> None:
+        if self.viewer.question_to_answer() is None:
+            waiting = self.viewer.view().waiting
+            raise Refused(f"The table is waiting for {f'an answer for {waiting}' if waiting else 'the GM'}")
+        if line.lower().startswith("force "):
+            raise Refused("Only the GM can overrule")
+        commit(self.table, acting.answer(self.history, line))
+
+    def _act(self, line: str) -> None:
+        fight, by = self._fight, self._by
+        parsed = parse(line, self.viewer.rules)
+        command = self._commands.get(parsed.verb)
+        if parsed.forced:
+            raise Refused("Only the GM can overrule")
+        if command is None and parsed.verb not in TABLE_COMMANDS:
+            near = closest(parsed.verb, self._verbs())
+            raise Refused(
+                f"{shown(parsed.verb)} is no command; " + (f"did you mean `{near}`?" if near else "`?` lists them")
+            )
+        if command is None or not is_for_players(command):
+            raise Refused(f"`{parsed.verb}` is the GM's to give")
+        if command.own and not parsed.rest:
+            line = own_line(command, fight, by) or f"{command.verb} {quoted(fight.combatants[by.own[0]].name)}"
+            parsed = parse(line, self.viewer.rules)
+        in_turn = self._require_theirs(command, parsed.rest if command.own else parsed.actor, fight)
+        if in_turn and self.viewer.sight.hides_the_turn(self.history.head.fight):
+            # Tried first, so that a refusal changes nothing.
+            acting.begin(self.history, line, by, fight)
+            self._pass_the_hidden()
+        commit(self.table, acting.begin(self.history, line, by))
+
+    def _require_theirs(self, command: Command, named: str | None, fight: Fight) -> bool:
+        """Returns whether it is played in turn."""
+        own = listing((fight.combatants[who].name for who in self._by.own), "and")
+        if named is None:
+            if fight.turn not in self._by.own:
+                mend = f"; `NAME: {command.verb} ...` does it out of turn" * command.anytime
+                raise Refused(f"It is not your turn: you play {own}{mend}")
+            return True
+        if Words(named).only_fighter(acting.stage(fight, self._by)).id not in self._by.own:
+            raise Refused(f"You play {own}, and nobody else")
+        if not (command.own or command.anytime):
+            raise Refused("Only the GM can have someone do that out of turn")
+        return False
+
+    def _pass_the_hidden(self) -> None:
+        """To the player it was their turn already. A hidden combatant who has done nothing holds theirs."""
+        history = self.history
+        while self.viewer.sight.hides_the_turn(fight := history.head.fight):
+            can_hold = fight.step == "move" and fight.combatants[fight.turn or 0].state == "up"
+            commit(self.table, acting.begin(history, "hold" if can_hold else "next"))

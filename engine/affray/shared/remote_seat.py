@@ -1,0 +1,228 @@
+"""A seat at a table in another process. A thread listens to the host, and finds it again if it goes."""
+
+import contextlib
+import itertools
+import queue
+import shlex
+import threading
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any, TypeVar, cast
+
+import msgspec
+
+from affray.errors import AffrayError, Overrulable, Refused
+from affray.replay.reel import Reel
+from affray.shared import wire
+from affray.shared.finding import PATIENCE, Caller, Found, Line, Turned, tables
+from affray.views.model import (
+    Advice,
+    Company,
+    Completion,
+    Entry,
+    ForecastView,
+    Handbook,
+    Lens,
+    Part,
+    Preview,
+    View,
+)
+
+T = TypeVar("T")
+
+_LONG_CALLS = dict.fromkeys(("send", "preview", *wire.OF_THE_REEL), 30)
+"""Seconds, for those that can go over a whole fight."""
+_AWAY = "The host is not answering. Trying again"
+_RETRY_SECONDS = 0.3
+
+
+class Unreachable(AffrayError):
+    pass
+
+
+class RemoteSeat:
+    def __init__(self, table: Found, caller: Caller) -> None:
+        self.table = table
+        self.dismissed = ""
+        """Why the host has said goodbye."""
+        self._caller = caller
+        self._changed: Callable[[], object] = lambda: None
+        self._replies: queue.SimpleQueue[wire.Reply | wire.Refusal | None] = queue.SimpleQueue()
+        self._ids = itertools.count()
+        self._left = threading.Event()
+        self._line: Line | None = None
+        self._books: dict[object, Handbook] = {}
+        try:
+            line = self._sit(table)
+        except OSError:
+            raise AffrayError(f"{table.address} is not answering; `affray join` lists the tables that are") from None
+        self._shown = self._latest
+        threading.Thread(target=self._listen, args=(line,), daemon=True).start()
+
+    # What a screen draws from never raises: with no host, it is the last that was heard, or empty.
+
+    def view(self) -> View:
+        self._shown = self._latest
+        return self._shown.view
+
+    def log(self, start: int, stop: int) -> list[Entry]:
+        known = {entry.number: entry for entry in self._shown.latest}
+        if not all(number in known for number in range(start, stop)):
+            known = {entry.number: entry for entry in self.ask("log", list[Entry](), start, stop)} | known
+        return [known.get(number, Entry(number, ())) for number in range(start, stop)]
+
+    def handbook(self) -> Handbook:
+        view = self._shown.view
+        edition = view.role, *view.house_rules.values()
+        if edition not in self._books and (book := self.ask("handbook", None)):
+            self._books[edition] = book
+        return self._books.get(edition, Handbook((), (), (), {}))
+
+    def complete(self, text: str) -> Completion:
+        return self.ask("complete", Completion(0, ()), text)
+
+    def advice(self, answers: Sequence[str]) -> Advice:
+        return self.ask("advice", Advice("", {}), answers)
+
+    def forecast(self) -> ForecastView:
+        return self.ask("forecast", ForecastView(0, 0, False, _AWAY))
+
+    def drop_forecast(self) -> None:
+        self.ask("drop_forecast", None)
+
+    def company(self) -> Company:
+        return self.ask("company", Company(self.table.name, ()))
+
+    def send(self, line: str, seen: int) -> str:
+        """It is never sent twice. If the host goes meanwhile, the next view says whether it was played."""
+        return cast(str, self.call("send", line, seen))
+
+    def parts(self, action: int) -> list[Part]:
+        return cast(list[Part], self.call("parts", action))
+
+    def preview(self, line: str) -> Preview:
+        return cast(Preview, self.call("preview", line))
+
+    def reel(self) -> Reel:
+        return cast(Reel, _RemoteReel(self))
+
+    def watch(self, changed: Callable[[], object]) -> None:
+        self._changed = changed
+
+    def trouble(self) -> str:
+        return self.dismissed or ("" if self._line else _AWAY)
+
+    def dismissal(self) -> str:
+        return self.dismissed
+
+    def parting(self, affray: str) -> str:
+        return self.dismissed or f"The table goes on. To come back: {shlex.join([affray, 'join', self.table.address])}"
+
+    def leave(self) -> None:
+        self._left.set()
+        if line := self._line:
+            line.hang_up()
+
+    @property
+    def latest_number(self) -> int:
+        return self._latest.view.number
+
+    def ask(self, name: str, otherwise: T, *arguments: object) -> T:
+        try:
+            return cast(T, self.call(name, *arguments))
+        except AffrayError:
+            return otherwise
+
+    def call(self, name: str, *arguments: object) -> Any:
+        call, line = wire.Call(next(self._ids), name, list(arguments)), self._line
+        if line is None:
+            raise Unreachable(self.trouble())
+        try:
+            line.write(call)
+            reply = None
+            # A reply to a call that was given up on may still be waiting.
+            while reply is None or reply.id not in (call.id, None):
+                reply = self._replies.get(timeout=_LONG_CALLS.get(name, PATIENCE))
+                if reply is None and self._line is not line:
+                    raise ConnectionError
+        except (OSError, queue.Empty):
+            self._line = None if self._line is line else self._line
+            line.hang_up()
+            raise Unreachable(
+                self.dismissed or "The host stopped answering. When it is back, see whether that was played"
+            ) from None
+        if isinstance(reply, wire.Refusal):
+            raise Overrulable(reply.reason) if reply.kind == "overrulable" else Refused(reply.reason)
+        try:
+            return msgspec.json.decode(reply.value, type=wire.signature(name)[1])
+        except wire.UNREADABLE:
+            raise Unreachable("The host's reply is malformed") from None
+
+    def _sit(self, table: Found) -> Line:
+        line = Line(table.socket, self._caller, "seat", table.owner)
+        first = line.read()
+        if not isinstance(first, wire.Update):
+            line.close()
+            raise ConnectionError("it sent no view")
+        line.socket.settimeout(None)
+        self._latest, self._line = first, line
+        return line
+
+    def _listen(self, line: Line | None) -> None:
+        while line and not self._left.is_set():
+            try:
+                self._hear(line)
+            except Turned as turned:
+                self.dismissed = str(turned)
+            except OSError:
+                pass
+            line.close()
+            self._line = None
+            self._replies.put(None)
+            if not self._left.is_set():
+                self._changed()
+            line = None if self.dismissed else self._find_again()
+
+    def _hear(self, line: Line) -> None:
+        while True:
+            message = line.read()
+            if isinstance(message, wire.Reply | wire.Refusal):
+                self._replies.put(message)
+                continue
+            if isinstance(message, wire.Update):
+                self._latest = message
+            self._changed()
+
+    def _find_again(self) -> Line | None:
+        """Only the same user's table of the same name will do."""
+        while not self._left.wait(_RETRY_SECONDS):
+            found, refusals = tables(self._caller, self.table.owner)
+            for table in (one for one in found if one.name == self.table.name):
+                with contextlib.suppress(OSError, Turned):
+                    line = self._sit(table)
+                    self._changed()
+                    return line
+            if mismatch := next((said for said in refusals if "protocol" in said), ""):
+                self.dismissed = mismatch
+                self._changed()
+                break
+        return None
+
+
+class _RemoteReel:
+    def __init__(self, seat: RemoteSeat) -> None:
+        self._seat = seat
+
+    def refresh(self) -> int:
+        return self._seat.latest_number
+
+    def handbook(self) -> Handbook:
+        return self._seat.handbook()
+
+    def entries(self, lens: Lens, numbers: Sequence[int]) -> list[Entry]:
+        return self._seat.ask("entries", [Entry(number, ()) for number in numbers], lens, numbers)
+
+    def __getattr__(self, name: str) -> Any:
+        if name not in wire.OF_THE_REEL:
+            raise AttributeError(name)
+        return partial(self._seat.call, name)

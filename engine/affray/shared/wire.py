@@ -1,0 +1,99 @@
+"""What crosses the socket: one JSON object a line. The calls are those of `Seat` and `Reel`, with their own types."""
+
+from collections.abc import Callable
+from functools import cache
+from typing import Any, Literal, get_type_hints
+
+import msgspec
+from msgspec import Raw, Struct
+
+from affray.replay.reel import Reel
+from affray.seat import Seat
+from affray.views.model import Entry, View
+
+PROTOCOL = 1
+"""Rises whenever a message or a view changes shape."""
+LONGEST_REQUEST = 32 * 1024
+
+FOR_ANYONE = ("log", "handbook", "complete", "advice", "send")
+FOR_THE_GM = ("forecast", "drop_forecast", "parts", "preview", "company")
+OF_THE_REEL = ("timeline", "moment", "entries", "involving", "find", "same_moment", "recap", "play_on")
+
+
+class Hello(Struct, frozen=True):
+    """A client's first line. No later protocol may change `affray` or `version`, so that a mismatch can be named."""
+
+    affray: int
+    version: str
+    want: Literal["seat", "look", "stop"] = "seat"
+    guest: str | None = None
+    """Believed only from the host's own user, under whose account guests run."""
+    as_: str | None = None
+    """A lesser seat than the one that was granted."""
+
+
+class Version(Struct, frozen=True):
+    affray: int
+    version: str = "?"
+
+
+class Call(Struct, frozen=True):
+    id: int
+    name: str
+    arguments: list[Any] = []
+
+
+class _FromHost(Struct, frozen=True, tag_field="is"):
+    pass
+
+
+class Welcome(_FromHost, frozen=True, tag="welcome"):
+    table: str
+    title: str
+    seat: str
+
+
+class Update(_FromHost, frozen=True, tag="update"):
+    """Sent whenever that seat's view changes, and never otherwise."""
+
+    view: View
+    latest: list[Entry]
+
+
+class Nudge(_FromHost, frozen=True, tag="nudge"):
+    """To a GM: someone has come or gone."""
+
+
+class Reply(_FromHost, frozen=True, tag="reply"):
+    id: int
+    value: Raw = Raw(b"null")
+
+
+class Refusal(_FromHost, frozen=True, tag="refusal"):
+    id: int | None
+    reason: str
+    kind: Literal["", "overrulable", "busy"] = ""
+
+
+class Goodbye(_FromHost, frozen=True, tag="goodbye"):
+    """The last line, after which a screen does not try again. Its shape is the same in every protocol."""
+
+    reason: str
+    no_seat: bool = False
+
+
+FromHost = Welcome | Update | Nudge | Reply | Refusal | Goodbye
+read_from_host: Callable[[bytes], FromHost] = msgspec.json.Decoder(FromHost).decode
+UNREADABLE = (msgspec.MsgspecError, ValueError, RecursionError)
+
+
+def line_of(message: Struct) -> bytes:
+    return msgspec.json.encode(message) + b"\n"
+
+
+@cache
+def signature(name: str) -> tuple[Any, Any]:
+    """The type of a call's arguments, as a tuple, and of its result."""
+    hints = get_type_hints(getattr(Reel if name in OF_THE_REEL else Seat, name))
+    result = hints.pop("return")
+    return tuple[*hints.values()], result  # type: ignore[misc]

@@ -1,0 +1,172 @@
+"""For a screen: what can be changed in an action, what an amend would change, and the branches."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from affray.commands.command import names
+from affray.commands.dispatch import commands_of, parse
+from affray.commands.words import Words, quoted
+from affray.errors import Refused
+from affray.fight.answers import Throw
+from affray.fight.questions import Choice, Dice
+from affray.fight.state import Fight
+from affray.log.acting import stage
+from affray.log.amending import DROP, FORCE, Amendment, Snag
+from affray.log.branches import fork, line_to, tips
+from affray.log.history import Action, History
+from affray.log.retaking import SAME, original
+from affray.rules import glance, load_rules
+from affray.views.model import Branch, Part, Preview, SnagView
+from affray.views.narration import narrate
+from affray.views.portraits import Portraits, remarks
+from affray.views.sight import GM
+
+_MOST_RETOLD = 200
+
+
+def describe(action: Action) -> str:
+    if action.number == 0:
+        return "an initiative roll"
+    lines = narrate(action.events, action.fight, GM)
+    return lines[0].text if lines else action.command
+
+
+def branches(history: History) -> list[Branch]:
+    found = []
+    for number, last in enumerate(tips(history), 1):
+        first = fork(history, last)
+        found.append(Branch(number, first, last.number, describe(line_to(last)[first])))
+    return found
+
+
+def branch_span(branch: Branch) -> str:
+    return f"action {branch.first}" if branch.first == branch.last else f"actions {branch.first} to {branch.last}"
+
+
+def branch_text(branch: Branch) -> str:
+    return f"{branch.number}: {branch_span(branch)}, from: {branch.summary}"
+
+
+def parts(history: History, action: Action) -> list[Part]:
+    amend, before = f"amend {action.number}", history.fight_before(action)
+    found = [*_retargeting(action.command, stage(before, None), f"{amend} ")] if action.number else []
+    so_far = [SAME] * bool(action.number)
+    for asked in original(history, action).asked:
+        prefix, question, answer = f"{amend} {''.join(f'{line}; ' for line in so_far)}", asked.question, asked.answer
+        if isinstance(question, Dice) and isinstance(answer, Throw):
+            found.append(Part(question.title, " ".join(map(str, answer.faces)), prefix=f"{prefix}roll "))
+        elif isinstance(question, Choice):
+            offered = {
+                one.answer: one for one in question.options if one.label and not one.barred and one.answer != "cancel"
+            }
+            choices = tuple((one.spoken, prefix + quoted_line(said)) for said, one in offered.items() if said != answer)
+            found.append(
+                Part(question.title, offered[answer].spoken if answer in offered else str(answer), choices, prefix)
+            )
+        elif answer:
+            found += [
+                *_retargeting(str(answer), stage(before, None), prefix),
+                Part("The autopilot's command", str(answer), prefix=prefix),
+            ]
+        so_far.append(SAME)
+    if not action.number:
+        return found
+    found += _in_hindsight(action)
+    return [
+        *found,
+        Part("The whole command", action.command, prefix=f"{amend} "),
+        Part("Drop this action", "", (("", f"{amend} {DROP}"),)),
+    ]
+
+
+def quoted_line(answer: str) -> str:
+    """A semicolon would end the line."""
+    return f'"{answer}"' if ";" in answer else answer
+
+
+def _retargeting(line: str, play: Any, prefix: str) -> Iterator[Part]:
+    parsed = parse(line, play.rules)
+    command = commands_of(play.rules).get(parsed.verb)
+    if command is None or command.completions[:1] != (names,):
+        return
+    words = Words(parsed.rest)
+    try:
+        target = words.fighter(play)
+    except Refused:
+        return
+    start, rest = line[: len(line) - len(parsed.rest)], words.rest(unquote=False)
+    others = (one for one in play.everyone() if one.id != target.id)
+    yield Part(
+        "The target",
+        target.name,
+        tuple((one.name, f"{prefix}{start}{quoted(one.name)} {rest}".strip()) for one in others),
+    )
+
+
+def _in_hindsight(action: Action) -> Iterator[Part]:
+    play = glance(action.fight)
+    if action.asking or action.parent is None or action.fight.shared is action.parent.fight.shared:
+        return
+    for command in commands_of(play.rules).values():
+        if command.in_hindsight and (able := command.in_hindsight(play)):
+            lines = ((one.name, f"amend {action.number} {SAME}; {command.verb} {quoted(one.name)}") for one in able)
+            yield Part(f"Spend {command.label} on it", "", tuple(lines))
+
+
+def preview(history: History, amendment: Amendment) -> Preview:
+    retold, told = [], set()
+    for number, (action, played, fight) in enumerate(amendment.retold, amendment.record.first):
+        was = narrate(action.events, action.fight, GM) if action and action not in told else ()
+        told.add(action)
+        if (now := narrate(played.events, fight, GM)) != was:
+            retold.append((action.number if action else number, was, now))
+    return Preview(
+        outcome(history.head.fight, amendment.fight), tuple(retold[:_MOST_RETOLD]), tuple(map(_snag, amendment.snags))
+    )
+
+
+def outcome(was: Fight, now: Fight) -> tuple[str, ...]:
+    """How each combatant, and the turn, would stand differently."""
+    portraits, changes = Portraits(load_rules(was.rules), GM), []
+
+    def facts(fight: Fight, who: int) -> dict[str, str]:
+        if who not in fight.order:
+            return {"": "not in the fight"}
+        one = portraits.of(fight, who)
+        fields = one.sheet.fields if one.sheet else {}
+        return {"": ", ".join(remarks(one)) or "up", "at": one.at or "", **dict(_flat(fields))}
+
+    for who in sorted({*was.order, *now.order}):
+        before, after = facts(was, who), facts(now, who)
+        said = [
+            f"{key} {before[key]} → {after[key]}".strip()
+            for key in before
+            if before[key] != after.get(key, before[key])
+        ]
+        name = (now if who in now.order else was).combatants[who].name
+        changes += [f"{name}: {', '.join(said)}"] * bool(said)
+    turns = [
+        f"round {one.round}, {'nobody' if one.turn is None else one.combatants[one.turn].name}" for one in (was, now)
+    ]
+    return (*changes, *[f"The turn: {turns[0]} → {turns[1]}"] * (turns[0] != turns[1]))
+
+
+def _flat(fields: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, str]]:
+    for key, value in fields.items():
+        if isinstance(value, dict):
+            yield from _flat(value, f"{prefix}{key} ")
+        else:
+            yield prefix + key, ", ".join(map(str, value)) or "none" if isinstance(value, list) else str(value)
+
+
+def _snag(snag: Snag) -> SnagView:
+    at, question = f"; at {snag.number} ", snag.question
+    choices = {
+        snag.otherwise: {"roll": "Let the app roll", "next": "Pass that turn"}.get(snag.otherwise, snag.otherwise)
+    }
+    if isinstance(question, Choice):
+        listed = (one for one in question.options if one.label and not one.barred and not one.zone)
+        choices |= {one.answer: f"{one.label}  {one.detail}".strip() for one in listed if not one.group}
+    choices |= {DROP: "Drop that action"} | ({FORCE: "Overrule, and play it anyway"} if snag.can_force else {})
+    said = tuple((label, at + quoted_line(line)) for line, label in choices.items())
+    return SnagView(f"Action {snag.number} {snag.problem}", said, f"{at}roll " if isinstance(question, Dice) else "")

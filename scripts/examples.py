@@ -1,0 +1,58 @@
+"""Records a fight for any rule set that has none in saves/examples. Those that are there are never remade: they are
+also fixtures of the save format.
+
+Usage: .venv/bin/python scripts/examples.py
+"""
+
+from pathlib import Path
+
+from affray import Table, read_encounter
+from affray.local_seat import LocalSeat
+from affray.paths import bundled_encounters
+from affray.views.model import Lens
+
+EXAMPLES = Path(__file__).parents[1] / "saves/examples"
+FIGHTS = {"grit": "sunken-bell", "destiny": "skyport", "bs": "pawnshop"}
+
+
+def play(name: str, seed: int, save: Path | None = None) -> Table:
+    """The autopilot plays everyone. The first turn is undone once, so that there is a branch to look at."""
+    table = Table.start(read_encounter(bundled_encounters()[name]), seed=seed, save=save)
+    seat = LocalSeat(table)
+
+    def do(line: str) -> None:
+        table.do(line)
+        while question := seat.view().question:
+            table.do(seat.advice(()).best or question.suggested)
+
+    for line in ("prep looks for a way out", "next", "undo", "undo"):
+        do(line)
+    while not (view := seat.view()).standing:
+        do("autopilot")
+        fallen = [
+            one
+            for one, was in zip(seat.view().combatants, view.combatants, strict=True)
+            if one.state != was.state != "down"
+        ]
+        if any(one.sheet.fields.get("destiny") for one in fallen):
+            do(f'destiny "{fallen[0].name}"')
+    do("end")
+    return table
+
+
+def is_worth_watching(table: Table) -> bool:
+    """The heroes win, in a few rounds, after a scare."""
+    seat, state = LocalSeat(table), table.state()
+    marks = seat.reel().timeline(Lens()).marks
+    foes = sum(not one["hero"] for one in state["combatants"])
+    scare = sum(mark.kind == "knockout" for mark in marks) > foes
+    has_critical = state["rules"] != "bs" or any(mark.kind == "critical" for mark in marks)
+    return seat.view().standing.endswith("party") and 5 <= state["round"] <= 7 and scare and has_critical
+
+
+if __name__ == "__main__":
+    for rules, name in FIGHTS.items():
+        save = EXAMPLES / f"example-{rules}.jsonl"
+        if not save.exists():
+            play(name, next(seed for seed in range(1000) if is_worth_watching(play(name, seed))), save).close()
+            save.chmod(0o644)

@@ -1,0 +1,99 @@
+"""The order, the sheets, the map and the log: all that a live fight and a replay have in common."""
+
+from collections.abc import Callable, Mapping
+from typing import Literal
+
+from textual.geometry import Region, Size
+
+from affray.fight.grid import Point
+from affray.views.model import Handbook, View
+from affray_tui.drawing.pane import Pane
+from affray_tui.drawing.row import Row, divider
+from affray_tui.fight.help import aside_rows
+from affray_tui.fight.layout import arrange, is_wide
+from affray_tui.fight.log import LogList
+from affray_tui.fight.map import MapView
+from affray_tui.fight.order import OrderList
+from affray_tui.fight.question import QuestionList
+from affray_tui.fight.sheets import sheets_rows
+
+PANES = ("header", "order", "sheets", "divider", "log", "aside", "map", "bottom")
+ARROWS = {"left": (-1, 0), "right": (1, 0), "up": (0, -1), "down": (0, 1)}
+
+
+class Board:
+    def __init__(
+        self,
+        view: View,
+        log: LogList,
+        handbook: Callable[[], Handbook],
+        pick: Callable[[str], object],
+        on_square: Callable[[Point, str | None], object],
+    ) -> None:
+        self.log = log
+        self.map = MapView(on_square)
+        self._handbook = handbook
+        self._order = OrderList(pick)
+        self._prefers_map, self._browsing = True, False
+        self.show(view)
+
+    def show(self, view: View, keep_selection: bool = False) -> None:
+        self.view = view
+        if not (keep_selection and self._browsing):
+            self.selected = view.waiting or view.turn
+            self._browsing = False
+
+    def select(self, name: str) -> None:
+        self.selected, self._browsing = name, True
+
+    def select_by(self, by: int, wrap: bool = True) -> None:
+        names = [one.name for one in self.view.combatants]
+        place = names.index(self.selected) + by if self.selected in names else 0
+        if names and (wrap or 0 <= place < len(names)):
+            self.select(names[place % len(names)])
+
+    def wheel(self, pane: str, by: int) -> None:
+        if pane == "log":
+            self.log.scroll(2 * by)
+        elif pane == "map":
+            self.map.pan(0, 2 * by)
+        elif pane in ("order", "sheets"):
+            self.select_by(by, wrap=False)
+
+    def toggle_map(self, asking: QuestionList | None = None) -> None:
+        self._prefers_map, self._browsing = self._map_is(asking) == "away", False
+
+    def _map_is(self, asking: QuestionList | None) -> Literal["away", "shown", "in use"]:
+        """Where it shares a place with the sheet, the sheet wins while one is being read or a defense chosen."""
+        if asking and asking.cursor:
+            return "in use"
+        needs_sheet = self._browsing or (asking and asking.question.who != self.view.turn)
+        return "shown" if self.view.map and self._prefers_map and not needs_sheet else "away"
+
+    def _sheet_to_show(self) -> str | None:
+        """A player has no use for a foe's, which would say only how hurt they are."""
+        readable = [one.name for one in self.view.combatants if one.sheet]
+        if self._browsing or self.selected in readable:
+            return self.selected
+        return next(iter((*self.view.own, *readable)), self.selected)
+
+    def draw(
+        self, panes: Mapping[str, Pane], size: Size, header: Row, bottom: list[Row], asking: QuestionList | None = None
+    ) -> None:
+        view, width = self.view, size.width
+        bottom = bottom[-max(size.height - 1, 1) :]
+        at = arrange(size, len(bottom), len(view.combatants), len(view.map), self._map_is(asking))
+        zones = {square: option.zone for square, option in asking.squares.items()} if asking else {}
+        cursor = asking.cursor if asking else None
+        drawings: dict[str, tuple[Region, Callable[[], list[Row]]]] = {
+            "header": (Region(0, 0, width, 1), lambda: [header]),
+            "order": (at.order, lambda: self._order.rows(view, self.selected, *at.order.size)),
+            "sheets": (at.sheets, lambda: sheets_rows(view, self._sheet_to_show(), *at.sheets.size, is_wide(size))),
+            "divider": (at.divider, lambda: divider(at.divider.height)),
+            "log": (at.log, lambda: self.log.rows(*at.log.size)),
+            "aside": (at.aside, lambda: aside_rows(view, self.log, self._handbook(), at.aside.width)),
+            "map": (at.map, lambda: self.map.rows(view, self.selected, zones, cursor, *at.map.size)),
+            "bottom": (Region(0, size.height - len(bottom), width, len(bottom)), lambda: bottom),
+        }
+        for name, (area, rows) in drawings.items():
+            panes[name].place(area, rows() if area.height > 0 else [])

@@ -1,0 +1,82 @@
+"""The shared table, for the GM: opening it, who has a seat, and who is connected."""
+
+from collections.abc import Callable
+from functools import partial
+
+from affray.commands.words import quoted
+from affray.seat import Seat
+from affray.text import count_of
+from affray.views.model import Sitter
+from affray.views.output import columns
+from affray_tui.drawing.look import Look
+from affray_tui.drawing.menu import Item, MenuScreen
+from affray_tui.drawing.row import Row, heading, paragraph, plain_paragraph
+
+_CLOSED = "Only you can see this fight. Open it, and those whom you seat can join from their own terminals."
+_OPEN = (
+    "A user of this machine takes their seat with `affray join`. For a friend with no account, "
+    "`affray invite NAME KEY` prints a line for your ~/.ssh/authorized_keys. The table stays open when you quit, "
+    "until `affray serve --stop`."
+)
+
+
+class SeatsScreen(MenuScreen):
+    def __init__(
+        self, look: Look, seat: Seat, send: Callable[[str], str], share: Callable[[], object] | None, news: str
+    ) -> None:
+        super().__init__(look, "The table", self._rows)
+        self._seat = seat
+        self._send = send
+        self._share = share
+        self._start()
+        self.say(news, "error")
+
+    def _start(self) -> None:
+        company = self._seat.company()
+        items = [Item("Open this fight to others", self._share)] if company.table is None and self._share else []
+        items += [
+            Item("Seat a user of this machine", partial(self.ask, "Their login:", self._choose_seat)),
+            Item(
+                "Seat a guest", partial(self.ask, "The guest's name:", lambda name: self._choose_seat(f"guest {name}"))
+            ),
+        ]
+        others = company.sitters[company.table is not None :]
+        items += [Item(f"Change or revoke: {one.user}", partial(self._choose_seat, one.user, True)) for one in others]
+        self.offer("Seats", items)
+
+    def _choose_seat(self, user: str, has_one: bool = False) -> None:
+        def give(seat: str) -> None:
+            self._do(f"seat {user} {seat}")
+
+        everyone = self._seat.view().combatants
+        items = [Item(f"Plays {one.name}", partial(give, quoted(one.name))) for one in everyone if one.hero]
+        items += [
+            Item("Plays several, or someone else", partial(self.ask, "Names, with commas:", give)),
+            Item("Spectator", partial(give, "spectator"), "for a screen that faces the table"),
+        ]
+        items += [] if user.startswith("guest ") else [Item("GM", partial(give, "gm"), "sees every secret")]
+        items += [Item("Revoke their seat", partial(self._do, f"unseat {user}"))] * has_one
+        self.offer(f"Which seat for {user}?", items, self._start)
+
+    def _do(self, line: str) -> None:
+        news = self._send(line)
+        self._start()
+        self.say(news)
+
+    def _rows(self, width: int) -> list[Row]:
+        company = self._seat.company()
+        rows = [heading("Not shared" if company.table is None else f"Open, as {company.table}", width)]
+        table = columns((one.user, one.seat, _presence(one)) for one in company.sitters)
+        for one, line in zip(company.sitters, table, strict=True):
+            rows += plain_paragraph(line, width, "good" if one.screens else "")
+        return [*rows, *[Row()] * bool(table), *paragraph(_CLOSED if company.table is None else _OPEN, width, "faint")]
+
+
+def _presence(sitter: Sitter) -> str:
+    return (
+        "not here"
+        if not sitter.screens
+        else "connected"
+        if sitter.screens == 1
+        else f"connected, {count_of(sitter.screens, 'screen')}"
+    )
