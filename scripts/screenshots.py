@@ -12,7 +12,9 @@ from pathlib import Path
 from affray import Table, read_encounter
 from affray.lobby import LocalLobby
 from affray.local_seat import LocalSeat
-from affray.paths import bundled_encounters
+from affray.paths import bundled_encounters, example_saves
+from affray.replay.reel import FileReel
+from affray.start import Replaying
 from affray_tui.app import AffrayApp
 from affray_tui.drawing.look import Look
 
@@ -35,7 +37,18 @@ async def shoot(image: str, encounter: str, seed: int, size: tuple[int, int], in
                 await pilot.press(*(["enter"] if view.question else ["n"] if view.turn == attacked else opening))
                 attacked = view.turn
             await pilot.pause()
-            svg = app.export_screenshot(title=f"affray run {encounter}")
+            keep(app.export_screenshot(title=f"affray run {encounter}"), image)
+
+
+async def shoot_replay(image: str, example: str) -> None:
+    app = AffrayApp(LocalLobby(), Replaying(FileReel(example_saves()[example], print)), look=Look("truecolor"))
+    async with app.run_test(size=(80, 24)) as pilot:
+        await pilot.press("k", "k")
+        await pilot.pause()
+        keep(app.export_screenshot(title=f"affray replay {example}"), image)
+
+
+def keep(svg: str, image: str) -> None:
     # The picture should fetch no web font, and have the same ids each time.
     svg = re.sub(r"terminal-\d+", "terminal", re.sub(r"@font-face \{.*?\}", "", svg, flags=re.DOTALL))
     svg = svg.replace("<text ", '<text xml:space="preserve" ')
@@ -44,6 +57,8 @@ async def shoot(image: str, encounter: str, seed: int, size: tuple[int, int], in
 
 if __name__ == "__main__":
     os.environ.pop("NO_COLOR", None)
+    os.environ["AFFRAY_CONFIG"] = str(Path(__file__).with_name("screenshots.toml"))
     IMAGES.mkdir(exist_ok=True)
+    asyncio.run(shoot_replay("replay.svg", "example-grit"))
     asyncio.run(shoot("fight.svg", "old-bridge", 4, (80, 24), 2))
     asyncio.run(shoot("wide.svg", "sunken-bell", 8, (160, 50), 2))

@@ -24,7 +24,7 @@ def until(condition, seconds=30):
 
 def serve(encounter=SKIRMISH, save="a.jsonl", dice="typed", seed=1):
     """A real host. Returns its process's id."""
-    file = save if encounter is None else write(encounter, f"{save}.toml")
+    file = save if encounter is None else write(encounter)
     flags = () if encounter is None else ("--save", save, "--dice", dice, "--seed", seed)
     result = affray("serve", file, *flags)
     assert result.status == 0, result.err

@@ -86,25 +86,31 @@ def test_no_byte_sent_to_a_player_holds_a_secret_and_the_save_is_closed_to_other
         with Wire(guest="sam") as sam:
             sam.hear("update")
             gm.do("lurker: attack ada; roll 4 5; roll 2 3; roll 3; ada: check strength dc 2 key; roll 3 4; next; next")
-            for call in [("log", 0, 99), ("handbook",), ("complete", "check strength "), ("complete", "attack "), ("timeline", {}),
-                         ("recap", {}), ("find", {}, "lurker"), ("involving", {}, "Lurker"), ("moment", {}, 1)]:  # fmt: skip
-                assert sam.call(*call)["is"] == "reply"
+            calls = [("log", 0, 99), ("handbook",), ("complete", "check strength "), ("complete", "attack ")]
+            calls += [
+                ("timeline", {}),
+                ("recap", {}),
+                ("find", {}, "lurker"),
+                ("involving", {}, "Lurker"),
+                ("moment", {}, 1),
+            ]
+            assert all(sam.call(*call)["is"] == "reply" for call in calls)
             assert sam.call("send", "attack lu", sam.number)["is"] == "refusal"
-            assert b"Someone" in sam.received
-            for secret in (
-                "ROTTEN",
-                "CURSED",
-                "WHISPER",
-                "UNDONE",
-                "Lurker",
-                "4321",
-                "poisons",
-                '"karma"',
-                "78 karma",
-                "987654321",
-                "a.jsonl",
-            ):
-                assert secret.encode() not in re.sub(rb'"number":[0-9]+', b"", sam.received), secret
+            received = re.sub('"number":[0-9]+', "", sam.received.decode())
+    secrets = (
+        "ROTTEN",
+        "CURSED",
+        "WHISPER",
+        "UNDONE",
+        "Lurker",
+        "4321",
+        "poisons",
+        '"karma"',
+        "78 karma",
+        "987654321",
+        "a.jsonl",
+    )
+    assert ("Someone" in received, [secret for secret in secrets if secret in received]) == (True, [])
     assert stat.S_IMODE(Path("a.jsonl").stat().st_mode) == 0o600
     assert b"987654321" not in Path(f"/proc/{pid}/cmdline").read_bytes()
 
@@ -244,10 +250,11 @@ def test_a_solo_fight_is_opened_to_others_from_the_app_and_outlives_the_gms_term
             sam.wait_for("you: Kira")
             gm.wait_for("plays Kira               connected")
             sam.read(0.3)
-            assert (sam.read(0.7), b"\a" in sam.received) == (b"", False)
+            assert sam.read(0.7) == b""
+            bells = sam.received.count(b"\a")
             gm.send("xn")
             sam.wait_for("YOUR TURN")
-            assert b"\a" in sam.received
+            assert sam.received.count(b"\a") == bells + 1
             gm.hang_up()
             gm.wait_for_exit()
             sam.send("n")
@@ -316,7 +323,7 @@ def test_another_user_is_known_by_the_socket_and_cannot_claim_to_be_a_guest_or_t
         gm.do("seat nobody gm")
     refused = as_nobody("""
 seat = RemoteSeat(tables(Caller())[0][0], Caller())
-for line in ("party", "add from a.jsonl.toml", "amend 0 same; add from a.jsonl.toml"):
+for line in ("party", "add from fight.toml", "amend 0 add from fight.toml"):
     try: seat.send(line, seat.view().number)
     except AffrayError as error: print(error)
 """)

@@ -122,10 +122,11 @@ def test_a_gm_two_players_and_a_spectator_finish_a_fight_with_a_connection_cut_i
         with Terminal(command=server.ssh("sam")) as sam:
             for terminal in (gm, jo, tv, sam):
                 terminal.wait_for("Brute's turn")
+            bells = sam.received.count(b"\a")
             gm.send(":attack kira\r6\r")
             sam.wait_for("Kira defends against blunt 4")
             tv.wait_for("waiting for Kira")
-            assert (b"\a" in sam.received, "YOUR ANSWER" in sam.text, len(apps_of("sam"))) == (True, True, 1)
+            assert (sam.received.count(b"\a") - bells, "YOUR ANSWER" in sam.text, len(apps_of("sam"))) == (1, True, 1)
         until(lambda: not apps_of("sam"))
         with Terminal(command=server.ssh("sam")) as sam:
             sam.wait_for("Kira defends against blunt 4")
@@ -135,6 +136,7 @@ def test_a_gm_two_players_and_a_spectator_finish_a_fight_with_a_connection_cut_i
             for player, name in ((sam, "Kira"), (jo, "Pip")):
                 player.wait_for(f"YOUR TURN, as {name}")
                 player.send(":attack brute\r1\r")
+                gm.wait_for(f"{name} slashes at Brute")
                 gm.wait_for("Brute defends")
                 gm.send(":none\r")
                 player.wait_for("Brute is wounded" if name == "Kira" else "Brute falls unconscious")
@@ -164,7 +166,7 @@ def test_a_guests_key_gives_no_shell_no_files_and_no_tunnel(server):
     assert (tunnel.returncode, tunnel.stdout) == (255, b"")
     with Terminal(command=[*server.ssh("sam", "-t"), "affray join --as gm"]) as sam:
         sam.wait_for("you: Kira")
-        for line in ("party out.toml", "add from a.jsonl.toml"):
+        for line in ("party out.toml", "add from fight.toml"):
             sam.send(f":{line}\r")
             sam.wait_for(f"`{line.split()[0]}` is the GM's")
             sam.send("\x03")

@@ -193,8 +193,11 @@ def _turning_point(viewer: Viewer, deeds: list[_Deed], end: Fight) -> Moment | N
                 break
     if best is None or lead(end) <= 0:
         return None
-    lines = [line.brief for line in viewer.log.entry(best.entry).lines if line.tone not in ("turn", "round", "note")]
-    return Moment(best.entry, best.action.fight.round, ". ".join(dict.fromkeys(lines[:1] + lines[-1:])) + ".")
+    lines = viewer.log.entry(best.entry).lines
+    # Who did it to whom, and what came of it, without the walk there or the reloading after.
+    cause = [line.brief for line in lines if sum(span.style in ("friend", "foe") for span in line.spans) > 1][:1]
+    result = [line.brief for line in lines if line.tone in ("good", "bad", "grave")][-1:] or [lines[0].brief]
+    return Moment(best.entry, best.action.fight.round, ". ".join(dict.fromkeys(cause + result)) + ".")
 
 
 def luck_text(luck: Luck | None) -> str:

@@ -120,8 +120,11 @@ def preview(history: History, amendment: Amendment) -> Preview:
         told.add(action)
         if (now := narrate(played.events, fight, GM)) != was:
             retold.append((action.number if action else number, was, now))
+    asking = ("The last action then stops at a question",) * amendment.record.actions[-1].asking
     return Preview(
-        outcome(history.head.fight, amendment.fight), tuple(retold[:_MOST_RETOLD]), tuple(map(_snag, amendment.snags))
+        outcome(history.head.fight, amendment.fight) + asking,
+        tuple(retold[:_MOST_RETOLD]),
+        tuple(map(_snag, amendment.snags)),
     )
 
 

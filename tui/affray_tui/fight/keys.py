@@ -43,7 +43,7 @@ KEYS = (
     Key("log", ("tab", "shift+tab"), "Go into the log and back; there, help explains the marked line"),
     Key("page_up", ("pageup",), "Scroll the log"),
     Key("page_down", ("pagedown",)),
-    Key("help", ("?", "f1"), "This page"),
+    Key("help", ("?", "f1"), "Explain the marked line, and list keys, commands and rules"),
     Key("quit", ("q",), "Quit; the fight is always saved"),
 )
 

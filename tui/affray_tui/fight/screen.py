@@ -39,6 +39,16 @@ _DICE_NEWS = {
     "heroes": "Players roll for their heroes, and the app for everyone else",
 }
 _GMS_JOBS = {key.id for key in KEYS if key.is_gms}
+_PAGES = {
+    "replay": "replay",
+    "forecast": "forecast",
+    "share": "table",
+    "seats": "table",
+    "branches": "branches",
+    "help": "help",
+    "quit": "quit",
+}
+"""Words for the command line that do what a key does, by that key's job."""
 _AMEND = re.compile("amend(?: ([0-9]{1,9})(?: (.+))?)?", re.IGNORECASE)
 _BLINK_SECONDS = 0.4
 """A key that comes this soon after someone else has answered was meant for the question before."""
@@ -191,7 +201,7 @@ class FightScreen(PaneScreen):
             "page_up": partial(log.scroll, -page),
             "page_down": partial(log.scroll, page),
             "help": self._help,
-            "palette": lambda: self.app.push_screen(PaletteScreen(self.look, self._seat.handbook(), self._begin)),
+            "palette": self._palette,
             "map": self._toggle_map,
             "forecast": self._toggle_forecast,
             "replay": self._replay,
@@ -209,18 +219,14 @@ class FightScreen(PaneScreen):
 
     def _edit(self, key: str) -> None:
         editor, text = self._editor, self._editor.text.strip()
-        pages = {"help": self._help, "?": self._help, "q": self.app.exit, "quit": self.app.exit, "replay": self._replay}
-        if self._view.role == "gm":
-            pages |= {
-                "branches": partial(self._replay, branches=True),
-                "share": self.open_seats,
-                "seats": self.open_seats,
-            }
+        page = {"?": "help", "q": "quit"}.get(text.lower(), text.lower())
         if key not in ("enter", "ctrl+f"):
             editor.press(key)
-        elif not text or text.lower() in pages:
+        elif not text:
             editor.close()
-            pages.get(text.lower(), editor.close)()
+        elif page in self._pages():
+            editor.close()
+            self._handlers()[_PAGES[page]]()
         elif key == "enter" and self._view.role == "gm" and (amend := _AMEND.fullmatch(text)):
             editor.remember()
             self._amend(int(amend[1]) if amend[1] else None, text if amend[2] else "")
@@ -311,6 +317,17 @@ class FightScreen(PaneScreen):
     def _help(self) -> None:
         keys, board = self._keymap.listed(self._view.role == "gm"), self._board
         self.app.push_screen(HelpScreen(self.look, self._view, self._seat.handbook(), board.log, board.selected, keys))
+
+    def _palette(self) -> None:
+        book = self._seat.handbook()
+        listed = {usage.split()[0] for usage, _ in book.commands}
+        pages = [
+            (word, key.help) for key in KEYS for word in self._pages() if _PAGES[word] == key.id and word not in listed
+        ]
+        self.app.push_screen(PaletteScreen(self.look, replace(book, commands=(*book.commands, *pages)), self._begin))
+
+    def _pages(self) -> list[str]:
+        return [word for word, job in _PAGES.items() if self._view.role == "gm" or job not in _GMS_JOBS]
 
     def _amend(self, number: int | None = None, line: str = "") -> None:
         log = self._board.log

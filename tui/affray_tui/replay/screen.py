@@ -347,16 +347,16 @@ class ReplayScreen(PaneScreen):
             (",.", ".", "turn"),
             ("[]", "]", "round"),
         ]
-        keys += [("k", "k", "key moment"), ("c", "c", "recap"), ("/", "/", "search"), ("f", "f", "filter")]
-        keys += [("w", "w", "watch as"), ("p", "p", "play on"), ("b", "b", "branches")] * self._timeline.is_gms
-        asked = f"Unanswered: {view.question.title}" if view.question else view.standing
+        keys += [("k", "k", "key moment"), ("?", "?", "help"), ("q", "q", "leave")]
+        more = [("c", "c", "recap"), ("/", "/", "search"), ("g", "g", "go to"), ("f", "f", "filter")]
+        more += [("w", "w", "watch as"), ("p", "p", "play on"), ("b", "b", "branches")] * self._timeline.is_gms
+        asked = f"Unanswered: {view.question.title}" if view.question and not self._playing else ""
         bottom = [
             heading(f"{state}: {where}", width, LEGEND, "key"),
             *self._bar.rows(self._at),
-            *(message_rows(*self._message, width) or [Row(f" {asked}", "faint")]),
-            self._editor.row(self._prompt[0], width)
-            if self._editor.active
-            else key_bar([*keys, ("?", "?", "help"), ("q", "q", "leave")], width, self.press),
+            *message_rows(asked, "faint", width, 1),
+            *(message_rows(*self._message, width) or [key_bar(more, width, self.press, 0)]),
+            self._editor.row(self._prompt[0], width) if self._editor.active else key_bar(keys, width, self.press),
         ]
         watching = [
             "REPLAY",
