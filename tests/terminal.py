@@ -55,6 +55,10 @@ class Terminal:
     def send(self, keys):
         os.write(self._master, keys if isinstance(keys, bytes) else keys.encode())
 
+    def read_raw(self, seconds):
+        """What arrives first, kept from the emulator, which is too slow to time anything through."""
+        return os.read(self._master, 65536) if select.select([self._master], [], [], seconds)[0] else b""
+
     def read(self, seconds):
         """Whatever arrives until the terminal has been quiet for that long."""
         start = len(self.received)

@@ -7,6 +7,7 @@ import pytest
 from affray import Table
 from driving import playing
 from support import BRUTE, KIRA, LISTED, Fight, affray
+from test_odds import BS
 
 DESTINY = f"""rules = "destiny"
 {LISTED}
@@ -110,6 +111,27 @@ def test_an_autopilot_turn_keeps_its_target_and_can_be_given_another():
     fight = Fight("prep; kira: move aside; next; next; next; next; autopilot; roll 4; dodge; roll 1")
     assert "Kira slashes at Bandit 1" in amended(fight, "amend 1 damage brute 1").log[-3]
     assert "Kira slashes at Bandit 2" in amended(fight, "amend 7 same; attack bandit2 slash").log[-3]
+
+
+def test_retyping_an_autopilots_attack_keeps_its_move_its_prep_and_its_turn():
+    armed = BS.replace("hp = 20\n", 'hp = 20\nat = "a1"\n').replace('"2d(6-1)+1"', '"2d(6-1)+1", sheathed = true')
+    fight = Fight("autopilot; roll 3 4; roll 6 6", f'map = "....."\n{armed}at = "e1"\n')
+    assert amended(fight, "amend 1 attack bo unarmed; roll 1 2").log[-5:][::3] == [
+        "Ada runs to d1: 3 of 7 from a1",
+        "Ada draws Axe",
+    ]
+    assert fight.state["turn"] == "Bo"
+
+
+def test_an_autopilots_prep_that_is_no_longer_due_is_no_snag():
+    armed = BS.replace('"2d(6-1)+1"', '"2d(6-1)+1", sheathed = true')
+    fight = Fight("say go; autopilot; roll 3 4; roll 6 6", armed)
+    assert amended(fight, "amend 1 ada: draw").log.count("Ada draws Axe") == 1
+
+
+def test_one_ruling_passes_all_the_turns_that_were_gained():
+    fight = Fight("damage thug,rat 9; next; prep", DESTINY)
+    assert amended(fight, "amend 1 drop; at 3 next").log[-1] == "Moss prepares"
 
 
 def test_an_amend_survives_a_restart_and_is_undone_and_redone_whole():

@@ -1,14 +1,11 @@
 """The command: what it prints, where, and how it exits."""
 
-import re
 import subprocess
-import sys
 from pathlib import Path
 
 import pytest
 
-from affray.rules import rule_set_names
-from support import AFFRAY, KIRA, LISTED, ROOT, SKIRMISH, affray, write
+from support import AFFRAY, KIRA, LISTED, SKIRMISH, affray, write
 
 
 def script(text, *flags, encounter=SKIRMISH):
@@ -95,23 +92,3 @@ def test_a_closed_pipe_is_no_traceback():
     process.stdout.close()
     assert process.stderr.read() == b""
     process.wait()
-
-
-def test_the_engine_and_the_scripted_commands_never_import_textual():
-    program = """
-import importlib, pkgutil, sys, affray
-for module in pkgutil.walk_packages(affray.__path__, "affray."):
-    if not module.name.endswith("__main__"):
-        importlib.import_module(module.name)
-for arguments in (["check", "old-bridge"], ["run", "old-bridge", "--script", "-", "--save", "a"], ["show", "a"]):
-    assert affray.cli.main(arguments) == 0
-sys.exit("textual" in sys.modules)
-"""
-    assert subprocess.run([sys.executable, "-c", program], input=b"", stdout=subprocess.DEVNULL).returncode == 0
-
-
-def test_the_screen_names_no_rule_set():
-    for path in (ROOT / "tui").rglob("*.py"):
-        source = path.read_text(encoding="utf-8").lower()
-        assert "affray.rules" not in source
-        assert not re.search(rf"\b({'|'.join(rule_set_names())})\b", source)

@@ -1,13 +1,15 @@
 """Encounter files, as `affray check` reads them."""
 
+import json
+import tomllib
 import unicodedata
+from pathlib import Path
 
+import jsonschema
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 from affray.paths import bundled_encounters
-from support import KIRA, affray, write
+from support import KIRA, LISTED, ROOT, affray, write
 
 CLEAN = """\
 title = "Rixe à l'auberge"
@@ -40,6 +42,8 @@ SAME = {
     "Windows-1252": curly(CLEAN).encode("cp1252"),
     "old Mac line ends": CLEAN.replace("\n", "\r"),
     "a code fence": f"```toml\n{CLEAN}```\n",
+    "a chat's whole reply": f"Here’s the fight: enjoy!\n\n```toml\n{CLEAN}```\nTell me if it's too hard.\n",
+    "full-width letters": CLEAN.replace('"d4"', '"ｄ４"').replace("= 2", '= "２"'),
     "curly quotes": curly(CLEAN),
     "no-break spaces": CLEAN.replace(" ", "\u00a0"),
     "decomposed accents": unicodedata.normalize("NFD", CLEAN),
@@ -163,11 +167,66 @@ def test_bundled_encounters_load_by_name_with_no_warning(name):
     assert (result.status, result.err) == (0, "")
 
 
-JUNK = st.sampled_from([*"[]{}=,.\"'\n#\\“ -0", "true", "[[x]]", "1e999", '"""', "\x1b", "1979-05-27", "[]", "{}"])
+@pytest.mark.parametrize(
+    ("rules", "keys", "saying"),
+    [
+        ("grit", 'rested = { grit = "d8" }', "`rested.grit` is worse"),
+        ("destiny", "health = 9\nmax_health = 4", "`health` is over `max_health`"),
+        ("bs", "hp = 9\nmax_hp = 4", "`hp` is over `max_hp`"),
+        ("bs", "gauges = { blink = 1 }", "`gauges.blink` is for no power"),
+        ("bs", "weapon = { shots = 1, loaded = 6 }", "`loaded` is over `shots`"),
+    ],
+)
+def test_a_value_that_cannot_be_used_as_written_gets_a_warning(rules, keys, saying):
+    result = affray("check", write(f'rules = "{rules}"\n[[combatant]]\nname = "A"\n{keys}'))
+    assert (result.status, f"fight.toml:2: warning: A: {saying}" in result.err) == (0, True)
 
 
-@settings(max_examples=200)
-@given(st.integers(0, len(CLEAN)), st.integers(0, 8), st.lists(JUNK, max_size=3))
-def test_a_mangled_file_loads_or_is_refused_by_name(start, cut, junk):
-    result = affray("check", write(CLEAN[:start] + "".join(junk) + CLEAN[start + cut :]))
-    assert result.status == 0 or result.err.startswith("fight.toml")
+def test_a_fence_inside_notes_is_kept():
+    assert affray("check", write(f'notes = """\n```\nx\n```\n"""\n{KIRA}'), "--json").json["notes"] == "```\nx\n```"
+
+
+def test_commands_as_people_type_them_play_as_the_clean_ones_do():
+    lines = {
+        'condition "Lout 1" wary +1 defense,armor': "  CONDITION\u00a0“lout 1”  wary +1 Defence, Armour",
+        "set noel armor padded": "Set Noe\u0308l armour = Padded",
+        "lout1: attack noel": "LOUT 1 : Attack ‘Noël’",
+        "roll 1": "1",
+        "dodge": "Dodge",
+        "roll 6": "roll\t6",
+        "roll 8": "ROLL 8",
+        "armor": "Armour",
+        "roll 2d6-1": "roll 2D6 – 1",
+        "roll 1 2": "roll 1, 2",
+        "set lout2 hidden true": "set lout2 hidden Yes",
+    }
+    clean, typed = "\n".join(lines), "\r\n".join(("```", *lines.values(), "```"))
+    file = write(CLEAN.replace("\n\n", f"\n{LISTED}\n", 1))
+    results = [
+        affray("run", file, "--dice", "typed", "--script", "-", stdin=script)
+        for script in (clean, typed.encode("utf-16"))
+    ]
+    assert (results[0].status, results[1]) == (0, results[0])
+
+
+SCHEMA = json.loads((ROOT / "encounters/schema.json").read_text(encoding="utf-8"))
+
+
+def test_the_shipped_schema_is_the_one_that_the_readers_make_and_leaves_no_key_undescribed():
+    assert affray("schema").json == SCHEMA, "remake it: scripts/affray schema > encounters/schema.json"
+    jsonschema.Draft7Validator.check_schema(SCHEMA)
+    assert ": {}" not in json.dumps(SCHEMA["oneOf"])
+
+
+@pytest.mark.parametrize("name", bundled_encounters())
+def test_the_schema_takes_the_bundled_encounters_and_a_written_party(name):
+    jsonschema.validate(tomllib.loads(bundled_encounters()[name].read_text(encoding="utf-8")), SCHEMA)
+    affray("run", name, "--script", "-", stdin="party")
+    jsonschema.validate(tomllib.loads(Path("party.toml").read_text(encoding="utf-8")), SCHEMA)
+
+
+@pytest.mark.parametrize(
+    ("old", "new"), [("weapon =", "wepon ="), ("spear", "speer"), ("d4", "d7"), ("count", "body"), ("= 2", "= -2")]
+)
+def test_the_schema_refuses_what_the_reader_does(old, new):
+    assert not jsonschema.Draft7Validator(SCHEMA).is_valid(tomllib.loads(CLEAN.replace(old, new)))

@@ -20,6 +20,32 @@ from affray.views.viewer import Viewer
 
 ENCOUNTERS = {name: read_encounter(path) for name, path in bundled_encounters().items()}
 LOOSE_WORDS = ["1", "2", "3", "d8", "yes", "*", "none", "by the [door]", "-2", "for 1 round", "2d6", "dc 3", "need 2"]
+WHOLE_LINES = [
+    "map 9x6",
+    "terrain b2 wall",
+    "place {} c3",
+    "seat guest sam {}",
+    "unseat guest sam",
+    "add new Imp",
+    "roll 2d6",
+    "try leap",
+    "odds attack {}",
+    "order {} after {}",
+    "align {} sun 1",
+    "give {} weapon",
+    "force take {} weapon",
+    "set {} hp 3",
+    "force buy {} strength",
+    "force train {} charisma",
+    "transcend {} clubs",
+    "force levelup {}",
+    "force feat leap",
+    "condition {} dazed -1 for 2 rounds",
+    "force give {} ledger",
+    "force take {} ledger",
+    "force drop winged",
+]
+"""Those that words taken at random would seldom make."""
 each_encounter = pytest.mark.parametrize("name", ENCOUNTERS)
 seeds = st.integers(0, 2**32)
 
@@ -37,6 +63,9 @@ def random_line(seat, rng, rewriting=True):
     if view.question:
         forced = [f"force {word}" for word in seat.complete("force ").words]
         return rng.choice([option.answer for option in view.question.options] * 4 + forced)
+    if rng.random() < 0.04:
+        one, other = (f'"{rng.choice(view.combatants).name}"' if view.combatants else "*" for _ in range(2))
+        return rng.choice(WHOLE_LINES).format(one, other)
     if rng.random() < 0.5:
         return rng.choice(
             [one.verb for one in view.shortcuts if one.open and one.offered and not one.prompts] or ["force next"]

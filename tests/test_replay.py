@@ -62,7 +62,7 @@ async def test_it_searches_and_keeps_to_one_combatant():
         assert (at(screen), "Match 1 of 2" in screen.text) == (5, True)
         await screen.press("n")
         assert at(screen) == 9
-        await screen.press("home", "f", "4", "right", "right")
+        await screen.press("home", "f", "4", "right")
         assert (at(screen), "Log of Rat" in screen.text, "Thug attacks" in screen.text) == (5, True, False)
 
 
@@ -139,6 +139,15 @@ def test_a_follower_waits_for_a_line_to_be_whole_and_survives_the_file_being_cut
         growing.write_bytes(data[:size])
         reel.refresh()
         assert reel.timeline(Lens()).length == length
+
+
+def test_a_branch_is_never_shown_as_a_player():
+    fight = Fight("note the butler; undo; next", DESTINY, save="a.jsonl")
+    assert fight.seat.reel().timeline(Lens("moss")).branches == ()
+    assert all(
+        "GM alone" in affray(command, "a.jsonl", "--as", "moss", "--branch", 1).err
+        for command in ("show", "export", "replay")
+    )
 
 
 def test_criticals_and_fumbles_are_key_moments():

@@ -15,7 +15,8 @@ from affray.log.branches import tip
 from affray.log.history import History
 from affray.log.records import DiceChosen, Record
 from affray.rules import load_rules
-from affray.views.amending import branch_text, branches, outcome
+from affray.views.amending import outcome
+from affray.views.branches import branch_lines
 from affray.views.odds import reckoning_line
 
 Result = tuple[Record | None, str]
@@ -27,7 +28,7 @@ _DIRECTION = re.compile("(?P<force>force )?(?P<verb>[a-z]+)(?: (?P<rest>[^:].*))
 class Director:
     """For the GM. Without `files`, no command may read or write one."""
 
-    def __init__(self, history: History, files: bool = True) -> None:
+    def __init__(self, history: History, files: bool) -> None:
         self._history = history
         self._files = files
 
@@ -96,7 +97,7 @@ class Director:
         if verb == "dice":
             return DiceChosen(history.length + 1, words.choice("a way to roll", DICE_MODES)), ""
         if verb == "branches":
-            return None, "\n".join(map(branch_text, branches(history))) or "No line of play has been left"
+            return None, "\n".join(branch_lines(history))
         if verb == "branch":
             last = tip(history, words.number("which branch", 1, 10**9 - 1))
             return history.move("branch", last), f"Back on that branch, at action {last.number}"

@@ -9,6 +9,7 @@ from typing import Protocol
 from msgspec.structs import replace
 
 from affray import limits, posix
+from affray.commands.dispatch import commands_of
 from affray.encounter.reader import empty_encounter, read_encounter
 from affray.errors import AffrayError
 from affray.fight.dice import DiceMode
@@ -19,7 +20,7 @@ from affray.log.file import is_save
 from affray.log.history import History, action_at
 from affray.paths import SAVE_SUFFIX, bundled_encounters, example_saves, find_file, new_save_path, saves_folder
 from affray.replay.reel import FileReel, Reel
-from affray.rules import DEFAULT_RULES, rule_set_names
+from affray.rules import DEFAULT_RULES, load_rules, rule_set_names
 from affray.seat import Seat
 from affray.table import Table, history_of, play_on
 from affray.text import clean
@@ -54,6 +55,9 @@ class Lobby(Protocol):
         """The same seat at a table that others can join. If that fails, a seat as it was, and why."""
 
     def workshop(self) -> Workshop: ...
+
+    def keyed_verbs(self) -> list[str]:
+        """Those that have a key under any rule set."""
 
 
 def _find(name: str) -> Path | Encounter:
@@ -175,6 +179,10 @@ class LocalLobby:
 
     def workshop(self) -> Workshop:
         return Workshop(DEFAULT_RULES)
+
+    def keyed_verbs(self) -> list[str]:
+        commands = (one for name in rule_set_names() for one in commands_of(load_rules(name)).values())
+        return [*dict.fromkeys(one.verb for one in commands if one.key), "party"]
 
 
 def _save_title(path: Path) -> str:

@@ -15,9 +15,10 @@ from affray.log.history import action_at
 from affray.log.seating import seat_text
 from affray.replay.reel import HistoryReel, Reel
 from affray.rules import glance
-from affray.table import Table, checked_line, commit, history_of
+from affray.table import Table, checked_line, direct, history_of
 from affray.text import clean
 from affray.views import amending
+from affray.views.branches import describe
 from affray.views.handbook import handbook
 from affray.views.model import Advice, Company, Completion, Entry, ForecastView, Handbook, Part, Preview, Sitter, View
 from affray.views.shortcuts import gm_shortcuts
@@ -51,7 +52,7 @@ class LocalSeat(BaseSeat):
 
     def __init__(self, table: Table, files: bool = True) -> None:
         super().__init__(table, GM)
-        self._director = Director(self.history, files)
+        self._files = files
         self._forecaster = Forecaster()
 
     def view(self) -> View:
@@ -64,18 +65,14 @@ class LocalSeat(BaseSeat):
             save=str(path) if path else None,
             shortcuts=gm_shortcuts(head.fight),
             undo=self._undo(),
-            redo=None
-            if undone is None
-            else "the amend"
-            if undone.action.amends is head
-            else amending.describe(undone.action),
+            redo=None if undone is None else "the amend" if undone.action.amends is head else describe(undone.action),
         )
 
     def _undo(self) -> str | None:
         head = self.history.head
         if self.history.branched_from or head.amends:
             return "the return to that branch" if self.history.branched_from else "the amend"
-        return amending.describe(head) if head.parent or head.before_answer else None
+        return describe(head) if head.parent or head.before_answer else None
 
     def handbook(self) -> Handbook:
         return handbook(self.viewer.rules, self.history.head.fight)
@@ -89,11 +86,7 @@ class LocalSeat(BaseSeat):
         return self.do(line)
 
     def do(self, line: str) -> str:
-        line = checked_line(line)
-        record, news = self._director.result_of(line) if line else (None, "")
-        if record:
-            commit(self.table, record)
-        return news
+        return direct(self.table, line, self._files)
 
     def forecast(self) -> ForecastView:
         head = self.history.head
@@ -106,7 +99,8 @@ class LocalSeat(BaseSeat):
         return amending.parts(self.history, action_at(self.history.line, action))
 
     def preview(self, line: str) -> Preview:
-        return amending.preview(self.history, self._director.amendment(checked_line(line).partition(" ")[2]))
+        amendment = Director(self.history, self._files).amendment(checked_line(line).partition(" ")[2])
+        return amending.preview(self.history, amendment)
 
     def company(self) -> Company:
         seats, fight = self.history.seats, self.history.head.fight

@@ -77,11 +77,7 @@ class Table:
 
     def do(self, line: str) -> str:
         """Play a command or an answer, and return any news that is not in the log. On AffrayError, nothing changed."""
-        line = checked_line(line)
-        record, news = Director(self._history).result_of(line) if line else (None, "")
-        if record:
-            commit(self, record)
-        return news
+        return direct(self, line, files=True)
 
     def state(self, *, at: int | None = None, player: str | None = None) -> dict[str, Any]:
         """What `affray show --json` prints: now or after `at` actions, for the GM or a combatant's player."""
@@ -103,6 +99,15 @@ class Table:
 
 def history_of(table: Table) -> History:
     return table._history
+
+
+def direct(table: Table, line: str, files: bool) -> str:
+    """A line of the GM's. Without `files`, no command may read or write one."""
+    line = checked_line(line)
+    record, news = Director(table._history, files).result_of(line) if line else (None, "")
+    if record:
+        commit(table, record)
+    return news
 
 
 def commit(table: Table, record: Record) -> None:

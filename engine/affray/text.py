@@ -3,9 +3,11 @@
 import difflib
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import SupportsFloat
+
+from rich.cells import cell_len
 
 # Controls can drive a terminal, direction overrides can reorder a line, and lone surrogates cannot be encoded.
 _UNSAFE = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufeff\u200b]")
@@ -23,8 +25,13 @@ def clean_lines(text: str) -> str:
 
 @lru_cache(maxsize=4096)
 def fold(name: str) -> str:
-    """What is left of a name when case, spaces, underscores, quotes and accents are ignored."""
-    return _IGNORED_IN_NAMES.sub("", unicodedata.normalize("NFKD", name).casefold())
+    """What is left of a name when case, spaces, underscores, quotes, accents and British spelling are ignored."""
+    return americanized(_IGNORED_IN_NAMES.sub("", unicodedata.normalize("NFKD", name).casefold()))
+
+
+def americanized(word: str) -> str:
+    """For the only words of ours that are spelled two ways."""
+    return word.replace("armour", "armor").replace("defence", "defense")
 
 
 def begins(name: str, typed: str) -> bool:
@@ -89,3 +96,15 @@ def percent(chance: SupportsFloat) -> str:
 
 def bar(share: SupportsFloat, width: int) -> str:
     return "█" * round(float(share) * width) or "·" * bool(share)
+
+
+def columns(rows: Iterable[Sequence[str]]) -> list[str]:
+    table = list(rows)
+    widths = [max(map(cell_len, column)) for column in zip(*table, strict=True)]
+    padded = ([cell + " " * (width - cell_len(cell)) for cell, width in zip(row, widths, strict=True)] for row in table)
+    return ["  ".join(cells).rstrip() for cells in padded]
+
+
+def quoted(name: str) -> str:
+    """A name as it can be typed in any command."""
+    return name if re.fullmatch(r"\w[\w'’-]*", name) else '"' + re.sub('["“”]', "", name) + '"'

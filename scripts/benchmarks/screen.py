@@ -1,4 +1,4 @@
-"""The full-screen app, beside a bare Textual app."""
+"""The full-screen app in a pseudo-terminal, beside a bare Textual app."""
 
 import os
 import statistics
@@ -6,65 +6,72 @@ import sys
 import time
 from pathlib import Path
 
-from affray import Table, read_encounter
-from affray.local_seat import LocalSeat
+from benchmarks.fights import encounter, long_save, spread
+
 from terminal import Terminal
 
-RUNS = 5
+RUNS = 7
 BARE_APP = """
 from textual.app import App
 from textual.widgets import Static
 class Bare(App):
     def compose(self):
         yield Static("? help")
+    def on_key(self, event):
+        self.query_one(Static).update(f"? help {event.time}")
 Bare().run()
 """
-
-
-def encounter(size: int) -> Path:
-    block = '[[combatant]]\nname = "{}"\nside = "{}"\ncount = {}\nweapon = "katana"\narmor = "mail"\n'
-    path = Path(f"{size}.toml")
-    path.write_text(block.format("Guard", "party", size // 2) + block.format("Raider", "foes", size // 2))
-    return path
-
-
-def long_save(actions: int) -> Path:
-    with Table.start(read_encounter(encounter(12)), save=f"{actions}.jsonl", seed=1) as table:
-        seat = LocalSeat(table)
-        while (view := seat.view()).log_length <= actions or view.question:
-            command = "rest" if view.standing else "attack" if view.step == "move" else "next"
-            table.do(view.question.suggested if view.question else command)
-    return Path(f"{actions}.jsonl")
+BARE = {"command": [sys.executable, "-c", BARE_APP]}
 
 
 def start(*arguments: object, **options: object) -> tuple[float, float]:
-    """The median seconds to the first frame, and megabytes held then."""
-    seconds, megabytes = [], []
-    for _ in range(RUNS):
-        began = time.perf_counter()
-        with Terminal(*arguments, **options) as terminal:
-            terminal.wait_for("? help")
-            seconds.append(time.perf_counter() - began)
-            pages = int(Path(f"/proc/{terminal.process.pid}/statm").read_text().split()[1])
-            megabytes.append(pages * os.sysconf("SC_PAGE_SIZE") / 2**20)
-    return statistics.median(seconds), statistics.median(megabytes)
+    """The seconds to the first frame, and megabytes held then."""
+    began = time.perf_counter()
+    with Terminal(*arguments, **options) as terminal:
+        while b"help" not in terminal.received:
+            terminal.received += terminal.read_raw(1)
+        seconds = time.perf_counter() - began
+        pages = int(Path(f"/proc/{terminal.process.pid}/statm").read_text().split()[1])
+    return seconds, pages * os.sysconf("SC_PAGE_SIZE") / 2**20
 
 
-def bytes_a_key(keys: str, *arguments: object) -> float:
-    with Terminal(*arguments) as terminal:
+def keys(pressed: list[str], *arguments: object, **options: object) -> tuple[list[float], list[int], int]:
+    """The seconds to the last byte of each key that paints, its bytes, and the bytes that are sent when idle."""
+    seconds, sizes = [], []
+    with Terminal(*arguments, **options) as terminal:
         terminal.wait_for("? help")
         terminal.read(0.5)
-        return statistics.median(terminal.send(key) or len(terminal.read(0.15)) for key in keys)
+        for key in pressed:
+            began = painted = time.perf_counter()
+            terminal.send(key)
+            size = 0
+            while data := terminal.read_raw(0.08):
+                painted, size = time.perf_counter(), size + len(data)
+            if size:
+                seconds.append(painted - began)
+                sizes.append(size)
+        return seconds, sizes, len(terminal.read_raw(2))
 
 
 def main() -> None:
-    bare_seconds, bare_megabytes = start(command=[sys.executable, "-c", BARE_APP])
+    long = long_save(10_000)
+    files = {"12 combatants": encounter(12), "200 combatants": encounter(200), "10,000 actions": long}
+    # Taking turns spreads the machine's moods over all of them.
+    rounds = [[start(**BARE), *(start("run", path) for path in files.values())] for _ in range(RUNS)]
+    (bare_seconds, bare_megabytes), *ours = (
+        [statistics.median(one) for one in zip(*runs, strict=True)] for runs in zip(*rounds, strict=True)
+    )
     print(f"A bare Textual app: {bare_seconds:.2f} s, {bare_megabytes:.0f} MB")
-    for name, path in (
-        ("12 combatants", encounter(12)),
-        ("200", encounter(200)),
-        ("10,000 actions", long_save(10_000)),
-    ):
-        seconds, megabytes = start("run", path)
-        print(f"{name}: {seconds / bare_seconds:.1f}x the time, {megabytes / bare_megabytes:.1f}x the memory")
-    print(f"Sent for a next turn at 80x24: {bytes_a_key('n' * 21, 'run', encounter(12)):,.0f} bytes")
+    print(f"  a key: {spread(keys(['n'] * 30, **BARE)[0])}")
+    for name, (seconds, megabytes) in zip(files, ours, strict=True):
+        print(f"{name}: first frame {seconds / bare_seconds:.2f}x, memory {megabytes / bare_megabytes:.2f}x")
+    for size in (12, 200):
+        seconds, sizes, idle = keys(["a", "\r", "\r", "\r", "\r", "n"] * 15, "run", encounter(size), "--seed", 1)
+        print(f"{size} combatants, a key of an attack or a next turn: {spread(seconds)}")
+        print(f"  bytes a key: median {statistics.median(sizes):,.0f}, most {max(sizes):,}; idle {idle}")
+    _, sizes, _ = keys([":auto *\r", *"z" * 40], "run", encounter(12), "--seed", 1)
+    print(f"Bytes for a whole turn in one action: median {statistics.median(sizes):,.0f}, most {max(sizes):,}")
+    seconds, _, _ = keys(
+        ["\x1b[F", *["\x1b[D", "[", "K", ",", "\x1b[H", "k", "]", "\x1b[C", "\x1b[F"] * 6], "replay", long
+    )
+    print(f"A step or a jump in a replay of 10,000 actions: {spread(seconds)}")

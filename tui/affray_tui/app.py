@@ -13,7 +13,6 @@ from affray.config import read_config
 from affray.lobby import Lobby
 from affray.seat import Seat
 from affray.start import Building, Replaying, Start
-from affray.views.handbook import keyed_verbs
 from affray_tui.builder import BuilderScreen
 from affray_tui.drawing.look import Look
 from affray_tui.drawing.screen import PaneScreen
@@ -44,7 +43,7 @@ class AffrayApp(App[None]):
         warn = self._notices.append if lobby else lambda _: None
         config = read_config(warn)
         keymap = Keymap(config.keys if lobby else {}, warn)
-        self._notices += [] if keymap.is_usual else keymap.mistakes(keyed_verbs())
+        self._notices += keymap.mistakes(lobby.keyed_verbs()) if lobby and config.keys else []
         tips = bool(lobby and lobby.is_new_here()) if config.tips is None else config.tips
         self._manners = Manners(keymap, config.bell or not lobby, tips)
         # Before Textual starts, since it takes NO_COLOR out of the environment.

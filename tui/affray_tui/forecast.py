@@ -1,9 +1,12 @@
 """A forecast, as a page or as one line."""
 
+from collections.abc import Callable
 from itertools import zip_longest
+from typing import Literal
 
 from rich.cells import cell_len
 
+from affray.seat import Seat
 from affray.views.model import ForecastView, Section
 from affray_tui.drawing.row import Row, clipped, heading, plain_paragraph
 
@@ -16,7 +19,7 @@ def _progress(forecast: ForecastView) -> str:
     return f"{forecast.played:,} of {forecast.fights:,} fights" if forecast.running else f"{forecast.played:,} fights"
 
 
-def forecast_line(forecast: ForecastView, width: int) -> Row:
+def _line(forecast: ForecastView, width: int) -> Row:
     said = clipped(forecast.headline + "…" * forecast.running, width - 12)
     return Row(" Forecast  ", "faint").add(said, "note")
 
@@ -48,3 +51,40 @@ def _side_by_side(tables: list[Section]) -> list[Row]:
             column += _width(table)
         rows.append(row)
     return rows
+
+
+class ForecastPanel:
+    """In a fight: a page, which playing on folds into a line that keeps up."""
+
+    def __init__(self, seat: Seat, redraw_in: Callable[[float], object], key: str) -> None:
+        self._seat = seat
+        self._redraw_in = redraw_in
+        self._key = key
+        self._shown: Literal["", "page", "line"] = ""
+
+    def toggle(self) -> None:
+        if self._shown == "page":
+            self.close()
+        else:
+            self._shown = "page"
+
+    def fold(self) -> None:
+        self._shown = self._shown and "line"
+
+    def close(self) -> None:
+        if self._shown:
+            self._seat.drop_forecast()
+        self._shown = ""
+
+    def rows(self, width: int, room: int) -> list[Row]:
+        if not self._shown:
+            return []
+        forecast = self._seat.forecast()
+        if forecast.running:
+            self._redraw_in(POLL_SECONDS)
+        rows = (
+            forecast_rows(forecast, width, f"{self._key} closes") if self._shown == "page" else [_line(forecast, width)]
+        )
+        return (
+            rows if len(rows) <= room else [*rows[: room - 1], Row(" … a taller window shows the rest", "faint")][:room]
+        )

@@ -22,6 +22,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         print(error, file=sys.stderr)
     except KeyboardInterrupt:
         return 130
+    except MemoryError:
+        print("affray: there is not enough memory for that; try a smaller file", file=sys.stderr)
     except OSError as error:
         # Python would complain at exit of what it still cannot write.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -68,7 +68,7 @@ def make_parser() -> tuple[argparse.ArgumentParser, dict[str, argparse.ArgumentP
         added.set_defaults(handle=handle, usage_error=added.error)
         return added
 
-    for add in (_playing, _looking_back, _planning, _sharing):
+    for add in (_playing, _looking_back, _planning, _sharing, _fitting_in):
         add(command)
     return parser, commands.choices
 
@@ -183,6 +183,14 @@ def _sharing(command: _Command) -> None:
     invite.add_argument("key", metavar="KEY", help="their public key, or a file that holds it; - is standard input")
     invite.add_argument("--seat", metavar="NAMES", help="also seat them now: whom they play, or spectator")
     invite.add_argument("--table", metavar="TABLE", help="at which table, if you host several")
+
+
+def _fitting_in(command: _Command) -> None:
+    command("schema", "print the JSON Schema of encounters, for an editor", "setup.schema", "> schema.json")
+    completion = command(
+        "completion", "print a shell's completion script", "setup.completion", "bash >> ~/.bash_completion"
+    )
+    completion.add_argument("shell", choices=("bash", "zsh", "fish"))
 
 
 def _from(least: int, most: int) -> Callable[[str], int]:

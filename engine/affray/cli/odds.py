@@ -4,17 +4,14 @@ from argparse import Namespace
 
 from msgspec.structs import replace
 
-from affray import limits
 from affray.cli.printing import print_json, print_lines, warn
 from affray.commands.dispatch import parse
 from affray.commands.reckoning import reckon
-from affray.errors import Refused
 from affray.fight.state import Encounter, Fight
 from affray.lobby import read_file
 from affray.log.history import History
 from affray.rules import load_rules
-from affray.table import Table, history_of
-from affray.text import clean
+from affray.table import Table, checked_line, history_of
 from affray.views.odds import reckoning_json, reckoning_text
 
 _WORK = 5_000_000
@@ -22,9 +19,7 @@ _SET_UPS = 8
 
 
 def odds(arguments: Namespace) -> int:
-    line = clean(" ".join(arguments.command))
-    if len(line) > limits.COMMAND_LENGTH:
-        raise Refused(f"A command is limited to {limits.COMMAND_LENGTH:,} characters; shorten it")
+    line = checked_line(" ".join(arguments.command))
     read = read_file(arguments.file, warn)
     if isinstance(read, History) and read.settled.round:
         fight, sheets_known = read.settled, True

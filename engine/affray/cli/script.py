@@ -2,6 +2,7 @@
 
 import re
 import sys
+from collections.abc import Iterable
 from pathlib import Path
 
 from affray import limits
@@ -20,7 +21,7 @@ from affray.views.viewer import Viewer
 _QUOTE_OR_COMMENT = re.compile(rf"(?<![^\s,:])(?:{QUOTED})|(?P<comment>#.*)")
 
 
-def read_script(name: str) -> list[str]:
+def read_script(name: str) -> Iterable[str]:
     try:
         with sys.stdin.buffer if name == "-" else Path(name).open("rb") as stream:
             data = stream.read(limits.SCRIPT_BYTES + 1)
@@ -28,10 +29,11 @@ def read_script(name: str) -> list[str]:
         raise AffrayError(clean(f"{name}: the script cannot be read: {error.strerror}")) from None
     if len(data) > limits.SCRIPT_BYTES:
         raise AffrayError(clean(f"{name}: a script is limited to 64 MiB; split it"))
-    return decode(data).split("\n")
+    # One at a time, since a list of millions of short lines would take many times the file's size.
+    return (line[0].rstrip("\n") for line in re.finditer(".*\n|.+", decode(data)))
 
 
-def play_script(table: Table, lines: list[str], as_json: bool, resumed: bool) -> None:
+def play_script(table: Table, lines: Iterable[str], as_json: bool, resumed: bool) -> None:
     history = history_of(table)
     viewer = Viewer(history)
     if not as_json and not resumed:
@@ -53,6 +55,8 @@ def play_script(table: Table, lines: list[str], as_json: bool, resumed: bool) ->
 
 
 def _without_comment(line: str) -> str:
+    if line.lstrip().startswith(("```", "~~~")):
+        return ""
     if len(line) > 2 * limits.COMMAND_LENGTH:
         return line.partition("#")[0]
     return _QUOTE_OR_COMMENT.sub(lambda match: "" if match["comment"] else match[0], line)

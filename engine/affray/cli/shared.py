@@ -20,8 +20,7 @@ from affray.shared.finding import PATIENCE, Caller, Found, Line, chosen, tables
 from affray.shared.guests import authorized_line
 from affray.shared.hosting import host, host_detached
 from affray.shared.remote_seat import RemoteSeat
-from affray.text import clean
-from affray.views.output import columns
+from affray.text import clean, columns
 
 _LONGEST_KEY = 16 * 1024
 

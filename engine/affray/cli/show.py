@@ -6,7 +6,7 @@ from msgspec import to_builtins
 
 from affray.cli.printing import print_json, print_lines, warn
 from affray.lobby import read_history
-from affray.views.amending import branch_text, branches
+from affray.views.branches import branch_lines, branches
 from affray.views.output import entry_text, state_json, state_text
 from affray.views.viewer import Viewer
 
@@ -21,7 +21,7 @@ def show(arguments: Namespace) -> int:
         if arguments.json:
             print_json({"branches": to_builtins(branches(history))})
         else:
-            print_lines(list(map(branch_text, branches(history))) or ["No line of play has been left"])
+            print_lines(branch_lines(history))
         return 0
     viewer = Viewer.named(history, arguments.player, arguments.at, arguments.branch)
     view = viewer.view()

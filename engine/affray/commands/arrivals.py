@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from affray import limits
 from affray.commands.arrival_text import Request, literal, of_kind, read_request
 from affray.commands.command import Command
-from affray.commands.words import Words, quoted
+from affray.commands.words import Words
 from affray.encounter.combatants import read_combatants
 from affray.encounter.values import Mistakes, Wrong, canonical_key
 from affray.errors import Refused
@@ -19,7 +19,7 @@ from affray.fight.order import place_newcomers
 from affray.fight.places import on_the_map, put_near
 from affray.fight.play import Fighter, Play
 from affray.fight.state import Combatant
-from affray.text import fold
+from affray.text import fold, quoted
 
 
 class Arrival(Struct, frozen=True):

@@ -5,9 +5,10 @@ from typing import Any, Literal
 
 from msgspec import Struct
 
-from affray.commands.words import Words, quoted
+from affray.commands.words import Words
 from affray.fight.play import Fighter, Play
 from affray.fight.state import Step
+from affray.text import quoted
 
 Completions = Sequence[str] | Callable[[Play[Any]], Iterable[str]]
 

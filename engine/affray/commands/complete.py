@@ -6,11 +6,11 @@ from typing import Any
 
 from affray.commands.command import names
 from affray.commands.dispatch import TABLE_COMMANDS, commands_of, parse
-from affray.commands.words import QUOTED, quoted
+from affray.commands.words import QUOTED
 from affray.fight.dice import DICE_MODES
 from affray.fight.play import Play
 from affray.fight.questions import Choice, Question
-from affray.text import fold
+from affray.text import fold, quoted
 from affray.views.model import Completion
 
 _ARGUMENT = re.compile(rf"(?:{QUOTED}|[^\s,]+)(?: [0-9]+\b)?(?! ?,)(?= |$)")

@@ -6,14 +6,14 @@ from typing import Any
 from msgspec.structs import replace
 
 from affray.commands.command import Command, names
-from affray.commands.words import Words, quoted
+from affray.commands.words import Words
 from affray.encounter.condition_text import Written, read_condition
 from affray.encounter.values import Wrong
 from affray.errors import Refused
 from affray.fight import conditions
 from affray.fight.play import Fighter, Play
 from affray.fight.state import Condition, Until
-from affray.text import begins, fold, hint, listing, shown
+from affray.text import begins, fold, hint, listing, quoted, shown
 
 _COMMON = ("prone", "stunned", "blinded", "bleeding", "frightened", "poisoned", "blessed")
 

@@ -7,11 +7,12 @@ from typing import Any, Generic, TypeVar
 from msgspec.structs import replace
 
 from affray.commands.command import Command, names
-from affray.commands.words import Words, quoted
+from affray.commands.words import Words
 from affray.errors import Refused
 from affray.fight.places import require_reach
 from affray.fight.play import Fighter, Play
 from affray.fight.questions import Option
+from affray.text import quoted
 
 S = TypeVar("S")
 T = TypeVar("T")

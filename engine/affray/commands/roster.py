@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from affray.commands.command import Command, names
 from affray.commands.overrule import set_shared
 from affray.commands.targets import plain_options
-from affray.commands.words import Words, quoted
+from affray.commands.words import Words
 from affray.errors import Refused
 from affray.fight.conditions import reschedule
 from affray.fight.events import Ordered, Waiting
@@ -16,7 +16,7 @@ from affray.fight.order import move_in_order, roll_again
 from affray.fight.play import Fighter, Play
 from affray.fight.state import Until
 from affray.fight.turns import cut_in, pass_turn
-from affray.text import listing
+from affray.text import listing, quoted
 
 _PLACES = ("first", "last", "before", "after")
 

@@ -5,10 +5,10 @@ from typing import Any
 
 from affray.commands.command import Command
 from affray.commands.words import Words
+from affray.encounter.notation import read_notation
 from affray.encounter.values import Wrong
 from affray.errors import Refused
 from affray.fight.events import Ended
-from affray.fight.notation import read_notation
 from affray.fight.play import Play
 from affray.fight.turns import pass_turn, require_someone_up
 from affray.text import number

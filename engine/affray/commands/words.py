@@ -165,10 +165,5 @@ def _split(text: str) -> tuple[re.Match[str], ...]:
     return tuple(_WORD.finditer(text))
 
 
-def quoted(name: str) -> str:
-    """A name as it can be typed in any command."""
-    return name if re.fullmatch(r"\w[\w'’-]*", name) else '"' + re.sub('["“”]', "", name) + '"'
-
-
 def _unquoted(word: str) -> str:
     return word[1:-1] if re.fullmatch(QUOTED, word) else word

@@ -1,6 +1,7 @@
 """From one `[[combatant]]` table to the combatants that it describes."""
 
 import re
+from collections.abc import Callable
 from typing import Any
 
 from affray import limits
@@ -9,33 +10,41 @@ from affray.encounter.keys import COMBATANT_KEYS
 from affray.encounter.values import (
     KeyPath,
     Mistakes,
+    Reader,
     canonical_key,
     list_of,
     read_table,
     square,
+    text,
     whole_number,
+    written_as,
     yes_or_no,
 )
 from affray.fight.state import Combatant
 from affray.rules import load_rules, rule_set_names
 from affray.rules.common import house_rules_of
+from affray.rules.protocol import RuleSet
 
 _KEYS = {**COMBATANT_KEYS, "count": whole_number(1, limits.COMBATANTS), "at": list_of(square), "veteran": yes_or_no}
 _TAKEN_AS_GIVEN = ("hidden", "notes", "conditions", "speed", "flies", "together", "auto")
 KEYS_OF_THE_FILE = ("title", "rules", "include", "map", "house_rules")
 
 
-def read_combatants(table: dict[str, Any], rules_name: str) -> list[Combatant]:
+def combatant_keys(rules: RuleSet[Any]) -> dict[str, Reader[Any]]:
+    condition = written_as(text)(lambda raw: read_starting_condition(raw, rules.roll_kinds))
+    return {**rules.keys, **_KEYS, "conditions": list_of(condition)}
+
+
+def read_combatants(
+    table: dict[str, Any], rules_name: str, warn: Callable[[str], object] = lambda _: None
+) -> list[Combatant]:
     rules = load_rules(rules_name)
     written = {canonical_key(key): key for key in table}
     found: list[tuple[KeyPath, str]] = []
     if "name" not in written:
         found.append(((), 'this combatant has no name; add `name = "..."`'))
     try:
-        conditions = list_of(lambda raw: read_starting_condition(raw, rules.roll_kinds))
-        values = read_table(
-            table, {**rules.keys, **_KEYS, "conditions": conditions}, lambda key: _misplaced(key, rules_name)
-        )
+        values = read_table(table, combatant_keys(rules), lambda key: _misplaced(key, rules_name))
     except Mistakes as mistakes:
         found += mistakes.found
     if found:
@@ -47,7 +56,10 @@ def read_combatants(table: dict[str, Any], rules_name: str) -> list[Combatant]:
         message = f"`at` has {len(squares)} for a count of {count}; give a list with one square each"
         raise Mistakes([((written["at"],), message)])
     name, hero = values["name"], values.get("hero", False)
-    sheet = rules.read_sheet({key: value for key, value in values.items() if key in rules.keys}, hero)
+    own = {key: value for key, value in values.items() if key in rules.keys}
+    sheet = rules.read_sheet(own, hero)
+    for warning in rules.unused(own):
+        warn(f"{name}: {warning}")
     return [
         Combatant(
             name=f"{name} {number}" if count > 1 else name,

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from affray.encounter import values
 from affray.encounter.values import Wrong
 from affray.fight.state import Condition, Edge, Modifier, Until
-from affray.text import hint, shown
+from affray.text import americanized, hint, shown
 
 _FOR = re.compile(r"(?:^| )(?:for )?([0-9]{1,6}) rounds?$|(?:^| )for ([0-9]{1,6})$", re.IGNORECASE)
 _UNTIL = re.compile(r"(?:^| )until (?:the )?(?:(start|end) (?:of )?)?(.+?)(?:['’]s)?( next)?(?: turn)?$", re.IGNORECASE)
@@ -70,7 +70,7 @@ def _condition(text: str, roll_kinds: Sequence[str]) -> Condition:
 
 
 def _roll_kind(word: str, roll_kinds: Sequence[str]) -> str:
-    for spelling in (word, word.removesuffix("s"), word.replace("defence", "defense")):
+    for spelling in (americanized(word), americanized(word).removesuffix("s")):
         if spelling in roll_kinds:
             return spelling
     raise Wrong(f"names {shown(word)}, which is no kind of roll; {hint(word, roll_kinds)}")

@@ -2,9 +2,10 @@
 
 from typing import Any
 
-from affray.encounter.values import Reader, name, square, text, whole_number, yes_or_no
+from affray.encounter.values import Reader, name, square, text, whole_number, written_as, yes_or_no
 
 
+@written_as(name)
 def _side(raw: object) -> str:
     # Lower case, so that `Party` and `party` are not enemies.
     return name(raw).lower()

@@ -11,6 +11,7 @@ from affray.rules import glance
 from affray.text import shown
 
 
+@values.written_as(values.list_of(values.text))
 def read_map(raw: object) -> grid.Map:
     """Spaces between squares are allowed, since many people type a map that way to keep it square."""
     rows = tuple(row for line in values.text(raw).split("\n") if (row := line.replace(" ", "").replace("…", "...")))

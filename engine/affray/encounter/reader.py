@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
@@ -34,11 +34,23 @@ def read_encounter(path: str | os.PathLike[str], *, warn: Callable[[str], object
     encounter = reading.read(Path(path))
     if encounter is None or reading.mistakes:
         lines = [line for *_, line in sorted(reading.mistakes)]
-        more = [f"and {len(lines) - _MOST_MISTAKES} more"] if len(lines) > _MOST_MISTAKES else []
+        more = ["and more"] if len(lines) > _MOST_MISTAKES else []
         raise AffrayError("\n".join(lines[:_MOST_MISTAKES] + more))
     for warning in reading.warnings:
         warn(warning)
     return encounter
+
+
+def top_level_keys() -> dict[str, Reader[Any]]:
+    return {
+        "title": values.name,
+        "rules": values.one_of(*rule_set_names()),
+        "notes": values.text,
+        "include": values.list_of(values.text),
+        "map": read_map,
+        "house_rules": _a_table,
+        "combatant": _tables,
+    }
 
 
 class _File:
@@ -109,16 +121,7 @@ class _Reading:
 
     def _top_level(self, file: _File) -> dict[str, Any]:
         """Key by key, so that one wrong key does not hide the mistakes under the others."""
-        keys: dict[str, Reader[Any]] = {
-            "title": values.name,
-            "rules": values.one_of(*rule_set_names()),
-            "notes": values.text,
-            "include": values.list_of(values.text),
-            "map": read_map,
-            "house_rules": _a_table,
-            "combatant": _tables,
-        }
-        top: dict[str, Any] = {}
+        keys, top = top_level_keys(), dict[str, Any]()
         for written, value in file.tables.items():
             key = canonical_key(written)
             if key in top:
@@ -133,9 +136,11 @@ class _Reading:
             with self._noting(file, file.written("include")):
                 self._include(file.path.parent / name, rules_name, chain)
         for index, table in enumerate(top.get("combatant", ())):
+            if len(self.mistakes) > _MOST_MISTAKES:
+                return
             where = (file.written("combatant"), index)
             with self._noting(file, *where):
-                group = read_combatants(table, rules_name)
+                group = read_combatants(table, rules_name, partial(self._warn, file, where))
                 self._check_side(file, (*where, "side"), group[0].side)
                 self._admit(group)
                 alone = Fight.opening(Encounter("", rules_name, "", self._house_rules, tuple(group), self._map))

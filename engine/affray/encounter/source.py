@@ -26,6 +26,7 @@ _MENDABLE = re.compile(
     r"|(?P<space>[\u00a0\u2000-\u200b\u202f\u3000\ufeff\x1a])",
     re.DOTALL | re.MULTILINE,
 )
+_LIKE_TOML = re.compile(r"\s*(?:\[|[\w\"'.-]+\s*=)")
 _SINGLE_BRACKETS = re.compile(r"^[ \t]*\[[ \t]*combatants?[ \t]*\]", re.IGNORECASE | re.MULTILINE)
 _EXPLANATIONS = {
     ("Cannot overwrite", "Duplicate"): "this key is given twice; keep one, or start another `[[combatant]]`",
@@ -55,6 +56,17 @@ def decode(data: bytes) -> str:
     return re.sub("\r+\n|\r", "\n", text)
 
 
+def unfenced(text: str) -> str:
+    """Of a chat's reply that is pasted whole, only its one fenced block, on the lines where it stood."""
+    lines = text.split("\n")
+    fences = [place for place, line in enumerate(lines) if line.lstrip().startswith(("```", "~~~"))]
+    outside = (*lines[: fences[0]], *lines[fences[1] :]) if len(fences) == 2 else ()
+    # A key or a table out there is part of the file, and so is a fence inside a long string.
+    if not outside or any(_LIKE_TOML.match(line) for line in outside):
+        return text
+    return "\n" * (fences[0] + 1) + "\n".join(lines[fences[0] + 1 : fences[1]])
+
+
 def mend(text: str) -> str:
     def mended(match: re.Match[str]) -> str:
         kind = match.lastgroup or "sound"
@@ -65,7 +77,7 @@ def mend(text: str) -> str:
         quotes = '"""' if kind == "long" else '"'
         return f"{quotes}{match[kind]}{quotes}"
 
-    return _MENDABLE.sub(mended, text)
+    return _MENDABLE.sub(mended, unfenced(text))
 
 
 def parse(text: str) -> dict[str, Any]:

@@ -1,21 +1,51 @@
 """Readers for the values in an encounter file. Each takes a value as people write it, or says what is wrong."""
 
 import re
+import unicodedata
 from collections.abc import Callable, Mapping
+from functools import partial
 from typing import Any, TypeVar
 
 from affray import limits
-from affray.text import clean, clean_lines, closest, fold, hint, shown
+from affray.text import americanized, clean, clean_lines, closest, fold, hint, shown
 
 T = TypeVar("T")
 W = TypeVar("W", bound=str)
 Reader = Callable[[object], T]
 KeyPath = tuple[str | int, ...]
 
-_OTHER_SPELLINGS = {"armour": "armor", "combatants": "combatant", "includes": "include", "note": "notes"}
+_OTHER_SPELLINGS = {
+    "houserules": "house_rules",
+    "house_rule": "house_rules",
+    "combatants": "combatant",
+    "includes": "include",
+    "note": "notes",
+}
 _OTHER_SPELLINGS |= {"status": "conditions", "statuses": "conditions", "condition": "conditions"}
 _YES_AND_NO = {"true": True, "yes": True, "y": True, "on": True, "1": True}
 _YES_AND_NO |= {"false": False, "no": False, "n": False, "off": False, "0": False}
+
+
+_FORMS = "json_schema"
+
+
+def written_as(*forms: Reader[Any] | Mapping[str, Reader[Any]]) -> Callable[[Reader[T]], Reader[T]]:
+    """Says, for the JSON Schema, that a reader takes what these readers do, or a table of these keys."""
+    schemas = [schema_of(form) for form in forms]
+    return partial(_described, schemas[0] if len(schemas) == 1 else {"anyOf": schemas})
+
+
+def schema_of(form: Reader[Any] | Mapping[str, Reader[Any]]) -> dict[str, Any]:
+    """The clean way to write it. A reader that does not say takes anything."""
+    if isinstance(form, Mapping):
+        properties = {key: schema_of(reader) for key, reader in form.items()}
+        return {"type": "object", "properties": properties, "additionalProperties": False}
+    return getattr(form, _FORMS, {})
+
+
+def _described(schema: dict[str, Any], reader: Reader[T]) -> Reader[T]:
+    setattr(reader, _FORMS, schema)
+    return reader
 
 
 class Wrong(Exception):
@@ -31,7 +61,7 @@ class Mistakes(Exception):
 
 
 def canonical_key(key: str) -> str:
-    plain = _plain_key(key)
+    plain = americanized(_plain_key(key))
     return _OTHER_SPELLINGS.get(plain, plain)
 
 
@@ -67,6 +97,7 @@ def read_table(
     return values
 
 
+@partial(_described, {"type": "string"})
 def text(raw: object) -> str:
     if isinstance(raw, list) and all(isinstance(line, str) for line in raw):
         raw = "\n".join(raw)
@@ -75,6 +106,7 @@ def text(raw: object) -> str:
     return clean_lines(raw)
 
 
+@partial(_described, {"type": "string", "minLength": 1, "maxLength": limits.NAME_LENGTH})
 def name(raw: object) -> str:
     if isinstance(raw, bool) or not isinstance(raw, str | int):
         raise Wrong(f"must be text in quotes, not {shown(raw)}")
@@ -86,6 +118,7 @@ def name(raw: object) -> str:
     return cleaned
 
 
+@partial(_described, {"type": "boolean"})
 def yes_or_no(raw: object) -> bool:
     answer = _YES_AND_NO.get(word(raw))
     if answer is None:
@@ -97,7 +130,8 @@ def word(raw: object) -> str:
     """Any single value as lower-case text with plain hyphens, for readers that go on to match it."""
     if isinstance(raw, float) and raw.is_integer():
         raw = int(raw)
-    return re.sub("[−–—]", "-", clean(str(raw)).lower())
+    # NFKC makes plain letters and digits of the full-width ones that some keyboards type.
+    return re.sub("[−–—]", "-", unicodedata.normalize("NFKC", clean(str(raw))).lower())
 
 
 def whole_number(least: int, most: int) -> Reader[int]:
@@ -112,19 +146,19 @@ def whole_number(least: int, most: int) -> Reader[int]:
             raise Wrong(f"must be {most:,} or less, not {number}")
         return number
 
-    return read
+    return _described({"type": "integer", "minimum": least, "maximum": most}, read)
 
 
 def one_of(*choices: W) -> Reader[W]:
     def read(raw: object) -> W:
         for choice in choices:
-            if word(raw) == choice:
+            if fold(word(raw)) == fold(choice):
                 return choice
         near = closest(str(raw), choices)
         mend = f"; did you mean `{near}`?" if near else ""
         raise Wrong(f"is {shown(raw)}, which is not one of {', '.join(choices)}{mend}")
 
-    return read
+    return _described({"enum": list(choices)}, read)
 
 
 def list_of(reader: Reader[T]) -> Reader[tuple[T, ...]]:
@@ -133,7 +167,16 @@ def list_of(reader: Reader[T]) -> Reader[tuple[T, ...]]:
     def read(raw: object) -> tuple[T, ...]:
         return tuple(reader(item) for item in raw) if isinstance(raw, list | tuple) else (reader(raw),)
 
-    return read
+    return _described({"anyOf": [{"type": "array", "items": schema_of(reader)}, schema_of(reader)]}, read)
+
+
+def list_or_none(reader: Reader[T]) -> Reader[tuple[T, ...]]:
+    several = list_of(reader)
+    return written_as(several)(lambda raw: () if is_nothing(raw) else several(raw))
+
+
+def table_of(keys: Mapping[str, Reader[Any]]) -> Reader[dict[str, Any]]:
+    return written_as(keys)(lambda raw: read_table(raw, keys))
 
 
 def named(reader: Reader[T]) -> Reader[dict[str, T]]:
@@ -145,13 +188,14 @@ def named(reader: Reader[T]) -> Reader[dict[str, T]]:
         spelling = {_plain_key(key): name(key).lower() for key in raw}
         return {spelling[key]: value for key, value in read_table(raw, dict.fromkeys(spelling, reader)).items()}
 
-    return read
+    return _described({"type": "object", "additionalProperties": schema_of(reader)}, read)
 
 
 def is_nothing(raw: object) -> bool:
     return not isinstance(raw, dict) and word(raw) in ("none", "", "x", "-", "false", "no")
 
 
+@partial(_described, {"type": "string", "pattern": "^[a-z]{1,2}[1-9][0-9]{0,2}$"})
 def square(raw: object) -> str:
     if not re.fullmatch("[a-z]{1,2}[1-9][0-9]{0,2}", word(raw)):
         raise Wrong(f'must be a square such as "a1", not {shown(raw)}')

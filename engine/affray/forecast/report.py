@@ -11,9 +11,8 @@ from affray.fight.turns import standing
 from affray.forecast.simulation import ROUND_CAP, Scenario, Tally
 from affray.forecast.workers import Forecast
 from affray.rules import load_rules
-from affray.text import bar, listing, percent
+from affray.text import bar, columns, listing, percent
 from affray.views.model import ForecastView, Section
-from affray.views.output import columns
 
 _GRADES = (
     (0.98, "A walkover"),

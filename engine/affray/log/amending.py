@@ -108,7 +108,8 @@ class _Amender:
         return Amendment(record, self._snags, self._fight, self._retold)
 
     def _replace(self, action: Action, lines: list[str]) -> None:
-        if action.number == 0:
+        steers = parse(action.command, self._rules).verb == "autopilot" and self._is_a_step(lines[0])
+        if action.number == 0 or steers:
             lines.insert(0, SAME)
         elif [line.lower() for line in lines] == [DROP] or self._ruled(action, DROP):
             self._drop(action)
@@ -167,11 +168,12 @@ class _Amender:
             or not (self._is_command(action.command, acted=True) or self._ends_a_turn(action))
         ):
             return True
+        may_pass = self._fight.turn != then.turn and self._ruled(action, "next")
         while (now := self._fight).turn != then.turn:
             is_up = then.turn in now.order and now.combatants[then.turn].state == "up"
             if not (is_up and (now.round < then.round or (now.round == then.round and not now.has_passed(then.turn)))):
                 return False
-            if not self._ruled(action, "next"):
+            if not may_pass:
                 name = "nobody" if now.turn is None else now.combatants[now.turn].name
                 self._snags.append(
                     Snag(action.number, f"now comes after a turn of {name}'s, which was never played", "next")
@@ -222,7 +224,7 @@ class _Amender:
 
     def _drop(self, action: Action) -> None:
         """A note keeps its number, so that the later actions keep theirs."""
-        note = f"note {shown(action.command)} was dropped by an amend"
+        note = f"note an amend dropped {shown(action.command)}, from {self._holder(action)}'s turn"
         self._take(action, note, None, _NOTHING, [], changed=False, last=False)
 
     def _keep(self, action: Action | None, played: Played) -> None:
@@ -250,9 +252,14 @@ class _Amender:
         command = commands_of(self._rules).get(parse(line, self._rules).verb)
         return command is not None and (command.acted or not acted)
 
+    def _is_a_step(self, line: str) -> bool:
+        """Of a turn, so that the autopilot can take it in place of its own, and still finish the turn."""
+        parsed = parse(line, self._rules)
+        return self._is_command(line, acted=True) and parsed.actor is None and parsed.verb not in ("autopilot", "hold")
+
     def _ends_a_turn(self, action: Action) -> bool:
         return parse(action.command, self._rules).verb == "next"
 
     def _holder(self, action: Action) -> str:
         then = self._history.fight_before(action)
-        return then.combatants[then.turn or 0].name
+        return "nobody" if then.turn is None else then.combatants[then.turn].name

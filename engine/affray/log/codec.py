@@ -1,6 +1,8 @@
 """Between a save's bytes and its History. A save is input like any other: it is checked, never trusted."""
 
+import io
 import re
+from collections.abc import Iterable
 from functools import cache
 from typing import Any
 
@@ -60,18 +62,19 @@ def looks_like_a_save(start: bytes) -> bool:
 
 
 def decode(data: bytes, name: str) -> Decoded:
-    *lines, tail = data.split(b"\n")
-    if _is_json(tail):
-        lines, tail = [*lines, tail], b""
-    if not lines and looks_like_a_save(tail):
+    tail = data[data.rfind(b"\n") + 1 :]
+    tail = b"" if _is_json(tail) else tail
+    if len(tail) == len(data) and looks_like_a_save(tail):
         raise SaveError(f"{name}:1: the save is cut short before the fight begins; start again from the encounter")
-    history = History(decode_header(lines[0] if lines else b"", name))
-    read_lines(history, lines[1:], name, 2)
+    # One at a time, since a list of millions of short lines would take many times the file's size.
+    lines = (line for line in io.BytesIO(data) if line.endswith(b"\n") or not tail)
+    history = History(decode_header(next(lines, b""), name))
+    read_lines(history, lines, name, 2)
     notice = f"{name}: the last line was cut short, and is dropped" if tail.strip() else ""
     return Decoded(history, len(data) - len(tail), notice)
 
 
-def read_lines(history: History, lines: list[bytes], name: str, first_number: int) -> None:
+def read_lines(history: History, lines: Iterable[bytes], name: str, first_number: int) -> None:
     for number, line in enumerate(lines, first_number):
         try:
             if line.strip():

@@ -8,6 +8,7 @@ from affray.fight.answers import Answer
 from affray.fight.dice import DiceMode
 from affray.fight.events import Event
 from affray.fight.state import Encounter
+from affray.views.model import Role
 
 FORMAT = 1
 
@@ -67,9 +68,6 @@ class DiceChosen(_Record, frozen=True, tag="dice"):
     """Who rolls from here on. It is how the table plays and no part of the fight, so undo leaves it be."""
 
     mode: DiceMode
-
-
-Role = Literal["gm", "player", "spectator"]
 
 
 class Seated(_Record, frozen=True, tag="seat"):

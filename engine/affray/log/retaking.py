@@ -12,6 +12,7 @@ from affray.errors import Overrulable, Refused
 from affray.fight.answers import Answer, Diverged, Roller, TableAnswerer, Throw, Unanswered
 from affray.fight.play import Play
 from affray.fight.questions import Choice, Dice, Faces, Option, Question
+from affray.fight.state import STEPS
 from affray.log.acting import perform, stage
 from affray.log.history import Action, History
 
@@ -130,17 +131,27 @@ class Retake(TableAnswerer):
         return self.take(self._stuck(question), question)
 
     def decide(self, line: Callable[[], str]) -> str:
+        """Its old move and attack stand. What it does after them is thought out again, since it may no longer be due."""
         old = self._use(lambda one: one.question is None)
-        if self._lines and not self._skip_same() and self._is_an_act(self._lines[0]):
+        before = old.answer if old and isinstance(old.answer, str) else ""
+        if self._lines and not self._skip_same() and self._place_in_turn(self._lines[0]) <= self._room_at(before):
             decided, self._as_it_was = self._lines.pop(0), False
         else:
-            decided = old.answer if old and isinstance(old.answer, str) and self._as_it_was else line()
+            decided = before if old and self._as_it_was and self._play.fight.step in ("move", "combat") else line()
         self.given.append(decided)
         return decided
 
-    def _is_an_act(self, line: str) -> bool:
+    def _room_at(self, old: str) -> int:
+        """A line of the GM's takes the place of the old one in its own step, and leaves a move or a `reveal` be."""
+        place = self._place_in_turn(old)
+        return len(STEPS) - 1 if not old else place if place < len(STEPS) else -1
+
+    def _place_in_turn(self, line: str) -> int:
+        """By its step. A line that is nobody's act comes after them all."""
         command = commands_of(self._play.rules).get(parse(line, self._play.rules).verb)
-        return bool(command and command.acted and not _FACES.fullmatch(line))
+        if command is None or not command.acted or _FACES.fullmatch(line):
+            return len(STEPS)
+        return STEPS.index(command.step or "combat")
 
     def _skip_same(self) -> bool:
         if is_same := bool(self._lines) and self._lines[0].lower() == SAME:

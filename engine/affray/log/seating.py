@@ -7,9 +7,10 @@ from affray.commands.words import Words
 from affray.errors import Refused
 from affray.fight.state import Fight
 from affray.log.history import History
-from affray.log.records import Role, Seated
+from affray.log.records import Seated
 from affray.rules import glance
 from affray.text import hint, listing, shown
+from affray.views.model import Role
 
 GUEST = "guest "
 """Begins the name of someone with no account. No account's name has a space."""

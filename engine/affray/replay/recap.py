@@ -14,10 +14,9 @@ from affray.fight.events import CombatantChanged, SheetChanged, Told
 from affray.fight.state import Fight, State
 from affray.log.acting import stage
 from affray.log.history import Action
-from affray.text import count_of, listing
+from affray.text import columns, count_of, listing
 from affray.views.model import Section
-from affray.views.output import columns
-from affray.views.portraits import Portraits, remarks
+from affray.views.portraits import Portraits
 from affray.views.viewer import Viewer
 
 _STRENGTH = {"unhurt": 1.0, "hurt": 0.75, "badly hurt": 0.4}
@@ -68,6 +67,11 @@ class _Deed(Struct):
     told: Counter[int]
     states: dict[int, tuple[State, State]]
 
+    @property
+    def round(self) -> int:
+        """The one that it began in: an autopilot's turn can end in the next."""
+        return (self.action.parent or self.action).fight.round
+
 
 def recap(viewer: Viewer) -> Recap:
     view, sight, actions = viewer.view(), viewer.sight, viewer.log.actions()
@@ -76,7 +80,7 @@ def recap(viewer: Viewer) -> Recap:
     records = {}
     for who, one in enumerate(fight.combatants):
         if sight.sees(fight, who):
-            fate = remarks(portraits.of(fight, who), conditions=False)[:1] if one.state != "up" else ["up"]
+            fate = portraits.of(fight, who).remarks(conditions=False)[:1] if one.state != "up" else ["up"]
             records[who] = Record(one.name, one.side, fate[0] if who in fight.order else "removed")
     deeds, knockouts = _deeds(viewer, [action for action, _ in actions]), []
     for deed in deeds:
@@ -94,7 +98,7 @@ def recap(viewer: Viewer) -> Recap:
             if who in records and was != now in ("down", "dead"):
                 fell, by = "is killed" if now == "dead" else "is knocked out", actor and deed.actor != who
                 text = f"{records[who].name} {fell}" + (f" by {actor.name}" if actor and by else "")
-                knockouts.append(Moment(deed.entry, deed.action.fight.round, text))
+                knockouts.append(Moment(deed.entry, deed.round, text))
                 if actor and by:
                     actor.felled.append(records[who].name)
     for who, luck in _luck(viewer, [action for action, _ in actions[1:]]).items():
@@ -197,7 +201,7 @@ def _turning_point(viewer: Viewer, deeds: list[_Deed], end: Fight) -> Moment | N
     # Who did it to whom, and what came of it, without the walk there or the reloading after.
     cause = [line.brief for line in lines if sum(span.style in ("friend", "foe") for span in line.spans) > 1][:1]
     result = [line.brief for line in lines if line.tone in ("good", "bad", "grave")][-1:] or [lines[0].brief]
-    return Moment(best.entry, best.action.fight.round, ". ".join(dict.fromkeys(cause + result)) + ".")
+    return Moment(best.entry, best.round, ". ".join(dict.fromkeys(cause + result)) + ".")
 
 
 def luck_text(luck: Luck | None) -> str:
@@ -227,4 +231,5 @@ def moment_text(moment: Moment) -> str:
 
 def record_text(record: Record) -> str:
     facts = [f"dealt {record.dealt}", f"took {record.took}", *[f"healed {record.healed}"] * bool(record.healed)]
-    return ", ".join([*facts, *[f"felled {listing(record.felled, 'and')}"] * bool(record.felled)])
+    felled = (name if times == 1 else f"{name} ({times} times)" for name, times in Counter(record.felled).items())
+    return ", ".join([*facts, *[f"felled {listing(felled, 'and')}"] * bool(record.felled)])

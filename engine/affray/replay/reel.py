@@ -10,7 +10,7 @@ from affray import limits
 from affray.errors import AffrayError, Refused
 from affray.fight.events import Told
 from affray.log import codec
-from affray.log.branches import line_to, tip
+from affray.log.branches import line_to
 from affray.log.file import read_save
 from affray.log.history import History, action_at
 from affray.paths import new_save_path
@@ -18,12 +18,12 @@ from affray.replay.recap import recap, recap_sections
 from affray.replay.timeline import timeline
 from affray.table import Table, history_of, play_on
 from affray.text import clean, fold
-from affray.views.amending import branches
+from affray.views.branches import branches
 from affray.views.handbook import handbook
 from affray.views.model import Entry, Handbook, Lens, Section, Timeline, View
 from affray.views.narration import shown_lines
 from affray.views.sight import GM, Sight
-from affray.views.viewer import Viewer, sight_of
+from affray.views.viewer import Viewer
 
 _ENDING = 200
 """How many of the last bytes read are looked at again, to tell that the file has only grown."""
@@ -72,7 +72,7 @@ class HistoryReel:
 
     def timeline(self, lens: Lens) -> Timeline:
         marked = timeline(self._viewer(lens))
-        return replace(marked, is_gms=True, branches=tuple(branches(self._history))) if self._sight.gm else marked
+        return replace(marked, is_gms=self._sight.gm, branches=tuple(branches(self._history)) if marked.is_gms else ())
 
     def moment(self, lens: Lens, entry: int) -> View:
         return self._viewer(lens).view(self._within(lens, entry))
@@ -93,7 +93,7 @@ class HistoryReel:
             for entry, action in enumerate(actions)
             if any(isinstance(one, Told) and who in one.words for one in action.events)
             and sight.sees(action.fight, who)
-            and any(who in one.words for one in shown_lines(action.events, action.fight, sight))
+            and any(who in one.words and one.tone != "turn" for one in shown_lines(action.events, action.fight, sight))
         ]
 
     def find(self, lens: Lens, text: str) -> list[int]:
@@ -135,10 +135,8 @@ class HistoryReel:
         if lens != Lens() and not self._sight.gm:
             raise Refused("Only the GM can watch as someone else, or look at a branch")
         if lens not in self._viewers:
-            history = self._history
-            line = history.line if lens.branch is None else line_to(tip(history, lens.branch))
-            sight = self._sight if lens.player is None else sight_of(lens.player, line[-1].fight)
-            self._viewers[lens] = Viewer(history, sight, line)
+            own = Viewer(self._history, self._sight)
+            self._viewers[lens] = own if lens == Lens() else Viewer.named(self._history, lens.player, None, lens.branch)
         return self._viewers[lens]
 
 

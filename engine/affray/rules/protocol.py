@@ -65,6 +65,10 @@ class RuleSet(Protocol[S]):
         """A sheet from whichever of `keys` were given, each already read."""
         return self.sheet_type(**values)
 
+    def unused(self, values: Mapping[str, Any], /) -> list[str]:
+        """A warning for each value that `read_sheet` drops or changes, because it disagrees with another."""
+        return []
+
     def write_sheet(self, sheet: S, /) -> dict[str, Any]:
         """The sheet as an encounter file would give it, which is what `set` edits."""
         written: dict[str, Any] = msgspec.to_builtins(sheet)

@@ -2,8 +2,8 @@
 
 from typing import Any, Generic, TypeVar
 
-from affray.commands.words import quoted
 from affray.fight.play import Fighter, Play
+from affray.text import quoted
 
 S = TypeVar("S")
 

@@ -5,14 +5,14 @@ from msgspec.structs import replace
 from affray.commands.command import Command, names
 from affray.commands.complete import complete
 from affray.commands.dispatch import TABLE_COMMANDS, commands_of, parse
-from affray.commands.words import Words, quoted
+from affray.commands.words import Words
 from affray.errors import Overrulable, Refused
 from affray.fight.state import Fight
 from affray.local_seat import BaseSeat
 from affray.log import acting
 from affray.log.records import Player
 from affray.table import Table, checked_line, commit
-from affray.text import closest, listing, shown
+from affray.text import closest, listing, quoted, shown
 from affray.views.handbook import handbook
 from affray.views.model import Completion, Handbook, View
 from affray.views.shortcuts import is_for_players, own_line, player_shortcuts

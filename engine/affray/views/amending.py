@@ -1,50 +1,27 @@
-"""For a screen: what can be changed in an action, what an amend would change, and the branches."""
+"""For a screen: what can be changed in an action, and what an amend would change."""
 
 from collections.abc import Iterator
 from typing import Any
 
 from affray.commands.command import names
 from affray.commands.dispatch import commands_of, parse
-from affray.commands.words import Words, quoted
+from affray.commands.words import Words
 from affray.errors import Refused
 from affray.fight.answers import Throw
 from affray.fight.questions import Choice, Dice
 from affray.fight.state import Fight
 from affray.log.acting import stage
 from affray.log.amending import DROP, FORCE, Amendment, Snag
-from affray.log.branches import fork, line_to, tips
 from affray.log.history import Action, History
 from affray.log.retaking import SAME, original
 from affray.rules import glance, load_rules
-from affray.views.model import Branch, Part, Preview, SnagView
+from affray.text import quoted
+from affray.views.model import Part, Preview, SnagView
 from affray.views.narration import narrate
-from affray.views.portraits import Portraits, remarks
+from affray.views.portraits import Portraits
 from affray.views.sight import GM
 
 _MOST_RETOLD = 200
-
-
-def describe(action: Action) -> str:
-    if action.number == 0:
-        return "an initiative roll"
-    lines = narrate(action.events, action.fight, GM)
-    return lines[0].text if lines else action.command
-
-
-def branches(history: History) -> list[Branch]:
-    found = []
-    for number, last in enumerate(tips(history), 1):
-        first = fork(history, last)
-        found.append(Branch(number, first, last.number, describe(line_to(last)[first])))
-    return found
-
-
-def branch_span(branch: Branch) -> str:
-    return f"action {branch.first}" if branch.first == branch.last else f"actions {branch.first} to {branch.last}"
-
-
-def branch_text(branch: Branch) -> str:
-    return f"{branch.number}: {branch_span(branch)}, from: {branch.summary}"
 
 
 def parts(history: History, action: Action) -> list[Part]:
@@ -66,7 +43,7 @@ def parts(history: History, action: Action) -> list[Part]:
         elif answer:
             found += [
                 *_retargeting(str(answer), stage(before, None), prefix),
-                Part("The autopilot's command", str(answer), prefix=prefix),
+                Part(f"The autopilot's {str(answer).split()[0]}", str(answer), prefix=prefix),
             ]
         so_far.append(SAME)
     if not action.number:
@@ -95,12 +72,13 @@ def _retargeting(line: str, play: Any, prefix: str) -> Iterator[Part]:
     except Refused:
         return
     start, rest = line[: len(line) - len(parsed.rest)], words.rest(unquote=False)
-    others = (one for one in play.everyone() if one.id != target.id)
-    yield Part(
-        "The target",
-        target.name,
-        tuple((one.name, f"{prefix}{start}{quoted(one.name)} {rest}".strip()) for one in others),
+    others = sorted(
+        (one for one in play.everyone() if one.id != target.id),
+        key=lambda one: (one.state != "up", not one.is_ally_of(target)),
     )
+    labels = (one.name + f" ({one.state})" * (one.state != "up") for one in others)
+    lines = (f"{prefix}{start}{quoted(one.name)} {rest}".strip() for one in others)
+    yield Part("The target", target.name, tuple(zip(labels, lines, strict=True)))
 
 
 def _in_hindsight(action: Action) -> Iterator[Part]:
@@ -137,7 +115,7 @@ def outcome(was: Fight, now: Fight) -> tuple[str, ...]:
             return {"": "not in the fight"}
         one = portraits.of(fight, who)
         fields = one.sheet.fields if one.sheet else {}
-        return {"": ", ".join(remarks(one)) or "up", "at": one.at or "", **dict(_flat(fields))}
+        return {"": ", ".join(one.remarks()) or "up", "at": one.at or "", **dict(_flat(fields))}
 
     for who in sorted({*was.order, *now.order}):
         before, after = facts(was, who), facts(now, who)
@@ -159,7 +137,13 @@ def _flat(fields: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, str]]
         if isinstance(value, dict):
             yield from _flat(value, f"{prefix}{key} ")
         else:
-            yield prefix + key, ", ".join(map(str, value)) or "none" if isinstance(value, list) else str(value)
+            yield prefix + key, _said(value)
+
+
+def _said(value: object) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return ", ".join(map(str, value)) or "none" if isinstance(value, list) else str(value)
 
 
 def _snag(snag: Snag) -> SnagView:

@@ -4,7 +4,6 @@ from typing import Any
 
 from affray.commands.dispatch import TABLE_COMMANDS, commands_of
 from affray.fight.state import Fight
-from affray.rules import load_rules, rule_set_names
 from affray.rules.common import house_rules_of, rulings_of
 from affray.rules.protocol import RuleSet
 from affray.views.model import Handbook
@@ -47,9 +46,3 @@ def handbook(rules: RuleSet[Any], fight: Fight) -> Handbook:
     return Handbook(
         (*commands, *TABLE_COMMANDS.values(), out_of_turn), tuple(house_rules), rulings_of(rules), _OTHER_WORDS
     )
-
-
-def keyed_verbs() -> list[str]:
-    """Those that have a key under any rule set."""
-    commands = (one for name in rule_set_names() for one in commands_of(load_rules(name)).values())
-    return [*dict.fromkeys(one.verb for one in commands if one.key), "party"]

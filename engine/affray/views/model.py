@@ -7,7 +7,8 @@ from msgspec import Struct
 from affray.fight.dice import DiceMode
 from affray.fight.events import Tone
 from affray.fight.state import Setting, State, Step
-from affray.log.records import Role
+
+Role = Literal["gm", "player", "spectator"]
 
 
 class Cell(Struct, frozen=True):
@@ -60,6 +61,14 @@ class CombatantView(Struct, frozen=True):
     auto: bool
     seen_as: str = ""
     """For the GM, what the players call them, if it differs."""
+
+    def remarks(self, conditions: bool = True) -> list[str]:
+        """What stands after them in the order."""
+        state = {"up": "", "down": "unconscious", "dead": "dead", "out": self.reason or "out"}[self.state]
+        held = (one for one in self.conditions if conditions and not one.quiet)
+        named = (f"{one.name} {one.rounds}" if one.rounds else one.name for one in held)
+        alias = self.seen_as and f"seen as {self.seen_as}"
+        return [one for one in (state, "holding" * self.holding, *named, "hidden" * self.hidden, alias) if one]
 
 
 class OptionView(Struct, frozen=True):
@@ -223,6 +232,10 @@ class Branch(Struct, frozen=True):
     """Its first action that the fight as it stands does not have."""
     last: int
     summary: str
+
+    @property
+    def span(self) -> str:
+        return f"action {self.first}" if self.first == self.last else f"actions {self.first} to {self.last}"
 
 
 class Part(Struct, frozen=True):

@@ -5,8 +5,7 @@ from typing import Any
 
 from affray.commands.reckoning import Reckoning
 from affray.fight.questions import Odds
-from affray.text import bar, number, percent
-from affray.views.output import columns
+from affray.text import bar, columns, number, percent
 
 _BAR = 24
 _LONGEST_FRACTION = 24

@@ -1,13 +1,11 @@
 """Views as JSON and as plain text, for scripts and `show`."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from copy import deepcopy
 from typing import Any
 
-from rich.cells import cell_len
-
+from affray.text import columns
 from affray.views.model import Advice, CombatantView, Entry, QuestionView, View
-from affray.views.portraits import remarks
 
 _MOST_ODDS = 40
 
@@ -77,7 +75,7 @@ def state_text(view: View, advice: Callable[[Sequence[str]], Advice]) -> list[st
             one.side,
             one.at or "",
             *_health(one),
-            ", ".join(remarks(one)),
+            ", ".join(one.remarks()),
         )
         for one in view.combatants
     )
@@ -90,10 +88,3 @@ def state_text(view: View, advice: Callable[[Sequence[str]], Advice]) -> list[st
 def _health(combatant: CombatantView) -> tuple[str, str]:
     sheet = combatant.sheet
     return (f"{sheet.health}/{sheet.max_health}", sheet.summary) if sheet else (combatant.hurt, "")
-
-
-def columns(rows: Iterable[Sequence[str]]) -> list[str]:
-    table = list(rows)
-    widths = [max(map(cell_len, column)) for column in zip(*table, strict=True)]
-    padded = ([cell + " " * (width - cell_len(cell)) for cell, width in zip(row, widths, strict=True)] for row in table)
-    return ["  ".join(cells).rstrip() for cells in padded]

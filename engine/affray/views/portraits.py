@@ -68,12 +68,3 @@ def _how_hurt(sheet: SheetView) -> str:
     if sheet.health >= sheet.max_health:
         return "unhurt"
     return "hurt" if 2 * sheet.health > sheet.max_health else "badly hurt"
-
-
-def remarks(combatant: CombatantView, conditions: bool = True) -> list[str]:
-    """What stands after a combatant in the order."""
-    state = {"up": "", "down": "unconscious", "dead": "dead", "out": combatant.reason or "out"}[combatant.state]
-    held = (one for one in combatant.conditions if conditions and not one.quiet)
-    named = (f"{one.name} {one.rounds}" if one.rounds else one.name for one in held)
-    alias = combatant.seen_as and f"seen as {combatant.seen_as}"
-    return [one for one in (state, "holding" * combatant.holding, *named, "hidden" * combatant.hidden, alias) if one]

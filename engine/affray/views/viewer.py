@@ -5,6 +5,7 @@ from typing import Any
 
 from affray.commands.dispatch import commands_of, parse
 from affray.commands.words import Words
+from affray.errors import Refused
 from affray.fight.questions import Dice, Option, Question
 from affray.fight.state import Fight
 from affray.fight.turns import standing
@@ -16,7 +17,7 @@ from affray.text import clean, fold
 from affray.views.advice import advise
 from affray.views.chronicle import Chronicle
 from affray.views.model import Advice, CombatantView, OptionView, QuestionView, View
-from affray.views.portraits import Portraits, remarks
+from affray.views.portraits import Portraits
 from affray.views.sight import GM, SPECTATOR, Sight
 
 
@@ -37,6 +38,8 @@ class Viewer:
         cls, history: History, player: str | None = None, at: int | None = None, branch: int | None = None
     ) -> "Viewer":
         """As a command asks for it: by a combatant's name, after `at` actions, on a numbered branch."""
+        if player is not None and branch is not None:
+            raise Refused("What was undone is for the GM alone; watch a branch as the GM")
         line = history.line if branch is None else line_to(tip(history, branch))
         line = line if at is None else line[: action_at(line, at).number + 1]
         return cls(history, sight_of(player, line[-1].fight), line)
@@ -130,4 +133,4 @@ def sight_of(player: str | None, fight: Fight) -> Sight:
 def _sketch(target: CombatantView) -> str:
     sheet = target.sheet
     health = (f"{sheet.health}/{sheet.max_health}", sheet.summary) if sheet else (target.hurt,)
-    return ", ".join(filter(None, (target.side, *health, *remarks(target))))
+    return ", ".join(filter(None, (target.side, *health, *target.remarks())))

@@ -82,10 +82,6 @@ class Keymap:
         jobs = [*self._keys, *verbs]
         return [f"Config: no key is for {shown(job)}; {hint(job, jobs)}" for job in self._chosen if job not in jobs]
 
-    @property
-    def is_usual(self) -> bool:
-        return not self._chosen
-
     def job(self, key: str) -> str:
         return self._jobs.get(key, "")
 

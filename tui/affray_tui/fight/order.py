@@ -6,7 +6,6 @@ from functools import partial
 from rich.cells import cell_len, set_cell_size
 
 from affray.views.model import CombatantView, View
-from affray.views.portraits import remarks
 from affray_tui.drawing.look import printable
 from affray_tui.drawing.row import Row, clipped, clipped_name, heading, window
 
@@ -72,7 +71,7 @@ class OrderList:
                 "faint",
             )
             row.pad_to(5 + name_width + side_width).extend(health).pad_to(6 + name_width + side_width + gauge_width)
-            said = ", ".join(remarks(one))
+            said = ", ".join(one.remarks())
             summary = one.sheet.summary if one.sheet and one.state == "up" else ""
             if summary and row.width + cell_len(f"{summary} {said}".strip()) <= width:
                 row.add(f"{summary} ")

@@ -4,18 +4,18 @@ import re
 import time
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from msgspec.structs import replace
 from textual.geometry import Size
 
-from affray.commands.words import quoted
 from affray.errors import AffrayError, Overrulable
 from affray.fight import grid
 from affray.fight.dice import DICE_MODES
 from affray.fight.grid import Point
 from affray.seat import Seat
 from affray.start import Replaying
+from affray.text import quoted
 from affray_tui.drawing.look import Look
 from affray_tui.drawing.row import Row, message_rows
 from affray_tui.drawing.screen import PaneScreen
@@ -30,7 +30,7 @@ from affray_tui.fight.log import LogList
 from affray_tui.fight.palette import PaletteScreen
 from affray_tui.fight.question import QuestionList
 from affray_tui.fight.seats import SeatsScreen
-from affray_tui.forecast import POLL_SECONDS, forecast_line, forecast_rows
+from affray_tui.forecast import ForecastPanel
 from affray_tui.replay.screen import ReplayScreen
 
 _DICE_NEWS = {
@@ -77,7 +77,7 @@ class FightScreen(PaneScreen):
         amends = f"{self._keymap.name('amend')} corrects · " * (self._view.role == "gm")
         log = LogList(seat.log, f"{amends}{self._keymap.name('help')} explains · {self._keymap.name('log')} leaves")
         self._board = Board(self._view, log, seat.handbook, self._pick, self._click_square)
-        self._forecast: Literal["", "page", "line"] = ""
+        self._forecast = ForecastPanel(seat, self.redraw_in, self._keymap.name("forecast"))
         self._asking: QuestionList | None = None
         self._deaf_until = 0.0
         self._look_again()
@@ -96,8 +96,8 @@ class FightScreen(PaneScreen):
         self._board.show(view, keep_selection=by_another)
         self._board.log.follow(view.log_length, keep_place=by_another)
         self._follow_mark = True
-        if self._forecast == "page" and not by_another:
-            self._forecast = "line"
+        if not by_another:
+            self._forecast.fold()
 
     def hear(self) -> None:
         """Someone else has played, or the connection has changed."""
@@ -203,7 +203,7 @@ class FightScreen(PaneScreen):
             "help": self._help,
             "palette": self._palette,
             "map": self._toggle_map,
-            "forecast": self._toggle_forecast,
+            "forecast": self._forecast.toggle,
             "replay": self._replay,
             "branches": partial(self._replay, branches=True),
             "table": self.open_seats,
@@ -281,12 +281,6 @@ class FightScreen(PaneScreen):
         if not self._view.map:
             self._message = ("This fight has no map" + "; :map 12x8 lays one" * (self._view.role == "gm"), "note")
 
-    def _toggle_forecast(self) -> None:
-        """Playing on folds the page into a line, which keeps up with the fight."""
-        self._forecast = "" if self._forecast == "page" else "page"
-        if not self._forecast:
-            self._seat.drop_forecast()
-
     def _move_mark(self, by: int) -> None:
         log = self._board.log
         if log.marked:
@@ -354,8 +348,7 @@ class FightScreen(PaneScreen):
             self._editor.close()
 
     def on_unmount(self) -> None:
-        if self._forecast:
-            self._seat.drop_forecast()
+        self._forecast.close()
 
     # Drawing
 
@@ -363,8 +356,7 @@ class FightScreen(PaneScreen):
         view, width = self._view, size.width
         self._show_marked_target()
         bottom = self._bottom_rows(size)
-        if self._forecast:
-            bottom[:0] = self._forecast_rows(width, max(size.height - 1 - len(bottom), 0))
+        bottom[:0] = self._forecast.rows(width, max(size.height - 1 - len(bottom), 0))
         change_dice = partial(self._click_key, self._keymap.key("dice")) if view.role == "gm" else None
         seat = {
             "gm": None,
@@ -373,17 +365,6 @@ class FightScreen(PaneScreen):
         }
         status = ("no host", "error") if self._seat.trouble() else seat[view.role]
         self._board.draw(self.panes, size, header_row(view, width, change_dice, status), bottom, self._asking)
-
-    def _forecast_rows(self, width: int, room: int) -> list[Row]:
-        forecast = self._seat.forecast()
-        if forecast.running:
-            self.redraw_in(POLL_SECONDS)
-        if self._forecast == "line":
-            return [forecast_line(forecast, width)][:room]
-        rows = forecast_rows(forecast, width, f"{self._keymap.name('forecast')} closes")
-        return (
-            rows if len(rows) <= room else [*rows[: room - 1], Row(" … a taller window shows the rest", "faint")][:room]
-        )
 
     def _bottom_rows(self, size: Size) -> list[Row]:
         view, width = self._view, size.width

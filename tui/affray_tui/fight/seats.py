@@ -3,11 +3,9 @@
 from collections.abc import Callable
 from functools import partial
 
-from affray.commands.words import quoted
 from affray.seat import Seat
-from affray.text import count_of
+from affray.text import columns, count_of, quoted
 from affray.views.model import Sitter
-from affray.views.output import columns
 from affray_tui.drawing.look import Look
 from affray_tui.drawing.menu import Item, MenuScreen
 from affray_tui.drawing.row import Row, heading, paragraph, plain_paragraph

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from rich.cells import cell_len
 
 from affray.views.model import Cell, CombatantView, View
-from affray.views.portraits import remarks
 from affray_tui.drawing.row import Row, clipped, heading, plain_paragraph
 from affray_tui.fight.order import name_style
 
@@ -50,7 +49,7 @@ def _heading(combatant: CombatantView, width: int, *more: str) -> Row:
     tags = [
         *["hero"] * combatant.hero,
         *(combatant.sheet.tags if combatant.sheet else ()),
-        *remarks(combatant, conditions=False),
+        *combatant.remarks(conditions=False),
         *more,
     ]
     tags[:0] = ([combatant.at] if combatant.at else []) + ["auto"] * combatant.auto

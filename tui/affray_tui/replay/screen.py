@@ -1,19 +1,15 @@
 """The replay screen: the same board as a live fight's, at any moment, and no way to change it."""
 
-from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from msgspec.structs import replace
 from textual.geometry import Size
 from textual.timer import Timer
 
-from affray.commands.words import quoted
 from affray.errors import AffrayError
 from affray.start import Replaying
-from affray.text import count_of
-from affray.views.amending import branch_span
-from affray.views.model import Completion, Entry, Lens, Section
+from affray.text import count_of, quoted
+from affray.views.model import Completion, Lens, Section
 from affray_tui.drawing.look import Look
 from affray_tui.drawing.menu import Item, MenuScreen, picker
 from affray_tui.drawing.row import Row, heading, key_bar, message_rows
@@ -23,11 +19,13 @@ from affray_tui.fight.board import ARROWS, PANES, Board
 from affray_tui.fight.header import header_row
 from affray_tui.fight.help import HelpScreen
 from affray_tui.fight.log import LogList
+from affray_tui.replay.playhead import Playhead
 from affray_tui.replay.timeline import LEGEND, TimelineBar
 
 _SPEEDS = (0.5, 1, 2, 4, 8)
 _SECONDS_AN_ACTION = 1.2
 _FOLLOW_SECONDS = 0.25
+_NO_BRANCHES = "No line of play has been left; an undo or an amend leaves one"
 _KEYS = [
     ("Space", "Play or pause"),
     ("+ -", "Faster, slower"),
@@ -61,28 +59,21 @@ class ReplayScreen(PaneScreen):
     ) -> None:
         """`play` opens a save, and `send` gives a command to the live fight that this is a replay of."""
         super().__init__(look, *PANES)
-        self._reel, self._lens = start.reel, start.lens
+        self._head = head = Playhead(start)
         self._play, self._send = play, send
-        self._edition = self._reel.refresh()
-        self._timeline = self._reel.timeline(self._lens)
-        if with_branches and not self._timeline.branches:
-            raise AffrayError("No line of play has been left; an undo or an amend leaves one")
+        if with_branches and not head.timeline.branches:
+            raise AffrayError(_NO_BRANCHES)
         self._with_branches = with_branches
         self._bar: TimelineBar | None = None
-        self._only: str | None = None
-        self._kept: Sequence[int] = range(self._timeline.length)
-        self._sought = ""
         self._speed = 1
         self._playing: Timer | None = None
         self._editor = Editor(lambda _: Completion(0, ()))
         self._prompt: tuple[str, Callable[[str], object]] = ("", str)
         self._message = ("\n".join(notices), "warning")
-        self._at = self._last if start.entry is None else min(start.entry, self._last)
-        view = self._reel.moment(self._lens, self._at)
         self._board = Board(
-            view, LogList(self._entries), self._reel.handbook, self._pick, lambda _, name: self._pick(name)
+            head.view, LogList(head.log), head.reel.handbook, self._pick, lambda _, name: self._pick(name)
         )
-        self._board.log.follow(self._at + 1)
+        self._board.log.follow(head.log_length)
 
     def on_mount(self) -> None:
         self.set_interval(_FOLLOW_SECONDS, self._follow)
@@ -92,54 +83,37 @@ class ReplayScreen(PaneScreen):
     def on_screen_suspend(self) -> None:
         self._pause()
 
-    @property
-    def _last(self) -> int:
-        return self._timeline.length - 1
-
-    def _entries(self, start: int, stop: int) -> list[Entry]:
-        return self._reel.entries(self._lens, list(self._kept[start:stop]))
-
     def _pick(self, name: str | None) -> None:
         if name:
             self._board.select(name)
 
-    # Moving
-
-    def _go(self, entry: int) -> None:
-        at = max(min(entry, self._last), 0)
-        self._board.show(self._reel.moment(self._lens, at), keep_selection=True)
-        self._at = at
-        self._board.log.follow(bisect_right(self._kept, at))
-
-    def _step(self, stops: Sequence[int], by: int, none_left: str = "") -> bool:
-        place = bisect_right(stops, self._at) if by > 0 else bisect_left(stops, self._at) - 1
-        if 0 <= place < len(stops):
-            self._go(stops[place])
-            return True
-        if none_left:
-            self._message = (f"No {none_left} comes {'later' if by > 0 else 'earlier'}", "note")
-        else:
-            self._go(self._last if by > 0 else 0)
-        return False
-
-    def _look_through(self, lens: Lens, entry: int | None) -> None:
-        self._timeline, self._lens = self._reel.timeline(lens), lens
-        self._kept = self._reel.involving(lens, self._only) if self._only else range(self._timeline.length)
-        self._board.log.title = f"Log of {self._only}" if self._only else "Log"
-        self._go(self._last if entry is None else entry)
+    def _do(self, move: Callable[[], object]) -> None:
+        """It shows any words that the move returns or raises, and wherever the move leads."""
+        head, board = self._head, self._board
+        try:
+            if isinstance(news := move(), str):
+                self._message = (news, "note")
+        except AffrayError as error:
+            self._message = (str(error), "error")
+        if head.view is not board.view:
+            board.show(head.view, keep_selection=True)
+            board.log.title = f"Log of {head.only}" if head.only else "Log"
+            board.log.follow(head.log_length)
 
     def _follow(self) -> None:
-        if (edition := self._reel.refresh()) != self._edition:
-            self._edition = edition
-            self._carefully(partial(self._look_through, self._lens, None if self._at == self._last else self._at))
+        view = self._head.view
+        self._do(self._head.follow)
+        if self._head.view is not view:
             self.redraw()
+
+    # Playing
 
     def _toggle_play(self) -> None:
         if self._playing:
             self._pause()
             return
-        if self._at == self._last:
-            self._go(0)
+        if self._head.at == self._head.last:
+            self._head.go(0)
         self._playing = self.set_interval(_SECONDS_AN_ACTION / _SPEEDS[self._speed], self._tick)
 
     def _pause(self) -> None:
@@ -148,8 +122,8 @@ class ReplayScreen(PaneScreen):
         self._playing = None
 
     def _tick(self) -> None:
-        self._carefully(partial(self._step, self._kept, 1))
-        if self._at == self._last:
+        self._do(partial(self._head.step, self._head.kept, 1))
+        if self._head.at == self._head.last:
             self._pause()
         self.redraw()
 
@@ -159,35 +133,13 @@ class ReplayScreen(PaneScreen):
             self._pause()
             self._toggle_play()
 
-    def _go_to_round(self, typed: str) -> None:
-        entry = next((entry for entry, number in self._timeline.rounds if str(number) == typed), None)
-        if entry is None:
-            raise AffrayError(f"Give a round, up to {self._timeline.rounds[-1][1]}")
-        self._go(entry)
-
-    def _go_to_action(self, typed: str) -> None:
-        if not (typed.isascii() and typed.isdigit() and len(typed) < 10 and int(typed) <= self._last):
-            raise AffrayError(f"Give an action's number, from 0 to {self._last}")
-        self._go(int(typed))
-
-    def _search(self, by: int, typed: str = "") -> None:
-        self._sought = typed or self._sought
-        if not self._sought:
-            raise AffrayError("Nothing has been searched for; / searches")
-        found = sorted(set(self._reel.find(self._lens, self._sought)) & set(self._kept))
-        if not found:
-            raise AffrayError(f"The log has no “{self._sought}”")
-        if not self._step(found, by, "match"):
-            self._go(found[0 if by > 0 else -1])
-        self._message = (f"Match {found.index(self._at) + 1} of {len(found)}; n and N find the others", "note")
-
     # Keys
 
     def press(self, key: str) -> None:
         self._message = ("", "")
         if self._editor.active and key == "enter":
             self._editor.close()
-            self._carefully(partial(self._prompt[1], self._editor.text.strip()))
+            self._do(partial(self._prompt[1], self._editor.text.strip()))
         elif self._editor.active:
             self._editor.press(key)
         elif key.startswith("shift+") and key.removeprefix("shift+") in ARROWS:
@@ -195,28 +147,22 @@ class ReplayScreen(PaneScreen):
         elif handle := self._handlers().get(key):
             if key not in " +-=v":
                 self._pause()
-            self._carefully(handle)
+            self._do(handle)
         elif len(key) == 1:
             self._message = (f"{key} does nothing in a replay; ? lists the keys", "faint")
 
-    def _carefully(self, do: Callable[[], object]) -> None:
-        try:
-            do()
-        except AffrayError as error:
-            self._message = (str(error), "error")
-
     def _handlers(self) -> dict[str, Callable[[], object]]:
-        timeline, board, page = self._timeline, self._board, max(self.panes["log"].size.height - 2, 1)
-        rounds, marks = [entry for entry, _ in timeline.rounds], [mark.entry for mark in timeline.marks]
+        timeline, board, page = self._head.timeline, self._board, max(self.panes["log"].size.height - 2, 1)
+        rounds = [entry for entry, _ in timeline.rounds]
         handlers: dict[str, Callable[[], object]] = {
             " ": self._toggle_play,
             **dict.fromkeys("+=", partial(self._change_speed, 1)),
             "-": partial(self._change_speed, -1),
-            "home": partial(self._go, 0),
-            "end": partial(self._go, self._last),
-            "g": partial(self._ask, "Round:", self._go_to_round),
-            ":": partial(self._ask, "Action:", self._go_to_action),
-            "/": partial(self._ask, "Search:", partial(self._search, 1)),
+            "home": partial(self._head.go, 0),
+            "end": partial(self._head.go, self._head.last),
+            "g": partial(self._ask, "Round:", self._head.go_to_round),
+            ":": partial(self._ask, "Action:", self._head.go_to_action),
+            "/": partial(self._ask, "Search:", partial(self._head.search, 1)),
             "f": self._choose_combatant,
             "c": self._recap,
             "v": board.toggle_map,
@@ -228,11 +174,11 @@ class ReplayScreen(PaneScreen):
             (1, ("right", ".", "]", "k", "n", "down", "pagedown")),
         ):
             moves = (
-                partial(self._step, self._kept, by),
-                partial(self._step, timeline.turns, by),
-                partial(self._step, rounds, by),
-                partial(self._step, marks, by, "key moment"),
-                partial(self._search, by),
+                partial(self._head.step, self._head.kept, by),
+                partial(self._head.step, timeline.turns, by),
+                partial(self._head.step, rounds, by),
+                partial(self._head.step_to_key_moment, by),
+                partial(self._head.search, by),
                 partial(board.select_by, by),
                 partial(board.log.scroll, by * page),
             )
@@ -247,7 +193,7 @@ class ReplayScreen(PaneScreen):
 
     def wheel(self, pane: str, by: int) -> None:
         if pane == "bottom":
-            self._carefully(partial(self._step, self._kept, by))
+            self._do(partial(self._head.step, self._head.kept, by))
         else:
             self._board.wheel(pane, by)
 
@@ -262,84 +208,76 @@ class ReplayScreen(PaneScreen):
     # Other screens
 
     def _offer(self, question: str, items: list[Item]) -> None:
-        careful = [item._replace(choose=partial(self._carefully, item.choose)) for item in items]
+        careful = [item._replace(choose=partial(self._do, item.choose)) for item in items]
         self.app.push_screen(picker(self.look, "Replay", question, careful))
 
-    def _names(self, lens: Lens) -> list[str]:
-        """Everyone at this moment or at the end, heroes first."""
-        views = (self._reel.moment(lens, entry) for entry in (self._at, 10**9))
-        everyone = {one.name: one.hero for view in views for one in view.combatants}
-        return sorted(everyone, key=lambda name: not everyone[name])
-
     def _choose_combatant(self) -> None:
-        def keep_to(name: str | None) -> None:
-            self._only = name
-            self._look_through(self._lens, self._at)
-
+        head = self._head
         self._offer(
             "Whose actions?",
-            [Item(name or "Everyone's", partial(keep_to, name)) for name in (None, *self._names(self._lens))],
+            [Item(name or "Everyone's", partial(head.keep_to, name)) for name in (None, *head.names(head.lens))],
         )
 
     def _choose_viewer(self) -> None:
-        def watch_as(player: str | None) -> None:
-            lens = replace(self._lens, player=player)
-            self._look_through(lens, self._reel.same_moment(self._lens, self._at, lens))
-
-        items = [Item("The GM", partial(watch_as, None)), Item("A spectator", partial(watch_as, "spectator"))]
-        items += [
-            Item(f"{name}'s player", partial(watch_as, quoted(name)))
-            for name in self._names(Lens(None, self._lens.branch))
-        ]
+        head = self._head
+        items = [Item("The GM", partial(head.watch_as, None)), Item("A spectator", partial(head.watch_as, "spectator"))]
+        items += [Item(f"{name}'s player", partial(head.watch_as, quoted(name))) for name in head.names(Lens())]
         self._offer("Watch as whom?", items)
 
     def _choose_branch(self) -> None:
-        if not self._timeline.branches:
-            raise AffrayError("No line of play has been left; an undo or an amend leaves one")
-        items = [
-            Item(
-                branch_span(one).capitalize(),
-                partial(self._look_through, Lens(None, one.number), one.first),
-                one.summary,
+        head = self._head
+        if not head.timeline.branches:
+            raise AffrayError(
+                "What was undone is for the GM alone; w watches as the GM" if head.lens.player else _NO_BRANCHES
             )
-            for one in self._timeline.branches
+        items = [
+            Item(one.span.capitalize(), partial(head.look_through, Lens(None, one.number), one.first), one.summary)
+            for one in head.timeline.branches
         ]
         self._offer(
             "Look at which line of play?",
-            [*items, Item("The fight as it stands", partial(self._look_through, Lens(), None))],
+            [*items, Item("The fight as it stands", partial(head.look_through, Lens(), None))],
         )
 
     def _return(self) -> None:
-        if self._lens.branch and self._send:
-            self._send(f"branch {self._lens.branch}")
+        if self._head.lens.branch and self._send:
+            self._send(f"branch {self._head.lens.branch}")
             self.close()
-        elif self._lens.branch:
+        elif self._head.lens.branch:
             raise AffrayError(
-                f"A replay changes no save. p plays on in a new one; in the fight, `branch {self._lens.branch}` returns"
+                f"A replay changes no save. p plays on in a new one; in the fight, `branch {self._head.lens.branch}` returns"
             )
 
     def _play_on(self) -> None:
-        path = self._reel.play_on(self._lens, self._at)
+        path = self._head.reel.play_on(self._head.lens, self._head.at)
         self._message = (f"A new save starts here: {path}", "note")
         if self._play:
             self._play(path)
 
     def _recap(self) -> None:
-        self.app.push_screen(MenuScreen(self.look, "Recap", partial(_recap_rows, self._reel.recap(self._lens))))
+        self.app.push_screen(
+            MenuScreen(self.look, "Recap", partial(_recap_rows, self._head.reel.recap(self._head.lens)))
+        )
 
     def _help(self) -> None:
-        keys = [one for one in _KEYS if self._timeline.is_gms or one[0] not in "wbp"]
+        keys = [one for one in _KEYS if self._head.timeline.is_gms or one[0] not in "wbp"]
         board = self._board
-        self.app.push_screen(HelpScreen(self.look, board.view, self._reel.handbook(), board.log, board.selected, keys))
+        self.app.push_screen(
+            HelpScreen(self.look, board.view, self._head.reel.handbook(), board.log, board.selected, keys)
+        )
 
     # Drawing
 
     def draw(self, size: Size) -> None:
-        width, view, lens = size.width, self._board.view, self._lens
-        if not self._bar or self._bar.timeline is not self._timeline or self._bar.width != width:
-            self._bar = TimelineBar(self._timeline, width, lambda entry: self._carefully(partial(self._go, entry)))
+        width, view, lens = size.width, self._board.view, self._head.lens
+        if not self._bar or self._bar.timeline is not self._head.timeline or self._bar.width != width:
+            self._bar = TimelineBar(self._head.timeline, width, lambda entry: self._do(partial(self._head.go, entry)))
         state = f"{'Playing' if self._playing else 'Paused'} {_SPEEDS[self._speed]:g}×"
-        where = f"action {self._at} of {self._last}" if self._at else f"the set-up, of {count_of(self._last, 'action')}"
+        where = (
+            f"action {self._head.at} of {self._head.last}"
+            if self._head.at
+            else f"the set-up, of {count_of(self._head.last, 'action')}"
+        )
         keys = [("Enter", "enter", "return to it")] * bool(lens.branch and self._send)
         keys += [
             ("Space", " ", "pause" if self._playing else "play"),
@@ -349,11 +287,11 @@ class ReplayScreen(PaneScreen):
         ]
         keys += [("k", "k", "key moment"), ("?", "?", "help"), ("q", "q", "leave")]
         more = [("c", "c", "recap"), ("/", "/", "search"), ("g", "g", "go to"), ("f", "f", "filter")]
-        more += [("w", "w", "watch as"), ("p", "p", "play on"), ("b", "b", "branches")] * self._timeline.is_gms
+        more += [("w", "w", "watch as"), ("p", "p", "play on"), ("b", "b", "branches")] * self._head.timeline.is_gms
         asked = f"Unanswered: {view.question.title}" if view.question and not self._playing else ""
         bottom = [
             heading(f"{state}: {where}", width, LEGEND, "key"),
-            *self._bar.rows(self._at),
+            *self._bar.rows(self._head.at),
             *message_rows(asked, "faint", width, 1),
             *(message_rows(*self._message, width) or [key_bar(more, width, self.press, 0)]),
             self._editor.row(self._prompt[0], width) if self._editor.active else key_bar(keys, width, self.press),

@@ -10,7 +10,7 @@ from affray.fight.events import Told
 from affray.fight.state import Combatant, Condition
 from affray.rules.bs import combat, creation, drawing, gear, health, powers
 from affray.rules.bs.commands import COMMANDS
-from affray.rules.bs.keys import KEYS, read_sheet, write_sheet
+from affray.rules.bs.keys import KEYS, read_sheet, unused, write_sheet
 from affray.rules.bs.rulings import RULINGS
 from affray.rules.bs.sheet import ABILITIES, MORTAL_SOUL, ROLL_KINDS, Character, Loot, Sheet
 from affray.rules.bs.tactics import BSTactics
@@ -39,6 +39,7 @@ class BS(RuleSet[Sheet]):
     tactics = BSTactics()
 
     read_sheet = staticmethod(read_sheet)
+    unused = staticmethod(unused)
     write_sheet = staticmethod(write_sheet)
     warnings = staticmethod(creation.warnings)
     draw_sheet = staticmethod(drawing.draw_sheet)

@@ -3,11 +3,12 @@
 from functools import partial
 
 from affray.commands.command import Command, names
-from affray.commands.words import Words, quoted
+from affray.commands.words import Words
 from affray.fight import conditions
 from affray.fight.play import Play
 from affray.rules.bs import checks, combat, gear, growth, powers, standing
 from affray.rules.bs.sheet import ABILITIES, MORTAL_SOUL, Sheet
+from affray.text import quoted
 
 
 def _move_blind(way: str, play: Play[Sheet], words: Words) -> None:

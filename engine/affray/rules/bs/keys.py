@@ -8,8 +8,21 @@ from msgspec.structs import asdict, replace
 
 from affray.encounter import values
 from affray.encounter.condition_text import read_condition
-from affray.encounter.values import Reader, Wrong, is_nothing, list_of, named, one_of, read_table, whole_number, word
-from affray.fight.notation import read_notation
+from affray.encounter.notation import read_notation
+from affray.encounter.values import (
+    Reader,
+    Wrong,
+    is_nothing,
+    list_of,
+    list_or_none,
+    named,
+    one_of,
+    read_table,
+    table_of,
+    whole_number,
+    word,
+    written_as,
+)
 from affray.rules.bs.creation import RAINBOW_POINTS, points_spent
 from affray.rules.bs.sheet import (
     ABILITIES,
@@ -34,6 +47,7 @@ _COUNT = whole_number(0, 100_000)
 _SIGNED = whole_number(-1000, 1000)
 
 
+@written_as(_COUNT, one_of(*_HP_PRESETS))
 def _hp(raw: object) -> int:
     if word(raw) in _HP_PRESETS:
         return _HP_PRESETS[word(raw)]
@@ -42,14 +56,17 @@ def _hp(raw: object) -> int:
     return _COUNT(raw)
 
 
+@written_as(values.name)
 def _lower_name(raw: object) -> str:
     return values.name(raw).lower()
 
 
+@written_as(values.text)
 def _dice(raw: object) -> str:
     return read_notation(raw).text
 
 
+@written_as(values.text)
 def _status(raw: object) -> str:
     whose = read_condition(raw, (*ROLL_KINDS, *ABILITIES)).whose_turn
     if whose and whose.lower() not in ("user", "target"):
@@ -64,75 +81,88 @@ def _table(raw: object, keys: Mapping[str, Reader[Any]], *required: str) -> dict
     return given
 
 
+_WEAPON_KEYS: dict[str, Reader[Any]] = {
+    "name": values.name,
+    "damage": _dice,
+    "skill": _lower_name,
+    "ability": one_of(*ABILITIES),
+    "requires": table_of(dict.fromkeys(ABILITIES, _SCORE)),
+    "range": whole_number(1, 1000),
+    "shots": whole_number(0, 1000),
+    "loaded": whole_number(0, 1000),
+    "sheathed": values.yes_or_no,
+}
+
+
+@written_as(_WEAPON_KEYS, one_of("none"))
 def _weapon(raw: object) -> Weapon | None:
     if is_nothing(raw):
         return None
     if not isinstance(raw, dict):
         raise Wrong(f'is {shown(raw)}; `bs` has no stock weapons, so write {{ name = "Sword", damage = "2d(6-1)" }}')
-    keys: dict[str, Reader[Any]] = {
-        "name": values.name,
-        "damage": _dice,
-        "skill": _lower_name,
-        "ability": one_of(*ABILITIES),
-        "requires": lambda raw: read_table(raw, dict.fromkeys(ABILITIES, _SCORE)),
-        "range": whole_number(1, 1000),
-        "shots": whole_number(0, 1000),
-        "loaded": whole_number(0, 1000),
-        "sheathed": values.yes_or_no,
-    }
-    given = read_table(raw, keys)
+    given = read_table(raw, _WEAPON_KEYS)
     shots = given.get("shots", 0)
-    loaded = min(given.get("loaded", shots), shots)
-    return Weapon(**{"name": "Weapon", "damage": UNARMED.damage, **given, "loaded": loaded})
+    return Weapon(**{"name": "Weapon", "damage": UNARMED.damage, "loaded": shots, **given})
 
 
+_ARMOR_KEYS: dict[str, Reader[Any]] = {"name": values.name, "soak": _COUNT}
+_LOW_KEYS: dict[str, Reader[Any]] = {"under": _COUNT, "status": _status}
+_MOVE = one_of(*get_args(PowerMove))
+
+
+@written_as(_ARMOR_KEYS, one_of("none"))
 def _armor(raw: object) -> Armor | None:
-    return (
-        None
-        if is_nothing(raw)
-        else Armor(**{"name": "Armor", **read_table(raw, {"name": values.name, "soak": _COUNT})})
-    )
+    return None if is_nothing(raw) else Armor(**{"name": "Armor", **read_table(raw, _ARMOR_KEYS)})
 
 
+_POWER_KEYS: dict[str, Reader[Any]] = {
+    "rank": _RANK,
+    "step": one_of(*get_args(PowerStep)),
+    "ability": one_of(*ABILITIES),
+    "dc": _SIGNED,
+    "damage": _dice,
+    "heal": _dice,
+    "status": _status,
+    "move": written_as(_MOVE)(lambda raw: "sighted" if raw is True else _MOVE(raw)),
+    "range": whole_number(1, 1000),
+    "low": written_as(_LOW_KEYS)(lambda raw: LowMana(**_table(raw, _LOW_KEYS, "under", "status"))),
+}
+
+
+@written_as(_RANK, _POWER_KEYS)
 def _power(raw: object) -> Power:
     if not isinstance(raw, dict):
         return Power(_RANK(raw))
-    keys: dict[str, Reader[Any]] = {
-        "rank": _RANK,
-        "step": one_of(*get_args(PowerStep)),
-        "ability": one_of(*ABILITIES),
-        "dc": _SIGNED,
-        "damage": _dice,
-        "heal": _dice,
-        "status": _status,
-        "move": lambda raw: "sighted" if raw is True else one_of(*get_args(PowerMove))(raw),
-        "range": whole_number(1, 1000),
-        "low": lambda raw: LowMana(**_table(raw, {"under": _COUNT, "status": _status}, "under", "status")),
-    }
-    given = read_table(raw, keys)
+    given = read_table(raw, _POWER_KEYS)
     only_moves = "move" in given and given.keys().isdisjoint(("damage", "heal", "status"))
     return Power(**{"step": "move" if only_moves else "combat", **given})
 
 
+_FEAT_KEYS: dict[str, Reader[Any]] = {
+    "name": values.name,
+    "needs": named(_RANK),
+    "permits": _lower_name,
+    "passes": _lower_name,
+}
+
+
+@written_as(values.name, _FEAT_KEYS)
 def _feat(raw: object) -> Feat:
     """A bare name permits the action of that name."""
-    keys: dict[str, Reader[Any]] = {
-        "name": values.name,
-        "needs": named(_RANK),
-        "permits": _lower_name,
-        "passes": _lower_name,
-    }
-    feat = Feat(**_table(raw if isinstance(raw, dict) else {"name": raw}, keys, "name"))
+    feat = Feat(**_table(raw if isinstance(raw, dict) else {"name": raw}, _FEAT_KEYS, "name"))
     return feat if feat.permits or feat.passes else replace(feat, permits=feat.name.lower())
 
 
+_ALIGNMENT_KEYS: dict[str, Reader[Any]] = {
+    "level": _SIGNED,
+    "boons": list_of(values.name),
+    "restrictions": list_of(values.name),
+}
+
+
+@written_as(_SIGNED, _ALIGNMENT_KEYS)
 def _alignment(raw: object) -> Alignment:
-    keys: dict[str, Reader[Any]] = {
-        "level": _SIGNED,
-        "boons": list_of(values.name),
-        "restrictions": list_of(values.name),
-    }
-    return Alignment(**read_table(raw if isinstance(raw, dict) else {"level": raw}, keys))
+    return Alignment(**read_table(raw if isinstance(raw, dict) else {"level": raw}, _ALIGNMENT_KEYS))
 
 
 KEYS: dict[str, Reader[Any]] = {
@@ -144,10 +174,10 @@ KEYS: dict[str, Reader[Any]] = {
     "mortal_soul": values.yes_or_no,
     "weapon": _weapon,
     "armor": _armor,
-    "items": lambda raw: () if is_nothing(raw) else list_of(values.name)(raw),
+    "items": list_or_none(values.name),
     "skills": named(_RANK),
     "transcended": list_of(_lower_name),
-    "feats": lambda raw: () if is_nothing(raw) else list_of(_feat)(raw),
+    "feats": list_or_none(_feat),
     "mana": _COUNT,
     "powers": named(_power),
     "gauges": named(_COUNT),
@@ -161,7 +191,7 @@ KEYS: dict[str, Reader[Any]] = {
     "rainbow": _COUNT,
     "ability_points": _COUNT,
     "skill_points": _COUNT,
-    "progress": lambda raw: read_table(raw, dict.fromkeys(ABILITIES, _COUNT)),
+    "progress": table_of(dict.fromkeys(ABILITIES, _COUNT)),
     "gained": _COUNT,
     "deeds": _COUNT,
 }
@@ -178,7 +208,28 @@ def read_sheet(given: Mapping[str, Any], hero: bool) -> Sheet:
         hp=hp,
         max_hp=None if hp is None else max(sheet.max_hp or 1, hp),
         gauges=gauges,
+        weapon=sheet.weapon and replace(sheet.weapon, loaded=min(sheet.weapon.loaded, sheet.weapon.shots)),
         rainbow=given.get("rainbow", unspent),
+    )
+
+
+def unused(given: Mapping[str, Any]) -> list[str]:
+    sheet = Sheet(**given)
+    said = [
+        f"`gauges.{name}` is for no power of theirs, and is not used"
+        for name in sheet.gauges
+        if name not in sheet.powers
+    ]
+    said += [
+        f"`gauges.{name}` is over `mana`, and is lowered to it"
+        for name, left in sheet.gauges.items()
+        if left > sheet.mana
+    ]
+    said += ["`loaded` is over `shots`, and is lowered to it"] * bool(
+        sheet.weapon and sheet.weapon.loaded > sheet.weapon.shots
+    )
+    return said + ["`hp` is over `max_hp`, which is raised to it"] * bool(
+        sheet.max_hp and (sheet.hp or 0) > sheet.max_hp
     )
 
 

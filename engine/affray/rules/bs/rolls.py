@@ -5,8 +5,8 @@ from functools import partial
 
 from msgspec import Struct
 
+from affray.encounter.notation import read_notation
 from affray.fight.events import Tone
-from affray.fight.notation import read_notation
 from affray.fight.odds import as_one
 from affray.fight.turns import lose_turn
 from affray.rules.bs.sheet import Ability, Character, modifier

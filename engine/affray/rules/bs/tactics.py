@@ -6,7 +6,6 @@ from functools import partial
 from msgspec import msgpack
 from msgspec.structs import replace
 
-from affray.commands.words import quoted
 from affray.fight import conditions
 from affray.fight.odds import kept, odds_of, trying
 from affray.fight.places import out_of_reach
@@ -15,6 +14,7 @@ from affray.rules.bs.gear import unusable
 from affray.rules.bs.powers import cast
 from affray.rules.bs.sheet import MORTAL_SOUL, UNARMED, Character, Power, Sheet, Weapon
 from affray.rules.tactics import Tactics, named
+from affray.text import quoted
 
 _DAMAGE: dict[Hashable, float] = {}
 _WAKES: dict[Hashable, float] = {}

@@ -5,10 +5,10 @@ from functools import partial
 from affray.commands.command import Command, names
 from affray.commands.movement import move
 from affray.encounter.values import one_of, yes_or_no
-from affray.rules.destiny import actions, drawing, health, spending
+from affray.rules.destiny import attack, checks, drawing, health, spending
 from affray.rules.destiny.creation import BLUEPRINT, warnings
 from affray.rules.destiny.gear import GEAR
-from affray.rules.destiny.keys import KEYS, read_sheet, write_sheet
+from affray.rules.destiny.keys import KEYS, read_sheet, unused, write_sheet
 from affray.rules.destiny.rulings import RULINGS
 from affray.rules.destiny.sheet import KINDS, STATS, Shared, Sheet
 from affray.rules.destiny.tactics import DestinyTactics
@@ -27,8 +27,8 @@ _COMMANDS = (
     Command(
         "attack [TARGET [surprise|ranged] [telekinesis] [STAT] [TRAIT]]",
         "Attack them; alone, it asks whom and how",
-        actions.attack,
-        (names, (*actions.ATTACK_WORDS, *STATS)),
+        attack.attack,
+        (names, (*attack.ATTACK_WORDS, *STATS)),
         acted=True,
         step="combat",
         key="a",
@@ -37,7 +37,7 @@ _COMMANDS = (
     Command(
         "aid [TARGET [telekinesis] [STAT] [TRAIT]]",
         "Give first aid",
-        actions.aid,
+        checks.aid,
         (names, ("telekinesis", *STATS)),
         acted=True,
         step="combat",
@@ -47,7 +47,7 @@ _COMMANDS = (
     Command(
         "check [STAT[+STAT] [TRAIT] [need N | vs NAME [STAT]] [STEP]]",
         "Roll for hits, or contest someone; it takes no step unless one is named",
-        actions.check,
+        checks.check,
         (STATS, lambda play: ("need", "vs", "telekinesis", "combat", *STATS, *names(play))),
         acted=True,
         key="c",
@@ -82,12 +82,13 @@ class Destiny(RuleSet[Sheet]):
     tactics = DestinyTactics()
 
     read_sheet = staticmethod(read_sheet)
+    unused = staticmethod(unused)
     write_sheet = staticmethod(write_sheet)
     warnings = staticmethod(warnings)
     draw_sheet = staticmethod(drawing.draw_sheet)
     draw_shared = staticmethod(GEAR.draw_pile)
-    cannot_fly = staticmethod(actions.cannot_fly)
-    initiative = staticmethod(actions.initiative)
+    cannot_fly = staticmethod(health.cannot_fly)
+    initiative = staticmethod(checks.initiative)
     damage = staticmethod(health.damage)
     heal = staticmethod(health.heal)
     kill = staticmethod(health.kill)

@@ -66,6 +66,12 @@ def arrive(who: Character) -> None:
     settle(who, who.sheet)
 
 
+def cannot_fly(who: Character) -> str:
+    if who.sheet.can_fly or who.combatant.flies:
+        return ""
+    return f"{who.name} is under half health, and grounded" if who.sheet.has("winged") else f"{who.name} has no wings"
+
+
 def damage(who: Character, amount: int) -> None:
     _remember_hazard(who, harm(who, amount))
 

@@ -14,6 +14,7 @@ _TRAIT_KEYS: dict[str, Reader[Any]] = {
 }
 
 
+@values.written_as(one_of("winged", "unicorn"), values.name, _TRAIT_KEYS)
 def _trait(raw: object) -> Trait:
     if not isinstance(raw, dict):
         return Trait(values.name(raw))
@@ -28,7 +29,7 @@ KEYS: dict[str, Reader[Any]] = {
     "health": whole_number(0, 10_000),
     "max_health": whole_number(1, 10_000),
     "destiny": whole_number(0, 100),
-    "traits": lambda raw: () if values.is_nothing(raw) else list_of(_trait)(raw),
+    "traits": values.list_or_none(_trait),
 }
 
 
@@ -45,6 +46,11 @@ def read_sheet(given: Mapping[str, Any], hero: bool) -> Sheet:
         destiny=given.get("destiny", 2 if hero else 0),
         traits=given.get("traits", ()),
     )
+
+
+def unused(given: Mapping[str, Any]) -> list[str]:
+    is_over = given.get("health", 0) > given.get("max_health", 10_000)
+    return ["`health` is over `max_health`, and is lowered to it"] * is_over
 
 
 def write_sheet(sheet: Sheet) -> dict[str, Any]:

@@ -6,7 +6,8 @@ from functools import partial
 from affray.fight.odds import kept, odds_of
 from affray.fight.places import ANY_DISTANCE
 from affray.fight.play import Play
-from affray.rules.destiny.actions import aid_pool, is_armed_for_range, tend, usual_manner
+from affray.rules.destiny.attack import is_armed_for_range, usual_manner
+from affray.rules.destiny.checks import aid_pool, tend
 from affray.rules.destiny.pools import USUAL
 from affray.rules.destiny.sheet import Character, Sheet
 from affray.rules.tactics import Tactics, named

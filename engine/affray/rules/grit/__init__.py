@@ -4,7 +4,7 @@ from affray.commands.command import Command, names
 from affray.encounter.values import one_of
 from affray.rules.grit import accessories, checks, creation, drawing, gear, wounds
 from affray.rules.grit.attack import attack
-from affray.rules.grit.keys import KEYS, carry_on, read_sheet, write_sheet
+from affray.rules.grit.keys import KEYS, carry_on, read_sheet, unused, write_sheet
 from affray.rules.grit.rulings import RULINGS
 from affray.rules.grit.sheet import STATS, TYPES, Loot, Sheet
 from affray.rules.grit.tactics import GritTactics
@@ -65,6 +65,7 @@ class Grit(RuleSet[Sheet]):
     defenses = ("dodge", "parry", "tank")
 
     read_sheet = staticmethod(read_sheet)
+    unused = staticmethod(unused)
     write_sheet = staticmethod(write_sheet)
     warnings = staticmethod(creation.warnings)
     draw_sheet = staticmethod(drawing.draw_sheet)

@@ -131,9 +131,7 @@ def _on_the_armor(defender: Character, blow: Blow, failed_defense: str) -> Itera
         if failed_defense != "tank":
             no_batter = "Durability takes a blow only after a tank"
     ruin = "this will ruin it" if armor and armor.piece.durability == 1 else ""
-    yield Option(
-        "armor", partial(_dent, defender, armor, blow), "Armor", "a", dent, aliases=("armour",), barred=no_dent
-    )
+    yield Option("armor", partial(_dent, defender, armor, blow), "Armor", "a", dent, barred=no_dent)
     yield Option("durability", partial(_batter, defender, armor), "Durability", "d", batter, ruin, barred=no_batter)
 
 

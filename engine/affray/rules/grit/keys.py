@@ -7,7 +7,18 @@ from typing import Any, TypeVar
 from msgspec.structs import asdict, replace
 
 from affray.encounter import values
-from affray.encounter.values import Reader, Wrong, canonical_key, is_nothing, one_of, read_table, whole_number, word
+from affray.encounter.values import (
+    Reader,
+    Wrong,
+    canonical_key,
+    is_nothing,
+    one_of,
+    read_table,
+    table_of,
+    whole_number,
+    word,
+    written_as,
+)
 from affray.fight.state import Combatant
 from affray.rules.grit.sheet import (
     ACCESSORY_KINDS,
@@ -34,6 +45,7 @@ Gear = TypeVar("Gear", Weapon, Armor)
 _X = ("x", "×", "-", "none")
 
 
+@written_as(one_of(*(f"d{die}" for die in DICE)))
 def _die(raw: object) -> Die:
     for die in DICE:
         if word(raw).replace(" ", "") in (f"{die}", f"d{die}", f"1d{die}"):
@@ -41,6 +53,7 @@ def _die(raw: object) -> Die:
     raise Wrong(f"is {shown(raw)}, which is not one of d4, d6, d8, d10")
 
 
+@written_as(whole_number(0, 4), one_of("x"))
 def _weapon_value(raw: object) -> int | None:
     if word(raw) in _X:
         return None
@@ -50,6 +63,7 @@ def _weapon_value(raw: object) -> int | None:
         raise Wrong(f'is {shown(raw)}; a weapon\'s value is 0 to 4, or "x"') from None
 
 
+@written_as(one_of("x", *(f"d{die}" for die in DICE), *(f"d{die}-{by}" for by in range(1, 10) for die in DICE)))
 def _resistance(raw: object) -> Resistance | None:
     if word(raw) in _X:
         return None
@@ -95,6 +109,7 @@ def _gear(raw: object, stock: Mapping[str, Gear], keys: Mapping[str, Reader[Any]
     return replace(stock[given.pop("name").lower()], **given)
 
 
+@written_as(one_of(*STOCK_WEAPONS), _WEAPON_KEYS)
 def _weapon(raw: object) -> Weapon:
     weapon = HANDS if is_nothing(raw) else _gear(raw, STOCK_WEAPONS, _WEAPON_KEYS, Weapon("Weapon"))
     if not weapon.types():
@@ -102,6 +117,7 @@ def _weapon(raw: object) -> Weapon:
     return weapon
 
 
+@written_as(one_of(*STOCK_ARMOR, "none"), _ARMOR_KEYS)
 def _armor(raw: object) -> Armor | None:
     if is_nothing(raw):
         return None
@@ -109,6 +125,7 @@ def _armor(raw: object) -> Armor | None:
     return armor if armor.durability else replace(armor, **dict.fromkeys(TYPES))
 
 
+@written_as(one_of(*ACCESSORY_KINDS, "none"), _ACCESSORY_KEYS)
 def _accessory(raw: object) -> Accessory | None:
     if is_nothing(raw):
         return None
@@ -120,6 +137,7 @@ def _accessory(raw: object) -> Accessory | None:
     return Accessory(**{"name": "Accessory", **given})
 
 
+@written_as(_weapon, _armor, _accessory)
 def _anything(raw: object) -> Item | None:
     """G17: what it is shows in how it is written. Armor has dice where a weapon has numbers."""
     if not isinstance(raw, dict):
@@ -147,7 +165,7 @@ def _second_weapon(raw: object) -> Weapon | None:
 
 KEYS: dict[str, Reader[Any]] = {
     **dict.fromkeys(STATS, _die),
-    "rested": lambda raw: read_table(raw, dict.fromkeys(STATS, _die)),
+    "rested": table_of(dict.fromkeys(STATS, _die)),
     "minion": values.yes_or_no,
     "weapon": _weapon,
     "armor": _armor,
@@ -170,6 +188,11 @@ def read_sheet(given: Mapping[str, Any], hero: bool) -> Sheet:
         accessory=given.get("accessory"),
         anything=given.get("anything"),
     )
+
+
+def unused(given: Mapping[str, Any]) -> list[str]:
+    worse = (stat for stat, die in given.get("rested", {}).items() if die > given.get(stat, 6))
+    return [f"`rested.{stat}` is worse than `{stat}` itself, and is not used" for stat in worse]
 
 
 def write_sheet(sheet: Sheet) -> dict[str, Any]:

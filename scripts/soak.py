@@ -1,0 +1,105 @@
+"""Random fights with every command in play, and kill -9 at random moments. It stops at the first fault or loss.
+
+Usage: .venv/bin/python scripts/soak.py [FIGHTS_A_RULE_SET [KILLS]]
+"""
+
+import os
+import random
+import subprocess
+import sys
+import tempfile
+import time
+from collections import Counter
+from concurrent.futures import ProcessPoolExecutor
+from pathlib import Path
+
+sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tests"))
+
+from affray import Refused, Table
+from affray.commands.dispatch import TABLE_COMMANDS, commands_of, parse
+from affray.local_seat import LocalSeat
+from affray.rules import load_rules
+from test_fuzz import look_all_over
+from test_properties import ENCOUNTERS, everything, random_fight, random_line
+
+LINES_A_FIGHT = 150
+
+
+def fight(name: str, seed: int) -> tuple[str, Counter[str]]:
+    """Returns the rule set, and how often each verb was played."""
+    rules, played = load_rules(ENCOUNTERS[name].rules), Counter[str]()
+    with tempfile.TemporaryDirectory() as folder:
+        os.chdir(folder)
+        for table, _, line in random_fight(name, seed, LINES_A_FIGHT, "fight.jsonl"):  # noqa: B007
+            parsed = parse(line.strip(), rules)
+            played.update([parsed.verb, *["force"] * parsed.forced])
+        look_all_over(table)
+        assert everything(Table.read("fight.jsonl")) == everything(table), f"{name}, seed {seed}, reads back otherwise"
+    return ENCOUNTERS[name].rules, played
+
+
+def soak(fights: int) -> None:
+    names = {
+        rules: [name for name, one in ENCOUNTERS.items() if one.rules == rules]
+        for rules in {one.rules for one in ENCOUNTERS.values()}
+    }
+    jobs = [(own[seed % len(own)], seed) for own in names.values() for seed in range(fights)]
+    played = {rules: Counter[str]() for rules in sorted(names)}
+    with ProcessPoolExecutor() as pool:
+        for rules, verbs in pool.map(fight, *zip(*jobs, strict=True), chunksize=10):
+            played[rules] += verbs
+    for rules, verbs in played.items():
+        known = [*commands_of(load_rules(rules)), *TABLE_COMMANDS]
+        never = [verb for verb in known if not verbs[verb]]
+        lines = verbs.total() - verbs["force"] - verbs[""]
+        print(
+            f"{rules}: {fights:,} fights, {lines:,} lines played, {len(known) - len(never)} of {len(known)} commands",
+            *never,
+        )
+
+
+def be_killed(save: str, seed: int) -> None:
+    """Plays for ever, and says how long the save is after each line that it has acknowledged."""
+    rng = random.Random(seed)
+    with (
+        Table.resume(save)
+        if Path(save).exists()
+        else Table.start(ENCOUNTERS[rng.choice(list(ENCOUNTERS))], save=save) as table
+    ):
+        seat = LocalSeat(table)
+        while True:
+            os.write(1, f"{Path(save).stat().st_size} {seat.history.length}\n".encode())
+            try:
+                table.do(random_line(seat, rng))
+            except Refused:
+                continue
+
+
+def kill(times: int) -> None:
+    rng, acknowledged, in_flight = random.Random(1), 0, 0
+    with tempfile.TemporaryDirectory() as folder:
+        for number in range(times):
+            save = Path(folder, f"{number // 10}.jsonl")
+            before = save.read_bytes() if save.exists() else b""
+            command = [sys.executable, Path(__file__).resolve(), "victim", save, str(number)]
+            with subprocess.Popen(command, cwd=folder, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as victim:
+                first = victim.stdout.readline()
+                time.sleep(rng.uniform(0, 0.3))
+                victim.kill()
+                said, complaints = victim.communicate()
+            assert not complaints, complaints.decode()
+            size, records = map(int, (first + said).splitlines()[-1].split())
+            found = LocalSeat(Table.read(save)).history.length
+            assert found in (records, records + 1) and save.stat().st_size >= size, f"kill {number} lost a record"
+            assert save.read_bytes().startswith(before[: before.rfind(b"\n") + 1]), f"kill {number} changed the past"
+            acknowledged += records - int(first.split()[1])
+            in_flight += found - records
+    print(f"{times} kills: all {acknowledged:,} acknowledged records were kept, and {in_flight} that were not yet")
+
+
+if __name__ == "__main__":
+    if sys.argv[1:2] == ["victim"]:
+        be_killed(sys.argv[2], int(sys.argv[3]))
+    fights, kills = [*map(int, sys.argv[1:3]), *(1000, 200)[len(sys.argv) - 1 :]]
+    soak(fights)
+    kill(kills)

@@ -1,0 +1,84 @@
+"""The config file, a first fight's tips, help and shell completion."""
+
+import shlex
+
+import pytest
+
+from affray.cli.arguments import make_parser
+from driving import playing
+from support import SKIRMISH, Fight, affray, write
+from terminal import Terminal
+
+
+@pytest.fixture
+def config(monkeypatch):
+    return lambda text: monkeypatch.setenv("AFFRAY_CONFIG", str(write(text, "config.toml")))
+
+
+async def test_keys_can_be_changed_and_the_screen_shows_the_new_ones(config):
+    config('tips = false\n[keys]\nnext = "Space"\nundo = "Ctrl-Z"\nattack = "u"')
+    fight = Fight()
+    async with playing(fight) as gm:
+        await gm.press("n", "space")
+        assert all(words in gm.text for words in ("► Brute", "Space next", "Ctrl-Z undo", "u attack"))
+        await gm.press("ctrl+z", "u")
+        assert (fight.state["turn"], fight.question["for"]) == ("Kira", "Kira")
+
+
+@pytest.mark.parametrize(
+    ("text", "saying"),
+    [
+        ('them = "light"', "config.toml:1: `them` is no key; did you mean `theme`?"),
+        ('\ntheme = "ligth"', "config.toml:2: `theme` is `ligth`"),
+        ("theme = light", "in quotes"),
+        ('[keys]\nnxt = "j"', "did you mean `next`?"),
+        ('[keys]\nnext = "spcae"', "`spcae` is no key"),
+        ('[keys]\nnext = "j"\nundo = "j"', "two jobs"),
+    ],
+)
+async def test_a_mistake_in_the_config_is_named_and_the_fight_opens(config, text, saying):
+    config(text)
+    async with playing(Fight()) as gm:
+        assert (saying in gm.text, "Kira's turn" in gm.text) == (True, True)
+
+
+@pytest.mark.parametrize(("theme", "background"), [("dark", "15171e"), ("light", "fbfaf7"), ("terminal", "default")])
+def test_each_theme_has_its_background(config, theme, background):
+    config(f'theme = "{theme}"\nascii = "yes"')
+    with Terminal("run", write(SKIRMISH)) as terminal:
+        terminal.wait_for("? help")
+        assert (terminal.style_at("Brute").bg, terminal.text.isascii()) == (background, True)
+
+
+async def test_a_first_fight_teaches_its_keys_and_a_later_one_does_not(config):
+    config("")
+    async with playing(Fight(dice="auto", save="kept/a.jsonl")) as gm:
+        assert "Tip: a attacks" in gm.text
+        await gm.press("a")
+        assert "Tip: Enter takes the marked answer" in gm.text
+        await gm.press("1", "s", "o")
+        assert "Tip: n passes the turn" in gm.text
+        await gm.press("n")
+        assert "Tip: z plays this foe's turn" in gm.text
+    async with playing(Fight(save="kept/b.jsonl")) as gm:
+        assert "Tip" not in gm.text
+
+
+@pytest.mark.parametrize("command", make_parser()[1])
+def test_each_commands_help_has_examples_that_parse(command):
+    examples = affray(command, "--help").out.partition("examples:\n")[2].splitlines()
+    assert examples
+    for example in examples:
+        make_parser()[0].parse_args(shlex.split(example.partition(" >")[0].partition(" <")[0])[1:])
+
+
+@pytest.mark.parametrize(
+    ("typed", "offered"),
+    [("sim", "simulate"), ("run x --di", "--dice"), ("export x --format h", "html"), ("check fig", "fight.toml")],
+)
+def test_bash_completes_commands_flags_choices_and_files(typed, offered):
+    write(SKIRMISH)
+    write(affray("completion", "bash").out, "rc")
+    with Terminal(command=["bash", "--noprofile", "--rcfile", "rc", "-i"], env={"HISTFILE": "/dev/null"}) as shell:
+        shell.send(f"affray {typed}\t")
+        shell.wait_for(f"affray {typed.rpartition(' ')[0]} {offered}".replace("  ", " "))
