@@ -10,12 +10,16 @@ import tomllib
 import pytest
 
 from affray import Table, read_encounter
+from affray.cli.arguments import make_parser
 from affray.local_seat import LocalSeat
 from affray.paths import bundled_encounters
-from support import AFFRAY, LISTED, ROOT, affray, write
+from affray_tui.fight.keys import KEYS
+from driving import playing
+from support import AFFRAY, LISTED, ROOT, Fight, affray, write
 from terminal import Terminal
+from test_amend import DESTINY
 
-PAGES = {path: path.read_text(encoding="utf-8") for path in (ROOT / "README.md", *(ROOT / "docs").glob("*.md"))}
+PAGES = {path: path.read_text(encoding="utf-8") for path in (*ROOT.glob("*.md"), *(ROOT / "docs").glob("*.md"))}
 
 
 def block(page, language):
@@ -59,6 +63,59 @@ def test_every_link_leads_somewhere():
     for path, text in PAGES.items():
         for link in re.findall(r"\]\(([^)#]+)", text):
             assert (path.parent / link).exists(), f"{path.name}: {link}"
+        for link, anchor in re.findall(r"\]\(([^)#]*)#([^)]+)\)", text):
+            headings = re.findall("^#+ (.*)", PAGES[(path.parent / link).resolve() if link else path], re.MULTILINE)
+            assert anchor in [re.sub(r"[^\w -]", "", one.lower()).replace(" ", "-") for one in headings], (
+                f"{path.name}: {anchor}"
+            )
+
+
+async def test_the_first_fight_goes_as_its_page_says():
+    *_, name, _, seed = block("docs/first-fight.md", "sh").split()
+    steps = re.findall(r"^\| (`.*?`) \| `(.*?)` \|", PAGES[ROOT / "docs/first-fight.md"], re.MULTILINE)
+    assert len(steps) == 10
+    async with playing(LocalSeat(Table.start(read_encounter(bundled_encounters()[name]), seed=int(seed)))) as gm:
+        for keys, words in steps:
+            await gm.press(*keys.replace("Enter", "enter").replace("`", "").split())
+            assert words in gm.text, keys
+
+
+async def test_the_config_example_loads_and_its_page_lists_every_job(monkeypatch):
+    monkeypatch.setenv("AFFRAY_CONFIG", str(write(block("docs/settings.md", "toml"), "config.toml")))
+    async with playing(Fight()) as gm:
+        assert ("Space next" in gm.text, "onfig" in gm.text) == (True, False)
+    assert all(f"`{key.id}`" in PAGES[ROOT / "docs/settings.md"] for key in KEYS)
+
+
+@pytest.mark.parametrize("line", re.findall(r"^\| `(amend 4 .*?)`", PAGES[ROOT / "docs/replay.md"], re.MULTILINE))
+def test_each_amend_example_plays(line):
+    under_destiny = ("say a; say b; say c; attack thug; roll 1 2", DESTINY)
+    fight = (
+        Fight("say a; say b; say c; attack brute; roll 4; tank; roll 1") if "parry" in line else Fight(*under_destiny)
+    )
+    assert fight.table.do(line).startswith("Amended action 4")
+
+
+def test_every_affray_command_in_the_manual_parses():
+    texts = "\n".join(PAGES.values())
+    lines = re.findall(r"`(?:scripts/)?affray ([^`\[|]+)`", texts) + re.findall(
+        r"^(?:scripts/)?affray (.*)", texts, re.MULTILINE
+    )
+    assert len(lines) > 40
+    parser, commands = make_parser()
+    for line in lines:
+        words = shlex.split(re.sub(r"\bN\b", "1", line.partition(" >")[0]).replace("SHELL", "bash"))
+        assert words[0] in commands, line
+        if words[1:]:
+            parser.parse_args(words)
+
+
+def test_the_architecture_names_files_that_exist():
+    for name in re.findall(r"`([\w/]+\.py)`", PAGES[ROOT / "docs/architecture.md"]):
+        assert (
+            any(next(ROOT.glob(f"{top}/**/{name}"), None) for top in ("engine", "tui", "tests"))
+            or (ROOT / name).exists()
+        ), name
 
 
 def test_the_example_rule_set_loads_by_its_entry_point_and_plays_saves_and_undoes():

@@ -131,7 +131,7 @@ class Retake(TableAnswerer):
         return self.take(self._stuck(question), question)
 
     def decide(self, line: Callable[[], str]) -> str:
-        """Its old move and attack stand. What it does after them is thought out again, since it may no longer be due."""
+        """Its old move and attack stand. What follows is thought out again, since it may no longer be due."""
         old = self._use(lambda one: one.question is None)
         before = old.answer if old and isinstance(old.answer, str) else ""
         if self._lines and not self._skip_same() and self._place_in_turn(self._lines[0]) <= self._room_at(before):

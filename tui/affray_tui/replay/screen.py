@@ -244,9 +244,7 @@ class ReplayScreen(PaneScreen):
             self._send(f"branch {self._head.lens.branch}")
             self.close()
         elif self._head.lens.branch:
-            raise AffrayError(
-                f"A replay changes no save. p plays on in a new one; in the fight, `branch {self._head.lens.branch}` returns"
-            )
+            raise AffrayError("A replay changes no save. p plays on in a new one, and B in the fight returns to this")
 
     def _play_on(self) -> None:
         path = self._head.reel.play_on(self._head.lens, self._head.at)
