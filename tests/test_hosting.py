@@ -39,7 +39,9 @@ def test_a_question_opens_at_its_players_seat_and_the_gm_can_answer_for_them():
                 ("guest sam", "plays Kira", 1),
                 ("guest tv", "spectator", 1),
             ]
-            sam.do("dodge")
+            assert gm.view.played_by == "guest sam"
+            sam.do("dodge").seat.leave()
+            until(lambda: gm.view.played_by == "guest sam (not here)")
             gm.do("roll 1")
             assert "holds" in tv.seat.log(tv.view.log_length - 1, tv.view.log_length)[0].lines[-1].text
 
@@ -174,7 +176,8 @@ def test_a_stalled_screen_delays_nobody_and_then_catches_up():
 def test_bad_messages_are_refused_in_words_and_harm_no_table():
     serve()
     with Sitting() as gm:
-        before = gm.do("seat guest sam kira").view
+        gm.do("seat guest sam kira")
+        before = Path("a.jsonl").read_bytes()
         for hello, saying in [
             (b"GET / HTTP/1.1\r\n\r\n", "malformed"),
             (b"[" * 20_000 + b"\n", "malformed"),
@@ -190,7 +193,9 @@ def test_bad_messages_are_refused_in_words_and_harm_no_table():
             assert "no call" in sam.call("__init__")["reason"]
             assert "limited to 4,000" in sam.call("send", "x" * 5000, sam.number)["reason"]
             assert any("too fast" in sam.call("complete", "").get("reason", "") for _ in range(2000))
-        assert gm.view == before
+        assert Path("a.jsonl").read_bytes() == before
+        until(lambda: "not here" in gm.view.played_by)
+        assert gm.do("next").view.turn == "Brute"
 
 
 def test_random_messages_get_an_answer_and_no_fault():
@@ -273,6 +278,14 @@ async def test_a_key_meant_for_a_question_that_someone_else_has_just_answered_do
             screen.hear()
             screen.press("enter")
             assert "lands" in other.view.question.title
+
+
+def test_a_guest_who_comes_early_waits_for_their_seat():
+    serve()
+    with Terminal("join", "--guest", "sam") as sam, Sitting() as gm:
+        sam.wait_for("Waiting for the GM")
+        gm.do("seat guest sam kira")
+        sam.wait_for("YOUR TURN")
 
 
 def test_a_host_that_cannot_start_leaves_the_gm_in_their_solo_fight():

@@ -211,7 +211,7 @@ def test_a_player_gets_no_odds_that_rest_on_a_foes_sheet_or_on_karma():
     told = as_first_player(Fight(), "attack")
     assert (told.best, set(told.odds.values())) == ("", {""})
     checks = as_first_player(Fight("", BS), "check; strength").odds
-    assert (bool(checks["dc 4"]), checks["dc 4 key"]) == (True, "")
+    assert (bool(checks["dc 4"]), "dc 4 key" in checks) == (True, False)
     assert as_first_player(Fight("brute: attack kira; roll 3")).odds["none"] == "hit 100%"
 
 

@@ -15,6 +15,7 @@ from affray.shared.player_seat import PlayerSeat
 from affray.views.model import Lens
 from support import BRUTE, KIRA, LISTED, Fight, write
 from test_amend import DESTINY
+from test_odds import BS
 
 LURKER = '[[combatant]]\nname = "Lurker"\nhidden = true\n'
 
@@ -47,7 +48,7 @@ def test_a_player_acts_only_for_their_own_and_in_turn():
     assert "out of turn" in refusal(kira, "kira: attack brute")
     kira.do("next")
     assert "not your turn" in refusal(kira, "attack brute") + refusal(kira, "next")
-    kira.do("kira: check grit")
+    kira.do("check grit")
     assert fight.question == {"for": "Kira", "dice": ["d4"]}
     assert "only watches" in refusal(seat_of(fight), "roll 1")
 
@@ -85,6 +86,18 @@ def test_a_player_spends_only_their_own_destiny_and_learns_of_nobody_elses():
         fight["Moss"]["health"],
         [one.label for one in moss.view().shortcuts if one.key == "d" and one.offered],
     ) == (4, [])
+
+
+def test_a_player_cannot_work_out_their_karma_by_trying_rolls():
+    ada = seat_of(Fight("", BS), 0)
+    assert "GM" in refusal(ada, "luck dc 5") and "GM" in refusal(ada, "check strength dc 5 key")
+    ada.do("teleport"), ada.do("roll 2 3")
+    assert "has a secret in it" in refusal(ada, "undo")
+
+
+def test_the_gm_is_reminded_when_a_name_means_someone_else_to_the_players():
+    fight = Fight("add bandit x2 hidden; add bandit")
+    assert fight.table.do("damage bandit 3 1") == "Mind: the players' Bandit 3 is your Bandit 5"
 
 
 def test_a_player_walks_through_someone_hidden_who_slips_aside():

@@ -15,6 +15,7 @@ from affray.log.branches import tip
 from affray.log.history import History
 from affray.log.records import DiceChosen, Record
 from affray.rules import load_rules
+from affray.text import fold
 from affray.views.amending import outcome
 from affray.views.branches import branch_lines
 from affray.views.odds import reckoning_line
@@ -51,7 +52,17 @@ class Director:
             result = self._of_the_table(verb, words)
             words.finish()
             return result
-        return self._play(line), ""
+        return self._play(line), self._other_meaning(line)
+
+    def _other_meaning(self, line: str) -> str:
+        """The GM may have typed a name as a player called it out."""
+        fight = self._history.head.fight
+        if not fight.seen_as:
+            return ""
+        words = re.split("[ ,:]", line)
+        typed = {fold("".join(words[start : start + length])) for start in range(len(words)) for length in (1, 2, 3)}
+        meant = (one for one in fight.seen_as if fold(one[2]) in typed)
+        return "; ".join(f"Mind: the players' {alias} is your {name}" for _, name, alias in meant)
 
     def amendment(self, text: str) -> amending.Amendment:
         return amending.amend(self._history, text, self._prepared)

@@ -1,5 +1,6 @@
 """`affray serve`, `affray join` and `affray invite`."""
 
+import contextlib
 import os
 import shlex
 import sys
@@ -88,6 +89,8 @@ def join(arguments: Namespace) -> int:
         print_json({"tables": listed}) if arguments.json else print_lines(_listed(found))
         print_lines(refusals, sys.stderr)
         return 0
+    if is_guest and not (found or refusals) and sys.stdin.isatty():
+        found, refusals = _wait_for_a_seat(caller)
     if not found:
         who = "you" if is_guest else posix.user_name()
         raise AffrayError(
@@ -102,6 +105,18 @@ def join(arguments: Namespace) -> int:
     table = table or _ask_which(found)
     # A guest's app has no lobby, and so no way to any file.
     return full_screen(None if is_guest else LocalLobby(), RemoteSeat(table, caller))
+
+
+def _wait_for_a_seat(caller: Caller) -> tuple[list[Found], list[str]]:
+    """A guest has no shell to wait in."""
+    print("No table has a seat for you yet. Waiting for the GM; Ctrl-C leaves.", flush=True)
+    with contextlib.suppress(EOFError):
+        while True:
+            found, refusals = tables(caller, posix.own_user())
+            if found or refusals:
+                return found, refusals
+            posix.read_terminal(sys.stdin.fileno(), timeout=1)
+    return [], []
 
 
 def _listed(found: list[Found]) -> list[str]:

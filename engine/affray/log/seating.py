@@ -1,6 +1,7 @@
 """`seat` and `unseat`: who may sit at the table when it is shared."""
 
 import re
+from collections.abc import Collection
 
 from affray import posix
 from affray.commands.words import Words
@@ -57,6 +58,16 @@ def own_of(seat: Seated, fight: Fight) -> tuple[int, ...]:
 def seat_text(seat: Seated, fight: Fight) -> str:
     names = [fight.combatants[who].name for who in own_of(seat, fight)]
     return {"gm": "GM", "spectator": "spectator"}.get(seat.role or "") or f"plays {listing(names, 'and') or 'nobody'}"
+
+
+def players_of(history: History, name: str | None, here: Collection[str]) -> str:
+    fight = history.head.fight
+    seats = (
+        seat
+        for seat in history.seats.values()
+        if any(fight.combatants[who].name == name for who in own_of(seat, fight))
+    )
+    return listing((seat.user + " (not here)" * (seat.user not in here) for seat in seats), "and")
 
 
 def _user(words: Words) -> str:

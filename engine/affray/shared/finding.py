@@ -13,7 +13,7 @@ from affray import limits, posix
 from affray.errors import AffrayError
 from affray.shared import wire
 from affray.shared.sockets import connect, known_sockets
-from affray.text import begins, clean, listing, shown
+from affray.text import clean, fold, listing, shown
 
 PATIENCE = 5
 """Seconds that a host gets to answer."""
@@ -110,9 +110,9 @@ def tables(caller: Caller, owner: int | None = None) -> tuple[list[Found], list[
 
 
 def chosen(found: list[Found], typed: str) -> Found:
-    """By its address, its name, or a beginning of either or of its title."""
+    """By its address, its name, or a part of either or of its title."""
     exact = [one for one in found if typed in (one.address, one.name)]
-    fits = exact or [one for one in found if any(begins(said, typed) for said in (one.address, one.name, one.title))]
+    fits = exact or [one for one in found if fold(typed) in fold(f"{one.address}|{one.title}")]
     if len(fits) == 1:
         return fits[0]
     choices = listing(one.address for one in fits or found)

@@ -5,6 +5,7 @@ import contextlib
 import secrets
 import socket
 from collections import Counter
+from collections.abc import Collection
 from importlib.metadata import version
 from typing import Any
 
@@ -16,6 +17,7 @@ from affray import posix
 from affray.crash import report_crash
 from affray.errors import AffrayError, Overrulable, Refused
 from affray.local_seat import STALE, LocalSeat
+from affray.log.seating import players_of
 from affray.shared import wire
 from affray.shared.admission import Allowance, Identity, NoSeat, identify, seat_for, terms_for
 from affray.shared.player_seat import PlayerSeat
@@ -46,8 +48,11 @@ class _Screen:
         self.number = secrets.randbits(48)
         self._sent: object = None
 
-    def update(self, always: bool = False) -> None:
+    def update(self, here: Collection[str], always: bool = False) -> None:
+        """`here` are the users who are connected."""
         view = replace(self.seat.view(), number=0)
+        if isinstance(self.seat, LocalSeat):
+            view = replace(view, played_by=players_of(self.seat.history, view.waiting or view.turn, here))
         latest = self.seat.log(max(view.log_length - _LATEST_ENTRIES, 0), view.log_length)
         history, log = self.seat.history, self.seat.viewer.log
         now = view, latest, history.length if self.seat.viewer.sight.gm else log.revision
@@ -70,6 +75,10 @@ class Host:
         self._open = Counter[int]()
         self._allowances: dict[tuple[int, str], Allowance] = {}
         self._stopping = asyncio.Event()
+
+    @property
+    def _here(self) -> set[str]:
+        return {screen.who.user for screen in self._screens}
 
     async def serve(self, listener: socket.socket) -> None:
         posix.on_terminate(self._stopping.set)
@@ -130,7 +139,7 @@ class Host:
         self._screens.append(screen)
         pushing = asyncio.create_task(self._keep_up_to_date(screen))
         try:
-            screen.update()
+            screen.update(self._here)
             self._tell_the_gms()
             while not writer.is_closing():
                 await writer.drain()
@@ -149,10 +158,10 @@ class Host:
                 await screen.writer.drain()
                 screen.stale.clear()
                 if not screen.writer.is_closing():
-                    screen.update()
+                    screen.update(self._here)
 
     def _tell_the_gms(self) -> None:
-        """Who is connected has changed, though no view has."""
+        """Who is connected has changed."""
         for screen in self._screens:
             if (
                 isinstance(screen.seat, LocalSeat)
@@ -160,6 +169,7 @@ class Host:
                 and not screen.writer.transport.get_write_buffer_size()
             ):
                 screen.writer.write(wire.line_of(wire.Nudge()))
+                screen.stale.set()
 
     def _handle(self, screen: _Screen, line: bytes, allowance: Allowance) -> None:
         if screen.writer.is_closing():
@@ -215,7 +225,7 @@ class Host:
         return getattr(seat.reel() if name in wire.OF_THE_REEL else seat, name)(*arguments)
 
     def _send(self, screen: _Screen, line: str, seen: int) -> str:
-        screen.update()
+        screen.update(self._here)
         if seen != screen.number:
             raise Refused(STALE)
         news = screen.seat.do(line)
@@ -223,7 +233,7 @@ class Host:
             self._reseat(other)
             other.stale.set()
         if not screen.writer.is_closing():
-            screen.update(always=True)
+            screen.update(self._here, always=True)
         return news
 
     def _reseat(self, screen: _Screen) -> None:

@@ -7,6 +7,7 @@ from affray.commands.complete import complete
 from affray.commands.dispatch import TABLE_COMMANDS, commands_of, parse
 from affray.commands.words import Words
 from affray.errors import Overrulable, Refused
+from affray.fight.events import Told
 from affray.fight.state import Fight
 from affray.local_seat import BaseSeat
 from affray.log import acting
@@ -93,6 +94,9 @@ class PlayerSeat(BaseSeat):
         head = history.head
         if head.by is None or head.by.user != self._by.user or head.amends or history.branched_from:
             raise Refused("You can take back only your own action, while it is the latest; ask the GM")
+        if any(isinstance(event, Told) and event.secret_working for event in head.events):
+            # Trying it again with other faces would show what was added to them.
+            raise Refused("Only the GM can take back a roll that has a secret in it")
         if (
             how == "back"
             and not (head.before_answer and self.viewer.may_answer(head.before_answer))
@@ -124,6 +128,9 @@ class PlayerSeat(BaseSeat):
             raise Refused(f"`{parsed.verb}` is the GM's to give")
         if command.own and not parsed.rest:
             line = own_line(command, fight, by) or f"{command.verb} {quoted(fight.combatants[by.own[0]].name)}"
+            parsed = parse(line, self.viewer.rules)
+        elif command.anytime and parsed.actor is None and fight.turn not in by.own and len(by.own) == 1:
+            line = f"{quoted(fight.combatants[by.own[0]].name)}: {line}"
             parsed = parse(line, self.viewer.rules)
         in_turn = self._require_theirs(command, parsed.rest if command.own else parsed.actor, fight)
         if in_turn and self.viewer.sight.hides_the_turn(self.history.head.fight):

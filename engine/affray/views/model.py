@@ -128,6 +128,8 @@ class View(Struct, frozen=True):
     """A command names the view that it was made against."""
     role: Role = "gm"
     own: tuple[str, ...] = ()
+    played_by: str = ""
+    """For the GM of a shared table, who has the seat of whomever the fight is waiting on, and whether they are here."""
     saved: bool = False
     save: str | None = None
     shortcuts: tuple[Shortcut, ...] = ()

@@ -47,7 +47,10 @@ def _on_deck(view: View) -> str:
 
 
 def cue_rows(view: View) -> list[Row]:
-    """So that a player who looks up knows at once."""
+    """So that whoever looks up knows at once whether it is up to them."""
+    if view.played_by and not view.ended:
+        whose = "answer" if view.question else "turn"
+        return [Row(f" This {whose} is up to {view.played_by}. You can still take it", "note", fill="bar")]
     if not view.is_up_to_them:
         return []
     return [Row(f" YOUR ANSWER, for {view.waiting}" if view.question else f" YOUR TURN, as {view.turn}", fill="now")]
@@ -82,7 +85,7 @@ def tip(view: View, keymap: Keymap) -> str:
     """What a first fight says of the key that is wanted next."""
     keys = {one.verb: key_name(one.key) for one in view.shortcuts if one.open and one.offered}
     name = keymap.name
-    if view.question and view.question.dice:
+    if view.played_by or (view.question and view.question.dice):
         return ""
     if view.question:
         return f"Tip: {name('accept')} takes the marked answer, or press another's key."

@@ -21,7 +21,7 @@ def name_style(combatant: CombatantView) -> str:
 def gauge(combatant: CombatantView, pips: bool) -> Row:
     sheet = combatant.sheet
     if sheet is None:
-        return Row(combatant.hurt, "faint")
+        return Row(combatant.hurt if combatant.state == "up" else "", "faint")
     style = {"unhurt": "good", "hurt": "warning"}.get(combatant.hurt, "error")
     if combatant.state in ("dead", "out"):
         style = "faint"
@@ -55,9 +55,12 @@ class OrderList:
             return [Row(" Nobody is here yet; + adds someone", "faint")]
         pips = all(max(one.sheet.health, one.sheet.max_health) <= _MOST_PIPS for one in shown if one.sheet)
         gauges = [gauge(one, pips) for one in shown]
-        gauge_width = max(one.width for one in gauges)
+        gauge_width, in_words = max(one.width for one in gauges), any(one.sheet is None for one in shown)
         # Names come first: the side gives way, down to a few letters, and leaves room for `unconscious`.
-        room, longest = width - gauge_width - 17, max(cell_len(one.name) for one in shown)
+        room, longest = (
+            width - (min(gauge_width, 3) if in_words else gauge_width) - 17,
+            max(cell_len(one.name) for one in shown),
+        )
         side_width = min(max(cell_len(one.side) for one in shown), max(room - longest, 3), 12)
         name_width = min(longest, max(room - side_width, 11 if width > 30 else 8))
         rows = []
@@ -70,7 +73,9 @@ class OrderList:
                 clipped(one.side, side_width) if side_width > 4 else set_cell_size(printable(one.side), side_width),
                 "faint",
             )
-            row.pad_to(5 + name_width + side_width).extend(health).pad_to(6 + name_width + side_width + gauge_width)
+            row.pad_to(5 + name_width + side_width).extend(health).add(" " * bool(health.width))
+            # `badly hurt` is a wide column, and `unconscious` needs the room.
+            row.pad_to((6 + name_width + side_width + gauge_width) * (one.state == "up" or not in_words))
             said = ", ".join(one.remarks())
             summary = one.sheet.summary if one.sheet and one.state == "up" else ""
             if summary and row.width + cell_len(f"{summary} {said}".strip()) <= width:

@@ -180,7 +180,7 @@ class FightScreen(PaneScreen):
             # It leaves the command line, so one too many must not leave the fight.
             self._message = (f"{self._keymap.name('quit')} quits", "faint")
         elif len(key) == 1:
-            waiting = "It is not your turn" if self._view.role == "player" and not self._view.is_up_to_them else ""
+            waiting = "It is not up to you just now" * (self._view.role == "player" and not self._view.is_up_to_them)
             self._message = (waiting or f"{key} does nothing here; {self._keymap.name('help')} lists the keys", "faint")
 
     def _handlers(self) -> dict[str, Callable[[], object]]:
@@ -212,6 +212,8 @@ class FightScreen(PaneScreen):
         if asking:
             handlers["accept"] = partial(self._accept, asking)
             handlers["back"] = partial(self._send, "back")
+            handlers["cancel"] = partial(self._send, "cancel")
+        elif self._view.waiting and self._view.turn in self._view.own:
             handlers["cancel"] = partial(self._send, "cancel")
         if log.marked:
             handlers |= {"log": log.unmark, "cancel": log.unmark, "accept": self._help}

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
+from affray.errors import AffrayError
 from affray.seat import Seat
 from affray.text import columns, count_of, quoted
 from affray.views.model import Sitter
@@ -43,6 +44,9 @@ class SeatsScreen(MenuScreen):
         self.offer("Seats", items)
 
     def _choose_seat(self, user: str, has_one: bool = False) -> None:
+        if len(user.split()) != 1 + user.startswith("guest "):
+            raise AffrayError("Give their name, as one word")
+
         def give(seat: str) -> None:
             self._do(f"seat {user} {seat}")
 

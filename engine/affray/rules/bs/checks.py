@@ -153,6 +153,8 @@ def _named_check(who: Character, words: Words) -> Check:
             if ability := words.take(ABILITIES):
                 asked.their_effort = Effort(ability, words.take(skills) or "")
         elif words.take(["key"]):
+            if play.by_a_player:
+                raise Refused("Only the GM marks a key moment")
             asked.key = True
         elif step := words.take(STEPS[:-1]):
             use_step(play, step)
@@ -179,12 +181,12 @@ def _ask_check(who: Character) -> Check:
         return odds_of(who.play, partial(_check, who, asked))
 
     against = [Option("open", Check(effort), "No DC", "o", "the GM reads the total")]
-    for word, group in (("", ""), ("key", "key moment")):
+    # B15: a player who could choose the DC and the faces could work their Karma out.
+    for word, group in (("", ""), ("key", "key moment"))[: 1 if who.play.by_a_player else 2]:
         for dc in _USUAL_DCS:
             asked = Check(effort, dc, key=bool(word))
             option = Option(f"dc {dc} {word}".strip(), asked, f"DC {dc}", str(dc) if dc < 10 else "t", group=group)
-            # B15: the odds of a key moment would give their Karma away.
-            against.append(replace(option, odds=partial(odds, asked), odds_are="succeeds", odds_are_secret=asked.key))
+            against.append(replace(option, odds=partial(odds, asked), odds_are="succeeds"))
     contests = ((one, Check(effort, rival=one)) for one in opponents(who))
     against += target_options(who, contests, group="contest someone", odds=odds, odds_are="wins")
     return who.choose("B3", f"What must {effort.roll(who)} beat?", against)

@@ -65,7 +65,7 @@ COMMANDS = (
         label="check",
         anytime=True,
     ),
-    _act("luck [dc N]", "Make a luck roll", checks.luck, (("dc",), ()), anytime=True),
+    _act("luck [dc N]", "Make a luck roll", checks.luck, (("dc",), ()), gm_only=True),
     _act("feat ACTION [STEP] [TEXT]", "Do what a feat permits", checks.feat, (_feats, ("move", "combat", "prep"), ())),
     _act("teleport [SQUARE|TEXT]", "Move blind, by a luck roll", partial(_move_blind, "teleport"), step="move"),
     _act(
