@@ -47,9 +47,8 @@ def keys(pressed: list[str], *arguments: object, **options: object) -> tuple[lis
             size = 0
             while data := terminal.read_raw(0.08):
                 painted, size = time.perf_counter(), size + len(data)
-            if size:
-                seconds.append(painted - began)
-                sizes.append(size)
+            seconds += [painted - began] * bool(size)
+            sizes.append(size)
         return seconds, sizes, len(terminal.read_raw(2))
 
 
@@ -66,9 +65,11 @@ def main() -> None:
     for name, (seconds, megabytes) in zip(files, ours, strict=True):
         print(f"{name}: first frame {seconds / bare_seconds:.2f}x, memory {megabytes / bare_megabytes:.2f}x")
     for size in (12, 200):
-        seconds, sizes, idle = keys(["a", "\r", "\r", "\r", "\r", "n"] * 15, "run", encounter(size), "--seed", 1)
+        seconds, sizes, idle = keys([*"a\r\r\r\rn"] * 15, "run", encounter(size), "--seed", 1)
         print(f"{size} combatants, a key of an attack or a next turn: {spread(seconds)}")
-        print(f"  bytes a key: median {statistics.median(sizes):,.0f}, most {max(sizes):,}; idle {idle}")
+        attacks = [sum(sizes[start : start + 5]) for start in range(0, len(sizes), 6)]
+        print(f"  bytes for a whole attack: median {statistics.median(attacks):,.0f}, most {max(attacks):,}")
+        print(f"  for a next turn: most {max(sizes[5::6]):,}; idle: {idle}")
     _, sizes, _ = keys([":auto *\r", *"z" * 40], "run", encounter(12), "--seed", 1)
     print(f"Bytes for a whole turn in one action: median {statistics.median(sizes):,.0f}, most {max(sizes):,}")
     seconds, _, _ = keys(

@@ -3,7 +3,7 @@
 import io
 import re
 from collections.abc import Iterable
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 import msgspec
@@ -152,7 +152,9 @@ def _checked_action(record: Played, known: int, rules: RuleSet[Any]) -> Played:
     """The record with its sheet values typed, once every id and face in it is known to be real."""
     typed: list[events.Event] = []
     for event in record.events:
-        if isinstance(event, events.SheetChanged):
+        if isinstance(event, events.Told):
+            event = _the_same(event)
+        elif isinstance(event, events.SheetChanged):
             event = replace(event, values=_typed(event.values, rules.sheet_type))
         elif isinstance(event, events.CombatantChanged):
             event = replace(event, values=_typed(event.values, Combatant))
@@ -173,6 +175,12 @@ def _checked_action(record: Played, known: int, rules: RuleSet[Any]) -> Played:
         if isinstance(answer, Throw) and not 0 <= answer.who < known:
             raise ValueError(f"there is no combatant {answer.who}")
     return replace(record, events=tuple(typed))
+
+
+@lru_cache(maxsize=4096)
+def _the_same(told: events.Told) -> events.Told:
+    """A long fight says the same things over and over, and keeps one copy of each."""
+    return told
 
 
 def _ids(event: events.Event) -> tuple[object, ...]:

@@ -56,7 +56,7 @@ class MenuScreen(PaneScreen):
             self.say(str(error), "error")
 
     def _press(self, key: str) -> None:
-        page = max(self.panes["text"].size.height - 1, 1)
+        page = max(self.panes["text"].area.height - 1, 1)
         scrolls = {"pageup": -page, "pagedown": page, " ": page, "home": -(10**6), "end": 10**6}
         if self._editor.active and key == "enter":
             self._typed(self._editor.text.strip())

@@ -184,7 +184,7 @@ class FightScreen(PaneScreen):
             self._message = (waiting or f"{key} does nothing here; {self._keymap.name('help')} lists the keys", "faint")
 
     def _handlers(self) -> dict[str, Callable[[], object]]:
-        page, asking, log = max(self.panes["log"].size.height - 2, 1), self._asking, self._board.log
+        page, asking, log = max(self.panes["log"].area.height - 2, 1), self._asking, self._board.log
         next_dice = DICE_MODES[(DICE_MODES.index(self._view.dice) + 1) % len(DICE_MODES)]
         handlers: dict[str, Callable[[], object]] = {
             "up": partial(self._move_mark, -1),

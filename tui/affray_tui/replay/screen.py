@@ -152,7 +152,7 @@ class ReplayScreen(PaneScreen):
             self._message = (f"{key} does nothing in a replay; ? lists the keys", "faint")
 
     def _handlers(self) -> dict[str, Callable[[], object]]:
-        timeline, board, page = self._head.timeline, self._board, max(self.panes["log"].size.height - 2, 1)
+        timeline, board, page = self._head.timeline, self._board, max(self.panes["log"].area.height - 2, 1)
         rounds = [entry for entry, _ in timeline.rounds]
         handlers: dict[str, Callable[[], object]] = {
             " ": self._toggle_play,
