@@ -42,7 +42,7 @@ async def test_a_mistake_in_the_config_is_named_and_the_fight_opens(config, text
         assert (saying in gm.text, "Kira's turn" in gm.text) == (True, True)
 
 
-@pytest.mark.parametrize(("theme", "background"), [("dark", "15171e"), ("light", "fbfaf7"), ("terminal", "default")])
+@pytest.mark.parametrize(("theme", "background"), [("dark", "121212"), ("light", "ffffff"), ("terminal", "default")])
 def test_each_theme_has_its_background(config, theme, background):
     config(f'theme = "{theme}"\nascii = "yes"')
     with Terminal("run", write(SKIRMISH)) as terminal:

@@ -69,7 +69,7 @@ def main() -> None:
         print(f"{size} combatants, a key of an attack or a next turn: {spread(seconds)}")
         attacks = [sum(sizes[start : start + 5]) for start in range(0, len(sizes), 6)]
         print(f"  bytes for a whole attack: median {statistics.median(attacks):,.0f}, most {max(attacks):,}")
-        print(f"  for a next turn: most {max(sizes[5::6]):,}; idle: {idle}")
+        print(f"  for any one key: most {max(sizes):,}; for a next turn: most {max(sizes[5::6]):,}; idle: {idle}")
     _, sizes, _ = keys([":auto *\r", *"z" * 40], "run", encounter(12), "--seed", 1)
     print(f"Bytes for a whole turn in one action: median {statistics.median(sizes):,.0f}, most {max(sizes):,}")
     seconds, _, _ = keys(

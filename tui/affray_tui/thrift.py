@@ -3,9 +3,13 @@
 import re
 from functools import lru_cache
 
+from rich.color import Color
+
 _RUN = re.compile(r"\x1b\[([0-9;]+)m([^\x1b]*)\x1b\[0m")
-_MOVES = re.compile(r"(?:\x1b\[[0-9]+;[0-9]+H)*")
+_MOVES = re.compile(r"(?:\n?\x1b\[[0-9]+;[0-9]+H)*")
 _CODE = re.compile(r"[34]8;2;[0-9]+;[0-9]+;[0-9]+|[34]8;5;[0-9]+|[0-9]+")
+_NUMBERED = {";".join(map(str, Color.from_ansi(number).get_truecolor())): number for number in range(16, 256)}
+"""The colors that have a number, which is half as long to send. The themes keep to these, but for the map."""
 _RESET = "\x1b[0m"
 _UNSEEN_ON_A_BLANK = {"1", "2", "3"}
 """Bold, dim and italic."""
@@ -34,6 +38,8 @@ def _pen(codes: str) -> Pen:
     attributes, foreground, background = set[str](), _PLAIN[1], _PLAIN[2]
     for code in _CODE.findall(codes):
         first = int(code.partition(";")[0])
+        if (number := _NUMBERED.get(code.partition(";2;")[2])) is not None:
+            code = f"{first};5;{number}"
         if 30 <= first <= 39 or 90 <= first <= 97:
             foreground = code
         elif 40 <= first <= 49 or 100 <= first <= 107:

@@ -54,6 +54,7 @@ class Viewer:
         parsed = parse(action.command, self.rules)
         in_turn = action.asking and parsed.actor is None and fight.turn == action.fight.turn
         unfinished = commands_of(self.rules).get(parsed.verb) if in_turn else None
+        doing = unfinished and ("combat" if unfinished.verb == "autopilot" else unfinished.step)
         asked = self._open_question(action)
         return View(
             title=encounter.title,
@@ -64,7 +65,7 @@ class Viewer:
             round=fight.round,
             turn=None if fight.turn is None else fight.combatants[fight.turn].name,
             step="move" if fight.turn is None else fight.step,
-            doing=unfinished.step if unfinished else None,
+            doing=doing or None,
             ended=fight.ended,
             standing=standing({one.side for one in seen if one.state == "up"}),
             combatants=seen,
