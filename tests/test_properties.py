@@ -43,7 +43,8 @@ WHOLE_LINES = [
     "condition {} dazed -1 for 2 rounds",
     "force give {} ledger",
     "force take {} ledger",
-    "force drop winged",
+    "force drop winged; "
+    "damage {} 2; heal {} 1; revive *; reveal *; hold; karma {} 2; paragon {} 1; renegade {} 1; force drop weapon",
 ]
 """Those that words taken at random would seldom make."""
 each_encounter = pytest.mark.parametrize("name", ENCOUNTERS)
@@ -63,7 +64,7 @@ def random_line(seat, rng, rewriting=True):
     if view.question:
         forced = [f"force {word}" for word in seat.complete("force ").words]
         return rng.choice([option.answer for option in view.question.options] * 4 + forced)
-    if rng.random() < 0.04:
+    if rng.random() < 0.08:
         one, other = (f'"{rng.choice(view.combatants).name}"' if view.combatants else "*" for _ in range(2))
         return rng.choice(WHOLE_LINES).format(one, other)
     if rng.random() < 0.5:
