@@ -43,8 +43,16 @@ WHOLE_LINES = [
     "condition {} dazed -1 for 2 rounds",
     "force give {} ledger",
     "force take {} ledger",
-    "force drop winged; "
-    "damage {} 2; heal {} 1; revive *; reveal *; hold; karma {} 2; paragon {} 1; renegade {} 1; force drop weapon",
+    "force drop winged",
+    "damage {} 2",
+    "heal {} 1",
+    "revive *",
+    "reveal *",
+    "hold",
+    "karma {} 2",
+    "paragon {} 1",
+    "renegade {} 1",
+    "force drop weapon",
 ]
 """Those that words taken at random would seldom make."""
 each_encounter = pytest.mark.parametrize("name", ENCOUNTERS)

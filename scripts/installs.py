@@ -1,0 +1,79 @@
+"""Installs this checkout's latest commit elsewhere, every way that the manual offers, and plays with each.
+
+Usage: .venv/bin/python scripts/installs.py PYTHON...    (with pipx and uv on the PATH)
+"""
+
+import os
+import subprocess
+import sys
+import tempfile
+from itertools import product
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[1]
+sys.path.insert(0, str(ROOT / "tests"))
+
+from terminal import Terminal  # noqa: E402
+
+
+def run(*command: object, **env: object) -> str:
+    settings = os.environ | {name: str(value) for name, value in env.items()}
+    done = subprocess.run(list(map(str, command)), env=settings, capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
+
+
+def install(tool: str, python: str, source: str, home: Path) -> Path:
+    if tool == "pip":
+        run(python, "-m", "venv", home)
+        run(home / "bin/pip", "install", source)
+    elif tool == "pipx":
+        run(
+            "pipx",
+            "install",
+            "--backend",
+            "pip",
+            "--python",
+            python,
+            source,
+            PIPX_HOME=home,
+            PIPX_BIN_DIR=home / "bin",
+            PIPX_MAN_DIR=home,
+        )
+    else:
+        run(
+            "uv",
+            "tool",
+            "install",
+            "--python",
+            python,
+            source,
+            UV_TOOL_DIR=home / "tools",
+            UV_TOOL_BIN_DIR=home / "bin",
+        )
+    return home / "bin/affray"
+
+
+def play(affray: Path) -> None:
+    with Terminal("run", "old-bridge", "--seed", 7, command=[affray]) as terminal:
+        terminal.wait_for("? help")
+        terminal.send("a\r\rp")
+        terminal.wait_for("parries")
+        terminal.send("F")
+        terminal.wait_for("Wins for party")
+    with Terminal("replay", "example-bs", command=[affray]) as terminal:
+        terminal.wait_for("REPLAY")
+        terminal.send("\x1b[F")
+        terminal.wait_for("The fight ends")
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as folder:
+        os.chdir(folder)
+        os.environ["AFFRAY_SAVES"] = folder
+        url = f"git+{ROOT.as_uri()}"
+        run(sys.executable, "-m", "pip", "wheel", "--no-deps", url)
+        sources = {"a wheel": str(next(Path(folder).glob("*.whl"))), "a git URL": url}
+        for number, (python, tool, source) in enumerate(product(sys.argv[1:], ("pip", "pipx", "uv"), sources)):
+            play(install(tool, python, sources[source], Path(folder, str(number))))
+            print(f"{run(python, '--version').strip()}, {tool}, {source}: plays and replays", flush=True)
