@@ -9,7 +9,7 @@ import jsonschema
 import pytest
 
 from affray.paths import bundled_encounters
-from support import KIRA, LISTED, ROOT, affray, write
+from support import KIRA, LISTED, ROOT, Fight, affray, write
 
 CLEAN = """\
 title = "Rixe à l'auberge"
@@ -43,6 +43,9 @@ SAME = {
     "old Mac line ends": CLEAN.replace("\n", "\r"),
     "a code fence": f"```toml\n{CLEAN}```\n",
     "a chat's whole reply": f"Here’s the fight: enjoy!\n\n```toml\n{CLEAN}```\nTell me if it's too hard.\n",
+    "two fences": "Heroes:\n```\n"
+    + CLEAN.replace('\n[[combatant]]\nname = "L', '```\nAnd foes:\n```\n[[combatant]]\nname = "L')
+    + "```",
     "full-width letters": CLEAN.replace('"d4"', '"ｄ４"').replace("= 2", '= "２"'),
     "curly quotes": curly(CLEAN),
     "no-break spaces": CLEAN.replace(" ", "\u00a0"),
@@ -78,6 +81,10 @@ def test_curly_quotes_inside_text_are_left_alone():
         ('"Lout"', '"Lout', 13, "closing quote"),
         ("[[combatant]]", "[combatant]", 12, "write `[[combatant]]`"),
         ("count = 2", "count = -2", 14, "`count` must be 1 or more"),
+        ("count = 2", "count = 02", 14, "cannot start with 0"),
+        ("count = 2", "hid = true", 14, "did you mean `hidden`?"),
+        ("count = 2", 'conditions = "prone, blind"', 14, "one condition at a time"),
+        ('"spear"', '{ name = "Speer", durability = 3 }', 9, "did you mean the stock `spear`?"),
         ("count = 2", "count = 501", 14, "500 or less"),
         ("count = 2", "count = 500", 12, "limited to 500 combatants"),
         ("count = 2", "count = 2\ncount = 3", 15, "given twice"),
@@ -134,9 +141,42 @@ def test_reading_goes_on_past_missing_quotes():
     assert [line.split(":")[1] for line in affray("check", write(wrong)).err.splitlines()] == ["2", "6", "10", "15"]
 
 
-def test_two_sides_that_are_nearly_one_word_get_a_warning():
-    result = affray("check", write(f'{CLEAN}[[combatant]]\nname = "Cook"\nside = "foe"'))
-    assert (result.status, "fight.toml:18: warning: `foe` and `foes`" in result.err) == (0, True)
+def test_reading_goes_on_past_a_colon_an_open_quote_and_a_stray_line():
+    wrong = (
+        CLEAN.replace("d4", "d12")
+        .replace("count =", "count:")
+        .replace('"mail"', '"male')
+        .replace("hero = true", "a hero")
+    )
+    assert [line.split(":")[1] for line in affray("check", write(wrong)).err.splitlines()] == [
+        "6",
+        "7",
+        "10",
+        "10",
+        "14",
+    ]
+
+
+@pytest.mark.parametrize(("side", "other"), [("foe", "foes"), ("enemies", "foes"), ("heroes", "party")])
+def test_two_sides_that_are_likely_one_get_a_warning(side, other):
+    result = affray("check", write(f'{CLEAN}[[combatant]]\nname = "Cook"\nside = "{side}"'))
+    assert (result.status, f"fight.toml:18: warning: `{side}` and `{other}`" in result.err) == (0, True)
+
+
+def test_several_traits_in_one_string_are_refused():
+    assert (
+        "write a list"
+        in affray("check", write('rules = "destiny"\n[[combatant]]\nname = "A"\ntraits = "winged, unicorn"')).err
+    )
+
+
+def test_a_second_name_is_never_taken_for_a_reason_or_a_condition():
+    fight = Fight()
+    for line in ("out bandit1 bandit2", "condition kira brute prone", "condition bandit 1 2 prone", "kill kira brute"):
+        fight.refuses(line, "Put a comma between")
+    fight.do('condition kira and bru prone; out bandit1 "Brute"; out bandit2 and never seen again')
+    assert (fight["Brute"]["conditions"][0]["name"], fight["Bandit 1"]["reason"]) == ("prone", "Brute")
+    assert fight["Bandit 2"]["reason"] == "and never seen again"
 
 
 def test_an_include_comes_first_and_its_mistakes_name_its_own_file():
@@ -171,6 +211,7 @@ def test_bundled_encounters_load_by_name_with_no_warning(name):
     ("rules", "keys", "saying"),
     [
         ("grit", 'rested = { grit = "d8" }', "`rested.grit` is worse"),
+        ("grit", 'weapon = { name = "Spear", pierce = 3 }', "unlike the stock one, this Spear is x for blunt"),
         ("destiny", "health = 9\nmax_health = 4", "`health` is over `max_health`"),
         ("bs", "hp = 9\nmax_hp = 4", "`hp` is over `max_hp`"),
         ("bs", "gauges = { blink = 1 }", "`gauges.blink` is for no power"),

@@ -34,11 +34,13 @@ async def test_keys_can_be_changed_and_the_screen_shows_the_new_ones(config):
         ('[keys]\nnxt = "j"', "did you mean `next`?"),
         ('[keys]\nnext = "spcae"', "`spcae` is no key"),
         ('[keys]\nnext = "j"\nundo = "j"', "two jobs"),
+        ('[keys]\nnext = "ctrl+m"', "is no key"),
+        ('[keys]\nnext = "q"', "`quit` has lost its key"),
     ],
 )
 async def test_a_mistake_in_the_config_is_named_and_the_fight_opens(config, text, saying):
     config(text)
-    async with playing(Fight()) as gm:
+    async with playing(Fight(), (200, 24)) as gm:
         assert (saying in gm.text, "Kira's turn" in gm.text) == (True, True)
 
 
@@ -74,7 +76,14 @@ def test_each_commands_help_has_examples_that_parse(command):
 
 @pytest.mark.parametrize(
     ("typed", "offered"),
-    [("sim", "simulate"), ("run x --di", "--dice"), ("export x --format h", "html"), ("check fig", "fight.toml")],
+    [
+        ("sim", "simulate"),
+        ("run x --di", "--dice"),
+        ("export x --format h", "html"),
+        ("check fig", "fight.toml"),
+        ("run old", "old-bridge"),
+        ("new --rules d", "destiny"),
+    ],
 )
 def test_bash_completes_commands_flags_choices_and_files(typed, offered):
     write(SKIRMISH)

@@ -196,7 +196,7 @@ def test_g15_an_unwilling_owner_refuses_and_a_full_pack_drops_something():
     [
         ('"katana"', "{ slash = 2, pierce = 0, blunt = 0 }", None),
         ('"katana"', "{ slash = 3, pierce = 0 }", "costs 3.5 points"),
-        ('"katana"', '{ name = "Katana", slash = 3, pierce = 1 }', "costs 4 points"),
+        ('"katana"', '{ name = "Katana", slash = 3, pierce = 1, blunt = 0, energy = 0 }', "costs 5 points"),
         ('"splint"', '{ slash = "d6-1", pierce = "d10", blunt = "d10" }', None),
         ('"splint"', '{ slash = "d4", pierce = "d8" }', "costs 4 points"),
         ('"katana"', "{ slash = 4 }", "a value of 4"),

@@ -251,13 +251,15 @@ def test_ending_sums_the_fight_up():
 @pytest.mark.parametrize("seed", range(3))
 def test_the_party_reads_back_to_the_same_sheets_with_no_warning(name, seed):
     *_, (table, seat, _) = random_fight(name, random.Random(seed).getrandbits(32), 150)
-    for line in ("cancel", "force revive **", "set ** hero yes", "scene"):
+    for line in ("cancel", "force revive **", "set ** hero yes", "side ** party", "scene"):
         with contextlib.suppress(Refused):
             table.do(line)
     table.do("force party")
     heard = []
     again = Table.start(
-        read_encounter(write('include = "party.toml"\nrules = "' + table.state()["rules"] + '"'), warn=heard.append)
+        read_encounter(
+            write(f'include = "party.toml"\nrules = "{table.state()["rules"]}"\n{LISTED}'), warn=heard.append
+        )
     )
 
     def sheets(view):

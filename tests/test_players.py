@@ -166,7 +166,16 @@ def test_two_tables_that_differ_only_in_secrets_give_a_player_the_same_of_everyt
         answers = [option.answer for option in view.question.options] if view.question else []
         typed = [
             player.complete(text)
-            for text in ("", "attack ", "check strength ", "use ", "take spy ", "move to ", "set ")
+            for text in (
+                "",
+                "attack ",
+                "check strength ",
+                "use ",
+                "take spy ",
+                "move to ",
+                "set a:attack ",
+                "odds use ",
+            )
         ]
         log = [entry.lines for entry in player.log(first, view.log_length)]
         return (

@@ -49,6 +49,7 @@ WHOLE_LINES = [
     "revive *",
     "reveal *",
     "hold",
+    "rule ties attacker",
     "karma {} 2",
     "paragon {} 1",
     "renegade {} 1",

@@ -58,7 +58,8 @@ def shown(value: object) -> str:
 def closest(typed: str, choices: Iterable[str], cutoff: float = 0.7) -> str | None:
     by_fold = {fold(choice): choice for choice in choices}
     near = difflib.get_close_matches(fold(typed[:200]), by_fold, n=1, cutoff=cutoff)
-    return by_fold[near[0]] if near else None
+    begun = [whole for whole in by_fold if len(typed) > 2 and whole.startswith(fold(typed))]
+    return by_fold[near[0]] if near else by_fold[begun[0]] if len(begun) == 1 and cutoff <= 0.7 else None
 
 
 def hint(typed: str, choices: Iterable[str]) -> str:

@@ -9,7 +9,7 @@ from textual.message import Message
 from textual.theme import Theme
 
 from affray import posix
-from affray.config import read_config
+from affray.config import config_path, read_config
 from affray.lobby import Lobby
 from affray.seat import Seat
 from affray.start import Building, Replaying, Start
@@ -42,8 +42,10 @@ class AffrayApp(App[None]):
         # The config is the host's, and a guest is not to be told its path.
         warn = self._notices.append if lobby else lambda _: None
         config = read_config(warn)
-        keymap = Keymap(config.keys if lobby else {}, warn)
-        self._notices += keymap.mistakes(lobby.keyed_verbs()) if lobby and config.keys else []
+        mistakes: list[str] = []
+        keymap = Keymap(config.keys if lobby else {}, mistakes.append)
+        mistakes += keymap.mistakes(lobby.keyed_verbs()) if lobby and config.keys else []
+        self._notices += [f"{config_path()}, under [keys]: {said}" for said in mistakes]
         tips = bool(lobby and lobby.is_new_here()) if config.tips is None else config.tips
         self._manners = Manners(keymap, config.bell or not lobby, tips)
         # Before Textual starts, since it takes NO_COLOR out of the environment.

@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from affray.errors import Refused
 from affray.fight.state import Combatant
-from affray.text import begins, fold, hint, listing, shown
+from affray.text import begins, closest, fold, hint, listing, shown
 
 _KEY = re.compile(r"(?:^|[ ,]+)([A-Za-z_.]+) ?= ?")
 _FROM = re.compile(r"(?:^| )from ", re.IGNORECASE)
@@ -64,6 +64,8 @@ def of_kind(typed: str, known: Sequence[Combatant], where: str, or_else: str = "
         return kinds[fits[0]]
     if fits:
         raise Refused(f"{shown(typed)} fits several; say {listing(fits)}")
+    if " " in typed and (flag := closest(typed.rpartition(" ")[2], ("hidden", "together"))):
+        raise Refused(f"There is no {shown(typed)} {where}; did you mean `{flag}` at the end?")
     mends = (hint(typed, kinds).rstrip("?" if or_else else "") if kinds else "", or_else)
     raise Refused(f"There is no {shown(typed)} {where}; {', or '.join(filter(None, mends))}")
 

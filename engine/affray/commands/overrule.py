@@ -152,7 +152,7 @@ def _paths(table: Mapping[str, Any], prefix: str = "") -> Iterator[str]:
 
 
 def _settable(play: Play[Any]) -> list[str]:
-    on_sheets = (path for fighter in play.everyone() for path in _paths(play.rules.write_sheet(fighter.sheet)))
+    on_sheets = (path for fighter in play.open_books() for path in _paths(play.rules.write_sheet(fighter.sheet)))
     return list(dict.fromkeys((*on_sheets, *_SHARED_KEYS)))
 
 

@@ -134,8 +134,23 @@ class Words:
         while True:
             some = self._matching(play) or [self.fighter(play)]
             found.update((fighter.id, fighter) for fighter in some)
-            if not self.take([","]):
+            if not self.take([","]) and not self._is_another_name(play, some[-1]):
                 return list(found.values())
+
+    def _is_another_name(self, play: Play[S], last: Fighter[S]) -> bool:
+        """After `and` it is. With nothing between, it could as well be a reason or a condition, so that is refused."""
+        joined = self.peek().lower() in ("and", "&")
+        after = Words(self._text)
+        after._left = self._left[joined:]
+        names = [one.name for one in play.everyone()]
+        if joined and after and any(begins(name, after.peek()) for name in names):
+            del self._left[0]
+            return True
+        numbered = f"{last.combatant.kind} {self.peek()}" if self.peek().isdigit() else None
+        other = numbered if numbered in names else None if re.fullmatch(QUOTED, self.peek()) else after.take(names)
+        if other:
+            raise Refused(f"Put a comma between {last.name} and {other}, or quotes round words that are no name")
+        return False
 
     def _matching(self, play: Play[S]) -> list[Fighter[S]]:
         """Everyone whom a pattern such as `bandit*` or `bandit *` fits, or nobody if no pattern comes next."""

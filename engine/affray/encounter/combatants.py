@@ -27,6 +27,7 @@ from affray.rules.protocol import RuleSet
 
 _KEYS = {**COMBATANT_KEYS, "count": whole_number(1, limits.COMBATANTS), "at": list_of(square), "veteran": yes_or_no}
 _TAKEN_AS_GIVEN = ("hidden", "notes", "conditions", "speed", "flies", "together", "auto")
+_COUNTERPARTS = {"hp": "health", "health": "hp", "max_hp": "max_health", "max_health": "max_hp"}
 KEYS_OF_THE_FILE = ("title", "rules", "include", "map", "house_rules")
 
 
@@ -81,5 +82,7 @@ def _misplaced(key: str, rules_name: str) -> str | None:
         return f"`{key}` is a house rule; move it below a `[house_rules]` line"
     for other in rule_set_names():
         if key in load_rules(other).keys:
-            return f"`{key}` belongs to `{other}`, and this file uses `{rules_name}`; remove it, or change `rules`"
+            ours = _COUNTERPARTS.get(key)
+            mend = f"did you mean `{ours}`?" if ours in load_rules(rules_name).keys else "remove it, or change `rules`"
+            return f"`{key}` belongs to `{other}`, and this file uses `{rules_name}`; {mend}"
     return None

@@ -56,6 +56,8 @@ def _condition(text: str, roll_kinds: Sequence[str]) -> Condition:
     name, *parts = _MODIFIER.split(text)
     if not name.strip('"“” '):
         raise Wrong("needs a name before its modifier or duration")
+    if "," in name:
+        raise Wrong("has a comma in its name; give one condition at a time, or put the name in quotes")
     if _LIKE_A_DURATION.search(text):
         mend = "end with `for 2 rounds` or `until end of NAME`, or put the name in quotes"
         raise Wrong(f"has a duration that is not understood; {mend}")

@@ -95,16 +95,16 @@ def _read(raw: object) -> Notation:
     text = word(raw)
     if re.search(r"[0-9] [0-9]", text):
         raise Wrong(f"is {shown(raw)}, with two numbers side by side; join terms with + or -")
-    return _parse(text.replace(" ", "").replace("≥", ">=").replace("≤", "<="))
+    return _parse(text.replace(" ", "").replace("≥", ">=").replace("≤", "<="), text)
 
 
-def _parse(text: str) -> Notation:
+def _parse(text: str, typed: str) -> Notation:
     pools, constant, position = [], 0, 0
     while position < len(text) or not position:
         term = _TERM.match(text, position)
         if term is None:
             raise Wrong(
-                f"is {shown(text)}, which is not dice notation; write it like 3d6+2, 4d6kh3, 5d10>=8 or 2d(6-1)"
+                f"is {shown(typed)}, which is not dice notation; write it like 3d6+2, 4d6kh3, 5d10>=8 or 2d(6-1)"
             )
         position, sign = term.end(), -1 if term["sign"] == "-" else 1
         if term["constant"]:

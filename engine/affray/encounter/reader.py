@@ -21,6 +21,10 @@ from affray.rules.common import house_rules_of
 from affray.text import clean, closest, fold, shown
 
 _MOST_MISTAKES = 50
+_ONE_SIDE = (
+    {"party", "heroes", "hero", "players", "pcs", "allies", "friends"},
+    {"foes", "enemies", "enemy", "villains"},
+)
 
 
 def empty_encounter(rules_name: str) -> Encounter:
@@ -176,9 +180,10 @@ class _Reading:
         self._gather(file, top, rules_name, (*chain, real))
 
     def _check_side(self, file: _File, where: KeyPath, side: str) -> None:
-        """`foe` beside `foes` is far more likely a slip than a third side."""
+        """`foe` or `enemies` beside `foes` is far more likely a slip than a third side."""
         sides = {combatant.side for combatant in self._combatants.values()}
-        near = None if side in sides else closest(side, sides, cutoff=0.85)
+        alike = (other for words in _ONE_SIDE if side in words for other in sorted(sides & words))
+        near = None if side in sides else closest(side, sides, cutoff=0.85) or next(alike, None)
         if near and not side[-1].isdigit():
             self._warn(file, where, f"{shown(side)} and {shown(near)} are two sides, which will fight each other")
 

@@ -57,14 +57,16 @@ def decode(data: bytes) -> str:
 
 
 def unfenced(text: str) -> str:
-    """Of a chat's reply that is pasted whole, only its one fenced block, on the lines where it stood."""
-    lines = text.split("\n")
-    fences = [place for place, line in enumerate(lines) if line.lstrip().startswith(("```", "~~~"))]
-    outside = (*lines[: fences[0]], *lines[fences[1] :]) if len(fences) == 2 else ()
-    # A key or a table out there is part of the file, and so is a fence inside a long string.
-    if not outside or any(_LIKE_TOML.match(line) for line in outside):
-        return text
-    return "\n" * (fences[0] + 1) + "\n".join(lines[fences[0] + 1 : fences[1]])
+    """Of a chat's reply that is pasted whole, only its fenced blocks, on the lines where they stood."""
+    kept, inside = [], False
+    for line in text.split("\n"):
+        is_fence = line.lstrip().startswith(("```", "~~~"))
+        inside ^= is_fence
+        if not (inside or is_fence) and _LIKE_TOML.match(line):
+            # A key or a table out there is part of the file, and so is a fence inside a long string.
+            return text
+        kept.append(line if inside and not is_fence else "")
+    return "\n".join(kept) if any(kept) else text
 
 
 def mend(text: str) -> str:
@@ -105,6 +107,9 @@ def _bad_syntax(error: tomli.TOMLDecodeError, text: str) -> BadSyntax:
     bare = re.search(r"=\s*([^\s\"'\[{=,}#][^=,}#]*?)\s*$", through_value[-1000:])
     if bare and error.msg.startswith(("Invalid value", "Expected newline", "Unclosed inline")):
         value, start = bare[1], len(through_value) - len(bare.string) + bare.start(1)
+        if re.fullmatch("0[0-9]+", value):
+            lines[error.lineno - 1] = line[:start] + (value.lstrip("0") or "0") + line[start + len(value) :]
+            return BadSyntax(error.lineno, "a number cannot start with 0; leave that off", "\n".join(lines))
         yes_or_no = value.lower() in ("true", "false")
         meant = value.lower() if yes_or_no else json.dumps(value, ensure_ascii=False)
         lines[error.lineno - 1] = line[:start] + meant + line[start + len(value) :]
@@ -114,6 +119,18 @@ def _bad_syntax(error: tomli.TOMLDecodeError, text: str) -> BadSyntax:
         return BadSyntax(error.lineno, message, "\n".join(lines) if meant != value else None)
     for beginnings, message in _EXPLANATIONS.items():
         if error.msg.startswith(beginnings):
-            return BadSyntax(error.lineno, message)
+            lines[error.lineno - 1] = _as_meant(line, error.msg)
+            return BadSyntax(error.lineno, message, "\n".join(lines) if lines[error.lineno - 1] != line else None)
     cause = error.msg[:1].lower() + error.msg[1:200]
     return BadSyntax(error.lineno, f"this is not valid TOML at column {error.colno}: {cause}")
+
+
+def _as_meant(line: str, fault: str) -> str:
+    """A stand-in for a broken line, so that the rest of the file can be checked."""
+    if fault.startswith("Illegal character"):
+        return line.rstrip() + ('"' if line.count('"') % 2 else "'" if line.count("'") % 2 else "")
+    if fault.startswith("Unescaped"):
+        return line.replace("\\", "/")
+    with_equals = re.sub(r"^(\s*[\w-]+)\s*:", r"\1 =", line)
+    is_whole = line.count("{") == line.count("}") and not line.lstrip().startswith("[")
+    return with_equals if with_equals != line else "" if is_whole and not fault.startswith("Unterminated") else line

@@ -82,9 +82,10 @@ class Allowance:
         return self._left > 0
 
     @contextlib.contextmanager
-    def spending(self) -> Iterator[None]:
+    def spending(self, writes: bool = False) -> Iterator[None]:
+        """What `writes` to the save costs more, so that nobody can fill it in a sitting."""
         began = time.monotonic()
         try:
             yield
         finally:
-            self._left -= max(time.monotonic() - began, self._LEAST)
+            self._left -= max(time.monotonic() - began, self._LEAST * (10 if writes else 1))

@@ -185,7 +185,7 @@ class Host:
             if not allowance.is_left():
                 reply = wire.Refusal(call_id, "Too many messages, too fast; wait a moment", "busy")
             else:
-                with allowance.spending():
+                with allowance.spending(writes=call is not None and call.name == "send"):
                     if call is None:
                         raise Refused(f"That message is malformed ({cause})")
                     reply = wire.Reply(call.id, Raw(msgspec.json.encode(self._called(screen, call))))

@@ -56,13 +56,15 @@ class PlayerSeat(BaseSeat):
             return Completion(0, ())
         play = acting.stage(self._fight, self._by)
         play.out_of_turn = self._by.own[0]
-        start = text.rpartition(":")[2].lstrip()
-        command = self._commands.get(start.partition(" ")[0].lower())
-        if " " in start and not (command and is_for_players(command)):
+        parsed = parse(text.lstrip(), self.viewer.rules)
+        command, has_verb = (
+            self._commands.get(parsed.verb),
+            bool(parsed.rest) or (bool(parsed.verb) and text.endswith(" ")),
+        )
+        if has_verb and not (command and is_for_players(command)):
             return Completion(0, ())
-        question = self.viewer.question_to_answer()
-        whole = complete(play, question, text)
-        if " " in start:
+        whole = complete(play, self.viewer.question_to_answer(), text)
+        if has_verb:
             return whole
         barred = {*self._commands, *TABLE_COMMANDS, *(f"{name}:" for name in names(play))} - {*self._verbs(), "roll"}
         return replace(whole, words=tuple(word for word in whole.words if word not in barred))

@@ -48,7 +48,8 @@ KEYS = (
 )
 
 _SHOWN = {"up": "↑", "down": "↓", "left": "←", "right": "→", "pageup": "PgUp", "pagedown": "PgDn", " ": "Space"}
-_NAMED = {key.value for key in Keys}
+_NAMED = {key.value for key in Keys} - {"ctrl+m", "ctrl+i", "ctrl+h", "ctrl+q"}
+"""A terminal sends the first three as Enter, Tab and Backspace, and the last always quits."""
 
 
 def key_name(key: str) -> str:
@@ -63,9 +64,9 @@ class Keymap:
         for job, typed in (chosen or {}).items():
             key = typed if len(typed) == 1 else {"space": " "}.get(typed.lower(), typed.lower().replace("-", "+"))
             if len(key) > 1 and key not in _NAMED:
-                warn(f'Config: {shown(typed)} is no key; use a character, or a name such as "space", "f2" or "ctrl+n"')
+                warn(f'{shown(typed)} is no key; use a character, or a name such as "space", "f2" or "ctrl+n"')
             elif key in self._chosen.values():
-                warn(f"Config: {shown(typed)} is given two jobs; choose another for {shown(job)}")
+                warn(f"{shown(typed)} is given two jobs; choose another for {shown(job)}")
             else:
                 self._chosen[job] = key
         taken = set(self._chosen.values())
@@ -75,12 +76,14 @@ class Keymap:
             else tuple(key for key in one.keys if key not in taken)
             for one in KEYS
         }
+        for job in (job for job, keys in self._keys.items() if not keys):
+            warn(f"`{job}` has lost its key to another job; give it a new one")
         self._jobs = {key: job for job, keys in self._keys.items() for key in keys}
 
     def mistakes(self, verbs: Iterable[str]) -> list[str]:
         """`verbs` are those that have a key, under any rule set."""
         jobs = [*self._keys, *verbs]
-        return [f"Config: no key is for {shown(job)}; {hint(job, jobs)}" for job in self._chosen if job not in jobs]
+        return [f"no key is for {shown(job)}; {hint(job, jobs)}" for job in self._chosen if job not in jobs]
 
     def job(self, key: str) -> str:
         return self._jobs.get(key, "")

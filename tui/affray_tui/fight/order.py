@@ -3,10 +3,9 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from rich.cells import cell_len, set_cell_size
+from rich.cells import cell_len
 
 from affray.views.model import CombatantView, View
-from affray_tui.drawing.look import printable
 from affray_tui.drawing.row import Row, clipped, clipped_name, heading, window
 
 _MOST_PIPS = 7
@@ -61,7 +60,7 @@ class OrderList:
             width - (min(gauge_width, 3) if in_words else gauge_width) - 17,
             max(cell_len(one.name) for one in shown),
         )
-        side_width = min(max(cell_len(one.side) for one in shown), max(room - longest, 3), 12)
+        side_width = min(max(cell_len(one.side) for one in shown), max(room - longest, 5), 12)
         name_width = min(longest, max(room - side_width, 11 if width > 30 else 8))
         rows = []
         for one, health in zip(shown, gauges, strict=True):
@@ -70,7 +69,7 @@ class OrderList:
             row = Row(" ► " if has_turn else "   ", "key", fill="chosen" if one.name == selected else "", click=click)
             row.add(clipped_name(one.name, name_width), f"{'strong ' * has_turn}{name_style(one)}")
             row.pad_to(4 + name_width).add(
-                clipped(one.side, side_width) if side_width > 4 else set_cell_size(printable(one.side), side_width),
+                clipped(one.side, side_width),
                 "faint",
             )
             row.pad_to(5 + name_width + side_width).extend(health).add(" " * bool(health.width))

@@ -97,7 +97,7 @@ COMMANDS = (
         standing.align,
         (
             names,
-            lambda play: [quoted(p) for one in play.everyone() for p in one.sheet.alignment],
+            lambda play: [quoted(p) for one in play.open_books() for p in one.sheet.alignment],
             ("boon", "restriction"),
         ),
     ),

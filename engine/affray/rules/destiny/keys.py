@@ -17,6 +17,9 @@ _TRAIT_KEYS: dict[str, Reader[Any]] = {
 @values.written_as(one_of("winged", "unicorn"), values.name, _TRAIT_KEYS)
 def _trait(raw: object) -> Trait:
     if not isinstance(raw, dict):
+        parts = [part.strip() for part in values.name(raw).lower().split(",")]
+        if parts[1:] and {"winged", "unicorn"} & set(parts):
+            raise Wrong('has several in one pair of quotes; write a list, such as ["winged", "unicorn"]')
         return Trait(values.name(raw))
     given = read_table(raw, _TRAIT_KEYS)
     if "name" not in given:

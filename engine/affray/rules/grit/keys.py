@@ -38,7 +38,7 @@ from affray.rules.grit.sheet import (
     Stats,
     Weapon,
 )
-from affray.text import hint, shown
+from affray.text import closest, hint, listing, shown
 
 Gear = TypeVar("Gear", Weapon, Armor)
 
@@ -105,7 +105,9 @@ def _gear(raw: object, stock: Mapping[str, Gear], keys: Mapping[str, Reader[Any]
     if not given.keys().isdisjoint(TYPES):
         return replace(blank, **given)
     if given.get("name", "").lower() not in stock:
-        raise Wrong("has no types; give `blunt`, `pierce`, `slash` or `energy`, or the `name` of a stock item")
+        near = closest(given.get("name", ""), stock)
+        mend = f"did you mean the stock `{near}`?" if near else "give `blunt`, `pierce`, `slash` or `energy`"
+        raise Wrong(f"has no types, and no stock item has its name; {mend}")
     return replace(stock[given.pop("name").lower()], **given)
 
 
@@ -192,7 +194,10 @@ def read_sheet(given: Mapping[str, Any], hero: bool) -> Sheet:
 
 def unused(given: Mapping[str, Any]) -> list[str]:
     worse = (stat for stat, die in given.get("rested", {}).items() if die > given.get(stat, 6))
-    return [f"`rested.{stat}` is worse than `{stat}` itself, and is not used" for stat in worse]
+    said = [f"`rested.{stat}` is worse than `{stat}` itself, and is not used" for stat in worse]
+    weapon = given.get("weapon", HANDS)
+    lost = [kind for kind in STOCK_WEAPONS.get(weapon.name.lower(), weapon).types() if kind not in weapon.types()]
+    return said + [f"unlike the stock one, this {weapon.name} is x for {listing(lost, 'and')}"] * bool(lost)
 
 
 def write_sheet(sheet: Sheet) -> dict[str, Any]:
