@@ -1,8 +1,9 @@
 """The simulator on one core, beside a bare loop over integers."""
 
 import statistics
+import sys
 import time
-import tracemalloc
+from collections import deque
 from itertools import islice
 from pathlib import Path
 
@@ -29,7 +30,7 @@ body = 2
 def rates(path: Path, fights: int) -> tuple[float, float]:
     """Attacks and fights a second, from a cold start."""
     scenario, began = Scenario.of_encounter(read_encounter(path)), time.perf_counter()
-    *_, tally = simulate(scenario, 1, range(fights))
+    (tally,) = deque(simulate(scenario, 1, range(fights)), maxlen=1)
     seconds = time.perf_counter() - began
     return tally.attacks / seconds, fights / seconds
 
@@ -51,10 +52,8 @@ def main() -> None:
     tactics.attacks_repeat = True
     for name, bundled in bundled_encounters().items():
         print(f"{name} ({read_encounter(bundled).rules}): {rates(bundled, 1000)[1]:,.0f} fights a second")
-    tracemalloc.start()
-    fights, held = simulate(Scenario.of_encounter(read_encounter(path)), 1, range(10_000)), []
-    for more in (1000, 8999):
+    fights, held = simulate(Scenario.of_encounter(read_encounter(path)), 1, range(50_000)), []
+    for more in (5000, 44_999):
         next(islice(fights, more - 1, None))
-        held.append(tracemalloc.get_traced_memory()[0])
-    tracemalloc.stop()
-    print(f"Memory held after 10,000 fights: {held[1] / held[0]:.2f}x that after 1,000")
+        held.append(sys.getallocatedblocks())
+    print(f"Blocks of memory held after 50,000 fights: {held[1] / held[0]:.2f}x those after 5,000")

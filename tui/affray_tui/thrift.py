@@ -13,6 +13,8 @@ _NUMBERED = {";".join(map(str, Color.from_ansi(number).get_truecolor())): number
 _RESET = "\x1b[0m"
 _UNSEEN_ON_A_BLANK = {"1", "2", "3"}
 """Bold, dim and italic."""
+_OFF = {"1": "22", "3": "23"}
+"""The first also ends dim."""
 
 Pen = tuple[frozenset[str], str, str]
 """Its attributes, its foreground and its background."""
@@ -26,6 +28,9 @@ def thrifty(frame: str) -> str:
         between, text, wanted = frame[end : run.start()], run[2], _pen(run[1])
         if pen != _PLAIN and not _MOVES.fullmatch(between):
             between, pen = _RESET + between, _PLAIN
+        elif pen != _PLAIN:
+            # Each line is placed by a move of its own.
+            between = between.replace("\n", "")
         if not text.strip(" ") and pen[0] | wanted[0] <= _UNSEEN_ON_A_BLANK:
             wanted = (pen[0], pen[1], wanted[2])
         out += (between, _change(pen, wanted), text)
@@ -52,9 +57,9 @@ def _pen(codes: str) -> Pen:
 @lru_cache(maxsize=1024)
 def _change(pen: Pen, wanted: Pen) -> str:
     codes = []
-    if pen[0] - wanted[0] == {"1"} and "2" not in wanted[0]:
-        codes, pen = ["22"], (pen[0] - {"1"}, pen[1], pen[2])
-    elif pen[0] - wanted[0]:
+    if (gone := pen[0] - wanted[0]) <= _OFF.keys() and "2" not in wanted[0]:
+        codes = [_OFF[code] for code in sorted(gone)]
+    elif gone:
         codes, pen = ["0"], _PLAIN
     codes += [*sorted(wanted[0] - pen[0]), *(now for was, now in zip(pen[1:], wanted[1:], strict=True) if was != now)]
     return f"\x1b[{';'.join(codes)}m" if codes else ""

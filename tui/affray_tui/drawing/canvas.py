@@ -4,6 +4,7 @@ With a widget for each pane, every question that opened would lay the screen out
 """
 
 from collections.abc import Iterable
+from itertools import zip_longest
 
 from rich.cells import cell_len, set_cell_size
 from rich.segment import Segment
@@ -11,7 +12,7 @@ from textual.geometry import Region, Size
 from textual.strip import Strip
 from textual.widget import Widget
 
-from affray_tui.drawing.look import Look
+from affray_tui.drawing.look import WITH_A_BACKGROUND, Look
 from affray_tui.drawing.pane import Pane
 
 Run = tuple[str, str]
@@ -32,11 +33,9 @@ class Canvas(Widget):
         old, self._lines = self._lines, [_line(placed, y, size.width) for y in range(size.height)]
         if len(old) != len(self._lines):
             self.refresh()
-        elif changed := [
-            _difference(was, now, y, size.width)
-            for y, (was, now) in enumerate(zip(old, self._lines, strict=True))
-            if was != now
-        ]:
+            return
+        pairs = enumerate(zip(old, self._lines, strict=True))
+        if changed := [region for y, (was, now) in pairs if was != now and (region := _difference(was, now, y))]:
             self.refresh(*changed)
 
     def render_line(self, y: int) -> Strip:
@@ -64,18 +63,19 @@ def _line(panes: list[Pane], y: int, width: int) -> list[Run]:
     return runs + [(" " * (width - column), "")] * (width > column)
 
 
-def _difference(was: list[Run], now: list[Run], y: int, width: int) -> Region:
-    """From the first run that differs to the last, less any blank that both lines end in."""
+def _difference(was: list[Run], now: list[Run], y: int) -> Region | None:
+    """From the first cell that looks different to the last."""
+    changed = [x for x, (one, other) in enumerate(zip_longest(_cells(was), _cells(now))) if one != other]
+    return Region(changed[0], y, changed[-1] + 1 - changed[0], 1) if changed else None
 
-    def alike(pairs: Iterable[tuple[Run, Run]], at_the_end: bool) -> int:
-        cells = 0
-        for one, other in pairs:
-            if one != other:
-                blanks = (len(text) - len(text.rstrip(" ")) for text, _ in (one, other))
-                return cells + (min(blanks) if at_the_end and one[1] == other[1] else 0)
-            cells += cell_len(one[0])
-        return cells
 
-    left = alike(zip(was, now, strict=False), False)
-    right = width - alike(zip(reversed(was), reversed(now), strict=False), True)
-    return Region(left, y, right - left, 1) if right > left else Region(0, y, width, 1)
+def _cells(runs: list[Run]) -> list[tuple[object, str]]:
+    cells: list[tuple[object, str]] = []
+    for text, style in runs:
+        if cell_len(text) == len(text) and max(text, default="") < "\u2e80":
+            blank = (" ", " ".join(name for name in style.split() if name in WITH_A_BACKGROUND))
+            cells += [blank if character == " " else (character, style) for character in text]
+        else:
+            # A wide character must not be cut in half, so such a run changes whole or not at all.
+            cells += [((text, cell), style) for cell in range(cell_len(text))]
+    return cells

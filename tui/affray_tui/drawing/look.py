@@ -16,15 +16,15 @@ _DARK = {
     "cursor": "reverse",
     "frame": "#4e4e4e",
     "faint": "#949494",
-    "strong": "bold #ffffff",
-    "key": "bold #ffd787",
+    "strong": "bold",
+    "key": "#ffd787",
     "now": "bold #121212 on #ffd787",
     "friend": "#87d7ff",
     "foe": "#ffaf5f",
     "good": "#87d787",
     "warning": "#ffd787",
     "error": "bold #ff5f87",
-    "note": "italic #d7afff",
+    "note": "#d7afff",
     "wall": "#767676 on #4e4e4e",
     "near": "#87d787 on #1f3a2a",
     "far": "#ffd787 on #332d1e",
@@ -36,7 +36,7 @@ _LIGHT = {
     "cursor": "reverse",
     "frame": "#a8a8a8",
     "faint": "#626262",
-    "strong": "bold #000000",
+    "strong": "bold",
     "key": "bold #875f00",
     "now": "bold #ffffff on #875f00",
     "friend": "#005faf",
@@ -44,7 +44,7 @@ _LIGHT = {
     "good": "#005f00",
     "warning": "#875f00",
     "error": "bold #d70000",
-    "note": "italic #5f00af",
+    "note": "#5f00af",
     "wall": "#8b909a on #b9bdc4",
     "near": "#005f00 on #d8efd9",
     "far": "#875f00 on #f7ebc8",
@@ -70,6 +70,8 @@ _SIXTEEN_COLORS = {
     "near": "not dim green",
     "far": "not dim yellow",
 }
+WITH_A_BACKGROUND = {"bar", "chosen", "cursor", "now", "wall", "near", "far"}
+"""The styles that show on a blank, in any palette."""
 # One cell for one cell, so that the layout holds.
 _ASCII = str.maketrans("─│┬►▸●○✓−→·…↑↓←█±┼×", "-|+>>*o+->.~^v<#~+x")
 # Terminals disagree on the width of an emoji that is joined, tinted or given a presentation.

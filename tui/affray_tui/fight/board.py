@@ -90,7 +90,7 @@ class Board:
             "order": (at.order, lambda: self._order.rows(view, self.selected, *at.order.size)),
             "sheets": (at.sheets, lambda: sheets_rows(view, self._sheet_to_show(), *at.sheets.size, is_wide(size))),
             "divider": (at.divider, lambda: divider(at.divider.height)),
-            "log": (at.log, lambda: self.log.rows(*at.log.size)),
+            "log": (at.log, lambda: self.log.rows(*at.log.size, steady=bool(asking) and not is_wide(size))),
             "aside": (at.aside, lambda: aside_rows(view, self.log, self._handbook(), at.aside.width)),
             "map": (at.map, lambda: self.map.rows(view, self.selected, zones, cursor, *at.map.size)),
             "bottom": (Region(0, size.height - len(bottom), width, len(bottom)), lambda: bottom),

@@ -11,6 +11,7 @@ Position = tuple[int, int]
 """An entry, and a line of it."""
 
 _FETCHED = 4
+_LEAST_LINES = 2
 _RESULT_STYLES = {"good": "good", "bad": "warning", "grave": "error"}
 
 
@@ -67,12 +68,14 @@ class LogList:
             bottom = self.step(self._shown[-1], by)
             self._bottom = None if bottom == self.latest() else bottom
 
-    def rows(self, width: int, height: int) -> list[Row]:
+    def rows(self, width: int, height: int, steady: bool = False) -> list[Row]:
+        """When `steady`, more room does not bring older lines back, so the log holds still between questions."""
         room, bottom = height - 1, self._bottom or self.latest()
+        oldest = self._shown[0] if steady and self._shown and not (self._bottom or self.marked) else (0, 0)
         blocks: list[tuple[Position, list[Row]]] = []
         used = 0
         for position in (bottom, *islice(self._walk(bottom, -1), max(room, 0))) if bottom else ():
-            if used >= room:
+            if used >= room or (position < oldest and len(blocks) >= _LEAST_LINES):
                 break
             blocks.insert(0, (position, self._wrapped(position, width)))
             used += len(blocks[0][1])
