@@ -222,6 +222,11 @@ def test_dice_that_are_too_many_to_count_get_no_odds_and_still_play():
     assert fight.do("thug1; melee; roll")["Thug 1"]["state"] == "down"
 
 
+def test_a_rule_that_can_roll_for_ever_gets_no_odds():
+    fight = Fight("roll 1 1; roll 1 1; roll 1; roll 2; initiative ada", BS.replace(LISTED, ""))
+    assert (fight.question["for"], fight.seat.advice(["roll"]).odds) == ("Ada", {"roll": ""})
+
+
 def test_the_text_has_a_histogram_and_an_encounter_with_rolled_initiative_starts_with_its_first():
     out = affray("odds", write(DESTINY), "attack", "thug1").out
     assert "0   34.3%  343/1000  ████████████████████████\n" in out

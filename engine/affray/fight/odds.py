@@ -22,6 +22,8 @@ H = TypeVar("H", bound=Hashable)
 AT_A_GLANCE = 60_000
 """The work that one figure on screen may take. A unit is about a microsecond, but counted, so that it is repeatable."""
 _RUN, _OPTION = 30, 8
+_MOST_ROLLS = 64
+"""On one path. A rule that rolls again on a tie has a path with no end."""
 _MOST_KEPT = 20_000
 
 
@@ -79,6 +81,8 @@ class _EveryWay:
 
     def fork(self, spread: Callable[[], _Spread[T]]) -> T:
         if self._depth == len(self._forks):
+            if self._depth == _MOST_ROLLS:
+                raise TooManyWays
             self._forks.append(spread())
             self._taken.append(0)
         fork = self._forks[self._depth]
