@@ -298,3 +298,9 @@ def test_new_writes_legal_random_characters_and_overwrites_nothing_unasked(rules
     checked = affray("check", "mine.toml", "--json")
     assert (checked.err, len({str({**one, "name": ""}) for one in checked.json["combatants"]}) > 5) == ("", True)
     assert (affray(*arguments).status, affray(*arguments, "--force").status) == (1, 0)
+
+
+def test_a_newcomer_with_a_value_that_cannot_be_used_joins_with_a_warning():
+    fight = Fight("add Cook hp=9 max_hp=4", 'rules = "bs"\n[[combatant]]\nname = "A"', dice="auto")
+    assert (fight["Cook"]["hp"], fight["Cook"]["max_hp"]) == (9, 9)
+    assert "Cook: `hp` is over `max_hp`, which is raised to it" in fight.log

@@ -90,7 +90,7 @@ def _tables(typed: str) -> list[dict[str, Any]]:
 def _new(play: Play[Any], table: dict[str, Any]) -> Arrival:
     at = next((table.pop(key) for key in list(table) if canonical_key(key) == "at"), None)
     try:
-        group = read_combatants(table, play.fight.rules)
+        group = read_combatants(table, play.fight.rules, lambda said: play.tell("T7", said, tone="note", secret=True))
     except (Mistakes, Wrong) as mistakes:
         raise Refused(str(mistakes)) from None
     square = grid.square(on_the_map(play, str(at))) if at else None
