@@ -65,7 +65,7 @@ class Wire:
         self.socket.settimeout(30)
         self.socket.connect(os.fspath(next(path for path in known_sockets() if path.exists())))
         self._lines = self.socket.makefile("rb")
-        self.received = b""
+        self.received = bytearray()
         self.number = None
         self.send(hello or {"affray": wire.PROTOCOL, "version": "test", **fields})
 

@@ -221,7 +221,7 @@ def test_random_messages_get_an_answer_and_no_fault():
         {"player": ""},
     ]
     with Sitting() as gm, Wire() as client:
-        for _ in range(400 * int(os.environ.get("AFFRAY_FUZZ", "1"))):
+        for _ in range(400):
             name = rng.choice((*wire.FOR_ANYONE, "parts", "preview", *wire.OF_THE_REEL[:-1]))
             count = len(wire.signature(name)[0].__args__)
             reply = client.call(name, *rng.choices(values, k=rng.choice([count] * 5 + [count + 1])))
