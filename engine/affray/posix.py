@@ -22,12 +22,22 @@ def try_lock(descriptor: int) -> bool:
     return True
 
 
+def sync_file(descriptor: int) -> None:
+    """Return once the file's bytes are on the drive. On macOS, `fsync` stops at the drive's cache."""
+    if hasattr(fcntl, "F_FULLFSYNC"):
+        # Some file systems, such as SMB, refuse it. `fsync` is the most that they offer.
+        with contextlib.suppress(OSError):
+            fcntl.fcntl(descriptor, fcntl.F_FULLFSYNC)
+            return
+    os.fsync(descriptor)
+
+
 def sync_folder(folder: Path) -> None:
     """Make a new file's name survive a power cut, where the file system allows it."""
     with contextlib.suppress(OSError):
         descriptor = os.open(folder, os.O_RDONLY)
         try:
-            os.fsync(descriptor)
+            sync_file(descriptor)
         finally:
             os.close(descriptor)
 

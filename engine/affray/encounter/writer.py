@@ -9,6 +9,7 @@ from typing import Any
 
 import tomli_w
 
+from affray import posix
 from affray.encounter.values import read_table
 from affray.errors import AffrayError, Overrulable
 from affray.fight.state import Combatant, Condition
@@ -73,7 +74,7 @@ def write_file(path: Path, text: str, replace: bool) -> None:
             with os.fdopen(descriptor, "w", encoding="utf-8") as file:
                 file.write(text)
                 file.flush()
-                os.fsync(descriptor)
+                posix.sync_file(descriptor)
             Path(draft).replace(path)
         finally:
             Path(draft).unlink(missing_ok=True)
