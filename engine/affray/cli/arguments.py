@@ -116,6 +116,16 @@ def _looking_back(command: _Command) -> None:
     replay.add_argument("--follow", action="store_true", help="start at the end, and keep up with a fight in play")
     export.add_argument("--format", choices=("md", "html", "csv", "json"), default="md", help="by default, md")
 
+    recover = command(
+        "recover",
+        "write all that can be read of a damaged save to a new one",
+        "recover.recover",
+        "fight.jsonl",
+        "fight.jsonl --save fixed.jsonl",
+    )
+    recover.add_argument("file", metavar="SAVE", help="the damaged save, which is left as it is")
+    recover.add_argument("--save", metavar="PATH", help="a new file, or a folder; by default, beside the damaged save")
+
 
 def _planning(command: _Command) -> None:
     check = command("check", "find the mistakes in encounters and saves", "check.check", "ambush.toml", "*.toml --json")
