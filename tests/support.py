@@ -129,6 +129,8 @@ def part(whole, like):
     """As much of `whole` as `like` mentions, for comparing with it."""
     if isinstance(like, dict) and isinstance(whole, dict):
         return {key: part(whole.get(key), value) for key, value in like.items()}
+    if isinstance(like, list) and isinstance(whole, list) and len(like) == len(whole):
+        return [part(*pair) for pair in zip(whole, like, strict=True)]
     return whole
 
 

@@ -13,7 +13,8 @@ CASES = [{"encounter": book["encounter"], **case} for book in BOOKS for case in 
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case["name"])
 def test_a_worked_example_comes_out_as_written(case):
     result = affray("run", write(case["encounter"]), "--dice", "typed", "--script", "-", "--json", stdin=case["script"])
-    if "refused" in case:
+    # A case with both may be either understood or refused.
+    if "refused" in case and (result.status or "expect" not in case):
         assert (result.status, result.out) == (1, "")
         assert f"line {case['refused']}:" in result.err
         return

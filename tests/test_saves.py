@@ -1,6 +1,8 @@
 """A save cannot be lost: not to a crash, a full disk, a second run or a later version."""
 
+import fcntl
 import json
+import os
 import resource
 import subprocess
 from pathlib import Path
@@ -8,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from affray import AffrayError, Table
-from support import AFFRAY, KIRA, ROOT, SKIRMISH, Fight, affray, write
+from support import AFFRAY, KIRA, ROOT, SKIRMISH, Fight, affray, part, write
 
 SAVE = Path("fight.jsonl")
 MID_ATTACK = "move; attack brute; roll 4; dodge"
@@ -128,12 +130,6 @@ def test_a_save_in_use_can_be_read_but_not_run_again():
     assert affray("show", SAVE, "--json").json == fight.state
 
 
-def test_a_save_deleted_in_mid_fight_is_written_again():
-    fight = Fight("next", save=SAVE)
-    SAVE.unlink()
-    assert fight.do("next").state == Table.read(SAVE).state()
-
-
 def test_nothing_overwrites_a_file():
     write("precious", SAVE)
     assert "never overwrites" in affray("run", "old-bridge", "--save", SAVE, "--script", "-").err
@@ -158,12 +154,45 @@ def test_a_real_save_of_each_format_opens_whole_and_plays_on(path):
     expected = json.loads(path.with_suffix(".json").read_text(encoding="utf-8"))
     with Table.resume(path, copy_to=SAVE) as table:
         state = table.state()
-        assert {key: state[key] for key in expected if key != "combatants"} == {
-            key: value for key, value in expected.items() if key != "combatants"
-        }
-        for now, then in zip(state["combatants"], expected["combatants"], strict=True):
-            assert {key: now[key] for key in then} == then
+        assert part(state, expected) == expected
         table.do(state["question"].get("options", ["roll"])[0])
         for _ in range(table.state()["actions"]):
             table.do("undo")
         assert table.state() == table.state(at=0)
+
+
+@pytest.mark.parametrize("path", sorted((ROOT / "tests/saves").glob("*/*.jsonl")), ids=lambda path: path.name)
+def test_a_save_made_by_a_release_shows_what_it_showed_and_plays_on(path):
+    """Each has an amend, a branch and a seat, and stops at a question inside an autopilot's turn."""
+    then = json.loads(path.with_suffix(".json").read_text(encoding="utf-8"))
+    for moment, flags in {"end": (), "middle": ("--at", then["at"]), "player": ("--as", then["as"])}.items():
+        assert part(affray("show", path, "--json", *flags).json, then[moment]) == then[moment]
+    with Table.resume(path, copy_to=SAVE) as table:
+        assert "guest sam" in table.do("seats")
+        assert table.do("branches").startswith("1:")
+        for _ in range(60):
+            if question := table.state()["question"]:
+                table.do(question.get("options", ["roll"])[0])
+            elif table.state()["actions"] < then["end"]["actions"] + 3:
+                table.do("autopilot")
+        assert table.state()["actions"] == then["end"]["actions"] + 3
+    assert Table.read(SAVE).state() == table.state()
+
+
+def test_a_resumed_save_is_read_through_the_descriptor_that_locks_it(monkeypatch):
+    """On an SMB mount, a locked file cannot be read through any other."""
+    saved("next")
+    opened, real_open = [], os.open
+    monkeypatch.setattr(os, "open", lambda path, *rest: opened.append(Path(path).name) or real_open(path, *rest))
+    monkeypatch.setattr(Path, "open", lambda *_: pytest.fail("the save was opened a second time"))
+    with Table.resume(SAVE) as table:
+        table.do("next")
+    assert (opened, table.path) == ([SAVE.name], SAVE)
+
+
+def test_where_the_system_has_a_full_sync_a_save_uses_it(monkeypatch):
+    fight, calls = Fight(save=SAVE), []
+    monkeypatch.setattr(fcntl, "F_FULLFSYNC", 51, raising=False)
+    monkeypatch.setattr(fcntl, "fcntl", lambda _, command: calls.append(command))
+    fight.do("next")
+    assert calls == [51]

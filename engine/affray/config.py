@@ -38,7 +38,8 @@ def read_config(warn: Callable[[str], object]) -> Config:
     settings: dict[str, Any] = {}
     try:
         with path.open("rb") as stream:
-            text = source.mend(source.decode(stream.read(limits.ENCOUNTER_BYTES)))
+            data = stream.read(limits.ENCOUNTER_BYTES)
+        text = source.mend(source.decode(data, lambda notice: warn(clean(f"{path}: {notice}"))))
         table = source.parse(text) if text.strip() else {}
     except OSError as error:
         warn(clean(f"{path}: the config cannot be read: {error.strerror}"))

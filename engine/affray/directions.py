@@ -32,6 +32,7 @@ class Director:
     def __init__(self, history: History, files: bool) -> None:
         self._history = history
         self._files = files
+        self.warnings: list[str] = []
 
     def result_of(self, line: str) -> Result:
         said = _DIRECTION.fullmatch(line)
@@ -70,9 +71,9 @@ class Director:
     def _play(self, line: str) -> Record:
         history = self._history
         if not history.head.asking:
-            return acting.begin(history, self._prepared(line, history.head.fight))
+            return acting.begin(history, self._prepared(line, history.head.fight), warnings=self.warnings)
         try:
-            return acting.answer(history, line)
+            return acting.answer(history, line, self.warnings)
         except Refused:
             rules = load_rules(history.head.fight.rules)
             parsed = parse(line, rules)
@@ -85,7 +86,7 @@ class Director:
         """A GM's command need not wait: it goes in before the unfinished action, which keeps its dice."""
         history = self._history
         prepared = self._prepared(line, history.settled)
-        if acting.begin(history, prepared, fight=history.settled).asking:
+        if acting.begin(history, prepared, fight=history.settled, warnings=self.warnings).asking:
             raise Refused("That asks a question of its own; answer or `cancel` the open one first")
         try:
             return amending.put_first(history, prepared)
@@ -98,6 +99,7 @@ class Director:
         amendment = self.amendment(text)
         if amendment.snags and not forced:
             raise amending.refusal(amendment.snags)
+        self.warnings += amendment.warnings
         changes = "; ".join(outcome(self._history.head.fight, amendment.fight)) or "the fight stands as it did"
         settled = [f"Action {one.number} {one.problem}, so: {one.otherwise}" for one in amendment.snags]
         return amendment.record, "\n".join([f"Amended action {amendment.record.first}: {changes}", *settled])

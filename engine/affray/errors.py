@@ -19,3 +19,7 @@ class Overrulable(Refused):
 
 class SaveError(AffrayError):
     """A save that cannot be opened or written."""
+
+
+class DamagedSave(SaveError):
+    """A save with a line that cannot be read. `affray recover` can rescue the rest."""

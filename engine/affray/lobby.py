@@ -15,15 +15,16 @@ from affray.errors import AffrayError
 from affray.fight.dice import DiceMode
 from affray.fight.state import Encounter
 from affray.local_seat import LocalSeat
-from affray.log.codec import decode_header
-from affray.log.file import is_save
+from affray.log.codec import as_written, decode_header
+from affray.log.file import SaveFile, is_save, read_save, recovered_path
 from affray.log.history import History, action_at
+from affray.log.recovery import recover
 from affray.paths import SAVE_SUFFIX, bundled_encounters, example_saves, find_file, new_save_path, saves_folder
 from affray.replay.reel import FileReel, Reel
 from affray.rules import DEFAULT_RULES, load_rules, rule_set_names
 from affray.seat import Seat
 from affray.table import Table, history_of, play_on
-from affray.text import clean
+from affray.text import clean, count_of, listing
 from affray.views.model import Completion, Listing, View
 from affray.workshop import Workshop
 
@@ -50,6 +51,9 @@ class Lobby(Protocol):
     def open(self, path: str, warn: Callable[[str], object]) -> Seat: ...
 
     def replay(self, path: str, warn: Callable[[str], object]) -> Reel: ...
+
+    def recover(self, path: str) -> tuple[str, list[str]]:
+        """Rescue a damaged save. Returns the new save's path, and what to tell the GM."""
 
     def share(self, seat: Seat) -> tuple[Seat, str]:
         """The same seat at a table that others can join. If that fails, a seat as it was, and why."""
@@ -114,6 +118,30 @@ def open_table(
     return table, True
 
 
+def recover_save(name: str, save: Path | None = None) -> tuple[Path, list[str]]:
+    """Write all that can be read of a save to a new one. Returns its path, and what to tell the GM."""
+    damaged = find_file(name)
+    found = recover(read_save(damaged), clean(str(damaged)))
+    path = save or recovered_path(damaged)
+    if path.is_dir():
+        path = recovered_path(path / damaged.name)
+    SaveFile.create(path, found.content).close()
+    report = [clean(f"Recovered {count_of(found.history.head.number, 'action')} into {path}.")]
+    if found.bad_lines:
+        numbers = listing(map(str, found.bad_lines), "and")
+        report.append(f"Left out, as damaged or repeated: {'lines' if found.bad_lines[1:] else 'line'} {numbers}.")
+    if found.missing_before:
+        report.append(f"Something is missing before line {listing(map(str, found.missing_before), 'and')}.")
+    if found.last_sure_action is not None:
+        report.append(
+            f"The fight is exact up to action {found.last_sure_action}. The later actions are kept, but what the "
+            "lost lines changed is missing, so check the sheets."
+        )
+    if len(report) == 1:
+        report.append("Nothing was left out.")
+    return path, report
+
+
 class LocalLobby:
     def saves(self) -> list[Listing]:
         found = []
@@ -161,6 +189,10 @@ class LocalLobby:
     def replay(self, path: str, warn: Callable[[str], object]) -> Reel:
         return FileReel(find_file(path), warn)
 
+    def recover(self, path: str) -> tuple[str, list[str]]:
+        recovered, report = recover_save(path)
+        return str(recovered), report
+
     def share(self, seat: Seat) -> tuple[Seat, str]:
         # Solo play needs none of this, and should not wait for it to load.
         from affray.shared.finding import Caller, chosen, tables
@@ -171,6 +203,8 @@ class LocalLobby:
         if not save.is_file():
             return seat, "Only a fight that is saved can be shared"
         seat.leave()
+        # Leaving checks the save, and may have had to write it elsewhere.
+        save = Path(seat.view().save or "")
         try:
             host_detached(save)
         except AffrayError as error:
@@ -190,7 +224,7 @@ def _save_title(path: Path) -> str:
     if not path.is_file():
         raise FileNotFoundError(path)
     with path.open("rb") as stream:
-        header = stream.readline(4 * limits.ENCOUNTER_BYTES)
+        header = as_written(stream.readline(4 * limits.ENCOUNTER_BYTES))
     try:
         return decode_header(header, path.name).encounter.title
     except AffrayError:

@@ -15,7 +15,7 @@ from affray.log.history import action_at
 from affray.log.seating import seat_text
 from affray.replay.reel import HistoryReel, Reel
 from affray.rules import glance
-from affray.table import Table, checked_line, direct, history_of
+from affray.table import Table, checked_line, direct, history_of, take_notices
 from affray.text import clean
 from affray.views import amending
 from affray.views.branches import describe
@@ -86,7 +86,7 @@ class LocalSeat(BaseSeat):
         return self.do(line)
 
     def do(self, line: str) -> str:
-        return direct(self.table, line, self._files)
+        return direct(self.table, line, self._files).text
 
     def forecast(self) -> ForecastView:
         head = self.history.head
@@ -116,7 +116,8 @@ class LocalSeat(BaseSeat):
         return ""
 
     def parting(self, affray: str) -> str:
-        return f"Saved. To carry on: {shlex.join([affray, 'run', clean(str(self.table.path))])}"
+        command = shlex.join([affray, "run", clean(str(self.table.path))])
+        return ". ".join((*take_notices(self.table), f"Saved. To carry on: {command}"))
 
     def leave(self) -> None:
         self._forecaster.stop()

@@ -56,10 +56,13 @@ def slug(title: str) -> str:
 
 
 def new_save_path(title: str, folder: Path | None = None) -> Path:
-    stem = f"{slug(title)}-{datetime.now():%Y%m%d-%H%M}"
-    folder = folder or saves_folder()
-    path, copy = folder / f"{stem}{SAVE_SUFFIX}", 1
+    return free_path((folder or saves_folder()) / f"{slug(title)}-{datetime.now():%Y%m%d-%H%M}{SAVE_SUFFIX}")
+
+
+def free_path(wanted: Path) -> Path:
+    """That path, or if it is taken, the same with a number after its name."""
+    path, copy = wanted, 1
     while os.path.lexists(path):
         copy += 1
-        path = folder / f"{stem}-{copy}{SAVE_SUFFIX}"
+        path = wanted.with_stem(f"{wanted.stem}-{copy}")
     return path

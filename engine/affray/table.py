@@ -9,6 +9,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, Self
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from affray import limits
@@ -26,6 +27,17 @@ from affray.views.output import state_json
 from affray.views.viewer import Viewer
 
 StrPath = str | os.PathLike[str]
+
+
+class Reply(Struct, frozen=True):
+    """What a line came to, besides what is in the log."""
+
+    news: str
+    warnings: list[str]
+
+    @property
+    def text(self) -> str:
+        return "\n".join(filter(None, (self.news, *(f"Warning: {warning}" for warning in self.warnings))))
 
 
 class Table:
@@ -54,22 +66,24 @@ class Table:
         cls, save: StrPath, *, copy_to: StrPath | None = None, warn: Callable[[str], object] = lambda _: None
     ) -> Table:
         """Play on in a save, or in a new copy of it. While it is open, no other table can resume that file."""
-        file = SaveFile.lock(Path(save)) if copy_to is None else None
+        path = Path(save)
+        if copy_to is not None:
+            decoded = _decode(read_save(path), path, warn)
+            return cls(decoded.history, SaveFile.create(Path(copy_to), decoded.content))
+        file = SaveFile.lock(path)
         try:
-            history, whole_lines = _load(Path(save), warn)
-            if file is None:
-                file = SaveFile.create(Path(copy_to or ""), whole_lines)
-            file.keep(whole_lines)
-            return cls(history, file)
+            data = file.read()
+            decoded = _decode(data, path, warn)
+            file.keep(decoded.content, data)
+            return cls(decoded.history, file)
         except BaseException:
-            if file:
-                file.close()
+            file.let_go()
             raise
 
     @classmethod
     def read(cls, save: StrPath, *, warn: Callable[[str], object] = lambda _: None) -> Table:
         """A save's fight, in memory. Nothing done to it reaches the file."""
-        return cls(_load(Path(save), warn)[0], None)
+        return cls(_decode(read_save(Path(save)), Path(save), warn).history, None)
 
     @property
     def path(self) -> Path | None:
@@ -77,13 +91,14 @@ class Table:
 
     def do(self, line: str) -> str:
         """Play a command or an answer, and return any news that is not in the log. On AffrayError, nothing changed."""
-        return direct(self, line, files=True)
+        return direct(self, line, files=True).text
 
     def state(self, *, at: int | None = None, player: str | None = None) -> dict[str, Any]:
         """What `affray show --json` prints: now or after `at` actions, for the GM or a combatant's player."""
         return state_json(Viewer.named(self._history, player, at).view())
 
     def close(self) -> None:
+        """Let go of the save, once it is certain that `path` holds the whole fight."""
         if self._file:
             self._file.close()
 
@@ -101,13 +116,24 @@ def history_of(table: Table) -> History:
     return table._history
 
 
-def direct(table: Table, line: str, files: bool) -> str:
-    """A line of the GM's. Without `files`, no command may read or write one."""
+def direct(table: Table, line: str, files: bool) -> Reply:
+    """Play a line of the GM's. Without `files`, no command may read or write one."""
     line = checked_line(line)
-    record, news = Director(table._history, files).result_of(line) if line else (None, "")
+    director = Director(table._history, files)
+    record, news = director.result_of(line) if line else (None, "")
     if record:
         commit(table, record)
-    return news
+    elif table._file and line:
+        table._file.check()
+    return Reply(news, [*director.warnings, *(take_notices(table) if files else ())])
+
+
+def take_notices(table: Table) -> list[str]:
+    """What the GM has yet to be told about where the save is. Each notice is given once."""
+    if table._file is None:
+        return []
+    notices, table._file.notices = table._file.notices, []
+    return notices
 
 
 def commit(table: Table, record: Record) -> None:
@@ -141,9 +167,8 @@ def _seed(chosen: int | None) -> int:
     return secrets.randbits(53) if chosen is None else chosen % 2**53
 
 
-def _load(path: Path, warn: Callable[[str], object]) -> tuple[History, bytes]:
-    data = read_save(path)
+def _decode(data: bytes, path: Path, warn: Callable[[str], object]) -> codec.Decoded:
     decoded = codec.decode(data, clean(str(path)))
     if decoded.notice:
         warn(decoded.notice)
-    return decoded.history, data[: decoded.size]
+    return decoded

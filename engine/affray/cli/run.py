@@ -14,6 +14,7 @@ from affray.local_seat import LocalSeat
 from affray.paths import find_file
 from affray.replay.reel import FileReel
 from affray.start import Replaying, Start
+from affray.table import take_notices
 from affray.text import clean
 from affray.views.model import Lens
 
@@ -41,10 +42,12 @@ def run(arguments: Namespace) -> int:
         at=arguments.at,
     )
     with table:
-        if scripted:
-            play_script(table, script, as_json=arguments.json, resumed=resumed)
-            return 0
-        return full_screen(LocalLobby(), LocalSeat(table), notices)
+        if not scripted:
+            return full_screen(LocalLobby(), LocalSeat(table), notices)
+        play_script(table, script, as_json=arguments.json, resumed=resumed)
+    for notice in take_notices(table):
+        warn(notice)
+    return 0
 
 
 def replay(arguments: Namespace) -> int:

@@ -6,12 +6,12 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from affray import limits
-from affray.cli.printing import print_json, print_lines
+from affray.cli.printing import print_json, print_lines, warn
 from affray.commands.words import QUOTED
 from affray.encounter.source import decode
 from affray.errors import AffrayError
 from affray.log.history import Action, History
-from affray.table import Table, history_of
+from affray.table import Table, direct, history_of
 from affray.text import clean
 from affray.views.narration import narrate
 from affray.views.output import entry_text, question_text
@@ -29,8 +29,9 @@ def read_script(name: str) -> Iterable[str]:
         raise AffrayError(clean(f"{name}: the script cannot be read: {error.strerror}")) from None
     if len(data) > limits.SCRIPT_BYTES:
         raise AffrayError(clean(f"{name}: a script is limited to 64 MiB; split it"))
+    text = decode(data, lambda notice: warn(clean(f"{name}: warning: {notice}")))
     # One at a time, since a list of millions of short lines would take many times the file's size.
-    return (line[0].rstrip("\n") for line in re.finditer(".*\n|.+", decode(data)))
+    return (line[0].rstrip("\n") for line in re.finditer(".*\n|.+", text))
 
 
 def play_script(table: Table, lines: Iterable[str], as_json: bool, resumed: bool) -> None:
@@ -41,11 +42,13 @@ def play_script(table: Table, lines: Iterable[str], as_json: bool, resumed: bool
     for number, line in enumerate(lines, 1):
         before = history.head
         try:
-            news = table.do(_without_comment(line))
+            reply = direct(table, _without_comment(line), files=True)
         except AffrayError as error:
             raise AffrayError(f"line {number}: {error}") from None
+        for warning in reply.warnings:
+            warn(f"line {number}: warning: {warning}")
         if not as_json:
-            print_lines(f"     {told}" for told in news.splitlines())
+            print_lines(f"     {told}" for told in reply.news.splitlines())
         if not as_json and history.head is not before:
             print_lines(_narration(history, viewer, before))
     if as_json:

@@ -36,12 +36,13 @@ def read_encounter(path: str | os.PathLike[str], *, warn: Callable[[str], object
     """Read an encounter file. `warn` hears of each thing that loads but breaks a creation rule."""
     reading = _Reading()
     encounter = reading.read(Path(path))
+    # Warnings come even with mistakes, since a wrong encoding can be the cause of one.
+    for warning in reading.warnings:
+        warn(warning)
     if encounter is None or reading.mistakes:
         lines = [line for *_, line in sorted(reading.mistakes)]
         more = ["and more"] if len(lines) > _MOST_MISTAKES else []
         raise AffrayError("\n".join(lines[:_MOST_MISTAKES] + more))
-    for warning in reading.warnings:
-        warn(warning)
     return encounter
 
 
@@ -114,7 +115,8 @@ class _Reading:
         if self._bytes_left < 0:
             self._note(path, None, "an encounter with its includes is limited to 1 MiB; split it")
             return None
-        text: str | None = source.mend(source.decode(data))
+        decoded = source.decode(data, lambda notice: self.warnings.append(_located(path, None, f"warning: {notice}")))
+        text: str | None = source.mend(decoded)
         while text is not None and len(self.mistakes) < _MOST_MISTAKES:
             try:
                 return _File(path, text, source.parse(text))

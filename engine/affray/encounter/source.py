@@ -1,18 +1,14 @@
 """From a file's bytes to TOML tables, mending what editors and chat programs do to text. Line numbers are kept."""
 
-import codecs
 import json
 import re
+from collections.abc import Callable
 from typing import Any
 
+import chardet
 import tomli
 
-_BYTE_ORDER_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+_UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be")
 LONG_STRING = r'"""(?:\\.|[^\\])*?"{3,5}|' r"'''.*?'{3,5}"
 SHORT_STRING = r'"(?:\\.|[^"\\\n])*"|' r"'[^'\n]*'"
 _ENDS_A_VALUE = r"(?=[^\S\n]*(?:[,\]}#=]|$))"
@@ -44,16 +40,14 @@ class BadSyntax(Exception):
         """The text without this slip, if its meaning is plain, so that the mistakes after it can be listed too."""
 
 
-def decode(data: bytes) -> str:
-    """Text with plain line ends, from UTF-8, UTF-16, UTF-32 or Windows-1252."""
-    encoding = next((name for mark, name in _BYTE_ORDER_MARKS if data.startswith(mark)), "utf-8-sig")
-    if encoding == "utf-8-sig" and len(data) > 1 and (data[0] == 0) != (data[1] == 0):
-        encoding = "utf-16-le" if data[0] else "utf-16-be"
-    try:
-        text = data.decode(encoding)
-    except UnicodeDecodeError:
-        text = data.decode("cp1252", errors="replace")
-    return re.sub("\r+\n|\r", "\n", text)
+def decode(data: bytes, warn: Callable[[str], object] = lambda _: None) -> str:
+    """Return the text with plain line ends. `warn` is told if the bytes are not read as Unicode."""
+    found = chardet.detect(data, include_encodings=(*_UNICODE, "cp1252"), max_bytes=len(data) + 1, compat_names=False)
+    # chardet names no encoding for a text with control characters in it, which Affray reads and strips.
+    encoding = found["encoding"] or "utf-8"
+    if encoding not in _UNICODE and not data.isascii():
+        warn("this is not Unicode, and is read as Windows-1252 (cp1252); if a letter looks wrong, save it as UTF-8")
+    return re.sub("\r+\n|\r", "\n", data.decode(encoding, errors="replace"))
 
 
 def unfenced(text: str) -> str:

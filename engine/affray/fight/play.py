@@ -29,6 +29,7 @@ class Play(Generic[S]):
         self.fight = self.before = fight
         self.answerer = answerer
         self.events: list[Event] = []
+        self.warnings: list[str] = []
         self.forced = False
         self.acting: int | None = None
         """Whose action it is, unless it is the GM's own."""
@@ -113,6 +114,11 @@ class Play(Generic[S]):
         if self.narrating:
             parts = tuple(word if isinstance(word, str) else word.id for word in words)
             self.events.append(Told(parts, rule, working, result, tone, secret, secret_working, harm))
+
+    def warn(self, message: str) -> None:
+        """Tell whoever gave the command that it may not have done what they meant. It is played all the same."""
+        if self.narrating and message not in self.warnings:
+            self.warnings.append(message)
 
     def score(self, hit: bool | None, amount: int | None = None, unit: Unit = "") -> None:
         """Say what the action came to, which is what its odds are odds of. The last word stands."""

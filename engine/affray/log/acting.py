@@ -1,6 +1,9 @@
 """Runs an action against the history, and makes the record of what it did. Nothing here changes anything."""
 
+from collections.abc import Sequence
 from typing import Any
+
+from msgspec import Struct
 
 from affray.commands.dispatch import run_line
 from affray.errors import Refused
@@ -17,39 +20,53 @@ from affray.rules import glance
 _STALE = "This action was begun under rules that have since been corrected; `cancel` it and play it again"
 
 
-def begin(history: History, command: str, by: Player | None = None, fight: Fight | None = None) -> Played:
-    """`fight` stands in for the head's, to try a command out."""
+class _Run(Struct, frozen=True):
+    events: tuple[Event, ...] = ()
+    given: tuple[Answer, ...] = ()
+    question: Question | None = None
+    warnings: Sequence[str] = ()
+
+
+def begin(
+    history: History,
+    command: str,
+    by: Player | None = None,
+    fight: Fight | None = None,
+    warnings: list[str] | None = None,
+) -> Played:
+    """`fight` stands in for the head's, to try a command out. The command's warnings are added to `warnings`."""
     at_head, drawn = (history.head.fight, history.head.drawn) if history.line else (history.opening, 0)
-    events, given, question = _run(history, fight or at_head, command, by, (), None, drawn, history.dice)
-    return Played(history.length + 1, command, given, events, question is not None, by)
+    run = _run(history, fight or at_head, command, by, (), None, drawn, history.dice)
+    if warnings is not None:
+        warnings += run.warnings
+    return Played(history.length + 1, command, run.given, run.events, run.question is not None, by)
 
 
-def answer(history: History, reply: str) -> Played:
+def answer(history: History, reply: str, warnings: list[str] | None = None) -> Played:
     """Run the unfinished action again from its start, one answer further."""
     action = history.head
-    already, question = _so_far(history, action)
-    if question is None:
+    so_far = _so_far(history, action)
+    if so_far.question is None:
         raise Refused(_STALE)
     before = history.fight_before(action)
-    events, given, question = _run(
-        history, before, action.command, action.by, action.answers, reply, action.drawn, history.dice
-    )
-    return Played(history.length + 1, None, given, events[already:], question is not None)
+    run = _run(history, before, action.command, action.by, action.answers, reply, action.drawn, history.dice)
+    if warnings is not None:
+        warnings += run.warnings[len(so_far.warnings) :]
+    return Played(history.length + 1, None, run.given, run.events[len(so_far.events) :], run.question is not None)
 
 
 def open_question(history: History, action: Action) -> Question | None:
     if not action.asking:
         return None
-    return _so_far(history, action)[1] or Choice(action.fight.turn or 0, _STALE, "", (), "cancel")
+    return _so_far(history, action).question or Choice(action.fight.turn or 0, _STALE, "", (), "cancel")
 
 
-def _so_far(history: History, action: Action) -> tuple[int, Question | None]:
-    """How many events the recorded answers make under today's rules, and the question that they lead to."""
+def _so_far(history: History, action: Action) -> _Run:
+    """What the recorded answers make under today's rules, and the question that they lead to."""
     try:
-        events, _, question = _run(history, history.fight_before(action), action.command, action.by, action.answers)
+        return _run(history, history.fight_before(action), action.command, action.by, action.answers)
     except (Diverged, Refused):
-        return 0, None
-    return len(events), question
+        return _Run()
 
 
 def _run(
@@ -61,11 +78,11 @@ def _run(
     reply: str | None = None,
     drawn: int = 0,
     dice: DiceMode | None = None,
-) -> tuple[tuple[Event, ...], tuple[Answer, ...], Question | None]:
+) -> _Run:
     play = stage(fight, by)
     play.answerer = answerer = TableAnswerer(recorded, reply, roller_for(play, history.header.seed, drawn, dice))
     question = perform(play, command)
-    return tuple(play.events), tuple(answerer.given), question
+    return _Run(tuple(play.events), tuple(answerer.given), question, play.warnings)
 
 
 def stage(fight: Fight, by: Player | None) -> Play[Any]:

@@ -43,6 +43,8 @@ class Amendment(Struct, frozen=True):
     fight: Fight
     retold: list[tuple[Action | None, Played, Fight]]
     """Each new action, after the one that it replaces, with the fight that it leaves."""
+    warnings: list[str]
+    """About the commands that the GM has newly typed."""
 
 
 def amend(history: History, text: str, prepared: Callable[[str, Fight], str]) -> Amendment:
@@ -92,6 +94,7 @@ class _Amender:
         self._fight = history.opening
         self._drawn = history.head.drawn
         self._snags: list[Snag] = []
+        self._warnings: list[str] = []
         self._retold: list[tuple[Action | None, Played, Fight]] = []
 
     def amend(self, action: Action, lines: list[str], command: str) -> Amendment:
@@ -105,15 +108,16 @@ class _Amender:
                 raise Refused(f"Action {number} asks nothing that {shown(unused[0])} answers; leave it out")
         played = tuple(one for _, one, _ in self._retold)
         record = Amended(history.length + 1, command, action.number, played, self._drawn)
-        return Amendment(record, self._snags, self._fight, self._retold)
+        return Amendment(record, self._snags, self._fight, self._retold, self._warnings)
 
     def _replace(self, action: Action, lines: list[str]) -> None:
         steers = parse(action.command, self._rules).verb == "autopilot" and self._is_a_step(lines[0])
-        if action.number == 0 or steers:
-            lines.insert(0, SAME)
-        elif [line.lower() for line in lines] == [DROP] or self._ruled(action, DROP):
+        # `drop` alone is amend's own word, though with a thing after it, it is also a command.
+        if action.number and ([line.lower() for line in lines] == [DROP] or self._ruled(action, DROP)):
             self._drop(action)
             return
+        if action.number == 0 or steers:
+            lines.insert(0, SAME)
         # The old answers go to the old command if it is kept, and otherwise to the first new one that asks anything.
         was: Original | None = original(self._history, action)
         kept = any(line.lower() == SAME for line in lines) and not self._is_command(lines[0], acted=True)
@@ -198,6 +202,8 @@ class _Amender:
         roller = roller_for(play, history.header.seed, self._drawn, history.dice)
         play.answerer = retake = Retake(play, was, lines, roller, stuck, changed)
         question = perform(play, command)
+        if changed and action and command != action.command:
+            self._warnings += play.warnings
         named = {word for event in play.events if isinstance(event, Told) for word in event.words}
         for one in retake.unused if not (changed or question) else ():
             if one.target is not None and one.target not in named:

@@ -1,7 +1,10 @@
 """Between a save's bytes and its History. A save is input like any other: it is checked, never trusted."""
 
+import codecs
 import io
+import json
 import re
+import shlex
 from collections.abc import Iterable
 from functools import cache, lru_cache
 from typing import Any
@@ -12,7 +15,7 @@ from msgspec.structs import fields, replace
 
 from affray.encounter.maps import read_map
 from affray.encounter.values import Wrong
-from affray.errors import AffrayError, Refused, SaveError
+from affray.errors import AffrayError, DamagedSave, Refused, SaveError
 from affray.fight import events
 from affray.fight.answers import Throw
 from affray.fight.state import Combatant
@@ -23,9 +26,11 @@ from affray.rules.common import house_rules_of
 from affray.rules.protocol import RuleSet
 from affray.text import clean, clean_lines
 
-_DAMAGE = (msgspec.MsgspecError, ValueError, LookupError, RecursionError, Wrong)
+DAMAGE = (msgspec.MsgspecError, ValueError, LookupError, RecursionError, Wrong)
 # An escape, or the UTF-8 of a character that `clean` strips. Few lines have one, so few pay for cleaning.
 _MAY_HIDE_CONTROLS = re.compile(rb"\\[ubfnrt]|\x7f|\xc2[\x80-\x9f]|\xe2\x80[\xa8-\xae]|\xe2\x81[\xa6-\xa9]")
+_INDENTED = re.compile(rb"\s*\{[ \t]*\n")
+_BREAK_INSIDE_A_RECORD = re.compile(rb"\n(?:[ \t]+|(?=\}))")
 _RECORDS: msgspec.json.Decoder[Record] = msgspec.json.Decoder(Record)
 
 
@@ -35,8 +40,8 @@ class _Version(Struct):
 
 class Decoded(Struct, frozen=True):
     history: History
-    size: int
-    """The length in bytes of the lines that are whole."""
+    content: bytes
+    """The lines that are whole, in the form in which Affray writes them."""
     notice: str = ""
 
 
@@ -47,42 +52,60 @@ def encode(line: Header | Record) -> bytes:
 def read_back(line: bytes, history: History) -> Record:
     """A new record as a later load will see it. A rule's slip must fail now, not leave a save that will not open."""
     try:
-        return _record(line.rstrip(), history)
-    except _DAMAGE as error:
+        return read_record(line.rstrip(), history)
+    except DAMAGE as error:
         raise Refused(f"That gives a value that a save cannot hold ({clean(str(error))[:120]})") from None
 
 
-def _record(line: bytes, history: History) -> Record:
+def read_record(line: bytes, history: History) -> Record:
+    """Raises one of `DAMAGE` if the line is no record that could follow this history."""
     return _checked(_RECORDS.decode(_cleaned(line)), history, load_rules(history.header.encounter.rules))
+
+
+def as_written(data: bytes) -> bytes:
+    """Undo what an editor or a formatter does to JSON without changing its meaning."""
+    encoding = json.detect_encoding(data)
+    if encoding == "utf-8-sig":
+        data = data.removeprefix(codecs.BOM_UTF8)
+    elif encoding != "utf-8":
+        data = data.decode(encoding, errors="replace").encode()
+    if b"\r" in data:
+        data = re.sub(rb"\r+\n?", b"\n", data)
+    if _INDENTED.match(data):
+        data = _BREAK_INSIDE_A_RECORD.sub(b"", data)
+    # Some DOS tools end a file with Ctrl-Z.
+    return data.lstrip().rstrip(b"\x1a")
 
 
 def looks_like_a_save(start: bytes) -> bool:
     """No TOML document starts with a brace."""
-    return start.startswith(b"{")
+    return as_written(start).startswith(b"{")
 
 
 def decode(data: bytes, name: str) -> Decoded:
+    data = as_written(data)
     tail = data[data.rfind(b"\n") + 1 :]
     tail = b"" if _is_json(tail) else tail
     if len(tail) == len(data) and looks_like_a_save(tail):
         raise SaveError(f"{name}:1: the save is cut short before the fight begins; start again from the encounter")
+    content = data[: len(data) - len(tail)]
     # One at a time, since a list of millions of short lines would take many times the file's size.
-    lines = (line for line in io.BytesIO(data) if line.endswith(b"\n") or not tail)
+    lines = io.BytesIO(content)
     history = History(decode_header(next(lines, b""), name))
     read_lines(history, lines, name, 2)
     notice = f"{name}: the last line was cut short, and is dropped" if tail.strip() else ""
-    return Decoded(history, len(data) - len(tail), notice)
+    return Decoded(history, content, notice)
 
 
 def read_lines(history: History, lines: Iterable[bytes], name: str, first_number: int) -> None:
     for number, line in enumerate(lines, first_number):
         try:
             if line.strip():
-                history.add(_record(line, history))
-        except _DAMAGE as error:
-            raise SaveError(
+                history.add(read_record(line, history))
+        except DAMAGE as error:
+            raise DamagedSave(
                 f"{name}:{number}: this line is damaged ({clean(str(error))[:120]}). The file was left alone; "
-                f"a copy of its first {number - 1} lines will open"
+                f"`affray recover {shlex.quote(name)}` writes the rest to a new save"
             ) from None
 
 
@@ -105,7 +128,7 @@ def decode_header(line: bytes, name: str) -> Header:
         }
         combatants = tuple(_with_sheet(combatant, rules.sheet_type) for combatant in encounter.combatants)
         ground = read_map(list(encounter.map))
-    except _DAMAGE as error:
+    except DAMAGE as error:
         cause = clean(str(error))[:120]
         raise SaveError(f"{name}:1: this is not an Affray save, or its first line is damaged ({cause})") from None
     return replace(header, encounter=replace(encounter, house_rules=settings, combatants=combatants, map=ground))
@@ -114,7 +137,7 @@ def decode_header(line: bytes, name: str) -> Header:
 def _is_json(line: bytes) -> bool:
     try:
         msgspec.json.decode(line)
-    except _DAMAGE:
+    except DAMAGE:
         return False
     return True
 

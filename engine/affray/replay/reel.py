@@ -172,5 +172,7 @@ class FileReel(HistoryReel):
         if decoded.notice:
             warn(decoded.notice)
         super().__init__(history_of(Table(decoded.history, None)))
-        self._size, self._ending = decoded.size, data[: decoded.size][-_ENDING:]
+        # A file in an editor's form is rewritten at its next action, and is then read whole again.
+        read = decoded.content if data.startswith(decoded.content) else data
+        self._size, self._ending = len(read), read[-_ENDING:]
         self._changes += 1

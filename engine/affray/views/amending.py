@@ -100,7 +100,7 @@ def preview(history: History, amendment: Amendment) -> Preview:
             retold.append((action.number if action else number, was, now))
     asking = ("The last action then stops at a question",) * amendment.record.actions[-1].asking
     return Preview(
-        outcome(history.head.fight, amendment.fight) + asking,
+        (*outcome(history.head.fight, amendment.fight), *asking, *(f"Warning: {one}" for one in amendment.warnings)),
         tuple(retold[:_MOST_RETOLD]),
         tuple(map(_snag, amendment.snags)),
     )

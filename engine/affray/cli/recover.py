@@ -1,0 +1,15 @@
+"""`affray recover`."""
+
+import shlex
+from argparse import Namespace
+
+from affray.cli.printing import print_lines
+from affray.cli.run import command_name, save_path
+from affray.lobby import recover_save
+from affray.text import clean
+
+
+def recover(arguments: Namespace) -> int:
+    path, report = recover_save(arguments.file, save_path(arguments.save))
+    print_lines([*report, clean(f"To play on: {shlex.join([command_name(), 'run', str(path)])}")])
+    return 0
