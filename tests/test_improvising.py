@@ -244,7 +244,7 @@ def test_gear_is_dropped_picked_up_and_handed_over_in_every_rule_set(name, owner
 
 def test_ending_sums_the_fight_up():
     fight = Fight("damage kira 1; damage brute 2; flee bandit*; end")
-    assert fight.log[-2:] == ["Kira is up: health 2 of 3; GRIT d6; changed: grit", "Foes: 1 unconscious, 2 fled"]
+    assert fight.log[-2:] == ["Kira is up: health 2 of 3; GRIT d6; Grit d4 → d6", "Foes: 1 unconscious, 2 fled"]
 
 
 @pytest.mark.parametrize("name", bundled_encounters())
@@ -301,6 +301,6 @@ def test_new_writes_legal_random_characters_and_overwrites_nothing_unasked(rules
 
 
 def test_a_newcomer_with_a_value_that_cannot_be_used_joins_with_a_warning():
-    fight = Fight("add Cook hp=9 max_hp=4", 'rules = "bs"\n[[combatant]]\nname = "A"', dice="auto")
+    fight = Fight("", 'rules = "bs"\n[[combatant]]\nname = "A"', dice="auto")
+    assert "Cook: `hp` is over `max_hp`, which is raised to it" in fight.table.do("add Cook hp=9 max_hp=4")
     assert (fight["Cook"]["hp"], fight["Cook"]["max_hp"]) == (9, 9)
-    assert "Cook: `hp` is over `max_hp`, which is raised to it" in fight.log

@@ -2,19 +2,22 @@
 
 import re
 
+from affray.commands.actor_names import with_actor_quoted
 from affray.commands.dispatch import TABLE_COMMANDS, commands_of, parse
 from affray.commands.reckoning import reckon
 from affray.commands.words import Words
 from affray.errors import Refused
+from affray.fight.answers import exact_option
 from affray.fight.dice import DICE_MODES
 from affray.fight.odds import AT_A_GLANCE
+from affray.fight.questions import Choice
 from affray.fight.state import Fight
 from affray.files import with_roster_read, write_party
 from affray.log import acting, amending, seating
 from affray.log.branches import tip
 from affray.log.history import History
 from affray.log.records import DiceChosen, Record
-from affray.rules import load_rules
+from affray.rules import glance, load_rules
 from affray.text import fold
 from affray.views.amending import outcome
 from affray.views.branches import branch_lines
@@ -35,6 +38,9 @@ class Director:
         self.warnings: list[str] = []
 
     def result_of(self, line: str) -> Result:
+        if self._names_an_answer(line):
+            return acting.answer(self._history, line, self.warnings), ""
+        line = with_actor_quoted(line, glance(self._history.head.fight)) if ":" in line else line
         said = _DIRECTION.fullmatch(line)
         verb, rest, forced = (
             (said["verb"].lower(), said["rest"] or "", bool(said["force"])) if said else ("", "", False)
@@ -47,6 +53,7 @@ class Director:
             return self._amend(rest, forced)
         if verb == "odds" and not forced:
             fight = self._history.settled
+            rest = with_actor_quoted(rest, glance(fight))
             return None, reckoning_line(reckon(fight, rest, 5 * AT_A_GLANCE), parse(rest, load_rules(fight.rules)).verb)
         if verb in TABLE_COMMANDS and verb not in ("force", "party") and not forced:
             words = Words(rest, TABLE_COMMANDS[verb][0])
@@ -54,6 +61,14 @@ class Director:
             words.finish()
             return result
         return self._play(line), self._other_meaning(line)
+
+    def _names_an_answer(self, line: str) -> bool:
+        """`Dice Goblin` and `Back Stabber` are targets, though each begins with a command of the table's."""
+        verb, _, rest = line.lower().partition(" ")
+        if not (self._history.head.asking and rest and verb in TABLE_COMMANDS):
+            return False
+        question = acting.open_question(self._history, self._history.head)
+        return isinstance(question, Choice) and exact_option(line, question) is not None
 
     def _other_meaning(self, line: str) -> str:
         """The GM may have typed a name as a player called it out."""

@@ -3,11 +3,12 @@
 from affray.commands.arrival_text import of_kind, read_request
 from affray.commands.dispatch import parse
 from affray.encounter.reader import read_encounter
+from affray.encounter.values import canonical_key
 from affray.encounter.writer import combatant_table, encounter_text, inline, toml_path, write_file
 from affray.errors import AffrayError, Refused
 from affray.fight.state import Fight
 from affray.paths import find_file
-from affray.rules import load_rules
+from affray.rules import glance, load_rules
 from affray.text import clean, fold, shown
 
 
@@ -17,7 +18,7 @@ def with_roster_read(line: str, fight: Fight, allowed: bool) -> str:
     parsed = parse(line, rules)
     if parsed.verb != "add" or parsed.actor is not None or not parsed.rest or parsed.rest.startswith("[{"):
         return line
-    request = read_request(parsed.rest)
+    request = read_request(parsed.rest, glance(fight))
     if request.file is None:
         return line
     if not allowed:
@@ -28,12 +29,15 @@ def with_roster_read(line: str, fight: Fight, allowed: bool) -> str:
         raise Refused(str(error)) from None
     if roster.rules != fight.rules:
         raise Refused(f"{shown(request.file)} uses `{roster.rules}`, and this fight uses `{fight.rules}`")
-    chosen, extra = roster.combatants, request.flags | ({"count": request.count} if request.count else {})
+    chosen, extra = roster.combatants, request.flags
     if request.name not in ("", "*"):
         one = of_kind(request.name, chosen, "in that file")
         chosen, extra = (one,), {"name": one.name if fold(one.name) == fold(request.name) else one.kind, **extra}
     tables = [combatant_table(one, rules.write_sheet(one.sheet), rules) | extra for one in chosen]
-    return f"{'force ' * parsed.forced}add {inline(tables)}"
+    # The stats that were typed replace the file's, however each is spelt.
+    changes = {canonical_key(key): value for key, value in (request.stats or {}).items()}
+    command = "force add" if parsed.forced else "add"
+    return f"{command} {inline([table | changes for table in tables])} {request.place}".rstrip()
 
 
 def write_party(fight: Fight, typed: str, replace: bool) -> str:
@@ -46,4 +50,5 @@ def write_party(fight: Fight, typed: str, replace: bool) -> str:
     path = toml_path(typed or "party")
     write_file(path, encounter_text({"rules": fight.rules}, tables), replace)
     count = "1 hero" if len(heroes) == 1 else f"{len(heroes)} heroes"
-    return clean(f'{count} written. Next time: include = ["{path}"]')
+    # An include's path starts from the including file's folder, which may be any.
+    return clean(f"{count} written. Next time: include = {inline([str(path.absolute())])}")

@@ -10,6 +10,10 @@ NAME_LENGTH = 200
 COMMAND_LENGTH = 4_000
 DICE = 1_000
 SIDES = 1_000
+REROLLS = 20
+"""How many times one die can explode or be rolled again."""
+ROLLS_AT_ONCE = 100
+ROLL_TOTAL = 10**12
 SAVE_BYTES = 256 * MIB
 SCRIPT_BYTES = 64 * MIB
 

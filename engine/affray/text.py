@@ -12,6 +12,13 @@ from rich.cells import cell_len
 # Controls can drive a terminal, direction overrides can reorder a line, and lone surrogates cannot be encoded.
 _UNSAFE = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufeff\u200b]")
 _IGNORED_IN_NAMES = re.compile("[\\s_\"'“”‘’\u0300-\u036f]")
+_SMALL_WORDS = ("the", "and", "for", "von", "van", "der", "from", "with")
+_PLURALS = (
+    *(("", "s"), ("", "es"), ("f", "ves"), ("fe", "ves"), ("y", "ies"), ("us", "i"), ("a", "ae"), ("um", "a")),
+    *(("man", "men"), ("ouse", "ice"), ("oose", "eese"), ("oot", "eet"), ("ooth", "eeth"), ("ox", "oxen")),
+    *(("child", "children"), ("person", "people"), ("ops", "opes")),
+)
+"""Endings, in the singular and the plural."""
 
 
 def clean(text: str) -> str:
@@ -42,6 +49,33 @@ def begins(name: str, typed: str) -> bool:
     return not (start[-1].isdigit() and whole[len(start) : len(start) + 1].isdigit())
 
 
+@lru_cache(maxsize=4096)
+def name_parts(name: str) -> tuple[str, ...]:
+    """The folded words that could call a name to mind alone: not `the`, `of` or a number."""
+    return tuple(fold(word) for word in re.findall(r"[^\W\d][\w'’]{2,}", name) if word.lower() not in _SMALL_WORDS)
+
+
+def begins_later_word(name: str, typed: str) -> bool:
+    """Whether `typed` begins the name from a later word on, as `aldo` does `Brother Aldo`."""
+    words = name.split()
+    starts = (place for place in range(1, len(words)) if name_parts(words[place]))
+    return len(fold(typed)) > 2 and any(begins(" ".join(words[place:]), typed) for place in starts)
+
+
+def without_number_sign(typed: str) -> str:
+    """`guard #2` is `guard 2`."""
+    return re.sub("#(?=[0-9])", "", typed)
+
+
+def is_plural_of(typed: str, name: str) -> bool:
+    """In `Knight of Ash`, it is the first word that takes the plural."""
+    head, of, rest = name.lower().partition(" of ")
+    for singular, plural in _PLURALS:
+        if head.endswith(singular) and fold(typed) == fold(head.removesuffix(singular) + plural + of + rest):
+            return True
+    return fold(typed) == f"{fold(name)}s"
+
+
 def listing(items: Iterable[str], last: str = "or", most: int = 12) -> str:
     words = list(items)
     if len(words) > most:
@@ -53,6 +87,17 @@ def shown(value: object) -> str:
     """A user's value, short and safe enough to repeat in a message."""
     text = clean(str(value).lower() if isinstance(value, bool) else str(value))
     return f"`{text[:40]}...`" if len(text) > 43 else f"`{text}`"
+
+
+def in_brief(value: object) -> str:
+    """A sheet's value in a few words. A table goes by its name."""
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, dict):
+        return str(value.get("name") or in_brief([f"{key} {in_brief(item)}" for key, item in value.items()]))
+    if isinstance(value, list | tuple):
+        return listing(map(in_brief, value), "and") or "none"
+    return "none" if value in (None, "") else str(value)
 
 
 def closest(typed: str, choices: Iterable[str], cutoff: float = 0.7) -> str | None:

@@ -5,12 +5,13 @@ from argparse import Namespace
 from msgspec.structs import replace
 
 from affray.cli.printing import print_json, print_lines, warn
+from affray.commands.actor_names import with_actor_quoted
 from affray.commands.dispatch import parse
 from affray.commands.reckoning import reckon
 from affray.fight.state import Encounter, Fight
 from affray.lobby import read_file
 from affray.log.history import History
-from affray.rules import load_rules
+from affray.rules import glance, load_rules
 from affray.table import Table, checked_line, history_of
 from affray.views.odds import reckoning_json, reckoning_text
 
@@ -25,6 +26,7 @@ def odds(arguments: Namespace) -> int:
         fight, sheets_known = read.settled, True
     else:
         fight, sheets_known = _opening(read.header.encounter if isinstance(read, History) else read)
+    line = with_actor_quoted(line, glance(fight))
     reckoning, rules = reckon(fight, line, _WORK), load_rules(fight.rules)
     if not sheets_known:
         reckoning = replace(

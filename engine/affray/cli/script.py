@@ -3,11 +3,12 @@
 import re
 import sys
 from collections.abc import Iterable
+from functools import partial
 from pathlib import Path
 
 from affray import limits
+from affray.cli.comments import without_comment
 from affray.cli.printing import print_json, print_lines, warn
-from affray.commands.words import QUOTED
 from affray.encounter.source import decode
 from affray.errors import AffrayError
 from affray.log.history import Action, History
@@ -17,8 +18,6 @@ from affray.views.narration import narrate
 from affray.views.output import entry_text, question_text
 from affray.views.sight import GM
 from affray.views.viewer import Viewer
-
-_QUOTE_OR_COMMENT = re.compile(rf"(?<![^\s,:])(?:{QUOTED})|(?P<comment>#.*)")
 
 
 def read_script(name: str) -> Iterable[str]:
@@ -41,12 +40,13 @@ def play_script(table: Table, lines: Iterable[str], as_json: bool, resumed: bool
         print_lines(entry_text(viewer.log.entry(0)))
     for number, line in enumerate(lines, 1):
         before = history.head
+        warn_of_line = partial(_warn_of_line, number)
         try:
-            reply = direct(table, _without_comment(line), files=True)
+            reply = direct(table, without_comment(line, before.fight, warn_of_line), files=True)
         except AffrayError as error:
             raise AffrayError(f"line {number}: {error}") from None
         for warning in reply.warnings:
-            warn(f"line {number}: warning: {warning}")
+            warn_of_line(warning)
         if not as_json:
             print_lines(f"     {told}" for told in reply.news.splitlines())
         if not as_json and history.head is not before:
@@ -57,12 +57,8 @@ def play_script(table: Table, lines: Iterable[str], as_json: bool, resumed: bool
         print_lines(question_text(question, viewer.advice))
 
 
-def _without_comment(line: str) -> str:
-    if line.lstrip().startswith(("```", "~~~")):
-        return ""
-    if len(line) > 2 * limits.COMMAND_LENGTH:
-        return line.partition("#")[0]
-    return _QUOTE_OR_COMMENT.sub(lambda match: "" if match["comment"] else match[0], line)
+def _warn_of_line(number: int, warning: str) -> None:
+    warn(f"line {number}: warning: {warning}")
 
 
 def _narration(history: History, viewer: Viewer, before: Action) -> list[str]:

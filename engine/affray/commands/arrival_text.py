@@ -7,59 +7,67 @@ from typing import Any
 import tomli
 from msgspec import Struct
 
+from affray.commands.words import Words
 from affray.errors import Refused
+from affray.fight.play import Play
 from affray.fight.state import Combatant
-from affray.text import begins, closest, fold, hint, listing, shown
+from affray.text import begins, begins_later_word, closest, fold, hint, is_plural_of, listing, quoted, shown
 
 _KEY = re.compile(r"(?:^|[ ,]+)([A-Za-z_.]+) ?= ?")
 _FROM = re.compile(r"(?:^| )from ", re.IGNORECASE)
-_FLAG = re.compile(r" (?:at (?P<at>[a-z]{1,2}[0-9]{1,3})|(?P<word>together|hidden))$", re.IGNORECASE)
-_TIMES = re.compile(r"(?P<name>.+?) [x×] ?(?P<count>[0-9]{1,9})", re.IGNORECASE)
-# `orc 3` and `3 orcs` both mean three more. One particular orc is named in quotes.
-_BARE_COUNTS = (
-    re.compile(r'(?P<name>[^\d"]+) (?P<count>[0-9]{1,9})'),
-    re.compile(r'(?P<count>[0-9]{1,9}) (?P<name>[^\d"]+)'),
-)
+_FLAG = re.compile(r",? (?:at (?P<at>[a-z]{1,2}[0-9]{1,3})|(?P<word>together|hidden))$", re.IGNORECASE)
+_TIMES = re.compile(r" (?:[x×] ?(?P<count>[0-9]{1,9})|(?P<count_first>[0-9]{1,9})x)$", re.IGNORECASE)
+# In small letters only, since `Oswin Last` is a name.
+_END_OF_THE_ORDER = re.compile(r"(?<! the) (?P<word>first|last)$")
+_BESIDE = re.compile(" (?P<word>before|after) ", re.IGNORECASE)
+_COUNT_FIRST = re.compile(r"(?:(?P<count>[0-9]{1,9})(?: ?[x×])?|[x×](?P<times>[0-9]{1,9})) (?=[^\d])", re.IGNORECASE)
+_COUNT_LAST = re.compile(r'(?P<name>[^\d"]+|"[^"]+") (?P<count>[0-9]{1,9})')
 
 
-class Request(Struct, frozen=True):
-    name: str
-    count: int | None
-    flags: dict[str, Any]
-    """`at`, `together` and `hidden`, as a `[[combatant]]` has them."""
-    stats: dict[str, Any] | None
+class Request(Struct):
+    name: str = ""
+    flags: dict[str, Any] = {}
+    """`count`, `at`, `together` and `hidden`, as a `[[combatant]]` has them."""
+    place: str = ""
+    """Where in the order they go, as `order` would take it."""
+    stats: dict[str, Any] | None = None
     """Given for someone new."""
-    file: str | None
+    file: str | None = None
+    tables: list[dict[str, Any]] | None = None
+    """Whole combatants, which is how a save holds those who came from a file."""
+    free_text: dict[str, str] = {}
+    """By what each is, the parts in which any words were taken."""
 
 
-def read_request(typed: str) -> Request:
-    is_new = typed.lower().startswith("new ")
-    head, flags = _without_flags(typed[4 * is_new :])
-    stats: dict[str, Any] | None = {} if is_new else None
-    file = None
+def read_request(typed: str, play: Play[Any]) -> Request:
+    if request := _more_of_a_kind(typed, play):
+        return request
+    request, is_new = Request(), typed.lower().startswith("new ")
+    head = typed[4:] if is_new else typed
+    if typed.startswith("[{"):
+        request.tables = [_as_table(one) for one in literal(_without_options(typed, request, play))]
+        return request
     if key := _KEY.search(_outside_brackets(head)):
-        head, stats = head[: key.start()], _stats(head[key.start() :])
-    elif not is_new and (source := _FROM.search(_outside_brackets(head))):
-        head, file = head[: source.start()], head[source.end() :].strip("\"'")
-    head, earlier_flags = _without_flags(head)
-    # A new name may end in a number of its own.
-    forms = (_TIMES, *(_BARE_COUNTS if stats is None else ()))
-    counted = next((found for form in forms if (found := form.fullmatch(head))), None)
-    name, count = (counted["name"], int(counted["count"])) if counted else (head, None)
-    if count == 0:
-        raise Refused("Add 1 or more")
-    if not name and file is None:
+        head, request.stats = head[: key.start()], _stats(head[key.start() :], request, play)
+    source = None if is_new else _FROM.search(_outside_brackets(head))
+    # With stats, `from` could as well be part of a new name.
+    if source and (request.stats is None or ".toml" in head.lower()):
+        head, request.file = head[: source.start()], _without_options(head[source.end() :], request, play).strip("\"'")
+    if is_new and request.stats is None:
+        request.stats = {}
+    name = _without_count(_without_options(head, request, play), request)
+    if not name and request.file is None:
         raise Refused("Say a name before the stats, as in `add Ogre x2 hero=no`")
-    return Request(name.strip('"“”'), count, earlier_flags | flags, stats, file)
+    request.name, request.free_text["the name"] = name.strip('"“”'), name
+    return request
 
 
 def of_kind(typed: str, known: Sequence[Combatant], where: str, or_else: str = "") -> Combatant:
-    """The first of a kind, named in the singular, the plural or by a beginning; or else one by their own name."""
+    """The first of a kind, named in the singular, the plural or by a part; or else one by their own name."""
+    if exact := _exactly(typed, known):
+        return exact
     kinds = {one.kind: one for one in reversed(known)}
-    for name, one in (*kinds.items(), *((one.name, one) for one in known)):
-        if fold(typed) in (fold(name), f"{fold(name)}s"):
-            return one
-    fits = [kind for kind in kinds if begins(kind, typed)]
+    fits = [kind for kind in kinds if begins(kind, typed)] or [kind for kind in kinds if begins_later_word(kind, typed)]
     if len(fits) == 1:
         return kinds[fits[0]]
     if fits:
@@ -81,25 +89,101 @@ def literal(typed: str) -> Any:
         raise Refused(f"{shown(typed)} is not a table or a list as TOML writes one, such as {example}") from None
 
 
-def _without_flags(typed: str) -> tuple[str, dict[str, Any]]:
-    flags: dict[str, Any] = {}
-    while flag := _FLAG.search(typed):
-        flags |= {"at": flag["at"].lower()} if flag["at"] else {flag["word"].lower(): True}
-        typed = typed[: flag.start()]
-    return typed, flags
+def _exactly(typed: str, known: Sequence[Combatant]) -> Combatant | None:
+    named = [*((one.kind, one) for one in known), *((one.name, one) for one in known)]
+    same = (one for name, one in named if fold(typed) == fold(name))
+    plural = (one for name, one in named if is_plural_of(typed, name))
+    return next(same, None) or next(plural, None)
 
 
-def _stats(typed: str) -> dict[str, Any]:
+def _more_of_a_kind(typed: str, play: Play[Any]) -> Request | None:
+    """A kind that is here keeps its whole name, even `New Recruit` or `Thing From Beyond`."""
+    kinds = {fold(one.kind) for one in play.fight.arrivals}
+    for end in reversed([found.end() for found in re.finditer(r"\S+", typed)]):
+        name, request = typed[:end], Request()
+        if fold(name) in kinds and _without_options(f"-{typed[end:]}", request, play) == "-":
+            request.name = name.strip('"“”')
+            return request
+    return None
+
+
+def _without_options(typed: str, request: Request, play: Play[Any], only_flags: bool = False) -> str:
+    """Move the count, the flags and the place in the order from the end of the text into the request."""
+    while True:
+        outside = _outside_brackets(typed)
+        found = None if only_flags else next(reversed(list(_BESIDE.finditer(outside))), None)
+        # A name comes first, since it may end like a flag or a count.
+        if found and (name := _name_in(typed[found.end() :], play)):
+            _set_place(request, f"{found['word'].lower()} {quoted(name)}")
+        elif found := _FLAG.search(outside):
+            _set(request, "at" if found["at"] else found["word"].lower(), found["at"].lower() if found["at"] else True)
+        elif only_flags:
+            return typed
+        elif found := _TIMES.search(outside):
+            _set(request, "count", int(found["count"] or found["count_first"]))
+        elif found := _END_OF_THE_ORDER.search(outside):
+            _set_place(request, found["word"])
+        else:
+            return typed
+        typed = typed[: found.start()]
+
+
+def _without_count(name: str, request: Request) -> str:
+    """`3 orcs` and `orc 3` both mean three more, but a new name may end in a number of its own."""
+    if first := _COUNT_FIRST.match(name):
+        _set(request, "count", int(first["count"] or first["times"]))
+        return name[first.end() :]
+    if request.stats is None and "count" not in request.flags and (last := _COUNT_LAST.fullmatch(name)):
+        _set(request, "count", int(last["count"]))
+        return last["name"]
+    return name
+
+
+def _name_in(typed: str, play: Play[Any]) -> str | None:
+    try:
+        return Words(typed).only_fighter(play).name
+    except Refused:
+        return None
+
+
+def _set(request: Request, key: str, value: object) -> None:
+    if key == "count" and value == 0:
+        raise Refused("Add 1 or more")
+    if request.flags.setdefault(key, value) != value:
+        raise Refused(f"`{key}` is given twice; keep one")
+
+
+def _set_place(request: Request, place: str) -> None:
+    if request.place:
+        raise Refused("Two places in the order are given; keep one")
+    request.place = place
+
+
+def _stats(typed: str, request: Request, play: Play[Any]) -> dict[str, Any]:
     """A value runs up to the next `KEY=`."""
     keys = list(_KEY.finditer(_outside_brackets(typed)))
     ends = [*(key.start() for key in keys[1:]), len(typed)]
-    return {key[1]: literal(typed[key.end() : end].strip()) for key, end in zip(keys, ends, strict=True)}
+    stats: dict[str, Any] = {}
+    for key, end in zip(keys, ends, strict=True):
+        # Notes are prose, in which `after Bram` is no order.
+        is_notes = key[1].lower().startswith("note")
+        value = _without_options(typed[key.end() : end].strip(), request, play, only_flags=is_notes)
+        if key[1] in stats:
+            play.warn(f"`{key[1]}` is given twice, and only the last is used")
+        stats[key[1]] = literal(value)
+        if not is_notes and stats[key[1]] == value and " " in value:
+            request.free_text[f"`{key[1]}`"] = value.partition(" ")[2]
+    return stats
+
+
+def _as_table(written: Any) -> dict[str, Any]:
+    return written if isinstance(written, dict) else {"name": written}
 
 
 def _outside_brackets(typed: str) -> str:
     """The same length, with whatever is in brackets or quotes blotted out."""
     outside, depth = "", 0
-    for piece in re.findall(r'"[^"]*"|.', typed):
+    for piece in re.findall(r'"(?:\\.|[^"\\])*"|.', typed):
         depth += (piece in "{[") - (piece in "}]")
         outside += piece if depth == 0 and len(piece) == 1 else "·" * len(piece)
     return outside

@@ -7,10 +7,11 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from affray import limits
-from affray.commands.arrival_text import Request, literal, of_kind, read_request
+from affray.commands.arrival_text import Request, of_kind, read_request
 from affray.commands.command import Command
+from affray.commands.leftovers import point_out
 from affray.commands.words import Words
-from affray.encounter.combatants import read_combatants
+from affray.encounter.combatants import combatant_keys, read_combatants
 from affray.encounter.values import Mistakes, Wrong, canonical_key
 from affray.errors import Refused
 from affray.fight import grid
@@ -20,6 +21,8 @@ from affray.fight.places import on_the_map, put_near
 from affray.fight.play import Fighter, Play
 from affray.fight.state import Combatant
 from affray.text import fold, quoted
+
+_KEYWORDS = ("before", "after", "first", "last", "from", "near", "beside", "ally", "with", "party", "foes")
 
 
 class Arrival(Struct, frozen=True):
@@ -32,15 +35,17 @@ def _add(play: Play[Any], words: Words) -> None:
     typed = words.text()
     if not typed:
         raise words.refusal("Say whom to add")
-    if typed.startswith("[{"):
-        arrivals = [_new(play, table) for table in _tables(typed)]
+    request = read_request(typed, play)
+    if request.tables is None:
+        arrivals = [_requested(play, request)]
     else:
-        arrivals = [_requested(play, read_request(typed))]
+        arrivals = [_new(play, table | request.flags) for table in request.tables]
+    beside = _beside(play, request.place)
     room = limits.COMBATANTS - len(play.fight.order)
     if sum(arrival.count for arrival in arrivals) > room:
         raise Refused(f"A fight holds at most {limits.COMBATANTS} combatants; there is room for {room} more")
     joined = [(_join(play, arrival), arrival.model.at) for arrival in arrivals for _ in range(arrival.count)]
-    place_newcomers(play, [newcomer for newcomer, _ in joined])
+    place_newcomers(play, [newcomer for newcomer, _ in joined], beside)
     for newcomer, at in joined:
         if at and play.fight.map:
             put_near(newcomer, grid.point(at))
@@ -67,10 +72,20 @@ def _join(play: Play[Any], arrival: Arrival) -> Fighter[Any]:
     return newcomer
 
 
+def _beside(play: Play[Any], place: str) -> tuple[int, bool] | None:
+    """Whom the newcomers go beside in the order, and whether after them."""
+    words, order = Words(place), play.fight.order
+    if not (words and order):
+        return None
+    where = words.word("where")
+    if where in ("first", "last"):
+        return (order[0], False) if where == "first" else (order[-1], True)
+    return words.only_fighter(play).id, where == "after"
+
+
 def _requested(play: Play[Any], request: Request) -> Arrival:
     if request.stats is not None:
-        count = {"count": request.count} if request.count else {}
-        return _new(play, {"name": request.name, **request.stats, **count, **request.flags})
+        return _someone_new(play, request, request.stats)
     fight = play.fight
     # As they arrived, under the names that they have now, and even if all have since been removed.
     known = [replace(then, name=now.name) for now, then in zip(fight.combatants, fight.arrivals, strict=True)]
@@ -78,19 +93,31 @@ def _requested(play: Play[Any], request: Request) -> Arrival:
     if "at" in request.flags:
         on_the_map(play, request.flags["at"])
     auto = any(one.auto for one in fight.combatants if one.kind == model.kind)
-    return Arrival(
-        replace(model, **{"hidden": False, "auto": auto, **request.flags}), request.count or 1, numbered=True
-    )
+    flags = {"hidden": False, "auto": auto, **request.flags}
+    count = flags.pop("count", 1)
+    return Arrival(replace(model, **flags), count, numbered=True)
 
 
-def _tables(typed: str) -> list[dict[str, Any]]:
-    return [table if isinstance(table, dict) else {"name": table} for table in literal(typed)]
+def _someone_new(play: Play[Any], request: Request, stats: dict[str, Any]) -> Arrival:
+    keywords = {*combatant_keys(play.rules), *_KEYWORDS}
+    for what, text in request.free_text.items():
+        # A capital marks a word as part of a name, as in `Hidden One`.
+        point_out(play, text, what, keywords=keywords & set(text.split()), names=what != "the name")
+    for key in map(canonical_key, stats):
+        if key in ("name", *request.flags):
+            play.warn(f"`{key}` is given twice, and only one is used")
+    if any(fold(one.kind) == fold(request.name) for one in play.fight.arrivals):
+        play.warn(
+            f"This {request.name} is someone new, with only the stats given here. "
+            f"`add {quoted(request.name)}` with no stats copies those in the fight, and `set` then changes the copy"
+        )
+    return _new(play, {"name": request.name, **stats, **request.flags})
 
 
 def _new(play: Play[Any], table: dict[str, Any]) -> Arrival:
     at = next((table.pop(key) for key in list(table) if canonical_key(key) == "at"), None)
     try:
-        group = read_combatants(table, play.fight.rules, lambda said: play.tell("T7", said, tone="note", secret=True))
+        group = read_combatants(table, play.fight.rules, play.warn)
     except (Mistakes, Wrong) as mistakes:
         raise Refused(str(mistakes)) from None
     square = grid.square(on_the_map(play, str(at))) if at else None
@@ -102,12 +129,23 @@ def _kinds(play: Play[Any]) -> list[str]:
 
 
 ADD = Command(
-    "add [new] NAME [xN] [at SQUARE] [together] [hidden] [from FILE | KEY=VALUE...]",
-    "Bring in more of a kind, someone from a roster file, or someone new from a line of stats",
+    "add [new] NAME [xN] [at SQUARE] [together] [hidden] [PLACE] [from FILE | KEY=VALUE...]",
+    "Bring in more of a kind, someone from a roster file, or someone new; PLACE is as in `order`",
     _add,
     (
         _kinds,
-        lambda play: ("x2", "x4", "at", "together", "hidden", "from", "hero=yes", *(f"{k}=" for k in play.rules.keys)),
+        lambda play: (
+            "x2",
+            "x4",
+            "at",
+            "together",
+            "hidden",
+            "after",
+            "before",
+            "from",
+            "hero=yes",
+            *(f"{k}=" for k in play.rules.keys),
+        ),
     ),
     key="+",
     label="add",

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from typing import Any
 
+from affray.commands.actor_names import with_actor_quoted
 from affray.commands.command import names
 from affray.commands.dispatch import TABLE_COMMANDS, commands_of, parse
 from affray.commands.words import QUOTED
@@ -25,7 +26,7 @@ def complete(play: Play[Any], question: Question | None, text: str) -> Completio
         start = len("force ") if text.lower().startswith("force ") else 0
         return Completion(start, _fitting(_answers(question, forced=bool(start)), text[start:]))
     start = _start_of_last_word(text)
-    before = parse(text[:start].lstrip(), play.rules)
+    before = parse(with_actor_quoted(text[:start].lstrip(), play), play.rules)
     commands = commands_of(play.rules)
     usage = ""
     known: Iterable[str] = ()

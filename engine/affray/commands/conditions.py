@@ -1,11 +1,13 @@
 """T9: the GM gives and clears conditions."""
 
+import re
 from collections.abc import Mapping
 from typing import Any
 
 from msgspec.structs import replace
 
 from affray.commands.command import Command, names
+from affray.commands.leftovers import point_out
 from affray.commands.words import Words
 from affray.encounter.condition_text import Written, read_condition
 from affray.encounter.values import Wrong
@@ -16,6 +18,10 @@ from affray.fight.state import Condition, Until
 from affray.text import begins, fold, hint, listing, quoted, shown
 
 _COMMON = ("prone", "stunned", "blinded", "bleeding", "frightened", "poisoned", "blessed")
+_THIS_TURN = ("turn", "this", "current")
+_THE_BEARERS = ("their", "his", "her", "its", "next", "turn")
+"""The words for a turn of whoever has the condition."""
+_KEYWORDS = ("and", "adv", "advantage", "dis", "disadvantage", "minute", "minutes", "hour", "hours", "dc", "secret")
 
 
 def timed(play: Play[Any], written: Written, known: Mapping[str, Fighter[Any]]) -> Condition:
@@ -24,10 +30,16 @@ def timed(play: Play[Any], written: Written, known: Mapping[str, Fighter[Any]]) 
         return replace(written.condition, until=conditions.for_rounds(play.fight, written.rounds))
     if written.whose_turn is None:
         return written.condition
-    if written.whose_turn.lower() in ("round", "the round", "this round"):
-        return replace(written.condition, until=Until(max(play.fight.round, 1)))
-    whose = known.get(written.whose_turn.lower()) or Words(written.whose_turn).only_fighter(play)
-    until = conditions.to_turn(play.fight, whose.id, written.edge, not_this_one=written.not_this_one)
+    fight, said = play.fight, written.whose_turn.lower()
+    if said in ("round", "the round", "this round", "next round"):
+        # The start of the next round is the end of this one.
+        is_later = said == "next round" and written.edge == "end"
+        return replace(written.condition, until=Until(max(fight.round, 1) + is_later))
+    if said in _THIS_TURN and written.edge == "end" and fight.turn is not None:
+        whose = play.fighters[fight.turn]
+    else:
+        whose = known.get(said) or Words(written.whose_turn).only_fighter(play)
+    until = conditions.to_turn(fight, whose.id, written.edge, not_this_one=written.not_this_one or said == "next")
     return replace(written.condition, until=until)
 
 
@@ -35,12 +47,16 @@ def _condition(play: Play[Any], words: Words) -> None:
     fighters = words.fighters(play)
     if not words:
         raise words.refusal("Name the condition")
+    typed = words.rest(unquote=False)
     try:
-        written = read_condition(words.rest(unquote=False), play.rules.roll_kinds)
+        written = read_condition(typed, play.rules.roll_kinds)
     except Wrong as wrong:
         raise Refused(f"The condition {wrong}") from None
+    name = written.condition.name
+    unquoted = re.sub('^["“].*?["”]', "", typed[: len(name) + 2]) if typed[0] in '"“' else name
+    point_out(play, unquoted, "the condition's name", keywords=_KEYWORDS, numbers=True)
     for fighter in fighters:
-        conditions.give(fighter, timed(play, written, {"their": fighter, "next": fighter}))
+        conditions.give(fighter, timed(play, written, dict.fromkeys(_THE_BEARERS, fighter)))
 
 
 def _clear(play: Play[Any], words: Words) -> None:

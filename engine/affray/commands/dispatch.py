@@ -6,7 +6,19 @@ from typing import Any
 
 from msgspec import Struct
 
-from affray.commands import arrivals, autopilot, conditions, ending, gm, mapping, movement, overrule, roster, turn
+from affray.commands import (
+    arrivals,
+    autopilot,
+    conditions,
+    ending,
+    free_roll,
+    gm,
+    mapping,
+    movement,
+    overrule,
+    roster,
+    turn,
+)
 from affray.commands.command import Command
 from affray.commands.words import QUOTED, Words
 from affray.errors import Refused
@@ -68,7 +80,7 @@ def commands_of(rules: RuleSet[Any]) -> dict[str, Command]:
             arrivals.ADD,
             turn.NEXT,
             autopilot.command(run_command),
-            turn.ROLL,
+            free_roll.ROLL,
             *gms,
         )
         _TABLES[rules] = {command.verb: command for command in everything}
@@ -110,7 +122,12 @@ def run_command(play: Play[Any], line: str) -> None:
     if parsed.actor is not None:
         if not command.acted:
             raise Refused(f"No combatant does `{command.verb}`; leave out the name and the colon")
-        play.out_of_turn = Words(parsed.actor, f"NAME: {command.usage}").only_fighter(play).id
+        words = Words(parsed.actor, f"NAME: {command.usage}")
+        actors = words.fighters(play)
+        words.finish()
+        if actors[1:]:
+            raise Refused(f"{shown(parsed.actor)} names {len(actors)} combatants, and only one can act in a command")
+        play.out_of_turn = actors[0].id
     if command.acted:
         actor = play.actor
         play.acting = actor.id

@@ -1,13 +1,16 @@
 """T4: the GM ends the fight, and the log sums it up."""
 
 from collections import Counter
+from collections.abc import Iterator
 from typing import Any
 
 from affray.commands.command import Command
 from affray.commands.words import Words
 from affray.errors import Refused
+from affray.fight import conditions
 from affray.fight.events import Ended
 from affray.fight.play import Fighter, Play
+from affray.text import in_brief
 
 
 def _end(play: Play[Any], words: Words) -> None:
@@ -16,6 +19,8 @@ def _end(play: Play[Any], words: Words) -> None:
         raise Refused("The fight has ended already; `force next` takes it up again")
     play.emit(Ended(True))
     play.tell("T4", f"The fight ends in round {play.fight.round}", tone="round")
+    for bearer, condition, _ in conditions.timed_conditions(play):
+        conditions.end(bearer, condition, "T11")
     for fighter in play.everyone():
         if fighter.combatant.hero:
             _sum_up(fighter)
@@ -34,15 +39,28 @@ def _sum_up(hero: Fighter[Any]) -> None:
     rules, fight = hero.play.rules, hero.play.fight
     now, then = (rules.draw_sheet(one.sheet, fight.house_rules) for one in (hero, fight.arrivals[hero.id]))
 
-    def has_changed(key: str) -> bool:
-        # A number that was first rolled as they joined is no change.
-        rolled = then.fields.get(key) is None and isinstance(now.fields[key], int)
-        return now.fields[key] != then.fields.get(key) and not rolled
-
-    changed = ", ".join(key for key in now.fields if key in rules.keys and has_changed(key))
-    facts = (f"health {now.health} of {now.max_health}", now.summary, changed and f"changed: {changed}")
+    changes: dict[tuple[str, object, object], str] = {}
+    for key in now.fields:
+        old, new = then.fields.get(key), now.fields[key]
+        # A number that was first rolled as they joined is no change, and their health is told anyway.
+        is_rolled = old is None and isinstance(new, int)
+        if key in rules.keys and key not in ("hp", "health") and not is_rolled:
+            for label, was, is_now in _changes(key, old, new):
+                # A sheet may show the same figure under two keys.
+                said = f"{label[0].upper()}{label[1:]} {was} → {is_now}"
+                changes.setdefault((label.partition(" ")[2] or label, was, is_now), said)
+    facts = (f"health {now.health} of {now.max_health}", now.summary, ", ".join(changes.values()))
     working = "" if hero.state == "dead" else "; ".join(filter(None, facts))
     hero.play.tell("T4", hero, f" is {'out, ' * bool(hero.combatant.reason)}{_fate(hero)}", working=working)
+
+
+def _changes(label: str, old: object, new: object) -> Iterator[tuple[str, str, str]]:
+    """What differs, as it was and as it is. A thing that has kept its name goes by it: `Mail pierce`."""
+    if isinstance(old, dict) and isinstance(new, dict) and old.get("name") == new.get("name"):
+        for key in old | new:
+            yield from _changes(f"{new.get('name', label)} {key}", old.get(key), new.get(key))
+    elif old != new:
+        yield label.replace("_", " "), in_brief(old), in_brief(new)
 
 
 def _is_decided(play: Play[Any]) -> bool:

@@ -4,11 +4,13 @@ from functools import partial
 from typing import Any
 
 from affray.commands.command import Command, names
+from affray.commands.leftovers import rest_as_text
 from affray.commands.words import Words
 from affray.errors import Refused
 from affray.fight.play import Fighter, Play
 
 _MOST_AT_ONCE = 10_000
+_OF_A_DURATION = ("until", "round", "rounds", "turn", "turns")
 
 
 def _named(play: Play[Any], words: Words) -> list[Fighter[Any]]:
@@ -17,9 +19,19 @@ def _named(play: Play[Any], words: Words) -> list[Fighter[Any]]:
     return fighters
 
 
-def _damage(play: Play[Any], words: Words) -> None:
+def _whom_and_how_much(play: Play[Any], words: Words) -> tuple[list[Fighter[Any]], int]:
+    ahead = words.copy()
+    other = ahead.whole_name(play)
     amount = words.last_number("how much", 1, _MOST_AT_ONCE)
-    for fighter in _named(play, words):
+    fighters = _named(play, words)
+    if other and not ahead:
+        play.warn(f"The {amount} is taken as the amount, and not as part of the name {other.name}")
+    return fighters, amount
+
+
+def _damage(play: Play[Any], words: Words) -> None:
+    fighters, amount = _whom_and_how_much(play, words)
+    for fighter in fighters:
         if fighter.state == "dead":
             play.tell("T3", fighter, " is already dead")
         else:
@@ -27,8 +39,8 @@ def _damage(play: Play[Any], words: Words) -> None:
 
 
 def _heal(play: Play[Any], words: Words) -> None:
-    amount = words.last_number("how much", 1, _MOST_AT_ONCE)
-    for fighter in _named(play, words):
+    fighters, amount = _whom_and_how_much(play, words)
+    for fighter in fighters:
         heal_if_alive(fighter, amount)
 
 
@@ -60,7 +72,7 @@ def _leave(reason: str, play: Play[Any], words: Words) -> None:
 
 
 def _out(play: Play[Any], words: Words) -> None:
-    _put_out(play, words.fighters(play), words.rest())
+    _put_out(play, words.fighters(play), rest_as_text(play, words, "the reason", keywords=_OF_A_DURATION))
 
 
 def _put_out(play: Play[Any], fighters: list[Fighter[Any]], reason: str) -> None:

@@ -8,6 +8,7 @@ from typing import Any, Literal
 from msgspec import Struct
 
 from affray.commands.command import Command, names
+from affray.commands.leftovers import rest_as_text
 from affray.commands.words import Words
 from affray.errors import Refused
 from affray.fight import grid
@@ -16,8 +17,11 @@ from affray.fight.grid import Point
 from affray.fight.places import on_the_map, position, require_room, standing_on
 from affray.fight.play import Fighter, Play
 from affray.fight.questions import Option
+from affray.text import fold, shown
 
 _VERBS = {"walk": "walks", "run": "runs", "sprint": "sprints", "fly": "flies"}
+_WAYS = ("to", "toward", "towards", "up to", "next to", "close to", "adjacent to", "near", "beside", "into", "onto")
+_KEYWORDS = (*_VERBS, "teleport", "attack", "force", "via")
 # A move is priced once to choose it and once to make it.
 _costs = lru_cache(maxsize=64)(grid.costs)
 
@@ -50,21 +54,69 @@ def move(play: Play[Any], words: Words, fly: bool = False) -> None:
         go(who, *_ask_where(who, fly))
     elif not words and play.fight.map:
         go(who, _ask_square(who, "T10", _free_squares(who)), Gait())
-    elif play.fight.map and grid.is_square(words.peek()):
-        to = on_the_map(play, words.word("where"))
-        said = {words.take(("sprint", "fly", "run", "walk")) for _ in range(2)}
-        go(who, to, Gait("sprint" in said, fly or "fly" in said), words.rest())
-    elif position(who) and words.take(["to"]):
-        goal = words.fighter(play) if not grid.is_square(words.peek()) else on_the_map(play, words.word("where"))
-        said = {words.take(("sprint", "fly")) for _ in range(2)}
-        words.finish(("sprint", "fly"))
-        gait = Gait("sprint" in said, fly or "fly" in said)
-        go(who, closest_to(who, [goal], gait)[0] if isinstance(goal, Fighter) else goal, gait)
-    else:
+    elif not (play.fight.map and _move_on_the_map(who, words.copy(), fly)):
+        _move_as_a_note(who, words, fly)
+
+
+def _move_on_the_map(who: Fighter[Any], words: Words, fly: bool) -> bool:
+    """Returns whether the words say where to go. The gait may come before or after that."""
+    play, gaits = who.play, _gaits(words)
+    way = words.take(_WAYS)
+    goal = _goal(who, words, way)
+    if goal is None:
+        return False
+    gaits += _gaits(words)
+    gait = Gait("sprint" in gaits, fly or "fly" in gaits)
+    to = closest_to(who, [goal], gait)[0] if isinstance(goal, Fighter) else goal
+    if "walk" in gaits and not gait.fly and gait.name(who, gait.reach(who).get(to)) != "walk":
+        play.warn(f"{grid.square(to)} is too far for a `walk`, so {who.name} goes faster")
+    elif "run" in gaits and gait.sprint:
+        play.warn("Both `run` and `sprint` are given, and this is a sprint")
+    words.take([","])
+    go(who, to, gait, rest_as_text(play, words, "the note", keywords=_KEYWORDS))
+    return True
+
+
+def _gaits(words: Words) -> list[str]:
+    gaits = []
+    while gait := words.take(_VERBS):
+        gaits.append(gait)
+    return gaits
+
+
+def _goal(who: Fighter[Any], words: Words, way: str | None) -> Fighter[Any] | Point | None:
+    play = who.play
+    named = words.copy().whole_name(play) if way and position(who) else None
+    if grid.is_square(typed := words.peek()) and not named:
+        return on_the_map(play, words.word("where"))
+    if not (way and position(who)):
+        return None
+    could_be_a_square = grid.is_square(typed) and grid.terrain(play.fight.map, grid.point(typed))
+    if named and could_be_a_square and fold(named.name) == fold(typed):
+        play.warn(f"{shown(typed)} is taken as the square; for the combatant, put the name in quotes")
+        return on_the_map(play, words.word("where"))
+    try:
+        return words.fighter(play)
+    except Refused:
+        # After `to`, a slip in the name is the likeliest cause. `towards the door` is a note.
+        if way == "to":
+            raise
+        return None
+
+
+def _move_as_a_note(who: Fighter[Any], words: Words, fly: bool) -> None:
+    play = who.play
+    if play.fight.map:
+        play.warn(
+            f"{shown(words.peek_rest())} is only a note, and {who.name} has not moved on the map. "
+            "`move SQUARE` and `move to NAME` do that, and `place NAME SQUARE` moves anyone"
+        )
         note = words.rest()
-        if fly:
-            _require_wings(who)
-        play.tell("T1", who, f" {'flies' if fly else 'moves'}" + (f": {note}" if note else ""))
+    else:
+        note = rest_as_text(play, words, "the note (this fight has no map)", names=False)
+    if fly:
+        _require_wings(who)
+    play.tell("T1", who, f" {'flies' if fly else 'moves'}" + (f": {note}" if note else ""))
 
 
 def go(who: Fighter[Any], to: Point, gait: Gait, note: str = "") -> None:
@@ -72,7 +124,7 @@ def go(who: Fighter[Any], to: Point, gait: Gait, note: str = "") -> None:
     if gait.fly:
         _require_wings(who)
     if to == start:
-        play.tell("T10", who, f" stays at {name}")
+        play.tell("T10", who, f" stays at {name}" + (f", {note}" if note else ""))
         return
     require_room(who, to, aloft=gait.fly)
     cost = gait.reach(who).get(to)

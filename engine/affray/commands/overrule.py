@@ -1,6 +1,7 @@
 """T7: the GM sets any value. Values are read as an encounter file's are, so the same spellings work in both."""
 
 import copy
+import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
@@ -8,32 +9,37 @@ from msgspec.structs import asdict, replace
 
 from affray.commands.arrival_text import literal
 from affray.commands.command import Command, names
+from affray.commands.leftovers import point_out
 from affray.commands.words import Words
 from affray.encounter.keys import COMBATANT_KEYS
-from affray.encounter.values import Mistakes, Reader, canonical_key, one_of, read_table, whole_number
+from affray.encounter.values import Mistakes, Reader, canonical_key, looks_like_feet, one_of, read_table, whole_number
 from affray.errors import Refused
-from affray.fight.conditions import reschedule
+from affray.fight.conditions import fix_covered_turns, reschedule, resume_held_turn
 from affray.fight.events import HouseRuleSet, Passed, RoundBegan, Stepped
 from affray.fight.play import Fighter, Play
-from affray.fight.state import STATES, STEPS
+from affray.fight.state import STATES, STEPS, Until
 from affray.fight.turns import begin_turn, cut_in, end_turn
 from affray.rules.common import house_rules_of
 from affray.text import fold, hint, shown
 
 _FIGHT_KEYS = ("round", "turn", "step")
+_OF_SEVERAL_WORDS = ("damage", "heal", "status")
+"""These hold dice or a condition, whose readers account for every word."""
 _SHARED_KEYS: dict[str, Reader[Any]] = {**COMBATANT_KEYS, "state": one_of(*STATES)}
 
 
 def _set(play: Play[Any], words: Words) -> None:
-    taken = {fold(fighter.name) for fighter in play.everyone()}
-    if key := words.take(key for key in _FIGHT_KEYS if key not in taken):
+    ahead = words.copy()
+    # `set Turn Coat hp 3` has a key and a value after the name, and `set turn Coat` has not.
+    is_a_name = ahead.whole_name(play) and _begins_with_a_key(play, ahead)
+    if not is_a_name and (key := words.take(_FIGHT_KEYS)):
         _set_in_fight(play, key, words)
         return
     fighters = words.fighters(play)
     first, *inner = words.word("which value to set").lower().split(".")
     path = [canonical_key(first), *inner]
     words.take(["=", "to"])
-    typed = words.rest()
+    typed = words.rest() if path == ["notes"] else value_as_text(play, words, path[-1])
     if not typed:
         raise words.refusal("Say the new value; `none` takes something away")
     for fighter in fighters:
@@ -46,10 +52,30 @@ def _set(play: Play[Any], words: Words) -> None:
             raise Refused(str(mistakes)) from None
 
 
+def _begins_with_a_key(play: Play[Any], words: Words) -> bool:
+    return words.peek() == "," or canonical_key(words.peek().partition(".")[0]) in {*_SHARED_KEYS, *play.rules.keys}
+
+
+def value_as_text(play: Play[Any], words: Words, key: str) -> str:
+    """Take the rest of the line as one value, and point out any words in it that look like more."""
+    text = words.peek_rest()
+    if not text.startswith(("{", "[", '"')) and key not in _OF_SEVERAL_WORDS:
+        # The first word is the value itself, which for most keys may well look like dice or a square.
+        later = text if key in ("name", "side") else text.partition(" ")[2]
+        # A capital marks a word as part of a name, as in `Hidden One`.
+        keywords = {*_SHARED_KEYS, *play.rules.keys, "before", "after", "until", "rounds"} & set(later.split())
+        is_known_side = key == "side" and any(fold(one.side) == fold(text) for one in play.fight.combatants)
+        point_out(play, later, f"the {key}", keywords=keywords, names=key == "side" and not is_known_side)
+    return words.rest()
+
+
 def _set_in_fight(play: Play[Any], key: str, words: Words) -> None:
     if key == "turn":
         chosen = words.fighter(play)
         play.tell("T7", "The GM gives the turn to ", chosen, tone="note")
+        fix_covered_turns(play, [chosen.id])
+        if chosen.combatant.holding:
+            resume_held_turn(chosen)
         if play.fight.step == "move":
             cut_in(chosen)
         else:
@@ -62,9 +88,14 @@ def _set_in_fight(play: Play[Any], key: str, words: Words) -> None:
         passed = tuple(who for who in play.fight.order if play.fight.has_passed(who))
         play.emit(RoundBegan(_read("round", whole_number(1, 1_000_000), words.word("which round"))))
         play.emit(Passed(passed))
-        reschedule(play, lambda until: replace(until, round=until.round + play.fight.round - play.before.round))
+        reschedule(play, lambda _, until: _later(until, play.fight.round - play.before.round))
         play.tell("T7", f"The GM sets the round to {play.fight.round}", tone="note")
     words.finish()
+
+
+def _later(until: Until, rounds: int) -> Until:
+    last_turn = None if until.last_turn is None else until.last_turn + rounds
+    return replace(until, round=until.round + rounds, last_turn=last_turn)
 
 
 def set_shared(fighter: Fighter[Any], key: str, typed: str) -> None:
@@ -72,6 +103,7 @@ def set_shared(fighter: Fighter[Any], key: str, typed: str) -> None:
     if key == "name" and any(fold(one.name) == fold(value) and one.id != fighter.id for one in play.everyone()):
         raise Refused(f"Someone is already called {shown(value)}; choose another name")
     working = _change(key, getattr(fighter.combatant, key), value)
+    _warn_of_value(fighter, [key], typed, getattr(fighter.combatant, key))
     if key == "state":
         fighter.become(value)
         if value == "up":
@@ -103,12 +135,26 @@ def _set_on_sheet(fighter: Fighter[Any], path: list[str], typed: str) -> None:
             table = table[key]
         else:
             raise Refused(f"{fighter.name} has no {shown(key)} with parts to set; set {shown(key)} as a whole")
-    sheet = rules.read_sheet(read_table(written, rules.keys), fighter.combatant.hero)
+    rules.before_set(written, path)
+    values = read_table(written, rules.keys)
+    sheet = rules.read_sheet(values, fighter.combatant.hero)
+    _warn_of_value(fighter, path, typed, _at(before, path))
+    for warning in rules.unused(values):
+        if warning not in rules.unused(read_table(before, rules.keys)):
+            fighter.play.warn(f"{fighter.name}: {warning}")
     old = asdict(old_sheet)
     fighter.change(**{field: value for field, value in asdict(sheet).items() if value != old[field]})
     working = _change(".".join(path), _at(before, path), _at(rules.write_sheet(sheet), path))
     fighter.play.tell("T7", "The GM changes ", fighter, working=working, tone="note", secret=True)
     rules.settle(fighter, old_sheet)
+
+
+def _warn_of_value(fighter: Fighter[Any], path: list[str], typed: str, old: object) -> None:
+    if re.fullmatch("[+−–-] ?[0-9]+", typed) and isinstance(old, int) and old:
+        fighter.play.warn(f"`set` replaces the {old} with {shown(typed)}, and does not add to it")
+    if path == ["speed"] or path[1:][-1:] == ["range"]:
+        for warning in looks_like_feet(path[-1], typed):
+            fighter.play.warn(warning)
 
 
 def _at(table: Any, path: list[str]) -> object:

@@ -1,20 +1,16 @@
 """The GM's commands for who is in the fight, and in what order."""
 
-from functools import partial
 from typing import Any
 
-from msgspec.structs import replace
-
 from affray.commands.command import Command, names
-from affray.commands.overrule import set_shared
+from affray.commands.overrule import set_shared, value_as_text
 from affray.commands.targets import plain_options
 from affray.commands.words import Words
 from affray.errors import Refused
-from affray.fight.conditions import reschedule
+from affray.fight.conditions import fix_covered_turns, hand_on, reschedule, resume_held_turn
 from affray.fight.events import Ordered, Waiting
 from affray.fight.order import move_in_order, roll_again
 from affray.fight.play import Fighter, Play
-from affray.fight.state import Until
 from affray.fight.turns import cut_in, pass_turn
 from affray.text import listing, quoted
 
@@ -27,18 +23,11 @@ def _remove(play: Play[Any], words: Words) -> None:
     for fighter in leaving:
         play.tell("T2", fighter, " is removed from the fight")
     gone = {fighter.id for fighter in leaving}
-    reschedule(play, partial(_handed_on, play.fight.order, gone))
+    # T9: what was to end at a removed combatant's turn ends where that turn would have been.
+    reschedule(play, lambda _, until: hand_on(play.fight.order, gone, until))
     play.emit(Ordered(tuple(who for who in play.fight.order if who not in gone)))
     if play.fight.turn in gone:
         pass_turn(play)
-
-
-def _handed_on(order: tuple[int, ...], gone: set[int], until: Until) -> Until:
-    """T9: what was to end at a removed combatant's turn ends where that turn would have been."""
-    if until.who not in gone:
-        return until
-    follower = next((who for who in order[order.index(until.who) :] if who not in gone), None)
-    return replace(until, who=follower, edge="start")
 
 
 def _order(play: Play[Any], words: Words) -> None:
@@ -60,9 +49,10 @@ def _order(play: Play[Any], words: Words) -> None:
 
 def _initiative(play: Play[Any], words: Words) -> None:
     group = words.fighters(play)
-    words.finish()
+    each = bool(words.take(["each"]))
+    words.finish(["each"])
     play.require(play.house_rule("initiative") == "rules", "This fight keeps a listed order; `order` moves someone")
-    roll_again(play, group)
+    roll_again(play, group, each)
     for fighter in group:
         play.tell("T5", fighter, " takes a new place in the order")
 
@@ -73,6 +63,7 @@ def _hold(play: Play[Any], words: Words) -> None:
         raise Refused("Only whoever has the turn can hold it")
     who = play.actor
     play.require(play.fight.step == "move", f"{who.name} has begun their turn")
+    fix_covered_turns(play, [who.id])
     who.update(holding=True)
     play.tell("T2", who, " holds their turn")
     pass_turn(play)
@@ -87,6 +78,7 @@ def _step_in(play: Play[Any], words: Words) -> None:
     current = play.fight.turn
     at_once = current is None or play.fight.step == "move"
     play.tell("T2", who, " steps in" if at_once else " steps in, and goes next")
+    resume_held_turn(who)
     if current is not None:
         move_in_order(who, current, after=not at_once)
     if at_once:
@@ -107,19 +99,25 @@ def _ask_who_steps_in(play: Play[Any]) -> Fighter[Any]:
 
 def _rename(play: Play[Any], words: Words) -> None:
     who = words.fighter(play)
-    words.take(["to"])
-    set_shared(who, "name", words.rest() or words.word("the new name"))
+    # With a capital, `To` begins the new name.
+    if words.peek() in ("to", "as"):
+        words.word("the new name")
+    set_shared(who, "name", value_as_text(play, words, "name") or words.word("the new name"))
 
 
 def _side(play: Play[Any], words: Words) -> None:
     fighters = words.fighters(play)
-    side = words.rest() or words.word("which side")
+    if words.peek_rest().lower().startswith("to "):
+        words.word("which side")
+    side = value_as_text(play, words, "side") or words.word("which side")
     for fighter in fighters:
         set_shared(fighter, "side", side)
 
 
 def _auto(play: Play[Any], words: Words) -> None:
-    fighters = words.fighters(play) if words else [one for one in play.everyone() if not one.combatant.hero]
+    # `auto on` is for all but the heroes, and no beginning of the name Onyx.
+    has_names = words.peek_rest().lower() not in ("", "on", "off") or words.copy().whole_name(play)
+    fighters = words.fighters(play) if has_names else [one for one in play.everyone() if not one.combatant.hero]
     said = words.take(("on", "off"))
     words.finish(("on", "off"))
     if not fighters:
@@ -162,7 +160,12 @@ COMMANDS = (
         own=True,
         offered=lambda play: bool(_holding(play)),
     ),
-    Command("initiative NAMES", "Roll once for them all, and move them in the order", _initiative, (names,)),
+    Command(
+        "initiative NAMES [each]",
+        "Roll their place in the order again: once for them all, or for `each`",
+        _initiative,
+        (names, ("each",)),
+    ),
     Command("rename NAME NEW", "Give them another name", _rename, (names, ())),
     Command(
         "side NAMES SIDE",

@@ -4,18 +4,22 @@ import re
 from typing import Any
 
 from affray.commands.command import Command
-from affray.commands.words import Words
-from affray.encounter.notation import read_notation
-from affray.encounter.values import Wrong
-from affray.errors import Refused
+from affray.commands.leftovers import point_out, rest_as_text
+from affray.commands.words import QUOTED, Words
 from affray.fight.events import Ended
 from affray.fight.play import Play
 from affray.fight.turns import pass_turn, require_someone_up
-from affray.text import number
+from affray.text import shown
+
+_COLON = re.compile(rf"(?<!\w)(?:{QUOTED})|:")
+_OF_A_CHECK = ("dc", "need", "vs")
 
 
 def _prep(play: Play[Any], words: Words) -> None:
-    note = words.rest()
+    verb = words.peek().lower()
+    if any(one.verb == verb and one.step == "prep" for one in play.rules.commands):
+        play.warn(f"{shown(words.peek_rest())} is only a note here; without `prep` before it, it is a command")
+    note = rest_as_text(play, words, "the note", names=False)
     play.tell("T1", play.actor, f" prepares: {note}" if note else " prepares")
 
 
@@ -29,41 +33,19 @@ def _next(play: Play[Any], words: Words) -> None:
 
 
 def _try(play: Play[Any], words: Words) -> None:
-    described, colon, how = words.text().rpartition(":")
-    described, how = (described, how) if colon else (how, "")
+    typed = words.text()
+    colons = [found.start() for found in _COLON.finditer(typed) if found[0] == ":"]
+    described, how = (typed[: colons[-1]], typed[colons[-1] + 1 :]) if colons else (typed, "")
     if not described.strip():
         raise words.refusal("Say what they try")
+    point_out(play, described, "the description (a check goes after a colon)", keywords=_OF_A_CHECK, names=False)
     play.tell("T7", play.actor, f" tries: {described.strip()}")
     if check := next((command for command in play.rules.commands if command.verb == "check"), None):
         check.run(play, Words(how.strip(), check.usage))
+    elif how.strip():
+        play.warn(f"These rules have no `check`, so {shown(how)} is not used")
 
 
-def _roll(play: Play[Any], words: Words) -> None:
-    # What follows the dice, such as `fire damage`, says what they are for.
-    typed, _, label = re.sub(r" (?=[^\W\d]{2})(?!k[hl]|d[hl])", "\n", words.rest(), count=1).partition("\n")
-    if not re.search("d", typed, re.IGNORECASE):
-        raise Refused("No dice are being asked for. `roll 3d6+2` rolls freely, and `dice typed` makes the app ask")
-    try:
-        notation = read_notation(typed)
-    except Wrong as wrong:
-        raise Refused(f"The roll {wrong}") from None
-    who = play.actor
-    total, working = notation.read(
-        who.roll("", f"{who.name} rolls {notation.text}", *notation.dice, sees=notation.seen)
-    )
-    play.score(None, total, "total")
-    play.tell("", who, f" rolls {notation.text} {label}".rstrip(), working=working, result=f"total {number(total)}")
-
-
-ROLL = Command(
-    "roll [FACE...] | roll DICE",
-    "Answer a question for dice, or with no faces let the app roll; with none open, roll such as `4d6kh3`",
-    _roll,
-    (("3d6+2", "4d6kh3", "5d10>=8", "2d(6-1)"), ()),
-    acted=True,
-    needs_up=False,
-    anytime=True,
-)
 TRY = Command(
     "try TEXT [: CHECK]",
     "Something else: describe it, then give what `check` takes after a colon, or be asked",

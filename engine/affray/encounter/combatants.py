@@ -1,7 +1,7 @@
 """From one `[[combatant]]` table to the combatants that it describes."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from affray import limits
@@ -13,10 +13,12 @@ from affray.encounter.values import (
     Reader,
     canonical_key,
     list_of,
+    looks_like_feet,
     read_table,
     square,
     text,
     whole_number,
+    word,
     written_as,
     yes_or_no,
 )
@@ -24,6 +26,7 @@ from affray.fight.state import Combatant
 from affray.rules import load_rules, rule_set_names
 from affray.rules.common import house_rules_of
 from affray.rules.protocol import RuleSet
+from affray.text import clean
 
 _KEYS = {**COMBATANT_KEYS, "count": whole_number(1, limits.COMBATANTS), "at": list_of(square), "veteran": yes_or_no}
 _TAKEN_AS_GIVEN = ("hidden", "notes", "conditions", "speed", "flies", "together", "auto")
@@ -36,6 +39,12 @@ def combatant_keys(rules: RuleSet[Any]) -> dict[str, Reader[Any]]:
     return {**rules.keys, **_KEYS, "conditions": list_of(condition)}
 
 
+def is_a_combatant(table: dict[str, Any], rules: RuleSet[Any]) -> bool:
+    """Whether a table that is in the wrong place has only a combatant's keys, and more of them than a name."""
+    keys = set(map(canonical_key, table))
+    return keys != {"name"} and keys <= combatant_keys(rules).keys()
+
+
 def read_combatants(
     table: dict[str, Any], rules_name: str, warn: Callable[[str], object] = lambda _: None
 ) -> list[Combatant]:
@@ -45,7 +54,9 @@ def read_combatants(
     if "name" not in written:
         found.append(((), 'this combatant has no name; add `name = "..."`'))
     try:
-        values = read_table(table, combatant_keys(rules), lambda key: _misplaced(key, rules_name))
+        values = read_table(
+            table, combatant_keys(rules), lambda key: _misplaced(key, table.get(written.get(key, key)), rules_name)
+        )
     except Mistakes as mistakes:
         found += mistakes.found
     if found:
@@ -59,7 +70,9 @@ def read_combatants(
     name, hero = values["name"], values.get("hero", False)
     own = {key: value for key, value in values.items() if key in rules.keys}
     sheet = rules.read_sheet(own, hero)
-    for warning in rules.unused(own):
+    # A veteran's file was written by Affray, in squares.
+    distances = [] if values.get("veteran") else _distances(table)
+    for warning in (*rules.unused(own), *(said for pair in distances for said in looks_like_feet(*pair))):
         warn(f"{name}: {warning}")
     return [
         Combatant(
@@ -75,7 +88,23 @@ def read_combatants(
     ]
 
 
-def _misplaced(key: str, rules_name: str) -> str | None:
+def _distances(table: dict[str, Any], key: str = "speed") -> Iterator[tuple[str, object]]:
+    """The combatant's `speed`, and the `range` in each table inside theirs."""
+    for written, value in table.items():
+        if isinstance(value, dict):
+            yield from _distances(value, "range")
+        elif canonical_key(written) == key:
+            yield key, value
+
+
+def _misplaced(key: str, value: object, rules_name: str) -> str | None:
+    if key == "initiative" and word(value) not in ("rules", "listed"):
+        return (
+            "a combatant has no `initiative`; for a fixed order, list the combatants in it and put "
+            '`initiative = "listed"` below a `[house_rules]` line'
+        )
+    if isinstance(value, dict) and is_a_combatant(value, load_rules(rules_name)):
+        return f'each combatant starts with `[[combatant]]`, and has `name = "{clean(key)[:40]}"` below it'
     if key in KEYS_OF_THE_FILE:
         return f"`{key}` belongs to the whole file; move it above the first [[combatant]]"
     if key in house_rules_of(load_rules(rules_name)):

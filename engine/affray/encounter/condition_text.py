@@ -32,7 +32,8 @@ def read_condition(raw: object, roll_kinds: Sequence[str]) -> Written:
     text = " ".join(values.text(raw).split())
     if quoted := re.fullmatch('["“](.+?)["”](.*)', text):
         written = read_condition(f"x{quoted[2]}", roll_kinds)
-        return replace(written, condition=replace(written.condition, name=values.name(quoted[1])))
+        name = values.name(quoted[1] + written.condition.name.removeprefix("x"))
+        return replace(written, condition=replace(written.condition, name=name))
     if counted := _FOR.search(text):
         rounds = int(counted[1] or counted[2])
         if rounds < 1:
@@ -56,19 +57,37 @@ def _condition(text: str, roll_kinds: Sequence[str]) -> Condition:
     name, *parts = _MODIFIER.split(text)
     if not name.strip('"“” '):
         raise Wrong("needs a name before its modifier or duration")
-    if "," in name:
-        raise Wrong("has a comma in its name; give one condition at a time, or put the name in quotes")
     if _LIKE_A_DURATION.search(text):
         mend = "end with `for 2 rounds` or `until end of NAME`, or put the name in quotes"
         raise Wrong(f"has a duration that is not understood; {mend}")
     if re.search("[+−–-] ?[0-9]", name):
         raise Wrong("has a modifier that is not understood; write a space and a whole number, as in `blessed +1`")
+    if len(parts) > 1 and not parts[-1].strip():
+        name, parts = _with_kinds_after_modifiers(name, parts, roll_kinds)
+    if "," in name:
+        raise Wrong("has a comma in its name; give one condition at a time, or put the name in quotes")
     modifiers = []
     for sign, amount, said in zip(parts[::3], parts[1::3], parts[2::3], strict=True):
         words = (word for word in re.findall(r"[^\s,]+", said.lower()) if word not in _FILLER)
         rolls = tuple(_roll_kind(word, roll_kinds) for word in words)
         modifiers += [Modifier(int(amount) * (1 if sign == "+" else -1), rolls)] if int(amount) else []
     return Condition(values.name(name.strip('"“” ')), tuple(modifiers))
+
+
+def _with_kinds_after_modifiers(name: str, parts: list[str], roll_kinds: Sequence[str]) -> tuple[str, list[str]]:
+    """`dazed attack -1 defense -2` becomes `dazed -1 attack -2 defense`. Each part is a sign, a number or kinds."""
+    words, kinds = re.findall(r"[^\s,]+,?", name), ""
+    for start in range(1, len(words)):
+        rest = [word.lower().rstrip(",") for word in words[start:]]
+        named = [word for word in rest if word not in _FILLER]
+        if named and all(americanized(word).removesuffix("s") in roll_kinds or word in roll_kinds for word in named):
+            name, kinds = " ".join(words[:start]).rstrip(",:"), " ".join(rest)
+            break
+    if not kinds:
+        return name, parts
+    shifted = list(parts)
+    shifted[2::3] = [kinds, *parts[2:-1:3]]
+    return name, shifted
 
 
 def _roll_kind(word: str, roll_kinds: Sequence[str]) -> str:

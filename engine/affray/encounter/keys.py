@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from affray.encounter.values import Reader, name, square, text, whole_number, written_as, yes_or_no
+from affray.encounter.values import Reader, distance, name, square, text, written_as, yes_or_no
 
 
 @written_as(name)
@@ -18,7 +18,7 @@ COMBATANT_KEYS: dict[str, Reader[Any]] = {
     "hidden": yes_or_no,
     "notes": text,
     "at": square,
-    "speed": whole_number(0, 100),
+    "speed": distance(0, 100),
     "flies": yes_or_no,
     "together": yes_or_no,
     "auto": yes_or_no,

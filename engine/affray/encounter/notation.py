@@ -1,137 +1,134 @@
-"""Dice notation: `3d6+2`, `4d6kh3`, `5d10>=8`, `2d(6-1)`. No library reads the last, or takes typed faces."""
+"""Reads dice notation, such as `3d6+2`, `4d6kh3` or `2d(6-1)`. No library reads the last, or takes typed faces."""
 
-import operator
 import re
-from collections.abc import Callable, Sequence
 from functools import lru_cache
 
-from msgspec import Struct
+from msgspec.structs import replace
 
 from affray import limits
 from affray.encounter.values import Wrong, word
-from affray.text import count_of, number, shown, signed
+from affray.fight.formula import Brackets, Comparison, Formula, Operation, Pool, Term, pools_of
+from affray.text import shown
 
-_TERM = re.compile(
-    r"(?P<sign>[+-]|^)(?:"
-    r"(?P<count>[0-9]{1,9})?d(?:(?P<sides>[0-9]{1,9}|%)|\((?P<inner>[0-9]{1,9})(?P<shift>[+-][0-9]{1,6})?\))"
-    r"(?:(?P<keep>kh|kl|k|dh|dl)(?P<kept>[0-9]{1,9})?)?(?:(?P<test>>=|<=|>|<|=)(?P<target>[0-9]{1,9}))?"
-    r"|(?P<constant>[0-9]{1,6}))"
+_SIGN = ">=|<=|>|<|="
+_DICE = re.compile(
+    r"(?P<count>[0-9]{1,9})?d(?:(?P<sides>[0-9]{1,9}|%|f)|\((?P<inner>[0-9]{1,9})(?P<shift>[+-][0-9]{1,6})?\))"
 )
-_TESTS: dict[str, Callable[[int, int], bool]] = {
-    ">=": operator.ge,
-    "<=": operator.le,
-    ">": operator.gt,
-    "<": operator.lt,
-    "=": operator.eq,
-}
-_MOST_FACES_SHOWN = 30
+_KEEP = re.compile(r"(?P<keep>kh|kl|k|dh|dl)(?P<number>[0-9]{1,9})?")
+_EXPLODE = re.compile(r"!(?P<number>[0-9]{1,9})?")
+_REROLL = re.compile(rf"r(?P<once>o)?(?P<sign>{_SIGN})?(?P<number>[0-9]{{1,9}})")
+_COMPARISON = re.compile(rf"(?P<sign>{_SIGN})(?P<number>-?[0-9]{{1,9}})")
+_NUMBER = re.compile("[0-9]{1,6}")
+_MOST_TERMS = 200
 
 
-class Pool(Struct, frozen=True):
-    sign: int
-    count: int
-    sides: int
-    shift: int
-    """Added to each face."""
-    kept: int
-    highest: bool
-    test: str
-    target: int
-
-    def values(self, faces: Sequence[int]) -> list[int]:
-        values = [face + self.shift for face in faces]
-        return sorted(values, reverse=self.highest)[: self.kept] if self.kept < self.count else values
-
-    def worth(self, values: list[int]) -> int:
-        return sum(_TESTS[self.test](value, self.target) for value in values) if self.test else sum(values)
-
-    def read(self, faces: Sequence[int]) -> tuple[int, str]:
-        values, working = self.values(faces), _listed(faces, ", ")
-        worth = self.worth(values)
-        if self.test:
-            working += f" → {count_of(worth, 'hit')}"
-        elif self.shift or self.kept < self.count:
-            working += f" → {_listed(values, ' + ')}"
-        return worth, f"({working})"
-
-
-class Notation(Struct, frozen=True):
-    text: str
-    pools: tuple[Pool, ...]
-    constant: int
-
-    @property
-    def dice(self) -> tuple[int, ...]:
-        return tuple(pool.sides for pool in self.pools for _ in range(pool.count))
-
-    def seen(self, faces: Sequence[int]) -> tuple[int, ...]:
-        """For odds: the total so far, and the kept dice of a pool that is still being thrown."""
-        total, start = 0, 0
-        for pool in self.pools:
-            values = pool.values(faces[start : start + pool.count])
-            start += pool.count
-            if pool.kept < pool.count and start > len(faces):
-                return total, *values
-            total += pool.sign * pool.worth(values)
-        return (total,)
-
-    def read(self, faces: Sequence[int]) -> tuple[int, str]:
-        """The total for these faces of `dice`, and its working up to the equals sign."""
-        total, working, start = self.constant, "", 0
-        for pool in self.pools:
-            value, shown_faces = pool.read(faces[start : start + pool.count])
-            start += pool.count
-            total += pool.sign * value
-            working += f" {'+' if pool.sign > 0 else '−'} {shown_faces}"
-        return total, (working + signed(self.constant)).removeprefix(" + ").strip()
-
-
-def read_notation(raw: object) -> Notation:
+def read_notation(raw: object) -> Formula:
     return _read(raw) if isinstance(raw, str) else _read.__wrapped__(raw)
 
 
 @lru_cache(maxsize=256)
-def _read(raw: object) -> Notation:
-    text = word(raw)
-    if re.search(r"[0-9] [0-9]", text):
+def _read(raw: object) -> Formula:
+    typed = word(raw)
+    if re.search(r"[0-9] [0-9]", typed):
         raise Wrong(f"is {shown(raw)}, with two numbers side by side; join terms with + or -")
-    return _parse(text.replace(" ", "").replace("≥", ">=").replace("≤", "<="), text)
-
-
-def _parse(text: str, typed: str) -> Notation:
-    pools, constant, position = [], 0, 0
-    while position < len(text) or not position:
-        term = _TERM.match(text, position)
-        if term is None:
-            raise Wrong(
-                f"is {shown(typed)}, which is not dice notation; write it like 3d6+2, 4d6kh3, 5d10>=8 or 2d(6-1)"
-            )
-        position, sign = term.end(), -1 if term["sign"] == "-" else 1
-        if term["constant"]:
-            constant += sign * int(term["constant"])
-        else:
-            pools.append(_pool(term, sign))
-    if sum(pool.count for pool in pools) > limits.DICE:
+    formula = _Reader(typed).formula()
+    if sum(pool.count for pool, _ in pools_of(formula.term)) > limits.DICE:
         raise Wrong(f"is over the limit of {limits.DICE:,} dice; roll fewer")
-    return Notation(text, tuple(pools), constant)
+    return formula
 
 
-def _pool(term: re.Match[str], sign: int) -> Pool:
-    count = int(term["count"] or 1)
-    sides = 100 if term["sides"] == "%" else int(term["sides"] or term["inner"])
-    if sides > limits.SIDES:
-        raise Wrong(f"is over the limit of {limits.SIDES:,} sides; use a smaller die")
-    if count < 1 or sides < 1:
-        raise Wrong("needs at least one die, with at least one side")
-    keep, named = term["keep"] or "", int(term["kept"] or 1)
-    kept = count - named if keep in ("dh", "dl") else named if keep else count
-    if not 1 <= kept <= count:
-        raise Wrong(f"would keep {kept} of {count} dice; keep from 1 to {count}")
-    highest = keep not in ("kl", "dh")
-    return Pool(
-        sign, count, sides, int(term["shift"] or 0), kept, highest, term["test"] or "", int(term["target"] or 0)
-    )
+class _Reader:
+    def __init__(self, typed: str) -> None:
+        self._typed = typed
+        self._text = typed.translate({ord(" "): "", ord("≥"): ">=", ord("≤"): "<=", ord("×"): "*", ord("÷"): "/"})
+        self._at = self._terms = 0
+
+    def formula(self) -> Formula:
+        term, goal = self._sum(), self._take(_COMPARISON)
+        if self._at < len(self._text):
+            raise not_notation(self._typed)
+        return Formula(self._text, term, Comparison(goal["sign"], int(goal["number"])) if goal else None)
+
+    def _sum(self) -> Term:
+        term = self._product()
+        while sign := self._take("[+-]"):
+            term = Operation(sign[0], term, self._product())
+        return term
+
+    def _product(self) -> Term:
+        term = self._factor()
+        while sign := self._take("[*/]"):
+            term = Operation(sign[0], term, self._factor())
+        return term
+
+    def _factor(self) -> Term:
+        self._terms += 1
+        if self._terms > _MOST_TERMS:
+            raise Wrong(f"is over the limit of {_MOST_TERMS} terms; shorten it")
+        if sign := self._take("[+-]"):
+            term = self._factor()
+            if sign[0] == "+":
+                return term
+            return -term if isinstance(term, int) else Operation("-", 0, term)
+        if dice := self._take(_DICE):
+            return self._pool(dice)
+        if constant := self._take(_NUMBER):
+            return int(constant[0])
+        if self._take(r"\("):
+            inside = self._sum()
+            if self._take(r"\)"):
+                return Brackets(inside)
+        raise not_notation(self._typed)
+
+    def _pool(self, dice: re.Match[str]) -> Pool:
+        count = int(dice["count"] or 1)
+        sides = {"%": 100, "f": 3}.get(dice["sides"]) or int(dice["sides"] or dice["inner"])
+        if sides > limits.SIDES:
+            raise Wrong(f"is over the limit of {limits.SIDES:,} sides; use a smaller die")
+        if count < 1 or sides < 1:
+            raise Wrong("needs at least one die, with at least one side")
+        is_fudge = dice["sides"] == "f"
+        pool = Pool(count, sides, count, shift=-2 if is_fudge else int(dice["shift"] or 0), is_fudge=is_fudge)
+        keep = self._take(_KEEP)
+        pool = self._rolled_again(pool)
+        if keep := keep or self._take(_KEEP):
+            pool = _keeping(pool, keep["keep"], int(keep["number"] or 1))
+        return self._counting(pool)
+
+    def _rolled_again(self, pool: Pool) -> Pool:
+        if found := self._take(_EXPLODE):
+            pool = replace(pool, explodes=Comparison(">=", int(found["number"] or pool.sides)))
+        elif found := self._take(_REROLL):
+            rerolls = Comparison(found["sign"] or "=", int(found["number"]))
+            pool = replace(pool, rerolls=rerolls, rerolls_once=bool(found["once"]))
+        if found and len({pool.rolls_again(face) for face in range(1, pool.sides + 1)}) < 2:
+            raise Wrong(f"has {shown(found[0])}, which fits every face of a d{pool.sides} or none; name other faces")
+        return pool
+
+    def _counting(self, pool: Pool) -> Pool:
+        """A comparison counts dice if one die could pass it and another fail. Otherwise it is about the total."""
+        found = _COMPARISON.match(self._text, self._at)
+        if found is None:
+            return pool
+        hits = Comparison(found["sign"], int(found["number"]))
+        if len({hits.passes(face + pool.shift) for face in range(1, pool.sides + 1)}) < 2:
+            return pool
+        self._at = found.end()
+        return replace(pool, hits=hits)
+
+    def _take(self, pattern: str | re.Pattern[str]) -> re.Match[str] | None:
+        found = re.compile(pattern).match(self._text, self._at)
+        if found:
+            self._at = found.end()
+        return found
 
 
-def _listed(values: Sequence[int], separator: str) -> str:
-    return separator.join([*map(number, values[:_MOST_FACES_SHOWN]), *["…"] * (len(values) > _MOST_FACES_SHOWN)])
+def not_notation(typed: str) -> Wrong:
+    return Wrong(f"is {shown(typed)}, which is not dice notation; write it like 3d6+2, 4d6kh3, 5d10>=8 or 2d(6-1)")
+
+
+def _keeping(pool: Pool, how: str, number: int) -> Pool:
+    kept = pool.count - number if how in ("dh", "dl") else number
+    if not 1 <= kept <= pool.count:
+        raise Wrong(f"would keep {kept} of {pool.count} dice; keep from 1 to {pool.count}")
+    return replace(pool, kept=kept, highest=how not in ("kl", "dh"))

@@ -9,7 +9,7 @@ from typing import Any
 
 from affray import limits
 from affray.encounter import source, values
-from affray.encounter.combatants import KEYS_OF_THE_FILE, read_combatants
+from affray.encounter.combatants import KEYS_OF_THE_FILE, combatant_keys, is_a_combatant, read_combatants
 from affray.encounter.locate import Lines
 from affray.encounter.maps import misplacements, read_map
 from affray.encounter.values import KeyPath, Mistakes, Reader, Wrong, canonical_key, read_table
@@ -18,6 +18,7 @@ from affray.fight.grid import Map
 from affray.fight.state import Combatant, Encounter, Fight, HouseRules
 from affray.rules import DEFAULT_RULES, load_rules, rule_set_names
 from affray.rules.common import house_rules_of
+from affray.rules.protocol import RuleSet
 from affray.text import clean, closest, fold, shown
 
 _MOST_MISTAKES = 50
@@ -134,7 +135,7 @@ class _Reading:
                 self._note(file.path, file.lines.of((written,)), f"`{key}` is spelt two ways; use `{key}` throughout")
                 continue
             with self._noting(file):
-                top |= read_table({written: value}, keys, _misplaced)
+                top |= read_table({written: value}, keys, partial(_misplaced, value, file))
         return top
 
     def _gather(self, file: _File, top: dict[str, Any], rules_name: str, chain: tuple[Path, ...]) -> None:
@@ -226,9 +227,18 @@ def _a_table(raw: object) -> object:
 
 
 def _tables(raw: object) -> object:
+    if isinstance(raw, dict) and raw and all(isinstance(item, dict) for item in raw.values()):
+        name = clean(next(iter(raw)))[:40]
+        raise Wrong(f'takes no name in its brackets; write `[[combatant]]`, with `name = "{name}"` below it')
     if not isinstance(raw, list) or not all(isinstance(item, dict) for item in raw):
         raise Wrong("needs double brackets; write `[[combatant]]`")
     return raw
+
+
+def _holds_combatants(value: object, rules: RuleSet[Any]) -> bool:
+    """As `[goblin]` and `[[monster]]` do."""
+    tables = value if isinstance(value, list) else [value]
+    return any(isinstance(table, dict) and is_a_combatant(table, rules) for table in tables)
 
 
 def _under_house_rules(key: str) -> str | None:
@@ -237,10 +247,16 @@ def _under_house_rules(key: str) -> str | None:
     return None
 
 
-def _misplaced(key: str) -> str | None:
+def _misplaced(value: object, file: _File, key: str) -> str | None:
+    if key == "name" and file.written("combatant") in file.tables:
+        return "the encounter's own name is its `title`; a combatant's `name` goes below a `[[combatant]]` line"
+    if key == "initiative" and values.word(value) not in ("rules", "listed"):
+        return 'for a fixed order, list the combatants in it and put `initiative = "listed"` below `[house_rules]`'
     for rules in map(load_rules, rule_set_names()):
+        if closest(key, top_level_keys()) is None and key not in rules.keys and _holds_combatants(value, rules):
+            return f"{shown(key)} is no key; each combatant starts with `[[combatant]]`, and has a `name` below it"
         if key in house_rules_of(rules):
             return f"`{key}` is a house rule; move it below a `[house_rules]` line"
-        if key == "name" or key in rules.keys:
+        if key in combatant_keys(rules):
             return f"`{key}` belongs to a combatant; move it below a `[[combatant]]` line"
     return None

@@ -24,6 +24,7 @@ _MENDABLE = re.compile(
 )
 _LIKE_TOML = re.compile(r"\s*(?:\[|[\w\"'.-]+\s*=)")
 _SINGLE_BRACKETS = re.compile(r"^[ \t]*\[[ \t]*combatants?[ \t]*\]", re.IGNORECASE | re.MULTILINE)
+_NAME_IN_BRACKETS = re.compile(r'[ \t]*\[+combatants?[ .:]+"?([^\]"]+)', re.IGNORECASE)
 _EXPLANATIONS = {
     ("Cannot overwrite", "Duplicate"): "this key is given twice; keep one, or start another `[[combatant]]`",
     ("Expected '='",): "a line is `key = value`, or a comment that starts with #",
@@ -97,6 +98,9 @@ def _bad_syntax(error: tomli.TOMLDecodeError, text: str) -> BadSyntax:
     if _SINGLE_BRACKETS.match(line):
         message = "each combatant starts with double brackets; write `[[combatant]]`"
         return BadSyntax(error.lineno, message, _SINGLE_BRACKETS.sub("[[combatant]]", text))
+    if named := _NAME_IN_BRACKETS.match(line):
+        message = f'each combatant starts with `[[combatant]]`, and has `name = "{named[1][:40]}"` below it'
+        return BadSyntax(error.lineno, message)
     through_value = line[:column] + re.split("[,}#]", line[column:], maxsplit=1)[0]
     bare = re.search(r"=\s*([^\s\"'\[{=,}#][^=,}#]*?)\s*$", through_value[-1000:])
     if bare and error.msg.startswith(("Invalid value", "Expected newline", "Unclosed inline")):

@@ -27,6 +27,12 @@ _YES_AND_NO |= {"false": False, "no": False, "n": False, "off": False, "0": Fals
 
 
 _FORMS = "json_schema"
+_SQUARE_IN: dict[str, float] = {
+    **dict.fromkeys(("sq", "square", "squares"), 1),
+    **dict.fromkeys(("ft", "foot", "feet", "'", "’"), 5),
+    **dict.fromkeys(("m", "meter", "meters", "metre", "metres"), 1.5),
+}
+"""How many of each unit make one square."""
 
 
 def written_as(*forms: Reader[Any] | Mapping[str, Reader[Any]]) -> Callable[[Reader[T]], Reader[T]]:
@@ -147,6 +153,33 @@ def whole_number(least: int, most: int) -> Reader[int]:
         return number
 
     return _described({"type": "integer", "minimum": least, "maximum": most}, read)
+
+
+def distance(least: int, most: int) -> Reader[int]:
+    """A number of squares, or feet or meters as in `30 ft` and `9 m`, which are rounded to the nearest square."""
+    in_squares = whole_number(least, most)
+
+    def read(raw: object) -> int:
+        found = re.fullmatch(r"([0-9]{1,9}(?:[.,][0-9])?) ?([a-z'’]+)\.?", word(raw))
+        if found is None:
+            return in_squares(raw)
+        if found[2] not in _SQUARE_IN:
+            raise Wrong(f'is {shown(raw)}; give squares, or write it like "30 ft" or "9 m"')
+        squares = int(float(found[1].replace(",", ".")) / _SQUARE_IN[found[2]] + 0.5)
+        if not least <= squares <= most:
+            raise Wrong(f"is {shown(raw)}, which is {squares:,} squares; it must be from {least} to {most:,} squares")
+        return squares
+
+    with_a_unit = {"type": "string", "pattern": "^[0-9]+(\\.[0-9])? (ft|m|squares)$"}
+    return _described({"anyOf": [schema_of(in_squares), with_a_unit]}, read)
+
+
+def looks_like_feet(key: str, raw: object) -> list[str]:
+    """A warning if a distance with no unit is a round number, and too large for squares on most maps."""
+    number = int(word(raw)) if re.fullmatch("[0-9]{1,4}", word(raw)) else 0
+    if number < 20 or number % 5:
+        return []
+    return [f'`{key}` {number} is {number} squares, or {5 * number} ft; write "{number} ft" or "{number} squares"']
 
 
 def one_of(*choices: W) -> Reader[W]:

@@ -8,8 +8,9 @@ from msgspec import Struct
 
 from affray.errors import Overrulable, Refused
 from affray.fight.dice import draw
-from affray.fight.questions import Choice, Dice, Option, Question
-from affray.text import begins, closest, count_of, fold, listing, shown
+from affray.fight.faces import CountedHits, read_faces
+from affray.fight.questions import Choice, Dice, Faces, Option, Question
+from affray.text import begins, begins_later_word, closest, fold, listing, shown, without_number_sign
 
 
 class Throw(Struct, frozen=True, omit_defaults=True):
@@ -17,6 +18,12 @@ class Throw(Struct, frozen=True, omit_defaults=True):
     dice: tuple[int, ...]
     faces: tuple[int, ...]
     typed: bool = False
+    counted: bool = False
+    """The table gave only the number of hits, and these faces stand in for it."""
+
+    @property
+    def as_given(self) -> Faces:
+        return CountedHits(self.faces) if self.counted else self.faces
 
 
 Answer = str | Throw
@@ -59,7 +66,7 @@ class TableAnswerer:
         if recorded is not None:
             if isinstance(recorded, str) or recorded.dice != question.dice:
                 raise Diverged
-            return recorded.faces
+            return recorded.as_given
         reply, self._reply = self._reply, None
         if reply is None and not self._roller.rolls_for(question.who):
             raise Unanswered(question)
@@ -69,7 +76,7 @@ class TableAnswerer:
         roller, typed = self._roller, read_faces(reply, question)
         faces = typed or tuple(draw(roller.seed, roller.drawn + n, sides) for n, sides in enumerate(question.dice))
         roller.drawn += len(faces)
-        self.given.append(Throw(question.who, question.dice, faces, bool(typed)))
+        self.given.append(Throw(question.who, question.dice, faces, bool(typed), isinstance(faces, CountedHits)))
         return faces
 
     def choose(self, question: Choice) -> Option[Any]:
@@ -87,7 +94,7 @@ class TableAnswerer:
         return self.take(reply, question)
 
     def take(self, reply: str, question: Choice) -> Option[Any]:
-        forced = _FORCE.match(reply)
+        forced = None if exact_option(reply, question) else _FORCE.match(reply)
         option = _match(reply[forced.end() :] if forced else reply, question)
         if option.barred and not forced:
             raise Overrulable(option.barred)
@@ -104,39 +111,20 @@ class TableAnswerer:
         return recorded
 
 
-def read_faces(reply: str, question: Dice) -> tuple[int, ...]:
-    """The faces in `roll 3 5`, or none when the app is to roll. The word `roll` may be left out."""
-    words = re.findall(r"[^\s,]+", reply.lower())
-    if words[:1] == ["roll"]:
-        words = words[1:]
-    elif not reply[:1].isdigit():
-        raise Refused(f"{question.title}: give `roll` and the faces, `roll` alone to let the app roll, or `cancel`")
-    if not words:
-        return ()
-    if len(words) != len(question.dice):
-        wanted = " ".join(f"d{sides}" for sides in question.dice)
-        raise Refused(
-            f"This roll is {wanted}: give {count_of(len(question.dice), 'face')}, not {len(words)}"
-            + ", with spaces between" * (len(words) < len(question.dice))
-        )
-    return tuple(_read_face(word, sides) for word, sides in zip(words, question.dice, strict=True))
-
-
-def _read_face(word: str, sides: int) -> int:
-    # Most ten-sided dice print their 10 as 0.
-    if word == "0" and sides == 10:
-        return 10
-    if not re.fullmatch("[0-9]{1,4}", word) or not 1 <= int(word) <= sides:
-        raise Refused(f"A d{sides} has no face {shown(word)}; give the face as it shows, 1 to {sides}")
-    return int(word)
+def exact_option(typed: str, question: Choice) -> Option[Any] | None:
+    for option in question.options:
+        if any(fold(typed) == fold(spelling) for spelling in (option.answer, *option.aliases)):
+            return option
+    return None
 
 
 def _match(typed: str, question: Choice) -> Option[Any]:
     options = question.options
-    for option in options:
-        if any(fold(typed) == fold(spelling) for spelling in (option.answer, *option.aliases)):
-            return option
+    if exact := exact_option(typed, question) or exact_option(without_number_sign(typed), question):
+        return exact
     begun = [option for option in options if any(begins(word, typed) for word in (option.answer, *option.aliases))]
+    later = typed.lower().removeprefix("target ")
+    begun = begun or [one for one in options if one.is_target and begins_later_word(one.spoken, later)]
     legal = [option for option in begun if not option.barred]
     # `dod` means the plain dodge, though it also begins each variation of it.
     fits = [option for option in legal if option.label and not option.group] or legal or begun

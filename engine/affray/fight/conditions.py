@@ -1,10 +1,11 @@
 """T9: giving, finding and ending conditions."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Sequence
 from typing import Any
 
 from msgspec.structs import replace
 
+from affray.fight.events import ConditionChanged
 from affray.fight.play import Fighter, Play
 from affray.fight.state import Condition, Edge, Fight, Until
 from affray.text import count_of, fold, listing, signed
@@ -19,18 +20,23 @@ def find(who: Fighter[Any], name: str) -> Condition | None:
 
 def give(who: Fighter[Any], condition: Condition, rule: str = "T9") -> None:
     """It replaces one of the same name."""
-    others = (one for one in who.combatant.conditions if fold(one.name) != fold(condition.name))
-    who.update(conditions=(*others, condition))
+    play = who.play
+    while older := find(who, condition.name):
+        _change(who, older, None)
+    play.emit(ConditionChanged(who.id, len(who.combatant.conditions), condition))
     if not condition.quiet:
-        play = who.play
         lasting = duration(condition, play.fight, lambda anchor: not play.fight.combatants[anchor].hidden)
         working = effect(condition, play.rules.low_is_good)
         play.tell(rule, who, f" gains the condition {condition.name}", working=working, result=lasting, tone="note")
 
 
 def end(who: Fighter[Any], condition: Condition, rule: str = "T9") -> None:
-    who.update(conditions=tuple(one for one in who.combatant.conditions if one is not condition))
+    _change(who, condition, None)
     who.play.tell(rule, who, f"'s {condition.name} ends", tone="note", secret=condition.quiet)
+
+
+def _change(who: Fighter[Any], old: Condition, new: Condition | None) -> None:
+    who.play.emit(ConditionChanged(who.id, who.combatant.conditions.index(old), new))
 
 
 def for_rounds(fight: Fight, rounds: int) -> Until:
@@ -41,26 +47,110 @@ def for_rounds(fight: Fight, rounds: int) -> Until:
 
 
 def to_turn(fight: Fight, who: int, edge: Edge, *, not_this_one: bool = False) -> Until:
+    if edge == "end" and not not_this_one and fight.combatants[who].holding:
+        return Until(_latest_place(fight, who), who, edge)
     this_one = edge == "end" and fight.turn == who and not not_this_one
     return Until(max(fight.round, 1) + (fight.has_passed(who) and not this_one), who, edge)
 
 
-def reach(play: Play[Any], who: int | None, edge: Edge) -> None:
-    """End what lasted to that edge of their place in the order. With no `who`, the round is over."""
+def reach(play: Play[Any], who: int | None, edge: Edge, of_round: int | None = None) -> None:
+    """End what lasted to that edge of their turn, by default in this round. With no `who`, the round is over."""
     fight = play.fight
-    for holder in fight.order if fight.timed else ():
-        for condition in fight.combatants[holder].conditions:
-            until = condition.until
-            if until and until.round <= fight.round and (who is None or (until.who, until.edge) == (who, edge)):
-                end(play.fighters[holder], condition)
+    now = fight.round if of_round is None else of_round
+    for bearer, condition, until in timed_conditions(play):
+        if who is None:
+            # T11: a turn that is still held has not ended with the round.
+            is_held = until.who is not None and until.edge == "end" and fight.combatants[until.who].holding
+            is_due = until.round <= now and not is_held
+        else:
+            is_due = until.round <= now and (until.who, until.edge) == (who, edge)
+        if until.last_turn is not None:
+            is_theirs = bearer.id == who
+            if is_theirs:
+                finished = now if edge == "end" else now - 1
+            else:
+                finished = _latest_place(fight, bearer.id) - bearer.combatant.holding
+            if is_due and finished < until.last_turn:
+                _change(bearer, condition, replace(condition, until=Until(until.last_turn, bearer.id, "end")))
+                continue
+            is_due = is_due or (is_theirs and edge == "start" and now > until.last_turn)
+        if is_due:
+            end(bearer, condition)
 
 
-def reschedule(play: Play[Any], moved: Callable[[Until], Until]) -> None:
-    for fighter in play.everyone():
-        before = fighter.combatant.conditions
-        after = tuple(replace(one, until=moved(one.until)) if one.until else one for one in before)
-        if after != before:
-            fighter.update(conditions=after)
+def timed_conditions(play: Play[Any]) -> list[tuple[Fighter[Any], Condition, Until]]:
+    """Each condition that has a duration, after its bearer and before its end."""
+    fight = play.fight
+    if not fight.timed:
+        return []
+    held = ((who, one) for who in fight.order for one in fight.combatants[who].conditions)
+    return [(play.fighters[who], one, one.until) for who, one in held if one.until]
+
+
+def reschedule(play: Play[Any], moved: Callable[[int, Until], Until]) -> None:
+    """Give each timed condition the end that `moved` returns for its bearer's id and its present end."""
+    for bearer, condition, until in timed_conditions(play):
+        if (new := moved(bearer.id, until)) != until:
+            _change(bearer, condition, replace(condition, until=new))
+
+
+def fix_covered_turns(play: Play[Any], movers: Collection[int]) -> None:
+    """T11: note which of its bearer's turns each condition covers, before the `movers` hold or change places."""
+    fight = play.fight
+
+    def fixed(bearer: int, until: Until) -> Until:
+        if until.who in movers and bearer not in movers and not until.counted:
+            # T9: a condition that was tied to a mover's turn by name follows that turn.
+            return replace(until, last_turn=None)
+        if until.last_turn is not None or fight.combatants[bearer].holding:
+            return until
+        return replace(until, last_turn=_last_covered_turn(fight, bearer, until))
+
+    reschedule(play, fixed)
+
+
+def resume_held_turn(who: Fighter[Any]) -> None:
+    """T11: the held turn is taken now, in place of their turn in this round."""
+    fight = who.play.fight
+    held_since = _latest_place(fight, who.id)
+
+    def moved(bearer: int, until: Until) -> Until:
+        last_turn = until.last_turn
+        if bearer != who.id or (last_turn is None and not until.counted):
+            return until
+        if last_turn is None:
+            # It was given during the hold, so the held turn is the first of those that it covers.
+            last_turn = _last_covered_turn(fight, bearer, until) - 1
+        if last_turn >= held_since:
+            last_turn += fight.round - held_since
+        return replace(until, last_turn=last_turn)
+
+    reschedule(who.play, moved)
+
+
+def hand_on(order: Sequence[int], leaving: Collection[int], until: Until) -> Until:
+    """The same point in the order, once the combatant whose turn marks it has left that place."""
+    if until.who not in leaving:
+        return until
+    follower = next((who for who in order[order.index(until.who) :] if who not in leaving), None)
+    return replace(until, who=follower, edge="start")
+
+
+def _last_covered_turn(fight: Fight, bearer: int, until: Until) -> int:
+    if until.who is None or until.who not in fight.order:
+        goes_first = True
+    elif until.who == bearer:
+        return max(until.round, fight.round) if until.edge == "end" else until.round - 1
+    elif until.round <= fight.round and (fight.has_passed(bearer) or fight.has_passed(until.who)):
+        goes_first = fight.has_passed(bearer)
+    else:
+        goes_first = fight.order.index(bearer) < fight.order.index(until.who)
+    return until.round if goes_first else until.round - 1
+
+
+def _latest_place(fight: Fight, who: int) -> int:
+    """The round in which their place last came. A turn that they hold is that round's."""
+    return fight.round if fight.has_passed(who) else fight.round - 1
 
 
 def effect(condition: Condition, low_is_good: bool) -> str:
@@ -80,8 +170,10 @@ def duration(condition: Condition, fight: Fight, may_name: Callable[[int], bool]
     until = condition.until
     if until is None:
         return ""
-    if until.counted or until.who is None:
+    if until.counted:
         return f"for {count_of(rounds_left(until, fight), 'round')}"
+    if until.who is None:
+        return f"until the end of round {until.round}"
     name = fight.combatants[until.who].name if may_name(until.who) else "someone"
     later = "next " if until.who == fight.turn and until.round > fight.round else ""
     return f"until the {until.edge} of {name}'s {later}turn"

@@ -8,7 +8,7 @@ from typing import Any, Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
-from affray.fight.state import Combatant, Fight, Setting, Step
+from affray.fight.state import Combatant, Condition, Fight, Setting, Step
 
 Tone = Literal["", "good", "bad", "grave", "turn", "round", "note"]
 
@@ -54,7 +54,23 @@ class CombatantChanged(_Event, frozen=True, tag="combatant"):
         changed = _with(fight, self.who, replace(fight.combatants[self.who], **self.values))
         if self.values.get("hidden") is False and self.who in fight.never_seen:
             changed = changed.on_first_sight_of(self.who)
+        if fight.skipped and self.values.get("state") == "up":
+            changed = replace(changed, skipped=fight.skipped & ~(1 << self.who))
         return replace(changed, timed=True) if "conditions" in self.values else changed
+
+
+class ConditionChanged(_Event, frozen=True, tag="condition"):
+    """One of a combatant's conditions is replaced, or ends. A place past the last one adds a condition."""
+
+    who: int
+    place: int
+    condition: Condition | None = None
+
+    def apply(self, fight: Fight) -> Fight:
+        combatant = fight.combatants[self.who]
+        held, new = combatant.conditions, (self.condition,) if self.condition else ()
+        conditions = held[: self.place] + new + held[self.place + 1 :]
+        return replace(_with(fight, self.who, replace(combatant, conditions=conditions)), timed=True)
 
 
 class SharedSet(_Event, frozen=True, tag="shared"):
@@ -92,7 +108,7 @@ class RoundBegan(_Event, frozen=True, tag="round"):
     round: int
 
     def apply(self, fight: Fight) -> Fight:
-        return replace(fight, round=self.round, passed=0)
+        return replace(fight, round=self.round, passed=0, skipped=0)
 
 
 class Passed(_Event, frozen=True, tag="passed"):
@@ -101,10 +117,12 @@ class Passed(_Event, frozen=True, tag="passed"):
     who: tuple[int, ...]
 
     def apply(self, fight: Fight) -> Fight:
-        passed = fight.passed
+        passed, skipped = fight.passed, fight.skipped
         for who in self.who:
             passed |= 1 << who
-        return replace(fight, passed=passed)
+            if fight.combatants[who].state != "up":
+                skipped |= 1 << who
+        return replace(fight, passed=passed, skipped=skipped)
 
 
 class Waiting(_Event, frozen=True, tag="waiting"):
@@ -157,6 +175,7 @@ Event = (
     Told
     | SheetChanged
     | CombatantChanged
+    | ConditionChanged
     | SharedSet
     | Joined
     | Ordered

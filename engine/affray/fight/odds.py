@@ -1,6 +1,7 @@
 """Exact odds. A rule is run once for each way that its dice can fall, so there is no second copy of it to go wrong."""
 
-from collections import defaultdict
+import random
+from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable
 from fractions import Fraction
 from functools import partial
@@ -25,6 +26,8 @@ _RUN, _OPTION = 30, 8
 _MOST_ROLLS = 64
 """On one path. A rule that rolls again on a tie has a path with no end."""
 _MOST_KEPT = 20_000
+_SAMPLES = 60
+_Outcome = tuple[Score | None, bool]
 
 
 class TooManyWays(Refused):
@@ -166,17 +169,21 @@ def chances(play: Play[Any], run: Callable[[], H], counting: Counting | None = N
 
 def odds_of(play: Play[Any], run: Callable[[], object], counting: Counting | None = None) -> Odds:
     """The odds of what the rule scores, and that it fells someone."""
+    return _summed_up(chances(play, partial(_outcome, play, run), counting))
+
+
+def _outcome(play: Play[Any], run: Callable[[], object]) -> _Outcome:
+    """Run the rule. Returns what it scored, and whether it felled someone."""
     before = play.fight.combatants
+    run()
+    now = play.fight.combatants
+    changed = (event.who for event in play.events if isinstance(event, CombatantChanged) and event.who < len(before))
+    return play.scored, any(
+        now[who].state in ("down", "dead") and now[who].state != before[who].state for who in changed
+    )
 
-    def outcome() -> tuple[Score | None, bool]:
-        run()
-        now = play.fight.combatants
-        changed = (
-            event.who for event in play.events if isinstance(event, CombatantChanged) and event.who < len(before)
-        )
-        return play.scored, any(before[who].state != now[who].state in ("down", "dead") for who in changed)
 
-    found = chances(play, outcome, counting)
+def _summed_up(found: dict[_Outcome, Fraction]) -> Odds:
     scores = [score for score, _ in found if score]
     unit: Unit = next((score.unit for score in scores if score.unit), "")
     amounts: dict[int | None, Fraction] = defaultdict(Fraction)
@@ -186,6 +193,44 @@ def odds_of(play: Play[Any], run: Callable[[], object], counting: Counting | Non
     hit = sum((chance for (score, _), chance in found.items() if score and score.hit), Fraction())
     fells = sum((chance for (_, felled), chance in found.items() if felled), Fraction())
     return Odds(hit if any(score.hit is not None for score in scores) else None, unit, dict(amounts), fells)
+
+
+class _Sampler:
+    """An answerer that throws seeded dice, so that an estimate is the same every time."""
+
+    forced = False
+
+    def __init__(self) -> None:
+        self._source = random.Random(0)
+
+    def throw(self, question: Dice) -> Faces:
+        return tuple(self._source.randint(1, sides) for sides in question.dice)
+
+    def choose(self, question: Choice) -> Option[Any]:
+        return question.advised()
+
+    def decide(self, line: Callable[[], str]) -> str:
+        return line()
+
+
+def estimate(play: Play[Any], run: Callable[[], object]) -> Odds:
+    """For tactics, which need a figure for any dice: the exact odds if they can be counted, and else a sample's."""
+    try:
+        return odds_of(play, run)
+    except TooManyWays:
+        pass
+    fight, found = play.fight, (play.answerer, play.events, play.narrating, play.scored)
+    play.answerer, play.narrating = _Sampler(), False
+    counts = Counter[_Outcome]()
+    try:
+        for _ in range(_SAMPLES):
+            play.events, play.scored = [], None
+            counts[_outcome(play, run)] += 1
+            play.rewind(fight)
+    finally:
+        play.rewind(fight)
+        play.answerer, play.events, play.narrating, play.scored = found
+    return _summed_up({outcome: Fraction(count, _SAMPLES) for outcome, count in counts.items()})
 
 
 def trying(

@@ -3,6 +3,7 @@
 from collections import Counter
 from typing import Any
 
+from affray.fight.conditions import fix_covered_turns, hand_on, reschedule
 from affray.fight.events import Ordered, Passed
 from affray.fight.play import Fighter, Play
 from affray.fight.turns import begin_round, cut_in, pass_turn
@@ -18,16 +19,24 @@ def set_up(play: Play[Any]) -> None:
     pass_turn(play)
 
 
-def place_newcomers(play: Play[Any], newcomers: list[Fighter[Any]]) -> None:
-    """T5: late arrivals are placed by the rule that placed the rest, and wait if that place has gone by."""
+def place_newcomers(play: Play[Any], newcomers: list[Fighter[Any]], beside: tuple[int, bool] | None = None) -> None:
+    """T5: late arrivals are placed by the rule that placed the rest, and wait if that place has gone by.
+
+    With `beside`, the GM has chosen the place: it is another combatant's id, and whether to go after that one.
+    """
     fight = play.fight
     # While nobody has yet done anything, as when an empty fight is being filled, no place has gone by.
     untouched = fight.round == 1 and fight.step == "move" and fight.passed.bit_count() <= 1
     for newcomer in newcomers:
         play.rules.arrive(newcomer)
-    _roll_initiative(play, newcomers, play.everyone())
+    if beside is None:
+        _roll_initiative(play, newcomers, play.everyone())
     for newcomer in newcomers:
-        _take_place(newcomer)
+        if beside is None:
+            _take_place(newcomer)
+        else:
+            _put_beside(newcomer, *beside)
+            beside = (newcomer.id, True)
         if not untouched and play.fight.turn in play.fight.order[play.fight.order.index(newcomer.id) :]:
             play.emit(Passed((newcomer.id,)))
     first = next((one for one in play.everyone() if one.state == "up"), None)
@@ -37,16 +46,26 @@ def place_newcomers(play: Play[Any], newcomers: list[Fighter[Any]]) -> None:
         cut_in(first)
 
 
-def roll_again(play: Play[Any], group: list[Fighter[Any]]) -> None:
-    """One new roll places them all. Whoever has had their turn this round still has had it."""
+def roll_again(play: Play[Any], group: list[Fighter[Any]], each: bool) -> None:
+    """One new roll places them all, unless `each` rolls. Whoever has had their turn this round still has had it."""
     ids = {fighter.id for fighter in group}
+    _leave_places(play, ids)
     play.emit(Ordered(tuple(who for who in play.fight.order if who not in ids)))
-    leader = group[0]
-    leader.update(initiative=play.rules.initiative(leader))
-    _break_ties(play, [leader], play.everyone())
+    rollers = group if each else group[:1]
+    for roller in rollers:
+        roller.update(initiative=play.rules.initiative(roller))
+    _break_ties(play, rollers, play.everyone())
     for fighter in group:
-        fighter.update(initiative=leader.combatant.initiative)
+        if not each:
+            fighter.update(initiative=group[0].combatant.initiative)
         _take_place(fighter)
+
+
+def _leave_places(play: Play[Any], ids: set[int]) -> None:
+    """T11: a count of rounds runs to a point in the order, and does not follow whoever had the turn there."""
+    fix_covered_turns(play, ids)
+    order = play.fight.order
+    reschedule(play, lambda _, until: hand_on(order, ids, until) if until.counted else until)
 
 
 def _take_place(fighter: Fighter[Any]) -> None:
@@ -58,6 +77,11 @@ def _take_place(fighter: Fighter[Any]) -> None:
 
 
 def move_in_order(mover: Fighter[Any], other: int, after: bool) -> None:
+    _leave_places(mover.play, {mover.id})
+    _put_beside(mover, other, after)
+
+
+def _put_beside(mover: Fighter[Any], other: int, after: bool) -> None:
     play = mover.play
     order = [who for who in play.fight.order if who != mover.id]
     place = order.index(other) + after

@@ -10,7 +10,7 @@ from collections.abc import Callable, Hashable, Iterable
 from typing import TYPE_CHECKING, Any, Generic, TypeVar, cast
 
 from affray.errors import Overrulable, Refused
-from affray.fight.events import CombatantChanged, Event, SharedSet, SheetChanged, Told, Tone
+from affray.fight.events import CombatantChanged, ConditionChanged, Event, SharedSet, SheetChanged, Told, Tone
 from affray.fight.questions import Answerer, Choice, Dice, Faces, Option, Score, Unit
 from affray.fight.state import Combatant, Fight, State
 
@@ -84,7 +84,7 @@ class Play(Generic[S]):
             self.fighters[event.who].follow(fight.combatants[event.who])
             return
         self.roll_call += 1
-        if isinstance(event, CombatantChanged):
+        if isinstance(event, CombatantChanged | ConditionChanged):
             self.fighters[event.who].follow(fight.combatants[event.who])
         else:
             self.fighters.append(Fighter(self, len(self.fighters), fight.combatants[-1]))
@@ -181,9 +181,16 @@ class Fighter(Generic[S]):
             if any(kind in modifier.rolls for kind in kinds) or not (modifier.rolls or named_only)
         ]
 
-    def roll(self, rule: str, title: str, *dice: int, sees: Callable[[Faces], Hashable] = tuple) -> Faces:
+    def roll(
+        self,
+        rule: str,
+        title: str,
+        *dice: int,
+        sees: Callable[[Faces], Hashable] = tuple,
+        shorthand: Callable[[str], Faces | None] | None = None,
+    ) -> Faces:
         """The faces of the dice, which are given by their sides."""
-        return self.play.answerer.throw(Dice(self.id, title, rule, dice, sees))
+        return self.play.answerer.throw(Dice(self.id, title, rule, dice, sees, shorthand))
 
     def choose(
         self,

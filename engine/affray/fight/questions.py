@@ -100,6 +100,8 @@ class Dice(Struct, frozen=True, gc=False):
 
     It is also given the first few faces alone. Those that look alike must stay so, whatever is thrown after them.
     """
+    shorthand: Callable[[str], Faces | None] | None = None
+    """Reads another way to give the roll, such as `2 hits`. It returns None for any other text."""
 
 
 Question = Choice | Dice

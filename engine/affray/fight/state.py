@@ -31,6 +31,8 @@ class Until(Struct, frozen=True, omit_defaults=True):
     edge: Edge = "end"
     counted: bool = False
     """It was given in rounds, and is shown so."""
+    last_turn: int | None = None
+    """T11: the round of the bearer's last turn that it covers. It is noted before a hold or a new order."""
 
 
 class Condition(Struct, frozen=True, omit_defaults=True):
@@ -96,6 +98,8 @@ class Fight(Struct, frozen=True, gc=False):
     step: Step = "move"
     passed: int = 0
     """One bit for each id whose place has come this round. A set would cost kilobytes at every turn."""
+    skipped: int = 0
+    """The same, for each whose place went by while they were not up, and who has not been up since."""
     ended: bool = False
     shared: Any = None
     """The rule set's own Struct for the whole fight, once it has set one."""

@@ -37,6 +37,8 @@ def pass_turn(play: Play[Any]) -> None:
         for who in play.fight.order:
             if passed >> who & 1:
                 continue
+            if fighters[who].combatant.holding:
+                _lapse(fighters[who])
             if fighters[who].state == "up":
                 begin_turn(fighters[who])
                 return
@@ -60,8 +62,26 @@ def begin_turn(fighter: Fighter[Any]) -> None:
 
 
 def end_turn(play: Play[Any]) -> None:
-    if play.fight.turn is not None:
-        reach(play, play.fight.turn, "end")
+    """T11: a turn that is held has not ended."""
+    turn = play.fight.turn
+    if turn is not None and not play.fighters[turn].combatant.holding:
+        reach(play, turn, "end")
+
+
+def _lapse(fighter: Fighter[Any]) -> None:
+    """Their place has come again, which ends the turn that they held."""
+    fighter.update(holding=False)
+    reach(fighter.play, fighter.id, "end", of_round=fighter.play.fight.round - 1)
+
+
+def was_skipped(fighter: Fighter[Any]) -> bool:
+    """Whether they lost this round's turn to the fall that still keeps them down."""
+    return bool(fighter.play.fight.skipped >> fighter.id & 1)
+
+
+def give_back_turn(fighter: Fighter[Any], rule: str) -> None:
+    fighter.play.emit(Waiting(fighter.id))
+    fighter.play.tell(rule, fighter, " gets the lost turn back, and goes next", tone="good")
 
 
 def use_step(play: Play[Any], step: Step) -> None:

@@ -6,6 +6,7 @@ from functools import partial
 
 from msgspec import Struct
 
+from affray.commands.actor_names import with_actor_quoted
 from affray.commands.dispatch import commands_of, parse
 from affray.commands.words import QUOTED
 from affray.errors import Overrulable, Refused
@@ -16,7 +17,7 @@ from affray.log.acting import perform, roller_for, stage
 from affray.log.history import Action, History
 from affray.log.records import Amended, Played, Player
 from affray.log.retaking import SAME, Original, Retake, leave_open, original
-from affray.rules import load_rules
+from affray.rules import glance, load_rules
 from affray.text import listing, shown
 
 USAGE = "amend N LINE[; LINE...]"
@@ -55,13 +56,14 @@ def amend(history: History, text: str, prepared: Callable[[str, Fight], str]) ->
         raise Refused(f"Say which action, from 0 for the set-up to {last}; the form is `{USAGE}`")
     lines: list[str] = []
     rulings: dict[int, list[str]] = {}
+    play = glance(history.fight_before(history.line[int(typed)]))
     for line in filter(None, map(str.strip, _LINE.findall(rest))):
         if at := _AT.fullmatch(line):
             if not int(typed) <= int(at[1]) <= last:
                 raise Refused(f"{shown(line)} is about no action that is played again; those are {typed} to {last}")
             rulings.setdefault(int(at[1]), []).append(at[2])
         else:
-            lines.append(line)
+            lines.append(with_actor_quoted(line, play))
     if not lines:
         raise Refused(f"Say what to play in its place, or `drop`; the form is `{USAGE}`")
     return _Amender(history, rulings, prepared).amend(history.line[int(typed)], lines, f"amend {text}")

@@ -32,8 +32,13 @@ def line_to(last: Action) -> list[Action]:
     return line[::-1]
 
 
-def fork(history: History, last: Action) -> int:
-    """The number of its first action that the fight as it stands does not have."""
-    while last.parent and not history.holds(last.parent):
-        last = last.parent
-    return last.number
+def forks(history: History, lasts: list[Action]) -> list[Action]:
+    """For each branch, its first action that the fight as it stands does not have."""
+    known: dict[Action, Action] = {}
+    for last in lasts:
+        # Branches share their beginnings, and each action is walked past only once.
+        walked = [last]
+        while walked[-1] not in known and (parent := walked[-1].parent) and not history.holds(parent):
+            walked.append(parent)
+        known |= dict.fromkeys(walked, known.get(walked[-1], walked[-1]))
+    return [known[last] for last in lasts]

@@ -213,6 +213,8 @@ def _ids(event: events.Event) -> tuple[object, ...]:
         return event.order
     if isinstance(event, events.CombatantChanged):
         return (event.who, *(one.until.who for one in event.values.get("conditions", ()) if one.until))
+    if isinstance(event, events.ConditionChanged) and event.condition and event.condition.until:
+        return event.who, event.condition.until.who
     who = getattr(event, "who", ())
     return who if isinstance(who, tuple) else (who,)
 

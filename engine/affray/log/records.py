@@ -10,7 +10,7 @@ from affray.fight.events import Event
 from affray.fight.state import Encounter
 from affray.views.model import Role
 
-FORMAT = 1
+FORMAT = 2
 
 
 class Header(Struct, frozen=True):

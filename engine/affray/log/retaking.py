@@ -6,6 +6,7 @@ from collections.abc import Callable
 from typing import Any
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from affray.commands.dispatch import commands_of, parse
 from affray.errors import Overrulable, Refused
@@ -17,7 +18,7 @@ from affray.log.acting import perform, stage
 from affray.log.history import Action, History
 
 SAME = "same"
-_FACES = re.compile(r"(roll\b)?[0-9, ]*", re.IGNORECASE)
+_FACES = re.compile(r"(roll\b)?[0-9, ]*(hits?)?", re.IGNORECASE)
 
 
 class Asked(Struct, frozen=True, eq=False):
@@ -95,8 +96,8 @@ class Retake(TableAnswerer):
         self._skip_same()
         old = self._old_roll(question)
         if old and old.dice == question.dice:
-            self.given.append(Throw(question.who, old.dice, old.faces, old.typed))
-            return old.faces
+            self.given.append(replace(old, who=question.who))
+            return old.as_given
         is_free = self._changed and self._roller.rolls_for(question.who)
         return self.roll("roll" if is_free else self._stuck(question), question)
 

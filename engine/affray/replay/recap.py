@@ -152,7 +152,7 @@ def _luck(viewer: Viewer, actions: list[Action]) -> dict[int, Luck]:
         if not viewer.sight.gm and any(isinstance(one, Told) and one.secret_working for one in action.events):
             continue
         for throw in action.answers:
-            if isinstance(throw, Throw) and viewer.sight.sees_sheet(action.fight, throw.who):
+            if isinstance(throw, Throw) and not throw.counted and viewer.sight.sees_sheet(action.fight, throw.who):
                 luck = lucks.setdefault(throw.who, Luck())
                 luck.dice += len(throw.dice)
                 luck.rolled += sum(throw.faces)

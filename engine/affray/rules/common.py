@@ -71,6 +71,13 @@ _RULINGS = (
         "reach 1 square, and a ranged weapon its range, with no wall between. With no map, everything is in reach.",
         invented="the squares, and the sprint's price",
     ),
+    Ruling(
+        "T11",
+        "Conditions and the order",
+        "Holding a turn, stepping in and changing the order never change how many of its bearer's turns a condition "
+        "covers. A held turn ends when it is played, or when its place comes again. When the fight ends, so does "
+        "every condition that has a duration.",
+    ),
 )
 
 

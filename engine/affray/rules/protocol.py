@@ -74,6 +74,10 @@ class RuleSet(Protocol[S]):
         written: dict[str, Any] = msgspec.to_builtins(sheet)
         return written
 
+    def before_set(self, written: dict[str, Any], path: Sequence[str], /) -> None:
+        """Change whatever else in the written sheet would undo the value that `set` has put at `path`."""
+        return None
+
     def warnings(self, sheet: S, hero: bool, house_rules: HouseRules, /) -> list[str]:
         """The creation rules that the sheet breaks."""
         return []

@@ -31,7 +31,8 @@ def parts(history: History, action: Action) -> list[Part]:
     for asked in original(history, action).asked:
         prefix, question, answer = f"{amend} {''.join(f'{line}; ' for line in so_far)}", asked.question, asked.answer
         if isinstance(question, Dice) and isinstance(answer, Throw):
-            found.append(Part(question.title, " ".join(map(str, answer.faces)), prefix=f"{prefix}roll "))
+            faces = "" if answer.counted else " ".join(map(str, answer.faces))
+            found.append(Part(question.title, faces, prefix=f"{prefix}roll "))
         elif isinstance(question, Choice):
             offered = {
                 one.answer: one for one in question.options if one.label and not one.barred and one.answer != "cancel"

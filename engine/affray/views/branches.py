@@ -1,6 +1,6 @@
 """The branches, and the actions that undo and redo would move, in words."""
 
-from affray.log.branches import fork, line_to, tips
+from affray.log.branches import forks, tips
 from affray.log.history import Action, History
 from affray.views.model import Branch
 from affray.views.narration import narrate
@@ -15,11 +15,9 @@ def describe(action: Action) -> str:
 
 
 def branches(history: History) -> list[Branch]:
-    found = []
-    for number, last in enumerate(tips(history), 1):
-        first = fork(history, last)
-        found.append(Branch(number, first, last.number, describe(line_to(last)[first])))
-    return found
+    lasts = tips(history)
+    pairs = enumerate(zip(forks(history, lasts), lasts, strict=True), 1)
+    return [Branch(number, first.number, last.number, describe(first)) for number, (first, last) in pairs]
 
 
 def branch_lines(history: History) -> list[str]:

@@ -1,10 +1,12 @@
 """Checks, contests, feats, luck and blind movement (B3, B11, B14, B15, B21)."""
 
+import re
 from functools import partial
 
 from msgspec import Struct
 from msgspec.structs import replace
 
+from affray.commands.leftovers import point_out, rest_as_text
 from affray.commands.movement import pick_square
 from affray.commands.targets import opponents, target_options
 from affray.commands.words import Words
@@ -18,11 +20,14 @@ from affray.fight.questions import Odds, Option
 from affray.fight.state import STEPS
 from affray.fight.turns import use_step
 from affray.rules.bs import health, rolls
-from affray.rules.bs.rolls import Roll, ability_roll, luck_roll, roll_amount, skill_bonus
+from affray.rules.bs.rolls import Roll, ability_roll, luck_roll, roll_amount, skill_bonus, with_feats
 from affray.rules.bs.sheet import ABILITIES, RANKS, Ability, Character, Sheet
+from affray.text import closest, shown
 
 _LUCK_DC = 4
-_USUAL_DCS = (0, 2, 4, 6, 8, 10)
+_USUAL_DCS = range(11)
+_HIGH_DCS = range(11, 21)
+_WORDS_OF_A_CHECK = ("dc", "vs", "against", "key", *STEPS[:-1], *ABILITIES)
 
 
 class Effort(Struct, frozen=True):
@@ -30,7 +35,8 @@ class Effort(Struct, frozen=True):
     skill: str = ""
 
     def roll(self, who: Character, key: bool = False) -> Roll:
-        return ability_roll(who, self.ability, "check", bonus=skill_bonus(who, self.skill), key=key)
+        roll = ability_roll(who, self.ability, "check", bonus=skill_bonus(who, self.skill), key=key)
+        return with_feats(who, roll, self.ability, self.skill)
 
     def __str__(self) -> str:
         return f"{self.ability.title()} ({self.skill})" if self.skill else self.ability.title()
@@ -50,26 +56,17 @@ def check(play: Play[Sheet], words: Words) -> None:
 
 
 def _check(who: Character, asked: Check) -> None:
-    play, effort, rival = who.play, asked.effort, asked.rival
-    if rival is not None:
-        _contest(who, asked, rival)
-    elif feat := next(
-        (one for one in who.sheet.feats if _passes(one.passes, effort) and not who.sheet.unmet(one)), None
-    ):
-        play.tell("B21", who, f" checks {effort}", working=f"{feat.name} needs no roll", result="succeeds", tone="good")
-        play.score(True)
+    effort = asked.effort
+    if asked.rival is not None:
+        _contest(who, asked, asked.rival)
     else:
         rolls.check(who, "B15" if asked.key else "B3", [f" checks {effort}"], effort.roll(who, asked.key), asked.dc)
-
-
-def _passes(passes: str, effort: Effort) -> bool:
-    return bool(passes) and passes in (effort.skill, effort.ability)
 
 
 def _contest(who: Character, asked: Check, rival: Character) -> None:
     if rival.id == who.id:
         raise Refused(f"Name someone else for {who.name} to contest")
-    doing = (f" pits {asked.effort} against ", rival)
+    doing = (f" pits {asked.effort} against ", rival, f"'s {asked.their_effort}" if asked.their_effort else "")
     if rival.state in ("down", "dead"):
         who.play.tell("B11", who, *doing, ", who cannot oppose it", result="succeeds", tone="good")
         who.play.score(True)
@@ -83,7 +80,7 @@ def feat(play: Play[Sheet], words: Words) -> None:
     """B21: an action that only a feat permits."""
     who = play.actor
     own = {word: one for one in who.sheet.feats if one.permits for word in (one.name, one.permits)}
-    if word := words.take(own):
+    if word := words.take(own) if words else _ask_feat(who):
         play.require(not who.sheet.unmet(own[word]), f"{own[word].name} needs {who.sheet.unmet(own[word])}")
         action = own[word].permits
     else:
@@ -91,8 +88,19 @@ def feat(play: Play[Sheet], words: Words) -> None:
         play.require(False, f"{who.name} has no feat that permits {action}")
     if step := words.take(STEPS[:-1]):
         use_step(play, step)
-    note = words.rest()
+    note = rest_as_text(play, words, "the note", keywords=STEPS[:-1], names=False)
     play.tell("B21", who, f" performs a feat, {action}" + (f": {note}" if note else ""))
+
+
+def _ask_feat(who: Character) -> str:
+    feats = [one for one in who.sheet.feats if one.permits]
+    if not feats:
+        raise Refused(f"{who.name} has no feat that permits an action")
+    options = (
+        Option(one.permits, one.name, one.name, str(place) if place < 10 else "", one.permits, who.sheet.unmet(one))
+        for place, one in enumerate(feats, 1)
+    )
+    return who.choose("B21", f"Which feat does {who.name} perform?", options)
 
 
 def luck(play: Play[Sheet], words: Words) -> None:
@@ -143,26 +151,41 @@ def skills_in_play(play: Play[Sheet]) -> list[str]:
 
 
 def _named_check(who: Character, words: Words) -> Check:
-    play, skills = who.play, skills_in_play(who.play)
-    asked = Check(Effort(words.choice("an ability", ABILITIES), words.take(skills) or ""))
+    play, step = who.play, None
+    asked = Check(Effort(words.choice("an ability", ABILITIES), _skill(play, words)))
     while words:
-        if words.take(["dc"]):
+        if asked.dc is None and words.take(["dc"]):
             asked.dc = words.number("the DC", -100, 1000)
-        elif words.take(["vs", "against"]):
+        elif asked.rival is None and words.take(["vs", "against"]):
             asked.rival = words.fighter(play)
             if ability := words.take(ABILITIES):
-                asked.their_effort = Effort(ability, words.take(skills) or "")
+                asked.their_effort = Effort(ability, _skill(play, words))
         elif words.take(["key"]):
             if play.by_a_player:
                 raise Refused("Only the GM marks a key moment")
             asked.key = True
-        elif step := words.take(STEPS[:-1]):
+        elif step is None and (step := words.take(STEPS[:-1])):
             use_step(play, step)
         else:
-            words.finish(["dc", "vs", "key", *skills])
+            words.finish([*_WORDS_OF_A_CHECK, *skills_in_play(play)])
     if asked.rival and asked.dc is not None:
         raise Refused("In a contest the challenger's roll is the DC; leave out `dc`")
     return asked
+
+
+def _skill(play: Play[Sheet], words: Words) -> str:
+    """B18: any name is a skill, at rank 0 for someone who has not learned it."""
+    known = skills_in_play(play)
+    if skill := words.take(known):
+        return skill
+    parts = []
+    while re.fullmatch(r"[^\W\d_][^\W\d]*(-[^\W\d]+)*", words.peek()) and words.peek().lower() not in _WORDS_OF_A_CHECK:
+        parts.append(words.word("the skill").lower())
+    skill = " ".join(parts)
+    if skill and (near := closest(skill, [*known, *_WORDS_OF_A_CHECK], cutoff=0.8)):
+        raise Refused(f"{shown(skill)} has no meaning here; did you mean `{near}`?")
+    point_out(play, skill, "the skill's name", keywords=("adv", "advantage", "dis", "disadvantage", "need", "fate"))
+    return skill
 
 
 def _ask_check(who: Character) -> Check:
@@ -181,11 +204,14 @@ def _ask_check(who: Character) -> Check:
         return odds_of(who.play, partial(_check, who, asked))
 
     against = [Option("open", Check(effort), "No DC", "o", "the GM reads the total")]
+    groups = [("", "", _USUAL_DCS), ("", "higher DCs", _HIGH_DCS)]
     # B15: a player who could choose the DC and the faces could work their Karma out.
-    for word, group in (("", ""), ("key", "key moment"))[: 1 if who.play.by_a_player else 2]:
-        for dc in _USUAL_DCS:
-            asked = Check(effort, dc, key=bool(word))
-            option = Option(f"dc {dc} {word}".strip(), asked, f"DC {dc}", str(dc) if dc < 10 else "t", group=group)
+    if not who.play.by_a_player:
+        groups.insert(1, ("key", "key moment", _USUAL_DCS))
+    for word, group, dcs in groups:
+        for dc in dcs:
+            asked, key = Check(effort, dc, key=bool(word)), "t" if dc == 10 else str(dc % 10)
+            option = Option(f"dc {dc} {word}".strip(), asked, f"DC {dc}", key, group=group)
             against.append(replace(option, odds=partial(odds, asked), odds_are="succeeds"))
     contests = ((one, Check(effort, rival=one)) for one in opponents(who))
     against += target_options(who, contests, group="contest someone", odds=odds, odds_are="wins")

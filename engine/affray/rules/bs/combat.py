@@ -24,7 +24,17 @@ from affray.fight.questions import Odds, Option
 from affray.fight.state import Condition
 from affray.rules.bs import health
 from affray.rules.bs.gear import strip, unusable
-from affray.rules.bs.rolls import Outcome, Roll, ability_roll, beats, contest, make, roll_amount, skill_bonus
+from affray.rules.bs.rolls import (
+    Outcome,
+    Roll,
+    ability_roll,
+    beats,
+    contest,
+    make,
+    roll_amount,
+    skill_bonus,
+    with_feats,
+)
 from affray.rules.bs.sheet import UNARMED, Character, Sheet, Weapon
 from affray.text import number, terms_text
 
@@ -79,7 +89,7 @@ def defense(defender: Character, reach: str) -> Roll:
     house_rule, bonus = defender.play.house_rule, []
     if conditions.find(defender, "dodging"):
         bonus.append((house_rule("dodge_bonus"), "dodge"))
-    if conditions.find(defender, "parrying") and reach == "melee" and _holds_a_weapon(defender):
+    if conditions.find(defender, "parrying") and reach == "melee" and not _cannot_parry(defender):
         bonus.append((house_rule("parry_bonus"), "parry"))
     return ability_roll(defender, "strength", "defense", bonus=bonus)
 
@@ -105,7 +115,7 @@ def deal_damage(attacker: Character, target: Character, dice: str, hit: Outcome)
 def defend(play: Play[Sheet], words: Words) -> None:
     """B10: it lasts to the start of their next turn, or until they fall."""
     who = play.actor
-    no_weapon = "" if _holds_a_weapon(who) else f"{who.name} has no weapon in hand to parry with"
+    no_weapon = _cannot_parry(who)
     if words:
         stance = words.choice("a defense", STANCES)
         words.finish()
@@ -139,7 +149,8 @@ def aid(play: Play[Sheet], words: Words) -> None:
 
 def aid_roll(medic: Character) -> Roll:
     """B11: Perception, with any rank in `first aid`."""
-    return ability_roll(medic, "perception", "aid", bonus=skill_bonus(medic, "first aid"))
+    roll = ability_roll(medic, "perception", "aid", bonus=skill_bonus(medic, "first aid"))
+    return with_feats(medic, roll, "perception", "first aid")
 
 
 def tend(medic: Character, patient: Character) -> None:
@@ -154,8 +165,12 @@ def deal_healing(healer: Character, patient: Character, dice: str, rule: str) ->
     return max(amount, 0)
 
 
-def _holds_a_weapon(who: Character) -> bool:
-    return who.sheet.weapon is not None and not who.sheet.weapon.sheathed
+def _cannot_parry(who: Character) -> str:
+    """Why not, or nothing if they can. A weapon needs no shots for it."""
+    weapon = who.sheet.weapon
+    if weapon is None or weapon.sheathed:
+        return f"{who.name} has no weapon in hand to parry with"
+    return unusable(who.sheet, replace(weapon, shots=0))
 
 
 def _ask_target(attacker: Character) -> tuple[Character, bool]:

@@ -3,6 +3,7 @@
 from functools import partial
 
 from affray.commands.command import Command, names
+from affray.commands.leftovers import rest_as_text
 from affray.commands.words import Words
 from affray.fight import conditions
 from affray.fight.play import Play
@@ -12,7 +13,8 @@ from affray.text import quoted
 
 
 def _move_blind(way: str, play: Play[Sheet], words: Words) -> None:
-    checks.move_blind(play.actor, way, checks.destination(play.actor, way, words), words.rest())
+    to = checks.destination(play.actor, way, words)
+    checks.move_blind(play.actor, way, to, rest_as_text(play, words, "the note", names=to is not None))
 
 
 def _powers(play: Play[Sheet]) -> list[str]:
@@ -66,7 +68,15 @@ COMMANDS = (
         anytime=True,
     ),
     _act("luck [dc N]", "Make a luck roll", checks.luck, (("dc",), ()), gm_only=True),
-    _act("feat ACTION [STEP] [TEXT]", "Do what a feat permits", checks.feat, (_feats, ("move", "combat", "prep"), ())),
+    _act(
+        "feat [ACTION [STEP] [TEXT]]",
+        "Do what a feat permits",
+        checks.feat,
+        (_feats, ("move", "combat", "prep"), ()),
+        key="y",
+        label="feat",
+        offered=lambda play: any(feat.permits for feat in play.actor.sheet.feats),
+    ),
     _act("teleport [SQUARE|TEXT]", "Move blind, by a luck roll", partial(_move_blind, "teleport"), step="move"),
     _act(
         "tunnel [SQUARE|TEXT]",

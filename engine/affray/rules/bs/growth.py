@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
+from affray.commands.leftovers import point_out, rest_as_text
 from affray.commands.words import Words
 from affray.encounter import values
 from affray.encounter.values import Wrong
@@ -48,6 +49,9 @@ def _pay(who: Character, purses: Sequence[str]) -> None:
 
 
 def _grow(who: Character, what: str, words: Words) -> None:
+    if what in ("skill", "power", "feat"):
+        name_only = re.split(" (?:needs|permits|passes) ", words.peek_rest())[0]
+        point_out(who.play, name_only, f"the {what}'s name", keywords=("needs", "rank"), names=False, numbers=True)
     if what in ("skill", "power"):
         _raise_rank(who, what, _name(words, f"which {what}").lower())
     elif what == "feat":
@@ -145,7 +149,7 @@ def transcend(play: Play[Sheet], words: Words) -> None:
 
 def deed(play: Play[Sheet], words: Words) -> None:
     """B20: the tally that helps the GM judge when a level is earned."""
-    doers, note = words.fighters(play), words.rest()
+    doers, note = words.fighters(play), rest_as_text(play, words, "the note", names=False)
     for who in doers:
         who.change(deeds=who.sheet.deeds + 1)
         tally = f"{count_of(who.sheet.deeds, 'deed')} this level"

@@ -87,7 +87,7 @@ _WEAPON_KEYS: dict[str, Reader[Any]] = {
     "skill": _lower_name,
     "ability": one_of(*ABILITIES),
     "requires": table_of(dict.fromkeys(ABILITIES, _SCORE)),
-    "range": whole_number(1, 1000),
+    "range": values.distance(1, 1000),
     "shots": whole_number(0, 1000),
     "loaded": whole_number(0, 1000),
     "sheathed": values.yes_or_no,
@@ -124,7 +124,7 @@ _POWER_KEYS: dict[str, Reader[Any]] = {
     "heal": _dice,
     "status": _status,
     "move": written_as(_MOVE)(lambda raw: "sighted" if raw is True else _MOVE(raw)),
-    "range": whole_number(1, 1000),
+    "range": values.distance(1, 1000),
     "low": written_as(_LOW_KEYS)(lambda raw: LowMana(**_table(raw, _LOW_KEYS, "under", "status"))),
 }
 

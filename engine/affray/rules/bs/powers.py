@@ -3,6 +3,7 @@
 from functools import partial
 
 from affray.commands.conditions import timed
+from affray.commands.leftovers import rest_as_text
 from affray.commands.targets import finish_off, pick_target
 from affray.commands.words import Words
 from affray.encounter.condition_text import Written, read_condition
@@ -43,7 +44,7 @@ def use(play: Play[Sheet], words: Words) -> None:
             who, words, "B13", f"use {name} on", helping=helping, reach=power.range, odds=None if power.move else odds
         )
     to = destination(who, power.move, words, power.range) if power.move else None
-    note = words.rest()
+    note = rest_as_text(play, words, "the note", keywords=who.sheet.powers)
 
     who.change(gauges={**who.sheet.gauges, name: max(left - power.cost, 0)})
     said = (" on ", target) if target else ()
@@ -63,7 +64,11 @@ def cast(who: Character, name: str, target: Character | None, to: Point | None, 
 
 def _attempt(who: Character, name: str, power: Power, target: Character | None) -> Outcome | None:
     """Harm is an attack. A status on an enemy is a contest too. Anything else rolls only if it has a DC."""
-    opposed = target and target.state == "up" and (power.damage or (power.status and not target.is_ally_of(who)))
+    harms = target and (power.damage or (power.status and not target.is_ally_of(who)))
+    if target and harms and target.state in ("down", "dead"):
+        # B11: the unconscious oppose nothing, so the power needs no dice.
+        return _UNOPPOSED
+    opposed = target and harms and target.state == "up"
     reach = "ranged" if power.range > 1 else "melee"
     roll = ability_roll(
         who, power.ability, "power", *(("attack", reach) if opposed else ()), bonus=[(power.rank, name)]
@@ -72,7 +77,7 @@ def _attempt(who: Character, name: str, power: Power, target: Character | None) 
         return rolls.contest(who, "B13", [f" aims {name}"], roll, target, defense(target, reach))
     if power.dc is None:
         return _UNOPPOSED
-    outcome = rolls.check(who, "B13", [f" works {name}"], roll, power.dc)
+    outcome = rolls.check(who, "B13", [f" works {name}"], rolls.with_feats(who, roll, name), power.dc)
     return outcome if outcome.beats(power.dc) else None
 
 

@@ -4,9 +4,11 @@ from collections.abc import Hashable, Sequence
 from functools import partial
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from affray.encounter.notation import read_notation
 from affray.fight.events import Tone
+from affray.fight.formula import roll_formulas
 from affray.fight.odds import as_one
 from affray.fight.turns import lose_turn
 from affray.rules.bs.sheet import Ability, Character, modifier
@@ -22,6 +24,8 @@ class Roll(Struct, frozen=True):
     terms: tuple[Term, ...]
     karma: int | None = None
     """B15: it is added at a key moment, and then the players never see the sum."""
+    passed_by: str = ""
+    """B21: the feat that passes it with no dice, if it is against a DC."""
 
     def __str__(self) -> str:
         return f"2d(6-1){signed(sum(amount for amount, _ in self.terms))}"
@@ -45,7 +49,13 @@ def ability_roll(who: Character, ability: Ability, *kinds: str, bonus: Sequence[
 
 
 def luck_roll(who: Character) -> Roll:
-    return Roll(None, tuple(who.modifiers("luck")), who.sheet.karma)
+    return with_feats(who, Roll(None, tuple(who.modifiers("luck")), who.sheet.karma), "luck")
+
+
+def with_feats(who: Character, roll: Roll, *names: str) -> Roll:
+    """The roll, passed by any feat of theirs that passes checks of one of these names."""
+    feats = (one for one in who.sheet.feats if one.passes and one.passes in names and not who.sheet.unmet(one))
+    return replace(roll, passed_by=next((one.name for one in feats), ""))
 
 
 def skill_bonus(who: Character, skill: str) -> list[Term]:
@@ -117,6 +127,10 @@ def _faces(pips: Sequence[int]) -> str:
 
 def check(who: Character, rule: str, doing: Sequence[str | Character], roll: Roll, dc: int | None) -> Outcome:
     """B3: it must be over the DC. With no DC, the GM reads the total."""
+    if roll.passed_by:
+        who.play.tell("B21", who, *doing, working=f"{roll.passed_by} needs no roll", result="succeeds", tone="good")
+        who.play.score(True)
+        return Outcome((dc or 0) + 1, "")
     outcome = make(who, rule, "rolls" if dc is None else f"must beat {number(dc)}", roll)
     passed = dc is not None and outcome.beats(dc)
     result = "succeeds" if passed else "fails" if dc is not None or outcome.total is None else ""
@@ -184,10 +198,6 @@ def _pay_for_fumble(who: Character, outcome: Outcome) -> None:
 
 def roll_amount(who: Character, rule: str, purpose: str, dice: str) -> tuple[int, str]:
     """Damage or healing, which knows no criticals or fumbles. Returns it with its working."""
-    notation = read_notation(dice)
-    title = f"{who.name} rolls {purpose}: {dice}, by the pips"
-    faces = who.roll(rule, title, *notation.dice, sees=notation.seen) if notation.dice else ()
-    if not who.play.narrating:
-        return notation.seen(faces)[0] + notation.constant, ""
-    total, working = notation.read(faces)
-    return total, f"{dice} {working}" if faces else dice
+    formula = read_notation(dice)
+    (rolled,) = roll_formulas(who, rule, f"{who.name} rolls {purpose}: {dice}, by the pips", formula)
+    return rolled.total, dice if isinstance(formula.term, int) else f"{dice} {rolled.working}"

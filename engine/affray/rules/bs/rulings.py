@@ -50,6 +50,7 @@ RULINGS = (
         "B8",
         "The order",
         "The aggressor acts first. Everyone else rolls Perception, highest first, and those who tie roll a d6.",
+        invented="the Perception roll",
     ),
     Ruling(
         "B9",
@@ -63,7 +64,7 @@ RULINGS = (
         "B10",
         "Defending",
         "In place of attacking, take a stance until your next turn starts or you fall. A dodge adds 2 to defense "
-        "rolls; a parry adds 3 against melee, with a weapon in hand; a tank takes 3 off each hit.",
+        "rolls; a parry adds 3 against melee, with a weapon in hand that you can use; a tank takes 3 off each hit.",
         invented="all three",
     ),
     Ruling(
@@ -103,7 +104,8 @@ RULINGS = (
     Ruling(
         "B16",
         "Fate and alignment",
-        "Spending a Fate adds a d(6-1) to the spender's next roll. Unspent, it prolongs life. Alignment is a level "
+        "Spending a Fate adds a d(6-1) to the spender's next roll, even an initiative roll. "
+        "Unspent, it prolongs life. Alignment is a level "
         "with each pantheon, with any boons and restrictions.",
         invented="the size of the overcharge",
     ),

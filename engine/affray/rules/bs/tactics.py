@@ -7,7 +7,7 @@ from msgspec import msgpack
 from msgspec.structs import replace
 
 from affray.fight import conditions
-from affray.fight.odds import kept, odds_of, trying
+from affray.fight.odds import estimate, kept
 from affray.fight.places import out_of_reach
 from affray.rules.bs.combat import aid_roll, strike, tend
 from affray.rules.bs.gear import unusable
@@ -46,7 +46,7 @@ class BSTactics(Tactics[Sheet]):
             return 1
         known = aid_roll(me), me.sheet.perception, me.sheet.overcharge, *me.play.fight.house_rules.values()
         if known not in _WAKES:
-            kept(_WAKES, known, float(1 - odds_of(me.play, partial(tend, me, fallen)).amounts.get(0, 0)))
+            kept(_WAKES, known, float(1 - estimate(me.play, partial(tend, me, fallen)).amounts.get(0, 0)))
         return _WAKES[known]
 
     def rescue(self, me: Character, fallen: Character) -> str:
@@ -78,11 +78,11 @@ def _best(me: Character, target: Character) -> tuple[float, str]:
         if not out_of_reach(me, target, means.range):
             if (both, name) not in _DAMAGE:
                 rule = (
-                    trying(strike, me, target, means)
+                    partial(strike, me, target, means)
                     if isinstance(means, Weapon)
-                    else trying(cast, me, name, target, None, "")
+                    else partial(cast, me, name, target, None, "")
                 )
-                kept(_DAMAGE, (both, name), float(rule().mean))
+                kept(_DAMAGE, (both, name), float(estimate(me.play, rule).mean))
             rated.append((_DAMAGE[both, name], name))
     return max(rated, key=lambda pair: pair[0])
 

@@ -7,6 +7,8 @@ from affray.fight.places import ANY_DISTANCE
 from affray.rules.destiny.pools import USUAL, Approach
 from affray.rules.destiny.sheet import STATS, Character
 
+TELEKINESIS_REACH = 6
+
 
 def read_approach(who: Character, words: Words, kinds: Sequence[str]) -> Approach:
     approach = USUAL
@@ -27,7 +29,9 @@ def variations(who: Character) -> list[tuple[str, tuple[str, ...], tuple[str, ..
 
 def reach_of(approach: Approach) -> int:
     """D10: telekinesis reaches 6 squares. These rules have no ranges, so a shot reaches whatever it can see."""
-    return 6 if "telekinesis" in approach.kinds else ANY_DISTANCE if "ranged" in approach.kinds else 1
+    if "telekinesis" in approach.kinds:
+        return TELEKINESIS_REACH
+    return ANY_DISTANCE if "ranged" in approach.kinds else 1
 
 
 def means_of(approach: Approach) -> str:

@@ -25,6 +25,10 @@ def attack(play: Play[Sheet], words: Words) -> None:
     target = _ask_target(attacker, words) if guided else words.fighter(play)
     require_attackable(attacker, target)
     approach = _ask_attack(attacker, target) if guided else read_approach(attacker, words, ATTACK_WORDS)
+    manner = _manner(approach)
+    # A surprise can be a shot, but nothing else is also melee.
+    if "melee" in approach.kinds and manner != "melee":
+        play.warn(f"Both `melee` and `{manner}` are given, and this attack is `{manner}`")
     if play.fight.map:
         require_reach(attacker, target, reach_of(approach))
     _strike(attacker, target, approach)

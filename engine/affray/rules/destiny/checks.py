@@ -1,18 +1,19 @@
 """The order, first aid, checks and contests (D2, D3, D6)."""
 
 from functools import partial
+from itertools import combinations
 
 from affray.commands.gm import heal_if_alive
 from affray.commands.targets import opponents, pick_target, target_options
 from affray.commands.words import Words
 from affray.errors import Refused
 from affray.fight.odds import odds_of
-from affray.fight.places import out_of_reach, require_reach
+from affray.fight.places import ANY_DISTANCE, out_of_reach, require_reach
 from affray.fight.play import Play
 from affray.fight.questions import Odds, Option
 from affray.fight.state import STEPS
 from affray.fight.turns import use_step
-from affray.rules.destiny.approaches import means_of, reach_of, read_approach, variations
+from affray.rules.destiny.approaches import TELEKINESIS_REACH, means_of, reach_of, read_approach, variations
 from affray.rules.destiny.pools import USUAL, Approach, Pool, hits_text, pool, roll
 from affray.rules.destiny.sheet import STATS, Character, Latest, Sheet, remember, stats_in_play
 
@@ -67,6 +68,8 @@ def _contest(who: Character, approach: Approach, rival: Character, theirs: Appro
     play = who.play
     if rival.id == who.id:
         raise Refused(f"Name someone else for {who.name} to contest")
+    if any("telekinesis" in one.kinds for one in (approach, theirs)):
+        require_reach(who, rival, TELEKINESIS_REACH)
     dice = pool(who, approach, (), "check", "contest")
     hits, working = roll(who, "D3", "contests", dice)
     play.tell("D3", who, " challenges ", rival, means_of(approach), working=working, result=hits_text(hits))
@@ -89,13 +92,13 @@ def initiative(who: Character) -> tuple[int, ...]:
 
 
 def _named_check(who: Character, words: Words) -> tuple[Approach, int, Character | None, Approach]:
-    approach, theirs, need, rival = USUAL, USUAL, 0, None
+    approach, theirs, need, rival, step = USUAL, USUAL, 0, None, None
     while words:
-        if words.take(["need"]):
+        if not need and words.take(["need"]):
             need = words.number("how many hits", 1, 100)
         elif rival is None and words.take(["vs", "against"]):
             rival = words.fighter(who.play)
-        elif step := words.take(STEPS[:-1]):
+        elif step is None and (step := words.take(STEPS[:-1])):
             use_step(who.play, step)
         elif rival and (fuller := theirs.taking(rival, words, ["telekinesis"])):
             theirs = fuller
@@ -111,7 +114,7 @@ def _named_check(who: Character, words: Words) -> tuple[Approach, int, Character
 
 
 def _ask_patient(medic: Character, words: Words) -> tuple[Character, Approach]:
-    longest = 6 if medic.sheet.has("unicorn") else 1
+    longest = TELEKINESIS_REACH if medic.sheet.has("unicorn") else 1
 
     def approach(patient: Character) -> Approach:
         return Approach((), ("telekinesis",) * bool(longest > 1 and out_of_reach(medic, patient, 1)))
@@ -130,6 +133,12 @@ def _ask_check(who: Character) -> tuple[Approach, int, Character | None, Approac
             approach = Approach((stat,), kinds, traits)
             detail, group = str(pool(who, approach, (), "check")), f"use {word}" if word else ""
             options.append(Option(f"{stat} {word}".strip(), approach, stat.title(), stat[0], detail, group=group))
+    stats = stats_in_play(who.play.fight.house_rules)
+    sums = [summed for size in range(2, len(stats) + 1) for summed in combinations(stats, size)]
+    for place, summed in enumerate(sums, 1):
+        approach, label = Approach(summed), " + ".join(summed).title()
+        key, detail = str(place) if place < 10 else "", str(pool(who, approach, (), "check"))
+        options.append(Option("+".join(summed), approach, label, key, detail, group="add stats together"))
     approach = who.choose("D3", f"Which stat does {who.name} check?", options)
 
     def odds(against: tuple[int, Character | None]) -> Odds:
@@ -148,6 +157,7 @@ def _ask_check(who: Character) -> tuple[Approach, int, Character | None, Approac
         for need in range(1, 6)
     ]
     contests = ((one, (1, one)) for one in opponents(who))
-    against += target_options(who, contests, group="contest someone", odds=odds, odds_are="wins")
+    reach = TELEKINESIS_REACH if "telekinesis" in approach.kinds else ANY_DISTANCE
+    against += target_options(who, contests, reach=reach, group="contest someone", odds=odds, odds_are="wins")
     need, rival = who.choose("D3", "How many hits does it need?", against)
     return approach, need, rival, USUAL

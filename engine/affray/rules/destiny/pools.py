@@ -1,7 +1,7 @@
 """D3: a pool of d10s, in which 8 and 9 are a hit and 10 is two."""
 
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import permutations
 
 from msgspec import Struct
@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from affray import limits
 from affray.commands.words import Words
 from affray.errors import Refused
+from affray.fight.faces import CountedHits, read_hits
 from affray.rules.destiny.sheet import STATS, Character, Sheet, Stat, stats_in_play
 from affray.text import count_of, terms_text
 
@@ -81,9 +82,12 @@ def _summed(
 
 def roll(who: Character, rule: str, purpose: str, dice: Pool) -> tuple[int, str]:
     """The hits, and the working."""
-    told = who.play.narrating
-    faces = who.roll(rule, f"{who.name} {purpose}: {dice}" if told else "", *[10] * dice.dice, sees=_hits)
-    return _hits(faces), f"{dice.makeup} ({', '.join(map(str, faces))})" if told else ""
+    if not who.play.narrating:
+        return _hits(who.roll(rule, "", *[10] * dice.dice, sees=_hits)), ""
+    shorthand = partial(read_hits, dice.dice, [_hits((face,)) for face in range(1, 11)])
+    faces = who.roll(rule, f"{who.name} {purpose}: {dice}", *[10] * dice.dice, sees=_hits, shorthand=shorthand)
+    seen = "counted at the table" if isinstance(faces, CountedHits) else ", ".join(map(str, faces))
+    return _hits(faces), f"{dice.makeup} ({seen})"
 
 
 def _hits(faces: tuple[int, ...]) -> int:

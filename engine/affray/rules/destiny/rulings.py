@@ -22,7 +22,8 @@ RULINGS = (
         "D4",
         "Attacks",
         "Melee rolls Body, a surprise Body and Grace, and a ranged attack Grace, unless the table names another "
-        "stat. The target rolls nothing, and loses 1 health a hit.",
+        "stat. The target rolls nothing, and loses 1 health a hit. A shot reaches whatever no wall hides.",
+        invented="Grace for a ranged attack, and its reach",
     ),
     Ruling(
         "D5",
@@ -65,5 +66,10 @@ RULINGS = (
         "Gear and secrets",
         "Nobody gains levels. Gear and secrets are traits that add dice to a stat or a kind of action, or to any "
         "roll that names them.",
+    ),
+    Ruling(
+        "D12",
+        "A turn given back",
+        "If the blow that Destiny undoes has cost its victim a turn in this round, they take that turn next.",
     ),
 )

@@ -7,6 +7,7 @@ from affray.commands.targets import plain_options
 from affray.commands.words import Words
 from affray.errors import Refused
 from affray.fight.play import Play
+from affray.fight.turns import give_back_turn, was_skipped
 from affray.rules.destiny.health import harm, set_health
 from affray.rules.destiny.pools import hits_text
 from affray.rules.destiny.sheet import Character, Effect, Latest, Sheet, remember
@@ -74,12 +75,15 @@ def _succeed(who: Character, latest: Latest) -> Latest:
 def _escape(who: Character, latest: Latest) -> Latest:
     """D8, D9: it comes to nothing, for them alone. Whatever the GM has changed since stays changed."""
     effect = next(effect for effect in latest.effects if effect.who == who.id)
+    lost_a_turn = was_skipped(who)
     if who.state == effect.state_after != effect.state_before:
         who.become(effect.state_before)
     spared = " is spared" + ", and still unconscious" * (who.state == "down")
     who.play.tell("D8" if latest.kind == "attack" else "D9", who, spared, tone="good")
     if effect.health_lost:
         set_health(who, min(who.sheet.health + effect.health_lost, who.sheet.max_health), "D8", " has the harm undone")
+    if lost_a_turn and who.state == "up":
+        give_back_turn(who, "D12")
     return replace(latest, hits=0, effects=tuple(other for other in latest.effects if other is not effect))
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Hashable
 from functools import partial
 
-from affray.fight.odds import kept, odds_of
+from affray.fight.odds import estimate, kept
 from affray.fight.places import ANY_DISTANCE
 from affray.fight.play import Play
 from affray.rules.destiny.attack import is_armed_for_range, usual_manner
@@ -32,7 +32,7 @@ class DestinyTactics(Tactics[Sheet]):
     def wakes(self, me: Character, fallen: Character) -> float:
         dice = aid_pool(me, USUAL).dice
         if dice not in _WAKES:
-            kept(_WAKES, dice, float(odds_of(me.play, partial(tend, me, fallen, USUAL)).hit or 0))
+            kept(_WAKES, dice, float(estimate(me.play, partial(tend, me, fallen, USUAL)).hit or 0))
         return _WAKES[dice]
 
     def react(self, play: Play[Sheet], heroes_too: bool) -> str:

@@ -4,7 +4,7 @@ from affray.commands.command import Command, names
 from affray.encounter.values import one_of
 from affray.rules.grit import accessories, checks, creation, drawing, gear, wounds
 from affray.rules.grit.attack import attack
-from affray.rules.grit.keys import KEYS, carry_on, read_sheet, unused, write_sheet
+from affray.rules.grit.keys import KEYS, before_set, carry_on, read_sheet, unused, write_sheet
 from affray.rules.grit.rulings import RULINGS
 from affray.rules.grit.sheet import STATS, TYPES, Loot, Sheet
 from affray.rules.grit.tactics import GritTactics
@@ -13,6 +13,7 @@ from affray.rules.protocol import HouseRule, RuleSet
 _HOUSE_RULES = {
     "ties": HouseRule("defender", one_of("defender", "attacker"), "Who wins a tie: `defender` or `attacker`"),
     "perish": HouseRule("unconscious", one_of("unconscious", "dead"), "What GRIT d10 means: `unconscious` or `dead`"),
+    "accessory_stat_limit": HouseRule("d6", one_of("d6", "d8"), "The best die that a `stat` accessory gives"),
 }
 
 _COMMANDS = (
@@ -66,6 +67,7 @@ class Grit(RuleSet[Sheet]):
 
     read_sheet = staticmethod(read_sheet)
     unused = staticmethod(unused)
+    before_set = staticmethod(before_set)
     write_sheet = staticmethod(write_sheet)
     warnings = staticmethod(creation.warnings)
     draw_sheet = staticmethod(drawing.draw_sheet)

@@ -12,17 +12,21 @@ from affray.text import fold
 
 T = TypeVar("T")
 
-_NO_BETTER_THAN_D6: tuple[AccessoryKind, ...] = ("stat", "combat", "attack", "defend")
+_NO_BETTER_THAN_D6: tuple[AccessoryKind, ...] = ("combat", "attack", "defend")
 
 
 def ready(sheet: Sheet, *kinds: str) -> list[tuple[Slot, Accessory]]:
     return [(slot, one) for slot, one in sheet.accessories() if not one.used and one.kind in kinds]
 
 
-def improvements(sheet: Sheet, roll: Roll) -> Iterator[tuple[Slot, Accessory, Roll]]:
+def improvements(who: Character, roll: Roll) -> Iterator[tuple[Slot, Accessory, Roll]]:
     """Each accessory that can help with the roll, and the roll as it would make it."""
-    for slot, accessory in ready(sheet, *roll.helped_by):
-        if roll.die > (6 if accessory.kind in _NO_BETTER_THAN_D6 else 4):
+    for slot, accessory in ready(who.sheet, *roll.helped_by):
+        if accessory.kind == "stat":
+            best_die = 8 if who.play.house_rule("accessory_stat_limit") == "d8" else 6
+        else:
+            best_die = 6 if accessory.kind in _NO_BETTER_THAN_D6 else 4
+        if roll.die > best_die:
             yield slot, accessory, replace(roll, die=better(roll.die), spends=slot)
 
 
@@ -46,7 +50,7 @@ def improved_by(who: Character, word: str | None, roll: Roll) -> Roll:
     """The roll, helped by the accessory that a command named, if it named one."""
     if word is None:
         return roll
-    for slot, accessory, improved in improvements(who.sheet, roll):
+    for slot, accessory, improved in improvements(who, roll):
         if fold(word) in map(fold, names_for(slot, accessory)):
             return improved
     who.play.require(False, f"{who.name} has no unused accessory that makes this {roll.name} d{roll.die} better")

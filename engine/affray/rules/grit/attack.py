@@ -152,7 +152,7 @@ def _named_strikes(attacker: Character, kinds: list[DamageType], accessory: str 
     strikes = [_strike(attacker, kind) for kind in kinds or [sheet.weapon.best_type()]]
     if accessory is None:
         return strikes
-    helped = next((place for place, strike in enumerate(strikes) if any(improvements(sheet, strike.roll))), 0)
+    helped = next((place for place, strike in enumerate(strikes) if any(improvements(attacker, strike.roll))), 0)
     strikes[helped] = Strike(strikes[helped].kind, improved_by(attacker, accessory, strikes[helped].roll))
     return strikes
 
@@ -181,7 +181,7 @@ def _ask_target(attacker: Character) -> tuple[Character, bool]:
 
 
 def _ask_strikes(attacker: Character, target: Character, at_weapon: bool) -> list[Strike]:
-    sheet, weapon = attacker.sheet, attacker.sheet.weapon
+    weapon = attacker.sheet.weapon
 
     def odds(strike: Strike) -> Odds:
         return Odds(_hits(attacker, target, strike, at_weapon))
@@ -194,7 +194,7 @@ def _ask_strikes(attacker: Character, target: Character, at_weapon: bool) -> lis
         detail, warning = f"{strike.roll}, {against}", "a loophole" * (kind not in fair_types(weapon))
         option = Option(kind, [strike], kind.title(), kind[0], detail, warning, barred=barred, about=target.id)
         options.append(replace(option, odds=partial(odds, strike)))
-        for slot, accessory, roll in improvements(sheet, strike.roll):
+        for slot, accessory, roll in improvements(attacker, strike.roll):
             helped = variation(option, slot, accessory, [Strike(kind, roll)], f"{roll}, {against}")
             options.append(replace(helped, odds=partial(odds, helped.value[0])))
     title = f"{attacker.name} attacks with {weapon.name}"

@@ -110,7 +110,7 @@ def _shifts(defender: Character) -> Iterator[Cost]:
             odds_are="works",
         )
         yield option
-        for slot, accessory, improved in improvements(sheet, roll):
+        for slot, accessory, improved in improvements(defender, roll):
             helped: Cost = variation(option, slot, accessory, partial(shift, improved), detail(stat, improved))
             yield replace(helped, odds=trying(_shift, defender, stat, improved))
 

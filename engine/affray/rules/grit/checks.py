@@ -76,19 +76,22 @@ def _resist(who: Character, total: int, rival: Character, stat: Stat) -> None:
 def _named_check(who: Character, words: Words) -> Check:
     stat = words.choice("a stat", STATS)
     asked, accessories = Check(stat, stat_roll(who, stat, "check")), accessory_words(who.sheet)
+    step = accessory = None
     while words:
-        if words.take(["need"]):
+        if asked.need is None and words.take(["need"]):
             asked.need = words.number("the highest roll that succeeds", 1, 10)
-        elif words.take(["vs", "against"]):
+        elif asked.rival is None and words.take(["vs", "against"]):
             asked.rival, asked.their_stat = words.fighter(who.play), words.take(STATS)
-        elif step := words.take(STEPS[:-1]):
+        elif step is None and (step := words.take(STEPS[:-1])):
             use_step(who.play, step)
-        elif not asked.roll.spends and (accessory := words.take(accessories)):
-            asked.roll = improved_by(who, accessory, asked.roll)
-        else:
+        elif accessory is not None or not (accessory := words.take(accessories)):
             words.finish(["need", "vs", *STEPS[:-1], *accessories])
     if asked.rival and (asked.need or asked.rival.id == who.id):
         raise Refused("A contest is against someone else, and takes no `need`")
+    if step == "combat" or (asked.rival and not asked.rival.is_ally_of(who)):
+        # G18: this is no roll outside combat.
+        asked.roll = replace(asked.roll, helped_by=tuple(set(asked.roll.helped_by) - {"noncombat"}))
+    asked.roll = improved_by(who, accessory, asked.roll)
     return asked
 
 
@@ -105,7 +108,7 @@ def _ask_check(who: Character) -> Check:
             replace(option, odds=partial(odds, plain)),
             replace(option, answer=f"{stat} vs", value=(plain, True), detail=str(roll), group="difficulty or opponent"),
         ]
-        for slot, accessory, improved in improvements(who.sheet, roll):
+        for slot, accessory, improved in improvements(who, roll):
             helped = variation(option, slot, accessory, (Check(stat, improved), False), _need(improved))
             options.append(replace(helped, odds=partial(odds, helped.value[0])))
     asked, is_opposed = who.choose("G2", f"Which stat does {who.name} check?", options)
@@ -163,7 +166,7 @@ def _ask_patient(medic: Character, roll: Roll) -> tuple[Character, Roll]:
     plain = target_options(medic, treatments, helping=True, reach=1, odds=odds, odds_are="succeeds")
     helped = [
         variation(option, slot, accessory, (option.value[0], improved), option.detail)
-        for slot, accessory, improved in improvements(medic.sheet, roll)
+        for slot, accessory, improved in improvements(medic, roll)
         for option in plain
     ]
     helped = [replace(option, odds=partial(odds, option.value)) for option in helped]

@@ -116,7 +116,7 @@ def _with_accessories(defender: Character, blow: Blow, option: Option[Plan]) -> 
 
     offered: set[Slot] = set()
     for place, attempt in enumerate(attempts):
-        for slot, accessory, roll in improvements(sheet, attempt.roll):
+        for slot, accessory, roll in improvements(defender, attempt.roll):
             if slot not in offered:
                 offered.add(slot)
                 yield variation(option, slot, accessory, swapped(place, roll), "")

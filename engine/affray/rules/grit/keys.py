@@ -1,7 +1,7 @@
 """A `grit` sheet as an encounter file writes it, in both directions."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, TypeVar
 
 from msgspec.structs import asdict, replace
@@ -79,7 +79,7 @@ _WEAPON_KEYS: dict[str, Reader[Any]] = {
     **dict.fromkeys(TYPES, _weapon_value),
     "durability": whole_number(1, 4),
     "dodge_penalty": whole_number(0, 9),
-    "range": whole_number(1, 1000),
+    "range": values.distance(1, 1000),
     "multi": values.yes_or_no,
 }
 _ARMOR_KEYS: dict[str, Reader[Any]] = {
@@ -198,6 +198,13 @@ def unused(given: Mapping[str, Any]) -> list[str]:
     weapon = given.get("weapon", HANDS)
     lost = [kind for kind in STOCK_WEAPONS.get(weapon.name.lower(), weapon).types() if kind not in weapon.types()]
     return said + [f"unlike the stock one, this {weapon.name} is x for {listing(lost, 'and')}"] * bool(lost)
+
+
+def before_set(written: dict[str, Any], path: Sequence[str]) -> None:
+    """Ruined armor is x for every type, so giving it a die also gives it 1 durability."""
+    item = written[path[0]]
+    if path[-1] in TYPES and isinstance(item, dict) and item.get("durability") == 0:
+        item["durability"] = 1
 
 
 def write_sheet(sheet: Sheet) -> dict[str, Any]:

@@ -82,6 +82,7 @@ RULINGS = (
         "Falling and dying",
         "At GRIT d10 a character is unconscious, or dead if the house rule `perish` says so. Any attack or wound "
         "kills someone who is unconscious, with no roll.",
+        invented="the kill with no roll",
     ),
     Ruling(
         "G14",
@@ -114,7 +115,8 @@ RULINGS = (
         "Accessories",
         "Once a scene, an accessory makes one die of its kind a class better. The broad kinds stop at d6, but have "
         "a second use: `stat` cancels a wound, and `defend` or `combat` braces, so that the armor is not a class "
-        "worse after a dodge or parry. Press + in a question to see what it offers.",
+        "worse after a dodge or parry. `noncombat` helps no check that takes the combat step or opposes an enemy. "
+        "Press + in a question to see what an accessory offers.",
     ),
     Ruling(
         "G19",
