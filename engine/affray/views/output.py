@@ -86,5 +86,7 @@ def state_text(view: View, advice: Callable[[Sequence[str]], Advice]) -> list[st
 
 
 def _health(combatant: CombatantView) -> tuple[str, str]:
+    if combatant.state == "dead":
+        return "", ""
     sheet = combatant.sheet
     return (f"{sheet.health}/{sheet.max_health}", sheet.summary) if sheet else (combatant.hurt, "")

@@ -132,6 +132,8 @@ def sight_of(player: str | None, fight: Fight) -> Sight:
 
 
 def _sketch(target: CombatantView) -> str:
+    if target.state == "dead":
+        return ", ".join((target.side, *target.remarks()))
     sheet = target.sheet
     health = (f"{sheet.health}/{sheet.max_health}", sheet.summary) if sheet else (target.hurt,)
     return ", ".join(filter(None, (target.side, *health, *target.remarks())))

@@ -25,7 +25,7 @@ def draw_sheet(sheet: Sheet, house_rules: HouseRules) -> SheetView:
         max_health=max_hp,
         summary="",
         tables=((tuple(_ability(sheet, ability) for ability in ABILITIES),), ((health, fate),)),
-        lines=(*_in_a_fight(sheet), *(Cell(line, "faint") for line in _between_fights(sheet))),
+        lines=(*_unspent_points(sheet), *_in_a_fight(sheet), *(Cell(line, "faint") for line in _between_fights(sheet))),
         tags=(f"level {sheet.level}", *["aggressor"] * sheet.aggressor),
         fields={key: value for key, value in written.items() if key not in (*_SECRET, "mortal_soul")}
         | {"mana": written["gauges"], "max_mana": sheet.mana, "net_worth": sheet.net_worth},
@@ -38,6 +38,13 @@ def _ability(sheet: Sheet, ability: Ability) -> Cell:
     score = sheet.score(ability)
     shown = f"{modifier(score):+}".replace("-", "−") if score else "fails"
     return Cell(f"{ability[:3].upper()} {score} ({shown})")
+
+
+def _unspent_points(sheet: Sheet) -> Iterator[Cell]:
+    """These come first, since a short sheet loses its last lines and points are easily forgotten."""
+    points = {"rainbow": sheet.rainbow, "ability": sheet.ability_points, "skill": sheet.skill_points}
+    if any(points.values()):
+        yield Cell("Points: " + ", ".join(f"{count} {kind}" for kind, count in points.items() if count), "label")
 
 
 def _in_a_fight(sheet: Sheet) -> Iterator[Cell]:
@@ -69,9 +76,6 @@ def _between_fights(sheet: Sheet) -> Iterator[str]:
         yield "; ".join((f"Alignment with {pantheon} {number(standing.level)}", *notes))
     if sheet.wealth:
         yield f"Worth ${sheet.net_worth:,}"
-    points = {"rainbow": sheet.rainbow, "ability": sheet.ability_points, "skill": sheet.skill_points}
-    if any(points.values()):
-        yield "Points: " + ", ".join(f"{count} {kind}" for kind, count in points.items() if count)
     for ability, banked in sheet.progress.items():
         yield f"Toward {ability.title()} {sheet.score(ability) + 1}: {banked} of {sheet.cost_of_next(ability)}"
     if sheet.gained or sheet.deeds:
