@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from rich.console import Console, RenderableType
 from textual import events
 from textual.app import App
+from textual.geometry import Offset
 from textual.message import Message
 from textual.theme import Theme
 
@@ -14,13 +15,17 @@ from affray.lobby import Lobby
 from affray.seat import Seat
 from affray.start import Building, Replaying, Start
 from affray_tui.builder import BuilderScreen
+from affray_tui.drawing.color_support import corrected_color_environment
 from affray_tui.drawing.look import Look
-from affray_tui.drawing.screen import PaneScreen
+from affray_tui.drawing.screen import Painted, PaneScreen
 from affray_tui.driver import Driver
 from affray_tui.fight.keys import Keymap
 from affray_tui.fight.screen import Doors, FightScreen, Manners
 from affray_tui.home import HomeScreen
+from affray_tui.keyboard import key_of
 from affray_tui.replay.screen import ReplayScreen
+
+_SHOW_CURSOR, _HIDE_CURSOR = "\x1b[?25h", "\x1b[?25l"
 
 
 class Heard(Message):
@@ -48,9 +53,9 @@ class AffrayApp(App[None]):
         self._notices += [f"{config_path()}, under [keys]: {said}" for said in mistakes]
         tips = bool(lobby and lobby.is_new_here()) if config.tips is None else config.tips
         self._manners = Manners(keymap, config.bell or not lobby, tips)
-        # Before Textual starts, since it takes NO_COLOR out of the environment.
-        self.look = look or Look(Console(stderr=True).color_system, config.theme, config.ascii)
-        super().__init__(driver_class=Driver, ansi_color=self.look.terminal_colors)
+        with corrected_color_environment():
+            self.look = look or Look(Console(stderr=True).color_system, config.theme, config.ascii)
+            super().__init__(driver_class=Driver, ansi_color=self.look.terminal_colors)
         self.register_theme(
             Theme("affray", primary="#f0c674", background=self.look.background, dark=not self.look.is_light)
         )
@@ -60,6 +65,8 @@ class AffrayApp(App[None]):
         self._lobby = lobby
         self._start = start
         self._fight: FightScreen | None = None
+        self._pressed_row: int | None = None
+        self._cursor: Offset | None = None
 
     def on_mount(self) -> None:
         if not self.is_headless:
@@ -76,7 +83,13 @@ class AffrayApp(App[None]):
 
     def _build(self) -> None:
         if self._lobby:
-            self.push_screen(BuilderScreen(self.look, self._lobby.workshop(), "", self._open, self.pop_screen))
+            self.push_screen(BuilderScreen(self.look, self._lobby.workshop(), "", self._open, self._leave_builder))
+
+    def _leave_builder(self) -> None:
+        self.pop_screen()
+        if isinstance(self.screen, HomeScreen):
+            # The builder may have written a file.
+            self.screen.list_files()
 
     def _open(self, path: str) -> None:
         notices: list[str] = []
@@ -114,21 +127,45 @@ class AffrayApp(App[None]):
             self._fight.hear()
             self.screen.redraw_soon()
 
+    def on_painted(self, painted: Painted) -> None:
+        """Show the terminal's own cursor where the user types, which input methods and screen readers follow."""
+        if painted.cursor == self._cursor or self._driver is None or self._exit:
+            return
+        self._cursor = at = painted.cursor
+        if at is None:
+            self._driver.write(_HIDE_CURSOR)
+        else:
+            # Textual goes back to this position after everything that it paints.
+            self.cursor_position = at
+            self._driver.write(f"\x1b[{at.y + 1};{at.x + 1}H{_SHOW_CURSOR}")
+
     async def on_event(self, event: events.Event) -> None:
-        """Keys go straight to the screen, not through focus and bubbling, so that fast typing keeps its order."""
-        if not isinstance(event, events.Key | events.Paste):
+        """Input goes straight to the screen, not through focus and queues, so that it keeps its order."""
+        if not isinstance(event, events.Key | events.Paste | events.MouseEvent):
             await super().on_event(event)
             return
         screen = self.screen
-        if self._exit or not isinstance(screen, PaneScreen):
-            return
+        if not self._exit and isinstance(screen, PaneScreen) and self._deliver(event, screen):
+            screen.redraw_soon()
+
+    def _deliver(self, event: events.Event, screen: PaneScreen) -> bool:
+        """Returns whether the event meant anything to the screen."""
         if isinstance(event, events.Paste):
             screen.paste(event.text)
-        elif event.key == "ctrl+q":
+        elif isinstance(event, events.Key) and event.key == "ctrl+q":
             self.exit()
-        elif event.character != "\ufffd":
-            screen.press(event.character if event.is_printable and event.character else event.key)
-        screen.redraw_soon()
+        elif isinstance(event, events.Key) and (key := key_of(event)):
+            screen.press(key)
+        elif isinstance(event, events.MouseScrollUp | events.MouseScrollDown):
+            screen.wheel_at(event.screen_offset, 1 if isinstance(event, events.MouseScrollDown) else -1)
+        elif isinstance(event, events.MouseUp) and event.screen_y == self._pressed_row:
+            self._pressed_row = None
+            screen.click_at(event.screen_offset)
+        else:
+            if isinstance(event, events.MouseDown):
+                self._pressed_row = event.screen_y
+            return False
+        return True
 
     def _handle_exception(self, error: Exception) -> None:
         self.crash = self.crash or error

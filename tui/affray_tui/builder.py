@@ -12,10 +12,13 @@ from affray.fight.state import Setting
 from affray.text import clean
 from affray.workshop import Workshop, buildable_rule_sets
 from affray_tui.drawing.look import Look
-from affray_tui.drawing.row import Row, clipped, divider, heading, plain_paragraph, window
+from affray_tui.drawing.row import Row, clipped, clipped_start, divider, heading, plain_paragraph, window
 from affray_tui.drawing.screen import PaneScreen
+from affray_tui.editor import CUT_WORD, word_start
 from affray_tui.fight.sheets import sheet_rows
 from affray_tui.forecast import POLL_SECONDS, forecast_rows
+
+_LONGEST_TEXT = 200
 
 
 class Line(NamedTuple):
@@ -41,7 +44,6 @@ class BuilderScreen(PaneScreen):
         self._character: Chosen | None = None
         self._place: int | None = None
         self._marked = self._top = 0
-        self._message = ("", "")
         self._written: str | None = None
         self._overrule: Callable[[], object] | None = None
         self._unsaved = False
@@ -149,7 +151,18 @@ class BuilderScreen(PaneScreen):
             line.change(_stepped(line, key))
         elif line.change:
             typed = str(line.value)
-            line.change({"backspace": typed[:-1], "ctrl+u": ""}.get(key, typed + key * (len(key) == 1))[:200])
+            edits = {"backspace": typed[:-1], "ctrl+u": ""}
+            edits |= dict.fromkeys(CUT_WORD, typed[: word_start(typed, len(typed))])
+            if key in edits:
+                line.change(edits[key])
+            elif len(key) == 1:
+                self._append(line, key)
+
+    def _append(self, line: Line, text: str) -> None:
+        if len(str(line.value) + text) > _LONGEST_TEXT:
+            self.say(f"That does not fit: {line.label} is limited to {_LONGEST_TEXT} characters", "error")
+        elif line.change:
+            line.change(str(line.value) + text)
 
     def _randomize(self) -> None:
         workshop = self._workshop
@@ -168,10 +181,12 @@ class BuilderScreen(PaneScreen):
         else:
             self._leave()
 
-    def paste(self, text: str) -> None:
-        line = self._lines()[self._marked]
-        if line.change and not line.choices:
-            line.change((str(line.value) + clean(text))[:200])
+    def paste_line(self, line: str) -> None:
+        marked = self._lines()[self._marked]
+        if marked.change and not marked.choices:
+            self._append(marked, line)
+        else:
+            super().paste_line(line)
 
     def wheel(self, pane: str, by: int) -> None:
         self._marked = max(min(self._marked + by, len(self._lines()) - 1), 0)
@@ -191,10 +206,9 @@ class BuilderScreen(PaneScreen):
         height, left = max(size.height - 1 - len(bottom), 0), min(width // 2 - 2, 56) if width >= 70 else width
         self._top = window(len(lines), max(height - 1, 1), self._marked, self._top)
         page = "Encounter" if self._character is None else "Hero" if self._character["hero"] else "Foe"
-        form = [
-            heading(page, left),
-            *(self._row(place, line, left) for place, line in enumerate(lines) if place >= self._top),
-        ]
+        shown = list(enumerate(lines))[self._top : self._top + max(height - 1, 1)]
+        more = f"↑↓ {self._marked + 1} of {len(lines)}" if len(shown) < len(lines) else ""
+        form = [heading(page, left, more), *(self._row(place, line, left) for place, line in shown)]
         right = max(width - left - 1, 0)
         panes["header"].place(Region(0, 0, width, 1), [Row(" Build an encounter", "key", fill="bar")])
         panes["form"].place(Region(0, 1, left, height), form)
@@ -218,9 +232,10 @@ class BuilderScreen(PaneScreen):
                 .add(value, "strong")
                 .add(" →", "faint", partial(click, "right"))
             )
-        row.add(value[-max(width - 20, 1) :], "strong").add(
-            " " * bool(marked and line.change and not line.choices), "cursor"
-        )
+        if marked and line.change and not line.choices:
+            row.add(clipped_start(value, width - row.width - 1), "strong").add(" ", "cursor")
+        else:
+            row.add(value, "strong")
         return row.add("" if value else line.hint, "faint")
 
     def _preview(self, width: int) -> list[Row]:

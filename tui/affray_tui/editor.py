@@ -11,11 +11,25 @@ from os.path import commonprefix
 from rich.cells import cell_len
 
 from affray import limits
-from affray.text import clean
 from affray.views.model import Completion
-from affray_tui.drawing.row import Row
+from affray_tui.drawing.look import printable
+from affray_tui.drawing.row import Row, clipped_start
 
 _LEAVE = ("escape", "ctrl+c", "ctrl+g")
+_WORD_LEFT = ("ctrl+left", "alt+left", "alt+b")
+_WORD_RIGHT = ("ctrl+right", "alt+right", "alt+f")
+_CUT_NEXT_WORD = ("ctrl+delete", "alt+delete", "alt+d")
+CUT_WORD = ("ctrl+w", "ctrl+backspace", "alt+backspace")
+
+
+def word_start(text: str, cursor: int) -> int:
+    """Where the word before the cursor begins."""
+    return text[:cursor].rstrip(" ").rfind(" ") + 1
+
+
+def _word_end(text: str, cursor: int) -> int:
+    """Where the word after the cursor ends."""
+    return len(text) - len(re.sub(r"^ *[^ ]*", "", text[cursor:]))
 
 
 class Editor:
@@ -41,9 +55,9 @@ class Editor:
             self._history.append(self.text)
 
     def insert(self, text: str) -> None:
-        typed = text if len(text) == 1 else clean(text[: 2 * limits.COMMAND_LENGTH])
+        self._cycle = None
         # One character past the limit stays, so that the line is refused instead of being quietly cut.
-        self._splice(self._cursor, self._cursor, typed[: limits.COMMAND_LENGTH + 1 - len(self.text)])
+        self._splice(self._cursor, self._cursor, text[: max(limits.COMMAND_LENGTH + 1 - len(self.text), 0)])
 
     def press(self, key: str) -> None:
         """Any key but Enter, which is its owner's."""
@@ -52,11 +66,23 @@ class Editor:
             self._next_completion(1 if key == "tab" else -1)
             return
         self._cycle = None
-        word_start = len(re.sub(r"\S*\s*$", "", text[:cursor], count=1)) if key in ("ctrl+w", "ctrl+left") else cursor
-        moves = {"left": cursor - 1, "right": cursor + 1, "home": 0, "ctrl+a": 0, "ctrl+left": word_start}
-        moves |= {"end": len(text), "ctrl+e": len(text)}
-        cuts = {"backspace": (max(cursor - 1, 0), cursor), "delete": (cursor, cursor + 1)}
-        cuts |= {"ctrl+w": (word_start, cursor), "ctrl+u": (0, cursor), "ctrl+k": (cursor, len(text))}
+        start, end = word_start(text, cursor), _word_end(text, cursor)
+        moves = {
+            **dict.fromkeys(("left", "ctrl+b"), cursor - 1),
+            "right": cursor + 1,
+            **dict.fromkeys(("home", "ctrl+a"), 0),
+            **dict.fromkeys(("end", "ctrl+e"), len(text)),
+            **dict.fromkeys(_WORD_LEFT, start),
+            **dict.fromkeys(_WORD_RIGHT, end),
+        }
+        cuts = {
+            **dict.fromkeys(("backspace", "shift+backspace", "ctrl+h"), (max(cursor - 1, 0), cursor)),
+            **dict.fromkeys(("delete", "ctrl+d"), (cursor, cursor + 1)),
+            **dict.fromkeys(CUT_WORD, (start, cursor)),
+            **dict.fromkeys(_CUT_NEXT_WORD, (cursor, end)),
+            "ctrl+u": (0, cursor),
+            "ctrl+k": (cursor, len(text)),
+        }
         if key in _LEAVE or (key == "backspace" and not text):
             self.close()
         elif len(key) == 1:
@@ -77,13 +103,15 @@ class Editor:
         self._splice(completion.start, self._cursor, word if word.endswith("/") else f"{word} ")
 
     def row(self, prompt: str, width: int) -> Row:
-        """Scrolled sideways to keep the cursor in view. The cursor does not blink: that would never let SSH idle."""
+        """The line, scrolled sideways to keep the cursor in view."""
         row = Row(f" {prompt} ", "key", fill="bar")
-        before = self.text[max(self._cursor - width, 0) : self._cursor]
-        while before and row.width + cell_len(before) + 2 > width:
-            before = before[1:]
         under, after = self.text[self._cursor : self._cursor + 1], self.text[self._cursor + 1 :]
-        return row.add(before, "strong").add(under or " ", "cursor").add(after[:width], "strong")
+        if not cell_len(printable(under)):
+            # The cursor needs a cell to stand on, which the end of the line or an accent does not give it.
+            under, after = " ", under + after
+        # One cell is kept for the ellipsis that stands for the rest of the line.
+        before = clipped_start(self.text[: self._cursor], width - row.width - cell_len(under) - 1)
+        return row.add(before, "strong").add(under, "cursor").add(after, "strong")
 
     def _next_completion(self, by: int) -> None:
         completion, place = self.completion()

@@ -10,7 +10,7 @@ from affray.errors import AffrayError
 from affray.lobby import Lobby
 from affray.views.model import Listing, View
 from affray_tui.drawing.look import Look
-from affray_tui.drawing.row import Row, clipped, divider, heading, plain_paragraph, window
+from affray_tui.drawing.row import Row, clipped, divider, heading, message_rows, plain_paragraph, window
 from affray_tui.drawing.screen import PaneScreen
 from affray_tui.editor import Editor
 from affray_tui.fight.footer import completion_row
@@ -32,26 +32,21 @@ class HomeScreen(PaneScreen):
         self._play = play
         self._replay = replay
         self._build = build
-        self._list_files()
+        self._marked = 0
+        self.list_files()
         self._marked = 0 if not all(one.is_example for one in self._saves) else len(self._saves)
         self._tops = {"saves": 0, "encounters": 0}
-        self._away = False
         self._editor = Editor(lobby.complete)
-        self._error = "\n".join(notices)
+        self.say("\n".join(notices), "error")
 
-    def _list_files(self) -> None:
+    def list_files(self) -> None:
         self._saves = self._lobby.saves()
         self._listings = [*self._saves, *self._lobby.encounters()]
         self._previews: dict[str, View | str] = {}
-
-    def on_screen_resume(self) -> None:
-        """The builder may have written a file."""
-        if self._away:
-            self._list_files()
-        self._away = False
+        self._marked = max(min(self._marked, len(self._listings) - 1), 0)
 
     def press(self, key: str) -> None:
-        self._error = ""
+        self.say("")
         moves = {"up": -1, "down": 1, "pageup": -10, "pagedown": 10, "home": -(10**6), "end": 10**6}
         if self._editor.active and key == "enter":
             self._open(self._editor.text.strip().strip("\"'"))
@@ -66,20 +61,19 @@ class HomeScreen(PaneScreen):
         elif key == "r" and self._marked < len(self._saves):
             self._open(self._listings[self._marked].path, replay=True)
         elif key == "r":
-            self._error = "Mark a save or an example to replay"
+            self.say("Mark a save or an example to replay", "error")
         elif key in ("o", ":"):
             self._editor.open()
         elif key == "n":
-            self._away = True
             self._build()
         elif key in ("q", "ctrl+c"):
             self.app.exit()
 
-    def paste(self, text: str) -> None:
+    def paste_line(self, line: str) -> None:
         """A file dragged onto a terminal arrives as its pasted path."""
         if not self._editor.active:
             self._editor.open()
-        self._editor.insert(text)
+        self._editor.insert(line)
 
     def wheel(self, pane: str, by: int) -> None:
         self._marked = max(min(self._marked + by, len(self._listings) - 1), 0)
@@ -100,7 +94,7 @@ class HomeScreen(PaneScreen):
         try:
             (self._replay if replay else self._play)(path)
         except AffrayError as error:
-            self._error = str(error)
+            self.say(str(error), "error")
 
     def draw(self, size: Size) -> None:
         width, panes = size.width, self.panes
@@ -162,7 +156,7 @@ class HomeScreen(PaneScreen):
         return self._previews[listing.path]
 
     def _bottom_rows(self, width: int) -> list[Row]:
-        error = plain_paragraph(self._error, width, "error")[:10] if self._error else []
+        error = message_rows(*self._message, width, most=10)
         if self._editor.active:
             return [*(error or [completion_row(self._editor, width)]), self._editor.row("File:", width)]
         keys = Row(" ", fill="bar").add_key("↑↓", "choose")

@@ -6,9 +6,9 @@ With a widget for each pane, every question that opened would lay the screen out
 from collections.abc import Iterable
 from itertools import zip_longest
 
-from rich.cells import cell_len, set_cell_size
+from rich.cells import cell_len
 from rich.segment import Segment
-from textual.geometry import Region, Size
+from textual.geometry import Offset, Region, Size
 from textual.strip import Strip
 from textual.widget import Widget
 
@@ -26,11 +26,14 @@ class Canvas(Widget):
         super().__init__()
         self._look = look
         self._lines: list[list[Run]] = []
+        self.cursor: Offset | None = None
+        """Where the cell in the style `cursor` was painted, if there is one."""
 
     def paint(self, panes: Iterable[Pane], size: Size) -> None:
         """Only the part of a line that changed is sent to the terminal."""
         placed = sorted((pane for pane in panes if pane.area.width > 0), key=lambda pane: pane.area.x)
         old, self._lines = self._lines, [_line(placed, y, size.width) for y in range(size.height)]
+        self.cursor = _cursor(self._lines)
         if len(old) != len(self._lines):
             self.refresh()
             return
@@ -51,16 +54,25 @@ def _line(panes: list[Pane], y: int, width: int) -> list[Run]:
     for pane in panes:
         if (row := pane.row_at(y)) is None or pane.area.x < column:
             continue
-        runs += [(" " * (pane.area.x - column), "")] * (pane.area.x > column)
-        column, right = pane.area.x, min(pane.area.right, width)
-        for piece in row.pieces:
-            length = cell_len(piece.text)
-            text = piece.text if column + length <= right else set_cell_size(piece.text, max(right - column, 0))
-            runs += [(text, f"{row.fill} {piece.style}".strip())] * bool(text)
-            column = min(column + length, right)
-        runs += [(" " * (right - column), row.fill)] * (right > column)
+        right = min(pane.area.right, width)
+        if right <= pane.area.x:
+            continue
+        # Every row passes through here, so nothing can run off its pane without an ellipsis.
+        row = row.fitted(right - pane.area.x)
+        runs.append((" " * (pane.area.x - column), ""))
+        runs += [(piece.text, f"{row.fill} {piece.style}".strip()) for piece in row.pieces]
+        runs.append((" " * (right - pane.area.x - row.width), row.fill))
         column = right
-    return runs + [(" " * (width - column), "")] * (width > column)
+    runs.append((" " * (width - column), ""))
+    return [run for run in runs if run[0]]
+
+
+def _cursor(lines: list[list[Run]]) -> Offset | None:
+    for y, runs in enumerate(lines):
+        for place, (_, style) in enumerate(runs):
+            if style.endswith("cursor"):
+                return Offset(sum(cell_len(text) for text, _ in runs[:place]), y)
+    return None
 
 
 def _difference(was: list[Run], now: list[Run], y: int) -> Region | None:

@@ -9,11 +9,12 @@ from affray.config import Theme
 
 _BACKGROUNDS = {"dark": "#121212", "light": "#ffffff"}
 
+# The terminal's own cursor stands on the cell in the style `cursor`, and would cancel out reverse video there.
 _DARK = {
     "": f"#dadada on {_BACKGROUNDS['dark']}",
     "bar": "on #262626",
     "chosen": "on #3a3a3a",
-    "cursor": "reverse",
+    "cursor": "underline",
     "frame": "#4e4e4e",
     "faint": "#949494",
     "strong": "bold",
@@ -33,7 +34,7 @@ _LIGHT = {
     "": f"#262626 on {_BACKGROUNDS['light']}",
     "bar": "on #e4e4e4",
     "chosen": "on #d7ffff",
-    "cursor": "reverse",
+    "cursor": "underline",
     "frame": "#a8a8a8",
     "faint": "#626262",
     "strong": "bold",
@@ -54,7 +55,7 @@ _SIXTEEN_COLORS = {
     "": "default on default",
     "bar": "none",
     "chosen": "reverse",
-    "cursor": "reverse",
+    "cursor": "underline",
     "frame": "dim",
     "faint": "dim",
     "strong": "bold",
@@ -82,7 +83,7 @@ _CONTROLS = dict.fromkeys((*range(0x20), *range(0x7F, 0xA0)))
 class Look:
     def __init__(self, color_system: str | None, theme: Theme = "dark", ascii_only: bool = False) -> None:
         self.terminal_colors = (
-            color_system not in ("truecolor", "256") or "NO_COLOR" in os.environ or theme == "terminal"
+            color_system not in ("truecolor", "256") or bool(os.environ.get("NO_COLOR")) or theme == "terminal"
         )
         self.is_light = theme == "light"
         self.background = _BACKGROUNDS["light" if self.is_light else "dark"]

@@ -15,6 +15,7 @@ from affray_tui.drawing.screen import PaneScreen
 from affray_tui.editor import Editor
 
 _LEAVE = ("q", "x", "escape", "ctrl+c", "backspace")
+_PAGES = {"pageup": -1, "pagedown": 1, " ": 1, "home": -(10**6), "end": 10**6}
 
 
 class Item(NamedTuple):
@@ -32,7 +33,6 @@ class MenuScreen(PaneScreen):
         self._prompt = ""
         self._typed: Callable[[str], object] = lambda _: None
         self._back: Callable[[], object] = self.close
-        self._message = ("", "")
         self._scrolled = 0
         self.offer("", [])
 
@@ -45,9 +45,6 @@ class MenuScreen(PaneScreen):
         self._prompt, self._typed = prompt, typed
         self._editor.open(text)
 
-    def say(self, message: str, style: str = "note") -> None:
-        self._message = message, style
-
     def press(self, key: str) -> None:
         self._message = ("", "")
         try:
@@ -56,16 +53,15 @@ class MenuScreen(PaneScreen):
             self.say(str(error), "error")
 
     def _press(self, key: str) -> None:
-        page = max(self.panes["text"].area.height - 1, 1)
-        scrolls = {"pageup": -page, "pagedown": page, " ": page, "home": -(10**6), "end": 10**6}
         if self._editor.active and key == "enter":
             self._typed(self._editor.text.strip())
         elif self._editor.active:
             self._editor.press(key)
         elif key in ("up", "down"):
             self.wheel("bottom" if self._items else "text", 1 if key == "down" else -1)
-        elif key in scrolls:
-            self._scrolled += scrolls[key]
+        elif key in _PAGES:
+            self.lay_out()
+            self._scrolled += _PAGES[key] * max(self.panes["text"].area.height - 1, 1)
         elif key == "enter" and self._items:
             self._items[self._marked].choose()
         elif key in list("123456789")[: len(self._items)]:
@@ -73,14 +69,17 @@ class MenuScreen(PaneScreen):
         elif key in _LEAVE or key == "enter":
             self._back()
 
-    def paste(self, text: str) -> None:
+    def paste_line(self, line: str) -> None:
         if self._editor.active:
-            self._editor.insert(text)
+            self._editor.insert(line)
+        else:
+            super().paste_line(line)
 
     def wheel(self, pane: str, by: int) -> None:
         if pane == "bottom" and self._items:
             self._marked = (self._marked + by) % len(self._items)
         else:
+            self.lay_out()
             self._scrolled += by
 
     def _click(self, place: int) -> None:
@@ -103,7 +102,7 @@ class MenuScreen(PaneScreen):
         bottom = bottom[-max(size.height - 1, 1) :]
         self._scrolled = max(min(self._scrolled, len(text) - height), 0)
         self.panes["header"].place(Region(0, 0, width, 1), [Row(f" {self._title}", "key", fill="bar")])
-        self.panes["text"].place(Region(0, 1, width, height), text[self._scrolled :])
+        self.panes["text"].place(Region(0, 1, width, height), text[self._scrolled : self._scrolled + height])
         self.panes["bottom"].place(Region(0, size.height - len(bottom), width, len(bottom)), bottom)
 
     def _list(self, width: int, room: int) -> list[Row]:

@@ -11,7 +11,11 @@ class Pane:
         self.rows: list[Row] = []
 
     def place(self, area: Region, rows: list[Row]) -> None:
+        """If some rows do not fit, the last row that does ends in an ellipsis."""
         self.area, self.rows = area, rows[: max(area.height, 0)]
+        if self.rows and any(row.text.strip() for row in rows[area.height :]):
+            last = self.rows[-1]
+            self.rows[-1] = Row(fill=last.fill, click=last.click).extend(last).add(" …", "faint")
 
     def row_at(self, y: int) -> Row | None:
         """`y` is the screen's."""

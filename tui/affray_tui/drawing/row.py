@@ -35,6 +35,24 @@ class Row:
             self.width += cell_len(text)
         return self
 
+    @property
+    def text(self) -> str:
+        return "".join(piece.text for piece in self.pieces)
+
+    def fitted(self, width: int) -> Row:
+        """This row in at most `width` cells. It ends in an ellipsis if anything but blanks had to go."""
+        if self.width <= width:
+            return self
+        loses_text = cell_len(self.text.rstrip(" ")) > width
+        room = width - 1 if loses_text else width
+        row = Row(fill=self.fill, click=self.click)
+        for piece in self.pieces:
+            if row.width + cell_len(piece.text) > room:
+                row.add(set_cell_size(piece.text, max(room - row.width, 0)), piece.style, piece.click)
+                return row.add("…", piece.style, piece.click) if loses_text and width > 0 else row
+            row.add(*piece)
+        return row
+
     def extend(self, other: Row) -> Row:
         self.pieces += other.pieces
         self.width += other.width
@@ -70,6 +88,27 @@ class Row:
 def clipped(text: str, width: int) -> str:
     text = printable(text)
     return text if cell_len(text) <= width else set_cell_size(text, max(width - 1, 0)) + "…"
+
+
+def clipped_start(text: str, width: int) -> str:
+    """Keeps the end of the text, which is where one types."""
+    text = printable(text)
+    if cell_len(text) <= width:
+        return text
+    text = text[-max(2 * width, 1) :]
+    while text and cell_len(text) + 1 > width:
+        text = text[1:]
+    return f"…{text}"
+
+
+def clipped_between(parts: Sequence[str], separator: str, width: int) -> str:
+    """Joins as many whole parts as fit, since half of a figure would mislead. An ellipsis stands for the rest."""
+    if cell_len(whole := separator.join(parts)) <= width:
+        return whole
+    for count in range(len(parts) - 1, 0, -1):
+        if cell_len(text := separator.join(parts[:count]).rstrip() + " …") <= width:
+            return text
+    return "…" if width > 0 else ""
 
 
 def clipped_name(name: str, width: int) -> str:

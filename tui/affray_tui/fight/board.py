@@ -10,7 +10,7 @@ from affray.views.model import Handbook, View
 from affray_tui.drawing.pane import Pane
 from affray_tui.drawing.row import Row, divider
 from affray_tui.fight.help import aside_rows
-from affray_tui.fight.layout import arrange, is_wide
+from affray_tui.fight.layout import arrange, has_one_column, is_wide
 from affray_tui.fight.log import LogList
 from affray_tui.fight.map import MapView
 from affray_tui.fight.order import OrderList
@@ -29,12 +29,18 @@ class Board:
         handbook: Callable[[], Handbook],
         pick: Callable[[str], object],
         on_square: Callable[[Point, str | None], object],
+        lay_out: Callable[[], object],
     ) -> None:
+        """`lay_out` has the screen call `draw` now. Scrolling needs that, since it starts from what is in view."""
         self.log = log
-        self.map = MapView(on_square)
+        self._map = MapView(on_square)
+        self._lay_out = lay_out
+        self._log_height = 0
         self._handbook = handbook
         self._order = OrderList(pick)
-        self._prefers_map, self._browsing = True, False
+        self._prefers_map: bool | None = None
+        """None until the user has chosen between the map and what shares its place."""
+        self._just_chose_map = self._browsing = False
         self.show(view)
 
     def show(self, view: View, keep_selection: bool = False) -> None:
@@ -42,9 +48,11 @@ class Board:
         if not (keep_selection and self._browsing):
             self.selected = view.waiting or view.turn
             self._browsing = False
+        if not keep_selection:
+            self._just_chose_map = False
 
     def select(self, name: str) -> None:
-        self.selected, self._browsing = name, True
+        self.selected, self._browsing, self._just_chose_map = name, True, False
 
     def select_by(self, by: int, wrap: bool = True) -> None:
         names = [one.name for one in self.view.combatants]
@@ -53,22 +61,40 @@ class Board:
             self.select(names[place % len(names)])
 
     def wheel(self, pane: str, by: int) -> None:
+        """The screen has just been laid out, to find the pane."""
         if pane == "log":
             self.log.scroll(2 * by)
         elif pane == "map":
-            self.map.pan(0, 2 * by)
+            self._map.pan(0, 2 * by)
         elif pane in ("order", "sheets"):
             self.select_by(by, wrap=False)
 
-    def toggle_map(self, asking: QuestionList | None = None) -> None:
-        self._prefers_map, self._browsing = self._map_is(asking) == "away", False
+    def page_log(self, by: int) -> None:
+        self._lay_out()
+        self.log.scroll(by * max(self._log_height - 2, 1))
 
-    def _map_is(self, asking: QuestionList | None) -> Literal["away", "shown", "in use"]:
+    def pan_map(self, by: Point) -> None:
+        self._lay_out()
+        self._map.pan(*by)
+
+    def toggle_map(self, size: Size, asking: QuestionList | None = None) -> None:
+        self._prefers_map = self._just_chose_map = self._map_is(size, asking) == "away"
+        self._browsing = False
+
+    def _map_is(self, size: Size, asking: QuestionList | None) -> Literal["away", "shown", "in use"]:
         """Where it shares a place with the sheet, the sheet wins while one is being read or a defense chosen."""
         if asking and asking.cursor:
             return "in use"
+        wanted = not has_one_column(size) if self._prefers_map is None else self._prefers_map
         needs_sheet = self._browsing or (asking and asking.question.who != self.view.turn)
-        return "shown" if self.view.map and self._prefers_map and not needs_sheet else "away"
+        return "shown" if self.view.map and wanted and (self._just_chose_map or not needs_sheet) else "away"
+
+    def sheets_for_help(self) -> tuple[str, ...]:
+        """A player gets their own sheets, and then any other that they have picked out."""
+        own = self.view.own
+        if self.selected is None or self.selected in own or (own and not self._browsing):
+            return own
+        return (*own, self.selected)
 
     def _sheet_to_show(self) -> str | None:
         """A player has no use for a foe's, which would say only how hurt they are."""
@@ -82,7 +108,10 @@ class Board:
     ) -> None:
         view, width = self.view, size.width
         bottom = bottom[-max(size.height - 1, 1) :]
-        at = arrange(size, len(bottom), len(view.combatants), len(view.map), self._map_is(asking))
+        at = arrange(size, len(bottom), len(view.combatants), len(view.map), self._map_is(size, asking))
+        self._log_height = at.log.height
+        if at.log.height <= 0:
+            self.log.hide()
         zones = {square: option.zone for square, option in asking.squares.items()} if asking else {}
         cursor = asking.cursor if asking else None
         drawings: dict[str, tuple[Region, Callable[[], list[Row]]]] = {
@@ -92,7 +121,7 @@ class Board:
             "divider": (at.divider, lambda: divider(at.divider.height)),
             "log": (at.log, lambda: self.log.rows(*at.log.size, steady=bool(asking) and not is_wide(size))),
             "aside": (at.aside, lambda: aside_rows(view, self.log, self._handbook(), at.aside.width)),
-            "map": (at.map, lambda: self.map.rows(view, self.selected, zones, cursor, *at.map.size)),
+            "map": (at.map, lambda: self._map.rows(view, self.selected, zones, cursor, *at.map.size)),
             "bottom": (Region(0, size.height - len(bottom), width, len(bottom)), lambda: bottom),
         }
         for name, (area, rows) in drawings.items():

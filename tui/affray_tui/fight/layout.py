@@ -22,6 +22,11 @@ def is_wide(size: Size) -> bool:
     return size.width >= 120 and size.height >= 30
 
 
+def has_one_column(size: Size) -> bool:
+    """Whether there is no room beside the order, so that the map can only take the order's place."""
+    return size.width < 70
+
+
 def arrange(
     size: Size, bottom: int, combatants: int, map_rows: int, map_is: Literal["away", "shown", "in use"]
 ) -> Layout:
@@ -51,7 +56,9 @@ def arrange(
         max(combatants + 1, _SHEET_ROWS, map_rows + 2), max(size.height * 5 // 12, 2), max(height - 3, height // 2)
     )
     log = Region(0, 1 + top, width, height - top)
-    if width < 70:
+    if has_one_column(size) and map_is == "shown":
+        return Layout(_NOWHERE, _NOWHERE, _NOWHERE, log, map=Region(0, 1, width, top))
+    if has_one_column(size):
         return Layout(Region(0, 1, width, top), _NOWHERE, _NOWHERE, log)
     left = max(width - _SHEET_COLUMNS, width // 2 - 2) - 1
     beside = Region(left + 1, 1, width - left - 1, top)

@@ -26,10 +26,13 @@ class LogList:
         self._bottom: Position | None = None
         """The last line shown, or None to follow the fight."""
         self._shown: list[Position] = []
+        """The lines in view at the latest layout. Whoever calls `scroll` lays the screen out first."""
+        self._steady_top: Position = (0, 0)
+        self._is_mark_new = False
         self.marked: Position | None = None
 
     def follow(self, length: int, keep_place: bool = False) -> None:
-        self._length, self._entries = length, {}
+        self._length, self._entries, self._shown = length, {}, []
         kept = (position for position in (self._bottom, self.marked) if position)
         if not keep_place or not all(entry < length and line < len(self._entry(entry).lines) for entry, line in kept):
             self._bottom = self.marked = None
@@ -57,11 +60,12 @@ class LogList:
         return [start, *islice(self._walk(start, 1 if by > 0 else -1), abs(by))][-1]
 
     def mark(self, position: Position | None) -> None:
-        self.marked = position
-        if position and self._shown and position > self._shown[-1]:
-            self._bottom = position
-        elif position and self._shown and position < self._shown[0]:
-            self._bottom = self.step(position, max(len(self._shown) // 2, 0))
+        """The next layout scrolls to the marked line."""
+        self.marked, self._is_mark_new = position, True
+
+    def hide(self) -> None:
+        """The layout has no room for the log."""
+        self._shown = []
 
     def scroll(self, by: int) -> None:
         if self._shown and (by > 0 or self.step(self._shown[0], -1) != self._shown[0]):
@@ -70,8 +74,23 @@ class LogList:
 
     def rows(self, width: int, height: int, steady: bool = False) -> list[Row]:
         """When `steady`, more room does not bring older lines back, so the log holds still between questions."""
-        room, bottom = height - 1, self._bottom or self.latest()
-        oldest = self._shown[0] if steady and self._shown and not (self._bottom or self.marked) else (0, 0)
+        oldest = self._steady_top if steady and not (self._bottom or self.marked) else (0, 0)
+        rows = self._fill(width, height - 1, oldest)
+        if self._is_mark_new and self.marked and self._shown:
+            self._is_mark_new = False
+            if self.marked < self._shown[0]:
+                self._bottom = self.step(self.marked, len(self._shown) // 2)
+                rows = self._fill(width, height - 1, oldest)
+            if self.marked not in self._shown:
+                self._bottom = self.marked
+                rows = self._fill(width, height - 1, oldest)
+        self._steady_top = self._shown[0] if self._shown else (0, 0)
+        more = "↓ more" if self._shown and self._shown[-1] != self.latest() else ""
+        return [heading(self.title, width, self.marked_hint if self.marked else more), *rows]
+
+    def _fill(self, width: int, room: int, oldest: Position) -> list[Row]:
+        """Fills the room upward from the bottom line, and then downward if the log's start is in view."""
+        bottom = self._bottom or self.latest()
         blocks: list[tuple[Position, list[Row]]] = []
         used = 0
         for position in (bottom, *islice(self._walk(bottom, -1), max(room, 0))) if bottom else ():
@@ -86,9 +105,11 @@ class LogList:
             used += len(wrapped)
         self._shown = [position for position, _ in blocks]
         rows = [row for _, wrapped in blocks for row in wrapped][max(used - room, 0) :]
-        more = "↓ more" if self._shown and self._shown[-1] != self.latest() else ""
-        aside = self.marked_hint if self.marked else more
-        return [heading(self.title, width, aside), *rows]
+        if rows and used > room:
+            # The top line has lost its beginning, so an ellipsis goes in the indent of what is left.
+            indent, *words = rows[0].pieces
+            rows[0].pieces = [indent._replace(text=indent.text[:-2] + "… ", style="faint"), *words]
+        return rows
 
     def _wrapped(self, position: Position, width: int) -> list[Row]:
         number = str(self.number(position)) if self.number(position) and not position[1] else ""
@@ -100,8 +121,11 @@ class LogList:
     def _entry(self, number: int) -> Entry:
         if number not in self._entries:
             start = number - number % _FETCHED
-            self._entries.update(enumerate(self._fetch(start, min(start + _FETCHED, self._length)), start))
-        return self._entries[number]
+            fetched = self._fetch(start, min(start + _FETCHED, self._length))
+            for place, entry in enumerate(fetched, start):
+                self._entries.setdefault(place, entry)
+        # Someone else's undo can shorten the log before the screen has heard of it.
+        return self._entries.setdefault(number, Entry(number, ()))
 
     def _walk(self, start: Position | None, direction: int) -> Iterator[Position]:
         """The positions after `start`, or before it. None stands past the end."""

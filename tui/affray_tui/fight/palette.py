@@ -8,7 +8,7 @@ from textual.geometry import Region, Size
 from affray.text import closest
 from affray.views.model import Completion, Handbook
 from affray_tui.drawing.look import Look
-from affray_tui.drawing.row import Row, clipped, heading, paragraph, window
+from affray_tui.drawing.row import Row, clipped, heading, message_rows, paragraph, window
 from affray_tui.drawing.screen import PaneScreen
 from affray_tui.editor import Editor
 
@@ -36,6 +36,7 @@ class PaletteScreen(PaneScreen):
         )
 
     def press(self, key: str) -> None:
+        self.say("")
         if key in ("up", "down", "pageup", "pagedown"):
             self.wheel("", (1 if key.endswith("down") else -1) * (10 if key.startswith("page") else 1))
         elif key == "enter" and self._found():
@@ -46,8 +47,8 @@ class PaletteScreen(PaneScreen):
             if not self._editor.active:
                 self.app.pop_screen()
 
-    def paste(self, text: str) -> None:
-        self._editor.insert(text)
+    def paste_line(self, line: str) -> None:
+        self._editor.insert(line)
         self._marked = 0
 
     def wheel(self, pane: str, by: int) -> None:
@@ -62,6 +63,7 @@ class PaletteScreen(PaneScreen):
         found, width = self._found(), size.width
         usage, summary = found[self._marked] if found else ("", "Nothing fits; Ctrl-C goes back")
         bottom = [Row("─" * width, "frame"), *Row(f" {usage}", "key").wrapped(width), *paragraph(summary, width)]
+        bottom += message_rows(*self._message, width)
         bottom = [*bottom, self._editor.row("Find:", width)][-max(size.height - 2, 1) :]
         room = max(size.height - len(bottom) - 1, 1)
         self._top = window(len(found), room, self._marked, self._top)

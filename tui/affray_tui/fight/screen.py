@@ -7,7 +7,7 @@ from functools import partial
 from typing import NamedTuple
 
 from msgspec.structs import replace
-from textual.geometry import Size
+from textual.geometry import Offset, Size
 
 from affray.errors import AffrayError, Overrulable
 from affray.fight import grid
@@ -17,7 +17,7 @@ from affray.seat import Seat
 from affray.start import Replaying
 from affray.text import quoted
 from affray_tui.drawing.look import Look
-from affray_tui.drawing.row import Row, message_rows
+from affray_tui.drawing.row import Row, clipped, message_rows
 from affray_tui.drawing.screen import PaneScreen
 from affray_tui.editor import Editor
 from affray_tui.fight.amend import AmendScreen
@@ -76,10 +76,11 @@ class FightScreen(PaneScreen):
         self._view = seat.view()
         amends = f"{self._keymap.name('amend')} corrects · " * (self._view.role == "gm")
         log = LogList(seat.log, f"{amends}{self._keymap.name('help')} explains · {self._keymap.name('log')} leaves")
-        self._board = Board(self._view, log, seat.handbook, self._pick, self._click_square)
+        self._board = Board(self._view, log, seat.handbook, self._pick, self._click_square, self.lay_out)
         self._forecast = ForecastPanel(seat, self.redraw_in, self._keymap.name("forecast"))
         self._asking: QuestionList | None = None
         self._deaf_until = 0.0
+        self._has_unseen_move = False
         self._look_again()
         self._message = ("\n".join(notices), "warning")
 
@@ -106,6 +107,7 @@ class FightScreen(PaneScreen):
             return
         self._look_again(by_another=True)
         view, self._message = self._view, ("", "")
+        self._has_unseen_move = True
         if before.question and before.question != view.question:
             self._deaf_until = time.monotonic() + _BLINK_SECONDS
             if self._editor.active and self._editor.text.startswith("roll"):
@@ -165,7 +167,7 @@ class FightScreen(PaneScreen):
         elif asking and (shortcut or job == "out_of_turn"):
             self._message = (f"The question for {asking.question.who} comes first", "warning")
         elif key.removeprefix("shift+") in ARROWS and key.startswith("shift+"):
-            self._board.map.pan(*ARROWS[key.removeprefix("shift+")])
+            self._board.pan_map(ARROWS[key.removeprefix("shift+")])
         elif shortcut and shortcut.prompts and shortcut.open:
             self._editor.open(f"{shortcut.verb} {self._selected(' ') if shortcut.prompts == 'target' else ''}")
         elif shortcut:
@@ -184,7 +186,7 @@ class FightScreen(PaneScreen):
             self._message = (waiting or f"{key} does nothing here; {self._keymap.name('help')} lists the keys", "faint")
 
     def _handlers(self) -> dict[str, Callable[[], object]]:
-        page, asking, log = max(self.panes["log"].area.height - 2, 1), self._asking, self._board.log
+        asking, log = self._asking, self._board.log
         next_dice = DICE_MODES[(DICE_MODES.index(self._view.dice) + 1) % len(DICE_MODES)]
         handlers: dict[str, Callable[[], object]] = {
             "up": partial(self._move_mark, -1),
@@ -198,8 +200,8 @@ class FightScreen(PaneScreen):
             "out_of_turn": lambda: self._editor.open(self._selected(": ")),
             "dice": partial(self._send, f"dice {next_dice}"),
             "log": lambda: log.mark(log.latest()),
-            "page_up": partial(log.scroll, -page),
-            "page_down": partial(log.scroll, page),
+            "page_up": partial(self._board.page_log, -1),
+            "page_down": partial(self._board.page_log, 1),
             "help": self._help,
             "palette": self._palette,
             "map": self._toggle_map,
@@ -239,10 +241,17 @@ class FightScreen(PaneScreen):
         self._editor.close()
         self.press(key)
 
-    def paste(self, text: str) -> None:
+    def click_at(self, at: Offset) -> None:
+        if self._has_unseen_move or time.monotonic() < self._deaf_until:
+            # The click was aimed at the screen as it was before, and something else may be there now.
+            self.say("Someone else played just then; look again", "warning")
+        else:
+            super().click_at(at)
+
+    def paste_line(self, line: str) -> None:
         if not self._editor.active:
             self._editor.open()
-        self._editor.insert(text)
+        self._editor.insert(line)
 
     def wheel(self, pane: str, by: int) -> None:
         if pane == "bottom" and self._asking:
@@ -251,6 +260,7 @@ class FightScreen(PaneScreen):
             self._board.wheel(pane, by)
 
     def _selected(self, then: str) -> str:
+        self._show_marked_target()
         return quoted(self._board.selected) + then if self._board.selected else ""
 
     def _begin(self, usage: str) -> None:
@@ -279,7 +289,7 @@ class FightScreen(PaneScreen):
             self._pick(name)
 
     def _toggle_map(self) -> None:
-        self._board.toggle_map(self._asking)
+        self._board.toggle_map(self.app.size, self._asking)
         if not self._view.map:
             self._message = ("This fight has no map" + "; :map 12x8 lays one" * (self._view.role == "gm"), "note")
 
@@ -312,7 +322,10 @@ class FightScreen(PaneScreen):
 
     def _help(self) -> None:
         keys, board = self._keymap.listed(self._view.role == "gm"), self._board
-        self.app.push_screen(HelpScreen(self.look, self._view, self._seat.handbook(), board.log, board.selected, keys))
+        self._show_marked_target()
+        self.app.push_screen(
+            HelpScreen(self.look, lambda: self._view, self._seat.handbook(), board.log, board.sheets_for_help(), keys)
+        )
 
     def _palette(self) -> None:
         book = self._seat.handbook()
@@ -337,6 +350,8 @@ class FightScreen(PaneScreen):
         self._open(
             lambda: ReplayScreen(self.look, start, self._doors.play, self._send_or_raise, with_branches=branches)
         )
+        if branches and isinstance(self.app.screen, ReplayScreen):
+            self.app.screen.choose_branch()
 
     def open_seats(self, news: str = "") -> None:
         self._open(lambda: SeatsScreen(self.look, self._seat, self._send_or_raise, self._doors.share, news))
@@ -356,6 +371,8 @@ class FightScreen(PaneScreen):
 
     def draw(self, size: Size) -> None:
         view, width = self._view, size.width
+        if not self.is_measuring:
+            self._has_unseen_move = False
         self._show_marked_target()
         bottom = self._bottom_rows(size)
         bottom[:0] = self._forecast.rows(width, max(size.height - 1 - len(bottom), 0))
@@ -363,7 +380,7 @@ class FightScreen(PaneScreen):
         seat = {
             "gm": None,
             "spectator": ("watching", "faint"),
-            "player": (f"you: {', '.join(view.own)}"[:24], "friend"),
+            "player": (clipped(f"you: {', '.join(view.own)}", 24), "friend"),
         }
         status = ("no host", "error") if self._seat.trouble() else seat[view.role]
         self._board.draw(self.panes, size, header_row(view, width, change_dice, status), bottom, self._asking)
@@ -371,7 +388,7 @@ class FightScreen(PaneScreen):
     def _bottom_rows(self, size: Size) -> list[Row]:
         view, width = self._view, size.width
         if self._asking:
-            rows = self._asking.rows(width, most=min(max(size.height // 3 - 1, 2), 10))
+            rows = self._asking.rows(width, min(max(size.height // 3 - 1, 2), 10), with_odds=not self.is_measuring)
         else:
             rows = turn_rows(view, width, self._click_key)
         rows[:0] = cue_rows(view)

@@ -1,10 +1,11 @@
 """Character sheets, drawn from whatever tables and lines the rule set gave."""
 
+import re
 from collections.abc import Sequence
 
 from rich.cells import cell_len
 
-from affray.views.model import Cell, CombatantView, View
+from affray.views.model import Cell, CombatantView, SheetView, View
 from affray_tui.drawing.row import Row, clipped, heading, plain_paragraph
 from affray_tui.fight.order import name_style
 
@@ -32,8 +33,8 @@ def sheet_rows(combatant: CombatantView, width: int) -> list[Row]:
     sheet = combatant.sheet
     rows = [_heading(combatant, width)]
     if sheet is None:
-        return [*rows, Row(f" {combatant.hurt}")]
-    for table in sheet.tables:
+        return rows if combatant.state == "dead" else [*rows, Row(f" {combatant.hurt}")]
+    for table in _tables_without_health(sheet) if combatant.state == "dead" else sheet.tables:
         rows += _table(table, width)
     for one in sorted(combatant.conditions, key=lambda one: one.quiet):
         said = ", ".join(filter(None, (one.effect, one.duration)))
@@ -43,6 +44,21 @@ def sheet_rows(combatant: CombatantView, width: int) -> list[Row]:
     for line in (*sheet.lines, *sheet.secret_lines):
         rows += Row(f" {line.text}", _STYLES[line.style]).wrapped(width, 3)
     return rows + (plain_paragraph(combatant.notes, width + 1, "note") if combatant.notes else [])
+
+
+def _tables_without_health(sheet: SheetView) -> list[Sequence[Sequence[Cell]]]:
+    """Someone who was killed outright still has all their health, and showing it would mislead.
+
+    A rule set does not say which cell holds the health, so that cell is known by its figures.
+    """
+    health = re.compile(rf"(?<![0-9/]){sheet.health} ?/ ?{sheet.max_health}(?![0-9/])")
+    tables: list[Sequence[Sequence[Cell]]] = []
+    for table in sheet.tables:
+        rows = [[Cell("") if health.search(cell.text) else cell for cell in row] for row in table]
+        columns = [column for column in zip(*rows, strict=True) if any(cell.text for cell in column)]
+        if columns:
+            tables.append(list(zip(*columns, strict=True)))
+    return tables
 
 
 def _heading(combatant: CombatantView, width: int, *more: str) -> Row:

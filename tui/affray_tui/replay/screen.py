@@ -12,7 +12,7 @@ from affray.text import count_of, quoted
 from affray.views.model import Completion, Lens, Section
 from affray_tui.drawing.look import Look
 from affray_tui.drawing.menu import Item, MenuScreen, picker
-from affray_tui.drawing.row import Row, heading, key_bar, message_rows
+from affray_tui.drawing.row import Row, clipped, heading, key_bar, message_rows
 from affray_tui.drawing.screen import PaneScreen
 from affray_tui.editor import Editor
 from affray_tui.fight.board import ARROWS, PANES, Board
@@ -63,7 +63,6 @@ class ReplayScreen(PaneScreen):
         self._play, self._send = play, send
         if with_branches and not head.timeline.branches:
             raise AffrayError(_NO_BRANCHES)
-        self._with_branches = with_branches
         self._bar: TimelineBar | None = None
         self._speed = 1
         self._playing: Timer | None = None
@@ -71,14 +70,12 @@ class ReplayScreen(PaneScreen):
         self._prompt: tuple[str, Callable[[str], object]] = ("", str)
         self._message = ("\n".join(notices), "warning")
         self._board = Board(
-            head.view, LogList(head.log), head.reel.handbook, self._pick, lambda _, name: self._pick(name)
+            head.view, LogList(head.log), head.reel.handbook, self._pick, lambda _, name: self._pick(name), self.lay_out
         )
         self._board.log.follow(head.log_length)
 
     def on_mount(self) -> None:
         self.set_interval(_FOLLOW_SECONDS, self._follow)
-        if self._with_branches:
-            self._choose_branch()
 
     def on_screen_suspend(self) -> None:
         self._pause()
@@ -143,7 +140,7 @@ class ReplayScreen(PaneScreen):
         elif self._editor.active:
             self._editor.press(key)
         elif key.startswith("shift+") and key.removeprefix("shift+") in ARROWS:
-            self._board.map.pan(*ARROWS[key.removeprefix("shift+")])
+            self._board.pan_map(ARROWS[key.removeprefix("shift+")])
         elif handle := self._handlers().get(key):
             if key not in " +-=v":
                 self._pause()
@@ -152,7 +149,7 @@ class ReplayScreen(PaneScreen):
             self._message = (f"{key} does nothing in a replay; ? lists the keys", "faint")
 
     def _handlers(self) -> dict[str, Callable[[], object]]:
-        timeline, board, page = self._head.timeline, self._board, max(self.panes["log"].area.height - 2, 1)
+        timeline, board = self._head.timeline, self._board
         rounds = [entry for entry, _ in timeline.rounds]
         handlers: dict[str, Callable[[], object]] = {
             " ": self._toggle_play,
@@ -165,7 +162,7 @@ class ReplayScreen(PaneScreen):
             "/": partial(self._ask, "Search:", partial(self._head.search, 1)),
             "f": self._choose_combatant,
             "c": self._recap,
-            "v": board.toggle_map,
+            "v": self._toggle_map,
             **dict.fromkeys(("?", "f1"), self._help),
             **dict.fromkeys(("q", "x", "escape", "ctrl+c"), self._leave),
         }
@@ -180,22 +177,29 @@ class ReplayScreen(PaneScreen):
                 partial(self._head.step_to_key_moment, by),
                 partial(self._head.search, by),
                 partial(board.select_by, by),
-                partial(board.log.scroll, by * page),
+                partial(board.page_log, by),
             )
             handlers |= zip(keys, moves, strict=True)
         if timeline.is_gms:
-            handlers |= {"w": self._choose_viewer, "b": self._choose_branch, "p": self._play_on, "enter": self._return}
+            handlers |= {"w": self._choose_viewer, "b": self.choose_branch, "p": self._play_on, "enter": self._return}
         return handlers
 
-    def paste(self, text: str) -> None:
+    def paste_line(self, line: str) -> None:
         if self._editor.active:
-            self._editor.insert(text)
+            self._editor.insert(line)
+        else:
+            super().paste_line(line)
 
     def wheel(self, pane: str, by: int) -> None:
         if pane == "bottom":
             self._do(partial(self._head.step, self._head.kept, by))
         else:
             self._board.wheel(pane, by)
+
+    def _toggle_map(self) -> None:
+        self._board.toggle_map(self.app.size)
+        if not self._board.view.map:
+            self.say("This fight has no map")
 
     def _ask(self, prompt: str, typed: Callable[[str], object]) -> None:
         self._prompt = prompt, typed
@@ -224,7 +228,7 @@ class ReplayScreen(PaneScreen):
         items += [Item(f"{name}'s player", partial(head.watch_as, quoted(name))) for name in head.names(Lens())]
         self._offer("Watch as whom?", items)
 
-    def _choose_branch(self) -> None:
+    def choose_branch(self) -> None:
         head = self._head
         if not head.timeline.branches:
             raise AffrayError(
@@ -260,8 +264,9 @@ class ReplayScreen(PaneScreen):
     def _help(self) -> None:
         keys = [one for one in _KEYS if self._head.timeline.is_gms or one[0] not in "wbp"]
         board = self._board
+        handbook = self._head.reel.handbook()
         self.app.push_screen(
-            HelpScreen(self.look, board.view, self._head.reel.handbook(), board.log, board.selected, keys)
+            HelpScreen(self.look, lambda: board.view, handbook, board.log, board.sheets_for_help(), keys)
         )
 
     # Drawing
@@ -297,7 +302,7 @@ class ReplayScreen(PaneScreen):
         watching = [
             "REPLAY",
             *[f"branch {lens.branch}"] * bool(lens.branch),
-            *[f"as {lens.player}"[:20]] * bool(lens.player),
+            *[clipped(f"as {lens.player}", 20)] * bool(lens.player),
         ]
         self._board.draw(self.panes, size, header_row(view, width, None, (" ".join(watching), "note")), bottom)
 
