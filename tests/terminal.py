@@ -80,6 +80,16 @@ class Terminal:
             assert time.monotonic() < deadline, f"never saw {words!r} in:\n{self.text}"
             self.read(0.02)
 
+    def wait_for_cursor(self, after):
+        """Waits until the terminal's cursor is visible just after these words, or is hidden if they are None."""
+        deadline, cursor = time.monotonic() + PATIENCE, self.screen.cursor
+        while True:
+            before = None if cursor.hidden else self.screen.display[cursor.y][: cursor.x]
+            if before == after or (before and after and before.endswith(after)):
+                return
+            assert time.monotonic() < deadline, f"the cursor is after {before!r} and not {after!r} in:\n{self.text}"
+            self.read(0.02)
+
     def wait_for_exit(self):
         deadline = time.monotonic() + PATIENCE
         while self.process.poll() is None:

@@ -404,6 +404,10 @@ async def test_markup_in_a_name_is_only_text(name):
 
 async def test_textuals_own_palette_which_writes_files_is_off():
     async with playing(Fight()) as gm:
+        # No key reaches Textual's bindings, so its action is the only way to learn whether the palette would open.
+        fight_screen = gm.app.screen
+        await gm.app.run_action("command_palette")
+        assert gm.app.screen is fight_screen
         await gm.press("ctrl+p", *"screenshot")
         assert "Nothing fits" in gm.text
 

@@ -108,7 +108,7 @@ def _with_remarks(row: Row, combatant: CombatantView, width: int, may_wrap: bool
     if summary and row.width + cell_len(f"{summary} {', '.join(remarks)}".strip()) <= width:
         row.add(f"{summary} ")
     room = width - row.width
-    if cell_len(", ".join(remarks)) <= room or not may_wrap:
+    if cell_len(", ".join(remarks)) <= room or not (remarks and may_wrap):
         return [row.add(_shortened(remarks, room), style)]
     fitting = max(count for count in range(len(remarks)) if cell_len(", ".join(remarks[:count])) < max(room, 1))
     row.add(", ".join(remarks[:fitting]) + "," if fitting else "", style)
