@@ -65,8 +65,10 @@ async def test_help_keeps_up_with_a_move_that_someone_else_makes():
         await gm.press("?")
         assert "Brute defends" in gm.lines[1]
         fight.do("undo")
-        await gm.burst([Heard()], "left", "right")
+        await gm.burst([Heard()])
         assert "Brute defends" not in gm.text
+        await gm.burst("left", "right")
+        assert "Kira's turn" in gm.lines[1]
 
 
 @pytest.mark.parametrize("text", ["one\ntwo\nthree", "one\r\ntwo\r\n\r\nthree\r\n", "one\u2028two\rthree"])
@@ -97,7 +99,7 @@ async def test_a_paste_that_has_nowhere_to_go_says_so():
         assert "limited to 200 characters" in gm.text
 
 
-@pytest.mark.parametrize(("moves", "marked"), [([], "▸ p Parry"), (["down"], "▸ t Tank")])
+@pytest.mark.parametrize(("moves", "marked"), [([], "▸ t Tank"), (["up"], "▸ p Parry")])
 async def test_going_through_a_questions_other_answers_leaves_the_mark_where_it_was(moves, marked):
     brute = changed(BRUTE, 'accessory = { name = "Boots", kind = "dodge" }')
     async with playing(Fight("damage brute 1; attack brute; roll 4", LISTED + KIRA + brute)) as gm:

@@ -5,7 +5,7 @@ import re
 import pytest
 
 from affray.paths import bundled_encounters
-from driving import SharedPlayerSeat, playing
+from driving import SharedPlayerSeat, click, playing
 from support import BRUTE, KIRA, LISTED, SKIRMISH, Fight, affray
 
 
@@ -119,7 +119,8 @@ async def test_no_health_is_shown_for_the_dead(encounter, name):
         )
         assert not re.search(r"\d/\d|hurt", line)
     async with playing(fight) as gm:
-        await gm.click(f"{name} ")
+        row = next(y for y, line in enumerate(gm.lines) if re.match(f" [ ►] {name} ", line))
+        await gm.burst(click(4, row))
         assert re.search(rf"{name} +[a-z…]+ +dead", order_rows(gm))
         assert f"─ {name} ─" in gm.lines[1]
         assert health not in "\n".join(line.partition("│")[2] for line in gm.lines)

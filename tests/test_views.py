@@ -71,3 +71,9 @@ def test_players_number_each_kind_in_the_order_that_they_meet_it():
     assert fight.state["order"][2:] == [f"Bandit {number}" for number in range(1, 6)]
     assert fight.table.state(player="kira")["order"][2:] == ["Bandit 1", "Bandit 2", "Bandit 4", "Bandit 3"]
     assert fight.seat.view().combatants[-1].seen_as == "Bandit 3"
+
+
+def test_a_dead_combatant_who_can_be_chosen_is_shown_without_health():
+    heroes = "".join(f'[[combatant]]\nname = "{name}"\nhero = true\n' for name in ("Rue", "Moss"))
+    fight = Fight("kill rue, moss; destiny", f'rules = "destiny"\n{heroes}')
+    assert [option.detail for option in fight.seat.view().question.options] == ["party, dead", "party, dead"]
