@@ -1,9 +1,11 @@
 """Replays, recaps and exports."""
 
+import codecs
 import csv
 import hashlib
 import io
 import re
+import subprocess
 from html.parser import HTMLParser
 from pathlib import Path
 
@@ -16,7 +18,7 @@ from affray.replay.reel import FileReel
 from affray.start import Replaying
 from affray.views.model import Lens
 from driving import playing
-from support import BRUTE, KIRA, LISTED, Fight, affray, changed
+from support import AFFRAY, BRUTE, KIRA, LISTED, Fight, affray, changed
 from terminal import Terminal
 from test_amend import DESTINY, EXCHANGE
 from test_odds import BS
@@ -255,6 +257,26 @@ def test_no_cell_of_a_csv_is_a_formula():
     rows = list(csv.DictReader(io.StringIO(hostile("csv"))))
     assert rows[-2]["subject"] == f"'{NAME}"
     assert not any(cell.startswith(("=", "+", "-", "@")) for row in rows for cell in row.values())
+
+
+@pytest.mark.parametrize(
+    "name",
+    ["1. Orc", "100. Orc", "123456789) Orc", "2024.", "- Orc", "+ Orc", "# Orc", "> Orc", "---", "===", "[ ] Orc"],
+)
+def test_a_name_that_begins_like_a_markdown_block_stays_text(name):
+    encounter = f'notes = "First\\n{name}\\n\\n{name}"\n' + changed(KIRA, f'name = "{name}"') + BRUTE
+    Fight("", encounter, save="a.jsonl", dice="auto")
+    rendered = MarkdownIt("gfm-like").render(affray("export", "a.jsonl").out)
+    page = Page(rendered)
+    assert page.tags <= {"h1", "h2", "p", "ul", "li", "strong", "blockquote", "br"}
+    assert f"{name} rolls initiative" in page.text
+    assert f"First\n{name}\n{name}\n" in page.text
+
+
+def test_a_csv_tells_excel_that_it_is_utf_8():
+    data = subprocess.check_output([*AFFRAY, "export", "example-grit", "--format", "csv"])
+    assert data.startswith(codecs.BOM_UTF8 + b"action,round,")
+    assert "(6) − 1 Lamp pole" in data.decode("utf-8-sig")
 
 
 EXAMPLES = {

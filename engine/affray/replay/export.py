@@ -13,7 +13,17 @@ from affray.views.model import Line, View
 from affray.views.output import state_json
 from affray.views.viewer import Viewer
 
-_MARKUP = re.compile(r"[\\`*_~\[\]<>|#&$!{}]|(?<=\w)[:.](?=[^\s\d])|^[-+=]|(?<=^\d)[.)]|(?<=^\d\d)[.)]")
+_MARKUP = re.compile(
+    r"""
+    [\\`*_~^\[\]<>|#&$!{}]      # markup anywhere in a line
+    | (?<=\w)[:.](?=[^\s\d])    # an address, which would become a link
+    | (?<!\w):(?=[\w+-])        # the name of an emoji
+    | ^[-+=]                    # a bullet, or the underline of a heading
+    """,
+    re.VERBOSE,
+)
+_LIST_NUMBER = re.compile(r"^(\d+)([.)])(?!\S)")
+_BYTE_ORDER_MARK = "\ufeff"
 _FORMULA = ("=", "+", "-", "@", "＝", "＋", "－", "＠")
 
 
@@ -81,11 +91,14 @@ def markdown(told: Story) -> str:
 
 def _plain(text: str) -> str:
     """A backslash does not stop a chat from calling @everyone; a space of no width does."""
-    return _MARKUP.sub(r"\\\g<0>", text).replace("@", "@\u200b")
+    escaped = _MARKUP.sub(r"\\\g<0>", text)
+    return _LIST_NUMBER.sub(r"\1\\\2", escaped).replace("@", "@\u200b")
 
 
 def as_csv(told: Story) -> str:
     out = io.StringIO()
+    # Without the mark, Excel reads a CSV file in the system's old code page and not as UTF-8.
+    out.write(_BYTE_ORDER_MARK)
     writer = csv.writer(out, lineterminator="\n")
     writer.writerow(("action", "round", "rule", "subject", "text", "working", "result"))
     for row in told.rows:
