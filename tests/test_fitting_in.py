@@ -1,12 +1,18 @@
-"""The config file, a first fight's tips, help and shell completion."""
+"""The config file, a first fight's tips, help, shell completion and the schema."""
 
+import os
 import shlex
+import shutil
+import subprocess
+import tomllib
+from pathlib import Path
 
+import jsonschema
 import pytest
 
 from affray.cli.arguments import make_parser
 from driving import playing
-from support import SKIRMISH, Fight, affray, write
+from support import BRUTE, KIRA, SKIRMISH, Fight, affray, changed, write
 from terminal import Terminal
 
 
@@ -74,7 +80,7 @@ def test_each_commands_help_has_examples_that_parse(command):
         make_parser()[0].parse_args(shlex.split(example.partition(" >")[0].partition(" <")[0])[1:])
 
 
-@pytest.mark.parametrize(
+each_completion = pytest.mark.parametrize(
     ("typed", "offered"),
     [
         ("sim", "simulate"),
@@ -82,12 +88,52 @@ def test_each_commands_help_has_examples_that_parse(command):
         ("export x --format h", "html"),
         ("check fig", "fight.toml"),
         ("run old", "old-bridge"),
+        ("check fight.toml sky", "skyport"),
+        ("replay example-g", "example-grit"),
         ("new --rules d", "destiny"),
     ],
 )
+
+
+@each_completion
 def test_bash_completes_commands_flags_choices_and_files(typed, offered):
     write(SKIRMISH)
-    write(affray("completion", "bash").out, "rc")
+    # The usual prompt holds the folder's long path, and would wrap the line.
+    write(affray("completion", "bash").out + "PS1='$ '\n", "rc")
     with Terminal(command=["bash", "--noprofile", "--rcfile", "rc", "-i"], env={"HISTFILE": "/dev/null"}) as shell:
         shell.send(f"affray {typed}\t")
         shell.wait_for(f"affray {typed.rpartition(' ')[0]} {offered}".replace("  ", " "))
+
+
+@pytest.mark.skipif(not shutil.which("fish"), reason="needs fish")
+@each_completion
+def test_fish_completes_commands_flags_choices_and_files(typed, offered):
+    write(SKIRMISH)
+    write(affray("completion", "fish").out, "affray.fish")
+    script = f"source affray.fish; complete --do-complete 'affray {typed}'"
+    environment = {"PATH": os.environ["PATH"], "HOME": str(Path.cwd())}
+    lines = subprocess.check_output(["fish", "--no-config", "-c", script], text=True, env=environment).splitlines()
+    assert offered in [line.partition("\t")[0] for line in lines]
+
+
+@pytest.mark.parametrize("shell", ["bash", "zsh", "fish"])
+def test_each_shells_script_offers_the_bundled_encounters(shell):
+    assert "old-bridge pawnshop" in affray("completion", shell).out
+
+
+@pytest.mark.parametrize(
+    ("text", "place", "key"),
+    [
+        (KIRA + BRUTE.replace("weapon", "wepon"), ["combatant", 1], "wepon"),
+        ('rules = "bs"\n[[combatant]]\nname = "Bo"\nhpp = 3', ["combatant", 0], "hpp"),
+        ('rules = "destiny"\n[[combatant]]\nname = "Bo"\ngrit = "d6"', ["combatant", 0], "grit"),
+        ('[house_rules]\ninitative = "listed"' + KIRA, ["house_rules"], "initative"),
+        (KIRA + 'count = "many"', ["combatant", 0, "count"], "many"),
+        (changed(KIRA, 'weapon = { nmae = "Stick" }'), ["combatant", 0, "weapon"], "nmae"),
+        ('rules = "gritt"' + KIRA, ["rules"], "gritt"),
+    ],
+)
+def test_the_schema_reports_a_mistake_where_it_is(text, place, key):
+    (error,) = jsonschema.Draft7Validator(affray("schema").json).iter_errors(tomllib.loads(text))
+    assert list(error.path) == place
+    assert key in error.message

@@ -1,5 +1,6 @@
 """A JSON Schema for encounters, made from the readers of their keys. It describes the clean way to write each."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from affray.encounter.combatants import combatant_keys
@@ -10,22 +11,45 @@ from affray.rules.common import house_rules_of
 
 
 def encounter_schema() -> dict[str, Any]:
+    names = rule_set_names()
     return {
         "$schema": "http://json-schema.org/draft-07/schema#",
         "title": "An Affray encounter",
         **schema_of(top_level_keys()),
-        "oneOf": [_under(name) for name in rule_set_names()],
+        **_choose_rule_set(names),
+        # Some editors look inside `anyOf` for keys to complete, but not inside `if`. The final `true` makes this list
+        # accept everything, so that it reports no error of its own.
+        "anyOf": [*map(_reference, names), True],
+        "definitions": {name: _rule_set_schema(name) for name in names},
     }
 
 
-def _under(name: str) -> dict[str, Any]:
+def _choose_rule_set(names: Sequence[str]) -> dict[str, Any]:
+    """Check a file against the one rule set that it names.
+
+    With `oneOf`, a validator could say only that the whole document fits no rule set, and not where the mistake is.
+    """
+    name, *others = names
+    condition: dict[str, Any] = {"properties": {"rules": {"const": name}}}
+    if name != DEFAULT_RULES:
+        condition["required"] = ["rules"]
+    choice = {"if": condition, "then": _reference(name)}
+    if others:
+        choice["else"] = _choose_rule_set(others)
+    return choice
+
+
+def _reference(name: str) -> dict[str, Any]:
+    return {"$ref": f"#/definitions/{name}"}
+
+
+def _rule_set_schema(name: str) -> dict[str, Any]:
     rules = load_rules(name)
     house_rules = {
         key: {**schema_of(rule.read), "default": rule.default, "description": rule.summary}
         for key, rule in house_rules_of(rules).items()
     }
     return {
-        "required": [] if name == DEFAULT_RULES else ["rules"],
         "properties": {
             "rules": {"const": name},
             "house_rules": {"type": "object", "properties": house_rules, "additionalProperties": False},
