@@ -1,6 +1,8 @@
 """The command: what it prints, where, and how it exits."""
 
+import os
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -92,3 +94,54 @@ def test_a_closed_pipe_is_no_traceback():
     process.stdout.close()
     assert process.stderr.read() == b""
     process.wait()
+
+
+def redirected(redirection, *arguments):
+    command = ["sh", "-c", f'exec "$@" {redirection}', "sh", *AFFRAY, *arguments]
+    return subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, text=True, timeout=60)
+
+
+@pytest.mark.parametrize("line", ["check old-bridge", "export example-grit", "schema", "--help", "--version"])
+def test_a_closed_standard_output_is_an_error_in_one_line(line):
+    result = redirected(">&-", *line.split())
+    assert (result.returncode, len(result.stderr.splitlines())) == (1, 1), result.stderr
+    assert "Bad file descriptor" in result.stderr
+
+
+def test_a_closed_standard_error_keeps_warnings_out_of_the_results():
+    file = write(LISTED + KIRA.replace("d8", "d4"))
+    result = redirected("2>&-", "run", file, "--script", "-", "--json")
+    assert (result.returncode, result.stdout) == (0, affray("run", file, "--script", "-", "--json").out)
+    assert redirected("2>&-", "simulate", "old-bridge", "--fights", "2").returncode == 0
+
+
+def test_a_closed_standard_input_is_an_error_only_when_it_is_read():
+    assert "the script cannot be read" in redirected("<&-", "run", "old-bridge", "--script", "-").stderr
+    assert redirected("<&-", "check", "old-bridge").returncode == 0
+
+
+def test_a_save_is_whole_when_every_stream_is_closed():
+    write("next", "lines.txt")
+    redirected("<&- >&- 2>&-", "run", write(SKIRMISH), "--script", "lines.txt", "--save", "a.jsonl")
+    assert affray("show", "a.jsonl", "--json").json["turn"] == "Brute"
+    assert not list(Path().glob("affray-crash-*"))
+
+
+def without_posix(*command):
+    """Blocking the modules that only POSIX has stands in for Windows."""
+    write("import sys\nsys.modules.update(fcntl=None, pwd=None, termios=None)", "site/sitecustomize.py")
+    return subprocess.run(command, capture_output=True, text=True, env=os.environ | {"PYTHONPATH": "site"})
+
+
+@pytest.mark.parametrize(
+    "command", [AFFRAY, [Path(sys.executable).with_name("affray"), "--help"], [sys.executable, "-c", "import affray"]]
+)
+def test_native_windows_gets_one_line_that_names_wsl(command):
+    result = without_posix(*command)
+    assert (result.returncode, len(result.stderr.splitlines()), "WSL" in result.stderr) == (1, 1, True), result.stderr
+
+
+def test_on_native_windows_a_program_can_catch_the_import_error_and_keeps_its_own_tracebacks():
+    result = without_posix(sys.executable, "-c", "try: import affray\nexcept ImportError as error: print(error)\n1/0")
+    assert "WSL" in result.stdout
+    assert "Traceback" in result.stderr

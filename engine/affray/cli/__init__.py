@@ -1,36 +1,40 @@
 """The `affray` command."""
 
-import io
-import os
 import sys
 from collections.abc import Sequence
 
 from affray.cli.arguments import handler, parse_arguments
+from affray.cli.streams import flush_output, prepare_streams, report_error
 from affray.crash import report_crash
 from affray.errors import AffrayError
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")
-    arguments = parse_arguments(sys.argv[1:] if argv is None else argv)
+    prepare_streams()
     try:
-        status = handler(arguments)(arguments)
-        sys.stdout.flush()
+        status = _run(sys.argv[1:] if argv is None else argv)
+    except SystemExit:
+        # argparse exits by itself after it prints the help or the version.
+        if flush_output():
+            raise
+        return 1
+    return status if flush_output() else 1
+
+
+def _run(argv: Sequence[str]) -> int:
+    try:
+        arguments = parse_arguments(argv)
+        return handler(arguments)(arguments)
     except AffrayError as error:
-        print(error, file=sys.stderr)
+        report_error(str(error))
     except KeyboardInterrupt:
         return 130
     except MemoryError:
-        print("affray: there is not enough memory for that; try a smaller file", file=sys.stderr)
+        report_error("affray: there is not enough memory for that; try a smaller file")
     except OSError as error:
-        # Python would complain at exit of what it still cannot write.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        if not isinstance(error, BrokenPipeError):
-            print(f"affray: {error}", file=sys.stderr)
+        # If the output is what failed, flushing it fails again and says so.
+        if flush_output() and not isinstance(error, BrokenPipeError):
+            report_error(f"affray: {error}")
     except Exception as error:
-        print(report_crash(error), file=sys.stderr)
-    else:
-        return status
+        report_error(report_crash(error))
     return 1

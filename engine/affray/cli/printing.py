@@ -5,10 +5,12 @@ import sys
 from collections.abc import Iterable
 from typing import TextIO
 
+from affray.cli.streams import report_error
+
 
 def warn(message: str) -> None:
     sys.stdout.flush()
-    print(message, file=sys.stderr)
+    report_error(message)
 
 
 def print_lines(lines: Iterable[str], stream: TextIO | None = None) -> None:
