@@ -9,7 +9,7 @@ from affray.rules import rule_set_names
 from support import ROOT
 
 LAYERS = (
-    "errors limits text posix paths crash",
+    "errors limits text posix platform_check paths crash",
     "fight",
     "views.model blueprint",
     "encounter commands rules ruleset config",
@@ -88,7 +88,13 @@ sys.exit("textual" in sys.modules)
     assert subprocess.run([sys.executable, "-c", program], input=b"", stdout=subprocess.DEVNULL).returncode == 0
 
 
+POSIX_ONLY = (
+    r"import (fcntl|pty|pwd|termios)|os\.(fork|geteuid|killpg|nice|openpty)\b"
+    r"|AF_UNIX|start_unix_server|start_new_session|\.st_uid"
+)
+
+
 def test_calls_that_only_posix_has_are_in_one_module():
     for path in (*(ROOT / "engine").rglob("*.py"), *(ROOT / "tui").rglob("*.py")):
-        found = re.search(r"import (fcntl|pwd|termios)|os\.(fork|geteuid|nice)\b", path.read_text(encoding="utf-8"))
+        found = re.search(POSIX_ONLY, path.read_text(encoding="utf-8"))
         assert not found or path.name == "posix.py", path

@@ -1,8 +1,9 @@
 """`affray simulate`."""
 
+import os
+import re
 import signal
 import subprocess
-import time
 from fractions import Fraction
 from functools import cache
 from pathlib import Path
@@ -15,6 +16,7 @@ from affray import read_encounter
 from affray.forecast.simulation import Scenario, simulate
 from affray.paths import bundled_encounters
 from affray.rules import load_rules
+from seated import until
 from support import AFFRAY, BANDITS, KIRA, LISTED, SKIRMISH, Fight, affray, is_running, write
 from terminal import Terminal
 from test_odds import BS, HITS, bs_roll
@@ -152,30 +154,48 @@ def test_one_side_and_a_rule_that_refuses_are_explained():
     assert "limited to 1,000 dice" in affray("simulate", write(DUEL + 'conditions = ["huge +999"]')).err
 
 
-def workers_of(pid):
-    return Path(f"/proc/{pid}/task/{pid}/children").read_text().split()
-
-
 def test_it_shows_progress_and_ctrl_c_prints_what_it_has():
     with Terminal("simulate", write(BS.replace("200", "9")), "--fights", 10**8) as terminal:
-        while not any(
-            line.endswith("100,000,000 fights") and line[0] != "0" for line in map(str.strip, terminal.screen.display)
-        ):
+
+        def has_played_a_fight():
             terminal.read(0.02)
+            return re.search("[1-9][0-9,]* of 100,000,000 fights", terminal.text)
+
+        until(has_played_a_fight)
         terminal.send("\x03")
         assert terminal.wait_for_exit() == 130
         assert b"Stopped after" in terminal.received
         assert b"Ends in round" in terminal.received
 
 
-@pytest.mark.skipif(not Path("/proc/self/task").exists(), reason="finds the workers through /proc")
-def test_the_workers_do_not_outlive_a_killed_parent():
-    parent = subprocess.Popen([*AFFRAY, "simulate", write(DUEL), "--fights", "100000000", "--jobs", "2"])
-    while len(workers := workers_of(parent.pid)) < 2:
-        time.sleep(0.05)
-    parent.send_signal(signal.SIGKILL)
-    parent.wait()
-    deadline = time.monotonic() + 30
-    while any(is_running(pid) for pid in workers):
-        assert time.monotonic() < deadline
-        time.sleep(0.05)
+ENDLESS_FIGHTS = """
+import os, pathlib, affray.forecast.simulation
+
+def simulate(*_):
+    pathlib.Path(f"playing-{os.getpid()}").touch()
+    while True:
+        pass
+
+affray.forecast.simulation.simulate = simulate
+"""
+"""Loaded by each worker, this stands in for a fight so large that the worker never gets to report."""
+
+
+@pytest.mark.skipif(not Path("/proc/self/stat").exists(), reason="watches the workers through /proc")
+@pytest.mark.parametrize("ending", [signal.SIGTERM, signal.SIGHUP, signal.SIGKILL])
+def test_workers_end_with_their_parent_even_in_the_middle_of_a_fight(ending):
+    def running_workers():
+        return list(filter(is_running, (int(path.name.removeprefix("playing-")) for path in Path().glob("playing-*"))))
+
+    write(ENDLESS_FIGHTS, "site/sitecustomize.py")
+    command = [*AFFRAY, "simulate", write(DUEL), "--jobs", "2"]
+    parent = subprocess.Popen(command, env=os.environ | {"PYTHONPATH": "site"})
+    try:
+        until(lambda: len(running_workers()) == 2, seconds=60)
+        parent.send_signal(ending)
+        until(lambda: parent.poll() is not None and not running_workers())
+    finally:
+        parent.kill()
+        parent.wait()
+        for pid in running_workers():
+            os.kill(pid, signal.SIGKILL)

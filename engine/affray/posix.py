@@ -9,8 +9,16 @@ import select
 import signal
 import socket
 import struct
-from collections.abc import Callable
+import subprocess
+import sys
+import termios
+import time
+from collections.abc import Awaitable, Callable, Iterator, Mapping, Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    import asyncio
 
 
 def try_lock(descriptor: int) -> bool:
@@ -20,6 +28,16 @@ def try_lock(descriptor: int) -> bool:
     except BlockingIOError:
         return False
     return True
+
+
+@contextlib.contextmanager
+def folder_lock(folder: Path) -> Iterator[bool]:
+    """Lock a folder for the length of the block. Yields False if another process has the lock."""
+    descriptor = os.open(folder, os.O_RDONLY)
+    try:
+        yield try_lock(descriptor)
+    finally:
+        os.close(descriptor)
 
 
 def sync_file(descriptor: int) -> None:
@@ -95,6 +113,41 @@ def own_user() -> int:
     return os.geteuid()
 
 
+def owner_of(path: Path) -> int:
+    """The id of the user who owns the file. A symbolic link is not followed."""
+    return path.lstat().st_uid
+
+
+def login_shell() -> str:
+    """The shell that sshd would start for this user. It comes from the account, and not from $SHELL."""
+    try:
+        return pwd.getpwuid(os.geteuid()).pw_shell or "/bin/sh"
+    except KeyError:
+        return "/bin/sh"
+
+
+def path_of(descriptor: int) -> Path:
+    """The path of an open file. Raises OSError if the system does not say."""
+    if sys.platform == "darwin":
+        return Path(os.fsdecode(fcntl.fcntl(descriptor, fcntl.F_GETPATH, bytes(1024)).rstrip(b"\0")))
+    return Path(f"/proc/self/fd/{descriptor}").readlink()
+
+
+def local_socket() -> socket.socket:
+    """A socket that is known by a path, and that only this machine can reach."""
+    return socket.socket(socket.AF_UNIX)
+
+
+async def serve_local_socket(
+    listener: socket.socket,
+    connected: "Callable[[asyncio.StreamReader, asyncio.StreamWriter], Awaitable[None]]",
+    longest_line: int,
+) -> "asyncio.Server":
+    from asyncio import start_unix_server
+
+    return await start_unix_server(connected, sock=listener, limit=longest_line)
+
+
 def peer_user(connection: socket.socket) -> int:
     """Who is at the other end, by the system's word."""
     if hasattr(socket, "SO_PEERCRED"):
@@ -114,3 +167,52 @@ def detach() -> None:
     """Carry on in a child, so that whoever started this process has none to wait for."""
     if os.fork():
         os._exit(0)
+
+
+def start_in_own_session(
+    command: Sequence[str], stdin: int = subprocess.DEVNULL, stdout: int = subprocess.DEVNULL
+) -> subprocess.Popen[bytes]:
+    """Start a process that neither Ctrl-C nor a hang-up of this terminal reaches."""
+    return subprocess.Popen(command, stdin=stdin, stdout=stdout, stderr=subprocess.DEVNULL, start_new_session=True)
+
+
+def run_on_terminal(
+    command: Sequence[str], folder: Path, environment: Callable[[str], Mapping[str, str]], seconds: float
+) -> tuple[int | None, bytes]:
+    """Run a command on a new pseudo-terminal, at which nobody types. `environment` is given that terminal's path.
+
+    Returns the exit status and the end of the output. The status is None if the command was killed for taking longer
+    than `seconds`.
+    """
+    with contextlib.ExitStack() as stack:
+        ours, theirs = os.openpty()
+        stack.callback(os.close, ours)
+        stack.callback(os.close, theirs)
+        termios.tcsetwinsize(theirs, (24, 80))
+        process = subprocess.Popen(
+            command,
+            cwd=folder,
+            env=environment(os.ttyname(theirs)),
+            stdin=theirs,
+            stdout=theirs,
+            stderr=theirs,
+            start_new_session=True,
+            preexec_fn=lambda: fcntl.ioctl(0, termios.TIOCSCTTY, 0),
+        )
+        output, deadline = b"", time.monotonic() + seconds
+        try:
+            while time.monotonic() < deadline:
+                # The status is taken before the read, so that the last of the output is not missed.
+                status = process.poll()
+                try:
+                    more = read_terminal(ours, 0.02)
+                except EOFError:
+                    more = b""
+                output = (output + more)[-8192:]
+                if status is not None and not more:
+                    break
+            return process.poll(), output
+        finally:
+            if process.poll() is None:
+                os.killpg(process.pid, signal.SIGKILL)
+                process.wait()

@@ -7,6 +7,7 @@ import contextlib
 import os
 import subprocess
 import sys
+import threading
 import time
 from multiprocessing.connection import Connection, Pipe, wait
 from typing import cast
@@ -33,14 +34,9 @@ class Forecast:
         for _ in range(jobs):
             ours, theirs = Pipe()
             with theirs:
-                # In a session of its own, Ctrl-C does not reach it. -P keeps the current folder off its path.
-                self._running[ours] = subprocess.Popen(
-                    [sys.executable, "-P", "-m", __name__],
-                    stdin=theirs.fileno(),
-                    stdout=subprocess.DEVNULL,
-                    stderr=subprocess.DEVNULL,
-                    start_new_session=True,
-                )
+                # -P keeps the current folder off the path that modules are loaded from.
+                command = [sys.executable, "-P", "-m", __name__]
+                self._running[ours] = posix.start_in_own_session(command, stdin=theirs.fileno())
         for first, connection in enumerate(self._running):
             connection.send((scenario, seed, range(first, fights, jobs)))
 
@@ -86,6 +82,7 @@ class Forecast:
 def _work(parent: Connection) -> None:
     posix.give_way()
     scenario, seed, numbers = parent.recv()
+    threading.Thread(target=_exit_with, args=(parent,), daemon=True).start()
     tally, due = Tally(), 0.0
     try:
         for tally in simulate(scenario, seed, numbers):
@@ -96,6 +93,15 @@ def _work(parent: Connection) -> None:
         parent.send(getattr(error, "reason", str(error)))
     parent.send(tally)
     parent.send(None)
+
+
+def _exit_with(parent: Connection) -> None:
+    """End this worker as soon as its parent ends, even in the middle of a fight that takes minutes.
+
+    The parent sends nothing after the task, so the connection becomes readable only when the parent has gone.
+    """
+    parent.poll(None)
+    os._exit(1)
 
 
 if __name__ == "__main__":

@@ -82,7 +82,7 @@ class Host:
 
     async def serve(self, listener: socket.socket) -> None:
         posix.on_terminate(self._stopping.set)
-        server = await asyncio.start_unix_server(self._connected, sock=listener, limit=wire.LONGEST_REQUEST)
+        server = await posix.serve_local_socket(listener, self._connected, wire.LONGEST_REQUEST)
         try:
             await self._stopping.wait()
         finally:

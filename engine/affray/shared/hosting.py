@@ -30,15 +30,9 @@ def host(table: Table, when_ready: Callable[[str], object]) -> None:
 
 def host_detached(save: Path) -> int:
     """In a process with no terminal, which so outlives the GM's. The save must not be open. Returns its id."""
-    with subprocess.Popen(
-        [sys.executable, "-P", "-m", __name__, str(save.resolve())],
-        stdin=subprocess.DEVNULL,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.DEVNULL,
-        start_new_session=True,
-        text=True,
-    ) as starter:
-        said = starter.communicate()[0].strip()
+    command = [sys.executable, "-P", "-m", __name__, str(save.resolve())]
+    with posix.start_in_own_session(command, stdout=subprocess.PIPE) as starter:
+        said = starter.communicate()[0].decode(errors="replace").strip()
     if not said.startswith(f"{_READY} "):
         raise AffrayError(said or "The host did not start; `affray serve --foreground` shows why")
     return int(said.removeprefix(f"{_READY} "))

@@ -28,15 +28,16 @@ def tables_folder() -> Path:
 def listening() -> Iterator[socket.socket]:
     """Anyone may connect. Who gets a seat is decided by who the system says they are."""
     _clear_the_dead()
-    with socket.socket(socket.AF_UNIX) as server, contextlib.ExitStack() as stack:
+    with posix.local_socket() as server, contextlib.ExitStack() as stack:
         try:
             folder = Path(tempfile.mkdtemp(prefix=_PREFIX, dir=tables_folder()))
             stack.callback(shutil.rmtree, folder, ignore_errors=True)
-            # It gets its name once it is listening, so that it is never taken for a dead one.
-            server.bind(str(folder / "new"))
+            # The lock tells systemd-tmpfiles, and a host that is clearing dead tables, that the folder is in use.
+            stack.enter_context(posix.folder_lock(folder))
+            # The socket is never renamed, because cleaners know a live socket by the path that it was bound to.
+            server.bind(str(folder / "socket"))
             server.listen(128)
-            (folder / "new").chmod(0o666)
-            (folder / "new").rename(folder / "socket")
+            (folder / "socket").chmod(0o666)
             folder.chmod(0o711)
         except OSError as error:
             cause = f"No socket can be made in {tables_folder()}: {error.strerror or error}"
@@ -55,12 +56,12 @@ def known_sockets() -> list[Path]:
 
 def connect(path: Path, seconds: float) -> tuple[socket.socket, int]:
     """The connection, and the id of the user who hosts it."""
-    connection = socket.socket(socket.AF_UNIX)
+    connection = posix.local_socket()
     try:
         connection.settimeout(seconds)
         connection.connect(str(path))
         owner = posix.peer_user(connection)
-        if owner != path.parent.lstat().st_uid:
+        if owner != posix.owner_of(path.parent):
             raise PermissionError("the socket is not its folder's owner's")
     except OSError:
         connection.close()
@@ -71,10 +72,17 @@ def connect(path: Path, seconds: float) -> tuple[socket.socket, int]:
 def _clear_the_dead() -> None:
     """A host that was killed leaves its folder behind."""
     for path in known_sockets():
-        try:
-            if path.parent.lstat().st_uid == posix.own_user():
-                connect(path, 1)[0].close()
-        except ConnectionRefusedError:
-            shutil.rmtree(path.parent, ignore_errors=True)
-        except OSError:
-            continue
+        with contextlib.suppress(OSError):
+            if posix.owner_of(path.parent) == posix.own_user() and _refuses_connections(path):
+                # A host that is starting also refuses connections for a moment, but it holds the lock.
+                with posix.folder_lock(path.parent) as is_unused:
+                    if is_unused:
+                        shutil.rmtree(path.parent, ignore_errors=True)
+
+
+def _refuses_connections(path: Path) -> bool:
+    try:
+        connect(path, 1)[0].close()
+    except ConnectionRefusedError:
+        return True
+    return False
