@@ -5,7 +5,11 @@ import json
 import os
 import re
 import socket
+import subprocess
 import time
+from pathlib import Path
+
+import pytest
 
 from affray.shared import wire
 from affray.shared.finding import Caller, tables
@@ -20,6 +24,25 @@ def until(condition, seconds=30):
         assert time.monotonic() < deadline, "it never happened"
         time.sleep(0.01)
     return result
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    """An empty home folder, so that no test which imports this reads or changes the real one."""
+    folder = tmp_path / "home"
+    folder.mkdir(mode=0o700)
+    monkeypatch.setenv("HOME", str(folder))
+    return folder
+
+
+def new_key(name, kind="ed25519"):
+    """Make a key pair, and return the name of its public file."""
+    subprocess.run(["ssh-keygen", "-q", "-t", kind, "-N", "", "-f", name], check=True)
+    return f"{name}.pub"
+
+
+def keys_file():
+    return Path.home() / ".ssh/authorized_keys"
 
 
 def serve(encounter=SKIRMISH, save="a.jsonl", dice="typed", seed=1):

@@ -3,11 +3,13 @@
 import os
 import random
 import re
+import shutil
 import signal
 import stat
 import subprocess
 import sys
 import threading
+import time
 from pathlib import Path
 
 import pytest
@@ -16,7 +18,7 @@ from affray import AffrayError, Refused, Table
 from affray.shared import wire
 from affray.shared.sockets import known_sockets
 from driving import playing
-from seated import Sitting, Wire, serve, until
+from seated import Sitting, Wire, home, new_key, serve, until  # noqa: F401 (home is a fixture)
 from support import BRUTE, KIRA, LISTED, Fight, affray, is_running, write
 from terminal import Terminal
 
@@ -286,6 +288,94 @@ def test_a_guest_who_comes_early_waits_for_their_seat():
         sam.wait_for("Waiting for the GM")
         gm.do("seat guest sam kira")
         sam.wait_for("YOUR TURN")
+
+
+def test_the_gm_sees_who_is_waiting_and_seats_them_by_keys():
+    serve()
+    with Terminal("join") as gm:
+        gm.wait_for("? help")
+        gm.send("T3")
+        gm.wait_for("No guest is waiting")
+        with Terminal("join", "--guest", "ana") as ana:
+            ana.wait_for("No table has a seat for guest ana")
+            gm.wait_for("guest ana  no seat                  waiting")
+            gm.send("311")
+            ana.wait_for("you: Kira")
+            gm.wait_for("guest ana  plays Kira               connected")
+            assert "no seat" not in gm.text
+
+
+def test_seating_another_name_than_the_waiting_guests_brings_a_warning_until_they_leave():
+    serve()
+    with Sitting() as gm:
+        with Terminal("join", "--guest", "ana"):
+            until(lambda: gm.seat.company().waiting == ("guest ana",))
+            assert "did you mean `ana`?" in gm.seat.send("seat guest anna kira", gm.view.number)
+            assert "Waiting: ana" in gm.seat.send("seat guest bob kira", gm.view.number)
+            assert "Warning" not in gm.seat.send("next", gm.view.number)
+        until(lambda: not gm.seat.company().waiting)
+
+
+@pytest.mark.skipif(not shutil.which("ssh-keygen"), reason="needs openssh-client")
+def test_seating_another_name_than_an_invited_guests_brings_a_warning():
+    serve()
+    assert affray("invite", "ana", new_key("ana"), "--add").status == 0
+    with Sitting() as gm:
+        assert gm.seat.company().invited == ("guest ana",)
+        assert "did you mean `ana`?" in gm.seat.send("seat guest anna kira", gm.view.number)
+        assert gm.seat.send("seat guest ana kira", gm.view.number) == "guest ana: plays Kira"
+        assert gm.seat.company().invited == ()
+    invited = affray("invite", "bo", new_key("bo"), "--add", "--seat", "brute")
+    assert ("guest bo: plays Brute" in invited.err, "Warning" in invited.err) == (True, False)
+
+
+def test_a_guest_is_asked_again_until_they_name_a_table():
+    serve()
+    serve(KIRA + BRUTE, save="b.jsonl")
+    for name in "ab":
+        with Sitting(name=name) as gm:
+            gm.do("seat guest sam kira")
+    with Terminal("join", "--guest", "sam") as sam:
+        for typed, saying in [
+            ("", "Which table?"),
+            ("\r", "from 1 to 2"),
+            ("9\r", "fits no table"),
+            ("2\r", "you: Kira"),
+        ]:
+            sam.send(typed)
+            sam.wait_for(saying)
+    with Terminal("join", "--guest", "sam") as sam:
+        sam.wait_for("Which table?")
+        sam.send("\x04")
+        assert sam.wait_for_exit() == 1
+
+
+@pytest.mark.skipif(not shutil.which("systemd-tmpfiles"), reason="needs systemd-tmpfiles")
+def test_systemd_tmpfiles_leaves_a_live_table_alone(tables):
+    serve()
+    litter = write("", tables / "litter")
+    for path in tables.rglob("*"):
+        os.utime(path, (time.time() - 7200,) * 2)
+    rule = write(f"e {tables} - - - mM:1h\n", "clean.conf")
+    subprocess.run(["systemd-tmpfiles", "--clean", rule.resolve()], check=True)
+    assert not litter.exists()
+    assert len(affray("join", "--list", "--json").json["tables"]) == 1
+
+
+@pytest.mark.parametrize("length", [70, 78, 79, 81, 82])
+def test_a_table_in_a_long_folder_is_either_joinable_or_refused(tables, monkeypatch, length):
+    folder = Path(f"{tables}/".ljust(length, "x"))
+    folder.mkdir()
+    monkeypatch.setenv("AFFRAY_TABLES", str(folder))
+    served = affray("serve", "old-bridge")
+    if served.status:
+        assert length > 70
+        assert "set AFFRAY_TABLES to a short path" in served.err
+        return
+    try:
+        assert len(affray("join", "--list", "--json").json["tables"]) == 1
+    finally:
+        os.kill(int(re.search(r"process (\d+)", served.out)[1]), signal.SIGTERM)
 
 
 def test_a_host_that_cannot_start_leaves_the_gm_in_their_solo_fight():

@@ -12,7 +12,8 @@ from pathlib import Path
 import pytest
 
 from affray import Table
-from seated import serve, until
+from affray.shared import guests
+from seated import home, new_key, serve, until  # noqa: F401 (home is a fixture)
 from support import AFFRAY, BRUTE, KIRA, LISTED, affray, changed, is_running
 from terminal import Terminal
 
@@ -22,11 +23,6 @@ pytestmark = [
     pytest.mark.skipif(not (SSHD and shutil.which("ssh")), reason="needs openssh-server and openssh-client"),
 ]
 PIP = changed(KIRA, 'name = "Pip"')
-
-
-def new_key(name):
-    subprocess.run(["ssh-keygen", "-q", "-t", "ed25519", "-N", "", "-f", name], check=True)
-    return f"{name}.pub"
 
 
 class Server:
@@ -44,7 +40,7 @@ class Server:
             "UsePAM": "no",
             "PasswordAuthentication": "no",
             "PermitUserRC": "no",
-            "SetEnv": f"LANG=C.UTF-8 AFFRAY_CONFIG={os.environ['AFFRAY_CONFIG']}",
+            "SetEnv": f"HOME={Path.home()} LANG=C.UTF-8 AFFRAY_CONFIG={os.environ['AFFRAY_CONFIG']}",
             "Subsystem": "sftp internal-sftp",
         }
         Path("sshd_config").write_text("".join(f"{key} {value}\n" for key, value in settings.items()))
@@ -183,6 +179,42 @@ def test_a_guest_who_joins_again_ends_their_lingering_session(server):
             new.wait_for("you: Kira")
             old.wait_for("You have joined from another terminal")
             until(lambda: len(apps_of("sam")) == 1)
+
+
+def test_a_line_appended_to_a_file_with_no_last_newline_leaves_both_keys_working(server):
+    serve()
+    server.admit(" ".join(Path(new_key("gm")).read_text().split()[:2]))
+    with Path("authorized_keys").open("a") as keys:
+        subprocess.run([*AFFRAY, "invite", "sam", new_key("sam"), "--seat", "kira"], stdout=keys, check=True)
+    assert subprocess.run([*server.ssh("gm"), "true"], stdin=subprocess.DEVNULL).returncode == 0
+    with Terminal(command=server.ssh("sam")) as sam:
+        sam.wait_for("you: Kira")
+
+
+def test_revoking_an_invitation_ends_the_guests_session_and_denies_their_key(server):
+    serve()
+    assert (
+        affray("invite", "sam", new_key("sam"), "--add", "--seat", "kira", "--keys-file", "authorized_keys").status == 0
+    )
+    with Terminal(command=server.ssh("sam")) as sam:
+        sam.wait_for("you: Kira")
+        assert affray("invite", "sam", "--revoke", "--keys-file", "authorized_keys").status == 0
+        sam.wait_for("taken your seat away")
+    again = subprocess.run(server.ssh("sam"), stdin=subprocess.DEVNULL, capture_output=True, text=True)
+    assert "Permission denied" in again.stderr
+
+
+def test_invite_refuses_the_startup_file_with_which_sshd_gives_a_guest_a_shell(server, monkeypatch):
+    serve()
+    server.invite("sam", "kira")
+    (Path.home() / ".bashrc").write_text("if [ -t 1 ]; then echo Another shell; exec sh; fi\n")
+    with Terminal(command=server.ssh("sam")) as sam:
+        until(lambda: sam.read(0.02) is not None and ("Another shell" in sam.text or "you: Kira" in sam.text))
+        if "you: Kira" in sam.text:
+            pytest.skip("this account's login shell does not read .bashrc under sshd")
+    monkeypatch.setattr(guests, "LOGIN_CHECK_SECONDS", 2)
+    result = affray("invite", "jo", new_key("jo"))
+    assert (result.status, result.out, "would not land in Affray" in result.err) == (1, "", True)
 
 
 def test_the_line_holds_the_key_and_nothing_that_came_with_it():

@@ -40,6 +40,9 @@ def parse_arguments(argv: Sequence[str]) -> argparse.Namespace:
     if argv and not argv[0].startswith("-") and argv[0] not in commands:
         meant = "--help" if argv[0] == "help" else closest(argv[0], commands) or f"run {clean(argv[0])}"
         parser.error(f"{shown(argv[0])} is no command; did you mean `affray {meant}`?")
+    if argv and argv[0] == "invite":
+        # NAME and KEY are optional, and plain parsing would then refuse a flag between them.
+        return commands["invite"].parse_intermixed_args(argv[1:])
     return parser.parse_args(argv)
 
 
@@ -182,15 +185,28 @@ def _sharing(command: _Command) -> None:
     join.add_argument("--list", action="store_true", help="only list the tables where you have a seat")
     join.add_argument("--json", action="store_true", help="with --list, print JSON")
     join.add_argument("--guest", metavar="NAME", help="as that guest; the line that `affray invite` prints uses it")
+    # `affray invite` uses this to learn whether a guest's login reaches Affray.
+    join.add_argument("--login-check", action="store_true", help=argparse.SUPPRESS)
 
     invite = command(
         "invite",
-        "print the authorized_keys line for a guest with no account",
-        "shared.invite",
-        "sam sam.pub --seat Kira >> ~/.ssh/authorized_keys",
+        "let a guest with no account join by SSH, or list or revoke invitations",
+        "invite.invite",
+        "sam sam.pub --add --seat Kira",
+        "sam sam.pub >> ~/.ssh/authorized_keys",
+        "--list",
+        "sam --revoke",
     )
-    invite.add_argument("name", metavar="NAME", help="what to call them")
-    invite.add_argument("key", metavar="KEY", help="their public key, or a file that holds it; - is standard input")
+    invite.add_argument("name", metavar="NAME", nargs="?", help="what to call them")
+    invite.add_argument(
+        "key", metavar="KEY", nargs="?", help="their public key, or a file that holds it; - is standard input"
+    )
+    action = invite.add_mutually_exclusive_group()
+    action.add_argument("--add", action="store_true", help="add their line to authorized_keys instead of printing it")
+    action.add_argument("--list", action="store_true", help="list the invitations in authorized_keys")
+    action.add_argument("--revoke", action="store_true", help="remove NAME's keys, and their seats at your open tables")
+    invite.add_argument("--keys-file", metavar="PATH", help="by default, ~/.ssh/authorized_keys")
+    invite.add_argument("--json", action="store_true", help="with --list, print JSON")
     invite.add_argument("--seat", metavar="NAMES", help="also seat them now: whom they play, or spectator")
     invite.add_argument("--table", metavar="TABLE", help="at which table, if you host several")
 

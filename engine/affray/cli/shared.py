@@ -1,4 +1,4 @@
-"""`affray serve`, `affray join` and `affray invite`."""
+"""`affray serve` and `affray join`."""
 
 import contextlib
 import os
@@ -11,19 +11,15 @@ from pathlib import Path
 from affray import posix
 from affray.cli.printing import print_json, print_lines, warn
 from affray.cli.run import command_name, full_screen, require_terminal, save_path
-from affray.encounter.source import decode
 from affray.errors import AffrayError
 from affray.lobby import LocalLobby, open_table
 from affray.log.file import is_save
-from affray.log.seating import guest_name
 from affray.paths import bundled_encounters
 from affray.shared.finding import PATIENCE, Caller, Found, Line, chosen, tables
-from affray.shared.guests import authorized_line
+from affray.shared.guests import LOGIN_CHECK_REPLY
 from affray.shared.hosting import host, host_detached
 from affray.shared.remote_seat import RemoteSeat
 from affray.text import clean, columns
-
-_LONGEST_KEY = 16 * 1024
 
 
 def serve(arguments: Namespace) -> int:
@@ -61,7 +57,7 @@ def _warn_if_readable(path: Path) -> None:
 
 
 def _stop(typed: str | None) -> int:
-    table = _own_table(typed and Path(typed).name.removesuffix(".jsonl"))
+    table = own_table(typed and Path(typed).name.removesuffix(".jsonl"))
     Line(table.socket, Caller(), "stop", table.owner).close()
     # Its save is free once its socket has gone.
     deadline = time.monotonic() + PATIENCE
@@ -71,7 +67,7 @@ def _stop(typed: str | None) -> int:
     return 0
 
 
-def _own_table(typed: str | None) -> Found:
+def own_table(typed: str | None) -> Found:
     found, refusals = tables(Caller(), posix.own_user())
     if not found:
         raise AffrayError(refusals[0] if refusals else "You host no table; `affray serve FILE` starts one")
@@ -81,6 +77,9 @@ def _own_table(typed: str | None) -> Found:
 
 
 def join(arguments: Namespace) -> int:
+    if arguments.login_check:
+        print(LOGIN_CHECK_REPLY)
+        return 0
     is_guest = arguments.guest is not None
     caller = Caller(arguments.guest, arguments.player)
     found, refusals = tables(caller, posix.own_user() if is_guest else None)
@@ -109,10 +108,11 @@ def join(arguments: Namespace) -> int:
 
 def _wait_for_a_seat(caller: Caller) -> tuple[list[Found], list[str]]:
     """A guest has no shell to wait in."""
-    print("No table has a seat for you yet. Waiting for the GM; Ctrl-C leaves.", flush=True)
+    print(clean(f"No table has a seat for guest {caller.guest} yet."))
+    print("Waiting for the GM; Ctrl-C leaves.", flush=True)
     with contextlib.suppress(EOFError):
         while True:
-            found, refusals = tables(caller, posix.own_user())
+            found, refusals = tables(caller, posix.own_user(), "wait")
             if found or refusals:
                 return found, refusals
             posix.read_terminal(sys.stdin.fileno(), timeout=1)
@@ -125,33 +125,19 @@ def _listed(found: list[Found]) -> list[str]:
 
 def _ask_which(found: list[Found]) -> Found:
     print_lines(_listed(found))
-    print("Which table? ", end="", flush=True)
-    typed = clean(sys.stdin.buffer.readline(400).decode(errors="replace"))
     numbered = {str(place): one for place, one in enumerate(found, 1)}
-    return numbered.get(typed) or chosen(found, typed)
-
-
-def invite(arguments: Namespace) -> int:
-    guest = guest_name(arguments.name)
-    line = authorized_line(_key(arguments.key), guest)
-    if arguments.seat:
-        seat = RemoteSeat(_own_table(arguments.table), Caller())
+    while True:
+        print("Which table? ", end="", flush=True)
+        line = sys.stdin.buffer.readline(4096)
+        if not line:
+            raise AffrayError("No table was chosen")
+        typed = clean(line.decode(errors="replace"))
+        if typed in numbered:
+            return numbered[typed]
+        if not typed:
+            print(f"Type a number from 1 to {len(found)}, or a table's name. Ctrl-C leaves.")
+            continue
         try:
-            warn(seat.send(f"seat {guest} {arguments.seat}", seat.view().number))
-        finally:
-            seat.leave()
-    print(line)
-    then = "" if arguments.seat else f", and in the fight type `seat {guest} NAME`"
-    warn(f"Add that line to ~/.ssh/authorized_keys{then}. They join with: ssh {posix.user_name()}@THIS-MACHINE")
-    return 0
-
-
-def _key(typed: str) -> str:
-    """The key itself, or a file that holds it."""
-    if " AAAA" in typed:
-        return typed
-    try:
-        with sys.stdin.buffer if typed == "-" else Path(typed).open("rb") as stream:
-            return decode(stream.read(_LONGEST_KEY))
-    except OSError as error:
-        raise AffrayError(clean(f"{typed[:80]}: the key cannot be read: {error.strerror}")) from None
+            return chosen(found, typed)
+        except AffrayError as error:
+            print(error)

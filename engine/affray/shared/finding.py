@@ -5,7 +5,7 @@ import socket
 from concurrent.futures import ThreadPoolExecutor
 from importlib.metadata import version
 from pathlib import Path
-from typing import BinaryIO, Literal
+from typing import BinaryIO
 
 from msgspec import Struct
 
@@ -47,11 +47,9 @@ class Found(Struct, frozen=True):
 class Line:
     """An open connection to a host."""
 
-    def __init__(
-        self, path: Path, caller: Caller, want: Literal["seat", "look", "stop"], owner: int | None = None
-    ) -> None:
+    def __init__(self, path: Path, caller: Caller, want: wire.Want, owner: int | None = None) -> None:
         """Raises OSError if no host of that `owner`'s answers."""
-        self.socket, self.owner = connect(path, PATIENCE if want != "look" else 2)
+        self.socket, self.owner = connect(path, 2 if want in ("look", "wait") else PATIENCE)
         self._reader: BinaryIO = self.socket.makefile("rb")
         try:
             if owner not in (None, self.owner):
@@ -89,12 +87,12 @@ class Line:
         self.socket.close()
 
 
-def tables(caller: Caller, owner: int | None = None) -> tuple[list[Found], list[str]]:
+def tables(caller: Caller, owner: int | None = None, want: wire.Want = "look") -> tuple[list[Found], list[str]]:
     """Those where the caller has a seat, and why any others would not say."""
 
     def look(path: Path) -> Found | str | None:
         try:
-            line = Line(path, caller, "look", owner)
+            line = Line(path, caller, want, owner)
         except Turned as turned:
             return None if turned.no_seat else str(turned)
         except OSError:

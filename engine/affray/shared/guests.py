@@ -1,54 +1,86 @@
-"""Guests with no account: the `authorized_keys` line that lands one in their seat, and nowhere else."""
+"""Guests with no account: the forced command that takes one to their seat, and the check that it does."""
 
-import base64
-import binascii
 import os
+import re
 import shlex
 import sys
+from pathlib import Path
 
+from affray import posix
 from affray.errors import AffrayError
 from affray.log.seating import GUEST
+from affray.shared.public_keys import PublicKey
+from affray.text import clean
 
-_KEY_TYPES = ("ssh-ed25519", "ssh-rsa", "ecdsa-sha2-", "sk-ssh-ed25519@", "sk-ecdsa-sha2-")
+LOGIN_CHECK_FLAG = "--login-check"
+LOGIN_CHECK_REPLY = "The login reached Affray."
+"""What `affray join` prints, instead of joining, when it is given that flag."""
+LOGIN_CHECK_SECONDS = 10
+
+_ESCAPE_SEQUENCE = re.compile(r"\x1b(\[[0-?]*[ -/]*[@-~]|\][^\a\x1b]*\a?|[(-/]?.)")
 
 
-def authorized_line(public_key: str, guest: str) -> str:
-    """Nothing of the key's text is copied but its type and its checked data, so it can bring no options of its own."""
-    name = guest.removeprefix(GUEST)
+def authorized_line(key: PublicKey, guest: str) -> str:
+    """Return the line of `authorized_keys` that lets this key do nothing but join as this guest."""
+    escaped = _forced_command(guest).replace('"', '\\"')
+    return f'restrict,pty,command="{escaped}" {key} affray-guest-{guest.removeprefix(GUEST)}'
+
+
+def check_login(guest: str) -> None:
+    """Run the guest's command as sshd would, and raise AffrayError unless it reaches Affray and ends with it.
+
+    sshd hands a forced command to the account's login shell. That shell's startup files run first, and if they start
+    another shell, the guest gets that shell.
+    """
+    shell = posix.login_shell()
+    command = [shell, "-c", f"{_forced_command(guest)} {LOGIN_CHECK_FLAG}"]
+    try:
+        status, output = posix.run_on_terminal(command, Path.home(), _sshd_environment, LOGIN_CHECK_SECONDS)
+    except OSError as error:
+        raise AffrayError(clean(f"Nobody was invited, because this account's login cannot start: {error}")) from None
+    printed = clean(_ESCAPE_SEQUENCE.sub("", output.decode(errors="replace")))
+    if status == 0 and LOGIN_CHECK_REPLY in printed:
+        return
+    if status is None:
+        outcome = f"it was still running after {LOGIN_CHECK_SECONDS} seconds, so a guest might get a shell"
+    else:
+        outcome = f"it ended with status {status}"
+    lines = [
+        "Nobody was invited, because a guest would not land in Affray.",
+        f"sshd runs a guest's command through your login shell, {clean(shell)}. When that was tried, {outcome}.",
+    ]
+    if printed:
+        lines.append(f"The last that it printed: {printed[-200:]}")
+    lines.append(
+        "Look in the shell's startup files (~/.bashrc, ~/.zshenv or config.fish) for a line that starts a program, "
+        "such as `exec zsh` or `tmux`, and run it only in interactive shells. "
+        "Or host from an account that is kept for guests, whose shell is /bin/sh."
+    )
+    raise AffrayError("\n".join(lines))
+
+
+def _forced_command(guest: str) -> str:
     # -P keeps the home folder, where SSH starts, off the path that modules are loaded from.
-    command = [sys.executable, "-P", "-m", "affray", "join", "--guest", name]
+    command = [sys.executable, "-P", "-m", "affray", "join", "--guest", guest.removeprefix(GUEST)]
     if folder := os.environ.get("AFFRAY_TABLES"):
         command[:0] = ["env", f"AFFRAY_TABLES={os.path.abspath(folder)}"]  # noqa: PTH100 (resolve would follow links)
     forced = f"exec {shlex.join(command)}"
     if not forced.isprintable() or "\\" in forced:
         raise AffrayError("OpenSSH cannot quote the path of this Python, or of $AFFRAY_TABLES; use a plainer one")
-    escaped = forced.replace('"', '\\"')
-    return f'restrict,pty,command="{escaped}" {_checked(public_key)} affray-guest-{name}'
+    return forced
 
 
-def _checked(text: str) -> str:
-    if "PRIVATE KEY" in text:
-        raise AffrayError("That is a private key, which its owner must keep; ask them for the file that ends in .pub")
-    lines = [line.split() for line in text.lstrip("\ufeff").splitlines() if line.strip() and not line.startswith("#")]
-    if len(lines) != 1:
-        raise AffrayError(f"That has {len(lines)} lines, and a public key is one; give one key at a time")
-    kind, data = (*lines[0], "")[:2]
-    try:
-        fields = _fields(base64.b64decode(data, validate=True))
-    except (binascii.Error, ValueError):
-        fields = []
-    if not kind.startswith(_KEY_TYPES) or "cert" in kind or len(fields) < 2 or fields[0] != kind.encode():
-        raise AffrayError("That is not a whole OpenSSH public key, which is one line like `ssh-ed25519 AAAAC3... name`")
-    return f"{kind} {data}"
-
-
-def _fields(blob: bytes) -> list[bytes]:
-    """Each comes after its length. There are none if the key is cut short."""
-    fields = []
-    while blob:
-        end = 4 + int.from_bytes(blob[:4])
-        if end > len(blob):
-            return []
-        fields.append(blob[4:end])
-        blob = blob[end:]
-    return fields
+def _sshd_environment(terminal: str) -> dict[str, str]:
+    """Bash reads .bashrc only because SSH_CLIENT is set and SHLVL is not, so this process's variables stay out."""
+    return {
+        "HOME": str(Path.home()),
+        "USER": posix.user_name(),
+        "LOGNAME": posix.user_name(),
+        "SHELL": posix.login_shell(),
+        "PATH": "/usr/local/bin:/usr/bin:/bin:/usr/sbin:/sbin",
+        "LANG": os.environ.get("LANG", "C.UTF-8"),
+        "TERM": "xterm-256color",
+        "SSH_CLIENT": "127.0.0.1 50000 22",
+        "SSH_CONNECTION": "127.0.0.1 50000 127.0.0.1 22",
+        "SSH_TTY": terminal,
+    }

@@ -17,10 +17,12 @@ from affray import posix
 from affray.crash import report_crash
 from affray.errors import AffrayError, Overrulable, Refused
 from affray.local_seat import STALE, LocalSeat
-from affray.log.seating import players_of
+from affray.log.seating import GUEST, players_of
 from affray.shared import wire
 from affray.shared.admission import Allowance, Identity, NoSeat, identify, seat_for, terms_for
+from affray.shared.authorized_keys import invited_guests
 from affray.shared.player_seat import PlayerSeat
+from affray.shared.waiting import WaitingGuests, unknown_guest_warning
 from affray.table import Table, history_of
 from affray.text import clean, shown
 from affray.views.model import Company, Sitter
@@ -75,6 +77,7 @@ class Host:
         self._open = Counter[int]()
         self._allowances: dict[tuple[int, str], Allowance] = {}
         self._stopping = asyncio.Event()
+        self._waiting = WaitingGuests(self._tell_the_gms)
 
     @property
     def _here(self) -> set[str]:
@@ -118,6 +121,8 @@ class Host:
         allowance = self._allowances.setdefault((who.uid, who.user), Allowance(generous=who.is_owner))
         if not allowance.is_left():
             raise Refused("Too many connections, too fast; wait a moment")
+        if hello.want == "wait" and who.is_guest and who.user not in self._history.seats:
+            self._waiting.heard_from(who.user)
         with allowance.spending():
             terms, described = terms_for(self._history, who)
             seat = seat_for(self._table, who, terms) if hello.want == "seat" else None
@@ -228,13 +233,26 @@ class Host:
         screen.update(self._here)
         if seen != screen.number:
             raise Refused(STALE)
+        seats_before = dict(self._history.seats)
         news = screen.seat.do(line)
+        for user, seat in self._history.seats.items():
+            if seat != seats_before.get(user) and (warning := self._warning_about(user)):
+                news = f"{news}\n{warning}"
         for other in self._screens:
             self._reseat(other)
             other.stale.set()
         if not screen.writer.is_closing():
             screen.update(self._here, always=True)
         return news
+
+    def _warning_about(self, user: str) -> str:
+        """Return a warning if the user who was just seated looks like a mistake for some other guest."""
+        if not user.startswith(GUEST) or user in self._here:
+            return ""
+        waiting, invited = self._waiting.names, invited_guests()
+        if user in waiting or user in invited or not (waiting or invited):
+            return ""
+        return unknown_guest_warning(user, waiting, invited)
 
     def _reseat(self, screen: _Screen) -> None:
         """A seat that is changed or revoked is so at once."""
@@ -251,7 +269,13 @@ class Host:
     def _company(self, seat: Any) -> Company:
         screens = Counter(screen.who.user for screen in self._screens)
         sitters = (Sitter(posix.user_name(), "GM, and hosts the table", 0), *seat.company().sitters)
-        return Company(self.name, tuple(replace(one, screens=screens[one.user]) for one in sitters))
+        waiting = tuple(guest for guest in self._waiting.names if guest not in self._history.seats)
+        return Company(
+            self.name,
+            tuple(replace(one, screens=screens[one.user]) for one in sitters),
+            waiting,
+            tuple(guest for guest in invited_guests() if guest not in self._history.seats and guest not in waiting),
+        )
 
 
 def _close(writer: asyncio.StreamWriter) -> None:

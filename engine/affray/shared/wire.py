@@ -11,7 +11,7 @@ from affray.replay.reel import Reel
 from affray.seat import Seat
 from affray.views.model import Entry, View
 
-PROTOCOL = 1
+PROTOCOL = 2
 """Rises whenever a message or a view changes shape."""
 LONGEST_REQUEST = 32 * 1024
 
@@ -19,13 +19,16 @@ FOR_ANYONE = ("log", "handbook", "complete", "advice", "send")
 FOR_THE_GM = ("forecast", "drop_forecast", "parts", "preview", "company")
 OF_THE_REEL = ("timeline", "moment", "entries", "involving", "find", "same_moment", "recap", "play_on")
 
+Want = Literal["seat", "look", "wait", "stop"]
+"""What a client came for. `wait` is a `look` by a guest who will keep asking until they have a seat."""
+
 
 class Hello(Struct, frozen=True):
     """A client's first line. No later protocol may change `affray` or `version`, so that a mismatch can be named."""
 
     affray: int
     version: str
-    want: Literal["seat", "look", "stop"] = "seat"
+    want: Want = "seat"
     guest: str | None = None
     """Believed only from the host's own user, under whose account guests run."""
     as_: str | None = None

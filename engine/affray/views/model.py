@@ -305,3 +305,7 @@ class Company(Struct, frozen=True):
     table: str | None
     """Its name, once it is shared."""
     sitters: tuple[Sitter, ...]
+    waiting: tuple[str, ...] = ()
+    """The guests who have connected and have no seat, such as `guest sam`."""
+    invited: tuple[str, ...] = ()
+    """The other invited guests who have no seat."""

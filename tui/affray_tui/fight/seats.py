@@ -1,4 +1,4 @@
-"""The shared table, for the GM: opening it, who has a seat, and who is connected."""
+"""The shared table, for the GM: opening it, who has a seat, who is connected, and who is waiting."""
 
 from collections.abc import Callable
 from functools import partial
@@ -6,7 +6,7 @@ from functools import partial
 from affray.errors import AffrayError
 from affray.seat import Seat
 from affray.text import columns, count_of, quoted
-from affray.views.model import Sitter
+from affray.views.model import Company, Sitter
 from affray_tui.drawing.look import Look
 from affray_tui.drawing.menu import Item, MenuScreen
 from affray_tui.drawing.row import Row, heading, paragraph, plain_paragraph
@@ -14,7 +14,7 @@ from affray_tui.drawing.row import Row, heading, paragraph, plain_paragraph
 _CLOSED = "Only you can see this fight. Open it, and those whom you seat can join from their own terminals."
 _OPEN = (
     "A user of this machine takes their seat with `affray join`. For a friend with no account, "
-    "`affray invite NAME KEY` prints a line for your ~/.ssh/authorized_keys. The table stays open when you quit, "
+    "`affray invite NAME KEY --add` lets their SSH key in. The table stays open when you quit, "
     "until `affray serve --stop`."
 )
 
@@ -39,9 +39,19 @@ class SeatsScreen(MenuScreen):
                 "Seat a guest", partial(self.ask, "The guest's name:", lambda name: self._choose_seat(f"guest {name}"))
             ),
         ]
+        if company.table is not None:
+            # One fixed item, so that the menu's numbers do not shift when a guest arrives.
+            items.append(Item("Seat a guest who is waiting or invited", self._choose_guest))
         others = company.sitters[company.table is not None :]
         items += [Item(f"Change or revoke: {one.user}", partial(self._choose_seat, one.user, True)) for one in others]
         self.offer("Seats", items)
+
+    def _choose_guest(self) -> None:
+        guests = _unseated_guests(self._seat.company())
+        if not guests:
+            raise AffrayError("No guest is waiting, and no invited guest lacks a seat")
+        items = [Item(guest, partial(self._choose_seat, guest), status) for guest, status in guests]
+        self.offer("Which guest?", items, self._start)
 
     def _choose_seat(self, user: str, has_one: bool = False) -> None:
         if len(user.split()) != 1 + user.startswith("guest "):
@@ -57,7 +67,8 @@ class SeatsScreen(MenuScreen):
             Item("Spectator", partial(give, "spectator"), "for a screen that faces the table"),
         ]
         items += [] if user.startswith("guest ") else [Item("GM", partial(give, "gm"), "sees every secret")]
-        items += [Item("Revoke their seat", partial(self._do, f"unseat {user}"))] * has_one
+        if has_one:
+            items.append(Item("Revoke their seat", partial(self._do, f"unseat {user}")))
         self.offer(f"Which seat for {user}?", items, self._start)
 
     def _do(self, line: str) -> None:
@@ -68,10 +79,19 @@ class SeatsScreen(MenuScreen):
     def _rows(self, width: int) -> list[Row]:
         company = self._seat.company()
         rows = [heading("Not shared" if company.table is None else f"Open, as {company.table}", width)]
-        table = columns((one.user, one.seat, _presence(one)) for one in company.sitters)
-        for one, line in zip(company.sitters, table, strict=True):
-            rows += plain_paragraph(line, width, "good" if one.screens else "")
-        return [*rows, *[Row()] * bool(table), *paragraph(_CLOSED if company.table is None else _OPEN, width, "faint")]
+        # Those who are waiting come first, so that a long list of seats cannot push them out of sight.
+        people = [((guest, "no seat", "waiting"), "note") for guest in company.waiting]
+        people += [((one.user, one.seat, _presence(one)), "good" if one.screens else "") for one in company.sitters]
+        people += [((guest, "no seat", "invited"), "faint") for guest in company.invited]
+        for line, (_, style) in zip(columns(cells for cells, _ in people), people, strict=True):
+            rows += plain_paragraph(line, width, style)
+        if people:
+            rows.append(Row())
+        return [*rows, *paragraph(_CLOSED if company.table is None else _OPEN, width, "faint")]
+
+
+def _unseated_guests(company: Company) -> list[tuple[str, str]]:
+    return [(guest, "waiting") for guest in company.waiting] + [(guest, "invited") for guest in company.invited]
 
 
 def _presence(sitter: Sitter) -> str:
