@@ -1,4 +1,4 @@
-"""Random fights with every command in play, and kill -9 at random moments. It stops at the first fault or loss.
+"""Random fights with every command, other programs meddling with the save, and kill -9. It stops at the first loss.
 
 Usage: .venv/bin/python scripts/soak.py [FIGHTS_A_RULE_SET [KILLS]]
 """
@@ -17,8 +17,10 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tests"))
 
 from affray import Refused, Table
 from affray.commands.dispatch import TABLE_COMMANDS, commands_of, parse
+from affray.lobby import recover_save
 from affray.local_seat import LocalSeat
 from affray.rules import load_rules
+from meddling import HARMLESS, WHILE_OPEN
 from test_fuzz import look_all_over
 from test_properties import ENCOUNTERS, everything, random_fight, random_line
 
@@ -30,12 +32,31 @@ def fight(name: str, seed: int) -> tuple[str, Counter[str]]:
     rules, played = load_rules(ENCOUNTERS[name].rules), Counter[str]()
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)
-        for table, _, line in random_fight(name, seed, LINES_A_FIGHT, "fight.jsonl"):  # noqa: B007
+        rng, meddled = random.Random(seed), False
+        os.environ["AFFRAY_SAVES"] = str(Path(folder, "elsewhere"))
+        for table, _, line in random_fight(name, seed, LINES_A_FIGHT, "games/fight.jsonl"):
+            if meddled and line.strip():
+                assert Table.read(table.path).state() == table.state(), f"{name}, seed {seed}, lost after meddling"
+                meddled = False
+            if not meddled and rng.random() < 0.03:
+                rng.choice(list(WHILE_OPEN.values()))(table.path)
+                meddled = True
+                played["meddling"] += 1
             parsed = parse(line.strip(), rules)
             played.update([parsed.verb, *["force"] * parsed.forced])
         look_all_over(table)
-        assert everything(Table.read("fight.jsonl")) == everything(table), f"{name}, seed {seed}, reads back otherwise"
+        whole = table.path.read_bytes()
+        table.path.write_bytes(rng.choice(list(HARMLESS.values()))(whole))
+        assert everything(Table.read(table.path)) == everything(table), f"{name}, seed {seed}, reads back otherwise"
+        damage_and_recover(whole, rng)
     return ENCOUNTERS[name].rules, played
+
+
+def damage_and_recover(whole: bytes, rng: random.Random) -> None:
+    start = rng.randrange(whole.index(b"\n") + 1, len(whole))
+    hole = bytes(rng.randint(1, 2000))
+    Path("damaged.jsonl").write_bytes(whole[:start] + hole + whole[start + rng.randint(1, 2000) :])
+    look_all_over(Table.read(recover_save("damaged.jsonl")[0]))
 
 
 def soak(fights: int) -> None:
@@ -51,11 +72,12 @@ def soak(fights: int) -> None:
     for rules, verbs in played.items():
         known = [*commands_of(load_rules(rules)), *TABLE_COMMANDS]
         never = [verb for verb in known if not verbs[verb]]
-        lines = verbs.total() - verbs["force"] - verbs[""]
+        lines = verbs.total() - verbs["force"] - verbs[""] - verbs["meddling"]
         print(
             f"{rules}: {fights:,} fights, {lines:,} lines played, {len(known) - len(never)} of {len(known)} commands",
             *never,
         )
+        print(f"  another program changed the open save {verbs['meddling']:,} times, and each time it was whole again")
 
 
 def be_killed(save: str, seed: int) -> None:

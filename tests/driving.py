@@ -128,6 +128,12 @@ class SharedPlayerSeat(PlayerSeat):
     def trouble(self):
         return ""
 
+    def notice(self):
+        return ""
+
+    def stopped_host_save(self):
+        return None
+
     def dismissal(self):
         return ""
 

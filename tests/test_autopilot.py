@@ -4,7 +4,7 @@ import pytest
 
 from affray import Table
 from affray.paths import bundled_encounters
-from support import BANDITS, BRUTE, KIRA, LISTED, Fight, changed
+from support import BANDITS, BRUTE, KIRA, LISTED, Fight, affray, changed, write
 from test_odds import BS, DESTINY
 
 PLATE = 'armor = { name = "Plate", blunt = "d4", pierce = "d4", slash = "d4" }'
@@ -112,3 +112,18 @@ def test_it_can_play_everyone_in_a_bundled_fight_to_the_end(name):
     while not fight.seat.view().standing:
         assert fight.do("autopilot").question is None
         assert fight.state["round"] < 100
+
+
+@pytest.mark.parametrize(
+    "sheet",
+    [
+        'rules = "bs"\n{}hp = 300\nstrength = 10\nweapon = {{ name = "Avalanche", damage = "40d6" }}\n',
+        'rules = "bs"\n{}hp = 30\nhuman = false\nmana = 99\npowers.nova.damage = "9d20kh5+3d6!"\n',
+        'rules = "destiny"\n{}mind = 50\nbody = 9\nconditions = ["inspired +200 aid"]\n',
+    ],
+)
+def test_dice_with_too_many_outcomes_for_exact_odds_are_still_played(sheet):
+    rules, _, stats = sheet.format("|").partition("|")
+    text = rules + "".join(f'[[combatant]]\nname = "{side}"\nside = "{side}"\ncount = 2\n{stats}' for side in "ab")
+    result = affray("simulate", write(text), "--fights", 4, "--jobs", 1, "--seed", 1, "--json").json
+    assert (result["fights"], result["attacks"] > 4) == (4, True)

@@ -188,3 +188,8 @@ def test_d11_gear_adds_dice_to_a_stat_a_kind_of_action_or_a_roll_that_names_it(l
         '{ name = "Boots", for = "grace" }, { name = "Axe", dice = 2, for = ["melee"] }, { name = "Old map", dice = 3 }'
     )
     assert dice(alley(line, rue=f"traits = [{gear}]")) == count
+
+
+def test_d11_gear_changes_hands_with_its_dice():
+    fight = alley("give thug boots", rue='traits = [{ name = "Boots", for = "body" }]')
+    assert (fight["Rue"]["traits"], fight["Thug"]["traits"][-1]["name"]) == ([], "Boots")

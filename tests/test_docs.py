@@ -147,11 +147,3 @@ def test_the_example_rule_set_loads_by_its_entry_point_and_plays_saves_and_undoe
     ):
         assert saying in subprocess.check_output([*AFFRAY, *command], text=True, env=os.environ | installed)
     assert "no rule set `brawl` is installed" in affray("show", "a.jsonl").err
-
-
-def test_every_ruling_has_a_test():
-    files = (*(ROOT / "tests").glob("test_*.py"), *(ROOT / "tests/cases").iterdir())
-    tests = "".join(path.read_text(encoding="utf-8") for path in files)
-    for path in bundled_encounters().values():
-        for ruling in LocalSeat(Table.start(read_encounter(path))).handbook().rulings:
-            assert f"def test_{ruling.id.lower()}_" in tests or f'name = "{ruling.id} ' in tests

@@ -256,7 +256,7 @@ SCHEMA = json.loads((ROOT / "encounters/schema.json").read_text(encoding="utf-8"
 def test_the_shipped_schema_is_the_one_that_the_readers_make_and_leaves_no_key_undescribed():
     assert affray("schema").json == SCHEMA, "remake it: scripts/affray schema > encounters/schema.json"
     jsonschema.Draft7Validator.check_schema(SCHEMA)
-    assert ": {}" not in json.dumps(SCHEMA["oneOf"])
+    assert ": {}" not in json.dumps(SCHEMA["definitions"])
 
 
 @pytest.mark.parametrize("name", bundled_encounters())
@@ -271,3 +271,46 @@ def test_the_schema_takes_the_bundled_encounters_and_a_written_party(name):
 )
 def test_the_schema_refuses_what_the_reader_does(old, new):
     assert not jsonschema.Draft7Validator(SCHEMA).is_valid(tomllib.loads(CLEAN.replace(old, new)))
+
+
+@pytest.mark.parametrize(("written", "squares"), [('"30 ft"', 6), ('"9 m"', 6), ('"7,5m"', 5), ('"30 squares"', 30)])
+def test_a_distance_is_read_in_feet_meters_or_squares(written, squares):
+    text = f'[[combatant]]\nname = "A"\nspeed = {written}\nweapon = {{ name = "spear", range = {written} }}'
+    result = affray("check", write(text), "--json")
+    (read,) = result.json["combatants"]
+    assert (read["speed"], read["weapon"]["range"], result.err) == (squares, squares, "")
+
+
+def test_a_bare_distance_that_looks_like_feet_gets_a_warning():
+    text = 'rules = "bs"\n[[combatant]]\nname = "A"\nspeed = 30\npowers.bolt.range = 80\nweapon.range = 12'
+    speed, bolt = affray("check", write(text)).err.splitlines()
+    assert ('write "30 ft"' in speed, 'write "80 ft"' in bolt) == (True, True)
+
+
+@pytest.mark.parametrize(
+    ("text", "advice"),
+    [
+        ('name = "Ambush"\n[[combatant]]\nname = "A"', "is its `title`"),
+        ('name = "A"\ngrit = "d4"', "below a `[[combatant]]` line"),
+        ('[[combatant]]\nname = "A"\ninitiative = 12', "a combatant has no `initiative`"),
+        ('[[combatant]]\nname = "A"\ninitiative = "listed"', "is a house rule"),
+        ('[combatant.goblin]\ngrit = "d8"', 'with `name = "goblin"`'),
+        ('[[combatant]]\nname = "A"\n[combatant.goblin]\ngrit = "d8"', 'has `name = "goblin"`'),
+        ('[[combatant goblin]]\ngrit = "d8"', 'has `name = "goblin"`'),
+        ('[[monster]]\nname = "A"\ngrit = "d8"', "starts with `[[combatant]]`"),
+        ('[[combatant]]\nname = "A"\nspeed = "3 yards"', '"30 ft" or "9 m"'),
+    ],
+)
+def test_a_key_from_another_tools_format_gets_advice_that_leads_the_right_way(text, advice):
+    result = affray("check", write(text))
+    assert (result.status, advice in result.err) == (1, True), result.err
+
+
+def test_text_that_is_not_unicode_gets_a_notice_that_names_its_encoding():
+    mixed = b"# caf\xe9 au lait\n" + '[[combatant]]\nname = "Zoë"\n'.encode()
+    assert "warning: this is" in affray("check", write('[[combatant]]\nname = "Zoë"\n'.encode() + b"# caf\xe9\n")).err
+    assert "fight.toml: warning: this is not Unicode, and is read as Windows-1252" in affray("check", write(mixed)).err
+    assert "Windows-1252" in affray("check", write(mixed + b"wepon = 1")).err
+    played = affray("run", "old-bridge", "--script", "-", stdin="say Zoë".encode("cp1252"))
+    assert ("Zoë" in played.out, "Windows-1252" in played.err) == (True, True)
+    assert affray("run", "old-bridge", "--script", "-", stdin="say Zoë".encode("utf-16")).err == ""

@@ -14,14 +14,12 @@ import pytest
 import tomli_w
 
 from affray import AffrayError, Table, read_encounter
-from affray.encounter.notation import read_notation
-from affray.encounter.values import Wrong
 from affray.local_seat import LocalSeat
 from affray.paths import bundled_encounters, example_saves
 from affray.replay.export import markdown, story
 from affray.views.model import Lens
 from affray.views.viewer import Viewer
-from support import write
+from support import Fight, affray, write
 from test_properties import random_line
 
 SCALE = int(os.environ.get("AFFRAY_FUZZ", "1"))
@@ -92,6 +90,7 @@ def look_all_over(table):
 @pytest.mark.parametrize("name", bundled_encounters())
 def test_encounters(name):
     rng, text = random.Random(1), bundled_encounters()[name].read_text(encoding="utf-8")
+    played = 0
     for _ in range(40 * SCALE):
         changed = (
             mangled(text, rng)
@@ -102,6 +101,8 @@ def test_encounters(name):
             table = Table.start(read_encounter(write(changed)), seed=1)
             table.do("auto *"), table.do("autopilot")
             look_all_over(table)
+            played += 1
+    assert played >= 4 * SCALE
 
 
 @pytest.mark.parametrize("name", bundled_encounters())
@@ -109,7 +110,7 @@ def test_commands(name):
     rng = random.Random(2)
     for seed in range(SCALE):
         table = Table.start(read_encounter(bundled_encounters()[name]), seed=seed)
-        seat = LocalSeat(table)
+        seat, played = LocalSeat(table), 0
         for _ in range(300):
             line = random_line(seat, rng)
             line = rng.choice(
@@ -118,16 +119,19 @@ def test_commands(name):
             seat.complete(line)
             with contextlib.suppress(AffrayError):
                 table.do(line.replace("/", ""))
+                played += not line.startswith(("dice", "undo", "redo", "back", "cancel"))
+        assert played >= 25
         look_all_over(table)
 
 
 def test_dice():
-    rng = random.Random(3)
-    for _ in range(3000 * SCALE):
-        with contextlib.suppress(Wrong):
-            notation = read_notation(mangled(rng.choice(["3d6+2", "4d6kh3", "5d10>=8", "2d(6-1)-d%", "2d20dl1"]), rng))
-            faces = [rng.randint(1, sides) for sides in notation.dice]
-            assert notation.read(faces)[0] == notation.seen(faces)[0] + notation.constant
+    rng, table, rolled = random.Random(3), Fight(dice="auto").table, 0
+    samples = ["3d6+2", "4d6kh3", "5d10>=8", "2d(6-1)-d%", "2d20dl1", "(2d6!+3)/2 fire, 4dF", "6x4d6ro1 adv [x]"]
+    for _ in range(1500 * SCALE):
+        with contextlib.suppress(AffrayError):
+            table.do(f"roll {mangled(rng.choice(samples), rng)}")
+            rolled += 1
+    assert rolled >= 150 * SCALE
 
 
 @pytest.mark.parametrize("name", example_saves())
@@ -146,6 +150,7 @@ def test_saves(name):
             with contextlib.suppress(AffrayError):
                 table.do(line)
         lines = table.path.read_text(encoding="utf-8").splitlines()
+    opened = 0
     for _ in range(60 * SCALE):
         changed, at = list(lines), rng.choice([0, -1, -2, -3, -4, -5, -6, rng.randrange(len(lines))])
         by_value = json.dumps(with_a_value_changed(json.loads(lines[at]), rng, [*VALUES, None, 1, 2, 99]))
@@ -154,8 +159,12 @@ def test_saves(name):
             table = Table.read(write("\n".join(changed) + "\n", "a.jsonl"))
         except AffrayError as error:
             assert re.match(r"a\.jsonl:", str(error))
+            recovered = affray("recover", "a.jsonl", "--save", "recovered/")
+            assert recovered.status == 0 or (changed[0] != lines[0] and "a.jsonl" in recovered.err), recovered.err
             continue
+        opened += 1
         look_all_over(table)
         for line in ("cancel", "autopilot", "undo", "undo", "redo", "force amend 1 same", "seats"):
             with contextlib.suppress(AffrayError):
                 table.do(line)
+    assert opened >= 3 * SCALE

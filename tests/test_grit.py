@@ -301,3 +301,20 @@ def test_g19_each_type_of_a_multi_weapon_is_its_own_exchange():
     assert "against energy 1" in fight.seat.view().question.title
     felled = duel("damage brute 1; attack brute slash energy; roll 1; none; wound", kira=multi)
     assert (felled.question, felled["Brute"]["state"]) == (None, "down")
+
+
+@pytest.mark.parametrize(
+    ("check", "helps"), [("accessory", True), ("accessory combat", False), ("accessory vs brute", False)]
+)
+def test_g18_an_outside_combat_accessory_helps_no_check_that_is_part_of_the_fight(check, helps):
+    fight = Fight("", LISTED + changed(KIRA, 'accessory = "noncombat"') + BRUTE)
+    if helps:
+        assert fight.do(f"check wits {check}").question["dice"] == ["d4"]
+    else:
+        fight.refuses(f"check wits {check}", "no unused accessory")
+
+
+def test_g18_a_table_can_stop_a_stats_accessory_at_d8():
+    fight = Fight("check lure accessory", LISTED + changed(KIRA, 'accessory = "stat"') + BRUTE)
+    assert fight.question["dice"] == ["d6"]
+    fight.do("cancel; rule accessory_stat_limit d8").refuses("check lure accessory", "no unused accessory")

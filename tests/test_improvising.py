@@ -13,7 +13,7 @@ from affray import AffrayError, Refused, Table, read_encounter
 from affray.local_seat import LocalSeat
 from affray.paths import bundled_encounters
 from affray.rules import rule_set_names
-from support import BANDITS, BRUTE, KIRA, LISTED, Fight, affray, warnings, write
+from support import BANDITS, BRUTE, KIRA, LISTED, SKIRMISH, Fight, affray, warnings, write
 from test_properties import random_fight
 
 
@@ -304,3 +304,17 @@ def test_a_newcomer_with_a_value_that_cannot_be_used_joins_with_a_warning():
     fight = Fight("", 'rules = "bs"\n[[combatant]]\nname = "A"', dice="auto")
     assert "Cook: `hp` is over `max_hp`, which is raised to it" in fight.table.do("add Cook hp=9 max_hp=4")
     assert (fight["Cook"]["hp"], fight["Cook"]["max_hp"]) == (9, 9)
+
+
+def test_the_include_that_party_suggests_works_from_any_folder():
+    hint = Fight().table.do("party").partition("Next time: ")[2]
+    assert affray("check", write(hint, "encounters/next.toml"), "--json").json["combatants"][0]["name"] == "Kira"
+
+
+def test_ending_says_what_changed_and_by_how_much():
+    fight = Fight(
+        "set kira armor mail; set kira armor.pierce d10; set kira weapon spear; end", SKIRMISH.replace("splint", "mail")
+    )
+    assert fight.log[-2].endswith("Weapon Katana → Spear, Mail pierce d8 → d10")
+    mage = 'rules = "bs"\n[[combatant]]\nname = "A"\nhero = true\nhuman = false\nmana = 8\npowers = { glow = 1 }'
+    assert Fight("use glow; end", mage, dice="auto").log[-1].endswith("; Mana glow 8 → 5")

@@ -43,7 +43,7 @@ seats | odds attack orc
 """
 LINES = {
     "grit": """attack orc pierce | check wits need 3 accessory | check grit vs orc deft combat | try leap: deft | swap
-        drop weapon | give bram weapon | take bram weapon | bram: drop weapon; loot katana""",
+        sunder orc | drop weapon | give bram weapon | take bram weapon | bram: drop weapon; loot katana""",
     "destiny": """attack orc ranged | check body need 2 | check mind vs orc grace | try leap: grace | fly c3
         damage asha 1; destiny asha | drop rope | give bram rope | take bram rope | bram: drop rope; loot rope""",
     "bs": """check strength blades dc 3 | check strength vs orc charisma | try leap: strength | defend dodge | luck dc 3

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from affray.log.history import History
 from support import AFFRAY, KIRA, SKIRMISH, Fight, write
 
 MIB = 2**20
@@ -84,3 +85,20 @@ def test_a_save_that_is_too_large_too_deep_or_all_line_ends():
     with Path("a.jsonl").open("r+b") as save:
         save.truncate(2**33)
     assert "256 MiB" in capped("show", "a.jsonl")
+
+
+def test_a_save_grows_in_proportion_to_the_conditions_on_one_combatant():
+    fight, sizes = Fight(save="a.jsonl"), []
+    for hundred in range(2):
+        fight.do(";".join(f"condition kira c{hundred}x{n}z +1 for 9 rounds" for n in range(100)) + "; hold; stepin")
+        sizes.append(fight.table.path.stat().st_size)
+    assert len(fight["Kira"]["conditions"]) == 200
+    assert sizes[1] < 2.1 * sizes[0]
+
+
+def test_listing_branches_looks_at_each_action_a_few_times_at_most(monkeypatch):
+    fight = Fight("say on; say off; undo;" * 300 + "undo;" * 300)
+    looks, holds = [], History.holds
+    monkeypatch.setattr(History, "holds", lambda *given: looks.append(1) or holds(*given))
+    assert len(fight.table.do("branches").splitlines()) == 300
+    assert len(looks) < 3000

@@ -54,6 +54,10 @@ WHOLE_LINES = [
     "paragon {} 1",
     "renegade {} 1",
     "force drop weapon",
+    "force sunder {}",
+    "roll 2d6! fire + 4dF",
+    "force initiative * each",
+    "add new Imp after {}",
 ]
 """Those that words taken at random would seldom make."""
 each_encounter = pytest.mark.parametrize("name", ENCOUNTERS)
@@ -93,6 +97,7 @@ def random_fight(name, seed, length, save=None, rewriting=True):
     with Table.start(ENCOUNTERS[name], save=save, seed=seed) as table:
         seat = LocalSeat(table)
         yield table, seat, ""
+        played = 0
         for _ in range(length):
             line, before = random_line(seat, rng, rewriting), seat.view()
             if not rewriting and (line.startswith(("amend", "force amend", "branch"))):
@@ -102,13 +107,20 @@ def random_fight(name, seed, length, save=None, rewriting=True):
             except Refused:
                 assert seat.view() == before, f"refusing {line!r} changed the fight"
             else:
+                played += not line.startswith(("dice", "undo", "redo", "back", "cancel"))
                 yield table, seat, line
+        assert played >= length / 10, "too few lines were played for this fight to show anything"
 
 
 def everything(table):
     seat = LocalSeat(table)
     view = seat.view()
     return table.state(), seat.log(0, view.log_length), view.question, view.undo, view.redo
+
+
+@each_encounter
+def test_most_random_lines_are_played(name):
+    assert sum(1 for seed in range(3) for _ in random_fight(name, seed, 100)) > 150
 
 
 def test_every_rule_set_has_an_encounter_for_this_suite():

@@ -302,6 +302,6 @@ def test_each_example_opens_as_it_was_recorded_and_is_never_played_into(name):
 
 @pytest.mark.parametrize("command", ["replay", "export", "simulate", "show"])
 def test_a_save_from_a_newer_version_is_refused_by_name(command):
-    Path("new.jsonl").write_text('{"affray": 2, "hologram": true}\n')
+    Path("new.jsonl").write_text('{"affray": 99, "hologram": true}\n')
     result = affray(command, "new.jsonl")
-    assert (result.status, "new.jsonl: this save is format 2" in result.err) == (1, True)
+    assert (result.status, "new.jsonl: this save is format 99" in result.err) == (1, True)

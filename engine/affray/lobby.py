@@ -58,6 +58,9 @@ class Lobby(Protocol):
     def share(self, seat: Seat) -> tuple[Seat, str]:
         """The same seat at a table that others can join. If that fails, a seat as it was, and why."""
 
+    def restart_host(self, seat: Seat) -> None:
+        """Start the seat's host again. Every screen that was at the table then finds it."""
+
     def workshop(self) -> Workshop: ...
 
     def keyed_verbs(self) -> list[str]:
@@ -211,12 +214,18 @@ class LocalLobby:
             return LocalSeat(Table.resume(save)), str(error)
         return RemoteSeat(chosen(tables(Caller(), posix.own_user())[0], save.stem), Caller()), ""
 
+    def restart_host(self, seat: Seat) -> None:
+        from affray.shared.hosting import host_detached
+
+        if save := seat.stopped_host_save():
+            host_detached(Path(save), seat.company().table)
+
     def workshop(self) -> Workshop:
         return Workshop(DEFAULT_RULES)
 
     def keyed_verbs(self) -> list[str]:
         commands = (one for name in rule_set_names() for one in commands_of(load_rules(name)).values())
-        return [*dict.fromkeys(one.verb for one in commands if one.key), "party"]
+        return [*dict.fromkeys(one.verb for one in commands if one.key), "party", "reveal"]
 
 
 def _save_title(path: Path) -> str:

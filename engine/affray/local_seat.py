@@ -15,7 +15,7 @@ from affray.log.history import action_at
 from affray.log.seating import seat_text
 from affray.replay.reel import HistoryReel, Reel
 from affray.rules import glance
-from affray.table import Table, checked_line, direct, history_of, take_notices
+from affray.table import Table, checked_line, direct, history_of, pending_notices, take_notices
 from affray.text import clean
 from affray.views import amending
 from affray.views.branches import describe
@@ -62,8 +62,9 @@ class LocalSeat(BaseSeat):
             self.viewer.view(),
             number=history.length,
             saved=path is not None,
-            save=str(path) if path else None,
-            shortcuts=gm_shortcuts(head.fight),
+            save=str(path.absolute()) if path else None,
+            notice=". ".join(pending_notices(self.table)) if self._files else "",
+            shortcuts=gm_shortcuts(head, self.viewer.question_to_answer()),
             undo=self._undo(),
             redo=None if undone is None else "the amend" if undone.action.amends is head else describe(undone.action),
         )
@@ -111,6 +112,12 @@ class LocalSeat(BaseSeat):
 
     def trouble(self) -> str:
         return ""
+
+    def notice(self) -> str:
+        return ""
+
+    def stopped_host_save(self) -> str | None:
+        return None
 
     def dismissal(self) -> str:
         return ""

@@ -18,7 +18,7 @@ class Seat(Protocol):
     def complete(self, text: str) -> Completion: ...
 
     def advice(self, answers: Sequence[str]) -> Advice:
-        """The open question's best answer, and the odds of these."""
+        """The open question's best answer, and the odds of these answers. With no question, those of these commands."""
 
     def send(self, line: str, seen: int) -> str:
         """Play a line that was made against view number `seen`, as `Table.do` does."""
@@ -30,6 +30,12 @@ class Seat(Protocol):
 
     def trouble(self) -> str:
         """Why the table cannot be reached just now, or nothing."""
+
+    def notice(self) -> str:
+        """News that came after `send` had returned, or nothing. The next command clears it."""
+
+    def stopped_host_save(self) -> str | None:
+        """The path of the save, if the table's host has stopped and this user can start it again."""
 
     def dismissal(self) -> str:
         """Why the seat is gone for good, or nothing."""

@@ -130,10 +130,14 @@ def direct(table: Table, line: str, files: bool) -> Reply:
 
 def take_notices(table: Table) -> list[str]:
     """What the GM has yet to be told about where the save is. Each notice is given once."""
-    if table._file is None:
-        return []
-    notices, table._file.notices = table._file.notices, []
+    notices = pending_notices(table)
+    if table._file:
+        table._file.notices.clear()
     return notices
+
+
+def pending_notices(table: Table) -> list[str]:
+    return list(table._file.notices) if table._file else []
 
 
 def commit(table: Table, record: Record) -> None:

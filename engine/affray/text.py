@@ -89,6 +89,10 @@ def shown(value: object) -> str:
     return f"`{text[:40]}...`" if len(text) > 43 else f"`{text}`"
 
 
+def shortened(text: str, length: int) -> str:
+    return text if len(text) <= length else f"{text[: length - 1]}…"
+
+
 def in_brief(value: object) -> str:
     """A sheet's value in a few words. A table goes by its name."""
     if isinstance(value, bool):

@@ -1,6 +1,7 @@
 """The application: which screen comes first, where keys go, and what a crash leaves behind."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from rich.console import Console, RenderableType
 from textual import events
@@ -113,7 +114,7 @@ class AffrayApp(App[None]):
             self.seat.leave()
         while len(self.screen_stack) > 1:
             self.pop_screen()
-        doors = Doors(self._open, self._share) if self._lobby else Doors()
+        doors = Doors(self._open, self._share, partial(self._lobby.restart_host, seat)) if self._lobby else Doors()
         self.seat, self._fight = seat, FightScreen(self.look, seat, notices, self._manners, doors)
         self.push_screen(self._fight)
         seat.watch(lambda: self.post_message(Heard()))

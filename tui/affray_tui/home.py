@@ -6,7 +6,7 @@ from functools import partial
 from rich.cells import cell_len
 from textual.geometry import Region, Size
 
-from affray.errors import AffrayError
+from affray.errors import AffrayError, DamagedSave
 from affray.lobby import Lobby
 from affray.views.model import Listing, View
 from affray_tui.drawing.look import Look
@@ -36,17 +36,20 @@ class HomeScreen(PaneScreen):
         self.list_files()
         self._marked = 0 if not all(one.is_example for one in self._saves) else len(self._saves)
         self._tops = {"saves": 0, "encounters": 0}
+        self._damaged: str | None = None
+        """The save that has just failed to open."""
         self._editor = Editor(lobby.complete)
         self.say("\n".join(notices), "error")
 
     def list_files(self) -> None:
         self._saves = self._lobby.saves()
         self._listings = [*self._saves, *self._lobby.encounters()]
-        self._previews: dict[str, View | str] = {}
+        self._previews: dict[str, View | AffrayError] = {}
         self._marked = max(min(self._marked, len(self._listings) - 1), 0)
 
     def press(self, key: str) -> None:
         self.say("")
+        damaged, self._damaged = self._damaged, None
         moves = {"up": -1, "down": 1, "pageup": -10, "pagedown": 10, "home": -(10**6), "end": 10**6}
         if self._editor.active and key == "enter":
             self._open(self._editor.text.strip().strip("\"'"))
@@ -62,6 +65,8 @@ class HomeScreen(PaneScreen):
             self._open(self._listings[self._marked].path, replay=True)
         elif key == "r":
             self.say("Mark a save or an example to replay", "error")
+        elif key == "R":
+            self._recover(damaged or self._marked_damaged_save())
         elif key in ("o", ":"):
             self._editor.open()
         elif key == "n":
@@ -93,8 +98,29 @@ class HomeScreen(PaneScreen):
             return
         try:
             (self._replay if replay else self._play)(path)
+        except DamagedSave:
+            self._editor.close()
+            self._damaged = path
+            self.say("That save is damaged. R writes all that can be read of it to a new save", "error")
         except AffrayError as error:
             self.say(str(error), "error")
+
+    def _marked_damaged_save(self) -> str | None:
+        listing = self._listings[self._marked] if self._listings else None
+        return listing.path if listing and isinstance(self._preview(listing), DamagedSave) else None
+
+    def _recover(self, path: str | None) -> None:
+        if path is None:
+            self.say("R recovers a damaged save, and none is marked", "error")
+            return
+        try:
+            recovered, report = self._lobby.recover(path)
+        except AffrayError as error:
+            self.say(str(error), "error")
+            return
+        self.list_files()
+        self._editor.open(recovered)
+        self.say(" ".join([*report, "Enter plays on."]), "warning")
 
     def draw(self, size: Size) -> None:
         width, panes = size.width, self.panes
@@ -135,8 +161,11 @@ class HomeScreen(PaneScreen):
             return []
         listing = self._listings[self._marked]
         view = self._preview(listing)
-        if isinstance(view, str):
-            return [heading(listing.title, width), *plain_paragraph(view, width, "error")]
+        if isinstance(view, AffrayError):
+            rows = [heading(listing.title, width), *plain_paragraph(str(view), width, "error")]
+            if isinstance(view, DamagedSave):
+                rows += [Row(), Row(" ").add_key("R", "recovers it now", partial(self.press, "R"))]
+            return rows
         rows = [heading(view.title, width, view.rules)]
         if not view.combatants and self._marked >= len(self._saves):
             return rows + plain_paragraph("Starts at once. Press + to bring people in as you go.", width)
@@ -147,12 +176,12 @@ class HomeScreen(PaneScreen):
         rows += [*order[1:], *([Row(f"   and {more} more", "faint")] if more > 0 else []), Row()]
         return rows + plain_paragraph(view.notes or listing.path, width, "note" if view.notes else "faint")
 
-    def _preview(self, listing: Listing) -> View | str:
+    def _preview(self, listing: Listing) -> View | AffrayError:
         if listing.path not in self._previews:
             try:
                 self._previews[listing.path] = self._lobby.preview(listing.path)
             except AffrayError as error:
-                self._previews[listing.path] = str(error)
+                self._previews[listing.path] = error
         return self._previews[listing.path]
 
     def _bottom_rows(self, width: int) -> list[Row]:

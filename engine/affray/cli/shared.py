@@ -92,9 +92,8 @@ def join(arguments: Namespace) -> int:
         found, refusals = _wait_for_a_seat(caller)
     if not found:
         who = "you" if is_guest else posix.user_name()
-        raise AffrayError(
-            "\n".join(refusals) or f"No table that is open has a seat for {who}; ask the GM, and try again"
-        )
+        fix = "Ask the GM" if is_guest else "Ask the GM; if you are the GM, `affray serve SAVE` opens a table"
+        raise AffrayError("\n".join(refusals) or f"No table that is open has a seat for {who}. {fix}")
     print_lines(refusals, sys.stderr)
     if not (sys.stdin.isatty() and sys.stdout.isatty()) and not arguments.table and not is_guest:
         print_lines(_listed(found))

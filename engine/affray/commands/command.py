@@ -26,6 +26,8 @@ class Command(Struct, frozen=True):
     key: str = ""
     label: str = ""
     """Its name beside the key."""
+    key_line: str = ""
+    """What its key sends, if that is more than the verb."""
     prompts: Literal["", "text", "target"] = ""
     """Its key opens the command line instead of playing it: with the verb, or also the shown combatant's name."""
     asks: Callable[[Play[Any]], bool] | None = None
@@ -40,6 +42,8 @@ class Command(Struct, frozen=True):
     """Nobody acts it, but it takes a name, and a player may give it for a combatant of their own."""
     gm_only: bool = False
     """A combatant acts it, but no player may give it."""
+    before_a_roll: Callable[[Fighter[Any]], bool] | None = None
+    """Whether it can be given for this combatant, who is being asked for dice, before they are rolled."""
     in_hindsight: Callable[[Play[Any]], Sequence[Fighter[Any]]] | None = None
     """It changes how the latest roll came out. This says who could now give it."""
 

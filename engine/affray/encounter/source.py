@@ -46,9 +46,12 @@ def decode(data: bytes, warn: Callable[[str], object] = lambda _: None) -> str:
     found = chardet.detect(data, include_encodings=(*_UNICODE, "cp1252"), max_bytes=len(data) + 1, compat_names=False)
     # chardet names no encoding for a text with control characters in it, which Affray reads and strips.
     encoding = found["encoding"] or "utf-8"
+    text = data.decode(encoding, errors="replace")
     if encoding not in _UNICODE and not data.isascii():
         warn("this is not Unicode, and is read as Windows-1252 (cp1252); if a letter looks wrong, save it as UTF-8")
-    return re.sub("\r+\n|\r", "\n", data.decode(encoding, errors="replace"))
+    elif "\ufffd" in text:
+        warn(f"this is read as {encoding.upper()}, but some bytes are not, and show as \ufffd; retype those letters")
+    return re.sub("\r+\n|\r", "\n", text)
 
 
 def unfenced(text: str) -> str:

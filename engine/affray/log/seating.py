@@ -35,7 +35,9 @@ def seat(history: History, words: Words) -> Seated:
     fight = history.head.fight
     if not words:
         raise words.refusal("Say whom they play, or `spectator` or `gm`")
-    role: Role = words.take(("spectator", "gm")) or "player"
+    # `GM Rat` is a combatant, and `gm` alone is the seat.
+    is_a_role = words.peek() == words.peek_rest()
+    role: Role = (words.take(("spectator", "gm")) if is_a_role else None) or "player"
     own = words.fighters(glance(fight)) if role == "player" else []
     words.finish()
     if role == "gm" and user.startswith(GUEST):

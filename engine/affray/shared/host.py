@@ -69,8 +69,9 @@ class _Screen:
 
 
 class Host:
-    def __init__(self, table: Table) -> None:
-        self.name = table.path.stem if table.path else "table"
+    def __init__(self, table: Table, name: str = "") -> None:
+        """By default, the table has its save's name."""
+        self.name = name or (table.path.stem if table.path else "table")
         self._table = table
         self._history = history_of(table)
         self._screens: list[_Screen] = []

@@ -16,11 +16,11 @@ from affray.table import Table
 _READY = "ready"
 
 
-def host(table: Table, when_ready: Callable[[str], object]) -> None:
+def host(table: Table, when_ready: Callable[[str], object], name: str = "") -> None:
     """In this process, until it is closed or terminated. `when_ready` is given the table's name."""
 
     async def serve() -> None:
-        served = Host(table)
+        served = Host(table, name)
         with listening() as listener:
             when_ready(served.name)
             await served.serve(listener)
@@ -28,9 +28,9 @@ def host(table: Table, when_ready: Callable[[str], object]) -> None:
     asyncio.run(serve())
 
 
-def host_detached(save: Path) -> int:
+def host_detached(save: Path, name: str | None = None) -> int:
     """In a process with no terminal, which so outlives the GM's. The save must not be open. Returns its id."""
-    command = [sys.executable, "-P", "-m", __name__, str(save.resolve())]
+    command = [sys.executable, "-P", "-m", __name__, str(save.resolve()), name or ""]
     with posix.start_in_own_session(command, stdout=subprocess.PIPE) as starter:
         said = starter.communicate()[0].decode(errors="replace").strip()
     if not said.startswith(f"{_READY} "):
@@ -47,6 +47,6 @@ if __name__ == "__main__":
     posix.detach()
     try:
         with Table.resume(sys.argv[1]) as resumed:
-            host(resumed, lambda _: _say(f"{_READY} {os.getpid()}"))
+            host(resumed, lambda _: _say(f"{_READY} {os.getpid()}"), sys.argv[2])
     except AffrayError as error:
         _say(str(error))

@@ -2,17 +2,20 @@
 
 from msgspec.structs import replace
 
+from affray.commands.actor_names import with_actor_quoted
 from affray.commands.command import Command, names
 from affray.commands.complete import complete
 from affray.commands.dispatch import TABLE_COMMANDS, commands_of, parse
 from affray.commands.words import Words
 from affray.errors import Overrulable, Refused
+from affray.fight.answers import exact_option
 from affray.fight.events import Told
+from affray.fight.questions import Choice, Dice
 from affray.fight.state import Fight
 from affray.local_seat import BaseSeat
-from affray.log import acting
+from affray.log import acting, amending
 from affray.log.records import Player
-from affray.table import Table, checked_line, commit
+from affray.table import Reply, Table, checked_line, commit
 from affray.text import closest, listing, quoted, shown
 from affray.views.handbook import handbook
 from affray.views.model import Completion, Handbook, View
@@ -43,7 +46,7 @@ class PlayerSeat(BaseSeat):
             role="player" if self._by.own else "spectator",
             own=tuple(fight.combatants[who].name for who in self._by.own),
             saved=self.table.path is not None,
-            shortcuts=player_shortcuts(fight, self._by) if self._by.own else (),
+            shortcuts=player_shortcuts(fight, self._by, self.viewer.question_to_answer()) if self._by.own else (),
             undo=told[0].text if told and latest.by and latest.by.user == self._by.user else None,
         )
 
@@ -73,16 +76,17 @@ class PlayerSeat(BaseSeat):
         line = checked_line(line)
         if not self._by.own:
             raise Refused("A spectator only watches")
+        warnings: list[str] = []
         try:
             if line.lower() in _TAKING_BACK:
                 self._take_back(line.lower())
             elif line and self.history.head.asking:
-                self._answer(line)
+                self._answer(line, warnings)
             elif line:
-                self._act(line)
+                self._act(with_actor_quoted(line, acting.stage(self._fight, self._by)), warnings)
         except Overrulable as refusal:
             raise Refused(f"{refusal.reason}. Only the GM can overrule that") from None
-        return ""
+        return Reply("", warnings).text
 
     def _verbs(self) -> set[str]:
         return (
@@ -107,15 +111,34 @@ class PlayerSeat(BaseSeat):
             raise Refused("The latest answer was not yours; `undo` takes back your whole action")
         commit(self.table, {"undo": history.undo, "back": history.back, "cancel": history.cancel}[how]())
 
-    def _answer(self, line: str) -> None:
-        if self.viewer.question_to_answer() is None:
+    def _answer(self, line: str, warnings: list[str]) -> None:
+        question = self.viewer.question_to_answer()
+        if question is None:
             waiting = self.viewer.view().waiting
             raise Refused(f"The table is waiting for {f'an answer for {waiting}' if waiting else 'the GM'}")
-        if line.lower().startswith("force "):
+        if line.lower().startswith("force ") and not (isinstance(question, Choice) and exact_option(line, question)):
             raise Refused("Only the GM can overrule")
-        commit(self.table, acting.answer(self.history, line))
+        parsed = parse(line, self.viewer.rules)
+        command = self._commands.get(parsed.verb)
+        if isinstance(question, Dice) and command and command.own and command.before_a_roll and self._fight.round:
+            self._before_the_dice(command, parsed.rest, question.who)
+        else:
+            commit(self.table, acting.answer(self.history, line, warnings))
 
-    def _act(self, line: str) -> None:
+    def _before_the_dice(self, command: Command, named: str, roller: int) -> None:
+        """Such as spending Fate on a defense. It goes in ahead of the unfinished action, which keeps its dice."""
+        if named and Words(named).only_fighter(acting.stage(self._fight, self._by)).id != roller:
+            raise Refused(f"Just now, `{command.verb}` is only for whoever is asked for dice")
+        # The line is played as the GM's, so it must have the name that the GM knows.
+        line = f"{command.verb} {quoted(self.history.settled.combatants[roller].name)}"
+        try:
+            commit(self.table, amending.put_first(self.history, line))
+        except Overrulable:
+            raise
+        except Refused:
+            raise Refused(f"It is too late for `{command.verb}` on this roll") from None
+
+    def _act(self, line: str, warnings: list[str]) -> None:
         fight, by = self._fight, self._by
         parsed = parse(line, self.viewer.rules)
         command = self._commands.get(parsed.verb)
@@ -139,7 +162,7 @@ class PlayerSeat(BaseSeat):
             # Tried first, so that a refusal changes nothing.
             acting.begin(self.history, line, by, fight)
             self._pass_the_hidden()
-        commit(self.table, acting.begin(self.history, line, by))
+        commit(self.table, acting.begin(self.history, line, by, warnings=warnings))
 
     def _require_theirs(self, command: Command, named: str | None, fight: Fight) -> bool:
         """Returns whether it is played in turn."""

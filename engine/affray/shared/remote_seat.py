@@ -11,6 +11,7 @@ from typing import Any, TypeVar, cast
 
 import msgspec
 
+from affray import posix
 from affray.errors import AffrayError, Overrulable, Refused
 from affray.replay.reel import Reel
 from affray.shared import wire
@@ -33,11 +34,18 @@ T = TypeVar("T")
 _LONG_CALLS = dict.fromkeys(("send", "preview", *wire.OF_THE_REEL), 30)
 """Seconds, for those that can go over a whole fight."""
 _AWAY = "The host is not answering. Trying again"
+_WAITING = "Waiting for the host, which is not answering"
+_SCREEN_SECONDS = 1
+"""How long a screen is held up for a reply, before it says that it is waiting and takes keys again."""
 _RETRY_SECONDS = 0.3
 
 
 class Unreachable(AffrayError):
     pass
+
+
+class _NoReplyYet(Unreachable):
+    """The call was sent, and the host may still answer it."""
 
 
 class RemoteSeat:
@@ -51,6 +59,11 @@ class RemoteSeat:
         self._ids = itertools.count()
         self._left = threading.Event()
         self._line: Line | None = None
+        self._has_a_screen = False
+        self._overdue: wire.Call | None = None
+        """The call that the host is late in answering. No other is sent meanwhile."""
+        self._late_news = ""
+        self._reply_lock = threading.Lock()
         self._books: dict[object, Handbook] = {}
         try:
             line = self._sit(table)
@@ -95,7 +108,11 @@ class RemoteSeat:
 
     def send(self, line: str, seen: int) -> str:
         """It is never sent twice. If the host goes meanwhile, the next view says whether it was played."""
-        return cast(str, self.call("send", line, seen))
+        self._late_news = ""
+        try:
+            return cast(str, self.call("send", line, seen))
+        except _NoReplyYet:
+            return f"{_WAITING}. Your command is sent, and is played when the host wakes"
 
     def parts(self, action: int) -> list[Part]:
         return cast(list[Part], self.call("parts", action))
@@ -107,16 +124,35 @@ class RemoteSeat:
         return cast(Reel, _RemoteReel(self))
 
     def watch(self, changed: Callable[[], object]) -> None:
-        self._changed = changed
+        self._changed, self._has_a_screen = changed, True
 
     def trouble(self) -> str:
-        return self.dismissed or ("" if self._line else _AWAY)
+        if self.dismissed:
+            return self.dismissed
+        if self._line is None:
+            return _AWAY
+        return _WAITING if self._overdue else ""
+
+    def notice(self) -> str:
+        return self._late_news or self._shown.view.notice
+
+    def stopped_host_save(self) -> str | None:
+        is_ours = self.table.owner == posix.own_user() and self._caller.guest is None
+        return self._shown.view.save if is_ours and self._line is None and not self.dismissed else None
 
     def dismissal(self) -> str:
         return self.dismissed
 
     def parting(self, affray: str) -> str:
-        return self.dismissed or f"The table goes on. To come back: {shlex.join([affray, 'join', self.table.address])}"
+        join = shlex.join([affray, "join", self.table.address])
+        if self.dismissed:
+            return self.dismissed
+        if save := self.stopped_host_save():
+            serve = shlex.join([affray, "serve", save])
+            return f"The host has stopped, and the fight is saved. To host it again: {serve}"
+        if self.trouble():
+            return f"The host is not answering. When it is back: {join}"
+        return f"The table goes on. To come back: {join}"
 
     def leave(self) -> None:
         self._left.set()
@@ -134,17 +170,16 @@ class RemoteSeat:
             return otherwise
 
     def call(self, name: str, *arguments: object) -> Any:
+        is_long = name in _LONG_CALLS and not (self._has_a_screen and name == "send")
+        if is_long and self._has_a_screen:
+            # A quick call first shows that the host is awake, so that no screen waits long for one that is not.
+            self.call("log", 0, 0)
         call, line = wire.Call(next(self._ids), name, list(arguments)), self._line
-        if line is None:
-            raise Unreachable(self.trouble())
+        if line is None or self._overdue or self._left.is_set():
+            raise Unreachable(self.trouble() or "You have left the table")
         try:
             line.write(call)
-            reply = None
-            # A reply to a call that was given up on may still be waiting.
-            while reply is None or reply.id not in (call.id, None):
-                reply = self._replies.get(timeout=_LONG_CALLS.get(name, PATIENCE))
-                if reply is None and self._line is not line:
-                    raise ConnectionError
+            reply = self._reply_to(call, line, is_long)
         except (OSError, queue.Empty):
             self._line = None if self._line is line else self._line
             line.hang_up()
@@ -157,6 +192,39 @@ class RemoteSeat:
             return msgspec.json.decode(reply.value, type=wire.signature(name)[1])
         except wire.UNREADABLE:
             raise Unreachable("The host's reply is malformed") from None
+
+    def _reply_to(self, call: wire.Call, line: Line, is_long: bool) -> wire.Reply | wire.Refusal:
+        is_hurried = self._has_a_screen and not is_long
+        seconds = _SCREEN_SECONDS if is_hurried else _LONG_CALLS.get(call.name, PATIENCE)
+        while True:
+            try:
+                reply = self._replies.get(timeout=seconds)
+            except queue.Empty:
+                if not is_hurried:
+                    raise
+                with self._reply_lock:
+                    if self._replies.empty():
+                        self._overdue = call
+                        raise _NoReplyYet(_WAITING) from None
+                continue
+            if reply is None and self._line is not line:
+                raise ConnectionError
+            # A reply to a call that was given up on may still be waiting.
+            if reply is not None and reply.id in (call.id, None):
+                return reply
+
+    def _take_reply(self, reply: wire.Reply | wire.Refusal) -> None:
+        with self._reply_lock:
+            overdue, self._overdue = self._overdue, None
+            if overdue is None:
+                self._replies.put(reply)
+                return
+        if overdue.name == "send" and isinstance(reply, wire.Refusal):
+            self._late_news = f"That was not played: {reply.reason}"
+        elif overdue.name == "send" and isinstance(reply, wire.Reply):
+            with contextlib.suppress(*wire.UNREADABLE):
+                self._late_news = msgspec.json.decode(reply.value, type=str)
+        self._changed()
 
     def _sit(self, table: Found) -> Line:
         line = Line(table.socket, self._caller, "seat", table.owner)
@@ -177,9 +245,10 @@ class RemoteSeat:
             except OSError:
                 pass
             line.close()
-            self._line = None
-            self._replies.put(None)
+            # After leaving, the state stays as it was, for the parting words.
             if not self._left.is_set():
+                self._line = self._overdue = None
+                self._replies.put(None)
                 self._changed()
             line = None if self.dismissed else self._find_again()
 
@@ -187,7 +256,7 @@ class RemoteSeat:
         while True:
             message = line.read()
             if isinstance(message, wire.Reply | wire.Refusal):
-                self._replies.put(message)
+                self._take_reply(message)
                 continue
             if isinstance(message, wire.Update):
                 self._latest = message

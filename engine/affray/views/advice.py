@@ -4,12 +4,13 @@ import contextlib
 from collections.abc import Sequence
 from typing import Any
 
-from affray.commands.dispatch import parse
+from affray.commands.dispatch import commands_of, parse
 from affray.commands.reckoning import reckon_rest
 from affray.errors import Refused
 from affray.fight.answers import Diverged
 from affray.fight.questions import Dice, Option, Question
-from affray.log.acting import stage
+from affray.fight.state import Fight
+from affray.log.acting import perform, stage
 from affray.log.history import Action, History
 from affray.rules import load_rules
 from affray.views.model import Advice
@@ -32,6 +33,20 @@ def advise(history: History, action: Action, question: Question, sight: Sight, a
             with contextlib.suppress(Refused):
                 odds[option.answer] = odds_text(option.odds(), option.odds_are)
     return Advice(question.advised().answer if question.best and sight.gm else "", odds)
+
+
+def advise_on_commands(fight: Fight, lines: Sequence[str]) -> Advice:
+    """For the GM: the odds of each action that would roll at once, with no question to show them in."""
+    odds = dict.fromkeys(lines, "")
+    for line in lines:
+        play = stage(fight, None)
+        command = commands_of(play.rules).get(line)
+        with contextlib.suppress(Refused):
+            question = perform(play, line) if command and command.step == "combat" else None
+            if isinstance(question, Dice):
+                found = reckon_rest(stage(fight, None), line, ())
+                odds[line] = odds_text(found, what_it_is_of(found, line))
+    return Advice("", odds)
 
 
 def _of_the_rest(history: History, action: Action) -> str:

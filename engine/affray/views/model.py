@@ -99,6 +99,10 @@ class Shortcut(Struct, frozen=True):
     open: bool
     """Whether its step is still to come."""
     offered: bool
+    line: str = ""
+    """What the key sends, if that is more than the verb."""
+    in_a_question: bool = False
+    """Whether it works while a question is open."""
 
 
 class View(Struct, frozen=True):
@@ -130,6 +134,8 @@ class View(Struct, frozen=True):
     own: tuple[str, ...] = ()
     played_by: str = ""
     """For the GM of a shared table, who has the seat of whomever the fight is waiting on, and whether they are here."""
+    notice: str = ""
+    """For the GM of a shared table, what has become of the save since their last command."""
     saved: bool = False
     save: str | None = None
     shortcuts: tuple[Shortcut, ...] = ()

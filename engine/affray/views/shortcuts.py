@@ -2,32 +2,45 @@
 
 from typing import Any
 
+from msgspec.structs import replace
+
 from affray.commands.command import Command
 from affray.commands.dispatch import commands_of, run_line
 from affray.errors import Refused
 from affray.fight.answers import Unanswered
+from affray.fight.events import Told
 from affray.fight.play import Play
+from affray.fight.questions import Dice, Question
 from affray.fight.state import Fight
 from affray.fight.turns import is_open
 from affray.log.acting import stage
+from affray.log.history import Action
 from affray.log.records import Player
 from affray.rules import glance
 from affray.rules.tactics import named
+from affray.text import shortened
 from affray.views.model import Shortcut
 
 
-def gm_shortcuts(fight: Fight) -> tuple[Shortcut, ...]:
-    play = glance(fight)
-    keyed = (_shortcut(command, play) for command in commands_of(play.rules).values() if command.key)
-    return (*keyed, Shortcut("W", "write the party out", "party", "text", open=True, offered=fight.ended))
+def gm_shortcuts(latest: Action, question: Question | None) -> tuple[Shortcut, ...]:
+    play = glance(latest.fight)
+    keyed = [command for command in commands_of(play.rules).values() if command.key]
+    shortcuts = [_before_the_dice(command, play, question) or _shortcut(command, play) for command in keyed]
+    shortcuts.append(Shortcut("W", "write the party out", "party", "text", open=True, offered=latest.fight.ended))
+    # A rule set's own key wins.
+    if "V" not in (command.key for command in keyed) and (reveal := _reveal(latest, play)):
+        shortcuts.append(reveal)
+    return tuple(shortcuts)
 
 
-def player_shortcuts(fight: Fight, by: Player) -> tuple[Shortcut, ...]:
+def player_shortcuts(fight: Fight, by: Player, question: Question | None) -> tuple[Shortcut, ...]:
+    """`question` is the open one, if it is this player's to answer."""
     play, shortcuts = stage(fight, by), []
     for command in commands_of(play.rules).values():
         if command.key and command.own:
             line = own_line(command, fight, by)
-            shortcuts.append(Shortcut(command.key, command.label, line or command.verb, "", True, bool(line)))
+            usual = Shortcut(command.key, command.label, command.verb, "", True, bool(line), line)
+            shortcuts.append(_before_the_dice(command, play, question) or usual)
         elif command.key and fight.turn in by.own and is_for_players(command):
             shortcuts.append(_shortcut(command, play))
     return tuple(shortcuts)
@@ -63,4 +76,26 @@ def _shortcut(command: Command, play: Play[Any]) -> Shortcut:
         "" if command.asks and command.asks(play) else command.prompts,
         open=possible and (command.step is None or is_open(play, command.step)),
         offered=bool(offered),
+        line=command.key_line,
     )
+
+
+def _before_the_dice(command: Command, play: Play[Any], question: Question | None) -> Shortcut | None:
+    if not (isinstance(question, Dice) and command.before_a_roll and play.fight.round):
+        return None
+    roller = play.fighters[question.who]
+    if not command.before_a_roll(roller):
+        return None
+    label = f"{shortened(roller.name, 16)}'s {command.label}"
+    return replace(_shortcut(command, play), label=label, line=f"{command.verb} {named(roller)}", in_a_question=True)
+
+
+def _reveal(latest: Action, play: Play[Any]) -> Shortcut | None:
+    """For someone hidden who has just acted on another, or else who has the turn."""
+    named_in = ([word for word in one.words if isinstance(word, int)] for one in latest.events if isinstance(one, Told))
+    actors = [ids[0] for ids in named_in if len(ids) > 1 and latest.number]
+    for who in (*actors[:1], play.fight.turn):
+        if who is not None and (fighter := play.fighters[who]).combatant.hidden:
+            label, line = f"reveal {shortened(fighter.name, 16)}", f"reveal {named(fighter)}"
+            return Shortcut("V", label, "reveal", "", open=True, offered=True, line=line, in_a_question=True)
+    return None

@@ -14,7 +14,7 @@ from affray.log.branches import line_to, tip
 from affray.log.history import Action, History, action_at
 from affray.rules import glance, load_rules
 from affray.text import clean, fold
-from affray.views.advice import advise
+from affray.views.advice import advise, advise_on_commands
 from affray.views.chronicle import Chronicle
 from affray.views.model import Advice, CombatantView, OptionView, QuestionView, View
 from affray.views.portraits import Portraits
@@ -79,6 +79,8 @@ class Viewer:
     def advice(self, answers: Sequence[str]) -> Advice:
         action = self._line[-1]
         question = self._open_question(action)
+        if question is None and self.sight.gm:
+            return advise_on_commands(action.fight, answers)
         if not (question and self.may_answer(action)):
             return Advice("", {})
         return advise(self._history, action, question, self.sight, answers)

@@ -1,9 +1,9 @@
 """The bottom of the screen: the keys that work now, or the command line with its completions."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 
-from affray.views.model import View
+from affray.views.model import Advice, View
 from affray_tui.drawing.row import Row, clipped, flowed, heading, key_bar
 from affray_tui.editor import Editor
 from affray_tui.fight.keys import Keymap, key_name
@@ -12,7 +12,17 @@ from affray_tui.fight.question import QuestionList
 Press = Callable[[str], object]
 
 
-def turn_rows(view: View, width: int, press: Press) -> list[Row]:
+def duel_odds(view: View, advice: Callable[[Sequence[str]], Advice]) -> str:
+    """With one target, an attack may ask nothing, and so has no question to show its odds in."""
+    is_a_duel = sum(one.state in ("up", "down") for one in view.combatants) == 2
+    keys = {one.verb: one.label for one in view.shortcuts if one.open and one.offered}
+    if not is_a_duel or view.role != "gm" or view.waiting:
+        return ""
+    odds = advice(list(keys)).odds
+    return next((f"{label}: {' '.join(odds[verb].split())}" for verb, label in keys.items() if odds.get(verb)), "")
+
+
+def turn_rows(view: View, width: int, press: Press, odds: str) -> list[Row]:
     """What stands where a question would, when this seat has none."""
     title = f"{view.turn}'s turn" if view.turn else "Nobody has the turn"
     aside = view.standing if view.combatants else ""
@@ -31,7 +41,7 @@ def turn_rows(view: View, width: int, press: Press) -> list[Row]:
         for one in view.shortcuts
         if one.offered and not view.waiting
     )
-    top = heading(title, width, aside, "key")
+    top = heading(title, width, aside or odds, "key")
     crowded_out = [Row(f" {aside}", "note")] if aside and not any(aside in piece.text for piece in top.pieces) else []
     shared = [
         Row(f" {name.capitalize()}: ", "faint").add(clipped(", ".join(things), width - len(name) - 3))
@@ -61,6 +71,7 @@ def keys_row(view: View, asking: QuestionList | None, keymap: Keymap, width: int
     offer, is_gm = keymap.offer, view.role == "gm"
     keys = []
     if asking:
+        keys += [(key_name(one.key), one.key, one.label) for one in view.shortcuts if one.in_a_question]
         keys += offer("accept", "answer") if asking.options else []
         keys += offer("variations", clipped(asking.next_group, 24)) if asking.next_group else []
         keys += offer("cancel", "cancel") if view.round and (is_gm or view.turn in view.own) else []

@@ -99,7 +99,7 @@ class Keymap:
         return [(self.name(job), self.key(job), label)] if self.key(job) else []
 
     def applied(self, shortcuts: Iterable[Shortcut]) -> tuple[Shortcut, ...]:
-        keyed = ((one, self._chosen.get(one.verb.split()[0])) for one in shortcuts)
+        keyed = ((one, self._chosen.get(one.verb)) for one in shortcuts)
         return tuple(
             replace(one, key=key) if key else one for one, key in keyed if key or one.key not in self._chosen.values()
         )

@@ -22,7 +22,7 @@ from affray_tui.drawing.screen import PaneScreen
 from affray_tui.editor import Editor
 from affray_tui.fight.amend import AmendScreen
 from affray_tui.fight.board import ARROWS, PANES, Board
-from affray_tui.fight.footer import completion_row, cue_rows, keys_row, tip, turn_rows
+from affray_tui.fight.footer import completion_row, cue_rows, duel_odds, keys_row, tip, turn_rows
 from affray_tui.fight.header import header_row
 from affray_tui.fight.help import HelpScreen
 from affray_tui.fight.keys import KEYS, Keymap
@@ -61,10 +61,11 @@ class Manners(NamedTuple):
 
 
 class Doors(NamedTuple):
-    """What the app lets this screen open. A guest's has neither."""
+    """What the app lets this screen open. A guest's has none of these."""
 
     play: Callable[[str], object] | None = None
     share: Callable[[], object] | None = None
+    restart_host: Callable[[], object] | None = None
 
 
 class FightScreen(PaneScreen):
@@ -80,6 +81,7 @@ class FightScreen(PaneScreen):
         self._forecast = ForecastPanel(seat, self.redraw_in, self._keymap.name("forecast"))
         self._asking: QuestionList | None = None
         self._deaf_until = 0.0
+        self._trouble = ""
         self._has_unseen_move = False
         self._look_again()
         self._message = ("\n".join(notices), "warning")
@@ -94,6 +96,7 @@ class FightScreen(PaneScreen):
         if not (by_another and self._asking and self._asking.question == view.question):
             self._asking = QuestionList(view.question, self._send, self._seat.advice) if view.question else None
         self._refused: str | None = None
+        self._duel_odds: str | None = None
         self._board.show(view, keep_selection=by_another)
         self._board.log.follow(view.log_length, keep_place=by_another)
         self._follow_mark = True
@@ -102,7 +105,9 @@ class FightScreen(PaneScreen):
 
     def hear(self) -> None:
         """Someone else has played, or the connection has changed."""
-        before = self._view
+        before, trouble = self._view, self._seat.trouble()
+        if trouble != self._trouble:
+            self._trouble, self._message = trouble, ("", "")
         if self._seat.view().number == before.number:
             return
         self._look_again(by_another=True)
@@ -132,11 +137,13 @@ class FightScreen(PaneScreen):
             return False
         self._editor.close()
         self._look_again()
+        self._trouble = self._seat.trouble()
         kept = self._view.redo and self._view.redo == before.undo
         dropped = f"Dropped; {self._keymap.name('redo')} brings it back" if kept else ""
         said = {"undo": f"Undone: {before.undo or 'the action'}", "redo": f"Redone: {before.redo}", "cancel": dropped}
+        style = "warning" if "Warning: " in told or self._trouble else "note"
         news = told or said.get(line.strip().lower(), "")
-        self._message = (_DICE_NEWS[self._view.dice] if self._view.dice != before.dice else news, "note")
+        self._message = (_DICE_NEWS[self._view.dice] if self._view.dice != before.dice else news, style)
         return True
 
     def _send_or_raise(self, line: str) -> str:
@@ -146,6 +153,18 @@ class FightScreen(PaneScreen):
             raise AffrayError(message)
         return self._message[0]
 
+    def _can_restart_host(self) -> bool:
+        return bool(self._doors.restart_host and self._seat.stopped_host_save())
+
+    def _restart_host(self) -> None:
+        try:
+            if self._doors.restart_host:
+                self._doors.restart_host()
+        except AffrayError as error:
+            self.say(str(error), "error")
+        else:
+            self.say("The host is started; reconnecting")
+
     # Keys and clicks
 
     def press(self, key: str) -> None:
@@ -154,6 +173,8 @@ class FightScreen(PaneScreen):
         shortcut = next((one for one in self._view.shortcuts if one.key == key), None)
         if self._editor.active:
             self._edit(key)
+        elif job == "accept" and self._can_restart_host():
+            self._restart_host()
         elif time.monotonic() < self._deaf_until and (job in ("accept", "back", "cancel") or not job):
             self._message = ("Someone else answered just then; look again", "warning")
         elif asking and (option := asking.with_key(key)):
@@ -164,6 +185,8 @@ class FightScreen(PaneScreen):
             self._move_cursor(asking, ARROWS[key])
         elif asking and job == "variations":
             asking.show_next_group()
+        elif shortcut and shortcut.in_a_question:
+            self._send(shortcut.line)
         elif asking and (shortcut or job == "out_of_turn"):
             self._message = (f"The question for {asking.question.who} comes first", "warning")
         elif key.removeprefix("shift+") in ARROWS and key.startswith("shift+"):
@@ -171,7 +194,7 @@ class FightScreen(PaneScreen):
         elif shortcut and shortcut.prompts and shortcut.open:
             self._editor.open(f"{shortcut.verb} {self._selected(' ') if shortcut.prompts == 'target' else ''}")
         elif shortcut:
-            self._send(shortcut.verb)
+            self._send(shortcut.line or shortcut.verb)
         elif job == "force" and refused:
             self._send(f"force {refused}")
         elif job in _GMS_JOBS and self._view.role != "gm":
@@ -390,9 +413,16 @@ class FightScreen(PaneScreen):
         if self._asking:
             rows = self._asking.rows(width, min(max(size.height // 3 - 1, 2), 10), with_odds=not self.is_measuring)
         else:
-            rows = turn_rows(view, width, self._click_key)
+            if self._duel_odds is None and not self.is_measuring:
+                self._duel_odds = duel_odds(view, self._seat.advice)
+            rows = turn_rows(view, width, self._click_key, self._duel_odds or "")
         rows[:0] = cue_rows(view)
-        said = message_rows(*self._message, width) or message_rows(self._seat.trouble(), "error", width)
+        trouble = self._seat.trouble()
+        if self._can_restart_host():
+            trouble = f"The host has stopped, and the fight is saved. {self._keymap.name('accept')} starts it again"
+        said = message_rows(*self._message, width) or message_rows(self._seat.notice(), "warning", width)
+        if not (trouble and self._message[0].startswith(trouble)):
+            said += message_rows(trouble, "error", width)
         if self._editor.active:
             return [*rows, *(said or [completion_row(self._editor, width)]), self._editor.row(":", width)]
         said = said or [Row(f" {tip(view, self._keymap)}" if self._manners.tips else "", "note")]

@@ -3,11 +3,12 @@
 from msgspec.structs import replace
 
 from affray import limits
+from affray.commands.targets import plain_options
 from affray.commands.words import Words
 from affray.errors import Refused
 from affray.fight.play import Play
-from affray.rules.bs.sheet import Alignment, Sheet
-from affray.text import fold, number
+from affray.rules.bs.sheet import Alignment, Character, Sheet
+from affray.text import fold, number, shortened
 
 _MOST = 1000
 
@@ -24,7 +25,11 @@ def shift_secret(field: str, sign: int, play: Play[Sheet], words: Words) -> None
 
 
 def spend_fate(play: Play[Sheet], words: Words) -> None:
-    who = words.only_fighter(play) if words else play.actor
+    if words.take(["?"]):
+        words.finish()
+        who = _ask_who_spends(play)
+    else:
+        who = words.only_fighter(play) if words else play.actor
     sheet = who.sheet
     play.require(sheet.fate > 0, f"{who.name} has no Fate")
     if sheet.overcharge >= 100:
@@ -32,6 +37,26 @@ def spend_fate(play: Play[Sheet], words: Words) -> None:
     who.change(fate=max(sheet.fate - 1, 0), overcharge=sheet.overcharge + 1)
     working = f"{sheet.fate} → {who.sheet.fate}"
     play.tell("B16", who, " spends Fate to overcharge their next roll", working=working, tone="good")
+
+
+def offer_fate(play: Play[Sheet]) -> str:
+    """The key names whose Fate it would spend, since that may be for a defense in someone else's turn."""
+    able = _with_fate(play)
+    if len(able) == 1 and able[0].id != play.fight.turn:
+        return f"{shortened(able[0].name, 16)}'s Fate"
+    return "Fate" if able else ""
+
+
+def _with_fate(play: Play[Sheet]) -> list[Character]:
+    able = (one for one in play.everyone() if one.sheet.fate and one.state == "up")
+    return sorted(able, key=lambda one: one.id != play.fight.turn)
+
+
+def _ask_who_spends(play: Play[Sheet]) -> Character:
+    able = _with_fate(play)
+    if not able:
+        raise Refused("Nobody who is up has any Fate")
+    return able[0].choose("B16", "Who spends Fate?", plain_options(able))
 
 
 def align(play: Play[Sheet], words: Words) -> None:

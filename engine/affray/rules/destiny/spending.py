@@ -11,6 +11,7 @@ from affray.fight.turns import give_back_turn, was_skipped
 from affray.rules.destiny.health import harm, set_health
 from affray.rules.destiny.pools import hits_text
 from affray.rules.destiny.sheet import Character, Effect, Latest, Sheet, remember
+from affray.text import shortened
 
 
 def spend(play: Play[Sheet], words: Words) -> None:
@@ -39,7 +40,7 @@ def could_spend(play: Play[Sheet]) -> list[Character]:
 def offer(play: Play[Sheet]) -> str:
     """The key names whose point it would spend, since that may be the other side's."""
     able = could_spend(play)
-    return f"{able[0].name[:16]}'s Destiny" if len(able) == 1 else "Destiny" * bool(able)
+    return f"{shortened(able[0].name, 16)}'s Destiny" if len(able) == 1 else "Destiny" * bool(able)
 
 
 def _has_cause(who: Character) -> bool:

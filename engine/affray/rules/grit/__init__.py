@@ -3,10 +3,10 @@
 from affray.commands.command import Command, names
 from affray.encounter.values import one_of
 from affray.rules.grit import accessories, checks, creation, drawing, gear, wounds
-from affray.rules.grit.attack import attack
+from affray.rules.grit.attack import attack, is_a_duel_with_the_armed, sunder
 from affray.rules.grit.keys import KEYS, before_set, carry_on, read_sheet, unused, write_sheet
 from affray.rules.grit.rulings import RULINGS
-from affray.rules.grit.sheet import STATS, TYPES, Loot, Sheet
+from affray.rules.grit.sheet import STATS, TYPES, Loot, Sheet, Weapon
 from affray.rules.grit.tactics import GritTactics
 from affray.rules.protocol import HouseRule, RuleSet
 
@@ -47,7 +47,27 @@ _COMMANDS = (
         label="check",
         anytime=True,
     ),
-    Command("swap", "Take up the second weapon, as prep", gear.swap, acted=True, step="prep"),
+    Command(
+        "sunder [TARGET]",
+        "Attack their weapon, and be asked how",
+        sunder,
+        (names, ()),
+        acted=True,
+        step="combat",
+        key="k",
+        label="aim at weapon",
+        offered=is_a_duel_with_the_armed,
+    ),
+    Command(
+        "swap",
+        "Take up the second weapon, as prep",
+        gear.swap,
+        acted=True,
+        step="prep",
+        key="w",
+        label="swap",
+        offered=lambda play: isinstance(play.actor.sheet.anything, Weapon),
+    ),
     *gear.GEAR.commands(),
 )
 

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from affray.commands.targets import best_target, finish_off, opponents, require_attackable, target_options
 from affray.commands.words import Words
 from affray.errors import Refused
-from affray.fight.odds import chances, kept, odds_of
+from affray.fight.odds import as_one, chances, kept, odds_of
 from affray.fight.places import require_reach
 from affray.fight.play import Play
 from affray.fight.questions import Odds, Option
@@ -42,7 +42,7 @@ def attack(play: Play[Sheet], words: Words) -> None:
             kinds.append(kind)
         elif words.take(["weapon"]):
             at_weapon = True
-        elif word := words.take(accessory_words(attacker.sheet)):
+        elif accessory is None and (word := words.take(accessory_words(attacker.sheet))):
             accessory = word
         else:
             words.finish([*TYPES, "weapon", *accessory_words(attacker.sheet)])
@@ -52,7 +52,32 @@ def attack(play: Play[Sheet], words: Words) -> None:
         finish_off(attacker, target, "G13")
         return
     strikes = _ask_strikes(attacker, target, at_weapon) if guided else _named_strikes(attacker, kinds, accessory)
-    landed = False
+    _exchanges(attacker, target, strikes, at_weapon)
+
+
+def sunder(play: Play[Sheet], words: Words) -> None:
+    """G19: the guided way to aim at a weapon, for a duel, in which `attack` asks for no target."""
+    attacker = play.actor
+    if words:
+        target = words.only_fighter(play)
+    else:
+        options = target_options(attacker, ((one, one) for one in _armed(attacker)), reach=attacker.sheet.weapon.range)
+        target = attacker.choose("G19", f"Whose weapon does {attacker.name} attack?", options)
+    _check_allowed(attacker, target, [], at_weapon=True)
+    _exchanges(attacker, target, _ask_strikes(attacker, target, at_weapon=True), at_weapon=True)
+
+
+def is_a_duel_with_the_armed(play: Play[Sheet]) -> bool:
+    return sum(one.state in ("up", "down") for one in play.everyone()) == 2 and bool(_armed(play.actor))
+
+
+def _armed(attacker: Character) -> list[Character]:
+    others = opponents(attacker, attacker.sheet.weapon.range)
+    return [one for one in others if one.state == "up" and one.sheet.weapon != HANDS]
+
+
+def _exchanges(attacker: Character, target: Character, strikes: list[Strike], at_weapon: bool) -> None:
+    play, landed = attacker.play, False
     for strike in strikes:
         landed |= _exchange(attacker, target, strike, at_weapon)
         play.score(landed)
@@ -88,6 +113,16 @@ def _hits(attacker: Character, target: Character, strike: Strike, at_weapon: boo
     blows = chances(attacker.play, partial(_swing, attacker, target, strike, at_weapon))
     hits = (chance * min(lands(target, blow, plan) for plan in plans) for blow, chance in blows.items())
     return kept(_HITS, known, sum(hits, Fraction()))
+
+
+def _until_one_lands(attacker: Character, target: Character, strikes: list[Strike], at_weapon: bool) -> None:
+    """For the odds that any of a `multi` weapon's blows lands. A failed parry tells on the exchanges after it."""
+
+    def lands(strike: Strike) -> bool:
+        blow = _swing(attacker, target, strike, at_weapon)
+        return not guard_weapon(target, blow) if at_weapon else bool(defend(target, blow))
+
+    attacker.play.score(any(as_one(target, partial(lands, strike), bool) for strike in strikes))
 
 
 def fair_types(weapon: Weapon) -> list[DamageType]:
@@ -170,8 +205,8 @@ def _ask_target(attacker: Character) -> tuple[Character, bool]:
         return Odds(_hits(attacker, target, _strike(attacker, kind), at_weapon))
 
     options = target_options(attacker, ((one, (one, False)) for one in others), reach=reach, odds=odds)
-    # A duel is not held up at every attack by the rare wish to aim at the weapon; that can be typed.
-    armed = (one for one in others if len(others) > 1 and one.state == "up" and one.sheet.weapon != HANDS)
+    # A duel is not held up at every attack by the rare wish to aim at the weapon; `sunder` has a key for that.
+    armed = _armed(attacker) if others[1:] else []
     options += target_options(
         attacker, ((one, (one, True)) for one in armed), reach=reach, word="weapon", group="aim at a weapon", odds=odds
     )
@@ -200,7 +235,9 @@ def _ask_strikes(attacker: Character, target: Character, at_weapon: bool) -> lis
     title = f"{attacker.name} attacks with {weapon.name}"
     if weapon.multi and len(weapon.types()) > 1:
         each = [_strike(attacker, kind) for kind in weapon.types()]
-        options.append(Option("all", each, "All", "a", f"one exchange each: {_listed(attacker)}"))
+        all_odds = partial(odds_of, attacker.play, partial(_until_one_lands, attacker, target, each, at_weapon))
+        detail = f"one exchange each: {_listed(attacker)}"
+        options.append(Option("all", each, "All", "a", detail, odds=all_odds, odds_are_secret=True))
         return attacker.choose("G4", title, options, "all")
     best = None if at_weapon else partial(best_type, attacker, target)
     return attacker.choose("G4", title, options, weapon.best_type(), best)
