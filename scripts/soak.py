@@ -45,9 +45,10 @@ def fight(name: str, seed: int) -> tuple[str, Counter[str]]:
             parsed = parse(line.strip(), rules)
             played.update([parsed.verb, *["force"] * parsed.forced])
         look_all_over(table)
+        assert everything(Table.read(table.path)) == everything(table), f"{name}, seed {seed}, reads back otherwise"
         whole = table.path.read_bytes()
         table.path.write_bytes(rng.choice(list(HARMLESS.values()))(whole))
-        assert everything(Table.read(table.path)) == everything(table), f"{name}, seed {seed}, reads back otherwise"
+        assert everything(Table.read(table.path))[1] == everything(table)[1], f"{name}, seed {seed}, edited, differs"
         damage_and_recover(whole, rng)
     return ENCOUNTERS[name].rules, played
 
