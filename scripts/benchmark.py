@@ -20,7 +20,7 @@ if __name__ == "__main__":
     for source in ("engine", "tui"):
         compileall.compile_dir(Path(__file__).parents[1] / source, quiet=1)
     # They drive a terminal as the tests do.
-    sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tests"))
+    sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
     for name in chosen:
         with tempfile.TemporaryDirectory() as folder:
             os.chdir(folder)

@@ -7,9 +7,9 @@ Usage: .venv/bin/python scripts/examples.py
 from pathlib import Path
 
 from affray import Table, read_encounter
-from affray.local_seat import LocalSeat
-from affray.paths import bundled_encounters
-from affray.views.model import Lens
+from affray.base.paths import bundled_encounters
+from affray.seats.local import LocalSeat
+from affray.views.model import Viewpoint
 
 EXAMPLES = Path(__file__).parents[1] / "saves/examples"
 FIGHTS = {"grit": "sunken-bell", "destiny": "skyport", "bs": "pawnshop"}
@@ -43,7 +43,7 @@ def play(name: str, seed: int, save: Path | None = None) -> Table:
 def is_worth_watching(table: Table) -> bool:
     """The heroes win, in a few rounds, after a scare."""
     seat, state = LocalSeat(table), table.state()
-    marks = seat.reel().timeline(Lens()).marks
+    marks = seat.source().timeline(Viewpoint()).marks
     foes = sum(not one["hero"] for one in state["combatants"])
     scare = sum(mark.kind == "knockout" for mark in marks) > foes
     has_critical = state["rules"] != "bs" or any(mark.kind == "critical" for mark in marks)

@@ -11,9 +11,9 @@ from itertools import product
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
-sys.path.insert(0, str(ROOT / "tests"))
+sys.path.insert(0, str(ROOT))
 
-from terminal import Terminal  # noqa: E402
+from tests.support.terminal import Terminal  # noqa: E402
 
 
 def run(*command: object, **env: object) -> str:

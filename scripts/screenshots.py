@@ -10,11 +10,11 @@ import tempfile
 from pathlib import Path
 
 from affray import Table, read_encounter
-from affray.lobby import LocalLobby
-from affray.local_seat import LocalSeat
-from affray.paths import bundled_encounters, example_saves
-from affray.replay.reel import FileReel
-from affray.start import Replaying
+from affray.base.paths import bundled_encounters, example_saves
+from affray.frontend.catalog import LocalCatalog
+from affray.frontend.start import Replaying
+from affray.replay.source import FileSource
+from affray.seats.local import LocalSeat
 from affray_tui.app import AffrayApp
 from affray_tui.drawing.look import Look
 
@@ -26,7 +26,7 @@ async def shoot(image: str, encounter: str, seed: int, size: tuple[int, int], in
     with tempfile.TemporaryDirectory() as folder:
         table = Table.start(read_encounter(bundled_encounters()[encounter]), save=Path(folder, "a.jsonl"), seed=seed)
         seat = LocalSeat(table)
-        app = AffrayApp(LocalLobby(), seat, look=Look("truecolor"))
+        app = AffrayApp(LocalCatalog(), seat, look=Look("truecolor"))
         async with app.run_test(size=size) as pilot:
             attacked = None
             while not (view := seat.view()).standing:
@@ -41,7 +41,7 @@ async def shoot(image: str, encounter: str, seed: int, size: tuple[int, int], in
 
 
 async def shoot_replay(image: str, example: str) -> None:
-    app = AffrayApp(LocalLobby(), Replaying(FileReel(example_saves()[example], print)), look=Look("truecolor"))
+    app = AffrayApp(LocalCatalog(), Replaying(FileSource(example_saves()[example], print)), look=Look("truecolor"))
     async with app.run_test(size=(80, 24)) as pilot:
         await pilot.press("k", "k")
         await pilot.pause()

@@ -13,16 +13,16 @@ from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
-sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tests"))
+sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
 from affray import Refused, Table
 from affray.commands.dispatch import TABLE_COMMANDS, commands_of, parse
-from affray.lobby import recover_save
-from affray.local_seat import LocalSeat
-from affray.rules import load_rules
-from meddling import HARMLESS, WHILE_OPEN
-from test_fuzz import look_all_over
-from test_properties import ENCOUNTERS, everything, random_fight, random_line
+from affray.frontend.catalog import recover_save
+from affray.ruleset.registry import load_rules
+from affray.seats.local import LocalSeat
+from tests.project.test_fuzz import look_all_over
+from tests.project.test_properties import ENCOUNTERS, everything, random_fight, random_line
+from tests.support.meddling import HARMLESS, WHILE_OPEN
 
 LINES_A_FIGHT = 150
 

@@ -7,11 +7,11 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
-from affray.shared import finding
+from affray.network import discovery
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, suppress_health_check=HealthCheck)
 settings.load_profile("seeded")
-pytest.register_assert_rewrite("support", "driving", "seated")
+pytest.register_assert_rewrite("tests.support")
 
 
 @pytest.fixture(scope="session")
@@ -28,11 +28,11 @@ def tables(monkeypatch):
         Path(folder).chmod(0o1777)
         monkeypatch.setenv("AFFRAY_TABLES", folder)
         yield Path(folder)
-        for table in finding.tables(finding.Caller(), os.geteuid())[0]:
+        for table in discovery.tables(discovery.Caller(), os.geteuid())[0]:
             with contextlib.suppress(OSError):
-                finding.Line(table.socket, finding.Caller(), "stop").close()
+                discovery.Line(table.socket, discovery.Caller(), "stop").close()
         deadline = time.monotonic() + 2
-        while finding.tables(finding.Caller())[0] and time.monotonic() < deadline:
+        while discovery.tables(discovery.Caller())[0] and time.monotonic() < deadline:
             time.sleep(0.02)
 
 

@@ -4,7 +4,7 @@ import statistics
 from pathlib import Path
 
 from affray import Table, read_encounter
-from affray.local_seat import LocalSeat
+from affray.seats.local import LocalSeat
 
 
 def encounter(size: int) -> Path:

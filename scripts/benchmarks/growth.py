@@ -7,7 +7,7 @@ from collections.abc import Callable
 from benchmarks.fights import encounter, long_save, play
 
 from affray import Table, read_encounter
-from affray.local_seat import LocalSeat
+from affray.seats.local import LocalSeat
 
 
 def timed(do: Callable[[], object]) -> float:

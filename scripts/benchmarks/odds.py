@@ -4,8 +4,8 @@ import statistics
 import time
 
 from affray import Table, read_encounter
-from affray.local_seat import LocalSeat
-from affray.paths import bundled_encounters
+from affray.base.paths import bundled_encounters
+from affray.seats.local import LocalSeat
 
 ROWS = 10
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from benchmarks.fights import encounter, long_save, spread
 
-from terminal import Terminal
+from tests.support.terminal import Terminal
 
 RUNS = 7
 BARE_APP = """

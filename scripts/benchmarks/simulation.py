@@ -10,9 +10,9 @@ from pathlib import Path
 from benchmarks.bare_loop import attacks_per_second
 
 from affray import read_encounter
+from affray.base.paths import bundled_encounters
 from affray.forecast.simulation import Scenario, simulate
-from affray.paths import bundled_encounters
-from affray.rules import load_rules
+from affray.ruleset.registry import load_rules
 
 FOUR_V_FOUR = """rules = "destiny"
 [[combatant]]

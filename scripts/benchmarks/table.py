@@ -5,9 +5,9 @@ import time
 
 from benchmarks.fights import encounter, spread
 
-from seated import Sitting, Wire, serve
-from support import affray
-from terminal import Terminal
+from tests.support.fights import affray
+from tests.support.hosts import Sitting, Wire, serve
+from tests.support.terminal import Terminal
 
 CLIENTS = 20
 

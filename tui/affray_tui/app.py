@@ -10,18 +10,18 @@ from textual.geometry import Offset
 from textual.message import Message
 from textual.theme import Theme
 
-from affray import posix
-from affray.config import config_path, read_config
-from affray.lobby import Lobby
-from affray.seat import Seat
-from affray.start import Building, Replaying, Start
+from affray.base import posix
+from affray.frontend.catalog import Catalog
+from affray.frontend.config import config_path, read_config
+from affray.frontend.start import Building, Replaying, Start
+from affray.seats.protocol import Seat
 from affray_tui.builder import BuilderScreen
 from affray_tui.drawing.color_support import corrected_color_environment
 from affray_tui.drawing.look import Look
 from affray_tui.drawing.screen import Painted, PaneScreen
 from affray_tui.driver import Driver
 from affray_tui.fight.keys import Keymap
-from affray_tui.fight.screen import Doors, FightScreen, Manners
+from affray_tui.fight.screen import AppActions, FightScreen, Preferences
 from affray_tui.home import HomeScreen
 from affray_tui.keyboard import key_of
 from affray_tui.replay.screen import ReplayScreen
@@ -41,19 +41,19 @@ class AffrayApp(App[None]):
     ALLOW_SELECT = False
 
     def __init__(
-        self, lobby: Lobby | None, start: Start = None, notices: Sequence[str] = (), look: Look | None = None
+        self, catalog: Catalog | None, start: Start = None, notices: Sequence[str] = (), look: Look | None = None
     ) -> None:
         """With no lobby, as for a guest, nothing in the app can open or write a file."""
         self._notices = list(notices)
         # The config is the host's, and a guest is not to be told its path.
-        warn = self._notices.append if lobby else lambda _: None
+        warn = self._notices.append if catalog else lambda _: None
         config = read_config(warn)
         mistakes: list[str] = []
-        keymap = Keymap(config.keys if lobby else {}, mistakes.append)
-        mistakes += keymap.mistakes(lobby.keyed_verbs()) if lobby and config.keys else []
+        keymap = Keymap(config.keys if catalog else {}, mistakes.append)
+        mistakes += keymap.mistakes(catalog.keyed_verbs()) if catalog and config.keys else []
         self._notices += [f"{config_path()}, under [keys]: {said}" for said in mistakes]
-        tips = bool(lobby and lobby.is_new_here()) if config.tips is None else config.tips
-        self._manners = Manners(keymap, config.bell or not lobby, tips)
+        tips = bool(catalog and catalog.is_new_here()) if config.tips is None else config.tips
+        self._preferences = Preferences(keymap, config.bell or not catalog, tips)
         with corrected_color_environment():
             self.look = look or Look(Console(stderr=True).color_system, config.theme, config.ascii)
             super().__init__(driver_class=Driver, ansi_color=self.look.terminal_colors)
@@ -63,7 +63,7 @@ class AffrayApp(App[None]):
         self.theme = "ansi-dark" if self.look.terminal_colors else "affray"
         self.seat: Seat | None = None
         self.crash: BaseException | None = None
-        self._lobby = lobby
+        self._catalog = catalog
         self._start = start
         self._fight: FightScreen | None = None
         self._pressed_row: int | None = None
@@ -72,19 +72,19 @@ class AffrayApp(App[None]):
     def on_mount(self) -> None:
         if not self.is_headless:
             posix.on_terminate(self.exit)
-        start, lobby = self._start, self._lobby
+        start, catalog = self._start, self._catalog
         if isinstance(start, Building):
-            self.push_screen(BuilderScreen(self.look, start.workshop, start.file, self._open, self.exit))
+            self.push_screen(BuilderScreen(self.look, start.builder, start.file, self._open, self.exit))
         elif isinstance(start, Replaying):
             self.push_screen(ReplayScreen(self.look, start, self._open, notices=self._notices))
         elif start:
             self._sit(start, self._notices)
-        elif lobby:
-            self.push_screen(HomeScreen(self.look, lobby, self._open, self._replay, self._build, self._notices))
+        elif catalog:
+            self.push_screen(HomeScreen(self.look, catalog, self._open, self._replay, self._build, self._notices))
 
     def _build(self) -> None:
-        if self._lobby:
-            self.push_screen(BuilderScreen(self.look, self._lobby.workshop(), "", self._open, self._leave_builder))
+        if self._catalog:
+            self.push_screen(BuilderScreen(self.look, self._catalog.builder(), "", self._open, self._leave_builder))
 
     def _leave_builder(self) -> None:
         self.pop_screen()
@@ -94,18 +94,18 @@ class AffrayApp(App[None]):
 
     def _open(self, path: str) -> None:
         notices: list[str] = []
-        if self._lobby:
-            self._sit(self._lobby.open(path, notices.append), notices)
+        if self._catalog:
+            self._sit(self._catalog.open(path, notices.append), notices)
 
     def _replay(self, path: str) -> None:
         notices: list[str] = []
-        if self._lobby:
-            reel = self._lobby.replay(path, notices.append)
-            self.push_screen(ReplayScreen(self.look, Replaying(reel), self._open, notices=notices))
+        if self._catalog:
+            source = self._catalog.replay(path, notices.append)
+            self.push_screen(ReplayScreen(self.look, Replaying(source), self._open, notices=notices))
 
     def _share(self) -> None:
-        if self._lobby and self.seat:
-            seat, failure = self._lobby.share(self.seat)
+        if self._catalog and self.seat:
+            seat, failure = self._catalog.share(self.seat)
             self._sit(seat, ()).open_seats(failure)
 
     def _sit(self, seat: Seat, notices: Sequence[str]) -> FightScreen:
@@ -114,8 +114,12 @@ class AffrayApp(App[None]):
             self.seat.leave()
         while len(self.screen_stack) > 1:
             self.pop_screen()
-        doors = Doors(self._open, self._share, partial(self._lobby.restart_host, seat)) if self._lobby else Doors()
-        self.seat, self._fight = seat, FightScreen(self.look, seat, notices, self._manners, doors)
+        actions = (
+            AppActions(self._open, self._share, partial(self._catalog.restart_host, seat))
+            if self._catalog
+            else AppActions()
+        )
+        self.seat, self._fight = seat, FightScreen(self.look, seat, notices, self._preferences, actions)
         self.push_screen(self._fight)
         seat.watch(lambda: self.post_message(Heard()))
         self.post_message(Heard())

@@ -6,11 +6,10 @@ from typing import NamedTuple
 
 from textual.geometry import Region, Size
 
-from affray.blueprint import Chosen, Field
-from affray.errors import AffrayError, Overrulable
+from affray.base.errors import AffrayError, Overrulable
+from affray.base.text import clean
 from affray.fight.state import Setting
-from affray.text import clean
-from affray.workshop import Workshop, buildable_rule_sets
+from affray.frontend.builder import Builder, Chosen, Field, buildable_rule_sets
 from affray_tui.drawing.look import Look
 from affray_tui.drawing.row import Row, clipped, clipped_start, divider, heading, plain_paragraph, window
 from affray_tui.drawing.screen import PaneScreen
@@ -34,10 +33,10 @@ class Line(NamedTuple):
 
 class BuilderScreen(PaneScreen):
     def __init__(
-        self, look: Look, workshop: Workshop, file: str, play: Callable[[str], object], leave: Callable[[], object]
+        self, look: Look, builder: Builder, file: str, play: Callable[[str], object], leave: Callable[[], object]
     ) -> None:
         super().__init__(look, "header", "form", "divider", "preview", "bottom")
-        self._workshop = workshop
+        self._builder = builder
         self._play = play
         self._leave = leave
         self._texts = {"title": "", "file": file}
@@ -49,26 +48,26 @@ class BuilderScreen(PaneScreen):
         self._unsaved = False
 
     def on_screen_suspend(self) -> None:
-        self._workshop.forecaster.stop()
+        self._builder.forecaster.stop()
 
     def on_unmount(self) -> None:
-        self._workshop.forecaster.stop()
+        self._builder.forecaster.stop()
 
     # The two pages
 
     def _lines(self) -> list[Line]:
-        workshop = self._workshop
+        builder = self._builder
         if self._character is not None:
-            fields = workshop.review(self._character).fields
+            fields = builder.review(self._character).fields
             return [
                 Line(one.label, value, one.choices, partial(self._choose, one), self._keep) for one, value in fields
             ]
         title, file = self._texts["title"], self._texts["file"]
-        rule_sets = (workshop.rules_name,) if workshop.characters else tuple(buildable_rule_sets())
+        rule_sets = (builder.rules_name,) if builder.characters else tuple(buildable_rule_sets())
         return [
-            Line("Add a hero", enter=partial(self._edit, workshop.blank(hero=True), None)),
-            Line("Add a foe", enter=partial(self._edit, workshop.blank(hero=False), None)),
-            Line("Rules", workshop.rules_name, rule_sets, self._change_rules),
+            Line("Add a hero", enter=partial(self._edit, builder.blank(hero=True), None)),
+            Line("Add a foe", enter=partial(self._edit, builder.blank(hero=False), None)),
+            Line("Rules", builder.rules_name, rule_sets, self._change_rules),
             Line("Title", title, change=partial(self._type, "title")),
             *(
                 Line(
@@ -76,9 +75,9 @@ class BuilderScreen(PaneScreen):
                     enter=partial(self._edit, one, place),
                     hint="hero" if one["hero"] else f"foe x{one['count']}",
                 )
-                for place, one in enumerate(workshop.characters)
+                for place, one in enumerate(builder.characters)
             ),
-            Line("File", file, change=partial(self._type, "file"), hint=workshop.default_file(title)),
+            Line("File", file, change=partial(self._type, "file"), hint=builder.default_file(title)),
             Line("Save", enter=self._save),
             Line("Save and play", enter=partial(self._save, then_play=True)),
         ]
@@ -87,9 +86,9 @@ class BuilderScreen(PaneScreen):
         self._texts[key] = str(value)
 
     def _change_rules(self, name: Setting) -> None:
-        if self._workshop.characters:
+        if self._builder.characters:
             raise AffrayError("The rules are fixed once someone is added; remove them first with Delete")
-        self._workshop = Workshop(str(name))
+        self._builder = Builder(str(name))
 
     def _edit(self, character: Chosen, place: int | None) -> None:
         self._character, self._place, self._marked = character, place, 0
@@ -99,18 +98,18 @@ class BuilderScreen(PaneScreen):
         if not field.choices and character[field.key] == usual:
             # Typing replaces a name that is only the usual one.
             value = str(value).removeprefix(usual)
-        self._character = self._workshop.changed(character, field.key, value)
+        self._character = self._builder.changed(character, field.key, value)
 
     def _keep(self) -> None:
         character = self._character or {}
-        self._workshop.keep(character, self._place)
+        self._builder.keep(character, self._place)
         self._character, self._marked, self._unsaved = None, 0 if character["hero"] else 1, True
 
     def _save(self, then_play: bool = False, replace: bool = False) -> None:
         title, file = self._texts["title"], self._texts["file"]
-        name = file or self._workshop.default_file(title)
+        name = file or self._builder.default_file(title)
         try:
-            path = self._workshop.write(title, file, replace or name == self._written)
+            path = self._builder.write(title, file, replace or name == self._written)
         except Overrulable as refusal:
             self._overrule = partial(self._save, then_play, replace=True)
             raise AffrayError(f"{refusal.reason}, or Ctrl-F replaces it") from None
@@ -120,7 +119,7 @@ class BuilderScreen(PaneScreen):
 
     def _marked_character(self) -> int | None:
         place = self._marked - 4
-        return place if self._character is None and 0 <= place < len(self._workshop.characters) else None
+        return place if self._character is None and 0 <= place < len(self._builder.characters) else None
 
     # Keys
 
@@ -146,7 +145,7 @@ class BuilderScreen(PaneScreen):
         elif key == "ctrl+r":
             self._randomize()
         elif key == "delete" and (place := self._marked_character()) is not None:
-            del self._workshop.characters[place]
+            del self._builder.characters[place]
         elif line.change and line.choices:
             line.change(_stepped(line, key))
         elif line.change:
@@ -165,11 +164,11 @@ class BuilderScreen(PaneScreen):
             line.change(str(line.value) + text)
 
     def _randomize(self) -> None:
-        workshop = self._workshop
+        builder = self._builder
         if self._character is not None:
-            self._character, self._marked = workshop.at_random(self._character), 0
+            self._character, self._marked = builder.at_random(self._character), 0
         else:
-            workshop.keep(workshop.at_random(workshop.blank(hero=self._marked != 1)))
+            builder.keep(builder.at_random(builder.blank(hero=self._marked != 1)))
             self._unsaved = True
 
     def _back(self) -> None:
@@ -239,16 +238,16 @@ class BuilderScreen(PaneScreen):
         return row.add("" if value else line.hint, "faint")
 
     def _preview(self, width: int) -> list[Row]:
-        place, workshop = self._marked_character(), self._workshop
-        character = self._character or (None if place is None else workshop.characters[place])
-        if character is None and (forecast := workshop.forecast()):
+        place, builder = self._marked_character(), self._builder
+        character = self._character or (None if place is None else builder.characters[place])
+        if character is None and (forecast := builder.forecast()):
             if forecast.running:
                 self.redraw_in(POLL_SECONDS)
             return forecast_rows(forecast, width)
         if character is None:
             advice = "Choose the rules, add heroes and foes, then save. Ctrl-R adds one at random."
-            return [heading(f"{len(workshop.characters)} so far", width), *plain_paragraph(advice, width, "faint")]
-        review = workshop.review(character)
+            return [heading(f"{len(builder.characters)} so far", width), *plain_paragraph(advice, width, "faint")]
+        review = builder.review(character)
         rows = (
             sheet_rows(review.combatant, width) if review.combatant else plain_paragraph(review.error, width, "error")
         )

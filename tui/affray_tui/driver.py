@@ -6,7 +6,7 @@ import os
 from textual._xterm_parser import XTermParser
 from textual.drivers.linux_driver import LinuxDriver
 
-from affray import posix
+from affray.base import posix
 from affray_tui.thrift import thrifty
 
 _HUNG_UP = 129

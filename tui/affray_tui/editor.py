@@ -10,7 +10,7 @@ from os.path import commonprefix
 
 from rich.cells import cell_len
 
-from affray import limits
+from affray.base import limits
 from affray.views.model import Completion
 from affray_tui.drawing.look import printable
 from affray_tui.drawing.row import Row, clipped_start

@@ -6,7 +6,7 @@ from typing import Literal
 
 from rich.cells import cell_len
 
-from affray.seat import Seat
+from affray.seats.protocol import Seat
 from affray.views.model import ForecastView, Section
 from affray_tui.drawing.row import Row, clipped, heading, plain_paragraph
 

@@ -6,8 +6,8 @@ from functools import partial
 from rich.cells import cell_len
 from textual.geometry import Region, Size
 
-from affray.errors import AffrayError, DamagedSave
-from affray.lobby import Lobby
+from affray.base.errors import AffrayError, DamagedSave
+from affray.frontend.catalog import Catalog
 from affray.views.model import Listing, View
 from affray_tui.drawing.look import Look
 from affray_tui.drawing.row import Row, clipped, divider, heading, message_rows, plain_paragraph, window
@@ -21,14 +21,14 @@ class HomeScreen(PaneScreen):
     def __init__(
         self,
         look: Look,
-        lobby: Lobby,
+        catalog: Catalog,
         play: Callable[[str], object],
         replay: Callable[[str], object],
         build: Callable[[], object],
         notices: Sequence[str],
     ) -> None:
         super().__init__(look, "header", "saves", "encounters", "divider", "preview", "bottom")
-        self._lobby = lobby
+        self._catalog = catalog
         self._play = play
         self._replay = replay
         self._build = build
@@ -38,12 +38,12 @@ class HomeScreen(PaneScreen):
         self._tops = {"saves": 0, "encounters": 0}
         self._damaged: str | None = None
         """The save that has just failed to open."""
-        self._editor = Editor(lobby.complete)
+        self._editor = Editor(catalog.complete)
         self.say("\n".join(notices), "error")
 
     def list_files(self) -> None:
-        self._saves = self._lobby.saves()
-        self._listings = [*self._saves, *self._lobby.encounters()]
+        self._saves = self._catalog.saves()
+        self._listings = [*self._saves, *self._catalog.encounters()]
         self._previews: dict[str, View | AffrayError] = {}
         self._marked = max(min(self._marked, len(self._listings) - 1), 0)
 
@@ -114,7 +114,7 @@ class HomeScreen(PaneScreen):
             self.say("R recovers a damaged save, and none is marked", "error")
             return
         try:
-            recovered, report = self._lobby.recover(path)
+            recovered, report = self._catalog.recover(path)
         except AffrayError as error:
             self.say(str(error), "error")
             return
@@ -179,7 +179,7 @@ class HomeScreen(PaneScreen):
     def _preview(self, listing: Listing) -> View | AffrayError:
         if listing.path not in self._previews:
             try:
-                self._previews[listing.path] = self._lobby.preview(listing.path)
+                self._previews[listing.path] = self._catalog.preview(listing.path)
             except AffrayError as error:
                 self._previews[listing.path] = error
         return self._previews[listing.path]

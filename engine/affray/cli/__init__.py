@@ -3,10 +3,10 @@
 import sys
 from collections.abc import Sequence
 
+from affray.base.crash import report_crash
+from affray.base.errors import AffrayError
 from affray.cli.arguments import handler, parse_arguments
 from affray.cli.streams import flush_output, prepare_streams, report_error
-from affray.crash import report_crash
-from affray.errors import AffrayError
 
 
 def main(argv: Sequence[str] | None = None) -> int:

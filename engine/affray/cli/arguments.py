@@ -4,9 +4,9 @@ import argparse
 from collections.abc import Callable, Sequence
 from importlib import import_module
 
-from affray import limits
+from affray.base import limits
+from affray.base.text import clean, closest, shown
 from affray.fight.dice import DICE_MODES
-from affray.text import clean, closest, shown
 
 _EXAMPLES = """\
 examples:
@@ -170,14 +170,14 @@ def _planning(command: _Command) -> None:
 
 def _sharing(command: _Command) -> None:
     serve = command(
-        "serve", "host a table that others on this machine can join", "shared.serve", "old-bridge", "--stop"
+        "serve", "host a table that others on this machine can join", "serve_and_join.serve", "old-bridge", "--stop"
     )
     serve.add_argument("file", metavar="FILE", nargs="?", help="an encounter or a save; with --stop, a table")
     _opening(serve)
     serve.add_argument("--foreground", action="store_true", help="stay in this process, as a service manager wants")
     serve.add_argument("--stop", action="store_true", help="close a table of yours; its save is kept")
 
-    join = command("join", "take your seat at a shared table", "shared.join", "", "--as spectator", "--list")
+    join = command("join", "take your seat at a shared table", "serve_and_join.join", "", "--as spectator", "--list")
     join.add_argument("table", metavar="TABLE", nargs="?", help="which, if you have a seat at several")
     join.add_argument(
         "--as", dest="player", metavar="NAME", help="as a spectator, or for a GM, as that combatant's player"
@@ -212,9 +212,14 @@ def _sharing(command: _Command) -> None:
 
 
 def _fitting_in(command: _Command) -> None:
-    command("schema", "print the JSON Schema of encounters, for an editor", "setup.schema", "> schema.json")
+    command(
+        "schema", "print the JSON Schema of encounters, for an editor", "schema_and_completion.schema", "> schema.json"
+    )
     completion = command(
-        "completion", "print a shell's completion script", "setup.completion", "bash >> ~/.bash_completion"
+        "completion",
+        "print a shell's completion script",
+        "schema_and_completion.completion",
+        "bash >> ~/.bash_completion",
     )
     completion.add_argument("shell", choices=("bash", "zsh", "fish"))
 

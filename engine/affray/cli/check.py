@@ -5,14 +5,14 @@ from typing import Any
 
 from msgspec import to_builtins
 
+from affray.base.errors import AffrayError
+from affray.base.text import clean, count_of
 from affray.cli.printing import print_json, warn
-from affray.encounter.keys import COMBATANT_KEYS
-from affray.errors import AffrayError
+from affray.encounter.shared_keys import COMBATANT_KEYS
 from affray.fight.state import Encounter
-from affray.lobby import read_file
-from affray.log.history import History
-from affray.rules import load_rules
-from affray.text import clean, count_of
+from affray.frontend.catalog import read_file
+from affray.history.tree import History
+from affray.ruleset.registry import load_rules
 
 
 def check(arguments: Namespace) -> int:

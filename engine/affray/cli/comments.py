@@ -4,13 +4,13 @@ import re
 from collections.abc import Callable
 from typing import Any
 
-from affray import limits
-from affray.commands.words import QUOTED, Words
-from affray.errors import Refused
+from affray.base import limits
+from affray.base.errors import Refused
+from affray.base.text import clean, shown
 from affray.fight.play import Play
 from affray.fight.state import Fight
-from affray.rules import glance
-from affray.text import clean, shown
+from affray.ruleset.registry import read_only_play
+from affray.ruleset.words import QUOTED, Words
 
 _QUOTE_OR_SIGN = re.compile(rf"(?<![^\s,:=])(?:{QUOTED})|(?P<sign>#)")
 
@@ -20,7 +20,7 @@ def without_comment(line: str, fight: Fight, warn: Callable[[str], object]) -> s
         return ""
     if len(line) > 2 * limits.COMMAND_LENGTH or "#" not in line:
         return line.partition("#")[0]
-    play, line = glance(fight), clean(line)
+    play, line = read_only_play(fight), clean(line)
     for found in _QUOTE_OR_SIGN.finditer(line):
         before, after = line[: found.start()], line[found.end() :]
         if not found["sign"] or _is_in_a_name(before, after, play):

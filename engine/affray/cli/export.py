@@ -4,9 +4,9 @@ import sys
 from argparse import Namespace
 
 from affray.cli.printing import warn
-from affray.lobby import read_history
+from affray.frontend.catalog import read_history
 from affray.replay.export import as_csv, as_json, markdown, story
-from affray.replay.page import html
+from affray.replay.html import html
 from affray.views.viewer import Viewer
 
 _WRITERS = {"md": markdown, "html": html, "csv": as_csv, "json": as_json}

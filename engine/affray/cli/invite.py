@@ -9,13 +9,13 @@ from argparse import Namespace
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from affray import posix
+from affray.base import posix
+from affray.base.errors import AffrayError
+from affray.base.text import clean, columns, count_of, hint
 from affray.cli.printing import print_json, print_lines, warn
-from affray.cli.shared import own_table
-from affray.encounter.source import decode
-from affray.errors import AffrayError
-from affray.log.seating import GUEST, guest_name
-from affray.shared.authorized_keys import (
+from affray.cli.serve_and_join import own_table
+from affray.encounter.toml_text import decode
+from affray.hosting.authorized_keys import (
     WRITABLE_BY_OTHERS,
     AuthorizedKey,
     add_invitation,
@@ -24,11 +24,11 @@ from affray.shared.authorized_keys import (
     read_keys,
     remove_invitations,
 )
-from affray.shared.finding import Caller, Found, tables
-from affray.shared.guests import authorized_line, check_login
-from affray.shared.public_keys import PublicKey, read_public_key
-from affray.shared.remote_seat import RemoteSeat
-from affray.text import clean, columns, count_of, hint
+from affray.hosting.guests import authorized_line, check_login
+from affray.hosting.public_keys import PublicKey, read_public_key
+from affray.network.discovery import Caller, Found, tables
+from affray.seats.remote import RemoteSeat
+from affray.table.seat_commands import GUEST, guest_name
 
 _LONGEST_KEY = 16 * 1024
 
@@ -180,9 +180,9 @@ def _seat(table: Found, guest: str, names: str) -> None:
     with _gm_seat(table) as gm:
         # The host's own reply is not shown, because it would warn that this guest is not invited yet.
         gm.send(f"seat {guest} {names}", gm.view().number)
-        for sitter in gm.company().sitters:
-            if sitter.user == guest:
-                warn(f"{guest}: {sitter.seat}")
+        for holder in gm.attendance().holders:
+            if holder.user == guest:
+                warn(f"{guest}: {holder.seat}")
 
 
 def _list(keys_file: Path, as_json: bool) -> None:

@@ -2,25 +2,25 @@
 
 from argparse import Namespace
 
+from affray.base.errors import AffrayError, Overrulable
 from affray.cli.run import full_screen, require_terminal
-from affray.errors import AffrayError, Overrulable
-from affray.lobby import LocalLobby
-from affray.rules import DEFAULT_RULES
-from affray.start import Building
-from affray.workshop import Workshop
+from affray.frontend.builder import Builder
+from affray.frontend.catalog import LocalCatalog
+from affray.frontend.start import Building
+from affray.ruleset.registry import DEFAULT_RULES
 
 
 def new(arguments: Namespace) -> int:
-    workshop = Workshop(arguments.rules or DEFAULT_RULES, arguments.seed)
+    builder = Builder(arguments.rules or DEFAULT_RULES, arguments.seed)
     if not arguments.heroes and not arguments.foes:
         require_terminal()
-        return full_screen(LocalLobby(), Building(workshop, arguments.file or ""))
+        return full_screen(LocalCatalog(), Building(builder, arguments.file or ""))
     if not 0 <= min(arguments.heroes, arguments.foes) <= max(arguments.heroes, arguments.foes) <= 50:
         arguments.usage_error("--heroes and --foes take 0 to 50")
     for hero in [True] * arguments.heroes + [False] * arguments.foes:
-        workshop.keep(workshop.at_random(workshop.blank(hero)))
+        builder.keep(builder.at_random(builder.blank(hero)))
     try:
-        print(workshop.write("", arguments.file or "", arguments.force))
+        print(builder.write("", arguments.file or "", arguments.force))
     except Overrulable as refusal:
         raise AffrayError(f"{refusal.reason}, or --force") from None
     return 0

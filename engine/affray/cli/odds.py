@@ -7,13 +7,13 @@ from msgspec.structs import replace
 from affray.cli.printing import print_json, print_lines, warn
 from affray.commands.actor_names import with_actor_quoted
 from affray.commands.dispatch import parse
-from affray.commands.reckoning import reckon
+from affray.commands.odds import command_odds
 from affray.fight.state import Encounter, Fight
-from affray.lobby import read_file
-from affray.log.history import History
-from affray.rules import glance, load_rules
-from affray.table import Table, checked_line, history_of
-from affray.views.odds import reckoning_json, reckoning_text
+from affray.frontend.catalog import read_file
+from affray.history.tree import History
+from affray.ruleset.registry import load_rules, read_only_play
+from affray.table.table import Table, checked_line, history_of
+from affray.views.odds import odds_json, odds_report
 
 _WORK = 5_000_000
 _SET_UPS = 8
@@ -26,19 +26,15 @@ def odds(arguments: Namespace) -> int:
         fight, sheets_known = read.settled, True
     else:
         fight, sheets_known = _opening(read.header.encounter if isinstance(read, History) else read)
-    line = with_actor_quoted(line, glance(fight))
-    reckoning, rules = reckon(fight, line, _WORK), load_rules(fight.rules)
+    line = with_actor_quoted(line, read_only_play(fight))
+    found, rules = command_odds(fight, line, _WORK), load_rules(fight.rules)
     if not sheets_known:
-        reckoning = replace(
-            reckoning, rows={key: replace(row, fells=row.fells * 0) for key, row in reckoning.rows.items()}
-        )
+        found = replace(found, rows={key: replace(row, fells=row.fells * 0) for key, row in found.rows.items()})
     parsed = parse(line, rules)
     if arguments.json:
-        print_json(reckoning_json(reckoning, parsed.verb, bool(rules.defenses)))
+        print_json(odds_json(found, parsed.verb, bool(rules.defenses)))
     else:
-        print_lines(
-            [f"{reckoning.actor}: {parsed.verb} {parsed.rest}".rstrip(), *reckoning_text(reckoning, parsed.verb)]
-        )
+        print_lines([f"{found.actor}: {parsed.verb} {parsed.rest}".rstrip(), *odds_report(found, parsed.verb)])
     return 0
 
 

@@ -6,22 +6,22 @@ from argparse import Namespace
 from collections.abc import Sequence
 from pathlib import Path
 
+from affray.base.errors import AffrayError
+from affray.base.paths import find_file
+from affray.base.text import clean
 from affray.cli.printing import warn
 from affray.cli.script import play_script, read_script
-from affray.errors import AffrayError
-from affray.lobby import Lobby, LocalLobby, open_table
-from affray.local_seat import LocalSeat
-from affray.paths import find_file
-from affray.replay.reel import FileReel
-from affray.start import Replaying, Start
-from affray.table import take_notices
-from affray.text import clean
-from affray.views.model import Lens
+from affray.frontend.catalog import Catalog, LocalCatalog, open_table
+from affray.frontend.start import Replaying, Start
+from affray.replay.source import FileSource
+from affray.seats.local import LocalSeat
+from affray.table.table import take_notices
+from affray.views.model import Viewpoint
 
 
 def home(_: Namespace) -> int:
     require_terminal()
-    return full_screen(LocalLobby(), None)
+    return full_screen(LocalCatalog(), None)
 
 
 def run(arguments: Namespace) -> int:
@@ -43,7 +43,7 @@ def run(arguments: Namespace) -> int:
     )
     with table:
         if not scripted:
-            return full_screen(LocalLobby(), LocalSeat(table), notices)
+            return full_screen(LocalCatalog(), LocalSeat(table), notices)
         play_script(table, script, as_json=arguments.json, resumed=resumed)
     for notice in take_notices(table):
         warn(notice)
@@ -52,10 +52,13 @@ def run(arguments: Namespace) -> int:
 
 def replay(arguments: Namespace) -> int:
     notices: list[str] = []
-    reel, lens = FileReel(find_file(arguments.file), notices.append), Lens(arguments.player, arguments.branch)
-    at = reel.entry_after(lens, arguments.at or 0)
+    source, viewpoint = (
+        FileSource(find_file(arguments.file), notices.append),
+        Viewpoint(arguments.player, arguments.branch),
+    )
+    at = source.entry_after(viewpoint, arguments.at or 0)
     require_terminal("`affray show SAVE --at N` prints a moment, and `affray export SAVE` the whole")
-    return full_screen(LocalLobby(), Replaying(reel, lens, None if arguments.follow else at), notices)
+    return full_screen(LocalCatalog(), Replaying(source, viewpoint, None if arguments.follow else at), notices)
 
 
 def save_path(typed: str | None) -> Path | None:
@@ -75,10 +78,10 @@ def command_name() -> str:
     return os.environ.get("AFFRAY_COMMAND", "affray")
 
 
-def full_screen(lobby: Lobby | None, start: Start, notices: Sequence[str] = ()) -> int:
+def full_screen(catalog: Catalog | None, start: Start, notices: Sequence[str] = ()) -> int:
     from affray_tui.app import AffrayApp
 
-    app = AffrayApp(lobby, start, notices)
+    app = AffrayApp(catalog, start, notices)
     try:
         app.run()
     finally:
@@ -86,6 +89,6 @@ def full_screen(lobby: Lobby | None, start: Start, notices: Sequence[str] = ()) 
             app.seat.leave()
     if app.crash is not None:
         raise app.crash
-    if app.seat and (words := app.seat.parting(command_name()) if lobby else app.seat.dismissal()):
+    if app.seat and (words := app.seat.parting(command_name()) if catalog else app.seat.dismissal()):
         print(clean(words))
     return 0

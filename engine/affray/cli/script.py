@@ -6,18 +6,18 @@ from collections.abc import Iterable
 from functools import partial
 from pathlib import Path
 
-from affray import limits
+from affray.base import limits
+from affray.base.errors import AffrayError
+from affray.base.text import clean
 from affray.cli.comments import without_comment
 from affray.cli.printing import print_json, print_lines, warn
-from affray.encounter.source import decode
-from affray.errors import AffrayError
-from affray.log.history import Action, History
-from affray.table import Table, direct, history_of
-from affray.text import clean
+from affray.encounter.toml_text import decode
+from affray.history.tree import Action, History
+from affray.table.table import Table, history_of, play_line
 from affray.views.narration import narrate
 from affray.views.output import entry_text, question_text
-from affray.views.sight import GM
 from affray.views.viewer import Viewer
+from affray.views.visibility import GM
 
 
 def read_script(name: str) -> Iterable[str]:
@@ -42,7 +42,7 @@ def play_script(table: Table, lines: Iterable[str], as_json: bool, resumed: bool
         before = history.head
         warn_of_line = partial(_warn_of_line, number)
         try:
-            reply = direct(table, without_comment(line, before.fight, warn_of_line), files=True)
+            reply = play_line(table, without_comment(line, before.fight, warn_of_line), files=True)
         except AffrayError as error:
             raise AffrayError(f"line {number}: {error}") from None
         for warning in reply.warnings:

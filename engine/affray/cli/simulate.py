@@ -8,14 +8,14 @@ from argparse import Namespace
 
 from msgspec.structs import replace
 
+from affray.base.errors import AffrayError
+from affray.base.text import clean
 from affray.cli.printing import print_json, print_lines, warn
-from affray.errors import AffrayError
 from affray.forecast.report import forecast_json, forecast_view
 from affray.forecast.simulation import Scenario
 from affray.forecast.workers import Forecast
-from affray.lobby import read_file
-from affray.log.history import History, action_at
-from affray.text import clean
+from affray.frontend.catalog import read_file
+from affray.history.tree import History, action_at
 
 
 def simulate(arguments: Namespace) -> int:

@@ -3,11 +3,12 @@
 import re
 from typing import Any
 
+from affray.base.errors import Refused
+from affray.base.text import fold, quoted
 from affray.commands.dispatch import TABLE_COMMANDS, commands_of, parse
-from affray.commands.words import Words
-from affray.errors import Refused
 from affray.fight.play import Play
-from affray.text import fold, quoted
+from affray.ruleset.protocol import rules_of
+from affray.ruleset.words import Words
 
 _FORCE = re.compile("force ", re.IGNORECASE)
 
@@ -22,7 +23,7 @@ def with_actor_quoted(line: str, play: Play[Any]) -> str:
         # The last colon first, since a name may hold one.
         for colon in reversed([found.start() for found in re.finditer(":", line)]):
             typed, rest = line[start:colon].strip(), line[colon + 1 :].strip()
-            if parse(line, play.rules).actor == typed and typed.partition(" ")[0].lower() not in TABLE_COMMANDS:
+            if parse(line, rules_of(play)).actor == typed and typed.partition(" ")[0].lower() not in TABLE_COMMANDS:
                 return line
             if name := _name(typed, rest, play):
                 return f'{line[:start]}"{quoted(name).strip(chr(34))}": {rest}'
@@ -34,8 +35,8 @@ def _name(typed: str, rest: str, play: Play[Any]) -> str | None:
         if fold(fighter.name) == fold(typed):
             return fighter.name
     # Part of a name will do only before a command, so that `try troll: grit` stays what it seems.
-    verb = parse(rest, play.rules).verb
-    if verb not in commands_of(play.rules) and verb not in TABLE_COMMANDS:
+    verb = parse(rest, rules_of(play)).verb
+    if verb not in commands_of(rules_of(play)) and verb not in TABLE_COMMANDS:
         return None
     try:
         return Words(typed).only_fighter(play).name

@@ -7,11 +7,11 @@ from typing import Any
 import tomli
 from msgspec import Struct
 
-from affray.commands.words import Words
-from affray.errors import Refused
+from affray.base.errors import Refused
+from affray.base.text import begins, begins_later_word, closest, fold, hint, is_plural_of, listing, quoted, shown
 from affray.fight.play import Play
 from affray.fight.state import Combatant
-from affray.text import begins, begins_later_word, closest, fold, hint, is_plural_of, listing, quoted, shown
+from affray.ruleset.words import Words
 
 _KEY = re.compile(r"(?:^|[ ,]+)([A-Za-z_.]+) ?= ?")
 _FROM = re.compile(r"(?:^| )from ", re.IGNORECASE)

@@ -6,21 +6,22 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import replace
 
-from affray import limits
+from affray.base import limits
+from affray.base.errors import Refused
+from affray.base.text import fold, quoted
+from affray.base.values import BadValue, Mistakes, canonical_key
 from affray.commands.arrival_text import Request, of_kind, read_request
-from affray.commands.command import Command
-from affray.commands.leftovers import point_out
-from affray.commands.words import Words
 from affray.encounter.combatants import combatant_keys, read_combatants
-from affray.encounter.values import Mistakes, Wrong, canonical_key
-from affray.errors import Refused
 from affray.fight import grid
 from affray.fight.events import Joined
 from affray.fight.order import place_newcomers
 from affray.fight.places import on_the_map, put_near
 from affray.fight.play import Fighter, Play
 from affray.fight.state import Combatant
-from affray.text import fold, quoted
+from affray.ruleset.command import Command
+from affray.ruleset.leftovers import point_out
+from affray.ruleset.protocol import rules_of
+from affray.ruleset.words import Words
 
 _KEYWORDS = ("before", "after", "first", "last", "from", "near", "beside", "ally", "with", "party", "foes")
 
@@ -99,7 +100,7 @@ def _requested(play: Play[Any], request: Request) -> Arrival:
 
 
 def _someone_new(play: Play[Any], request: Request, stats: dict[str, Any]) -> Arrival:
-    keywords = {*combatant_keys(play.rules), *_KEYWORDS}
+    keywords = {*combatant_keys(rules_of(play)), *_KEYWORDS}
     for what, text in request.free_text.items():
         # A capital marks a word as part of a name, as in `Hidden One`.
         point_out(play, text, what, keywords=keywords & set(text.split()), names=what != "the name")
@@ -118,7 +119,7 @@ def _new(play: Play[Any], table: dict[str, Any]) -> Arrival:
     at = next((table.pop(key) for key in list(table) if canonical_key(key) == "at"), None)
     try:
         group = read_combatants(table, play.fight.rules, play.warn)
-    except (Mistakes, Wrong) as mistakes:
+    except (Mistakes, BadValue) as mistakes:
         raise Refused(str(mistakes)) from None
     square = grid.square(on_the_map(play, str(at))) if at else None
     return Arrival(replace(group[0], at=square), len(group), numbered=len(group) > 1)
@@ -144,7 +145,7 @@ ADD = Command(
             "before",
             "from",
             "hero=yes",
-            *(f"{k}=" for k in play.rules.keys),
+            *(f"{k}=" for k in rules_of(play).keys),
         ),
     ),
     key="+",

@@ -5,15 +5,16 @@ from typing import Any
 
 from msgspec import Struct
 
-from affray.commands.command import Command
-from affray.commands.movement import Gait, closest_to
-from affray.commands.words import Words
-from affray.errors import Refused
+from affray.base.errors import Refused
 from affray.fight import grid
 from affray.fight.places import out_of_reach, position
 from affray.fight.play import Fighter, Play
 from affray.fight.turns import pass_turn
-from affray.rules.tactics import named
+from affray.ruleset.command import Command
+from affray.ruleset.movement import Gait, closest_to
+from affray.ruleset.protocol import rules_of
+from affray.ruleset.tactics import named
+from affray.ruleset.words import Words
 
 Someone = Fighter[Any]
 
@@ -35,7 +36,7 @@ class _Outlook(Struct, frozen=True):
     patient: Someone | None
 
 
-class Pilot:
+class Autopilot:
     """A simulation has it speak `for_everyone`, even heroes out of their turn, and plays its attacks by `strike`."""
 
     def __init__(
@@ -51,7 +52,7 @@ class Pilot:
         self._run = run
         self._strike = strike
         self._target: Someone | None = None
-        self._tactics = play.rules.tactics
+        self._tactics = rules_of(play).tactics
         self._for_everyone = for_everyone
         self._ruthless = ruthless
         self._outlooks: dict[str, _Outlook] = {}
@@ -138,7 +139,7 @@ def _within(me: Someone, others: list[Someone], reach: int) -> list[Someone]:
 def _rescue(me: Someone, fallen: Someone) -> str:
     if out_of_reach(me, fallen, 1):
         return _close_in(me, [fallen], 1, only_all_the_way=True)
-    return me.play.rules.tactics.rescue(me, fallen)
+    return rules_of(me.play).tactics.rescue(me, fallen)
 
 
 def _close_in(me: Someone, goals: list[Someone], reach: int, only_all_the_way: bool = False) -> str:
@@ -165,7 +166,7 @@ def command(run: Callable[[Play[Any], str], None]) -> Command:
             raise Refused("The autopilot plays whoever has the turn; `set turn NAME` gives it to someone else")
         if play.fight.ended:
             raise Refused("The fight has ended; `force next` takes it up again")
-        Pilot(play, run).take_turn()
+        Autopilot(play, run).take_turn()
         if not play.events:
             raise Refused(f"{play.actor.name} has nobody left to fight; `end` ends the fight")
 

@@ -4,18 +4,27 @@ import re
 from collections.abc import Iterable
 from typing import Any
 
+from msgspec import Struct
+
+from affray.base.text import fold, quoted
 from affray.commands.actor_names import with_actor_quoted
-from affray.commands.command import names
 from affray.commands.dispatch import TABLE_COMMANDS, commands_of, parse
-from affray.commands.words import QUOTED
 from affray.fight.dice import DICE_MODES
 from affray.fight.play import Play
 from affray.fight.questions import Choice, Question
-from affray.text import fold, quoted
-from affray.views.model import Completion
+from affray.ruleset.command import names
+from affray.ruleset.protocol import rules_of
+from affray.ruleset.words import QUOTED
 
 _ARGUMENT = re.compile(rf"(?:{QUOTED}|[^\s,]+)(?: [0-9]+\b)?(?! ?,)(?= |$)")
 _WHILE_ASKED = ("back", "cancel", "undo", "redo", "dice", "force")
+
+
+class Completion(Struct, frozen=True):
+    start: int
+    """Each word replaces the text from here on."""
+    words: tuple[str, ...]
+    usage: str = ""
 
 
 def complete(play: Play[Any], question: Question | None, text: str) -> Completion:
@@ -26,8 +35,8 @@ def complete(play: Play[Any], question: Question | None, text: str) -> Completio
         start = len("force ") if text.lower().startswith("force ") else 0
         return Completion(start, _fitting(_answers(question, forced=bool(start)), text[start:]))
     start = _start_of_last_word(text)
-    before = parse(with_actor_quoted(text[:start].lstrip(), play), play.rules)
-    commands = commands_of(play.rules)
+    before = parse(with_actor_quoted(text[:start].lstrip(), play), rules_of(play))
+    commands = commands_of(rules_of(play))
     usage = ""
     known: Iterable[str] = ()
     if not before.verb and before.actor is not None:

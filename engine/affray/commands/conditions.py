@@ -1,46 +1,25 @@
 """T9: the GM gives and clears conditions."""
 
 import re
-from collections.abc import Mapping
 from typing import Any
 
 from msgspec.structs import replace
 
-from affray.commands.command import Command, names
-from affray.commands.leftovers import point_out
-from affray.commands.words import Words
-from affray.encounter.condition_text import Written, read_condition
-from affray.encounter.values import Wrong
-from affray.errors import Refused
+from affray.base.errors import Refused
+from affray.base.text import begins, fold, hint, listing, quoted, shown
+from affray.base.values import BadValue
 from affray.fight import conditions
-from affray.fight.play import Fighter, Play
-from affray.fight.state import Condition, Until
-from affray.text import begins, fold, hint, listing, quoted, shown
+from affray.fight.condition_text import read_condition
+from affray.fight.play import Play
+from affray.ruleset.command import Command, names
+from affray.ruleset.durations import timed
+from affray.ruleset.leftovers import point_out
+from affray.ruleset.words import Words
 
 _COMMON = ("prone", "stunned", "blinded", "bleeding", "frightened", "poisoned", "blessed")
-_THIS_TURN = ("turn", "this", "current")
 _THE_BEARERS = ("their", "his", "her", "its", "next", "turn")
 """The words for a turn of whoever has the condition."""
 _KEYWORDS = ("and", "adv", "advantage", "dis", "disadvantage", "minute", "minutes", "hour", "hours", "dc", "secret")
-
-
-def timed(play: Play[Any], written: Written, known: Mapping[str, Fighter[Any]]) -> Condition:
-    """The condition with its end fixed in this fight. `known` gives words, such as `target`, that stand for names."""
-    if written.rounds:
-        return replace(written.condition, until=conditions.for_rounds(play.fight, written.rounds))
-    if written.whose_turn is None:
-        return written.condition
-    fight, said = play.fight, written.whose_turn.lower()
-    if said in ("round", "the round", "this round", "next round"):
-        # The start of the next round is the end of this one.
-        is_later = said == "next round" and written.edge == "end"
-        return replace(written.condition, until=Until(max(fight.round, 1) + is_later))
-    if said in _THIS_TURN and written.edge == "end" and fight.turn is not None:
-        whose = play.fighters[fight.turn]
-    else:
-        whose = known.get(said) or Words(written.whose_turn).only_fighter(play)
-    until = conditions.to_turn(fight, whose.id, written.edge, not_this_one=written.not_this_one or said == "next")
-    return replace(written.condition, until=until)
 
 
 def _condition(play: Play[Any], words: Words) -> None:
@@ -50,7 +29,7 @@ def _condition(play: Play[Any], words: Words) -> None:
     typed = words.rest(unquote=False)
     try:
         written = read_condition(typed, play.rules.roll_kinds)
-    except Wrong as wrong:
+    except BadValue as wrong:
         raise Refused(f"The condition {wrong}") from None
     name = written.condition.name
     unquoted = re.sub('^["“].*?["”]', "", typed[: len(name) + 2]) if typed[0] in '"“' else name

@@ -6,30 +6,19 @@ from typing import Any
 
 from msgspec import Struct
 
-from affray.commands import (
-    arrivals,
-    autopilot,
-    conditions,
-    ending,
-    free_roll,
-    gm,
-    mapping,
-    movement,
-    overrule,
-    roster,
-    turn,
-)
-from affray.commands.command import Command
-from affray.commands.words import QUOTED, Words
-from affray.errors import Refused
+from affray.base.errors import Refused
+from affray.base.text import closest, shown
+from affray.commands import arrivals, autopilot, conditions, ending, free_roll, gm, map, roster, set_values, turn
 from affray.fight.order import set_up
 from affray.fight.places import make_room, step_aside
 from affray.fight.play import Play
 from affray.fight.state import STEPS
 from affray.fight.turns import standing, use_step
-from affray.rules import load_rules
-from affray.rules.protocol import RuleSet
-from affray.text import closest, shown
+from affray.ruleset import movement
+from affray.ruleset.command import Command
+from affray.ruleset.protocol import RuleSet
+from affray.ruleset.registry import load_rules
+from affray.ruleset.words import QUOTED, Words
 
 SET_UP = ""
 """The line of action 0, which nobody types."""
@@ -73,7 +62,7 @@ def commands_of(rules: RuleSet[Any]) -> dict[str, Command]:
         acts = sorted(
             (movement.MOVE, turn.PREP, *rules.commands, turn.TRY), key=lambda one: STEPS.index(one.step or "done")
         )
-        gms = (*gm.COMMANDS, ending.END, *roster.COMMANDS, *mapping.COMMANDS, *overrule.COMMANDS)
+        gms = (*gm.COMMANDS, ending.END, *roster.COMMANDS, *map.COMMANDS, *set_values.COMMANDS)
         everything = (
             *acts,
             *conditions.COMMANDS,

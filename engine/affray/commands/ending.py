@@ -4,13 +4,14 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
-from affray.commands.command import Command
-from affray.commands.words import Words
-from affray.errors import Refused
+from affray.base.errors import Refused
+from affray.base.text import in_brief
 from affray.fight import conditions
 from affray.fight.events import Ended
 from affray.fight.play import Fighter, Play
-from affray.text import in_brief
+from affray.ruleset.command import Command
+from affray.ruleset.protocol import rules_of
+from affray.ruleset.words import Words
 
 
 def _end(play: Play[Any], words: Words) -> None:
@@ -36,7 +37,7 @@ def _fate(fighter: Fighter[Any]) -> str:
 
 
 def _sum_up(hero: Fighter[Any]) -> None:
-    rules, fight = hero.play.rules, hero.play.fight
+    rules, fight = rules_of(hero.play), hero.play.fight
     now, then = (rules.draw_sheet(one.sheet, fight.house_rules) for one in (hero, fight.arrivals[hero.id]))
 
     changes: dict[tuple[str, object, object], str] = {}

@@ -5,16 +5,16 @@ from typing import Any
 
 from msgspec import Struct
 
-from affray import limits
-from affray.commands.command import Command
-from affray.commands.leftovers import point_out
-from affray.commands.words import QUOTED, Words
-from affray.encounter.notation import not_notation, read_notation
-from affray.encounter.values import Wrong, word
-from affray.errors import Refused
+from affray.base import limits
+from affray.base.errors import Refused
+from affray.base.text import number, shown
+from affray.base.values import BadValue, word
 from affray.fight.formula import Formula, pools_of, roll_formulas
+from affray.fight.notation import not_notation, read_notation
 from affray.fight.play import Play
-from affray.text import number, shown
+from affray.ruleset.command import Command
+from affray.ruleset.leftovers import point_out
+from affray.ruleset.words import QUOTED, Words
 
 _DIE = r"d ?(?:[0-9]+|%|f|\( ?[0-9]+ ?(?:[+−–-] ?[0-9]+ ?)?\))"
 _OPTION = r" ?(?:(?:kh|kl|k|dh|dl)(?: ?[0-9]+)?|![0-9]*|ro?[<>=]*[0-9]+)(?=[^a-z]|$|k|d[hl]|r[o0-9])"
@@ -126,7 +126,7 @@ def _formula(play: Play[Any], roll: _Roll) -> Formula:
             play.warn(f"{shown(roll.edges[0])} needs a single die first, as in `1d20+5 adv`, and is not used")
     try:
         return read_notation(notation)
-    except Wrong as wrong:
+    except BadValue as wrong:
         raise Refused(f"The roll {wrong}") from None
 
 

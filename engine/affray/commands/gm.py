@@ -3,11 +3,13 @@
 from functools import partial
 from typing import Any
 
-from affray.commands.command import Command, names
-from affray.commands.leftovers import rest_as_text
-from affray.commands.words import Words
-from affray.errors import Refused
+from affray.base.errors import Refused
 from affray.fight.play import Fighter, Play
+from affray.ruleset.command import Command, names
+from affray.ruleset.health import heal_if_alive
+from affray.ruleset.leftovers import rest_as_text
+from affray.ruleset.protocol import rules_of
+from affray.ruleset.words import Words
 
 _MOST_AT_ONCE = 10_000
 _OF_A_DURATION = ("until", "round", "rounds", "turn", "turns")
@@ -44,16 +46,9 @@ def _heal(play: Play[Any], words: Words) -> None:
         heal_if_alive(fighter, amount)
 
 
-def heal_if_alive(fighter: Fighter[Any], amount: int) -> None:
-    if fighter.state == "dead":
-        fighter.play.tell("T3", fighter, " is dead, and past healing")
-    else:
-        fighter.play.rules.heal(fighter, amount)
-
-
 def _kill(play: Play[Any], words: Words) -> None:
     for fighter in _named(play, words):
-        play.rules.kill(fighter)
+        rules_of(play).kill(fighter)
 
 
 def _revive(play: Play[Any], words: Words) -> None:
@@ -63,7 +58,7 @@ def _revive(play: Play[Any], words: Words) -> None:
     for fighter in fighters:
         if fighter.state != "up":
             fighter.become("up")
-            play.rules.revive(fighter)
+            rules_of(play).revive(fighter)
             play.tell("T3", fighter, " is back in the fight", tone="good")
 
 
@@ -87,14 +82,14 @@ def _rest(play: Play[Any], words: Words) -> None:
     play.tell("T7", "There is time to rest", tone="note")
     for fighter in resting:
         if fighter.state != "dead":
-            play.rules.rest(fighter)
+            rules_of(play).rest(fighter)
 
 
 def _scene(play: Play[Any], words: Words) -> None:
     words.finish()
     play.tell("T7", "A new scene begins", tone="note")
     for fighter in play.everyone():
-        play.rules.new_scene(fighter)
+        rules_of(play).new_scene(fighter)
 
 
 def _note(play: Play[Any], words: Words) -> None:

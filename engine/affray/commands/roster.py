@@ -2,17 +2,17 @@
 
 from typing import Any
 
-from affray.commands.command import Command, names
-from affray.commands.overrule import set_shared, value_as_text
-from affray.commands.targets import plain_options
-from affray.commands.words import Words
-from affray.errors import Refused
+from affray.base.errors import Refused
+from affray.base.text import listing, quoted
+from affray.commands.set_values import set_shared, value_as_text
 from affray.fight.conditions import fix_covered_turns, hand_on, reschedule, resume_held_turn
 from affray.fight.events import Ordered, Waiting
 from affray.fight.order import move_in_order, roll_again
 from affray.fight.play import Fighter, Play
 from affray.fight.turns import cut_in, pass_turn
-from affray.text import listing, quoted
+from affray.ruleset.command import Command, names
+from affray.ruleset.targets import plain_options
+from affray.ruleset.words import Words
 
 _PLACES = ("first", "last", "before", "after")
 

@@ -3,13 +3,14 @@
 import re
 from typing import Any
 
-from affray.commands.command import Command
-from affray.commands.leftovers import point_out, rest_as_text
-from affray.commands.words import QUOTED, Words
+from affray.base.text import shown
 from affray.fight.events import Ended
 from affray.fight.play import Play
 from affray.fight.turns import pass_turn, require_someone_up
-from affray.text import shown
+from affray.ruleset.command import Command
+from affray.ruleset.leftovers import point_out, rest_as_text
+from affray.ruleset.protocol import rules_of
+from affray.ruleset.words import QUOTED, Words
 
 _COLON = re.compile(rf"(?<!\w)(?:{QUOTED})|:")
 _OF_A_CHECK = ("dc", "need", "vs")
@@ -17,7 +18,7 @@ _OF_A_CHECK = ("dc", "need", "vs")
 
 def _prep(play: Play[Any], words: Words) -> None:
     verb = words.peek().lower()
-    if any(one.verb == verb and one.step == "prep" for one in play.rules.commands):
+    if any(one.verb == verb and one.step == "prep" for one in rules_of(play).commands):
         play.warn(f"{shown(words.peek_rest())} is only a note here; without `prep` before it, it is a command")
     note = rest_as_text(play, words, "the note", names=False)
     play.tell("T1", play.actor, f" prepares: {note}" if note else " prepares")
@@ -40,7 +41,7 @@ def _try(play: Play[Any], words: Words) -> None:
         raise words.refusal("Say what they try")
     point_out(play, described, "the description (a check goes after a colon)", keywords=_OF_A_CHECK, names=False)
     play.tell("T7", play.actor, f" tries: {described.strip()}")
-    if check := next((command for command in play.rules.commands if command.verb == "check"), None):
+    if check := next((command for command in rules_of(play).commands if command.verb == "check"), None):
         check.run(play, Words(how.strip(), check.usage))
     elif how.strip():
         play.warn(f"These rules have no `check`, so {shown(how)} is not used")

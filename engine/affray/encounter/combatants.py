@@ -4,10 +4,9 @@ import re
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from affray import limits
-from affray.encounter.condition_text import read_starting_condition
-from affray.encounter.keys import COMBATANT_KEYS
-from affray.encounter.values import (
+from affray.base import limits
+from affray.base.text import clean
+from affray.base.values import (
     KeyPath,
     Mistakes,
     Reader,
@@ -22,11 +21,12 @@ from affray.encounter.values import (
     written_as,
     yes_or_no,
 )
+from affray.encounter.shared_keys import COMBATANT_KEYS
+from affray.fight.condition_text import read_starting_condition
 from affray.fight.state import Combatant
-from affray.rules import load_rules, rule_set_names
-from affray.rules.common import house_rules_of
-from affray.rules.protocol import RuleSet
-from affray.text import clean
+from affray.ruleset.common import house_rules_of
+from affray.ruleset.protocol import RuleSet
+from affray.ruleset.registry import load_rules, rule_set_names
 
 _KEYS = {**COMBATANT_KEYS, "count": whole_number(1, limits.COMBATANTS), "at": list_of(square), "veteran": yes_or_no}
 _TAKEN_AS_GIVEN = ("hidden", "notes", "conditions", "speed", "flies", "together", "auto")

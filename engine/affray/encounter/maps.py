@@ -2,13 +2,12 @@
 
 from collections.abc import Iterable, Iterator
 
-from affray import limits
-from affray.encounter import values
-from affray.encounter.values import Wrong
+from affray.base import limits, values
+from affray.base.text import shown
+from affray.base.values import BadValue
 from affray.fight import grid
 from affray.fight.state import Combatant, Fight
-from affray.rules import glance
-from affray.text import shown
+from affray.ruleset.registry import read_only_play
 
 
 @values.written_as(values.list_of(values.text))
@@ -16,20 +15,20 @@ def read_map(raw: object) -> grid.Map:
     """Spaces between squares are allowed, since many people type a map that way to keep it square."""
     rows = tuple(row for line in values.text(raw).split("\n") if (row := line.replace(" ", "").replace("…", "...")))
     if len(rows) > limits.MAP_SIDE or any(len(row) > limits.MAP_SIDE for row in rows):
-        raise Wrong(f"is over the limit of {limits.MAP_SIDE} × {limits.MAP_SIDE} squares; make it smaller")
+        raise BadValue(f"is over the limit of {limits.MAP_SIDE} × {limits.MAP_SIDE} squares; make it smaller")
     for number, row in enumerate(rows, 1):
         if odd := next((kind for kind in row if kind not in grid.TERRAIN.values()), None):
             known = ", ".join(f"{sign} {name}" for name, sign in grid.TERRAIN.items())
-            raise Wrong(f"has {shown(odd)} in row {number}; use {known}, and place combatants with `at`")
+            raise BadValue(f"has {shown(odd)} in row {number}; use {known}, and place combatants with `at`")
         if len(row) != len(rows[0]):
-            raise Wrong(f"has {len(row)} squares in row {number} and {len(rows[0])} in row 1; make the rows even")
+            raise BadValue(f"has {len(row)} squares in row {number} and {len(rows[0])} in row 1; make the rows even")
     return rows
 
 
 def misplacements(fight: Fight, everyone: Iterable[Combatant]) -> Iterator[str]:
     """`fight` holds only the combatants of one table, which are among `everyone`."""
     ground, first_on = fight.map, {one.at: one for one in reversed(list(everyone))}
-    for fighter in glance(fight).everyone():
+    for fighter in read_only_play(fight).everyone():
         one = fighter.combatant
         if not ground or one.at is None:
             continue

@@ -7,19 +7,19 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
-from affray import limits
-from affray.encounter import source, values
+from affray.base import limits, values
+from affray.base.errors import AffrayError
+from affray.base.text import clean, closest, fold, shown
+from affray.base.values import BadValue, KeyPath, Mistakes, Reader, canonical_key, read_table
+from affray.encounter import toml_text
 from affray.encounter.combatants import KEYS_OF_THE_FILE, combatant_keys, is_a_combatant, read_combatants
-from affray.encounter.locate import Lines
+from affray.encounter.line_numbers import Lines
 from affray.encounter.maps import misplacements, read_map
-from affray.encounter.values import KeyPath, Mistakes, Reader, Wrong, canonical_key, read_table
-from affray.errors import AffrayError
 from affray.fight.grid import Map
 from affray.fight.state import Combatant, Encounter, Fight, HouseRules
-from affray.rules import DEFAULT_RULES, load_rules, rule_set_names
-from affray.rules.common import house_rules_of
-from affray.rules.protocol import RuleSet
-from affray.text import clean, closest, fold, shown
+from affray.ruleset.common import house_rules_of
+from affray.ruleset.protocol import RuleSet
+from affray.ruleset.registry import DEFAULT_RULES, load_rules, rule_set_names
 
 _MOST_MISTAKES = 50
 _ONE_SIDE = (
@@ -116,12 +116,14 @@ class _Reading:
         if self._bytes_left < 0:
             self._note(path, None, "an encounter with its includes is limited to 1 MiB; split it")
             return None
-        decoded = source.decode(data, lambda notice: self.warnings.append(_located(path, None, f"warning: {notice}")))
-        text: str | None = source.mend(decoded)
+        decoded = toml_text.decode(
+            data, lambda notice: self.warnings.append(_located(path, None, f"warning: {notice}"))
+        )
+        text: str | None = toml_text.mend(decoded)
         while text is not None and len(self.mistakes) < _MOST_MISTAKES:
             try:
-                return _File(path, text, source.parse(text))
-            except source.BadSyntax as error:
+                return _File(path, text, toml_text.parse(text))
+            except toml_text.BadSyntax as error:
                 self._note(path, error.line, str(error))
                 text = error.as_meant
         return None
@@ -161,23 +163,23 @@ class _Reading:
     def _include(self, path: Path, rules_name: str, chain: tuple[Path, ...]) -> None:
         name, real = shown(path.name), Path(os.path.realpath(path))
         if real in chain:
-            raise Wrong(f"{name} includes itself, by way of this file; remove one `include`")
+            raise BadValue(f"{name} includes itself, by way of this file; remove one `include`")
         if real in self._included:
-            raise Wrong(f"{name} is included twice; remove one")
+            raise BadValue(f"{name} is included twice; remove one")
         if len(chain) > limits.INCLUDE_DEPTH:
-            raise Wrong(f"includes are limited to {limits.INCLUDE_DEPTH} deep; include {name} from higher up")
+            raise BadValue(f"includes are limited to {limits.INCLUDE_DEPTH} deep; include {name} from higher up")
         self._included.add(real)
         try:
             if not path.is_file():
-                raise Wrong(f"there is no file {name} to include; its path starts from this file's folder")
+                raise BadValue(f"there is no file {name} to include; its path starts from this file's folder")
             file = self._open(path)
         except OSError as error:
-            raise Wrong(f"{name} cannot be read: {error.strerror}") from None
+            raise BadValue(f"{name} cannot be read: {error.strerror}") from None
         if file is None:
             return
         top = self._top_level(file)
         if top.get("rules", rules_name) != rules_name:
-            raise Wrong(f"{name} uses `{top['rules']}`, and this encounter uses `{rules_name}`; make them agree")
+            raise BadValue(f"{name} uses `{top['rules']}`, and this encounter uses `{rules_name}`; make them agree")
         for key in top.keys() & {"house_rules", "map"}:
             self._warn(file, (file.written(key),), f"`{key}` is not used: only combatants are included")
         self._gather(file, top, rules_name, (*chain, real))
@@ -192,10 +194,10 @@ class _Reading:
 
     def _admit(self, group: list[Combatant]) -> None:
         if len(self._combatants) + len(group) > limits.COMBATANTS:
-            raise Wrong(f"an encounter is limited to {limits.COMBATANTS} combatants; lower a `count`")
+            raise BadValue(f"an encounter is limited to {limits.COMBATANTS} combatants; lower a `count`")
         for combatant in group:
             if fold(combatant.name) in self._combatants:
-                raise Wrong(f"two combatants are called {shown(combatant.name)}; rename one, or use `count`")
+                raise BadValue(f"two combatants are called {shown(combatant.name)}; rename one, or use `count`")
             self._combatants[fold(combatant.name)] = combatant
 
     @contextmanager
@@ -203,7 +205,7 @@ class _Reading:
         """Note the mistakes of the table at `where`, and read on."""
         try:
             yield
-        except Wrong as wrong:
+        except BadValue as wrong:
             self._note(file.path, file.lines.of(where), str(wrong))
         except Mistakes as mistakes:
             for path, message in mistakes.found:
@@ -222,16 +224,16 @@ def _located(path: Path, line: int | None, message: str) -> str:
 
 def _a_table(raw: object) -> object:
     if not isinstance(raw, dict):
-        raise Wrong("must be a table; write `[house_rules]` on a line of its own, with its keys below")
+        raise BadValue("must be a table; write `[house_rules]` on a line of its own, with its keys below")
     return raw
 
 
 def _tables(raw: object) -> object:
     if isinstance(raw, dict) and raw and all(isinstance(item, dict) for item in raw.values()):
         name = clean(next(iter(raw)))[:40]
-        raise Wrong(f'takes no name in its brackets; write `[[combatant]]`, with `name = "{name}"` below it')
+        raise BadValue(f'takes no name in its brackets; write `[[combatant]]`, with `name = "{name}"` below it')
     if not isinstance(raw, list) or not all(isinstance(item, dict) for item in raw):
-        raise Wrong("needs double brackets; write `[[combatant]]`")
+        raise BadValue("needs double brackets; write `[[combatant]]`")
     return raw
 
 

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from typing import Any
 
+from affray.base.values import schema_of
 from affray.encounter.combatants import combatant_keys
 from affray.encounter.reader import top_level_keys
-from affray.encounter.values import schema_of
-from affray.rules import DEFAULT_RULES, load_rules, rule_set_names
-from affray.rules.common import house_rules_of
+from affray.ruleset.common import house_rules_of
+from affray.ruleset.registry import DEFAULT_RULES, load_rules, rule_set_names
 
 
 def encounter_schema() -> dict[str, Any]:

@@ -9,12 +9,12 @@ from typing import Any
 
 import tomli_w
 
-from affray import posix
-from affray.encounter.values import read_table
-from affray.errors import AffrayError, Overrulable
+from affray.base import posix
+from affray.base.errors import AffrayError, Overrulable
+from affray.base.text import clean
+from affray.base.values import read_table
 from affray.fight.state import Combatant, Condition
-from affray.rules.protocol import RuleSet
-from affray.text import clean
+from affray.ruleset.protocol import RuleSet
 
 _PLAIN = Combatant("", "", None)
 

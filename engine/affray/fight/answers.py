@@ -6,11 +6,11 @@ from typing import Any
 
 from msgspec import Struct
 
-from affray.errors import Overrulable, Refused
+from affray.base.errors import Overrulable, Refused
+from affray.base.text import begins, begins_later_word, closest, fold, listing, shown, without_number_sign
 from affray.fight.dice import draw
 from affray.fight.faces import CountedHits, read_faces
 from affray.fight.questions import Choice, Dice, Faces, Option, Question
-from affray.text import begins, begins_later_word, closest, fold, listing, shown, without_number_sign
 
 
 class Throw(Struct, frozen=True, omit_defaults=True):

@@ -5,10 +5,10 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from affray.base.text import count_of, fold, listing, signed
 from affray.fight.events import ConditionChanged
 from affray.fight.play import Fighter, Play
 from affray.fight.state import Condition, Edge, Fight, Until
-from affray.text import count_of, fold, listing, signed
 
 
 def find(who: Fighter[Any], name: str) -> Condition | None:

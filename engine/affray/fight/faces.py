@@ -4,9 +4,9 @@ import re
 from collections.abc import Sequence
 from typing import TypeVar
 
-from affray.errors import Refused
+from affray.base.errors import Refused
+from affray.base.text import count_of, shown
 from affray.fight.questions import Dice, Faces
-from affray.text import count_of, shown
 
 T = TypeVar("T", bound=Sequence[object])
 _HITS = re.compile(r"(?P<count>[0-9]{1,4}|no) ?(?:h|hits?|success(?:es)?)")

@@ -7,12 +7,12 @@ from typing import Any
 
 from msgspec import Struct
 
-from affray import limits
-from affray.errors import Refused
+from affray.base import limits
+from affray.base.errors import Refused
+from affray.base.text import count_of, number, signed
 from affray.fight.faces import CountedHits, read_fudge, read_hits
 from affray.fight.play import Fighter
 from affray.fight.questions import Faces
-from affray.text import count_of, number, signed
 
 COMPARISONS: dict[str, Callable[[int, int], bool]] = {
     ">=": operator.ge,

@@ -10,7 +10,7 @@ from typing import Any, Concatenate, Generic, ParamSpec, TypeVar, cast
 
 from msgspec import Struct
 
-from affray.errors import Refused
+from affray.base.errors import Refused
 from affray.fight.events import CombatantChanged, Event
 from affray.fight.play import Fighter, Play
 from affray.fight.questions import Choice, Dice, Faces, Odds, Option, Score, Unit
@@ -20,7 +20,7 @@ T = TypeVar("T")
 P = ParamSpec("P")
 H = TypeVar("H", bound=Hashable)
 
-AT_A_GLANCE = 60_000
+WORK_FOR_A_FIGURE = 60_000
 """The work that one figure on screen may take. A unit is about a microsecond, but counted, so that it is repeatable."""
 _RUN, _OPTION = 30, 8
 _MOST_ROLLS = 64
@@ -51,7 +51,7 @@ class _Ending(Struct):
 class Counting(Struct):
     """How one question of odds is to be answered, and the work that is left for it."""
 
-    work: int = AT_A_GLANCE
+    work: int = WORK_FOR_A_FIGURE
     choose: Callable[[Choice], Option[Any]] = Choice.advised
 
     def spend(self, work: int) -> None:

@@ -2,11 +2,11 @@
 
 from typing import Any
 
-from affray.errors import Refused
+from affray.base.errors import Refused
+from affray.base.text import count_of
 from affray.fight import grid
 from affray.fight.grid import Point
 from affray.fight.play import Fighter, Play
-from affray.text import count_of
 
 ANY_DISTANCE = 10_000
 

@@ -6,25 +6,44 @@ answerer abandons the call, and the table runs the whole action again once it ha
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterable
-from typing import TYPE_CHECKING, Any, Generic, TypeVar, cast
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from typing import Any, Generic, Protocol, TypeVar, cast
 
-from affray.errors import Overrulable, Refused
+from affray.base.errors import Overrulable, Refused
 from affray.fight.events import CombatantChanged, ConditionChanged, Event, SharedSet, SheetChanged, Told, Tone
 from affray.fight.questions import Answerer, Choice, Dice, Faces, Option, Score, Unit
 from affray.fight.state import Combatant, Fight, State
-
-if TYPE_CHECKING:
-    from affray.rules.protocol import RuleSet
 
 S = TypeVar("S")
 T = TypeVar("T")
 
 
+class FightRules(Protocol[S]):
+    """What this layer needs of a rule set. `affray.ruleset.RuleSet` describes each member."""
+
+    shared: Any
+    low_is_good: bool
+    roll_kinds: Sequence[str]
+
+    def initiative(self, fighter: Fighter[S], /) -> tuple[int, ...]: ...
+
+    def break_tie(self, fighter: Fighter[S], /) -> int | None: ...
+
+    def arrive(self, fighter: Fighter[S], /) -> None: ...
+
+    def settle(self, fighter: Fighter[S], before: S, /) -> None: ...
+
+    def cannot_fly(self, fighter: Fighter[S], /) -> str: ...
+
+    def damage(self, fighter: Fighter[S], amount: int, /) -> None: ...
+
+    def heal(self, fighter: Fighter[S], amount: int, /) -> None: ...
+
+
 class Play(Generic[S]):
     """One action in progress, under a rule set whose sheets are of type `S`."""
 
-    def __init__(self, rules: RuleSet[S], fight: Fight, answerer: Answerer, narrating: bool = True) -> None:
+    def __init__(self, rules: FightRules[S], fight: Fight, answerer: Answerer, narrating: bool = True) -> None:
         self.rules = rules
         self.fight = self.before = fight
         self.answerer = answerer
@@ -70,7 +89,7 @@ class Play(Generic[S]):
     def everyone(self) -> list[Fighter[S]]:
         return [self.fighters[who] for who in self.fight.order if who not in self.unseen]
 
-    def open_books(self) -> list[Fighter[S]]:
+    def with_visible_sheets(self) -> list[Fighter[S]]:
         """Those whose sheets the action may draw words from."""
         return [one for one in self.everyone() if not self.by_a_player or one.is_ally_of(self.actor)]
 

@@ -6,7 +6,7 @@ from typing import Any, Generic, Literal, Protocol, TypeVar
 
 from msgspec import Struct
 
-from affray.errors import Refused
+from affray.base.errors import Refused
 
 T = TypeVar("T")
 Faces = tuple[int, ...]

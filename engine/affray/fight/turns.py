@@ -3,7 +3,7 @@
 from itertools import pairwise
 from typing import Any
 
-from affray.errors import Refused
+from affray.base.errors import Refused
 from affray.fight.conditions import reach
 from affray.fight.events import Passed, RoundBegan, Stepped, TurnBegan, Waiting
 from affray.fight.play import Fighter, Play

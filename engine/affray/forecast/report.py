@@ -5,13 +5,13 @@ from collections.abc import Callable, Sequence
 from math import ceil, sqrt
 from typing import Any
 
+from affray.base.errors import AffrayError
+from affray.base.text import bar, columns, listing, percent
 from affray.commands.autopilot import SUMMARY
-from affray.errors import AffrayError
 from affray.fight.turns import standing
 from affray.forecast.simulation import ROUND_CAP, Scenario, Tally
 from affray.forecast.workers import Forecast
-from affray.rules import load_rules
-from affray.text import bar, columns, listing, percent
+from affray.ruleset.registry import load_rules
 from affray.views.model import ForecastView, Section
 
 _GRADES = (

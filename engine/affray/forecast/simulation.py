@@ -6,18 +6,18 @@ from typing import Any
 
 from msgspec import Struct, field
 
-from affray.commands.autopilot import Pilot
+from affray.base.errors import Refused
+from affray.commands.autopilot import Autopilot
 from affray.commands.dispatch import SET_UP, run_command, run_line
-from affray.errors import Refused
 from affray.fight.answers import Answer, Diverged, Roller, TableAnswerer
 from affray.fight.events import Ended
 from affray.fight.play import Play
 from affray.fight.state import Encounter, Fight
-from affray.forecast.dice import Chance
-from affray.log.acting import stage
-from affray.log.history import Action, History
-from affray.log.records import Player
-from affray.rules import load_rules
+from affray.forecast.random_answerer import RandomAnswerer
+from affray.history.records import Player
+from affray.history.run_action import play_for
+from affray.history.tree import Action, History
+from affray.ruleset.registry import load_rules
 
 ROUND_CAP = 100
 """A fight that has gone on for this many more rounds is a draw."""
@@ -82,7 +82,7 @@ class Tally(Struct):
 
 def simulate(scenario: Scenario, seed: int, numbers: Iterable[int]) -> Iterator[Tally]:
     """Yields the one tally after each fight. A fight's dice depend on the seed and its number alone."""
-    rules, chance, tally = load_rules(scenario.fight.rules), Chance(), Tally()
+    rules, chance, tally = load_rules(scenario.fight.rules), RandomAnswerer(), Tally()
     heroes, start = scenario.heroes, scenario.fight if scenario.unfinished is None else None
     play = Play(rules, scenario.fight, chance, narrating=False)
     strike = chance.attack if rules.tactics.attacks_repeat else None
@@ -93,14 +93,16 @@ def simulate(scenario: Scenario, seed: int, numbers: Iterable[int]) -> Iterator[
             start = None if rolled else fight
         chance.source.seed(number << 64 | seed % 2**64)
         play.rewind(fight)
-        _play_out(play, Pilot(play, run_command, strike, for_everyone=True, ruthless=scenario.ruthless), heroes, tally)
+        _play_out(
+            play, Autopilot(play, run_command, strike, for_everyone=True, ruthless=scenario.ruthless), heroes, tally
+        )
         yield tally
 
 
 def _finished(scenario: Scenario, seed: int) -> tuple[Fight, bool]:
     """The fight once its unfinished action is played, and whether that took dice."""
     roller = Roller(seed, 0, lambda _: True, lambda _: True)
-    play = stage(scenario.fight, scenario.by)
+    play = play_for(scenario.fight, scenario.by)
     play.answerer = TableAnswerer(scenario.answers, None, roller)
     try:
         run_line(play, scenario.unfinished or SET_UP)
@@ -109,7 +111,7 @@ def _finished(scenario: Scenario, seed: int) -> tuple[Fight, bool]:
     return play.fight, bool(roller.drawn)
 
 
-def _play_out(play: Play[Any], pilot: Pilot, heroes: Sequence[int], tally: Tally) -> None:
+def _play_out(play: Play[Any], pilot: Autopilot, heroes: Sequence[int], tally: Tally) -> None:
     last_round = play.fight.round + ROUND_CAP - 1
     play.events = []
     play.emit(Ended(False))

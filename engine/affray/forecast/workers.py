@@ -12,8 +12,8 @@ import time
 from multiprocessing.connection import Connection, Pipe, wait
 from typing import cast
 
-from affray import limits, posix
-from affray.errors import AffrayError
+from affray.base import limits, posix
+from affray.base.errors import AffrayError
 from affray.forecast.simulation import Scenario, Tally, simulate
 
 _REPORT_SECONDS = 0.1

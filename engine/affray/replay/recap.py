@@ -5,18 +5,19 @@ from math import sqrt
 
 from msgspec import Struct
 
-from affray.commands.command import Command
+from affray.base.errors import Refused
+from affray.base.text import columns, count_of, listing
 from affray.commands.dispatch import commands_of, parse
-from affray.commands.words import Words
-from affray.errors import Refused
 from affray.fight.answers import Throw
 from affray.fight.events import CombatantChanged, SheetChanged, Told
 from affray.fight.state import Fight, State
-from affray.log.acting import stage
-from affray.log.history import Action
-from affray.text import columns, count_of, listing
+from affray.history.run_action import play_for
+from affray.history.tree import Action
+from affray.ruleset.command import Command
+from affray.ruleset.protocol import rules_of
+from affray.ruleset.words import Words
+from affray.views.combatants import CombatantViews
 from affray.views.model import Section
-from affray.views.portraits import Portraits
 from affray.views.viewer import Viewer
 
 _STRENGTH = {"unhurt": 1.0, "hurt": 0.75, "badly hurt": 0.4}
@@ -74,18 +75,20 @@ class _Deed(Struct):
 
 
 def recap(viewer: Viewer) -> Recap:
-    view, sight, actions = viewer.view(), viewer.sight, viewer.log.actions()
-    fight = sight.ahead(actions[-1][1].fight)[0]
-    portraits = Portraits(viewer.rules, sight)
+    view, visibility, actions = viewer.view(), viewer.visibility, viewer.log.actions()
+    fight = visibility.ahead(actions[-1][1].fight)[0]
+    combatant_views = CombatantViews(viewer.rules, visibility)
     records = {}
     for who, one in enumerate(fight.combatants):
-        if sight.sees(fight, who):
-            fate = portraits.of(fight, who).remarks(conditions=False)[:1] if one.state != "up" else ["up"]
+        if visibility.sees(fight, who):
+            fate = combatant_views.of(fight, who).remarks(conditions=False)[:1] if one.state != "up" else ["up"]
             records[who] = Record(one.name, one.side, fate[0] if who in fight.order else "removed")
     deeds, knockouts = _deeds(viewer, [action for action, _ in actions]), []
     for deed in deeds:
         actor = (
-            records.get(deed.actor) if deed.actor is not None and sight.sees(deed.action.fight, deed.actor) else None
+            records.get(deed.actor)
+            if deed.actor is not None and visibility.sees(deed.action.fight, deed.actor)
+            else None
         )
         for who, lost in deed.lost.items():
             if who in records:
@@ -121,7 +124,9 @@ def _deeds(viewer: Viewer, actions: list[Action]) -> list[_Deed]:
         amending = deeds and command.in_hindsight
         deed = deeds[-1] if amending else _Deed(entry, action, None, Counter(), Counter(), {})
         changed = {event.who for event in action.events if isinstance(event, SheetChanged | CombatantChanged)}
-        for who in sorted(who for who in changed if who < len(before.combatants) and viewer.sight.sees(after, who)):
+        for who in sorted(
+            who for who in changed if who < len(before.combatants) and viewer.visibility.sees(after, who)
+        ):
             was, now = before.combatants[who], after.combatants[who]
             if was.sheet is not now.sheet:
                 healths = [rules.draw_sheet(one.sheet, after.house_rules).health for one in (was, now)]
@@ -137,8 +142,8 @@ def _deeds(viewer: Viewer, actions: list[Action]) -> list[_Deed]:
 
 
 def _actor(command: Command, action: Action, before: Fight) -> int | None:
-    play = stage(before, action.by)
-    named = parse(action.command, play.rules).actor
+    play = play_for(before, action.by)
+    named = parse(action.command, rules_of(play)).actor
     try:
         return None if not command.acted else before.turn if named is None else Words(named).fighter(play).id
     except Refused:
@@ -149,10 +154,10 @@ def _luck(viewer: Viewer, actions: list[Action]) -> dict[int, Luck]:
     lucks: dict[int, Luck] = {}
     variance = Counter[int]()
     for action in actions:
-        if not viewer.sight.gm and any(isinstance(one, Told) and one.secret_working for one in action.events):
+        if not viewer.visibility.gm and any(isinstance(one, Told) and one.secret_working for one in action.events):
             continue
         for throw in action.answers:
-            if isinstance(throw, Throw) and not throw.counted and viewer.sight.sees_sheet(action.fight, throw.who):
+            if isinstance(throw, Throw) and not throw.counted and viewer.visibility.sees_sheet(action.fight, throw.who):
                 luck = lucks.setdefault(throw.who, Luck())
                 luck.dice += len(throw.dice)
                 luck.rolled += sum(throw.faces)
@@ -168,14 +173,14 @@ def _luck(viewer: Viewer, actions: list[Action]) -> dict[int, Luck]:
 
 def _turning_point(viewer: Viewer, deeds: list[_Deed], end: Fight) -> Moment | None:
     """The biggest swing to the side that ends ahead, since it was last level or behind."""
-    portraits = Portraits(viewer.rules, viewer.sight)
+    combatant_views = CombatantViews(viewer.rules, viewer.visibility)
 
     def shares(fight: Fight) -> dict[str, float]:
         sides: dict[str, list[float]] = {}
         for who in fight.order:
-            if viewer.sight.sees(fight, who):
+            if viewer.visibility.sees(fight, who):
                 one = fight.combatants[who]
-                sides.setdefault(one.side, []).append(_STRENGTH[portraits.hurt(fight, who)] * (one.state == "up"))
+                sides.setdefault(one.side, []).append(_STRENGTH[combatant_views.hurt(fight, who)] * (one.state == "up"))
         return {side: sum(strengths) / len(strengths) for side, strengths in sides.items()}
 
     final = shares(end)

@@ -3,20 +3,20 @@
 from collections.abc import Iterator
 
 from affray.fight.events import CombatantChanged, Told
-from affray.log.history import Action
+from affray.history.tree import Action
 from affray.views.model import Mark, Timeline
 from affray.views.narration import shown_lines
 from affray.views.viewer import Viewer
 
 
 def timeline(viewer: Viewer) -> Timeline:
-    log, sight = viewer.log, viewer.sight
+    log, visibility = viewer.log, viewer.visibility
     rounds: list[tuple[int, int]] = []
     turns: list[int] = []
     marks: list[Mark] = []
     now = None
     for entry, (action, moment) in enumerate(log.actions()):
-        fight = sight.ahead(moment.fight)[0] if sight.hides_the_turn(moment.fight) else moment.fight
+        fight = visibility.ahead(moment.fight)[0] if visibility.hides_the_turn(moment.fight) else moment.fight
         if (fight.round, fight.turn) != now:
             turns.append(entry)
             if not rounds or rounds[-1][1] != fight.round:
@@ -24,15 +24,15 @@ def timeline(viewer: Viewer) -> Timeline:
             now = fight.round, fight.turn
         if entry:
             marks += _marks(entry, action, viewer)
-    return Timeline(len(log), tuple(rounds), tuple(turns), tuple(marks), sight.gm)
+    return Timeline(len(log), tuple(rounds), tuple(turns), tuple(marks), visibility.gm)
 
 
 def _marks(entry: int, action: Action, viewer: Viewer) -> Iterator[Mark]:
     for event in action.events:
         if isinstance(event, Told):
-            if viewer.rules.is_critical(event) and event in shown_lines(action.events, action.fight, viewer.sight):
+            if viewer.rules.is_critical(event) and event in shown_lines(action.events, action.fight, viewer.visibility):
                 yield Mark(entry, "critical")
         elif isinstance(event, CombatantChanged) and "state" in event.values:
             state = action.fight.combatants[event.who].state
-            if state == event.values["state"] in ("down", "dead") and viewer.sight.sees(action.fight, event.who):
+            if state == event.values["state"] in ("down", "dead") and viewer.visibility.sees(action.fight, event.who):
                 yield Mark(entry, "knockout" if state == "down" else "death")

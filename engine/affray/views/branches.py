@@ -1,10 +1,10 @@
 """The branches, and the actions that undo and redo would move, in words."""
 
-from affray.log.branches import forks, tips
-from affray.log.history import Action, History
+from affray.history.branches import forks, tips
+from affray.history.tree import Action, History
 from affray.views.model import Branch
 from affray.views.narration import narrate
-from affray.views.sight import GM
+from affray.views.visibility import GM
 
 
 def describe(action: Action) -> str:

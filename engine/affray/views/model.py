@@ -1,37 +1,17 @@
 """The plain data that a screen draws. Combatants appear by name: an id would count the hidden ones."""
 
-from typing import Any, Literal
+from typing import Literal
 
 from msgspec import Struct
 
+from affray.commands.complete import Completion as Completion
 from affray.fight.dice import DiceMode
 from affray.fight.events import Tone
 from affray.fight.state import Setting, State, Step
-
-Role = Literal["gm", "player", "spectator"]
-
-
-class Cell(Struct, frozen=True):
-    text: str
-    style: Literal["", "label", "faint", "worn"] = ""
-
-
-class SheetView(Struct, frozen=True):
-    """A rule set's picture of one sheet."""
-
-    health: int
-    max_health: int
-    summary: str
-    """A few characters for the order, such as `GRIT d6`."""
-    tables: tuple[tuple[tuple[Cell, ...], ...], ...] = ()
-    """Each table is rows of cells, drawn in aligned columns."""
-    lines: tuple[Cell, ...] = ()
-    tags: tuple[str, ...] = ()
-    fields: dict[str, Any] = {}
-    """What it adds to the combatant's JSON."""
-    secret_lines: tuple[Cell, ...] = ()
-    """These and `secret_fields` are for the GM alone, and kept even from the combatant's own player."""
-    secret_fields: dict[str, Any] = {}
+from affray.history.records import Role
+from affray.ruleset.sheet_view import Cell as Cell
+from affray.ruleset.sheet_view import Ruling as Ruling
+from affray.ruleset.sheet_view import SheetView as SheetView
 
 
 class ConditionView(Struct, frozen=True):
@@ -179,14 +159,6 @@ class Entry(Struct, frozen=True):
     lines: tuple[Line, ...]
 
 
-class Ruling(Struct, frozen=True):
-    id: str
-    title: str
-    text: str
-    invented: str = ""
-    """Which part of it has no basis in the rule set's source."""
-
-
 class Handbook(Struct, frozen=True):
     commands: tuple[tuple[str, str], ...]
     house_rules: tuple[tuple[str, str], ...]
@@ -202,13 +174,6 @@ class Listing(Struct, frozen=True):
     title: str
     detail: str
     is_example: bool = False
-
-
-class Completion(Struct, frozen=True):
-    start: int
-    """Each word replaces the text from here on."""
-    words: tuple[str, ...]
-    usage: str = ""
 
 
 class Advice(Struct, frozen=True):
@@ -256,7 +221,7 @@ class Part(Struct, frozen=True):
     prefix: str = ""
 
 
-class SnagView(Struct, frozen=True):
+class ConflictView(Struct, frozen=True):
     problem: str
     choices: tuple[tuple[str, str], ...]
     """Each with what to add to the `amend` line. The first is the usual one."""
@@ -270,10 +235,10 @@ class Preview(Struct, frozen=True):
     outcome: tuple[str, ...]
     retold: tuple[tuple[int, tuple[Line, ...], tuple[Line, ...]], ...]
     """Each action that reads differently: its number, and its lines before and after."""
-    snags: tuple[SnagView, ...]
+    conflicts: tuple[ConflictView, ...]
 
 
-class Lens(Struct, frozen=True):
+class Viewpoint(Struct, frozen=True):
     """How a replay is watched: as whose player, if not as the seat itself, and on which branch."""
 
     player: str | None = None
@@ -298,19 +263,19 @@ class Timeline(Struct, frozen=True):
     branches: tuple[Branch, ...] = ()
 
 
-class Sitter(Struct, frozen=True):
+class SeatHolder(Struct, frozen=True):
     user: str
     seat: str
     screens: int
     """How many of theirs are connected."""
 
 
-class Company(Struct, frozen=True):
+class Attendance(Struct, frozen=True):
     """Who has a seat, for the GM."""
 
     table: str | None
     """Its name, once it is shared."""
-    sitters: tuple[Sitter, ...]
+    holders: tuple[SeatHolder, ...]
     waiting: tuple[str, ...] = ()
     """The guests who have connected and have no seat, such as `guest sam`."""
     invited: tuple[str, ...] = ()

@@ -5,23 +5,23 @@ from collections.abc import Sequence
 from affray.fight.events import Event, Told
 from affray.fight.state import Fight
 from affray.views.model import Line, Span
-from affray.views.sight import Sight, is_friendly
+from affray.views.visibility import Visibility, is_friendly
 
 _OF_THE_ORDER = ("T2", "T5")
 
 
-def narrate(events: Sequence[Event], fight: Fight, sight: Sight) -> tuple[Line, ...]:
+def narrate(events: Sequence[Event], fight: Fight, visibility: Visibility) -> tuple[Line, ...]:
     """`fight` is as the events left it."""
-    named = fight if sight.gm else fight.as_players_name_it()
-    return tuple(_line(told, named, sight) for told in shown_lines(events, fight, sight))
+    named = fight if visibility.gm else fight.as_players_name_it()
+    return tuple(_line(told, named, visibility) for told in shown_lines(events, fight, visibility))
 
 
-def shown_lines(events: Sequence[Event], fight: Fight, sight: Sight) -> list[Told]:
+def shown_lines(events: Sequence[Event], fight: Fight, visibility: Visibility) -> list[Told]:
     told = [event for event in events if isinstance(event, Told)]
-    if sight.gm:
+    if visibility.gm:
         return told
     told = [one for one in told if not one.secret]
-    sightings = [[sight.sees(fight, word) for word in one.words if isinstance(word, int)] for one in told]
+    sightings = [[visibility.sees(fight, word) for word in one.words if isinstance(word, int)] for one in told]
     all_hidden = any(sightings) and not any(map(any, sightings))
 
     def is_shown(line: Told, seen: list[bool]) -> bool:
@@ -33,10 +33,10 @@ def shown_lines(events: Sequence[Event], fight: Fight, sight: Sight) -> list[Tol
     return [line for line, seen in zip(told, sightings, strict=True) if is_shown(line, seen)]
 
 
-def _line(told: Told, fight: Fight, sight: Sight) -> Line:
-    spans = [Span(word) if isinstance(word, str) else _name(word, fight, sight) for word in told.words]
+def _line(told: Told, fight: Fight, visibility: Visibility) -> Line:
+    spans = [Span(word) if isinstance(word, str) else _name(word, fight, visibility) for word in told.words]
     subject = next((word for word in told.words if isinstance(word, int)), None)
-    may_see = sight.gm if told.secret_working else subject is None or sight.sees_sheet(fight, subject)
+    may_see = visibility.gm if told.secret_working else subject is None or visibility.sees_sheet(fight, subject)
     working = told.working if may_see else ""
     if working:
         spans += [Span(": "), Span(working, "working")]
@@ -45,8 +45,8 @@ def _line(told: Told, fight: Fight, sight: Sight) -> Line:
     return Line(tuple(spans), told.rule, told.tone)
 
 
-def _name(who: int, fight: Fight, sight: Sight) -> Span:
-    if not sight.sees(fight, who):
+def _name(who: int, fight: Fight, visibility: Visibility) -> Span:
+    if not visibility.sees(fight, who):
         return Span("Someone")
     combatant = fight.combatants[who]
     return Span(combatant.name, "friend" if is_friendly(combatant) else "foe")

@@ -3,9 +3,9 @@
 from fractions import Fraction
 from typing import Any
 
-from affray.commands.reckoning import Reckoning
+from affray.base.text import bar, columns, number, percent
+from affray.commands.odds import CommandOdds
 from affray.fight.questions import Odds
-from affray.text import bar, columns, number, percent
 
 _BAR = 24
 _LONGEST_FRACTION = 24
@@ -25,24 +25,24 @@ def what_it_is_of(odds: Odds, verb: str) -> str:
     return "hit" if odds.unit == "damage" or verb in ("attack", "autopilot") else "succeeds"
 
 
-def reckoning_line(reckoning: Reckoning, verb: str) -> str:
+def odds_line(found: CommandOdds, verb: str) -> str:
     rows = (
         f"{f'against {defense}, ' * bool(defense)}{' '.join(odds_text(odds, what_it_is_of(odds, verb)).split())}"
-        for defense, odds in reckoning.rows.items()
+        for defense, odds in found.rows.items()
     )
-    return f"{reckoning.actor}: {'; '.join(rows)}"
+    return f"{found.actor}: {'; '.join(rows)}"
 
 
-def reckoning_text(reckoning: Reckoning, verb: str) -> list[str]:
+def odds_report(found: CommandOdds, verb: str) -> list[str]:
     chances: list[tuple[str, Fraction]] = []
-    for defense, odds in reckoning.rows.items():
+    for defense, odds in found.rows.items():
         of = what_it_is_of(odds, verb)
         chances += [] if odds.hit is None else [(f"{of} against {defense}" if defense else of, odds.hit)]
         chances += [("fells", odds.fells)] if odds.fells and not defense else []
-    if None not in reckoning.rows:
-        chances.append(("hit against the safest each time", reckoning.overall.hit or Fraction()))
+    if None not in found.rows:
+        chances.append(("hit against the safest each time", found.overall.hit or Fraction()))
     lines = _chart(chances, Fraction(1))
-    odds = reckoning.rows.get(None, Odds(None))
+    odds = found.rows.get(None, Odds(None))
     if odds.amounts:
         amounts = [("none" if amount is None else number(amount), chance) for amount, chance in _in_order(odds)]
         lines += ["", f"{odds.unit.capitalize()}, {float(odds.mean):.2f} on average"]
@@ -63,9 +63,9 @@ def _in_order(odds: Odds) -> list[tuple[int | None, Fraction]]:
     return sorted(odds.amounts.items(), key=lambda item: (item[0] is not None, item[0]))
 
 
-def reckoning_json(reckoning: Reckoning, verb: str, has_defenses: bool) -> dict[str, Any]:
+def odds_json(found: CommandOdds, verb: str, has_defenses: bool) -> dict[str, Any]:
     rows = []
-    for defense, odds in reckoning.rows.items():
+    for defense, odds in found.rows.items():
         row: dict[str, Any] = {"defense": defense, "hit": None if odds.hit is None else str(odds.hit)}
         if odds.amounts:
             row[odds.unit] = {
@@ -74,4 +74,4 @@ def reckoning_json(reckoning: Reckoning, verb: str, has_defenses: bool) -> dict[
         elif verb == "attack" and not has_defenses:
             row["damage"] = {"0": "1"}
         rows.append(row)
-    return {"odds": rows, "actor": reckoning.actor}
+    return {"odds": rows, "actor": found.actor}

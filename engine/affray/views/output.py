@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from copy import deepcopy
 from typing import Any
 
-from affray.text import columns
+from affray.base.text import columns
 from affray.views.model import Advice, CombatantView, Entry, QuestionView, View
 
 _MOST_ODDS = 40

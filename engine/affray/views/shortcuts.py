@@ -4,27 +4,28 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from affray.commands.command import Command
+from affray.base.errors import Refused
+from affray.base.text import shortened
 from affray.commands.dispatch import commands_of, run_line
-from affray.errors import Refused
 from affray.fight.answers import Unanswered
 from affray.fight.events import Told
 from affray.fight.play import Play
 from affray.fight.questions import Dice, Question
 from affray.fight.state import Fight
 from affray.fight.turns import is_open
-from affray.log.acting import stage
-from affray.log.history import Action
-from affray.log.records import Player
-from affray.rules import glance
-from affray.rules.tactics import named
-from affray.text import shortened
+from affray.history.records import Player
+from affray.history.run_action import play_for
+from affray.history.tree import Action
+from affray.ruleset.command import Command
+from affray.ruleset.protocol import rules_of
+from affray.ruleset.registry import read_only_play
+from affray.ruleset.tactics import named
 from affray.views.model import Shortcut
 
 
 def gm_shortcuts(latest: Action, question: Question | None) -> tuple[Shortcut, ...]:
-    play = glance(latest.fight)
-    keyed = [command for command in commands_of(play.rules).values() if command.key]
+    play = read_only_play(latest.fight)
+    keyed = [command for command in commands_of(rules_of(play)).values() if command.key]
     shortcuts = [_before_the_dice(command, play, question) or _shortcut(command, play) for command in keyed]
     shortcuts.append(Shortcut("W", "write the party out", "party", "text", open=True, offered=latest.fight.ended))
     # A rule set's own key wins.
@@ -35,8 +36,8 @@ def gm_shortcuts(latest: Action, question: Question | None) -> tuple[Shortcut, .
 
 def player_shortcuts(fight: Fight, by: Player, question: Question | None) -> tuple[Shortcut, ...]:
     """`question` is the open one, if it is this player's to answer."""
-    play, shortcuts = stage(fight, by), []
-    for command in commands_of(play.rules).values():
+    play, shortcuts = play_for(fight, by), []
+    for command in commands_of(rules_of(play)).values():
         if command.key and command.own:
             line = own_line(command, fight, by)
             usual = Shortcut(command.key, command.label, command.verb, "", True, bool(line), line)
@@ -53,7 +54,7 @@ def is_for_players(command: Command) -> bool:
 def own_line(command: Command, fight: Fight, by: Player) -> str:
     """The command for the first of a player's combatants who could give it."""
     for who in sorted(by.own, key=lambda who: who != fight.turn):
-        play = stage(fight, by)
+        play = play_for(fight, by)
         line = f"{command.verb} {named(play.fighters[who])}"
         try:
             run_line(play, line)

@@ -3,34 +3,34 @@
 from collections.abc import Sequence
 from typing import Any
 
+from affray.base.errors import Refused
+from affray.base.text import clean, fold
 from affray.commands.dispatch import commands_of, parse
-from affray.commands.words import Words
-from affray.errors import Refused
 from affray.fight.questions import Dice, Option, Question
 from affray.fight.state import Fight
 from affray.fight.turns import standing
-from affray.log.acting import open_question
-from affray.log.branches import line_to, tip
-from affray.log.history import Action, History, action_at
-from affray.rules import glance, load_rules
-from affray.text import clean, fold
+from affray.history.branches import line_to, tip
+from affray.history.run_action import open_question
+from affray.history.tree import Action, History, action_at
+from affray.ruleset.registry import load_rules, read_only_play
+from affray.ruleset.words import Words
 from affray.views.advice import advise, advise_on_commands
-from affray.views.chronicle import Chronicle
+from affray.views.combatants import CombatantViews
+from affray.views.log import SeatLog
 from affray.views.model import Advice, CombatantView, OptionView, QuestionView, View
-from affray.views.portraits import Portraits
-from affray.views.sight import GM, SPECTATOR, Sight
+from affray.views.visibility import GM, SPECTATOR, Visibility
 
 
 class Viewer:
     """Follows the fight as it stands, or else looks along another `line` of play."""
 
-    def __init__(self, history: History, sight: Sight = GM, line: list[Action] | None = None) -> None:
+    def __init__(self, history: History, visibility: Visibility = GM, line: list[Action] | None = None) -> None:
         self.rules = load_rules(history.header.encounter.rules)
-        self.sight = sight
+        self.visibility = visibility
         self._history = history
         self._line = history.line if line is None else line
-        self.log = Chronicle(self._line, sight)
-        self._portraits = Portraits(self.rules, sight)
+        self.log = SeatLog(self._line, visibility)
+        self._combatant_views = CombatantViews(self.rules, visibility)
         self._asked: tuple[Action | None, Question | None] = (None, None)
 
     @classmethod
@@ -42,15 +42,15 @@ class Viewer:
             raise Refused("What was undone is for the GM alone; watch a branch as the GM")
         line = history.line if branch is None else line_to(tip(history, branch))
         line = line if at is None else line[: action_at(line, at).number + 1]
-        return cls(history, sight_of(player, line[-1].fight), line)
+        return cls(history, visibility_of(player, line[-1].fight), line)
 
     def view(self, entry: int | None = None) -> View:
         """At the end, or at an entry of this seat's log. Every field is put in on purpose."""
-        history, sight = self._history, self.sight
+        history, visibility = self._history, self.visibility
         length = len(self.log) if entry is None else entry + 1
         action = self.log.moment(length - 1)
-        encounter, fight = history.header.encounter, sight.ahead(action.fight)[0]
-        seen = tuple(self._portraits.of(fight, who) for who in fight.order if sight.sees(fight, who))
+        encounter, fight = history.header.encounter, visibility.ahead(action.fight)[0]
+        seen = tuple(self._combatant_views.of(fight, who) for who in fight.order if visibility.sees(fight, who))
         parsed = parse(action.command, self.rules)
         in_turn = action.asking and parsed.actor is None and fight.turn == action.fight.turn
         unfinished = commands_of(self.rules).get(parsed.verb) if in_turn else None
@@ -58,7 +58,7 @@ class Viewer:
         asked = self._open_question(action)
         return View(
             title=encounter.title,
-            notes=encounter.notes if sight.gm else "",
+            notes=encounter.notes if visibility.gm else "",
             rules=encounter.rules,
             house_rules=fight.house_rules,
             dice=history.dice,
@@ -72,25 +72,25 @@ class Viewer:
             map=fight.map,
             shared=self.rules.draw_shared(fight.shared or self.rules.shared),
             question=self._question(asked, fight) if asked and self.may_answer(action) else None,
-            waiting=fight.combatants[asked.who].name if asked and sight.sees(fight, asked.who) else None,
+            waiting=fight.combatants[asked.who].name if asked and visibility.sees(fight, asked.who) else None,
             log_length=length,
         )
 
     def advice(self, answers: Sequence[str]) -> Advice:
         action = self._line[-1]
         question = self._open_question(action)
-        if question is None and self.sight.gm:
+        if question is None and self.visibility.gm:
             return advise_on_commands(action.fight, answers)
         if not (question and self.may_answer(action)):
             return Advice("", {})
-        return advise(self._history, action, question, self.sight, answers)
+        return advise(self._history, action, question, self.visibility, answers)
 
     def question_to_answer(self) -> Question | None:
         return self._open_question(self._line[-1]) if self.may_answer(self._line[-1]) else None
 
     def may_answer(self, action: Action) -> bool:
         """A choice within an action that the GM began is the GM's: its answers may take in the hidden."""
-        question, own = self._open_question(action), self.sight.own
+        question, own = self._open_question(action), self.visibility.own
         if question is None or own is None:
             return question is not None
         return question.who in own and (isinstance(question, Dice) or question.imposed or action.by is not None)
@@ -106,31 +106,31 @@ class Viewer:
         if isinstance(question, Dice):
             return QuestionView(name, question.title, question.rule, "roll", dice=question.dice)
         listed = (option for option in question.options if option.label and not option.barred)
-        seen = (option for option in listed if option.about is None or self.sight.sees(fight, option.about))
+        seen = (option for option in listed if option.about is None or self.visibility.sees(fight, option.about))
         options = tuple(self._option(option, fight) for option in seen)
         return QuestionView(name, question.title, question.rule, question.suggested, options)
 
     def _option(self, option: Option[Any], fight: Fight) -> OptionView:
         about = option.about
-        detail = option.detail if about is None or self.sight.sees_sheet(fight, about) else ""
+        detail = option.detail if about is None or self.visibility.sees_sheet(fight, about) else ""
         if about is not None and option.is_target:
-            detail = _sketch(self._portraits.of(fight, about))
+            detail = _sketch(self._combatant_views.of(fight, about))
         name = None if about is None else fight.combatants[about].name
         return OptionView(
             option.answer, option.label, option.key, detail, option.warning, option.group, name, option.zone
         )
 
 
-def sight_of(player: str | None, fight: Fight) -> Sight:
+def visibility_of(player: str | None, fight: Fight) -> Visibility:
     """The GM's, a spectator's, or that of the player of these combatants."""
     if player is None:
         return GM
-    play, words = glance(fight), Words(clean(player), "--as NAME")
+    play, words = read_only_play(fight), Words(clean(player), "--as NAME")
     if fold(player) in ("spectator", "gm") and not any(fold(one.name) == fold(player) for one in play.everyone()):
         return GM if fold(player) == "gm" else SPECTATOR
     own = words.fighters(play)
     words.finish()
-    return Sight(frozenset(one.id for one in own))
+    return Visibility(frozenset(one.id for one in own))
 
 
 def _sketch(target: CombatantView) -> str:

@@ -5,7 +5,7 @@ import os
 
 from rich.style import Style
 
-from affray.config import Theme
+from affray.frontend.config import Theme
 
 _BACKGROUNDS = {"dark": "#121212", "light": "#ffffff"}
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from rich.cells import cell_len
 from textual.geometry import Region, Size
 
-from affray.errors import AffrayError
+from affray.base.errors import AffrayError
 from affray.views.model import Completion
 from affray_tui.drawing.look import Look
 from affray_tui.drawing.row import Row, clipped, heading, key_bar, message_rows, window

@@ -10,7 +10,7 @@ from textual.message import Message
 from textual.screen import Screen
 from textual.timer import Timer
 
-from affray.text import clean
+from affray.base.text import clean
 from affray_tui.drawing.canvas import Canvas
 from affray_tui.drawing.look import Look
 from affray_tui.drawing.pane import Pane

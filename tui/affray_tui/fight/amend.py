@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from functools import partial
 
-from affray.seat import Seat
-from affray.views.model import Line, Part, Preview, SnagView
+from affray.seats.protocol import Seat
+from affray.views.model import ConflictView, Line, Part, Preview
 from affray_tui.drawing.look import Look
 from affray_tui.drawing.menu import Item, MenuScreen
 from affray_tui.drawing.row import Row, heading, plain_paragraph
@@ -51,8 +51,8 @@ class AmendScreen(MenuScreen):
     def _try(self, line: str, back: Callable[[], object]) -> None:
         self._seen = self._seat.view().number
         self._preview = preview = self._seat.preview(line)
-        if preview.snags:
-            self._settle(preview.snags[0], line, back)
+        if preview.conflicts:
+            self._settle(preview.conflicts[0], line, back)
         else:
             self.offer(
                 "Nothing has changed yet",
@@ -60,13 +60,13 @@ class AmendScreen(MenuScreen):
                 back,
             )
 
-    def _settle(self, snag: SnagView, line: str, back: Callable[[], object]) -> None:
+    def _settle(self, conflict: ConflictView, line: str, back: Callable[[], object]) -> None:
         again = partial(self._try, line, back)
-        items = [Item(label, partial(self._try, line + added, again)) for label, added in snag.choices]
-        if snag.dice_prefix:
-            ask = partial(self.ask, "Faces:", lambda typed: self._try(line + snag.dice_prefix + typed, again))
+        items = [Item(label, partial(self._try, line + added, again)) for label, added in conflict.choices]
+        if conflict.dice_prefix:
+            ask = partial(self.ask, "Faces:", lambda typed: self._try(line + conflict.dice_prefix + typed, again))
             items.insert(1, Item("Type the faces", ask))
-        self.offer(snag.problem, items, back)
+        self.offer(conflict.problem, items, back)
 
     def _commit(self, line: str, back: Callable[[], object]) -> None:
         if self._seat.view().number != self._seen:
@@ -80,8 +80,8 @@ class AmendScreen(MenuScreen):
         preview = self._preview
         if preview is None:
             return _lines(self._entry.lines, " ", width)
-        open_snags = f"{len(preview.snags)} to settle first" if preview.snags else ""
-        rows = [heading("What would change", width, open_snags)]
+        open_conflicts = f"{len(preview.conflicts)} to settle first" if preview.conflicts else ""
+        rows = [heading("What would change", width, open_conflicts)]
         rows += [
             row
             for said in preview.outcome or ("Nobody would stand differently",)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 from textual.keys import Keys
 
-from affray.text import hint, shown
+from affray.base.text import hint, shown
 from affray.views.model import Shortcut
 
 

@@ -5,7 +5,7 @@ from functools import partial
 
 from textual.geometry import Region, Size
 
-from affray.text import closest
+from affray.base.text import closest
 from affray.views.model import Completion, Handbook
 from affray_tui.drawing.look import Look
 from affray_tui.drawing.row import Row, clipped, heading, message_rows, paragraph, window

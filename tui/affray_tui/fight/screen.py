@@ -9,13 +9,13 @@ from typing import NamedTuple
 from msgspec.structs import replace
 from textual.geometry import Offset, Size
 
-from affray.errors import AffrayError, Overrulable
+from affray.base.errors import AffrayError, Overrulable
+from affray.base.text import quoted
 from affray.fight import grid
 from affray.fight.dice import DICE_MODES
 from affray.fight.grid import Point
-from affray.seat import Seat
-from affray.start import Replaying
-from affray.text import quoted
+from affray.frontend.start import Replaying
+from affray.seats.protocol import Seat
 from affray_tui.drawing.look import Look
 from affray_tui.drawing.row import Row, clipped, message_rows
 from affray_tui.drawing.screen import PaneScreen
@@ -54,13 +54,13 @@ _BLINK_SECONDS = 0.4
 """A key that comes this soon after someone else has answered was meant for the question before."""
 
 
-class Manners(NamedTuple):
+class Preferences(NamedTuple):
     keymap: Keymap
     bell: bool = True
     tips: bool = False
 
 
-class Doors(NamedTuple):
+class AppActions(NamedTuple):
     """What the app lets this screen open. A guest's has none of these."""
 
     play: Callable[[str], object] | None = None
@@ -69,10 +69,12 @@ class Doors(NamedTuple):
 
 
 class FightScreen(PaneScreen):
-    def __init__(self, look: Look, seat: Seat, notices: Sequence[str], manners: Manners, doors: Doors) -> None:
+    def __init__(
+        self, look: Look, seat: Seat, notices: Sequence[str], preferences: Preferences, actions: AppActions
+    ) -> None:
         super().__init__(look, *PANES)
         self._seat = seat
-        self._manners, self._keymap, self._doors = manners, manners.keymap, doors
+        self._preferences, self._keymap, self._actions = preferences, preferences.keymap, actions
         self._editor = Editor(seat.complete)
         self._view = seat.view()
         amends = f"{self._keymap.name('amend')} corrects · " * (self._view.role == "gm")
@@ -87,7 +89,7 @@ class FightScreen(PaneScreen):
         self._message = ("\n".join(notices), "warning")
 
     def on_mount(self) -> None:
-        if self._view.is_up_to_them and self._manners.bell:
+        if self._view.is_up_to_them and self._preferences.bell:
             self.app.bell()
 
     def _look_again(self, by_another: bool = False) -> None:
@@ -119,7 +121,7 @@ class FightScreen(PaneScreen):
                 self._editor.close()
                 self._message = ("Someone else has answered that", "note")
         is_news = not before.is_up_to_them or (view.question, view.turn) != (before.question, before.turn)
-        if view.is_up_to_them and is_news and self._manners.bell:
+        if view.is_up_to_them and is_news and self._preferences.bell:
             self.app.bell()
 
     def _send(self, line: str) -> bool:
@@ -154,12 +156,12 @@ class FightScreen(PaneScreen):
         return self._message[0]
 
     def _can_restart_host(self) -> bool:
-        return bool(self._doors.restart_host and self._seat.stopped_host_save())
+        return bool(self._actions.restart_host and self._seat.stopped_host_save())
 
     def _restart_host(self) -> None:
         try:
-            if self._doors.restart_host:
-                self._doors.restart_host()
+            if self._actions.restart_host:
+                self._actions.restart_host()
         except AffrayError as error:
             self.say(str(error), "error")
         else:
@@ -369,15 +371,15 @@ class FightScreen(PaneScreen):
         self._open(lambda: AmendScreen(self.look, self._seat, self._send_or_raise, number, line))
 
     def _replay(self, branches: bool = False) -> None:
-        start = Replaying(self._seat.reel(), entry=None if branches else 0)
+        start = Replaying(self._seat.source(), entry=None if branches else 0)
         self._open(
-            lambda: ReplayScreen(self.look, start, self._doors.play, self._send_or_raise, with_branches=branches)
+            lambda: ReplayScreen(self.look, start, self._actions.play, self._send_or_raise, with_branches=branches)
         )
         if branches and isinstance(self.app.screen, ReplayScreen):
             self.app.screen.choose_branch()
 
     def open_seats(self, news: str = "") -> None:
-        self._open(lambda: SeatsScreen(self.look, self._seat, self._send_or_raise, self._doors.share, news))
+        self._open(lambda: SeatsScreen(self.look, self._seat, self._send_or_raise, self._actions.share, news))
 
     def _open(self, screen: Callable[[], PaneScreen]) -> None:
         try:
@@ -425,5 +427,5 @@ class FightScreen(PaneScreen):
             said += message_rows(trouble, "error", width)
         if self._editor.active:
             return [*rows, *(said or [completion_row(self._editor, width)]), self._editor.row(":", width)]
-        said = said or [Row(f" {tip(view, self._keymap)}" if self._manners.tips else "", "note")]
+        said = said or [Row(f" {tip(view, self._keymap)}" if self._preferences.tips else "", "note")]
         return [*rows, *said, keys_row(view, self._asking, self._keymap, width, self._click_key)]

@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from functools import partial
 
-from affray.errors import AffrayError
-from affray.seat import Seat
-from affray.text import columns, count_of, quoted
-from affray.views.model import Company, Sitter
+from affray.base.errors import AffrayError
+from affray.base.text import columns, count_of, quoted
+from affray.seats.protocol import Seat
+from affray.views.model import Attendance, SeatHolder
 from affray_tui.drawing.look import Look
 from affray_tui.drawing.menu import Item, MenuScreen
 from affray_tui.drawing.row import Row, heading, paragraph, plain_paragraph
@@ -31,23 +31,23 @@ class SeatsScreen(MenuScreen):
         self.say(news, "error")
 
     def _start(self) -> None:
-        company = self._seat.company()
-        items = [Item("Open this fight to others", self._share)] if company.table is None and self._share else []
+        attendance = self._seat.attendance()
+        items = [Item("Open this fight to others", self._share)] if attendance.table is None and self._share else []
         items += [
             Item("Seat a user of this machine", partial(self.ask, "Their login:", self._choose_seat)),
             Item(
                 "Seat a guest", partial(self.ask, "The guest's name:", lambda name: self._choose_seat(f"guest {name}"))
             ),
         ]
-        if company.table is not None:
+        if attendance.table is not None:
             # One fixed item, so that the menu's numbers do not shift when a guest arrives.
             items.append(Item("Seat a guest who is waiting or invited", self._choose_guest))
-        others = company.sitters[company.table is not None :]
+        others = attendance.holders[attendance.table is not None :]
         items += [Item(f"Change or revoke: {one.user}", partial(self._choose_seat, one.user, True)) for one in others]
         self.offer("Seats", items)
 
     def _choose_guest(self) -> None:
-        guests = _unseated_guests(self._seat.company())
+        guests = _unseated_guests(self._seat.attendance())
         if not guests:
             raise AffrayError("No guest is waiting, and no invited guest lacks a seat")
         items = [Item(guest, partial(self._choose_seat, guest), status) for guest, status in guests]
@@ -77,28 +77,28 @@ class SeatsScreen(MenuScreen):
         self.say(news)
 
     def _rows(self, width: int) -> list[Row]:
-        company = self._seat.company()
-        rows = [heading("Not shared" if company.table is None else f"Open, as {company.table}", width)]
+        attendance = self._seat.attendance()
+        rows = [heading("Not shared" if attendance.table is None else f"Open, as {attendance.table}", width)]
         # Those who are waiting come first, so that a long list of seats cannot push them out of sight.
-        people = [((guest, "no seat", "waiting"), "note") for guest in company.waiting]
-        people += [((one.user, one.seat, _presence(one)), "good" if one.screens else "") for one in company.sitters]
-        people += [((guest, "no seat", "invited"), "faint") for guest in company.invited]
+        people = [((guest, "no seat", "waiting"), "note") for guest in attendance.waiting]
+        people += [((one.user, one.seat, _presence(one)), "good" if one.screens else "") for one in attendance.holders]
+        people += [((guest, "no seat", "invited"), "faint") for guest in attendance.invited]
         for line, (_, style) in zip(columns(cells for cells, _ in people), people, strict=True):
             rows += plain_paragraph(line, width, style)
         if people:
             rows.append(Row())
-        return [*rows, *paragraph(_CLOSED if company.table is None else _OPEN, width, "faint")]
+        return [*rows, *paragraph(_CLOSED if attendance.table is None else _OPEN, width, "faint")]
 
 
-def _unseated_guests(company: Company) -> list[tuple[str, str]]:
-    return [(guest, "waiting") for guest in company.waiting] + [(guest, "invited") for guest in company.invited]
+def _unseated_guests(attendance: Attendance) -> list[tuple[str, str]]:
+    return [(guest, "waiting") for guest in attendance.waiting] + [(guest, "invited") for guest in attendance.invited]
 
 
-def _presence(sitter: Sitter) -> str:
+def _presence(holder: SeatHolder) -> str:
     return (
         "not here"
-        if not sitter.screens
+        if not holder.screens
         else "connected"
-        if sitter.screens == 1
-        else f"connected, {count_of(sitter.screens, 'screen')}"
+        if holder.screens == 1
+        else f"connected, {count_of(holder.screens, 'screen')}"
     )

@@ -5,19 +5,19 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from affray.errors import AffrayError
-from affray.start import Replaying
-from affray.views.model import Entry, Lens
+from affray.base.errors import AffrayError
+from affray.frontend.start import Replaying
+from affray.views.model import Entry, Viewpoint
 
 
 class Playhead:
     def __init__(self, start: Replaying) -> None:
-        self.reel = start.reel
+        self.source = start.source
         self.only: str | None = None
         """The combatant whose actions it keeps to."""
-        self._edition = self.reel.refresh()
+        self._edition = self.source.refresh()
         self._sought = ""
-        self.look_through(start.lens, start.entry)
+        self.look_through(start.viewpoint, start.entry)
 
     @property
     def last(self) -> int:
@@ -28,32 +28,34 @@ class Playhead:
         return bisect_right(self.kept, self.at)
 
     def log(self, start: int, stop: int) -> list[Entry]:
-        return self.reel.entries(self.lens, list(self.kept[start:stop]))
+        return self.source.entries(self.viewpoint, list(self.kept[start:stop]))
 
-    def look_through(self, lens: Lens, entry: int | None) -> None:
+    def look_through(self, viewpoint: Viewpoint, entry: int | None) -> None:
         """With no `entry`, at the end."""
-        self.timeline, self.lens = self.reel.timeline(lens), lens
-        self.kept: Sequence[int] = self.reel.involving(lens, self.only) if self.only else range(self.timeline.length)
+        self.timeline, self.viewpoint = self.source.timeline(viewpoint), viewpoint
+        self.kept: Sequence[int] = (
+            self.source.involving(viewpoint, self.only) if self.only else range(self.timeline.length)
+        )
         self.go(self.last if entry is None else entry)
 
     def watch_as(self, player: str | None) -> None:
-        lens = replace(self.lens, player=player)
-        self.look_through(lens, self.reel.same_moment(self.lens, self.at, lens))
+        viewpoint = replace(self.viewpoint, player=player)
+        self.look_through(viewpoint, self.source.same_moment(self.viewpoint, self.at, viewpoint))
 
     def keep_to(self, name: str | None) -> None:
         self.only = name
-        self.look_through(self.lens, self.at)
+        self.look_through(self.viewpoint, self.at)
 
     def follow(self) -> bool:
         """Returns whether the fight had changed. At the end, it stays at the end."""
-        edition, self._edition = self._edition, self.reel.refresh()
+        edition, self._edition = self._edition, self.source.refresh()
         if edition != self._edition:
-            self.look_through(self.lens, None if self.at == self.last else self.at)
+            self.look_through(self.viewpoint, None if self.at == self.last else self.at)
         return edition != self._edition
 
     def go(self, entry: int) -> None:
         at = max(min(entry, self.last), 0)
-        self.view, self.at = self.reel.moment(self.lens, at), at
+        self.view, self.at = self.source.moment(self.viewpoint, at), at
 
     def step(self, stops: Sequence[int], by: int) -> None:
         """Past the last of the stops, it goes to that end of the fight."""
@@ -80,16 +82,16 @@ class Playhead:
         self._sought = typed or self._sought
         if not self._sought:
             raise AffrayError("Nothing has been searched for; / searches")
-        found = sorted(set(self.reel.find(self.lens, self._sought)) & set(self.kept))
+        found = sorted(set(self.source.find(self.viewpoint, self._sought)) & set(self.kept))
         if not found:
             raise AffrayError(f"The log has no “{self._sought}”")
         if not self._step(found, by):
             self.go(found[0 if by > 0 else -1])
         return f"Match {bisect_right(found, self.at)} of {len(found)}; n and N find the others"
 
-    def names(self, lens: Lens) -> list[str]:
+    def names(self, viewpoint: Viewpoint) -> list[str]:
         """Everyone at this moment or at the end, heroes first."""
-        views = (self.reel.moment(lens, entry) for entry in (self.at, 10**9))
+        views = (self.source.moment(viewpoint, entry) for entry in (self.at, 10**9))
         everyone = {one.name: one.hero for view in views for one in view.combatants}
         return sorted(everyone, key=lambda name: not everyone[name])
 

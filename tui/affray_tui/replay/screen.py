@@ -6,10 +6,10 @@ from functools import partial
 from textual.geometry import Size
 from textual.timer import Timer
 
-from affray.errors import AffrayError
-from affray.start import Replaying
-from affray.text import count_of, quoted
-from affray.views.model import Completion, Lens, Section
+from affray.base.errors import AffrayError
+from affray.base.text import count_of, quoted
+from affray.frontend.start import Replaying
+from affray.views.model import Completion, Section, Viewpoint
 from affray_tui.drawing.look import Look
 from affray_tui.drawing.menu import Item, MenuScreen, picker
 from affray_tui.drawing.row import Row, clipped, heading, key_bar, message_rows
@@ -70,7 +70,12 @@ class ReplayScreen(PaneScreen):
         self._prompt: tuple[str, Callable[[str], object]] = ("", str)
         self._message = ("\n".join(notices), "warning")
         self._board = Board(
-            head.view, LogList(head.log), head.reel.handbook, self._pick, lambda _, name: self._pick(name), self.lay_out
+            head.view,
+            LogList(head.log),
+            head.source.handbook,
+            self._pick,
+            lambda _, name: self._pick(name),
+            self.lay_out,
         )
         self._board.log.follow(head.log_length)
 
@@ -219,52 +224,52 @@ class ReplayScreen(PaneScreen):
         head = self._head
         self._offer(
             "Whose actions?",
-            [Item(name or "Everyone's", partial(head.keep_to, name)) for name in (None, *head.names(head.lens))],
+            [Item(name or "Everyone's", partial(head.keep_to, name)) for name in (None, *head.names(head.viewpoint))],
         )
 
     def _choose_viewer(self) -> None:
         head = self._head
         items = [Item("The GM", partial(head.watch_as, None)), Item("A spectator", partial(head.watch_as, "spectator"))]
-        items += [Item(f"{name}'s player", partial(head.watch_as, quoted(name))) for name in head.names(Lens())]
+        items += [Item(f"{name}'s player", partial(head.watch_as, quoted(name))) for name in head.names(Viewpoint())]
         self._offer("Watch as whom?", items)
 
     def choose_branch(self) -> None:
         head = self._head
         if not head.timeline.branches:
             raise AffrayError(
-                "What was undone is for the GM alone; w watches as the GM" if head.lens.player else _NO_BRANCHES
+                "What was undone is for the GM alone; w watches as the GM" if head.viewpoint.player else _NO_BRANCHES
             )
         items = [
-            Item(one.span.capitalize(), partial(head.look_through, Lens(None, one.number), one.first), one.summary)
+            Item(one.span.capitalize(), partial(head.look_through, Viewpoint(None, one.number), one.first), one.summary)
             for one in head.timeline.branches
         ]
         self._offer(
             "Look at which line of play?",
-            [*items, Item("The fight as it stands", partial(head.look_through, Lens(), None))],
+            [*items, Item("The fight as it stands", partial(head.look_through, Viewpoint(), None))],
         )
 
     def _return(self) -> None:
-        if self._head.lens.branch and self._send:
-            self._send(f"branch {self._head.lens.branch}")
+        if self._head.viewpoint.branch and self._send:
+            self._send(f"branch {self._head.viewpoint.branch}")
             self.close()
-        elif self._head.lens.branch:
+        elif self._head.viewpoint.branch:
             raise AffrayError("A replay changes no save. p plays on in a new one, and B in the fight returns to this")
 
     def _play_on(self) -> None:
-        path = self._head.reel.play_on(self._head.lens, self._head.at)
+        path = self._head.source.play_on(self._head.viewpoint, self._head.at)
         self._message = (f"A new save starts here: {path}", "note")
         if self._play:
             self._play(path)
 
     def _recap(self) -> None:
         self.app.push_screen(
-            MenuScreen(self.look, "Recap", partial(_recap_rows, self._head.reel.recap(self._head.lens)))
+            MenuScreen(self.look, "Recap", partial(_recap_rows, self._head.source.recap(self._head.viewpoint)))
         )
 
     def _help(self) -> None:
         keys = [one for one in _KEYS if self._head.timeline.is_gms or one[0] not in "wbp"]
         board = self._board
-        handbook = self._head.reel.handbook()
+        handbook = self._head.source.handbook()
         self.app.push_screen(
             HelpScreen(self.look, lambda: board.view, handbook, board.log, board.sheets_for_help(), keys)
         )
@@ -272,7 +277,7 @@ class ReplayScreen(PaneScreen):
     # Drawing
 
     def draw(self, size: Size) -> None:
-        width, view, lens = size.width, self._board.view, self._head.lens
+        width, view, viewpoint = size.width, self._board.view, self._head.viewpoint
         if not self._bar or self._bar.timeline is not self._head.timeline or self._bar.width != width:
             self._bar = TimelineBar(self._head.timeline, width, lambda entry: self._do(partial(self._head.go, entry)))
         state = f"{'Playing' if self._playing else 'Paused'} {_SPEEDS[self._speed]:g}×"
@@ -281,7 +286,7 @@ class ReplayScreen(PaneScreen):
             if self._head.at
             else f"the set-up, of {count_of(self._head.last, 'action')}"
         )
-        keys = [("Enter", "enter", "return to it")] * bool(lens.branch and self._send)
+        keys = [("Enter", "enter", "return to it")] * bool(viewpoint.branch and self._send)
         keys += [
             ("Space", " ", "pause" if self._playing else "play"),
             ("←→", "right", "action"),
@@ -301,8 +306,8 @@ class ReplayScreen(PaneScreen):
         ]
         watching = [
             "REPLAY",
-            *[f"branch {lens.branch}"] * bool(lens.branch),
-            *[clipped(f"as {lens.player}", 20)] * bool(lens.player),
+            *[f"branch {viewpoint.branch}"] * bool(viewpoint.branch),
+            *[clipped(f"as {viewpoint.player}", 20)] * bool(viewpoint.player),
         ]
         self._board.draw(self.panes, size, header_row(view, width, None, (" ".join(watching), "note")), bottom)
 

@@ -4,7 +4,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from affray.encounter.values import one_of, whole_number, yes_or_no
+from affray.base.values import one_of, whole_number, yes_or_no
 from affray.fight import conditions
 from affray.fight.events import Told
 from affray.fight.state import Combatant, Condition
@@ -14,7 +14,7 @@ from affray.rules.bs.keys import KEYS, read_sheet, unused, write_sheet
 from affray.rules.bs.rulings import RULINGS
 from affray.rules.bs.sheet import ABILITIES, MORTAL_SOUL, ROLL_KINDS, Character, Loot, Sheet
 from affray.rules.bs.tactics import BSTactics
-from affray.rules.protocol import HouseRule, RuleSet
+from affray.ruleset.protocol import HouseRule, RuleSet
 
 _HOUSE_RULES = {
     "crit_needs": HouseRule("modifier", one_of("modifier", "score"), "What must be 1 or more for a critical"),

@@ -6,11 +6,8 @@ from functools import partial
 from msgspec import Struct
 from msgspec.structs import replace
 
-from affray.commands.leftovers import point_out, rest_as_text
-from affray.commands.movement import pick_square
-from affray.commands.targets import opponents, target_options
-from affray.commands.words import Words
-from affray.errors import Refused
+from affray.base.errors import Refused
+from affray.base.text import closest, shown
 from affray.fight import grid
 from affray.fight.grid import Point
 from affray.fight.odds import odds_of
@@ -22,7 +19,10 @@ from affray.fight.turns import use_step
 from affray.rules.bs import health, rolls
 from affray.rules.bs.rolls import Roll, ability_roll, luck_roll, roll_amount, skill_bonus, with_feats
 from affray.rules.bs.sheet import ABILITIES, RANKS, Ability, Character, Sheet
-from affray.text import closest, shown
+from affray.ruleset.leftovers import point_out, rest_as_text
+from affray.ruleset.movement import pick_square
+from affray.ruleset.targets import opponents, target_options
+from affray.ruleset.words import Words
 
 _LUCK_DC = 4
 _USUAL_DCS = range(11)
@@ -145,7 +145,7 @@ def _come_out(who: Character, to: Point, astray: bool) -> None:
 
 def skills_in_play(play: Play[Sheet]) -> list[str]:
     """Anyone may try a skill that someone in the fight has, untrained."""
-    sheets = [fighter.sheet for fighter in play.open_books()]
+    sheets = [fighter.sheet for fighter in play.with_visible_sheets()]
     passed = (one.passes for sheet in sheets for one in sheet.feats if one.passes and one.passes not in ABILITIES)
     return list(dict.fromkeys((*(skill for sheet in sheets for skill in sheet.skills), *passed)))
 

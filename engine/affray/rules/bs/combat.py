@@ -5,17 +5,7 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from affray.commands.gm import heal_if_alive
-from affray.commands.targets import (
-    best_target,
-    finish_off,
-    opponents,
-    pick_target,
-    require_attackable,
-    target_options,
-    with_a_way_out,
-)
-from affray.commands.words import Words
+from affray.base.text import number, terms_text
 from affray.fight import conditions
 from affray.fight.odds import odds_of, trying
 from affray.fight.places import require_reach
@@ -36,7 +26,17 @@ from affray.rules.bs.rolls import (
     with_feats,
 )
 from affray.rules.bs.sheet import UNARMED, Character, Sheet, Weapon
-from affray.text import number, terms_text
+from affray.ruleset.health import heal_if_alive
+from affray.ruleset.targets import (
+    best_target,
+    finish_off,
+    opponents,
+    pick_target,
+    require_attackable,
+    target_options,
+    with_a_way_out,
+)
+from affray.ruleset.words import Words
 
 STANCES = {"dodge": "dodging", "parry": "parrying", "tank": "tanking"}
 _FIRST_AID_DC = 2

@@ -2,14 +2,14 @@
 
 from functools import partial
 
-from affray.commands.command import Command, names
-from affray.commands.leftovers import rest_as_text
-from affray.commands.words import Words
+from affray.base.text import quoted
 from affray.fight import conditions
 from affray.fight.play import Play
-from affray.rules.bs import checks, combat, gear, growth, powers, standing
+from affray.rules.bs import checks, combat, gear, growth, powers, reputation
 from affray.rules.bs.sheet import ABILITIES, MORTAL_SOUL, Sheet
-from affray.text import quoted
+from affray.ruleset.command import Command, names
+from affray.ruleset.leftovers import rest_as_text
+from affray.ruleset.words import Words
 
 
 def _move_blind(way: str, play: Play[Sheet], words: Words) -> None:
@@ -18,7 +18,7 @@ def _move_blind(way: str, play: Play[Sheet], words: Words) -> None:
 
 
 def _powers(play: Play[Sheet]) -> list[str]:
-    return [quoted(name) for fighter in play.open_books() for name in fighter.sheet.powers]
+    return [quoted(name) for fighter in play.with_visible_sheets() for name in fighter.sheet.powers]
 
 
 def _skills(play: Play[Sheet]) -> list[str]:
@@ -26,7 +26,9 @@ def _skills(play: Play[Sheet]) -> list[str]:
 
 
 def _feats(play: Play[Sheet]) -> list[str]:
-    return [quoted(feat.permits) for fighter in play.open_books() for feat in fighter.sheet.feats if feat.permits]
+    return [
+        quoted(feat.permits) for fighter in play.with_visible_sheets() for feat in fighter.sheet.feats if feat.permits
+    ]
 
 
 def _has_powers(play: Play[Sheet]) -> bool:
@@ -91,25 +93,27 @@ COMMANDS = (
     Command(
         "fate [NAME|?]",
         "Spend a Fate for one more die on their next roll; `?` asks whose",
-        standing.spend_fate,
+        reputation.spend_fate,
         (names, ()),
         key="e",
         label="Fate",
         own=True,
         key_line="fate ?",
-        offered=standing.offer_fate,
+        offered=reputation.offer_fate,
         before_a_roll=lambda who: who.sheet.fate > 0,
     ),
-    Command("karma NAMES N", "Shift their Karma, in secret", partial(standing.shift_secret, "karma", 1), (names,)),
-    Command("paragon NAMES N", "Shift them toward Paragon", partial(standing.shift_secret, "paragon", 1), (names,)),
-    Command("renegade NAMES N", "Shift them toward Renegade", partial(standing.shift_secret, "paragon", -1), (names,)),
+    Command("karma NAMES N", "Shift their Karma, in secret", partial(reputation.shift_secret, "karma", 1), (names,)),
+    Command("paragon NAMES N", "Shift them toward Paragon", partial(reputation.shift_secret, "paragon", 1), (names,)),
+    Command(
+        "renegade NAMES N", "Shift them toward Renegade", partial(reputation.shift_secret, "paragon", -1), (names,)
+    ),
     Command(
         "align NAME PANTHEON N|boon TEXT|restriction TEXT",
         "Change their standing with a pantheon",
-        standing.align,
+        reputation.align,
         (
             names,
-            lambda play: [quoted(p) for one in play.open_books() for p in one.sheet.alignment],
+            lambda play: [quoted(p) for one in play.with_visible_sheets() for p in one.sheet.alignment],
             ("boon", "restriction"),
         ),
     ),

@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from affray.blueprint import Blueprint, Budget, Chosen, Field, nested
+from affray.base.text import closest
 from affray.fight.state import HouseRules
 from affray.rules.bs.sheet import ABILITIES, Sheet
-from affray.text import closest
+from affray.ruleset.forms import Blueprint, Budget, Chosen, Field, nested
 
 RAINBOW_POINTS = 9
 

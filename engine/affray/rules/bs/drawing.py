@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
+from affray.base.text import count_of, number
 from affray.fight.state import HouseRules
 from affray.rules.bs import gear, powers
 from affray.rules.bs.keys import write_sheet
 from affray.rules.bs.sheet import ABILITIES, RANKS, Ability, Sheet, modifier
-from affray.text import count_of, number
-from affray.views.model import Cell, SheetView
+from affray.ruleset.sheet_view import Cell, SheetView
 
 _SECRET = ("karma", "paragon")
 

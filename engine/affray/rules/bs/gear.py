@@ -2,12 +2,12 @@
 
 from msgspec.structs import replace
 
-from affray.commands.gear import Gear
-from affray.commands.words import Words
-from affray.errors import Refused
+from affray.base.errors import Refused
+from affray.base.text import listing
 from affray.fight.play import Play
 from affray.rules.bs.sheet import Armor, Character, Sheet, Thing, Weapon
-from affray.text import listing
+from affray.ruleset.gear import Gear
+from affray.ruleset.words import Words
 
 
 def unusable(sheet: Sheet, weapon: Weapon) -> str:

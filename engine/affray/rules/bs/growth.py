@@ -5,16 +5,16 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from affray.commands.leftovers import point_out, rest_as_text
-from affray.commands.words import Words
-from affray.encounter import values
-from affray.encounter.values import Wrong
-from affray.errors import Refused
+from affray.base import values
+from affray.base.errors import Refused
+from affray.base.text import count_of, fold
+from affray.base.values import BadValue
 from affray.fight.play import Play
 from affray.rules.bs import powers
 from affray.rules.bs.creation import barred_rank
 from affray.rules.bs.sheet import ABILITIES, RANKS, Ability, Character, Feat, Power, Sheet
-from affray.text import count_of, fold
+from affray.ruleset.leftovers import point_out, rest_as_text
+from affray.ruleset.words import Words
 
 GROWTHS = (*ABILITIES, "skill", "power", "feat", "mana", "wealth", "fate")
 # Which points pay for what. Rainbow points pay for anything, and so go last.
@@ -68,7 +68,7 @@ def _grow(who: Character, what: str, words: Words) -> None:
 def _name(words: Words, what: str) -> str:
     try:
         return values.name(words.rest() or words.word(what))
-    except Wrong as wrong:
+    except BadValue as wrong:
         raise Refused(f"The name {wrong}") from None
 
 

@@ -6,12 +6,11 @@ from typing import Any, get_args
 from msgspec import Struct
 from msgspec.structs import asdict, replace
 
-from affray.encounter import values
-from affray.encounter.condition_text import read_condition
-from affray.encounter.notation import read_notation
-from affray.encounter.values import (
+from affray.base import values
+from affray.base.text import hint, shown
+from affray.base.values import (
+    BadValue,
     Reader,
-    Wrong,
     is_nothing,
     list_of,
     list_or_none,
@@ -23,6 +22,8 @@ from affray.encounter.values import (
     word,
     written_as,
 )
+from affray.fight.condition_text import read_condition
+from affray.fight.notation import read_notation
 from affray.rules.bs.creation import RAINBOW_POINTS, points_spent
 from affray.rules.bs.sheet import (
     ABILITIES,
@@ -38,7 +39,6 @@ from affray.rules.bs.sheet import (
     Sheet,
     Weapon,
 )
-from affray.text import hint, shown
 
 _HP_PRESETS = {"baby": 5, "child": 10, "adult": 20, "athlete": 25, "bear": 85}
 _SCORE = whole_number(0, 100)
@@ -52,7 +52,7 @@ def _hp(raw: object) -> int:
     if word(raw) in _HP_PRESETS:
         return _HP_PRESETS[word(raw)]
     if word(raw).isalpha():
-        raise Wrong(f"is {shown(raw)}, which is no number and no preset; {hint(str(raw), _HP_PRESETS)}")
+        raise BadValue(f"is {shown(raw)}, which is no number and no preset; {hint(str(raw), _HP_PRESETS)}")
     return _COUNT(raw)
 
 
@@ -70,14 +70,14 @@ def _dice(raw: object) -> str:
 def _status(raw: object) -> str:
     whose = read_condition(raw, (*ROLL_KINDS, *ABILITIES)).whose_turn
     if whose and whose.lower() not in ("user", "target"):
-        raise Wrong("can last until the start or end of `user` or `target`, but of nobody by name")
+        raise BadValue("can last until the start or end of `user` or `target`, but of nobody by name")
     return values.text(raw)
 
 
 def _table(raw: object, keys: Mapping[str, Reader[Any]], *required: str) -> dict[str, Any]:
     given = read_table(raw, keys)
     if missing := [key for key in required if key not in given]:
-        raise Wrong(f"needs a `{missing[0]}`")
+        raise BadValue(f"needs a `{missing[0]}`")
     return given
 
 
@@ -99,7 +99,7 @@ def _weapon(raw: object) -> Weapon | None:
     if is_nothing(raw):
         return None
     if not isinstance(raw, dict):
-        raise Wrong(f'is {shown(raw)}; `bs` has no stock weapons, so write {{ name = "Sword", damage = "2d(6-1)" }}')
+        raise BadValue(f'is {shown(raw)}; `bs` has no stock weapons, so write {{ name = "Sword", damage = "2d(6-1)" }}')
     given = read_table(raw, _WEAPON_KEYS)
     shots = given.get("shots", 0)
     return Weapon(**{"name": "Weapon", "damage": UNARMED.damage, "loaded": shots, **given})

@@ -2,13 +2,9 @@
 
 from functools import partial
 
-from affray.commands.conditions import timed
-from affray.commands.leftovers import rest_as_text
-from affray.commands.targets import finish_off, pick_target
-from affray.commands.words import Words
-from affray.encounter.condition_text import Written, read_condition
-from affray.errors import Refused
+from affray.base.errors import Refused
 from affray.fight import conditions, grid
+from affray.fight.condition_text import Written, read_condition
 from affray.fight.grid import Point
 from affray.fight.odds import odds_of
 from affray.fight.play import Play
@@ -19,6 +15,10 @@ from affray.rules.bs.checks import destination, move_blind
 from affray.rules.bs.combat import deal_damage, deal_healing, defense
 from affray.rules.bs.rolls import Outcome, ability_roll
 from affray.rules.bs.sheet import MORTAL_SOUL, Character, Power, Sheet
+from affray.ruleset.durations import timed
+from affray.ruleset.leftovers import rest_as_text
+from affray.ruleset.targets import finish_off, pick_target
+from affray.ruleset.words import Words
 
 _UNOPPOSED = Outcome(0, "")
 

@@ -6,13 +6,13 @@ from functools import partial
 from msgspec import Struct
 from msgspec.structs import replace
 
-from affray.encounter.notation import read_notation
+from affray.base.text import number, signed, terms_text
 from affray.fight.events import Tone
 from affray.fight.formula import roll_formulas
+from affray.fight.notation import read_notation
 from affray.fight.odds import as_one
 from affray.fight.turns import lose_turn
 from affray.rules.bs.sheet import Ability, Character, modifier
-from affray.text import number, signed, terms_text
 
 Term = tuple[int, str]
 

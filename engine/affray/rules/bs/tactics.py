@@ -6,6 +6,7 @@ from functools import partial
 from msgspec import msgpack
 from msgspec.structs import replace
 
+from affray.base.text import quoted
 from affray.fight import conditions
 from affray.fight.odds import estimate, kept
 from affray.fight.places import out_of_reach
@@ -13,8 +14,7 @@ from affray.rules.bs.combat import aid_roll, strike, tend
 from affray.rules.bs.gear import unusable
 from affray.rules.bs.powers import cast
 from affray.rules.bs.sheet import MORTAL_SOUL, UNARMED, Character, Power, Sheet, Weapon
-from affray.rules.tactics import Tactics, named
-from affray.text import quoted
+from affray.ruleset.tactics import Tactics, named
 
 _DAMAGE: dict[Hashable, float] = {}
 _WAKES: dict[Hashable, float] = {}

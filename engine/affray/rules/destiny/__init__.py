@@ -2,9 +2,7 @@
 
 from functools import partial
 
-from affray.commands.command import Command, names
-from affray.commands.movement import move
-from affray.encounter.values import one_of, yes_or_no
+from affray.base.values import one_of, yes_or_no
 from affray.rules.destiny import attack, checks, drawing, health, spending
 from affray.rules.destiny.creation import BLUEPRINT, warnings
 from affray.rules.destiny.gear import GEAR
@@ -12,7 +10,9 @@ from affray.rules.destiny.keys import KEYS, read_sheet, unused, write_sheet
 from affray.rules.destiny.rulings import RULINGS
 from affray.rules.destiny.sheet import KINDS, STATS, Shared, Sheet
 from affray.rules.destiny.tactics import DestinyTactics
-from affray.rules.protocol import HouseRule, RuleSet
+from affray.ruleset.command import Command, names
+from affray.ruleset.movement import move
+from affray.ruleset.protocol import HouseRule, RuleSet
 
 _HOUSE_RULES = {
     "courage": HouseRule(True, yes_or_no, "Whether Courage is a stat"),

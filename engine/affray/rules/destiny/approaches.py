@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from affray.commands.words import Words
 from affray.fight.places import ANY_DISTANCE
 from affray.rules.destiny.pools import USUAL, Approach
 from affray.rules.destiny.sheet import STATS, Character
+from affray.ruleset.words import Words
 
 TELEKINESIS_REACH = 6
 

@@ -2,8 +2,6 @@
 
 from functools import partial
 
-from affray.commands.targets import pick_target, require_attackable
-from affray.commands.words import Words
 from affray.fight.odds import odds_of, trying
 from affray.fight.places import ANY_DISTANCE, out_of_reach, require_reach
 from affray.fight.play import Play
@@ -12,6 +10,8 @@ from affray.rules.destiny.approaches import means_of, reach_of, read_approach, v
 from affray.rules.destiny.health import harm
 from affray.rules.destiny.pools import Approach, Pool, hits_text, pool, roll
 from affray.rules.destiny.sheet import Character, Latest, Sheet, Stat, remember
+from affray.ruleset.targets import pick_target, require_attackable
+from affray.ruleset.words import Words
 
 ATTACK_WORDS = ("melee", "surprise", "ranged", "telekinesis")
 _USUAL_STATS: dict[str, tuple[Stat, ...]] = {"melee": ("body",), "surprise": ("body", "grace"), "ranged": ("grace",)}

@@ -3,10 +3,7 @@
 from functools import partial
 from itertools import combinations
 
-from affray.commands.gm import heal_if_alive
-from affray.commands.targets import opponents, pick_target, target_options
-from affray.commands.words import Words
-from affray.errors import Refused
+from affray.base.errors import Refused
 from affray.fight.odds import odds_of
 from affray.fight.places import ANY_DISTANCE, out_of_reach, require_reach
 from affray.fight.play import Play
@@ -16,6 +13,9 @@ from affray.fight.turns import use_step
 from affray.rules.destiny.approaches import TELEKINESIS_REACH, means_of, reach_of, read_approach, variations
 from affray.rules.destiny.pools import USUAL, Approach, Pool, hits_text, pool, roll
 from affray.rules.destiny.sheet import STATS, Character, Latest, Sheet, remember, stats_in_play
+from affray.ruleset.health import heal_if_alive
+from affray.ruleset.targets import opponents, pick_target, target_options
+from affray.ruleset.words import Words
 
 
 def aid(play: Play[Sheet], words: Words) -> None:

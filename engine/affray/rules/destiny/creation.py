@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from affray.blueprint import Blueprint, Budget, Chosen, Field
+from affray.base.text import closest
 from affray.fight.state import HouseRules
 from affray.rules.destiny.sheet import STATS, Sheet, stats_in_play
-from affray.text import closest
+from affray.ruleset.forms import Blueprint, Budget, Chosen, Field
 
 
 def warnings(sheet: Sheet, hero: bool, house_rules: HouseRules) -> list[str]:

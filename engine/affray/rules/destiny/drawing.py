@@ -1,10 +1,10 @@
 """A `destiny` sheet as the screen shows it."""
 
+from affray.base.text import listing, signed
 from affray.fight.state import HouseRules
 from affray.rules.destiny.keys import write_sheet
 from affray.rules.destiny.sheet import Sheet, Trait, stats_in_play
-from affray.text import listing, signed
-from affray.views.model import Cell, SheetView
+from affray.ruleset.sheet_view import Cell, SheetView
 
 
 def draw_sheet(sheet: Sheet, house_rules: HouseRules) -> SheetView:

@@ -1,7 +1,7 @@
 """D11: gear is a trait, and changes hands as one. Wings and horns stay where they are."""
 
-from affray.commands.gear import Gear
 from affray.rules.destiny.sheet import Character, Sheet, Trait
+from affray.ruleset.gear import Gear
 
 
 class DestinyGear(Gear[Sheet, Trait]):

@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from typing import Any
 
-from affray.encounter import values
-from affray.encounter.values import Reader, Wrong, list_of, one_of, read_table, whole_number
+from affray.base import values
+from affray.base.values import BadValue, Reader, list_of, one_of, read_table, whole_number
 from affray.rules.destiny.sheet import KINDS, STATS, Sheet, Trait
 
 _TRAIT_KEYS: dict[str, Reader[Any]] = {
@@ -19,11 +19,11 @@ def _trait(raw: object) -> Trait:
     if not isinstance(raw, dict):
         parts = [part.strip() for part in values.name(raw).lower().split(",")]
         if parts[1:] and {"winged", "unicorn"} & set(parts):
-            raise Wrong('has several in one pair of quotes; write a list, such as ["winged", "unicorn"]')
+            raise BadValue('has several in one pair of quotes; write a list, such as ["winged", "unicorn"]')
         return Trait(values.name(raw))
     given = read_table(raw, _TRAIT_KEYS)
     if "name" not in given:
-        raise Wrong('has a trait with no name; write { name = "Lockpicks", dice = 1 }')
+        raise BadValue('has a trait with no name; write { name = "Lockpicks", dice = 1 }')
     return Trait(given["name"], given.get("dice", 1 if "for" in given else 0), given.get("for", ()))
 
 

@@ -7,12 +7,12 @@ from itertools import permutations
 from msgspec import Struct
 from msgspec.structs import replace
 
-from affray import limits
-from affray.commands.words import Words
-from affray.errors import Refused
+from affray.base import limits
+from affray.base.errors import Refused
+from affray.base.text import count_of, terms_text
 from affray.fight.faces import CountedHits, read_hits
 from affray.rules.destiny.sheet import STATS, Character, Sheet, Stat, stats_in_play
-from affray.text import count_of, terms_text
+from affray.ruleset.words import Words
 
 _SUMS = {"+".join(stats): stats for length in range(1, 5) for stats in permutations(STATS, length)}
 

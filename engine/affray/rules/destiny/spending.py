@@ -2,16 +2,16 @@
 
 from msgspec.structs import replace
 
-from affray.commands.gm import heal_if_alive
-from affray.commands.targets import plain_options
-from affray.commands.words import Words
-from affray.errors import Refused
+from affray.base.errors import Refused
+from affray.base.text import shortened
 from affray.fight.play import Play
 from affray.fight.turns import give_back_turn, was_skipped
 from affray.rules.destiny.health import harm, set_health
 from affray.rules.destiny.pools import hits_text
 from affray.rules.destiny.sheet import Character, Effect, Latest, Sheet, remember
-from affray.text import shortened
+from affray.ruleset.health import heal_if_alive
+from affray.ruleset.targets import plain_options
+from affray.ruleset.words import Words
 
 
 def spend(play: Play[Sheet], words: Words) -> None:

@@ -10,7 +10,7 @@ from affray.rules.destiny.attack import is_armed_for_range, usual_manner
 from affray.rules.destiny.checks import aid_pool, tend
 from affray.rules.destiny.pools import USUAL
 from affray.rules.destiny.sheet import Character, Sheet
-from affray.rules.tactics import Tactics, named
+from affray.ruleset.tactics import Tactics, named
 
 _WAKES: dict[Hashable, float] = {}
 

@@ -1,14 +1,14 @@
 """The `grit` rule set: stats are dice, and low is good."""
 
-from affray.commands.command import Command, names
-from affray.encounter.values import one_of
+from affray.base.values import one_of
 from affray.rules.grit import accessories, checks, creation, drawing, gear, wounds
 from affray.rules.grit.attack import attack, is_a_duel_with_the_armed, sunder
 from affray.rules.grit.keys import KEYS, before_set, carry_on, read_sheet, unused, write_sheet
 from affray.rules.grit.rulings import RULINGS
 from affray.rules.grit.sheet import STATS, TYPES, Loot, Sheet, Weapon
 from affray.rules.grit.tactics import GritTactics
-from affray.rules.protocol import HouseRule, RuleSet
+from affray.ruleset.command import Command, names
+from affray.ruleset.protocol import HouseRule, RuleSet
 
 _HOUSE_RULES = {
     "ties": HouseRule("defender", one_of("defender", "attacker"), "Who wins a tie: `defender` or `attacker`"),

@@ -5,10 +5,10 @@ from typing import Any, TypeVar
 
 from msgspec.structs import replace
 
+from affray.base.text import fold
 from affray.fight.questions import Option
 from affray.rules.grit.rolls import Character, Roll
 from affray.rules.grit.sheet import Accessory, AccessoryKind, Sheet, Slot, better
-from affray.text import fold
 
 T = TypeVar("T")
 

@@ -7,9 +7,7 @@ from functools import partial
 from msgspec import Struct
 from msgspec.structs import replace
 
-from affray.commands.targets import best_target, finish_off, opponents, require_attackable, target_options
-from affray.commands.words import Words
-from affray.errors import Refused
+from affray.base.errors import Refused
 from affray.fight.odds import as_one, chances, kept, odds_of
 from affray.fight.places import require_reach
 from affray.fight.play import Play
@@ -20,6 +18,8 @@ from affray.rules.grit.defending import defend, defenses, guard_weapon, guards, 
 from affray.rules.grit.defense import Blow, best_armor
 from affray.rules.grit.rolls import Character, Roll, make, stat_roll
 from affray.rules.grit.sheet import HANDS, TYPES, DamageType, Sheet, Stat, Weapon
+from affray.ruleset.targets import best_target, finish_off, opponents, require_attackable, target_options
+from affray.ruleset.words import Words
 
 _VERBS = {"blunt": "swings at", "pierce": "stabs at", "slash": "slashes at", "energy": "blasts at"}
 _BEST_TYPES: dict[Hashable, tuple[float, DamageType]] = {}

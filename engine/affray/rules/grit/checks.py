@@ -5,10 +5,7 @@ from functools import partial
 from msgspec import Struct
 from msgspec.structs import replace
 
-from affray.commands.gm import heal_if_alive
-from affray.commands.targets import opponents, patients, target_options
-from affray.commands.words import Words
-from affray.errors import Refused
+from affray.base.errors import Refused
 from affray.fight.events import Told
 from affray.fight.odds import odds_of
 from affray.fight.places import require_reach
@@ -19,6 +16,9 @@ from affray.fight.turns import standing, use_step
 from affray.rules.grit.accessories import accessory_words, improved_by, improvements, variation
 from affray.rules.grit.rolls import SUCCESS, Character, Roll, make, pass_or_fail, stat_roll
 from affray.rules.grit.sheet import STATS, Sheet, Stat
+from affray.ruleset.health import heal_if_alive
+from affray.ruleset.targets import opponents, patients, target_options
+from affray.ruleset.words import Words
 
 _CHART = ("perfect", "success", "partial success (high)", "partial success (low)", "failure", "critical failure")
 

@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from affray.blueprint import Blueprint, Budget, Chosen, Field, nested
 from affray.fight.state import HouseRules, Setting
 from affray.rules.grit.sheet import (
     ACCESSORY_KINDS,
@@ -15,6 +14,7 @@ from affray.rules.grit.sheet import (
     Sheet,
     Weapon,
 )
+from affray.ruleset.forms import Blueprint, Budget, Chosen, Field, nested
 
 _HERO_DICE = [4, 6, 6, 8]
 _GEAR_POINTS = 3

@@ -6,13 +6,13 @@ from functools import partial
 
 from msgspec.structs import replace
 
+from affray.base.text import number
 from affray.fight.odds import chances, kept
 from affray.fight.questions import Odds, Option
 from affray.rules.grit.accessories import improvements, ready, variation
 from affray.rules.grit.defense import Blow, Plan, armor_roll, best_armor, dodge, highest_that_holds, holds, parry, tank
 from affray.rules.grit.rolls import Character, Roll
 from affray.rules.grit.sheet import HANDS, DamageType, Slot, Stat
-from affray.text import number
 
 _LANDS: dict[Hashable, Fraction] = {}
 _SAFEST: dict[Hashable, str] = {}

@@ -3,9 +3,9 @@
 from msgspec import Struct
 from msgspec.structs import replace
 
+from affray.base.text import number
 from affray.rules.grit.rolls import Character, Roll, helpers, pass_or_fail, stat_roll
 from affray.rules.grit.sheet import HANDS, Armor, DamageType, Resistance, Sheet, Slot, Stat, worse
-from affray.text import number
 
 
 class Blow(Struct, frozen=True):

@@ -3,7 +3,7 @@
 from affray.fight.state import HouseRules
 from affray.rules.grit.keys import write_sheet
 from affray.rules.grit.sheet import HANDS, SLOTS, STATS, TYPES, Accessory, Armor, Sheet, Weapon
-from affray.views.model import Cell, SheetView
+from affray.ruleset.sheet_view import Cell, SheetView
 
 _HELPS_WITH = {"stat": "any stat, or cancels a wound", "noncombat": "any check", "combat": "attack or defense"}
 

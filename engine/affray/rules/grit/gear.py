@@ -1,11 +1,11 @@
 """Gear changing hands. An item's wear is part of the item, so it goes along (G15, G17)."""
 
-from affray.commands.gear import Gear
-from affray.commands.words import Words
-from affray.errors import Refused
+from affray.base.errors import Refused
 from affray.fight.play import Play
 from affray.rules.grit.rolls import Character
 from affray.rules.grit.sheet import HANDS, SLOTS, Accessory, Armor, Item, Sheet, Slot, Weapon
+from affray.ruleset.gear import Gear
+from affray.ruleset.words import Words
 
 _OWN_SLOT: dict[type[Item], Slot] = {Weapon: "weapon", Armor: "armor", Accessory: "accessory"}
 

@@ -6,10 +6,11 @@ from typing import Any, TypeVar
 
 from msgspec.structs import asdict, replace
 
-from affray.encounter import values
-from affray.encounter.values import (
+from affray.base import values
+from affray.base.text import closest, hint, listing, shown
+from affray.base.values import (
+    BadValue,
     Reader,
-    Wrong,
     canonical_key,
     is_nothing,
     one_of,
@@ -38,7 +39,6 @@ from affray.rules.grit.sheet import (
     Stats,
     Weapon,
 )
-from affray.text import closest, hint, listing, shown
 
 Gear = TypeVar("Gear", Weapon, Armor)
 
@@ -50,7 +50,7 @@ def _die(raw: object) -> Die:
     for die in DICE:
         if word(raw).replace(" ", "") in (f"{die}", f"d{die}", f"1d{die}"):
             return die
-    raise Wrong(f"is {shown(raw)}, which is not one of d4, d6, d8, d10")
+    raise BadValue(f"is {shown(raw)}, which is not one of d4, d6, d8, d10")
 
 
 @written_as(whole_number(0, 4), one_of("x"))
@@ -59,8 +59,8 @@ def _weapon_value(raw: object) -> int | None:
         return None
     try:
         return whole_number(0, 4)(raw)
-    except Wrong:
-        raise Wrong(f'is {shown(raw)}; a weapon\'s value is 0 to 4, or "x"') from None
+    except BadValue:
+        raise BadValue(f'is {shown(raw)}; a weapon\'s value is 0 to 4, or "x"') from None
 
 
 @written_as(one_of("x", *(f"d{die}" for die in DICE), *(f"d{die}-{by}" for by in range(1, 10) for die in DICE)))
@@ -70,8 +70,8 @@ def _resistance(raw: object) -> Resistance | None:
     die, dash, upgrades = word(raw).partition("-")
     try:
         return Resistance(_die(die), whole_number(0, 9)(upgrades) if dash else 0)
-    except Wrong:
-        raise Wrong(f'is {shown(raw)}; armor is d4, d6, d8, d10, an upgraded die such as "d6-1", or "x"') from None
+    except BadValue:
+        raise BadValue(f'is {shown(raw)}; armor is d4, d6, d8, d10, an upgraded die such as "d6-1", or "x"') from None
 
 
 _WEAPON_KEYS: dict[str, Reader[Any]] = {
@@ -99,7 +99,7 @@ def _gear(raw: object, stock: Mapping[str, Gear], keys: Mapping[str, Reader[Any]
     """A stock name or a table. A table with a stock name and no types is that stock item, with changes."""
     if not isinstance(raw, dict):
         if word(raw) not in stock:
-            raise Wrong(f"is unknown: there is no stock {shown(raw)}; {hint(str(raw), stock)}")
+            raise BadValue(f"is unknown: there is no stock {shown(raw)}; {hint(str(raw), stock)}")
         return stock[word(raw)]
     given = read_table(raw, keys)
     if not given.keys().isdisjoint(TYPES):
@@ -107,7 +107,7 @@ def _gear(raw: object, stock: Mapping[str, Gear], keys: Mapping[str, Reader[Any]
     if given.get("name", "").lower() not in stock:
         near = closest(given.get("name", ""), stock)
         mend = f"did you mean the stock `{near}`?" if near else "give `blunt`, `pierce`, `slash` or `energy`"
-        raise Wrong(f"has no types, and no stock item has its name; {mend}")
+        raise BadValue(f"has no types, and no stock item has its name; {mend}")
     return replace(stock[given.pop("name").lower()], **given)
 
 
@@ -115,7 +115,7 @@ def _gear(raw: object, stock: Mapping[str, Gear], keys: Mapping[str, Reader[Any]
 def _weapon(raw: object) -> Weapon:
     weapon = HANDS if is_nothing(raw) else _gear(raw, STOCK_WEAPONS, _WEAPON_KEYS, Weapon("Weapon"))
     if not weapon.types():
-        raise Wrong('is "x" for every type, so it could never be used; give one type a value')
+        raise BadValue('is "x" for every type, so it could never be used; give one type a value')
     return weapon
 
 
@@ -132,10 +132,10 @@ def _accessory(raw: object) -> Accessory | None:
     if is_nothing(raw):
         return None
     if not isinstance(raw, dict) and word(raw) not in ACCESSORY_KINDS:
-        raise Wrong(f'is {shown(raw)}; write a table such as {{ name = "Fox charm", kind = "dodge" }}')
+        raise BadValue(f'is {shown(raw)}; write a table such as {{ name = "Fox charm", kind = "dodge" }}')
     given = read_table(raw if isinstance(raw, dict) else {"kind": raw}, _ACCESSORY_KEYS)
     if "kind" not in given:
-        raise Wrong(f"needs a `kind`, one of {', '.join(ACCESSORY_KINDS)}")
+        raise BadValue(f"needs a `kind`, one of {', '.join(ACCESSORY_KINDS)}")
     return Accessory(**{"name": "Accessory", **given})
 
 
@@ -149,7 +149,7 @@ def _anything(raw: object) -> Item | None:
             return _armor(raw)
         if word(raw) in STOCK_WEAPONS:
             return _second_weapon(raw)
-        raise Wrong(f"is unknown: there is no stock {shown(raw)}; {hint(str(raw), [*STOCK_WEAPONS, *STOCK_ARMOR])}")
+        raise BadValue(f"is unknown: there is no stock {shown(raw)}; {hint(str(raw), [*STOCK_WEAPONS, *STOCK_ARMOR])}")
     given = {canonical_key(key): word(value) for key, value in raw.items()}
     if "kind" in given:
         return _accessory(raw)

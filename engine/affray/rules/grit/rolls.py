@@ -6,10 +6,10 @@ from functools import cache, lru_cache
 from msgspec import Struct
 from msgspec.structs import replace
 
+from affray.base.text import number, signed, terms_text
 from affray.fight.play import Fighter
 from affray.fight.questions import Faces
 from affray.rules.grit.sheet import Die, Sheet, Slot, Stat
-from affray.text import number, signed, terms_text
 
 Character = Fighter[Sheet]
 

@@ -8,7 +8,7 @@ from affray.rules.grit.attack import best_type, fair_types, likeliest
 from affray.rules.grit.checks import aid_roll, tend
 from affray.rules.grit.rolls import Character
 from affray.rules.grit.sheet import Sheet, Weapon
-from affray.rules.tactics import Tactics, named
+from affray.ruleset.tactics import Tactics, named
 
 _WAKES: dict[Hashable, float] = {}
 

@@ -1,0 +1,68 @@
+"""Where encounters and saves are kept."""
+
+import os
+import re
+from datetime import datetime
+from pathlib import Path
+
+import platformdirs
+
+from affray.base.errors import AffrayError
+from affray.base.text import closest, fold, listing
+
+SAVE_SUFFIX = ".jsonl"
+
+
+def bundled_encounters() -> dict[str, Path]:
+    return _shipped("bundled", "encounters", "*.toml")
+
+
+def example_saves() -> dict[str, Path]:
+    return _shipped("examples", "saves/examples", f"*{SAVE_SUFFIX}")
+
+
+def _shipped(in_wheel: str, in_checkout: str, pattern: str) -> dict[str, Path]:
+    package = Path(__file__).parents[1]
+    folder = package / in_wheel if (package / in_wheel).is_dir() else package.parents[1] / in_checkout
+    return {path.stem: path for path in sorted(folder.glob(pattern))}
+
+
+def find_file(name: str) -> Path:
+    """The file at that path, or else the bundled encounter or the save of that name."""
+    path = Path(os.path.expanduser(name))  # noqa: PTH111 (Path.expanduser raises for an unknown user)
+    bundled = bundled_encounters() | example_saves()
+    guesses = [path, Path(f"{path}.toml"), bundled.get(name.lower().removesuffix(".toml").removesuffix(SAVE_SUFFIX))]
+    guesses += [saves_folder() / path, saves_folder() / f"{path}{SAVE_SUFFIX}"]
+    for guess in guesses:
+        if guess and os.path.exists(guess) and not os.path.isdir(guess):  # noqa: PTH110, PTH112 (these never raise)
+            return guess
+    near = closest(name, bundled)
+    mend = f"did you mean `{near}`?" if near else f"give an encounter, a save, or one of {listing(bundled)}"
+    raise AffrayError(f"{name}: no such file; {mend}")
+
+
+def saves_folder() -> Path:
+    if chosen := os.environ.get("AFFRAY_SAVES"):
+        return Path(chosen)
+    if Path("saves").is_dir():
+        return Path("saves")
+    return platformdirs.user_data_path("affray") / "saves"
+
+
+def slug(title: str) -> str:
+    """A file name that is safe to paste into a shell, whatever the title."""
+    words = re.findall("[a-z0-9]+", " ".join(fold(word) for word in title.split()))
+    return "-".join(words)[:40].strip("-") or "fight"
+
+
+def new_save_path(title: str, folder: Path | None = None) -> Path:
+    return free_path((folder or saves_folder()) / f"{slug(title)}-{datetime.now():%Y%m%d-%H%M}{SAVE_SUFFIX}")
+
+
+def free_path(wanted: Path) -> Path:
+    """That path, or if it is taken, the same with a number after its name."""
+    path, copy = wanted, 1
+    while os.path.lexists(path):
+        copy += 1
+        path = wanted.with_stem(f"{wanted.stem}-{copy}")
+    return path

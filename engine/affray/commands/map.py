@@ -1,0 +1,72 @@
+"""The GM's commands for the map."""
+
+import re
+from typing import Any
+
+from affray.base import limits
+from affray.base.errors import Refused
+from affray.base.text import listing
+from affray.fight import grid
+from affray.fight.events import MapSet
+from affray.fight.places import on_the_map, position, put_near, require_room
+from affray.fight.play import Play
+from affray.ruleset.command import Command, names
+from affray.ruleset.words import Words
+
+
+def _place(play: Play[Any], words: Words) -> None:
+    fighters = words.fighters(play)
+    words.take(["at", "on"])
+    at = on_the_map(play, words.word("which square"))
+    words.finish()
+    for fighter in fighters:
+        if len(fighters) > 1:
+            put_near(fighter, at)
+        else:
+            require_room(fighter, at, aloft=not play.rules.cannot_fly(fighter))
+            fighter.update(at=grid.square(at))
+        if position(fighter) is None:
+            raise Refused(f"The map has no room for {fighter.name}; `map WxH` makes it larger")
+        play.tell("T7", fighter, f" is placed at {fighter.combatant.at}", tone="note")
+
+
+def _map(play: Play[Any], words: Words) -> None:
+    typed = words.rest().lower()
+    size = re.fullmatch(r"([1-9][0-9]{0,8}) ?[x× ] ?([1-9][0-9]{0,8})", typed)
+    if typed == "off":
+        play.emit(MapSet(()))
+        play.tell("T10", "The map is put away", tone="note")
+        return
+    if size is None:
+        raise words.refusal("Say its width and height")
+    width, height = int(size[1]), int(size[2])
+    if max(width, height) > limits.MAP_SIDE:
+        raise Refused(f"A map is limited to {limits.MAP_SIDE} × {limits.MAP_SIDE} squares")
+    kept = (*play.fight.map, *[""] * height)[:height]
+    play.emit(MapSet(tuple(row[:width].ljust(width, ".") for row in kept)))
+    play.tell("T10", f"The map is {width} by {height}", tone="note")
+    if off := [one.name for one in play.everyone() if position(one) is None]:
+        play.tell("T10", f"Not on it until they move or are placed: {listing(off, 'and', 6)}", tone="note", secret=True)
+
+
+def _terrain(play: Play[Any], words: Words) -> None:
+    area = words.word("which square, or two corners such as a1-c3")
+    first, _, last = area.partition("-")
+    (x1, y1), (x2, y2) = on_the_map(play, first), on_the_map(play, last or first)
+    kind = words.choice("a terrain", grid.TERRAIN)
+    words.finish()
+    (left, right), (top, bottom) = sorted((x1, x2)), sorted((y1, y2))
+    stretch = grid.TERRAIN[kind] * (right - left + 1)
+    rows = enumerate(play.fight.map)
+    play.emit(MapSet(tuple(row[:left] + stretch + row[right + 1 :] if top <= y <= bottom else row for y, row in rows)))
+    play.tell("T10", f"The ground at {area.lower()} is now {kind}", tone="note")
+    for fighter in play.everyone() if kind in ("wall", "chasm") else ():
+        if (at := position(fighter)) and left <= at[0] <= right and top <= at[1] <= bottom:
+            play.tell("T10", fighter, f" is in the {kind}, for the GM to judge", tone="bad")
+
+
+COMMANDS = (
+    Command("place NAMES SQUARE", "Put them on the map, there or as near as can be", _place, (names, ())),
+    Command("map WxH|off", "Lay a map of open ground, resize it, or put it away", _map, (("12x8", "off"), ())),
+    Command("terrain SQUARE[-SQUARE] KIND", "Change the ground", _terrain, ((), tuple(grid.TERRAIN), ())),
+)

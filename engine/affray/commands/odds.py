@@ -1,0 +1,86 @@
+"""The odds of a whole command, or of the rest of one that has begun."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from msgspec import Struct
+
+from affray.base.errors import Refused
+from affray.commands.dispatch import commands_of, parse, run_command
+from affray.fight.answers import Answer, Roller, TableAnswerer
+from affray.fight.odds import WORK_FOR_A_FIGURE, Counting, odds_of
+from affray.fight.play import Play
+from affray.fight.questions import Choice, Dice, Faces, Odds, Option
+from affray.fight.state import Fight
+from affray.ruleset.protocol import rules_of
+from affray.ruleset.registry import read_only_play
+
+
+class CommandOdds(Struct, frozen=True):
+    actor: str
+    rows: dict[str | None, Odds]
+    """By defense, where the defender has a choice of them."""
+    overall: Odds
+    """When everyone takes the best answer."""
+
+
+def command_odds(fight: Fight, line: str, work: int) -> CommandOdds:
+    """Whether the step is still open makes no difference to the odds, so none is used."""
+    play = read_only_play(fight)
+    command = commands_of(rules_of(play)).get(parse(line, rules_of(play)).verb)
+    if not line or (command and (not command.acted or command.verb == "autopilot")):
+        raise Refused("Odds are for one combatant's action, such as `attack NAME` or `NAME: check STAT`")
+    offered: set[str] = set()
+
+    def odds_against(defense: str | None) -> Odds:
+        def choose(question: Choice) -> Option[Any]:
+            offered.update(option.answer for option in question.options)
+            return next((option for option in question.options if option.answer == defense), None) or question.advised()
+
+        return odds_of(play, run, Counting(work, choose))
+
+    def run() -> None:
+        play.out_of_turn = fight.turn
+        run_command(play, line)
+
+    overall = odds_against(None)
+    rows: dict[str | None, Odds] = {None: overall}
+    if defenses := [defense for defense in rules_of(play).defenses if defense in offered]:
+        rows = {defense: odds_against(defense) for defense in defenses}
+    if all(odds.hit is None and not odds.amounts for odds in rows.values()):
+        raise Refused("That action leaves nothing to chance; try an attack, first aid, a check or a roll")
+    return CommandOdds(play.actor.name, rows, overall)
+
+
+def odds_of_the_rest(play: Play[Any], line: str, answers: Sequence[Answer]) -> Odds:
+    def run() -> None:
+        if answers:
+            play.answerer = _Resumed(play, answers)
+        run_command(play, line)
+
+    return odds_of(play, run, Counting(WORK_FOR_A_FIGURE // 3))
+
+
+class _Resumed(TableAnswerer):
+    """Gives the recorded answers, and with the last of them hands the play back to its own answerer."""
+
+    def __init__(self, play: Play[Any], answers: Sequence[Answer]) -> None:
+        super().__init__(answers, None, Roller(0, 0, lambda _: False))
+        self._play, self._then, self._left = play, play.answerer, len(answers)
+
+    def throw(self, question: Dice) -> Faces:
+        self._count()
+        return super().throw(question)
+
+    def choose(self, question: Choice) -> Option[Any]:
+        self._count()
+        return super().choose(question)
+
+    def decide(self, line: Callable[[], str]) -> str:
+        self._count()
+        return super().decide(line)
+
+    def _count(self) -> None:
+        self._left -= 1
+        if not self._left:
+            self._play.answerer = self._then

@@ -1,0 +1,218 @@
+"""T7: the GM sets any value. Values are read as an encounter file's are, so the same spellings work in both."""
+
+import copy
+import re
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from msgspec.structs import asdict, replace
+
+from affray.base.errors import Refused
+from affray.base.text import fold, hint, shown
+from affray.base.values import Mistakes, Reader, canonical_key, looks_like_feet, one_of, read_table, whole_number
+from affray.commands.arrival_text import literal
+from affray.encounter.shared_keys import COMBATANT_KEYS
+from affray.fight.conditions import fix_covered_turns, reschedule, resume_held_turn
+from affray.fight.events import HouseRuleSet, Passed, RoundBegan, Stepped
+from affray.fight.play import Fighter, Play
+from affray.fight.state import STATES, STEPS, Until
+from affray.fight.turns import begin_turn, cut_in, end_turn
+from affray.ruleset.command import Command, names
+from affray.ruleset.common import house_rules_of
+from affray.ruleset.leftovers import point_out
+from affray.ruleset.protocol import rules_of
+from affray.ruleset.words import Words
+
+_FIGHT_KEYS = ("round", "turn", "step")
+_OF_SEVERAL_WORDS = ("damage", "heal", "status")
+"""These hold dice or a condition, whose readers account for every word."""
+_SHARED_KEYS: dict[str, Reader[Any]] = {**COMBATANT_KEYS, "state": one_of(*STATES)}
+
+
+def _set(play: Play[Any], words: Words) -> None:
+    ahead = words.copy()
+    # `set Turn Coat hp 3` has a key and a value after the name, and `set turn Coat` has not.
+    is_a_name = ahead.whole_name(play) and _begins_with_a_key(play, ahead)
+    if not is_a_name and (key := words.take(_FIGHT_KEYS)):
+        _set_in_fight(play, key, words)
+        return
+    fighters = words.fighters(play)
+    first, *inner = words.word("which value to set").lower().split(".")
+    path = [canonical_key(first), *inner]
+    words.take(["=", "to"])
+    typed = words.rest() if path == ["notes"] else value_as_text(play, words, path[-1])
+    if not typed:
+        raise words.refusal("Say the new value; `none` takes something away")
+    for fighter in fighters:
+        try:
+            if len(path) == 1 and path[0] in _SHARED_KEYS:
+                set_shared(fighter, path[0], typed)
+            else:
+                _set_on_sheet(fighter, path, typed)
+        except Mistakes as mistakes:
+            raise Refused(str(mistakes)) from None
+
+
+def _begins_with_a_key(play: Play[Any], words: Words) -> bool:
+    return words.peek() == "," or canonical_key(words.peek().partition(".")[0]) in {*_SHARED_KEYS, *rules_of(play).keys}
+
+
+def value_as_text(play: Play[Any], words: Words, key: str) -> str:
+    """Take the rest of the line as one value, and point out any words in it that look like more."""
+    text = words.peek_rest()
+    if not text.startswith(("{", "[", '"')) and key not in _OF_SEVERAL_WORDS:
+        # The first word is the value itself, which for most keys may well look like dice or a square.
+        later = text if key in ("name", "side") else text.partition(" ")[2]
+        # A capital marks a word as part of a name, as in `Hidden One`.
+        keywords = {*_SHARED_KEYS, *rules_of(play).keys, "before", "after", "until", "rounds"} & set(later.split())
+        is_known_side = key == "side" and any(fold(one.side) == fold(text) for one in play.fight.combatants)
+        point_out(play, later, f"the {key}", keywords=keywords, names=key == "side" and not is_known_side)
+    return words.rest()
+
+
+def _set_in_fight(play: Play[Any], key: str, words: Words) -> None:
+    if key == "turn":
+        chosen = words.fighter(play)
+        play.tell("T7", "The GM gives the turn to ", chosen, tone="note")
+        fix_covered_turns(play, [chosen.id])
+        if chosen.combatant.holding:
+            resume_held_turn(chosen)
+        if play.fight.step == "move":
+            cut_in(chosen)
+        else:
+            end_turn(play)
+            begin_turn(chosen)
+    elif key == "step":
+        play.emit(Stepped(words.choice("a step", STEPS)))
+        play.tell("T7", f"The GM sets the step to {play.fight.step}", tone="note")
+    else:
+        passed = tuple(who for who in play.fight.order if play.fight.has_passed(who))
+        play.emit(RoundBegan(_read("round", whole_number(1, 1_000_000), words.word("which round"))))
+        play.emit(Passed(passed))
+        reschedule(play, lambda _, until: _later(until, play.fight.round - play.before.round))
+        play.tell("T7", f"The GM sets the round to {play.fight.round}", tone="note")
+    words.finish()
+
+
+def _later(until: Until, rounds: int) -> Until:
+    last_turn = None if until.last_turn is None else until.last_turn + rounds
+    return replace(until, round=until.round + rounds, last_turn=last_turn)
+
+
+def set_shared(fighter: Fighter[Any], key: str, typed: str) -> None:
+    play, value = fighter.play, _read(key, _SHARED_KEYS[key], typed)
+    if key == "name" and any(fold(one.name) == fold(value) and one.id != fighter.id for one in play.everyone()):
+        raise Refused(f"Someone is already called {shown(value)}; choose another name")
+    working = _change(key, getattr(fighter.combatant, key), value)
+    _warn_of_value(fighter, [key], typed, getattr(fighter.combatant, key))
+    if key == "state":
+        fighter.become(value)
+        if value == "up":
+            rules_of(play).revive(fighter)
+    else:
+        fighter.update(**{key: value})
+    if key == "side":
+        alone = not any(one.is_ally_of(fighter) and one.id != fighter.id for one in play.everyone())
+        play.tell("T7", fighter, f" now fights for {value}" + ", a side of their own" * alone, tone="note")
+    else:
+        play.tell("T7", "The GM changes ", fighter, working=working, tone="note", secret=True)
+
+
+def _set_on_sheet(fighter: Fighter[Any], path: list[str], typed: str) -> None:
+    """Write the sheet out as a file would have it, change one key, and read it back."""
+    rules = rules_of(fighter.play)
+    if path[0] == "conditions":
+        raise Refused("Conditions are given with `condition`, and ended with `clear`")
+    if path[0] not in rules.keys:
+        raise Refused(f"{shown(path[0])} is no value of a combatant; {hint(path[0], [*rules.keys, *_SHARED_KEYS])}")
+    old_sheet = fighter.sheet
+    before = rules.write_sheet(old_sheet)
+    written = table = copy.deepcopy(before)
+    for depth, key in enumerate(path):
+        key = path[depth] = next((known for known in table if fold(known) == fold(key)), key)
+        if depth == len(path) - 1:
+            table[key] = literal(typed) if typed[0] in "{[" else typed
+        elif isinstance(table.get(key), dict):
+            table = table[key]
+        else:
+            raise Refused(f"{fighter.name} has no {shown(key)} with parts to set; set {shown(key)} as a whole")
+    rules.before_set(written, path)
+    values = read_table(written, rules.keys)
+    sheet = rules.read_sheet(values, fighter.combatant.hero)
+    _warn_of_value(fighter, path, typed, _at(before, path))
+    for warning in rules.unused(values):
+        if warning not in rules.unused(read_table(before, rules.keys)):
+            fighter.play.warn(f"{fighter.name}: {warning}")
+    old = asdict(old_sheet)
+    fighter.change(**{field: value for field, value in asdict(sheet).items() if value != old[field]})
+    working = _change(".".join(path), _at(before, path), _at(rules.write_sheet(sheet), path))
+    fighter.play.tell("T7", "The GM changes ", fighter, working=working, tone="note", secret=True)
+    rules.settle(fighter, old_sheet)
+
+
+def _warn_of_value(fighter: Fighter[Any], path: list[str], typed: str, old: object) -> None:
+    if re.fullmatch("[+−–-] ?[0-9]+", typed) and isinstance(old, int) and old:
+        fighter.play.warn(f"`set` replaces the {old} with {shown(typed)}, and does not add to it")
+    if path == ["speed"] or path[1:][-1:] == ["range"]:
+        for warning in looks_like_feet(path[-1], typed):
+            fighter.play.warn(warning)
+
+
+def _at(table: Any, path: list[str]) -> object:
+    for key in path:
+        table = table.get(key) if isinstance(table, dict) else None
+    return table
+
+
+def _change(key: str, old: object, new: object) -> str:
+    def brief(value: object) -> str:
+        if isinstance(value, dict) and "name" in value:
+            value = value["name"]
+        return "none" if value in (None, "") else shown(value).strip("`")
+
+    return f"{key} {brief(old)} → {brief(new)}"
+
+
+def _read(key: str, reader: Reader[Any], typed: str) -> Any:
+    try:
+        return read_table({key: typed}, {key: reader})[key]
+    except Mistakes as mistakes:
+        raise Refused(str(mistakes)) from None
+
+
+def _rule(play: Play[Any], words: Words) -> None:
+    known = house_rules_of(rules_of(play))
+    key = words.choice("a house rule", known)
+    words.take(["="])
+    value = _read(key, known[key].read, words.word(f"its value ({known[key].summary})"))
+    words.finish()
+    working = _change(key, play.fight.house_rules[key], value)
+    play.emit(HouseRuleSet(key, value))
+    play.tell("T7", "A house rule changes, from now on", working=working, tone="note")
+
+
+def _paths(table: Mapping[str, Any], prefix: str = "") -> Iterator[str]:
+    for key, value in table.items():
+        yield prefix + key
+        if isinstance(value, dict):
+            yield from _paths(value, f"{prefix}{key}.")
+
+
+def _settable(play: Play[Any]) -> list[str]:
+    on_sheets = (
+        path for fighter in play.with_visible_sheets() for path in _paths(rules_of(play).write_sheet(fighter.sheet))
+    )
+    return list(dict.fromkeys((*on_sheets, *_SHARED_KEYS)))
+
+
+COMMANDS = (
+    Command(
+        "set NAMES KEY VALUE",
+        "Set any value, by its key in a file; also `set round N`, `set turn NAME`, `set step STEP`",
+        _set,
+        (lambda play: [*names(play), *_FIGHT_KEYS], _settable, ()),
+    ),
+    Command(
+        "rule KEY VALUE", "Change a house rule from now on", _rule, (lambda play: house_rules_of(rules_of(play)), ())
+    ),
+)

@@ -1,0 +1,66 @@
+"""The line on which each key of a valid TOML document stands, which the parser does not report."""
+
+import re
+
+from affray.base.values import KeyPath
+from affray.encounter.toml_text import LONG_STRING, SHORT_STRING
+
+_TOKEN = re.compile(rf"{LONG_STRING}|{SHORT_STRING}|#[^\n]*|[\w-]+|[\[\]{{}}=,\n]", re.DOTALL)
+
+
+class Lines:
+    def __init__(self, text: str) -> None:
+        self._lines: dict[KeyPath, int] = {}
+        self._lengths: dict[KeyPath, int] = {}
+        self._scan(text)
+
+    def of(self, path: KeyPath) -> int | None:
+        """The line of that key, or else of the nearest table around it."""
+        while path and path not in self._lines:
+            path = path[:-1]
+        return self._lines.get(path)
+
+    def _scan(self, text: str) -> None:
+        line, table = 1, KeyPath()
+        keys: list[str] = []
+        value: KeyPath | None = None  # Where the value being read belongs; None while a key is being read.
+        nest: list[tuple[KeyPath, int | None]] = []  # Each open inline table, or array with its next index.
+        brackets = 0
+        for token in _TOKEN.findall(text):
+            if token == "\n" and not nest:
+                keys, value, brackets = [], None, 0
+            elif token == "=":
+                value, keys = (*(nest[-1][0] if nest else table), *keys), []
+                self._mark(value, line)
+            elif token == "[" and value is None:
+                brackets += 1
+            elif token in ("[", "{") and value is not None:
+                self._mark(value, line)
+                nest.append((value, 0 if token == "[" else None))
+                value = (*value, 0) if token == "[" else None
+            elif token == "," and nest:
+                path, index = nest.pop()
+                nest.append((path, None if index is None else index + 1))
+                value = None if index is None else (*path, index + 1)
+            elif token in ("]", "}") and nest:
+                value = nest.pop()[0]
+            elif token == "]" and keys:
+                table, keys = self._header(keys, repeated=brackets == 2), []
+                self._mark(table, line)
+            elif value is None and token[0] not in "#\n]":
+                keys.append(token.strip("\"'"))
+            line += token.count("\n")
+
+    def _header(self, keys: list[str], repeated: bool) -> KeyPath:
+        path = KeyPath()
+        for place, key in enumerate(keys, 1):
+            path = (*path, key)
+            if repeated and place == len(keys):
+                self._lengths[path] = self._lengths.get(path, 0) + 1
+            if path in self._lengths:
+                path = (*path, self._lengths[path] - 1)
+        return path
+
+    def _mark(self, path: KeyPath, line: int) -> None:
+        for length in range(1, len(path) + 1):
+            self._lines.setdefault(path[:length], line)

@@ -1,0 +1,25 @@
+"""The keys that a combatant has under every rule set."""
+
+from typing import Any
+
+from affray.base.values import Reader, distance, name, square, text, written_as, yes_or_no
+
+
+@written_as(name)
+def _side(raw: object) -> str:
+    # Lower case, so that `Party` and `party` are not enemies.
+    return name(raw).lower()
+
+
+COMBATANT_KEYS: dict[str, Reader[Any]] = {
+    "name": name,
+    "side": _side,
+    "hero": yes_or_no,
+    "hidden": yes_or_no,
+    "notes": text,
+    "at": square,
+    "speed": distance(0, 100),
+    "flies": yes_or_no,
+    "together": yes_or_no,
+    "auto": yes_or_no,
+}

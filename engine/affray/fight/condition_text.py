@@ -1,0 +1,97 @@
+"""A condition as it is typed, in a command or a file: `blessed +1 attack,defense for 3 rounds`."""
+
+import re
+from collections.abc import Sequence
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from affray.base import values
+from affray.base.text import americanized, hint, shown
+from affray.base.values import BadValue
+from affray.fight.state import Condition, Edge, Modifier, Until
+
+_FOR = re.compile(r"(?:^| )(?:for )?([0-9]{1,6}) rounds?$|(?:^| )for ([0-9]{1,6})$", re.IGNORECASE)
+_UNTIL = re.compile(r"(?:^| )until (?:the )?(?:(start|end) (?:of )?)?(.+?)(?:['’]s)?( next)?(?: turn)?$", re.IGNORECASE)
+_MODIFIER = re.compile(r"(?:^| )([+−–-]) ?([0-9]{1,3})\b")
+_LIKE_A_DURATION = re.compile(r"\b(for|fro|until+|till?|rounds?|turns?)\b", re.IGNORECASE)
+_FILLER = ("to", "on", "and", "rolls", "roll", "all")
+
+
+class Written(Struct, frozen=True):
+    """A condition whose duration is still words: it becomes a moment only in a fight."""
+
+    condition: Condition
+    rounds: int | None = None
+    edge: Edge = "start"
+    whose_turn: str | None = None
+    not_this_one: bool = False
+
+
+def read_condition(raw: object, roll_kinds: Sequence[str]) -> Written:
+    text = " ".join(values.text(raw).split())
+    if quoted := re.fullmatch('["“](.+?)["”](.*)', text):
+        written = read_condition(f"x{quoted[2]}", roll_kinds)
+        name = values.name(quoted[1] + written.condition.name.removeprefix("x"))
+        return replace(written, condition=replace(written.condition, name=name))
+    if counted := _FOR.search(text):
+        rounds = int(counted[1] or counted[2])
+        if rounds < 1:
+            raise BadValue("must last 1 round or more")
+        return Written(_condition(text[: counted.start()], roll_kinds), rounds)
+    if until := _UNTIL.search(text):
+        edge: Edge = "end" if (until[1] or "").lower() == "end" else "start"
+        return Written(_condition(text[: until.start()], roll_kinds), None, edge, until[2], bool(until[3]))
+    return Written(_condition(text, roll_kinds))
+
+
+def read_starting_condition(raw: object, roll_kinds: Sequence[str]) -> Condition:
+    written = read_condition(raw, roll_kinds)
+    if written.whose_turn:
+        raise BadValue("cannot last until a turn before the fight has begun; write `for 2 rounds`, or no duration")
+    until = Until(written.rounds, counted=True) if written.rounds else None
+    return Condition(written.condition.name, written.condition.modifiers, until)
+
+
+def _condition(text: str, roll_kinds: Sequence[str]) -> Condition:
+    name, *parts = _MODIFIER.split(text)
+    if not name.strip('"“” '):
+        raise BadValue("needs a name before its modifier or duration")
+    if _LIKE_A_DURATION.search(text):
+        mend = "end with `for 2 rounds` or `until end of NAME`, or put the name in quotes"
+        raise BadValue(f"has a duration that is not understood; {mend}")
+    if re.search("[+−–-] ?[0-9]", name):
+        raise BadValue("has a modifier that is not understood; write a space and a whole number, as in `blessed +1`")
+    if len(parts) > 1 and not parts[-1].strip():
+        name, parts = _with_kinds_after_modifiers(name, parts, roll_kinds)
+    if "," in name:
+        raise BadValue("has a comma in its name; give one condition at a time, or put the name in quotes")
+    modifiers = []
+    for sign, amount, said in zip(parts[::3], parts[1::3], parts[2::3], strict=True):
+        words = (word for word in re.findall(r"[^\s,]+", said.lower()) if word not in _FILLER)
+        rolls = tuple(_roll_kind(word, roll_kinds) for word in words)
+        modifiers += [Modifier(int(amount) * (1 if sign == "+" else -1), rolls)] if int(amount) else []
+    return Condition(values.name(name.strip('"“” ')), tuple(modifiers))
+
+
+def _with_kinds_after_modifiers(name: str, parts: list[str], roll_kinds: Sequence[str]) -> tuple[str, list[str]]:
+    """`dazed attack -1 defense -2` becomes `dazed -1 attack -2 defense`. Each part is a sign, a number or kinds."""
+    words, kinds = re.findall(r"[^\s,]+,?", name), ""
+    for start in range(1, len(words)):
+        rest = [word.lower().rstrip(",") for word in words[start:]]
+        named = [word for word in rest if word not in _FILLER]
+        if named and all(americanized(word).removesuffix("s") in roll_kinds or word in roll_kinds for word in named):
+            name, kinds = " ".join(words[:start]).rstrip(",:"), " ".join(rest)
+            break
+    if not kinds:
+        return name, parts
+    shifted = list(parts)
+    shifted[2::3] = [kinds, *parts[2:-1:3]]
+    return name, shifted
+
+
+def _roll_kind(word: str, roll_kinds: Sequence[str]) -> str:
+    for spelling in (americanized(word), americanized(word).removesuffix("s")):
+        if spelling in roll_kinds:
+            return spelling
+    raise BadValue(f"names {shown(word)}, which is no kind of roll; {hint(word, roll_kinds)}")

@@ -1,0 +1,254 @@
+"""What there is to play, and how a file becomes a table."""
+
+from collections.abc import Callable
+from datetime import datetime
+from itertools import islice
+from pathlib import Path
+from typing import Protocol
+
+from msgspec.structs import replace
+
+from affray.base import limits, posix
+from affray.base.errors import AffrayError
+from affray.base.paths import SAVE_SUFFIX, bundled_encounters, example_saves, find_file, new_save_path, saves_folder
+from affray.base.text import clean, count_of, listing
+from affray.commands.dispatch import commands_of
+from affray.encounter.reader import empty_encounter, read_encounter
+from affray.fight.dice import DiceMode
+from affray.fight.state import Encounter
+from affray.frontend.builder import Builder
+from affray.history.codec import as_written, decode_header
+from affray.history.recovery import recover
+from affray.history.save_file import SaveFile, is_save, read_save, recovered_path
+from affray.history.tree import History, action_at
+from affray.replay.source import FileSource, ReplaySource
+from affray.ruleset.registry import DEFAULT_RULES, load_rules, rule_set_names
+from affray.seats.local import LocalSeat
+from affray.seats.protocol import Seat
+from affray.table.table import Table, history_of, play_on
+from affray.views.model import Completion, Listing, View
+
+_NOT_ENCOUNTERS = ("pyproject.toml", "Cargo.toml")
+
+
+class Catalog(Protocol):
+    """All that the home screen may do."""
+
+    def saves(self) -> list[Listing]:
+        """Newest first, and then the examples."""
+
+    def encounters(self) -> list[Listing]: ...
+
+    def is_new_here(self) -> bool:
+        """Whether there is no save but, perhaps, that of the fight in hand."""
+
+    def preview(self, path: str) -> View:
+        """The fight as it would open. Nothing is written."""
+
+    def complete(self, text: str) -> Completion:
+        """A half-typed path."""
+
+    def open(self, path: str, warn: Callable[[str], object]) -> Seat: ...
+
+    def replay(self, path: str, warn: Callable[[str], object]) -> ReplaySource: ...
+
+    def recover(self, path: str) -> tuple[str, list[str]]:
+        """Rescue a damaged save. Returns the new save's path, and what to tell the GM."""
+
+    def share(self, seat: Seat) -> tuple[Seat, str]:
+        """The same seat at a table that others can join. If that fails, a seat as it was, and why."""
+
+    def restart_host(self, seat: Seat) -> None:
+        """Start the seat's host again. Every screen that was at the table then finds it."""
+
+    def builder(self) -> Builder: ...
+
+    def keyed_verbs(self) -> list[str]:
+        """Those that have a key under any rule set."""
+
+
+def _find(name: str) -> Path | Encounter:
+    """A rule set's name is an empty fight under it, unless a file has that name."""
+    return empty_encounter(name) if name in rule_set_names() and not Path(name).is_file() else find_file(name)
+
+
+def read_file(name: str, warn: Callable[[str], object]) -> Encounter | History:
+    """For looking at: nothing is locked or written."""
+    path = find_file(name)
+    return history_of(Table.read(path, warn=warn)) if is_save(path) else read_encounter(path, warn=warn)
+
+
+def read_history(name: str, warn: Callable[[str], object]) -> History:
+    return history_of(Table.read(find_file(name), warn=warn))
+
+
+def open_table(
+    name: str,
+    warn: Callable[[str], object],
+    save: Path | None = None,
+    seed: int | None = None,
+    dice: DiceMode | None = None,
+    always_save: bool = True,
+    at: int | None = None,
+) -> tuple[Table, bool]:
+    """The table for an encounter or a save, and whether it was resumed. `save` may be a folder.
+
+    A save that is played on from `at`, or that is one of the examples, is left as it is for a new one.
+    """
+
+    def new_save(title: str) -> Path | None:
+        return new_save_path(title, save) if (save is None and always_save) or (save and save.is_dir()) else save
+
+    path = _find(name)
+    if isinstance(path, Encounter) or not is_save(path):
+        if at is not None:
+            raise AffrayError("--at picks a moment in a save, and this is an encounter; leave it out")
+        encounter = path if isinstance(path, Encounter) else read_encounter(path, warn=warn)
+        return Table.start(encounter, save=new_save(encounter.title), seed=seed, dice=dice or "auto"), False
+    if at is not None or path.resolve() in {one.resolve() for one in example_saves().values()}:
+        history = history_of(Table.read(path, warn=warn))
+        line = history.line if at is None else history.line[: action_at(history.line, at).number + 1]
+        header = replace(history.header, dice=dice or history.dice)
+        return play_on(header, line, new_save(header.encounter.title), seed), True
+    if save and save.is_dir():
+        save = new_save_path(path.stem, save)
+    in_place = save is None or (save.exists() and save.samefile(path))
+    table = Table.resume(path, copy_to=None if in_place else save, warn=warn)
+    if seed is not None:
+        warn("--seed is not used: a save keeps the dice that it began with")
+    if dice and dice != history_of(table).dice:
+        table.do(f"dice {dice}")
+    return table, True
+
+
+def recover_save(name: str, save: Path | None = None) -> tuple[Path, list[str]]:
+    """Write all that can be read of a save to a new one. Returns its path, and what to tell the GM."""
+    damaged = find_file(name)
+    found = recover(read_save(damaged), clean(str(damaged)))
+    path = save or recovered_path(damaged)
+    if path.is_dir():
+        path = recovered_path(path / damaged.name)
+    SaveFile.create(path, found.content).close()
+    report = [clean(f"Recovered {count_of(found.history.head.number, 'action')} into {path}.")]
+    if found.bad_lines:
+        numbers = listing(map(str, found.bad_lines), "and")
+        report.append(f"Left out, as damaged or repeated: {'lines' if found.bad_lines[1:] else 'line'} {numbers}.")
+    if found.missing_before:
+        report.append(f"Something is missing before line {listing(map(str, found.missing_before), 'and')}.")
+    if found.last_sure_action is not None:
+        report.append(
+            f"The fight is exact up to action {found.last_sure_action}. The later actions are kept, but what the "
+            "lost lines changed is missing, so check the sheets."
+        )
+    if len(report) == 1:
+        report.append("Nothing was left out.")
+    return path, report
+
+
+class LocalCatalog:
+    def saves(self) -> list[Listing]:
+        found = []
+        for path in saves_folder().glob(f"*{SAVE_SUFFIX}"):
+            try:
+                found.append((path.stat().st_mtime, _save_title(path), path))
+            except OSError:
+                continue
+        newest_first = sorted(found, reverse=True)
+        examples = (Listing(str(path), _save_title(path), "example", True) for path in example_saves().values())
+        return [*(Listing(str(path), title, _when(changed)) for changed, title, path in newest_first), *examples]
+
+    def encounters(self) -> list[Listing]:
+        """Those in this folder and its `encounters`, then the bundled ones, then an empty one for each rule set."""
+        bundled = {path.resolve() for path in bundled_encounters().values()}
+        nearby = sorted(path for pattern in ("*.toml", "encounters/*.toml") for path in Path().glob(pattern))
+        own = [path for path in nearby if path.resolve() not in bundled and path.name not in _NOT_ENCOUNTERS]
+        files = [_encounter_listing(path) for path in (*own, *sorted(bundled)) if path.is_file()]
+        return files + [Listing(name, "An empty fight", name) for name in rule_set_names()]
+
+    def is_new_here(self) -> bool:
+        return len(list(islice(saves_folder().glob(f"*{SAVE_SUFFIX}"), 2))) < 2
+
+    def preview(self, path: str) -> View:
+        table = (
+            Table.read(path)
+            if is_save(Path(path))
+            else open_table(path, lambda _: None, dice="typed", always_save=False)[0]
+        )
+        return LocalSeat(table).view()
+
+    def complete(self, text: str) -> Completion:
+        folder, slash, start = text.rpartition("/")
+        try:
+            found = sorted(Path(folder + slash).expanduser().iterdir())
+            names = [path.name + "/" * path.is_dir() for path in found if path.name.startswith(start)]
+        except (OSError, RuntimeError):
+            names = []
+        playable = (name for name in names if name.endswith(("/", ".toml", SAVE_SUFFIX)) and not name.startswith("."))
+        return Completion(len(folder + slash), tuple(playable))
+
+    def open(self, path: str, warn: Callable[[str], object]) -> Seat:
+        return LocalSeat(open_table(path, warn)[0])
+
+    def replay(self, path: str, warn: Callable[[str], object]) -> ReplaySource:
+        return FileSource(find_file(path), warn)
+
+    def recover(self, path: str) -> tuple[str, list[str]]:
+        recovered, report = recover_save(path)
+        return str(recovered), report
+
+    def share(self, seat: Seat) -> tuple[Seat, str]:
+        # Solo play needs none of this, and should not wait for it to load.
+        from affray.hosting.launch import host_detached
+        from affray.network.discovery import Caller, chosen, tables
+        from affray.seats.remote import RemoteSeat
+
+        save = Path(seat.view().save or "")
+        if not save.is_file():
+            return seat, "Only a fight that is saved can be shared"
+        seat.leave()
+        # Leaving checks the save, and may have had to write it elsewhere.
+        save = Path(seat.view().save or "")
+        try:
+            host_detached(save)
+        except AffrayError as error:
+            return LocalSeat(Table.resume(save)), str(error)
+        return RemoteSeat(chosen(tables(Caller(), posix.own_user())[0], save.stem), Caller()), ""
+
+    def restart_host(self, seat: Seat) -> None:
+        from affray.hosting.launch import host_detached
+
+        if save := seat.stopped_host_save():
+            host_detached(Path(save), seat.attendance().table)
+
+    def builder(self) -> Builder:
+        return Builder(DEFAULT_RULES)
+
+    def keyed_verbs(self) -> list[str]:
+        commands = (one for name in rule_set_names() for one in commands_of(load_rules(name)).values())
+        return [*dict.fromkeys(one.verb for one in commands if one.key), "party", "reveal"]
+
+
+def _save_title(path: Path) -> str:
+    """From the header alone, so that a folder of long fights lists at once."""
+    if not path.is_file():
+        raise FileNotFoundError(path)
+    with path.open("rb") as stream:
+        header = as_written(stream.readline(4 * limits.ENCOUNTER_BYTES))
+    try:
+        return decode_header(header, path.name).encounter.title
+    except AffrayError:
+        return clean(path.name)
+
+
+def _when(timestamp: float) -> str:
+    then = datetime.fromtimestamp(timestamp)
+    days = (datetime.now().date() - then.date()).days
+    return {0: "today", 1: "yesterday"}.get(days, f"{then:%Y-%m-%d}") + f" {then:%H:%M}"
+
+
+def _encounter_listing(path: Path) -> Listing:
+    try:
+        encounter = read_encounter(path)
+    except AffrayError:
+        return Listing(str(path), clean(path.name), "has mistakes")
+    return Listing(str(path), encounter.title, encounter.rules)

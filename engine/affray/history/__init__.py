@@ -1,0 +1,1 @@
+"""The record of a fight: the save's format and file, the tree of actions, and amending."""

@@ -1,0 +1,44 @@
+"""The lines of play that an undo or an amend left behind."""
+
+from affray.base.errors import Refused
+from affray.base.text import count_of
+from affray.fight.answers import Throw
+from affray.history.tree import Action, History
+
+
+def tips(history: History) -> list[Action]:
+    """The last action of each, oldest first. An action that was dropped before any die was thrown is no branch."""
+    played = [
+        one
+        for one in history.by_record.values()
+        if not one.asking or one.amends or any(isinstance(answer, Throw) for answer in one.answers)
+    ]
+    continued = {earlier for one in (*played, history.head) for earlier in (one.parent, one.before_answer)}
+    return [one for one in played if one not in continued and not history.holds(one)]
+
+
+def tip(history: History, number: int) -> Action:
+    found = tips(history)
+    if not 1 <= number <= len(found):
+        mend = f"give a number from 1 to {len(found)}" if found else "one is left behind by an undo or an amend"
+        raise Refused(f"This fight has {count_of(len(found), 'branch', 'branches')}; {mend}")
+    return found[number - 1]
+
+
+def line_to(last: Action) -> list[Action]:
+    line = [last]
+    while line[-1].parent:
+        line.append(line[-1].parent)
+    return line[::-1]
+
+
+def forks(history: History, lasts: list[Action]) -> list[Action]:
+    """For each branch, its first action that the fight as it stands does not have."""
+    known: dict[Action, Action] = {}
+    for last in lasts:
+        # Branches share their beginnings, and each action is walked past only once.
+        walked = [last]
+        while walked[-1] not in known and (parent := walked[-1].parent) and not history.holds(parent):
+            walked.append(parent)
+        known |= dict.fromkeys(walked, known.get(walked[-1], walked[-1]))
+    return [known[last] for last in lasts]

@@ -1,0 +1,233 @@
+"""Between a save's bytes and its History. A save is input like any other: it is checked, never trusted."""
+
+import codecs
+import io
+import json
+import re
+import shlex
+from collections.abc import Iterable
+from functools import cache, lru_cache
+from typing import Any
+
+import msgspec
+from msgspec import Struct
+from msgspec.structs import fields, replace
+
+from affray.base.errors import AffrayError, DamagedSave, Refused, SaveError
+from affray.base.text import clean, clean_lines
+from affray.base.values import BadValue
+from affray.encounter.maps import read_map
+from affray.fight import events
+from affray.fight.answers import Throw
+from affray.fight.state import Combatant
+from affray.history.records import FORMAT, Amended, Header, Played, Record
+from affray.history.tree import History
+from affray.ruleset.common import house_rules_of
+from affray.ruleset.protocol import RuleSet
+from affray.ruleset.registry import load_rules
+
+DAMAGE = (msgspec.MsgspecError, ValueError, LookupError, RecursionError, BadValue)
+# An escape, or the UTF-8 of a character that `clean` strips. Few lines have one, so few pay for cleaning.
+_MAY_HIDE_CONTROLS = re.compile(rb"\\[ubfnrt]|\x7f|\xc2[\x80-\x9f]|\xe2\x80[\xa8-\xae]|\xe2\x81[\xa6-\xa9]")
+_INDENTED = re.compile(rb"\s*\{[ \t]*\n")
+_BREAK_INSIDE_A_RECORD = re.compile(rb"\n(?:[ \t]+|(?=\}))")
+_RECORDS: msgspec.json.Decoder[Record] = msgspec.json.Decoder(Record)
+
+
+class _Version(Struct):
+    affray: int
+
+
+class Decoded(Struct, frozen=True):
+    history: History
+    content: bytes
+    """The lines that are whole, in the form in which Affray writes them."""
+    notice: str = ""
+
+
+def encode(line: Header | Record) -> bytes:
+    return msgspec.json.encode(line) + b"\n"
+
+
+def read_back(line: bytes, history: History) -> Record:
+    """A new record as a later load will see it. A rule's slip must fail now, not leave a save that will not open."""
+    try:
+        return read_record(line.rstrip(), history)
+    except DAMAGE as error:
+        raise Refused(f"That gives a value that a save cannot hold ({clean(str(error))[:120]})") from None
+
+
+def read_record(line: bytes, history: History) -> Record:
+    """Raises one of `DAMAGE` if the line is no record that could follow this history."""
+    return _checked(_RECORDS.decode(_cleaned(line)), history, load_rules(history.header.encounter.rules))
+
+
+def as_written(data: bytes) -> bytes:
+    """Undo what an editor or a formatter does to JSON without changing its meaning."""
+    encoding = json.detect_encoding(data)
+    if encoding == "utf-8-sig":
+        data = data.removeprefix(codecs.BOM_UTF8)
+    elif encoding != "utf-8":
+        data = data.decode(encoding, errors="replace").encode()
+    if b"\r" in data:
+        data = re.sub(rb"\r+\n?", b"\n", data)
+    if _INDENTED.match(data):
+        data = _BREAK_INSIDE_A_RECORD.sub(b"", data)
+    # Some DOS tools end a file with Ctrl-Z.
+    return data.lstrip().rstrip(b"\x1a")
+
+
+def looks_like_a_save(start: bytes) -> bool:
+    """No TOML document starts with a brace."""
+    return as_written(start).startswith(b"{")
+
+
+def decode(data: bytes, name: str) -> Decoded:
+    data = as_written(data)
+    tail = data[data.rfind(b"\n") + 1 :]
+    tail = b"" if _is_json(tail) else tail
+    if len(tail) == len(data) and looks_like_a_save(tail):
+        raise SaveError(f"{name}:1: the save is cut short before the fight begins; start again from the encounter")
+    content = data[: len(data) - len(tail)]
+    # One at a time, since a list of millions of short lines would take many times the file's size.
+    lines = io.BytesIO(content)
+    history = History(decode_header(next(lines, b""), name))
+    read_lines(history, lines, name, 2)
+    notice = f"{name}: the last line was cut short, and is dropped" if tail.strip() else ""
+    return Decoded(history, content, notice)
+
+
+def read_lines(history: History, lines: Iterable[bytes], name: str, first_number: int) -> None:
+    for number, line in enumerate(lines, first_number):
+        try:
+            if line.strip():
+                history.add(read_record(line, history))
+        except DAMAGE as error:
+            raise DamagedSave(
+                f"{name}:{number}: this line is damaged ({clean(str(error))[:120]}). The file was left alone; "
+                f"`affray recover {shlex.quote(name)}` writes the rest to a new save"
+            ) from None
+
+
+def decode_header(line: bytes, name: str) -> Header:
+    if not looks_like_a_save(line):
+        raise SaveError(f"{name}: this is not an Affray save; an encounter is opened with `affray run`")
+    try:
+        version = msgspec.json.decode(line, type=_Version).affray
+        if version > FORMAT:
+            raise SaveError(f"{name}: this save is format {version}, and this Affray reads up to {FORMAT}; upgrade it")
+        header = msgspec.json.decode(_cleaned(line), type=Header)
+        encounter = header.encounter
+        try:
+            rules = load_rules(encounter.rules)
+        except AffrayError as error:
+            raise SaveError(f"{name}: {error}") from None
+        # A house rule that is newer than the save takes its default.
+        settings = {
+            k: rule.read(encounter.house_rules.get(k, rule.default)) for k, rule in house_rules_of(rules).items()
+        }
+        combatants = tuple(_with_sheet(combatant, rules.sheet_type) for combatant in encounter.combatants)
+        ground = read_map(list(encounter.map))
+    except DAMAGE as error:
+        cause = clean(str(error))[:120]
+        raise SaveError(f"{name}:1: this is not an Affray save, or its first line is damaged ({cause})") from None
+    return replace(header, encounter=replace(encounter, house_rules=settings, combatants=combatants, map=ground))
+
+
+def _is_json(line: bytes) -> bool:
+    try:
+        msgspec.json.decode(line)
+    except DAMAGE:
+        return False
+    return True
+
+
+def _cleaned(line: bytes) -> bytes:
+    if not _MAY_HIDE_CONTROLS.search(line):
+        return line
+    return msgspec.json.encode(_clean_value(msgspec.json.decode(line)))
+
+
+def _clean_value(value: object, key: str = "") -> object:
+    if isinstance(value, dict):
+        return {clean(name): _clean_value(item, name) for name, item in value.items()}
+    if isinstance(value, list):
+        return [_clean_value(item) for item in value]
+    if not isinstance(value, str):
+        return value
+    # The bars keep the spaces at the ends of a log line's words.
+    return clean_lines(value) if key == "notes" else clean(f"|{value}|")[1:-1]
+
+
+def _checked(record: Record, history: History, rules: RuleSet[Any]) -> Record:
+    if isinstance(record, Played):
+        return _checked_action(record, len((history.head.fight if history.line else history.opening).combatants), rules)
+    if not isinstance(record, Amended):
+        return record
+    known, actions = len(history.fight_before(history.line[record.first]).combatants), []
+    for action in record.actions:
+        actions.append(_checked_action(action, known, rules))
+        known += sum(isinstance(event, events.Joined) for event in action.events)
+    return replace(record, actions=tuple(actions))
+
+
+def _checked_action(record: Played, known: int, rules: RuleSet[Any]) -> Played:
+    """The record with its sheet values typed, once every id and face in it is known to be real."""
+    typed: list[events.Event] = []
+    for event in record.events:
+        if isinstance(event, events.Told):
+            event = _the_same(event)
+        elif isinstance(event, events.SheetChanged):
+            event = replace(event, values=_typed(event.values, rules.sheet_type))
+        elif isinstance(event, events.CombatantChanged):
+            event = replace(event, values=_typed(event.values, Combatant))
+        elif isinstance(event, events.Joined):
+            event = replace(event, combatant=_with_sheet(event.combatant, rules.sheet_type))
+            known += 1
+        elif isinstance(event, events.MapSet):
+            event = replace(event, rows=read_map(list(event.rows)))
+        elif isinstance(event, events.SharedSet):
+            event = replace(event, value=msgspec.convert(event.value, type(rules.shared)))
+        for who in _ids(event):
+            if isinstance(who, int) and not 0 <= who < known:
+                raise ValueError(f"there is no combatant {who}")
+        typed.append(event)
+    for answer in record.answers:
+        if isinstance(answer, Throw) and not all(0 < f <= d for f, d in zip(answer.faces, answer.dice, strict=True)):
+            raise ValueError("a die has no such face")
+        if isinstance(answer, Throw) and not 0 <= answer.who < known:
+            raise ValueError(f"there is no combatant {answer.who}")
+    return replace(record, events=tuple(typed))
+
+
+@lru_cache(maxsize=4096)
+def _the_same(told: events.Told) -> events.Told:
+    """A long fight says the same things over and over, and keeps one copy of each."""
+    return told
+
+
+def _ids(event: events.Event) -> tuple[object, ...]:
+    if isinstance(event, events.Told):
+        return event.words
+    if isinstance(event, events.Ordered):
+        return event.order
+    if isinstance(event, events.CombatantChanged):
+        return (event.who, *(one.until.who for one in event.values.get("conditions", ()) if one.until))
+    if isinstance(event, events.ConditionChanged) and event.condition and event.condition.until:
+        return event.who, event.condition.until.who
+    who = getattr(event, "who", ())
+    return who if isinstance(who, tuple) else (who,)
+
+
+def _with_sheet(combatant: Combatant, sheet_type: type) -> Combatant:
+    return replace(combatant, sheet=msgspec.convert(combatant.sheet, sheet_type))
+
+
+def _typed(values: dict[str, Any], struct: type) -> dict[str, Any]:
+    types = _field_types(struct)
+    return {field: msgspec.convert(value, types[field]) for field, value in values.items()}
+
+
+@cache
+def _field_types(struct: type[Struct]) -> dict[str, Any]:
+    return {field.name: field.type for field in fields(struct) if field.type is not Any}

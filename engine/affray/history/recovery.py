@@ -1,0 +1,130 @@
+"""Rescues what can be read of a damaged save.
+
+Events hold results, so the lines after a damaged one still make sense. A note in the log stands for what was lost.
+"""
+
+import io
+import re
+from bisect import bisect_right
+from collections.abc import Iterator
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from affray.commands.dispatch import SET_UP
+from affray.fight.events import Told
+from affray.history import codec, run_action
+from affray.history.records import Amended, Moved, Played, Record
+from affray.history.tree import History
+
+_RECORD_START = re.compile(rb'(?<![\[,])(?=\{"record":)')
+"""A record inside an amend follows a bracket or a comma, and is no line of its own."""
+_NO_ACTION = re.compile(rb'"(moved|dice|seat)","n"|"by":"|"mode":')
+_NOTE = "part of the save was lost here; check the sheets"
+
+
+class Recovered(Struct, frozen=True):
+    history: History
+    content: bytes
+    bad_lines: list[int]
+    """The lines that could not be read, or that could not follow the ones before them."""
+    missing_before: list[int]
+    """The lines before which whole lines are missing."""
+    last_sure_action: int | None
+    """The latest action before the first loss, if anything was lost."""
+
+
+def recover(data: bytes, name: str) -> Recovered:
+    """Raises SaveError if the first line is damaged, since it holds the encounter."""
+    pieces = _pieces(codec.as_written(data))
+    header = codec.decode_header(next(pieces, (1, b""))[1], name)
+    rescue = _Rescue(History(header))
+    for number, piece in pieces:
+        rescue.read(number, piece)
+    return rescue.finish()
+
+
+def _pieces(data: bytes) -> Iterator[tuple[int, bytes]]:
+    """Each record with its line's number. Damage to a line end leaves several records on one line."""
+    for number, line in enumerate(io.BytesIO(data), 1):
+        for piece in _RECORD_START.split(line):
+            for part in re.split(b"\0+", piece):
+                if part.strip():
+                    yield number, part
+
+
+class _Rescue:
+    def __init__(self, history: History) -> None:
+        self._history = history
+        self._lines = [codec.encode(history.header)]
+        self._seen: set[int] = set()
+        self._latest = 0
+        self._new_numbers: dict[int, int] = {}
+        """For each record that made an action, its number in the new save by its number in the old one."""
+        self._bad_lines: list[int] = []
+        self._missing_before: list[int] = []
+        self._damage: bytes | None = None
+        """What could not be read since the latest good record."""
+        self._last_sure_action: int | None = None
+
+    def read(self, line_number: int, piece: bytes) -> None:
+        try:
+            record = codec.read_record(piece, self._history)
+            if record.n in self._seen:
+                raise ValueError("a record is repeated")
+            if record.n != self._latest + 1:
+                self._mark_the_gap(line_number, record)
+            self._keep(self._fitted(record))
+        except codec.DAMAGE:
+            self._damage = (self._damage or b"") + piece[:200]
+            if self._bad_lines[-1:] != [line_number]:
+                self._bad_lines.append(line_number)
+            return
+        self._seen.add(record.n)
+        self._latest, self._damage = record.n, None
+        if isinstance(record, Played | Amended):
+            self._new_numbers[record.n] = self._history.length
+
+    def finish(self) -> Recovered:
+        if not self._history.line:
+            self._keep(run_action.begin(self._history, SET_UP))
+        content = b"".join(self._lines)
+        return Recovered(self._history, content, self._bad_lines, self._missing_before, self._last_sure_action)
+
+    def _mark_the_gap(self, line_number: int, following: Record) -> None:
+        history = self._history
+        self._latest = following.n - 1
+        if self._damage is None:
+            self._missing_before.append(line_number)
+        if self._last_sure_action is None:
+            self._last_sure_action = history.head.number if history.line else 0
+        is_answer = isinstance(following, Played) and following.command is None
+        if not history.line:
+            # The app's dice come from the seed, so the set-up rolls as it did.
+            self._keep(run_action.begin(history, SET_UP))
+        elif not _NO_ACTION.search(self._damage or b""):
+            self._keep_note(asking=is_answer)
+            self._new_numbers[following.n - 1] = history.length
+
+    def _fitted(self, record: Record) -> Record:
+        """The record, changed to follow what has been kept."""
+        if isinstance(record, Played) and self._history.line and (record.command is None) != self._history.head.asking:
+            self._keep_note(asking=record.command is None)
+        if isinstance(record, Moved) and record.to not in self._new_numbers:
+            kept = sorted(self._new_numbers)
+            earlier = kept[: bisect_right(kept, record.to)]
+            record = replace(record, to=self._new_numbers[earlier[-1]] if earlier else 1, action=None)
+        elif isinstance(record, Moved):
+            record = replace(record, to=self._new_numbers[record.to])
+        return replace(record, n=self._history.length + 1)
+
+    def _keep_note(self, asking: bool) -> None:
+        """The note is an action of its own, or else it joins the unfinished one."""
+        told = Told((f"GM's note: {_NOTE}",), tone="note", secret=True)
+        command = None if self._history.head.asking else f"note {_NOTE}"
+        self._keep(Played(self._history.length + 1, command, (), (told,), asking))
+
+    def _keep(self, record: Record) -> None:
+        line = codec.encode(record)
+        self._history.add(codec.read_record(line, self._history))
+        self._lines.append(line)

@@ -1,0 +1,118 @@
+"""Runs an action against the history, and makes the record of what it did. Nothing here changes anything."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from msgspec import Struct
+
+from affray.base.errors import Refused
+from affray.commands.dispatch import run_line
+from affray.fight.answers import Answer, Diverged, Roller, TableAnswerer, Unanswered
+from affray.fight.dice import DiceMode
+from affray.fight.events import Event
+from affray.fight.play import Play
+from affray.fight.questions import Choice, Question
+from affray.fight.state import Fight
+from affray.history.records import Played, Player
+from affray.history.tree import Action, History
+from affray.ruleset.registry import read_only_play
+
+_STALE = "This action was begun under rules that have since been corrected; `cancel` it and play it again"
+
+
+class _Run(Struct, frozen=True):
+    events: tuple[Event, ...] = ()
+    given: tuple[Answer, ...] = ()
+    question: Question | None = None
+    warnings: Sequence[str] = ()
+
+
+def begin(
+    history: History,
+    command: str,
+    by: Player | None = None,
+    fight: Fight | None = None,
+    warnings: list[str] | None = None,
+) -> Played:
+    """`fight` stands in for the head's, to try a command out. The command's warnings are added to `warnings`."""
+    at_head, drawn = (history.head.fight, history.head.drawn) if history.line else (history.opening, 0)
+    run = _run(history, fight or at_head, command, by, (), None, drawn, history.dice)
+    if warnings is not None:
+        warnings += run.warnings
+    return Played(history.length + 1, command, run.given, run.events, run.question is not None, by)
+
+
+def answer(history: History, reply: str, warnings: list[str] | None = None) -> Played:
+    """Run the unfinished action again from its start, one answer further."""
+    action = history.head
+    so_far = _so_far(history, action)
+    if so_far.question is None:
+        raise Refused(_STALE)
+    before = history.fight_before(action)
+    run = _run(history, before, action.command, action.by, action.answers, reply, action.drawn, history.dice)
+    if warnings is not None:
+        warnings += run.warnings[len(so_far.warnings) :]
+    return Played(history.length + 1, None, run.given, run.events[len(so_far.events) :], run.question is not None)
+
+
+def open_question(history: History, action: Action) -> Question | None:
+    if not action.asking:
+        return None
+    return _so_far(history, action).question or Choice(action.fight.turn or 0, _STALE, "", (), "cancel")
+
+
+def _so_far(history: History, action: Action) -> _Run:
+    """What the recorded answers make under today's rules, and the question that they lead to."""
+    try:
+        return _run(history, history.fight_before(action), action.command, action.by, action.answers)
+    except (Diverged, Refused):
+        return _Run()
+
+
+def _run(
+    history: History,
+    fight: Fight,
+    command: str,
+    by: Player | None,
+    recorded: tuple[Answer, ...],
+    reply: str | None = None,
+    drawn: int = 0,
+    dice: DiceMode | None = None,
+) -> _Run:
+    play = play_for(fight, by)
+    play.answerer = answerer = TableAnswerer(recorded, reply, roller_for(play, history.header.seed, drawn, dice))
+    question = perform(play, command)
+    return _Run(tuple(play.events), tuple(answerer.given), question, play.warnings)
+
+
+def play_for(fight: Fight, by: Player | None) -> Play[Any]:
+    """A player acts in the fight as they know it, so that no name, target, path or refusal can tell them more."""
+    if by is None:
+        return read_only_play(fight)
+    play = read_only_play(fight.as_players_name_it())
+    play.unseen = frozenset(who for who, one in enumerate(fight.combatants) if one.hidden and who not in by.own)
+    play.by_a_player = True
+    return play
+
+
+def roller_for(play: Play[Any], seed: int, drawn: int, dice: DiceMode | None) -> Roller:
+    """With no `dice`, the app answers nothing for anyone."""
+
+    def app_rolls_for(who: int) -> bool:
+        asked = play.fight.combatants[who]
+        return dice is not None and (dice == "auto" or asked.auto or (dice == "heroes" and not asked.hero))
+
+    def app_chooses_for(who: int) -> bool:
+        # What they do on purpose is still the GM's to say.
+        return dice is not None and play.fight.combatants[who].auto and play.acting not in (None, who)
+
+    return Roller(seed, drawn, app_rolls_for, app_chooses_for)
+
+
+def perform(play: Play[Any], command: str) -> Question | None:
+    """Returns the question that it stopped at, if it did."""
+    try:
+        run_line(play, command)
+    except Unanswered as unanswered:
+        return unanswered.question
+    return None

@@ -1,0 +1,88 @@
+"""Where tables are found.
+
+Each host makes a folder with a random name, so there is no name to squat on. A folder's name proves nothing: a client
+asks the system which user is at the other end, and knows a table by that user and its name.
+"""
+
+import contextlib
+import os
+import shutil
+import socket
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+
+from affray.base import posix
+from affray.base.errors import AffrayError
+from affray.base.text import clean
+
+_PREFIX = "affray-table-"
+
+
+def tables_folder() -> Path:
+    """Not $TMPDIR, which can differ from user to user."""
+    return Path(os.environ.get("AFFRAY_TABLES") or "/tmp")
+
+
+@contextlib.contextmanager
+def listening() -> Iterator[socket.socket]:
+    """Anyone may connect. Who gets a seat is decided by who the system says they are."""
+    _clear_the_dead()
+    with posix.local_socket() as server, contextlib.ExitStack() as stack:
+        try:
+            folder = Path(tempfile.mkdtemp(prefix=_PREFIX, dir=tables_folder()))
+            stack.callback(shutil.rmtree, folder, ignore_errors=True)
+            # The lock tells systemd-tmpfiles, and a host that is clearing dead tables, that the folder is in use.
+            stack.enter_context(posix.folder_lock(folder))
+            # The socket is never renamed, because cleaners know a live socket by the path that it was bound to.
+            server.bind(str(folder / "socket"))
+            server.listen(128)
+            (folder / "socket").chmod(0o666)
+            folder.chmod(0o711)
+        except OSError as error:
+            cause = f"No socket can be made in {tables_folder()}: {error.strerror or error}"
+            raise AffrayError(
+                clean(f"{cause}; set AFFRAY_TABLES to a short path that every player can reach")
+            ) from None
+        yield server
+
+
+def known_sockets() -> list[Path]:
+    try:
+        return sorted(folder / "socket" for folder in tables_folder().glob(f"{_PREFIX}*"))
+    except OSError:
+        return []
+
+
+def connect(path: Path, seconds: float) -> tuple[socket.socket, int]:
+    """The connection, and the id of the user who hosts it."""
+    connection = posix.local_socket()
+    try:
+        connection.settimeout(seconds)
+        connection.connect(str(path))
+        owner = posix.peer_user(connection)
+        if owner != posix.owner_of(path.parent):
+            raise PermissionError("the socket is not its folder's owner's")
+    except OSError:
+        connection.close()
+        raise
+    return connection, owner
+
+
+def _clear_the_dead() -> None:
+    """A host that was killed leaves its folder behind."""
+    for path in known_sockets():
+        with contextlib.suppress(OSError):
+            if posix.owner_of(path.parent) == posix.own_user() and _refuses_connections(path):
+                # A host that is starting also refuses connections for a moment, but it holds the lock.
+                with posix.folder_lock(path.parent) as is_unused:
+                    if is_unused:
+                        shutil.rmtree(path.parent, ignore_errors=True)
+
+
+def _refuses_connections(path: Path) -> bool:
+    try:
+        connect(path, 1)[0].close()
+    except ConnectionRefusedError:
+        return True
+    return False

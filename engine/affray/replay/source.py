@@ -1,0 +1,186 @@
+"""The seam between the replay screen and a fight. As with a seat, only plain data comes out."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Protocol
+
+from msgspec.structs import replace
+
+from affray.base import limits
+from affray.base.errors import AffrayError, Refused
+from affray.base.paths import new_save_path
+from affray.base.text import clean, fold
+from affray.fight.events import Told
+from affray.history import codec
+from affray.history.branches import line_to
+from affray.history.save_file import read_save
+from affray.history.tree import History, action_at
+from affray.replay.recap import recap, recap_sections
+from affray.replay.timeline import timeline
+from affray.table.table import Table, history_of, play_on
+from affray.views.branches import branches
+from affray.views.help import handbook
+from affray.views.model import Entry, Handbook, Section, Timeline, View, Viewpoint
+from affray.views.narration import shown_lines
+from affray.views.viewer import Viewer
+from affray.views.visibility import GM, Visibility
+
+_ENDING = 200
+"""How many of the last bytes read are looked at again, to tell that the file has only grown."""
+
+
+class ReplaySource(Protocol):
+    def refresh(self) -> int:
+        """Catch up with a fight that is still being played. The number changes when the fight does."""
+
+    def handbook(self) -> Handbook: ...
+
+    def timeline(self, viewpoint: Viewpoint) -> Timeline: ...
+
+    def moment(self, viewpoint: Viewpoint, entry: int) -> View: ...
+
+    def entries(self, viewpoint: Viewpoint, numbers: Sequence[int]) -> list[Entry]: ...
+
+    def involving(self, viewpoint: Viewpoint, name: str) -> list[int]:
+        """The entries that name that combatant."""
+
+    def find(self, viewpoint: Viewpoint, text: str) -> list[int]: ...
+
+    def same_moment(self, viewpoint: Viewpoint, entry: int, other: Viewpoint) -> int:
+        """Its number through the other lens."""
+
+    def recap(self, viewpoint: Viewpoint) -> tuple[Section, ...]: ...
+
+    def play_on(self, viewpoint: Viewpoint, entry: int) -> str:
+        """Start a new save from that moment, and give its path."""
+
+
+class HistorySource:
+    """A fight in this process, which may go on changing between calls."""
+
+    def __init__(self, history: History, visibility: Visibility = GM) -> None:
+        self._history = history
+        self._visibility = visibility
+        self._viewers: dict[Viewpoint, Viewer] = {}
+        self._texts: dict[object, str] = {}
+
+    def refresh(self) -> int:
+        return self._history.length
+
+    def handbook(self) -> Handbook:
+        return handbook(self._viewer(Viewpoint()).rules, self._history.head.fight)
+
+    def timeline(self, viewpoint: Viewpoint) -> Timeline:
+        marked = timeline(self._viewer(viewpoint))
+        return replace(
+            marked, is_gms=self._visibility.gm, branches=tuple(branches(self._history)) if marked.is_gms else ()
+        )
+
+    def moment(self, viewpoint: Viewpoint, entry: int) -> View:
+        return self._viewer(viewpoint).view(self._within(viewpoint, entry))
+
+    def entries(self, viewpoint: Viewpoint, numbers: Sequence[int]) -> list[Entry]:
+        log = self._viewer(viewpoint).log
+        length = len(log)
+        return [log.entry(number) if 0 <= number < length else Entry(number, ()) for number in numbers]
+
+    def involving(self, viewpoint: Viewpoint, name: str) -> list[int]:
+        viewer = self._viewer(viewpoint)
+        visibility, actions = viewer.visibility, [action for action, _ in viewer.log.actions()]
+        end = actions[-1].fight
+        everyone = (end if visibility.gm else end.as_players_name_it()).combatants
+        return [
+            entry
+            for who in [who for who, one in enumerate(everyone) if one.name == name]
+            for entry, action in enumerate(actions)
+            if any(isinstance(one, Told) and who in one.words for one in action.events)
+            and visibility.sees(action.fight, who)
+            and any(
+                who in one.words and one.tone != "turn" for one in shown_lines(action.events, action.fight, visibility)
+            )
+        ]
+
+    def find(self, viewpoint: Viewpoint, text: str) -> list[int]:
+        log, wanted = self._viewer(viewpoint).log, fold(clean(text))
+        found = []
+        for entry, (action, _) in enumerate(log.actions()):
+            known = viewpoint.player, action
+            if known not in self._texts:
+                self._texts[known] = fold.__wrapped__("|".join(line.text for line in log.entry(entry).lines))
+            if wanted in self._texts[known]:
+                found.append(entry)
+        return found
+
+    def same_moment(self, viewpoint: Viewpoint, entry: int, other: Viewpoint) -> int:
+        number = self._viewer(viewpoint).log.moment(self._within(viewpoint, entry)).number
+        log = self._viewer(other).log
+        return log.number_of(min(number, log.moment(len(log) - 1).number))
+
+    def recap(self, viewpoint: Viewpoint) -> tuple[Section, ...]:
+        return recap_sections(recap(self._viewer(viewpoint)))
+
+    def play_on(self, viewpoint: Viewpoint, entry: int) -> str:
+        if not self._visibility.gm:
+            raise Refused("Only the GM can start a new save")
+        header, last = self._history.header, self._viewer(viewpoint).log.moment(self._within(viewpoint, entry))
+        with play_on(header, line_to(last), new_save_path(header.encounter.title)) as table:
+            return str(table.path)
+
+    def entry_after(self, viewpoint: Viewpoint, actions: int) -> int:
+        """The moment that `affray show --at` gives."""
+        log = self._viewer(viewpoint).log
+        return log.number_of(action_at(line_to(log.moment(len(log) - 1)), actions).number)
+
+    def _within(self, viewpoint: Viewpoint, entry: int) -> int:
+        """An undo may have taken it away since it was asked for."""
+        return max(min(entry, len(self._viewer(viewpoint).log) - 1), 0)
+
+    def _viewer(self, viewpoint: Viewpoint) -> Viewer:
+        if viewpoint != Viewpoint() and not self._visibility.gm:
+            raise Refused("Only the GM can watch as someone else, or look at a branch")
+        if viewpoint not in self._viewers:
+            own = Viewer(self._history, self._visibility)
+            self._viewers[viewpoint] = (
+                own
+                if viewpoint == Viewpoint()
+                else Viewer.named(self._history, viewpoint.player, None, viewpoint.branch)
+            )
+        return self._viewers[viewpoint]
+
+
+class FileSource(HistorySource):
+    """A save, which is only ever read, and is followed as it grows."""
+
+    def __init__(self, path: Path, warn: Callable[[str], object]) -> None:
+        self._path = path
+        self._changes = self._size = 0
+        self._ending = b""
+        self._read_whole(warn)
+
+    def refresh(self) -> int:
+        try:
+            with self._path.open("rb") as stream:
+                stream.seek(self._size - len(self._ending))
+                more = stream.read(limits.SAVE_BYTES)
+            if not more.startswith(self._ending):
+                # A write that failed has been taken back, or the file is another.
+                self._read_whole(lambda _: None)
+            elif whole := more[len(self._ending) : more.rfind(b"\n") + 1]:
+                self._changes += 1
+                self._size, self._ending = self._size + len(whole), whole[-_ENDING:]
+                codec.read_lines(self._history, whole.split(b"\n"), clean(str(self._path)), self._history.length + 2)
+        except (OSError, AffrayError):
+            # What has been read is still worth watching.
+            pass
+        return self._changes
+
+    def _read_whole(self, warn: Callable[[str], object]) -> None:
+        data = read_save(self._path)
+        decoded = codec.decode(data, clean(str(self._path)))
+        if decoded.notice:
+            warn(decoded.notice)
+        super().__init__(history_of(Table(decoded.history, None)))
+        # A file in an editor's form is rewritten at its next action, and is then read whole again.
+        read = decoded.content if data.startswith(decoded.content) else data
+        self._size, self._ending = len(read), read[-_ENDING:]
+        self._changes += 1

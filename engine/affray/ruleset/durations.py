@@ -1,0 +1,33 @@
+"""T9: turns the written duration of a condition into a moment of this fight."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from msgspec.structs import replace
+
+from affray.fight import conditions
+from affray.fight.condition_text import Written
+from affray.fight.play import Fighter, Play
+from affray.fight.state import Condition, Until
+from affray.ruleset.words import Words
+
+_THIS_TURN = ("turn", "this", "current")
+
+
+def timed(play: Play[Any], written: Written, known: Mapping[str, Fighter[Any]]) -> Condition:
+    """The condition with its end fixed in this fight. `known` gives words, such as `target`, that stand for names."""
+    if written.rounds:
+        return replace(written.condition, until=conditions.for_rounds(play.fight, written.rounds))
+    if written.whose_turn is None:
+        return written.condition
+    fight, said = play.fight, written.whose_turn.lower()
+    if said in ("round", "the round", "this round", "next round"):
+        # The start of the next round is the end of this one.
+        is_later = said == "next round" and written.edge == "end"
+        return replace(written.condition, until=Until(max(fight.round, 1) + is_later))
+    if said in _THIS_TURN and written.edge == "end" and fight.turn is not None:
+        whose = play.fighters[fight.turn]
+    else:
+        whose = known.get(said) or Words(written.whose_turn).only_fighter(play)
+    until = conditions.to_turn(fight, whose.id, written.edge, not_this_one=written.not_this_one or said == "next")
+    return replace(written.condition, until=until)

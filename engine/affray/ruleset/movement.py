@@ -1,0 +1,240 @@
+"""T10: moving. With no map a move is a note; on one it takes the cheapest path."""
+
+from collections.abc import Iterable
+from functools import lru_cache
+from math import inf
+from typing import Any, Literal
+
+from msgspec import Struct
+
+from affray.base.errors import Refused
+from affray.base.text import fold, shown
+from affray.fight import grid
+from affray.fight.events import Stepped
+from affray.fight.grid import Point
+from affray.fight.places import on_the_map, position, require_room, standing_on
+from affray.fight.play import Fighter, Play
+from affray.fight.questions import Option
+from affray.ruleset.command import Command, names
+from affray.ruleset.leftovers import rest_as_text
+from affray.ruleset.words import Words
+
+_VERBS = {"walk": "walks", "run": "runs", "sprint": "sprints", "fly": "flies"}
+_WAYS = ("to", "toward", "towards", "up to", "next to", "close to", "adjacent to", "near", "beside", "into", "onto")
+_KEYWORDS = (*_VERBS, "teleport", "attack", "force", "via")
+# A move is priced once to choose it and once to make it.
+_costs = lru_cache(maxsize=64)(grid.costs)
+
+
+class Gait(Struct, frozen=True):
+    sprint: bool = False
+    fly: bool = False
+
+    def reach(self, who: Fighter[Any]) -> dict[Point, int]:
+        """Each square that they could end on, with its cost in half squares."""
+        others, start = standing_on(who.play, but=who), position(who)
+        going: grid.Going = "flying" if self.fly else "sprinting" if self.sprint else "on foot"
+        enemies = frozenset(at for at, one in others.items() if not one.is_ally_of(who))
+        found = _costs(who.play.fight.map, (start,) if start else (), going, 2 * self.squares(who), enemies)
+        return {at: cost for at, cost in found.items() if at not in others or at == start}
+
+    def squares(self, who: Fighter[Any]) -> int:
+        return who.combatant.speed * (3 if self.sprint else 1)
+
+    def name(self, who: Fighter[Any], cost: int | None) -> Literal["walk", "run", "sprint", "fly"]:
+        if self.fly or self.sprint:
+            return "fly" if self.fly else "sprint"
+        # A walk is to a run as 2 is to 7.
+        return "walk" if cost is not None and cost * 7 <= 4 * who.combatant.speed else "run"
+
+
+def move(play: Play[Any], words: Words, fly: bool = False) -> None:
+    who = play.actor
+    if not words and position(who):
+        go(who, *_ask_where(who, fly))
+    elif not words and play.fight.map:
+        go(who, _ask_square(who, "T10", _free_squares(who)), Gait())
+    elif not (play.fight.map and _move_on_the_map(who, words.copy(), fly)):
+        _move_as_a_note(who, words, fly)
+
+
+def _move_on_the_map(who: Fighter[Any], words: Words, fly: bool) -> bool:
+    """Returns whether the words say where to go. The gait may come before or after that."""
+    play, gaits = who.play, _gaits(words)
+    way = words.take(_WAYS)
+    goal = _goal(who, words, way)
+    if goal is None:
+        return False
+    gaits += _gaits(words)
+    gait = Gait("sprint" in gaits, fly or "fly" in gaits)
+    to = closest_to(who, [goal], gait)[0] if isinstance(goal, Fighter) else goal
+    if "walk" in gaits and not gait.fly and gait.name(who, gait.reach(who).get(to)) != "walk":
+        play.warn(f"{grid.square(to)} is too far for a `walk`, so {who.name} goes faster")
+    elif "run" in gaits and gait.sprint:
+        play.warn("Both `run` and `sprint` are given, and this is a sprint")
+    words.take([","])
+    go(who, to, gait, rest_as_text(play, words, "the note", keywords=_KEYWORDS))
+    return True
+
+
+def _gaits(words: Words) -> list[str]:
+    gaits = []
+    while gait := words.take(_VERBS):
+        gaits.append(gait)
+    return gaits
+
+
+def _goal(who: Fighter[Any], words: Words, way: str | None) -> Fighter[Any] | Point | None:
+    play = who.play
+    named = words.copy().whole_name(play) if way and position(who) else None
+    if grid.is_square(typed := words.peek()) and not named:
+        return on_the_map(play, words.word("where"))
+    if not (way and position(who)):
+        return None
+    could_be_a_square = grid.is_square(typed) and grid.terrain(play.fight.map, grid.point(typed))
+    if named and could_be_a_square and fold(named.name) == fold(typed):
+        play.warn(f"{shown(typed)} is taken as the square; for the combatant, put the name in quotes")
+        return on_the_map(play, words.word("where"))
+    try:
+        return words.fighter(play)
+    except Refused:
+        # After `to`, a slip in the name is the likeliest cause. `towards the door` is a note.
+        if way == "to":
+            raise
+        return None
+
+
+def _move_as_a_note(who: Fighter[Any], words: Words, fly: bool) -> None:
+    play = who.play
+    if play.fight.map:
+        play.warn(
+            f"{shown(words.peek_rest())} is only a note, and {who.name} has not moved on the map. "
+            "`move SQUARE` and `move to NAME` do that, and `place NAME SQUARE` moves anyone"
+        )
+        note = words.rest()
+    else:
+        note = rest_as_text(play, words, "the note (this fight has no map)", names=False)
+    if fly:
+        _require_wings(who)
+    play.tell("T1", who, f" {'flies' if fly else 'moves'}" + (f": {note}" if note else ""))
+
+
+def go(who: Fighter[Any], to: Point, gait: Gait, note: str = "") -> None:
+    play, start, name = who.play, position(who), grid.square(to)
+    if gait.fly:
+        _require_wings(who)
+    if to == start:
+        play.tell("T10", who, f" stays at {name}" + (f", {note}" if note else ""))
+        return
+    require_room(who, to, aloft=gait.fly)
+    cost = gait.reach(who).get(to)
+    play.require(start is None or cost is not None, _too_far(who, to, gait) if start and cost is None else "")
+    who.update(at=name)
+    working = f"{_squares(cost)} of {gait.squares(who)} from {grid.square(start)}" if start and cost else ""
+    play.tell("T10", who, f" {_VERBS[gait.name(who, cost)]} to {name}" + (f", {note}" if note else ""), working=working)
+    if gait.sprint and play.out_of_turn is None and play.fight.step == "combat":
+        play.emit(Stepped("prep"))
+
+
+def _require_wings(who: Fighter[Any]) -> None:
+    grounded = who.play.rules.cannot_fly(who)
+    who.play.require(not grounded, grounded)
+
+
+def _too_far(who: Fighter[Any], to: Point, gait: Gait) -> str:
+    name, can_fly = grid.square(to), not who.play.rules.cannot_fly(who)
+    others = {"sprint": Gait(sprint=True), "": Gait(), **({"fly": Gait(fly=True)} if can_fly else {})}
+    way = next((word for word, other in others.items() if to in other.reach(who)), None)
+    mend = "" if way is None else f"; `{f'move {name} {way}'.strip()}` gets there"
+    limit = f"a {gait.name(who, None)} of {gait.squares(who)} squares".replace("a fly", "a flight")
+    return f"No path reaches {name} in {limit}{', off difficult ground' * (gait.sprint and not gait.fly)}{mend}"
+
+
+def _squares(halves: int) -> str:
+    return f"{halves // 2}{'.5' * (halves % 2)}"
+
+
+def closest_to(who: Fighter[Any], goals: Iterable[Fighter[Any]], gait: Gait, reach: int = 1) -> tuple[Point, float]:
+    """The cheapest square with one of them in reach, or else the one with the least way still to go; and that way."""
+    ground, squares = who.play.fight.map, tuple(at for one in goals if (at := position(one)))
+    if not squares:
+        raise Refused("They are not on the map; `place NAME SQUARE` puts them there")
+    # The cheapest come first.
+    within = gait.reach(who)
+    for at in within:
+        # Beside the fallen, and not on top of them.
+        if at not in squares and any(
+            grid.distance(at, goal) <= reach and grid.clear_line(ground, at, goal) for goal in squares
+        ):
+            return at, 0
+    way = _costs(ground, squares, "flying" if gait.fly else "on foot", inf)
+    at = min(within, key=lambda at: (way.get(at, inf), min(grid.distance(at, goal) for goal in squares)))
+    return at, way.get(at, inf)
+
+
+def _ask_where(who: Fighter[Any], fly: bool) -> tuple[Point, Gait]:
+    """Each square once, by the easiest gait that gets there. Flight is a group of its own."""
+    groups = {"": (Gait(), Gait(sprint=True))} if not fly else {}
+    if fly or not who.play.rules.cannot_fly(who):
+        groups["" if fly else "fly"] = (Gait(fly=True), Gait(sprint=True, fly=True))
+    options: dict[tuple[str, Point], Option[tuple[Point | None, Gait]]] = {}
+    for group, gaits in groups.items():
+        for gait in gaits:
+            for at, cost in gait.reach(who).items():
+                answer = " ".join((grid.square(at), *["sprint"] * gait.sprint, *["fly"] * gait.fly))
+                zone = "sprint" if gait.sprint else gait.name(who, cost)
+                detail = f"{gait.name(who, cost)} {_squares(cost)} of {gait.squares(who)}" if cost else "stay here"
+                warning = "gives up the combat step" * gait.sprint
+                option: Option[tuple[Point | None, Gait]]
+                option = Option(answer, (at, gait), grid.square(at), "", detail, warning, group, zone=zone)
+                options.setdefault((group, at), option)
+    enemies = [one for one in standing_on(who.play).values() if not one.is_ally_of(who) and not one.combatant.hidden]
+    closing: list[Option[tuple[Point | None, Gait]]] = [
+        Option(f"close {group}".strip(), (None, gaits[0]), "Close in", "c", "on the nearest enemy", group=group)
+        for group, gaits in groups.items()
+        if enemies
+    ]
+    to, gait = who.choose("T10", f"Where does {who.name} move?", [*options.values(), *closing])
+    return to or closest_to(who, enemies, gait)[0], gait
+
+
+def pick_square(who: Fighter[Any], words: Words, rule: str, within: int, sighted: bool) -> Point | None:
+    """Where a move that takes no path should end, or None off the map."""
+    play, start = who.play, position(who)
+    if start is None:
+        return None
+    ground = play.fight.map
+    if words:
+        to = on_the_map(play, words.word("where"))
+        require_room(who, to, aloft=False)
+        play.require(grid.distance(start, to) <= within, f"{grid.square(to)} is more than {within} squares away")
+        play.require(not sighted or grid.clear_line(ground, start, to), f"{grid.square(to)} is out of sight")
+        return to
+    near = (at for at in _free_squares(who) if grid.distance(start, at) <= within)
+    return _ask_square(who, rule, [at for at in near if not sighted or grid.clear_line(ground, start, at)])
+
+
+def _free_squares(who: Fighter[Any]) -> list[Point]:
+    return grid.free_squares(who.play.fight.map, standing_on(who.play, but=who))
+
+
+def _ask_square(who: Fighter[Any], rule: str, squares: list[Point]) -> Point:
+    options = [Option(grid.square(at), at, grid.square(at), zone="run") for at in squares]
+    here = position(who)
+    return who.choose(
+        rule, f"Where does {who.name} go?", options, grid.square(here) if here and here in squares else ""
+    )
+
+
+MOVE = Command(
+    "move [SQUARE [sprint] [fly] | to NAME | TEXT]",
+    "Move: on a map by the cheapest path, and otherwise as a note",
+    move,
+    (("to",), lambda play: ("sprint", "fly", *names(play))),
+    acted=True,
+    step="move",
+    key="m",
+    label="move",
+    prompts="text",
+    asks=lambda play: bool(play.fight.map),
+)

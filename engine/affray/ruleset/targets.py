@@ -1,0 +1,208 @@
+"""Whom to act on: the combatant that a command names, or else a question."""
+
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
+from typing import Any, TypeVar
+
+from msgspec.structs import replace
+
+from affray.fight.places import ANY_DISTANCE, out_of_reach, require_reach
+from affray.fight.play import Fighter
+from affray.fight.questions import Odds, Option
+from affray.ruleset.protocol import rules_of
+from affray.ruleset.words import Words
+
+S = TypeVar("S")
+T = TypeVar("T")
+
+_MOST_WEIGHED = 6
+"""How many kinds of target are compared to find the best, so that a crowd takes no longer than a few."""
+
+
+def pick_target(
+    actor: Fighter[S],
+    words: Words,
+    rule: str,
+    verb: str,
+    *,
+    helping: bool = False,
+    reach: int = 1,
+    odds: Callable[[Fighter[S]], Odds] | None = None,
+) -> Fighter[S]:
+    """The combatant named next. If no words are left, it asks, with enemies first, or when `helping` allies."""
+    if words:
+        target = words.fighter(actor.play)
+    else:
+        targets = patients(actor, reach) if helping else opponents(actor, reach)
+        options = target_options(
+            actor,
+            ((one, one) for one in targets),
+            helping=helping,
+            reach=reach,
+            odds=odds,
+            odds_are="succeeds" if helping else "hit",
+        )
+        best = None if helping else partial(best_target, actor, options)
+        target = actor.choose(rule, f"Whom does {actor.name} {verb}?", options, best=best)
+    require_reach(actor, target, reach)
+    return target
+
+
+def opponents(actor: Fighter[S], reach: int = ANY_DISTANCE) -> list[Fighter[S]]:
+    """Everyone else who is there to be hit: enemies who are up and in reach first, and the hidden after the seen."""
+    others = [one for one in actor.play.everyone() if one.id != actor.id and one.state in ("up", "down")]
+
+    def rank(one: Fighter[S]) -> tuple[bool, bool, bool, bool, int]:
+        return (
+            one.is_ally_of(actor),
+            one.state != "up",
+            bool(out_of_reach(actor, one, reach)),
+            one.combatant.hidden,
+            one.id,
+        )
+
+    return sorted(others, key=rank)
+
+
+def patients(actor: Fighter[S], reach: int = 1) -> list[Fighter[S]]:
+    """The living: allies first, and of them the worst hurt."""
+    play = actor.play
+
+    def need(one: Fighter[S]) -> tuple[bool, bool, bool, float]:
+        if not one.is_ally_of(actor):
+            return True, False, False, 0
+        sheet = rules_of(play).draw_sheet(one.sheet, play.fight.house_rules)
+        return (
+            False,
+            bool(out_of_reach(actor, one, reach)),
+            one.state != "down",
+            sheet.health / max(sheet.max_health, 1),
+        )
+
+    return sorted((one for one in play.everyone() if one.state != "dead"), key=need)
+
+
+def target_options(
+    actor: Fighter[S],
+    targets: Iterable[tuple[Fighter[S], T]],
+    *,
+    helping: bool = False,
+    reach: int = ANY_DISTANCE,
+    word: str = "",
+    group: str = "",
+    odds: Callable[[T], Odds] | None = None,
+    odds_are: str = "hit",
+) -> list[Option[T]]:
+    """One option a target, in the order given. A `word` after the name tells a group's answers apart."""
+    warning = _helping_warning if helping else _harming_warning
+    listed = list(targets)
+    keys = _digit_keys([target.name for target, _ in listed])
+    options = []
+    known: list[tuple[object, Odds]] = []
+
+    def odds_against(target: Fighter[S], value: T, find: Callable[[T], Odds]) -> Odds:
+        likeness = _likeness(actor, target)
+        if (same := next((found for like, found in known if like == likeness), None)) is None:
+            known.append((likeness, same := find(value)))
+        return same
+
+    for target, value in listed:
+        spelling = f"{target.name} {word}".strip()
+        options.append(
+            Option(
+                f"target {spelling}",
+                value,
+                label=target.name,
+                key=keys.get(target.name, ""),
+                warning=", ".join(filter(None, (warning(actor, target), out_of_reach(actor, target, reach)))),
+                group=group,
+                aliases=(spelling,),
+                about=target.id,
+                is_target=True,
+                odds=partial(odds_against, target, value, odds) if odds else None,
+                odds_are=odds_are,
+            )
+        )
+    return options if group else with_a_way_out(options)
+
+
+def _likeness(actor: Fighter[S], target: Fighter[S]) -> object:
+    """Targets that are alike in these have the same odds."""
+    one = target.combatant
+    return one.sheet, one.conditions, one.state, one.side, out_of_reach(actor, target, 1)[-4:]
+
+
+def best_target(actor: Fighter[S], options: Sequence[Option[Any]]) -> str:
+    """Of the enemies in reach: the most harm, then the likeliest to fall, then the weakest. The hidden come last."""
+    play = actor.play
+
+    def health(option: Option[Any]) -> int:
+        return rules_of(play).tactics.health(play.fighters[option.about or 0])
+
+    fair = [one for one in options if one.is_target and not one.warning and not one.group]
+    fair = [one for one in fair if not play.fight.combatants[one.about or 0].hidden] or fair
+    kinds: list[object] = []
+    weighed = []
+    for option in sorted(fair, key=health):
+        likeness = _likeness(actor, play.fighters[option.about or 0])
+        if likeness not in kinds and len(kinds) < _MOST_WEIGHED:
+            kinds.append(likeness)
+            weighed.append(option)
+    return likeliest(weighed) if len(weighed) > 1 else weighed[0].answer if weighed else ""
+
+
+def likeliest(options: Iterable[Option[Any]]) -> str:
+    """The answer that does the most, or of equals the first."""
+    rated = [(option.odds(), option.answer) for option in options if option.odds]
+    return max(rated, key=lambda pair: (pair[0].mean, pair[0].hit or 0, pair[0].fells))[1] if rated else ""
+
+
+def plain_options(fighters: list[Fighter[S]]) -> list[Option[Fighter[S]]]:
+    """For a question about who acts, where nobody is friend or foe."""
+    options = target_options(fighters[0], ((one, one) for one in fighters), helping=True)
+    return [replace(option, warning="") for option in options]
+
+
+def with_a_way_out(options: list[Option[T]]) -> list[Option[T]]:
+    """If even the first target comes with a warning, Enter pressed from habit should choose nobody."""
+    if not options or not options[0].warning or not options[0].is_target:
+        return options
+    # The table takes `cancel` itself, so no rule ever sees this value.
+    return [Option("cancel", options[0].value, "Nobody"), *options]
+
+
+def _digit_keys(names: list[str]) -> dict[str, str]:
+    """For the first nine. `Bandit 3` gets the key 3, because that is what the hand presses on hearing the name."""
+    free, keys = list("123456789"), {}
+    for name in names[:9]:
+        if (digit := name.rpartition(" ")[2]) in free:
+            keys[name] = digit
+            free.remove(digit)
+    return keys | dict(zip((name for name in names if name not in keys), free, strict=False))
+
+
+def _harming_warning(actor: Fighter[S], target: Fighter[S]) -> str:
+    if target.state == "down":
+        return f"a blow will kill {target.name}"
+    return "an ally" if target.is_ally_of(actor) else ""
+
+
+def _helping_warning(actor: Fighter[S], target: Fighter[S]) -> str:
+    return "" if target.is_ally_of(actor) else "an enemy"
+
+
+def require_attackable(attacker: Fighter[S], target: Fighter[S]) -> None:
+    if target.id == attacker.id:
+        attacker.play.require(False, f"{attacker.name} would be attacking themselves")
+    if target.state == "out":
+        attacker.play.require(False, f"{target.name} is out of the fight")
+
+
+def finish_off(attacker: Fighter[S], target: Fighter[S], rule: str) -> None:
+    """An attack on someone who is down, under a rule that asks no dice for it."""
+    attacker.play.score(True)
+    if target.state == "dead":
+        attacker.play.tell("T3", attacker, " attacks ", target, ", who is already dead")
+        return
+    target.become("dead")
+    attacker.play.tell(rule, attacker, " kills ", target, ", who lay helpless", tone="grave")

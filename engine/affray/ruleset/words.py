@@ -1,0 +1,229 @@
+"""The words after a command's verb, taken from the left one at a time."""
+
+import contextlib
+import re
+from collections.abc import Iterable
+from fnmatch import fnmatchcase
+from functools import lru_cache
+from typing import TypeVar
+
+from affray.base import limits
+from affray.base.errors import Refused
+from affray.base.text import begins, begins_later_word, closest, fold, hint, listing, shown, without_number_sign
+from affray.fight.play import Fighter, Play
+
+S = TypeVar("S")
+W = TypeVar("W", bound=str)
+
+# A quote opens only at the start of a word, so the apostrophe in O'Neil is a letter.
+QUOTED = r"""["“”][^"“”]*["“”]|['‘].*?['’](?!\w)"""
+_WORD = re.compile(rf"{QUOTED}|,|[^\s,]+")
+
+
+class Words:
+    def __init__(self, text: str, usage: str = "") -> None:
+        self._text = text
+        self._left = list(_split(text))
+        self._usage = usage
+
+    def __bool__(self) -> bool:
+        return bool(self._left)
+
+    def refusal(self, cause: str) -> Refused:
+        return Refused(f"{cause}; the form is `{self._usage}`" if self._usage else cause)
+
+    def word(self, what: str) -> str:
+        if not self._left:
+            raise self.refusal(f"Say {what}")
+        return _unquoted(self._left.pop(0)[0])
+
+    def peek(self) -> str:
+        return self._left[0][0] if self._left else ""
+
+    def text(self) -> str:
+        """All of the words, quotes and all."""
+        self._left = []
+        return self._text
+
+    def take(self, choices: Iterable[W]) -> W | None:
+        """The choice that the next words spell, if any. A choice may be of several words."""
+        if not self._left:
+            return None
+        by_fold = {fold(choice): choice for choice in choices}
+        for length, typed in self._runs():
+            if fold(typed) in by_fold:
+                del self._left[:length]
+                return by_fold[fold(typed)]
+        return None
+
+    def choice(self, what: str, choices: Iterable[W]) -> W:
+        known = list(choices)
+        if chosen := self.take(known):
+            return chosen
+        typed = self.word(f"{what}: {listing(known)}")
+        begun = [choice for choice in known if len(typed) > 2 and begins(choice, typed)]
+        if len(begun) == 1:
+            return begun[0]
+        raise Refused(f"{shown(typed)} is not {what}; {hint(typed, known)}")
+
+    def number(self, what: str, least: int, most: int) -> int:
+        return self._number(self._left.pop(0)[0] if self._left else "", f"Say {what}", least, most)
+
+    def last_number(self, what: str, least: int, most: int) -> int:
+        """Taken from the right, so that the names before it may end in numbers."""
+        return self._number(self._left.pop()[0] if len(self._left) > 1 else "", f"Say who, then {what}", least, most)
+
+    def _number(self, typed: str, asking: str, least: int, most: int) -> int:
+        digits = typed.replace("−", "-")
+        if not re.fullmatch("[+-]?[0-9]{1,9}", digits) or not least <= int(digits) <= most:
+            raise self.refusal(f"{asking}: a number from {least:,} to {most:,}")
+        return int(digits)
+
+    def rest(self, unquote: bool = True) -> str:
+        """Everything that is left, as it was typed."""
+        text, is_one_word, self._left = self.peek_rest(), len(self._left) == 1, []
+        return _unquoted(text) if is_one_word and unquote else text
+
+    def peek_rest(self) -> str:
+        return self._text[self._left[0].start() : self._left[-1].end()] if self._left else ""
+
+    def copy(self) -> "Words":
+        """For reading ahead."""
+        ahead = Words(self._text, self._usage)
+        ahead._left = list(self._left)
+        return ahead
+
+    def finish(self, choices: Iterable[str] = ()) -> None:
+        """Refuse whatever is left. `choices` are the words that would have been understood."""
+        if not self._left:
+            return
+        typed = self._left[0][0]
+        near = closest(typed, choices)
+        if near and fold(near) == fold(typed):
+            raise self.refusal(f"{shown(typed)} is one too many here")
+        if near:
+            raise Refused(f"{shown(typed)} has no meaning here; did you mean `{near}`?")
+        raise self.refusal(f"{shown(typed)} has no meaning here")
+
+    def fighter(self, play: Play[S]) -> Fighter[S]:
+        """A combatant by their whole name, with or without its spaces, or by a part that only they have."""
+        if not self._left:
+            raise self.refusal("Say who")
+        if whole := self.whole_name(play):
+            return whole
+        typed = self.peek()
+        if several := self._matching(play):
+            if several[1:]:
+                raise Refused(f"{shown(typed)} names {len(several)} combatants, and only one can be named here")
+            return several[0]
+        return self._part_of_a_name(play)
+
+    def whole_name(self, play: Play[S]) -> Fighter[S] | None:
+        """The combatant whose whole name comes next, if anyone's does."""
+        if (first := self.peek()).startswith('"'):
+            # Quotes close a name, so that what follows cannot be taken for more of it.
+            name, fighters = first[1:-1], play.fighters
+            for who in play.fight.order:
+                if fighters[who].name == name and who not in play.unseen:
+                    del self._left[0]
+                    return fighters[who]
+        by_fold = {fold(fighter.name): fighter for fighter in play.everyone()}
+        # A comma is part of a name only if what comes before it names nobody.
+        for length, typed in (*self._runs(), *self._runs(past_commas=True)):
+            if found := by_fold.get(fold(typed)) or by_fold.get(fold(without_number_sign(typed))):
+                del self._left[:length]
+                return found
+        return None
+
+    def _part_of_a_name(self, play: Play[S]) -> Fighter[S]:
+        by_name = {fighter.name: fighter for fighter in play.everyone()}
+        runs = [(length, without_number_sign(typed)) for length, typed in self._runs()]
+        if self.peek().lower() == "the" and runs[1:] and not any(begins(name, runs[-2][1]) for name in by_name):
+            # `the wolf` is the wolf, and no beginning of Theo.
+            ahead = self.copy()
+            ahead.word("who")
+            with contextlib.suppress(Refused):
+                found, self._left = ahead.fighter(play), ahead._left
+                return found
+        for fit in (begins, begins_later_word):
+            for length, typed in runs:
+                fits = [name for name in by_name if fit(without_number_sign(name), typed)]
+                if len(fits) > 1:
+                    raise Refused(f"{shown(typed)} fits several; say {listing(fits, most=6)}")
+                if fits:
+                    # `rat 9` is a slip for some other rat; it must not become the one rat that is left.
+                    after = self._left[length][0] if length < len(self._left) else ""
+                    if after.lstrip("#").isdigit() and fits[0][-1].isdigit():
+                        raise Refused(f"Nobody here is called {shown(f'{typed} {after}')}; did you mean `{fits[0]}`?")
+                    del self._left[:length]
+                    return by_name[fits[0]]
+        typed = _unquoted(self._left[0][0])
+        mend = hint(typed, by_name) if by_name else "the fight is empty"
+        raise Refused(f"Nobody here is called {shown(typed)}; {mend}")
+
+    def only_fighter(self, play: Play[S]) -> Fighter[S]:
+        found = self.fighter(play)
+        if self.peek().lower() in (",", "and", "&"):
+            raise Refused(f"Only one combatant can be named here; give {found.name} a command of their own")
+        self.finish()
+        return found
+
+    def fighters(self, play: Play[S]) -> list[Fighter[S]]:
+        """`a,b` or `bandit*`, each combatant once."""
+        found: dict[int, Fighter[S]] = {}
+        while True:
+            whole = self.whole_name(play)
+            some = [whole] if whole else self._matching(play) or [self.fighter(play)]
+            found.update((fighter.id, fighter) for fighter in some)
+            if not self.take([","]) and not self._is_another_name(play, some[-1]):
+                return list(found.values())
+
+    def _is_another_name(self, play: Play[S], last: Fighter[S]) -> bool:
+        """After `and` it is. With nothing between, it could as well be a reason or a condition, so that is refused."""
+        joined = self.peek().lower() in ("and", "&")
+        after = self.copy()
+        del after._left[:joined]
+        names = [one.name for one in play.everyone()]
+        if joined and after and any(fit(name, after.peek()) for name in names for fit in (begins, begins_later_word)):
+            del self._left[0]
+            return True
+        number = self.peek().lstrip("#")
+        numbered = f"{last.combatant.kind} {number}" if number.isdigit() else None
+        other = numbered if numbered in names else None if re.fullmatch(QUOTED, self.peek()) else after.take(names)
+        if other:
+            raise Refused(f"Put a comma between {last.name} and {other}, or quotes round words that are no name")
+        return False
+
+    def _matching(self, play: Play[S]) -> list[Fighter[S]]:
+        """Everyone whom a pattern such as `bandit*` or `bandit *` fits, or nobody if no pattern comes next."""
+        for length, typed in reversed(self._runs()):
+            # The words before a `*` must begin a name, so that `kir dazed*` is no pattern.
+            if "*" in typed and (
+                length == 1 or any(begins(one.name, typed.partition("*")[0]) for one in play.everyone())
+            ):
+                pattern = re.sub(r"([?\[])", r"[\1]", fold(typed))
+                fits = [fighter for fighter in play.everyone() if fnmatchcase(fold(fighter.name), pattern)]
+                if not fits:
+                    raise Refused(f"Nobody's name fits {shown(typed)}")
+                del self._left[:length]
+                return fits
+        return []
+
+    def _runs(self, past_commas: bool = False) -> list[tuple[int, str]]:
+        """The next word, the next two and so on up to a comma, longest first."""
+        runs, typed = [], ""
+        for length, word in enumerate(self._left, 1):
+            if (typed and word[0] == "," and not past_commas) or len(typed) > limits.NAME_LENGTH:
+                break
+            typed = f"{typed} {word[0]}" if typed else word[0]
+            runs.append((length, typed))
+        return runs[::-1]
+
+
+@lru_cache(maxsize=1024)
+def _split(text: str) -> tuple[re.Match[str], ...]:
+    return tuple(_WORD.finditer(text))
+
+
+def _unquoted(word: str) -> str:
+    return word[1:-1] if re.fullmatch(QUOTED, word) else word

@@ -1,0 +1,19 @@
+"""The calls that a remote seat can make. They are the methods of `Seat` and `ReplaySource`, with their own types."""
+
+from functools import cache
+from typing import Any, get_type_hints
+
+from affray.replay.source import ReplaySource
+from affray.seats.protocol import Seat
+
+FOR_ANYONE = ("log", "handbook", "complete", "advice", "send")
+FOR_THE_GM = ("forecast", "drop_forecast", "parts", "preview", "attendance")
+FOR_A_REPLAY = ("timeline", "moment", "entries", "involving", "find", "same_moment", "recap", "play_on")
+
+
+@cache
+def signature(name: str) -> tuple[Any, Any]:
+    """The type of a call's arguments, as a tuple, and of its result."""
+    hints = get_type_hints(getattr(ReplaySource if name in FOR_A_REPLAY else Seat, name))
+    result = hints.pop("return")
+    return tuple[*hints.values()], result  # type: ignore[misc]

@@ -1,0 +1,142 @@
+"""Seats at a table in this process: a solo GM's, or those that a host keeps for its clients."""
+
+import shlex
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from msgspec.structs import replace
+
+from affray.base.errors import Refused
+from affray.base.text import clean
+from affray.commands.complete import complete
+from affray.forecast.report import Forecaster
+from affray.forecast.simulation import Scenario
+from affray.history.tree import action_at
+from affray.replay.source import HistorySource, ReplaySource
+from affray.ruleset.registry import read_only_play
+from affray.table.router import Router
+from affray.table.seat_commands import seat_text
+from affray.table.table import Table, checked_line, history_of, pending_notices, play_line, take_notices
+from affray.views import amend
+from affray.views.branches import describe
+from affray.views.help import handbook
+from affray.views.model import (
+    Advice,
+    Attendance,
+    Completion,
+    Entry,
+    ForecastView,
+    Handbook,
+    Part,
+    Preview,
+    SeatHolder,
+    View,
+)
+from affray.views.shortcuts import gm_shortcuts
+from affray.views.viewer import Viewer
+from affray.views.visibility import GM, Visibility
+
+STALE = "The fight has moved on since you saw it; look again"
+
+
+class BaseSeat:
+    """What any seat may do, within its sight."""
+
+    def __init__(self, table: Table, visibility: Visibility) -> None:
+        self.table = table
+        self.history = history_of(table)
+        self.viewer = Viewer(self.history, visibility)
+        self._source = HistorySource(self.history, visibility)
+
+    def log(self, start: int, stop: int) -> list[Entry]:
+        return self.viewer.log.entries(start, stop)
+
+    def advice(self, answers: Sequence[str]) -> Advice:
+        return self.viewer.advice(answers)
+
+    def source(self) -> ReplaySource:
+        return self._source
+
+
+class LocalSeat(BaseSeat):
+    """The GM's. Without `files`, no command of theirs may read or write one."""
+
+    def __init__(self, table: Table, files: bool = True) -> None:
+        super().__init__(table, GM)
+        self._files = files
+        self._forecaster = Forecaster()
+
+    def view(self) -> View:
+        history, path = self.history, self.table.path
+        head, undone = history.head, history.undone
+        return replace(
+            self.viewer.view(),
+            number=history.length,
+            saved=path is not None,
+            save=str(path.absolute()) if path else None,
+            notice=". ".join(pending_notices(self.table)) if self._files else "",
+            shortcuts=gm_shortcuts(head, self.viewer.question_to_answer()),
+            undo=self._undo(),
+            redo=None if undone is None else "the amend" if undone.action.amends is head else describe(undone.action),
+        )
+
+    def _undo(self) -> str | None:
+        head = self.history.head
+        if self.history.branched_from or head.amends:
+            return "the return to that branch" if self.history.branched_from else "the amend"
+        return describe(head) if head.parent or head.before_answer else None
+
+    def handbook(self) -> Handbook:
+        return handbook(self.viewer.rules, self.history.head.fight)
+
+    def complete(self, text: str) -> Completion:
+        return complete(read_only_play(self.history.head.fight), self.viewer.question_to_answer(), text)
+
+    def send(self, line: str, seen: int) -> str:
+        if seen != self.history.length:
+            raise Refused(STALE)
+        return self.do(line)
+
+    def do(self, line: str) -> str:
+        return play_line(self.table, line, self._files).text
+
+    def forecast(self) -> ForecastView:
+        head = self.history.head
+        return self._forecaster.of(head, partial(Scenario.of_action, self.history, head))
+
+    def drop_forecast(self) -> None:
+        self._forecaster.stop()
+
+    def parts(self, action: int) -> list[Part]:
+        return amend.parts(self.history, action_at(self.history.line, action))
+
+    def preview(self, line: str) -> Preview:
+        amendment = Router(self.history, self._files).amendment(checked_line(line).partition(" ")[2])
+        return amend.preview(self.history, amendment)
+
+    def attendance(self) -> Attendance:
+        seats, fight = self.history.seats, self.history.head.fight
+        return Attendance(None, tuple(SeatHolder(user, seat_text(seat, fight), 0) for user, seat in seats.items()))
+
+    def watch(self, changed: Callable[[], object]) -> None:
+        """Nobody else is at this table."""
+
+    def trouble(self) -> str:
+        return ""
+
+    def notice(self) -> str:
+        return ""
+
+    def stopped_host_save(self) -> str | None:
+        return None
+
+    def dismissal(self) -> str:
+        return ""
+
+    def parting(self, affray: str) -> str:
+        command = shlex.join([affray, "run", clean(str(self.table.path))])
+        return ". ".join((*take_notices(self.table), f"Saved. To carry on: {command}"))
+
+    def leave(self) -> None:
+        self._forecaster.stop()
+        self.table.close()

@@ -1,0 +1,186 @@
+"""A player's or a spectator's seat: what they may see, and what they may do."""
+
+from msgspec.structs import replace
+
+from affray.base.errors import Overrulable, Refused
+from affray.base.text import closest, listing, quoted, shown
+from affray.commands.actor_names import with_actor_quoted
+from affray.commands.complete import complete
+from affray.commands.dispatch import TABLE_COMMANDS, commands_of, parse
+from affray.fight.answers import exact_option
+from affray.fight.events import Told
+from affray.fight.questions import Choice, Dice
+from affray.fight.state import Fight
+from affray.history import amend, run_action
+from affray.history.records import Player
+from affray.ruleset.command import Command, names
+from affray.ruleset.words import Words
+from affray.seats.local import BaseSeat
+from affray.table.table import Reply, Table, checked_line, commit
+from affray.views.help import handbook
+from affray.views.model import Completion, Handbook, View
+from affray.views.shortcuts import is_for_players, own_line, player_shortcuts
+from affray.views.visibility import Visibility
+
+_TAKING_BACK = ("undo", "back", "cancel")
+
+
+class PlayerSeat(BaseSeat):
+    """With no combatants of their own, a spectator's."""
+
+    def __init__(self, table: Table, by: Player) -> None:
+        super().__init__(table, Visibility(frozenset(by.own)))
+        self._by = by
+        self._commands = commands_of(self.viewer.rules)
+
+    @property
+    def _fight(self) -> Fight:
+        return self.viewer.visibility.ahead(self.history.head.fight)[0]
+
+    def view(self) -> View:
+        fight, view = self._fight, self.viewer.view()
+        latest = self.viewer.log.action(view.log_length - 1)
+        told = self.viewer.log.entry(view.log_length - 1).lines
+        return replace(
+            view,
+            role="player" if self._by.own else "spectator",
+            own=tuple(fight.combatants[who].name for who in self._by.own),
+            saved=self.table.path is not None,
+            shortcuts=player_shortcuts(fight, self._by, self.viewer.question_to_answer()) if self._by.own else (),
+            undo=told[0].text if told and latest.by and latest.by.user == self._by.user else None,
+        )
+
+    def handbook(self) -> Handbook:
+        whole = handbook(self.viewer.rules, self._fight)
+        return replace(whole, commands=tuple(one for one in whole.commands if one[0].split()[0] in self._verbs()))
+
+    def complete(self, text: str) -> Completion:
+        if not self._by.own:
+            return Completion(0, ())
+        play = run_action.play_for(self._fight, self._by)
+        play.out_of_turn = self._by.own[0]
+        parsed = parse(text.lstrip(), self.viewer.rules)
+        command, has_verb = (
+            self._commands.get(parsed.verb),
+            bool(parsed.rest) or (bool(parsed.verb) and text.endswith(" ")),
+        )
+        if has_verb and not (command and is_for_players(command)):
+            return Completion(0, ())
+        whole = complete(play, self.viewer.question_to_answer(), text)
+        if has_verb:
+            return whole
+        barred = {*self._commands, *TABLE_COMMANDS, *(f"{name}:" for name in names(play))} - {*self._verbs(), "roll"}
+        return replace(whole, words=tuple(word for word in whole.words if word not in barred))
+
+    def do(self, line: str) -> str:
+        line = checked_line(line)
+        if not self._by.own:
+            raise Refused("A spectator only watches")
+        warnings: list[str] = []
+        try:
+            if line.lower() in _TAKING_BACK:
+                self._take_back(line.lower())
+            elif line and self.history.head.asking:
+                self._answer(line, warnings)
+            elif line:
+                self._act(with_actor_quoted(line, run_action.play_for(self._fight, self._by)), warnings)
+        except Overrulable as refusal:
+            raise Refused(f"{refusal.reason}. Only the GM can overrule that") from None
+        return Reply("", warnings).text
+
+    def _verbs(self) -> set[str]:
+        return (
+            {*(verb for verb, one in self._commands.items() if is_for_players(one)), *_TAKING_BACK}
+            if self._by.own
+            else set()
+        )
+
+    def _take_back(self, how: str) -> None:
+        history = self.history
+        head = history.head
+        if head.by is None or head.by.user != self._by.user or head.amends or history.branched_from:
+            raise Refused("You can take back only your own action, while it is the latest; ask the GM")
+        if any(isinstance(event, Told) and event.secret_working for event in head.events):
+            # Trying it again with other faces would show what was added to them.
+            raise Refused("Only the GM can take back a roll that has a secret in it")
+        if (
+            how == "back"
+            and not (head.before_answer and self.viewer.may_answer(head.before_answer))
+            and head.before_answer
+        ):
+            raise Refused("The latest answer was not yours; `undo` takes back your whole action")
+        commit(self.table, {"undo": history.undo, "back": history.back, "cancel": history.cancel}[how]())
+
+    def _answer(self, line: str, warnings: list[str]) -> None:
+        question = self.viewer.question_to_answer()
+        if question is None:
+            waiting = self.viewer.view().waiting
+            raise Refused(f"The table is waiting for {f'an answer for {waiting}' if waiting else 'the GM'}")
+        if line.lower().startswith("force ") and not (isinstance(question, Choice) and exact_option(line, question)):
+            raise Refused("Only the GM can overrule")
+        parsed = parse(line, self.viewer.rules)
+        command = self._commands.get(parsed.verb)
+        if isinstance(question, Dice) and command and command.own and command.before_a_roll and self._fight.round:
+            self._before_the_dice(command, parsed.rest, question.who)
+        else:
+            commit(self.table, run_action.answer(self.history, line, warnings))
+
+    def _before_the_dice(self, command: Command, named: str, roller: int) -> None:
+        """Such as spending Fate on a defense. It goes in ahead of the unfinished action, which keeps its dice."""
+        if named and Words(named).only_fighter(run_action.play_for(self._fight, self._by)).id != roller:
+            raise Refused(f"Just now, `{command.verb}` is only for whoever is asked for dice")
+        # The line is played as the GM's, so it must have the name that the GM knows.
+        line = f"{command.verb} {quoted(self.history.settled.combatants[roller].name)}"
+        try:
+            commit(self.table, amend.put_first(self.history, line))
+        except Overrulable:
+            raise
+        except Refused:
+            raise Refused(f"It is too late for `{command.verb}` on this roll") from None
+
+    def _act(self, line: str, warnings: list[str]) -> None:
+        fight, by = self._fight, self._by
+        parsed = parse(line, self.viewer.rules)
+        command = self._commands.get(parsed.verb)
+        if parsed.forced:
+            raise Refused("Only the GM can overrule")
+        if command is None and parsed.verb not in TABLE_COMMANDS:
+            near = closest(parsed.verb, self._verbs())
+            raise Refused(
+                f"{shown(parsed.verb)} is no command; " + (f"did you mean `{near}`?" if near else "`?` lists them")
+            )
+        if command is None or not is_for_players(command):
+            raise Refused(f"`{parsed.verb}` is the GM's to give")
+        if command.own and not parsed.rest:
+            line = own_line(command, fight, by) or f"{command.verb} {quoted(fight.combatants[by.own[0]].name)}"
+            parsed = parse(line, self.viewer.rules)
+        elif command.anytime and parsed.actor is None and fight.turn not in by.own and len(by.own) == 1:
+            line = f"{quoted(fight.combatants[by.own[0]].name)}: {line}"
+            parsed = parse(line, self.viewer.rules)
+        in_turn = self._require_theirs(command, parsed.rest if command.own else parsed.actor, fight)
+        if in_turn and self.viewer.visibility.hides_the_turn(self.history.head.fight):
+            # Tried first, so that a refusal changes nothing.
+            run_action.begin(self.history, line, by, fight)
+            self._pass_the_hidden()
+        commit(self.table, run_action.begin(self.history, line, by, warnings=warnings))
+
+    def _require_theirs(self, command: Command, named: str | None, fight: Fight) -> bool:
+        """Returns whether it is played in turn."""
+        own = listing((fight.combatants[who].name for who in self._by.own), "and")
+        if named is None:
+            if fight.turn not in self._by.own:
+                mend = f"; `NAME: {command.verb} ...` does it out of turn" * command.anytime
+                raise Refused(f"It is not your turn: you play {own}{mend}")
+            return True
+        if Words(named).only_fighter(run_action.play_for(fight, self._by)).id not in self._by.own:
+            raise Refused(f"You play {own}, and nobody else")
+        if not (command.own or command.anytime):
+            raise Refused("Only the GM can have someone do that out of turn")
+        return False
+
+    def _pass_the_hidden(self) -> None:
+        """To the player it was their turn already. A hidden combatant who has done nothing holds theirs."""
+        history = self.history
+        while self.viewer.visibility.hides_the_turn(fight := history.head.fight):
+            can_hold = fight.step == "move" and fight.combatants[fight.turn or 0].state == "up"
+            commit(self.table, run_action.begin(history, "hold" if can_hold else "next"))

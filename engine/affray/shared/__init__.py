@@ -1,1 +1,0 @@
-"""One table, many terminals: a headless host owns the save, and sends each screen its own view over a Unix socket."""

@@ -1,0 +1,178 @@
+"""One fight: takes lines of the command language, and puts each on disk before anyone can see its result."""
+
+from __future__ import annotations
+
+import os
+import secrets
+from collections.abc import Callable
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any, Self
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from affray.base import limits
+from affray.base.errors import Refused
+from affray.base.text import clean
+from affray.commands.dispatch import SET_UP
+from affray.fight.dice import DICE_MODES, DiceMode
+from affray.fight.state import Encounter
+from affray.history import codec, run_action
+from affray.history.records import FORMAT, Header, Played, Record
+from affray.history.save_file import SaveFile, read_save
+from affray.history.tree import Action, History
+from affray.table.router import Router
+from affray.views.output import state_json
+from affray.views.viewer import Viewer
+
+StrPath = str | os.PathLike[str]
+
+
+class Reply(Struct, frozen=True):
+    """What a line came to, besides what is in the log."""
+
+    news: str
+    warnings: list[str]
+
+    @property
+    def text(self) -> str:
+        return "\n".join(filter(None, (self.news, *(f"Warning: {warning}" for warning in self.warnings))))
+
+
+class Table:
+    """Made by `start`, `resume` or `read`. Close it, or use `with`, to let go of its save."""
+
+    def __init__(self, history: History, file: SaveFile | None) -> None:
+        self._history = history
+        self._file = file
+        if not history.line:
+            commit(self, run_action.begin(history, SET_UP))
+
+    @classmethod
+    def start(
+        cls, encounter: Encounter, *, save: StrPath | None = None, seed: int | None = None, dice: DiceMode = "auto"
+    ) -> Table:
+        """A new fight, kept in a new file at `save`, or else only in memory."""
+        if dice not in DICE_MODES:
+            raise ValueError(f"dice must be one of {DICE_MODES}")
+        header = Header(FORMAT, _now(), _seed(seed), dice, encounter)
+        line = codec.encode(header)
+        history = History(codec.decode_header(line, encounter.title))
+        return cls(history, None if save is None else SaveFile.create(Path(save), line))
+
+    @classmethod
+    def resume(
+        cls, save: StrPath, *, copy_to: StrPath | None = None, warn: Callable[[str], object] = lambda _: None
+    ) -> Table:
+        """Play on in a save, or in a new copy of it. While it is open, no other table can resume that file."""
+        path = Path(save)
+        if copy_to is not None:
+            decoded = _decode(read_save(path), path, warn)
+            return cls(decoded.history, SaveFile.create(Path(copy_to), decoded.content))
+        file = SaveFile.lock(path)
+        try:
+            data = file.read()
+            decoded = _decode(data, path, warn)
+            file.keep(decoded.content, data)
+            return cls(decoded.history, file)
+        except BaseException:
+            file.let_go()
+            raise
+
+    @classmethod
+    def read(cls, save: StrPath, *, warn: Callable[[str], object] = lambda _: None) -> Table:
+        """A save's fight, in memory. Nothing done to it reaches the file."""
+        return cls(_decode(read_save(Path(save)), Path(save), warn).history, None)
+
+    @property
+    def path(self) -> Path | None:
+        return self._file.path if self._file else None
+
+    def do(self, line: str) -> str:
+        """Play a command or an answer, and return any news that is not in the log. On AffrayError, nothing changed."""
+        return play_line(self, line, files=True).text
+
+    def state(self, *, at: int | None = None, player: str | None = None) -> dict[str, Any]:
+        """What `affray show --json` prints: now or after `at` actions, for the GM or a combatant's player."""
+        return state_json(Viewer.named(self._history, player, at).view())
+
+    def close(self) -> None:
+        """Let go of the save, once it is certain that `path` holds the whole fight."""
+        if self._file:
+            self._file.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+
+# These are for the engine's own modules, and no part of the public API.
+
+
+def history_of(table: Table) -> History:
+    return table._history
+
+
+def play_line(table: Table, line: str, files: bool) -> Reply:
+    """Play a line of the GM's. Without `files`, no command may read or write one."""
+    line = checked_line(line)
+    router = Router(table._history, files)
+    record, news = router.result_of(line) if line else (None, "")
+    if record:
+        commit(table, record)
+    elif table._file and line:
+        table._file.check()
+    return Reply(news, [*router.warnings, *(take_notices(table) if files else ())])
+
+
+def take_notices(table: Table) -> list[str]:
+    """What the GM has yet to be told about where the save is. Each notice is given once."""
+    notices = pending_notices(table)
+    if table._file:
+        table._file.notices.clear()
+    return notices
+
+
+def pending_notices(table: Table) -> list[str]:
+    return list(table._file.notices) if table._file else []
+
+
+def commit(table: Table, record: Record) -> None:
+    line = codec.encode(record)
+    record = codec.read_back(line, table._history)
+    if table._file:
+        table._file.append(line)
+    table._history.add(record)
+
+
+def checked_line(line: str) -> str:
+    if len(line) > limits.COMMAND_LENGTH:
+        raise Refused(f"A command is limited to {limits.COMMAND_LENGTH:,} characters; shorten it")
+    return clean(line)
+
+
+def play_on(header: Header, line: list[Action], save: Path | None, seed: int | None = None) -> Table:
+    """A new fight with these actions behind it. It has dice of its own, since the old ones may have been seen."""
+    header = replace(header, created=_now(), seed=_seed(seed))
+    played = (Played(n, one.command, one.answers, one.events, one.asking, one.by) for n, one in enumerate(line, 1))
+    data = codec.encode(header) + b"".join(map(codec.encode, played))
+    return Table(codec.decode(data, header.encounter.title).history, SaveFile.create(save, data) if save else None)
+
+
+def _now() -> str:
+    return datetime.now(UTC).isoformat(timespec="seconds")
+
+
+def _seed(chosen: int | None) -> int:
+    # 53 bits, so that any JSON reader keeps it whole.
+    return secrets.randbits(53) if chosen is None else chosen % 2**53
+
+
+def _decode(data: bytes, path: Path, warn: Callable[[str], object]) -> codec.Decoded:
+    decoded = codec.decode(data, clean(str(path)))
+    if decoded.notice:
+        warn(decoded.notice)
+    return decoded

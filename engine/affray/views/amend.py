@@ -1,0 +1,165 @@
+"""For a screen: what can be changed in an action, and what an amend would change."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from affray.base.errors import Refused
+from affray.base.text import quoted
+from affray.commands.dispatch import commands_of, parse
+from affray.fight.answers import Throw
+from affray.fight.questions import Choice, Dice
+from affray.fight.state import Fight
+from affray.history.amend import DROP, FORCE, Amendment, Conflict
+from affray.history.reuse_answers import SAME, original
+from affray.history.run_action import play_for
+from affray.history.tree import Action, History
+from affray.ruleset.command import names
+from affray.ruleset.protocol import rules_of
+from affray.ruleset.registry import load_rules, read_only_play
+from affray.ruleset.words import Words
+from affray.views.combatants import CombatantViews
+from affray.views.model import ConflictView, Part, Preview
+from affray.views.narration import narrate
+from affray.views.visibility import GM
+
+_MOST_RETOLD = 200
+
+
+def parts(history: History, action: Action) -> list[Part]:
+    amend, before = f"amend {action.number}", history.fight_before(action)
+    found = [*_retargeting(action.command, play_for(before, None), f"{amend} ")] if action.number else []
+    so_far = [SAME] * bool(action.number)
+    for asked in original(history, action).asked:
+        prefix, question, answer = f"{amend} {''.join(f'{line}; ' for line in so_far)}", asked.question, asked.answer
+        if isinstance(question, Dice) and isinstance(answer, Throw):
+            faces = "" if answer.counted else " ".join(map(str, answer.faces))
+            found.append(Part(question.title, faces, prefix=f"{prefix}roll "))
+        elif isinstance(question, Choice):
+            offered = {
+                one.answer: one for one in question.options if one.label and not one.barred and one.answer != "cancel"
+            }
+            choices = tuple((one.spoken, prefix + quoted_line(said)) for said, one in offered.items() if said != answer)
+            found.append(
+                Part(question.title, offered[answer].spoken if answer in offered else str(answer), choices, prefix)
+            )
+        elif answer:
+            found += [
+                *_retargeting(str(answer), play_for(before, None), prefix),
+                Part(f"The autopilot's {str(answer).split()[0]}", str(answer), prefix=prefix),
+            ]
+        so_far.append(SAME)
+    if not action.number:
+        return found
+    found += _in_hindsight(action)
+    return [
+        *found,
+        Part("The whole command", action.command, prefix=f"{amend} "),
+        Part("Drop this action", "", (("", f"{amend} {DROP}"),)),
+    ]
+
+
+def quoted_line(answer: str) -> str:
+    """A semicolon would end the line."""
+    return f'"{answer}"' if ";" in answer else answer
+
+
+def _retargeting(line: str, play: Any, prefix: str) -> Iterator[Part]:
+    parsed = parse(line, play.rules)
+    command = commands_of(play.rules).get(parsed.verb)
+    if command is None or command.completions[:1] != (names,):
+        return
+    words = Words(parsed.rest)
+    try:
+        target = words.fighter(play)
+    except Refused:
+        return
+    start, rest = line[: len(line) - len(parsed.rest)], words.rest(unquote=False)
+    others = sorted(
+        (one for one in play.everyone() if one.id != target.id),
+        key=lambda one: (one.state != "up", not one.is_ally_of(target)),
+    )
+    labels = (one.name + f" ({one.state})" * (one.state != "up") for one in others)
+    lines = (f"{prefix}{start}{quoted(one.name)} {rest}".strip() for one in others)
+    yield Part("The target", target.name, tuple(zip(labels, lines, strict=True)))
+
+
+def _in_hindsight(action: Action) -> Iterator[Part]:
+    play = read_only_play(action.fight)
+    if action.asking or action.parent is None or action.fight.shared is action.parent.fight.shared:
+        return
+    for command in commands_of(rules_of(play)).values():
+        if command.in_hindsight and (able := command.in_hindsight(play)):
+            lines = ((one.name, f"amend {action.number} {SAME}; {command.verb} {quoted(one.name)}") for one in able)
+            yield Part(f"Spend {command.label} on it", "", tuple(lines))
+
+
+def preview(history: History, amendment: Amendment) -> Preview:
+    retold, told = [], set()
+    for number, (action, played, fight) in enumerate(amendment.retold, amendment.record.first):
+        was = narrate(action.events, action.fight, GM) if action and action not in told else ()
+        told.add(action)
+        if (now := narrate(played.events, fight, GM)) != was:
+            retold.append((action.number if action else number, was, now))
+    asking = ("The last action then stops at a question",) * amendment.record.actions[-1].asking
+    return Preview(
+        (*outcome(history.head.fight, amendment.fight), *asking, *(f"Warning: {one}" for one in amendment.warnings)),
+        tuple(retold[:_MOST_RETOLD]),
+        tuple(map(_conflict, amendment.conflicts)),
+    )
+
+
+def outcome(was: Fight, now: Fight) -> tuple[str, ...]:
+    """How each combatant, and the turn, would stand differently."""
+    combatant_views, changes = CombatantViews(load_rules(was.rules), GM), []
+
+    def facts(fight: Fight, who: int) -> dict[str, str]:
+        if who not in fight.order:
+            return {"": "not in the fight"}
+        one = combatant_views.of(fight, who)
+        fields = one.sheet.fields if one.sheet else {}
+        return {"": ", ".join(one.remarks()) or "up", "at": one.at or "", **dict(_flat(fields))}
+
+    for who in sorted({*was.order, *now.order}):
+        before, after = facts(was, who), facts(now, who)
+        said = [
+            f"{key} {before[key]} → {after[key]}".strip()
+            for key in before
+            if before[key] != after.get(key, before[key])
+        ]
+        name = (now if who in now.order else was).combatants[who].name
+        changes += [f"{name}: {', '.join(said)}"] * bool(said)
+    turns = [
+        f"round {one.round}, {'nobody' if one.turn is None else one.combatants[one.turn].name}" for one in (was, now)
+    ]
+    return (*changes, *[f"The turn: {turns[0]} → {turns[1]}"] * (turns[0] != turns[1]))
+
+
+def _flat(fields: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, str]]:
+    for key, value in fields.items():
+        if isinstance(value, dict):
+            yield from _flat(value, f"{prefix}{key} ")
+        else:
+            yield prefix + key, _said(value)
+
+
+def _said(value: object) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return ", ".join(map(str, value)) or "none" if isinstance(value, list) else str(value)
+
+
+def _conflict(conflict: Conflict) -> ConflictView:
+    at, question = f"; at {conflict.number} ", conflict.question
+    choices = {
+        conflict.otherwise: {"roll": "Let the app roll", "next": "Pass that turn"}.get(
+            conflict.otherwise, conflict.otherwise
+        )
+    }
+    if isinstance(question, Choice):
+        listed = (one for one in question.options if one.label and not one.barred and not one.zone)
+        choices |= {one.answer: f"{one.label}  {one.detail}".strip() for one in listed if not one.group}
+    choices |= {DROP: "Drop that action"} | ({FORCE: "Overrule, and play it anyway"} if conflict.can_force else {})
+    said = tuple((label, at + quoted_line(line)) for line, label in choices.items())
+    return ConflictView(
+        f"Action {conflict.number} {conflict.problem}", said, f"{at}roll " if isinstance(question, Dice) else ""
+    )

@@ -1,0 +1,48 @@
+"""The help for a fight: its commands, its house rules as they stand, and its rules."""
+
+from typing import Any
+
+from affray.commands.dispatch import TABLE_COMMANDS, commands_of
+from affray.fight.state import Fight
+from affray.ruleset.common import house_rules_of, rulings_of
+from affray.ruleset.protocol import RuleSet
+from affray.views.model import Handbook
+
+_OTHER_WORDS = {
+    "add": "reinforcements spawn summon late player join arrive monster npc",
+    "amend": "correct fix edit change misread",
+    "auto": "automatic foes",
+    "autopilot": "ai play monster npc turn tactics",
+    "clear": "cure remove status",
+    "condition": "effect buff debuff prone stun",
+    "damage": "hurt wound area",
+    "drop": "disarm gear",
+    "flee": "run away escape retreat",
+    "hide": "secret invisible",
+    "hold": "delay wait ready",
+    "initiative": "group reroll",
+    "odds": "chance probability percent",
+    "order": "reorder sort initiative",
+    "party": "export save carry",
+    "place": "token position push shove",
+    "remove": "delete",
+    "revive": "resurrect wake",
+    "seat": "share host player ssh invite",
+    "set": "edit override",
+    "side": "switch team ally betray",
+    "stepin": "resume delay interrupt",
+    "take": "disarm steal gear",
+    "terrain": "wall door chasm difficult",
+    "try": "improvise stunt",
+}
+
+
+def handbook(rules: RuleSet[Any], fight: Fight) -> Handbook:
+    commands = [(command.usage, command.summary) for command in commands_of(rules).values()]
+    out_of_turn = ("NAME: COMMAND", "Act out of turn, using no step")
+    house_rules = (
+        (f"{key} = {str(fight.house_rules[key]).lower()}", rule.summary) for key, rule in house_rules_of(rules).items()
+    )
+    return Handbook(
+        (*commands, *TABLE_COMMANDS.values(), out_of_turn), tuple(house_rules), rulings_of(rules), _OTHER_WORDS
+    )

@@ -1,0 +1,55 @@
+"""The allow-list: whom a seat may see, and whose sheet."""
+
+from msgspec import Struct
+
+from affray.fight.events import Event, TurnBegan
+from affray.fight.state import Combatant, Fight
+from affray.fight.turns import pass_turn
+from affray.ruleset.registry import read_only_play
+
+
+class Visibility(Struct, frozen=True):
+    own: frozenset[int] | None = None
+    """The combatants whose player looks. A spectator has none, and the GM has None."""
+
+    @property
+    def gm(self) -> bool:
+        return self.own is None
+
+    def sees(self, fight: Fight, who: int) -> bool:
+        return self.own is None or who in self.own or not fight.combatants[who].hidden
+
+    def sees_sheet(self, fight: Fight, who: int) -> bool:
+        if self.own is None or who in self.own:
+            return True
+        one, everyone = fight.combatants[who], fight.combatants
+        if not self.own:
+            return one.hero and not one.hidden
+        return not one.hidden and any(mine < len(everyone) and everyone[mine].side == one.side for mine in self.own)
+
+    def hides_the_turn(self, fight: Fight) -> bool:
+        return fight.turn is not None and not self.sees(fight, fight.turn)
+
+    def ahead(self, fight: Fight) -> tuple[Fight, list[Event]]:
+        """The fight as this seat takes it to be, and the events that lead there.
+
+        A gap in the turns would tell of someone hidden, so the turn seems to have passed already to whoever is next.
+        """
+        if self.own is None:
+            return fight, []
+        fight = fight.as_players_name_it()
+        if not self.hides_the_turn(fight):
+            return fight, []
+        play = read_only_play(fight)
+        if not any(one.state == "up" and self.sees(fight, one.id) for one in play.everyone()):
+            play.emit(TurnBegan(None))
+        while self.hides_the_turn(play.fight):
+            pass_turn(play)
+        return play.fight, play.events
+
+
+GM, SPECTATOR = Visibility(), Visibility(frozenset())
+
+
+def is_friendly(combatant: Combatant) -> bool:
+    return combatant.hero or combatant.side == "party"

@@ -1,0 +1,201 @@
+"""`affray simulate`."""
+
+import os
+import re
+import signal
+import subprocess
+from fractions import Fraction
+from functools import cache
+from pathlib import Path
+
+import icepool
+import pytest
+from icepool import d6
+
+from affray import read_encounter
+from affray.base.paths import bundled_encounters
+from affray.forecast.simulation import Scenario, simulate
+from affray.ruleset.registry import load_rules
+from tests.fight.test_odds import BS, HITS, bs_roll
+from tests.support.fights import AFFRAY, BANDITS, KIRA, LISTED, SKIRMISH, Fight, affray, is_running, write
+from tests.support.hosts import until
+from tests.support.terminal import Terminal
+
+DUEL = """rules = "destiny"
+[[combatant]]
+name = "Moss"
+hero = true
+destiny = 0
+body = 2
+grace = 3
+mind = 3
+courage = 2
+[[combatant]]
+name = "Thug"
+body = 3
+"""
+
+
+def first_wins(mine, theirs, my_health, their_health):
+    """The exact chance that whoever strikes first wins a duel, given each one's damage."""
+
+    def chances(die):
+        return [(amount, die.probability(amount)) for amount in die.outcomes()]
+
+    @cache
+    def wins(me, them):
+        total = Fraction()
+        for dealt, chance in chances(mine):
+            for taken, also in chances(theirs):
+                if dealt >= them:
+                    total += chance * also
+                elif (dealt or taken) and taken < me:
+                    total += chance * also * wins(me - taken, them - dealt)
+        return total / (1 - mine.probability(0) * theirs.probability(0))
+
+    return wins(my_health, their_health)
+
+
+def agrees(encounter, side, exact, fights=4000):
+    result = affray("simulate", write(encounter), "--fights", fights, "--seed", 1, "--json").json
+    assert result["fights"] == fights == sum(result["wins"].values()) + result["draws"]
+    assert 0.1 < exact < 0.9
+    return abs(result["wins"][side] / fights - exact) < 3.5 * (exact * (1 - exact) / fights) ** 0.5
+
+
+def test_a_destiny_duel_agrees_with_its_exact_solution():
+    assert agrees(DUEL, "party", first_wins(2 @ HITS, 3 @ HITS, 4, 5))
+
+
+def test_a_bs_duel_agrees_with_its_exact_solution():
+    duel = f'rules = "bs"\n{LISTED}[[combatant]]\nname = "A"\nside = "a"\nhp = 4\n[[combatant]]\nname = "B"\nhp = 6\n'
+    punch = icepool.map(lambda a, d: a > d, bs_roll(-4), bs_roll(-4)).if_else(d6 - 1, 0)
+    assert agrees(duel, "a", first_wins(punch, punch, 4, 6))
+
+
+def test_a_grit_duel_agrees_with_its_exact_solution():
+    duel = f'{LISTED}[[combatant]]\nname = "A"\nside = "a"\n{{0}}[[combatant]]\nname = "B"\n{{0}}'
+    # With bare hands and no armor, every defense is one d8 at or under the attack.
+    blow = (icepool.d8 > icepool.d8).if_else(1, 0)
+    assert agrees(duel.format('minion = true\ngrit = "d8"\ndeft = "d8"\n'), "a", first_wins(blow, blow, 1, 1))
+
+
+def test_the_same_seed_gives_the_same_result_whatever_the_jobs():
+    def result(seed, jobs):
+        return affray("simulate", "sunken-bell", "--fights", 30, "--seed", seed, "--jobs", jobs, "--json").json
+
+    assert result(1, 1) == result(1, 3)
+    assert result(1, 1)["rounds"] != result(2, 1)["rounds"]
+
+
+@pytest.mark.parametrize("name", bundled_encounters())
+def test_remembering_attacks_changes_no_result(name, monkeypatch):
+    scenario = Scenario.of_encounter(read_encounter(bundled_encounters()[name]))
+    *_, remembering = simulate(scenario, 1, range(60))
+    monkeypatch.setattr(load_rules(scenario.fight.rules).tactics, "attacks_repeat", False)
+    *_, plain = simulate(scenario, 1, range(60))
+    assert remembering == plain
+
+
+def test_a_save_is_played_on_from_its_open_question_or_from_an_earlier_action():
+    Fight(
+        "set thug health 1; set moss health 1; next; attack moss; roll 1 1 1; next; attack thug", DUEL, save="a.jsonl"
+    )
+    before = Path("a.jsonl").read_bytes()
+    now, then = (
+        affray("simulate", "a.jsonl", "--fights", 300, "--seed", 1, "--json", *at).json for at in ((), ("--at", 1))
+    )
+    assert min(map(int, now["rounds"])) == 2
+    assert then["wins"]["party"] > 240 > now["wins"]["party"] > 130
+    assert Path("a.jsonl").read_bytes() == before
+
+
+def test_a_fight_that_cannot_end_is_a_draw_at_the_round_cap():
+    walled = 'map = ".#."\n' + KIRA + 'at = "a1"\n' + BANDITS.replace("count = 2", 'at = "c1"')
+    result = affray("simulate", write(walled), "--fights", 4)
+    assert "A stalemate: 100% of fights have no winner after 100 rounds" in result.out
+
+
+def test_the_report_has_a_verdict_margins_heroes_a_chart_and_the_tactics():
+    out = " ".join(affray("simulate", write(DUEL), "--fights", 200, "--seed", 1).out.split())
+    assert out.startswith("A deadly fight. Wins for party: ")
+    assert all(words in out for words in ("±", "Moss drops", "dies", "Ends in round", "█", "who would fall soonest"))
+
+
+def test_a_fight_that_is_over_gets_no_statistics():
+    Fight("kill thug", DUEL, save="a.jsonl")
+    assert affray("simulate", "a.jsonl", "--fights", 5).out == "Only one side is up: party\n"
+
+
+def test_ruthless_foes_kill_the_fallen_even_in_a_fight_that_they_lose():
+    def pip_dies(*flags):
+        return affray("simulate", "old-bridge", "--fights", 60, "--seed", 1, "--json", *flags).json["heroes"]["Pip"][
+            "dies"
+        ]
+
+    assert pip_dies("--ruthless") > pip_dies()
+
+
+@pytest.mark.parametrize(
+    ("arguments", "status", "saying"),
+    [
+        (["--fights", "0"], 2, "from 1 to"),
+        (["--jobs", "many"], 2, "from 1 to"),
+        (["--at", "1"], 1, "this is an encounter"),
+    ],
+)
+def test_bad_flags_are_named(arguments, status, saying):
+    result = affray("simulate", write(SKIRMISH), *arguments)
+    assert (result.status, saying in result.err) == (status, True)
+
+
+def test_one_side_and_a_rule_that_refuses_are_explained():
+    assert "needs two sides" in affray("simulate", write(KIRA)).err
+    assert "limited to 1,000 dice" in affray("simulate", write(DUEL + 'conditions = ["huge +999"]')).err
+
+
+def test_it_shows_progress_and_ctrl_c_prints_what_it_has():
+    with Terminal("simulate", write(BS.replace("200", "9")), "--fights", 10**8) as terminal:
+
+        def has_played_a_fight():
+            terminal.read(0.02)
+            return re.search("[1-9][0-9,]* of 100,000,000 fights", terminal.text)
+
+        until(has_played_a_fight)
+        terminal.send("\x03")
+        assert terminal.wait_for_exit() == 130
+        assert b"Stopped after" in terminal.received
+        assert b"Ends in round" in terminal.received
+
+
+ENDLESS_FIGHTS = """
+import os, pathlib, affray.forecast.simulation
+
+def simulate(*_):
+    pathlib.Path(f"playing-{os.getpid()}").touch()
+    while True:
+        pass
+
+affray.forecast.simulation.simulate = simulate
+"""
+"""Loaded by each worker, this stands in for a fight so large that the worker never gets to report."""
+
+
+@pytest.mark.skipif(not Path("/proc/self/stat").exists(), reason="watches the workers through /proc")
+@pytest.mark.parametrize("ending", [signal.SIGTERM, signal.SIGHUP, signal.SIGKILL])
+def test_workers_end_with_their_parent_even_in_the_middle_of_a_fight(ending):
+    def running_workers():
+        return list(filter(is_running, (int(path.name.removeprefix("playing-")) for path in Path().glob("playing-*"))))
+
+    write(ENDLESS_FIGHTS, "site/sitecustomize.py")
+    command = [*AFFRAY, "simulate", write(DUEL), "--jobs", "2"]
+    parent = subprocess.Popen(command, env=os.environ | {"PYTHONPATH": "site"})
+    try:
+        until(lambda: len(running_workers()) == 2, seconds=60)
+        parent.send_signal(ending)
+        until(lambda: parent.poll() is not None and not running_workers())
+    finally:
+        parent.kill()
+        parent.wait()
+        for pid in running_workers():
+            os.kill(pid, signal.SIGKILL)

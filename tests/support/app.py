@@ -1,0 +1,150 @@
+"""The app, driven by keys and mouse through Textual's Pilot."""
+
+import asyncio
+import contextlib
+
+import pytest
+from msgspec.structs import replace
+from textual import events
+from textual.geometry import Size
+
+from affray import Refused
+from affray.frontend.catalog import LocalCatalog
+from affray.history import records
+from affray.seats.local import STALE, LocalSeat
+from affray.seats.player import PlayerSeat
+from affray_tui.app import AffrayApp
+from affray_tui.drawing.look import Look
+
+
+def key(name):
+    return [events.Key(name, name if len(name) == 1 else None)]
+
+
+def click(x, y):
+    return [kind(None, x, y, 0, 0, 1, False, False, False) for kind in (events.MouseDown, events.MouseUp)]
+
+
+def wheel(x, y, by):
+    return [(events.MouseScrollDown if by > 0 else events.MouseScrollUp)(None, x, y, 0, 0, 0, False, False, False)]
+
+
+def paste(text):
+    return [events.Paste(text)]
+
+
+def resize(width, height):
+    return [events.Resize(Size(width, height), Size(width, height))]
+
+
+class Player:
+    def __init__(self, pilot):
+        self.pilot = pilot
+        self.app = pilot.app
+
+    async def press(self, *keys):
+        await self.pilot.press(*keys)
+        await self.pilot.pause()
+
+    async def burst(self, *inputs):
+        """Queues everything at once, as one write to a terminal does, so that nothing is painted in between.
+
+        Each input is a key, or a list of messages such as `click` returns.
+        """
+        for one in inputs:
+            for message in key(one) if isinstance(one, str) else one:
+                self.app.post_message(message)
+        await self.settle()
+
+    async def settle(self):
+        """Waits until the app has taken all its input and has painted the result."""
+        for _ in range(3):
+            done = asyncio.Event()
+            if not self.app.call_later(done.set):
+                return
+            while self.app.is_running and not done.is_set():
+                await asyncio.sleep(0.001)
+        await self.pilot.pause(0)
+
+    def find(self, words):
+        """The column and the row at which the words first stand."""
+        assert words in self.text, f"no {words!r} in:\n{self.text}"
+        y = next(y for y, line in enumerate(self.lines) if words in line)
+        return self.lines[y].index(words), y
+
+    async def type(self, text):
+        await self.press(*text)
+
+    @property
+    def lines(self):
+        return [strip.text for strip in self.app.screen._compositor.render_strips()]
+
+    @property
+    def text(self):
+        return "\n".join(self.lines)
+
+    async def wait_for(self, words):
+        for _ in range(600):
+            if words in self.text:
+                return
+            await self.pilot.pause(0.05)
+        pytest.fail(f"never saw {words!r} in:\n{self.text}")
+
+    async def click(self, words, last=False):
+        rows = [y for y, line in enumerate(self.lines) if words in line]
+        assert rows, f"no {words!r} in:\n{self.text}"
+        y = rows[-1 if last else 0]
+        await self.pilot.click(offset=(self.lines[y].index(words), y))
+        await self.pilot.pause()
+
+
+class SharedGmSeat(LocalSeat):
+    """A seat at a table where the test plays too. `changed` tells the app so, as a host would."""
+
+    def watch(self, changed):
+        self.changed = changed
+
+    def leave(self):
+        self.drop_forecast()
+
+
+class SharedPlayerSeat(PlayerSeat):
+    """The first combatant's player, with what a host adds to a player's seat."""
+
+    def __init__(self, table):
+        super().__init__(table, records.Player("sam", (0,)))
+
+    def view(self):
+        return replace(super().view(), number=self.history.length)
+
+    def send(self, line, seen):
+        if seen != self.history.length:
+            raise Refused(STALE)
+        return self.do(line)
+
+    def watch(self, changed):
+        self.changed = changed
+
+    def trouble(self):
+        return ""
+
+    def notice(self):
+        return ""
+
+    def stopped_host_save(self):
+        return None
+
+    def dismissal(self):
+        return ""
+
+    def leave(self):
+        """The table is the test's to close."""
+
+
+@contextlib.asynccontextmanager
+async def playing(fight=None, size=(80, 24)):
+    """On a `Fight`, a seat, a replay, or else the home screen."""
+    app = AffrayApp(LocalCatalog(), getattr(fight, "seat", fight), look=Look("truecolor"))
+    async with app.run_test(size=size) as pilot:
+        await pilot.pause()
+        yield Player(pilot)
