@@ -96,7 +96,7 @@ class Autopilot:
             return line
         near = outlook.helpless or outlook.enemies
         if near and self._play.fight.map:
-            reach = tactics.reach(me)
+            reach = tactics.reach(me, near[0])
             near = _within(me, outlook.helpless, reach) or _within(me, outlook.enemies, reach)
             if not near and outlook.enemies:
                 return _close_in(me, outlook.enemies, reach) or tactics.wait(me)

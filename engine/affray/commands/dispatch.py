@@ -5,6 +5,7 @@ from functools import lru_cache
 from typing import Any
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from affray.base.errors import Refused
 from affray.base.text import closest, shown
@@ -72,7 +73,13 @@ def commands_of(rules: RuleSet[Any]) -> dict[str, Command]:
             free_roll.ROLL,
             *gms,
         )
-        _TABLES[rules] = {command.verb: command for command in everything}
+        # A rule set's own verbs and keys win, so that no later release of Affray can take them away.
+        own = {command.verb: command for command in rules.commands}
+        own_keys = {command.key for command in rules.commands}
+        _TABLES[rules] = {
+            command.verb: own.get(command.verb) or (replace(command, key="") if command.key in own_keys else command)
+            for command in everything
+        }
     return _TABLES[rules]
 
 

@@ -1,17 +1,19 @@
 """The GM's commands for harm, healing, leaving and notes."""
 
+import re
 from functools import partial
 from typing import Any
 
 from affray.base.errors import Refused
+from affray.fight.health import harm, heal
 from affray.fight.play import Fighter, Play
 from affray.ruleset.command import Command, names
-from affray.ruleset.health import heal_if_alive
 from affray.ruleset.leftovers import rest_as_text
 from affray.ruleset.protocol import rules_of
 from affray.ruleset.words import Words
 
 _MOST_AT_ONCE = 10_000
+_KIND_AFTER_AMOUNT = re.compile("(.+ [0-9]+) ([^0-9]+)")
 _OF_A_DURATION = ("until", "round", "rounds", "turn", "turns")
 
 
@@ -31,11 +33,27 @@ def _whom_and_how_much(play: Play[Any], words: Words) -> tuple[list[Fighter[Any]
     return fighters, amount
 
 
+def _without_kind(play: Play[Any], words: Words) -> tuple[Words, str]:
+    """In a game that has kinds of harm, take the kind from the end of `orc 7 fire`."""
+    health = rules_of(play).health_rules
+    found = _KIND_AFTER_AMOUNT.fullmatch(words.peek_rest())
+    if not (found and health and (kinds := health.kinds(play))):
+        return words, ""
+    said = Words(found[2])
+    kind = said.choice("a kind of damage", kinds)
+    said.take(["damage"])
+    said.finish()
+    return Words(found[1], "damage NAMES N [KIND]"), kind
+
+
 def _damage(play: Play[Any], words: Words) -> None:
+    words, kind = _without_kind(play, words)
     fighters, amount = _whom_and_how_much(play, words)
     for fighter in fighters:
         if fighter.state == "dead":
             play.tell("T3", fighter, " is already dead")
+        elif kind:
+            harm(fighter, amount, kind=kind)
         else:
             play.rules.damage(fighter, amount)
 
@@ -43,7 +61,7 @@ def _damage(play: Play[Any], words: Words) -> None:
 def _heal(play: Play[Any], words: Words) -> None:
     fighters, amount = _whom_and_how_much(play, words)
     for fighter in fighters:
-        heal_if_alive(fighter, amount)
+        heal(fighter, amount)
 
 
 def _kill(play: Play[Any], words: Words) -> None:

@@ -38,7 +38,7 @@ def _order(play: Play[Any], words: Words) -> None:
         other = words.fighter(play)
         if other.id == mover.id:
             raise Refused(f"Name someone else for {mover.name} to go {where}")
-        play.tell("T2", mover, f" now goes {where} ", other)
+        play.tell("T2", mover, f" now goes {where} ", other, needs_all_seen=True)
         move_in_order(mover, other.id, after=where == "after")
     else:
         play.tell("T2", mover, f" now goes {where}")

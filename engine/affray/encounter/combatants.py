@@ -26,7 +26,7 @@ from affray.fight.condition_text import read_starting_condition
 from affray.fight.state import Combatant
 from affray.ruleset.common import house_rules_of
 from affray.ruleset.protocol import RuleSet
-from affray.ruleset.registry import load_rules, rule_set_names
+from affray.ruleset.registry import load_rules, working_rule_sets
 
 _KEYS = {**COMBATANT_KEYS, "count": whole_number(1, limits.COMBATANTS), "at": list_of(square), "veteran": yes_or_no}
 _TAKEN_AS_GIVEN = ("hidden", "notes", "conditions", "speed", "flies", "together", "auto")
@@ -109,8 +109,8 @@ def _misplaced(key: str, value: object, rules_name: str) -> str | None:
         return f"`{key}` belongs to the whole file; move it above the first [[combatant]]"
     if key in house_rules_of(load_rules(rules_name)):
         return f"`{key}` is a house rule; move it below a `[house_rules]` line"
-    for other in rule_set_names():
-        if key in load_rules(other).keys:
+    for other, rules in working_rule_sets().items():
+        if key in rules.keys:
             ours = _COUNTERPARTS.get(key)
             mend = f"did you mean `{ours}`?" if ours in load_rules(rules_name).keys else "remove it, or change `rules`"
             return f"`{key}` belongs to `{other}`, and this file uses `{rules_name}`; {mend}"

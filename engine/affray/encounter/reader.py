@@ -19,7 +19,7 @@ from affray.fight.grid import Map
 from affray.fight.state import Combatant, Encounter, Fight, HouseRules
 from affray.ruleset.common import house_rules_of
 from affray.ruleset.protocol import RuleSet
-from affray.ruleset.registry import DEFAULT_RULES, load_rules, rule_set_names
+from affray.ruleset.registry import DEFAULT_RULES, load_rules, rule_set_names, working_rule_sets
 
 _MOST_MISTAKES = 50
 _ONE_SIDE = (
@@ -254,7 +254,7 @@ def _misplaced(value: object, file: _File, key: str) -> str | None:
         return "the encounter's own name is its `title`; a combatant's `name` goes below a `[[combatant]]` line"
     if key == "initiative" and values.word(value) not in ("rules", "listed"):
         return 'for a fixed order, list the combatants in it and put `initiative = "listed"` below `[house_rules]`'
-    for rules in map(load_rules, rule_set_names()):
+    for rules in working_rule_sets().values():
         if closest(key, top_level_keys()) is None and key not in rules.keys and _holds_combatants(value, rules):
             return f"{shown(key)} is no key; each combatant starts with `[[combatant]]`, and has a `name` below it"
         if key in house_rules_of(rules):

@@ -7,11 +7,11 @@ from affray.base.values import schema_of
 from affray.encounter.combatants import combatant_keys
 from affray.encounter.reader import top_level_keys
 from affray.ruleset.common import house_rules_of
-from affray.ruleset.registry import DEFAULT_RULES, load_rules, rule_set_names
+from affray.ruleset.registry import DEFAULT_RULES, load_rules, working_rule_sets
 
 
 def encounter_schema() -> dict[str, Any]:
-    names = rule_set_names()
+    names = list(working_rule_sets())
     return {
         "$schema": "http://json-schema.org/draft-07/schema#",
         "title": "An Affray encounter",

@@ -30,8 +30,36 @@ class Told(_Event, frozen=True, tag="told"):
     secret: bool = False
     """For the GM alone."""
     secret_working: bool = False
+    needs_all_seen: bool = False
+    """Players get the line only if they can see everyone in it. Other lines call the hidden `Someone`."""
+    critical: bool = False
+    """A replay marks the line on its timeline."""
     harm: int = 0
-    """The damage that the line tells of, to the first-named. It may be more than they had left."""
+    """Only in saves of format 1, which have no `Harmed`: the damage to the first-named combatant."""
+
+    def apply(self, fight: Fight) -> Fight:
+        return fight
+
+
+class Harmed(_Event, frozen=True, tag="harmed"):
+    """Says who caused a loss of health or a death. Other events make the change itself."""
+
+    who: int
+    amount: int
+    """It may be more than they had left."""
+    source: int | None = None
+    kind: str = ""
+
+    def apply(self, fight: Fight) -> Fight:
+        return fight
+
+
+class Healed(_Event, frozen=True, tag="healed"):
+    """Says who caused a gain of health. Other events make the change itself."""
+
+    who: int
+    amount: int
+    source: int | None = None
 
     def apply(self, fight: Fight) -> Fight:
         return fight
@@ -117,21 +145,25 @@ class Passed(_Event, frozen=True, tag="passed"):
     who: tuple[int, ...]
 
     def apply(self, fight: Fight) -> Fight:
-        passed, skipped = fight.passed, fight.skipped
+        passed, skipped, resuming = fight.passed, fight.skipped, fight.resuming
         for who in self.who:
             passed |= 1 << who
+            resuming &= ~(1 << who)
             if fight.combatants[who].state != "up":
                 skipped |= 1 << who
-        return replace(fight, passed=passed, skipped=skipped)
+        return replace(fight, passed=passed, skipped=skipped, resuming=resuming)
 
 
 class Waiting(_Event, frozen=True, tag="waiting"):
     """Their place is still to come this round, though it had gone by."""
 
     who: int
+    whole_turn: bool = False
+    """They are owed a whole turn, and not the rest of one that has started."""
 
     def apply(self, fight: Fight) -> Fight:
-        return replace(fight, passed=fight.passed & ~(1 << self.who))
+        resuming = fight.resuming if self.whole_turn else fight.resuming | 1 << self.who
+        return replace(fight, passed=fight.passed & ~(1 << self.who), resuming=resuming)
 
 
 class MapSet(_Event, frozen=True, tag="map"):
@@ -145,8 +177,8 @@ class TurnBegan(_Event, frozen=True, tag="turn"):
     who: int | None
 
     def apply(self, fight: Fight) -> Fight:
-        passed = fight.passed if self.who is None else fight.passed | 1 << self.who
-        return replace(fight, turn=self.who, step="move", passed=passed)
+        bit = 0 if self.who is None else 1 << self.who
+        return replace(fight, turn=self.who, step="move", passed=fight.passed | bit, resuming=fight.resuming & ~bit)
 
 
 class Stepped(_Event, frozen=True, tag="step"):
@@ -173,6 +205,8 @@ class Ended(_Event, frozen=True, tag="ended"):
 
 Event = (
     Told
+    | Harmed
+    | Healed
     | SheetChanged
     | CombatantChanged
     | ConditionChanged

@@ -2,18 +2,22 @@
 
 import random
 from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from fractions import Fraction
 from functools import partial
 from math import lcm
-from typing import Any, Concatenate, Generic, ParamSpec, TypeVar, cast
+from typing import Any, Generic, ParamSpec, TypeVar, cast
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from affray.base.errors import Refused
-from affray.fight.events import CombatantChanged, Event
+from affray.fight.cache import slot_for
+from affray.fight.events import CombatantChanged, Event, SheetChanged
+from affray.fight.health import health_of, health_on
 from affray.fight.play import Fighter, Play
 from affray.fight.questions import Choice, Dice, Faces, Odds, Option, Score, Unit
+from affray.fight.state import Combatant
 
 S = TypeVar("S")
 T = TypeVar("T")
@@ -23,9 +27,11 @@ H = TypeVar("H", bound=Hashable)
 WORK_FOR_A_FIGURE = 60_000
 """The work that one figure on screen may take. A unit is about a microsecond, but counted, so that it is repeatable."""
 _RUN, _OPTION = 30, 8
-_MOST_ROLLS = 64
-"""On one path. A rule that rolls again on a tie has a path with no end."""
-_MOST_KEPT = 20_000
+DEPTH = 5
+"""How many times odds follow a roll that can be made again without end, such as an exploding die."""
+_ENDLESS = 24
+"""A roll that one path asks for this many times is taken to have no end."""
+_MOST_LEFT_OUT = Fraction(1, 100)
 _SAMPLES = 60
 _Outcome = tuple[Score | None, bool]
 
@@ -33,6 +39,10 @@ _Outcome = tuple[Score | None, bool]
 class TooManyWays(Refused):
     def __init__(self) -> None:
         super().__init__("Those dice can fall in too many ways to count; roll fewer")
+
+
+class _TooDeep(Exception):
+    """Abandons a path that has rolled again more often than odds follow."""
 
 
 class _Spread(Struct, Generic[T], frozen=True):
@@ -53,6 +63,8 @@ class Counting(Struct):
 
     work: int = WORK_FOR_A_FIGURE
     choose: Callable[[Choice], Option[Any]] = Choice.advised
+    left_out: bool = False
+    """Whether some paths were too deep to follow."""
 
     def spend(self, work: int) -> None:
         self.work -= work
@@ -71,8 +83,18 @@ class _EveryWay:
         self._forks: list[_Spread[Any]] = []
         self._taken: list[int] = []
         self._depth = 0
+        self._rolls: dict[tuple[int, str], int] = {}
+        """How often the present path has asked each combatant to roll for each rule."""
+        self._fewest_rolls: dict[tuple[int, str], int] = {}
+        self.most_rolls: dict[tuple[int, str], int] = {}
+        """The limit for each roll that was found to have no end."""
 
     def throw(self, question: Dice) -> Faces:
+        roll = question.who, question.rule
+        self._rolls[roll] = count = self._rolls.get(roll, 0) + 1
+        if count > self.most_rolls.get(roll, _ENDLESS):
+            self.most_rolls.setdefault(roll, self._fewest_rolls.get(roll, 1) + DEPTH)
+            raise _TooDeep
         return self.fork(partial(_throws, question, self.counting))
 
     def choose(self, question: Choice) -> Option[Any]:
@@ -84,8 +106,6 @@ class _EveryWay:
 
     def fork(self, spread: Callable[[], _Spread[T]]) -> T:
         if self._depth == len(self._forks):
-            if self._depth == _MOST_ROLLS:
-                raise TooManyWays
             self._forks.append(spread())
             self._taken.append(0)
         fork = self._forks[self._depth]
@@ -93,9 +113,17 @@ class _EveryWay:
         self.ways, self.out_of, self._depth = self.ways * ways, self.out_of * fork.out_of, self._depth + 1
         return cast(T, value)
 
+    def note_ending(self) -> None:
+        for roll, count in self._rolls.items():
+            self._fewest_rolls[roll] = min(self._fewest_rolls.get(roll, count), count)
+
+    def start_again(self) -> None:
+        self._forks, self._taken = [], []
+        self.turn_back()
+
     def turn_back(self) -> bool:
-        """To the next path, if there is one."""
-        self.ways, self.out_of, self._depth = 1, 1, 0
+        """Move to the next path. Return whether there is one."""
+        self.ways, self.out_of, self._depth, self._rolls = 1, 1, 0, {}
         while self._forks and self._taken[-1] + 1 == len(self._forks[-1].ways):
             del self._forks[-1], self._taken[-1]
         if self._forks:
@@ -103,21 +131,20 @@ class _EveryWay:
         return bool(self._forks)
 
 
-_KNOWN_THROWS: dict[Hashable, _Spread[Faces]] = {}
-
-
 def _throws(question: Dice, counting: Counting) -> _Spread[Faces]:
     """One throw to stand for all those that the rule cannot tell apart, built up a die at a time."""
-    sees, known = question.sees, (question.dice, question.sees)
-    if known in _KNOWN_THROWS:
-        return _KNOWN_THROWS[known]
+    sees = question.sees
+    slot: list[_Spread[Faces]] = slot_for((question.dice, sees))
+    if slot:
+        return slot[0]
     ways: list[tuple[int, Faces]] = [(1, ())]
     out_of = 1
     for thrown, sides in enumerate(question.dice):
         counting.spend(len(ways) * sides * (1 + thrown // 16))
         longer = ((count, (*faces, face)) for count, faces in ways for face in range(1, sides + 1))
         ways, out_of = _merged(longer, sees), out_of * sides
-    return kept(_KNOWN_THROWS, known, _Spread(ways, out_of))
+    slot.append(_Spread(ways, out_of))
+    return slot[0]
 
 
 def _merged(ways: Iterable[tuple[int, T]], sees: Callable[[T], Hashable]) -> list[tuple[int, T]]:
@@ -129,35 +156,42 @@ def _merged(ways: Iterable[tuple[int, T]], sees: Callable[[T], Hashable]) -> lis
     return list(alike.values())
 
 
-def kept(memory: dict[Hashable, T], key: Hashable, value: T) -> T:
-    """A cache that is emptied when full, so that a long simulation does not grow."""
-    if len(memory) >= _MOST_KEPT:
-        memory.clear()
-    memory[key] = value
-    return value
-
-
 def _endings(play: Play[Any], run: Callable[[], Any], counting: Counting | None) -> _Spread[_Ending]:
     """The play is left as it was found."""
     fight = play.fight
-    found = answerer, _, _, score = play.answerer, play.events, play.narrating, play.scored
-    paths = _EveryWay(counting or (answerer.counting if isinstance(answerer, _EveryWay) else Counting()))
+    found = _, _, _, score = play.answerer, play.events, play.narrating, play.scored
+    paths = _EveryWay(counting or _counting_of(play))
     play.answerer, play.narrating = paths, False
-    endings = []
+    endings: list[tuple[int, int, _Ending]] = []
     try:
         while True:
             paths.counting.spend(_RUN)
             play.rewind(fight)
             play.events, play.scored = [], score
-            value = run()
-            endings.append((paths.ways, paths.out_of, _Ending(value, play.scored, play.events)))
+            endless_rolls = len(paths.most_rolls)
+            try:
+                value = run()
+            except _TooDeep:
+                paths.counting.left_out = True
+                if len(paths.most_rolls) > endless_rolls:
+                    # The paths so far were followed further than the limit that is now known.
+                    paths.start_again()
+                    endings.clear()
+                    continue
+            else:
+                paths.note_ending()
+                endings.append((paths.ways, paths.out_of, _Ending(value, play.scored, play.events)))
             if not paths.turn_back():
                 break
     finally:
         play.rewind(fight)
         play.answerer, play.events, play.narrating, play.scored = found
     whole = lcm(*(out_of for _, out_of, _ in endings))
-    return _Spread([(ways * (whole // out_of), ending) for ways, out_of, ending in endings], whole)
+    ways_to_end = [(ways * (whole // out_of), ending) for ways, out_of, ending in endings]
+    followed = sum(ways for ways, _ in ways_to_end)
+    if followed < whole * (1 - _MOST_LEFT_OUT):
+        raise TooManyWays
+    return _Spread(ways_to_end, followed)
 
 
 def chances(play: Play[Any], run: Callable[[], H], counting: Counting | None = None) -> dict[H, Fraction]:
@@ -169,7 +203,14 @@ def chances(play: Play[Any], run: Callable[[], H], counting: Counting | None = N
 
 def odds_of(play: Play[Any], run: Callable[[], object], counting: Counting | None = None) -> Odds:
     """The odds of what the rule scores, and that it fells someone."""
-    return _summed_up(chances(play, partial(_outcome, play, run), counting))
+    counting = counting or _counting_of(play)
+    odds = _summed_up(chances(play, partial(_outcome, play, run), counting))
+    return replace(odds, depth=DEPTH) if counting.left_out else odds
+
+
+def _counting_of(play: Play[Any]) -> Counting:
+    """Odds that are found on the way to other odds share their work."""
+    return play.answerer.counting if isinstance(play.answerer, _EveryWay) else Counting()
 
 
 def _outcome(play: Play[Any], run: Callable[[], object]) -> _Outcome:
@@ -178,9 +219,21 @@ def _outcome(play: Play[Any], run: Callable[[], object]) -> _Outcome:
     run()
     now = play.fight.combatants
     changed = (event.who for event in play.events if isinstance(event, CombatantChanged) and event.who < len(before))
-    return play.scored, any(
-        now[who].state in ("down", "dead") and now[who].state != before[who].state for who in changed
-    )
+    felled = any(now[who].state in ("down", "dead") and now[who].state != before[who].state for who in changed)
+    return play.scored or _score_from_health(play, before), felled
+
+
+def _score_from_health(play: Play[Any], before: Sequence[Combatant]) -> Score | None:
+    """For a rule that scores nothing: the damage that it did to others, or else the healing."""
+    changed = {event.who for event in play.events if isinstance(event, SheetChanged) and event.who < len(before)}
+    losses = {
+        who: health_on(before[who].sheet, play.rules, play.fight.house_rules)[0] - health_of(play.fighters[who])
+        for who in changed
+    }
+    if damage := sum(lost for who, lost in losses.items() if lost > 0 and who != play.acting):
+        return Score(True, damage, "damage")
+    healing = -sum(lost for lost in losses.values() if lost < 0)
+    return Score(True, healing, "healing") if healing else None
 
 
 def _summed_up(found: dict[_Outcome, Fraction]) -> Odds:
@@ -233,13 +286,6 @@ def estimate(play: Play[Any], run: Callable[[], object]) -> Odds:
     return _summed_up({outcome: Fraction(count, _SAMPLES) for outcome, count in counts.items()})
 
 
-def trying(
-    rule: Callable[Concatenate[Fighter[S], P], object], who: Fighter[S], *given: P.args, **named: P.kwargs
-) -> Callable[[], Odds]:
-    """For an option's `odds`: those of the rule that choosing it would run."""
-    return lambda: odds_of(who.play, lambda: rule(who, *given, **named))
-
-
 def _distinct(endings: _Spread[_Ending]) -> _Spread[_Ending]:
     """Equal endings become one, and those with equal events share one list of them."""
     lists: list[list[Event]] = []
@@ -252,7 +298,12 @@ def _distinct(endings: _Spread[_Ending]) -> _Spread[_Ending]:
     )
 
 
-def as_one(who: Fighter[Any], run: Callable[[], H], sees: Callable[[H], Hashable], same_for: Hashable = None) -> H:
+def as_one(
+    who: Fighter[Any],
+    run: Callable[[], H],
+    sees: Callable[[H], Hashable] = lambda result: result,
+    same_for: Hashable = None,
+) -> H:
     """Simply `run()`, in play. For odds, what follows is run once for each result that `sees` tells apart.
 
     Give `same_for` when nothing else, besides `who` and the house rules, bears on it: it is then counted only once.

@@ -100,7 +100,7 @@ def _roll_initiative(play: Play[Any], arriving: list[Fighter[Any]], placed: list
     _break_ties(play, list(leaders.values()), placed)
     for fighter, leader in led:
         if fighter is not leader:
-            play.tell("T5", fighter, " shares the roll of ", leader)
+            play.tell("T5", fighter, " shares the roll of ", leader, needs_all_seen=True)
             fighter.update(initiative=leader.combatant.initiative)
 
 

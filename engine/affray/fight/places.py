@@ -26,8 +26,15 @@ def standing_on(play: Play[Any], but: Fighter[Any] | None = None) -> dict[Point,
     return {at: play.fighters[who] for who, one in others if one.state == "up" and (at := _on(fight.map, one.at))}
 
 
+def squares_apart(one: Fighter[Any], other: Fighter[Any]) -> int:
+    """Return 0 unless both are on the map."""
+    if not one.play.fight.map or (here := position(one)) is None or (there := position(other)) is None:
+        return 0
+    return grid.distance(here, there)
+
+
 def out_of_reach(actor: Fighter[Any], target: Fighter[Any], reach: int) -> str:
-    """Why not, in a few words, or nothing."""
+    """Return why the target is out of reach, in a few words, or nothing if they are in reach."""
     if not actor.play.fight.map or (here := position(actor)) is None or (there := position(target)) is None:
         return ""
     if (apart := grid.distance(here, there)) > reach:
@@ -36,9 +43,12 @@ def out_of_reach(actor: Fighter[Any], target: Fighter[Any], reach: int) -> str:
 
 
 def require_reach(actor: Fighter[Any], target: Fighter[Any], reach: int = 1) -> None:
-    if actor.play.fight.map and (problem := out_of_reach(actor, target, reach)):
-        limit = f", and the reach is {reach}" if problem.endswith("away") else ""
-        actor.play.require(False, f"{target.name} is {problem}{limit}")
+    play = actor.play
+    if play.reaches is not None:
+        play.reaches.append(reach)
+    elif play.fight.map and (problem := out_of_reach(actor, target, reach)):
+        limit = f", and the reach is {reach}" if squares_apart(actor, target) > reach else ""
+        play.require(False, f"{target.name} is {problem}{limit}")
 
 
 def on_the_map(play: Play[Any], square: str) -> Point:

@@ -6,16 +6,29 @@ answerer abandons the call, and the table runs the whole action again once it ha
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterable, Sequence
-from typing import Any, Generic, Protocol, TypeVar, cast
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from typing import Any, Generic, Protocol, TypeAlias, TypeVar, cast
 
 from affray.base.errors import Overrulable, Refused
-from affray.fight.events import CombatantChanged, ConditionChanged, Event, SharedSet, SheetChanged, Told, Tone
+from affray.fight.events import (
+    CombatantChanged,
+    ConditionChanged,
+    Event,
+    Harmed,
+    Healed,
+    SharedSet,
+    SheetChanged,
+    Told,
+    Tone,
+)
 from affray.fight.questions import Answerer, Choice, Dice, Faces, Option, Score, Unit
-from affray.fight.state import Combatant, Fight, State
+from affray.fight.state import Combatant, Fight, HouseRules, State
 
 S = TypeVar("S")
 T = TypeVar("T")
+
+THE_RULES = -1
+"""Stands for who is acting while a rule acts by itself, as at the start of a turn."""
 
 
 class FightRules(Protocol[S]):
@@ -24,6 +37,20 @@ class FightRules(Protocol[S]):
     shared: Any
     low_is_good: bool
     roll_kinds: Sequence[str]
+    health_rules: Any
+
+    @property
+    def has_turn_rules(self) -> bool: ...
+
+    def draw_sheet(self, sheet: S, house_rules: HouseRules, /) -> Any: ...
+
+    def sheet_for_odds(self, sheet: S, /) -> S: ...
+
+    def on_turn_start(self, fighter: Fighter[S], /) -> None: ...
+
+    def on_turn_end(self, fighter: Fighter[S], /) -> None: ...
+
+    def on_turn_skipped(self, fighter: Fighter[S], /) -> None: ...
 
     def initiative(self, fighter: Fighter[S], /) -> tuple[int, ...]: ...
 
@@ -59,6 +86,10 @@ class Play(Generic[S]):
         """Those whom a player's action must take no notice of."""
         self.narrating = narrating
         """Odds and simulations keep no log."""
+        self.runs_turn_rules = rules.has_turn_rules
+        """A view that only looks ahead to the next turn must not run a rule, which could ask for dice."""
+        self.reaches: list[int] | None = None
+        """When this is a list, each reach that a rule requires is added to it, and is not enforced."""
         self.scored: Score | None = None
         self.counted: dict[Hashable, Any] = {}
         """The parts of this action whose odds are already known."""
@@ -77,6 +108,20 @@ class Play(Generic[S]):
         return self.fighters[who]
 
     @property
+    def turn(self) -> Fighter[S] | None:
+        return None if self.fight.turn is None else self.fighters[self.fight.turn]
+
+    @property
+    def is_fighting(self) -> bool:
+        """Whether more than one side has someone up."""
+        return len(self.fight.sides_up()) > 1
+
+    @property
+    def has_shared(self) -> bool:
+        """Whether this command has already changed the shared state."""
+        return self.fight.shared is not self.before.shared
+
+    @property
     def shared(self) -> Any:
         return self.rules.shared if self.fight.shared is None else self.fight.shared
 
@@ -88,6 +133,10 @@ class Play(Generic[S]):
 
     def everyone(self) -> list[Fighter[S]]:
         return [self.fighters[who] for who in self.fight.order if who not in self.unseen]
+
+    def fighter(self, who: int) -> Fighter[S] | None:
+        """Return the combatant with this id, or None if they have been removed from the fight."""
+        return self.fighters[who] if who in self.fight.order else None
 
     def with_visible_sheets(self) -> list[Fighter[S]]:
         """Those whose sheets the action may draw words from."""
@@ -121,18 +170,25 @@ class Play(Generic[S]):
     def tell(
         self,
         rule: str,
-        *words: str | Fighter[S],
+        *words: Word[S],
         working: str = "",
         result: str = "",
         tone: Tone = "",
         secret: bool = False,
         secret_working: bool = False,
-        harm: int = 0,
+        critical: bool = False,
+        needs_all_seen: bool = False,
     ) -> None:
         """Add a line to the log. Pass combatants themselves, not their names: a name may be a secret."""
         if self.narrating:
-            parts = tuple(word if isinstance(word, str) else word.id for word in words)
-            self.events.append(Told(parts, rule, working, result, tone, secret, secret_working, harm))
+            parts = tuple(part for word in words for part in _parts(word))
+            told = Told(parts, rule, working, result, tone, secret, secret_working, needs_all_seen, critical)
+            self.events.append(told)
+
+    def record(self, event: Harmed | Healed) -> None:
+        """Add an event that only the recap reads."""
+        if self.narrating:
+            self.events.append(event)
 
     def warn(self, message: str) -> None:
         """Tell whoever gave the command that it may not have done what they meant. It is played all the same."""
@@ -171,6 +227,10 @@ class Fighter(Generic[S]):
         self.name = combatant.name
         self.state = combatant.state
         self.sheet: S = combatant.sheet
+
+    @property
+    def is_hero(self) -> bool:
+        return self.combatant.hero
 
     def change(self, **values: Any) -> None:
         """Give fields of the sheet new values."""
@@ -240,3 +300,19 @@ class Fighter(Generic[S]):
         if chosen.barred:
             self.play.log_overruled(chosen.barred)
         return cast(T, chosen.value)
+
+
+Word: TypeAlias = str | Fighter[S] | Sequence[Fighter[S]]
+"""A part of a log line. Several combatants are listed with commas and `and`."""
+
+
+def _parts(word: Word[Any]) -> Iterator[str | int]:
+    if isinstance(word, str):
+        yield word
+    elif isinstance(word, Fighter):
+        yield word.id
+    else:
+        for place, fighter in enumerate(word):
+            if place:
+                yield " and " if place == len(word) - 1 else ", "
+            yield fighter.id

@@ -28,6 +28,8 @@ class Odds(Struct, frozen=True):
     amounts: dict[int | None, Fraction] = {}
     """None stands for a roll that fails with no total."""
     fells: Fraction = Fraction()
+    depth: int = 0
+    """For dice that can be rolled again without end, how many such rolls were followed. Otherwise 0."""
 
     @property
     def mean(self) -> Fraction:

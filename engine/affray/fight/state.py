@@ -100,6 +100,8 @@ class Fight(Struct, frozen=True, gc=False):
     """One bit for each id whose place has come this round. A set would cost kilobytes at every turn."""
     skipped: int = 0
     """The same, for each whose place went by while they were not up, and who has not been up since."""
+    resuming: int = 0
+    """The same, for each who is owed the rest of a turn that has already started."""
     ended: bool = False
     shared: Any = None
     """The rule set's own Struct for the whole fight, once it has set one."""

@@ -1,14 +1,16 @@
 """Turns and steps, which are the same under every rule set (T1, T2, T4)."""
 
+from collections.abc import Callable
 from itertools import pairwise
 from typing import Any
 
 from affray.base.errors import Refused
 from affray.fight.conditions import reach
 from affray.fight.events import Passed, RoundBegan, Stepped, TurnBegan, Waiting
-from affray.fight.play import Fighter, Play
+from affray.fight.play import THE_RULES, Fighter, Play
 from affray.fight.state import STEPS, Step
 
+_MOST_ROUNDS_WITH_NO_TURN = 3
 _OPEN = {step: STEPS[place:] for place, step in enumerate(STEPS)}
 _AFTER = {step: Stepped(following) for step, following in pairwise(STEPS)}
 
@@ -22,56 +24,85 @@ def cut_in(fighter: Fighter[Any]) -> None:
 
 
 def pass_turn(play: Play[Any]) -> None:
-    """T2: to the first who is up and has had no place this round, wherever the order has since put them."""
-    if play.fight.timed:
-        end_turn(play)
-    fighters = play.fighters
-    for who in play.fight.order:
-        if fighters[who].state == "up":
-            break
-    else:
-        play.emit(TurnBegan(None))
-        return
-    while True:
+    """T2: give the turn to the first who is up and has had no place this round, wherever they now are in the order."""
+    end_turn(play)
+    # Rules for the start of a turn could fell and wake someone for ever.
+    last_round = play.fight.round + _MOST_ROUNDS_WITH_NO_TURN
+    while play.fight.round <= last_round and _is_anyone_up(play):
         passed = play.fight.passed
         for who in play.fight.order:
-            if passed >> who & 1:
-                continue
-            if fighters[who].combatant.holding:
-                _lapse(fighters[who])
-            if fighters[who].state == "up":
-                begin_turn(fighters[who])
+            if not passed >> who & 1 and _offer_turn(play.fighters[who]):
                 return
-            play.emit(Passed((who,)))
-            if play.fight.timed:
-                reach(play, who, "start")
-                reach(play, who, "end")
         reach(play, None, "end")
-        begin_round(play)
+        if _is_anyone_up(play):
+            begin_round(play)
+    play.emit(TurnBegan(None))
+
+
+def _is_anyone_up(play: Play[Any]) -> bool:
+    return any(play.fighters[who].state == "up" for who in play.fight.order)
+
+
+def _offer_turn(fighter: Fighter[Any]) -> bool:
+    """Their place has come. Return whether they take a turn."""
+    play = fighter.play
+    if fighter.combatant.holding:
+        _lapse(fighter)
+    if fighter.state == "up":
+        begin_turn(fighter)
+        if fighter.state == "up":
+            return True
+    else:
+        play.emit(Passed((fighter.id,)))
+        if play.runs_turn_rules:
+            _run_rule(fighter, play.rules.on_turn_skipped)
+        reach(play, fighter.id, "start")
+    reach(play, fighter.id, "end")
+    return False
 
 
 def begin_turn(fighter: Fighter[Any]) -> None:
+    """T11: a turn starts only once, even if it is held or interrupted."""
     play = fighter.play
+    has_started = fighter.combatant.holding or play.fight.resuming >> fighter.id & 1
     if fighter.combatant.holding:
         fighter.update(holding=False)
     play.emit(TurnBegan(fighter.id))
-    if play.narrating:
-        play.tell("T2", fighter, "'s turn", tone="turn")
+    play.tell("T2", fighter, "'s turn", tone="turn")
+    if play.runs_turn_rules and not has_started and fighter.state == "up":
+        _run_rule(fighter, play.rules.on_turn_start)
     if play.fight.timed:
         reach(play, fighter.id, "start")
 
 
 def end_turn(play: Play[Any]) -> None:
     """T11: a turn that is held has not ended."""
-    turn = play.fight.turn
-    if turn is not None and not play.fighters[turn].combatant.holding:
-        reach(play, turn, "end")
+    if play.runs_turn_rules or play.fight.timed:
+        fighter = play.turn
+        if fighter and not fighter.combatant.holding:
+            _finish_turn(fighter, play.fight.round)
 
 
 def _lapse(fighter: Fighter[Any]) -> None:
     """Their place has come again, which ends the turn that they held."""
     fighter.update(holding=False)
-    reach(fighter.play, fighter.id, "end", of_round=fighter.play.fight.round - 1)
+    _finish_turn(fighter, fighter.play.fight.round - 1)
+
+
+def _finish_turn(fighter: Fighter[Any], of_round: int) -> None:
+    play = fighter.play
+    if play.runs_turn_rules and fighter.state == "up" and fighter.id in play.fight.order:
+        _run_rule(fighter, play.rules.on_turn_end)
+    reach(play, fighter.id, "end", of_round)
+
+
+def _run_rule(fighter: Fighter[Any], rule: Callable[[Fighter[Any]], None]) -> None:
+    """The rule is no part of what the actor chose to do, so it is not forced, and its questions are imposed."""
+    play = fighter.play
+    acting, forced = play.acting, play.forced
+    play.acting, play.forced = THE_RULES, False
+    rule(fighter)
+    play.acting, play.forced = acting, forced
 
 
 def was_skipped(fighter: Fighter[Any]) -> bool:
@@ -80,7 +111,7 @@ def was_skipped(fighter: Fighter[Any]) -> bool:
 
 
 def give_back_turn(fighter: Fighter[Any], rule: str) -> None:
-    fighter.play.emit(Waiting(fighter.id))
+    fighter.play.emit(Waiting(fighter.id, whole_turn=True))
     fighter.play.tell(rule, fighter, " gets the lost turn back, and goes next", tone="good")
 
 

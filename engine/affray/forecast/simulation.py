@@ -17,6 +17,7 @@ from affray.forecast.random_answerer import RandomAnswerer
 from affray.history.records import Player
 from affray.history.run_action import play_for
 from affray.history.tree import Action, History
+from affray.ruleset.guard import RuleSetFailed
 from affray.ruleset.registry import load_rules
 
 ROUND_CAP = 100
@@ -106,6 +107,8 @@ def _finished(scenario: Scenario, seed: int) -> tuple[Fight, bool]:
     play.answerer = TableAnswerer(scenario.answers, None, roller)
     try:
         run_line(play, scenario.unfinished or SET_UP)
+    except RuleSetFailed:
+        raise
     except (Refused, Diverged):
         return scenario.fight, bool(roller.drawn)
     return play.fight, bool(roller.drawn)
@@ -120,7 +123,7 @@ def _play_out(play: Play[Any], pilot: Autopilot, heroes: Sequence[int], tally: T
     goes_on = len(play.fight.sides_up()) > 1
     if goes_on and play.fight.turn is None:
         run_command(play, "next")
-    while goes_on and play.fight.round <= last_round:
+    while goes_on and play.fight.round <= last_round and play.fight.turn is not None:
         roll_call = play.roll_call
         goes_on = pilot.take_turn()
         if heroes and play.roll_call != roll_call:

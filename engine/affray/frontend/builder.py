@@ -1,4 +1,4 @@
-"""`affray new`: characters made from a rule set's blueprint, and an encounter made from them."""
+"""`affray new`: characters made from a rule set's form, and an encounter made from them."""
 
 import random
 from pathlib import Path
@@ -17,10 +17,11 @@ from affray.encounter.writer import encounter_text, toml_path, write_file
 from affray.fight.state import Combatant, Fight, Setting
 from affray.forecast.report import Forecaster
 from affray.forecast.simulation import Scenario
-from affray.ruleset.forms import Budget
-from affray.ruleset.forms import Chosen as Chosen
-from affray.ruleset.forms import Field as Field
-from affray.ruleset.registry import load_rules, rule_set_names
+from affray.frontend.form_fields import declared_fields
+from affray.ruleset.form import Budget
+from affray.ruleset.form import Chosen as Chosen
+from affray.ruleset.form import Field as Field
+from affray.ruleset.registry import load_rules, working_rule_sets
 from affray.views.combatants import CombatantViews
 from affray.views.model import CombatantView, ForecastView
 from affray.views.visibility import GM
@@ -40,19 +41,18 @@ class Review(Struct, frozen=True):
 
 
 def buildable_rule_sets() -> list[str]:
-    return [name for name in rule_set_names() if load_rules(name).blueprint]
+    return list(working_rule_sets())
 
 
 class Builder:
     def __init__(self, rules_name: str, seed: int | None = None) -> None:
         rules = load_rules(rules_name)
-        if rules.blueprint is None:
-            raise AffrayError(f"{shown(rules_name)} offers no choices to build from; write its file by hand")
         self.rules_name = rules_name
         self.characters: list[Chosen] = []
         self.forecaster = Forecaster()
         self._rules = rules
-        self._blueprint = rules.blueprint
+        self._form = rules.builder_form
+        self._declared = {hero: declared_fields(rules, hero) for hero in (False, True)}
         self._random = random.Random(seed)
 
     def blank(self, hero: bool) -> Chosen:
@@ -70,7 +70,7 @@ class Builder:
         fight = Fight(
             self.rules_name, (combatant,), (combatant,), (0,), empty_encounter(self.rules_name).house_rules, ()
         )
-        budgets = self._blueprint.budgets(combatant.sheet) if chosen["hero"] else []
+        budgets = self._form.budgets(combatant.sheet) if chosen["hero"] else []
         return Review(fields, budgets, CombatantViews(self._rules, GM).of(fight, 0))
 
     def at_random(self, chosen: Chosen) -> Chosen:
@@ -79,10 +79,9 @@ class Builder:
         for _ in range(_TRIES):
             trial = current
             for _ in range(self._random.randint(1, 3)):
-                field = self._random.choice(
-                    [one for one in self._blueprint.fields(trial) if one.choices and one.random]
-                )
-                trial = self.changed(trial, field.key, self._random.choice(field.choices))
+                if fields := [one for one in self._own_fields(trial) if one.choices and one.random]:
+                    field = self._random.choice(fields)
+                    trial = self.changed(trial, field.key, self._random.choice(field.choices))
             current = trial if self._slack(trial) <= self._slack(current) else current
         return self.changed(current, "name", chosen["name"] or self._unused_name())
 
@@ -124,7 +123,10 @@ class Builder:
 
     def _fields(self, chosen: Chosen) -> list[Field]:
         count = [] if chosen["hero"] else [Field("count", "How many", tuple(range(1, 21)), 1)]
-        return [Field("name", "Name", (), ""), *count, *self._blueprint.fields(chosen)]
+        return [Field("name", "Name", (), ""), *count, *self._own_fields(chosen)]
+
+    def _own_fields(self, chosen: Chosen) -> list[Field]:
+        return self._form.fields(chosen, self._declared[bool(chosen["hero"])])
 
     def _whole(self, chosen: Chosen) -> Chosen:
         """With a value for each field that it now has, and for no other."""
@@ -135,7 +137,7 @@ class Builder:
 
     def _table(self, chosen: Chosen) -> dict[str, Any]:
         shared = {"name": clean(str(chosen["name"])), "hero": chosen["hero"], "count": chosen.get("count", 1)}
-        own = self._blueprint.table({key: value for key, value in chosen.items() if key not in shared and value != ""})
+        own = self._form.table({key: value for key, value in chosen.items() if key not in shared and value != ""})
         plain = (("hero", False), ("count", 1))
         return {key: value for key, value in shared.items() if (key, value) not in plain} | own
 
@@ -147,7 +149,7 @@ class Builder:
 
     def _slack(self, chosen: Chosen) -> float:
         try:
-            budgets = self._blueprint.budgets(self._read({**chosen, "name": "x", "count": 1})[0].sheet)
+            budgets = self._form.budgets(self._read({**chosen, "name": "x", "count": 1})[0].sheet)
         except AffrayError:
             return float("inf")
         return sum(budget.total - budget.spent if budget.kept else float("inf") for budget in budgets)

@@ -30,7 +30,7 @@ def timeline(viewer: Viewer) -> Timeline:
 def _marks(entry: int, action: Action, viewer: Viewer) -> Iterator[Mark]:
     for event in action.events:
         if isinstance(event, Told):
-            if viewer.rules.is_critical(event) and event in shown_lines(action.events, action.fight, viewer.visibility):
+            if event.critical and event in shown_lines(action.events, action.fight, viewer.visibility):
                 yield Mark(entry, "critical")
         elif isinstance(event, CombatantChanged) and "state" in event.values:
             state = action.fight.combatants[event.who].state

@@ -1,23 +1,26 @@
 """What the engine asks of a rule set. docs/rule-sets.md builds a whole one."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
-from typing import Any, Protocol, TypeVar, cast
+from functools import cached_property
+from typing import Any, Generic, TypeVar, cast
 
 import msgspec
 from msgspec import Struct
 
 from affray.base.values import Reader
-from affray.fight.events import Told
+from affray.fight import health
+from affray.fight.health import Health
 from affray.fight.play import Fighter, Play
-from affray.fight.state import Combatant, HouseRules, Setting
+from affray.fight.state import HouseRules, Setting
 from affray.ruleset.command import Command
-from affray.ruleset.forms import Blueprint
+from affray.ruleset.fields import by_field, declared, keys_of, written_fields
+from affray.ruleset.form import Form
 from affray.ruleset.sheet_view import Ruling, SheetView
 from affray.ruleset.tactics import Tactics
 
 S = TypeVar("S")
+
+_TURN_RULES = ("on_turn_start", "on_turn_end", "on_turn_skipped")
 
 
 class HouseRule(Struct, frozen=True):
@@ -26,103 +29,146 @@ class HouseRule(Struct, frozen=True):
     summary: str
 
 
-class RuleSet(Protocol[S]):
-    """`S` is its character sheet: a frozen msgspec Struct, which saves hold field by field."""
+class RuleSet(Generic[S]):
+    """`S` is the character sheet: a frozen msgspec Struct, which saves hold field by field.
+
+    A subclass gives `sheet_type`, `commands`, `draw_sheet`, `initiative`, and either `health_rules` or its own `damage`
+    and `heal`. Give a new member a name that a plug-in is unlikely to have used for something else.
+    """
 
     sheet_type: type[S]
-    keys: Mapping[str, Reader[Any]]
-    """The keys that it adds to a `[[combatant]]`."""
     commands: Sequence[Command]
-
-    def draw_sheet(self, sheet: S, house_rules: HouseRules, /) -> SheetView: ...
-
-    def initiative(self, fighter: Fighter[S], /) -> tuple[int, ...]:
-        """A place in the order, lowest first."""
-
-    def damage(self, fighter: Fighter[S], amount: int, /) -> None: ...
-
-    def heal(self, fighter: Fighter[S], amount: int, /) -> None: ...
-
-    # A subclass inherits the rest, and overrides what it needs.
-
+    health_rules: Health[S] | None = None
     house_rules: Mapping[str, HouseRule] = {}
     rulings: Sequence[Ruling] = ()
     """The help behind each rule that its log lines and questions cite."""
     roll_kinds: Sequence[str] = ()
     """The words that narrow a condition's modifier to some rolls."""
     low_is_good: bool = False
-    blueprint: Blueprint | None = None
-    """The choices that `affray new` offers."""
+    builder_form: Form[S] = Form()
     tactics: Tactics[S] = Tactics()
     defenses: Sequence[str] = ()
     """The answers to an attack that `affray odds` gives a row each."""
     shared: Any = None
     """The first value of a frozen Struct that belongs to the fight and to no one combatant."""
 
-    def read_sheet(self, values: Mapping[str, Any], hero: bool, /) -> S:
-        """A sheet from whichever of `keys` were given, each already read."""
-        return self.sheet_type(**values)
+    def draw_sheet(self, sheet: S, house_rules: HouseRules, /) -> SheetView:
+        raise NotImplementedError
 
-    def unused(self, values: Mapping[str, Any], /) -> list[str]:
-        """A warning for each value that `read_sheet` drops or changes, because it disagrees with another."""
-        return []
+    def initiative(self, fighter: Fighter[S], /) -> tuple[int, ...]:
+        """Return their place in the order. The lowest goes first."""
+        raise NotImplementedError
+
+    def break_tie(self, fighter: Fighter[S], /) -> int | None:
+        """Return a further score for someone tied in the order. None leaves ties in the file's order."""
+        return None
+
+    def draw_shared(self, shared: Any, /) -> dict[str, list[str]]:
+        """Return named lists that everyone may see, such as a loot pile."""
+        return {}
+
+    # The sheet as a file holds it.
+
+    @cached_property
+    def keys(self) -> Mapping[str, Reader[Any]]:
+        """The keys that the rule set adds to a `[[combatant]]`."""
+        return keys_of(cast(Any, self.sheet_type))
+
+    def read_sheet(self, values: Mapping[str, Any], hero: bool, /) -> S:
+        """Make a sheet from whichever of `keys` were given. Each value has been through its reader."""
+        return self.sheet_type(**by_field(cast(Any, self.sheet_type), values))
 
     def write_sheet(self, sheet: S, /) -> dict[str, Any]:
-        """The sheet as an encounter file would give it, which is what `set` edits."""
+        """Return the sheet as an encounter file would give it, which is what `set` edits."""
+        if declared(cast(Any, self.sheet_type)):
+            return written_fields(cast(Struct, sheet))
         written: dict[str, Any] = msgspec.to_builtins(sheet)
         return written
 
-    def before_set(self, written: dict[str, Any], path: Sequence[str], /) -> None:
-        """Change whatever else in the written sheet would undo the value that `set` has put at `path`."""
-        return None
-
-    def warnings(self, sheet: S, hero: bool, house_rules: HouseRules, /) -> list[str]:
-        """The creation rules that the sheet breaks."""
+    def unused(self, values: Mapping[str, Any], /) -> list[str]:
+        """Return a warning for each value that `read_sheet` drops or changes, because it disagrees with another."""
         return []
 
-    def draw_shared(self, shared: Any, /) -> dict[str, list[str]]:
-        """Named lists that everyone may see, such as a loot pile."""
-        return {}
+    def warnings(self, sheet: S, hero: bool, house_rules: HouseRules, /) -> list[str]:
+        """Return the creation rules that the sheet breaks."""
+        return []
 
-    def break_tie(self, fighter: Fighter[S], /) -> int | None:
-        """A further score for someone tied in the order, lowest first. None leaves ties in the file's order."""
-        return None
+    def before_set(self, written: dict[str, Any], path: Sequence[str], /) -> None:
+        """Change whatever else in the written sheet would undo the value that `set` has put at `path`."""
+
+    def sheet_for_next_fight(self, fighter: Fighter[S], /) -> S:
+        """Return their sheet without what belongs only to this fight."""
+        return fighter.sheet
+
+    def sheet_for_odds(self, sheet: S, /) -> S:
+        """Return the sheet without what changes often and alters no roll, so that cached odds serve longer."""
+        return sheet
+
+    # What happens to a combatant.
 
     def arrive(self, fighter: Fighter[S], /) -> None:
-        """They join the fight, before their initiative."""
+        """Called when they join the fight, before their initiative."""
+        if self.health_rules and not self.health_rules.points(fighter.sheet) and fighter.state == "up":
+            fighter.become("down")
+            fighter.play.tell(self.health_rules.fall_rule, fighter, " lies unconscious", tone="grave")
         self.settle(fighter, fighter.sheet)
 
     def settle(self, fighter: Fighter[S], before: S, /) -> None:
         """Bring their state in line with a sheet that the GM has just set."""
-        return None
+        if self.health_rules:
+            self.health_rules.settle(fighter, before)
 
-    def is_critical(self, told: Told, /) -> bool:
-        """Whether a line of the log earns a mark on a replay's timeline."""
-        return False
+    def damage(self, fighter: Fighter[S], amount: int, /) -> None:
+        health.harm(fighter, amount, _acting(fighter.play))
 
-    def cannot_fly(self, fighter: Fighter[S], /) -> str:
-        """Why not, or nothing if they can."""
-        return "" if fighter.combatant.flies else f"{fighter.name} has no wings"
-
-    def carry_on(self, combatant: Combatant, /) -> dict[str, Any]:
-        """Their written sheet for the next fight, without what belonged only to this one."""
-        return self.write_sheet(combatant.sheet)
+    def heal(self, fighter: Fighter[S], amount: int, /) -> None:
+        health.heal(fighter, amount, _acting(fighter.play))
 
     def kill(self, fighter: Fighter[S], /) -> None:
-        fighter.become("dead")
-        fighter.play.tell("T3", fighter, " is killed", tone="grave")
+        health.kill(fighter, "T3", fighter, " is killed")
 
     def revive(self, fighter: Fighter[S], /) -> None:
-        """They are up again: mend the sheet just enough for that."""
-        return None
+        """Called when the GM has made them up again. Change the sheet just enough for that."""
+        if self.health_rules and not self.health_rules.points(fighter.sheet):
+            self.health_rules.store(fighter, 1)
 
     def rest(self, fighter: Fighter[S], /) -> None:
-        return None
+        if self.health_rules:
+            maximum = self.health_rules.maximum(fighter.sheet)
+            if self.health_rules.points(fighter.sheet) < maximum or fighter.state == "down":
+                health.heal(fighter, maximum)
 
     def new_scene(self, fighter: Fighter[S], /) -> None:
-        return None
+        """Renew whatever works once a scene."""
+
+    def cannot_fly(self, fighter: Fighter[S], /) -> str:
+        """Return why they cannot fly, or nothing if they can."""
+        return "" if fighter.combatant.flies else f"{fighter.name} has no wings"
+
+    # These three may roll and ask, as any rule may.
+
+    def on_turn_start(self, fighter: Fighter[S], /) -> None:
+        """Called once as their turn starts. If they are then not up, the turn passes on."""
+
+    def on_turn_end(self, fighter: Fighter[S], /) -> None:
+        """Called as their turn ends, if they are still up."""
+
+    def on_turn_skipped(self, fighter: Fighter[S], /) -> None:
+        """Called when their place in the order comes, and they are not up."""
+
+    @cached_property
+    def has_turn_rules(self) -> bool:
+        return any(overrides(self, name) for name in _TURN_RULES)
+
+
+def overrides(rules: RuleSet[Any], method: str) -> bool:
+    return getattr(type(rules), method) is not getattr(RuleSet, method)
+
+
+def _acting(play: Play[S]) -> Fighter[S] | None:
+    return None if play.acting is None else play.fighter(play.acting)
 
 
 def rules_of(play: Play[S]) -> RuleSet[S]:
-    """The play's whole rule set. The `fight` layer knows only the part of it that it needs."""
+    """Return the play's whole rule set. The `fight` layer knows only the part of it that it needs."""
     return cast(RuleSet[S], play.rules)

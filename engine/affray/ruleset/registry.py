@@ -1,15 +1,17 @@
 """Finds rule sets. The built-in ones are entry points like anyone else's."""
 
+import contextlib
 from functools import cache
 from importlib.metadata import EntryPoint, entry_points
 from typing import Any
 
 from affray.base.errors import AffrayError
-from affray.base.text import hint, shown
+from affray.base.text import hint, listing, shown
 from affray.fight.answers import Roller, TableAnswerer
 from affray.fight.play import Play
 from affray.fight.state import Fight
-from affray.ruleset.protocol import RuleSet
+from affray.ruleset.guard import RuleSetFailed, failure, guard
+from affray.ruleset.protocol import RuleSet, overrides
 
 DEFAULT_RULES = "grit"
 
@@ -27,8 +29,35 @@ def rule_set_names() -> list[str]:
 def load_rules(name: str) -> RuleSet[Any]:
     if name not in _installed():
         raise AffrayError(f"no rule set {shown(name)} is installed; {hint(name, rule_set_names())}")
-    rules: RuleSet[Any] = _installed()[name].load()()
+    entry = _installed()[name]
+    try:
+        rules: RuleSet[Any] = entry.load()()
+        _require_whole(rules)
+        # A fault in a built-in rule set is Affray's own, and gets a crash report.
+        if not entry.module.startswith("affray.rules."):
+            guard(rules, name)
+    except (Exception, SystemExit) as error:
+        raise failure(name, "could not be loaded", error) from error
     return rules
+
+
+def _require_whole(rules: object) -> None:
+    if not isinstance(rules, RuleSet):
+        raise TypeError("its entry point must name a subclass of RuleSet")
+    methods = ["draw_sheet", "initiative"] if rules.health_rules else ["draw_sheet", "initiative", "damage", "heal"]
+    missing = [member for member in ("sheet_type", "commands") if not hasattr(rules, member)]
+    missing += [method for method in methods if not overrides(rules, method) and method not in vars(rules)]
+    if missing:
+        raise TypeError(f"it has no {listing(missing, 'and')}")
+
+
+def working_rule_sets() -> dict[str, RuleSet[Any]]:
+    """Return the rule sets that load. One that does not is reported only to someone who asks for it by name."""
+    working = {}
+    for name in rule_set_names():
+        with contextlib.suppress(RuleSetFailed):
+            working[name] = load_rules(name)
+    return working
 
 
 def read_only_play(fight: Fight) -> Play[Any]:

@@ -6,10 +6,10 @@ from typing import Any, TypeVar
 
 from msgspec.structs import replace
 
-from affray.fight.places import ANY_DISTANCE, out_of_reach, require_reach
+from affray.fight.health import Health, health_of, health_on
+from affray.fight.places import ANY_DISTANCE, out_of_reach, require_reach, squares_apart
 from affray.fight.play import Fighter
 from affray.fight.questions import Odds, Option
-from affray.ruleset.protocol import rules_of
 from affray.ruleset.words import Words
 
 S = TypeVar("S")
@@ -34,14 +34,7 @@ def pick_target(
         target = words.fighter(actor.play)
     else:
         targets = patients(actor, reach) if helping else opponents(actor, reach)
-        options = target_options(
-            actor,
-            ((one, one) for one in targets),
-            helping=helping,
-            reach=reach,
-            odds=odds,
-            odds_are="succeeds" if helping else "hit",
-        )
+        options = target_options(actor, ((one, one) for one in targets), helping=helping, reach=reach, odds=odds)
         best = None if helping else partial(best_target, actor, options)
         target = actor.choose(rule, f"Whom does {actor.name} {verb}?", options, best=best)
     require_reach(actor, target, reach)
@@ -71,13 +64,8 @@ def patients(actor: Fighter[S], reach: int = 1) -> list[Fighter[S]]:
     def need(one: Fighter[S]) -> tuple[bool, bool, bool, float]:
         if not one.is_ally_of(actor):
             return True, False, False, 0
-        sheet = rules_of(play).draw_sheet(one.sheet, play.fight.house_rules)
-        return (
-            False,
-            bool(out_of_reach(actor, one, reach)),
-            one.state != "down",
-            sheet.health / max(sheet.max_health, 1),
-        )
+        health, maximum = health_on(one.sheet, play.rules, play.fight.house_rules)
+        return False, bool(out_of_reach(actor, one, reach)), one.state != "down", health / max(maximum, 1)
 
     return sorted((one for one in play.everyone() if one.state != "dead"), key=need)
 
@@ -88,12 +76,12 @@ def target_options(
     *,
     helping: bool = False,
     reach: int = ANY_DISTANCE,
-    word: str = "",
+    words: Sequence[str] = ("",),
     group: str = "",
     odds: Callable[[T], Odds] | None = None,
-    odds_are: str = "hit",
+    odds_are: str = "",
 ) -> list[Option[T]]:
-    """One option a target, in the order given. A `word` after the name tells a group's answers apart."""
+    """Return one option for each target, in the order given. Any of `words` after the name picks a group's answer."""
     warning = _helping_warning if helping else _harming_warning
     listed = list(targets)
     keys = _digit_keys([target.name for target, _ in listed])
@@ -107,20 +95,20 @@ def target_options(
         return same
 
     for target, value in listed:
-        spelling = f"{target.name} {word}".strip()
+        first, *others = (f"{target.name} {word}".strip() for word in words)
         options.append(
             Option(
-                f"target {spelling}",
+                f"target {first}",
                 value,
                 label=target.name,
                 key=keys.get(target.name, ""),
                 warning=", ".join(filter(None, (warning(actor, target), out_of_reach(actor, target, reach)))),
                 group=group,
-                aliases=(spelling,),
+                aliases=(first, *others, *(f"target {spelling}" for spelling in others)),
                 about=target.id,
                 is_target=True,
                 odds=partial(odds_against, target, value, odds) if odds else None,
-                odds_are=odds_are,
+                odds_are=odds_are or ("succeeds" if helping else "hit"),
             )
         )
     return options if group else with_a_way_out(options)
@@ -129,7 +117,7 @@ def target_options(
 def _likeness(actor: Fighter[S], target: Fighter[S]) -> object:
     """Targets that are alike in these have the same odds."""
     one = target.combatant
-    return one.sheet, one.conditions, one.state, one.side, out_of_reach(actor, target, 1)[-4:]
+    return one.sheet, one.conditions, one.state, one.side, squares_apart(actor, target) > 1
 
 
 def best_target(actor: Fighter[S], options: Sequence[Option[Any]]) -> str:
@@ -137,7 +125,7 @@ def best_target(actor: Fighter[S], options: Sequence[Option[Any]]) -> str:
     play = actor.play
 
     def health(option: Option[Any]) -> int:
-        return rules_of(play).tactics.health(play.fighters[option.about or 0])
+        return health_of(play.fighters[option.about or 0])
 
     fair = [one for one in options if one.is_target and not one.warning and not one.group]
     fair = [one for one in fair if not play.fight.combatants[one.about or 0].hidden] or fair
@@ -163,6 +151,11 @@ def plain_options(fighters: list[Fighter[S]]) -> list[Option[Fighter[S]]]:
     return [replace(option, warning="") for option in options]
 
 
+def pick_actor(fighters: list[Fighter[S]], rule: str, title: str) -> Fighter[S]:
+    """Ask which of these combatants does something. With only one, nobody is asked."""
+    return fighters[0].choose(rule, title, plain_options(fighters))
+
+
 def with_a_way_out(options: list[Option[T]]) -> list[Option[T]]:
     """If even the first target comes with a warning, Enter pressed from habit should choose nobody."""
     if not options or not options[0].warning or not options[0].is_target:
@@ -183,26 +176,9 @@ def _digit_keys(names: list[str]) -> dict[str, str]:
 
 def _harming_warning(actor: Fighter[S], target: Fighter[S]) -> str:
     if target.state == "down":
-        return f"a blow will kill {target.name}"
+        return str((target.play.rules.health_rules or Health).warning_when_down.format(name=target.name))
     return "an ally" if target.is_ally_of(actor) else ""
 
 
 def _helping_warning(actor: Fighter[S], target: Fighter[S]) -> str:
     return "" if target.is_ally_of(actor) else "an enemy"
-
-
-def require_attackable(attacker: Fighter[S], target: Fighter[S]) -> None:
-    if target.id == attacker.id:
-        attacker.play.require(False, f"{attacker.name} would be attacking themselves")
-    if target.state == "out":
-        attacker.play.require(False, f"{target.name} is out of the fight")
-
-
-def finish_off(attacker: Fighter[S], target: Fighter[S], rule: str) -> None:
-    """An attack on someone who is down, under a rule that asks no dice for it."""
-    attacker.play.score(True)
-    if target.state == "dead":
-        attacker.play.tell("T3", attacker, " attacks ", target, ", who is already dead")
-        return
-    target.become("dead")
-    attacker.play.tell(rule, attacker, " kills ", target, ", who lay helpless", tone="grave")

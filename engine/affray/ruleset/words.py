@@ -7,7 +7,7 @@ from fnmatch import fnmatchcase
 from functools import lru_cache
 from typing import TypeVar
 
-from affray.base import limits
+from affray.base import limits, values
 from affray.base.errors import Refused
 from affray.base.text import begins, begins_later_word, closest, fold, hint, listing, shown, without_number_sign
 from affray.fight.play import Fighter, Play
@@ -83,6 +83,13 @@ class Words:
         """Everything that is left, as it was typed."""
         text, is_one_word, self._left = self.peek_rest(), len(self._left) == 1, []
         return _unquoted(text) if is_one_word and unquote else text
+
+    def name(self, what: str, one_word: bool = False) -> str:
+        """Take the rest, or only the next word, as a new name for something."""
+        try:
+            return values.name(self.word(what) if one_word else self.rest() or self.word(what))
+        except values.BadValue as wrong:
+            raise Refused(f"The name {wrong}") from None
 
     def peek_rest(self) -> str:
         return self._text[self._left[0].start() : self._left[-1].end()] if self._left else ""

@@ -43,10 +43,15 @@ def with_roster_read(line: str, fight: Fight, allowed: bool) -> str:
 def write_party(fight: Fight, typed: str, replace: bool) -> str:
     """The living heroes as they now are, for the next encounter to `include`. Returns what to tell the GM."""
     rules = load_rules(fight.rules)
-    heroes = [one for who in sorted(fight.order) if (one := fight.combatants[who]).hero and one.state != "dead"]
+    heroes = [one for one in read_only_play(fight).fighters if one.id in fight.order and one.is_hero]
+    heroes = [hero for hero in heroes if hero.state != "dead"]
     if not heroes:
         raise Refused("There is no living hero to write; `set NAME hero yes` makes one")
-    tables = [{**combatant_table(one, rules.carry_on(one), rules), "veteran": True} for one in heroes]
+    sheets = (rules.write_sheet(rules.sheet_for_next_fight(hero)) for hero in heroes)
+    tables = [
+        {**combatant_table(hero.combatant, sheet, rules), "veteran": True}
+        for hero, sheet in zip(heroes, sheets, strict=True)
+    ]
     path = toml_path(typed or "party")
     write_file(path, encounter_text({"rules": fight.rules}, tables), replace)
     count = "1 hero" if len(heroes) == 1 else f"{len(heroes)} heroes"

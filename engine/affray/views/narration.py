@@ -7,8 +7,6 @@ from affray.fight.state import Fight
 from affray.views.model import Line, Span
 from affray.views.visibility import Visibility, is_friendly
 
-_OF_THE_ORDER = ("T2", "T5")
-
 
 def narrate(events: Sequence[Event], fight: Fight, visibility: Visibility) -> tuple[Line, ...]:
     """`fight` is as the events left it."""
@@ -28,7 +26,7 @@ def shown_lines(events: Sequence[Event], fight: Fight, visibility: Visibility) -
         if not seen:
             return line.tone == "round" or not all_hidden
         # An unseen attacker is felt, but nobody notices whom they follow in the order.
-        return all(seen) if line.rule in _OF_THE_ORDER else any(seen)
+        return all(seen) if line.needs_all_seen else any(seen)
 
     return [line for line, seen in zip(told, sightings, strict=True) if is_shown(line, seen)]
 

@@ -41,6 +41,7 @@ class Visibility(Struct, frozen=True):
         if not self.hides_the_turn(fight):
             return fight, []
         play = read_only_play(fight)
+        play.runs_turn_rules = False
         if not any(one.state == "up" and self.sees(fight, one.id) for one in play.everyone()):
             play.emit(TurnBegan(None))
         while self.hides_the_turn(play.fight):

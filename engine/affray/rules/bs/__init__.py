@@ -1,20 +1,13 @@
 """The `bs` rule set: 2d(6-1) and a modifier."""
 
-from typing import Any
-
 from msgspec.structs import replace
 
-from affray.base.values import one_of, whole_number, yes_or_no
-from affray.fight import conditions
-from affray.fight.events import Told
-from affray.fight.state import Combatant, Condition
-from affray.rules.bs import combat, creation, drawing, gear, health, powers
+from affray.rules.bs import combat, creation, drawing, gear, powers
 from affray.rules.bs.commands import COMMANDS
-from affray.rules.bs.keys import KEYS, read_sheet, unused, write_sheet
 from affray.rules.bs.rulings import RULINGS
-from affray.rules.bs.sheet import ABILITIES, MORTAL_SOUL, ROLL_KINDS, Character, Loot, Sheet
+from affray.rules.bs.sheet import MORTAL_SOUL, ROLL_KINDS, Character, Sheet
 from affray.rules.bs.tactics import BSTactics
-from affray.ruleset.protocol import HouseRule, RuleSet
+from affray.ruleset import HouseRule, RuleSet, conditions, one_of, whole_number, yes_or_no
 
 _HOUSE_RULES = {
     "crit_needs": HouseRule("modifier", one_of("modifier", "score"), "What must be 1 or more for a critical"),
@@ -29,53 +22,49 @@ _HOUSE_RULES = {
 
 class BS(RuleSet[Sheet]):
     sheet_type = Sheet
-    keys = KEYS
+    health_rules = combat.HitPoints()
     commands = COMMANDS
     house_rules = _HOUSE_RULES
     rulings = RULINGS
-    roll_kinds = (*ROLL_KINDS, *ABILITIES)
-    shared = Loot()
-    blueprint = creation.BLUEPRINT
+    roll_kinds = ROLL_KINDS
+    shared = gear.Loot()
+    builder_form = creation.BSForm()
     tactics = BSTactics()
 
-    read_sheet = staticmethod(read_sheet)
-    unused = staticmethod(unused)
-    write_sheet = staticmethod(write_sheet)
+    read_sheet = staticmethod(creation.read_sheet)
+    unused = staticmethod(creation.unused)
     warnings = staticmethod(creation.warnings)
     draw_sheet = staticmethod(drawing.draw_sheet)
     draw_shared = staticmethod(gear.GEAR.draw_pile)
     initiative = staticmethod(combat.initiative)
     break_tie = staticmethod(combat.break_tie)
-    damage = staticmethod(health.damage)
-    heal = staticmethod(health.heal)
-    revive = staticmethod(health.revive)
     rest = staticmethod(powers.rest)
 
-    def carry_on(self, combatant: Combatant) -> dict[str, Any]:
-        """Who starts a fight is that fight's affair, and a Mortal Soul that was cleared stays cleared."""
-        mortal = not combatant.sheet.human or any(one.name == MORTAL_SOUL for one in combatant.conditions)
-        return write_sheet(replace(combatant.sheet, aggressor=False, mortal_soul=mortal))
+    def sheet_for_next_fight(self, who: Character) -> Sheet:
+        """The aggressor of one fight is not that of the next, and a Mortal Soul that was cleared stays cleared."""
+        mortal = not who.sheet.human or conditions.find(who, MORTAL_SOUL) is not None
+        return replace(who.sheet, aggressor=False, mortal_soul=mortal)
 
-    def is_critical(self, told: Told) -> bool:
-        return told.rule == "B5" or told.words[-1:] == (" fumbles",)
+    def sheet_for_odds(self, sheet: Sheet) -> Sheet:
+        return replace(sheet, hp=None, max_hp=None, gauges={})
 
     def arrive(self, who: Character) -> None:
         if who.sheet.hp is None:
-            health.roll_starting_hp(who)
+            creation.roll_starting_hp(who)
         _settle_soul(who)
-        self.settle(who, who.sheet)
+        super().arrive(who)
 
     def settle(self, who: Character, before: Sheet) -> None:
         if who.sheet.human != before.human:
             _settle_soul(who)
-        health.settle(who, before)
+        super().settle(who, before)
         powers.settle(who)
 
 
 def _settle_soul(who: Character) -> None:
-    """B13: it comes with being human, and after that it is the GM's to clear."""
+    """B13: a Mortal Soul comes with being human, and after that only the GM clears it."""
     soul = conditions.find(who, MORTAL_SOUL)
     if who.sheet.human and who.sheet.mortal_soul and not soul:
-        conditions.give(who, Condition(MORTAL_SOUL, quiet=True), "B13")
+        conditions.give(who, conditions.Condition(MORTAL_SOUL, quiet=True), "B13")
     elif soul and soul.quiet and not who.sheet.human:
         conditions.end(who, soul, "B13")

@@ -2,19 +2,10 @@
 
 from functools import partial
 
-from affray.base.text import quoted
-from affray.fight import conditions
-from affray.fight.play import Play
-from affray.rules.bs import checks, combat, gear, growth, powers, reputation
+from affray.rules.bs import checks, combat, gear, growth, luck, powers, reputation
 from affray.rules.bs.sheet import ABILITIES, MORTAL_SOUL, Sheet
-from affray.ruleset.command import Command, names
-from affray.ruleset.leftovers import rest_as_text
-from affray.ruleset.words import Words
-
-
-def _move_blind(way: str, play: Play[Sheet], words: Words) -> None:
-    to = checks.destination(play.actor, way, words)
-    checks.move_blind(play.actor, way, to, rest_as_text(play, words, "the note", names=to is not None))
+from affray.ruleset import Command, Play, conditions, names
+from affray.ruleset.wording import quoted
 
 
 def _powers(play: Play[Sheet]) -> list[str]:
@@ -26,9 +17,11 @@ def _skills(play: Play[Sheet]) -> list[str]:
 
 
 def _feats(play: Play[Sheet]) -> list[str]:
-    return [
-        quoted(feat.permits) for fighter in play.with_visible_sheets() for feat in fighter.sheet.feats if feat.permits
-    ]
+    return [quoted(feat.permits) for one in play.with_visible_sheets() for feat in one.sheet.feats if feat.permits]
+
+
+def _pantheons(play: Play[Sheet]) -> list[str]:
+    return [quoted(pantheon) for one in play.with_visible_sheets() for pantheon in one.sheet.alignment]
 
 
 def _has_powers(play: Play[Sheet]) -> bool:
@@ -36,21 +29,22 @@ def _has_powers(play: Play[Sheet]) -> bool:
 
 
 _act = partial(Command, acted=True)
+_move = partial(Command, acted=True, step="move")
 _fight = partial(Command, acted=True, step="combat")
 _prep = partial(Command, acted=True, step="prep")
 _GROWTH = (names, growth.GROWTHS, lambda play: (*_skills(play), *_powers(play)))
 
 COMMANDS = (
-    _fight("attack [TARGET [unarmed]]", "Attack them", combat.attack, (names, ("unarmed",)), key="a", label="attack"),
+    combat.BSAttack().command("attack [TARGET [unarmed]]", ("unarmed",)),
     _fight(
         "defend [dodge|parry|tank]",
         "Take a stance until the next turn",
-        combat.defend,
+        combat.take_stance,
         (tuple(combat.STANCES), ()),
         key="d",
         label="defend",
     ),
-    _fight("aid [TARGET]", "Give first aid", combat.aid, (names, ()), key="f", label="aid"),
+    combat.BSAid().command(),
     _act(
         "use [POWER [TARGET] [SQUARE|TEXT]]",
         "Use a power, in the step that it takes",
@@ -60,32 +54,23 @@ COMMANDS = (
         label="power",
         offered=_has_powers,
     ),
-    _act(
+    checks.BSCheck().command(
         "check [ABILITY [SKILL] [dc N | vs NAME [ABILITY [SKILL]]] [key] [STEP]]",
         "Roll against a DC, or contest someone; `key` adds Karma",
-        checks.check,
-        (ABILITIES, lambda play: ("dc", "vs", "key", "combat", *_skills(play), *names(play))),
-        key="c",
-        label="check",
-        anytime=True,
+        ABILITIES,
     ),
-    _act("luck [dc N]", "Make a luck roll", checks.luck, (("dc",), ()), gm_only=True),
+    _act("luck [dc N]", "Make a luck roll", luck.try_luck, (("dc",), ()), gm_only=True),
     _act(
         "feat [ACTION [STEP] [TEXT]]",
         "Do what a feat permits",
-        checks.feat,
+        checks.perform_feat,
         (_feats, ("move", "combat", "prep"), ()),
         key="y",
         label="feat",
         offered=lambda play: any(feat.permits for feat in play.actor.sheet.feats),
     ),
-    _act("teleport [SQUARE|TEXT]", "Move blind, by a luck roll", partial(_move_blind, "teleport"), step="move"),
-    _act(
-        "tunnel [SQUARE|TEXT]",
-        "Move blind, by a luck roll, with no splinching",
-        partial(_move_blind, "tunnel"),
-        step="move",
-    ),
+    _move("teleport [SQUARE|TEXT]", "Move blind, by a luck roll", partial(luck.travel, "teleport")),
+    _move("tunnel [SQUARE|TEXT]", "Move blind, by a luck roll, with no splinching", partial(luck.travel, "tunnel")),
     _prep("draw", "Draw the weapon, as prep", gear.draw, key="g", label="draw", offered=gear.needs_drawing),
     _prep("sheathe", "Put the weapon away, as prep", gear.sheathe),
     _prep("reload", "Reload the weapon, as prep", gear.reload, key="l", label="reload", offered=gear.needs_reloading),
@@ -111,11 +96,7 @@ COMMANDS = (
         "align NAME PANTHEON N|boon TEXT|restriction TEXT",
         "Change their standing with a pantheon",
         reputation.align,
-        (
-            names,
-            lambda play: [quoted(p) for one in play.with_visible_sheets() for p in one.sheet.alignment],
-            ("boon", "restriction"),
-        ),
+        (names, _pantheons, ("boon", "restriction")),
     ),
     Command(
         "buy NAME ABILITY|mana|wealth|fate|skill S|power P|feat F",

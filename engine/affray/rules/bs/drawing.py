@@ -2,23 +2,20 @@
 
 from collections.abc import Iterator
 
-from affray.base.text import count_of, number
-from affray.fight.state import HouseRules
 from affray.rules.bs import gear, powers
-from affray.rules.bs.keys import write_sheet
 from affray.rules.bs.sheet import ABILITIES, RANKS, Ability, Sheet, modifier
-from affray.ruleset.sheet_view import Cell, SheetView
+from affray.ruleset import Cell, HouseRules, SheetView, written_fields
+from affray.ruleset.wording import count_of, number
 
 _SECRET = ("karma", "paragon")
 
 
 def draw_sheet(sheet: Sheet, house_rules: HouseRules) -> SheetView:
-    hp, max_hp, written = sheet.hp or 0, sheet.max_hp or 0, write_sheet(sheet)
+    hp, max_hp, written = sheet.hp or 0, sheet.max_hp or 0, written_fields(sheet)
     health = Cell("HP to be rolled" if sheet.hp is None else f"HP {hp}/{max_hp}", "worn" if hp < max_hp else "label")
     fate = Cell(f"Fate {sheet.fate}, prolonging life" if sheet.fate else "")
-    stance = (
-        "Neutral" if not sheet.paragon else f"{'Paragon' if sheet.paragon > 0 else 'Renegade'} {abs(sheet.paragon)}"
-    )
+    level, leaning = f"level {sheet.level}", "Paragon" if sheet.paragon > 0 else "Renegade"
+    stance = f"{leaning} {abs(sheet.paragon)}" if sheet.paragon else "Neutral"
     secrets = Cell(f"GM only: Karma {number(sheet.karma)}, {stance}", "faint")
     return SheetView(
         health=hp,
@@ -26,7 +23,7 @@ def draw_sheet(sheet: Sheet, house_rules: HouseRules) -> SheetView:
         summary="",
         tables=((tuple(_ability(sheet, ability) for ability in ABILITIES),), ((health, fate),)),
         lines=(*_unspent_points(sheet), *_in_a_fight(sheet), *(Cell(line, "faint") for line in _between_fights(sheet))),
-        tags=(f"level {sheet.level}", *["aggressor"] * sheet.aggressor),
+        tags=(level, "aggressor") if sheet.aggressor else (level,),
         fields={key: value for key, value in written.items() if key not in (*_SECRET, "mortal_soul")}
         | {"mana": written["gauges"], "max_mana": sheet.mana, "net_worth": sheet.net_worth},
         secret_lines=(secrets,) if sheet.karma or sheet.paragon else (),
@@ -53,7 +50,7 @@ def _in_a_fight(sheet: Sheet) -> Iterator[Cell]:
     if weapon := sheet.weapon:
         yield Cell(f"{weapon.name}: {gear.describe(weapon)}", "worn" if gear.unusable(sheet, weapon) else "")
     if armor := sheet.armor:
-        yield Cell(f"{armor.name}: {gear.describe(armor)}")
+        yield Cell(f"{armor.name}: soak {armor.soak}")
     for name, power in sheet.powers.items():
         left = sheet.gauges.get(name, 0)
         facts = (f"{left}/{sheet.mana}", f"costs {power.cost}", powers.describe(power))
@@ -61,7 +58,7 @@ def _in_a_fight(sheet: Sheet) -> Iterator[Cell]:
     if sheet.skills:
         yield Cell(", ".join(f"{skill.capitalize()} +{rank} {RANKS[rank]}" for skill, rank in sheet.skills.items()))
     for feat in sheet.feats:
-        does = [f"permits {feat.permits}"] * bool(feat.permits) + [f"passes {feat.passes}"] * bool(feat.passes)
+        does = filter(None, (feat.permits and f"permits {feat.permits}", feat.passes and f"passes {feat.passes}"))
         yield Cell(f"{feat.name}: {', '.join(does)}", "worn" if sheet.unmet(feat) else "")
     if sheet.items:
         yield Cell(f"Carries {', '.join(sheet.items)}")
@@ -69,10 +66,7 @@ def _in_a_fight(sheet: Sheet) -> Iterator[Cell]:
 
 def _between_fights(sheet: Sheet) -> Iterator[str]:
     for pantheon, standing in sheet.alignment.items():
-        notes = [
-            *(f"boon: {boon}" for boon in standing.boons),
-            *(f"restriction: {one}" for one in standing.restrictions),
-        ]
+        notes = [*map("boon: {}".format, standing.boons), *map("restriction: {}".format, standing.restrictions)]
         yield "; ".join((f"Alignment with {pantheon} {number(standing.level)}", *notes))
     if sheet.wealth:
         yield f"Worth ${sheet.net_worth:,}"

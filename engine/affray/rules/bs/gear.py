@@ -1,17 +1,21 @@
 """Weapons made ready, and things changing hands, all as prep (B9, B12)."""
 
+from msgspec import Struct
 from msgspec.structs import replace
 
-from affray.base.errors import Refused
-from affray.base.text import listing
-from affray.fight.play import Play
 from affray.rules.bs.sheet import Armor, Character, Sheet, Thing, Weapon
-from affray.ruleset.gear import Gear
-from affray.ruleset.words import Words
+from affray.ruleset import Gear, Play, Refused, Words
+from affray.ruleset.wording import listing
+
+GEAR = Gear[Sheet, Thing]("B12", {"weapon": Weapon, "armor": Armor}, {"items": str})
+
+
+class Loot(Struct, frozen=True):
+    things: tuple[Thing, ...] = ()
 
 
 def unusable(sheet: Sheet, weapon: Weapon) -> str:
-    """B9: why they cannot attack with it, and the mend."""
+    """B9: return why they cannot attack with it and what to do, or nothing if they can."""
     for ability, least in weapon.requires.items():
         if sheet.score(ability) < least:
             return f"{weapon.name} needs {ability.title()} {least}: find another weapon"
@@ -64,51 +68,22 @@ def needs_reloading(play: Play[Sheet]) -> bool:
     return weapon is not None and weapon.loaded < weapon.shots
 
 
-class BSGear(Gear[Sheet, Thing]):
-    rule = "B12"
-
-    def carried(self, sheet: Sheet) -> list[tuple[str, Thing]]:
-        worn: list[tuple[str, Thing]] = [(_slot(thing), thing) for thing in (sheet.weapon, sheet.armor) if thing]
-        return worn + [("", item) for item in sheet.items]
-
-    def remove(self, owner: Character, thing: Thing) -> None:
-        if isinstance(thing, str):
-            items = list(owner.sheet.items)
-            items.remove(thing)
-            owner.change(items=tuple(items))
-        else:
-            owner.change(**{_slot(thing): None})
-
-    def receive(self, owner: Character, thing: Thing) -> Thing | None:
-        if isinstance(thing, str):
-            owner.change(items=(*owner.sheet.items, thing))
-            return None
-        displaced = owner.sheet.weapon if isinstance(thing, Weapon) else owner.sheet.armor
-        owner.change(**{_slot(thing): thing})
-        return displaced
-
-
-GEAR = BSGear()
-
-
 def strip(who: Character) -> None:
-    """B12."""
+    """B12: all that they carry goes on the loot pile."""
     if things := [thing for _, thing in GEAR.carried(who.sheet)]:
         who.change(weapon=None, armor=None, items=())
         GEAR.pile(who.play, *things)
         who.play.tell("B12", who, f" is stripped of {listing(map(GEAR.name, things), 'and')}", tone="grave")
 
 
-def describe(thing: Thing) -> str:
-    if isinstance(thing, str):
-        return ""
-    if isinstance(thing, Armor):
-        return f"soak {thing.soak}"
-    facts = [thing.damage, thing.skill, "" if thing.ability == "strength" else thing.ability.title()]
-    facts += [f"range {thing.range}"] * (thing.range > 1) + [f"{thing.loaded}/{thing.shots} shots"] * bool(thing.shots)
-    facts += [f"needs {ability[:3].upper()} {least}" for ability, least in thing.requires.items()]
-    return ", ".join(filter(None, (*facts, "sheathed" * thing.sheathed)))
-
-
-def _slot(thing: Weapon | Armor) -> str:
-    return "weapon" if isinstance(thing, Weapon) else "armor"
+def describe(weapon: Weapon) -> str:
+    facts = (
+        weapon.damage,
+        weapon.skill,
+        "" if weapon.ability == "strength" else weapon.ability.title(),
+        f"range {weapon.range}" if weapon.range > 1 else "",
+        f"{weapon.loaded}/{weapon.shots} shots" if weapon.shots else "",
+        *(f"needs {ability[:3].upper()} {least}" for ability, least in weapon.requires.items()),
+        "sheathed" if weapon.sheathed else "",
+    )
+    return ", ".join(filter(None, facts))

@@ -5,16 +5,11 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from affray.base import values
-from affray.base.errors import Refused
-from affray.base.text import count_of, fold
-from affray.base.values import BadValue
-from affray.fight.play import Play
 from affray.rules.bs import powers
 from affray.rules.bs.creation import barred_rank
 from affray.rules.bs.sheet import ABILITIES, RANKS, Ability, Character, Feat, Power, Sheet
-from affray.ruleset.leftovers import point_out, rest_as_text
-from affray.ruleset.words import Words
+from affray.ruleset import Play, Refused, Words, point_out, rest_as_text
+from affray.ruleset.wording import count_of, fold
 
 GROWTHS = (*ABILITIES, "skill", "power", "feat", "mana", "wealth", "fate")
 # Which points pay for what. Rainbow points pay for anything, and so go last.
@@ -53,9 +48,9 @@ def _grow(who: Character, what: str, words: Words) -> None:
         name_only = re.split(" (?:needs|permits|passes) ", words.peek_rest())[0]
         point_out(who.play, name_only, f"the {what}'s name", keywords=("needs", "rank"), names=False, numbers=True)
     if what in ("skill", "power"):
-        _raise_rank(who, what, _name(words, f"which {what}").lower())
+        _raise_rank(who, what, words.name(f"which {what}").lower())
     elif what == "feat":
-        _learn_feat(who, _name(words, "which feat"))
+        _learn_feat(who, words.name("which feat"))
     else:
         words.finish()
         ability = next((ability for ability in ABILITIES if ability == what), None)
@@ -63,13 +58,6 @@ def _grow(who: Character, what: str, words: Words) -> None:
             _advance(who, ability)
         else:
             {"mana": _raise_mana, "wealth": _raise_wealth, "fate": _gain_fate}[what](who)
-
-
-def _name(words: Words, what: str) -> str:
-    try:
-        return values.name(words.rest() or words.word(what))
-    except BadValue as wrong:
-        raise Refused(f"The name {wrong}") from None
 
 
 def _advance(who: Character, ability: Ability) -> None:
@@ -89,9 +77,8 @@ def _advance(who: Character, ability: Ability) -> None:
 
 def _raise_rank(who: Character, what: str, typed: str) -> None:
     sheet = who.sheet
-    name = next(
-        (known for known in (sheet.skills if what == "skill" else sheet.powers) if fold(known) == fold(typed)), typed
-    )
+    known = sheet.skills if what == "skill" else sheet.powers
+    name = next((one for one in known if fold(one) == fold(typed)), typed)
     power = sheet.powers.get(name, Power())
     rank = (sheet.rank(name) if what == "skill" else power.rank) + 1
     if rank > 4:
@@ -148,7 +135,7 @@ def transcend(play: Play[Sheet], words: Words) -> None:
 
 
 def deed(play: Play[Sheet], words: Words) -> None:
-    """B20: the tally that helps the GM judge when a level is earned."""
+    """B20: the tally of deeds helps the GM judge when a level is earned."""
     doers, note = words.fighters(play), rest_as_text(play, words, "the note", names=False)
     for who in doers:
         who.change(deeds=who.sheet.deeds + 1)
@@ -157,7 +144,7 @@ def deed(play: Play[Sheet], words: Words) -> None:
 
 
 def level_up(play: Play[Sheet], words: Words) -> None:
-    """B20: giving the command is the GM's word."""
+    """B20: a level needs the GM's approval, which this command gives."""
     who = words.only_fighter(play)
     sheet = who.sheet
     play.require(sheet.gained >= 3, f"{who.name}'s abilities have gained {sheet.gained} of the 3 that a level needs")

@@ -2,23 +2,15 @@
 
 from functools import partial
 
-from affray.base.errors import Refused
-from affray.fight import conditions, grid
-from affray.fight.condition_text import Written, read_condition
-from affray.fight.grid import Point
-from affray.fight.odds import odds_of
-from affray.fight.play import Play
-from affray.fight.questions import Odds, Option
-from affray.fight.turns import is_open, use_step
+from msgspec.structs import replace
+
 from affray.rules.bs import rolls
-from affray.rules.bs.checks import destination, move_blind
 from affray.rules.bs.combat import deal_damage, deal_healing, defense
+from affray.rules.bs.luck import destination, move_blind
 from affray.rules.bs.rolls import Outcome, ability_roll
 from affray.rules.bs.sheet import MORTAL_SOUL, Character, Power, Sheet
-from affray.ruleset.durations import timed
-from affray.ruleset.leftovers import rest_as_text
-from affray.ruleset.targets import finish_off, pick_target
-from affray.ruleset.words import Words
+from affray.ruleset import Option, Play, Refused, Words, conditions, finish_off, pick_target, rest_as_text, turns
+from affray.ruleset.odds import Odds, odds_of
 
 _UNOPPOSED = Outcome(0, "")
 
@@ -31,8 +23,8 @@ def use(play: Play[Sheet], words: Words) -> None:
     name = words.choice(f"a power of {who.name}'s", who.sheet.powers) if words else _ask_power(who)
     power, left = who.sheet.powers[name], who.sheet.gauges.get(name, 0)
     if power.step != "free":
-        use_step(play, power.step)
-    play.require(left >= power.cost, _short(name, power, left))
+        turns.use_step(play, power.step)
+    play.require(left >= power.cost, f"{name.capitalize()} costs {power.cost} mana, and its gauge has {left}")
     target = None
     if power.damage or power.heal or power.status:
 
@@ -54,7 +46,7 @@ def use(play: Play[Sheet], words: Words) -> None:
     settle(who)
 
 
-def cast(who: Character, name: str, target: Character | None, to: Point | None, note: str) -> None:
+def cast(who: Character, name: str, target: Character | None, to: str | None, note: str) -> None:
     power = who.sheet.powers[name]
     outcome = _attempt(who, name, power, target)
     who.play.score(outcome is not None)
@@ -69,12 +61,12 @@ def _attempt(who: Character, name: str, power: Power, target: Character | None) 
         # B11: the unconscious oppose nothing, so the power needs no dice.
         return _UNOPPOSED
     opposed = target and harms and target.state == "up"
-    reach = "ranged" if power.range > 1 else "melee"
+    distance = "ranged" if power.range > 1 else "melee"
     roll = ability_roll(
-        who, power.ability, "power", *(("attack", reach) if opposed else ()), bonus=[(power.rank, name)]
+        who, power.ability, "power", *(("attack", distance) if opposed else ()), bonus=[(power.rank, name)]
     )
     if target and opposed and target.id != who.id:
-        return rolls.contest(who, "B13", [f" aims {name}"], roll, target, defense(target, reach))
+        return rolls.contest(who, "B13", [f" aims {name}"], roll, target, defense(target, distance))
     if power.dc is None:
         return _UNOPPOSED
     outcome = rolls.check(who, "B13", [f" works {name}"], rolls.with_feats(who, roll, name), power.dc)
@@ -82,23 +74,23 @@ def _attempt(who: Character, name: str, power: Power, target: Character | None) 
 
 
 def _take_effect(
-    who: Character, power: Power, target: Character | None, outcome: Outcome, to: Point | None, note: str
+    who: Character, power: Power, target: Character | None, outcome: Outcome, to: str | None, note: str
 ) -> None:
     if target and power.damage and target.state in ("down", "dead"):
         finish_off(who, target, "B11")
     elif target and power.damage:
-        deal_damage(who, target, power.damage, outcome)
+        who.play.score(True, deal_damage(who, target, power.damage, outcome), "damage")
     if target and power.heal:
-        # With damage too, it is a draining: the user is the one healed.
+        # A power that also does damage drains its target, and heals its user.
         healed = deal_healing(who, who if power.damage else target, power.heal, "B13")
         if not power.damage:
             who.play.score(True, healed, "healing")
     if target and power.status and target.state != "dead":
-        conditions.give(target, timed(who.play, _written(who, power.status), {"user": who, "target": target}), "B13")
+        conditions.give(target, conditions.read(power.status, who, target), "B13")
     if power.move == "sighted":
         if to:
-            who.update(at=grid.square(to))
-        who.play.tell("B13", who, f" moves to {grid.square(to)}" if to else " moves")
+            who.update(at=to)
+        who.play.tell("B13", who, f" moves to {to}" if to else " moves")
     elif power.move:
         move_blind(who, power.move, to, note)
 
@@ -119,7 +111,7 @@ def settle(who: Character) -> None:
     """A low-mana status holds exactly while some gauge that names it is under its threshold."""
     sheet = who.sheet
     lows = [
-        (_written(who, power.low.status).condition, sheet.gauges.get(name, 0) < power.low.under)
+        (replace(conditions.read(power.low.status, who, who), until=None), sheet.gauges.get(name, 0) < power.low.under)
         for name, power in sheet.powers.items()
         if power.low
     ]
@@ -133,23 +125,15 @@ def settle(who: Character) -> None:
 
 
 def describe(power: Power) -> str:
-    facts = [f"{power.damage} damage"] * bool(power.damage) + [f"heals {power.heal}"] * bool(power.heal)
+    facts = [power.damage and f"{power.damage} damage", power.heal and f"heals {power.heal}"]
     facts += [power.status, power.move or "", "" if power.dc is None else f"DC {power.dc}"]
     return ", ".join(filter(None, (*facts, "" if power.step == "combat" else f"as {power.step}")))
 
 
 def _is_hostile(who: Character, power: Power) -> bool:
-    """Only to decide who is listed first."""
-    hinders = power.status and any(one.amount < 0 for one in _written(who, power.status).condition.modifiers)
+    """This only decides who is listed first."""
+    hinders = power.status and any(one.amount < 0 for one in conditions.read(power.status, who, who).modifiers)
     return bool(power.damage or hinders)
-
-
-def _written(who: Character, status: str) -> Written:
-    return read_condition(status, who.play.rules.roll_kinds)
-
-
-def _short(name: str, power: Power, left: int) -> str:
-    return f"{name.capitalize()} costs {power.cost} mana, and its gauge has {left}" if left < power.cost else ""
 
 
 def _ask_power(who: Character) -> str:
@@ -159,7 +143,7 @@ def _ask_power(who: Character) -> str:
         detail = ", ".join(filter(None, (f"mana {left} → {max(left - power.cost, 0)}", describe(power))))
         if left < power.cost:
             warning = "not enough mana"
-        elif power.step != "free" and not is_open(who.play, power.step):
+        elif power.step != "free" and not turns.is_open(who.play, power.step):
             warning = f"the {power.step} step is over"
         else:
             warning = power.low.status if power.low and left >= power.low.under > left - power.cost else ""

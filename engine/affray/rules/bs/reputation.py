@@ -1,14 +1,10 @@
-"""How a character stands with luck and the powers that be: Karma, Paragon and Renegade, Fate, alignment (B15, B16)."""
+"""Karma, Paragon and Renegade, Fate, and alignment with a pantheon (B15, B16)."""
 
 from msgspec.structs import replace
 
-from affray.base import limits
-from affray.base.errors import Refused
-from affray.base.text import fold, number, shortened
-from affray.fight.play import Play
 from affray.rules.bs.sheet import Alignment, Character, Sheet
-from affray.ruleset.targets import plain_options
-from affray.ruleset.words import Words
+from affray.ruleset import Play, Refused, Words, pick_actor
+from affray.ruleset.wording import number, shortened
 
 _MOST = 1000
 
@@ -56,16 +52,16 @@ def _ask_who_spends(play: Play[Sheet]) -> Character:
     able = _with_fate(play)
     if not able:
         raise Refused("Nobody who is up has any Fate")
-    return able[0].choose("B16", "Who spends Fate?", plain_options(able))
+    return pick_actor(able, "B16", "Who spends Fate?")
 
 
 def align(play: Play[Sheet], words: Words) -> None:
     who = words.fighter(play)
     known = who.sheet.alignment
-    pantheon = words.take(known) or _short_name(words.word("which pantheon").lower())
+    pantheon = words.take(known) or words.name("which pantheon", one_word=True).lower()
     now = known.get(pantheon, Alignment())
     if kind := words.take(("boon", "restriction")):
-        note = _short_name(words.rest() or words.word(f"what the {kind} is"))
+        note = words.name(f"what the {kind} is")
         now, working = replace(now, **{f"{kind}s": (*getattr(now, f"{kind}s"), note)}), f"{kind}: {note}"
     else:
         level = _bounded(now.level + words.number("by how many levels", -100, 100))
@@ -73,12 +69,6 @@ def align(play: Play[Sheet], words: Words) -> None:
         now, working = replace(now, level=level), f"level {number(now.level)} → {number(level)}"
     who.change(alignment={**known, pantheon: now})
     play.tell("B16", who, f"'s standing with {pantheon} changes", working=working, tone="note")
-
-
-def _short_name(text: str) -> str:
-    if not fold(text) or len(text) > limits.NAME_LENGTH:
-        raise Refused(f"Give 1 to {limits.NAME_LENGTH} characters")
-    return text
 
 
 def _bounded(value: int) -> int:

@@ -6,15 +6,14 @@ from functools import partial
 from msgspec import Struct
 from msgspec.structs import replace
 
-from affray.base.text import number, signed, terms_text
-from affray.fight.events import Tone
-from affray.fight.formula import roll_formulas
-from affray.fight.notation import read_notation
-from affray.fight.odds import as_one
-from affray.fight.turns import lose_turn
-from affray.rules.bs.sheet import Ability, Character, modifier
+from affray.rules.bs.sheet import Ability, Character, Sheet, modifier
+from affray.ruleset import Tone, Word, roll_dice, turns
+from affray.ruleset.odds import as_one
+from affray.ruleset.wording import number, signed, terms_text
 
 Term = tuple[int, str]
+Doing = Sequence[Word[Sheet]]
+"""What the log says after the name of whoever rolls."""
 
 
 class Roll(Struct, frozen=True):
@@ -43,7 +42,7 @@ class Outcome(Struct, frozen=True):
 
 
 def ability_roll(who: Character, ability: Ability, *kinds: str, bonus: Sequence[Term] = (), key: bool = False) -> Roll:
-    """B3: the ability's modifier, then skill or stance, then statuses."""
+    """B3: the roll adds the ability's modifier, a skill or a stance, and statuses."""
     own = (modifier(who.sheet.score(ability)), ability[:3].upper())
     return Roll(ability, (own, *bonus, *who.modifiers(ability, *kinds)), who.sheet.karma if key else None)
 
@@ -53,7 +52,7 @@ def luck_roll(who: Character) -> Roll:
 
 
 def with_feats(who: Character, roll: Roll, *names: str) -> Roll:
-    """The roll, passed by any feat of theirs that passes checks of one of these names."""
+    """Return the roll, marked as passed if they have a feat that passes checks of one of these names."""
     feats = (one for one in who.sheet.feats if one.passes and one.passes in names and not who.sheet.unmet(one))
     return replace(roll, passed_by=next((one.name for one in feats), ""))
 
@@ -63,7 +62,7 @@ def skill_bonus(who: Character, skill: str) -> list[Term]:
 
 
 def make(who: Character, rule: str, purpose: str, roll: Roll, only_beating: int | None = None) -> Outcome:
-    """With `only_beating`, the caller reads no more from the total than whether it is over that."""
+    """Give `only_beating` if the caller only asks whether the total is over that."""
 
     def seen(outcome: Outcome) -> Hashable:
         return (
@@ -83,25 +82,27 @@ def _make(who: Character, rule: str, purpose: str, roll: Roll) -> Outcome:
     pips = who.roll(rule, f"{who.name} {purpose}: {roll}, by the pips", 6, 6, sees=_sum_and_doubles)
     values, bonus_dice, critical = _values(pips), overcharge, False
     if pips == (1, 1):
-        who.play.tell("B4", who, " fumbles", working="pips 1, 1 are two zeros", tone="grave")
+        who.play.tell("B4", who, " fumbles", working="pips 1, 1 are two zeros", tone="grave", critical=True)
         return Outcome(None, _faces(pips), fumble=True)
     if pips == (2, 2):
         who.play.tell("B6", who, " is the underdog, and rolls again", working="pips 2, 2 are double ones", tone="note")
         pips = who.roll("B6", f"{who.name} rolls again as the underdog: 2d(6-1), by the pips", 6, 6, sees=sum)
         values, threshold = _values(pips), who.play.house_rule("underdog_threshold")
         if sum(values) < threshold:
-            who.play.tell("B6", who, " fumbles", working=f"{sum(values)} is under {threshold}", tone="grave")
+            who.play.tell(
+                "B6", who, " fumbles", working=f"{sum(values)} is under {threshold}", tone="grave", critical=True
+            )
             return Outcome(None, _faces(pips), fumble=True)
         bonus_dice += 1
     elif pips == (6, 6) and _can_crit(who, roll.ability):
-        who.play.tell("B5", who, " rolls a critical", working="pips 6, 6 are a natural 10", tone="good")
+        who.play.tell("B5", who, " rolls a critical", working="pips 6, 6 are a natural 10", tone="good", critical=True)
         bonus_dice, critical = bonus_dice + 1, True
     if bonus_dice:
         why = "B16" if bonus_dice == overcharge else "B5" if critical else "B6"
         pips += who.roll(why, f"{who.name} adds {bonus_dice}d(6-1), by the pips", *[6] * bonus_dice, sees=sum)
     terms = (*roll.terms, (roll.karma or 0, "karma"))
     total = sum(_values(pips)) + sum(amount for amount, _ in terms)
-    working = f"{_faces(pips)}{terms_text(terms)} = {number(total)}" if who.play.narrating else ""
+    working = f"{_faces(pips)}{terms_text(terms)} = {number(total)}"
     return Outcome(total, working, critical=critical)
 
 
@@ -121,12 +122,12 @@ def _values(pips: Sequence[int]) -> list[int]:
 
 
 def _faces(pips: Sequence[int]) -> str:
-    """B2: what the dice show, then what that is worth."""
+    """B2: return what the dice show, and then what that is worth."""
     return f"({', '.join(map(str, pips))} → {' + '.join(map(str, _values(pips)))})"
 
 
-def check(who: Character, rule: str, doing: Sequence[str | Character], roll: Roll, dc: int | None) -> Outcome:
-    """B3: it must be over the DC. With no DC, the GM reads the total."""
+def check(who: Character, rule: str, doing: Doing, roll: Roll, dc: int | None) -> Outcome:
+    """B3: the total must be over the DC. With no DC, the GM reads the total."""
     if roll.passed_by:
         who.play.tell("B21", who, *doing, working=f"{roll.passed_by} needs no roll", result="succeeds", tone="good")
         who.play.score(True)
@@ -143,8 +144,8 @@ def check(who: Character, rule: str, doing: Sequence[str | Character], roll: Rol
     return outcome
 
 
-def beats(who: Character, rule: str, doing: Sequence[str | Character], roll: Roll, dc: int) -> bool:
-    """A check, for a rule that goes on to something else if it succeeds."""
+def beats(who: Character, rule: str, doing: Doing, roll: Roll, dc: int) -> bool:
+    """Make a check for a rule that goes on to something else if it succeeds."""
 
     def passes() -> bool:
         passed = check(who, rule, doing, roll, dc).beats(dc)
@@ -154,50 +155,43 @@ def beats(who: Character, rule: str, doing: Sequence[str | Character], roll: Rol
     return as_one(who, passes, bool)
 
 
-def contest(
-    challenger: Character, rule: str, doing: Sequence[str | Character], roll: Roll, defender: Character, defense: Roll
-) -> Outcome | None:
-    """Returns the challenger's roll if they won. For odds all wins are one: a critical only scatters gear."""
-    fought = partial(_contest, challenger, rule, doing, roll, defender, defense)
-    won = as_one(challenger, fought, bool)
-    challenger.play.score(won is not None)
+def challenge(who: Character, rule: str, doing: Doing, roll: Roll) -> Outcome | None:
+    """B3: the first half of a contest. Return None if the roll fails whatever the other rolls."""
+    outcome = make(who, rule, "rolls", roll)
+    failed, secret = outcome.total is None, roll.karma is not None
+    tell = partial(who.play.tell, rule, who, *doing, working=outcome.working, secret_working=secret)
+    tell(result="fails" if failed else "", tone="bad" if failed else "")
+    _pay_for_fumble(who, outcome)
+    return None if failed else outcome
+
+
+def resists(who: Character, rule: str, roll: Roll, challenge: Outcome) -> bool:
+    """B3: the second half. The defender must match the challenger's total."""
+    total, secret = challenge.total or 0, roll.karma is not None
+    answer = make(who, rule, "defends" if secret else f"defends, needing {number(total)}", roll, only_beating=total - 1)
+    held, working = answer.beats(total - 1), f"{answer.working} against {number(total)}"
+    tell = partial(who.play.tell, rule, who, " defends", working=working, secret_working=secret)
+    tell(result="holds" if held else "fails", tone="good" if held else "bad")
+    return held
+
+
+def contest(who: Character, rule: str, doing: Doing, roll: Roll, rival: Character, theirs: Roll) -> Outcome | None:
+    """Return the challenger's roll if they won. For odds all wins are one, since a critical only scatters gear."""
+
+    def both_roll() -> Outcome | None:
+        outcome = challenge(who, rule, doing, roll)
+        return None if outcome is None or resists(rival, rule, theirs, outcome) else outcome
+
+    won = as_one(who, both_roll, bool)
+    who.play.score(won is not None)
     return won
 
 
-def _contest(
-    challenger: Character, rule: str, doing: Sequence[str | Character], roll: Roll, defender: Character, defense: Roll
-) -> Outcome | None:
-    """B3: the challenger's total is the number to match."""
-    play, secret = challenger.play, roll.karma is not None
-    challenge = make(challenger, rule, "rolls", roll)
-    failed = "fails" if challenge.total is None else ""
-    tone: Tone = "bad" if failed else ""
-    play.tell(rule, challenger, *doing, working=challenge.working, result=failed, tone=tone, secret_working=secret)
-    if challenge.total is None:
-        _pay_for_fumble(challenger, challenge)
-        return None
-    purpose = "defends" if secret else f"defends, needing {number(challenge.total)}"
-    answer = make(defender, rule, purpose, defense, only_beating=challenge.total - 1)
-    held = answer.beats(challenge.total - 1)
-    play.tell(
-        rule,
-        defender,
-        " defends",
-        working=f"{answer.working} against {number(challenge.total)}",
-        result="holds" if held else "fails",
-        tone="good" if held else "bad",
-        secret_working=secret,
-    )
-    return None if held else challenge
-
-
 def _pay_for_fumble(who: Character, outcome: Outcome) -> None:
-    if outcome.fumble and lose_turn(who):
+    if outcome.fumble and turns.lose_turn(who):
         who.play.tell("B4", who, " loses the rest of the turn", tone="bad")
 
 
 def roll_amount(who: Character, rule: str, purpose: str, dice: str) -> tuple[int, str]:
-    """Damage or healing, which knows no criticals or fumbles. Returns it with its working."""
-    formula = read_notation(dice)
-    (rolled,) = roll_formulas(who, rule, f"{who.name} rolls {purpose}: {dice}, by the pips", formula)
-    return rolled.total, dice if isinstance(formula.term, int) else f"{dice} {rolled.working}"
+    """Return the total and the working of a roll that has no criticals or fumbles, such as damage."""
+    return roll_dice(who, rule, f"{who.name} rolls {purpose}: {dice}, by the pips", dice)

@@ -1,23 +1,11 @@
 """How the autopilot fights under `bs`."""
 
-from collections.abc import Hashable
-from functools import partial
-
-from msgspec import msgpack
-from msgspec.structs import replace
-
-from affray.base.text import quoted
-from affray.fight import conditions
-from affray.fight.odds import estimate, kept
-from affray.fight.places import out_of_reach
-from affray.rules.bs.combat import aid_roll, strike, tend
-from affray.rules.bs.gear import unusable
+from affray.rules.bs.combat import BSAttack, usable_weapon
 from affray.rules.bs.powers import cast
-from affray.rules.bs.sheet import MORTAL_SOUL, UNARMED, Character, Power, Sheet, Weapon
-from affray.ruleset.tactics import Tactics, named
-
-_DAMAGE: dict[Hashable, float] = {}
-_WAKES: dict[Hashable, float] = {}
+from affray.rules.bs.sheet import MORTAL_SOUL, Character, Power, Sheet
+from affray.ruleset import Tactics, conditions, health_of, named, squares
+from affray.ruleset.odds import estimate, remembered
+from affray.ruleset.wording import quoted
 
 
 class BSTactics(Tactics[Sheet]):
@@ -26,28 +14,19 @@ class BSTactics(Tactics[Sheet]):
         "in reach. Healing powers are kept for the fallen. Nobody uses Fate, or any other kind of power."
     )
 
-    def reach(self, me: Character) -> int:
-        return max(one.range for one in _means(me).values())
-
-    def health(self, who: Character) -> int:
-        return who.sheet.hp or 0
+    def reach(self, me: Character, target: Character) -> int:
+        return max(_ranges(me).values())
 
     def pick(self, me: Character, near: list[Character]) -> Character:
-        return max(near, key=lambda one: _best(me, one)[0] / max(self.health(one), 1)) if near[1:] else near[0]
+        return max(near, key=lambda one: _best(me, one)[0] / max(health_of(one), 1)) if near[1:] else near[0]
 
     def attack(self, me: Character, target: Character) -> str:
-        means = _best(me, target)[1]
-        if means:
-            return f"use {quoted(means)} {named(target)}"
-        return f"attack {named(target)}" + " unarmed" * (me.sheet.weapon not in (None, _means(me)[""]))
+        if power := _best(me, target)[1]:
+            return f"use {quoted(power)} {named(target)}"
+        return f"attack {named(target)}" + ("" if me.sheet.weapon in (None, usable_weapon(me)) else " unarmed")
 
     def wakes(self, me: Character, fallen: Character) -> float:
-        if _healing_power(me):
-            return 1
-        known = aid_roll(me), me.sheet.perception, me.sheet.overcharge, *me.play.fight.house_rules.values()
-        if known not in _WAKES:
-            kept(_WAKES, known, float(1 - estimate(me.play, partial(tend, me, fallen)).amounts.get(0, 0)))
-        return _WAKES[known]
+        return 1 if _healing_power(me) else super().wakes(me, fallen)
 
     def rescue(self, me: Character, fallen: Character) -> str:
         power = _healing_power(me)
@@ -58,39 +37,27 @@ class BSTactics(Tactics[Sheet]):
 
     def prep(self, me: Character) -> str:
         weapon = me.sheet.weapon
-        if weapon is None:
-            return ""
-        return "draw" if weapon.sheathed else "reload" if weapon.shots and not weapon.loaded else ""
+        if weapon and weapon.sheathed:
+            return "draw"
+        return "reload" if weapon and weapon.shots and not weapon.loaded else ""
 
 
-def _means(me: Character) -> dict[str, Weapon | Power]:
-    """Each power that does harm, by name, and under no name the weapon or else bare hands."""
-    weapon = me.sheet.weapon
-    armed = weapon if weapon and not unusable(me.sheet, weapon) else UNARMED
-    return {"": armed, **{name: power for name, power in _ready_powers(me) if power.damage}}
+def _ranges(me: Character) -> dict[str, int]:
+    """Return the range of each power that does damage, and under no name the range of their weapon."""
+    return {"": usable_weapon(me).range, **{name: power.range for name, power in _ready_powers(me) if power.damage}}
 
 
 def _best(me: Character, target: Character) -> tuple[float, str]:
-    """The most damage to be expected, and by which means."""
-    both = msgpack.encode((_for_damage(me), _for_damage(target), me.play.fight.house_rules))
-    rated = []
-    for name, means in _means(me).items():
-        if not out_of_reach(me, target, means.range):
-            if (both, name) not in _DAMAGE:
-                rule = (
-                    partial(strike, me, target, means)
-                    if isinstance(means, Weapon)
-                    else partial(cast, me, name, target, None, "")
-                )
-                kept(_DAMAGE, (both, name), float(estimate(me.play, rule).mean))
-            rated.append((_DAMAGE[both, name], name))
-    return max(rated, key=lambda pair: pair[0])
+    """Return the most damage to be expected, and the power that does it."""
+    in_reach = (power for power, reach in _ranges(me).items() if not squares.out_of_reach(me, target, reach))
+    return max(((_mean_damage(me, target, power), power) for power in in_reach), key=lambda pair: pair[0])
 
 
-def _for_damage(who: Character) -> object:
-    """Without what changes at every turn and has no bearing on it, so that the same odds serve again."""
-    held = [(one.name, one.modifiers) for one in who.combatant.conditions]
-    return replace(who.sheet, hp=None, max_hp=None, gauges={}), held, who.state
+@remembered
+def _mean_damage(me: Character, target: Character, power: str) -> float:
+    if power:
+        return float(estimate(me.play, lambda: cast(me, power, target, None, "")).mean)
+    return float(estimate(me.play, lambda: BSAttack().resolve(me, target, usable_weapon(me))).mean)
 
 
 def _healing_power(me: Character) -> str:

@@ -1,18 +1,15 @@
 """The `destiny` rule set: a pool of d10s, and two chances to cheat fate."""
 
-from functools import partial
-
-from affray.base.values import one_of, yes_or_no
-from affray.rules.destiny import attack, checks, drawing, health, spending
-from affray.rules.destiny.creation import BLUEPRINT, warnings
-from affray.rules.destiny.gear import GEAR
-from affray.rules.destiny.keys import KEYS, read_sheet, unused, write_sheet
+from affray.rules.destiny import checks, creation, drawing, health, sheet, spending
+from affray.rules.destiny.attack import DestinyAttack
+from affray.rules.destiny.latest import Shared
 from affray.rules.destiny.rulings import RULINGS
-from affray.rules.destiny.sheet import KINDS, STATS, Shared, Sheet
+from affray.rules.destiny.sheet import CREATURES, KINDS, STATS, Character, Sheet, Trait
 from affray.rules.destiny.tactics import DestinyTactics
-from affray.ruleset.command import Command, names
-from affray.ruleset.movement import move
-from affray.ruleset.protocol import HouseRule, RuleSet
+from affray.ruleset import Command, Gear, HouseRule, RuleSet, names, one_of, squares, yes_or_no
+
+# D11: gear is a trait, and changes hands as one. Wings and horns stay where they are.
+_GEAR = Gear[Sheet, Trait]("D11", bags={"traits": Trait}, is_fixed=lambda trait: trait.name.lower() in CREATURES)
 
 _HOUSE_RULES = {
     "courage": HouseRule(True, yes_or_no, "Whether Courage is a stat"),
@@ -24,38 +21,19 @@ _HOUSE_RULES = {
 }
 
 _COMMANDS = (
-    Command(
+    DestinyAttack().command(
         "attack [TARGET [surprise|ranged] [telekinesis] [STAT] [TRAIT]]",
+        ("melee", "surprise", "ranged", "telekinesis", *STATS),
         "Attack them; alone, it asks whom and how",
-        attack.attack,
-        (names, (*attack.ATTACK_WORDS, *STATS)),
-        acted=True,
-        step="combat",
-        key="a",
-        label="attack",
     ),
-    Command(
-        "aid [TARGET [telekinesis] [STAT] [TRAIT]]",
-        "Give first aid",
-        checks.aid,
-        (names, ("telekinesis", *STATS)),
-        acted=True,
-        step="combat",
-        key="f",
-        label="aid",
-    ),
-    Command(
+    checks.DestinyAid().command("aid [TARGET [telekinesis] [STAT] [TRAIT]]", ("telekinesis", *STATS)),
+    checks.DestinyCheck().command(
         "check [STAT[+STAT] [TRAIT] [need N | vs NAME [STAT]] [STEP]]",
         "Roll for hits, or contest someone; it takes no step unless one is named",
-        checks.check,
-        (STATS, lambda play: ("need", "vs", "telekinesis", "combat", *STATS, *names(play))),
-        acted=True,
-        key="c",
-        label="check",
-        anytime=True,
+        STATS,
     ),
-    Command("fly [SQUARE [sprint] | TEXT]", "Move on the wing", partial(move, fly=True), acted=True, step="move"),
-    *GEAR.commands(),
+    Command("fly [SQUARE [sprint] | TEXT]", "Move on the wing", squares.fly, acted=True, step="move"),
+    *_GEAR.commands(),
     Command(
         "destiny [NAME]",
         "Spend a point of Destiny on the latest roll or hazard",
@@ -72,27 +50,25 @@ _COMMANDS = (
 
 class Destiny(RuleSet[Sheet]):
     sheet_type = Sheet
-    keys = KEYS
+    health_rules = health.HEALTH
     commands = _COMMANDS
     house_rules = _HOUSE_RULES
     rulings = RULINGS
     roll_kinds = (*KINDS, *STATS)
     shared = Shared()
-    blueprint = BLUEPRINT
+    builder_form = creation.DestinyForm()
     tactics = DestinyTactics()
 
-    read_sheet = staticmethod(read_sheet)
-    unused = staticmethod(unused)
-    write_sheet = staticmethod(write_sheet)
-    warnings = staticmethod(warnings)
+    read_sheet = staticmethod(sheet.read_sheet)
+    unused = staticmethod(sheet.unused)
+    warnings = staticmethod(creation.warnings)
     draw_sheet = staticmethod(drawing.draw_sheet)
-    draw_shared = staticmethod(GEAR.draw_pile)
+    draw_shared = staticmethod(_GEAR.draw_pile)
     cannot_fly = staticmethod(health.cannot_fly)
-    initiative = staticmethod(checks.initiative)
-    damage = staticmethod(health.damage)
-    heal = staticmethod(health.heal)
-    kill = staticmethod(health.kill)
-    rest = staticmethod(health.rest)
-    revive = staticmethod(health.revive)
-    arrive = staticmethod(health.arrive)
+    damage = staticmethod(health.hazard)
+    kill = staticmethod(health.lethal_hazard)
     settle = staticmethod(health.settle)
+
+    def initiative(self, who: Character) -> tuple[int, ...]:
+        """D2: the highest Grace goes first, and on a tie heroes do."""
+        return -who.sheet.grace, 0 if who.is_hero else 1

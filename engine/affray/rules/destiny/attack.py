@@ -1,52 +1,72 @@
-"""An attack (D4)."""
+"""D4: an attack has no defense roll, and each hit is 1 damage."""
 
+from collections.abc import Sequence
 from functools import partial
 
-from affray.fight.odds import odds_of, trying
-from affray.fight.places import ANY_DISTANCE, out_of_reach, require_reach
-from affray.fight.play import Play
-from affray.fight.questions import Odds, Option
-from affray.rules.destiny.approaches import means_of, reach_of, read_approach, variations
-from affray.rules.destiny.health import harm
-from affray.rules.destiny.pools import Approach, Pool, hits_text, pool, roll
-from affray.rules.destiny.sheet import Character, Latest, Sheet, Stat, remember
-from affray.ruleset.targets import pick_target, require_attackable
-from affray.ruleset.words import Words
+from msgspec.structs import replace
 
-ATTACK_WORDS = ("melee", "surprise", "ranged", "telekinesis")
+from affray.rules.destiny.health import hurt
+from affray.rules.destiny.latest import Latest, remember
+from affray.rules.destiny.pools import Approach, Pool, hits_text, pool, read_approach, roll, variations
+from affray.rules.destiny.sheet import Character, Sheet, Stat
+from affray.ruleset import Attack, Option, Words, squares
+
 _USUAL_STATS: dict[str, tuple[Stat, ...]] = {"melee": ("body",), "surprise": ("body", "grace"), "ranged": ("grace",)}
-_KEYS = {"melee": "m", "surprise": "s", "ranged": "g"}
-_IF = {"surprise": ", if unseen", "ranged": ", with something to throw"}
 _VERBS = {"melee": "attacks", "surprise": "surprises", "ranged": "shoots at"}
+_KEYS = {"melee": "m", "surprise": "s", "ranged": "g"}
 
 
-def attack(play: Play[Sheet], words: Words) -> None:
-    attacker, guided = play.actor, not words
-    target = _ask_target(attacker, words) if guided else words.fighter(play)
-    require_attackable(attacker, target)
-    approach = _ask_attack(attacker, target) if guided else read_approach(attacker, words, ATTACK_WORDS)
-    manner = _manner(approach)
-    # A surprise can be a shot, but nothing else is also melee.
-    if "melee" in approach.kinds and manner != "melee":
-        play.warn(f"Both `melee` and `{manner}` are given, and this attack is `{manner}`")
-    if play.fight.map:
-        require_reach(attacker, target, reach_of(approach))
-    _strike(attacker, target, approach)
+class DestinyAttack(Attack[Sheet, Approach, Latest]):
+    rule = "D4"
 
+    def roll(self, attacker: Character, targets: Sequence[Character], way: Approach) -> Latest | None:
+        dice, verb = _attack_pool(attacker, way), _VERBS[_manner(way)]
+        hits, working = roll(attacker, "D4", "attacks", dice)
+        attacker.play.tell("D4", attacker, f" {verb} ", targets, way.means, working=working, result=hits_text(hits))
+        latest = Latest("attack", attacker.id, targets[0].id, dice.dice, hits=hits)
+        if not hits:
+            remember(attacker.play, latest)
+        return latest if hits else None
 
-def _strike(attacker: Character, target: Character, approach: Approach) -> None:
-    """D4: there is no defense roll, and each hit is 1 damage."""
-    play, dice = attacker.play, _attack_pool(attacker, approach)
-    hits, working = roll(attacker, "D4", "attacks", dice)
-    if play.narrating:
-        verb, means = _VERBS[_manner(approach)], means_of(approach)
-        play.tell("D4", attacker, f" {verb} ", target, means, working=working, result=hits_text(hits))
-    play.score(hits > 0, hits, "damage")
-    remember(play, Latest("attack", attacker.id, target.id, dice.dice, hits=hits, effects=(harm(target, hits),)))
+    def land(self, attacker: Character, target: Character, hit: Latest) -> int:
+        remember(attacker.play, replace(hit, effects=(hurt(target, hit.hits, attacker),)))
+        return hit.hits
+
+    def read(self, actor: Character, target: Character, words: Words) -> Approach:
+        approach = read_approach(actor, words, list(_VERBS))
+        # A surprise can be a shot, but nothing else is also melee.
+        if "melee" in approach.kinds and (manner := _manner(approach)) != "melee":
+            actor.play.warn(f"Both `melee` and `{manner}` are given, and this attack is `{manner}`")
+        return approach
+
+    def reach(self, actor: Character) -> int:
+        return squares.ANY_DISTANCE
+
+    def reach_of(self, actor: Character, way: Approach) -> int:
+        return way.reach
+
+    def usual(self, actor: Character, target: Character, word: str) -> Approach:
+        return Approach(kinds=(usual_manner(actor, target),))
+
+    def ask(self, actor: Character, target: Character, usual: Approach) -> Approach:
+        options = []
+        for word, variation in variations(actor):
+            for manner, key in _KEYS.items():
+                way = replace(variation, kinds=(manner, *variation.kinds))
+                detail, warning = str(_attack_pool(actor, way)), squares.out_of_reach(actor, target, way.reach)
+                if manner == "surprise":
+                    detail += ", if unseen"
+                elif manner == "ranged" and not (variation.kinds or is_armed_for_range(actor)):
+                    detail += ", with something to throw"
+                one = Option(
+                    f"{manner} {word}".strip(), way, manner.title(), key, detail, warning, word and f"use {word}"
+                )
+                options.append(replace(one, odds=partial(self.odds, actor, target, way), odds_are_secret=True))
+        return actor.choose("D4", f"How does {actor.name} attack?", options, _manner(usual))
 
 
 def _manner(approach: Approach) -> str:
-    return "surprise" if "surprise" in approach.kinds else "ranged" if "ranged" in approach.kinds else "melee"
+    return next((manner for manner in ("surprise", "ranged") if manner in approach.kinds), "melee")
 
 
 def _attack_pool(attacker: Character, approach: Approach) -> Pool:
@@ -59,43 +79,9 @@ def is_armed_for_range(who: Character) -> bool:
 
 
 def usual_manner(attacker: Character, target: Character) -> str:
-    """Whichever has more dice. A surprise is the GM's to grant, so it is never the usual one."""
-    if out_of_reach(attacker, target, 1):
+    """Return whichever has more dice. Only the GM grants a surprise, so it is never the usual one."""
+    if squares.out_of_reach(attacker, target, 1):
         return "ranged"
-    if not attacker.sheet.traits or not is_armed_for_range(attacker):
+    if not is_armed_for_range(attacker):
         return "melee"
-    return max(("melee", "ranged"), key=lambda manner: _attack_pool(attacker, Approach((), (manner,))).dice)
-
-
-def _ask_target(attacker: Character, words: Words) -> Character:
-    def odds(target: Character) -> Odds:
-        return odds_of(
-            attacker.play, partial(_strike, attacker, target, Approach((), (usual_manner(attacker, target),)))
-        )
-
-    return pick_target(attacker, words, "D4", "attack", reach=ANY_DISTANCE, odds=odds)
-
-
-def _ask_attack(attacker: Character, target: Character) -> Approach:
-    options = []
-    for word, kinds, traits in variations(attacker):
-        for manner in _USUAL_STATS:
-            approach = Approach((), (manner, *kinds), traits)
-            answer, group = f"{manner} {word}".strip(), f"use {word}" if word else ""
-            detail, warning = str(_attack_pool(attacker, approach)), out_of_reach(attacker, target, reach_of(approach))
-            detail += _IF.get(manner, "") * (manner == "surprise" or not (kinds or is_armed_for_range(attacker)))
-            odds = trying(_strike, attacker, target, approach)
-            options.append(
-                Option(
-                    answer,
-                    approach,
-                    manner.title(),
-                    _KEYS[manner],
-                    detail,
-                    warning,
-                    group,
-                    odds=odds,
-                    odds_are_secret=True,
-                )
-            )
-    return attacker.choose("D4", f"How does {attacker.name} attack?", options, usual_manner(attacker, target))
+    return max(("melee", "ranged"), key=lambda manner: _attack_pool(attacker, Approach(kinds=(manner,))).dice)

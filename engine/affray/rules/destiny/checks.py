@@ -1,163 +1,117 @@
-"""The order, first aid, checks and contests (D2, D3, D6)."""
+"""First aid, checks and contests (D3, D6)."""
 
-from functools import partial
+from collections.abc import Sequence
 from itertools import combinations
 
-from affray.base.errors import Refused
-from affray.fight.odds import odds_of
-from affray.fight.places import ANY_DISTANCE, out_of_reach, require_reach
-from affray.fight.play import Play
-from affray.fight.questions import Odds, Option
-from affray.fight.state import STEPS
-from affray.fight.turns import use_step
-from affray.rules.destiny.approaches import TELEKINESIS_REACH, means_of, reach_of, read_approach, variations
-from affray.rules.destiny.pools import USUAL, Approach, Pool, hits_text, pool, roll
-from affray.rules.destiny.sheet import STATS, Character, Latest, Sheet, remember, stats_in_play
-from affray.ruleset.health import heal_if_alive
-from affray.ruleset.targets import opponents, pick_target, target_options
-from affray.ruleset.words import Words
+from msgspec.structs import replace
+
+from affray.rules.destiny.latest import Latest, remember
+from affray.rules.destiny.pools import TELEKINESIS_REACH, Approach, hits_text, pool, read_approach, roll, variations
+from affray.rules.destiny.sheet import STATS, Character, Sheet, stats_in_play
+from affray.ruleset import Check, FirstAid, Option, Refused, Trial, Words, heal, squares
 
 
-def aid(play: Play[Sheet], words: Words) -> None:
-    medic = play.actor
-    if words:
-        patient = words.fighter(play)
-        approach = read_approach(medic, words, ["telekinesis"])
-        require_reach(medic, patient, reach_of(approach))
-    else:
-        patient, approach = _ask_patient(medic, words)
-    tend(medic, patient, approach)
+class DestinyAid(FirstAid[Sheet, Approach]):
+    rule = "D6"
+
+    def resolve(self, actor: Character, target: Character, way: Approach) -> None:
+        """D6: the medic rolls Mind, and each hit heals 1."""
+        play, dice = actor.play, pool(actor, way, ("mind",), "aid")
+        hits, working = roll(actor, "D6", "gives first aid", dice)
+        play.tell("D6", actor, " tends ", target, way.means, working=working, result=hits_text(hits))
+        play.score(hits > 0, hits, "healing")
+        if hits:
+            heal(target, hits, actor)
+        remember(play, Latest("aid", actor.id, target.id, dice.dice, hits=hits))
+
+    def read(self, actor: Character, target: Character, words: Words) -> Approach:
+        return read_approach(actor, words)
+
+    def reach(self, actor: Character) -> int:
+        return TELEKINESIS_REACH if actor.sheet.has("unicorn") else 1
+
+    def reach_of(self, actor: Character, way: Approach) -> int:
+        return way.reach
+
+    def usual(self, actor: Character, target: Character, word: str) -> Approach:
+        from_afar = actor.sheet.has("unicorn") and squares.out_of_reach(actor, target, 1)
+        return Approach(kinds=("telekinesis",) if from_afar else ())
 
 
-def tend(medic: Character, patient: Character, approach: Approach) -> None:
-    """D6: Mind, healing 1 a hit."""
-    play, dice = medic.play, aid_pool(medic, approach)
-    hits, working = roll(medic, "D6", "gives first aid", dice)
-    play.tell("D6", medic, " tends ", patient, means_of(approach), working=working, result=hits_text(hits))
-    play.score(hits > 0, hits, "healing")
-    if hits:
-        heal_if_alive(patient, hits)
-    remember(play, Latest("aid", medic.id, patient.id, dice.dice, hits=hits))
+class DestinyCheck(Check[Sheet, Approach]):
+    rule = "D3"
+    difficulty_word, difficulty_means, difficulty_range = "need", "how many hits", (1, 100)
 
+    def against_number(self, who: Character, trial: Trial[Sheet, Approach]) -> None:
+        need, dice = trial.difficulty or 1, pool(who, trial.way, (), "check")
+        hits, working = roll(who, "D3", f"makes a check, needing {hits_text(need)}", dice)
+        result = f"{hits_text(hits)} of {need} needed, {'succeeds' if hits >= need else 'fails'}"
+        made = f" makes a check{trial.way.means}"
+        who.play.tell("D3", who, made, working=working, result=result, tone="good" if hits >= need else "bad")
+        who.play.score(hits >= need, hits, "hits")
+        remember(who.play, Latest("check", who.id, dice=dice.dice, need=need, hits=hits))
 
-def aid_pool(medic: Character, approach: Approach) -> Pool:
-    return pool(medic, approach, ("mind",), "aid")
-
-
-def check(play: Play[Sheet], words: Words) -> None:
-    who = play.actor
-    _check(who, *(_named_check(who, words) if words else _ask_check(who)))
-
-
-def _check(who: Character, approach: Approach, need: int, rival: Character | None, theirs: Approach) -> None:
-    """D3: against a number of hits, or against someone."""
-    play = who.play
-    if rival is not None:
-        _contest(who, approach, rival, theirs)
-        return
-    dice = pool(who, approach, (), "check")
-    hits, working = roll(who, "D3", f"makes a check, needing {hits_text(need)}", dice)
-    result = f"{hits_text(hits)} of {need} needed, {'succeeds' if hits >= need else 'fails'}"
-    made = f" makes a check{means_of(approach)}"
-    play.tell("D3", who, made, working=working, result=result, tone="good" if hits >= need else "bad")
-    play.score(hits >= need, hits, "hits")
-    remember(play, Latest("check", who.id, dice=dice.dice, need=need, hits=hits))
-
-
-def _contest(who: Character, approach: Approach, rival: Character, theirs: Approach) -> None:
-    play = who.play
-    if rival.id == who.id:
-        raise Refused(f"Name someone else for {who.name} to contest")
-    if any("telekinesis" in one.kinds for one in (approach, theirs)):
-        require_reach(who, rival, TELEKINESIS_REACH)
-    dice = pool(who, approach, (), "check", "contest")
-    hits, working = roll(who, "D3", "contests", dice)
-    play.tell("D3", who, " challenges ", rival, means_of(approach), working=working, result=hits_text(hits))
-    their_dice = their_hits = 0
-    if rival.state == "up":
-        their_pool = pool(rival, theirs, approach.stats, "check", "contest")
-        their_dice, (their_hits, working) = their_pool.dice, roll(rival, "D3", "resists", their_pool)
-        play.tell("D3", rival, " resists", working=working, result=hits_text(their_hits))
-    play.score(hits > their_hits)
-    if hits == their_hits:
-        play.tell("D3", "The contest is a tie, and nothing changes")
-    else:
-        play.tell("D3", who if hits > their_hits else rival, " wins the contest", tone="good")
-    remember(play, Latest("contest", who.id, rival.id, dice.dice, 1, hits, their_dice, their_hits))
-
-
-def initiative(who: Character) -> tuple[int, ...]:
-    """D2: the highest Grace, and on a tie heroes."""
-    return -who.sheet.grace, 0 if who.combatant.hero else 1
-
-
-def _named_check(who: Character, words: Words) -> tuple[Approach, int, Character | None, Approach]:
-    approach, theirs, need, rival, step = USUAL, USUAL, 0, None, None
-    while words:
-        if not need and words.take(["need"]):
-            need = words.number("how many hits", 1, 100)
-        elif rival is None and words.take(["vs", "against"]):
-            rival = words.fighter(who.play)
-        elif step is None and (step := words.take(STEPS[:-1])):
-            use_step(who.play, step)
-        elif rival and (fuller := theirs.taking(rival, words, ["telekinesis"])):
-            theirs = fuller
-        elif not rival and (fuller := approach.taking(who, words, ["telekinesis"])):
-            approach = fuller
+    def against_rival(self, who: Character, rival: Character, trial: Trial[Sheet, Approach]) -> None:
+        play, mine, theirs = who.play, trial.way, trial.rival_way or Approach()
+        if "telekinesis" in (*mine.kinds, *theirs.kinds):
+            squares.require_reach(who, rival, TELEKINESIS_REACH)
+        dice = pool(who, mine, (), "check", "contest")
+        hits, working = roll(who, "D3", "contests", dice)
+        play.tell("D3", who, " challenges ", rival, mine.means, working=working, result=hits_text(hits))
+        their_dice = their_hits = 0
+        if rival.state == "up":
+            their_pool = pool(rival, theirs, mine.stats, "check", "contest")
+            their_dice, (their_hits, working) = their_pool.dice, roll(rival, "D3", "resists", their_pool)
+            play.tell("D3", rival, " resists", working=working, result=hits_text(their_hits))
+        play.score(hits > their_hits)
+        if hits == their_hits:
+            play.tell("D3", "The contest is a tie, and nothing changes")
         else:
-            words.finish([*STATS, "need", "vs", "telekinesis"])
-    if not approach.stats:
-        raise words.refusal("Say which stat")
-    if need and rival:
-        raise Refused("A contest goes to whoever has more hits; leave out `need`")
-    return approach, need or 1, rival, theirs
+            play.tell("D3", who if hits > their_hits else rival, " wins the contest", tone="good")
+        remember(play, Latest("contest", who.id, rival.id, dice.dice, 1, hits, their_dice, their_hits))
 
+    def resolve(self, who: Character, trial: Trial[Sheet, Approach]) -> None:
+        if not trial.way.stats:
+            raise Refused("Say which stat, as in `check mind`")
+        super().resolve(who, trial)
 
-def _ask_patient(medic: Character, words: Words) -> tuple[Character, Approach]:
-    longest = TELEKINESIS_REACH if medic.sheet.has("unicorn") else 1
+    def read(self, who: Character, words: Words) -> Approach:
+        """The stats may come anywhere before `vs`, so `read_more` takes them."""
+        return Approach()
 
-    def approach(patient: Character) -> Approach:
-        return Approach((), ("telekinesis",) * bool(longest > 1 and out_of_reach(medic, patient, 1)))
+    def read_more(self, who: Character, words: Words, way: Approach) -> Approach | None:
+        return way.taking(who, words)
 
-    def odds(patient: Character) -> Odds:
-        return odds_of(medic.play, partial(tend, medic, patient, approach(patient)))
+    def read_rival(self, rival: Character, words: Words, way: Approach | None) -> Approach | None:
+        return (way or Approach()).taking(rival, words)
 
-    patient = pick_target(medic, words, "D6", "tend", helping=True, reach=longest, odds=odds)
-    return patient, approach(patient)
+    def known_words(self, who: Character) -> Sequence[str]:
+        return (*STATS, "telekinesis")
 
+    def ask(self, who: Character) -> Approach:
+        def option(answer: str, way: Approach, key: str, group: str) -> Option[Approach]:
+            return Option(
+                answer, way, " + ".join(way.stats).title(), key, str(pool(who, way, (), "check")), group=group
+            )
 
-def _ask_check(who: Character) -> tuple[Approach, int, Character | None, Approach]:
-    options = []
-    for word, kinds, traits in variations(who):
-        for stat in stats_in_play(who.play.fight.house_rules):
-            approach = Approach((stat,), kinds, traits)
-            detail, group = str(pool(who, approach, (), "check")), f"use {word}" if word else ""
-            options.append(Option(f"{stat} {word}".strip(), approach, stat.title(), stat[0], detail, group=group))
-    stats = stats_in_play(who.play.fight.house_rules)
-    sums = [summed for size in range(2, len(stats) + 1) for summed in combinations(stats, size)]
-    for place, summed in enumerate(sums, 1):
-        approach, label = Approach(summed), " + ".join(summed).title()
-        key, detail = str(place) if place < 10 else "", str(pool(who, approach, (), "check"))
-        options.append(Option("+".join(summed), approach, label, key, detail, group="add stats together"))
-    approach = who.choose("D3", f"Which stat does {who.name} check?", options)
+        stats = stats_in_play(who.play.fight.house_rules)
+        options = [
+            option(f"{stat} {word}".strip(), replace(variation, stats=(stat,)), stat[0], word and f"use {word}")
+            for word, variation in variations(who)
+            for stat in stats
+        ]
+        sums = (summed for size in range(2, len(stats) + 1) for summed in combinations(stats, size))
+        for place, summed in enumerate(sums, 1):
+            options.append(
+                option("+".join(summed), Approach(summed), str(place) if place < 10 else "", "add stats together")
+            )
+        return who.choose("D3", f"Which stat does {who.name} check?", options)
 
-    def odds(against: tuple[int, Character | None]) -> Odds:
-        return odds_of(who.play, partial(_check, who, approach, *against, USUAL))
+    def difficulties(self, who: Character, way: Approach) -> list[Option[Trial[Sheet, Approach]]]:
+        return [Option(f"need {n}", Trial(way, n), hits_text(n), str(n), aliases=(str(n),)) for n in range(1, 6)]
 
-    against: list[Option[tuple[int, Character | None]]] = [
-        Option(
-            f"need {need}",
-            (need, None),
-            hits_text(need),
-            str(need),
-            aliases=(str(need),),
-            odds=partial(odds, (need, None)),
-            odds_are="succeeds",
-        )
-        for need in range(1, 6)
-    ]
-    contests = ((one, (1, one)) for one in opponents(who))
-    reach = TELEKINESIS_REACH if "telekinesis" in approach.kinds else ANY_DISTANCE
-    against += target_options(who, contests, reach=reach, group="contest someone", odds=odds, odds_are="wins")
-    need, rival = who.choose("D3", "How many hits does it need?", against)
-    return approach, need, rival, USUAL
+    def title(self, who: Character, way: Approach) -> str:
+        return "How many hits does it need?"
+
+    def reach(self, way: Approach) -> int:
+        return TELEKINESIS_REACH if "telekinesis" in way.kinds else squares.ANY_DISTANCE

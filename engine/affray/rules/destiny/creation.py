@@ -2,17 +2,16 @@
 
 from typing import Any
 
-from affray.base.text import closest
-from affray.fight.state import HouseRules
-from affray.rules.destiny.sheet import STATS, Sheet, stats_in_play
-from affray.ruleset.forms import Blueprint, Budget, Chosen, Field
+from affray.rules.destiny.sheet import CREATURES, STATS, Sheet, stats_in_play
+from affray.ruleset import Budget, Chosen, Field, Form, HouseRules
+from affray.ruleset.wording import closest
 
 
 def warnings(sheet: Sheet, hero: bool, house_rules: HouseRules) -> list[str]:
     found = [
         f"the trait `{trait.name}` does nothing; did you mean `{near}`?"
         for trait in sheet.traits
-        if (near := closest(trait.name, ("winged", "unicorn"))) and not trait.dice and not sheet.has(near)
+        if (near := closest(trait.name, CREATURES)) and not trait.dice and not sheet.has(near)
     ]
     if not hero:
         return found
@@ -29,15 +28,14 @@ def warnings(sheet: Sheet, hero: bool, house_rules: HouseRules) -> list[str]:
     return found
 
 
-def _fields(chosen: Chosen) -> list[Field]:
-    stats = (Field(stat, stat.title(), (1, 2, 3, 4, 5), usual) for stat, usual in zip(STATS, (2, 3, 3, 2), strict=True))
-    return [*stats, Field("traits", "Kind", ("plain", "winged", "unicorn"), "plain")]
+class DestinyForm(Form[Sheet]):
+    def fields(self, chosen: Chosen, declared: list[Field]) -> list[Field]:
+        usual = zip(STATS, (2, 3, 3, 2), strict=True)
+        stats = [Field(stat, stat.title(), (1, 2, 3, 4, 5), score) for stat, score in usual]
+        return [*stats, Field("traits", "Kind", ("plain", *CREATURES), "plain")]
 
+    def table(self, chosen: Chosen) -> dict[str, Any]:
+        return {key: [value] if key == "traits" else value for key, value in chosen.items() if value != "plain"}
 
-def _table(chosen: Chosen) -> dict[str, Any]:
-    return {key: [value] if key == "traits" else value for key, value in chosen.items() if value != "plain"}
-
-
-BLUEPRINT = Blueprint(
-    _fields, _table, lambda sheet: [Budget("Stat points", sum(map(sheet.score, STATS)), 10, exact=True)]
-)
+    def budgets(self, sheet: Sheet) -> list[Budget]:
+        return [Budget("Stat points", sum(map(sheet.score, STATS)), 10, exact=True)]

@@ -1,10 +1,8 @@
 """A `destiny` sheet as the screen shows it."""
 
-from affray.base.text import listing, signed
-from affray.fight.state import HouseRules
-from affray.rules.destiny.keys import write_sheet
 from affray.rules.destiny.sheet import Sheet, Trait, stats_in_play
-from affray.ruleset.sheet_view import Cell, SheetView
+from affray.ruleset import Cell, HouseRules, SheetView, written_fields
+from affray.ruleset.wording import listing
 
 
 def draw_sheet(sheet: Sheet, house_rules: HouseRules) -> SheetView:
@@ -17,13 +15,13 @@ def draw_sheet(sheet: Sheet, house_rules: HouseRules) -> SheetView:
         summary=f"Destiny {sheet.destiny}" if sheet.destiny else "",
         tables=((stats,), ((health, destiny),)),
         lines=tuple(_trait(trait, sheet) for trait in sheet.traits),
-        fields=write_sheet(sheet) | {"max_health": sheet.max_health, "can_fly": sheet.can_fly},
+        fields=written_fields(sheet) | {"max_health": sheet.max_health, "can_fly": sheet.can_fly},
     )
 
 
 def _trait(trait: Trait, sheet: Sheet) -> Cell:
     if trait.dice:
-        dice = f"{signed(trait.dice).replace(' ', '')}d10"
+        dice = f"{trait.dice:+}d10".replace("-", "−")
         return Cell(f"{trait.name}: {dice} {f'to {listing(trait.rolls)}' if trait.rolls else 'when named'}")
     if trait.name.lower() == "winged":
         return Cell("Winged: can fly") if sheet.can_fly else Cell("Winged: grounded under half health", "worn")

@@ -1,19 +1,17 @@
-"""D3: a pool of d10s, in which 8 and 9 are a hit and 10 is two."""
+"""D3: a pool of d10s, and the words that say what goes into it."""
 
 from collections.abc import Sequence
-from functools import lru_cache, partial
 from itertools import permutations
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from affray.base import limits
-from affray.base.errors import Refused
-from affray.base.text import count_of, terms_text
-from affray.fight.faces import CountedHits, read_hits
-from affray.rules.destiny.sheet import STATS, Character, Sheet, Stat, stats_in_play
-from affray.ruleset.words import Words
+from affray.rules.destiny.sheet import STATS, Character, Stat, stats_in_play
+from affray.ruleset import Refused, Words, roll_hits, squares
+from affray.ruleset.wording import count_of, terms_text
 
+TELEKINESIS_REACH = 6
+_HITS_BY_FACE = (0, 0, 0, 0, 0, 0, 0, 1, 1, 2)
 _SUMS = {"+".join(stats): stats for length in range(1, 5) for stats in permutations(STATS, length)}
 
 
@@ -33,12 +31,22 @@ class Approach(Struct, frozen=True):
     kinds: tuple[str, ...] = ()
     traits: tuple[str, ...] = ()
 
-    def taking(self, who: Character, words: Words, kinds: Sequence[str]) -> "Approach | None":
-        """With the next word, if it is a stat, `STAT+STAT`, one of `kinds`, or a trait with dice."""
-        if kind := words.take(kinds):
-            who.play.require(
-                kind != "telekinesis" or who.sheet.has("unicorn"), f"{who.name} is no unicorn, and has no telekinesis"
-            )
+    @property
+    def reach(self) -> int:
+        """D10: these rules have no ranges, so a shot reaches whatever it can see."""
+        if "telekinesis" in self.kinds:
+            return TELEKINESIS_REACH
+        return squares.ANY_DISTANCE if "ranged" in self.kinds else 1
+
+    @property
+    def means(self) -> str:
+        return " by telekinesis" if "telekinesis" in self.kinds else ""
+
+    def taking(self, who: Character, words: Words, kinds: Sequence[str] = ()) -> "Approach | None":
+        """Add the next word, if it is a stat, `STAT+STAT`, `telekinesis`, one of `kinds`, or a trait with dice."""
+        if kind := words.take([*kinds, "telekinesis"]):
+            is_able = kind != "telekinesis" or who.sheet.has("unicorn")
+            who.play.require(is_able, f"{who.name} is no unicorn, and has no telekinesis")
             return replace(self, kinds=(*self.kinds, kind))
         if said := words.take(_SUMS):
             in_play = stats_in_play(who.play.fight.house_rules)
@@ -49,49 +57,42 @@ class Approach(Struct, frozen=True):
         return self if words.take(["with", "+"]) else None
 
 
-USUAL = Approach()
+def read_approach(who: Character, words: Words, kinds: Sequence[str] = ()) -> Approach:
+    approach = Approach()
+    while words and (fuller := approach.taking(who, words, kinds)):
+        approach = fuller
+    words.finish([*STATS, *kinds, "telekinesis", *(trait.name for trait in who.sheet.traits)])
+    return approach
+
+
+def variations(who: Character) -> list[tuple[str, Approach]]:
+    """Return each group of answers that a question offers, after the word that picks it."""
+    groups = [("", Approach())]
+    if who.sheet.has("unicorn"):
+        groups.append(("telekinesis", Approach(kinds=("telekinesis",))))
+    return groups + [(one.name, Approach(traits=(one.name,))) for one in who.sheet.traits if one.dice and not one.rolls]
 
 
 def pool(who: Character, approach: Approach, usual: tuple[Stat, ...], *kinds: str) -> Pool:
-    """The named stats or else the `usual` ones, summed, with the dice of gear, secrets and conditions."""
+    """Sum the named stats, or else the `usual` ones, and the dice of gear, secrets and conditions.
+
+    There is always one die (invented). D10: by telekinesis, each stat counts 1.
+    """
     stats = approach.stats or usual
-    bonuses = tuple(who.modifiers(*stats, *kinds, *approach.kinds)) if who.combatant.conditions else ()
-    return _summed(who.sheet, approach, stats, kinds, bonuses)
-
-
-@lru_cache(maxsize=4096)
-def _summed(
-    sheet: Sheet,
-    approach: Approach,
-    stats: tuple[Stat, ...],
-    kinds: tuple[str, ...],
-    bonuses: tuple[tuple[int, str], ...],
-) -> Pool:
-    """There is always one die (invented). D10: by telekinesis, each stat counts 1."""
     if len(set(stats)) < len(stats):
         raise Refused("Name each stat once")
-    scores = [1 if "telekinesis" in approach.kinds else sheet.score(stat) for stat in stats]
-    bearing = {*stats, *kinds, *approach.kinds}
-    gear = [(one.dice, one.name) for one in sheet.traits if one.name in approach.traits or bearing & set(one.rolls)]
-    dice = max(sum(scores) + sum(amount for amount, _ in (*gear, *bonuses)), 1)
-    if dice > limits.DICE:
-        raise Refused(f"A roll is limited to {limits.DICE:,} dice; clear a condition")
-    named = " + ".join(f"{stat.title()} {score}" for stat, score in zip(stats, scores, strict=True))
-    return Pool(dice, named + terms_text((*gear, *bonuses)))
+    scores = {stat: 1 if "telekinesis" in approach.kinds else who.sheet.score(stat) for stat in stats}
+    purposes = {*stats, *kinds, *approach.kinds}
+    gear = (one for one in who.sheet.traits if one.name in approach.traits or purposes & set(one.rolls))
+    bonuses = [*((one.dice, one.name) for one in gear), *who.modifiers(*purposes)]
+    dice = max(sum(scores.values()) + sum(amount for amount, _ in bonuses), 1)
+    return Pool(dice, " + ".join(f"{stat.title()} {score}" for stat, score in scores.items()) + terms_text(bonuses))
 
 
 def roll(who: Character, rule: str, purpose: str, dice: Pool) -> tuple[int, str]:
-    """The hits, and the working."""
-    if not who.play.narrating:
-        return _hits(who.roll(rule, "", *[10] * dice.dice, sees=_hits)), ""
-    shorthand = partial(read_hits, dice.dice, [_hits((face,)) for face in range(1, 11)])
-    faces = who.roll(rule, f"{who.name} {purpose}: {dice}", *[10] * dice.dice, sees=_hits, shorthand=shorthand)
-    seen = "counted at the table" if isinstance(faces, CountedHits) else ", ".join(map(str, faces))
-    return _hits(faces), f"{dice.makeup} ({seen})"
-
-
-def _hits(faces: tuple[int, ...]) -> int:
-    return faces.count(8) + faces.count(9) + 2 * faces.count(10)
+    """Return the hits and the working."""
+    hits, faces = roll_hits(who, rule, f"{who.name} {purpose}: {dice}", dice.dice, _HITS_BY_FACE)
+    return hits, f"{dice.makeup} ({faces})"
 
 
 def hits_text(hits: int) -> str:

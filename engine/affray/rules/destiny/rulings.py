@@ -1,6 +1,6 @@
 """The help behind each `destiny` rule. docs/destiny.md says the same at more length."""
 
-from affray.ruleset.sheet_view import Ruling
+from affray.ruleset import Ruling
 
 RULINGS = (
     Ruling(

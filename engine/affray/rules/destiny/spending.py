@@ -2,16 +2,12 @@
 
 from msgspec.structs import replace
 
-from affray.base.errors import Refused
-from affray.base.text import shortened
-from affray.fight.play import Play
-from affray.fight.turns import give_back_turn, was_skipped
-from affray.rules.destiny.health import harm, set_health
+from affray.rules.destiny.health import HEALTH, hurt
+from affray.rules.destiny.latest import Effect, Latest, remember
 from affray.rules.destiny.pools import hits_text
-from affray.rules.destiny.sheet import Character, Effect, Latest, Sheet, remember
-from affray.ruleset.health import heal_if_alive
-from affray.ruleset.targets import plain_options
-from affray.ruleset.words import Words
+from affray.rules.destiny.sheet import Character, Sheet
+from affray.ruleset import Play, Refused, Words, heal, pick_actor, turns
+from affray.ruleset.wording import shortened
 
 
 def spend(play: Play[Sheet], words: Words) -> None:
@@ -32,7 +28,7 @@ def spend(play: Play[Sheet], words: Words) -> None:
 
 
 def could_spend(play: Play[Sheet]) -> list[Character]:
-    """Those at the wrong end of the roll first: they have the most to lose."""
+    """Those who have fallen come first, since they have the most to lose."""
     able = [one for one in play.everyone() if one.sheet.destiny and _has_cause(one)]
     return sorted(able, key=lambda one: one.state == "up")
 
@@ -40,7 +36,9 @@ def could_spend(play: Play[Sheet]) -> list[Character]:
 def offer(play: Play[Sheet]) -> str:
     """The key names whose point it would spend, since that may be the other side's."""
     able = could_spend(play)
-    return f"{shortened(able[0].name, 16)}'s Destiny" if len(able) == 1 else "Destiny" * bool(able)
+    if len(able) == 1:
+        return f"{shortened(able[0].name, 16)}'s Destiny"
+    return "Destiny" if able else ""
 
 
 def _has_cause(who: Character) -> bool:
@@ -68,28 +66,31 @@ def _succeed(who: Character, latest: Latest) -> Latest:
         return replace(latest, hits=hits)
     target = play.fighters[latest.target]
     if latest.kind == "aid":
-        heal_if_alive(target, hits)
+        heal(target, hits, who)
         return replace(latest, hits=hits)
-    return replace(latest, hits=hits, effects=(harm(target, hits),))
+    return replace(latest, hits=hits, effects=(hurt(target, hits, who),))
 
 
 def _escape(who: Character, latest: Latest) -> Latest:
-    """D8, D9: it comes to nothing, for them alone. Whatever the GM has changed since stays changed."""
+    """D8, D9: the harm is undone, for them alone. Whatever the GM has changed since stays changed."""
     effect = next(effect for effect in latest.effects if effect.who == who.id)
-    lost_a_turn = was_skipped(who)
+    lost_a_turn = turns.was_skipped(who)
     if who.state == effect.state_after != effect.state_before:
         who.become(effect.state_before)
-    spared = " is spared" + ", and still unconscious" * (who.state == "down")
+    spared = " is spared, and still unconscious" if who.state == "down" else " is spared"
     who.play.tell("D8" if latest.kind == "attack" else "D9", who, spared, tone="good")
     if effect.health_lost:
-        set_health(who, min(who.sheet.health + effect.health_lost, who.sheet.max_health), "D8", " has the harm undone")
+        before = who.sheet
+        who.change(health=min(before.health + effect.health_lost, before.max_health))
+        who.play.tell("D8", who, " has the harm undone", working=HEALTH.working(before, who.sheet), tone="good")
+        HEALTH.settle(who, before)
     if lost_a_turn and who.state == "up":
-        give_back_turn(who, "D12")
+        turns.give_back_turn(who, "D12")
     return replace(latest, hits=0, effects=tuple(other for other in latest.effects if other is not effect))
 
 
 def _win_contest(who: Character, latest: Latest) -> Latest:
-    """Both at once, since either alone could leave a tie: their dice all hit, and the other's come to nothing."""
+    """All of their dice hit and none of the other's do, since either change alone could leave a tie."""
     who.play.tell("D8", who, " wins the contest after all", tone="good")
     if who.id == latest.roller:
         return replace(latest, hits=latest.dice, target_hits=0)
@@ -100,4 +101,4 @@ def _ask_who(play: Play[Sheet]) -> Character:
     able = could_spend(play)
     if not able:
         raise Refused("Nobody with Destiny failed the latest roll, or had it go against them")
-    return able[0].choose("D7", "Who spends Destiny?", plain_options(able))
+    return pick_actor(able, "D7", "Who spends Destiny?")

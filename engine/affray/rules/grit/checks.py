@@ -1,24 +1,15 @@
-"""Rolls that nobody opposes: initiative, checks and first aid (G2, G3, G14)."""
+"""Initiative, checks and first aid (G2, G3, G14)."""
 
+from collections.abc import Sequence
 from functools import partial
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from affray.base.errors import Refused
-from affray.fight.events import Told
-from affray.fight.odds import odds_of
-from affray.fight.places import require_reach
-from affray.fight.play import Play
-from affray.fight.questions import Odds, Option
-from affray.fight.state import STEPS
-from affray.fight.turns import standing, use_step
-from affray.rules.grit.accessories import accessory_words, improved_by, improvements, variation
-from affray.rules.grit.rolls import SUCCESS, Character, Roll, make, pass_or_fail, stat_roll
-from affray.rules.grit.sheet import STATS, Sheet, Stat
-from affray.ruleset.health import heal_if_alive
-from affray.ruleset.targets import opponents, patients, target_options
-from affray.ruleset.words import Words
+from affray.rules.grit.accessories import accessory_words, heading, improved_by, improvements, names_for, variation
+from affray.rules.grit.rolls import SUCCESS, Roll, make, stat_roll, succeeds
+from affray.rules.grit.sheet import STATS, Character, Sheet, Stat
+from affray.ruleset import Check, FirstAid, Option, Trial, Variation, Words, heal
 
 _CHART = ("perfect", "success", "partial success (high)", "partial success (low)", "failure", "critical failure")
 
@@ -30,144 +21,106 @@ def initiative(who: Character) -> tuple[int, ...]:
     return total, who.sheet.deft
 
 
-def is_critical(told: Told) -> bool:
-    return told.result in (_CHART[0], _CHART[-1])
-
-
-class Check(Struct):
+class Effort(Struct, frozen=True):
     stat: Stat
-    roll: Roll
-    need: int | None = None
-    rival: Character | None = None
-    their_stat: Stat | None = None
+    accessory: str | None = None
+    asks_difficulty: bool = False
 
 
-def check(play: Play[Sheet], words: Words) -> None:
-    who = play.actor
-    _check(who, _named_check(who, words) if words else _ask_check(who))
+class GritCheck(Check[Sheet, Effort]):
+    """G2: one stat is read from the chart, unless the GM sets a number or an opponent (invented)."""
+
+    rule, usual_answer = "G2", f"need {SUCCESS}"
+    difficulty_word, difficulty_means, difficulty_range = "need", "the highest roll that succeeds", (1, 10)
+
+    def against_number(self, who: Character, trial: Trial[Sheet, Effort]) -> None:
+        total, working = make(who, "G2", "makes a check", _check_roll(who, trial))
+        passed, result = total <= (trial.difficulty or SUCCESS), _CHART[min(max(total, 1), len(_CHART)) - 1]
+        if trial.difficulty:
+            working, result = f"{working} against {trial.difficulty}", "succeeds" if passed else "fails"
+        who.play.score(passed, total, "total")
+        tell = partial(who.play.tell, critical=result in (_CHART[0], _CHART[-1]))
+        tell("G2", who, " makes a check", working=working, result=result, tone="good" if passed else "bad")
+
+    def against_rival(self, who: Character, rival: Character, trial: Trial[Sheet, Effort]) -> None:
+        """The lower roll wins, and a tie goes as it does for a defense."""
+        play, held = who.play, False
+        total, working = make(who, "G2", "makes a check", _check_roll(who, trial))
+        play.tell("G2", who, " challenges ", rival, working=working)
+        if rival.state == "up":
+            stat = (trial.rival_way or trial.way).stat
+            theirs, working = make(rival, "G2", "resists", stat_roll(rival, stat, "check"))
+            held = theirs < total or (theirs == total and play.house_rule("ties") == "defender")
+            play.tell("G2", rival, " resists", working=f"{working} against {total}")
+        play.score(not held)
+        play.tell("G2", rival if held else who, " wins the contest", tone="good")
+
+    def read(self, who: Character, words: Words) -> Effort:
+        return Effort(words.choice("a stat", STATS))
+
+    def read_more(self, who: Character, words: Words, way: Effort) -> Effort | None:
+        word = None if way.accessory else words.take(accessory_words(who))
+        return replace(way, accessory=word) if word else None
+
+    def read_rival(self, rival: Character, words: Words, way: Effort | None) -> Effort | None:
+        stat = None if way else words.take(STATS)
+        return Effort(stat) if stat else None
+
+    def known_words(self, who: Character) -> Sequence[str]:
+        return [*accessory_words(who), *STATS]
+
+    def ask(self, who: Character) -> Effort:
+        options = []
+        for stat in STATS:
+            roll = _check_roll(who, Trial(Effort(stat)))
+            plain = Option(stat, Effort(stat), stat.upper(), stat[0], _needing(roll))
+            opposed = replace(plain, answer=f"{stat} vs", value=Effort(stat, None, True), detail=str(roll))
+            helped = [
+                variation(who, slot, plain, Effort(stat, slot), _needing(one)) for slot, one in improvements(who, roll)
+            ]
+            options += [self.with_odds(who, plain), replace(opposed, group="difficulty or opponent")]
+            options += [self.with_odds(who, one) for one in helped]
+        return who.choose("G2", f"Which stat does {who.name} check?", options)
+
+    def difficulties(self, who: Character, way: Effort) -> list[Option[Trial[Sheet, Effort]]]:
+        needs = range(1, 7) if way.asks_difficulty else ()
+        return [Option(f"need {n}", Trial(way, n), f"{n} or less", str(n), aliases=(str(n),)) for n in needs]
+
+    def title(self, who: Character, way: Effort) -> str:
+        return f"What must {stat_roll(who, way.stat, 'check')} roll?"
 
 
-def _check(who: Character, asked: Check) -> None:
-    """G2: one stat, read from the chart, unless the GM sets a number or an opponent (invented)."""
-    play = who.play
-    total, working = make(who, "G2", "makes a check", asked.roll)
-    if asked.rival is not None:
-        play.tell("G2", who, " challenges ", asked.rival, working=working)
-        _resist(who, total, asked.rival, asked.their_stat or asked.stat)
-        return
-    passed, result = total <= (asked.need or SUCCESS), _CHART[min(max(total, 1), len(_CHART)) - 1]
-    if asked.need:
-        working, result = f"{working} against {asked.need}", "succeeds" if passed else "fails"
-    play.score(passed, total, "total")
-    play.tell("G2", who, " makes a check", working=working, result=result, tone="good" if passed else "bad")
+def _check_roll(who: Character, trial: Trial[Sheet, Effort]) -> Roll:
+    """G18: a `noncombat` accessory does not help in the combat step, or against an enemy."""
+    in_combat = trial.step == "combat" or (trial.rival and not trial.rival.is_ally_of(who))
+    kinds = ("check",) if in_combat else ("check", "noncombat")
+    return improved_by(who, trial.way.accessory, stat_roll(who, trial.way.stat, *kinds))
 
 
-def _resist(who: Character, total: int, rival: Character, stat: Stat) -> None:
-    """The lower roll wins, and a tie goes as it does for a defense."""
-    held = False
-    if rival.state == "up":
-        theirs, working = make(rival, "G2", "resists", stat_roll(rival, stat, "check"))
-        held = theirs < total or (theirs == total and who.play.house_rule("ties") == "defender")
-        who.play.tell("G2", rival, " resists", working=f"{working} against {total}")
-    who.play.score(not held)
-    who.play.tell("G2", rival if held else who, " wins the contest", tone="good")
-
-
-def _named_check(who: Character, words: Words) -> Check:
-    stat = words.choice("a stat", STATS)
-    asked, accessories = Check(stat, stat_roll(who, stat, "check")), accessory_words(who.sheet)
-    step = accessory = None
-    while words:
-        if asked.need is None and words.take(["need"]):
-            asked.need = words.number("the highest roll that succeeds", 1, 10)
-        elif asked.rival is None and words.take(["vs", "against"]):
-            asked.rival, asked.their_stat = words.fighter(who.play), words.take(STATS)
-        elif step is None and (step := words.take(STEPS[:-1])):
-            use_step(who.play, step)
-        elif accessory is not None or not (accessory := words.take(accessories)):
-            words.finish(["need", "vs", *STEPS[:-1], *accessories])
-    if asked.rival and (asked.need or asked.rival.id == who.id):
-        raise Refused("A contest is against someone else, and takes no `need`")
-    if step == "combat" or (asked.rival and not asked.rival.is_ally_of(who)):
-        # G18: this is no roll outside combat.
-        asked.roll = replace(asked.roll, helped_by=tuple(set(asked.roll.helped_by) - {"noncombat"}))
-    asked.roll = improved_by(who, accessory, asked.roll)
-    return asked
-
-
-def _ask_check(who: Character) -> Check:
-    def odds(asked: Check) -> Odds:
-        return odds_of(who.play, partial(_check, who, asked))
-
-    options: list[Option[tuple[Check, bool]]] = []
-    for stat in STATS:
-        roll = stat_roll(who, stat, "check")
-        plain = Check(stat, roll)
-        option = Option(stat, (plain, False), stat.upper(), stat[0], _need(roll), odds_are="succeeds")
-        options += [
-            replace(option, odds=partial(odds, plain)),
-            replace(option, answer=f"{stat} vs", value=(plain, True), detail=str(roll), group="difficulty or opponent"),
-        ]
-        for slot, accessory, improved in improvements(who, roll):
-            helped = variation(option, slot, accessory, (Check(stat, improved), False), _need(improved))
-            options.append(replace(helped, odds=partial(odds, helped.value[0])))
-    asked, is_opposed = who.choose("G2", f"Which stat does {who.name} check?", options)
-    if not is_opposed:
-        return asked
-    needs = {str(n): replace(asked, need=n) for n in range(1, 7)}
-    against = [
-        Option(f"need {n}", need, f"{n} or less", n, aliases=(n,), odds=partial(odds, need), odds_are="succeeds")
-        for n, need in needs.items()
-    ]
-    contests = ((one, replace(asked, rival=one)) for one in opponents(who))
-    against += target_options(who, contests, group="contest someone", odds=odds, odds_are="wins")
-    return who.choose("G2", f"What must {asked.roll} roll?", against, f"need {SUCCESS}")
-
-
-def _need(roll: Roll) -> str:
+def _needing(roll: Roll) -> str:
     return f"{roll}, needing {SUCCESS} or less"
 
 
-def aid(play: Play[Sheet], words: Words) -> None:
-    medic = play.actor
-    roll = aid_roll(medic)
-    if words:
-        patient = words.fighter(play)
-        roll = improved_by(medic, words.take(accessory_words(medic.sheet)), roll)
-        words.finish(accessory_words(medic.sheet))
-    else:
-        patient, roll = _ask_patient(medic, roll)
-    require_reach(medic, patient)
-    tend(medic, patient, roll)
+class GritAid(FirstAid[Sheet, Roll]):
+    rule = "G14"
+
+    def resolve(self, actor: Character, target: Character, way: Roll) -> None:
+        """G14: a WITS success makes the patient's GRIT one class better."""
+        if succeeds(actor, "G14", "gives first aid", way, " tends ", target):
+            heal(target, 1, actor)
+
+    def read(self, actor: Character, target: Character, words: Words) -> Roll:
+        roll = improved_by(actor, words.take(accessory_words(actor)), _aid_roll(actor))
+        words.finish(accessory_words(actor))
+        return roll
+
+    def title(self, actor: Character) -> str:
+        return f"{super().title(actor)} {_needing(_aid_roll(actor))}"
+
+    def variations(self, actor: Character, targets: Sequence[Character]) -> list[Variation[Sheet]]:
+        slots = (slot for slot, _ in improvements(actor, _aid_roll(actor)))
+        return [Variation(names_for(actor, slot), heading(actor, slot)) for slot in slots]
 
 
-def aid_roll(medic: Character) -> Roll:
-    fighting = not standing(medic.play.fight.sides_up())
-    return stat_roll(medic, "wits", "aid") if fighting else stat_roll(medic, "wits", "aid", "noncombat")
-
-
-def tend(medic: Character, patient: Character, roll: Roll) -> None:
-    """G14: a WITS success makes the patient's GRIT one class better."""
-    play = medic.play
-    total, working = pass_or_fail(medic, "G14", "gives first aid", roll, SUCCESS)
-    helped = total <= SUCCESS
-    working, result = f"{working} against {SUCCESS}", "succeeds" if helped else "fails"
-    play.tell("G14", medic, " tends ", patient, working=working, result=result, tone="good" if helped else "bad")
-    play.score(helped)
-    if helped:
-        heal_if_alive(patient, 1)
-
-
-def _ask_patient(medic: Character, roll: Roll) -> tuple[Character, Roll]:
-    def odds(treatment: tuple[Character, Roll]) -> Odds:
-        return odds_of(medic.play, partial(tend, medic, *treatment))
-
-    treatments = ((one, (one, roll)) for one in patients(medic))
-    plain = target_options(medic, treatments, helping=True, reach=1, odds=odds, odds_are="succeeds")
-    helped = [
-        variation(option, slot, accessory, (option.value[0], improved), option.detail)
-        for slot, accessory, improved in improvements(medic, roll)
-        for option in plain
-    ]
-    helped = [replace(option, odds=partial(odds, option.value)) for option in helped]
-    return medic.choose("G14", f"Whom does {medic.name} tend? {_need(roll)}", plain + helped)
+def _aid_roll(medic: Character) -> Roll:
+    return stat_roll(medic, "wits", "aid") if medic.play.is_fighting else stat_roll(medic, "wits", "aid", "noncombat")

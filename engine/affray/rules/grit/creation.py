@@ -2,23 +2,15 @@
 
 from typing import Any
 
-from affray.fight.state import HouseRules, Setting
-from affray.rules.grit.sheet import (
-    ACCESSORY_KINDS,
-    SLOTS,
-    STATS,
-    STOCK_ARMOR,
-    STOCK_WEAPONS,
-    TYPES,
-    Armor,
-    Sheet,
-    Weapon,
-)
-from affray.ruleset.forms import Blueprint, Budget, Chosen, Field, nested
+from affray.rules.grit.items import ACCESSORY_KINDS, STOCK_ARMOR, STOCK_WEAPONS, TYPES, Armor, Weapon
+from affray.rules.grit.sheet import STATS, Sheet
+from affray.ruleset import Budget, Chosen, Field, Form, HouseRules
 
 _HERO_DICE = [4, 6, 6, 8]
 _GEAR_POINTS = 3
 _ARMOR_COST = {10: 0.5, 8: 1, 6: 2, 4: 3}
+_NO_KEY = (("weapon", "custom"), ("armor", "custom"), ("armor", "none"), ("accessory.kind", "none"), ("minion", False))
+"""The builder's choices that add no key to the file."""
 
 
 def warnings(sheet: Sheet, hero: bool, house_rules: HouseRules) -> list[str]:
@@ -26,7 +18,7 @@ def warnings(sheet: Sheet, hero: bool, house_rules: HouseRules) -> list[str]:
     dice = sorted(sheet.rested.die(stat) for stat in STATS)
     if hero and dice != _HERO_DICE:
         found.append(f"a hero has one d4, two d6 and one d8, and this one has {', '.join(f'd{die}' for die in dice)}")
-    for item in map(sheet.item, SLOTS):
+    for _, item in sheet.items():
         if not isinstance(item, Weapon | Armor):
             continue
         cost = sum(_costs(item))
@@ -49,43 +41,35 @@ def _is_stock(item: Weapon | Armor) -> bool:
     return stock is not None and all(mine <= its for mine, its in zip(_costs(item), _costs(stock), strict=True))
 
 
-def _fields(chosen: Chosen) -> list[Field]:
-    dice, values, resistances = ("d4", "d6", "d8"), ("x", 0, 1, 2, 3), ("x", "d10", "d8", "d6", "d4")
-    usual_dice = ("d4", "d6", "d6", "d8") if chosen["hero"] else ("d6",) * 4
-    fields = [Field(stat, stat.upper(), dice, usual) for stat, usual in zip(STATS, usual_dice, strict=True)]
-    gear: tuple[tuple[str, tuple[str, ...], tuple[Setting, ...], tuple[Setting, ...]], ...] = (
-        ("weapon", tuple(STOCK_WEAPONS), values, (1, 2, "x", "x")),
-        ("armor", (*STOCK_ARMOR, "none"), resistances, ("d8", "d8", "d8", "x")),
-    )
-    for slot, stock, grades, usual in gear:
-        fields.append(Field(slot, slot.title(), (*stock, "custom"), stock[0] if chosen["hero"] else stock[-1]))
-        if chosen.get(slot) == "custom":
-            fields.append(Field(f"{slot}.name", "  name", (), slot.title()))
-            fields += [
-                Field(f"{slot}.{kind}", f"  {kind}", grades, one) for kind, one in zip(TYPES, usual, strict=True)
-            ]
-    fields.append(Field("accessory.kind", "Accessory", ("none", *ACCESSORY_KINDS), "none"))
-    if chosen.get("accessory.kind", "none") != "none":
-        fields.append(Field("accessory.name", "  name", (), "Charm"))
-    return fields if chosen.get("hero") else [*fields, Field("minion", "Minion", (False, True), False)]
+class GritForm(Form[Sheet]):
+    def fields(self, chosen: Chosen, declared: list[Field]) -> list[Field]:
+        usual_dice = [f"d{die}" for die in _HERO_DICE] if chosen["hero"] else ["d6"] * 4
+        fields = [
+            Field(stat, stat.upper(), ("d4", "d6", "d8"), die) for stat, die in zip(STATS, usual_dice, strict=True)
+        ]
+        fields += _item_fields(chosen, "weapon", [*STOCK_WEAPONS], ("x", 0, 1, 2, 3), (1, 2, "x", "x"))
+        grades = ("x", "d10", "d8", "d6", "d4")
+        fields += _item_fields(chosen, "armor", [*STOCK_ARMOR, "none"], grades, ("d8", "d8", "d8", "x"))
+        fields.append(Field("accessory.kind", "Accessory", ("none", *ACCESSORY_KINDS), "none"))
+        if chosen.get("accessory.kind", "none") != "none":
+            fields.append(Field("accessory.name", "  name", (), "Charm"))
+        return fields if chosen["hero"] else [*fields, Field("minion", "Minion", (False, True), False)]
+
+    def table(self, chosen: Chosen) -> dict[str, Any]:
+        return super().table({key: value for key, value in chosen.items() if (key, value) not in _NO_KEY})
+
+    def budgets(self, sheet: Sheet) -> list[Budget]:
+        dice = [sheet.die(stat) for stat in STATS]
+        array = [Budget(f"d{die} stats", dice.count(die), _HERO_DICE.count(die), exact=True) for die in (4, 6, 8)]
+        custom = (item for item in (sheet.weapon, sheet.armor) if item and not _is_stock(item))
+        return array + [Budget(f"{type(item).__name__} points", sum(_costs(item)), _GEAR_POINTS) for item in custom]
 
 
-def _table(chosen: Chosen) -> dict[str, Any]:
-    unsaid = (
-        ("weapon", "custom"),
-        ("armor", "custom"),
-        ("armor", "none"),
-        ("accessory.kind", "none"),
-        ("minion", False),
-    )
-    return nested({key: value for key, value in chosen.items() if (key, value) not in unsaid})
-
-
-def _budgets(sheet: Sheet) -> list[Budget]:
-    dice = [sheet.die(stat) for stat in STATS]
-    array = [Budget(f"d{die} stats", dice.count(die), _HERO_DICE.count(die), exact=True) for die in (4, 6, 8)]
-    custom = (item for item in (sheet.weapon, sheet.armor) if item and not _is_stock(item))
-    return array + [Budget(f"{type(item).__name__} points", sum(_costs(item)), _GEAR_POINTS) for item in custom]
-
-
-BLUEPRINT = Blueprint(_fields, _table, _budgets)
+def _item_fields(
+    chosen: Chosen, slot: str, stock: list[str], grades: tuple[int | str, ...], usual: tuple[int | str, ...]
+) -> list[Field]:
+    fields = [Field(slot, slot.title(), (*stock, "custom"), stock[0] if chosen["hero"] else stock[-1])]
+    if chosen.get(slot) == "custom":
+        fields.append(Field(f"{slot}.name", "  name", (), slot.title()))
+        fields += [Field(f"{slot}.{kind}", f"  {kind}", grades, one) for kind, one in zip(TYPES, usual, strict=True)]
+    return fields

@@ -3,14 +3,17 @@
 from msgspec import Struct
 from msgspec.structs import replace
 
-from affray.base.text import number
-from affray.rules.grit.rolls import Character, Roll, helpers, pass_or_fail, stat_roll
-from affray.rules.grit.sheet import HANDS, Armor, DamageType, Resistance, Sheet, Slot, Stat, worse
+from affray.rules.grit.items import HANDS, Armor, DamageType, Resistance, worse
+from affray.rules.grit.rolls import Roll, make, stat_roll
+from affray.rules.grit.sheet import Character, Sheet, Slot, Stat
+from affray.ruleset.wording import number
 
 
 class Blow(Struct, frozen=True):
     kind: DamageType
-    total: int
+    total: int = 0
+    at_weapon: bool = False
+    failed_defense: str = ""
 
 
 class Protection(Struct, frozen=True):
@@ -52,7 +55,7 @@ def tank(defender: Character, kind: DamageType) -> Plan:
     if armor is None:
         return Plan("tank", (Attempt("G10", "tanks", stat_roll(defender, "grit", "defense", "tank")),))
     class_value = {4: 4, 6: 3, 8: 2, 10: 1}[armor.resistance.die]
-    on_the_armor = replace(armor_roll(defender, armor), helped_by=helpers("defense", "tank"))
+    on_the_armor = replace(armor_roll(defender, armor), kinds=("defense", "tank"))
     endure = stat_roll(defender, "grit", "defense", "tank", gear=(-class_value, armor.piece.name))
     return Plan("tank", (Attempt("G9", "tanks", on_the_armor), Attempt("G9", "endures", endure)))
 
@@ -66,21 +69,21 @@ def _caught_off_guard(defender: Character, kind: DamageType) -> tuple[Attempt, .
 
 
 def armor_roll(defender: Character, armor: Protection) -> Roll:
-    """Armor is not dazed when its wearer is: only a condition that names `armor` bears on it."""
+    """Armor is not dazed when its wearer is: only a condition that names `armor` changes this roll."""
     terms = ((-armor.resistance.upgrades, "upgrade"), *defender.modifiers("armor", named_only=True))
     return Roll(armor.piece.name, armor.resistance.die, terms)
 
 
 def best_armor(sheet: Sheet, kind: DamageType) -> Protection | None:
-    """G17: of two armors, the one with the better die."""
+    """G17: of two armors, the one with the better die protects."""
     worn = [Protection(slot, piece, die) for slot, piece in sheet.armors() if (die := piece.against(kind))]
     return min(worn, key=lambda one: (one.resistance.die, -one.resistance.upgrades), default=None)
 
 
 def holds(defender: Character, blow: Blow, plan: Plan) -> bool:
-    limit = highest_that_holds(defender, blow)
+    limit = highest_that_holds(defender, blow.total)
     for attempt in plan.attempts:
-        total, working = pass_or_fail(defender, attempt.rule, attempt.verb, attempt.roll, limit)
+        total, working = make(defender, attempt.rule, attempt.verb, attempt.roll, limit)
         held = total <= limit
         defender.play.tell(
             attempt.rule,
@@ -97,9 +100,9 @@ def holds(defender: Character, blow: Blow, plan: Plan) -> bool:
     return False
 
 
-def highest_that_holds(defender: Character, blow: Blow) -> int:
+def highest_that_holds(defender: Character, attack: int) -> int:
     """G5: a defense holds at or under the attack's total, unless the attacker wins ties."""
-    return blow.total if defender.play.house_rule("ties") == "defender" else blow.total - 1
+    return attack if defender.play.house_rule("ties") == "defender" else attack - 1
 
 
 def _wear_weapon(defender: Character) -> None:

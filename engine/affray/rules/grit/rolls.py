@@ -1,22 +1,17 @@
 """One die with its modifier. Low is good."""
 
-from collections.abc import Callable, Hashable
-from functools import cache, lru_cache
+from fractions import Fraction
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from affray.base.text import number, signed, terms_text
-from affray.fight.play import Fighter
-from affray.fight.questions import Faces
-from affray.rules.grit.sheet import Die, Sheet, Slot, Stat
-
-Character = Fighter[Sheet]
+from affray.rules.grit.items import Die
+from affray.rules.grit.sheet import Character, Slot, Stat
+from affray.ruleset import roll_die
+from affray.ruleset.wording import number, signed, terms_text
 
 SUCCESS = 4
-"""G2: the highest face that succeeds, where nothing opposes the roll."""
-
-_ALSO_HELPED_BY = {"attack": ("combat",), "defense": ("combat", "defend"), "check": ("noncombat",)}
+"""G2: the highest total that succeeds, where nothing opposes the roll."""
 
 
 class Roll(Struct, frozen=True):
@@ -26,7 +21,8 @@ class Roll(Struct, frozen=True):
     die: Die
     terms: tuple[tuple[int, str], ...] = ()
     """Each modifier, and where it comes from."""
-    helped_by: tuple[str, ...] = ()
+    kinds: tuple[str, ...] = ()
+    """What the roll is for, which decides the accessories that can help it."""
     spends: Slot | None = None
     """The accessory that is used up when it is rolled."""
 
@@ -34,51 +30,41 @@ class Roll(Struct, frozen=True):
     def modifier(self) -> int:
         return sum([amount for amount, _ in self.terms])
 
+    def chance_over(self, total: int) -> Fraction:
+        return Fraction(min(max(self.die + self.modifier - total, 0), self.die), self.die)
+
     def __str__(self) -> str:
         return f"{self.name} d{self.die}{signed(self.modifier)}"
 
 
 def stat_roll(who: Character, stat: Stat, *kinds: str, gear: tuple[int, str] = (0, "")) -> Roll:
-    """`kinds` say what the roll is for, which decides the conditions and accessories that bear on it."""
-    return Roll(stat.upper(), who.sheet.die(stat), (gear, *who.modifiers(stat, *kinds)), helpers("stat", *kinds))
+    return Roll(stat.upper(), who.sheet.die(stat), (gear, *who.modifiers(stat, *kinds)), ("stat", *kinds))
 
 
-@cache
-def helpers(*kinds: str) -> tuple[str, ...]:
-    """G18: the kinds of accessory that help with a roll of these kinds."""
-    return (*kinds, *(helper for kind in kinds for helper in _ALSO_HELPED_BY.get(kind, ())))
-
-
-def make(who: Character, rule: str, purpose: str, roll: Roll) -> tuple[int, str]:
-    """Roll it. Returns the total, and the working that shows how it came about."""
-    face, total = _throw(who, rule, purpose, roll, tuple)
-    return total, _working(who, roll, face, total)
-
-
-def pass_or_fail(who: Character, rule: str, purpose: str, roll: Roll, need: int) -> tuple[int, str]:
-    """As `make`, for a rule that reads no more from the total than whether it is `need` or less."""
-    face, total = _throw(who, rule, f"{purpose}, needing {number(need)} or less", roll, _at_most(need - roll.modifier))
-    return total, _working(who, roll, face, total)
-
-
-@lru_cache(maxsize=256)
-def _at_most(face: int) -> Callable[[Faces], bool]:
-    return lambda faces: faces[0] <= face
-
-
-def _throw(who: Character, rule: str, purpose: str, roll: Roll, sees: Callable[[Faces], Hashable]) -> tuple[int, int]:
+def make(who: Character, rule: str, purpose: str, roll: Roll, need: int | None = None) -> tuple[int, str]:
+    """Return the total and the working. Give `need` if the rule only asks whether the total is that or less."""
     if roll.spends:
         spend(who, roll.spends)
-    (face,) = who.roll(rule, f"{who.name} {purpose}: {roll}" if who.play.narrating else "", roll.die, sees=sees)
-    return face, face + roll.modifier
+    if need is None:
+        face = roll_die(who, rule, f"{who.name} {purpose}: {roll}", roll.die)
+    else:
+        title = f"{who.name} {purpose}, needing {number(need)} or less: {roll}"
+        face = roll_die(who, rule, title, roll.die, at_most=need - roll.modifier)
+    total, terms = face + roll.modifier, terms_text(roll.terms)
+    return total, f"{roll.name} d{roll.die} ({face})" + (f"{terms} = {number(total)}" if terms else "")
 
 
-def _working(who: Character, roll: Roll, face: int, total: int) -> str:
-    terms = terms_text(roll.terms) if who.play.narrating else ""
-    return f"{roll.name} d{roll.die} ({face})" + (f"{terms} = {number(total)}" if terms else "")
+def succeeds(who: Character, rule: str, purpose: str, roll: Roll, *words: str | Character) -> bool:
+    """Make a roll that nobody opposes, and log it with `words` after their name."""
+    total, working = make(who, rule, purpose, roll, SUCCESS)
+    passed = total <= SUCCESS
+    working, result = f"{working} against {SUCCESS}", "succeeds" if passed else "fails"
+    who.play.tell(rule, who, *words, working=working, result=result, tone="good" if passed else "bad")
+    who.play.score(passed)
+    return passed
 
 
 def spend(who: Character, slot: Slot) -> None:
-    accessory = dict(who.sheet.accessories())[slot]
+    accessory = getattr(who.sheet, slot)
     who.change(**{slot: replace(accessory, used=True)})
     who.play.tell("G18", who, f" uses {accessory.name}")

@@ -1,6 +1,6 @@
 """The help behind each `grit` rule. docs/grit.md says the same at more length."""
 
-from affray.ruleset.sheet_view import Ruling
+from affray.ruleset import Ruling
 
 RULINGS = (
     Ruling(

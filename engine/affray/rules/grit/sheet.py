@@ -1,120 +1,43 @@
-"""A `grit` character and their gear. Saves hold these Structs field by field, so the names are fixed."""
+"""A `grit` character. Saves hold these Structs field by field, so the names are fixed."""
 
-from functools import lru_cache
-from typing import Annotated, Literal, cast, get_args
+from collections.abc import Mapping, Sequence
+from typing import Annotated, Any, Literal, cast, get_args
 
-from msgspec import Meta, Struct
+from msgspec import Struct
 
-Die = Literal[4, 6, 8, 10]
+from affray.rules.grit.item_readers import read_accessory, read_anything, read_armor, read_weapon
+from affray.rules.grit.items import HANDS, STOCK_WEAPONS, TYPES, Accessory, Armor, Die, Item, Weapon, read_die
+from affray.ruleset import Fighter, Key, readers, wording, yes_or_no
+
 Stat = Literal["grit", "wits", "deft", "lure"]
-DamageType = Literal["blunt", "pierce", "slash", "energy"]
 Slot = Literal["weapon", "armor", "accessory", "anything"]
-Defense = Literal["dodge", "parry", "tank"]
-AccessoryKind = Literal["stat", "noncombat", "combat", "attack", "defend", DamageType, Defense]
-Small = Annotated[int, Meta(ge=0, le=1000)]
-
-DICE: tuple[Die, ...] = get_args(Die)
 STATS: tuple[Stat, ...] = get_args(Stat)
-TYPES: tuple[DamageType, ...] = get_args(DamageType)
 SLOTS: tuple[Slot, ...] = get_args(Slot)
-ACCESSORY_KINDS: tuple[AccessoryKind, ...] = get_args(AccessoryKind)
 
-
-def worse(die: Die) -> Die:
-    return cast(Die, min(die + 2, 10))
-
-
-def better(die: Die) -> Die:
-    return cast(Die, max(die - 2, 4))
-
-
-class _Item(Struct, frozen=True, tag_field="item"):
-    name: str
-
-
-class Weapon(_Item, frozen=True, tag="weapon"):
-    """A type's value is None where the rules write x."""
-
-    blunt: Small | None = None
-    pierce: Small | None = None
-    slash: Small | None = None
-    energy: Small | None = None
-    durability: Small = 2
-    dodge_penalty: Small = 0
-    range: Small = 1
-    multi: bool = False
-
-    def value(self, kind: DamageType) -> int | None:
-        value: int | None = getattr(self, kind)
-        return value
-
-    def types(self) -> list[DamageType]:
-        return [kind for kind in TYPES if self.value(kind) is not None]
-
-    def best_type(self) -> DamageType:
-        """G4: the highest value, and the first of them on a tie."""
-        return _best_type(self)
-
-    def best_value(self) -> int:
-        return self.value(self.best_type()) or 0
-
-
-@lru_cache(maxsize=1024)
-def _best_type(weapon: Weapon) -> DamageType:
-    return max(weapon.types(), key=lambda kind: weapon.value(kind) or 0, default=TYPES[0])
-
-
-class Resistance(Struct, frozen=True):
-    die: Die
-    upgrades: Small = 0
-
-    def __str__(self) -> str:
-        return f"d{self.die}-{self.upgrades}" if self.upgrades else f"d{self.die}"
-
-
-class Armor(_Item, frozen=True, tag="armor"):
-    """A type's resistance is None where the rules write x."""
-
-    blunt: Resistance | None = None
-    pierce: Resistance | None = None
-    slash: Resistance | None = None
-    energy: Resistance | None = None
-    durability: Small = 2
-    dodge_penalty: Small = 0
-
-    def against(self, kind: DamageType) -> Resistance | None:
-        return cast(Resistance | None, getattr(self, kind))
-
-
-class Accessory(_Item, frozen=True, tag="accessory"):
-    kind: AccessoryKind
-    used: bool = False
-
-
-Item = Weapon | Armor | Accessory
+_StatDie = Annotated[Die, Key(read_die, write="d{}".format)]
 
 
 class Stats(Struct, frozen=True):
-    grit: Die
-    wits: Die
-    deft: Die
-    lure: Die
+    grit: _StatDie
+    wits: _StatDie
+    deft: _StatDie
+    lure: _StatDie
 
     def die(self, stat: Stat) -> Die:
-        return cast(Die, getattr(self, stat))
+        return cast("Die", getattr(self, stat))
 
 
 class Sheet(Stats, frozen=True):
-    rested: Stats
-    """The dice that they start from, which no healing passes."""
-    minion: bool
-    weapon: Weapon
-    armor: Armor | None
-    accessory: Accessory | None
-    anything: Item | None
+    rested: Annotated[Stats, Key(readers.table_of(readers.keys_of(Stats)))]
+    """The dice that they start from. No healing makes a stat better than these."""
+    minion: Annotated[bool, Key(yes_or_no)] = False
+    weapon: Annotated[Weapon, Key(read_weapon)] = HANDS
+    armor: Annotated[Armor | None, Key(read_armor)] = None
+    accessory: Annotated[Accessory | None, Key(read_accessory)] = None
+    anything: Annotated[Item | None, Key(read_anything)] = None
 
-    def item(self, slot: Slot) -> Item | None:
-        return cast(Item | None, getattr(self, slot))
+    def items(self) -> list[tuple[Slot, Item]]:
+        return [(slot, item) for slot in SLOTS if (item := getattr(self, slot))]
 
     def armors(self) -> list[tuple[Slot, Armor]]:
         return [(slot, item) for slot in SLOTS if isinstance(item := getattr(self, slot), Armor)]
@@ -122,21 +45,32 @@ class Sheet(Stats, frozen=True):
     def accessories(self) -> list[tuple[Slot, Accessory]]:
         return [(slot, item) for slot in SLOTS if isinstance(item := getattr(self, slot), Accessory)]
 
+    def worn_stats(self) -> list[Stat]:
+        return [stat for stat in STATS if self.die(stat) > self.rested.die(stat)]
 
-class Loot(Struct, frozen=True):
-    things: tuple[Item, ...] = ()
+
+Character = Fighter[Sheet]
 
 
-HANDS = Weapon("Hands", 0, 0, 0, 0)
-STOCK_WEAPONS = {
-    "katana": Weapon("Katana", 0, 1, 2, 0),
-    "knife": Weapon("Knife", 0, 1, 0, 0),
-    "spear": Weapon("Spear", 1, 2, 0, 0),
-    "hammer": Weapon("Hammer", 2, None, None, 0),
-    "hands": HANDS,
-}
-STOCK_ARMOR = {
-    "mail": Armor("Mail", Resistance(10), Resistance(8), Resistance(6)),
-    "padded": Armor("Padded", Resistance(6), Resistance(10), Resistance(8)),
-    "splint": Armor("Splint", Resistance(8), Resistance(8), Resistance(8)),
-}
+def read_sheet(given: Mapping[str, Any], hero: bool) -> Sheet:
+    dice: dict[str, Any] = {stat: given.get(stat, 6) for stat in STATS}
+    rested = {stat: min(die, given.get("rested", {}).get(stat, die)) for stat, die in dice.items()}
+    # Someone who starts at GRIT d10 must have a die to wake to.
+    rested["grit"] = min(rested["grit"], 8)
+    return Sheet(**{**given, **dice, "rested": Stats(**rested)})
+
+
+def unused(given: Mapping[str, Any]) -> list[str]:
+    worse = (stat for stat, die in given.get("rested", {}).items() if die > given.get(stat, 6))
+    found = [f"`rested.{stat}` is worse than `{stat}` itself, and is not used" for stat in worse]
+    weapon = given.get("weapon", HANDS)
+    if lost := [kind for kind in STOCK_WEAPONS.get(weapon.name.lower(), weapon).types() if kind not in weapon.types()]:
+        found.append(f"unlike the stock one, this {weapon.name} is x for {wording.listing(lost, 'and')}")
+    return found
+
+
+def before_set(written: dict[str, Any], path: Sequence[str]) -> None:
+    """Ruined armor is x for every type, so giving it a die also gives it 1 durability."""
+    item = written[path[0]]
+    if path[-1] in TYPES and isinstance(item, dict) and item.get("durability") == 0:
+        item["durability"] = 1

@@ -1,16 +1,9 @@
-"""How the autopilot fights under `grit`. Defenses and blows need no tactics: it takes the suggested answers."""
+"""How the autopilot fights under `grit`. For defenses and blows it takes the suggested answers."""
 
-from collections.abc import Hashable
-from functools import partial
-
-from affray.fight.odds import kept, odds_of
-from affray.rules.grit.attack import best_type, fair_types, likeliest
-from affray.rules.grit.checks import aid_roll, tend
-from affray.rules.grit.rolls import Character
-from affray.rules.grit.sheet import Sheet, Weapon
-from affray.ruleset.tactics import Tactics, named
-
-_WAKES: dict[Hashable, float] = {}
+from affray.rules.grit.attack_menu import fair_types, likeliest
+from affray.rules.grit.items import Weapon
+from affray.rules.grit.sheet import Character, Sheet
+from affray.ruleset import Tactics, health_of, named
 
 
 class GritTactics(Tactics[Sheet]):
@@ -20,28 +13,15 @@ class GritTactics(Tactics[Sheet]):
     )
     attacks_repeat = True
 
-    def reach(self, me: Character) -> int:
-        return me.sheet.weapon.range
-
-    def health(self, who: Character) -> int:
-        return (10 - who.sheet.grit) // 2
-
     def pick(self, me: Character, near: list[Character]) -> Character:
-        return max(near, key=lambda one: likeliest(me, one)[0] / max(self.health(one), 1)) if near[1:] else near[0]
+        return max(near, key=lambda one: likeliest(me, one)[0] / max(health_of(one), 1)) if near[1:] else near[0]
 
     def attack(self, me: Character, target: Character) -> str:
         weapon = me.sheet.weapon
-        if not weapon.types():
-            return ""
-        return f"attack {named(target)} {' '.join(fair_types(weapon)) if weapon.multi else best_type(me, target)}"
+        return f"attack {named(target)} {' '.join(fair_types(weapon)) if weapon.multi else likeliest(me, target)[1]}"
 
     def wakes(self, me: Character, fallen: Character) -> float:
-        if fallen.sheet.minion:
-            return 0
-        roll = aid_roll(me)
-        if roll not in _WAKES:
-            kept(_WAKES, roll, float(odds_of(me.play, partial(tend, me, fallen, roll)).hit or 0))
-        return _WAKES[roll]
+        return 0 if fallen.sheet.minion else super().wakes(me, fallen)
 
     def prep(self, me: Character) -> str:
         spare = me.sheet.anything

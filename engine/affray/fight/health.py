@@ -1,0 +1,163 @@
+"""Health: harm, healing, falling and waking, which follow the same steps in every game."""
+
+from collections.abc import Sequence
+from typing import Any, Generic, TypeVar
+
+from msgspec import Struct
+
+from affray.fight.events import Harmed, Healed, Tone
+from affray.fight.play import Fighter, FightRules, Play
+from affray.fight.state import HouseRules, State
+
+S = TypeVar("S")
+
+
+class Harm(Struct, Generic[S], frozen=True):
+    source: Fighter[S] | None
+    """None for a hazard, or for the GM's `damage`."""
+    target: Fighter[S]
+    amount: int
+    kind: str = ""
+
+
+class Health(Generic[S]):
+    """How a game counts health. By default it is the points in one field of the sheet, and 0 is down."""
+
+    field = "hp"
+    max_field = "max_hp"
+    label = "HP"
+    harm_rule = fall_rule = heal_rule = "T3"
+    further_harm_kills = False
+    """Whether any harm kills someone who is already down."""
+    warning_when_down = "a blow will kill {name}"
+
+    def points(self, sheet: S) -> int:
+        return getattr(sheet, self.field) or 0
+
+    def maximum(self, sheet: S) -> int:
+        return getattr(sheet, self.max_field) or 0
+
+    def store(self, who: Fighter[S], points: int) -> None:
+        who.change(**{self.field: points})
+
+    def working(self, before: S, after: S) -> str:
+        return f"{self.label} {self.points(before)} → {self.points(after)}"
+
+    def harm_news(self, harm: Harm[S]) -> str:
+        """Return the words after the target's name. With none, the line that says that they fall has the working."""
+        return f" takes {harm.amount} {harm.kind} damage" if harm.kind else f" takes {harm.amount} damage"
+
+    def heal_news(self, who: Fighter[S], before: S) -> str:
+        """Like `harm_news`. With none, the line that says that they wake has the working."""
+        if self.points(before) >= self.maximum(before):
+            return " is unhurt"
+        return f" heals {self.points(who.sheet) - self.points(before)}"
+
+    def state_at_zero(self, who: Fighter[S]) -> State:
+        return "down"
+
+    def kinds(self, play: Play[S]) -> Sequence[str]:
+        """Return the kinds of harm that the GM's `damage` may name."""
+        return ()
+
+    def after_change(self, who: Fighter[S], before: S, was: State) -> None:
+        """Called once a change of health has been logged, with the sheet and the state from before it."""
+
+    def take(self, harm: Harm[S]) -> int:
+        """Apply harm to someone who is not dead. Return the damage that the recap should count."""
+        who, before, was = harm.target, harm.target.sheet, harm.target.state
+        points = self.points(before)
+        if self.further_harm_kills and (was == "down" or not points):
+            who.become("dead")
+            who.play.tell(self.fall_rule, who, " dies of a further wound", tone="grave")
+            self.after_change(who, before, was)
+            return 0
+        self.store(who, max(points - harm.amount, 0))
+        working = self._tell(who, before, self.harm_rule, self.harm_news(harm), "bad" if harm.amount else "")
+        self.settle(who, before, working)
+        return harm.amount if points else 0
+
+    def restore(self, who: Fighter[S], amount: int) -> None:
+        """Heal someone who is not dead, up to their maximum. Any healing wakes them."""
+        before, was = who.sheet, who.state
+        points = self.points(before)
+        self.store(who, max(min(points + amount, self.maximum(before)), points))
+        working = self._tell(who, before, self.heal_rule, self.heal_news(who, before), "good")
+        if amount and was == "down":
+            self.wake(who, working)
+        self.after_change(who, before, was)
+
+    def settle(self, who: Fighter[S], before: S, working: str = "") -> None:
+        """Make them fall or wake, if the change from the sheet `before` calls for it."""
+        was, had, has = who.state, self.points(before), self.points(who.sheet)
+        if not has and (was == "up" or (was == "out" and had)):
+            who.become(self.state_at_zero(who))
+            news = " dies" if who.state == "dead" else " falls unconscious"
+            who.play.tell(self.fall_rule, who, news, working=working, tone="grave")
+        elif has and not had and was == "down":
+            self.wake(who, working)
+        self.after_change(who, before, was)
+
+    def wake(self, who: Fighter[S], working: str = "") -> None:
+        who.become("up")
+        who.play.tell(self.heal_rule, who, " comes round", working=working, tone="good")
+
+    def _tell(self, who: Fighter[S], before: S, rule: str, news: str, tone: Tone) -> str:
+        """Log a change of health. Return its working if there was no news to show it with."""
+        if not who.play.narrating:
+            return ""
+        working = self.working(before, who.sheet)
+        if not news:
+            return working
+        who.play.tell(rule, who, news, working=working, tone=tone)
+        return ""
+
+
+def harm(target: Fighter[S], amount: int, source: Fighter[S] | None = None, kind: str = "") -> None:
+    """The one way to hurt someone. The dead take no harm."""
+    if target.state == "dead":
+        return
+    play = target.play
+    if play.rules.health_rules:
+        dealt = play.rules.health_rules.take(Harm(source, target, amount, kind))
+    else:
+        had = health_of(target)
+        play.rules.damage(target, amount)
+        dealt = max(had - health_of(target), 0)
+    play.record(Harmed(target.id, dealt, source.id if source else None, kind))
+
+
+def heal(target: Fighter[S], amount: int, source: Fighter[S] | None = None) -> None:
+    play = target.play
+    if target.state == "dead":
+        play.tell("T3", target, " is dead, and past healing")
+        return
+    had = health_of(target)
+    if play.rules.health_rules:
+        play.rules.health_rules.restore(target, amount)
+    else:
+        play.rules.heal(target, amount)
+    play.record(Healed(target.id, max(health_of(target) - had, 0), source.id if source else None))
+
+
+def kill(target: Fighter[S], rule: str, *words: str | Fighter[S], source: Fighter[S] | None = None) -> None:
+    """Kill them whatever their health, and log the words."""
+    play, was = target.play, target.state
+    target.become("dead")
+    play.tell(rule, *words, tone="grave")
+    play.record(Harmed(target.id, 0, source.id if source else None))
+    if play.rules.health_rules:
+        play.rules.health_rules.after_change(target, target.sheet, was)
+
+
+def health_of(who: Fighter[Any]) -> int:
+    return health_on(who.sheet, who.play.rules, who.play.fight.house_rules)[0]
+
+
+def health_on(sheet: S, rules: FightRules[S], house_rules: HouseRules) -> tuple[int, int]:
+    """Return a sheet's health and its maximum."""
+    if health := rules.health_rules:
+        return health.points(sheet), health.maximum(sheet)
+    # A rule set that writes its own `damage` and `heal` states its health nowhere else.
+    view = rules.draw_sheet(sheet, house_rules)
+    return view.health, view.max_health

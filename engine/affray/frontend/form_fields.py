@@ -1,0 +1,60 @@
+"""The builder's fields for any rule set, made from the declarations and readers of its keys."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any, cast
+
+from affray.base.errors import AffrayError
+from affray.base.values import schema_of
+from affray.fight.state import Setting
+from affray.ruleset.fields import declared
+from affray.ruleset.form import Field
+from affray.ruleset.protocol import RuleSet
+
+_MOST_CHOICES = 41
+"""A longer range of numbers is quicker to type than to step through."""
+
+
+def declared_fields(rules: RuleSet[Any], hero: bool) -> list[Field]:
+    try:
+        usual = rules.write_sheet(rules.read_sheet({}, hero))
+    except (AffrayError, TypeError):
+        # The sheet has fields with no default, which the user must fill in.
+        usual = {}
+    declarations, fields = declared(cast(Any, rules.sheet_type)), []
+    for key, reader in rules.keys.items():
+        declaration = declarations[key][1] if key in declarations else None
+        if declaration and declaration.choices is not None:
+            fields.append(_field(key, tuple(declaration.choices), usual.get(key)))
+        elif not declaration or declaration.in_builder:
+            fields += _fields(key, schema_of(reader), usual.get(key))
+    return fields
+
+
+def _fields(key: str, schema: Mapping[str, Any], usual: Any) -> Iterator[Field]:
+    """A key that can be written in several ways is offered in the first."""
+    while "anyOf" in schema:
+        schema = schema["anyOf"][0]
+    if "properties" in schema and "." not in key:
+        for inner, inner_schema in schema["properties"].items():
+            yield from _fields(f"{key}.{inner}", inner_schema, usual.get(inner) if isinstance(usual, dict) else None)
+    elif schema.get("type") != "object":
+        yield _field(key, _choices(schema), usual)
+
+
+def _choices(schema: Mapping[str, Any]) -> tuple[Setting, ...]:
+    if schema.get("type") == "boolean":
+        return False, True
+    if schema.get("type") == "integer" and schema["maximum"] - schema["minimum"] < _MOST_CHOICES:
+        return tuple(range(schema["minimum"], schema["maximum"] + 1))
+    return tuple(schema.get("enum", ()))
+
+
+def _field(key: str, choices: tuple[Setting, ...], usual: object) -> Field:
+    label = key.replace("_", " ").replace(".", " ")
+    label = label.upper() if len(label) <= 3 else label.capitalize()
+    if not isinstance(usual, str | int):
+        # An empty field leaves its key out of the file.
+        return Field(key, label, choices and ("", *choices), "", random=False)
+    if not choices:
+        return Field(key, label, (), str(usual))
+    return Field(key, label, choices if usual in choices else (usual, *choices), usual)

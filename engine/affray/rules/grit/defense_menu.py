@@ -1,0 +1,92 @@
+"""The defender's question: the defenses on offer, the chance that each fails, and which to suggest."""
+
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from math import prod
+
+from msgspec.structs import replace
+
+from affray.rules.grit.accessories import improvements, name_of, ready, variation
+from affray.rules.grit.defense import Blow, Plan, armor_roll, best_armor, dodge, highest_that_holds, parry, tank
+from affray.rules.grit.items import HANDS, DamageType
+from affray.rules.grit.rolls import Roll
+from affray.rules.grit.sheet import Character, Stat
+from affray.ruleset import Option
+from affray.ruleset.odds import Odds, remembered
+from affray.ruleset.wording import number
+
+
+def ask_defense(defender: Character, blow: Blow) -> Plan:
+    limit = highest_that_holds(defender, blow.total)
+    rule, verb = ("G19", "guards their weapon") if blow.at_weapon else ("G5", "defends")
+    title = f"{defender.name} {verb} against {blow.kind} {number(blow.total)}, needing {number(limit)} or less"
+    return defender.choose(rule, title, *_offer(defender, blow.kind, blow.at_weapon, limit))
+
+
+def chance_to_fail(plan: Plan, limit: int) -> Fraction:
+    return prod((attempt.roll.chance_over(limit) for attempt in plan.attempts), start=Fraction(1))
+
+
+def defenses(defender: Character, kind: DamageType, at_weapon: bool) -> list[Option[Plan]]:
+    """The parry on offer uses the smaller die, and the other stat can be named."""
+    best: Stat = "deft" if defender.sheet.deft < defender.sheet.grit else "grit"
+    other: Stat = "grit" if best == "deft" else "deft"
+    parries = [
+        Option("parry", parry(defender, kind, best), "Parry", "p", aliases=(f"parry {best}",)),
+        Option(f"parry {other}", parry(defender, kind, other)),
+    ]
+    if at_weapon:
+        # G19: the parry is forced, and armor does not protect a weapon.
+        return [replace(one, value=Plan("parry", one.value.attempts[:1])) for one in parries]
+    return [
+        Option("dodge", dodge(defender, kind), "Dodge", "d"),
+        *parries,
+        Option("tank", tank(defender, kind), "Tank", "t"),
+        Option("none", Plan("none", ()), "None", "o"),
+    ]
+
+
+@remembered
+def _offer(defender: Character, kind: DamageType, at_weapon: bool, limit: int) -> tuple[Sequence[Option[Plan]], str]:
+    """Return the options and the safest answer."""
+    weapon = defender.sheet.weapon
+
+    def may_wear(plan: Plan) -> bool:
+        return weapon != HANDS and any(one.risks_weapon and one.roll.chance_over(limit) for one in plan.attempts)
+
+    def risk(option: Option[Plan]) -> tuple[Fraction, bool, bool]:
+        """Of equal chances, prefer to risk no weapon, and then a tank, after which durability can take the blow."""
+        return chance_to_fail(option.value, limit), may_wear(option.value), option.answer != "tank"
+
+    def describe(option: Option[Plan]) -> Option[Plan]:
+        plan = option.value
+        rolls = ", then ".join(str(attempt.roll) for attempt in plan.attempts) or "the blow lands"
+        wear = "may break" if weapon.durability == 1 and not weapon.best_value() else "may chip"
+        warning = wear if may_wear(plan) else ""
+        return replace(option, detail=rolls, warning=warning, odds=lambda: Odds(chance_to_fail(plan, limit)))
+
+    plain = defenses(defender, kind, at_weapon)
+    helped = [one for option in plain for one in _with_accessories(defender, kind, option)]
+    return [describe(one) for one in plain + helped], min((one for one in plain if one.label), key=risk).answer
+
+
+def _with_accessories(defender: Character, kind: DamageType, option: Option[Plan]) -> Iterator[Option[Plan]]:
+    """G18: each accessory goes on the first roll that it can help. It is spent only if that roll is made."""
+    attempts, offered = option.value.attempts, set()
+
+    def with_roll(place: int, roll: Roll) -> Plan:
+        changed = replace(attempts[place], roll=roll)
+        return Plan(option.value.defense, (*attempts[:place], changed, *attempts[place + 1 :]))
+
+    for place, attempt in enumerate(attempts):
+        for slot, roll in improvements(defender, attempt.roll):
+            if slot not in offered:
+                offered.add(slot)
+                yield variation(defender, slot, option, with_roll(place, roll))
+    for slot in ready(defender.sheet, "combat", "defend")[:1]:
+        armor = best_armor(defender.sheet, kind)
+        if armor and armor.resistance.die < 10 and attempts and attempts[-1].rule == "G8":
+            braced = with_roll(len(attempts) - 1, replace(armor_roll(defender, armor), spends=slot))
+            answer, *aliases = (f"{said} brace" for said in (option.answer, *option.aliases))
+            group = f"brace with {name_of(defender, slot)}"
+            yield replace(option, answer=answer, aliases=tuple(aliases), value=braced, group=group)

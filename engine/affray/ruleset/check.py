@@ -1,0 +1,153 @@
+"""The flow of a check: with what, against which number or rival, and in which step."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from functools import partial
+from typing import Generic, TypeVar
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from affray.base.errors import Refused
+from affray.base.text import quoted
+from affray.fight.odds import odds_of
+from affray.fight.places import ANY_DISTANCE
+from affray.fight.play import Fighter, Play
+from affray.fight.questions import Odds, Option
+from affray.fight.state import STEPS, Step
+from affray.fight.turns import use_step
+from affray.ruleset.command import Command, names
+from affray.ruleset.targets import opponents, target_options
+from affray.ruleset.words import Words
+
+S = TypeVar("S")
+W = TypeVar("W")
+
+
+class Trial(Struct, Generic[S, W], frozen=True):
+    """A check that is about to be rolled."""
+
+    way: W
+    difficulty: int | None = None
+    rival: Fighter[S] | None = None
+    rival_way: W | None = None
+    """None unless the command says how the rival resists."""
+    step: Step | None = None
+
+
+class Check(ABC, Generic[S, W]):
+    """`W` is the game's own description of what is rolled, such as a stat."""
+
+    rule: str
+    difficulty_word = "dc"
+    difficulty_means = "the DC"
+    difficulty_range = (-100, 1000)
+    usual_answer = ""
+    """The suggested one of `difficulties`, if not the first."""
+
+    @abstractmethod
+    def read(self, who: Fighter[S], words: Words) -> W:
+        """Take the first words of the command."""
+
+    def read_more(self, who: Fighter[S], words: Words, way: W) -> W | None:
+        """Take a later word that changes the roll. Return None if the next word is no such word."""
+        return None
+
+    def read_rival(self, rival: Fighter[S], words: Words, way: W | None) -> W | None:
+        """Like `read_more`, for the words after `vs NAME` that say how the rival resists."""
+        return None
+
+    def known_words(self, who: Fighter[S]) -> Sequence[str]:
+        """Return the game's words, which a misspelled one is compared with."""
+        return ()
+
+    @abstractmethod
+    def against_number(self, who: Fighter[S], trial: Trial[S, W]) -> None:
+        """Roll, log and score a check that has no rival."""
+
+    @abstractmethod
+    def against_rival(self, who: Fighter[S], rival: Fighter[S], trial: Trial[S, W]) -> None:
+        """Roll, log and score a contest."""
+
+    # The rest shapes the questions that a bare command asks.
+
+    @abstractmethod
+    def ask(self, who: Fighter[S]) -> W:
+        """Ask what is rolled."""
+
+    def difficulties(self, who: Fighter[S], way: W) -> list[Option[Trial[S, W]]]:
+        """Return the numbers to offer. Rivals and odds are added to them. With none, nothing more is asked."""
+        return []
+
+    def title(self, who: Fighter[S], way: W) -> str:
+        return f"What must {who.name} roll?"
+
+    def reach(self, way: W) -> int:
+        return ANY_DISTANCE
+
+    def odds(self, who: Fighter[S], trial: Trial[S, W]) -> Odds:
+        return odds_of(who.play, partial(self.resolve, who, trial))
+
+    def with_odds(self, who: Fighter[S], option: Option[W]) -> Option[W]:
+        """For `ask`: return the option with the odds of a check that has no number and no rival."""
+        return replace(option, odds=partial(self.odds, who, Trial(option.value)), odds_are="succeeds")
+
+    def resolve(self, who: Fighter[S], trial: Trial[S, W]) -> None:
+        if trial.rival:
+            self.against_rival(who, trial.rival, trial)
+        else:
+            self.against_number(who, trial)
+
+    def command(self, usage: str, summary: str, stats: Sequence[str]) -> Command:
+        """Return the command, with the key `c`. `stats` completes its first word."""
+
+        def later_words(play: Play[S]) -> list[str]:
+            own = [word for one in play.with_visible_sheets() for word in self.known_words(one)]
+            return [self.difficulty_word, "vs", "combat", *map(quoted, own), *names(play)]
+
+        return Command(usage, summary, self, (stats, later_words), acted=True, key="c", label="check", anytime=True)
+
+    def __call__(self, play: Play[S], words: Words) -> None:
+        who = play.actor
+        self.resolve(who, self._read_trial(who, words) if words else self._ask_trial(who))
+
+    def _read_trial(self, who: Fighter[S], words: Words) -> Trial[S, W]:
+        trial: Trial[S, W] = Trial(self.read(who, words))
+        while words:
+            trial = self._read_next(who, words, trial)
+        if trial.rival and trial.rival.id == who.id:
+            raise Refused(f"Name someone else for {who.name} to contest")
+        if trial.rival and trial.difficulty is not None:
+            raise Refused(f"A contest is against the other's roll; leave out `{self.difficulty_word}`")
+        return trial
+
+    def _read_next(self, who: Fighter[S], words: Words, trial: Trial[S, W]) -> Trial[S, W]:
+        if trial.difficulty is None and words.take([self.difficulty_word]):
+            return replace(trial, difficulty=words.number(self.difficulty_means, *self.difficulty_range))
+        if trial.rival is None and words.take(["vs", "against"]):
+            return replace(trial, rival=words.fighter(who.play))
+        if trial.step is None and (step := words.take(STEPS[:-1])):
+            use_step(who.play, step)
+            return replace(trial, step=step)
+        if trial.rival and (way := self.read_rival(trial.rival, words, trial.rival_way)) is not None:
+            return replace(trial, rival_way=way)
+        if (way := self.read_more(who, words, trial.way)) is not None:
+            return replace(trial, way=way)
+        words.finish([self.difficulty_word, "vs", *STEPS[:-1], *self.known_words(who)])
+        return trial
+
+    def _ask_trial(self, who: Fighter[S]) -> Trial[S, W]:
+        way = self.ask(who)
+        numbers = self.difficulties(who, way)
+        if not numbers:
+            return Trial(way)
+        odds = partial(self.odds, who)
+        options = [
+            one if one.value.difficulty is None else replace(one, odds=partial(odds, one.value), odds_are="succeeds")
+            for one in numbers
+        ]
+        contests = ((one, Trial(way, rival=one)) for one in opponents(who))
+        options += target_options(
+            who, contests, reach=self.reach(way), group="contest someone", odds=odds, odds_are="wins"
+        )
+        return who.choose(self.rule, self.title(who, way), options, self.usual_answer)

@@ -1,0 +1,75 @@
+"""Dice that are written as text, such as a weapon's damage, and dice that count hits."""
+
+from collections.abc import Callable, Sequence
+from functools import lru_cache, partial
+from typing import Any
+
+from msgspec.structs import replace
+
+from affray.base import limits
+from affray.base.errors import Refused
+from affray.fight.faces import CountedHits, read_hits
+from affray.fight.formula import Brackets, Operation, Pool, Term, roll_formulas
+from affray.fight.notation import read_notation
+from affray.fight.odds import as_one
+from affray.fight.play import Fighter
+from affray.fight.questions import Faces
+
+
+def roll_dice(who: Fighter[Any], rule: str, title: str, dice: str, twice: bool = False) -> tuple[int, str]:
+    """Roll notation such as `2d6+3`. Return the total and the working. `twice` doubles the dice, and nothing else."""
+    formula = read_notation(dice)
+    if isinstance(formula.term, int):
+        return formula.term, dice
+    if twice:
+        formula = replace(formula, term=_doubled(formula.term))
+
+    def roll() -> tuple[int, str]:
+        (rolled,) = roll_formulas(who, rule, title, formula)
+        return rolled.total, f"{dice}{', dice twice' if twice else ''} {rolled.working}"
+
+    # Exploding dice reach one total in many ways.
+    return as_one(who, roll) if "!" in dice else roll()
+
+
+def _doubled(term: Term) -> Term:
+    if isinstance(term, Pool):
+        if term.kept < term.count:
+            return Brackets(Operation("+", term, term))
+        return replace(term, count=2 * term.count, kept=2 * term.count)
+    if isinstance(term, Brackets):
+        return Brackets(_doubled(term.inside))
+    if isinstance(term, Operation):
+        return Operation(term.sign, _doubled(term.left), _doubled(term.right))
+    return term
+
+
+def roll_die(who: Fighter[Any], rule: str, title: str, sides: int, at_most: int | None = None) -> int:
+    """Return the face. Give `at_most` if the rule only asks whether the face is that or less, and odds are quicker."""
+    return who.roll(rule, title, sides, sees=tuple if at_most is None else _is_at_most(at_most))[0]
+
+
+@lru_cache(maxsize=256)
+def _is_at_most(face: int) -> Callable[[Faces], bool]:
+    """Odds are cached by this function, so the same face must give the same one."""
+    return lambda faces: faces[0] <= face
+
+
+def roll_hits(who: Fighter[Any], rule: str, title: str, count: int, hits_by_face: tuple[int, ...]) -> tuple[int, str]:
+    """Roll a pool whose faces are each worth some hits. Return the hits and the faces. The table may type `2 hits`."""
+    if count > limits.DICE:
+        raise Refused(f"A roll is limited to {limits.DICE:,} dice; clear a condition")
+    hits = _counter(hits_by_face)
+    shorthand = partial(read_hits, count, hits_by_face)
+    faces = who.roll(rule, title, *[len(hits_by_face)] * count, sees=hits, shorthand=shorthand)
+    return hits(faces), "counted at the table" if isinstance(faces, CountedHits) else ", ".join(map(str, faces))
+
+
+@lru_cache(maxsize=64)
+def _counter(hits_by_face: Sequence[int]) -> partial[int]:
+    """Odds are cached by this function, so the same faces must give the same one."""
+    return partial(_hits, (0, *hits_by_face))
+
+
+def _hits(worth: Sequence[int], faces: Faces) -> int:
+    return sum([worth[face] for face in faces])

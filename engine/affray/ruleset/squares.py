@@ -1,0 +1,29 @@
+"""What a rule may do on the map. A square is its name, such as `c3`."""
+
+from typing import Any
+
+from affray.fight import grid
+from affray.fight.places import ANY_DISTANCE, out_of_reach, require_reach, standing_on
+from affray.fight.play import Fighter, Play
+from affray.ruleset import movement
+from affray.ruleset.words import Words
+
+__all__ = ["ANY_DISTANCE", "fly", "free_around", "out_of_reach", "pick", "require_reach"]
+
+
+def pick(who: Fighter[Any], words: Words, rule: str, within: int, sighted: bool) -> str | None:
+    """Read or ask where a move with no path ends. Off the map, return None."""
+    point = movement.pick_square(who, words, rule, within, sighted)
+    return None if point is None else grid.square(point)
+
+
+def free_around(who: Fighter[Any], square: str) -> list[str]:
+    """Return the other squares nearest to this one on which they could stand."""
+    point = grid.point(square)
+    free = grid.nearest_free(who.play.fight.map, point, {point, *standing_on(who.play, but=who)})
+    return [grid.square(one) for one in free]
+
+
+def fly(play: Play[Any], words: Words) -> None:
+    """Run the `move` command as a flight."""
+    movement.move(play, words, fly=True)

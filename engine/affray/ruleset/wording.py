@@ -1,0 +1,29 @@
+"""Helpers for a rule set's log lines and messages."""
+
+from affray.base.text import (
+    closest,
+    count_of,
+    fold,
+    hint,
+    listing,
+    number,
+    quoted,
+    shortened,
+    shown,
+    signed,
+    terms_text,
+)
+
+__all__ = [
+    "closest",
+    "count_of",
+    "fold",
+    "hint",
+    "listing",
+    "number",
+    "quoted",
+    "shortened",
+    "shown",
+    "signed",
+    "terms_text",
+]
