@@ -1,4 +1,4 @@
-"""Textual's terminal driver, with an input loop that survives bad bytes and notices a hang-up, and a leaner output."""
+"""Textual's terminal driver, with an input loop that survives invalid UTF-8 and notices a hang-up."""
 
 import codecs
 import os
@@ -7,16 +7,12 @@ from textual._xterm_parser import XTermParser
 from textual.drivers.linux_driver import LinuxDriver
 
 from affray.base import posix
-from affray_tui.thrift import thrifty
 
 _HUNG_UP = 129
 """What a shell reports for death by SIGHUP."""
 
 
 class Driver(LinuxDriver):
-    def write(self, data: str) -> None:
-        super().write(thrifty(data))
-
     def run_input_thread(self) -> None:
         parser = XTermParser()
         decoder = codecs.getincrementaldecoder("utf-8")(errors="replace")
