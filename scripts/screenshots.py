@@ -16,7 +16,7 @@ from affray.frontend.start import Replaying
 from affray.replay.source import FileSource
 from affray.seats.local import LocalSeat
 from affray_tui.app import AffrayApp
-from affray_tui.drawing.look import Look
+from affray_tui.drawing.theme import Theme
 
 IMAGES = Path(__file__).parents[1] / "docs/images"
 
@@ -26,7 +26,7 @@ async def shoot(image: str, encounter: str, seed: int, size: tuple[int, int], in
     with tempfile.TemporaryDirectory() as folder:
         table = Table.start(read_encounter(bundled_encounters()[encounter]), save=Path(folder, "a.jsonl"), seed=seed)
         seat = LocalSeat(table)
-        app = AffrayApp(LocalCatalog(), seat, look=Look("truecolor"))
+        app = AffrayApp(LocalCatalog(), seat, theme=Theme("truecolor"))
         async with app.run_test(size=size) as pilot:
             attacked = None
             while not (view := seat.view()).standing:
@@ -41,7 +41,7 @@ async def shoot(image: str, encounter: str, seed: int, size: tuple[int, int], in
 
 
 async def shoot_replay(image: str, example: str) -> None:
-    app = AffrayApp(LocalCatalog(), Replaying(FileSource(example_saves()[example], print)), look=Look("truecolor"))
+    app = AffrayApp(LocalCatalog(), Replaying(FileSource(example_saves()[example], print)), theme=Theme("truecolor"))
     async with app.run_test(size=(80, 24)) as pilot:
         await pilot.press("k", "k")
         await pilot.pause()

@@ -13,7 +13,7 @@ from affray import Table, read_encounter
 from affray.base.paths import bundled_encounters
 from affray.cli.arguments import make_parser
 from affray.seats.local import LocalSeat
-from affray_tui.fight.keys import KEYS
+from affray_tui.fight.keymap import KEYS
 from tests.history.test_amend import DESTINY
 from tests.support.app import playing
 from tests.support.fights import AFFRAY, LISTED, ROOT, Fight, affray, write

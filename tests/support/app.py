@@ -14,7 +14,7 @@ from affray.history import records
 from affray.seats.local import STALE, LocalSeat
 from affray.seats.player import PlayerSeat
 from affray_tui.app import AffrayApp
-from affray_tui.drawing.look import Look
+from affray_tui.drawing.theme import Theme
 
 
 def key(name):
@@ -144,7 +144,7 @@ class SharedPlayerSeat(PlayerSeat):
 @contextlib.asynccontextmanager
 async def playing(fight=None, size=(80, 24)):
     """On a `Fight`, a seat, a replay, or else the home screen."""
-    app = AffrayApp(LocalCatalog(), getattr(fight, "seat", fight), look=Look("truecolor"))
+    app = AffrayApp(LocalCatalog(), getattr(fight, "seat", fight), theme=Theme("truecolor"))
     async with app.run_test(size=size) as pilot:
         await pilot.pause()
         yield Player(pilot)

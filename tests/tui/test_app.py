@@ -8,7 +8,7 @@ import pytest
 from affray.base.paths import bundled_encounters
 from affray.frontend.catalog import LocalCatalog
 from affray_tui.app import AffrayApp
-from affray_tui.drawing.look import Look
+from affray_tui.drawing.theme import Theme
 from tests.support.app import playing
 from tests.support.fights import BANDITS, BRUTE, KIRA, LISTED, SKIRMISH, Fight, affray, write
 
@@ -380,7 +380,7 @@ def test_the_fight_screen_looks_as_it_did(snap_compare, size, keys):
     fight = Fight(
         "attack brute; roll 3; parry; roll 6; roll 9; wound; next; attack kira; roll 4" + "; cancel" * len(keys)
     )
-    assert snap_compare(AffrayApp(LocalCatalog(), fight.seat, look=Look("truecolor")), terminal_size=size, press=keys)
+    assert snap_compare(AffrayApp(LocalCatalog(), fight.seat, theme=Theme("truecolor")), terminal_size=size, press=keys)
 
 
 # Textual's traps. Those that need a real terminal are in test_terminal.py.

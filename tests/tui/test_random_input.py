@@ -12,7 +12,7 @@ from textual import events
 
 from affray import AffrayError
 from affray.base.paths import bundled_encounters
-from affray_tui.app import Heard
+from affray_tui.app import TableChanged
 from tests.project.test_properties import random_line
 from tests.support.app import SharedGmSeat, SharedPlayerSeat, click, key, paste, playing, resize, wheel
 from tests.support.fights import Fight
@@ -145,7 +145,7 @@ async def test_no_burst_of_input_breaks_a_fights_screens(encounter, role, seed):
 
     def another_plays():
         # The app hears of the move at once, or only after the rest of the burst.
-        news = [Heard()] if rng.random() < 0.6 else [events.Callback(lambda: seats[-1].changed())]
+        news = [TableChanged()] if rng.random() < 0.6 else [events.Callback(lambda: seats[-1].changed())]
         return [events.Callback(play_a_line), *news]
 
     await send_bursts(rng, GMS_SCREENS if role == "gm" else PLAYERS_SCREENS, open_seat, another_plays)

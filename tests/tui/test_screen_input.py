@@ -3,7 +3,7 @@
 import pytest
 from textual import events
 
-from affray_tui.app import Heard
+from affray_tui.app import TableChanged
 from tests.support.app import SharedGmSeat, click, paste, playing, wheel
 from tests.support.fights import BRUTE, KIRA, LISTED, Fight, changed
 
@@ -54,7 +54,7 @@ async def test_a_click_aimed_at_the_screen_before_someone_elses_move_answers_not
     fight = Fight()
     async with playing(SharedGmSeat(fight.table)) as gm:
         aimed_at = gm.find("a attack")
-        await gm.burst([events.Callback(lambda: fight.do("attack brute; roll 4")), Heard()], click(*aimed_at))
+        await gm.burst([events.Callback(lambda: fight.do("attack brute; roll 4")), TableChanged()], click(*aimed_at))
         assert "look again" in gm.text
         assert "Brute defends" in gm.text
 
@@ -65,7 +65,7 @@ async def test_help_keeps_up_with_a_move_that_someone_else_makes():
         await gm.press("?")
         assert "Brute defends" in gm.lines[1]
         fight.do("undo")
-        await gm.burst([Heard()])
+        await gm.burst([TableChanged()])
         assert "Brute defends" not in gm.text
         await gm.burst("left", "right")
         assert "Kira's turn" in gm.lines[1]

@@ -8,40 +8,40 @@ from textual import events
 from textual.app import App
 from textual.geometry import Offset
 from textual.message import Message
-from textual.theme import Theme
+from textual.theme import Theme as TextualTheme
 
 from affray.base import posix
 from affray.frontend.catalog import Catalog
 from affray.frontend.config import config_path, read_config
 from affray.frontend.start import Building, Replaying, Start
 from affray.seats.protocol import Seat
-from affray_tui.builder import BuilderScreen
-from affray_tui.drawing.color_support import corrected_color_environment
-from affray_tui.drawing.look import Look
-from affray_tui.drawing.screen import Painted, PaneScreen
-from affray_tui.driver import Driver
-from affray_tui.fight.keys import Keymap
+from affray_tui.builder.screen import BuilderScreen
+from affray_tui.drawing.theme import Theme
+from affray_tui.fight.keymap import Keymap
 from affray_tui.fight.screen import AppActions, FightScreen, Preferences
-from affray_tui.home import HomeScreen
-from affray_tui.keyboard import key_of
+from affray_tui.home.screen import HomeScreen
 from affray_tui.replay.screen import ReplayScreen
+from affray_tui.terminal.color_support import corrected_color_environment
+from affray_tui.terminal.driver import Driver
+from affray_tui.terminal.keyboard import key_of
+from affray_tui.widgets.pane_screen import Painted, PaneScreen
 
 _SHOW_CURSOR, _HIDE_CURSOR = "\x1b[?25h", "\x1b[?25l"
 
 
-class Heard(Message):
+class TableChanged(Message):
     """From a seat's own thread: something has changed at the table."""
 
 
 class AffrayApp(App[None]):
-    CSS_PATH = "affray.tcss"
+    CSS = "Screen { overflow: hidden hidden; } Canvas { width: 100%; height: 100%; }"
     TITLE = "Affray"
     # Textual's palette can write a screenshot to disk, which a guest at a shared table must never be able to do.
     ENABLE_COMMAND_PALETTE = False
     ALLOW_SELECT = False
 
     def __init__(
-        self, catalog: Catalog | None, start: Start = None, notices: Sequence[str] = (), look: Look | None = None
+        self, catalog: Catalog | None, start: Start = None, notices: Sequence[str] = (), theme: Theme | None = None
     ) -> None:
         """With no lobby, as for a guest, nothing in the app can open or write a file."""
         self._notices = list(notices)
@@ -55,12 +55,12 @@ class AffrayApp(App[None]):
         tips = bool(catalog and catalog.is_new_here()) if config.tips is None else config.tips
         self._preferences = Preferences(keymap, config.bell or not catalog, tips)
         with corrected_color_environment():
-            self.look = look or Look(Console(stderr=True).color_system, config.theme, config.ascii)
-            super().__init__(driver_class=Driver, ansi_color=self.look.terminal_colors)
+            self._theme = theme or Theme(Console(stderr=True).color_system, config.theme, config.ascii)
+            super().__init__(driver_class=Driver, ansi_color=self._theme.terminal_colors)
         self.register_theme(
-            Theme("affray", primary="#f0c674", background=self.look.background, dark=not self.look.is_light)
+            TextualTheme("affray", primary="#f0c674", background=self._theme.background, dark=not self._theme.is_light)
         )
-        self.theme = "ansi-dark" if self.look.terminal_colors else "affray"
+        self.theme = "ansi-dark" if self._theme.terminal_colors else "affray"
         self.seat: Seat | None = None
         self.crash: BaseException | None = None
         self._catalog = catalog
@@ -74,17 +74,17 @@ class AffrayApp(App[None]):
             posix.on_terminate(self.exit)
         start, catalog = self._start, self._catalog
         if isinstance(start, Building):
-            self.push_screen(BuilderScreen(self.look, start.builder, start.file, self._open, self.exit))
+            self.push_screen(BuilderScreen(self._theme, start.builder, start.file, self._open, self.exit))
         elif isinstance(start, Replaying):
-            self.push_screen(ReplayScreen(self.look, start, self._open, notices=self._notices))
+            self.push_screen(ReplayScreen(self._theme, start, self._open, notices=self._notices))
         elif start:
             self._sit(start, self._notices)
         elif catalog:
-            self.push_screen(HomeScreen(self.look, catalog, self._open, self._replay, self._build, self._notices))
+            self.push_screen(HomeScreen(self._theme, catalog, self._open, self._replay, self._build, self._notices))
 
     def _build(self) -> None:
         if self._catalog:
-            self.push_screen(BuilderScreen(self.look, self._catalog.builder(), "", self._open, self._leave_builder))
+            self.push_screen(BuilderScreen(self._theme, self._catalog.builder(), "", self._open, self._leave_builder))
 
     def _leave_builder(self) -> None:
         self.pop_screen()
@@ -101,7 +101,7 @@ class AffrayApp(App[None]):
         notices: list[str] = []
         if self._catalog:
             source = self._catalog.replay(path, notices.append)
-            self.push_screen(ReplayScreen(self.look, Replaying(source), self._open, notices=notices))
+            self.push_screen(ReplayScreen(self._theme, Replaying(source), self._open, notices=notices))
 
     def _share(self) -> None:
         if self._catalog and self.seat:
@@ -119,13 +119,13 @@ class AffrayApp(App[None]):
             if self._catalog
             else AppActions()
         )
-        self.seat, self._fight = seat, FightScreen(self.look, seat, notices, self._preferences, actions)
+        self.seat, self._fight = seat, FightScreen(self._theme, seat, notices, self._preferences, actions)
         self.push_screen(self._fight)
-        seat.watch(lambda: self.post_message(Heard()))
-        self.post_message(Heard())
+        seat.watch(lambda: self.post_message(TableChanged()))
+        self.post_message(TableChanged())
         return self._fight
 
-    def on_heard(self) -> None:
+    def on_table_changed(self) -> None:
         if self.seat and self.seat.dismissal():
             self.exit()
         elif self._fight and isinstance(self.screen, PaneScreen):

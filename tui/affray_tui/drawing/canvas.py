@@ -12,8 +12,8 @@ from textual.geometry import Offset, Region, Size
 from textual.strip import Strip
 from textual.widget import Widget
 
-from affray_tui.drawing.look import WITH_A_BACKGROUND, Look
 from affray_tui.drawing.pane import Pane
+from affray_tui.drawing.theme import WITH_A_BACKGROUND, Theme
 
 Run = tuple[str, str]
 """Text, and the names of its style."""
@@ -22,9 +22,9 @@ Run = tuple[str, str]
 class Canvas(Widget):
     ALLOW_SELECT = False
 
-    def __init__(self, look: Look) -> None:
+    def __init__(self, theme: Theme) -> None:
         super().__init__()
-        self._look = look
+        self._theme = theme
         self._lines: list[list[Run]] = []
         self.cursor: Offset | None = None
         """Where the cell in the style `cursor` was painted, if there is one."""
@@ -42,10 +42,10 @@ class Canvas(Widget):
             self.refresh(*changed)
 
     def render_line(self, y: int) -> Strip:
-        look = self._look
+        theme = self._theme
         runs = self._lines[y] if y < len(self._lines) else []
-        strip = Strip([Segment(look.glyphs(text), look.style(style)) for text, style in runs])
-        return strip.adjust_cell_length(self.size.width, look.style("")).simplify()
+        strip = Strip([Segment(theme.glyphs(text), theme.style(style)) for text, style in runs])
+        return strip.adjust_cell_length(self.size.width, theme.style("")).simplify()
 
 
 def _line(panes: list[Pane], y: int, width: int) -> list[Run]:

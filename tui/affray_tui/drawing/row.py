@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from rich.cells import cell_len, chop_cells, set_cell_size
 
-from affray_tui.drawing.look import printable
+from affray_tui.drawing.theme import printable
 
 Click = Callable[[], object]
 

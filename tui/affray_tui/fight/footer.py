@@ -5,9 +5,9 @@ from functools import partial
 
 from affray.views.model import Advice, View
 from affray_tui.drawing.row import Row, clipped, flowed, heading, key_bar
-from affray_tui.editor import Editor
-from affray_tui.fight.keys import Keymap, key_name
-from affray_tui.fight.question import QuestionList
+from affray_tui.fight.keymap import Keymap, key_name
+from affray_tui.fight.question import OpenQuestion
+from affray_tui.widgets.line_editor import LineEditor
 
 Press = Callable[[str], object]
 
@@ -66,7 +66,7 @@ def cue_rows(view: View) -> list[Row]:
     return [Row(f" YOUR ANSWER, for {view.waiting}" if view.question else f" YOUR TURN, as {view.turn}", fill="now")]
 
 
-def keys_row(view: View, asking: QuestionList | None, keymap: Keymap, width: int, press: Press) -> Row:
+def keys_row(view: View, asking: OpenQuestion | None, keymap: Keymap, width: int, press: Press) -> Row:
     """In order of need: those that do not fit are left off the middle, and help always stays."""
     offer, is_gm = keymap.offer, view.role == "gm"
     keys = []
@@ -112,7 +112,7 @@ def tip(view: View, keymap: Keymap) -> str:
     return f"Tip: {closing}{keys['attack']} attacks. {name('help')} explains any key or roll."
 
 
-def completion_row(editor: Editor, width: int) -> Row:
+def completion_row(editor: LineEditor, width: int) -> Row:
     completion, chosen = editor.completion()
     row = Row(f" {completion.usage} " if completion.usage else "", "note")
     if completion.words and row.width > width * 2 // 3:

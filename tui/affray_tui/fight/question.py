@@ -10,14 +10,14 @@ from rich.cells import cell_len
 from affray.fight import grid
 from affray.fight.grid import Point
 from affray.views.model import Advice, OptionView, QuestionView
+from affray_tui.board.map import ZONE_MARKS, zone_style
 from affray_tui.drawing.row import Row, clipped_between, clipped_name, flowed, heading, message_rows, window
-from affray_tui.fight.map import ZONE_MARKS, zone_style
 
 _LEAST_ODDS_WIDTH = 12
 """A warning goes on a row of its own if it would leave less room than this for the odds and the detail."""
 
 
-class QuestionList:
+class OpenQuestion:
     def __init__(
         self, question: QuestionView, send: Callable[[str], object], advice: Callable[[Sequence[str]], Advice]
     ) -> None:

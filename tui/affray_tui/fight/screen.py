@@ -16,22 +16,22 @@ from affray.fight.dice import DICE_MODES
 from affray.fight.grid import Point
 from affray.frontend.start import Replaying
 from affray.seats.protocol import Seat
-from affray_tui.drawing.look import Look
+from affray_tui.board.board import ARROWS, PANES, Board
+from affray_tui.board.header import header_row
+from affray_tui.board.log import LogPane
 from affray_tui.drawing.row import Row, clipped, message_rows
-from affray_tui.drawing.screen import PaneScreen
-from affray_tui.editor import Editor
-from affray_tui.fight.amend import AmendScreen
-from affray_tui.fight.board import ARROWS, PANES, Board
+from affray_tui.drawing.theme import Theme
+from affray_tui.fight.amend_screen import AmendScreen
 from affray_tui.fight.footer import completion_row, cue_rows, duel_odds, keys_row, tip, turn_rows
-from affray_tui.fight.header import header_row
-from affray_tui.fight.help import HelpScreen
-from affray_tui.fight.keys import KEYS, Keymap
-from affray_tui.fight.log import LogList
-from affray_tui.fight.palette import PaletteScreen
-from affray_tui.fight.question import QuestionList
-from affray_tui.fight.seats import SeatsScreen
-from affray_tui.forecast import ForecastPanel
+from affray_tui.fight.keymap import KEYS, Keymap
+from affray_tui.fight.palette_screen import PaletteScreen
+from affray_tui.fight.question import OpenQuestion
+from affray_tui.fight.seats_screen import SeatsScreen
+from affray_tui.forecast.report import ForecastPanel
+from affray_tui.help.screen import HelpScreen
 from affray_tui.replay.screen import ReplayScreen
+from affray_tui.widgets.line_editor import LineEditor
+from affray_tui.widgets.pane_screen import PaneScreen
 
 _DICE_NEWS = {
     "auto": "The app rolls every die",
@@ -70,18 +70,18 @@ class AppActions(NamedTuple):
 
 class FightScreen(PaneScreen):
     def __init__(
-        self, look: Look, seat: Seat, notices: Sequence[str], preferences: Preferences, actions: AppActions
+        self, theme: Theme, seat: Seat, notices: Sequence[str], preferences: Preferences, actions: AppActions
     ) -> None:
-        super().__init__(look, *PANES)
+        super().__init__(theme, *PANES)
         self._seat = seat
         self._preferences, self._keymap, self._actions = preferences, preferences.keymap, actions
-        self._editor = Editor(seat.complete)
+        self._editor = LineEditor(seat.complete)
         self._view = seat.view()
         amends = f"{self._keymap.name('amend')} corrects · " * (self._view.role == "gm")
-        log = LogList(seat.log, f"{amends}{self._keymap.name('help')} explains · {self._keymap.name('log')} leaves")
+        log = LogPane(seat.log, f"{amends}{self._keymap.name('help')} explains · {self._keymap.name('log')} leaves")
         self._board = Board(self._view, log, seat.handbook, self._pick, self._click_square, self.lay_out)
         self._forecast = ForecastPanel(seat, self.redraw_in, self._keymap.name("forecast"))
-        self._asking: QuestionList | None = None
+        self._asking: OpenQuestion | None = None
         self._deaf_until = 0.0
         self._trouble = ""
         self._has_unseen_move = False
@@ -96,7 +96,7 @@ class FightScreen(PaneScreen):
         view = self._seat.view()
         self._view = view = replace(view, shortcuts=self._keymap.applied(view.shortcuts))
         if not (by_another and self._asking and self._asking.question == view.question):
-            self._asking = QuestionList(view.question, self._send, self._seat.advice) if view.question else None
+            self._asking = OpenQuestion(view.question, self._send, self._seat.advice) if view.question else None
         self._refused: str | None = None
         self._duel_odds: str | None = None
         self._board.show(view, keep_selection=by_another)
@@ -292,14 +292,14 @@ class FightScreen(PaneScreen):
         verb = usage.split()[0]
         self._editor.open(self._selected(": ") if verb.endswith(":") else f"{verb} ")
 
-    def _accept(self, asking: QuestionList) -> None:
+    def _accept(self, asking: OpenQuestion) -> None:
         if asking.answer:
             self._send(asking.answer)
         elif asking.cursor:
             mend = f". To overrule: x, then :force move {grid.square(asking.cursor)}" * (self._view.role == "gm")
             self._message = (f"Out of reach{mend}", "error")
 
-    def _move_cursor(self, asking: QuestionList, by: Point) -> None:
+    def _move_cursor(self, asking: OpenQuestion, by: Point) -> None:
         x, y = asking.cursor or (0, 0)
         if grid.terrain(self._view.map, (x + by[0], y + by[1])):
             asking.cursor = (x + by[0], y + by[1])
@@ -349,7 +349,7 @@ class FightScreen(PaneScreen):
         keys, board = self._keymap.listed(self._view.role == "gm"), self._board
         self._show_marked_target()
         self.app.push_screen(
-            HelpScreen(self.look, lambda: self._view, self._seat.handbook(), board.log, board.sheets_for_help(), keys)
+            HelpScreen(self._theme, lambda: self._view, self._seat.handbook(), board.log, board.sheets_for_help(), keys)
         )
 
     def _palette(self) -> None:
@@ -358,7 +358,7 @@ class FightScreen(PaneScreen):
         pages = [
             (word, key.help) for key in KEYS for word in self._pages() if _PAGES[word] == key.id and word not in listed
         ]
-        self.app.push_screen(PaletteScreen(self.look, replace(book, commands=(*book.commands, *pages)), self._begin))
+        self.app.push_screen(PaletteScreen(self._theme, replace(book, commands=(*book.commands, *pages)), self._begin))
 
     def _pages(self) -> list[str]:
         return [word for word, job in _PAGES.items() if self._view.role == "gm" or job not in _GMS_JOBS]
@@ -368,18 +368,18 @@ class FightScreen(PaneScreen):
         if number is None:
             position = log.marked or log.latest_ruled()
             number = log.number(position) if position else 0
-        self._open(lambda: AmendScreen(self.look, self._seat, self._send_or_raise, number, line))
+        self._open(lambda: AmendScreen(self._theme, self._seat, self._send_or_raise, number, line))
 
     def _replay(self, branches: bool = False) -> None:
         start = Replaying(self._seat.source(), entry=None if branches else 0)
         self._open(
-            lambda: ReplayScreen(self.look, start, self._actions.play, self._send_or_raise, with_branches=branches)
+            lambda: ReplayScreen(self._theme, start, self._actions.play, self._send_or_raise, with_branches=branches)
         )
         if branches and isinstance(self.app.screen, ReplayScreen):
             self.app.screen.choose_branch()
 
     def open_seats(self, news: str = "") -> None:
-        self._open(lambda: SeatsScreen(self.look, self._seat, self._send_or_raise, self._actions.share, news))
+        self._open(lambda: SeatsScreen(self._theme, self._seat, self._send_or_raise, self._actions.share, news))
 
     def _open(self, screen: Callable[[], PaneScreen]) -> None:
         try:

@@ -10,17 +10,17 @@ from affray.base.errors import AffrayError
 from affray.base.text import count_of, quoted
 from affray.frontend.start import Replaying
 from affray.views.model import Completion, Section, Viewpoint
-from affray_tui.drawing.look import Look
-from affray_tui.drawing.menu import Item, MenuScreen, picker
+from affray_tui.board.board import ARROWS, PANES, Board
+from affray_tui.board.header import header_row
+from affray_tui.board.log import LogPane
 from affray_tui.drawing.row import Row, clipped, heading, key_bar, message_rows
-from affray_tui.drawing.screen import PaneScreen
-from affray_tui.editor import Editor
-from affray_tui.fight.board import ARROWS, PANES, Board
-from affray_tui.fight.header import header_row
-from affray_tui.fight.help import HelpScreen
-from affray_tui.fight.log import LogList
+from affray_tui.drawing.theme import Theme
+from affray_tui.help.screen import HelpScreen
 from affray_tui.replay.playhead import Playhead
 from affray_tui.replay.timeline import LEGEND, TimelineBar
+from affray_tui.widgets.line_editor import LineEditor
+from affray_tui.widgets.menu_screen import Item, MenuScreen, picker
+from affray_tui.widgets.pane_screen import PaneScreen
 
 _SPEEDS = (0.5, 1, 2, 4, 8)
 _SECONDS_AN_ACTION = 1.2
@@ -50,7 +50,7 @@ _KEYS = [
 class ReplayScreen(PaneScreen):
     def __init__(
         self,
-        look: Look,
+        theme: Theme,
         start: Replaying,
         play: Callable[[str], object] | None,
         send: Callable[[str], object] | None = None,
@@ -58,7 +58,7 @@ class ReplayScreen(PaneScreen):
         with_branches: bool = False,
     ) -> None:
         """`play` opens a save, and `send` gives a command to the live fight that this is a replay of."""
-        super().__init__(look, *PANES)
+        super().__init__(theme, *PANES)
         self._head = head = Playhead(start)
         self._play, self._send = play, send
         if with_branches and not head.timeline.branches:
@@ -66,12 +66,12 @@ class ReplayScreen(PaneScreen):
         self._bar: TimelineBar | None = None
         self._speed = 1
         self._playing: Timer | None = None
-        self._editor = Editor(lambda _: Completion(0, ()))
+        self._editor = LineEditor(lambda _: Completion(0, ()))
         self._prompt: tuple[str, Callable[[str], object]] = ("", str)
         self._message = ("\n".join(notices), "warning")
         self._board = Board(
             head.view,
-            LogList(head.log),
+            LogPane(head.log),
             head.source.handbook,
             self._pick,
             lambda _, name: self._pick(name),
@@ -218,7 +218,7 @@ class ReplayScreen(PaneScreen):
 
     def _offer(self, question: str, items: list[Item]) -> None:
         careful = [item._replace(choose=partial(self._do, item.choose)) for item in items]
-        self.app.push_screen(picker(self.look, "Replay", question, careful))
+        self.app.push_screen(picker(self._theme, "Replay", question, careful))
 
     def _choose_combatant(self) -> None:
         head = self._head
@@ -263,7 +263,7 @@ class ReplayScreen(PaneScreen):
 
     def _recap(self) -> None:
         self.app.push_screen(
-            MenuScreen(self.look, "Recap", partial(_recap_rows, self._head.source.recap(self._head.viewpoint)))
+            MenuScreen(self._theme, "Recap", partial(_recap_rows, self._head.source.recap(self._head.viewpoint)))
         )
 
     def _help(self) -> None:
@@ -271,7 +271,7 @@ class ReplayScreen(PaneScreen):
         board = self._board
         handbook = self._head.source.handbook()
         self.app.push_screen(
-            HelpScreen(self.look, lambda: board.view, handbook, board.log, board.sheets_for_help(), keys)
+            HelpScreen(self._theme, lambda: board.view, handbook, board.log, board.sheets_for_help(), keys)
         )
 
     # Drawing

@@ -9,10 +9,10 @@ from textual.geometry import Region, Size
 
 from affray.base.errors import AffrayError
 from affray.views.model import Completion
-from affray_tui.drawing.look import Look
 from affray_tui.drawing.row import Row, clipped, heading, key_bar, message_rows, window
-from affray_tui.drawing.screen import PaneScreen
-from affray_tui.editor import Editor
+from affray_tui.drawing.theme import Theme
+from affray_tui.widgets.line_editor import LineEditor
+from affray_tui.widgets.pane_screen import PaneScreen
 
 _LEAVE = ("q", "x", "escape", "ctrl+c", "backspace")
 _PAGES = {"pageup": -1, "pagedown": 1, " ": 1, "home": -(10**6), "end": 10**6}
@@ -25,11 +25,11 @@ class Item(NamedTuple):
 
 
 class MenuScreen(PaneScreen):
-    def __init__(self, look: Look, title: str, text: Callable[[int], list[Row]] = lambda _: []) -> None:
-        super().__init__(look, "header", "text", "bottom")
+    def __init__(self, theme: Theme, title: str, text: Callable[[int], list[Row]] = lambda _: []) -> None:
+        super().__init__(theme, "header", "text", "bottom")
         self._title = title
         self._text = text
-        self._editor = Editor(lambda _: Completion(0, ()))
+        self._editor = LineEditor(lambda _: Completion(0, ()))
         self._prompt = ""
         self._typed: Callable[[str], object] = lambda _: None
         self._back: Callable[[], object] = self.close
@@ -126,9 +126,9 @@ class MenuScreen(PaneScreen):
         return rows
 
 
-def picker(look: Look, title: str, question: str, items: Sequence[Item]) -> MenuScreen:
+def picker(theme: Theme, title: str, question: str, items: Sequence[Item]) -> MenuScreen:
     """It closes on a choice."""
-    screen = MenuScreen(look, title)
+    screen = MenuScreen(theme, title)
 
     def choose(item: Item) -> None:
         screen.close()

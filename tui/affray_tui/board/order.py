@@ -32,7 +32,7 @@ def gauge(combatant: CombatantView, pips: bool) -> Row:
     return Row("●" * sheet.health, style).add("○" * (sheet.max_health - sheet.health), "faint")
 
 
-class OrderList:
+class OrderPane:
     def __init__(self, pick: Callable[[str], object] | None = None) -> None:
         self._pick = pick
         self._top = 0

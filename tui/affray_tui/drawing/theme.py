@@ -5,7 +5,7 @@ import os
 
 from rich.style import Style
 
-from affray.frontend.config import Theme
+from affray.frontend.config import Theme as ThemeName
 
 _BACKGROUNDS = {"dark": "#121212", "light": "#ffffff"}
 
@@ -80,8 +80,8 @@ _UNSURE_WIDTH = dict.fromkeys((0x200D, 0xFE0E, 0xFE0F, 0x20E3, *range(0x1F3FB, 0
 _CONTROLS = dict.fromkeys((*range(0x20), *range(0x7F, 0xA0)))
 
 
-class Look:
-    def __init__(self, color_system: str | None, theme: Theme = "dark", ascii_only: bool = False) -> None:
+class Theme:
+    def __init__(self, color_system: str | None, theme: ThemeName = "dark", ascii_only: bool = False) -> None:
         self.terminal_colors = (
             color_system not in ("truecolor", "256") or bool(os.environ.get("NO_COLOR")) or theme == "terminal"
         )

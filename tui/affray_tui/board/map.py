@@ -8,8 +8,8 @@ from rich.cells import set_cell_size
 from affray.fight import grid
 from affray.fight.grid import Point
 from affray.views.model import CombatantView, View
+from affray_tui.board.order import name_style
 from affray_tui.drawing.row import Row, heading, window
-from affray_tui.fight.order import name_style
 
 _GROUND = {
     ".": (" · ", "frame"),
@@ -39,7 +39,7 @@ def tokens(everyone: Sequence[CombatantView]) -> dict[str, str]:
     return found
 
 
-class MapView:
+class MapPane:
     def __init__(self, on_square: Callable[[Point, str | None], object]) -> None:
         self._on_square = on_square
         self._corner = (0, 0)

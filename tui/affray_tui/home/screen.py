@@ -9,25 +9,25 @@ from textual.geometry import Region, Size
 from affray.base.errors import AffrayError, DamagedSave
 from affray.frontend.catalog import Catalog
 from affray.views.model import Listing, View
-from affray_tui.drawing.look import Look
+from affray_tui.board.order import OrderPane
 from affray_tui.drawing.row import Row, clipped, divider, heading, message_rows, plain_paragraph, window
-from affray_tui.drawing.screen import PaneScreen
-from affray_tui.editor import Editor
+from affray_tui.drawing.theme import Theme
 from affray_tui.fight.footer import completion_row
-from affray_tui.fight.order import OrderList
+from affray_tui.widgets.line_editor import LineEditor
+from affray_tui.widgets.pane_screen import PaneScreen
 
 
 class HomeScreen(PaneScreen):
     def __init__(
         self,
-        look: Look,
+        theme: Theme,
         catalog: Catalog,
         play: Callable[[str], object],
         replay: Callable[[str], object],
         build: Callable[[], object],
         notices: Sequence[str],
     ) -> None:
-        super().__init__(look, "header", "saves", "encounters", "divider", "preview", "bottom")
+        super().__init__(theme, "header", "saves", "encounters", "divider", "preview", "bottom")
         self._catalog = catalog
         self._play = play
         self._replay = replay
@@ -38,7 +38,7 @@ class HomeScreen(PaneScreen):
         self._tops = {"saves": 0, "encounters": 0}
         self._damaged: str | None = None
         """The save that has just failed to open."""
-        self._editor = Editor(catalog.complete)
+        self._editor = LineEditor(catalog.complete)
         self.say("\n".join(notices), "error")
 
     def list_files(self) -> None:
@@ -171,7 +171,7 @@ class HomeScreen(PaneScreen):
             return rows + plain_paragraph("Starts at once. Press + to bring people in as you go.", width)
         if self._marked < len(self._saves):
             rows += plain_paragraph(_progress(view), width)
-        order = OrderList().rows(view, None, width, min(len(view.combatants) + 1, height // 2))
+        order = OrderPane().rows(view, None, width, min(len(view.combatants) + 1, height // 2))
         more = len(view.combatants) - len(order) + 1
         rows += [*order[1:], *([Row(f"   and {more} more", "faint")] if more > 0 else []), Row()]
         return rows + plain_paragraph(view.notes or listing.path, width, "note" if view.notes else "faint")

@@ -7,15 +7,15 @@ from textual.geometry import Region, Size
 
 from affray.fight.grid import Point
 from affray.views.model import Handbook, View
+from affray_tui.board.layout import arrange, has_one_column, is_wide
+from affray_tui.board.log import LogPane
+from affray_tui.board.map import MapPane
+from affray_tui.board.order import OrderPane
+from affray_tui.board.sheets import sheets_rows
 from affray_tui.drawing.pane import Pane
 from affray_tui.drawing.row import Row, divider
-from affray_tui.fight.help import aside_rows
-from affray_tui.fight.layout import arrange, has_one_column, is_wide
-from affray_tui.fight.log import LogList
-from affray_tui.fight.map import MapView
-from affray_tui.fight.order import OrderList
-from affray_tui.fight.question import QuestionList
-from affray_tui.fight.sheets import sheets_rows
+from affray_tui.fight.question import OpenQuestion
+from affray_tui.help.screen import aside_rows
 
 PANES = ("header", "order", "sheets", "divider", "log", "aside", "map", "bottom")
 ARROWS = {"left": (-1, 0), "right": (1, 0), "up": (0, -1), "down": (0, 1)}
@@ -25,7 +25,7 @@ class Board:
     def __init__(
         self,
         view: View,
-        log: LogList,
+        log: LogPane,
         handbook: Callable[[], Handbook],
         pick: Callable[[str], object],
         on_square: Callable[[Point, str | None], object],
@@ -33,11 +33,11 @@ class Board:
     ) -> None:
         """`lay_out` has the screen call `draw` now. Scrolling needs that, since it starts from what is in view."""
         self.log = log
-        self._map = MapView(on_square)
+        self._map = MapPane(on_square)
         self._lay_out = lay_out
         self._log_height = 0
         self._handbook = handbook
-        self._order = OrderList(pick)
+        self._order = OrderPane(pick)
         self._prefers_map: bool | None = None
         """None until the user has chosen between the map and what shares its place."""
         self._just_chose_map = self._browsing = False
@@ -77,11 +77,11 @@ class Board:
         self._lay_out()
         self._map.pan(*by)
 
-    def toggle_map(self, size: Size, asking: QuestionList | None = None) -> None:
+    def toggle_map(self, size: Size, asking: OpenQuestion | None = None) -> None:
         self._prefers_map = self._just_chose_map = self._map_is(size, asking) == "away"
         self._browsing = False
 
-    def _map_is(self, size: Size, asking: QuestionList | None) -> Literal["away", "shown", "in use"]:
+    def _map_is(self, size: Size, asking: OpenQuestion | None) -> Literal["away", "shown", "in use"]:
         """Where it shares a place with the sheet, the sheet wins while one is being read or a defense chosen."""
         if asking and asking.cursor:
             return "in use"
@@ -104,7 +104,7 @@ class Board:
         return next(iter((*self.view.own, *readable)), self.selected)
 
     def draw(
-        self, panes: Mapping[str, Pane], size: Size, header: Row, bottom: list[Row], asking: QuestionList | None = None
+        self, panes: Mapping[str, Pane], size: Size, header: Row, bottom: list[Row], asking: OpenQuestion | None = None
     ) -> None:
         view, width = self.view, size.width
         bottom = bottom[-max(size.height - 1, 1) :]

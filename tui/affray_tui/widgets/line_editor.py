@@ -12,8 +12,8 @@ from rich.cells import cell_len
 
 from affray.base import limits
 from affray.views.model import Completion
-from affray_tui.drawing.look import printable
 from affray_tui.drawing.row import Row, clipped_start
+from affray_tui.drawing.theme import printable
 
 _LEAVE = ("escape", "ctrl+c", "ctrl+g")
 _WORD_LEFT = ("ctrl+left", "alt+left", "alt+b")
@@ -32,7 +32,7 @@ def _word_end(text: str, cursor: int) -> int:
     return len(text) - len(re.sub(r"^ *[^ ]*", "", text[cursor:]))
 
 
-class Editor:
+class LineEditor:
     def __init__(self, complete: Callable[[str], Completion]) -> None:
         self._complete = complete
         self.active = False

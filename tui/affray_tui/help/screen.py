@@ -6,12 +6,12 @@ from functools import partial
 from textual.geometry import Region, Size
 
 from affray.views.model import Handbook, Ruling, View
-from affray_tui.drawing.look import Look
+from affray_tui.board.log import LogPane, log_line_row
+from affray_tui.board.sheets import sheet_rows
 from affray_tui.drawing.row import Row, flowed, heading, message_rows, paragraph, plain_paragraph
-from affray_tui.drawing.screen import PaneScreen
-from affray_tui.fight.keys import key_name
-from affray_tui.fight.log import LogList, line_row
-from affray_tui.fight.sheets import sheet_rows
+from affray_tui.drawing.theme import Theme
+from affray_tui.fight.keymap import key_name
+from affray_tui.widgets.pane_screen import PaneScreen
 
 _CLOSE = ("?", "q", "x", "escape", "enter", "f1", "ctrl+c")
 _JUMPS = {"k": "Keys", "c": "Commands", "s": "Sheet", "r": "Rules"}
@@ -22,14 +22,14 @@ def ruling_rows(ruling: Ruling, width: int) -> list[Row]:
     return [*paragraph(ruling.text, width), *(paragraph(invented, width, "faint") if ruling.invented else ())]
 
 
-def ruling_behind(view: View, log: LogList, handbook: Handbook) -> Ruling | None:
+def ruling_behind(view: View, log: LogPane, handbook: Handbook) -> Ruling | None:
     """That of the marked line, or else of the open question, or else of the latest line that has one."""
     position = log.marked or log.latest_ruled()
     rule = view.question.rule if view.question and not log.marked else log.line(position).rule if position else ""
     return next((ruling for ruling in handbook.rulings if ruling.id == rule), None)
 
 
-def aside_rows(view: View, log: LogList, handbook: Handbook, width: int) -> list[Row]:
+def aside_rows(view: View, log: LogPane, handbook: Handbook, width: int) -> list[Row]:
     """What a wide screen has room to show all the time."""
     rows = []
     if ruling := ruling_behind(view, log, handbook):
@@ -40,15 +40,15 @@ def aside_rows(view: View, log: LogList, handbook: Handbook, width: int) -> list
 class HelpScreen(PaneScreen):
     def __init__(
         self,
-        look: Look,
+        theme: Theme,
         view: Callable[[], View],
         handbook: Handbook,
-        log: LogList,
+        log: LogPane,
         sheets: Sequence[str],
         keys: list[tuple[str, str]],
     ) -> None:
         """`view` gives the fight as it stands, which can move on while this screen is open."""
-        super().__init__(look, "page", "footer")
+        super().__init__(theme, "page", "footer")
         self._view = view
         self._handbook = handbook
         self._lines = log
@@ -131,7 +131,7 @@ class HelpScreen(PaneScreen):
         if view.question and not log.marked:
             subject = Row(view.question.title)
         elif position:
-            subject = line_row(log.line(position))
+            subject = log_line_row(log.line(position))
         else:
             return []
         ruling = ruling_behind(view, log, self._handbook)

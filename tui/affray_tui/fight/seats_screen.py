@@ -7,9 +7,9 @@ from affray.base.errors import AffrayError
 from affray.base.text import columns, count_of, quoted
 from affray.seats.protocol import Seat
 from affray.views.model import Attendance, SeatHolder
-from affray_tui.drawing.look import Look
-from affray_tui.drawing.menu import Item, MenuScreen
 from affray_tui.drawing.row import Row, heading, paragraph, plain_paragraph
+from affray_tui.drawing.theme import Theme
+from affray_tui.widgets.menu_screen import Item, MenuScreen
 
 _CLOSED = "Only you can see this fight. Open it, and those whom you seat can join from their own terminals."
 _OPEN = (
@@ -21,9 +21,9 @@ _OPEN = (
 
 class SeatsScreen(MenuScreen):
     def __init__(
-        self, look: Look, seat: Seat, send: Callable[[str], str], share: Callable[[], object] | None, news: str
+        self, theme: Theme, seat: Seat, send: Callable[[str], str], share: Callable[[], object] | None, news: str
     ) -> None:
-        super().__init__(look, "The table", self._rows)
+        super().__init__(theme, "The table", self._rows)
         self._seat = seat
         self._send = send
         self._share = share

@@ -15,7 +15,7 @@ _LEAST_LINES = 2
 _RESULT_STYLES = {"good": "good", "bad": "warning", "grave": "error"}
 
 
-class LogList:
+class LogPane:
     def __init__(self, fetch: Callable[[int, int], list[Entry]], marked_hint: str = "") -> None:
         """`fetch` gives the entries from one place up to another."""
         self._fetch = fetch
@@ -116,7 +116,7 @@ class LogList:
         fill = "chosen" if position == self.marked else ""
         row = Row(f"{number:>{max(len(str(self._entry(self._length - 1).number + 1)), 2) + 1}} ", "faint", fill=fill)
         row.click, indent = partial(self.mark, position), row.width + 2
-        return row.extend(line_row(self.line(position))).wrapped(width, indent)
+        return row.extend(log_line_row(self.line(position))).wrapped(width, indent)
 
     def _entry(self, number: int) -> Entry:
         if number not in self._entries:
@@ -140,7 +140,7 @@ class LogList:
             yield entry, line
 
 
-def line_row(line: Line) -> Row:
+def log_line_row(line: Line) -> Row:
     if line.tone == "round":
         return Row("── ", "frame").add(line.text, "key").add(" ──", "frame")
     row = Row("► " if line.tone == "turn" else "", "faint")

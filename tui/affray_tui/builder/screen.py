@@ -10,12 +10,12 @@ from affray.base.errors import AffrayError, Overrulable
 from affray.base.text import clean
 from affray.fight.state import Setting
 from affray.frontend.builder import Builder, Chosen, Field, buildable_rule_sets
-from affray_tui.drawing.look import Look
+from affray_tui.board.sheets import sheet_rows
 from affray_tui.drawing.row import Row, clipped, clipped_start, divider, heading, plain_paragraph, window
-from affray_tui.drawing.screen import PaneScreen
-from affray_tui.editor import CUT_WORD, word_start
-from affray_tui.fight.sheets import sheet_rows
-from affray_tui.forecast import POLL_SECONDS, forecast_rows
+from affray_tui.drawing.theme import Theme
+from affray_tui.forecast.report import POLL_SECONDS, forecast_rows
+from affray_tui.widgets.line_editor import CUT_WORD, word_start
+from affray_tui.widgets.pane_screen import PaneScreen
 
 _LONGEST_TEXT = 200
 
@@ -33,9 +33,9 @@ class Line(NamedTuple):
 
 class BuilderScreen(PaneScreen):
     def __init__(
-        self, look: Look, builder: Builder, file: str, play: Callable[[str], object], leave: Callable[[], object]
+        self, theme: Theme, builder: Builder, file: str, play: Callable[[str], object], leave: Callable[[], object]
     ) -> None:
-        super().__init__(look, "header", "form", "divider", "preview", "bottom")
+        super().__init__(theme, "header", "form", "divider", "preview", "bottom")
         self._builder = builder
         self._play = play
         self._leave = leave

@@ -7,18 +7,18 @@ from textual.geometry import Region, Size
 
 from affray.base.text import closest
 from affray.views.model import Completion, Handbook
-from affray_tui.drawing.look import Look
 from affray_tui.drawing.row import Row, clipped, heading, message_rows, paragraph, window
-from affray_tui.drawing.screen import PaneScreen
-from affray_tui.editor import Editor
+from affray_tui.drawing.theme import Theme
+from affray_tui.widgets.line_editor import LineEditor
+from affray_tui.widgets.pane_screen import PaneScreen
 
 
 class PaletteScreen(PaneScreen):
-    def __init__(self, look: Look, handbook: Handbook, choose: Callable[[str], object]) -> None:
-        super().__init__(look, "list", "bottom")
+    def __init__(self, theme: Theme, handbook: Handbook, choose: Callable[[str], object]) -> None:
+        super().__init__(theme, "list", "bottom")
         self._handbook = handbook
         self._choose = choose
-        self._editor = Editor(lambda _: Completion(0, ()))
+        self._editor = LineEditor(lambda _: Completion(0, ()))
         self._editor.open()
         self._marked = self._top = 0
 

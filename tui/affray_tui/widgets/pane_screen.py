@@ -12,21 +12,21 @@ from textual.timer import Timer
 
 from affray.base.text import clean
 from affray_tui.drawing.canvas import Canvas
-from affray_tui.drawing.look import Look
 from affray_tui.drawing.pane import Pane
+from affray_tui.drawing.theme import Theme
 
 
 class PaneScreen(Screen[None]):
-    def __init__(self, look: Look, *pane_names: str) -> None:
+    def __init__(self, theme: Theme, *pane_names: str) -> None:
         super().__init__()
-        self.look = look
+        self._theme = theme
         self._due = False
         self._timer: Timer | None = None
         self._message = ("", "")
         self.is_measuring = False
         """True while `draw` is run only to learn where things are, so that it can skip slow text such as odds."""
         self.panes = {name: Pane() for name in pane_names}
-        self._canvas = Canvas(look)
+        self._canvas = Canvas(theme)
 
     def compose(self) -> ComposeResult:
         yield self._canvas

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from rich.cells import cell_len
 
 from affray.views.model import Cell, CombatantView, SheetView, View
+from affray_tui.board.order import name_style
 from affray_tui.drawing.row import Row, clipped, heading, plain_paragraph
-from affray_tui.fight.order import name_style
 
 _STYLES = {"": "", "label": "strong", "faint": "faint", "worn": "warning"}
 

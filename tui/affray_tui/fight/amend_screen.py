@@ -5,16 +5,16 @@ from functools import partial
 
 from affray.seats.protocol import Seat
 from affray.views.model import ConflictView, Line, Part, Preview
-from affray_tui.drawing.look import Look
-from affray_tui.drawing.menu import Item, MenuScreen
+from affray_tui.board.log import log_line_row
 from affray_tui.drawing.row import Row, heading, plain_paragraph
-from affray_tui.fight.log import line_row
+from affray_tui.drawing.theme import Theme
+from affray_tui.widgets.menu_screen import Item, MenuScreen
 
 
 class AmendScreen(MenuScreen):
-    def __init__(self, look: Look, seat: Seat, send: Callable[[str], object], number: int, line: str) -> None:
+    def __init__(self, theme: Theme, seat: Seat, send: Callable[[str], object], number: int, line: str) -> None:
         """With a `line`, it starts at what that would change."""
-        super().__init__(look, f"Correct action {number}" if number else "Correct the set-up", self._rows)
+        super().__init__(theme, f"Correct action {number}" if number else "Correct the set-up", self._rows)
         self._seat = seat
         self._send = send
         self._parts = seat.parts(number)
@@ -95,5 +95,5 @@ class AmendScreen(MenuScreen):
 
 
 def _lines(lines: tuple[Line, ...], margin: str, width: int, style: str = "") -> list[Row]:
-    drawn = (Row(line.text, style) if style else line_row(line) for line in lines)
+    drawn = (Row(line.text, style) if style else log_line_row(line) for line in lines)
     return [row for one in drawn for row in Row(margin, style or "key").extend(one).wrapped(width, len(margin) + 2)]
