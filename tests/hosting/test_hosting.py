@@ -15,7 +15,6 @@ from pathlib import Path
 import pytest
 
 from affray import AffrayError, Refused, Table
-from affray.network import messages
 from affray.network.sockets import known_sockets
 from affray.seats import calls
 from tests.support.app import playing
@@ -287,7 +286,7 @@ async def test_a_key_meant_for_a_question_that_someone_else_has_just_answered_do
             screen = gm.app.screen
             other.do("none")
             until(lambda: "lands" in mine.seat.view().question.title)
-            screen.hear()
+            screen.catch_up()
             screen.press("enter")
             assert "lands" in other.view.question.title
 

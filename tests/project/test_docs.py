@@ -13,7 +13,7 @@ from affray import Table, read_encounter
 from affray.base.paths import bundled_encounters
 from affray.cli.arguments import make_parser
 from affray.seats.local import LocalSeat
-from affray_tui.fight.keymap import KEYS
+from affray_tui.screens.fight.keymap import DEFAULT_BINDINGS
 from tests.history.test_amend import DESTINY
 from tests.support.app import playing
 from tests.support.fights import AFFRAY, LISTED, ROOT, Fight, affray, write
@@ -84,7 +84,7 @@ async def test_the_config_example_loads_and_its_page_lists_every_job(monkeypatch
     monkeypatch.setenv("AFFRAY_CONFIG", str(write(block("docs/settings.md", "toml"), "config.toml")))
     async with playing(Fight()) as gm:
         assert ("Space next" in gm.text, "onfig" in gm.text) == (True, False)
-    assert all(f"`{key.id}`" in PAGES[ROOT / "docs/settings.md"] for key in KEYS)
+    assert all(f"`{binding.job}`" in PAGES[ROOT / "docs/settings.md"] for binding in DEFAULT_BINDINGS)
 
 
 @pytest.mark.parametrize("line", re.findall(r"^\| `(amend 4 .*?)`", PAGES[ROOT / "docs/replay.md"], re.MULTILINE))

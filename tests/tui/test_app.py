@@ -185,7 +185,7 @@ async def test_help_explains_the_rule_behind_a_log_line_and_lists_keys_and_comma
     async with playing(Fight("attack brute; roll 4; parry; roll 1; next"), (100, 90)) as gm:
         await gm.press("?")
         assert "Rule: Parry" in gm.lines[0]
-        assert all(words in gm.text for words in ("Invented", "Take back a whole action", "damage NAMES N"))
+        assert all(words in gm.text for words in ("Invented", "Undo a whole action", "damage NAMES N"))
         await gm.press("?", "tab", "up", "up", "?")
         assert "Rule: Attacks" in gm.lines[0]
         assert "Kira slashes at Brute" in gm.lines[1]
@@ -409,7 +409,7 @@ async def test_textuals_own_palette_which_writes_files_is_off():
         await gm.app.run_action("command_palette")
         assert gm.app.screen is fight_screen
         await gm.press("ctrl+p", *"screenshot")
-        assert "Nothing fits" in gm.text
+        assert "No command matches" in gm.text
 
 
 async def test_a_crowd_and_a_long_log_cost_no_more_widgets_or_log_entries():

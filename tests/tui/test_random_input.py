@@ -12,7 +12,7 @@ from textual import events
 
 from affray import AffrayError
 from affray.base.paths import bundled_encounters
-from affray_tui.app import TableChanged
+from affray_tui.app.application import TableChanged
 from tests.project.test_properties import random_line
 from tests.support.app import SharedGmSeat, SharedPlayerSeat, click, key, paste, playing, resize, wheel
 from tests.support.fights import Fight

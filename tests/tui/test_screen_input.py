@@ -3,7 +3,7 @@
 import pytest
 from textual import events
 
-from affray_tui.app import TableChanged
+from affray_tui.app.application import TableChanged
 from tests.support.app import SharedGmSeat, click, paste, playing, wheel
 from tests.support.fights import BRUTE, KIRA, LISTED, Fight, changed
 

@@ -135,7 +135,7 @@ def test_the_terminals_cursor_is_where_one_types_in_a_fight_and_is_otherwise_hid
             ("\x1b[D\x1b[D", ": note a"),
             ("\x05" + "x" * 90 + "yz", "xyz"),
             ("\x03", None),
-            ("/hol", "Find: hol"),
+            ("/hol", "Search: hol"),
             ("\x03R/rat", "Search: rat"),
             ("\x03qT3ana", "name: ana"),
             ("\x03x", None),

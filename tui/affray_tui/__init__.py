@@ -1,1 +1,1 @@
-"""Affray's screens. They draw views and send commands, and know no rule set. All of this package is private."""
+"""Affray's full-screen app. It draws views, sends commands, and knows no rule set. The whole package is private."""

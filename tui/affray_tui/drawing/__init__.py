@@ -1,1 +1,1 @@
-"""Rows of styled text, and the one widget that paints them."""
+"""Rows of styled text, the theme that colors them, and the one widget that paints them."""

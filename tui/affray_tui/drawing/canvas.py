@@ -1,6 +1,6 @@
-"""The one widget, which fills the screen and paints its panes through Textual's Line API.
+"""The app's only widget. It fills the screen, and paints the screen's panes through Textual's Line API.
 
-With a widget for each pane, every question that opened would lay the screen out again and send all of it.
+If each pane were a widget, Textual would lay out and send the whole screen again whenever a question opened.
 """
 
 from collections.abc import Iterable
@@ -13,43 +13,48 @@ from textual.strip import Strip
 from textual.widget import Widget
 
 from affray_tui.drawing.pane import Pane
-from affray_tui.drawing.theme import WITH_A_BACKGROUND, Theme
+from affray_tui.drawing.theme import STYLES_VISIBLE_ON_SPACES, Theme
 
-Run = tuple[str, str]
-"""Text, and the names of its style."""
+StyledText = tuple[str, str]
+"""Some text, and the names of its styles."""
+
+_FIRST_WIDE_BLOCK = "\u2e80"
+"""The East Asian characters, which are two cells wide, start here."""
 
 
 class Canvas(Widget):
     ALLOW_SELECT = False
+    DEFAULT_CSS = "Canvas { width: 100%; height: 100%; }"
 
     def __init__(self, theme: Theme) -> None:
         super().__init__()
         self._theme = theme
-        self._lines: list[list[Run]] = []
+        self._lines: list[list[StyledText]] = []
         self.cursor: Offset | None = None
-        """Where the cell in the style `cursor` was painted, if there is one."""
+        """The position of the cell that was painted in the style `cursor`, if there is one."""
 
     def paint(self, panes: Iterable[Pane], size: Size) -> None:
-        """Only the part of a line that changed is sent to the terminal."""
-        placed = sorted((pane for pane in panes if pane.area.width > 0), key=lambda pane: pane.area.x)
-        old, self._lines = self._lines, [_line(placed, y, size.width) for y in range(size.height)]
-        self.cursor = _cursor(self._lines)
-        if len(old) != len(self._lines):
+        """Paint the panes. Only the part of each line that changed is sent to the terminal."""
+        left_to_right = sorted((pane for pane in panes if pane.area.width > 0), key=lambda pane: pane.area.x)
+        old_lines = self._lines
+        self._lines = [_screen_line(left_to_right, y, size.width) for y in range(size.height)]
+        self.cursor = _find_cursor(self._lines)
+        if len(old_lines) != len(self._lines):
             self.refresh()
             return
-        pairs = enumerate(zip(old, self._lines, strict=True))
-        if changed := [region for y, (was, now) in pairs if was != now and (region := _difference(was, now, y))]:
+        pairs = enumerate(zip(old_lines, self._lines, strict=True))
+        if changed := [region for y, (old, new) in pairs if old != new and (region := _changed_region(old, new, y))]:
             self.refresh(*changed)
 
     def render_line(self, y: int) -> Strip:
         theme = self._theme
-        runs = self._lines[y] if y < len(self._lines) else []
-        strip = Strip([Segment(theme.glyphs(text), theme.style(style)) for text, style in runs])
+        line = self._lines[y] if y < len(self._lines) else []
+        strip = Strip([Segment(theme.glyphs(text), theme.style(style)) for text, style in line])
         return strip.adjust_cell_length(self.size.width, theme.style("")).simplify()
 
 
-def _line(panes: list[Pane], y: int, width: int) -> list[Run]:
-    runs: list[Run] = []
+def _screen_line(panes: list[Pane], y: int, width: int) -> list[StyledText]:
+    line: list[StyledText] = []
     column = 0
     for pane in panes:
         if (row := pane.row_at(y)) is None or pane.area.x < column:
@@ -57,37 +62,38 @@ def _line(panes: list[Pane], y: int, width: int) -> list[Run]:
         right = min(pane.area.right, width)
         if right <= pane.area.x:
             continue
-        # Every row passes through here, so nothing can run off its pane without an ellipsis.
-        row = row.fitted(right - pane.area.x)
-        runs.append((" " * (pane.area.x - column), ""))
-        runs += [(piece.text, f"{row.fill} {piece.style}".strip()) for piece in row.pieces]
-        runs.append((" " * (right - pane.area.x - row.width), row.fill))
+        # Every row passes through here, so no row can run off its pane without an ellipsis.
+        row = row.clipped(right - pane.area.x)
+        line.append((" " * (pane.area.x - column), ""))
+        line += [(piece.text, f"{row.fill} {piece.style}".strip()) for piece in row.pieces]
+        line.append((" " * (right - pane.area.x - row.width), row.fill))
         column = right
-    runs.append((" " * (width - column), ""))
-    return [run for run in runs if run[0]]
+    line.append((" " * (width - column), ""))
+    return [(text, style) for text, style in line if text]
 
 
-def _cursor(lines: list[list[Run]]) -> Offset | None:
-    for y, runs in enumerate(lines):
-        for place, (_, style) in enumerate(runs):
-            if style.endswith("cursor"):
-                return Offset(sum(cell_len(text) for text, _ in runs[:place]), y)
+def _find_cursor(lines: list[list[StyledText]]) -> Offset | None:
+    for y, line in enumerate(lines):
+        for index, (_, style) in enumerate(line):
+            if "cursor" in style.split():
+                return Offset(sum(cell_len(text) for text, _ in line[:index]), y)
     return None
 
 
-def _difference(was: list[Run], now: list[Run], y: int) -> Region | None:
-    """From the first cell that looks different to the last."""
-    changed = [x for x, (one, other) in enumerate(zip_longest(_cells(was), _cells(now))) if one != other]
+def _changed_region(old: list[StyledText], new: list[StyledText], y: int) -> Region | None:
+    """Return the stretch of the line from the first cell that looks different to the last."""
+    changed = [x for x, (before, after) in enumerate(zip_longest(_cells(old), _cells(new))) if before != after]
     return Region(changed[0], y, changed[-1] + 1 - changed[0], 1) if changed else None
 
 
-def _cells(runs: list[Run]) -> list[tuple[object, str]]:
+def _cells(line: list[StyledText]) -> list[tuple[object, str]]:
+    """Return one value for each cell. Two cells that have equal values look the same."""
     cells: list[tuple[object, str]] = []
-    for text, style in runs:
-        if cell_len(text) == len(text) and max(text, default="") < "\u2e80":
-            blank = (" ", " ".join(name for name in style.split() if name in WITH_A_BACKGROUND))
-            cells += [blank if character == " " else (character, style) for character in text]
+    for text, style in line:
+        if cell_len(text) == len(text) and max(text, default="") < _FIRST_WIDE_BLOCK:
+            space = (" ", " ".join(name for name in style.split() if name in STYLES_VISIBLE_ON_SPACES))
+            cells += [space if character == " " else (character, style) for character in text]
         else:
-            # A wide character must not be cut in half, so such a run changes whole or not at all.
+            # A wide character must not be cut in half, so text that has one is sent whole or not at all.
             cells += [((text, cell), style) for cell in range(cell_len(text))]
     return cells

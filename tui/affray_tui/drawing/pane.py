@@ -11,12 +11,12 @@ class Pane:
         self.rows: list[Row] = []
 
     def place(self, area: Region, rows: list[Row]) -> None:
-        """If some rows do not fit, the last row that does ends in an ellipsis."""
+        """Move and fill the pane. If some rows do not fit, the last row that fits ends in an ellipsis."""
         self.area, self.rows = area, rows[: max(area.height, 0)]
         if self.rows and any(row.text.strip() for row in rows[area.height :]):
             last = self.rows[-1]
-            self.rows[-1] = Row(fill=last.fill, click=last.click).extend(last).add(" …", "faint")
+            self.rows[-1] = Row(fill=last.fill, on_click=last.on_click).extend(last).add(" …", "faint")
 
-    def row_at(self, y: int) -> Row | None:
-        """`y` is the screen's."""
-        return self.rows[y - self.area.y] if 0 <= y - self.area.y < len(self.rows) else None
+    def row_at(self, screen_y: int) -> Row | None:
+        index = screen_y - self.area.y
+        return self.rows[index] if 0 <= index < len(self.rows) else None

@@ -1,1 +1,1 @@
-"""The terminal package."""
+"""Workarounds for terminals: reading input, naming keys, and detecting color."""

@@ -1,4 +1,4 @@
-"""Corrects what Rich and Textual would conclude about color from the environment."""
+"""Helps Rich and Textual to detect how many colors the terminal has."""
 
 import os
 import re
@@ -10,7 +10,7 @@ _FEWER_COLORS = re.compile(r"\d+color|mono|m")
 
 
 def _has_full_color(term: str) -> bool:
-    """SSH passes TERM on but not COLORTERM, so the terminal's name is all that there is to go by."""
+    """SSH passes TERM on but not COLORTERM, so the terminal's name is the only evidence."""
     words = re.split(r"[-+.]", term.lower())
     if any(_FEWER_COLORS.fullmatch(word) for word in words):
         return False
@@ -18,11 +18,11 @@ def _has_full_color(term: str) -> bool:
 
 
 @contextmanager
-def corrected_color_environment() -> Iterator[None]:
-    """Both libraries read the environment only while a console or an app is made, so it is restored afterwards."""
+def adjusted_color_environment() -> Iterator[None]:
+    """Adjust NO_COLOR and COLORTERM for a moment. Rich and Textual read them only when a console or an app is made."""
     before = {name: os.environ.get(name) for name in ("NO_COLOR", "COLORTERM")}
     if before["NO_COLOR"] == "":
-        # By convention an empty NO_COLOR means nothing, but Textual only looks at whether it is set.
+        # By convention an empty NO_COLOR leaves color on, but Textual checks only whether the variable is set.
         del os.environ["NO_COLOR"]
     if _has_full_color(os.environ.get("TERM", "")):
         os.environ["COLORTERM"] = "truecolor"

@@ -8,8 +8,8 @@ from textual.drivers.linux_driver import LinuxDriver
 
 from affray.base import posix
 
-_HUNG_UP = 129
-"""What a shell reports for death by SIGHUP."""
+_HANG_UP_STATUS = 129
+"""The exit status that a shell reports for a process killed by SIGHUP."""
 
 
 class Driver(LinuxDriver):
@@ -20,7 +20,8 @@ class Driver(LinuxDriver):
             try:
                 typed = decoder.decode(posix.read_terminal(self.fileno, timeout=0.05))
             except EOFError:
-                # There is no terminal left to restore, and everything that was shown is already on disk.
-                os._exit(_HUNG_UP)
-            for message in (*(parser.feed(typed) if typed else ()), *parser.tick()):
+                # There is no terminal left to restore, and every action that was shown is already saved.
+                os._exit(_HANG_UP_STATUS)
+            messages = list(parser.feed(typed)) if typed else []
+            for message in (*messages, *parser.tick()):
                 self.process_message(message)

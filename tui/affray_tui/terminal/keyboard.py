@@ -1,4 +1,4 @@
-"""Turns Textual's key events into the keys that screens take: the character typed, or else the key's name."""
+"""Names keys. To a screen, a key is the character that was typed, or else Textual's name for the key."""
 
 from textual import events
 from textual.keys import key_to_character
@@ -9,17 +9,25 @@ _MODIFIERS = {
     *(f"{side}_{key}" for side in ("left", "right") for key in ("shift", "control", "alt", "super", "hyper", "meta")),
     *("iso_level3_shift", "iso_level5_shift", "caps_lock", "num_lock", "scroll_lock"),
 }
-"""That protocol also reports these on their own. The Shift before `!` must not count as a key in between."""
+"""The kitty protocol reports these as keys of their own. They are ignored, since `!` must directly follow a refusal."""
+_LABELS = {"up": "↑", "down": "↓", "left": "←", "right": "→", "pageup": "PgUp", "pagedown": "PgDn", " ": "Space"}
 
 
-def key_of(event: events.Key) -> str | None:
-    """Returns None for an event that is no key to a screen, such as Shift alone or a byte that is not UTF-8."""
+def key_from_event(event: events.Key) -> str | None:
+    """Return None for an event that screens should ignore, such as Shift alone or a byte that is not UTF-8."""
     if event.key.rpartition("+")[2] in _MODIFIERS or event.character == "\ufffd":
         return None
     if event.key == "alt+d":
-        # Textual gives this editing key its letter too, which would be typed.
+        # Textual also gives this editing key the character `d`, which must not be typed.
         return event.key
     character = event.character or _KEYPAD.get(event.key.removeprefix("shift+")) or key_to_character(event.key)
     if character and character.isprintable():
         return character
     return event.key if len(event.key) > 1 else None
+
+
+def key_label(key: str) -> str:
+    """Return the key as the screen writes it, such as `a`, `↑` or `Ctrl-F`."""
+    if key in _LABELS:
+        return _LABELS[key]
+    return key if len(key) == 1 else key.title().replace("+", "-")

@@ -1,4 +1,4 @@
-"""A page of text with a list to choose from under it, either of which may be empty."""
+"""A screen with a page of text and a menu under it. Either may be empty."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -8,131 +8,143 @@ from rich.cells import cell_len
 from textual.geometry import Region, Size
 
 from affray.base.errors import AffrayError
-from affray.views.model import Completion
-from affray_tui.drawing.row import Row, clipped, heading, key_bar, message_rows, window
+from affray_tui.drawing.blocks import heading, list_row, message_rows, title_bar, title_fits
+from affray_tui.drawing.key_bar import KeyHint, fitted_key_bar
+from affray_tui.drawing.row import Row
+from affray_tui.drawing.scrolling import ALL_THE_WAY, clamp, scroll_to_show
+from affray_tui.drawing.text import clip
 from affray_tui.drawing.theme import Theme
 from affray_tui.widgets.line_editor import LineEditor
 from affray_tui.widgets.pane_screen import PaneScreen
 
-_LEAVE = ("q", "x", "escape", "ctrl+c", "backspace")
-_PAGES = {"pageup": -1, "pagedown": 1, " ": 1, "home": -(10**6), "end": 10**6}
+_BACK_KEYS = ("q", "x", "escape", "ctrl+c", "backspace")
+_PAGES_SCROLLED = {"pageup": -1, "pagedown": 1, " ": 1, "home": -ALL_THE_WAY, "end": ALL_THE_WAY}
+_ITEM_KEYS = tuple("123456789")
 
 
-class Item(NamedTuple):
+class MenuItem(NamedTuple):
     label: str
-    choose: Callable[[], object]
+    on_choose: Callable[[], object]
     detail: str = ""
 
 
 class MenuScreen(PaneScreen):
-    def __init__(self, theme: Theme, title: str, text: Callable[[int], list[Row]] = lambda _: []) -> None:
+    """If a callback raises an AffrayError, the screen shows it as its message."""
+
+    def __init__(self, theme: Theme, title: str, text_rows: Callable[[int], list[Row]] = lambda _: []) -> None:
+        """`text_rows` draws the page of text at a given width."""
         super().__init__(theme, "header", "text", "bottom")
         self._title = title
-        self._text = text
-        self._editor = LineEditor(lambda _: Completion(0, ()))
+        self._text_rows = text_rows
+        self._text_top = 0
+        self._editor = LineEditor()
         self._prompt = ""
-        self._typed: Callable[[str], object] = lambda _: None
-        self._back: Callable[[], object] = self.close
-        self._scrolled = 0
-        self.offer("", [])
+        self._on_submit: Callable[[str], object] = lambda _: None
+        self._on_back: Callable[[], object] = self.close
+        self.show_menu("", [])
 
-    def offer(self, question: str, items: Sequence[Item], back: Callable[[], object] | None = None) -> None:
-        self._question, self._items, self._marked, self._top = question, items, 0, 0
-        self._back = back or self.close
+    def show_menu(self, question: str, items: Sequence[MenuItem], on_back: Callable[[], object] | None = None) -> None:
+        """Replace the menu. Without `on_back`, going back closes the screen."""
+        self._question, self._items = question, items
+        self._marked = self._menu_top = 0
+        self._on_back = on_back or self.close
         self._editor.close()
 
-    def ask(self, prompt: str, typed: Callable[[str], object], text: str = "") -> None:
-        self._prompt, self._typed = prompt, typed
+    def ask_for_text(self, prompt: str, on_submit: Callable[[str], object], text: str = "") -> None:
+        self._prompt, self._on_submit = prompt, on_submit
         self._editor.open(text)
 
     def press(self, key: str) -> None:
-        self._message = ("", "")
+        self.clear_message()
         try:
-            self._press(key)
+            self._route_key(key)
         except AffrayError as error:
-            self.say(str(error), "error")
+            self.show_message(str(error), "error")
 
-    def _press(self, key: str) -> None:
-        if self._editor.active and key == "enter":
-            self._typed(self._editor.text.strip())
-        elif self._editor.active:
+    def _route_key(self, key: str) -> None:
+        if self._editor.is_open and key == "enter":
+            self._on_submit(self._editor.text.strip())
+        elif self._editor.is_open:
             self._editor.press(key)
         elif key in ("up", "down"):
             self.wheel("bottom" if self._items else "text", 1 if key == "down" else -1)
-        elif key in _PAGES:
+        elif key in _PAGES_SCROLLED:
             self.lay_out()
-            self._scrolled += _PAGES[key] * max(self.panes["text"].area.height - 1, 1)
+            self._text_top += _PAGES_SCROLLED[key] * max(self.panes["text"].area.height - 1, 1)
         elif key == "enter" and self._items:
-            self._items[self._marked].choose()
-        elif key in list("123456789")[: len(self._items)]:
-            self._items[int(key) - 1].choose()
-        elif key in _LEAVE or key == "enter":
-            self._back()
+            self._items[self._marked].on_choose()
+        elif key in _ITEM_KEYS[: len(self._items)]:
+            self._items[int(key) - 1].on_choose()
+        elif key in _BACK_KEYS or key == "enter":
+            self._on_back()
 
     def paste_line(self, line: str) -> None:
-        if self._editor.active:
+        if self._editor.is_open:
             self._editor.insert(line)
         else:
             super().paste_line(line)
 
-    def wheel(self, pane: str, by: int) -> None:
+    def wheel(self, pane: str, step: int) -> None:
         if pane == "bottom" and self._items:
-            self._marked = (self._marked + by) % len(self._items)
+            self._marked = (self._marked + step) % len(self._items)
         else:
             self.lay_out()
-            self._scrolled += by
+            self._text_top += step
 
-    def _click(self, place: int) -> None:
+    def _click_item(self, index: int) -> None:
         self._editor.close()
-        self._marked = place
+        self._marked = index
         self.press("enter")
 
     def draw(self, size: Size) -> None:
-        width, text = size.width, self._text(size.width)
-        room = max(size.height - 5 - min(len(text), size.height // 2 - 2), 1)
-        bottom = [*self._list(width, room), *(message_rows(*self._message, width) or [Row()])]
+        width, text = size.width, self._text_rows(size.width)
+        max_items = max(size.height - 5 - min(len(text), size.height // 2 - 2), 1)
+        bottom = [*self._menu_rows(width, max_items), *(self.message_rows(width) or [Row()])]
         height = max(size.height - 2 - len(bottom), 0)
-        keys = [("↑↓", "down", "choose"), ("Enter", "enter", "do it")] * bool(self._items)
-        keys += [("PgUp PgDn", "pagedown", "scroll")] * (len(text) > height)
-        bottom.append(
-            self._editor.row(self._prompt, width)
-            if self._editor.active
-            else key_bar([*keys, ("x", "x", "back")], width, self.press, 1)
-        )
-        bottom = bottom[-max(size.height - 1, 1) :]
-        self._scrolled = max(min(self._scrolled, len(text) - height), 0)
-        self.panes["header"].place(Region(0, 0, width, 1), [Row(f" {self._title}", "key", fill="bar")])
-        self.panes["text"].place(Region(0, 1, width, height), text[self._scrolled : self._scrolled + height])
-        self.panes["bottom"].place(Region(0, size.height - len(bottom), width, len(bottom)), bottom)
+        bottom.append(self._last_row(width, can_scroll=len(text) > height))
+        self._text_top = clamp(self._text_top, len(text) - height)
+        self.panes["header"].place(Region(0, 0, width, 1), [title_bar(self._title)])
+        self.panes["text"].place(Region(0, 1, width, height), text[self._text_top : self._text_top + height])
+        self.place_bottom(bottom[-max(size.height - 1, 1) :], size)
 
-    def _list(self, width: int, room: int) -> list[Row]:
+    def _last_row(self, width: int, can_scroll: bool) -> Row:
+        if self._editor.is_open:
+            return self._editor.row(self._prompt, width)
+        hints = []
+        if self._items:
+            hints += [KeyHint("↑↓", "down", "mark"), KeyHint("Enter", "enter", "choose")]
+        if can_scroll:
+            hints.append(KeyHint("PgUp PgDn", "pagedown", "scroll"))
+        return fitted_key_bar([*hints, KeyHint("x", "x", "back")], self.press, width, keep_last=1)
+
+    def _menu_rows(self, width: int, max_items: int) -> list[Row]:
         items = self._items
         if not items:
             return []
-        self._top = window(len(items), room, self._marked, self._top)
-        shown = list(enumerate(items))[self._top : self._top + room]
-        detail_width = min(max(cell_len(item.detail) for _, item in shown), width // 2)
-        label_width = min(max(cell_len(item.label) for _, item in shown), max(width - detail_width - 8, 8))
-        more = f"↑↓ {self._marked + 1} of {len(items)}" if len(shown) < len(items) else ""
-        if cell_len(self._question) + 4 <= width:
-            rows = [heading(self._question, width, more, "key")]
+        self._menu_top = scroll_to_show(self._marked, len(items), max_items, self._menu_top)
+        shown = items[self._menu_top : self._menu_top + max_items]
+        detail_width = min(max(cell_len(item.detail) for item in shown), width // 2)
+        label_width = min(max(cell_len(item.label) for item in shown), max(width - detail_width - 8, 8))
+        position = f"↑↓ {self._marked + 1} of {len(items)}" if len(shown) < len(items) else ""
+        if title_fits(self._question, width):
+            rows = [heading(self._question, width, position, "key")]
         else:
-            rows = [heading("Question", width, more, "key"), *message_rows(self._question, "key", width, 3)]
-        for place, item in shown:
-            marked = place == self._marked
-            row = Row(" ▸ " if marked else "   ", "key", fill="chosen" * marked, click=partial(self._click, place))
-            row.add(f"{place + 1 if place < 9 else ' '} ", "key").add(clipped(item.label, label_width), "strong")
-            rows.append(row.pad_to(7 + label_width).add(clipped(item.detail, max(width - 8 - label_width, 1))))
+            rows = [heading("Question", width, position, "key"), *message_rows(self._question, "key", width, 3)]
+        for index, item in enumerate(shown, self._menu_top):
+            key = _ITEM_KEYS[index] if index < len(_ITEM_KEYS) else " "
+            row = list_row(index == self._marked, partial(self._click_item, index))
+            row.add(f"{key} ", "key").add(clip(item.label, label_width), "strong")
+            rows.append(row.pad_to(7 + label_width).add(clip(item.detail, max(width - 8 - label_width, 1))))
         return rows
 
 
-def picker(theme: Theme, title: str, question: str, items: Sequence[Item]) -> MenuScreen:
-    """It closes on a choice."""
+def single_choice_menu(theme: Theme, title: str, question: str, items: Sequence[MenuItem]) -> MenuScreen:
+    """Make a menu that closes as soon as an item is chosen."""
     screen = MenuScreen(theme, title)
 
-    def choose(item: Item) -> None:
+    def choose(item: MenuItem) -> None:
         screen.close()
-        item.choose()
+        item.on_choose()
 
-    screen.offer(question, [item._replace(choose=partial(choose, item)) for item in items])
+    screen.show_menu(question, [item._replace(on_choose=partial(choose, item)) for item in items])
     return screen

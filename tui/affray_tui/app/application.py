@@ -1,0 +1,186 @@
+"""The application. It opens screens, delivers input to the top one, and keeps the error if there is a crash."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from rich.console import Console, RenderableType
+from textual import events
+from textual.app import App
+from textual.geometry import Offset
+from textual.message import Message
+from textual.theme import Theme as TextualTheme
+
+from affray.base import posix
+from affray.frontend.catalog import Catalog
+from affray.frontend.config import read_config
+from affray.frontend.start import Building, Replaying, Start
+from affray.seats.protocol import Seat
+from affray_tui.app.preferences import preferences_from
+from affray_tui.drawing.theme import Theme
+from affray_tui.screens.builder.screen import BuilderScreen
+from affray_tui.screens.fight.options import AppActions
+from affray_tui.screens.fight.screen import FightScreen
+from affray_tui.screens.home.screen import HomeScreen
+from affray_tui.screens.replay.screen import ReplayScreen
+from affray_tui.terminal.color_support import adjusted_color_environment
+from affray_tui.terminal.driver import Driver
+from affray_tui.terminal.keyboard import key_from_event
+from affray_tui.widgets.pane_screen import Painted, PaneScreen
+
+_SHOW_CURSOR, _HIDE_CURSOR = "\x1b[?25h", "\x1b[?25l"
+
+
+class TableChanged(Message):
+    """Something has changed at the table. A seat posts this from its own thread."""
+
+
+class AffrayApp(App[None]):
+    TITLE = "Affray"
+    # Textual's palette can write a screenshot to disk, which a guest at a shared table must never be able to do.
+    ENABLE_COMMAND_PALETTE = False
+    ALLOW_SELECT = False
+
+    def __init__(
+        self, catalog: Catalog | None, start: Start = None, notices: Sequence[str] = (), theme: Theme | None = None
+    ) -> None:
+        """A guest is given no catalog, and without one nothing in the app can open or write a file."""
+        self._notices = list(notices)
+        # Warnings about the config file include its path, which a guest must not learn.
+        warn = self._notices.append if catalog else lambda _: None
+        config = read_config(warn)
+        self._preferences = preferences_from(config, catalog, warn)
+        with adjusted_color_environment():
+            self._theme = theme or Theme(Console(stderr=True).color_system, config.theme, config.ascii)
+            super().__init__(driver_class=Driver, ansi_color=self._theme.uses_terminal_colors)
+        self.register_theme(
+            TextualTheme("affray", primary="#f0c674", background=self._theme.background, dark=not self._theme.is_light)
+        )
+        self.theme = "ansi-dark" if self._theme.uses_terminal_colors else "affray"
+        self.seat: Seat | None = None
+        self.crash: BaseException | None = None
+        self._catalog = catalog
+        self._start = start
+        self._fight_screen: FightScreen | None = None
+        self._mouse_down_row: int | None = None
+        self._cursor: Offset | None = None
+
+    # Opening screens
+
+    def on_mount(self) -> None:
+        if not self.is_headless:
+            posix.on_terminate(self.exit)
+        start, catalog, theme, notices = self._start, self._catalog, self._theme, self._notices
+        if isinstance(start, Building):
+            self.push_screen(BuilderScreen(theme, start.builder, start.file, self._open_fight, self.exit))
+        elif isinstance(start, Replaying):
+            self.push_screen(ReplayScreen(theme, start, self._open_fight, notices=notices))
+        elif start:
+            self._take_seat(start, notices)
+        elif catalog:
+            home = HomeScreen(theme, catalog, self._open_fight, self._open_replay, self._open_builder, notices)
+            self.push_screen(home)
+
+    def _open_builder(self) -> None:
+        if self._catalog:
+            builder = self._catalog.builder()
+            self.push_screen(BuilderScreen(self._theme, builder, "", self._open_fight, self._close_builder))
+
+    def _close_builder(self) -> None:
+        self.pop_screen()
+        if isinstance(self.screen, HomeScreen):
+            # The builder may have written a file.
+            self.screen.reload_listings()
+
+    def _open_fight(self, path: str) -> None:
+        notices: list[str] = []
+        if self._catalog:
+            self._take_seat(self._catalog.open(path, notices.append), notices)
+
+    def _open_replay(self, path: str) -> None:
+        notices: list[str] = []
+        if self._catalog:
+            source = self._catalog.replay(path, notices.append)
+            self.push_screen(ReplayScreen(self._theme, Replaying(source), self._open_fight, notices=notices))
+
+    def _share_table(self) -> None:
+        if self._catalog and self.seat:
+            seat, error = self._catalog.share(self.seat)
+            self._take_seat(seat, ()).navigation.open_seats(error)
+
+    def _take_seat(self, seat: Seat, notices: Sequence[str]) -> FightScreen:
+        """Leave any other seat, close every screen, and open the fight screen for this seat."""
+        if self.seat and self.seat is not seat:
+            self.seat.leave()
+        while len(self.screen_stack) > 1:
+            self.pop_screen()
+        actions = AppActions()
+        if self._catalog:
+            actions = AppActions(self._open_fight, self._share_table, partial(self._catalog.restart_host, seat))
+        self.seat, self._fight_screen = seat, FightScreen(self._theme, seat, notices, self._preferences, actions)
+        self.push_screen(self._fight_screen)
+        seat.watch(lambda: self.post_message(TableChanged()))
+        self.post_message(TableChanged())
+        return self._fight_screen
+
+    # Messages and input
+
+    def on_table_changed(self) -> None:
+        if self.seat and self.seat.dismissal():
+            self.exit()
+        elif self._fight_screen and isinstance(self.screen, PaneScreen):
+            self._fight_screen.catch_up()
+            self.screen.redraw_soon()
+
+    def on_painted(self, painted: Painted) -> None:
+        """Put the terminal's own cursor where the user types, since input methods and screen readers follow it."""
+        if painted.cursor == self._cursor or self._driver is None or self._exit:
+            return
+        self._cursor = cursor = painted.cursor
+        if cursor is None:
+            self._driver.write(_HIDE_CURSOR)
+        else:
+            # Textual moves the cursor back to this position each time it paints.
+            self.cursor_position = cursor
+            self._driver.write(f"\x1b[{cursor.y + 1};{cursor.x + 1}H{_SHOW_CURSOR}")
+
+    async def on_event(self, event: events.Event) -> None:
+        """Input goes straight to the screen, and not through focus and queues, so that it stays in order."""
+        if not isinstance(event, events.Key | events.Paste | events.MouseEvent):
+            await super().on_event(event)
+            return
+        screen = self.screen
+        if not self._exit and isinstance(screen, PaneScreen) and self._deliver_input(event, screen):
+            screen.redraw_soon()
+
+    def _deliver_input(self, event: events.Event, screen: PaneScreen) -> bool:
+        """Pass the event to the screen, and return whether the screen may need to be redrawn."""
+        if isinstance(event, events.Paste):
+            screen.paste(event.text)
+        elif isinstance(event, events.Key) and event.key == "ctrl+q":
+            self.exit()
+        elif isinstance(event, events.Key) and (key := key_from_event(event)):
+            screen.press(key)
+        elif isinstance(event, events.MouseScrollUp | events.MouseScrollDown):
+            screen.wheel_at(event.screen_offset, 1 if isinstance(event, events.MouseScrollDown) else -1)
+        elif isinstance(event, events.MouseUp) and event.screen_y == self._mouse_down_row:
+            self._mouse_down_row = None
+            screen.click_at(event.screen_offset)
+        else:
+            if isinstance(event, events.MouseDown):
+                self._mouse_down_row = event.screen_y
+            return False
+        return True
+
+    # Crashes. These methods override Textual's.
+
+    def _handle_exception(self, error: Exception) -> None:
+        self.crash = self.crash or error
+        super()._handle_exception(error)
+
+    def _fatal_error(self) -> None:
+        """Skip Textual's report, whose local variables may hold the GM's notes. The command reports `crash` instead."""
+        self._close_messages_no_wait()
+
+    def panic(self, *renderables: RenderableType) -> None:
+        self.crash = self.crash or RuntimeError("Textual could not continue")
+        self._close_messages_no_wait()

@@ -1,1 +1,0 @@
-"""The fight screen and its panes."""

@@ -1,0 +1,142 @@
+"""The board: the order, the sheets, the map and the log, which a live fight and a replay both show."""
+
+from collections.abc import Callable, Mapping
+
+from textual.geometry import Region, Size
+
+from affray.fight.grid import Point
+from affray.views.model import Handbook, View
+from affray_tui.drawing.blocks import divider
+from affray_tui.drawing.pane import Pane
+from affray_tui.drawing.row import Row
+from affray_tui.panes.layout import MapMode, arrange, has_one_column, is_wide
+from affray_tui.panes.log import LogPane
+from affray_tui.panes.map import MapPane
+from affray_tui.panes.order import OrderPane
+from affray_tui.panes.question import OpenQuestion
+from affray_tui.panes.rule import rule_and_notes_rows
+from affray_tui.panes.sheets import sheets_pane_rows
+
+PANE_NAMES = ("header", "order", "sheets", "divider", "log", "rule", "map", "bottom")
+ARROW_STEPS = {"left": (-1, 0), "right": (1, 0), "up": (0, -1), "down": (0, 1)}
+MAP_SCROLL_STEPS = {f"shift+{key}": step for key, step in ARROW_STEPS.items()}
+
+
+class Board:
+    def __init__(
+        self,
+        view: View,
+        log: LogPane,
+        handbook: Callable[[], Handbook],
+        on_click_combatant: Callable[[str], object],
+        on_click_square: Callable[[Point, str | None], object],
+        lay_out: Callable[[], object],
+    ) -> None:
+        """`lay_out` makes the screen call `draw` at once. Scrolling needs that, to know which rows are in view."""
+        self.log = log
+        self.selected: str | None = None
+        """The name of the combatant who is highlighted in the order."""
+        self._map = MapPane(on_click_square)
+        self._order = OrderPane(on_click_combatant)
+        self._handbook = handbook
+        self._lay_out = lay_out
+        self._log_height = 0
+        self._is_selected_by_user = False
+        self._prefers_map: bool | None = None
+        """On a narrow screen, whether the user wants the map shown. It is None until they have toggled the map."""
+        self._has_just_asked_for_map = False
+        self.show(view)
+
+    def show(self, view: View, keep_selection: bool = False) -> None:
+        """Show a new view. `keep_selection` keeps the user's own choice of combatant, and of the map."""
+        self.view = view
+        if not (keep_selection and self._is_selected_by_user):
+            self.selected = view.waiting or view.turn
+            self._is_selected_by_user = False
+        if not keep_selection:
+            self._has_just_asked_for_map = False
+
+    def select(self, name: str) -> None:
+        self.selected, self._is_selected_by_user, self._has_just_asked_for_map = name, True, False
+
+    def move_selection(self, step: int, wrap: bool = True) -> None:
+        names = [combatant.name for combatant in self.view.combatants]
+        index = names.index(self.selected) + step if self.selected in names else 0
+        if names and (wrap or 0 <= index < len(names)):
+            self.select(names[index % len(names)])
+
+    def wheel(self, pane: str, step: int) -> None:
+        """The screen is already laid out here, since it had to find the pane under the mouse."""
+        if pane == "log":
+            self.log.scroll(2 * step)
+        elif pane == "map":
+            self._map.scroll(0, 2 * step)
+        elif pane in ("order", "sheets"):
+            self.move_selection(step, wrap=False)
+
+    def page_log(self, pages: int) -> None:
+        self._lay_out()
+        self.log.scroll(pages * max(self._log_height - 2, 1))
+
+    def scroll_map(self, step: Point) -> None:
+        self._lay_out()
+        self._map.scroll(*step)
+
+    def toggle_map(self, size: Size, question: OpenQuestion | None = None) -> None:
+        was_hidden = self._map_mode(size, question) == "hidden"
+        self._prefers_map = self._has_just_asked_for_map = was_hidden
+        self._is_selected_by_user = False
+
+    def _map_mode(self, size: Size, question: OpenQuestion | None) -> MapMode:
+        """If only the map or the sheet fits, the sheet wins while the user reads one or someone chooses a defense."""
+        if question and question.cursor:
+            return "picking"
+        wants_map = not has_one_column(size) if self._prefers_map is None else self._prefers_map
+        needs_sheet = self._is_selected_by_user or (question and question.view.who != self.view.turn)
+        if self.view.map and wants_map and (self._has_just_asked_for_map or not needs_sheet):
+            return "shown"
+        return "hidden"
+
+    def sheets_for_help(self) -> tuple[str, ...]:
+        """Return whose sheets the help screen shows. A player gets their own, then any other that they selected."""
+        own = self.view.own
+        if self.selected is None or self.selected in own or (own and not self._is_selected_by_user):
+            return own
+        return (*own, self.selected)
+
+    def _sheet_to_show(self) -> str | None:
+        """Unless a player selects a foe, show them a sheet that they can read. A foe's says only how hurt it is."""
+        readable = [combatant.name for combatant in self.view.combatants if combatant.sheet]
+        if self._is_selected_by_user or self.selected in readable:
+            return self.selected
+        return next(iter((*self.view.own, *readable)), self.selected)
+
+    def draw(
+        self,
+        panes: Mapping[str, Pane],
+        size: Size,
+        header: Row,
+        bottom: list[Row],
+        question: OpenQuestion | None = None,
+    ) -> None:
+        """Fill the panes. The screen supplies the header and the bottom rows, and the board takes the room between."""
+        view, width, wide = self.view, size.width, is_wide(size)
+        bottom = bottom[-max(size.height - 1, 1) :]
+        areas = arrange(size, len(bottom), len(view.combatants), len(view.map), self._map_mode(size, question))
+        self._log_height = areas.log.height
+        if areas.log.height <= 0:
+            self.log.hide()
+        zones = {square: option.zone for square, option in question.squares.items()} if question else {}
+        cursor = question.cursor if question else None
+        contents: dict[str, tuple[Region, Callable[[], list[Row]]]] = {
+            "header": (Region(0, 0, width, 1), lambda: [header]),
+            "order": (areas.order, lambda: self._order.rows(view, self.selected, *areas.order.size)),
+            "sheets": (areas.sheets, lambda: sheets_pane_rows(view, self._sheet_to_show(), *areas.sheets.size, wide)),
+            "divider": (areas.divider, lambda: divider(areas.divider.height)),
+            "log": (areas.log, lambda: self.log.rows(*areas.log.size, hold_still=bool(question) and not wide)),
+            "rule": (areas.rule, lambda: rule_and_notes_rows(view, self.log, self._handbook(), areas.rule.width)),
+            "map": (areas.map, lambda: self._map.rows(view, self.selected, zones, cursor, *areas.map.size)),
+            "bottom": (Region(0, size.height - len(bottom), width, len(bottom)), lambda: bottom),
+        }
+        for name, (area, make_rows) in contents.items():
+            panes[name].place(area, make_rows() if area.height > 0 else [])

@@ -1,0 +1,44 @@
+"""The top line: the fight's title, the round, the step, who rolls, and whether the fight is saved."""
+
+from affray.fight.state import STEPS
+from affray.views.model import View
+from affray_tui.drawing.row import OnClick, Row
+from affray_tui.drawing.text import clip
+
+_WHO_ROLLS = {"auto": "app rolls", "typed": "table rolls", "heroes": "heroes roll"}
+
+
+def header_row(view: View, width: int, status: Row | None = None, on_click_dice: OnClick | None = None) -> Row:
+    """`status` replaces the word `saved`. Who rolls is shown only if `on_click_dice` is given to change it."""
+    middle, right = _round_and_step(view), Row()
+    if on_click_dice:
+        right.add(_WHO_ROLLS[view.dice], "faint", on_click_dice).add("  ")
+    if status is None:
+        status = Row("saved", "good") if view.saved else Row("not saved", "warning")
+    right.extend(status).add(" ")
+    if middle.width + right.width + 12 > width:
+        right = Row()
+    title_width = width - middle.width - right.width - 5
+    row = Row(fill="bar")
+    if title_width > 3:
+        row.add(f" {clip(view.title, title_width)}", "key").add("  ")
+    else:
+        row.add(" ")
+    row.pad_to(min((width - middle.width) // 2, width - middle.width - right.width - 2)).extend(middle)
+    return row.pad_to(width - right.width).extend(right)
+
+
+def _round_and_step(view: View) -> Row:
+    row = Row(f"Round {view.round}" if view.round else "Initiative", "strong").add("  ")
+    if view.ended:
+        row.add(" ENDED ", "current")
+    elif view.turn:
+        current = STEPS.index(view.doing or view.step)
+        for index, step in enumerate(STEPS[:-1]):
+            if index < current:
+                row.add(f" {step} ✓ ", "faint")
+            elif index == current:
+                row.add(f" {step.upper()} ", "current")
+            else:
+                row.add(f" {step} ")
+    return row

@@ -1,0 +1,79 @@
+"""Where each pane of the board goes. When room is short, the question comes first, then the log, then the order."""
+
+from typing import Literal, NamedTuple
+
+from textual.geometry import Region, Size
+
+MapMode = Literal["hidden", "shown", "picking"]
+"""While the user is `picking` a square, the map gets more room. A wide screen never hides the map."""
+
+_NOWHERE = Region(0, 0, 0, 0)
+_SHEET_HEIGHT = 8
+_SHEET_WIDTH = 44
+
+
+class Layout(NamedTuple):
+    log: Region
+    order: Region = _NOWHERE
+    sheets: Region = _NOWHERE
+    divider: Region = _NOWHERE
+    rule: Region = _NOWHERE
+    map: Region = _NOWHERE
+
+
+def is_wide(size: Size) -> bool:
+    return size.width >= 120 and size.height >= 30
+
+
+def has_one_column(size: Size) -> bool:
+    """Return whether nothing fits beside the order, so that the map can only be shown instead of it."""
+    return size.width < 70
+
+
+def arrange(size: Size, bottom_rows: int, combatants: int, map_rows: int, map_mode: MapMode) -> Layout:
+    """Share out the room between the header and the bottom rows."""
+    height = max(size.height - 1 - bottom_rows, 0)
+    if is_wide(size):
+        return _arrange_wide(size, height, combatants, map_rows, map_mode)
+    return _arrange_narrow(size, height, combatants, map_rows, map_mode)
+
+
+def _arrange_wide(size: Size, height: int, combatants: int, map_rows: int, map_mode: MapMode) -> Layout:
+    """The order and the sheets are on the left. The map, the log and the rule are on the right."""
+    left_width = min(max(size.width * 2 // 5, 52), 66)
+    right, right_width = left_width + 1, size.width - left_width - 1
+    order_height = min(combatants + 2, max(size.height // 2 - 4, 0), height)
+    max_map_height = height * 2 // 3 if map_mode == "picking" else height // 2
+    map_height = min(map_rows + 3, max_map_height) if map_rows else 0
+    rule_height = min(size.height // 4, max(height - map_height - 14, 0))
+    if rule_height <= 4:
+        rule_height = 0
+    return Layout(
+        order=Region(0, 1, left_width, order_height),
+        sheets=Region(0, 1 + order_height, left_width, height - order_height),
+        divider=Region(left_width, 1, 1, height),
+        map=Region(right, 1, right_width, map_height),
+        log=Region(right, 1 + map_height, right_width, height - map_height - rule_height),
+        rule=Region(right, 1 + height - rule_height, right_width, rule_height),
+    )
+
+
+def _arrange_narrow(size: Size, height: int, combatants: int, map_rows: int, map_mode: MapMode) -> Layout:
+    """The log is at the bottom. Above it are the order and, if there is room, the sheet or the map."""
+    width = size.width
+    if map_mode == "picking":
+        map_height = min(map_rows + 2, height)
+        return Layout(Region(0, 1 + map_height, width, height - map_height), map=Region(0, 1, width, map_height))
+    # While the log has room, the top keeps its height, so that the panes do not jump when a question opens.
+    wanted_height = max(combatants + 1, _SHEET_HEIGHT, map_rows + 2)
+    top_height = min(wanted_height, max(size.height * 5 // 12, 2), max(height - 3, height // 2))
+    log = Region(0, 1 + top_height, width, height - top_height)
+    if has_one_column(size):
+        top = Region(0, 1, width, top_height)
+        return Layout(log, map=top) if map_mode == "shown" else Layout(log, order=top)
+    left_width = max(width - _SHEET_WIDTH, width // 2 - 2) - 1
+    order, divider = Region(0, 1, left_width, top_height), Region(left_width, 1, 1, top_height)
+    beside_order = Region(left_width + 1, 1, width - left_width - 1, top_height)
+    if map_mode == "shown":
+        return Layout(log, order=order, divider=divider, map=beside_order)
+    return Layout(log, order=order, divider=divider, sheets=beside_order)

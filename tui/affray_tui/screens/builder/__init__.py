@@ -1,0 +1,1 @@
+"""The builder screen, which makes characters and encounters."""

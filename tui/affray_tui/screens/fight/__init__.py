@@ -1,0 +1,1 @@
+"""The fight screen, and the smaller screens that only it opens."""

@@ -1,0 +1,235 @@
+"""The fight screen's state, and everything that changes it: sending a line, someone else's move, and selecting."""
+
+import time
+
+from msgspec.structs import replace
+
+from affray.base.errors import AffrayError, Overrulable
+from affray.base.text import quoted
+from affray.fight import grid
+from affray.fight.grid import Point
+from affray.seats.protocol import Seat
+from affray.views.model import View
+from affray_tui.panes.board import Board
+from affray_tui.panes.log import LogPane
+from affray_tui.panes.question import OpenQuestion
+from affray_tui.screens.fight.forecast_panel import ForecastPanel
+from affray_tui.screens.fight.options import AppActions, Preferences
+from affray_tui.widgets.line_editor import LineEditor
+from affray_tui.widgets.pane_screen import PaneScreen
+
+_DICE_MODE_MESSAGES = {
+    "auto": "The app rolls every die",
+    "typed": "The table rolls: type the faces, or press Enter to have the app make that one roll",
+    "heroes": "Players roll for their heroes, and the app rolls for everyone else",
+}
+_REACTION_SECONDS = 0.4
+"""A key that comes this soon after someone else has answered was meant for the previous question."""
+
+
+class FightController:
+    def __init__(self, screen: PaneScreen, seat: Seat, preferences: Preferences, actions: AppActions) -> None:
+        self.screen = screen
+        self.seat = seat
+        self.preferences = preferences
+        self.keymap = preferences.keymap
+        self.actions = actions
+        self.view = seat.view()
+        self.question: OpenQuestion | None = None
+        self.command_line = LineEditor(seat.complete)
+        self.forecast = ForecastPanel(seat, screen.redraw_in, self.keymap.label("forecast"))
+        log = LogPane(seat.log, self._marked_line_hint())
+        self.board = Board(self.view, log, seat.handbook, self._click_combatant, self._click_square, screen.lay_out)
+        self.refused_line: str | None = None
+        """The line that a rule has just refused, which the next key may force."""
+        self.has_unpainted_move = False
+        """True if someone else has played since the screen was last painted."""
+        self._connection_problem = ""
+        self._reaction_deadline = 0.0
+        self._must_select_target = False
+        self._load_view()
+
+    @property
+    def is_gm(self) -> bool:
+        return self.view.role == "gm"
+
+    @property
+    def someone_just_answered(self) -> bool:
+        return time.monotonic() < self._reaction_deadline
+
+    def _marked_line_hint(self) -> str:
+        label = self.keymap.label
+        hint = f"{label('help')} explains · {label('log')} leaves"
+        return f"{label('amend')} amends · {hint}" if self.is_gm else hint
+
+    def _load_view(self, after_own_move: bool = True) -> None:
+        """After someone else's move, the user keeps their selection, their marks and their place in the log."""
+        view = self.seat.view()
+        self.view = view = replace(view, shortcuts=self.keymap.rebind(view.shortcuts))
+        if view.question is None:
+            self.question = None
+        elif after_own_move or self.question is None or self.question.view != view.question:
+            self.question = OpenQuestion(view.question, self.send, self.seat.advice)
+        self.refused_line = None
+        self.board.show(view, keep_selection=not after_own_move)
+        self.board.log.reload(view.log_length, keep_position=not after_own_move)
+        self._must_select_target = True
+        if after_own_move:
+            self.forecast.collapse()
+
+    # Sending lines
+
+    def send(self, line: str) -> bool:
+        """Send a line to the table, and show the reply or the refusal. Return whether the line was played."""
+        try:
+            self.send_or_raise(line)
+        except AffrayError as error:
+            self.screen.show_message(str(error), "error")
+            return False
+        return True
+
+    def send_or_raise(self, line: str) -> str:
+        """Send a line, and show and return the reply. Other screens use this, so that they can show a refusal."""
+        before = self.view
+        try:
+            reply = self.seat.send(line, before.number)
+        except Overrulable as refusal:
+            self.refused_line = line
+            key = "Ctrl-F" if self.command_line.is_open else self.keymap.label("force")
+            raise AffrayError(f"{refusal.reason}. {key} overrules") from None
+        except AffrayError:
+            self.catch_up()
+            raise
+        self.command_line.close()
+        self._load_view()
+        self._connection_problem = self.seat.trouble()
+        if self.view.dice != before.dice:
+            message = _DICE_MODE_MESSAGES[self.view.dice]
+        else:
+            message = reply or self._describe_history_change(line.strip().lower(), before)
+        is_warning = "Warning: " in reply or bool(self._connection_problem)
+        self.screen.show_message(message, "warning" if is_warning else "note")
+        return message
+
+    def _describe_history_change(self, command: str, before: View) -> str:
+        if command == "undo":
+            return f"Undone: {before.undo or 'the action'}"
+        if command == "redo":
+            return f"Redone: {before.redo}"
+        if command == "cancel" and self.view.redo and self.view.redo == before.undo:
+            return f"Canceled; {self.keymap.label('redo')} brings it back"
+        return ""
+
+    def accept_answer(self) -> None:
+        """Give the marked answer to the open question."""
+        question = self.question
+        if question and question.answer:
+            self.send(question.answer)
+        elif question and question.cursor:
+            message = "Out of reach"
+            if self.is_gm:
+                cancel, command = self.keymap.label("cancel"), self.keymap.label("command")
+                message += f". To overrule, press {cancel} and type {command}force move {grid.square(question.cursor)}"
+            self.screen.show_message(message, "error")
+
+    # A shared table
+
+    def catch_up(self) -> None:
+        """Show what has changed at the table: someone else may have played, or the connection may have changed."""
+        before, problem = self.view, self.seat.trouble()
+        if problem != self._connection_problem:
+            self._connection_problem = problem
+            self.screen.clear_message()
+        if self.seat.view().number == before.number:
+            return
+        self._load_view(after_own_move=False)
+        self.screen.clear_message()
+        self.has_unpainted_move = True
+        view = self.view
+        if before.question and before.question != view.question:
+            self._reaction_deadline = time.monotonic() + _REACTION_SECONDS
+            if self.command_line.is_open and self.command_line.text.startswith("roll"):
+                self.command_line.close()
+                self.screen.show_message("Someone else has answered that question")
+        if not before.is_up_to_them or (view.question, view.turn) != (before.question, before.turn):
+            self.ring_if_awaited()
+
+    def ring_if_awaited(self) -> None:
+        """Ring the bell if the table is waiting for this player."""
+        if self.view.is_up_to_them and self.preferences.bell:
+            self.screen.app.bell()
+
+    def can_restart_host(self) -> bool:
+        return bool(self.actions.restart_host and self.seat.stopped_host_save())
+
+    def restart_host(self) -> None:
+        try:
+            if self.actions.restart_host:
+                self.actions.restart_host()
+        except AffrayError as error:
+            self.screen.show_message(str(error), "error")
+        else:
+            self.screen.show_message("The host has started. Reconnecting")
+
+    # Marking and selecting
+
+    def move_mark(self, step: int) -> None:
+        """Move the mark in the log if a line is marked, or else among the answers, or else select a combatant."""
+        log = self.board.log
+        if log.marked:
+            log.mark(log.position_after(log.marked, step))
+        elif self.question and self.question.options:
+            self.question.move_mark(step)
+            self._must_select_target = True
+        else:
+            self.move_selection(step)
+
+    def move_selection(self, step: int) -> None:
+        self.select_marked_target()
+        self.board.move_selection(step)
+
+    def select_marked_target(self) -> None:
+        """Select the combatant whom the marked answer is about.
+
+        Finding the marked answer can need odds, so this is put off until something reads the selection.
+        """
+        if self._must_select_target and self.question and (marked := self.question.marked) and marked.about:
+            self.board.selected = marked.about
+        self._must_select_target = False
+
+    def selected_name(self, suffix: str) -> str:
+        """Return the selected combatant's name as it is typed, followed by `suffix`. With no selection, return ""."""
+        self.select_marked_target()
+        return quoted(self.board.selected) + suffix if self.board.selected else ""
+
+    def _click_combatant(self, name: str) -> None:
+        """Show the combatant's sheet. If the open question asks for a combatant, also answer it."""
+        self.board.select(name)
+        if self.question and (option := self.question.option_for_combatant(name)):
+            self.send(option.answer)
+
+    # The map
+
+    def toggle_map(self) -> None:
+        self.board.toggle_map(self.screen.app.size, self.question)
+        if not self.view.map:
+            message = "This fight has no map"
+            if self.is_gm:
+                message += f"; {self.keymap.label('command')}map 12x8 adds one"
+            self.screen.show_message(message)
+
+    def move_map_cursor(self, step: Point) -> None:
+        if self.question and self.question.cursor:
+            x, y = self.question.cursor
+            square = (x + step[0], y + step[1])
+            if grid.terrain(self.view.map, square):
+                self.question.cursor = square
+
+    def _click_square(self, square: Point, occupant: str | None) -> None:
+        if self.question and self.question.cursor:
+            self.question.cursor = square
+            self.accept_answer()
+        elif self.command_line.is_open:
+            self.command_line.insert(grid.square(square))
+        elif occupant:
+            self._click_combatant(occupant)

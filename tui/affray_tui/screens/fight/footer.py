@@ -1,0 +1,170 @@
+"""Everything under the log: the forecast, the question or the turn's keys, messages, and the key bar."""
+
+from functools import partial
+
+from rich.cells import cell_len
+from textual.geometry import Size
+
+from affray.views.model import View
+from affray_tui.drawing.blocks import flow, heading, message_rows, room_for_aside
+from affray_tui.drawing.key_bar import KeyHint, PressKey, fitted_key_bar
+from affray_tui.drawing.row import Row
+from affray_tui.drawing.text import clip
+from affray_tui.panes.question import OpenQuestion
+from affray_tui.screens.fight.controller import FightController
+from affray_tui.screens.fight.tips import tip
+from affray_tui.terminal.keyboard import key_label
+
+
+class Footer:
+    def __init__(self, fight: FightController, click_key: PressKey) -> None:
+        self._fight = fight
+        self._click_key = click_key
+        self._duel_odds = ""
+        self._view_of_duel_odds: View | None = None
+
+    def rows(self, size: Size, with_odds: bool) -> list[Row]:
+        fight, width = self._fight, size.width
+        rows = _whose_move_rows(fight.view)
+        if fight.question:
+            max_options = min(max(size.height // 3 - 1, 2), 10)
+            rows += fight.question.rows(width, max_options, with_odds)
+        else:
+            rows += self._turn_rows(width, self._odds_in_a_duel() if with_odds else "")
+        messages = self._message_rows(width)
+        if fight.command_line.is_open:
+            rows += messages or [fight.command_line.completion_row(width)]
+            rows.append(fight.command_line.row(":", width))
+        else:
+            rows += messages or [Row(f" {tip(fight.view, fight.keymap)}" if fight.preferences.tips else "", "note")]
+            rows.append(self._key_bar(width))
+        return fight.forecast.rows(width, max(size.height - 1 - len(rows), 0)) + rows
+
+    def _message_rows(self, width: int) -> list[Row]:
+        fight = self._fight
+        rows = fight.screen.message_rows(width) or message_rows(fight.seat.notice(), "warning", width)
+        if fight.can_restart_host():
+            problem = f"The host has stopped, and the fight is saved. {fight.keymap.label('accept')} starts it again"
+        elif fight.screen.is_showing_error:
+            # The error from a line that could not be sent already says what is wrong with the connection.
+            problem = ""
+        else:
+            problem = fight.seat.trouble()
+        return rows + message_rows(problem, "error", width)
+
+    def _turn_rows(self, width: int, odds: str) -> list[Row]:
+        """When this seat has no question to answer, show whose turn it is and the keys of the commands on offer."""
+        view = self._fight.view
+        title, status = _turn_title(view), _turn_status(view)
+        rows = [heading(title, width, status or odds, "key")]
+        if status and cell_len(status) > room_for_aside(title, width):
+            rows.append(Row(f" {status}", "note"))
+        for name, things in view.shared.items():
+            if things:
+                rows.append(Row(f" {name.capitalize()}: ", "faint").add(clip(", ".join(things), width - len(name) - 3)))
+        if view.role != "spectator":
+            keys = (
+                Row().add_key(key_label(one.key), one.label, partial(self._click_key, one.key), faded=not one.open)
+                for one in view.shortcuts
+                if one.offered and not view.waiting
+            )
+            rows += flow(keys, width)
+        return rows
+
+    def _odds_in_a_duel(self) -> str:
+        """With only one target, an attack may ask no question, so its odds are shown in the turn's heading."""
+        view = self._fight.view
+        if view is not self._view_of_duel_odds:
+            self._view_of_duel_odds, self._duel_odds = view, ""
+            is_duel = sum(combatant.state in ("up", "down") for combatant in view.combatants) == 2
+            if is_duel and self._fight.is_gm and not view.waiting:
+                labels = {one.verb: one.label for one in view.shortcuts if one.open and one.offered}
+                odds = self._fight.seat.advice(list(labels)).odds
+                if verb := next((verb for verb in labels if odds.get(verb)), None):
+                    self._duel_odds = f"{labels[verb]}: {' '.join(odds[verb].split())}"
+        return self._duel_odds
+
+    def _key_bar(self, width: int) -> Row:
+        """The most useful keys come first, since those that do not fit are dropped. Help and quit always stay."""
+        fight = self._fight
+        hints = self._question_hints(fight.question) if fight.question else self._turn_hints()
+        hints += [fight.keymap.hint("help", "help"), fight.keymap.hint("quit", "quit")]
+        # A job has no key if the user has given its key to another job.
+        return fitted_key_bar([hint for hint in hints if hint.key], self._click_key, width, keep_last=2)
+
+    def _question_hints(self, question: OpenQuestion) -> list[KeyHint]:
+        view, hint, is_gm = self._fight.view, self._fight.keymap.hint, self._fight.is_gm
+        hints = [KeyHint(key_label(one.key), one.key, one.label) for one in view.shortcuts if one.in_a_question]
+        if question.options:
+            hints.append(hint("accept", "answer"))
+        if question.next_group_name:
+            hints.append(hint("variations", clip(question.next_group_name, 24)))
+        if view.round and (is_gm or view.turn in view.own):
+            hints.append(hint("cancel", "cancel"))
+        hints += self._common_hints()
+        if is_gm:
+            hints.append(hint("dice", "who rolls"))
+        return hints
+
+    def _turn_hints(self) -> list[KeyHint]:
+        view, hint = self._fight.view, self._fight.keymap.hint
+        hints = self._common_hints()
+        if view.role != "spectator":
+            hints.append(hint("palette", "search"))
+        if view.map:
+            hints.append(hint("map", "map/sheet"))
+        hints += [KeyHint(key_label(one.key), one.key, "add") for one in view.shortcuts if one.verb == "add"]
+        if not self._fight.is_gm:
+            return [*hints, hint("replay", "replay")]
+        return [
+            *hints,
+            hint("dice", "who rolls"),
+            hint("forecast", "forecast"),
+            hint("amend", "amend"),
+            hint("replay", "replay"),
+            hint("table", "share"),
+            hint("out_of_turn", "out of turn"),
+            hint("log", "log"),
+        ]
+
+    def _common_hints(self) -> list[KeyHint]:
+        view, hint = self._fight.view, self._fight.keymap.hint
+        hints = []
+        if view.undo:
+            hints.append(hint("undo", "undo"))
+        if view.redo:
+            hints.append(hint("redo", "redo"))
+        if view.role != "spectator":
+            hints.append(hint("command", "command"))
+        return hints
+
+
+def _whose_move_rows(view: View) -> list[Row]:
+    """At a shared table, tell a player that the table is waiting for them, or tell the GM whom it is waiting for."""
+    if view.played_by and not view.ended:
+        move = "answer" if view.question else "turn"
+        return [Row(f" This {move} is up to {view.played_by}. You can still take it", "note", fill="bar")]
+    if not view.is_up_to_them:
+        return []
+    text = f" YOUR ANSWER, for {view.waiting}" if view.question else f" YOUR TURN, as {view.turn}"
+    return [Row(text, fill="current")]
+
+
+def _turn_title(view: View) -> str:
+    if view.ended:
+        return "The fight has ended"
+    if view.waiting and view.turn and view.turn != view.waiting:
+        return f"{view.turn}'s turn: waiting for {view.waiting}"
+    if view.waiting:
+        return f"Waiting for {view.waiting}"
+    return f"{view.turn}'s turn" if view.turn else "Nobody has the turn"
+
+
+def _turn_status(view: View) -> str:
+    """Say which side is left, if the fight is decided. Otherwise, tell players and spectators who goes next."""
+    if view.ended or (view.combatants and view.standing):
+        return view.standing
+    names = [one.name for one in view.combatants if one.state == "up" or one.name == view.turn]
+    if view.role == "gm" or view.turn not in names or len(names) < 2:
+        return ""
+    return f"next: {names[(names.index(view.turn) + 1) % len(names)]}"

@@ -1,0 +1,47 @@
+"""The forecast that `F` opens in a fight."""
+
+from collections.abc import Callable
+from typing import Literal
+
+from affray.seats.protocol import Seat
+from affray_tui.drawing.row import Row
+from affray_tui.panes.forecast import POLL_SECONDS, forecast_line, forecast_rows
+
+
+class ForecastPanel:
+    """It opens as a full report. When play goes on, it collapses to one line, which stays up to date."""
+
+    def __init__(self, seat: Seat, redraw_in: Callable[[float], object], close_key: str) -> None:
+        self._seat = seat
+        self._redraw_in = redraw_in
+        self._close_key = close_key
+        self._mode: Literal["closed", "report", "line"] = "closed"
+
+    def toggle(self) -> None:
+        if self._mode == "report":
+            self.close()
+        else:
+            self._mode = "report"
+
+    def collapse(self) -> None:
+        if self._mode == "report":
+            self._mode = "line"
+
+    def close(self) -> None:
+        if self._mode != "closed":
+            self._seat.drop_forecast()
+        self._mode = "closed"
+
+    def rows(self, width: int, max_rows: int) -> list[Row]:
+        if self._mode == "closed":
+            return []
+        forecast = self._seat.forecast()
+        if forecast.running:
+            self._redraw_in(POLL_SECONDS)
+        if self._mode == "report":
+            rows = forecast_rows(forecast, width, f"{self._close_key} closes")
+        else:
+            rows = [forecast_line(forecast, width)]
+        if len(rows) > max_rows:
+            rows = [*rows[: max_rows - 1], Row(" … a taller window shows the rest", "faint")]
+        return rows[:max_rows]

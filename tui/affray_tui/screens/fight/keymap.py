@@ -1,0 +1,132 @@
+"""The keys that every fight has, and the user's changes to them. Commands and answers bring their own keys.
+
+What a key does is called its job. The names of the jobs are released: they are the keys of `[keys]` in the config file.
+"""
+
+from collections.abc import Callable, Iterable, Mapping
+from typing import NamedTuple
+
+from msgspec.structs import replace
+from textual.keys import Keys
+
+from affray.base.text import hint, shown
+from affray.views.model import Shortcut
+from affray_tui.drawing.key_bar import KeyHint
+from affray_tui.terminal.keyboard import key_label
+
+
+class Binding(NamedTuple):
+    job: str
+    keys: tuple[str, ...]
+    help: str = ""
+    """A binding with no help shares the line of the binding before it on the help screen."""
+    gm_only: bool = False
+
+
+DEFAULT_BINDINGS = (
+    Binding("accept", ("enter",), "Give the marked answer, or let the app roll"),
+    Binding("up", ("up",), "Mark an answer or a line of the log, or select a combatant"),
+    Binding("down", ("down",)),
+    Binding("previous_sheet", ("left",), "Select another combatant, and show their sheet"),
+    Binding("next_sheet", ("right",)),
+    Binding("variations", ("+", "="), "Show a question's other answers, such as those that use an accessory"),
+    Binding("back", ("backspace",), "In a question, take back the previous answer"),
+    Binding("cancel", ("x", "escape"), "Cancel the unfinished action"),
+    Binding("undo", ("u",), "Undo a whole action"),
+    Binding("redo", ("U",), "Redo the action that was undone", gm_only=True),
+    Binding("amend", ("C",), "Amend the latest action, or the one that is marked in the log", gm_only=True),
+    Binding("command", (":",), "Type a command. Tab completes, ↑ recalls, and Ctrl-C closes"),
+    Binding("palette", ("/", "ctrl+p"), "Search all commands"),
+    Binding("map", ("v",), "On a narrow screen, show the map or the sheet. Shift and an arrow scroll the map"),
+    Binding("force", ("!", "ctrl+f"), "Overrule a rule's refusal. On the command line, press Ctrl-F", gm_only=True),
+    Binding("out_of_turn", ("o",), "Have the selected combatant act out of turn", gm_only=True),
+    Binding("dice", ("r",), "Change who rolls: the app, the table, or the table for heroes only", gm_only=True),
+    Binding("forecast", ("F",), "Forecast how the fight will end, or close the forecast", gm_only=True),
+    Binding("replay", ("R",), "Replay the fight so far, or read its recap"),
+    Binding("branches", ("B",), "Look at the branches left by undo and amend, and return to one", gm_only=True),
+    Binding("table", ("T",), "Share the table, give seats, and see who is connected", gm_only=True),
+    Binding("log", ("tab", "shift+tab"), "Start or stop marking lines of the log"),
+    Binding("page_up", ("pageup",), "Scroll the log"),
+    Binding("page_down", ("pagedown",)),
+    Binding("help", ("?", "f1"), "Explain the marked line, and list the keys, commands and rules"),
+    Binding("quit", ("q",), "Quit. The fight is always saved"),
+)
+GM_ONLY_JOBS = {binding.job for binding in DEFAULT_BINDINGS if binding.gm_only}
+
+_BINDABLE_NAMES = {key.value for key in Keys} - {"ctrl+m", "ctrl+i", "ctrl+h", "ctrl+q"}
+"""A terminal sends Ctrl-M, Ctrl-I and Ctrl-H as Enter, Tab and Backspace. Ctrl-Q always quits."""
+
+
+class Keymap:
+    """The default keys, with the user's changes applied. A key that is given a new job loses its old one."""
+
+    def __init__(self, configured: Mapping[str, str], warn: Callable[[str], object]) -> None:
+        """`configured` is the config file's `[keys]`. Each of its names is a job or a command's verb."""
+        self._custom: dict[str, str] = {}
+        for job, written in configured.items():
+            key = _parse_key(written)
+            if len(key) > 1 and key not in _BINDABLE_NAMES:
+                warn(f'{shown(written)} is no key; use a character, or a name such as "space", "f2" or "ctrl+n"')
+            elif key in self._custom.values():
+                warn(f"{shown(written)} is given two jobs; choose another key for {shown(job)}")
+            else:
+                self._custom[job] = key
+        self._keys_by_job = {binding.job: self._keys_for(binding) for binding in DEFAULT_BINDINGS}
+        for job, keys in self._keys_by_job.items():
+            if not keys:
+                warn(f"`{job}` has lost its key to another job; give it a new one")
+        self._jobs_by_key = {key: job for job, keys in self._keys_by_job.items() for key in keys}
+
+    def _keys_for(self, binding: Binding) -> tuple[str, ...]:
+        if binding.job in self._custom:
+            return (self._custom[binding.job],)
+        return tuple(key for key in binding.keys if key not in self._custom.values())
+
+    def unknown_job_warnings(self, verbs: Iterable[str]) -> list[str]:
+        """Warn of each configured name that is neither a job nor one of `verbs`, the commands that have a key."""
+        known = [*self._keys_by_job, *verbs]
+        return [f"{shown(job)} is not a job for a key; {hint(job, known)}" for job in self._custom if job not in known]
+
+    def job(self, key: str) -> str:
+        """Return the key's job, or an empty string."""
+        return self._jobs_by_key.get(key, "")
+
+    def key(self, job: str) -> str:
+        """Return the job's first key, or an empty string if it has lost its keys."""
+        return next(iter(self._keys_by_job[job]), "")
+
+    def label(self, job: str) -> str:
+        """Return the job's first key as the screen writes it."""
+        return key_label(self.key(job))
+
+    def hint(self, job: str, label: str) -> KeyHint:
+        return KeyHint(self.label(job), self.key(job), label)
+
+    def rebind(self, shortcuts: Iterable[Shortcut]) -> tuple[Shortcut, ...]:
+        """Give commands the user's keys. A command whose key has gone to another job is left out."""
+        rebound = []
+        for shortcut in shortcuts:
+            if shortcut.verb in self._custom:
+                rebound.append(replace(shortcut, key=self._custom[shortcut.verb]))
+            elif shortcut.key not in self._custom.values():
+                rebound.append(shortcut)
+        return tuple(rebound)
+
+    def help_lines(self, for_gm: bool) -> list[tuple[str, str]]:
+        """Return the keys and their meanings, for the help screen."""
+        lines: list[tuple[str, str]] = []
+        for binding in DEFAULT_BINDINGS:
+            if not binding.help:
+                keys, meaning = lines[-1]
+                lines[-1] = (f"{keys} {self.label(binding.job)}", meaning)
+            elif for_gm or not binding.gm_only:
+                lines.append((self.label(binding.job), binding.help))
+        return lines
+
+
+def _parse_key(written: str) -> str:
+    """Turn a key as the config file has it, such as `Ctrl-Z` or `Space`, into the key that a screen is given."""
+    if len(written) == 1:
+        return written
+    name = written.lower().replace("-", "+")
+    return " " if name == "space" else name

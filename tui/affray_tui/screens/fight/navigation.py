@@ -1,0 +1,99 @@
+"""Opens the screens that go on top of the fight screen: help, command search, amend, replay and seats."""
+
+from collections.abc import Callable
+
+from msgspec.structs import replace
+
+from affray.base.errors import AffrayError
+from affray.frontend.start import Replaying
+from affray_tui.screens.fight.amend_screen import AmendScreen
+from affray_tui.screens.fight.controller import FightController
+from affray_tui.screens.fight.keymap import DEFAULT_BINDINGS, GM_ONLY_JOBS
+from affray_tui.screens.fight.palette_screen import PaletteScreen, verb_of
+from affray_tui.screens.fight.seats_screen import SeatsScreen
+from affray_tui.screens.help.screen import HelpScreen
+from affray_tui.screens.replay.screen import ReplayScreen
+from affray_tui.widgets.pane_screen import PaneScreen
+
+_SCREEN_COMMANDS = {
+    "replay": "replay",
+    "forecast": "forecast",
+    "share": "table",
+    "seats": "table",
+    "branches": "branches",
+    "help": "help",
+    "quit": "quit",
+}
+
+
+class Navigation:
+    def __init__(self, fight: FightController) -> None:
+        self._fight = fight
+        self._theme = fight.screen.theme
+
+    def screen_commands(self) -> dict[str, str]:
+        """Return the typed commands that the screen handles without the table, each with the job that it does."""
+        return {word: job for word, job in _SCREEN_COMMANDS.items() if self._fight.is_gm or job not in GM_ONLY_JOBS}
+
+    def open_help(self) -> None:
+        fight, board = self._fight, self._fight.board
+        fight.select_marked_target()
+        handbook, keys = fight.seat.handbook(), fight.keymap.help_lines(fight.is_gm)
+        self._open(lambda: HelpScreen(self._theme, board, handbook, keys))
+
+    def open_palette(self) -> None:
+        handbook = self._fight.seat.handbook()
+        table_verbs = {verb_of(usage) for usage, _ in handbook.commands}
+        screen_commands = [
+            (word, binding.help)
+            for binding in DEFAULT_BINDINGS
+            for word, job in self.screen_commands().items()
+            if job == binding.job and word not in table_verbs
+        ]
+        handbook = replace(handbook, commands=(*handbook.commands, *screen_commands))
+        self._open(lambda: PaletteScreen(self._theme, handbook, self._start_typing))
+
+    def _start_typing(self, verb: str) -> None:
+        # The handbook lists acting out of turn as `NAME: COMMAND`.
+        is_out_of_turn = verb.endswith(":")
+        self._fight.command_line.open(self._fight.selected_name(": ") if is_out_of_turn else f"{verb} ")
+
+    def open_amend(self, action: int | None = None, line: str = "") -> None:
+        """Without an action's number, amend the marked action, or else the latest action that a rule was used in."""
+        fight, log = self._fight, self._fight.board.log
+        if action is None:
+            position = log.marked or log.latest_with_rule()
+            action = log.action_number(position) if position else 0
+        self._open(lambda: AmendScreen(self._theme, fight.seat, fight.send_or_raise, action, line))
+
+    def open_replay(self) -> None:
+        self._open(lambda: self._replay_screen(entry=0))
+
+    def open_branches(self) -> None:
+        """Open the replay at its end, with its menu of branches on top."""
+        try:
+            replay = self._replay_screen(entry=None)
+            menu = replay.branch_menu()
+        except AffrayError as error:
+            self._fight.screen.show_message(str(error), "error")
+            return
+        self._open(lambda: replay)
+        self._open(lambda: menu)
+
+    def _replay_screen(self, entry: int | None) -> ReplayScreen:
+        fight = self._fight
+        start = Replaying(fight.seat.source(), entry=entry)
+        return ReplayScreen(self._theme, start, fight.actions.open_fight, fight.send_or_raise)
+
+    def open_seats(self, error: str = "") -> None:
+        fight = self._fight
+        self._open(lambda: SeatsScreen(self._theme, fight.seat, fight.send_or_raise, fight.actions.share_table, error))
+
+    def _open(self, make_screen: Callable[[], PaneScreen]) -> None:
+        """If the screen cannot be made, the fight screen shows why, and keeps any command that was typed."""
+        try:
+            self._fight.screen.app.push_screen(make_screen())
+        except AffrayError as error:
+            self._fight.screen.show_message(str(error), "error")
+        else:
+            self._fight.command_line.close()

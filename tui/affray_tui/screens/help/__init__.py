@@ -1,0 +1,1 @@
+"""The help screen, which `?` opens in a fight or a replay."""

@@ -1,0 +1,1 @@
+"""The home screen, which lists saves and encounters."""

@@ -1,0 +1,236 @@
+"""The home screen, from which the user resumes a save, starts an encounter, or opens a replay or the builder."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from rich.cells import cell_len
+from textual.geometry import Region, Size
+
+from affray.base.errors import AffrayError, DamagedSave
+from affray.frontend.catalog import Catalog
+from affray.views.model import Listing, View
+from affray_tui.drawing.blocks import divider, heading, list_row, paragraph, title_bar
+from affray_tui.drawing.key_bar import KeyHint, key_bar
+from affray_tui.drawing.row import Row
+from affray_tui.drawing.scrolling import ALL_THE_WAY, clamp, scroll_to_show
+from affray_tui.drawing.text import clip
+from affray_tui.drawing.theme import Theme
+from affray_tui.panes.layout import has_one_column
+from affray_tui.panes.order import OrderPane
+from affray_tui.widgets.line_editor import LineEditor
+from affray_tui.widgets.pane_screen import PaneScreen
+
+_STEPS = {"up": -1, "down": 1, "pageup": -10, "pagedown": 10, "home": -ALL_THE_WAY, "end": ALL_THE_WAY}
+_KEY_HINTS = (
+    KeyHint("↑↓", None, "mark"),
+    KeyHint("Enter", "enter", "play"),
+    KeyHint("r", "r", "replay"),
+    KeyHint("n", "n", "build an encounter"),
+    KeyHint("o", "o", "open a file"),
+    KeyHint("q", "q", "quit"),
+)
+
+
+class HomeScreen(PaneScreen):
+    def __init__(
+        self,
+        theme: Theme,
+        catalog: Catalog,
+        open_fight: Callable[[str], object],
+        open_replay: Callable[[str], object],
+        open_builder: Callable[[], object],
+        notices: Sequence[str],
+    ) -> None:
+        super().__init__(theme, "header", "saves", "encounters", "divider", "preview", "bottom")
+        self._catalog = catalog
+        self._open_fight = open_fight
+        self._open_replay = open_replay
+        self._open_builder = open_builder
+        self._marked = 0
+        """An index into the listings, which are the saves followed by the encounters."""
+        self.reload_listings()
+        if all(save.is_example for save in self._saves):
+            self._marked = len(self._saves)
+        self._tops = {"saves": 0, "encounters": 0}
+        self._damaged_path: str | None = None
+        """The save that has just failed to open, which the next key may recover."""
+        self._editor = LineEditor(catalog.complete)
+        self.show_message("\n".join(notices), "error")
+
+    def reload_listings(self) -> None:
+        self._saves = self._catalog.saves()
+        self._listings = [*self._saves, *self._catalog.encounters()]
+        self._previews: dict[str, View | AffrayError] = {}
+        self._marked = clamp(self._marked, len(self._listings) - 1)
+
+    @property
+    def _is_save_marked(self) -> bool:
+        return self._marked < len(self._saves)
+
+    # Input
+
+    def press(self, key: str) -> None:
+        self.clear_message()
+        damaged_path, self._damaged_path = self._damaged_path, None
+        if self._editor.is_open and key == "enter":
+            self._open_typed_path()
+        elif self._editor.is_open:
+            self._editor.press(key)
+        elif key in _STEPS:
+            self._move_mark(_STEPS[key])
+        elif key in ("tab", "shift+tab"):
+            has_encounters = len(self._listings) > len(self._saves)
+            self._marked = len(self._saves) if self._is_save_marked and has_encounters else 0
+        elif key == "enter" and self._listings:
+            self._open_listing(self._listings[self._marked])
+        elif key == "r" and self._is_save_marked:
+            self._open_path(self._listings[self._marked].path, replay=True)
+        elif key == "r":
+            self.show_message("Mark a save or an example to replay", "error")
+        elif key == "R":
+            self._recover(damaged_path or self._marked_damaged_save())
+        elif key in ("o", ":"):
+            self._editor.open()
+        elif key == "n":
+            self._open_builder()
+        elif key in ("q", "ctrl+c"):
+            self.app.exit()
+
+    def paste_line(self, line: str) -> None:
+        """A file that is dragged onto a terminal arrives as its pasted path."""
+        if not self._editor.is_open:
+            self._editor.open()
+        self._editor.insert(line)
+
+    def wheel(self, pane: str, step: int) -> None:
+        self._move_mark(step)
+
+    def _move_mark(self, step: int) -> None:
+        self._marked = clamp(self._marked + step, len(self._listings) - 1)
+
+    def _click_listing(self, index: int) -> None:
+        """The first click marks a listing, and the second opens it."""
+        if index == self._marked:
+            self._open_listing(self._listings[index])
+        self._marked = index
+
+    def _open_listing(self, listing: Listing) -> None:
+        self._open_path(listing.path, replay=listing.is_example)
+
+    def _open_typed_path(self) -> None:
+        if path := self._editor.text.strip().strip("\"'"):
+            self._open_path(path)
+        else:
+            self._editor.close()
+
+    def _open_path(self, path: str, replay: bool = False) -> None:
+        if not self.is_current:
+            return
+        try:
+            if replay:
+                self._open_replay(path)
+            else:
+                self._open_fight(path)
+        except DamagedSave:
+            self._editor.close()
+            self._damaged_path = path
+            self.show_message("That save is damaged. R copies everything readable in it to a new save", "error")
+        except AffrayError as error:
+            self.show_message(str(error), "error")
+
+    def _marked_damaged_save(self) -> str | None:
+        listing = self._listings[self._marked] if self._listings else None
+        return listing.path if listing and isinstance(self._preview(listing), DamagedSave) else None
+
+    def _recover(self, path: str | None) -> None:
+        if path is None:
+            self.show_message("R recovers a damaged save; mark one first", "error")
+            return
+        try:
+            recovered_path, report = self._catalog.recover(path)
+        except AffrayError as error:
+            self.show_message(str(error), "error")
+            return
+        self.reload_listings()
+        self._editor.open(recovered_path)
+        self.show_message(" ".join([*report, "Enter opens the new save."]), "warning")
+
+    # Drawing
+
+    def draw(self, size: Size) -> None:
+        width, panes = size.width, self.panes
+        bottom = self._bottom_rows(width)[-max(size.height - 1, 1) :]
+        height = max(size.height - 1 - len(bottom), 0)
+        left_width = width if has_one_column(size) else min(width // 2, 64)
+        right_width = max(width - left_width - 1, 0)
+        saves, encounters = range(len(self._saves)), range(len(self._saves), len(self._listings))
+        saves_height = min(max(len(saves), 1) + 2, max(height - len(encounters) - 1, height // 2))
+        encounters_height = height - saves_height
+
+        header = title_bar("Affray").add("  The app does the arithmetic; you run the fight.", "faint")
+        save_rows = self._list_rows("saves", "Resume or replay a fight", saves, left_width, saves_height - 1)
+        encounter_rows = self._list_rows("encounters", "Start a fight", encounters, left_width, encounters_height)
+        preview_rows = self._preview_rows(right_width, height) if right_width else []
+        panes["header"].place(Region(0, 0, width, 1), [header])
+        panes["saves"].place(Region(0, 1, left_width, saves_height), save_rows)
+        panes["encounters"].place(Region(0, 1 + saves_height, left_width, encounters_height), encounter_rows)
+        panes["divider"].place(Region(left_width, 1, min(width - left_width, 1), height), divider(height))
+        panes["preview"].place(Region(left_width + 1, 1, right_width, height), preview_rows)
+        self.place_bottom(bottom, size)
+
+    def _list_rows(self, pane: str, title: str, indexes: range, width: int, height: int) -> list[Row]:
+        room = max(height - 1, 1)
+        must_show = indexes.index(self._marked) if self._marked in indexes else self._tops[pane]
+        top = self._tops[pane] = scroll_to_show(must_show, len(indexes), room, self._tops[pane])
+        rows = [heading(title, width, f"{len(indexes)} in all" if len(indexes) > room else "")]
+        for index in indexes[top : top + room]:
+            listing = self._listings[index]
+            detail_column = width - cell_len(listing.detail) - 1
+            row = list_row(index == self._marked, partial(self._click_listing, index))
+            row.add(clip(listing.title, detail_column - 4), "strong")
+            rows.append(row.pad_to(detail_column).add(listing.detail, "faint"))
+        return rows
+
+    def _preview_rows(self, width: int, height: int) -> list[Row]:
+        if not self._listings:
+            return []
+        listing = self._listings[self._marked]
+        view = self._preview(listing)
+        if isinstance(view, AffrayError):
+            rows = [heading(listing.title, width), *paragraph(str(view), width, "error")]
+            if isinstance(view, DamagedSave):
+                rows += [Row(), Row(" ").add_key("R", "recovers it now", partial(self.press, "R"))]
+            return rows
+        rows = [heading(view.title, width, view.rules)]
+        if self._is_save_marked:
+            rows += paragraph(_progress(view), width)
+        elif not view.combatants:
+            return rows + paragraph("This fight starts with nobody in it. Press + to add people as you go.", width)
+        _, *order_rows = OrderPane().rows(view, None, width, min(len(view.combatants) + 1, height // 2))
+        rows += order_rows
+        if (left_out := len(view.combatants) - len(order_rows)) > 0:
+            rows.append(Row(f"   and {left_out} more", "faint"))
+        rows.append(Row())
+        return rows + paragraph(view.notes or listing.path, width, "note" if view.notes else "faint")
+
+    def _preview(self, listing: Listing) -> View | AffrayError:
+        if listing.path not in self._previews:
+            try:
+                self._previews[listing.path] = self._catalog.preview(listing.path)
+            except AffrayError as error:
+                self._previews[listing.path] = error
+        return self._previews[listing.path]
+
+    def _bottom_rows(self, width: int) -> list[Row]:
+        message = self.message_rows(width, max_rows=10)
+        if self._editor.is_open:
+            return [*(message or [self._editor.completion_row(width)]), self._editor.row("File:", width)]
+        return [*message, key_bar(_KEY_HINTS, self.press)]
+
+
+def _progress(view: View) -> str:
+    if view.ended:
+        return f"Ended in round {view.round}."
+    if view.question:
+        return f"Round {view.round}. {view.question.title}" if view.round else "Rolling initiative."
+    return f"Round {view.round}, {view.turn}'s turn." if view.turn else f"Round {view.round}."

@@ -1,0 +1,1 @@
+"""The replay screen, which plays a saved fight back."""

@@ -1,0 +1,119 @@
+"""A replay's position and viewpoint, and the ways to move them. A position is the index of an entry of the log."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from affray.base.errors import AffrayError
+from affray.frontend.start import Replaying
+from affray.views.model import Entry, Viewpoint
+from affray_tui.drawing.scrolling import clamp
+
+_PAST_THE_END = 10**9
+
+
+class Playback:
+    def __init__(self, start: Replaying) -> None:
+        self.source = start.source
+        self.filter_name: str | None = None
+        """If this names a combatant, the log and the steps keep to that combatant's actions."""
+        self._source_version = self.source.refresh()
+        self._search_text = ""
+        self.set_viewpoint(start.viewpoint, start.entry)
+
+    @property
+    def last(self) -> int:
+        return self.timeline.length - 1
+
+    @property
+    def is_at_end(self) -> bool:
+        return self.position == self.last
+
+    @property
+    def log_length(self) -> int:
+        return bisect_right(self._filtered_positions, self.position)
+
+    def log(self, start: int, stop: int) -> list[Entry]:
+        return self.source.entries(self.viewpoint, list(self._filtered_positions[start:stop]))
+
+    def set_viewpoint(self, viewpoint: Viewpoint, position: int | None) -> None:
+        """Watch from this viewpoint and go to `position`, or to the end if that is None."""
+        self.timeline, self.viewpoint = self.source.timeline(viewpoint), viewpoint
+        self._filtered_positions: Sequence[int] = range(self.timeline.length)
+        if self.filter_name:
+            self._filtered_positions = self.source.involving(viewpoint, self.filter_name)
+        self.go_to(self.last if position is None else position)
+
+    def watch_as(self, player: str | None) -> None:
+        viewpoint = replace(self.viewpoint, player=player)
+        self.set_viewpoint(viewpoint, self.source.same_moment(self.viewpoint, self.position, viewpoint))
+
+    def set_filter(self, name: str | None) -> None:
+        self.filter_name = name
+        self.set_viewpoint(self.viewpoint, self.position)
+
+    def catch_up(self) -> None:
+        """Load any actions that have been played since. A replay that was at the end moves to the new end."""
+        old_version, self._source_version = self._source_version, self.source.refresh()
+        if self._source_version != old_version:
+            self.set_viewpoint(self.viewpoint, None if self.is_at_end else self.position)
+
+    def go_to(self, position: int) -> None:
+        position = clamp(position, self.last)
+        self.view, self.position = self.source.moment(self.viewpoint, position), position
+
+    def step_by_action(self, direction: int) -> None:
+        self._step(self._filtered_positions, direction)
+
+    def step_by_turn(self, direction: int) -> None:
+        self._step(self.timeline.turns, direction)
+
+    def step_by_round(self, direction: int) -> None:
+        self._step([position for position, _ in self.timeline.rounds], direction)
+
+    def step_by_key_moment(self, direction: int) -> None:
+        if not self._go_to_next([mark.entry for mark in self.timeline.marks], direction):
+            raise AffrayError(f"There is no {'later' if direction > 0 else 'earlier'} key moment")
+
+    def go_to_round(self, typed: str) -> None:
+        position = next((position for position, number in self.timeline.rounds if str(number) == typed), None)
+        if position is None:
+            raise AffrayError(f"Give a round's number, up to {self.timeline.rounds[-1][1]}")
+        self.go_to(position)
+
+    def go_to_action(self, typed: str) -> None:
+        if not (typed.isascii() and typed.isdigit() and len(typed) < 10 and int(typed) <= self.last):
+            raise AffrayError(f"Give an action's number, from 0 to {self.last}")
+        self.go_to(int(typed))
+
+    def search(self, direction: int, text: str = "") -> str:
+        """Go to the next match, wrapping around, and return a message. With no text, repeat the previous search."""
+        self._search_text = text or self._search_text
+        if not self._search_text:
+            raise AffrayError("There is no search to repeat; / starts one")
+        matches = sorted(set(self.source.find(self.viewpoint, self._search_text)) & set(self._filtered_positions))
+        if not matches:
+            raise AffrayError(f"The log has no “{self._search_text}”")
+        if not self._go_to_next(matches, direction):
+            self.go_to(matches[0 if direction > 0 else -1])
+        return f"Match {bisect_right(matches, self.position)} of {len(matches)}; n and N find the others"
+
+    def combatant_names(self, viewpoint: Viewpoint) -> list[str]:
+        """Return everyone who is in the fight now or at its end, heroes first."""
+        views = (self.source.moment(viewpoint, position) for position in (self.position, _PAST_THE_END))
+        is_hero = {combatant.name: combatant.hero for view in views for combatant in view.combatants}
+        return sorted(is_hero, key=lambda name: not is_hero[name])
+
+    def _step(self, stops: Sequence[int], direction: int) -> None:
+        """Go to the next of the stops. If there is none, go to that end of the fight."""
+        if not self._go_to_next(stops, direction):
+            self.go_to(self.last if direction > 0 else 0)
+
+    def _go_to_next(self, stops: Sequence[int], direction: int) -> bool:
+        """Go to the next of the stops, and return whether there was one."""
+        index = bisect_right(stops, self.position) if direction > 0 else bisect_left(stops, self.position) - 1
+        if not 0 <= index < len(stops):
+            return False
+        self.go_to(stops[index])
+        return True
