@@ -21,34 +21,40 @@ from affray_tui.drawing.theme import Theme
 IMAGES = Path(__file__).parents[1] / "docs/images"
 
 
-async def shoot(image: str, encounter: str, seed: int, size: tuple[int, int], in_round: int) -> None:
-    """Attacks with the suggested answers until a hero must defend in that round."""
+async def save_fight_screenshot(image: str, encounter: str, seed: int, size: tuple[int, int], in_round: int) -> None:
+    """Attack with the suggested answers until a hero must defend, in round `in_round` or later."""
     with tempfile.TemporaryDirectory() as folder:
         table = Table.start(read_encounter(bundled_encounters()[encounter]), save=Path(folder, "a.jsonl"), seed=seed)
         seat = LocalSeat(table)
         app = AffrayApp(LocalCatalog(), seat, theme=Theme("truecolor"))
         async with app.run_test(size=size) as pilot:
-            attacked = None
+            last_attacker = None
             while not (view := seat.view()).standing:
                 asked = next((one for one in view.combatants if view.question and one.name == view.question.who), None)
                 if asked and asked.hero and asked.name != view.turn and view.round >= in_round:
                     break
-                opening = ("m", "c", "a") if view.map else ("a",)
-                await pilot.press(*(["enter"] if view.question else ["n"] if view.turn == attacked else opening))
-                attacked = view.turn
+                if view.question:
+                    await pilot.press("enter")
+                elif view.turn == last_attacker:
+                    await pilot.press("n")
+                elif view.map:
+                    await pilot.press("m", "c", "a")
+                else:
+                    await pilot.press("a")
+                last_attacker = view.turn
             await pilot.pause()
-            keep(app.export_screenshot(title=f"affray run {encounter}"), image)
+            write_svg(app.export_screenshot(title=f"affray run {encounter}"), image)
 
 
-async def shoot_replay(image: str, example: str) -> None:
+async def save_replay_screenshot(image: str, example: str) -> None:
     app = AffrayApp(LocalCatalog(), Replaying(FileSource(example_saves()[example], print)), theme=Theme("truecolor"))
     async with app.run_test(size=(80, 24)) as pilot:
         await pilot.press("k", "k")
         await pilot.pause()
-        keep(app.export_screenshot(title=f"affray replay {example}"), image)
+        write_svg(app.export_screenshot(title=f"affray replay {example}"), image)
 
 
-def keep(svg: str, image: str) -> None:
+def write_svg(svg: str, image: str) -> None:
     # The picture should fetch no web font, and have the same ids each time.
     svg = re.sub(r"terminal-\d+", "terminal", re.sub(r"@font-face \{.*?\}", "", svg, flags=re.DOTALL))
     svg = svg.replace("<text ", '<text xml:space="preserve" ')
@@ -59,6 +65,6 @@ if __name__ == "__main__":
     os.environ.pop("NO_COLOR", None)
     os.environ["AFFRAY_CONFIG"] = str(Path(__file__).with_name("screenshots.toml"))
     IMAGES.mkdir(exist_ok=True)
-    asyncio.run(shoot_replay("replay.svg", "example-grit"))
-    asyncio.run(shoot("fight.svg", "old-bridge", 4, (80, 24), 2))
-    asyncio.run(shoot("wide.svg", "sunken-bell", 8, (160, 50), 2))
+    asyncio.run(save_replay_screenshot("replay.svg", "example-grit"))
+    asyncio.run(save_fight_screenshot("fight.svg", "old-bridge", 4, (80, 24), 2))
+    asyncio.run(save_fight_screenshot("wide.svg", "sunken-bell", 8, (160, 50), 2))

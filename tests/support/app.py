@@ -1,4 +1,4 @@
-"""The app, driven by keys and mouse through Textual's Pilot."""
+"""Drives the app by keys and mouse, through Textual's Pilot."""
 
 import asyncio
 import contextlib
@@ -9,12 +9,19 @@ from textual import events
 from textual.geometry import Size
 
 from affray import Refused
+from affray.base.paths import bundled_encounters
 from affray.frontend.catalog import LocalCatalog
 from affray.history import records
 from affray.seats.local import STALE, LocalSeat
 from affray.seats.player import PlayerSeat
 from affray_tui.app import AffrayApp
 from affray_tui.drawing.theme import Theme
+from tests.support.fights import Fight
+
+
+def bundled_fight(name, script="", **options):
+    """Start a bundled encounter with the app rolling, and play the script."""
+    return Fight("", bundled_encounters()[name].read_text(encoding="utf-8"), dice="auto", **options).do(script)
 
 
 def key(name):
@@ -37,7 +44,9 @@ def resize(width, height):
     return [events.Resize(Size(width, height), Size(width, height))]
 
 
-class Player:
+class User:
+    """Someone at the keyboard, who presses keys and reads the screen."""
+
     def __init__(self, pilot):
         self.pilot = pilot
         self.app = pilot.app
@@ -47,7 +56,7 @@ class Player:
         await self.pilot.pause()
 
     async def burst(self, *inputs):
-        """Queues everything at once, as one write to a terminal does, so that nothing is painted in between.
+        """Queue everything at once, as one write to a terminal does, so that nothing is painted in between.
 
         Each input is a key, or a list of messages such as `click` returns.
         """
@@ -57,7 +66,7 @@ class Player:
         await self.settle()
 
     async def settle(self):
-        """Waits until the app has taken all its input and has painted the result."""
+        """Wait until the app has taken all its input and has painted the result."""
         for _ in range(3):
             done = asyncio.Event()
             if not self.app.call_later(done.set):
@@ -67,7 +76,7 @@ class Player:
         await self.pilot.pause(0)
 
     def find(self, words):
-        """The column and the row at which the words first stand."""
+        """Return the column and the row at which the words first appear."""
         assert words in self.text, f"no {words!r} in:\n{self.text}"
         y = next(y for y, line in enumerate(self.lines) if words in line)
         return self.lines[y].index(words), y
@@ -99,7 +108,7 @@ class Player:
 
 
 class SharedGmSeat(LocalSeat):
-    """A seat at a table where the test plays too. `changed` tells the app so, as a host would."""
+    """The GM's seat at a table where the test also plays. Calling `changed` tells the app, as a host would."""
 
     def watch(self, changed):
         self.changed = changed
@@ -109,7 +118,7 @@ class SharedGmSeat(LocalSeat):
 
 
 class SharedPlayerSeat(PlayerSeat):
-    """The first combatant's player, with what a host adds to a player's seat."""
+    """The seat of the first combatant's player, with the methods that a host would add to it."""
 
     def __init__(self, table):
         super().__init__(table, records.Player("sam", (0,)))
@@ -138,13 +147,13 @@ class SharedPlayerSeat(PlayerSeat):
         return ""
 
     def leave(self):
-        """The table is the test's to close."""
+        """The test closes the table itself."""
 
 
 @contextlib.asynccontextmanager
 async def playing(fight=None, size=(80, 24)):
-    """On a `Fight`, a seat, a replay, or else the home screen."""
+    """Run the app on a `Fight`, a seat or a replay. With none of those, it opens the home screen."""
     app = AffrayApp(LocalCatalog(), getattr(fight, "seat", fight), theme=Theme("truecolor"))
     async with app.run_test(size=size) as pilot:
         await pilot.pause()
-        yield Player(pilot)
+        yield User(pilot)

@@ -1,4 +1,4 @@
-"""The real command in a real pseudo-terminal, with an emulator that reads its screen."""
+"""Runs the real command in a real pseudo-terminal, with an emulator that reads its screen."""
 
 import fcntl
 import os
@@ -12,7 +12,7 @@ import time
 
 import pyte
 
-from tests.support.fights import AFFRAY
+from tests.support.fights import AFFRAY, SKIRMISH, write
 
 PATIENCE = 30
 
@@ -56,11 +56,11 @@ class Terminal:
         os.write(self._master, keys if isinstance(keys, bytes) else keys.encode())
 
     def read_raw(self, seconds):
-        """What arrives first, kept from the emulator, which is too slow to time anything through."""
+        """Return the first bytes that arrive. They bypass the emulator, which is too slow for measuring times."""
         return os.read(self._master, 65536) if select.select([self._master], [], [], seconds)[0] else b""
 
     def read(self, seconds):
-        """Whatever arrives until the terminal has been quiet for that long."""
+        """Read until the terminal has been quiet for that many seconds, and return what arrived."""
         start = len(self.received)
         while select.select([self._master], [], [], seconds)[0]:
             try:
@@ -81,7 +81,7 @@ class Terminal:
             self.read(0.02)
 
     def wait_for_cursor(self, after):
-        """Waits until the terminal's cursor is visible just after these words, or is hidden if they are None."""
+        """Wait until the terminal's cursor is visible just after these words, or is hidden if they are None."""
         deadline, cursor = time.monotonic() + PATIENCE, self.screen.cursor
         while True:
             before = None if cursor.hidden else self.screen.display[cursor.y][: cursor.x]
@@ -114,3 +114,10 @@ class Terminal:
 
     def _set_size(self, columns, rows):
         fcntl.ioctl(self._master, termios.TIOCSWINSZ, struct.pack("HHHH", rows, columns, 0, 0))
+
+
+def start_skirmish(encounter=SKIRMISH, **options):
+    """Run the encounter with the save `a.jsonl`, and wait until the fight is on the screen."""
+    terminal = Terminal("run", write(encounter), "--save", "a.jsonl", "--seed", 1, **options)
+    terminal.wait_for("? help")
+    return terminal

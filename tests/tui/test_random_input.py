@@ -18,7 +18,7 @@ from tests.support.app import SharedGmSeat, SharedPlayerSeat, click, key, paste,
 from tests.support.fights import Fight
 
 SCALE = int(os.environ.get("AFFRAY_FUZZ", "1"))
-BURSTS_A_SCREEN = 3
+BURSTS_PER_SCREEN = 3
 MOVING_KEYS = [
     *("up", "down", "left", "right", "pageup", "pagedown", "home", "end", "tab", "shift+tab"),
     *("shift+up", "shift+down", "shift+left", "shift+right"),
@@ -44,7 +44,7 @@ PASTES = [
 ]
 
 # The keys that open each screen from the first one. A menu is the replay's list of combatants, or its recap.
-PLAYERS_SCREENS = [
+PLAYER_SCREENS = [
     ("FightScreen", ""),
     ("FightScreen", "a"),
     ("HelpScreen", "?"),
@@ -54,7 +54,7 @@ PLAYERS_SCREENS = [
     ("MenuScreen", "Rf"),
     ("MenuScreen", "Rc"),
 ]
-GMS_SCREENS = [*PLAYERS_SCREENS, ("HelpScreen", "R?"), ("AmendScreen", [*":amend 0", "enter"]), ("SeatsScreen", "T")]
+GM_SCREENS = [*PLAYER_SCREENS, ("HelpScreen", "R?"), ("AmendScreen", [*":amend 0", "enter"]), ("SeatsScreen", "T")]
 HOME_SCREENS = [("HomeScreen", ""), ("HomeScreen", "o"), ("BuilderScreen", "n"), ("BuilderScreen", ["n", "enter"])]
 
 
@@ -64,7 +64,7 @@ def random_size(rng):
 
 
 def random_burst(rng, size, another_plays):
-    """Returns the inputs, and the size of the terminal after them."""
+    """Return the inputs, and the size of the terminal after them."""
     inputs = []
     for _ in range(rng.randint(2, 24)):
         # Most of what can be clicked is at the left of the bottom rows.
@@ -88,7 +88,7 @@ def random_burst(rng, size, another_plays):
 
 
 async def send_bursts(rng, screens, open_seat=lambda: None, another_plays=None):
-    """Opens each screen in turn and sends it bursts. A fault in the app is raised on leaving `playing`."""
+    """Open each screen in turn and send it bursts. If the app crashed, leaving `playing` raises the error."""
     for name, keys in screens:
         size = random_size(rng)
         async with playing(open_seat(), size) as user:
@@ -96,7 +96,7 @@ async def send_bursts(rng, screens, open_seat=lambda: None, another_plays=None):
             user.app.exit = lambda: None
             await user.burst(*keys)
             assert type(user.app.screen).__name__ == name, f"{keys} did not reach {name}"
-            for _ in range(BURSTS_A_SCREEN):
+            for _ in range(BURSTS_PER_SCREEN):
                 inputs, size = random_burst(rng, size, another_plays)
                 await user.burst(*inputs)
                 assert user.app.crash is None
@@ -109,7 +109,7 @@ async def send_bursts(rng, screens, open_seat=lambda: None, another_plays=None):
 
 @pytest.fixture(autouse=True)
 def no_host(monkeypatch):
-    """Random keys choose to share the table. With no folder for a socket that is refused, and no host is left."""
+    """Random keys may share the table. With no folder for its socket, sharing fails and leaves no host running."""
     monkeypatch.setenv("AFFRAY_TABLES", "/dev/null/tables")
 
 
@@ -144,11 +144,11 @@ async def test_no_burst_of_input_breaks_a_fights_screens(encounter, role, seed):
         return seats[-1]
 
     def another_plays():
-        # The app hears of the move at once, or only after the rest of the burst.
-        news = [TableChanged()] if rng.random() < 0.6 else [events.Callback(lambda: seats[-1].changed())]
-        return [events.Callback(play_a_line), *news]
+        # The app is told of the move at once, or only after the rest of the burst.
+        notification = [TableChanged()] if rng.random() < 0.6 else [events.Callback(lambda: seats[-1].changed())]
+        return [events.Callback(play_a_line), *notification]
 
-    await send_bursts(rng, GMS_SCREENS if role == "gm" else PLAYERS_SCREENS, open_seat, another_plays)
+    await send_bursts(rng, GM_SCREENS if role == "gm" else PLAYER_SCREENS, open_seat, another_plays)
     assert len(played) >= 10
 
 

@@ -186,7 +186,7 @@ class BuilderScreen(PaneScreen):
             self._character, self._marked = None, 0
         elif self._has_unsaved_characters:
             self._overrule = self._leave
-            raise AffrayError("These characters are not saved. Choose Save, or press Ctrl-F to leave without them")
+            raise AffrayError("These characters are not saved. Choose Save, or press Ctrl-F to leave anyway")
         else:
             self._leave()
 

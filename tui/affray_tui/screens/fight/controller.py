@@ -20,7 +20,7 @@ from affray_tui.widgets.pane_screen import PaneScreen
 
 _DICE_MODE_MESSAGES = {
     "auto": "The app rolls every die",
-    "typed": "The table rolls: type the faces, or press Enter to have the app make that one roll",
+    "typed": "The table rolls: type the faces, or press Enter to let the app roll once",
     "heroes": "Players roll for their heroes, and the app rolls for everyone else",
 }
 _REACTION_SECONDS = 0.4

@@ -79,7 +79,7 @@ class KeyRouter:
         elif len(key) > 1:
             return
         elif view.role == "player" and not view.is_up_to_them:
-            message = "The table is waiting for someone else"
+            message = "You cannot act right now"
         else:
             message = f"{key} does nothing here; {fight.keymap.label('help')} lists the keys"
         fight.screen.show_message(message, "faint")

@@ -1,0 +1,59 @@
+"""The home screen."""
+
+import os
+from pathlib import Path
+
+import pytest
+
+from tests.support.app import playing
+from tests.support.fights import (
+    KIRA,
+    SKIRMISH,
+    Fight,
+    affray,
+    write,
+)
+
+
+async def test_home_lists_saves_newest_first_and_resumes_at_the_open_question():
+    for age, title in enumerate(["Newer", "Older"]):
+        Fight("attack brute; roll 4", f'title = "{title}"\n{SKIRMISH}', save=f"kept/{title}.jsonl").table.close()
+        os.utime(f"kept/{title}.jsonl", (1e9 - age, 1e9 - age))
+    async with playing() as gm:
+        assert "Newer" in gm.lines[2]
+        assert "Older" in gm.lines[3]
+        await gm.press("down", "enter")
+        assert "Older" in gm.lines[0]
+        assert "Brute defends against slash 2" in gm.text
+
+
+async def test_home_opens_a_file_by_its_path_and_explains_a_bad_one():
+    write(KIRA.replace("d4", "d5"), "mine/bad.toml")
+    write(f'title = "Mine"\n{KIRA}', "mine/good.toml")
+    async with playing() as gm:
+        await gm.press("o", "m", "tab", "b", "tab", "enter")
+        assert "mine/bad.toml:5:" in gm.text
+        await gm.press("ctrl+u", *"mine/good.toml", "enter")
+        assert "Mine" in gm.lines[0]
+    (save,) = Path("kept").iterdir()
+    assert affray("check", save).status == 0
+
+
+async def test_home_starts_an_empty_fight():
+    async with playing() as gm:
+        await gm.press("end", "enter", *"+new Ann", "enter")
+        assert "► Ann" in gm.text
+
+
+@pytest.mark.parametrize("keys", [("R",), ("enter", "R")])
+async def test_the_home_screen_recovers_a_damaged_save(keys):
+    save = Path(os.environ["AFFRAY_SAVES"], "fight.jsonl")
+    Fight("move; next; kill bandit1", save=save).table.close()
+    save.write_bytes(save.read_bytes().replace(b'"command":"move"', b"?"))
+    async with playing() as gm:
+        assert "R recovers it now" in gm.text
+        await gm.press(*keys)
+        assert "line 3" in gm.text
+        await gm.press("enter")
+        assert "Brute's turn" in gm.text
+        assert "Bandit 1 is killed" in gm.text

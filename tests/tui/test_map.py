@@ -1,0 +1,56 @@
+"""Moving on the map, scrolling it, and showing it on a small screen."""
+
+import pytest
+
+from tests.support.app import bundled_fight, playing
+from tests.support.fights import (
+    BRUTE,
+    KIRA,
+    LISTED,
+    Fight,
+)
+
+
+def wide_field(at="a1"):
+    ground = "\n".join(["." * 60] * 40)
+    return Fight("", f'map = """\n{ground}"""\n{LISTED}{KIRA}at = "{at}"\n{BRUTE}at = "d1"')
+
+
+async def test_a_move_shows_the_squares_in_reach_by_gait_and_is_picked_by_arrows_or_mouse():
+    fight = wide_field()
+    async with playing(fight) as gm:
+        await gm.press("m", "down", "right")
+        assert gm.lines[4].startswith("  2  o  o  o  *  *  *  *  *  -  -")
+        await gm.press("enter")
+        assert fight["Kira"]["at"] == "b2"
+        await gm.press("u", "m")
+        await gm.pilot.click(offset=(4 + 3 * 9, 5))
+        assert (fight["Kira"]["at"], fight.state["step"]) == ("j3", "prep")
+
+
+async def test_a_large_map_scrolls_with_the_cursor_and_gives_way_to_the_sheet():
+    async with playing(wide_field("ax35")) as gm:
+        assert " ax " in gm.text
+        assert "►Ki" in gm.text
+        await gm.press("m", *["up"] * 30, "enter")
+        assert "  5  ·" in gm.text
+        assert "Out of reach" in gm.text
+        await gm.press("x", "v")
+        assert "Katana" in gm.text
+
+
+@pytest.mark.parametrize("keys", ["v", "Rv"])
+async def test_the_map_takes_the_orders_place_on_a_screen_of_one_column(keys):
+    async with playing(bundled_fight("sunken-bell"), (60, 24)) as gm:
+        assert "─ Order" in gm.lines[1]
+        await gm.press(*keys)
+        assert "─ Map" in gm.lines[1]
+        await gm.press("v")
+        assert "─ Order" in gm.lines[1]
+
+
+async def test_the_map_can_be_called_up_during_a_defense():
+    async with playing(Fight("map 8x6; place kira a1; place brute b1; attack brute; roll 4")) as gm:
+        assert "─ Map" not in gm.text
+        await gm.press("v")
+        assert "─ Map" in gm.text
