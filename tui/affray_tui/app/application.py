@@ -1,4 +1,4 @@
-"""The application. It opens screens, delivers input to the top one, and keeps the error if there is a crash."""
+"""The application opens screens, delivers input to the top screen, and keeps the error if there is a crash."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -43,7 +43,7 @@ class AffrayApp(App[None]):
     def __init__(
         self, catalog: Catalog | None, start: Start = None, notices: Sequence[str] = (), theme: Theme | None = None
     ) -> None:
-        """A guest is given no catalog, and without one nothing in the app can open or write a file."""
+        """For a guest, `catalog` is None. Without a catalog, nothing in the app can open or write a file."""
         self._notices = list(notices)
         # Warnings about the config file include its path, which a guest must not learn.
         warn = self._notices.append if catalog else lambda _: None

@@ -9,7 +9,7 @@ from affray_tui.screens.fight.options import Preferences
 
 
 def preferences_from(config: Config, catalog: Catalog | None, warn: Callable[[str], object]) -> Preferences:
-    """A guest has no catalog. The config file is then the host's, so the guest gets the default keys and the bell."""
+    """`catalog` is None for a guest. The config file belongs to the host, so a guest gets the default keys and bell."""
     if catalog is None:
         return Preferences(Keymap({}, warn), bell=True, tips=bool(config.tips))
 

@@ -32,7 +32,7 @@ def title_fits(title: str, width: int) -> bool:
 
 
 def divider(height: int) -> list[Row]:
-    """Draw the vertical line between two panes whose headings are level."""
+    """Draw the vertical line between two panes whose headings are on the same row."""
     return [Row("┬", "frame"), *[Row("│", "frame")] * (height - 1)]
 
 

@@ -62,7 +62,7 @@ def _screen_line(panes: list[Pane], y: int, width: int) -> list[StyledText]:
         right = min(pane.area.right, width)
         if right <= pane.area.x:
             continue
-        # Every row passes through here, so no row can run off its pane without an ellipsis.
+        # Every row is clipped here, so any row that is too wide for its pane ends in an ellipsis.
         row = row.clipped(right - pane.area.x)
         line.append((" " * (pane.area.x - column), ""))
         line += [(piece.text, f"{row.fill} {piece.style}".strip()) for piece in row.pieces]
@@ -94,6 +94,6 @@ def _cells(line: list[StyledText]) -> list[tuple[object, str]]:
             space = (" ", " ".join(name for name in style.split() if name in STYLES_VISIBLE_ON_SPACES))
             cells += [space if character == " " else (character, style) for character in text]
         else:
-            # A wide character must not be cut in half, so text that has one is sent whole or not at all.
+            # A wide character must not be cut in half, so text that contains one is sent whole or not at all.
             cells += [((text, cell), style) for cell in range(cell_len(text))]
     return cells

@@ -1,4 +1,4 @@
-"""The colors and glyphs that suit a terminal. The app never relies on color alone, so every theme shows the same."""
+"""The colors and symbols that suit a terminal. The app never relies on color alone, so no theme loses information."""
 
 import locale
 import os

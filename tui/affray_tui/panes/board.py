@@ -66,7 +66,7 @@ class Board:
             self.select(names[index % len(names)])
 
     def wheel(self, pane: str, step: int) -> None:
-        """The screen is already laid out here, since it had to find the pane under the mouse."""
+        """Scroll the named pane. The screen was just laid out to find the pane under the mouse, so it is current."""
         if pane == "log":
             self.log.scroll(2 * step)
         elif pane == "map":
@@ -88,7 +88,10 @@ class Board:
         self._is_selected_by_user = False
 
     def _map_mode(self, size: Size, question: OpenQuestion | None) -> MapMode:
-        """If only the map or the sheet fits, the sheet wins while the user reads one or someone chooses a defense."""
+        """Decide whether a narrow screen shows the map or a sheet.
+
+        The sheet is shown while the user has selected a combatant, or while someone answers a question out of turn.
+        """
         if question and question.cursor:
             return "picking"
         wants_map = not has_one_column(size) if self._prefers_map is None else self._prefers_map
@@ -98,14 +101,14 @@ class Board:
         return "hidden"
 
     def sheets_for_help(self) -> tuple[str, ...]:
-        """Return whose sheets the help screen shows. A player gets their own, then any other that they selected."""
+        """Return the names whose sheets the help screen shows: a player's own combatants, then the selected one."""
         own = self.view.own
         if self.selected is None or self.selected in own or (own and not self._is_selected_by_user):
             return own
         return (*own, self.selected)
 
     def _sheet_to_show(self) -> str | None:
-        """Unless a player selects a foe, show them a sheet that they can read. A foe's says only how hurt it is."""
+        """A player sees only how hurt a foe is, so show a full sheet instead, unless the player selected the foe."""
         readable = [combatant.name for combatant in self.view.combatants if combatant.sheet]
         if self._is_selected_by_user or self.selected in readable:
             return self.selected

@@ -9,7 +9,7 @@ _WHO_ROLLS = {"auto": "app rolls", "typed": "table rolls", "heroes": "heroes rol
 
 
 def header_row(view: View, width: int, status: Row | None = None, on_click_dice: OnClick | None = None) -> Row:
-    """`status` replaces the word `saved`. Who rolls is shown only if `on_click_dice` is given to change it."""
+    """Draw the top line. `status` replaces the word `saved`. The dice mode is shown only with `on_click_dice`."""
     middle, right = _round_and_step(view), Row()
     if on_click_dice:
         right.add(_WHO_ROLLS[view.dice], "faint", on_click_dice).add("  ")

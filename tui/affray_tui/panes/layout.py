@@ -31,7 +31,7 @@ def has_one_column(size: Size) -> bool:
 
 
 def arrange(size: Size, bottom_rows: int, combatants: int, map_rows: int, map_mode: MapMode) -> Layout:
-    """Share out the room between the header and the bottom rows."""
+    """Give each pane a part of the space that lies below the header and above the bottom rows."""
     height = max(size.height - 1 - bottom_rows, 0)
     if is_wide(size):
         return _arrange_wide(size, height, combatants, map_rows, map_mode)
@@ -64,7 +64,7 @@ def _arrange_narrow(size: Size, height: int, combatants: int, map_rows: int, map
     if map_mode == "picking":
         map_height = min(map_rows + 2, height)
         return Layout(Region(0, 1 + map_height, width, height - map_height), map=Region(0, 1, width, map_height))
-    # While the log has room, the top keeps its height, so that the panes do not jump when a question opens.
+    # While the log has room, the top panes keep their height, so that they do not jump when a question opens.
     wanted_height = max(combatants + 1, _SHEET_HEIGHT, map_rows + 2)
     top_height = min(wanted_height, max(size.height * 5 // 12, 2), max(height - 3, height // 2))
     log = Region(0, 1 + top_height, width, height - top_height)

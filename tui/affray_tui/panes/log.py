@@ -83,7 +83,10 @@ class LogPane:
         self._bottom = None if bottom == self.latest() else bottom
 
     def rows(self, width: int, height: int, hold_still: bool = False) -> list[Row]:
-        """With `hold_still`, more room does not bring older lines back, so the log does not jump between questions."""
+        """Draw the log.
+
+        With `hold_still`, older lines do not come back when the pane grows, so the log does not jump between questions.
+        """
         oldest = self._previous_top if hold_still and not (self._bottom or self.marked) else _START
         rows = self._fill(width, height - 1, oldest)
         if self._must_scroll_to_mark and self.marked and self._shown:
@@ -117,7 +120,7 @@ class LogPane:
             self._shown.append(position)
             rows += line_rows
         if rows and len(rows) > height:
-            # The top line loses its beginning, so an ellipsis goes in the indent of the part that is left.
+            # The first rows of the top line do not fit. An ellipsis in the margin shows that they were cut.
             rows = rows[-height:]
             indent, *words = rows[0].pieces
             rows[0].pieces = [indent._replace(text=indent.text[:-2] + "… ", style="faint"), *words]
@@ -162,7 +165,7 @@ class LogPane:
 
 
 def log_line_row(line: Line) -> Row:
-    """Draw a line of the log. Its tone colors its result, or the whole line if it has no result."""
+    """Draw a line of the log. The line's tone sets the color of its result, or of the whole line if it has none."""
     if line.tone == "round":
         return Row("── ", "frame").add(line.text, "key").add(" ──", "frame")
     row = Row("► " if line.tone == "turn" else "", "faint")

@@ -12,7 +12,7 @@ from affray_tui.drawing.scrolling import scroll_to_show
 from affray_tui.drawing.text import clip, clip_name
 
 _MAX_PIPS = 7
-"""Health is drawn as pips, such as ●●○, unless someone in view has more than this."""
+"""Health is drawn as pips, such as ●●○, unless someone in view has more health than this."""
 _MIN_REMARK_WIDTH = 5
 
 
@@ -52,7 +52,7 @@ class OrderPane:
         healths = [_health(one, use_pips) for one in shown]
         health_width = max(health.width for health in healths)
         health_is_words = any(one.sheet is None for one in shown)
-        # Names come first. The side shrinks to a few letters, and some room is kept for the remark `unconscious`.
+        # Names get room first, and a side's name shrinks to a few letters. Room is kept for the remark `unconscious`.
         room = width - (min(health_width, 3) if health_is_words else health_width) - 17
         longest_name = max(cell_len(one.name) for one in shown)
         side_width = min(max(cell_len(one.side) for one in shown), max(room - longest_name, 5), 12)
@@ -74,7 +74,8 @@ class OrderPane:
             # Words such as `badly hurt` make the health column wide, so `unconscious` may start inside that column.
             return row.pad_to(remarks_column) if one.state == "up" or not health_is_words else row
 
-        # Remarks matter more than sides. If they need the side's column, the side goes at the end of rows with room.
+        # Remarks matter more than sides. If remarks need the column of sides, that column is dropped,
+        # and each row that still has room shows its side at the end.
         pairs = list(zip(shown, healths, strict=True))
         has_side_column = all(
             start_row(one, health, with_side=True).width + cell_len(", ".join(one.remarks())) <= width
@@ -123,7 +124,7 @@ def _add_remarks(row: Row, combatant: CombatantView, width: int, may_wrap: bool)
 
 
 def _shorten_remarks(remarks: list[str], width: int) -> str:
-    """Shorten all the remarks equally, so that none hides another. Any that still do not fit are counted, as `+2`."""
+    """Shorten all the remarks equally. Remarks that still do not fit are replaced by a count, such as `+2`."""
     for count in range(min(len(remarks), width), 0, -1):
         left_out = f" +{len(remarks) - count}" if count < len(remarks) else ""
         for remark_width in range(width, _MIN_REMARK_WIDTH - 1, -1):

@@ -95,13 +95,16 @@ class OpenQuestion:
 
     @cached_property
     def _recommended(self) -> list[OptionView]:
-        """The best option, and then the suggested one. Finding the best is slow, so it waits until it is needed."""
+        """The best option, and then the suggested one. Finding the best is slow, so that is done only on first use."""
         answers = (self._advice(()).best, self.view.suggested)
         return [option for answer in answers for option in self.view.options if option.answer == answer]
 
     @property
     def _marked_index(self) -> int:
-        """The user's choice is marked, or else the best option. Another group marks its option of the same label."""
+        """The index of the user's choice, or else of the best option.
+
+        If that option is in another group, the option with the same label in this group is marked.
+        """
         options = self.options
         if not options:
             return 0
@@ -116,7 +119,7 @@ class OpenQuestion:
     # Drawing
 
     def rows(self, width: int, max_options: int, with_odds: bool = True) -> list[Row]:
-        """The odds never move a row or anything clickable, so the screen can be measured without them."""
+        """Draw the question. Odds never move a row or anything clickable, so a screen can be measured without them."""
         group = self._groups[self._group_index]
         title = f"{self.view.title} ({group})" if group else self.view.title
         if self.cursor:
@@ -165,7 +168,7 @@ class OpenQuestion:
         return [*row.wrapped(width, 3), *flow((Row().add_key("←↑↓→", "pick"), *keys, *legend), width)]
 
     def _dice_rows(self, title: str, odds: str, width: int) -> list[Row]:
-        """Ask for a roll. The odds go beside the request, or in the heading if more of them fit there."""
+        """Ask for a roll. The odds go beside the request, or in the heading if more figures fit there."""
         dice = self.view.dice
         notation = " + ".join(f"{count}d{sides}" for sides, count in Counter(dice).items())
         faces = "the face" if len(dice) == 1 else "the faces"

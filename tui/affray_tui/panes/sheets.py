@@ -51,8 +51,9 @@ def sheet_rows(combatant: CombatantView, width: int) -> list[Row]:
 
 
 def _tables_without_health(sheet: SheetView) -> list[Sequence[Sequence[Cell]]]:
-    """Someone who was killed outright still has all their health, and showing it would mislead.
+    """Return a dead combatant's tables, with the health left out.
 
+    Someone who was killed outright still has all their health, and showing it would mislead.
     A rule set does not say which cell holds the health, so the cell is recognized by its numbers.
     """
     health = re.compile(rf"(?<![0-9/]){sheet.health} ?/ ?{sheet.max_health}(?![0-9/])")

@@ -1,4 +1,4 @@
-"""Names keys. To a screen, a key is the character that was typed, or else Textual's name for the key."""
+"""Turns key events into strings: the character that was typed, or else Textual's name for the key."""
 
 from textual import events
 from textual.keys import key_to_character
@@ -9,7 +9,7 @@ _MODIFIERS = {
     *(f"{side}_{key}" for side in ("left", "right") for key in ("shift", "control", "alt", "super", "hyper", "meta")),
     *("iso_level3_shift", "iso_level5_shift", "caps_lock", "num_lock", "scroll_lock"),
 }
-"""The kitty protocol reports these as keys of their own. They are ignored, since `!` must directly follow a refusal."""
+"""The kitty protocol reports these as key presses. They are ignored, or Shift would come between a refusal and `!`."""
 _LABELS = {"up": "↑", "down": "↓", "left": "←", "right": "→", "pageup": "PgUp", "pagedown": "PgDn", " ": "Space"}
 
 

@@ -1,7 +1,8 @@
 """A line of text that is being typed, with history and completion.
 
-Textual's Input widget gets its keys through focus and a queue of its own. When keys come in a burst, as they do over
-SSH, the key after Enter can therefore still land in the Input. Here each key takes effect before the next is read.
+Textual's Input widget is not used, because it gets its keys through focus and a queue of its own. When keys come in a
+burst, as they do over SSH, the key after Enter can still land in the Input. In this editor, each key takes effect
+before the next key is read.
 """
 
 import re

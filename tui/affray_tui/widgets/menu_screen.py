@@ -29,7 +29,7 @@ class MenuItem(NamedTuple):
 
 
 class MenuScreen(PaneScreen):
-    """If a callback raises an AffrayError, the screen shows it as its message."""
+    """If a callback raises an AffrayError, the screen shows the error as a message."""
 
     def __init__(self, theme: Theme, title: str, text_rows: Callable[[int], list[Row]] = lambda _: []) -> None:
         """`text_rows` draws the page of text at a given width."""

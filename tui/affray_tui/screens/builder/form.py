@@ -22,7 +22,7 @@ class FormLine(NamedTuple):
     on_enter: Callable[[], object] | None = None
     placeholder: str = ""
     character_index: int | None = None
-    """If this line stands for one of the encounter's characters, this says which."""
+    """The index of the character that this line stands for, if any."""
 
     @property
     def takes_text(self) -> bool:
@@ -52,7 +52,11 @@ def _value_text(value: Setting) -> str:
 
 
 def choice_after_key(line: FormLine, key: str) -> Setting:
-    """Arrows and Space step through the choices. A character finds the next choice that it starts, and `4` finds d4."""
+    """Return the line's value after this key.
+
+    The arrows and Space step through the choices. Any other character finds the next choice that starts with that
+    character, and a digit also finds a die: `4` finds d4.
+    """
     index = line.choices.index(line.value)
     following = (*line.choices[index + 1 :], *line.choices[: index + 1])
     if key == "left":

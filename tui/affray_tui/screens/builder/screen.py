@@ -1,4 +1,4 @@
-"""The builder screen. It has a page for the encounter and a page for each character, with a live preview beside."""
+"""The builder screen. It has a page for the encounter and a page for each character, each with a live preview."""
 
 from collections.abc import Callable
 from functools import partial
@@ -6,7 +6,7 @@ from functools import partial
 from textual.geometry import Region, Size
 
 from affray.base.errors import AffrayError, Overrulable
-from affray.base.text import clean
+from affray.base.text import clean, count_of
 from affray.fight.state import Setting
 from affray.frontend.builder import Builder, Chosen, Field, buildable_rule_sets
 from affray_tui.drawing.blocks import divider, heading, paragraph, title_bar
@@ -47,7 +47,7 @@ class BuilderScreen(PaneScreen):
         self._saved_file: str | None = None
         self._has_unsaved_characters = False
         self._overrule: Callable[[], object] | None = None
-        """What Ctrl-F does, if it is the next key after a refusal."""
+        """After a refusal, this is called if the next key is Ctrl-F."""
 
     def on_screen_suspend(self) -> None:
         self._builder.forecaster.stop()
@@ -122,7 +122,7 @@ class BuilderScreen(PaneScreen):
     def _set_field(self, character: Chosen, field: Field, value: Setting) -> None:
         default = str(field.usual)
         if not field.choices and character[field.key] == default:
-            # Typing replaces a default text, and does not add to it.
+            # Typing replaces the default text instead of adding to it.
             value = str(value).removeprefix(default)
         self._character = self._builder.changed(character, field.key, value)
 
@@ -246,7 +246,8 @@ class BuilderScreen(PaneScreen):
                 self.redraw_in(POLL_SECONDS)
             return forecast_rows(forecast, width)
         advice = "Choose the rules, add heroes and foes, then save. Ctrl-R adds a random character."
-        return [heading(f"{len(builder.characters)} so far", width), *paragraph(advice, width, "faint")]
+        title = f"{count_of(len(builder.characters), 'character')} so far"
+        return [heading(title, width), *paragraph(advice, width, "faint")]
 
     def _key_bar(self, marked: FormLine) -> Row:
         hints = [

@@ -198,7 +198,7 @@ class FightController:
         self._must_select_target = False
 
     def selected_name(self, suffix: str) -> str:
-        """Return the selected combatant's name as it is typed, followed by `suffix`. With no selection, return ""."""
+        """Return the selected name, quoted for a command, plus `suffix`. The result is empty if nobody is selected."""
         self.select_marked_target()
         return quoted(self.board.selected) + suffix if self.board.selected else ""
 

@@ -140,7 +140,7 @@ class Footer:
 
 
 def _whose_move_rows(view: View) -> list[Row]:
-    """At a shared table, tell a player that the table is waiting for them, or tell the GM whom it is waiting for."""
+    """At a shared table, tell a player that the table is waiting for them, or tell the GM which player is next."""
     if view.played_by and not view.ended:
         move = "answer" if view.question else "turn"
         return [Row(f" This {move} is up to {view.played_by}. You can still take it", "note", fill="bar")]

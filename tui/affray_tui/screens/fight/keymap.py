@@ -1,6 +1,7 @@
 """The keys that every fight has, and the user's changes to them. Commands and answers bring their own keys.
 
-What a key does is called its job. The names of the jobs are released: they are the keys of `[keys]` in the config file.
+What a key does is called its job. Users write the names of jobs under `[keys]` in the config file, so those names must
+not change.
 """
 
 from collections.abc import Callable, Iterable, Mapping
@@ -19,7 +20,7 @@ class Binding(NamedTuple):
     job: str
     keys: tuple[str, ...]
     help: str = ""
-    """A binding with no help shares the line of the binding before it on the help screen."""
+    """If this is empty, the help screen lists the key on the previous binding's line."""
     gm_only: bool = False
 
 
@@ -61,7 +62,7 @@ class Keymap:
     """The default keys, with the user's changes applied. A key that is given a new job loses its old one."""
 
     def __init__(self, configured: Mapping[str, str], warn: Callable[[str], object]) -> None:
-        """`configured` is the config file's `[keys]`. Each of its names is a job or a command's verb."""
+        """`configured` is the config file's `[keys]`, which maps a job or a command's verb to a key."""
         self._custom: dict[str, str] = {}
         for job, written in configured.items():
             key = _parse_key(written)
@@ -103,7 +104,7 @@ class Keymap:
         return KeyHint(self.label(job), self.key(job), label)
 
     def rebind(self, shortcuts: Iterable[Shortcut]) -> tuple[Shortcut, ...]:
-        """Give commands the user's keys. A command whose key has gone to another job is left out."""
+        """Apply the user's keys to the shortcuts. A shortcut is left out if its key was given to another job."""
         rebound = []
         for shortcut in shortcuts:
             if shortcut.verb in self._custom:

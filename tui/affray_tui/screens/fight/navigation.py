@@ -59,7 +59,7 @@ class Navigation:
         self._fight.command_line.open(self._fight.selected_name(": ") if is_out_of_turn else f"{verb} ")
 
     def open_amend(self, action: int | None = None, line: str = "") -> None:
-        """Without an action's number, amend the marked action, or else the latest action that a rule was used in."""
+        """Open the amend screen. `action` defaults to the marked action, or else the latest one that used a rule."""
         fight, log = self._fight, self._fight.board.log
         if action is None:
             position = log.marked or log.latest_with_rule()

@@ -21,7 +21,7 @@ _SHARED_HELP = (
     "until you run `affray serve --stop`."
 )
 _GUEST_PREFIX = "guest "
-"""Commands and views write a user as a login, such as `sam`, or as a guest's name after this prefix."""
+"""Commands and views name a user of this machine by their login, such as `sam`, and a guest as `guest sam`."""
 
 
 class SeatsScreen(MenuScreen):
@@ -45,7 +45,7 @@ class SeatsScreen(MenuScreen):
         items += [MenuItem("Seat a user of this machine", self._ask_login), MenuItem("Seat a guest", self._ask_guest)]
         holders = attendance.holders
         if is_shared:
-            # All such guests share one item, so that the menu's numbers do not shift when a guest arrives.
+            # Guests with no seat share one item, so that the menu's numbers do not shift when a guest arrives.
             items.append(MenuItem("Seat a guest who is waiting or invited", self._ask_which_guest))
             # The first holder is the GM who hosts the table, whose seat cannot be changed.
             holders = holders[1:]
@@ -78,7 +78,7 @@ class SeatsScreen(MenuScreen):
         heroes = [combatant.name for combatant in self._seat.view().combatants if combatant.hero]
         items = [MenuItem(f"Plays {name}", partial(give, quoted(name))) for name in heroes]
         items += [
-            MenuItem("Plays several, or someone else", partial(self.ask_for_text, "Names, with commas:", give)),
+            MenuItem("Plays several, or someone else", partial(self.ask_for_text, "Names, separated by commas:", give)),
             MenuItem("Spectator", partial(give, "spectator"), "for a screen that faces the table"),
         ]
         if not user.startswith(_GUEST_PREFIX):

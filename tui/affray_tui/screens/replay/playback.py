@@ -17,7 +17,7 @@ class Playback:
     def __init__(self, start: Replaying) -> None:
         self.source = start.source
         self.filter_name: str | None = None
-        """If this names a combatant, the log and the steps keep to that combatant's actions."""
+        """If this names a combatant, the log shows only that combatant's actions, and stepping skips the rest."""
         self._source_version = self.source.refresh()
         self._search_text = ""
         self.set_viewpoint(start.viewpoint, start.entry)
@@ -106,12 +106,12 @@ class Playback:
         return sorted(is_hero, key=lambda name: not is_hero[name])
 
     def _step(self, stops: Sequence[int], direction: int) -> None:
-        """Go to the next of the stops. If there is none, go to that end of the fight."""
+        """Go to the next stop in this direction. If there is none, go to the start or the end of the fight."""
         if not self._go_to_next(stops, direction):
             self.go_to(self.last if direction > 0 else 0)
 
     def _go_to_next(self, stops: Sequence[int], direction: int) -> bool:
-        """Go to the next of the stops, and return whether there was one."""
+        """Go to the next stop in this direction, and return whether there was one."""
         index = bisect_right(stops, self.position) if direction > 0 else bisect_left(stops, self.position) - 1
         if not 0 <= index < len(stops):
             return False

@@ -42,7 +42,7 @@ class ReplayScreen(PaneScreen):
         send: Callable[[str], object] | None = None,
         notices: Sequence[str] = (),
     ) -> None:
-        """`open_fight` opens a save for play. `send` is given if this replays a live fight, and sends it a command."""
+        """`open_fight` opens a save for play. If a live fight opened this replay, `send` sends that fight a command."""
         super().__init__(theme, *PANE_NAMES)
         self._playback = playback = Playback(start)
         self._open_fight, self._send = open_fight, send
@@ -198,7 +198,7 @@ class ReplayScreen(PaneScreen):
         self._editor.open()
 
     def _leave(self) -> None:
-        # The stack always holds Textual's empty default screen and this one. A third screen opened this replay.
+        # The stack always holds Textual's default screen and this screen. If it has a third, go back to that one.
         if len(self.app.screen_stack) > 2:
             self.close()
         else:
