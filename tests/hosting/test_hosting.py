@@ -286,7 +286,7 @@ async def test_a_key_meant_for_a_question_that_someone_else_has_just_answered_do
             screen = gm.app.screen
             other.do("none")
             until(lambda: "lands" in mine.seat.view().question.title)
-            screen.hear()
+            screen.catch_up()
             screen.press("enter")
             assert "lands" in other.view.question.title
 

@@ -1,0 +1,107 @@
+"""The colors and symbols that suit a terminal. The app never relies on color alone, so no theme loses information."""
+
+import locale
+import os
+
+from rich.style import Style
+
+from affray.frontend.config import Theme as ThemeName
+
+_BACKGROUNDS = {"dark": "#121212", "light": "#ffffff"}
+
+# The style `cursor` is an underline, because the terminal's own cursor on that cell would cancel out reverse video.
+_DARK = {
+    "": f"#dadada on {_BACKGROUNDS['dark']}",
+    "bar": "on #262626",
+    "highlight": "on #3a3a3a",
+    "cursor": "underline",
+    "frame": "#4e4e4e",
+    "faint": "#949494",
+    "strong": "bold",
+    "key": "#ffd787",
+    "current": "bold #121212 on #ffd787",
+    "friend": "#87d7ff",
+    "foe": "#ffaf5f",
+    "good": "#87d787",
+    "warning": "#ffd787",
+    "error": "bold #ff5f87",
+    "note": "#d7afff",
+    "wall": "#767676 on #4e4e4e",
+    "near": "#87d787 on #1f3a2a",
+    "far": "#ffd787 on #332d1e",
+}
+_LIGHT = {
+    "": f"#262626 on {_BACKGROUNDS['light']}",
+    "bar": "on #e4e4e4",
+    "highlight": "on #d7ffff",
+    "cursor": "underline",
+    "frame": "#a8a8a8",
+    "faint": "#626262",
+    "strong": "bold",
+    "key": "bold #875f00",
+    "current": "bold #ffffff on #875f00",
+    "friend": "#005faf",
+    "foe": "#af005f",
+    "good": "#005f00",
+    "warning": "#875f00",
+    "error": "bold #d70000",
+    "note": "#5f00af",
+    "wall": "#8b909a on #b9bdc4",
+    "near": "#005f00 on #d8efd9",
+    "far": "#875f00 on #f7ebc8",
+}
+# With 16 colors, Textual would round `warning` and `error` to the same red. These styles suit any background.
+_SIXTEEN_COLORS = {
+    "": "default on default",
+    "bar": "none",
+    "highlight": "reverse",
+    "cursor": "underline",
+    "frame": "dim",
+    "faint": "dim",
+    "strong": "bold",
+    "key": "bold yellow",
+    "current": "bold reverse",
+    "friend": "cyan",
+    "foe": "magenta",
+    "good": "green",
+    "warning": "yellow",
+    "error": "bold red",
+    "note": "italic",
+    "wall": "dim reverse",
+    "near": "not dim green",
+    "far": "not dim yellow",
+}
+STYLES_VISIBLE_ON_SPACES = {"bar", "highlight", "cursor", "current", "wall", "near", "far"}
+"""In some theme, each of these styles changes how a space looks."""
+# Each replacement is one cell wide, so that the layout stays the same.
+_TO_ASCII = str.maketrans("─│┬►▸●○✓−→·…↑↓←█±┼×", "-|+>>*o+->.~^v<#~+x")
+
+
+class Theme:
+    def __init__(self, color_system: str | None, name: ThemeName = "dark", ascii_only: bool = False) -> None:
+        """`color_system` is Rich's name for the colors that the terminal has, such as `truecolor`."""
+        self.uses_terminal_colors = (
+            color_system not in ("truecolor", "256") or bool(os.environ.get("NO_COLOR")) or name == "terminal"
+        )
+        self.is_light = name == "light"
+        self.background = _BACKGROUNDS["light" if self.is_light else "dark"]
+        if self.uses_terminal_colors:
+            self._definitions = _SIXTEEN_COLORS
+        else:
+            self._definitions = _LIGHT if self.is_light else _DARK
+        self._ascii = ascii_only or bool(os.environ.get("AFFRAY_ASCII")) or "utf" not in locale.getencoding().lower()
+        self._styles: dict[str, Style] = {}
+
+    def style(self, names: str) -> Style:
+        """Combine the styles whose names are given, separated by spaces. A later style overrides an earlier one."""
+        if names not in self._styles:
+            layers = names.split()
+            if self.uses_terminal_colors and "highlight" in layers:
+                # The highlight is reverse video here, which would turn each text color into a block of background.
+                layers = ["highlight"]
+            self._styles[names] = Style.chain(*(Style.parse(self._definitions[name]) for name in ("", *layers)))
+        return self._styles[names]
+
+    def glyphs(self, text: str) -> str:
+        """Return the text, with the app's own symbols replaced by ASCII if the terminal needs that."""
+        return text.translate(_TO_ASCII) if self._ascii else text

@@ -1,0 +1,1 @@
+"""Workarounds for terminals: reading input, naming keys, and detecting color."""
