@@ -2,6 +2,7 @@
 
 import json
 import random
+import re
 import shlex
 from pathlib import Path
 
@@ -11,7 +12,7 @@ from affray import Table
 from affray.base.paths import example_saves
 from affray.replay.source import FileSource
 from affray.views.model import Viewpoint
-from tests.support.fights import Fight, affray, write
+from tests.support.fights import BRUTE, KIRA, Fight, affray, write
 from tests.support.meddling import HARMLESS, WHILE_OPEN
 from tests.support.terminal import Terminal
 
@@ -120,6 +121,36 @@ def test_recover_loses_nothing_where_nothing_is_lost(how):
     damage_line(5, how)
     assert "check the sheets" not in affray("recover", SAVE, "--save", "new.jsonl").out
     assert Table.read("new.jsonl").state() == state
+
+
+def last_exact_action():
+    said = affray("recover", SAVE, "--save", "new.jsonl").out
+    found = re.search("exact up to action ([0-9]+)", said)
+    assert found or "no action is certain" in said
+    return found and int(found[1])
+
+
+@pytest.mark.parametrize("how", [lambda line: line[:40] + b"\n", lambda _: b""], ids=["damaged", "missing"])
+@pytest.mark.parametrize(("line", "action"), [(3, 0), (4, 1), (5, 2), (6, 2), (7, 2), (8, 2), (9, 2), (10, 2), (11, 3)])
+def test_recover_counts_an_action_as_exact_only_if_all_its_lines_were_read(line, action, how):
+    """Lines 5 to 10 are action 3, an attack."""
+    closed_save()
+    whole = Table.read(SAVE)
+    damage_line(line, how)
+    assert last_exact_action() == action
+    assert Table.read("new.jsonl").state(at=action) == whole.state(at=action)
+
+
+def test_recover_does_not_count_actions_that_were_undone_after_the_damage():
+    Fight("say a; say b; say c; say lost; undo; undo; undo", save=SAVE).table.close()
+    damage_line(6)
+    assert last_exact_action() == Table.read("new.jsonl").state()["actions"] == 1
+
+
+def test_recover_calls_no_action_exact_when_a_roll_of_the_set_up_is_lost():
+    Fight("roll; roll; say a", KIRA + BRUTE, save=SAVE).table.close()
+    damage_line(3)
+    assert last_exact_action() is None
 
 
 def test_recover_names_a_missing_line_overwrites_nothing_and_needs_the_first_line():

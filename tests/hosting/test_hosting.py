@@ -175,6 +175,17 @@ def test_after_kill_9_a_restart_loses_nothing_and_seats_come_back_by_themselves(
         assert sam.do("dodge").view.question.dice == (6,)
 
 
+def test_a_seat_stops_waiting_when_its_host_comes_back_with_another_protocol(monkeypatch):
+    pid = serve()
+    with Sitting() as gm:
+        os.kill(pid, signal.SIGKILL)
+        until(lambda: gm.seat.trouble() and not is_running(pid))
+        with monkeypatch.context() as patch:
+            patch.setattr(messages, "PROTOCOL", 99)
+            serve(None)
+            assert "use the same version" in until(gm.seat.dismissal)
+
+
 def test_a_stalled_screen_delays_nobody_and_then_catches_up():
     serve(LISTED + KIRA + BRUTE + "count = 150")
     with Sitting() as gm, gm.do("seat guest tv spectator") and Wire(guest="tv") as stalled:

@@ -26,7 +26,7 @@ from affray.hosting.authorized_keys import (
 )
 from affray.hosting.guests import authorized_line, check_login
 from affray.hosting.public_keys import PublicKey, read_public_key
-from affray.network.discovery import Caller, Found, tables
+from affray.network.discovery import Caller, Found, HostNotAnswering, tables
 from affray.seats.remote import RemoteSeat
 from affray.table.seat_commands import GUEST, guest_name
 
@@ -209,10 +209,13 @@ def _revoke(keys_file: Path, guest: str) -> None:
     remove_invitations(keys_file, guest)
     print(clean(f"Removed {count_of(invited.count(guest), 'key')} of {guest} from {keys_file}."))
     # sshd checks a key only at login, so a guest who is connected would otherwise play on.
-    seated_at, refusals = tables(Caller(guest.removeprefix(GUEST)), posix.own_user())
+    seated_at, problems = tables(Caller(guest.removeprefix(GUEST)), posix.own_user())
     for table in seated_at:
         with _gm_seat(table) as gm:
             gm.send(f"unseat {guest}", gm.view().number)
         print(f"Took away their seat at {table.address}.")
-    for refusal in refusals:
-        warn(f"Warning: they may still have a seat at a table that did not answer: {refusal}")
+    for problem in problems:
+        if isinstance(problem, HostNotAnswering):
+            # The tables were asked in the guest's name, but this message is for their owner.
+            problem = HostNotAnswering(problem.socket, posix.own_user())
+        warn(f"Warning: they may still have a seat at a table that did not answer: {problem}")

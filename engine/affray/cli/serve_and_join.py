@@ -6,6 +6,7 @@ import shlex
 import sys
 import time
 from argparse import Namespace
+from collections.abc import Sequence
 from pathlib import Path
 
 from affray.base import posix
@@ -18,7 +19,17 @@ from affray.frontend.catalog import LocalCatalog, open_table
 from affray.history.save_file import is_save
 from affray.hosting.guests import LOGIN_CHECK_REPLY
 from affray.hosting.launch import host, host_detached
-from affray.network.discovery import PATIENCE, Caller, Found, Line, chosen, tables
+from affray.network.discovery import (
+    NO_ANSWER,
+    REPLY_SECONDS,
+    Caller,
+    Found,
+    HostNotAnswering,
+    Line,
+    Problem,
+    choose_table,
+    tables,
+)
 from affray.seats.remote import RemoteSeat
 
 
@@ -58,9 +69,12 @@ def _warn_if_readable(path: Path) -> None:
 
 def _stop(typed: str | None) -> int:
     table = own_table(typed and Path(typed).name.removesuffix(".jsonl"))
-    Line(table.socket, Caller(), "stop", table.owner).close()
-    # Its save is free once its socket has gone.
-    deadline = time.monotonic() + PATIENCE
+    try:
+        Line(table.socket, Caller(), "stop", table.owner).close()
+    except NO_ANSWER:
+        raise HostNotAnswering(table.socket, table.owner) from None
+    # The table's save is free once its socket has gone.
+    deadline = time.monotonic() + REPLY_SECONDS
     while table.socket.exists() and time.monotonic() < deadline:
         time.sleep(0.02)
     print(f"Closed {table.address}")
@@ -68,12 +82,16 @@ def _stop(typed: str | None) -> int:
 
 
 def own_table(typed: str | None) -> Found:
-    found, refusals = tables(Caller(), posix.own_user())
+    """Return this user's table of that name, or with no name their only table."""
+    found, problems = tables(Caller(), posix.own_user())
     if not found:
-        raise AffrayError(refusals[0] if refusals else "You host no table; `affray serve FILE` starts one")
-    if typed is None and len(found) > 1:
-        raise AffrayError("\n".join(["You host several tables; say which:", *_listed(found)]))
-    return chosen(found, typed) if typed else found[0]
+        raise AffrayError("\n".join(_messages(problems)) or "You host no table; `affray serve FILE` starts one")
+    if typed:
+        return choose_table(found, typed, problems)
+    silent = [one for one in problems if isinstance(one, HostNotAnswering)]
+    if len(found) > 1 or silent:
+        raise AffrayError("\n".join(["You host several tables; say which:", *_listed(found), *_messages(silent)]))
+    return found[0]
 
 
 def join(arguments: Namespace) -> int:
@@ -82,47 +100,65 @@ def join(arguments: Namespace) -> int:
         return 0
     is_guest = arguments.guest is not None
     caller = Caller(arguments.guest, arguments.player)
-    found, refusals = tables(caller, posix.own_user() if is_guest else None)
+    found, problems = tables(caller, posix.own_user() if is_guest else None)
     if arguments.list:
-        listed = [{"table": one.address, "title": one.title, "seat": one.seat} for one in found]
-        print_json({"tables": listed}) if arguments.json else print_lines(_listed(found))
-        print_lines(refusals, sys.stderr)
+        if arguments.json:
+            print_json({"tables": [{"table": one.address, "title": one.title, "seat": one.seat} for one in found]})
+        else:
+            print_lines(_listed(found))
+        print_lines(_messages(problems), sys.stderr)
         return 0
-    if is_guest and not (found or refusals) and sys.stdin.isatty():
-        found, refusals = _wait_for_a_seat(caller)
+    if is_guest and _is_worth_waiting(found, problems) and sys.stdin.isatty():
+        found, problems = _wait_for_a_seat(caller, problems)
     if not found:
         who = "you" if is_guest else posix.user_name()
         fix = "Ask the GM" if is_guest else "Ask the GM; if you are the GM, `affray serve SAVE` opens a table"
-        raise AffrayError("\n".join(refusals) or f"No table that is open has a seat for {who}. {fix}")
-    print_lines(refusals, sys.stderr)
+        raise AffrayError("\n".join(_messages(problems)) or f"No table that is open has a seat for {who}. {fix}")
+    table = choose_table(found, arguments.table, problems) if arguments.table else None
+    print_lines(_messages(problems), sys.stderr)
     if not (sys.stdin.isatty() and sys.stdout.isatty()) and not arguments.table and not is_guest:
         print_lines(_listed(found))
         return 0
-    table = chosen(found, arguments.table) if arguments.table else found[0] if len(found) == 1 else None
     require_terminal()
-    table = table or _ask_which(found)
-    # A guest's app has no lobby, and so no way to any file.
+    if table is None:
+        # The user may mean a table of their own that is not answering.
+        is_the_only_one = len(found) == 1 and not any(
+            isinstance(one, HostNotAnswering) and one.names for one in problems
+        )
+        table = found[0] if is_the_only_one else _ask_which(found, problems)
+    # A guest's app has no home screen, and so no way to any file.
     return full_screen(None if is_guest else LocalCatalog(), RemoteSeat(table, caller))
 
 
-def _wait_for_a_seat(caller: Caller) -> tuple[list[Found], list[str]]:
-    """A guest has no shell to wait in."""
-    print(clean(f"No table has a seat for guest {caller.guest} yet."))
+def _is_worth_waiting(found: list[Found], problems: list[Problem]) -> bool:
+    """A seat may yet be given and a silent host may wake, but a host that refused will refuse again."""
+    return not found and all(isinstance(one, HostNotAnswering) for one in problems)
+
+
+def _wait_for_a_seat(caller: Caller, problems: list[Problem]) -> tuple[list[Found], list[Problem]]:
+    """Keep asking until a table has a seat, since a guest has no shell in which to wait."""
+    print_lines(_messages(problems) or [clean(f"No table has a seat for guest {caller.guest} yet.")])
     print("Waiting for the GM; Ctrl-C leaves.", flush=True)
     with contextlib.suppress(EOFError):
         while True:
-            found, refusals = tables(caller, posix.own_user(), "wait")
-            if found or refusals:
-                return found, refusals
+            already_said = _messages(problems)
+            found, problems = tables(caller, posix.own_user(), "wait")
+            if not _is_worth_waiting(found, problems):
+                return found, problems
+            print_lines(message for message in _messages(problems) if message not in already_said)
             posix.read_terminal(sys.stdin.fileno(), timeout=1)
     return [], []
+
+
+def _messages(problems: Sequence[Problem]) -> list[str]:
+    return list(dict.fromkeys(map(str, problems)))
 
 
 def _listed(found: list[Found]) -> list[str]:
     return columns((str(place), one.address, one.title, one.seat) for place, one in enumerate(found, 1))
 
 
-def _ask_which(found: list[Found]) -> Found:
+def _ask_which(found: list[Found], problems: list[Problem]) -> Found:
     print_lines(_listed(found))
     numbered = {str(place): one for place, one in enumerate(found, 1)}
     while True:
@@ -137,6 +173,6 @@ def _ask_which(found: list[Found]) -> Found:
             print(f"Type a number from 1 to {len(found)}, or a table's name. Ctrl-C leaves.")
             continue
         try:
-            return chosen(found, typed)
+            return choose_table(found, typed, problems)
         except AffrayError as error:
             print(error)

@@ -1,14 +1,13 @@
 """What there is to play, and how a file becomes a table."""
 
 from collections.abc import Callable
-from datetime import datetime
 from itertools import islice
 from pathlib import Path
 from typing import Protocol
 
 from msgspec.structs import replace
 
-from affray.base import limits, posix
+from affray.base import posix
 from affray.base.errors import AffrayError
 from affray.base.paths import SAVE_SUFFIX, bundled_encounters, example_saves, find_file, new_save_path, saves_folder
 from affray.base.text import clean, count_of, listing
@@ -17,7 +16,7 @@ from affray.encounter.reader import empty_encounter, read_encounter
 from affray.fight.dice import DiceMode
 from affray.fight.state import Encounter
 from affray.frontend.builder import Builder
-from affray.history.codec import as_written, decode_header
+from affray.frontend.save_list import example_fights, saved_fights
 from affray.history.recovery import recover
 from affray.history.save_file import SaveFile, is_save, read_save, recovered_path
 from affray.history.tree import History, action_at
@@ -135,10 +134,13 @@ def recover_save(name: str, save: Path | None = None) -> tuple[Path, list[str]]:
         report.append(f"Left out, as damaged or repeated: {'lines' if found.bad_lines[1:] else 'line'} {numbers}.")
     if found.missing_before:
         report.append(f"Something is missing before line {listing(map(str, found.missing_before), 'and')}.")
-    if found.last_sure_action is not None:
+    if found.has_gap:
+        if found.last_exact_action is None:
+            certainty = "Part of the set-up was lost, so no action is certain"
+        else:
+            certainty = f"The fight is exact up to action {found.last_exact_action}"
         report.append(
-            f"The fight is exact up to action {found.last_sure_action}. The later actions are kept, but what the "
-            "lost lines changed is missing, so check the sheets."
+            f"{certainty}. The later actions are kept, but what the lost lines changed is missing, so check the sheets."
         )
     if len(report) == 1:
         report.append("Nothing was left out.")
@@ -147,15 +149,7 @@ def recover_save(name: str, save: Path | None = None) -> tuple[Path, list[str]]:
 
 class LocalCatalog:
     def saves(self) -> list[Listing]:
-        found = []
-        for path in saves_folder().glob(f"*{SAVE_SUFFIX}"):
-            try:
-                found.append((path.stat().st_mtime, _save_title(path), path))
-            except OSError:
-                continue
-        newest_first = sorted(found, reverse=True)
-        examples = (Listing(str(path), _save_title(path), "example", True) for path in example_saves().values())
-        return [*(Listing(str(path), title, _when(changed)) for changed, title, path in newest_first), *examples]
+        return [*saved_fights(), *example_fights()]
 
     def encounters(self) -> list[Listing]:
         """Those in this folder and its `encounters`, then the bundled ones, then an empty one for each rule set."""
@@ -199,7 +193,7 @@ class LocalCatalog:
     def share(self, seat: Seat) -> tuple[Seat, str]:
         # Solo play needs none of this, and should not wait for it to load.
         from affray.hosting.launch import host_detached
-        from affray.network.discovery import Caller, chosen, tables
+        from affray.network.discovery import Caller, choose_table, tables
         from affray.seats.remote import RemoteSeat
 
         save = Path(seat.view().save or "")
@@ -212,7 +206,7 @@ class LocalCatalog:
             host_detached(save)
         except AffrayError as error:
             return LocalSeat(Table.resume(save)), str(error)
-        return RemoteSeat(chosen(tables(Caller(), posix.own_user())[0], save.stem), Caller()), ""
+        return RemoteSeat(choose_table(tables(Caller(), posix.own_user())[0], save.stem), Caller()), ""
 
     def restart_host(self, seat: Seat) -> None:
         from affray.hosting.launch import host_detached
@@ -226,24 +220,6 @@ class LocalCatalog:
     def keyed_verbs(self) -> list[str]:
         commands = (one for name in rule_set_names() for one in commands_of(load_rules(name)).values())
         return [*dict.fromkeys(one.verb for one in commands if one.key), "party", "reveal"]
-
-
-def _save_title(path: Path) -> str:
-    """From the header alone, so that a folder of long fights lists at once."""
-    if not path.is_file():
-        raise FileNotFoundError(path)
-    with path.open("rb") as stream:
-        header = as_written(stream.readline(4 * limits.ENCOUNTER_BYTES))
-    try:
-        return decode_header(header, path.name).encounter.title
-    except AffrayError:
-        return clean(path.name)
-
-
-def _when(timestamp: float) -> str:
-    then = datetime.fromtimestamp(timestamp)
-    days = (datetime.now().date() - then.date()).days
-    return {0: "today", 1: "yesterday"}.get(days, f"{then:%Y-%m-%d}") + f" {then:%H:%M}"
 
 
 def _encounter_listing(path: Path) -> Listing:

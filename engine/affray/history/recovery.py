@@ -7,7 +7,9 @@ import io
 import re
 from bisect import bisect_right
 from collections.abc import Iterator
+from itertools import islice
 
+import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
@@ -15,12 +17,13 @@ from affray.commands.dispatch import SET_UP
 from affray.fight.events import Told
 from affray.history import codec, run_action
 from affray.history.records import Amended, Moved, Played, Record
-from affray.history.tree import History
+from affray.history.tree import Action, History
 
 _RECORD_START = re.compile(rb'(?<![\[,])(?=\{"record":)')
 """A record inside an amend follows a bracket or a comma, and is no line of its own."""
 _NO_ACTION = re.compile(rb'"(moved|dice|seat)","n"|"by":"|"mode":')
 _NOTE = "part of the save was lost here; check the sheets"
+_RECORD_DECODER: msgspec.json.Decoder[Record] = msgspec.json.Decoder(Record)
 
 
 class Recovered(Struct, frozen=True):
@@ -30,8 +33,10 @@ class Recovered(Struct, frozen=True):
     """The lines that could not be read, or that could not follow the ones before them."""
     missing_before: list[int]
     """The lines before which whole lines are missing."""
-    last_sure_action: int | None
-    """The latest action before the first loss, if anything was lost."""
+    has_gap: bool
+    """Whether records were kept after a lost one, so that the later actions may be wrong."""
+    last_exact_action: int | None
+    """If there is a gap, the last action that was finished before it. It is None if the gap is in the set-up."""
 
 
 def recover(data: bytes, name: str) -> Recovered:
@@ -42,6 +47,20 @@ def recover(data: bytes, name: str) -> Recovered:
     for number, piece in pieces:
         rescue.read(number, piece)
     return rescue.finish()
+
+
+def looks_damaged(data: bytes) -> bool:
+    """Return whether a record is unreadable, missing or repeated.
+
+    This is much quicker than opening the save, because no record is played. It therefore misses a readable record that
+    makes no sense, such as one about a combatant who does not exist.
+    """
+    # The first line is the header. A last line with no line end was cut short, which is not damage.
+    lines = (line for line in islice(io.BytesIO(codec.as_written(data)), 1, None) if line.endswith(b"\n"))
+    try:
+        return any(_RECORD_DECODER.decode(line).n != n for n, line in enumerate(filter(bytes.strip, lines), 1))
+    except codec.DAMAGE:
+        return True
 
 
 def _pieces(data: bytes) -> Iterator[tuple[int, bytes]]:
@@ -65,7 +84,8 @@ class _Rescue:
         self._missing_before: list[int] = []
         self._damage: bytes | None = None
         """What could not be read since the latest good record."""
-        self._last_sure_action: int | None = None
+        self._has_gap = False
+        self._finished_before_gap: Action | None = None
 
     def read(self, line_number: int, piece: bytes) -> None:
         try:
@@ -88,21 +108,33 @@ class _Rescue:
     def finish(self) -> Recovered:
         if not self._history.line:
             self._keep(run_action.begin(self._history, SET_UP))
-        content = b"".join(self._lines)
-        return Recovered(self._history, content, self._bad_lines, self._missing_before, self._last_sure_action)
+        exact = self._finished_before_gap
+        # A later undo or amend may have taken that action out of the fight.
+        while exact and not self._history.holds(exact):
+            exact = exact.parent
+        return Recovered(
+            self._history,
+            b"".join(self._lines),
+            self._bad_lines,
+            self._missing_before,
+            self._has_gap,
+            exact.number if exact else None,
+        )
 
     def _mark_the_gap(self, line_number: int, following: Record) -> None:
         history = self._history
         self._latest = following.n - 1
         if self._damage is None:
             self._missing_before.append(line_number)
-        if self._last_sure_action is None:
-            self._last_sure_action = history.head.number if history.line else 0
         is_answer = isinstance(following, Played) and following.command is None
-        if not history.line:
+        lacks_set_up = not history.line
+        if lacks_set_up:
             # The app's dice come from the seed, so the set-up rolls as it did.
             self._keep(run_action.begin(history, SET_UP))
-        elif not _NO_ACTION.search(self._damage or b""):
+        if not self._has_gap:
+            self._has_gap = True
+            self._finished_before_gap = history.head.parent if history.head.asking else history.head
+        if not lacks_set_up and not _NO_ACTION.search(self._damage or b""):
             self._keep_note(asking=is_answer)
             self._new_numbers[following.n - 1] = history.length
 

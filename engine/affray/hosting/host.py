@@ -36,6 +36,10 @@ _MOST_STRANGERS = 32
 _LATEST_ENTRIES = 24
 
 
+class _OtherProtocol(Refused):
+    """The client speaks another version of the protocol."""
+
+
 class _Screen:
     """One connection. It is sent the view as it is when it can take one, so a stalled screen builds up no queue."""
 
@@ -108,7 +112,10 @@ class Host:
             hello = _hello(await asyncio.wait_for(_line(reader), _HELLO_SECONDS))
             await self._greet(identify(uid, hello), hello, reader, writer)
         except AffrayError as error:
-            writer.write(messages.line_of(messages.Goodbye(str(error), no_seat=isinstance(error, NoSeat))))
+            goodbye = messages.Goodbye(
+                str(error), no_seat=isinstance(error, NoSeat), other_protocol=isinstance(error, _OtherProtocol)
+            )
+            writer.write(messages.line_of(goodbye))
         except (OSError, EOFError, asyncio.CancelledError):
             pass
         except Exception as error:
@@ -306,7 +313,7 @@ def _hello(line: bytes) -> messages.Hello:
             return msgspec.json.decode(line, type=messages.Hello)
     except messages.UNREADABLE as error:
         raise Refused(f"That message is malformed ({clean(str(error))[:120]}); join with `affray join`") from None
-    raise Refused(
+    raise _OtherProtocol(
         f"This table runs Affray {version('affray')} (protocol {messages.PROTOCOL}), and yours is "
         f"{clean(theirs.version)[:20]} (protocol {clean(str(theirs.affray))[:20]}); use the same version"
     )

@@ -21,7 +21,7 @@ def host(table: Table, when_ready: Callable[[str], object], name: str = "") -> N
 
     async def serve() -> None:
         served = Host(table, name)
-        with listening() as listener:
+        with listening(served.name) as listener:
             when_ready(served.name)
             await served.serve(listener)
 

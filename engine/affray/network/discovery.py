@@ -2,6 +2,7 @@
 
 import contextlib
 import socket
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from importlib.metadata import version
 from pathlib import Path
@@ -13,18 +14,54 @@ from affray.base import limits, posix
 from affray.base.errors import AffrayError
 from affray.base.text import clean, fold, listing, shown
 from affray.network import messages
-from affray.network.sockets import connect, known_sockets
+from affray.network.sockets import connect, host_info, known_sockets
 
-PATIENCE = 5
-"""Seconds that a host gets to answer."""
+REPLY_SECONDS = 5
+"""How long a host gets to answer."""
+LISTING_SECONDS: float = 2
+"""How long a host gets to answer when tables are only being listed."""
+NO_ANSWER = (TimeoutError, BlockingIOError)
+"""What connecting to a suspended host raises: a timeout at first, and BlockingIOError once its queue is full."""
 
 
 class HostRefused(AffrayError):
-    """Away, by a host that is running."""
+    """A running host refused this connection."""
 
     def __init__(self, goodbye: messages.Goodbye) -> None:
         super().__init__(clean(goodbye.reason)[:400])
         self.no_seat = goodbye.no_seat
+        self.other_protocol = goodbye.other_protocol
+
+
+class HostNotAnswering(AffrayError):
+    """A host's process exists but does not answer. Only its owner is told the table's name and the process id."""
+
+    def __init__(self, path: Path, owner: int, for_guest: bool = False) -> None:
+        self.socket = path
+        user, info = posix.user_name(owner), None if for_guest else host_info(path)
+        self.names = (f"{user}/{info.table}", info.table) if info else ()
+        """The table's address and name, if the caller may know them."""
+        if info:
+            message = (
+                f"{user}/{info.table} is not answering, though its host is still there as process {info.process_id}.\n"
+                f"If the host is suspended, `kill -CONT {info.process_id}` wakes it. "
+                f"Otherwise `kill -KILL {info.process_id}` ends it; the fight is saved, "
+                "and `affray serve SAVE` hosts it again"
+            )
+        elif owner == posix.own_user() and not for_guest:
+            message = (
+                "A table of yours is not answering, though its host is still there. "
+                "Find the process with `ps x`, and wake it with `kill -CONT` or end it with `kill -KILL`"
+            )
+        else:
+            message = (
+                f"A table of {user}'s is not answering, though its host is still there. "
+                f"Ask {'the GM' if for_guest else user} to run `affray join --list`, which says how to wake it"
+            )
+        super().__init__(message)
+
+
+Problem = HostRefused | HostNotAnswering
 
 
 class Caller(Struct, frozen=True):
@@ -49,7 +86,7 @@ class Line:
 
     def __init__(self, path: Path, caller: Caller, want: messages.Want, owner: int | None = None) -> None:
         """Raises OSError if no host of that `owner`'s answers."""
-        self.socket, self.owner = connect(path, 2 if want in ("look", "wait") else PATIENCE)
+        self.socket, self.owner = connect(path, LISTING_SECONDS if want in ("look", "wait") else REPLY_SECONDS)
         self._reader: BinaryIO = self.socket.makefile("rb")
         try:
             if owner not in (None, self.owner):
@@ -87,28 +124,42 @@ class Line:
         self.socket.close()
 
 
-def tables(caller: Caller, owner: int | None = None, want: messages.Want = "look") -> tuple[list[Found], list[str]]:
-    """Those where the caller has a seat, and why any others would not say."""
+def tables(caller: Caller, owner: int | None = None, want: messages.Want = "look") -> tuple[list[Found], list[Problem]]:
+    """Return the tables where the caller has a seat, and a problem for each host that refused or did not answer.
 
-    def look(path: Path) -> Found | str | None:
+    With `owner`, only that user's tables count.
+    """
+
+    def ask(path: Path) -> Found | Problem | None:
         try:
             line = Line(path, caller, want, owner)
         except HostRefused as refused:
-            return None if refused.no_seat else str(refused)
+            return None if refused.no_seat else refused
+        except NO_ANSWER:
+            with contextlib.suppress(OSError):
+                if owner in (None, its_owner := posix.owner_of(path.parent)):
+                    return HostNotAnswering(path, its_owner, for_guest=caller.guest is not None)
+            return None
         except OSError:
             return None
         line.close()
         return line.table
 
-    # One that hangs must not hold up the rest.
+    # A host that hangs must not hold up the rest.
     with ThreadPoolExecutor(16) as pool:
-        looks = list(pool.map(look, known_sockets()))
-    found = sorted((one for one in looks if isinstance(one, Found)), key=lambda one: one.address)
-    return found, [one for one in looks if isinstance(one, str)]
+        answers = list(pool.map(ask, known_sockets()))
+    found = sorted((one for one in answers if isinstance(one, Found)), key=lambda one: one.address)
+    return found, [one for one in answers if isinstance(one, Problem)]
 
 
-def chosen(found: list[Found], typed: str) -> Found:
-    """By its address, its name, or a part of either or of its title."""
+def choose_table(found: list[Found], typed: str, problems: Sequence[Problem] = ()) -> Found:
+    """Pick a table by its address or name, or else by a part of its address or title.
+
+    If `typed` names a table whose host is not answering, that problem is raised, so that no other table is picked.
+    """
+    for problem in problems:
+        if isinstance(problem, HostNotAnswering) and typed in problem.names:
+            raise problem
     exact = [one for one in found if typed in (one.address, one.name)]
     fits = exact or [one for one in found if fold(typed) in fold(f"{one.address}|{one.title}")]
     if len(fits) == 1:

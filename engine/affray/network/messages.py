@@ -76,6 +76,7 @@ class Goodbye(_FromHost, frozen=True, tag="goodbye"):
 
     reason: str
     no_seat: bool = False
+    other_protocol: bool = False
 
 
 FromHost = Welcome | Update | Nudge | Reply | Refusal | Goodbye

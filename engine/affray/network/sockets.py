@@ -12,11 +12,22 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
+import msgspec
+from msgspec import Struct
+
 from affray.base import posix
 from affray.base.errors import AffrayError
 from affray.base.text import clean
 
 _PREFIX = "affray-table-"
+_HOST_FILE = "host.json"
+
+
+class HostInfo(Struct, frozen=True):
+    """What a host writes beside its socket, so that its owner can identify it even when it does not answer."""
+
+    process_id: int
+    table: str
 
 
 def tables_folder() -> Path:
@@ -25,7 +36,7 @@ def tables_folder() -> Path:
 
 
 @contextlib.contextmanager
-def listening() -> Iterator[socket.socket]:
+def listening(table_name: str) -> Iterator[socket.socket]:
     """Anyone may connect. Who gets a seat is decided by who the system says they are."""
     _clear_the_dead()
     with posix.local_socket() as server, contextlib.ExitStack() as stack:
@@ -34,6 +45,8 @@ def listening() -> Iterator[socket.socket]:
             stack.callback(shutil.rmtree, folder, ignore_errors=True)
             # The lock tells systemd-tmpfiles, and a host that is clearing dead tables, that the folder is in use.
             stack.enter_context(posix.folder_lock(folder))
+            (folder / _HOST_FILE).touch(mode=0o600)
+            (folder / _HOST_FILE).write_bytes(msgspec.json.encode(HostInfo(os.getpid(), clean(table_name))))
             # The socket is never renamed, because cleaners know a live socket by the path that it was bound to.
             server.bind(str(folder / "socket"))
             server.listen(128)
@@ -52,6 +65,14 @@ def known_sockets() -> list[Path]:
         return sorted(folder / "socket" for folder in tables_folder().glob(f"{_PREFIX}*"))
     except OSError:
         return []
+
+
+def host_info(path: Path) -> HostInfo | None:
+    """Return what the host of this socket wrote about itself, or None if the host is not this user's."""
+    with contextlib.suppress(OSError, msgspec.MsgspecError):
+        if posix.owner_of(path.parent) == posix.own_user():
+            return msgspec.json.decode(path.with_name(_HOST_FILE).read_bytes(), type=HostInfo)
+    return None
 
 
 def connect(path: Path, seconds: float) -> tuple[socket.socket, int]:

@@ -13,8 +13,18 @@ import msgspec
 
 from affray.base import posix
 from affray.base.errors import AffrayError, Overrulable, Refused
+from affray.base.text import shown
 from affray.network import messages
-from affray.network.discovery import PATIENCE, Caller, Found, HostRefused, Line, tables
+from affray.network.discovery import (
+    NO_ANSWER,
+    REPLY_SECONDS,
+    Caller,
+    Found,
+    HostNotAnswering,
+    HostRefused,
+    Line,
+    tables,
+)
 from affray.replay.source import ReplaySource
 from affray.seats import calls
 from affray.views.model import (
@@ -64,12 +74,17 @@ class RemoteSeat:
         self._overdue: messages.Call | None = None
         """The call that the host is late in answering. No other is sent meanwhile."""
         self._late_news = ""
+        """The reply to a command, if it came after `send` had stopped waiting."""
+        self._lost_command = ""
+        """The notice about a command whose reply will never come."""
         self._reply_lock = threading.Lock()
         self._books: dict[object, Handbook] = {}
         try:
             line = self._sit(table)
+        except NO_ANSWER:
+            raise HostNotAnswering(table.socket, table.owner, for_guest=caller.guest is not None) from None
         except OSError:
-            raise AffrayError(f"{table.address} is not answering; `affray join` lists the tables that are") from None
+            raise AffrayError(f"{table.address} has closed; `affray join --list` shows the open tables") from None
         self._shown = self._latest
         threading.Thread(target=self._listen, args=(line,), daemon=True).start()
 
@@ -109,7 +124,9 @@ class RemoteSeat:
 
     def send(self, line: str, seen: int) -> str:
         """It is never sent twice. If the host goes meanwhile, the next view says whether it was played."""
-        self._late_news = ""
+        if trouble := self.trouble():
+            raise Unreachable(f"{trouble}. {shown(line)} was not sent")
+        self._late_news = self._lost_command = ""
         try:
             return cast(str, self.call("send", line, seen))
         except _NoReplyYet:
@@ -135,7 +152,7 @@ class RemoteSeat:
         return _WAITING if self._overdue else ""
 
     def notice(self) -> str:
-        return self._late_news or self._shown.view.notice
+        return self._lost_command or self._late_news or self._shown.view.notice
 
     def stopped_host_save(self) -> str | None:
         is_ours = self.table.owner == posix.own_user() and self._caller.guest is None
@@ -145,6 +162,10 @@ class RemoteSeat:
         return self.dismissed
 
     def parting(self, affray: str) -> str:
+        unanswered = self._lost_command or _unanswered_notice(self._overdue)
+        return ". ".join(filter(None, (unanswered, self._way_back(affray))))
+
+    def _way_back(self, affray: str) -> str:
         join = shlex.join([affray, "join", self.table.address])
         if self.dismissed:
             return self.dismissed
@@ -196,7 +217,7 @@ class RemoteSeat:
 
     def _reply_to(self, call: messages.Call, line: Line, is_long: bool) -> messages.Reply | messages.Refusal:
         is_hurried = self._has_a_screen and not is_long
-        seconds = _SCREEN_SECONDS if is_hurried else _LONG_CALLS.get(call.name, PATIENCE)
+        seconds = _SCREEN_SECONDS if is_hurried else _LONG_CALLS.get(call.name, REPLY_SECONDS)
         while True:
             try:
                 reply = self._replies.get(timeout=seconds)
@@ -221,7 +242,7 @@ class RemoteSeat:
                 self._replies.put(reply)
                 return
         if overdue.name == "send" and isinstance(reply, messages.Refusal):
-            self._late_news = f"That was not played: {reply.reason}"
+            self._late_news = f"{shown(overdue.arguments[0])} was not played: {reply.reason}"
         elif overdue.name == "send" and isinstance(reply, messages.Reply):
             with contextlib.suppress(*messages.UNREADABLE):
                 self._late_news = msgspec.json.decode(reply.value, type=str)
@@ -248,8 +269,10 @@ class RemoteSeat:
             line.close()
             # After leaving, the state stays as it was, for the parting words.
             if not self._left.is_set():
-                self._line = self._overdue = None
-                self._replies.put(None)
+                with self._reply_lock:
+                    self._lost_command = _unanswered_notice(self._overdue) or self._lost_command
+                    self._line = self._overdue = None
+                    self._replies.put(None)
                 self._changed()
             line = None if self.dismissed else self._find_again()
 
@@ -266,17 +289,25 @@ class RemoteSeat:
     def _find_again(self) -> Line | None:
         """Only the same user's table of the same name will do."""
         while not self._left.wait(_RETRY_SECONDS):
-            found, refusals = tables(self._caller, self.table.owner)
+            found, problems = tables(self._caller, self.table.owner)
             for table in (one for one in found if one.name == self.table.name):
                 with contextlib.suppress(OSError, HostRefused):
                     line = self._sit(table)
                     self._changed()
                     return line
-            if mismatch := next((said for said in refusals if "protocol" in said), ""):
-                self.dismissed = mismatch
-                self._changed()
-                break
+            for problem in problems:
+                if isinstance(problem, HostRefused) and problem.other_protocol:
+                    self.dismissed = str(problem)
+                    self._changed()
+                    return None
         return None
+
+
+def _unanswered_notice(call: messages.Call | None) -> str:
+    """Return what to say if the call is a command. The host may have saved it just before it stopped answering."""
+    if call is None or call.name != "send":
+        return ""
+    return f"{shown(call.arguments[0])} may not have been played, because the host never answered; check the log"
 
 
 class _RemoteSource:
