@@ -4,6 +4,7 @@ import os
 import re
 import signal
 import subprocess
+import sys
 from fractions import Fraction
 from functools import cache
 from pathlib import Path
@@ -189,13 +190,49 @@ def test_workers_end_with_their_parent_even_in_the_middle_of_a_fight(ending):
 
     write(ENDLESS_FIGHTS, "site/sitecustomize.py")
     command = [*AFFRAY, "simulate", write(DUEL), "--jobs", "2"]
-    parent = subprocess.Popen(command, env=os.environ | {"PYTHONPATH": "site"})
+    with Path("errors").open("w") as errors:
+        parent = subprocess.Popen(command, env=os.environ | {"PYTHONPATH": "site"}, stderr=errors)
     try:
         until(lambda: len(running_workers()) == 2, seconds=60)
         parent.send_signal(ending)
         until(lambda: parent.poll() is not None and not running_workers())
+        assert Path("errors").read_text() == ""
     finally:
         parent.kill()
         parent.wait()
         for pid in running_workers():
             os.kill(pid, signal.SIGKILL)
+
+
+def test_a_worker_that_is_killed_is_reported():
+    write(ENDLESS_FIGHTS.replace("pass", "os._exit(9)"), "site/sitecustomize.py")
+    command = [*AFFRAY, "simulate", write(DUEL), "--jobs", "2"]
+    done = subprocess.run(command, env=os.environ | {"PYTHONPATH": "site"}, capture_output=True, text=True, timeout=60)
+    assert (done.returncode, done.stderr) == (1, "The fight cannot be played out: a worker hit a bug, or was killed\n")
+
+
+def test_workers_import_nothing_from_the_current_folder():
+    write("open('imported', 'w')", "multiprocessing.py")
+    assert affray("simulate", write(DUEL), "--fights", 4, "--json").json["fights"] == 4
+    assert not Path("imported").exists()
+
+
+def test_a_program_that_abandons_a_forecast_still_exits():
+    program = f"""
+from affray import read_encounter
+from affray.forecast.simulation import Scenario
+from affray.forecast.workers import Forecast
+forecast = Forecast(Scenario.of_encounter(read_encounter({str(write(DUEL))!r})), 10**9)
+"""
+    done = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, timeout=60)
+    assert (done.returncode, done.stderr) == (0, "")
+
+
+def test_the_app_plays_a_forecast_on_a_real_terminal():
+    with Terminal("run", write(DUEL)) as terminal:
+        terminal.wait_for("Moss")
+        terminal.send("F")
+        terminal.wait_for("Wins for party")
+        terminal.send("q")
+        assert terminal.wait_for_exit() == 0
+        assert b"Traceback" not in terminal.received

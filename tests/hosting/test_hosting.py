@@ -221,7 +221,7 @@ def test_bad_messages_are_refused_in_words_and_harm_no_table():
         assert gm.do("next").view.turn == "Brute"
 
 
-def test_random_messages_get_an_answer_and_no_fault():
+def test_random_messages_get_an_answer_and_hit_no_bug():
     serve()
     rng = random.Random(1)
     values = [
@@ -248,7 +248,7 @@ def test_random_messages_get_an_answer_and_no_fault():
             name = rng.choice((*calls.FOR_ANYONE, "parts", "preview", *calls.FOR_A_REPLAY[:-1]))
             count = len(calls.signature(name)[0].__args__)
             reply = client.call(name, *rng.choices(values, k=rng.choice([count] * 5 + [count + 1])))
-            assert "fault" not in reply.get("reason", ""), reply
+            assert "hit a bug" not in reply.get("reason", ""), reply
         assert gm.do("next").view.turn == "Brute"
 
 

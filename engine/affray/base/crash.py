@@ -5,8 +5,9 @@ import tempfile
 import traceback
 
 
-def report_crash(error: BaseException) -> str:
-    message = f"affray stopped on a fault of its own ({type(error).__name__}). Whatever a save had shown is in it."
+def report_crash(error: BaseException, outcome: str = "") -> str:
+    """Write the traceback to a private file, and return the message. `outcome` says what became of the user's work."""
+    message = f"Affray hit a bug ({type(error).__name__}). {outcome}".strip()
     try:
         descriptor, path = tempfile.mkstemp(prefix="affray-crash-", suffix=".txt")
         with os.fdopen(descriptor, "w", encoding="utf-8", errors="replace") as file:

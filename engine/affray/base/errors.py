@@ -23,3 +23,8 @@ class SaveError(AffrayError):
 
 class DamagedSave(SaveError):
     """A save with a line that cannot be read. `affray recover` can rescue the rest."""
+
+
+def reason_of(error: AffrayError) -> str:
+    """Return the error's message, without the advice to use `force` if it has any."""
+    return error.reason if isinstance(error, Overrulable) else str(error)

@@ -3,6 +3,7 @@
 import os
 import re
 from datetime import datetime
+from importlib import resources
 from pathlib import Path
 
 import platformdirs
@@ -22,8 +23,11 @@ def example_saves() -> dict[str, Path]:
 
 
 def _shipped(in_wheel: str, in_checkout: str, pattern: str) -> dict[str, Path]:
-    package = Path(__file__).parents[1]
-    folder = package / in_wheel if (package / in_wheel).is_dir() else package.parents[1] / in_checkout
+    """Return the files that come with Affray, by name. A wheel has them in the package, and a checkout at its top."""
+    package = Path(str(resources.files("affray")))
+    folder = package / in_wheel
+    if not folder.is_dir():
+        folder = package.parents[1] / in_checkout
     return {path.stem: path for path in sorted(folder.glob(pattern))}
 
 

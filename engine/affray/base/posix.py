@@ -88,9 +88,19 @@ def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def give_way() -> None:
-    """Run after anything that a person is waiting on."""
+def lower_priority() -> None:
+    """Let other processes, such as a screen that someone is waiting on, run before this one."""
     os.nice(10)
+
+
+@contextlib.contextmanager
+def interrupts_blocked() -> Iterator[None]:
+    """Delay Ctrl-C until the block ends. A process that is started within the block never receives Ctrl-C."""
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 def user_name(uid: int | None = None) -> str:
@@ -169,11 +179,11 @@ def detach() -> None:
         os._exit(0)
 
 
-def start_in_own_session(
-    command: Sequence[str], stdin: int = subprocess.DEVNULL, stdout: int = subprocess.DEVNULL
-) -> subprocess.Popen[bytes]:
-    """Start a process that neither Ctrl-C nor a hang-up of this terminal reaches."""
-    return subprocess.Popen(command, stdin=stdin, stdout=stdout, stderr=subprocess.DEVNULL, start_new_session=True)
+def start_in_own_session(command: Sequence[str]) -> subprocess.Popen[bytes]:
+    """Start a process that neither Ctrl-C nor a hang-up of this terminal reaches. Its output goes to a pipe."""
+    return subprocess.Popen(
+        command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, start_new_session=True
+    )
 
 
 def run_on_terminal(

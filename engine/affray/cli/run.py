@@ -6,6 +6,7 @@ from argparse import Namespace
 from collections.abc import Sequence
 from pathlib import Path
 
+from affray.base.crash import report_crash
 from affray.base.errors import AffrayError
 from affray.base.paths import find_file
 from affray.base.text import clean
@@ -87,8 +88,16 @@ def full_screen(catalog: Catalog | None, start: Start, notices: Sequence[str] = 
     finally:
         if app.seat:
             app.seat.leave()
+    message = ""
+    if app.seat:
+        # A guest has no catalog, and no shell in which to type a command to come back.
+        message = clean(app.seat.parting(command_name()) if catalog else app.seat.dismissal())
     if app.crash is not None:
-        raise app.crash
-    if app.seat and (words := app.seat.parting(command_name()) if catalog else app.seat.dismissal()):
-        print(clean(words))
+        # `main` explains these errors itself, because they are not bugs.
+        if isinstance(app.crash, AffrayError | MemoryError | OSError):
+            raise app.crash
+        warn(report_crash(app.crash, message))
+        return 1
+    if message:
+        print(message)
     return 0

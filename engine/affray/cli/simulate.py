@@ -47,7 +47,7 @@ def _wait_for(forecast: Forecast) -> bool:
     watched = sys.stderr.isatty()
     try:
         while forecast.running:
-            forecast.listen(0.1)
+            forecast.collect(0.1)
             if watched:
                 print(f"\r{forecast.tally.fights:,} of {forecast.fights:,} fights", end="", file=sys.stderr, flush=True)
     except KeyboardInterrupt:

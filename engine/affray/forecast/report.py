@@ -183,7 +183,7 @@ class Forecaster:
                 self._subject = subject
                 self._forecast = Forecast(scenario())
             if self._forecast:
-                self._forecast.listen()
+                self._forecast.collect()
                 return forecast_view(self._forecast)
         except (AffrayError, OSError) as error:
             self._forecast, self._failure = None, str(error)

@@ -1,26 +1,45 @@
-"""A forecast on all cores. Run as a module, this is one worker.
+"""Plays a forecast's fights in a pool of worker processes, one for each core.
 
-The workers are plain subprocesses: `multiprocessing`'s own cannot start under Textual, which replaces standard error.
+The fights are divided into batches. A task plays its batch for a moment and returns the rest, which is submitted
+again. That is how results come in while the forecast is still running.
 """
 
 import contextlib
+import multiprocessing
 import os
-import subprocess
 import sys
 import threading
 import time
-from multiprocessing.connection import Connection, Pipe, wait
-from typing import cast
+from collections import deque
+from collections.abc import Iterator
+from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wait
+
+from msgspec import Struct
 
 from affray.base import limits, posix
-from affray.base.errors import AffrayError
+from affray.base.errors import AffrayError, reason_of
 from affray.forecast.simulation import Scenario, Tally, simulate
 
-_REPORT_SECONDS = 0.1
+_TASK_SECONDS = 0.1
+_BATCHES_PER_WORKER = 4
+"""With this many tasks queued, a worker stays busy between one call of `collect` and the next."""
+_WORKER_ENVIRONMENT = {
+    # Without this, a new worker would import modules from the current folder.
+    "PYTHONSAFEPATH": "1",
+    # Without this, the pool's helper process would warn of leaked semaphores when Affray is killed.
+    "PYTHONWARNINGS": "ignore",
+}
+
+
+class _Progress(Struct, frozen=True):
+    worker_id: int
+    tally: Tally
+    """The results of every fight that this worker has played, in any task."""
+    unplayed: range
 
 
 class Forecast:
-    """Starts at once. The workers end with `stop`, or by themselves if this process dies."""
+    """A forecast, which starts at once. Its workers end when it finishes or is stopped, or when this process dies."""
 
     def __init__(
         self, scenario: Scenario, fights: int = limits.USUAL_FIGHTS, seed: int = 0, jobs: int | None = None
@@ -28,82 +47,124 @@ class Forecast:
         self.scenario = scenario
         self.start = scenario.sample
         self.fights = fights
-        self._tallies: dict[Connection, Tally] = {}
-        self._running: dict[Connection, subprocess.Popen[bytes]] = {}
+        self._tally_by_worker: dict[int, Tally] = {}
         jobs = min(jobs or posix.cores(), fights)
-        for _ in range(jobs):
-            ours, theirs = Pipe()
-            with theirs:
-                # -P keeps the current folder off the path that modules are loaded from.
-                command = [sys.executable, "-P", "-m", __name__]
-                self._running[ours] = posix.start_in_own_session(command, stdin=theirs.fileno())
-        for first, connection in enumerate(self._running):
-            connection.send((scenario, seed, range(first, fights, jobs)))
+        batches = min(jobs * _BATCHES_PER_WORKER, fights)
+        other_children = set(multiprocessing.active_children())
+        # Textual replaces standard error with an object that the pool cannot pass on to a process.
+        with contextlib.redirect_stderr(sys.__stderr__), _worker_environment():
+            self._pool = ProcessPoolExecutor(
+                jobs, multiprocessing.get_context("spawn"), initializer=_start_worker, initargs=(scenario, seed)
+            )
+            # Submitting the first tasks starts the workers. Ctrl-C is for this process to handle, and not for them.
+            with posix.interrupts_blocked():
+                self._tasks = [self._submit(range(first, fights, batches)) for first in range(batches)]
+        self._workers = set(multiprocessing.active_children()) - other_children
 
     @property
     def running(self) -> bool:
-        return bool(self._running)
+        return bool(self._tasks)
 
     @property
     def tally(self) -> Tally:
         whole = Tally()
-        for part in self._tallies.values():
+        for part in self._tally_by_worker.values():
             whole.add(part)
         return whole
 
-    def listen(self, seconds: float = 0) -> None:
-        """Take in what the workers have reported, waiting that long at most for the first of it."""
-        while self._running and (ready := wait(list(self._running), seconds)):
-            seconds = 0
-            for connection in cast(list[Connection], ready):
-                try:
-                    report = connection.recv()
-                except (EOFError, OSError):
-                    report = "a worker stopped on a fault, or was killed"
-                if isinstance(report, Tally):
-                    self._tallies[connection] = report
-                elif report is None:
-                    self._dismiss(connection)
-                else:
-                    self.stop()
-                    raise AffrayError(f"The fight cannot be played out: {report}")
+    def collect(self, seconds: float = 0) -> None:
+        """Take in the finished tasks' results, waiting at most `seconds` for one.
+
+        The forecast keeps going only while this is called regularly.
+        """
+        finished = wait(self._tasks, seconds, FIRST_COMPLETED).done
+        try:
+            # Tasks are taken in the order of submission, so that a worker's latest tally is the one that is kept.
+            for task in [task for task in self._tasks if task in finished]:
+                self._tasks.remove(task)
+                progress = task.result()
+                self._tally_by_worker[progress.worker_id] = progress.tally
+                if progress.unplayed:
+                    self._tasks.append(self._submit(progress.unplayed))
+        except Exception as error:
+            self.stop()
+            reason = str(error) if isinstance(error, AffrayError) else "a worker hit a bug, or was killed"
+            raise AffrayError(f"The fight cannot be played out: {reason}") from None
+        if not self._tasks:
+            self.stop()
 
     def stop(self) -> None:
-        for connection in list(self._running):
-            self._dismiss(connection)
+        # `shutdown` alone would wait for the fights in progress, and a very large fight can take minutes.
+        for worker in self._workers:
+            worker.kill()
+        self._pool.shutdown()
+        self._tasks.clear()
+        self._workers.clear()
 
-    def _dismiss(self, connection: Connection) -> None:
-        worker = self._running.pop(connection)
-        worker.kill()
-        worker.wait()
-        connection.close()
+    def _submit(self, fight_numbers: range) -> Future[_Progress]:
+        return self._pool.submit(_play_for_a_moment, fight_numbers)
 
 
-def _work(parent: Connection) -> None:
-    posix.give_way()
-    scenario, seed, numbers = parent.recv()
-    threading.Thread(target=_exit_with, args=(parent,), daemon=True).start()
-    tally, due = Tally(), 0.0
+@contextlib.contextmanager
+def _worker_environment() -> Iterator[None]:
+    """Set the environment variables for the processes that are started within the block."""
+    before = {name: os.environ[name] for name in _WORKER_ENVIRONMENT if name in os.environ}
+    os.environ.update(_WORKER_ENVIRONMENT)
     try:
-        for tally in simulate(scenario, seed, numbers):
-            if time.monotonic() >= due:
-                parent.send(tally)
-                due = time.monotonic() + _REPORT_SECONDS
-    except AffrayError as error:
-        parent.send(getattr(error, "reason", str(error)))
-    parent.send(tally)
-    parent.send(None)
+        yield
+    finally:
+        for name in _WORKER_ENVIRONMENT:
+            del os.environ[name]
+        os.environ.update(before)
 
 
-def _exit_with(parent: Connection) -> None:
-    """End this worker as soon as its parent ends, even in the middle of a fight that takes minutes.
+# The rest of this file runs in the workers.
 
-    The parent sends nothing after the task, so the connection becomes readable only when the parent has gone.
-    """
-    parent.poll(None)
+
+class _Simulator:
+    """A worker's simulation. It lasts from task to task, because it gets faster as its caches fill."""
+
+    def __init__(self, scenario: Scenario, seed: int) -> None:
+        self._next_numbers = deque[int]()
+        self._tallies = simulate(scenario, seed, iter(self._next_numbers.popleft, None))
+
+    def play(self, fight_number: int) -> Tally:
+        """Play one fight, and return the tally of all the fights so far."""
+        self._next_numbers.append(fight_number)
+        return next(self._tallies)
+
+
+_simulator: _Simulator
+
+
+def _start_worker(scenario: Scenario, seed: int) -> None:
+    global _simulator
+    posix.lower_priority()
+    # Anything that a rule set prints would land in the middle of the parent's screen.
+    null = os.open(os.devnull, os.O_WRONLY)
+    os.dup2(null, 1)
+    os.dup2(null, 2)
+    threading.Thread(target=_exit_with_parent, daemon=True).start()
+    _simulator = _Simulator(scenario, seed)
+
+
+def _exit_with_parent() -> None:
+    """End this worker as soon as its parent ends, even in the middle of a fight."""
+    parent = multiprocessing.parent_process()
+    assert parent is not None
+    parent.join()
     os._exit(1)
 
 
-if __name__ == "__main__":
-    with contextlib.suppress(EOFError, OSError):
-        _work(Connection(os.dup(0)))
+def _play_for_a_moment(fight_numbers: range) -> _Progress:
+    """Play at least one of these fights, and more of them while there is time."""
+    deadline = time.monotonic() + _TASK_SECONDS
+    try:
+        while True:
+            tally = _simulator.play(fight_numbers[0])
+            fight_numbers = fight_numbers[1:]
+            if not fight_numbers or time.monotonic() >= deadline:
+                return _Progress(os.getpid(), tally, fight_numbers)
+    except AffrayError as error:
+        # A forecast has no `force`, so the advice to use it is left out.
+        raise AffrayError(reason_of(error)) from None

@@ -119,7 +119,7 @@ class Host:
         except (OSError, EOFError, asyncio.CancelledError):
             pass
         except Exception as error:
-            writer.write(messages.line_of(messages.Goodbye(_fault(error, uid == posix.own_user()))))
+            writer.write(messages.line_of(messages.Goodbye(_bug_message(error, uid == posix.own_user()))))
         finally:
             self._open.subtract([] if uid is None else [uid])
             _close(writer)
@@ -212,7 +212,7 @@ class Host:
                 call_id, str(error) if may_know else "The host cannot save, so that was not played; tell the GM"
             )
         except Exception as error:
-            reply = messages.Refusal(call_id, _fault(error, screen.who.is_owner))
+            reply = messages.Refusal(call_id, _bug_message(error, screen.who.is_owner))
         if not screen.writer.is_closing():
             screen.writer.write(messages.line_of(reply))
 
@@ -319,6 +319,7 @@ def _hello(line: bytes) -> messages.Hello:
     )
 
 
-def _fault(error: Exception, is_owner: bool) -> str:
-    report = report_crash(error)
-    return report.replace("stopped on", "met") if is_owner else "The host met a fault of its own, and did not do that"
+def _bug_message(error: Exception, is_owner: bool) -> str:
+    """Write a crash report, and return what to tell the client. Only the table's owner learns where the report is."""
+    report = report_crash(error, "The host is still running, and your fight is saved.")
+    return report if is_owner else "The host hit a bug, and did not do that"

@@ -2,7 +2,6 @@
 
 import asyncio
 import os
-import subprocess
 import sys
 from collections.abc import Callable
 from pathlib import Path
@@ -31,7 +30,7 @@ def host(table: Table, when_ready: Callable[[str], object], name: str = "") -> N
 def host_detached(save: Path, name: str | None = None) -> int:
     """In a process with no terminal, which so outlives the GM's. The save must not be open. Returns its id."""
     command = [sys.executable, "-P", "-m", __name__, str(save.resolve()), name or ""]
-    with posix.start_in_own_session(command, stdout=subprocess.PIPE) as starter:
+    with posix.start_in_own_session(command) as starter:
         said = starter.communicate()[0].decode(errors="replace").strip()
     if not said.startswith(f"{_READY} "):
         raise AffrayError(said or "The host did not start; `affray serve --foreground` shows why")

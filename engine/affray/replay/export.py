@@ -4,7 +4,7 @@ import csv
 import io
 import json
 import re
-from collections.abc import Iterator
+from typing import Literal
 
 from msgspec import Struct, to_builtins
 
@@ -45,23 +45,33 @@ def story(viewer: Viewer) -> Story:
     rows, round_ = [], 0
     for entry in viewer.log.entries():
         for line in entry.lines:
-            if began := line.tone == "round" and re.fullmatch("Round ([0-9]+)", line.text):
-                round_ = int(began[1])
+            if line.begins_round is not None:
+                round_ = line.begins_round
             rows.append(Row(entry.number, round_, line))
     return Story(viewer.view(), recap(viewer), rows)
 
 
-def rounds_of(told: Story) -> Iterator[tuple[str, list[list[Row]]]]:
-    """Each round's heading, and its lines by action. Whose turn it is goes without saying."""
-    rounds: list[tuple[str, list[list[Row]]]] = [("Set-up", [])]
+class LogSection(Struct, frozen=True):
+    """The part of the log under one heading."""
+
+    kind: Literal["set-up", "round", "ending"]
+    title: str
+    actions: list[list[Row]] = []
+    """The rows, grouped by action."""
+
+
+def log_sections(told: Story) -> list[LogSection]:
+    """Divide the log by rounds. Empty rounds are left out, and so are the lines that only say whose turn it is."""
+    sections = [LogSection("set-up", "Set-up")]
     for row in told.rows:
         if row.line.tone == "round":
-            rounds.append((row.line.text, []))
+            sections.append(LogSection("ending" if row.line.begins_round is None else "round", row.line.text))
         elif row.line.tone != "turn":
-            actions = rounds[-1][1]
-            actions += [[]] * (not actions or actions[-1][-1].action != row.action)
+            actions = sections[-1].actions
+            if not actions or actions[-1][-1].action != row.action:
+                actions.append([])
             actions[-1].append(row)
-    return (one for one in rounds if one[1] or not one[0].startswith(("Set-up", "Round")))
+    return [section for section in sections if section.actions or section.kind == "ending"]
 
 
 def markdown(told: Story) -> str:
@@ -79,14 +89,23 @@ def markdown(told: Story) -> str:
         lines += ["", "## Knockouts", "", *(f"- {_plain(moment_text(one))}" for one in summary.knockouts)]
     if told.view.notes:
         lines += ["", "## GM's notes", "", *(f"> {_plain(line)}  " for line in told.view.notes.splitlines())]
-    for title, actions in rounds_of(told):
-        lines += ["", f"## {_plain(title)}", *[""] * bool(actions)]
-        for rows in actions:
-            for place, row in enumerate(rows):
-                said = _plain(row.line.text)
-                said = f"**{said}**" if row.line.tone == "grave" else said
-                lines.append(f"- {said}" if not row.action else f"  - {said}" if place else f"- `{row.action}` {said}")
+    for section in log_sections(told):
+        lines += ["", f"## {_plain(section.title)}"]
+        if section.actions:
+            lines.append("")
+        for rows in section.actions:
+            lines += [_list_item(row, starts_action=place == 0) for place, row in enumerate(rows)]
     return "\n".join(lines) + "\n"
+
+
+def _list_item(row: Row, starts_action: bool) -> str:
+    """Return a row in Markdown. An action's first row has its number, and its other rows are nested below that."""
+    text = _plain(row.line.text)
+    if row.line.tone == "grave":
+        text = f"**{text}**"
+    if row.action == 0:
+        return f"- {text}"
+    return f"- `{row.action}` {text}" if starts_action else f"  - {text}"
 
 
 def _plain(text: str) -> str:

@@ -2,7 +2,7 @@
 
 from html import escape
 
-from affray.replay.export import Row, Story, rounds_of
+from affray.replay.export import Row, Story, log_sections
 from affray.replay.recap import Moment, Record, luck_text, record_text
 
 _STYLE = """
@@ -53,9 +53,10 @@ def html(told: Story) -> str:
     if view.notes:
         body += ["<h2>GM's notes</h2>", f'<p class="notes">{escape(view.notes)}</p>']
     linked: set[int] = set()
-    for title, actions in rounds_of(told):
-        body += [f"<details{' open' * (title != 'Set-up')}><summary>{escape(title)}</summary>", '<ul class="log">']
-        for rows in actions:
+    for section in log_sections(told):
+        details = "<details>" if section.kind == "set-up" else "<details open>"
+        body += [f"{details}<summary>{escape(section.title)}</summary>", '<ul class="log">']
+        for rows in section.actions:
             number = rows[0].action
             anchor = "" if number in linked else f' id="a{number}"'
             linked.add(number)

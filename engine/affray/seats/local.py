@@ -135,7 +135,7 @@ class LocalSeat(BaseSeat):
 
     def parting(self, affray: str) -> str:
         command = shlex.join([affray, "run", clean(str(self.table.path))])
-        return ". ".join((*take_notices(self.table), f"Saved. To carry on: {command}"))
+        return ". ".join((*take_notices(self.table), f"Your fight is saved. To continue: {command}"))
 
     def leave(self) -> None:
         self._forecaster.stop()

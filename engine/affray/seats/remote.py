@@ -6,7 +6,7 @@ import queue
 import shlex
 import threading
 from collections.abc import Callable, Sequence
-from functools import partial
+from functools import cache, partial
 from typing import Any, TypeVar, cast
 
 import msgspec
@@ -78,7 +78,7 @@ class RemoteSeat:
         self._lost_command = ""
         """The notice about a command whose reply will never come."""
         self._reply_lock = threading.Lock()
-        self._books: dict[object, Handbook] = {}
+        self._cached_handbook = cache(self._fetch_handbook)
         try:
             line = self._sit(table)
         except NO_ANSWER:
@@ -102,10 +102,14 @@ class RemoteSeat:
 
     def handbook(self) -> Handbook:
         view = self._shown.view
-        edition = view.role, *view.house_rules.values()
-        if edition not in self._books and (book := self.ask("handbook", None)):
-            self._books[edition] = book
-        return self._books.get(edition, Handbook((), (), (), {}))
+        try:
+            return self._cached_handbook(view.role, *view.house_rules.values())
+        except AffrayError:
+            return Handbook((), (), (), {})
+
+    def _fetch_handbook(self, *_cache_key: object) -> Handbook:
+        """Ask the host for the handbook, which changes only with the seat's role and the house rules."""
+        return cast(Handbook, self.call("handbook"))
 
     def complete(self, text: str) -> Completion:
         return self.ask("complete", Completion(0, ()), text)

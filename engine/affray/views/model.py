@@ -140,6 +140,8 @@ class Line(Struct, frozen=True):
     spans: tuple[Span, ...]
     rule: str
     tone: Tone
+    begins_round: int | None = None
+    """The round's number, if this line announces a new round."""
 
     @property
     def text(self) -> str:

@@ -1,8 +1,9 @@
 """An action's events as lines of the log, for one seat."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
-from affray.fight.events import Event, Told
+from affray.fight.events import Event, RoundBegan, Told
 from affray.fight.state import Fight
 from affray.views.model import Line, Span
 from affray.views.visibility import Visibility, is_friendly
@@ -13,7 +14,10 @@ _OF_THE_ORDER = ("T2", "T5")
 def narrate(events: Sequence[Event], fight: Fight, visibility: Visibility) -> tuple[Line, ...]:
     """`fight` is as the events left it."""
     named = fight if visibility.gm else fight.as_players_name_it()
-    return tuple(_line(told, named, visibility) for told in shown_lines(events, fight, visibility))
+    rounds = {id(heading): began.round for began, heading in pairwise(events) if isinstance(began, RoundBegan)}
+    return tuple(
+        _line(told, named, visibility, rounds.get(id(told))) for told in shown_lines(events, fight, visibility)
+    )
 
 
 def shown_lines(events: Sequence[Event], fight: Fight, visibility: Visibility) -> list[Told]:
@@ -33,7 +37,7 @@ def shown_lines(events: Sequence[Event], fight: Fight, visibility: Visibility) -
     return [line for line, seen in zip(told, sightings, strict=True) if is_shown(line, seen)]
 
 
-def _line(told: Told, fight: Fight, visibility: Visibility) -> Line:
+def _line(told: Told, fight: Fight, visibility: Visibility, begins_round: int | None) -> Line:
     spans = [Span(word) if isinstance(word, str) else _name(word, fight, visibility) for word in told.words]
     subject = next((word for word in told.words if isinstance(word, int)), None)
     may_see = visibility.gm if told.secret_working else subject is None or visibility.sees_sheet(fight, subject)
@@ -42,7 +46,7 @@ def _line(told: Told, fight: Fight, visibility: Visibility) -> Line:
         spans += [Span(": "), Span(working, "working")]
     if told.result:
         spans += [Span(", " if working else ": "), Span(told.result, "result")]
-    return Line(tuple(spans), told.rule, told.tone)
+    return Line(tuple(spans), told.rule, told.tone, begins_round)
 
 
 def _name(who: int, fight: Fight, visibility: Visibility) -> Span:
