@@ -28,11 +28,11 @@ def tables(monkeypatch):
         Path(folder).chmod(0o1777)
         monkeypatch.setenv("AFFRAY_TABLES", folder)
         yield Path(folder)
-        for table in discovery.tables(discovery.Caller(), os.geteuid())[0]:
+        for table in discovery.find_tables(discovery.Caller(), os.geteuid())[0]:
             with contextlib.suppress(OSError):
-                discovery.Line(table.socket, discovery.Caller(), "stop").close()
+                discovery.Connection(table.socket, discovery.Caller(), "stop").close()
         deadline = time.monotonic() + 2
-        while discovery.tables(discovery.Caller())[0] and time.monotonic() < deadline:
+        while discovery.find_tables(discovery.Caller())[0] and time.monotonic() < deadline:
             time.sleep(0.02)
 
 

@@ -418,7 +418,7 @@ def test_seats_are_kept_in_the_save_and_an_undone_arrival_takes_its_seat_with_it
 
 AS_ANOTHER = """
 import json, os, socket, sys
-from affray.network.discovery import Caller, tables
+from affray.network.discovery import Caller, find_tables
 from affray.seats.remote import RemoteSeat
 from affray import AffrayError
 import encodings.idna, importlib.metadata, queue, concurrent.futures.thread
@@ -438,7 +438,7 @@ def as_nobody(code):
 @needs_root
 def test_another_user_is_known_by_the_socket_and_cannot_claim_to_be_a_guest_or_touch_files():
     serve()
-    looks = 'print([one.seat for caller in (Caller(), Caller("sam")) for one in tables(caller)[0]])'
+    looks = 'print([one.seat for caller in (Caller(), Caller("sam")) for one in find_tables(caller)[0]])'
     with Sitting() as gm:
         gm.do("seat guest sam kira")
         assert as_nobody(looks) == "[]\n"
@@ -446,7 +446,7 @@ def test_another_user_is_known_by_the_socket_and_cannot_claim_to_be_a_guest_or_t
         assert as_nobody(looks) == "['plays Brute']\n"
         gm.do("seat nobody gm")
     refused = as_nobody("""
-seat = RemoteSeat(tables(Caller())[0][0], Caller())
+seat = RemoteSeat(find_tables(Caller())[0][0], Caller())
 for line in ("party", "add from fight.toml", "amend 0 add from fight.toml"):
     try: seat.send(line, seat.view().number)
     except AffrayError as error: print(error)

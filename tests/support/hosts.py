@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 
 from affray.network import messages
-from affray.network.discovery import Caller, tables
+from affray.network.discovery import Caller, find_tables
 from affray.network.sockets import known_sockets
 from affray.seats.remote import RemoteSeat
 from tests.support.fights import SKIRMISH, affray, write
@@ -59,7 +59,7 @@ class Sitting:
 
     def __init__(self, guest=None, as_=None, name="a"):
         caller = Caller(guest, as_)
-        self.seat = RemoteSeat(next(one for one in tables(caller)[0] if one.name == name), caller)
+        self.seat = RemoteSeat(next(one for one in find_tables(caller)[0] if one.name == name), caller)
 
     def __enter__(self):
         return self

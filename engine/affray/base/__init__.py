@@ -1,1 +1,1 @@
-"""What every layer needs: errors, limits, text, paths, the readers of values, and calls to the system."""
+"""What every layer needs: errors, limits, text, paths, readers of single values, and system calls."""

@@ -1,4 +1,4 @@
-"""What a user sees of a bug: a short message. The details may hold GM notes, so they go to a private file."""
+"""Reporting a bug. The user sees a short message. The details may hold GM notes, so they go to a private file."""
 
 import os
 import tempfile

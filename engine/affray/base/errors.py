@@ -1,16 +1,16 @@
-"""Faults that a user can mend. Each message names the cause and the mend, and is shown as it is."""
+"""Errors that a user can fix. Each message names the cause and the fix, and is shown to the user unchanged."""
 
 
 class AffrayError(Exception):
-    """Bad input, or a file that cannot be read or written. Nothing was changed."""
+    """The input is bad, or a file cannot be read or written. Nothing was changed."""
 
 
 class Refused(AffrayError):
-    """A command or an answer that cannot be played."""
+    """A command or an answer cannot be played."""
 
 
 class Overrulable(Refused):
-    """A refusal by a rule, which the GM outranks (T7)."""
+    """A rule refused a command, and the GM can overrule it with `force`."""
 
     def __init__(self, reason: str) -> None:
         super().__init__(f"{reason}. Put `force` first to overrule")
@@ -18,11 +18,11 @@ class Overrulable(Refused):
 
 
 class SaveError(AffrayError):
-    """A save that cannot be opened or written."""
+    """A save cannot be opened or written."""
 
 
 class DamagedSave(SaveError):
-    """A save with a line that cannot be read. `affray recover` can rescue the rest."""
+    """A line of a save cannot be read. `affray recover` can rescue the other lines."""
 
 
 def reason_of(error: AffrayError) -> str:

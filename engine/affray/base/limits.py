@@ -1,4 +1,4 @@
-"""Sizes past which input is refused at once."""
+"""The largest input that Affray accepts."""
 
 MIB = 1024 * 1024
 
@@ -18,4 +18,4 @@ SAVE_BYTES = 256 * MIB
 SCRIPT_BYTES = 64 * MIB
 
 USUAL_FIGHTS = 1000
-"""No limit, but how many a forecast plays unless told."""
+"""How many fights a forecast plays by default. This is not a limit."""

@@ -15,14 +15,14 @@ SAVE_SUFFIX = ".jsonl"
 
 
 def bundled_encounters() -> dict[str, Path]:
-    return _shipped("bundled", "encounters", "*.toml")
+    return _bundled_files("bundled", "encounters", "*.toml")
 
 
 def example_saves() -> dict[str, Path]:
-    return _shipped("examples", "saves/examples", f"*{SAVE_SUFFIX}")
+    return _bundled_files("examples", "saves/examples", f"*{SAVE_SUFFIX}")
 
 
-def _shipped(in_wheel: str, in_checkout: str, pattern: str) -> dict[str, Path]:
+def _bundled_files(in_wheel: str, in_checkout: str, pattern: str) -> dict[str, Path]:
     """Return the files that come with Affray, by name. A wheel has them in the package, and a checkout at its top."""
     package = Path(str(resources.files("affray")))
     folder = package / in_wheel
@@ -32,7 +32,7 @@ def _shipped(in_wheel: str, in_checkout: str, pattern: str) -> dict[str, Path]:
 
 
 def find_file(name: str) -> Path:
-    """The file at that path, or else the bundled encounter or the save of that name."""
+    """Return the file at this path, or else the bundled encounter or the save with this name."""
     path = Path(os.path.expanduser(name))  # noqa: PTH111 (Path.expanduser raises for an unknown user)
     bundled = bundled_encounters() | example_saves()
     guesses = [path, Path(f"{path}.toml"), bundled.get(name.lower().removesuffix(".toml").removesuffix(SAVE_SUFFIX))]
@@ -41,8 +41,8 @@ def find_file(name: str) -> Path:
         if guess and os.path.exists(guess) and not os.path.isdir(guess):  # noqa: PTH110, PTH112 (these never raise)
             return guess
     near = closest(name, bundled)
-    mend = f"did you mean `{near}`?" if near else f"give an encounter, a save, or one of {listing(bundled)}"
-    raise AffrayError(f"{name}: no such file; {mend}")
+    fix = f"did you mean `{near}`?" if near else f"give an encounter, a save, or one of {listing(bundled)}"
+    raise AffrayError(f"{name}: no such file; {fix}")
 
 
 def saves_folder() -> Path:
@@ -54,7 +54,7 @@ def saves_folder() -> Path:
 
 
 def slug(title: str) -> str:
-    """A file name that is safe to paste into a shell, whatever the title."""
+    """Turn any title into a file name that is safe to paste into a shell."""
     words = re.findall("[a-z0-9]+", " ".join(fold(word) for word in title.split()))
     return "-".join(words)[:40].strip("-") or "fight"
 
@@ -64,7 +64,7 @@ def new_save_path(title: str, folder: Path | None = None) -> Path:
 
 
 def free_path(wanted: Path) -> Path:
-    """That path, or if it is taken, the same with a number after its name."""
+    """Return the wanted path, with a number added to its name if the path is taken."""
     path, copy = wanted, 1
     while os.path.lexists(path):
         copy += 1

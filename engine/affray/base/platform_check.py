@@ -1,4 +1,4 @@
-"""Refusing to load on native Windows, in one line."""
+"""Stops Affray from loading on native Windows, with a message of one line."""
 
 import sys
 from importlib import import_module
@@ -19,7 +19,10 @@ def require_posix() -> None:
 
 
 def _hide_traceback(refusal: ImportError) -> None:
-    """The command imports this package before any of its own code runs, so it cannot catch the error itself."""
+    """Make Python print only the message if nothing catches this error.
+
+    The `affray` command cannot catch the error, because it imports this package before any of its own code runs.
+    """
     previous_hook = sys.excepthook
 
     def hook(kind: type[BaseException], error: BaseException, traceback: TracebackType | None) -> None:

@@ -1,4 +1,4 @@
-"""Every call that only POSIX has."""
+"""The system calls that only POSIX has."""
 
 import contextlib
 import errno
@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
 
 def try_lock(descriptor: int) -> bool:
-    """Take the file for this process. The system lets go when the process ends, however it ends."""
+    """Lock the file, or return False if it is locked already. The system unlocks it however this process ends."""
     try:
         fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
     except BlockingIOError:
@@ -61,8 +61,8 @@ def sync_folder(folder: Path) -> None:
 
 
 def read_terminal(descriptor: int, timeout: float) -> bytes:
-    """What was typed within `timeout` seconds. Raises EOFError once the terminal has hung up."""
-    # macOS cannot poll() a terminal, so a hang-up is told by the read that follows select().
+    """Return what is typed within `timeout` seconds. Raises EOFError once the terminal has hung up."""
+    # macOS cannot poll() a terminal, so a hang-up is detected by the read that follows select().
     if not select.select([descriptor], [], [], timeout)[0]:
         return b""
     try:
@@ -77,6 +77,7 @@ def read_terminal(descriptor: int, timeout: float) -> bytes:
 
 
 def on_terminate(callback: Callable[[], object]) -> None:
+    """Have the running event loop call `callback` on SIGTERM."""
     # Importing asyncio costs a tenth of a headless command's time.
     from asyncio import get_running_loop
 
@@ -84,7 +85,7 @@ def on_terminate(callback: Callable[[], object]) -> None:
 
 
 def cores() -> int:
-    """Those that this process may use, where the system says."""
+    """Return how many cores this process may use, or else how many the machine has."""
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
@@ -104,7 +105,7 @@ def interrupts_blocked() -> Iterator[None]:
 
 
 def user_name(uid: int | None = None) -> str:
-    """By default, this process's user."""
+    """Return the name of the user with this id, or by default the name of this process's user."""
     uid = os.geteuid() if uid is None else uid
     try:
         return pwd.getpwuid(uid).pw_name
@@ -120,16 +121,17 @@ def user_id(name: str) -> int | None:
 
 
 def own_user() -> int:
+    """Return the id of this process's user."""
     return os.geteuid()
 
 
 def owner_of(path: Path) -> int:
-    """The id of the user who owns the file. A symbolic link is not followed."""
+    """Return the id of the user who owns the file. A symbolic link is not followed."""
     return path.lstat().st_uid
 
 
 def login_shell() -> str:
-    """The shell that sshd would start for this user. It comes from the account, and not from $SHELL."""
+    """Return the shell that sshd would start for this user. It comes from the account, and not from $SHELL."""
     try:
         return pwd.getpwuid(os.geteuid()).pw_shell or "/bin/sh"
     except KeyError:
@@ -137,14 +139,14 @@ def login_shell() -> str:
 
 
 def path_of(descriptor: int) -> Path:
-    """The path of an open file. Raises OSError if the system does not say."""
+    """Return the path of an open file. Raises OSError if the system cannot tell."""
     if sys.platform == "darwin":
         return Path(os.fsdecode(fcntl.fcntl(descriptor, fcntl.F_GETPATH, bytes(1024)).rstrip(b"\0")))
     return Path(f"/proc/self/fd/{descriptor}").readlink()
 
 
 def local_socket() -> socket.socket:
-    """A socket that is known by a path, and that only this machine can reach."""
+    """Return a new Unix socket, which is addressed by a path and can be reached only from this machine."""
     return socket.socket(socket.AF_UNIX)
 
 
@@ -159,7 +161,7 @@ async def serve_local_socket(
 
 
 def peer_user(connection: socket.socket) -> int:
-    """Who is at the other end, by the system's word."""
+    """Ask the system for the id of the user at the other end of the connection."""
     if hasattr(socket, "SO_PEERCRED"):
         _, uid, _ = struct.unpack("iII", connection.getsockopt(socket.SOL_SOCKET, socket.SO_PEERCRED, 12))
     else:
@@ -174,7 +176,7 @@ def others_can_read(path: Path) -> bool:
 
 
 def detach() -> None:
-    """Carry on in a child, so that whoever started this process has none to wait for."""
+    """Continue in a child process and end the parent, so that whoever started the parent need not wait."""
     if os.fork():
         os._exit(0)
 

@@ -1,4 +1,4 @@
-"""Users' text: making it safe to print, comparing it, and quoting it back in messages."""
+"""Helpers for text that users write: making it safe to print, comparing it, and quoting it in messages."""
 
 import difflib
 import re
@@ -9,7 +9,7 @@ from typing import SupportsFloat
 
 from rich.cells import cell_len
 
-# Controls can drive a terminal, direction overrides can reorder a line, and lone surrogates cannot be encoded.
+# Control codes can drive a terminal, direction overrides can reorder a line, and lone surrogates cannot be encoded.
 _UNSAFE = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufeff\u200b]")
 _IGNORED_IN_NAMES = re.compile("[\\s_\"'“”‘’\u0300-\u036f]")
 _SMALL_WORDS = ("the", "and", "for", "von", "van", "der", "from", "with")
@@ -18,11 +18,11 @@ _PLURALS = (
     *(("man", "men"), ("ouse", "ice"), ("oose", "eese"), ("oot", "eet"), ("ooth", "eeth"), ("ox", "oxen")),
     *(("child", "children"), ("person", "people"), ("ops", "opes")),
 )
-"""Endings, in the singular and the plural."""
+"""Pairs of word endings: the singular and its plural."""
 
 
 def clean(text: str) -> str:
-    """One printable line, with single spaces and composed accents."""
+    """Return the text as one printable line, with single spaces and composed accents."""
     return unicodedata.normalize("NFC", " ".join(_UNSAFE.sub("", text).split()))
 
 
@@ -32,17 +32,17 @@ def clean_lines(text: str) -> str:
 
 @lru_cache(maxsize=4096)
 def fold(name: str) -> str:
-    """What is left of a name when case, spaces, underscores, quotes, accents and British spelling are ignored."""
+    """Normalize a name for comparison, ignoring case, spaces, underscores, quotes, accents and British spelling."""
     return americanized(_IGNORED_IN_NAMES.sub("", unicodedata.normalize("NFKD", name).casefold()))
 
 
 def americanized(word: str) -> str:
-    """For the only words of ours that are spelled two ways."""
+    """Respell "armour" and "defence", the only words in Affray's vocabulary that have two spellings."""
     return word.replace("armour", "armor").replace("defence", "defense")
 
 
 def begins(name: str, typed: str) -> bool:
-    """Whether `typed` is a beginning of `name`. It never splits a number: `rat1` does not begin `Rat 10`."""
+    """Return whether `name` starts with `typed`. A number is never split, so `rat1` does not match `Rat 10`."""
     whole, start = fold(name), fold(typed)
     if not start or not whole.startswith(start):
         return False
@@ -51,24 +51,24 @@ def begins(name: str, typed: str) -> bool:
 
 @lru_cache(maxsize=4096)
 def name_parts(name: str) -> tuple[str, ...]:
-    """The folded words that could call a name to mind alone: not `the`, `of` or a number."""
+    """Return the folded words that could stand for the whole name. Numbers and words like `the` are left out."""
     return tuple(fold(word) for word in re.findall(r"[^\W\d][\w'’]{2,}", name) if word.lower() not in _SMALL_WORDS)
 
 
 def begins_later_word(name: str, typed: str) -> bool:
-    """Whether `typed` begins the name from a later word on, as `aldo` does `Brother Aldo`."""
+    """Return whether `typed` matches the name from a later word on, as `aldo` matches `Brother Aldo`."""
     words = name.split()
     starts = (place for place in range(1, len(words)) if name_parts(words[place]))
     return len(fold(typed)) > 2 and any(begins(" ".join(words[place:]), typed) for place in starts)
 
 
 def without_number_sign(typed: str) -> str:
-    """`guard #2` is `guard 2`."""
+    """Turn `guard #2` into `guard 2`."""
     return re.sub("#(?=[0-9])", "", typed)
 
 
 def is_plural_of(typed: str, name: str) -> bool:
-    """In `Knight of Ash`, it is the first word that takes the plural."""
+    """Return whether `typed` is the plural of `name`. The plural of `Knight of Ash` is `Knights of Ash`."""
     head, of, rest = name.lower().partition(" of ")
     for singular, plural in _PLURALS:
         if head.endswith(singular) and fold(typed) == fold(head.removesuffix(singular) + plural + of + rest):
@@ -77,6 +77,7 @@ def is_plural_of(typed: str, name: str) -> bool:
 
 
 def listing(items: Iterable[str], last: str = "or", most: int = 12) -> str:
+    """Join the items as in "a, b or c". `last` is the joining word, and a list longer than `most` is cut short."""
     words = list(items)
     if len(words) > most:
         words = [*words[: most - 1], f"{len(words) - most + 1} more"]
@@ -84,7 +85,7 @@ def listing(items: Iterable[str], last: str = "or", most: int = 12) -> str:
 
 
 def shown(value: object) -> str:
-    """A user's value, short and safe enough to repeat in a message."""
+    """Quote a user's value for a message, shortened and safe to print."""
     text = clean(str(value).lower() if isinstance(value, bool) else str(value))
     return f"`{text[:40]}...`" if len(text) > 43 else f"`{text}`"
 
@@ -94,7 +95,7 @@ def shortened(text: str, length: int) -> str:
 
 
 def in_brief(value: object) -> str:
-    """A sheet's value in a few words. A table goes by its name."""
+    """Describe a value from a sheet in a few words. A table that has a name is described by that name."""
     if isinstance(value, bool):
         return "yes" if value else "no"
     if isinstance(value, dict):
@@ -105,14 +106,17 @@ def in_brief(value: object) -> str:
 
 
 def closest(typed: str, choices: Iterable[str], cutoff: float = 0.7) -> str | None:
+    """Return the choice that `typed` is most likely a misspelling or the beginning of, or None."""
     by_fold = {fold(choice): choice for choice in choices}
     near = difflib.get_close_matches(fold(typed[:200]), by_fold, n=1, cutoff=cutoff)
     begun = [whole for whole in by_fold if len(typed) > 2 and whole.startswith(fold(typed))]
-    return by_fold[near[0]] if near else by_fold[begun[0]] if len(begun) == 1 and cutoff <= 0.7 else None
+    if near:
+        return by_fold[near[0]]
+    return by_fold[begun[0]] if len(begun) == 1 and cutoff <= 0.7 else None
 
 
 def hint(typed: str, choices: Iterable[str]) -> str:
-    """The mend for a word that is none of `choices`: the nearest one, or else all of them."""
+    """Return advice for a word that is not one of `choices`: suggest the nearest choice, or else list them all."""
     known = list(choices)
     near = closest(typed, known)
     if near:
@@ -121,34 +125,43 @@ def hint(typed: str, choices: Iterable[str]) -> str:
 
 
 def count_of(number: int, noun: str, plural: str = "") -> str:
+    """Return a number with its noun, as in "1 action" or "3 actions"."""
     return f"{number} {noun}" if number == 1 else f"{number} {plural or f'{noun}s'}"
 
 
 def number(value: int) -> str:
+    """Write a number with a true minus sign."""
     return str(value).replace("-", "−")
 
 
 def terms_text(terms: Iterable[tuple[int, str]]) -> str:
-    """Modifiers with their sources, to follow a roll: ` − 2 Katana + 1 prone`."""
+    """Write modifiers with their sources, to follow a roll: ` − 2 Katana + 1 prone`."""
     return "".join(f"{signed(amount)} {source}" for amount, source in terms if amount)
 
 
 def signed(modifier: int) -> str:
-    """A term of a sum, such as ` − 2`, or nothing for zero."""
+    """Write a modifier as a term of a sum, such as ` − 2`. Zero gives an empty string."""
     return f" {'+' if modifier > 0 else '−'} {abs(modifier)}" if modifier else ""
 
 
 def percent(chance: SupportsFloat) -> str:
-    """It never rounds to a certainty that is not there."""
+    """Write a chance as a percentage. Only a chance of exactly 0 or 1 is written as 0% or 100%."""
     share = float(chance)
-    return "<1%" if 0 < share < 0.01 else ">99%" if 0.99 < share < 1 else f"{share:.0%}"
+    if 0 < share < 0.01:
+        return "<1%"
+    if 0.99 < share < 1:
+        return ">99%"
+    return f"{share:.0%}"
 
 
 def bar(share: SupportsFloat, width: int) -> str:
-    return "█" * round(float(share) * width) or "·" * bool(share)
+    """Draw a bar that fills this share of `width`. A share that is too small for one block is drawn as a dot."""
+    blocks = round(float(share) * width)
+    return "·" if share and not blocks else "█" * blocks
 
 
 def columns(rows: Iterable[Sequence[str]]) -> list[str]:
+    """Return the rows as lines of text, with their cells aligned in columns."""
     table = list(rows)
     widths = [max(map(cell_len, column)) for column in zip(*table, strict=True)]
     padded = ([cell + " " * (width - cell_len(cell)) for cell, width in zip(row, widths, strict=True)] for row in table)
@@ -156,5 +169,5 @@ def columns(rows: Iterable[Sequence[str]]) -> list[str]:
 
 
 def quoted(name: str) -> str:
-    """A name as it can be typed in any command."""
+    """Put a name in quotes if it needs them to be typed in a command."""
     return name if re.fullmatch(r"\w[\w'’-]*", name) else '"' + re.sub('["“”]', "", name) + '"'

@@ -10,6 +10,7 @@ from affray.cli.streams import flush_output, prepare_streams, report_error
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    """Run the command, and return its exit status."""
     prepare_streams()
     try:
         status = _run(sys.argv[1:] if argv is None else argv)

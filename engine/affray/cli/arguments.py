@@ -13,7 +13,7 @@ examples:
   affray                                  resume a save or open an encounter
   affray run old-bridge                   play a bundled encounter
   affray replay example-grit              watch a recorded fight
-  affray simulate ambush.toml             how deadly a fight is
+  affray simulate ambush.toml             see how deadly a fight is
   affray serve ambush.toml                share a table over SSH
 
 `affray COMMAND --help` has more.
@@ -29,7 +29,7 @@ class _Version(argparse.Action):
 
 
 def handler(arguments: argparse.Namespace) -> Callable[[argparse.Namespace], int]:
-    """Only the command that is run is imported."""
+    """Import and return the function that runs the command. The other commands are not imported, to save time."""
     module, _, name = arguments.handle.partition(".")
     found: Callable[[argparse.Namespace], int] = getattr(import_module(f"affray.cli.{module}"), name)
     return found
@@ -71,15 +71,15 @@ def make_parser() -> tuple[argparse.ArgumentParser, dict[str, argparse.ArgumentP
         added.set_defaults(handle=handle, usage_error=added.error)
         return added
 
-    for add in (_playing, _looking_back, _planning, _sharing, _fitting_in):
+    for add in (_add_run, _add_save_commands, _add_planning_commands, _add_sharing_commands, _add_integration_commands):
         add(command)
     return parser, commands.choices
 
 
-_Command = Callable[..., argparse.ArgumentParser]
+_AddCommand = Callable[..., argparse.ArgumentParser]
 
 
-def _playing(command: _Command) -> None:
+def _add_run(command: _AddCommand) -> None:
     examples = ("old-bridge", "ambush.toml --dice heroes", "ambush.toml --script - --json < commands.txt")
     run = command("run", "play an encounter, or resume a save", "run.run", *examples)
     run.add_argument(
@@ -87,19 +87,19 @@ def _playing(command: _Command) -> None:
         metavar="FILE",
         help="an encounter, a bundled encounter's name, a save, or a rule set's name for an empty fight",
     )
-    _opening(run)
-    run.add_argument("--at", type=int, metavar="N", help="play on in a new save, from after N actions of this one")
+    _add_new_fight_flags(run)
+    run.add_argument("--at", type=int, metavar="N", help="continue in a new save, from after N actions of this one")
     run.add_argument("--script", metavar="FILE", help="play these commands with no screen; - is standard input")
     run.add_argument("--json", action="store_true", help="with --script, print only the final state")
 
 
-def _opening(parser: argparse.ArgumentParser) -> None:
+def _add_new_fight_flags(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--save", metavar="PATH", help="a new file, or a folder, to save in")
     parser.add_argument("--seed", type=int, metavar="N", help="make the app's dice repeatable")
     parser.add_argument("--dice", choices=DICE_MODES, help="who rolls: the app, the table, or the table for heroes")
 
 
-def _looking_back(command: _Command) -> None:
+def _add_save_commands(command: _AddCommand) -> None:
     show = command("show", "print the state of a save", "show.show", "fight.jsonl --at 12", "fight.jsonl --as Kira")
     replay = command(
         "replay", "watch a save, without changing it", "run.replay", "example-grit", "fight.jsonl --follow"
@@ -111,10 +111,12 @@ def _looking_back(command: _Command) -> None:
         parser.add_argument("file", metavar="SAVE", help="a save, or an example's name")
         parser.add_argument("--at", type=int, metavar="N", help="after N actions; 0 is the set-up")
         parser.add_argument(
-            "--as", dest="player", metavar="NAME", help="as that combatant's player, or a spectator, sees it"
+            "--as", dest="player", metavar="NAME", help="show only what that combatant's player sees, or `spectator`"
         )
-        parser.add_argument("--branch", type=int, metavar="N", help="on a line of play that was left")
-    show.add_argument("--branches", action="store_true", help="list the lines of play that were left")
+        parser.add_argument(
+            "--branch", type=int, metavar="N", help="on that branch, which an undo or an amend left behind"
+        )
+    show.add_argument("--branches", action="store_true", help="list the branches that undo and amend left behind")
     show.add_argument("--json", action="store_true", help="print JSON")
     replay.add_argument("--follow", action="store_true", help="start at the end, and keep up with a fight in play")
     export.add_argument("--format", choices=("md", "html", "csv", "json"), default="md", help="by default, md")
@@ -130,14 +132,14 @@ def _looking_back(command: _Command) -> None:
     recover.add_argument("--save", metavar="PATH", help="a new file, or a folder; by default, beside the damaged save")
 
 
-def _planning(command: _Command) -> None:
+def _add_planning_commands(command: _AddCommand) -> None:
     check = command("check", "find the mistakes in encounters and saves", "check.check", "ambush.toml", "*.toml --json")
     check.add_argument("files", metavar="FILE", nargs="+")
-    check.add_argument("--json", action="store_true", help="print what each file was read as, one a line")
+    check.add_argument("--json", action="store_true", help="print each file's encounter as one line of JSON")
 
     odds = command("odds", "print the exact odds of an action", "odds.odds", "old-bridge 'kira: attack voss'")
     odds.add_argument("file", metavar="FILE", help="an encounter or a save")
-    odds.add_argument("command", metavar="COMMAND", nargs="+", help="as it would be typed in the fight")
+    odds.add_argument("command", metavar="COMMAND", nargs="+", help="the action, as it would be typed in the fight")
     odds.add_argument("--json", action="store_true", help="print JSON, with fractions")
 
     simulate = command(
@@ -147,14 +149,18 @@ def _planning(command: _Command) -> None:
         "skyport",
         "fight.jsonl --fights 5000",
     )
-    simulate.add_argument("file", metavar="FILE", help="an encounter, or a save to play on from")
+    simulate.add_argument("file", metavar="FILE", help="an encounter, or a save to continue from")
     simulate.add_argument(
-        "--fights", type=_from(1, 10**9), default=limits.USUAL_FIGHTS, metavar="N", help="by default, %(default)s"
+        "--fights",
+        type=_number_between(1, 10**9),
+        default=limits.USUAL_FIGHTS,
+        metavar="N",
+        help="by default, %(default)s",
     )
     simulate.add_argument("--seed", type=int, metavar="N", help="make the result repeatable")
-    simulate.add_argument("--jobs", type=_from(1, 256), metavar="N", help="by default, one for each core")
+    simulate.add_argument("--jobs", type=_number_between(1, 256), metavar="N", help="by default, one for each core")
     simulate.add_argument("--at", type=int, metavar="N", help="in a save, start after N actions")
-    simulate.add_argument("--ruthless", action="store_true", help="fallen heroes are finished off")
+    simulate.add_argument("--ruthless", action="store_true", help="have foes finish off the fallen heroes")
     simulate.add_argument("--json", action="store_true", help="print JSON")
 
     new = command(
@@ -168,23 +174,23 @@ def _planning(command: _Command) -> None:
     new.add_argument("--force", action="store_true", help="replace FILE if it exists")
 
 
-def _sharing(command: _Command) -> None:
+def _add_sharing_commands(command: _AddCommand) -> None:
     serve = command(
         "serve", "host a table that others on this machine can join", "serve_and_join.serve", "old-bridge", "--stop"
     )
     serve.add_argument("file", metavar="FILE", nargs="?", help="an encounter or a save; with --stop, a table")
-    _opening(serve)
-    serve.add_argument("--foreground", action="store_true", help="stay in this process, as a service manager wants")
+    _add_new_fight_flags(serve)
+    serve.add_argument("--foreground", action="store_true", help="do not go into the background; for a service manager")
     serve.add_argument("--stop", action="store_true", help="close a table of yours; its save is kept")
 
     join = command("join", "take your seat at a shared table", "serve_and_join.join", "", "--as spectator", "--list")
-    join.add_argument("table", metavar="TABLE", nargs="?", help="which, if you have a seat at several")
+    join.add_argument("table", metavar="TABLE", nargs="?", help="the table to join, if you have a seat at several")
     join.add_argument(
-        "--as", dest="player", metavar="NAME", help="as a spectator, or for a GM, as that combatant's player"
+        "--as", dest="player", metavar="NAME", help="join as `spectator`; a GM can also join as that combatant's player"
     )
     join.add_argument("--list", action="store_true", help="only list the tables where you have a seat")
     join.add_argument("--json", action="store_true", help="with --list, print JSON")
-    join.add_argument("--guest", metavar="NAME", help="as that guest; the line that `affray invite` prints uses it")
+    join.add_argument("--guest", metavar="NAME", help="join as that guest; invitations from `affray invite` use this")
     # `affray invite` uses this to learn whether a guest's login reaches Affray.
     join.add_argument("--login-check", action="store_true", help=argparse.SUPPRESS)
 
@@ -197,7 +203,7 @@ def _sharing(command: _Command) -> None:
         "--list",
         "sam --revoke",
     )
-    invite.add_argument("name", metavar="NAME", nargs="?", help="what to call them")
+    invite.add_argument("name", metavar="NAME", nargs="?", help="the guest's name")
     invite.add_argument(
         "key", metavar="KEY", nargs="?", help="their public key, or a file that holds it; - is standard input"
     )
@@ -207,11 +213,13 @@ def _sharing(command: _Command) -> None:
     action.add_argument("--revoke", action="store_true", help="remove NAME's keys, and their seats at your open tables")
     invite.add_argument("--keys-file", metavar="PATH", help="by default, ~/.ssh/authorized_keys")
     invite.add_argument("--json", action="store_true", help="with --list, print JSON")
-    invite.add_argument("--seat", metavar="NAMES", help="also seat them now: whom they play, or spectator")
-    invite.add_argument("--table", metavar="TABLE", help="at which table, if you host several")
+    invite.add_argument(
+        "--seat", metavar="NAMES", help="also seat the guest now, as the player of these combatants or as `spectator`"
+    )
+    invite.add_argument("--table", metavar="TABLE", help="the table for --seat, if you host several")
 
 
-def _fitting_in(command: _Command) -> None:
+def _add_integration_commands(command: _AddCommand) -> None:
     command(
         "schema", "print the JSON Schema of encounters, for an editor", "schema_and_completion.schema", "> schema.json"
     )
@@ -224,7 +232,9 @@ def _fitting_in(command: _Command) -> None:
     completion.add_argument("shell", choices=("bash", "zsh", "fish"))
 
 
-def _from(least: int, most: int) -> Callable[[str], int]:
+def _number_between(least: int, most: int) -> Callable[[str], int]:
+    """Return an argparse type that reads a whole number within these limits."""
+
     def read(typed: str) -> int:
         digits = typed.replace(",", "").replace("_", "")
         if not (digits.isascii() and digits.isdigit() and len(digits) < 20 and least <= int(digits) <= most):

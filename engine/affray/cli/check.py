@@ -1,4 +1,4 @@
-"""`affray check`."""
+"""`affray check`, which finds the mistakes in encounters and saves."""
 
 from argparse import Namespace
 from typing import Any
@@ -32,10 +32,10 @@ def check(arguments: Namespace) -> int:
 
 
 def _read(name: str) -> tuple[Encounter, str]:
-    read = read_file(name, warn)
-    if isinstance(read, History):
-        return read.header.encounter, f"a save of {count_of(read.head.number, 'action')}"
-    return read, count_of(len(read.combatants), "combatant")
+    loaded = read_file(name, warn)
+    if isinstance(loaded, History):
+        return loaded.header.encounter, f"a save of {count_of(loaded.head.number, 'action')}"
+    return loaded, count_of(len(loaded.combatants), "combatant")
 
 
 def _encounter_json(encounter: Encounter) -> dict[str, Any]:

@@ -1,4 +1,4 @@
-"""A script's comments. A `#` starts one, unless it is in quotes or belongs to a name."""
+"""Comments in scripts. A `#` starts a comment, unless it is in quotes or is part of a name."""
 
 import re
 from collections.abc import Callable
@@ -16,6 +16,7 @@ _QUOTE_OR_SIGN = re.compile(rf"(?<![^\s,:=])(?:{QUOTED})|(?P<sign>#)")
 
 
 def without_comment(line: str, fight: Fight, warn: Callable[[str], object]) -> str:
+    """Return the line without its comment. A Markdown fence, as in a pasted script, counts as a comment."""
     if line.lstrip().startswith(("```", "~~~")):
         return ""
     if len(line) > 2 * limits.COMMAND_LENGTH or "#" not in line:
@@ -26,7 +27,7 @@ def without_comment(line: str, fight: Fight, warn: Callable[[str], object]) -> s
         if not found["sign"] or _is_in_a_name(before, after, play):
             continue
         if before and (number := re.match("[0-9]+", after)):
-            if _is_a_number_of(before, number[0], play):
+            if _is_combatant_number(before, number[0], play):
                 continue
             warn(f"{shown('#' + after)} is taken as a comment, since nobody here has that number")
         return before
@@ -41,8 +42,8 @@ def _is_in_a_name(before: str, after: str, play: Play[Any]) -> bool:
     return False
 
 
-def _is_a_number_of(before: str, number: str, play: Play[Any]) -> bool:
-    """Whether the last words before the sign name someone with that number, as in `kill guard #2`."""
+def _is_combatant_number(before: str, number: str, play: Play[Any]) -> bool:
+    """Return whether the last words before the `#` and the number after it name a combatant, as in `kill guard #2`."""
     words = re.findall(r"[^\s,:]+", before)
     for length in range(1, min(len(words), 4) + 1):
         try:

@@ -1,4 +1,4 @@
-"""`affray export`."""
+"""`affray export`, which prints a fight's recap and log."""
 
 import sys
 from argparse import Namespace
@@ -15,7 +15,7 @@ _WRITERS = {"md": markdown, "html": html, "csv": as_csv, "json": as_json}
 def export(arguments: Namespace) -> int:
     history = read_history(arguments.file, warn)
     text = _WRITERS[arguments.format](story(Viewer.named(history, arguments.player, arguments.at, arguments.branch)))
-    # A file that says it is UTF-8 must be so in any locale.
+    # The formats declare that they are UTF-8, so they must be written that way in any locale.
     if hasattr(sys.stdout, "reconfigure"):
         sys.stdout.reconfigure(encoding="utf-8")
     sys.stdout.write(text)

@@ -26,7 +26,7 @@ from affray.hosting.authorized_keys import (
 )
 from affray.hosting.guests import authorized_line, check_login
 from affray.hosting.public_keys import PublicKey, read_public_key
-from affray.network.discovery import Caller, Found, HostNotAnswering, tables
+from affray.network.discovery import Caller, HostNotAnswering, OpenTable, find_tables
 from affray.seats.remote import RemoteSeat
 from affray.table.seat_commands import GUEST, guest_name
 
@@ -94,14 +94,14 @@ def _invite(keys_file: Path, arguments: Namespace) -> None:
         warn(clean(f"Add that line to {keys_file}, or give --add and Affray adds it."))
         if needs_newline:
             warn("Warning: that file may not end with a newline. Start a new line first, or its last key will break")
-    _warn_of_open_folders(keys_file)
+    _warn_of_writable_folders(keys_file)
     if not arguments.seat:
         warn(f"In the fight, press T to seat them, or type `seat {guest} NAME`.")
     warn(f"They join with: ssh {posix.user_name()}@THIS-MACHINE")
 
 
 def _key_text(typed: str) -> str:
-    """The argument is the key itself, or the name of a file that holds it."""
+    """Return the key's text. `typed` is the key itself, the name of a file that holds it, or `-`."""
     if " AAAA" in typed or "\n" in typed:
         return typed
     try:
@@ -135,7 +135,8 @@ def _stop_others_writing(path: Path) -> None:
         warn(clean(f"Warning: sshd may ignore {path} unless only its owner can write to it: {error.strerror}"))
 
 
-def _warn_of_open_folders(keys_file: Path) -> None:
+def _warn_of_writable_folders(keys_file: Path) -> None:
+    """Warn if other users can write to the folders that hold the keys, since sshd then refuses every key."""
     if keys_file != default_keys_file():
         return
     for folder in (keys_file.parent, Path.home()):
@@ -146,7 +147,7 @@ def _warn_of_open_folders(keys_file: Path) -> None:
 
 
 def _check_for_duplicates(existing: Sequence[AuthorizedKey], key: PublicKey, guest: str, adding: bool) -> None:
-    """sshd uses the first line that has a key, so a second line for the same key does nothing."""
+    """Warn or refuse if the key or the guest is already in the file. sshd uses only the first line with a key."""
     same_key = [entry.guest for entry in existing if entry.key.data == key.data]
     if None in same_key:
         problem = (
@@ -168,7 +169,7 @@ def _check_for_duplicates(existing: Sequence[AuthorizedKey], key: PublicKey, gue
 
 
 @contextlib.contextmanager
-def _gm_seat(table: Found) -> Iterator[RemoteSeat]:
+def _gm_seat(table: OpenTable) -> Iterator[RemoteSeat]:
     seat = RemoteSeat(table, Caller())
     try:
         yield seat
@@ -176,7 +177,7 @@ def _gm_seat(table: Found) -> Iterator[RemoteSeat]:
         seat.leave()
 
 
-def _seat(table: Found, guest: str, names: str) -> None:
+def _seat(table: OpenTable, guest: str, names: str) -> None:
     with _gm_seat(table) as gm:
         # The host's own reply is not shown, because it would warn that this guest is not invited yet.
         gm.send(f"seat {guest} {names}", gm.view().number)
@@ -209,7 +210,7 @@ def _revoke(keys_file: Path, guest: str) -> None:
     remove_invitations(keys_file, guest)
     print(clean(f"Removed {count_of(invited.count(guest), 'key')} of {guest} from {keys_file}."))
     # sshd checks a key only at login, so a guest who is connected would otherwise play on.
-    seated_at, problems = tables(Caller(guest.removeprefix(GUEST)), posix.own_user())
+    seated_at, problems = find_tables(Caller(guest.removeprefix(GUEST)), posix.own_user())
     for table in seated_at:
         with _gm_seat(table) as gm:
             gm.send(f"unseat {guest}", gm.view().number)

@@ -1,4 +1,4 @@
-"""`affray new`."""
+"""`affray new`, which opens the builder, or writes random characters with no screen."""
 
 from argparse import Namespace
 

@@ -1,4 +1,4 @@
-"""`affray odds`."""
+"""`affray odds`, which prints the exact odds of an action."""
 
 from argparse import Namespace
 
@@ -15,20 +15,23 @@ from affray.ruleset.registry import load_rules, read_only_play
 from affray.table.table import Table, checked_line, history_of
 from affray.views.odds import odds_json, odds_report
 
-_WORK = 5_000_000
+_WORK_LIMIT = 5_000_000
+"""The most work that may go into one answer, in the units of `fight/odds.py`."""
 _SET_UPS = 8
+"""How many seeds are tried, to see what in the set-up depends on the dice."""
 
 
 def odds(arguments: Namespace) -> int:
     line = checked_line(" ".join(arguments.command))
-    read = read_file(arguments.file, warn)
-    if isinstance(read, History) and read.settled.round:
-        fight, sheets_known = read.settled, True
+    loaded = read_file(arguments.file, warn)
+    if isinstance(loaded, History) and loaded.settled.round:
+        fight, sheets_known = loaded.settled, True
     else:
-        fight, sheets_known = _opening(read.header.encounter if isinstance(read, History) else read)
+        fight, sheets_known = _starting_fight(loaded.header.encounter if isinstance(loaded, History) else loaded)
     line = with_actor_quoted(line, read_only_play(fight))
-    found, rules = command_odds(fight, line, _WORK), load_rules(fight.rules)
+    found, rules = command_odds(fight, line, _WORK_LIMIT), load_rules(fight.rules)
     if not sheets_known:
+        # The chance to fell someone is unknown while their health is still to be rolled.
         found = replace(found, rows={key: replace(row, fells=row.fells * 0) for key, row in found.rows.items()})
     parsed = parse(line, rules)
     if arguments.json:
@@ -38,10 +41,10 @@ def odds(arguments: Namespace) -> int:
     return 0
 
 
-def _opening(encounter: Encounter) -> tuple[Fight, bool]:
-    """The fight as it starts, and whether its sheets are the same every time.
+def _starting_fight(encounter: Encounter) -> tuple[Fight, bool]:
+    """Return the fight as it starts, and whether its sheets are the same every time.
 
-    Where dice decide who goes first, the file's first who is up stands in.
+    If dice decide who goes first, the turn is given to the first combatant in the file who is up.
     """
     starts = [history_of(Table.start(encounter, seed=seed)).head.fight for seed in range(_SET_UPS)]
     fight = starts[0]

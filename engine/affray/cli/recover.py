@@ -1,4 +1,4 @@
-"""`affray recover`."""
+"""`affray recover`, which rescues what it can from a damaged save."""
 
 import shlex
 from argparse import Namespace
@@ -11,5 +11,5 @@ from affray.frontend.catalog import recover_save
 
 def recover(arguments: Namespace) -> int:
     path, report = recover_save(arguments.file, save_path(arguments.save))
-    print_lines([*report, clean(f"To play on: {shlex.join([command_name(), 'run', str(path)])}")])
+    print_lines([*report, clean(f"To continue: {shlex.join([command_name(), 'run', str(path)])}")])
     return 0

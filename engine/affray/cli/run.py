@@ -1,4 +1,4 @@
-"""`affray`, `affray run` and `affray replay`. The screen is imported only when needed: Textual is slow to load."""
+"""`affray`, `affray run` and `affray replay`. The app is imported only when needed, as Textual is slow to load."""
 
 import os
 import sys
@@ -53,33 +53,33 @@ def run(arguments: Namespace) -> int:
 
 def replay(arguments: Namespace) -> int:
     notices: list[str] = []
-    source, viewpoint = (
-        FileSource(find_file(arguments.file), notices.append),
-        Viewpoint(arguments.player, arguments.branch),
-    )
+    source = FileSource(find_file(arguments.file), notices.append)
+    viewpoint = Viewpoint(arguments.player, arguments.branch)
     at = source.entry_after(viewpoint, arguments.at or 0)
-    require_terminal("`affray show SAVE --at N` prints a moment, and `affray export SAVE` the whole")
+    require_terminal("`affray show SAVE --at N` prints a moment, and `affray export SAVE` prints the whole fight")
     return full_screen(LocalCatalog(), Replaying(source, viewpoint, None if arguments.follow else at), notices)
 
 
 def save_path(typed: str | None) -> Path | None:
+    """Return the value of `--save` as a path. A value that ends in a slash is a folder, which is created."""
     if typed and typed.endswith(os.sep):
         Path(typed).mkdir(parents=True, exist_ok=True)
     return None if typed is None else Path(typed)
 
 
 def require_terminal(instead: str = "Use `affray run FILE --script -`, or `ssh -t`") -> None:
-    # With no terminal, Textual would spin for ever, waiting for a key.
+    # With no terminal, Textual would spin forever, waiting for a key.
     if not all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout, sys.stderr)):
         raise AffrayError(f"The full-screen app needs a terminal. {instead}")
 
 
 def command_name() -> str:
-    """A checkout's launcher says what it was called, since `affray` may be on no PATH."""
+    """Return the name by which the user ran Affray. A checkout's launcher sets this, since it is not on the PATH."""
     return os.environ.get("AFFRAY_COMMAND", "affray")
 
 
 def full_screen(catalog: Catalog | None, start: Start, notices: Sequence[str] = ()) -> int:
+    """Run the app until the user quits, say how to continue, and return the exit status."""
     from affray_tui.app import AffrayApp
 
     app = AffrayApp(catalog, start, notices)

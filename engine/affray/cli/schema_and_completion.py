@@ -1,4 +1,4 @@
-"""`affray schema` and `affray completion`, which fit Affray into an editor and a shell."""
+"""`affray schema` and `affray completion`, which teach an editor and a shell about Affray."""
 
 import json
 from argparse import Namespace

@@ -1,4 +1,4 @@
-"""`affray run --script`: the command language with no screen."""
+"""`affray run --script`, which plays commands with no screen."""
 
 import re
 import sys
@@ -29,7 +29,7 @@ def read_script(name: str) -> Iterable[str]:
     if len(data) > limits.SCRIPT_BYTES:
         raise AffrayError(clean(f"{name}: a script is limited to 64 MiB; split it"))
     text = decode(data, lambda notice: warn(clean(f"{name}: warning: {notice}")))
-    # One at a time, since a list of millions of short lines would take many times the file's size.
+    # The lines are yielded one by one, since a list of millions of short lines would take many times the file's size.
     return (line[0].rstrip("\n") for line in re.finditer(".*\n|.+", text))
 
 
@@ -42,13 +42,13 @@ def play_script(table: Table, lines: Iterable[str], as_json: bool, resumed: bool
         before = history.head
         warn_of_line = partial(_warn_of_line, number)
         try:
-            reply = play_line(table, without_comment(line, before.fight, warn_of_line), files=True)
+            reply = play_line(table, without_comment(line, before.fight, warn_of_line), allow_files=True)
         except AffrayError as error:
             raise AffrayError(f"line {number}: {error}") from None
         for warning in reply.warnings:
             warn_of_line(warning)
         if not as_json:
-            print_lines(f"     {told}" for told in reply.news.splitlines())
+            print_lines(f"     {text}" for text in reply.message.splitlines())
         if not as_json and history.head is not before:
             print_lines(_narration(history, viewer, before))
     if as_json:
@@ -62,6 +62,7 @@ def _warn_of_line(number: int, warning: str) -> None:
 
 
 def _narration(history: History, viewer: Viewer, before: Action) -> list[str]:
+    """Return the lines to print about what has changed since `before` was the latest action."""
     now = history.head
     if history.undone and history.undone.action is before and before.amends is now:
         return ["     Taken back: the amend"]
@@ -70,7 +71,9 @@ def _narration(history: History, viewer: Viewer, before: Action) -> list[str]:
         return [f"     Taken back: {what} {before.number}"]
     if now.before_answer is before:
         return entry_text(viewer.log.entry(now.number))[len(narrate(before.events, before.fight, GM)) :]
-    shared: Action | None = before
-    while shared and not history.holds(shared):
-        shared = shared.parent
-    return [line for entry in viewer.log.entries(shared.number + 1 if shared else 0) for line in entry_text(entry)]
+    last_kept: Action | None = before
+    while last_kept and not history.holds(last_kept):
+        last_kept = last_kept.parent
+    return [
+        line for entry in viewer.log.entries(last_kept.number + 1 if last_kept else 0) for line in entry_text(entry)
+    ]

@@ -1,4 +1,4 @@
-"""`affray serve` and `affray join`."""
+"""`affray serve` and `affray join`, which open a shared table and take a seat at one."""
 
 import contextlib
 import os
@@ -23,12 +23,12 @@ from affray.network.discovery import (
     NO_ANSWER,
     REPLY_SECONDS,
     Caller,
-    Found,
+    Connection,
     HostNotAnswering,
-    Line,
+    OpenTable,
     Problem,
     choose_table,
-    tables,
+    find_tables,
 )
 from affray.seats.remote import RemoteSeat
 
@@ -70,7 +70,7 @@ def _warn_if_readable(path: Path) -> None:
 def _stop(typed: str | None) -> int:
     table = own_table(typed and Path(typed).name.removesuffix(".jsonl"))
     try:
-        Line(table.socket, Caller(), "stop", table.owner).close()
+        Connection(table.socket, Caller(), "stop", table.owner).close()
     except NO_ANSWER:
         raise HostNotAnswering(table.socket, table.owner) from None
     # The table's save is free once its socket has gone.
@@ -81,16 +81,16 @@ def _stop(typed: str | None) -> int:
     return 0
 
 
-def own_table(typed: str | None) -> Found:
+def own_table(typed: str | None) -> OpenTable:
     """Return this user's table of that name, or with no name their only table."""
-    found, problems = tables(Caller(), posix.own_user())
+    found, problems = find_tables(Caller(), posix.own_user())
     if not found:
         raise AffrayError("\n".join(_messages(problems)) or "You host no table; `affray serve FILE` starts one")
     if typed:
         return choose_table(found, typed, problems)
     silent = [one for one in problems if isinstance(one, HostNotAnswering)]
     if len(found) > 1 or silent:
-        raise AffrayError("\n".join(["You host several tables; say which:", *_listed(found), *_messages(silent)]))
+        raise AffrayError("\n".join(["You host several tables; say which:", *_table_lines(found), *_messages(silent)]))
     return found[0]
 
 
@@ -100,12 +100,12 @@ def join(arguments: Namespace) -> int:
         return 0
     is_guest = arguments.guest is not None
     caller = Caller(arguments.guest, arguments.player)
-    found, problems = tables(caller, posix.own_user() if is_guest else None)
+    found, problems = find_tables(caller, posix.own_user() if is_guest else None)
     if arguments.list:
         if arguments.json:
             print_json({"tables": [{"table": one.address, "title": one.title, "seat": one.seat} for one in found]})
         else:
-            print_lines(_listed(found))
+            print_lines(_table_lines(found))
         print_lines(_messages(problems), sys.stderr)
         return 0
     if is_guest and _is_worth_waiting(found, problems) and sys.stdin.isatty():
@@ -117,7 +117,7 @@ def join(arguments: Namespace) -> int:
     table = choose_table(found, arguments.table, problems) if arguments.table else None
     print_lines(_messages(problems), sys.stderr)
     if not (sys.stdin.isatty() and sys.stdout.isatty()) and not arguments.table and not is_guest:
-        print_lines(_listed(found))
+        print_lines(_table_lines(found))
         return 0
     require_terminal()
     if table is None:
@@ -130,19 +130,19 @@ def join(arguments: Namespace) -> int:
     return full_screen(None if is_guest else LocalCatalog(), RemoteSeat(table, caller))
 
 
-def _is_worth_waiting(found: list[Found], problems: list[Problem]) -> bool:
-    """A seat may yet be given and a silent host may wake, but a host that refused will refuse again."""
+def _is_worth_waiting(found: list[OpenTable], problems: list[Problem]) -> bool:
+    """Return whether to ask again. A seat may yet be given and a host may wake, but a refusal will not change."""
     return not found and all(isinstance(one, HostNotAnswering) for one in problems)
 
 
-def _wait_for_a_seat(caller: Caller, problems: list[Problem]) -> tuple[list[Found], list[Problem]]:
+def _wait_for_a_seat(caller: Caller, problems: list[Problem]) -> tuple[list[OpenTable], list[Problem]]:
     """Keep asking until a table has a seat, since a guest has no shell in which to wait."""
     print_lines(_messages(problems) or [clean(f"No table has a seat for guest {caller.guest} yet.")])
     print("Waiting for the GM; Ctrl-C leaves.", flush=True)
     with contextlib.suppress(EOFError):
         while True:
             already_said = _messages(problems)
-            found, problems = tables(caller, posix.own_user(), "wait")
+            found, problems = find_tables(caller, posix.own_user(), "wait")
             if not _is_worth_waiting(found, problems):
                 return found, problems
             print_lines(message for message in _messages(problems) if message not in already_said)
@@ -154,12 +154,12 @@ def _messages(problems: Sequence[Problem]) -> list[str]:
     return list(dict.fromkeys(map(str, problems)))
 
 
-def _listed(found: list[Found]) -> list[str]:
+def _table_lines(found: list[OpenTable]) -> list[str]:
     return columns((str(place), one.address, one.title, one.seat) for place, one in enumerate(found, 1))
 
 
-def _ask_which(found: list[Found], problems: list[Problem]) -> Found:
-    print_lines(_listed(found))
+def _ask_which(found: list[OpenTable], problems: list[Problem]) -> OpenTable:
+    print_lines(_table_lines(found))
     numbered = {str(place): one for place, one in enumerate(found, 1)}
     while True:
         print("Which table? ", end="", flush=True)

@@ -1,4 +1,4 @@
-"""`affray show`."""
+"""`affray show`, which prints the state of a save."""
 
 from argparse import Namespace
 
@@ -17,7 +17,7 @@ def show(arguments: Namespace) -> int:
     history = read_history(arguments.file, warn)
     if arguments.branches:
         if arguments.player is not None:
-            arguments.usage_error("what was undone is for the GM alone; leave out --as")
+            arguments.usage_error("only the GM may see the branches; leave out --as")
         if arguments.json:
             print_json({"branches": to_builtins(branches(history))})
         else:

@@ -1,4 +1,4 @@
-"""`affray simulate`."""
+"""`affray simulate`, which plays a fight many times and reports how deadly it is."""
 
 import secrets
 import shutil
@@ -19,17 +19,19 @@ from affray.history.tree import History, action_at
 
 
 def simulate(arguments: Namespace) -> int:
-    read = read_file(arguments.file, warn)
-    if isinstance(read, History):
-        scenario = Scenario.of_action(read, read.head if arguments.at is None else action_at(read.line, arguments.at))
+    loaded = read_file(arguments.file, warn)
+    if isinstance(loaded, History):
+        scenario = Scenario.of_action(
+            loaded, loaded.head if arguments.at is None else action_at(loaded.line, arguments.at)
+        )
     elif arguments.at is not None:
         raise AffrayError("--at picks a moment in a save, and this is an encounter; leave it out")
     else:
-        scenario = Scenario.of_encounter(read)
+        scenario = Scenario.of_encounter(loaded)
     if len(scenario.sides) < 2:
         raise AffrayError(f"{clean(arguments.file)}: a fight needs two sides; give someone `hero = true`, or a `side`")
     if scenario.fight.ended:
-        warn("The GM ended this fight; it is played on as if they had not")
+        warn("The GM ended this fight; the forecast continues it anyway")
     seed = secrets.randbits(32) if arguments.seed is None else arguments.seed
     forecast = Forecast(replace(scenario, ruthless=arguments.ruthless), arguments.fights, seed, arguments.jobs)
     interrupted = _wait_for(forecast)
@@ -43,18 +45,18 @@ def simulate(arguments: Namespace) -> int:
 
 
 def _wait_for(forecast: Forecast) -> bool:
-    """Returns whether Ctrl-C cut it short."""
-    watched = sys.stderr.isatty()
+    """Wait for the forecast to finish, showing its progress on a terminal. Return whether Ctrl-C stopped it."""
+    show_progress = sys.stderr.isatty()
     try:
         while forecast.running:
             forecast.collect(0.1)
-            if watched:
+            if show_progress:
                 print(f"\r{forecast.tally.fights:,} of {forecast.fights:,} fights", end="", file=sys.stderr, flush=True)
     except KeyboardInterrupt:
         return True
     finally:
         forecast.stop()
-        if watched:
+        if show_progress:
             print("\r\x1b[K", end="", file=sys.stderr, flush=True)
     return False
 
@@ -65,11 +67,5 @@ def _print_report(forecast: Forecast, seed: int) -> None:
     for table in view.tables:
         print_lines(["", table.title, *(f"  {line}" for line in table.lines)])
     if view.played:
-        print_lines(
-            [
-                "",
-                *textwrap.wrap(
-                    f"{view.played:,} fights, seed {seed}. ± is a 95% margin. Tactics: {view.tactics}", width
-                ),
-            ]
-        )
+        footer = f"{view.played:,} fights, seed {seed}. ± is a 95% margin. Tactics: {view.tactics}"
+        print_lines(["", *textwrap.wrap(footer, width)])

@@ -7,9 +7,9 @@ from typing import TextIO
 
 
 def prepare_streams() -> None:
-    """Fill in any stream that the command was started without, so that no save is opened under its number.
+    """Open any standard stream that is closed, so that a save is never opened with that stream's descriptor.
 
-    Input and output are opened the wrong way round, so that using them still fails, as it does for other commands.
+    Input and output are opened in the wrong direction, so that using them still fails, as it does for other commands.
     Messages for a closed standard error are dropped.
     """
     if sys.stdin is None:
@@ -44,7 +44,7 @@ def report_error(message: str) -> None:
 
 
 def _discard(stream: TextIO) -> None:
-    """Python would otherwise complain at exit about the text that it still cannot write."""
+    """Send the stream to the null device, or Python would complain at exit about the text that it cannot write."""
     _point_at_null(stream.fileno(), os.O_WRONLY)
 
 

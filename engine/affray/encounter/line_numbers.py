@@ -1,4 +1,4 @@
-"""The line on which each key of a valid TOML document stands, which the parser does not report."""
+"""Finds the line number of each key in a valid TOML document, since the parser does not report them."""
 
 import re
 
@@ -12,10 +12,11 @@ class Lines:
     def __init__(self, text: str) -> None:
         self._lines: dict[KeyPath, int] = {}
         self._lengths: dict[KeyPath, int] = {}
+        """How many tables each `[[array]]` has had so far."""
         self._scan(text)
 
     def of(self, path: KeyPath) -> int | None:
-        """The line of that key, or else of the nearest table around it."""
+        """Return the line of the key, or else the line of the nearest table around it."""
         while path and path not in self._lines:
             path = path[:-1]
         return self._lines.get(path)
@@ -52,6 +53,7 @@ class Lines:
             line += token.count("\n")
 
     def _header(self, keys: list[str], repeated: bool) -> KeyPath:
+        """Return the path of a `[table]` header, or of an `[[array]]` header if `repeated` is true."""
         path = KeyPath()
         for place, key in enumerate(keys, 1):
             path = (*path, key)

@@ -12,30 +12,33 @@ from affray.ruleset.registry import read_only_play
 
 @values.written_as(values.list_of(values.text))
 def read_map(raw: object) -> grid.Map:
-    """Spaces between squares are allowed, since many people type a map that way to keep it square."""
+    """Read a map's rows. Spaces between squares are allowed, since many people type them to keep a map square."""
     rows = tuple(row for line in values.text(raw).split("\n") if (row := line.replace(" ", "").replace("…", "...")))
     if len(rows) > limits.MAP_SIDE or any(len(row) > limits.MAP_SIDE for row in rows):
         raise BadValue(f"is over the limit of {limits.MAP_SIDE} × {limits.MAP_SIDE} squares; make it smaller")
     for number, row in enumerate(rows, 1):
-        if odd := next((kind for kind in row if kind not in grid.TERRAIN.values()), None):
+        if unknown := next((kind for kind in row if kind not in grid.TERRAIN.values()), None):
             known = ", ".join(f"{sign} {name}" for name, sign in grid.TERRAIN.items())
-            raise BadValue(f"has {shown(odd)} in row {number}; use {known}, and place combatants with `at`")
+            raise BadValue(f"has {shown(unknown)} in row {number}; use {known}, and place combatants with `at`")
         if len(row) != len(rows[0]):
             raise BadValue(f"has {len(row)} squares in row {number} and {len(rows[0])} in row 1; make the rows even")
     return rows
 
 
 def misplacements(fight: Fight, everyone: Iterable[Combatant]) -> Iterator[str]:
-    """`fight` holds only the combatants of one table, which are among `everyone`."""
-    ground, first_on = fight.map, {one.at: one for one in reversed(list(everyone))}
+    """Yield a message for each combatant in `fight` who cannot stand on their square.
+
+    `fight` holds only the combatants of one `[[combatant]]` table. `everyone` is the whole encounter's combatants.
+    """
+    rows, first_on_square = fight.map, {one.at: one for one in reversed(list(everyone))}
     for fighter in read_only_play(fight).everyone():
         one = fighter.combatant
-        if not ground or one.at is None:
+        if not rows or one.at is None:
             continue
-        terrain = grid.terrain(ground, grid.point(one.at))
+        terrain = grid.terrain(rows, grid.point(one.at))
         if terrain is None:
-            yield f"`{one.at}` is off the map, which runs from a1 to {grid.last_square(ground)}"
+            yield f"`{one.at}` is off the map, which runs from a1 to {grid.last_square(rows)}"
         elif terrain == grid.WALL or (terrain == grid.CHASM and fighter.play.rules.cannot_fly(fighter)):
             yield f"`{one.at}` is a {'wall' if terrain == grid.WALL else 'chasm'}; put {one.name} on another square"
-        elif first_on[one.at] is not one:
-            yield f"{first_on[one.at].name} is already on `{one.at}`; put {one.name} on another square"
+        elif first_on_square[one.at] is not one:
+            yield f"{first_on_square[one.at].name} is already on `{one.at}`; put {one.name} on another square"

@@ -1,4 +1,4 @@
-"""From a file's bytes to TOML tables, mending what editors and chat programs do to text. Line numbers are kept."""
+"""Turns a file's bytes into TOML tables, and fixes what editors and chat programs do to text. Lines never move."""
 
 import json
 import re
@@ -12,9 +12,9 @@ _UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "
 LONG_STRING = r'"""(?:\\.|[^\\])*?"{3,5}|' r"'''.*?'{3,5}"
 SHORT_STRING = r'"(?:\\.|[^"\\\n])*"|' r"'[^'\n]*'"
 _ENDS_A_VALUE = r"(?=[^\S\n]*(?:[,\]}#=]|$))"
-# Strings and comments are matched so that they are passed over: a curly quote inside one is meant.
-_MENDABLE = re.compile(
-    rf"(?P<sound>{LONG_STRING}|(?:{SHORT_STRING}){_ENDS_A_VALUE}|#[^\n]*)"
+# Valid strings and comments are matched only so that they are skipped, since a curly quote inside one is intended.
+_FIXABLE = re.compile(
+    rf"(?P<valid>{LONG_STRING}|(?:{SHORT_STRING}){_ENDS_A_VALUE}|#[^\n]*)"
     r"|(?P<fence>^[ \t]*(?:```|~~~)[^\n]*)"
     r"|[“”„]{3}(?P<long>.*?)[“”]{3}"
     rf"|[“”„\"](?P<double>[^\n\"]{{0,4000}}?)[“”\"]{_ENDS_A_VALUE}"
@@ -31,6 +31,7 @@ _EXPLANATIONS = {
     ("Illegal character '\\n'", "Unterminated string"): "a quote is never closed; add the closing quote",
     ("Unescaped '\\'",): "a backslash in double quotes must be doubled, or the text put in single quotes",
 }
+"""Plainer messages for tomli's errors. tomli has no error codes, so each is known by how its message begins."""
 
 
 class BadSyntax(Exception):
@@ -38,7 +39,7 @@ class BadSyntax(Exception):
         super().__init__(message)
         self.line = line
         self.as_meant = as_meant
-        """The text without this slip, if its meaning is plain, so that the mistakes after it can be listed too."""
+        """The text with this mistake fixed, if the fix is obvious, so that the later mistakes can be listed too."""
 
 
 def decode(data: bytes, warn: Callable[[str], object] = lambda _: None) -> str:
@@ -54,30 +55,32 @@ def decode(data: bytes, warn: Callable[[str], object] = lambda _: None) -> str:
     return re.sub("\r+\n|\r", "\n", text)
 
 
-def unfenced(text: str) -> str:
-    """Of a chat's reply that is pasted whole, only its fenced blocks, on the lines where they stood."""
+def _only_fenced_blocks(text: str) -> str:
+    """If the text is a chat reply with fenced code blocks, blank out every line that is not in a block."""
     kept, inside = [], False
     for line in text.split("\n"):
         is_fence = line.lstrip().startswith(("```", "~~~"))
         inside ^= is_fence
         if not (inside or is_fence) and _LIKE_TOML.match(line):
-            # A key or a table out there is part of the file, and so is a fence inside a long string.
+            # TOML outside the fences means that this is no chat reply. The fence may be inside a long string.
             return text
         kept.append(line if inside and not is_fence else "")
     return "\n".join(kept) if any(kept) else text
 
 
 def mend(text: str) -> str:
-    def mended(match: re.Match[str]) -> str:
-        kind = match.lastgroup or "sound"
-        if kind == "sound":
+    """Straighten curly quotes around values, and replace code fences and unusual spaces with plain spaces."""
+
+    def fixed(match: re.Match[str]) -> str:
+        kind = match.lastgroup or "valid"
+        if kind == "valid":
             return match[0]
         if kind in ("fence", "space"):
             return " "
         quotes = '"""' if kind == "long" else '"'
         return f"{quotes}{match[kind]}{quotes}"
 
-    return _MENDABLE.sub(mended, unfenced(text))
+    return _FIXABLE.sub(fixed, _only_fenced_blocks(text))
 
 
 def parse(text: str) -> dict[str, Any]:
@@ -96,6 +99,7 @@ def parse(text: str) -> dict[str, Any]:
 
 
 def _bad_syntax(error: tomli.TOMLDecodeError, text: str) -> BadSyntax:
+    """Explain tomli's error in a GM's terms."""
     lines = text.split("\n")
     line, column = lines[error.lineno - 1], error.colno - 1
     if _SINGLE_BRACKETS.match(line):
@@ -120,18 +124,21 @@ def _bad_syntax(error: tomli.TOMLDecodeError, text: str) -> BadSyntax:
         return BadSyntax(error.lineno, message, "\n".join(lines) if meant != value else None)
     for beginnings, message in _EXPLANATIONS.items():
         if error.msg.startswith(beginnings):
-            lines[error.lineno - 1] = _as_meant(line, error.msg)
+            lines[error.lineno - 1] = _stand_in_line(line, error.msg)
             return BadSyntax(error.lineno, message, "\n".join(lines) if lines[error.lineno - 1] != line else None)
     cause = error.msg[:1].lower() + error.msg[1:200]
     return BadSyntax(error.lineno, f"this is not valid TOML at column {error.colno}: {cause}")
 
 
-def _as_meant(line: str, fault: str) -> str:
-    """A stand-in for a broken line, so that the rest of the file can be checked."""
-    if fault.startswith("Illegal character"):
-        return line.rstrip() + ('"' if line.count('"') % 2 else "'" if line.count("'") % 2 else "")
-    if fault.startswith("Unescaped"):
+def _stand_in_line(line: str, cause: str) -> str:
+    """Return a valid line to stand in for a broken one, so that the rest of the file can be checked."""
+    if cause.startswith("Illegal character"):
+        unclosed = next((quote for quote in "\"'" if line.count(quote) % 2), "")
+        return line.rstrip() + unclosed
+    if cause.startswith("Unescaped"):
         return line.replace("\\", "/")
     with_equals = re.sub(r"^(\s*[\w-]+)\s*:", r"\1 =", line)
+    if with_equals != line:
+        return with_equals
     is_whole = line.count("{") == line.count("}") and not line.lstrip().startswith("[")
-    return with_equals if with_equals != line else "" if is_whole and not fault.startswith("Unterminated") else line
+    return "" if is_whole and not cause.startswith("Unterminated") else line

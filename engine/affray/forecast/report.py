@@ -1,4 +1,4 @@
-"""A tally, put into words, charts and JSON."""
+"""Turns a forecast's tally into words, charts and JSON."""
 
 from collections import Counter
 from collections.abc import Callable, Sequence
@@ -22,21 +22,23 @@ _GRADES = (
     (0.1, "A deadly fight"),
     (0, "A hopeless fight"),
 )
-"""By the share of fights that the heroes' side wins."""
-_ENOUGH = 30
-_CHART_ROWS, _BAR = 7, 8
+"""Each grade, with the least share of fights that the heroes' side must win to earn it."""
+_FIGHTS_FOR_A_GRADE = 30
+"""A forecast of fewer fights than this gets no grade."""
+_CHART_ROWS = 7
+_BAR_WIDTH = 8
 
 
 def margin(count: int, fights: int) -> float:
-    """Half of the 95% Wilson interval, which stays honest near 0 and 100%."""
+    """Return half the width of the 95% Wilson interval, which stays accurate near 0 and 100%."""
     z = 1.96
     return z * sqrt(count * (fights - count) / fights + z * z / 4) / (fights + z * z) if fights else 1
 
 
 def forecast_view(forecast: Forecast) -> ForecastView:
     scenario, tally = forecast.scenario, forecast.tally
-    if _settled(forecast):
-        return ForecastView(0, 0, forecast.running, _settled(forecast))
+    if _outcome_if_over(forecast):
+        return ForecastView(0, 0, forecast.running, _outcome_if_over(forecast))
     if not tally.fights:
         return ForecastView(
             0, forecast.fights, forecast.running, "Playing it out" if forecast.running else "No fight was finished"
@@ -45,12 +47,13 @@ def forecast_view(forecast: Forecast) -> ForecastView:
         (
             side,
             f"{percent(tally.wins[side] / tally.fights):>4}",
-            _give_or_take(tally.wins[side], tally),
-            _left(side, tally),
+            _margin_text(tally.wins[side], tally),
+            _survivors_text(side, tally),
         )
         for side in scenario.sides
     ]
-    wins += [("draw", f"{percent(tally.draws / tally.fights):>4}", "", "")] * bool(tally.draws)
+    if tally.draws:
+        wins.append(("draw", f"{percent(tally.draws / tally.fights):>4}", "", ""))
     heroes = [
         (name, f"drops {percent(drops):>4}", f"dies {percent(dies):>4}")
         for name, drops, dies in _fates(scenario, tally)
@@ -87,6 +90,7 @@ def forecast_json(forecast: Forecast, seed: int) -> dict[str, Any]:
 
 
 def tactics(scenario: Scenario) -> str:
+    """Describe how the forecast plays each fight."""
     fallen = "Fallen heroes are finished off" if scenario.ruthless else "Nobody strikes the fallen"
     dying = f"{fallen}, and a hero who is down when their side loses counts as dead."
     capped = f"After {ROUND_CAP} rounds it is a draw."
@@ -94,6 +98,7 @@ def tactics(scenario: Scenario) -> str:
 
 
 def _fates(scenario: Scenario, tally: Tally) -> list[tuple[str, float, float]]:
+    """Return each hero's name, with the share of fights in which they drop and in which they die."""
     fights = max(tally.fights, 1)
     return [
         (scenario.fight.combatants[who].name, tally.drops[who] / fights, tally.deaths[who] / fights)
@@ -101,47 +106,50 @@ def _fates(scenario: Scenario, tally: Tally) -> list[tuple[str, float, float]]:
     ]
 
 
-def _give_or_take(count: int, tally: Tally) -> str:
+def _margin_text(count: int, tally: Tally) -> str:
     return f"±{100 * margin(count, tally.fights):.1f}"
 
 
-def _left(side: str, tally: Tally) -> str:
+def _survivors_text(side: str, tally: Tally) -> str:
+    """Say how many of the side are still up, on average, when it wins."""
     return f"{tally.standing[side] / tally.wins[side]:.1f} up" if tally.wins[side] else ""
 
 
-def _settled(forecast: Forecast) -> str:
-    """What to say of a fight that is over before it is played."""
+def _outcome_if_over(forecast: Forecast) -> str:
+    """Return the outcome if the fight is already over, or else an empty string."""
     return standing(forecast.start.sides_up())
 
 
 def _headline(scenario: Scenario, tally: Tally) -> str:
     if 2 * tally.draws > tally.fights:
         return f"A stalemate: {percent(tally.draws / tally.fights)} of fights have no winner after {ROUND_CAP} rounds"
-    heroic = Counter(scenario.fight.combatants[who].side for who in scenario.heroes)
-    side = (heroic or tally.wins).most_common(1)[0][0]
+    heroes_by_side = Counter(scenario.fight.combatants[who].side for who in scenario.heroes)
+    side = (heroes_by_side or tally.wins).most_common(1)[0][0]
     share = tally.wins[side] / tally.fights
-    grade = next(words for least, words in _GRADES if round(share, 2) >= least) if heroic else "No heroes fight"
-    grade = grade if tally.fights >= _ENOUGH else "Too few fights to judge"
-    return f"{grade}. Wins for {side}: {percent(share)} {_give_or_take(tally.wins[side], tally)}"
+    grade = next(words for least, words in _GRADES if round(share, 2) >= least) if heroes_by_side else "No heroes fight"
+    grade = grade if tally.fights >= _FIGHTS_FOR_A_GRADE else "Too few fights to judge"
+    return f"{grade}. Wins for {side}: {percent(share)} {_margin_text(tally.wins[side], tally)}"
 
 
 def _verdict(forecast: Forecast, tally: Tally) -> str:
-    if _settled(forecast):
-        return f"{_settled(forecast)}."
+    if _outcome_if_over(forecast):
+        return f"{_outcome_if_over(forecast)}."
     scenario = forecast.scenario
-    said = [_headline(scenario, tally)]
-    said += [f"Half are over by round {_quantile(tally, 0.5)}"] * bool(tally.rounds)
+    sentences = [_headline(scenario, tally)]
+    if tally.rounds:
+        sentences.append(f"Half are over by round {_quantile(tally, 0.5)}")
     fates = _fates(scenario, tally)
     now_up = {one.name for one in forecast.start.combatants if one.state == "up"}
     if likely := [name for name, drops, _ in fates if drops >= 0.5 and name in now_up]:
-        said.append(f"Expect {listing(likely, 'and', 5)} to fall")
+        sentences.append(f"Expect {listing(likely, 'and', 5)} to fall")
     if fates and (worst := max(fates, key=lambda fate: fate[2]))[2] >= 0.05:
         together = len(fates) > 1 and all(dies == worst[2] for _, _, dies in fates)
-        said.append(f"{'They all die' if together else f'{worst[0]} dies'} in {percent(worst[2])} of fights")
-    return ". ".join(said) + "."
+        sentences.append(f"{'They all die' if together else f'{worst[0]} dies'} in {percent(worst[2])} of fights")
+    return ". ".join(sentences) + "."
 
 
 def _quantile(tally: Tally, share: float) -> int:
+    """Return the round by which this share of the won fights has ended."""
     so_far = 0
     for number, count in sorted(tally.rounds.items()):
         so_far += count
@@ -151,7 +159,7 @@ def _quantile(tally: Tally, share: float) -> int:
 
 
 def _chart(tally: Tally) -> list[tuple[str, ...]]:
-    """The rare long fights share the last row."""
+    """Return the rows of a bar chart of the rounds in which fights end. The rare long fights share the last row."""
     if not tally.rounds:
         return []
     first, usual = min(tally.rounds), _quantile(tally, 0.97)
@@ -163,13 +171,20 @@ def _chart(tally: Tally) -> list[tuple[str, ...]]:
     rows: list[tuple[str, ...]] = []
     for row in range(last + 1):
         low, high = first + row * width, first + (row + 1) * width - 1
-        label = f"{low}+" if row == last and max(tally.rounds) > high else f"{low}-{high}" if width > 1 else str(low)
-        rows.append((label, f"{percent(counts[row] / tally.fights):>4}", bar(counts[row] / max(counts.values()), _BAR)))
+        if row == last and max(tally.rounds) > high:
+            label = f"{low}+"
+        elif width > 1:
+            label = f"{low}-{high}"
+        else:
+            label = str(low)
+        rows.append(
+            (label, f"{percent(counts[row] / tally.fights):>4}", bar(counts[row] / max(counts.values()), _BAR_WIDTH))
+        )
     return rows
 
 
 class Forecaster:
-    """For a screen, which asks again and again: one forecast at a time, started anew when its subject changes."""
+    """Runs one forecast at a time for a screen, which polls it."""
 
     def __init__(self) -> None:
         self._subject: object = None
@@ -177,6 +192,7 @@ class Forecaster:
         self._failure = ""
 
     def of(self, subject: object, scenario: Callable[[], Scenario]) -> ForecastView:
+        """Return the forecast so far. If `subject` has changed since the last call, start again from `scenario()`."""
         try:
             if subject != self._subject:
                 self.stop()

@@ -1,4 +1,4 @@
-"""What there is to play, and how a file becomes a table."""
+"""The saves and encounters that can be played, and opening one of them as a table."""
 
 from collections.abc import Callable
 from itertools import islice
@@ -31,48 +31,51 @@ _NOT_ENCOUNTERS = ("pyproject.toml", "Cargo.toml")
 
 
 class Catalog(Protocol):
-    """All that the home screen may do."""
+    """Everything that the home screen may do."""
 
     def saves(self) -> list[Listing]:
-        """Newest first, and then the examples."""
+        """List the saves, newest first, and then the examples."""
 
     def encounters(self) -> list[Listing]: ...
 
     def is_new_here(self) -> bool:
-        """Whether there is no save but, perhaps, that of the fight in hand."""
+        """Return whether the user has at most one save, which may be the fight that they are playing."""
 
     def preview(self, path: str) -> View:
-        """The fight as it would open. Nothing is written."""
+        """Return the fight as it would open. Nothing is written."""
 
     def complete(self, text: str) -> Completion:
-        """A half-typed path."""
+        """Return the ways to complete a half-typed path."""
 
     def open(self, path: str, warn: Callable[[str], object]) -> Seat: ...
 
     def replay(self, path: str, warn: Callable[[str], object]) -> ReplaySource: ...
 
     def recover(self, path: str) -> tuple[str, list[str]]:
-        """Rescue a damaged save. Returns the new save's path, and what to tell the GM."""
+        """Rescue a damaged save. Return the new save's path, and what to tell the GM."""
 
     def share(self, seat: Seat) -> tuple[Seat, str]:
-        """The same seat at a table that others can join. If that fails, a seat as it was, and why."""
+        """Start a host for the seat's fight, so that others can join.
+
+        Return the GM's seat at the shared table and an empty string. On failure, return a solo seat and the reason.
+        """
 
     def restart_host(self, seat: Seat) -> None:
-        """Start the seat's host again. Every screen that was at the table then finds it."""
+        """Start the seat's host again. Every screen that was at the table then reconnects."""
 
     def builder(self) -> Builder: ...
 
     def keyed_verbs(self) -> list[str]:
-        """Those that have a key under any rule set."""
+        """Return the verbs that have a key under any rule set."""
 
 
 def _find(name: str) -> Path | Encounter:
-    """A rule set's name is an empty fight under it, unless a file has that name."""
+    """Return the file with this name. If there is none and the name is a rule set's, return an empty encounter."""
     return empty_encounter(name) if name in rule_set_names() and not Path(name).is_file() else find_file(name)
 
 
 def read_file(name: str, warn: Callable[[str], object]) -> Encounter | History:
-    """For looking at: nothing is locked or written."""
+    """Read an encounter or a save, without locking or writing anything."""
     path = find_file(name)
     return history_of(Table.read(path, warn=warn)) if is_save(path) else read_encounter(path, warn=warn)
 
@@ -90,13 +93,16 @@ def open_table(
     always_save: bool = True,
     at: int | None = None,
 ) -> tuple[Table, bool]:
-    """The table for an encounter or a save, and whether it was resumed. `save` may be a folder.
+    """Open an encounter or a save. Return its table, and whether the fight was resumed.
 
-    A save that is played on from `at`, or that is one of the examples, is left as it is for a new one.
+    `save` is where to save, and may be a folder. With `at`, or for one of the examples, the fight continues in a new
+    save and the old one is not changed.
     """
 
     def new_save(title: str) -> Path | None:
-        return new_save_path(title, save) if (save is None and always_save) or (save and save.is_dir()) else save
+        if save is None:
+            return new_save_path(title) if always_save else None
+        return new_save_path(title, save) if save.is_dir() else save
 
     path = _find(name)
     if isinstance(path, Encounter) or not is_save(path):
@@ -121,7 +127,7 @@ def open_table(
 
 
 def recover_save(name: str, save: Path | None = None) -> tuple[Path, list[str]]:
-    """Write all that can be read of a save to a new one. Returns its path, and what to tell the GM."""
+    """Write all that can be read of a save to a new one. Return the new path, and what to tell the GM."""
     damaged = find_file(name)
     found = recover(read_save(damaged), clean(str(damaged)))
     path = save or recovered_path(damaged)
@@ -131,7 +137,7 @@ def recover_save(name: str, save: Path | None = None) -> tuple[Path, list[str]]:
     report = [clean(f"Recovered {count_of(found.history.head.number, 'action')} into {path}.")]
     if found.bad_lines:
         numbers = listing(map(str, found.bad_lines), "and")
-        report.append(f"Left out, as damaged or repeated: {'lines' if found.bad_lines[1:] else 'line'} {numbers}.")
+        report.append(f"Left out, as damaged or repeated: {'lines' if len(found.bad_lines) > 1 else 'line'} {numbers}.")
     if found.missing_before:
         report.append(f"Something is missing before line {listing(map(str, found.missing_before), 'and')}.")
     if found.has_gap:
@@ -148,11 +154,13 @@ def recover_save(name: str, save: Path | None = None) -> tuple[Path, list[str]]:
 
 
 class LocalCatalog:
+    """The catalog of this user's files."""
+
     def saves(self) -> list[Listing]:
         return [*saved_fights(), *example_fights()]
 
     def encounters(self) -> list[Listing]:
-        """Those in this folder and its `encounters`, then the bundled ones, then an empty one for each rule set."""
+        """List the encounters in `.` and `./encounters`, then the bundled ones, then an empty one for each rule set."""
         bundled = {path.resolve() for path in bundled_encounters().values()}
         nearby = sorted(path for pattern in ("*.toml", "encounters/*.toml") for path in Path().glob(pattern))
         own = [path for path in nearby if path.resolve() not in bundled and path.name not in _NOT_ENCOUNTERS]
@@ -163,18 +171,17 @@ class LocalCatalog:
         return len(list(islice(saves_folder().glob(f"*{SAVE_SUFFIX}"), 2))) < 2
 
     def preview(self, path: str) -> View:
-        table = (
-            Table.read(path)
-            if is_save(Path(path))
-            else open_table(path, lambda _: None, dice="typed", always_save=False)[0]
-        )
+        if is_save(Path(path)):
+            table = Table.read(path)
+        else:
+            table, _ = open_table(path, lambda _: None, dice="typed", always_save=False)
         return LocalSeat(table).view()
 
     def complete(self, text: str) -> Completion:
         folder, slash, start = text.rpartition("/")
         try:
             found = sorted(Path(folder + slash).expanduser().iterdir())
-            names = [path.name + "/" * path.is_dir() for path in found if path.name.startswith(start)]
+            names = [f"{path.name}/" if path.is_dir() else path.name for path in found if path.name.startswith(start)]
         except (OSError, RuntimeError):
             names = []
         playable = (name for name in names if name.endswith(("/", ".toml", SAVE_SUFFIX)) and not name.startswith("."))
@@ -191,9 +198,9 @@ class LocalCatalog:
         return str(recovered), report
 
     def share(self, seat: Seat) -> tuple[Seat, str]:
-        # Solo play needs none of this, and should not wait for it to load.
+        # These are imported here so that solo play does not wait for them to load.
         from affray.hosting.launch import host_detached
-        from affray.network.discovery import Caller, choose_table, tables
+        from affray.network.discovery import Caller, choose_table, find_tables
         from affray.seats.remote import RemoteSeat
 
         save = Path(seat.view().save or "")
@@ -206,7 +213,7 @@ class LocalCatalog:
             host_detached(save)
         except AffrayError as error:
             return LocalSeat(Table.resume(save)), str(error)
-        return RemoteSeat(choose_table(tables(Caller(), posix.own_user())[0], save.stem), Caller()), ""
+        return RemoteSeat(choose_table(find_tables(Caller(), posix.own_user())[0], save.stem), Caller()), ""
 
     def restart_host(self, seat: Seat) -> None:
         from affray.hosting.launch import host_detached

@@ -1,4 +1,4 @@
-"""The user's settings for the screen. Every mistake in the file is named, and none stops a fight."""
+"""The user's settings for the app. Each mistake in the file gets a warning, and none stops a fight."""
 
 import os
 from collections.abc import Callable
@@ -22,9 +22,9 @@ class Config(Struct, frozen=True):
     ascii: bool = False
     bell: bool = True
     tips: bool | None = None
-    """By default, only a first fight has them."""
+    """Whether to show tips. By default, only a user's first fight has them."""
     keys: dict[str, str] = {}
-    """By what they do: a key's id, or a command's verb."""
+    """The keys that the user has chosen. Each is listed under the id of a built-in key, or under a command's verb."""
 
 
 def config_path() -> Path:
@@ -55,7 +55,7 @@ def read_config(warn: Callable[[str], object]) -> Config:
     return Config(**settings)
 
 
-def _keys(raw: object) -> dict[str, str]:
+def _read_keys(raw: object) -> dict[str, str]:
     if not isinstance(raw, dict) or not all(isinstance(key, str) and clean(key) for key in raw.values()):
         raise BadValue(f'is {shown(raw)}; write a table of quoted keys, such as `next = "space"`')
     return {clean(name).lower(): clean(key) for name, key in raw.items()}
@@ -66,5 +66,5 @@ _READERS = {
     "ascii": yes_or_no,
     "bell": yes_or_no,
     "tips": yes_or_no,
-    "keys": _keys,
+    "keys": _read_keys,
 }

@@ -1,4 +1,4 @@
-"""What the app can be opened on. With none of these, it opens on the home screen."""
+"""What the app shows when it starts: a fight, the builder, a replay, or with None the home screen."""
 
 from msgspec import Struct
 
@@ -17,7 +17,7 @@ class Replaying(Struct, frozen=True):
     source: ReplaySource
     viewpoint: Viewpoint = Viewpoint()
     entry: int | None = 0
-    """None for the end."""
+    """The log entry at which the replay starts, or None to start at the end."""
 
 
 Start = Seat | Building | Replaying | None

@@ -1,1 +1,1 @@
-"""The record of a fight: the save's format and file, the tree of actions, and amending."""
+"""The history of a fight: the save's format and file, the tree of actions, amending and recovery."""

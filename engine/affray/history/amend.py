@@ -1,4 +1,10 @@
-"""`amend`: one action is replaced, and those after it are played again. Nothing here changes the history."""
+"""`amend` replaces one action, and then plays the later actions again. docs/replay.md has a worked example.
+
+In `amend 4 attack thug; roll 8 10; at 6 drop`, the first two lines replace action 4. The last line is a decision: it
+says what to do with action 6, which could not otherwise be played again as it was.
+
+This module only builds the record of the amend. The history changes when the table saves that record.
+"""
 
 import re
 from collections.abc import Callable
@@ -6,7 +12,7 @@ from functools import partial
 
 from msgspec import Struct
 
-from affray.base.errors import Overrulable, Refused
+from affray.base.errors import Overrulable, Refused, reason_of
 from affray.base.text import listing, shown
 from affray.commands.actor_names import with_actor_quoted
 from affray.commands.dispatch import commands_of, parse
@@ -23,54 +29,63 @@ from affray.ruleset.words import QUOTED
 USAGE = "amend N LINE[; LINE...]"
 DROP, FORCE = "drop", "force"
 _LINE = re.compile(rf"(?:(?<![^\s,:;])(?:{QUOTED})|[^;])+")
-_AT = re.compile(r"at ([0-9]{1,9}) (.+)", re.IGNORECASE)
-_NOTHING = Original([], None)
+"""Matches one line of an amend: the text up to a semicolon that is not in quotes."""
+_DECISION = re.compile(r"at ([0-9]{1,9}) (.+)", re.IGNORECASE)
+_NO_ANSWERS = Original([], None)
 
 
 class Conflict(Struct, frozen=True):
-    """What the GM must decide before an amend can stand."""
+    """An action that cannot be played again as it was, so that the GM must decide what to do with it."""
 
     number: int
+    """The action's number."""
     problem: str
+    """What is wrong, as words that follow "Action N"."""
     otherwise: str
-    """The line for that action which a forced amend takes."""
+    """The default decision, which `force amend` takes."""
     question: Question | None = None
     can_force: bool = False
 
 
 class Amendment(Struct, frozen=True):
+    """The result of an amend, before it is saved."""
+
     record: Amended
     conflicts: list[Conflict]
     fight: Fight
+    """The fight as the amend would leave it."""
     retold: list[tuple[Action | None, Played, Fight]]
-    """Each new action, after the one that it replaces, with the fight that it leaves."""
+    """For each new action: the old action that it replaces, if any, its record, and the fight after it."""
     warnings: list[str]
-    """About the commands that the GM has newly typed."""
+    """Warnings about the commands that the GM has newly typed."""
 
 
-def amend(history: History, text: str, prepared: Callable[[str, Fight], str]) -> Amendment:
-    """`text` follows the verb, and `prepared` reads any file that a line names. Snags are settled as if forced."""
-    typed, _, rest = text.partition(" ")
+def amend(history: History, text: str, read_files: Callable[[str, Fight], str]) -> Amendment:
+    """Work out an amend. Each conflict is listed in the result, and settled by its default decision.
+
+    `text` is what follows the word `amend`. `read_files` replaces a file's name in a command with what the file holds.
+    """
+    first, _, rest = text.partition(" ")
     last = history.head.number
-    if not (typed.isascii() and typed.isdigit() and len(typed) < 10 and int(typed) <= last):
+    if not (first.isascii() and first.isdigit() and len(first) < 10 and int(first) <= last):
         raise Refused(f"Say which action, from 0 for the set-up to {last}; the form is `{USAGE}`")
     lines: list[str] = []
-    rulings: dict[int, list[str]] = {}
-    play = read_only_play(history.fight_before(history.line[int(typed)]))
+    decisions: dict[int, list[str]] = {}
+    play = read_only_play(history.fight_before(history.line[int(first)]))
     for line in filter(None, map(str.strip, _LINE.findall(rest))):
-        if at := _AT.fullmatch(line):
-            if not int(typed) <= int(at[1]) <= last:
-                raise Refused(f"{shown(line)} is about no action that is played again; those are {typed} to {last}")
-            rulings.setdefault(int(at[1]), []).append(at[2])
+        if at := _DECISION.fullmatch(line):
+            if not int(first) <= int(at[1]) <= last:
+                raise Refused(f"{shown(line)} must name an action that is played again, from {first} to {last}")
+            decisions.setdefault(int(at[1]), []).append(at[2])
         else:
             lines.append(with_actor_quoted(line, play))
     if not lines:
         raise Refused(f"Say what to play in its place, or `drop`; the form is `{USAGE}`")
-    return _Amender(history, rulings, prepared).amend(history.line[int(typed)], lines, f"amend {text}")
+    return _Amender(history, decisions, read_files).amend(history.line[int(first)], lines, f"amend {text}")
 
 
 def put_first(history: History, command: str) -> Amended:
-    """A whole command, played just before the unfinished action."""
+    """Insert a command just before the unfinished action. It is refused if that action would change."""
     amender = _Amender(history, {}, lambda line, _: line)
     amendment = amender.amend(history.head, [command, SAME], command)
     if (
@@ -82,22 +97,29 @@ def put_first(history: History, command: str) -> Amended:
 
 
 def refusal(conflicts: list[Conflict]) -> Overrulable:
+    """Return the error for an amend with conflicts, which tells the GM how to settle the first one."""
     first, others = conflicts[0], sorted({conflict.number for conflict in conflicts} - {conflicts[0].number})
-    more = f" (and {listing(map(str, others), 'and', 6)} cannot stand either)" if others else ""
+    more = f" (and {listing(map(str, others), 'and', 6)} cannot be played again either)" if others else ""
     return Overrulable(f"Action {first.number} {first.problem}{more}. Add `; at {first.number} {first.otherwise}`")
 
 
 class _Amender:
-    def __init__(self, history: History, rulings: dict[int, list[str]], prepared: Callable[[str, Fight], str]) -> None:
+    """Builds one amend, action by action."""
+
+    def __init__(
+        self, history: History, decisions: dict[int, list[str]], read_files: Callable[[str, Fight], str]
+    ) -> None:
         self._history = history
         self._rules = load_rules(history.header.encounter.rules)
-        self._rulings = rulings
-        self._prepared = prepared
+        self._decisions = decisions
+        """The GM's `at N LINE` decisions, by action number. Each is removed when it is used."""
+        self._read_files = read_files
         self._fight = history.opening
+        """The fight after the new actions so far."""
         self._drawn = history.head.drawn
         self._conflicts: list[Conflict] = []
         self._warnings: list[str] = []
-        self._retold: list[tuple[Action | None, Played, Fight]] = []
+        self._replayed: list[tuple[Action | None, Played, Fight]] = []
 
     def amend(self, action: Action, lines: list[str], command: str) -> Amendment:
         history = self._history
@@ -105,124 +127,150 @@ class _Amender:
         self._replace(action, lines)
         for later in history.line[action.number + 1 :]:
             self._play_again(later)
-        for number, unused in self._rulings.items():
+        for number, unused in self._decisions.items():
             if unused:
                 raise Refused(f"Action {number} asks nothing that {shown(unused[0])} answers; leave it out")
-        played = tuple(one for _, one, _ in self._retold)
+        played = tuple(one for _, one, _ in self._replayed)
         record = Amended(history.length + 1, command, action.number, played, self._drawn)
-        return Amendment(record, self._conflicts, self._fight, self._retold, self._warnings)
+        return Amendment(record, self._conflicts, self._fight, self._replayed, self._warnings)
 
     def _replace(self, action: Action, lines: list[str]) -> None:
-        steers = parse(action.command, self._rules).verb == "autopilot" and self._is_a_step(lines[0])
-        # `drop` alone is amend's own word, though with a thing after it, it is also a command.
-        if action.number and ([line.lower() for line in lines] == [DROP] or self._ruled(action, DROP)):
+        """Play the GM's lines in place of the action. Each line is a command, or an answer to the one before."""
+        guides_autopilot = parse(action.command, self._rules).verb == "autopilot" and self._is_a_step(lines[0])
+        # `drop` alone drops the action. With more words after it, it is the command that drops an item.
+        if action.number and ([line.lower() for line in lines] == [DROP] or self._use_decision(action, DROP)):
             self._drop(action)
             return
-        if action.number == 0 or steers:
+        if action.number == 0 or guides_autopilot:
             lines.insert(0, SAME)
         # The old answers go to the old command if it is kept, and otherwise to the first new one that asks anything.
-        was: Original | None = original(self._history, action)
-        kept = any(line.lower() == SAME for line in lines) and not self._is_command(lines[0], acted=True)
+        old_answers: Original | None = original(self._history, action)
+        keeps_old_command = any(line.lower() == SAME for line in lines) and not self._is_command(lines[0], acted=True)
         while lines:
             line = lines.pop(0)
-            same = line.lower() == SAME and was is not None
-            if not same and self._retold and not self._is_command(line):
-                raise Refused(f"{shown(line)} answers no question of action {action.number}, and is no command")
-            command = action.command if same else self._prepared(line, self._fight)
-            own = was if was and (same or (not kept and self._is_command(line, acted=True))) else None
-            # A command that is put in ahead of the old one must not take the `same` that stands for it.
-            split = [one.lower() for one in lines].index(SAME) if kept and was and not same else len(lines)
-            held, lines[split:] = lines[split:], []
-            self._take(
-                action, command, action.by if same else None, own or _NOTHING, lines, changed=True, last=not held
-            )
-            lines += held
-            was = None if own else was
+            is_old_command = line.lower() == SAME and old_answers is not None
+            if not is_old_command and self._replayed and not self._is_command(line):
+                raise Refused(f"{shown(line)} answers no question of action {action.number}, and is not a command")
+            command = action.command if is_old_command else self._read_files(line, self._fight)
+            reused = None
+            if old_answers and (is_old_command or (not keeps_old_command and self._is_command(line, acted=True))):
+                reused = old_answers
+            # A command that is inserted before the old one must not use up the `same` that stands for the old one.
+            split = len(lines)
+            if keeps_old_command and old_answers and not is_old_command:
+                split = [one.lower() for one in lines].index(SAME)
+            held_back, lines[split:] = lines[split:], []
+            by = action.by if is_old_command else None
+            self._play(action, command, by, reused or _NO_ANSWERS, lines, changed=True, last=not held_back)
+            lines += held_back
+            old_answers = None if reused else old_answers
 
     def _play_again(self, action: Action) -> None:
-        if self._ruled(action, DROP):
+        """Play a later action again with its old answers, or else record a conflict and drop the action."""
+        if self._use_decision(action, DROP):
             self._drop(action)
             return
-        forced, mark = self._ruled(action, FORCE), self._mark()
+        forced, checkpoint = self._use_decision(action, FORCE), self._checkpoint()
         try:
-            if self._is_their_turn(action):
-                was = original(self._history, action)
-                self._take(
-                    action,
-                    "force " * (forced and not parse(action.command, self._rules).forced) + action.command,
-                    action.by,
-                    was,
-                    [],
-                    changed=False,
-                )
+            if self._advance_to_turn_of(action):
+                old_answers = original(self._history, action)
+                command = action.command
+                if forced and not parse(command, self._rules).forced:
+                    command = f"force {command}"
+                self._play(action, command, action.by, old_answers, [], changed=False)
                 return
-            problem = "" if self._ends_a_turn(action) else f"was {self._holder(action)}'s, who no longer has that turn"
+            # A `next` that ended a turn which no longer happens is dropped without asking the GM.
+            problem = (
+                "" if self._ends_a_turn(action) else f"was {self._whose_turn(action)}'s, who no longer has that turn"
+            )
             conflict = Conflict(action.number, problem, DROP)
         except Refused as refused:
-            reason = refused.reason if isinstance(refused, Overrulable) else str(refused)
             conflict = Conflict(
-                action.number, f"is now impossible: {reason}", DROP, can_force=isinstance(refused, Overrulable)
+                action.number,
+                f"is now impossible: {reason_of(refused)}",
+                DROP,
+                can_force=isinstance(refused, Overrulable),
             )
-            self._rewind(mark)
-        self._conflicts += [conflict] * bool(conflict.problem)
+            self._rewind(checkpoint)
+        if conflict.problem:
+            self._conflicts.append(conflict)
         self._drop(action)
 
-    def _is_their_turn(self, action: Action) -> bool:
-        """Whether whoever had the turn for it has it now, once any turns that have newly come before it are passed."""
-        then, parsed = self._history.fight_before(action), parse(action.command, self._rules)
+    def _advance_to_turn_of(self, action: Action) -> bool:
+        """Bring the turn to whoever had it when the action was first played, and return whether that worked.
+
+        The amend may have given someone a turn in between, as when they no longer fall. Such turns are passed, and each
+        is a conflict unless the GM has decided `next`. An action that does not depend on the turn needs none of this.
+        """
+        before, parsed = self._history.fight_before(action), parse(action.command, self._rules)
         if (
-            then.turn is None
+            before.turn is None
             or parsed.actor is not None
             or not (self._is_command(action.command, acted=True) or self._ends_a_turn(action))
         ):
             return True
-        may_pass = self._fight.turn != then.turn and self._ruled(action, "next")
-        while (now := self._fight).turn != then.turn:
-            is_up = then.turn in now.order and now.combatants[then.turn].state == "up"
-            if not (is_up and (now.round < then.round or (now.round == then.round and not now.has_passed(then.turn)))):
+        may_pass = self._fight.turn != before.turn and self._use_decision(action, "next")
+        while (now := self._fight).turn != before.turn:
+            is_up = before.turn in now.order and now.combatants[before.turn].state == "up"
+            is_still_to_come = is_up and (
+                now.round < before.round or (now.round == before.round and not now.has_passed(before.turn))
+            )
+            if not is_still_to_come:
                 return False
             if not may_pass:
                 name = "nobody" if now.turn is None else now.combatants[now.turn].name
                 self._conflicts.append(
                     Conflict(action.number, f"now comes after a turn of {name}'s, which was never played", "next")
                 )
-            self._take(None, "next", None, _NOTHING, [], changed=False, last=False)
+            self._play(None, "next", None, _NO_ANSWERS, [], changed=False, last=False)
         return True
 
-    def _take(
+    def _play(
         self,
         action: Action | None,
         command: str,
         by: Player | None,
-        was: Original,
+        old_answers: Original,
         lines: list[str],
         changed: bool,
         last: bool = True,
     ) -> None:
+        """Play one command, and add it to the amend.
+
+        `action` is the old action that the command replaces, or None for a turn that is passed. Questions are answered
+        from the GM's `lines`, and then from the `old_answers`. `changed` is true for the action that the GM is
+        amending, and false for the later ones. `last` is false if the command may not be left at an open question.
+        """
         history, play = self._history, play_for(self._fight, by)
-        # The latest action can simply be left at a question, as in play.
-        may_stop = last and action is history.head and (changed or action.asking)
-        stuck = partial(self._stuck, action or history.head, lines, may_stop)
+        # The latest action can be left at an open question, as it can in ordinary play.
+        may_stay_open = last and action is history.head and (changed or action.asking)
+        fallback_answer = partial(self._fallback_answer, action or history.head, lines, may_stay_open)
         roller = roller_for(play, history.header.seed, self._drawn, history.dice)
-        play.answerer = reuser = AnswerReuser(play, was, lines, roller, stuck, changed)
+        play.answerer = reuser = AnswerReuser(play, old_answers, lines, roller, fallback_answer, changed)
         question = perform(play, command)
         if changed and action and command != action.command:
             self._warnings += play.warnings
         named = {word for event in play.events if isinstance(event, Told) for word in event.words}
-        for one in reuser.unused if not (changed or question) else ():
-            if one.target is not None and one.target not in named:
-                raise Refused(
-                    f"{history.fight_before(action or history.head).combatants[one.target].name} is no longer a target"
-                )
+        if not changed and not question:
+            # A later action must not move to another target without the GM knowing.
+            for one in reuser.unused:
+                if one.target is not None and one.target not in named:
+                    target = history.fight_before(action or history.head).combatants[one.target]
+                    raise Refused(f"{target.name} is no longer a target")
         self._drawn = roller.drawn
-        self._keep(
+        self._add(
             action, Played(history.length + 1, command, tuple(reuser.given), tuple(play.events), bool(question), by)
         )
 
-    def _stuck(self, action: Action, lines: list[str], may_stop: bool, question: Question) -> str:
-        if ruled := self._rulings.get(action.number):
-            return ruled.pop(0)
-        if may_stop and not lines:
+    def _fallback_answer(self, action: Action, lines: list[str], may_stay_open: bool, question: Question) -> str:
+        """Answer a question that neither the GM's lines nor the old answers fit.
+
+        The answer is the GM's decision for this action, if there is one. Otherwise the question is left open where that
+        is allowed, or else it is a conflict and gets the default answer.
+        """
+        if decisions := self._decisions.get(action.number):
+            return decisions.pop(0)
+        if may_stay_open and not lines:
             return leave_open(question)
         if isinstance(question, Dice):
             self._conflicts.append(Conflict(action.number, f"needs other dice: {question.title}", "roll", question))
@@ -233,43 +281,49 @@ class _Amender:
         return self._conflicts[-1].otherwise
 
     def _drop(self, action: Action) -> None:
-        """A note keeps its number, so that the later actions keep theirs."""
-        note = f"note an amend dropped {shown(action.command)}, from {self._holder(action)}'s turn"
-        self._take(action, note, None, _NOTHING, [], changed=False, last=False)
+        """Replace the action with a note, so that the later actions keep their numbers."""
+        note = f"note an amend dropped {shown(action.command)}, from {self._whose_turn(action)}'s turn"
+        self._play(action, note, None, _NO_ANSWERS, [], changed=False, last=False)
 
-    def _keep(self, action: Action | None, played: Played) -> None:
+    def _add(self, action: Action | None, played: Played) -> None:
         for event in played.events:
             self._fight = event.apply(self._fight)
-        self._retold.append((action, played, self._fight))
+        self._replayed.append((action, played, self._fight))
 
-    def _mark(self) -> tuple[Fight, int, int]:
-        return self._fight, len(self._retold), len(self._conflicts)
+    def _checkpoint(self) -> tuple[Fight, int, int]:
+        return self._fight, len(self._replayed), len(self._conflicts)
 
-    def _rewind(self, mark: tuple[Fight, int, int]) -> None:
-        self._fight, retold, conflicts = mark
-        del self._retold[retold:], self._conflicts[conflicts:]
+    def _rewind(self, checkpoint: tuple[Fight, int, int]) -> None:
+        self._fight, replayed, conflicts = checkpoint
+        del self._replayed[replayed:], self._conflicts[conflicts:]
 
-    def _ruled(self, action: Action, word: str) -> bool:
-        ruled = self._rulings.get(action.number, [])
-        found = next((line for line in ruled if line.lower() == word), None)
+    def _use_decision(self, action: Action, word: str) -> bool:
+        """Return whether the GM decided `word` for this action, and use that decision up.
+
+        `drop` also uses up the action's other decisions.
+        """
+        decisions = self._decisions.get(action.number, [])
+        found = next((line for line in decisions if line.lower() == word), None)
         if found and word == DROP:
-            ruled.clear()
+            decisions.clear()
         elif found:
-            ruled.remove(found)
+            decisions.remove(found)
         return found is not None
 
     def _is_command(self, line: str, acted: bool = False) -> bool:
+        """Return whether the line is a command. With `acted`, only a command that a combatant performs counts."""
         command = commands_of(self._rules).get(parse(line, self._rules).verb)
         return command is not None and (command.acted or not acted)
 
     def _is_a_step(self, line: str) -> bool:
-        """Of a turn, so that the autopilot can take it in place of its own, and still finish the turn."""
+        """Return whether the line is one step of a turn, which the autopilot can take in place of its own."""
         parsed = parse(line, self._rules)
         return self._is_command(line, acted=True) and parsed.actor is None and parsed.verb not in ("autopilot", "hold")
 
     def _ends_a_turn(self, action: Action) -> bool:
         return parse(action.command, self._rules).verb == "next"
 
-    def _holder(self, action: Action) -> str:
-        then = self._history.fight_before(action)
-        return "nobody" if then.turn is None else then.combatants[then.turn].name
+    def _whose_turn(self, action: Action) -> str:
+        """Return the name of the combatant whose turn it was when the action was first played."""
+        before = self._history.fight_before(action)
+        return "nobody" if before.turn is None else before.combatants[before.turn].name

@@ -1,4 +1,4 @@
-"""The lines of play that an undo or an amend left behind."""
+"""Branches: the actions that an undo or an amend took out of the fight."""
 
 from affray.base.errors import Refused
 from affray.base.text import count_of
@@ -7,7 +7,10 @@ from affray.history.tree import Action, History
 
 
 def tips(history: History) -> list[Action]:
-    """The last action of each, oldest first. An action that was dropped before any die was thrown is no branch."""
+    """Return the last action of each branch, oldest first.
+
+    An action that was cancelled before any die was thrown does not count as a branch.
+    """
     played = [
         one
         for one in history.by_record.values()
@@ -18,14 +21,16 @@ def tips(history: History) -> list[Action]:
 
 
 def tip(history: History, number: int) -> Action:
+    """Return the last action of the branch with this number, counting from 1."""
     found = tips(history)
     if not 1 <= number <= len(found):
-        mend = f"give a number from 1 to {len(found)}" if found else "one is left behind by an undo or an amend"
-        raise Refused(f"This fight has {count_of(len(found), 'branch', 'branches')}; {mend}")
+        fix = f"give a number from 1 to {len(found)}" if found else "one is left behind by an undo or an amend"
+        raise Refused(f"This fight has {count_of(len(found), 'branch', 'branches')}; {fix}")
     return found[number - 1]
 
 
 def line_to(last: Action) -> list[Action]:
+    """Return the actions from the set-up to `last`."""
     line = [last]
     while line[-1].parent:
         line.append(line[-1].parent)
@@ -33,10 +38,10 @@ def line_to(last: Action) -> list[Action]:
 
 
 def forks(history: History, lasts: list[Action]) -> list[Action]:
-    """For each branch, its first action that the fight as it stands does not have."""
+    """For each branch's last action, return the branch's first action that is not in the current fight."""
     known: dict[Action, Action] = {}
     for last in lasts:
-        # Branches share their beginnings, and each action is walked past only once.
+        # Branches can share their early actions. Remembering the answers means that each action is visited once.
         walked = [last]
         while walked[-1] not in known and (parent := walked[-1].parent) and not history.holds(parent):
             walked.append(parent)

@@ -1,4 +1,4 @@
-"""The lines of a save. Their tags and field names are the format (docs/saves.md)."""
+"""The records that make up a save, one on each line. Their tags and field names are the format in docs/saves.md."""
 
 from typing import Literal
 
@@ -15,7 +15,7 @@ Role = Literal["gm", "player", "spectator"]
 
 class Header(Struct, frozen=True):
     affray: int
-    """The format version. It comes first, so that a save is known by its first bytes."""
+    """The format's version. It comes first, so that a save can be recognized by its first bytes."""
     created: str
     seed: int
     dice: DiceMode
@@ -24,21 +24,21 @@ class Header(Struct, frozen=True):
 
 class _Record(Struct, frozen=True, omit_defaults=True, tag_field="record"):
     n: int
-    """Counts from 1, so that a lost or repeated line is noticed."""
+    """The record's number, counting from 1, so that a lost or repeated line is noticed."""
 
 
 class Player(Struct, frozen=True):
-    """Who gave a command from a player's seat. It was played blind to everyone hidden, but for their own."""
+    """The player who gave a command. The command is played without the hidden combatants, except the player's own."""
 
     user: str
     own: tuple[int, ...]
 
 
 class Played(_Record, frozen=True, tag="played"):
-    """A command, or a reply to a question, with all that followed from it up to the next question."""
+    """A command or an answer, with everything that followed from it up to the next question."""
 
     command: str | None = None
-    """None for a reply, which carries on the unfinished action."""
+    """This is None for an answer, which continues the unfinished action."""
     answers: tuple[Answer, ...] = ()
     events: tuple[Event, ...] = ()
     asking: bool = False
@@ -46,37 +46,37 @@ class Played(_Record, frozen=True, tag="played"):
 
 
 class Amended(_Record, frozen=True, tag="amended"):
-    """Action `first` and all after it are replaced, in one line, so that an amend is saved whole or not at all."""
+    """An amend, which replaces action `first` and all later ones. It is one line, so it is never half saved."""
 
     command: str
     first: int
     actions: tuple[Played, ...]
     drawn: int
-    """How many of the app's dice have now been seen, so that none of them comes up again."""
+    """How many of the app's dice have been seen so far, so that none of them comes up again."""
 
 
 class Moved(_Record, frozen=True, tag="moved"):
-    """The head goes to the moment after record `to`. Nothing is erased."""
+    """The fight goes to the moment after record `to`. Nothing is erased."""
 
     by: Literal["undo", "redo", "cancel", "branch"]
     to: int
     action: int | None = None
-    """Which of an amend's actions, if not its last."""
+    """If record `to` is an amend, the number of the action to go to. None means its last action."""
 
 
 class DiceChosen(_Record, frozen=True, tag="dice"):
-    """Who rolls from here on. It is how the table plays and no part of the fight, so undo leaves it be."""
+    """A change of who rolls the dice. It is a setting of the table, so undo does not affect it."""
 
     mode: DiceMode
 
 
 class Seated(_Record, frozen=True, tag="seat"):
-    """A seat is granted, or with no `role` revoked. Like the way of rolling, it is no part of the fight."""
+    """A seat is granted, or revoked if there is no `role`. Undo does not affect seats."""
 
     user: str
     role: Role | None = None
     own: tuple[tuple[int, str], ...] = ()
-    """Each combatant's id, and the name that they arrived with: after an undo, the id may be someone else's."""
+    """Each combatant's id and the name that they arrived with, since after an undo the id may be someone else's."""
 
 
 Record = Played | Amended | Moved | DiceChosen | Seated

@@ -1,6 +1,6 @@
 """Rescues what can be read of a damaged save.
 
-Events hold results, so the lines after a damaged one still make sense. A note in the log stands for what was lost.
+Events hold results, so the lines after a damaged one still make sense. A note in the log marks each gap.
 """
 
 import io
@@ -20,8 +20,9 @@ from affray.history.records import Amended, Moved, Played, Record
 from affray.history.tree import Action, History
 
 _RECORD_START = re.compile(rb'(?<![\[,])(?=\{"record":)')
-"""A record inside an amend follows a bracket or a comma, and is no line of its own."""
+"""Matches where a record starts. A record after a bracket or a comma is part of an amend, and is not matched."""
 _NO_ACTION = re.compile(rb'"(moved|dice|seat)","n"|"by":"|"mode":')
+"""Matches what is left of a damaged record that was not an action, such as an undo or a seat."""
 _NOTE = "part of the save was lost here; check the sheets"
 _RECORD_DECODER: msgspec.json.Decoder[Record] = msgspec.json.Decoder(Record)
 
@@ -43,10 +44,10 @@ def recover(data: bytes, name: str) -> Recovered:
     """Raises SaveError if the first line is damaged, since it holds the encounter."""
     pieces = _pieces(codec.as_written(data))
     header = codec.decode_header(next(pieces, (1, b""))[1], name)
-    rescue = _Rescue(History(header))
+    recovery = _Recovery(History(header))
     for number, piece in pieces:
-        rescue.read(number, piece)
-    return rescue.finish()
+        recovery.read(number, piece)
+    return recovery.finish()
 
 
 def looks_damaged(data: bytes) -> bool:
@@ -64,7 +65,7 @@ def looks_damaged(data: bytes) -> bool:
 
 
 def _pieces(data: bytes) -> Iterator[tuple[int, bytes]]:
-    """Each record with its line's number. Damage to a line end leaves several records on one line."""
+    """Yield each record with its line's number. Damage to a line end leaves several records on one line."""
     for number, line in enumerate(io.BytesIO(data), 1):
         for piece in _RECORD_START.split(line):
             for part in re.split(b"\0+", piece):
@@ -72,18 +73,20 @@ def _pieces(data: bytes) -> Iterator[tuple[int, bytes]]:
                     yield number, part
 
 
-class _Rescue:
+class _Recovery:
+    """Builds a new save from the readable records of a damaged one."""
+
     def __init__(self, history: History) -> None:
         self._history = history
         self._lines = [codec.encode(history.header)]
         self._seen: set[int] = set()
         self._latest = 0
         self._new_numbers: dict[int, int] = {}
-        """For each record that made an action, its number in the new save by its number in the old one."""
+        """Maps the old number of each record that made an action to its number in the new save."""
         self._bad_lines: list[int] = []
         self._missing_before: list[int] = []
         self._damage: bytes | None = None
-        """What could not be read since the latest good record."""
+        """The bytes that could not be read since the latest good record."""
         self._has_gap = False
         self._finished_before_gap: Action | None = None
 
@@ -94,7 +97,7 @@ class _Rescue:
                 raise ValueError("a record is repeated")
             if record.n != self._latest + 1:
                 self._mark_the_gap(line_number, record)
-            self._keep(self._fitted(record))
+            self._keep(self._renumbered(record))
         except codec.DAMAGE:
             self._damage = (self._damage or b"") + piece[:200]
             if self._bad_lines[-1:] != [line_number]:
@@ -138,8 +141,8 @@ class _Rescue:
             self._keep_note(asking=is_answer)
             self._new_numbers[following.n - 1] = history.length
 
-    def _fitted(self, record: Record) -> Record:
-        """The record, changed to follow what has been kept."""
+    def _renumbered(self, record: Record) -> Record:
+        """Return the record, renumbered to follow those that have been kept."""
         if isinstance(record, Played) and self._history.line and (record.command is None) != self._history.head.asking:
             self._keep_note(asking=record.command is None)
         if isinstance(record, Moved) and record.to not in self._new_numbers:
@@ -151,7 +154,7 @@ class _Rescue:
         return replace(record, n=self._history.length + 1)
 
     def _keep_note(self, asking: bool) -> None:
-        """The note is an action of its own, or else it joins the unfinished one."""
+        """Add a note that something was lost. The note joins the unfinished action if there is one."""
         told = Told((f"GM's note: {_NOTE}",), tone="note", secret=True)
         command = None if self._history.head.asking else f"note {_NOTE}"
         self._keep(Played(self._history.length + 1, command, (), (told,), asking))

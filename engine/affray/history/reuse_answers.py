@@ -1,4 +1,4 @@
-"""Playing one action again for an amend: with what the GM now says, and otherwise with its own dice and answers."""
+"""Answers the questions of an action that an amend plays again: with the GM's new lines, or else as before."""
 
 import contextlib
 import re
@@ -19,35 +19,46 @@ from affray.history.tree import Action, History
 from affray.ruleset.protocol import rules_of
 
 SAME = "same"
+"""In an amend, this word stands for the old command or for one old answer."""
 _FACES = re.compile(r"(roll\b)?[0-9, ]*(hits?)?", re.IGNORECASE)
 
 
 class Asked(Struct, frozen=True, eq=False):
+    """An old answer, with the question that it answered."""
+
     answer: Answer
     question: Question | None
-    """None for a command of the autopilot's."""
+    """This is None if the answer is a command that the autopilot gave."""
 
     @property
     def target(self) -> int | None:
+        """The id of the combatant whom this answer chose as a target, if it chose one."""
         options = self.question.options if isinstance(self.question, Choice) else ()
         return next((one.about for one in options if one.is_target and one.answer == self.answer), None)
 
 
 class Original(Struct, frozen=True):
+    """How an action first went: its questions and answers, and the id of the combatant who acted."""
+
     asked: list[Asked]
     actor: int | None
 
 
 def original(history: History, action: Action) -> Original:
-    """What each of its answers was an answer to. If the rules have since changed, the list stops where they differ."""
+    """Run the old action once more, to learn which question each of its answers belongs to.
+
+    If the rules have changed since the action was saved, the list stops at the first difference.
+    """
     play = play_for(history.fight_before(action), action.by)
-    play.answerer = listener = _Listener(action.answers)
+    play.answerer = recorder = _QuestionRecorder(action.answers)
     with contextlib.suppress(Refused, Diverged):
         perform(play, action.command)
-    return Original([Asked(*pair) for pair in zip(action.answers, listener.questions, strict=False)], play.acting)
+    return Original([Asked(*pair) for pair in zip(action.answers, recorder.questions, strict=False)], play.acting)
 
 
-class _Listener(TableAnswerer):
+class _QuestionRecorder(TableAnswerer):
+    """Gives an action its recorded answers, and keeps the questions that they answer."""
+
     def __init__(self, recorded: tuple[Answer, ...]) -> None:
         super().__init__(recorded, None, Roller(0, 0, lambda _: False))
         self.questions: list[Question | None] = []
@@ -69,45 +80,55 @@ class _Listener(TableAnswerer):
 
 
 class AnswerReuser(TableAnswerer):
-    """Takes the GM's lines from the front of their list as far as they fit, and calls `stuck` when nothing does.
+    """Answers each question with the GM's next line if that fits, or else with an old answer.
 
-    An old roll serves only the rule that it was made for. In the action that is `changed`, it also passes to a new
-    target or a new defense, so that changing one is no way to roll again.
+    Each line is removed from the front of `lines` when it is used. When nothing fits, `fallback_answer` is asked.
+
+    An old roll is reused only for the rule that it was made for. `changed` is true in the action that the GM is
+    amending. There, an old roll also passes to a new target or a new defense, so that changing one of those is not a
+    way to roll again.
     """
 
     def __init__(
         self,
         play: Play[Any],
-        was: Original,
+        old_answers: Original,
         lines: list[str],
         roller: Roller,
-        stuck: Callable[[Question], str],
+        fallback_answer: Callable[[Question], str],
         changed: bool,
     ) -> None:
         super().__init__((), None, roller)
-        self._as_it_was = True
-        self.unused = list(was.asked)
-        self._play, self._actor, self._lines, self._stuck, self._changed = play, was.actor, lines, stuck, changed
+        self._is_unchanged = True
+        """Whether the GM's lines have changed nothing so far."""
+        self.unused = list(old_answers.asked)
+        self._play, self._actor, self._lines, self._fallback_answer, self._changed = (
+            play,
+            old_answers.actor,
+            lines,
+            fallback_answer,
+            changed,
+        )
 
     def throw(self, question: Dice) -> Faces:
         if self._lines and _FACES.fullmatch(self._lines[0]):
-            faces, self._as_it_was = self.roll(self._lines.pop(0), question), False
-            self._old_roll(question)
+            faces, self._is_unchanged = self.roll(self._lines.pop(0), question), False
+            self._use_old_roll(question)
             return faces
         self._skip_same()
-        old = self._old_roll(question)
+        old = self._use_old_roll(question)
         if old and old.dice == question.dice:
             self.given.append(replace(old, who=question.who))
             return old.as_given
-        is_free = self._changed and self._roller.rolls_for(question.who)
-        return self.roll("roll" if is_free else self._stuck(question), question)
+        app_may_roll = self._changed and self._roller.rolls_for(question.who)
+        return self.roll("roll" if app_may_roll else self._fallback_answer(question), question)
 
     def choose(self, question: Choice) -> Option[Any]:
         old = self._use(
             lambda one: (
                 isinstance(one.question, Choice)
                 and one.question.rule == question.rule
-                and self._is_theirs(one.question, question)
+                and self._has_same_answerer(one.question, question)
             )
         )
         if self._lines and not self._skip_same():
@@ -116,11 +137,11 @@ class AnswerReuser(TableAnswerer):
             except Overrulable:
                 raise
             except Refused:
-                # It may be for a later question, or be the next command.
+                # The line may be for a later question, or be the next command.
                 pass
             else:
                 del self._lines[0]
-                self._as_it_was = False
+                self._is_unchanged = False
                 return option
         if old and isinstance(old.answer, str):
             for option in question.options:
@@ -130,47 +151,68 @@ class AnswerReuser(TableAnswerer):
                 self.unused.append(old)
         if self._roller.chooses_for(question.who):
             return self.take(question.advised().answer, question)
-        return self.take(self._stuck(question), question)
+        return self.take(self._fallback_answer(question), question)
 
     def decide(self, line: Callable[[], str]) -> str:
-        """Its old move and attack stand. What follows is thought out again, since it may no longer be due."""
+        """Return the autopilot's next command.
+
+        The autopilot's old move and attack are kept. It decides its later commands again, by calling `line`, because
+        they may no longer be needed.
+        """
         old = self._use(lambda one: one.question is None)
         before = old.answer if old and isinstance(old.answer, str) else ""
-        if self._lines and not self._skip_same() and self._place_in_turn(self._lines[0]) <= self._room_at(before):
-            decided, self._as_it_was = self._lines.pop(0), False
+        if (
+            self._lines
+            and not self._skip_same()
+            and self._step_index(self._lines[0]) <= self._latest_step_replacing(before)
+        ):
+            decided, self._is_unchanged = self._lines.pop(0), False
         else:
-            decided = before if old and self._as_it_was and self._play.fight.step in ("move", "combat") else line()
+            decided = before if old and self._is_unchanged and self._play.fight.step in ("move", "combat") else line()
         self.given.append(decided)
         return decided
 
-    def _room_at(self, old: str) -> int:
-        """A line of the GM's takes the place of the old one in its own step, and leaves a move or a `reveal` be."""
-        place = self._place_in_turn(old)
-        return len(STEPS) - 1 if not old else place if place < len(STEPS) else -1
+    def _latest_step_replacing(self, old: str) -> int:
+        """Return the latest step of a turn from which a GM's line may replace this old command.
 
-    def _place_in_turn(self, line: str) -> int:
-        """By its step. A line that is nobody's act comes after them all."""
+        A line replaces the old command of its own step. It does not replace an earlier step, such as a move, or a
+        command that belongs to no step, such as `reveal`.
+        """
+        if not old:
+            return len(STEPS) - 1
+        place = self._step_index(old)
+        return place if place < len(STEPS) else -1
+
+    def _step_index(self, line: str) -> int:
+        """Return the index of the line's step in a turn. A line that no combatant performs comes after every step."""
         command = commands_of(rules_of(self._play)).get(parse(line, rules_of(self._play)).verb)
         if command is None or not command.acted or _FACES.fullmatch(line):
             return len(STEPS)
         return STEPS.index(command.step or "combat")
 
     def _skip_same(self) -> bool:
+        """Remove the GM's next line if it is `same`, and return whether it was."""
         if is_same := bool(self._lines) and self._lines[0].lower() == SAME:
             del self._lines[0]
         return is_same
 
-    def _is_theirs(self, old: Question, new: Question) -> bool:
+    def _has_same_answerer(self, old: Question, new: Question) -> bool:
+        """Return whether both questions are for the same combatant.
+
+        In the amended action it is enough that both are for the actor, or both for someone else.
+        """
         if not self._changed or self._actor is None:
             return old.who == new.who
         return (old.who == self._actor) == (new.who == self._play.acting)
 
-    def _old_roll(self, new: Dice) -> Throw | None:
+    def _use_old_roll(self, new: Dice) -> Throw | None:
+        """Use up and return the old roll that was made for this question, if there is one."""
+
         def fits(one: Asked, same_rule: bool) -> bool:
             old = one.question
             return (
                 isinstance(old, Dice)
-                and self._is_theirs(old, new)
+                and self._has_same_answerer(old, new)
                 and (old.rule == new.rule if same_rule else old.dice == new.dice)
             )
 
@@ -180,6 +222,7 @@ class AnswerReuser(TableAnswerer):
         return found.answer if found and isinstance(found.answer, Throw) else None
 
     def _use(self, fits: Callable[[Asked], bool]) -> Asked | None:
+        """Remove and return the first unused old answer that fits."""
         found = next(filter(fits, self.unused), None)
         if found:
             self.unused.remove(found)

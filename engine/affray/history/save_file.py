@@ -1,4 +1,4 @@
-"""A save on disk: made whole or not at all, held by one writer, and only ever added to."""
+"""A save on disk. It is created whole or not at all, has one writer at a time, and is only ever added to."""
 
 import contextlib
 import os
@@ -18,24 +18,25 @@ from affray.history.codec import looks_like_a_save
 
 
 @contextlib.contextmanager
-def _explained(path: Path, failure: str, mend: str = "") -> Iterator[None]:
+def _as_save_error(path: Path, failure: str, fix: str = "") -> Iterator[None]:
+    """Turn an OSError within the block into a SaveError that names the file."""
     try:
         yield
     except OSError as error:
-        raise SaveError(clean(f"{path}: {failure}: {error.strerror}{mend}")) from None
+        raise SaveError(clean(f"{path}: {failure}: {error.strerror}{fix}")) from None
 
 
 def is_save(path: Path) -> bool:
     # Looking into a pipe would use up its first bytes.
     if not path.is_file():
         return False
-    with _explained(path, "cannot be read"), path.open("rb") as stream:
+    with _as_save_error(path, "cannot be read"), path.open("rb") as stream:
         return looks_like_a_save(stream.read(256)) or path.suffix == SAVE_SUFFIX
 
 
 def read_save(path: Path) -> bytes:
-    """Takes no lock, so it works on a save that is read-only or in play."""
-    with _explained(path, "cannot be read"), path.open("rb") as stream:
+    """Return a save's bytes. This takes no lock, so it works on a save that is read-only or being played."""
+    with _as_save_error(path, "cannot be read"), path.open("rb") as stream:
         return _read_within_limit(path, stream)
 
 
@@ -47,42 +48,49 @@ def _read_within_limit(path: Path, stream: BinaryIO) -> bytes:
 
 
 def recovered_path(path: Path) -> Path:
-    """A free name beside `path`, such as `fight-recovered.jsonl`."""
+    """Return an unused name beside `path`, such as `fight-recovered.jsonl`."""
     stem = re.sub("-recovered(-[0-9]+)?$", "", path.stem)
     return free_path(path.with_stem(f"{stem}-recovered"))
 
 
 class SaveFile:
-    """An open save. The lock stops only Affray, so the file's content is also kept in memory to write it again."""
+    """An open save.
+
+    Its lock stops only other copies of Affray. So the content is also kept in memory, and is written again if another
+    program changes the file.
+    """
 
     def __init__(self, path: Path, descriptor: int) -> None:
         self.path = path
-        """As the user gave it, for messages."""
+        """The path as the user gave it, for messages."""
         self.notices: list[str] = []
-        """What the GM has yet to be told about where the save is."""
-        self._place = path.absolute()
+        """Messages about where the save now is, which the GM has not yet been shown."""
+        self._absolute_path = path.absolute()
         self._descriptor = descriptor
         self._content = bytearray()
         self._as_found: bytes | None = None
         """The file's bytes while they differ from the content, as with a torn last line or an editor's line ends."""
-        self._stamp: tuple[int, ...] = ()
+        self._fingerprint: tuple[int, ...] = ()
+        """The file's identity, size and times when it was last known to be intact."""
 
     @classmethod
     def create(cls, path: Path, content: bytes) -> "SaveFile":
-        """Only its owner can read it, since it holds the GM's secrets."""
-        with _explained(path, "the save cannot be made", "; give `--save` another place"):
+        """Create a save. Only its owner can read it, since it holds the GM's secrets."""
+        with _as_save_error(path, "the save cannot be made", "; give `--save` another place"):
             file = cls(path, _write_whole(path, content, _publish))
             file._content += content
-            file._stamp = _stamp(os.fstat(file._descriptor))
+            file._fingerprint = _fingerprint(os.fstat(file._descriptor))
         return file
 
     @classmethod
     def lock(cls, path: Path) -> "SaveFile":
-        """Hold an existing save. Call `read` and then `keep` before appending."""
-        with _explained(path, "cannot be opened for play", "; `affray show` only reads, and `--save` plays on a copy"):
+        """Open and lock an existing save. Call `read` and then `set_content` before appending."""
+        with _as_save_error(
+            path, "cannot be opened for play", "; `affray show` only reads, and `--save` plays on a copy"
+        ):
             file = cls(path, os.open(path, os.O_RDWR))
             if not posix.try_lock(file._descriptor):
-                file.let_go()
+                file.release()
                 raise SaveError(
                     clean(f"{path}: this save is in use; quit the other `affray run`, or use `affray join`")
                 )
@@ -90,17 +98,17 @@ class SaveFile:
 
     def read(self) -> bytes:
         """Read through the descriptor that holds the lock, since an SMB mount refuses any other."""
-        with _explained(self.path, "cannot be read"), os.fdopen(self._descriptor, "rb", closefd=False) as stream:
+        with _as_save_error(self.path, "cannot be read"), os.fdopen(self._descriptor, "rb", closefd=False) as stream:
             stream.seek(0)
             return _read_within_limit(self.path, stream)
 
-    def keep(self, content: bytes, as_found: bytes) -> None:
-        """Write on from `content`. The file stays as it was found until there is something to add."""
+    def set_content(self, content: bytes, as_found: bytes) -> None:
+        """Set the content that `append` adds to. The file stays as it was found until there is something to add."""
         self._content = bytearray(content)
         self._as_found = None if as_found == content else as_found
 
     def append(self, lines: bytes) -> None:
-        """Return once the lines are on disk. On failure the save is as it was."""
+        """Add the lines, and return once they are on disk. On failure the save is unchanged."""
         if not self._content.endswith(b"\n"):
             lines = b"\n" + lines
         size = len(self._content)
@@ -114,7 +122,7 @@ class SaveFile:
             raise SaveError(clean(f"{cause}. Make room for {self.path} and try again")) from None
         self._content += lines
         try:
-            # Another program may have been at work during the write.
+            # Another program may have changed the file during the write.
             self.check()
         except SaveError:
             del self._content[size:]
@@ -123,11 +131,11 @@ class SaveFile:
     def check(self, every_byte: bool = False) -> None:
         """Make sure that `path` holds the whole fight, and write the fight out again if it does not."""
         with contextlib.suppress(OSError, SaveError):
-            status = self._place.stat()
-            if _stamp(status) == self._stamp and not every_byte:
+            status = self._absolute_path.stat()
+            if _fingerprint(status) == self._fingerprint and not every_byte:
                 return
             if self._is_intact(status):
-                self._stamp = _stamp(status)
+                self._fingerprint = _fingerprint(status)
                 return
         self._write_again()
 
@@ -136,28 +144,28 @@ class SaveFile:
             try:
                 self.check(every_byte=True)
             finally:
-                self.let_go()
+                self.release()
 
-    def let_go(self) -> None:
+    def release(self) -> None:
         """Close the file without checking it."""
         os.close(self._descriptor)
         self._descriptor = -1
 
     def _is_intact(self, status: os.stat_result) -> bool:
-        if not stat.S_ISREG(status.st_mode) or not os.access(self._place, os.R_OK | os.W_OK):
+        if not stat.S_ISREG(status.st_mode) or not os.access(self._absolute_path, os.R_OK | os.W_OK):
             return False
         if not os.path.samestat(status, os.fstat(self._descriptor)):
             # A sync tool may put an equal copy in the file's place, which is then the one to hold.
-            self._take_over(SaveFile.lock(self._place)._descriptor)
+            self._switch_to(SaveFile.lock(self._absolute_path)._descriptor)
         return self.read() == (self._content if self._as_found is None else self._as_found)
 
-    def _take_over(self, descriptor: int) -> None:
+    def _switch_to(self, descriptor: int) -> None:
         os.close(self._descriptor)
         self._descriptor = descriptor
 
     def _write(self, lines: bytes) -> None:
         if self._as_found is not None and not self._as_found.startswith(self._content):
-            self._take_over(_write_whole(self._place.resolve(), self._content, Path.replace))
+            self._switch_to(_write_whole(self._absolute_path.resolve(), self._content, Path.replace))
         size = len(self._content)
         try:
             if self._as_found is not None:
@@ -168,34 +176,36 @@ class SaveFile:
             with contextlib.suppress(OSError):
                 os.ftruncate(self._descriptor, size)
             raise
-        self._stamp = _stamp(status) if status.st_size == size + len(lines) else ()
+        self._fingerprint = _fingerprint(status) if status.st_size == size + len(lines) else ()
 
     def _write_again(self) -> None:
-        """Whatever now has the save's name is left alone, and the fight takes another."""
-        is_taken = os.path.lexists(self._place)
+        """Write the whole fight to a new file. If another file now has the save's name, that file is left alone."""
+        is_taken = os.path.lexists(self._absolute_path)
         try:
-            new = SaveFile.create(recovered_path(self._place) if is_taken else self._place, bytes(self._content))
+            new = SaveFile.create(
+                recovered_path(self._absolute_path) if is_taken else self._absolute_path, bytes(self._content)
+            )
         except SaveError:
             new = self._create_elsewhere()
         if is_taken:
             cause = f"Another program changed {self.path}, and what it wrote is still there"
         else:
             cause = f"{self.path} was moved or deleted"
-        self._take_over(new._descriptor)
-        self._place, self._stamp, self._as_found = new._place, new._stamp, None
-        beside = self.path.with_name(new._place.name)
-        self.path = beside if beside.absolute() == new._place else new._place
+        self._switch_to(new._descriptor)
+        self._absolute_path, self._fingerprint, self._as_found = new._absolute_path, new._fingerprint, None
+        beside = self.path.with_name(new._absolute_path.name)
+        self.path = beside if beside.absolute() == new._absolute_path else new._absolute_path
         self.notices.append(clean(f"{cause}. This fight is now saved, whole, in {self.path}"))
 
     def _create_elsewhere(self) -> "SaveFile":
-        """The save's own folder cannot be written, as when its drive is gone."""
+        """Create the save in another folder, because its own cannot be written, as when its drive is gone."""
         for folder in (saves_folder(), Path(tempfile.gettempdir())):
             with contextlib.suppress(SaveError):
-                return SaveFile.create(free_path(folder / self._place.name), bytes(self._content))
+                return SaveFile.create(free_path(folder / self._absolute_path.name), bytes(self._content))
         raise SaveError(clean(f"Not saved: {self.path} no longer holds this fight, and there is no room for a copy"))
 
 
-def _stamp(status: os.stat_result) -> tuple[int, ...]:
+def _fingerprint(status: os.stat_result) -> tuple[int, ...]:
     return status.st_dev, status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
 
 
@@ -214,33 +224,33 @@ def _write_at(descriptor: int, offset: int, data: bytes | bytearray) -> os.stat_
 
 
 def _write_whole(path: Path, content: bytes | bytearray, publish: Callable[[Path, Path], object]) -> int:
-    """Write a draft, and then have `publish` give it the path. Returns its descriptor, which holds the lock."""
+    """Write a temporary file, and have `publish` move it to `path`. Return its descriptor, which holds the lock."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    descriptor, draft = tempfile.mkstemp(prefix=".affray-", dir=path.parent)
+    descriptor, temporary = tempfile.mkstemp(prefix=".affray-", dir=path.parent)
     try:
         posix.try_lock(descriptor)
         _write_at(descriptor, 0, content)
-        publish(Path(draft), path)
+        publish(Path(temporary), path)
     except BaseException:
         os.close(descriptor)
         raise
     finally:
-        Path(draft).unlink(missing_ok=True)
+        Path(temporary).unlink(missing_ok=True)
     posix.sync_folder(path.parent)
     return descriptor
 
 
-def _publish(draft: Path, path: Path) -> None:
-    """Give the finished draft its name, unless that name is taken."""
+def _publish(temporary: Path, path: Path) -> None:
+    """Give the finished temporary file its name, unless that name is taken."""
     try:
         try:
-            os.link(draft, path)
+            os.link(temporary, path)
         except FileExistsError:
             raise
         except OSError:
-            # A FAT memory stick has no hard links: claim the name, then move the draft over the claim.
+            # A FAT memory stick has no hard links: claim the name, then move the temporary file over the claim.
             path.touch(exist_ok=False)
-            draft.replace(path)
+            temporary.replace(path)
     except FileExistsError:
-        mend = "resume it with `affray run`, or give `--save` a new name"
-        raise SaveError(clean(f"{path}: this file exists, and a save never overwrites one; {mend}")) from None
+        fix = "resume it with `affray run`, or give `--save` a new name"
+        raise SaveError(clean(f"{path}: this file exists, and a save never overwrites one; {fix}")) from None

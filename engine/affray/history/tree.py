@@ -1,4 +1,4 @@
-"""The tree of everything that was played, and the line through it that is the fight as it stands."""
+"""The tree of every action that was played, and the path through that tree which is the current fight."""
 
 from __future__ import annotations
 
@@ -16,7 +16,7 @@ from affray.history.records import Amended, DiceChosen, Header, Moved, Played, P
 
 
 class Undone(Struct, frozen=True, eq=False):
-    """A stack of what redo brings back. It is linked, so that keeping an old stack costs nothing."""
+    """A stack of the actions that redo can bring back. It is a linked list, so keeping an old stack costs nothing."""
 
     action: Action
     below: Undone | None
@@ -26,22 +26,25 @@ class Action(Struct, frozen=True, eq=False, gc=False):
     """One command with its answers so far. Each further answer makes a new Action with the same number."""
 
     record: int
+    """The number of the save's record that made this action."""
     number: int
     command: str
     answers: tuple[Answer, ...]
     events: tuple[Event, ...]
     asking: bool
+    """Whether the action is unfinished, and waits for an answer."""
     fight: Fight
-    """The state after it."""
+    """The fight after this action."""
     drawn: int
-    """How many dice this line of play has thrown."""
+    """How many dice have been thrown, from the set-up to this action."""
     parent: Action | None
     before_answer: Action | None
+    """The same action before its latest answer, if it has had one."""
     undone_before: Undone | None
-    """What could be redone when it began, which `cancel` restores."""
+    """What could be redone when this action began. `cancel` restores it."""
     by: Player | None
     amends: Action | None = None
-    """If an amend made it, the head that the amend left, which is where undo goes."""
+    """If an amend made this action, the latest action before that amend. Undo returns there."""
 
 
 class History:
@@ -50,16 +53,18 @@ class History:
         self.opening = Fight.opening(header.encounter)
         self.dice = header.dice
         self.length = 0
+        """How many records the save has."""
         self.line: list[Action] = []
-        """Indexed by action number. The set-up is action 0."""
+        """The actions of the current fight, indexed by action number. The set-up is action 0."""
         self.undone: Undone | None = None
         self.by_record: dict[int, Action] = {}
         self.branched_from: Action | None = None
-        """Just after a return to a branch, the head that it left, which is where undo goes."""
+        """Just after a return to a branch, the latest action before that return. Undo returns there."""
         self.seats: dict[str, Seated] = {}
 
     @property
     def head(self) -> Action:
+        """The latest action, which may be unfinished."""
         return self.line[-1]
 
     @property
@@ -71,11 +76,11 @@ class History:
         return action.parent.fight if action.parent else self.opening
 
     def add(self, record: Record) -> None:
-        """Raises ValueError or LookupError for a record that cannot follow those before it."""
+        """Apply a record. Raises ValueError or LookupError if the record cannot follow those before it."""
         if record.n != self.length + 1:
             raise ValueError(f"record {record.n} stands where record {self.length + 1} should")
         if isinstance(record, Played):
-            self._arrive(_after(self.line[-1] if self.line else None, record, self.opening, self.undone))
+            self._add_action(_action_from(self.line[-1] if self.line else None, record, self.opening, self.undone))
         elif isinstance(record, Amended):
             self._amend(record)
         elif isinstance(record, DiceChosen):
@@ -87,7 +92,7 @@ class History:
         self.length += 1
 
     def undo(self) -> Moved:
-        """In the set-up, which cannot itself be taken back, this takes back one typed roll."""
+        """Return the record that takes back the latest action. In the set-up, it takes back one typed roll."""
         head = self.head
         target = self.branched_from or head.amends or head.parent or head.before_answer
         if target is None:
@@ -95,16 +100,19 @@ class History:
         return self.move("undo", target)
 
     def back(self) -> Moved:
+        """Return the record that takes back the latest answer, or else the latest action."""
         if self.head.before_answer:
             return self.move("undo", self.head.before_answer)
         return self.cancel() if self.head.asking and self.head.parent else self.undo()
 
     def redo(self) -> Moved:
+        """Return the record that brings back what was last undone."""
         if self.undone is None:
             raise Refused("There is nothing to redo")
         return self.move("redo", self.undone.action)
 
     def cancel(self) -> Moved:
+        """Return the record that drops the unfinished action."""
         if not self.head.asking:
             raise Refused("No action is unfinished; `undo` takes back a finished one")
         if self.head.parent is None:
@@ -115,9 +123,9 @@ class History:
         is_last = self.by_record[target.record] is target
         return Moved(self.length + 1, by, target.record, None if is_last else target.number)
 
-    def _arrive(self, action: Action) -> None:
+    def _add_action(self, action: Action) -> None:
         self.by_record[action.record] = action
-        self._follow(action)
+        self._set_head(action)
         self.undone = self.branched_from = None
 
     def _amend(self, record: Amended) -> None:
@@ -125,9 +133,9 @@ class History:
             raise ValueError("an amend replaces nothing")
         action = self.line[record.first].parent
         for played in record.actions:
-            action = replace(_after(action, played, self.opening, None), record=record.n, amends=self.head)
+            action = replace(_action_from(action, played, self.opening, None), record=record.n, amends=self.head)
         assert action is not None
-        self._arrive(replace(action, drawn=max(action.drawn, record.drawn)))
+        self._add_action(replace(action, drawn=max(action.drawn, record.drawn)))
 
     def _move(self, record: Moved) -> None:
         target = self.by_record[record.to]
@@ -135,7 +143,7 @@ class History:
             if target.parent is None:
                 raise ValueError(f"there is no action {record.action}")
             target = target.parent
-        # An action that is cancelled once dice have been thrown is worth being able to bring back.
+        # Redo can bring back a cancelled action only if dice were thrown in it.
         if record.by == "undo" or (record.by == "cancel" and any(isinstance(one, Throw) for one in self.head.answers)):
             self.undone = Undone(self.head, self.undone)
         elif record.by == "redo":
@@ -143,9 +151,10 @@ class History:
         else:
             self.undone = self.head.undone_before if record.by == "cancel" else None
         self.branched_from = self.head if record.by == "branch" else None
-        self._follow(target)
+        self._set_head(target)
 
-    def _follow(self, target: Action) -> None:
+    def _set_head(self, target: Action) -> None:
+        """Make `target` the latest action of the current fight."""
         new: list[Action] = []
         shared: Action | None = target
         while shared and not self.holds(shared):
@@ -154,7 +163,7 @@ class History:
         self.line[shared.number + 1 if shared else 0 :] = reversed(new)
 
     def holds(self, action: Action) -> bool:
-        """Whether it is in the fight as it stands."""
+        """Return whether the action is in the current fight, and not on a branch."""
         return action.number < len(self.line) and self.line[action.number] is action
 
 
@@ -165,7 +174,8 @@ def action_at(line: list[Action], number: int) -> Action:
     return line[number]
 
 
-def _after(head: Action | None, record: Played, opening: Fight, undone: Undone | None) -> Action:
+def _action_from(head: Action | None, record: Played, opening: Fight, undone: Undone | None) -> Action:
+    """Return the action that results from playing the record after `head`."""
     if (record.command is None) != bool(head and head.asking):
         raise ValueError("a question and its answer do not match")
     fight = head.fight if head else opening

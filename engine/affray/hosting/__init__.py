@@ -1,1 +1,1 @@
-"""The process that owns a shared table's save, and who is let in to it."""
+"""The host, which is the process that owns a shared table's save, and the rules for who may join it."""

@@ -14,16 +14,18 @@ from affray.history.tree import History
 from affray.network.messages import Hello
 from affray.seats.local import LocalSeat
 from affray.seats.player import PlayerSeat
-from affray.table.seat_commands import GUEST, guest_name, own_of, seat_text
+from affray.table.seat_commands import GUEST, combatants_of, guest_name, seat_text
 from affray.table.table import Table
 from affray.views.viewer import visibility_of
 
 
 class NoSeat(Refused):
-    pass
+    """The client has no seat at this table."""
 
 
 class Identity(Struct, frozen=True):
+    """Who a client is. A guest has the host's `uid`, and a `user` such as `guest sam`."""
+
     uid: int
     user: str
     as_: str | None
@@ -45,16 +47,16 @@ def identify(uid: int, hello: Hello) -> Identity:
     return Identity(uid, guest_name(hello.guest), None)
 
 
-def terms_for(history: History, who: Identity) -> tuple[Player | None, str]:
-    """As whom they play, or None for a GM; and that in words."""
+def player_for(history: History, who: Identity) -> tuple[Player | None, str]:
+    """Return the player whom this client plays as, or None for a GM, and a description of that seat."""
     seat, fight = history.seats.get(who.user), history.head.fight
     if seat is None and not who.is_owner:
         raise NoSeat(f"{who.user} has no seat at this table; the GM gives one with `seat`")
     if seat and seat.role != "gm":
         if who.as_ is None:
-            return Player(who.user, own_of(seat, fight)), seat_text(seat, fight)
+            return Player(who.user, combatants_of(seat, fight)), seat_text(seat, fight)
         if who.as_ != "spectator":
-            raise Refused("Only a GM can take another's seat")
+            raise Refused("Only a GM can take someone else's seat")
     own = None if who.as_ is None else visibility_of(who.as_, fight).own
     if own is None:
         return None, "GM"
@@ -62,30 +64,37 @@ def terms_for(history: History, who: Identity) -> tuple[Player | None, str]:
     return Player(who.user, tuple(sorted(own))), f"plays {names}" if own else "spectator"
 
 
-def seat_for(table: Table, who: Identity, terms: Player | None) -> LocalSeat | PlayerSeat:
-    return LocalSeat(table, files=who.is_owner) if terms is None else PlayerSeat(table, terms)
+def seat_for(table: Table, who: Identity, player: Player | None) -> LocalSeat | PlayerSeat:
+    return LocalSeat(table, allow_files=who.is_owner) if player is None else PlayerSeat(table, player)
 
 
-class Allowance:
-    """Seconds of the host's time. Each message costs what it took, or a little if it took less, and time earns more."""
+class RateLimit:
+    """A rate limit, counted in seconds of the host's time.
 
-    _LEAST, _EARNED, _MOST = 0.005, 0.25, 2.0
+    Each message costs the time that it took to handle, with a minimum. The budget refills as time passes.
+    """
+
+    _MINIMUM_COST = 0.005
+    _REFILL_PER_SECOND = 0.25
+    _MAXIMUM = 2.0
 
     def __init__(self, generous: bool) -> None:
         self._scale = 10 if generous else 1
-        self._left, self._since = self._MOST * self._scale, time.monotonic()
+        self._left, self._since = self._MAXIMUM * self._scale, time.monotonic()
 
-    def is_left(self) -> bool:
+    def has_time_left(self) -> bool:
         now = time.monotonic()
-        self._left = min(self._left + (now - self._since) * self._EARNED * self._scale, self._MOST * self._scale)
+        self._left = min(
+            self._left + (now - self._since) * self._REFILL_PER_SECOND * self._scale, self._MAXIMUM * self._scale
+        )
         self._since = now
         return self._left > 0
 
     @contextlib.contextmanager
     def spending(self, writes: bool = False) -> Iterator[None]:
-        """What `writes` to the save costs more, so that nobody can fill it in a sitting."""
+        """Charge for the time that the block takes. A write costs more, so that nobody can quickly fill the save."""
         began = time.monotonic()
         try:
             yield
         finally:
-            self._left -= max(time.monotonic() - began, self._LEAST * (10 if writes else 1))
+            self._left -= max(time.monotonic() - began, self._MINIMUM_COST * (10 if writes else 1))

@@ -98,16 +98,16 @@ def _replace_contents(path: Path, contents: bytes) -> None:
         target = path.resolve()
         if target.exists() and not (target.is_file() and posix.owner_of(target) == posix.own_user()):
             raise AffrayError(clean(f"{path} is not a file of yours; run this as the user who hosts the table"))
-        descriptor, draft = tempfile.mkstemp(prefix=f".{target.name}-", dir=target.parent)
+        descriptor, temporary = tempfile.mkstemp(prefix=f".{target.name}-", dir=target.parent)
         try:
             with os.fdopen(descriptor, "wb") as file:
                 file.write(contents)
                 file.flush()
                 posix.sync_file(descriptor)
             with contextlib.suppress(FileNotFoundError):
-                Path(draft).chmod(stat.S_IMODE(target.stat().st_mode) & ~WRITABLE_BY_OTHERS)
-            Path(draft).replace(target)
+                Path(temporary).chmod(stat.S_IMODE(target.stat().st_mode) & ~WRITABLE_BY_OTHERS)
+            Path(temporary).replace(target)
         finally:
-            Path(draft).unlink(missing_ok=True)
+            Path(temporary).unlink(missing_ok=True)
     except OSError as error:
         raise AffrayError(clean(f"{path} cannot be written: {error.strerror}")) from None

@@ -1,4 +1,4 @@
-"""The headless host: one process that owns the save, and plays every screen's commands one at a time."""
+"""The host: one process with no screen, which owns the save and plays every screen's commands one at a time."""
 
 import asyncio
 import contextlib
@@ -17,7 +17,8 @@ from affray.base import posix
 from affray.base.crash import report_crash
 from affray.base.errors import AffrayError, Overrulable, Refused
 from affray.base.text import clean, shown
-from affray.hosting.admission import Allowance, Identity, NoSeat, identify, seat_for, terms_for
+from affray.history.records import Player
+from affray.hosting.admission import Identity, NoSeat, RateLimit, identify, player_for, seat_for
 from affray.hosting.authorized_keys import invited_guests
 from affray.hosting.waiting import WaitingGuests, unknown_guest_warning
 from affray.network import messages
@@ -30,9 +31,9 @@ from affray.views.model import Attendance, SeatHolder
 
 _HELLO_SECONDS = 5
 _MOST_SCREENS = 8
-"""For each other user."""
-_MOST_STRANGERS = 32
-"""Connections of one other user's that are open at once, seated or not."""
+"""How many screens one user may have open. The table's owner has no limit, and a guest has one screen."""
+_MOST_CONNECTIONS = 32
+"""How many connections one user may have open, with or without a seat. The table's owner has no limit."""
 _LATEST_ENTRIES = 24
 
 
@@ -41,103 +42,107 @@ class _OtherProtocol(Refused):
 
 
 class _Screen:
-    """One connection. It is sent the view as it is when it can take one, so a stalled screen builds up no queue."""
+    """One connected screen. It is sent the latest view only when it can read one, so a stall builds up no queue."""
 
     def __init__(
-        self, who: Identity, seat: LocalSeat | PlayerSeat, terms: object, writer: asyncio.StreamWriter
+        self, who: Identity, seat: LocalSeat | PlayerSeat, player: Player | None, writer: asyncio.StreamWriter
     ) -> None:
         self.who = who
         self.seat = seat
-        self.terms = terms
+        self.player = player
         self.writer = writer
         self.stale = asyncio.Event()
-        # It counts only the changes that this screen is shown, and does not repeat after a restart.
+        # The view's number counts only the changes that this screen is shown. Its random start keeps a restarted
+        # host from repeating a number.
         self.number = secrets.randbits(48)
         self._sent: object = None
 
-    def update(self, here: Collection[str], always: bool = False) -> None:
-        """`here` are the users who are connected."""
+    def update(self, connected: Collection[str], always: bool = False) -> None:
+        """Send the view if it has changed, or if `always` is true. `connected` holds the users who are connected."""
         view = replace(self.seat.view(), number=0)
         if isinstance(self.seat, LocalSeat):
-            view = replace(view, played_by=players_of(self.seat.history, view.waiting or view.turn, here))
+            view = replace(view, played_by=players_of(self.seat.history, view.waiting or view.turn, connected))
         latest = self.seat.log(max(view.log_length - _LATEST_ENTRIES, 0), view.log_length)
         history, log = self.seat.history, self.seat.viewer.log
         now = view, latest, history.length if self.seat.viewer.visibility.gm else log.revision
         if always or now != self._sent:
             self._sent, self.number = now, self.number + 1
-            self.writer.write(messages.line_of(messages.Update(replace(view, number=self.number), latest)))
+            self.writer.write(messages.encode(messages.Update(replace(view, number=self.number), latest)))
 
     def dismiss(self, reason: str) -> None:
+        """Close the connection, and tell the screen not to reconnect."""
         if not self.writer.is_closing():
-            self.writer.write(messages.line_of(messages.Goodbye(reason)))
+            self.writer.write(messages.encode(messages.Goodbye(reason)))
             _close(self.writer)
 
 
 class Host:
     def __init__(self, table: Table, name: str = "") -> None:
-        """By default, the table has its save's name."""
+        """The table's name is `name`, or by default the name of its save."""
         self.name = name or (table.path.stem if table.path else "table")
         self._table = table
         self._history = history_of(table)
         self._screens: list[_Screen] = []
-        self._open = Counter[int]()
-        self._allowances: dict[tuple[int, str], Allowance] = {}
+        self._connections_by_uid = Counter[int]()
+        self._rate_limits: dict[tuple[int, str], RateLimit] = {}
         self._stopping = asyncio.Event()
-        self._waiting = WaitingGuests(self._tell_the_gms)
+        self._waiting = WaitingGuests(self._announce_attendance)
 
     @property
-    def _here(self) -> set[str]:
+    def _connected_users(self) -> set[str]:
         return {screen.who.user for screen in self._screens}
 
     async def serve(self, listener: socket.socket) -> None:
         posix.on_terminate(self._stopping.set)
-        server = await posix.serve_local_socket(listener, self._connected, messages.LONGEST_REQUEST)
+        server = await posix.serve_local_socket(listener, self._handle_connection, messages.LONGEST_REQUEST)
         try:
             await self._stopping.wait()
         finally:
             server.close()
             for screen in self._screens:
-                _let_go(screen)
+                _stop_forecast(screen)
                 screen.writer.close()
-        # The goodbyes are on their way.
+        # Give the last messages time to be sent.
         await asyncio.sleep(0.05)
 
-    async def _connected(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
+    async def _handle_connection(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
         uid = None
         try:
             uid = posix.peer_user(writer.get_extra_info("socket"))
-            self._open[uid] += 1
-            if uid != posix.own_user() and self._open[uid] > _MOST_STRANGERS:
-                raise Refused(f"One user is limited to {_MOST_STRANGERS} connections; close some")
-            hello = _hello(await asyncio.wait_for(_line(reader), _HELLO_SECONDS))
-            await self._greet(identify(uid, hello), hello, reader, writer)
+            self._connections_by_uid[uid] += 1
+            if uid != posix.own_user() and self._connections_by_uid[uid] > _MOST_CONNECTIONS:
+                raise Refused(f"One user is limited to {_MOST_CONNECTIONS} connections; close some")
+            hello = _decode_hello(await asyncio.wait_for(_read_line(reader), _HELLO_SECONDS))
+            await self._admit(identify(uid, hello), hello, reader, writer)
         except AffrayError as error:
             goodbye = messages.Goodbye(
                 str(error), no_seat=isinstance(error, NoSeat), other_protocol=isinstance(error, _OtherProtocol)
             )
-            writer.write(messages.line_of(goodbye))
+            writer.write(messages.encode(goodbye))
         except (OSError, EOFError, asyncio.CancelledError):
             pass
         except Exception as error:
-            writer.write(messages.line_of(messages.Goodbye(_bug_message(error, uid == posix.own_user()))))
+            writer.write(messages.encode(messages.Goodbye(_bug_message(error, uid == posix.own_user()))))
         finally:
-            self._open.subtract([] if uid is None else [uid])
+            if uid is not None:
+                self._connections_by_uid[uid] -= 1
             _close(writer)
 
-    async def _greet(
+    async def _admit(
         self, who: Identity, hello: messages.Hello, reader: asyncio.StreamReader, writer: asyncio.StreamWriter
     ) -> None:
-        allowance = self._allowances.setdefault((who.uid, who.user), Allowance(generous=who.is_owner))
-        if not allowance.is_left():
+        """Admit a client. If it came for a seat, handle its calls until it leaves."""
+        rate_limit = self._rate_limits.setdefault((who.uid, who.user), RateLimit(generous=who.is_owner))
+        if not rate_limit.has_time_left():
             raise Refused("Too many connections, too fast; wait a moment")
         if hello.want == "wait" and who.is_guest and who.user not in self._history.seats:
             self._waiting.heard_from(who.user)
-        with allowance.spending():
-            terms, described = terms_for(self._history, who)
-            seat = seat_for(self._table, who, terms) if hello.want == "seat" else None
+        with rate_limit.spending():
+            player, described = player_for(self._history, who)
+            seat = seat_for(self._table, who, player) if hello.want == "seat" else None
         if hello.want == "stop" and not who.is_owner:
             raise Refused("Only the user who hosts a table can close it")
-        writer.write(messages.line_of(messages.Welcome(self.name, self._history.header.encounter.title, described)))
+        writer.write(messages.encode(messages.Welcome(self.name, self._history.header.encounter.title, described)))
         if hello.want == "stop":
             for screen in self._screens:
                 screen.dismiss("The GM has closed the table")
@@ -146,25 +151,26 @@ class Host:
             return
         theirs = [screen for screen in self._screens if screen.who.user == who.user and not screen.writer.is_closing()]
         # A cut connection can linger for hours before SSH notices, and a guest has no shell to end it from.
-        room = 1 if who.is_guest else len(theirs) + 1 if who.is_owner else _MOST_SCREENS
-        for older in theirs[: max(len(theirs) + 1 - room, 0)]:
-            older.dismiss("You have joined from another terminal")
-        screen = _Screen(who, seat, terms, writer)
+        # So a new screen over the limit replaces the oldest.
+        limit = 1 if who.is_guest else _MOST_SCREENS
+        while not who.is_owner and len(theirs) >= limit:
+            theirs.pop(0).dismiss("You have joined from another terminal")
+        screen = _Screen(who, seat, player, writer)
         self._screens.append(screen)
         pushing = asyncio.create_task(self._keep_up_to_date(screen))
         try:
-            screen.update(self._here)
-            self._tell_the_gms()
+            screen.update(self._connected_users)
+            self._announce_attendance()
             while not writer.is_closing():
                 await writer.drain()
-                self._handle(screen, await _line(reader), allowance)
+                self._handle_message(screen, await _read_line(reader), rate_limit)
                 # Lines that are already waiting would otherwise be read without giving anyone else a turn.
                 await asyncio.sleep(0)
         finally:
             pushing.cancel()
             self._screens.remove(screen)
-            _let_go(screen)
-            self._tell_the_gms()
+            _stop_forecast(screen)
+            self._announce_attendance()
 
     async def _keep_up_to_date(self, screen: _Screen) -> None:
         with contextlib.suppress(OSError):
@@ -172,20 +178,21 @@ class Host:
                 await screen.writer.drain()
                 screen.stale.clear()
                 if not screen.writer.is_closing():
-                    screen.update(self._here)
+                    screen.update(self._connected_users)
 
-    def _tell_the_gms(self) -> None:
-        """Who is connected has changed."""
+    def _announce_attendance(self) -> None:
+        """Tell every GM's screen that someone has connected or left."""
         for screen in self._screens:
             if (
                 isinstance(screen.seat, LocalSeat)
                 and not screen.writer.is_closing()
                 and not screen.writer.transport.get_write_buffer_size()
             ):
-                screen.writer.write(messages.line_of(messages.Nudge()))
+                screen.writer.write(messages.encode(messages.AttendanceChanged()))
                 screen.stale.set()
 
-    def _handle(self, screen: _Screen, line: bytes, allowance: Allowance) -> None:
+    def _handle_message(self, screen: _Screen, line: bytes, rate_limit: RateLimit) -> None:
+        """Answer one message from a screen."""
         if screen.writer.is_closing():
             return
         call_id = None
@@ -196,17 +203,17 @@ class Host:
                 call_id = call.id
             except messages.UNREADABLE as error:
                 call, cause = None, clean(str(error))[:120]
-            if not allowance.is_left():
+            if not rate_limit.has_time_left():
                 reply = messages.Refusal(call_id, "Too many messages, too fast; wait a moment", "busy")
             else:
-                with allowance.spending(writes=call is not None and call.name == "send"):
+                with rate_limit.spending(writes=call is not None and call.name == "send"):
                     if call is None:
                         raise Refused(f"That message is malformed ({cause})")
-                    reply = messages.Reply(call.id, Raw(msgspec.json.encode(self._called(screen, call))))
+                    reply = messages.Reply(call.id, Raw(msgspec.json.encode(self._run_call(screen, call))))
         except Overrulable as refusal:
             reply = messages.Refusal(call_id, refusal.reason, "overrulable")
         except AffrayError as error:
-            # A failed write names the save.
+            # The message about a failed write has the save's path, which only the owner may know.
             may_know = screen.who.is_owner or isinstance(error, Refused)
             reply = messages.Refusal(
                 call_id, str(error) if may_know else "The host cannot save, so that was not played; tell the GM"
@@ -214,20 +221,17 @@ class Host:
         except Exception as error:
             reply = messages.Refusal(call_id, _bug_message(error, screen.who.is_owner))
         if not screen.writer.is_closing():
-            screen.writer.write(messages.line_of(reply))
+            screen.writer.write(messages.encode(reply))
 
-    def _called(self, screen: _Screen, call: messages.Call) -> Any:
+    def _run_call(self, screen: _Screen, call: messages.Call) -> Any:
+        """Check that the screen may make this call, and return the call's result."""
         seat, name = screen.seat, call.name
         if name not in (*calls.FOR_ANYONE, *calls.FOR_THE_GM, *calls.FOR_A_REPLAY):
             raise Refused(f"A table has no call {shown(name)}")
-        if (name in calls.FOR_THE_GM and not isinstance(seat, LocalSeat)) or (
-            name == "play_on" and not screen.who.is_owner
-        ):
-            raise Refused(
-                "That is for the GM alone"
-                if name != "play_on"
-                else "Only the user who hosts the table can start a new save"
-            )
+        if name in calls.FOR_THE_GM and not isinstance(seat, LocalSeat):
+            raise Refused("That is for the GM alone")
+        if name == "play_on" and not screen.who.is_owner:
+            raise Refused("Only the user who hosts the table can start a new save")
         try:
             arguments = msgspec.convert(call.arguments, calls.signature(name)[0])
         except messages.UNREADABLE as error:
@@ -239,24 +243,24 @@ class Host:
         return getattr(seat.source() if name in calls.FOR_A_REPLAY else seat, name)(*arguments)
 
     def _send(self, screen: _Screen, line: str, seen: int) -> str:
-        screen.update(self._here)
+        screen.update(self._connected_users)
         if seen != screen.number:
             raise Refused(STALE)
         seats_before = dict(self._history.seats)
-        news = screen.seat.do(line)
+        message = screen.seat.do(line)
         for user, seat in self._history.seats.items():
             if seat != seats_before.get(user) and (warning := self._warning_about(user)):
-                news = f"{news}\n{warning}"
+                message = f"{message}\n{warning}"
         for other in self._screens:
             self._reseat(other)
             other.stale.set()
         if not screen.writer.is_closing():
-            screen.update(self._here, always=True)
-        return news
+            screen.update(self._connected_users, always=True)
+        return message
 
     def _warning_about(self, user: str) -> str:
         """Return a warning if the user who was just seated looks like a mistake for some other guest."""
-        if not user.startswith(GUEST) or user in self._here:
+        if not user.startswith(GUEST) or user in self._connected_users:
             return ""
         waiting, invited = self._waiting.names, invited_guests()
         if user in waiting or user in invited or not (waiting or invited):
@@ -264,16 +268,16 @@ class Host:
         return unknown_guest_warning(user, waiting, invited)
 
     def _reseat(self, screen: _Screen) -> None:
-        """A seat that is changed or revoked is so at once."""
+        """Apply any change that the GM has made to this screen's seat."""
         try:
-            terms, _ = terms_for(self._history, screen.who)
+            player, _ = player_for(self._history, screen.who)
         except AffrayError:
-            _let_go(screen)
+            _stop_forecast(screen)
             screen.dismiss("The GM has taken your seat away")
             return
-        if terms != screen.terms:
-            _let_go(screen)
-            screen.seat, screen.terms = seat_for(self._table, screen.who, terms), terms
+        if player != screen.player:
+            _stop_forecast(screen)
+            screen.seat, screen.player = seat_for(self._table, screen.who, player), player
 
     def _attendance(self, seat: Any) -> Attendance:
         screens = Counter(screen.who.user for screen in self._screens)
@@ -294,19 +298,19 @@ def _close(writer: asyncio.StreamWriter) -> None:
         asyncio.get_running_loop().call_later(1, writer.transport.abort)
 
 
-def _let_go(screen: _Screen) -> None:
+def _stop_forecast(screen: _Screen) -> None:
     if isinstance(screen.seat, LocalSeat):
         screen.seat.drop_forecast()
 
 
-async def _line(reader: asyncio.StreamReader) -> bytes:
+async def _read_line(reader: asyncio.StreamReader) -> bytes:
     try:
         return await reader.readuntil(b"\n")
     except asyncio.LimitOverrunError:
         raise Refused(f"A message is limited to {messages.LONGEST_REQUEST:,} bytes") from None
 
 
-def _hello(line: bytes) -> messages.Hello:
+def _decode_hello(line: bytes) -> messages.Hello:
     try:
         theirs = msgspec.json.decode(line, type=messages.Version)
         if theirs.affray == messages.PROTOCOL:

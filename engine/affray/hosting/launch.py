@@ -1,4 +1,4 @@
-"""Starting a host. Run as a module, this is one, which says on standard output when it is ready."""
+"""Starting a host. When this module is run, it becomes a host, and prints `ready PID` or else an error."""
 
 import asyncio
 import os
@@ -16,7 +16,7 @@ _READY = "ready"
 
 
 def host(table: Table, when_ready: Callable[[str], object], name: str = "") -> None:
-    """In this process, until it is closed or terminated. `when_ready` is given the table's name."""
+    """Host the table in this process until it is closed or terminated. `when_ready` is given the table's name."""
 
     async def serve() -> None:
         served = Host(table, name)
@@ -28,17 +28,21 @@ def host(table: Table, when_ready: Callable[[str], object], name: str = "") -> N
 
 
 def host_detached(save: Path, name: str | None = None) -> int:
-    """In a process with no terminal, which so outlives the GM's. The save must not be open. Returns its id."""
+    """Host a save in a new process, and return its id. The save must not be open.
+
+    The process has no terminal, so it keeps running when the GM's terminal closes.
+    """
     command = [sys.executable, "-P", "-m", __name__, str(save.resolve()), name or ""]
     with posix.start_in_own_session(command) as starter:
-        said = starter.communicate()[0].decode(errors="replace").strip()
-    if not said.startswith(f"{_READY} "):
-        raise AffrayError(said or "The host did not start; `affray serve --foreground` shows why")
-    return int(said.removeprefix(f"{_READY} "))
+        output = starter.communicate()[0].decode(errors="replace").strip()
+    if not output.startswith(f"{_READY} "):
+        raise AffrayError(output or "The host did not start; `affray serve --foreground` shows why")
+    return int(output.removeprefix(f"{_READY} "))
 
 
-def _say(words: str) -> None:
-    print(words, flush=True)
+def _report_to_starter(message: str) -> None:
+    """Print one message for the process that started this one, and close the pipe so that it stops waiting."""
+    print(message, flush=True)
     os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
@@ -46,6 +50,6 @@ if __name__ == "__main__":
     posix.detach()
     try:
         with Table.resume(sys.argv[1]) as resumed:
-            host(resumed, lambda _: _say(f"{_READY} {os.getpid()}"), sys.argv[2])
+            host(resumed, lambda _: _report_to_starter(f"{_READY} {os.getpid()}"), sys.argv[2])
     except AffrayError as error:
-        _say(str(error))
+        _report_to_starter(str(error))

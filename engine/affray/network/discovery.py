@@ -1,4 +1,4 @@
-"""Which tables there are on this machine, and knocking at one."""
+"""Finding the shared tables on this machine, and connecting to one."""
 
 import contextlib
 import socket
@@ -65,27 +65,33 @@ Problem = HostRefused | HostNotAnswering
 
 
 class Caller(Struct, frozen=True):
+    """Who is connecting. The default is this process's user, in the seat that they were given."""
+
     guest: str | None = None
     as_: str | None = None
+    """The value of `affray join --as`."""
 
 
-class Found(Struct, frozen=True):
+class OpenTable(Struct, frozen=True):
+    """A running table at which the caller has a seat."""
+
     socket: Path
     owner: int
     name: str
     title: str
     seat: str
+    """The caller's seat in words, such as "plays Kira"."""
 
     @property
     def address(self) -> str:
         return f"{posix.user_name(self.owner)}/{self.name}"
 
 
-class Line:
+class Connection:
     """An open connection to a host."""
 
     def __init__(self, path: Path, caller: Caller, want: messages.Want, owner: int | None = None) -> None:
-        """Raises OSError if no host of that `owner`'s answers."""
+        """Connect and say hello. Raises OSError if no host answers, or if the host's user is not `owner`."""
         self.socket, self.owner = connect(path, LISTING_SECONDS if want in ("look", "wait") else REPLY_SECONDS)
         self._reader: BinaryIO = self.socket.makefile("rb")
         try:
@@ -94,20 +100,20 @@ class Line:
             self.write(messages.Hello(messages.PROTOCOL, version("affray"), want, caller.guest, caller.as_))
             welcome = self.read(64 * 1024)
             if not isinstance(welcome, messages.Welcome):
-                raise ConnectionError("it is no table")
+                raise ConnectionError("the server is not an Affray host")
         except BaseException:
             self.close()
             raise
-        self.table = Found(
-            path, self.owner, *(clean(said)[:200] for said in (welcome.table, welcome.title, welcome.seat))
+        self.table = OpenTable(
+            path, self.owner, *(clean(text)[:200] for text in (welcome.table, welcome.title, welcome.seat))
         )
 
     def write(self, message: Struct) -> None:
-        self.socket.sendall(messages.line_of(message))
+        self.socket.sendall(messages.encode(message))
 
-    def read(self, most: int = limits.SAVE_BYTES) -> messages.FromHost:
+    def read(self, longest: int = limits.SAVE_BYTES) -> messages.FromHost:
         try:
-            message = messages.read_from_host(self._reader.readline(most))
+            message = messages.read_from_host(self._reader.readline(longest))
         except messages.UNREADABLE:
             raise ConnectionError("the host has gone") from None
         if isinstance(message, messages.Goodbye):
@@ -115,7 +121,7 @@ class Line:
         return message
 
     def hang_up(self) -> None:
-        """From any thread. It wakes one that is reading."""
+        """End the connection. Any thread may call this, and it wakes a thread that is reading."""
         with contextlib.suppress(OSError):
             self.socket.shutdown(socket.SHUT_RDWR)
 
@@ -124,15 +130,17 @@ class Line:
         self.socket.close()
 
 
-def tables(caller: Caller, owner: int | None = None, want: messages.Want = "look") -> tuple[list[Found], list[Problem]]:
+def find_tables(
+    caller: Caller, owner: int | None = None, want: messages.Want = "look"
+) -> tuple[list[OpenTable], list[Problem]]:
     """Return the tables where the caller has a seat, and a problem for each host that refused or did not answer.
 
     With `owner`, only that user's tables count.
     """
 
-    def ask(path: Path) -> Found | Problem | None:
+    def ask(path: Path) -> OpenTable | Problem | None:
         try:
-            line = Line(path, caller, want, owner)
+            connection = Connection(path, caller, want, owner)
         except HostRefused as refused:
             return None if refused.no_seat else refused
         except NO_ANSWER:
@@ -142,17 +150,17 @@ def tables(caller: Caller, owner: int | None = None, want: messages.Want = "look
             return None
         except OSError:
             return None
-        line.close()
-        return line.table
+        connection.close()
+        return connection.table
 
     # A host that hangs must not hold up the rest.
     with ThreadPoolExecutor(16) as pool:
         answers = list(pool.map(ask, known_sockets()))
-    found = sorted((one for one in answers if isinstance(one, Found)), key=lambda one: one.address)
+    found = sorted((one for one in answers if isinstance(one, OpenTable)), key=lambda one: one.address)
     return found, [one for one in answers if isinstance(one, Problem)]
 
 
-def choose_table(found: list[Found], typed: str, problems: Sequence[Problem] = ()) -> Found:
+def choose_table(found: list[OpenTable], typed: str, problems: Sequence[Problem] = ()) -> OpenTable:
     """Pick a table by its address or name, or else by a part of its address or title.
 
     If `typed` names a table whose host is not answering, that problem is raised, so that no other table is picked.
@@ -165,4 +173,4 @@ def choose_table(found: list[Found], typed: str, problems: Sequence[Problem] = (
     if len(fits) == 1:
         return fits[0]
     choices = listing(one.address for one in fits or found)
-    raise AffrayError(f"{shown(typed)} fits {'several tables' if fits else 'no table of yours'}; say {choices}")
+    raise AffrayError(f"{shown(typed)} matches {'several tables' if fits else 'none of your tables'}; say {choices}")

@@ -1,4 +1,4 @@
-"""The messages that cross a table's socket, as one JSON object a line."""
+"""The messages that cross a table's socket. Each is one line of JSON."""
 
 from collections.abc import Callable
 from typing import Any, Literal
@@ -9,31 +9,36 @@ from msgspec import Raw, Struct
 from affray.views.model import Entry, View
 
 PROTOCOL = 2
-"""Rises whenever a message or a view changes shape."""
+"""The protocol's version. Raise it whenever a message or a view changes in a way that an older Affray cannot read."""
 LONGEST_REQUEST = 32 * 1024
 
 Want = Literal["seat", "look", "wait", "stop"]
-"""What a client came for. `wait` is a `look` by a guest who will keep asking until they have a seat."""
+"""Why a client connects: to take a seat, to list the table, to wait for a seat as a guest, or to stop the host."""
 
 
 class Hello(Struct, frozen=True):
-    """A client's first line. No later protocol may change `affray` or `version`, so that a mismatch can be named."""
+    """A client's first message. Every protocol must keep `affray` and `version`, so that a mismatch can be reported."""
 
     affray: int
+    """The client's protocol version."""
     version: str
     want: Want = "seat"
     guest: str | None = None
-    """Believed only from the host's own user, under whose account guests run."""
+    """The guest's name. The host accepts it only from its own user, under whose account guests run."""
     as_: str | None = None
-    """A lesser seat than the one that was granted."""
+    """Asks for a spectator's or a player's seat in place of the seat that was granted."""
 
 
 class Version(Struct, frozen=True):
+    """The part of `Hello` that every protocol has."""
+
     affray: int
     version: str = "?"
 
 
 class Call(Struct, frozen=True):
+    """A client calls a method of its seat. The host sends a `Reply` or a `Refusal` with the same id."""
+
     id: int
     name: str
     arguments: list[Any] = []
@@ -44,20 +49,22 @@ class _FromHost(Struct, frozen=True, tag_field="is"):
 
 
 class Welcome(_FromHost, frozen=True, tag="welcome"):
+    """The host accepts a client's `Hello`."""
+
     table: str
     title: str
     seat: str
 
 
 class Update(_FromHost, frozen=True, tag="update"):
-    """Sent whenever that seat's view changes, and never otherwise."""
+    """A seat's new view, with the latest entries of its log. It is sent only when they change."""
 
     view: View
     latest: list[Entry]
 
 
-class Nudge(_FromHost, frozen=True, tag="nudge"):
-    """To a GM: someone has come or gone."""
+class AttendanceChanged(_FromHost, frozen=True, tag="nudge"):
+    """Tells a GM's screen that someone has connected or left."""
 
 
 class Reply(_FromHost, frozen=True, tag="reply"):
@@ -72,17 +79,17 @@ class Refusal(_FromHost, frozen=True, tag="refusal"):
 
 
 class Goodbye(_FromHost, frozen=True, tag="goodbye"):
-    """The last line, after which a screen does not try again. Its shape is the same in every protocol."""
+    """The host's last message, after which a screen does not reconnect. It is the same in every protocol."""
 
     reason: str
     no_seat: bool = False
     other_protocol: bool = False
 
 
-FromHost = Welcome | Update | Nudge | Reply | Refusal | Goodbye
+FromHost = Welcome | Update | AttendanceChanged | Reply | Refusal | Goodbye
 read_from_host: Callable[[bytes], FromHost] = msgspec.json.Decoder(FromHost).decode
 UNREADABLE = (msgspec.MsgspecError, ValueError, RecursionError)
 
 
-def line_of(message: Struct) -> bytes:
+def encode(message: Struct) -> bytes:
     return msgspec.json.encode(message) + b"\n"

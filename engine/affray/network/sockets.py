@@ -1,7 +1,8 @@
-"""Where tables are found.
+"""The sockets on which hosts listen.
 
-Each host makes a folder with a random name, so there is no name to squat on. A folder's name proves nothing: a client
-asks the system which user is at the other end, and knows a table by that user and its name.
+Each host makes a folder with a random name, so no other user can take the name first. A client does not trust a
+folder's name. It asks the system which user is at the other end, and identifies a table by that user and the table's
+name.
 """
 
 import contextlib
@@ -31,23 +32,23 @@ class HostInfo(Struct, frozen=True):
 
 
 def tables_folder() -> Path:
-    """Not $TMPDIR, which can differ from user to user."""
+    """Return the folder that holds every host's folder. It is not $TMPDIR, which can differ from user to user."""
     return Path(os.environ.get("AFFRAY_TABLES") or "/tmp")
 
 
 @contextlib.contextmanager
 def listening(table_name: str) -> Iterator[socket.socket]:
-    """Anyone may connect. Who gets a seat is decided by who the system says they are."""
-    _clear_the_dead()
+    """Listen on a new socket during the block. Any user may connect, and the host decides who gets a seat."""
+    _remove_stale_folders()
     with posix.local_socket() as server, contextlib.ExitStack() as stack:
         try:
             folder = Path(tempfile.mkdtemp(prefix=_PREFIX, dir=tables_folder()))
             stack.callback(shutil.rmtree, folder, ignore_errors=True)
-            # The lock tells systemd-tmpfiles, and a host that is clearing dead tables, that the folder is in use.
+            # The lock tells systemd-tmpfiles, and a host that is removing stale folders, that the folder is in use.
             stack.enter_context(posix.folder_lock(folder))
             (folder / _HOST_FILE).touch(mode=0o600)
             (folder / _HOST_FILE).write_bytes(msgspec.json.encode(HostInfo(os.getpid(), clean(table_name))))
-            # The socket is never renamed, because cleaners know a live socket by the path that it was bound to.
+            # The socket is never renamed, because cleaners of /tmp recognize a live socket by its original path.
             server.bind(str(folder / "socket"))
             server.listen(128)
             (folder / "socket").chmod(0o666)
@@ -76,22 +77,22 @@ def host_info(path: Path) -> HostInfo | None:
 
 
 def connect(path: Path, seconds: float) -> tuple[socket.socket, int]:
-    """The connection, and the id of the user who hosts it."""
+    """Return a connection to the socket, and the id of the user who listens on it."""
     connection = posix.local_socket()
     try:
         connection.settimeout(seconds)
         connection.connect(str(path))
         owner = posix.peer_user(connection)
         if owner != posix.owner_of(path.parent):
-            raise PermissionError("the socket is not its folder's owner's")
+            raise PermissionError("the socket and its folder belong to different users")
     except OSError:
         connection.close()
         raise
     return connection, owner
 
 
-def _clear_the_dead() -> None:
-    """A host that was killed leaves its folder behind."""
+def _remove_stale_folders() -> None:
+    """Remove the folders that this user's hosts left behind when they were killed."""
     for path in known_sockets():
         with contextlib.suppress(OSError):
             if posix.owner_of(path.parent) == posix.own_user() and _refuses_connections(path):

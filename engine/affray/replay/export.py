@@ -1,4 +1,4 @@
-"""A fight's record as Markdown, CSV and JSON. Users' text stays text in each."""
+"""Exports a fight as Markdown, CSV or JSON. Text from users is escaped, so that it is never read as markup."""
 
 import csv
 import io
@@ -28,27 +28,29 @@ _FORMULA = ("=", "+", "-", "@", "＝", "＋", "－", "＠")
 
 
 class Row(Struct, frozen=True):
+    """One line of the log, with the numbers of its action and its round."""
+
     action: int
     round: int
     line: Line
 
 
-class Story(Struct, frozen=True):
-    """All that an export holds. It comes from one seat's views, and from nothing else."""
+class FightExport(Struct, frozen=True):
+    """Everything that an export holds. It is built from one seat's views, so it has only what that seat may know."""
 
     view: View
     recap: Recap
     rows: list[Row]
 
 
-def story(viewer: Viewer) -> Story:
+def story(viewer: Viewer) -> FightExport:
     rows, round_ = [], 0
     for entry in viewer.log.entries():
         for line in entry.lines:
             if line.begins_round is not None:
                 round_ = line.begins_round
             rows.append(Row(entry.number, round_, line))
-    return Story(viewer.view(), recap(viewer), rows)
+    return FightExport(viewer.view(), recap(viewer), rows)
 
 
 class LogSection(Struct, frozen=True):
@@ -60,10 +62,10 @@ class LogSection(Struct, frozen=True):
     """The rows, grouped by action."""
 
 
-def log_sections(told: Story) -> list[LogSection]:
+def log_sections(fight: FightExport) -> list[LogSection]:
     """Divide the log by rounds. Empty rounds are left out, and so are the lines that only say whose turn it is."""
     sections = [LogSection("set-up", "Set-up")]
-    for row in told.rows:
+    for row in fight.rows:
         if row.line.tone == "round":
             sections.append(LogSection("ending" if row.line.begins_round is None else "round", row.line.text))
         elif row.line.tone != "turn":
@@ -74,23 +76,23 @@ def log_sections(told: Story) -> list[LogSection]:
     return [section for section in sections if section.actions or section.kind == "ending"]
 
 
-def markdown(told: Story) -> str:
-    """Lists and no tables, since chats do not draw tables."""
-    summary = told.recap
-    lines = [f"# {_plain(told.view.title)}", "", _plain(summary.outcome), "", "## Recap", ""]
-    for one in summary.combatants:
+def markdown(fight: FightExport) -> str:
+    """Return the fight as Markdown. It uses lists, because chat programs do not draw tables."""
+    fight_recap = fight.recap
+    lines = [f"# {_escape(fight.view.title)}", "", _escape(fight_recap.outcome), "", "## Recap", ""]
+    for one in fight_recap.combatants:
         luck = f" Dice {luck_text(one.luck)}." if one.luck else ""
         lines.append(
-            f"- **{_plain(one.name)}** ({_plain(one.side)}, {_plain(one.fate)}): {_plain(record_text(one))}.{luck}"
+            f"- **{_escape(one.name)}** ({_escape(one.side)}, {_escape(one.fate)}): {_escape(record_text(one))}.{luck}"
         )
-    if summary.turning_point:
-        lines += ["", f"**Turning point.** {_plain(moment_text(summary.turning_point))}"]
-    if summary.knockouts:
-        lines += ["", "## Knockouts", "", *(f"- {_plain(moment_text(one))}" for one in summary.knockouts)]
-    if told.view.notes:
-        lines += ["", "## GM's notes", "", *(f"> {_plain(line)}  " for line in told.view.notes.splitlines())]
-    for section in log_sections(told):
-        lines += ["", f"## {_plain(section.title)}"]
+    if fight_recap.turning_point:
+        lines += ["", f"**Turning point.** {_escape(moment_text(fight_recap.turning_point))}"]
+    if fight_recap.knockouts:
+        lines += ["", "## Knockouts", "", *(f"- {_escape(moment_text(one))}" for one in fight_recap.knockouts)]
+    if fight.view.notes:
+        lines += ["", "## GM's notes", "", *(f"> {_escape(line)}  " for line in fight.view.notes.splitlines())]
+    for section in log_sections(fight):
+        lines += ["", f"## {_escape(section.title)}"]
         if section.actions:
             lines.append("")
         for rows in section.actions:
@@ -100,7 +102,7 @@ def markdown(told: Story) -> str:
 
 def _list_item(row: Row, starts_action: bool) -> str:
     """Return a row in Markdown. An action's first row has its number, and its other rows are nested below that."""
-    text = _plain(row.line.text)
+    text = _escape(row.line.text)
     if row.line.tone == "grave":
         text = f"**{text}**"
     if row.action == 0:
@@ -108,19 +110,19 @@ def _list_item(row: Row, starts_action: bool) -> str:
     return f"- `{row.action}` {text}" if starts_action else f"  - {text}"
 
 
-def _plain(text: str) -> str:
-    """A backslash does not stop a chat from calling @everyone; a space of no width does."""
+def _escape(text: str) -> str:
+    """Escape text for Markdown. A chat ignores a backslash before @everyone, so `@` gets a zero-width space instead."""
     escaped = _MARKUP.sub(r"\\\g<0>", text)
     return _LIST_NUMBER.sub(r"\1\\\2", escaped).replace("@", "@\u200b")
 
 
-def as_csv(told: Story) -> str:
+def as_csv(fight: FightExport) -> str:
     out = io.StringIO()
     # Without the mark, Excel reads a CSV file in the system's old code page and not as UTF-8.
     out.write(_BYTE_ORDER_MARK)
     writer = csv.writer(out, lineterminator="\n")
     writer.writerow(("action", "round", "rule", "subject", "text", "working", "result"))
-    for row in told.rows:
+    for row in fight.rows:
         fields = _fields(row)
         # A spreadsheet would run a cell that starts like a formula.
         writer.writerow(
@@ -130,9 +132,9 @@ def as_csv(told: Story) -> str:
     return out.getvalue()
 
 
-def as_json(told: Story) -> str:
-    record = {"title": told.view.title, "rules": told.view.rules, "state": state_json(told.view)}
-    return json.dumps({**record, "recap": to_builtins(told.recap), "log": list(map(_fields, told.rows))}) + "\n"
+def as_json(fight: FightExport) -> str:
+    record = {"title": fight.view.title, "rules": fight.view.rules, "state": state_json(fight.view)}
+    return json.dumps({**record, "recap": to_builtins(fight.recap), "log": list(map(_fields, fight.rows))}) + "\n"
 
 
 def _fields(row: Row) -> dict[str, str | int]:

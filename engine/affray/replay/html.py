@@ -1,8 +1,8 @@
-"""A fight's record as one HTML page, which runs no script and fetches nothing."""
+"""Exports a fight as one HTML page, which runs no script and fetches nothing."""
 
 from html import escape
 
-from affray.replay.export import Row, Story, log_sections
+from affray.replay.export import FightExport, Row, log_sections
 from affray.replay.recap import Moment, Record, luck_text, record_text
 
 _STYLE = """
@@ -35,15 +35,15 @@ a { color: inherit; }
 """
 
 
-def html(told: Story) -> str:
-    view, recap = told.view, told.recap
-    most = max((one.dealt for one in recap.combatants), default=0) or 1
+def html(fight: FightExport) -> str:
+    view, recap = fight.view, fight.recap
+    most_dealt = max((one.dealt for one in recap.combatants), default=0) or 1
     friends = {one.side for one in view.combatants if one.friendly}
     body = [f"<h1>{escape(view.title)}</h1>", f'<p class="faint">{escape(recap.outcome)}</p>']
     body += [
         "<h2>Recap</h2>",
         '<ul class="cards">',
-        *(_card(one, most, one.side in friends) for one in recap.combatants),
+        *(_card(one, most_dealt, one.side in friends) for one in recap.combatants),
         "</ul>",
     ]
     if recap.turning_point:
@@ -53,7 +53,7 @@ def html(told: Story) -> str:
     if view.notes:
         body += ["<h2>GM's notes</h2>", f'<p class="notes">{escape(view.notes)}</p>']
     linked: set[int] = set()
-    for section in log_sections(told):
+    for section in log_sections(fight):
         details = "<details>" if section.kind == "set-up" else "<details open>"
         body += [f"{details}<summary>{escape(section.title)}</summary>", '<ul class="log">']
         for rows in section.actions:
@@ -76,13 +76,14 @@ def html(told: Story) -> str:
     )
 
 
-def _card(one: Record, most: int, friendly: bool) -> str:
+def _card(one: Record, most_dealt: int, friendly: bool) -> str:
+    """Return one combatant's card in the recap. Its bar compares their damage with the most that anyone dealt."""
     kind = "friend" if friendly else "foe"
     state = escape(f"{one.side}, {one.fate}")
     luck = f'<p class="working">Dice {escape(luck_text(one.luck))}</p>' if one.luck else ""
     return (
         f'<li><span class="{kind}">{escape(one.name)}</span> <span class="faint">{state}</span>'
-        f'<div class="bar {kind}" style="width: {100 * one.dealt // most}%"></div>'
+        f'<div class="bar {kind}" style="width: {100 * one.dealt // most_dealt}%"></div>'
         f"<p>{escape(record_text(one))}</p>{luck}</li>"
     )
 

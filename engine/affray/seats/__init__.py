@@ -1,1 +1,1 @@
-"""What a screen may see and do at a table: as the GM, as a player, or from another process."""
+"""Seats: what one screen may see and do at a table, as the GM or a player, in this process or from another."""

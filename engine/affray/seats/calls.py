@@ -1,4 +1,4 @@
-"""The calls that a remote seat can make. They are the methods of `Seat` and `ReplaySource`, with their own types."""
+"""The calls that a remote seat can make. They are methods of `Seat` and `ReplaySource`, and have the same types."""
 
 from functools import cache
 from typing import Any, get_type_hints
@@ -13,7 +13,7 @@ FOR_A_REPLAY = ("timeline", "moment", "entries", "involving", "find", "same_mome
 
 @cache
 def signature(name: str) -> tuple[Any, Any]:
-    """The type of a call's arguments, as a tuple, and of its result."""
+    """Return the type of a call's arguments, as one tuple type, and the type of its result."""
     hints = get_type_hints(getattr(ReplaySource if name in FOR_A_REPLAY else Seat, name))
     result = hints.pop("return")
     return tuple[*hints.values()], result  # type: ignore[misc]

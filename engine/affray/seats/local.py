@@ -1,4 +1,4 @@
-"""Seats at a table in this process: a solo GM's, or those that a host keeps for its clients."""
+"""Seats at a table in this process: a solo GM's seat, and the seats that a host keeps for its clients."""
 
 import shlex
 from collections.abc import Callable, Sequence
@@ -40,7 +40,7 @@ STALE = "The fight has moved on since you saw it; look again"
 
 
 class BaseSeat:
-    """What any seat may do, within its sight."""
+    """What the GM's seat and a player's seat share. `visibility` limits what the seat is shown."""
 
     def __init__(self, table: Table, visibility: Visibility) -> None:
         self.table = table
@@ -59,32 +59,41 @@ class BaseSeat:
 
 
 class LocalSeat(BaseSeat):
-    """The GM's. Without `files`, no command of theirs may read or write one."""
+    """A GM's seat. Unless `allow_files` is true, no command may read or write a file."""
 
-    def __init__(self, table: Table, files: bool = True) -> None:
+    def __init__(self, table: Table, allow_files: bool = True) -> None:
         super().__init__(table, GM)
-        self._files = files
+        self._allow_files = allow_files
         self._forecaster = Forecaster()
 
     def view(self) -> View:
         history, path = self.history, self.table.path
-        head, undone = history.head, history.undone
+        head = history.head
         return replace(
             self.viewer.view(),
             number=history.length,
             saved=path is not None,
             save=str(path.absolute()) if path else None,
-            notice=". ".join(pending_notices(self.table)) if self._files else "",
+            notice=". ".join(pending_notices(self.table)) if self._allow_files else "",
             shortcuts=gm_shortcuts(head, self.viewer.question_to_answer()),
-            undo=self._undo(),
-            redo=None if undone is None else "the amend" if undone.action.amends is head else describe(undone.action),
+            undo=self._describe_undo(),
+            redo=self._describe_redo(),
         )
 
-    def _undo(self) -> str | None:
+    def _describe_undo(self) -> str | None:
+        """Describe what undo would take back, or return None if there is nothing."""
         head = self.history.head
-        if self.history.branched_from or head.amends:
-            return "the return to that branch" if self.history.branched_from else "the amend"
+        if self.history.branched_from:
+            return "the return to that branch"
+        if head.amends:
+            return "the amend"
         return describe(head) if head.parent or head.before_answer else None
+
+    def _describe_redo(self) -> str | None:
+        undone = self.history.undone
+        if undone is None:
+            return None
+        return "the amend" if undone.action.amends is self.history.head else describe(undone.action)
 
     def handbook(self) -> Handbook:
         return handbook(self.viewer.rules, self.history.head.fight)
@@ -98,7 +107,7 @@ class LocalSeat(BaseSeat):
         return self.do(line)
 
     def do(self, line: str) -> str:
-        return play_line(self.table, line, self._files).text
+        return play_line(self.table, line, self._allow_files).text
 
     def forecast(self) -> ForecastView:
         head = self.history.head
@@ -111,7 +120,7 @@ class LocalSeat(BaseSeat):
         return amend.parts(self.history, action_at(self.history.line, action))
 
     def preview(self, line: str) -> Preview:
-        amendment = Router(self.history, self._files).amendment(checked_line(line).partition(" ")[2])
+        amendment = Router(self.history, self._allow_files).amendment(checked_line(line).partition(" ")[2])
         return amend.preview(self.history, amendment)
 
     def attendance(self) -> Attendance:
@@ -119,7 +128,7 @@ class LocalSeat(BaseSeat):
         return Attendance(None, tuple(SeatHolder(user, seat_text(seat, fight), 0) for user, seat in seats.items()))
 
     def watch(self, changed: Callable[[], object]) -> None:
-        """Nobody else is at this table."""
+        """Do nothing, because nobody else can change this table."""
 
     def trouble(self) -> str:
         return ""

@@ -22,11 +22,11 @@ from affray.views.model import Completion, Handbook, View
 from affray.views.shortcuts import is_for_players, own_line, player_shortcuts
 from affray.views.visibility import Visibility
 
-_TAKING_BACK = ("undo", "back", "cancel")
+_UNDO_VERBS = ("undo", "back", "cancel")
 
 
 class PlayerSeat(BaseSeat):
-    """With no combatants of their own, a spectator's."""
+    """A player's seat. If the player has no combatants, it is a spectator's seat."""
 
     def __init__(self, table: Table, by: Player) -> None:
         super().__init__(table, Visibility(frozenset(by.own)))
@@ -35,19 +35,20 @@ class PlayerSeat(BaseSeat):
 
     @property
     def _fight(self) -> Fight:
+        """The fight as this player knows it, in which the turns of hidden combatants have already passed."""
         return self.viewer.visibility.ahead(self.history.head.fight)[0]
 
     def view(self) -> View:
         fight, view = self._fight, self.viewer.view()
         latest = self.viewer.log.action(view.log_length - 1)
-        told = self.viewer.log.entry(view.log_length - 1).lines
+        lines = self.viewer.log.entry(view.log_length - 1).lines
         return replace(
             view,
             role="player" if self._by.own else "spectator",
             own=tuple(fight.combatants[who].name for who in self._by.own),
             saved=self.table.path is not None,
             shortcuts=player_shortcuts(fight, self._by, self.viewer.question_to_answer()) if self._by.own else (),
-            undo=told[0].text if told and latest.by and latest.by.user == self._by.user else None,
+            undo=lines[0].text if lines and latest.by and latest.by.user == self._by.user else None,
         )
 
     def handbook(self) -> Handbook:
@@ -60,10 +61,8 @@ class PlayerSeat(BaseSeat):
         play = run_action.play_for(self._fight, self._by)
         play.out_of_turn = self._by.own[0]
         parsed = parse(text.lstrip(), self.viewer.rules)
-        command, has_verb = (
-            self._commands.get(parsed.verb),
-            bool(parsed.rest) or (bool(parsed.verb) and text.endswith(" ")),
-        )
+        command = self._commands.get(parsed.verb)
+        has_verb = bool(parsed.rest) or (bool(parsed.verb) and text.endswith(" "))
         if has_verb and not (command and is_for_players(command)):
             return Completion(0, ())
         whole = complete(play, self.viewer.question_to_answer(), text)
@@ -78,7 +77,7 @@ class PlayerSeat(BaseSeat):
             raise Refused("A spectator only watches")
         warnings: list[str] = []
         try:
-            if line.lower() in _TAKING_BACK:
+            if line.lower() in _UNDO_VERBS:
                 self._take_back(line.lower())
             elif line and self.history.head.asking:
                 self._answer(line, warnings)
@@ -89,11 +88,10 @@ class PlayerSeat(BaseSeat):
         return Reply("", warnings).text
 
     def _verbs(self) -> set[str]:
-        return (
-            {*(verb for verb, one in self._commands.items() if is_for_players(one)), *_TAKING_BACK}
-            if self._by.own
-            else set()
-        )
+        """Return the verbs that this player may use."""
+        if not self._by.own:
+            return set()
+        return {*(verb for verb, one in self._commands.items() if is_for_players(one)), *_UNDO_VERBS}
 
     def _take_back(self, how: str) -> None:
         history = self.history
@@ -101,13 +99,9 @@ class PlayerSeat(BaseSeat):
         if head.by is None or head.by.user != self._by.user or head.amends or history.branched_from:
             raise Refused("You can take back only your own action, while it is the latest; ask the GM")
         if any(isinstance(event, Told) and event.secret_working for event in head.events):
-            # Trying it again with other faces would show what was added to them.
+            # Rolling again with other faces would let the player work out the secret modifier.
             raise Refused("Only the GM can take back a roll that has a secret in it")
-        if (
-            how == "back"
-            and not (head.before_answer and self.viewer.may_answer(head.before_answer))
-            and head.before_answer
-        ):
+        if how == "back" and head.before_answer and not self.viewer.may_answer(head.before_answer):
             raise Refused("The latest answer was not yours; `undo` takes back your whole action")
         commit(self.table, {"undo": history.undo, "back": history.back, "cancel": history.cancel}[how]())
 
@@ -121,12 +115,15 @@ class PlayerSeat(BaseSeat):
         parsed = parse(line, self.viewer.rules)
         command = self._commands.get(parsed.verb)
         if isinstance(question, Dice) and command and command.own and command.before_a_roll and self._fight.round:
-            self._before_the_dice(command, parsed.rest, question.who)
+            self._play_before_roll(command, parsed.rest, question.who)
         else:
             commit(self.table, run_action.answer(self.history, line, warnings))
 
-    def _before_the_dice(self, command: Command, named: str, roller: int) -> None:
-        """Such as spending Fate on a defense. It goes in ahead of the unfinished action, which keeps its dice."""
+    def _play_before_roll(self, command: Command, named: str, roller: int) -> None:
+        """Play a command that must come before the roll that is asked for, such as spending Fate on a defense.
+
+        The command is inserted before the unfinished action, which keeps its dice.
+        """
         if named and Words(named).only_fighter(run_action.play_for(self._fight, self._by)).id != roller:
             raise Refused(f"Just now, `{command.verb}` is only for whoever is asked for dice")
         # The line is played as the GM's, so it must have the name that the GM knows.
@@ -150,27 +147,27 @@ class PlayerSeat(BaseSeat):
                 f"{shown(parsed.verb)} is no command; " + (f"did you mean `{near}`?" if near else "`?` lists them")
             )
         if command is None or not is_for_players(command):
-            raise Refused(f"`{parsed.verb}` is the GM's to give")
+            raise Refused(f"Only the GM can use `{parsed.verb}`")
         if command.own and not parsed.rest:
             line = own_line(command, fight, by) or f"{command.verb} {quoted(fight.combatants[by.own[0]].name)}"
             parsed = parse(line, self.viewer.rules)
         elif command.anytime and parsed.actor is None and fight.turn not in by.own and len(by.own) == 1:
             line = f"{quoted(fight.combatants[by.own[0]].name)}: {line}"
             parsed = parse(line, self.viewer.rules)
-        in_turn = self._require_theirs(command, parsed.rest if command.own else parsed.actor, fight)
+        in_turn = self._require_own_combatant(command, parsed.rest if command.own else parsed.actor, fight)
         if in_turn and self.viewer.visibility.hides_the_turn(self.history.head.fight):
-            # Tried first, so that a refusal changes nothing.
+            # The command is tried first, so that no hidden turn is ended for a command that is then refused.
             run_action.begin(self.history, line, by, fight)
-            self._pass_the_hidden()
+            self._pass_hidden_turns()
         commit(self.table, run_action.begin(self.history, line, by, warnings=warnings))
 
-    def _require_theirs(self, command: Command, named: str | None, fight: Fight) -> bool:
-        """Returns whether it is played in turn."""
+    def _require_own_combatant(self, command: Command, named: str | None, fight: Fight) -> bool:
+        """Refuse the command unless it is for one of this player's combatants. Return whether it is played in turn."""
         own = listing((fight.combatants[who].name for who in self._by.own), "and")
         if named is None:
             if fight.turn not in self._by.own:
-                mend = f"; `NAME: {command.verb} ...` does it out of turn" * command.anytime
-                raise Refused(f"It is not your turn: you play {own}{mend}")
+                fix = f"; `NAME: {command.verb} ...` does it out of turn" if command.anytime else ""
+                raise Refused(f"It is not your turn: you play {own}{fix}")
             return True
         if Words(named).only_fighter(run_action.play_for(fight, self._by)).id not in self._by.own:
             raise Refused(f"You play {own}, and nobody else")
@@ -178,8 +175,11 @@ class PlayerSeat(BaseSeat):
             raise Refused("Only the GM can have someone do that out of turn")
         return False
 
-    def _pass_the_hidden(self) -> None:
-        """To the player it was their turn already. A hidden combatant who has done nothing holds theirs."""
+    def _pass_hidden_turns(self) -> None:
+        """End the turns of the hidden combatants who come before this player, who has been shown that it is their turn.
+
+        A hidden combatant who has done nothing yet holds their turn, and does not lose it.
+        """
         history = self.history
         while self.viewer.visibility.hides_the_turn(fight := history.head.fight):
             can_hold = fight.step == "move" and fight.combatants[fight.turn or 0].state == "up"

@@ -1,4 +1,4 @@
-"""The seam between a screen and a table. Only text goes in, and only plain data comes out."""
+"""The interface between a screen and a table. Only text goes in, and only plain data comes out."""
 
 from collections.abc import Callable, Sequence
 from typing import Protocol
@@ -8,54 +8,63 @@ from affray.views.model import Advice, Attendance, Completion, Entry, ForecastVi
 
 
 class Seat(Protocol):
-    def view(self) -> View: ...
+    def view(self) -> View:
+        """Return the fight as this seat may see it now."""
 
     def log(self, start: int, stop: int) -> list[Entry]:
-        """A part of the log, whose length is in the view."""
+        """Return the log's entries from `start` up to `stop`. The view has the log's length."""
 
-    def handbook(self) -> Handbook: ...
+    def handbook(self) -> Handbook:
+        """Return the commands, house rules and rulings, for the help screen."""
 
-    def complete(self, text: str) -> Completion: ...
+    def complete(self, text: str) -> Completion:
+        """Return the ways to complete a half-typed line."""
 
     def advice(self, answers: Sequence[str]) -> Advice:
-        """The open question's best answer, and the odds of these answers. With no question, those of these commands."""
+        """Return the best answer to the open question, and the odds of each of `answers`.
+
+        If no question is open, `answers` are commands.
+        """
 
     def send(self, line: str, seen: int) -> str:
-        """Play a line that was made against view number `seen`, as `Table.do` does."""
+        """Play a line, as `Table.do` does. It is refused if the view has changed since view number `seen`."""
 
-    def source(self) -> ReplaySource: ...
+    def source(self) -> ReplaySource:
+        """Return this fight as a source for the replay screen."""
 
     def watch(self, changed: Callable[[], object]) -> None:
-        """Have it called, from any thread, when someone else changes the view or the connection changes."""
+        """Have `changed` called, from any thread, when someone else changes the view or the connection changes."""
 
     def trouble(self) -> str:
-        """Why the table cannot be reached just now, or nothing."""
+        """Return why the table cannot be reached just now, or an empty string."""
 
     def notice(self) -> str:
-        """News that came after `send` had returned, or nothing. The next command clears it."""
+        """Return any message that arrived after `send` had returned. The next command clears it."""
 
     def stopped_host_save(self) -> str | None:
-        """The path of the save, if the table's host has stopped and this user can start it again."""
+        """Return the save's path if the table's host has stopped and this user can start it again."""
 
     def dismissal(self) -> str:
-        """Why the seat is gone for good, or nothing."""
+        """Return why the host has ended this seat for good, or an empty string."""
 
     def leave(self) -> None: ...
 
     def parting(self, affray: str) -> str:
-        """What to print on leaving, given the name of the command."""
+        """Return what to print after leaving. `affray` is the name by which the user runs Affray."""
 
-    # The rest are the GM's.
+    # Only a GM's seat has the methods below.
 
     def forecast(self) -> ForecastView:
-        """As much as is known so far. It runs in the background, and starts again when the fight has moved on."""
+        """Return the forecast so far. It runs in the background, and starts again when the fight has changed."""
 
-    def drop_forecast(self) -> None: ...
+    def drop_forecast(self) -> None:
+        """Stop the forecast, if one is running."""
 
     def parts(self, action: int) -> list[Part]:
-        """What an amend can change in it."""
+        """Return the parts of this action that an amend can change."""
 
     def preview(self, line: str) -> Preview:
-        """What an `amend` line would change."""
+        """Return what an `amend` line would change, without playing it."""
 
-    def attendance(self) -> Attendance: ...
+    def attendance(self) -> Attendance:
+        """Return who has a seat, and who is connected or waiting."""

@@ -1,4 +1,4 @@
-"""A seat at a table in another process. A thread listens to the host, and finds it again if it goes."""
+"""A seat at a table in another process. A thread listens to the host, and reconnects if the connection is lost."""
 
 import contextlib
 import itertools
@@ -19,11 +19,11 @@ from affray.network.discovery import (
     NO_ANSWER,
     REPLY_SECONDS,
     Caller,
-    Found,
+    Connection,
     HostNotAnswering,
     HostRefused,
-    Line,
-    tables,
+    OpenTable,
+    find_tables,
 )
 from affray.replay.source import ReplaySource
 from affray.seats import calls
@@ -43,16 +43,16 @@ from affray.views.model import (
 T = TypeVar("T")
 
 _LONG_CALLS = dict.fromkeys(("send", "preview", *calls.FOR_A_REPLAY), 30)
-"""Seconds, for those that can go over a whole fight."""
-_AWAY = "The host is not answering. Trying again"
+"""How many seconds to wait for the calls that may have to go through a whole fight."""
+_RECONNECTING = "The host is not answering. Trying again"
 _WAITING = "Waiting for the host, which is not answering"
 _SCREEN_SECONDS = 1
-"""How long a screen is held up for a reply, before it says that it is waiting and takes keys again."""
+"""How long a screen waits for a reply before it says that it is waiting, and takes keys again."""
 _RETRY_SECONDS = 0.3
 
 
 class Unreachable(AffrayError):
-    pass
+    """A call could not be made, because the host is gone or is not answering."""
 
 
 class _NoReplyYet(Unreachable):
@@ -60,35 +60,36 @@ class _NoReplyYet(Unreachable):
 
 
 class RemoteSeat:
-    def __init__(self, table: Found, caller: Caller) -> None:
+    def __init__(self, table: OpenTable, caller: Caller) -> None:
         self.table = table
-        self.dismissed = ""
-        """Why the host has said goodbye."""
+        self._dismissal = ""
+        """The reason that the host gave for ending this seat, if it has done so."""
         self._caller = caller
         self._changed: Callable[[], object] = lambda: None
         self._replies: queue.SimpleQueue[messages.Reply | messages.Refusal | None] = queue.SimpleQueue()
         self._ids = itertools.count()
         self._left = threading.Event()
-        self._line: Line | None = None
+        self._connection: Connection | None = None
         self._has_a_screen = False
         self._overdue: messages.Call | None = None
-        """The call that the host is late in answering. No other is sent meanwhile."""
-        self._late_news = ""
+        """The call that the host is late in answering. No other call is sent meanwhile."""
+        self._late_reply = ""
         """The reply to a command, if it came after `send` had stopped waiting."""
         self._lost_command = ""
         """The notice about a command whose reply will never come."""
         self._reply_lock = threading.Lock()
         self._cached_handbook = cache(self._fetch_handbook)
         try:
-            line = self._sit(table)
+            connection = self._connect(table)
         except NO_ANSWER:
             raise HostNotAnswering(table.socket, table.owner, for_guest=caller.guest is not None) from None
         except OSError:
             raise AffrayError(f"{table.address} has closed; `affray join --list` shows the open tables") from None
         self._shown = self._latest
-        threading.Thread(target=self._listen, args=(line,), daemon=True).start()
+        """The update that the screen last drew. `_latest` is the update that the host last sent."""
+        threading.Thread(target=self._listen, args=(connection,), daemon=True).start()
 
-    # What a screen draws from never raises: with no host, it is the last that was heard, or empty.
+    # The methods that a screen draws from never raise. With no host, they return the last known value or an empty one.
 
     def view(self) -> View:
         self._shown = self._latest
@@ -97,7 +98,7 @@ class RemoteSeat:
     def log(self, start: int, stop: int) -> list[Entry]:
         known = {entry.number: entry for entry in self._shown.latest}
         if not all(number in known for number in range(start, stop)):
-            known = {entry.number: entry for entry in self.ask("log", list[Entry](), start, stop)} | known
+            known = {entry.number: entry for entry in self.call_or("log", list[Entry](), start, stop)} | known
         return [known.get(number, Entry(number, ())) for number in range(start, stop)]
 
     def handbook(self) -> Handbook:
@@ -112,25 +113,25 @@ class RemoteSeat:
         return cast(Handbook, self.call("handbook"))
 
     def complete(self, text: str) -> Completion:
-        return self.ask("complete", Completion(0, ()), text)
+        return self.call_or("complete", Completion(0, ()), text)
 
     def advice(self, answers: Sequence[str]) -> Advice:
-        return self.ask("advice", Advice("", {}), answers)
+        return self.call_or("advice", Advice("", {}), answers)
 
     def forecast(self) -> ForecastView:
-        return self.ask("forecast", ForecastView(0, 0, False, _AWAY))
+        return self.call_or("forecast", ForecastView(0, 0, False, _RECONNECTING))
 
     def drop_forecast(self) -> None:
-        self.ask("drop_forecast", None)
+        self.call_or("drop_forecast", None)
 
     def attendance(self) -> Attendance:
-        return self.ask("attendance", Attendance(self.table.name, ()))
+        return self.call_or("attendance", Attendance(self.table.name, ()))
 
     def send(self, line: str, seen: int) -> str:
-        """It is never sent twice. If the host goes meanwhile, the next view says whether it was played."""
+        """Send a line, and never send it twice. If the host dies meanwhile, the log shows whether it was played."""
         if trouble := self.trouble():
             raise Unreachable(f"{trouble}. {shown(line)} was not sent")
-        self._late_news = self._lost_command = ""
+        self._late_reply = self._lost_command = ""
         try:
             return cast(str, self.call("send", line, seen))
         except _NoReplyYet:
@@ -149,68 +150,71 @@ class RemoteSeat:
         self._changed, self._has_a_screen = changed, True
 
     def trouble(self) -> str:
-        if self.dismissed:
-            return self.dismissed
-        if self._line is None:
-            return _AWAY
+        if self._dismissal:
+            return self._dismissal
+        if self._connection is None:
+            return _RECONNECTING
         return _WAITING if self._overdue else ""
 
     def notice(self) -> str:
-        return self._lost_command or self._late_news or self._shown.view.notice
+        return self._lost_command or self._late_reply or self._shown.view.notice
 
     def stopped_host_save(self) -> str | None:
         is_ours = self.table.owner == posix.own_user() and self._caller.guest is None
-        return self._shown.view.save if is_ours and self._line is None and not self.dismissed else None
+        return self._shown.view.save if is_ours and self._connection is None and not self._dismissal else None
 
     def dismissal(self) -> str:
-        return self.dismissed
+        return self._dismissal
 
     def parting(self, affray: str) -> str:
         unanswered = self._lost_command or _unanswered_notice(self._overdue)
-        return ". ".join(filter(None, (unanswered, self._way_back(affray))))
+        return ". ".join(filter(None, (unanswered, self._how_to_return(affray))))
 
-    def _way_back(self, affray: str) -> str:
+    def _how_to_return(self, affray: str) -> str:
+        """Return what to tell the user about coming back to the table."""
         join = shlex.join([affray, "join", self.table.address])
-        if self.dismissed:
-            return self.dismissed
+        if self._dismissal:
+            return self._dismissal
         if save := self.stopped_host_save():
             serve = shlex.join([affray, "serve", save])
             return f"The host has stopped, and the fight is saved. To host it again: {serve}"
         if self.trouble():
             return f"The host is not answering. When it is back: {join}"
-        return f"The table goes on. To come back: {join}"
+        return f"The table is still open. To come back: {join}"
 
     def leave(self) -> None:
         self._left.set()
-        if line := self._line:
-            line.hang_up()
+        if connection := self._connection:
+            connection.hang_up()
 
     @property
     def latest_number(self) -> int:
         return self._latest.view.number
 
-    def ask(self, name: str, otherwise: T, *arguments: object) -> T:
+    def call_or(self, name: str, default: T, *arguments: object) -> T:
+        """Make a call, and return `default` if it fails."""
         try:
             return cast(T, self.call(name, *arguments))
         except AffrayError:
-            return otherwise
+            return default
 
     def call(self, name: str, *arguments: object) -> Any:
+        """Call a method of this seat in the host, and return its result."""
         is_long = name in _LONG_CALLS and not (self._has_a_screen and name == "send")
         if is_long and self._has_a_screen:
             # A quick call first shows that the host is awake, so that no screen waits long for one that is not.
             self.call("log", 0, 0)
-        call, line = messages.Call(next(self._ids), name, list(arguments)), self._line
-        if line is None or self._overdue or self._left.is_set():
+        call, connection = messages.Call(next(self._ids), name, list(arguments)), self._connection
+        if connection is None or self._overdue or self._left.is_set():
             raise Unreachable(self.trouble() or "You have left the table")
         try:
-            line.write(call)
-            reply = self._reply_to(call, line, is_long)
+            connection.write(call)
+            reply = self._reply_to(call, connection, is_long)
         except (OSError, queue.Empty):
-            self._line = None if self._line is line else self._line
-            line.hang_up()
+            self._connection = None if self._connection is connection else self._connection
+            connection.hang_up()
             raise Unreachable(
-                self.dismissed or "The host stopped answering. When it is back, see whether that was played"
+                self._dismissal or "The host stopped answering. When it is back, see whether that was played"
             ) from None
         if isinstance(reply, messages.Refusal):
             raise Overrulable(reply.reason) if reply.kind == "overrulable" else Refused(reply.reason)
@@ -219,70 +223,76 @@ class RemoteSeat:
         except messages.UNREADABLE:
             raise Unreachable("The host's reply is malformed") from None
 
-    def _reply_to(self, call: messages.Call, line: Line, is_long: bool) -> messages.Reply | messages.Refusal:
-        is_hurried = self._has_a_screen and not is_long
-        seconds = _SCREEN_SECONDS if is_hurried else _LONG_CALLS.get(call.name, REPLY_SECONDS)
+    def _reply_to(
+        self, call: messages.Call, connection: Connection, is_long: bool
+    ) -> messages.Reply | messages.Refusal:
+        """Wait for the reply. A screen waits only briefly, and the call is then overdue and is answered later."""
+        waits_briefly = self._has_a_screen and not is_long
+        seconds = _SCREEN_SECONDS if waits_briefly else _LONG_CALLS.get(call.name, REPLY_SECONDS)
         while True:
             try:
                 reply = self._replies.get(timeout=seconds)
             except queue.Empty:
-                if not is_hurried:
+                if not waits_briefly:
                     raise
                 with self._reply_lock:
                     if self._replies.empty():
                         self._overdue = call
                         raise _NoReplyYet(_WAITING) from None
                 continue
-            if reply is None and self._line is not line:
+            if reply is None and self._connection is not connection:
                 raise ConnectionError
             # A reply to a call that was given up on may still be waiting.
             if reply is not None and reply.id in (call.id, None):
                 return reply
 
     def _take_reply(self, reply: messages.Reply | messages.Refusal) -> None:
+        """Hand a reply to the caller who is waiting for it. A reply to an overdue command becomes a notice."""
         with self._reply_lock:
             overdue, self._overdue = self._overdue, None
             if overdue is None:
                 self._replies.put(reply)
                 return
         if overdue.name == "send" and isinstance(reply, messages.Refusal):
-            self._late_news = f"{shown(overdue.arguments[0])} was not played: {reply.reason}"
+            self._late_reply = f"{shown(overdue.arguments[0])} was not played: {reply.reason}"
         elif overdue.name == "send" and isinstance(reply, messages.Reply):
             with contextlib.suppress(*messages.UNREADABLE):
-                self._late_news = msgspec.json.decode(reply.value, type=str)
+                self._late_reply = msgspec.json.decode(reply.value, type=str)
         self._changed()
 
-    def _sit(self, table: Found) -> Line:
-        line = Line(table.socket, self._caller, "seat", table.owner)
-        first = line.read()
+    def _connect(self, table: OpenTable) -> Connection:
+        """Connect to the table, and read the first view."""
+        connection = Connection(table.socket, self._caller, "seat", table.owner)
+        first = connection.read()
         if not isinstance(first, messages.Update):
-            line.close()
-            raise ConnectionError("it sent no view")
-        line.socket.settimeout(None)
-        self._latest, self._line = first, line
-        return line
+            connection.close()
+            raise ConnectionError("the host sent no view")
+        connection.socket.settimeout(None)
+        self._latest, self._connection = first, connection
+        return connection
 
-    def _listen(self, line: Line | None) -> None:
-        while line and not self._left.is_set():
+    def _listen(self, connection: Connection | None) -> None:
+        """Read the host's messages until this seat is left or ended, and reconnect whenever that is needed."""
+        while connection and not self._left.is_set():
             try:
-                self._hear(line)
+                self._read_messages(connection)
             except HostRefused as refused:
-                self.dismissed = str(refused)
+                self._dismissal = str(refused)
             except OSError:
                 pass
-            line.close()
-            # After leaving, the state stays as it was, for the parting words.
+            connection.close()
+            # After the user leaves, the state is kept as it was, because `parting` describes it.
             if not self._left.is_set():
                 with self._reply_lock:
                     self._lost_command = _unanswered_notice(self._overdue) or self._lost_command
-                    self._line = self._overdue = None
+                    self._connection = self._overdue = None
                     self._replies.put(None)
                 self._changed()
-            line = None if self.dismissed else self._find_again()
+            connection = None if self._dismissal else self._reconnect()
 
-    def _hear(self, line: Line) -> None:
+    def _read_messages(self, connection: Connection) -> None:
         while True:
-            message = line.read()
+            message = connection.read()
             if isinstance(message, messages.Reply | messages.Refusal):
                 self._take_reply(message)
                 continue
@@ -290,18 +300,18 @@ class RemoteSeat:
                 self._latest = message
             self._changed()
 
-    def _find_again(self) -> Line | None:
-        """Only the same user's table of the same name will do."""
+    def _reconnect(self) -> Connection | None:
+        """Keep trying to connect to a table with the same owner and name. Return None on giving up."""
         while not self._left.wait(_RETRY_SECONDS):
-            found, problems = tables(self._caller, self.table.owner)
+            found, problems = find_tables(self._caller, self.table.owner)
             for table in (one for one in found if one.name == self.table.name):
                 with contextlib.suppress(OSError, HostRefused):
-                    line = self._sit(table)
+                    connection = self._connect(table)
                     self._changed()
-                    return line
+                    return connection
             for problem in problems:
                 if isinstance(problem, HostRefused) and problem.other_protocol:
-                    self.dismissed = str(problem)
+                    self._dismissal = str(problem)
                     self._changed()
                     return None
         return None
@@ -315,6 +325,8 @@ def _unanswered_notice(call: messages.Call | None) -> str:
 
 
 class _RemoteSource:
+    """A `ReplaySource` whose methods are calls to the host."""
+
     def __init__(self, seat: RemoteSeat) -> None:
         self._seat = seat
 
@@ -325,7 +337,7 @@ class _RemoteSource:
         return self._seat.handbook()
 
     def entries(self, viewpoint: Viewpoint, numbers: Sequence[int]) -> list[Entry]:
-        return self._seat.ask("entries", [Entry(number, ()) for number in numbers], viewpoint, numbers)
+        return self._seat.call_or("entries", [Entry(number, ()) for number in numbers], viewpoint, numbers)
 
     def __getattr__(self, name: str) -> Any:
         if name not in calls.FOR_A_REPLAY:

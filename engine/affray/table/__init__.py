@@ -1,1 +1,1 @@
-"""One fight in play. It takes lines of text, and saves each before its result is shown."""
+"""One open fight. It takes lines of text, and saves each line before its result is shown."""

@@ -1,8 +1,8 @@
-"""The two commands that touch other files. A rule may do no I/O, so the table does it around the action."""
+"""`add ... from FILE` and `party`, which read and write files. A rule may do no I/O, so the table does it."""
 
 from affray.base.errors import AffrayError, Refused
 from affray.base.paths import find_file
-from affray.base.text import clean, fold, shown
+from affray.base.text import clean, count_of, fold, shown
 from affray.base.values import canonical_key
 from affray.commands.arrival_text import of_kind, read_request
 from affray.commands.dispatch import parse
@@ -12,8 +12,8 @@ from affray.fight.state import Fight
 from affray.ruleset.registry import load_rules, read_only_play
 
 
-def with_roster_read(line: str, fight: Fight, allowed: bool) -> str:
-    """`add NAME from FILE` with the file's stats in its place, so that the log holds all that the action needs."""
+def with_file_inlined(line: str, fight: Fight, allowed: bool) -> str:
+    """Rewrite `add NAME from FILE` with the file's stats in place of its name, so the save needs no other file."""
     rules = load_rules(fight.rules)
     parsed = parse(line, rules)
     if parsed.verb != "add" or parsed.actor is not None or not parsed.rest or parsed.rest.startswith("[{"):
@@ -34,14 +34,14 @@ def with_roster_read(line: str, fight: Fight, allowed: bool) -> str:
         one = of_kind(request.name, chosen, "in that file")
         chosen, extra = (one,), {"name": one.name if fold(one.name) == fold(request.name) else one.kind, **extra}
     tables = [combatant_table(one, rules.write_sheet(one.sheet), rules) | extra for one in chosen]
-    # The stats that were typed replace the file's, however each is spelt.
+    # The stats that were typed replace the file's, however each is spelled.
     changes = {canonical_key(key): value for key, value in (request.stats or {}).items()}
     command = "force add" if parsed.forced else "add"
     return f"{command} {inline([table | changes for table in tables])} {request.place}".rstrip()
 
 
 def write_party(fight: Fight, typed: str, replace: bool) -> str:
-    """The living heroes as they now are, for the next encounter to `include`. Returns what to tell the GM."""
+    """Write the living heroes to a file that the next encounter can `include`. Return what to tell the GM."""
     rules = load_rules(fight.rules)
     heroes = [one for who in sorted(fight.order) if (one := fight.combatants[who]).hero and one.state != "dead"]
     if not heroes:
@@ -49,6 +49,6 @@ def write_party(fight: Fight, typed: str, replace: bool) -> str:
     tables = [{**combatant_table(one, rules.carry_on(one), rules), "veteran": True} for one in heroes]
     path = toml_path(typed or "party")
     write_file(path, encounter_text({"rules": fight.rules}, tables), replace)
-    count = "1 hero" if len(heroes) == 1 else f"{len(heroes)} heroes"
-    # An include's path starts from the including file's folder, which may be any.
+    count = count_of(len(heroes), "hero", "heroes")
+    # The path is absolute, because the encounter that includes the file may be in any folder.
     return clean(f"{count} written. Next time: include = {inline([str(path.absolute())])}")

@@ -1,8 +1,8 @@
-"""What a line given to a table comes to: a record to write, or news, or both. Nothing here changes the fight."""
+"""Decides what a GM's line means: a record to save, a message to show, or both. Nothing here changes the fight."""
 
 import re
 
-from affray.base.errors import Refused
+from affray.base.errors import Refused, reason_of
 from affray.base.text import fold
 from affray.commands.actor_names import with_actor_quoted
 from affray.commands.dispatch import TABLE_COMMANDS, commands_of, parse
@@ -19,35 +19,36 @@ from affray.history.tree import History
 from affray.ruleset.registry import load_rules, read_only_play
 from affray.ruleset.words import Words
 from affray.table import seat_commands
-from affray.table.file_commands import with_roster_read, write_party
+from affray.table.file_commands import with_file_inlined, write_party
 from affray.views.amend import outcome
 from affray.views.branches import branch_lines
 from affray.views.odds import odds_line
 
 Result = tuple[Record | None, str]
+"""The record to save, if any, and a message for the GM, which may be empty."""
 
-# `Odds: attack` is a combatant called Odds.
-_DIRECTION = re.compile("(?P<force>force )?(?P<verb>[a-z]+)(?: (?P<rest>[^:].*))?", re.IGNORECASE)
+# A word before a colon is not a verb: `Odds: attack` is an attack by a combatant called Odds.
+_VERB_AND_REST = re.compile("(?P<force>force )?(?P<verb>[a-z]+)(?: (?P<rest>[^:].*))?", re.IGNORECASE)
 
 
 class Router:
-    """For the GM. Without `files`, no command may read or write one."""
+    """Routes one line from the GM. Unless `allow_files` is true, no command may read or write a file."""
 
-    def __init__(self, history: History, files: bool) -> None:
+    def __init__(self, history: History, allow_files: bool) -> None:
         self._history = history
-        self._files = files
+        self._allow_files = allow_files
         self.warnings: list[str] = []
 
     def result_of(self, line: str) -> Result:
         if self._names_an_answer(line):
             return run_action.answer(self._history, line, self.warnings), ""
         line = with_actor_quoted(line, read_only_play(self._history.head.fight)) if ":" in line else line
-        said = _DIRECTION.fullmatch(line)
-        verb, rest, forced = (
-            (said["verb"].lower(), said["rest"] or "", bool(said["force"])) if said else ("", "", False)
-        )
+        match = _VERB_AND_REST.fullmatch(line)
+        verb, rest, forced = "", "", False
+        if match:
+            verb, rest, forced = match["verb"].lower(), match["rest"] or "", bool(match["force"])
         if verb == "party" and ":" not in rest:
-            if not self._files:
+            if not self._allow_files:
                 raise Refused("Only the user who hosts the table can write a file")
             return None, write_party(self._history.head.fight, rest, replace=forced)
         if verb == "amend":
@@ -60,36 +61,37 @@ class Router:
             )
         if verb in TABLE_COMMANDS and verb not in ("force", "party") and not forced:
             words = Words(rest, TABLE_COMMANDS[verb][0])
-            result = self._of_the_table(verb, words)
+            result = self._table_command(verb, words)
             words.finish()
             return result
-        return self._play(line), self._other_meaning(line)
+        return self._play(line), self._alias_reminder(line)
 
     def _names_an_answer(self, line: str) -> bool:
-        """`Dice Goblin` and `Back Stabber` are targets, though each begins with a command of the table's."""
+        """Return whether the line is an answer that starts like a table command, as `Dice Goblin` does."""
         verb, _, rest = line.lower().partition(" ")
         if not (self._history.head.asking and rest and verb in TABLE_COMMANDS):
             return False
         question = run_action.open_question(self._history, self._history.head)
         return isinstance(question, Choice) and exact_option(line, question) is not None
 
-    def _other_meaning(self, line: str) -> str:
-        """The GM may have typed a name as a player called it out."""
+    def _alias_reminder(self, line: str) -> str:
+        """Remind the GM if the line has a name that means a different combatant to the players."""
         fight = self._history.head.fight
         if not fight.seen_as:
             return ""
         words = re.split("[ ,:]", line)
         typed = {fold("".join(words[start : start + length])) for start in range(len(words)) for length in (1, 2, 3)}
         meant = (one for one in fight.seen_as if fold(one[2]) in typed)
-        return "; ".join(f"Mind: the players' {alias} is your {name}" for _, name, alias in meant)
+        return "; ".join(f"Reminder: the players' {alias} is your {name}" for _, name, alias in meant)
 
     def amendment(self, text: str) -> amend.Amendment:
-        return amend.amend(self._history, text, self._prepared)
+        return amend.amend(self._history, text, self._read_files)
 
     def _play(self, line: str) -> Record:
+        """Play the line as a new command, or as the answer to the open question."""
         history = self._history
         if not history.head.asking:
-            return run_action.begin(history, self._prepared(line, history.head.fight), warnings=self.warnings)
+            return run_action.begin(history, self._read_files(line, history.head.fight), warnings=self.warnings)
         try:
             return run_action.answer(history, line, self.warnings)
         except Refused:
@@ -98,31 +100,29 @@ class Router:
             command = commands_of(rules).get(parsed.verb)
             if command is None or command.acted or command.verb == "next" or not history.head.number:
                 raise
-        return self._ahead_of_the_question(line)
+        return self._insert_before_open_question(line)
 
-    def _ahead_of_the_question(self, line: str) -> Record:
-        """A GM's command need not wait: it goes in before the unfinished action, which keeps its dice."""
+    def _insert_before_open_question(self, line: str) -> Record:
+        """Insert a GM's command before the unfinished action, which keeps its dice."""
         history = self._history
-        prepared = self._prepared(line, history.settled)
-        if run_action.begin(history, prepared, fight=history.settled, warnings=self.warnings).asking:
+        command = self._read_files(line, history.settled)
+        if run_action.begin(history, command, fight=history.settled, warnings=self.warnings).asking:
             raise Refused("That asks a question of its own; answer or `cancel` the open one first")
         try:
-            return amend.put_first(history, prepared)
+            return amend.put_first(history, command)
         except Refused as refusal:
-            raise Refused(
-                f"The unfinished action could not go on ({getattr(refusal, 'reason', refusal)}); `cancel` it first"
-            ) from None
+            raise Refused(f"The unfinished action could not go on ({reason_of(refusal)}); `cancel` it first") from None
 
     def _amend(self, text: str, forced: bool) -> Result:
         amendment = self.amendment(text)
         if amendment.conflicts and not forced:
             raise amend.refusal(amendment.conflicts)
         self.warnings += amendment.warnings
-        changes = "; ".join(outcome(self._history.head.fight, amendment.fight)) or "the fight stands as it did"
-        settled = [f"Action {one.number} {one.problem}, so: {one.otherwise}" for one in amendment.conflicts]
-        return amendment.record, "\n".join([f"Amended action {amendment.record.first}: {changes}", *settled])
+        changes = "; ".join(outcome(self._history.head.fight, amendment.fight)) or "the result is the same"
+        conflicts = [f"Action {one.number} {one.problem}, so: {one.otherwise}" for one in amendment.conflicts]
+        return amendment.record, "\n".join([f"Amended action {amendment.record.first}: {changes}", *conflicts])
 
-    def _of_the_table(self, verb: str, words: Words) -> Result:
+    def _table_command(self, verb: str, words: Words) -> Result:
         history = self._history
         fight = history.head.fight
         if verb == "dice":
@@ -143,5 +143,5 @@ class Router:
             return seat, f"{seat.user} has no seat now"
         return {"undo": history.undo, "redo": history.redo, "back": history.back, "cancel": history.cancel}[verb](), ""
 
-    def _prepared(self, line: str, fight: Fight) -> str:
-        return with_roster_read(line, fight, self._files)
+    def _read_files(self, line: str, fight: Fight) -> str:
+        return with_file_inlined(line, fight, self._allow_files)

@@ -1,4 +1,4 @@
-"""`seat` and `unseat`: who may sit at the table when it is shared."""
+"""`seat` and `unseat`, which decide who may join a shared table."""
 
 import re
 from collections.abc import Collection
@@ -13,12 +13,13 @@ from affray.ruleset.registry import read_only_play
 from affray.ruleset.words import Words
 
 GUEST = "guest "
-"""Begins the name of someone with no account. No account's name has a space."""
+"""The prefix of a guest's user name. It cannot clash with an account's name, which never has a space."""
 
 
 def guest_name(typed: str) -> str:
+    """Check a guest's name, and return it as a user name such as `guest sam`."""
     if not re.fullmatch("[a-z0-9][a-z0-9_.-]{0,31}", typed.lower()):
-        raise Refused(f"{shown(typed)} will not do as a guest's name; use up to 32 letters, digits, dots and dashes")
+        raise Refused(f"{shown(typed)} cannot be a guest's name; use up to 32 letters, digits, dots and dashes")
     return GUEST + typed.lower()
 
 
@@ -28,13 +29,11 @@ def seat(history: History, words: Words) -> Seated:
         if posix.user_id(user) is None:
             raise Refused(f"This machine has no user {shown(user)}; for someone with no account, `seat guest NAME ...`")
         if user == posix.user_name():
-            raise Refused(
-                f"{user} hosts the table, and so is always its GM; `affray join --as NAME` takes a lesser seat"
-            )
+            raise Refused(f"{user} hosts the table, and so is always its GM; `affray join --as NAME` joins as a player")
     fight = history.head.fight
     if not words:
         raise words.refusal("Say whom they play, or `spectator` or `gm`")
-    # `GM Rat` is a combatant, and `gm` alone is the seat.
+    # `gm` alone is a role, but `GM Rat` is a combatant.
     is_a_role = words.peek() == words.peek_rest()
     role: Role = (words.take(("spectator", "gm")) if is_a_role else None) or "player"
     own = words.fighters(read_only_play(fight)) if role == "player" else []
@@ -52,23 +51,26 @@ def unseat(history: History, words: Words) -> Seated:
     return Seated(history.length + 1, user)
 
 
-def own_of(seat: Seated, fight: Fight) -> tuple[int, ...]:
+def combatants_of(seat: Seated, fight: Fight) -> tuple[int, ...]:
+    """Return the ids of the combatants that this seat plays."""
     return tuple(who for who, name in seat.own if 0 <= who < len(fight.arrivals) and fight.arrivals[who].name == name)
 
 
 def seat_text(seat: Seated, fight: Fight) -> str:
-    names = [fight.combatants[who].name for who in own_of(seat, fight)]
+    """Describe a seat, as in "GM", "spectator" or "plays Kira and Pip"."""
+    names = [fight.combatants[who].name for who in combatants_of(seat, fight)]
     return {"gm": "GM", "spectator": "spectator"}.get(seat.role or "") or f"plays {listing(names, 'and') or 'nobody'}"
 
 
-def players_of(history: History, name: str | None, here: Collection[str]) -> str:
+def players_of(history: History, name: str | None, connected: Collection[str]) -> str:
+    """List the users who play the named combatant, marking those who are not connected."""
     fight = history.head.fight
     seats = (
         seat
         for seat in history.seats.values()
-        if any(fight.combatants[who].name == name for who in own_of(seat, fight))
+        if any(fight.combatants[who].name == name for who in combatants_of(seat, fight))
     )
-    return listing((seat.user + " (not here)" * (seat.user not in here) for seat in seats), "and")
+    return listing((seat.user if seat.user in connected else f"{seat.user} (not here)" for seat in seats), "and")
 
 
 def _user(words: Words) -> str:

@@ -1,4 +1,4 @@
-"""One fight: takes lines of the command language, and puts each on disk before anyone can see its result."""
+"""One open fight. It takes commands and answers, and saves each before anyone can see its result."""
 
 from __future__ import annotations
 
@@ -30,18 +30,18 @@ StrPath = str | os.PathLike[str]
 
 
 class Reply(Struct, frozen=True):
-    """What a line came to, besides what is in the log."""
+    """What a line produced besides its entry in the log."""
 
-    news: str
+    message: str
     warnings: list[str]
 
     @property
     def text(self) -> str:
-        return "\n".join(filter(None, (self.news, *(f"Warning: {warning}" for warning in self.warnings))))
+        return "\n".join(filter(None, (self.message, *(f"Warning: {warning}" for warning in self.warnings))))
 
 
 class Table:
-    """Made by `start`, `resume` or `read`. Close it, or use `with`, to let go of its save."""
+    """A fight, opened with `start`, `resume` or `read`. Close it, or use `with`, to unlock its save."""
 
     def __init__(self, history: History, file: SaveFile | None) -> None:
         self._history = history
@@ -53,7 +53,7 @@ class Table:
     def start(
         cls, encounter: Encounter, *, save: StrPath | None = None, seed: int | None = None, dice: DiceMode = "auto"
     ) -> Table:
-        """A new fight, kept in a new file at `save`, or else only in memory."""
+        """Start a new fight. It is saved in a new file at `save`, or else kept only in memory."""
         if dice not in DICE_MODES:
             raise ValueError(f"dice must be one of {DICE_MODES}")
         header = Header(FORMAT, _now(), _seed(seed), dice, encounter)
@@ -65,7 +65,7 @@ class Table:
     def resume(
         cls, save: StrPath, *, copy_to: StrPath | None = None, warn: Callable[[str], object] = lambda _: None
     ) -> Table:
-        """Play on in a save, or in a new copy of it. While it is open, no other table can resume that file."""
+        """Continue a save, or a new copy of it. While the file is open, no other table can resume it."""
         path = Path(save)
         if copy_to is not None:
             decoded = _decode(read_save(path), path, warn)
@@ -74,15 +74,15 @@ class Table:
         try:
             data = file.read()
             decoded = _decode(data, path, warn)
-            file.keep(decoded.content, data)
+            file.set_content(decoded.content, data)
             return cls(decoded.history, file)
         except BaseException:
-            file.let_go()
+            file.release()
             raise
 
     @classmethod
     def read(cls, save: StrPath, *, warn: Callable[[str], object] = lambda _: None) -> Table:
-        """A save's fight, in memory. Nothing done to it reaches the file."""
+        """Load a save's fight into memory. Nothing that is played on this table is written to the file."""
         return cls(_decode(read_save(Path(save)), Path(save), warn).history, None)
 
     @property
@@ -90,15 +90,22 @@ class Table:
         return self._file.path if self._file else None
 
     def do(self, line: str) -> str:
-        """Play a command or an answer, and return any news that is not in the log. On AffrayError, nothing changed."""
-        return play_line(self, line, files=True).text
+        """Play a command or an answer, and return any message that is not in the log.
+
+        If this raises AffrayError, nothing has changed.
+        """
+        return play_line(self, line, allow_files=True).text
 
     def state(self, *, at: int | None = None, player: str | None = None) -> dict[str, Any]:
-        """What `affray show --json` prints: now or after `at` actions, for the GM or a combatant's player."""
+        """Return the state that `affray show --json` prints.
+
+        With `at`, it is the state after that many actions. With `player`, it holds only what that combatant's player
+        sees.
+        """
         return state_json(Viewer.named(self._history, player, at).view())
 
     def close(self) -> None:
-        """Let go of the save, once it is certain that `path` holds the whole fight."""
+        """Check that `path` holds the whole fight, and unlock it."""
         if self._file:
             self._file.close()
 
@@ -109,27 +116,27 @@ class Table:
         self.close()
 
 
-# These are for the engine's own modules, and no part of the public API.
+# The functions below are for the engine's own modules, and are not part of the public API.
 
 
 def history_of(table: Table) -> History:
     return table._history
 
 
-def play_line(table: Table, line: str, files: bool) -> Reply:
-    """Play a line of the GM's. Without `files`, no command may read or write one."""
+def play_line(table: Table, line: str, allow_files: bool) -> Reply:
+    """Play a line from the GM. Unless `allow_files` is true, no command may read or write a file."""
     line = checked_line(line)
-    router = Router(table._history, files)
-    record, news = router.result_of(line) if line else (None, "")
+    router = Router(table._history, allow_files)
+    record, message = router.result_of(line) if line else (None, "")
     if record:
         commit(table, record)
     elif table._file and line:
         table._file.check()
-    return Reply(news, [*router.warnings, *(take_notices(table) if files else ())])
+    return Reply(message, [*router.warnings, *(take_notices(table) if allow_files else ())])
 
 
 def take_notices(table: Table) -> list[str]:
-    """What the GM has yet to be told about where the save is. Each notice is given once."""
+    """Return and clear the messages about where the save now is, so that the GM sees each one once."""
     notices = pending_notices(table)
     if table._file:
         table._file.notices.clear()
@@ -141,6 +148,7 @@ def pending_notices(table: Table) -> list[str]:
 
 
 def commit(table: Table, record: Record) -> None:
+    """Save the record, and then apply it to the fight."""
     line = codec.encode(record)
     record = codec.read_back(line, table._history)
     if table._file:
@@ -155,7 +163,7 @@ def checked_line(line: str) -> str:
 
 
 def play_on(header: Header, line: list[Action], save: Path | None, seed: int | None = None) -> Table:
-    """A new fight with these actions behind it. It has dice of its own, since the old ones may have been seen."""
+    """Start a new fight that continues from these actions. It gets a new seed, as the old dice may have been seen."""
     header = replace(header, created=_now(), seed=_seed(seed))
     played = (Played(n, one.command, one.answers, one.events, one.asking, one.by) for n, one in enumerate(line, 1))
     data = codec.encode(header) + b"".join(map(codec.encode, played))
@@ -167,7 +175,7 @@ def _now() -> str:
 
 
 def _seed(chosen: int | None) -> int:
-    # 53 bits, so that any JSON reader keeps it whole.
+    # A seed has 53 bits, so that every JSON reader can hold it exactly.
     return secrets.randbits(53) if chosen is None else chosen % 2**53
 
 
