@@ -172,7 +172,7 @@ def test_the_dice_after_an_amend_are_not_ones_that_were_seen():
         ("amend 1 same; dodeg", "answers no question of action 1"),
         ("amend 1 same; roll 11 1", "no face"),
         ("amend 1 undo", "stands alone"),
-        ("amend 3 same; at 1 drop", "those are 3 to 5"),
+        ("amend 3 same; at 1 drop", "from 3 to 5"),
         ("amend 1 same; at 3 roll 1", "asks nothing"),
     ],
 )

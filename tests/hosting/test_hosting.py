@@ -360,7 +360,7 @@ def test_a_guest_is_asked_again_until_they_name_a_table():
         for typed, saying in [
             ("", "Which table?"),
             ("\r", "from 1 to 2"),
-            ("9\r", "fits no table"),
+            ("9\r", "matches none"),
             ("2\r", "you: Kira"),
         ]:
             sam.send(typed)
@@ -411,7 +411,7 @@ def test_a_host_that_cannot_start_leaves_the_gm_in_their_solo_fight():
 def test_seats_are_kept_in_the_save_and_an_undone_arrival_takes_its_seat_with_it():
     fight = Fight("add new Newt; seat guest sam newt; undo; add new Eel hidden", save="a.jsonl")
     assert Table.read("a.jsonl").do("seats") == "guest sam: plays nobody"
-    fight.refuses("seat nosuchuser kira", "no user").refuses("seat guest a/b kira", "will not do").refuses(
+    fight.refuses("seat nosuchuser kira", "no user").refuses("seat guest a/b kira", "cannot be a guest's name").refuses(
         "unseat guest bo", "no seat"
     )
 

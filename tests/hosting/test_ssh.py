@@ -169,7 +169,7 @@ def test_a_guests_key_gives_no_shell_no_files_and_no_tunnel(server):
         sam.wait_for("you: Kira")
         for line in ("party out.toml", "add from fight.toml"):
             sam.send(f":{line}\r")
-            sam.wait_for(f"`{line.split()[0]}` is the GM's")
+            sam.wait_for(f"Only the GM can use `{line.split()[0]}`")
             sam.send("\x03")
         sam.send("Rp")
         sam.wait_for("p does nothing in a replay")
@@ -233,7 +233,7 @@ def test_the_line_holds_the_key_and_nothing_that_came_with_it():
         ("sam", f"{key[0]} {key[1][:-12]}", "not a whole"),
         ("sam", f'command="sh" {key[0]} {key[1]}', "not a whole"),
         ("sam", f"{key[0]} {key[1]}\n" * 2, "one key at a time"),
-        ("sam;sh", " ".join(key), "will not do"),
+        ("sam;sh", " ".join(key), "cannot be a guest's name"),
     ]:
         result = affray("invite", name, "-", stdin=text)
         assert (result.status, result.out, saying in result.err) == (1, "", True)

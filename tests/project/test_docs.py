@@ -96,6 +96,16 @@ def test_each_amend_example_plays(line):
     assert fight.table.do(line).startswith("Amended action 4")
 
 
+def test_the_worked_example_of_amend_prints_what_it_shows():
+    write(block("docs/replay.md", "toml"), "alley.toml")
+    steps = re.findall(r"```console\n\$ (.*?)\n(.*?)```", PAGES[ROOT / "docs/replay.md"], re.DOTALL)
+    assert len(steps) == 3
+    for command, shown in steps:
+        script, arguments = re.fullmatch(r"(?:printf|echo) '(.*)' \| affray (.*)", command).groups()
+        result = affray(*arguments.split(), stdin=script.replace("\\n", "\n"))
+        assert result.out + result.err == shown
+
+
 def test_every_affray_command_in_the_manual_parses():
     texts = "\n".join(PAGES.values())
     lines = re.findall(r"`(?:scripts/)?affray ([^`\[|]+)`", texts) + re.findall(

@@ -15,7 +15,7 @@ import tomli_w
 
 from affray import AffrayError, Table, read_encounter
 from affray.base.paths import bundled_encounters, example_saves
-from affray.replay.export import markdown, story
+from affray.replay.export import build_export, markdown
 from affray.seats.local import LocalSeat
 from affray.views.model import Viewpoint
 from affray.views.viewer import Viewer
@@ -82,8 +82,8 @@ def look_all_over(table):
     seat = LocalSeat(table)
     seat.advice([one.answer for one in seat.view().question.options[:3]] if seat.view().question else [])
     seat.source().timeline(Viewpoint())
-    markdown(story(Viewer.named(seat.history, "spectator")))
-    markdown(story(seat.viewer))
+    markdown(build_export(Viewer.named(seat.history, "spectator")))
+    markdown(build_export(seat.viewer))
     json.dumps(table.state())
 
 

@@ -97,7 +97,7 @@ def test_a_player_cannot_work_out_their_karma_by_trying_rolls():
 
 def test_the_gm_is_reminded_when_a_name_means_someone_else_to_the_players():
     fight = Fight("add bandit x2 hidden; add bandit")
-    assert fight.table.do("damage bandit 3 1") == "Mind: the players' Bandit 3 is your Bandit 5"
+    assert fight.table.do("damage bandit 3 1") == "Reminder: the players' Bandit 3 is your Bandit 5"
 
 
 def test_a_player_walks_through_someone_hidden_who_slips_aside():

@@ -5,7 +5,7 @@ from argparse import Namespace
 
 from affray.cli.printing import warn
 from affray.frontend.catalog import read_history
-from affray.replay.export import as_csv, as_json, markdown, story
+from affray.replay.export import as_csv, as_json, build_export, markdown
 from affray.replay.html import html
 from affray.views.viewer import Viewer
 
@@ -14,7 +14,8 @@ _WRITERS = {"md": markdown, "html": html, "csv": as_csv, "json": as_json}
 
 def export(arguments: Namespace) -> int:
     history = read_history(arguments.file, warn)
-    text = _WRITERS[arguments.format](story(Viewer.named(history, arguments.player, arguments.at, arguments.branch)))
+    viewer = Viewer.named(history, arguments.player, arguments.at, arguments.branch)
+    text = _WRITERS[arguments.format](build_export(viewer))
     # The formats declare that they are UTF-8, so they must be written that way in any locale.
     if hasattr(sys.stdout, "reconfigure"):
         sys.stdout.reconfigure(encoding="utf-8")

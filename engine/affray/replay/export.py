@@ -43,7 +43,7 @@ class FightExport(Struct, frozen=True):
     rows: list[Row]
 
 
-def story(viewer: Viewer) -> FightExport:
+def build_export(viewer: Viewer) -> FightExport:
     rows, round_ = [], 0
     for entry in viewer.log.entries():
         for line in entry.lines:
