@@ -174,6 +174,17 @@ def test_after_kill_9_a_restart_loses_nothing_and_seats_come_back_by_themselves(
         assert sam.do("dodge").view.question.dice == (6,)
 
 
+def test_a_seat_stops_waiting_when_its_host_comes_back_with_another_protocol(monkeypatch):
+    pid = serve()
+    with Sitting() as gm:
+        os.kill(pid, signal.SIGKILL)
+        until(lambda: gm.seat.trouble() and not is_running(pid))
+        with monkeypatch.context() as patch:
+            patch.setattr(messages, "PROTOCOL", 99)
+            serve(None)
+            assert "use the same version" in until(gm.seat.dismissal)
+
+
 def test_a_stalled_screen_delays_nobody_and_then_catches_up():
     serve(LISTED + KIRA + BRUTE + "count = 150")
     with Sitting() as gm, gm.do("seat guest tv spectator") and Wire(guest="tv") as stalled:
@@ -209,7 +220,7 @@ def test_bad_messages_are_refused_in_words_and_harm_no_table():
         assert gm.do("next").view.turn == "Brute"
 
 
-def test_random_messages_get_an_answer_and_no_fault():
+def test_random_messages_get_an_answer_and_hit_no_bug():
     serve()
     rng = random.Random(1)
     values = [
@@ -236,7 +247,7 @@ def test_random_messages_get_an_answer_and_no_fault():
             name = rng.choice((*calls.FOR_ANYONE, "parts", "preview", *calls.FOR_A_REPLAY[:-1]))
             count = len(calls.signature(name)[0].__args__)
             reply = client.call(name, *rng.choices(values, k=rng.choice([count] * 5 + [count + 1])))
-            assert "fault" not in reply.get("reason", ""), reply
+            assert "hit a bug" not in reply.get("reason", ""), reply
         assert gm.do("next").view.turn == "Brute"
 
 
@@ -348,7 +359,7 @@ def test_a_guest_is_asked_again_until_they_name_a_table():
         for typed, saying in [
             ("", "Which table?"),
             ("\r", "from 1 to 2"),
-            ("9\r", "fits no table"),
+            ("9\r", "matches none"),
             ("2\r", "you: Kira"),
         ]:
             sam.send(typed)
@@ -399,14 +410,14 @@ def test_a_host_that_cannot_start_leaves_the_gm_in_their_solo_fight():
 def test_seats_are_kept_in_the_save_and_an_undone_arrival_takes_its_seat_with_it():
     fight = Fight("add new Newt; seat guest sam newt; undo; add new Eel hidden", save="a.jsonl")
     assert Table.read("a.jsonl").do("seats") == "guest sam: plays nobody"
-    fight.refuses("seat nosuchuser kira", "no user").refuses("seat guest a/b kira", "will not do").refuses(
+    fight.refuses("seat nosuchuser kira", "no user").refuses("seat guest a/b kira", "cannot be a guest's name").refuses(
         "unseat guest bo", "no seat"
     )
 
 
 AS_ANOTHER = """
 import json, os, socket, sys
-from affray.network.discovery import Caller, tables
+from affray.network.discovery import Caller, find_tables
 from affray.seats.remote import RemoteSeat
 from affray import AffrayError
 import encodings.idna, importlib.metadata, queue, concurrent.futures.thread
@@ -426,7 +437,7 @@ def as_nobody(code):
 @needs_root
 def test_another_user_is_known_by_the_socket_and_cannot_claim_to_be_a_guest_or_touch_files():
     serve()
-    looks = 'print([one.seat for caller in (Caller(), Caller("sam")) for one in tables(caller)[0]])'
+    looks = 'print([one.seat for caller in (Caller(), Caller("sam")) for one in find_tables(caller)[0]])'
     with Sitting() as gm:
         gm.do("seat guest sam kira")
         assert as_nobody(looks) == "[]\n"
@@ -434,7 +445,7 @@ def test_another_user_is_known_by_the_socket_and_cannot_claim_to_be_a_guest_or_t
         assert as_nobody(looks) == "['plays Brute']\n"
         gm.do("seat nobody gm")
     refused = as_nobody("""
-seat = RemoteSeat(tables(Caller())[0][0], Caller())
+seat = RemoteSeat(find_tables(Caller())[0][0], Caller())
 for line in ("party", "add from fight.toml", "amend 0 add from fight.toml"):
     try: seat.send(line, seat.view().number)
     except AffrayError as error: print(error)

@@ -1,14 +1,13 @@
-"""What there is to play, and how a file becomes a table."""
+"""The saves and encounters that can be played, and opening one of them as a table."""
 
 from collections.abc import Callable
-from datetime import datetime
 from itertools import islice
 from pathlib import Path
 from typing import Protocol
 
 from msgspec.structs import replace
 
-from affray.base import limits, posix
+from affray.base import posix
 from affray.base.errors import AffrayError
 from affray.base.paths import SAVE_SUFFIX, bundled_encounters, example_saves, find_file, new_save_path, saves_folder
 from affray.base.text import clean, count_of, listing
@@ -17,7 +16,7 @@ from affray.encounter.reader import empty_encounter, read_encounter
 from affray.fight.dice import DiceMode
 from affray.fight.state import Encounter
 from affray.frontend.builder import Builder
-from affray.history.codec import as_written, decode_header
+from affray.frontend.save_list import example_fights, saved_fights
 from affray.history.recovery import recover
 from affray.history.save_file import SaveFile, is_save, read_save, recovered_path
 from affray.history.tree import History, action_at
@@ -32,48 +31,51 @@ _NOT_ENCOUNTERS = ("pyproject.toml", "Cargo.toml")
 
 
 class Catalog(Protocol):
-    """All that the home screen may do."""
+    """Everything that the home screen may do."""
 
     def saves(self) -> list[Listing]:
-        """Newest first, and then the examples."""
+        """List the saves, newest first, and then the examples."""
 
     def encounters(self) -> list[Listing]: ...
 
     def is_new_here(self) -> bool:
-        """Whether there is no save but, perhaps, that of the fight in hand."""
+        """Return whether the user has at most one save, which may be the fight that they are playing."""
 
     def preview(self, path: str) -> View:
-        """The fight as it would open. Nothing is written."""
+        """Return the fight as it would open. Nothing is written."""
 
     def complete(self, text: str) -> Completion:
-        """A half-typed path."""
+        """Return the ways to complete a half-typed path."""
 
     def open(self, path: str, warn: Callable[[str], object]) -> Seat: ...
 
     def replay(self, path: str, warn: Callable[[str], object]) -> ReplaySource: ...
 
     def recover(self, path: str) -> tuple[str, list[str]]:
-        """Rescue a damaged save. Returns the new save's path, and what to tell the GM."""
+        """Rescue a damaged save. Return the new save's path, and what to tell the GM."""
 
     def share(self, seat: Seat) -> tuple[Seat, str]:
-        """The same seat at a table that others can join. If that fails, a seat as it was, and why."""
+        """Start a host for the seat's fight, so that others can join.
+
+        Return the GM's seat at the shared table and an empty string. On failure, return a solo seat and the reason.
+        """
 
     def restart_host(self, seat: Seat) -> None:
-        """Start the seat's host again. Every screen that was at the table then finds it."""
+        """Start the seat's host again. Every screen that was at the table then reconnects."""
 
     def builder(self) -> Builder: ...
 
     def keyed_verbs(self) -> list[str]:
-        """Those that have a key under any rule set."""
+        """Return the verbs that have a key under any rule set."""
 
 
 def _find(name: str) -> Path | Encounter:
-    """A rule set's name is an empty fight under it, unless a file has that name."""
+    """Return the file with this name. If there is none and the name is a rule set's, return an empty encounter."""
     return empty_encounter(name) if name in rule_set_names() and not Path(name).is_file() else find_file(name)
 
 
 def read_file(name: str, warn: Callable[[str], object]) -> Encounter | History:
-    """For looking at: nothing is locked or written."""
+    """Read an encounter or a save, without locking or writing anything."""
     path = find_file(name)
     return history_of(Table.read(path, warn=warn)) if is_save(path) else read_encounter(path, warn=warn)
 
@@ -91,13 +93,16 @@ def open_table(
     always_save: bool = True,
     at: int | None = None,
 ) -> tuple[Table, bool]:
-    """The table for an encounter or a save, and whether it was resumed. `save` may be a folder.
+    """Open an encounter or a save. Return its table, and whether the fight was resumed.
 
-    A save that is played on from `at`, or that is one of the examples, is left as it is for a new one.
+    `save` is where to save, and may be a folder. With `at`, or for one of the examples, the fight continues in a new
+    save and the old one is not changed.
     """
 
     def new_save(title: str) -> Path | None:
-        return new_save_path(title, save) if (save is None and always_save) or (save and save.is_dir()) else save
+        if save is None:
+            return new_save_path(title) if always_save else None
+        return new_save_path(title, save) if save.is_dir() else save
 
     path = _find(name)
     if isinstance(path, Encounter) or not is_save(path):
@@ -122,7 +127,7 @@ def open_table(
 
 
 def recover_save(name: str, save: Path | None = None) -> tuple[Path, list[str]]:
-    """Write all that can be read of a save to a new one. Returns its path, and what to tell the GM."""
+    """Write all that can be read of a save to a new one. Return the new path, and what to tell the GM."""
     damaged = find_file(name)
     found = recover(read_save(damaged), clean(str(damaged)))
     path = save or recovered_path(damaged)
@@ -132,13 +137,16 @@ def recover_save(name: str, save: Path | None = None) -> tuple[Path, list[str]]:
     report = [clean(f"Recovered {count_of(found.history.head.number, 'action')} into {path}.")]
     if found.bad_lines:
         numbers = listing(map(str, found.bad_lines), "and")
-        report.append(f"Left out, as damaged or repeated: {'lines' if found.bad_lines[1:] else 'line'} {numbers}.")
+        report.append(f"Left out, as damaged or repeated: {'lines' if len(found.bad_lines) > 1 else 'line'} {numbers}.")
     if found.missing_before:
         report.append(f"Something is missing before line {listing(map(str, found.missing_before), 'and')}.")
-    if found.last_sure_action is not None:
+    if found.has_gap:
+        if found.last_exact_action is None:
+            certainty = "Part of the set-up was lost, so no action is certain"
+        else:
+            certainty = f"The fight is exact up to action {found.last_exact_action}"
         report.append(
-            f"The fight is exact up to action {found.last_sure_action}. The later actions are kept, but what the "
-            "lost lines changed is missing, so check the sheets."
+            f"{certainty}. The later actions are kept, but what the lost lines changed is missing, so check the sheets."
         )
     if len(report) == 1:
         report.append("Nothing was left out.")
@@ -146,19 +154,13 @@ def recover_save(name: str, save: Path | None = None) -> tuple[Path, list[str]]:
 
 
 class LocalCatalog:
+    """The catalog of this user's files."""
+
     def saves(self) -> list[Listing]:
-        found = []
-        for path in saves_folder().glob(f"*{SAVE_SUFFIX}"):
-            try:
-                found.append((path.stat().st_mtime, _save_title(path), path))
-            except OSError:
-                continue
-        newest_first = sorted(found, reverse=True)
-        examples = (Listing(str(path), _save_title(path), "example", True) for path in example_saves().values())
-        return [*(Listing(str(path), title, _when(changed)) for changed, title, path in newest_first), *examples]
+        return [*saved_fights(), *example_fights()]
 
     def encounters(self) -> list[Listing]:
-        """Those in this folder and its `encounters`, then the bundled ones, then an empty one for each rule set."""
+        """List the encounters in `.` and `./encounters`, then the bundled ones, then an empty one for each rule set."""
         bundled = {path.resolve() for path in bundled_encounters().values()}
         nearby = sorted(path for pattern in ("*.toml", "encounters/*.toml") for path in Path().glob(pattern))
         own = [path for path in nearby if path.resolve() not in bundled and path.name not in _NOT_ENCOUNTERS]
@@ -169,18 +171,17 @@ class LocalCatalog:
         return len(list(islice(saves_folder().glob(f"*{SAVE_SUFFIX}"), 2))) < 2
 
     def preview(self, path: str) -> View:
-        table = (
-            Table.read(path)
-            if is_save(Path(path))
-            else open_table(path, lambda _: None, dice="typed", always_save=False)[0]
-        )
+        if is_save(Path(path)):
+            table = Table.read(path)
+        else:
+            table, _ = open_table(path, lambda _: None, dice="typed", always_save=False)
         return LocalSeat(table).view()
 
     def complete(self, text: str) -> Completion:
         folder, slash, start = text.rpartition("/")
         try:
             found = sorted(Path(folder + slash).expanduser().iterdir())
-            names = [path.name + "/" * path.is_dir() for path in found if path.name.startswith(start)]
+            names = [f"{path.name}/" if path.is_dir() else path.name for path in found if path.name.startswith(start)]
         except (OSError, RuntimeError):
             names = []
         playable = (name for name in names if name.endswith(("/", ".toml", SAVE_SUFFIX)) and not name.startswith("."))
@@ -197,9 +198,9 @@ class LocalCatalog:
         return str(recovered), report
 
     def share(self, seat: Seat) -> tuple[Seat, str]:
-        # Solo play needs none of this, and should not wait for it to load.
+        # These are imported here so that solo play does not wait for them to load.
         from affray.hosting.launch import host_detached
-        from affray.network.discovery import Caller, chosen, tables
+        from affray.network.discovery import Caller, choose_table, find_tables
         from affray.seats.remote import RemoteSeat
 
         save = Path(seat.view().save or "")
@@ -212,7 +213,7 @@ class LocalCatalog:
             host_detached(save)
         except AffrayError as error:
             return LocalSeat(Table.resume(save)), str(error)
-        return RemoteSeat(chosen(tables(Caller(), posix.own_user())[0], save.stem), Caller()), ""
+        return RemoteSeat(choose_table(find_tables(Caller(), posix.own_user())[0], save.stem), Caller()), ""
 
     def restart_host(self, seat: Seat) -> None:
         from affray.hosting.launch import host_detached
@@ -226,24 +227,6 @@ class LocalCatalog:
     def keyed_verbs(self) -> list[str]:
         commands = (one for name in rule_set_names() for one in commands_of(load_rules(name)).values())
         return [*dict.fromkeys(one.verb for one in commands if one.key), "party", "reveal"]
-
-
-def _save_title(path: Path) -> str:
-    """From the header alone, so that a folder of long fights lists at once."""
-    if not path.is_file():
-        raise FileNotFoundError(path)
-    with path.open("rb") as stream:
-        header = as_written(stream.readline(4 * limits.ENCOUNTER_BYTES))
-    try:
-        return decode_header(header, path.name).encounter.title
-    except AffrayError:
-        return clean(path.name)
-
-
-def _when(timestamp: float) -> str:
-    then = datetime.fromtimestamp(timestamp)
-    days = (datetime.now().date() - then.date()).days
-    return {0: "today", 1: "yesterday"}.get(days, f"{then:%Y-%m-%d}") + f" {then:%H:%M}"
 
 
 def _encounter_listing(path: Path) -> Listing:

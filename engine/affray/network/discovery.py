@@ -1,7 +1,8 @@
-"""Which tables there are on this machine, and knocking at one."""
+"""Finding the shared tables on this machine, and connecting to one."""
 
 import contextlib
 import socket
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from importlib.metadata import version
 from pathlib import Path
@@ -13,43 +14,85 @@ from affray.base import limits, posix
 from affray.base.errors import AffrayError
 from affray.base.text import clean, fold, listing, shown
 from affray.network import messages
-from affray.network.sockets import connect, known_sockets
+from affray.network.sockets import connect, host_info, known_sockets
 
-PATIENCE = 5
-"""Seconds that a host gets to answer."""
+REPLY_SECONDS = 5
+"""How long a host gets to answer."""
+LISTING_SECONDS: float = 2
+"""How long a host gets to answer when tables are only being listed."""
+NO_ANSWER = (TimeoutError, BlockingIOError)
+"""What connecting to a suspended host raises: a timeout at first, and BlockingIOError once its queue is full."""
 
 
 class HostRefused(AffrayError):
-    """Away, by a host that is running."""
+    """A running host refused this connection."""
 
     def __init__(self, goodbye: messages.Goodbye) -> None:
         super().__init__(clean(goodbye.reason)[:400])
         self.no_seat = goodbye.no_seat
+        self.other_protocol = goodbye.other_protocol
+
+
+class HostNotAnswering(AffrayError):
+    """A host's process exists but does not answer. Only its owner is told the table's name and the process id."""
+
+    def __init__(self, path: Path, owner: int, for_guest: bool = False) -> None:
+        self.socket = path
+        user, info = posix.user_name(owner), None if for_guest else host_info(path)
+        self.names = (f"{user}/{info.table}", info.table) if info else ()
+        """The table's address and name, if the caller may know them."""
+        if info:
+            message = (
+                f"{user}/{info.table} is not answering, though its host is still there as process {info.process_id}.\n"
+                f"If the host is suspended, `kill -CONT {info.process_id}` wakes it. "
+                f"Otherwise `kill -KILL {info.process_id}` ends it; the fight is saved, "
+                "and `affray serve SAVE` hosts it again"
+            )
+        elif owner == posix.own_user() and not for_guest:
+            message = (
+                "A table of yours is not answering, though its host is still there. "
+                "Find the process with `ps x`, and wake it with `kill -CONT` or end it with `kill -KILL`"
+            )
+        else:
+            message = (
+                f"A table of {user}'s is not answering, though its host is still there. "
+                f"Ask {'the GM' if for_guest else user} to run `affray join --list`, which says how to wake it"
+            )
+        super().__init__(message)
+
+
+Problem = HostRefused | HostNotAnswering
 
 
 class Caller(Struct, frozen=True):
+    """Who is connecting. The default is this process's user, in the seat that they were given."""
+
     guest: str | None = None
     as_: str | None = None
+    """The value of `affray join --as`."""
 
 
-class Found(Struct, frozen=True):
+class OpenTable(Struct, frozen=True):
+    """A running table at which the caller has a seat."""
+
     socket: Path
     owner: int
     name: str
     title: str
     seat: str
+    """The caller's seat in words, such as "plays Kira"."""
 
     @property
     def address(self) -> str:
         return f"{posix.user_name(self.owner)}/{self.name}"
 
 
-class Line:
+class Connection:
     """An open connection to a host."""
 
     def __init__(self, path: Path, caller: Caller, want: messages.Want, owner: int | None = None) -> None:
-        """Raises OSError if no host of that `owner`'s answers."""
-        self.socket, self.owner = connect(path, 2 if want in ("look", "wait") else PATIENCE)
+        """Connect and say hello. Raises OSError if no host answers, or if the host's user is not `owner`."""
+        self.socket, self.owner = connect(path, LISTING_SECONDS if want in ("look", "wait") else REPLY_SECONDS)
         self._reader: BinaryIO = self.socket.makefile("rb")
         try:
             if owner not in (None, self.owner):
@@ -57,20 +100,20 @@ class Line:
             self.write(messages.Hello(messages.PROTOCOL, version("affray"), want, caller.guest, caller.as_))
             welcome = self.read(64 * 1024)
             if not isinstance(welcome, messages.Welcome):
-                raise ConnectionError("it is no table")
+                raise ConnectionError("the server is not an Affray host")
         except BaseException:
             self.close()
             raise
-        self.table = Found(
-            path, self.owner, *(clean(said)[:200] for said in (welcome.table, welcome.title, welcome.seat))
+        self.table = OpenTable(
+            path, self.owner, *(clean(text)[:200] for text in (welcome.table, welcome.title, welcome.seat))
         )
 
     def write(self, message: Struct) -> None:
-        self.socket.sendall(messages.line_of(message))
+        self.socket.sendall(messages.encode(message))
 
-    def read(self, most: int = limits.SAVE_BYTES) -> messages.FromHost:
+    def read(self, longest: int = limits.SAVE_BYTES) -> messages.FromHost:
         try:
-            message = messages.read_from_host(self._reader.readline(most))
+            message = messages.read_from_host(self._reader.readline(longest))
         except messages.UNREADABLE:
             raise ConnectionError("the host has gone") from None
         if isinstance(message, messages.Goodbye):
@@ -78,7 +121,7 @@ class Line:
         return message
 
     def hang_up(self) -> None:
-        """From any thread. It wakes one that is reading."""
+        """End the connection. Any thread may call this, and it wakes a thread that is reading."""
         with contextlib.suppress(OSError):
             self.socket.shutdown(socket.SHUT_RDWR)
 
@@ -87,31 +130,47 @@ class Line:
         self.socket.close()
 
 
-def tables(caller: Caller, owner: int | None = None, want: messages.Want = "look") -> tuple[list[Found], list[str]]:
-    """Those where the caller has a seat, and why any others would not say."""
+def find_tables(
+    caller: Caller, owner: int | None = None, want: messages.Want = "look"
+) -> tuple[list[OpenTable], list[Problem]]:
+    """Return the tables where the caller has a seat, and a problem for each host that refused or did not answer.
 
-    def look(path: Path) -> Found | str | None:
+    With `owner`, only that user's tables count.
+    """
+
+    def ask(path: Path) -> OpenTable | Problem | None:
         try:
-            line = Line(path, caller, want, owner)
+            connection = Connection(path, caller, want, owner)
         except HostRefused as refused:
-            return None if refused.no_seat else str(refused)
+            return None if refused.no_seat else refused
+        except NO_ANSWER:
+            with contextlib.suppress(OSError):
+                if owner in (None, its_owner := posix.owner_of(path.parent)):
+                    return HostNotAnswering(path, its_owner, for_guest=caller.guest is not None)
+            return None
         except OSError:
             return None
-        line.close()
-        return line.table
+        connection.close()
+        return connection.table
 
-    # One that hangs must not hold up the rest.
+    # A host that hangs must not hold up the rest.
     with ThreadPoolExecutor(16) as pool:
-        looks = list(pool.map(look, known_sockets()))
-    found = sorted((one for one in looks if isinstance(one, Found)), key=lambda one: one.address)
-    return found, [one for one in looks if isinstance(one, str)]
+        answers = list(pool.map(ask, known_sockets()))
+    found = sorted((one for one in answers if isinstance(one, OpenTable)), key=lambda one: one.address)
+    return found, [one for one in answers if isinstance(one, Problem)]
 
 
-def chosen(found: list[Found], typed: str) -> Found:
-    """By its address, its name, or a part of either or of its title."""
+def choose_table(found: list[OpenTable], typed: str, problems: Sequence[Problem] = ()) -> OpenTable:
+    """Pick a table by its address or name, or else by a part of its address or title.
+
+    If `typed` names a table whose host is not answering, that problem is raised, so that no other table is picked.
+    """
+    for problem in problems:
+        if isinstance(problem, HostNotAnswering) and typed in problem.names:
+            raise problem
     exact = [one for one in found if typed in (one.address, one.name)]
     fits = exact or [one for one in found if fold(typed) in fold(f"{one.address}|{one.title}")]
     if len(fits) == 1:
         return fits[0]
     choices = listing(one.address for one in fits or found)
-    raise AffrayError(f"{shown(typed)} fits {'several tables' if fits else 'no table of yours'}; say {choices}")
+    raise AffrayError(f"{shown(typed)} matches {'several tables' if fits else 'none of your tables'}; say {choices}")

@@ -1,10 +1,10 @@
-"""A fight's record as Markdown, CSV and JSON. Users' text stays text in each."""
+"""Exports a fight as Markdown, CSV or JSON. Text from users is escaped, so that it is never read as markup."""
 
 import csv
 import io
 import json
 import re
-from collections.abc import Iterator
+from typing import Literal
 
 from msgspec import Struct, to_builtins
 
@@ -28,80 +28,101 @@ _FORMULA = ("=", "+", "-", "@", "＝", "＋", "－", "＠")
 
 
 class Row(Struct, frozen=True):
+    """One line of the log, with the numbers of its action and its round."""
+
     action: int
     round: int
     line: Line
 
 
-class Story(Struct, frozen=True):
-    """All that an export holds. It comes from one seat's views, and from nothing else."""
+class FightExport(Struct, frozen=True):
+    """Everything that an export holds. It is built from one seat's views, so it has only what that seat may know."""
 
     view: View
     recap: Recap
     rows: list[Row]
 
 
-def story(viewer: Viewer) -> Story:
+def build_export(viewer: Viewer) -> FightExport:
     rows, round_ = [], 0
     for entry in viewer.log.entries():
         for line in entry.lines:
-            if began := line.tone == "round" and re.fullmatch("Round ([0-9]+)", line.text):
-                round_ = int(began[1])
+            if line.begins_round is not None:
+                round_ = line.begins_round
             rows.append(Row(entry.number, round_, line))
-    return Story(viewer.view(), recap(viewer), rows)
+    return FightExport(viewer.view(), recap(viewer), rows)
 
 
-def rounds_of(told: Story) -> Iterator[tuple[str, list[list[Row]]]]:
-    """Each round's heading, and its lines by action. Whose turn it is goes without saying."""
-    rounds: list[tuple[str, list[list[Row]]]] = [("Set-up", [])]
-    for row in told.rows:
+class LogSection(Struct, frozen=True):
+    """The part of the log under one heading."""
+
+    kind: Literal["set-up", "round", "ending"]
+    title: str
+    actions: list[list[Row]] = []
+    """The rows, grouped by action."""
+
+
+def log_sections(fight: FightExport) -> list[LogSection]:
+    """Divide the log by rounds. Empty rounds are left out, and so are the lines that only say whose turn it is."""
+    sections = [LogSection("set-up", "Set-up")]
+    for row in fight.rows:
         if row.line.tone == "round":
-            rounds.append((row.line.text, []))
+            sections.append(LogSection("ending" if row.line.begins_round is None else "round", row.line.text))
         elif row.line.tone != "turn":
-            actions = rounds[-1][1]
-            actions += [[]] * (not actions or actions[-1][-1].action != row.action)
+            actions = sections[-1].actions
+            if not actions or actions[-1][-1].action != row.action:
+                actions.append([])
             actions[-1].append(row)
-    return (one for one in rounds if one[1] or not one[0].startswith(("Set-up", "Round")))
+    return [section for section in sections if section.actions or section.kind == "ending"]
 
 
-def markdown(told: Story) -> str:
-    """Lists and no tables, since chats do not draw tables."""
-    summary = told.recap
-    lines = [f"# {_plain(told.view.title)}", "", _plain(summary.outcome), "", "## Recap", ""]
-    for one in summary.combatants:
+def markdown(fight: FightExport) -> str:
+    """Return the fight as Markdown. It uses lists, because chat programs do not draw tables."""
+    fight_recap = fight.recap
+    lines = [f"# {_escape(fight.view.title)}", "", _escape(fight_recap.outcome), "", "## Recap", ""]
+    for one in fight_recap.combatants:
         luck = f" Dice {luck_text(one.luck)}." if one.luck else ""
         lines.append(
-            f"- **{_plain(one.name)}** ({_plain(one.side)}, {_plain(one.fate)}): {_plain(record_text(one))}.{luck}"
+            f"- **{_escape(one.name)}** ({_escape(one.side)}, {_escape(one.fate)}): {_escape(record_text(one))}.{luck}"
         )
-    if summary.turning_point:
-        lines += ["", f"**Turning point.** {_plain(moment_text(summary.turning_point))}"]
-    if summary.knockouts:
-        lines += ["", "## Knockouts", "", *(f"- {_plain(moment_text(one))}" for one in summary.knockouts)]
-    if told.view.notes:
-        lines += ["", "## GM's notes", "", *(f"> {_plain(line)}  " for line in told.view.notes.splitlines())]
-    for title, actions in rounds_of(told):
-        lines += ["", f"## {_plain(title)}", *[""] * bool(actions)]
-        for rows in actions:
-            for place, row in enumerate(rows):
-                said = _plain(row.line.text)
-                said = f"**{said}**" if row.line.tone == "grave" else said
-                lines.append(f"- {said}" if not row.action else f"  - {said}" if place else f"- `{row.action}` {said}")
+    if fight_recap.turning_point:
+        lines += ["", f"**Turning point.** {_escape(moment_text(fight_recap.turning_point))}"]
+    if fight_recap.knockouts:
+        lines += ["", "## Knockouts", "", *(f"- {_escape(moment_text(one))}" for one in fight_recap.knockouts)]
+    if fight.view.notes:
+        lines += ["", "## GM's notes", "", *(f"> {_escape(line)}  " for line in fight.view.notes.splitlines())]
+    for section in log_sections(fight):
+        lines += ["", f"## {_escape(section.title)}"]
+        if section.actions:
+            lines.append("")
+        for rows in section.actions:
+            lines += [_list_item(row, starts_action=place == 0) for place, row in enumerate(rows)]
     return "\n".join(lines) + "\n"
 
 
-def _plain(text: str) -> str:
-    """A backslash does not stop a chat from calling @everyone; a space of no width does."""
+def _list_item(row: Row, starts_action: bool) -> str:
+    """Return a row in Markdown. An action's first row has its number, and its other rows are nested below that."""
+    text = _escape(row.line.text)
+    if row.line.tone == "grave":
+        text = f"**{text}**"
+    if row.action == 0:
+        return f"- {text}"
+    return f"- `{row.action}` {text}" if starts_action else f"  - {text}"
+
+
+def _escape(text: str) -> str:
+    """Escape text for Markdown. A chat ignores a backslash before @everyone, so `@` gets a zero-width space instead."""
     escaped = _MARKUP.sub(r"\\\g<0>", text)
     return _LIST_NUMBER.sub(r"\1\\\2", escaped).replace("@", "@\u200b")
 
 
-def as_csv(told: Story) -> str:
+def as_csv(fight: FightExport) -> str:
     out = io.StringIO()
     # Without the mark, Excel reads a CSV file in the system's old code page and not as UTF-8.
     out.write(_BYTE_ORDER_MARK)
     writer = csv.writer(out, lineterminator="\n")
     writer.writerow(("action", "round", "rule", "subject", "text", "working", "result"))
-    for row in told.rows:
+    for row in fight.rows:
         fields = _fields(row)
         # A spreadsheet would run a cell that starts like a formula.
         writer.writerow(
@@ -111,9 +132,9 @@ def as_csv(told: Story) -> str:
     return out.getvalue()
 
 
-def as_json(told: Story) -> str:
-    record = {"title": told.view.title, "rules": told.view.rules, "state": state_json(told.view)}
-    return json.dumps({**record, "recap": to_builtins(told.recap), "log": list(map(_fields, told.rows))}) + "\n"
+def as_json(fight: FightExport) -> str:
+    record = {"title": fight.view.title, "rules": fight.view.rules, "state": state_json(fight.view)}
+    return json.dumps({**record, "recap": to_builtins(fight.recap), "log": list(map(_fields, fight.rows))}) + "\n"
 
 
 def _fields(row: Row) -> dict[str, str | int]:
