@@ -191,7 +191,7 @@ def test_an_arrival_goes_where_the_gm_says(line, order):
         ("move orc c3", "has not moved"),
         ("move c3 then sprint", "`sprint`"),
         ("move walk e1", "`walk`"),
-        ("roll 1d20 vs 15", "`vs` and `15`"),
+        ("roll 1d20 vs 15", "`vs 15`"),
         ("roll 2d6 adv", "`adv`"),
         ("roll 2d6 fire + str", "`+`"),
         ("add new Imp hero", "`hero`"),

@@ -42,6 +42,13 @@ def test_t11_holding_and_reordering_never_change_how_many_turns_a_condition_cove
     assert [turns_covered(given, bearer, seed) for seed in range(15)] == [plain] * 15
 
 
+@pytest.mark.parametrize("lasting", ["until end of their next turn", "until end of asha's next turn"])
+@pytest.mark.parametrize("later", ["", "next", "next; next; next"])
+def test_t11_a_condition_given_during_a_hold_covers_only_the_held_turn(lasting, later):
+    given = f"hold; {later}; condition asha dazed {lasting}"
+    assert [turns_covered(given, "Asha", seed) for seed in (None, *range(8))] == [1] * 9
+
+
 def has_it(script):
     return bool(Fight(script, FIVE)["Asha"]["conditions"])
 

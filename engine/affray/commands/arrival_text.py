@@ -21,7 +21,11 @@ _TIMES = re.compile(r" (?:[x×] ?(?P<count>[0-9]{1,9})|(?P<count_first>[0-9]{1,9
 _END_OF_THE_ORDER = re.compile(r"(?<! the) (?P<word>first|last)$")
 _BESIDE = re.compile(" (?P<word>before|after) ", re.IGNORECASE)
 _COUNT_FIRST = re.compile(r"(?:(?P<count>[0-9]{1,9})(?: ?[x×])?|[x×](?P<times>[0-9]{1,9})) (?=[^\d])", re.IGNORECASE)
-_COUNT_LAST = re.compile(r'(?P<name>[^\d"]+|"[^"]+") (?P<count>[0-9]{1,9})')
+_COUNT_LAST = re.compile(r'(?P<name>[^\d"]+|"[^"]+") \(?(?P<count>[0-9]{1,9})\)?')
+COUNT_WORDS = {
+    **{word: count for count, word in enumerate(("two", "three", "four", "five", "six", "seven", "eight", "nine"), 2)},
+    **{"ten": 10, "twelve": 12, "a pair of": 2, "a dozen": 12},
+}
 
 
 class Request(Struct):
@@ -55,7 +59,7 @@ def read_request(typed: str, play: Play[Any]) -> Request:
         head, request.file = head[: source.start()], _without_options(head[source.end() :], request, play).strip("\"'")
     if is_new and request.stats is None:
         request.stats = {}
-    name = _without_count(_without_options(head, request, play), request)
+    name = _without_count(_without_options(head, request, play), request, play)
     if not name and request.file is None:
         raise Refused("Say a name before the stats, as in `add Ogre x2 hero=no`")
     request.name, request.free_text["the name"] = name.strip('"“”'), name
@@ -128,7 +132,7 @@ def _without_options(typed: str, request: Request, play: Play[Any], only_flags: 
         typed = typed[: found.start()]
 
 
-def _without_count(name: str, request: Request) -> str:
+def _without_count(name: str, request: Request, play: Play[Any]) -> str:
     """`3 orcs` and `orc 3` both mean three more, but a new name may end in a number of its own."""
     if first := _COUNT_FIRST.match(name):
         _set(request, "count", int(first["count"] or first["times"]))
@@ -136,6 +140,12 @@ def _without_count(name: str, request: Request) -> str:
     if request.stats is None and "count" not in request.flags and (last := _COUNT_LAST.fullmatch(name)):
         _set(request, "count", int(last["count"]))
         return last["name"]
+    # A new name, or the name of a kind that is here, may start with a number in words: `Two Face`.
+    is_a_name = request.stats is not None or request.file or any(begins(one.kind, name) for one in play.fight.arrivals)
+    words = Words(name)
+    if not is_a_name and (count := words.take(COUNT_WORDS)) and words:
+        _set(request, "count", COUNT_WORDS[count])
+        return words.rest()
     return name
 
 

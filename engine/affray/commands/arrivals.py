@@ -10,7 +10,7 @@ from affray.base import limits
 from affray.base.errors import Refused
 from affray.base.text import fold, quoted
 from affray.base.values import BadValue, Mistakes, canonical_key
-from affray.commands.arrival_text import Request, of_kind, read_request
+from affray.commands.arrival_text import COUNT_WORDS, Request, of_kind, read_request
 from affray.encounter.combatants import combatant_keys, read_combatants
 from affray.fight import grid
 from affray.fight.events import Joined
@@ -24,6 +24,8 @@ from affray.ruleset.protocol import rules_of
 from affray.ruleset.words import Words
 
 _KEYWORDS = ("before", "after", "first", "last", "from", "near", "beside", "ally", "with", "party", "foes")
+_COMMON_STATS = "hp|health|ac|armou?r|dmg|damage|atk|attack|cr|hd|str|dex|con|int|wis|cha"
+"""People type these stats under any rule set."""
 
 
 class Arrival(Struct, frozen=True):
@@ -103,7 +105,11 @@ def _someone_new(play: Play[Any], request: Request, stats: dict[str, Any]) -> Ar
     keywords = {*combatant_keys(rules_of(play)), *_KEYWORDS}
     for what, text in request.free_text.items():
         # A capital marks a word as part of a name, as in `Hidden One`.
-        point_out(play, text, what, keywords=keywords & set(text.split()), names=what != "the name")
+        in_small_letters = keywords & set(re.findall(r"[\w.]+", text))
+        if what == "the name":
+            point_out(play, text, what, keywords=in_small_letters, phrases=_phrases_in_a_name(play), names=False)
+        else:
+            point_out(play, text, what, keywords=in_small_letters)
     for key in map(canonical_key, stats):
         if key in ("name", *request.flags):
             play.warn(f"`{key}` is given twice, and only one is used")
@@ -113,6 +119,18 @@ def _someone_new(play: Play[Any], request: Request, stats: dict[str, Any]) -> Ar
             f"`add {quoted(request.name)}` with no stats copies those in the fight, and `set` then changes the copy"
         )
     return _new(play, {"name": request.name, **stats, **request.flags})
+
+
+def _phrases_in_a_name(play: Play[Any]) -> dict[str, str]:
+    """Return patterns for the words in a new name that read as something else, each with advice on how to type that."""
+    # A stat never starts the name, so `Guard 2` and `Level 3 Mage` are only names.
+    stats = "|".join((*map(re.escape, combatant_keys(rules_of(play))), _COMMON_STATS))
+    return {
+        r"(?<=[ (])init(?:iative)?:? ?[+-]?[0-9]+": "Give a place as `first`, `last`, `before NAME` or `after NAME`",
+        rf"(?<=[ (])(?:(?:{stats}):? ?[0-9]+|[0-9]+ ?(?:{stats}))\b": "Give a stat as `KEY=VALUE`",
+        rf"\( ?x?[0-9]+x? ?\)|^(?-i:{'|'.join(COUNT_WORDS)}|several|some|a few|a couple)(?= )": "Give a count as `x3`",
+        r"(?:[,;]| and| &) (?!the |of |.* of )[^\W\d]+": "Give each kind an `add` of its own",
+    }
 
 
 def _new(play: Play[Any], table: dict[str, Any]) -> Arrival:

@@ -1,4 +1,4 @@
-"""T9: the GM gives and clears conditions."""
+"""The GM's commands that give and clear conditions (T9)."""
 
 import re
 from typing import Any
@@ -10,16 +10,42 @@ from affray.base.text import begins, fold, hint, listing, quoted, shown
 from affray.base.values import BadValue
 from affray.fight import conditions
 from affray.fight.condition_text import read_condition
-from affray.fight.play import Play
+from affray.fight.play import Fighter, Play
 from affray.ruleset.command import Command, names
 from affray.ruleset.durations import timed
 from affray.ruleset.leftovers import point_out
 from affray.ruleset.words import Words
 
 _COMMON = ("prone", "stunned", "blinded", "bleeding", "frightened", "poisoned", "blessed")
-_THE_BEARERS = ("their", "his", "her", "its", "next", "turn")
-"""The words for a turn of whoever has the condition."""
-_KEYWORDS = ("and", "adv", "advantage", "dis", "disadvantage", "minute", "minutes", "hour", "hours", "dc", "secret")
+"""Completion offers these conditions."""
+_FAMILIAR = (*_COMMON, "dazed", "shaken", "slowed", "charmed", "grappled", "restrained", "paralyzed", "invisible")
+"""These words are taken for conditions even when nobody has them, so `not dazed` is never a new condition's name."""
+_WORDS_FOR_THE_BEARER = ("their", "his", "her", "its", "next", "turn")
+"""After `until`, each of these means the turn of whoever has the condition."""
+
+_GIVING = re.compile(r"(?:(?:is|are|add|gains?|becomes?) (?:now )?|now |\+ ?)(?=[^\W\d])", re.IGNORECASE)
+_CLEARING = (r"(?:remove|no longer|no more)\b ?(.*)", r"[−–-] ?([^\W\d].*)", r"(?:clear|cleared|none|off|nothing)()")
+"""These forms always ask to clear the condition that their group names, or every condition if it is empty."""
+_PERHAPS_CLEARING = (
+    r"(?:(?:clear|end|cure|drop|delete|cancel|stop|lose|loses|not|no|off|rm|del) |un-?|!)(.+)",
+    r"(.+?)[ :=]+(?:off|ends?|ended|over|gone|done|no|false|removed?|clear(?:ed)?|cured|wears off|no (?:longer|more))",
+)
+"""These forms ask the same only if their group names a known condition. `no weapon` is a condition of its own."""
+_SHORT_DURATIONS = {
+    "eot": "until end of turn",
+    "eont": "until end of next turn",
+    "son?t": "until start of next turn",
+    "eor": "until end of round",
+    "eonr": "until end of next round",
+    "([0-9]+)(?: ?(?:r|rds|rnds?|rounds?)| rd)": r"for \1 rounds",
+}
+_KEYWORDS = ("and", "adv", "advantage", "dis", "disadvantage", "dc", "secret")
+_PHRASES = {
+    r"\b(?:[0-9]+ ?(?:[mhstr]|mins?|hrs?|secs?|seconds?|days?|rds|rnds?)|(?:[0-9]+ ?)?(?:minutes?|hours?)"
+    r"|[es]on?[tr]|eo[ec])\b": "A duration comes last, as `for 2 rounds` or `until end of NAME`",
+    r"^[0-9]+\b": "Put a comma between names, and a sign before a modifier",
+}
+"""Words in a condition's name that read as something else, with advice on how to type that."""
 
 
 def _condition(play: Play[Any], words: Words) -> None:
@@ -27,20 +53,63 @@ def _condition(play: Play[Any], words: Words) -> None:
     if not words:
         raise words.refusal("Name the condition")
     typed = words.rest(unquote=False)
+    if giving := _GIVING.match(typed):
+        typed = typed[giving.end() :]
+    if typed.lower().endswith(" on") and _is_known(play, typed[:-3]):
+        typed = typed[:-3]
+    to_clear = _asked_to_clear(play, typed)
+    if to_clear is None:
+        _give(play, fighters, typed)
+        return
+    try:
+        _clear_from(fighters, to_clear)
+    except Refused as refusal:
+        # `condition` accepts any name, so a script must not stop here.
+        play.tell("T9", "No condition is cleared", tone="note", secret=True)
+        play.warn(f"{refusal}. {shown(typed)} is taken as `clear`; to give a condition that name, put it in quotes")
+
+
+def _give(play: Play[Any], fighters: list[Fighter[Any]], typed: str) -> None:
+    for short, duration in _SHORT_DURATIONS.items():
+        typed = re.sub(rf" \(?(?:(?:until|till?|for) )?{short}\)?$", f" {duration}", typed, flags=re.IGNORECASE)
     try:
         written = read_condition(typed, play.rules.roll_kinds)
     except BadValue as wrong:
         raise Refused(f"The condition {wrong}") from None
     name = written.condition.name
+    # Of a name that starts in quotes, only the part after the closing quote can need a warning.
     unquoted = re.sub('^["“].*?["”]', "", typed[: len(name) + 2]) if typed[0] in '"“' else name
-    point_out(play, unquoted, "the condition's name", keywords=_KEYWORDS, numbers=True)
+    kinds = "|".join(map(re.escape, (*play.rules.roll_kinds, "bonus", "penalty")))
+    phrases = {**_PHRASES, rf"\b(?:{kinds}) [0-9]+\b|\b[0-9]+ (?:to )?(?:{kinds})\b": "A modifier needs a sign"}
+    # A name of one word leaves no room for another combatant before it.
+    point_out(play, unquoted, "the condition's name", keywords=_KEYWORDS, phrases=phrases, follows_names=" " in name)
     for fighter in fighters:
-        conditions.give(fighter, timed(play, written, dict.fromkeys(_THE_BEARERS, fighter)))
+        conditions.give(fighter, timed(play, written, dict.fromkeys(_WORDS_FOR_THE_BEARER, fighter)))
+
+
+def _asked_to_clear(play: Play[Any], typed: str) -> str | None:
+    """Return the name in `remove prone` or `prone off`, an empty name for all conditions, or None for other text."""
+    for form in (*_CLEARING, *_PERHAPS_CLEARING):
+        if found := re.fullmatch(form, typed, re.IGNORECASE):
+            if found[1].lower() in ("all", "everything", "conditions", "all conditions"):
+                return ""
+            if form in _CLEARING or _is_known(play, found[1]):
+                return found[1].strip('"“”')
+    return None
+
+
+def _is_known(play: Play[Any], typed: str) -> bool:
+    """Return whether the text is a familiar condition, or is the name or first word of one that someone has."""
+    held = [one.name for fighter in play.everyone() for one in fighter.combatant.conditions]
+    return any(fold(typed) in (fold(name), fold(name.partition(" ")[0])) for name in (*_FAMILIAR, *held))
 
 
 def _clear(play: Play[Any], words: Words) -> None:
-    fighters = words.fighters(play)
-    typed = words.rest()
+    _clear_from(words.fighters(play), words.rest())
+
+
+def _clear_from(fighters: list[Fighter[Any]], typed: str) -> None:
+    """End the condition that `typed` names. If it is empty, end every condition that shows in the order."""
     held = [(fighter, one) for fighter in fighters for one in fighter.combatant.conditions]
     known = list(dict.fromkeys(one.name for _, one in held))
     if not known:
@@ -50,7 +119,7 @@ def _clear(play: Play[Any], words: Words) -> None:
         if len({fold(name) for name in fits}) != 1:
             raise Refused(f"{shown(typed)} is not one of their conditions; {hint(typed, known)}")
     else:
-        # What someone is by nature, such as mortal, goes only when it is named.
+        # A condition that is part of someone's nature, such as being mortal, ends only when it is named.
         fits = [one.name for _, one in held if not one.quiet]
         if not fits:
             raise Refused(f"Name the condition to clear: {listing(known)}")
@@ -59,7 +128,7 @@ def _clear(play: Play[Any], words: Words) -> None:
             conditions.end(fighter, condition)
 
 
-def _held(play: Play[Any]) -> list[str]:
+def _conditions_in_play(play: Play[Any]) -> list[str]:
     return [quoted(one.name) for fighter in play.everyone() for one in fighter.combatant.conditions]
 
 
@@ -67,7 +136,7 @@ _CONDITION = Command(
     "condition NAMES NAME [+N [ROLLS]] [for N rounds | until start|end of NAME]",
     "Give them a condition, which may modify rolls and end by itself",
     _condition,
-    (names, lambda play: (*_held(play), *_COMMON), lambda play: ("for", "until", *play.rules.roll_kinds)),
+    (names, lambda play: (*_conditions_in_play(play), *_COMMON), lambda play: ("for", "until", *play.rules.roll_kinds)),
     key="s",
     label="condition",
     prompts="target",
@@ -75,5 +144,5 @@ _CONDITION = Command(
 COMMANDS = (
     _CONDITION,
     replace(_CONDITION, usage="status NAMES NAME ...", summary="Another word for `condition`", key=""),
-    Command("clear NAMES [NAME]", "End that condition, or all of them", _clear, (names, _held)),
+    Command("clear NAMES [NAME]", "End that condition, or all of them", _clear, (names, _conditions_in_play)),
 )

@@ -16,6 +16,7 @@ from affray.fight.state import STEPS
 from affray.fight.turns import standing, use_step
 from affray.ruleset import movement
 from affray.ruleset.command import Command
+from affray.ruleset.leftovers import point_out_name_as_command
 from affray.ruleset.protocol import RuleSet
 from affray.ruleset.registry import load_rules
 from affray.ruleset.words import QUOTED, Words
@@ -97,6 +98,7 @@ def run_line(play: Play[Any], line: str) -> None:
     if line == SET_UP:
         set_up(play)
         return
+    point_out_name_as_command(play, line)
     before = standing(play.fight.sides_up())
     run_command(play, line)
     after = standing(play.fight.sides_up())

@@ -3,12 +3,11 @@
 import re
 from typing import Any
 
-from msgspec import Struct
-
 from affray.base import limits
 from affray.base.errors import Refused
 from affray.base.text import number, shown
-from affray.base.values import BadValue, word
+from affray.base.values import BadValue
+from affray.commands.roll_text import NOT_AN_ADJECTIVE, Roll, read_rolls
 from affray.fight.formula import Formula, pools_of, roll_formulas
 from affray.fight.notation import not_notation, read_notation
 from affray.fight.play import Play
@@ -16,114 +15,95 @@ from affray.ruleset.command import Command
 from affray.ruleset.leftovers import point_out
 from affray.ruleset.words import QUOTED, Words
 
-_DIE = r"d ?(?:[0-9]+|%|f|\( ?[0-9]+ ?(?:[+−–-] ?[0-9]+ ?)?\))"
-_OPTION = r" ?(?:(?:kh|kl|k|dh|dl)(?: ?[0-9]+)?|![0-9]*|ro?[<>=]*[0-9]+)(?=[^a-z]|$|k|d[hl]|r[o0-9])"
-_PIECE = re.compile(
-    rf"(?P<aside>\[[^\]]*\]|(?<!\w)(?:{QUOTED})|\([^\W\d]{{2}}[^()0-9]*\))"
-    rf"|(?P<times>(?<!\w)[0-9]{{1,9}} ?x ?)(?=[0-9]*{_DIE})"
-    rf"|(?P<dice>(?<![^\W\dx])(?:[0-9]+ ?)?{_DIE}(?:{_OPTION})*)(?![^\W\dx])"
-    r"|(?P<number>[0-9]+(?:\.[0-9]+)?(?![^\W\dx]))"
-    r"|(?P<sign>[-+−–*×/÷<>≥≤=]=?|x(?= ?[0-9])|(?:plus|minus)\b)"
-    r"|(?P<open>\()|(?P<close>\))"
-    r"|(?P<separator>[,;&]|(?:and|then)\b)"
-    r"|(?P<edge>(?:with )?(?:adv|advantage|dis|disadv|disadvantage)\b)"
-    r"|(?P<label>[^\s,;\[()+]+|\S)",
+_NOT_AN_OBJECT = "".join(
+    rf"(?<!\b{before} )" for before in ("not", "no", "for", "the", "spot", "find", "stay", "remain", "something")
+)
+"""A pattern for the start of a word that is about the roll, and not part of a phrase such as `spot hidden`."""
+_SECRET = re.compile(
+    r"(?<!not )\b(?:secretly|privately|in (?:secret|private)|[gd]m[ -]?(?:only|roll|eyes)|behind (?:the )?screen)\b"
+    rf"|\b[gd]m{NOT_AN_ADJECTIVE}|{_NOT_AN_OBJECT}\b(?:hidden|secret|private){NOT_AN_ADJECTIVE}",
     re.IGNORECASE,
 )
-_KEEP_IN_WORDS = re.compile(r"(?<=[0-9]) (keep|drop) (?:the )?(high|low)(?:est)?\b(?: ([0-9]+)\b)?", re.IGNORECASE)
-_SIGNS = {"plus": "+", "minus": "-", "x": "*"}
-_OPERANDS = ("dice", "number", "open")
-_KEYWORDS = ("+", "vs", "dc", "need", "highest", "lowest", "half", "double", "twice", "crit", "reroll", "secret")
 
 
-class _Roll(Struct):
-    notation: str = ""
-    said: str = ""
-    """The notation with its labels, as the log shows it."""
-    labels: list[str] = []
-    edges: list[str] = []
-    times: int = 1
+def _about_the_roll(words: str) -> str:
+    return rf"{_NOT_AN_OBJECT}\b(?:{words}){NOT_AN_ADJECTIVE}"
 
-    def add_notation(self, text: str) -> None:
-        self.said += text if self.said.endswith(self.notation[-1:] or " ") else f" {text}"
-        self.notation += text
 
-    def add_label(self, text: str) -> None:
-        self.said += text if text in ",;" else f" {text}"
-        self.labels.append(text)
+_RANKS = "best|better|worst|worse|high(?:er|est)|low(?:er|est)"
+_PHRASES = {
+    rf"\b(?:keep|take|use|pick|choose|drop|discard)\w* (?:the )?(?:[0-9]+ )?(?:{_RANKS}|high|low|top){NOT_AN_ADJECTIVE}"
+    rf"|\b(?:keep|drop) [0-9]+|{_about_the_roll(_RANKS)}": "To keep some of the dice, type `2d20kh1` or `1d20 adv`",
+    r"\((?:with )?(?:dis)?adv(?:antage)?\)": "For advantage, leave out the brackets",
+    _about_the_roll("explod(?:e|es|ing)|acing|open[ -]ended"): "For exploding dice, type `2d6!`",
+    r"\bre-?roll\w*": "To roll some faces again, type `2d6ro1`",
+    r"\b(?:times|(?:divided|multiplied) by) [0-9]+|\b1/[24]\b|\b(?:doubled|tripled|halved|quartered)\b|"
+    + _about_the_roll("double|triple|half|halve|crit|critical"): "To scale the total, type `(2d6+3)*2` or `(2d6+3)/2`",
+    _about_the_roll("twice|thrice|(?:two|three|four|five|six) times"): "For several rolls, type `2x1d20`",
+    _about_the_roll("max|maxed|min|m(?:ax|in)im(?:um|i[sz]ed?)|average|avg"): "The dice are rolled as usual",
+    _about_the_roll("blind|whisper(?:ed)?|unseen"): "To hide a roll from the players, end it with `secretly`",
+    r"\b(?:(?:vs\.?|versus|against|needs?|beat|over|under) (?:[ad]c )?|(?:dc|ac|tn|target|difficulty) ?)[0-9]+\b": (
+        "To compare the total, type `1d20+5>=15`"
+    ),
+    r"\b(?:add|bonus|penalty|mod|modifier|with|less|subtract)(?: of)? [0-9]+\b"
+    r"|\b[0-9]+ (?:bonus|penalty)|(?:^|(?<=;))[ ,(]*[0-9]+\b": "A modifier needs a sign, as in `1d20+5`",
+}
+"""Words in a label that read as an instruction, with advice on how to give that instruction."""
 
 
 def _roll(play: Play[Any], words: Words) -> None:
     typed = words.rest()
-    rolls = _split(_KEEP_IN_WORDS.sub(lambda said: f"{said[1][0]}{said[2][0]}{said[3] or 1}", typed))
+    rolls = read_rolls(typed, play.rules.low_is_good)
     if "d" not in rolls[0].notation:
         if re.search(r"[0-9]d|\bd[0-9(]", typed, re.IGNORECASE):
             raise Refused(f"The roll {not_notation(typed)}")
         raise Refused("No dice are being asked for. `roll 3d6+2` rolls freely, and `dice typed` makes the app ask")
-    if sum(one.times for one in rolls) > limits.ROLLS_AT_ONCE or not all(one.times for one in rolls):
+    if sum(roll.times for roll in rolls) > limits.ROLLS_AT_ONCE or not all(roll.times for roll in rolls):
         raise Refused(f"One command makes 1 to {limits.ROLLS_AT_ONCE} rolls")
-    read = [(one, _formula(play, one)) for one in rolls]
-    each = [pair for pair in read for _ in range(pair[0].times)]
-    if sum(pool.count for _, formula in each for pool, _ in pools_of(formula.term)) > limits.DICE:
+    distinct = [(roll, _formula(play, roll)) for roll in rolls]
+    repeated = [(roll, formula) for roll, formula in distinct for _ in range(roll.times)]
+    if sum(pool.count for _, formula in repeated for pool, _ in pools_of(formula.term)) > limits.DICE:
         raise Refused(f"The roll is over the limit of {limits.DICE:,} dice; roll fewer")
-    for one in rolls:
-        point_out(play, " ".join(one.labels), "the label", keywords=_KEYWORDS, numbers=True)
-    who = play.actor
-    asked = " and ".join(f"{one.times}x{formula.text}" if one.times > 1 else formula.text for one, formula in read)
-    results = roll_formulas(who, "", f"{who.name} rolls {asked}", *(formula for _, formula in each))
+    for roll in rolls:
+        for warning in roll.warnings:
+            play.warn(warning)
+        point_out(play, roll.label.strip(), "the label", keywords=("+",), phrases=_PHRASES, follows_names=False)
+    who, secret = play.actor, _is_secret(play, rolls)
+    asked = " and ".join(f"{roll.times}x{one.text}" if roll.times > 1 else one.text for roll, one in distinct)
+    results = roll_formulas(who, "", f"{who.name} rolls {asked}", *(formula for _, formula in repeated))
     passed = None
-    for (one, formula), rolled in zip(each, results, strict=True):
+    for (roll, formula), rolled in zip(repeated, results, strict=True):
         result = f"total {number(rolled.total)}"
         if formula.goal:
             passed = formula.goal.passes(rolled.total)
             result += f", which is {'' if passed else 'not '}{formula.goal.sign} {number(formula.goal.target)}"
-        play.tell("", who, f" rolls {one.said.strip()}", working=rolled.working, result=result)
-    play.score(passed if len(each) == 1 else None, sum(rolled.total for rolled in results), "total")
+        if secret:
+            result += " (only the GM sees this)"
+        # A secret working also keeps the dice out of the luck that a player's recap shows.
+        said = f" rolls {roll.text.strip()}"
+        play.tell("", who, said, working=rolled.working, result=result, secret=secret, secret_working=secret)
+    play.score(passed if len(repeated) == 1 else None, sum(rolled.total for rolled in results), "total")
 
 
-def _split(text: str) -> list[_Roll]:
-    """Dice that no sign joins to the dice before them are a roll of their own."""
-    pieces = [(found.lastgroup or "", found[0]) for found in _PIECE.finditer(text)]
-    rolls, wants_operand = [_Roll()], True
-    for place, (kind, typed) in enumerate(pieces):
-        following = next((kind for kind, _ in pieces[place + 1 :] if kind not in ("sign", "open")), "")
-        if kind in ("times", "dice") and not wants_operand:
-            rolls.append(_Roll())
-            wants_operand = True
-        roll = rolls[-1]
-        if kind == "times" and not roll.notation:
-            roll.times = int(typed.rstrip(" xX"))
-        elif kind == "times":
-            roll.add_notation(typed.rstrip(" xX") + "*")
-        elif kind == "sign" and (following in ("", *_OPERANDS) or (roll.notation and not roll.labels)):
-            roll.add_notation(_SIGNS.get(typed.lower()) or word(typed))
-            wants_operand = True
-        elif kind == "number" and not roll.notation and roll.labels and following != "dice":
-            roll.add_label(typed)
-        elif kind in _OPERANDS and wants_operand:
-            roll.add_notation(word(typed).replace(" ", ""))
-            wants_operand = kind == "open"
-        elif kind == "number" and pieces[place - 1][0] in ("dice", "number"):
-            roll.add_notation(f" {typed}")
-        elif kind == "close" and roll.notation.count("(") > roll.notation.count(")"):
-            roll.add_notation(typed)
-        elif kind == "edge":
-            roll.edges.append(typed)
-            roll.said += f" {typed}"
-        elif kind != "separator" or following not in ("times", "dice"):
-            roll.add_label(typed)
-    return rolls
+def _is_secret(play: Play[Any], rolls: list[Roll]) -> bool:
+    """Return whether a label asks to hide the rolls from the players. A player who asks for that gets a warning."""
+    asked = _SECRET.search(re.sub(rf"(?<!\w)(?:{QUOTED})", ";", ";".join(roll.label for roll in rolls)))
+    if asked and play.by_a_player:
+        play.warn(f"Only the GM can roll in secret, so {shown(asked[0])} is only part of the label here")
+        return False
+    return asked is not None
 
 
-def _formula(play: Play[Any], roll: _Roll) -> Formula:
+def _formula(play: Play[Any], roll: Roll) -> Formula:
     notation = roll.notation
-    edges = {"dis" in typed.lower() for typed in roll.edges}
-    # Advantage and disadvantage cancel.
-    if len(edges) == 1:
-        keep = "kh" if edges.pop() == play.rules.low_is_good else "kl"
+    has_disadvantage = any("dis" in typed.lower() for typed in roll.advantages)
+    has_advantage = any("dis" not in typed.lower() for typed in roll.advantages)
+    # Advantage and disadvantage cancel each other.
+    if has_advantage != has_disadvantage:
+        keep = "kl" if has_advantage == play.rules.low_is_good else "kh"
         notation, changed = re.subn(r"^([^d]*?)(?<![0-9])1?(d[0-9%]+)(?![0-9kd])", rf"\g<1>2\2{keep}1", notation)
         if not changed:
-            play.warn(f"{shown(roll.edges[0])} needs a single die first, as in `1d20+5 adv`, and is not used")
+            play.warn(f"{shown(roll.advantages[0])} is not used, because it needs a single die first: `1d20+5 adv`")
     try:
         return read_notation(notation)
     except BadValue as wrong:
@@ -131,8 +111,8 @@ def _formula(play: Play[Any], roll: _Roll) -> Formula:
 
 
 ROLL = Command(
-    "roll [FACE...] | roll DICE [adv|dis] [LABEL]",
-    "Answer a question for dice, or with no faces let the app roll; with none open, roll such as `4d6kh3`",
+    "roll [FACE...] | roll DICE [adv|dis] [LABEL] [secretly]",
+    "Give the faces that a question asks for, or none to let the app roll. With no question, roll any dice",
     _roll,
     (("3d6+2", "4d6kh3", "5d10>=8", "2d(6-1)"), ()),
     acted=True,

@@ -1,9 +1,11 @@
 """The GM's commands for who is in the fight, and in what order."""
 
+import re
+from itertools import chain
 from typing import Any
 
 from affray.base.errors import Refused
-from affray.base.text import listing, quoted
+from affray.base.text import closest, fold, is_plural_of, listing, quoted, shown
 from affray.commands.set_values import set_shared, value_as_text
 from affray.fight.conditions import fix_covered_turns, hand_on, reschedule, resume_held_turn
 from affray.fight.events import Ordered, Waiting
@@ -12,9 +14,11 @@ from affray.fight.play import Fighter, Play
 from affray.fight.turns import cut_in, pass_turn
 from affray.ruleset.command import Command, names
 from affray.ruleset.targets import plain_options
-from affray.ruleset.words import Words
+from affray.ruleset.words import QUOTED, Words
 
 _PLACES = ("first", "last", "before", "after")
+_BEFORE_A_SIDE = "(?:(?:to|is|are|now|on|with|for|as|back|over|joins?|becomes?|switch(?:es)?|changes?|fights?|=|->) )*"
+_WORDS_FOR_THE_USUAL_SIDES = ("ally", "allies", "friend", "friendly", "heroes", "players", "pcs", "enemy", "enemies")
 
 
 def _remove(play: Play[Any], words: Words) -> None:
@@ -107,11 +111,42 @@ def _rename(play: Play[Any], words: Words) -> None:
 
 def _side(play: Play[Any], words: Words) -> None:
     fighters = words.fighters(play)
-    if words.peek_rest().lower().startswith("to "):
-        words.word("which side")
-    side = value_as_text(play, words, "side") or words.word("which side")
+    side = _known_side(play, words.peek_rest()) or _new_side(play, words)
     for fighter in fighters:
         set_shared(fighter, "side", side)
+
+
+def _sides(play: Play[Any]) -> list[str]:
+    return list(dict.fromkeys((*(one.side for one in play.fight.combatants), "party", "foes")))
+
+
+def _known_side(play: Play[Any], typed: str) -> str | None:
+    """Return the side that the text names, ignoring small words and plurals: `is on the party's side`, or `foe`."""
+    if re.fullmatch(QUOTED, typed):
+        return None
+    sides, wanted = _sides(play), _bare_side(typed)
+    exact = (side for side in sides if fold(side) == fold(typed))
+    same = (side for side in sides if fold(_bare_side(side)) == fold(wanted))
+    plural = (
+        side for side in sides if is_plural_of(_bare_side(side), wanted) or is_plural_of(wanted, _bare_side(side))
+    )
+    return next(chain(exact, same, plural), None)
+
+
+def _bare_side(typed: str) -> str:
+    return re.sub(rf"^{_BEFORE_A_SIDE}(?:the |an? )?|(?:['’]s?)? (?:side|team|now)$", "", typed, flags=re.IGNORECASE)
+
+
+def _new_side(play: Play[Any], words: Words) -> str:
+    """Take the name of a new side, and warn if it looks like a slip for a side that exists."""
+    typed = re.sub(f"^{_BEFORE_A_SIDE}", "", words.peek_rest(), flags=re.IGNORECASE)
+    if not typed:
+        raise words.refusal("Say which side")
+    sides = _sides(play)
+    looks_known = any(word in _WORDS_FOR_THE_USUAL_SIDES or closest(word, sides, 0.8) for word in typed.lower().split())
+    if looks_known and not re.fullmatch(QUOTED, typed):
+        play.warn(f"{shown(typed)} is a new side, apart from {listing(sides, 'and')}. Text in quotes gets no warning")
+    return value_as_text(play, Words(typed), "side") or words.word("which side")
 
 
 def _auto(play: Play[Any], words: Words) -> None:

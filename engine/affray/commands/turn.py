@@ -8,7 +8,7 @@ from affray.fight.events import Ended
 from affray.fight.play import Play
 from affray.fight.turns import pass_turn, require_someone_up
 from affray.ruleset.command import Command
-from affray.ruleset.leftovers import point_out, rest_as_text
+from affray.ruleset.leftovers import point_out, reads_as_prep_command, rest_as_text
 from affray.ruleset.protocol import rules_of
 from affray.ruleset.words import QUOTED, Words
 
@@ -17,8 +17,7 @@ _OF_A_CHECK = ("dc", "need", "vs")
 
 
 def _prep(play: Play[Any], words: Words) -> None:
-    verb = words.peek().lower()
-    if any(one.verb == verb and one.step == "prep" for one in rules_of(play).commands):
+    if reads_as_prep_command(play, words, rules_of(play).commands):
         play.warn(f"{shown(words.peek_rest())} is only a note here; without `prep` before it, it is a command")
     note = rest_as_text(play, words, "the note", names=False)
     play.tell("T1", play.actor, f" prepares: {note}" if note else " prepares")

@@ -47,7 +47,8 @@ def for_rounds(fight: Fight, rounds: int) -> Until:
 
 
 def to_turn(fight: Fight, who: int, edge: Edge, *, not_this_one: bool = False) -> Until:
-    if edge == "end" and not not_this_one and fight.combatants[who].holding:
+    # T11: a held turn is still to be played, so it is that combatant's next turn.
+    if edge == "end" and fight.combatants[who].holding:
         return Until(_latest_place(fight, who), who, edge)
     this_one = edge == "end" and fight.turn == who and not not_this_one
     return Until(max(fight.round, 1) + (fight.has_passed(who) and not this_one), who, edge)

@@ -21,7 +21,14 @@ from affray.ruleset.words import Words
 
 _VERBS = {"walk": "walks", "run": "runs", "sprint": "sprints", "fly": "flies"}
 _WAYS = ("to", "toward", "towards", "up to", "next to", "close to", "adjacent to", "near", "beside", "into", "onto")
-_KEYWORDS = (*_VERBS, "teleport", "attack", "force", "via")
+_GAIT_WORDS = {
+    "walk": ("walk", "walks", "walking"),
+    "run": ("run", "runs", "running"),
+    "sprint": ("sprint", "sprints", "sprinting", "dash", "dashes", "dashing", "at a sprint", "full speed"),
+    "fly": ("fly", "flies", "flying", "flight", "by air"),
+}
+_GAIT_OF = {word: gait for gait, words in _GAIT_WORDS.items() for word in words}
+_KEYWORDS = (*_GAIT_OF, "teleport", "teleports", "teleporting", "attack", "force", "via")
 # A move is priced once to choose it and once to make it.
 _costs = lru_cache(maxsize=64)(grid.costs)
 
@@ -60,28 +67,60 @@ def move(play: Play[Any], words: Words, fly: bool = False) -> None:
 
 def _move_on_the_map(who: Fighter[Any], words: Words, fly: bool) -> bool:
     """Returns whether the words say where to go. The gait may come before or after that."""
-    play, gaits = who.play, _gaits(words)
+    play, gait_words = who.play, _take_gait_words(words)
     way = words.take(_WAYS)
     goal = _goal(who, words, way)
     if goal is None:
         return False
-    gaits += _gaits(words)
-    gait = Gait("sprint" in gaits, fly or "fly" in gaits)
+    gait_words += _take_gait_words(words)
+    gait, gaits = _gait_for(who, goal, gait_words, fly), [_GAIT_OF[word] for word in gait_words]
     to = closest_to(who, [goal], gait)[0] if isinstance(goal, Fighter) else goal
     if "walk" in gaits and not gait.fly and gait.name(who, gait.reach(who).get(to)) != "walk":
         play.warn(f"{grid.square(to)} is too far for a `walk`, so {who.name} goes faster")
     elif "run" in gaits and gait.sprint:
         play.warn("Both `run` and `sprint` are given, and this is a sprint")
     words.take([","])
-    go(who, to, gait, rest_as_text(play, words, "the note", keywords=_KEYWORDS))
+    go(
+        who,
+        to,
+        gait,
+        rest_as_text(play, words, "the note", keywords=_KEYWORDS, follows_names=isinstance(goal, Fighter)),
+    )
     return True
 
 
-def _gaits(words: Words) -> list[str]:
-    gaits = []
-    while gait := words.take(_VERBS):
-        gaits.append(gait)
-    return gaits
+def _take_gait_words(words: Words) -> list[str]:
+    taken = []
+    while word := words.take(_GAIT_OF):
+        taken.append(word)
+    return taken
+
+
+def _gait_for(who: Fighter[Any], goal: Fighter[Any] | Point, gait_words: list[str], fly: bool) -> Gait:
+    """Return the gait that the words ask for.
+
+    `sprint` and `fly` are always obeyed. Another word, such as `dashing`, may be only description. So it never gets a
+    move refused for want of wings, and never costs the combat step when a run would do.
+    """
+    word_for = {_GAIT_OF[word]: word for word in gait_words}
+    fly = fly or "fly" in gait_words
+    if "fly" in word_for and not fly:
+        if grounded := who.play.rules.cannot_fly(who):
+            who.play.warn(f"{grounded}, so `{word_for['fly']}` is not used")
+        fly = not grounded
+    if "sprint" in word_for and "sprint" not in gait_words and _can_reach(who, goal, Gait(fly=fly)):
+        who.play.warn(
+            f"`{word_for['sprint']}` is not used: {who.name} gets there without a sprint, and keeps the combat step. "
+            "The word `sprint` always sprints"
+        )
+        return Gait(fly=fly)
+    return Gait("sprint" in word_for, fly)
+
+
+def _can_reach(who: Fighter[Any], goal: Fighter[Any] | Point, gait: Gait) -> bool:
+    if isinstance(goal, Fighter):
+        return closest_to(who, [goal], gait)[1] == 0
+    return position(who) is None or goal in gait.reach(who)
 
 
 def _goal(who: Fighter[Any], words: Words, way: str | None) -> Fighter[Any] | Point | None:

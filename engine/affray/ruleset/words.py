@@ -2,14 +2,26 @@
 
 import contextlib
 import re
+from collections import Counter
 from collections.abc import Iterable
 from fnmatch import fnmatchcase
 from functools import lru_cache
+from itertools import product
 from typing import TypeVar
 
 from affray.base import limits
 from affray.base.errors import Refused
-from affray.base.text import begins, begins_later_word, closest, fold, hint, listing, shown, without_number_sign
+from affray.base.text import (
+    begins,
+    begins_later_word,
+    closest,
+    fold,
+    hint,
+    is_plural_of,
+    listing,
+    shown,
+    without_number_sign,
+)
 from affray.fight.play import Fighter, Play
 
 S = TypeVar("S")
@@ -18,6 +30,7 @@ W = TypeVar("W", bound=str)
 # A quote opens only at the start of a word, so the apostrophe in O'Neil is a letter.
 QUOTED = r"""["“”][^"“”]*["“”]|['‘].*?['’](?!\w)"""
 _WORD = re.compile(rf"{QUOTED}|,|[^\s,]+")
+AND = ("and", "&")
 
 
 class Words:
@@ -163,36 +176,71 @@ class Words:
 
     def only_fighter(self, play: Play[S]) -> Fighter[S]:
         found = self.fighter(play)
-        if self.peek().lower() in (",", "and", "&"):
+        if self.peek().lower() in (",", *AND):
             raise Refused(f"Only one combatant can be named here; give {found.name} a command of their own")
         self.finish()
         return found
 
     def fighters(self, play: Play[S]) -> list[Fighter[S]]:
-        """`a,b` or `bandit*`, each combatant once."""
+        """Take a list of combatants, such as `a,b`, `bandit 1 and 2` or `bandit*`. Each is returned once."""
         found: dict[int, Fighter[S]] = {}
+        last: Fighter[S] | None = None
         while True:
-            whole = self.whole_name(play)
-            some = [whole] if whole else self._matching(play) or [self.fighter(play)]
+            one = self.whole_name(play) or (last and self._numbered_like(play, last))
+            some = [one] if one else self._matching(play) or [self._one_of_a_list(play)]
             found.update((fighter.id, fighter) for fighter in some)
-            if not self.take([","]) and not self._is_another_name(play, some[-1]):
+            last = some[-1]
+            has_comma = self.take([","])
+            if has_comma and self.copy().whole_name(play):
+                continue
+            if not self._take_and(play, last) and not has_comma:
+                self._refuse_missing_comma(play, last)
                 return list(found.values())
 
-    def _is_another_name(self, play: Play[S], last: Fighter[S]) -> bool:
-        """After `and` it is. With nothing between, it could as well be a reason or a condition, so that is refused."""
-        joined = self.peek().lower() in ("and", "&")
-        after = self.copy()
-        del after._left[:joined]
-        names = [one.name for one in play.everyone()]
-        if joined and after and any(fit(name, after.peek()) for name in names for fit in (begins, begins_later_word)):
-            del self._left[0]
-            return True
+    def _numbered_like(self, play: Play[S], last: Fighter[S]) -> Fighter[S] | None:
+        """Take a bare number as the name of someone of the same kind as `last`, as in `bandit 1 and 2`."""
         number = self.peek().lstrip("#")
-        numbered = f"{last.combatant.kind} {number}" if number.isdigit() else None
-        other = numbered if numbered in names else None if re.fullmatch(QUOTED, self.peek()) else after.take(names)
-        if other:
-            raise Refused(f"Put a comma between {last.name} and {other}, or quotes round words that are no name")
-        return False
+        if not number.isdigit():
+            return None
+        found = next((one for one in play.everyone() if one.name == f"{last.combatant.kind} {number}"), None)
+        if found:
+            del self._left[0]
+        return found
+
+    def _one_of_a_list(self, play: Play[S]) -> Fighter[S]:
+        """Take one combatant. If the words name a whole kind instead, the refusal suggests a pattern."""
+        try:
+            return self.fighter(play)
+        except Refused:
+            ahead = self.copy()
+            ahead.take(("the", "all", "all the", "every", "both"))
+            kinds = Counter(one.combatant.kind for one in play.everyone())
+            for (_, typed), (kind, count) in product(ahead._runs(), kinds.items()):
+                is_the_kind = fold(typed) == fold(kind) and ahead.peek() != self.peek()
+                if count > 1 and (is_the_kind or is_plural_of(typed, kind)):
+                    raise Refused(f"{shown(typed)} is nobody's name; for all {count}, say `{kind.lower()}*`") from None
+            raise
+
+    def _take_and(self, play: Play[S], last: Fighter[S]) -> bool:
+        """Take an `and` if a name follows it, and return whether one did."""
+        ahead = self.copy()
+        if not ahead.take(AND):
+            return False
+        if not ahead._numbered_like(play, last):
+            ahead.take(["the"])
+            typed, names = ahead.peek().rstrip("*"), [one.name for one in play.everyone()]
+            if not any(fits(name, typed) for name in names for fits in (begins, begins_later_word)):
+                return False
+        del self._left[0]
+        return True
+
+    def _refuse_missing_comma(self, play: Play[S], last: Fighter[S]) -> None:
+        """Refuse a name that comes straight after another, since it could as well be a reason or a condition."""
+        if re.fullmatch(QUOTED, self.peek()):
+            return
+        numbered = self.copy()._numbered_like(play, last)
+        if other := numbered.name if numbered else self.copy().take(one.name for one in play.everyone()):
+            raise Refused(f"Put a comma between {last.name} and {other}, or quotes around words that are not a name")
 
     def _matching(self, play: Play[S]) -> list[Fighter[S]]:
         """Everyone whom a pattern such as `bandit*` or `bandit *` fits, or nobody if no pattern comes next."""
