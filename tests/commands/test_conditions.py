@@ -1,4 +1,4 @@
-"""T9, and the free roll."""
+"""Conditions (T9), and the `roll` command."""
 
 import pytest
 

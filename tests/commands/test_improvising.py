@@ -1,4 +1,4 @@
-"""What a GM does when the fight leaves the script: the order, arrivals, something else, gear, and carrying on."""
+"""Commands for the unplanned: changing the order, arrivals, `try`, gear, and carrying the party to another fight."""
 
 import contextlib
 import random
@@ -207,7 +207,7 @@ def test_while_nobody_has_acted_a_quicker_arrival_goes_first():
         ("try a back flip; deft vs; 5; roll 5", "against 5, succeeds"),
     ],
 )
-def test_something_else_takes_any_stat_difficulty_or_opponent(script, told):
+def test_try_takes_any_stat_difficulty_or_opponent(script, told):
     fight = Fight(script)
     assert (fight.log[2].startswith("Kira tries: "), fight.log[-1].endswith(told), fight.state["actions"]) == (
         True,

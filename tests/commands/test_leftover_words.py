@@ -53,12 +53,12 @@ LINES = {
         take bram rope | bram: drop rope; loot rope""",
 }
 ONLY_TEXT = ("say", "note", "party")
-"""All that follows these is a message or a file's name."""
+"""Everything after these commands is a message or a file's name."""
 STRAYS = {"dice": "3d7", "square": "f4", "modifier": "+7", "setting": "auto=yes", "combatant": "warg", "word": "zzyzx"}
 PUNCTUATION = str.maketrans("", "", ",:() ")
 FILLER = ("to", "new", "at", "of")
 NAMES_ARE_PROSE = ("prep", "try", "feat", "deed", "rename", "buy", "train", "add")
-"""In a description or a new name, another combatant's name is no slip."""
+"""In a description or a new name, another combatant's name is not a mistake."""
 
 
 def scripts(rules):
@@ -68,7 +68,7 @@ def scripts(rules):
 
 
 def outcome(read, script):
-    """What the last line's warnings say, and everything else that can be seen afterwards."""
+    """Return the last line's warnings, and everything else that can be seen afterwards."""
     table = Table.start(read, seed=1)
     said = [table.do(line) for line in script.split(";")][-1]
     news, _, warnings = said.partition("Warning:")

@@ -54,7 +54,7 @@ def names_for(rules):
 
 
 def outcomes(rules, name):
-    """What each script comes to, with the name taken out."""
+    """Yield each script with its result, from which the name is removed."""
     read = read_encounter(write(encounter(rules, {"Asha": "a1", "Bram": "a2", name: "b1", "Warg": "j5"})))
     for script in SCRIPTS:
         table = Table.start(read, seed=1)
@@ -73,14 +73,14 @@ def outcomes(rules, name):
 def test_every_command_treats_any_name_as_it_does_a_plain_one(rules):
     plain = dict(outcomes(rules, "Plain Rat"))
     assert not any(isinstance(outcome, str) for outcome in plain.values())
-    # The engine's own words need trying only once.
+    # The words that all rule sets share are tried under only one of them.
     names = names_for(rules) if rules == "bs" else [name for name in names_for(rules) if name not in names_for("bs")]
     wrong = [(name, script, got) for name in names for script, got in outcomes(rules, name) if got != plain[script]]
     assert not wrong, "\n".join(f"{name}: {script}: {str(got)[:90]}" for name, script, got in wrong)
 
 
 @pytest.mark.parametrize("name", ["Move", "Undo", "Force", "Odds", "Party", "Turn", "On", "New"])
-def test_a_name_may_be_a_command_and_no_more(name):
+def test_a_whole_name_may_be_a_command_word(name):
     fight = Fight("", encounter("destiny", {"Asha": "a1", name: "b1"}), dice="auto")
     fight.do(f"{name}: move c3; set {name} body 5; auto {name}; add {name} x2")
     assert (fight[name]["at"], fight[name]["body"], fight[name]["auto"]) == ("c3", 5, True)
@@ -112,5 +112,5 @@ def test_a_number_sign_in_a_script_belongs_to_a_name_or_else_starts_a_comment():
 
 
 @pytest.mark.parametrize("line", ["bandit*: check lure", "bandit1, bandit2: check lure", "attack bandit*"])
-def test_a_group_where_one_is_wanted_gets_the_true_reason(line):
+def test_a_group_where_one_is_wanted_is_refused_for_that_reason(line):
     Fight().refuses(line, "names 2 combatants, and only one")

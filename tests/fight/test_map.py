@@ -1,4 +1,4 @@
-"""T10, beyond the worked examples in cases/table.toml."""
+"""Movement and reach on a map (T10), beyond the worked examples in cases/table.toml."""
 
 import pytest
 

@@ -13,7 +13,7 @@ FIVE = f'rules = "destiny"\n{LISTED}' + "".join(
 
 
 def turns_covered(given, bearer, seed=None):
-    """How many turns the bearer plays with the condition. With a seed, people hold and change places at random."""
+    """Count the bearer's turns with the condition. With a seed, combatants hold and change places at random."""
     fight, rng, covered = Fight(given, FIVE), random.Random(seed), 0
     while (state := fight.state)["round"] < 9:
         holding = [one["name"] for one in state["combatants"] if one["holding"]]
@@ -27,7 +27,7 @@ def turns_covered(given, bearer, seed=None):
             line = "hold" if 0.45 < chance < 0.65 else "next"
             is_held = bearer in holding or (line == "hold" and state["turn"] == bearer)
             fight.do(line)
-            # A hold that lapses is a turn all the same.
+            # A hold that lapses still counts as a turn.
             has_lapsed = is_held and not fight[bearer]["holding"]
             covered += had_it and (has_lapsed or (line == "next" and state["turn"] == bearer))
     assert not fight[bearer]["conditions"]

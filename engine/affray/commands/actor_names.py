@@ -1,4 +1,4 @@
-"""Tells `Tunnel Rat: attack` from `tunnel left: quietly`, which takes knowing who is in the fight."""
+"""Tells an actor (`Tunnel Rat: attack`) from a command (`tunnel left: quietly`), using the names in the fight."""
 
 import re
 from typing import Any
@@ -14,27 +14,28 @@ _FORCE = re.compile("force ", re.IGNORECASE)
 
 
 def with_actor_quoted(line: str, play: Play[Any]) -> str:
-    """The line with its actor's name in quotes, if the name could otherwise be read as a command.
+    """Return the line with its actor's name in quotes, if the name could otherwise be read as a command.
 
-    Every later reader of the line, and the save, can then split it without knowing any name.
+    Any code that reads the line later, from the save too, can then split it without knowing the names.
     """
     starts = [0, force.end()] if (force := _FORCE.match(line)) else [0]
     for start in starts:
-        # The last colon first, since a name may hold one.
+        # The last colon is tried first, since a name may have a colon in it.
         for colon in reversed([found.start() for found in re.finditer(":", line)]):
             typed, rest = line[start:colon].strip(), line[colon + 1 :].strip()
             if parse(line, rules_of(play)).actor == typed and typed.partition(" ")[0].lower() not in TABLE_COMMANDS:
                 return line
-            if name := _name(typed, rest, play):
-                return f'{line[:start]}"{quoted(name).strip(chr(34))}": {rest}'
+            if name := _actor_name(typed, rest, play):
+                bare_name = quoted(name).strip('"')
+                return f'{line[:start]}"{bare_name}": {rest}'
     return line
 
 
-def _name(typed: str, rest: str, play: Play[Any]) -> str | None:
+def _actor_name(typed: str, rest: str, play: Play[Any]) -> str | None:
     for fighter in play.everyone():
         if fold(fighter.name) == fold(typed):
             return fighter.name
-    # Part of a name will do only before a command, so that `try troll: grit` stays what it seems.
+    # Part of a name counts only if a command follows the colon, so `try troll: grit` is still the command `try`.
     verb = parse(rest, rules_of(play)).verb
     if verb not in commands_of(rules_of(play)) and verb not in TABLE_COMMANDS:
         return None

@@ -1,4 +1,4 @@
-"""What follows `add`, read once for all three sources: the fight, a roster file and a line of stats."""
+"""Reads the text after `add`, whether the newcomers come from the fight, a roster file or a line of stats."""
 
 import re
 from collections.abc import Sequence
@@ -17,7 +17,7 @@ _KEY = re.compile(r"(?:^|[ ,]+)([A-Za-z_.]+) ?= ?")
 _FROM = re.compile(r"(?:^| )from ", re.IGNORECASE)
 _FLAG = re.compile(r",? (?:at (?P<at>[a-z]{1,2}[0-9]{1,3})|(?P<word>together|hidden))$", re.IGNORECASE)
 _TIMES = re.compile(r" (?:[x×] ?(?P<count>[0-9]{1,9})|(?P<count_first>[0-9]{1,9})x)$", re.IGNORECASE)
-# In small letters only, since `Oswin Last` is a name.
+# This matches lower case only, since `Oswin Last` is a name.
 _END_OF_THE_ORDER = re.compile(r"(?<! the) (?P<word>first|last)$")
 _BESIDE = re.compile(" (?P<word>before|after) ", re.IGNORECASE)
 _COUNT_FIRST = re.compile(r"(?:(?P<count>[0-9]{1,9})(?: ?[x×])?|[x×](?P<times>[0-9]{1,9})) (?=[^\d])", re.IGNORECASE)
@@ -31,16 +31,16 @@ COUNT_WORDS = {
 class Request(Struct):
     name: str = ""
     flags: dict[str, Any] = {}
-    """`count`, `at`, `together` and `hidden`, as a `[[combatant]]` has them."""
+    """The values of `count`, `at`, `together` and `hidden`, as a `[[combatant]]` table would give them."""
     place: str = ""
-    """Where in the order they go, as `order` would take it."""
+    """The newcomers' place in the order, in the words that the `order` command takes."""
     stats: dict[str, Any] | None = None
-    """Given for someone new."""
+    """The typed stats. This is None when the request only copies a combatant from the fight or a file."""
     file: str | None = None
     tables: list[dict[str, Any]] | None = None
-    """Whole combatants, which is how a save holds those who came from a file."""
+    """Complete `[[combatant]]` tables. A save holds these in place of the name of a roster file."""
     free_text: dict[str, str] = {}
-    """By what each is, the parts in which any words were taken."""
+    """The parts of the line that accept any words, and so may need a warning. Each key says which part it is."""
 
 
 def read_request(typed: str, play: Play[Any]) -> Request:
@@ -67,8 +67,8 @@ def read_request(typed: str, play: Play[Any]) -> Request:
 
 
 def of_kind(typed: str, known: Sequence[Combatant], where: str, or_else: str = "") -> Combatant:
-    """The first of a kind, named in the singular, the plural or by a part; or else one by their own name."""
-    if exact := _exactly(typed, known):
+    """Return the combatant to copy. `typed` is a kind, its plural, a part of it, or one combatant's own name."""
+    if exact := _exact_match(typed, known):
         return exact
     kinds = {one.kind: one for one in reversed(known)}
     fits = [kind for kind in kinds if begins(kind, typed)] or [kind for kind in kinds if begins_later_word(kind, typed)]
@@ -78,12 +78,12 @@ def of_kind(typed: str, known: Sequence[Combatant], where: str, or_else: str = "
         raise Refused(f"{shown(typed)} fits several; say {listing(fits)}")
     if " " in typed and (flag := closest(typed.rpartition(" ")[2], ("hidden", "together"))):
         raise Refused(f"There is no {shown(typed)} {where}; did you mean `{flag}` at the end?")
-    mends = (hint(typed, kinds).rstrip("?" if or_else else "") if kinds else "", or_else)
-    raise Refused(f"There is no {shown(typed)} {where}; {', or '.join(filter(None, mends))}")
+    fixes = (hint(typed, kinds).rstrip("?" if or_else else "") if kinds else "", or_else)
+    raise Refused(f"There is no {shown(typed)} {where}; {', or '.join(filter(None, fixes))}")
 
 
 def literal(typed: str) -> Any:
-    """A table, a list or quoted text as TOML reads it. Anything else is the text itself."""
+    """Read a table, a list or quoted text as TOML. Return any other text unchanged."""
     if not typed.startswith(("{", "[", '"')):
         return typed
     try:
@@ -93,7 +93,7 @@ def literal(typed: str) -> Any:
         raise Refused(f"{shown(typed)} is not a table or a list as TOML writes one, such as {example}") from None
 
 
-def _exactly(typed: str, known: Sequence[Combatant]) -> Combatant | None:
+def _exact_match(typed: str, known: Sequence[Combatant]) -> Combatant | None:
     named = [*((one.kind, one) for one in known), *((one.name, one) for one in known)]
     same = (one for name, one in named if fold(typed) == fold(name))
     plural = (one for name, one in named if is_plural_of(typed, name))
@@ -101,7 +101,7 @@ def _exactly(typed: str, known: Sequence[Combatant]) -> Combatant | None:
 
 
 def _more_of_a_kind(typed: str, play: Play[Any]) -> Request | None:
-    """A kind that is here keeps its whole name, even `New Recruit` or `Thing From Beyond`."""
+    """Read a request for a kind that is in the fight. Its name may have keywords in it: `Thing From Beyond`."""
     kinds = {fold(one.kind) for one in play.fight.arrivals}
     for end in reversed([found.end() for found in re.finditer(r"\S+", typed)]):
         name, request = typed[:end], Request()
@@ -116,8 +116,8 @@ def _without_options(typed: str, request: Request, play: Play[Any], only_flags: 
     while True:
         outside = _outside_brackets(typed)
         found = None if only_flags else next(reversed(list(_BESIDE.finditer(outside))), None)
-        # A name comes first, since it may end like a flag or a count.
-        if found and (name := _name_in(typed[found.end() :], play)):
+        # `after NAME` is tried first, since the name may end in something like a flag or a count.
+        if found and (name := _combatant_name(typed[found.end() :], play)):
             _set_place(request, f"{found['word'].lower()} {quoted(name)}")
         elif found := _FLAG.search(outside):
             _set(request, "at" if found["at"] else found["word"].lower(), found["at"].lower() if found["at"] else True)
@@ -133,7 +133,7 @@ def _without_options(typed: str, request: Request, play: Play[Any], only_flags: 
 
 
 def _without_count(name: str, request: Request, play: Play[Any]) -> str:
-    """`3 orcs` and `orc 3` both mean three more, but a new name may end in a number of its own."""
+    """Move the count in `3 orcs` or `orc 3` into the request. A number at the end of a new name stays in the name."""
     if first := _COUNT_FIRST.match(name):
         _set(request, "count", int(first["count"] or first["times"]))
         return name[first.end() :]
@@ -149,7 +149,7 @@ def _without_count(name: str, request: Request, play: Play[Any]) -> str:
     return name
 
 
-def _name_in(typed: str, play: Play[Any]) -> str | None:
+def _combatant_name(typed: str, play: Play[Any]) -> str | None:
     try:
         return Words(typed).only_fighter(play).name
     except Refused:
@@ -170,12 +170,12 @@ def _set_place(request: Request, place: str) -> None:
 
 
 def _stats(typed: str, request: Request, play: Play[Any]) -> dict[str, Any]:
-    """A value runs up to the next `KEY=`."""
+    """Read `KEY=VALUE` pairs. Each value runs up to the next `KEY=`."""
     keys = list(_KEY.finditer(_outside_brackets(typed)))
     ends = [*(key.start() for key in keys[1:]), len(typed)]
     stats: dict[str, Any] = {}
     for key, end in zip(keys, ends, strict=True):
-        # Notes are prose, in which `after Bram` is no order.
+        # Notes are prose, in which `after Bram` is not a place in the order.
         is_notes = key[1].lower().startswith("note")
         value = _without_options(typed[key.end() : end].strip(), request, play, only_flags=is_notes)
         if key[1] in stats:
@@ -191,9 +191,12 @@ def _as_table(written: Any) -> dict[str, Any]:
 
 
 def _outside_brackets(typed: str) -> str:
-    """The same length, with whatever is in brackets or quotes blotted out."""
+    """Return text of the same length, with a dot for each character that is in brackets or quotes."""
     outside, depth = "", 0
     for piece in re.findall(r'"(?:\\.|[^"\\])*"|.', typed):
-        depth += (piece in "{[") - (piece in "}]")
+        if piece in "{[":
+            depth += 1
+        elif piece in "}]":
+            depth -= 1
         outside += piece if depth == 0 and len(piece) == 1 else "·" * len(piece)
     return outside

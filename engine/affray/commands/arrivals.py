@@ -1,4 +1,4 @@
-"""`add`: more of a kind that is here, or someone new from a line of stats."""
+"""The `add` command, which brings in more of a kind that is in the fight, or someone new from a line of stats."""
 
 import re
 from typing import Any
@@ -29,6 +29,8 @@ _COMMON_STATS = "hp|health|ac|armou?r|dmg|damage|atk|attack|cr|hd|str|dex|con|in
 
 
 class Arrival(Struct, frozen=True):
+    """Some copies of one combatant, about to join the fight."""
+
     model: Combatant
     count: int
     numbered: bool
@@ -62,21 +64,20 @@ def _join(play: Play[Any], arrival: Arrival) -> Fighter[Any]:
         play.require(fold(name) not in here, f"{name} is in the fight already")
     if arrival.numbered or fold(name) in (used if name[-1].isdigit() else here):
         numbers = (re.fullmatch(rf"{re.escape(fold(model.kind))}([0-9]+)", one) for one in used)
-        # The removed and the renamed count too, so that no number is used twice.
-        highest = max((int(found[1]) for found in numbers if found), default=int(fold(model.kind) in used))
+        # Combatants who were removed or renamed count too, so that no number is used twice.
+        highest = max((int(found[1]) for found in numbers if found), default=1 if fold(model.kind) in used else 0)
         name = f"{model.kind} {highest + 1}"
     play.emit(Joined(replace(model, name=name, at=None if fight.map else model.at)))
     newcomer = play.fighters[-1]
-    play.tell(
-        "T5",
-        newcomer,
-        " joins the fight" + ", off the map until they move or are placed" * bool(fight.map and not model.at),
-    )
+    said = " joins the fight"
+    if fight.map and not model.at:
+        said += ", off the map until they move or are placed"
+    play.tell("T5", newcomer, said)
     return newcomer
 
 
 def _beside(play: Play[Any], place: str) -> tuple[int, bool] | None:
-    """Whom the newcomers go beside in the order, and whether after them."""
+    """Return the id of the newcomers' neighbor in the order, and whether they go after that neighbor."""
     words, order = Words(place), play.fight.order
     if not (words and order):
         return None
@@ -90,7 +91,7 @@ def _requested(play: Play[Any], request: Request) -> Arrival:
     if request.stats is not None:
         return _someone_new(play, request, request.stats)
     fight = play.fight
-    # As they arrived, under the names that they have now, and even if all have since been removed.
+    # Copies are made of a combatant as they arrived, even one who was removed, but are found by the current name.
     known = [replace(then, name=now.name) for now, then in zip(fight.combatants, fight.arrivals, strict=True)]
     model = of_kind(request.name, known, "here to add more of", "put `new` before the name, or stats after it")
     if "at" in request.flags:
@@ -104,12 +105,12 @@ def _requested(play: Play[Any], request: Request) -> Arrival:
 def _someone_new(play: Play[Any], request: Request, stats: dict[str, Any]) -> Arrival:
     keywords = {*combatant_keys(rules_of(play)), *_KEYWORDS}
     for what, text in request.free_text.items():
-        # A capital marks a word as part of a name, as in `Hidden One`.
-        in_small_letters = keywords & set(re.findall(r"[\w.]+", text))
+        # A capital letter marks a word as part of a name, as in `Hidden One`.
+        in_lower_case = keywords & set(re.findall(r"[\w.]+", text))
         if what == "the name":
-            point_out(play, text, what, keywords=in_small_letters, phrases=_phrases_in_a_name(play), names=False)
+            point_out(play, text, what, keywords=in_lower_case, phrases=_phrases_in_a_name(play), names=False)
         else:
-            point_out(play, text, what, keywords=in_small_letters)
+            point_out(play, text, what, keywords=in_lower_case)
     for key in map(canonical_key, stats):
         if key in ("name", *request.flags):
             play.warn(f"`{key}` is given twice, and only one is used")

@@ -46,7 +46,9 @@ def _map(play: Play[Any], words: Words) -> None:
     play.emit(MapSet(tuple(row[:width].ljust(width, ".") for row in kept)))
     play.tell("T10", f"The map is {width} by {height}", tone="note")
     if off := [one.name for one in play.everyone() if position(one) is None]:
-        play.tell("T10", f"Not on it until they move or are placed: {listing(off, 'and', 6)}", tone="note", secret=True)
+        play.tell(
+            "T10", f"Not on the map until they move or are placed: {listing(off, 'and', 6)}", tone="note", secret=True
+        )
 
 
 def _terrain(play: Play[Any], words: Words) -> None:
@@ -60,13 +62,15 @@ def _terrain(play: Play[Any], words: Words) -> None:
     rows = enumerate(play.fight.map)
     play.emit(MapSet(tuple(row[:left] + stretch + row[right + 1 :] if top <= y <= bottom else row for y, row in rows)))
     play.tell("T10", f"The ground at {area.lower()} is now {kind}", tone="note")
-    for fighter in play.everyone() if kind in ("wall", "chasm") else ():
+    if kind not in ("wall", "chasm"):
+        return
+    for fighter in play.everyone():
         if (at := position(fighter)) and left <= at[0] <= right and top <= at[1] <= bottom:
             play.tell("T10", fighter, f" is in the {kind}, for the GM to judge", tone="bad")
 
 
 COMMANDS = (
-    Command("place NAMES SQUARE", "Put them on the map, there or as near as can be", _place, (names, ())),
+    Command("place NAMES SQUARE", "Put them on the map, on that square or the nearest free ones", _place, (names, ())),
     Command("map WxH|off", "Lay a map of open ground, resize it, or put it away", _map, (("12x8", "off"), ())),
     Command("terrain SQUARE[-SQUARE] KIND", "Change the ground", _terrain, ((), tuple(grid.TERRAIN), ())),
 )

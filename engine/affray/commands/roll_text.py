@@ -97,7 +97,9 @@ def read_rolls(typed: str, low_is_good: bool) -> list[Roll]:
     for place, piece in enumerate(pieces):
         kind, said = piece.lastgroup, piece[0]
         previous = pieces[place - 1].lastgroup if place else None
-        following = next((one.lastgroup for one in pieces[place + 1 :] if one.lastgroup not in ("sign", "open")), None)
+        later_kinds = [one.lastgroup for one in pieces[place + 1 :]]
+        next_kind = later_kinds[0] if later_kinds else None
+        following = next((one for one in later_kinds if one not in ("sign", "open")), None)
         after_a_space = text[piece.start() - 1 : piece.start()] in ("", " ")
         if kind in ("times", "dice") and not wants_operand:
             rolls.append(Roll())
@@ -115,7 +117,8 @@ def read_rolls(typed: str, low_is_good: bool) -> list[Roll]:
         elif kind == "sign" and (following in (None, *_OPERANDS) or (roll.notation and not roll.label)):
             roll.add_notation(_SIGNS.get(said.lower()) or word(said))
             wants_operand = True
-        elif kind == "number" and not roll.notation and roll.label and (following != "dice" or _next_is_dice(piece)):
+        elif kind == "number" and not roll.notation and roll.label and (following != "dice" or next_kind == "dice"):
+            # The number in `level 2 1d6` is part of the label, and the one in `fire 2+1d6` is part of the sum.
             roll.add_label(said, after_a_space)
         elif kind in _OPERANDS and wants_operand:
             roll.add_notation(word(said).replace(" ", ""))
@@ -136,11 +139,6 @@ def read_rolls(typed: str, low_is_good: bool) -> list[Roll]:
                 "For the whole total use brackets, as in `(2d6+3)*2`"
             )
     return rolls
-
-
-def _next_is_dice(piece: re.Match[str]) -> bool:
-    following = _PIECE.search(piece.string, piece.end())
-    return following is not None and following.lastgroup == "dice"
 
 
 def _keep_as_notation(found: re.Match[str], low_is_good: bool) -> str:

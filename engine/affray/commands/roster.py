@@ -27,7 +27,7 @@ def _remove(play: Play[Any], words: Words) -> None:
     for fighter in leaving:
         play.tell("T2", fighter, " is removed from the fight")
     gone = {fighter.id for fighter in leaving}
-    # T9: what was to end at a removed combatant's turn ends where that turn would have been.
+    # T9: a condition that was to end at a removed combatant's turn ends where that turn would have been.
     reschedule(play, lambda _, until: hand_on(play.fight.order, gone, until))
     play.emit(Ordered(tuple(who for who in play.fight.order if who not in gone)))
     if play.fight.turn in gone:
@@ -47,7 +47,8 @@ def _order(play: Play[Any], words: Words) -> None:
     else:
         play.tell("T2", mover, f" now goes {where}")
         if others:
-            move_in_order(mover, others[-(where == "last")].id, after=where == "last")
+            neighbor = others[-1] if where == "last" else others[0]
+            move_in_order(mover, neighbor.id, after=where == "last")
     words.finish()
 
 
@@ -75,7 +76,7 @@ def _hold(play: Play[Any], words: Words) -> None:
 
 def _step_in(play: Play[Any], words: Words) -> None:
     if not words and not _holding(play):
-        raise Refused("Nobody is holding a turn; `hold` passes one up for later")
+        raise Refused("Nobody is holding a turn; `hold` saves a turn for later")
     who = words.only_fighter(play) if words else _ask_who_steps_in(play)
     if not who.combatant.holding or who.state != "up":
         raise Refused(f"{who.name} is not holding a turn; `NAME: COMMAND` acts out of turn")
@@ -103,7 +104,7 @@ def _ask_who_steps_in(play: Play[Any]) -> Fighter[Any]:
 
 def _rename(play: Play[Any], words: Words) -> None:
     who = words.fighter(play)
-    # With a capital, `To` begins the new name.
+    # Only lower case is skipped, since `To` with a capital letter starts the new name.
     if words.peek() in ("to", "as"):
         words.word("the new name")
     set_shared(who, "name", value_as_text(play, words, "name") or words.word("the new name"))
@@ -138,19 +139,19 @@ def _bare_side(typed: str) -> str:
 
 
 def _new_side(play: Play[Any], words: Words) -> str:
-    """Take the name of a new side, and warn if it looks like a slip for a side that exists."""
+    """Take the name of a new side, and warn if it looks like a mistake for a side that exists."""
     typed = re.sub(f"^{_BEFORE_A_SIDE}", "", words.peek_rest(), flags=re.IGNORECASE)
     if not typed:
         raise words.refusal("Say which side")
     sides = _sides(play)
     looks_known = any(word in _WORDS_FOR_THE_USUAL_SIDES or closest(word, sides, 0.8) for word in typed.lower().split())
     if looks_known and not re.fullmatch(QUOTED, typed):
-        play.warn(f"{shown(typed)} is a new side, apart from {listing(sides, 'and')}. Text in quotes gets no warning")
+        play.warn(f"{shown(typed)} makes a new side, besides {listing(sides, 'and')}. Text in quotes gets no warning")
     return value_as_text(play, Words(typed), "side") or words.word("which side")
 
 
 def _auto(play: Play[Any], words: Words) -> None:
-    # `auto on` is for all but the heroes, and no beginning of the name Onyx.
+    # `auto on` applies to everyone but the heroes. Its `on` is not the start of a name such as Onyx.
     has_names = words.peek_rest().lower() not in ("", "on", "off") or words.copy().whole_name(play)
     fighters = words.fighters(play) if has_names else [one for one in play.everyone() if not one.combatant.hero]
     said = words.take(("on", "off"))
@@ -183,11 +184,11 @@ def _reveal(play: Play[Any], words: Words) -> None:
 
 COMMANDS = (
     Command(
-        "hold", "Pass the turn up, to step in later", _hold, acted=True, key="h", label="hold", offered=lambda _: False
+        "hold", "Save the turn, to step in later", _hold, acted=True, key="h", label="hold", offered=lambda _: False
     ),
     Command(
         "stepin [NAME]",
-        "Take a held turn: now, or next if this one has begun",
+        "Take a held turn now, or next if the current turn has begun",
         _step_in,
         (lambda play: [quoted(one.name) for one in _holding(play)],),
         key="H",
@@ -210,7 +211,7 @@ COMMANDS = (
     ),
     Command(
         "auto [NAMES] [on|off]",
-        "Have the app roll for them and answer what is done to them; alone, for all but heroes",
+        "Have the app roll and defend for them; with no names, for everyone but the heroes",
         _auto,
         (names, ("on", "off")),
         key="A",

@@ -1,4 +1,4 @@
-"""A condition as it is typed, in a command or a file: `blessed +1 attack,defense for 3 rounds`."""
+"""Reads a condition as it is written in a command or a file: `blessed +1 attack,defense for 3 rounds`."""
 
 import re
 from collections.abc import Sequence
@@ -19,18 +19,20 @@ _FILLER = ("to", "on", "and", "rolls", "roll", "all")
 
 
 class Written(Struct, frozen=True):
-    """A condition whose duration is still words: it becomes a moment only in a fight."""
+    """A condition with its duration as it was written. `ruleset.durations` fixes when it ends in a given fight."""
 
     condition: Condition
     rounds: int | None = None
     edge: Edge = "start"
     whose_turn: str | None = None
     not_this_one: bool = False
+    """The text said `next turn`, so a turn that is under way does not count."""
 
 
 def read_condition(raw: object, roll_kinds: Sequence[str]) -> Written:
     text = " ".join(values.text(raw).split())
     if quoted := re.fullmatch('["“](.+?)["”](.*)', text):
+        # A placeholder stands for the quoted name, so that no word of the name is read as a modifier or duration.
         written = read_condition(f"x{quoted[2]}", roll_kinds)
         name = values.name(quoted[1] + written.condition.name.removeprefix("x"))
         return replace(written, condition=replace(written.condition, name=name))
@@ -58,8 +60,8 @@ def _condition(text: str, roll_kinds: Sequence[str]) -> Condition:
     if not name.strip('"“” '):
         raise BadValue("needs a name before its modifier or duration")
     if _LIKE_A_DURATION.search(text):
-        mend = "end with `for 2 rounds` or `until end of NAME`, or put the name in quotes"
-        raise BadValue(f"has a duration that is not understood; {mend}")
+        fix = "end with `for 2 rounds` or `until end of NAME`, or put the name in quotes"
+        raise BadValue(f"has a duration that is not understood; {fix}")
     if re.search("[+−–-] ?[0-9]", name):
         raise BadValue("has a modifier that is not understood; write a space and a whole number, as in `blessed +1`")
     if len(parts) > 1 and not parts[-1].strip():
@@ -70,12 +72,16 @@ def _condition(text: str, roll_kinds: Sequence[str]) -> Condition:
     for sign, amount, said in zip(parts[::3], parts[1::3], parts[2::3], strict=True):
         words = (word for word in re.findall(r"[^\s,]+", said.lower()) if word not in _FILLER)
         rolls = tuple(_roll_kind(word, roll_kinds) for word in words)
-        modifiers += [Modifier(int(amount) * (1 if sign == "+" else -1), rolls)] if int(amount) else []
+        if int(amount):
+            modifiers.append(Modifier(int(amount) if sign == "+" else -int(amount), rolls))
     return Condition(values.name(name.strip('"“” ')), tuple(modifiers))
 
 
 def _with_kinds_after_modifiers(name: str, parts: list[str], roll_kinds: Sequence[str]) -> tuple[str, list[str]]:
-    """`dazed attack -1 defense -2` becomes `dazed -1 attack -2 defense`. Each part is a sign, a number or kinds."""
+    """Turn `dazed attack -1 defense -2` into `dazed -1 attack -2 defense`.
+
+    `parts` has three items for each modifier: its sign, its number, and the text after it.
+    """
     words, kinds = re.findall(r"[^\s,]+,?", name), ""
     for start in range(1, len(words)):
         rest = [word.lower().rstrip(",") for word in words[start:]]
@@ -94,4 +100,4 @@ def _roll_kind(word: str, roll_kinds: Sequence[str]) -> str:
     for spelling in (americanized(word), americanized(word).removesuffix("s")):
         if spelling in roll_kinds:
             return spelling
-    raise BadValue(f"names {shown(word)}, which is no kind of roll; {hint(word, roll_kinds)}")
+    raise BadValue(f"names {shown(word)}, which is not a kind of roll; {hint(word, roll_kinds)}")

@@ -1,4 +1,8 @@
-"""T9: giving, finding and ending conditions."""
+"""Giving, finding and ending conditions (T9), and keeping their durations right when turns move (T11).
+
+A condition's bearer is the combatant who has it. A combatant's place is their position in the order, which comes
+once in each round whether or not they take a turn there.
+"""
 
 from collections.abc import Callable, Collection, Sequence
 from typing import Any
@@ -19,7 +23,7 @@ def find(who: Fighter[Any], name: str) -> Condition | None:
 
 
 def give(who: Fighter[Any], condition: Condition, rule: str = "T9") -> None:
-    """It replaces one of the same name."""
+    """Give the condition, replacing any that has the same name."""
     play = who.play
     while older := find(who, condition.name):
         _change(who, older, None)
@@ -40,22 +44,29 @@ def _change(who: Fighter[Any], old: Condition, new: Condition | None) -> None:
 
 
 def for_rounds(fight: Fight, rounds: int) -> Until:
-    """To this same point in the order, that many rounds on."""
+    """Return the moment that many rounds from now, at this same point in the order."""
     if fight.turn is None:
         return Until(max(fight.round, 1) + rounds - 1, counted=True)
     return Until(fight.round + rounds, fight.turn, "start", counted=True)
 
 
 def to_turn(fight: Fight, who: int, edge: Edge, *, not_this_one: bool = False) -> Until:
+    """Return the next start or end of a combatant's turn. With `not_this_one`, a turn under way does not count."""
     # T11: a held turn is still to be played, so it is that combatant's next turn.
     if edge == "end" and fight.combatants[who].holding:
-        return Until(_latest_place(fight, who), who, edge)
-    this_one = edge == "end" and fight.turn == who and not not_this_one
-    return Until(max(fight.round, 1) + (fight.has_passed(who) and not this_one), who, edge)
+        return Until(_round_of_latest_place(fight, who), who, edge)
+    ends_with_this_turn = edge == "end" and fight.turn == who and not not_this_one
+    this_round = max(fight.round, 1)
+    if fight.has_passed(who) and not ends_with_this_turn:
+        return Until(this_round + 1, who, edge)
+    return Until(this_round, who, edge)
 
 
 def reach(play: Play[Any], who: int | None, edge: Edge, of_round: int | None = None) -> None:
-    """End what lasted to that edge of their turn, by default in this round. With no `who`, the round is over."""
+    """End the conditions that last until this start or end of a turn, or until the round's end if `who` is None.
+
+    The turn belongs to the current round, unless `of_round` gives another.
+    """
     fight = play.fight
     now = fight.round if of_round is None else of_round
     for bearer, condition, until in timed_conditions(play):
@@ -66,21 +77,25 @@ def reach(play: Play[Any], who: int | None, edge: Edge, of_round: int | None = N
         else:
             is_due = until.round <= now and (until.who, until.edge) == (who, edge)
         if until.last_turn is not None:
-            is_theirs = bearer.id == who
-            if is_theirs:
+            # `finished` is the round of the latest turn that the bearer has finished.
+            is_bearers_turn = bearer.id == who
+            if is_bearers_turn:
                 finished = now if edge == "end" else now - 1
+            elif bearer.combatant.holding:
+                finished = _round_of_latest_place(fight, bearer.id) - 1
             else:
-                finished = _latest_place(fight, bearer.id) - bearer.combatant.holding
+                finished = _round_of_latest_place(fight, bearer.id)
             if is_due and finished < until.last_turn:
+                # T11: the condition has a turn still to cover, so it lasts until that turn ends.
                 _change(bearer, condition, replace(condition, until=Until(until.last_turn, bearer.id, "end")))
                 continue
-            is_due = is_due or (is_theirs and edge == "start" and now > until.last_turn)
+            is_due = is_due or (is_bearers_turn and edge == "start" and now > until.last_turn)
         if is_due:
             end(bearer, condition)
 
 
 def timed_conditions(play: Play[Any]) -> list[tuple[Fighter[Any], Condition, Until]]:
-    """Each condition that has a duration, after its bearer and before its end."""
+    """Return the bearer, the condition and its end, for each condition that has a duration."""
     fight = play.fight
     if not fight.timed:
         return []
@@ -96,7 +111,7 @@ def reschedule(play: Play[Any], moved: Callable[[int, Until], Until]) -> None:
 
 
 def fix_covered_turns(play: Play[Any], movers: Collection[int]) -> None:
-    """T11: note which of its bearer's turns each condition covers, before the `movers` hold or change places."""
+    """Record the last turn that each condition covers. Call this before the `movers` hold or change places (T11)."""
     fight = play.fight
 
     def fixed(bearer: int, until: Until) -> Until:
@@ -111,16 +126,16 @@ def fix_covered_turns(play: Play[Any], movers: Collection[int]) -> None:
 
 
 def resume_held_turn(who: Fighter[Any]) -> None:
-    """T11: the held turn is taken now, in place of their turn in this round."""
+    """Adjust a combatant's conditions when they take a held turn, which replaces their turn in this round (T11)."""
     fight = who.play.fight
-    held_since = _latest_place(fight, who.id)
+    held_since = _round_of_latest_place(fight, who.id)
 
     def moved(bearer: int, until: Until) -> Until:
         last_turn = until.last_turn
         if bearer != who.id or (last_turn is None and not until.counted):
             return until
         if last_turn is None:
-            # It was given during the hold, so the held turn is the first of those that it covers.
+            # The condition was given during the hold, so the held turn is the first turn that it covers.
             last_turn = _last_covered_turn(fight, bearer, until) - 1
         if last_turn >= held_since:
             last_turn += fight.round - held_since
@@ -130,7 +145,7 @@ def resume_held_turn(who: Fighter[Any]) -> None:
 
 
 def hand_on(order: Sequence[int], leaving: Collection[int], until: Until) -> Until:
-    """The same point in the order, once the combatant whose turn marks it has left that place."""
+    """Keep an end at the same point in the order when its combatant leaves, by tying it to whoever comes next."""
     if until.who not in leaving:
         return until
     follower = next((who for who in order[order.index(until.who) :] if who not in leaving), None)
@@ -138,24 +153,25 @@ def hand_on(order: Sequence[int], leaving: Collection[int], until: Until) -> Unt
 
 
 def _last_covered_turn(fight: Fight, bearer: int, until: Until) -> int:
+    """Return the round of the bearer's last turn before the condition ends."""
     if until.who is None or until.who not in fight.order:
-        goes_first = True
+        bearer_goes_first = True
     elif until.who == bearer:
         return max(until.round, fight.round) if until.edge == "end" else until.round - 1
     elif until.round <= fight.round and (fight.has_passed(bearer) or fight.has_passed(until.who)):
-        goes_first = fight.has_passed(bearer)
+        bearer_goes_first = fight.has_passed(bearer)
     else:
-        goes_first = fight.order.index(bearer) < fight.order.index(until.who)
-    return until.round if goes_first else until.round - 1
+        bearer_goes_first = fight.order.index(bearer) < fight.order.index(until.who)
+    return until.round if bearer_goes_first else until.round - 1
 
 
-def _latest_place(fight: Fight, who: int) -> int:
-    """The round in which their place last came. A turn that they hold is that round's."""
+def _round_of_latest_place(fight: Fight, who: int) -> int:
+    """Return the round in which a combatant's place last came. A turn that they hold belongs to that round."""
     return fight.round if fight.has_passed(who) else fight.round - 1
 
 
 def effect(condition: Condition, low_is_good: bool) -> str:
-    """`+2 to attack`. Where low rolls are good, a sign could be read either way, so it says which."""
+    """Describe the modifiers, as in `+2 to attack`. Where low rolls are good, add whether each is better or worse."""
     return ", ".join(
         f"{signed(one.amount).replace(' ', '')} to {listing(one.rolls, 'and') or 'rolls'}"
         + (f" ({'worse' if one.amount > 0 else 'better'})" if low_is_good else "")
@@ -164,10 +180,14 @@ def effect(condition: Condition, low_is_good: bool) -> str:
 
 
 def rounds_left(until: Until, fight: Fight) -> int:
-    return until.round - max(fight.round, 1) + (until.who is None or not fight.has_passed(until.who))
+    later_rounds = until.round - max(fight.round, 1)
+    if until.who is not None and fight.has_passed(until.who):
+        return later_rounds
+    return later_rounds + 1
 
 
 def duration(condition: Condition, fight: Fight, may_name: Callable[[int], bool]) -> str:
+    """Describe when the condition ends. `may_name` says whether the reader may know of a given combatant."""
     until = condition.until
     if until is None:
         return ""

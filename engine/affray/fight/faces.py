@@ -14,15 +14,15 @@ _FUDGE = {"-": 1, "−": 1, "0": 2, "+": 3}
 
 
 class CountedHits(tuple[int, ...]):
-    """Faces that stand in for a number of hits. The table did not say which faces it rolled."""
+    """Made-up faces that give a number of hits, for when the user typed only that number."""
 
 
 def read_faces(reply: str, question: Dice) -> Faces:
-    """The faces in `roll 3 5`, or none when the app is to roll. The word `roll` may be left out."""
+    """Return the faces in `roll 3 5`, or no faces if the app is to roll. The word `roll` may be left out."""
     said, begins_with_roll = re.subn(r"^roll\b", "", reply.lower())
     said = said.strip()
     if question.shorthand and (faces := question.shorthand(said)):
-        return _checked(faces, question)
+        return _one_for_each_die(faces, question)
     if not begins_with_roll and not reply[:1].isdigit():
         raise Refused(f"{question.title}: give `roll` and the faces, `roll` alone to let the app roll, or `cancel`")
     if _HITS.fullmatch(said):
@@ -30,14 +30,14 @@ def read_faces(reply: str, question: Dice) -> Faces:
     words = [word for word in re.findall(r"[^\s,]+", said) if word != "and"]
     if not words:
         return ()
-    if len(words) < len(question.dice) and (faces := _run_together(words, question.dice)):
+    if len(words) < len(question.dice) and (faces := _split_digits(words, question.dice)):
         return faces
-    _checked(words, question)
+    _one_for_each_die(words, question)
     return tuple(_read_face(word, sides) for word, sides in zip(words, question.dice, strict=True))
 
 
 def read_hits(dice: int, hits_by_face: Sequence[int], said: str) -> Faces | None:
-    """For `2 hits`, some faces of that many dice which make exactly those hits."""
+    """Return made-up faces that give the hits in text such as `2 hits`, or None for any other text."""
     found = _HITS.fullmatch(said)
     if found is None:
         return None
@@ -57,7 +57,7 @@ def read_fudge(said: str) -> Faces | None:
     return tuple(_FUDGE[sign] for sign in signs) if signs and set(signs) <= _FUDGE.keys() else None
 
 
-def _checked(given: T, question: Dice) -> T:
+def _one_for_each_die(given: T, question: Dice) -> T:
     dice = question.dice
     if len(given) != len(dice):
         wanted = f"{len(dice)}d{dice[0]}" if len(dice) > 6 and len(set(dice)) == 1 else " ".join(f"d{n}" for n in dice)
@@ -66,28 +66,28 @@ def _checked(given: T, question: Dice) -> T:
     return given
 
 
-def _run_together(words: list[str], dice: tuple[int, ...]) -> Faces:
-    """The faces in digits with spaces left out, if the digits can be read in only one way."""
+def _split_digits(words: list[str], dice: tuple[int, ...]) -> Faces:
+    """Split digits that were typed without spaces into faces. Return no faces unless exactly one split fits."""
     text = " ".join(words)
     if not re.fullmatch("[0-9 ]+", text):
         return ()
     if len(words) == 1 and text[0] != "0" and len(text) < 8 and len(dice) <= int(text) <= sum(dice):
         raise Refused(f"{shown(text)} could be the total of the dice; give {len(dice)} faces, with spaces between")
-    # By how much of the text is used up: one way to get there, and whether it is the only way.
-    ways: dict[int, tuple[Faces, bool]] = {0: ((), True)}
+    # Each key is a number of characters read. Its value is one split of them, and whether that is the only split.
+    splits: dict[int, tuple[Faces, bool]] = {0: ((), True)}
     for sides in dice:
-        further: dict[int, tuple[Faces, bool]] = {}
-        for start, (faces, is_only) in ways.items():
+        longer: dict[int, tuple[Faces, bool]] = {}
+        for start, (faces, is_only) in splits.items():
             start += text[start : start + 1] == " "
             for end in range(start + 1, min(start + len(str(sides)), len(text)) + 1):
-                if face := _face(text[start:end], sides):
-                    further[end] = ((*faces, face), is_only and end not in further)
-        ways = further
-    faces, is_only = ways.get(len(text), ((), False))
+                if face := _face_or_none(text[start:end], sides):
+                    longer[end] = ((*faces, face), is_only and end not in longer)
+        splits = longer
+    faces, is_only = splits.get(len(text), ((), False))
     return faces if is_only else ()
 
 
-def _face(word: str, sides: int) -> int | None:
+def _face_or_none(word: str, sides: int) -> int | None:
     # Most ten-sided dice print their 10 as 0.
     if word == "0" and sides == 10:
         return 10
@@ -95,7 +95,7 @@ def _face(word: str, sides: int) -> int | None:
 
 
 def _read_face(word: str, sides: int) -> int:
-    face = _face(word.lstrip("0") or word, sides)
+    face = _face_or_none(word.lstrip("0") or word, sides)
     if face is None:
         raise Refused(f"A d{sides} has no face {shown(word)}; give the face as it shows, 1 to {sides}")
     return face

@@ -1,4 +1,4 @@
-"""A dice formula, such as `(2d6!+3)/2`: which dice it asks for, and what their faces come to."""
+"""A dice formula, such as `(2d6!+3)/2`: the dice that it needs, and the total that their faces make."""
 
 import operator
 from collections.abc import Callable, Hashable, Iterator, Sequence
@@ -43,17 +43,17 @@ class Comparison(Struct, frozen=True):
 
 
 class Pool(Struct, frozen=True):
-    """Some dice of one kind."""
+    """A group of dice with the same sides and options, such as `4d6kh3`."""
 
     count: int
     sides: int
     kept: int
     highest: bool = True
     shift: int = 0
-    """Added to each face."""
+    """This number is added to each face."""
     is_fudge: bool = False
     hits: Comparison | None = None
-    """With this, the pool is worth the number of its dice that pass."""
+    """If this is set, the pool's total is the number of dice that pass the comparison."""
     explodes: Comparison | None = None
     """A face that passes is rolled again, and the new face is added to it."""
     rerolls: Comparison | None = None
@@ -65,10 +65,11 @@ class Pool(Struct, frozen=True):
         return again is not None and again.passes(face)
 
     def values(self, faces: Sequence[int]) -> list[int]:
+        """Return the values of the dice that are kept."""
         values = [face + self.shift for face in faces]
         return sorted(values, reverse=self.highest)[: self.kept] if self.kept < self.count else values
 
-    def worth(self, values: Sequence[int]) -> int:
+    def total(self, values: Sequence[int]) -> int:
         return sum(map(self.hits.passes, values)) if self.hits else sum(values)
 
 
@@ -89,44 +90,44 @@ class Formula(Struct, frozen=True):
     text: str
     term: Term
     goal: Comparison | None = None
-    """What the total is compared with."""
+    """The total is compared with this, as in `1d20+5>=15`."""
 
 
 class Rolled(Struct, frozen=True):
     total: int
     working: str
-    """Up to the equals sign. It is empty when no log is kept."""
+    """The arithmetic that leads to the total, as the log shows it. It is empty when no log is kept."""
 
 
 class _Plan(Struct, frozen=True):
-    """What can be worked out about some terms before they are rolled."""
+    """The pools and dice of some formulas, listed once before any are rolled."""
 
     pools: tuple[Pool, ...]
     weights: tuple[int | None, ...]
-    """For each pool, 1 or -1 if it is simply added to the total or taken from it."""
+    """For each pool, 1 if it is added to the total, -1 if it is subtracted, or None if it is multiplied or divided."""
     dice: tuple[int, ...]
 
-    def seen(self, faces: Faces) -> Hashable:
-        """For odds: the total so far, and the faces that cannot be summed yet."""
+    def summary(self, faces: Faces) -> Hashable:
+        """Return the total so far, and the faces that cannot be summed yet. Odds merge rolls that agree in these."""
         total, start = 0, 0
-        apart: list[object] = []
+        unsummed: list[object] = []
         for pool, weight in zip(self.pools, self.weights, strict=True):
             own = faces[start : start + pool.count]
             start += pool.count
             values = pool.values([face for face in own if not pool.rolls_again(face)])
             again = sorted(face for face in own if pool.rolls_again(face))
             if pool.kept < pool.count and (again or start > len(faces)):
-                apart.append((tuple(values), *again))
+                unsummed.append((tuple(values), *again))
             elif weight is None:
-                apart.append((pool.worth(values), *again))
+                unsummed.append((pool.total(values), *again))
             else:
-                total += weight * pool.worth(values)
-                apart.append(tuple(again))
-        return total, *apart
+                total += weight * pool.total(values)
+                unsummed.append(tuple(again))
+        return total, *unsummed
 
 
 def pools_of(term: Term, weight: int | None = 1) -> Iterator[tuple[Pool, int | None]]:
-    """Each pool from the left, with 1 or -1 if it is simply added or taken away."""
+    """Yield each pool from left to right, with its weight as `_Plan.weights` describes it."""
     if isinstance(term, Pool):
         yield term, weight
     elif isinstance(term, Brackets):
@@ -145,61 +146,62 @@ def _plan(formulas: tuple[Formula, ...]) -> _Plan:
 
 
 def roll_formulas(who: Fighter[Any], rule: str, title: str, *formulas: Formula) -> list[Rolled]:
-    """Ask for all of the dice at once, and then for any that are rolled again."""
+    """Ask for all of the dice at once, then for any that are rolled again. Return each formula's result."""
     plan, shorthand = _plan(formulas), None
     if any(pool.is_fudge for pool in plan.pools):
         title += ". On a Fudge die, 1 is −, 2 is blank and 3 is +"
     if all(pool.is_fudge for pool in plan.pools):
         shorthand = read_fudge
-    elif len(plan.pools) == 1 and (only := plan.pools[0]).hits and only == _plainly_counted(only):
-        shorthand = partial(read_hits, only.count, [only.worth(only.values([n])) for n in range(1, only.sides + 1)])
-    faces = who.roll(rule, title, *plan.dice, sees=plan.seen, shorthand=shorthand) if plan.dice else ()
+    elif len(plan.pools) == 1 and (only := plan.pools[0]).hits and only == _without_options(only):
+        shorthand = partial(read_hits, only.count, [only.total(only.values([n])) for n in range(1, only.sides + 1)])
+    faces = who.roll(rule, title, *plan.dice, sees=plan.summary, shorthand=shorthand) if plan.dice else ()
     results, start = [], 0
     for pool in plan.pools:
         own = faces if len(plan.pools) == 1 else faces[start : start + pool.count]
-        results.append(_finish(who, rule, pool, own))
+        results.append(_resolve_pool(who, rule, pool, own))
         start += pool.count
-    from_the_left = iter(results)
-    return [_evaluate(one.term, from_the_left) for one in formulas]
+    pool_results = iter(results)
+    return [_evaluate(one.term, pool_results) for one in formulas]
 
 
-def _plainly_counted(pool: Pool) -> Pool:
+def _without_options(pool: Pool) -> Pool:
+    """Return the pool without its options to keep, explode or reroll dice."""
     return Pool(pool.count, pool.sides, pool.count, shift=pool.shift, hits=pool.hits)
 
 
-def _finish(who: Fighter[Any], rule: str, pool: Pool, faces: Faces) -> Rolled:
+def _resolve_pool(who: Fighter[Any], rule: str, pool: Pool, faces: Faces) -> Rolled:
     chains = _roll_again(who, rule, pool, faces)
     if pool.explodes and pool.hits:
         values = pool.values([face for chain in chains for face in chain])
     else:
         values = pool.values([sum(chain) if pool.explodes else chain[-1] for chain in chains])
-    worth = pool.worth(values)
+    total = pool.total(values)
     if not who.play.narrating:
-        return Rolled(worth, "")
+        return Rolled(total, "")
     if isinstance(faces, CountedHits):
-        return Rolled(worth, f"({count_of(worth, 'hit')}, as counted at the table)")
+        return Rolled(total, f"({count_of(total, 'hit')}, as counted at the table)")
     working = _listed([("!+" if pool.explodes else " then ").join(map(str, chain)) for chain in chains], ", ")
     if pool.hits:
-        working += f" → {count_of(worth, 'hit')}"
+        working += f" → {count_of(total, 'hit')}"
     elif pool.shift or pool.kept < pool.count:
         working += f" → {_listed(list(map(number, values)), ' + ')}"
-    return Rolled(worth, f"({working})")
+    return Rolled(total, f"({working})")
 
 
 def _roll_again(who: Fighter[Any], rule: str, pool: Pool, faces: Faces) -> list[list[int]]:
-    """Every face that each die has shown, in order."""
+    """Explode or reroll the dice that call for it. Return, for each die, all the faces that it showed."""
     chains = [[face] for face in faces]
-    # Which dice go on does not depend on their order, so odds need only try each mix of faces.
-    going = sorted((chain for chain in chains if pool.rolls_again(chain[-1])), key=lambda chain: chain[-1])
+    # Sorting makes the order of the dice irrelevant, so the odds need to try each mix of faces only once.
+    pending = sorted((chain for chain in chains if pool.rolls_again(chain[-1])), key=lambda chain: chain[-1])
     for _ in range(1 if pool.rerolls_once else limits.REROLLS):
-        if not going:
+        if not pending:
             break
-        why = "exploded" if pool.explodes else "is rolled again" if len(going) == 1 else "are rolled again"
-        title = f"{who.name}'s {count_of(len(going), 'die', 'dice')} {why}"
-        again = who.roll(rule, title, *[pool.sides] * len(going))
-        for chain, face in zip(going, again, strict=True):
+        why = "exploded" if pool.explodes else "is rolled again" if len(pending) == 1 else "are rolled again"
+        title = f"{who.name}'s {count_of(len(pending), 'die', 'dice')} {why}"
+        again = who.roll(rule, title, *[pool.sides] * len(pending))
+        for chain, face in zip(pending, again, strict=True):
             chain.append(face)
-        going = [chain for chain in going if pool.rolls_again(chain[-1])]
+        pending = [chain for chain in pending if pool.rolls_again(chain[-1])]
     return chains
 
 
@@ -221,7 +223,7 @@ def _evaluate(term: Term, pools: Iterator[Rolled]) -> Rolled:
         return Rolled(total, left.working + signed(total - left.total))
     start = "" if term.left == 0 and term.sign in "+-" else left.working
     working = f"{start} {_SHOWN_AS.get(term.sign, term.sign)} {right.working}".strip()
-    is_rounded = term.sign == "/" and left.total % right.total
+    is_rounded = term.sign == "/" and left.total % right.total != 0
     return Rolled(total, f"{working} (rounded down)" if is_rounded else working)
 
 

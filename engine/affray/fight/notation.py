@@ -1,4 +1,7 @@
-"""Reads dice notation, such as `3d6+2`, `4d6kh3` or `2d(6-1)`. No library reads the last, or takes typed faces."""
+"""Reads dice notation, such as `3d6+2`, `4d6kh3` or `2d(6-1)`.
+
+No dice library is used, because none reads `2d(6-1)` or accepts the faces of real dice.
+"""
 
 import re
 from functools import lru_cache
@@ -23,6 +26,7 @@ _MOST_TERMS = 200
 
 
 def read_notation(raw: object) -> Formula:
+    # A file may give a list or a table here, and those cannot be keys of the cache.
     return _read(raw) if isinstance(raw, str) else _read.__wrapped__(raw)
 
 
@@ -41,11 +45,11 @@ class _Reader:
     def __init__(self, typed: str) -> None:
         self._typed = typed
         self._text = typed.translate({ord(" "): "", ord("≥"): ">=", ord("≤"): "<=", ord("×"): "*", ord("÷"): "/"})
-        self._at = self._terms = 0
+        self._position = self._terms = 0
 
     def formula(self) -> Formula:
         term, goal = self._sum(), self._take(_COMPARISON)
-        if self._at < len(self._text):
+        if self._position < len(self._text):
             raise not_notation(self._typed)
         return Formula(self._text, term, Comparison(goal["sign"], int(goal["number"])) if goal else None)
 
@@ -90,12 +94,12 @@ class _Reader:
         is_fudge = dice["sides"] == "f"
         pool = Pool(count, sides, count, shift=-2 if is_fudge else int(dice["shift"] or 0), is_fudge=is_fudge)
         keep = self._take(_KEEP)
-        pool = self._rolled_again(pool)
+        pool = self._with_reroll(pool)
         if keep := keep or self._take(_KEEP):
-            pool = _keeping(pool, keep["keep"], int(keep["number"] or 1))
-        return self._counting(pool)
+            pool = _with_keep(pool, keep["keep"], int(keep["number"] or 1))
+        return self._with_hits(pool)
 
-    def _rolled_again(self, pool: Pool) -> Pool:
+    def _with_reroll(self, pool: Pool) -> Pool:
         if found := self._take(_EXPLODE):
             pool = replace(pool, explodes=Comparison(">=", int(found["number"] or pool.sides)))
         elif found := self._take(_REROLL):
@@ -105,21 +109,21 @@ class _Reader:
             raise BadValue(f"has {shown(found[0])}, which fits every face of a d{pool.sides} or none; name other faces")
         return pool
 
-    def _counting(self, pool: Pool) -> Pool:
-        """A comparison counts dice if one die could pass it and another fail. Otherwise it is about the total."""
-        found = _COMPARISON.match(self._text, self._at)
+    def _with_hits(self, pool: Pool) -> Pool:
+        """Take a comparison that counts hits. One that every face passes, or that none does, is left for the total."""
+        found = _COMPARISON.match(self._text, self._position)
         if found is None:
             return pool
         hits = Comparison(found["sign"], int(found["number"]))
         if len({hits.passes(face + pool.shift) for face in range(1, pool.sides + 1)}) < 2:
             return pool
-        self._at = found.end()
+        self._position = found.end()
         return replace(pool, hits=hits)
 
     def _take(self, pattern: str | re.Pattern[str]) -> re.Match[str] | None:
-        found = re.compile(pattern).match(self._text, self._at)
+        found = re.compile(pattern).match(self._text, self._position)
         if found:
-            self._at = found.end()
+            self._position = found.end()
         return found
 
 
@@ -127,7 +131,7 @@ def not_notation(typed: str) -> BadValue:
     return BadValue(f"is {shown(typed)}, which is not dice notation; write it like 3d6+2, 4d6kh3, 5d10>=8 or 2d(6-1)")
 
 
-def _keeping(pool: Pool, how: str, number: int) -> Pool:
+def _with_keep(pool: Pool, how: str, number: int) -> Pool:
     kept = pool.count - number if how in ("dh", "dl") else number
     if not 1 <= kept <= pool.count:
         raise BadValue(f"would keep {kept} of {pool.count} dice; keep from 1 to {pool.count}")

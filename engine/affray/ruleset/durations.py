@@ -1,4 +1,4 @@
-"""T9: turns the written duration of a condition into a moment of this fight."""
+"""Turns the written duration of a condition into the moment in this fight when it ends (T9)."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -15,7 +15,7 @@ _THIS_TURN = ("turn", "this", "current")
 
 
 def timed(play: Play[Any], written: Written, known: Mapping[str, Fighter[Any]]) -> Condition:
-    """The condition with its end fixed in this fight. `known` gives words, such as `target`, that stand for names."""
+    """Return the condition with its end set. `known` maps words such as `target` to the combatants that they mean."""
     if written.rounds:
         return replace(written.condition, until=conditions.for_rounds(play.fight, written.rounds))
     if written.whose_turn is None:
@@ -23,8 +23,10 @@ def timed(play: Play[Any], written: Written, known: Mapping[str, Fighter[Any]]) 
     fight, said = play.fight, written.whose_turn.lower()
     if said in ("round", "the round", "this round", "next round"):
         # The start of the next round is the end of this one.
-        is_later = said == "next round" and written.edge == "end"
-        return replace(written.condition, until=Until(max(fight.round, 1) + is_later))
+        last_round = max(fight.round, 1)
+        if said == "next round" and written.edge == "end":
+            last_round += 1
+        return replace(written.condition, until=Until(last_round))
     if said in _THIS_TURN and written.edge == "end" and fight.turn is not None:
         whose = play.fighters[fight.turn]
     else:

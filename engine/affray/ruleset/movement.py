@@ -1,4 +1,4 @@
-"""T10: moving. With no map a move is a note; on one it takes the cheapest path."""
+"""Moving (T10). On a map, a move takes the cheapest path. With no map, it is only a note."""
 
 from collections.abc import Iterable
 from functools import lru_cache
@@ -20,7 +20,19 @@ from affray.ruleset.leftovers import rest_as_text
 from affray.ruleset.words import Words
 
 _VERBS = {"walk": "walks", "run": "runs", "sprint": "sprints", "fly": "flies"}
-_WAYS = ("to", "toward", "towards", "up to", "next to", "close to", "adjacent to", "near", "beside", "into", "onto")
+_PREPOSITIONS = (
+    "to",
+    "toward",
+    "towards",
+    "up to",
+    "next to",
+    "close to",
+    "adjacent to",
+    "near",
+    "beside",
+    "into",
+    "onto",
+)
 _GAIT_WORDS = {
     "walk": ("walk", "walks", "walking"),
     "run": ("run", "runs", "running"),
@@ -29,16 +41,18 @@ _GAIT_WORDS = {
 }
 _GAIT_OF = {word: gait for gait, words in _GAIT_WORDS.items() for word in words}
 _KEYWORDS = (*_GAIT_OF, "teleport", "teleports", "teleporting", "attack", "force", "via")
-# A move is priced once to choose it and once to make it.
+# The same costs are needed twice: to choose a move, and then to make it.
 _costs = lru_cache(maxsize=64)(grid.costs)
 
 
 class Gait(Struct, frozen=True):
+    """A way of moving. With neither flag set, it is a walk or a run."""
+
     sprint: bool = False
     fly: bool = False
 
     def reach(self, who: Fighter[Any]) -> dict[Point, int]:
-        """Each square that they could end on, with its cost in half squares."""
+        """Return each square where the combatant could stop, with its cost in half squares."""
         others, start = standing_on(who.play, but=who), position(who)
         going: grid.Going = "flying" if self.fly else "sprinting" if self.sprint else "on foot"
         enemies = frozenset(at for at, one in others.items() if not one.is_ally_of(who))
@@ -51,7 +65,7 @@ class Gait(Struct, frozen=True):
     def name(self, who: Fighter[Any], cost: int | None) -> Literal["walk", "run", "sprint", "fly"]:
         if self.fly or self.sprint:
             return "fly" if self.fly else "sprint"
-        # A walk is to a run as 2 is to 7.
+        # A walk covers up to 2/7 of a run, and the cost is in half squares.
         return "walk" if cost is not None and cost * 7 <= 4 * who.combatant.speed else "run"
 
 
@@ -66,10 +80,10 @@ def move(play: Play[Any], words: Words, fly: bool = False) -> None:
 
 
 def _move_on_the_map(who: Fighter[Any], words: Words, fly: bool) -> bool:
-    """Returns whether the words say where to go. The gait may come before or after that."""
+    """Move to the destination that the words give, or return False if there is none. The gait may be on either side."""
     play, gait_words = who.play, _take_gait_words(words)
-    way = words.take(_WAYS)
-    goal = _goal(who, words, way)
+    preposition = words.take(_PREPOSITIONS)
+    goal = _goal(who, words, preposition)
     if goal is None:
         return False
     gait_words += _take_gait_words(words)
@@ -100,7 +114,7 @@ def _gait_for(who: Fighter[Any], goal: Fighter[Any] | Point, gait_words: list[st
     """Return the gait that the words ask for.
 
     `sprint` and `fly` are always obeyed. Another word, such as `dashing`, may be only description. So it never gets a
-    move refused for want of wings, and never costs the combat step when a run would do.
+    move refused because the mover cannot fly, and never costs the combat step when a run would do.
     """
     word_for = {_GAIT_OF[word]: word for word in gait_words}
     fly = fly or "fly" in gait_words
@@ -123,12 +137,13 @@ def _can_reach(who: Fighter[Any], goal: Fighter[Any] | Point, gait: Gait) -> boo
     return position(who) is None or goal in gait.reach(who)
 
 
-def _goal(who: Fighter[Any], words: Words, way: str | None) -> Fighter[Any] | Point | None:
+def _goal(who: Fighter[Any], words: Words, preposition: str | None) -> Fighter[Any] | Point | None:
+    """Take the square or the combatant to move to, if one comes next."""
     play = who.play
-    named = words.copy().whole_name(play) if way and position(who) else None
+    named = words.copy().whole_name(play) if preposition and position(who) else None
     if grid.is_square(typed := words.peek()) and not named:
         return on_the_map(play, words.word("where"))
-    if not (way and position(who)):
+    if not (preposition and position(who)):
         return None
     could_be_a_square = grid.is_square(typed) and grid.terrain(play.fight.map, grid.point(typed))
     if named and could_be_a_square and fold(named.name) == fold(typed):
@@ -137,8 +152,8 @@ def _goal(who: Fighter[Any], words: Words, way: str | None) -> Fighter[Any] | Po
     try:
         return words.fighter(play)
     except Refused:
-        # After `to`, a slip in the name is the likeliest cause. `towards the door` is a note.
-        if way == "to":
+        # After `to`, an unknown name is probably mistyped. After other words it is a note: `towards the door`.
+        if preposition == "to":
             raise
         return None
 
@@ -148,71 +163,80 @@ def _move_as_a_note(who: Fighter[Any], words: Words, fly: bool) -> None:
     if play.fight.map:
         play.warn(
             f"{shown(words.peek_rest())} is only a note, and {who.name} has not moved on the map. "
-            "`move SQUARE` and `move to NAME` do that, and `place NAME SQUARE` moves anyone"
+            "To move on the map, type `move SQUARE` or `move to NAME`; `place NAME SQUARE` moves anyone"
         )
         note = words.rest()
     else:
         note = rest_as_text(play, words, "the note (this fight has no map)", names=False)
     if fly:
-        _require_wings(who)
+        _require_flight(who)
     play.tell("T1", who, f" {'flies' if fly else 'moves'}" + (f": {note}" if note else ""))
 
 
 def go(who: Fighter[Any], to: Point, gait: Gait, note: str = "") -> None:
     play, start, name = who.play, position(who), grid.square(to)
     if gait.fly:
-        _require_wings(who)
+        _require_flight(who)
     if to == start:
         play.tell("T10", who, f" stays at {name}" + (f", {note}" if note else ""))
         return
     require_room(who, to, aloft=gait.fly)
     cost = gait.reach(who).get(to)
-    play.require(start is None or cost is not None, _too_far(who, to, gait) if start and cost is None else "")
+    if start and cost is None:
+        play.require(False, _too_far(who, to, gait))
     who.update(at=name)
-    working = f"{_squares(cost)} of {gait.squares(who)} from {grid.square(start)}" if start and cost else ""
+    working = f"{_in_squares(cost)} of {gait.squares(who)} from {grid.square(start)}" if start and cost else ""
     play.tell("T10", who, f" {_VERBS[gait.name(who, cost)]} to {name}" + (f", {note}" if note else ""), working=working)
     if gait.sprint and play.out_of_turn is None and play.fight.step == "combat":
         play.emit(Stepped("prep"))
 
 
-def _require_wings(who: Fighter[Any]) -> None:
+def _require_flight(who: Fighter[Any]) -> None:
     grounded = who.play.rules.cannot_fly(who)
     who.play.require(not grounded, grounded)
 
 
 def _too_far(who: Fighter[Any], to: Point, gait: Gait) -> str:
-    name, can_fly = grid.square(to), not who.play.rules.cannot_fly(who)
-    others = {"sprint": Gait(sprint=True), "": Gait(), **({"fly": Gait(fly=True)} if can_fly else {})}
-    way = next((word for word, other in others.items() if to in other.reach(who)), None)
-    mend = "" if way is None else f"; `{f'move {name} {way}'.strip()}` gets there"
+    """Return the reason for refusing a move, with a command that would get there if there is one."""
+    name = grid.square(to)
+    others = {f"move {name} sprint": Gait(sprint=True), f"move {name}": Gait()}
+    if not who.play.rules.cannot_fly(who):
+        others[f"move {name} fly"] = Gait(fly=True)
+    fix = next((f"; `{line}` gets there" for line, other in others.items() if to in other.reach(who)), "")
     limit = f"a {gait.name(who, None)} of {gait.squares(who)} squares".replace("a fly", "a flight")
-    return f"No path reaches {name} in {limit}{', off difficult ground' * (gait.sprint and not gait.fly)}{mend}"
+    if gait.sprint and not gait.fly:
+        limit += ", which must avoid difficult ground"
+    return f"No path reaches {name} in {limit}{fix}"
 
 
-def _squares(halves: int) -> str:
-    return f"{halves // 2}{'.5' * (halves % 2)}"
+def _in_squares(halves: int) -> str:
+    return f"{halves // 2}.5" if halves % 2 else str(halves // 2)
 
 
 def closest_to(who: Fighter[Any], goals: Iterable[Fighter[Any]], gait: Gait, reach: int = 1) -> tuple[Point, float]:
-    """The cheapest square with one of them in reach, or else the one with the least way still to go; and that way."""
+    """Return the best square to move to, and the cost of the path that would remain from there.
+
+    The best square is the cheapest that has a goal in reach, and then the cost is 0. If the move reaches no such
+    square, it is the one with the cheapest path left to a goal.
+    """
     ground, squares = who.play.fight.map, tuple(at for one in goals if (at := position(one)))
     if not squares:
         raise Refused("They are not on the map; `place NAME SQUARE` puts them there")
-    # The cheapest come first.
+    # These squares are in order of cost, cheapest first.
     within = gait.reach(who)
     for at in within:
-        # Beside the fallen, and not on top of them.
+        # A fallen goal does not block its square, but the mover should stop beside it.
         if at not in squares and any(
             grid.distance(at, goal) <= reach and grid.clear_line(ground, at, goal) for goal in squares
         ):
             return at, 0
-    way = _costs(ground, squares, "flying" if gait.fly else "on foot", inf)
-    at = min(within, key=lambda at: (way.get(at, inf), min(grid.distance(at, goal) for goal in squares)))
-    return at, way.get(at, inf)
+    remaining = _costs(ground, squares, "flying" if gait.fly else "on foot", inf)
+    at = min(within, key=lambda at: (remaining.get(at, inf), min(grid.distance(at, goal) for goal in squares)))
+    return at, remaining.get(at, inf)
 
 
 def _ask_where(who: Fighter[Any], fly: bool) -> tuple[Point, Gait]:
-    """Each square once, by the easiest gait that gets there. Flight is a group of its own."""
+    """Ask where to move. Each square is offered with the easiest gait that reaches it, and flights are listed apart."""
     groups = {"": (Gait(), Gait(sprint=True))} if not fly else {}
     if fly or not who.play.rules.cannot_fly(who):
         groups["" if fly else "fly"] = (Gait(fly=True), Gait(sprint=True, fly=True))
@@ -220,10 +244,14 @@ def _ask_where(who: Fighter[Any], fly: bool) -> tuple[Point, Gait]:
     for group, gaits in groups.items():
         for gait in gaits:
             for at, cost in gait.reach(who).items():
-                answer = " ".join((grid.square(at), *["sprint"] * gait.sprint, *["fly"] * gait.fly))
+                answer = grid.square(at)
+                if gait.sprint:
+                    answer += " sprint"
+                if gait.fly:
+                    answer += " fly"
                 zone = "sprint" if gait.sprint else gait.name(who, cost)
-                detail = f"{gait.name(who, cost)} {_squares(cost)} of {gait.squares(who)}" if cost else "stay here"
-                warning = "gives up the combat step" * gait.sprint
+                detail = f"{gait.name(who, cost)} {_in_squares(cost)} of {gait.squares(who)}" if cost else "stay here"
+                warning = "gives up the combat step" if gait.sprint else ""
                 option: Option[tuple[Point | None, Gait]]
                 option = Option(answer, (at, gait), grid.square(at), "", detail, warning, group, zone=zone)
                 options.setdefault((group, at), option)
@@ -238,7 +266,7 @@ def _ask_where(who: Fighter[Any], fly: bool) -> tuple[Point, Gait]:
 
 
 def pick_square(who: Fighter[Any], words: Words, rule: str, within: int, sighted: bool) -> Point | None:
-    """Where a move that takes no path should end, or None off the map."""
+    """Take or ask for the end of a move with no path, such as a teleport. Return None if the mover has no square."""
     play, start = who.play, position(who)
     if start is None:
         return None
@@ -267,7 +295,7 @@ def _ask_square(who: Fighter[Any], rule: str, squares: list[Point]) -> Point:
 
 MOVE = Command(
     "move [SQUARE [sprint] [fly] | to NAME | TEXT]",
-    "Move: on a map by the cheapest path, and otherwise as a note",
+    "Move by the cheapest path on a map, or else log the move as a note",
     move,
     (("to",), lambda play: ("sprint", "fly", *names(play))),
     acted=True,

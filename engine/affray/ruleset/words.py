@@ -1,4 +1,4 @@
-"""The words after a command's verb, taken from the left one at a time."""
+"""The words after a command's verb, which the command takes from the left, one at a time."""
 
 import contextlib
 import re
@@ -34,42 +34,46 @@ AND = ("and", "&")
 
 
 class Words:
+    """The words that a command has not yet taken. The object is true while any remain."""
+
     def __init__(self, text: str, usage: str = "") -> None:
         self._text = text
-        self._left = list(_split(text))
+        self._remaining = list(_split(text))
         self._usage = usage
 
     def __bool__(self) -> bool:
-        return bool(self._left)
+        return bool(self._remaining)
 
     def refusal(self, cause: str) -> Refused:
         return Refused(f"{cause}; the form is `{self._usage}`" if self._usage else cause)
 
     def word(self, what: str) -> str:
-        if not self._left:
+        """Take one word, without its quotes. If none remains, the refusal asks for `what`."""
+        if not self._remaining:
             raise self.refusal(f"Say {what}")
-        return _unquoted(self._left.pop(0)[0])
+        return _unquoted(self._remaining.pop(0)[0])
 
     def peek(self) -> str:
-        return self._left[0][0] if self._left else ""
+        return self._remaining[0][0] if self._remaining else ""
 
     def text(self) -> str:
-        """All of the words, quotes and all."""
-        self._left = []
+        """Take everything, and return the whole text as it was typed, with any words that were taken before."""
+        self._remaining = []
         return self._text
 
     def take(self, choices: Iterable[W]) -> W | None:
-        """The choice that the next words spell, if any. A choice may be of several words."""
-        if not self._left:
+        """Take and return the choice that the next words spell, if there is one. A choice may have several words."""
+        if not self._remaining:
             return None
         by_fold = {fold(choice): choice for choice in choices}
-        for length, typed in self._runs():
+        for length, typed in self._phrases():
             if fold(typed) in by_fold:
-                del self._left[:length]
+                del self._remaining[:length]
                 return by_fold[fold(typed)]
         return None
 
     def choice(self, what: str, choices: Iterable[W]) -> W:
+        """Take one of the choices, or the start of only one. Refuse anything else."""
         known = list(choices)
         if chosen := self.take(known):
             return chosen
@@ -80,11 +84,13 @@ class Words:
         raise Refused(f"{shown(typed)} is not {what}; {hint(typed, known)}")
 
     def number(self, what: str, least: int, most: int) -> int:
-        return self._number(self._left.pop(0)[0] if self._left else "", f"Say {what}", least, most)
+        return self._number(self._remaining.pop(0)[0] if self._remaining else "", f"Say {what}", least, most)
 
     def last_number(self, what: str, least: int, most: int) -> int:
-        """Taken from the right, so that the names before it may end in numbers."""
-        return self._number(self._left.pop()[0] if len(self._left) > 1 else "", f"Say who, then {what}", least, most)
+        """Take a number from the end of the line, so that the names before it may end in numbers."""
+        return self._number(
+            self._remaining.pop()[0] if len(self._remaining) > 1 else "", f"Say who, then {what}", least, most
+        )
 
     def _number(self, typed: str, asking: str, least: int, most: int) -> int:
         digits = typed.replace("−", "-")
@@ -93,24 +99,24 @@ class Words:
         return int(digits)
 
     def rest(self, unquote: bool = True) -> str:
-        """Everything that is left, as it was typed."""
-        text, is_one_word, self._left = self.peek_rest(), len(self._left) == 1, []
+        """Take the remaining text as it was typed. With `unquote`, text that is all in quotes loses them."""
+        text, is_one_word, self._remaining = self.peek_rest(), len(self._remaining) == 1, []
         return _unquoted(text) if is_one_word and unquote else text
 
     def peek_rest(self) -> str:
-        return self._text[self._left[0].start() : self._left[-1].end()] if self._left else ""
+        return self._text[self._remaining[0].start() : self._remaining[-1].end()] if self._remaining else ""
 
     def copy(self) -> "Words":
-        """For reading ahead."""
+        """Return a copy, from which words can be taken without taking them from the original."""
         ahead = Words(self._text, self._usage)
-        ahead._left = list(self._left)
+        ahead._remaining = list(self._remaining)
         return ahead
 
     def finish(self, choices: Iterable[str] = ()) -> None:
-        """Refuse whatever is left. `choices` are the words that would have been understood."""
-        if not self._left:
+        """Refuse any remaining words. `choices` are the words that would have been understood."""
+        if not self._remaining:
             return
-        typed = self._left[0][0]
+        typed = self._remaining[0][0]
         near = closest(typed, choices)
         if near and fold(near) == fold(typed):
             raise self.refusal(f"{shown(typed)} is one too many here")
@@ -119,62 +125,67 @@ class Words:
         raise self.refusal(f"{shown(typed)} has no meaning here")
 
     def fighter(self, play: Play[S]) -> Fighter[S]:
-        """A combatant by their whole name, with or without its spaces, or by a part that only they have."""
-        if not self._left:
+        """Take a combatant's whole name, with or without its spaces, or a part that only their name has."""
+        if not self._remaining:
             raise self.refusal("Say who")
         if whole := self.whole_name(play):
             return whole
         typed = self.peek()
-        if several := self._matching(play):
-            if several[1:]:
+        if several := self._take_pattern(play):
+            if len(several) > 1:
                 raise Refused(f"{shown(typed)} names {len(several)} combatants, and only one can be named here")
             return several[0]
         return self._part_of_a_name(play)
 
     def whole_name(self, play: Play[S]) -> Fighter[S] | None:
-        """The combatant whose whole name comes next, if anyone's does."""
+        """Take a combatant's whole name and return the combatant, or return None if no whole name comes next."""
         if (first := self.peek()).startswith('"'):
-            # Quotes close a name, so that what follows cannot be taken for more of it.
+            # The closing quote ends the name, so the words after it are never read as more of the name.
             name, fighters = first[1:-1], play.fighters
             for who in play.fight.order:
                 if fighters[who].name == name and who not in play.unseen:
-                    del self._left[0]
+                    del self._remaining[0]
                     return fighters[who]
         by_fold = {fold(fighter.name): fighter for fighter in play.everyone()}
         # A comma is part of a name only if what comes before it names nobody.
-        for length, typed in (*self._runs(), *self._runs(past_commas=True)):
+        for length, typed in (*self._phrases(), *self._phrases(past_commas=True)):
             if found := by_fold.get(fold(typed)) or by_fold.get(fold(without_number_sign(typed))):
-                del self._left[:length]
+                del self._remaining[:length]
                 return found
         return None
 
     def _part_of_a_name(self, play: Play[S]) -> Fighter[S]:
         by_name = {fighter.name: fighter for fighter in play.everyone()}
-        runs = [(length, without_number_sign(typed)) for length, typed in self._runs()]
-        if self.peek().lower() == "the" and runs[1:] and not any(begins(name, runs[-2][1]) for name in by_name):
-            # `the wolf` is the wolf, and no beginning of Theo.
+        phrases = [(length, without_number_sign(typed)) for length, typed in self._phrases()]
+        if (
+            self.peek().lower() == "the"
+            and len(phrases) > 1
+            and not any(begins(name, phrases[-2][1]) for name in by_name)
+        ):
+            # In `the wolf`, `the` is an article and not the start of the name Theo.
             ahead = self.copy()
             ahead.word("who")
             with contextlib.suppress(Refused):
-                found, self._left = ahead.fighter(play), ahead._left
+                found, self._remaining = ahead.fighter(play), ahead._remaining
                 return found
         for fit in (begins, begins_later_word):
-            for length, typed in runs:
+            for length, typed in phrases:
                 fits = [name for name in by_name if fit(without_number_sign(name), typed)]
                 if len(fits) > 1:
                     raise Refused(f"{shown(typed)} fits several; say {listing(fits, most=6)}")
                 if fits:
-                    # `rat 9` is a slip for some other rat; it must not become the one rat that is left.
-                    after = self._left[length][0] if length < len(self._left) else ""
+                    # `rat 9` is a mistyped number, and must not be taken to mean the only rat that is left.
+                    after = self._remaining[length][0] if length < len(self._remaining) else ""
                     if after.lstrip("#").isdigit() and fits[0][-1].isdigit():
                         raise Refused(f"Nobody here is called {shown(f'{typed} {after}')}; did you mean `{fits[0]}`?")
-                    del self._left[:length]
+                    del self._remaining[:length]
                     return by_name[fits[0]]
-        typed = _unquoted(self._left[0][0])
-        mend = hint(typed, by_name) if by_name else "the fight is empty"
-        raise Refused(f"Nobody here is called {shown(typed)}; {mend}")
+        typed = _unquoted(self._remaining[0][0])
+        fix = hint(typed, by_name) if by_name else "the fight is empty"
+        raise Refused(f"Nobody here is called {shown(typed)}; {fix}")
 
     def only_fighter(self, play: Play[S]) -> Fighter[S]:
+        """Take one combatant, and refuse any words after the name."""
         found = self.fighter(play)
         if self.peek().lower() in (",", *AND):
             raise Refused(f"Only one combatant can be named here; give {found.name} a command of their own")
@@ -187,7 +198,7 @@ class Words:
         last: Fighter[S] | None = None
         while True:
             one = self.whole_name(play) or (last and self._numbered_like(play, last))
-            some = [one] if one else self._matching(play) or [self._one_of_a_list(play)]
+            some = [one] if one else self._take_pattern(play) or [self._one_of_a_list(play)]
             found.update((fighter.id, fighter) for fighter in some)
             last = some[-1]
             has_comma = self.take([","])
@@ -204,7 +215,7 @@ class Words:
             return None
         found = next((one for one in play.everyone() if one.name == f"{last.combatant.kind} {number}"), None)
         if found:
-            del self._left[0]
+            del self._remaining[0]
         return found
 
     def _one_of_a_list(self, play: Play[S]) -> Fighter[S]:
@@ -215,7 +226,7 @@ class Words:
             ahead = self.copy()
             ahead.take(("the", "all", "all the", "every", "both"))
             kinds = Counter(one.combatant.kind for one in play.everyone())
-            for (_, typed), (kind, count) in product(ahead._runs(), kinds.items()):
+            for (_, typed), (kind, count) in product(ahead._phrases(), kinds.items()):
                 is_the_kind = fold(typed) == fold(kind) and ahead.peek() != self.peek()
                 if count > 1 and (is_the_kind or is_plural_of(typed, kind)):
                     raise Refused(f"{shown(typed)} is nobody's name; for all {count}, say `{kind.lower()}*`") from None
@@ -231,7 +242,7 @@ class Words:
             typed, names = ahead.peek().rstrip("*"), [one.name for one in play.everyone()]
             if not any(fits(name, typed) for name in names for fits in (begins, begins_later_word)):
                 return False
-        del self._left[0]
+        del self._remaining[0]
         return True
 
     def _refuse_missing_comma(self, play: Play[S], last: Fighter[S]) -> None:
@@ -242,10 +253,10 @@ class Words:
         if other := numbered.name if numbered else self.copy().take(one.name for one in play.everyone()):
             raise Refused(f"Put a comma between {last.name} and {other}, or quotes around words that are not a name")
 
-    def _matching(self, play: Play[S]) -> list[Fighter[S]]:
-        """Everyone whom a pattern such as `bandit*` or `bandit *` fits, or nobody if no pattern comes next."""
-        for length, typed in reversed(self._runs()):
-            # The words before a `*` must begin a name, so that `kir dazed*` is no pattern.
+    def _take_pattern(self, play: Play[S]) -> list[Fighter[S]]:
+        """Take a pattern such as `bandit*` or `bandit *` and return everyone it fits. With no pattern, return nobody."""
+        for length, typed in reversed(self._phrases()):
+            # The words before a `*` must begin a name, so that `kir dazed*` is not a pattern.
             if "*" in typed and (
                 length == 1 or any(begins(one.name, typed.partition("*")[0]) for one in play.everyone())
             ):
@@ -253,19 +264,19 @@ class Words:
                 fits = [fighter for fighter in play.everyone() if fnmatchcase(fold(fighter.name), pattern)]
                 if not fits:
                     raise Refused(f"Nobody's name fits {shown(typed)}")
-                del self._left[:length]
+                del self._remaining[:length]
                 return fits
         return []
 
-    def _runs(self, past_commas: bool = False) -> list[tuple[int, str]]:
-        """The next word, the next two and so on up to a comma, longest first."""
-        runs, typed = [], ""
-        for length, word in enumerate(self._left, 1):
+    def _phrases(self, past_commas: bool = False) -> list[tuple[int, str]]:
+        """Return the next word, the next two and so on up to a comma, longest first, each with its word count."""
+        phrases, typed = [], ""
+        for length, word in enumerate(self._remaining, 1):
             if (typed and word[0] == "," and not past_commas) or len(typed) > limits.NAME_LENGTH:
                 break
             typed = f"{typed} {word[0]}" if typed else word[0]
-            runs.append((length, typed))
-        return runs[::-1]
+            phrases.append((length, typed))
+        return phrases[::-1]
 
 
 @lru_cache(maxsize=1024)
