@@ -2,6 +2,8 @@
 
 import pytest
 
+from affray.history.records import Player
+from affray.seats.player import PlayerSeat
 from tests.commands.test_leftover_words import encounter
 from tests.support.fights import Fight, affray
 
@@ -45,6 +47,12 @@ def test_a_secret_roll_is_kept_from_the_players(words, is_secret):
     assert ("total 17 (only the GM sees this)" in fight.log[-1]) == is_secret
     seen = affray("export", "a.jsonl", "--as", "kira").out
     assert ("total 17" in seen, "17 on 1 die" in seen) == (not is_secret, not is_secret)
+
+
+def test_a_player_who_asks_for_a_secret_roll_is_told_that_it_is_open():
+    fight = start(dice="auto")
+    assert "Only the GM" in PlayerSeat(fight.table, Player("sam", (0,))).do("roll 1d20 secretly")
+    assert "only the GM sees" not in fight.log[-1]
 
 
 @pytest.mark.parametrize(

@@ -98,7 +98,8 @@ def run_line(play: Play[Any], line: str) -> None:
     if line == SET_UP:
         set_up(play)
         return
-    point_out_name_as_command(play, line)
+    if (parsed := _understood(line, play.fight.rules)[0]).actor is None:
+        point_out_name_as_command(play, parsed.verb, parsed.rest)
     before = standing(play.fight.sides_up())
     run_command(play, line)
     after = standing(play.fight.sides_up())

@@ -21,7 +21,7 @@ _OPTION = rf" ?(?:(?:kh|kl|k|dh|dl)(?: ?[0-9]+)?|{_ROLL_AGAIN})(?=[^a-z]|$|k|d[h
 _ADVANTAGE = r"(?:with )?(?:adv|advantage|dis|disadv|disadvantage)\b"
 _NO_ADVANTAGE = (
     rf"(?:no|not|never|without|w/o|non|ignor(?:e|es|ing)|los(?:e|es|t)|cancels?|for|to gain)[ -](?:an |any |at )?"
-    rf"{_ADVANTAGE}(?: n?or {_ADVANTAGE})?|{_ADVANTAGE} (?:off|lost|cancell?ed|negated)\b"
+    rf"{_ADVANTAGE}(?: n?or {_ADVANTAGE})?|{_ADVANTAGE}(?:: no|:? (?:off|lost|cancell?ed|negated))\b"
 )
 _PIECE = re.compile(
     rf"(?P<aside>\[[^\]]*\]|(?<!\w)(?:{QUOTED})|\([^\W\d]{{2}}[^()0-9]*\)|{_NO_ADVANTAGE})"

@@ -85,13 +85,11 @@ def without_marked_text(text: str) -> str:
     return _MARKED_AS_TEXT.sub(" … ", text)
 
 
-def point_out_name_as_command(play: Play[Any], line: str) -> None:
+def point_out_name_as_command(play: Play[Any], verb: str, rest: str) -> None:
     """Warn if a command's line also starts with a combatant's whole name, as `out rider hold` does with Out Rider."""
     if not play.narrating:
         return
-    line = re.sub("^force ", "", line, flags=re.IGNORECASE)
-    verb, _, rest = line.partition(" ")
-    named = Words(line).whole_name(play)
+    named = Words(f"{verb} {rest}").whole_name(play)
     if named is None or fold(named.name) == fold(verb) or re.match(QUOTED, rest):
         return
     # A name alone does nothing, so `kill joy` is plainly a command when someone else is called Joy.
