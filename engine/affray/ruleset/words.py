@@ -254,7 +254,7 @@ class Words:
             raise Refused(f"Put a comma between {last.name} and {other}, or quotes around words that are not a name")
 
     def _take_pattern(self, play: Play[S]) -> list[Fighter[S]]:
-        """Take a pattern such as `bandit*` or `bandit *` and return everyone it fits. With no pattern, return nobody."""
+        """Take a pattern such as `bandit*` or `bandit *`, if one comes next, and return everyone whom it fits."""
         for length, typed in reversed(self._phrases()):
             # The words before a `*` must begin a name, so that `kir dazed*` is not a pattern.
             if "*" in typed and (
