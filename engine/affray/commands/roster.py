@@ -1,9 +1,11 @@
 """The GM's commands for who is in the fight, and in what order."""
 
+import re
+from itertools import chain
 from typing import Any
 
 from affray.base.errors import Refused
-from affray.base.text import listing, quoted
+from affray.base.text import closest, fold, is_plural_of, listing, quoted, shown
 from affray.commands.set_values import set_shared, value_as_text
 from affray.fight.conditions import fix_covered_turns, hand_on, reschedule, resume_held_turn
 from affray.fight.events import Ordered, Waiting
@@ -12,9 +14,11 @@ from affray.fight.play import Fighter, Play
 from affray.fight.turns import cut_in, pass_turn
 from affray.ruleset.command import Command, names
 from affray.ruleset.targets import plain_options
-from affray.ruleset.words import Words
+from affray.ruleset.words import QUOTED, Words
 
 _PLACES = ("first", "last", "before", "after")
+_BEFORE_A_SIDE = "(?:(?:to|is|are|now|on|with|for|as|back|over|joins?|becomes?|switch(?:es)?|changes?|fights?|=|->) )*"
+_WORDS_FOR_THE_USUAL_SIDES = ("ally", "allies", "friend", "friendly", "heroes", "players", "pcs", "enemy", "enemies")
 
 
 def _remove(play: Play[Any], words: Words) -> None:
@@ -23,7 +27,7 @@ def _remove(play: Play[Any], words: Words) -> None:
     for fighter in leaving:
         play.tell("T2", fighter, " is removed from the fight")
     gone = {fighter.id for fighter in leaving}
-    # T9: what was to end at a removed combatant's turn ends where that turn would have been.
+    # T9: a condition that was to end at a removed combatant's turn ends where that turn would have been.
     reschedule(play, lambda _, until: hand_on(play.fight.order, gone, until))
     play.emit(Ordered(tuple(who for who in play.fight.order if who not in gone)))
     if play.fight.turn in gone:
@@ -43,7 +47,8 @@ def _order(play: Play[Any], words: Words) -> None:
     else:
         play.tell("T2", mover, f" now goes {where}")
         if others:
-            move_in_order(mover, others[-(where == "last")].id, after=where == "last")
+            neighbor = others[-1] if where == "last" else others[0]
+            move_in_order(mover, neighbor.id, after=where == "last")
     words.finish()
 
 
@@ -71,7 +76,7 @@ def _hold(play: Play[Any], words: Words) -> None:
 
 def _step_in(play: Play[Any], words: Words) -> None:
     if not words and not _holding(play):
-        raise Refused("Nobody is holding a turn; `hold` passes one up for later")
+        raise Refused("Nobody is holding a turn; `hold` saves a turn for later")
     who = words.only_fighter(play) if words else _ask_who_steps_in(play)
     if not who.combatant.holding or who.state != "up":
         raise Refused(f"{who.name} is not holding a turn; `NAME: COMMAND` acts out of turn")
@@ -99,7 +104,7 @@ def _ask_who_steps_in(play: Play[Any]) -> Fighter[Any]:
 
 def _rename(play: Play[Any], words: Words) -> None:
     who = words.fighter(play)
-    # With a capital, `To` begins the new name.
+    # Only lower case is skipped, since `To` with a capital letter starts the new name.
     if words.peek() in ("to", "as"):
         words.word("the new name")
     set_shared(who, "name", value_as_text(play, words, "name") or words.word("the new name"))
@@ -107,15 +112,46 @@ def _rename(play: Play[Any], words: Words) -> None:
 
 def _side(play: Play[Any], words: Words) -> None:
     fighters = words.fighters(play)
-    if words.peek_rest().lower().startswith("to "):
-        words.word("which side")
-    side = value_as_text(play, words, "side") or words.word("which side")
+    side = _known_side(play, words.peek_rest()) or _new_side(play, words)
     for fighter in fighters:
         set_shared(fighter, "side", side)
 
 
+def _sides(play: Play[Any]) -> list[str]:
+    return list(dict.fromkeys((*(one.side for one in play.fight.combatants), "party", "foes")))
+
+
+def _known_side(play: Play[Any], typed: str) -> str | None:
+    """Return the side that the text names, ignoring small words and plurals: `is on the party's side`, or `foe`."""
+    if re.fullmatch(QUOTED, typed):
+        return None
+    sides, wanted = _sides(play), _bare_side(typed)
+    exact = (side for side in sides if fold(side) == fold(typed))
+    same = (side for side in sides if fold(_bare_side(side)) == fold(wanted))
+    plural = (
+        side for side in sides if is_plural_of(_bare_side(side), wanted) or is_plural_of(wanted, _bare_side(side))
+    )
+    return next(chain(exact, same, plural), None)
+
+
+def _bare_side(typed: str) -> str:
+    return re.sub(rf"^{_BEFORE_A_SIDE}(?:the |an? )?|(?:['’]s?)? (?:side|team|now)$", "", typed, flags=re.IGNORECASE)
+
+
+def _new_side(play: Play[Any], words: Words) -> str:
+    """Take the name of a new side, and warn if it looks like a mistake for a side that exists."""
+    typed = re.sub(f"^{_BEFORE_A_SIDE}", "", words.peek_rest(), flags=re.IGNORECASE)
+    if not typed:
+        raise words.refusal("Say which side")
+    sides = _sides(play)
+    looks_known = any(word in _WORDS_FOR_THE_USUAL_SIDES or closest(word, sides, 0.8) for word in typed.lower().split())
+    if looks_known and not re.fullmatch(QUOTED, typed):
+        play.warn(f"{shown(typed)} makes a new side, besides {listing(sides, 'and')}. Text in quotes gets no warning")
+    return value_as_text(play, Words(typed), "side") or words.word("which side")
+
+
 def _auto(play: Play[Any], words: Words) -> None:
-    # `auto on` is for all but the heroes, and no beginning of the name Onyx.
+    # `auto on` applies to everyone but the heroes. Its `on` is not the start of a name such as Onyx.
     has_names = words.peek_rest().lower() not in ("", "on", "off") or words.copy().whole_name(play)
     fighters = words.fighters(play) if has_names else [one for one in play.everyone() if not one.combatant.hero]
     said = words.take(("on", "off"))
@@ -148,11 +184,11 @@ def _reveal(play: Play[Any], words: Words) -> None:
 
 COMMANDS = (
     Command(
-        "hold", "Pass the turn up, to step in later", _hold, acted=True, key="h", label="hold", offered=lambda _: False
+        "hold", "Save the turn, to step in later", _hold, acted=True, key="h", label="hold", offered=lambda _: False
     ),
     Command(
         "stepin [NAME]",
-        "Take a held turn: now, or next if this one has begun",
+        "Take a held turn now, or next if the current turn has begun",
         _step_in,
         (lambda play: [quoted(one.name) for one in _holding(play)],),
         key="H",
@@ -175,7 +211,7 @@ COMMANDS = (
     ),
     Command(
         "auto [NAMES] [on|off]",
-        "Have the app roll for them and answer what is done to them; alone, for all but heroes",
+        "Have the app roll and defend for them; with no names, for everyone but the heroes",
         _auto,
         (names, ("on", "off")),
         key="A",
