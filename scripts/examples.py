@@ -12,7 +12,7 @@ from affray.seats.local import LocalSeat
 from affray.views.model import Viewpoint
 
 EXAMPLES = Path(__file__).parents[1] / "saves/examples"
-FIGHTS = {"grit": "sunken-bell", "destiny": "skyport", "bs": "pawnshop"}
+FIGHTS = {"grit": "sunken-bell", "destiny": "skyport", "bs": "pawnshop", "d20": "salt-crypt"}
 
 
 def play(name: str, seed: int, save: Path | None = None) -> Table:

@@ -15,6 +15,7 @@ from pathlib import Path
 import pytest
 
 from affray import AffrayError, Refused, Table
+from affray.network import messages
 from affray.network.sockets import known_sockets
 from affray.seats import calls
 from tests.support.app import playing

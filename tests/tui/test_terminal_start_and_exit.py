@@ -61,5 +61,6 @@ sys.exit(affray.cli.main())
     assert b"duke" not in terminal.received
     assert b"Traceback" not in terminal.received
     assert report.name.encode() in terminal.received
+    assert b"Your fight is saved. To continue: affray run " in terminal.received
     assert "KeyError" in report.read_text()
     assert report.stat().st_mode & 0o777 == 0o600

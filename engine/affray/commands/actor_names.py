@@ -7,7 +7,7 @@ from affray.base.errors import Refused
 from affray.base.text import fold, quoted
 from affray.commands.dispatch import TABLE_COMMANDS, commands_of, parse
 from affray.fight.play import Play
-from affray.ruleset.protocol import rules_of
+from affray.ruleset.rule_set import rules_of
 from affray.ruleset.words import Words
 
 _FORCE = re.compile("force ", re.IGNORECASE)

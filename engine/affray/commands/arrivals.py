@@ -20,7 +20,7 @@ from affray.fight.play import Fighter, Play
 from affray.fight.state import Combatant
 from affray.ruleset.command import Command
 from affray.ruleset.leftovers import point_out
-from affray.ruleset.protocol import rules_of
+from affray.ruleset.rule_set import rules_of
 from affray.ruleset.words import Words
 
 _KEYWORDS = ("before", "after", "first", "last", "from", "near", "beside", "ally", "with", "party", "foes")

@@ -12,7 +12,7 @@ from affray.fight.play import Fighter, Play
 from affray.fight.turns import pass_turn
 from affray.ruleset.command import Command
 from affray.ruleset.movement import Gait, closest_to
-from affray.ruleset.protocol import rules_of
+from affray.ruleset.rule_set import rules_of
 from affray.ruleset.tactics import named
 from affray.ruleset.words import Words
 

@@ -13,7 +13,8 @@ from affray.fight.dice import DICE_MODES
 from affray.fight.play import Play
 from affray.fight.questions import Choice, Question
 from affray.ruleset.command import names
-from affray.ruleset.protocol import rules_of
+from affray.ruleset.guard import RuleSetFailed
+from affray.ruleset.rule_set import rules_of
 from affray.ruleset.words import QUOTED
 
 _ARGUMENT = re.compile(rf"(?:{QUOTED}|[^\s,]+)(?: [0-9]+\b)?(?! ?,)(?= |$)")
@@ -51,7 +52,10 @@ def complete(play: Play[Any], question: Question | None, text: str) -> Completio
         if command.completions:
             given = len(_ARGUMENT.findall(before.rest))
             source = command.completions[min(given, len(command.completions) - 1)]
-            known = source(play) if callable(source) else source
+            try:
+                known = source(play) if callable(source) else source
+            except RuleSetFailed as failure:
+                usage = str(failure)
     return Completion(start, _fitting(known, text[start:]), usage)
 
 

@@ -73,7 +73,7 @@ def _give(play: Play[Any], fighters: list[Fighter[Any]], typed: str) -> None:
     for short, duration in _SHORT_DURATIONS.items():
         typed = re.sub(rf" \(?(?:(?:until|till?|for) )?{short}\)?$", f" {duration}", typed, flags=re.IGNORECASE)
     try:
-        written = read_condition(typed, play.rules.roll_kinds)
+        written = read_condition(typed, play.rules.roll_kinds, play.rules.modifier_words)
     except BadValue as wrong:
         raise Refused(f"The condition {wrong}") from None
     name = written.condition.name
@@ -128,6 +128,10 @@ def _clear_from(fighters: list[Fighter[Any]], typed: str) -> None:
             conditions.end(fighter, condition)
 
 
+def _later_words(play: Play[Any]) -> list[str]:
+    return ["for", "until", *play.rules.modifier_words, *play.rules.roll_kinds]
+
+
 def _conditions_in_play(play: Play[Any]) -> list[str]:
     return [quoted(one.name) for fighter in play.everyone() for one in fighter.combatant.conditions]
 
@@ -136,7 +140,7 @@ _CONDITION = Command(
     "condition NAMES NAME [+N [ROLLS]] [for N rounds | until start|end of NAME]",
     "Give them a condition, which may modify rolls and end by itself",
     _condition,
-    (names, lambda play: (*_conditions_in_play(play), *_COMMON), lambda play: ("for", "until", *play.rules.roll_kinds)),
+    (names, lambda play: (*_conditions_in_play(play), *_COMMON), _later_words),
     key="s",
     label="condition",
     prompts="target",

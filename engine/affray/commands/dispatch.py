@@ -18,8 +18,8 @@ from affray.fight.turns import standing, use_step
 from affray.ruleset import movement
 from affray.ruleset.command import Command
 from affray.ruleset.leftovers import point_out_name_as_command
-from affray.ruleset.protocol import RuleSet
 from affray.ruleset.registry import load_rules
+from affray.ruleset.rule_set import RuleSet
 from affray.ruleset.words import QUOTED, Words
 
 SET_UP = ""

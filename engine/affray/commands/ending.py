@@ -10,7 +10,7 @@ from affray.fight import conditions
 from affray.fight.events import Ended
 from affray.fight.play import Fighter, Play
 from affray.ruleset.command import Command
-from affray.ruleset.protocol import rules_of
+from affray.ruleset.rule_set import rules_of
 from affray.ruleset.words import Words
 
 

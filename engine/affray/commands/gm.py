@@ -9,7 +9,7 @@ from affray.fight.health import harm, heal
 from affray.fight.play import Fighter, Play
 from affray.ruleset.command import Command, names
 from affray.ruleset.leftovers import rest_as_text
-from affray.ruleset.protocol import rules_of
+from affray.ruleset.rule_set import rules_of
 from affray.ruleset.words import Words
 
 _MOST_AT_ONCE = 10_000

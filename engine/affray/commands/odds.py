@@ -8,12 +8,12 @@ from msgspec import Struct
 from affray.base.errors import Refused
 from affray.commands.dispatch import commands_of, parse, run_command
 from affray.fight.answers import Answer, Roller, TableAnswerer
-from affray.fight.odds import WORK_FOR_A_FIGURE, Counting, odds_of
+from affray.fight.odds import Counting, odds_of
 from affray.fight.play import Play
 from affray.fight.questions import Choice, Dice, Faces, Odds, Option
 from affray.fight.state import Fight
-from affray.ruleset.protocol import rules_of
 from affray.ruleset.registry import read_only_play
+from affray.ruleset.rule_set import rules_of
 
 
 class CommandOdds(Struct, frozen=True):
@@ -58,7 +58,7 @@ def odds_of_the_rest(play: Play[Any], line: str, answers: Sequence[Answer]) -> O
             play.answerer = _Resumed(play, answers)
         run_command(play, line)
 
-    return odds_of(play, run, Counting(WORK_FOR_A_FIGURE // 3))
+    return odds_of(play, run, Counting())
 
 
 class _Resumed(TableAnswerer):

@@ -20,7 +20,7 @@ from affray.fight.turns import begin_turn, cut_in, end_turn
 from affray.ruleset.command import Command, names
 from affray.ruleset.common import house_rules_of
 from affray.ruleset.leftovers import point_out
-from affray.ruleset.protocol import rules_of
+from affray.ruleset.rule_set import rules_of
 from affray.ruleset.words import Words
 
 _FIGHT_KEYS = ("round", "turn", "step")

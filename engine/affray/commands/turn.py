@@ -9,7 +9,7 @@ from affray.fight.play import Play
 from affray.fight.turns import pass_turn, require_someone_up
 from affray.ruleset.command import Command
 from affray.ruleset.leftovers import point_out, reads_as_prep_command, rest_as_text
-from affray.ruleset.protocol import rules_of
+from affray.ruleset.rule_set import rules_of
 from affray.ruleset.words import QUOTED, Words
 
 _COLON = re.compile(rf"(?<!\w)(?:{QUOTED})|:")

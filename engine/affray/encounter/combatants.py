@@ -25,17 +25,18 @@ from affray.encounter.shared_keys import COMBATANT_KEYS
 from affray.fight.condition_text import read_starting_condition
 from affray.fight.state import Combatant
 from affray.ruleset.common import house_rules_of
-from affray.ruleset.protocol import RuleSet
 from affray.ruleset.registry import load_rules, working_rule_sets
+from affray.ruleset.rule_set import RuleSet
 
 _KEYS = {**COMBATANT_KEYS, "count": whole_number(1, limits.COMBATANTS), "at": list_of(square), "veteran": yes_or_no}
 _TAKEN_AS_GIVEN = ("hidden", "notes", "conditions", "speed", "flies", "together", "auto")
 _COUNTERPARTS = {"hp": "health", "health": "hp", "max_hp": "max_health", "max_health": "max_hp"}
+_COUNTERPARTS |= {"strength": "str", "str": "strength", "charisma": "cha", "cha": "charisma"}
 KEYS_OF_THE_FILE = ("title", "rules", "include", "map", "house_rules")
 
 
 def combatant_keys(rules: RuleSet[Any]) -> dict[str, Reader[Any]]:
-    condition = written_as(text)(lambda raw: read_starting_condition(raw, rules.roll_kinds))
+    condition = written_as(text)(lambda raw: read_starting_condition(raw, rules.roll_kinds, rules.modifier_words))
     return {**rules.keys, **_KEYS, "conditions": list_of(condition)}
 
 

@@ -18,8 +18,8 @@ from affray.encounter.maps import misplacements, read_map
 from affray.fight.grid import Map
 from affray.fight.state import Combatant, Encounter, Fight, HouseRules
 from affray.ruleset.common import house_rules_of
-from affray.ruleset.protocol import RuleSet
 from affray.ruleset.registry import DEFAULT_RULES, load_rules, rule_set_names, working_rule_sets
+from affray.ruleset.rule_set import RuleSet
 
 _MOST_MISTAKES = 50
 _ONE_SIDE = (

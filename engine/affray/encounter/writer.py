@@ -14,7 +14,7 @@ from affray.base.errors import AffrayError, Overrulable
 from affray.base.text import clean
 from affray.base.values import read_table
 from affray.fight.state import Combatant, Condition
-from affray.ruleset.protocol import RuleSet
+from affray.ruleset.rule_set import RuleSet
 
 _PLAIN = Combatant("", "", None)
 
@@ -42,7 +42,7 @@ def combatant_table(combatant: Combatant, sheet: dict[str, Any], rules: RuleSet[
 
 
 def _condition_text(condition: Condition) -> str:
-    modifiers = (f"{one.amount:+} {','.join(one.rolls)}".strip() for one in condition.modifiers)
+    modifiers = (f"{one.word or format(one.amount, '+')} {','.join(one.rolls)}".strip() for one in condition.modifiers)
     return " ".join((f'"{condition.name}"', *modifiers))
 
 

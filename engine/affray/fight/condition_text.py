@@ -13,7 +13,7 @@ from affray.fight.state import Condition, Edge, Modifier, Until
 
 _FOR = re.compile(r"(?:^| )(?:for )?([0-9]{1,6}) rounds?$|(?:^| )for ([0-9]{1,6})$", re.IGNORECASE)
 _UNTIL = re.compile(r"(?:^| )until (?:the )?(?:(start|end) (?:of )?)?(.+?)(?:['’]s)?( next)?(?: turn)?$", re.IGNORECASE)
-_MODIFIER = re.compile(r"(?:^| )([+−–-]) ?([0-9]{1,3})\b")
+_AMOUNT = "[+−–-] ?[0-9]{1,3}"
 _LIKE_A_DURATION = re.compile(r"\b(for|fro|until+|till?|rounds?|turns?)\b", re.IGNORECASE)
 _FILLER = ("to", "on", "and", "rolls", "roll", "all")
 
@@ -29,34 +29,40 @@ class Written(Struct, frozen=True):
     """The text said `next turn`, so a turn that is under way does not count."""
 
 
-def read_condition(raw: object, roll_kinds: Sequence[str]) -> Written:
+def read_condition(raw: object, roll_kinds: Sequence[str], modifier_words: Sequence[str] = ()) -> Written:
     text = " ".join(values.text(raw).split())
     if quoted := re.fullmatch('["“](.+?)["”](.*)', text):
         # A placeholder stands for the quoted name, so that no word of the name is read as a modifier or duration.
-        written = read_condition(f"x{quoted[2]}", roll_kinds)
+        written = read_condition(f"x{quoted[2]}", roll_kinds, modifier_words)
         name = values.name(quoted[1] + written.condition.name.removeprefix("x"))
         return replace(written, condition=replace(written.condition, name=name))
     if counted := _FOR.search(text):
         rounds = int(counted[1] or counted[2])
         if rounds < 1:
             raise BadValue("must last 1 round or more")
-        return Written(_condition(text[: counted.start()], roll_kinds), rounds)
+        return Written(_condition(text[: counted.start()], roll_kinds, modifier_words), rounds)
     if until := _UNTIL.search(text):
         edge: Edge = "end" if (until[1] or "").lower() == "end" else "start"
-        return Written(_condition(text[: until.start()], roll_kinds), None, edge, until[2], bool(until[3]))
-    return Written(_condition(text, roll_kinds))
+        return Written(
+            _condition(text[: until.start()], roll_kinds, modifier_words), None, edge, until[2], bool(until[3])
+        )
+    return Written(_condition(text, roll_kinds, modifier_words))
 
 
-def read_starting_condition(raw: object, roll_kinds: Sequence[str]) -> Condition:
-    written = read_condition(raw, roll_kinds)
+def read_starting_condition(raw: object, roll_kinds: Sequence[str], modifier_words: Sequence[str] = ()) -> Condition:
+    written = read_condition(raw, roll_kinds, modifier_words)
     if written.whose_turn:
         raise BadValue("cannot last until a turn before the fight has begun; write `for 2 rounds`, or no duration")
     until = Until(written.rounds, counted=True) if written.rounds else None
     return Condition(written.condition.name, written.condition.modifiers, until)
 
 
-def _condition(text: str, roll_kinds: Sequence[str]) -> Condition:
-    name, *parts = _MODIFIER.split(text)
+def _condition(text: str, roll_kinds: Sequence[str], modifier_words: Sequence[str]) -> Condition:
+    # A modifier word can be cut to three letters or more, as `adv` is.
+    spellings = {word[:length]: word for word in modifier_words for length in range(min(3, len(word)), len(word) + 1)}
+    name, *parts = re.split(rf"(?:^| )({'|'.join((_AMOUNT, *map(re.escape, spellings)))})\b", text, flags=re.IGNORECASE)
+    if parts and not name:
+        name = spellings.get(parts[0].lower(), "")
     if not name.strip('"“” '):
         raise BadValue("needs a name before its modifier or duration")
     if _LIKE_A_DURATION.search(text):
@@ -64,23 +70,25 @@ def _condition(text: str, roll_kinds: Sequence[str]) -> Condition:
         raise BadValue(f"has a duration that is not understood; {fix}")
     if re.search("[+−–-] ?[0-9]", name):
         raise BadValue("has a modifier that is not understood; write a space and a whole number, as in `blessed +1`")
-    if len(parts) > 1 and not parts[-1].strip():
+    if parts and not parts[-1].strip():
         name, parts = _with_kinds_after_modifiers(name, parts, roll_kinds)
     if "," in name:
         raise BadValue("has a comma in its name; give one condition at a time, or put the name in quotes")
     modifiers = []
-    for sign, amount, said in zip(parts[::3], parts[1::3], parts[2::3], strict=True):
+    for written, said in zip(parts[::2], parts[1::2], strict=True):
         words = (word for word in re.findall(r"[^\s,]+", said.lower()) if word not in _FILLER)
         rolls = tuple(_roll_kind(word, roll_kinds) for word in words)
-        if int(amount):
-            modifiers.append(Modifier(int(amount) if sign == "+" else -int(amount), rolls))
+        if written.lower() in spellings:
+            modifiers.append(Modifier(0, rolls, spellings[written.lower()]))
+        elif amount := int(written[1:]):
+            modifiers.append(Modifier(amount if written[0] == "+" else -amount, rolls))
     return Condition(values.name(name.strip('"“” ')), tuple(modifiers))
 
 
 def _with_kinds_after_modifiers(name: str, parts: list[str], roll_kinds: Sequence[str]) -> tuple[str, list[str]]:
     """Turn `dazed attack -1 defense -2` into `dazed -1 attack -2 defense`.
 
-    `parts` has three items for each modifier: its sign, its number, and the text after it.
+    `parts` has two items for each modifier: the modifier, and the text after it.
     """
     words, kinds = re.findall(r"[^\s,]+,?", name), ""
     for start in range(1, len(words)):
@@ -92,7 +100,7 @@ def _with_kinds_after_modifiers(name: str, parts: list[str], roll_kinds: Sequenc
     if not kinds:
         return name, parts
     shifted = list(parts)
-    shifted[2::3] = [kinds, *parts[2:-1:3]]
+    shifted[1::2] = [kinds, *parts[1:-1:2]]
     return name, shifted
 
 

@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from affray.base.text import count_of, fold, listing, signed
 from affray.fight.events import ConditionChanged
 from affray.fight.play import Fighter, Play
-from affray.fight.state import Condition, Edge, Fight, Until
+from affray.fight.state import Condition, Edge, Fight, Modifier, Until
 
 
 def find(who: Fighter[Any], name: str) -> Condition | None:
@@ -172,11 +172,15 @@ def _round_of_latest_place(fight: Fight, who: int) -> int:
 
 def effect(condition: Condition, low_is_good: bool) -> str:
     """Describe the modifiers, as in `+2 to attack`. Where low rolls are good, add whether each is better or worse."""
-    return ", ".join(
-        f"{signed(one.amount).replace(' ', '')} to {listing(one.rolls, 'and') or 'rolls'}"
-        + (f" ({'worse' if one.amount > 0 else 'better'})" if low_is_good else "")
-        for one in condition.modifiers
-    )
+
+    def describe(modifier: Modifier) -> str:
+        rolls = listing(modifier.rolls, "and") or "rolls"
+        if modifier.word:
+            return f"{modifier.word} on {rolls}"
+        text = f"{signed(modifier.amount).replace(' ', '')} to {rolls}"
+        return f"{text} ({'worse' if modifier.amount > 0 else 'better'})" if low_is_good else text
+
+    return ", ".join(map(describe, condition.modifiers))
 
 
 def rounds_left(until: Until, fight: Fight) -> int:

@@ -22,7 +22,7 @@ from affray.fight.events import (
     Tone,
 )
 from affray.fight.questions import Answerer, Choice, Dice, Faces, Option, Score, Unit
-from affray.fight.state import Combatant, Fight, HouseRules, State
+from affray.fight.state import Combatant, Fight, HouseRules, Modifier, State
 
 S = TypeVar("S")
 T = TypeVar("T")
@@ -37,6 +37,7 @@ class FightRules(Protocol[S]):
     shared: Any
     low_is_good: bool
     roll_kinds: Sequence[str]
+    modifier_words: Sequence[str]
     health_rules: Any
 
     @property
@@ -250,15 +251,20 @@ class Fighter(Generic[S]):
         return self.combatant.side == other.combatant.side
 
     def modifiers(self, *kinds: str, named_only: bool = False) -> list[tuple[int, str]]:
-        """T9: the amount and name of each condition that bears on a roll of these kinds."""
+        """T9: return the amount and the condition's name of each modifier that applies to a roll of these kinds."""
         if not self.combatant.conditions:
             return []
-        return [
-            (modifier.amount, condition.name)
-            for condition in self.combatant.conditions
-            for modifier in condition.modifiers
-            if any(kind in modifier.rolls for kind in kinds) or not (modifier.rolls or named_only)
-        ]
+        return [(one.amount, name) for one, name in self._modifiers(kinds, named_only) if not one.word]
+
+    def modifier_words(self, *kinds: str, named_only: bool = False) -> list[tuple[str, str]]:
+        """Like `modifiers`, for those that are words such as `advantage`."""
+        return [(one.word, name) for one, name in self._modifiers(kinds, named_only) if one.word]
+
+    def _modifiers(self, kinds: Sequence[str], named_only: bool) -> Iterator[tuple[Modifier, str]]:
+        for condition in self.combatant.conditions:
+            for modifier in condition.modifiers:
+                if any(kind in modifier.rolls for kind in kinds) or not (modifier.rolls or named_only):
+                    yield modifier, condition.name
 
     def roll(
         self,

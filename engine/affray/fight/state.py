@@ -21,6 +21,8 @@ class Modifier(Struct, frozen=True, omit_defaults=True):
     amount: int
     rolls: tuple[str, ...] = ()
     """The kinds of roll that it applies to. With none, it applies to all."""
+    word: str = ""
+    """One of the rule set's `modifier_words`, such as `advantage`, which it has instead of an amount."""
 
 
 class Until(Struct, frozen=True, omit_defaults=True):

@@ -21,7 +21,7 @@ from affray.history.recovery import recover
 from affray.history.save_file import SaveFile, is_save, read_save, recovered_path
 from affray.history.tree import History, action_at
 from affray.replay.source import FileSource, ReplaySource
-from affray.ruleset.registry import DEFAULT_RULES, load_rules, rule_set_names
+from affray.ruleset.registry import DEFAULT_RULES, rule_set_names, working_rule_sets
 from affray.seats.local import LocalSeat
 from affray.seats.protocol import Seat
 from affray.table.table import Table, history_of, play_on
@@ -225,7 +225,7 @@ class LocalCatalog:
         return Builder(DEFAULT_RULES)
 
     def keyed_verbs(self) -> list[str]:
-        commands = (one for name in rule_set_names() for one in commands_of(load_rules(name)).values())
+        commands = (one for rules in working_rule_sets().values() for one in commands_of(rules).values())
         return [*dict.fromkeys(one.verb for one in commands if one.key), "party", "reveal"]
 
 

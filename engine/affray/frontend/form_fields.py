@@ -8,7 +8,7 @@ from affray.base.values import schema_of
 from affray.fight.state import Setting
 from affray.ruleset.fields import declared
 from affray.ruleset.form import Field
-from affray.ruleset.protocol import RuleSet
+from affray.ruleset.rule_set import RuleSet
 
 _MOST_CHOICES = 41
 """A longer range of numbers is quicker to type than to step through."""

@@ -1,4 +1,4 @@
-"""Between a save's bytes and its History. A save is input like any other: it is checked, never trusted."""
+"""Converts between a save's bytes and its History. A save is checked like any other input."""
 
 import codecs
 import io
@@ -20,11 +20,12 @@ from affray.encounter.maps import read_map
 from affray.fight import events
 from affray.fight.answers import Throw
 from affray.fight.state import Combatant
+from affray.history.migration import from_format_1
 from affray.history.records import FORMAT, Amended, Header, Played, Record
 from affray.history.tree import History
 from affray.ruleset.common import house_rules_of
-from affray.ruleset.protocol import RuleSet
 from affray.ruleset.registry import load_rules
+from affray.ruleset.rule_set import RuleSet
 
 DAMAGE = (msgspec.MsgspecError, ValueError, LookupError, RecursionError, BadValue)
 # An escape, or the UTF-8 of a character that `clean` strips. Few lines have one, so few pay for cleaning.
@@ -50,7 +51,7 @@ def encode(line: Header | Record) -> bytes:
 
 
 def read_back(line: bytes, history: History) -> Record:
-    """A new record as a later load will see it. A rule's slip must fail now, not leave a save that will not open."""
+    """Return a new record as a later load will see it, so that a rule's mistake cannot leave an unreadable save."""
     try:
         return read_record(line.rstrip(), history)
     except DAMAGE as error:
@@ -161,22 +162,23 @@ def _clean_value(value: object, key: str = "") -> object:
 
 def _checked(record: Record, history: History, rules: RuleSet[Any]) -> Record:
     if isinstance(record, Played):
-        return _checked_action(record, len((history.head.fight if history.line else history.opening).combatants), rules)
+        fight = history.head.fight if history.line else history.opening
+        return _checked_action(record, len(fight.combatants), rules, history.header.affray)
     if not isinstance(record, Amended):
         return record
     known, actions = len(history.fight_before(history.line[record.first]).combatants), []
     for action in record.actions:
-        actions.append(_checked_action(action, known, rules))
+        actions.append(_checked_action(action, known, rules, history.header.affray))
         known += sum(isinstance(event, events.Joined) for event in action.events)
     return replace(record, actions=tuple(actions))
 
 
-def _checked_action(record: Played, known: int, rules: RuleSet[Any]) -> Played:
-    """The record with its sheet values typed, once every id and face in it is known to be real."""
+def _checked_action(record: Played, known: int, rules: RuleSet[Any], version: int) -> Played:
+    """Return the record with its sheet values typed, once every id and face in it is known to be real."""
     typed: list[events.Event] = []
     for event in record.events:
         if isinstance(event, events.Told):
-            event = _the_same(event)
+            event = _shared_copy(event, version)
         elif isinstance(event, events.SheetChanged):
             event = replace(event, values=_typed(event.values, rules.sheet_type))
         elif isinstance(event, events.CombatantChanged):
@@ -201,14 +203,16 @@ def _checked_action(record: Played, known: int, rules: RuleSet[Any]) -> Played:
 
 
 @lru_cache(maxsize=4096)
-def _the_same(told: events.Told) -> events.Told:
+def _shared_copy(told: events.Told, version: int) -> events.Told:
     """A long fight says the same things over and over, and keeps one copy of each."""
-    return told
+    return from_format_1(told) if version == 1 else told
 
 
 def _ids(event: events.Event) -> tuple[object, ...]:
     if isinstance(event, events.Told):
         return event.words
+    if isinstance(event, events.Harmed | events.Healed):
+        return event.who, event.source
     if isinstance(event, events.Ordered):
         return event.order
     if isinstance(event, events.CombatantChanged):

@@ -16,7 +16,7 @@ from affray.fight.questions import Choice, Dice, Faces, Option, Question
 from affray.fight.state import STEPS
 from affray.history.run_action import perform, play_for
 from affray.history.tree import Action, History
-from affray.ruleset.protocol import rules_of
+from affray.ruleset.rule_set import rules_of
 
 SAME = "same"
 """In an amend, this word stands for the old command or for one old answer."""

@@ -27,7 +27,7 @@ from affray.seats.local import STALE, LocalSeat
 from affray.seats.player import PlayerSeat
 from affray.table.seat_commands import GUEST, players_of
 from affray.table.table import Table, history_of
-from affray.views.model import Attendance, SeatHolder
+from affray.views.model import Attendance, Reply, SeatHolder
 
 _HELLO_SECONDS = 5
 _MOST_SCREENS = 8
@@ -242,21 +242,21 @@ class Host:
             return self._attendance(seat)
         return getattr(seat.source() if name in calls.FOR_A_REPLAY else seat, name)(*arguments)
 
-    def _send(self, screen: _Screen, line: str, seen: int) -> str:
+    def _send(self, screen: _Screen, line: str, seen: int) -> Reply:
         screen.update(self._connected_users)
         if seen != screen.number:
             raise Refused(STALE)
         seats_before = dict(self._history.seats)
-        message = screen.seat.do(line)
+        reply = screen.seat.play(line)
         for user, seat in self._history.seats.items():
             if seat != seats_before.get(user) and (warning := self._warning_about(user)):
-                message = f"{message}\n{warning}"
+                reply.warnings.append(warning)
         for other in self._screens:
             self._reseat(other)
             other.stale.set()
         if not screen.writer.is_closing():
             screen.update(self._connected_users, always=True)
-        return message
+        return reply
 
     def _warning_about(self, user: str) -> str:
         """Return a warning if the user who was just seated looks like a mistake for some other guest."""

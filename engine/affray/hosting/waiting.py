@@ -38,7 +38,7 @@ def unknown_guest_warning(guest: str, waiting: Sequence[str], invited: Sequence[
     name = guest.removeprefix(GUEST)
     waiting_names = [one.removeprefix(GUEST) for one in waiting]
     invited_names = [one.removeprefix(GUEST) for one in invited]
-    warning = f"Warning: no guest called {name} is waiting or invited"
+    warning = f"no guest called {name} is waiting or invited"
     if near := closest(name, waiting_names) or closest(name, invited_names):
         return f"{warning}; did you mean `{near}`?"
     if waiting:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from math import sqrt
+from typing import Any
 
 from msgspec import Struct
 
@@ -9,12 +10,13 @@ from affray.base.errors import Refused
 from affray.base.text import columns, count_of, listing
 from affray.commands.dispatch import commands_of, parse
 from affray.fight.answers import Throw
-from affray.fight.events import CombatantChanged, SheetChanged, Told
+from affray.fight.events import CombatantChanged, Harmed, Healed, SheetChanged, Told
+from affray.fight.health import health_on
 from affray.fight.state import Fight, State
 from affray.history.run_action import play_for
 from affray.history.tree import Action
 from affray.ruleset.command import Command
-from affray.ruleset.protocol import rules_of
+from affray.ruleset.rule_set import RuleSet, rules_of
 from affray.ruleset.words import Words
 from affray.views.combatants import CombatantViews
 from affray.views.model import Section
@@ -64,9 +66,9 @@ class _Deed(Struct):
     entry: int
     action: Action
     actor: int | None
-    lost: Counter[int]
-    told: Counter[int]
-    states: dict[int, tuple[State, State]]
+    changes: list[Harmed | Healed] = []
+    states: dict[int, tuple[State, State]] = {}
+    """Each combatant's state before and after."""
 
     @property
     def round(self) -> int:
@@ -85,25 +87,8 @@ def recap(viewer: Viewer) -> Recap:
             records[who] = Record(one.name, one.side, fate[0] if who in fight.order else "removed")
     deeds, knockouts = _deeds(viewer, [action for action, _ in actions]), []
     for deed in deeds:
-        actor = (
-            records.get(deed.actor)
-            if deed.actor is not None and visibility.sees(deed.action.fight, deed.actor)
-            else None
-        )
-        for who, lost in deed.lost.items():
-            if who in records:
-                harm = (deed.told[who] or lost) if lost > 0 else 0
-                records[who].took += harm
-                if actor:
-                    actor.dealt += harm * (deed.actor != who)
-                    actor.healed += max(-lost, 0)
-        for who, (was, now) in deed.states.items():
-            if who in records and was != now in ("down", "dead"):
-                fell, by = "is killed" if now == "dead" else "is knocked out", actor and deed.actor != who
-                text = f"{records[who].name} {fell}" + (f" by {actor.name}" if actor and by else "")
-                knockouts.append(Moment(deed.entry, deed.round, text))
-                if actor and by:
-                    actor.felled.append(records[who].name)
+        known = {who: record for who, record in records.items() if visibility.sees(deed.action.fight, who)}
+        knockouts += _count(deed, records, known)
     for who, luck in _luck(viewer, [action for action, _ in actions[1:]]).items():
         if who in records:
             records[who].luck = luck
@@ -114,6 +99,32 @@ def recap(viewer: Viewer) -> Recap:
     )
 
 
+def _count(deed: _Deed, records: dict[int, Record], sources: dict[int, Record]) -> list[Moment]:
+    """Add the deed to the records, and return its knockouts. Only those in `sources` may be given the credit."""
+    causes, knockouts = {}, []
+    for change in deed.changes:
+        source = sources.get(change.source) if change.source is not None else None
+        if isinstance(change, Healed):
+            if source:
+                source.healed += change.amount
+        elif change.who in records:
+            causes[change.who] = change.source
+            records[change.who].took += change.amount
+            if source and change.source != change.who:
+                source.dealt += change.amount
+    for who, (was, now) in deed.states.items():
+        if who in records and now != was and now in ("down", "dead"):
+            text, cause = (
+                f"{records[who].name} is {'killed' if now == 'dead' else 'knocked out'}",
+                causes.get(who, deed.actor),
+            )
+            if cause in sources and cause != who:
+                text += f" by {sources[cause].name}"
+                sources[cause].felled.append(records[who].name)
+            knockouts.append(Moment(deed.entry, deed.round, text))
+    return knockouts
+
+
 def _deeds(viewer: Viewer, actions: list[Action]) -> list[_Deed]:
     rules, deeds = viewer.rules, list[_Deed]()
     for entry, action in enumerate(actions):
@@ -121,24 +132,35 @@ def _deeds(viewer: Viewer, actions: list[Action]) -> list[_Deed]:
         if action.parent is None or command is None or command.verb == "set":
             continue
         before, after = action.parent.fight, action.fight
-        amending = deeds and command.in_hindsight
-        deed = deeds[-1] if amending else _Deed(entry, action, None, Counter(), Counter(), {})
         changed = {event.who for event in action.events if isinstance(event, SheetChanged | CombatantChanged)}
-        for who in sorted(
-            who for who in changed if who < len(before.combatants) and viewer.visibility.sees(after, who)
-        ):
-            was, now = before.combatants[who], after.combatants[who]
-            if was.sheet is not now.sheet:
-                healths = [rules.draw_sheet(one.sheet, after.house_rules).health for one in (was, now)]
-                deed.lost[who] += healths[0] - healths[1]
-            deed.states[who] = deed.states.get(who, (was.state,))[0], now.state
-        for event in action.events:
-            if isinstance(event, Told) and event.harm and event.words and isinstance(event.words[0], int):
-                deed.told[event.words[0]] += event.harm
-        if not amending and (deed.lost or deed.states or after.shared is not before.shared):
-            deed.actor = _actor(command, action, before)
-            deeds.append(deed)
+        seen = sorted(who for who in changed if who < len(before.combatants) and viewer.visibility.sees(after, who))
+        if not (deeds and command.in_hindsight):
+            if not seen and after.shared is before.shared:
+                continue
+            deeds.append(_Deed(entry, action, _actor(command, action, before)))
+        for who in seen:
+            _add_changes(deeds[-1], who, action, before, rules)
     return deeds
+
+
+def _add_changes(deed: _Deed, who: int, action: Action, before: Fight, rules: RuleSet[Any]) -> None:
+    was, now = before.combatants[who], action.fight.combatants[who]
+    deed.states[who] = deed.states.get(who, (was.state,))[0], now.state
+    recorded = [event for event in action.events if isinstance(event, Harmed | Healed) and event.who == who]
+    deed.changes += recorded
+    if recorded or was.sheet is now.sheet:
+        return
+    # Saves of format 1, and rule sets with their own `damage`, leave only the change of health to go by.
+    had, has = (health_on(one.sheet, rules, action.fight.house_rules)[0] for one in (was, now))
+    others = [one for one in deed.changes if not (isinstance(one, Harmed) and one.who == who)]
+    if has < had:
+        told = sum(event.harm for event in action.events if isinstance(event, Told) and event.words[:1] == (who,))
+        deed.changes.append(Harmed(who, told or had - has, deed.actor))
+    elif has > had and len(others) < len(deed.changes):
+        # The harm was undone in hindsight.
+        deed.changes = others
+    elif has > had:
+        deed.changes.append(Healed(who, has - had, deed.actor))
 
 
 def _actor(command: Command, action: Action, before: Fight) -> int | None:
@@ -194,7 +216,9 @@ def _turning_point(viewer: Viewer, deeds: list[_Deed], end: Fight) -> Moment | N
 
     best, swing = None, 1e-9
     for deed in reversed(deeds):
-        if deed.action.parent and (any(deed.lost.values()) or any(was != now for was, now in deed.states.values())):
+        if deed.action.parent and (
+            any(one.amount for one in deed.changes) or any(was != now for was, now in deed.states.values())
+        ):
             before = lead(deed.action.parent.fight)
             if (gain := lead(deed.action.fight) - before) >= swing - 1e-12:
                 best, swing = deed, gain
@@ -235,6 +259,10 @@ def moment_text(moment: Moment) -> str:
 
 
 def record_text(record: Record) -> str:
-    facts = [f"dealt {record.dealt}", f"took {record.took}", *[f"healed {record.healed}"] * bool(record.healed)]
-    felled = (name if times == 1 else f"{name} ({times} times)" for name, times in Counter(record.felled).items())
-    return ", ".join([*facts, *[f"felled {listing(felled, 'and')}"] * bool(record.felled)])
+    facts = [f"dealt {record.dealt}", f"took {record.took}"]
+    if record.healed:
+        facts.append(f"healed {record.healed}")
+    if record.felled:
+        felled = (name if times == 1 else f"{name} ({times} times)" for name, times in Counter(record.felled).items())
+        facts.append(f"felled {listing(felled, 'and')}")
+    return ", ".join(facts)

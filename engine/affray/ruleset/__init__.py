@@ -17,7 +17,7 @@ from affray.ruleset.fields import Key, written_fields
 from affray.ruleset.form import Budget, Chosen, Field, Form
 from affray.ruleset.gear import Gear
 from affray.ruleset.leftovers import point_out, rest_as_text
-from affray.ruleset.protocol import HouseRule, RuleSet
+from affray.ruleset.rule_set import HouseRule, RuleSet
 from affray.ruleset.sheet_view import Cell, Ruling, SheetView
 from affray.ruleset.tactics import Tactics, named
 from affray.ruleset.targets import pick_actor, pick_target

@@ -8,6 +8,7 @@ from typing import Generic, TypeVar
 from msgspec import Struct
 from msgspec.structs import replace
 
+from affray.base.errors import Refused
 from affray.fight.odds import odds_of
 from affray.fight.places import require_reach
 from affray.fight.play import Fighter, Play
@@ -118,6 +119,8 @@ class TargetedAction(ABC, Generic[S, W]):
             return self.odds(actor, target, self.usual(actor, target, word))
 
         targets = self.targets(actor)
+        if not targets:
+            raise Refused(f"There is nobody for {actor.name} to {self.verb}")
         listed = partial(target_options, actor, helping=self.helping, odds=odds)
         options: list[Option[tuple[Fighter[S], str]]]
         options = listed(((one, (one, "")) for one in targets), reach=self.reach(actor))
@@ -132,7 +135,7 @@ class TargetedAction(ABC, Generic[S, W]):
 
 
 class FirstAid(TargetedAction[S, W]):
-    """The autopilot gives it to an ally who is down, if it is likely enough to wake them."""
+    """The autopilot gives it to an ally who is down, if it is likely enough to help them."""
 
     verb = "tend"
     helping = True

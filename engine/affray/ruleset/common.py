@@ -3,7 +3,7 @@
 from typing import Any
 
 from affray.base.values import one_of
-from affray.ruleset.protocol import HouseRule, RuleSet
+from affray.ruleset.rule_set import HouseRule, RuleSet
 from affray.ruleset.sheet_view import Ruling
 
 _HOUSE_RULES = {

@@ -16,5 +16,6 @@ _read_condition = lru_cache(maxsize=256)(read_condition)
 
 def read(text: str, user: Fighter[Any], target: Fighter[Any]) -> Condition:
     """Return the condition that the text describes, as in `dazed -1 until end of target`, starting now."""
-    written = _read_condition(text, tuple(user.play.rules.roll_kinds))
+    rules = user.play.rules
+    written = _read_condition(text, tuple(rules.roll_kinds), tuple(rules.modifier_words))
     return timed(user.play, written, {"user": user, "target": target})

@@ -13,7 +13,7 @@ from affray.base.errors import Refused
 from affray.base.text import clean, shortened
 from affray.ruleset.action import TargetedAction
 from affray.ruleset.command import Command
-from affray.ruleset.protocol import RuleSet
+from affray.ruleset.rule_set import RuleSet
 
 F = TypeVar("F", bound=Callable[..., Any])
 

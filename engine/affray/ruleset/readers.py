@@ -65,12 +65,12 @@ def or_none(reader: Reader[T]) -> Reader[T | None]:
     return written_as(reader, one_of("none"))(lambda raw: None if is_nothing(raw) else reader(raw))
 
 
-def condition(roll_kinds: Sequence[str]) -> Reader[str]:
+def condition(roll_kinds: Sequence[str], modifier_words: Sequence[str] = ()) -> Reader[str]:
     """Return a reader of a condition that a rule will later give. It may last until a turn of `user` or `target`."""
 
     @written_as(text)
     def read(raw: object) -> str:
-        whose = read_condition(raw, roll_kinds).whose_turn
+        whose = read_condition(raw, roll_kinds, modifier_words).whose_turn
         if whose and whose.lower() not in ("user", "target"):
             raise BadValue("can last until the start or end of `user` or `target`, but of nobody by name")
         return text(raw)

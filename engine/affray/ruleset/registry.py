@@ -11,7 +11,7 @@ from affray.fight.answers import Roller, TableAnswerer
 from affray.fight.play import Play
 from affray.fight.state import Fight
 from affray.ruleset.guard import RuleSetFailed, failure, guard
-from affray.ruleset.protocol import RuleSet, overrides
+from affray.ruleset.rule_set import RuleSet, overrides
 
 DEFAULT_RULES = "grit"
 

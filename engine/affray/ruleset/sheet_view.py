@@ -8,6 +8,8 @@ from msgspec import Struct
 class Cell(Struct, frozen=True):
     text: str
     style: Literal["", "label", "faint", "worn"] = ""
+    is_health: bool = False
+    """The cell shows their health, which a screen leaves out for the dead."""
 
 
 class SheetView(Struct, frozen=True):

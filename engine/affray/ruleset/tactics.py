@@ -47,7 +47,7 @@ class Tactics(Generic[S]):
 
     def wakes(self, me: Fighter[S], fallen: Fighter[S]) -> float:
         """Return the chance that `rescue` would help an ally who is down."""
-        return _chance_to_wake(me, fallen) if _first_aid(me) else 0
+        return _chance_to_help(me, fallen) if _first_aid(me) else 0
 
     def rescue(self, me: Fighter[S], fallen: Fighter[S]) -> str:
         command = _first_aid(me)
@@ -80,12 +80,13 @@ def _first_aid(me: Fighter[Any]) -> Command | None:
 
 
 @remembered
-def _chance_to_wake(me: Fighter[Any], fallen: Fighter[Any]) -> float:
+def _chance_to_help(me: Fighter[Any], fallen: Fighter[Any]) -> float:
     aid = cast(FirstAid[Any, Any], cast(Command, _first_aid(me)).run)
 
     def tend() -> None:
+        before = fallen.combatant
         aid.resolve(me, fallen, aid.read(me, fallen, Words("")))
-        me.play.score(fallen.state == "up")
+        me.play.score(fallen.combatant != before)
 
     return float(estimate(me.play, tend).hit or 0)
 

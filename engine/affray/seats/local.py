@@ -29,6 +29,7 @@ from affray.views.model import (
     Handbook,
     Part,
     Preview,
+    Reply,
     SeatHolder,
     View,
 )
@@ -101,13 +102,13 @@ class LocalSeat(BaseSeat):
     def complete(self, text: str) -> Completion:
         return complete(read_only_play(self.history.head.fight), self.viewer.question_to_answer(), text)
 
-    def send(self, line: str, seen: int) -> str:
+    def send(self, line: str, seen: int) -> Reply:
         if seen != self.history.length:
             raise Refused(STALE)
-        return self.do(line)
+        return self.play(line)
 
-    def do(self, line: str) -> str:
-        return play_line(self.table, line, self._allow_files).text
+    def play(self, line: str) -> Reply:
+        return play_line(self.table, line, self._allow_files)
 
     def forecast(self) -> ForecastView:
         head = self.history.head

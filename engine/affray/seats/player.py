@@ -16,9 +16,9 @@ from affray.history.records import Player
 from affray.ruleset.command import Command, names
 from affray.ruleset.words import Words
 from affray.seats.local import BaseSeat
-from affray.table.table import Reply, Table, checked_line, commit
+from affray.table.table import Table, checked_line, commit
 from affray.views.help import handbook
-from affray.views.model import Completion, Handbook, View
+from affray.views.model import Completion, Handbook, Reply, View
 from affray.views.shortcuts import is_for_players, own_line, player_shortcuts
 from affray.views.visibility import Visibility
 
@@ -71,7 +71,7 @@ class PlayerSeat(BaseSeat):
         barred = {*self._commands, *TABLE_COMMANDS, *(f"{name}:" for name in names(play))} - {*self._verbs(), "roll"}
         return replace(whole, words=tuple(word for word in whole.words if word not in barred))
 
-    def do(self, line: str) -> str:
+    def play(self, line: str) -> Reply:
         line = checked_line(line)
         if not self._by.own:
             raise Refused("A spectator only watches")
@@ -85,7 +85,7 @@ class PlayerSeat(BaseSeat):
                 self._act(with_actor_quoted(line, run_action.play_for(self._fight, self._by)), warnings)
         except Overrulable as refusal:
             raise Refused(f"{refusal.reason}. Only the GM can overrule that") from None
-        return Reply("", warnings).text
+        return Reply("", warnings)
 
     def _verbs(self) -> set[str]:
         """Return the verbs that this player may use."""
@@ -159,6 +159,10 @@ class PlayerSeat(BaseSeat):
             # The command is tried first, so that no hidden turn is ended for a command that is then refused.
             run_action.begin(self.history, line, by, fight)
             self._pass_hidden_turns()
+            if self.history.head.asking or self.history.head.fight.turn != fight.turn:
+                # A rule for the start or end of a turn has asked for dice, or has changed who is next.
+                warnings.append("Something else came first, so that was not played; give it again on your turn")
+                return
         commit(self.table, run_action.begin(self.history, line, by, warnings=warnings))
 
     def _require_own_combatant(self, command: Command, named: str | None, fight: Fight) -> bool:
@@ -181,6 +185,6 @@ class PlayerSeat(BaseSeat):
         A hidden combatant who has done nothing yet holds their turn, and does not lose it.
         """
         history = self.history
-        while self.viewer.visibility.hides_the_turn(fight := history.head.fight):
+        while not history.head.asking and self.viewer.visibility.hides_the_turn(fight := history.head.fight):
             can_hold = fight.step == "move" and fight.combatants[fight.turn or 0].state == "up"
             commit(self.table, run_action.begin(history, "hold" if can_hold else "next"))

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import Protocol
 
 from affray.replay.source import ReplaySource
-from affray.views.model import Advice, Attendance, Completion, Entry, ForecastView, Handbook, Part, Preview, View
+from affray.views.model import Advice, Attendance, Completion, Entry, ForecastView, Handbook, Part, Preview, Reply, View
 
 
 class Seat(Protocol):
@@ -26,7 +26,7 @@ class Seat(Protocol):
         If no question is open, `answers` are commands.
         """
 
-    def send(self, line: str, seen: int) -> str:
+    def send(self, line: str, seen: int) -> Reply:
         """Play a line, as `Table.do` does. It is refused if the view has changed since view number `seen`."""
 
     def source(self) -> ReplaySource:

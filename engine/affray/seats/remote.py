@@ -36,6 +36,7 @@ from affray.views.model import (
     Handbook,
     Part,
     Preview,
+    Reply,
     View,
     Viewpoint,
 )
@@ -127,15 +128,15 @@ class RemoteSeat:
     def attendance(self) -> Attendance:
         return self.call_or("attendance", Attendance(self.table.name, ()))
 
-    def send(self, line: str, seen: int) -> str:
+    def send(self, line: str, seen: int) -> Reply:
         """Send a line, and never send it twice. If the host dies meanwhile, the log shows whether it was played."""
         if trouble := self.trouble():
             raise Unreachable(f"{trouble}. {shown(line)} was not sent")
         self._late_reply = self._lost_command = ""
         try:
-            return cast(str, self.call("send", line, seen))
+            return cast(Reply, self.call("send", line, seen))
         except _NoReplyYet:
-            return f"{_WAITING}. Your command is sent, and is played when the host wakes"
+            return Reply(f"{_WAITING}. Your command is sent, and is played when the host wakes")
 
     def parts(self, action: int) -> list[Part]:
         return cast(list[Part], self.call("parts", action))
@@ -257,7 +258,7 @@ class RemoteSeat:
             self._late_reply = f"{shown(overdue.arguments[0])} was not played: {reply.reason}"
         elif overdue.name == "send" and isinstance(reply, messages.Reply):
             with contextlib.suppress(*messages.UNREADABLE):
-                self._late_reply = msgspec.json.decode(reply.value, type=str)
+                self._late_reply = msgspec.json.decode(reply.value, type=Reply).text
         self._changed()
 
     def _connect(self, table: OpenTable) -> Connection:

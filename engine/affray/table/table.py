@@ -9,7 +9,6 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, Self
 
-from msgspec import Struct
 from msgspec.structs import replace
 
 from affray.base import limits
@@ -23,21 +22,11 @@ from affray.history.records import FORMAT, Header, Played, Record
 from affray.history.save_file import SaveFile, read_save
 from affray.history.tree import Action, History
 from affray.table.router import Router
+from affray.views.model import Reply
 from affray.views.output import state_json
 from affray.views.viewer import Viewer
 
 StrPath = str | os.PathLike[str]
-
-
-class Reply(Struct, frozen=True):
-    """What a line produced besides its entry in the log."""
-
-    message: str
-    warnings: list[str]
-
-    @property
-    def text(self) -> str:
-        return "\n".join(filter(None, (self.message, *(f"Warning: {warning}" for warning in self.warnings))))
 
 
 class Table:

@@ -8,12 +8,12 @@ from affray.base.errors import Refused
 from affray.commands.dispatch import commands_of, parse
 from affray.commands.odds import odds_of_the_rest
 from affray.fight.answers import Diverged
-from affray.fight.questions import Dice, Option, Question
+from affray.fight.questions import Choice, Dice, Option, Question
 from affray.fight.state import Fight
 from affray.history.run_action import perform, play_for
 from affray.history.tree import Action, History
-from affray.ruleset.protocol import rules_of
 from affray.ruleset.registry import load_rules
+from affray.ruleset.rule_set import rules_of
 from affray.views.model import Advice
 from affray.views.odds import odds_text, what_it_is_of
 from affray.views.visibility import Visibility
@@ -30,12 +30,28 @@ def advise(
         open_book = option.about is None or visibility.sees_sheet(action.fight, option.about)
         return visibility.gm or (open_book and not option.odds_are_secret)
 
-    odds = dict.fromkeys(answers, "")
+    odds, needs_odds = dict.fromkeys(answers, ""), _needs_odds(action, question, visibility)
     for option in question.options:
-        if option.answer in odds and option.odds and may_know(option):
+        if option.answer not in odds or not may_know(option):
+            continue
+        if option.odds:
             with contextlib.suppress(Refused):
                 odds[option.answer] = odds_text(option.odds(), option.odds_are)
+        elif needs_odds and (option.is_target or question.imposed):
+            odds[option.answer] = _of_the_rest(history, action, option.answer)
     return Advice(question.advised().answer if question.best and visibility.gm else "", odds)
+
+
+def _needs_odds(action: Action, question: Choice, visibility: Visibility) -> bool:
+    """Whether this is a target or a defense for which the rule set gives no odds of its own."""
+    if action.parent is None or any(option.odds for option in question.options):
+        return False
+    if question.imposed:
+        # The rest of someone else's action may depend on their sheet.
+        return visibility.gm
+    rules = load_rules(action.fight.rules)
+    command = commands_of(rules).get(parse(action.command, rules).verb)
+    return command is not None and command.step == "combat"
 
 
 def advise_on_commands(fight: Fight, lines: Sequence[str]) -> Advice:
@@ -52,11 +68,13 @@ def advise_on_commands(fight: Fight, lines: Sequence[str]) -> Advice:
     return Advice("", odds)
 
 
-def _of_the_rest(history: History, action: Action) -> str:
+def _of_the_rest(history: History, action: Action, *answers: str) -> str:
+    """Describe the odds of the rest of the action, after these further answers."""
+    play = play_for(history.fight_before(action), action.by)
     try:
-        odds = odds_of_the_rest(play_for(history.fight_before(action), action.by), action.command, action.answers)
+        odds = odds_of_the_rest(play, action.command, (*action.answers, *answers))
     except (Refused, Diverged):
         return ""
-    if odds.hit in (0, 1) and len(odds.amounts) < 2:
+    if not answers and odds.hit in (0, 1) and len(odds.amounts) < 2:
         return ""
-    return odds_text(odds, what_it_is_of(odds, parse(action.command, load_rules(action.fight.rules)).verb))
+    return odds_text(odds, what_it_is_of(odds, parse(action.command, rules_of(play)).verb))

@@ -14,8 +14,8 @@ from affray.history.reuse_answers import SAME, original
 from affray.history.run_action import play_for
 from affray.history.tree import Action, History
 from affray.ruleset.command import names
-from affray.ruleset.protocol import rules_of
 from affray.ruleset.registry import load_rules, read_only_play
+from affray.ruleset.rule_set import rules_of
 from affray.ruleset.words import Words
 from affray.views.combatants import CombatantViews
 from affray.views.model import ConflictView, Part, Preview

@@ -4,7 +4,9 @@ from typing import Any
 
 from affray.fight import conditions
 from affray.fight.state import Condition, Fight
-from affray.ruleset.protocol import RuleSet
+from affray.ruleset.guard import RuleSetFailed
+from affray.ruleset.rule_set import RuleSet
+from affray.ruleset.sheet_view import Cell
 from affray.views.model import CombatantView, ConditionView, SheetView
 from affray.views.visibility import Visibility, is_friendly
 
@@ -45,7 +47,11 @@ class CombatantViews:
         sheet, kept = fight.combatants[who].sheet, self._sheets.get(who)
         if kept and kept[0] is sheet and kept[1] is fight.house_rules:
             return kept[2]
-        drawn = self._rules.draw_sheet(sheet, fight.house_rules)
+        try:
+            drawn = self._rules.draw_sheet(sheet, fight.house_rules)
+        except RuleSetFailed as failure:
+            # The fight must stay on screen, so that the GM can undo or quit. The cause may quote a secret.
+            drawn = SheetView(0, 0, "", secret_lines=(Cell(str(failure), "worn"),))
         if not self._visibility.gm:
             drawn = SheetView(
                 drawn.health, drawn.max_health, drawn.summary, drawn.tables, drawn.lines, drawn.tags, drawn.fields

@@ -5,7 +5,7 @@ from typing import Any
 from affray.commands.dispatch import TABLE_COMMANDS, commands_of
 from affray.fight.state import Fight
 from affray.ruleset.common import house_rules_of, rulings_of
-from affray.ruleset.protocol import RuleSet
+from affray.ruleset.rule_set import RuleSet
 from affray.views.model import Handbook
 
 _OTHER_WORDS = {

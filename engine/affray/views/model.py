@@ -178,6 +178,17 @@ class Listing(Struct, frozen=True):
     is_example: bool = False
 
 
+class Reply(Struct, frozen=True):
+    """What a line produced besides its entry in the log."""
+
+    message: str
+    warnings: list[str] = []
+
+    @property
+    def text(self) -> str:
+        return "\n".join(filter(None, (self.message, *(f"Warning: {warning}" for warning in self.warnings))))
+
+
 class Advice(Struct, frozen=True):
     """The odds for an open question. They come apart from the view, so that a key never waits for them."""
 

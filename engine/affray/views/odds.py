@@ -26,11 +26,15 @@ def what_it_is_of(odds: Odds, verb: str) -> str:
 
 
 def odds_line(found: CommandOdds, verb: str) -> str:
-    rows = (
-        f"{f'against {defense}, ' * bool(defense)}{' '.join(odds_text(odds, what_it_is_of(odds, verb)).split())}"
-        for defense, odds in found.rows.items()
-    )
-    return f"{found.actor}: {'; '.join(rows)}"
+    rows = []
+    for defense, odds in found.rows.items():
+        text = " ".join(odds_text(odds, what_it_is_of(odds, verb)).split())
+        rows.append(f"against {defense}, {text}" if defense else text)
+    return ". ".join((f"{found.actor}: {'; '.join(rows)}", *_depth_note(found.overall)))
+
+
+def _depth_note(odds: Odds) -> list[str]:
+    return [f"A roll that can repeat for ever is followed for {odds.depth} more rolls"] if odds.depth else []
 
 
 def odds_report(found: CommandOdds, verb: str) -> list[str]:
@@ -47,7 +51,7 @@ def odds_report(found: CommandOdds, verb: str) -> list[str]:
         amounts = [("none" if amount is None else number(amount), chance) for amount, chance in _in_order(odds)]
         lines += ["", f"{odds.unit.capitalize()}, {float(odds.mean):.2f} on average"]
         lines += _chart(amounts, max(odds.amounts.values()))
-    return lines
+    return [*lines, "", *note] if (note := _depth_note(found.overall)) else lines
 
 
 def _chart(chances: list[tuple[str, Fraction]], full: Fraction) -> list[str]:
@@ -73,5 +77,7 @@ def odds_json(found: CommandOdds, verb: str, has_defenses: bool) -> dict[str, An
             }
         elif verb == "attack" and not has_defenses:
             row["damage"] = {"0": "1"}
+        if odds.depth:
+            row["depth"] = odds.depth
         rows.append(row)
     return {"odds": rows, "actor": found.actor}

@@ -17,8 +17,9 @@ from affray.history.records import Player
 from affray.history.run_action import play_for
 from affray.history.tree import Action
 from affray.ruleset.command import Command
-from affray.ruleset.protocol import rules_of
+from affray.ruleset.guard import RuleSetFailed
 from affray.ruleset.registry import read_only_play
+from affray.ruleset.rule_set import rules_of
 from affray.ruleset.tactics import named
 from affray.views.model import Shortcut
 
@@ -27,11 +28,10 @@ def gm_shortcuts(latest: Action, question: Question | None) -> tuple[Shortcut, .
     play = read_only_play(latest.fight)
     keyed = [command for command in commands_of(rules_of(play)).values() if command.key]
     shortcuts = [_before_the_dice(command, play, question) or _shortcut(command, play) for command in keyed]
-    shortcuts.append(Shortcut("W", "write the party out", "party", "text", open=True, offered=latest.fight.ended))
+    party = Shortcut("W", "write the party out", "party", "text", open=True, offered=latest.fight.ended)
     # A rule set's own key wins.
-    if "V" not in (command.key for command in keyed) and (reveal := _reveal(latest, play)):
-        shortcuts.append(reveal)
-    return tuple(shortcuts)
+    taken = {command.key for command in keyed}
+    return (*shortcuts, *(one for one in (party, _reveal(latest, play)) if one and one.key not in taken))
 
 
 def player_shortcuts(fight: Fight, by: Player, question: Question | None) -> tuple[Shortcut, ...]:
@@ -69,7 +69,10 @@ def own_line(command: Command, fight: Fight, by: Player) -> str:
 def _shortcut(command: Command, play: Play[Any]) -> Shortcut:
     turn = play.fight.turn
     possible = not command.acted or (turn is not None and play.fighters[turn].state == "up")
-    offered = command.offered is None or (possible and command.offered(play))
+    try:
+        offered = command.offered is None or (possible and command.offered(play))
+    except RuleSetFailed:
+        offered = True
     return Shortcut(
         command.key,
         offered if isinstance(offered, str) and offered else command.label,

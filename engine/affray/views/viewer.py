@@ -12,6 +12,7 @@ from affray.fight.turns import standing
 from affray.history.branches import line_to, tip
 from affray.history.run_action import open_question
 from affray.history.tree import Action, History, action_at
+from affray.ruleset.guard import RuleSetFailed
 from affray.ruleset.registry import load_rules, read_only_play
 from affray.ruleset.words import Words
 from affray.views.advice import advise, advise_on_commands
@@ -70,7 +71,7 @@ class Viewer:
             standing=standing({one.side for one in seen if one.state == "up"}),
             combatants=seen,
             map=fight.map,
-            shared=self.rules.draw_shared(fight.shared or self.rules.shared),
+            shared=self._shared(fight),
             question=self._question(asked, fight) if asked and self.may_answer(action) else None,
             waiting=fight.combatants[asked.who].name if asked and visibility.sees(fight, asked.who) else None,
             log_length=length,
@@ -100,6 +101,12 @@ class Viewer:
         if self._asked[0] is not action:
             self._asked = action, open_question(self._history, action)
         return self._asked[1]
+
+    def _shared(self, fight: Fight) -> dict[str, list[str]]:
+        try:
+            return self.rules.draw_shared(fight.shared or self.rules.shared)
+        except RuleSetFailed as failure:
+            return {"error": [str(failure)]} if self.visibility.gm else {}
 
     def _question(self, question: Question, fight: Fight) -> QuestionView:
         name = fight.combatants[question.who].name

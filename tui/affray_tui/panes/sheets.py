@@ -1,6 +1,5 @@
 """Character sheets, drawn from the tables and lines that the rule set supplies."""
 
-import re
 from collections.abc import Sequence
 
 from rich.cells import cell_len
@@ -54,12 +53,10 @@ def _tables_without_health(sheet: SheetView) -> list[Sequence[Sequence[Cell]]]:
     """Return a dead combatant's tables, with the health left out.
 
     Someone who was killed outright still has all their health, and showing it would mislead.
-    A rule set does not say which cell holds the health, so the cell is recognized by its numbers.
     """
-    health = re.compile(rf"(?<![0-9/]){sheet.health} ?/ ?{sheet.max_health}(?![0-9/])")
     tables: list[Sequence[Sequence[Cell]]] = []
     for table in sheet.tables:
-        rows = [[Cell("") if health.search(cell.text) else cell for cell in row] for row in table]
+        rows = [[Cell("") if cell.is_health else cell for cell in row] for row in table]
         columns = [column for column in zip(*rows, strict=True) if any(cell.text for cell in column)]
         if columns:
             tables.append(list(zip(*columns, strict=True)))

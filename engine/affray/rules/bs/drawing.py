@@ -12,7 +12,8 @@ _SECRET = ("karma", "paragon")
 
 def draw_sheet(sheet: Sheet, house_rules: HouseRules) -> SheetView:
     hp, max_hp, written = sheet.hp or 0, sheet.max_hp or 0, written_fields(sheet)
-    health = Cell("HP to be rolled" if sheet.hp is None else f"HP {hp}/{max_hp}", "worn" if hp < max_hp else "label")
+    hp_text = "HP to be rolled" if sheet.hp is None else f"HP {hp}/{max_hp}"
+    health = Cell(hp_text, "worn" if hp < max_hp else "label", is_health=True)
     fate = Cell(f"Fate {sheet.fate}, prolonging life" if sheet.fate else "")
     level, leaning = f"level {sheet.level}", "Paragon" if sheet.paragon > 0 else "Renegade"
     stance = f"{leaning} {abs(sheet.paragon)}" if sheet.paragon else "Neutral"

@@ -7,7 +7,8 @@ from affray.ruleset.wording import listing
 
 def draw_sheet(sheet: Sheet, house_rules: HouseRules) -> SheetView:
     stats = tuple(Cell(f"{stat.title()} {sheet.score(stat)}") for stat in stats_in_play(house_rules))
-    health = Cell(f"Health {sheet.health}/{sheet.max_health}", "worn" if sheet.health < sheet.max_health else "")
+    is_hurt = sheet.health < sheet.max_health
+    health = Cell(f"Health {sheet.health}/{sheet.max_health}", "worn" if is_hurt else "", is_health=True)
     destiny = Cell(f"Destiny {sheet.destiny}", "label" if sheet.destiny else "faint")
     return SheetView(
         health=sheet.health,

@@ -106,8 +106,8 @@ class FightController:
         if self.view.dice != before.dice:
             message = _DICE_MODE_MESSAGES[self.view.dice]
         else:
-            message = reply or self._describe_history_change(line.strip().lower(), before)
-        is_warning = "Warning: " in reply or bool(self._connection_problem)
+            message = reply.text or self._describe_history_change(line.strip().lower(), before)
+        is_warning = reply.warnings or self._connection_problem
         self.screen.show_message(message, "warning" if is_warning else "note")
         return message
 

@@ -44,6 +44,8 @@ class RuleSet(Generic[S]):
     """The help behind each rule that its log lines and questions cite."""
     roll_kinds: Sequence[str] = ()
     """The words that narrow a condition's modifier to some rolls."""
+    modifier_words: Sequence[str] = ()
+    """The words that a condition may have instead of a number, such as `advantage`."""
     low_is_good: bool = False
     builder_form: Form[S] = Form()
     tactics: Tactics[S] = Tactics()
@@ -130,7 +132,9 @@ class RuleSet(Generic[S]):
     def revive(self, fighter: Fighter[S], /) -> None:
         """Called when the GM has made them up again. Change the sheet just enough for that."""
         if self.health_rules and not self.health_rules.points(fighter.sheet):
+            before = fighter.sheet
             self.health_rules.store(fighter, 1)
+            self.health_rules.after_change(fighter, before, fighter.state)
 
     def rest(self, fighter: Fighter[S], /) -> None:
         if self.health_rules:

@@ -1,0 +1,89 @@
+"""The `d20` rule set: armor class, hit points, advantage and death saves."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from affray.rules.d20 import attack, checks, drawing, health
+from affray.rules.d20.rulings import RULINGS
+from affray.rules.d20.sheet import STATS, Character, Sheet, Weapon, warnings
+from affray.ruleset import Chosen, Command, Field, Form, Gear, Play, RuleSet, Tactics, named, names
+from affray.ruleset.wording import listing, quoted
+
+_GEAR = Gear[Sheet, Weapon]("R1", {"weapon": Weapon}, {"weapons": Weapon})
+_USUAL_WEAPON = {"weapon.name": "Sword", "weapon.damage": "1d8+2", "weapon.bonus": "4", "weapon.type": "slashing"}
+
+
+class Loot(Struct, frozen=True):
+    things: tuple[Weapon, ...] = ()
+
+
+class D20Form(Form[Sheet]):
+    def fields(self, chosen: Chosen, declared: list[Field]) -> list[Field]:
+        return [replace(field, usual=_USUAL_WEAPON.get(field.key, field.usual)) for field in declared]
+
+
+class D20Tactics(Tactics[Sheet]):
+    summary = "They use the weapon that does the most damage, and tend only a hero who has failed two death saves."
+    attacks_repeat = True
+
+    def attack(self, me: Character, target: Character) -> str:
+        return f"attack {named(target)} {quoted(attack.best_weapon(me, target).name)}"
+
+    def wakes(self, me: Character, fallen: Character) -> float:
+        return super().wakes(me, fallen) if health.is_dying(fallen) and fallen.sheet.failures == 2 else 0
+
+
+def _attack_words(play: Play[Sheet]) -> list[str]:
+    return ["adv", "dis", *(quoted(weapon.name) for one in play.with_visible_sheets() for weapon in one.sheet.armory())]
+
+
+class D20(RuleSet[Sheet]):
+    sheet_type = Sheet
+    health_rules: health.HitPoints = health.HitPoints()
+    commands = (
+        attack.D20Attack().command("attack [TARGET [WEAPON] [adv|dis]]", _attack_words),
+        replace(
+            checks.D20Aid().command("aid [TARGET [adv|dis]]", ("adv", "dis")),
+            offered=lambda play: any(map(health.is_dying, play.everyone())),
+        ),
+        checks.D20Check().command(
+            "check [STAT [adv|dis] [dc N | vs NAME [STAT]] [STEP]]",
+            "Roll against a DC, or contest someone; it takes no step unless one is named",
+            list(checks.SHORT_STATS),
+        ),
+        Command("temp NAMES N", "Give them temporary HP", health.give_temporary_hp, (names,)),
+        *_GEAR.commands(),
+    )
+    rulings = RULINGS
+    roll_kinds = (
+        *["attack", "melee", "ranged", "attacked", "ac", "damage", "check", "aid", "initiative"],
+        *checks.SHORT_STATS,
+    )
+    modifier_words = ("advantage", "disadvantage")
+    shared = Loot()
+    builder_form = D20Form()
+    tactics = D20Tactics()
+
+    warnings = staticmethod(warnings)
+    draw_sheet = staticmethod(drawing.draw_sheet)
+    draw_shared = staticmethod(_GEAR.draw_pile)
+    initiative = staticmethod(checks.initiative)
+    on_turn_skipped = staticmethod(health.roll_death_save)
+
+    def read_sheet(self, values: Mapping[str, Any], hero: bool) -> Sheet:
+        """`hp` and `max_hp` each default to the other, and the maximum is never under their hit points."""
+        sheet = super().read_sheet({"hp": values.get("max_hp") or 10, **values}, hero)
+        return replace(sheet, max_hp=max(sheet.max_hp, sheet.hp, 1)) if isinstance(sheet.hp, int) else sheet
+
+    def unused(self, values: Mapping[str, Any]) -> list[str]:
+        is_over = isinstance(hp := values.get("hp"), int) and hp > values.get("max_hp", hp) > 0
+        return ["`hp` is over `max_hp`, which is raised to it"] if is_over else []
+
+    def arrive(self, who: Character) -> None:
+        self.settle(who, who.sheet)
+
+    def sheet_for_odds(self, sheet: Sheet) -> Sheet:
+        return replace(sheet, hp=min(self.health_rules.points(sheet), 1), max_hp=0, temp_hp=0)

@@ -1,0 +1,103 @@
+"""R2: an attack is a d20 and the weapon's bonus, against the target's armor class."""
+
+from collections.abc import Sequence
+
+from msgspec import Struct
+
+from affray.rules.d20.health import damage_felt
+from affray.rules.d20.rolls import EDGES, Edges, roll_d20, take_edge
+from affray.rules.d20.sheet import Character, Sheet, Weapon
+from affray.ruleset import Attack, Option, Variation, Words, harm, roll_dice, squares
+from affray.ruleset.odds import estimate, remembered
+from affray.ruleset.wording import number, terms_text
+
+
+class Swing(Struct, frozen=True):
+    weapon: Weapon
+    edges: Edges = ()
+
+
+class Blow(Struct, frozen=True):
+    weapon: Weapon
+    is_critical: bool
+    total: int = 0
+
+
+class D20Attack(Attack[Sheet, Swing, Blow]):
+    rule = "R2"
+
+    def roll(self, attacker: Character, targets: Sequence[Character], way: Swing) -> Blow | None:
+        weapon = way.weapon
+        terms = [(weapon.bonus, ""), *(term for one in targets for term in one.modifiers("attacked", named_only=True))]
+        edges = (*way.edges, *(word for one in targets for word, _ in one.modifier_words("attacked", named_only=True)))
+        distance = "ranged" if weapon.range > 1 else "melee"
+        face, total, working = roll_d20(attacker, "R2", "attacks", terms, edges, "attack", distance)
+        result = {1: "a 1 always misses", 20: "a critical hit"}.get(face, "")
+        doing = (attacker, " attacks ", targets, f" with {weapon.name}")
+        attacker.play.tell("R2", *doing, working=working, result=result, critical=bool(result))
+        return None if face == 1 else Blow(weapon, face == 20, total)
+
+    def defend(self, target: Character, roll: Blow) -> Blow | None:
+        terms = target.modifiers("ac", named_only=True)
+        is_hit = roll.is_critical or roll.total >= target.sheet.ac + sum(amount for amount, _ in terms)
+        working = f"{number(roll.total)} against AC {target.sheet.ac}{terms_text(terms)}"
+        target.play.tell("R2", target, " is hit" if is_hit else " is missed", working=working)
+        return Blow(roll.weapon, roll.is_critical) if is_hit else None
+
+    def land(self, attacker: Character, target: Character, hit: Blow) -> int:
+        dice, terms = hit.weapon.damage, attacker.modifiers("damage", named_only=True)
+        title = f"{attacker.name} rolls damage: {dice}{', with the dice twice' if hit.is_critical else ''}"
+        rolled, working = roll_dice(attacker, "R2", title, dice, twice=hit.is_critical)
+        amount = max(rolled + sum(bonus for bonus, _ in terms), 0)
+        attacker.play.tell("R2", attacker, " rolls damage", working=f"{working}{terms_text(terms)} = {amount}")
+        harm(target, amount, attacker, hit.weapon.type)
+        return damage_felt(target.sheet, amount, hit.weapon.type)
+
+    def read(self, actor: Character, target: Character, words: Words) -> Swing:
+        """Unless one is named, they use their first weapon that reaches."""
+        weapons, edges, named = {one.name: one for one in actor.sheet.armory()}, list[str](), None
+        while words:
+            if edge := take_edge(words):
+                edges += edge
+            elif named:
+                words.finish(["adv", "dis"])
+            elif not words.take(["with"]) or not words:
+                named = weapons[words.choice(f"`adv`, `dis` or a weapon of {actor.name}'s", weapons)]
+        return Swing(named or weapons_in_reach(actor, target)[0], tuple(edges))
+
+    def require(self, actor: Character, target: Character, way: Swing) -> None:
+        actor.play.require(target.state != "dead", f"{target.name} is already dead")
+
+    def reach(self, actor: Character) -> int:
+        return max(one.range for one in actor.sheet.armory())
+
+    def reach_of(self, actor: Character, way: Swing) -> int:
+        return way.weapon.range
+
+    def variations(self, actor: Character, targets: Sequence[Character]) -> list[Variation[Sheet]]:
+        return [Variation((word, EDGES[word]), f"with {EDGES[word]}", self.reach(actor)) for word in ("adv", "dis")]
+
+    def ask(self, actor: Character, target: Character, usual: Swing) -> Swing:
+        options = []
+        for place, weapon in enumerate(actor.sheet.armory(), 1):
+            key, warning = str(place) if place < 10 else "", squares.out_of_reach(actor, target, weapon.range)
+            options.append(Option(weapon.name, Swing(weapon, usual.edges), weapon.name, key, str(weapon), warning))
+        title, options = f"Which weapon does {actor.name} use?", self.with_odds(actor, target, options)
+        return actor.choose("R2", title, options, usual.weapon.name, lambda: best_weapon(actor, target).name)
+
+
+def weapons_in_reach(who: Character, target: Character) -> list[Weapon]:
+    """If none reaches, return the one that comes closest."""
+    armory = who.sheet.armory()
+    in_reach = [one for one in armory if not squares.out_of_reach(who, target, one.range)]
+    return in_reach or [max(armory, key=lambda one: one.range)]
+
+
+def best_weapon(who: Character, target: Character) -> Weapon:
+    weapons = weapons_in_reach(who, target)
+    return max(weapons, key=lambda one: _mean_damage(who, target, one)) if weapons[1:] else weapons[0]
+
+
+@remembered
+def _mean_damage(who: Character, target: Character, weapon: Weapon) -> float:
+    return float(estimate(who.play, lambda: D20Attack().resolve(who, target, Swing(weapon))).mean)

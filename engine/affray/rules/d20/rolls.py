@@ -1,0 +1,30 @@
+"""A d20 with its modifiers, and with advantage or disadvantage (R2, R3)."""
+
+from collections.abc import Sequence
+
+from affray.rules.d20.sheet import Character
+from affray.ruleset import Words
+from affray.ruleset.wording import number, signed, terms_text
+
+EDGES = {"adv": "advantage", "advantage": "advantage", "dis": "disadvantage", "disadvantage": "disadvantage"}
+Edges = tuple[str, ...]
+Terms = Sequence[tuple[int, str]]
+
+
+def take_edge(words: Words) -> Edges:
+    """Take `adv` or `dis`, if one comes next."""
+    return (EDGES[word],) if (word := words.take(EDGES)) else ()
+
+
+def roll_d20(who: Character, rule: str, purpose: str, terms: Terms, edges: Edges, *kinds: str) -> tuple[int, int, str]:
+    """Return the face that counts, the total and the working. Their conditions for these kinds of roll apply."""
+    terms = (*terms, *who.modifiers(*kinds))
+    given = {*edges, *(word for word, _ in who.modifier_words(*kinds))}
+    bonus = sum(amount for amount, _ in terms)
+    # R3: advantage and disadvantage cancel, however many there are of each.
+    dice = f"d20 with {next(iter(given))}" if len(given) == 1 else "d20"
+    keep = min if given == {"disadvantage"} else max
+    sides = (20, 20) if len(given) == 1 else (20,)
+    faces = who.roll(rule, f"{who.name} {purpose}: {dice}{signed(bonus)}", *sides, sees=keep)
+    face = keep(faces)
+    return face, face + bonus, f"{dice} ({', '.join(map(str, faces))}){terms_text(terms)} = {number(face + bonus)}"

@@ -1,0 +1,91 @@
+"""A `d20` character and their weapons (R1). Saves hold these Structs field by field, so the names are fixed."""
+
+from collections.abc import Mapping
+from functools import partial
+from typing import Annotated, Any, cast
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from affray.ruleset import Fighter, HouseRules, Key, readers, whole_number
+from affray.ruleset.wording import closest
+
+STATS = ("strength", "dexterity", "constitution", "intelligence", "wisdom", "charisma")
+USUAL_TYPES = ("slashing", "piercing", "bludgeoning", "fire", "cold", "lightning", "thunder", "acid", "poison")
+_POINTS, _BONUS = whole_number(0, 100_000), whole_number(-20, 50)
+_LIKE_A_SCORE = 8
+
+_Types = Annotated[tuple[str, ...], Key(readers.list_or_none(readers.lower_name), in_builder=False)]
+_modifier = partial(Key, _BONUS, choices=range(-2, 6))
+_Tally = Annotated[int, Key(whole_number(0, 3), in_builder=False)]
+
+
+class Weapon(Struct, frozen=True):
+    name: Annotated[str, Key(readers.name)]
+    damage: Annotated[str, Key(readers.dice)]
+    bonus: Annotated[int, Key(_BONUS)] = 0
+    type: Annotated[str, Key(readers.lower_name)] = ""
+    range: Annotated[int, Key(readers.distance(1, 1000))] = 1
+
+    def __str__(self) -> str:
+        text = f"{self.bonus:+}, {self.damage} {self.type}".strip()
+        return f"{text}, range {self.range}" if self.range > 1 else text
+
+
+_read_weapon = readers.struct_of(Weapon, name="Weapon")
+
+
+@readers.written_as(_POINTS, readers.dice)
+def _read_hp(raw: object) -> int | str:
+    return readers.dice(raw) if "d" in readers.word(raw) else _POINTS(raw)
+
+
+class Sheet(Struct, frozen=True):
+    hp: Annotated[int | str, Key(_read_hp, choices=())]
+    """Dice, until they are rolled."""
+    max_hp: Annotated[int, Key(_POINTS, in_builder=False)] = 0
+    temp_hp: Annotated[int, Key(_POINTS, in_builder=False)] = 0
+    ac: Annotated[int, Key(whole_number(0, 100), choices=range(8, 21))] = 10
+    initiative: Annotated[int | None, Key(_BONUS, in_builder=False)] = None
+    strength: Annotated[int, _modifier("str")] = 0
+    dexterity: Annotated[int, _modifier("dex")] = 0
+    constitution: Annotated[int, _modifier("con")] = 0
+    intelligence: Annotated[int, _modifier("int")] = 0
+    wisdom: Annotated[int, _modifier("wis")] = 0
+    charisma: Annotated[int, _modifier("cha")] = 0
+    weapon: Annotated[Weapon | None, Key(readers.or_none(_read_weapon))] = None
+    weapons: Annotated[tuple[Weapon, ...], Key(readers.list_or_none(_read_weapon), in_builder=False)] = ()
+    resistant: _Types = ()
+    vulnerable: _Types = ()
+    immune: _Types = ()
+    successes: _modifier = partial(Key, _BONUS, choices=range(-2, 6))
+_Tally = 0
+    """R5: three successes mean that they are stable."""
+    failures: _modifier = partial(Key, _BONUS, choices=range(-2, 6))
+_Tally = 0
+
+    def modifier(self, stat: str) -> int:
+        return cast("int", getattr(self, stat))
+
+    def armory(self) -> list[Weapon]:
+        """Return their weapons, or bare hands if they have none (invented)."""
+        weapons = [one for one in (self.weapon, *self.weapons) if one]
+        return weapons or [Weapon("bare hands", str(max(1 + self.strength, 1)), self.strength, "bludgeoning")]
+
+    def damage_types(self) -> list[str]:
+        return [*self.resistant, *self.vulnerable, *self.immune, *(one.type for one in self.armory() if one.type)]
+
+
+Character = Fighter[Sheet]
+
+
+def warnings(sheet: Sheet, hero: bool, house_rules: HouseRules) -> list[str]:
+    found = [
+        f"`{stat[:3]}` is a modifier, so {score} means +{score}; for a score of {score}, write {(score - 10) // 2}"
+        for stat in STATS
+        if (score := sheet.modifier(stat)) >= _LIKE_A_SCORE
+    ]
+    for kind in dict.fromkeys(sheet.damage_types()):
+        if kind not in USUAL_TYPES and (near := closest(kind, USUAL_TYPES)):
+            found.append(f"`{kind}` is a damage type of its own; did you mean `{near}`?")
+    return found
