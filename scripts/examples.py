@@ -45,7 +45,7 @@ def is_worth_watching(table: Table) -> bool:
     seat, state = LocalSeat(table), table.state()
     marks = seat.source().timeline(Viewpoint()).marks
     foes = sum(not one["hero"] for one in state["combatants"])
-    scare = sum(mark.kind == "knockout" for mark in marks) > foes
+    scare = sum(mark.kind in ("knockout", "death") for mark in marks) > foes
     has_critical = state["rules"] != "bs" or any(mark.kind == "critical" for mark in marks)
     return seat.view().standing.endswith("party") and 5 <= state["round"] <= 7 and scare and has_critical
 

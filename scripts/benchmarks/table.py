@@ -6,7 +6,7 @@ import time
 from benchmarks.fights import encounter, spread
 
 from tests.support.fights import affray
-from tests.support.hosts import Sitting, Wire, serve
+from tests.support.hosts import ConnectedSeat, Wire, serve
 from tests.support.terminal import Terminal
 
 CLIENTS = 20
@@ -15,7 +15,7 @@ CLIENTS = 20
 def main() -> None:
     serve(encounter(12).read_text(), dice="auto")
     try:
-        with Sitting() as gm:
+        with ConnectedSeat() as gm:
             names = [one.name for one in gm.view.combatants]
             for number in range(CLIENTS + 1):
                 gm.do(

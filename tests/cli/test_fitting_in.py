@@ -90,7 +90,7 @@ each_completion = pytest.mark.parametrize(
         ("run old", "old-bridge"),
         ("check fight.toml sky", "skyport"),
         ("replay example-g", "example-grit"),
-        ("new --rules d", "destiny"),
+        ("new --rules de", "destiny"),
     ],
 )
 

@@ -51,7 +51,7 @@ def test_a_secret_roll_is_kept_from_the_players(words, is_secret):
 
 def test_a_player_who_asks_for_a_secret_roll_is_told_that_it_is_open():
     fight = start(dice="auto")
-    assert "Only the GM" in PlayerSeat(fight.table, Player("sam", (0,))).do("roll 1d20 secretly")
+    assert "Only the GM" in PlayerSeat(fight.table, Player("sam", (0,))).play("roll 1d20 secretly").text
     assert "only the GM sees" not in fight.log[-1]
 
 

@@ -205,7 +205,7 @@ def test_a_player_gets_no_odds_that_rest_on_a_foes_sheet_or_on_karma():
     def as_first_player(fight, script=""):
         seat = PlayerSeat(fight.table, Player("sam", (0,)))
         for line in script.split(";"):
-            seat.do(line)
+            seat.play(line)
         return seat.advice([option.answer for option in seat.view().question.options])
 
     told = as_first_player(Fight(), "attack")

@@ -21,7 +21,7 @@ from affray.seats import calls
 from tests.support.app import playing
 from tests.support.fights import BRUTE, KIRA, LISTED, Fight, affray, is_running, write
 from tests.support.hosts import (
-    Sitting,
+    ConnectedSeat,
     Wire,
     home,  # noqa: F401 (home is a fixture)
     new_key,
@@ -39,9 +39,9 @@ SECRETS += '[[combatant]]\nname = "Lurker"\nhp = 9\nhidden = true\n'
 
 def test_a_question_opens_at_its_players_seat_and_the_gm_can_answer_for_them():
     serve()
-    with Sitting() as gm:
+    with ConnectedSeat() as gm:
         gm.do("seat guest sam kira; seat guest tv spectator")
-        with Sitting("sam") as sam, Sitting("tv") as tv:
+        with ConnectedSeat("sam") as sam, ConnectedSeat("tv") as tv:
             sam.do("next")
             gm.do("attack kira; roll 6")
             assert (sam.view.question.who, tv.view.question, tv.view.waiting) == ("Kira", None, "Kira")
@@ -62,16 +62,16 @@ def test_nobody_has_a_seat_that_was_not_granted_and_a_revoked_one_goes_at_once()
     with Wire(guest="sam") as stranger:
         assert "has no seat" in stranger.hear("goodbye")["reason"]
         assert b"fight" not in stranger.received
-    with Sitting() as gm, gm.do("seat guest sam kira") and Sitting("sam") as sam:
+    with ConnectedSeat() as gm, gm.do("seat guest sam kira") and ConnectedSeat("sam") as sam:
         gm.do("seat guest sam spectator")
         assert sam.view.role == "spectator"
         gm.do("unseat guest sam")
-        assert "taken your seat away" in until(sam.seat.dismissal)
+        assert "taken your seat away" in until(sam.seat.end_reason)
 
 
 def test_a_guest_cannot_be_the_gm_take_another_seat_or_close_the_table():
     serve()
-    with Sitting() as gm:
+    with ConnectedSeat() as gm:
         gm.do("seat guest sam kira")
         with pytest.raises(Refused, match="cannot be a GM"):
             gm.do("seat guest sam gm")
@@ -82,7 +82,7 @@ def test_a_guest_cannot_be_the_gm_take_another_seat_or_close_the_table():
             ("forecast",),
             ("parts", 0),
             ("preview", "amend 0 same"),
-            ("play_on", {}, 0),
+            ("continue_from", {}, 0),
             ("leave",),
         ):
             assert sam.call(*call)["is"] == "refusal"
@@ -95,7 +95,7 @@ def test_a_guest_cannot_be_the_gm_take_another_seat_or_close_the_table():
 
 def test_no_byte_sent_to_a_player_holds_a_secret_and_the_save_is_closed_to_others():
     pid = serve(SECRETS, seed=987654321)
-    with Sitting() as gm:
+    with ConnectedSeat() as gm:
         gm.do("seat guest sam ada; note WHISPER; say UNDONE; undo; karma ada 1")
         with Wire(guest="sam") as sam:
             sam.hear("update")
@@ -131,7 +131,7 @@ def test_no_byte_sent_to_a_player_holds_a_secret_and_the_save_is_closed_to_other
 
 def test_a_secret_action_sends_a_player_nothing_and_does_not_make_their_view_stale():
     serve(SECRETS)
-    with Sitting() as gm, gm.do("seat guest sam ada") and Sitting("sam") as sam:
+    with ConnectedSeat() as gm, gm.do("seat guest sam ada") and ConnectedSeat("sam") as sam:
         number = sam.view.number
         gm.do("note hm; lurker: move nearer; karma ada 1")
         assert sam.view.number == number
@@ -140,12 +140,12 @@ def test_a_secret_action_sends_a_player_nothing_and_does_not_make_their_view_sta
 
 def test_two_commands_against_one_view_apply_once():
     serve()
-    with Sitting() as gm, Sitting() as other:
+    with ConnectedSeat() as gm, ConnectedSeat() as other:
         outcomes, seats = [], [(one.seat, one.view.number) for one in (gm, other)]
 
         def send(seat, number):
             try:
-                outcomes.append(seat.send("next", number))
+                outcomes.append(seat.send("next", number).text)
             except Refused as refused:
                 outcomes.append(str(refused))
 
@@ -160,16 +160,16 @@ def test_two_commands_against_one_view_apply_once():
 
 def test_after_kill_9_a_restart_loses_nothing_and_seats_come_back_by_themselves():
     pid = serve()
-    with Sitting() as gm, gm.do("seat guest sam kira") and Sitting("sam") as sam:
+    with ConnectedSeat() as gm, gm.do("seat guest sam kira") and ConnectedSeat("sam") as sam:
         gm.do("next; attack kira; roll 6")
         asked = sam.view.question
         os.kill(pid, signal.SIGKILL)
-        until(sam.seat.trouble)
+        until(sam.seat.connection_problem)
         with pytest.raises(AffrayError, match="not answering"):
             sam.do("dodge")
         until(lambda: not is_running(pid))
         serve(None)
-        until(lambda: not sam.seat.trouble())
+        until(lambda: not sam.seat.connection_problem())
         assert sam.view.question == asked
         assert len(known_sockets()) == 1
         assert sam.do("dodge").view.question.dice == (6,)
@@ -177,18 +177,18 @@ def test_after_kill_9_a_restart_loses_nothing_and_seats_come_back_by_themselves(
 
 def test_a_seat_stops_waiting_when_its_host_comes_back_with_another_protocol(monkeypatch):
     pid = serve()
-    with Sitting() as gm:
+    with ConnectedSeat() as gm:
         os.kill(pid, signal.SIGKILL)
-        until(lambda: gm.seat.trouble() and not is_running(pid))
+        until(lambda: gm.seat.connection_problem() and not is_running(pid))
         with monkeypatch.context() as patch:
             patch.setattr(messages, "PROTOCOL", 99)
             serve(None)
-            assert "use the same version" in until(gm.seat.dismissal)
+            assert "use the same version" in until(gm.seat.end_reason)
 
 
 def test_a_stalled_screen_delays_nobody_and_then_catches_up():
     serve(LISTED + KIRA + BRUTE + "count = 150")
-    with Sitting() as gm, gm.do("seat guest tv spectator") and Wire(guest="tv") as stalled:
+    with ConnectedSeat() as gm, gm.do("seat guest tv spectator") and Wire(guest="tv") as stalled:
         gm.do("; ".join(["next"] * 60 + ["say the last word"]))
         updates = 1
         while "the last word" not in str(stalled.hear("update")["latest"]):
@@ -198,7 +198,7 @@ def test_a_stalled_screen_delays_nobody_and_then_catches_up():
 
 def test_bad_messages_are_refused_in_words_and_harm_no_table():
     serve()
-    with Sitting() as gm:
+    with ConnectedSeat() as gm:
         gm.do("seat guest sam kira")
         before = Path("a.jsonl").read_bytes()
         for hello, saying in [
@@ -243,7 +243,7 @@ def test_random_messages_get_an_answer_and_hit_no_bug():
         {"branch": -1},
         {"player": ""},
     ]
-    with Sitting() as gm, Wire() as client:
+    with ConnectedSeat() as gm, Wire() as client:
         for _ in range(400):
             name = rng.choice((*calls.FOR_ANYONE, "parts", "preview", *calls.FOR_A_REPLAY[:-1]))
             count = len(calls.signature(name)[0].__args__)
@@ -291,7 +291,7 @@ def test_a_solo_fight_is_opened_to_others_from_the_app_and_outlives_the_gms_term
 
 async def test_a_key_meant_for_a_question_that_someone_else_has_just_answered_does_nothing():
     serve()
-    with Sitting() as other, Sitting() as mine:
+    with ConnectedSeat() as other, ConnectedSeat() as mine:
         other.do("attack brute; roll 1")
         async with playing(mine.seat) as gm:
             await gm.wait_for("Brute defends")
@@ -305,7 +305,7 @@ async def test_a_key_meant_for_a_question_that_someone_else_has_just_answered_do
 
 def test_a_guest_who_comes_early_waits_for_their_seat():
     serve()
-    with Terminal("join", "--guest", "sam") as sam, Sitting() as gm:
+    with Terminal("join", "--guest", "sam") as sam, ConnectedSeat() as gm:
         sam.wait_for("Waiting for the GM")
         gm.do("seat guest sam kira")
         sam.wait_for("YOUR TURN")
@@ -328,12 +328,12 @@ def test_the_gm_sees_who_is_waiting_and_seats_them_by_keys():
 
 def test_seating_another_name_than_the_waiting_guests_brings_a_warning_until_they_leave():
     serve()
-    with Sitting() as gm:
+    with ConnectedSeat() as gm:
         with Terminal("join", "--guest", "ana"):
             until(lambda: gm.seat.attendance().waiting == ("guest ana",))
-            assert "did you mean `ana`?" in gm.seat.send("seat guest anna kira", gm.view.number)
-            assert "Waiting: ana" in gm.seat.send("seat guest bob kira", gm.view.number)
-            assert "Warning" not in gm.seat.send("next", gm.view.number)
+            assert "did you mean `ana`?" in gm.seat.send("seat guest anna kira", gm.view.number).text
+            assert "Waiting: ana" in gm.seat.send("seat guest bob kira", gm.view.number).text
+            assert "Warning" not in gm.seat.send("next", gm.view.number).text
         until(lambda: not gm.seat.attendance().waiting)
 
 
@@ -341,10 +341,10 @@ def test_seating_another_name_than_the_waiting_guests_brings_a_warning_until_the
 def test_seating_another_name_than_an_invited_guests_brings_a_warning():
     serve()
     assert affray("invite", "ana", new_key("ana"), "--add").status == 0
-    with Sitting() as gm:
+    with ConnectedSeat() as gm:
         assert gm.seat.attendance().invited == ("guest ana",)
-        assert "did you mean `ana`?" in gm.seat.send("seat guest anna kira", gm.view.number)
-        assert gm.seat.send("seat guest ana kira", gm.view.number) == "guest ana: plays Kira"
+        assert "did you mean `ana`?" in gm.seat.send("seat guest anna kira", gm.view.number).text
+        assert gm.seat.send("seat guest ana kira", gm.view.number).text == "guest ana: plays Kira"
         assert gm.seat.attendance().invited == ()
     invited = affray("invite", "bo", new_key("bo"), "--add", "--seat", "brute")
     assert ("guest bo: plays Brute" in invited.err, "Warning" in invited.err) == (True, False)
@@ -354,7 +354,7 @@ def test_a_guest_is_asked_again_until_they_name_a_table():
     serve()
     serve(KIRA + BRUTE, save="b.jsonl")
     for name in "ab":
-        with Sitting(name=name) as gm:
+        with ConnectedSeat(name=name) as gm:
             gm.do("seat guest sam kira")
     with Terminal("join", "--guest", "sam") as sam:
         for typed, saying in [
@@ -439,7 +439,7 @@ def as_nobody(code):
 def test_another_user_is_known_by_the_socket_and_cannot_claim_to_be_a_guest_or_touch_files():
     serve()
     looks = 'print([one.seat for caller in (Caller(), Caller("sam")) for one in find_tables(caller)[0]])'
-    with Sitting() as gm:
+    with ConnectedSeat() as gm:
         gm.do("seat guest sam kira")
         assert as_nobody(looks) == "[]\n"
         gm.do("seat nobody brute")
@@ -466,16 +466,16 @@ while True:
     except OSError: pass
 """
     with (
-        Sitting() as gm,
+        ConnectedSeat() as gm,
         subprocess.Popen([sys.executable, "-c", AS_ANOTHER + squat], stdout=subprocess.PIPE) as squatter,
     ):
         try:
             squatter.stdout.readline()
             assert "several tables; say nobody/a or root/a" in affray("join", "a").err
             os.kill(pid, signal.SIGKILL)
-            until(lambda: gm.seat.trouble() and not is_running(pid))
+            until(lambda: gm.seat.connection_problem() and not is_running(pid))
             serve(None)
-            until(lambda: not gm.seat.trouble())
+            until(lambda: not gm.seat.connection_problem())
             assert gm.do("next").view.turn == "Brute"
         finally:
             squatter.kill()

@@ -12,7 +12,7 @@ from affray.network import discovery
 from affray.network.sockets import known_sockets
 from tests.support.fights import affray, is_running
 from tests.support.hosts import (
-    Sitting,
+    ConnectedSeat,
     home,  # noqa: F401 (home is a fixture)
     serve,
     until,
@@ -76,7 +76,7 @@ def test_stop_does_not_close_another_table_in_place_of_the_suspended_one():
 
 def test_a_guest_is_told_without_the_process_id_and_gets_their_seat_when_the_host_wakes():
     pid = serve()
-    with Sitting() as gm:
+    with ConnectedSeat() as gm:
         gm.do("seat guest sam kira")
     with suspended(pid), Terminal("join", "--guest", "sam") as sam:
         sam.wait_for("is not answering")
@@ -103,7 +103,7 @@ def test_the_screen_says_that_a_command_was_lost_with_its_host_even_after_a_rest
 
 def test_a_second_command_is_refused_and_leaving_names_the_unanswered_one():
     pid = serve()
-    with Sitting() as gm:
+    with ConnectedSeat() as gm:
         gm.seat.watch(lambda: None)
         number = gm.seat.view().number
         with suspended(pid):
@@ -111,4 +111,4 @@ def test_a_second_command_is_refused_and_leaving_names_the_unanswered_one():
             with pytest.raises(AffrayError, match="was not sent"):
                 gm.seat.send("say hello", number)
             gm.seat.leave()
-            assert "`next` may not have been played" in gm.seat.parting("affray")
+            assert "`next` may not have been played" in gm.seat.exit_message("affray")

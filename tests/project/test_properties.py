@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from affray import AffrayError, Refused, Table, read_encounter
 from affray.base.paths import bundled_encounters
-from affray.history.branches import line_to, tips
+from affray.history.branches import actions_up_to, branch_ends
 from affray.replay.source import FileSource
 from affray.ruleset.registry import rule_set_names
 from affray.seats.local import LocalSeat
@@ -167,7 +167,9 @@ def test_every_moment_of_a_replay_equals_the_state_that_was_live_then(name, seed
             assert follower.moment(Viewpoint(), now.log_length - 1) == now, line
             live[history.head] = now, table.state(), seat.log(now.log_length - 1, now.log_length)
         source = FileSource(save, pytest.fail)
-        lines = {None: history.line} | {number: line_to(last) for number, last in enumerate(tips(history), 1)}
+        lines = {None: history.actions} | {
+            number: actions_up_to(last) for number, last in enumerate(branch_ends(history), 1)
+        }
         for branch, actions in lines.items():
             for action in (one for one in actions if one in live):
                 view, state, entry = live[action]

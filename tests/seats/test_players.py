@@ -27,7 +27,7 @@ def seat_of(fight, *own):
 def refusal(seat, line):
     before = seat.history.length
     with pytest.raises(Refused) as refused:
-        seat.do(line)
+        seat.play(line)
     assert seat.history.length == before
     return str(refused.value)
 
@@ -46,9 +46,9 @@ def test_a_player_acts_only_for_their_own_and_in_turn():
     kira = seat_of(fight, 0)
     assert "nobody else" in refusal(kira, "brute: check grit")
     assert "out of turn" in refusal(kira, "kira: attack brute")
-    kira.do("next")
+    kira.play("next")
     assert "not your turn" in refusal(kira, "attack brute") + refusal(kira, "next")
-    kira.do("check grit")
+    kira.play("check grit")
     assert fight.question == {"for": "Kira", "dice": ["d4"]}
     assert "only watches" in refusal(seat_of(fight), "roll 1")
 
@@ -60,7 +60,7 @@ def test_a_player_answers_only_their_own_questions_and_cannot_overrule():
     assert "waiting for an answer for Brute" in refusal(kira, "roll 1")
     fight.do("roll 1")
     assert kira.view().is_up_to_them
-    kira.do("none")
+    kira.play("none")
     assert "Only the GM can overrule" in refusal(kira, "armor") and "Only the GM" in refusal(kira, "force armor")
     assert "your own action" in refusal(kira, "cancel")
 
@@ -68,11 +68,11 @@ def test_a_player_answers_only_their_own_questions_and_cannot_overrule():
 def test_a_player_undoes_only_their_own_latest_action():
     fight = Fight("say hello")
     kira = seat_of(fight, 0)
-    kira.do("prep")
+    kira.play("prep")
     assert kira.view().undo == "Kira prepares"
-    kira.do("undo")
+    kira.play("undo")
     assert "your own action" in refusal(kira, "undo")
-    kira.do("prep")
+    kira.play("prep")
     fight.do("say hush")
     assert "your own action" in refusal(kira, "undo")
 
@@ -81,7 +81,7 @@ def test_a_player_spends_only_their_own_destiny_and_learns_of_nobody_elses():
     fight = Fight("set thug destiny 1; thug: attack moss; roll 8 1", DESTINY)
     moss = seat_of(fight, 0)
     assert "nobody else" in refusal(moss, "destiny thug")
-    moss.do("destiny")
+    moss.play("destiny")
     assert (
         fight["Moss"]["health"],
         [one.label for one in moss.view().shortcuts if one.key == "d" and one.offered],
@@ -91,7 +91,7 @@ def test_a_player_spends_only_their_own_destiny_and_learns_of_nobody_elses():
 def test_a_player_cannot_work_out_their_karma_by_trying_rolls():
     ada = seat_of(Fight("", BS), 0)
     assert "GM" in refusal(ada, "luck dc 5") and "GM" in refusal(ada, "check strength dc 5 key")
-    ada.do("teleport"), ada.do("roll 2 3")
+    ada.play("teleport"), ada.play("roll 2 3")
     assert "has a secret in it" in refusal(ada, "undo")
 
 
@@ -111,7 +111,7 @@ def test_a_player_who_acts_during_a_hidden_turn_leaves_it_held():
     fight = Fight("", LISTED + LURKER + KIRA + BRUTE)
     kira = seat_of(fight, 1)
     assert "Nobody here is called" in refusal(kira, "attack lurker")
-    kira.do("prep")
+    kira.play("prep")
     assert (fight.state["turn"], fight.state["step"], fight["Lurker"]["holding"]) == ("Kira", "done", True)
 
 
@@ -151,13 +151,13 @@ def test_two_tables_that_differ_only_in_secrets_give_a_player_the_same_of_everyt
     for gm in gms:
         # The same faces for the same combatants, and then one order for both.
         while question := gm.view().question:
-            gm.do(
+            gm.play(
                 "roll "
                 + " ".join(["3" if "tie" not in question.title else str(rng.randint(1, 6))] * len(question.dice))
             )
         for called in (*(one.name for one in encounter.combatants), "Spy"):
-            gm.do(f'order "{called}" last')
-        gm.do(f'set turn "{encounter.combatants[0].name}"')
+            gm.play(f'order "{called}" last')
+        gm.play(f'set turn "{encounter.combatants[0].name}"')
     players = [PlayerSeat(table, Player("sam", heroes)) for table in tables]
     start = [len(player.viewer.log) for player in players]
 
@@ -188,11 +188,11 @@ def test_two_tables_that_differ_only_in_secrets_give_a_player_the_same_of_everyt
 
     def said_by(seat, line):
         try:
-            return seat.do(line)
+            return seat.play(line).text
         except Refused as refused:
             return str(refused)
 
-    gms[1].do("order lurker last")
+    gms[1].play("order lurker last")
     for _ in range(40):
         assert given_to(players[0], start[0]) == given_to(players[1], start[1])
         view, asked = players[0].view(), gms[0].view().question
@@ -211,9 +211,9 @@ def test_two_tables_that_differ_only_in_secrets_give_a_player_the_same_of_everyt
             )
         else:
             while gms[1].view().turn == "Lurker":
-                gms[1].do("next")
+                gms[1].play("next")
             line, seats = rng.choice(["next", f'force attack "{rng.choice(view.own)}"']), gms
         said = [said_by(seat, line) for seat in seats]
         assert seats is gms or said[0] == said[1], line
         if not gms[1].view().question and rng.random() < 0.3:
-            gms[1].do(meddling)
+            gms[1].play(meddling)

@@ -134,7 +134,7 @@ class SharedPlayerSeat(PlayerSeat):
     def watch(self, changed):
         self.changed = changed
 
-    def trouble(self):
+    def connection_problem(self):
         return ""
 
     def notice(self):
@@ -143,7 +143,7 @@ class SharedPlayerSeat(PlayerSeat):
     def stopped_host_save(self):
         return None
 
-    def dismissal(self):
+    def end_reason(self):
         return ""
 
     def leave(self):

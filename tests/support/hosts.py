@@ -54,7 +54,7 @@ def serve(encounter=SKIRMISH, save="a.jsonl", dice="typed", seed=1):
     return int(re.search(r"process (\d+)", result.out)[1])
 
 
-class Sitting:
+class ConnectedSeat:
     """A seat over the socket. A script's lines are separated by semicolons."""
 
     def __init__(self, guest=None, as_=None, name="a"):

@@ -12,23 +12,23 @@ from tests.support.fights import (
     affray,
     is_running,
 )
-from tests.support.hosts import Sitting, serve, until
+from tests.support.hosts import ConnectedSeat, serve, until
 from tests.support.terminal import Terminal
 
 
 @pytest.mark.usefixtures("tables")
 def test_the_gms_screen_starts_a_killed_host_again_and_the_players_come_back():
     pid = serve(SKIRMISH)
-    with Sitting() as setup:
+    with ConnectedSeat() as setup:
         setup.do("seat guest sam kira")
-    with Terminal("join") as gm, Sitting("sam") as sam:
+    with Terminal("join") as gm, ConnectedSeat("sam") as sam:
         gm.wait_for("Kira's turn")
         os.kill(pid, signal.SIGKILL)
         gm.wait_for("Enter starts it again")
         assert sam.seat.stopped_host_save() is None
         until(lambda: not is_running(pid))
         gm.send("\r")
-        until(lambda: gm.read(0.02) is not None and "no host" not in gm.text and not sam.seat.trouble())
+        until(lambda: gm.read(0.02) is not None and "no host" not in gm.text and not sam.seat.connection_problem())
         gm.send("n")
         gm.wait_for("Brute's turn")
         assert sam.view.turn == "Brute"
@@ -72,8 +72,8 @@ def test_a_stopped_host_freezes_no_screen_and_plays_the_waiting_command_once():
 @pytest.mark.usefixtures("tables")
 def test_the_gm_is_told_when_a_players_command_finds_the_save_changed():
     serve(SKIRMISH)
-    with Sitting() as gm, gm.do("seat guest sam kira") and Sitting("sam") as sam:
+    with ConnectedSeat() as gm, gm.do("seat guest sam kira") and ConnectedSeat("sam") as sam:
         Path("a.jsonl").write_text("something else")
-        assert sam.seat.send("next", sam.view.number) == ""
+        assert sam.seat.send("next", sam.view.number).text == ""
         until(lambda: gm.view and "a-recovered.jsonl" in gm.seat.notice())
         assert (sam.view.notice, Table.read("a-recovered.jsonl").state()["turn"]) == ("", "Brute")

@@ -99,8 +99,8 @@ def test_a_player_spends_their_own_fate_on_a_defense():
     seat = PlayerSeat(fight.table, Player("sam", (1,)))
     (key,) = (one for one in seat.view().shortcuts if one.in_a_question)
     with pytest.raises(Refused, match="only for whoever is asked"):
-        seat.do("fate orc")
-    seat.do(key.line)
+        seat.play("fate orc")
+    seat.play(key.line)
     assert (fight.question["for"], fight["Mara"]["fate"], fight["Orc"]["fate"]) == ("Mara", 1, 1)
 
 

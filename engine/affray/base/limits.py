@@ -17,5 +17,5 @@ ROLL_TOTAL = 10**12
 SAVE_BYTES = 256 * MIB
 SCRIPT_BYTES = 64 * MIB
 
-USUAL_FIGHTS = 1000
+DEFAULT_FIGHTS = 1000
 """How many fights a forecast plays by default. This is not a limit."""

@@ -9,7 +9,7 @@ from pathlib import Path
 import platformdirs
 
 from affray.base.errors import AffrayError
-from affray.base.text import closest, fold, listing
+from affray.base.text import closest, fold, join_words
 
 SAVE_SUFFIX = ".jsonl"
 
@@ -41,7 +41,7 @@ def find_file(name: str) -> Path:
         if guess and os.path.exists(guess) and not os.path.isdir(guess):  # noqa: PTH110, PTH112 (these never raise)
             return guess
     near = closest(name, bundled)
-    fix = f"did you mean `{near}`?" if near else f"give an encounter, a save, or one of {listing(bundled)}"
+    fix = f"did you mean `{near}`?" if near else f"give an encounter, a save, or one of {join_words(bundled)}"
     raise AffrayError(f"{name}: no such file; {fix}")
 
 

@@ -76,7 +76,7 @@ def is_plural_of(typed: str, name: str) -> bool:
     return fold(typed) == f"{fold(name)}s"
 
 
-def listing(items: Iterable[str], last: str = "or", most: int = 12) -> str:
+def join_words(items: Iterable[str], last: str = "or", most: int = 12) -> str:
     """Join the items as in "a, b or c". `last` is the joining word, and a list longer than `most` is cut short."""
     words = list(items)
     if len(words) > most:
@@ -84,7 +84,7 @@ def listing(items: Iterable[str], last: str = "or", most: int = 12) -> str:
     return f"{', '.join(words[:-1])} {last} {words[-1]}" if len(words) > 1 else "".join(words)
 
 
-def shown(value: object) -> str:
+def quote_value(value: object) -> str:
     """Quote a user's value for a message, shortened and safe to print."""
     text = clean(str(value).lower() if isinstance(value, bool) else str(value))
     return f"`{text[:40]}...`" if len(text) > 43 else f"`{text}`"
@@ -101,7 +101,7 @@ def in_brief(value: object) -> str:
     if isinstance(value, dict):
         return str(value.get("name") or in_brief([f"{key} {in_brief(item)}" for key, item in value.items()]))
     if isinstance(value, list | tuple):
-        return listing(map(in_brief, value), "and") or "none"
+        return join_words(map(in_brief, value), "and") or "none"
     return "none" if value in (None, "") else str(value)
 
 
@@ -121,7 +121,7 @@ def hint(typed: str, choices: Iterable[str]) -> str:
     near = closest(typed, known)
     if near:
         return f"did you mean `{near}`?"
-    return f"use {listing(known, most=40)}" if known else "leave it out"
+    return f"use {join_words(known, most=40)}" if known else "leave it out"
 
 
 def count_of(number: int, noun: str, plural: str = "") -> str:

@@ -7,7 +7,7 @@ from functools import partial
 from typing import Any, TypeVar
 
 from affray.base import limits
-from affray.base.text import americanized, clean, clean_lines, closest, fold, hint, shown
+from affray.base.text import americanized, clean, clean_lines, closest, fold, hint, quote_value
 
 T = TypeVar("T")
 W = TypeVar("W", bound=str)
@@ -80,14 +80,14 @@ def read_table(
 ) -> dict[str, Any]:
     """The keys that were given, each read. `explain` may know why an unknown key was written."""
     if not isinstance(raw, dict):
-        raise BadValue(f"must be a table in braces, not {shown(raw)}")
+        raise BadValue(f"must be a table in braces, not {quote_value(raw)}")
     values: dict[str, Any] = {}
     seen: set[str] = set()
     found: list[tuple[KeyPath, str]] = []
     for written, value in raw.items():
         key = _plain_key(written) if _plain_key(written) in keys else canonical_key(written)
         if key not in keys:
-            found.append(((written,), explain(key) or f"{shown(written)} is no key; {hint(key, keys)}"))
+            found.append(((written,), explain(key) or f"{quote_value(written)} is no key; {hint(key, keys)}"))
         elif key in seen:
             found.append(((written,), f"`{key}` is given twice; keep one"))
         elif value is not None:
@@ -108,14 +108,14 @@ def text(raw: object) -> str:
     if isinstance(raw, list) and all(isinstance(line, str) for line in raw):
         raw = "\n".join(raw)
     if not isinstance(raw, str):
-        raise BadValue(f"must be text in quotes, not {shown(raw)}")
+        raise BadValue(f"must be text in quotes, not {quote_value(raw)}")
     return clean_lines(raw)
 
 
 @partial(_described, {"type": "string", "minLength": 1, "maxLength": limits.NAME_LENGTH})
 def name(raw: object) -> str:
     if isinstance(raw, bool) or not isinstance(raw, str | int):
-        raise BadValue(f"must be text in quotes, not {shown(raw)}")
+        raise BadValue(f"must be text in quotes, not {quote_value(raw)}")
     cleaned = clean(str(raw))
     if not fold(cleaned):
         raise BadValue("must not be empty")
@@ -128,7 +128,7 @@ def name(raw: object) -> str:
 def yes_or_no(raw: object) -> bool:
     answer = _YES_AND_NO.get(word(raw))
     if answer is None:
-        raise BadValue(f"must be true or false, not {shown(raw)}")
+        raise BadValue(f"must be true or false, not {quote_value(raw)}")
     return answer
 
 
@@ -144,7 +144,7 @@ def whole_number(least: int, most: int) -> Reader[int]:
     def read(raw: object) -> int:
         digits = re.fullmatch(r"([+-]?[0-9]{1,18})(?:\.0)?", word(raw))
         if not digits:
-            raise BadValue(f"must be a whole number from {least} to {most:,}, not {shown(raw)}")
+            raise BadValue(f"must be a whole number from {least} to {most:,}, not {quote_value(raw)}")
         number = int(digits[1])
         if number < least:
             raise BadValue(f"must be {least} or more, not {number}")
@@ -164,11 +164,11 @@ def distance(least: int, most: int) -> Reader[int]:
         if found is None:
             return in_squares(raw)
         if found[2] not in _SQUARE_IN:
-            raise BadValue(f'is {shown(raw)}; give squares, or write it like "30 ft" or "9 m"')
+            raise BadValue(f'is {quote_value(raw)}; give squares, or write it like "30 ft" or "9 m"')
         squares = int(float(found[1].replace(",", ".")) / _SQUARE_IN[found[2]] + 0.5)
         if not least <= squares <= most:
             raise BadValue(
-                f"is {shown(raw)}, which is {squares:,} squares; it must be from {least} to {most:,} squares"
+                f"is {quote_value(raw)}, which is {squares:,} squares; it must be from {least} to {most:,} squares"
             )
         return squares
 
@@ -190,8 +190,8 @@ def one_of(*choices: W) -> Reader[W]:
             if fold(word(raw)) == fold(choice):
                 return choice
         near = closest(str(raw), choices)
-        mend = f"; did you mean `{near}`?" if near else ""
-        raise BadValue(f"is {shown(raw)}, which is not one of {', '.join(choices)}{mend}")
+        fix = f"; did you mean `{near}`?" if near else ""
+        raise BadValue(f"is {quote_value(raw)}, which is not one of {', '.join(choices)}{fix}")
 
     return _described({"enum": list(choices)}, read)
 
@@ -219,7 +219,7 @@ def named(reader: Reader[T]) -> Reader[dict[str, T]]:
 
     def read(raw: object) -> dict[str, T]:
         if not isinstance(raw, dict):
-            raise BadValue(f"must be a table in braces, such as {{ name = 1 }}, not {shown(raw)}")
+            raise BadValue(f"must be a table in braces, such as {{ name = 1 }}, not {quote_value(raw)}")
         spelling = {_plain_key(key): name(key).lower() for key in raw}
         return {spelling[key]: value for key, value in read_table(raw, dict.fromkeys(spelling, reader)).items()}
 
@@ -233,5 +233,5 @@ def is_nothing(raw: object) -> bool:
 @partial(_described, {"type": "string", "pattern": "^[a-z]{1,2}[1-9][0-9]{0,2}$"})
 def square(raw: object) -> str:
     if not re.fullmatch("[a-z]{1,2}[1-9][0-9]{0,2}", word(raw)):
-        raise BadValue(f'must be a square such as "a1", not {shown(raw)}')
+        raise BadValue(f'must be a square such as "a1", not {quote_value(raw)}')
     return word(raw)

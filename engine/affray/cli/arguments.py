@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from importlib import import_module
 
 from affray.base import limits
-from affray.base.text import clean, closest, shown
+from affray.base.text import clean, closest, quote_value
 from affray.fight.dice import DICE_MODES
 
 _EXAMPLES = """\
@@ -39,7 +39,7 @@ def parse_arguments(argv: Sequence[str]) -> argparse.Namespace:
     parser, commands = make_parser()
     if argv and not argv[0].startswith("-") and argv[0] not in commands:
         meant = "--help" if argv[0] == "help" else closest(argv[0], commands) or f"run {clean(argv[0])}"
-        parser.error(f"{shown(argv[0])} is no command; did you mean `affray {meant}`?")
+        parser.error(f"{quote_value(argv[0])} is no command; did you mean `affray {meant}`?")
     if argv and argv[0] == "invite":
         # NAME and KEY are optional, and plain parsing would then refuse a flag between them.
         return commands["invite"].parse_intermixed_args(argv[1:])
@@ -153,7 +153,7 @@ def _add_planning_commands(command: _AddCommand) -> None:
     simulate.add_argument(
         "--fights",
         type=_number_between(1, 10**9),
-        default=limits.USUAL_FIGHTS,
+        default=limits.DEFAULT_FIGHTS,
         metavar="N",
         help="by default, %(default)s",
     )
@@ -238,7 +238,7 @@ def _number_between(least: int, most: int) -> Callable[[str], int]:
     def read(typed: str) -> int:
         digits = typed.replace(",", "").replace("_", "")
         if not (digits.isascii() and digits.isdigit() and len(digits) < 20 and least <= int(digits) <= most):
-            raise argparse.ArgumentTypeError(f"{shown(typed)} is not a number from {least:,} to {most:,}")
+            raise argparse.ArgumentTypeError(f"{quote_value(typed)} is not a number from {least:,} to {most:,}")
         return int(digits)
 
     return read

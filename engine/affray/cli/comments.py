@@ -6,7 +6,7 @@ from typing import Any
 
 from affray.base import limits
 from affray.base.errors import Refused
-from affray.base.text import clean, shown
+from affray.base.text import clean, quote_value
 from affray.fight.play import Play
 from affray.fight.state import Fight
 from affray.ruleset.registry import read_only_play
@@ -29,7 +29,7 @@ def without_comment(line: str, fight: Fight, warn: Callable[[str], object]) -> s
         if before and (number := re.match("[0-9]+", after)):
             if _is_combatant_number(before, number[0], play):
                 continue
-            warn(f"{shown('#' + after)} is taken as a comment, since nobody here has that number")
+            warn(f"{quote_value('#' + after)} is taken as a comment, since nobody here has that number")
         return before
     return line
 

@@ -24,8 +24,8 @@ _SET_UPS = 8
 def odds(arguments: Namespace) -> int:
     line = checked_line(" ".join(arguments.command))
     loaded = read_file(arguments.file, warn)
-    if isinstance(loaded, History) and loaded.settled.round:
-        fight, sheets_known = loaded.settled, True
+    if isinstance(loaded, History) and loaded.fight_without_open_action.round:
+        fight, sheets_known = loaded.fight_without_open_action, True
     else:
         fight, sheets_known = _starting_fight(loaded.header.encounter if isinstance(loaded, History) else loaded)
     line = with_actor_quoted(line, read_only_play(fight))

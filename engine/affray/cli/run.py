@@ -91,7 +91,7 @@ def full_screen(catalog: Catalog | None, start: Start, notices: Sequence[str] = 
     message = ""
     if app.seat:
         # A guest has no catalog, and no shell in which to type a command to come back.
-        message = clean(app.seat.parting(command_name()) if catalog else app.seat.dismissal())
+        message = clean(app.seat.exit_message(command_name()) if catalog else app.seat.end_reason())
     if app.crash is not None:
         # `main` explains these errors itself, because they are not bugs.
         if isinstance(app.crash, AffrayError | MemoryError | OSError):

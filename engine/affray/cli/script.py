@@ -72,7 +72,7 @@ def _narration(history: History, viewer: Viewer, before: Action) -> list[str]:
     if now.before_answer is before:
         return entry_text(viewer.log.entry(now.number))[len(narrate(before.events, before.fight, GM)) :]
     last_kept: Action | None = before
-    while last_kept and not history.holds(last_kept):
+    while last_kept and not history.is_current(last_kept):
         last_kept = last_kept.parent
     return [
         line for entry in viewer.log.entries(last_kept.number + 1 if last_kept else 0) for line in entry_text(entry)

@@ -22,7 +22,7 @@ def simulate(arguments: Namespace) -> int:
     loaded = read_file(arguments.file, warn)
     if isinstance(loaded, History):
         scenario = Scenario.of_action(
-            loaded, loaded.head if arguments.at is None else action_at(loaded.line, arguments.at)
+            loaded, loaded.head if arguments.at is None else action_at(loaded.actions, arguments.at)
         )
     elif arguments.at is not None:
         raise AffrayError("--at picks a moment in a save, and this is an encounter; leave it out")

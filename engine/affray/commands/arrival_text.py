@@ -8,7 +8,17 @@ import tomli
 from msgspec import Struct
 
 from affray.base.errors import Refused
-from affray.base.text import begins, begins_later_word, closest, fold, hint, is_plural_of, listing, quoted, shown
+from affray.base.text import (
+    begins,
+    begins_later_word,
+    closest,
+    fold,
+    hint,
+    is_plural_of,
+    join_words,
+    quote_value,
+    quoted,
+)
 from affray.fight.play import Play
 from affray.fight.state import Combatant
 from affray.ruleset.words import Words
@@ -75,11 +85,11 @@ def of_kind(typed: str, known: Sequence[Combatant], where: str, or_else: str = "
     if len(fits) == 1:
         return kinds[fits[0]]
     if fits:
-        raise Refused(f"{shown(typed)} fits several; say {listing(fits)}")
+        raise Refused(f"{quote_value(typed)} fits several; say {join_words(fits)}")
     if " " in typed and (flag := closest(typed.rpartition(" ")[2], ("hidden", "together"))):
-        raise Refused(f"There is no {shown(typed)} {where}; did you mean `{flag}` at the end?")
+        raise Refused(f"There is no {quote_value(typed)} {where}; did you mean `{flag}` at the end?")
     fixes = (hint(typed, kinds).rstrip("?" if or_else else "") if kinds else "", or_else)
-    raise Refused(f"There is no {shown(typed)} {where}; {', or '.join(filter(None, fixes))}")
+    raise Refused(f"There is no {quote_value(typed)} {where}; {', or '.join(filter(None, fixes))}")
 
 
 def literal(typed: str) -> Any:
@@ -90,7 +100,7 @@ def literal(typed: str) -> Any:
         return tomli.loads(f"value = {typed}")["value"]
     except (ValueError, RecursionError):
         example = '{ name = "Axe" }'
-        raise Refused(f"{shown(typed)} is not a table or a list as TOML writes one, such as {example}") from None
+        raise Refused(f"{quote_value(typed)} is not a table or a list as TOML writes one, such as {example}") from None
 
 
 def _exact_match(typed: str, known: Sequence[Combatant]) -> Combatant | None:

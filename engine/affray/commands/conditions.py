@@ -6,7 +6,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from affray.base.errors import Refused
-from affray.base.text import begins, fold, hint, listing, quoted, shown
+from affray.base.text import begins, fold, hint, join_words, quote_value, quoted
 from affray.base.values import BadValue
 from affray.fight import conditions
 from affray.fight.condition_text import read_condition
@@ -66,7 +66,9 @@ def _condition(play: Play[Any], words: Words) -> None:
     except Refused as refusal:
         # `condition` accepts any name, so a script must not stop here.
         play.tell("T9", "No condition is cleared", tone="note", secret=True)
-        play.warn(f"{refusal}. {shown(typed)} is taken as `clear`; to give a condition that name, put it in quotes")
+        play.warn(
+            f"{refusal}. {quote_value(typed)} is taken as `clear`; to give a condition that name, put it in quotes"
+        )
 
 
 def _give(play: Play[Any], fighters: list[Fighter[Any]], typed: str) -> None:
@@ -113,16 +115,16 @@ def _clear_from(fighters: list[Fighter[Any]], typed: str) -> None:
     held = [(fighter, one) for fighter in fighters for one in fighter.combatant.conditions]
     known = list(dict.fromkeys(one.name for _, one in held))
     if not known:
-        raise Refused(f"{listing((one.name for one in fighters), 'and', 4)}: there is no condition to clear")
+        raise Refused(f"{join_words((one.name for one in fighters), 'and', 4)}: there is no condition to clear")
     if typed:
         fits = [name for name in known if fold(name) == fold(typed)] or [name for name in known if begins(name, typed)]
         if len({fold(name) for name in fits}) != 1:
-            raise Refused(f"{shown(typed)} is not one of their conditions; {hint(typed, known)}")
+            raise Refused(f"{quote_value(typed)} is not one of their conditions; {hint(typed, known)}")
     else:
         # A condition that is part of someone's nature, such as being mortal, ends only when it is named.
         fits = [one.name for _, one in held if not one.quiet]
         if not fits:
-            raise Refused(f"Name the condition to clear: {listing(known)}")
+            raise Refused(f"Name the condition to clear: {join_words(known)}")
     for fighter, condition in held:
         if condition.name in fits:
             conditions.end(fighter, condition)

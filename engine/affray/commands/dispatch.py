@@ -8,13 +8,13 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from affray.base.errors import Refused
-from affray.base.text import closest, shown
+from affray.base.text import closest, quote_value
 from affray.commands import arrivals, autopilot, conditions, ending, free_roll, gm, map, roster, set_values, turn
 from affray.fight.order import set_up
 from affray.fight.places import make_room, step_aside
 from affray.fight.play import Play
 from affray.fight.state import STEPS
-from affray.fight.turns import standing, use_step
+from affray.fight.turns import outcome_text, use_step
 from affray.ruleset import movement
 from affray.ruleset.command import Command
 from affray.ruleset.leftovers import point_out_name_as_command
@@ -107,9 +107,9 @@ def run_line(play: Play[Any], line: str) -> None:
         return
     if (parsed := _understood(line, play.fight.rules)[0]).actor is None:
         point_out_name_as_command(play, parsed.verb, parsed.rest)
-    before = standing(play.fight.sides_up())
+    before = outcome_text(play.fight.sides_up())
     run_command(play, line)
-    after = standing(play.fight.sides_up())
+    after = outcome_text(play.fight.sides_up())
     if after and after != before:
         # Secret, because its absence would tell the players that a hidden foe is left.
         play.tell("T4", after, tone="note", secret=True)
@@ -125,7 +125,9 @@ def run_command(play: Play[Any], line: str) -> None:
         actors = words.fighters(play)
         words.finish()
         if actors[1:]:
-            raise Refused(f"{shown(parsed.actor)} names {len(actors)} combatants, and only one can act in a command")
+            raise Refused(
+                f"{quote_value(parsed.actor)} names {len(actors)} combatants, and only one can act in a command"
+            )
         play.out_of_turn = actors[0].id
     if command.acted:
         actor = play.actor
@@ -162,5 +164,5 @@ def _find(parsed: Parsed, rules: RuleSet[Any]) -> Command:
     if verb in TABLE_COMMANDS:
         raise Refused(f"`{verb}` stands alone; leave out what comes before it")
     near = None if verb == "help" else closest(verb, [*commands, *TABLE_COMMANDS])
-    mend = f"did you mean `{near}`?" if near else "`?` in the app lists the commands"
-    raise Refused(f"{shown(verb)} is no command, and no question is open; {mend}")
+    fix = f"did you mean `{near}`?" if near else "`?` in the app lists the commands"
+    raise Refused(f"{quote_value(verb)} is no command, and no question is open; {fix}")

@@ -5,7 +5,7 @@ from typing import Any
 
 from affray.base import limits
 from affray.base.errors import Refused
-from affray.base.text import number, shown
+from affray.base.text import number, quote_value
 from affray.base.values import BadValue
 from affray.commands.roll_text import NOT_AN_ADJECTIVE, Roll, read_rolls
 from affray.fight.formula import Formula, pools_of, roll_formulas
@@ -89,7 +89,7 @@ def _is_secret(play: Play[Any], rolls: list[Roll]) -> bool:
     """Return whether a label asks to hide the rolls from the players. A player who asks for that gets a warning."""
     asked = _SECRET.search(re.sub(rf"(?<!\w)(?:{QUOTED})", ";", ";".join(roll.label for roll in rolls)))
     if asked and play.by_a_player:
-        play.warn(f"Only the GM can roll in secret, so {shown(asked[0])} is only part of the label here")
+        play.warn(f"Only the GM can roll in secret, so {quote_value(asked[0])} is only part of the label here")
         return False
     return asked is not None
 
@@ -103,7 +103,9 @@ def _formula(play: Play[Any], roll: Roll) -> Formula:
         keep = "kl" if has_advantage == play.rules.low_is_good else "kh"
         notation, changed = re.subn(r"^([^d]*?)(?<![0-9])1?(d[0-9%]+)(?![0-9kd])", rf"\g<1>2\2{keep}1", notation)
         if not changed:
-            play.warn(f"{shown(roll.advantages[0])} is not used, because it needs a single die first: `1d20+5 adv`")
+            play.warn(
+                f"{quote_value(roll.advantages[0])} is not used, because it needs a single die first: `1d20+5 adv`"
+            )
     try:
         return read_notation(notation)
     except BadValue as wrong:

@@ -5,7 +5,7 @@ from typing import Any
 
 from affray.base import limits
 from affray.base.errors import Refused
-from affray.base.text import listing
+from affray.base.text import join_words
 from affray.fight import grid
 from affray.fight.events import MapSet
 from affray.fight.places import on_the_map, position, put_near, require_room
@@ -47,7 +47,10 @@ def _map(play: Play[Any], words: Words) -> None:
     play.tell("T10", f"The map is {width} by {height}", tone="note")
     if off := [one.name for one in play.everyone() if position(one) is None]:
         play.tell(
-            "T10", f"Not on the map until they move or are placed: {listing(off, 'and', 6)}", tone="note", secret=True
+            "T10",
+            f"Not on the map until they move or are placed: {join_words(off, 'and', 6)}",
+            tone="note",
+            secret=True,
         )
 
 

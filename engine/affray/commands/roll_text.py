@@ -4,7 +4,7 @@ import re
 
 from msgspec import Struct
 
-from affray.base.text import shown
+from affray.base.text import quote_value
 from affray.base.values import word
 from affray.ruleset.words import QUOTED
 
@@ -135,7 +135,7 @@ def read_rolls(typed: str, low_is_good: bool) -> list[Roll]:
     for roll in rolls:
         if found := re.search(r"(?<=[+-])([0-9]+)([*/][0-9]+)(?![0-9d])", roll.notation):
             roll.warnings.append(
-                f"{shown(found[2])} applies only to the {found[1]} before it. "
+                f"{quote_value(found[2])} applies only to the {found[1]} before it. "
                 "For the whole total use brackets, as in `(2d6+3)*2`"
             )
     return rolls
@@ -161,7 +161,7 @@ def _scale(roll: Roll, typed: str, spaces_its_sums: bool) -> None:
             roll.times *= number
             return
         roll.warnings.append(
-            f"{shown(typed)} multiplies the total. For {number} rolls, type `{number}x{roll.notation}`; "
+            f"{quote_value(typed)} multiplies the total. For {number} rolls, type `{number}x{roll.notation}`; "
             f"to multiply with no warning, type `*{number}`"
         )
     # `1d8 + 2d6 / 2` spaces every sign alike, and so is ordinary arithmetic.

@@ -5,7 +5,7 @@ from itertools import chain
 from typing import Any
 
 from affray.base.errors import Refused
-from affray.base.text import closest, fold, is_plural_of, listing, quoted, shown
+from affray.base.text import closest, fold, is_plural_of, join_words, quote_value, quoted
 from affray.commands.set_values import set_shared, value_as_text
 from affray.fight.conditions import fix_covered_turns, hand_on, reschedule, resume_held_turn
 from affray.fight.events import Ordered, Waiting
@@ -146,7 +146,9 @@ def _new_side(play: Play[Any], words: Words) -> str:
     sides = _sides(play)
     looks_known = any(word in _WORDS_FOR_THE_USUAL_SIDES or closest(word, sides, 0.8) for word in typed.lower().split())
     if looks_known and not re.fullmatch(QUOTED, typed):
-        play.warn(f"{shown(typed)} makes a new side, besides {listing(sides, 'and')}. Text in quotes gets no warning")
+        play.warn(
+            f"{quote_value(typed)} makes a new side, besides {join_words(sides, 'and')}. Text in quotes gets no warning"
+        )
     return value_as_text(play, Words(typed), "side") or words.word("which side")
 
 
@@ -161,7 +163,7 @@ def _auto(play: Play[Any], words: Words) -> None:
     on = said == "on" if said else not all(one.combatant.auto for one in fighters)
     for fighter in fighters:
         fighter.update(auto=on)
-    who = listing((one.name for one in fighters), "and", 4)
+    who = join_words((one.name for one in fighters), "and", 4)
     play.tell("T7", f"The app {'now answers' if on else 'no longer answers'} for {who}", tone="note", secret=True)
 
 

@@ -8,7 +8,7 @@ from typing import Any
 from msgspec.structs import asdict, replace
 
 from affray.base.errors import Refused
-from affray.base.text import fold, hint, shown
+from affray.base.text import fold, hint, quote_value
 from affray.base.values import Mistakes, Reader, canonical_key, looks_like_feet, one_of, read_table, whole_number
 from affray.commands.arrival_text import literal
 from affray.encounter.shared_keys import COMBATANT_KEYS
@@ -102,7 +102,7 @@ def _later(until: Until, rounds: int) -> Until:
 def set_shared(fighter: Fighter[Any], key: str, typed: str) -> None:
     play, value = fighter.play, _read(key, _SHARED_KEYS[key], typed)
     if key == "name" and any(fold(one.name) == fold(value) and one.id != fighter.id for one in play.everyone()):
-        raise Refused(f"Someone is already called {shown(value)}; choose another name")
+        raise Refused(f"Someone is already called {quote_value(value)}; choose another name")
     working = _change(key, getattr(fighter.combatant, key), value)
     _warn_of_value(fighter, [key], typed, getattr(fighter.combatant, key))
     if key == "state":
@@ -124,7 +124,9 @@ def _set_on_sheet(fighter: Fighter[Any], path: list[str], typed: str) -> None:
     if path[0] == "conditions":
         raise Refused("Conditions are given with `condition`, and ended with `clear`")
     if path[0] not in rules.keys:
-        raise Refused(f"{shown(path[0])} is no value of a combatant; {hint(path[0], [*rules.keys, *_SHARED_KEYS])}")
+        raise Refused(
+            f"{quote_value(path[0])} is no value of a combatant; {hint(path[0], [*rules.keys, *_SHARED_KEYS])}"
+        )
     old_sheet = fighter.sheet
     before = rules.write_sheet(old_sheet)
     written = table = copy.deepcopy(before)
@@ -135,7 +137,9 @@ def _set_on_sheet(fighter: Fighter[Any], path: list[str], typed: str) -> None:
         elif isinstance(table.get(key), dict):
             table = table[key]
         else:
-            raise Refused(f"{fighter.name} has no {shown(key)} with parts to set; set {shown(key)} as a whole")
+            raise Refused(
+                f"{fighter.name} has no {quote_value(key)} with parts to set; set {quote_value(key)} as a whole"
+            )
     rules.before_set(written, path)
     values = read_table(written, rules.keys)
     sheet = rules.read_sheet(values, fighter.combatant.hero)
@@ -152,7 +156,7 @@ def _set_on_sheet(fighter: Fighter[Any], path: list[str], typed: str) -> None:
 
 def _warn_of_value(fighter: Fighter[Any], path: list[str], typed: str, old: object) -> None:
     if re.fullmatch("[+−–-] ?[0-9]+", typed) and isinstance(old, int) and old:
-        fighter.play.warn(f"`set` replaces the {old} with {shown(typed)}, and does not add to it")
+        fighter.play.warn(f"`set` replaces the {old} with {quote_value(typed)}, and does not add to it")
     if path == ["speed"] or path[1:][-1:] == ["range"]:
         for warning in looks_like_feet(path[-1], typed):
             fighter.play.warn(warning)
@@ -168,7 +172,7 @@ def _change(key: str, old: object, new: object) -> str:
     def brief(value: object) -> str:
         if isinstance(value, dict) and "name" in value:
             value = value["name"]
-        return "none" if value in (None, "") else shown(value).strip("`")
+        return "none" if value in (None, "") else quote_value(value).strip("`")
 
     return f"{key} {brief(old)} → {brief(new)}"
 

@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from affray.base.text import shown
+from affray.base.text import quote_value
 from affray.fight.events import Ended
 from affray.fight.play import Play
 from affray.fight.turns import pass_turn, require_someone_up
@@ -18,7 +18,7 @@ _OF_A_CHECK = ("dc", "need", "vs")
 
 def _prep(play: Play[Any], words: Words) -> None:
     if reads_as_prep_command(play, words, rules_of(play).commands):
-        play.warn(f"{shown(words.peek_rest())} is only a note here; without `prep` before it, it is a command")
+        play.warn(f"{quote_value(words.peek_rest())} is only a note here; without `prep` before it, it is a command")
     note = rest_as_text(play, words, "the note", names=False)
     play.tell("T1", play.actor, f" prepares: {note}" if note else " prepares")
 
@@ -43,7 +43,7 @@ def _try(play: Play[Any], words: Words) -> None:
     if check := next((command for command in rules_of(play).commands if command.verb == "check"), None):
         check.run(play, Words(how.strip(), check.usage))
     elif how.strip():
-        play.warn(f"These rules have no `check`, so {shown(how)} is not used")
+        play.warn(f"These rules have no `check`, so {quote_value(how)} is not used")
 
 
 TRY = Command(

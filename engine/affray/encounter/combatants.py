@@ -113,6 +113,6 @@ def _misplaced(key: str, value: object, rules_name: str) -> str | None:
     for other, rules in working_rule_sets().items():
         if key in rules.keys:
             ours = _COUNTERPARTS.get(key)
-            mend = f"did you mean `{ours}`?" if ours in load_rules(rules_name).keys else "remove it, or change `rules`"
-            return f"`{key}` belongs to `{other}`, and this file uses `{rules_name}`; {mend}"
+            fix = f"did you mean `{ours}`?" if ours in load_rules(rules_name).keys else "remove it, or change `rules`"
+            return f"`{key}` belongs to `{other}`, and this file uses `{rules_name}`; {fix}"
     return None

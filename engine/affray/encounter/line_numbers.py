@@ -8,7 +8,7 @@ from affray.encounter.toml_text import LONG_STRING, SHORT_STRING
 _TOKEN = re.compile(rf"{LONG_STRING}|{SHORT_STRING}|#[^\n]*|[\w-]+|[\[\]{{}}=,\n]", re.DOTALL)
 
 
-class Lines:
+class KeyLines:
     def __init__(self, text: str) -> None:
         self._lines: dict[KeyPath, int] = {}
         self._lengths: dict[KeyPath, int] = {}

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from affray.base import limits, values
-from affray.base.text import shown
+from affray.base.text import quote_value
 from affray.base.values import BadValue
 from affray.fight import grid
 from affray.fight.state import Combatant, Fight
@@ -19,7 +19,7 @@ def read_map(raw: object) -> grid.Map:
     for number, row in enumerate(rows, 1):
         if unknown := next((kind for kind in row if kind not in grid.TERRAIN.values()), None):
             known = ", ".join(f"{sign} {name}" for name, sign in grid.TERRAIN.items())
-            raise BadValue(f"has {shown(unknown)} in row {number}; use {known}, and place combatants with `at`")
+            raise BadValue(f"has {quote_value(unknown)} in row {number}; use {known}, and place combatants with `at`")
         if len(row) != len(rows[0]):
             raise BadValue(f"has {len(row)} squares in row {number} and {len(rows[0])} in row 1; make the rows even")
     return rows

@@ -9,11 +9,11 @@ from typing import Any
 
 from affray.base import limits, values
 from affray.base.errors import AffrayError
-from affray.base.text import clean, closest, fold, shown
+from affray.base.text import clean, closest, fold, quote_value
 from affray.base.values import BadValue, KeyPath, Mistakes, Reader, canonical_key, read_table
 from affray.encounter import toml_text
 from affray.encounter.combatants import KEYS_OF_THE_FILE, combatant_keys, is_a_combatant, read_combatants
-from affray.encounter.line_numbers import Lines
+from affray.encounter.line_numbers import KeyLines
 from affray.encounter.maps import misplacements, read_map
 from affray.fight.grid import Map
 from affray.fight.state import Combatant, Encounter, Fight, HouseRules
@@ -66,8 +66,8 @@ class _File:
         self.tables = tables
 
     @cached_property
-    def lines(self) -> Lines:
-        return Lines(self.text)
+    def lines(self) -> KeyLines:
+        return KeyLines(self.text)
 
     def written(self, key: str) -> str:
         """A top-level key as this file spells it."""
@@ -119,13 +119,13 @@ class _Reading:
         decoded = toml_text.decode(
             data, lambda notice: self.warnings.append(_located(path, None, f"warning: {notice}"))
         )
-        text: str | None = toml_text.mend(decoded)
+        text: str | None = toml_text.fix_pasted_text(decoded)
         while text is not None and len(self.mistakes) < _MOST_MISTAKES:
             try:
                 return _File(path, text, toml_text.parse(text))
             except toml_text.BadSyntax as error:
                 self._note(path, error.line, str(error))
-                text = error.as_meant
+                text = error.fixed_text
         return None
 
     def _top_level(self, file: _File) -> dict[str, Any]:
@@ -161,7 +161,7 @@ class _Reading:
                     self._warn(file, where, f"{group[0].kind}: {warning}")
 
     def _include(self, path: Path, rules_name: str, chain: tuple[Path, ...]) -> None:
-        name, real = shown(path.name), Path(os.path.realpath(path))
+        name, real = quote_value(path.name), Path(os.path.realpath(path))
         if real in chain:
             raise BadValue(f"{name} includes itself, by way of this file; remove one `include`")
         if real in self._included:
@@ -190,14 +190,16 @@ class _Reading:
         alike = (other for words in _ONE_SIDE if side in words for other in sorted(sides & words))
         near = None if side in sides else closest(side, sides, cutoff=0.85) or next(alike, None)
         if near and not side[-1].isdigit():
-            self._warn(file, where, f"{shown(side)} and {shown(near)} are two sides, which will fight each other")
+            self._warn(
+                file, where, f"{quote_value(side)} and {quote_value(near)} are two sides, which will fight each other"
+            )
 
     def _admit(self, group: list[Combatant]) -> None:
         if len(self._combatants) + len(group) > limits.COMBATANTS:
             raise BadValue(f"an encounter is limited to {limits.COMBATANTS} combatants; lower a `count`")
         for combatant in group:
             if fold(combatant.name) in self._combatants:
-                raise BadValue(f"two combatants are called {shown(combatant.name)}; rename one, or use `count`")
+                raise BadValue(f"two combatants are called {quote_value(combatant.name)}; rename one, or use `count`")
             self._combatants[fold(combatant.name)] = combatant
 
     @contextmanager
@@ -256,7 +258,9 @@ def _misplaced(value: object, file: _File, key: str) -> str | None:
         return 'for a fixed order, list the combatants in it and put `initiative = "listed"` below `[house_rules]`'
     for rules in working_rule_sets().values():
         if closest(key, top_level_keys()) is None and key not in rules.keys and _holds_combatants(value, rules):
-            return f"{shown(key)} is no key; each combatant starts with `[[combatant]]`, and has a `name` below it"
+            return (
+                f"{quote_value(key)} is no key; each combatant starts with `[[combatant]]`, and has a `name` below it"
+            )
         if key in house_rules_of(rules):
             return f"`{key}` is a house rule; move it below a `[house_rules]` line"
         if key in combatant_keys(rules):

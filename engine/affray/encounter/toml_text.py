@@ -35,10 +35,10 @@ _EXPLANATIONS = {
 
 
 class BadSyntax(Exception):
-    def __init__(self, line: int | None, message: str, as_meant: str | None = None) -> None:
+    def __init__(self, line: int | None, message: str, fixed_text: str | None = None) -> None:
         super().__init__(message)
         self.line = line
-        self.as_meant = as_meant
+        self.fixed_text = fixed_text
         """The text with this mistake fixed, if the fix is obvious, so that the later mistakes can be listed too."""
 
 
@@ -68,7 +68,7 @@ def _only_fenced_blocks(text: str) -> str:
     return "\n".join(kept) if any(kept) else text
 
 
-def mend(text: str) -> str:
+def fix_pasted_text(text: str) -> str:
     """Straighten curly quotes around values, and replace code fences and unusual spaces with plain spaces."""
 
     def fixed(match: re.Match[str]) -> str:

@@ -7,7 +7,7 @@ from typing import Any
 from msgspec import Struct
 
 from affray.base.errors import Overrulable, Refused
-from affray.base.text import begins, begins_later_word, closest, fold, listing, shown, without_number_sign
+from affray.base.text import begins, begins_later_word, closest, fold, join_words, quote_value, without_number_sign
 from affray.fight.dice import draw
 from affray.fight.faces import CountedHits, read_faces
 from affray.fight.questions import Choice, Dice, Faces, Option, Question
@@ -131,8 +131,8 @@ def _match(typed: str, question: Choice) -> Option[Any]:
     if len(fits) == 1:
         return fits[0]
     if fits:
-        raise Refused(f"{shown(typed)} fits several answers; say {listing(option.spoken for option in fits)}")
+        raise Refused(f"{quote_value(typed)} fits several answers; say {join_words(option.spoken for option in fits)}")
     answers = [option.spoken for option in options if option.label and not option.barred and not option.group]
     near = closest(typed, answers)
-    mend = f"did you mean `{near}`?" if near else f"say {listing([*answers, 'cancel'])}"
-    raise Refused(f"A question is open, and {shown(typed)} does not answer it; {mend}")
+    fix = f"did you mean `{near}`?" if near else f"say {join_words([*answers, 'cancel'])}"
+    raise Refused(f"A question is open, and {quote_value(typed)} does not answer it; {fix}")

@@ -7,7 +7,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from affray.base import values
-from affray.base.text import americanized, hint, shown
+from affray.base.text import americanized, hint, quote_value
 from affray.base.values import BadValue
 from affray.fight.state import Condition, Edge, Modifier, Until
 
@@ -108,4 +108,4 @@ def _roll_kind(word: str, roll_kinds: Sequence[str]) -> str:
     for spelling in (americanized(word), americanized(word).removesuffix("s")):
         if spelling in roll_kinds:
             return spelling
-    raise BadValue(f"names {shown(word)}, which is not a kind of roll; {hint(word, roll_kinds)}")
+    raise BadValue(f"names {quote_value(word)}, which is not a kind of roll; {hint(word, roll_kinds)}")

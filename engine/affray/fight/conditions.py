@@ -9,7 +9,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from affray.base.text import count_of, fold, listing, signed
+from affray.base.text import count_of, fold, join_words, signed
 from affray.fight.events import ConditionChanged
 from affray.fight.play import Fighter, Play
 from affray.fight.state import Condition, Edge, Fight, Modifier, Until
@@ -174,7 +174,7 @@ def effect(condition: Condition, low_is_good: bool) -> str:
     """Describe the modifiers, as in `+2 to attack`. Where low rolls are good, add whether each is better or worse."""
 
     def describe(modifier: Modifier) -> str:
-        rolls = listing(modifier.rolls, "and") or "rolls"
+        rolls = join_words(modifier.rolls, "and") or "rolls"
         if modifier.word:
             return f"{modifier.word} on {rolls}"
         text = f"{signed(modifier.amount).replace(' ', '')} to {rolls}"

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import TypeVar
 
 from affray.base.errors import Refused
-from affray.base.text import count_of, shown
+from affray.base.text import count_of, quote_value
 from affray.fight.questions import Dice, Faces
 
 T = TypeVar("T", bound=Sequence[object])
@@ -72,7 +72,9 @@ def _split_digits(words: list[str], dice: tuple[int, ...]) -> Faces:
     if not re.fullmatch("[0-9 ]+", text):
         return ()
     if len(words) == 1 and text[0] != "0" and len(text) < 8 and len(dice) <= int(text) <= sum(dice):
-        raise Refused(f"{shown(text)} could be the total of the dice; give {len(dice)} faces, with spaces between")
+        raise Refused(
+            f"{quote_value(text)} could be the total of the dice; give {len(dice)} faces, with spaces between"
+        )
     # Each key is a number of characters read. Its value is one split of them, and whether that is the only split.
     splits: dict[int, tuple[Faces, bool]] = {0: ((), True)}
     for sides in dice:
@@ -97,5 +99,5 @@ def _face_or_none(word: str, sides: int) -> int | None:
 def _read_face(word: str, sides: int) -> int:
     face = _face_or_none(word.lstrip("0") or word, sides)
     if face is None:
-        raise Refused(f"A d{sides} has no face {shown(word)}; give the face as it shows, 1 to {sides}")
+        raise Refused(f"A d{sides} has no face {quote_value(word)}; give the face as it shows, 1 to {sides}")
     return face

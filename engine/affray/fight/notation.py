@@ -9,7 +9,7 @@ from functools import lru_cache
 from msgspec.structs import replace
 
 from affray.base import limits
-from affray.base.text import shown
+from affray.base.text import quote_value
 from affray.base.values import BadValue, word
 from affray.fight.formula import Brackets, Comparison, Formula, Operation, Pool, Term, pools_of
 
@@ -34,7 +34,7 @@ def read_notation(raw: object) -> Formula:
 def _read(raw: object) -> Formula:
     typed = word(raw)
     if re.search(r"[0-9] [0-9]", typed):
-        raise BadValue(f"is {shown(raw)}, with two numbers side by side; join terms with + or -")
+        raise BadValue(f"is {quote_value(raw)}, with two numbers side by side; join terms with + or -")
     formula = _Reader(typed).formula()
     if sum(pool.count for pool, _ in pools_of(formula.term)) > limits.DICE:
         raise BadValue(f"is over the limit of {limits.DICE:,} dice; roll fewer")
@@ -106,7 +106,9 @@ class _Reader:
             rerolls = Comparison(found["sign"] or "=", int(found["number"]))
             pool = replace(pool, rerolls=rerolls, rerolls_once=bool(found["once"]))
         if found and len({pool.rolls_again(face) for face in range(1, pool.sides + 1)}) < 2:
-            raise BadValue(f"has {shown(found[0])}, which fits every face of a d{pool.sides} or none; name other faces")
+            raise BadValue(
+                f"has {quote_value(found[0])}, which fits every face of a d{pool.sides} or none; name other faces"
+            )
         return pool
 
     def _with_hits(self, pool: Pool) -> Pool:
@@ -128,7 +130,9 @@ class _Reader:
 
 
 def not_notation(typed: str) -> BadValue:
-    return BadValue(f"is {shown(typed)}, which is not dice notation; write it like 3d6+2, 4d6kh3, 5d10>=8 or 2d(6-1)")
+    return BadValue(
+        f"is {quote_value(typed)}, which is not dice notation; write it like 3d6+2, 4d6kh3, 5d10>=8 or 2d(6-1)"
+    )
 
 
 def _with_keep(pool: Pool, how: str, number: int) -> Pool:

@@ -143,7 +143,7 @@ def require_someone_up(play: Play[Any]) -> None:
         raise Refused("Nobody is up to take a turn; `heal`, `revive` or `add` someone, or `end` the fight")
 
 
-def standing(sides_up: set[str]) -> str:
+def outcome_text(sides_up: set[str]) -> str:
     """T4: what to say when the fighting is over, or nothing while it goes on."""
     if len(sides_up) > 1:
         return ""

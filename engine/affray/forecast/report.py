@@ -6,9 +6,9 @@ from math import ceil, sqrt
 from typing import Any
 
 from affray.base.errors import AffrayError
-from affray.base.text import bar, columns, listing, percent
+from affray.base.text import bar, columns, join_words, percent
 from affray.commands.autopilot import SUMMARY
-from affray.fight.turns import standing
+from affray.fight.turns import outcome_text
 from affray.forecast.simulation import ROUND_CAP, Scenario, Tally
 from affray.forecast.workers import Forecast
 from affray.ruleset.registry import load_rules
@@ -117,7 +117,7 @@ def _survivors_text(side: str, tally: Tally) -> str:
 
 def _outcome_if_over(forecast: Forecast) -> str:
     """Return the outcome if the fight is already over, or else an empty string."""
-    return standing(forecast.start.sides_up())
+    return outcome_text(forecast.start.sides_up())
 
 
 def _headline(scenario: Scenario, tally: Tally) -> str:
@@ -141,7 +141,7 @@ def _verdict(forecast: Forecast, tally: Tally) -> str:
     fates = _fates(scenario, tally)
     now_up = {one.name for one in forecast.start.combatants if one.state == "up"}
     if likely := [name for name, drops, _ in fates if drops >= 0.5 and name in now_up]:
-        sentences.append(f"Expect {listing(likely, 'and', 5)} to fall")
+        sentences.append(f"Expect {join_words(likely, 'and', 5)} to fall")
     if fates and (worst := max(fates, key=lambda fate: fate[2]))[2] >= 0.05:
         together = len(fates) > 1 and all(dies == worst[2] for _, _, dies in fates)
         sentences.append(f"{'They all die' if together else f'{worst[0]} dies'} in {percent(worst[2])} of fights")

@@ -42,7 +42,7 @@ class Forecast:
     """A forecast, which starts at once. Its workers end when it finishes or is stopped, or when this process dies."""
 
     def __init__(
-        self, scenario: Scenario, fights: int = limits.USUAL_FIGHTS, seed: int = 0, jobs: int | None = None
+        self, scenario: Scenario, fights: int = limits.DEFAULT_FIGHTS, seed: int = 0, jobs: int | None = None
     ) -> None:
         self.scenario = scenario
         self.start = scenario.sample

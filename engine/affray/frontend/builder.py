@@ -9,7 +9,7 @@ from msgspec import Struct, structs
 from affray.base import limits
 from affray.base.errors import AffrayError
 from affray.base.paths import slug
-from affray.base.text import clean, fold, shown
+from affray.base.text import clean, fold, quote_value
 from affray.base.values import Mistakes
 from affray.encounter.combatants import read_combatants
 from affray.encounter.reader import empty_encounter
@@ -95,7 +95,7 @@ class Builder:
         ]
         names = [fold(one.name) for character in characters for one in self._read(character)]
         if len(set(names)) < len(names):
-            raise AffrayError(f"Someone is already called {shown(chosen['name'])}; choose another name")
+            raise AffrayError(f"Someone is already called {quote_value(chosen['name'])}; choose another name")
         if len(names) > limits.COMBATANTS:
             raise AffrayError(f"An encounter is limited to {limits.COMBATANTS} combatants")
         self.characters = characters

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from affray.base import posix
 from affray.base.errors import AffrayError
 from affray.base.paths import SAVE_SUFFIX, bundled_encounters, example_saves, find_file, new_save_path, saves_folder
-from affray.base.text import clean, count_of, listing
+from affray.base.text import clean, count_of, join_words
 from affray.commands.dispatch import commands_of
 from affray.encounter.reader import empty_encounter, read_encounter
 from affray.fight.dice import DiceMode
@@ -24,7 +24,7 @@ from affray.replay.source import FileSource, ReplaySource
 from affray.ruleset.registry import DEFAULT_RULES, rule_set_names, working_rule_sets
 from affray.seats.local import LocalSeat
 from affray.seats.protocol import Seat
-from affray.table.table import Table, history_of, play_on
+from affray.table.table import Table, continue_from, history_of
 from affray.views.model import Completion, Listing, View
 
 _NOT_ENCOUNTERS = ("pyproject.toml", "Cargo.toml")
@@ -38,7 +38,7 @@ class Catalog(Protocol):
 
     def encounters(self) -> list[Listing]: ...
 
-    def is_new_here(self) -> bool:
+    def is_first_fight(self) -> bool:
         """Return whether the user has at most one save, which may be the fight that they are playing."""
 
     def preview(self, path: str) -> View:
@@ -112,9 +112,9 @@ def open_table(
         return Table.start(encounter, save=new_save(encounter.title), seed=seed, dice=dice or "auto"), False
     if at is not None or path.resolve() in {one.resolve() for one in example_saves().values()}:
         history = history_of(Table.read(path, warn=warn))
-        line = history.line if at is None else history.line[: action_at(history.line, at).number + 1]
+        line = history.actions if at is None else history.actions[: action_at(history.actions, at).number + 1]
         header = replace(history.header, dice=dice or history.dice)
-        return play_on(header, line, new_save(header.encounter.title), seed), True
+        return continue_from(header, line, new_save(header.encounter.title), seed), True
     if save and save.is_dir():
         save = new_save_path(path.stem, save)
     in_place = save is None or (save.exists() and save.samefile(path))
@@ -136,10 +136,10 @@ def recover_save(name: str, save: Path | None = None) -> tuple[Path, list[str]]:
     SaveFile.create(path, found.content).close()
     report = [clean(f"Recovered {count_of(found.history.head.number, 'action')} into {path}.")]
     if found.bad_lines:
-        numbers = listing(map(str, found.bad_lines), "and")
+        numbers = join_words(map(str, found.bad_lines), "and")
         report.append(f"Left out, as damaged or repeated: {'lines' if len(found.bad_lines) > 1 else 'line'} {numbers}.")
     if found.missing_before:
-        report.append(f"Something is missing before line {listing(map(str, found.missing_before), 'and')}.")
+        report.append(f"Something is missing before line {join_words(map(str, found.missing_before), 'and')}.")
     if found.has_gap:
         if found.last_exact_action is None:
             certainty = "Part of the set-up was lost, so no action is certain"
@@ -167,7 +167,7 @@ class LocalCatalog:
         files = [_encounter_listing(path) for path in (*own, *sorted(bundled)) if path.is_file()]
         return files + [Listing(name, "An empty fight", name) for name in rule_set_names()]
 
-    def is_new_here(self) -> bool:
+    def is_first_fight(self) -> bool:
         return len(list(islice(saves_folder().glob(f"*{SAVE_SUFFIX}"), 2))) < 2
 
     def preview(self, path: str) -> View:

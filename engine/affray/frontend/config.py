@@ -9,10 +9,10 @@ import platformdirs
 from msgspec import Struct
 
 from affray.base import limits
-from affray.base.text import clean, shown
+from affray.base.text import clean, quote_value
 from affray.base.values import BadValue, Mistakes, one_of, read_table, yes_or_no
 from affray.encounter import toml_text
-from affray.encounter.line_numbers import Lines
+from affray.encounter.line_numbers import KeyLines
 
 Theme = Literal["dark", "light", "terminal"]
 
@@ -39,7 +39,7 @@ def read_config(warn: Callable[[str], object]) -> Config:
     try:
         with path.open("rb") as stream:
             data = stream.read(limits.ENCOUNTER_BYTES)
-        text = toml_text.mend(toml_text.decode(data, lambda notice: warn(clean(f"{path}: {notice}"))))
+        text = toml_text.fix_pasted_text(toml_text.decode(data, lambda notice: warn(clean(f"{path}: {notice}"))))
         table = toml_text.parse(text) if text.strip() else {}
     except OSError as error:
         warn(clean(f"{path}: the config cannot be read: {error.strerror}"))
@@ -51,13 +51,13 @@ def read_config(warn: Callable[[str], object]) -> Config:
         try:
             settings |= read_table({key: value}, _READERS)
         except Mistakes as mistakes:
-            warn(clean(f"{path}:{Lines(text).of((key,))}: {mistakes}"))
+            warn(clean(f"{path}:{KeyLines(text).of((key,))}: {mistakes}"))
     return Config(**settings)
 
 
 def _read_keys(raw: object) -> dict[str, str]:
     if not isinstance(raw, dict) or not all(isinstance(key, str) and clean(key) for key in raw.values()):
-        raise BadValue(f'is {shown(raw)}; write a table of quoted keys, such as `next = "space"`')
+        raise BadValue(f'is {quote_value(raw)}; write a table of quoted keys, such as `next = "space"`')
     return {clean(name).lower(): clean(key) for name, key in raw.items()}
 
 

@@ -13,14 +13,14 @@ from functools import partial
 from msgspec import Struct
 
 from affray.base.errors import Overrulable, Refused, reason_of
-from affray.base.text import listing, shown
+from affray.base.text import join_words, quote_value
 from affray.commands.actor_names import with_actor_quoted
 from affray.commands.dispatch import commands_of, parse
 from affray.fight.events import Told
 from affray.fight.questions import Dice, Question
 from affray.fight.state import Fight
 from affray.history.records import Amended, Played, Player
-from affray.history.reuse_answers import SAME, AnswerReuser, Original, leave_open, original
+from affray.history.reuse_answers import SAME, AnswerReuser, Original, leave_open, old_answers_of
 from affray.history.run_action import perform, play_for, roller_for
 from affray.history.tree import Action, History
 from affray.ruleset.registry import load_rules, read_only_play
@@ -41,7 +41,7 @@ class Conflict(Struct, frozen=True):
     """The action's number."""
     problem: str
     """What is wrong, as words that follow "Action N"."""
-    otherwise: str
+    default_decision: str
     """The default decision, which `force amend` takes."""
     question: Question | None = None
     can_force: bool = False
@@ -54,7 +54,7 @@ class Amendment(Struct, frozen=True):
     conflicts: list[Conflict]
     fight: Fight
     """The fight as the amend would leave it."""
-    retold: list[tuple[Action | None, Played, Fight]]
+    replayed: list[tuple[Action | None, Played, Fight]]
     """For each new action: the old action that it replaces, if any, its record, and the fight after it."""
     warnings: list[str]
     """Warnings about the commands that the GM has newly typed."""
@@ -71,17 +71,17 @@ def amend(history: History, text: str, read_files: Callable[[str, Fight], str]) 
         raise Refused(f"Say which action, from 0 for the set-up to {last}; the form is `{USAGE}`")
     lines: list[str] = []
     decisions: dict[int, list[str]] = {}
-    play = read_only_play(history.fight_before(history.line[int(first)]))
+    play = read_only_play(history.fight_before(history.actions[int(first)]))
     for line in filter(None, map(str.strip, _LINE.findall(rest))):
         if at := _DECISION.fullmatch(line):
             if not int(first) <= int(at[1]) <= last:
-                raise Refused(f"{shown(line)} must name an action that is played again, from {first} to {last}")
+                raise Refused(f"{quote_value(line)} must name an action that is played again, from {first} to {last}")
             decisions.setdefault(int(at[1]), []).append(at[2])
         else:
             lines.append(with_actor_quoted(line, play))
     if not lines:
         raise Refused(f"Say what to play in its place, or `drop`; the form is `{USAGE}`")
-    return _Amender(history, decisions, read_files).amend(history.line[int(first)], lines, f"amend {text}")
+    return _Amender(history, decisions, read_files).amend(history.actions[int(first)], lines, f"amend {text}")
 
 
 def put_first(history: History, command: str) -> Amended:
@@ -99,8 +99,10 @@ def put_first(history: History, command: str) -> Amended:
 def refusal(conflicts: list[Conflict]) -> Overrulable:
     """Return the error for an amend with conflicts, which tells the GM how to settle the first one."""
     first, others = conflicts[0], sorted({conflict.number for conflict in conflicts} - {conflicts[0].number})
-    more = f" (and {listing(map(str, others), 'and', 6)} cannot be played again either)" if others else ""
-    return Overrulable(f"Action {first.number} {first.problem}{more}. Add `; at {first.number} {first.otherwise}`")
+    more = f" (and {join_words(map(str, others), 'and', 6)} cannot be played again either)" if others else ""
+    return Overrulable(
+        f"Action {first.number} {first.problem}{more}. Add `; at {first.number} {first.default_decision}`"
+    )
 
 
 class _Amender:
@@ -125,11 +127,11 @@ class _Amender:
         history = self._history
         self._fight = history.fight_before(action)
         self._replace(action, lines)
-        for later in history.line[action.number + 1 :]:
+        for later in history.actions[action.number + 1 :]:
             self._play_again(later)
         for number, unused in self._decisions.items():
             if unused:
-                raise Refused(f"Action {number} asks nothing that {shown(unused[0])} answers; leave it out")
+                raise Refused(f"Action {number} asks nothing that {quote_value(unused[0])} answers; leave it out")
         played = tuple(one for _, one, _ in self._replayed)
         record = Amended(history.length + 1, command, action.number, played, self._drawn)
         return Amendment(record, self._conflicts, self._fight, self._replayed, self._warnings)
@@ -144,13 +146,15 @@ class _Amender:
         if action.number == 0 or guides_autopilot:
             lines.insert(0, SAME)
         # The old answers go to the old command if it is kept, and otherwise to the first new one that asks anything.
-        old_answers: Original | None = original(self._history, action)
+        old_answers: Original | None = old_answers_of(self._history, action)
         keeps_old_command = any(line.lower() == SAME for line in lines) and not self._is_command(lines[0], acted=True)
         while lines:
             line = lines.pop(0)
             is_old_command = line.lower() == SAME and old_answers is not None
             if not is_old_command and self._replayed and not self._is_command(line):
-                raise Refused(f"{shown(line)} answers no question of action {action.number}, and is not a command")
+                raise Refused(
+                    f"{quote_value(line)} answers no question of action {action.number}, and is not a command"
+                )
             command = action.command if is_old_command else self._read_files(line, self._fight)
             reused = None
             if old_answers and (is_old_command or (not keeps_old_command and self._is_command(line, acted=True))):
@@ -173,7 +177,7 @@ class _Amender:
         forced, checkpoint = self._use_decision(action, FORCE), self._checkpoint()
         try:
             if self._advance_to_turn_of(action):
-                old_answers = original(self._history, action)
+                old_answers = old_answers_of(self._history, action)
                 command = action.command
                 if forced and not parse(command, self._rules).forced:
                     command = f"force {command}"
@@ -278,11 +282,11 @@ class _Amender:
             self._conflicts.append(
                 Conflict(action.number, f"needs an answer: {question.title}", question.advised().answer, question)
             )
-        return self._conflicts[-1].otherwise
+        return self._conflicts[-1].default_decision
 
     def _drop(self, action: Action) -> None:
         """Replace the action with a note, so that the later actions keep their numbers."""
-        note = f"note an amend dropped {shown(action.command)}, from {self._whose_turn(action)}'s turn"
+        note = f"note an amend dropped {quote_value(action.command)}, from {self._whose_turn(action)}'s turn"
         self._play(action, note, None, _NO_ANSWERS, [], changed=False, last=False)
 
     def _add(self, action: Action | None, played: Played) -> None:

@@ -162,11 +162,11 @@ def _clean_value(value: object, key: str = "") -> object:
 
 def _checked(record: Record, history: History, rules: RuleSet[Any]) -> Record:
     if isinstance(record, Played):
-        fight = history.head.fight if history.line else history.opening
+        fight = history.head.fight if history.actions else history.opening
         return _checked_action(record, len(fight.combatants), rules, history.header.affray)
     if not isinstance(record, Amended):
         return record
-    known, actions = len(history.fight_before(history.line[record.first]).combatants), []
+    known, actions = len(history.fight_before(history.actions[record.first]).combatants), []
     for action in record.actions:
         actions.append(_checked_action(action, known, rules, history.header.affray))
         known += sum(isinstance(event, events.Joined) for event in action.events)

@@ -109,11 +109,11 @@ class _Recovery:
             self._new_numbers[record.n] = self._history.length
 
     def finish(self) -> Recovered:
-        if not self._history.line:
+        if not self._history.actions:
             self._keep(run_action.begin(self._history, SET_UP))
         exact = self._finished_before_gap
         # A later undo or amend may have taken that action out of the fight.
-        while exact and not self._history.holds(exact):
+        while exact and not self._history.is_current(exact):
             exact = exact.parent
         return Recovered(
             self._history,
@@ -130,7 +130,7 @@ class _Recovery:
         if self._damage is None:
             self._missing_before.append(line_number)
         is_answer = isinstance(following, Played) and following.command is None
-        lacks_set_up = not history.line
+        lacks_set_up = not history.actions
         if lacks_set_up:
             # The app's dice come from the seed, so the set-up rolls as it did.
             self._keep(run_action.begin(history, SET_UP))
@@ -143,7 +143,11 @@ class _Recovery:
 
     def _renumbered(self, record: Record) -> Record:
         """Return the record, renumbered to follow those that have been kept."""
-        if isinstance(record, Played) and self._history.line and (record.command is None) != self._history.head.asking:
+        if (
+            isinstance(record, Played)
+            and self._history.actions
+            and (record.command is None) != self._history.head.asking
+        ):
             self._keep_note(asking=record.command is None)
         if isinstance(record, Moved) and record.to not in self._new_numbers:
             kept = sorted(self._new_numbers)

@@ -44,7 +44,7 @@ class Original(Struct, frozen=True):
     actor: int | None
 
 
-def original(history: History, action: Action) -> Original:
+def old_answers_of(history: History, action: Action) -> Original:
     """Run the old action once more, to learn which question each of its answers belongs to.
 
     If the rules have changed since the action was saved, the list stops at the first difference.

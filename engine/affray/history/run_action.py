@@ -35,7 +35,7 @@ def begin(
     warnings: list[str] | None = None,
 ) -> Played:
     """`fight` stands in for the head's, to try a command out. The command's warnings are added to `warnings`."""
-    at_head, drawn = (history.head.fight, history.head.drawn) if history.line else (history.opening, 0)
+    at_head, drawn = (history.head.fight, history.head.drawn) if history.actions else (history.opening, 0)
     run = _run(history, fight or at_head, command, by, (), None, drawn, history.dice)
     if warnings is not None:
         warnings += run.warnings

@@ -54,7 +54,7 @@ class History:
         self.dice = header.dice
         self.length = 0
         """How many records the save has."""
-        self.line: list[Action] = []
+        self.actions: list[Action] = []
         """The actions of the current fight, indexed by action number. The set-up is action 0."""
         self.undone: Undone | None = None
         self.by_record: dict[int, Action] = {}
@@ -65,10 +65,10 @@ class History:
     @property
     def head(self) -> Action:
         """The latest action, which may be unfinished."""
-        return self.line[-1]
+        return self.actions[-1]
 
     @property
-    def settled(self) -> Fight:
+    def fight_without_open_action(self) -> Fight:
         """The fight without any unfinished action."""
         return self.fight_before(self.head) if self.head.asking else self.head.fight
 
@@ -80,7 +80,9 @@ class History:
         if record.n != self.length + 1:
             raise ValueError(f"record {record.n} stands where record {self.length + 1} should")
         if isinstance(record, Played):
-            self._add_action(_action_from(self.line[-1] if self.line else None, record, self.opening, self.undone))
+            self._add_action(
+                _action_from(self.actions[-1] if self.actions else None, record, self.opening, self.undone)
+            )
         elif isinstance(record, Amended):
             self._amend(record)
         elif isinstance(record, DiceChosen):
@@ -131,7 +133,7 @@ class History:
     def _amend(self, record: Amended) -> None:
         if record.first < 0 or not record.actions:
             raise ValueError("an amend replaces nothing")
-        action = self.line[record.first].parent
+        action = self.actions[record.first].parent
         for played in record.actions:
             action = replace(_action_from(action, played, self.opening, None), record=record.n, amends=self.head)
         assert action is not None
@@ -157,14 +159,14 @@ class History:
         """Make `target` the latest action of the current fight."""
         new: list[Action] = []
         shared: Action | None = target
-        while shared and not self.holds(shared):
+        while shared and not self.is_current(shared):
             new.append(shared)
             shared = shared.parent
-        self.line[shared.number + 1 if shared else 0 :] = reversed(new)
+        self.actions[shared.number + 1 if shared else 0 :] = reversed(new)
 
-    def holds(self, action: Action) -> bool:
+    def is_current(self, action: Action) -> bool:
         """Return whether the action is in the current fight, and not on a branch."""
-        return action.number < len(self.line) and self.line[action.number] is action
+        return action.number < len(self.actions) and self.actions[action.number] is action
 
 
 def action_at(line: list[Action], number: int) -> Action:

@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from affray.base import posix
 from affray.base.errors import Refused
-from affray.base.text import listing
+from affray.base.text import join_words
 from affray.history.records import Player
 from affray.history.tree import History
 from affray.network.messages import Hello
@@ -60,7 +60,7 @@ def player_for(history: History, who: Identity) -> tuple[Player | None, str]:
     own = None if who.as_ is None else visibility_of(who.as_, fight).own
     if own is None:
         return None, "GM"
-    names = listing((fight.combatants[one].name for one in sorted(own)), "and")
+    names = join_words((fight.combatants[one].name for one in sorted(own)), "and")
     return Player(who.user, tuple(sorted(own))), f"plays {names}" if own else "spectator"
 
 

@@ -16,7 +16,7 @@ from msgspec.structs import replace
 from affray.base import posix
 from affray.base.crash import report_crash
 from affray.base.errors import AffrayError, Overrulable, Refused
-from affray.base.text import clean, shown
+from affray.base.text import clean, quote_value
 from affray.history.records import Player
 from affray.hosting.admission import Identity, NoSeat, RateLimit, identify, player_for, seat_for
 from affray.hosting.authorized_keys import invited_guests
@@ -227,10 +227,10 @@ class Host:
         """Check that the screen may make this call, and return the call's result."""
         seat, name = screen.seat, call.name
         if name not in (*calls.FOR_ANYONE, *calls.FOR_THE_GM, *calls.FOR_A_REPLAY):
-            raise Refused(f"A table has no call {shown(name)}")
+            raise Refused(f"A table has no call {quote_value(name)}")
         if name in calls.FOR_THE_GM and not isinstance(seat, LocalSeat):
             raise Refused("That is for the GM alone")
-        if name == "play_on" and not screen.who.is_owner:
+        if name == "continue_from" and not screen.who.is_owner:
             raise Refused("Only the user who hosts the table can start a new save")
         try:
             arguments = msgspec.convert(call.arguments, calls.signature(name)[0])

@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Callable, Sequence
 
-from affray.base.text import closest, listing
+from affray.base.text import closest, join_words
 from affray.table.seat_commands import GUEST
 
 _SECONDS_UNTIL_GONE = 4
@@ -42,5 +42,5 @@ def unknown_guest_warning(guest: str, waiting: Sequence[str], invited: Sequence[
     if near := closest(name, waiting_names) or closest(name, invited_names):
         return f"{warning}; did you mean `{near}`?"
     if waiting:
-        return f"{warning}. Waiting: {listing(waiting_names, 'and')}"
-    return f"{warning}. Invited: {listing(invited_names, 'and')}"
+        return f"{warning}. Waiting: {join_words(waiting_names, 'and')}"
+    return f"{warning}. Invited: {join_words(invited_names, 'and')}"

@@ -12,7 +12,7 @@ from msgspec import Struct
 
 from affray.base import limits, posix
 from affray.base.errors import AffrayError
-from affray.base.text import clean, fold, listing, shown
+from affray.base.text import clean, fold, join_words, quote_value
 from affray.network import messages
 from affray.network.sockets import connect, host_info, known_sockets
 
@@ -172,5 +172,7 @@ def choose_table(found: list[OpenTable], typed: str, problems: Sequence[Problem]
     fits = exact or [one for one in found if fold(typed) in fold(f"{one.address}|{one.title}")]
     if len(fits) == 1:
         return fits[0]
-    choices = listing(one.address for one in fits or found)
-    raise AffrayError(f"{shown(typed)} matches {'several tables' if fits else 'none of your tables'}; say {choices}")
+    choices = join_words(one.address for one in fits or found)
+    raise AffrayError(
+        f"{quote_value(typed)} matches {'several tables' if fits else 'none of your tables'}; say {choices}"
+    )

@@ -7,7 +7,7 @@ from typing import Any
 from msgspec import Struct
 
 from affray.base.errors import Refused
-from affray.base.text import columns, count_of, listing
+from affray.base.text import columns, count_of, join_words
 from affray.commands.dispatch import commands_of, parse
 from affray.fight.answers import Throw
 from affray.fight.events import CombatantChanged, Harmed, Healed, SheetChanged, Told
@@ -264,5 +264,5 @@ def record_text(record: Record) -> str:
         facts.append(f"healed {record.healed}")
     if record.felled:
         felled = (name if times == 1 else f"{name} ({times} times)" for name, times in Counter(record.felled).items())
-        facts.append(f"felled {listing(felled, 'and')}")
+        facts.append(f"felled {join_words(felled, 'and')}")
     return ", ".join(facts)

@@ -12,12 +12,12 @@ from affray.base.paths import new_save_path
 from affray.base.text import clean, fold
 from affray.fight.events import Told
 from affray.history import codec
-from affray.history.branches import line_to
+from affray.history.branches import actions_up_to
 from affray.history.save_file import read_save
 from affray.history.tree import History, action_at
 from affray.replay.recap import recap, recap_sections
 from affray.replay.timeline import timeline
-from affray.table.table import Table, history_of, play_on
+from affray.table.table import Table, continue_from, history_of
 from affray.views.branches import branches
 from affray.views.help import handbook
 from affray.views.model import Entry, Handbook, Section, Timeline, View, Viewpoint
@@ -51,7 +51,7 @@ class ReplaySource(Protocol):
 
     def recap(self, viewpoint: Viewpoint) -> tuple[Section, ...]: ...
 
-    def play_on(self, viewpoint: Viewpoint, entry: int) -> str:
+    def continue_from(self, viewpoint: Viewpoint, entry: int) -> str:
         """Start a new save from that moment, and give its path."""
 
 
@@ -119,17 +119,17 @@ class HistorySource:
     def recap(self, viewpoint: Viewpoint) -> tuple[Section, ...]:
         return recap_sections(recap(self._viewer(viewpoint)))
 
-    def play_on(self, viewpoint: Viewpoint, entry: int) -> str:
+    def continue_from(self, viewpoint: Viewpoint, entry: int) -> str:
         if not self._visibility.gm:
             raise Refused("Only the GM can start a new save")
         header, last = self._history.header, self._viewer(viewpoint).log.moment(self._within(viewpoint, entry))
-        with play_on(header, line_to(last), new_save_path(header.encounter.title)) as table:
+        with continue_from(header, actions_up_to(last), new_save_path(header.encounter.title)) as table:
             return str(table.path)
 
     def entry_after(self, viewpoint: Viewpoint, actions: int) -> int:
         """The moment that `affray show --at` gives."""
         log = self._viewer(viewpoint).log
-        return log.number_of(action_at(line_to(log.moment(len(log) - 1)), actions).number)
+        return log.number_of(action_at(actions_up_to(log.moment(len(log) - 1)), actions).number)
 
     def _within(self, viewpoint: Viewpoint, entry: int) -> int:
         """An undo may have taken it away since it was asked for."""

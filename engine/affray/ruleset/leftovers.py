@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import Any
 
-from affray.base.text import begins, fold, is_plural_of, listing, name_parts, quoted, shown
+from affray.base.text import begins, fold, is_plural_of, join_words, name_parts, quote_value, quoted
 from affray.fight import grid
 from affray.fight.play import Play
 from affray.ruleset.command import Command
@@ -97,7 +97,7 @@ def point_out_name_as_command(play: Play[Any], verb: str, rest: str) -> None:
     if arguments.whole_name(play) and not arguments:
         return
     play.warn(
-        f"This line was played as the command {shown(verb)}, although it starts with the name {named.name}; "
+        f"This line was played as the command {quote_value(verb)}, although it starts with the name {named.name}; "
         f"`undo` takes it back. To have {named.name} act, type `{named.name}: COMMAND`. "
         f"To name them with no warning, type `{verb} {quoted(named.name)}`"
     )
@@ -119,9 +119,9 @@ def reads_as_prep_command(play: Play[Any], words: Words, commands: Sequence[Comm
 
 
 def _only_text(suspects: Sequence[str], what: str) -> str:
-    distinct = dict.fromkeys(map(shown, suspects))
+    distinct = dict.fromkeys(map(quote_value, suspects))
     verb = "is" if len(distinct) == 1 else "are"
-    return f"{listing(distinct, 'and', 5)} {verb} only part of {what} here, with no other effect"
+    return f"{join_words(distinct, 'and', 5)} {verb} only part of {what} here, with no other effect"
 
 
 def _plain(word: str) -> str:

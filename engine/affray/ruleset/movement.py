@@ -8,7 +8,7 @@ from typing import Any, Literal
 from msgspec import Struct
 
 from affray.base.errors import Refused
-from affray.base.text import fold, shown
+from affray.base.text import fold, quote_value
 from affray.fight import grid
 from affray.fight.events import Stepped
 from affray.fight.grid import Point
@@ -147,7 +147,7 @@ def _goal(who: Fighter[Any], words: Words, preposition: str | None) -> Fighter[A
         return None
     could_be_a_square = grid.is_square(typed) and grid.terrain(play.fight.map, grid.point(typed))
     if named and could_be_a_square and fold(named.name) == fold(typed):
-        play.warn(f"{shown(typed)} is taken as the square; for the combatant, put the name in quotes")
+        play.warn(f"{quote_value(typed)} is taken as the square; for the combatant, put the name in quotes")
         return on_the_map(play, words.word("where"))
     try:
         return words.fighter(play)
@@ -162,7 +162,7 @@ def _move_as_a_note(who: Fighter[Any], words: Words, fly: bool) -> None:
     play = who.play
     if play.fight.map:
         play.warn(
-            f"{shown(words.peek_rest())} is only a note, and {who.name} has not moved on the map. "
+            f"{quote_value(words.peek_rest())} is only a note, and {who.name} has not moved on the map. "
             "To move on the map, type `move SQUARE` or `move to NAME`; `place NAME SQUARE` moves anyone"
         )
         note = words.rest()

@@ -6,7 +6,7 @@ from importlib.metadata import EntryPoint, entry_points
 from typing import Any
 
 from affray.base.errors import AffrayError
-from affray.base.text import hint, listing, shown
+from affray.base.text import hint, join_words, quote_value
 from affray.fight.answers import Roller, TableAnswerer
 from affray.fight.play import Play
 from affray.fight.state import Fight
@@ -28,7 +28,7 @@ def rule_set_names() -> list[str]:
 @cache
 def load_rules(name: str) -> RuleSet[Any]:
     if name not in _installed():
-        raise AffrayError(f"no rule set {shown(name)} is installed; {hint(name, rule_set_names())}")
+        raise AffrayError(f"no rule set {quote_value(name)} is installed; {hint(name, rule_set_names())}")
     entry = _installed()[name]
     try:
         rules: RuleSet[Any] = entry.load()()
@@ -48,7 +48,7 @@ def _require_whole(rules: object) -> None:
     missing = [member for member in ("sheet_type", "commands") if not hasattr(rules, member)]
     missing += [method for method in methods if not overrides(rules, method) and method not in vars(rules)]
     if missing:
-        raise TypeError(f"it has no {listing(missing, 'and')}")
+        raise TypeError(f"it has no {join_words(missing, 'and')}")
 
 
 def working_rule_sets() -> dict[str, RuleSet[Any]]:

@@ -18,8 +18,8 @@ from affray.base.text import (
     fold,
     hint,
     is_plural_of,
-    listing,
-    shown,
+    join_words,
+    quote_value,
     without_number_sign,
 )
 from affray.fight.play import Fighter, Play
@@ -77,11 +77,11 @@ class Words:
         known = list(choices)
         if chosen := self.take(known):
             return chosen
-        typed = self.word(f"{what}: {listing(known)}")
+        typed = self.word(f"{what}: {join_words(known)}")
         begun = [choice for choice in known if len(typed) > 2 and begins(choice, typed)]
         if len(begun) == 1:
             return begun[0]
-        raise Refused(f"{shown(typed)} is not {what}; {hint(typed, known)}")
+        raise Refused(f"{quote_value(typed)} is not {what}; {hint(typed, known)}")
 
     def number(self, what: str, least: int, most: int) -> int:
         return self._number(self._remaining.pop(0)[0] if self._remaining else "", f"Say {what}", least, most)
@@ -126,10 +126,10 @@ class Words:
         typed = self._remaining[0][0]
         near = closest(typed, choices)
         if near and fold(near) == fold(typed):
-            raise self.refusal(f"{shown(typed)} is one too many here")
+            raise self.refusal(f"{quote_value(typed)} is one too many here")
         if near:
-            raise Refused(f"{shown(typed)} has no meaning here; did you mean `{near}`?")
-        raise self.refusal(f"{shown(typed)} has no meaning here")
+            raise Refused(f"{quote_value(typed)} has no meaning here; did you mean `{near}`?")
+        raise self.refusal(f"{quote_value(typed)} has no meaning here")
 
     def fighter(self, play: Play[S]) -> Fighter[S]:
         """Take a combatant's whole name, with or without its spaces, or a part that only their name has."""
@@ -140,7 +140,7 @@ class Words:
         typed = self.peek()
         if several := self._take_pattern(play):
             if len(several) > 1:
-                raise Refused(f"{shown(typed)} names {len(several)} combatants, and only one can be named here")
+                raise Refused(f"{quote_value(typed)} names {len(several)} combatants, and only one can be named here")
             return several[0]
         return self._part_of_a_name(play)
 
@@ -179,17 +179,19 @@ class Words:
             for length, typed in phrases:
                 fits = [name for name in by_name if fit(without_number_sign(name), typed)]
                 if len(fits) > 1:
-                    raise Refused(f"{shown(typed)} fits several; say {listing(fits, most=6)}")
+                    raise Refused(f"{quote_value(typed)} fits several; say {join_words(fits, most=6)}")
                 if fits:
                     # `rat 9` is a mistyped number, and must not be taken to mean the only rat that is left.
                     after = self._remaining[length][0] if length < len(self._remaining) else ""
                     if after.lstrip("#").isdigit() and fits[0][-1].isdigit():
-                        raise Refused(f"Nobody here is called {shown(f'{typed} {after}')}; did you mean `{fits[0]}`?")
+                        raise Refused(
+                            f"Nobody here is called {quote_value(f'{typed} {after}')}; did you mean `{fits[0]}`?"
+                        )
                     del self._remaining[:length]
                     return by_name[fits[0]]
         typed = _unquoted(self._remaining[0][0])
         fix = hint(typed, by_name) if by_name else "the fight is empty"
-        raise Refused(f"Nobody here is called {shown(typed)}; {fix}")
+        raise Refused(f"Nobody here is called {quote_value(typed)}; {fix}")
 
     def only_fighter(self, play: Play[S]) -> Fighter[S]:
         """Take one combatant, and refuse any words after the name."""
@@ -236,7 +238,9 @@ class Words:
             for (_, typed), (kind, count) in product(ahead._phrases(), kinds.items()):
                 is_the_kind = fold(typed) == fold(kind) and ahead.peek() != self.peek()
                 if count > 1 and (is_the_kind or is_plural_of(typed, kind)):
-                    raise Refused(f"{shown(typed)} is nobody's name; for all {count}, say `{kind.lower()}*`") from None
+                    raise Refused(
+                        f"{quote_value(typed)} is nobody's name; for all {count}, say `{kind.lower()}*`"
+                    ) from None
             raise
 
     def _take_and(self, play: Play[S], last: Fighter[S]) -> bool:
@@ -270,7 +274,7 @@ class Words:
                 pattern = re.sub(r"([?\[])", r"[\1]", fold(typed))
                 fits = [fighter for fighter in play.everyone() if fnmatchcase(fold(fighter.name), pattern)]
                 if not fits:
-                    raise Refused(f"Nobody's name fits {shown(typed)}")
+                    raise Refused(f"Nobody's name fits {quote_value(typed)}")
                 del self._remaining[:length]
                 return fits
         return []

@@ -8,7 +8,7 @@ from affray.seats.protocol import Seat
 
 FOR_ANYONE = ("log", "handbook", "complete", "advice", "send")
 FOR_THE_GM = ("forecast", "drop_forecast", "parts", "preview", "attendance")
-FOR_A_REPLAY = ("timeline", "moment", "entries", "involving", "find", "same_moment", "recap", "play_on")
+FOR_A_REPLAY = ("timeline", "moment", "entries", "involving", "find", "same_moment", "recap", "continue_from")
 
 
 @cache

@@ -118,7 +118,7 @@ class LocalSeat(BaseSeat):
         self._forecaster.stop()
 
     def parts(self, action: int) -> list[Part]:
-        return amend.parts(self.history, action_at(self.history.line, action))
+        return amend.parts(self.history, action_at(self.history.actions, action))
 
     def preview(self, line: str) -> Preview:
         amendment = Router(self.history, self._allow_files).amendment(checked_line(line).partition(" ")[2])
@@ -131,7 +131,7 @@ class LocalSeat(BaseSeat):
     def watch(self, changed: Callable[[], object]) -> None:
         """Do nothing, because nobody else can change this table."""
 
-    def trouble(self) -> str:
+    def connection_problem(self) -> str:
         return ""
 
     def notice(self) -> str:
@@ -140,10 +140,10 @@ class LocalSeat(BaseSeat):
     def stopped_host_save(self) -> str | None:
         return None
 
-    def dismissal(self) -> str:
+    def end_reason(self) -> str:
         return ""
 
-    def parting(self, affray: str) -> str:
+    def exit_message(self, affray: str) -> str:
         command = shlex.join([affray, "run", clean(str(self.table.path))])
         return ". ".join((*take_notices(self.table), f"Your fight is saved. To continue: {command}"))
 

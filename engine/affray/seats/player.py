@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from affray.base.errors import Overrulable, Refused
-from affray.base.text import closest, listing, quoted, shown
+from affray.base.text import closest, join_words, quote_value, quoted
 from affray.commands.actor_names import with_actor_quoted
 from affray.commands.complete import complete
 from affray.commands.dispatch import TABLE_COMMANDS, commands_of, parse
@@ -127,7 +127,7 @@ class PlayerSeat(BaseSeat):
         if named and Words(named).only_fighter(run_action.play_for(self._fight, self._by)).id != roller:
             raise Refused(f"Just now, `{command.verb}` is only for whoever is asked for dice")
         # The line is played as the GM's, so it must have the name that the GM knows.
-        line = f"{command.verb} {quoted(self.history.settled.combatants[roller].name)}"
+        line = f"{command.verb} {quoted(self.history.fight_without_open_action.combatants[roller].name)}"
         try:
             commit(self.table, amend.put_first(self.history, line))
         except Overrulable:
@@ -144,7 +144,8 @@ class PlayerSeat(BaseSeat):
         if command is None and parsed.verb not in TABLE_COMMANDS:
             near = closest(parsed.verb, self._verbs())
             raise Refused(
-                f"{shown(parsed.verb)} is no command; " + (f"did you mean `{near}`?" if near else "`?` lists them")
+                f"{quote_value(parsed.verb)} is no command; "
+                + (f"did you mean `{near}`?" if near else "`?` lists them")
             )
         if command is None or not is_for_players(command):
             raise Refused(f"Only the GM can use `{parsed.verb}`")
@@ -167,7 +168,7 @@ class PlayerSeat(BaseSeat):
 
     def _require_own_combatant(self, command: Command, named: str | None, fight: Fight) -> bool:
         """Refuse the command unless it is for one of this player's combatants. Return whether it is played in turn."""
-        own = listing((fight.combatants[who].name for who in self._by.own), "and")
+        own = join_words((fight.combatants[who].name for who in self._by.own), "and")
         if named is None:
             if fight.turn not in self._by.own:
                 fix = f"; `NAME: {command.verb} ...` does it out of turn" if command.anytime else ""

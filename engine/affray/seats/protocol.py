@@ -35,7 +35,7 @@ class Seat(Protocol):
     def watch(self, changed: Callable[[], object]) -> None:
         """Have `changed` called, from any thread, when someone else changes the view or the connection changes."""
 
-    def trouble(self) -> str:
+    def connection_problem(self) -> str:
         """Return why the table cannot be reached just now, or an empty string."""
 
     def notice(self) -> str:
@@ -44,12 +44,12 @@ class Seat(Protocol):
     def stopped_host_save(self) -> str | None:
         """Return the save's path if the table's host has stopped and this user can start it again."""
 
-    def dismissal(self) -> str:
+    def end_reason(self) -> str:
         """Return why the host has ended this seat for good, or an empty string."""
 
     def leave(self) -> None: ...
 
-    def parting(self, affray: str) -> str:
+    def exit_message(self, affray: str) -> str:
         """Return what to print after leaving. `affray` is the name by which the user runs Affray."""
 
     # Only a GM's seat has the methods below.

@@ -13,7 +13,7 @@ import msgspec
 
 from affray.base import posix
 from affray.base.errors import AffrayError, Overrulable, Refused
-from affray.base.text import shown
+from affray.base.text import quote_value
 from affray.network import messages
 from affray.network.discovery import (
     NO_ANSWER,
@@ -63,7 +63,7 @@ class _NoReplyYet(Unreachable):
 class RemoteSeat:
     def __init__(self, table: OpenTable, caller: Caller) -> None:
         self.table = table
-        self._dismissal = ""
+        self._end_reason = ""
         """The reason that the host gave for ending this seat, if it has done so."""
         self._caller = caller
         self._changed: Callable[[], object] = lambda: None
@@ -130,8 +130,8 @@ class RemoteSeat:
 
     def send(self, line: str, seen: int) -> Reply:
         """Send a line, and never send it twice. If the host dies meanwhile, the log shows whether it was played."""
-        if trouble := self.trouble():
-            raise Unreachable(f"{trouble}. {shown(line)} was not sent")
+        if problem := self.connection_problem():
+            raise Unreachable(f"{problem}. {quote_value(line)} was not sent")
         self._late_reply = self._lost_command = ""
         try:
             return cast(Reply, self.call("send", line, seen))
@@ -150,9 +150,9 @@ class RemoteSeat:
     def watch(self, changed: Callable[[], object]) -> None:
         self._changed, self._has_a_screen = changed, True
 
-    def trouble(self) -> str:
-        if self._dismissal:
-            return self._dismissal
+    def connection_problem(self) -> str:
+        if self._end_reason:
+            return self._end_reason
         if self._connection is None:
             return _RECONNECTING
         return _WAITING if self._overdue else ""
@@ -162,24 +162,24 @@ class RemoteSeat:
 
     def stopped_host_save(self) -> str | None:
         is_ours = self.table.owner == posix.own_user() and self._caller.guest is None
-        return self._shown.view.save if is_ours and self._connection is None and not self._dismissal else None
+        return self._shown.view.save if is_ours and self._connection is None and not self._end_reason else None
 
-    def dismissal(self) -> str:
-        return self._dismissal
+    def end_reason(self) -> str:
+        return self._end_reason
 
-    def parting(self, affray: str) -> str:
+    def exit_message(self, affray: str) -> str:
         unanswered = self._lost_command or _unanswered_notice(self._overdue)
         return ". ".join(filter(None, (unanswered, self._how_to_return(affray))))
 
     def _how_to_return(self, affray: str) -> str:
         """Return what to tell the user about coming back to the table."""
         join = shlex.join([affray, "join", self.table.address])
-        if self._dismissal:
-            return self._dismissal
+        if self._end_reason:
+            return self._end_reason
         if save := self.stopped_host_save():
             serve = shlex.join([affray, "serve", save])
             return f"The host has stopped, and the fight is saved. To host it again: {serve}"
-        if self.trouble():
+        if self.connection_problem():
             return f"The host is not answering. When it is back: {join}"
         return f"The table is still open. To come back: {join}"
 
@@ -207,7 +207,7 @@ class RemoteSeat:
             self.call("log", 0, 0)
         call, connection = messages.Call(next(self._ids), name, list(arguments)), self._connection
         if connection is None or self._overdue or self._left.is_set():
-            raise Unreachable(self.trouble() or "You have left the table")
+            raise Unreachable(self.connection_problem() or "You have left the table")
         try:
             connection.write(call)
             reply = self._reply_to(call, connection, is_long)
@@ -215,7 +215,7 @@ class RemoteSeat:
             self._connection = None if self._connection is connection else self._connection
             connection.hang_up()
             raise Unreachable(
-                self._dismissal or "The host stopped answering. When it is back, see whether that was played"
+                self._end_reason or "The host stopped answering. When it is back, see whether that was played"
             ) from None
         if isinstance(reply, messages.Refusal):
             raise Overrulable(reply.reason) if reply.kind == "overrulable" else Refused(reply.reason)
@@ -255,7 +255,7 @@ class RemoteSeat:
                 self._replies.put(reply)
                 return
         if overdue.name == "send" and isinstance(reply, messages.Refusal):
-            self._late_reply = f"{shown(overdue.arguments[0])} was not played: {reply.reason}"
+            self._late_reply = f"{quote_value(overdue.arguments[0])} was not played: {reply.reason}"
         elif overdue.name == "send" and isinstance(reply, messages.Reply):
             with contextlib.suppress(*messages.UNREADABLE):
                 self._late_reply = msgspec.json.decode(reply.value, type=Reply).text
@@ -278,18 +278,18 @@ class RemoteSeat:
             try:
                 self._read_messages(connection)
             except HostRefused as refused:
-                self._dismissal = str(refused)
+                self._end_reason = str(refused)
             except OSError:
                 pass
             connection.close()
-            # After the user leaves, the state is kept as it was, because `parting` describes it.
+            # After the user leaves, the state is kept as it was, because `exit_message` describes it.
             if not self._left.is_set():
                 with self._reply_lock:
                     self._lost_command = _unanswered_notice(self._overdue) or self._lost_command
                     self._connection = self._overdue = None
                     self._replies.put(None)
                 self._changed()
-            connection = None if self._dismissal else self._reconnect()
+            connection = None if self._end_reason else self._reconnect()
 
     def _read_messages(self, connection: Connection) -> None:
         while True:
@@ -312,7 +312,7 @@ class RemoteSeat:
                     return connection
             for problem in problems:
                 if isinstance(problem, HostRefused) and problem.other_protocol:
-                    self._dismissal = str(problem)
+                    self._end_reason = str(problem)
                     self._changed()
                     return None
         return None
@@ -322,7 +322,7 @@ def _unanswered_notice(call: messages.Call | None) -> str:
     """Return what to say if the call is a command. The host may have saved it just before it stopped answering."""
     if call is None or call.name != "send":
         return ""
-    return f"{shown(call.arguments[0])} may not have been played, because the host never answered; check the log"
+    return f"{quote_value(call.arguments[0])} may not have been played, because the host never answered; check the log"
 
 
 class _RemoteSource:

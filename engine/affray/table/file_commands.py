@@ -2,7 +2,7 @@
 
 from affray.base.errors import AffrayError, Refused
 from affray.base.paths import find_file
-from affray.base.text import clean, count_of, fold, shown
+from affray.base.text import clean, count_of, fold, quote_value
 from affray.base.values import canonical_key
 from affray.commands.arrival_text import of_kind, read_request
 from affray.commands.dispatch import parse
@@ -28,7 +28,7 @@ def with_file_inlined(line: str, fight: Fight, allowed: bool) -> str:
     except AffrayError as error:
         raise Refused(str(error)) from None
     if roster.rules != fight.rules:
-        raise Refused(f"{shown(request.file)} uses `{roster.rules}`, and this fight uses `{fight.rules}`")
+        raise Refused(f"{quote_value(request.file)} uses `{roster.rules}`, and this fight uses `{fight.rules}`")
     chosen, extra = roster.combatants, request.flags
     if request.name not in ("", "*"):
         one = of_kind(request.name, chosen, "in that file")

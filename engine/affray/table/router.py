@@ -13,7 +13,7 @@ from affray.fight.odds import WORK_FOR_A_FIGURE
 from affray.fight.questions import Choice
 from affray.fight.state import Fight
 from affray.history import amend, run_action
-from affray.history.branches import tip
+from affray.history.branches import branch_end
 from affray.history.records import DiceChosen, Record
 from affray.history.tree import History
 from affray.ruleset.registry import load_rules, read_only_play
@@ -54,7 +54,7 @@ class Router:
         if verb == "amend":
             return self._amend(rest, forced)
         if verb == "odds" and not forced:
-            fight = self._history.settled
+            fight = self._history.fight_without_open_action
             rest = with_actor_quoted(rest, read_only_play(fight))
             return None, odds_line(
                 command_odds(fight, rest, 5 * WORK_FOR_A_FIGURE), parse(rest, load_rules(fight.rules)).verb
@@ -105,8 +105,8 @@ class Router:
     def _insert_before_open_question(self, line: str) -> Record:
         """Insert a GM's command before the unfinished action, which keeps its dice."""
         history = self._history
-        command = self._read_files(line, history.settled)
-        if run_action.begin(history, command, fight=history.settled, warnings=self.warnings).asking:
+        command = self._read_files(line, history.fight_without_open_action)
+        if run_action.begin(history, command, fight=history.fight_without_open_action, warnings=self.warnings).asking:
             raise Refused("That asks a question of its own; answer or `cancel` the open one first")
         try:
             return amend.put_first(history, command)
@@ -119,7 +119,7 @@ class Router:
             raise amend.refusal(amendment.conflicts)
         self.warnings += amendment.warnings
         changes = "; ".join(outcome(self._history.head.fight, amendment.fight)) or "the result is the same"
-        conflicts = [f"Action {one.number} {one.problem}, so: {one.otherwise}" for one in amendment.conflicts]
+        conflicts = [f"Action {one.number} {one.problem}, so: {one.default_decision}" for one in amendment.conflicts]
         return amendment.record, "\n".join([f"Amended action {amendment.record.first}: {changes}", *conflicts])
 
     def _table_command(self, verb: str, words: Words) -> Result:
@@ -130,7 +130,7 @@ class Router:
         if verb == "branches":
             return None, "\n".join(branch_lines(history))
         if verb == "branch":
-            last = tip(history, words.number("which branch", 1, 10**9 - 1))
+            last = branch_end(history, words.number("which branch", 1, 10**9 - 1))
             return history.move("branch", last), f"Back on that branch, at action {last.number}"
         if verb == "seats":
             seats = (f"{user}: {seat_commands.seat_text(seat, fight)}" for user, seat in history.seats.items())

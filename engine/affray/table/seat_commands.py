@@ -5,7 +5,7 @@ from collections.abc import Collection
 
 from affray.base import posix
 from affray.base.errors import Refused
-from affray.base.text import hint, listing, shown
+from affray.base.text import hint, join_words, quote_value
 from affray.fight.state import Fight
 from affray.history.records import Role, Seated
 from affray.history.tree import History
@@ -19,7 +19,7 @@ GUEST = "guest "
 def guest_name(typed: str) -> str:
     """Check a guest's name, and return it as a user name such as `guest sam`."""
     if not re.fullmatch("[a-z0-9][a-z0-9_.-]{0,31}", typed.lower()):
-        raise Refused(f"{shown(typed)} cannot be a guest's name; use up to 32 letters, digits, dots and dashes")
+        raise Refused(f"{quote_value(typed)} cannot be a guest's name; use up to 32 letters, digits, dots and dashes")
     return GUEST + typed.lower()
 
 
@@ -27,7 +27,9 @@ def seat(history: History, words: Words) -> Seated:
     user = _user(words)
     if not user.startswith(GUEST):
         if posix.user_id(user) is None:
-            raise Refused(f"This machine has no user {shown(user)}; for someone with no account, `seat guest NAME ...`")
+            raise Refused(
+                f"This machine has no user {quote_value(user)}; for someone with no account, `seat guest NAME ...`"
+            )
         if user == posix.user_name():
             raise Refused(f"{user} hosts the table, and so is always its GM; `affray join --as NAME` joins as a player")
     fight = history.head.fight
@@ -47,7 +49,9 @@ def unseat(history: History, words: Words) -> Seated:
     user = _user(words)
     words.finish()
     if user not in history.seats:
-        raise Refused(f"{shown(user)} has no seat; {hint(user, history.seats) if history.seats else 'nobody has'}")
+        raise Refused(
+            f"{quote_value(user)} has no seat; {hint(user, history.seats) if history.seats else 'nobody has'}"
+        )
     return Seated(history.length + 1, user)
 
 
@@ -59,7 +63,9 @@ def combatants_of(seat: Seated, fight: Fight) -> tuple[int, ...]:
 def seat_text(seat: Seated, fight: Fight) -> str:
     """Describe a seat, as in "GM", "spectator" or "plays Kira and Pip"."""
     names = [fight.combatants[who].name for who in combatants_of(seat, fight)]
-    return {"gm": "GM", "spectator": "spectator"}.get(seat.role or "") or f"plays {listing(names, 'and') or 'nobody'}"
+    return {"gm": "GM", "spectator": "spectator"}.get(
+        seat.role or ""
+    ) or f"plays {join_words(names, 'and') or 'nobody'}"
 
 
 def players_of(history: History, name: str | None, connected: Collection[str]) -> str:
@@ -70,7 +76,7 @@ def players_of(history: History, name: str | None, connected: Collection[str]) -
         for seat in history.seats.values()
         if any(fight.combatants[who].name == name for who in combatants_of(seat, fight))
     )
-    return listing((seat.user if seat.user in connected else f"{seat.user} (not here)" for seat in seats), "and")
+    return join_words((seat.user if seat.user in connected else f"{seat.user} (not here)" for seat in seats), "and")
 
 
 def _user(words: Words) -> str:

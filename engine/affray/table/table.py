@@ -35,7 +35,7 @@ class Table:
     def __init__(self, history: History, file: SaveFile | None) -> None:
         self._history = history
         self._file = file
-        if not history.line:
+        if not history.actions:
             commit(self, run_action.begin(history, SET_UP))
 
     @classmethod
@@ -151,7 +151,7 @@ def checked_line(line: str) -> str:
     return clean(line)
 
 
-def play_on(header: Header, line: list[Action], save: Path | None, seed: int | None = None) -> Table:
+def continue_from(header: Header, line: list[Action], save: Path | None, seed: int | None = None) -> Table:
     """Start a new fight that continues from these actions. It gets a new seed, as the old dice may have been seen."""
     header = replace(header, created=_now(), seed=_seed(seed))
     played = (Played(n, one.command, one.answers, one.events, one.asking, one.by) for n, one in enumerate(line, 1))

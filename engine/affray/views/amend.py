@@ -10,7 +10,7 @@ from affray.fight.answers import Throw
 from affray.fight.questions import Choice, Dice
 from affray.fight.state import Fight
 from affray.history.amend import DROP, FORCE, Amendment, Conflict
-from affray.history.reuse_answers import SAME, original
+from affray.history.reuse_answers import SAME, old_answers_of
 from affray.history.run_action import play_for
 from affray.history.tree import Action, History
 from affray.ruleset.command import names
@@ -29,7 +29,7 @@ def parts(history: History, action: Action) -> list[Part]:
     amend, before = f"amend {action.number}", history.fight_before(action)
     found = [*_retargeting(action.command, play_for(before, None), f"{amend} ")] if action.number else []
     so_far = [SAME] * bool(action.number)
-    for asked in original(history, action).asked:
+    for asked in old_answers_of(history, action).asked:
         prefix, question, answer = f"{amend} {''.join(f'{line}; ' for line in so_far)}", asked.question, asked.answer
         if isinstance(question, Dice) and isinstance(answer, Throw):
             faces = "" if answer.counted else " ".join(map(str, answer.faces))
@@ -94,16 +94,16 @@ def _in_hindsight(action: Action) -> Iterator[Part]:
 
 
 def preview(history: History, amendment: Amendment) -> Preview:
-    retold, told = [], set()
-    for number, (action, played, fight) in enumerate(amendment.retold, amendment.record.first):
+    replayed, told = [], set()
+    for number, (action, played, fight) in enumerate(amendment.replayed, amendment.record.first):
         was = narrate(action.events, action.fight, GM) if action and action not in told else ()
         told.add(action)
         if (now := narrate(played.events, fight, GM)) != was:
-            retold.append((action.number if action else number, was, now))
+            replayed.append((action.number if action else number, was, now))
     asking = ("The last action then stops at a question",) * amendment.record.actions[-1].asking
     return Preview(
         (*outcome(history.head.fight, amendment.fight), *asking, *(f"Warning: {one}" for one in amendment.warnings)),
-        tuple(retold[:_MOST_RETOLD]),
+        tuple(replayed[:_MOST_RETOLD]),
         tuple(map(_conflict, amendment.conflicts)),
     )
 
@@ -151,8 +151,8 @@ def _said(value: object) -> str:
 def _conflict(conflict: Conflict) -> ConflictView:
     at, question = f"; at {conflict.number} ", conflict.question
     choices = {
-        conflict.otherwise: {"roll": "Let the app roll", "next": "Pass that turn"}.get(
-            conflict.otherwise, conflict.otherwise
+        conflict.default_decision: {"roll": "Let the app roll", "next": "Pass that turn"}.get(
+            conflict.default_decision, conflict.default_decision
         )
     }
     if isinstance(question, Choice):

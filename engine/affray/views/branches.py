@@ -1,6 +1,6 @@
 """The branches, and the actions that undo and redo would move, in words."""
 
-from affray.history.branches import forks, tips
+from affray.history.branches import branch_ends, forks
 from affray.history.tree import Action, History
 from affray.views.model import Branch
 from affray.views.narration import narrate
@@ -15,7 +15,7 @@ def describe(action: Action) -> str:
 
 
 def branches(history: History) -> list[Branch]:
-    lasts = tips(history)
+    lasts = branch_ends(history)
     pairs = enumerate(zip(forks(history, lasts), lasts, strict=True), 1)
     return [Branch(number, first.number, last.number, describe(first)) for number, (first, last) in pairs]
 

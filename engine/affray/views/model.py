@@ -246,7 +246,7 @@ class Preview(Struct, frozen=True):
     """What an amend would change."""
 
     outcome: tuple[str, ...]
-    retold: tuple[tuple[int, tuple[Line, ...], tuple[Line, ...]], ...]
+    replayed: tuple[tuple[int, tuple[Line, ...], tuple[Line, ...]], ...]
     """Each action that reads differently: its number, and its lines before and after."""
     conflicts: tuple[ConflictView, ...]
 

@@ -8,8 +8,8 @@ from affray.base.text import clean, fold
 from affray.commands.dispatch import commands_of, parse
 from affray.fight.questions import Dice, Option, Question
 from affray.fight.state import Fight
-from affray.fight.turns import standing
-from affray.history.branches import line_to, tip
+from affray.fight.turns import outcome_text
+from affray.history.branches import actions_up_to, branch_end
 from affray.history.run_action import open_question
 from affray.history.tree import Action, History, action_at
 from affray.ruleset.guard import RuleSetFailed
@@ -29,7 +29,7 @@ class Viewer:
         self.rules = load_rules(history.header.encounter.rules)
         self.visibility = visibility
         self._history = history
-        self._line = history.line if line is None else line
+        self._line = history.actions if line is None else line
         self.log = SeatLog(self._line, visibility)
         self._combatant_views = CombatantViews(self.rules, visibility)
         self._asked: tuple[Action | None, Question | None] = (None, None)
@@ -41,7 +41,7 @@ class Viewer:
         """As a command asks for it: by a combatant's name, after `at` actions, on a numbered branch."""
         if player is not None and branch is not None:
             raise Refused("What was undone is for the GM alone; watch a branch as the GM")
-        line = history.line if branch is None else line_to(tip(history, branch))
+        line = history.actions if branch is None else actions_up_to(branch_end(history, branch))
         line = line if at is None else line[: action_at(line, at).number + 1]
         return cls(history, visibility_of(player, line[-1].fight), line)
 
@@ -68,7 +68,7 @@ class Viewer:
             step="move" if fight.turn is None else fight.step,
             doing=doing or None,
             ended=fight.ended,
-            standing=standing({one.side for one in seen if one.state == "up"}),
+            standing=outcome_text({one.side for one in seen if one.state == "up"}),
             combatants=seen,
             map=fight.map,
             shared=self._shared(fight),

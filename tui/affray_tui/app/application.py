@@ -125,7 +125,7 @@ class AffrayApp(App[None]):
     # Messages and input
 
     def on_table_changed(self) -> None:
-        if self.seat and self.seat.dismissal():
+        if self.seat and self.seat.end_reason():
             self.exit()
         elif self._fight_screen and isinstance(self.screen, PaneScreen):
             self._fight_screen.catch_up()

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from affray.rules.bs import rolls
 from affray.rules.bs.sheet import ABILITIES, RANKS, Ability, Character, Sheet
 from affray.ruleset import Check, Option, Play, Refused, Trial, Words, point_out, rest_as_text, turns
-from affray.ruleset.wording import closest, shown
+from affray.ruleset.wording import closest, quote_value
 
 _WORDS_OF_A_CHECK = ("dc", "vs", "against", "key", *turns.STEPS, *ABILITIES)
 
@@ -111,7 +111,7 @@ def _read_skill(play: Play[Sheet], words: Words) -> str:
         parts.append(words.word("the skill").lower())
     skill = " ".join(parts)
     if skill and (near := closest(skill, [*known, *_WORDS_OF_A_CHECK], cutoff=0.8)):
-        raise Refused(f"{shown(skill)} has no meaning here; did you mean `{near}`?")
+        raise Refused(f"{quote_value(skill)} has no meaning here; did you mean `{near}`?")
     point_out(play, skill, "the skill's name", keywords=("adv", "advantage", "dis", "disadvantage", "need", "fate"))
     return skill
 

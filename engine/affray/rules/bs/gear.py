@@ -5,7 +5,7 @@ from msgspec.structs import replace
 
 from affray.rules.bs.sheet import Armor, Character, Sheet, Thing, Weapon
 from affray.ruleset import Gear, Play, Refused, Words
-from affray.ruleset.wording import listing
+from affray.ruleset.wording import join_words
 
 GEAR = Gear[Sheet, Thing]("B12", {"weapon": Weapon, "armor": Armor}, {"items": str})
 
@@ -73,7 +73,7 @@ def strip(who: Character) -> None:
     if things := [thing for _, thing in GEAR.carried(who.sheet)]:
         who.change(weapon=None, armor=None, items=())
         GEAR.pile(who.play, *things)
-        who.play.tell("B12", who, f" is stripped of {listing(map(GEAR.name, things), 'and')}", tone="grave")
+        who.play.tell("B12", who, f" is stripped of {join_words(map(GEAR.name, things), 'and')}", tone="grave")
 
 
 def describe(weapon: Weapon) -> str:

@@ -17,7 +17,7 @@ from affray.ruleset.readers import (
     table_of,
     written_as,
 )
-from affray.ruleset.wording import hint, shown
+from affray.ruleset.wording import hint, quote_value
 
 Ability = Literal["strength", "charisma", "perception"]
 PowerStep = Literal["move", "combat", "prep", "free"]
@@ -122,7 +122,7 @@ class Alignment(Struct, frozen=True, omit_defaults=True):
 def _read_hp(raw: object) -> int:
     word = readers.word(raw)
     if word.isalpha() and word not in _HP_PRESETS:
-        raise BadValue(f"is {shown(raw)}, which is no number and no preset; {hint(str(raw), _HP_PRESETS)}")
+        raise BadValue(f"is {quote_value(raw)}, which is no number and no preset; {hint(str(raw), _HP_PRESETS)}")
     return _HP_PRESETS.get(word) or _COUNT(raw)
 
 
@@ -131,7 +131,9 @@ def _read_weapon(raw: object) -> Weapon | None:
     if is_nothing(raw):
         return None
     if not isinstance(raw, dict):
-        raise BadValue(f'is {shown(raw)}; `bs` has no stock weapons, so write {{ name = "Sword", damage = "2d(6-1)" }}')
+        raise BadValue(
+            f'is {quote_value(raw)}; `bs` has no stock weapons, so write {{ name = "Sword", damage = "2d(6-1)" }}'
+        )
     given = readers.read_table(raw, keys_of(Weapon))
     return Weapon(**{"name": "Weapon", "damage": UNARMED.damage, "loaded": given.get("shots", 0), **given})
 

@@ -8,9 +8,9 @@ from msgspec.structs import replace
 
 from affray.rules.d20 import attack, checks, drawing, health
 from affray.rules.d20.rulings import RULINGS
-from affray.rules.d20.sheet import STATS, Character, Sheet, Weapon, warnings
+from affray.rules.d20.sheet import Character, Sheet, Weapon, warnings
 from affray.ruleset import Chosen, Command, Field, Form, Gear, Play, RuleSet, Tactics, named, names
-from affray.ruleset.wording import listing, quoted
+from affray.ruleset.wording import quoted
 
 _GEAR = Gear[Sheet, Weapon]("R1", {"weapon": Weapon}, {"weapons": Weapon})
 _USUAL_WEAPON = {"weapon.name": "Sword", "weapon.damage": "1d8+2", "weapon.bonus": "4", "weapon.type": "slashing"}

@@ -3,7 +3,7 @@
 from affray.rules.d20.health import HitPoints, death_saves
 from affray.rules.d20.sheet import STATS, Sheet
 from affray.ruleset import Cell, HouseRules, SheetView, written_fields
-from affray.ruleset.wording import listing
+from affray.ruleset.wording import join_words
 
 
 def draw_sheet(sheet: Sheet, house_rules: HouseRules) -> SheetView:
@@ -18,6 +18,6 @@ def draw_sheet(sheet: Sheet, house_rules: HouseRules) -> SheetView:
     lines = [Cell(f"{weapon.name}: {weapon}") for weapon in sheet.armory()]
     for trait in ("resistant", "vulnerable", "immune"):
         if kinds := getattr(sheet, trait):
-            lines.append(Cell(f"{trait.title()} to {listing(kinds, 'and')}", "faint"))
+            lines.append(Cell(f"{trait.title()} to {join_words(kinds, 'and')}", "faint"))
     tables = ((tuple(vitals),), (tuple(stats[:3]), tuple(stats[3:])))
     return SheetView(hp, sheet.max_hp, f"AC {sheet.ac}", tables, tuple(lines), fields=written_fields(sheet))

@@ -1,11 +1,9 @@
 """A `d20` character and their weapons (R1). Saves hold these Structs field by field, so the names are fixed."""
 
-from collections.abc import Mapping
 from functools import partial
-from typing import Annotated, Any, cast
+from typing import Annotated, cast
 
 from msgspec import Struct
-from msgspec.structs import replace
 
 from affray.ruleset import Fighter, HouseRules, Key, readers, whole_number
 from affray.ruleset.wording import closest
@@ -47,22 +45,20 @@ class Sheet(Struct, frozen=True):
     temp_hp: Annotated[int, Key(_POINTS, in_builder=False)] = 0
     ac: Annotated[int, Key(whole_number(0, 100), choices=range(8, 21))] = 10
     initiative: Annotated[int | None, Key(_BONUS, in_builder=False)] = None
-    strength: Annotated[int, _modifier("str")] = 0
-    dexterity: Annotated[int, _modifier("dex")] = 0
-    constitution: Annotated[int, _modifier("con")] = 0
-    intelligence: Annotated[int, _modifier("int")] = 0
-    wisdom: Annotated[int, _modifier("wis")] = 0
-    charisma: Annotated[int, _modifier("cha")] = 0
+    strength: Annotated[int, _modifier(name="str")] = 0
+    dexterity: Annotated[int, _modifier(name="dex")] = 0
+    constitution: Annotated[int, _modifier(name="con")] = 0
+    intelligence: Annotated[int, _modifier(name="int")] = 0
+    wisdom: Annotated[int, _modifier(name="wis")] = 0
+    charisma: Annotated[int, _modifier(name="cha")] = 0
     weapon: Annotated[Weapon | None, Key(readers.or_none(_read_weapon))] = None
     weapons: Annotated[tuple[Weapon, ...], Key(readers.list_or_none(_read_weapon), in_builder=False)] = ()
     resistant: _Types = ()
     vulnerable: _Types = ()
     immune: _Types = ()
-    successes: _modifier = partial(Key, _BONUS, choices=range(-2, 6))
-_Tally = 0
+    successes: _Tally = 0
     """R5: three successes mean that they are stable."""
-    failures: _modifier = partial(Key, _BONUS, choices=range(-2, 6))
-_Tally = 0
+    failures: _Tally = 0
 
     def modifier(self, stat: str) -> int:
         return cast("int", getattr(self, stat))

@@ -2,7 +2,7 @@
 
 from affray.rules.destiny.sheet import Sheet, Trait, stats_in_play
 from affray.ruleset import Cell, HouseRules, SheetView, written_fields
-from affray.ruleset.wording import listing
+from affray.ruleset.wording import join_words
 
 
 def draw_sheet(sheet: Sheet, house_rules: HouseRules) -> SheetView:
@@ -23,7 +23,7 @@ def draw_sheet(sheet: Sheet, house_rules: HouseRules) -> SheetView:
 def _trait(trait: Trait, sheet: Sheet) -> Cell:
     if trait.dice:
         dice = f"{trait.dice:+}d10".replace("-", "−")
-        return Cell(f"{trait.name}: {dice} {f'to {listing(trait.rolls)}' if trait.rolls else 'when named'}")
+        return Cell(f"{trait.name}: {dice} {f'to {join_words(trait.rolls)}' if trait.rolls else 'when named'}")
     if trait.name.lower() == "winged":
         return Cell("Winged: can fly") if sheet.can_fly else Cell("Winged: grounded under half health", "worn")
     return Cell("Unicorn: telekinesis, each stat as 1" if trait.name.lower() == "unicorn" else trait.name)

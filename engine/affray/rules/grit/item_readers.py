@@ -20,7 +20,7 @@ from affray.rules.grit.items import (
 )
 from affray.ruleset import one_of
 from affray.ruleset.readers import BadValue, is_nothing, keys_of, read_table, word, written_as
-from affray.ruleset.wording import closest, hint, shown
+from affray.ruleset.wording import closest, hint, quote_value
 
 T = TypeVar("T", Weapon, Armor)
 
@@ -29,7 +29,7 @@ def _stock_or_custom(raw: object, stock: Mapping[str, T], blank: T) -> T:
     """A table with a stock name and no types is that stock item, with changes."""
     if not isinstance(raw, dict):
         if word(raw) not in stock:
-            raise BadValue(f"is unknown: there is no stock {shown(raw)}; {hint(str(raw), stock)}")
+            raise BadValue(f"is unknown: there is no stock {quote_value(raw)}; {hint(str(raw), stock)}")
         return stock[word(raw)]
     given = read_table(raw, keys_of(type(blank)))
     if not given.keys().isdisjoint(TYPES):
@@ -62,7 +62,7 @@ def read_accessory(raw: object) -> Accessory | None:
     if is_nothing(raw):
         return None
     if not isinstance(raw, dict) and word(raw) not in ACCESSORY_KINDS:
-        raise BadValue(f'is {shown(raw)}; write a table such as {{ name = "Fox charm", kind = "dodge" }}')
+        raise BadValue(f'is {quote_value(raw)}; write a table such as {{ name = "Fox charm", kind = "dodge" }}')
     given = read_table(raw if isinstance(raw, dict) else {"kind": raw}, keys_of(Accessory))
     if "kind" not in given:
         raise BadValue(f"needs a `kind`, one of {', '.join(ACCESSORY_KINDS)}")
@@ -83,6 +83,6 @@ def read_anything(raw: object) -> Item | None:
         is_armor, is_accessory = word(raw) in STOCK_ARMOR, is_nothing(raw) or word(raw) in ACCESSORY_KINDS
         if not (is_armor or is_accessory or word(raw) in STOCK_WEAPONS):
             fix = hint(str(raw), [*STOCK_WEAPONS, *STOCK_ARMOR])
-            raise BadValue(f"is unknown: there is no stock {shown(raw)}; {fix}")
+            raise BadValue(f"is unknown: there is no stock {quote_value(raw)}; {fix}")
     item = read_accessory(raw) if is_accessory else read_armor(raw) if is_armor else read_weapon(raw)
     return None if item == HANDS else item

@@ -38,7 +38,7 @@ def read_die(raw: object) -> Die:
     for die in DICE:
         if readers.word(raw).replace(" ", "") in (f"{die}", f"d{die}", f"1d{die}"):
             return die
-    raise readers.BadValue(f"is {wording.shown(raw)}, which is not one of d4, d6, d8, d10")
+    raise readers.BadValue(f"is {wording.quote_value(raw)}, which is not one of d4, d6, d8, d10")
 
 
 @readers.written_as(whole_number(0, 4), one_of("x"))
@@ -46,7 +46,7 @@ def _read_value(raw: object) -> int | None:
     try:
         return None if readers.word(raw) in X_SPELLINGS else whole_number(0, 4)(raw)
     except readers.BadValue:
-        raise readers.BadValue(f'is {wording.shown(raw)}; a weapon\'s value is 0 to 4, or "x"') from None
+        raise readers.BadValue(f'is {wording.quote_value(raw)}; a weapon\'s value is 0 to 4, or "x"') from None
 
 
 @readers.written_as(one_of("x", *(str(Resistance(die, upgrades)) for upgrades in range(10) for die in DICE)))
@@ -58,7 +58,7 @@ def _read_resistance(raw: object) -> Resistance | None:
         return Resistance(read_die(die), whole_number(0, 9)(upgrades) if dash else 0)
     except readers.BadValue:
         allowed = 'armor is d4, d6, d8, d10, an upgraded die such as "d6-1", or "x"'
-        raise readers.BadValue(f"is {wording.shown(raw)}; {allowed}") from None
+        raise readers.BadValue(f"is {wording.quote_value(raw)}; {allowed}") from None
 
 
 # Both are None where the rules write x.

@@ -65,7 +65,7 @@ def unused(given: Mapping[str, Any]) -> list[str]:
     found = [f"`rested.{stat}` is worse than `{stat}` itself, and is not used" for stat in worse]
     weapon = given.get("weapon", HANDS)
     if lost := [kind for kind in STOCK_WEAPONS.get(weapon.name.lower(), weapon).types() if kind not in weapon.types()]:
-        found.append(f"unlike the stock one, this {weapon.name} is x for {wording.listing(lost, 'and')}")
+        found.append(f"unlike the stock one, this {weapon.name} is x for {wording.join_words(lost, 'and')}")
     return found
 
 

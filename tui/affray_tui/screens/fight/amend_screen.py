@@ -91,7 +91,7 @@ class AmendScreen(MenuScreen):
         rows = [heading("What would change", width, conflicts)]
         for change in preview.outcome or ("Every combatant would end up the same",):
             rows += paragraph(change, width, "strong")
-        for action, old_lines, new_lines in preview.retold:
+        for action, old_lines, new_lines in preview.replayed:
             rows.append(heading(f"Action {action}", width, style="faint"))
             rows += _log_rows((line for line in old_lines if line not in new_lines), " was ", width, faded=True)
             rows += _log_rows((line for line in new_lines if line not in old_lines), " now ", width)

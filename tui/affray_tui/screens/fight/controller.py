@@ -102,7 +102,7 @@ class FightController:
             raise
         self.command_line.close()
         self._load_view()
-        self._connection_problem = self.seat.trouble()
+        self._connection_problem = self.seat.connection_problem()
         if self.view.dice != before.dice:
             message = _DICE_MODE_MESSAGES[self.view.dice]
         else:
@@ -136,7 +136,7 @@ class FightController:
 
     def catch_up(self) -> None:
         """Show what has changed at the table: someone else may have played, or the connection may have changed."""
-        before, problem = self.view, self.seat.trouble()
+        before, problem = self.view, self.seat.connection_problem()
         if problem != self._connection_problem:
             self._connection_problem = problem
             self.screen.clear_message()

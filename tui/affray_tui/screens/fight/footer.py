@@ -49,7 +49,7 @@ class Footer:
             # The error from a line that could not be sent already says what is wrong with the connection.
             problem = ""
         else:
-            problem = fight.seat.trouble()
+            problem = fight.seat.connection_problem()
         return rows + message_rows(problem, "error", width)
 
     def _turn_rows(self, width: int, odds: str) -> list[Row]:

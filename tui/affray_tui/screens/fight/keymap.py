@@ -10,7 +10,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 from textual.keys import Keys
 
-from affray.base.text import hint, shown
+from affray.base.text import hint, quote_value
 from affray.views.model import Shortcut
 from affray_tui.drawing.key_bar import KeyHint
 from affray_tui.terminal.keyboard import key_label
@@ -67,9 +67,9 @@ class Keymap:
         for job, written in configured.items():
             key = _parse_key(written)
             if len(key) > 1 and key not in _BINDABLE_NAMES:
-                warn(f'{shown(written)} is no key; use a character, or a name such as "space", "f2" or "ctrl+n"')
+                warn(f'{quote_value(written)} is no key; use a character, or a name such as "space", "f2" or "ctrl+n"')
             elif key in self._custom.values():
-                warn(f"{shown(written)} is given two jobs; choose another key for {shown(job)}")
+                warn(f"{quote_value(written)} is given two jobs; choose another key for {quote_value(job)}")
             else:
                 self._custom[job] = key
         self._keys_by_job = {binding.job: self._keys_for(binding) for binding in DEFAULT_BINDINGS}
@@ -86,7 +86,9 @@ class Keymap:
     def unknown_job_warnings(self, verbs: Iterable[str]) -> list[str]:
         """Warn of each configured name that is neither a job nor one of `verbs`, the commands that have a key."""
         known = [*self._keys_by_job, *verbs]
-        return [f"{shown(job)} is not a job for a key; {hint(job, known)}" for job in self._custom if job not in known]
+        return [
+            f"{quote_value(job)} is not a job for a key; {hint(job, known)}" for job in self._custom if job not in known
+        ]
 
     def job(self, key: str) -> str:
         """Return the key's job, or an empty string."""

@@ -74,7 +74,7 @@ class FightScreen(PaneScreen):
 
     def _seat_status(self) -> Row | None:
         view = self._fight.view
-        if self._fight.seat.trouble():
+        if self._fight.seat.connection_problem():
             return Row("no host", "error")
         if view.role == "spectator":
             return Row("watching", "faint")

@@ -218,7 +218,7 @@ class ReplayScreen(PaneScreen):
 
     def _play_on(self) -> None:
         playback = self._playback
-        path = playback.source.play_on(playback.viewpoint, playback.position)
+        path = playback.source.continue_from(playback.viewpoint, playback.position)
         self.show_message(f"A new save starts here: {path}")
         if self._open_fight:
             self._open_fight(path)
