@@ -98,7 +98,7 @@ def test_a_save_grows_in_proportion_to_the_conditions_on_one_combatant():
 
 def test_listing_branches_looks_at_each_action_a_few_times_at_most(monkeypatch):
     fight = Fight("say on; say off; undo;" * 300 + "undo;" * 300)
-    looks, holds = [], History.holds
-    monkeypatch.setattr(History, "holds", lambda *given: looks.append(1) or holds(*given))
+    looks, is_current = [], History.is_current
+    monkeypatch.setattr(History, "is_current", lambda *given: looks.append(1) or is_current(*given))
     assert len(fight.table.do("branches").splitlines()) == 300
     assert len(looks) < 3000

@@ -103,7 +103,7 @@ def test_the_gm_is_reminded_when_a_name_means_someone_else_to_the_players():
 def test_a_player_walks_through_someone_hidden_who_slips_aside():
     ground = 'map = """\n....\n###.\n"""\n' + LISTED + KIRA + 'at = "a1"\n' + LURKER + 'at = "c1"\n'
     fight = Fight("", ground)
-    seat_of(fight, 0).do("move c1")
+    seat_of(fight, 0).play("move c1")
     assert (fight["Kira"]["at"], fight["Lurker"]["at"]) == ("c1", "b1")
 
 
@@ -118,6 +118,7 @@ def test_a_player_who_acts_during_a_hidden_turn_leaves_it_held():
 SECRETS = {
     "grit": ('wits = "d4"\n', "note hm"),
     "destiny": ("mind = 5\n", "note hm"),
+    "d20": ('wis = 4\nimmune = ["moonlight"]\nweapon = { name = "Garrote", damage = "1d4" }\n', "note hm"),
     "bs": (
         "charisma = 17\nkarma = 4\nskills = { poisons = 3 }\npowers = { hex = 1 }\nitems = ['map']\n",
         "paragon * 1",

@@ -129,7 +129,7 @@ class SharedPlayerSeat(PlayerSeat):
     def send(self, line, seen):
         if seen != self.history.length:
             raise Refused(STALE)
-        return self.do(line)
+        return self.play(line)
 
     def watch(self, changed):
         self.changed = changed

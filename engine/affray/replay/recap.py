@@ -87,7 +87,8 @@ def recap(viewer: Viewer) -> Recap:
             records[who] = Record(one.name, one.side, fate[0] if who in fight.order else "removed")
     deeds, knockouts = _deeds(viewer, [action for action, _ in actions]), []
     for deed in deeds:
-        known = {who: record for who, record in records.items() if visibility.sees(deed.action.fight, who)}
+        then = deed.action.fight
+        known = {who: one for who, one in records.items() if who < len(then.combatants) and visibility.sees(then, who)}
         knockouts += _count(deed, records, known)
     for who, luck in _luck(viewer, [action for action, _ in actions[1:]]).items():
         if who in records:
