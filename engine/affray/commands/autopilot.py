@@ -27,7 +27,7 @@ _MOST_COMMANDS = range(8)
 
 
 class _Outlook(Struct, frozen=True):
-    """The field as one side sees it."""
+    """The fight as one side sees it."""
 
     opposed: bool
     enemies: list[Someone]
@@ -37,20 +37,20 @@ class _Outlook(Struct, frozen=True):
 
 
 class Autopilot:
-    """A simulation has it speak `for_everyone`, even heroes out of their turn, and plays its attacks by `strike`."""
+    """In a simulation it speaks `for_everyone`, even heroes out of their turn, and plays attacks through `act_on`."""
 
     def __init__(
         self,
         play: Play[Any],
         run: Callable[[Play[Any], str], None],
-        strike: Callable[[Someone, Someone, str], None] | None = None,
+        act_on: Callable[[Someone, Someone, str], None] | None = None,
         *,
         for_everyone: bool = False,
         ruthless: bool = False,
     ) -> None:
         self._play = play
         self._run = run
-        self._strike = strike
+        self._act_on = act_on
         self._target: Someone | None = None
         self._tactics = rules_of(play).tactics
         self._for_everyone = for_everyone
@@ -60,15 +60,15 @@ class Autopilot:
         self.attacks = 0
 
     def take_turn(self) -> bool:
-        """The turn is passed on unless the fight is settled. Returns whether it goes on."""
+        """Play the turn, and pass it on unless the fight is settled. Return whether the fight goes on."""
         play = self._play
         me = self._me = play.actor
         shared, self._acted = play.fight.shared, False
         for _ in _MOST_COMMANDS:
             if not (line := play.answerer.decide(self._next_command)):
                 break
-            if self._strike and self._target:
-                self._strike(me, self._target, line)
+            if self._act_on and self._target:
+                self._act_on(me, self._target, line)
                 self._target = None
             else:
                 self._run(play, line)
@@ -93,6 +93,9 @@ class Autopilot:
         patient = outlook.patient
         worth_tending = patient and tactics.wakes(me, patient) >= (0.25 if patient.combatant.hero else 0.5)
         if patient and worth_tending and (line := _rescue(me, patient)):
+            # On a map, whoever wakes may have to step aside, which depends on more than these two.
+            if not self._play.fight.map:
+                self._target = patient
             return line
         near = outlook.helpless or outlook.enemies
         if near and self._play.fight.map:
@@ -148,7 +151,8 @@ def _close_in(me: Someone, goals: list[Someone], reach: int, only_all_the_way: b
         return ""
     fly = not me.play.rules.cannot_fly(me)
     ways: list[tuple[float, int, grid.Point, Gait]] = []
-    for gait in (Gait(), *[Gait(fly=True)] * fly, Gait(sprint=True, fly=fly)):
+    runs = (Gait(), Gait(fly=True)) if fly else (Gait(),)
+    for gait in (*runs, Gait(sprint=True, fly=fly)):
         if gait.sprint and only_all_the_way:
             return ""
         at, still_to_go = closest_to(me, goals, gait, reach)
@@ -156,7 +160,14 @@ def _close_in(me: Someone, goals: list[Someone], reach: int, only_all_the_way: b
         if not still_to_go:
             break
     *_, at, gait = min(ways)
-    return "" if at == position(me) else f"move {grid.square(at)}{' sprint' * gait.sprint}{' fly' * gait.fly}"
+    return "" if at == position(me) else _move_line(at, gait)
+
+
+def _move_line(to: grid.Point, gait: Gait) -> str:
+    line = f"move {grid.square(to)}"
+    if gait.sprint:
+        line += " sprint"
+    return f"{line} fly" if gait.fly else line
 
 
 def command(run: Callable[[Play[Any], str], None]) -> Command:

@@ -1,45 +1,58 @@
 """The one cache behind odds and tactics. It is bounded, so that a long simulation does not grow."""
 
 from collections.abc import Callable, Hashable
-from functools import lru_cache, wraps
-from typing import Any, Concatenate, ParamSpec, TypeVar, cast
+from functools import partial, wraps
+from typing import Any, ParamSpec, TypeVar, cast
 
 from msgspec import msgpack
 
 from affray.fight.play import Fighter
 
-S = TypeVar("S")
 T = TypeVar("T")
 P = ParamSpec("P")
 
 _MOST_RESULTS = 20_000
+_results: dict[Hashable, Any] = {}
 
 
-@lru_cache(maxsize=_MOST_RESULTS)
-def slot_for(key: Hashable) -> list[Any]:
-    """Return the list that holds this key's result. It is empty until the caller puts the result in."""
-    return []
+def cached(key: Hashable, find: Callable[[], T]) -> T:
+    """Return the result that is kept under this key. If there is none, call `find` and keep what it returns."""
+    result = _results.get(key)
+    if result is None:
+        result = find()
+        # Starting afresh is rare, and keeps each look-up quicker than tracking which results are the oldest.
+        if len(_results) >= _MOST_RESULTS:
+            _results.clear()
+        _results[key] = result
+    return cast(T, result)
 
 
-def remembered(function: Callable[Concatenate[Fighter[S], P], T]) -> Callable[Concatenate[Fighter[S], P], T]:
-    """Cache a function whose result depends only on its arguments and on the rules.
+def remembered(function: Callable[P, T]) -> Callable[P, T]:
+    """Cache a function whose first argument is a combatant, and whose result depends only on its arguments.
 
     Two combatants count as the same argument if their sheets, states and conditions are the same.
     """
 
     @wraps(function)
-    def look_up(who: Fighter[S], /, *given: P.args, **named: P.kwargs) -> T:
-        fight = who.play.fight
-        others = [_essentials(one) if isinstance(one, Fighter) else one for one in given]
-        slot = slot_for((function, fight.rules, _essentials(who), *fight.house_rules.values(), *others, *named.items()))
-        if not slot:
-            slot.append(function(who, *given, **named))
-        return cast(T, slot[0])
+    def look_up(*given: Any, **named: Any) -> Any:
+        key = [function, *given[0].play.fight.house_rules.values()]
+        for one in given:
+            if type(one) is Fighter:
+                key.append(one.cache_key or cache_key(one))
+            else:
+                key.append(one)
+        if named:
+            key += [(name, cache_key(one) if type(one) is Fighter else one) for name, one in named.items()]
+        return _results.get(tuple(key)) or cached(tuple(key), partial(function, *given, **named))
 
-    return look_up
+    return cast("Callable[P, T]", look_up)
 
 
-def _essentials(who: Fighter[Any]) -> bytes:
-    # Sheets can always be encoded, since saves hold them, but one with a dict cannot be hashed.
-    conditions = who.combatant.conditions and [(one.name, one.modifiers) for one in who.combatant.conditions]
-    return msgpack.encode((who.play.rules.sheet_for_odds(who.sheet), who.state, conditions))
+def cache_key(who: Fighter[Any]) -> bytes:
+    """Return all that can bear on this combatant's rolls. The key is kept until the combatant changes."""
+    if not who.cache_key:
+        play, held = who.play, who.combatant.conditions
+        conditions = held and [(one.name, one.modifiers) for one in held]
+        # Sheets can always be encoded, since saves hold them, but one with a dict cannot be hashed.
+        who.cache_key = msgpack.encode((play.fight.rules, play.rules.sheet_for_odds(who.sheet), who.state, conditions))
+    return who.cache_key

@@ -68,6 +68,8 @@ def reach(play: Play[Any], who: int | None, edge: Edge, of_round: int | None = N
     The turn belongs to the current round, unless `of_round` gives another.
     """
     fight = play.fight
+    if not fight.timed:
+        return
     now = fight.round if of_round is None else of_round
     for bearer, condition, until in timed_conditions(play):
         if who is None:
@@ -99,8 +101,10 @@ def timed_conditions(play: Play[Any]) -> list[tuple[Fighter[Any], Condition, Unt
     fight = play.fight
     if not fight.timed:
         return []
-    held = ((who, one) for who in fight.order for one in fight.combatants[who].conditions)
-    return [(play.fighters[who], one, one.until) for who, one in held if one.until]
+    everyone = fight.combatants
+    return [
+        (play.fighters[who], one, one.until) for who in fight.order for one in everyone[who].conditions if one.until
+    ]
 
 
 def reschedule(play: Play[Any], moved: Callable[[int, Until], Until]) -> None:

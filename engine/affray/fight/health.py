@@ -151,7 +151,11 @@ def kill(target: Fighter[S], rule: str, *words: str | Fighter[S], source: Fighte
 
 
 def health_of(who: Fighter[Any]) -> int:
-    return health_on(who.sheet, who.play.rules, who.play.fight.house_rules)[0]
+    rules = who.play.rules
+    if health := rules.health_rules:
+        points: int = health.points(who.sheet)
+        return points
+    return health_on(who.sheet, rules, who.play.fight.house_rules)[0]
 
 
 def health_on(sheet: S, rules: FightRules[S], house_rules: HouseRules) -> tuple[int, int]:

@@ -12,11 +12,12 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from affray.base.errors import Refused
-from affray.fight.cache import slot_for
+from affray.fight.cache import cache_key, cached
 from affray.fight.events import CombatantChanged, Event, SheetChanged
 from affray.fight.health import health_of, health_on
 from affray.fight.play import Fighter, Play
 from affray.fight.questions import Choice, Dice, Faces, Odds, Option, Score, Unit
+from affray.fight.repeats import Repeater
 from affray.fight.state import Combatant
 
 S = TypeVar("S")
@@ -132,19 +133,18 @@ class _EveryWay:
 
 
 def _throws(question: Dice, counting: Counting) -> _Spread[Faces]:
-    """One throw to stand for all those that the rule cannot tell apart, built up a die at a time."""
-    sees = question.sees
-    slot: list[_Spread[Faces]] = slot_for((question.dice, sees))
-    if slot:
-        return slot[0]
-    ways: list[tuple[int, Faces]] = [(1, ())]
-    out_of = 1
-    for thrown, sides in enumerate(question.dice):
-        counting.spend(len(ways) * sides * (1 + thrown // 16))
-        longer = ((count, (*faces, face)) for count, faces in ways for face in range(1, sides + 1))
-        ways, out_of = _merged(longer, sees), out_of * sides
-    slot.append(_Spread(ways, out_of))
-    return slot[0]
+    """Return one throw to stand for each kind that the rule can tell apart. They are built up a die at a time."""
+
+    def build() -> _Spread[Faces]:
+        ways: list[tuple[int, Faces]] = [(1, ())]
+        out_of = 1
+        for thrown, sides in enumerate(question.dice):
+            counting.spend(len(ways) * sides * (1 + thrown // 16))
+            longer = ((count, (*faces, face)) for count, faces in ways for face in range(1, sides + 1))
+            ways, out_of = _merged(longer, question.sees), out_of * sides
+        return _Spread(ways, out_of)
+
+    return cached((question.dice, question.sees), build)
 
 
 def _merged(ways: Iterable[tuple[int, T]], sees: Callable[[T], Hashable]) -> list[tuple[int, T]]:
@@ -215,7 +215,7 @@ def _counting_of(play: Play[Any]) -> Counting:
 
 def _outcome(play: Play[Any], run: Callable[[], object]) -> _Outcome:
     """Run the rule. Returns what it scored, and whether it felled someone."""
-    before = play.fight.combatants
+    before, play.scored = play.fight.combatants, None
     run()
     now = play.fight.combatants
     changed = (event.who for event in play.events if isinstance(event, CombatantChanged) and event.who < len(before))
@@ -277,7 +277,7 @@ def estimate(play: Play[Any], run: Callable[[], object]) -> Odds:
     counts = Counter[_Outcome]()
     try:
         for _ in range(_SAMPLES):
-            play.events, play.scored = [], None
+            play.events = []
             counts[_outcome(play, run)] += 1
             play.rewind(fight)
     finally:
@@ -304,11 +304,14 @@ def as_one(
     sees: Callable[[H], Hashable] = lambda result: result,
     same_for: Hashable = None,
 ) -> H:
-    """Simply `run()`, in play. For odds, what follows is run once for each result that `sees` tells apart.
+    """Return `run()`. For odds, the rest of the rule is run only once for each result that `sees` tells apart.
 
-    Give `same_for` when nothing else, besides `who` and the house rules, bears on it: it is then counted only once.
+    Give `same_for` if nothing bears on `run` but that value, `who` and the house rules. Odds then count its results
+    only once, and a simulation repeats them.
     """
     play, paths = who.play, who.play.answerer
+    if same_for is not None and isinstance(paths, Repeater):
+        return paths.repeat(play, (who.id, cache_key(who), same_for), run)
     if not isinstance(paths, _EveryWay):
         return run()
 

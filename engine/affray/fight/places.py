@@ -1,5 +1,6 @@
 """T10: who stands where, and whom they can reach. With no map, or off it, nothing is out of reach."""
 
+from functools import lru_cache
 from typing import Any
 
 from affray.base.errors import Refused
@@ -15,6 +16,7 @@ def position(who: Fighter[Any]) -> Point | None:
     return _on(who.play.fight.map, who.combatant.at)
 
 
+@lru_cache(maxsize=4096)
 def _on(ground: grid.Map, square: str | None) -> Point | None:
     return at if square and ground and grid.terrain(ground, at := grid.point(square)) else None
 
@@ -35,11 +37,17 @@ def squares_apart(one: Fighter[Any], other: Fighter[Any]) -> int:
 
 def out_of_reach(actor: Fighter[Any], target: Fighter[Any], reach: int) -> str:
     """Return why the target is out of reach, in a few words, or nothing if they are in reach."""
-    if not actor.play.fight.map or (here := position(actor)) is None or (there := position(target)) is None:
+    ground = actor.play.fight.map
+    return _out_of_reach(ground, actor.combatant.at, target.combatant.at, reach) if ground else ""
+
+
+@lru_cache(maxsize=8192)
+def _out_of_reach(ground: grid.Map, start: str | None, end: str | None, reach: int) -> str:
+    if (here := _on(ground, start)) is None or (there := _on(ground, end)) is None:
         return ""
     if (apart := grid.distance(here, there)) > reach:
         return f"{count_of(apart, 'square')} away"
-    return "" if grid.clear_line(actor.play.fight.map, here, there) else "behind a wall"
+    return "" if grid.clear_line(ground, here, there) else "behind a wall"
 
 
 def require_reach(actor: Fighter[Any], target: Fighter[Any], reach: int = 1) -> None:

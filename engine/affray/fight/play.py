@@ -40,6 +40,8 @@ class FightRules(Protocol[S]):
     modifier_words: Sequence[str]
     health_rules: Any
 
+    def __hash__(self) -> int: ...
+
     @property
     def has_turn_rules(self) -> bool: ...
 
@@ -215,7 +217,7 @@ class Play(Generic[S]):
 class Fighter(Generic[S]):
     """A combatant as a rule sees them: always current, whatever the action has changed so far."""
 
-    __slots__ = ("combatant", "id", "name", "play", "sheet", "state")
+    __slots__ = ("cache_key", "combatant", "id", "name", "play", "sheet", "state")
 
     def __init__(self, play: Play[S], who: int, combatant: Combatant) -> None:
         self.play = play
@@ -228,6 +230,7 @@ class Fighter(Generic[S]):
         self.name = combatant.name
         self.state = combatant.state
         self.sheet: S = combatant.sheet
+        self.cache_key = b""
 
     @property
     def is_hero(self) -> bool:

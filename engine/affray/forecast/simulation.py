@@ -86,7 +86,7 @@ def simulate(scenario: Scenario, seed: int, numbers: Iterable[int]) -> Iterator[
     rules, chance, tally = load_rules(scenario.fight.rules), RandomAnswerer(), Tally()
     heroes, start = scenario.heroes, scenario.fight if scenario.unfinished is None else None
     play = Play(rules, scenario.fight, chance, narrating=False)
-    strike = chance.attack if rules.tactics.attacks_repeat else None
+    act_on = chance.act_on if rules.tactics.attacks_repeat else None
     for number in numbers:
         fight = start
         if fight is None:
@@ -95,7 +95,7 @@ def simulate(scenario: Scenario, seed: int, numbers: Iterable[int]) -> Iterator[
         chance.source.seed(number << 64 | seed % 2**64)
         play.rewind(fight)
         _play_out(
-            play, Autopilot(play, run_command, strike, for_everyone=True, ruthless=scenario.ruthless), heroes, tally
+            play, Autopilot(play, run_command, act_on, for_everyone=True, ruthless=scenario.ruthless), heroes, tally
         )
         yield tally
 

@@ -28,8 +28,7 @@ def roll_dice(who: Fighter[Any], rule: str, title: str, dice: str, twice: bool =
         (rolled,) = roll_formulas(who, rule, title, formula)
         return rolled.total, f"{dice}{', dice twice' if twice else ''} {rolled.working}"
 
-    # Exploding dice reach one total in many ways.
-    return as_one(who, roll) if "!" in dice else roll()
+    return as_one(who, roll, same_for=(dice, twice))
 
 
 def _doubled(term: Term) -> Term:

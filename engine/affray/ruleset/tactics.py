@@ -1,7 +1,7 @@
 """What the autopilot asks of a rule set. Each answer is a command, as a person would type it, or nothing."""
 
 from collections.abc import Sequence
-from functools import partial
+from functools import cache, partial
 from typing import Any, Generic, TypeVar, cast
 
 from affray.base.errors import Refused
@@ -25,9 +25,9 @@ class Tactics(Generic[S]):
     summary = ""
     """A forecast states this, after what is true of every rule set."""
     attacks_repeat = False
-    """Whether only the dice and the two sheets, states and conditions bear on an attack, and sheets can be hashed.
+    """Whether only the dice and the two sheets, states and conditions bear on an attack or on first aid.
 
-    A simulation then remembers what each attack did, and does the same when the same dice come up again.
+    A simulation then remembers what each did, and repeats it when the same dice come up. Sheets must be hashable.
     """
 
     def reach(self, me: Fighter[S], target: Fighter[S]) -> int:
@@ -42,15 +42,15 @@ class Tactics(Generic[S]):
         if me.play.fight.map:
             verbs = [verb for verb, reach in _attacks(me, target) if not out_of_reach(me, target, reach)]
         else:
-            verbs = [command.verb for command in _combat_commands(me)]
+            verbs = [command.verb for command in _combat_commands(me.play.rules)]
         return f"{verbs[0]} {named(target)}" if verbs else ""
 
     def wakes(self, me: Fighter[S], fallen: Fighter[S]) -> float:
         """Return the chance that `rescue` would help an ally who is down."""
-        return _chance_to_help(me, fallen) if _first_aid(me) else 0
+        return _chance_to_help(me, fallen) if _first_aid(me.play.rules) else 0
 
     def rescue(self, me: Fighter[S], fallen: Fighter[S]) -> str:
-        command = _first_aid(me)
+        command = _first_aid(me.play.rules)
         return f"{command.verb} {named(fallen)}" if command else ""
 
     def wait(self, me: Fighter[S]) -> str:
@@ -71,17 +71,19 @@ def named(who: Fighter[Any]) -> str:
     return f'"{name}"' if name.isascii() and '"' not in name else quoted(name)
 
 
-def _combat_commands(me: Fighter[Any]) -> list[Command]:
-    return [command for command in cast(Any, me.play.rules).commands if command.step == "combat"]
+@cache
+def _combat_commands(rules: Any) -> list[Command]:
+    return [command for command in rules.commands if command.step == "combat"]
 
 
-def _first_aid(me: Fighter[Any]) -> Command | None:
-    return next((command for command in _combat_commands(me) if isinstance(command.run, FirstAid)), None)
+@cache
+def _first_aid(rules: Any) -> Command | None:
+    return next((command for command in _combat_commands(rules) if isinstance(command.run, FirstAid)), None)
 
 
 @remembered
 def _chance_to_help(me: Fighter[Any], fallen: Fighter[Any]) -> float:
-    aid = cast(FirstAid[Any, Any], cast(Command, _first_aid(me)).run)
+    aid = cast(FirstAid[Any, Any], cast(Command, _first_aid(me.play.rules)).run)
 
     def tend() -> None:
         before = fallen.combatant
@@ -93,7 +95,7 @@ def _chance_to_help(me: Fighter[Any], fallen: Fighter[Any]) -> float:
 
 def _attacks(me: Fighter[Any], target: Fighter[Any]) -> Sequence[tuple[str, int]]:
     """Return the verb and the reach of each way to attack."""
-    for command in _combat_commands(me):
+    for command in _combat_commands(me.play.rules):
         if isinstance(command.run, Attack):
             return [(command.verb, command.run.reach(me))]
     return _attacks_by_trial(me, target)
@@ -103,7 +105,7 @@ def _attacks(me: Fighter[Any], target: Fighter[Any]) -> Sequence[tuple[str, int]
 def _attacks_by_trial(me: Fighter[Any], target: Fighter[Any]) -> Sequence[tuple[str, int]]:
     """Find a plain command's reach by trying it. After the first combat command, only those that do harm count."""
     play, found = me.play, []
-    for place, command in enumerate(_combat_commands(me)):
+    for place, command in enumerate(_combat_commands(me.play.rules)):
         reaches: list[int] = []
         play.reaches = reaches
         try:

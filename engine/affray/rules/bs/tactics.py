@@ -49,8 +49,13 @@ def _ranges(me: Character) -> dict[str, int]:
 
 def _best(me: Character, target: Character) -> tuple[float, str]:
     """Return the most damage to be expected, and the power that does it."""
-    in_reach = (power for power, reach in _ranges(me).items() if not squares.out_of_reach(me, target, reach))
-    return max(((_mean_damage(me, target, power), power) for power in in_reach), key=lambda pair: pair[0])
+    in_reach = [power for power, reach in _ranges(me).items() if not squares.out_of_reach(me, target, reach)]
+    return _best_of(me, target, *in_reach)
+
+
+@remembered
+def _best_of(me: Character, target: Character, *powers: str) -> tuple[float, str]:
+    return max(((_mean_damage(me, target, power), power) for power in powers), key=lambda pair: pair[0])
 
 
 @remembered

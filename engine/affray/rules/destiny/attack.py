@@ -10,6 +10,7 @@ from affray.rules.destiny.latest import Latest, remember
 from affray.rules.destiny.pools import Approach, Pool, hits_text, pool, read_approach, roll, variations
 from affray.rules.destiny.sheet import Character, Sheet, Stat
 from affray.ruleset import Attack, Option, Words, squares
+from affray.ruleset.odds import remembered
 
 _USUAL_STATS: dict[str, tuple[Stat, ...]] = {"melee": ("body",), "surprise": ("body", "grace"), "ranged": ("grace",)}
 _VERBS = {"melee": "attacks", "surprise": "surprises", "ranged": "shoots at"}
@@ -80,8 +81,11 @@ def is_armed_for_range(who: Character) -> bool:
 
 def usual_manner(attacker: Character, target: Character) -> str:
     """Return whichever has more dice. Only the GM grants a surprise, so it is never the usual one."""
-    if squares.out_of_reach(attacker, target, 1):
-        return "ranged"
+    return "ranged" if squares.out_of_reach(attacker, target, 1) else _stronger_manner(attacker)
+
+
+@remembered
+def _stronger_manner(attacker: Character) -> str:
     if not is_armed_for_range(attacker):
         return "melee"
     return max(("melee", "ranged"), key=lambda manner: _attack_pool(attacker, Approach(kinds=(manner,))).dice)

@@ -24,9 +24,11 @@ def ask_defense(defender: Character, blow: Blow) -> Plan:
 
 
 def chance_to_fail(plan: Plan, limit: int) -> Fraction:
-    return prod((attempt.roll.chance_over(limit) for attempt in plan.attempts), start=Fraction(1))
+    rolls = [attempt.roll for attempt in plan.attempts]
+    return Fraction(prod([roll.faces_over(limit) for roll in rolls]), prod([roll.die for roll in rolls]))
 
 
+@remembered
 def defenses(defender: Character, kind: DamageType, at_weapon: bool) -> list[Option[Plan]]:
     """The parry on offer uses the smaller die, and the other stat can be named."""
     best: Stat = "deft" if defender.sheet.deft < defender.sheet.grit else "grit"
@@ -50,9 +52,10 @@ def defenses(defender: Character, kind: DamageType, at_weapon: bool) -> list[Opt
 def _offer(defender: Character, kind: DamageType, at_weapon: bool, limit: int) -> tuple[Sequence[Option[Plan]], str]:
     """Return the options and the safest answer."""
     weapon = defender.sheet.weapon
+    wear = "may break" if weapon.durability == 1 and not weapon.best_value() else "may chip"
 
     def may_wear(plan: Plan) -> bool:
-        return weapon != HANDS and any(one.risks_weapon and one.roll.chance_over(limit) for one in plan.attempts)
+        return weapon != HANDS and any(one.risks_weapon and one.roll.faces_over(limit) for one in plan.attempts)
 
     def risk(option: Option[Plan]) -> tuple[Fraction, bool, bool]:
         """Of equal chances, prefer to risk no weapon, and then a tank, after which durability can take the blow."""
@@ -60,14 +63,20 @@ def _offer(defender: Character, kind: DamageType, at_weapon: bool, limit: int) -
 
     def describe(option: Option[Plan]) -> Option[Plan]:
         plan = option.value
-        rolls = ", then ".join(str(attempt.roll) for attempt in plan.attempts) or "the blow lands"
-        wear = "may break" if weapon.durability == 1 and not weapon.best_value() else "may chip"
         warning = wear if may_wear(plan) else ""
-        return replace(option, detail=rolls, warning=warning, odds=lambda: Odds(chance_to_fail(plan, limit)))
+        return replace(option, warning=warning, odds=lambda: Odds(chance_to_fail(plan, limit)))
 
+    safest = min((one for one in defenses(defender, kind, at_weapon) if one.label), key=risk)
+    return [describe(one) for one in _every_defense(defender, kind, at_weapon)], safest.answer
+
+
+@remembered
+def _every_defense(defender: Character, kind: DamageType, at_weapon: bool) -> list[Option[Plan]]:
+    """Return the defenses with and without accessories, each with its rolls in words."""
     plain = defenses(defender, kind, at_weapon)
-    helped = [one for option in plain for one in _with_accessories(defender, kind, option)]
-    return [describe(one) for one in plain + helped], min((one for one in plain if one.label), key=risk).answer
+    options = plain + [one for option in plain for one in _with_accessories(defender, kind, option)]
+    rolls = (", then ".join(str(attempt.roll) for attempt in one.value.attempts) for one in options)
+    return [replace(one, detail=text or "the blow lands") for one, text in zip(options, rolls, strict=True)]
 
 
 def _with_accessories(defender: Character, kind: DamageType, option: Option[Plan]) -> Iterator[Option[Plan]]:

@@ -1,7 +1,5 @@
 """One die with its modifier. Low is good."""
 
-from fractions import Fraction
-
 from msgspec import Struct
 from msgspec.structs import replace
 
@@ -30,8 +28,8 @@ class Roll(Struct, frozen=True):
     def modifier(self) -> int:
         return sum([amount for amount, _ in self.terms])
 
-    def chance_over(self, total: int) -> Fraction:
-        return Fraction(min(max(self.die + self.modifier - total, 0), self.die), self.die)
+    def faces_over(self, total: int) -> int:
+        return min(max(self.die + self.modifier - total, 0), self.die)
 
     def __str__(self) -> str:
         return f"{self.name} d{self.die}{signed(self.modifier)}"
@@ -45,12 +43,13 @@ def make(who: Character, rule: str, purpose: str, roll: Roll, need: int | None =
     """Return the total and the working. Give `need` if the rule only asks whether the total is that or less."""
     if roll.spends:
         spend(who, roll.spends)
+    modifier = roll.modifier
     if need is None:
         face = roll_die(who, rule, f"{who.name} {purpose}: {roll}", roll.die)
     else:
         title = f"{who.name} {purpose}, needing {number(need)} or less: {roll}"
-        face = roll_die(who, rule, title, roll.die, at_most=need - roll.modifier)
-    total, terms = face + roll.modifier, terms_text(roll.terms)
+        face = roll_die(who, rule, title, roll.die, at_most=need - modifier)
+    total, terms = face + modifier, terms_text(roll.terms)
     return total, f"{roll.name} d{roll.die} ({face})" + (f"{terms} = {number(total)}" if terms else "")
 
 

@@ -1,0 +1,81 @@
+"""A simulation's memory of what a rule did with given dice, which is quicker to repeat than to work out again."""
+
+from collections.abc import Callable, Hashable
+from typing import Any, TypeVar, cast
+
+from msgspec import Struct
+
+from affray.fight.events import Event
+from affray.fight.play import Play
+from affray.fight.questions import Dice, Faces
+
+T = TypeVar("T")
+
+_MOST_REMEMBERED = 30_000
+"""About 25 MB. Past it nothing more is remembered, so that a long simulation does not grow."""
+
+
+class _Result(Struct):
+    value: Any
+    events: list[Event]
+
+
+class _Fork(Struct):
+    question: Dice
+    after: "dict[Hashable, _Fork | _Result]"
+    """For each thing that the rule can see in the faces, its next roll or its result."""
+
+
+class Repeater:
+    """The part of an answerer that throws dice. Repeating a rule changes neither its dice nor its results."""
+
+    def __init__(self, roll: Callable[[Dice], Faces]) -> None:
+        self._roll = roll
+        self._known: dict[Hashable, _Fork | _Result] = {}
+        self._remembered = 0
+        self._to_reuse: list[Faces] = []
+        self._thrown: list[tuple[Dice, Faces]] | None = None
+        """The throws so far of the outermost rule that is being remembered."""
+
+    def throw(self, question: Dice) -> Faces:
+        faces = self._to_reuse.pop(0) if self._to_reuse else self._roll(question)
+        if self._thrown is not None:
+            self._thrown.append((question, faces))
+        return faces
+
+    def repeat(self, play: Play[Any], key: Hashable, run: Callable[[], T]) -> T:
+        """Return `run()`, on which nothing bears but its dice and what `key` stands for."""
+        known, thrown = self._known.get(key), []
+        while type(known) is _Fork:
+            thrown.append(faces := self.throw(known.question))
+            known = known.after.get(known.question.sees(faces))
+        if type(known) is not _Result:
+            return self._run_and_remember(play, key, run, thrown)
+        for event in known.events:
+            play.emit(event)
+        return cast(T, known.value)
+
+    def _run_and_remember(self, play: Play[Any], key: Hashable, run: Callable[[], T], thrown: list[Faces]) -> T:
+        """Run the rule from its start, with the dice that were `thrown` in looking for its result."""
+        outer = self._thrown
+        if outer is not None:
+            del outer[len(outer) - len(thrown) :]
+        self._to_reuse[:0] = thrown
+        own: list[tuple[Dice, Faces]] = []
+        self._thrown, start = own, len(play.events)
+        value = run()
+        self._thrown = outer
+        if outer is not None:
+            outer += own
+        if self._remembered < _MOST_REMEMBERED:
+            self._remember(key, own, _Result(value, play.events[start:]))
+        return value
+
+    def _remember(self, key: Hashable, thrown: list[tuple[Dice, Faces]], result: _Result) -> None:
+        branches, branch = self._known, key
+        for question, faces in thrown:
+            fork = branches.setdefault(branch, _Fork(question, {}))
+            assert isinstance(fork, _Fork), "the same dice led to a roll once and to none another time"
+            branches, branch = fork.after, question.sees(faces)
+        branches[branch] = result
+        self._remembered += 1
