@@ -1,5 +1,6 @@
-"""Records a fight for any rule set that has none in saves/examples. Those that are there are never remade: they are
-also fixtures of the save format.
+"""Records a fight for each rule set that has none in saves/examples.
+
+An existing example is never recorded again, because the tests also use it as a sample of the save format.
 
 Usage: .venv/bin/python scripts/examples.py
 """
@@ -16,7 +17,7 @@ FIGHTS = {"grit": "sunken-bell", "destiny": "skyport", "bs": "pawnshop", "d20": 
 
 
 def play(name: str, seed: int, save: Path | None = None) -> Table:
-    """The autopilot plays everyone. The first turn is undone once, so that there is a branch to look at."""
+    """Play a fight on autopilot. The first turn is undone once, so that there is a branch to look at."""
     table = Table.start(read_encounter(bundled_encounters()[name]), seed=seed, save=save)
     seat = LocalSeat(table)
 
@@ -32,7 +33,7 @@ def play(name: str, seed: int, save: Path | None = None) -> Table:
         fallen = [
             one
             for one, was in zip(seat.view().combatants, view.combatants, strict=True)
-            if one.state != was.state != "down"
+            if one.state != was.state and was.state != "down"
         ]
         if any(one.sheet.fields.get("destiny") for one in fallen):
             do(f'destiny "{fallen[0].name}"')
@@ -41,7 +42,7 @@ def play(name: str, seed: int, save: Path | None = None) -> Table:
 
 
 def is_worth_watching(table: Table) -> bool:
-    """The heroes win, in a few rounds, after a scare."""
+    """Return whether the heroes won in a few rounds, after at least one of them fell."""
     seat, state = LocalSeat(table), table.state()
     marks = seat.source().timeline(Viewpoint()).marks
     foes = sum(not one["hero"] for one in state["combatants"])

@@ -34,7 +34,7 @@ async def test_keys_can_be_changed_and_the_screen_shows_the_new_ones(config):
 @pytest.mark.parametrize(
     ("text", "saying"),
     [
-        ('them = "light"', "config.toml:1: `them` is no key; did you mean `theme`?"),
+        ('them = "light"', "config.toml:1: `them` is not a key; did you mean `theme`?"),
         ('\ntheme = "ligth"', "config.toml:2: `theme` is `ligth`"),
         ("theme = light", "in quotes"),
         ('[keys]\nnxt = "j"', "did you mean `next`?"),

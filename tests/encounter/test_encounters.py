@@ -73,7 +73,7 @@ def test_curly_quotes_inside_text_are_left_alone():
 @pytest.mark.parametrize(
     ("old", "new", "line", "saying"),
     [
-        ('weapon = "spear"', 'wepon = "spear"', 9, "`wepon` is no key; did you mean `weapon`?"),
+        ('weapon = "spear"', 'wepon = "spear"', 9, "`wepon` is not a key; did you mean `weapon`?"),
         ('"spear"', '"speer"', 9, "there is no stock `speer`; did you mean `spear`?"),
         ('"d4"', '"d7"', 7, "`d7`, which is not one of d4, d6, d8, d10"),
         ('"d4"', "d4", 7, 'write `"d4"` in quotes'),

@@ -147,7 +147,7 @@ def test_a_branch_is_never_shown_as_a_player():
     fight = Fight("note the butler; undo; next", DESTINY, save="a.jsonl")
     assert fight.seat.source().timeline(Viewpoint("moss")).branches == ()
     assert all(
-        "GM alone" in affray(command, "a.jsonl", "--as", "moss", "--branch", 1).err
+        "Only the GM" in affray(command, "a.jsonl", "--as", "moss", "--branch", 1).err
         for command in ("show", "export", "replay")
     )
 

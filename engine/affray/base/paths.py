@@ -23,7 +23,7 @@ def example_saves() -> dict[str, Path]:
 
 
 def _bundled_files(in_wheel: str, in_checkout: str, pattern: str) -> dict[str, Path]:
-    """Return the files that come with Affray, by name. A wheel has them in the package, and a checkout at its top."""
+    """Return the files that come with Affray, by name. They are in a wheel's package, or at a checkout's root."""
     package = Path(str(resources.files("affray")))
     folder = package / in_wheel
     if not folder.is_dir():

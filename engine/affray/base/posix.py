@@ -43,7 +43,7 @@ def folder_lock(folder: Path) -> Iterator[bool]:
 def sync_file(descriptor: int) -> None:
     """Return once the file's bytes are on the drive. On macOS, `fsync` stops at the drive's cache."""
     if hasattr(fcntl, "F_FULLFSYNC"):
-        # Some file systems, such as SMB, refuse it. `fsync` is the most that they offer.
+        # Some file systems, such as SMB, refuse this call. `fsync` is the most that they offer.
         with contextlib.suppress(OSError):
             fcntl.fcntl(descriptor, fcntl.F_FULLFSYNC)
             return
@@ -78,7 +78,7 @@ def read_terminal(descriptor: int, timeout: float) -> bytes:
 
 def on_terminate(callback: Callable[[], object]) -> None:
     """Have the running event loop call `callback` on SIGTERM."""
-    # Importing asyncio costs a tenth of a headless command's time.
+    # asyncio is imported here because the import would take a tenth of a headless command's time.
     from asyncio import get_running_loop
 
     get_running_loop().add_signal_handler(signal.SIGTERM, callback)
@@ -165,7 +165,7 @@ def peer_user(connection: socket.socket) -> int:
     if hasattr(socket, "SO_PEERCRED"):
         _, uid, _ = struct.unpack("iII", connection.getsockopt(socket.SOL_SOCKET, socket.SO_PEERCRED, 12))
     else:
-        # LOCAL_PEERCRED of macOS and the BSDs, whose xucred begins with a version and the uid.
+        # macOS and the BSDs have LOCAL_PEERCRED. It returns an xucred, which begins with a version and the uid.
         _, uid = struct.unpack_from("II", connection.getsockopt(0, 1, 76))
     return int(uid)
 

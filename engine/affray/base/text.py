@@ -77,7 +77,7 @@ def is_plural_of(typed: str, name: str) -> bool:
 
 
 def join_words(items: Iterable[str], last: str = "or", most: int = 12) -> str:
-    """Join the items as in "a, b or c". `last` is the joining word, and a list longer than `most` is cut short."""
+    """Join the items as in "a, b or c". `last` is the joining word. A list longer than `most` is cut short."""
     words = list(items)
     if len(words) > most:
         words = [*words[: most - 1], f"{len(words) - most + 1} more"]

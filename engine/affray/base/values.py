@@ -26,40 +26,39 @@ _YES_AND_NO = {"true": True, "yes": True, "y": True, "on": True, "1": True}
 _YES_AND_NO |= {"false": False, "no": False, "n": False, "off": False, "0": False}
 
 
-_FORMS = "json_schema"
-_SQUARE_IN: dict[str, float] = {
+_SCHEMA_ATTRIBUTE = "json_schema"
+_UNITS_PER_SQUARE: dict[str, float] = {
     **dict.fromkeys(("sq", "square", "squares"), 1),
     **dict.fromkeys(("ft", "foot", "feet", "'", "’"), 5),
     **dict.fromkeys(("m", "meter", "meters", "metre", "metres"), 1.5),
 }
-"""How many of each unit make one square."""
 
 
 def written_as(*forms: Reader[Any] | Mapping[str, Reader[Any]]) -> Callable[[Reader[T]], Reader[T]]:
-    """Says, for the JSON Schema, that a reader takes what these readers do, or a table of these keys."""
+    """Return a decorator that gives a reader its JSON Schema. Each form is another reader, or a table of keys."""
     schemas = [schema_of(form) for form in forms]
-    return partial(_described, schemas[0] if len(schemas) == 1 else {"anyOf": schemas})
+    return partial(_with_schema, schemas[0] if len(schemas) == 1 else {"anyOf": schemas})
 
 
 def schema_of(form: Reader[Any] | Mapping[str, Reader[Any]]) -> dict[str, Any]:
-    """The clean way to write it. A reader that does not say takes anything."""
+    """Return the JSON Schema of the form's standard spelling. A reader that has no schema accepts anything."""
     if isinstance(form, Mapping):
         properties = {key: schema_of(reader) for key, reader in form.items()}
         return {"type": "object", "properties": properties, "additionalProperties": False}
-    return getattr(form, _FORMS, {})
+    return getattr(form, _SCHEMA_ATTRIBUTE, {})
 
 
-def _described(schema: dict[str, Any], reader: Reader[T]) -> Reader[T]:
-    setattr(reader, _FORMS, schema)
+def _with_schema(schema: dict[str, Any], reader: Reader[T]) -> Reader[T]:
+    setattr(reader, _SCHEMA_ATTRIBUTE, schema)
     return reader
 
 
 class BadValue(Exception):
-    """One bad value. The message follows the key's name: `count` + "must be 1 or more"."""
+    """One value is bad. The message is written to follow the key's name: `count` + "must be 1 or more"."""
 
 
 class Mistakes(Exception):
-    """Everything wrong in a table, each with the path of keys that leads to it."""
+    """A table has mistakes. `found` pairs the path of keys to each mistake with its message."""
 
     def __init__(self, found: list[tuple[KeyPath, str]]) -> None:
         super().__init__("; ".join(message for _, message in found))
@@ -78,7 +77,7 @@ def _plain_key(key: str) -> str:
 def read_table(
     raw: object, keys: Mapping[str, Reader[Any]], explain: Callable[[str], str | None] = lambda _: None
 ) -> dict[str, Any]:
-    """The keys that were given, each read. `explain` may know why an unknown key was written."""
+    """Return each given key's value, read by its reader. `explain` may supply the message for an unknown key."""
     if not isinstance(raw, dict):
         raise BadValue(f"must be a table in braces, not {quote_value(raw)}")
     values: dict[str, Any] = {}
@@ -87,7 +86,7 @@ def read_table(
     for written, value in raw.items():
         key = _plain_key(written) if _plain_key(written) in keys else canonical_key(written)
         if key not in keys:
-            found.append(((written,), explain(key) or f"{quote_value(written)} is no key; {hint(key, keys)}"))
+            found.append(((written,), explain(key) or f"{quote_value(written)} is not a key; {hint(key, keys)}"))
         elif key in seen:
             found.append(((written,), f"`{key}` is given twice; keep one"))
         elif value is not None:
@@ -103,7 +102,7 @@ def read_table(
     return values
 
 
-@partial(_described, {"type": "string"})
+@partial(_with_schema, {"type": "string"})
 def text(raw: object) -> str:
     if isinstance(raw, list) and all(isinstance(line, str) for line in raw):
         raw = "\n".join(raw)
@@ -112,7 +111,7 @@ def text(raw: object) -> str:
     return clean_lines(raw)
 
 
-@partial(_described, {"type": "string", "minLength": 1, "maxLength": limits.NAME_LENGTH})
+@partial(_with_schema, {"type": "string", "minLength": 1, "maxLength": limits.NAME_LENGTH})
 def name(raw: object) -> str:
     if isinstance(raw, bool) or not isinstance(raw, str | int):
         raise BadValue(f"must be text in quotes, not {quote_value(raw)}")
@@ -124,7 +123,7 @@ def name(raw: object) -> str:
     return cleaned
 
 
-@partial(_described, {"type": "boolean"})
+@partial(_with_schema, {"type": "boolean"})
 def yes_or_no(raw: object) -> bool:
     answer = _YES_AND_NO.get(word(raw))
     if answer is None:
@@ -133,10 +132,10 @@ def yes_or_no(raw: object) -> bool:
 
 
 def word(raw: object) -> str:
-    """Any single value as lower-case text with plain hyphens, for readers that go on to match it."""
+    """Return any single value as lower-case text with plain hyphens, ready to be matched."""
     if isinstance(raw, float) and raw.is_integer():
         raw = int(raw)
-    # NFKC makes plain letters and digits of the full-width ones that some keyboards type.
+    # NFKC turns the full-width letters and digits that some keyboards type into plain ones.
     return re.sub("[−–—]", "-", unicodedata.normalize("NFKC", clean(str(raw))).lower())
 
 
@@ -152,20 +151,20 @@ def whole_number(least: int, most: int) -> Reader[int]:
             raise BadValue(f"must be {most:,} or less, not {number}")
         return number
 
-    return _described({"type": "integer", "minimum": least, "maximum": most}, read)
+    return _with_schema({"type": "integer", "minimum": least, "maximum": most}, read)
 
 
 def distance(least: int, most: int) -> Reader[int]:
-    """A number of squares, or feet or meters as in `30 ft` and `9 m`, which are rounded to the nearest square."""
+    """Return a reader of distances in squares. Feet and meters (`30 ft`, `9 m`) are rounded to the nearest square."""
     in_squares = whole_number(least, most)
 
     def read(raw: object) -> int:
         found = re.fullmatch(r"([0-9]{1,9}(?:[.,][0-9])?) ?([a-z'’]+)\.?", word(raw))
         if found is None:
             return in_squares(raw)
-        if found[2] not in _SQUARE_IN:
+        if found[2] not in _UNITS_PER_SQUARE:
             raise BadValue(f'is {quote_value(raw)}; give squares, or write it like "30 ft" or "9 m"')
-        squares = int(float(found[1].replace(",", ".")) / _SQUARE_IN[found[2]] + 0.5)
+        squares = int(float(found[1].replace(",", ".")) / _UNITS_PER_SQUARE[found[2]] + 0.5)
         if not least <= squares <= most:
             raise BadValue(
                 f"is {quote_value(raw)}, which is {squares:,} squares; it must be from {least} to {most:,} squares"
@@ -173,11 +172,11 @@ def distance(least: int, most: int) -> Reader[int]:
         return squares
 
     with_a_unit = {"type": "string", "pattern": "^[0-9]+(\\.[0-9])? (ft|m|squares)$"}
-    return _described({"anyOf": [schema_of(in_squares), with_a_unit]}, read)
+    return _with_schema({"anyOf": [schema_of(in_squares), with_a_unit]}, read)
 
 
 def looks_like_feet(key: str, raw: object) -> list[str]:
-    """A warning if a distance with no unit is a round number, and too large for squares on most maps."""
+    """Return a warning if a distance with no unit is a round number, and too large for squares on most maps."""
     number = int(word(raw)) if re.fullmatch("[0-9]{1,4}", word(raw)) else 0
     if number < 20 or number % 5:
         return []
@@ -193,16 +192,16 @@ def one_of(*choices: W) -> Reader[W]:
         fix = f"; did you mean `{near}`?" if near else ""
         raise BadValue(f"is {quote_value(raw)}, which is not one of {', '.join(choices)}{fix}")
 
-    return _described({"enum": list(choices)}, read)
+    return _with_schema({"enum": list(choices)}, read)
 
 
 def list_of(reader: Reader[T]) -> Reader[tuple[T, ...]]:
-    """A list, or a lone value standing for a list of one."""
+    """Return a reader of lists. A single value is read as a list of one."""
 
     def read(raw: object) -> tuple[T, ...]:
         return tuple(reader(item) for item in raw) if isinstance(raw, list | tuple) else (reader(raw),)
 
-    return _described({"anyOf": [{"type": "array", "items": schema_of(reader)}, schema_of(reader)]}, read)
+    return _with_schema({"anyOf": [{"type": "array", "items": schema_of(reader)}, schema_of(reader)]}, read)
 
 
 def list_or_none(reader: Reader[T]) -> Reader[tuple[T, ...]]:
@@ -215,7 +214,7 @@ def table_of(keys: Mapping[str, Reader[Any]]) -> Reader[dict[str, Any]]:
 
 
 def named(reader: Reader[T]) -> Reader[dict[str, T]]:
-    """A table whose keys are names of the user's own choosing, kept in lower case."""
+    """Return a reader of tables whose keys are names that the user chose. The names are put in lower case."""
 
     def read(raw: object) -> dict[str, T]:
         if not isinstance(raw, dict):
@@ -223,14 +222,14 @@ def named(reader: Reader[T]) -> Reader[dict[str, T]]:
         spelling = {_plain_key(key): name(key).lower() for key in raw}
         return {spelling[key]: value for key, value in read_table(raw, dict.fromkeys(spelling, reader)).items()}
 
-    return _described({"type": "object", "additionalProperties": schema_of(reader)}, read)
+    return _with_schema({"type": "object", "additionalProperties": schema_of(reader)}, read)
 
 
 def is_nothing(raw: object) -> bool:
     return not isinstance(raw, dict) and word(raw) in ("none", "", "x", "-", "false", "no")
 
 
-@partial(_described, {"type": "string", "pattern": "^[a-z]{1,2}[1-9][0-9]{0,2}$"})
+@partial(_with_schema, {"type": "string", "pattern": "^[a-z]{1,2}[1-9][0-9]{0,2}$"})
 def square(raw: object) -> str:
     if not re.fullmatch("[a-z]{1,2}[1-9][0-9]{0,2}", word(raw)):
         raise BadValue(f'must be a square such as "a1", not {quote_value(raw)}')

@@ -1,4 +1,4 @@
-"""Tells an actor (`Tunnel Rat: attack`) from a command (`tunnel left: quietly`), using the names in the fight."""
+"""Uses the fight's names to tell an actor (`Tunnel Rat: attack`) from a command (`tunnel left: quietly`)."""
 
 import re
 from typing import Any
@@ -16,7 +16,7 @@ _FORCE = re.compile("force ", re.IGNORECASE)
 def with_actor_quoted(line: str, play: Play[Any]) -> str:
     """Return the line with its actor's name in quotes, if the name could otherwise be read as a command.
 
-    Any code that reads the line later, from the save too, can then split it without knowing the names.
+    Later code can then split the line without knowing the names, even when the line comes from a save.
     """
     starts = [0, force.end()] if (force := _FORCE.match(line)) else [0]
     for start in starts:

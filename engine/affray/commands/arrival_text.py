@@ -64,7 +64,7 @@ def read_request(typed: str, play: Play[Any]) -> Request:
     if key := _KEY.search(_outside_brackets(head)):
         head, request.stats = head[: key.start()], _stats(head[key.start() :], request, play)
     source = None if is_new else _FROM.search(_outside_brackets(head))
-    # With stats, `from` could as well be part of a new name.
+    # When stats are given, `from` may be part of a new name.
     if source and (request.stats is None or ".toml" in head.lower()):
         head, request.file = head[: source.start()], _without_options(head[source.end() :], request, play).strip("\"'")
     if is_new and request.stats is None:
@@ -168,7 +168,7 @@ def _combatant_name(typed: str, play: Play[Any]) -> str | None:
 
 def _set(request: Request, key: str, value: object) -> None:
     if key == "count" and value == 0:
-        raise Refused("Add 1 or more")
+        raise Refused("The count must be 1 or more")
     if request.flags.setdefault(key, value) != value:
         raise Refused(f"`{key}` is given twice; keep one")
 

@@ -44,7 +44,7 @@ def _add(play: Play[Any], words: Words) -> None:
     if request.tables is None:
         arrivals = [_requested(play, request)]
     else:
-        arrivals = [_new(play, table | request.flags) for table in request.tables]
+        arrivals = [_arrival_from_table(play, table | request.flags) for table in request.tables]
     beside = _beside(play, request.place)
     room = limits.COMBATANTS - len(play.fight.order)
     if sum(arrival.count for arrival in arrivals) > room:
@@ -91,7 +91,7 @@ def _requested(play: Play[Any], request: Request) -> Arrival:
     if request.stats is not None:
         return _someone_new(play, request, request.stats)
     fight = play.fight
-    # Copies are made of a combatant as they arrived, even one who was removed, but are found by the current name.
+    # A combatant is found by their current name, even after removal, and is copied as they were on arrival.
     known = [replace(then, name=now.name) for now, then in zip(fight.combatants, fight.arrivals, strict=True)]
     model = of_kind(request.name, known, "here to add more of", "put `new` before the name, or stats after it")
     if "at" in request.flags:
@@ -108,7 +108,7 @@ def _someone_new(play: Play[Any], request: Request, stats: dict[str, Any]) -> Ar
         # A capital letter marks a word as part of a name, as in `Hidden One`.
         in_lower_case = keywords & set(re.findall(r"[\w.]+", text))
         if what == "the name":
-            point_out(play, text, what, keywords=in_lower_case, phrases=_phrases_in_a_name(play), names=False)
+            point_out(play, text, what, keywords=in_lower_case, phrases=_suspect_phrases(play), names=False)
         else:
             point_out(play, text, what, keywords=in_lower_case)
     for key in map(canonical_key, stats):
@@ -119,11 +119,11 @@ def _someone_new(play: Play[Any], request: Request, stats: dict[str, Any]) -> Ar
             f"This {request.name} is someone new, with only the stats given here. "
             f"`add {quoted(request.name)}` with no stats copies those in the fight, and `set` then changes the copy"
         )
-    return _new(play, {"name": request.name, **stats, **request.flags})
+    return _arrival_from_table(play, {"name": request.name, **stats, **request.flags})
 
 
-def _phrases_in_a_name(play: Play[Any]) -> dict[str, str]:
-    """Return patterns for the words in a new name that read as something else, each with advice on how to type that."""
+def _suspect_phrases(play: Play[Any]) -> dict[str, str]:
+    """Return patterns for the parts of a new name that look like a stat, a count or a list, each with its advice."""
     # A stat never starts the name, so `Guard 2` and `Level 3 Mage` are only names.
     stats = "|".join((*map(re.escape, combatant_keys(rules_of(play))), _COMMON_STATS))
     return {
@@ -134,7 +134,7 @@ def _phrases_in_a_name(play: Play[Any]) -> dict[str, str]:
     }
 
 
-def _new(play: Play[Any], table: dict[str, Any]) -> Arrival:
+def _arrival_from_table(play: Play[Any], table: dict[str, Any]) -> Arrival:
     at = next((table.pop(key) for key in list(table) if canonical_key(key) == "at"), None)
     try:
         group = read_combatants(table, play.fight.rules, play.warn)

@@ -1,4 +1,4 @@
-"""What a half-typed line could become."""
+"""Completes a half-typed command or answer."""
 
 import re
 from collections.abc import Iterable
@@ -18,12 +18,12 @@ from affray.ruleset.rule_set import rules_of
 from affray.ruleset.words import QUOTED
 
 _ARGUMENT = re.compile(rf"(?:{QUOTED}|[^\s,]+)(?: [0-9]+\b)?(?! ?,)(?= |$)")
-_WHILE_ASKED = ("back", "cancel", "undo", "redo", "dice", "force")
+_COMMANDS_DURING_A_QUESTION = ("back", "cancel", "undo", "redo", "dice", "force")
 
 
 class Completion(Struct, frozen=True):
     start: int
-    """Each word replaces the text from here on."""
+    """The position in the text from which a chosen word replaces it."""
     words: tuple[str, ...]
     usage: str = ""
 
@@ -34,7 +34,7 @@ def complete(play: Play[Any], question: Question | None, text: str) -> Completio
         return Completion(inner.start + len("odds "), inner.words, inner.usage)
     if question is not None and not text.lower().startswith("dice "):
         start = len("force ") if text.lower().startswith("force ") else 0
-        return Completion(start, _fitting(_answers(question, forced=bool(start)), text[start:]))
+        return Completion(start, _starting_with(_answers(question, forced=bool(start)), text[start:]))
     start = _start_of_last_word(text)
     before = parse(with_actor_quoted(text[:start].lstrip(), play), rules_of(play))
     commands = commands_of(rules_of(play))
@@ -56,7 +56,7 @@ def complete(play: Play[Any], question: Question | None, text: str) -> Completio
                 known = source(play) if callable(source) else source
             except RuleSetFailed as failure:
                 usage = str(failure)
-    return Completion(start, _fitting(known, text[start:]), usage)
+    return Completion(start, _starting_with(known, text[start:]), usage)
 
 
 def _start_of_last_word(text: str) -> int:
@@ -67,11 +67,11 @@ def _start_of_last_word(text: str) -> int:
 
 def _answers(question: Question, forced: bool) -> list[str]:
     if not isinstance(question, Choice):
-        return ["roll", *_WHILE_ASKED]
+        return ["roll", *_COMMANDS_DURING_A_QUESTION]
     options = [option for option in question.options if bool(option.barred) == forced]
     targets = [quoted(option.label) for option in options if option.is_target and not option.group]
-    return [*targets, *(option.answer for option in options), *(() if forced else _WHILE_ASKED)]
+    return [*targets, *(option.answer for option in options), *(() if forced else _COMMANDS_DURING_A_QUESTION)]
 
 
-def _fitting(known: Iterable[str], typed: str) -> tuple[str, ...]:
+def _starting_with(known: Iterable[str], typed: str) -> tuple[str, ...]:
     return tuple(word for word in dict.fromkeys(known) if fold(word).startswith(fold(typed)))

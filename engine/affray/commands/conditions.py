@@ -30,7 +30,7 @@ _PERHAPS_CLEARING = (
     r"(?:(?:clear|end|cure|drop|delete|cancel|stop|lose|loses|not|no|off|rm|del) |un-?|!)(.+)",
     r"(.+?)[ :=]+(?:off|ends?|ended|over|gone|done|no|false|removed?|clear(?:ed)?|cured|wears off|no (?:longer|more))",
 )
-"""These forms ask the same only if their group names a known condition. `no weapon` is a condition of its own."""
+"""These forms ask to clear only if their group names a known condition, so `no weapon` is a new condition."""
 _SHORT_DURATIONS = {
     "eot": "until end of turn",
     "eont": "until end of next turn",

@@ -1,4 +1,4 @@
-"""T4: the GM ends the fight, and the log sums it up."""
+"""The `end` command, which ends the fight and sums it up in the log (T4)."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -28,7 +28,7 @@ def _end(play: Play[Any], words: Words) -> None:
     fates = Counter((one.combatant.side, _fate(one)) for one in play.everyone() if not one.combatant.hero)
     for side in dict.fromkeys(side for side, _ in fates):
         tally = ", ".join(f"{count} {fate}" for (whose, fate), count in fates.items() if whose == side)
-        # It counts the hidden too.
+        # The line is secret because it counts hidden combatants too.
         play.tell("T4", side.capitalize(), result=tally, secret=True)
 
 
@@ -43,7 +43,7 @@ def _sum_up(hero: Fighter[Any]) -> None:
     changes: dict[tuple[str, object, object], str] = {}
     for key in now.fields:
         old, new = then.fields.get(key), now.fields[key]
-        # A number that was first rolled as they joined is no change, and their health is told anyway.
+        # A number that was first rolled on arrival is not a change. Health is reported separately, below.
         is_rolled = old is None and isinstance(new, int)
         if key in rules.keys and key not in ("hp", "health") and not is_rolled:
             for label, was, is_now in _changes(key, old, new):
@@ -52,11 +52,12 @@ def _sum_up(hero: Fighter[Any]) -> None:
                 changes.setdefault((label.partition(" ")[2] or label, was, is_now), said)
     facts = (f"health {now.health} of {now.max_health}", now.summary, ", ".join(changes.values()))
     working = "" if hero.state == "dead" else "; ".join(filter(None, facts))
-    hero.play.tell("T4", hero, f" is {'out, ' * bool(hero.combatant.reason)}{_fate(hero)}", working=working)
+    fate = f"out, {_fate(hero)}" if hero.combatant.reason else _fate(hero)
+    hero.play.tell("T4", hero, f" is {fate}", working=working)
 
 
 def _changes(label: str, old: object, new: object) -> Iterator[tuple[str, str, str]]:
-    """What differs, as it was and as it is. A thing that has kept its name goes by it: `Mail pierce`."""
+    """Yield each difference as a label, the old value and the new. A named item is labeled by name: `Mail pierce`."""
     if isinstance(old, dict) and isinstance(new, dict) and old.get("name") == new.get("name"):
         for key in old | new:
             yield from _changes(f"{new.get('name', label)} {key}", old.get(key), new.get(key))
@@ -66,7 +67,8 @@ def _changes(label: str, old: object, new: object) -> Iterator[tuple[str, str, s
 
 def _is_decided(play: Play[Any]) -> bool:
     fight = play.fight
-    return not fight.ended and len(fight.sides_up()) < 2 <= len({one.side for one in fight.combatants})
+    had_two_sides = len({one.side for one in fight.combatants}) >= 2
+    return not fight.ended and had_two_sides and len(fight.sides_up()) < 2
 
 
 END = Command("end", "End the fight, and sum it up", _end, key="E", label="end the fight", offered=_is_decided)

@@ -1,4 +1,4 @@
-"""`roll DICE`: a roll that no rule asked for, with its dice and labels in any order."""
+"""The `roll DICE` command, which makes a roll that no rule asked for. Its dice and labels may come in any order."""
 
 import re
 from typing import Any
@@ -79,7 +79,7 @@ def _roll(play: Play[Any], words: Words) -> None:
             result += f", which is {'' if passed else 'not '}{formula.goal.sign} {number(formula.goal.target)}"
         if secret:
             result += " (only the GM sees this)"
-        # A secret working also keeps the dice out of the luck that a player's recap shows.
+        # `secret_working` also keeps these dice out of the luck figures in a player's recap.
         said = f" rolls {roll.text.strip()}"
         play.tell("", who, said, working=rolled.working, result=result, secret=secret, secret_working=secret)
     play.score(passed if len(repeated) == 1 else None, sum(rolled.total for rolled in results), "total")

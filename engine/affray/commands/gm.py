@@ -12,9 +12,9 @@ from affray.ruleset.leftovers import rest_as_text
 from affray.ruleset.rule_set import rules_of
 from affray.ruleset.words import Words
 
-_MOST_AT_ONCE = 10_000
+_LARGEST_AMOUNT = 10_000
 _KIND_AFTER_AMOUNT = re.compile("(.+ [0-9]+) ([^0-9]+)")
-_OF_A_DURATION = ("until", "round", "rounds", "turn", "turns")
+_DURATION_WORDS = ("until", "round", "rounds", "turn", "turns")
 
 
 def _named(play: Play[Any], words: Words) -> list[Fighter[Any]]:
@@ -23,10 +23,10 @@ def _named(play: Play[Any], words: Words) -> list[Fighter[Any]]:
     return fighters
 
 
-def _whom_and_how_much(play: Play[Any], words: Words) -> tuple[list[Fighter[Any]], int]:
+def _targets_and_amount(play: Play[Any], words: Words) -> tuple[list[Fighter[Any]], int]:
     ahead = words.copy()
     other = ahead.whole_name(play)
-    amount = words.last_number("how much", 1, _MOST_AT_ONCE)
+    amount = words.last_number("how much", 1, _LARGEST_AMOUNT)
     fighters = _named(play, words)
     if other and not ahead:
         play.warn(f"The {amount} is taken as the amount, and not as part of the name {other.name}")
@@ -48,7 +48,7 @@ def _without_kind(play: Play[Any], words: Words) -> tuple[Words, str]:
 
 def _damage(play: Play[Any], words: Words) -> None:
     words, kind = _without_kind(play, words)
-    fighters, amount = _whom_and_how_much(play, words)
+    fighters, amount = _targets_and_amount(play, words)
     for fighter in fighters:
         if fighter.state == "dead":
             play.tell("T3", fighter, " is already dead")
@@ -59,7 +59,7 @@ def _damage(play: Play[Any], words: Words) -> None:
 
 
 def _heal(play: Play[Any], words: Words) -> None:
-    fighters, amount = _whom_and_how_much(play, words)
+    fighters, amount = _targets_and_amount(play, words)
     for fighter in fighters:
         heal(fighter, amount)
 
@@ -72,7 +72,7 @@ def _kill(play: Play[Any], words: Words) -> None:
 def _revive(play: Play[Any], words: Words) -> None:
     fighters = _named(play, words)
     if all(fighter.state == "up" for fighter in fighters):
-        raise Refused(f"{fighters[0].name} is up already; `heal` mends wounds")
+        raise Refused(f"{fighters[0].name} is up already; `heal` restores health")
     for fighter in fighters:
         if fighter.state != "up":
             fighter.become("up")
@@ -85,11 +85,11 @@ def _leave(reason: str, play: Play[Any], words: Words) -> None:
 
 
 def _out(play: Play[Any], words: Words) -> None:
-    _put_out(play, words.fighters(play), rest_as_text(play, words, "the reason", keywords=_OF_A_DURATION))
+    _put_out(play, words.fighters(play), rest_as_text(play, words, "the reason", keywords=_DURATION_WORDS))
 
 
 def _put_out(play: Play[Any], fighters: list[Fighter[Any]], reason: str) -> None:
-    # Of a group that flees, the fallen stay where they lie.
+    # When a group flees, anyone who is down or dead stays behind.
     for fighter in [one for one in fighters if one.state in ("up", "out")] or fighters:
         fighter.become("out", reason)
         play.tell("T3", fighter, f" is out: {reason}" if reason else " is out")
@@ -126,11 +126,18 @@ COMMANDS = (
     Command("damage NAMES N", "Harm them, with no roll and no question", _damage, (names,)),
     Command("heal NAMES N", "Heal them", _heal, (names,)),
     Command("kill NAMES", "Kill them outright", _kill, (names,)),
-    Command("out NAMES [REASON]", "They flee, surrender or are away", _out, (names, ("fled", "surrendered", "absent"))),
-    Command("flee [NAMES]", "They run, or else whoever has the turn does", partial(_leave, "fled"), (names,)),
-    Command("surrender [NAMES]", "They give up", partial(_leave, "surrendered"), (names,)),
-    Command("revive NAMES", "Bring back the down, the dead or the out", _revive, (names,)),
-    Command("rest [NAMES]", "Restore the living to their rested selves", _rest, (names,)),
+    Command(
+        "out NAMES [REASON]", "Mark them as fled, surrendered or away", _out, (names, ("fled", "surrendered", "absent"))
+    ),
+    Command("flee [NAMES]", "Have them flee; with no names, whoever has the turn", partial(_leave, "fled"), (names,)),
+    Command(
+        "surrender [NAMES]",
+        "Have them give up; with no names, whoever has the turn",
+        partial(_leave, "surrendered"),
+        (names,),
+    ),
+    Command("revive NAMES", "Bring back anyone who is down, dead or out", _revive, (names,)),
+    Command("rest [NAMES]", "Let the living rest and recover", _rest, (names,)),
     Command("scene", "Start a new scene, which renews what works once a scene", _scene),
     Command("note TEXT", "Log a note that only the GM sees", _note),
     Command("say TEXT", "Log a note that everyone sees", _say),

@@ -61,9 +61,11 @@ def _terrain(play: Play[Any], words: Words) -> None:
     kind = words.choice("a terrain", grid.TERRAIN)
     words.finish()
     (left, right), (top, bottom) = sorted((x1, x2)), sorted((y1, y2))
-    stretch = grid.TERRAIN[kind] * (right - left + 1)
+    new_squares = grid.TERRAIN[kind] * (right - left + 1)
     rows = enumerate(play.fight.map)
-    play.emit(MapSet(tuple(row[:left] + stretch + row[right + 1 :] if top <= y <= bottom else row for y, row in rows)))
+    play.emit(
+        MapSet(tuple(row[:left] + new_squares + row[right + 1 :] if top <= y <= bottom else row for y, row in rows))
+    )
     play.tell("T10", f"The ground at {area.lower()} is now {kind}", tone="note")
     if kind not in ("wall", "chasm"):
         return
@@ -74,6 +76,6 @@ def _terrain(play: Play[Any], words: Words) -> None:
 
 COMMANDS = (
     Command("place NAMES SQUARE", "Put them on the map, on that square or the nearest free ones", _place, (names, ())),
-    Command("map WxH|off", "Lay a map of open ground, resize it, or put it away", _map, (("12x8", "off"), ())),
+    Command("map WxH|off", "Make a map of open ground, resize it, or put it away", _map, (("12x8", "off"), ())),
     Command("terrain SQUARE[-SQUARE] KIND", "Change the ground", _terrain, ((), tuple(grid.TERRAIN), ())),
 )

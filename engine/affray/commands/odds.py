@@ -1,4 +1,4 @@
-"""The odds of a whole command, or of the rest of one that has begun."""
+"""Works out the odds of a whole command, or of the rest of a command that has begun."""
 
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -19,13 +19,13 @@ from affray.ruleset.rule_set import rules_of
 class CommandOdds(Struct, frozen=True):
     actor: str
     rows: dict[str | None, Odds]
-    """By defense, where the defender has a choice of them."""
+    """The odds against each defense. The only key is None if the defender has no choice of defense."""
     overall: Odds
-    """When everyone takes the best answer."""
+    """The odds when everyone gives the best answer."""
 
 
 def command_odds(fight: Fight, line: str, work: int) -> CommandOdds:
-    """Whether the step is still open makes no difference to the odds, so none is used."""
+    """Return a command's odds. It is played out of turn, because the step that is open does not affect the odds."""
     play = read_only_play(fight)
     command = commands_of(rules_of(play)).get(parse(line, rules_of(play)).verb)
     if not line or (command and (not command.acted or command.verb == "autopilot")):
@@ -62,25 +62,25 @@ def odds_of_the_rest(play: Play[Any], line: str, answers: Sequence[Answer]) -> O
 
 
 class _Resumed(TableAnswerer):
-    """Gives the recorded answers, and with the last of them hands the play back to its own answerer."""
+    """Gives the recorded answers. With the last one, it restores the play's original answerer."""
 
     def __init__(self, play: Play[Any], answers: Sequence[Answer]) -> None:
         super().__init__(answers, None, Roller(0, 0, lambda _: False))
-        self._play, self._then, self._left = play, play.answerer, len(answers)
+        self._play, self._original, self._answers_left = play, play.answerer, len(answers)
 
     def throw(self, question: Dice) -> Faces:
-        self._count()
+        self._use_one_answer()
         return super().throw(question)
 
     def choose(self, question: Choice) -> Option[Any]:
-        self._count()
+        self._use_one_answer()
         return super().choose(question)
 
     def decide(self, line: Callable[[], str]) -> str:
-        self._count()
+        self._use_one_answer()
         return super().decide(line)
 
-    def _count(self) -> None:
-        self._left -= 1
-        if not self._left:
-            self._play.answerer = self._then
+    def _use_one_answer(self) -> None:
+        self._answers_left -= 1
+        if not self._answers_left:
+            self._play.answerer = self._original

@@ -57,7 +57,7 @@ class Roll(Struct):
     text: str = ""
     """The notation with its labels, as the log shows it."""
     label: str = ""
-    """All that is not notation. A semicolon stands wherever notation came between two parts."""
+    """The text that is not notation. A semicolon stands wherever notation came between two parts of it."""
     advantages: list[str] = []
     """Each word that asks for advantage or disadvantage, as it was typed."""
     times: int = 1
@@ -153,7 +153,7 @@ def _keep_as_notation(found: re.Match[str], low_is_good: bool) -> str:
 
 
 def _scale(roll: Roll, typed: str, spaces_its_sums: bool) -> None:
-    """Apply an `x2` or a `/2` that follows a space. It is about the whole roll so far, and not its last term."""
+    """Apply an `x2` or a `/2` that follows a space. It applies to the whole roll so far, not just the last term."""
     sign, number = _SIGNS.get(typed[0].lower(), typed[0]), int(typed[1:])
     is_an_x = typed[0] in "xX×"
     if is_an_x and 1 < number <= _MOST_REPEATS_AFTER_DICE and not roll.has_open_bracket:

@@ -104,7 +104,7 @@ def _ask_who_steps_in(play: Play[Any]) -> Fighter[Any]:
 
 def _rename(play: Play[Any], words: Words) -> None:
     who = words.fighter(play)
-    # Only lower case is skipped, since `To` with a capital letter starts the new name.
+    # Only a lower-case `to` or `as` is skipped, since `To` with a capital letter starts the new name.
     if words.peek() in ("to", "as"):
         words.word("the new name")
     set_shared(who, "name", value_as_text(play, words, "name") or words.word("the new name"))
@@ -159,7 +159,7 @@ def _auto(play: Play[Any], words: Words) -> None:
     said = words.take(("on", "off"))
     words.finish(("on", "off"))
     if not fighters:
-        raise Refused("Everyone here is a hero; name those who should answer for themselves")
+        raise Refused("Everyone here is a hero; name those whom the app should answer for")
     on = said == "on" if said else not all(one.combatant.auto for one in fighters)
     for fighter in fighters:
         fighter.update(auto=on)

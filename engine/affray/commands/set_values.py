@@ -1,4 +1,4 @@
-"""T7: the GM sets any value. Values are read as an encounter file's are, so the same spellings work in both."""
+"""The GM's `set` and `rule` commands (T7). They read values as an encounter file does, with the same spellings."""
 
 import copy
 import re
@@ -24,14 +24,14 @@ from affray.ruleset.rule_set import rules_of
 from affray.ruleset.words import Words
 
 _FIGHT_KEYS = ("round", "turn", "step")
-_OF_SEVERAL_WORDS = ("damage", "heal", "status")
-"""These hold dice or a condition, whose readers account for every word."""
+_KEYS_WITH_LONG_VALUES = ("damage", "heal", "status")
+"""These keys hold dice or a condition. Their readers check every word, so no word needs a warning."""
 _SHARED_KEYS: dict[str, Reader[Any]] = {**COMBATANT_KEYS, "state": one_of(*STATES)}
 
 
 def _set(play: Play[Any], words: Words) -> None:
     ahead = words.copy()
-    # `set Turn Coat hp 3` has a key and a value after the name, and `set turn Coat` has not.
+    # `set Turn Coat hp 3` has a key and a value after the name, and `set turn Coat` does not.
     is_a_name = ahead.whole_name(play) and _begins_with_a_key(play, ahead)
     if not is_a_name and (key := words.take(_FIGHT_KEYS)):
         _set_in_fight(play, key, words)
@@ -58,10 +58,10 @@ def _begins_with_a_key(play: Play[Any], words: Words) -> bool:
 
 
 def value_as_text(play: Play[Any], words: Words, key: str) -> str:
-    """Take the rest of the line as one value, and point out any words in it that look like more."""
+    """Take the rest of the line as one value, and warn of any word in it that looks like another instruction."""
     text = words.peek_rest()
-    if not text.startswith(("{", "[", '"')) and key not in _OF_SEVERAL_WORDS:
-        # The first word is the value itself, which for most keys may well look like dice or a square.
+    if not text.startswith(("{", "[", '"')) and key not in _KEYS_WITH_LONG_VALUES:
+        # The first word is the value itself, so for most keys it may look like dice or a square.
         later = text if key in ("name", "side") else text.partition(" ")[2]
         # A capital marks a word as part of a name, as in `Hidden One`.
         keywords = {*_SHARED_KEYS, *rules_of(play).keys, "before", "after", "until", "rounds"} & set(later.split())
@@ -103,7 +103,7 @@ def set_shared(fighter: Fighter[Any], key: str, typed: str) -> None:
     play, value = fighter.play, _read(key, _SHARED_KEYS[key], typed)
     if key == "name" and any(fold(one.name) == fold(value) and one.id != fighter.id for one in play.everyone()):
         raise Refused(f"Someone is already called {quote_value(value)}; choose another name")
-    working = _change(key, getattr(fighter.combatant, key), value)
+    working = _change_text(key, getattr(fighter.combatant, key), value)
     _warn_of_value(fighter, [key], typed, getattr(fighter.combatant, key))
     if key == "state":
         fighter.become(value)
@@ -113,7 +113,8 @@ def set_shared(fighter: Fighter[Any], key: str, typed: str) -> None:
         fighter.update(**{key: value})
     if key == "side":
         alone = not any(one.is_ally_of(fighter) and one.id != fighter.id for one in play.everyone())
-        play.tell("T7", fighter, f" now fights for {value}" + ", a side of their own" * alone, tone="note")
+        remark = ", a side of their own" if alone else ""
+        play.tell("T7", fighter, f" now fights for {value}{remark}", tone="note")
     else:
         play.tell("T7", "The GM changes ", fighter, working=working, tone="note", secret=True)
 
@@ -125,7 +126,7 @@ def _set_on_sheet(fighter: Fighter[Any], path: list[str], typed: str) -> None:
         raise Refused("Conditions are given with `condition`, and ended with `clear`")
     if path[0] not in rules.keys:
         raise Refused(
-            f"{quote_value(path[0])} is no value of a combatant; {hint(path[0], [*rules.keys, *_SHARED_KEYS])}"
+            f"{quote_value(path[0])} is not a key of a combatant; {hint(path[0], [*rules.keys, *_SHARED_KEYS])}"
         )
     old_sheet = fighter.sheet
     before = rules.write_sheet(old_sheet)
@@ -143,13 +144,13 @@ def _set_on_sheet(fighter: Fighter[Any], path: list[str], typed: str) -> None:
     rules.before_set(written, path)
     values = read_table(written, rules.keys)
     sheet = rules.read_sheet(values, fighter.combatant.hero)
-    _warn_of_value(fighter, path, typed, _at(before, path))
+    _warn_of_value(fighter, path, typed, _value_at(before, path))
     for warning in rules.unused(values):
         if warning not in rules.unused(read_table(before, rules.keys)):
             fighter.play.warn(f"{fighter.name}: {warning}")
     old = asdict(old_sheet)
     fighter.change(**{field: value for field, value in asdict(sheet).items() if value != old[field]})
-    working = _change(".".join(path), _at(before, path), _at(rules.write_sheet(sheet), path))
+    working = _change_text(".".join(path), _value_at(before, path), _value_at(rules.write_sheet(sheet), path))
     fighter.play.tell("T7", "The GM changes ", fighter, working=working, tone="note", secret=True)
     rules.settle(fighter, old_sheet)
 
@@ -162,13 +163,13 @@ def _warn_of_value(fighter: Fighter[Any], path: list[str], typed: str, old: obje
             fighter.play.warn(warning)
 
 
-def _at(table: Any, path: list[str]) -> object:
+def _value_at(table: Any, path: list[str]) -> object:
     for key in path:
         table = table.get(key) if isinstance(table, dict) else None
     return table
 
 
-def _change(key: str, old: object, new: object) -> str:
+def _change_text(key: str, old: object, new: object) -> str:
     def brief(value: object) -> str:
         if isinstance(value, dict) and "name" in value:
             value = value["name"]
@@ -190,7 +191,7 @@ def _rule(play: Play[Any], words: Words) -> None:
     words.take(["="])
     value = _read(key, known[key].read, words.word(f"its value ({known[key].summary})"))
     words.finish()
-    working = _change(key, play.fight.house_rules[key], value)
+    working = _change_text(key, play.fight.house_rules[key], value)
     play.emit(HouseRuleSet(key, value))
     play.tell("T7", "A house rule changes, from now on", working=working, tone="note")
 

@@ -1,4 +1,4 @@
-"""What anyone can do under any rule set: prep, improvise, roll, and end the turn."""
+"""The commands that anyone can use under any rule set: `prep`, `try` and `next`."""
 
 import re
 from typing import Any
@@ -13,7 +13,7 @@ from affray.ruleset.rule_set import rules_of
 from affray.ruleset.words import QUOTED, Words
 
 _COLON = re.compile(rf"(?<!\w)(?:{QUOTED})|:")
-_OF_A_CHECK = ("dc", "need", "vs")
+_CHECK_WORDS = ("dc", "need", "vs")
 
 
 def _prep(play: Play[Any], words: Words) -> None:
@@ -38,7 +38,7 @@ def _try(play: Play[Any], words: Words) -> None:
     described, how = (typed[: colons[-1]], typed[colons[-1] + 1 :]) if colons else (typed, "")
     if not described.strip():
         raise words.refusal("Say what they try")
-    point_out(play, described, "the description (a check goes after a colon)", keywords=_OF_A_CHECK, names=False)
+    point_out(play, described, "the description (a check goes after a colon)", keywords=_CHECK_WORDS, names=False)
     play.tell("T7", play.actor, f" tries: {described.strip()}")
     if check := next((command for command in rules_of(play).commands if command.verb == "check"), None):
         check.run(play, Words(how.strip(), check.usage))
@@ -48,7 +48,7 @@ def _try(play: Play[Any], words: Words) -> None:
 
 TRY = Command(
     "try TEXT [: CHECK]",
-    "Something else: describe it, then give what `check` takes after a colon, or be asked",
+    "Improvise: describe the action, and after a colon give what `check` takes, or the app asks",
     _try,
     acted=True,
     key="i",

@@ -1,1 +1,1 @@
-"""From a TOML file to an `Encounter`, or to a list of its mistakes."""
+"""Reads a TOML file into an `Encounter` or a list of its mistakes, and writes encounter files."""

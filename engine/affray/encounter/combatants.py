@@ -1,11 +1,11 @@
-"""From one `[[combatant]]` table to the combatants that it describes."""
+"""Reads one `[[combatant]]` table into the combatants that it describes."""
 
 import re
 from collections.abc import Callable, Iterator
 from typing import Any
 
 from affray.base import limits
-from affray.base.text import clean
+from affray.base.text import clean, count_of
 from affray.base.values import (
     KeyPath,
     Mistakes,
@@ -41,7 +41,7 @@ def combatant_keys(rules: RuleSet[Any]) -> dict[str, Reader[Any]]:
 
 
 def is_a_combatant(table: dict[str, Any], rules: RuleSet[Any]) -> bool:
-    """Whether a table that is in the wrong place has only a combatant's keys, and more of them than a name."""
+    """Return whether a misplaced table looks like a combatant: it has only their keys, and not just a name."""
     keys = set(map(canonical_key, table))
     return keys != {"name"} and keys <= combatant_keys(rules).keys()
 
@@ -56,7 +56,9 @@ def read_combatants(
         found.append(((), 'this combatant has no name; add `name = "..."`'))
     try:
         values = read_table(
-            table, combatant_keys(rules), lambda key: _misplaced(key, table.get(written.get(key, key)), rules_name)
+            table,
+            combatant_keys(rules),
+            lambda key: _explain_unknown_key(key, table.get(written.get(key, key)), rules_name),
         )
     except Mistakes as mistakes:
         found += mistakes.found
@@ -66,12 +68,12 @@ def read_combatants(
     count = values.get("count", 1)
     squares = values.get("at", (None,) * count)
     if len(squares) != count:
-        message = f"`at` has {len(squares)} for a count of {count}; give a list with one square each"
+        message = f"`at` has {count_of(len(squares), 'square')} for a count of {count}; give one square for each"
         raise Mistakes([((written["at"],), message)])
     name, hero = values["name"], values.get("hero", False)
     own = {key: value for key, value in values.items() if key in rules.keys}
     sheet = rules.read_sheet(own, hero)
-    # A veteran's file was written by Affray, in squares.
+    # Affray wrote a veteran's distances, so they are known to be in squares.
     distances = [] if values.get("veteran") else _distances(table)
     for warning in (*rules.unused(own), *(said for pair in distances for said in looks_like_feet(*pair))):
         warn(f"{name}: {warning}")
@@ -90,7 +92,7 @@ def read_combatants(
 
 
 def _distances(table: dict[str, Any], key: str = "speed") -> Iterator[tuple[str, object]]:
-    """The combatant's `speed`, and the `range` in each table inside theirs."""
+    """Yield the combatant's `speed`, and the `range` in each nested table."""
     for written, value in table.items():
         if isinstance(value, dict):
             yield from _distances(value, "range")
@@ -98,7 +100,7 @@ def _distances(table: dict[str, Any], key: str = "speed") -> Iterator[tuple[str,
             yield key, value
 
 
-def _misplaced(key: str, value: object, rules_name: str) -> str | None:
+def _explain_unknown_key(key: str, value: object, rules_name: str) -> str | None:
     if key == "initiative" and word(value) not in ("rules", "listed"):
         return (
             "a combatant has no `initiative`; for a fixed order, list the combatants in it and put "

@@ -22,7 +22,7 @@ from affray.ruleset.registry import DEFAULT_RULES, load_rules, rule_set_names, w
 from affray.ruleset.rule_set import RuleSet
 
 _MOST_MISTAKES = 50
-_ONE_SIDE = (
+_SIDE_SYNONYMS = (
     {"party", "heroes", "hero", "players", "pcs", "allies", "friends"},
     {"foes", "enemies", "enemy", "villains"},
 )
@@ -34,10 +34,10 @@ def empty_encounter(rules_name: str) -> Encounter:
 
 
 def read_encounter(path: str | os.PathLike[str], *, warn: Callable[[str], object] = lambda _: None) -> Encounter:
-    """Read an encounter file. `warn` hears of each thing that loads but breaks a creation rule."""
+    """Read an encounter file. `warn` is called with each warning, such as for a broken creation rule."""
     reading = _Reading()
     encounter = reading.read(Path(path))
-    # Warnings come even with mistakes, since a wrong encoding can be the cause of one.
+    # Warnings are given even when there are mistakes, since a wrong encoding can cause a mistake.
     for warning in reading.warnings:
         warn(warning)
     if encounter is None or reading.mistakes:
@@ -70,7 +70,7 @@ class _File:
         return KeyLines(self.text)
 
     def written(self, key: str) -> str:
-        """A top-level key as this file spells it."""
+        """Return a top-level key as this file spells it."""
         return next((written for written in self.tables if canonical_key(written) == key), key)
 
 
@@ -97,13 +97,13 @@ class _Reading:
             return None
         known = house_rules_of(load_rules(rules_name))
         house_rules = self._house_rules = {key: rule.default for key, rule in known.items()}
-        with self._noting(file, file.written("house_rules")):
+        with self._collecting_mistakes(file, file.written("house_rules")):
             readers = {key: rule.read for key, rule in known.items()}
-            house_rules |= read_table(top.get("house_rules", {}), readers, _under_house_rules)
+            house_rules |= read_table(top.get("house_rules", {}), readers, _explain_unknown_house_rule)
         self._map = top.get("map", ())
         self._gather(file, top, rules_name, (path.resolve(),))
         if not self._combatants and not self.mistakes:
-            self._note(path, None, "nobody is in this encounter; add a [[combatant]] with a `name`")
+            self._add_mistake(path, None, "nobody is in this encounter; add a [[combatant]] with a `name`")
         title = top.get("title") or clean(path.stem)
         return Encounter(
             title, rules_name, top.get("notes", ""), house_rules, tuple(self._combatants.values()), self._map
@@ -114,7 +114,7 @@ class _Reading:
             data = stream.read(self._bytes_left + 1)
         self._bytes_left = max(self._bytes_left - len(data), -1)
         if self._bytes_left < 0:
-            self._note(path, None, "an encounter with its includes is limited to 1 MiB; split it")
+            self._add_mistake(path, None, "an encounter with its includes is limited to 1 MiB; split it")
             return None
         decoded = toml_text.decode(
             data, lambda notice: self.warnings.append(_located(path, None, f"warning: {notice}"))
@@ -124,37 +124,39 @@ class _Reading:
             try:
                 return _File(path, text, toml_text.parse(text))
             except toml_text.BadSyntax as error:
-                self._note(path, error.line, str(error))
+                self._add_mistake(path, error.line, str(error))
                 text = error.fixed_text
         return None
 
     def _top_level(self, file: _File) -> dict[str, Any]:
-        """Key by key, so that one wrong key does not hide the mistakes under the others."""
+        """Read the top-level keys one at a time, so that one wrong key does not hide the mistakes under the others."""
         keys, top = top_level_keys(), dict[str, Any]()
         for written, value in file.tables.items():
             key = canonical_key(written)
             if key in top:
-                self._note(file.path, file.lines.of((written,)), f"`{key}` is spelt two ways; use `{key}` throughout")
+                self._add_mistake(
+                    file.path, file.lines.of((written,)), f"`{key}` is spelled two ways; use `{key}` throughout"
+                )
                 continue
-            with self._noting(file):
-                top |= read_table({written: value}, keys, partial(_misplaced, value, file))
+            with self._collecting_mistakes(file):
+                top |= read_table({written: value}, keys, partial(_explain_unknown_key, value, file))
         return top
 
     def _gather(self, file: _File, top: dict[str, Any], rules_name: str, chain: tuple[Path, ...]) -> None:
         for name in top.get("include", ()):
-            with self._noting(file, file.written("include")):
+            with self._collecting_mistakes(file, file.written("include")):
                 self._include(file.path.parent / name, rules_name, chain)
         for index, table in enumerate(top.get("combatant", ())):
             if len(self.mistakes) > _MOST_MISTAKES:
                 return
             where = (file.written("combatant"), index)
-            with self._noting(file, *where):
+            with self._collecting_mistakes(file, *where):
                 group = read_combatants(table, rules_name, partial(self._warn, file, where))
                 self._check_side(file, (*where, "side"), group[0].side)
                 self._admit(group)
                 alone = Fight.opening(Encounter("", rules_name, "", self._house_rules, tuple(group), self._map))
                 for problem in misplacements(alone, self._combatants.values()):
-                    self._note(file.path, file.lines.of((*where, "at")), problem)
+                    self._add_mistake(file.path, file.lines.of((*where, "at")), problem)
                 if any(canonical_key(key) == "veteran" and values.yes_or_no(said) for key, said in table.items()):
                     continue
                 for warning in load_rules(rules_name).warnings(group[0].sheet, group[0].hero, self._house_rules):
@@ -163,7 +165,7 @@ class _Reading:
     def _include(self, path: Path, rules_name: str, chain: tuple[Path, ...]) -> None:
         name, real = quote_value(path.name), Path(os.path.realpath(path))
         if real in chain:
-            raise BadValue(f"{name} includes itself, by way of this file; remove one `include`")
+            raise BadValue(f"{name} includes itself through this file; remove one `include`")
         if real in self._included:
             raise BadValue(f"{name} is included twice; remove one")
         if len(chain) > limits.INCLUDE_DEPTH:
@@ -185,9 +187,9 @@ class _Reading:
         self._gather(file, top, rules_name, (*chain, real))
 
     def _check_side(self, file: _File, where: KeyPath, side: str) -> None:
-        """`foe` or `enemies` beside `foes` is far more likely a slip than a third side."""
+        """Warn of a side such as `foe` or `enemies` beside `foes`, which is more likely a slip than a third side."""
         sides = {combatant.side for combatant in self._combatants.values()}
-        alike = (other for words in _ONE_SIDE if side in words for other in sorted(sides & words))
+        alike = (other for words in _SIDE_SYNONYMS if side in words for other in sorted(sides & words))
         near = None if side in sides else closest(side, sides, cutoff=0.85) or next(alike, None)
         if near and not side[-1].isdigit():
             self._warn(
@@ -203,17 +205,17 @@ class _Reading:
             self._combatants[fold(combatant.name)] = combatant
 
     @contextmanager
-    def _noting(self, file: _File, *where: str | int) -> Iterator[None]:
-        """Note the mistakes of the table at `where`, and read on."""
+    def _collecting_mistakes(self, file: _File, *where: str | int) -> Iterator[None]:
+        """Record any mistakes that the block raises for the table at `where`, and keep reading."""
         try:
             yield
         except BadValue as wrong:
-            self._note(file.path, file.lines.of(where), str(wrong))
+            self._add_mistake(file.path, file.lines.of(where), str(wrong))
         except Mistakes as mistakes:
             for path, message in mistakes.found:
-                self._note(file.path, file.lines.of((*where, *path)), message)
+                self._add_mistake(file.path, file.lines.of((*where, *path)), message)
 
-    def _note(self, path: Path, line: int | None, message: str) -> None:
+    def _add_mistake(self, path: Path, line: int | None, message: str) -> None:
         self.mistakes.append((str(path), line or 0, _located(path, line, message)))
 
     def _warn(self, file: _File, where: KeyPath, message: str) -> None:
@@ -240,18 +242,18 @@ def _tables(raw: object) -> object:
 
 
 def _holds_combatants(value: object, rules: RuleSet[Any]) -> bool:
-    """As `[goblin]` and `[[monster]]` do."""
+    """Return whether the value looks like combatants under a wrong header, such as `[goblin]` or `[[monster]]`."""
     tables = value if isinstance(value, list) else [value]
     return any(isinstance(table, dict) and is_a_combatant(table, rules) for table in tables)
 
 
-def _under_house_rules(key: str) -> str | None:
+def _explain_unknown_house_rule(key: str) -> str | None:
     if key in (*KEYS_OF_THE_FILE, "notes"):
         return f"`{key}` belongs to the whole file; move it above `[house_rules]`"
     return None
 
 
-def _misplaced(value: object, file: _File, key: str) -> str | None:
+def _explain_unknown_key(value: object, file: _File, key: str) -> str | None:
     if key == "name" and file.written("combatant") in file.tables:
         return "the encounter's own name is its `title`; a combatant's `name` goes below a `[[combatant]]` line"
     if key == "initiative" and values.word(value) not in ("rules", "listed"):
@@ -259,7 +261,8 @@ def _misplaced(value: object, file: _File, key: str) -> str | None:
     for rules in working_rule_sets().values():
         if closest(key, top_level_keys()) is None and key not in rules.keys and _holds_combatants(value, rules):
             return (
-                f"{quote_value(key)} is no key; each combatant starts with `[[combatant]]`, and has a `name` below it"
+                f"{quote_value(key)} is not a key; "
+                "each combatant starts with `[[combatant]]`, and has a `name` below it"
             )
         if key in house_rules_of(rules):
             return f"`{key}` is a house rule; move it below a `[house_rules]` line"

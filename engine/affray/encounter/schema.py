@@ -1,4 +1,4 @@
-"""A JSON Schema for encounters, made from the readers of their keys. It describes the clean way to write each."""
+"""Builds a JSON Schema for encounters from the readers of their keys. It describes only the standard spellings."""
 
 from collections.abc import Sequence
 from typing import Any

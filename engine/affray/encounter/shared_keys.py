@@ -7,7 +7,7 @@ from affray.base.values import Reader, distance, name, square, text, written_as,
 
 @written_as(name)
 def _side(raw: object) -> str:
-    # Lower case, so that `Party` and `party` are not enemies.
+    # A side is put in lower case, so that `Party` and `party` are not enemies.
     return name(raw).lower()
 
 

@@ -1,4 +1,4 @@
-"""Turns a file's bytes into TOML tables, and fixes what editors and chat programs do to text. Lines never move."""
+"""Turns a file's bytes into TOML tables, and fixes what editors and chats do to text. Line numbers are kept."""
 
 import json
 import re
@@ -62,7 +62,7 @@ def _only_fenced_blocks(text: str) -> str:
         is_fence = line.lstrip().startswith(("```", "~~~"))
         inside ^= is_fence
         if not (inside or is_fence) and _LIKE_TOML.match(line):
-            # TOML outside the fences means that this is no chat reply. The fence may be inside a long string.
+            # TOML outside the fences means that this is not a chat reply. The fence may be inside a long string.
             return text
         kept.append(line if inside and not is_fence else "")
     return "\n".join(kept) if any(kept) else text
@@ -114,12 +114,12 @@ def _bad_syntax(error: tomli.TOMLDecodeError, text: str) -> BadSyntax:
         value, start = bare[1], len(through_value) - len(bare.string) + bare.start(1)
         if re.fullmatch("0[0-9]+", value):
             lines[error.lineno - 1] = line[:start] + (value.lstrip("0") or "0") + line[start + len(value) :]
-            return BadSyntax(error.lineno, "a number cannot start with 0; leave that off", "\n".join(lines))
+            return BadSyntax(error.lineno, "a number cannot start with 0; remove the 0", "\n".join(lines))
         yes_or_no = value.lower() in ("true", "false")
         meant = value.lower() if yes_or_no else json.dumps(value, ensure_ascii=False)
         lines[error.lineno - 1] = line[:start] + meant + line[start + len(value) :]
         message = (
-            f"write `{meant}` in small letters" if yes_or_no else f"text needs quotes; write `{meant[:60]}` in quotes"
+            f"write `{meant}` in lower case" if yes_or_no else f"text needs quotes; write `{meant[:60]}` in quotes"
         )
         return BadSyntax(error.lineno, message, "\n".join(lines) if meant != value else None)
     for beginnings, message in _EXPLANATIONS.items():

@@ -1,4 +1,4 @@
-"""Combatants written back out as an encounter file that a person would want to read."""
+"""Writes combatants out as an encounter file that is easy to read."""
 
 import json
 import os
@@ -16,16 +16,16 @@ from affray.base.values import read_table
 from affray.fight.state import Combatant, Condition
 from affray.ruleset.rule_set import RuleSet
 
-_PLAIN = Combatant("", "", None)
+_DEFAULTS = Combatant("", "", None)
 
 
 def combatant_table(combatant: Combatant, sheet: dict[str, Any], rules: RuleSet[Any]) -> dict[str, Any]:
-    """`sheet` is the written sheet. Whatever would be read the same without it is left out."""
+    """Return a `[[combatant]]` table. `sheet` comes from `write_sheet`. Keys that change nothing are left out."""
     table: dict[str, Any] = {"name": combatant.name}
     if combatant.side != ("party" if combatant.hero else "foes"):
         table["side"] = combatant.side
     for key in ("hero", "hidden", "notes", "speed", "flies", "together", "auto"):
-        if getattr(combatant, key) != getattr(_PLAIN, key):
+        if getattr(combatant, key) != getattr(_DEFAULTS, key):
             table[key] = getattr(combatant, key)
     if lasting := [_condition_text(one) for one in combatant.conditions if not one.until and not one.quiet]:
         table["conditions"] = lasting
@@ -47,7 +47,7 @@ def _condition_text(condition: Condition) -> str:
 
 
 def encounter_text(top: Mapping[str, Any], combatants: Iterable[Mapping[str, Any]]) -> str:
-    # One at a time, because tomli-w would fold a list of short tables onto one line each.
+    # The tables are written one at a time, because tomli-w would put each short table of a list on one line.
     tables = (tomli_w.dumps({"combatant": table}, multiline_strings=True) for table in combatants)
     blocks = (
         table.replace("[combatant]", "[[combatant]]", 1).replace("\n\n[combatant.", "\n[combatant.") for table in tables
@@ -56,17 +56,17 @@ def encounter_text(top: Mapping[str, Any], combatants: Iterable[Mapping[str, Any
 
 
 def inline(value: object) -> str:
-    """TOML on one line, for a command."""
+    """Return the value as TOML on one line, for use in a command."""
     if isinstance(value, dict):
         return "{" + ", ".join(f"{inline(key)} = {inline(item)}" for key, item in value.items()) + "}"
     return f"[{', '.join(map(inline, value))}]" if isinstance(value, list) else json.dumps(value, ensure_ascii=False)
 
 
 def write_file(path: Path, text: str, replace: bool) -> None:
-    """Whole or not at all, and over another file only when asked."""
+    """Write the file whole or not at all. An existing file is replaced only if `replace` is true."""
     name = clean(str(path))
     if os.path.lexists(path) and not replace:
-        raise Overrulable(f"{name} exists, and is not replaced unasked; give another name")
+        raise Overrulable(f"{name} already exists; give another name")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         descriptor, draft = tempfile.mkstemp(prefix=".affray-", dir=path.parent)
@@ -83,6 +83,6 @@ def write_file(path: Path, text: str, replace: bool) -> None:
 
 
 def toml_path(typed: str) -> Path:
-    """A save must never be written over by a slip of the hand, so the name always ends in .toml."""
+    """Return the typed path, ending in .toml so that a slip can never overwrite a save."""
     name = os.path.expanduser(typed.strip("\"' "))  # noqa: PTH111 (Path.expanduser raises for an unknown user)
     return Path(name if name.lower().endswith(".toml") else f"{name}.toml")

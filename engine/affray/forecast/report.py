@@ -143,8 +143,8 @@ def _verdict(forecast: Forecast, tally: Tally) -> str:
     if likely := [name for name, drops, _ in fates if drops >= 0.5 and name in now_up]:
         sentences.append(f"Expect {join_words(likely, 'and', 5)} to fall")
     if fates and (worst := max(fates, key=lambda fate: fate[2]))[2] >= 0.05:
-        together = len(fates) > 1 and all(dies == worst[2] for _, _, dies in fates)
-        sentences.append(f"{'They all die' if together else f'{worst[0]} dies'} in {percent(worst[2])} of fights")
+        all_alike = len(fates) > 1 and all(dies == worst[2] for _, _, dies in fates)
+        sentences.append(f"{'They all die' if all_alike else f'{worst[0]} dies'} in {percent(worst[2])} of fights")
     return ". ".join(sentences) + "."
 
 

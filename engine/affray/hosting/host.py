@@ -37,7 +37,7 @@ _MOST_CONNECTIONS = 32
 _LATEST_ENTRIES = 24
 
 
-class _OtherProtocol(Refused):
+class _ProtocolMismatch(Refused):
     """The client speaks another version of the protocol."""
 
 
@@ -116,7 +116,7 @@ class Host:
             await self._admit(identify(uid, hello), hello, reader, writer)
         except AffrayError as error:
             goodbye = messages.Goodbye(
-                str(error), no_seat=isinstance(error, NoSeat), other_protocol=isinstance(error, _OtherProtocol)
+                str(error), no_seat=isinstance(error, NoSeat), other_protocol=isinstance(error, _ProtocolMismatch)
             )
             writer.write(messages.encode(goodbye))
         except (OSError, EOFError, asyncio.CancelledError):
@@ -229,7 +229,7 @@ class Host:
         if name not in (*calls.FOR_ANYONE, *calls.FOR_THE_GM, *calls.FOR_A_REPLAY):
             raise Refused(f"A table has no call {quote_value(name)}")
         if name in calls.FOR_THE_GM and not isinstance(seat, LocalSeat):
-            raise Refused("That is for the GM alone")
+            raise Refused("Only the GM can do that")
         if name == "continue_from" and not screen.who.is_owner:
             raise Refused("Only the user who hosts the table can start a new save")
         try:
@@ -317,7 +317,7 @@ def _decode_hello(line: bytes) -> messages.Hello:
             return msgspec.json.decode(line, type=messages.Hello)
     except messages.UNREADABLE as error:
         raise Refused(f"That message is malformed ({clean(str(error))[:120]}); join with `affray join`") from None
-    raise _OtherProtocol(
+    raise _ProtocolMismatch(
         f"This table runs Affray {version('affray')} (protocol {messages.PROTOCOL}), and yours is "
         f"{clean(theirs.version)[:20]} (protocol {clean(str(theirs.affray))[:20]}); use the same version"
     )

@@ -1,1 +1,1 @@
-"""Looking back at a fight: its moments, its recap, and its record in other formats. Nothing here writes to a save."""
+"""Replays, recaps and exports of a fight. Nothing here changes an existing save."""

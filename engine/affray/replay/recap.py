@@ -1,4 +1,4 @@
-"""Who dealt and took what, who fell, where the fight turned, and how the dice ran, as far as a seat may know."""
+"""Sums up a fight, as far as a seat may know it: the damage, the knockouts, the turning point and the luck."""
 
 from collections import Counter
 from math import sqrt
@@ -23,9 +23,9 @@ from affray.views.model import Section
 from affray.views.viewer import Viewer
 
 _STRENGTH = {"unhurt": 1.0, "hurt": 0.75, "badly hurt": 0.4}
-"""What a combatant counts for in the balance of a fight. It uses only what players can see too."""
+"""How much a combatant counts toward their side's strength. It depends only on what players can see."""
 _LUCK = ((2, "very lucky"), (1, "lucky"), (-1, "about as expected"), (-2, "unlucky"))
-"""By standard deviations in their favor."""
+"""Each verdict, with the least number of standard deviations in the roller's favor that earns it."""
 
 
 class Luck(Struct):
@@ -42,7 +42,7 @@ class Record(Struct):
     dealt: int = 0
     took: int = 0
     healed: int = 0
-    """How much they gave back, to anyone."""
+    """How much health this combatant restored, to anyone."""
     felled: list[str] = []
     luck: Luck | None = None
 
@@ -60,8 +60,8 @@ class Recap(Struct, frozen=True):
     turning_point: Moment | None
 
 
-class _Deed(Struct):
-    """One action's net effect, with whatever was done about it in hindsight."""
+class _Effect(Struct):
+    """One action's net effect, including any later command that changed it in hindsight, such as `destiny`."""
 
     entry: int
     action: Action
@@ -72,7 +72,7 @@ class _Deed(Struct):
 
     @property
     def round(self) -> int:
-        """The one that it began in: an autopilot's turn can end in the next."""
+        """The round in which the action began. An autopilot's turn can end in the next round."""
         return (self.action.parent or self.action).fight.round
 
 
@@ -85,25 +85,28 @@ def recap(viewer: Viewer) -> Recap:
         if visibility.sees(fight, who):
             fate = combatant_views.of(fight, who).remarks(conditions=False)[:1] if one.state != "up" else ["up"]
             records[who] = Record(one.name, one.side, fate[0] if who in fight.order else "removed")
-    deeds, knockouts = _deeds(viewer, [action for action, _ in actions]), []
-    for deed in deeds:
-        then = deed.action.fight
+    effects, knockouts = _effects(viewer, [action for action, _ in actions]), []
+    for effect in effects:
+        then = effect.action.fight
         known = {who: one for who, one in records.items() if who < len(then.combatants) and visibility.sees(then, who)}
-        knockouts += _count(deed, records, known)
+        knockouts += _add_to_records(effect, records, known)
     for who, luck in _luck(viewer, [action for action, _ in actions[1:]]).items():
         if who in records:
             records[who].luck = luck
     where = "Ended" if view.ended else "So far"
     outcome = f"{where}: {count_of(view.round, 'round')}, {count_of(view.log_length - 1, 'action')}. {view.standing}"
     return Recap(
-        outcome.strip().removesuffix(".") + ".", list(records.values()), knockouts, _turning_point(viewer, deeds, fight)
+        outcome.strip().removesuffix(".") + ".",
+        list(records.values()),
+        knockouts,
+        _turning_point(viewer, effects, fight),
     )
 
 
-def _count(deed: _Deed, records: dict[int, Record], sources: dict[int, Record]) -> list[Moment]:
-    """Add the deed to the records, and return its knockouts. Only those in `sources` may be given the credit."""
+def _add_to_records(effect: _Effect, records: dict[int, Record], sources: dict[int, Record]) -> list[Moment]:
+    """Add the effect to the records, and return its knockouts. Only combatants in `sources` can get the credit."""
     causes, knockouts = {}, []
-    for change in deed.changes:
+    for change in effect.changes:
         source = sources.get(change.source) if change.source is not None else None
         if isinstance(change, Healed):
             if source:
@@ -113,21 +116,21 @@ def _count(deed: _Deed, records: dict[int, Record], sources: dict[int, Record]) 
             records[change.who].took += change.amount
             if source and change.source != change.who:
                 source.dealt += change.amount
-    for who, (was, now) in deed.states.items():
+    for who, (was, now) in effect.states.items():
         if who in records and now != was and now in ("down", "dead"):
             text, cause = (
                 f"{records[who].name} is {'killed' if now == 'dead' else 'knocked out'}",
-                causes.get(who, deed.actor),
+                causes.get(who, effect.actor),
             )
             if cause in sources and cause != who:
                 text += f" by {sources[cause].name}"
                 sources[cause].felled.append(records[who].name)
-            knockouts.append(Moment(deed.entry, deed.round, text))
+            knockouts.append(Moment(effect.entry, effect.round, text))
     return knockouts
 
 
-def _deeds(viewer: Viewer, actions: list[Action]) -> list[_Deed]:
-    rules, deeds = viewer.rules, list[_Deed]()
+def _effects(viewer: Viewer, actions: list[Action]) -> list[_Effect]:
+    rules, effects = viewer.rules, list[_Effect]()
     for entry, action in enumerate(actions):
         command = commands_of(rules).get(parse(action.command, rules).verb)
         if action.parent is None or command is None or command.verb == "set":
@@ -135,40 +138,42 @@ def _deeds(viewer: Viewer, actions: list[Action]) -> list[_Deed]:
         before, after = action.parent.fight, action.fight
         changed = {event.who for event in action.events if isinstance(event, SheetChanged | CombatantChanged)}
         seen = sorted(who for who in changed if who < len(before.combatants) and viewer.visibility.sees(after, who))
-        if not (deeds and command.in_hindsight):
+        if not (effects and command.in_hindsight):
             if not seen and after.shared is before.shared:
                 continue
-            deeds.append(_Deed(entry, action, _actor(command, action, before)))
+            effects.append(_Effect(entry, action, _actor(command, action, before)))
         for who in seen:
-            _add_changes(deeds[-1], who, action, before, rules)
-    return deeds
+            _add_changes(effects[-1], who, action, before, rules)
+    return effects
 
 
-def _add_changes(deed: _Deed, who: int, action: Action, before: Fight, rules: RuleSet[Any]) -> None:
+def _add_changes(effect: _Effect, who: int, action: Action, before: Fight, rules: RuleSet[Any]) -> None:
     was, now = before.combatants[who], action.fight.combatants[who]
-    deed.states[who] = deed.states.get(who, (was.state,))[0], now.state
+    effect.states[who] = effect.states.get(who, (was.state,))[0], now.state
     recorded = [event for event in action.events if isinstance(event, Harmed | Healed) and event.who == who]
-    deed.changes += recorded
+    effect.changes += recorded
     if recorded or was.sheet is now.sheet:
         return
-    # Saves of format 1, and rule sets with their own `damage`, leave only the change of health to go by.
+    # Format 1 saves, and rule sets with their own `damage`, record no harm, so the change in health is used.
     had, has = (health_on(one.sheet, rules, action.fight.house_rules)[0] for one in (was, now))
-    others = [one for one in deed.changes if not (isinstance(one, Harmed) and one.who == who)]
+    others = [one for one in effect.changes if not (isinstance(one, Harmed) and one.who == who)]
     if has < had:
         told = sum(event.harm for event in action.events if isinstance(event, Told) and event.words[:1] == (who,))
-        deed.changes.append(Harmed(who, told or had - has, deed.actor))
-    elif has > had and len(others) < len(deed.changes):
+        effect.changes.append(Harmed(who, told or had - has, effect.actor))
+    elif has > had and len(others) < len(effect.changes):
         # The harm was undone in hindsight.
-        deed.changes = others
+        effect.changes = others
     elif has > had:
-        deed.changes.append(Healed(who, has - had, deed.actor))
+        effect.changes.append(Healed(who, has - had, effect.actor))
 
 
 def _actor(command: Command, action: Action, before: Fight) -> int | None:
     play = play_for(before, action.by)
     named = parse(action.command, rules_of(play)).actor
     try:
-        return None if not command.acted else before.turn if named is None else Words(named).fighter(play).id
+        if not command.acted:
+            return None
+        return before.turn if named is None else Words(named).fighter(play).id
     except Refused:
         return None
 
@@ -187,15 +192,15 @@ def _luck(viewer: Viewer, actions: list[Action]) -> dict[int, Luck]:
                 luck.expected += sum(sides + 1 for sides in throw.dice) / 2
                 variance[throw.who] += sum(sides * sides - 1 for sides in throw.dice)
     for who, luck in lucks.items():
-        favor = (
-            (luck.rolled - luck.expected) / (sqrt(variance[who] / 12) or 1) * (-1 if viewer.rules.low_is_good else 1)
-        )
+        favor = (luck.rolled - luck.expected) / (sqrt(variance[who] / 12) or 1)
+        if viewer.rules.low_is_good:
+            favor = -favor
         luck.verdict = next((words for least, words in _LUCK if favor >= least), "very unlucky")
     return lucks
 
 
-def _turning_point(viewer: Viewer, deeds: list[_Deed], end: Fight) -> Moment | None:
-    """The biggest swing to the side that ends ahead, since it was last level or behind."""
+def _turning_point(viewer: Viewer, effects: list[_Effect], end: Fight) -> Moment | None:
+    """Return the biggest swing toward the side that ends ahead, since that side was last level or behind."""
     combatant_views = CombatantViews(viewer.rules, viewer.visibility)
 
     def shares(fight: Fight) -> dict[str, float]:
@@ -203,7 +208,8 @@ def _turning_point(viewer: Viewer, deeds: list[_Deed], end: Fight) -> Moment | N
         for who in fight.order:
             if viewer.visibility.sees(fight, who):
                 one = fight.combatants[who]
-                sides.setdefault(one.side, []).append(_STRENGTH[combatant_views.hurt(fight, who)] * (one.state == "up"))
+                strength = _STRENGTH[combatant_views.hurt(fight, who)] if one.state == "up" else 0.0
+                sides.setdefault(one.side, []).append(strength)
         return {side: sum(strengths) / len(strengths) for side, strengths in sides.items()}
 
     final = shares(end)
@@ -216,19 +222,19 @@ def _turning_point(viewer: Viewer, deeds: list[_Deed], end: Fight) -> Moment | N
         return sides.get(leader, 0) - max((share for side, share in sides.items() if side != leader), default=0)
 
     best, swing = None, 1e-9
-    for deed in reversed(deeds):
-        if deed.action.parent and (
-            any(one.amount for one in deed.changes) or any(was != now for was, now in deed.states.values())
+    for effect in reversed(effects):
+        if effect.action.parent and (
+            any(one.amount for one in effect.changes) or any(was != now for was, now in effect.states.values())
         ):
-            before = lead(deed.action.parent.fight)
-            if (gain := lead(deed.action.fight) - before) >= swing - 1e-12:
-                best, swing = deed, gain
+            before = lead(effect.action.parent.fight)
+            if (gain := lead(effect.action.fight) - before) >= swing - 1e-12:
+                best, swing = effect, gain
             if before <= 0:
                 break
     if best is None or lead(end) <= 0:
         return None
     lines = viewer.log.entry(best.entry).lines
-    # Who did it to whom, and what came of it, without the walk there or the reloading after.
+    # Keep only who did it to whom and the result, and leave out lines such as a move or a reload.
     cause = [line.brief for line in lines if sum(span.style in ("friend", "foe") for span in line.spans) > 1][:1]
     result = [line.brief for line in lines if line.tone in ("good", "bad", "grave")][-1:] or [lines[0].brief]
     return Moment(best.entry, best.round, ". ".join(dict.fromkeys(cause + result)) + ".")

@@ -1,4 +1,4 @@
-"""The seam between the replay screen and a fight. As with a seat, only plain data comes out."""
+"""The interface between the replay screen and a fight. Like a seat, it returns only plain data."""
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -25,13 +25,13 @@ from affray.views.narration import shown_lines
 from affray.views.viewer import Viewer
 from affray.views.visibility import GM, Visibility
 
-_ENDING = 200
-"""How many of the last bytes read are looked at again, to tell that the file has only grown."""
+_TAIL_BYTES = 200
+"""This many of the last bytes are read again, to check that the file has only grown."""
 
 
 class ReplaySource(Protocol):
     def refresh(self) -> int:
-        """Catch up with a fight that is still being played. The number changes when the fight does."""
+        """Catch up with a fight that is still being played. Return a number that changes when the fight does."""
 
     def handbook(self) -> Handbook: ...
 
@@ -42,21 +42,21 @@ class ReplaySource(Protocol):
     def entries(self, viewpoint: Viewpoint, numbers: Sequence[int]) -> list[Entry]: ...
 
     def involving(self, viewpoint: Viewpoint, name: str) -> list[int]:
-        """The entries that name that combatant."""
+        """Return the numbers of the entries that name that combatant."""
 
     def find(self, viewpoint: Viewpoint, text: str) -> list[int]: ...
 
     def same_moment(self, viewpoint: Viewpoint, entry: int, other: Viewpoint) -> int:
-        """Its number through the other lens."""
+        """Return the number that the entry's moment has from the `other` viewpoint."""
 
     def recap(self, viewpoint: Viewpoint) -> tuple[Section, ...]: ...
 
     def continue_from(self, viewpoint: Viewpoint, entry: int) -> str:
-        """Start a new save from that moment, and give its path."""
+        """Start a new save from that moment, and return its path."""
 
 
 class HistorySource:
-    """A fight in this process, which may go on changing between calls."""
+    """Replays a fight in this process. The fight may change between calls."""
 
     def __init__(self, history: History, visibility: Visibility = GM) -> None:
         self._history = history
@@ -77,7 +77,7 @@ class HistorySource:
         )
 
     def moment(self, viewpoint: Viewpoint, entry: int) -> View:
-        return self._viewer(viewpoint).view(self._within(viewpoint, entry))
+        return self._viewer(viewpoint).view(self._clamped(viewpoint, entry))
 
     def entries(self, viewpoint: Viewpoint, numbers: Sequence[int]) -> list[Entry]:
         log = self._viewer(viewpoint).log
@@ -112,7 +112,7 @@ class HistorySource:
         return found
 
     def same_moment(self, viewpoint: Viewpoint, entry: int, other: Viewpoint) -> int:
-        number = self._viewer(viewpoint).log.moment(self._within(viewpoint, entry)).number
+        number = self._viewer(viewpoint).log.moment(self._clamped(viewpoint, entry)).number
         log = self._viewer(other).log
         return log.number_of(min(number, log.moment(len(log) - 1).number))
 
@@ -122,17 +122,17 @@ class HistorySource:
     def continue_from(self, viewpoint: Viewpoint, entry: int) -> str:
         if not self._visibility.gm:
             raise Refused("Only the GM can start a new save")
-        header, last = self._history.header, self._viewer(viewpoint).log.moment(self._within(viewpoint, entry))
+        header, last = self._history.header, self._viewer(viewpoint).log.moment(self._clamped(viewpoint, entry))
         with continue_from(header, actions_up_to(last), new_save_path(header.encounter.title)) as table:
             return str(table.path)
 
     def entry_after(self, viewpoint: Viewpoint, actions: int) -> int:
-        """The moment that `affray show --at` gives."""
+        """Return the entry for the moment that `affray show --at` shows."""
         log = self._viewer(viewpoint).log
         return log.number_of(action_at(actions_up_to(log.moment(len(log) - 1)), actions).number)
 
-    def _within(self, viewpoint: Viewpoint, entry: int) -> int:
-        """An undo may have taken it away since it was asked for."""
+    def _clamped(self, viewpoint: Viewpoint, entry: int) -> int:
+        """Return the nearest entry that exists, since an undo may have removed the one that was asked for."""
         return max(min(entry, len(self._viewer(viewpoint).log) - 1), 0)
 
     def _viewer(self, viewpoint: Viewpoint) -> Viewer:
@@ -149,25 +149,25 @@ class HistorySource:
 
 
 class FileSource(HistorySource):
-    """A save, which is only ever read, and is followed as it grows."""
+    """Replays a save, and follows it as it grows. The save is never written."""
 
     def __init__(self, path: Path, warn: Callable[[str], object]) -> None:
         self._path = path
         self._changes = self._size = 0
-        self._ending = b""
+        self._tail = b""
         self._read_whole(warn)
 
     def refresh(self) -> int:
         try:
             with self._path.open("rb") as stream:
-                stream.seek(self._size - len(self._ending))
+                stream.seek(self._size - len(self._tail))
                 more = stream.read(limits.SAVE_BYTES)
-            if not more.startswith(self._ending):
-                # A write that failed has been taken back, or the file is another.
+            if not more.startswith(self._tail):
+                # A failed write has been rolled back, or the file has been replaced.
                 self._read_whole(lambda _: None)
-            elif whole := more[len(self._ending) : more.rfind(b"\n") + 1]:
+            elif whole := more[len(self._tail) : more.rfind(b"\n") + 1]:
                 self._changes += 1
-                self._size, self._ending = self._size + len(whole), whole[-_ENDING:]
+                self._size, self._tail = self._size + len(whole), whole[-_TAIL_BYTES:]
                 codec.read_lines(self._history, whole.split(b"\n"), clean(str(self._path)), self._history.length + 2)
         except (OSError, AffrayError):
             # What has been read is still worth watching.
@@ -180,7 +180,7 @@ class FileSource(HistorySource):
         if decoded.notice:
             warn(decoded.notice)
         super().__init__(history_of(Table(decoded.history, None)))
-        # A file in an editor's form is rewritten at its next action, and is then read whole again.
+        # A save that an editor reformatted is rewritten at its next action, and is then read whole again.
         read = decoded.content if data.startswith(decoded.content) else data
-        self._size, self._ending = len(read), read[-_ENDING:]
+        self._size, self._tail = len(read), read[-_TAIL_BYTES:]
         self._changes += 1

@@ -1,4 +1,4 @@
-"""Where a fight's rounds, turns and key moments fall."""
+"""Finds where a fight's rounds, turns and key moments fall in its log."""
 
 from collections.abc import Iterator
 
@@ -34,5 +34,6 @@ def _marks(entry: int, action: Action, viewer: Viewer) -> Iterator[Mark]:
                 yield Mark(entry, "critical")
         elif isinstance(event, CombatantChanged) and "state" in event.values:
             state = action.fight.combatants[event.who].state
-            if state == event.values["state"] in ("down", "dead") and viewer.visibility.sees(action.fight, event.who):
+            has_fallen = state in ("down", "dead") and state == event.values["state"]
+            if has_fallen and viewer.visibility.sees(action.fight, event.who):
                 yield Mark(entry, "knockout" if state == "down" else "death")

@@ -1,4 +1,4 @@
-"""The odds beside a question's answers, as far as a seat may know them."""
+"""Works out the odds shown beside a question's answers, as far as a seat may know them."""
 
 import contextlib
 from collections.abc import Sequence
@@ -15,20 +15,20 @@ from affray.history.tree import Action, History
 from affray.ruleset.registry import load_rules
 from affray.ruleset.rule_set import rules_of
 from affray.views.model import Advice
-from affray.views.odds import odds_text, what_it_is_of
+from affray.views.odds import odds_text, success_label
 from affray.views.visibility import Visibility
 
 
 def advise(
     history: History, action: Action, question: Question, visibility: Visibility, answers: Sequence[str]
 ) -> Advice:
-    """An answer whose odds would take too long, or that a rule would refuse, gets none."""
+    """Return the best answer and each answer's odds. An answer gets no odds if they are too slow, or it is refused."""
     if isinstance(question, Dice):
-        return Advice("roll", {"roll": _of_the_rest(history, action) if visibility.gm and action.parent else ""})
+        return Advice("roll", {"roll": _rest_odds_text(history, action) if visibility.gm and action.parent else ""})
 
     def may_know(option: Option[Any]) -> bool:
-        open_book = option.about is None or visibility.sees_sheet(action.fight, option.about)
-        return visibility.gm or (open_book and not option.odds_are_secret)
+        sees_sheet = option.about is None or visibility.sees_sheet(action.fight, option.about)
+        return visibility.gm or (sees_sheet and not option.odds_are_secret)
 
     odds, needs_odds = dict.fromkeys(answers, ""), _needs_odds(action, question, visibility)
     for option in question.options:
@@ -38,12 +38,12 @@ def advise(
             with contextlib.suppress(Refused):
                 odds[option.answer] = odds_text(option.odds(), option.odds_are)
         elif needs_odds and (option.is_target or question.imposed):
-            odds[option.answer] = _of_the_rest(history, action, option.answer)
+            odds[option.answer] = _rest_odds_text(history, action, option.answer)
     return Advice(question.advised().answer if question.best and visibility.gm else "", odds)
 
 
 def _needs_odds(action: Action, question: Choice, visibility: Visibility) -> bool:
-    """Whether this is a target or a defense for which the rule set gives no odds of its own."""
+    """Return whether the question asks for a target or a defense, and the rule set gives no odds of its own."""
     if action.parent is None or any(option.odds for option in question.options):
         return False
     if question.imposed:
@@ -55,7 +55,7 @@ def _needs_odds(action: Action, question: Choice, visibility: Visibility) -> boo
 
 
 def advise_on_commands(fight: Fight, lines: Sequence[str]) -> Advice:
-    """For the GM: the odds of each action that would roll at once, with no question to show them in."""
+    """Return, for the GM, the odds of each action that would roll at once, with no question to show its odds in."""
     odds = dict.fromkeys(lines, "")
     for line in lines:
         play = play_for(fight, None)
@@ -64,11 +64,11 @@ def advise_on_commands(fight: Fight, lines: Sequence[str]) -> Advice:
             question = perform(play, line) if command and command.step == "combat" else None
             if isinstance(question, Dice):
                 found = odds_of_the_rest(play_for(fight, None), line, ())
-                odds[line] = odds_text(found, what_it_is_of(found, line))
+                odds[line] = odds_text(found, success_label(found, line))
     return Advice("", odds)
 
 
-def _of_the_rest(history: History, action: Action, *answers: str) -> str:
+def _rest_odds_text(history: History, action: Action, *answers: str) -> str:
     """Describe the odds of the rest of the action, after these further answers."""
     play = play_for(history.fight_before(action), action.by)
     try:
@@ -77,4 +77,4 @@ def _of_the_rest(history: History, action: Action, *answers: str) -> str:
         return ""
     if not answers and odds.hit in (0, 1) and len(odds.amounts) < 2:
         return ""
-    return odds_text(odds, what_it_is_of(odds, parse(action.command, rules_of(play)).verb))
+    return odds_text(odds, success_label(odds, parse(action.command, rules_of(play)).verb))

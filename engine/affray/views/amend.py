@@ -1,4 +1,4 @@
-"""For a screen: what can be changed in an action, and what an amend would change."""
+"""Describes, for a screen, what can be changed in an action and what an amend would change."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -22,13 +22,13 @@ from affray.views.model import ConflictView, Part, Preview
 from affray.views.narration import narrate
 from affray.views.visibility import GM
 
-_MOST_RETOLD = 200
+_MOST_ACTIONS_PREVIEWED = 200
 
 
 def parts(history: History, action: Action) -> list[Part]:
     amend, before = f"amend {action.number}", history.fight_before(action)
-    found = [*_retargeting(action.command, play_for(before, None), f"{amend} ")] if action.number else []
-    so_far = [SAME] * bool(action.number)
+    found = [*_target_part(action.command, play_for(before, None), f"{amend} ")] if action.number else []
+    so_far = [SAME] if action.number else []
     for asked in old_answers_of(history, action).asked:
         prefix, question, answer = f"{amend} {''.join(f'{line}; ' for line in so_far)}", asked.question, asked.answer
         if isinstance(question, Dice) and isinstance(answer, Throw):
@@ -38,19 +38,21 @@ def parts(history: History, action: Action) -> list[Part]:
             offered = {
                 one.answer: one for one in question.options if one.label and not one.barred and one.answer != "cancel"
             }
-            choices = tuple((one.spoken, prefix + quoted_line(said)) for said, one in offered.items() if said != answer)
+            choices = tuple(
+                (one.spoken, prefix + _quoted_line(said)) for said, one in offered.items() if said != answer
+            )
             found.append(
                 Part(question.title, offered[answer].spoken if answer in offered else str(answer), choices, prefix)
             )
         elif answer:
             found += [
-                *_retargeting(str(answer), play_for(before, None), prefix),
+                *_target_part(str(answer), play_for(before, None), prefix),
                 Part(f"The autopilot's {str(answer).split()[0]}", str(answer), prefix=prefix),
             ]
         so_far.append(SAME)
     if not action.number:
         return found
-    found += _in_hindsight(action)
+    found += _hindsight_parts(action)
     return [
         *found,
         Part("The whole command", action.command, prefix=f"{amend} "),
@@ -58,12 +60,12 @@ def parts(history: History, action: Action) -> list[Part]:
     ]
 
 
-def quoted_line(answer: str) -> str:
-    """A semicolon would end the line."""
+def _quoted_line(answer: str) -> str:
+    """Put an answer in quotes if it has a semicolon, which would otherwise end the line."""
     return f'"{answer}"' if ";" in answer else answer
 
 
-def _retargeting(line: str, play: Any, prefix: str) -> Iterator[Part]:
+def _target_part(line: str, play: Any, prefix: str) -> Iterator[Part]:
     parsed = parse(line, play.rules)
     command = commands_of(play.rules).get(parsed.verb)
     if command is None or command.completions[:1] != (names,):
@@ -78,12 +80,12 @@ def _retargeting(line: str, play: Any, prefix: str) -> Iterator[Part]:
         (one for one in play.everyone() if one.id != target.id),
         key=lambda one: (one.state != "up", not one.is_ally_of(target)),
     )
-    labels = (one.name + f" ({one.state})" * (one.state != "up") for one in others)
+    labels = (one.name if one.state == "up" else f"{one.name} ({one.state})" for one in others)
     lines = (f"{prefix}{start}{quoted(one.name)} {rest}".strip() for one in others)
     yield Part("The target", target.name, tuple(zip(labels, lines, strict=True)))
 
 
-def _in_hindsight(action: Action) -> Iterator[Part]:
+def _hindsight_parts(action: Action) -> Iterator[Part]:
     play = read_only_play(action.fight)
     if action.asking or action.parent is None or action.fight.shared is action.parent.fight.shared:
         return
@@ -100,16 +102,16 @@ def preview(history: History, amendment: Amendment) -> Preview:
         told.add(action)
         if (now := narrate(played.events, fight, GM)) != was:
             replayed.append((action.number if action else number, was, now))
-    asking = ("The last action then stops at a question",) * amendment.record.actions[-1].asking
+    asking = ["The last action then stops at a question"] if amendment.record.actions[-1].asking else []
     return Preview(
         (*outcome(history.head.fight, amendment.fight), *asking, *(f"Warning: {one}" for one in amendment.warnings)),
-        tuple(replayed[:_MOST_RETOLD]),
+        tuple(replayed[:_MOST_ACTIONS_PREVIEWED]),
         tuple(map(_conflict, amendment.conflicts)),
     )
 
 
 def outcome(was: Fight, now: Fight) -> tuple[str, ...]:
-    """How each combatant, and the turn, would stand differently."""
+    """Describe how each combatant, and the turn, differ between the two fights."""
     combatant_views, changes = CombatantViews(load_rules(was.rules), GM), []
 
     def facts(fight: Fight, who: int) -> dict[str, str]:
@@ -127,11 +129,14 @@ def outcome(was: Fight, now: Fight) -> tuple[str, ...]:
             if before[key] != after.get(key, before[key])
         ]
         name = (now if who in now.order else was).combatants[who].name
-        changes += [f"{name}: {', '.join(said)}"] * bool(said)
+        if said:
+            changes.append(f"{name}: {', '.join(said)}")
     turns = [
         f"round {one.round}, {'nobody' if one.turn is None else one.combatants[one.turn].name}" for one in (was, now)
     ]
-    return (*changes, *[f"The turn: {turns[0]} → {turns[1]}"] * (turns[0] != turns[1]))
+    if turns[0] != turns[1]:
+        changes.append(f"The turn: {turns[0]} → {turns[1]}")
+    return tuple(changes)
 
 
 def _flat(fields: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, str]]:
@@ -139,27 +144,28 @@ def _flat(fields: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, str]]
         if isinstance(value, dict):
             yield from _flat(value, f"{prefix}{key} ")
         else:
-            yield prefix + key, _said(value)
+            yield prefix + key, _value_text(value)
 
 
-def _said(value: object) -> str:
+def _value_text(value: object) -> str:
     if isinstance(value, bool):
         return "yes" if value else "no"
-    return ", ".join(map(str, value)) or "none" if isinstance(value, list) else str(value)
+    if isinstance(value, list):
+        return ", ".join(map(str, value)) or "none"
+    return str(value)
 
 
 def _conflict(conflict: Conflict) -> ConflictView:
     at, question = f"; at {conflict.number} ", conflict.question
-    choices = {
-        conflict.default_decision: {"roll": "Let the app roll", "next": "Pass that turn"}.get(
-            conflict.default_decision, conflict.default_decision
-        )
-    }
+    default = conflict.default_decision
+    choices = {default: {"roll": "Let the app roll", "next": "Pass that turn"}.get(default, default)}
     if isinstance(question, Choice):
         listed = (one for one in question.options if one.label and not one.barred and not one.zone)
         choices |= {one.answer: f"{one.label}  {one.detail}".strip() for one in listed if not one.group}
-    choices |= {DROP: "Drop that action"} | ({FORCE: "Overrule, and play it anyway"} if conflict.can_force else {})
-    said = tuple((label, at + quoted_line(line)) for line, label in choices.items())
+    choices[DROP] = "Drop that action"
+    if conflict.can_force:
+        choices[FORCE] = "Overrule, and play it anyway"
+    said = tuple((label, at + _quoted_line(line)) for line, label in choices.items())
     return ConflictView(
         f"Action {conflict.number} {conflict.problem}", said, f"{at}roll " if isinstance(question, Dice) else ""
     )

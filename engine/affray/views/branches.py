@@ -1,4 +1,4 @@
-"""The branches, and the actions that undo and redo would move, in words."""
+"""Describes the branches, and the actions that undo and redo would take back or restore."""
 
 from affray.history.branches import branch_ends, forks
 from affray.history.tree import Action, History
@@ -21,6 +21,4 @@ def branches(history: History) -> list[Branch]:
 
 
 def branch_lines(history: History) -> list[str]:
-    return [f"{one.number}: {one.span}, from: {one.summary}" for one in branches(history)] or [
-        "No line of play has been left"
-    ]
+    return [f"{one.number}: {one.span}, from: {one.summary}" for one in branches(history)] or ["There are no branches"]

@@ -1,4 +1,4 @@
-"""Combatants as one seat sees them."""
+"""Builds the views of combatants that one seat may see."""
 
 from typing import Any
 
@@ -15,7 +15,7 @@ class CombatantViews:
     def __init__(self, rules: RuleSet[Any], visibility: Visibility) -> None:
         self._rules = rules
         self._visibility = visibility
-        # An action changes few combatants, and a crowd's sheets are most of the cost of a view.
+        # Sheets are cached because drawing them is most of a view's cost, and an action changes few of them.
         self._sheets: dict[int, tuple[object, object, SheetView]] = {}
 
     def of(self, fight: Fight, who: int) -> CombatantView:
@@ -44,13 +44,13 @@ class CombatantViews:
         return _how_hurt(self._sheet(fight, who))
 
     def _sheet(self, fight: Fight, who: int) -> SheetView:
-        sheet, kept = fight.combatants[who].sheet, self._sheets.get(who)
-        if kept and kept[0] is sheet and kept[1] is fight.house_rules:
-            return kept[2]
+        sheet, cached = fight.combatants[who].sheet, self._sheets.get(who)
+        if cached and cached[0] is sheet and cached[1] is fight.house_rules:
+            return cached[2]
         try:
             drawn = self._rules.draw_sheet(sheet, fight.house_rules)
         except RuleSetFailed as failure:
-            # The fight must stay on screen, so that the GM can undo or quit. The cause may quote a secret.
+            # The fight stays on screen, so that the GM can undo or quit. The error is secret, as it may quote a secret.
             drawn = SheetView(0, 0, "", secret_lines=(Cell(str(failure), "worn"),))
         if not self._visibility.gm:
             drawn = SheetView(

@@ -1,4 +1,4 @@
-"""The help for a fight: its commands, its house rules as they stand, and its rules."""
+"""Builds the help for a fight: its commands, its current house rules, and its rules."""
 
 from typing import Any
 
@@ -8,7 +8,7 @@ from affray.ruleset.common import house_rules_of, rulings_of
 from affray.ruleset.rule_set import RuleSet
 from affray.views.model import Handbook
 
-_OTHER_WORDS = {
+_SEARCH_WORDS = {
     "add": "reinforcements spawn summon late player join arrive monster npc",
     "amend": "correct fix edit change misread",
     "auto": "automatic foes",
@@ -44,5 +44,5 @@ def handbook(rules: RuleSet[Any], fight: Fight) -> Handbook:
         (f"{key} = {str(fight.house_rules[key]).lower()}", rule.summary) for key, rule in house_rules_of(rules).items()
     )
     return Handbook(
-        (*commands, *TABLE_COMMANDS.values(), out_of_turn), tuple(house_rules), rulings_of(rules), _OTHER_WORDS
+        (*commands, *TABLE_COMMANDS.values(), out_of_turn), tuple(house_rules), rulings_of(rules), _SEARCH_WORDS
     )

@@ -1,4 +1,4 @@
-"""The log as one seat knows it."""
+"""The log, as one seat sees it."""
 
 from msgspec import Struct
 
@@ -8,24 +8,27 @@ from affray.views.narration import narrate
 from affray.views.visibility import Visibility
 
 
-class _Read(Struct, frozen=True):
+class _ReadAction(Struct, frozen=True):
     action: Action
     entries: int
-    """How many there are, with this action's."""
-    foretold: tuple[Line, ...]
-    """The lines that were told early, because the turn is a hidden combatant's."""
+    """How many entries the log has, up to and including this action."""
+    shown_early: tuple[Line, ...]
+    """The lines that were shown ahead of time, to hide that it is a hidden combatant's turn."""
 
 
 class SeatLog:
-    """Follows a list of actions as it changes. A player's entries skip what they cannot see, since a gap would tell."""
+    """The log of a list of actions, which follows the list as it changes.
+
+    A player's entries are numbered without the actions that they cannot see, because a gap would give those away.
+    """
 
     def __init__(self, line: list[Action], visibility: Visibility) -> None:
         self._line = line
         self._visibility = visibility
-        self._read: list[_Read] = []
+        self._read: list[_ReadAction] = []
         self._told: list[tuple[int, tuple[Line, ...]]] = []
         self.revision = 0
-        """For a player, rises whenever any entry changes."""
+        """In a player's log, this number rises whenever any entry changes."""
 
     def __len__(self) -> int:
         if self._visibility.gm:
@@ -43,21 +46,23 @@ class SeatLog:
         return [self.entry(number) for number in range(len(self))[start:stop]]
 
     def action(self, number: int) -> Action:
-        """The one that the entry tells of."""
+        """Return the action that the entry describes."""
         return self._line[number if self._visibility.gm else self._told[number][0]]
 
     def moment(self, number: int) -> Action:
-        """The last action before the next entry."""
+        """Return the last action before the next entry. It may be one that this seat cannot see."""
         return self._line[self.action(number + 1).number - 1] if number + 1 < len(self) else self._line[-1]
 
     def actions(self) -> list[tuple[Action, Action]]:
-        """Every entry's `action` and `moment`."""
+        """Return the `action` and the `moment` of every entry."""
         told = [self.action(number) for number in range(len(self))]
         return list(zip(told, [*(self._line[one.number - 1] for one in told[1:]), self._line[-1]], strict=True))
 
     def number_of(self, action_number: int) -> int:
-        """The latest entry at that action."""
-        return action_number if self._visibility.gm else len(self) and self._read[action_number].entries - 1
+        """Return the number of the latest entry at or before that action."""
+        if self._visibility.gm:
+            return action_number
+        return self._read[action_number].entries - 1 if len(self) else 0
 
     def _catch_up(self) -> None:
         line, read = self._line, self._read
@@ -68,14 +73,15 @@ class SeatLog:
             return
         dropped, self._told[kept:] = self._told[kept:], []
         for action in line[len(read) :]:
-            self._take_in(action, read[-1].foretold if read else ())
-        self.revision += [lines for _, lines in dropped] != [lines for _, lines in self._told[kept:]]
+            self._read_action(action, read[-1].shown_early if read else ())
+        if [lines for _, lines in dropped] != [lines for _, lines in self._told[kept:]]:
+            self.revision += 1
 
-    def _take_in(self, action: Action, foretold: tuple[Line, ...]) -> None:
+    def _read_action(self, action: Action, shown_early: tuple[Line, ...]) -> None:
         visibility = self._visibility
         ahead, events = visibility.ahead(action.fight)
         coming = narrate(events, ahead, visibility)
-        lines = [line for line in (*narrate(action.events, action.fight, visibility), *coming) if line not in foretold]
+        lines = [one for one in (*narrate(action.events, action.fight, visibility), *coming) if one not in shown_early]
         if lines or not action.number:
             self._told.append((action.number, tuple(lines)))
-        self._read.append(_Read(action, len(self._told), coming))
+        self._read.append(_ReadAction(action, len(self._told), coming))

@@ -1,4 +1,4 @@
-"""The plain data that a screen draws. Combatants appear by name: an id would count the hidden ones."""
+"""The plain data that a screen draws. Combatants appear by name, because ids would reveal how many are hidden."""
 
 from typing import Literal
 
@@ -19,7 +19,7 @@ class ConditionView(Struct, frozen=True):
     effect: str
     duration: str
     rounds: int | None
-    """How many are left, if it was given in rounds."""
+    """How many rounds are left, if the duration was given in rounds."""
     quiet: bool
 
 
@@ -34,21 +34,22 @@ class CombatantView(Struct, frozen=True):
     at: str | None
     notes: str
     hurt: str
-    """`unhurt`, `hurt` or `badly hurt`: all that a player learns of a foe's sheet."""
+    """One of `unhurt`, `hurt` and `badly hurt`. This is all that a player learns of a foe's sheet."""
     sheet: SheetView | None
     conditions: tuple[ConditionView, ...]
     holding: bool
     auto: bool
     seen_as: str = ""
-    """For the GM, what the players call them, if it differs."""
+    """The name that the players see, if it differs from `name`. Only the GM is told."""
 
     def remarks(self, conditions: bool = True) -> list[str]:
-        """What stands after them in the order."""
+        """Return the remarks that follow the combatant's name in the order."""
         state = {"up": "", "down": "unconscious", "dead": "dead", "out": self.reason or "out"}[self.state]
         held = (one for one in self.conditions if conditions and not one.quiet)
         named = (f"{one.name} {one.rounds}" if one.rounds else one.name for one in held)
-        alias = self.seen_as and f"seen as {self.seen_as}"
-        return [one for one in (state, "holding" * self.holding, *named, "hidden" * self.hidden, alias) if one]
+        holding, hidden = "holding" if self.holding else "", "hidden" if self.hidden else ""
+        alias = f"seen as {self.seen_as}" if self.seen_as else ""
+        return [remark for remark in (state, holding, *named, hidden, alias) if remark]
 
 
 class OptionView(Struct, frozen=True):
@@ -77,12 +78,12 @@ class Shortcut(Struct, frozen=True):
     verb: str
     prompts: str
     open: bool
-    """Whether its step is still to come."""
+    """Whether the command's step is still open in this turn."""
     offered: bool
     line: str = ""
     """What the key sends, if that is more than the verb."""
     in_a_question: bool = False
-    """Whether it works while a question is open."""
+    """Whether the key works while a question is open."""
 
 
 class View(Struct, frozen=True):
@@ -106,21 +107,21 @@ class View(Struct, frozen=True):
     """Whom the open question is for, whether or not this seat may answer it."""
     log_length: int
 
-    # The rest is a seat's, and a replay has none of it.
+    # A seat fills in the fields below. A replay leaves them at their defaults.
 
     number: int = 0
-    """A command names the view that it was made against."""
+    """The view's number. A command is sent with it, so that a command for an outdated view can be refused."""
     role: Role = "gm"
     own: tuple[str, ...] = ()
     played_by: str = ""
-    """For the GM of a shared table, who has the seat of whomever the fight is waiting on, and whether they are here."""
+    """For the GM of a shared table: who plays the combatant being waited for, and whether they are connected."""
     notice: str = ""
-    """For the GM of a shared table, what has become of the save since their last command."""
+    """For the GM of a shared table: what has happened to the save since their last command."""
     saved: bool = False
     save: str | None = None
     shortcuts: tuple[Shortcut, ...] = ()
     undo: str | None = None
-    """The action that undo would take back, in a line."""
+    """A one-line description of the action that undo would take back."""
     redo: str | None = None
 
     @property
@@ -149,7 +150,7 @@ class Line(Struct, frozen=True):
 
     @property
     def brief(self) -> str:
-        """Without its working or its result."""
+        """The line's text, without its working or its result."""
         stop = next((place - 1 for place, span in enumerate(self.spans) if span.style in ("working", "result")), None)
         return "".join(span.text for span in self.spans[:stop])
 
@@ -166,7 +167,7 @@ class Handbook(Struct, frozen=True):
     house_rules: tuple[tuple[str, str], ...]
     rulings: tuple[Ruling, ...]
     other_words: dict[str, str]
-    """By verb, what else a GM might call it."""
+    """For each verb, the other words that a GM might search for."""
 
 
 class Listing(Struct, frozen=True):
@@ -190,11 +191,11 @@ class Reply(Struct, frozen=True):
 
 
 class Advice(Struct, frozen=True):
-    """The odds for an open question. They come apart from the view, so that a key never waits for them."""
+    """The odds for an open question. They are sent separately from the view, so that a key never waits for them."""
 
     best: str
     odds: dict[str, str]
-    """By answer. Those of a question for dice are under `roll`."""
+    """The odds of each answer. A question for dice has its odds under `roll`."""
 
 
 class Section(Struct, frozen=True):
@@ -215,7 +216,7 @@ class ForecastView(Struct, frozen=True):
 class Branch(Struct, frozen=True):
     number: int
     first: int
-    """Its first action that the fight as it stands does not have."""
+    """The number of the branch's first action that is not in the current fight."""
     last: int
     summary: str
 
@@ -230,16 +231,16 @@ class Part(Struct, frozen=True):
     label: str
     value: str
     choices: tuple[tuple[str, str], ...] = ()
-    """Each with the whole `amend` line that makes it. With none, the new value is typed after `prefix`."""
+    """Pairs of a label and its whole `amend` line. If there are none, the new value is typed after `prefix`."""
     prefix: str = ""
 
 
 class ConflictView(Struct, frozen=True):
     problem: str
     choices: tuple[tuple[str, str], ...]
-    """Each with what to add to the `amend` line. The first is the usual one."""
+    """Pairs of a label and the text to add to the `amend` line. The first choice is the default."""
     dice_prefix: str = ""
-    """What to add before typed faces, if it is dice that are needed."""
+    """The text to add before the typed faces, if the action needs dice."""
 
 
 class Preview(Struct, frozen=True):
@@ -252,7 +253,7 @@ class Preview(Struct, frozen=True):
 
 
 class Viewpoint(Struct, frozen=True):
-    """How a replay is watched: as whose player, if not as the seat itself, and on which branch."""
+    """How a replay is watched: as which combatant's player (None for the seat itself), and on which branch."""
 
     player: str | None = None
     branch: int | None = None
@@ -264,15 +265,15 @@ class Mark(Struct, frozen=True):
 
 
 class Timeline(Struct, frozen=True):
-    """Moments are numbered as the entries of the log are."""
+    """Where a replay's rounds, turns and key moments fall. Each position is the number of an entry in the log."""
 
     length: int
     rounds: tuple[tuple[int, int], ...]
-    """The entry at which each begins, and its number."""
+    """For each round, the entry at which it begins and the round's number."""
     turns: tuple[int, ...]
     marks: tuple[Mark, ...]
     is_gms: bool
-    """Whether the seat may watch as others, see branches, and play on."""
+    """Whether the seat may watch as others, see branches, and continue the fight in a new save."""
     branches: tuple[Branch, ...] = ()
 
 
@@ -280,14 +281,14 @@ class SeatHolder(Struct, frozen=True):
     user: str
     seat: str
     screens: int
-    """How many of theirs are connected."""
+    """How many screens this user has connected."""
 
 
 class Attendance(Struct, frozen=True):
     """Who has a seat, for the GM."""
 
     table: str | None
-    """Its name, once it is shared."""
+    """The table's name, or None if the table is not shared."""
     holders: tuple[SeatHolder, ...]
     waiting: tuple[str, ...] = ()
     """The guests who have connected and have no seat, such as `guest sam`."""

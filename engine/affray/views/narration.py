@@ -1,4 +1,4 @@
-"""An action's events as lines of the log, for one seat."""
+"""Turns an action's events into lines of the log, for one seat."""
 
 from collections.abc import Sequence
 from itertools import pairwise
@@ -10,7 +10,7 @@ from affray.views.visibility import Visibility, is_friendly
 
 
 def narrate(events: Sequence[Event], fight: Fight, visibility: Visibility) -> tuple[Line, ...]:
-    """`fight` is as the events left it."""
+    """Return the lines that the seat may see. `fight` is the state after the events."""
     named = fight if visibility.gm else fight.as_players_name_it()
     rounds = {id(heading): began.round for began, heading in pairwise(events) if isinstance(began, RoundBegan)}
     return tuple(
@@ -29,7 +29,7 @@ def shown_lines(events: Sequence[Event], fight: Fight, visibility: Visibility) -
     def is_shown(line: Told, seen: list[bool]) -> bool:
         if not seen:
             return line.tone == "round" or not all_hidden
-        # An unseen attacker is felt, but nobody notices whom they follow in the order.
+        # Players notice an attack by someone hidden, but not that someone now follows them in the order.
         return all(seen) if line.needs_all_seen else any(seen)
 
     return [line for line, seen in zip(told, sightings, strict=True) if is_shown(line, seen)]

@@ -1,4 +1,4 @@
-"""Odds in words, charts and JSON."""
+"""Turns odds into words, charts and JSON."""
 
 from fractions import Fraction
 from typing import Any
@@ -7,13 +7,13 @@ from affray.base.text import bar, columns, number, percent
 from affray.commands.odds import CommandOdds
 from affray.fight.questions import Odds
 
-_BAR = 24
+_BAR_WIDTH = 24
 _LONGEST_FRACTION = 24
 
 
-def odds_text(odds: Odds, of: str) -> str:
-    """Beside an answer, such as `hit  45%  avg 1.2  fells  20%`."""
-    facts = [] if odds.hit is None else [f"{of} {percent(odds.hit):>4}"]
+def odds_text(odds: Odds, label: str) -> str:
+    """Return the odds as they are shown beside an answer: `hit  45%  avg 1.2  fells  20%`."""
+    facts = [] if odds.hit is None else [f"{label} {percent(odds.hit):>4}"]
     if odds.unit in ("damage", "healing") or (odds.hit is None and odds.amounts):
         facts.append(f"avg {float(odds.mean):.1f}")
     if odds.fells:
@@ -21,28 +21,30 @@ def odds_text(odds: Odds, of: str) -> str:
     return "  ".join(facts)
 
 
-def what_it_is_of(odds: Odds, verb: str) -> str:
+def success_label(odds: Odds, verb: str) -> str:
     return "hit" if odds.unit == "damage" or verb in ("attack", "autopilot") else "succeeds"
 
 
 def odds_line(found: CommandOdds, verb: str) -> str:
     rows = []
     for defense, odds in found.rows.items():
-        text = " ".join(odds_text(odds, what_it_is_of(odds, verb)).split())
+        text = " ".join(odds_text(odds, success_label(odds, verb)).split())
         rows.append(f"against {defense}, {text}" if defense else text)
     return ". ".join((f"{found.actor}: {'; '.join(rows)}", *_depth_note(found.overall)))
 
 
 def _depth_note(odds: Odds) -> list[str]:
-    return [f"A roll that can repeat for ever is followed for {odds.depth} more rolls"] if odds.depth else []
+    return [f"A roll that can repeat forever is followed for {odds.depth} more rolls"] if odds.depth else []
 
 
 def odds_report(found: CommandOdds, verb: str) -> list[str]:
     chances: list[tuple[str, Fraction]] = []
     for defense, odds in found.rows.items():
-        of = what_it_is_of(odds, verb)
-        chances += [] if odds.hit is None else [(f"{of} against {defense}" if defense else of, odds.hit)]
-        chances += [("fells", odds.fells)] if odds.fells and not defense else []
+        label = success_label(odds, verb)
+        if odds.hit is not None:
+            chances.append((f"{label} against {defense}" if defense else label, odds.hit))
+        if odds.fells and not defense:
+            chances.append(("fells", odds.fells))
     if None not in found.rows:
         chances.append(("hit against the safest each time", found.overall.hit or Fraction()))
     lines = _chart(chances, Fraction(1))
@@ -55,10 +57,10 @@ def odds_report(found: CommandOdds, verb: str) -> list[str]:
 
 
 def _chart(chances: list[tuple[str, Fraction]], full: Fraction) -> list[str]:
-    # Fractions of hundreds of digits say nothing to the eye; the JSON has them.
+    # A fraction with hundreds of digits is unreadable, so only the JSON has it.
     exact = all(chance.denominator < 10**_LONGEST_FRACTION for _, chance in chances)
     return columns(
-        ("", label, f"{float(chance):6.1%}", str(chance) if exact else "", bar(chance / full, _BAR))
+        ("", label, f"{float(chance):6.1%}", str(chance) if exact else "", bar(chance / full, _BAR_WIDTH))
         for label, chance in chances
     )
 

@@ -1,4 +1,4 @@
-"""Views as JSON and as plain text, for scripts and `show`."""
+"""Turns views into JSON and plain text, for scripts and `show`."""
 
 from collections.abc import Callable, Sequence
 from copy import deepcopy
@@ -60,13 +60,18 @@ def question_text(question: QuestionView, advice: Callable[[Sequence[str]], Advi
     rows = [
         ("", one.answer, odds.get(one.answer, ""), "; ".join(filter(None, (one.detail, one.warning)))) for one in listed
     ]
-    rows += [("", "SQUARE", "", "any in reach")] * any(one.zone for one in question.options)
+    if any(one.zone for one in question.options):
+        rows.append(("", "SQUARE", "", "any in reach"))
     return [question.title, *columns(rows)]
 
 
 def state_text(view: View, advice: Callable[[Sequence[str]], Advice]) -> list[str]:
-    now = f"{view.turn}'s turn, {view.step}" if view.turn else "no turn in view"
-    where = "ended" if view.ended else now if view.round else "rolling initiative"
+    if view.ended:
+        where = "ended"
+    elif not view.round:
+        where = "rolling initiative"
+    else:
+        where = f"{view.turn}'s turn, {view.step}" if view.turn else "no turn in view"
     lines = [f"{view.title} ({view.rules}): round {view.round}, {where}", ""]
     lines += columns(
         (

@@ -29,13 +29,13 @@ def gm_shortcuts(latest: Action, question: Question | None) -> tuple[Shortcut, .
     keyed = [command for command in commands_of(rules_of(play)).values() if command.key]
     shortcuts = [_before_the_dice(command, play, question) or _shortcut(command, play) for command in keyed]
     party = Shortcut("W", "write the party out", "party", "text", open=True, offered=latest.fight.ended)
-    # A rule set's own key wins.
+    # If a rule set uses one of these keys, its command keeps the key.
     taken = {command.key for command in keyed}
     return (*shortcuts, *(one for one in (party, _reveal(latest, play)) if one and one.key not in taken))
 
 
 def player_shortcuts(fight: Fight, by: Player, question: Question | None) -> tuple[Shortcut, ...]:
-    """`question` is the open one, if it is this player's to answer."""
+    """Return a player's keys. `question` is the open question, if it is this player's to answer."""
     play, shortcuts = play_for(fight, by), []
     for command in commands_of(rules_of(play)).values():
         if command.key and command.own:
@@ -52,7 +52,7 @@ def is_for_players(command: Command) -> bool:
 
 
 def own_line(command: Command, fight: Fight, by: Player) -> str:
-    """The command for the first of a player's combatants who could give it."""
+    """Return the command line for the first of a player's combatants who could use it, or an empty string."""
     for who in sorted(by.own, key=lambda who: who != fight.turn):
         play = play_for(fight, by)
         line = f"{command.verb} {named(play.fighters[who])}"
@@ -95,7 +95,7 @@ def _before_the_dice(command: Command, play: Play[Any], question: Question | Non
 
 
 def _reveal(latest: Action, play: Play[Any]) -> Shortcut | None:
-    """For someone hidden who has just acted on another, or else who has the turn."""
+    """Return the key that reveals a hidden combatant who has just acted on another, or else who has the turn."""
     named_in = ([word for word in one.words if isinstance(word, int)] for one in latest.events if isinstance(one, Told))
     actors = [ids[0] for ids in named_in if len(ids) > 1 and latest.number]
     for who in (*actors[:1], play.fight.turn):

@@ -1,4 +1,4 @@
-"""Builds one seat's view of a history, from an allow-list: nothing is copied and then deleted."""
+"""Builds one seat's view of a history. It copies only what the seat may see, and never copies and then deletes."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -23,7 +23,7 @@ from affray.views.visibility import GM, SPECTATOR, Visibility
 
 
 class Viewer:
-    """Follows the fight as it stands, or else looks along another `line` of play."""
+    """Shows the current fight to one seat. Given a `line` of actions, such as a branch, it shows those instead."""
 
     def __init__(self, history: History, visibility: Visibility = GM, line: list[Action] | None = None) -> None:
         self.rules = load_rules(history.header.encounter.rules)
@@ -38,15 +38,15 @@ class Viewer:
     def named(
         cls, history: History, player: str | None = None, at: int | None = None, branch: int | None = None
     ) -> "Viewer":
-        """As a command asks for it: by a combatant's name, after `at` actions, on a numbered branch."""
+        """Return the viewer that `--as`, `--at` and `--branch` ask for."""
         if player is not None and branch is not None:
-            raise Refused("What was undone is for the GM alone; watch a branch as the GM")
+            raise Refused("Only the GM can see what was undone; watch a branch as the GM")
         line = history.actions if branch is None else actions_up_to(branch_end(history, branch))
         line = line if at is None else line[: action_at(line, at).number + 1]
         return cls(history, visibility_of(player, line[-1].fight), line)
 
     def view(self, entry: int | None = None) -> View:
-        """At the end, or at an entry of this seat's log. Every field is put in on purpose."""
+        """Return the view at the end, or at an entry of this seat's log. Each field is filled in explicitly."""
         history, visibility = self._history, self.visibility
         length = len(self.log) if entry is None else entry + 1
         action = self.log.moment(length - 1)
@@ -90,14 +90,17 @@ class Viewer:
         return self._open_question(self._line[-1]) if self.may_answer(self._line[-1]) else None
 
     def may_answer(self, action: Action) -> bool:
-        """A choice within an action that the GM began is the GM's: its answers may take in the hidden."""
+        """Return whether this seat may answer the action's open question.
+
+        Only the GM makes the actor's choices in an action that the GM began, since they may list hidden combatants.
+        """
         question, own = self._open_question(action), self.visibility.own
         if question is None or own is None:
             return question is not None
         return question.who in own and (isinstance(question, Dice) or question.imposed or action.by is not None)
 
     def _open_question(self, action: Action) -> Question | None:
-        """It is kept, and with it the odds that have been worked out."""
+        """Return the action's open question. It is cached, so that its odds are worked out only once."""
         if self._asked[0] is not action:
             self._asked = action, open_question(self._history, action)
         return self._asked[1]
@@ -121,7 +124,7 @@ class Viewer:
         about = option.about
         detail = option.detail if about is None or self.visibility.sees_sheet(fight, about) else ""
         if about is not None and option.is_target:
-            detail = _sketch(self._combatant_views.of(fight, about))
+            detail = _target_summary(self._combatant_views.of(fight, about))
         name = None if about is None else fight.combatants[about].name
         return OptionView(
             option.answer, option.label, option.key, detail, option.warning, option.group, name, option.zone
@@ -129,7 +132,7 @@ class Viewer:
 
 
 def visibility_of(player: str | None, fight: Fight) -> Visibility:
-    """The GM's, a spectator's, or that of the player of these combatants."""
+    """Return the visibility of the GM, of a spectator, or of the player of the named combatants."""
     if player is None:
         return GM
     play, words = read_only_play(fight), Words(clean(player), "--as NAME")
@@ -140,7 +143,7 @@ def visibility_of(player: str | None, fight: Fight) -> Visibility:
     return Visibility(frozenset(one.id for one in own))
 
 
-def _sketch(target: CombatantView) -> str:
+def _target_summary(target: CombatantView) -> str:
     if target.state == "dead":
         return ", ".join((target.side, *target.remarks()))
     sheet = target.sheet

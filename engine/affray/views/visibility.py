@@ -1,4 +1,4 @@
-"""The allow-list: whom a seat may see, and whose sheet."""
+"""Decides which combatants a seat may see, and whose sheets."""
 
 from msgspec import Struct
 
@@ -10,7 +10,7 @@ from affray.ruleset.registry import read_only_play
 
 class Visibility(Struct, frozen=True):
     own: frozenset[int] | None = None
-    """The combatants whose player looks. A spectator has none, and the GM has None."""
+    """The ids of the seat's own combatants. The set is empty for a spectator, and None for the GM."""
 
     @property
     def gm(self) -> bool:
@@ -31,9 +31,9 @@ class Visibility(Struct, frozen=True):
         return fight.turn is not None and not self.sees(fight, fight.turn)
 
     def ahead(self, fight: Fight) -> tuple[Fight, list[Event]]:
-        """The fight as this seat takes it to be, and the events that lead there.
+        """Return the fight as it appears to this seat, and the events that lead there.
 
-        A gap in the turns would tell of someone hidden, so the turn seems to have passed already to whoever is next.
+        A gap in the turns would reveal a hidden combatant, so their turn appears to have passed to whoever is next.
         """
         if self.own is None:
             return fight, []
