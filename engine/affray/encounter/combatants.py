@@ -68,7 +68,8 @@ def read_combatants(
     count = values.get("count", 1)
     squares = values.get("at", (None,) * count)
     if len(squares) != count:
-        message = f"`at` has {count_of(len(squares), 'square')} for a count of {count}; give one square for each"
+        given = count_of(len(squares), "square")
+        message = f"`at` has {given} for a count of {count}; give a list with one square each"
         raise Mistakes([((written["at"],), message)])
     name, hero = values["name"], values.get("hero", False)
     own = {key: value for key, value in values.items() if key in rules.keys}
