@@ -1,12 +1,14 @@
 """The autopilot. It plays a turn by giving the commands that a person would, and so can break no rule."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from msgspec import Struct
 
 from affray.base.errors import Refused
 from affray.fight import grid
+from affray.fight.cache import cached
 from affray.fight.places import out_of_reach, position
 from affray.fight.play import Fighter, Play
 from affray.fight.turns import pass_turn
@@ -22,6 +24,8 @@ SUMMARY = (
     "Everyone closes in and attacks the enemy in reach who would fall soonest, or tends a fallen ally if that has an "
     "even chance (for a hero, one in four). Nobody flees."
 )
+_CROWD = 20
+"""With no more combatants than this, a simulation meets the same positions often enough to remember its moves."""
 _MOST_COMMANDS = range(8)
 """A turn ends after this many, whatever a rule set's tactics say."""
 
@@ -146,10 +150,20 @@ def _rescue(me: Someone, fallen: Someone) -> str:
 
 
 def _close_in(me: Someone, goals: list[Someone], reach: int, only_all_the_way: bool = False) -> str:
-    """A sprint gives up the combat step, so it is only for when a run would leave nobody in reach."""
-    if me.play.fight.step != "move":
+    fight = me.play.fight
+    if fight.step != "move":
         return ""
     fly = not me.play.rules.cannot_fly(me)
+    choose = partial(_choose_move, me, goals, fly, reach, only_all_the_way)
+    if len(fight.combatants) > _CROWD:
+        return choose()
+    places = tuple([(one.at, one.state, one.side) for one in fight.combatants])
+    mover = me.id, me.combatant.speed, fly, reach, only_all_the_way, *[goal.id for goal in goals]
+    return cached((fight.map, frozenset(fight.order), places, mover), choose)
+
+
+def _choose_move(me: Someone, goals: list[Someone], fly: bool, reach: int, only_all_the_way: bool) -> str:
+    """A sprint gives up the combat step, so it is only for when a run would leave nobody in reach."""
     ways: list[tuple[float, int, grid.Point, Gait]] = []
     runs = (Gait(), Gait(fly=True)) if fly else (Gait(),)
     for gait in (*runs, Gait(sprint=True, fly=fly)):

@@ -8,7 +8,7 @@ from typing import Any, Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
-from affray.fight.state import Combatant, Condition, Fight, Setting, Step
+from affray.fight.state import Combatant, Condition, Fight, Setting, Step, has_timed_condition
 
 Tone = Literal["", "good", "bad", "grave", "turn", "round", "note"]
 
@@ -98,7 +98,8 @@ class ConditionChanged(_Event, frozen=True, tag="condition"):
         combatant = fight.combatants[self.who]
         held, new = combatant.conditions, (self.condition,) if self.condition else ()
         conditions = held[: self.place] + new + held[self.place + 1 :]
-        return replace(_with(fight, self.who, replace(combatant, conditions=conditions)), timed=True)
+        fight = _with(fight, self.who, replace(combatant, conditions=conditions))
+        return replace(fight, timed=bool(new) or has_timed_condition(fight.combatants))
 
 
 class SharedSet(_Event, frozen=True, tag="shared"):

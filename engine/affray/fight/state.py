@@ -3,6 +3,7 @@
 None of it can form a cycle, so the garbage collector is spared the commonest Structs.
 """
 
+from collections.abc import Iterable
 from typing import Annotated, Any, Literal, get_args
 
 from msgspec import Meta, Struct
@@ -108,7 +109,7 @@ class Fight(Struct, frozen=True, gc=False):
     shared: Any = None
     """The rule set's own Struct for the whole fight, once it has set one."""
     timed: bool = False
-    """Whether anyone has had a condition. Until then, no turn need look for one to end."""
+    """Whether anyone may have a condition with a duration. If not, no turn need look for one to end."""
     never_seen: frozenset[int] = frozenset()
     seen_as: tuple[tuple[int, str, str], ...] = ()
     """The id, true name and players' name of each whose number would tell of others who are hidden."""
@@ -116,7 +117,7 @@ class Fight(Struct, frozen=True, gc=False):
     @classmethod
     def opening(cls, encounter: Encounter) -> "Fight":
         everyone = encounter.combatants
-        order, timed = tuple(range(len(everyone))), any(one.conditions for one in everyone)
+        order, timed = tuple(range(len(everyone))), has_timed_condition(everyone)
         hidden = frozenset(who for who in order if everyone[who].hidden)
         return cls(
             encounter.rules,
@@ -165,3 +166,7 @@ def _number(combatant: Combatant) -> int:
     """The 2 of `Bandit 2`, or 0."""
     kind, _, number = combatant.name.rpartition(" ")
     return int(number) if kind == combatant.kind and number.isascii() and number.isdigit() else 0
+
+
+def has_timed_condition(combatants: Iterable[Combatant]) -> bool:
+    return any(condition.until for one in combatants for condition in one.conditions)

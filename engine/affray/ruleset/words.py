@@ -65,7 +65,7 @@ class Words:
         """Take and return the choice that the next words spell, if there is one. A choice may have several words."""
         if not self._remaining:
             return None
-        by_fold = {fold(choice): choice for choice in choices}
+        by_fold: dict[str, W] = _by_fold(*choices)
         for length, typed in self._phrases():
             if fold(typed) in by_fold:
                 del self._remaining[:length]
@@ -288,6 +288,11 @@ class Words:
             typed = f"{typed} {word[0]}" if typed else word[0]
             phrases.append((length, typed))
         return phrases[::-1]
+
+
+@lru_cache(maxsize=256)
+def _by_fold(*choices: W) -> dict[str, W]:
+    return {fold(choice): choice for choice in choices}
 
 
 @lru_cache(maxsize=1024)
