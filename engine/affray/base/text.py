@@ -136,7 +136,7 @@ def number(value: int) -> str:
 
 def terms_text(terms: Iterable[tuple[int, str]]) -> str:
     """Write modifiers with their sources, to follow a roll: ` − 2 Katana + 1 prone`."""
-    return "".join(f"{signed(amount)} {source}".rstrip() for amount, source in terms if amount)
+    return "".join([f"{signed(amount)} {source}".rstrip() for amount, source in terms if amount])
 
 
 def signed(modifier: int) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Hashable
 from functools import partial, wraps
+from itertools import chain
 from typing import Any, ParamSpec, TypeVar, cast
 
 from msgspec import msgpack
@@ -11,7 +12,7 @@ from affray.fight.play import Fighter
 T = TypeVar("T")
 P = ParamSpec("P")
 
-_MOST_RESULTS = 20_000
+_MOST_RESULTS = 60_000
 _results: dict[Hashable, Any] = {}
 
 
@@ -28,22 +29,18 @@ def cached(key: Hashable, find: Callable[[], T]) -> T:
 
 
 def remembered(function: Callable[P, T]) -> Callable[P, T]:
-    """Cache a function whose first argument is a combatant, and whose result depends only on its arguments.
+    """Cache a function that takes a combatant, and whose result depends only on its arguments and the house rules.
 
     Two combatants count as the same argument if their sheets, states and conditions are the same.
     """
 
     @wraps(function)
     def look_up(*given: Any, **named: Any) -> Any:
-        key = [function, *given[0].play.fight.house_rules.values()]
-        for one in given:
-            if type(one) is Fighter:
-                key.append(one.cache_key or cache_key(one))
-            else:
-                key.append(one)
-        if named:
-            key += [(name, cache_key(one) if type(one) is Fighter else one) for name, one in named.items()]
-        return _results.get(tuple(key)) or cached(tuple(key), partial(function, *given, **named))
+        key: tuple[Any, ...] = (function,)
+        for one in (*given, *chain(*named.items())) if named else given:
+            key += ((one.cache_key or cache_key(one)) if type(one) is Fighter else one,)
+        result = _results.get(key)
+        return cached(key, partial(function, *given, **named)) if result is None else result
 
     return cast("Callable[P, T]", look_up)
 
@@ -54,5 +51,8 @@ def cache_key(who: Fighter[Any]) -> bytes:
         play, held = who.play, who.combatant.conditions
         conditions = held and [(one.name, one.modifiers) for one in held]
         # Sheets can always be encoded, since saves hold them, but one with a dict cannot be hashed.
-        who.cache_key = msgpack.encode((play.fight.rules, play.rules.sheet_for_odds(who.sheet), who.state, conditions))
+        sheet = play.rules.sheet_for_odds(who.sheet)
+        who.cache_key = msgpack.encode(
+            (play.fight.rules, *play.fight.house_rules.values(), sheet, who.state, conditions)
+        )
     return who.cache_key

@@ -105,7 +105,7 @@ def _roll_initiative(play: Play[Any], arriving: list[Fighter[Any]], placed: list
 
 
 def _break_ties(play: Play[Any], arriving: list[Fighter[Any]], placed: list[Fighter[Any]]) -> None:
-    while tied := _tied(arriving, placed):
+    while play.rules.breaks_ties and (tied := _tied(arriving, placed)):
         for fighter in tied:
             further = play.rules.break_tie(fighter)
             if further is None:

@@ -29,6 +29,7 @@ T = TypeVar("T")
 
 THE_RULES = -1
 """Stands for who is acting while a rule acts by itself, as at the start of a turn."""
+_CHANGES_TO_A_COMBATANT = (CombatantChanged, ConditionChanged)
 
 
 class FightRules(Protocol[S]):
@@ -44,6 +45,9 @@ class FightRules(Protocol[S]):
 
     @property
     def has_turn_rules(self) -> bool: ...
+
+    @property
+    def breaks_ties(self) -> bool: ...
 
     def draw_sheet(self, sheet: S, house_rules: HouseRules, /) -> Any: ...
 
@@ -150,12 +154,14 @@ class Play(Generic[S]):
         before = self.fight
         self.fight = fight = event.apply(before)
         if fight.combatants is before.combatants:
+            if fight.house_rules is not before.house_rules:
+                self._forget_cache_keys()
             return
         if isinstance(event, SheetChanged):
             self.fighters[event.who].follow(fight.combatants[event.who])
             return
         self.roll_call += 1
-        if isinstance(event, CombatantChanged | ConditionChanged):
+        if isinstance(event, _CHANGES_TO_A_COMBATANT):
             self.fighters[event.who].follow(fight.combatants[event.who])
         else:
             self.fighters.append(Fighter(self, len(self.fighters), fight.combatants[-1]))
@@ -168,7 +174,13 @@ class Play(Generic[S]):
             for fighter, combatant in zip(self.fighters, fight.combatants, strict=True):
                 if fighter.combatant is not combatant:
                     fighter.follow(combatant)
+        if fight.house_rules is not self.fight.house_rules:
+            self._forget_cache_keys()
         self.fight = fight
+
+    def _forget_cache_keys(self) -> None:
+        for fighter in self.fighters:
+            fighter.cache_key = b""
 
     def tell(
         self,

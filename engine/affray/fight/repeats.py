@@ -1,7 +1,8 @@
 """A simulation's memory of what a rule did with given dice, which is quicker to repeat than to work out again."""
 
 from collections.abc import Callable, Hashable
-from typing import Any, TypeVar, cast
+from functools import partial
+from typing import Any, TypeVar
 
 from msgspec import Struct
 
@@ -43,17 +44,19 @@ class Repeater:
             self._thrown.append((question, faces))
         return faces
 
-    def repeat(self, play: Play[Any], key: Hashable, run: Callable[[], T]) -> T:
-        """Return `run()`, on which nothing bears but its dice and what `key` stands for."""
+    def repeat(self, play: Play[Any], key: Hashable, run: Callable[..., T], *given: object) -> T:
+        """Return `run(*given)`, on which nothing bears but its dice and what `key` stands for."""
         known, thrown = self._known.get(key), []
+        throw = self._roll if self._thrown is None else self.throw
         while type(known) is _Fork:
-            thrown.append(faces := self.throw(known.question))
+            thrown.append(faces := throw(known.question))
             known = known.after.get(known.question.sees(faces))
         if type(known) is not _Result:
-            return self._run_and_remember(play, key, run, thrown)
+            return self._run_and_remember(play, key, partial(run, *given), thrown)
         for event in known.events:
             play.emit(event)
-        return cast(T, known.value)
+        value: T = known.value
+        return value
 
     def _run_and_remember(self, play: Play[Any], key: Hashable, run: Callable[[], T], thrown: list[Faces]) -> T:
         """Run the rule from its start, with the dice that were `thrown` in looking for its result."""

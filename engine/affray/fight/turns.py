@@ -25,7 +25,8 @@ def cut_in(fighter: Fighter[Any]) -> None:
 
 def pass_turn(play: Play[Any]) -> None:
     """T2: give the turn to the first who is up and has had no place this round, wherever they now are in the order."""
-    end_turn(play)
+    if play.runs_turn_rules or play.fight.timed:
+        end_turn(play)
     # Rules for the start of a turn could fell and wake someone for ever.
     last_round = play.fight.round + _MOST_ROUNDS_WITH_NO_TURN
     while play.fight.round <= last_round and _is_anyone_up(play):
@@ -60,6 +61,8 @@ def _offer_turn(fighter: Fighter[Any]) -> bool:
         play.emit(Passed((fighter.id,)))
         if play.runs_turn_rules:
             _run_rule(fighter, play.rules.on_turn_skipped)
+        if not play.fight.timed:
+            return False
         reach(play, fighter.id, "start")
     reach(play, fighter.id, "end")
     return False
@@ -68,14 +71,17 @@ def _offer_turn(fighter: Fighter[Any]) -> bool:
 def begin_turn(fighter: Fighter[Any]) -> None:
     """T11: a turn starts only once, even if it is held or interrupted."""
     play = fighter.play
-    has_started = fighter.combatant.holding or play.fight.resuming >> fighter.id & 1
+    has_started = play.fight.resuming >> fighter.id & 1
     if fighter.combatant.holding:
+        has_started = True
         fighter.update(holding=False)
     play.emit(TurnBegan(fighter.id))
-    play.tell("T2", fighter, "'s turn", tone="turn")
+    if play.narrating:
+        play.tell("T2", fighter, "'s turn", tone="turn")
     if play.runs_turn_rules and not has_started and fighter.state == "up":
         _run_rule(fighter, play.rules.on_turn_start)
-    reach(play, fighter.id, "start")
+    if play.fight.timed:
+        reach(play, fighter.id, "start")
 
 
 def end_turn(play: Play[Any]) -> None:

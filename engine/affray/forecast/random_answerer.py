@@ -2,7 +2,6 @@
 
 import random
 from collections.abc import Callable
-from functools import partial
 from math import floor
 from typing import Any
 
@@ -30,7 +29,7 @@ class RandomAnswerer(Repeater):
     def act_on(self, me: Fighter[Any], target: Fighter[Any], line: str) -> None:
         """Play a command on which nothing bears but the dice and these two combatants."""
         alike = line, me.id, me.sheet, me.combatant.conditions, target.sheet, target.combatant.conditions, target.state
-        self.repeat(me.play, alike, partial(run_command, me.play, line))
+        self.repeat(me.play, alike, run_command, me.play, line)
 
     def _random_faces(self, question: Dice) -> Faces:
         faces: Faces = ()

@@ -104,7 +104,7 @@ def _finished(scenario: Scenario, seed: int) -> tuple[Fight, bool]:
     """The fight once its unfinished action is played, and whether that took dice."""
     roller = Roller(seed, 0, lambda _: True, lambda _: True)
     play = play_for(scenario.fight, scenario.by)
-    play.answerer = TableAnswerer(scenario.answers, None, roller)
+    play.answerer, play.narrating = TableAnswerer(scenario.answers, None, roller), False
     try:
         run_line(play, scenario.unfinished or SET_UP)
     except RuleSetFailed:

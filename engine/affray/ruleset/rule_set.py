@@ -164,6 +164,10 @@ class RuleSet(Generic[S]):
     def has_turn_rules(self) -> bool:
         return any(overrides(self, name) for name in _TURN_RULES)
 
+    @cached_property
+    def breaks_ties(self) -> bool:
+        return overrides(self, "break_tie")
+
 
 def overrides(rules: RuleSet[Any], method: str) -> bool:
     return getattr(type(rules), method) is not getattr(RuleSet, method)

@@ -36,7 +36,7 @@ class Tactics(Generic[S]):
 
     def pick(self, me: Fighter[S], near: list[Fighter[S]]) -> Fighter[S]:
         """Choose among the enemies in reach. The default is whoever has the least health."""
-        return min(near, key=health_of)
+        return min(near, key=health_of) if len(near) > 1 else near[0]
 
     def attack(self, me: Fighter[S], target: Fighter[S]) -> str:
         if me.play.fight.map:

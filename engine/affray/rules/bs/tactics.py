@@ -49,6 +49,8 @@ def _ranges(me: Character) -> dict[str, int]:
 
 def _best(me: Character, target: Character) -> tuple[float, str]:
     """Return the most damage to be expected, and the power that does it."""
+    if not me.sheet.powers:
+        return _mean_damage(me, target, ""), ""
     in_reach = [power for power, reach in _ranges(me).items() if not squares.out_of_reach(me, target, reach)]
     return _best_of(me, target, *in_reach)
 

@@ -38,7 +38,7 @@ def _read_hp(raw: object) -> int | str:
     return readers.dice(raw) if "d" in readers.word(raw) else _POINTS(raw)
 
 
-class Sheet(Struct, frozen=True):
+class Sheet(Struct, frozen=True, cache_hash=True):
     hp: Annotated[int | str, Key(_read_hp, choices=())]
     """Dice, until they are rolled."""
     max_hp: Annotated[int, Key(_POINTS, in_builder=False)] = 0

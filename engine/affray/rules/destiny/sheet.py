@@ -43,7 +43,7 @@ def _write_traits(traits: tuple[Trait, ...]) -> list[object]:
 _Score = Annotated[Count, Key(whole_number(1, 50))]
 
 
-class Sheet(Struct, frozen=True):
+class Sheet(Struct, frozen=True, cache_hash=True):
     mind: _Score
     body: _Score
     grace: _Score

@@ -1,8 +1,12 @@
 """How the autopilot fights under `destiny`."""
 
+from operator import attrgetter
+
 from affray.rules.destiny.attack import is_armed_for_range, usual_manner
 from affray.rules.destiny.sheet import Character, Sheet
 from affray.ruleset import Play, Tactics, named, squares
+
+_HEALTH = attrgetter("sheet.health")
 
 
 class DestinyTactics(Tactics[Sheet]):
@@ -11,6 +15,9 @@ class DestinyTactics(Tactics[Sheet]):
 
     def reach(self, me: Character, target: Character) -> int:
         return squares.ANY_DISTANCE if is_armed_for_range(me) else 1
+
+    def pick(self, me: Character, near: list[Character]) -> Character:
+        return min(near, key=_HEALTH)
 
     def attack(self, me: Character, target: Character) -> str:
         shoots = me.sheet.traits and usual_manner(me, target) == "ranged"

@@ -7,7 +7,7 @@ from functools import partial
 from affray.rules.grit.accessories import improvements, variation
 from affray.rules.grit.attack import Aim, GritAttack, attack_roll
 from affray.rules.grit.defense import best_armor, highest_that_holds
-from affray.rules.grit.defense_menu import chance_to_fail, defenses
+from affray.rules.grit.defense_menu import least_chance_to_fail
 from affray.rules.grit.items import HANDS, TYPES, DamageType, Weapon
 from affray.rules.grit.rolls import Roll
 from affray.rules.grit.sheet import Character, Sheet
@@ -25,9 +25,8 @@ def fair_types(weapon: Weapon) -> list[DamageType]:
 @remembered
 def _chance_to_land(target: Character, kind: DamageType, roll: Roll, at_weapon: bool) -> Fraction:
     """The defender is taken to meet each total with the safest defense."""
-    plans = [one.value for one in defenses(target, kind, at_weapon) if one.label]
     limits = (highest_that_holds(target, face + roll.modifier) for face in range(1, roll.die + 1))
-    return Fraction(sum(min(chance_to_fail(plan, limit) for plan in plans) for limit in limits), roll.die)
+    return Fraction(sum(least_chance_to_fail(target, kind, at_weapon, limit) for limit in limits), roll.die)
 
 
 @remembered

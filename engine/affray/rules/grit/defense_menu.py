@@ -29,6 +29,11 @@ def chance_to_fail(plan: Plan, limit: int) -> Fraction:
 
 
 @remembered
+def least_chance_to_fail(defender: Character, kind: DamageType, at_weapon: bool, limit: int) -> Fraction:
+    return min(chance_to_fail(one.value, limit) for one in defenses(defender, kind, at_weapon) if one.label)
+
+
+@remembered
 def defenses(defender: Character, kind: DamageType, at_weapon: bool) -> list[Option[Plan]]:
     """The parry on offer uses the smaller die, and the other stat can be named."""
     best: Stat = "deft" if defender.sheet.deft < defender.sheet.grit else "grit"

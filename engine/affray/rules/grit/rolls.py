@@ -1,5 +1,7 @@
 """One die with its modifier. Low is good."""
 
+from operator import itemgetter
+
 from msgspec import Struct
 from msgspec.structs import replace
 
@@ -26,7 +28,7 @@ class Roll(Struct, frozen=True):
 
     @property
     def modifier(self) -> int:
-        return sum([amount for amount, _ in self.terms])
+        return sum(map(itemgetter(0), self.terms))
 
     def faces_over(self, total: int) -> int:
         return min(max(self.die + self.modifier - total, 0), self.die)

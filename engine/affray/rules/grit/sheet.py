@@ -27,7 +27,7 @@ class Stats(Struct, frozen=True):
         return cast("Die", getattr(self, stat))
 
 
-class Sheet(Stats, frozen=True):
+class Sheet(Stats, frozen=True, cache_hash=True):
     rested: Annotated[Stats, Key(readers.table_of(readers.keys_of(Stats)))]
     """The dice that they start from. No healing makes a stat better than these."""
     minion: Annotated[bool, Key(yes_or_no)] = False
