@@ -38,9 +38,9 @@ async def test_keys_can_be_changed_and_the_screen_shows_the_new_ones(config):
         ('\ntheme = "ligth"', "config.toml:2: `theme` is `ligth`"),
         ("theme = light", "in quotes"),
         ('[keys]\nnxt = "j"', "did you mean `next`?"),
-        ('[keys]\nnext = "spcae"', "`spcae` is no key"),
+        ('[keys]\nnext = "spcae"', "`spcae` is not a key"),
         ('[keys]\nnext = "j"\nundo = "j"', "two jobs"),
-        ('[keys]\nnext = "ctrl+m"', "is no key"),
+        ('[keys]\nnext = "ctrl+m"', "is not a key"),
         ('[keys]\nnext = "q"', "`quit` has lost its key"),
     ],
 )

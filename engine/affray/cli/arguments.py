@@ -39,7 +39,7 @@ def parse_arguments(argv: Sequence[str]) -> argparse.Namespace:
     parser, commands = make_parser()
     if argv and not argv[0].startswith("-") and argv[0] not in commands:
         meant = "--help" if argv[0] == "help" else closest(argv[0], commands) or f"run {clean(argv[0])}"
-        parser.error(f"{quote_value(argv[0])} is no command; did you mean `affray {meant}`?")
+        parser.error(f"{quote_value(argv[0])} is not a command; did you mean `affray {meant}`?")
     if argv and argv[0] == "invite":
         # NAME and KEY are optional, and plain parsing would then refuse a flag between them.
         return commands["invite"].parse_intermixed_args(argv[1:])

@@ -44,7 +44,7 @@ TABLE_COMMANDS = {
     "party": ("party [FILE]", "Write the heroes as they now are, for the next encounter to include"),
     "force": ("force COMMAND", "Play a command or an answer that a rule refuses"),
 }
-"""Usage and summary of the commands that are no action of their own."""
+"""The usage and summary of each command that is not itself an action in the fight."""
 
 _TABLES: dict[RuleSet[Any], dict[str, Command]] = {}
 _ACTOR = re.compile(rf'({QUOTED}|[^:"]+?) ?: ?(.*)')
@@ -59,12 +59,19 @@ class Parsed(Struct, frozen=True):
 
 
 def commands_of(rules: RuleSet[Any]) -> dict[str, Command]:
-    """By verb, with a turn's own commands first and in the order of their steps."""
+    """Return every command by its verb. A turn's own commands come first, in the order of their steps."""
     if rules not in _TABLES:
         acts = sorted(
             (movement.MOVE, turn.PREP, *rules.commands, turn.TRY), key=lambda one: STEPS.index(one.step or "done")
         )
-        gms = (*gm.COMMANDS, ending.END, *roster.COMMANDS, *map.COMMANDS, *set_values.COMMANDS)
+        gms = (
+            gm.damage_command(rules),
+            *gm.COMMANDS,
+            ending.END,
+            *roster.COMMANDS,
+            *map.COMMANDS,
+            *set_values.COMMANDS,
+        )
         everything = (
             *acts,
             *conditions.COMMANDS,
@@ -165,4 +172,4 @@ def _find(parsed: Parsed, rules: RuleSet[Any]) -> Command:
         raise Refused(f"`{verb}` stands alone; leave out what comes before it")
     near = None if verb == "help" else closest(verb, [*commands, *TABLE_COMMANDS])
     fix = f"did you mean `{near}`?" if near else "`?` in the app lists the commands"
-    raise Refused(f"{quote_value(verb)} is no command, and no question is open; {fix}")
+    raise Refused(f"{quote_value(verb)} is not a command, and no question is open; {fix}")

@@ -5,11 +5,11 @@ from functools import partial
 from typing import Any
 
 from affray.base.errors import Refused
-from affray.fight.health import harm, heal
+from affray.fight.health import Health, harm, heal
 from affray.fight.play import Fighter, Play
 from affray.ruleset.command import Command, names
 from affray.ruleset.leftovers import rest_as_text
-from affray.ruleset.rule_set import rules_of
+from affray.ruleset.rule_set import RuleSet, rules_of
 from affray.ruleset.words import Words
 
 _LARGEST_AMOUNT = 10_000
@@ -122,8 +122,18 @@ def _say(play: Play[Any], words: Words) -> None:
     play.tell("", words.rest(), tone="note")
 
 
+def damage_command(rules: RuleSet[Any]) -> Command:
+    health, summary = rules.health_rules, "Harm them, with no roll and no question"
+    if health is None or type(health).kinds is Health.kinds:
+        return Command("damage NAMES N", summary, _damage, (names,))
+
+    def names_and_kinds(play: Play[Any]) -> list[str]:
+        return [*names(play), *health.kinds(play)]
+
+    return Command("damage NAMES N [KIND]", summary, _damage, (names, names_and_kinds))
+
+
 COMMANDS = (
-    Command("damage NAMES N", "Harm them, with no roll and no question", _damage, (names,)),
     Command("heal NAMES N", "Heal them", _heal, (names,)),
     Command("kill NAMES", "Kill them outright", _kill, (names,)),
     Command(

@@ -10,6 +10,7 @@ from msgspec import Struct
 from affray.base import limits
 from affray.base.errors import Refused
 from affray.base.text import count_of, number, signed
+from affray.fight import odds
 from affray.fight.faces import CountedHits, read_fudge, read_hits
 from affray.fight.play import Fighter
 from affray.fight.questions import Faces
@@ -68,6 +69,26 @@ class Pool(Struct, frozen=True):
         """Return the values of the dice that are kept."""
         values = [face + self.shift for face in faces]
         return sorted(values, reverse=self.highest)[: self.kept] if self.kept < self.count else values
+
+    @property
+    def is_too_long_to_count(self) -> bool:
+        """Whether its dice can be rolled again in too many ways for odds to follow them all to the limit."""
+        if self.kept < self.count or self.rerolls_once:
+            return False
+        faces = sum(map(self.rolls_again, range(1, self.sides + 1)))
+        return faces > 1 or (faces == 1 and (self.count > 2 or bool(self.rerolls)))
+
+    def running_total(self, faces: Faces) -> tuple[int, int]:
+        """Read the faces as the throws of one die after another. Return the total, and how many dice are unfinished."""
+        total, unfinished = 0, self.count
+        for face in faces:
+            if not unfinished:
+                break
+            if not self.rolls_again(face):
+                total, unfinished = total + self.total([face + self.shift]), unfinished - 1
+            elif self.explodes:
+                total += self.total([face + self.shift]) if self.hits else face
+        return total, unfinished
 
     def total(self, values: Sequence[int]) -> int:
         return sum(map(self.hits.passes, values)) if self.hits else sum(values)
@@ -148,6 +169,9 @@ def _plan(formulas: tuple[Formula, ...]) -> _Plan:
 def roll_formulas(who: Fighter[Any], rule: str, title: str, *formulas: Formula) -> list[Rolled]:
     """Ask for all of the dice at once, then for any that are rolled again. Return each formula's result."""
     plan, shorthand = _plan(formulas), None
+    if odds.is_counting(who.play) and any(pool.is_too_long_to_count for pool in plan.pools):
+        counted = iter([_count_pool(who, rule, pool) for pool in plan.pools])
+        return [_evaluate(one.term, counted) for one in formulas]
     if any(pool.is_fudge for pool in plan.pools):
         title += ". On a Fudge die, 1 is −, 2 is blank and 3 is +"
     if all(pool.is_fudge for pool in plan.pools):
@@ -162,6 +186,25 @@ def roll_formulas(who: Fighter[Any], rule: str, title: str, *formulas: Formula) 
         start += pool.count
     pool_results = iter(results)
     return [_evaluate(one.term, pool_results) for one in formulas]
+
+
+def _count_pool(who: Fighter[Any], rule: str, pool: Pool) -> Rolled:
+    """For odds, throw a long pool's further dice along with its first, so that throws with one total can be merged."""
+    if not pool.is_too_long_to_count:
+        return roll_formulas(who, rule, "", Formula("", pool))[0]
+    further = odds.DEPTH + pool.count - 1
+    total, unfinished = pool.running_total(
+        who.roll(rule, "", *[pool.sides] * (pool.count + further), sees=_running_total_of(pool))
+    )
+    if unfinished:
+        raise odds.TooDeep
+    return Rolled(total, "")
+
+
+@lru_cache(maxsize=64)
+def _running_total_of(pool: Pool) -> Callable[[Faces], Hashable]:
+    """Odds are cached by this function, so equal pools must give the same one."""
+    return pool.running_total
 
 
 def _without_options(pool: Pool) -> Pool:

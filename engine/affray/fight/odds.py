@@ -39,10 +39,12 @@ _Outcome = tuple[Score | None, bool]
 
 class TooManyWays(Refused):
     def __init__(self) -> None:
-        super().__init__("Those dice can fall in too many ways to count; roll fewer")
+        super().__init__(
+            "Those dice can fall in too many ways to count; try fewer dice, or fewer that are rolled again"
+        )
 
 
-class _TooDeep(Exception):
+class TooDeep(Exception):
     """Abandons a path that has rolled again more often than odds follow."""
 
 
@@ -95,7 +97,7 @@ class _EveryWay:
         self._rolls[roll] = count = self._rolls.get(roll, 0) + 1
         if count > self.most_rolls.get(roll, _ENDLESS):
             self.most_rolls.setdefault(roll, self._fewest_rolls.get(roll, 1) + DEPTH)
-            raise _TooDeep
+            raise TooDeep
         return self.fork(partial(_throws, question, self.counting))
 
     def choose(self, question: Choice) -> Option[Any]:
@@ -171,7 +173,7 @@ def _endings(play: Play[Any], run: Callable[[], Any], counting: Counting | None)
             endless_rolls = len(paths.most_rolls)
             try:
                 value = run()
-            except _TooDeep:
+            except TooDeep:
                 paths.counting.left_out = True
                 if len(paths.most_rolls) > endless_rolls:
                     # The paths so far were followed further than the limit that is now known.
@@ -206,6 +208,10 @@ def odds_of(play: Play[Any], run: Callable[[], object], counting: Counting | Non
     counting = counting or _counting_of(play)
     odds = _summed_up(chances(play, partial(_outcome, play, run), counting))
     return replace(odds, depth=DEPTH) if counting.left_out else odds
+
+
+def is_counting(play: Play[Any]) -> bool:
+    return isinstance(play.answerer, _EveryWay)
 
 
 def _counting_of(play: Play[Any]) -> Counting:

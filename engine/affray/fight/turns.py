@@ -106,7 +106,7 @@ def _finish_turn(fighter: Fighter[Any], of_round: int) -> None:
 
 
 def _run_rule(fighter: Fighter[Any], rule: Callable[[Fighter[Any]], None]) -> None:
-    """The rule is no part of what the actor chose to do, so it is not forced, and its questions are imposed."""
+    """The actor did not choose to run this rule, so `force` does not cover it, and its questions are imposed."""
     play = fighter.play
     acting, forced = play.acting, play.forced
     play.acting, play.forced = THE_RULES, False

@@ -1,6 +1,7 @@
 """`affray new`: characters made from a rule set's form, and an encounter made from them."""
 
 import random
+import re
 from pathlib import Path
 from typing import Any
 
@@ -17,7 +18,7 @@ from affray.encounter.writer import encounter_text, toml_path, write_file
 from affray.fight.state import Combatant, Fight, Setting
 from affray.forecast.report import Forecaster
 from affray.forecast.simulation import Scenario
-from affray.frontend.form_fields import declared_fields
+from affray.frontend.form_fields import declared_fields, takes_a_number
 from affray.ruleset.form import Budget
 from affray.ruleset.form import Chosen as Chosen
 from affray.ruleset.form import Field as Field
@@ -137,9 +138,17 @@ class Builder:
 
     def _table(self, chosen: Chosen) -> dict[str, Any]:
         shared = {"name": clean(str(chosen["name"])), "hero": chosen["hero"], "count": chosen.get("count", 1)}
-        own = self._form.table({key: value for key, value in chosen.items() if key not in shared and value != ""})
+        given = {
+            key: self._as_written(key, value) for key, value in chosen.items() if key not in shared and value != ""
+        }
+        own = self._form.table(given)
         plain = (("hero", False), ("count", 1))
         return {key: value for key, value in shared.items() if (key, value) not in plain} | own
+
+    def _as_written(self, key: str, value: Setting) -> Setting:
+        """A number that was typed into a text field is written without quotes."""
+        is_digits = isinstance(value, str) and re.fullmatch("[+-]?[0-9]{1,9}", value)
+        return int(value) if is_digits and takes_a_number(self._rules, key) else value
 
     def _read(self, chosen: Chosen) -> list[Combatant]:
         try:

@@ -30,10 +30,27 @@ def declared_fields(rules: RuleSet[Any], hero: bool) -> list[Field]:
     return fields
 
 
+def takes_a_number(rules: RuleSet[Any], key: str) -> bool:
+    """Return whether a field's key, such as `weapon.bonus`, can be written as a whole number."""
+    outer, _, inner = key.partition(".")
+    forms = list(_forms(schema_of(rules.keys[outer]))) if outer in rules.keys else []
+    if inner:
+        forms = [form for table in forms for form in _forms(table.get("properties", {}).get(inner, {}))]
+    return any(form.get("type") == "integer" for form in forms)
+
+
+def _forms(schema: Mapping[str, Any]) -> Iterator[Mapping[str, Any]]:
+    """Yield each way in which a value can be written."""
+    if "anyOf" in schema:
+        for one in schema["anyOf"]:
+            yield from _forms(one)
+    else:
+        yield schema
+
+
 def _fields(key: str, schema: Mapping[str, Any], usual: Any) -> Iterator[Field]:
     """A key that can be written in several ways is offered in the first."""
-    while "anyOf" in schema:
-        schema = schema["anyOf"][0]
+    schema = next(_forms(schema))
     if "properties" in schema and "." not in key:
         for inner, inner_schema in schema["properties"].items():
             yield from _fields(f"{key}.{inner}", inner_schema, usual.get(inner) if isinstance(usual, dict) else None)

@@ -59,7 +59,7 @@ def read_back(line: bytes, history: History) -> Record:
 
 
 def read_record(line: bytes, history: History) -> Record:
-    """Raises one of `DAMAGE` if the line is no record that could follow this history."""
+    """Raises one of `DAMAGE` if the line is not a record that could follow this history."""
     return _checked(_RECORDS.decode(_cleaned(line)), history, load_rules(history.header.encounter.rules))
 
 

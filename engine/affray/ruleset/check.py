@@ -50,7 +50,7 @@ class Check(ABC, Generic[S, W]):
         """Take the first words of the command."""
 
     def read_more(self, who: Fighter[S], words: Words, way: W) -> W | None:
-        """Take a later word that changes the roll. Return None if the next word is no such word."""
+        """Take a later word that changes the roll. Return None if the next word is not such a word."""
         return None
 
     def read_rival(self, rival: Fighter[S], words: Words, way: W | None) -> W | None:

@@ -71,4 +71,4 @@ def _counter(hits_by_face: Sequence[int]) -> partial[int]:
 
 
 def _hits(worth: Sequence[int], faces: Faces) -> int:
-    return sum(map(worth.__getitem__, faces))
+    return sum([worth[face] for face in faces])

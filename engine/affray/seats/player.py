@@ -144,7 +144,7 @@ class PlayerSeat(BaseSeat):
         if command is None and parsed.verb not in TABLE_COMMANDS:
             near = closest(parsed.verb, self._verbs())
             raise Refused(
-                f"{quote_value(parsed.verb)} is no command; "
+                f"{quote_value(parsed.verb)} is not a command; "
                 + (f"did you mean `{near}`?" if near else "`?` lists them")
             )
         if command is None or not is_for_players(command):

@@ -34,7 +34,7 @@ def odds_line(found: CommandOdds, verb: str) -> str:
 
 
 def _depth_note(odds: Odds) -> list[str]:
-    return [f"A roll that can repeat forever is followed for {odds.depth} more rolls"] if odds.depth else []
+    return [f"A roll that can repeat forever is followed for at least {odds.depth} more rolls"] if odds.depth else []
 
 
 def odds_report(found: CommandOdds, verb: str) -> list[str]:

@@ -37,7 +37,7 @@ RULINGS = (
         "B6",
         "Underdog rolls",
         "Double ones are pips 2, 2, since each die counts one less. Roll both again, once. A new value under the "
-        "threshold, 5 by default, is a fumble. Any other stands and gains a d(6-1), though it is no critical.",
+        "threshold, 5 by default, is a fumble. Any other stands and gains a d(6-1), though it is not a critical.",
         invented="the threshold",
     ),
     Ruling(

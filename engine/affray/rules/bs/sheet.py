@@ -122,7 +122,7 @@ class Alignment(Struct, frozen=True, omit_defaults=True):
 def _read_hp(raw: object) -> int:
     word = readers.word(raw)
     if word.isalpha() and word not in _HP_PRESETS:
-        raise BadValue(f"is {quote_value(raw)}, which is no number and no preset; {hint(str(raw), _HP_PRESETS)}")
+        raise BadValue(f"is {quote_value(raw)}, which is not a number and no preset; {hint(str(raw), _HP_PRESETS)}")
     return _HP_PRESETS.get(word) or _COUNT(raw)
 
 

@@ -13,7 +13,7 @@ from affray.ruleset import Chosen, Command, Field, Form, Gear, Play, RuleSet, Ta
 from affray.ruleset.wording import quoted
 
 _GEAR = Gear[Sheet, Weapon]("R1", {"weapon": Weapon}, {"weapons": Weapon})
-_USUAL_WEAPON = {"weapon.name": "Sword", "weapon.damage": "1d8+2", "weapon.bonus": "4", "weapon.type": "slashing"}
+_USUAL = {"weapon.name": "Sword", "weapon.damage": "1d8+2", "weapon.bonus": "4", "weapon.type": "slashing"}
 
 
 class Loot(Struct, frozen=True):
@@ -22,7 +22,7 @@ class Loot(Struct, frozen=True):
 
 class D20Form(Form[Sheet]):
     def fields(self, chosen: Chosen, declared: list[Field]) -> list[Field]:
-        return [replace(field, usual=_USUAL_WEAPON.get(field.key, field.usual)) for field in declared]
+        return [replace(one, usual=_USUAL.get(one.key, one.usual), random=one.key != "ac") for one in declared]
 
 
 class D20Tactics(Tactics[Sheet]):

@@ -47,7 +47,7 @@ class Approach(Struct, frozen=True):
         """Add the next word, if it is a stat, `STAT+STAT`, `telekinesis`, one of `kinds`, or a trait with dice."""
         if kind := words.take([*kinds, "telekinesis"]):
             is_able = kind != "telekinesis" or who.sheet.has("unicorn")
-            who.play.require(is_able, f"{who.name} is no unicorn, and has no telekinesis")
+            who.play.require(is_able, f"{who.name} is not a unicorn, and has no telekinesis")
             return replace(self, kinds=(*self.kinds, kind))
         if said := words.take(_SUMS):
             in_play = stats_in_play(who.play.fight.house_rules)

@@ -75,7 +75,7 @@ class GritAttack(Attack[Sheet, Aim, Blow]):
             aim = Aim((kind,), way.at_weapon, way.accessory if kind == first_helped else None)
             landed |= self.strike(actor, [target], aim)
             actor.play.score(landed)
-            # The later types were aimed at someone standing, so they are no killing blow.
+            # The later types were aimed at someone standing, so they must not kill.
             if target.state in ("down", "dead"):
                 break
 

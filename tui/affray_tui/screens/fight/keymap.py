@@ -67,7 +67,9 @@ class Keymap:
         for job, written in configured.items():
             key = _parse_key(written)
             if len(key) > 1 and key not in _BINDABLE_NAMES:
-                warn(f'{quote_value(written)} is no key; use a character, or a name such as "space", "f2" or "ctrl+n"')
+                warn(
+                    f'{quote_value(written)} is not a key; use a character, or a name such as "space", "f2" or "ctrl+n"'
+                )
             elif key in self._custom.values():
                 warn(f"{quote_value(written)} is given two jobs; choose another key for {quote_value(job)}")
             else:
