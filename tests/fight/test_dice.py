@@ -88,6 +88,22 @@ def test_the_odds_of_a_roll_agree_with_icepool(dice, expected):
 
 
 @pytest.mark.parametrize(
+    ("dice", "expected"),
+    [
+        ("4d6!+d4", 4 @ icepool.d6.explode(depth=9) + icepool.d4),
+        ("2d6r<3", 2 @ icepool.d6.reroll([1, 2], depth="inf")),
+        ("3d(6-1)!", 3 @ (icepool.d6.explode(depth=9) - 1)),
+    ],
+)
+def test_the_odds_of_many_exploding_dice_come_close_and_state_their_depth(dice, expected):
+    row = affray("odds", write(DESTINY), f"roll {dice}", "--json").json["odds"][0]
+    assert row["depth"] == 5
+    for total, ways in expected.items():
+        chance = Fraction(row["total"].get(str(total), 0))
+        assert abs(chance - Fraction(ways, expected.denominator())) < 0.001
+
+
+@pytest.mark.parametrize(
     ("asking", "typed", "shown"),
     [
         ("attack ogre", "08351", "(10, 8, 3, 5, 1)"),

@@ -15,8 +15,8 @@ from icepool import d6
 
 from affray import read_encounter
 from affray.base.paths import bundled_encounters
+from affray.forecast.random_answerer import RandomAnswerer
 from affray.forecast.simulation import Scenario, simulate
-from affray.ruleset.registry import load_rules
 from tests.fight.test_odds import BS, HITS, bs_roll
 from tests.support.fights import AFFRAY, BANDITS, KIRA, LISTED, SKIRMISH, Fight, affray, is_running, write
 from tests.support.hosts import until
@@ -93,7 +93,7 @@ def test_the_same_seed_gives_the_same_result_whatever_the_jobs():
 def test_remembering_attacks_changes_no_result(name, monkeypatch):
     scenario = Scenario.of_encounter(read_encounter(bundled_encounters()[name]))
     *_, remembering = simulate(scenario, 1, range(60))
-    monkeypatch.setattr(load_rules(scenario.fight.rules).tactics, "attacks_repeat", False)
+    monkeypatch.setattr(RandomAnswerer, "repeat", lambda _self, _play, _key, run, *given: run(*given))
     *_, plain = simulate(scenario, 1, range(60))
     assert remembering == plain
 
@@ -220,6 +220,7 @@ def test_workers_import_nothing_from_the_current_folder():
 def test_a_program_that_abandons_a_forecast_still_exits():
     program = f"""
 from affray import read_encounter
+from affray.forecast.random_answerer import RandomAnswerer
 from affray.forecast.simulation import Scenario
 from affray.forecast.workers import Forecast
 forecast = Forecast(Scenario.of_encounter(read_encounter({str(write(DUEL))!r})), 10**9)

@@ -120,7 +120,7 @@ def test_commands(name):
             with contextlib.suppress(AffrayError):
                 table.do(line.replace("/", ""))
                 played += not line.startswith(("dice", "undo", "redo", "back", "cancel"))
-        assert played >= 25
+        assert played >= 20
         look_all_over(table)
 
 

@@ -1,0 +1,54 @@
+"""A plug-in's mistakes are named as its own, and break nothing else."""
+
+import pytest
+
+from tests.support.app import playing
+from tests.support.fights import LISTED, SKIRMISH, Fight, affray, write
+from tests.support.plugins import BRAWL, install
+
+PAIR = LISTED + '[[combatant]]\nname = "Ann"\nhero = true\n[[combatant]]\nname = "Og"\n'
+
+
+@pytest.mark.parametrize(
+    ("source", "saying"),
+    [
+        ("import no_such_module", "ModuleNotFoundError"),
+        ("def broken(:", "SyntaxError"),
+        ("raise SystemExit(3)", "SystemExit"),
+        ("class Brawl: pass", "must name a subclass of RuleSet"),
+        (BRAWL.replace("def initiative", "def order"), "it has no initiative"),
+    ],
+)
+def test_one_that_cannot_be_loaded_is_named_and_the_others_work(source, saying, monkeypatch):
+    name = install(monkeypatch, source, "Brawl")
+    result = affray("check", write(f'rules = "{name}"\n{PAIR}'))
+    assert result.status != 0
+    assert f"`{name}` could not be loaded" in result.err
+    assert saying in result.err
+    assert affray("check", write(SKIRMISH)).status == 0
+    assert affray("schema").status == 0
+
+
+def test_a_command_that_raises_is_refused_with_its_file_and_line_and_the_fight_goes_on(monkeypatch):
+    name = install(monkeypatch, BRAWL.replace("    play.score(False)", "    1 / 0"), "Brawl")
+    line = BRAWL.splitlines().index("    play.score(False)") + 1
+    fight = Fight("", f'rules = "{name}"\n{PAIR}', dice="auto")
+    fight.refuses("punch og", f"The rule set `{name}` failed at {name}.py:{line} (ZeroDivisionError")
+    assert fight.do("damage og 1; next")["Og"]["teeth"] == 2
+    assert f"`{name}` failed" in affray("simulate", "fight.toml", "--fights", 2, "--jobs", 1).err
+
+
+async def test_the_screen_outlives_a_sheet_that_cannot_be_drawn(monkeypatch):
+    source = BRAWL.replace("        lines = (Cell", "        1 / (sheet.teeth - 1)\n        lines = (Cell")
+    name = install(monkeypatch, source, "Brawl")
+    async with playing(Fight("damage ann 2", f'rules = "{name}"\n{PAIR}'), size=(120, 40)) as gm:
+        assert name in gm.text
+        assert "ZeroDivisionError" in gm.text
+
+
+@pytest.mark.parametrize(("verb", "key"), [("note", "W"), ("special", "V"), ("camp", "."), ("hold", "d")])
+def test_its_commands_and_keys_win_over_the_engines(verb, key, monkeypatch):
+    source = BRAWL.replace('"punch [TARGET]"', f'"{verb} [TARGET]"').replace('key="a"', f'key="{key}"')
+    fight = Fight(f"{verb} og; roll 5; stand", f'rules = "{install(monkeypatch, source, "Brawl")}"\n{PAIR}')
+    assert fight["Og"]["teeth"] == 2
+    assert [one.verb for one in fight.seat.view().shortcuts if one.key == key] == [verb]
