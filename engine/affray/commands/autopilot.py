@@ -60,7 +60,7 @@ class Autopilot:
         self._for_everyone = for_everyone
         self._ruthless = ruthless
         self._outlooks: dict[str, _Outlook] = {}
-        self._roll_call = -1
+        self._roster_changes = -1
         self.attacks = 0
 
     def take_turn(self) -> bool:
@@ -118,8 +118,8 @@ class Autopilot:
 
     def _outlook(self, me: Someone) -> _Outlook:
         play, side = self._play, me.combatant.side
-        if self._roll_call != play.roll_call:
-            self._roll_call, self._outlooks = play.roll_call, {}
+        if self._roster_changes != play.roster_changes:
+            self._roster_changes, self._outlooks = play.roster_changes, {}
         elif side in self._outlooks:
             return self._outlooks[side]
         opposed, enemies, helpless, patient = False, [], [], None

@@ -8,7 +8,7 @@ DICE_MODES: tuple[DiceMode, ...] = get_args(DiceMode)
 
 
 def draw(seed: int, number: int, sides: int) -> int:
-    """The face of the `number`th die thrown in a line of play.
+    """Return the face of the `number`th die that is thrown in a branch of the fight.
 
     It depends on nothing else, so an undo or a restart gives the same dice again, and nobody can fish for better.
     """

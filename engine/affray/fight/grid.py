@@ -46,7 +46,7 @@ def last_square(ground: Map) -> str:
 
 
 def terrain(ground: Map, at: Point) -> str | None:
-    """None off the edge."""
+    """Return the kind of ground on a square, or None if the square is off the map."""
     x, y = at
     return ground[y][x] if 0 <= y < len(ground) and 0 <= x < len(ground[y]) else None
 
@@ -58,7 +58,7 @@ def distance(a: Point, b: Point) -> int:
 def costs(
     ground: Map, starts: Iterable[Point], going: Going, most: float, blocked: Collection[Point] = ()
 ) -> dict[Point, int]:
-    """The cheapest cost of each square within `most` half squares."""
+    """Return the cheapest cost of each square within `most` half squares."""
     found: dict[Point, int] = {}
     cheapest = dict.fromkeys(blocked, -1)
     steps = _steps(ground, going)
@@ -97,7 +97,7 @@ _steps = lru_cache(maxsize=3)(_Steps)
 
 @lru_cache(maxsize=16_384)
 def clear_line(ground: Map, a: Point, b: Point) -> bool:
-    """Whether no wall is between the two centers. Grazing one wall's corner is clear; passing between two is not."""
+    """Return whether no wall is between the two centers. A line may graze a corner, but not pass between two walls."""
     (x, y), across, down = a, abs(b[0] - a[0]), abs(b[1] - a[1])
     dx, dy = (1 if b[0] > x else -1), (1 if b[1] > y else -1)
     gone_across = gone_down = 0
@@ -121,7 +121,7 @@ def free_squares(ground: Map, taken: Collection[Point]) -> list[Point]:
 
 
 def nearest_free(ground: Map, center: Point, taken: Collection[Point]) -> list[Point]:
-    """The squares that can be stood on, in the nearest ring around `center` that has any."""
+    """Return the squares that can be stood on, in the nearest ring around `center` that has any."""
     x, y = center
     for ring in range(max(x, y, len(ground), len(ground[0])) + 1):
         sides = (

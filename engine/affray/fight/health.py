@@ -114,7 +114,7 @@ class Health(Generic[S]):
 
 
 def harm(target: Fighter[S], amount: int, source: Fighter[S] | None = None, kind: str = "") -> None:
-    """The one way to hurt someone. The dead take no harm."""
+    """Hurt someone who is not dead. All harm goes through this function."""
     if target.state == "dead":
         return
     play = target.play

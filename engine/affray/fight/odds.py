@@ -49,7 +49,7 @@ class TooDeep(Exception):
 
 
 class _Spread(Struct, Generic[T], frozen=True):
-    """Whole numbers of ways, since adding fractions would take most of the time."""
+    """Chances as whole numbers of ways, because adding fractions would take most of the time."""
 
     ways: list[tuple[int, T]]
     out_of: int
@@ -159,7 +159,7 @@ def _merged(ways: Iterable[tuple[int, T]], sees: Callable[[T], Hashable]) -> lis
 
 
 def _endings(play: Play[Any], run: Callable[[], Any], counting: Counting | None) -> _Spread[_Ending]:
-    """The play is left as it was found."""
+    """Run the rule along every path through its dice, and return how each ends. The play is left unchanged."""
     fight = play.fight
     found = _, _, _, score = play.answerer, play.events, play.narrating, play.scored
     paths = _EveryWay(counting or _counting_of(play))
@@ -197,14 +197,14 @@ def _endings(play: Play[Any], run: Callable[[], Any], counting: Counting | None)
 
 
 def chances(play: Play[Any], run: Callable[[], H], counting: Counting | None = None) -> dict[H, Fraction]:
-    """The chance of each value that `run` can return, when everyone takes the best answer."""
+    """Return the chance of each value that `run` can return, when everyone takes the best answer."""
     spread = _endings(play, run, counting)
     alike = _merged(spread.ways, lambda ending: ending.value)
     return {ending.value: Fraction(ways, spread.out_of) for ways, ending in alike}
 
 
 def odds_of(play: Play[Any], run: Callable[[], object], counting: Counting | None = None) -> Odds:
-    """The odds of what the rule scores, and that it fells someone."""
+    """Return the odds of what the rule scores, and the chance that it fells someone."""
     counting = counting or _counting_of(play)
     odds = _summed_up(chances(play, partial(_outcome, play, run), counting))
     return replace(odds, depth=DEPTH) if counting.left_out else odds
@@ -220,7 +220,7 @@ def _counting_of(play: Play[Any]) -> Counting:
 
 
 def _outcome(play: Play[Any], run: Callable[[], object]) -> _Outcome:
-    """Run the rule. Returns what it scored, and whether it felled someone."""
+    """Run the rule. Return what it scored, and whether it felled someone."""
     before, play.scored = play.fight.combatants, None
     run()
     now = play.fight.combatants
@@ -230,7 +230,7 @@ def _outcome(play: Play[Any], run: Callable[[], object]) -> _Outcome:
 
 
 def _score_from_health(play: Play[Any], before: Sequence[Combatant]) -> Score | None:
-    """For a rule that scores nothing: the damage that it did to others, or else the healing."""
+    """Score a rule that gave no score, by the damage that it did to others, or else by the healing."""
     changed = {event.who for event in play.events if isinstance(event, SheetChanged) and event.who < len(before)}
     losses = {
         who: health_on(before[who].sheet, play.rules, play.fight.house_rules)[0] - health_of(play.fighters[who])
@@ -273,7 +273,7 @@ class _Sampler:
 
 
 def estimate(play: Play[Any], run: Callable[[], object]) -> Odds:
-    """For tactics, which need a figure for any dice: the exact odds if they can be counted, and else a sample's."""
+    """Return the exact odds if they can be counted, or else a sample's. Tactics need a figure for any dice."""
     try:
         return odds_of(play, run)
     except TooManyWays:
@@ -293,7 +293,7 @@ def estimate(play: Play[Any], run: Callable[[], object]) -> Odds:
 
 
 def _distinct(endings: _Spread[_Ending]) -> _Spread[_Ending]:
-    """Equal endings become one, and those with equal events share one list of them."""
+    """Merge equal endings, and make endings with equal events share one list of them."""
     lists: list[list[Event]] = []
     for _, ending in endings.ways:
         if ending.events not in lists:

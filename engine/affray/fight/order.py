@@ -47,7 +47,7 @@ def place_newcomers(play: Play[Any], newcomers: list[Fighter[Any]], beside: tupl
 
 
 def roll_again(play: Play[Any], group: list[Fighter[Any]], each: bool) -> None:
-    """One new roll places them all, unless `each` rolls. Whoever has had their turn this round still has had it."""
+    """Place the group by one new roll, or with `each` by one roll each. Nobody gains or loses a turn by it."""
     ids = {fighter.id for fighter in group}
     _leave_places(play, ids)
     play.emit(Ordered(tuple(who for who in play.fight.order if who not in ids)))
@@ -118,7 +118,7 @@ def _break_ties(play: Play[Any], arriving: list[Fighter[Any]], placed: list[Figh
 
 
 def _tied(arriving: list[Fighter[Any]], placed: list[Fighter[Any]]) -> list[Fighter[Any]]:
-    """Those whose score is all or the beginning of another's, where one of the two is arriving."""
+    """Return those whose score equals or begins another's score, where at least one of the two is arriving."""
 
     def beginnings(fighters: list[Fighter[Any]]) -> Counter[tuple[int, ...]]:
         scores = (fighter.combatant.initiative for fighter in fighters)

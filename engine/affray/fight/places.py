@@ -22,7 +22,7 @@ def _on(ground: grid.Map, square: str | None) -> Point | None:
 
 
 def standing_on(play: Play[Any], but: Fighter[Any] | None = None) -> dict[Point, Fighter[Any]]:
-    """Those who are up, by square. The fallen are in nobody's way."""
+    """Return the combatants who are up, by square. The fallen are in nobody's way."""
     fight, left_out = play.fight, but and but.id
     others = ((who, fight.combatants[who]) for who in fight.order if who != left_out and who not in play.unseen)
     return {at: play.fighters[who] for who, one in others if one.state == "up" and (at := _on(fight.map, one.at))}
@@ -78,7 +78,7 @@ def require_room(who: Fighter[Any], at: Point, aloft: bool) -> None:
 
 
 def make_room(play: Play[Any]) -> None:
-    """Whoever has just got up from under someone's feet stands beside them."""
+    """Move anyone who has just got up on an occupied square to a free square beside it."""
     both = enumerate(zip(play.before.combatants, play.fight.combatants, strict=False))
     for who in [play.fighters[who] for who, (was, now) in both if now.state == "up" != was.state]:
         if (at := position(who)) and at in standing_on(play, but=who):
@@ -87,7 +87,7 @@ def make_room(play: Play[Any]) -> None:
 
 
 def step_aside(play: Play[Any]) -> None:
-    """A player may have moved onto someone whom they cannot see, who gives way unnoticed."""
+    """Move any hidden combatant off a square that a player has just moved onto."""
     taken, unseen, play.unseen = standing_on(play), play.unseen, frozenset()
     for who in (play.fighters[who] for who in play.fight.order if who in unseen):
         if who.state == "up" and (at := position(who)) and at in taken:
@@ -97,6 +97,6 @@ def step_aside(play: Play[Any]) -> None:
 
 
 def put_near(who: Fighter[Any], at: Point) -> None:
-    """On a map with no room left, they stay where they were, or off it."""
+    """Put a combatant on the nearest free square. If the map has none, leave the combatant where they are."""
     if free := grid.nearest_free(who.play.fight.map, at, standing_on(who.play, but=who)):
         who.update(at=grid.square(free[0]))

@@ -90,7 +90,7 @@ class Play(Generic[S]):
         """Who acts, when the command began with `NAME:`."""
         self.by_a_player = False
         self.unseen: frozenset[int] = frozenset()
-        """Those whom a player's action must take no notice of."""
+        """The hidden combatants, whom a player's action must ignore."""
         self.narrating = narrating
         """Odds and simulations keep no log."""
         self.runs_turn_rules = rules.has_turn_rules
@@ -102,7 +102,7 @@ class Play(Generic[S]):
         """The parts of this action whose odds are already known."""
         self.fighters = [Fighter(self, who, one) for who, one in enumerate(fight.combatants)]
         """By id, with the removed among them."""
-        self.roll_call = 0
+        self.roster_changes = 0
         """Rises whenever a combatant changes in anything but their sheet."""
 
     @property
@@ -146,7 +146,7 @@ class Play(Generic[S]):
         return self.fighters[who] if who in self.fight.order else None
 
     def with_visible_sheets(self) -> list[Fighter[S]]:
-        """Those whose sheets the action may draw words from."""
+        """Return the combatants whose sheets may be used in completions and messages."""
         return [one for one in self.everyone() if not self.by_a_player or one.is_ally_of(self.actor)]
 
     def emit(self, event: Event) -> None:
@@ -160,16 +160,16 @@ class Play(Generic[S]):
         if isinstance(event, SheetChanged):
             self.fighters[event.who].follow(fight.combatants[event.who])
             return
-        self.roll_call += 1
+        self.roster_changes += 1
         if isinstance(event, _CHANGES_TO_A_COMBATANT):
             self.fighters[event.who].follow(fight.combatants[event.who])
         else:
             self.fighters.append(Fighter(self, len(self.fighters), fight.combatants[-1]))
 
     def rewind(self, fight: Fight) -> None:
-        """To an earlier moment, so that the same rule can be tried again."""
+        """Go back to an earlier moment, so that the same rule can be tried again."""
         if fight.combatants is not self.fight.combatants:
-            self.roll_call += 1
+            self.roster_changes += 1
             del self.fighters[len(fight.combatants) :]
             for fighter, combatant in zip(self.fighters, fight.combatants, strict=True):
                 if fighter.combatant is not combatant:
@@ -237,7 +237,7 @@ class Fighter(Generic[S]):
         self.follow(combatant)
 
     def follow(self, combatant: Combatant) -> None:
-        """Rules read these at every step, and plain attributes are several times as quick as properties."""
+        """Copy the combatant's values into plain attributes, which are several times as quick to read as properties."""
         self.combatant = combatant
         self.name = combatant.name
         self.state = combatant.state
@@ -289,7 +289,7 @@ class Fighter(Generic[S]):
         sees: Callable[[Faces], Hashable] = tuple,
         shorthand: Callable[[str], Faces | None] | None = None,
     ) -> Faces:
-        """The faces of the dice, which are given by their sides."""
+        """Roll dice with these numbers of sides, and return their faces."""
         return self.play.answerer.throw(Dice(self.id, title, rule, dice, sees, shorthand))
 
     def choose(
@@ -300,7 +300,7 @@ class Fighter(Generic[S]):
         suggested: str = "",
         best: Callable[[], str] | None = None,
     ) -> T:
-        """The value of the chosen option. With one legal answer, nobody is asked (T8)."""
+        """Ask them, and return the value of the chosen option. With one legal answer, nobody is asked (T8)."""
         offered = tuple(options)
         legal = [option for option in offered if option.label and not option.barred]
         if not legal:

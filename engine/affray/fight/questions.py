@@ -55,19 +55,19 @@ class Option(Struct, Generic[T], frozen=True):
     about: int | None = None
     """The other combatant whose name or sheet it gives away."""
     is_target: bool = False
-    """It stands for the combatant that it is `about`, and each seat's view describes them as it may."""
+    """Whether choosing it targets the combatant in `about`, whom each seat's view describes in its own way."""
     zone: str = ""
-    """It stands for the square that is its label, and is picked on the map. This is how that square is shaded."""
+    """If set, the option is picked on the map, at the square in its label. The zone says how to shade that square."""
     odds: Callable[[], Odds] | None = None
-    """Called only when they are to be shown, or to find the best answer."""
+    """Works out the odds. It is called only to show them, or to find the best answer."""
     odds_are: str = "hit"
     """What the chance is a chance of."""
     odds_are_secret: bool = False
-    """They rest on what no player may know, though the rest of the option does not."""
+    """Whether the odds depend on a secret, though the rest of the option does not."""
 
     @property
     def spoken(self) -> str:
-        """Its shortest spelling."""
+        """The shortest words that choose this option."""
         return self.aliases[0] if self.is_target else self.answer
 
 
@@ -81,7 +81,7 @@ class Choice(Struct, frozen=True):
     best: Callable[[], str] | None = None
     """The answer that the odds favor."""
     imposed: bool = False
-    """It is about what someone else is doing to them."""
+    """Whether the question comes from someone else's action, as a defense does."""
 
     def advised(self) -> Option[Any]:
         try:
@@ -120,4 +120,4 @@ class Answerer(Protocol):
     def choose(self, question: Choice) -> Option[Any]: ...
 
     def decide(self, line: Callable[[], str]) -> str:
-        """The autopilot's next command. A table logs it, so that playing the action again gives the same one."""
+        """Return the autopilot's next command. A table logs it, so that playing the action again gives the same one."""

@@ -44,7 +44,7 @@ class Condition(Struct, frozen=True, omit_defaults=True):
     until: Until | None = None
     while_up: bool = False
     quiet: bool = False
-    """Part of what they are: on their sheet, but not in the order."""
+    """A lasting trait, which is shown on the sheet but not in the order."""
 
 
 class Combatant(Struct, frozen=True, gc=False, omit_defaults=True):
@@ -131,7 +131,7 @@ class Fight(Struct, frozen=True, gc=False):
         )
 
     def on_first_sight_of(self, who: int) -> "Fight":
-        """Players number each kind in the order that they meet it."""
+        """Number a combatant for the players, who count each kind in the order that they meet it."""
         fight, one = replace(self, never_seen=self.never_seen - {who}), self.combatants[who]
         number = _number(one)
         if not number or not (self.never_seen or self.seen_as):
@@ -163,7 +163,7 @@ class Fight(Struct, frozen=True, gc=False):
 
 
 def _number(combatant: Combatant) -> int:
-    """The 2 of `Bandit 2`, or 0."""
+    """Return the 2 of `Bandit 2`, or 0 if the name has no number."""
     kind, _, number = combatant.name.rpartition(" ")
     return int(number) if kind == combatant.kind and number.isascii() and number.isdigit() else 0
 

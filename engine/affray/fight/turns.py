@@ -16,7 +16,7 @@ _AFTER = {step: Stepped(following) for step, following in pairwise(STEPS)}
 
 
 def cut_in(fighter: Fighter[Any]) -> None:
-    """They go now. Whoever had the turn has done nothing with it, and is still owed it."""
+    """Give this combatant the turn now. Whoever had it has not yet acted, and gets it back afterwards."""
     play = fighter.play
     if play.fight.turn is not None:
         play.emit(Waiting(play.fight.turn))
@@ -49,7 +49,7 @@ def _is_anyone_up(play: Play[Any]) -> bool:
 
 
 def _offer_turn(fighter: Fighter[Any]) -> bool:
-    """Their place has come. Return whether they take a turn."""
+    """Handle a combatant's place in the order, and return whether they take a turn."""
     play = fighter.play
     if fighter.combatant.holding:
         _lapse(fighter)
@@ -93,7 +93,7 @@ def end_turn(play: Play[Any]) -> None:
 
 
 def _lapse(fighter: Fighter[Any]) -> None:
-    """Their place has come again, which ends the turn that they held."""
+    """End a held turn that was never played, because its holder's place has come again."""
     fighter.update(holding=False)
     _finish_turn(fighter, fighter.play.fight.round - 1)
 
@@ -115,7 +115,7 @@ def _run_rule(fighter: Fighter[Any], rule: Callable[[Fighter[Any]], None]) -> No
 
 
 def was_skipped(fighter: Fighter[Any]) -> bool:
-    """Whether they lost this round's turn to the fall that still keeps them down."""
+    """Return whether they lost this round's turn to the fall that still keeps them down."""
     return bool(fighter.play.fight.skipped >> fighter.id & 1)
 
 

@@ -45,7 +45,7 @@ class Scenario(Struct, frozen=True):
 
     @property
     def sample(self) -> Fight:
-        """One way that it may start. Who is up is the same in all of them, unless an attack is under way."""
+        """One way in which the fight may start. The same combatants are up in all, unless an attack is under way."""
         return _finished(self, 0)[0] if self.unfinished == SET_UP else self.fight
 
     @property
@@ -58,7 +58,7 @@ class Scenario(Struct, frozen=True):
 
 
 class Tally(Struct):
-    """Counts alone, so that it is the same whoever played which fight, and does not grow with their number."""
+    """It holds only counts, so it does not grow, and does not depend on which worker played which fight."""
 
     fights: int = 0
     attacks: int = 0
@@ -82,7 +82,7 @@ class Tally(Struct):
 
 
 def simulate(scenario: Scenario, seed: int, numbers: Iterable[int]) -> Iterator[Tally]:
-    """Yields the one tally after each fight. A fight's dice depend on the seed and its number alone."""
+    """Yield the running tally after each fight. A fight's dice depend on the seed and its number alone."""
     rules, chance, tally = load_rules(scenario.fight.rules), RandomAnswerer(), Tally()
     heroes, start = scenario.heroes, scenario.fight if scenario.unfinished is None else None
     play = Play(rules, scenario.fight, chance, narrating=False)
@@ -101,7 +101,7 @@ def simulate(scenario: Scenario, seed: int, numbers: Iterable[int]) -> Iterator[
 
 
 def _finished(scenario: Scenario, seed: int) -> tuple[Fight, bool]:
-    """The fight once its unfinished action is played, and whether that took dice."""
+    """Play the unfinished action. Return the fight after it, and whether any dice were rolled."""
     roller = Roller(seed, 0, lambda _: True, lambda _: True)
     play = play_for(scenario.fight, scenario.by)
     play.answerer, play.narrating = TableAnswerer(scenario.answers, None, roller), False
@@ -124,9 +124,9 @@ def _play_out(play: Play[Any], pilot: Autopilot, heroes: Sequence[int], tally: T
     if goes_on and play.fight.turn is None:
         run_command(play, "next")
     while goes_on and play.fight.round <= last_round and play.fight.turn is not None:
-        roll_call = play.roll_call
+        roster_changes = play.roster_changes
         goes_on = pilot.take_turn()
-        if heroes and play.roll_call != roll_call:
+        if heroes and play.roster_changes != roster_changes:
             dropped.update([who for who in heroes if everyone[who].state in ("down", "dead")])
     fight, sides = play.fight, play.fight.sides_up()
     tally.fights += 1

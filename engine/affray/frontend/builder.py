@@ -75,7 +75,7 @@ class Builder:
         return Review(fields, budgets, CombatantViews(self._rules, GM).of(fight, 0))
 
     def at_random(self, chosen: Chosen) -> Chosen:
-        """A walk through the choices that never breaks a budget for long, and ends with each as full as it gets."""
+        """Return a random character. Random changes are kept whenever they leave the budgets no less full."""
         current = self.changed(self.blank(bool(chosen["hero"])), "count", chosen.get("count", 1))
         for _ in range(_TRIES):
             trial = current
@@ -102,7 +102,7 @@ class Builder:
         self.characters = characters
 
     def forecast(self) -> ForecastView | None:
-        """For the encounter as it stands, once it has a hero and a foe. It runs in the background."""
+        """Return the forecast so far, once the encounter has a hero and a foe. It runs in the background."""
         if len({character["hero"] for character in self.characters}) < 2:
             return None
         return self.forecaster.of(list(self.characters), self._scenario)
@@ -130,7 +130,7 @@ class Builder:
         return self._form.fields(chosen, self._declared[bool(chosen["hero"])])
 
     def _whole(self, chosen: Chosen) -> Chosen:
-        """With a value for each field that it now has, and for no other."""
+        """Return the choices with a value for each field that the form now has, and for no other."""
         return {
             "hero": chosen["hero"],
             **{field.key: chosen.get(field.key, field.usual) for field in self._fields(chosen)},

@@ -59,7 +59,7 @@ def read_back(line: bytes, history: History) -> Record:
 
 
 def read_record(line: bytes, history: History) -> Record:
-    """Raises one of `DAMAGE` if the line is not a record that could follow this history."""
+    """Raise one of `DAMAGE` if the line is not a record that could follow this history."""
     return _checked(_RECORDS.decode(_cleaned(line)), history, load_rules(history.header.encounter.rules))
 
 
@@ -79,7 +79,7 @@ def as_written(data: bytes) -> bytes:
 
 
 def looks_like_a_save(start: bytes) -> bool:
-    """No TOML document starts with a brace."""
+    """Return whether the text starts with a brace, which no TOML document does."""
     return as_written(start).startswith(b"{")
 
 
@@ -204,7 +204,7 @@ def _checked_action(record: Played, known: int, rules: RuleSet[Any], version: in
 
 @lru_cache(maxsize=4096)
 def _shared_copy(told: events.Told, version: int) -> events.Told:
-    """A long fight says the same things over and over, and keeps one copy of each."""
+    """Return one shared copy of equal values, since a long fight repeats many of them."""
     return from_format_1(told) if version == 1 else told
 
 

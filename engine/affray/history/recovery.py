@@ -41,7 +41,7 @@ class Recovered(Struct, frozen=True):
 
 
 def recover(data: bytes, name: str) -> Recovered:
-    """Raises SaveError if the first line is damaged, since it holds the encounter."""
+    """Rescue what can be read of a save. Raise SaveError if the first line is damaged, since it holds the encounter."""
     pieces = _pieces(codec.as_written(data))
     header = codec.decode_header(next(pieces, (1, b""))[1], name)
     recovery = _Recovery(History(header))

@@ -34,7 +34,7 @@ def begin(
     fight: Fight | None = None,
     warnings: list[str] | None = None,
 ) -> Played:
-    """`fight` stands in for the head's, to try a command out. The command's warnings are added to `warnings`."""
+    """Run a new command, and add its warnings to `warnings`. Give `fight` to try it on another state."""
     at_head, drawn = (history.head.fight, history.head.drawn) if history.actions else (history.opening, 0)
     run = _run(history, fight or at_head, command, by, (), None, drawn, history.dice)
     if warnings is not None:
@@ -62,7 +62,7 @@ def open_question(history: History, action: Action) -> Question | None:
 
 
 def _so_far(history: History, action: Action) -> _Run:
-    """What the recorded answers make under today's rules, and the question that they lead to."""
+    """Return what the recorded answers produce under today's rules, and the question that they lead to."""
     try:
         return _run(history, history.fight_before(action), action.command, action.by, action.answers)
     except (Diverged, Refused):
@@ -86,7 +86,7 @@ def _run(
 
 
 def play_for(fight: Fight, by: Player | None) -> Play[Any]:
-    """A player acts in the fight as they know it, so that no name, target, path or refusal can tell them more."""
+    """Return a Play for the GM or a player. A player's leaves out the hidden, so that no refusal can reveal them."""
     if by is None:
         return read_only_play(fight)
     play = read_only_play(fight.as_players_name_it())
@@ -96,7 +96,7 @@ def play_for(fight: Fight, by: Player | None) -> Play[Any]:
 
 
 def roller_for(play: Play[Any], seed: int, drawn: int, dice: DiceMode | None) -> Roller:
-    """With no `dice`, the app answers nothing for anyone."""
+    """Return the app's dice for an action. With no `dice` mode, the app answers nothing for anyone."""
 
     def app_rolls_for(who: int) -> bool:
         asked = play.fight.combatants[who]
@@ -110,7 +110,7 @@ def roller_for(play: Play[Any], seed: int, drawn: int, dice: DiceMode | None) ->
 
 
 def perform(play: Play[Any], command: str) -> Question | None:
-    """Returns the question that it stopped at, if it did."""
+    """Run the line, and return the question that it stopped at, if there is one."""
     try:
         run_line(play, command)
     except Unanswered as unanswered:

@@ -14,7 +14,7 @@ from affray.fight.places import require_reach
 from affray.fight.play import Fighter, Play
 from affray.fight.questions import Odds, Option
 from affray.ruleset.command import Command, Completions, names
-from affray.ruleset.targets import best_target, opponents, patients, target_options, with_a_way_out
+from affray.ruleset.targets import best_target, opponents, patients, target_options, with_cancel_first
 from affray.ruleset.words import Words
 
 S = TypeVar("S")
@@ -126,7 +126,7 @@ class TargetedAction(ABC, Generic[S, W]):
         options = listed(((one, (one, "")) for one in targets), reach=self.reach(actor))
         if caution := self.caution(actor):
             cautioned = (replace(one, warning=one.warning or caution) for one in options if one.is_target)
-            options = with_a_way_out(list(cautioned))
+            options = with_cancel_first(list(cautioned))
         for other in self.variations(actor, targets):
             aims = ((one, (one, other.words[0])) for one in targets if other.fits(one))
             options += listed(aims, reach=other.reach, words=other.words, group=other.group)

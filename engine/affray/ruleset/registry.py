@@ -61,5 +61,5 @@ def working_rule_sets() -> dict[str, RuleSet[Any]]:
 
 
 def read_only_play(fight: Fight) -> Play[Any]:
-    """A Play that is only looked at, as when finding a name. It answers no question."""
+    """Return a Play that is only looked at, as when finding a name. It answers no question."""
     return Play(load_rules(fight.rules), fight, TableAnswerer((), None, Roller(0, 0, lambda _: False)))

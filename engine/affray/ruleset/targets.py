@@ -29,7 +29,7 @@ def pick_target(
     reach: int = 1,
     odds: Callable[[Fighter[S]], Odds] | None = None,
 ) -> Fighter[S]:
-    """The combatant named next. If no words are left, it asks, with enemies first, or when `helping` allies."""
+    """Take the combatant who is named next, or else ask. Enemies are listed first, or allies when `helping`."""
     if words:
         target = words.fighter(actor.play)
     else:
@@ -42,7 +42,7 @@ def pick_target(
 
 
 def opponents(actor: Fighter[S], reach: int = ANY_DISTANCE) -> list[Fighter[S]]:
-    """Everyone else who is there to be hit: enemies who are up and in reach first, and the hidden after the seen."""
+    """Return everyone else who can be hit. Standing enemies in reach come first, and the hidden after the seen."""
     others = [one for one in actor.play.everyone() if one.id != actor.id and one.state in ("up", "down")]
 
     def rank(one: Fighter[S]) -> tuple[bool, bool, bool, bool, int]:
@@ -58,7 +58,7 @@ def opponents(actor: Fighter[S], reach: int = ANY_DISTANCE) -> list[Fighter[S]]:
 
 
 def patients(actor: Fighter[S], reach: int = 1) -> list[Fighter[S]]:
-    """The living: allies first, and of them the worst hurt."""
+    """Return the living, with allies first, and the worst hurt first among them."""
     play = actor.play
 
     def need(one: Fighter[S]) -> tuple[bool, bool, bool, float]:
@@ -111,7 +111,7 @@ def target_options(
                 odds_are=odds_are or ("succeeds" if helping else "hit"),
             )
         )
-    return options if group else with_a_way_out(options)
+    return options if group else with_cancel_first(options)
 
 
 def _likeness(actor: Fighter[S], target: Fighter[S]) -> object:
@@ -121,7 +121,7 @@ def _likeness(actor: Fighter[S], target: Fighter[S]) -> object:
 
 
 def best_target(actor: Fighter[S], options: Sequence[Option[Any]]) -> str:
-    """Of the enemies in reach: the most harm, then the likeliest to fall, then the weakest. The hidden come last."""
+    """Return the enemy in reach who would take the most harm, then the weakest. The hidden are a last resort."""
     play = actor.play
 
     def health(option: Option[Any]) -> int:
@@ -140,13 +140,13 @@ def best_target(actor: Fighter[S], options: Sequence[Option[Any]]) -> str:
 
 
 def likeliest(options: Iterable[Option[Any]]) -> str:
-    """The answer that does the most, or of equals the first."""
+    """Return the answer with the best odds, or the first of equals."""
     rated = [(option.odds(), option.answer) for option in options if option.odds]
     return max(rated, key=lambda pair: (pair[0].mean, pair[0].hit or 0, pair[0].fells))[1] if rated else ""
 
 
 def plain_options(fighters: list[Fighter[S]]) -> list[Option[Fighter[S]]]:
-    """For a question about who acts, where nobody is friend or foe."""
+    """Return the options for a question about who acts, where nobody is friend or foe."""
     options = target_options(fighters[0], ((one, one) for one in fighters), helping=True)
     return [replace(option, warning="") for option in options]
 
@@ -156,7 +156,7 @@ def pick_actor(fighters: list[Fighter[S]], rule: str, title: str) -> Fighter[S]:
     return fighters[0].choose(rule, title, plain_options(fighters))
 
 
-def with_a_way_out(options: list[Option[T]]) -> list[Option[T]]:
+def with_cancel_first(options: list[Option[T]]) -> list[Option[T]]:
     """If even the first target comes with a warning, Enter pressed from habit should choose nobody."""
     if not options or not options[0].warning or not options[0].is_target:
         return options
@@ -165,7 +165,7 @@ def with_a_way_out(options: list[Option[T]]) -> list[Option[T]]:
 
 
 def _digit_keys(names: list[str]) -> dict[str, str]:
-    """For the first nine. `Bandit 3` gets the key 3, because that is what the hand presses on hearing the name."""
+    """Return a key for each of the first nine names. `Bandit 3` gets the key 3, which is what a GM expects."""
     free, keys = list("123456789"), {}
     for name in names[:9]:
         if (digit := name.rpartition(" ")[2]) in free:

@@ -39,7 +39,7 @@ def _ability(sheet: Sheet, ability: Ability) -> Cell:
 
 
 def _unspent_points(sheet: Sheet) -> Iterator[Cell]:
-    """These come first, since a short sheet loses its last lines and points are easily forgotten."""
+    """Return the lines about unspent points. They come first, since a short sheet loses its last lines."""
     points = {"rainbow": sheet.rainbow, "ability": sheet.ability_points, "skill": sheet.skill_points}
     if any(points.values()):
         yield Cell("Points: " + ", ".join(f"{count} {kind}" for kind, count in points.items() if count), "label")

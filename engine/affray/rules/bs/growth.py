@@ -29,7 +29,7 @@ def buy(play: Play[Sheet], words: Words) -> None:
 
 
 def train(play: Play[Sheet], words: Words) -> None:
-    """An event in the story does what a point would."""
+    """Give the benefit of a point for free, as the reward of an event in the story."""
     who = words.fighter(play)
     _grow(who, words.choice("something that can grow", GROWTHS), words)
 

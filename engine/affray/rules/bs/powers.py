@@ -55,7 +55,7 @@ def cast(who: Character, name: str, target: Character | None, to: str | None, no
 
 
 def _attempt(who: Character, name: str, power: Power, target: Character | None) -> Outcome | None:
-    """Harm is an attack. A status on an enemy is a contest too. Anything else rolls only if it has a DC."""
+    """Roll for a power. Harm, or a status on an enemy, is a contest. Anything else rolls only if it has a DC."""
     harms = target and (power.damage or (power.status and not target.is_ally_of(who)))
     if target and harms and target.state in ("down", "dead"):
         # B11: the unconscious oppose nothing, so the power needs no dice.
@@ -131,7 +131,7 @@ def describe(power: Power) -> str:
 
 
 def _is_hostile(who: Character, power: Power) -> bool:
-    """This only decides who is listed first."""
+    """Return whether the power is meant for enemies, which only decides who is listed first."""
     hinders = power.status and any(one.amount < 0 for one in conditions.read(power.status, who, who).modifiers)
     return bool(power.damage or hinders)
 

@@ -87,7 +87,7 @@ class D20Attack(Attack[Sheet, Swing, Blow]):
 
 
 def weapons_in_reach(who: Character, target: Character) -> list[Weapon]:
-    """If none reaches, return the one that comes closest."""
+    """Return the weapons that reach the target, or else the one with the longest range."""
     armory = who.sheet.armory()
     in_reach = [one for one in armory if not squares.out_of_reach(who, target, one.range)]
     return in_reach or [max(armory, key=lambda one: one.range)]

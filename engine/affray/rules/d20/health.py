@@ -81,6 +81,7 @@ def roll_death_save(who: Character) -> None:
     face = roll_die(who, "R5", f"{who.name} rolls a death save, needing 10 or more", 20)
     result = "succeeds" if face >= 10 else "fails"
     who.play.tell("R5", who, " rolls a death save", working=f"d20 ({face})", result=result, critical=face in (1, 20))
+    who.play.score(face >= 10)
     if face == 20:
         heal(who, 1)
     elif face < 10:

@@ -28,7 +28,7 @@ def spend(play: Play[Sheet], words: Words) -> None:
 
 
 def could_spend(play: Play[Sheet]) -> list[Character]:
-    """Those who have fallen come first, since they have the most to lose."""
+    """Return who could spend Destiny now. The fallen come first, since they have the most to lose."""
     able = [one for one in play.everyone() if one.sheet.destiny and _has_cause(one)]
     return sorted(able, key=lambda one: one.state == "up")
 

@@ -16,7 +16,7 @@ from affray.ruleset.odds import Odds, as_one, odds_of, remembered
 
 
 def fair_types(weapon: Weapon) -> list[DamageType]:
-    """The stock weapons' Energy 0 slips past all stock armor, and bare hands do not cut. No table allows either."""
+    """Return the weapon's types without the loopholes: Energy 0, which ignores stock armor, and cuts by bare hands."""
     if weapon == HANDS:
         return ["blunt"]
     return [kind for kind in weapon.types() if kind != "energy" or weapon.energy] or weapon.types()

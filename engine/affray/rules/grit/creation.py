@@ -36,7 +36,7 @@ def _costs(item: Weapon | Armor) -> list[float]:
 
 
 def _is_stock(item: Weapon | Armor) -> bool:
-    """Stock is exempt, and stays so as it wears."""
+    """Return whether this is a stock item, even a worn one. The creation rules do not apply to those."""
     stock = (STOCK_WEAPONS if isinstance(item, Weapon) else STOCK_ARMOR).get(item.name.lower())
     return stock is not None and all(mine <= its for mine, its in zip(_costs(item), _costs(stock), strict=True))
 
