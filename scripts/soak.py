@@ -12,6 +12,7 @@ import time
 from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
+from unittest import mock
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
@@ -22,15 +23,16 @@ from affray.ruleset.registry import load_rules
 from affray.seats.local import LocalSeat
 from tests.project.test_fuzz import look_all_over
 from tests.project.test_properties import ENCOUNTERS, everything, random_fight, random_line
-from tests.support.meddling import HARMLESS, WHILE_OPEN
+from tests.support.meddling import HARMLESS, WHILE_OPEN, make_its_folder_a_file
 
 LINES_A_FIGHT = 150
 
 
 def fight(name: str, seed: int) -> tuple[str, Counter[str]]:
-    """Returns the rule set, and how often each verb was played."""
+    """Return the rule set, and how often each verb was played."""
     rules, played = load_rules(ENCOUNTERS[name].rules), Counter[str]()
-    with tempfile.TemporaryDirectory() as folder:
+    # A save with no other place to go moves to the temporary folder, and the meddling deletes a save's folder.
+    with tempfile.TemporaryDirectory() as folder, mock.patch("tempfile.tempdir", f"{folder}/temporary"):
         os.chdir(folder)
         rng, meddled = random.Random(seed), False
         os.environ["AFFRAY_SAVES"] = str(Path(folder, "elsewhere"))
@@ -39,7 +41,11 @@ def fight(name: str, seed: int) -> tuple[str, Counter[str]]:
                 assert Table.read(table.path).state() == table.state(), f"{name}, seed {seed}, lost after meddling"
                 meddled = False
             if not meddled and rng.random() < 0.03:
-                rng.choice(list(WHILE_OPEN.values()))(table.path)
+                faults = list(WHILE_OPEN.values())
+                if table.path.parent.name == "temporary":
+                    # The save must have one place left to go.
+                    faults.remove(make_its_folder_a_file)
+                rng.choice(faults)(table.path)
                 meddled = True
                 played["meddling"] += 1
             parsed = parse(line.strip(), rules)

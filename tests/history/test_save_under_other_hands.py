@@ -175,3 +175,11 @@ def test_whichever_lines_are_damaged_the_recovered_save_opens_and_plays_on(name)
         log = json.loads(affray("export", f"{trial}.jsonl", "--format", "json").out)["log"]
         assert log[-1]["text"] == "last"
         assert affray("run", f"{trial}.jsonl", "--script", "-", stdin="say on\nundo\nundo").status == 0
+
+
+def test_the_meddling_deletes_no_folder_outside_its_own(monkeypatch):
+    save = write("precious", "theirs/a.jsonl").resolve()
+    monkeypatch.chdir(write("", "ours/a.jsonl").parent)
+    with pytest.raises(AssertionError):
+        WHILE_OPEN["its folder deleted"](save)
+    assert save.read_text() == "precious"

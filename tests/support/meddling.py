@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from pathlib import Path
 
 
 def copy_an_older_save_over(path):
@@ -30,8 +31,14 @@ def make_it_a_folder(path):
     path.mkdir()
 
 
-def make_its_folder_a_file(path):
+def delete_its_folder(path):
+    # A save that loses its folder moves to another, which could be the machine's own temporary folder.
+    assert Path.cwd() in path.parent.resolve().parents, f"{path.parent} is not this test's to delete"
     shutil.rmtree(path.parent)
+
+
+def make_its_folder_a_file(path):
+    delete_its_folder(path)
     path.parent.write_text("no folder")
 
 
@@ -47,7 +54,7 @@ WHILE_OPEN = {
     "deleted": lambda path: path.unlink(),
     "moved": lambda path: path.replace(path.with_name("moved")),
     "touched": lambda path: path.touch(),
-    "its folder deleted": lambda path: shutil.rmtree(path.parent),
+    "its folder deleted": delete_its_folder,
     "its folder replaced by a file": make_its_folder_a_file,
 }
 
