@@ -9,9 +9,9 @@ from msgspec import Struct
 from affray.base.text import fold, quoted
 from affray.commands.actor_names import with_actor_quoted
 from affray.commands.dispatch import TABLE_COMMANDS, commands_of, parse
-from affray.fight.dice import DICE_MODES
 from affray.fight.play import Play
 from affray.fight.questions import Choice, Question
+from affray.fight.seeded_dice import DICE_MODES
 from affray.ruleset.command import names
 from affray.ruleset.guard import RuleSetFailed
 from affray.ruleset.rule_set import rules_of

@@ -8,8 +8,8 @@ from affray.base.errors import Refused
 from affray.base.text import number, quote_value
 from affray.base.values import BadValue
 from affray.commands.roll_text import NOT_AN_ADJECTIVE, Roll, read_rolls
-from affray.fight.formula import Formula, pools_of, roll_formulas
-from affray.fight.notation import not_notation, read_notation
+from affray.fight.dice_formula import Formula, pools_of, roll_formulas
+from affray.fight.dice_notation import not_notation, read_notation
 from affray.fight.play import Play
 from affray.ruleset.command import Command
 from affray.ruleset.leftovers import point_out

@@ -8,7 +8,7 @@ from msgspec import Struct
 from affray.base.errors import Refused
 from affray.commands.dispatch import commands_of, parse, run_command
 from affray.fight.answers import Answer, Roller, TableAnswerer
-from affray.fight.odds import Counting, odds_of
+from affray.fight.odds import Counting, odds_to_show
 from affray.fight.play import Play
 from affray.fight.questions import Choice, Dice, Faces, Odds, Option
 from affray.fight.state import Fight
@@ -37,7 +37,7 @@ def command_odds(fight: Fight, line: str, work: int) -> CommandOdds:
             offered.update(option.answer for option in question.options)
             return next((option for option in question.options if option.answer == defense), None) or question.advised()
 
-        return odds_of(play, run, Counting(work, choose))
+        return odds_to_show(play, run, Counting(work, choose))
 
     def run() -> None:
         play.out_of_turn = fight.turn
@@ -58,7 +58,7 @@ def odds_of_the_rest(play: Play[Any], line: str, answers: Sequence[Answer]) -> O
             play.answerer = _Resumed(play, answers)
         run_command(play, line)
 
-    return odds_of(play, run, Counting())
+    return odds_to_show(play, run, Counting())
 
 
 class _Resumed(TableAnswerer):

@@ -8,9 +8,9 @@ from msgspec import Struct
 
 from affray.base.errors import Overrulable, Refused
 from affray.base.text import begins, begins_later_word, closest, fold, join_words, quote_value, without_number_sign
-from affray.fight.dice import draw
 from affray.fight.faces import CountedHits, read_faces
 from affray.fight.questions import Choice, Dice, Faces, Option, Question
+from affray.fight.seeded_dice import draw
 
 
 class Throw(Struct, frozen=True, omit_defaults=True):

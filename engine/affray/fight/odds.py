@@ -27,13 +27,13 @@ H = TypeVar("H", bound=Hashable)
 
 WORK_FOR_A_FIGURE = 60_000
 """The work that one figure on screen may take. A unit is about a microsecond, but counted, so that it is repeatable."""
-_RUN, _OPTION = 30, 8
+_RUN, _OPTION, _THROW = 30, 8, 4
 DEPTH = 5
 """How many times odds follow a roll that can be made again without end, such as an exploding die."""
 _ENDLESS = 24
 """A roll that one path asks for this many times is taken to have no end."""
 _MOST_LEFT_OUT = Fraction(1, 100)
-_SAMPLES = 60
+_SAMPLES_FOR_TACTICS, _MOST_SAMPLES, _WORK_FOR_A_SAMPLE = 60, 20_000, 60
 _Outcome = tuple[Score | None, bool]
 
 
@@ -216,7 +216,8 @@ def is_counting(play: Play[Any]) -> bool:
 
 def _counting_of(play: Play[Any]) -> Counting:
     """Odds that are found on the way to other odds share their work."""
-    return play.answerer.counting if isinstance(play.answerer, _EveryWay) else Counting()
+    under_way = play.answerer.counting if isinstance(play.answerer, _EveryWay | _Sampler) else None
+    return under_way or Counting()
 
 
 def _outcome(play: Play[Any], run: Callable[[], object]) -> _Outcome:
@@ -254,42 +255,61 @@ def _summed_up(found: dict[_Outcome, Fraction]) -> Odds:
     return Odds(hit if any(score.hit is not None for score in scores) else None, unit, dict(amounts), fells)
 
 
-class _Sampler:
+class _Sampler(Repeater):
     """An answerer that throws seeded dice, so that an estimate is the same every time."""
 
     forced = False
 
-    def __init__(self) -> None:
+    def __init__(self, counting: Counting | None) -> None:
+        super().__init__(self._random_faces)
+        self.counting = counting
         self._source = random.Random(0)
 
-    def throw(self, question: Dice) -> Faces:
-        return tuple(self._source.randint(1, sides) for sides in question.dice)
-
     def choose(self, question: Choice) -> Option[Any]:
-        return question.advised()
+        return self.counting.choose(question) if self.counting else question.advised()
 
     def decide(self, line: Callable[[], str]) -> str:
         return line()
 
+    def _random_faces(self, question: Dice) -> Faces:
+        if self.counting:
+            self.counting.spend(_THROW + len(question.dice))
+        return tuple([self._source.randint(1, sides) for sides in question.dice])
+
 
 def estimate(play: Play[Any], run: Callable[[], object]) -> Odds:
-    """Return the exact odds if they can be counted, or else a sample's. Tactics need a figure for any dice."""
+    """Return the exact odds if they can be counted, or else a small sample's. Tactics need a figure for any dice."""
     try:
         return odds_of(play, run)
     except TooManyWays:
-        pass
-    fight, found = play.fight, (play.answerer, play.events, play.narrating, play.scored)
-    play.answerer, play.narrating = _Sampler(), False
-    counts = Counter[_Outcome]()
+        return _sampled(play, run, _SAMPLES_FOR_TACTICS, None)
+
+
+def odds_to_show(play: Play[Any], run: Callable[[], object], counting: Counting | None = None) -> Odds:
+    """Return the exact odds if they can be counted, or else a large sample's, if that is not too much work either."""
+    if isinstance(play.answerer, _EveryWay | _Sampler):
+        return odds_of(play, run, counting)
+    counting = counting or Counting()
+    work = counting.work
     try:
-        for _ in range(_SAMPLES):
-            play.events = []
+        return odds_of(play, run, counting)
+    except TooManyWays:
+        return _sampled(play, run, min(work // _WORK_FOR_A_SAMPLE, _MOST_SAMPLES), Counting(work, counting.choose))
+
+
+def _sampled(play: Play[Any], run: Callable[[], object], samples: int, counting: Counting | None) -> Odds:
+    fight, found = play.fight, (play.answerer, play.events, play.narrating, play.scored)
+    sampler, counts = _Sampler(counting), Counter[_Outcome]()
+    try:
+        for _ in range(samples):
+            play.answerer, play.narrating, play.events = sampler, False, []
             counts[_outcome(play, run)] += 1
             play.rewind(fight)
     finally:
         play.rewind(fight)
         play.answerer, play.events, play.narrating, play.scored = found
-    return _summed_up({outcome: Fraction(count, _SAMPLES) for outcome, count in counts.items()})
+    odds = _summed_up({outcome: Fraction(count, samples) for outcome, count in counts.items()})
+    return replace(odds, samples=samples)
 
 
 def _distinct(endings: _Spread[_Ending]) -> _Spread[_Ending]:

@@ -30,6 +30,8 @@ class Odds(Struct, frozen=True):
     fells: Fraction = Fraction()
     depth: int = 0
     """For dice that can be rolled again without end, how many such rolls were followed. Otherwise 0."""
+    samples: int = 0
+    """If the dice could fall in too many ways to count, how many tries these odds are estimated from. Otherwise 0."""
 
     @property
     def mean(self) -> Fraction:

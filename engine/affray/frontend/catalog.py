@@ -13,7 +13,7 @@ from affray.base.paths import SAVE_SUFFIX, bundled_encounters, example_saves, fi
 from affray.base.text import clean, count_of, join_words
 from affray.commands.dispatch import commands_of
 from affray.encounter.reader import empty_encounter, read_encounter
-from affray.fight.dice import DiceMode
+from affray.fight.seeded_dice import DiceMode
 from affray.fight.state import Encounter
 from affray.frontend.builder import Builder
 from affray.frontend.save_list import example_fights, saved_fights

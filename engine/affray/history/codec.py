@@ -55,7 +55,8 @@ def read_back(line: bytes, history: History) -> Record:
     try:
         return read_record(line.rstrip(), history)
     except DAMAGE as error:
-        raise Refused(f"That gives a value that a save cannot hold ({clean(str(error))[:120]})") from None
+        cause, rules = clean(str(error))[:120], history.header.encounter.rules
+        raise Refused(f"Under the rule set `{rules}`, that gives a value that a save cannot hold ({cause})") from None
 
 
 def read_record(line: bytes, history: History) -> Record:

@@ -5,8 +5,8 @@ from typing import Literal
 from msgspec import Struct
 
 from affray.fight.answers import Answer
-from affray.fight.dice import DiceMode
 from affray.fight.events import Event
+from affray.fight.seeded_dice import DiceMode
 from affray.fight.state import Encounter
 
 FORMAT = 2

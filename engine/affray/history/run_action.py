@@ -8,10 +8,10 @@ from msgspec import Struct
 from affray.base.errors import Refused
 from affray.commands.dispatch import run_line
 from affray.fight.answers import Answer, Diverged, Roller, TableAnswerer, Unanswered
-from affray.fight.dice import DiceMode
 from affray.fight.events import Event
 from affray.fight.play import Play
 from affray.fight.questions import Choice, Question
+from affray.fight.seeded_dice import DiceMode
 from affray.fight.state import Fight
 from affray.history.records import Played, Player
 from affray.history.tree import Action, History

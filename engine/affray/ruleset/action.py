@@ -9,7 +9,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from affray.base.errors import Refused
-from affray.fight.odds import odds_of
+from affray.fight.odds import odds_to_show
 from affray.fight.places import require_reach
 from affray.fight.play import Fighter, Play
 from affray.fight.questions import Odds, Option
@@ -80,7 +80,7 @@ class TargetedAction(ABC, Generic[S, W]):
         return []
 
     def odds(self, actor: Fighter[S], target: Fighter[S], way: W) -> Odds:
-        return odds_of(actor.play, partial(self.resolve, actor, target, way))
+        return odds_to_show(actor.play, partial(self.resolve, actor, target, way))
 
     def with_odds(self, actor: Fighter[S], target: Fighter[S], options: Sequence[Option[W]]) -> list[Option[W]]:
         """For `ask`: return the options with their odds, which only those who may see the target's sheet get."""

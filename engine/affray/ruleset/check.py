@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from affray.base.errors import Refused
 from affray.base.text import quoted
-from affray.fight.odds import odds_of
+from affray.fight.odds import odds_to_show
 from affray.fight.places import ANY_DISTANCE
 from affray.fight.play import Fighter, Play
 from affray.fight.questions import Odds, Option
@@ -86,7 +86,7 @@ class Check(ABC, Generic[S, W]):
         return ANY_DISTANCE
 
     def odds(self, who: Fighter[S], trial: Trial[S, W]) -> Odds:
-        return odds_of(who.play, partial(self.resolve, who, trial))
+        return odds_to_show(who.play, partial(self.resolve, who, trial))
 
     def with_odds(self, who: Fighter[S], option: Option[W]) -> Option[W]:
         """For `ask`: return the option with the odds of a check that has no number and no rival."""

@@ -8,9 +8,9 @@ from msgspec.structs import replace
 
 from affray.base import limits
 from affray.base.errors import Refused
+from affray.fight.dice_formula import Brackets, Operation, Pool, Term, roll_formulas
+from affray.fight.dice_notation import read_notation
 from affray.fight.faces import CountedHits, read_hits
-from affray.fight.formula import Brackets, Operation, Pool, Term, roll_formulas
-from affray.fight.notation import read_notation
 from affray.fight.odds import as_one
 from affray.fight.play import Fighter
 from affray.fight.questions import Faces

@@ -11,6 +11,7 @@ from msgspec.structs import asdict, replace
 
 from affray.base.errors import Refused
 from affray.base.text import clean, shortened
+from affray.base.values import BadValue, Mistakes
 from affray.ruleset.action import TargetedAction
 from affray.ruleset.command import Command
 from affray.ruleset.rule_set import RuleSet
@@ -18,6 +19,7 @@ from affray.ruleset.rule_set import RuleSet
 F = TypeVar("F", bound=Callable[..., Any])
 
 _OUR_FOLDER = Path(__file__).parents[1]
+_READING = ("read_sheet", "unused", "before_set", "table")
 
 
 class RuleSetFailed(Refused):
@@ -36,14 +38,17 @@ def failure(name: str, what: str, error: BaseException) -> RuleSetFailed:
 def guard(rules: RuleSet[Any], name: str) -> None:
     """Wrap every function through which the engine calls the rule set."""
 
-    def guarded(function: F) -> F:
+    def guarded(function: F, reads: bool = False) -> F:
+        """A function that `reads` a user's value may say that the value is bad. Elsewhere, that is its own mistake."""
+
         @wraps(function)
         def call(*given: Any, **named: Any) -> Any:
             try:
                 return function(*given, **named)
             except Exception as error:
-                # Our own exceptions are refusals, bad values, and the ways in which a rule is stopped at a question.
-                if type(error).__module__.startswith("affray."):
+                # Our own exceptions are refusals, bad values, and the ways to stop a rule at a question.
+                is_ours = type(error).__module__.startswith("affray.")
+                if is_ours and (reads or not isinstance(error, BadValue | Mistakes)):
                     raise
                 raise failure(name, "failed", error) from error
 
@@ -53,7 +58,7 @@ def guard(rules: RuleSet[Any], name: str) -> None:
         for member in dir(part):
             is_declared_method = not member.startswith("_") and isroutine(getattr(type(part), member, None))
             if is_declared_method and isroutine(method := getattr(part, member)):
-                vars(part)[member] = guarded(method)
+                vars(part)[member] = guarded(method, reads=member in _READING)
 
     def guarded_command(command: Command) -> Command:
         functions = {field: guarded(value) for field, value in asdict(command).items() if callable(value)}
@@ -65,8 +70,10 @@ def guard(rules: RuleSet[Any], name: str) -> None:
 
     vars(rules).update(
         commands=[guarded_command(command) for command in rules.commands],
-        keys={key: guarded(reader) for key, reader in rules.keys.items()},
-        house_rules={key: replace(rule, read=guarded(rule.read)) for key, rule in rules.house_rules.items()},
+        keys={key: guarded(reader, reads=True) for key, reader in rules.keys.items()},
+        house_rules={
+            key: replace(rule, read=guarded(rule.read, reads=True)) for key, rule in rules.house_rules.items()
+        },
     )
     guard_methods(rules)
     for member in ("health_rules", "tactics", "builder_form"):

@@ -22,7 +22,7 @@ from affray.base.values import (
     yes_or_no,
 )
 from affray.fight.condition_text import read_condition
-from affray.fight.notation import read_notation
+from affray.fight.dice_notation import read_notation
 from affray.ruleset.fields import keys_of, struct_of
 
 __all__ = [

@@ -44,6 +44,9 @@ def load_rules(name: str) -> RuleSet[Any]:
 def _require_whole(rules: object) -> None:
     if not isinstance(rules, RuleSet):
         raise TypeError("its entry point must name a subclass of RuleSet")
+    for member in ("health_rules", "tactics", "builder_form"):
+        if isinstance(part := getattr(rules, member), type):
+            raise TypeError(f"its {member} is a class; write {part.__name__}()")
     methods = ["draw_sheet", "initiative"] if rules.health_rules else ["draw_sheet", "initiative", "damage", "heal"]
     missing = [member for member in ("sheet_type", "commands") if not hasattr(rules, member)]
     missing += [method for method in methods if not overrides(rules, method) and method not in vars(rules)]

@@ -8,9 +8,9 @@ from affray.commands.actor_names import with_actor_quoted
 from affray.commands.dispatch import TABLE_COMMANDS, commands_of, parse
 from affray.commands.odds import command_odds
 from affray.fight.answers import exact_option
-from affray.fight.dice import DICE_MODES
 from affray.fight.odds import WORK_FOR_A_FIGURE
 from affray.fight.questions import Choice
+from affray.fight.seeded_dice import DICE_MODES
 from affray.fight.state import Fight
 from affray.history import amend, run_action
 from affray.history.branches import branch_end

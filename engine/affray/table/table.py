@@ -15,7 +15,7 @@ from affray.base import limits
 from affray.base.errors import Refused
 from affray.base.text import clean
 from affray.commands.dispatch import SET_UP
-from affray.fight.dice import DICE_MODES, DiceMode
+from affray.fight.seeded_dice import DICE_MODES, DiceMode
 from affray.fight.state import Encounter
 from affray.history import codec, run_action
 from affray.history.records import FORMAT, Header, Played, Record

@@ -5,8 +5,8 @@ from typing import Literal
 from msgspec import Struct
 
 from affray.commands.complete import Completion as Completion
-from affray.fight.dice import DiceMode
 from affray.fight.events import Tone
+from affray.fight.seeded_dice import DiceMode
 from affray.fight.state import Setting, State, Step
 from affray.history.records import Role
 from affray.ruleset.sheet_view import Cell as Cell

@@ -9,15 +9,21 @@ from affray.fight.questions import Odds
 
 _BAR_WIDTH = 24
 _LONGEST_FRACTION = 24
+_LEAST_SHOWN = Fraction(1, 2000)
 
 
 def odds_text(odds: Odds, label: str) -> str:
     """Return the odds as they are shown beside an answer: `hit  45%  avg 1.2  fells  20%`."""
-    facts = [] if odds.hit is None else [f"{label} {percent(odds.hit):>4}"]
+
+    def figure(chance: Fraction) -> str:
+        # A sample cannot show that something is certain or impossible.
+        return f"~{min(max(round(100 * chance), 1), 99)}%" if odds.samples else percent(chance)
+
+    facts = [] if odds.hit is None else [f"{label} {figure(odds.hit):>4}"]
     if odds.unit in ("damage", "healing") or (odds.hit is None and odds.amounts):
-        facts.append(f"avg {float(odds.mean):.1f}")
+        facts.append(f"avg {'~' if odds.samples else ''}{float(odds.mean):.1f}")
     if odds.fells:
-        facts.append(f"fells {percent(odds.fells):>4}")
+        facts.append(f"fells {figure(odds.fells):>4}")
     return "  ".join(facts)
 
 
@@ -30,10 +36,12 @@ def odds_line(found: CommandOdds, verb: str) -> str:
     for defense, odds in found.rows.items():
         text = " ".join(odds_text(odds, success_label(odds, verb)).split())
         rows.append(f"against {defense}, {text}" if defense else text)
-    return ". ".join((f"{found.actor}: {'; '.join(rows)}", *_depth_note(found.overall)))
+    return ". ".join((f"{found.actor}: {'; '.join(rows)}", *_caveats(found.overall)))
 
 
-def _depth_note(odds: Odds) -> list[str]:
+def _caveats(odds: Odds) -> list[str]:
+    if odds.samples:
+        return [f"The dice can fall in too many ways to count, so these are estimates from {odds.samples:,} tries"]
     return [f"A roll that can repeat forever is followed for at least {odds.depth} more rolls"] if odds.depth else []
 
 
@@ -47,18 +55,21 @@ def odds_report(found: CommandOdds, verb: str) -> list[str]:
             chances.append(("fells", odds.fells))
     if None not in found.rows:
         chances.append(("hit against the safest each time", found.overall.hit or Fraction()))
-    lines = _chart(chances, Fraction(1))
+    is_exact = not _caveats(found.overall)
+    lines = _chart(chances, Fraction(1), is_exact)
     odds = found.rows.get(None, Odds(None))
     if odds.amounts:
         amounts = [("none" if amount is None else number(amount), chance) for amount, chance in _in_order(odds)]
         lines += ["", f"{odds.unit.capitalize()}, {float(odds.mean):.2f} on average"]
-        lines += _chart(amounts, max(odds.amounts.values()))
-    return [*lines, "", *note] if (note := _depth_note(found.overall)) else lines
+        if not is_exact:
+            amounts = [(amount, chance) for amount, chance in amounts if chance >= _LEAST_SHOWN]
+        lines += _chart(amounts, max(odds.amounts.values()), is_exact)
+    return [*lines, "", *note] if (note := _caveats(found.overall)) else lines
 
 
-def _chart(chances: list[tuple[str, Fraction]], full: Fraction) -> list[str]:
+def _chart(chances: list[tuple[str, Fraction]], full: Fraction, is_exact: bool) -> list[str]:
     # A fraction with hundreds of digits is unreadable, so only the JSON has it.
-    exact = all(chance.denominator < 10**_LONGEST_FRACTION for _, chance in chances)
+    exact = is_exact and all(chance.denominator < 10**_LONGEST_FRACTION for _, chance in chances)
     return columns(
         ("", label, f"{float(chance):6.1%}", str(chance) if exact else "", bar(chance / full, _BAR_WIDTH))
         for label, chance in chances
@@ -81,5 +92,7 @@ def odds_json(found: CommandOdds, verb: str, has_defenses: bool) -> dict[str, An
             row["damage"] = {"0": "1"}
         if odds.depth:
             row["depth"] = odds.depth
+        if odds.samples:
+            row["samples"] = odds.samples
         rows.append(row)
     return {"odds": rows, "actor": found.actor}
