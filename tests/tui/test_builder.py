@@ -1,5 +1,6 @@
 """The builder screen."""
 
+import tomllib
 from pathlib import Path
 
 from tests.support.app import playing
@@ -36,3 +37,13 @@ async def test_the_builder_forecasts_once_there_is_a_hero_and_a_foe():
     async with playing() as gm:
         await gm.press("n", "ctrl+r", "down", "ctrl+r")
         await gm.wait_for("Wins for party")
+
+
+async def test_a_number_can_be_typed_whole():
+    async with playing() as gm:
+        await gm.press("n", "down", "down", "left", "left", "up", "up", "enter", *"Zed", "down", "down")
+        await gm.press(*"18", "down", *"-1", "down", *"23", "down", "9")
+        assert "9 is not a choice" in gm.text
+        await gm.press("enter", "up", "up", "enter")
+    written = tomllib.loads(Path("fight.toml").read_text())["combatant"][0]
+    assert (written["ac"], written["str"], written["dex"]) == (18, -1, 3)

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
+from affray.base.errors import AffrayError
 from affray.fight.state import Setting
 from affray_tui.drawing.blocks import list_row
 from affray_tui.drawing.key_bar import PressKey
@@ -27,6 +28,10 @@ class FormLine(NamedTuple):
     @property
     def takes_text(self) -> bool:
         return self.on_change is not None and not self.choices
+
+    @property
+    def takes_a_number(self) -> bool:
+        return any(type(one) is int for one in self.choices)
 
 
 def form_row(line: FormLine, is_marked: bool, width: int, click: PressKey) -> Row:
@@ -66,6 +71,19 @@ def choice_after_key(line: FormLine, key: str) -> Setting:
     if len(key) != 1:
         return line.value
     return next((one for one in following if str(one).startswith(key) or str(one) == f"d{key}"), line.value)
+
+
+def number_after_typing(line: FormLine, typed: str) -> Setting:
+    """Return the number that was typed, or the line's present value while more digits could still make a choice."""
+    numbers = [one for one in line.choices if type(one) is int]
+    if len(typed.lstrip("+-")) > 1 and all(abs(one) < 10 for one in numbers):
+        # Where no choice has two digits, a second digit is a change of mind.
+        typed = typed[-1]
+    if typed.lstrip("+-") and int(typed) in numbers:
+        return int(typed)
+    if any(str(one).startswith(typed.lstrip("+")) for one in numbers):
+        return line.value
+    raise AffrayError(f"{typed} is not a choice for {line.label}, which goes from {min(numbers)} to {max(numbers)}")
 
 
 def text_after_deletion(text: str, key: str) -> str | None:

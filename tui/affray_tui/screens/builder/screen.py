@@ -1,5 +1,6 @@
 """The builder screen. It has a page for the encounter and a page for each character, each with a live preview."""
 
+import re
 from collections.abc import Callable
 from functools import partial
 
@@ -16,7 +17,13 @@ from affray_tui.drawing.scrolling import clamp, scroll_to_show
 from affray_tui.drawing.theme import Theme
 from affray_tui.panes.forecast import POLL_SECONDS, forecast_rows
 from affray_tui.panes.layout import has_one_column
-from affray_tui.screens.builder.form import FormLine, choice_after_key, form_row, text_after_deletion
+from affray_tui.screens.builder.form import (
+    FormLine,
+    choice_after_key,
+    form_row,
+    number_after_typing,
+    text_after_deletion,
+)
 from affray_tui.screens.builder.preview import character_rows
 from affray_tui.widgets.pane_screen import PaneScreen
 
@@ -44,6 +51,8 @@ class BuilderScreen(PaneScreen):
         self._character_index: int | None = None
         """The open character's index in the encounter, or None if they are new."""
         self._marked = self._top = 0
+        self._typed_number = ""
+        """The sign and digits that have just been typed on a line of numbers."""
         self._saved_file: str | None = None
         self._has_unsaved_characters = False
         self._overrule: Callable[[], object] | None = None
@@ -142,11 +151,13 @@ class BuilderScreen(PaneScreen):
             else:
                 self._route_key(key)
         except AffrayError as error:
+            self._typed_number = ""
             self.show_message(str(error), "error")
 
     def _route_key(self, key: str) -> None:
         lines = self._form_lines()
         line = lines[self._marked]
+        typed, self._typed_number = self._typed_number + key, ""
         if key in _STEPS:
             self._marked = (self._marked + _STEPS[key]) % len(lines)
         elif key == "enter" and line.on_enter:
@@ -159,6 +170,9 @@ class BuilderScreen(PaneScreen):
             self._randomize()
         elif key == "delete" and line.character_index is not None:
             del self._builder.characters[line.character_index]
+        elif line.on_change and line.takes_a_number and re.fullmatch("[+-]?[0-9]*", typed):
+            self._typed_number = typed
+            line.on_change(number_after_typing(line, typed))
         elif line.on_change and line.choices:
             line.on_change(choice_after_key(line, key))
         elif line.on_change and (text := text_after_deletion(str(line.value), key)) is not None:
