@@ -4,6 +4,7 @@ import json
 import random
 import re
 import shlex
+import shutil
 from pathlib import Path
 
 import pytest
@@ -183,3 +184,13 @@ def test_the_meddling_deletes_no_folder_outside_its_own(monkeypatch):
     with pytest.raises(AssertionError):
         WHILE_OPEN["its folder deleted"](save)
     assert save.read_text() == "precious"
+
+
+@pytest.mark.parametrize("save", ["a.jsonl", "../a.jsonl"])
+def test_the_fight_goes_on_when_the_current_folder_is_deleted(save, monkeypatch):
+    folder = write("", "here/other").parent.resolve()
+    monkeypatch.chdir(folder)
+    fight = Fight("say one", save=save)
+    shutil.rmtree(folder)
+    fight.do("say two")
+    assert Table.read(fight.seat.view().save).state() == fight.state

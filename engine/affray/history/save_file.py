@@ -65,7 +65,7 @@ class SaveFile:
         """The path as the user gave it, for messages."""
         self.notices: list[str] = []
         """Messages about where the save now is, which the GM has not yet been shown."""
-        self._absolute_path = path.absolute()
+        self.absolute_path = path.absolute()
         self._descriptor = descriptor
         self._content = bytearray()
         self._as_found: bytes | None = None
@@ -131,7 +131,7 @@ class SaveFile:
     def check(self, every_byte: bool = False) -> None:
         """Make sure that `path` holds the whole fight, and write the fight out again if it does not."""
         with contextlib.suppress(OSError, SaveError):
-            status = self._absolute_path.stat()
+            status = self.absolute_path.stat()
             if _fingerprint(status) == self._fingerprint and not every_byte:
                 return
             if self._is_intact(status):
@@ -152,11 +152,11 @@ class SaveFile:
         self._descriptor = -1
 
     def _is_intact(self, status: os.stat_result) -> bool:
-        if not stat.S_ISREG(status.st_mode) or not os.access(self._absolute_path, os.R_OK | os.W_OK):
+        if not stat.S_ISREG(status.st_mode) or not os.access(self.absolute_path, os.R_OK | os.W_OK):
             return False
         if not os.path.samestat(status, os.fstat(self._descriptor)):
             # A sync tool may put an equal copy in the file's place, which is then the one to hold.
-            self._switch_to(SaveFile.lock(self._absolute_path)._descriptor)
+            self._switch_to(SaveFile.lock(self.absolute_path)._descriptor)
         return self.read() == (self._content if self._as_found is None else self._as_found)
 
     def _switch_to(self, descriptor: int) -> None:
@@ -165,7 +165,7 @@ class SaveFile:
 
     def _write(self, lines: bytes) -> None:
         if self._as_found is not None and not self._as_found.startswith(self._content):
-            self._switch_to(_write_whole(self._absolute_path.resolve(), self._content, Path.replace))
+            self._switch_to(_write_whole(self.absolute_path.resolve(), self._content, Path.replace))
         size = len(self._content)
         try:
             if self._as_found is not None:
@@ -180,10 +180,10 @@ class SaveFile:
 
     def _write_again(self) -> None:
         """Write the whole fight to a new file. If another file now has the save's name, that file is left alone."""
-        is_taken = os.path.lexists(self._absolute_path)
+        is_taken = os.path.lexists(self.absolute_path)
         try:
             new = SaveFile.create(
-                recovered_path(self._absolute_path) if is_taken else self._absolute_path, bytes(self._content)
+                recovered_path(self.absolute_path) if is_taken else self.absolute_path, bytes(self._content)
             )
         except SaveError:
             new = self._create_elsewhere()
@@ -192,16 +192,20 @@ class SaveFile:
         else:
             cause = f"{self.path} was moved or deleted"
         self._switch_to(new._descriptor)
-        self._absolute_path, self._fingerprint, self._as_found = new._absolute_path, new._fingerprint, None
-        beside = self.path.with_name(new._absolute_path.name)
-        self.path = beside if beside.absolute() == new._absolute_path else new._absolute_path
+        self.absolute_path, self._fingerprint, self._as_found = new.absolute_path, new._fingerprint, None
+        beside = self.path.with_name(new.absolute_path.name)
+        self.path = self.absolute_path
+        # A relative path leads nowhere once the current folder has been deleted.
+        with contextlib.suppress(OSError):
+            if beside.absolute() == self.absolute_path:
+                self.path = beside
         self.notices.append(clean(f"{cause}. This fight is now saved, whole, in {self.path}"))
 
     def _create_elsewhere(self) -> "SaveFile":
         """Create the save in another folder, because its own cannot be written, as when its drive is gone."""
         for folder in (saves_folder(), Path(tempfile.gettempdir())):
             with contextlib.suppress(SaveError):
-                return SaveFile.create(free_path(folder / self._absolute_path.name), bytes(self._content))
+                return SaveFile.create(free_path(folder / self.absolute_path.name), bytes(self._content))
         raise SaveError(clean(f"Not saved: {self.path} no longer holds this fight, and there is no room for a copy"))
 
 

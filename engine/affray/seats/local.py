@@ -68,13 +68,13 @@ class LocalSeat(BaseSeat):
         self._forecaster = Forecaster()
 
     def view(self) -> View:
-        history, path = self.history, self.table.path
+        history, path = self.history, self.table._absolute_path
         head = history.head
         return replace(
             self.viewer.view(),
             number=history.length,
             saved=path is not None,
-            save=str(path.absolute()) if path else None,
+            save=str(path) if path else None,
             notice=". ".join(pending_notices(self.table)) if self._allow_files else "",
             shortcuts=gm_shortcuts(head, self.viewer.question_to_answer()),
             undo=self._describe_undo(),

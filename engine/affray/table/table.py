@@ -78,6 +78,11 @@ class Table:
     def path(self) -> Path | None:
         return self._file.path if self._file else None
 
+    @property
+    def _absolute_path(self) -> Path | None:
+        """Unlike `path.absolute()`, this still works after the current folder has been deleted."""
+        return self._file.absolute_path if self._file else None
+
     def do(self, line: str) -> str:
         """Play a command or an answer, and return any message that is not in the log.
 
