@@ -214,7 +214,22 @@ def test_two_tables_that_differ_only_in_secrets_give_a_player_the_same_of_everyt
             while gms[1].view().turn == "Lurker":
                 gms[1].play("next")
             line, seats = rng.choice(["next", f'force attack "{rng.choice(view.own)}"']), gms
+            # A weapon is no secret once it has been used.
+            if view.turn == "Spy" and "weapon" in values:
+                line = "next"
         said = [said_by(seat, line) for seat in seats]
         assert seats is gms or said[0] == said[1], line
         if not gms[1].view().question and rng.random() < 0.3:
             gms[1].play(meddling)
+
+
+def test_a_copy_of_a_lone_hidden_foe_has_no_number_that_gives_the_first_away():
+    def names():
+        return sorted(one.name for one in seat_of(fight, 0).view().combatants)
+
+    fight = Fight("add lurker", LISTED + KIRA + LURKER)
+    assert names() == ["Kira", "Lurker"]
+    fight.do("add lurker")
+    assert names() == ["Kira", "Lurker", "Lurker 2"]
+    fight.do('reveal "Lurker"')
+    assert names() == ["Kira", "Lurker", "Lurker 2", "Lurker 3"]

@@ -133,16 +133,20 @@ class Fight(Struct, frozen=True, gc=False):
     def on_first_sight_of(self, who: int) -> "Fight":
         """Number a combatant for the players, who count each kind in the order that they meet it."""
         fight, one = replace(self, never_seen=self.never_seen - {who}), self.combatants[who]
-        number = _number(one)
-        if not number or not (self.never_seen or self.seen_as):
+        if not (self.never_seen or self.seen_as):
             return fight
-        akin = (self.combatants[other] for other in fight.never_seen if self.combatants[other].kind == one.kind)
-        number -= sum(0 < _number(other) < _number(one) for other in akin)
+        if not _number(one) and one.name not in (alias for _, _, alias in self.seen_as):
+            return fight
+        # A lone `Eel` counts as the first of its kind, since a second one is called `Eel 2`.
+        akin = [self.combatants[other] for other in fight.never_seen if self.combatants[other].kind == one.kind]
+        has_lone_one = any(other.name == one.kind for other in akin)
+        number = _number(one) - has_lone_one - sum(0 < _number(other) < _number(one) for other in akin)
         known = enumerate(self.as_players_name_it().combatants)
         taken = {other.name for id_, other in known if id_ != who and id_ not in fight.never_seen}
+        number = max(number, 2 if one.kind in taken and not _number(one) else 1)
         while f"{one.kind} {number}" in taken:
             number += 1
-        alias = f"{one.kind} {number}"
+        alias = one.kind if has_lone_one and number == 1 and one.kind not in taken else f"{one.kind} {number}"
         return fight if alias == one.name else replace(fight, seen_as=(*fight.seen_as, (who, one.name, alias)))
 
     def as_players_name_it(self) -> "Fight":
