@@ -170,3 +170,34 @@ async def test_an_attack_by_keys_shows_odds_for_each_target_and_weapon():
         assert re.search(r"Bow.*60%", gm.text)
         await gm.press("enter", "8", "enter", "5", "enter")
     assert fight["Orc"]["hp"] == 7
+
+
+@pytest.mark.parametrize("types", ["fire, cold", "cold and Fire", "acid, cold and fire", '["cold, fire"]'])
+def test_several_damage_types_can_be_given_as_one_text(types):
+    assert Fight(f"set orc resistant {types}; damage orc 8 fire", D20)["Orc"]["hp"] == 11
+
+
+@pytest.mark.parametrize(
+    ("line", "saying"),
+    [
+        ("set orc resistant fier", "did you mean `fire`?"),
+        ("set orc resistant fire cold", "with commas"),
+        ("add Imp hp=9 immune=all", "list each type"),
+        ("condition orc blinded attackers have advantage", "bearer's own rolls"),
+        ("condition orc raging resistant slashing", "use `set`"),
+        ("condition orc savage adv damage", "no effect on damage"),
+    ],
+)
+def test_a_line_that_may_not_do_what_was_meant_gets_a_warning(line, saying):
+    assert saying in affray("run", write(D20), "--script", "-", stdin=line).err
+
+
+@pytest.mark.parametrize("line", ["condition orc advantage", "damage orc 5 necrotic", "check dex save dc 13"])
+def test_an_everyday_line_is_played_with_no_warning(line):
+    result = affray("run", write(D20), "--script", "-", stdin=line)
+    assert (result.status, result.err) == (0, "")
+
+
+def test_a_lower_maximum_lowers_their_hp():
+    asha = Fight("set asha max_hp 10", D20)["Asha"]
+    assert (asha["hp"], asha["max_hp"]) == (10, 10)

@@ -126,3 +126,15 @@ def test_a_roll_that_repeats_without_end_gets_odds_to_a_stated_depth(monkeypatch
     assert row["depth"] == 5
     assert float(Fraction(row["hit"])) == pytest.approx(1 / 6 * 4 / 6 * 5 / 6, abs=1e-4)
     assert "5 more rolls" in affray("odds", "fight.toml", "punch og").out
+
+
+def test_dice_with_too_many_ways_to_count_get_an_estimate_that_says_so(monkeypatch):
+    summed = BRAWL.replace(
+        '(face,) = puncher.roll("P1", f"{puncher.name} punches", 6)',
+        'face = sum(puncher.roll("P1", "Punch", *[6] * 9))',
+    )
+    rules = f'rules = "{install(monkeypatch, summed.replace("total < 4", "total < 32"), "Brawl")}"\n'
+    fight = Fight("punch", rules + LISTED + ANN + '[[combatant]]\nname = "Og"\ncount = 2\n')
+    shown = re.match(r"hit ~(\d+)%", fight.seat.advice(["target Og 1"]).odds["target Og 1"])
+    assert int(shown[1]) == pytest.approx(100 * 1 / 2 * 5 / 6, abs=4)
+    assert "estimates from 5,000 tries" in fight.do("cancel").table.do("odds punch og 1")

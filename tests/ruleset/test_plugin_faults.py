@@ -4,7 +4,7 @@ import pytest
 
 from tests.support.app import playing
 from tests.support.fights import LISTED, SKIRMISH, Fight, affray, write
-from tests.support.plugins import BRAWL, install
+from tests.support.plugins import BRAWL, VOLLEY, install
 
 PAIR = LISTED + '[[combatant]]\nname = "Ann"\nhero = true\n[[combatant]]\nname = "Og"\n'
 
@@ -52,3 +52,14 @@ def test_its_commands_and_keys_win_over_the_engines(verb, key, monkeypatch):
     fight = Fight(f"{verb} og; roll 5; stand", f'rules = "{install(monkeypatch, source, "Brawl")}"\n{PAIR}')
     assert fight["Og"]["teeth"] == 2
     assert [one.verb for one in fight.seat.view().shortcuts if one.key == key] == [verb]
+
+
+@pytest.mark.parametrize(
+    ("right", "wrong", "saying"),
+    [('"1d6!"', '"1dd6"', "is not dice notation"), ("harm(target, hit,", "harm(target, hit / 4,", "cannot hold")],
+)
+def test_a_bad_value_in_its_code_is_not_blamed_on_affray(right, wrong, saying, monkeypatch):
+    name = install(monkeypatch, VOLLEY.replace(right, wrong), "Volley")
+    result = affray("run", write(f'rules = "{name}"\n{PAIR}'), "--dice", "typed", "--script", "-", stdin="attack og\n4")
+    assert f"`{name}`" in result.err
+    assert saying in result.err

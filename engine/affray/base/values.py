@@ -160,6 +160,8 @@ def distance(least: int, most: int) -> Reader[int]:
 
     def read(raw: object) -> int:
         found = re.fullmatch(r"([0-9]{1,9}(?:[.,][0-9])?) ?([a-z'’]+)\.?", word(raw))
+        if re.match("[0-9]+ ?/ ?[0-9]", word(raw)):
+            raise BadValue(f'is {quote_value(raw)}; give one distance, in squares or like "80 ft"')
         if found is None:
             return in_squares(raw)
         if found[2] not in _UNITS_PER_SQUARE:

@@ -14,6 +14,7 @@ from affray.fight.play import Fighter, Play
 from affray.ruleset.command import Command, names
 from affray.ruleset.durations import timed
 from affray.ruleset.leftovers import point_out
+from affray.ruleset.rule_set import rules_of
 from affray.ruleset.words import Words
 
 _COMMON = ("prone", "stunned", "blinded", "bleeding", "frightened", "poisoned", "blessed")
@@ -46,6 +47,11 @@ _PHRASES = {
     r"^[0-9]+\b": "Put a comma between names, and a sign before a modifier",
 }
 """Words in a condition's name that read as something else, with advice on how to type that."""
+_OTHERS_ROLLS = {
+    r"\b(?:attackers?|(?:attacks )?against|enemies|grants?)\b": "The modifier applies to the bearer's own rolls, "
+    "unless a kind of roll comes after it"
+}
+_RESISTANCE = {r"\b(?:resist|immun|vulnerab)\w* (?:to )?\w+": "To change the damage that they take, use `set`"}
 
 
 def _condition(play: Play[Any], words: Words) -> None:
@@ -83,8 +89,17 @@ def _give(play: Play[Any], fighters: list[Fighter[Any]], typed: str) -> None:
     unquoted = re.sub('^["“].*?["”]', "", typed[: len(name) + 2]) if typed[0] in '"“' else name
     kinds = "|".join(map(re.escape, (*play.rules.roll_kinds, "bonus", "penalty")))
     phrases = {**_PHRASES, rf"\b(?:{kinds}) [0-9]+\b|\b[0-9]+ (?:to )?(?:{kinds})\b": "A modifier needs a sign"}
+    rules, modifiers = rules_of(play), written.condition.modifiers
+    if modifiers and not all(one.rolls for one in modifiers):
+        phrases |= _OTHERS_ROLLS
+    if rules.health_rules and rules.health_rules.kinds(play):
+        phrases |= _RESISTANCE
+    keywords = [word for word in _KEYWORDS if word not in rules.modifier_words or not modifiers]
     # A name of one word leaves no room for another combatant before it.
-    point_out(play, unquoted, "the condition's name", keywords=_KEYWORDS, phrases=phrases, follows_names=" " in name)
+    point_out(play, unquoted, "the condition's name", keywords=keywords, phrases=phrases, follows_names=" " in name)
+    for one in modifiers:
+        if one.word and (kinds := join_words((kind for kind in one.rolls if kind in rules.kinds_without_words), "or")):
+            play.warn(f"`{one.word}` has no effect on {kinds}; give a number there, such as `+2`")
     for fighter in fighters:
         conditions.give(fighter, timed(play, written, dict.fromkeys(_WORDS_FOR_THE_BEARER, fighter)))
 

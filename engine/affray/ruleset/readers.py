@@ -1,5 +1,6 @@
 """Readers for a rule set's keys. Each takes a value as people write it, and raises `BadValue` if it is wrong."""
 
+import re
 from collections.abc import Sequence
 from typing import TypeVar
 
@@ -35,6 +36,7 @@ __all__ = [
     "list_of",
     "list_or_none",
     "lower_name",
+    "lower_names",
     "name",
     "named",
     "one_of",
@@ -54,6 +56,13 @@ T = TypeVar("T")
 @written_as(name)
 def lower_name(raw: object) -> str:
     return name(raw).lower()
+
+
+@written_as(list_of(name))
+def lower_names(raw: object) -> tuple[str, ...]:
+    """Read a list of names in lower case, which may also be one text such as `"fire, cold and acid"`."""
+    parts = (part for one in list_or_none(lower_name)(raw) for part in re.split(r"[,;/&]|\band\b", one))
+    return tuple(dict.fromkeys(part.strip() for part in parts if part.strip()))
 
 
 @written_as(text)

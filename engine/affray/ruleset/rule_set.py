@@ -46,6 +46,8 @@ class RuleSet(Generic[S]):
     """The words that narrow a condition's modifier to some rolls."""
     modifier_words: Sequence[str] = ()
     """The words that a condition may have instead of a number, such as `advantage`."""
+    kinds_without_words: Sequence[str] = ()
+    """The kinds of roll that only a number can modify."""
     low_is_good: bool = False
     builder_form: Form[S] = Form()
     tactics: Tactics[S] = Tactics()
@@ -88,7 +90,7 @@ class RuleSet(Generic[S]):
         return written
 
     def unused(self, values: Mapping[str, Any], /) -> list[str]:
-        """Return a warning for each value that `read_sheet` drops or changes, because it disagrees with another."""
+        """Return a warning for each value that `read_sheet` drops or changes, or that may be a mistake."""
         return []
 
     def warnings(self, sheet: S, hero: bool, house_rules: HouseRules, /) -> list[str]:

@@ -1,6 +1,6 @@
 """The `d20` rule set: armor class, hit points, advantage and death saves."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from msgspec import Struct
@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from affray.rules.d20 import attack, checks, drawing, health
 from affray.rules.d20.rulings import RULINGS
-from affray.rules.d20.sheet import Character, Sheet, Weapon, warnings
+from affray.rules.d20.sheet import Character, Sheet, Weapon, doubts
 from affray.ruleset import Chosen, Command, Field, Form, Gear, Play, RuleSet, Tactics, named, names
 from affray.ruleset.wording import quoted
 
@@ -58,16 +58,12 @@ class D20(RuleSet[Sheet]):
         *_GEAR.commands(),
     )
     rulings = RULINGS
-    roll_kinds = (
-        *["attack", "melee", "ranged", "attacked", "ac", "damage", "check", "aid", "initiative"],
-        *checks.SHORT_STATS,
-    )
-    modifier_words = ("advantage", "disadvantage")
+    roll_kinds = (*attack.ROLL_KINDS, "check", "aid", "initiative", *checks.SHORT_STATS)
+    modifier_words, kinds_without_words = ("advantage", "disadvantage"), ("ac", "damage")
     shared = Loot()
     builder_form = D20Form()
     tactics = D20Tactics()
 
-    warnings = staticmethod(warnings)
     draw_sheet = staticmethod(drawing.draw_sheet)
     draw_shared = staticmethod(_GEAR.draw_pile)
     initiative = staticmethod(checks.initiative)
@@ -80,7 +76,12 @@ class D20(RuleSet[Sheet]):
 
     def unused(self, values: Mapping[str, Any]) -> list[str]:
         is_over = isinstance(hp := values.get("hp"), int) and hp > values.get("max_hp", hp) > 0
-        return ["`hp` is over `max_hp`, which is raised to it"] if is_over else []
+        found = list(doubts(self.read_sheet(values, False)))
+        return ["`hp` is over `max_hp`, which is raised to it", *found] if is_over else found
+
+    def before_set(self, written: dict[str, Any], path: Sequence[str]) -> None:
+        if path[0] == "max_hp" and str(maximum := written["max_hp"]).isdecimal():
+            written["hp"] = min(written["hp"], int(maximum))
 
     def arrive(self, who: Character) -> None:
         self.settle(who, who.sheet)

@@ -11,6 +11,8 @@ from affray.ruleset import Attack, Option, Variation, Words, harm, roll_dice, sq
 from affray.ruleset.odds import estimate, remembered
 from affray.ruleset.wording import number, terms_text
 
+ROLL_KINDS = ("attack", "melee", "ranged", "attacked", "ac", "damage")
+
 
 class Swing(Struct, frozen=True):
     weapon: Weapon

@@ -61,7 +61,8 @@ class D20Check(Check[Sheet, Effort]):
         return Effort(words.choice("a stat", STATS))
 
     def read_more(self, who: Character, words: Words, way: Effort) -> Effort | None:
-        return replace(way, edges=way.edges + edge) if (edge := take_edge(words)) else None
+        edge = take_edge(words)
+        return replace(way, edges=way.edges + edge) if edge or words.take(["save", "saving throw"]) else None
 
     def read_rival(self, rival: Character, words: Words, way: Effort | None) -> Effort | None:
         if way is None and (stat := words.take([*STATS, *SHORT_STATS])):

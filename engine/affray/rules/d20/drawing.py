@@ -1,7 +1,7 @@
 """A `d20` sheet as the screen shows it."""
 
 from affray.rules.d20.health import HitPoints, death_saves
-from affray.rules.d20.sheet import STATS, Sheet
+from affray.rules.d20.sheet import STATS, TRAITS, Sheet
 from affray.ruleset import Cell, HouseRules, SheetView, written_fields
 from affray.ruleset.wording import join_words
 
@@ -16,7 +16,7 @@ def draw_sheet(sheet: Sheet, house_rules: HouseRules) -> SheetView:
         vitals.append(Cell(death_saves(sheet), "worn", is_health=True))
     stats = [Cell(f"{stat[:3].upper()} {sheet.modifier(stat):+}".replace("-", "−")) for stat in STATS]
     lines = [Cell(f"{weapon.name}: {weapon}") for weapon in sheet.armory()]
-    for trait in ("resistant", "vulnerable", "immune"):
+    for trait in TRAITS:
         if kinds := getattr(sheet, trait):
             lines.append(Cell(f"{trait.title()} to {join_words(kinds, 'and')}", "faint"))
     tables = ((tuple(vitals),), (tuple(stats[:3]), tuple(stats[3:])))

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from affray.rules.d20.sheet import USUAL_TYPES, Character, Sheet
+from affray.rules.d20.sheet import TRAITS, USUAL_TYPES, Character, Sheet
 from affray.ruleset import Harm, Health, Play, State, Words, heal, kill, roll_dice, roll_die
 
 
@@ -26,7 +26,7 @@ class HitPoints(Health[Sheet]):
         who, temporary = harm.target, harm.target.sheet.temp_hp
         amount = damage_felt(who.sheet, harm.amount, harm.kind)
         if amount != harm.amount:
-            how = "vulnerable" if amount > harm.amount else "immune" if harm.kind in who.sheet.immune else "resistant"
+            how = " and ".join(one for one in TRAITS if harm.kind in getattr(who.sheet, one))
             who.play.tell("R4", who, f" is {how} to {harm.kind}", working=f"{harm.amount} → {amount}")
         if absorbed := min(amount, temporary):
             who.change(temp_hp=temporary - absorbed)

@@ -1,19 +1,22 @@
 """A `d20` character and their weapons (R1). Saves hold these Structs field by field, so the names are fixed."""
 
+from collections.abc import Iterator
 from functools import partial
 from typing import Annotated, cast
 
 from msgspec import Struct
 
-from affray.ruleset import Fighter, HouseRules, Key, readers, whole_number
+from affray.ruleset import Fighter, Key, readers, whole_number
 from affray.ruleset.wording import closest
 
 STATS = ("strength", "dexterity", "constitution", "intelligence", "wisdom", "charisma")
-USUAL_TYPES = ("slashing", "piercing", "bludgeoning", "fire", "cold", "lightning", "thunder", "acid", "poison")
+USUAL_TYPES: tuple[str, ...] = ("slashing", "piercing", "bludgeoning", "fire", "cold", "lightning", "thunder")
+USUAL_TYPES += ("acid", "poison", "necrotic", "radiant", "psychic", "force")
+TRAITS = ("resistant", "vulnerable", "immune")
 _POINTS, _BONUS = whole_number(0, 100_000), whole_number(-20, 50)
 _LIKE_A_SCORE = 8
 
-_Types = Annotated[tuple[str, ...], Key(readers.list_or_none(readers.lower_name), in_builder=False)]
+_Types = Annotated[tuple[str, ...], Key(readers.lower_names, in_builder=False)]
 _modifier = partial(Key, _BONUS, choices=range(-2, 6))
 _Tally = Annotated[int, Key(whole_number(0, 3), in_builder=False)]
 
@@ -75,13 +78,13 @@ class Sheet(Struct, frozen=True, cache_hash=True):
 Character = Fighter[Sheet]
 
 
-def warnings(sheet: Sheet, hero: bool, house_rules: HouseRules) -> list[str]:
-    found = [
-        f"`{stat[:3]}` is a modifier, so {score} means +{score}; for a score of {score}, write {(score - 10) // 2}"
-        for stat in STATS
-        if (score := sheet.modifier(stat)) >= _LIKE_A_SCORE
-    ]
+def doubts(sheet: Sheet) -> Iterator[str]:
+    """Yield a warning for each value that is allowed, but probably not what was meant."""
+    for stat in STATS:
+        if (score := sheet.modifier(stat)) >= _LIKE_A_SCORE:
+            yield f"`{stat[:3]}` is a modifier, so this is +{score}; for a score of {score}, write {(score - 10) // 2}"
     for kind in dict.fromkeys(sheet.damage_types()):
-        if kind not in USUAL_TYPES and (near := closest(kind, USUAL_TYPES)):
-            found.append(f"`{kind}` is a damage type of its own; did you mean `{near}`?")
-    return found
+        if " " in kind or kind == "all":
+            yield f"`{kind}` is taken as one damage type of its own; list each type, with commas between them"
+        elif kind not in USUAL_TYPES and (near := closest(kind, USUAL_TYPES)):
+            yield f"`{kind}` is a damage type of its own; did you mean `{near}`?"
