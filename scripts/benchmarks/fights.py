@@ -18,7 +18,7 @@ def play(seat: LocalSeat, actions: int) -> None:
     """Attacks and next turns, with a rest whenever one side is down."""
     while (view := seat.view()).log_length <= actions or view.question:
         command = "rest" if view.standing else "attack" if view.step == "move" else "next"
-        seat.do(view.question.suggested if view.question else command)
+        seat.play(view.question.suggested if view.question else command)
 
 
 def long_save(actions: int) -> Path:

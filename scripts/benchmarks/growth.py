@@ -28,7 +28,7 @@ def main() -> None:
         for actions in (100, 10_000):
             for line in ("next", "undo"):
                 seat = seats[actions]
-                costs.setdefault((line, actions), []).append(timed(lambda: (seat.do(line), seat.view())))  # noqa: B023
+                costs.setdefault((line, actions), []).append(timed(lambda: (seat.play(line), seat.view())))  # noqa: B023
     for line in ("next", "undo"):
         late, early = (statistics.median(costs[line, actions]) for actions in (10_000, 100))
         print(f"`{line}` after 10,000 actions costs {late / early:.2f}x what it does after 100")
