@@ -67,7 +67,7 @@ class Autopilot:
         """Play the turn, and pass it on unless the fight is settled. Return whether the fight goes on."""
         play = self._play
         me = self._me = play.actor
-        shared, self._acted = play.fight.shared, False
+        shared, roster_changes, self._may_react = play.fight.shared, play.roster_changes, False
         for _ in _MOST_COMMANDS:
             if not (line := play.answerer.decide(self._next_command)):
                 break
@@ -77,7 +77,7 @@ class Autopilot:
             else:
                 self._run(play, line)
             # Only what this turn did is answered: an earlier roll was the table's to answer.
-            self._acted = play.fight.shared is not shared
+            self._may_react = play.roster_changes != roster_changes and play.fight.shared is not shared
         if goes_on := self._outlook(me).opposed:
             if play.narrating and not play.events and me.state == "up" and play.fight.step in ("move", "combat"):
                 play.tell("", me, " has no enemy in sight that they can get at", tone="note", secret=True)
@@ -86,7 +86,7 @@ class Autopilot:
 
     def _next_command(self) -> str:
         me, step, tactics = self._me, self._play.fight.step, self._tactics
-        if self._acted and (reaction := tactics.react(self._play, self._for_everyone)):
+        if self._may_react and (reaction := tactics.react(self._play, self._for_everyone)):
             return reaction
         if me.state != "up" or step == "done":
             return ""

@@ -157,7 +157,7 @@ class Play(Generic[S]):
             if fight.house_rules is not before.house_rules:
                 self._forget_cache_keys()
             return
-        if isinstance(event, SheetChanged):
+        if type(event) is SheetChanged:
             self.fighters[event.who].follow(fight.combatants[event.who])
             return
         self.roster_changes += 1

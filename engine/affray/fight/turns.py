@@ -32,8 +32,18 @@ def pass_turn(play: Play[Any]) -> None:
     while play.fight.round <= last_round and _is_anyone_up(play):
         passed = play.fight.passed
         for who in play.fight.order:
-            if not passed >> who & 1 and _offer_turn(play.fighters[who]):
+            if passed >> who & 1:
+                continue
+            fighter = play.fighters[who]
+            if fighter.combatant.holding:
+                _lapse(fighter)
+            if fighter.state != "up":
+                _skip_turn(fighter)
+                continue
+            begin_turn(fighter)
+            if fighter.state == "up":
                 return
+            reach(play, who, "end")
         reach(play, None, "end")
         if _is_anyone_up(play):
             begin_round(play)
@@ -48,24 +58,15 @@ def _is_anyone_up(play: Play[Any]) -> bool:
     return False
 
 
-def _offer_turn(fighter: Fighter[Any]) -> bool:
-    """Handle a combatant's place in the order, and return whether they take a turn."""
+def _skip_turn(fighter: Fighter[Any]) -> None:
+    """Go past the place of someone who is not up."""
     play = fighter.play
-    if fighter.combatant.holding:
-        _lapse(fighter)
-    if fighter.state == "up":
-        begin_turn(fighter)
-        if fighter.state == "up":
-            return True
-    else:
-        play.emit(Passed((fighter.id,)))
-        if play.runs_turn_rules:
-            _run_rule(fighter, play.rules.on_turn_skipped)
-        if not play.fight.timed:
-            return False
+    play.emit(Passed((fighter.id,)))
+    if play.runs_turn_rules:
+        _run_rule(fighter, play.rules.on_turn_skipped)
+    if play.fight.timed:
         reach(play, fighter.id, "start")
-    reach(play, fighter.id, "end")
-    return False
+        reach(play, fighter.id, "end")
 
 
 def begin_turn(fighter: Fighter[Any]) -> None:
@@ -161,4 +162,5 @@ def outcome_text(sides_up: set[str]) -> str:
 
 def begin_round(play: Play[Any]) -> None:
     play.emit(RoundBegan(play.fight.round + 1))
-    play.tell("T2", f"Round {play.fight.round}", tone="round")
+    if play.narrating:
+        play.tell("T2", f"Round {play.fight.round}", tone="round")

@@ -71,4 +71,7 @@ def _counter(hits_by_face: Sequence[int]) -> partial[int]:
 
 
 def _hits(worth: Sequence[int], faces: Faces) -> int:
-    return sum([worth[face] for face in faces])
+    hits = 0
+    for face in faces:
+        hits += worth[face]
+    return hits

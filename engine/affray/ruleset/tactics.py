@@ -61,7 +61,7 @@ class Tactics(Generic[S]):
         return ""
 
     def react(self, play: Play[S], heroes_too: bool) -> str:
-        """Return what anyone does about a command that has just changed the shared state."""
+        """Return what anyone does about a command that has just changed the shared state, and made someone fall or wake."""
         return ""
 
 
