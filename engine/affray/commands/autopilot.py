@@ -111,7 +111,7 @@ class Autopilot:
             return ""
         if me.combatant.hidden:
             return f"reveal {named(me)}"
-        target = tactics.pick(me, near)
+        target = tactics.pick(me, near) if len(near) > 1 else near[0]
         if line := tactics.attack(me, target):
             self.attacks, self._target = self.attacks + 1, target
         return line

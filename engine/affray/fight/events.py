@@ -179,7 +179,9 @@ class TurnBegan(_Event, frozen=True, tag="turn"):
 
     def apply(self, fight: Fight) -> Fight:
         bit = 0 if self.who is None else 1 << self.who
-        return replace(fight, turn=self.who, step="move", passed=fight.passed | bit, resuming=fight.resuming & ~bit)
+        if fight.resuming:
+            fight = replace(fight, resuming=fight.resuming & ~bit)
+        return replace(fight, turn=self.who, step="move", passed=fight.passed | bit)
 
 
 class Stepped(_Event, frozen=True, tag="step"):

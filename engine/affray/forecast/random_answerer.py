@@ -1,7 +1,7 @@
 """The answerer that a simulation uses."""
 
-import operator
 import random
+from collections.abc import Callable
 from math import floor
 from typing import Any
 
@@ -15,7 +15,6 @@ class RandomAnswerer(Repeater):
     """Rolls every die, and takes every suggestion."""
 
     forced = False
-    decide = staticmethod(operator.call)
 
     def __init__(self) -> None:
         super().__init__(self._random_faces)
@@ -24,6 +23,9 @@ class RandomAnswerer(Repeater):
 
     def choose(self, question: Choice) -> Option[Any]:
         return question.advised()
+
+    def decide(self, line: Callable[[], str]) -> str:
+        return line()
 
     def act_on(self, me: Fighter[Any], target: Fighter[Any], line: str) -> None:
         """Play a command on which nothing bears but the dice and these two combatants."""

@@ -36,7 +36,7 @@ class Tactics(Generic[S]):
 
     def pick(self, me: Fighter[S], near: list[Fighter[S]]) -> Fighter[S]:
         """Choose among the enemies in reach. The default is whoever has the least health."""
-        return min(near, key=health_of) if len(near) > 1 else near[0]
+        return min(near, key=health_of)
 
     def attack(self, me: Fighter[S], target: Fighter[S]) -> str:
         if me.play.fight.map:
@@ -47,7 +47,7 @@ class Tactics(Generic[S]):
 
     def wakes(self, me: Fighter[S], fallen: Fighter[S]) -> float:
         """Return the chance that `rescue` would help an ally who is down."""
-        return _chance_to_help(me, fallen) if _first_aid(me.play.rules) else 0
+        return _chance_to_help(me, fallen)
 
     def rescue(self, me: Fighter[S], fallen: Fighter[S]) -> str:
         command = _first_aid(me.play.rules)
@@ -61,7 +61,7 @@ class Tactics(Generic[S]):
         return ""
 
     def react(self, play: Play[S], heroes_too: bool) -> str:
-        """Return what anyone does about a command that has just changed the shared state, and made someone fall or wake."""
+        """Return what anyone does about a command that changed the shared state, and made someone fall or wake."""
         return ""
 
 
@@ -83,7 +83,10 @@ def _first_aid(rules: Any) -> Command | None:
 
 @remembered
 def _chance_to_help(me: Fighter[Any], fallen: Fighter[Any]) -> float:
-    aid = cast(FirstAid[Any, Any], cast(Command, _first_aid(me.play.rules)).run)
+    command = _first_aid(me.play.rules)
+    if command is None:
+        return 0
+    aid = cast(FirstAid[Any, Any], command.run)
 
     def tend() -> None:
         before = fallen.combatant

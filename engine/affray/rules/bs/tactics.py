@@ -18,7 +18,7 @@ class BSTactics(Tactics[Sheet]):
         return max(_ranges(me).values())
 
     def pick(self, me: Character, near: list[Character]) -> Character:
-        return max(near, key=lambda one: _best(me, one)[0] / max(health_of(one), 1)) if near[1:] else near[0]
+        return max(near, key=lambda one: _best(me, one)[0] / max(health_of(one), 1))
 
     def attack(self, me: Character, target: Character) -> str:
         if power := _best(me, target)[1]:

@@ -14,7 +14,7 @@ class GritTactics(Tactics[Sheet]):
     attacks_repeat = True
 
     def pick(self, me: Character, near: list[Character]) -> Character:
-        return max(near, key=lambda one: likeliest(me, one)[0] / max(health_of(one), 1)) if near[1:] else near[0]
+        return max(near, key=lambda one: likeliest(me, one)[0] / max(health_of(one), 1))
 
     def attack(self, me: Character, target: Character) -> str:
         weapon = me.sheet.weapon
