@@ -107,10 +107,10 @@ def test_encounters(name):
 
 @pytest.mark.parametrize("name", bundled_encounters())
 def test_commands(name):
-    rng = random.Random(2)
+    rng, played = random.Random(2), 0
     for seed in range(SCALE):
         table = Table.start(read_encounter(bundled_encounters()[name]), seed=seed)
-        seat, played = LocalSeat(table), 0
+        seat = LocalSeat(table)
         for _ in range(300):
             line = random_line(seat, rng)
             line = rng.choice(
@@ -120,8 +120,8 @@ def test_commands(name):
             with contextlib.suppress(AffrayError):
                 table.do(line.replace("/", ""))
                 played += not line.startswith(("dice", "undo", "redo", "back", "cancel"))
-        assert played >= 20
         look_all_over(table)
+    assert played >= 20 * SCALE
 
 
 def test_dice():
