@@ -107,21 +107,23 @@ def test_encounters(name):
 
 @pytest.mark.parametrize("name", bundled_encounters())
 def test_commands(name):
-    rng, played = random.Random(2), 0
+    rng = random.Random(2)
     for seed in range(SCALE):
         table = Table.start(read_encounter(bundled_encounters()[name]), seed=seed)
-        seat = LocalSeat(table)
-        for _ in range(300):
+        seat, played = LocalSeat(table), 0
+        for _ in range(240):
             line = random_line(seat, rng)
-            line = rng.choice(
-                [line, mangled(line, rng), mangled(line, rng), f"odds {line}", f"amend 1 {mangled(line, rng)}"]
+            changed = rng.choice(
+                [mangled(line, rng), mangled(line, rng), f"odds {line}", f"amend 1 {mangled(line, rng)}"]
             )
-            seat.complete(line)
-            with contextlib.suppress(AffrayError):
-                table.do(line.replace("/", ""))
-                played += not line.startswith(("dice", "undo", "redo", "back", "cancel"))
+            # The clean line follows, so that the fight moves on and the changed lines meet many states.
+            for typed in (changed, line):
+                seat.complete(typed)
+                with contextlib.suppress(AffrayError):
+                    table.do(typed.replace("/", ""))
+                    played += not typed.startswith(("dice", "undo", "redo", "back", "cancel"))
+        assert played >= 25
         look_all_over(table)
-    assert played >= 20 * SCALE
 
 
 def test_dice():
