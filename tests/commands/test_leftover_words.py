@@ -18,6 +18,12 @@ SHEETS = {
         'weapon = { name = "Bow", damage = "1d6", shots = 2, loaded = 1 }\n'
     ),
 }
+SPECIALS = """special = [
+    { name = "Jab", do = "damage target 1" },
+    { name = "Flask", area = "burst 1", range = 4, do = "damage target 1" },
+]
+"""
+EVENT = '[[event]]\nname = "Collapse"\nwhen = "round 9"\ndo = "say Crash"\n'
 PLACES = {"Asha": "a1", "Bram": "a2", "Orc": "b1", "Warg": "j5"}
 
 
@@ -26,7 +32,7 @@ def encounter(rules, places=PLACES):
         f'[[combatant]]\nname = {name!r}\nat = "{at}"\nhero = {str(at[0] == "a").lower()}\nveteran = true\n'
         for name, at in places.items()
     )
-    return f'rules = "{rules}"\n{MAP}{LISTED}' + "".join(table + SHEETS[rules] for table in tables)
+    return f'rules = "{rules}"\n{MAP}{LISTED}{EVENT}' + "".join(table + SHEETS[rules] + SPECIALS for table in tables)
 
 
 IN_EVERY_GAME = """
@@ -39,7 +45,10 @@ side orc party | auto orc on | remove orc | order orc before bram | hide orc | h
 map 12x8 | terrain c3-d4 wall | set orc side party | set orc speed 3 | set round 3 | set turn bram
 rule initiative rules | bram: move c3 | next; undo | next; undo; redo | next; back | attack; cancel | dice typed
 next; amend 1 kill orc | branches | next; undo; branch 1 | seat guest sam bram | seat guest sam bram; unseat guest sam
-seats | odds attack orc
+seats | odds attack orc | use jab orc | special flask c2 | damage foes 1 | damage within 1 of orc 1d4 | surprise foes
+at round 3: kill orc | trigger collapse | disarm collapse | remind hm; dismiss | secret roll 1d6
+secret status orc hexed | morale foes
+condition orc burning damage 1 each turn for 2 rounds | condition orc stunned skips turn
 """
 LINES = {
     "grit": """attack orc pierce | check wits need 3 accessory | check grit vs orc deft combat | try leap: deft | swap
@@ -52,7 +61,7 @@ LINES = {
         train asha feat Vault | transcend asha blades | deed asha | force levelup asha | drop rope | give bram rope
         take bram rope | bram: drop rope; loot rope""",
 }
-ONLY_TEXT = ("say", "note", "party")
+ONLY_TEXT = ("say", "note", "party", "remind")
 """Everything after these commands is a message or a file's name."""
 STRAYS = {"dice": "3d7", "square": "f4", "modifier": "+7", "setting": "auto=yes", "combatant": "warg", "word": "zzyzx"}
 PUNCTUATION = str.maketrans("", "", ",:() ")

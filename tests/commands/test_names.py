@@ -111,6 +111,6 @@ def test_a_number_sign_in_a_script_belongs_to_a_name_or_else_starts_a_comment():
     )
 
 
-@pytest.mark.parametrize("line", ["bandit*: check lure", "bandit1, bandit2: check lure", "attack bandit*"])
+@pytest.mark.parametrize("line", ["bandit*: attack kira", "bandit1, bandit2: prep", "attack bandit*"])
 def test_a_group_where_one_is_wanted_is_refused_for_that_reason(line):
-    Fight().refuses(line, "names 2 combatants, and only one")
+    Fight().refuses(line, "names 2 combatants, and only")

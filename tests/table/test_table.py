@@ -157,7 +157,7 @@ def test_a_name_can_be_typed_in_many_ways(name):
 @pytest.mark.parametrize("name", ["Zoë", "O'Neil", "Undo", "Mr. X: the return", "Left, Right", "龍", "A*", "move"])
 def test_awkward_names_can_be_completed_targeted_and_made_to_act(name):
     fight = Fight("", f'{LISTED}{KIRA}{BRUTE}[[combatant]]\nname = "{name}"')
-    typed = fight.seat.complete("damage ").words[-1]
+    typed = fight.seat.complete("kill ").words[-1]
     assert fight.do(f"damage {typed} 1")[name]["grit"] == "d8"
     assert fight.do(f"{typed}: check wits").question["for"] == name
     assert fight.do(f"cancel; attack; target {name}; slash; roll 1").question["for"] == name

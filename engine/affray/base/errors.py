@@ -8,6 +8,13 @@ class AffrayError(Exception):
 class Refused(AffrayError):
     """A command or an answer cannot be played."""
 
+    stops_effects = False
+    """An effect usually reports a line that is refused, and goes on. A refused answer must stop it instead."""
+
+
+class NothingToDo(Refused):
+    """A command is well formed, but has nothing to act on just now. In an effect, such a line is passed over."""
+
 
 class Overrulable(Refused):
     """A rule refused a command, and the GM can overrule it with `force`."""

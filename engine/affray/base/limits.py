@@ -14,6 +14,23 @@ REROLLS = 20
 """How many times one die can explode or be rolled again."""
 ROLLS_AT_ONCE = 100
 ROLL_TOTAL = 10**12
+EFFECTS = 200
+"""How many events a fight may have, and how many definitions of conditions."""
+SPECIALS = 20
+"""How many specials one combatant may have, and how many items."""
+EFFECT_LINES = 20
+"""How many lines a `do` or an `else` may have."""
+EFFECT_LINE_LENGTH = 400
+LINES_IN_A_FIGHT = 5_000
+"""How many lines all of a fight's effects may have. Each copy of a combatant counts."""
+AREA_SIZE = 30
+ATTACKS = 10
+CHAIN_DEPTH = 10
+"""How many effects may set one another off in a chain."""
+LINES_IN_AN_ACTION = 1_000
+BYTES_IN_AN_ACTION = 256 * 1024
+"""When the effects of one action have added this much to the save, no more of them are played."""
+REMINDERS = 5
 SAVE_BYTES = 256 * MIB
 SCRIPT_BYTES = 64 * MIB
 

@@ -18,6 +18,12 @@ def bundled_encounters() -> dict[str, Path]:
     return _bundled_files("bundled", "encounters", "*.toml")
 
 
+def common_conditions(rules: str) -> Path:
+    """Return the bundled file of common conditions for a rule set. A plug-in gets those that suit any game."""
+    files = _bundled_files("bundled/conditions", "encounters/conditions", "*.toml")
+    return files.get(rules) or files["any-game"]
+
+
 def example_saves() -> dict[str, Path]:
     return _bundled_files("examples", "saves/examples", f"*{SAVE_SUFFIX}")
 

@@ -20,6 +20,8 @@ _OTHER_SPELLINGS = {
     "combatants": "combatant",
     "includes": "include",
     "note": "notes",
+    "specials": "special",
+    "events": "event",
 }
 _OTHER_SPELLINGS |= {"status": "conditions", "statuses": "conditions", "condition": "conditions"}
 _YES_AND_NO = {"true": True, "yes": True, "y": True, "on": True, "1": True}

@@ -8,7 +8,9 @@ from msgspec import to_builtins
 from affray.base.errors import AffrayError
 from affray.base.text import clean, count_of
 from affray.cli.printing import print_json, warn
-from affray.encounter.shared_keys import COMBATANT_KEYS
+from affray.declarations.effects import effect_table
+from affray.declarations.shared_keys import COMBATANT_KEYS
+from affray.fight.effect_text import when_text
 from affray.fight.state import Encounter
 from affray.frontend.catalog import read_file
 from affray.history.tree import History
@@ -46,9 +48,13 @@ def _encounter_json(encounter: Encounter) -> dict[str, Any]:
         "notes": encounter.notes,
         "house_rules": encounter.house_rules,
         "map": encounter.map,
+        "conditions": [effect_table(one) for one in encounter.definitions],
+        "events": [{**effect_table(one), "when": when_text(one)} for one in encounter.events],
         "combatants": [
             {key: getattr(one, key) for key in COMBATANT_KEYS}
             | {"conditions": to_builtins(one.conditions)}
+            | {"attacks": one.attacks, "immune": one.immune, "arrives": one.arrives or None}
+            | {"special": [effect_table(effect) for effect in one.effects], "items": [item.name for item in one.items]}
             | write_sheet(one.sheet)
             for one in encounter.combatants
         ],

@@ -4,25 +4,33 @@ import re
 from typing import Any
 
 from msgspec import Struct
+from msgspec.json import encode
 from msgspec.structs import replace
 
 from affray.base import limits
-from affray.base.errors import Refused
+from affray.base.errors import NothingToDo, Refused
 from affray.base.text import fold, quoted
 from affray.base.values import BadValue, Mistakes, canonical_key
 from affray.commands.arrival_text import COUNT_WORDS, Request, of_kind, read_request
-from affray.encounter.combatants import combatant_keys, read_combatants
+from affray.commands.conditions import define
+from affray.commands.rehearsal import TOO_MANY_LINES, lines_in, require_playable
+from affray.declarations.combatants import combatant_keys, read_combatants
+from affray.declarations.effects import read_definitions
 from affray.fight import grid
+from affray.fight.conditions import definition_named
 from affray.fight.events import Joined
 from affray.fight.order import place_newcomers
 from affray.fight.places import on_the_map, put_near
 from affray.fight.play import Fighter, Play
 from affray.fight.state import Combatant
 from affray.ruleset.command import Command
+from affray.ruleset.durations import define_starting_conditions
 from affray.ruleset.leftovers import point_out
 from affray.ruleset.rule_set import rules_of
 from affray.ruleset.words import Words
 
+DEFINES = "defines"
+"""In a list of tables after `add`, the key of the definitions of conditions that the newcomers' specials give."""
 _KEYWORDS = ("before", "after", "first", "last", "from", "near", "beside", "ally", "with", "party", "foes")
 _COMMON_STATS = "hp|health|ac|armou?r|dmg|damage|atk|attack|cr|hd|str|dex|con|int|wis|cha"
 """People type these stats under any rule set."""
@@ -41,19 +49,51 @@ def _add(play: Play[Any], words: Words) -> None:
     if not typed:
         raise words.refusal("Say whom to add")
     request = read_request(typed, play)
+    if request.file is not None:
+        raise Refused("An effect cannot read a file; put them in the encounter with `arrives`, or give their stats")
     if request.tables is None:
         arrivals = [_requested(play, request)]
     else:
-        arrivals = [_arrival_from_table(play, table | request.flags) for table in request.tables]
+        _define(play, [table[DEFINES] for table in request.tables if DEFINES in table])
+        arrivals = [
+            _arrival_from_table(play, table | request.flags) for table in request.tables if DEFINES not in table
+        ]
     beside = _beside(play, request.place)
-    room = limits.COMBATANTS - len(play.fight.order)
-    if sum(arrival.count for arrival in arrivals) > room:
-        raise Refused(f"A fight holds at most {limits.COMBATANTS} combatants; there is room for {room} more")
+    _require_room(play, arrivals)
     joined = [(_join(play, arrival), arrival.model.at) for arrival in arrivals for _ in range(arrival.count)]
+    if request.stats is not None or request.tables is not None:
+        for newcomer in {one.combatant.kind: one for one, _ in joined}.values():
+            require_playable(play, newcomer.combatant.effects, newcomer)
     place_newcomers(play, [newcomer for newcomer, _ in joined], beside)
     for newcomer, at in joined:
         if at and play.fight.map:
             put_near(newcomer, grid.point(at))
+
+
+def _require_room(play: Play[Any], arrivals: list[Arrival]) -> None:
+    room = limits.COMBATANTS - len(play.fight.order)
+    if play.in_effect:
+        # The removed stay in the save, so an effect that adds and removes must not do so without end.
+        room = min(room, max(2 * limits.COMBATANTS - len(play.fight.combatants), 0))
+    if sum(arrival.count for arrival in arrivals) > room:
+        refusal = NothingToDo if play.is_rehearsal else Refused
+        raise refusal(f"A fight holds at most {limits.COMBATANTS} combatants; there is room for {room} more")
+    lines = sum(one.count * max(len(effect.lines), 1) for one in arrivals for effect in one.model.effects)
+    if lines and lines + lines_in(play.fight) > limits.LINES_IN_A_FIGHT:
+        raise Refused(f"That is too many, since {TOO_MANY_LINES}")
+    if play.in_effect and sum(one.count * len(encode(one.model)) for one in arrivals) > limits.BYTES_IN_AN_ACTION:
+        raise Refused("That is more than an effect may add at once; add fewer")
+
+
+def _define(play: Play[Any], tables: list[Any]) -> None:
+    """Add the definitions that came with newcomers from a file. The fight's own definitions stay as they are."""
+    try:
+        definitions = [one for table in tables for one in read_definitions(rules_of(play), table)]
+    except (Mistakes, BadValue) as mistakes:
+        raise Refused(str(mistakes)) from None
+    for definition in definitions:
+        if definition_named(definition.name, play.fight.definitions) is None:
+            define(play, definition)
 
 
 def _join(play: Play[Any], arrival: Arrival) -> Fighter[Any]:
@@ -69,6 +109,7 @@ def _join(play: Play[Any], arrival: Arrival) -> Fighter[Any]:
         name = f"{model.kind} {highest + 1}"
     play.emit(Joined(replace(model, name=name, at=None if fight.map else model.at)))
     newcomer = play.fighters[-1]
+    define_starting_conditions(newcomer)
     said = " joins the fight"
     if fight.map and not model.at:
         said += ", off the map until they move or are placed"
@@ -92,7 +133,8 @@ def _requested(play: Play[Any], request: Request) -> Arrival:
         return _someone_new(play, request, request.stats)
     fight = play.fight
     # A combatant is found by their current name, even after removal, and is copied as they were on arrival.
-    known = [replace(then, name=now.name) for now, then in zip(fight.combatants, fight.arrivals, strict=True)]
+    both = zip(fight.combatants, fight.arrivals, strict=True)
+    known = [replace(then, name=now.name, arrives=0, state="up", reason="") for now, then in both if not then.is_hazard]
     model = of_kind(request.name, known, "here to add more of", "put `new` before the name, or stats after it")
     if "at" in request.flags:
         on_the_map(play, request.flags["at"])
@@ -145,7 +187,7 @@ def _arrival_from_table(play: Play[Any], table: dict[str, Any]) -> Arrival:
 
 
 def _kinds(play: Play[Any]) -> list[str]:
-    return [*dict.fromkeys(quoted(arrival.kind) for arrival in play.fight.arrivals), "new"]
+    return [*dict.fromkeys(quoted(arrival.kind) for arrival in play.fight.arrivals if not arrival.is_hazard), "new"]
 
 
 ADD = Command(

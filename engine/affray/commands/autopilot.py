@@ -1,16 +1,20 @@
 """The autopilot. It plays a turn by giving the commands that a person would, and so can break no rule."""
 
 from collections.abc import Callable
-from functools import partial
+from functools import cache, partial
 from typing import Any
 
 from msgspec import Struct
 
+from affray.base import limits
 from affray.base.errors import Refused
+from affray.effects import tactics as special_tactics
+from affray.effects.reinforcements import are_enemies_coming, is_contested
 from affray.fight import grid
 from affray.fight.cache import cached
+from affray.fight.conditions import stopping_condition
 from affray.fight.places import out_of_reach, position
-from affray.fight.play import Fighter, Play
+from affray.fight.play import Effects, Fighter, Play
 from affray.fight.turns import pass_turn
 from affray.ruleset.command import Command
 from affray.ruleset.movement import Gait, closest_to
@@ -26,7 +30,7 @@ SUMMARY = (
 )
 _CROWD = 20
 """With no more combatants than this, a simulation meets the same positions often enough to remember its moves."""
-_MOST_COMMANDS = range(8)
+_MOST_COMMANDS = range(limits.ATTACKS + 8)
 """A turn ends after this many, whatever a rule set's tactics say."""
 
 
@@ -61,6 +65,7 @@ class Autopilot:
         self._ruthless = ruthless
         self._outlooks: dict[str, _Outlook] = {}
         self._roster_changes = -1
+        self._specials_used: list[str] = []
         self.attacks = 0
 
     def take_turn(self) -> bool:
@@ -76,13 +81,37 @@ class Autopilot:
                 self._target = None
             else:
                 self._run(play, line)
+                if play.fight.has_effects and self._has_lost_the_turn(me, line):
+                    return self._outlook(me).opposed
             # Only what this turn did is answered: an earlier roll was the table's to answer.
             self._may_react = play.roster_changes != roster_changes and play.fight.shared is not shared
         if goes_on := self._outlook(me).opposed:
             if play.narrating and not play.events and me.state == "up" and play.fight.step in ("move", "combat"):
                 play.tell("", me, " has no enemy in sight that they can get at", tone="note", secret=True)
+            if play.fight.has_effects and play.effects:
+                return self._pass_turn_with_effects(play.effects)
             pass_turn(play)
         return goes_on
+
+    def _has_lost_the_turn(self, me: Someone, line: str) -> bool:
+        """Note a special that was used, so that a free one is used only once. An effect may have removed its user."""
+        if line.startswith(("use ", "special ")):
+            self._specials_used.append(Words(line.partition(" ")[2]).word("the special"))
+        return self._play.fight.turn != me.id
+
+    def _pass_turn_with_effects(self, effects: Effects) -> bool:
+        """The start of the next turn can fell someone, who may then answer that as they would an attack."""
+        play = self._play
+        shared, roster_changes, self._specials_used = play.fight.shared, play.roster_changes, []
+        effects.watch(partial(pass_turn, play))
+        if play.roster_changes == roster_changes:
+            return True
+        if play.fight.shared is not shared and self._for_everyone:
+            for _ in _MOST_COMMANDS:
+                if not (line := self._tactics.react(play, True)):
+                    break
+                self._run(play, line)
+        return is_contested(play.fight)
 
     def _next_command(self) -> str:
         me, step, tactics = self._me, self._play.fight.step, self._tactics
@@ -90,11 +119,37 @@ class Autopilot:
             return reaction
         if me.state != "up" or step == "done":
             return ""
+        if self._play.fight.has_effects:
+            return self._next_with_effects(me)
         return (step != "prep" and self._move_or_fight(me)) or tactics.prep(me)
+
+    def _next_with_effects(self, me: Someone) -> str:
+        fight = self._play.fight
+        if me.combatant.conditions and stopping_condition(me):
+            return ""
+        if not (me.combatant.specials or me.combatant.items) or me.combatant.hidden:
+            return (fight.step != "prep" and self._move_or_fight(me)) or self._tactics.prep(me)
+        best = partial(special_tactics.best_special, me, self._specials_used, cache(partial(self._attack_worth, me)))
+        line = best(("free", "move") if fight.step == "move" else ("free",))
+        if not line and fight.step != "prep":
+            line = (not fight.attacks_made and best(("combat",))) or self._move_or_fight(me)
+        return line or self._tactics.prep(me) or best(("prep",))
+
+    def _attack_worth(self, me: Someone) -> float:
+        """Return the damage to be expected from their attacks, on an enemy who is in reach now."""
+        near = self._outlook(me).enemies
+        if near and self._play.fight.map:
+            near = _within(me, near, self._tactics.reach(me, near[0]))
+        target = near and self._tactics.pick(me, near)
+        if not (target and (line := self._tactics.attack(me, target))):
+            return 0
+        attack = partial(self._run, self._play, line)
+        return me.combatant.attacks * special_tactics.expected_damage(me, target, line, attack)
 
     def _move_or_fight(self, me: Someone) -> str:
         tactics, outlook = self._tactics, self._outlook(me)
-        patient = outlook.patient
+        only_attacks = self._play.fight.attacks_made
+        patient = None if only_attacks else outlook.patient
         worth_tending = patient and tactics.wakes(me, patient) >= (0.25 if patient.combatant.hero else 0.5)
         if patient and worth_tending and (line := _rescue(me, patient)):
             # On a map, whoever wakes may have to step aside, which depends on more than these two.
@@ -106,13 +161,17 @@ class Autopilot:
             reach = tactics.reach(me, near[0])
             near = _within(me, outlook.helpless, reach) or _within(me, outlook.enemies, reach)
             if not near and outlook.enemies:
-                return _close_in(me, outlook.enemies, reach) or tactics.wait(me)
+                return "" if only_attacks else _close_in(me, outlook.enemies, reach) or tactics.wait(me)
         if not near:
             return ""
         if me.combatant.hidden:
             return f"reveal {named(me)}"
         target = tactics.pick(me, near) if len(near) > 1 else near[0]
-        if line := tactics.attack(me, target):
+        line = tactics.attack(me, target)
+        if only_attacks and line.startswith("use "):
+            # A game's own special, such as a power, cannot follow an attack in the same step.
+            return ""
+        if line:
             self.attacks, self._target = self.attacks + 1, target
         return line
 
@@ -135,6 +194,7 @@ class Autopilot:
                     enemies.append(other)
             elif self._ruthless and known.hero and other.state == "down":
                 helpless.append(other)
+        opposed = opposed or are_enemies_coming(play.fight, side)
         outlook = self._outlooks[side] = _Outlook(opposed, enemies, helpless, patient)
         return outlook
 
@@ -196,7 +256,7 @@ def command(run: Callable[[Play[Any], str], None]) -> Command:
             raise Refused(f"{play.actor.name} has nobody left to fight; `end` ends the fight")
 
     def is_a_foes_turn(play: Play[Any]) -> bool:
-        return not play.actor.combatant.hero and not play.fight.ended and len(play.fight.sides_up()) > 1
+        return not play.actor.combatant.hero and not play.fight.ended and is_contested(play.fight)
 
     summary = "Play the rest of this turn with sensible tactics, and pass it on"
     return Command(

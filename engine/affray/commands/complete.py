@@ -18,6 +18,7 @@ from affray.ruleset.rule_set import rules_of
 from affray.ruleset.words import QUOTED
 
 _ARGUMENT = re.compile(rf"(?:{QUOTED}|[^\s,]+)(?: [0-9]+\b)?(?! ?,)(?= |$)")
+_BEFORE_A_COMMAND = re.compile(r"secret |at round \+?[0-9]+: ", re.IGNORECASE)
 _COMMANDS_DURING_A_QUESTION = ("back", "cancel", "undo", "redo", "dice", "force")
 
 
@@ -32,6 +33,9 @@ def complete(play: Play[Any], question: Question | None, text: str) -> Completio
     if text.lower().startswith("odds "):
         inner = complete(play, None, text[len("odds ") :])
         return Completion(inner.start + len("odds "), inner.words, inner.usage)
+    if question is None and not play.by_a_player and (outer := _BEFORE_A_COMMAND.match(text)):
+        inner = complete(play, None, text[outer.end() :])
+        return Completion(inner.start + outer.end(), inner.words, inner.usage)
     if question is not None and not text.lower().startswith("dice "):
         start = len("force ") if text.lower().startswith("force ") else 0
         return Completion(start, _starting_with(_answers(question, forced=bool(start)), text[start:]))

@@ -5,14 +5,18 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from affray.base.errors import Refused
-from affray.base.text import begins, fold, hint, join_words, quote_value, quoted
+from affray.base import limits
+from affray.base.errors import NothingToDo, Refused
+from affray.base.text import begins, closest, fold, hint, join_words, quote_value, quoted
 from affray.base.values import BadValue
+from affray.commands.rehearsal import require_playable
 from affray.fight import conditions
-from affray.fight.condition_text import read_condition
+from affray.fight.condition_text import Written, read_condition
+from affray.fight.effect import Effect
+from affray.fight.events import Defined
 from affray.fight.play import Fighter, Play
-from affray.ruleset.command import Command, names
-from affray.ruleset.durations import timed
+from affray.ruleset.command import Command, names_and_groups
+from affray.ruleset.durations import WORDS_FOR_THE_BEARER, timed, with_usual_duration
 from affray.ruleset.leftovers import point_out
 from affray.ruleset.rule_set import rules_of
 from affray.ruleset.words import Words
@@ -21,8 +25,6 @@ _COMMON = ("prone", "stunned", "blinded", "bleeding", "frightened", "poisoned", 
 """Completion offers these conditions."""
 _FAMILIAR = (*_COMMON, "dazed", "shaken", "slowed", "charmed", "grappled", "restrained", "paralyzed", "invisible")
 """These words are taken for conditions even when nobody has them, so `not dazed` is never a new condition's name."""
-_WORDS_FOR_THE_BEARER = ("their", "his", "her", "its", "next", "turn")
-"""After `until`, each of these means the turn of whoever has the condition."""
 
 _GIVING = re.compile(r"(?:(?:is|are|add|gains?|becomes?) (?:now )?|now |\+ ?)(?=[^\W\d])", re.IGNORECASE)
 _CLEARING = (r"(?:remove|no longer|no more)\b ?(.*)", r"[−–-] ?([^\W\d].*)", r"(?:clear|cleared|none|off|nothing)()")
@@ -51,6 +53,15 @@ _OTHERS_ROLLS = {
     r"\b(?:attackers?|(?:attacks )?against|enemies|grants?)\b": "The modifier applies to the bearer's own rolls, "
     "unless a kind of roll comes after it"
 }
+_EACH_TURN = r"(?:each|every|per|a) (?:turn|round)"
+_ACTS = re.compile(
+    rf",? (?:and |takes? )?(?P<verb>damage|heal)s? (?P<amount>[0-9d(][^,]*?) {_EACH_TURN}\b"
+    rf"|,? (?:and |takes? )?(?P<amount_first>(?:[0-9]*d)?[0-9]\S*(?: [a-z]+)?) (?P<noun>damage|healing) {_EACH_TURN}\b"
+    r"|,? (?:and )?(?P<skips>(?:skip|lose|miss)(?:e?s)? (?:(?:a|its|their|his|her|each|every) )?turns?)\b"
+    r"|,? (?:and )?ended by (?P<ends>.+?)(?= for | until | [0-9]+r$|$)",
+    re.IGNORECASE,
+)
+"""The parts of a `condition` command that define the condition on the spot."""
 _RESISTANCE = {r"\b(?:resist|immun|vulnerab)\w* (?:to )?\w+": "To change the damage that they take, use `set`"}
 
 
@@ -70,6 +81,8 @@ def _condition(play: Play[Any], words: Words) -> None:
     try:
         _clear_from(fighters, to_clear)
     except Refused as refusal:
+        if play.in_effect:
+            raise
         # `condition` accepts any name, so a script must not stop here.
         play.tell("T9", "No condition is cleared", tone="note", secret=True)
         play.warn(
@@ -80,11 +93,13 @@ def _condition(play: Play[Any], words: Words) -> None:
 def _give(play: Play[Any], fighters: list[Fighter[Any]], typed: str) -> None:
     for short, duration in _SHORT_DURATIONS.items():
         typed = re.sub(rf" \(?(?:(?:until|till?|for) )?{short}\)?$", f" {duration}", typed, flags=re.IGNORECASE)
+    typed, acts = _without_acts(typed)
     try:
         written = read_condition(typed, play.rules.roll_kinds, play.rules.modifier_words)
     except BadValue as wrong:
         raise Refused(f"The condition {wrong}") from None
     name = written.condition.name
+    written = _with_definition(play, fighters[0], written, acts)
     # Of a name that starts in quotes, only the part after the closing quote can need a warning.
     unquoted = re.sub('^["“].*?["”]', "", typed[: len(name) + 2]) if typed[0] in '"“' else name
     kinds = "|".join(map(re.escape, (*play.rules.roll_kinds, "bonus", "penalty")))
@@ -101,7 +116,55 @@ def _give(play: Play[Any], fighters: list[Fighter[Any]], typed: str) -> None:
         if one.word and (kinds := join_words((kind for kind in one.rolls if kind in rules.kinds_without_words), "or")):
             play.warn(f"`{one.word}` has no effect on {kinds}; give a number there, such as `+2`")
     for fighter in fighters:
-        conditions.give(fighter, timed(play, written, dict.fromkeys(_WORDS_FOR_THE_BEARER, fighter)))
+        known = dict.fromkeys(WORDS_FOR_THE_BEARER, fighter)
+        if play.running and fighter in play.running.names.get("target", ()):
+            known["target"] = fighter
+        conditions.give(fighter, replace(timed(play, written, known), secret=play.in_secret))
+
+
+def _without_acts(typed: str) -> tuple[str, Effect | None]:
+    """Take out parts such as `damage 1 each turn` and `skips turn`, and return what they define."""
+    quoted_name = re.match('["“].*?["”]|', typed)
+    start, acts = quoted_name.end() if quoted_name else 0, Effect("", "turn start", on_the_spot=True)
+    parts = list(_ACTS.finditer(typed, start))
+    for part in parts:
+        if part["skips"]:
+            acts = replace(acts, skips_turn=True)
+        elif part["ends"]:
+            acts = replace(acts, ends=part["ends"])
+        else:
+            verb = (part["verb"] or part["noun"]).lower().removesuffix("ing")
+            acts = replace(acts, do=(*acts.do, f"{verb} self {part['amount'] or part['amount_first']}"))
+    return typed[:start] + _ACTS.sub("", typed[start:]), acts if parts else None
+
+
+def _with_definition(play: Play[Any], bearer: Fighter[Any], written: Written, acts: Effect | None) -> Written:
+    """Tie the condition to what it does, and give it the defined duration if it has none of its own."""
+    name, definitions = written.condition.name, play.fight.definitions
+    if acts:
+        acts = replace(acts, name=name, secret=play.in_secret)
+        if len(acts.do) > limits.EFFECT_LINES or any(
+            len(one) > limits.EFFECT_LINE_LENGTH for one in (*acts.do, acts.ends)
+        ):
+            raise Refused("That is too much for one condition to do; shorten it")
+        require_playable(play, [acts], bearer)
+        return replace(written, condition=replace(written.condition, definition=define(play, acts)))
+    place = conditions.definition_named(name, definitions)
+    if place is None:
+        near = closest(name, (one.name for one in definitions), cutoff=0.8)
+        if near and fold(name) not in map(fold, _FAMILIAR):
+            play.warn(f"{quote_value(name)} is not defined, so it is only a label; did you mean `{near}`?")
+        return written
+    return with_usual_duration(written, definitions[place])
+
+
+def define(play: Play[Any], definition: Effect) -> int:
+    """Add a definition to the fight's, unless it is there already. Return its place."""
+    if definition not in play.fight.definitions:
+        if len(play.fight.definitions) >= limits.EFFECTS:
+            raise Refused(f"A fight is limited to {limits.EFFECTS} definitions of conditions; use one that it has")
+        play.emit(Defined(definition))
+    return play.fight.definitions.index(definition)
 
 
 def _asked_to_clear(play: Play[Any], typed: str) -> str | None:
@@ -130,34 +193,49 @@ def _clear_from(fighters: list[Fighter[Any]], typed: str) -> None:
     held = [(fighter, one) for fighter in fighters for one in fighter.combatant.conditions]
     known = list(dict.fromkeys(one.name for _, one in held))
     if not known:
-        raise Refused(f"{join_words((one.name for one in fighters), 'and', 4)}: there is no condition to clear")
+        raise NothingToDo(f"{join_words((one.name for one in fighters), 'and', 4)}: there is no condition to clear")
     if typed:
         fits = [name for name in known if fold(name) == fold(typed)] or [name for name in known if begins(name, typed)]
         if len({fold(name) for name in fits}) != 1:
-            raise Refused(f"{quote_value(typed)} is not one of their conditions; {hint(typed, known)}")
+            raise NothingToDo(f"{quote_value(typed)} is not one of their conditions; {hint(typed, known)}")
     else:
         # A condition that is part of someone's nature, such as being mortal, ends only when it is named.
         fits = [one.name for _, one in held if not one.quiet]
         if not fits:
-            raise Refused(f"Name the condition to clear: {join_words(known)}")
+            raise NothingToDo(f"Name the condition to clear: {join_words(known)}")
     for fighter, condition in held:
         if condition.name in fits:
             conditions.end(fighter, condition)
 
 
 def _later_words(play: Play[Any]) -> list[str]:
-    return ["for", "until", *play.rules.modifier_words, *play.rules.roll_kinds]
+    return [
+        "for",
+        "until",
+        "damage",
+        "heal",
+        "each",
+        "skips",
+        "turn",
+        *play.rules.modifier_words,
+        *play.rules.roll_kinds,
+    ]
 
 
 def _conditions_in_play(play: Play[Any]) -> list[str]:
     return [quoted(one.name) for fighter in play.everyone() for one in fighter.combatant.conditions]
 
 
+def _conditions_to_offer(play: Play[Any]) -> list[str]:
+    """Those that do something come first."""
+    return [*(quoted(one.name) for one in play.fight.definitions), *_conditions_in_play(play), *_COMMON]
+
+
 _CONDITION = Command(
-    "condition NAMES NAME [+N [ROLLS]] [for N rounds | until start|end of NAME]",
-    "Give them a condition, which may modify rolls and end by itself",
+    "condition NAMES NAME [+N [ROLLS]] [damage|heal N each turn] [skips turn] [for N rounds | until start|end of NAME]",
+    "Give them a condition, which may modify rolls, act each turn, and end by itself",
     _condition,
-    (names, lambda play: (*_conditions_in_play(play), *_COMMON), _later_words),
+    (names_and_groups, _conditions_to_offer, _later_words),
     key="s",
     label="condition",
     prompts="target",
@@ -165,5 +243,7 @@ _CONDITION = Command(
 COMMANDS = (
     _CONDITION,
     replace(_CONDITION, usage="status NAMES NAME ...", summary="Another word for `condition`", key=""),
-    Command("clear NAMES [NAME]", "End that condition, or all of them", _clear, (names, _conditions_in_play)),
+    Command(
+        "clear NAMES [NAME]", "End that condition, or all of them", _clear, (names_and_groups, _conditions_in_play)
+    ),
 )

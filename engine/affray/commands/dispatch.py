@@ -1,25 +1,49 @@
 """From a line of text to the command that it names, and the checks that all commands share."""
 
+import contextlib
 import re
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from affray.base.errors import Refused
+from affray.base.errors import NothingToDo, Refused
 from affray.base.text import closest, quote_value
-from affray.commands import arrivals, autopilot, conditions, ending, free_roll, gm, map, roster, set_values, turn
+from affray.commands import (
+    arrivals,
+    autopilot,
+    conditions,
+    ending,
+    events,
+    free_roll,
+    gm,
+    group_checks,
+    harm,
+    map,
+    roster,
+    set_values,
+    specials,
+    turn,
+)
+from affray.effects import checks
+from affray.effects.dispatcher import Dispatcher
+from affray.effects.lines import mentions
+from affray.effects.reinforcements import is_contested
+from affray.effects.weapons import run_plain_attack
+from affray.fight.events import Checked
 from affray.fight.order import set_up
 from affray.fight.places import make_room, step_aside
-from affray.fight.play import Play
+from affray.fight.play import Effects, Play
 from affray.fight.state import STEPS
-from affray.fight.turns import outcome_text, use_step
+from affray.fight.turns import outcome_text, pass_turn, use_step
 from affray.ruleset import movement
+from affray.ruleset.attack import Attack
 from affray.ruleset.command import Command
+from affray.ruleset.durations import define_starting_conditions
 from affray.ruleset.leftovers import point_out_name_as_command
 from affray.ruleset.registry import load_rules
-from affray.ruleset.rule_set import RuleSet
+from affray.ruleset.rule_set import RuleSet, attack_command, rules_of
 from affray.ruleset.words import QUOTED, Words
 
 SET_UP = ""
@@ -46,9 +70,14 @@ TABLE_COMMANDS = {
 }
 """The usage and summary of each command that is not itself an action in the fight."""
 
+_NOT_FOR_EFFECTS = {
+    **dict.fromkeys(("next", "autopilot", "hold", "stepin"), "to take a turn away, give a condition that `skips turn`"),
+    **dict.fromkeys(("use", "special"), "write what the special does as lines"),
+}
 _TABLES: dict[RuleSet[Any], dict[str, Command]] = {}
 _ACTOR = re.compile(rf'({QUOTED}|[^:"]+?) ?: ?(.*)')
 _FORCE = re.compile(r"force\b ?", re.IGNORECASE)
+_SECRET = re.compile("secret(?:ly)? (?=[^:])", re.IGNORECASE)
 
 
 class Parsed(Struct, frozen=True):
@@ -56,6 +85,16 @@ class Parsed(Struct, frozen=True):
     actor: str | None
     verb: str
     rest: str
+    secret: bool = False
+
+
+def _say_what_is_secret(play: Play[Any], words: Words) -> None:
+    raise words.refusal("Say what is secret: a roll, a check or a condition")
+
+
+_SECRET_COMMAND = Command(
+    "secret COMMAND", "Make a roll, a check or a condition that only the GM sees", _say_what_is_secret
+)
 
 
 def commands_of(rules: RuleSet[Any]) -> dict[str, Command]:
@@ -65,8 +104,10 @@ def commands_of(rules: RuleSet[Any]) -> dict[str, Command]:
             (movement.MOVE, turn.PREP, *rules.commands, turn.TRY), key=lambda one: STEPS.index(one.step or "done")
         )
         gms = (
-            gm.damage_command(rules),
             *gm.COMMANDS,
+            *group_checks.COMMANDS,
+            *events.COMMANDS,
+            _SECRET_COMMAND,
             ending.END,
             *roster.COMMANDS,
             *map.COMMANDS,
@@ -74,7 +115,11 @@ def commands_of(rules: RuleSet[Any]) -> dict[str, Command]:
         )
         everything = (
             *acts,
+            specials.USE,
+            specials.SPECIAL,
             *conditions.COMMANDS,
+            harm.damage_command(rules),
+            harm.HEAL,
             arrivals.ADD,
             turn.NEXT,
             autopilot.command(run_command),
@@ -92,25 +137,27 @@ def commands_of(rules: RuleSet[Any]) -> dict[str, Command]:
 
 
 def parse(line: str, rules: RuleSet[Any]) -> Parsed:
-    """Split `[force] [NAME:] [force] verb rest`."""
-    forced, line = _without_force(line)
+    """Split `[force] [secret] [NAME:] [force] [secret] verb rest`."""
+    forced, secret, line = _without_prefixes(line, rules)
     actor = None
     # The colon in `move left: behind the cart` belongs to the note.
     named = _ACTOR.fullmatch(line)
     if named and not (" " in named[1] and named[1].partition(" ")[0].lower() in commands_of(rules)):
         actor = named[1]
-        forced_again, line = _without_force(named[2])
-        forced = forced or forced_again
+        forced_again, secret_again, line = _without_prefixes(named[2], rules)
+        forced, secret = forced or forced_again, secret or secret_again
     verb, _, rest = line.partition(" ")
     inner = commands_of(rules).get(rest.lower())
     if verb.lower() == "prep" and inner and inner.step == "prep":
         verb, rest = rest, ""
-    return Parsed(forced, actor, verb.lower(), rest)
+    return Parsed(forced, actor, verb.lower(), rest, secret)
 
 
 def run_line(play: Play[Any], line: str) -> None:
     if line == SET_UP:
-        set_up(play)
+        for fighter in play.everyone():
+            define_starting_conditions(fighter)
+        with_dispatcher(play).watch(partial(set_up, play))
         return
     if (parsed := _understood(line, play.fight.rules)[0]).actor is None:
         point_out_name_as_command(play, parsed.verb, parsed.rest)
@@ -118,36 +165,125 @@ def run_line(play: Play[Any], line: str) -> None:
     run_command(play, line)
     after = outcome_text(play.fight.sides_up())
     if after and after != before:
+        if is_contested(play.fight):
+            after += ", but more are to come"
         # Secret, because its absence would tell the players that a hidden foe is left.
         play.tell("T4", after, tone="note", secret=True)
 
 
+def with_dispatcher(play: Play[Any]) -> Effects:
+    """Let the play set effects off from now on, and return their dispatcher."""
+    if play.effects is None:
+        play.effects = Dispatcher(play, play_effect_line)
+    return play.effects
+
+
 def run_command(play: Play[Any], line: str) -> None:
+    """Run the command, and the effects that it sets off."""
+    effects = play.effects or with_dispatcher(play)
+    if not play.fight.has_effects:
+        run_alone(play, line)
+        return
+    effects.watch(partial(run_alone, play, line))
+    if play.fight.turn is not None and play.fight.turn not in play.fight.order:
+        # An effect has removed whoever had the turn.
+        effects.watch(partial(pass_turn, play))
+
+
+def run_alone(play: Play[Any], line: str) -> None:
+    """Run the command, and leave it to the caller to look for effects that it sets off."""
     parsed, command = _understood(line, play.fight.rules)
     play.forced, play.before = parsed.forced, play.fight
+    if parsed.actor is None and not parsed.secret and command.verb != "check":
+        _perform(play, command, parsed.rest)
+    elif parsed.secret and command.verb in ("condition", "status"):
+        with play.meanwhile(in_secret=True):
+            _perform_as_named(play, command, parsed)
+    else:
+        if parsed.secret and not (command.anytime or command.verb in ("check", "try", "luck")):
+            raise Refused(f"`{command.verb}` cannot be secret; a roll, a check and a condition can")
+        with checks.in_secret(play) if parsed.secret else contextlib.nullcontext():
+            checked = _perform_as_named(play, command, parsed)
+        if checked:
+            play.emit(checked)
+    if play.fight.map:
+        make_room(play)
+        if play.unseen:
+            step_aside(play)
+
+
+def _perform_as_named(play: Play[Any], command: Command, parsed: Parsed) -> Checked | None:
+    """Have whoever is named before the colon give the command. If it is a check, return who failed and who passed."""
     if parsed.actor is not None:
         if not command.acted:
             raise Refused(f"No combatant does `{command.verb}`; leave out the name and the colon")
         words = Words(parsed.actor, f"NAME: {command.usage}")
         actors = words.fighters(play)
         words.finish()
+        if actors[1:] and not _is_for_groups(command):
+            many = f"{quote_value(parsed.actor)} names {len(actors)} combatants"
+            raise Refused(f"{many}, and only a check or a roll can be made by several at once")
         if actors[1:]:
-            raise Refused(
-                f"{quote_value(parsed.actor)} names {len(actors)} combatants, and only one can act in a command"
-            )
+            checked = group_checks.roll_each(play, actors, command, parsed.rest)
+            return checked if command.verb == "check" or checked.failed or checked.passed else None
         play.out_of_turn = actors[0].id
+    _perform(play, command, parsed.rest)
+    if command.verb != "check":
+        return None
+    has_passed, roller = play.scored and play.scored.hit, (play.actor.id,)
+    return Checked(roller if has_passed is False else (), roller if has_passed else ())
+
+
+def _is_for_groups(command: Command) -> bool:
+    return command.anytime or command.verb == "check"
+
+
+def _perform(play: Play[Any], command: Command, rest: str) -> None:
     if command.acted:
         actor = play.actor
         play.acting = actor.id
+        if not play.running:
+            play.action_of = actor.id
         if command.needs_up and actor.state != "up":
+            if play.running and not (play.forced or play.is_rehearsal):
+                raise NothingToDo(f"{actor.name} is {actor.state}")
             play.require(False, f"{actor.name} is {actor.state} and cannot act")
-    if command.step:
-        use_step(play, command.step)
-    command.run(play, Words(parsed.rest, command.usage))
-    if play.fight.map:
-        make_room(play)
-        if play.unseen:
-            step_aside(play)
+    if command.step != "combat":
+        if command.step:
+            use_step(play, command.step)
+    elif isinstance(command.run, Attack):
+        use_step(play, "combat", to_attack=True)
+    else:
+        is_the_attack = command is attack_command(rules_of(play))
+        use_step(play, "combat", to_attack=is_the_attack)
+        if is_the_attack and play.fight.has_effects:
+            run_plain_attack(play, command, rest)
+            return
+    command.run(play, Words(rest, command.usage))
+
+
+def play_effect_line(play: Play[Any], line: str) -> None:
+    """Play a line of the running effect. Its bearer does whatever needs a doer, and no step is used."""
+    assert play.running
+    running, verb = play.running, parse(line, rules_of(play)).verb
+    if verb in TABLE_COMMANDS and verb not in commands_of(rules_of(play)):
+        raise Refused(f"An effect cannot use `{verb}`, since it may not reach a file, a seat or the history")
+    parsed, command = _understood(line, play.fight.rules)
+    if command.verb in _NOT_FOR_EFFECTS and command not in rules_of(play).commands:
+        raise Refused(f"An effect cannot use `{verb}`; {_NOT_FOR_EFFECTS[command.verb]}")
+    if command.acted and parsed.actor is None and running.bearer is None:
+        raise Refused(f"Say who does `{verb}`, with `NAME:` before it")
+    names, doer = running.names, running.bearer.id if running.bearer else None
+    takes_a_group = _is_for_groups(command) and not mentions(parsed.rest, "target")
+    is_one_at_a_time = mentions(line, "target") and "NAMES" not in command.usage and not takes_a_group
+    targets = names.get("target", ())
+    try:
+        for some in [[one] for one in targets] if is_one_at_a_time and targets else [None]:
+            running.names = {**names, "target": some} if some else names
+            with play.meanwhile(out_of_turn=doer, acting=doer, forced=False, before=play.before):
+                run_alone(play, line)
+    finally:
+        running.names = names
 
 
 @lru_cache(maxsize=4096)
@@ -157,9 +293,12 @@ def _understood(line: str, rule_set: str) -> tuple[Parsed, Command]:
     return parsed, _find(parsed, rules)
 
 
-def _without_force(line: str) -> tuple[bool, str]:
-    force = _FORCE.match(line)
-    return (True, line[force.end() :]) if force else (False, line)
+def _without_prefixes(line: str, rules: RuleSet[Any]) -> tuple[bool, bool, str]:
+    """Return whether the line starts with `force`, whether `secret` comes next, and the rest of the line."""
+    if force := _FORCE.match(line):
+        line = line[force.end() :]
+    secret = _SECRET.match(line) if commands_of(rules)["secret"].run is _say_what_is_secret else None
+    return bool(force), bool(secret), line[secret.end() :] if secret else line
 
 
 def _find(parsed: Parsed, rules: RuleSet[Any]) -> Command:

@@ -4,8 +4,9 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
-from affray.base.errors import Refused
+from affray.base.errors import NothingToDo
 from affray.base.text import in_brief
+from affray.effects.reinforcements import is_contested
 from affray.fight import conditions
 from affray.fight.events import Ended
 from affray.fight.play import Fighter, Play
@@ -17,7 +18,7 @@ from affray.ruleset.words import Words
 def _end(play: Play[Any], words: Words) -> None:
     words.finish()
     if play.fight.ended:
-        raise Refused("The fight has ended already; `force next` takes it up again")
+        raise NothingToDo("The fight has ended already; `force next` takes it up again")
     play.emit(Ended(True))
     play.tell("T4", f"The fight ends in round {play.fight.round}", tone="round")
     for bearer, condition, _ in conditions.timed_conditions(play):
@@ -67,8 +68,8 @@ def _changes(label: str, old: object, new: object) -> Iterator[tuple[str, str, s
 
 def _is_decided(play: Play[Any]) -> bool:
     fight = play.fight
-    had_two_sides = len({one.side for one in fight.combatants}) >= 2
-    return not fight.ended and had_two_sides and len(fight.sides_up()) < 2
+    had_two_sides = len({one.side for one in fight.combatants if not one.is_hazard}) >= 2
+    return not fight.ended and had_two_sides and not is_contested(fight)
 
 
 END = Command("end", "End the fight, and sum it up", _end, key="E", label="end the fight", offered=_is_decided)

@@ -3,6 +3,8 @@
 import re
 from typing import Any
 
+from msgspec.structs import replace
+
 from affray.base import limits
 from affray.base.errors import Refused
 from affray.base.text import number, quote_value
@@ -68,9 +70,10 @@ def _roll(play: Play[Any], words: Words) -> None:
         for warning in roll.warnings:
             play.warn(warning)
         point_out(play, roll.label.strip(), "the label", keywords=("+",), phrases=_PHRASES, follows_names=False)
-    who, secret = play.actor, _is_secret(play, rolls)
+    who, secret = play.actor, _is_secret(play, rolls) or play.in_secret
     asked = " and ".join(f"{roll.times}x{one.text}" if roll.times > 1 else one.text for roll, one in distinct)
-    results = roll_formulas(who, "", f"{who.name} rolls {asked}", *(formula for _, formula in repeated))
+    with play.meanwhile(asking=replace(play.asking, secret=secret or play.asking.secret)):
+        results = roll_formulas(who, "", f"{who.name} rolls {asked}", *(formula for _, formula in repeated))
     passed = None
     for (roll, formula), rolled in zip(repeated, results, strict=True):
         result = f"total {number(rolled.total)}"
@@ -79,7 +82,7 @@ def _roll(play: Play[Any], words: Words) -> None:
             result += f", which is {'' if passed else 'not '}{formula.goal.sign} {number(formula.goal.target)}"
         if secret:
             result += " (only the GM sees this)"
-        # `secret_working` also keeps these dice out of the luck figures in a player's recap.
+        # In a save of format 1 or 2, only `secret_working` keeps these dice out of the luck in a player's recap.
         said = f" rolls {roll.text.strip()}"
         play.tell("", who, said, working=rolled.working, result=result, secret=secret, secret_working=secret)
     play.score(passed if len(repeated) == 1 else None, sum(rolled.total for rolled in results), "total")

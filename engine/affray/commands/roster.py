@@ -4,12 +4,12 @@ import re
 from itertools import chain
 from typing import Any
 
-from affray.base.errors import Refused
+from affray.base.errors import NothingToDo, Refused
 from affray.base.text import closest, fold, is_plural_of, join_words, quote_value, quoted
 from affray.commands.set_values import set_shared, value_as_text
 from affray.fight.conditions import fix_covered_turns, hand_on, reschedule, resume_held_turn
 from affray.fight.events import Ordered, Waiting
-from affray.fight.order import move_in_order, roll_again
+from affray.fight.order import bring_in, move_in_order, roll_again
 from affray.fight.play import Fighter, Play
 from affray.fight.turns import cut_in, pass_turn
 from affray.ruleset.command import Command, names
@@ -30,7 +30,7 @@ def _remove(play: Play[Any], words: Words) -> None:
     # T9: a condition that was to end at a removed combatant's turn ends where that turn would have been.
     reschedule(play, lambda _, until: hand_on(play.fight.order, gone, until))
     play.emit(Ordered(tuple(who for who in play.fight.order if who not in gone)))
-    if play.fight.turn in gone:
+    if play.fight.turn in gone and not play.in_effect:
         pass_turn(play)
 
 
@@ -175,13 +175,18 @@ def _hide(play: Play[Any], words: Words) -> None:
 
 
 def _reveal(play: Play[Any], words: Words) -> None:
-    hidden = [fighter for fighter in words.fighters(play) if fighter.combatant.hidden]
+    named = words.fighters(play, with_fallen=True)
+    hidden = [one for one in [one for one in named if not one.combatant.arrives] or named if one.combatant.hidden]
     words.finish()
     if not hidden:
-        raise Refused("They are not hidden")
+        raise NothingToDo("They are not hidden")
     for fighter in hidden:
-        fighter.update(hidden=False)
-        play.tell("T7", fighter, " is revealed")
+        if fighter.combatant.arrives:
+            fighter.update(arrives_hidden=False)
+            bring_in(fighter)
+        else:
+            fighter.update(hidden=False)
+            play.tell("T7", fighter, " is revealed")
 
 
 COMMANDS = (

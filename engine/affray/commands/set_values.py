@@ -5,15 +5,29 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from msgspec import to_builtins
 from msgspec.structs import asdict, replace
 
+from affray.base import limits
 from affray.base.errors import Refused
-from affray.base.text import fold, hint, quote_value
-from affray.base.values import Mistakes, Reader, canonical_key, looks_like_feet, one_of, read_table, whole_number
+from affray.base.text import fold, hint, in_brief, quote_value
+from affray.base.values import (
+    Mistakes,
+    Reader,
+    canonical_key,
+    is_nothing,
+    looks_like_feet,
+    one_of,
+    read_table,
+    whole_number,
+)
 from affray.commands.arrival_text import literal
-from affray.encounter.shared_keys import COMBATANT_KEYS
+from affray.commands.rehearsal import TOO_MANY_LINES, lines_in, require_playable
+from affray.declarations.combatants import effect_keys_of_a_combatant
+from affray.declarations.shared_keys import COMBATANT_KEYS
 from affray.fight.conditions import fix_covered_turns, reschedule, resume_held_turn
 from affray.fight.events import HouseRuleSet, Passed, RoundBegan, Stepped
+from affray.fight.order import bring_in
 from affray.fight.play import Fighter, Play
 from affray.fight.state import STATES, STEPS, Until
 from affray.fight.turns import begin_turn, cut_in, end_turn
@@ -47,6 +61,8 @@ def _set(play: Play[Any], words: Words) -> None:
         try:
             if len(path) == 1 and path[0] in _SHARED_KEYS:
                 set_shared(fighter, path[0], typed)
+            elif path[0] in effect_keys_of_a_combatant(rules_of(play)):
+                _set_for_effects(fighter, path, typed)
             else:
                 _set_on_sheet(fighter, path, typed)
         except Mistakes as mistakes:
@@ -54,7 +70,11 @@ def _set(play: Play[Any], words: Words) -> None:
 
 
 def _begins_with_a_key(play: Play[Any], words: Words) -> bool:
-    return words.peek() == "," or canonical_key(words.peek().partition(".")[0]) in {*_SHARED_KEYS, *rules_of(play).keys}
+    return words.peek() == "," or canonical_key(words.peek().partition(".")[0]) in _all_keys(play)
+
+
+def _all_keys(play: Play[Any]) -> list[str]:
+    return [*rules_of(play).keys, *_SHARED_KEYS, *effect_keys_of_a_combatant(rules_of(play))]
 
 
 def value_as_text(play: Play[Any], words: Words, key: str) -> str:
@@ -71,6 +91,8 @@ def value_as_text(play: Play[Any], words: Words, key: str) -> str:
 
 
 def _set_in_fight(play: Play[Any], key: str, words: Words) -> None:
+    if play.in_effect:
+        raise Refused(f"An effect cannot set the {key}")
     if key == "turn":
         chosen = words.fighter(play)
         play.tell("T7", "The GM gives the turn to ", chosen, tone="note")
@@ -105,7 +127,13 @@ def set_shared(fighter: Fighter[Any], key: str, typed: str) -> None:
         raise Refused(f"Someone is already called {quote_value(value)}; choose another name")
     working = _change_text(key, getattr(fighter.combatant, key), value)
     _warn_of_value(fighter, [key], typed, getattr(fighter.combatant, key))
-    if key == "state":
+    if fighter.combatant.arrives and key == "hidden":
+        fighter.update(arrives_hidden=value)
+    elif fighter.combatant.arrives and key == "state" and value == "up":
+        bring_in(fighter)
+    elif key == "state":
+        if fighter.combatant.arrives:
+            fighter.update(arrives=0)
         fighter.become(value)
         if value == "up":
             rules_of(play).revive(fighter)
@@ -119,15 +147,37 @@ def set_shared(fighter: Fighter[Any], key: str, typed: str) -> None:
         play.tell("T7", "The GM changes ", fighter, working=working, tone="note", secret=True)
 
 
+def _set_for_effects(fighter: Fighter[Any], path: list[str], typed: str) -> None:
+    play, (key, *inner), one = fighter.play, path, fighter.combatant
+    if inner:
+        raise Refused(f"Set {quote_value(key)} as a whole")
+    field = "specials" if key == "special" else key
+    reader = effect_keys_of_a_combatant(rules_of(play))[key]
+    value: Any = () if key == "special" and is_nothing(typed) else _read(key, reader, literal(typed))
+    if key != "arrives":
+        fighter.update(**{field: value})
+    elif value <= play.fight.round or fighter.id == play.fight.turn or not (one.arrives or one.state == "up"):
+        raise Refused("Someone who is up or awaited, and does not have the turn, can be set to arrive in a later round")
+    else:
+        away = (replace(one, hidden=one.arrives_hidden) if one.arrives else one).awaited(value)
+        fighter.update(
+            **{name: getattr(away, name) for name in ("arrives", "arrives_hidden", "hidden", "state", "reason")}
+        )
+    if key in ("special", "items"):
+        if lines_in(play.fight) > limits.LINES_IN_A_FIGHT:
+            raise Refused(f"That is too much, since {TOO_MANY_LINES}")
+        require_playable(play, fighter.combatant.effects, fighter)
+    before, after = (in_brief(to_builtins(getattr(who, field))) for who in (one, fighter.combatant))
+    play.tell("T7", "The GM changes ", fighter, working=f"{key} {before} → {after}", tone="note", secret=True)
+
+
 def _set_on_sheet(fighter: Fighter[Any], path: list[str], typed: str) -> None:
     """Write the sheet out as a file would have it, change one key, and read it back."""
     rules = rules_of(fighter.play)
     if path[0] == "conditions":
         raise Refused("Conditions are given with `condition`, and ended with `clear`")
     if path[0] not in rules.keys:
-        raise Refused(
-            f"{quote_value(path[0])} is not a key of a combatant; {hint(path[0], [*rules.keys, *_SHARED_KEYS])}"
-        )
+        raise Refused(f"{quote_value(path[0])} is not a key of a combatant; {hint(path[0], _all_keys(fighter.play))}")
     old_sheet = fighter.sheet
     before = rules.write_sheet(old_sheet)
     written = table = copy.deepcopy(before)
@@ -178,7 +228,7 @@ def _change_text(key: str, old: object, new: object) -> str:
     return f"{key} {brief(old)} → {brief(new)}"
 
 
-def _read(key: str, reader: Reader[Any], typed: str) -> Any:
+def _read(key: str, reader: Reader[Any], typed: object) -> Any:
     try:
         return read_table({key: typed}, {key: reader})[key]
     except Mistakes as mistakes:
@@ -207,7 +257,7 @@ def _settable(play: Play[Any]) -> list[str]:
     on_sheets = (
         path for fighter in play.with_visible_sheets() for path in _paths(rules_of(play).write_sheet(fighter.sheet))
     )
-    return list(dict.fromkeys((*on_sheets, *_SHARED_KEYS)))
+    return list(dict.fromkeys((*on_sheets, *_SHARED_KEYS, *effect_keys_of_a_combatant(rules_of(play)))))
 
 
 COMMANDS = (

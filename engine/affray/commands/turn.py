@@ -9,7 +9,7 @@ from affray.fight.play import Play
 from affray.fight.turns import pass_turn, require_someone_up
 from affray.ruleset.command import Command
 from affray.ruleset.leftovers import point_out, reads_as_prep_command, rest_as_text
-from affray.ruleset.rule_set import rules_of
+from affray.ruleset.rule_set import check_command, rules_of
 from affray.ruleset.words import QUOTED, Words
 
 _COLON = re.compile(rf"(?<!\w)(?:{QUOTED})|:")
@@ -40,7 +40,7 @@ def _try(play: Play[Any], words: Words) -> None:
         raise words.refusal("Say what they try")
     point_out(play, described, "the description (a check goes after a colon)", keywords=_CHECK_WORDS, names=False)
     play.tell("T7", play.actor, f" tries: {described.strip()}")
-    if check := next((command for command in rules_of(play).commands if command.verb == "check"), None):
+    if check := check_command(rules_of(play)):
         check.run(play, Words(how.strip(), check.usage))
     elif how.strip():
         play.warn(f"These rules have no `check`, so {quote_value(how)} is not used")

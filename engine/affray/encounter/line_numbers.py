@@ -48,6 +48,8 @@ class KeyLines:
             elif token == "]" and keys:
                 table, keys = self._header(keys, repeated=brackets == 2), []
                 self._mark(table, line)
+            elif value is not None and nest and token[0] in "\"'":
+                self._mark(value, line)
             elif value is None and token[0] not in "#\n]":
                 keys.append(token.strip("\"'"))
             line += token.count("\n")

@@ -3,24 +3,31 @@
 import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from affray.base import limits, values
 from affray.base.errors import AffrayError
+from affray.base.paths import common_conditions
 from affray.base.text import clean, closest, fold, quote_value
 from affray.base.values import BadValue, KeyPath, Mistakes, Reader, canonical_key, read_table
+from affray.commands.dispatch import play_effect_line
+from affray.commands.rehearsal import TOO_MANY_LINES, Rehearsal, lines_in
+from affray.declarations.combatants import KEYS_OF_THE_FILE, combatant_keys, is_a_combatant, read_combatants
+from affray.declarations.effects import each_table, read_definitions, read_effect
 from affray.encounter import toml_text
-from affray.encounter.combatants import KEYS_OF_THE_FILE, combatant_keys, is_a_combatant, read_combatants
 from affray.encounter.line_numbers import KeyLines
 from affray.encounter.maps import misplacements, read_map
+from affray.fight.effect import Effect
 from affray.fight.grid import Map
 from affray.fight.state import Combatant, Encounter, Fight, HouseRules
 from affray.ruleset.common import house_rules_of
 from affray.ruleset.registry import DEFAULT_RULES, load_rules, rule_set_names, working_rule_sets
 from affray.ruleset.rule_set import RuleSet
 
+COMMON_CONDITIONS = "conditions"
+"""In `include`, this names the bundled conditions for the encounter's rule set, unless a file has that name."""
 _MOST_MISTAKES = 50
 _SIDE_SYNONYMS = (
     {"party", "heroes", "hero", "players", "pcs", "allies", "friends"},
@@ -28,9 +35,15 @@ _SIDE_SYNONYMS = (
 )
 
 
+@cache
 def empty_encounter(rules_name: str) -> Encounter:
-    house_rules = {key: rule.default for key, rule in house_rules_of(load_rules(rules_name)).items()}
-    return Encounter("A fight", rules_name, "", house_rules, ())
+    """Return an encounter with nobody in it. Like every new encounter, it has the common conditions."""
+    rules = load_rules(rules_name)
+    house_rules = {key: rule.default for key, rule in house_rules_of(rules).items()}
+    tables = toml_text.parse(common_conditions(rules_name).read_text(encoding="utf-8"))
+    return Encounter(
+        "A fight", rules_name, "", house_rules, (), definitions=read_definitions(rules, tables["condition"])
+    )
 
 
 def read_encounter(path: str | os.PathLike[str], *, warn: Callable[[str], object] = lambda _: None) -> Encounter:
@@ -56,6 +69,8 @@ def top_level_keys() -> dict[str, Reader[Any]]:
         "map": read_map,
         "house_rules": _a_table,
         "combatant": _tables,
+        "condition": lambda raw: raw,
+        "event": _event_tables,
     }
 
 
@@ -71,7 +86,16 @@ class _File:
 
     def written(self, key: str) -> str:
         """Return a top-level key as this file spells it."""
-        return next((written for written in self.tables if canonical_key(written) == key), key)
+        return next((written for written in self.tables if _top_level_key(written) == key), key)
+
+
+class _Declared(NamedTuple):
+    """An effect, with the place in a file where it is written."""
+
+    effect: Effect
+    file: _File
+    where: KeyPath
+    bearer: int | None = None
 
 
 class _Reading:
@@ -83,6 +107,9 @@ class _Reading:
         self._included: set[Path] = set()
         self._house_rules: HouseRules = {}
         self._map: Map = ()
+        self._definitions: dict[str, _Declared] = {}
+        self._events: list[_Declared] = []
+        self._specials: list[_Declared] = []
 
     def read(self, path: Path) -> Encounter | None:
         try:
@@ -105,9 +132,32 @@ class _Reading:
         if not self._combatants and not self.mistakes:
             self._add_mistake(path, None, "nobody is in this encounter; add a [[combatant]] with a `name`")
         title = top.get("title") or clean(path.stem)
-        return Encounter(
-            title, rules_name, top.get("notes", ""), house_rules, tuple(self._combatants.values()), self._map
-        )
+        everyone, notes = tuple(self._combatants.values()), top.get("notes", "")
+        definitions, events = (tuple(one.effect for one in kind) for kind in (self._definitions.values(), self._events))
+        encounter = Encounter(title, rules_name, notes, house_rules, everyone, self._map, definitions, events)
+        if not self.mistakes:
+            self._rehearse(path, Fight.opening(encounter))
+        return encounter
+
+    def _rehearse(self, path: Path, fight: Fight) -> None:
+        """Check every effect's lines. This needs the whole encounter, since a line may name anyone in it."""
+        if lines_in(fight) > limits.LINES_IN_A_FIGHT:
+            self._add_mistake(path, None, f"{TOO_MANY_LINES}; lower a `count`, or leave some out")
+            return
+        if max(len(fight.events), len(fight.definitions)) > limits.EFFECTS:
+            self._add_mistake(path, None, f"an encounter is limited to {limits.EFFECTS} events, and as many conditions")
+            return
+        bundled = common_conditions(fight.rules)
+        written = [
+            one for one in (*self._definitions.values(), *self._specials, *self._events) if one.file.path != bundled
+        ]
+        rehearsal = Rehearsal(fight, play_effect_line) if written else None
+        for one in written:
+            for found in rehearsal.findings(one.effect, one.bearer, one in self._events) if rehearsal else ():
+                if found.is_mistake:
+                    self._add_mistake(one.file.path, one.file.lines.of(one.where + found.where), found.message)
+                else:
+                    self._warn(one.file, one.where + found.where, found.message)
 
     def _open(self, path: Path) -> _File | None:
         with path.open("rb") as stream:
@@ -132,20 +182,26 @@ class _Reading:
         """Read the top-level keys one at a time, so that one wrong key does not hide the mistakes under the others."""
         keys, top = top_level_keys(), dict[str, Any]()
         for written, value in file.tables.items():
-            key = canonical_key(written)
+            key = _top_level_key(written)
             if key in top:
                 self._add_mistake(
                     file.path, file.lines.of((written,)), f"`{key}` is spelled two ways; use `{key}` throughout"
                 )
                 continue
             with self._collecting_mistakes(file):
-                top |= read_table({written: value}, keys, partial(_explain_unknown_key, value, file))
+                explain = partial(_explain_unknown_key, value, file)
+                top |= {key: value} if key == "condition" else read_table({written: value}, keys, explain)
         return top
 
     def _gather(self, file: _File, top: dict[str, Any], rules_name: str, chain: tuple[Path, ...]) -> None:
         for name in top.get("include", ()):
             with self._collecting_mistakes(file, file.written("include")):
-                self._include(file.path.parent / name, rules_name, chain)
+                path = file.path.parent / name
+                if name.lower() != COMMON_CONDITIONS or os.path.isfile(path):  # noqa: PTH113 (this never raises)
+                    self._include(path, rules_name, chain)
+                elif (bundled := common_conditions(rules_name)).resolve() not in self._included:
+                    self._include(bundled, rules_name, chain)
+        self._gather_effects(file, top, load_rules(rules_name))
         for index, table in enumerate(top.get("combatant", ())):
             if len(self.mistakes) > _MOST_MISTAKES:
                 return
@@ -153,6 +209,7 @@ class _Reading:
             with self._collecting_mistakes(file, *where):
                 group = read_combatants(table, rules_name, partial(self._warn, file, where))
                 self._check_side(file, (*where, "side"), group[0].side)
+                self._specials += _specials_of(group[0], len(self._combatants), file, where, table)
                 self._admit(group)
                 alone = Fight.opening(Encounter("", rules_name, "", self._house_rules, tuple(group), self._map))
                 for problem in misplacements(alone, self._combatants.values()):
@@ -161,6 +218,21 @@ class _Reading:
                     continue
                 for warning in load_rules(rules_name).warnings(group[0].sheet, group[0].hero, self._house_rules):
                     self._warn(file, where, f"{group[0].kind}: {warning}")
+
+    def _gather_effects(self, file: _File, top: dict[str, Any], rules: RuleSet[Any]) -> None:
+        """A file's definition of a condition replaces one that it includes."""
+        key = file.written("condition")
+        with self._collecting_mistakes(file, key):
+            try:
+                definitions = read_definitions(rules, top.get("condition", {}))
+            except BadValue as wrong:
+                raise BadValue(f"here, `{key}` {wrong}") from None
+            for name, effect in zip(top.get("condition", {}), definitions, strict=True):
+                self._definitions[fold(effect.name)] = _Declared(effect, file, (key, name))
+        key = file.written("event")
+        with self._collecting_mistakes(file, key):
+            events = each_table(partial(read_effect, "event", rules), limits.EFFECTS, "an event")(top.get("event", []))
+            self._events += (_Declared(effect, file, (key, place)) for place, effect in enumerate(events))
 
     def _include(self, path: Path, rules_name: str, chain: tuple[Path, ...]) -> None:
         name, real = quote_value(path.name), Path(os.path.realpath(path))
@@ -183,7 +255,9 @@ class _Reading:
         if top.get("rules", rules_name) != rules_name:
             raise BadValue(f"{name} uses `{top['rules']}`, and this encounter uses `{rules_name}`; make them agree")
         for key in top.keys() & {"house_rules", "map"}:
-            self._warn(file, (file.written(key),), f"`{key}` is not used: only combatants are included")
+            self._warn(
+                file, (file.written(key),), f"`{key}` is not used: only combatants, conditions and events are included"
+            )
         self._gather(file, top, rules_name, (*chain, real))
 
     def _check_side(self, file: _File, where: KeyPath, side: str) -> None:
@@ -222,6 +296,20 @@ class _Reading:
         self.warnings.append(_located(file.path, file.lines.of(where), f"warning: {message}"))
 
 
+def _top_level_key(written: str) -> str:
+    key = canonical_key(written)
+    return "condition" if key == "conditions" else key
+
+
+def _specials_of(one: Combatant, who: int, file: _File, where: KeyPath, table: dict[str, Any]) -> list[_Declared]:
+    key_for = {canonical_key(key): key for key in table}
+    found = [_Declared(effect, file, (*where, key_for["special"], n), who) for n, effect in enumerate(one.specials)]
+    for n, item in enumerate(one.items):
+        if item.special:
+            found.append(_Declared(item.special, file, (*where, key_for["items"], n, "special"), who))
+    return found
+
+
 def _located(path: Path, line: int | None, message: str) -> str:
     return clean(f"{path}:{line}: {message}" if line else f"{path}: {message}")
 
@@ -241,6 +329,14 @@ def _tables(raw: object) -> object:
     return raw
 
 
+def _event_tables(raw: object) -> object:
+    if not isinstance(raw, list) or not all(isinstance(item, dict) for item in raw):
+        raise BadValue('needs double brackets; write `[[event]]`, with `name = "..."` below it')
+    if len(raw) > limits.EFFECTS:
+        raise BadValue(f"is over the limit of {limits.EFFECTS} events; leave some out")
+    return raw
+
+
 def _holds_combatants(value: object, rules: RuleSet[Any]) -> bool:
     """Return whether the value looks like combatants under a wrong header, such as `[goblin]` or `[[monster]]`."""
     tables = value if isinstance(value, list) else [value]
@@ -256,6 +352,8 @@ def _explain_unknown_house_rule(key: str) -> str | None:
 def _explain_unknown_key(value: object, file: _File, key: str) -> str | None:
     if key == "name" and file.written("combatant") in file.tables:
         return "the encounter's own name is its `title`; a combatant's `name` goes below a `[[combatant]]` line"
+    if key == "special":
+        return "a special belongs to a combatant; write `[[combatant.special]]` below that combatant's keys"
     if key == "initiative" and values.word(value) not in ("rules", "listed"):
         return 'for a fixed order, list the combatants in it and put `initiative = "listed"` below `[house_rules]`'
     for rules in working_rule_sets().values():

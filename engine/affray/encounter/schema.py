@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from typing import Any
 
 from affray.base.values import schema_of
-from affray.encounter.combatants import combatant_keys
+from affray.declarations.combatants import combatant_keys
+from affray.declarations.effects import effect_keys
 from affray.encounter.reader import top_level_keys
 from affray.ruleset.common import house_rules_of
 from affray.ruleset.registry import DEFAULT_RULES, load_rules, working_rule_sets
@@ -54,5 +55,10 @@ def _rule_set_schema(name: str) -> dict[str, Any]:
             "rules": {"const": name},
             "house_rules": {"type": "object", "properties": house_rules, "additionalProperties": False},
             "combatant": {"type": "array", "items": {**schema_of(combatant_keys(rules)), "required": ["name"]}},
+            "condition": {"type": "object", "additionalProperties": schema_of(effect_keys("condition", rules))},
+            "event": {
+                "type": "array",
+                "items": {**schema_of(effect_keys("event", rules)), "required": ["name", "when"]},
+            },
         },
     }

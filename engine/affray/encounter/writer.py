@@ -3,16 +3,19 @@
 import json
 import os
 import tempfile
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 import tomli_w
+from msgspec import structs
 
 from affray.base import posix
 from affray.base.errors import AffrayError, Overrulable
-from affray.base.text import clean
+from affray.base.text import clean, fold
 from affray.base.values import read_table
+from affray.declarations.effects import effect_table, modifiers_text
+from affray.fight.effect import Effect
 from affray.fight.state import Combatant, Condition
 from affray.ruleset.rule_set import RuleSet
 
@@ -24,7 +27,9 @@ def combatant_table(combatant: Combatant, sheet: dict[str, Any], rules: RuleSet[
     table: dict[str, Any] = {"name": combatant.name}
     if combatant.side != ("party" if combatant.hero else "foes"):
         table["side"] = combatant.side
-    for key in ("hero", "hidden", "notes", "speed", "flies", "together", "auto"):
+    if combatant.arrives:
+        combatant = structs.replace(combatant, hidden=combatant.arrives_hidden)
+    for key in ("hero", "hidden", "notes", "speed", "flies", "together", "auto", "attacks"):
         if getattr(combatant, key) != getattr(_DEFAULTS, key):
             table[key] = getattr(combatant, key)
     if lasting := [_condition_text(one) for one in combatant.conditions if not one.until and not one.quiet]:
@@ -38,12 +43,40 @@ def combatant_table(combatant: Combatant, sheet: dict[str, Any], rules: RuleSet[
     for key in reversed(list(sheet)):
         without = {other: value for other, value in sheet.items() if other != key}
         sheet = without if read(without) == whole else sheet
-    return table | sheet
+    return table | sheet | _effect_keys(combatant, sheet)
+
+
+def _effect_keys(combatant: Combatant, sheet: dict[str, Any]) -> dict[str, Any]:
+    items = [
+        {"name": one.name, "special": effect_table(one.special)} if one.special else one.name for one in combatant.items
+    ]
+    keys = {
+        "immune": list(combatant.immune),
+        "items": [*sheet.get("items", ()), *items] if items else [],
+        "special": [effect_table(one) for one in combatant.specials],
+    }
+    return {key: value for key, value in keys.items() if value}
+
+
+def definitions_for(combatants: Iterable[Combatant], definitions: Sequence[Effect]) -> dict[str, Any]:
+    """Return, as a file's `condition` table, the definitions that these combatants' conditions and specials need."""
+    everyone = list(combatants)
+    held = {one.definition for who in everyone for one in who.conditions if not one.until}
+    held_names = {fold(one.name) for who in everyone for one in who.conditions if one.definition is None}
+    needed = {one.name: one for place, one in enumerate(definitions) if place in held or fold(one.name) in held_names}
+    effects = [*(effect for who in everyone for effect in who.effects), *needed.values()]
+    for effect in effects:
+        for one in definitions:
+            if one.name not in needed and any(fold(one.name) in fold(line) for line in effect.lines):
+                needed[one.name] = one
+                effects.append(one)
+    return {
+        name: {key: value for key, value in effect_table(one).items() if key != "name"} for name, one in needed.items()
+    }
 
 
 def _condition_text(condition: Condition) -> str:
-    modifiers = (f"{one.word or format(one.amount, '+')} {','.join(one.rolls)}".strip() for one in condition.modifiers)
-    return " ".join((f'"{condition.name}"', *modifiers))
+    return f'"{condition.name}" {modifiers_text(condition.modifiers)}'.strip()
 
 
 def encounter_text(top: Mapping[str, Any], combatants: Iterable[Mapping[str, Any]]) -> str:

@@ -1,14 +1,15 @@
 """Answers: reading a typed one, and driving a rule from those already in the log."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 from msgspec import Struct
 
 from affray.base.errors import Overrulable, Refused
 from affray.base.text import begins, begins_later_word, closest, fold, join_words, quote_value, without_number_sign
-from affray.fight.faces import CountedHits, read_faces
+from affray.fight.faces import CountedHits, first_of_several, read_faces
 from affray.fight.questions import Choice, Dice, Faces, Option, Question
 from affray.fight.seeded_dice import draw
 
@@ -20,6 +21,7 @@ class Throw(Struct, frozen=True, omit_defaults=True):
     typed: bool = False
     counted: bool = False
     """The table gave only the number of hits, and these faces stand in for it."""
+    secret: bool = False
 
     @property
     def as_given(self) -> Faces:
@@ -53,10 +55,13 @@ class Roller(Struct):
 class TableAnswerer:
     """Gives the recorded answers, then the new reply, then the app's dice, and then stops the rule."""
 
-    def __init__(self, recorded: Sequence[Answer], reply: str | None, roller: Roller) -> None:
+    def __init__(self, recorded: Sequence[Answer], reply: str | None, roller: Roller, by_the_gm: bool = False) -> None:
         self._recorded = iter(recorded)
         self._reply = reply
         self._roller = roller
+        self._by_the_gm = by_the_gm
+        self.spare_faces = ""
+        """The rest of a line of faces that the GM typed for a group."""
         self.forced = False
         self.given: list[Answer] = []
         """The answers that were not yet recorded."""
@@ -69,14 +74,20 @@ class TableAnswerer:
             return recorded.as_given
         reply, self._reply = self._reply, None
         if reply is None and not self._roller.rolls_for(question.who):
-            raise Unanswered(question)
+            if not (self.spare_faces and question.asking.in_a_group):
+                raise Unanswered(question)
+            reply = f"roll {self.spare_faces}"
+        if reply and self._by_the_gm and question.asking.in_a_group:
+            reply, self.spare_faces = first_of_several(reply, question)
         return self.roll(reply or "roll", question)
 
     def roll(self, reply: str, question: Dice) -> tuple[int, ...]:
-        roller, typed = self._roller, read_faces(reply, question)
+        with _reading_an_answer():
+            roller, typed = self._roller, read_faces(reply, question)
         faces = typed or tuple(draw(roller.seed, roller.drawn + n, sides) for n, sides in enumerate(question.dice))
         roller.drawn += len(faces)
-        self.given.append(Throw(question.who, question.dice, faces, bool(typed), isinstance(faces, CountedHits)))
+        is_counted = isinstance(faces, CountedHits)
+        self.given.append(Throw(question.who, question.dice, faces, bool(typed), is_counted, question.asking.secret))
         return faces
 
     def choose(self, question: Choice) -> Option[Any]:
@@ -95,9 +106,10 @@ class TableAnswerer:
 
     def take(self, reply: str, question: Choice) -> Option[Any]:
         forced = None if exact_option(reply, question) else _FORCE.match(reply)
-        option = _match(reply[forced.end() :] if forced else reply, question)
-        if option.barred and not forced:
-            raise Overrulable(option.barred)
+        with _reading_an_answer():
+            option = _match(reply[forced.end() :] if forced else reply, question)
+            if option.barred and not forced:
+                raise Overrulable(option.barred)
         self.forced = self.forced or bool(forced)
         self.given.append(f"force {option.answer}" if forced else option.answer)
         return option
@@ -109,6 +121,15 @@ class TableAnswerer:
         if recorded is None:
             self.given.append(recorded := line())
         return recorded
+
+
+@contextmanager
+def _reading_an_answer() -> Iterator[None]:
+    try:
+        yield
+    except Refused as refusal:
+        refusal.stops_effects = True
+        raise
 
 
 def exact_option(typed: str, question: Choice) -> Option[Any] | None:

@@ -53,6 +53,6 @@ def cache_key(who: Fighter[Any]) -> bytes:
         # Sheets can always be encoded, since saves hold them, but one with a dict cannot be hashed.
         sheet = play.rules.sheet_for_odds(who.sheet)
         who.cache_key = msgpack.encode(
-            (play.fight.rules, *play.fight.house_rules.values(), sheet, who.state, conditions)
+            (play.fight.rules, *play.fight.house_rules.values(), sheet, who.state, conditions, who.combatant.immune)
         )
     return who.cache_key

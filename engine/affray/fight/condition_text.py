@@ -9,7 +9,8 @@ from msgspec.structs import replace
 from affray.base import values
 from affray.base.text import americanized, hint, quote_value
 from affray.base.values import BadValue
-from affray.fight.state import Condition, Edge, Modifier, Until
+from affray.fight.effect import Modifier
+from affray.fight.state import Condition, Edge, Until
 
 _FOR = re.compile(r"(?:^| )(?:for )?([0-9]{1,6}) rounds?$|(?:^| )for ([0-9]{1,6})$", re.IGNORECASE)
 _UNTIL = re.compile(r"(?:^| )until (?:the )?(?:(start|end) (?:of )?)?(.+?)(?:['’]s)?( next)?(?: turn)?$", re.IGNORECASE)

@@ -10,9 +10,12 @@ from typing import Any
 from msgspec.structs import replace
 
 from affray.base.text import count_of, fold, join_words, signed
+from affray.fight.effect import Effect, Modifier
+from affray.fight.effect_text import what_it_does
 from affray.fight.events import ConditionChanged
+from affray.fight.health import immunities
 from affray.fight.play import Fighter, Play
-from affray.fight.state import Condition, Edge, Fight, Modifier, Until
+from affray.fight.state import Condition, Edge, Fight, Until
 
 
 def find(who: Fighter[Any], name: str) -> Condition | None:
@@ -25,18 +28,54 @@ def find(who: Fighter[Any], name: str) -> Condition | None:
 def give(who: Fighter[Any], condition: Condition, rule: str = "T9") -> None:
     """Give the condition, replacing any that has the same name."""
     play = who.play
-    while older := find(who, condition.name):
-        _change(who, older, None)
+    if play.fight.definitions:
+        condition = with_definition(condition, play.fight.definitions)
+    if (immune := immunities(who)) and fold(condition.name) in (fold(str(one)) for one in immune):
+        play.tell(rule, who, f" is immune to the condition {condition.name}", secret=condition.secret)
+        return
+    # A secret condition leaves an open one of the same name alone, since players would see that one vanish.
+    for older in who.combatant.conditions:
+        if fold(older.name) == fold(condition.name) and (older.secret or not condition.secret):
+            _change(who, older, None)
     play.emit(ConditionChanged(who.id, len(who.combatant.conditions), condition))
-    if not condition.quiet:
+    if play.narrating and not condition.quiet:
         lasting = duration(condition, play.fight, lambda anchor: not play.fight.combatants[anchor].hidden)
-        working = effect(condition, play.rules.low_is_good)
-        play.tell(rule, who, f" gains the condition {condition.name}", working=working, result=lasting, tone="note")
+        working = effect(condition, play.fight, play.rules.low_is_good, for_gm=condition.secret)
+        gains = f" gains the {'secret ' if condition.secret else ''}condition {condition.name}"
+        play.tell(rule, who, gains, working=working, result=lasting, tone="note", secret=condition.secret)
+
+
+def definition_named(name: str, definitions: Sequence[Effect]) -> int | None:
+    """Return the place of the file's definition of this name, or else of the latest that was made on the spot."""
+    # One that was made in secret must not turn a later, open condition of that name into a secret.
+    usable = ((place, one) for place, one in enumerate(definitions) if not (one.secret and one.on_the_spot))
+    places = [place for place, one in usable if fold(one.name) == fold(name)]
+    if not places:
+        return None
+    return places[-1] if definitions[places[0]].on_the_spot else places[0]
+
+
+def with_definition(condition: Condition, definitions: Sequence[Effect]) -> Condition:
+    """Tie the condition to the definition of its name, if there is one. Modifiers of its own replace the defined."""
+    place = definition_named(condition.name, definitions) if condition.definition is None else condition.definition
+    if place is None:
+        return condition
+    defined = definitions[place]
+    modifiers = condition.modifiers or defined.modifiers
+    return replace(condition, definition=place, modifiers=modifiers, secret=condition.secret or defined.secret)
+
+
+def stopping_condition(who: Fighter[Any]) -> Condition | None:
+    """Return the first of their conditions that takes their turns away."""
+    for condition in who.combatant.conditions:
+        if (defined := who.play.fight.definition_of(condition)) and defined.skips_turn:
+            return condition
+    return None
 
 
 def end(who: Fighter[Any], condition: Condition, rule: str = "T9") -> None:
     _change(who, condition, None)
-    who.play.tell(rule, who, f"'s {condition.name} ends", tone="note", secret=condition.quiet)
+    who.play.tell(rule, who, f"'s {condition.name} ends", tone="note", secret=condition.quiet or condition.secret)
 
 
 def _change(who: Fighter[Any], old: Condition, new: Condition | None) -> None:
@@ -174,8 +213,8 @@ def _round_of_latest_place(fight: Fight, who: int) -> int:
     return fight.round if fight.has_passed(who) else fight.round - 1
 
 
-def effect(condition: Condition, low_is_good: bool) -> str:
-    """Describe the modifiers, as in `+2 to attack`. Where low rolls are good, add whether each is better or worse."""
+def effect(condition: Condition, fight: Fight, low_is_good: bool, for_gm: bool) -> str:
+    """Describe what it does, as in `+2 to attack`. Where low rolls are good, add whether that is better or worse."""
 
     def describe(modifier: Modifier) -> str:
         rolls = join_words(modifier.rolls, "and") or "rolls"
@@ -184,7 +223,9 @@ def effect(condition: Condition, low_is_good: bool) -> str:
         text = f"{signed(modifier.amount).replace(' ', '')} to {rolls}"
         return f"{text} ({'worse' if modifier.amount > 0 else 'better'})" if low_is_good else text
 
-    return ", ".join(map(describe, condition.modifiers))
+    defined = fight.definition_of(condition)
+    acts = what_it_does(defined, for_gm) if defined else ""
+    return ", ".join(filter(None, (*map(describe, condition.modifiers), acts)))
 
 
 def rounds_left(until: Until, fight: Fight) -> int:

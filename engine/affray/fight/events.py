@@ -8,7 +8,9 @@ from typing import Any, Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
-from affray.fight.state import Combatant, Condition, Fight, Setting, Step, has_timed_condition
+from affray.base import limits
+from affray.fight.effect import Effect
+from affray.fight.state import Combatant, Condition, Fight, Setting, Step, brings_effects, has_timed_condition
 
 Tone = Literal["", "good", "bad", "grave", "turn", "round", "note"]
 
@@ -36,6 +38,18 @@ class Told(_Event, frozen=True, tag="told"):
     """A replay marks the line on its timeline."""
     harm: int = 0
     """Only in saves of format 1, which have no `Harmed`: the damage to the first-named combatant."""
+    for_all: bool = False
+    """The line names nobody, and players get it even if the rest of its action is about the hidden."""
+
+    def apply(self, fight: Fight) -> Fight:
+        return fight
+
+
+class Hit(_Event, frozen=True, tag="hit"):
+    """Says that an attack has landed, which may set an effect off."""
+
+    who: int
+    source: int
 
     def apply(self, fight: Fight) -> Fight:
         return fight
@@ -84,6 +98,8 @@ class CombatantChanged(_Event, frozen=True, tag="combatant"):
             changed = changed.on_first_sight_of(self.who)
         if fight.skipped and self.values.get("state") == "up":
             changed = replace(changed, skipped=fight.skipped & ~(1 << self.who))
+        if "specials" in self.values or "items" in self.values or "arrives" in self.values:
+            changed = replace(changed, has_effects=True)
         return replace(changed, timed=True) if "conditions" in self.values else changed
 
 
@@ -99,6 +115,8 @@ class ConditionChanged(_Event, frozen=True, tag="condition"):
         held, new = combatant.conditions, (self.condition,) if self.condition else ()
         conditions = held[: self.place] + new + held[self.place + 1 :]
         fight = _with(fight, self.who, replace(combatant, conditions=conditions))
+        if self.condition and self.condition.definition is not None:
+            fight = replace(fight, has_effects=True)
         return replace(fight, timed=bool(new) or has_timed_condition(fight.combatants))
 
 
@@ -121,6 +139,7 @@ class Joined(_Event, frozen=True, tag="joined"):
             combatants=(*fight.combatants, newcomer),
             arrivals=(*fight.arrivals, newcomer),
             timed=fight.timed or bool(newcomer.conditions),
+            has_effects=fight.has_effects or brings_effects(newcomer),
         )
         who = len(fight.combatants) - 1
         return replace(fight, never_seen=fight.never_seen | {who}) if newcomer.hidden else fight.on_first_sight_of(who)
@@ -137,15 +156,19 @@ class RoundBegan(_Event, frozen=True, tag="round"):
     round: int
 
     def apply(self, fight: Fight) -> Fight:
-        return replace(fight, round=self.round, passed=0, skipped=0)
+        return replace(fight, round=self.round, passed=0, skipped=0, fell_as_turn_began=0)
 
 
 class Passed(_Event, frozen=True, tag="passed"):
     """Their places went by this round without a turn."""
 
     who: tuple[int, ...]
+    had_begun: bool = False
+    """The turn had begun, and its start felled them."""
 
     def apply(self, fight: Fight) -> Fight:
+        if self.had_begun:
+            fight = replace(fight, fell_as_turn_began=fight.fell_as_turn_began | sum(1 << who for who in set(self.who)))
         passed, skipped, resuming = fight.passed, fight.skipped, fight.resuming
         for who in self.who:
             passed |= 1 << who
@@ -163,7 +186,8 @@ class Waiting(_Event, frozen=True, tag="waiting"):
     """They are owed a whole turn, and not the rest of one that has started."""
 
     def apply(self, fight: Fight) -> Fight:
-        resuming = fight.resuming if self.whole_turn else fight.resuming | 1 << self.who
+        starts_afresh = self.whole_turn and not fight.fell_as_turn_began >> self.who & 1
+        resuming = fight.resuming if starts_afresh else fight.resuming | 1 << self.who
         return replace(fight, passed=fight.passed & ~(1 << self.who), resuming=resuming)
 
 
@@ -181,14 +205,69 @@ class TurnBegan(_Event, frozen=True, tag="turn"):
         bit = 0 if self.who is None else 1 << self.who
         if fight.resuming:
             fight = replace(fight, resuming=fight.resuming & ~bit)
-        return replace(fight, turn=self.who, step="move", passed=fight.passed | bit)
+        return replace(fight, turn=self.who, step="move", passed=fight.passed | bit, attacks_made=0)
 
 
 class Stepped(_Event, frozen=True, tag="step"):
     step: Step
 
     def apply(self, fight: Fight) -> Fight:
-        return replace(fight, step=self.step)
+        return replace(fight, step=self.step, attacks_made=0)
+
+
+class AttackMade(_Event, frozen=True, tag="attack"):
+    """One of several attacks is made, so the combat step stays open for the rest."""
+
+    def apply(self, fight: Fight) -> Fight:
+        return replace(fight, step="combat", attacks_made=fight.attacks_made + 1)
+
+
+class Checked(_Event, frozen=True, tag="checked"):
+    failed: tuple[int, ...] = ()
+    passed: tuple[int, ...] = ()
+
+    def apply(self, fight: Fight) -> Fight:
+        return replace(fight, checked=(self.failed, self.passed))
+
+
+class Defined(_Event, frozen=True, tag="defined"):
+    definition: Effect
+
+    def apply(self, fight: Fight) -> Fight:
+        return replace(fight, definitions=(*fight.definitions, self.definition))
+
+
+class EventSet(_Event, frozen=True, tag="event"):
+    effect: Effect
+
+    def apply(self, fight: Fight) -> Fight:
+        return replace(fight, events=(*fight.events, self.effect), has_effects=True)
+
+
+class EffectUsed(_Event, frozen=True, tag="used"):
+    """One of a combatant's specials is spent or renewed. With no `who`, it is one of the fight's events."""
+
+    place: int
+    who: int | None = None
+    used: int = 0
+    is_charged: bool = True
+
+    def apply(self, fight: Fight) -> Fight:
+        effects = list(fight.events if self.who is None else fight.combatants[self.who].specials)
+        effects[self.place] = replace(effects[self.place], used=self.used, is_charged=self.is_charged)
+        if self.who is None:
+            return replace(fight, events=tuple(effects))
+        return _with(fight, self.who, replace(fight.combatants[self.who], specials=tuple(effects)))
+
+
+class Reminded(_Event, frozen=True, tag="reminder"):
+    """A reminder is put before the GM. With no text, all of them are dismissed."""
+
+    text: str = ""
+
+    def apply(self, fight: Fight) -> Fight:
+        earlier = (one for one in fight.reminders if one != self.text)
+        return replace(fight, reminders=(*earlier, self.text)[-limits.REMINDERS :] if self.text else ())
 
 
 class HouseRuleSet(_Event, frozen=True, tag="house_rule"):
@@ -210,6 +289,7 @@ Event = (
     Told
     | Harmed
     | Healed
+    | Hit
     | SheetChanged
     | CombatantChanged
     | ConditionChanged
@@ -222,6 +302,12 @@ Event = (
     | MapSet
     | TurnBegan
     | Stepped
+    | AttackMade
+    | Checked
+    | Defined
+    | EventSet
+    | EffectUsed
+    | Reminded
     | HouseRuleSet
     | Ended
 )

@@ -36,6 +36,22 @@ def read_faces(reply: str, question: Dice) -> Faces:
     return tuple(_read_face(word, sides) for word, sides in zip(words, question.dice, strict=True))
 
 
+def first_of_several(reply: str, question: Dice) -> tuple[str, str]:
+    """Split a line of faces for a group into the first combatant's answer and the rest."""
+    said = re.sub(r"^roll\b", "", reply.lower()).strip()
+    if not re.match("[0-9]|no ", said):
+        return reply, ""
+    first, *rest = re.split(" ?[,;/] ?", said, maxsplit=1)
+    if _HITS.fullmatch(first):
+        return f"roll {first}", "".join(rest)
+    words, count = [word for word in re.findall(r"[^\s,;/]+", said) if word != "and"], len(question.dice)
+    if count > 1 and len(words[0]) == count and _face_or_none(words[0], question.dice[0]) is None:
+        # The first combatant's faces were typed with no spaces, as in `835 214`.
+        count = 1
+    left = re.match(rf"(?:[^\s,;/]+(?:[\s,;/]|and)*){{1,{count}}}", said)
+    return f"roll {' '.join(words[:count])}", said[left.end() :] if left else ""
+
+
 def read_hits(dice: int, hits_by_face: Sequence[int], said: str) -> Faces | None:
     """Return made-up faces that give the hits in text such as `2 hits`, or None for any other text."""
     found = _HITS.fullmatch(said)

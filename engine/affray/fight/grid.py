@@ -133,3 +133,17 @@ def nearest_free(ground: Map, center: Point, taken: Collection[Point]) -> list[P
         if free := [at for at in around if terrain(ground, at) in ON_FOOT and at not in taken]:
             return free
     return []
+
+
+def path(ground: Map, found: dict[Point, int], going: Going, end: Point) -> list[Point]:
+    """Return the squares entered on the way to `end`, given their `costs`. Of equal paths, it is the straightest."""
+    start, steps, squares = next(iter(found)), _steps(ground, going), [end]
+
+    def off_the_line(at: Point) -> int:
+        return abs((at[0] - start[0]) * (end[1] - start[1]) - (at[1] - start[1]) * (end[0] - start[0]))
+
+    while (here := squares[-1]) != start:
+        around = ((here[0] + dx, here[1] + dy) for dx, dy in _AROUND)
+        earlier = (at for at in around if at in found and (here, found[here] - found[at]) in steps[at])
+        squares.append(min(earlier, key=off_the_line))
+    return squares[-2::-1]

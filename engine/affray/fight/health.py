@@ -118,6 +118,11 @@ def harm(target: Fighter[S], amount: int, source: Fighter[S] | None = None, kind
     if target.state == "dead":
         return
     play = target.play
+    if kind and kind in target.combatant.immune:
+        play.tell("E7", target, f" is immune to {kind}")
+        return
+    if source is None and play.running:
+        source = play.running.bearer
     if play.rules.health_rules:
         dealt = play.rules.health_rules.take(Harm(source, target, amount, kind))
     else:
@@ -132,6 +137,8 @@ def heal(target: Fighter[S], amount: int, source: Fighter[S] | None = None) -> N
     if target.state == "dead":
         play.tell("T3", target, " is dead, and past healing")
         return
+    if source is None and play.running:
+        source = play.running.bearer
     had = health_of(target)
     if play.rules.health_rules:
         play.rules.health_rules.restore(target, amount)
@@ -148,6 +155,12 @@ def kill(target: Fighter[S], rule: str, *words: str | Fighter[S], source: Fighte
     play.record(Harmed(target.id, 0, source.id if source else None))
     if play.rules.health_rules:
         play.rules.health_rules.after_change(target, target.sheet, was)
+
+
+def immunities(who: Fighter[Any]) -> Sequence[str]:
+    """Return the conditions and the kinds of harm that do nothing to them. A game may keep these on its own sheet."""
+    own = getattr(who.sheet, "immune", ())
+    return who.combatant.immune or (own if isinstance(own, tuple) else ())
 
 
 def health_of(who: Fighter[Any]) -> int:

@@ -38,6 +38,8 @@ _Outcome = tuple[Score | None, bool]
 
 
 class TooManyWays(Refused):
+    stops_effects = True
+
     def __init__(self) -> None:
         super().__init__(
             "Those dice can fall in too many ways to count; try fewer dice, or fewer that are rolled again"
@@ -214,6 +216,16 @@ def is_counting(play: Play[Any]) -> bool:
     return isinstance(play.answerer, _EveryWay)
 
 
+def is_finding_odds(play: Play[Any]) -> bool:
+    return isinstance(play.answerer, _EveryWay | _Sampler)
+
+
+def count_work(play: Play[Any], units: int) -> None:
+    """Charge work that is not a roll to the odds that are being found, if any are."""
+    if isinstance(play.answerer, _EveryWay | _Sampler) and play.answerer.counting:
+        play.answerer.counting.spend(units)
+
+
 def _counting_of(play: Play[Any]) -> Counting:
     """Odds that are found on the way to other odds share their work."""
     under_way = play.answerer.counting if isinstance(play.answerer, _EveryWay | _Sampler) else None
@@ -287,7 +299,7 @@ def estimate(play: Play[Any], run: Callable[[], object]) -> Odds:
 
 def odds_to_show(play: Play[Any], run: Callable[[], object], counting: Counting | None = None) -> Odds:
     """Return the exact odds if they can be counted, or else a large sample's, if that is not too much work either."""
-    if isinstance(play.answerer, _EveryWay | _Sampler):
+    if is_finding_odds(play):
         return odds_of(play, run, counting)
     counting = counting or Counting()
     work = counting.work

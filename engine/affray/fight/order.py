@@ -5,6 +5,7 @@ from typing import Any
 
 from affray.fight.conditions import fix_covered_turns, hand_on, reschedule
 from affray.fight.events import Ordered, Passed
+from affray.fight.places import position, put_near, standing_on
 from affray.fight.play import Fighter, Play
 from affray.fight.turns import begin_round, cut_in, pass_turn
 
@@ -39,11 +40,24 @@ def place_newcomers(play: Play[Any], newcomers: list[Fighter[Any]], beside: tupl
             beside = (newcomer.id, True)
         if not untouched and play.fight.turn in play.fight.order[play.fight.order.index(newcomer.id) :]:
             play.emit(Passed((newcomer.id,)))
+    if play.in_effect:
+        # An effect never moves the turn, since it may be acting in the middle of passing it.
+        return
     first = next((one for one in play.everyone() if one.state == "up"), None)
     if fight.turn is None:
         pass_turn(play)
     elif untouched and first and first.id in (newcomer.id for newcomer in newcomers):
         cut_in(first)
+
+
+def bring_in(fighter: Fighter[Any]) -> None:
+    """Have someone arrive who was awaited. They keep the place that they were given in the order."""
+    play, at = fighter.play, position(fighter)
+    fighter.update(arrives=0, state="up", reason="", hidden=fighter.combatant.arrives_hidden)
+    if at and at in standing_on(play, but=fighter):
+        put_near(fighter, at)
+    play.tell("T5", fighter, " arrives", tone="note")
+    play.rules.settle(fighter, fighter.sheet)
 
 
 def roll_again(play: Play[Any], group: list[Fighter[Any]], each: bool) -> None:
@@ -97,7 +111,9 @@ def _roll_initiative(play: Play[Any], arriving: list[Fighter[Any]], placed: list
     led = [(one, leaders.setdefault(one.combatant.kind if one.combatant.together else one.id, one)) for one in arriving]
     for leader in leaders.values():
         leader.update(initiative=play.rules.initiative(leader))
-    _break_ties(play, list(leaders.values()), placed)
+    # A tie with someone who is still to arrive is left alone, since a roll-off would give them away.
+    here = [one for one in leaders.values() if not one.combatant.arrives]
+    _break_ties(play, here, [one for one in placed if not one.combatant.arrives])
     for fighter, leader in led:
         if fighter is not leader:
             play.tell("T5", fighter, " shares the roll of ", leader, needs_all_seen=True)

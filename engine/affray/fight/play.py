@@ -6,23 +6,30 @@ answerer abandons the call, and the table runs the whole action again once it ha
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from typing import Any, Generic, Protocol, TypeAlias, TypeVar, cast
 
+from msgspec import Struct
+
 from affray.base.errors import Overrulable, Refused
+from affray.fight.effect import Area, Modifier
 from affray.fight.events import (
     CombatantChanged,
     ConditionChanged,
+    EffectUsed,
     Event,
     Harmed,
     Healed,
+    Hit,
     SharedSet,
     SheetChanged,
     Told,
     Tone,
 )
-from affray.fight.questions import Answerer, Choice, Dice, Faces, Option, Score, Unit
-from affray.fight.state import Combatant, Fight, HouseRules, Modifier, State
+from affray.fight.grid import Point
+from affray.fight.questions import Answerer, Asking, Choice, Dice, Faces, Option, Score, Unit
+from affray.fight.state import Combatant, Fight, HouseRules, State
 
 S = TypeVar("S")
 T = TypeVar("T")
@@ -30,6 +37,7 @@ T = TypeVar("T")
 THE_RULES = -1
 """Stands for who is acting while a rule acts by itself, as at the start of a turn."""
 _CHANGES_TO_A_COMBATANT = (CombatantChanged, ConditionChanged)
+_IN_THE_OPEN = Asking()
 
 
 class FightRules(Protocol[S]):
@@ -74,6 +82,32 @@ class FightRules(Protocol[S]):
     def heal(self, fighter: Fighter[S], amount: int, /) -> None: ...
 
 
+class Effects(Protocol):
+    """What this layer needs of the dispatcher of effects. `affray.effects.dispatcher` describes each member."""
+
+    def watch(self, run: Callable[[], object], /) -> None: ...
+
+    def start_round(self) -> None: ...
+
+    def start_turn(self, fighter: Fighter[Any], /) -> None: ...
+
+    def end_turn(self, fighter: Fighter[Any], /) -> None: ...
+
+    def stop_on(self, mover: Fighter[Any], path: Sequence[Point], /) -> Point | None: ...
+
+
+class RunningEffect(Struct):
+    """The effect whose lines are being played."""
+
+    name: str
+    bearer: Fighter[Any] | None
+    names: Mapping[str, Sequence[Fighter[Any]]]
+    """Whom words such as `self` and `target` name."""
+    is_secret: bool = False
+    full_damage: int | str = ""
+    """What `half` is half of: the damage that `do` dealt, or else its dice."""
+
+
 class Play(Generic[S]):
     """One action in progress, under a rule set whose sheets are of type `S`."""
 
@@ -86,6 +120,8 @@ class Play(Generic[S]):
         self.forced = False
         self.acting: int | None = None
         """Whose action it is, unless it is the GM's own."""
+        self.action_of: int | None = None
+        """The same, but it stays as it is while a rule or an effect acts."""
         self.out_of_turn: int | None = None
         """Who acts, when the command began with `NAME:`."""
         self.by_a_player = False
@@ -104,6 +140,31 @@ class Play(Generic[S]):
         """By id, with the removed among them."""
         self.roster_changes = 0
         """Rises whenever a combatant changes in anything but their sheet."""
+        self.effects: Effects | None = None
+        """A Play that is only looked at has none, and so sets nothing off."""
+        self.running: RunningEffect | None = None
+        self.asking = _IN_THE_OPEN
+        self.in_secret = False
+        """Whether every line of the log is now for the GM alone."""
+        self.is_rehearsal = False
+        """Whether a line is played only to find its mistakes."""
+
+    @contextmanager
+    def meanwhile(self, **values: object) -> Iterator[None]:
+        """Give some of these attributes other values, until the block ends."""
+        earlier = {name: getattr(self, name) for name in values}
+        for name, value in values.items():
+            setattr(self, name, value)
+        try:
+            yield
+        finally:
+            for name, value in earlier.items():
+                setattr(self, name, value)
+
+    @property
+    def in_effect(self) -> bool:
+        """Whether a special, a condition or an event is acting."""
+        return self.running is not None
 
     @property
     def actor(self) -> Fighter[S]:
@@ -160,6 +221,9 @@ class Play(Generic[S]):
         if type(event) is SheetChanged:
             self.fighters[event.who].follow(fight.combatants[event.who])
             return
+        if type(event) is EffectUsed and event.who is not None:
+            self.fighters[event.who].follow(fight.combatants[event.who])
+            return
         self.roster_changes += 1
         if isinstance(event, _CHANGES_TO_A_COMBATANT):
             self.fighters[event.who].follow(fight.combatants[event.who])
@@ -196,18 +260,27 @@ class Play(Generic[S]):
     ) -> None:
         """Add a line to the log. Pass combatants themselves, not their names: a name may be a secret."""
         if self.narrating:
-            parts = tuple(part for word in words for part in _parts(word))
-            told = Told(parts, rule, working, result, tone, secret, secret_working, needs_all_seen, critical)
-            self.events.append(told)
+            parts = tuple(part for word in words for part in _parts(_in_sight(word) if self.running else word))
+            secret = secret or self.in_secret
+            for_all = self.in_effect and not secret and not any(isinstance(part, int) for part in parts)
+            self.events.append(
+                Told(parts, rule, working, result, tone, secret, secret_working, needs_all_seen, critical, 0, for_all)
+            )
 
     def record(self, event: Harmed | Healed) -> None:
-        """Add an event that only the recap reads."""
-        if self.narrating:
+        """Add an event that only the recap and effects read."""
+        if self.narrating or self.fight.has_effects:
             self.events.append(event)
+
+    def note_hit(self, attacker: Fighter[S], target: Fighter[S]) -> None:
+        """Say that an attack has landed, so that the attacker's effects on a `hit` follow."""
+        if self.fight.has_effects:
+            self.events.append(Hit(target.id, attacker.id))
 
     def warn(self, message: str) -> None:
         """Tell whoever gave the command that it may not have done what they meant. It is played all the same."""
-        if self.narrating and message not in self.warnings:
+        # Whoever set an effect off did not write its lines, and may be a player who must not read them.
+        if self.narrating and message not in self.warnings and (self.is_rehearsal or not self.in_effect):
             self.warnings.append(message)
 
     def score(self, hit: bool | None, amount: int | None = None, unit: Unit = "") -> None:
@@ -279,7 +352,7 @@ class Fighter(Generic[S]):
         for condition in self.combatant.conditions:
             for modifier in condition.modifiers:
                 if any(kind in modifier.rolls for kind in kinds) or not (modifier.rolls or named_only):
-                    yield modifier, condition.name
+                    yield modifier, "" if condition.secret else condition.name
 
     def roll(
         self,
@@ -290,7 +363,7 @@ class Fighter(Generic[S]):
         shorthand: Callable[[str], Faces | None] | None = None,
     ) -> Faces:
         """Roll dice with these numbers of sides, and return their faces."""
-        return self.play.answerer.throw(Dice(self.id, title, rule, dice, sees, shorthand))
+        return self.play.answerer.throw(Dice(self.id, title, rule, dice, sees, shorthand, self.play.asking))
 
     def choose(
         self,
@@ -299,6 +372,7 @@ class Fighter(Generic[S]):
         options: Iterable[Option[T]],
         suggested: str = "",
         best: Callable[[], str] | None = None,
+        area: Area | None = None,
     ) -> T:
         """Ask them, and return the value of the chosen option. With one legal answer, nobody is asked (T8)."""
         offered = tuple(options)
@@ -316,6 +390,8 @@ class Fighter(Generic[S]):
                 suggested or legal[0].answer,
                 best,
                 self.play.acting not in (None, self.id),
+                self.play.asking,
+                area,
             )
         )
         if chosen.barred:
@@ -325,6 +401,13 @@ class Fighter(Generic[S]):
 
 Word: TypeAlias = str | Fighter[S] | Sequence[Fighter[S]]
 """A part of a log line. Several combatants are listed with commas and `and`."""
+
+
+def _in_sight(word: Word[S]) -> Word[S]:
+    """Leave the hidden out of a list of an effect's targets, since `Someone` would give them away."""
+    if isinstance(word, str | Fighter):
+        return word
+    return [one for one in word if not one.combatant.hidden] or word
 
 
 def _parts(word: Word[Any]) -> Iterator[str | int]:

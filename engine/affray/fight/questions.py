@@ -7,6 +7,7 @@ from typing import Any, Generic, Literal, Protocol, TypeVar
 from msgspec import Struct
 
 from affray.base.errors import Refused
+from affray.fight.effect import Area
 
 T = TypeVar("T")
 Faces = tuple[int, ...]
@@ -36,6 +37,16 @@ class Odds(Struct, frozen=True):
     @property
     def mean(self) -> Fraction:
         return sum((amount * chance for amount, chance in self.amounts.items() if amount), Fraction())
+
+
+class Asking(Struct, frozen=True, gc=False):
+    """The circumstances in which a rule asks its questions."""
+
+    secret: bool = False
+    """Only the GM answers, and no player learns that the table is waiting."""
+    between_turns: bool = False
+    in_a_group: bool = False
+    """Several combatants roll one after another, so the GM may type all of their faces on one line."""
 
 
 class Option(Struct, Generic[T], frozen=True):
@@ -84,6 +95,9 @@ class Choice(Struct, frozen=True):
     """The answer that the odds favor."""
     imposed: bool = False
     """Whether the question comes from someone else's action, as a defense does."""
+    asking: Asking = Asking()
+    area: Area | None = None
+    """If the question is where to aim an area, that area."""
 
     def advised(self) -> Option[Any]:
         try:
@@ -106,6 +120,7 @@ class Dice(Struct, frozen=True, gc=False):
     """
     shorthand: Callable[[str], Faces | None] | None = None
     """Reads another way to give the roll, such as `2 hits`. It returns None for any other text."""
+    asking: Asking = Asking()
 
 
 Question = Choice | Dice

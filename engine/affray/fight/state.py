@@ -9,6 +9,8 @@ from typing import Annotated, Any, Literal, get_args
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
+from affray.fight.effect import Effect, Item, Modifier
+
 State = Literal["up", "down", "dead", "out"]
 Step = Literal["move", "combat", "prep", "done"]
 STATES: tuple[State, ...] = get_args(State)
@@ -16,14 +18,6 @@ STEPS: tuple[Step, ...] = get_args(Step)
 Edge = Literal["start", "end"]
 Setting = str | int | bool
 HouseRules = dict[str, Setting]
-
-
-class Modifier(Struct, frozen=True, omit_defaults=True):
-    amount: int
-    rolls: tuple[str, ...] = ()
-    """The kinds of roll that it applies to. With none, it applies to all."""
-    word: str = ""
-    """One of the rule set's `modifier_words`, such as `advantage`, which it has instead of an amount."""
 
 
 class Until(Struct, frozen=True, omit_defaults=True):
@@ -45,6 +39,9 @@ class Condition(Struct, frozen=True, omit_defaults=True):
     while_up: bool = False
     quiet: bool = False
     """A lasting trait, which is shown on the sheet but not in the order."""
+    definition: Annotated[int, Meta(ge=0)] | None = None
+    """The place in the fight's `definitions` of what it does, if it does anything."""
+    secret: bool = False
 
 
 class Combatant(Struct, frozen=True, gc=False, omit_defaults=True):
@@ -72,6 +69,26 @@ class Combatant(Struct, frozen=True, gc=False, omit_defaults=True):
     auto: bool = False
     """The app rolls their dice, and answers what is done to them."""
     holding: bool = False
+    attacks: int = 1
+    """How many attacks they make in one combat step."""
+    immune: tuple[str, ...] = ()
+    specials: tuple[Effect, ...] = ()
+    items: tuple[Item, ...] = ()
+    arrives: int = 0
+    """The round in which they arrive, or 0 once they are here. Until then they are hidden and out."""
+    arrives_hidden: bool = False
+    is_hazard: bool = False
+    """They exist only to roll an event's attack, and are never in the order."""
+
+    @property
+    def effects(self) -> tuple[Effect, ...]:
+        """Their specials, and then those of their items."""
+        return (*self.specials, *(item.special for item in self.items if item.special))
+
+    def awaited(self, round_: int) -> "Combatant":
+        """Return this combatant as they are until they arrive in that round."""
+        away = f"arrives in round {round_}"
+        return replace(self, arrives=round_, arrives_hidden=self.hidden, hidden=True, state="out", reason=away)
 
 
 class Encounter(Struct, frozen=True):
@@ -83,6 +100,8 @@ class Encounter(Struct, frozen=True):
     house_rules: HouseRules
     combatants: tuple[Combatant, ...]
     map: tuple[str, ...] = ()
+    definitions: tuple[Effect, ...] = ()
+    events: tuple[Effect, ...] = ()
 
 
 class Fight(Struct, frozen=True, gc=False):
@@ -113,6 +132,18 @@ class Fight(Struct, frozen=True, gc=False):
     never_seen: frozenset[int] = frozenset()
     seen_as: tuple[tuple[int, str, str], ...] = ()
     """The id, true name and players' name of each whose number would tell of others who are hidden."""
+    has_effects: bool = False
+    """Whether anything may set an effect off. If not, no action need look for one."""
+    definitions: tuple[Effect, ...] = ()
+    """What conditions do. It is only ever added to, since conditions refer to places in it."""
+    events: tuple[Effect, ...] = ()
+    reminders: tuple[str, ...] = ()
+    checked: tuple[tuple[int, ...], tuple[int, ...]] = ((), ())
+    """The ids of those who failed the latest check, and of those who passed it."""
+    attacks_made: int = 0
+    """How many attacks have been made in a combat step that is still open for more."""
+    fell_as_turn_began: int = 0
+    """Like `passed`, for each who was felled by the start of their own turn this round."""
 
     @classmethod
     def opening(cls, encounter: Encounter) -> "Fight":
@@ -128,6 +159,9 @@ class Fight(Struct, frozen=True, gc=False):
             encounter.map,
             timed=timed,
             never_seen=hidden,
+            has_effects=bool(encounter.events) or any(map(brings_effects, everyone)),
+            definitions=encounter.definitions,
+            events=encounter.events,
         )
 
     def on_first_sight_of(self, who: int) -> "Fight":
@@ -161,6 +195,11 @@ class Fight(Struct, frozen=True, gc=False):
     def has_passed(self, who: int) -> bool:
         return bool(self.passed >> who & 1)
 
+    def definition_of(self, condition: Condition) -> Effect | None:
+        # A recovered save may have lost the line that defined it.
+        is_known = condition.definition is not None and condition.definition < len(self.definitions)
+        return self.definitions[condition.definition or 0] if is_known else None
+
     def sides_up(self) -> set[str]:
         everyone = self.combatants
         return {everyone[who].side for who in self.order if everyone[who].state == "up"}
@@ -174,3 +213,7 @@ def _number(combatant: Combatant) -> int:
 
 def has_timed_condition(combatants: Iterable[Combatant]) -> bool:
     return any(condition.until for one in combatants for condition in one.conditions)
+
+
+def brings_effects(one: Combatant) -> bool:
+    return bool(one.arrives or one.effects) or any(condition.definition is not None for condition in one.conditions)

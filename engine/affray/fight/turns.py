@@ -5,9 +5,9 @@ from itertools import pairwise
 from typing import Any
 
 from affray.base.errors import Refused
-from affray.fight.conditions import reach
-from affray.fight.events import Passed, RoundBegan, Stepped, TurnBegan, Waiting
-from affray.fight.play import THE_RULES, Fighter, Play
+from affray.fight.conditions import reach, stopping_condition
+from affray.fight.events import AttackMade, Passed, RoundBegan, Stepped, TurnBegan, Waiting
+from affray.fight.play import THE_RULES, Effects, Fighter, Play
 from affray.fight.state import STEPS, Step
 
 _MOST_ROUNDS_WITH_NO_TURN = 3
@@ -25,29 +25,41 @@ def cut_in(fighter: Fighter[Any]) -> None:
 
 def pass_turn(play: Play[Any]) -> None:
     """T2: give the turn to the first who is up and has had no place this round, wherever they now are in the order."""
-    if play.runs_turn_rules or play.fight.timed:
+    fight = play.fight
+    if play.runs_turn_rules or fight.timed or fight.has_effects:
         end_turn(play)
-    # Rules for the start of a turn could fell and wake someone for ever.
-    last_round = play.fight.round + _MOST_ROUNDS_WITH_NO_TURN
-    while play.fight.round <= last_round and _is_anyone_up(play):
-        passed = play.fight.passed
-        for who in play.fight.order:
-            if passed >> who & 1:
-                continue
-            fighter = play.fighters[who]
-            if fighter.combatant.holding:
-                _lapse(fighter)
-            if fighter.state != "up":
-                _skip_turn(fighter)
-                continue
-            begin_turn(fighter)
-            if fighter.state == "up":
-                return
-            reach(play, who, "end")
-        reach(play, None, "end")
-        if _is_anyone_up(play):
+    # Rules for the start of a turn could fell and wake someone for ever, and conditions could skip every turn.
+    last_round = fight.round + (1 if fight.has_effects else _MOST_ROUNDS_WITH_NO_TURN)
+    while _is_anyone_up(play):
+        fight = play.fight
+        passed = fight.passed
+        for who in fight.order:
+            if not passed >> who & 1:
+                if _takes_place(play.fighters[who]):
+                    return
+                break
+        else:
+            if fight.round >= last_round:
+                play.tell("E2", "Nobody can take a turn this round; `next` goes on", tone="note", secret=True)
+                break
+            reach(play, None, "end")
             begin_round(play)
     play.emit(TurnBegan(None))
+
+
+def _takes_place(fighter: Fighter[Any]) -> bool:
+    """Play what happens as their place in the order comes. Return whether they have a turn to play."""
+    if fighter.combatant.holding:
+        _lapse(fighter)
+    if fighter.state != "up":
+        _skip_turn(fighter)
+        return False
+    if begin_turn(fighter):
+        return True
+    if fighter.state != "up":
+        fighter.play.emit(Passed((fighter.id,), had_begun=True))
+    _finish_turn(fighter, fighter.play.fight.round)
+    return False
 
 
 def _is_anyone_up(play: Play[Any]) -> bool:
@@ -69,8 +81,8 @@ def _skip_turn(fighter: Fighter[Any]) -> None:
         reach(play, fighter.id, "end")
 
 
-def begin_turn(fighter: Fighter[Any]) -> None:
-    """T11: a turn starts only once, even if it is held or interrupted."""
+def begin_turn(fighter: Fighter[Any]) -> bool:
+    """Return whether they can play the turn. T11: a turn starts only once, even if it is held or interrupted."""
     play = fighter.play
     has_started = play.fight.resuming >> fighter.id & 1
     if fighter.combatant.holding:
@@ -81,16 +93,32 @@ def begin_turn(fighter: Fighter[Any]) -> None:
         play.tell("T2", fighter, "'s turn", tone="turn")
     if play.runs_turn_rules and not has_started and fighter.state == "up":
         _run_rule(fighter, play.rules.on_turn_start)
+    if play.fight.has_effects and play.effects and not has_started:
+        return _begin_with_effects(fighter, play.effects)
     if play.fight.timed:
         reach(play, fighter.id, "start")
+    return fighter.state == "up"
+
+
+def _begin_with_effects(fighter: Fighter[Any], effects: Effects) -> bool:
+    """E2: durations end last, so that a condition that lasts N rounds acts, or skips a turn, N times."""
+    play = fighter.play
+    effects.start_turn(fighter)
+    before = stopping_condition(fighter)
+    reach(play, fighter.id, "start")
+    if fighter.state != "up" or fighter.id not in play.fight.order:
+        return False
+    stopping = before if before and before.until and before.until.counted else stopping_condition(fighter)
+    if stopping:
+        play.tell("E2", fighter, " loses the turn", result="" if stopping.secret else stopping.name, tone="bad")
+    return stopping is None
 
 
 def end_turn(play: Play[Any]) -> None:
     """T11: a turn that is held has not ended."""
-    if play.runs_turn_rules or play.fight.timed:
-        fighter = play.turn
-        if fighter and not fighter.combatant.holding:
-            _finish_turn(fighter, play.fight.round)
+    fighter = play.turn
+    if fighter and not fighter.combatant.holding:
+        _finish_turn(fighter, play.fight.round)
 
 
 def _lapse(fighter: Fighter[Any]) -> None:
@@ -103,6 +131,8 @@ def _finish_turn(fighter: Fighter[Any], of_round: int) -> None:
     play = fighter.play
     if play.runs_turn_rules and fighter.state == "up" and fighter.id in play.fight.order:
         _run_rule(fighter, play.rules.on_turn_end)
+    if play.fight.has_effects and play.effects:
+        play.effects.end_turn(fighter)
     reach(play, fighter.id, "end", of_round)
 
 
@@ -125,14 +155,21 @@ def give_back_turn(fighter: Fighter[Any], rule: str) -> None:
     fighter.play.tell(rule, fighter, " gets the lost turn back, and goes next", tone="good")
 
 
-def use_step(play: Play[Any], step: Step) -> None:
+def use_step(play: Play[Any], step: Step, to_attack: bool = False) -> None:
     """T1: taking a step gives up the earlier ones. T6: none is used out of turn, or once the fight has ended."""
-    if play.out_of_turn is not None or play.fight.ended:
+    fight = play.fight
+    if fight.has_effects and not play.running and (stopping := stopping_condition(play.actor)):
+        play.require(False, f"{play.actor.name} cannot act" + ("" if stopping.secret else f" while {stopping.name}"))
+    if play.out_of_turn is not None or fight.ended:
         return
-    if step in _OPEN[play.fight.step]:
-        play.emit(_AFTER[step])
-    else:
+    if step not in _OPEN[fight.step]:
         play.require(False, f"{play.actor.name}'s {step} step is over")
+    elif to_attack and fight.attacks_made + 1 < play.actor.combatant.attacks:
+        play.emit(AttackMade())
+    else:
+        if fight.attacks_made and step == "combat" and not to_attack:
+            play.require(False, f"{play.actor.name} has begun to attack, and has only attacks left in this step")
+        play.emit(_AFTER[step])
 
 
 def is_open(play: Play[Any], step: Step) -> bool:
@@ -164,3 +201,5 @@ def begin_round(play: Play[Any]) -> None:
     play.emit(RoundBegan(play.fight.round + 1))
     if play.narrating:
         play.tell("T2", f"Round {play.fight.round}", tone="round")
+    if play.fight.has_effects and play.effects:
+        play.effects.start_round()

@@ -8,6 +8,8 @@ from typing import Any
 from affray.base.errors import AffrayError
 from affray.base.text import bar, columns, join_words, percent
 from affray.commands.autopilot import SUMMARY
+from affray.effects import tactics as special_tactics
+from affray.effects.reinforcements import is_contested
 from affray.fight.turns import outcome_text
 from affray.forecast.simulation import ROUND_CAP, Scenario, Tally
 from affray.forecast.workers import Forecast
@@ -94,7 +96,9 @@ def tactics(scenario: Scenario) -> str:
     fallen = "Fallen heroes are finished off" if scenario.ruthless else "Nobody strikes the fallen"
     dying = f"{fallen}, and a hero who is down when their side loses counts as dead."
     capped = f"After {ROUND_CAP} rounds it is a draw."
-    return " ".join(filter(None, (SUMMARY, load_rules(scenario.fight.rules).tactics.summary, dying, capped)))
+    has_specials = any(effect.when == "use" for one in scenario.fight.combatants for effect in one.effects)
+    own, specials = load_rules(scenario.fight.rules).tactics.summary, special_tactics.SUMMARY if has_specials else ""
+    return " ".join(filter(None, (SUMMARY, own, specials, dying, capped)))
 
 
 def _fates(scenario: Scenario, tally: Tally) -> list[tuple[str, float, float]]:
@@ -117,7 +121,7 @@ def _survivors_text(side: str, tally: Tally) -> str:
 
 def _outcome_if_over(forecast: Forecast) -> str:
     """Return the outcome if the fight is already over, or else an empty string."""
-    return outcome_text(forecast.start.sides_up())
+    return "" if is_contested(forecast.start) else outcome_text(forecast.start.sides_up())
 
 
 def _headline(scenario: Scenario, tally: Tally) -> str:

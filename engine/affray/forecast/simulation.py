@@ -8,7 +8,8 @@ from msgspec import Struct, field
 
 from affray.base.errors import Refused
 from affray.commands.autopilot import Autopilot
-from affray.commands.dispatch import SET_UP, run_command, run_line
+from affray.commands.dispatch import SET_UP, run_command, run_line, with_dispatcher
+from affray.effects.reinforcements import is_contested
 from affray.fight.answers import Answer, Diverged, Roller, TableAnswerer
 from affray.fight.events import Ended
 from affray.fight.play import Play
@@ -86,6 +87,7 @@ def simulate(scenario: Scenario, seed: int, numbers: Iterable[int]) -> Iterator[
     rules, chance, tally = load_rules(scenario.fight.rules), RandomAnswerer(), Tally()
     heroes, start = scenario.heroes, scenario.fight if scenario.unfinished is None else None
     play = Play(rules, scenario.fight, chance, narrating=False)
+    with_dispatcher(play)
     act_on = chance.act_on if rules.tactics.attacks_repeat else None
     for number in numbers:
         fight = start
@@ -120,18 +122,20 @@ def _play_out(play: Play[Any], pilot: Autopilot, heroes: Sequence[int], tally: T
     play.emit(Ended(False))
     everyone = play.fighters
     dropped = {who for who in heroes if everyone[who].state in ("down", "dead")}
-    goes_on = len(play.fight.sides_up()) > 1
-    if goes_on and play.fight.turn is None:
-        run_command(play, "next")
-    while goes_on and play.fight.round <= last_round and play.fight.turn is not None:
+    goes_on = is_contested(play.fight)
+    while goes_on and play.fight.round <= last_round:
         roster_changes = play.roster_changes
-        goes_on = pilot.take_turn()
+        if play.fight.turn is not None:
+            goes_on = pilot.take_turn()
+        elif goes_on := is_contested(play.fight):
+            run_command(play, "next")
+            goes_on = is_contested(play.fight)
         if heroes and play.roster_changes != roster_changes:
             dropped.update([who for who in heroes if everyone[who].state in ("down", "dead")])
     fight, sides = play.fight, play.fight.sides_up()
     tally.fights += 1
     tally.attacks += pilot.attacks
-    winner = sides.pop() if len(sides) == 1 else None
+    winner = sides.pop() if len(sides) == 1 and not is_contested(fight) else None
     if winner is not None:
         tally.wins[winner] += 1
         tally.standing[winner] += sum(everyone[who].state == "up" for who in fight.order)

@@ -12,8 +12,8 @@ from affray.base.errors import AffrayError
 from affray.base.paths import slug
 from affray.base.text import clean, fold, quote_value
 from affray.base.values import Mistakes
-from affray.encounter.combatants import read_combatants
-from affray.encounter.reader import empty_encounter
+from affray.declarations.combatants import read_combatants
+from affray.encounter.reader import COMMON_CONDITIONS, empty_encounter
 from affray.encounter.writer import encounter_text, toml_path, write_file
 from affray.fight.state import Combatant, Fight, Setting
 from affray.forecast.report import Forecaster
@@ -119,7 +119,8 @@ class Builder:
             raise AffrayError("Add a hero or a foe first")
         top = {"title": clean(title)[: limits.NAME_LENGTH]} if fold(title) else {}
         path = toml_path(file or self.default_file(title))
-        write_file(path, encounter_text({**top, "rules": self.rules_name}, map(self._table, self.characters)), replace)
+        keys = {**top, "rules": self.rules_name, "include": [COMMON_CONDITIONS]}
+        write_file(path, encounter_text(keys, map(self._table, self.characters)), replace)
         return path
 
     def _fields(self, chosen: Chosen) -> list[Field]:

@@ -21,7 +21,7 @@ from affray.fight.questions import Dice, Question
 from affray.fight.state import Fight
 from affray.history.records import Amended, Played, Player
 from affray.history.reuse_answers import SAME, AnswerReuser, Original, leave_open, old_answers_of
-from affray.history.run_action import perform, play_for, roller_for
+from affray.history.run_action import perform, play_for, roller_for, wait_for
 from affray.history.tree import Action, History
 from affray.ruleset.registry import load_rules, read_only_play
 from affray.ruleset.words import QUOTED
@@ -262,9 +262,8 @@ class _Amender:
                     target = history.fight_before(action or history.head).combatants[one.target]
                     raise Refused(f"{target.name} is no longer a target")
         self._drawn = roller.drawn
-        self._add(
-            action, Played(history.length + 1, command, tuple(reuser.given), tuple(play.events), bool(question), by)
-        )
+        given, events = tuple(reuser.given), tuple(play.events)
+        self._add(action, Played(history.length + 1, command, given, events, bool(question), by, wait_for(question)))
 
     def _fallback_answer(self, action: Action, lines: list[str], may_stay_open: bool, question: Question) -> str:
         """Answer a question that neither the GM's lines nor the old answers fit.

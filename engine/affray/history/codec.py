@@ -212,8 +212,10 @@ def _shared_copy(told: events.Told, version: int) -> events.Told:
 def _ids(event: events.Event) -> tuple[object, ...]:
     if isinstance(event, events.Told):
         return event.words
-    if isinstance(event, events.Harmed | events.Healed):
+    if isinstance(event, events.Harmed | events.Healed | events.Hit):
         return event.who, event.source
+    if isinstance(event, events.Checked):
+        return event.failed + event.passed
     if isinstance(event, events.Ordered):
         return event.order
     if isinstance(event, events.CombatantChanged):

@@ -9,7 +9,8 @@ from affray.fight.events import Event
 from affray.fight.seeded_dice import DiceMode
 from affray.fight.state import Encounter
 
-FORMAT = 2
+FORMAT = 3
+SecretWait = Literal["", "in a turn", "between turns"]
 Role = Literal["gm", "player", "spectator"]
 
 
@@ -43,6 +44,8 @@ class Played(_Record, frozen=True, tag="played"):
     events: tuple[Event, ...] = ()
     asking: bool = False
     by: Player | None = None
+    secret_wait: SecretWait = ""
+    """Whether the open question is one that players must not know of, and if so when it came."""
 
 
 class Amended(_Record, frozen=True, tag="amended"):

@@ -53,7 +53,7 @@ def old_answers_of(history: History, action: Action) -> Original:
     play.answerer = recorder = _QuestionRecorder(action.answers)
     with contextlib.suppress(Refused, Diverged):
         perform(play, action.command)
-    return Original([Asked(*pair) for pair in zip(action.answers, recorder.questions, strict=False)], play.acting)
+    return Original([Asked(*pair) for pair in zip(action.answers, recorder.questions, strict=False)], play.action_of)
 
 
 class _QuestionRecorder(TableAnswerer):
@@ -118,7 +118,7 @@ class AnswerReuser(TableAnswerer):
         self._skip_same()
         old = self._use_old_roll(question)
         if old and old.dice == question.dice:
-            self.given.append(replace(old, who=question.who))
+            self.given.append(replace(old, who=question.who, secret=question.asking.secret))
             return old.as_given
         app_may_roll = self._changed and self._roller.rolls_for(question.who)
         return self.roll("roll" if app_may_roll else self._fallback_answer(question), question)
@@ -203,7 +203,7 @@ class AnswerReuser(TableAnswerer):
         """
         if not self._changed or self._actor is None:
             return old.who == new.who
-        return (old.who == self._actor) == (new.who == self._play.acting)
+        return (old.who == self._actor) == (new.who == self._play.action_of)
 
     def _use_old_roll(self, new: Dice) -> Throw | None:
         """Use up and return the old roll that was made for this question, if there is one."""
@@ -217,7 +217,7 @@ class AnswerReuser(TableAnswerer):
             )
 
         found = self._use(lambda one: fits(one, True))
-        if found is None and self._changed and new.who != self._play.acting:
+        if found is None and self._changed and new.who != self._play.action_of:
             found = self._use(lambda one: fits(one, False))
         return found.answer if found and isinstance(found.answer, Throw) else None
 

@@ -6,6 +6,8 @@ from typing import Any
 from msgspec import Struct
 
 from affray.base.errors import Refused
+from affray.base.text import quote_value
+from affray.commands.actor_names import with_actor_quoted
 from affray.commands.dispatch import run_line
 from affray.fight.answers import Answer, Diverged, Roller, TableAnswerer, Unanswered
 from affray.fight.events import Event
@@ -13,7 +15,7 @@ from affray.fight.play import Play
 from affray.fight.questions import Choice, Question
 from affray.fight.seeded_dice import DiceMode
 from affray.fight.state import Fight
-from affray.history.records import Played, Player
+from affray.history.records import Played, Player, SecretWait
 from affray.history.tree import Action, History
 from affray.ruleset.registry import read_only_play
 
@@ -39,20 +41,29 @@ def begin(
     run = _run(history, fight or at_head, command, by, (), None, drawn, history.dice)
     if warnings is not None:
         warnings += run.warnings
-    return Played(history.length + 1, command, run.given, run.events, run.question is not None, by)
+    return Played(
+        history.length + 1, command, run.given, run.events, run.question is not None, by, wait_for(run.question)
+    )
 
 
-def answer(history: History, reply: str, warnings: list[str] | None = None) -> Played:
+def answer(history: History, reply: str, warnings: list[str] | None = None, by_the_gm: bool = True) -> Played:
     """Run the unfinished action again from its start, one answer further."""
     action = history.head
     so_far = _so_far(history, action)
     if so_far.question is None:
         raise Refused(_STALE)
     before = history.fight_before(action)
-    run = _run(history, before, action.command, action.by, action.answers, reply, action.drawn, history.dice)
+    run = _run(history, before, action.command, action.by, action.answers, reply, action.drawn, history.dice, by_the_gm)
     if warnings is not None:
         warnings += run.warnings[len(so_far.warnings) :]
-    return Played(history.length + 1, None, run.given, run.events[len(so_far.events) :], run.question is not None)
+    events, is_asking = run.events[len(so_far.events) :], run.question is not None
+    return Played(history.length + 1, None, run.given, events, is_asking, None, wait_for(run.question))
+
+
+def wait_for(question: Question | None) -> SecretWait:
+    if question is None or not question.asking.secret:
+        return ""
+    return "between turns" if question.asking.between_turns else "in a turn"
 
 
 def open_question(history: History, action: Action) -> Question | None:
@@ -78,10 +89,14 @@ def _run(
     reply: str | None = None,
     drawn: int = 0,
     dice: DiceMode | None = None,
+    by_the_gm: bool = False,
 ) -> _Run:
     play = play_for(fight, by)
-    play.answerer = answerer = TableAnswerer(recorded, reply, roller_for(play, history.header.seed, drawn, dice))
+    roller = roller_for(play, history.header.seed, drawn, dice)
+    play.answerer = answerer = TableAnswerer(recorded, reply, roller, by_the_gm)
     question = perform(play, command)
+    if answerer.spare_faces:
+        raise Refused(f"That is more faces than the group rolls, and {quote_value(answerer.spare_faces)} is left over")
     return _Run(tuple(play.events), tuple(answerer.given), question, play.warnings)
 
 
@@ -100,7 +115,11 @@ def roller_for(play: Play[Any], seed: int, drawn: int, dice: DiceMode | None) ->
 
     def app_rolls_for(who: int) -> bool:
         asked = play.fight.combatants[who]
-        return dice is not None and (dice == "auto" or asked.auto or (dice == "heroes" and not asked.hero))
+        is_a_players = asked.hero and not play.asking.secret
+        # A wait for the dice of someone who is still to arrive would give them away.
+        return dice is not None and (
+            dice == "auto" or asked.auto or bool(asked.arrives) or (dice == "heroes" and not is_a_players)
+        )
 
     def app_chooses_for(who: int) -> bool:
         # What they do on purpose is still the GM's to say.
@@ -112,7 +131,8 @@ def roller_for(play: Play[Any], seed: int, drawn: int, dice: DiceMode | None) ->
 def perform(play: Play[Any], command: str) -> Question | None:
     """Run the line, and return the question that it stopped at, if there is one."""
     try:
-        run_line(play, command)
+        # An older save may have a name before the colon that has since become the start of a command.
+        run_line(play, with_actor_quoted(command, play) if ":" in command else command)
     except Unanswered as unanswered:
         return unanswered.question
     return None

@@ -12,7 +12,7 @@ from affray.base.text import count_of
 from affray.fight.answers import Answer, Throw
 from affray.fight.events import Event
 from affray.fight.state import Fight
-from affray.history.records import Amended, DiceChosen, Header, Moved, Played, Player, Record, Seated
+from affray.history.records import Amended, DiceChosen, Header, Moved, Played, Player, Record, Seated, SecretWait
 
 
 class Undone(Struct, frozen=True, eq=False):
@@ -45,6 +45,7 @@ class Action(Struct, frozen=True, eq=False, gc=False):
     by: Player | None
     amends: Action | None = None
     """If an amend made this action, the latest action before that amend. Undo returns there."""
+    secret_wait: SecretWait = ""
 
 
 class History:
@@ -190,7 +191,30 @@ def _action_from(head: Action | None, record: Played, opening: Fight, undone: Un
     if head and record.command is None:
         answers, events = head.answers + answers, head.events + events
         return replace(
-            head, record=n, answers=answers, events=events, asking=asking, fight=fight, drawn=drawn, before_answer=head
+            head,
+            secret_wait=record.secret_wait,
+            record=n,
+            answers=answers,
+            events=events,
+            asking=asking,
+            fight=fight,
+            drawn=drawn,
+            before_answer=head,
         )
     number = head.number + 1 if head else 0
-    return Action(n, number, record.command or "", answers, events, asking, fight, drawn, head, None, undone, record.by)
+    return Action(
+        n,
+        number,
+        record.command or "",
+        answers,
+        events,
+        asking,
+        fight,
+        drawn,
+        head,
+        None,
+        undone,
+        record.by,
+        None,
+        record.secret_wait,
+    )

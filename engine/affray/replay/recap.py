@@ -78,13 +78,15 @@ class _Effect(Struct):
 
 def recap(viewer: Viewer) -> Recap:
     view, visibility, actions = viewer.view(), viewer.visibility, viewer.log.actions()
-    fight = visibility.ahead(actions[-1][1].fight)[0]
+    fight = visibility.ahead(actions[-1][1])[0]
     combatant_views = CombatantViews(viewer.rules, visibility)
     records = {}
     for who, one in enumerate(fight.combatants):
         if visibility.sees(fight, who):
             fate = combatant_views.of(fight, who).remarks(conditions=False)[:1] if one.state != "up" else ["up"]
-            records[who] = Record(one.name, one.side, fate[0] if who in fight.order else "removed")
+            records[who] = Record(
+                one.name, one.side, fate[0] if who in fight.order else "hazard" if one.is_hazard else "removed"
+            )
     effects, knockouts = _effects(viewer, [action for action, _ in actions]), []
     for effect in effects:
         then = effect.action.fight
@@ -185,7 +187,11 @@ def _luck(viewer: Viewer, actions: list[Action]) -> dict[int, Luck]:
         if not viewer.visibility.gm and any(isinstance(one, Told) and one.secret_working for one in action.events):
             continue
         for throw in action.answers:
-            if isinstance(throw, Throw) and not throw.counted and viewer.visibility.sees_sheet(action.fight, throw.who):
+            if (
+                isinstance(throw, Throw)
+                and not (throw.counted or throw.secret)
+                and viewer.visibility.sees_sheet(action.fight, throw.who)
+            ):
                 luck = lucks.setdefault(throw.who, Luck())
                 luck.dice += len(throw.dice)
                 luck.rolled += sum(throw.faces)

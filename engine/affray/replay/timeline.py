@@ -16,7 +16,7 @@ def timeline(viewer: Viewer) -> Timeline:
     marks: list[Mark] = []
     now = None
     for entry, (action, moment) in enumerate(log.actions()):
-        fight = visibility.ahead(moment.fight)[0] if visibility.hides_the_turn(moment.fight) else moment.fight
+        fight = visibility.ahead(moment)[0]
         if (fight.round, fight.turn) != now:
             turns.append(entry)
             if not rounds or rounds[-1][1] != fight.round:

@@ -19,6 +19,7 @@ from affray.ruleset.gear import Gear
 from affray.ruleset.leftovers import point_out, rest_as_text
 from affray.ruleset.rule_set import HouseRule, RuleSet
 from affray.ruleset.sheet_view import Cell, Ruling, SheetView
+from affray.ruleset.special import Special
 from affray.ruleset.tactics import Tactics, named
 from affray.ruleset.targets import pick_actor, pick_target
 from affray.ruleset.words import Words
@@ -46,6 +47,7 @@ __all__ = [
     "RuleSet",
     "Ruling",
     "SheetView",
+    "Special",
     "State",
     "Tactics",
     "Tone",

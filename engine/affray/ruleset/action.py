@@ -80,7 +80,9 @@ class TargetedAction(ABC, Generic[S, W]):
         return []
 
     def odds(self, actor: Fighter[S], target: Fighter[S], way: W) -> Odds:
-        return odds_to_show(actor.play, partial(self.resolve, actor, target, way))
+        play, resolve = actor.play, partial(self.resolve, actor, target, way)
+        # What follows a hit, such as a venom, counts toward the odds.
+        return odds_to_show(play, partial(play.effects.watch, resolve) if play.effects else resolve)
 
     def with_odds(self, actor: Fighter[S], target: Fighter[S], options: Sequence[Option[W]]) -> list[Option[W]]:
         """For `ask`: return the options with their odds, which only those who may see the target's sheet get."""

@@ -52,6 +52,8 @@ class Attack(TargetedAction[S, W], Generic[S, W, R]):
         if not defenders:
             return True
         hits = as_one(attacker, partial(self._meet, attacker, defenders, way))
+        for target, _ in hits:
+            attacker.play.note_hit(attacker, target)
         damage = [self.land(attacker, target, hit) for target, hit in hits]
         counted = [amount for amount in damage if amount is not None]
         if counted:

@@ -44,6 +44,8 @@ class Check(ABC, Generic[S, W]):
     difficulty_range = (-100, 1000)
     usual_answer = ""
     """The suggested one of `difficulties`, if not the first."""
+    morale = ""
+    """What `morale` checks, in the words of the `check` command, if the GM does not say."""
 
     @abstractmethod
     def read(self, who: Fighter[S], words: Words) -> W:
@@ -109,7 +111,7 @@ class Check(ABC, Generic[S, W]):
 
     def __call__(self, play: Play[S], words: Words) -> None:
         who = play.actor
-        self.resolve(who, self._read_trial(who, words) if words else self._ask_trial(who))
+        self.resolve(who, self._read_trial(who, words) if words else self.ask_trial(who))
 
     def _read_trial(self, who: Fighter[S], words: Words) -> Trial[S, W]:
         trial: Trial[S, W] = Trial(self.read(who, words))
@@ -136,7 +138,7 @@ class Check(ABC, Generic[S, W]):
         words.finish([self.difficulty_word, "vs", *STEPS[:-1], *self.known_words(who)])
         return trial
 
-    def _ask_trial(self, who: Fighter[S]) -> Trial[S, W]:
+    def ask_trial(self, who: Fighter[S]) -> Trial[S, W]:
         way = self.ask(who)
         numbers = self.difficulties(who, way)
         if not numbers:

@@ -8,6 +8,7 @@ from msgspec import Struct
 from affray.base.text import quoted
 from affray.fight.play import Fighter, Play
 from affray.fight.state import Step
+from affray.ruleset.groups import group_words
 from affray.ruleset.words import Words
 
 Completions = Sequence[str] | Callable[[Play[Any]], Iterable[str]]
@@ -28,8 +29,11 @@ class Command(Struct, frozen=True):
     """Its name beside the key."""
     key_line: str = ""
     """What its key sends, if that is more than the verb."""
-    prompts: Literal["", "text", "target"] = ""
-    """Its key opens the command line instead of playing it: with the verb, or also the shown combatant's name."""
+    prompts: Literal["", "text", "target", "names"] = ""
+    """Its key opens the command line instead of playing it: with the verb, or also the shown combatant's name.
+
+    With `names`, the key first lists the combatants, of whom several can be marked.
+    """
     asks: Callable[[Play[Any]], bool] | None = None
     """Whether it would now ask a question of its own, which its key prefers to a prompt."""
     offered: Callable[[Play[Any]], bool | str] | None = None
@@ -54,3 +58,7 @@ class Command(Struct, frozen=True):
 
 def names(play: Play[Any]) -> list[str]:
     return [quoted(fighter.name) for fighter in play.everyone()]
+
+
+def names_and_groups(play: Play[Any]) -> list[str]:
+    return [*names(play), *map(quoted, group_words(play))]

@@ -78,6 +78,48 @@ _RULINGS = (
         "covers. A held turn ends when it is played, or when its place comes again. When the fight ends, so does "
         "every condition that has a duration.",
     ),
+    Ruling(
+        "E1",
+        "Effects",
+        "A special, a condition that acts and an event are all effects. Each is part of the action that set it off, so "
+        "one undo takes both back. Within one action, an effect never sets itself off again.",
+    ),
+    Ruling(
+        "E2",
+        "The start of a turn",
+        "First the conditions act, oldest first, each followed by any check to end it. Then come specials, then "
+        "recharges, and only then do durations end. If they fall, or a condition skips turns, the turn passes.",
+    ),
+    Ruling(
+        "E3",
+        "Uses and recharge",
+        "A special with uses works that many times until `rest`. One with a recharge is spent when it is used, and a "
+        "d6 is rolled for it as each of its bearer's turns starts. `force use` overrules either.",
+    ),
+    Ruling(
+        "E4",
+        "Whom an effect hits",
+        "An effect's attack is rolled once, and each target defends. Or else each target rolls to resist it. Those who "
+        "are hit or fail get the full effect. Dice for damage or healing are rolled once for all of them.",
+    ),
+    Ruling(
+        "E5",
+        "Events",
+        "An event waits for the start of a round, for someone to fall, or for someone to enter a square, where their "
+        "move then stops. Players learn only what it does. `trigger` has it happen now, and `disarm` calls it off.",
+    ),
+    Ruling(
+        "E7",
+        "Groups",
+        "A side, `all`, a rectangle and `within` name those who are neither dead nor out. A group's check is made by "
+        "those who are up, and `failed` and `passed` then name them.",
+    ),
+    Ruling(
+        "E8",
+        "Areas",
+        "A burst covers every square within its size of the center. A cone is a quarter circle from its user, and a "
+        "line runs straight from them. Walls stop all three, and the user is never caught. With no map, say who is.",
+    ),
 )
 
 

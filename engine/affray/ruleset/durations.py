@@ -6,12 +6,35 @@ from typing import Any
 from msgspec.structs import replace
 
 from affray.fight import conditions
-from affray.fight.condition_text import Written
+from affray.fight.condition_text import Written, read_condition
+from affray.fight.effect import Effect
+from affray.fight.events import ConditionChanged
 from affray.fight.play import Fighter, Play
 from affray.fight.state import Condition, Until
 from affray.ruleset.words import Words
 
 _THIS_TURN = ("turn", "this", "current")
+WORDS_FOR_THE_BEARER = ("their", "his", "her", "its", "next", "turn")
+"""After `until`, each of these means the turn of whoever has the condition."""
+
+
+def with_usual_duration(written: Written, definition: Effect | None) -> Written:
+    """Give the condition the duration in its definition, unless it has one of its own."""
+    if written.rounds or written.whose_turn or not (definition and definition.duration):
+        return written
+    return replace(read_condition(f"x {definition.duration}", ()), condition=written.condition)
+
+
+def define_starting_conditions(fighter: Fighter[Any]) -> None:
+    """Tie the conditions that they join the fight with to the definitions of those names."""
+    play = fighter.play
+    for place, held in enumerate(fighter.combatant.conditions if play.fight.definitions else ()):
+        defined = conditions.with_definition(held, play.fight.definitions)
+        if not defined.until:
+            usual = with_usual_duration(Written(defined), play.fight.definition_of(defined))
+            defined = timed(play, usual, dict.fromkeys(WORDS_FOR_THE_BEARER, fighter))
+        if defined != held:
+            play.emit(ConditionChanged(fighter.id, place, defined))
 
 
 def timed(play: Play[Any], written: Written, known: Mapping[str, Fighter[Any]]) -> Condition:

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from affray.base.errors import Refused
 from affray.base.text import quoted
+from affray.fight.effect import Item
 from affray.fight.places import require_reach
 from affray.fight.play import Fighter, Play
 from affray.fight.questions import Option
@@ -65,7 +66,7 @@ class Gear(Struct, Generic[S, T], frozen=True):
     def _is_empty(self, sheet: S, slot: str) -> bool:
         return bool(getattr(sheet, slot) == self.empty.get(slot))
 
-    def name(self, thing: T) -> str:
+    def name(self, thing: T | Item) -> str:
         return str(getattr(thing, "name", thing))
 
     def pile(self, play: Play[S], *things: T) -> None:
@@ -77,7 +78,10 @@ class Gear(Struct, Generic[S, T], frozen=True):
     def commands(self) -> tuple[Command, ...]:
         def held(play: Play[S]) -> list[str]:
             found = (pair for one in play.with_visible_sheets() for pair in self.carried(one.sheet))
-            return [quoted(said) for word, thing in found for said in (word, self.name(thing)) if said]
+            items = (item.name for one in play.with_visible_sheets() for item in one.combatant.items)
+            return [
+                *map(quoted, (*(said for word, thing in found for said in (word, self.name(thing)) if said), *items))
+            ]
 
         def piled(play: Play[S]) -> list[str]:
             return [quoted(self.name(thing)) for thing in play.shared.things]
@@ -103,6 +107,8 @@ class Gear(Struct, Generic[S, T], frozen=True):
 
     def _drop(self, play: Play[S], words: Words) -> None:
         thing = self._part_with(play.actor, words)
+        if isinstance(thing, Item):
+            raise Refused(f"The loot pile cannot hold {thing.name}; `give` it to someone")
         self.pile(play, thing)
         play.tell(self.rule, play.actor, f" drops {self.name(thing)}")
 
@@ -150,17 +156,24 @@ class Gear(Struct, Generic[S, T], frozen=True):
     def _by_name(self, things: Iterable[T]) -> Mapping[str, T]:
         return {self.name(thing): thing for thing in things}
 
-    def _part_with(self, owner: Fighter[S], words: Words) -> T:
-        carried = self.carried(owner.sheet)
+    def _part_with(self, owner: Fighter[S], words: Words) -> T | Item:
+        carried: list[tuple[str, Any]] = [*self.carried(owner.sheet), *(("", item) for item in owner.combatant.items)]
         if not carried:
             raise Refused(f"{owner.name} carries nothing")
         known = {**self._by_name(thing for _, thing in carried), **{word: thing for word, thing in carried if word}}
-        thing = known[words.choice(f"something that {owner.name} carries", known)]
+        thing: T | Item = known[words.choice(f"something that {owner.name} carries", known)]
         words.finish()
-        self.remove(owner, thing)
+        if isinstance(thing, Item):
+            items = list(owner.combatant.items)
+            items.remove(thing)
+            owner.update(items=tuple(items))
+        else:
+            self.remove(owner, thing)
         return thing
 
-    def _hand_to(self, who: Fighter[S], thing: T) -> None:
-        if (displaced := self.receive(who, thing)) is not None:
+    def _hand_to(self, who: Fighter[S], thing: T | Item) -> None:
+        if isinstance(thing, Item):
+            who.update(items=(*who.combatant.items, thing))
+        elif (displaced := self.receive(who, thing)) is not None:
             self.pile(who.play, displaced)
             who.play.tell(self.rule, who, f" drops {self.name(displaced)} to make room")

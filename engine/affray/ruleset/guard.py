@@ -1,7 +1,7 @@
 """Keeps a plug-in's mistakes its own: whatever its code raises becomes a refusal that names it."""
 
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import wraps
 from inspect import isroutine
 from pathlib import Path
@@ -12,14 +12,16 @@ from msgspec.structs import asdict, replace
 from affray.base.errors import Refused
 from affray.base.text import clean, shortened
 from affray.base.values import BadValue, Mistakes
+from affray.fight.play import Fighter
 from affray.ruleset.action import TargetedAction
 from affray.ruleset.command import Command
 from affray.ruleset.rule_set import RuleSet
+from affray.ruleset.special import Special
 
 F = TypeVar("F", bound=Callable[..., Any])
 
 _OUR_FOLDER = Path(__file__).parents[1]
-_READING = ("read_sheet", "unused", "before_set", "table")
+_READING = ("read_sheet", "unused", "before_set", "table", "read_effect_weapon")
 
 
 class RuleSetFailed(Refused):
@@ -37,6 +39,7 @@ def failure(name: str, what: str, error: BaseException) -> RuleSetFailed:
 
 def guard(rules: RuleSet[Any], name: str) -> None:
     """Wrap every function through which the engine calls the rule set."""
+    specials_of = rules.specials_of
 
     def guarded(function: F, reads: bool = False) -> F:
         """A function that `reads` a user's value may say that the value is bad. Elsewhere, that is its own mistake."""
@@ -75,7 +78,16 @@ def guard(rules: RuleSet[Any], name: str) -> None:
             key: replace(rule, read=guarded(rule.read, reads=True)) for key, rule in rules.house_rules.items()
         },
     )
+
+    def guarded_specials(who: Fighter[Any]) -> Sequence[Special[Any]]:
+        specials = list(specials_of(who))
+        for special in specials:
+            if "resolve" not in vars(special):
+                guard_methods(special)
+        return specials
+
     guard_methods(rules)
+    vars(rules)["specials_of"] = guarded(guarded_specials)
     for member in ("health_rules", "tactics", "builder_form"):
         if getattr(rules, member) is not getattr(RuleSet, member):
             guard_methods(getattr(rules, member))

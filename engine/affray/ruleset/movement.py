@@ -12,7 +12,7 @@ from affray.base.text import fold, quote_value
 from affray.fight import grid
 from affray.fight.events import Stepped
 from affray.fight.grid import Point
-from affray.fight.places import on_the_map, position, require_room, standing_on
+from affray.fight.places import on_the_map, position, put_near, require_room, standing_on
 from affray.fight.play import Fighter, Play
 from affray.fight.questions import Option
 from affray.ruleset.command import Command, names
@@ -54,10 +54,19 @@ class Gait(Struct, frozen=True):
     def reach(self, who: Fighter[Any]) -> dict[Point, int]:
         """Return each square where the combatant could stop, with its cost in half squares."""
         others, start = standing_on(who.play, but=who), position(who)
-        going: grid.Going = "flying" if self.fly else "sprinting" if self.sprint else "on foot"
-        enemies = frozenset(at for at, one in others.items() if not one.is_ally_of(who))
-        found = _costs(who.play.fight.map, (start,) if start else (), going, 2 * self.squares(who), enemies)
-        return {at: cost for at, cost in found.items() if at not in others or at == start}
+        return {at: cost for at, cost in self._costs(who, others).items() if at not in others or at == start}
+
+    def path(self, who: Fighter[Any], to: Point) -> list[Point]:
+        """Return the squares that they enter on the way to a square in their reach."""
+        return grid.path(who.play.fight.map, self._costs(who, standing_on(who.play, but=who)), self._going, to)
+
+    def _costs(self, who: Fighter[Any], others: dict[Point, Fighter[Any]]) -> dict[Point, int]:
+        enemies, start = frozenset(at for at, one in others.items() if not one.is_ally_of(who)), position(who)
+        return _costs(who.play.fight.map, (start,) if start else (), self._going, 2 * self.squares(who), enemies)
+
+    @property
+    def _going(self) -> grid.Going:
+        return "flying" if self.fly else "sprinting" if self.sprint else "on foot"
 
     def squares(self, who: Fighter[Any]) -> int:
         return who.combatant.speed * (3 if self.sprint else 1)
@@ -184,11 +193,24 @@ def go(who: Fighter[Any], to: Point, gait: Gait, note: str = "") -> None:
     cost = gait.reach(who).get(to)
     if start and cost is None:
         play.require(False, _too_far(who, to, gait))
-    who.update(at=name)
-    working = f"{_in_squares(cost)} of {gait.squares(who)} from {grid.square(start)}" if start and cost else ""
-    play.tell("T10", who, f" {_VERBS[gait.name(who, cost)]} to {name}" + (f", {note}" if note else ""), working=working)
+    moves = f" {_VERBS[gait.name(who, cost)]}"
+    if cost and play.fight.events and play.effects and (stop := play.effects.stop_on(who, gait.path(who, to))):
+        _stop_short(who, stop, moves if stop == to else f"{moves} toward {name}, and gets")
+    else:
+        who.update(at=name)
+        working = f"{_in_squares(cost)} of {gait.squares(who)} from {grid.square(start)}" if start and cost else ""
+        play.tell("T10", who, f"{moves} to {name}" + (f", {note}" if note else ""), working=working)
     if gait.sprint and play.out_of_turn is None and play.fight.step == "combat":
         play.emit(Stepped("prep"))
+
+
+def _stop_short(who: Fighter[Any], at: Point, moves: str) -> None:
+    """E5: a move stops on the first square that sets an event off, or beside it if an ally stands there."""
+    who.update(at=grid.square(at))
+    # A line with a secret working keeps a player from undoing the move, and then walking round the trap.
+    who.play.tell("E5", who, f"{moves} to {grid.square(at)}", secret_working=True)
+    if at in standing_on(who.play, but=who):
+        put_near(who, at)
 
 
 def _require_flight(who: Fighter[Any]) -> None:

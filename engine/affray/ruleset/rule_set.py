@@ -1,21 +1,24 @@
 """What the engine asks of a rule set. docs/rule-sets.md builds a whole one."""
 
 from collections.abc import Mapping, Sequence
-from functools import cached_property
+from functools import cache, cached_property
+from itertools import chain
 from typing import Any, Generic, TypeVar, cast
 
 import msgspec
 from msgspec import Struct
 
-from affray.base.values import Reader
+from affray.base.values import Reader, text
 from affray.fight import health
 from affray.fight.health import Health
 from affray.fight.play import Fighter, Play
 from affray.fight.state import HouseRules, Setting
+from affray.ruleset.attack import Attack
 from affray.ruleset.command import Command
 from affray.ruleset.fields import by_field, declared, keys_of, written_fields
 from affray.ruleset.form import Form
 from affray.ruleset.sheet_view import Ruling, SheetView
+from affray.ruleset.special import Special
 from affray.ruleset.tactics import Tactics
 
 S = TypeVar("S")
@@ -151,6 +154,23 @@ class RuleSet(Generic[S]):
         """Return why they cannot fly, or nothing if they can."""
         return "" if fighter.combatant.flies else f"{fighter.name} has no wings"
 
+    # Effects.
+
+    def specials_of(self, fighter: Fighter[S], /) -> Sequence[Special[S]]:
+        """Return what the game's own sheet lets them `use`, such as spells."""
+        return ()
+
+    def read_effect_weapon(self, raw: object, /) -> Any:
+        """Read an effect's `weapon`. In a game with no such key, it is the words that follow an attack's target."""
+        return self.keys.get("weapon", text)(raw)
+
+    def wield_effect_weapon(self, fighter: Fighter[S], weapon: Any, /) -> str:
+        """Put the weapon on their sheet for one attack, and return any words that the attack's command needs."""
+        if "weapon" not in self.keys:
+            return str(weapon)
+        fighter.change(**by_field(cast(Any, self.sheet_type), {"weapon": weapon}))
+        return ""
+
     # These three may roll and ask, as any rule may.
 
     def on_turn_start(self, fighter: Fighter[S], /) -> None:
@@ -177,6 +197,17 @@ def overrides(rules: RuleSet[Any], method: str) -> bool:
 
 def _acting(play: Play[S]) -> Fighter[S] | None:
     return None if play.acting is None else play.fighter(play.acting)
+
+
+@cache
+def attack_command(rules: RuleSet[Any]) -> Command | None:
+    """Return the game's attack. In a game that has no `Attack`, it is the first command of the combat step."""
+    in_combat = [command for command in rules.commands if command.step == "combat"]
+    return next(chain((one for one in in_combat if isinstance(one.run, Attack)), in_combat), None)
+
+
+def check_command(rules: RuleSet[Any]) -> Command | None:
+    return next((command for command in rules.commands if command.verb == "check"), None)
 
 
 def rules_of(play: Play[S]) -> RuleSet[S]:

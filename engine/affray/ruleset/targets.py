@@ -117,7 +117,7 @@ def target_options(
 def _likeness(actor: Fighter[S], target: Fighter[S]) -> object:
     """Targets that are alike in these have the same odds."""
     one = target.combatant
-    return one.sheet, one.conditions, one.state, one.side, squares_apart(actor, target) > 1
+    return one.sheet, one.conditions, one.immune, one.state, one.side, squares_apart(actor, target) > 1
 
 
 def best_target(actor: Fighter[S], options: Sequence[Option[Any]]) -> str:

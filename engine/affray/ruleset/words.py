@@ -10,7 +10,7 @@ from itertools import product
 from typing import TypeVar
 
 from affray.base import limits, values
-from affray.base.errors import Refused
+from affray.base.errors import NothingToDo, Refused
 from affray.base.text import (
     begins,
     begins_later_word,
@@ -23,6 +23,7 @@ from affray.base.text import (
     without_number_sign,
 )
 from affray.fight.play import Fighter, Play
+from affray.ruleset.groups import take_group
 
 S = TypeVar("S")
 W = TypeVar("W", bound=str)
@@ -119,6 +120,14 @@ class Words:
         ahead._remaining = list(self._remaining)
         return ahead
 
+    def with_text(self, text: str) -> "Words":
+        """Return other words, whose refusals give the same form."""
+        return Words(text, self._usage)
+
+    def catch_up(self, ahead: "Words") -> None:
+        """Take the words that have been taken from a copy."""
+        self._remaining = ahead._remaining
+
     def finish(self, choices: Iterable[str] = ()) -> None:
         """Refuse any remaining words. `choices` are the words that would have been understood."""
         if not self._remaining:
@@ -135,14 +144,25 @@ class Words:
         """Take a combatant's whole name, with or without its spaces, or a part that only their name has."""
         if not self._remaining:
             raise self.refusal("Say who")
-        if whole := self.whole_name(play):
-            return whole
         typed = self.peek()
-        if several := self._take_pattern(play):
+        several = self._take_bound(play) if play.running else None
+        if several is None and (whole := self.whole_name(play)):
+            return whole
+        if several == []:
+            raise NothingToDo(f"{quote_value(typed)} names nobody just now")
+        if several := several or self._take_pattern(play):
             if len(several) > 1:
                 raise Refused(f"{quote_value(typed)} names {len(several)} combatants, and only one can be named here")
             return several[0]
         return self._part_of_a_name(play)
+
+    def _take_bound(self, play: Play[S]) -> list[Fighter[S]] | None:
+        """In an effect, take `self` or `target`, unless the word begins a longer name, such as `Target Dummy`."""
+        bound = play.running.names.get(self.peek().lower()) if play.running else None
+        if bound is None or ((whole := self.copy().whole_name(play)) and fold(whole.name) != fold(self.peek())):
+            return None
+        del self._remaining[0]
+        return list(bound)
 
     def whole_name(self, play: Play[S]) -> Fighter[S] | None:
         """Take a combatant's whole name and return the combatant, or return None if no whole name comes next."""
@@ -190,6 +210,9 @@ class Words:
                     del self._remaining[:length]
                     return by_name[fits[0]]
         typed = _unquoted(self._remaining[0][0])
+        if typed.lower() in ("self", "target"):
+            where = "this effect has none" if play.in_effect else "only an effect has one"
+            raise Refused(f"There is no `{typed.lower()}` here, since {where}; name them")
         fix = hint(typed, by_name) if by_name else "the fight is empty"
         raise Refused(f"Nobody here is called {quote_value(typed)}; {fix}")
 
@@ -201,20 +224,53 @@ class Words:
         self.finish()
         return found
 
-    def fighters(self, play: Play[S]) -> list[Fighter[S]]:
-        """Take a list of combatants, such as `a,b`, `bandit 1 and 2` or `bandit*`. Each is returned once."""
+    def fighters(self, play: Play[S], with_fallen: bool = False) -> list[Fighter[S]]:
+        """Take a list of combatants, such as `a,b`, `bandit 1 and 2`, `bandit*` or `foes`. Each is returned once.
+
+        A group such as `foes` leaves out the dead and those who are out, unless `with_fallen` is true.
+        """
+        before = self.peek_rest()
+        found = self._list(play, with_fallen)
+        if self._take_except(play):
+            left_out = self._list(play, with_fallen=True)
+            found = [one for one in found if one not in left_out]
+        if not found and play.is_rehearsal:
+            # Someone stands in for an empty group, so that the rest of the line is checked.
+            found = play.everyone()
+        if not found:
+            raise NothingToDo(f"{quote_value(before.removesuffix(self.peek_rest()).strip())} names nobody just now")
+        return found[:2] if play.is_rehearsal else found
+
+    def _take_except(self, play: Play[S]) -> bool:
+        ahead = self.copy()
+        if ahead.take(("except", "but")) and ahead._starts_with_a_name(play):
+            del self._remaining[0]
+            return True
+        return False
+
+    def _starts_with_a_name(self, play: Play[S]) -> bool:
+        if self.copy()._take_bound(play) is not None or take_group(self.copy(), play, True) is not None:
+            return True
+        self.take(["the"])
+        typed, names = self.peek().rstrip("*"), [one.name for one in play.everyone()]
+        return any(fits(name, typed) for name in names for fits in (begins, begins_later_word))
+
+    def _list(self, play: Play[S], with_fallen: bool) -> list[Fighter[S]]:
         found: dict[int, Fighter[S]] = {}
         last: Fighter[S] | None = None
         while True:
-            one = self.whole_name(play) or (last and self._numbered_like(play, last))
-            some = [one] if one else self._take_pattern(play) or [self._one_of_a_list(play)]
+            some = self._take_bound(play)
+            if some is None:
+                one = self.whole_name(play) or (last and self._numbered_like(play, last))
+                some = [one] if one else self._take_pattern(play) or self._name_or_group(play, with_fallen)
             found.update((fighter.id, fighter) for fighter in some)
-            last = some[-1]
+            last = some[-1] if some else last
             has_comma = self.take([","])
             if has_comma and self.copy().whole_name(play):
                 continue
             if not self._take_and(play, last) and not has_comma:
-                self._refuse_missing_comma(play, last)
+                if last:
+                    self._refuse_missing_comma(play, last)
                 return list(found.values())
 
     def _numbered_like(self, play: Play[S], last: Fighter[S]) -> Fighter[S] | None:
@@ -227,32 +283,47 @@ class Words:
             del self._remaining[0]
         return found
 
-    def _one_of_a_list(self, play: Play[S]) -> Fighter[S]:
-        """Take one combatant. If the words name a whole kind instead, the refusal suggests a pattern."""
+    def _name_or_group(self, play: Play[S], with_fallen: bool) -> list[Fighter[S]]:
+        """E7: a word that begins one name keeps that meaning, with a notice, even if it also names a group."""
+        as_group = self.copy()
         try:
-            return self.fighter(play)
+            one = self.fighter(play)
         except Refused:
-            ahead = self.copy()
-            ahead.take(("the", "all", "all the", "every", "both"))
-            kinds = Counter(one.combatant.kind for one in play.everyone())
-            for (_, typed), (kind, count) in product(ahead._phrases(), kinds.items()):
-                is_the_kind = fold(typed) == fold(kind) and ahead.peek() != self.peek()
-                if count > 1 and (is_the_kind or is_plural_of(typed, kind)):
-                    raise Refused(
-                        f"{quote_value(typed)} is nobody's name; for all {count}, say `{kind.lower()}*`"
-                    ) from None
-            raise
+            group = take_group(as_group, play, with_fallen)
+            # `all bandits` must not be read as everyone, with `bandits` left over to become a reason or a condition.
+            if group is None or (self.peek().lower() == "all" and len(self._remaining) - len(as_group._remaining) == 1):
+                self._refuse_a_kind(play)
+            if group is None:
+                raise
+            self.catch_up(as_group)
+            return group
+        typed = as_group.peek()
+        with contextlib.suppress(Refused):
+            if take_group(as_group, play, True) is not None and len(as_group._remaining) == len(self._remaining):
+                play.warn(f"{quote_value(typed)} is taken as {one.name}, and not as a group; `*` names everyone")
+        return [one]
 
-    def _take_and(self, play: Play[S], last: Fighter[S]) -> bool:
+    def _refuse_a_kind(self, play: Play[S]) -> None:
+        """If the next words name a whole kind, refuse them and suggest a pattern."""
+        ahead = self.copy()
+        ahead.take(("the", "all", "all the", "all of the", "every", "both"))
+        kinds = Counter(one.combatant.kind for one in play.everyone())
+        for (_, typed), (kind, count) in product(ahead._phrases(), kinds.items()):
+            is_the_kind = fold(typed) == fold(kind) and ahead.peek() != self.peek()
+            if (count > 1 or ahead.peek() != self.peek()) and (is_the_kind or is_plural_of(typed, kind)):
+                raise Refused(
+                    f"{quote_value(typed)} is nobody's name; for all {count}, say `{kind.lower()}*`"
+                ) from None
+        if self.peek().lower() == "all" and "*" in ahead.peek():
+            raise Refused(f"Leave out `all`, since {quote_value(ahead.peek())} names all of them") from None
+
+    def _take_and(self, play: Play[S], last: Fighter[S] | None) -> bool:
         """Take an `and` if a name follows it, and return whether one did."""
         ahead = self.copy()
         if not ahead.take(AND):
             return False
-        if not ahead._numbered_like(play, last):
-            ahead.take(["the"])
-            typed, names = ahead.peek().rstrip("*"), [one.name for one in play.everyone()]
-            if not any(fits(name, typed) for name in names for fits in (begins, begins_later_word)):
-                return False
+        if not (last and ahead._numbered_like(play, last)) and not ahead._starts_with_a_name(play):
+            return False
         del self._remaining[0]
         return True
 
@@ -274,9 +345,11 @@ class Words:
                 pattern = re.sub(r"([?\[])", r"[\1]", fold(typed))
                 fits = [fighter for fighter in play.everyone() if fnmatchcase(fold(fighter.name), pattern)]
                 if not fits:
-                    raise Refused(f"Nobody's name fits {quote_value(typed)}")
+                    refusal = NothingToDo if play.in_effect and not play.is_rehearsal else Refused
+                    raise refusal(f"Nobody's name fits {quote_value(typed)}")
                 del self._remaining[:length]
-                return fits
+                # A pattern leaves out those who are still to arrive, unless it fits nobody else.
+                return [one for one in fits if not one.combatant.arrives] or fits
         return []
 
     def _phrases(self, past_commas: bool = False) -> list[tuple[int, str]]:

@@ -36,7 +36,7 @@ class PlayerSeat(BaseSeat):
     @property
     def _fight(self) -> Fight:
         """The fight as this player knows it, in which the turns of hidden combatants have already passed."""
-        return self.viewer.visibility.ahead(self.history.head.fight)[0]
+        return self.viewer.visibility.ahead(self.history.head)[0]
 
     def view(self) -> View:
         fight, view = self._fight, self.viewer.view()
@@ -79,7 +79,7 @@ class PlayerSeat(BaseSeat):
         try:
             if line.lower() in _UNDO_VERBS:
                 self._take_back(line.lower())
-            elif line and self.history.head.asking:
+            elif line and self.history.head.asking and not self.history.head.secret_wait:
                 self._answer(line, warnings)
             elif line:
                 self._act(with_actor_quoted(line, run_action.play_for(self._fight, self._by)), warnings)
@@ -117,7 +117,7 @@ class PlayerSeat(BaseSeat):
         if isinstance(question, Dice) and command and command.own and command.before_a_roll and self._fight.round:
             self._play_before_roll(command, parsed.rest, question.who)
         else:
-            commit(self.table, run_action.answer(self.history, line, warnings))
+            commit(self.table, run_action.answer(self.history, line, warnings, by_the_gm=False))
 
     def _play_before_roll(self, command: Command, named: str, roller: int) -> None:
         """Play a command that must come before the roll that is asked for, such as spending Fate on a defense.
@@ -141,6 +141,8 @@ class PlayerSeat(BaseSeat):
         command = self._commands.get(parsed.verb)
         if parsed.forced:
             raise Refused("Only the GM can overrule")
+        if parsed.secret:
+            raise Refused("Only the GM can use `secret`")
         if command is None and parsed.verb not in TABLE_COMMANDS:
             near = closest(parsed.verb, self._verbs())
             raise Refused(
@@ -156,11 +158,14 @@ class PlayerSeat(BaseSeat):
             line = f"{quoted(fight.combatants[by.own[0]].name)}: {line}"
             parsed = parse(line, self.viewer.rules)
         in_turn = self._require_own_combatant(command, parsed.rest if command.own else parsed.actor, fight)
-        if in_turn and self.viewer.visibility.hides_the_turn(self.history.head.fight):
+        head = self.history.head
+        if head.secret_wait or (in_turn and self.viewer.visibility.hides_the_turn(head.fight)):
             # The command is tried first, so that no hidden turn is ended for a command that is then refused.
             run_action.begin(self.history, line, by, fight)
-            self._pass_hidden_turns()
-            if self.history.head.asking or self.history.head.fight.turn != fight.turn:
+            self._settle_secret_questions()
+            if in_turn:
+                self._pass_hidden_turns()
+            if self.history.head.asking or (in_turn and self.history.head.fight.turn != fight.turn):
                 # A rule for the start or end of a turn has asked for dice, or has changed who is next.
                 warnings.append("Something else came first, so that was not played; give it again on your turn")
                 return
@@ -180,6 +185,13 @@ class PlayerSeat(BaseSeat):
             raise Refused("Only the GM can have someone do that out of turn")
         return False
 
+    def _settle_secret_questions(self) -> None:
+        """Have the app answer what the GM is being asked in secret, since a refusal would tell of the wait."""
+        history = self.history
+        while history.head.secret_wait and (question := run_action.open_question(history, history.head)):
+            reply = "roll" if isinstance(question, Dice) else question.advised().answer
+            commit(self.table, history.cancel() if reply == "cancel" else run_action.answer(history, reply))
+
     def _pass_hidden_turns(self) -> None:
         """End the turns of the hidden combatants who come before this player, who has been shown that it is their turn.
 
@@ -189,3 +201,4 @@ class PlayerSeat(BaseSeat):
         while not history.head.asking and self.viewer.visibility.hides_the_turn(fight := history.head.fight):
             can_hold = fight.step == "move" and fight.combatants[fight.turn or 0].state == "up"
             commit(self.table, run_action.begin(history, "hold" if can_hold else "next"))
+            self._settle_secret_questions()

@@ -5,9 +5,10 @@ from affray.base.paths import find_file
 from affray.base.text import clean, count_of, fold, quote_value
 from affray.base.values import canonical_key
 from affray.commands.arrival_text import of_kind, read_request
+from affray.commands.arrivals import DEFINES
 from affray.commands.dispatch import parse
 from affray.encounter.reader import read_encounter
-from affray.encounter.writer import combatant_table, encounter_text, inline, toml_path, write_file
+from affray.encounter.writer import combatant_table, definitions_for, encounter_text, inline, toml_path, write_file
 from affray.fight.state import Fight
 from affray.ruleset.registry import load_rules, read_only_play
 
@@ -37,7 +38,10 @@ def with_file_inlined(line: str, fight: Fight, allowed: bool) -> str:
     # The stats that were typed replace the file's, however each is spelled.
     changes = {canonical_key(key): value for key, value in (request.stats or {}).items()}
     command = "force add" if parsed.forced else "add"
-    return f"{command} {inline([table | changes for table in tables])} {request.place}".rstrip()
+    tables = [table | changes for table in tables]
+    if definitions := definitions_for(chosen, roster.definitions):
+        tables.append({DEFINES: definitions})
+    return f"{command} {inline(tables)} {request.place}".rstrip()
 
 
 def write_party(fight: Fight, typed: str, replace: bool) -> str:
@@ -53,7 +57,10 @@ def write_party(fight: Fight, typed: str, replace: bool) -> str:
         for hero, sheet in zip(heroes, sheets, strict=True)
     ]
     path = toml_path(typed or "party")
-    write_file(path, encounter_text({"rules": fight.rules}, tables), replace)
+    top: dict[str, object] = {"rules": fight.rules}
+    if definitions := definitions_for((hero.combatant for hero in heroes), fight.definitions):
+        top["condition"] = definitions
+    write_file(path, encounter_text(top, tables), replace)
     count = count_of(len(heroes), "hero", "heroes")
     # The path is absolute, because the encounter that includes the file may be in any folder.
     return clean(f"{count} written. Next time: include = {inline([str(path.absolute())])}")

@@ -159,7 +159,10 @@ def checked_line(line: str) -> str:
 def continue_from(header: Header, line: list[Action], save: Path | None, seed: int | None = None) -> Table:
     """Start a new fight that continues from these actions. It gets a new seed, as the old dice may have been seen."""
     header = replace(header, created=_now(), seed=_seed(seed))
-    played = (Played(n, one.command, one.answers, one.events, one.asking, one.by) for n, one in enumerate(line, 1))
+    played = (
+        Played(n, one.command, one.answers, one.events, one.asking, one.by, one.secret_wait)
+        for n, one in enumerate(line, 1)
+    )
     data = codec.encode(header) + b"".join(map(codec.encode, played))
     return Table(codec.decode(data, header.encounter.title).history, SaveFile.create(save, data) if save else None)
 

@@ -3,11 +3,13 @@
 from typing import Any
 
 from affray.fight import conditions
+from affray.fight.effect import Effect
+from affray.fight.effect_text import status_of, what_it_does
 from affray.fight.state import Condition, Fight
 from affray.ruleset.guard import RuleSetFailed
 from affray.ruleset.rule_set import RuleSet
 from affray.ruleset.sheet_view import Cell
-from affray.views.model import CombatantView, ConditionView, SheetView
+from affray.views.model import CombatantView, ConditionView, SheetView, SpecialView
 from affray.views.visibility import Visibility, is_friendly
 
 
@@ -21,7 +23,9 @@ class CombatantViews:
     def of(self, fight: Fight, who: int) -> CombatantView:
         combatant, with_sheet = fight.combatants[who], self._visibility.sees_sheet(fight, who)
         sheet = self._sheet(fight, who)
-        held = (one for one in combatant.conditions if with_sheet or not one.quiet)
+        is_gm, own = self._visibility.gm, self._visibility.own or ()
+        held = (one for one in combatant.conditions if is_gm or (not one.secret and (with_sheet or not one.quiet)))
+        specials = (one for one in combatant.effects if is_gm or (who in own and not one.secret))
         return CombatantView(
             name=combatant.name,
             side=combatant.side,
@@ -38,6 +42,11 @@ class CombatantViews:
             holding=combatant.holding,
             auto=combatant.auto and self._visibility.gm,
             seen_as=next((alias for one, name, alias in fight.seen_as if (one, name) == (who, combatant.name)), ""),
+            specials=tuple(_special(one, is_gm) for one in specials),
+            items=tuple(item.name for item in combatant.items) if with_sheet else (),
+            attacks=combatant.attacks if with_sheet else 1,
+            immune=combatant.immune if with_sheet else (),
+            arrives=combatant.arrives or None,
         )
 
     def hurt(self, fight: Fight, who: int) -> str:
@@ -63,11 +72,20 @@ class CombatantViews:
         until = condition.until
         return ConditionView(
             name=condition.name,
-            effect=conditions.effect(condition, self._rules.low_is_good) if with_sheet else "",
+            effect=conditions.effect(condition, fight, self._rules.low_is_good, self._visibility.gm)
+            if with_sheet
+            else "",
             duration=conditions.duration(condition, fight, lambda anchor: self._visibility.sees(fight, anchor)),
             rounds=conditions.rounds_left(until, fight) if until and until.counted else None,
             quiet=condition.quiet,
+            secret=condition.secret,
         )
+
+
+def _special(effect: Effect, for_gm: bool) -> SpecialView:
+    left = None if effect.uses is None else max(effect.uses - effect.used, 0)
+    does = what_it_does(effect, for_gm)
+    return SpecialView(effect.name, effect.when, does, status_of(effect), effect.is_ready, left, effect.secret)
 
 
 def _how_hurt(sheet: SheetView) -> str:

@@ -11,16 +11,18 @@ from affray.views.model import Handbook
 _SEARCH_WORDS = {
     "add": "reinforcements spawn summon late player join arrive monster npc",
     "amend": "correct fix edit change misread",
+    "at": "timer countdown event later schedule",
     "auto": "automatic foes",
     "autopilot": "ai play monster npc turn tactics",
     "clear": "cure remove status",
-    "condition": "effect buff debuff prone stun",
-    "damage": "hurt wound area",
+    "condition": "effect buff debuff prone stun poison burn regenerate",
+    "damage": "hurt wound area trap hazard fall",
     "drop": "disarm gear",
     "flee": "run away escape retreat",
     "hide": "secret invisible",
     "hold": "delay wait ready",
     "initiative": "group reroll",
+    "morale": "rout break courage",
     "odds": "chance probability percent",
     "order": "reorder sort initiative",
     "party": "export save carry",
@@ -31,15 +33,18 @@ _SEARCH_WORDS = {
     "set": "edit override",
     "side": "switch team ally betray",
     "stepin": "resume delay interrupt",
+    "surprise": "ambush",
     "take": "disarm steal gear",
     "terrain": "wall door chasm difficult",
+    "trigger": "spring trap event",
     "try": "improvise stunt",
+    "use": "spell breath potion ability fireball power item",
 }
 
 
 def handbook(rules: RuleSet[Any], fight: Fight) -> Handbook:
     commands = [(command.usage, command.summary) for command in commands_of(rules).values()]
-    out_of_turn = ("NAME: COMMAND", "Act out of turn, using no step")
+    out_of_turn = ("NAME: COMMAND", "Act out of turn, using no step. A group can make a check: `foes: check ...`")
     house_rules = (
         (f"{key} = {str(fight.house_rules[key]).lower()}", rule.summary) for key, rule in house_rules_of(rules).items()
     )

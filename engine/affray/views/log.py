@@ -79,7 +79,7 @@ class SeatLog:
 
     def _read_action(self, action: Action, shown_early: tuple[Line, ...]) -> None:
         visibility = self._visibility
-        ahead, events = visibility.ahead(action.fight)
+        ahead, events = visibility.ahead(action)
         coming = narrate(events, ahead, visibility)
         lines = [one for one in (*narrate(action.events, action.fight, visibility), *coming) if one not in shown_early]
         if lines or not action.number:

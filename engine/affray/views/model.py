@@ -5,6 +5,7 @@ from typing import Literal
 from msgspec import Struct
 
 from affray.commands.complete import Completion as Completion
+from affray.fight.effect import Area as Area
 from affray.fight.events import Tone
 from affray.fight.seeded_dice import DiceMode
 from affray.fight.state import Setting, State, Step
@@ -21,6 +22,26 @@ class ConditionView(Struct, frozen=True):
     rounds: int | None
     """How many rounds are left, if the duration was given in rounds."""
     quiet: bool
+    secret: bool = False
+
+
+class SpecialView(Struct, frozen=True):
+    name: str
+    when: str
+    does: str
+    status: str
+    """Its uses and its recharge, in words."""
+    is_ready: bool
+    uses_left: int | None
+    secret: bool
+
+
+class EventView(Struct, frozen=True):
+    name: str
+    when: str
+
+    def __str__(self) -> str:
+        return f"{self.when}: {self.name}"
 
 
 class CombatantView(Struct, frozen=True):
@@ -41,13 +62,19 @@ class CombatantView(Struct, frozen=True):
     auto: bool
     seen_as: str = ""
     """The name that the players see, if it differs from `name`. Only the GM is told."""
+    specials: tuple[SpecialView, ...] = ()
+    """Only the GM and the combatant's own player are told of these."""
+    items: tuple[str, ...] = ()
+    attacks: int = 1
+    immune: tuple[str, ...] = ()
+    arrives: int | None = None
 
     def remarks(self, conditions: bool = True) -> list[str]:
         """Return the remarks that follow the combatant's name in the order."""
         state = {"up": "", "down": "unconscious", "dead": "dead", "out": self.reason or "out"}[self.state]
         held = (one for one in self.conditions if conditions and not one.quiet)
         named = (f"{one.name} {one.rounds}" if one.rounds else one.name for one in held)
-        holding, hidden = "holding" if self.holding else "", "hidden" if self.hidden else ""
+        holding, hidden = "holding" if self.holding else "", "hidden" if self.hidden and not self.arrives else ""
         alias = f"seen as {self.seen_as}" if self.seen_as else ""
         return [remark for remark in (state, holding, *named, hidden, alias) if remark]
 
@@ -70,6 +97,10 @@ class QuestionView(Struct, frozen=True):
     suggested: str
     options: tuple[OptionView, ...] = ()
     dice: tuple[int, ...] = ()
+    area: Area | None = None
+    """The area that is being aimed, if the options are where to aim it."""
+    for_a_group: bool = False
+    """Whether the faces of everyone in a group may be typed on one line."""
 
 
 class Shortcut(Struct, frozen=True):
@@ -106,6 +137,13 @@ class View(Struct, frozen=True):
     waiting: str | None
     """Whom the open question is for, whether or not this seat may answer it."""
     log_length: int
+    attacks_left: int = 0
+    """How many more attacks the combat step has, once the first of several is made."""
+    just_hit: str | None = None
+    """Whom the latest action hit or hurt."""
+    coming: tuple[EventView, ...] = ()
+    """For the GM: the events and arrivals that are still to come, soonest first."""
+    reminders: tuple[str, ...] = ()
 
     # A seat fills in the fields below. A replay leaves them at their defaults.
 

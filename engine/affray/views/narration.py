@@ -28,7 +28,7 @@ def shown_lines(events: Sequence[Event], fight: Fight, visibility: Visibility) -
 
     def is_shown(line: Told, seen: list[bool]) -> bool:
         if not seen:
-            return line.tone == "round" or not all_hidden
+            return line.tone == "round" or line.for_all or not all_hidden
         # Players notice an attack by someone hidden, but not that someone now follows them in the order.
         return all(seen) if line.needs_all_seen else any(seen)
 

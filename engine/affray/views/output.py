@@ -26,6 +26,8 @@ def state_json(view: View) -> dict[str, Any]:
         "house_rules": dict(view.house_rules),
         "notes": view.notes,
         "map": list(view.map),
+        "events": [{"name": one.name, "when": one.when} for one in view.coming],
+        "reminders": list(view.reminders),
         **view.shared,
     }
 
@@ -43,7 +45,25 @@ def _combatant_json(combatant: CombatantView) -> dict[str, Any]:
     conditions = [{key: getattr(one, key) for key in ("name", "effect", "duration")} for one in combatant.conditions]
     sheet = combatant.sheet
     fields = deepcopy(sheet.fields | sheet.secret_fields) if sheet else {}
+    if sheet:
+        fields = _effect_fields(combatant) | fields
+        if combatant.items and fields["items"] != list(combatant.items):
+            fields["items"] = [*fields["items"], *combatant.items]
     return {key: getattr(combatant, key) for key in shared} | {"conditions": conditions} | fields
+
+
+def _effect_fields(combatant: CombatantView) -> dict[str, Any]:
+    specials = [
+        {"name": one.name, "when": one.when, "ready": one.is_ready, "uses_left": one.uses_left}
+        for one in combatant.specials
+    ]
+    return {
+        "attacks": combatant.attacks,
+        "immune": list(combatant.immune),
+        "arrives": combatant.arrives,
+        "specials": specials,
+        "items": list(combatant.items),
+    }
 
 
 def entry_text(entry: Entry) -> list[str]:
@@ -85,6 +105,7 @@ def state_text(view: View, advice: Callable[[Sequence[str]], Advice]) -> list[st
         for one in view.combatants
     )
     lines += [f"{name.capitalize()}: {', '.join(things)}" for name, things in view.shared.items() if things]
+    lines += [*(f"Coming, {one}" for one in view.coming), *(f"Reminder: {one}" for one in view.reminders)]
     if view.standing:
         lines += ["", view.standing]
     return [*lines, "", *question_text(view.question, advice)] if view.question else lines

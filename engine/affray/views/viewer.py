@@ -6,6 +6,7 @@ from typing import Any
 from affray.base.errors import Refused
 from affray.base.text import clean, fold
 from affray.commands.dispatch import commands_of, parse
+from affray.fight.events import Harmed, Hit, Told
 from affray.fight.questions import Dice, Option, Question
 from affray.fight.state import Fight
 from affray.fight.turns import outcome_text
@@ -17,6 +18,7 @@ from affray.ruleset.registry import load_rules, read_only_play
 from affray.ruleset.words import Words
 from affray.views.advice import advise, advise_on_commands
 from affray.views.combatants import CombatantViews
+from affray.views.coming import coming
 from affray.views.log import SeatLog
 from affray.views.model import Advice, CombatantView, OptionView, QuestionView, View
 from affray.views.visibility import GM, SPECTATOR, Visibility
@@ -50,13 +52,13 @@ class Viewer:
         history, visibility = self._history, self.visibility
         length = len(self.log) if entry is None else entry + 1
         action = self.log.moment(length - 1)
-        encounter, fight = history.header.encounter, visibility.ahead(action.fight)[0]
+        encounter, fight = history.header.encounter, visibility.ahead(action)[0]
         seen = tuple(self._combatant_views.of(fight, who) for who in fight.order if visibility.sees(fight, who))
         parsed = parse(action.command, self.rules)
-        in_turn = action.asking and parsed.actor is None and fight.turn == action.fight.turn
+        asked = self._open_question(action) if visibility.gm or not action.secret_wait else None
+        in_turn = asked and parsed.actor is None and fight.turn == action.fight.turn
         unfinished = commands_of(self.rules).get(parsed.verb) if in_turn else None
         doing = unfinished and ("combat" if unfinished.verb == "autopilot" else unfinished.step)
-        asked = self._open_question(action)
         return View(
             title=encounter.title,
             notes=encounter.notes if visibility.gm else "",
@@ -75,6 +77,10 @@ class Viewer:
             question=self._question(asked, fight) if asked and self.may_answer(action) else None,
             waiting=fight.combatants[asked.who].name if asked and visibility.sees(fight, asked.who) else None,
             log_length=length,
+            attacks_left=self._attacks_left(fight),
+            just_hit=self._just_hit(action) if visibility.gm else None,
+            coming=coming(fight) if visibility.gm else (),
+            reminders=fight.reminders if visibility.gm else (),
         )
 
     def advice(self, answers: Sequence[str]) -> Advice:
@@ -97,6 +103,8 @@ class Viewer:
         question, own = self._open_question(action), self.visibility.own
         if question is None or own is None:
             return question is not None
+        if action.secret_wait:
+            return False
         return question.who in own and (isinstance(question, Dice) or question.imposed or action.by is not None)
 
     def _open_question(self, action: Action) -> Question | None:
@@ -104,6 +112,24 @@ class Viewer:
         if self._asked[0] is not action:
             self._asked = action, open_question(self._history, action)
         return self._asked[1]
+
+    def _attacks_left(self, fight: Fight) -> int:
+        if fight.turn is None or not fight.attacks_made or not self.visibility.sees_sheet(fight, fight.turn):
+            return 0
+        return max(fight.combatants[fight.turn].attacks - fight.attacks_made, 0)
+
+    @staticmethod
+    def _just_hit(action: Action) -> str | None:
+        """An attack can land and do no harm, so failing that it is whoever else the action's first line names."""
+        hurt = [event.who for event in action.events if isinstance(event, Hit | Harmed)]
+        named = (
+            [word for word in one.words if isinstance(word, int)] for one in action.events if isinstance(one, Told)
+        )
+        others = [ids[1] for ids in named if ids[1:]] if action.parent else []
+        has_turn_passed = action.parent is not None and action.parent.fight.turn != action.fight.turn
+        # After the turn has passed, only the autopilot's attack counts, and not a bite of poison as a turn starts.
+        found = (hurt if others or not has_turn_passed else []) or others
+        return action.fight.combatants[found[0]].name if found else None
 
     def _shared(self, fight: Fight) -> dict[str, list[str]]:
         try:
@@ -114,11 +140,12 @@ class Viewer:
     def _question(self, question: Question, fight: Fight) -> QuestionView:
         name = fight.combatants[question.who].name
         if isinstance(question, Dice):
-            return QuestionView(name, question.title, question.rule, "roll", dice=question.dice)
+            is_group = question.asking.in_a_group and self.visibility.gm
+            return QuestionView(name, question.title, question.rule, "roll", dice=question.dice, for_a_group=is_group)
         listed = (option for option in question.options if option.label and not option.barred)
         seen = (option for option in listed if option.about is None or self.visibility.sees(fight, option.about))
         options = tuple(self._option(option, fight) for option in seen)
-        return QuestionView(name, question.title, question.rule, question.suggested, options)
+        return QuestionView(name, question.title, question.rule, question.suggested, options, area=question.area)
 
     def _option(self, option: Option[Any], fight: Fight) -> OptionView:
         about = option.about

@@ -5,6 +5,7 @@ from msgspec import Struct
 from affray.fight.events import Event, TurnBegan
 from affray.fight.state import Combatant, Fight
 from affray.fight.turns import pass_turn
+from affray.history.tree import Action
 from affray.ruleset.registry import read_only_play
 
 
@@ -30,20 +31,23 @@ class Visibility(Struct, frozen=True):
     def hides_the_turn(self, fight: Fight) -> bool:
         return fight.turn is not None and not self.sees(fight, fight.turn)
 
-    def ahead(self, fight: Fight) -> tuple[Fight, list[Event]]:
-        """Return the fight as it appears to this seat, and the events that lead there.
+    def ahead(self, action: Action) -> tuple[Fight, list[Event]]:
+        """Return the fight after the action as it appears to this seat, and the further events that lead there.
 
-        A gap in the turns would reveal a hidden combatant, so their turn appears to have passed to whoever is next.
+        A gap in the turns would reveal a hidden combatant, or a wait for secret dice. So the turn appears to have
+        passed to whoever is next.
         """
         if self.own is None:
-            return fight, []
-        fight = fight.as_players_name_it()
-        if not self.hides_the_turn(fight):
+            return action.fight, []
+        fight, is_held_up = action.fight.as_players_name_it(), action.secret_wait == "between turns"
+        if not (is_held_up or self.hides_the_turn(fight)):
             return fight, []
         play = read_only_play(fight)
         play.runs_turn_rules = False
         if not any(one.state == "up" and self.sees(fight, one.id) for one in play.everyone()):
             play.emit(TurnBegan(None))
+        elif is_held_up:
+            pass_turn(play)
         while self.hides_the_turn(play.fight):
             pass_turn(play)
         return play.fight, play.events

@@ -39,6 +39,7 @@ class BS(RuleSet[Sheet]):
     initiative = staticmethod(combat.initiative)
     break_tie = staticmethod(combat.break_tie)
     rest = staticmethod(powers.rest)
+    specials_of = staticmethod(powers.specials_of)
 
     def sheet_for_next_fight(self, who: Character) -> Sheet:
         """The aggressor of one fight is not that of the next, and a Mortal Soul that was cleared stays cleared."""

@@ -29,7 +29,7 @@ class Effort(Struct, frozen=True):
 
 
 class BSCheck(Check[Sheet, Effort]):
-    rule = "B3"
+    rule, morale = "B3", "charisma dc 1"
 
     def against_number(self, who: Character, trial: Trial[Sheet, Effort]) -> None:
         effort = trial.way

@@ -2,9 +2,9 @@
 
 from functools import partial
 
-from affray.rules.bs import checks, combat, gear, growth, luck, powers, reputation
-from affray.rules.bs.sheet import ABILITIES, MORTAL_SOUL, Sheet
-from affray.ruleset import Command, Play, conditions, names
+from affray.rules.bs import checks, combat, gear, growth, luck, reputation
+from affray.rules.bs.sheet import ABILITIES, Sheet
+from affray.ruleset import Command, Play, names
 from affray.ruleset.wording import quoted
 
 
@@ -24,10 +24,6 @@ def _pantheons(play: Play[Sheet]) -> list[str]:
     return [quoted(pantheon) for one in play.with_visible_sheets() for pantheon in one.sheet.alignment]
 
 
-def _has_powers(play: Play[Sheet]) -> bool:
-    return bool(play.actor.sheet.powers) and not conditions.find(play.actor, MORTAL_SOUL)
-
-
 _act = partial(Command, acted=True)
 _move = partial(Command, acted=True, step="move")
 _fight = partial(Command, acted=True, step="combat")
@@ -45,15 +41,6 @@ COMMANDS = (
         label="defend",
     ),
     combat.BSAid().command(),
-    _act(
-        "use [POWER [TARGET] [SQUARE|TEXT]]",
-        "Use a power, in the step that it takes",
-        powers.use,
-        (_powers, names, ()),
-        key="w",
-        label="power",
-        offered=_has_powers,
-    ),
     checks.BSCheck().command(
         "check [ABILITY [SKILL] [dc N | vs NAME [ABILITY [SKILL]]] [key] [STEP]]",
         "Roll against a DC, or contest someone; `key` adds Karma",

@@ -1,5 +1,6 @@
 """B13: powers, each with its own mana gauge."""
 
+from collections.abc import Sequence
 from functools import partial
 
 from msgspec.structs import replace
@@ -9,41 +10,69 @@ from affray.rules.bs.combat import deal_damage, deal_healing, defense
 from affray.rules.bs.luck import destination, move_blind
 from affray.rules.bs.rolls import Outcome, ability_roll
 from affray.rules.bs.sheet import MORTAL_SOUL, Character, Power, Sheet
-from affray.ruleset import Option, Play, Refused, Words, conditions, finish_off, pick_target, rest_as_text, turns
+from affray.ruleset import Special, Words, conditions, finish_off, pick_target, rest_as_text, squares
 from affray.ruleset.odds import Odds, odds_of
 
 _UNOPPOSED = Outcome(0, "")
 
 
-def use(play: Play[Sheet], words: Words) -> None:
-    who = play.actor
-    if not who.sheet.powers:
-        raise Refused(f"{who.name} has no powers")
-    require_mana(who)
-    name = words.choice(f"a power of {who.name}'s", who.sheet.powers) if words else _ask_power(who)
-    power, left = who.sheet.powers[name], who.sheet.gauges.get(name, 0)
-    if power.step != "free":
-        turns.use_step(play, power.step)
-    play.require(left >= power.cost, f"{name.capitalize()} costs {power.cost} mana, and its gauge has {left}")
-    target = None
-    if power.damage or power.heal or power.status:
+def specials_of(who: Character) -> list[Special[Sheet]]:
+    return [PowerInUse(name, power) for name, power in who.sheet.powers.items()]
 
-        def odds(one: Character) -> Odds:
-            return odds_of(play, partial(cast, who, name, one, None, ""))
 
-        helping = not _is_hostile(who, power)
-        target = pick_target(
-            who, words, "B13", f"use {name} on", helping=helping, reach=power.range, odds=None if power.move else odds
-        )
-    to = destination(who, power.move, words, power.range) if power.move else None
-    note = rest_as_text(play, words, "the note", keywords=who.sheet.powers)
+class PowerInUse(Special[Sheet]):
+    rule, noun = "B13", "power"
 
-    who.change(gauges={**who.sheet.gauges, name: max(left - power.cost, 0)})
-    said = (" on ", target) if target else ()
-    aside = f" ({note})" if note and power.move in (None, "sighted") else ""
-    play.tell("B13", who, f" uses {name}", *said, aside, working=f"mana {left} → {who.sheet.gauges[name]}")
-    cast(who, name, target, to, note)
-    settle(who)
+    def __init__(self, name: str, power: Power) -> None:
+        self.name, self.step, self._power = name, power.step, power
+        self._to: str | None = None
+        self._note = ""
+
+    def describe(self, who: Character) -> str:
+        left = who.sheet.gauges.get(self.name, 0)
+        return ", ".join(filter(None, (f"mana {left} → {max(left - self._power.cost, 0)}", describe(self._power))))
+
+    def problem(self, who: Character) -> str:
+        if conditions.find(who, MORTAL_SOUL):
+            return f"{who.name} has a Mortal Soul, which blocks mana"
+        left, cost = who.sheet.gauges.get(self.name, 0), self._power.cost
+        return f"{self.name.capitalize()} costs {cost} mana, and its gauge has {left}" if left < cost else ""
+
+    def caution(self, who: Character) -> str:
+        left, cost, low = who.sheet.gauges.get(self.name, 0), self._power.cost, self._power.low
+        if self.problem(who):
+            return "not enough mana" if left < cost else MORTAL_SOUL
+        return low.status if low and left >= low.under > left - cost else ""
+
+    def odds(self, who: Character) -> Odds:
+        enemies = (one for one in who.play.everyone() if one.state == "up" and not one.is_ally_of(who))
+        target = next((one for one in enemies if not squares.out_of_reach(who, one, self._power.range)), None)
+        is_aimed = _is_hostile(who, self._power) and not self._power.move
+        return self._odds_against(who, target) if target and is_aimed else Odds(None)
+
+    def _odds_against(self, who: Character, target: Character) -> Odds:
+        return odds_of(who.play, partial(cast, who, self.name, target, None, ""))
+
+    def aim(self, who: Character, words: Words) -> Sequence[Character]:
+        power, targets = self._power, []
+        if power.damage or power.heal or power.status:
+            helping, odds = not _is_hostile(who, power), None if power.move else partial(self._odds_against, who)
+            verb = f"use {self.name} on"
+            targets.append(pick_target(who, words, "B13", verb, helping=helping, reach=power.range, odds=odds))
+        self._to = destination(who, power.move, words, power.range) if power.move else None
+        self._note = rest_as_text(who.play, words, "the note", keywords=who.sheet.powers)
+        return targets
+
+    def pay(self, who: Character, targets: Sequence[Character]) -> None:
+        name, left = self.name, who.sheet.gauges.get(self.name, 0)
+        who.change(gauges={**who.sheet.gauges, name: max(left - self._power.cost, 0)})
+        said = (" on ", targets) if targets else ()
+        aside = f" ({self._note})" if self._note and self._power.move in (None, "sighted") else ""
+        who.play.tell("B13", who, f" uses {name}", *said, aside, working=f"mana {left} → {who.sheet.gauges[name]}")
+
+    def resolve(self, who: Character, targets: Sequence[Character]) -> None:
+        cast(who, self.name, targets[0] if targets else None, self._to, self._note)
+        settle(who)
 
 
 def cast(who: Character, name: str, target: Character | None, to: str | None, note: str) -> None:
@@ -134,21 +163,3 @@ def _is_hostile(who: Character, power: Power) -> bool:
     """Return whether the power is meant for enemies, which only decides who is listed first."""
     hinders = power.status and any(one.amount < 0 for one in conditions.read(power.status, who, who).modifiers)
     return bool(power.damage or hinders)
-
-
-def _ask_power(who: Character) -> str:
-    options, usable = [], []
-    for place, (name, power) in enumerate(who.sheet.powers.items(), 1):
-        left, key = who.sheet.gauges.get(name, 0), str(place) if place < 10 else ""
-        detail = ", ".join(filter(None, (f"mana {left} → {max(left - power.cost, 0)}", describe(power))))
-        if left < power.cost:
-            warning = "not enough mana"
-        elif power.step != "free" and not turns.is_open(who.play, power.step):
-            warning = f"the {power.step} step is over"
-        else:
-            warning = power.low.status if power.low and left >= power.low.under > left - power.cost else ""
-            usable.append(f"use {name}")
-        options.append(Option(f"use {name}", name, name.capitalize(), key, detail, warning, aliases=(name,)))
-    if not usable:
-        who.play.require(False, f"{who.name} has no power with both the mana and the step left")
-    return who.choose("B13", f"Which power does {who.name} use?", options, usable[0] if usable else "")

@@ -86,5 +86,5 @@ def doubts(sheet: Sheet) -> Iterator[str]:
     for kind in dict.fromkeys(sheet.damage_types()):
         if " " in kind or kind == "all":
             yield f"`{kind}` is taken as one damage type of its own; list each type, with commas between them"
-        elif kind not in USUAL_TYPES and (near := closest(kind, USUAL_TYPES)):
+        elif kind not in USUAL_TYPES and not kind.endswith("ed") and (near := closest(kind, USUAL_TYPES)):
             yield f"`{kind}` is a damage type of its own; did you mean `{near}`?"

@@ -68,6 +68,12 @@ class Destiny(RuleSet[Sheet]):
     damage = staticmethod(health.hazard)
     kill = staticmethod(health.lethal_hazard)
     settle = staticmethod(health.settle)
+    read_effect_weapon = staticmethod(sheet.read_trait)
+
+    def wield_effect_weapon(self, who: Character, weapon: Trait) -> str:
+        """D11: a weapon is a trait, whose dice go into this attack. One that is `for` ranged attacks makes a shot."""
+        who.change(traits=(*who.sheet.traits, Trait(weapon.name, weapon.dice, ("attack",))))
+        return "ranged" if "ranged" in weapon.rolls else ""
 
     def initiative(self, who: Character) -> tuple[int, ...]:
         """D2: the highest Grace goes first, and on a tie heroes do."""

@@ -44,7 +44,7 @@ def lethal_hazard(who: Character) -> None:
 
 def _remember_hazard(who: Character, effect: Effect) -> None:
     """D9: one command can harm many, and each of them may answer it."""
-    earlier = who.play.shared.latest.effects if who.play.has_shared else ()
+    earlier = who.play.shared.latest.effects if who.play.has_shared and not who.play.in_effect else ()
     remember(who.play, Latest("hazard", effects=(*earlier, effect)))
 
 

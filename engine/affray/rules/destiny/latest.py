@@ -3,9 +3,12 @@
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from affray.rules.destiny.sheet import Sheet, Trait
 from affray.ruleset import Play, State
+
+_MOST_OTHERS = 20
 
 
 class Effect(Struct, frozen=True, gc=False):
@@ -29,10 +32,20 @@ class Latest(Struct, frozen=True, gc=False):
     effects: tuple[Effect, ...] = ()
 
 
-class Shared(Struct, frozen=True, gc=False):
+class Shared(Struct, frozen=True, gc=False, omit_defaults=True):
     latest: Latest = Latest()
     things: tuple[Trait, ...] = ()
+    others: tuple[Latest, ...] = ()
+    """What else Destiny can still change: the rest of a group's checks, and the harm that effects have done since."""
 
 
 def remember(play: Play[Sheet], latest: Latest) -> None:
-    play.share(Shared(latest, play.shared.things))
+    shared: Shared = play.shared
+    if play.in_effect:
+        # E6: an effect's harm is a hazard, and leaves the latest action open.
+        if harm := tuple(one for one in latest.effects if play.fighters[one.who].sheet.destiny):
+            play.share(replace(shared, others=(*shared.others, Latest("hazard", effects=harm))[-_MOST_OTHERS:]))
+    elif latest.kind == "check" and play.has_shared:
+        play.share(Shared(latest, shared.things, (*shared.others, shared.latest)[-_MOST_OTHERS:]))
+    else:
+        play.share(Shared(latest, shared.things))

@@ -24,7 +24,7 @@ class Trait(Struct, frozen=True):
 
 
 @readers.written_as(one_of(*CREATURES), readers.name, readers.keys_of(Trait))
-def _read_trait(raw: object) -> Trait:
+def read_trait(raw: object) -> Trait:
     if not isinstance(raw, dict):
         parts = [part.strip() for part in readers.lower_name(raw).split(",")]
         if parts[1:] and set(CREATURES) & set(parts):
@@ -52,7 +52,7 @@ class Sheet(Struct, frozen=True, cache_hash=True):
     own_max_health: Annotated[Count | None, Key(whole_number(1, 10_000), name="max_health")]
     """Replaces Body + 2, for a creature that the GM has made tougher."""
     destiny: Annotated[Count, Key(whole_number(0, 100))]
-    traits: Annotated[tuple[Trait, ...], Key(readers.list_or_none(_read_trait), write=_write_traits)]
+    traits: Annotated[tuple[Trait, ...], Key(readers.list_or_none(read_trait), write=_write_traits)]
 
     @property
     def max_health(self) -> int:

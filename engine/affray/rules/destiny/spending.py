@@ -3,33 +3,33 @@
 from msgspec.structs import replace
 
 from affray.rules.destiny.health import HEALTH, hurt
-from affray.rules.destiny.latest import Effect, Latest, remember
+from affray.rules.destiny.latest import Effect, Latest, Shared
 from affray.rules.destiny.pools import hits_text
 from affray.rules.destiny.sheet import Character, Sheet
-from affray.ruleset import Play, Refused, Words, heal, pick_actor, turns
+from affray.ruleset import Option, Play, Refused, Words, heal, pick_actor, turns
 from affray.ruleset.wording import shortened
 
 
 def spend(play: Play[Sheet], words: Words) -> None:
     who = words.only_fighter(play) if words else _ask_who(play)
-    latest: Latest = play.shared.latest
-    if not _has_cause(who):
+    if not _causes(who):
         raise Refused(f"The latest roll neither failed {who.name} nor went against them, so there is nothing to change")
     play.require(who.sheet.destiny > 0, f"{who.name} has no Destiny left")
-    left = who.sheet.destiny
+    latest, left = _ask_cause(who), who.sheet.destiny
     who.change(destiny=max(left - 1, 0))
     play.tell("D7", who, " spends Destiny", working=f"{left} → {who.sheet.destiny}", tone="good")
     if latest.kind == "contest":
-        remember(play, _win_contest(who, latest))
-    elif latest.roller == who.id:
-        remember(play, _succeed(who, latest))
+        changed = _win_contest(who, latest)
     else:
-        remember(play, _escape(who, latest))
+        changed = _succeed(who, latest) if latest.roller == who.id else _escape(who, latest)
+    shared: Shared = play.shared
+    others = tuple(changed if one is latest else one for one in shared.others)
+    play.share(Shared(changed if shared.latest is latest else shared.latest, shared.things, others))
 
 
 def could_spend(play: Play[Sheet]) -> list[Character]:
     """Return who could spend Destiny now. The fallen come first, since they have the most to lose."""
-    able = [one for one in play.everyone() if one.sheet.destiny and _has_cause(one)]
+    able = [one for one in play.everyone() if one.sheet.destiny and _causes(one)]
     return sorted(able, key=lambda one: one.state == "up")
 
 
@@ -41,8 +41,24 @@ def offer(play: Play[Sheet]) -> str:
     return "Destiny" if able else ""
 
 
-def _has_cause(who: Character) -> bool:
-    latest: Latest = who.play.shared.latest
+def _causes(who: Character) -> list[Latest]:
+    return [one for one in (who.play.shared.latest, *who.play.shared.others) if _is_a_cause(who, one)]
+
+
+def _ask_cause(who: Character) -> Latest:
+    """E6: effects may have harmed them since the latest action. Whatever felled them is suggested."""
+    options, suggested = list[Option[Latest]](), ""
+    for place, cause in enumerate(_causes(who), 1):
+        harm = next((one for one in cause.effects if one.who == who.id), None)
+        answer = cause.kind if all(one.value.kind != cause.kind for one in options) else f"{cause.kind} {place}"
+        detail = f"undo {harm.health_lost} harm" if harm else "succeed after all"
+        options.append(Option(answer, cause, f"The {cause.kind}", str(place) if place < 10 else "", detail))
+        if harm and harm.state_after != harm.state_before:
+            suggested = answer
+    return who.choose("D7", f"On what does {who.name} spend Destiny?", options, suggested)
+
+
+def _is_a_cause(who: Character, latest: Latest) -> bool:
     if latest.kind == "contest":
         mine, theirs = latest.hits, latest.target_hits
         return (who.id == latest.roller and mine <= theirs) or (who.id == latest.target and theirs <= mine)
@@ -68,6 +84,7 @@ def _succeed(who: Character, latest: Latest) -> Latest:
     if latest.kind == "aid":
         heal(target, hits, who)
         return replace(latest, hits=hits)
+    play.note_hit(who, target)
     return replace(latest, hits=hits, effects=(hurt(target, hits, who),))
 
 

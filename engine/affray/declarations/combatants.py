@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
+from functools import cache
 from typing import Any
 
 from affray.base import limits
@@ -21,10 +22,13 @@ from affray.base.values import (
     written_as,
     yes_or_no,
 )
-from affray.encounter.shared_keys import COMBATANT_KEYS
+from affray.declarations.effects import items_reader, specials_reader
+from affray.declarations.shared_keys import COMBATANT_KEYS
 from affray.fight.condition_text import read_starting_condition
+from affray.fight.effect import Item
 from affray.fight.state import Combatant
 from affray.ruleset.common import house_rules_of
+from affray.ruleset.readers import lower_names
 from affray.ruleset.registry import load_rules, working_rule_sets
 from affray.ruleset.rule_set import RuleSet
 
@@ -32,12 +36,37 @@ _KEYS = {**COMBATANT_KEYS, "count": whole_number(1, limits.COMBATANTS), "at": li
 _TAKEN_AS_GIVEN = ("hidden", "notes", "conditions", "speed", "flies", "together", "auto")
 _COUNTERPARTS = {"hp": "health", "health": "hp", "max_hp": "max_health", "max_health": "max_hp"}
 _COUNTERPARTS |= {"strength": "str", "str": "strength", "charisma": "cha", "cha": "charisma"}
-KEYS_OF_THE_FILE = ("title", "rules", "include", "map", "house_rules")
+KEYS_OF_THE_FILE = ("title", "rules", "include", "map", "house_rules", "event")
 
 
+@cache
 def combatant_keys(rules: RuleSet[Any]) -> dict[str, Reader[Any]]:
     condition = written_as(text)(lambda raw: read_starting_condition(raw, rules.roll_kinds, rules.modifier_words))
-    return {**rules.keys, **_KEYS, "conditions": list_of(condition)}
+    keys = {**rules.keys, **_KEYS, **effect_keys_of_a_combatant(rules), "conditions": list_of(condition)}
+    if "items" in rules.keys:
+        keys["items"] = written_as(rules.keys["items"], items_reader(rules))(lambda raw: _split_items(rules, raw))
+    return keys
+
+
+@cache
+def effect_keys_of_a_combatant(rules: RuleSet[Any]) -> dict[str, Reader[Any]]:
+    """Return the keys that effects add. A rule set that has a key of the same name keeps its own."""
+    keys: dict[str, Reader[Any]] = {
+        "attacks": whole_number(1, limits.ATTACKS),
+        "immune": lower_names,
+        "arrives": whole_number(1, 1_000_000),
+        "special": specials_reader(rules),
+        "items": items_reader(rules),
+    }
+    return {key: reader for key, reader in keys.items() if key not in rules.keys}
+
+
+def _split_items(rules: RuleSet[Any], raw: object) -> tuple[Any, tuple[Item, ...]]:
+    """In a rule set with `items` of its own, return those, and then the items that have a special."""
+    listed = raw if isinstance(raw, list) else [raw]
+    special = [one for one in listed if isinstance(one, dict) and "special" in map(canonical_key, one)]
+    plain = [one for one in listed if one not in special] if special else raw
+    return rules.keys["items"](plain), items_reader(rules)(special)
 
 
 def is_a_combatant(table: dict[str, Any], rules: RuleSet[Any]) -> bool:
@@ -73,12 +102,16 @@ def read_combatants(
         raise Mistakes([((written["at"],), message)])
     name, hero = values["name"], values.get("hero", False)
     own = {key: value for key, value in values.items() if key in rules.keys}
+    shared = {key: values[key] for key in effect_keys_of_a_combatant(rules) if key in values}
+    if "items" in own:
+        own["items"], shared["items"] = own["items"]
+    arrives, specials = shared.pop("arrives", 0), shared.pop("special", ())
     sheet = rules.read_sheet(own, hero)
     # Affray wrote a veteran's distances, so they are known to be in squares.
     distances = [] if values.get("veteran") else _distances(table)
     for warning in (*rules.unused(own), *(said for pair in distances for said in looks_like_feet(*pair))):
         warn(f"{name}: {warning}")
-    return [
+    group = [
         Combatant(
             name=f"{name} {number}" if count > 1 else name,
             side=values.get("side", "party" if hero else "foes"),
@@ -86,10 +119,13 @@ def read_combatants(
             kind=name if count > 1 else re.sub(" [0-9]+$", "", name),
             hero=hero,
             at=at,
+            specials=specials,
             **{key: values[key] for key in _TAKEN_AS_GIVEN if key in values},
+            **shared,
         )
         for number, at in enumerate(squares, 1)
     ]
+    return [one.awaited(arrives) for one in group] if arrives else group
 
 
 def _distances(table: dict[str, Any], key: str = "speed") -> Iterator[tuple[str, object]]:
@@ -97,6 +133,8 @@ def _distances(table: dict[str, Any], key: str = "speed") -> Iterator[tuple[str,
     for written, value in table.items():
         if isinstance(value, dict):
             yield from _distances(value, "range")
+        elif isinstance(value, list) and canonical_key(written) == "special":
+            yield from (found for one in value if isinstance(one, dict) for found in _distances(one, "range"))
         elif canonical_key(written) == key:
             yield key, value
 
@@ -109,6 +147,10 @@ def _explain_unknown_key(key: str, value: object, rules_name: str) -> str | None
         )
     if isinstance(value, dict) and is_a_combatant(value, load_rules(rules_name)):
         return f'each combatant starts with `[[combatant]]`, and has `name = "{clean(key)[:40]}"` below it'
+    if key == "event":
+        return "an event belongs to the whole file; start it with `[[event]]`"
+    if key in ("do", "when", "resist", "area", "recharge"):
+        return f"`{key}` belongs to a special; put `[[combatant.special]]` and its `name` above it"
     if key in KEYS_OF_THE_FILE:
         return f"`{key}` belongs to the whole file; move it above the first [[combatant]]"
     if key in house_rules_of(load_rules(rules_name)):

@@ -1,0 +1,94 @@
+"""E7: checks that a whole group makes, and the commands `morale` and `surprise`."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any
+
+from affray.base.errors import NothingToDo, Refused
+from affray.commands.conditions import define
+from affray.commands.gm import put_out
+from affray.effects import checks
+from affray.effects.aiming import in_order
+from affray.fight import conditions
+from affray.fight.effect import Effect
+from affray.fight.events import Checked
+from affray.fight.play import Fighter, Play
+from affray.fight.state import Condition
+from affray.fight.turns import pass_turn
+from affray.ruleset.check import Check
+from affray.ruleset.command import Command, names_and_groups
+from affray.ruleset.rule_set import check_command, rules_of
+from affray.ruleset.words import Words
+
+_SURPRISED = "surprised"
+
+
+def roll_each(play: Play[Any], group: Sequence[Fighter[Any]], command: Command, text: str) -> Checked:
+    """Have each of them who is up give the command. Return who failed and who passed."""
+    rollers = [one for one in in_order(play, group) if one.state == "up"]
+    if not rollers:
+        raise NothingToDo("None of them is up")
+    roll: Callable[[Fighter[Any]], object]
+    if isinstance(command.run, Check) and not text:
+        # The GM is asked what to roll only once.
+        roll = partial(_resolve, command.run, command.run.ask_trial(rollers[0]))
+    else:
+        roll = partial(_run, command, text)
+    with checks.in_a_group(play):
+        results = [(one, checks.result_of(one, partial(roll, one))) for one in rollers]
+    failed, passed = ([one for one, result in results if result is wanted] for wanted in (False, True))
+    if failed or passed:
+        # Players have seen each roll that they may see, and this list could name someone hidden.
+        words = ("Failed: ", failed) if failed else ("Nobody failed",)
+        play.tell("E7", *words, tone="bad" if failed else "good", secret=True)
+    return Checked(tuple(one.id for one in failed), tuple(one.id for one in passed))
+
+
+def _resolve(check: Check[Any, Any], trial: Any, who: Fighter[Any]) -> None:
+    check.resolve(who, trial)
+
+
+def _run(command: Command, text: str, who: Fighter[Any]) -> None:
+    command.run(who.play, Words(text, command.usage))
+
+
+def _morale(play: Play[Any], words: Words) -> None:
+    command = check_command(rules_of(play))
+    if command is None:
+        raise Refused("These rules have no `check`; `flee NAMES` has them run")
+    named, colon, how = words.rest(unquote=False).partition(":")
+    words = words.with_text(named)
+    group = words.fighters(play)
+    if colon:
+        words.finish()
+    how = (how if colon else words.rest(unquote=False)).strip().removeprefix("check ")
+    if not how and isinstance(command.run, Check):
+        how = command.run.morale
+    play.tell("E7", "Morale is tested", tone="note", secret=all(one.combatant.hidden for one in group))
+    checked = roll_each(play, group, command, how)
+    if not (checked.failed or checked.passed):
+        raise Refused(f"That check has nothing to beat; the form is `{command.usage}`")
+    play.emit(checked)
+    if checked.failed:
+        put_out(play, [play.fighters[who] for who in checked.failed], "fled")
+
+
+def _surprise(play: Play[Any], words: Words) -> None:
+    group = words.fighters(play)
+    words.finish()
+    place = conditions.definition_named(_SURPRISED, play.fight.definitions)
+    if place is None:
+        place = define(play, Effect(_SURPRISED, "turn start", skips_turn=True, on_the_spot=True))
+    has_not_acted = play.fight.step == "move" and not play.in_effect
+    for fighter in group:
+        until = conditions.to_turn(play.fight, fighter.id, "end", not_this_one=not has_not_acted)
+        conditions.give(fighter, Condition(_SURPRISED, until=until, definition=place), "E7")
+    if has_not_acted and play.turn in group and play.turn and conditions.stopping_condition(play.turn):
+        play.tell("E2", play.turn, " loses the turn", result=_SURPRISED, tone="bad")
+        pass_turn(play)
+
+
+COMMANDS = (
+    Command("surprise NAMES", "Have each of them lose their next turn", _surprise, (names_and_groups,)),
+    Command("morale NAMES [: CHECK]", "Have each of them check, and those who fail flee", _morale, (names_and_groups,)),
+)

@@ -1,0 +1,151 @@
+"""Finds the mistakes in an effect by playing its lines on a copy of the fight, so that no second grammar is needed."""
+
+import contextlib
+import random
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from affray.base import limits
+from affray.base.errors import NothingToDo, Refused, reason_of
+from affray.base.text import quote_value
+from affray.base.values import KeyPath
+from affray.effects import checks, weapons
+from affray.effects.dispatcher import Dispatcher, dispatcher_of
+from affray.effects.lines import verb_of
+from affray.fight.effect import Effect
+from affray.fight.places import on_the_map
+from affray.fight.play import Fighter, Play, RunningEffect
+from affray.fight.questions import Choice, Dice, Faces, Option
+from affray.fight.state import Fight
+from affray.ruleset.registry import load_rules
+from affray.ruleset.words import Words
+
+_MOST_STAND_INS = 8
+"""A line can suit one target and not another, as `target: drop weapon` does, so several kinds are tried."""
+
+
+class Finding(Struct, frozen=True):
+    where: KeyPath
+    message: str
+    is_mistake: bool = True
+
+
+class _AnyAnswer:
+    """Rolls seeded dice, takes each suggestion, and overrules every rule that depends on the moment."""
+
+    forced = True
+
+    def __init__(self) -> None:
+        self._source = random.Random(0)
+
+    def throw(self, question: Dice) -> Faces:
+        return tuple(self._source.randint(1, sides) for sides in question.dice)
+
+    def choose(self, question: Choice) -> Option[Any]:
+        return next(option for option in question.options if option.answer == question.suggested)
+
+    def decide(self, line: Callable[[], str]) -> str:
+        return line()
+
+
+class Rehearsal:
+    def __init__(self, fight: Fight, play_line: Callable[[Play[Any], str], None], with_summons: bool = True) -> None:
+        """With `with_summons`, everyone whom an effect could `add` is added first, so that lines may name them."""
+        play = self._play = Play(load_rules(fight.rules), replace(fight, turn=None), _AnyAnswer())
+        play.effects, play.is_rehearsal, self._play_line = Dispatcher(play, play_line), True, play_line
+        if not fight.round:
+            for fighter in play.everyone():
+                play.rules.arrive(fighter)
+        effects = (*fight.events, *fight.definitions, *(one for who in fight.combatants for one in who.effects))
+        summons = dict.fromkeys(line for effect in effects for line in effect.lines if verb_of(line) == "add")
+        for line in summons if with_summons and fight.order else ():
+            with contextlib.suppress(Refused), self._as(Effect("", "use"), play.everyone()[0], play.everyone()[0]):
+                play_line(play, line)
+        self._fight = play.fight
+
+    def findings(self, effect: Effect, bearer: int | None, is_event: bool = False) -> list[Finding]:
+        """Return what is wrong with the effect. With no `bearer`, it is an event or anyone's condition."""
+        play, first = self._play, None
+        play.rewind(self._fight)
+        kinds = list({one.combatant.kind: one.id for one in play.everyone()}.values())[:_MOST_STAND_INS]
+        for place, stand_in in enumerate(kinds):
+            play.rewind(self._fight)
+            me = None if is_event else play.fighters[kinds[place - 1] if bearer is None else bearer]
+            if me is None or me.id != stand_in or len(kinds) == 1:
+                found = list(self._try(effect, me, play.fighters[stand_in]))
+                if not any(one.is_mistake for one in found):
+                    return found
+                first = first or found
+        return first or []
+
+    def _try(self, effect: Effect, bearer: Fighter[Any] | None, target: Fighter[Any]) -> Iterator[Finding]:
+        play = self._play
+        steps: list[tuple[KeyPath, str, Callable[[], object]]] = []
+        if effect.watched:
+            steps.append((("when",), effect.watched, partial(_read_names, play, effect.watched)))
+        for corner in effect.squares.split("-") if effect.squares else ():
+            steps.append((("when",), effect.squares, partial(on_the_map, play, corner)))
+        if effect.targets:
+            steps.append((("targets",), effect.targets, partial(_read_names, play, effect.targets)))
+        for key, how in (("resist", effect.resist), ("ends", effect.ends)):
+            if how:
+                steps.append(((key,), how, partial(checks.passes, target, how)))
+        for key, lines in (("do", effect.do), ("else", effect.otherwise)):
+            steps += [((key, place), line, partial(self._play_line, play, line)) for place, line in enumerate(lines)]
+        if effect.weapon is not None:
+            steps.append(
+                (
+                    ("weapon",),
+                    "weapon",
+                    lambda: weapons.strike(bearer or weapons.hazard_for(play, effect), [target], effect.weapon),
+                )
+            )
+        with self._as(effect, bearer, target):
+            for where, text, step in steps:
+                play.warnings, play.events = [], []
+                try:
+                    step()
+                except NothingToDo:
+                    pass
+                except Refused as refusal:
+                    yield Finding(where, f"{quote_value(text)} cannot be played. {reason_of(refusal)}")
+                yield from (Finding(where, f"{quote_value(text)}: {warning}", False) for warning in play.warnings)
+
+    def _as(
+        self, effect: Effect, bearer: Fighter[Any] | None, target: Fighter[Any]
+    ) -> contextlib.AbstractContextManager[None]:
+        names = {"self": [bearer]} if bearer else {}
+        if bearer or effect.targets or effect.when not in ("round", "every round"):
+            names["target"] = [target]
+        full_damage = next((line for line in effect.do if verb_of(line) == "damage"), "")
+        return self._play.meanwhile(running=RunningEffect(effect.name, bearer, names, full_damage=full_damage))
+
+
+def _read_names(play: Play[Any], text: str) -> None:
+    words = Words(text)
+    words.fighters(play, with_fallen=True)
+    words.finish()
+
+
+def require_playable(play: Play[Any], effects: Sequence[Effect], bearer: Fighter[Any] | None) -> None:
+    """Refuse effects that were typed in a fight if they have a mistake. With no `bearer`, they are events."""
+    if not effects or (play.in_effect and not play.is_rehearsal):
+        return
+    rehearsal = Rehearsal(play.fight, dispatcher_of(play).play_line, with_summons=not play.is_rehearsal)
+    for effect in effects:
+        for finding in rehearsal.findings(effect, bearer.id if bearer else None, is_event=bearer is None):
+            if finding.is_mistake:
+                raise Refused(finding.message)
+            play.warn(finding.message)
+
+
+def lines_in(fight: Fight) -> int:
+    effects = (*fight.events, *fight.definitions, *(one for who in fight.combatants for one in who.effects))
+    return sum(max(len(effect.lines), 1) for effect in effects)
+
+
+TOO_MANY_LINES = f"the effects of a fight are limited to {limits.LINES_IN_A_FIGHT:,} lines, counting each copy"

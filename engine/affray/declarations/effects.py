@@ -1,0 +1,308 @@
+"""Reads a special, an item, the definition of a condition, or an event. `commands.rehearsal` checks their lines."""
+
+import re
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+from typing import Any, Literal, TypeVar, cast, get_args
+
+from affray.base import limits, values
+from affray.base.text import clean, fold, hint, quote_value
+from affray.base.values import BadValue, KeyPath, Mistakes, Reader, one_of, read_table, whole_number, written_as
+from affray.effects.lines import has_target
+from affray.fight.condition_text import read_condition
+from affray.fight.effect import Area, Effect, EffectStep, Item, Modifier, Shape
+from affray.ruleset.rule_set import RuleSet
+
+T = TypeVar("T")
+Kind = Literal["special", "condition", "event"]
+
+_SET_OFF = ("turn start", "turn end", "hit", "hurt", "falls")
+_SQUARES = "(?P<squares>[a-z]{1,2}[1-9][0-9]{0,2}(?: ?- ?[a-z]{1,2}[1-9][0-9]{0,2})?)"
+_EVENT_TIMES = {
+    "round": "(?:at |in |on )?(?:the )?(?:start of )?round (?P<round>[0-9]{1,6})",
+    "every round": "(?:every|each) round",
+    "half fall": "half (?:of )?(?P<watched>.+) falls?",
+    "falls": "(?P<watched>.+) falls?",
+    "enter": f"(?:(?P<watched>.+) )?enters? {_SQUARES}",
+}
+_EVENT_FORMS = "`round N`, `every round`, `NAMES falls`, `half of NAMES fall` or `enter SQUARE`"
+_OTHER_WORDS = {"start of turn": "turn start", "end of turn": "turn end", "fall": "falls", "hits": "hit"}
+_OTHER_KEYS = {"save": "resist", "check": "resist", "target": "targets", "trigger": "when", "otherwise": "else"}
+
+
+def _one_of_the_times(*times: str) -> Reader[str]:
+    read = one_of(*times)
+    return written_as(read)(lambda raw: read(_OTHER_WORDS.get(values.word(raw), raw)))
+
+
+@written_as(values.text)
+def _event_time(raw: object) -> dict[str, Any]:
+    for when, form in _EVENT_TIMES.items():
+        if found := re.fullmatch(form, clean(values.text(raw)).replace("–", "-"), re.IGNORECASE):
+            given = {key: text for key, text in found.groupdict().items() if text}
+            if "round" in given:
+                return {"when": when, "round": whole_number(1, 1_000_000)(given["round"])}
+            return {"when": when, **given, "squares": given.get("squares", "").lower().replace(" ", "")}
+    raise BadValue(f"is {quote_value(raw)}; write {_EVENT_FORMS}")
+
+
+@written_as(values.list_of(values.text))
+def _lines(raw: object) -> tuple[str, ...]:
+    lines = tuple(line for line in values.text(raw).split("\n") if line)
+    if len(lines) > limits.EFFECT_LINES:
+        raise BadValue(f"is over the limit of {limits.EFFECT_LINES} lines; leave some out")
+    return tuple(_line(line.removeprefix(":").strip()) for line in lines)
+
+
+@written_as(values.text)
+def _line(raw: object) -> str:
+    line = clean(values.text(raw))
+    if len(line) > limits.EFFECT_LINE_LENGTH:
+        raise BadValue(f"has a line over the limit of {limits.EFFECT_LINE_LENGTH} characters; shorten it")
+    return line
+
+
+@written_as(values.list_of(values.text))
+def _names(raw: object) -> str:
+    return _line(", ".join(values.list_of(_line)(raw)))
+
+
+@written_as(values.text)
+def _check(raw: object) -> str:
+    return re.sub("^check ", "", _line(raw), flags=re.IGNORECASE)
+
+
+@written_as(values.text)
+def _area(raw: object) -> Area:
+    shape, _, size = values.word(raw).partition(" ")
+    if shape not in get_args(Shape) or not size:
+        raise BadValue(f"is {quote_value(raw)}; write `burst N`, `cone N` or `line N`, as in `burst 2`")
+    return Area(cast(Shape, shape), values.distance(0 if shape == "burst" else 1, limits.AREA_SIZE)(size))
+
+
+@written_as(whole_number(1, 6))
+def _recharge(raw: object) -> int:
+    """Stat blocks write it as `5-6` or `5+`."""
+    return whole_number(1, 6)(re.sub(r"(?<=[0-9]) ?(?:\+|- ?6)$", "", values.word(raw)))
+
+
+def effect_keys(kind: Kind, rules: RuleSet[Any]) -> dict[str, Reader[Any]]:
+    @written_as(rules.keys.get("weapon", rules.read_effect_weapon))
+    def weapon(raw: object) -> object:
+        if rules.read_effect_weapon(raw) is None:
+            raise BadValue("must be a weapon; leave it out for an effect that is no attack")
+        return raw
+
+    keys: dict[str, Reader[Any]] = {"do": _lines, "else": _lines, "targets": _names, "weapon": weapon, "resist": _check}
+    keys["secret"] = values.yes_or_no
+    if kind != "event":
+        keys |= {"area": _area, "range": values.distance(0, 1000)}
+    if kind != "condition":
+        keys |= {"name": values.name, "uses": whole_number(1, 1000)}
+    if kind == "event":
+        return keys | {"when": _event_time}
+    if kind == "special":
+        step, used = one_of(*get_args(EffectStep)), whole_number(0, 1000)
+        return keys | {"when": _one_of_the_times("use", *_SET_OFF), "step": step, "recharge": _recharge, "used": used}
+    return keys | {
+        "when": _one_of_the_times(*_SET_OFF),
+        "ends": _check,
+        "skips_turn": values.yes_or_no,
+        "modifiers": written_as(values.list_of(values.text))(partial(_modifiers, rules)),
+        "duration": written_as(values.text)(partial(_duration, rules)),
+    }
+
+
+def _modifiers(rules: RuleSet[Any], raw: object) -> tuple[Modifier, ...]:
+    text = " ".join(f"{one:+}" if isinstance(one, int) else _line(one) for one in values.list_of(lambda one: one)(raw))
+    written = read_condition(f"x {text}", rules.roll_kinds, rules.modifier_words)
+    if written.condition.name != "x" or written.rounds or written.whose_turn:
+        raise BadValue(f'is {quote_value(text)}; write signed numbers with their kinds of roll, such as "-2 attack"')
+    return written.condition.modifiers
+
+
+def _duration(rules: RuleSet[Any], raw: object) -> str:
+    text = f"for {raw} rounds" if isinstance(raw, int) else _line(raw)
+    written = read_condition(f"x {text}", rules.roll_kinds)
+    is_general = (written.whose_turn or "").lower() in ("their", "next", "turn", "round", "next round")
+    if written.condition.name != "x" or written.condition.modifiers or not (written.rounds or is_general):
+        raise BadValue(f'is {quote_value(text)}; write "for 3 rounds" or "until end of their turn"')
+    return text
+
+
+def read_effect(kind: Kind, rules: RuleSet[Any], raw: object, name: str = "") -> Effect:
+    """`name` is the name of a condition, or of the item that a special belongs to."""
+    keys = effect_keys(kind, rules)
+    given = read_table(raw, keys, partial(_explain_unknown_key, kind, rules))
+    given.setdefault("name", name)
+    if kind == "event":
+        given |= given.pop("when", {"when": ""})
+        if given["when"] != "every round":
+            given.setdefault("uses", 1)
+    given.setdefault("when", "use" if kind == "special" else "turn start")
+    given["otherwise"] = given.pop("else", ())
+    effect = Effect(**given)
+    if mistakes := _mistakes(kind, effect, given):
+        raise Mistakes(mistakes)
+    return effect
+
+
+def _explain_unknown_key(kind: Kind, rules: RuleSet[Any], key: str) -> str | None:
+    keys = effect_keys(kind, rules)
+    if key in ("damage", "heal"):
+        return f'`{key}` is a command; write it in a line, as in `do = ["{key} target 2"]`'
+    if _OTHER_KEYS.get(key) in keys:
+        return f"`{key}` is not a key; {hint(_OTHER_KEYS[key], keys)}"
+    if key in rules.keys or key in ("hero", "count", "side", "at", "attacks", "immune", "arrives", "hidden", "notes"):
+        return f"`{key}` belongs to a combatant; move it above this {kind}'s heading"
+    for other in get_args(Kind):
+        if key in effect_keys(other, rules):
+            return f"`{key}` belongs to {'an' if other == 'event' else 'a'} {other}, and not to this {kind}; remove it"
+    return None
+
+
+def _mistakes(kind: Kind, effect: Effect, given: Mapping[str, Any]) -> list[tuple[KeyPath, str]]:
+    """Return what is wrong with the keys taken together."""
+    is_aimed = effect.when in ("use", "hit", "hurt")
+    has_nobody = kind == "event" and effect.when in ("round", "every round") and not effect.targets
+    found: list[tuple[bool, str, str]] = [
+        (not effect.name, "", f'this {kind} has no name; add `name = "..."`'),
+        (not effect.when, "", f"this event has no `when`; write {_EVENT_FORMS}"),
+        (
+            kind != "condition" and not effect.lines and effect.weapon is None,
+            "",
+            f'this {kind} does nothing; add `do = ["..."]`',
+        ),
+        (bool(effect.otherwise) and not effect.has_test, "else", "`else` needs a `resist` or a `weapon` to decide it"),
+        (bool(effect.resist) and not effect.lines, "resist", "`resist` needs a `do`, for those who fail"),
+        ("step" in given and effect.when != "use", "step", "only a special that is used takes a `step`; remove it"),
+        ("used" in given and effect.uses is None, "used", "`used` counts `uses`; give both, or neither"),
+        (effect.when == "round" and effect.uses != 1, "uses", "a round comes once; for more, write `every round`"),
+        (
+            effect.area is not None and effect.area.shape != "burst" and not is_aimed,
+            "area",
+            "nothing aims this effect, so its `area` must be a burst",
+        ),
+        (
+            effect.area is not None
+            and effect.range is not None
+            and (effect.area.shape != "burst" or effect.when != "use"),
+            "range",
+            "this area starts at its bearer, so it takes no `range`; remove it",
+        ),
+        (
+            has_nobody and (has_target(effect) or effect.has_test),
+            "",
+            'this event has no target; say whom it affects, as in `targets = "party"`',
+        ),
+    ]
+    return [((key,) if key else (), message) for is_wrong, key, message in found if is_wrong]
+
+
+def each_table(read: Callable[[object], T], most: int, form: str) -> Reader[tuple[T, ...]]:
+    """Return a reader of a list of tables, which reports each one's mistakes at that table's own line."""
+
+    def read_all(raw: object) -> tuple[T, ...]:
+        listed = raw if isinstance(raw, list | tuple) else [raw]
+        if len(listed) > most:
+            raise BadValue(f"is over the limit of {most}; leave some out")
+        results, found = [], list[tuple[KeyPath, str]]()
+        for place, one in enumerate(listed):
+            where: KeyPath = (place,) if listed is raw else ()
+            try:
+                results.append(read(one))
+            except BadValue as wrong:
+                found.append((where, f"{form} {wrong}"))
+            except Mistakes as mistakes:
+                found += [((*where, *path), message) for path, message in mistakes.found]
+        if found:
+            raise Mistakes(found)
+        return tuple(results)
+
+    return read_all
+
+
+def read_definitions(rules: RuleSet[Any], raw: object) -> tuple[Effect, ...]:
+    if not isinstance(raw, dict) or not all(isinstance(table, dict) for table in raw.values()):
+        raise BadValue("defines conditions by name; write `[condition.poisoned]`, with its keys below")
+    if len(raw) > limits.EFFECTS:
+        raise BadValue(f"is over the limit of {limits.EFFECTS} definitions; leave some out")
+    definitions, found = list[Effect](), list[tuple[KeyPath, str]]()
+    for name, table in raw.items():
+        try:
+            if any(fold(name) == fold(one.name) for one in definitions):
+                raise BadValue("is defined twice; keep one")
+            definitions.append(read_effect("condition", rules, table, values.name(name)))
+        except BadValue as wrong:
+            found.append(((name,), f"the condition {quote_value(name)} {wrong}"))
+        except Mistakes as mistakes:
+            found += [((name, *path), message) for path, message in mistakes.found]
+    if found:
+        raise Mistakes(found)
+    return tuple(definitions)
+
+
+def specials_reader(rules: RuleSet[Any]) -> Reader[tuple[Effect, ...]]:
+    read = each_table(partial(read_effect, "special", rules), limits.SPECIALS, "a special")
+
+    @written_as(values.list_of(values.table_of(effect_keys("special", rules))))
+    def read_specials(raw: object) -> tuple[Effect, ...]:
+        specials = read(raw)
+        require_different_names(specials, "specials")
+        return specials
+
+    return read_specials
+
+
+def items_reader(rules: RuleSet[Any]) -> Reader[tuple[Item, ...]]:
+    def read_item(raw: object) -> Item:
+        if not isinstance(raw, dict):
+            return Item(values.name(raw))
+        name = read_table(raw, {"name": values.name, "special": lambda _: None}).get("name")
+        if name is None:
+            raise BadValue('needs a `name`, as in { name = "Potion", special = { do = ["heal self 2"] } }')
+        special = each_table(lambda one: read_effect("special", rules, one, name), 1, "its `special`")
+        return Item(
+            name, next(iter(read_table(raw, {"name": values.name, "special": special}).get("special", ())), None)
+        )
+
+    table = {"name": values.name, "special": values.table_of(effect_keys("special", rules))}
+    read = each_table(read_item, limits.SPECIALS, "an item")
+    schema = values.list_of(written_as(values.name, table)(read_item))
+    return written_as(schema)(lambda raw: () if values.is_nothing(raw) else read(raw))
+
+
+def require_different_names(effects: Sequence[Effect], plural: str) -> None:
+    names = [fold(effect.name) for effect in effects]
+    for place, name in enumerate(names):
+        if name in names[:place]:
+            raise Mistakes([((place,), f"two {plural} are called {quote_value(effects[place].name)}; rename one")])
+
+
+def effect_table(effect: Effect) -> dict[str, Any]:
+    """Return a special or a definition as a file would give it."""
+    written = {
+        "name": effect.name,
+        "when": effect.when,
+        "step": "" if effect.step == "combat" else effect.step,
+        "area": str(effect.area or ""),
+        "range": effect.range,
+        "targets": effect.targets,
+        "resist": effect.resist,
+        "do": list(effect.do),
+        "else": list(effect.otherwise),
+        "uses": effect.uses,
+        "used": effect.used or None,
+        "recharge": effect.recharge,
+        "secret": effect.secret or None,
+        "ends": effect.ends,
+        "skips_turn": effect.skips_turn or None,
+        "modifiers": modifiers_text(effect.modifiers),
+        "duration": effect.duration,
+    }
+    table = {key: value for key, value in written.items() if value not in (None, "", [])}
+    return table if effect.weapon is None else {**table, "weapon": effect.weapon}
+
+
+def modifiers_text(modifiers: Sequence[Modifier]) -> str:
+    return " ".join(f"{one.word or format(one.amount, '+')} {','.join(one.rolls)}".strip() for one in modifiers)

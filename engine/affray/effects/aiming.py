@@ -1,0 +1,203 @@
+"""Finds or asks whom an effect affects (E7, E8)."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any
+
+from affray.base.errors import NothingToDo
+from affray.base.text import join_words
+from affray.effects.lines import has_target, is_helpful
+from affray.fight import areas, grid
+from affray.fight.effect import Area, Effect
+from affray.fight.grid import Point
+from affray.fight.places import on_the_map, out_of_reach, position, require_reach
+from affray.fight.play import Fighter, Play, RunningEffect
+from affray.fight.questions import Odds, Option
+from affray.ruleset.targets import best_target, opponents, patients, target_options
+from affray.ruleset.words import Words
+
+Someone = Fighter[Any]
+OddsAgainst = Callable[[Sequence[Someone]], Odds]
+
+
+def needs_a_target(effect: Effect) -> bool:
+    return has_target(effect) or effect.has_test
+
+
+def reach_of(effect: Effect) -> int:
+    return 1 if effect.range is None else effect.range
+
+
+def in_order(play: Play[Any], fighters: Sequence[Someone]) -> list[Someone]:
+    ids = {one.id for one in fighters}
+    return [play.fighters[who] for who in play.fight.order if who in ids]
+
+
+def named_targets(play: Play[Any], effect: Effect, bearer: Someone | None) -> list[Someone]:
+    """Return those whom the effect's `targets` names. A `range` limits them only if the file gives one."""
+    words = Words(effect.targets)
+    with play.meanwhile(running=RunningEffect(effect.name, bearer, {"self": [bearer]} if bearer else {}), unseen=()):
+        try:
+            found = words.fighters(play)
+        except NothingToDo:
+            return []
+    words.finish()
+    found = [one for one in found if one.state in ("up", "down")]
+    return found if effect.area else within_range(effect, bearer, found)
+
+
+def within_range(effect: Effect, bearer: Someone | None, fighters: Sequence[Someone]) -> list[Someone]:
+    if bearer is None or effect.range is None:
+        return list(fighters)
+    return [one for one in fighters if not out_of_reach(bearer, one, effect.range)]
+
+
+class AreaOnMap:
+    """An effect's area, for a bearer who is on the map."""
+
+    def __init__(self, effect: Effect, area: Area, bearer: Someone, user: Point) -> None:
+        play = bearer.play
+        self.area, self.user, self._ground = area, user, play.fight.map
+        self._reach = reach_of(effect) if area.shape == "burst" else area.size
+        everyone = named_targets(play, effect, bearer) if effect.targets else map(play.fighter, play.fight.order)
+        present = (one for one in everyone if one and one is not bearer and one.state in ("up", "down"))
+        self._placed = [(one, at) for one in present if (at := position(one))]
+
+    def caught(self, aim: Point) -> list[Someone]:
+        size, (x, y) = self.area.size, aim if self.area.shape == "burst" else self.user
+        near = ((one, at) for one, at in self._placed if abs(at[0] - x) <= size and abs(at[1] - y) <= size)
+        return [one for one, at in near if areas.covers(self._ground, self.area, self.user, aim, at)]
+
+    def problem(self, aim: Point) -> str:
+        """Return why the area cannot be aimed at this square, or nothing."""
+        if self.area.shape != "burst":
+            return f"A {self.area.shape} must point away from its user" if aim == self.user else ""
+        name = grid.square(aim)
+        if grid.distance(self.user, aim) > self._reach:
+            return f"{name} is {grid.distance(self.user, aim)} squares away, and the range is {self._reach}"
+        is_open = grid.terrain(self._ground, aim) != grid.WALL and grid.clear_line(self._ground, self.user, aim)
+        return "" if is_open else f"{name} is in or behind a wall"
+
+    def aims(self) -> list[Point]:
+        return [at for at in areas.squares_within(self._ground, self.user, self._reach) if not self.problem(at)]
+
+
+def area_on_map(effect: Effect, bearer: Someone) -> AreaOnMap | None:
+    user = position(bearer)
+    return AreaOnMap(effect, effect.area, bearer, user) if effect.area and user else None
+
+
+def aim_special(effect: Effect, user: Someone, words: Words, odds: OddsAgainst) -> list[Someone]:
+    """Take or ask for the targets of a special that is being used."""
+    play = user.play
+    if on_map := area_on_map(effect, user):
+        targets = _read_aim(on_map, user, words) if words else _ask_aim(effect, on_map, user, odds)
+    elif effect.area:
+        targets = words.fighters(play) if words else ask_who_is_caught(effect, user)
+        targets = [one for one in targets if one is not user]
+    elif words and (effect.targets or needs_a_target(effect)):
+        targets = _read_targets(effect, user, words)
+    elif effect.targets:
+        targets = named_targets(play, effect, user)
+    else:
+        targets = [ask_target(effect, user, odds)] if needs_a_target(effect) else []
+    words.finish()
+    return in_order(play, targets)
+
+
+def _read_targets(effect: Effect, user: Someone, words: Words) -> list[Someone]:
+    play, targets = user.play, words.fighters(user.play)
+    if play.by_a_player and not effect.targets:
+        play.require(len(targets) == 1, f"{effect.name} has one target")
+    allowed = named_targets(play, effect, user) if effect.targets else targets
+    for target in targets:
+        play.require(target.state != "out", f"{target.name} is out of the fight")
+        play.require(target in allowed, f"{target.name} is not among the targets of {effect.name}")
+        if not effect.targets:
+            require_reach(user, target, reach_of(effect))
+    return targets
+
+
+def _read_aim(on_map: AreaOnMap, user: Someone, words: Words) -> list[Someone]:
+    """Take a square, or a combatant whose square is meant. The GM may instead name several who are caught."""
+    play = user.play
+    words.take(("at", "on", "toward", "towards"))
+    if grid.is_square(words.peek()) and not words.copy().whole_name(play):
+        aim = on_the_map(play, words.word("where"))
+    else:
+        first, *others = words.fighters(play)
+        if others or (at := position(first)) is None:
+            play.require(not play.by_a_player, "On a map, an area is aimed at one square")
+            return [one for one in (first, *others) if one is not user]
+        aim = at
+    problem = on_map.problem(aim)
+    play.require(not problem, problem)
+    return on_map.caught(aim)
+
+
+def _ask_aim(effect: Effect, on_map: AreaOnMap, user: Someone, odds: OddsAgainst) -> list[Someone]:
+    play, options = user.play, []
+    helps, worth = is_helpful(effect, play.rules.low_is_good), {}
+    for aim in on_map.aims():
+        caught, name = on_map.caught(aim), grid.square(aim)
+        seen = [one for one in caught if one.id not in play.unseen]
+        allies = [one for one in seen if one.is_ally_of(user)]
+        enemies = [one for one in seen if one not in allies]
+        wanted, unwanted = (allies, enemies) if helps else (enemies, allies)
+        # Of equal squares, the best is the one in the middle of those whom it catches.
+        spread = sum(grid.distance(aim, position(one) or aim) for one in wanted)
+        worth[name] = sum(one.state == "up" and not one.combatant.hidden for one in wanted) - 2 * len(unwanted), -spread
+        detail = f"catches {_names(wanted) or ('no ally' if helps else 'no enemy')}"
+        warning = f"{'enemy' if helps else 'ally'}: {_names(unwanted)}" if unwanted else ""
+        chance = partial(odds, wanted) if wanted else None
+        options.append(Option(name, caught, name, "", detail, warning, zone="aim", odds=chance, odds_are_secret=True))
+    title, best = f"Where does {user.name} aim {effect.name}?", max(worth, key=worth.__getitem__, default="")
+    return user.choose("E8", title, options, best, area=effect.area)
+
+
+def _names(fighters: Sequence[Someone]) -> str:
+    return join_words((one.name for one in fighters), "and", 8)
+
+
+def ask_who_is_caught(effect: Effect, bearer: Someone) -> list[Someone]:
+    """E8: with no map, they are marked one by one."""
+    play, caught = bearer.play, list[Someone]()
+    helping = is_helpful(effect, play.rules.low_is_good)
+    allowed = named_targets(play, effect, bearer) if effect.targets else play.everyone()
+    others = [one for one in _candidates(bearer, helping, 1) if one is not bearer and one in allowed]
+    choices: list[Option[Someone | None]] = target_options(bearer, ((one, one) for one in others), helping=helping)
+    choices = [option for option in choices if option.is_target]
+    while left := [option for option in choices if option.value not in caught]:
+        done: Option[Someone | None] = Option("done", None, "Done", detail=_names(caught) or "it catches nobody")
+        title = f"Who {'else ' if caught else ''}is caught" + ("?" if effect.secret else f" by {effect.name}?")
+        suggested = "done" if caught or left[0].warning else left[0].answer
+        chosen = bearer.choose("E8", title, [done, *left] if suggested == "done" else [*left, done], suggested)
+        if chosen is None:
+            break
+        caught.append(chosen)
+    return caught
+
+
+def ask_target(effect: Effect, bearer: Someone, odds: OddsAgainst) -> Someone:
+    helping, reach = is_helpful(effect, bearer.play.rules.low_is_good), reach_of(effect)
+    targets = _candidates(bearer, helping, reach)
+    if bearer.play.in_effect:
+        # An effect that is set off cannot be canceled, so it offers only those whom it can reach.
+        targets = [one for one in targets if not out_of_reach(bearer, one, reach)]
+    if not targets:
+        raise NothingToDo(f"There is nobody for {bearer.name} to use that on")
+    aims = ((one, [one]) for one in targets)
+    options = target_options(bearer, aims, helping=helping, reach=reach, odds=odds)
+    if bearer.play.in_effect:
+        options = [option for option in options if option.is_target]
+    best = None if helping else partial(best_target, bearer, options)
+    (target,) = bearer.choose("E4", f"Whom does {bearer.name} use {effect.name} on?", options, best=best)
+    require_reach(bearer, target, reach)
+    return target
+
+
+def _candidates(bearer: Someone, helping: bool, reach: int) -> list[Someone]:
+    """A hero's player may be the one who answers, so a hero is never offered someone hidden."""
+    found = patients(bearer, reach) if helping else opponents(bearer, reach)
+    is_open = bearer.is_hero and bearer.play.in_effect
+    return [one for one in found if one.state != "out" and not (is_open and one.combatant.hidden)]

@@ -1,0 +1,63 @@
+"""Has a combatant make the game's own check, as an effect or a group needs."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
+from typing import Any
+
+from msgspec.structs import replace
+
+from affray.base.errors import Refused
+from affray.fight.events import Told
+from affray.fight.odds import as_one
+from affray.fight.play import Fighter, Play
+from affray.ruleset.rule_set import check_command, rules_of
+from affray.ruleset.words import Words
+
+
+def passes(who: Fighter[Any], how: str) -> bool:
+    """Return whether they pass the check that these words of the `check` command describe."""
+    play, command = who.play, check_command(rules_of(who.play))
+    if command is None:
+        raise Refused("These rules have no `check`")
+
+    def check() -> bool:
+        passed = result_of(who, partial(command.run, play, Words(how, command.usage)))
+        if passed is None:
+            raise Refused(f"`{how}` has nothing to beat; the form is `{command.usage}`")
+        # Odds need go on only once for a pass and once for a failure, whatever the total was.
+        play.scored = None
+        return passed
+
+    return as_one(who, check)
+
+
+def result_of(who: Fighter[Any], check: Callable[[], object]) -> bool | None:
+    """Have them act out of turn. Return whether they passed, or None if only the GM can say."""
+    play = who.play
+    play.scored = None
+    with play.meanwhile(out_of_turn=who.id, acting=who.id):
+        check()
+    return _verdict(play)
+
+
+def _verdict(play: Play[Any]) -> bool | None:
+    return play.scored.hit if play.scored else None
+
+
+@contextmanager
+def in_a_group(play: Play[Any]) -> Iterator[None]:
+    with play.meanwhile(asking=replace(play.asking, in_a_group=True)):
+        yield
+
+
+@contextmanager
+def in_secret(play: Play[Any]) -> Iterator[None]:
+    """Make rolls that only the GM sees. They change nothing but the log, since a change could give them away."""
+    fight, start = play.fight, len(play.events)
+    with play.meanwhile(in_secret=True, asking=replace(play.asking, secret=True)):
+        try:
+            yield
+        finally:
+            play.events[start:] = [event for event in play.events[start:] if isinstance(event, Told)]
+            play.rewind(fight)

@@ -1,0 +1,327 @@
+"""The one dispatcher, which runs every special, every condition that acts, and every event (E1, E2, E4, E5)."""
+
+import contextlib
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from typing import Any
+
+import msgspec
+from msgspec import Struct
+from msgspec.structs import replace
+
+from affray.base import limits
+from affray.base.errors import NothingToDo, Refused, reason_of
+from affray.base.text import quote_value
+from affray.effects import aiming, checks, triggers, uses, weapons
+from affray.effects.lines import has_target, mentions, verb_of
+from affray.effects.triggers import Trigger
+from affray.fight import conditions, odds
+from affray.fight.effect import Effect
+from affray.fight.effect_text import status_of
+from affray.fight.events import EffectUsed, Event, Healed, Reminded, TurnBegan
+from affray.fight.grid import Point
+from affray.fight.order import bring_in
+from affray.fight.places import position
+from affray.fight.play import THE_RULES, Fighter, Play, RunningEffect
+from affray.fight.questions import Asking, Odds
+from affray.fight.state import Condition, Fight
+
+Someone = Fighter[Any]
+_WORK_FOR_A_LINE = 20
+_TOO_MUCH = "Effects have done as much as one action may, so the rest of them were not played"
+
+
+class _Watch(Struct):
+    """How far the present action has been searched for things that set effects off, and what it may still spend."""
+
+    events: list[Event]
+    searched: int
+    fight: Fight
+    measured: int
+    lines_left: int = limits.LINES_IN_AN_ACTION
+    bytes_left: int = limits.BYTES_IN_AN_ACTION
+    has_overrun: bool = False
+
+
+class Dispatcher:
+    def __init__(self, play: Play[Any], play_line: Callable[[Play[Any], str], None]) -> None:
+        """`play_line` plays one line of the running effect as a command."""
+        self._play = play
+        self.play_line = play_line
+        self._watch: _Watch | None = None
+        self._chain: list[tuple[object, ...]] = []
+        """The effects that are running, each set off by the one before it."""
+
+    # What the rules of a turn and of a move call.
+
+    def watch(self, run: Callable[[], object], /) -> None:
+        """Run a part of an action, and then the effects that it sets off."""
+        play, outer = self._play, self._watch
+        if not play.fight.has_effects:
+            run()
+            return
+        # Odds try the rule with a list of events of their own, so they get a watch of their own.
+        if outer and outer.events is play.events:
+            self._react()
+        else:
+            self._watch = _Watch(play.events, len(play.events), play.fight, len(play.events))
+        try:
+            run()
+            self._react()
+        finally:
+            self._watch = outer
+
+    def start_round(self) -> None:
+        play = self._play
+        everyone = (play.fighters[who] for who in play.fight.order)
+        arriving = [one for one in everyone if 0 < one.combatant.arrives <= play.fight.round]
+        if arriving or (play.fight.events and triggers.of_round(play.fight)):
+            # Durations and newcomers' places must be counted from the start of the round, and not from the last turn.
+            play.emit(TurnBegan(None))
+            for fighter in arriving:
+                bring_in(fighter)
+            with play.meanwhile(asking=Asking(between_turns=True)):
+                self.fire(triggers.of_round(play.fight))
+
+    def start_turn(self, fighter: Someone, /) -> None:
+        if due := triggers.of_combatant(fighter, "turn start"):
+            self.fire(due)
+        if fighter.state == "up" and (fighter.combatant.specials or fighter.combatant.items):
+            uses.recharge(fighter)
+
+    def end_turn(self, fighter: Someone, /) -> None:
+        if due := triggers.of_combatant(fighter, "turn end"):
+            with self._play.meanwhile(asking=Asking(between_turns=True)):
+                self.fire(due)
+
+    def stop_on(self, mover: Someone, path: Sequence[Point], /) -> Point | None:
+        return triggers.first_trap(mover, path)
+
+    # Running an effect.
+
+    def fire(self, due: Sequence[Trigger]) -> None:
+        """Have each effect act, followed by whatever it sets off."""
+        for trigger in due:
+            self.watch(partial(self._fire, trigger))
+
+    def act(self, name: str, bearer: Someone, run: Callable[[], object]) -> None:
+        """Run a special that its bearer has chosen to use."""
+        with self._running(RunningEffect(name, bearer, {"self": [bearer]}), (bearer.id, name, True)):
+            run()
+
+    def resolve(self, effect: Effect, bearer: Someone | None, targets: Sequence[Someone]) -> bool:
+        """E4: make the attack or the checks, and play the lines. Return whether anything happened."""
+        play = self._play
+        before, start = play.fight, len(play.events)
+        struck = self._test(effect, bearer, targets)
+        has_acted = effect.has_test and bool(targets)
+        if play.running:
+            play.running.full_damage = next((line for line in effect.do if verb_of(line) == "damage"), "")
+        if struck or not effect.has_test:
+            has_acted |= self._play_lines(effect.do, struck)
+        if spared := [one for one in targets if one not in struck]:
+            self._play_lines(effect.otherwise, spared)
+        self._score(bool(struck) if effect.has_test else None, targets, before, start)
+        return has_acted
+
+    def odds(self, effect: Effect, bearer: Someone, targets: Sequence[Someone]) -> Odds:
+        return odds.odds_to_show(self._play, partial(self.try_out, effect, bearer, targets))
+
+    def try_out(self, effect: Effect, bearer: Someone, targets: Sequence[Someone]) -> None:
+        """Run a special for its odds, without paying for it."""
+        self.watch(partial(self.act, effect.name, bearer, partial(self.resolve, effect, bearer, targets)))
+
+    @contextlib.contextmanager
+    def _running(self, running: RunningEffect, identity: tuple[object, ...]) -> Iterator[None]:
+        """An effect sees the whole fight, even when a player's action has set it off."""
+        self._chain.append(identity)
+        try:
+            with self._play.meanwhile(running=running, unseen=frozenset(), by_a_player=False, forced=False):
+                yield
+                self._react()
+        finally:
+            self._chain.pop()
+
+    def _react(self) -> None:
+        play, watch = self._play, self._watch
+        if watch is None or watch.events is not play.events or watch.searched >= len(play.events):
+            return
+        before, events = watch.fight, play.events[watch.searched :]
+        watch.fight, watch.searched = play.fight, len(play.events)
+        due = triggers.of_hits(play, events)
+        # The odds of an action count what follows its hits, and not what others do about it.
+        if not odds.is_finding_odds(play):
+            due += triggers.of_changes(play, before, events)
+        for trigger in due:
+            score, start, fight = play.scored, len(play.events), play.fight
+            self._fire(trigger)
+            play.scored = score
+            if score and score.unit == "damage" and trigger.effect.when == "hit":
+                further = self._damage_to(trigger.about or (), fight, start)
+                play.scored = replace(score, amount=(score.amount or 0) + further)
+
+    def _fire(self, trigger: Trigger) -> None:
+        play, bearer, effect = self._play, trigger.bearer, self._as_it_now_is(trigger)
+        if effect is None or trigger.identity in self._chain or not self._may_go_on():
+            return
+        is_secret = trigger.condition.secret if trigger.condition else False
+        running = RunningEffect(effect.name, bearer, {"self": [bearer]} if bearer else {}, is_secret)
+        asking = Asking(is_secret, play.asking.between_turns)
+        with play.meanwhile(acting=THE_RULES, asking=asking, in_secret=False), self._running(running, trigger.identity):
+            if effect.lines or effect.has_test:
+                with self._reporting(effect.name):
+                    self._act_unless_idle(trigger, effect)
+            if trigger.condition and bearer and effect.ends:
+                with self._reporting(effect.ends):
+                    self._try_to_end(trigger, bearer)
+
+    def _as_it_now_is(self, trigger: Trigger) -> Effect | None:
+        """Return the effect, unless something that came before it has spent it, ended it or felled its bearer."""
+        bearer, effect = trigger.bearer, trigger.effect
+        if bearer is None:
+            effect = self._play.fight.events[trigger.place]
+        elif (bearer.state != "up" and effect.when != "falls") or bearer.id not in self._play.fight.order:
+            return None
+        elif trigger.condition:
+            return effect if self._held(trigger, bearer) else None
+        elif effect not in bearer.combatant.effects:
+            return None
+        return effect if effect.is_ready else None
+
+    @staticmethod
+    def _held(trigger: Trigger, bearer: Someone) -> Condition | None:
+        place = trigger.condition and trigger.condition.definition
+        return next((one for one in bearer.combatant.conditions if one.definition == place), None)
+
+    def _act_unless_idle(self, trigger: Trigger, effect: Effect) -> None:
+        """A combatant's effect that finds nothing to do leaves no trace, so that regeneration does not nag."""
+        play, bearer = self._play, trigger.bearer
+        if bearer is None:
+            play.emit(EffectUsed(trigger.place, None, effect.used + 1))
+            play.tell("E5", f"Event: {effect.name}", tone="note", secret=True)
+            self.resolve(effect, None, self._targets(trigger, effect))
+            return
+        targets = self._targets(trigger, effect)
+        fight, start = play.fight, len(play.events)
+        if trigger.condition:
+            secret = trigger.condition.secret
+            play.tell("E2", bearer, f"'s condition acts: {trigger.condition.name}", tone="note", secret=secret)
+        else:
+            working = status_of(uses.spend(bearer, effect))
+            acts = f"'s {effect.name} takes effect"
+            play.tell("E1", bearer, acts, working=working, tone="note", secret=effect.secret)
+        if not self.resolve(effect, bearer, targets):
+            del play.events[start:]
+            play.rewind(fight)
+
+    def _targets(self, trigger: Trigger, effect: Effect) -> list[Someone]:
+        play, bearer, about = self._play, trigger.bearer, trigger.about
+        found: Sequence[Someone]
+        if bearer and (on_map := aiming.area_on_map(effect, bearer)):
+            # E8: a burst centers on its bearer. A cone or a line points at whoever set it off.
+            toward = position(about[0]) if about and on_map.area.shape != "burst" else None
+            found = on_map.caught(toward or on_map.user)
+        elif bearer and effect.area:
+            found = aiming.ask_who_is_caught(effect, bearer)
+        elif effect.targets:
+            found = aiming.named_targets(play, effect, bearer)
+        elif about is not None:
+            found = aiming.within_range(effect, bearer, about)
+        elif bearer and (has_target(effect) or effect.weapon is not None):
+            found = [aiming.ask_target(effect, bearer, partial(self.odds, effect, bearer))]
+        else:
+            # With nobody else to resist it, the bearer does.
+            found = [bearer] if bearer else []
+        return aiming.in_order(play, [one for one in found if one.state != "dead" or effect.when == "falls"])
+
+    def _try_to_end(self, trigger: Trigger, bearer: Someone) -> None:
+        play, held = self._play, self._held(trigger, bearer)
+        if held is None or bearer.state != "up":
+            return
+        with checks.in_secret(play) if held.secret else contextlib.nullcontext():
+            play.tell("E2", bearer, f" tries to shake off the condition {held.name}", tone="note")
+            has_passed = checks.passes(bearer, trigger.effect.ends)
+        if has_passed and held in bearer.combatant.conditions:
+            conditions.end(bearer, held, "E2")
+
+    def _test(self, effect: Effect, bearer: Someone | None, targets: Sequence[Someone]) -> list[Someone]:
+        """Return the targets who get `do`. Someone who is not up cannot resist."""
+        play, struck = self._play, list(targets)
+        if effect.weapon is not None and struck:
+            struck = weapons.strike(bearer or weapons.hazard_for(play, effect), struck, effect.weapon)
+        if effect.resist:
+            is_secret = play.running is not None and play.running.is_secret
+            with checks.in_a_group(play), checks.in_secret(play) if is_secret else contextlib.nullcontext():
+                struck = [one for one in struck if one.state != "up" or not checks.passes(one, effect.resist)]
+        return struck
+
+    def _play_lines(self, lines: Sequence[str], targets: Sequence[Someone]) -> bool:
+        """Return whether any of the lines had something to do."""
+        play, has_acted = self._play, False
+        assert play.running
+        play.running.names = {**play.running.names, "target": targets}
+        for line in lines:
+            if (targets or not mentions(line, "target")) and self._may_go_on():
+                odds.count_work(play, _WORK_FOR_A_LINE * max(len(targets), 1))
+                start = len(play.events)
+                with self._reporting(line):
+                    self.play_line(play, line)
+                    has_acted = True
+                has_acted |= len(play.events) > start
+        return has_acted
+
+    @contextlib.contextmanager
+    def _reporting(self, what: str) -> Iterator[None]:
+        """Tell the GM if the block is refused, and go on. Otherwise one bad line could stop every `next`."""
+        play = self._play
+        try:
+            yield
+        except NothingToDo:
+            pass
+        except Refused as refusal:
+            if refusal.stops_effects or play.is_rehearsal:
+                raise
+            name = play.running.name if play.running else ""
+            remind(play, f"{name}: {quote_value(what)} was not played. {reason_of(refusal)}")
+
+    def _may_go_on(self) -> bool:
+        """Count one more line, and return whether the action is still within its limits."""
+        play, watch = self._play, self._watch
+        if watch is None:
+            return True
+        watch.lines_left -= 1
+        if play.narrating:
+            watch.bytes_left -= len(msgspec.json.encode(play.events[watch.measured :]))
+            watch.measured = len(play.events)
+        if watch.lines_left >= 0 and watch.bytes_left >= 0 and len(self._chain) <= limits.CHAIN_DEPTH:
+            return True
+        if not watch.has_overrun:
+            watch.has_overrun = True
+            remind(play, _TOO_MUCH)
+        return False
+
+    def _score(self, hit: bool | None, targets: Sequence[Someone], before: Fight, start: int) -> None:
+        play = self._play
+        healed = sum(event.amount for event in play.events[start:] if type(event) is Healed)
+        if damage := self._damage_to(targets, before, start):
+            play.score(hit, damage, "damage")
+        elif healed:
+            play.score(hit, healed, "healing")
+        else:
+            play.score(hit)
+
+    def _damage_to(self, targets: Sequence[Someone], before: Fight, start: int) -> int:
+        ids = {one.id for one in targets}
+        done = triggers.harms(self._play, before, self._play.events[start:])
+        return sum(harm.amount for harm in done if harm.who in ids)
+
+
+def remind(play: Play[Any], text: str) -> None:
+    if play.narrating:
+        play.emit(Reminded(text))
+        play.tell("E5", f"Reminder: {text}", tone="note", secret=True)
+
+
+def dispatcher_of(play: Play[Any]) -> Dispatcher:
+    assert isinstance(play.effects, Dispatcher), "a command is run only by a Play that has a dispatcher"
+    return play.effects

@@ -1,0 +1,39 @@
+"""What can be told about an effect from the text of its lines."""
+
+import re
+from functools import lru_cache
+
+from affray.fight.effect import Effect
+from affray.ruleset.words import QUOTED
+
+_PLAIN_TEXT = ("say", "note", "remind", "at")
+_HELPING = ("heal", "revive", "clear", "temp", "rest")
+_PREFIX = re.compile("^(?:(?:force|secret) )*", re.IGNORECASE)
+
+
+@lru_cache(maxsize=4096)
+def verb_of(line: str) -> str:
+    return _PREFIX.sub("", line).partition(" ")[0].lower()
+
+
+@lru_cache(maxsize=4096)
+def mentions(line: str, word: str) -> bool:
+    """Return whether the line uses `self` or `target` as a name, and not as part of a note."""
+    unquoted = re.sub(rf"(?<!\w)(?:{QUOTED})", "", line)
+    return verb_of(line) not in _PLAIN_TEXT and bool(re.search(rf"\b{word}\b", unquoted, re.IGNORECASE))
+
+
+def has_target(effect: Effect) -> bool:
+    return any(mentions(line, "target") for line in effect.lines)
+
+
+def is_helpful(effect: Effect, low_is_good: bool) -> bool:
+    """Return whether the effect is meant for allies. It only decides whom to offer first, and whom to avoid."""
+
+    def helps(line: str) -> bool:
+        if verb_of(line) in ("condition", "status"):
+            return bool(re.search(" -[0-9]" if low_is_good else r" \+[0-9]| adv\w*(?! attacked)| heal ", line))
+        return verb_of(line) in _HELPING
+
+    on_targets = [line for line in effect.do if mentions(line, "target")]
+    return not effect.has_test and (effect.targets.lower() == "allies" or all(map(helps, on_targets)))

@@ -1,0 +1,69 @@
+"""The specials that a combatant can `use`, whether a file wrote them or the game did."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from affray.effects import aiming, uses
+from affray.effects.dispatcher import dispatcher_of
+from affray.effects.lines import is_helpful
+from affray.effects.tactics import likeliest_targets
+from affray.fight.effect import Effect
+from affray.fight.effect_text import status_of, what_it_does
+from affray.fight.play import Fighter
+from affray.fight.questions import Odds
+from affray.ruleset.rule_set import rules_of
+from affray.ruleset.special import Special
+from affray.ruleset.words import Words
+
+Someone = Fighter[Any]
+
+
+def specials_of(who: Someone) -> list[Special[Any]]:
+    """Return the game's own first. A player is not offered a secret one, and of equal items only one is listed."""
+    written: dict[str, Special[Any]] = {}
+    for effect in sorted(who.combatant.effects, key=lambda effect: not effect.is_ready):
+        if effect.when == "use" and not (effect.secret and who.play.by_a_player):
+            written.setdefault(effect.name, WrittenSpecial(effect))
+    in_order = dict.fromkeys(effect.name for effect in who.combatant.effects if effect.name in written)
+    return [*rules_of(who.play).specials_of(who), *(written[name] for name in in_order)]
+
+
+class WrittenSpecial(Special[Any]):
+    def __init__(self, effect: Effect) -> None:
+        self.effect, self.name, self.step = effect, effect.name, effect.step
+
+    def describe(self, who: Someone) -> str:
+        carried = sum(bool(item.special) and item.special == self.effect for item in who.combatant.items)
+        status = status_of(self.effect) or (f"{carried} carried" if carried else "")
+        return ", ".join(filter(None, (status, what_it_does(self.effect, for_gm=not who.play.by_a_player))))
+
+    def problem(self, who: Someone) -> str:
+        if self.effect.is_ready:
+            return ""
+        return f"{self.name} has no uses left" if self.effect.is_charged else f"{self.name} has not recharged"
+
+    def caution(self, who: Someone) -> str:
+        if not self.effect.is_ready:
+            return "no uses left" if self.effect.is_charged else "not recharged"
+        is_aimed = aiming.needs_a_target(self.effect) and not is_helpful(self.effect, who.play.rules.low_is_good)
+        return "no enemy in reach" if is_aimed and not likeliest_targets(self.effect, who, sparing=False) else ""
+
+    def odds(self, who: Someone) -> Odds:
+        targets = likeliest_targets(self.effect, who, sparing=False)
+        if aiming.needs_a_target(self.effect) and not targets:
+            return Odds(None)
+        return self._odds_against(who, targets)
+
+    def _odds_against(self, who: Someone, targets: Sequence[Someone]) -> Odds:
+        return dispatcher_of(who.play).odds(self.effect, who, targets)
+
+    def aim(self, who: Someone, words: Words) -> Sequence[Someone]:
+        return aiming.aim_special(self.effect, who, words, lambda targets: self._odds_against(who, targets))
+
+    def pay(self, who: Someone, targets: Sequence[Someone]) -> None:
+        working, seen = status_of(uses.spend(who, self.effect)), [one for one in targets if not one.combatant.hidden]
+        on = (" on ", seen) if seen else ()
+        who.play.tell("E4", who, f" uses {self.name}", *on, working=working, secret=self.effect.secret)
+
+    def resolve(self, who: Someone, targets: Sequence[Someone]) -> None:
+        dispatcher_of(who.play).resolve(self.effect, who, targets)

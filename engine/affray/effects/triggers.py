@@ -1,0 +1,152 @@
+"""Finds the effects that a stretch of an action has set off."""
+
+import contextlib
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from affray.base.errors import Refused
+from affray.fight import areas, grid
+from affray.fight.effect import Effect, When
+from affray.fight.events import CombatantChanged, Event, Harmed, Hit, SheetChanged
+from affray.fight.grid import Point
+from affray.fight.health import health_of, health_on
+from affray.fight.play import Fighter, Play
+from affray.fight.state import Condition, Fight
+from affray.ruleset.words import Words
+
+Someone = Fighter[Any]
+_FALLEN = ("down", "dead")
+
+
+class Trigger(Struct, frozen=True):
+    """An effect that is about to act."""
+
+    effect: Effect
+    bearer: Someone | None = None
+    """None for an event."""
+    about: Sequence[Someone] | None = None
+    """Whom it hit, who hurt it, or who entered. It is None if nothing of the kind set it off."""
+    condition: Condition | None = None
+    place: int = 0
+    """An event's place among the fight's events."""
+
+    @property
+    def identity(self) -> tuple[object, ...]:
+        return (self.bearer.id, self.effect.name, self.condition is None) if self.bearer else (self.place,)
+
+
+def of_combatant(bearer: Someone, when: When, about: Sequence[Someone] | None = None) -> list[Trigger]:
+    """E2: their conditions come first, oldest first, and then their specials."""
+    one, fight = bearer.combatant, bearer.play.fight
+    if not (one.conditions or one.specials or one.items):
+        return []
+    defined = ((held, fight.definition_of(held)) for held in one.conditions)
+    acting = [Trigger(effect, bearer, about, held) for held, effect in defined if effect and effect.when == when]
+    return acting + [Trigger(effect, bearer, about) for effect in one.effects if effect.when == when]
+
+
+def of_round(fight: Fight) -> list[Trigger]:
+    """An event whose round the GM has jumped over fires as the next one starts."""
+    return [
+        Trigger(event, place=place)
+        for place, event in enumerate(fight.events)
+        if event.is_ready and (event.when == "every round" or (event.when == "round" and event.round <= fight.round))
+    ]
+
+
+def of_hits(play: Play[Any], events: Sequence[Event]) -> list[Trigger]:
+    hit: dict[int, dict[int, Someone]] = {}
+    for event in events:
+        if type(event) is Hit:
+            hit.setdefault(event.source, {})[event.who] = play.fighters[event.who]
+    return [one for who, struck in hit.items() for one in of_combatant(play.fighters[who], "hit", [*struck.values()])]
+
+
+def of_changes(play: Play[Any], before: Fight, events: Sequence[Event]) -> list[Trigger]:
+    """Return what is set off by harm, by falls and by moves. `events` led from `before` to the present."""
+    found, causes = [], dict[int, list[Someone]]()
+    for harm in harms(play, before, events):
+        source = [] if harm.source in (None, harm.who) else [play.fighters[harm.source or 0]]
+        causes[harm.who] = source or causes.get(harm.who, [])
+    for who, source in causes.items():
+        found += of_combatant(play.fighters[who], "hurt", source)
+    changed = [one for one in events if type(one) is CombatantChanged and one.who < len(before.combatants)]
+    if not changed:
+        return found
+    fallen = [
+        play.fighters[who]
+        for who in dict.fromkeys(one.who for one in changed)
+        if play.fighters[who].state in _FALLEN and before.combatants[who].state not in _FALLEN
+    ]
+    for fighter in fallen:
+        found += of_combatant(fighter, "falls", causes.get(fighter.id, []))
+    for place, event in enumerate(play.fight.events):
+        if event.is_ready and event.when == "enter":
+            found += (Trigger(event, None, [one], place=place) for one in _entering(play, event, before, changed))
+        elif event.is_ready and fallen and event.when in ("falls", "half fall") and _have_fallen(play, event, fallen):
+            found.append(Trigger(event, None, fallen, place=place))
+    return found
+
+
+def harms(play: Play[Any], before: Fight, events: Sequence[Event]) -> list[Harmed]:
+    """Return the harm that was done. A rule set with its own `damage` records none, so its sheets are compared."""
+    recorded = [event for event in events if type(event) is Harmed and event.amount]
+    if play.rules.health_rules:
+        return recorded
+    source = play.running.bearer.id if play.running and play.running.bearer else play.action_of
+    changed = {one.who for one in events if type(one) is SheetChanged and one.who < len(before.combatants)}
+    for who in sorted(changed - {harm.who for harm in recorded}):
+        had = health_on(before.combatants[who].sheet, play.rules, play.fight.house_rules)[0]
+        if (lost := had - health_of(play.fighters[who])) > 0:
+            recorded.append(Harmed(who, lost, source))
+    return recorded
+
+
+def first_trap(mover: Someone, path: Sequence[Point]) -> Point | None:
+    """E5: return the first square of the path that sets an event off."""
+    play = mover.play
+    traps = [one for one in play.fight.events if one.when == "enter" and one.is_ready and _watches(one, mover)]
+    for start, end in zip((grid.point(mover.combatant.at or "a1"), *path), path, strict=False):
+        if any(_enters(trap, start, end) for trap in traps):
+            return end
+    return None
+
+
+def _enters(event: Effect, start: Point, end: Point) -> bool:
+    return areas.in_rectangle(event.squares, end) and not areas.in_rectangle(event.squares, start)
+
+
+def _entering(play: Play[Any], event: Effect, before: Fight, changed: Sequence[CombatantChanged]) -> Iterator[Someone]:
+    squares: dict[int, str | None] = {}
+    for change in changed:
+        if end := change.values.get("at"):
+            mover, start = play.fighters[change.who], squares.get(change.who, before.combatants[change.who].at)
+            squares[change.who] = end
+            is_here = mover.state in ("up", "down")
+            if is_here and start and _enters(event, grid.point(start), grid.point(end)) and _watches(event, mover):
+                yield mover
+
+
+def _watches(event: Effect, mover: Someone) -> bool:
+    return not event.watched or mover in watched_by(mover.play, event)
+
+
+def _have_fallen(play: Play[Any], event: Effect, fallen: Sequence[Someone]) -> bool:
+    """Someone who has fled counts as fallen, and someone who is still to arrive does not."""
+    watched = watched_by(play, event)
+    gone = sum(one.state != "up" and not one.combatant.arrives for one in watched)
+    is_enough = gone == len(watched) if event.when == "falls" else 2 * gone >= len(watched)
+    return is_enough and any(one in watched for one in fallen)
+
+
+def watched_by(play: Play[Any], event: Effect) -> list[Someone]:
+    """Return those whom an event's `when` names. Someone who has been renamed still answers to their first name."""
+    fight = play.fight
+    for everyone in (fight.combatants, fight.arrivals):
+        with contextlib.suppress(Refused):
+            known = Play(play.rules, replace(fight, combatants=everyone), play.answerer, narrating=False)
+            return [play.fighters[one.id] for one in Words(event.watched).fighters(known, with_fallen=True)]
+    return []

@@ -1,0 +1,63 @@
+"""E4: an effect with a `weapon` is the game's own attack, rolled once against all of its targets."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from msgspec.structs import asdict
+
+from affray.base.errors import Refused
+from affray.fight.effect import Effect
+from affray.fight.events import Hit, Joined
+from affray.fight.health import health_of
+from affray.fight.play import Fighter, Play
+from affray.fight.state import Combatant
+from affray.ruleset.attack import Attack
+from affray.ruleset.command import Command
+from affray.ruleset.rule_set import attack_command, rules_of
+from affray.ruleset.tactics import named
+from affray.ruleset.words import Words
+
+
+def strike(attacker: Fighter[Any], targets: Sequence[Fighter[Any]], written: object) -> list[Fighter[Any]]:
+    """Attack with the weapon as a file wrote it, and return whom it hit."""
+    play, rules = attacker.play, rules_of(attacker.play)
+    command = attack_command(rules)
+    if command is None:
+        raise Refused("These rules have no attack for a `weapon` to make")
+    before, start = asdict(attacker.sheet), len(play.events)
+    words = rules.wield_effect_weapon(attacker, rules.read_effect_weapon(written))
+    lent = {field: before[field] for field, value in asdict(attacker.sheet).items() if value != before[field]}
+    # The effect has already found its targets, so the weapon's own reach is noted and not enforced.
+    with play.meanwhile(out_of_turn=attacker.id, acting=attacker.id, reaches=[]):
+        try:
+            if isinstance(command.run, Attack):
+                command.run.strike(attacker, targets, command.run.read(attacker, attacker, Words(words)))
+            else:
+                for target in targets:
+                    run_plain_attack(play, command, f"{named(target)} {words}")
+        except Refused:
+            attacker.change(**lent)
+            raise
+    if lent:
+        attacker.change(**lent)
+    hit = {event.who for event in play.events[start:] if isinstance(event, Hit)}
+    return [target for target in targets if target.id in hit]
+
+
+def run_plain_attack(play: Play[Any], command: Command, text: str) -> None:
+    """Run a plug-in's attack that is not an `Attack`. Whoever loses health to it was hit."""
+    attacker, healths = play.actor, [(one, health_of(one)) for one in play.everyone()]
+    command.run(play, Words(text, command.usage))
+    for target, had in healths:
+        if target is not attacker and health_of(target) < had:
+            play.note_hit(attacker, target)
+
+
+def hazard_for(play: Play[Any], event: Effect) -> Fighter[Any]:
+    """Return an attacker for an event's weapon. It has average stats, and only the GM knows its name."""
+    for fighter in play.fighters:
+        if fighter.combatant.is_hazard and fighter.name == event.name:
+            return fighter
+    sheet = rules_of(play).read_sheet({}, False)
+    play.emit(Joined(Combatant(event.name, "hazards", sheet, event.name, hidden=True, is_hazard=True)))
+    return play.fighters[-1]

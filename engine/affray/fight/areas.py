@@ -1,0 +1,54 @@
+"""E7, E8: which squares a rectangle, a burst, a cone or a line covers."""
+
+from affray.fight import grid
+from affray.fight.effect import Area
+from affray.fight.grid import Map, Point
+
+
+def is_rectangle(word: str) -> bool:
+    first, dash, last = word.partition("-")
+    return bool(dash) and grid.is_square(first) and grid.is_square(last)
+
+
+def in_rectangle(squares: str, at: Point) -> bool:
+    """`squares` is one square, or two opposite corners such as `e3-h4`."""
+    first, _, last = squares.partition("-")
+    corners = grid.point(first), grid.point(last or first)
+    return all(min(ends) <= place <= max(ends) for place, *ends in zip(at, *corners, strict=True))
+
+
+def covers(ground: Map, area: Area, user: Point, aim: Point, at: Point) -> bool:
+    """Return whether the area covers the square `at`. A burst centers on `aim`, and the other shapes point at it."""
+    start = aim if area.shape == "burst" else user
+    apart = grid.distance(start, at)
+    if apart > area.size:
+        return False
+    if area.shape != "burst":
+        across, down, x, y = aim[0] - user[0], aim[1] - user[1], at[0] - user[0], at[1] - user[1]
+        if not apart or aim == user:
+            return False
+        if area.shape == "cone" and x * across + y * down < abs(x * down - y * across):
+            return False
+        steps = grid.distance(user, aim)
+        if area.shape == "line" and (x, y) != (_share(across, apart, steps), _share(down, apart, steps)):
+            return False
+    return grid.terrain(ground, at) not in (None, grid.WALL) and grid.clear_line(ground, start, at)
+
+
+def squares_of(ground: Map, area: Area, user: Point, aim: Point) -> list[Point]:
+    near = squares_within(ground, aim if area.shape == "burst" else user, area.size)
+    return [at for at in near if covers(ground, area, user, aim, at)]
+
+
+def squares_within(ground: Map, center: Point, distance: int) -> list[Point]:
+    x, y = center
+    across = range(max(x - distance, 0), min(x + distance + 1, len(ground[0])))
+    return [
+        (column, row) for row in range(max(y - distance, 0), min(y + distance + 1, len(ground))) for column in across
+    ]
+
+
+def _share(whole: int, step: int, steps: int) -> int:
+    """Return `whole * step / steps`, with a half rounded away from zero so that opposite lines are mirror images."""
+    share = (2 * abs(whole) * step + steps) // (2 * steps)
+    return share if whole > 0 else -share

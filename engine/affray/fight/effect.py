@@ -1,0 +1,82 @@
+"""An effect is a special, the definition of a condition, or an event. Saves hold these Structs, so names are fixed."""
+
+from typing import Annotated, Any, Literal
+
+from msgspec import Meta, Struct, field
+
+from affray.base import limits
+
+When = Literal["use", "turn start", "turn end", "hit", "hurt", "falls", "round", "every round", "half fall", "enter"]
+Shape = Literal["burst", "cone", "line"]
+EffectStep = Literal["move", "combat", "prep", "free"]
+
+
+class Modifier(Struct, frozen=True, omit_defaults=True):
+    amount: int
+    rolls: tuple[str, ...] = ()
+    """The kinds of roll that it applies to. With none, it applies to all."""
+    word: str = ""
+    """One of the rule set's `modifier_words`, such as `advantage`, which it has instead of an amount."""
+
+
+class Area(Struct, frozen=True):
+    shape: Shape
+    size: Annotated[int, Meta(ge=0, le=limits.AREA_SIZE)]
+
+    def __str__(self) -> str:
+        return f"{self.shape} {self.size}"
+
+
+class Effect(Struct, frozen=True, omit_defaults=True):
+    name: str
+    when: When
+    do: tuple[str, ...] = ()
+    otherwise: tuple[str, ...] = field(default=(), name="else")
+    targets: str = ""
+    area: Area | None = None
+    range: int | None = None
+    weapon: Any = None
+    """The weapon as the file wrote it."""
+    resist: str = ""
+    step: EffectStep = "combat"
+    uses: int | None = None
+    recharge: int | None = None
+    used: int = 0
+    """How many times it has been used since the last rest. It is counted only if there is a limit."""
+    is_charged: bool = True
+    secret: bool = False
+
+    # These belong to the definition of a condition.
+
+    ends: str = ""
+    skips_turn: bool = False
+    modifiers: tuple[Modifier, ...] = ()
+    duration: str = ""
+    """How long the condition lasts if it is given with no duration."""
+    on_the_spot: bool = False
+    """Whether a `condition` command defined it."""
+
+    # These belong to an event.
+
+    round: int = 0
+    watched: str = ""
+    """The names of those whose fall or move sets it off."""
+    squares: Annotated[str, Meta(pattern="^([a-z]{1,2}[1-9][0-9]{0,2}(-[a-z]{1,2}[1-9][0-9]{0,2})?)?$")] = ""
+
+    @property
+    def is_ready(self) -> bool:
+        return self.is_charged and (self.uses is None or self.used < self.uses)
+
+    @property
+    def lines(self) -> tuple[str, ...]:
+        return self.do + self.otherwise
+
+    @property
+    def has_test(self) -> bool:
+        """Whether an attack or a check decides who gets `do` and who gets `else`."""
+        return self.weapon is not None or bool(self.resist)
+
+
+class Item(Struct, frozen=True, omit_defaults=True):
+    name: str
+    special: Effect | None = None

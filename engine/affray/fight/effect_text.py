@@ -1,0 +1,76 @@
+"""Describes an effect in a few words, for a sheet, a menu or the list of what is coming."""
+
+from affray.base.text import in_brief, join_words
+from affray.fight.effect import Effect
+
+_FOR_THE_GM_ALONE = ("remind", "note", "secret")
+_WHEN = {
+    "turn start": "each turn",
+    "turn end": "at each turn's end",
+    "hit": "on a hit",
+    "hurt": "when hurt",
+    "falls": "on falling",
+}
+
+
+def status_of(effect: Effect) -> str:
+    """Return how many uses are left, and whether the effect waits for a recharge."""
+    facts = []
+    if effect.uses is not None:
+        facts.append(f"{max(effect.uses - effect.used, 0)} of {effect.uses} left")
+    if effect.recharge is not None:
+        needed = "6" if effect.recharge == 6 else f"{effect.recharge}+"
+        facts.append(f"recharge {needed}" if effect.is_charged else f"spent, recharges on {needed}")
+    return ", ".join(facts)
+
+
+def what_it_does(effect: Effect, for_gm: bool = True) -> str:
+    facts = []
+    if effect.lines or effect.has_test:
+        facts += [_WHEN.get(effect.when, ""), str(effect.area or ""), effect.targets]
+    if effect.step != "combat":
+        facts.append("free" if effect.step == "free" else f"as {effect.step}")
+    if effect.range is not None:
+        facts.append(f"range {effect.range}")
+    if effect.weapon is not None:
+        facts.append(f"attacks with {in_brief(effect.weapon)}" if effect.weapon else "attacks")
+    if effect.resist:
+        facts.append(f"{effect.resist} resists")
+    facts.append(_lines_text(effect.do, for_gm))
+    if otherwise := _lines_text(effect.otherwise, for_gm):
+        facts.append(f"else {otherwise}")
+    if effect.skips_turn:
+        facts.append("skips turns")
+    if effect.ends:
+        facts.append(f"{effect.ends} ends it")
+    return ", ".join(filter(None, facts))
+
+
+def when_text(event: Effect) -> str:
+    """Return an event's `when`, as a file would give it."""
+    if event.when == "round":
+        return f"round {event.round}"
+    if event.when == "falls":
+        return f"{event.watched} falls"
+    if event.when == "half fall":
+        return f"half of {event.watched} fall"
+    if event.when == "enter":
+        return f"{event.watched} enters {event.squares}" if event.watched else f"enter {event.squares}"
+    return event.when
+
+
+def _lines_text(lines: tuple[str, ...], for_gm: bool) -> str:
+    shown = []
+    for line in lines:
+        verb, _, rest = line.partition(" ")
+        if not for_gm and verb.lower() in _FOR_THE_GM_ALONE:
+            continue
+        # `damage target 2` reads better as `damage 2`, and `condition target prone` as `prone`.
+        whom, _, what = rest.partition(" ")
+        if whom == "target" and verb == "condition":
+            shown.append(what)
+        elif whom in ("self", "target") and what:
+            shown.append(f"{verb} {what}")
+        else:
+            shown.append(line)
+    return join_words(shown, "and")
