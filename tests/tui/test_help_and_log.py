@@ -16,7 +16,7 @@ async def test_help_explains_the_rule_behind_a_log_line_and_lists_keys_and_comma
     async with playing(Fight("attack brute; roll 4; parry; roll 1; next"), (100, 90)) as gm:
         await gm.press("?")
         assert "Rule: Parry" in gm.lines[0]
-        assert all(words in gm.text for words in ("Invented", "Undo a whole action", "damage NAMES N"))
+        assert all(words in gm.text for words in ("Invented", "Undo a whole action", "damage NAMES AMOUNT"))
         await gm.press("?", "tab", "up", "up", "?")
         assert "Rule: Attacks" in gm.lines[0]
         assert "Kira slashes at Brute" in gm.lines[1]

@@ -4,6 +4,8 @@ from collections.abc import Callable, Mapping
 
 from textual.geometry import Region, Size
 
+from affray.fight import grid
+from affray.fight.areas import squares_of
 from affray.fight.grid import Point
 from affray.views.model import Handbook, View
 from affray_tui.drawing.blocks import divider
@@ -11,7 +13,7 @@ from affray_tui.drawing.pane import Pane
 from affray_tui.drawing.row import Row
 from affray_tui.panes.layout import MapMode, arrange, has_one_column, is_wide
 from affray_tui.panes.log import LogPane
-from affray_tui.panes.map import MapPane
+from affray_tui.panes.map import CAUGHT, MapPane
 from affray_tui.panes.order import OrderPane
 from affray_tui.panes.question import OpenQuestion
 from affray_tui.panes.rule import rule_and_notes_rows
@@ -100,6 +102,12 @@ class Board:
             return "shown"
         return "hidden"
 
+    @property
+    def likely_target(self) -> str | None:
+        """Whom a condition or damage is most likely for: the one whom the user selected, or else who was just hit."""
+        is_here = any(one.name == self.view.just_hit for one in self.view.combatants)
+        return self.view.just_hit if is_here and not self._is_selected_by_user else self.selected
+
     def sheets_for_help(self) -> tuple[str, ...]:
         """Return the names whose sheets the help screen shows: a player's own combatants, then the selected one."""
         own = self.view.own
@@ -113,6 +121,14 @@ class Board:
         if self._is_selected_by_user or self.selected in readable:
             return self.selected
         return next(iter((*self.view.own, *readable)), self.selected)
+
+    def _zones(self, question: OpenQuestion) -> dict[Point, str]:
+        zones = {square: option.zone for square, option in question.squares.items()}
+        user = next((one.at for one in self.view.combatants if one.name == question.view.who), None)
+        if question.view.area and question.cursor and question.marked and user:
+            covered = squares_of(self.view.map, question.view.area, grid.point(user), question.cursor)
+            zones |= dict.fromkeys(covered, CAUGHT)
+        return zones
 
     def draw(
         self,
@@ -129,7 +145,7 @@ class Board:
         self._log_height = areas.log.height
         if areas.log.height <= 0:
             self.log.hide()
-        zones = {square: option.zone for square, option in question.squares.items()} if question else {}
+        zones = self._zones(question) if question else {}
         cursor = question.cursor if question else None
         contents: dict[str, tuple[Region, Callable[[], list[Row]]]] = {
             "header": (Region(0, 0, width, 1), lambda: [header]),

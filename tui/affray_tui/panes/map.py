@@ -23,6 +23,8 @@ _TERRAIN = {
 """The text and the style that are drawn for each character of a map."""
 ZONE_SYMBOLS = {"walk": "o", "run": "*", "sprint": "-", "fly": "^"}
 """A square's zone says how the mover would reach it."""
+AIM, CAUGHT = "aim", "caught"
+"""While an area is aimed, these are the zones of the squares where it can be aimed, and of those that it covers."""
 _SQUARE_WIDTH = 3
 _ROW_LABEL_WIDTH = 4
 
@@ -55,6 +57,7 @@ class MapPane:
         placed = [(grid.point(one.at), one) for one in view.combatants if one.at and one.state != "out"]
         # If two combatants share a square, the one who is up is drawn.
         occupants = dict(sorted(placed, key=lambda pair: pair[1].state == "up"))
+        aimers_side = next((one.side for one in view.combatants if one.name == view.waiting), None)
         focus = cursor or next((square for square, one in placed if one.name == selected), None)
         room = (max((width - _ROW_LABEL_WIDTH) // _SQUARE_WIDTH, 1), max(height - 2, 1))
         left, top = self._scroll_to(focus, room, (map_width, map_height))
@@ -68,10 +71,19 @@ class MapPane:
             row = Row(f"{y + 1:>{_ROW_LABEL_WIDTH - 1}} ", "faint")
             for x in xs:
                 text, style = _TERRAIN[terrain[y][x]]
-                if zone := zones.get((x, y)):
+                zone = zones.get((x, y))
+                if zone == AIM:
+                    style = f"{style} near"
+                elif zone == CAUGHT:
+                    text, style = f" %{text[2]}", f"{style} far"
+                elif zone:
                     text, style = f" {ZONE_SYMBOLS[zone]}{text[2]}", f"{style} {zone_style(zone)}"
                 if occupant := occupants.get((x, y)):
                     text, style = _token(occupant, labels[occupant.name], view.turn, selected)
+                    if zone == CAUGHT and occupant.name != view.waiting:
+                        # The mark does not rely on color: `!` is an ally of whoever aims, and `%` is anyone else.
+                        mark = "!" if occupant.side == aimers_side else "%"
+                        text, style = mark + text[1:] if len(labels[occupant.name]) < 3 else text, f"far {style}"
                 on_click = partial(self._on_click, (x, y), occupant.name if occupant else None)
                 row.add(text, "current" if (x, y) == cursor else style, on_click)
             rows.append(row)

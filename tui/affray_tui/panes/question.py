@@ -123,7 +123,7 @@ class OpenQuestion:
         group = self._groups[self._group_index]
         title = f"{self.view.title} ({group})" if group else self.view.title
         if self.cursor:
-            return [*_heading_rows(title, width), *self._square_rows(self.cursor, width)]
+            return [*_heading_rows(title, width), *self._square_rows(self.cursor, width, with_odds)]
         if self.view.dice:
             return self._dice_rows(title, self._odds_of(["roll"])[0] if with_odds else "", width)
         options, marked = self.options, self._marked_index
@@ -145,7 +145,7 @@ class OpenQuestion:
             self._odds |= dict.fromkeys(unknown, "") | self._advice(unknown).odds
         return [self._odds[answer] for answer in answers]
 
-    def _square_rows(self, cursor: Point, width: int) -> list[Row]:
+    def _square_rows(self, cursor: Point, width: int, with_odds: bool) -> list[Row]:
         """Describe the square under the cursor, and list the keys and the map's symbols."""
         option, row = self.marked, Row(" ▸ ", "key").add(f"{grid.square(cursor)}  ", "strong")
         if option is None:
@@ -165,13 +165,23 @@ class OpenQuestion:
             for zone, symbol in ZONE_SYMBOLS.items()
             if zone in zones
         ]
-        return [*row.wrapped(width, 3), *flow((Row().add_key("←↑↓→", "pick"), *keys, *legend), width)]
+        if not self.view.area:
+            return [*row.wrapped(width, 3), *flow((Row().add_key("←↑↓→", "pick"), *keys, *legend), width)]
+        keys = [Row().add_key("←↑↓→", "aim"), Row(" % ", "far").add(" caught", "faint")]
+        keys.append(Row(" ! ", "far").add(" ally", "faint"))
+        *rows, last = flow(keys, width)
+        odds = self._odds_of([option.answer])[0] if option and with_odds else ""
+        figures = [" ".join(figure.split()) for figure in _split_odds(odds)]
+        last.add("   ").add(join_whole_parts(figures, _FIGURE_GAP, width - last.width), "note")
+        return [*row.wrapped(width, 3), *rows, last]
 
     def _dice_rows(self, title: str, odds: str, width: int) -> list[Row]:
         """Ask for a roll. The odds go beside the request, or in the heading if more figures fit there."""
         dice = self.view.dice
         notation = " + ".join(f"{count}d{sides}" for sides, count in Counter(dice).items())
         faces = "the face" if len(dice) == 1 else "the faces"
+        if self.view.for_a_group:
+            faces += " (or everyone's)"
         request = Row(f" Roll {notation}", "strong").add(f" and type {faces}, or ")
         rows = request.add_key("Enter", "lets the app roll", partial(self._send, "roll")).wrapped(width)
         figures = [" ".join(figure.split()) for figure in _split_odds(odds)]

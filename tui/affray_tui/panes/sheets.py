@@ -40,12 +40,30 @@ def sheet_rows(combatant: CombatantView, width: int) -> list[Row]:
         rows += _table_rows(table, width)
     for condition in sorted(combatant.conditions, key=lambda condition: condition.quiet):
         details = ", ".join(filter(None, (condition.effect, condition.duration)))
-        text = f"{condition.name}: {details}" if details else condition.name
+        name = f"{condition.name} (secret)" if condition.secret else condition.name
+        text = f"{name}: {details}" if details else name
         rows += paragraph(text, width + 1, "faint" if condition.quiet else "note")
+    rows += _effect_rows(combatant, width)
     for line in (*sheet.lines, *sheet.secret_lines):
         rows += Row(f" {line.text}", _CELL_STYLES[line.style]).wrapped(width, 3)
     if combatant.notes:
         rows += paragraph(combatant.notes, width + 1, "note")
+    return rows
+
+
+def _effect_rows(combatant: CombatantView, width: int) -> list[Row]:
+    rows = []
+    for special in combatant.specials:
+        status = ", ".join(filter(None, (special.status, "secret" if special.secret else "")))
+        row = Row(f" {special.name}", "strong" if special.is_ready else "faint")
+        rows += row.add(f" ({status})" if status else "", "note").add(f": {special.does}").wrapped(width, 3)
+    facts = (
+        f"{combatant.attacks} attacks" if combatant.attacks > 1 else "",
+        f"immune to {', '.join(combatant.immune)}" if combatant.immune else "",
+        f"carries {', '.join(combatant.items)}" if combatant.items else "",
+    )
+    if text := "; ".join(filter(None, facts)):
+        rows += Row(f" {text[0].upper()}{text[1:]}").wrapped(width, 3)
     return rows
 
 

@@ -9,11 +9,12 @@ from affray.base.text import quoted
 from affray.fight import grid
 from affray.fight.grid import Point
 from affray.seats.protocol import Seat
-from affray.views.model import View
+from affray.views.model import Shortcut, View
 from affray_tui.panes.board import Board
 from affray_tui.panes.log import LogPane
 from affray_tui.panes.question import OpenQuestion
 from affray_tui.screens.fight.forecast_panel import ForecastPanel
+from affray_tui.screens.fight.name_picker import NamePicker
 from affray_tui.screens.fight.options import AppActions, Preferences
 from affray_tui.widgets.line_editor import LineEditor
 from affray_tui.widgets.pane_screen import PaneScreen
@@ -23,6 +24,7 @@ _DICE_MODE_MESSAGES = {
     "typed": "The table rolls: type the faces, or press Enter to let the app roll once",
     "heroes": "Players roll for their heroes, and the app rolls for everyone else",
 }
+_NEVER_REPEATED = ("undo", "redo", "cancel", "dismiss", "amend", "branch")
 _REACTION_SECONDS = 0.4
 """A key that comes this soon after someone else has answered was meant for the previous question."""
 
@@ -36,6 +38,8 @@ class FightController:
         self.actions = actions
         self.view = seat.view()
         self.question: OpenQuestion | None = None
+        self.picker: NamePicker | None = None
+        self.last_command = self._unfinished_command = ""
         self.command_line = LineEditor(seat.complete)
         self.forecast = ForecastPanel(seat, screen.redraw_in, self.keymap.label("forecast"))
         log = LogPane(seat.log, self._marked_line_hint())
@@ -71,6 +75,8 @@ class FightController:
         elif after_own_move or self.question is None or self.question.view != view.question:
             self.question = OpenQuestion(view.question, self.send, self.seat.advice)
         self.refused_line = None
+        if after_own_move or view.question:
+            self.picker = None
         self.board.show(view, keep_selection=not after_own_move)
         self.board.log.reload(view.log_length, keep_position=not after_own_move)
         self._must_select_target = True
@@ -101,7 +107,10 @@ class FightController:
             self.catch_up()
             raise
         self.command_line.close()
+        self._note_for_repeat(line, before)
         self._load_view()
+        if self._unfinished_command and not self.view.question:
+            self.last_command, self._unfinished_command = self._unfinished_command, ""
         self._connection_problem = self.seat.connection_problem()
         if self.view.dice != before.dice:
             message = _DICE_MODE_MESSAGES[self.view.dice]
@@ -110,6 +119,14 @@ class FightController:
         is_warning = reply.warnings or self._connection_problem
         self.screen.show_message(message, "warning" if is_warning else "note")
         return message
+
+    def _note_for_repeat(self, line: str, before: View) -> None:
+        """A command counts once it is finished, so one that is canceled is not repeated."""
+        verb = line.lower().removeprefix("force ").partition(" ")[0]
+        if verb in _NEVER_REPEATED or (verb == "back" and not self.seat.view().waiting):
+            self._unfinished_command = ""
+        elif not before.question and verb not in ("back", "dice"):
+            self._unfinished_command = line
 
     def _describe_history_change(self, command: str, before: View) -> str:
         if command == "undo":
@@ -120,6 +137,12 @@ class FightController:
             return f"Canceled; {self.keymap.label('redo')} brings it back"
         return ""
 
+    def repeat(self) -> None:
+        if self.last_command:
+            self.send(self.last_command)
+        else:
+            self.screen.show_message("There is no command to repeat yet", "faint")
+
     def accept_answer(self) -> None:
         """Give the marked answer to the open question."""
         question = self.question
@@ -127,7 +150,7 @@ class FightController:
             self.send(question.answer)
         elif question and question.cursor:
             message = "Out of reach"
-            if self.is_gm:
+            if self.is_gm and not question.view.area:
                 cancel, command = self.keymap.label("cancel"), self.keymap.label("command")
                 message += f". To overrule, press {cancel} and type {command}force move {grid.square(question.cursor)}"
             self.screen.show_message(message, "error")
@@ -176,7 +199,9 @@ class FightController:
     def move_mark(self, step: int) -> None:
         """Move the mark in the log if a line is marked, or else among the answers, or else select a combatant."""
         log = self.board.log
-        if log.marked:
+        if self.picker:
+            self.picker.move(step)
+        elif log.marked:
             log.mark(log.position_after(log.marked, step))
         elif self.question and self.question.options:
             self.question.move_mark(step)
@@ -195,7 +220,20 @@ class FightController:
         """
         if self._must_select_target and self.question and (marked := self.question.marked) and marked.about:
             self.board.selected = marked.about
+        elif self.picker:
+            self.board.selected = self.picker.current
         self._must_select_target = False
+
+    def pick_names(self, shortcut: Shortcut) -> None:
+        picker = NamePicker(shortcut, self.view, self.board.likely_target, self._type_after_picking)
+        if picker.is_empty:
+            self.command_line.open(f"{shortcut.verb} ")
+        else:
+            self.picker = picker
+
+    def _type_after_picking(self, text: str) -> None:
+        self.picker = None
+        self.command_line.open(text)
 
     def selected_name(self, suffix: str) -> str:
         """Return the selected name, quoted for a command, plus `suffix`. The result is empty if nobody is selected."""
@@ -205,7 +243,9 @@ class FightController:
     def _click_combatant(self, name: str) -> None:
         """Show the combatant's sheet. If the open question asks for a combatant, also answer it."""
         self.board.select(name)
-        if self.question and (option := self.question.option_for_combatant(name)):
+        if self.picker:
+            self.picker.toggle(name)
+        elif self.question and (option := self.question.option_for_combatant(name)):
             self.send(option.answer)
 
     # The map
@@ -227,8 +267,11 @@ class FightController:
 
     def _click_square(self, square: Point, occupant: str | None) -> None:
         if self.question and self.question.cursor:
+            # An area is shown before it is used, so a first click aims it, and a second on that square confirms.
+            only_aims = self.question.view.area and self.question.cursor != square
             self.question.cursor = square
-            self.accept_answer()
+            if not only_aims:
+                self.accept_answer()
         elif self.command_line.is_open:
             self.command_line.insert(grid.square(square))
         elif occupant:

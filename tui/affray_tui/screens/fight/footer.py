@@ -5,13 +5,15 @@ from functools import partial
 from rich.cells import cell_len
 from textual.geometry import Size
 
+from affray.base.text import count_of
 from affray.views.model import View
 from affray_tui.drawing.blocks import flow, heading, message_rows, room_for_aside
 from affray_tui.drawing.key_bar import KeyHint, PressKey, fitted_key_bar
 from affray_tui.drawing.row import Row
-from affray_tui.drawing.text import clip
+from affray_tui.drawing.text import clip, join_whole_parts
 from affray_tui.panes.question import OpenQuestion
 from affray_tui.screens.fight.controller import FightController
+from affray_tui.screens.fight.name_picker import MARK_KEY
 from affray_tui.screens.fight.tips import tip
 from affray_tui.terminal.keyboard import key_label
 
@@ -25,9 +27,11 @@ class Footer:
 
     def rows(self, size: Size, with_odds: bool) -> list[Row]:
         fight, width = self._fight, size.width
-        rows = _whose_move_rows(fight.view)
-        if fight.question:
-            max_options = min(max(size.height // 3 - 1, 2), 10)
+        rows = [*self._reminder_rows(width, max(size.height // 8, 1)), *_whose_move_rows(fight.view)]
+        max_options = min(max(size.height // 3 - 1, 2), 10)
+        if fight.picker:
+            rows += fight.picker.rows(width, max_options)
+        elif fight.question:
             rows += fight.question.rows(width, max_options, with_odds)
         else:
             rows += self._turn_rows(width, self._odds_in_a_duel() if with_odds else "")
@@ -39,6 +43,17 @@ class Footer:
             rows += messages or [Row(f" {tip(fight.view, fight.keymap)}" if fight.preferences.tips else "", "note")]
             rows.append(self._key_bar(width))
         return fight.forecast.rows(width, max(size.height - 1 - len(rows), 0)) + rows
+
+    def _reminder_rows(self, width: int, max_rows: int) -> list[Row]:
+        """Reminders stay above everything else that the GM is asked, until they are dismissed. The latest is first."""
+        reminders = self._fight.view.reminders
+        if not reminders:
+            return []
+        rows = Row(f" ! {' · '.join(reversed(reminders))}", fill="current").wrapped(width - 1, 3)
+        if len(rows) > max_rows:
+            rows = rows[:max_rows]
+            rows[-1].add("…")
+        return rows
 
     def _message_rows(self, width: int) -> list[Row]:
         fight = self._fight
@@ -62,6 +77,10 @@ class Footer:
         for name, things in view.shared.items():
             if things:
                 rows.append(Row(f" {name.capitalize()}: ", "faint").add(clip(", ".join(things), width - len(name) - 3)))
+        if view.coming and not view.ended:
+            parts = [str(event) for event in view.coming]
+            text = join_whole_parts(parts, " · ", width - 10) if cell_len(parts[0]) < width - 14 else parts[0]
+            rows.append(Row(" Coming: ", "faint").add(clip(text, width - 10), "note"))
         if view.role != "spectator":
             keys = (
                 Row().add_key(key_label(one.key), one.label, partial(self._click_key, one.key), faded=not one.open)
@@ -87,7 +106,11 @@ class Footer:
     def _key_bar(self, width: int) -> Row:
         """The most useful keys come first, since those that do not fit are dropped. Help and quit always stay."""
         fight = self._fight
-        hints = self._question_hints(fight.question) if fight.question else self._turn_hints()
+        if fight.picker:
+            hints = [KeyHint("Space", MARK_KEY, "mark several"), fight.keymap.hint("accept", "type the amount")]
+            hints.append(fight.keymap.hint("cancel", "cancel"))
+        else:
+            hints = self._question_hints(fight.question) if fight.question else self._turn_hints()
         hints += [fight.keymap.hint("help", "help"), fight.keymap.hint("quit", "quit")]
         # A job has no key if the user has given its key to another job.
         return fitted_key_bar([hint for hint in hints if hint.key], self._click_key, width, keep_last=2)
@@ -111,6 +134,8 @@ class Footer:
         hints = self._common_hints()
         if view.role != "spectator":
             hints.append(hint("palette", "search"))
+        if self._fight.last_command:
+            hints.append(hint("repeat", "repeat"))
         if view.map:
             hints.append(hint("map", "map/sheet"))
         hints += [KeyHint(key_label(one.key), one.key, "add") for one in view.shortcuts if one.verb == "add"]
@@ -164,6 +189,8 @@ def _turn_status(view: View) -> str:
     """Say which side is left, if the fight is decided. Otherwise, tell players and spectators who goes next."""
     if view.ended or (view.combatants and view.standing):
         return view.standing
+    if view.attacks_left:
+        return f"{count_of(view.attacks_left, 'attack')} left"
     names = [one.name for one in view.combatants if one.state == "up" or one.name == view.turn]
     if view.role == "gm" or view.turn not in names or len(names) < 2:
         return ""

@@ -4,11 +4,13 @@ import re
 from collections.abc import Callable
 from functools import partial
 
+from affray.base.text import quoted
 from affray.fight.seeded_dice import DICE_MODES
 from affray.views.model import Shortcut
 from affray_tui.panes.board import ARROW_STEPS, MAP_SCROLL_STEPS
 from affray_tui.screens.fight.controller import FightController
 from affray_tui.screens.fight.keymap import GM_ONLY_JOBS
+from affray_tui.screens.fight.name_picker import MARK_KEY, NamePicker
 from affray_tui.screens.fight.navigation import Navigation
 
 _AMEND_COMMAND = re.compile("amend(?: (?P<action>[0-9]{1,9})(?: (?P<change>.+))?)?", re.IGNORECASE)
@@ -29,6 +31,8 @@ class KeyRouter:
         shortcut = next((shortcut for shortcut in fight.view.shortcuts if shortcut.key == key), None)
         if fight.command_line.is_open:
             self._press_on_command_line(key)
+        elif fight.picker:
+            self._press_in_picker(fight.picker, key, job)
         elif job == "accept" and fight.can_restart_host():
             fight.restart_host()
         elif fight.someone_just_answered and (job in ("accept", "back", "cancel") or not job):
@@ -43,7 +47,7 @@ class KeyRouter:
             question.show_next_group()
         elif shortcut and shortcut.in_a_question:
             fight.send(shortcut.line)
-        elif question and (shortcut or job == "out_of_turn"):
+        elif question and (shortcut or job in ("out_of_turn", "repeat")):
             show_message(f"The question for {question.view.who} comes first", "warning")
         elif key in MAP_SCROLL_STEPS:
             fight.board.scroll_map(MAP_SCROLL_STEPS[key])
@@ -65,11 +69,29 @@ class KeyRouter:
 
     def _use_shortcut(self, shortcut: Shortcut) -> None:
         fight = self._fight
-        if shortcut.prompts and shortcut.open:
-            target = fight.selected_name(" ") if shortcut.prompts == "target" else ""
-            fight.command_line.open(f"{shortcut.verb} {target}")
+        if shortcut.prompts == "names":
+            fight.pick_names(shortcut)
+        elif shortcut.prompts and shortcut.open:
+            target = fight.board.likely_target if shortcut.prompts == "target" else None
+            fight.command_line.open(f"{shortcut.verb} {quoted(target)} " if target else f"{shortcut.verb} ")
         else:
             fight.send(shortcut.line or shortcut.verb)
+
+    def _press_in_picker(self, picker: NamePicker, key: str, job: str) -> None:
+        fight = self._fight
+        if key == MARK_KEY:
+            picker.toggle(picker.current or "")
+        elif name := picker.name_for_key(key):
+            picker.choose(name)
+        elif job == "accept":
+            picker.finish()
+        elif job in ("up", "down"):
+            fight.move_mark(-1 if job == "up" else 1)
+        else:
+            # Any other key leaves the list, and then does what it usually does.
+            fight.picker = None
+            if job not in ("cancel", "back"):
+                self.press(key)
 
     def _explain_unused_key(self, key: str) -> None:
         fight, view = self._fight, self._fight.view
@@ -96,6 +118,7 @@ class KeyRouter:
             "next_sheet": partial(fight.move_selection, 1),
             "undo": partial(fight.send, "undo"),
             "redo": partial(fight.send, "redo"),
+            "repeat": fight.repeat,
             "amend": navigation.open_amend,
             "command": fight.command_line.open,
             "out_of_turn": lambda: fight.command_line.open(fight.selected_name(": ")),

@@ -35,6 +35,7 @@ DEFAULT_BINDINGS = (
     Binding("cancel", ("x", "escape"), "Cancel the unfinished action"),
     Binding("undo", ("u",), "Undo a whole action"),
     Binding("redo", ("U",), "Redo the action that was undone", gm_only=True),
+    Binding("repeat", (".",), "Give the last command again"),
     Binding("amend", ("C",), "Amend the latest action, or the one that is marked in the log", gm_only=True),
     Binding("command", (":",), "Type a command. Tab completes, ↑ recalls, and Ctrl-C closes"),
     Binding("palette", ("/", "ctrl+p"), "Search all commands"),

@@ -51,13 +51,13 @@ class FightScreen(PaneScreen):
             super().click_at(position)
 
     def paste_line(self, line: str) -> None:
-        command_line = self._fight.command_line
+        command_line, self._fight.picker = self._fight.command_line, None
         if not command_line.is_open:
             command_line.open()
         command_line.insert(line)
 
     def wheel(self, pane: str, step: int) -> None:
-        if pane == "bottom" and self._fight.question:
+        if pane == "bottom" and (self._fight.question or self._fight.picker):
             self._fight.move_mark(step)
         else:
             self._fight.board.wheel(pane, step)

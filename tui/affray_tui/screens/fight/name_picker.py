@@ -1,0 +1,72 @@
+"""The list from which the GM picks whom to damage or heal. It only fills in the command line."""
+
+from collections.abc import Callable
+
+from affray.base.text import quoted
+from affray.views.model import Advice, CombatantView, OptionView, QuestionView, Shortcut, View
+from affray_tui.drawing.row import Row
+from affray_tui.panes.question import OpenQuestion
+
+MARK_KEY = " "
+_KEYS = "123456789"
+
+
+class NamePicker:
+    """A name's key picks that combatant alone. Once anyone is marked, it marks or unmarks them instead."""
+
+    def __init__(
+        self, shortcut: Shortcut, view: View, first: str | None, start_typing: Callable[[str], object]
+    ) -> None:
+        self._shortcut = shortcut
+        self._start_typing = start_typing
+        self._listed = [one for one in view.combatants if one.state in ("up", "down")]
+        self._marked: list[str] = []
+        self._list = self._make_list(first)
+
+    @property
+    def current(self) -> str | None:
+        return self._list.answer
+
+    @property
+    def is_empty(self) -> bool:
+        return not self._listed
+
+    def move(self, step: int) -> None:
+        self._list.move_mark(step)
+
+    def name_for_key(self, key: str) -> str | None:
+        option = self._list.option_for_key(key)
+        return option.answer if option else None
+
+    def choose(self, name: str) -> None:
+        if self._marked:
+            self.toggle(name)
+        else:
+            self._start_typing(f"{self._shortcut.verb} {quoted(name)} ")
+
+    def toggle(self, name: str) -> None:
+        if all(one.name != name for one in self._listed):
+            return
+        if name in self._marked:
+            self._marked.remove(name)
+        else:
+            self._marked.append(name)
+        self._list = self._make_list(name)
+
+    def finish(self) -> None:
+        names = ",".join(map(quoted, self._marked or [self.current or ""]))
+        self._start_typing(f"{self._shortcut.verb} {names} ")
+
+    def rows(self, width: int, max_options: int) -> list[Row]:
+        return self._list.rows(width, max_options, with_odds=False)
+
+    def _make_list(self, current: str | None) -> OpenQuestion:
+        options = tuple(self._option(one, place) for place, one in enumerate(self._listed))
+        title = f"{self._shortcut.label.capitalize()} whom?" + (f" {len(self._marked)} marked" if self._marked else "")
+        return OpenQuestion(QuestionView("", title, "", current or "", options), self.choose, lambda _: Advice("", {}))
+
+    def _option(self, one: CombatantView, place: int) -> OptionView:
+        health = f"{one.sheet.health}/{one.sheet.max_health}" if one.sheet else one.hurt
+        label = f"{'✓' if one.name in self._marked else ' '} {one.name}"
+        detail = ", ".join((one.side, health, *one.remarks()))
+        return OptionView(one.name, label, _KEYS[place : place + 1], detail, "", "", one.name)
