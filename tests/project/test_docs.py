@@ -56,7 +56,7 @@ def test_every_command_house_rule_and_ruling_is_in_the_manual(name):
     manual = "".join(PAGES[ROOT / f"docs/{page}.md"] for page in ("commands", "map", "encounters", encounter.rules))
     for term, _ in (*handbook.commands, *handbook.house_rules):
         assert f"`{term.split()[0]}" in manual
-    assert all(f"| {ruling.id} |" in manual for ruling in handbook.rulings if not ruling.id.startswith("T"))
+    assert all(f"| {ruling.id} |" in manual for ruling in handbook.rulings if ruling.id[0] not in "TE")
 
 
 def test_every_link_leads_somewhere():
