@@ -11,12 +11,15 @@ from msgspec.structs import replace
 
 from affray import AffrayError, Refused, Table, read_encounter
 from affray.base.paths import bundled_encounters
+from affray.forecast.simulation import Scenario, simulate
 from affray.history.branches import actions_up_to, branch_ends
 from affray.replay.source import FileSource
 from affray.ruleset.registry import rule_set_names
 from affray.seats.local import LocalSeat
 from affray.views.model import Viewpoint
 from affray.views.viewer import Viewer
+from tests.support.effects import with_random_effects
+from tests.support.fights import write
 
 ENCOUNTERS = {name: read_encounter(path) for name, path in bundled_encounters().items()}
 LOOSE_WORDS = ["1", "2", "3", "d8", "yes", "*", "none", "by the [door]", "-2", "for 1 round", "2d6", "dc 3", "need 2"]
@@ -58,6 +61,15 @@ WHOLE_LINES = [
     "roll 2d6! fire + 4dF",
     "force initiative * each",
     "add new Imp after {}",
+    "damage {} 1d4 rocks",
+    "condition {} itchy damage 1 each turn for 2 rounds",
+    "secret condition {} cursed skips turn for 1 round",
+    "at round +1: damage all 1",
+    "secret roll 1d6",
+    "party: check",
+    "remind hm",
+    "warlock: special",
+    "warlock: use",
 ]
 """Those that words taken at random would seldom make."""
 each_encounter = pytest.mark.parametrize("name", ENCOUNTERS)
@@ -91,10 +103,18 @@ def random_line(seat, rng, rewriting=True):
     return line
 
 
+def encounter_for(name, seed):
+    """Half of the fights have random effects added to the bundled ones."""
+    if seed % 2:
+        return ENCOUNTERS[name]
+    with tempfile.TemporaryDirectory() as folder:
+        return read_encounter(write(with_random_effects(name, seed), Path(folder, "fight.toml")))
+
+
 def random_fight(name, seed, length, save=None, rewriting=True):
     """Yields the table, its seat and the line, after each line that was played."""
     rng = random.Random(seed)
-    with Table.start(ENCOUNTERS[name], save=save, seed=seed) as table:
+    with Table.start(encounter_for(name, seed), save=save, seed=seed) as table:
         seat = LocalSeat(table)
         yield table, seat, ""
         played = 0
@@ -121,6 +141,17 @@ def everything(table):
 @each_encounter
 def test_most_random_lines_are_played(name):
     assert sum(1 for seed in range(3) for _ in random_fight(name, seed, 100)) > 150
+
+
+@each_encounter
+def test_random_effects_really_act_and_can_be_simulated(name):
+    heard = ""
+    for seed in (0, 2, 4):
+        *_, (_, seat, _) = random_fight(name, seed, 80, rewriting=False)
+        heard += "".join(line.text for entry in seat.log(0, seat.view().log_length) for line in entry.lines)
+        *_, tally = simulate(Scenario.of_encounter(encounter_for(name, seed)), seed, range(2))
+        assert tally.fights == 2
+    assert "Event: Event" in heard and "Trick" in heard
 
 
 def test_every_rule_set_has_an_encounter_for_this_suite():

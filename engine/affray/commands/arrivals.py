@@ -156,7 +156,7 @@ def _someone_new(play: Play[Any], request: Request, stats: dict[str, Any]) -> Ar
     for key in map(canonical_key, stats):
         if key in ("name", *request.flags):
             play.warn(f"`{key}` is given twice, and only one is used")
-    if any(fold(one.kind) == fold(request.name) for one in play.fight.arrivals):
+    if not play.in_effect and any(fold(one.kind) == fold(request.name) for one in play.fight.arrivals):
         play.warn(
             f"This {request.name} is someone new, with only the stats given here. "
             f"`add {quoted(request.name)}` with no stats copies those in the fight, and `set` then changes the copy"

@@ -261,7 +261,9 @@ class Dispatcher:
         assert play.running
         play.running.names = {**play.running.names, "target": targets}
         for line in lines:
-            if (targets or not mentions(line, "target")) and self._may_go_on():
+            if not self._may_go_on():
+                return True
+            if targets or not mentions(line, "target"):
                 odds.count_work(play, _WORK_FOR_A_LINE * max(len(targets), 1))
                 start = len(play.events)
                 with self._reporting(line):

@@ -235,6 +235,9 @@ class Play(Generic[S]):
         if fight.combatants is not self.fight.combatants:
             self.roster_changes += 1
             del self.fighters[len(fight.combatants) :]
+            self.fighters += [
+                Fighter(self, who, fight.combatants[who]) for who in range(len(self.fighters), len(fight.combatants))
+            ]
             for fighter, combatant in zip(self.fighters, fight.combatants, strict=True):
                 if fighter.combatant is not combatant:
                     fighter.follow(combatant)

@@ -310,10 +310,11 @@ class Words:
         kinds = Counter(one.combatant.kind for one in play.everyone())
         for (_, typed), (kind, count) in product(ahead._phrases(), kinds.items()):
             is_the_kind = fold(typed) == fold(kind) and ahead.peek() != self.peek()
-            if (count > 1 or ahead.peek() != self.peek()) and (is_the_kind or is_plural_of(typed, kind)):
-                raise Refused(
-                    f"{quote_value(typed)} is nobody's name; for all {count}, say `{kind.lower()}*`"
-                ) from None
+            if count > 1 and (is_the_kind or is_plural_of(typed, kind)):
+                fix = f"for all {count}, say `{kind.lower()}*`"
+                raise Refused(f"{quote_value(typed)} is nobody's name; {fix}") from None
+            if self.peek().lower() == "all" and (is_the_kind or is_plural_of(typed, kind)):
+                raise Refused(f"There is only one {kind}; leave out `all`, or say `*` for everyone") from None
         if self.peek().lower() == "all" and "*" in ahead.peek():
             raise Refused(f"Leave out `all`, since {quote_value(ahead.peek())} names all of them") from None
 

@@ -1,0 +1,158 @@
+"""Players learn only what an effect does."""
+
+import random
+
+import pytest
+from msgspec import json
+
+from affray import Refused
+from affray.history.records import Player
+from affray.seats.player import PlayerSeat
+from affray.views.model import Viewpoint
+from tests.support.effects import CHECKS, event, play, special
+from tests.support.fights import affray
+
+NEVER = event("round 900", "Xyzzy", do="say Xyzzy") + event("enter j5", "Xyzzy pit", do="damage target 1")
+LATE = '[[combatant]]\nname = "Late Xyzzy"\narrives = 900\n'
+UNUSED = special("Xyzzy", do="say Xyzzy") + special("Xyzzy 2", when="falls", do="remind Xyzzy")
+# It acts on every turn, and asks the GM for dice, but does nothing that a player could notice.
+WATCHED = '[condition.xyzzy]\nsecret = true\nwhen = "{}"\ndo = ["secret self: roll 1d6", "remind Xyzzy"]\nends = "{}"\n'
+
+
+def seat_of(fight, *own):
+    return PlayerSeat(fight.table, Player("sam", own))
+
+
+def all_given_to(seat):
+    view, source = seat.view(), seat.source()
+    typed = [seat.complete(text) for text in ("", "use ", "special ", "attack ", "give bram ", "secret ")]
+    answers = [option.answer for option in view.question.options] if view.question else []
+    given = (view, seat.log(0, view.log_length), seat.handbook(), typed, seat.advice(answers[:4]))
+    return json.encode((given, source.timeline(Viewpoint()), source.recap(Viewpoint())))
+
+
+def said_by(seat, line):
+    try:
+        return seat.play(line).text
+    except Refused as refused:
+        return str(refused)
+
+
+@pytest.mark.parametrize("rules", CHECKS)
+@pytest.mark.parametrize("when", ["turn start", "turn end"])
+@pytest.mark.parametrize("seed", range(2))
+def test_two_tables_that_differ_only_in_secret_effects_look_the_same_even_while_secret_dice_are_awaited(
+    rules, when, seed
+):
+    rng, check, waits = random.Random(seed), CHECKS[rules], 0
+    plain = play(rules=rules)
+    loaded = play(
+        rules=rules,
+        ogre=UNUSED,
+        asha=special("Xyzzy", secret=True, do="say Hm"),
+        top=LATE + NEVER + WATCHED.format(when, check),
+    )
+    meddling = [
+        f"secret party: check {check}",
+        "secret asha: roll 1d20",
+        "condition party,foes xyzzy",
+        "at round 800: say Xyzzy",
+        "remind Xyzzy",
+        "secret condition ogre xyzzy2",
+    ]
+    players = [seat_of(fight, 0, 1) for fight in (plain, loaded)]
+
+    def look():
+        seen = [all_given_to(player) for player in players]
+        assert seen[0] == seen[1]
+        assert b"yzzy" not in seen[1]
+
+    def roll(dice):
+        return " ".join(["roll", *(str(rng.randint(1, int(die[1:]))) for die in dice)])
+
+    for _ in range(30):
+        look()
+        while loaded.seat.history.head.secret_wait:
+            waits += 1
+            loaded.do(roll(loaded.question["dice"]))
+            look()
+        if question := plain.question:
+            line = roll(question["dice"]) if "dice" in question else question["options"][0]
+            plain.do(line), loaded.do(line)
+        elif rng.random() < 0.5:
+            loaded.do(rng.choice(meddling))
+        elif plain.state["turn"] in ("Asha", "Bram"):
+            line = rng.choice(
+                ["next", "next", "use xyzzy", "special", "attack xyzzy", f"check {check}", "secret roll 1d6"]
+            )
+            assert said_by(players[0], line) == said_by(players[1], line)
+        else:
+            plain.do("next"), loaded.do("next")
+    assert waits
+
+
+def test_a_player_who_acts_during_a_secret_wait_is_not_told_of_it():
+    fight = play("secret asha: check wis dc 10")
+    asha = seat_of(fight, 0)
+    assert (asha.view().question, asha.view().waiting, asha.view().is_up_to_them) == (None, None, True)
+    assert said_by(asha, "move a2") == ""
+    assert (fight["Asha"]["at"], fight.question, any("checks wisdom" in line for line in fight.log)) == (
+        "a2",
+        None,
+        True,
+    )
+
+
+def test_when_heroes_roll_their_own_dice_the_app_rolls_the_secret_ones():
+    assert play("secret party: check wis dc 10; damage asha 1d6", dice="heroes").question is None
+
+
+def test_a_foes_recharge_is_secret_and_a_heros_is_their_players_to_roll():
+    roar = special("Roar", recharge=5, do="say Roar")
+    fight = play("wolf1: use roar; asha: use roar; next; next", asha=roar, wolf=roar)
+    assert (fight.question["for"], fight.table.state(player="asha")["waiting"]) == ("Wolf 1", None)
+    fight.do("roll 6; next; next; next")
+    assert fight.table.state(player="asha")["question"] == {"for": "Asha", "dice": ["d6"]}
+    assert b"Wolf 1's Roar" not in all_given_to(seat_of(fight, 0))
+
+
+def test_players_see_what_secret_things_do_but_not_their_names():
+    ogre = special("Xyzzy", secret=True, targets="asha", do="damage target 1")
+    fight = play(
+        "ogre: use xyzzy; secret condition bram xyzzy -2 damage 1d4 each turn; next; roll 3; "
+        "check str dc 5; roll 9; move c1",
+        ogre=ogre,
+        top=event("enter c1", "Xyzzy", do="damage target 5"),
+        save="a.jsonl",
+    )
+    exported = "".join(
+        affray("export", "a.jsonl", "--as", "bram", "--format", kind).out for kind in ("json", "csv", "html")
+    )
+    given = all_given_to(seat_of(fight, 1)).decode() + exported
+    assert ("yzzy" in given, [f"takes {n} damage" in given for n in (1, 3, 5)]) == (False, [True] * 3)
+
+
+def test_a_player_sees_only_their_own_specials():
+    fight = play(asha=special("Smite", do="say Hm"))
+    assert [b"Smite" in all_given_to(seat_of(fight, who)) for who in (0, 1)] == [True, False]
+
+
+def test_a_player_cannot_undo_their_way_round_a_trap():
+    asha = seat_of(play(top=event("enter a2", do="damage target 1")), 0)
+    asha.play("move a4")
+    assert "Only the GM" in said_by(asha, "undo")
+
+
+def test_a_players_area_catches_the_hidden_without_showing_them():
+    fight = play("hide ogre", asha=special(area="burst 1", range=8, do="damage target 2"))
+    asha = seat_of(fight, 0)
+    asha.play("use trick")
+    aiming = all_given_to(asha)
+    asha.play("e2")
+    assert fight["Ogre"]["hp"] == 18
+    assert not any(word in aiming + all_given_to(asha) for word in (b"Someone", b"Ogre"))
+
+
+def test_what_an_event_says_is_heard_even_as_a_hidden_turn_begins():
+    fight = play("hide wolf1; order wolf1 first; at round 2: say The bell rings" + "; next" * 5)
+    assert b"The bell rings" in all_given_to(seat_of(fight, 0))
