@@ -118,3 +118,16 @@ def test_a_forecast_waits_for_enemies_who_are_still_to_come():
     giant = 'arrives = 4\nac = 40\nattacks = 9\nweapon = { name = "Club", bonus = 30, damage = "90" }'
     text = scene(ogre=giant, wolf="side = 'party'", ground="")
     assert affray("simulate", write(text), "--fights", 20, "--jobs", 1, "--json").json["wins"]["foes"] == 20
+
+
+def test_an_event_can_wait_for_the_gm_alone():
+    fight = play(A_ROUND, top=event("trigger", "Net", do="condition target netted"), ground="")
+    assert (conditions(fight, "Asha"), conditions(fight.do("trigger net"), "Asha")) == ([], ["netted"])
+
+
+def test_the_recap_puts_an_events_harm_in_its_own_round_and_blames_nobody():
+    top = event("round 2", "Roof", do="damage foes 20")
+    play("next; next; next; next; autopilot", top=top, ground="", dice="auto", save="a.jsonl").table.close()
+    recap = affray("export", "a.jsonl", "--format", "json").json["recap"]
+    assert {(one["round"], " by " in one["text"]) for one in recap["knockouts"]} == {(2, False)}
+    assert recap["turning_point"]["text"].startswith("Event: Roof.")

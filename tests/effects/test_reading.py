@@ -29,7 +29,7 @@ def mistakes(text):
         (special(do="add imp from foes.toml"), "imp", "cannot read a file"),
         (special(do="set turn self"), "set turn", "cannot set the turn"),
         (special(do="terrain z9 wall"), "z9", "no square"),
-        (special(do="damage target half"), "half", "it has none"),
+        (special(do="damage target half"), "half", "belongs in `else`"),
         (special(do="say Hm", resist="luck"), "luck", "is not a stat"),
         (special(do="say Hm", resist="dex"), "resist", "nothing to beat"),
         (special(do="say Hm", else_="say No"), "else", "needs a `resist`"),

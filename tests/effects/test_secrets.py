@@ -10,7 +10,7 @@ from affray.history.records import Player
 from affray.seats.player import PlayerSeat
 from affray.views.model import Viewpoint
 from tests.support.effects import CHECKS, event, play, special
-from tests.support.fights import affray
+from tests.support.fights import LISTED, Fight, affray
 
 NEVER = event("round 900", "Xyzzy", do="say Xyzzy") + event("enter j5", "Xyzzy pit", do="damage target 1")
 LATE = '[[combatant]]\nname = "Late Xyzzy"\narrives = 900\n'
@@ -156,3 +156,20 @@ def test_a_players_area_catches_the_hidden_without_showing_them():
 def test_what_an_event_says_is_heard_even_as_a_hidden_turn_begins():
     fight = play("hide wolf1; order wolf1 first; at round 2: say The bell rings" + "; next" * 5)
     assert b"The bell rings" in all_given_to(seat_of(fight, 0))
+
+
+def test_a_secret_condition_stays_secret_in_the_next_fight():
+    play("secret condition bram xyzzy -1 attack; party")
+    later = Fight("", f'rules = "d20"\ninclude = ["party.toml"]\n{LISTED}')
+    assert (later["Bram"]["conditions"][0]["name"], b"yzzy" in all_given_to(seat_of(later, 1))) == ("xyzzy", False)
+
+
+def test_a_weapon_does_not_give_away_the_name_of_a_secret_special():
+    ogre = special("Xyzzy", secret=True, range=9, weapon={"name": "Xyzzy", "damage": "1"})
+    fight = play("ogre: use xyzzy asha; roll 15", ogre=ogre)
+    assert (fight["Asha"]["hp"], b"yzzy" in all_given_to(seat_of(fight, 0))) == (19, False)
+
+
+def test_players_do_not_see_the_wait_while_the_gm_says_whom_a_foes_effect_catches():
+    fight = play("kill ogre", ogre=special(when="falls", area="burst 1", do="damage target 1"), ground="")
+    assert (fight.question["for"], fight.table.state(player="asha")["waiting"]) == ("Ogre", None)

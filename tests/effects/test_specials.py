@@ -223,3 +223,30 @@ def test_a_plug_in_with_no_weapon_key_makes_its_plain_attack(monkeypatch):
     )
     fight = Fight("use trick; roll 5", rules + ann + '[[combatant]]\nname = "Imp"\ncount = 2\n')
     assert conditions(fight, "Imp 1") == conditions(fight, "Imp 2") == ["marked"]
+
+
+@pytest.mark.parametrize("saves", ["1", "20"])
+def test_half_halves_each_damage_line_and_keeps_its_kind(saves):
+    storm = special(
+        targets="wolf1, ogre", resist="dex dc 12", do=["damage target 2d6 fire", "damage target 2d6 cold"], else_="half"
+    )
+    fight = play(f"use trick; roll {saves} 20; roll 6 6; roll 2 3", asha=storm, ogre='immune = ["fire"]')
+    assert (fight["Wolf 1"]["hp"], fight["Ogre"]["hp"]) == (3 if saves == "1" else 12, 18)
+
+
+def test_with_no_target_in_its_lines_the_bearer_resists_even_on_falling():
+    fortitude = special(when="falls", resist="con dc 10", else_=["revive self"])
+    fight = play("set ogre hp 1; force attack ogre; roll 15", ogre=fortitude)
+    assert (fight.question["for"], fight.do("roll 10")["Ogre"]["state"]) == ("Ogre", "up")
+
+
+def test_a_question_from_an_effect_that_was_set_off_shows_no_odds_of_the_action_and_names_its_group():
+    blast = special(when="falls", area="burst 2", resist="dex dc 10", do="damage target 1d6")
+    fight = play("damage ogre 20", ogre=blast)
+    assert fight.seat.view().question.group == ("Wolf 1", "Wolf 2")
+    assert fight.do("roll 1 1").seat.advice(["roll"]).odds == {"roll": ""}
+
+
+def test_the_list_shows_the_odds_for_each_target():
+    fight = play("use", asha=FIREBALL)
+    assert fight.seat.advice(["use Fireball"]).odds == {"use Fireball": "each: hit  55%  avg 5.3"}

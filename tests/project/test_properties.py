@@ -151,7 +151,7 @@ def test_random_effects_really_act_and_can_be_simulated(name):
         heard += "".join(line.text for entry in seat.log(0, seat.view().log_length) for line in entry.lines)
         *_, tally = simulate(Scenario.of_encounter(encounter_for(name, seed)), seed, range(2))
         assert tally.fights == 2
-    assert "Event: Event" in heard and "Trick" in heard
+    assert "Event: Event" in heard
 
 
 def test_every_rule_set_has_an_encounter_for_this_suite():

@@ -52,7 +52,7 @@ async def test_several_targets_can_be_marked_and_the_list_can_be_left():
         before = gm.text
         await gm.press("-", "x")
         assert gm.text == before
-        await gm.press("-", "down", "space", "3", "4", "4", "5")
+        await gm.press("-", "down", "space", "1", "2", "2", "5")
         assert "3 marked" in gm.text
         await gm.press("enter", "2", "enter")
         assert health(fight) == [20, 18, 18, 20, 18]

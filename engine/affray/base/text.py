@@ -171,3 +171,13 @@ def columns(rows: Iterable[Sequence[str]]) -> list[str]:
 def quoted(name: str) -> str:
     """Put a name in quotes if it needs them to be typed in a command."""
     return name if re.fullmatch(r"\w[\w'’-]*", name) else '"' + re.sub('["“”]', "", name) + '"'
+
+
+def digit_keys(names: list[str]) -> dict[str, str]:
+    """Return a key for each of the first nine names. `Bandit 3` gets the key 3, which is what a GM expects."""
+    free, keys = list("123456789"), {}
+    for name in names[:9]:
+        if (digit := name.rpartition(" ")[2]) in free:
+            keys[name] = digit
+            free.remove(digit)
+    return keys | dict(zip((name for name in names if name not in keys), free, strict=False))

@@ -151,7 +151,7 @@ def _with_definition(play: Play[Any], bearer: Fighter[Any], written: Written, ac
         return replace(written, condition=replace(written.condition, definition=define(play, acts)))
     place = conditions.definition_named(name, definitions)
     if place is None:
-        near = closest(name, (one.name for one in definitions), cutoff=0.8)
+        near = closest(name, (one.name for one in definitions if fold(one.name) != fold(name)), cutoff=0.8)
         if near and fold(name) not in map(fold, _FAMILIAR):
             play.warn(f"{quote_value(name)} is not defined, so it is only a label; did you mean `{near}`?")
         return written

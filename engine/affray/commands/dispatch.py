@@ -203,6 +203,8 @@ def run_alone(play: Play[Any], line: str) -> None:
         if parsed.secret and not (command.anytime or command.verb in ("check", "try", "luck")):
             raise Refused(f"`{command.verb}` cannot be secret; a roll, a check and a condition can")
         with checks.in_secret(play) if parsed.secret else contextlib.nullcontext():
+            if parsed.secret and command.verb != "roll":
+                play.tell("", "Only the GM sees this", tone="note")
             checked = _perform_as_named(play, command, parsed)
         if checked:
             play.emit(checked)

@@ -51,11 +51,11 @@ def _place_of_event(play: Play[Any], words: Words) -> int:
 def _trigger(play: Play[Any], words: Words) -> None:
     place = _place_of_event(play, words)
     event = play.fight.events[place]
-    play.require(event.is_ready, f"{event.name} has already happened")
+    play.require(event.is_ready, f"{event.name} {'has already happened' if event.is_charged else 'was called off'}")
     if not event.is_ready:
         play.emit(EffectUsed(place, None, min(event.used, (event.uses or 1) - 1)))
     # A trap that the GM springs is about whoever has the turn.
-    about = [play.turn] if play.turn and event.when == "enter" else None
+    about = [play.turn] if play.turn and event.when in ("enter", "trigger") else None
     dispatcher_of(play).fire([Trigger(event, None, about, place=place)])
 
 

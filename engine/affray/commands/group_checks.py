@@ -34,7 +34,7 @@ def roll_each(play: Play[Any], group: Sequence[Fighter[Any]], command: Command, 
         roll = partial(_resolve, command.run, command.run.ask_trial(rollers[0]))
     else:
         roll = partial(_run, command, text)
-    with checks.in_a_group(play):
+    with checks.in_a_group(play, rollers):
         results = [(one, checks.result_of(one, partial(roll, one))) for one in rollers]
     failed, passed = ([one for one, result in results if result is wanted] for wanted in (False, True))
     if failed or passed:
@@ -64,6 +64,8 @@ def _morale(play: Play[Any], words: Words) -> None:
     how = (how if colon else words.rest(unquote=False)).strip().removeprefix("check ")
     if not how and isinstance(command.run, Check):
         how = command.run.morale
+    if all(one.state != "up" for one in group):
+        raise NothingToDo("None of them is up")
     play.tell("E7", "Morale is tested", tone="note", secret=all(one.combatant.hidden for one in group))
     checked = roll_each(play, group, command, how)
     if not (checked.failed or checked.passed):

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from affray.base.errors import NothingToDo, Refused
 from affray.base.text import begins, closest, fold, quote_value
 from affray.base.values import BadValue
+from affray.effects.lines import mentions, verb_of
 from affray.fight.dice_notation import read_notation
 from affray.fight.health import Health, harm, heal, health_on
 from affray.fight.play import Fighter, Play
@@ -54,6 +55,8 @@ def _read(play: Play[Any], words: Words) -> _Request:
             play.warn(f"The {found[0]} is taken as the amount, and not as part of the name {other.name}")
         _refuse_a_second_instruction(play, words, reason)
         return _Request(fighters, _checked_amount(words, found[0]), reason)
+    if play.in_effect and _AMOUNT.match(f" {text}", 1):
+        raise Refused("Say who before the amount, as in `self 2` or `target 2`")
     raise refusal or _no_amount(words)
 
 
@@ -87,8 +90,6 @@ def _refuse_a_second_instruction(play: Play[Any], words: Words, reason: str) -> 
 def _amount(play: Play[Any], request: _Request, what: str) -> int:
     """E4: dice are rolled once for all. The GM rolls them, unless they belong to an effect that has a bearer."""
     dice, bearer = request.amount, play.running.bearer if play.running else None
-    if dice == "half":
-        dice = _half(play)
     reason = Words(request.reason).rest()
     point_out(play, request.reason, "the reason", numbers=False, follows_names=False)
     is_seen = not all(one.combatant.hidden for one in request.fighters)
@@ -106,14 +107,25 @@ def _amount(play: Play[Any], request: _Request, what: str) -> int:
     return total
 
 
-def _half(play: Play[Any]) -> str:
-    """Return half of the damage that this effect's `do` has dealt, or else half of its dice."""
-    full = play.running.full_damage if play.running else ""
-    if isinstance(full, int):
-        return str(full // 2)
-    if not (found := [one[0] for one in _AMOUNT.finditer(full) if one[0].lower() != "half"]):
-        raise Refused("`half` is half of the `damage` in this effect's `do`, and it has none")
-    return str(int(found[0]) // 2) if found[0].isdigit() else f"({found[0]})/2"
+def _halves(play: Play[Any], request: _Request) -> list[_Request]:
+    """Return half of each `damage target` in this effect's `do`: of the same roll, if there was one, and kind."""
+    assert play.running
+    halves, dealt = [], list(play.running.dealt)
+    for line in play.running.do:
+        if verb_of(line) != "damage" or not mentions(line, "target"):
+            continue
+        full = _read(play, Words(re.split("damage ", line, maxsplit=1, flags=re.IGNORECASE)[-1]))
+        if full.amount == "half":
+            raise Refused("`half` belongs in `else`, where it is half of the damage in `do`")
+        rolled = next((one for one in dealt if one[:2] == (full.amount, full.reason)), None)
+        if rolled:
+            dealt.remove(rolled)
+        whole = str(rolled[2]) if rolled else full.amount
+        amount = str(int(whole) // 2) if whole.isdigit() else f"({whole})/2"
+        halves.append(_Request(request.fighters, amount, full.reason or request.reason))
+    if not halves:
+        raise Refused("`half` is half of the `damage target` in this effect's `do`, and it has none")
+    return halves
 
 
 def _kind(play: Play[Any], reason: str) -> str:
@@ -136,12 +148,16 @@ def _kind(play: Play[Any], reason: str) -> str:
 
 def _damage(play: Play[Any], words: Words) -> None:
     request = _read(play, words)
-    kind = _kind(play, request.reason)
-    if kind and " " not in request.reason.removesuffix(" damage"):
-        request = replace(request, reason="")
-    amount, said = _amount(play, request, "damage"), [*map(fold, (request.reason, *request.reason.split()))]
-    if play.running and request.amount != "half" and isinstance(play.running.full_damage, str):
-        play.running.full_damage = amount
+    for part in _halves(play, request) if request.amount == "half" else [request]:
+        _deal(play, part)
+
+
+def _deal(play: Play[Any], request: _Request) -> None:
+    kind, said = _kind(play, request.reason), [*map(fold, (request.reason, *request.reason.split()))]
+    is_only_a_kind = kind and " " not in request.reason.removesuffix(" damage")
+    amount = _amount(play, replace(request, reason="") if is_only_a_kind else request, "damage")
+    if play.running:
+        play.running.dealt.append((request.amount, request.reason, amount))
     for fighter in request.fighters:
         immune = next((one for one in fighter.combatant.immune if fold(one) in said), "")
         if fighter.state == "dead":
@@ -156,6 +172,8 @@ def _damage(play: Play[Any], words: Words) -> None:
 
 def _heal(play: Play[Any], words: Words) -> None:
     request = _read(play, words)
+    if request.amount == "half":
+        raise _no_amount(words)
     if play.in_effect and not play.is_rehearsal and not any(map(_is_hurt, request.fighters)):
         raise NothingToDo("Nobody there is hurt")
     amount = _amount(play, request, "healing")

@@ -121,8 +121,7 @@ class Rehearsal:
         names = {"self": [bearer]} if bearer else {}
         if bearer or effect.targets or effect.when not in ("round", "every round"):
             names["target"] = [target]
-        full_damage = next((line for line in effect.do if verb_of(line) == "damage"), "")
-        return self._play.meanwhile(running=RunningEffect(effect.name, bearer, names, full_damage=full_damage))
+        return self._play.meanwhile(running=RunningEffect(effect.name, bearer, names, do=effect.do))
 
 
 def _read_names(play: Play[Any], text: str) -> None:

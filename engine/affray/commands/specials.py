@@ -47,7 +47,8 @@ def _ask_which(who: Fighter[Any], specials: list[Special[Any]]) -> Special[Any]:
         elif not special.problem(who):
             usable.append(f"use {name}")
         option = Option(f"use {name}", special, name[0].upper() + name[1:], key, special.describe(who), warning)
-        options.append(replace(option, aliases=(name,), odds=partial(special.odds, who), odds_are_secret=True))
+        odds = partial(special.odds, who)
+        options.append(replace(option, aliases=(name,), odds=odds, odds_are=special.odds_are, odds_are_secret=True))
     first = specials[0]
     if any(isinstance(special, WrittenSpecial) for special in specials):
         # With this further answer even one special is listed, so its odds are seen before it is used.

@@ -149,6 +149,10 @@ def _explain_unknown_key(key: str, value: object, rules_name: str) -> str | None
         return f'each combatant starts with `[[combatant]]`, and has `name = "{clean(key)[:40]}"` below it'
     if key == "event":
         return "an event belongs to the whole file; start it with `[[event]]`"
+    if key in ("multiattack", "multi_attack", "extra_attack"):
+        return f"`{key}` is not a key; write how many attacks they make, as in `attacks = 2`"
+    if key.removesuffix("s") in ("regeneration", "regen", "spell", "ability", "abilitie", "action", "breath"):
+        return f"`{key}` is not a key; write it below `[[combatant.special]]`, with a `name` and a `do`"
     if key in ("do", "when", "resist", "area", "recharge"):
         return f"`{key}` belongs to a special; put `[[combatant.special]]` and its `name` above it"
     if key in KEYS_OF_THE_FILE:

@@ -21,12 +21,15 @@ _SQUARES = "(?P<squares>[a-z]{1,2}[1-9][0-9]{0,2}(?: ?- ?[a-z]{1,2}[1-9][0-9]{0,
 _EVENT_TIMES = {
     "round": "(?:at |in |on )?(?:the )?(?:start of )?round (?P<round>[0-9]{1,6})",
     "every round": "(?:every|each) round",
+    "trigger": "trigger(?:ed)?",
     "half fall": "half (?:of )?(?P<watched>.+) falls?",
-    "falls": "(?P<watched>.+) falls?",
+    "falls": "(?P<watched>.+) (?:falls?|dies?)",
     "enter": f"(?:(?P<watched>.+) )?enters? {_SQUARES}",
 }
-_EVENT_FORMS = "`round N`, `every round`, `NAMES falls`, `half of NAMES fall` or `enter SQUARE`"
-_OTHER_WORDS = {"start of turn": "turn start", "end of turn": "turn end", "fall": "falls", "hits": "hit"}
+_EVENT_FORMS = "`round N`, `every round`, `NAMES falls`, `half of NAMES fall`, `enter SQUARE` or `trigger`"
+_HALF = ("half", "half damage")
+_OTHER_WORDS = {"dies": "falls", "death": "falls", "damaged": "hurt", "on hit": "hit"}
+_OTHER_WORDS |= {"start of turn": "turn start", "end of turn": "turn end", "fall": "falls", "hits": "hit"}
 _OTHER_KEYS = {"save": "resist", "check": "resist", "target": "targets", "trigger": "when", "otherwise": "else"}
 
 
@@ -69,7 +72,9 @@ def _names(raw: object) -> str:
 
 @written_as(values.text)
 def _check(raw: object) -> str:
-    return re.sub("^check ", "", _line(raw), flags=re.IGNORECASE)
+    """Stat blocks write `DC 13 Dex`, where the command has the stat first."""
+    text = re.sub("^check ", "", _line(raw), flags=re.IGNORECASE)
+    return re.sub("^(dc [0-9]+) (.+)", r"\2 \1", text, flags=re.IGNORECASE)
 
 
 @written_as(values.text)
@@ -140,7 +145,9 @@ def read_effect(kind: Kind, rules: RuleSet[Any], raw: object, name: str = "") ->
         if given["when"] != "every round":
             given.setdefault("uses", 1)
     given.setdefault("when", "use" if kind == "special" else "turn start")
-    given["otherwise"] = given.pop("else", ())
+    given["otherwise"] = tuple(
+        "damage target half" if line.lower() in _HALF else line for line in given.pop("else", ())
+    )
     effect = Effect(**given)
     if mistakes := _mistakes(kind, effect, given):
         raise Mistakes(mistakes)
@@ -151,6 +158,8 @@ def _explain_unknown_key(kind: Kind, rules: RuleSet[Any], key: str) -> str | Non
     keys = effect_keys(kind, rules)
     if key in ("damage", "heal"):
         return f'`{key}` is a command; write it in a line, as in `do = ["{key} target 2"]`'
+    if kind == "event" and key == "at":
+        return 'an event has no `at`; for a trap, write `when = "enter c2"`'
     if _OTHER_KEYS.get(key) in keys:
         return f"`{key}` is not a key; {hint(_OTHER_KEYS[key], keys)}"
     if key in rules.keys or key in ("hero", "count", "side", "at", "attacks", "immune", "arrives", "hidden", "notes"):

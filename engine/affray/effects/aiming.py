@@ -4,6 +4,8 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
+from msgspec.structs import replace
+
 from affray.base.errors import NothingToDo
 from affray.base.text import join_words
 from affray.effects.lines import has_target, is_helpful
@@ -17,11 +19,13 @@ from affray.ruleset.targets import best_target, opponents, patients, target_opti
 from affray.ruleset.words import Words
 
 Someone = Fighter[Any]
+EACH = "each: hit"
+"""What odds are called when they are the average for one of several targets."""
 OddsAgainst = Callable[[Sequence[Someone]], Odds]
 
 
 def needs_a_target(effect: Effect) -> bool:
-    return has_target(effect) or effect.has_test
+    return has_target(effect) or effect.weapon is not None
 
 
 def reach_of(effect: Effect) -> int:
@@ -99,8 +103,11 @@ def aim_special(effect: Effect, user: Someone, words: Words, odds: OddsAgainst) 
         targets = _read_targets(effect, user, words)
     elif effect.targets:
         targets = named_targets(play, effect, user)
+    elif needs_a_target(effect):
+        targets = [ask_target(effect, user, odds)]
     else:
-        targets = [ask_target(effect, user, odds)] if needs_a_target(effect) else []
+        # With nobody else to resist it, the user does.
+        targets = [user] if effect.resist else []
     words.finish()
     return in_order(play, targets)
 
@@ -150,7 +157,8 @@ def _ask_aim(effect: Effect, on_map: AreaOnMap, user: Someone, odds: OddsAgainst
         detail = f"catches {_names(wanted) or ('no ally' if helps else 'no enemy')}"
         warning = f"{'enemy' if helps else 'ally'}: {_names(unwanted)}" if unwanted else ""
         chance = partial(odds, wanted) if wanted else None
-        options.append(Option(name, caught, name, "", detail, warning, zone="aim", odds=chance, odds_are_secret=True))
+        option = Option(name, caught, name, "", detail, warning, zone="aim", odds=chance, odds_are_secret=True)
+        options.append(replace(option, odds_are=EACH) if wanted[1:] else option)
     title, best = f"Where does {user.name} aim {effect.name}?", max(worth, key=worth.__getitem__, default="")
     return user.choose("E8", title, options, best, area=effect.area)
 

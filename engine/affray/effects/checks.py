@@ -1,6 +1,6 @@
 """Has a combatant make the game's own check, as an effect or a group needs."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
 from typing import Any
@@ -46,8 +46,8 @@ def _verdict(play: Play[Any]) -> bool | None:
 
 
 @contextmanager
-def in_a_group(play: Play[Any]) -> Iterator[None]:
-    with play.meanwhile(asking=replace(play.asking, in_a_group=True)):
+def in_a_group(play: Play[Any], rollers: Sequence[Fighter[Any]]) -> Iterator[None]:
+    with play.meanwhile(asking=replace(play.asking, group=tuple(one.id for one in rollers if rollers[1:]))):
         yield
 
 

@@ -13,7 +13,7 @@ from affray.base import limits
 from affray.base.errors import NothingToDo, Refused, reason_of
 from affray.base.text import quote_value
 from affray.effects import aiming, checks, triggers, uses, weapons
-from affray.effects.lines import has_target, mentions, verb_of
+from affray.effects.lines import mentions
 from affray.effects.triggers import Trigger
 from affray.fight import conditions, odds
 from affray.fight.effect import Effect
@@ -25,9 +25,11 @@ from affray.fight.places import position
 from affray.fight.play import THE_RULES, Fighter, Play, RunningEffect
 from affray.fight.questions import Asking, Odds
 from affray.fight.state import Condition, Fight
+from affray.ruleset.targets import likeness
 
 Someone = Fighter[Any]
 _WORK_FOR_A_LINE = 20
+_MOST_KINDS_OF_TARGET = 6
 _TOO_MUCH = "Effects have done as much as one action may, so the rest of them were not played"
 
 
@@ -86,7 +88,8 @@ class Dispatcher:
     def start_turn(self, fighter: Someone, /) -> None:
         if due := triggers.of_combatant(fighter, "turn start"):
             self.fire(due)
-        if fighter.state == "up" and (fighter.combatant.specials or fighter.combatant.items):
+        has_specials = fighter.combatant.specials or fighter.combatant.items
+        if has_specials and fighter.state == "up" and not odds.is_finding_odds(self._play):
             uses.recharge(fighter)
 
     def end_turn(self, fighter: Someone, /) -> None:
@@ -100,8 +103,8 @@ class Dispatcher:
     # Running an effect.
 
     def fire(self, due: Sequence[Trigger]) -> None:
-        """Have each effect act, followed by whatever it sets off."""
-        for trigger in due:
+        """Have each effect act, followed by whatever it sets off. The odds of a turn leave out the turns after it."""
+        for trigger in () if odds.is_finding_odds(self._play) else due:
             self.watch(partial(self._fire, trigger))
 
     def act(self, name: str, bearer: Someone, run: Callable[[], object]) -> None:
@@ -116,7 +119,7 @@ class Dispatcher:
         struck = self._test(effect, bearer, targets)
         has_acted = effect.has_test and bool(targets)
         if play.running:
-            play.running.full_damage = next((line for line in effect.do if verb_of(line) == "damage"), "")
+            play.running.do = effect.do
         if struck or not effect.has_test:
             has_acted |= self._play_lines(effect.do, struck)
         if spared := [one for one in targets if one not in struck]:
@@ -125,7 +128,17 @@ class Dispatcher:
         return has_acted
 
     def odds(self, effect: Effect, bearer: Someone, targets: Sequence[Someone]) -> Odds:
-        return odds.odds_to_show(self._play, partial(self.try_out, effect, bearer, targets))
+        """Return the odds for each of the targets, averaged. Counting them together would take too long for a list."""
+        kinds: list[tuple[object, Odds]] = []
+        for target in targets:
+            alike = likeness(bearer, target)
+            known = next((found for like, found in kinds if like == alike), None)
+            if known is None and len({id(found) for _, found in kinds}) >= _MOST_KINDS_OF_TARGET:
+                continue
+            kinds.append(
+                (alike, known or odds.odds_to_show(self._play, partial(self.try_out, effect, bearer, [target])))
+            )
+        return odds.averaged([found for _, found in kinds]) if kinds else Odds(None)
 
     def try_out(self, effect: Effect, bearer: Someone, targets: Sequence[Someone]) -> None:
         """Run a special for its odds, without paying for it."""
@@ -166,7 +179,7 @@ class Dispatcher:
             return
         is_secret = trigger.condition.secret if trigger.condition else False
         running = RunningEffect(effect.name, bearer, {"self": [bearer]} if bearer else {}, is_secret)
-        asking = Asking(is_secret, play.asking.between_turns)
+        asking = Asking(is_secret, play.asking.between_turns, is_set_off=True)
         with play.meanwhile(acting=THE_RULES, asking=asking, in_secret=False), self._running(running, trigger.identity):
             if effect.lines or effect.has_test:
                 with self._reporting(effect.name):
@@ -201,7 +214,11 @@ class Dispatcher:
             play.tell("E5", f"Event: {effect.name}", tone="note", secret=True)
             self.resolve(effect, None, self._targets(trigger, effect))
             return
-        targets = self._targets(trigger, effect)
+        # A wait for the GM to choose a foe's targets would tell of an effect that has not yet acted.
+        with play.meanwhile(
+            asking=replace(play.asking, secret=play.asking.secret or effect.secret or not bearer.is_hero)
+        ):
+            targets = self._targets(trigger, effect)
         fight, start = play.fight, len(play.events)
         if trigger.condition:
             secret = trigger.condition.secret
@@ -209,7 +226,16 @@ class Dispatcher:
         else:
             working = status_of(uses.spend(bearer, effect))
             acts = f"'s {effect.name} takes effect"
-            play.tell("E1", bearer, acts, working=working, tone="note", secret=effect.secret)
+            seen = [one for one in targets if one is not bearer and not one.combatant.hidden]
+            play.tell(
+                "E1",
+                bearer,
+                acts,
+                *((" on ", seen) if seen else ()),
+                working=working,
+                tone="note",
+                secret=effect.secret,
+            )
         if not self.resolve(effect, bearer, targets):
             del play.events[start:]
             play.rewind(fight)
@@ -225,13 +251,15 @@ class Dispatcher:
             found = aiming.ask_who_is_caught(effect, bearer)
         elif effect.targets:
             found = aiming.named_targets(play, effect, bearer)
+        elif bearer and not aiming.needs_a_target(effect):
+            # With nobody else to resist it, the bearer does.
+            found = [bearer]
         elif about is not None:
             found = aiming.within_range(effect, bearer, about)
-        elif bearer and (has_target(effect) or effect.weapon is not None):
+        elif bearer:
             found = [aiming.ask_target(effect, bearer, partial(self.odds, effect, bearer))]
         else:
-            # With nobody else to resist it, the bearer does.
-            found = [bearer] if bearer else []
+            found = []
         return aiming.in_order(play, [one for one in found if one.state != "dead" or effect.when == "falls"])
 
     def _try_to_end(self, trigger: Trigger, bearer: Someone) -> None:
@@ -245,14 +273,16 @@ class Dispatcher:
             conditions.end(bearer, held, "E2")
 
     def _test(self, effect: Effect, bearer: Someone | None, targets: Sequence[Someone]) -> list[Someone]:
-        """Return the targets who get `do`. Someone who is not up cannot resist."""
+        """Return the targets who get `do`. Someone who is not up cannot resist, unless the effect is their own."""
         play, struck = self._play, list(targets)
         if effect.weapon is not None and struck:
-            struck = weapons.strike(bearer or weapons.hazard_for(play, effect), struck, effect.weapon)
+            weapon = weapons.without_its_name(effect) if effect.secret or bearer is None else effect.weapon
+            struck = weapons.strike(bearer or weapons.hazard_for(play, effect), struck, weapon)
         if effect.resist:
             is_secret = play.running is not None and play.running.is_secret
-            with checks.in_a_group(play), checks.in_secret(play) if is_secret else contextlib.nullcontext():
-                struck = [one for one in struck if one.state != "up" or not checks.passes(one, effect.resist)]
+            rollers = [one for one in struck if one.state == "up" or one is bearer]
+            with checks.in_a_group(play, rollers), checks.in_secret(play) if is_secret else contextlib.nullcontext():
+                struck = [one for one in struck if one not in rollers or not checks.passes(one, effect.resist)]
         return struck
 
     def _play_lines(self, lines: Sequence[str], targets: Sequence[Someone]) -> bool:

@@ -31,6 +31,7 @@ def specials_of(who: Someone) -> list[Special[Any]]:
 class WrittenSpecial(Special[Any]):
     def __init__(self, effect: Effect) -> None:
         self.effect, self.name, self.step = effect, effect.name, effect.step
+        self.odds_are = aiming.EACH if effect.area or effect.targets not in ("", "self") else "hit"
 
     def describe(self, who: Someone) -> str:
         carried = sum(bool(item.special) and item.special == self.effect for item in who.combatant.items)
@@ -50,9 +51,7 @@ class WrittenSpecial(Special[Any]):
 
     def odds(self, who: Someone) -> Odds:
         targets = likeliest_targets(self.effect, who, sparing=False)
-        if aiming.needs_a_target(self.effect) and not targets:
-            return Odds(None)
-        return self._odds_against(who, targets)
+        return self._odds_against(who, targets if aiming.needs_a_target(self.effect) else targets or [who])
 
     def _odds_against(self, who: Someone, targets: Sequence[Someone]) -> Odds:
         return dispatcher_of(who.play).odds(self.effect, who, targets)
@@ -61,7 +60,10 @@ class WrittenSpecial(Special[Any]):
         return aiming.aim_special(self.effect, who, words, lambda targets: self._odds_against(who, targets))
 
     def pay(self, who: Someone, targets: Sequence[Someone]) -> None:
-        working, seen = status_of(uses.spend(who, self.effect)), [one for one in targets if not one.combatant.hidden]
+        working, seen = (
+            status_of(uses.spend(who, self.effect)),
+            [one for one in targets if not (one is who or one.combatant.hidden)],
+        )
         on = (" on ", seen) if seen else ()
         who.play.tell("E4", who, f" uses {self.name}", *on, working=working, secret=self.effect.secret)
 

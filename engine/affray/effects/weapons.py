@@ -6,6 +6,7 @@ from typing import Any
 from msgspec.structs import asdict
 
 from affray.base.errors import Refused
+from affray.base.text import fold
 from affray.fight.effect import Effect
 from affray.fight.events import Hit, Joined
 from affray.fight.health import health_of
@@ -42,6 +43,17 @@ def strike(attacker: Fighter[Any], targets: Sequence[Fighter[Any]], written: obj
         attacker.change(**lent)
     hit = {event.who for event in play.events[start:] if isinstance(event, Hit)}
     return [target for target in targets if target.id in hit]
+
+
+def without_its_name(effect: Effect) -> object:
+    """Return the weapon of an effect whose name is secret. The log names a weapon, so it must not share that name."""
+    weapon = effect.weapon
+    if not isinstance(weapon, dict):
+        return weapon
+    return {
+        key: "something" if key.lower() == "name" and fold(effect.name) in fold(str(value)) else value
+        for key, value in weapon.items()
+    }
 
 
 def run_plain_attack(play: Play[Any], command: Command, text: str) -> None:

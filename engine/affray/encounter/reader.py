@@ -352,6 +352,8 @@ def _explain_unknown_house_rule(key: str) -> str | None:
 def _explain_unknown_key(value: object, file: _File, key: str) -> str | None:
     if key == "name" and file.written("combatant") in file.tables:
         return "the encounter's own name is its `title`; a combatant's `name` goes below a `[[combatant]]` line"
+    if key.removesuffix("s") in ("trap", "hazard", "timer", "countdown", "trigger"):
+        return f"`{key}` is not a key; write it below `[[event]]`, with a `name`, a `when` and a `do`"
     if key == "special":
         return "a special belongs to a combatant; write `[[combatant.special]]` below that combatant's keys"
     if key == "initiative" and values.word(value) not in ("rules", "listed"):

@@ -76,7 +76,8 @@ def definitions_for(combatants: Iterable[Combatant], definitions: Sequence[Effec
 
 
 def _condition_text(condition: Condition) -> str:
-    return f'"{condition.name}" {modifiers_text(condition.modifiers)}'.strip()
+    secret = "secret " if condition.secret else ""
+    return f'{secret}"{condition.name}" {modifiers_text(condition.modifiers)}'.strip()
 
 
 def encounter_text(top: Mapping[str, Any], combatants: Iterable[Mapping[str, Any]]) -> str:

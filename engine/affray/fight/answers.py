@@ -74,10 +74,10 @@ class TableAnswerer:
             return recorded.as_given
         reply, self._reply = self._reply, None
         if reply is None and not self._roller.rolls_for(question.who):
-            if not (self.spare_faces and question.asking.in_a_group):
+            if not (self.spare_faces and question.asking.group):
                 raise Unanswered(question)
             reply = f"roll {self.spare_faces}"
-        if reply and self._by_the_gm and question.asking.in_a_group:
+        if reply and self._by_the_gm and question.asking.group:
             reply, self.spare_faces = first_of_several(reply, question)
         return self.roll(reply or "roll", question)
 

@@ -51,11 +51,13 @@ def read_condition(raw: object, roll_kinds: Sequence[str], modifier_words: Seque
 
 
 def read_starting_condition(raw: object, roll_kinds: Sequence[str], modifier_words: Sequence[str] = ()) -> Condition:
-    written = read_condition(raw, roll_kinds, modifier_words)
+    """`secret` before a name in quotes makes the condition secret. Without the quotes it is part of the name."""
+    text, is_secret = re.subn('^secret (?=["“])', "", values.text(raw), flags=re.IGNORECASE)
+    written = read_condition(text, roll_kinds, modifier_words)
     if written.whose_turn:
         raise BadValue("cannot last until a turn before the fight has begun; write `for 2 rounds`, or no duration")
     until = Until(written.rounds, counted=True) if written.rounds else None
-    return Condition(written.condition.name, written.condition.modifiers, until)
+    return Condition(written.condition.name, written.condition.modifiers, until, secret=bool(is_secret))
 
 
 def _condition(text: str, roll_kinds: Sequence[str], modifier_words: Sequence[str]) -> Condition:

@@ -6,7 +6,9 @@ from msgspec import Meta, Struct, field
 
 from affray.base import limits
 
-When = Literal["use", "turn start", "turn end", "hit", "hurt", "falls", "round", "every round", "half fall", "enter"]
+When = Literal[
+    "use", "turn start", "turn end", "hit", "hurt", "falls", "round", "every round", "half fall", "enter", "trigger"
+]
 Shape = Literal["burst", "cone", "line"]
 EffectStep = Literal["move", "combat", "prep", "free"]
 

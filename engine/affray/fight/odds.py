@@ -267,6 +267,24 @@ def _summed_up(found: dict[_Outcome, Fraction]) -> Odds:
     return Odds(hit if any(score.hit is not None for score in scores) else None, unit, dict(amounts), fells)
 
 
+def averaged(several: Sequence[Odds]) -> Odds:
+    """Return the odds for one of several targets, picked at random."""
+    count, amounts = len(several), defaultdict[int | None, Fraction](Fraction)
+    for one in several:
+        for amount, chance in (one.amounts or {0: Fraction(1)}).items():
+            amounts[amount] += chance / count
+    unit: Unit = next((one.unit for one in several if one.unit), "")
+    hits = [one.hit for one in several if one.hit is not None]
+    return Odds(
+        sum(hits, Fraction()) / count if hits else None,
+        unit,
+        dict(amounts) if unit else {},
+        sum((one.fells for one in several), Fraction()) / count,
+        max(one.depth for one in several),
+        max(one.samples for one in several),
+    )
+
+
 class _Sampler(Repeater):
     """An answerer that throws seeded dice, so that an estimate is the same every time."""
 

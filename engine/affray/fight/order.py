@@ -57,6 +57,8 @@ def bring_in(fighter: Fighter[Any]) -> None:
     if at and at in standing_on(play, but=fighter):
         put_near(fighter, at)
     play.tell("T5", fighter, " arrives", tone="note")
+    if play.fight.map and at is None:
+        play.tell("T10", fighter, " is off the map until they move or are placed", tone="note", secret=True)
     play.rules.settle(fighter, fighter.sheet)
 
 

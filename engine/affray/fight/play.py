@@ -104,8 +104,9 @@ class RunningEffect(Struct):
     names: Mapping[str, Sequence[Fighter[Any]]]
     """Whom words such as `self` and `target` name."""
     is_secret: bool = False
-    full_damage: int | str = ""
-    """What `half` is half of: the damage that `do` dealt, or else its dice."""
+    do: Sequence[str] = ()
+    dealt: list[tuple[str, str, int]] = []
+    """The amount as written, the reason and the result of each `damage` so far, which `half` refers to."""
 
 
 class Play(Generic[S]):

@@ -45,8 +45,10 @@ class Asking(Struct, frozen=True, gc=False):
     secret: bool = False
     """Only the GM answers, and no player learns that the table is waiting."""
     between_turns: bool = False
-    in_a_group: bool = False
-    """Several combatants roll one after another, so the GM may type all of their faces on one line."""
+    is_set_off: bool = False
+    """The question comes from an effect that was set off, so the odds of the whole action say nothing about it."""
+    group: tuple[int, ...] = ()
+    """The ids of several who roll one after another. The GM may type all of their faces on one line."""
 
 
 class Option(Struct, Generic[T], frozen=True):

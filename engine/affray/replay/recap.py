@@ -1,6 +1,8 @@
 """Sums up a fight, as far as a seat may know it: the damage, the knockouts, the turning point and the luck."""
 
 from collections import Counter
+from collections.abc import Sequence
+from itertools import pairwise
 from math import sqrt
 from typing import Any
 
@@ -10,7 +12,7 @@ from affray.base.errors import Refused
 from affray.base.text import columns, count_of, join_words
 from affray.commands.dispatch import commands_of, parse
 from affray.fight.answers import Throw
-from affray.fight.events import CombatantChanged, Harmed, Healed, SheetChanged, Told
+from affray.fight.events import CombatantChanged, Harmed, Healed, RoundBegan, SheetChanged, Told
 from affray.fight.health import health_on
 from affray.fight.state import Fight, State
 from affray.history.run_action import play_for
@@ -19,7 +21,7 @@ from affray.ruleset.command import Command
 from affray.ruleset.rule_set import RuleSet, rules_of
 from affray.ruleset.words import Words
 from affray.views.combatants import CombatantViews
-from affray.views.model import Section
+from affray.views.model import Line, Section
 from affray.views.viewer import Viewer
 
 _STRENGTH = {"unhurt": 1.0, "hurt": 0.75, "badly hurt": 0.4}
@@ -70,10 +72,15 @@ class _Effect(Struct):
     states: dict[int, tuple[State, State]] = {}
     """Each combatant's state before and after."""
 
-    @property
-    def round(self) -> int:
-        """The round in which the action began. An autopilot's turn can end in the next round."""
-        return (self.action.parent or self.action).fight.round
+    def round_of(self, who: int | None = None) -> int:
+        """Return the round of this combatant's last harm or healing, or of anyone's in the action."""
+        now = found = (self.action.parent or self.action).fight.round
+        for event in self.action.events:
+            if isinstance(event, RoundBegan):
+                now = event.round
+            elif isinstance(event, Harmed | Healed) and who in (None, event.who):
+                found = now
+        return found
 
 
 def recap(viewer: Viewer) -> Recap:
@@ -127,7 +134,7 @@ def _add_to_records(effect: _Effect, records: dict[int, Record], sources: dict[i
             if cause in sources and cause != who:
                 text += f" by {sources[cause].name}"
                 sources[cause].felled.append(records[who].name)
-            knockouts.append(Moment(effect.entry, effect.round, text))
+            knockouts.append(Moment(effect.entry, effect.round_of(who), text))
     return knockouts
 
 
@@ -239,11 +246,22 @@ def _turning_point(viewer: Viewer, effects: list[_Effect], end: Fight) -> Moment
                 break
     if best is None or lead(end) <= 0:
         return None
-    lines = viewer.log.entry(best.entry).lines
+    lines = _deciding_turn(viewer.log.entry(best.entry).lines)
     # Keep only who did it to whom and the result, and leave out lines such as a move or a reload.
     cause = [line.brief for line in lines if sum(span.style in ("friend", "foe") for span in line.spans) > 1][:1]
+    cause = cause or [line.brief for line in lines if line.rule in ("E1", "E2", "E5") and line.tone == "note"][:1]
     result = [line.brief for line in lines if line.tone in ("good", "bad", "grave")][-1:] or [lines[0].brief]
-    return Moment(best.entry, best.round, ". ".join(dict.fromkeys(cause + result)) + ".")
+    return Moment(best.entry, best.round_of(), ". ".join(dict.fromkeys(cause + result)) + ".")
+
+
+def _deciding_turn(lines: Sequence[Line]) -> Sequence[Line]:
+    """An action can run on into the next turn or round. Return its last part in which someone falls, or is hurt."""
+    starts = [0, *(place for place, line in enumerate(lines) if line.tone in ("turn", "round")), len(lines)]
+    parts = [lines[start:end] for start, end in pairwise(starts)]
+    for tones in (("grave",), ("bad", "good")):
+        if found := [part for part in parts if any(line.tone in tones for line in part)]:
+            return found[-1] if tones == ("grave",) else found[0]
+    return lines
 
 
 def luck_text(luck: Luck | None) -> str:

@@ -19,6 +19,7 @@ class Special(ABC, Generic[S]):
     rule = "E3"
     noun = "special"
     step: EffectStep = "combat"
+    odds_are = "hit"
 
     @abstractmethod
     def describe(self, who: Fighter[S]) -> str:

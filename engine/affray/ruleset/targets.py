@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 
 from msgspec.structs import replace
 
+from affray.base.text import digit_keys
 from affray.fight.health import Health, health_of, health_on
 from affray.fight.places import ANY_DISTANCE, out_of_reach, require_reach, squares_apart
 from affray.fight.play import Fighter
@@ -84,14 +85,14 @@ def target_options(
     """Return one option for each target, in the order given. Any of `words` after the name picks a group's answer."""
     warning = _helping_warning if helping else _harming_warning
     listed = list(targets)
-    keys = _digit_keys([target.name for target, _ in listed])
+    keys = digit_keys([target.name for target, _ in listed])
     options = []
     known: list[tuple[object, Odds]] = []
 
     def odds_against(target: Fighter[S], value: T, find: Callable[[T], Odds]) -> Odds:
-        likeness = _likeness(actor, target)
-        if (same := next((found for like, found in known if like == likeness), None)) is None:
-            known.append((likeness, same := find(value)))
+        alike = likeness(actor, target)
+        if (same := next((found for like, found in known if like == alike), None)) is None:
+            known.append((alike, same := find(value)))
         return same
 
     for target, value in listed:
@@ -114,7 +115,7 @@ def target_options(
     return options if group else with_cancel_first(options)
 
 
-def _likeness(actor: Fighter[S], target: Fighter[S]) -> object:
+def likeness(actor: Fighter[S], target: Fighter[S]) -> object:
     """Targets that are alike in these have the same odds."""
     one = target.combatant
     return one.sheet, one.conditions, one.immune, one.state, one.side, squares_apart(actor, target) > 1
@@ -132,9 +133,9 @@ def best_target(actor: Fighter[S], options: Sequence[Option[Any]]) -> str:
     kinds: list[object] = []
     weighed = []
     for option in sorted(fair, key=health):
-        likeness = _likeness(actor, play.fighters[option.about or 0])
-        if likeness not in kinds and len(kinds) < _MOST_WEIGHED:
-            kinds.append(likeness)
+        alike = likeness(actor, play.fighters[option.about or 0])
+        if alike not in kinds and len(kinds) < _MOST_WEIGHED:
+            kinds.append(alike)
             weighed.append(option)
     return likeliest(weighed) if len(weighed) > 1 else weighed[0].answer if weighed else ""
 
@@ -162,16 +163,6 @@ def with_cancel_first(options: list[Option[T]]) -> list[Option[T]]:
         return options
     # The table takes `cancel` itself, so no rule ever sees this value.
     return [Option("cancel", options[0].value, "Nobody"), *options]
-
-
-def _digit_keys(names: list[str]) -> dict[str, str]:
-    """Return a key for each of the first nine names. `Bandit 3` gets the key 3, which is what a GM expects."""
-    free, keys = list("123456789"), {}
-    for name in names[:9]:
-        if (digit := name.rpartition(" ")[2]) in free:
-            keys[name] = digit
-            free.remove(digit)
-    return keys | dict(zip((name for name in names if name not in keys), free, strict=False))
 
 
 def _harming_warning(actor: Fighter[S], target: Fighter[S]) -> str:

@@ -24,7 +24,8 @@ def advise(
 ) -> Advice:
     """Return the best answer and each answer's odds. An answer gets no odds if they are too slow, or it is refused."""
     if isinstance(question, Dice):
-        return Advice("roll", {"roll": _rest_odds_text(history, action) if visibility.gm and action.parent else ""})
+        has_odds = visibility.gm and action.parent and not (question.asking.is_set_off or question.asking.group)
+        return Advice("roll", {"roll": _rest_odds_text(history, action) if has_odds else ""})
 
     def may_know(option: Option[Any]) -> bool:
         sees_sheet = option.about is None or visibility.sees_sheet(action.fight, option.about)
@@ -44,7 +45,7 @@ def advise(
 
 def _needs_odds(action: Action, question: Choice, visibility: Visibility) -> bool:
     """Return whether the question asks for a target or a defense, and the rule set gives no odds of its own."""
-    if action.parent is None or any(option.odds for option in question.options):
+    if action.parent is None or question.asking.is_set_off or any(option.odds for option in question.options):
         return False
     if question.imposed:
         # The rest of someone else's action may depend on their sheet.

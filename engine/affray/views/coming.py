@@ -21,5 +21,5 @@ def coming(fight: Fight) -> tuple[EventView, ...]:
     for event in fight.events:
         if event.is_ready:
             due = {"round": event.round, "every round": fight.round + 1}.get(event.when, inf)
-            found.append((due, EventView(event.name, when_text(event))))
+            found.append((due, EventView(event.name, when_text(event), event.squares)))
     return tuple(view for _, view in sorted(found, key=lambda pair: pair[0]))

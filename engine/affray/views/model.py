@@ -39,6 +39,8 @@ class SpecialView(Struct, frozen=True):
 class EventView(Struct, frozen=True):
     name: str
     when: str
+    squares: str = ""
+    """The square or the rectangle that sets it off, if any."""
 
     def __str__(self) -> str:
         return f"{self.when}: {self.name}"
@@ -99,8 +101,8 @@ class QuestionView(Struct, frozen=True):
     dice: tuple[int, ...] = ()
     area: Area | None = None
     """The area that is being aimed, if the options are where to aim it."""
-    for_a_group: bool = False
-    """Whether the faces of everyone in a group may be typed on one line."""
+    group: tuple[str, ...] = ()
+    """For the GM: those whose faces may be typed on one line, in order."""
 
 
 class Shortcut(Struct, frozen=True):

@@ -76,7 +76,8 @@ def question_text(question: QuestionView, advice: Callable[[Sequence[str]], Advi
     odds = advice([one.answer for one in listed[:_MOST_ODDS]]).odds
     if question.dice:
         faces = " ".join(f"<d{sides}>" for sides in question.dice)
-        return [question.title, f"  roll {faces}  {odds.get('roll', '')}".rstrip()]
+        group = f"or on one line for {', '.join(question.group)}" if question.group else ""
+        return [question.title, f"  roll {faces}  {odds.get('roll') or group}".rstrip()]
     rows = [
         ("", one.answer, odds.get(one.answer, ""), "; ".join(filter(None, (one.detail, one.warning)))) for one in listed
     ]

@@ -140,12 +140,19 @@ class Viewer:
     def _question(self, question: Question, fight: Fight) -> QuestionView:
         name = fight.combatants[question.who].name
         if isinstance(question, Dice):
-            is_group = question.asking.in_a_group and self.visibility.gm
-            return QuestionView(name, question.title, question.rule, "roll", dice=question.dice, for_a_group=is_group)
+            group = self._still_to_roll(question, fight) if self.visibility.gm else ()
+            return QuestionView(name, question.title, question.rule, "roll", dice=question.dice, group=group)
         listed = (option for option in question.options if option.label and not option.barred)
         seen = (option for option in listed if option.about is None or self.visibility.sees(fight, option.about))
         options = tuple(self._option(option, fight) for option in seen)
         return QuestionView(name, question.title, question.rule, question.suggested, options, area=question.area)
+
+    def _still_to_roll(self, question: Dice, fight: Fight) -> tuple[str, ...]:
+        """Return the names in the group from this roller on, without those for whom the app rolls."""
+        ids, mode = question.asking.group, self._history.dice
+        later = (fight.combatants[who] for who in ids[ids.index(question.who) :]) if question.who in ids else ()
+        names = tuple(one.name for one in later if not one.auto and (one.hero or mode == "typed"))
+        return names if names[1:] else ()
 
     def _option(self, option: Option[Any], fight: Fight) -> OptionView:
         about = option.about

@@ -6,6 +6,7 @@ from functools import partial
 from rich.cells import set_cell_size
 
 from affray.fight import grid
+from affray.fight.areas import in_rectangle
 from affray.fight.grid import Point
 from affray.views.model import CombatantView, View
 from affray_tui.drawing.blocks import heading
@@ -57,6 +58,7 @@ class MapPane:
         placed = [(grid.point(one.at), one) for one in view.combatants if one.at and one.state != "out"]
         # If two combatants share a square, the one who is up is drawn.
         occupants = dict(sorted(placed, key=lambda pair: pair[1].state == "up"))
+        traps = [event.squares for event in view.coming if event.squares]
         aimers_side = next((one.side for one in view.combatants if one.name == view.waiting), None)
         focus = cursor or next((square for square, one in placed if one.name == selected), None)
         room = (max((width - _ROW_LABEL_WIDTH) // _SQUARE_WIDTH, 1), max(height - 2, 1))
@@ -71,13 +73,16 @@ class MapPane:
             row = Row(f"{y + 1:>{_ROW_LABEL_WIDTH - 1}} ", "faint")
             for x in xs:
                 text, style = _TERRAIN[terrain[y][x]]
+                if any(in_rectangle(squares, (x, y)) for squares in traps):
+                    text, style = f" ?{text[2]}", "strong note"
                 zone = zones.get((x, y))
                 if zone == AIM:
                     style = f"{style} near"
                 elif zone == CAUGHT:
                     text, style = f" %{text[2]}", f"{style} far"
                 elif zone:
-                    text, style = f" {ZONE_SYMBOLS[zone]}{text[2]}", f"{style} {zone_style(zone)}"
+                    symbol = "?" if text[1] == "?" else ZONE_SYMBOLS[zone]
+                    text, style = f" {symbol}{text[2]}", f"{style} {zone_style(zone)}"
                 if occupant := occupants.get((x, y)):
                     text, style = _token(occupant, labels[occupant.name], view.turn, selected)
                     if zone == CAUGHT and occupant.name != view.waiting:

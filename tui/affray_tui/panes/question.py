@@ -149,7 +149,7 @@ class OpenQuestion:
         """Describe the square under the cursor, and list the keys and the map's symbols."""
         option, row = self.marked, Row(" ▸ ", "key").add(f"{grid.square(cursor)}  ", "strong")
         if option is None:
-            row.add("out of reach", "warning")
+            row.add("out of range, or behind a wall" if self.view.area else "out of reach", "warning")
         else:
             row.add(option.detail)
             if option.warning:
@@ -180,10 +180,12 @@ class OpenQuestion:
         dice = self.view.dice
         notation = " + ".join(f"{count}d{sides}" for sides, count in Counter(dice).items())
         faces = "the face" if len(dice) == 1 else "the faces"
-        if self.view.for_a_group:
-            faces += " (or everyone's)"
         request = Row(f" Roll {notation}", "strong").add(f" and type {faces}, or ")
         rows = request.add_key("Enter", "lets the app roll", partial(self._send, "roll")).wrapped(width)
+        if self.view.group:
+            rows += message_rows(
+                f"One line can give them all, in order: {', '.join(self.view.group)}", "note", width, 2
+            )
         figures = [" ".join(figure.split()) for figure in _split_odds(odds)]
         room_in_row = width - rows[-1].width - 3
         room_in_heading = room_for_aside(_heading_title(title, width), width)

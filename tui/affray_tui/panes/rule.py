@@ -29,12 +29,15 @@ def ruling_rows(ruling: Ruling, width: int) -> list[Row]:
 
 
 def notes_rows(view: View, width: int) -> list[Row]:
-    rows = []
-    if view.coming:
-        rows += [heading("Coming", width), *paragraph("\n".join(map(str, view.coming)), width, "note")]
-    if view.notes:
-        rows += [heading("GM's notes", width), *paragraph(view.notes, width, "note")]
-    return rows
+    if not view.notes:
+        return []
+    return [heading("GM's notes", width), *paragraph(view.notes, width, "note")]
+
+
+def coming_rows(view: View, width: int) -> list[Row]:
+    if not view.coming:
+        return []
+    return [heading("Coming", width), *paragraph("\n".join(map(str, view.coming)), width, "note")]
 
 
 def rule_and_notes_rows(view: View, log: LogPane, handbook: Handbook, width: int) -> list[Row]:

@@ -10,7 +10,7 @@ from affray.views.model import View
 from affray_tui.drawing.blocks import flow, heading, message_rows, room_for_aside
 from affray_tui.drawing.key_bar import KeyHint, PressKey, fitted_key_bar
 from affray_tui.drawing.row import Row
-from affray_tui.drawing.text import clip, join_whole_parts
+from affray_tui.drawing.text import clip, count_fitting_parts
 from affray_tui.panes.question import OpenQuestion
 from affray_tui.screens.fight.controller import FightController
 from affray_tui.screens.fight.name_picker import MARK_KEY
@@ -79,8 +79,17 @@ class Footer:
                 rows.append(Row(f" {name.capitalize()}: ", "faint").add(clip(", ".join(things), width - len(name) - 3)))
         if view.coming and not view.ended:
             parts = [str(event) for event in view.coming]
-            text = join_whole_parts(parts, " · ", width - 10) if cell_len(parts[0]) < width - 14 else parts[0]
-            rows.append(Row(" Coming: ", "faint").add(clip(text, width - 10), "note"))
+            count = (
+                max(count_fitting_parts(parts, " · ", width - 20), 1)
+                if cell_len(" · ".join(parts)) > width - 10
+                else len(parts)
+            )
+            more = f" · {len(parts) - count} more" if count < len(parts) else ""
+            rows.append(
+                Row(" Coming: ", "faint")
+                .add(clip(" · ".join(parts[:count]), width - 10 - len(more)), "note")
+                .add(more, "faint")
+            )
         if view.role != "spectator":
             keys = (
                 Row().add_key(key_label(one.key), one.label, partial(self._click_key, one.key), faded=not one.open)

@@ -2,13 +2,12 @@
 
 from collections.abc import Callable
 
-from affray.base.text import quoted
+from affray.base.text import digit_keys, quoted
 from affray.views.model import Advice, CombatantView, OptionView, QuestionView, Shortcut, View
 from affray_tui.drawing.row import Row
 from affray_tui.panes.question import OpenQuestion
 
 MARK_KEY = " "
-_KEYS = "123456789"
 
 
 class NamePicker:
@@ -61,12 +60,13 @@ class NamePicker:
         return self._list.rows(width, max_options, with_odds=False)
 
     def _make_list(self, current: str | None) -> OpenQuestion:
-        options = tuple(self._option(one, place) for place, one in enumerate(self._listed))
+        keys = digit_keys([one.name for one in self._listed])
+        options = tuple(self._option(one, keys.get(one.name, "")) for one in self._listed)
         title = f"{self._shortcut.label.capitalize()} whom?" + (f" {len(self._marked)} marked" if self._marked else "")
         return OpenQuestion(QuestionView("", title, "", current or "", options), self.choose, lambda _: Advice("", {}))
 
-    def _option(self, one: CombatantView, place: int) -> OptionView:
+    def _option(self, one: CombatantView, key: str) -> OptionView:
         health = f"{one.sheet.health}/{one.sheet.max_health}" if one.sheet else one.hurt
         label = f"{'✓' if one.name in self._marked else ' '} {one.name}"
         detail = ", ".join((one.side, health, *one.remarks()))
-        return OptionView(one.name, label, _KEYS[place : place + 1], detail, "", "", one.name)
+        return OptionView(one.name, label, key, detail, "", "", one.name)

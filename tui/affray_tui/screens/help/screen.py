@@ -13,7 +13,7 @@ from affray_tui.drawing.scrolling import ALL_THE_WAY, clamp
 from affray_tui.drawing.theme import Theme
 from affray_tui.panes.board import Board
 from affray_tui.panes.log import log_line_row
-from affray_tui.panes.rule import current_ruling, notes_rows, ruling_heading, ruling_rows
+from affray_tui.panes.rule import coming_rows, current_ruling, notes_rows, ruling_heading, ruling_rows
 from affray_tui.panes.sheets import sheet_rows
 from affray_tui.terminal.keyboard import key_label
 from affray_tui.widgets.pane_screen import PaneScreen
@@ -108,7 +108,7 @@ class HelpScreen(PaneScreen):
             "keys": [heading("Keys", width), *command_keys, *_definition_rows(self._keys, width)],
             "commands": self._command_rows(width) if view.shortcuts else [],
             "sheet": [row for combatant in combatants for row in sheet_rows(combatant, width)],
-            "notes": notes_rows(view, width),
+            "notes": coming_rows(view, width) + notes_rows(view, width),
             "rules": self._rule_rows(view, width),
         }
 
