@@ -131,12 +131,16 @@ def count_of(number: int, noun: str, plural: str = "") -> str:
 
 def number(value: int) -> str:
     """Write a number with a true minus sign."""
-    return str(value).replace("-", "−")
+    return str(value) if value >= 0 else f"−{-value}"
 
 
 def terms_text(terms: Iterable[tuple[int, str]]) -> str:
     """Write modifiers with their sources, to follow a roll: ` − 2 Katana + 1 prone`."""
-    return "".join([f"{signed(amount)} {source}".rstrip() for amount, source in terms if amount])
+    text = ""
+    for amount, source in terms:
+        if amount:
+            text += f"{signed(amount)} {source}".rstrip()
+    return text
 
 
 def signed(modifier: int) -> str:

@@ -1,7 +1,7 @@
 """The autopilot. It plays a turn by giving the commands that a person would, and so can break no rule."""
 
 from collections.abc import Callable
-from functools import cache, partial
+from functools import partial
 from typing import Any
 
 from msgspec import Struct
@@ -13,13 +13,14 @@ from affray.effects.reinforcements import are_enemies_coming, is_contested
 from affray.fight import grid
 from affray.fight.cache import cached
 from affray.fight.conditions import stopping_condition
+from affray.fight.effect import Effect
 from affray.fight.places import out_of_reach, position
 from affray.fight.play import Effects, Fighter, Play
 from affray.fight.turns import pass_turn
 from affray.ruleset.command import Command
 from affray.ruleset.movement import Gait, closest_to
 from affray.ruleset.rule_set import rules_of
-from affray.ruleset.tactics import named
+from affray.ruleset.tactics import Tactics, named
 from affray.ruleset.words import Words
 
 Someone = Fighter[Any]
@@ -63,6 +64,8 @@ class Autopilot:
         self._tactics = rules_of(play).tactics
         self._for_everyone = for_everyone
         self._ruthless = ruthless
+        # A table's log records that the autopilot had nothing more to do, so only a simulation may skip asking.
+        self._stops_at_prep = for_everyone and type(self._tactics).prep is Tactics.prep
         self._outlooks: dict[str, _Outlook] = {}
         self._roster_changes = -1
         self._specials_used: list[str] = []
@@ -73,8 +76,10 @@ class Autopilot:
         play = self._play
         me = self._me = play.actor
         shared, roster_changes, self._may_react = play.fight.shared, play.roster_changes, False
+        attacks = self.attacks
         for _ in _MOST_COMMANDS:
-            if not (line := play.answerer.decide(self._next_command)):
+            # A simulation keeps no log, so it need not hand its commands to the answerer.
+            if not (line := self._next_command() if self._for_everyone else play.answerer.decide(self._next_command)):
                 break
             if self._act_on and self._target:
                 self._act_on(me, self._target, line)
@@ -85,7 +90,11 @@ class Autopilot:
                     return self._outlook(me).opposed
             # Only what this turn did is answered: an earlier roll was the table's to answer.
             self._may_react = play.roster_changes != roster_changes and play.fight.shared is not shared
-        if goes_on := self._outlook(me).opposed:
+            if play.fight.step == "prep" and self._stops_at_prep and not (self._may_react or play.fight.has_effects):
+                break
+        # Someone who has just attacked is still opposed, unless that attack has changed who is up.
+        is_still_opposed = attacks != self.attacks and roster_changes == play.roster_changes and not self._ruthless
+        if goes_on := is_still_opposed or self._outlook(me).opposed:
             if play.narrating and not play.events and me.state == "up" and play.fight.step in ("move", "combat"):
                 play.tell("", me, " has no enemy in sight that they can get at", tone="note", secret=True)
             if play.fight.has_effects and play.effects:
@@ -127,13 +136,17 @@ class Autopilot:
         fight = self._play.fight
         if me.combatant.conditions and stopping_condition(me):
             return ""
-        if not (me.combatant.specials or me.combatant.items) or me.combatant.hidden:
+        ready = [one for one in me.combatant.effects if one.when == "use" and one.is_ready]
+        if not ready or me.combatant.hidden:
             return (fight.step != "prep" and self._move_or_fight(me)) or self._tactics.prep(me)
-        best = partial(special_tactics.best_special, me, self._specials_used, cache(partial(self._attack_worth, me)))
-        line = best(("free", "move") if fight.step == "move" else ("free",))
+        line = self._best_special(ready, "free") or (fight.step == "move" and self._best_special(ready, "move"))
         if not line and fight.step != "prep":
-            line = (not fight.attacks_made and best(("combat",))) or self._move_or_fight(me)
-        return line or self._tactics.prep(me) or best(("prep",))
+            line = (not fight.attacks_made and self._best_special(ready, "combat")) or self._move_or_fight(me)
+        return line or self._tactics.prep(me) or self._best_special(ready, "prep")
+
+    def _best_special(self, ready: list[Effect], step: str) -> str:
+        usable = [one for one in ready if one.step == step and one.name not in self._specials_used]
+        return special_tactics.best_special(self._me, usable, partial(self._attack_worth, self._me)) if usable else ""
 
     def _attack_worth(self, me: Someone) -> float:
         """Return the damage to be expected from their attacks, on an enemy who is in reach now."""

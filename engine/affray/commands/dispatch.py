@@ -193,8 +193,8 @@ def run_command(play: Play[Any], line: str) -> None:
 def run_alone(play: Play[Any], line: str) -> None:
     """Run the command, and leave it to the caller to look for effects that it sets off."""
     parsed, command = _understood(line, play.fight.rules)
-    play.forced, play.before = parsed.forced, play.fight
-    if parsed.actor is None and not parsed.secret and command.verb != "check":
+    play.forced, play.before, roster_changes = parsed.forced, play.fight, play.roster_changes
+    if parsed.actor is None and not parsed.secret and parsed.verb != "check":
         _perform(play, command, parsed.rest)
     elif parsed.secret and command.verb in ("condition", "status"):
         with play.meanwhile(in_secret=True):
@@ -208,7 +208,7 @@ def run_alone(play: Play[Any], line: str) -> None:
             checked = _perform_as_named(play, command, parsed)
         if checked:
             play.emit(checked)
-    if play.fight.map:
+    if play.fight.map and play.roster_changes != roster_changes:
         make_room(play)
         if play.unseen:
             step_aside(play)
@@ -267,17 +267,11 @@ def _perform(play: Play[Any], command: Command, rest: str) -> None:
 def play_effect_line(play: Play[Any], line: str) -> None:
     """Play a line of the running effect. Its bearer does whatever needs a doer, and no step is used."""
     assert play.running
-    running, verb = play.running, parse(line, rules_of(play)).verb
-    if verb in TABLE_COMMANDS and verb not in commands_of(rules_of(play)):
-        raise Refused(f"An effect cannot use `{verb}`, since it may not reach a file, a seat or the history")
-    parsed, command = _understood(line, play.fight.rules)
-    if command.verb in _NOT_FOR_EFFECTS and command not in rules_of(play).commands:
-        raise Refused(f"An effect cannot use `{verb}`; {_NOT_FOR_EFFECTS[command.verb]}")
-    if command.acted and parsed.actor is None and running.bearer is None:
-        raise Refused(f"Say who does `{verb}`, with `NAME:` before it")
+    running = play.running
+    needs_a_doer, is_one_at_a_time = _as_an_effects_line(line, play.fight.rules)
+    if needs_a_doer and running.bearer is None:
+        raise Refused("Say who does that, with `NAME:` before it")
     names, doer = running.names, running.bearer.id if running.bearer else None
-    takes_a_group = _is_for_groups(command) and not mentions(parsed.rest, "target")
-    is_one_at_a_time = mentions(line, "target") and "NAMES" not in command.usage and not takes_a_group
     targets = names.get("target", ())
     try:
         for some in [[one] for one in targets] if is_one_at_a_time and targets else [None]:
@@ -286,6 +280,20 @@ def play_effect_line(play: Play[Any], line: str) -> None:
                 run_alone(play, line)
     finally:
         running.names = names
+
+
+@lru_cache(maxsize=4096)
+def _as_an_effects_line(line: str, rule_set: str) -> tuple[bool, bool]:
+    """Return whether the line needs someone to do it, and whether it must be played for one target at a time."""
+    rules = load_rules(rule_set)
+    verb = parse(line, rules).verb
+    if verb in TABLE_COMMANDS and verb not in commands_of(rules):
+        raise Refused(f"An effect cannot use `{verb}`, since it may not reach a file, a seat or the history")
+    parsed, command = _understood(line, rule_set)
+    if verb in _NOT_FOR_EFFECTS and command not in rules.commands:
+        raise Refused(f"An effect cannot use `{verb}`; {_NOT_FOR_EFFECTS[verb]}")
+    takes_a_group = "NAMES" in command.usage or (_is_for_groups(command) and not mentions(parsed.rest, "target"))
+    return command.acted and parsed.actor is None, mentions(line, "target") and not takes_a_group
 
 
 @lru_cache(maxsize=4096)

@@ -63,13 +63,14 @@ class AreaOnMap:
         play = bearer.play
         self.area, self.user, self._ground = area, user, play.fight.map
         self._reach = reach_of(effect) if area.shape == "burst" else area.size
+        self.furthest = self._reach + area.size if area.shape == "burst" else area.size
         everyone = named_targets(play, effect, bearer) if effect.targets else map(play.fighter, play.fight.order)
         present = (one for one in everyone if one and one is not bearer and one.state in ("up", "down"))
         self._placed = [(one, at) for one in present if (at := position(one))]
 
     def caught(self, aim: Point) -> list[Someone]:
         size, (x, y) = self.area.size, aim if self.area.shape == "burst" else self.user
-        near = ((one, at) for one, at in self._placed if abs(at[0] - x) <= size and abs(at[1] - y) <= size)
+        near = [(one, at) for one, at in self._placed if abs(at[0] - x) <= size and abs(at[1] - y) <= size]
         return [one for one, at in near if areas.covers(self._ground, self.area, self.user, aim, at)]
 
     def problem(self, aim: Point) -> str:

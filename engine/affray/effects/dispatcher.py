@@ -161,6 +161,8 @@ class Dispatcher:
             return
         before, events = watch.fight, play.events[watch.searched :]
         watch.fight, watch.searched = play.fight, len(play.events)
+        if not triggers.may_set_off(play, events):
+            return
         due = triggers.of_hits(play, events)
         # The odds of an action count what follows its hits, and not what others do about it.
         if not odds.is_finding_odds(play):

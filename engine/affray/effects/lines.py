@@ -23,17 +23,26 @@ def mentions(line: str, word: str) -> bool:
     return verb_of(line) not in _PLAIN_TEXT and bool(re.search(rf"\b{word}\b", unquoted, re.IGNORECASE))
 
 
+@lru_cache(maxsize=4096)
+def depends_on_the_moment(text: str) -> bool:
+    """Return whether the text names a group that changes with where everyone stands, or with the latest check."""
+    return bool(re.search(r"within|failed|passed|[a-z][0-9]+[-–][a-z]", text, re.IGNORECASE))
+
+
 def has_target(effect: Effect) -> bool:
     return any(mentions(line, "target") for line in effect.lines)
 
 
 def is_helpful(effect: Effect, low_is_good: bool) -> bool:
     """Return whether the effect is meant for allies. It only decides whom to offer first, and whom to avoid."""
+    return not effect.has_test and (effect.targets.lower() == "allies" or _all_help(effect.do, low_is_good))
 
+
+@lru_cache(maxsize=1024)
+def _all_help(lines: tuple[str, ...], low_is_good: bool) -> bool:
     def helps(line: str) -> bool:
         if verb_of(line) in ("condition", "status"):
             return bool(re.search(" -[0-9]" if low_is_good else r" \+[0-9]| adv\w*(?! attacked)| heal ", line))
         return verb_of(line) in _HELPING
 
-    on_targets = [line for line in effect.do if mentions(line, "target")]
-    return not effect.has_test and (effect.targets.lower() == "allies" or all(map(helps, on_targets)))
+    return all(helps(line) for line in lines if mentions(line, "target"))

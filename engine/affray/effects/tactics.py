@@ -1,8 +1,8 @@
 """How the autopilot chooses a special, and where it aims one."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
-from typing import Any
+from typing import Any, TypeVar
 
 from msgspec import Struct, msgpack
 
@@ -10,7 +10,7 @@ from affray.base.errors import Refused
 from affray.base.text import fold, quoted
 from affray.effects import aiming, triggers
 from affray.effects.dispatcher import dispatcher_of
-from affray.effects.lines import is_helpful, mentions, verb_of
+from affray.effects.lines import depends_on_the_moment, is_helpful, mentions, verb_of
 from affray.fight import grid
 from affray.fight.cache import cache_key, cached
 from affray.fight.effect import Effect
@@ -22,6 +22,7 @@ from affray.ruleset.rule_set import rules_of
 from affray.ruleset.tactics import named
 
 Someone = Fighter[Any]
+T = TypeVar("T")
 
 SUMMARY = (
     "A special is used when its odds beat an attack's, and an area never catches an ally. With no map, an area catches "
@@ -29,6 +30,7 @@ SUMMARY = (
 )
 _ATTACKS_FOR_A_CONDITION = 2
 """Giving an enemy a condition is taken to be worth this many attacks."""
+_ATTACKS_FOR_HELP = 1.5
 
 
 class _Aim(Struct, frozen=True):
@@ -42,24 +44,25 @@ def likeliest_targets(effect: Effect, user: Someone, sparing: bool) -> Sequence[
     return max(aims, key=lambda aim: len(aim.targets)).targets if aims else ()
 
 
-def best_special(
-    me: Someone, passed_over: Collection[str], attack_worth: Callable[[], float], steps: Collection[str]
-) -> str:
-    """Return the command for the best special of these steps, or nothing if none is worth using.
+def best_special(me: Someone, specials: Sequence[Effect], attack_worth: Callable[[], float]) -> str:
+    """Return the command for the best of these specials, or nothing if none is worth using.
 
     `attack_worth` gives the damage to be expected from attacking instead.
     """
-    best, most = "", 0.0
-    verb = "special" if any(command.verb == "use" for command in rules_of(me.play).commands) else "use"
-    for effect in me.combatant.effects:
-        if effect.when != "use" or effect.step not in steps or not effect.is_ready or effect.name in passed_over:
-            continue
-        line = f"{verb} {quoted(effect.name)}"
+    best, most, attack = None, 0.0, None
+    for effect in specials:
         for aim in _aims(effect, me, sparing=True):
-            worth = _worth(effect, me, aim.targets, attack_worth)
-            if worth > most and (effect.step != "combat" or worth > attack_worth()):
-                best, most = f"{line} {aim.words}".strip(), worth
-    return best
+            damage, attacks = _worth(effect, me, aim.targets)
+            if not (damage or attacks):
+                continue
+            attack = attack_worth() if attack is None else attack
+            worth = damage + attacks * (attack or 1)
+            if worth > most and (effect.step != "combat" or worth > attack):
+                best, most = (effect, aim), worth
+    if best is None:
+        return ""
+    verb = "special" if any(command.verb == "use" for command in rules_of(me.play).commands) else "use"
+    return f"{verb} {quoted(best[0].name)} {best[1].words}".strip()
 
 
 def expected_damage(me: Someone, target: Someone, line: str, run: Callable[[], object]) -> float:
@@ -79,7 +82,7 @@ def expected_damage(me: Someone, target: Someone, line: str, run: Callable[[], o
         except Refused:
             return 0.0
 
-    return cached((line, cache_key(me), cache_key(target), _key_of(me.combatant.effects)), find)
+    return _cached_for(line, me, target, find)
 
 
 def _aims(effect: Effect, me: Someone, sparing: bool) -> list[_Aim]:
@@ -117,7 +120,8 @@ def _area_aims(
     def find() -> list[tuple[tuple[int, ...], str]]:
         found: dict[tuple[int, ...], str] = {}
         near = [at for one in me.play.everyone() if is_wanted(one) and (at := position(one))]
-        for aim in on_map.aims():
+        near = [at for at in near if grid.distance(on_map.user, at) <= on_map.furthest]
+        for aim in on_map.aims() if near else ():
             if on_map.area.shape == "burst" and all(grid.distance(aim, at) > on_map.area.size for at in near):
                 continue
             caught = on_map.caught(aim)
@@ -132,21 +136,17 @@ def _area_aims(
     return [_Aim([me.play.fighters[who] for who in ids], square) for ids, square in aims]
 
 
-def _worth(effect: Effect, me: Someone, targets: Sequence[Someone], attack_worth: Callable[[], float]) -> float:
-    """Return what using the special is worth, in points of damage."""
-
-    def worth_of_attacks(count: float) -> float:
-        return count * (attack_worth() or 1)
-
+def _worth(effect: Effect, me: Someone, targets: Sequence[Someone]) -> tuple[float, float]:
+    """Return the damage to be expected of the special, and how many attacks the rest of what it does is worth."""
     if is_helpful(effect, me.play.rules.low_is_good):
-        # Help is worth a little more than an attack for each one who needs it.
-        return worth_of_attacks(1.5 * sum(_needs(effect, one, me) for one in targets or [me]))
-    total = 0.0
+        return 0, _ATTACKS_FOR_HELP * sum(_needs(effect, one, me) for one in targets or [me])
+    damage = attacks = 0.0
     for target in targets:
-        damage, chance = _against(effect, me, target)
-        gains = any(_would_gain(line, target) for line in effect.do if mentions(line, "target"))
-        total += damage + (worth_of_attacks(chance * _ATTACKS_FOR_A_CONDITION) if gains else 0)
-    return total
+        mean, chance = _against(effect, me, target)
+        damage += mean
+        if any(_would_gain(line, target) for line in effect.do if mentions(line, "target")):
+            attacks += chance * _ATTACKS_FOR_A_CONDITION
+    return damage, attacks
 
 
 def _needs(effect: Effect, who: Someone, me: Someone) -> bool:
@@ -177,7 +177,18 @@ def _against(effect: Effect, me: Someone, target: Someone) -> tuple[float, float
         found = estimate(me.play, partial(dispatcher_of(me.play).try_out, effect, me, [target]))
         return float(found.mean) if found.unit == "damage" else 0.0, 1.0 if found.hit is None else float(found.hit)
 
-    return cached((_key_of(effect), _key_of(me.combatant.effects), cache_key(me), cache_key(target)), find)
+    return _cached_for(effect.name, me, target, find)
+
+
+def _cached_for(what: str, me: Someone, target: Someone, find: Callable[[], T]) -> T:
+    """A forecast must not depend on what was cached before it, so the key holds all that bears on the result."""
+    fight, effects = me.play.fight, me.combatant.effects
+    effects += tuple(filter(None, map(fight.definition_of, me.combatant.conditions)))
+    key: tuple[object, ...] = what, me.id, target.id, _key_of(effects), cache_key(me), cache_key(target)
+    follows_places = (one.when == "hit" and (one.area or one.range is not None) for one in effects)
+    if any(follows_places) or any(depends_on_the_moment(line) for one in effects for line in one.lines):
+        key += fight.checked, fight.map, tuple([(one.at, one.state) for one in fight.combatants])
+    return cached(key, find)
 
 
 def _key_of(effects: object) -> bytes:

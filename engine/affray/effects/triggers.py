@@ -8,7 +8,9 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from affray.base.errors import Refused
+from affray.effects.lines import depends_on_the_moment
 from affray.fight import areas, grid
+from affray.fight.cache import cached
 from affray.fight.effect import Effect, When
 from affray.fight.events import CombatantChanged, Event, Harmed, Hit, SheetChanged
 from affray.fight.grid import Point
@@ -41,11 +43,14 @@ class Trigger(Struct, frozen=True):
 def of_combatant(bearer: Someone, when: When, about: Sequence[Someone] | None = None) -> list[Trigger]:
     """E2: their conditions come first, oldest first, and then their specials."""
     one, fight = bearer.combatant, bearer.play.fight
-    if not (one.conditions or one.specials or one.items):
-        return []
-    defined = ((held, fight.definition_of(held)) for held in one.conditions)
-    acting = [Trigger(effect, bearer, about, held) for held, effect in defined if effect and effect.when == when]
-    return acting + [Trigger(effect, bearer, about) for effect in one.effects if effect.when == when]
+    found = []
+    for held in one.conditions:
+        if (defined := fight.definition_of(held)) and defined.when == when:
+            found.append(Trigger(defined, bearer, about, held))
+    for effect in one.effects:
+        if effect.when == when:
+            found.append(Trigger(effect, bearer, about))
+    return found
 
 
 def of_round(fight: Fight) -> list[Trigger]:
@@ -55,6 +60,20 @@ def of_round(fight: Fight) -> list[Trigger]:
         for place, event in enumerate(fight.events)
         if event.is_ready and (event.when == "every round" or (event.when == "round" and event.round <= fight.round))
     ]
+
+
+def may_set_off(play: Play[Any], events: Sequence[Event]) -> bool:
+    """Return False if these events surely set nothing off. Most do not, and this is quick to tell."""
+    for event in events:
+        if type(event) is Harmed:
+            if of_combatant(play.fighters[event.who], "hurt"):
+                return True
+        elif type(event) is Hit:
+            if of_combatant(play.fighters[event.source], "hit"):
+                return True
+        elif type(event) is CombatantChanged or (type(event) is SheetChanged and not play.rules.health_rules):
+            return True
+    return False
 
 
 def of_hits(play: Play[Any], events: Sequence[Event]) -> list[Trigger]:
@@ -108,9 +127,9 @@ def harms(play: Play[Any], before: Fight, events: Sequence[Event]) -> list[Harme
 def first_trap(mover: Someone, path: Sequence[Point]) -> Point | None:
     """E5: return the first square of the path that sets an event off."""
     play = mover.play
-    traps = [one for one in play.fight.events if one.when == "enter" and one.is_ready and _watches(one, mover)]
+    traps = [one for one in play.fight.events if one.when == "enter" and one.is_ready]
     for start, end in zip((grid.point(mover.combatant.at or "a1"), *path), path, strict=False):
-        if any(_enters(trap, start, end) for trap in traps):
+        if any(_enters(trap, start, end) and _watches(trap, mover) for trap in traps):
             return end
     return None
 
@@ -145,8 +164,17 @@ def _have_fallen(play: Play[Any], event: Effect, fallen: Sequence[Someone]) -> b
 def watched_by(play: Play[Any], event: Effect) -> list[Someone]:
     """Return those whom an event's `when` names. Someone who has been renamed still answers to their first name."""
     fight = play.fight
-    for everyone in (fight.combatants, fight.arrivals):
-        with contextlib.suppress(Refused):
-            known = Play(play.rules, replace(fight, combatants=everyone), play.answerer, narrating=False)
-            return [play.fighters[one.id] for one in Words(event.watched).fighters(known, with_fallen=True)]
-    return []
+
+    def find() -> list[int]:
+        for everyone in (fight.combatants, fight.arrivals):
+            with contextlib.suppress(Refused):
+                known = Play(play.rules, replace(fight, combatants=everyone), play.answerer, narrating=False)
+                return [one.id for one in Words(event.watched).fighters(known, with_fallen=True)]
+        return []
+
+    if depends_on_the_moment(event.watched):
+        return [play.fighters[who] for who in find()]
+    roster = [
+        (now.name, now.side, now.arrives, then.name) for now, then in zip(fight.combatants, fight.arrivals, strict=True)
+    ]
+    return [play.fighters[who] for who in cached((event.watched, frozenset(fight.order), tuple(roster)), find)]

@@ -82,8 +82,10 @@ class TableAnswerer:
         return self.roll(reply or "roll", question)
 
     def roll(self, reply: str, question: Dice) -> tuple[int, ...]:
-        with _reading_an_answer():
-            roller, typed = self._roller, read_faces(reply, question)
+        roller, typed = self._roller, Faces()
+        if reply != "roll":
+            with _reading_an_answer():
+                typed = read_faces(reply, question)
         faces = typed or tuple(draw(roller.seed, roller.drawn + n, sides) for n, sides in enumerate(question.dice))
         roller.drawn += len(faces)
         is_counted = isinstance(faces, CountedHits)

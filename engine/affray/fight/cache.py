@@ -36,10 +36,10 @@ def remembered(function: Callable[P, T]) -> Callable[P, T]:
 
     @wraps(function)
     def look_up(*given: Any, **named: Any) -> Any:
-        key: tuple[Any, ...] = (function,)
+        parts: list[Any] = [function]
         for one in (*given, *chain(*named.items())) if named else given:
-            key += ((one.cache_key or cache_key(one)) if type(one) is Fighter else one,)
-        result = _results.get(key)
+            parts.append((one.cache_key or cache_key(one)) if type(one) is Fighter else one)
+        result = _results.get(key := tuple(parts))
         return cached(key, partial(function, *given, **named)) if result is None else result
 
     return cast("Callable[P, T]", look_up)
@@ -49,7 +49,7 @@ def cache_key(who: Fighter[Any]) -> bytes:
     """Return all that can bear on this combatant's rolls. The key is kept until the combatant changes."""
     if not who.cache_key:
         play, held = who.play, who.combatant.conditions
-        conditions = held and [(one.name, one.modifiers) for one in held]
+        conditions = held and [(one.name, one.modifiers, one.definition) for one in held]
         # Sheets can always be encoded, since saves hold them, but one with a dict cannot be hashed.
         sheet = play.rules.sheet_for_odds(who.sheet)
         who.cache_key = msgpack.encode(

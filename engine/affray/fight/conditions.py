@@ -20,7 +20,7 @@ from affray.fight.state import Condition, Edge, Fight, Until
 
 def find(who: Fighter[Any], name: str) -> Condition | None:
     for condition in who.combatant.conditions:
-        if fold(condition.name) == fold(name):
+        if condition.name == name or fold(condition.name) == fold(name):
             return condition
     return None
 
@@ -140,10 +140,13 @@ def timed_conditions(play: Play[Any]) -> list[tuple[Fighter[Any], Condition, Unt
     fight = play.fight
     if not fight.timed:
         return []
+    found = []
     everyone = fight.combatants
-    return [
-        (play.fighters[who], one, one.until) for who in fight.order for one in everyone[who].conditions if one.until
-    ]
+    for who in fight.order:
+        for one in everyone[who].conditions:
+            if one.until is not None:
+                found.append((play.fighters[who], one, one.until))
+    return found
 
 
 def reschedule(play: Play[Any], moved: Callable[[int, Until], Until]) -> None:

@@ -73,7 +73,8 @@ class Health(Generic[S]):
             self.after_change(who, before, was)
             return 0
         self.store(who, max(points - harm.amount, 0))
-        working = self._tell(who, before, self.harm_rule, self.harm_news(harm), "bad" if harm.amount else "")
+        news = self.harm_news(harm) if who.play.narrating else ""
+        working = self._tell(who, before, self.harm_rule, news, "bad" if harm.amount else "")
         self.settle(who, before, working)
         return harm.amount if points else 0
 

@@ -367,7 +367,7 @@ def as_one(
     """
     play, paths = who.play, who.play.answerer
     if same_for is not None and isinstance(paths, Repeater):
-        return paths.repeat(play, (who.id, cache_key(who), same_for), run)
+        return paths.repeat(play, (who.id, who.cache_key or cache_key(who), same_for), run)
     if not isinstance(paths, _EveryWay):
         return run()
 

@@ -11,6 +11,7 @@ from contextlib import contextmanager
 from typing import Any, Generic, Protocol, TypeAlias, TypeVar, cast
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from affray.base.errors import Overrulable, Refused
 from affray.fight.effect import Area, Modifier
@@ -231,6 +232,21 @@ class Play(Generic[S]):
         else:
             self.fighters.append(Fighter(self, len(self.fighters), fight.combatants[-1]))
 
+    def skip_to(self, sheets: Sequence[tuple[int, S, bytes]], values: Mapping[str, Any]) -> None:
+        """Put these sheets and these values of the fight in place at once, as a simulation does for a known attack.
+
+        Each sheet comes with its combatant's id and new cache key.
+        """
+        if not sheets:
+            self.fight = replace(self.fight, **values)
+            return
+        everyone = list(self.fight.combatants)
+        for who, sheet, cache_key in sheets:
+            fighter = self.fighters[who]
+            everyone[who] = fighter.combatant = replace(everyone[who], sheet=sheet)
+            fighter.sheet, fighter.cache_key = sheet, cache_key
+        self.fight = replace(self.fight, combatants=tuple(everyone), **values)
+
     def rewind(self, fight: Fight) -> None:
         """Go back to an earlier moment, so that the same rule can be tried again."""
         if fight.combatants is not self.fight.combatants:
@@ -344,7 +360,10 @@ class Fighter(Generic[S]):
 
     def modifiers(self, *kinds: str, named_only: bool = False) -> list[tuple[int, str]]:
         """T9: return the amount and the condition's name of each modifier that applies to a roll of these kinds."""
-        if not self.combatant.conditions:
+        for condition in self.combatant.conditions:
+            if condition.modifiers:
+                break
+        else:
             return []
         return [(one.amount, name) for one, name in self._modifiers(kinds, named_only) if not one.word]
 

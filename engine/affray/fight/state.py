@@ -83,7 +83,9 @@ class Combatant(Struct, frozen=True, gc=False, omit_defaults=True):
     @property
     def effects(self) -> tuple[Effect, ...]:
         """Their specials, and then those of their items."""
-        return (*self.specials, *(item.special for item in self.items if item.special))
+        if not self.items:
+            return self.specials
+        return (*self.specials, *[item.special for item in self.items if item.special])
 
     def awaited(self, round_: int) -> "Combatant":
         """Return this combatant as they are until they arrive in that round."""

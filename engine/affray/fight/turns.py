@@ -26,25 +26,61 @@ def cut_in(fighter: Fighter[Any]) -> None:
 def pass_turn(play: Play[Any]) -> None:
     """T2: give the turn to the first who is up and has had no place this round, wherever they now are in the order."""
     fight = play.fight
-    if play.runs_turn_rules or fight.timed or fight.has_effects:
+    is_plain = not (play.runs_turn_rules or fight.timed or fight.has_effects)
+    if is_plain and _pass_plainly(play):
+        return
+    if not is_plain:
         end_turn(play)
     # Rules for the start of a turn could fell and wake someone for ever, and conditions could skip every turn.
     last_round = fight.round + (1 if fight.has_effects else _MOST_ROUNDS_WITH_NO_TURN)
     while _is_anyone_up(play):
-        fight = play.fight
-        passed = fight.passed
-        for who in fight.order:
+        passed = play.fight.passed
+        for who in play.fight.order:
             if not passed >> who & 1:
                 if _takes_place(play.fighters[who]):
                     return
                 break
         else:
-            if fight.round >= last_round:
+            if play.fight.round >= last_round:
                 play.tell("E2", "Nobody can take a turn this round; `next` goes on", tone="note", secret=True)
                 break
             reach(play, None, "end")
             begin_round(play)
+            if is_plain and _pass_plainly(play):
+                return
     play.emit(TurnBegan(None))
+
+
+def _pass_plainly(play: Play[Any]) -> bool:
+    """Pass the turn within this round, when nothing can happen between two turns. Return whether that could be done.
+
+    This is only a short cut, for the commonest step of a simulation.
+    """
+    passed, fighters = play.fight.passed, play.fighters
+    skipped: list[int] = []
+    for who in play.fight.order:
+        if passed >> who & 1:
+            continue
+        fighter = fighters[who]
+        if fighter.combatant.holding:
+            return False
+        if fighter.state == "up":
+            if skipped:
+                play.emit(Passed(tuple(skipped)))
+            play.emit(TurnBegan(who))
+            if play.narrating:
+                play.tell("T2", fighter, "'s turn", tone="turn")
+            return True
+        skipped.append(who)
+    return False
+
+
+def _is_anyone_up(play: Play[Any]) -> bool:
+    # A simulation asks this on every turn, and a loop is three times as quick as `any`.
+    for who in play.fight.order:  # noqa: SIM110
+        if play.fighters[who].state == "up":
+            return True
+    return False
 
 
 def _takes_place(fighter: Fighter[Any]) -> bool:
@@ -59,14 +95,6 @@ def _takes_place(fighter: Fighter[Any]) -> bool:
     if fighter.state != "up":
         fighter.play.emit(Passed((fighter.id,), had_begun=True))
     _finish_turn(fighter, fighter.play.fight.round)
-    return False
-
-
-def _is_anyone_up(play: Play[Any]) -> bool:
-    # A simulation asks this on every turn, and a loop is three times as quick as `any`.
-    for who in play.fight.order:  # noqa: SIM110
-        if play.fighters[who].state == "up":
-            return True
     return False
 
 
@@ -103,6 +131,8 @@ def begin_turn(fighter: Fighter[Any]) -> bool:
 def _begin_with_effects(fighter: Fighter[Any], effects: Effects) -> bool:
     """E2: durations end last, so that a condition that lasts N rounds acts, or skips a turn, N times."""
     play = fighter.play
+    if not (fighter.combatant.conditions or fighter.combatant.effects or play.fight.timed):
+        return fighter.state == "up"
     effects.start_turn(fighter)
     before = stopping_condition(fighter)
     reach(play, fighter.id, "start")
@@ -131,9 +161,10 @@ def _finish_turn(fighter: Fighter[Any], of_round: int) -> None:
     play = fighter.play
     if play.runs_turn_rules and fighter.state == "up" and fighter.id in play.fight.order:
         _run_rule(fighter, play.rules.on_turn_end)
-    if play.fight.has_effects and play.effects:
+    if play.fight.has_effects and play.effects and (fighter.combatant.conditions or fighter.combatant.effects):
         play.effects.end_turn(fighter)
-    reach(play, fighter.id, "end", of_round)
+    if play.fight.timed:
+        reach(play, fighter.id, "end", of_round)
 
 
 def _run_rule(fighter: Fighter[Any], rule: Callable[[Fighter[Any]], None]) -> None:

@@ -7,6 +7,7 @@ from math import floor
 from typing import Any
 
 from affray.commands.dispatch import run_alone
+from affray.fight.cache import cache_key
 from affray.fight.play import Fighter
 from affray.fight.questions import Choice, Dice, Faces, Option
 from affray.fight.repeats import Repeater
@@ -30,18 +31,19 @@ class RandomAnswerer(Repeater):
 
     def act_on(self, me: Fighter[Any], target: Fighter[Any], line: str) -> None:
         """Play a command on which nothing bears but the dice and these two combatants."""
-        play, fight = me.play, me.play.fight
-        alike: tuple[object, ...]
-        alike = line, me.id, me.sheet, me.combatant.conditions, target.sheet, target.combatant.conditions, target.state
+        play, fight, theirs = me.play, me.play.fight, target.combatant
+        mine = me.cache_key or cache_key(me)
+        alike = line, me.id, mine, theirs.sheet, theirs.conditions, theirs.state, fight.attacks_made
         if fight.has_effects and play.effects:
             # What the attack sets off depends on more than these two, so it is not remembered.
-            alike += (fight.attacks_made, me.combatant.attacks, target.id, target.combatant.immune)
-            play.effects.watch(partial(self.repeat, play, alike, run_alone, play, line))
+            key = alike, me.combatant.attacks, target.id, theirs.immune
+            play.effects.watch(partial(self.repeat, play, key, run_alone, play, line, target=target.id))
         else:
-            self.repeat(play, (alike, fight.attacks_made) if fight.attacks_made else alike, run_alone, play, line)
+            self.repeat(play, alike, run_alone, play, line, target=target.id)
 
     def _random_faces(self, question: Dice) -> Faces:
         faces: Faces = ()
+        uniform = self._uniform
         for sides in question.dice:
-            faces += (floor(self._uniform() * sides) + 1,)
+            faces += (floor(uniform() * sides) + 1,)
         return faces

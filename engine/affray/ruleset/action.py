@@ -112,7 +112,8 @@ class TargetedAction(ABC, Generic[S, W]):
         return True
 
     def _require_allowed(self, actor: Fighter[S], target: Fighter[S], way: W) -> None:
-        require_reach(actor, target, self.reach_of(actor, way))
+        if actor.play.fight.map or actor.play.reaches is not None:
+            require_reach(actor, target, self.reach_of(actor, way))
         self.require(actor, target, way)
 
     def _ask_target(self, actor: Fighter[S]) -> tuple[Fighter[S], str]:

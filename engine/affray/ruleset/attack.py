@@ -52,14 +52,12 @@ class Attack(TargetedAction[S, W], Generic[S, W, R]):
         if not defenders:
             return True
         hits = as_one(attacker, partial(self._meet, attacker, defenders, way))
-        for target, _ in hits:
+        total = None
+        for target, hit in hits:
             attacker.play.note_hit(attacker, target)
-        damage = [self.land(attacker, target, hit) for target, hit in hits]
-        counted = [amount for amount in damage if amount is not None]
-        if counted:
-            attacker.play.score(True, sum(counted), "damage")
-        else:
-            attacker.play.score(bool(hits))
+            if (damage := self.land(attacker, target, hit)) is not None:
+                total = (total or 0) + damage
+        attacker.play.score(bool(hits), total, "" if total is None else "damage")
         return bool(hits)
 
     def resolve(self, actor: Fighter[S], target: Fighter[S], way: W) -> None:

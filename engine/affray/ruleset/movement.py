@@ -56,6 +56,11 @@ class Gait(Struct, frozen=True):
         others, start = standing_on(who.play, but=who), position(who)
         return {at: cost for at, cost in self._costs(who, others).items() if at not in others or at == start}
 
+    def cost(self, who: Fighter[Any], to: Point) -> int | None:
+        """Return the cost in half squares of moving to a free square, or None if it is out of reach."""
+        others = standing_on(who.play, but=who)
+        return None if to in others else self._costs(who, others).get(to)
+
     def path(self, who: Fighter[Any], to: Point) -> list[Point]:
         """Return the squares that they enter on the way to a square in their reach."""
         return grid.path(who.play.fight.map, self._costs(who, standing_on(who.play, but=who)), self._going, to)
@@ -90,7 +95,12 @@ def move(play: Play[Any], words: Words, fly: bool = False) -> None:
 
 def _move_on_the_map(who: Fighter[Any], words: Words, fly: bool) -> bool:
     """Move to the destination that the words give, or return False if there is none. The gait may be on either side."""
-    play, gait_words = who.play, _take_gait_words(words)
+    play = who.play
+    if grid.is_square(only_word := words.peek_rest()):
+        # The autopilot gives most moves, and gives them in this form.
+        go(who, on_the_map(play, only_word), Gait(fly=fly))
+        return True
+    gait_words = _take_gait_words(words)
     preposition = words.take(_PREPOSITIONS)
     goal = _goal(who, words, preposition)
     if goal is None:
@@ -190,11 +200,12 @@ def go(who: Fighter[Any], to: Point, gait: Gait, note: str = "") -> None:
         play.tell("T10", who, f" stays at {name}" + (f", {note}" if note else ""))
         return
     require_room(who, to, aloft=gait.fly)
-    cost = gait.reach(who).get(to)
+    cost = gait.cost(who, to)
     if start and cost is None:
         play.require(False, _too_far(who, to, gait))
     moves = f" {_VERBS[gait.name(who, cost)]}"
-    if cost and play.fight.events and play.effects and (stop := play.effects.stop_on(who, gait.path(who, to))):
+    has_traps = any(event.squares and event.is_ready for event in play.fight.events)
+    if cost and has_traps and play.effects and (stop := play.effects.stop_on(who, gait.path(who, to))):
         _stop_short(who, stop, moves if stop == to else f"{moves} toward {name}, and gets")
     else:
         who.update(at=name)

@@ -32,6 +32,7 @@ W = TypeVar("W", bound=str)
 QUOTED = r"""["“”][^"“”]*["“”]|['‘].*?['’](?!\w)"""
 _WORD = re.compile(rf"{QUOTED}|,|[^\s,]+")
 AND = ("and", "&")
+_EXCEPT = ("except", "but")
 
 
 class Words:
@@ -159,7 +160,11 @@ class Words:
     def _take_bound(self, play: Play[S]) -> list[Fighter[S]] | None:
         """In an effect, take `self` or `target`, unless the word begins a longer name, such as `Target Dummy`."""
         bound = play.running.names.get(self.peek().lower()) if play.running else None
-        if bound is None or ((whole := self.copy().whole_name(play)) and fold(whole.name) != fold(self.peek())):
+        if bound is None:
+            return None
+        word = fold(self.peek())
+        may_be_more = self._remaining[1:] and any(fold(one.name).startswith(word) for one in play.fighters)
+        if may_be_more and (whole := self.copy().whole_name(play)) and fold(whole.name) != word:
             return None
         del self._remaining[0]
         return list(bound)
@@ -231,7 +236,7 @@ class Words:
         """
         before = self.peek_rest()
         found = self._list(play, with_fallen)
-        if self._take_except(play):
+        if self.peek().lower() in _EXCEPT and self._take_except(play):
             left_out = self._list(play, with_fallen=True)
             found = [one for one in found if one not in left_out]
         if not found and play.is_rehearsal:
@@ -243,7 +248,7 @@ class Words:
 
     def _take_except(self, play: Play[S]) -> bool:
         ahead = self.copy()
-        if ahead.take(("except", "but")) and ahead._starts_with_a_name(play):
+        if ahead.take(_EXCEPT) and ahead._starts_with_a_name(play):
             del self._remaining[0]
             return True
         return False
@@ -265,6 +270,8 @@ class Words:
                 some = [one] if one else self._take_pattern(play) or self._name_or_group(play, with_fallen)
             found.update((fighter.id, fighter) for fighter in some)
             last = some[-1] if some else last
+            if not self._remaining:
+                return list(found.values())
             has_comma = self.take([","])
             if has_comma and self.copy().whole_name(play):
                 continue

@@ -1,7 +1,7 @@
 """The one roll: 2d(6-1) and modifiers, with its criticals, fumbles and underdogs (B1 to B6, B15, B16)."""
 
 from collections.abc import Hashable, Sequence
-from functools import partial
+from functools import cache, partial
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -43,8 +43,16 @@ class Outcome(Struct, frozen=True):
 
 def ability_roll(who: Character, ability: Ability, *kinds: str, bonus: Sequence[Term] = (), key: bool = False) -> Roll:
     """B3: the roll adds the ability's modifier, a skill or a stance, and statuses."""
-    own = (modifier(who.sheet.score(ability)), ability[:3].upper())
-    return Roll(ability, (own, *bonus, *who.modifiers(ability, *kinds)), who.sheet.karma if key else None)
+    return Roll(
+        ability,
+        (_own_term(ability, who.sheet.score(ability)), *bonus, *who.modifiers(ability, *kinds)),
+        who.sheet.karma if key else None,
+    )
+
+
+@cache
+def _own_term(ability: Ability, score: int) -> Term:
+    return modifier(score), ability[:3].upper()
 
 
 def luck_roll(who: Character) -> Roll:

@@ -12,10 +12,11 @@ from affray.ruleset.wording import shortened
 
 def spend(play: Play[Sheet], words: Words) -> None:
     who = words.only_fighter(play) if words else _ask_who(play)
-    if not _causes(who):
+    causes = _causes(who)
+    if not causes:
         raise Refused(f"The latest roll neither failed {who.name} nor went against them, so there is nothing to change")
     play.require(who.sheet.destiny > 0, f"{who.name} has no Destiny left")
-    latest, left = _ask_cause(who), who.sheet.destiny
+    latest, left = _ask_cause(who, causes) if causes[1:] else causes[0], who.sheet.destiny
     who.change(destiny=max(left - 1, 0))
     play.tell("D7", who, " spends Destiny", working=f"{left} → {who.sheet.destiny}", tone="good")
     if latest.kind == "contest":
@@ -45,10 +46,10 @@ def _causes(who: Character) -> list[Latest]:
     return [one for one in (who.play.shared.latest, *who.play.shared.others) if _is_a_cause(who, one)]
 
 
-def _ask_cause(who: Character) -> Latest:
+def _ask_cause(who: Character, causes: list[Latest]) -> Latest:
     """E6: effects may have harmed them since the latest action. Whatever felled them is suggested."""
     options, suggested = list[Option[Latest]](), ""
-    for place, cause in enumerate(_causes(who), 1):
+    for place, cause in enumerate(causes, 1):
         harm = next((one for one in cause.effects if one.who == who.id), None)
         answer = cause.kind if all(one.value.kind != cause.kind for one in options) else f"{cause.kind} {place}"
         detail = f"undo {harm.health_lost} harm" if harm else "succeed after all"

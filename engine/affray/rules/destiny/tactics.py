@@ -24,7 +24,10 @@ class DestinyTactics(Tactics[Sheet]):
         return f"attack {named(target)} ranged" if shoots else f"attack {named(target)}"
 
     def react(self, play: Play[Sheet], heroes_too: bool) -> str:
-        for effect in (one for cause in (play.shared.latest, *play.shared.others) for one in cause.effects):
+        effects = play.shared.latest.effects
+        for other in play.shared.others:
+            effects += other.effects
+        for effect in effects:
             who = effect.state_after != effect.state_before and play.fighter(effect.who)
             if who and who.sheet.destiny and who.state == effect.state_after and (heroes_too or not who.is_hero):
                 return f"destiny {named(who)}"

@@ -37,10 +37,11 @@ def ask_cost(defender: Character, blow: Blow, wound: Cost) -> Cost:
 
 def _shifts(defender: Character, wound: Cost) -> Iterator[Option[Cost]]:
     plain = stat_roll(defender, "grit")
+    rolls = ((None, plain), *improvements(defender, plain))
     for stat, key in _SHIFT_KEYS.items():
         name, die = stat.upper(), defender.sheet.die(stat)
         barred = f"{name} is d{die}, and only a stat better than d8 can take a wound" if die >= 8 else ""
-        for slot, roll in ((None, plain), *improvements(defender, plain)):
+        for slot, roll in rolls:
             cost: Cost = partial(shift, defender, stat, roll, wound)
             detail = f"d{die} → d{worse(die)} if {roll} rolls {SUCCESS} or less; else the wound"
             odds = partial(odds_of, defender.play, cost)

@@ -28,7 +28,8 @@ class Roll(Struct, frozen=True):
 
     @property
     def modifier(self) -> int:
-        return sum(map(itemgetter(0), self.terms))
+        # Most rolls have only their gear's term.
+        return self.terms[0][0] if len(self.terms) == 1 else sum(map(itemgetter(0), self.terms))
 
     def faces_over(self, total: int) -> int:
         return min(max(self.die + self.modifier - total, 0), self.die)

@@ -43,6 +43,8 @@ class Sheet(Stats, frozen=True, cache_hash=True):
         return [(slot, item) for slot in SLOTS if isinstance(item := getattr(self, slot), Armor)]
 
     def accessories(self) -> list[tuple[Slot, Accessory]]:
+        if self.accessory is None and self.anything is None:
+            return []
         return [(slot, item) for slot in SLOTS if isinstance(item := getattr(self, slot), Accessory)]
 
     def worn_stats(self) -> list[Stat]:
