@@ -208,6 +208,12 @@ def test_the_autopilot_prefers_an_attack_that_is_better_and_heals_only_the_hurt(
     assert fight.do("undo; damage asha 10; autopilot")["Asha"]["hp"] == 13
 
 
+def test_the_autopilot_tends_a_fallen_ally_before_it_uses_a_special():
+    asha = 'wits = "d4"\n' + special(do="damage target 9")
+    fight = play("damage bram 2; autopilot", asha=asha, rules="grit", ground="", dice="auto")
+    assert ("uses" in "".join(fight.log), "Asha tends Bram" in "".join(fight.log)) == (False, True)
+
+
 def test_a_plug_in_written_against_the_release_gets_effects(monkeypatch):
     rules = f'rules = "{install(monkeypatch, BRAWL, "Brawl")}"\ninclude = ["conditions"]\n{LISTED}'
     al = '[[combatant]]\nname = "Al"\nteeth = 9\nattacks = 2\n' + special(when="hit", do="condition target poisoned")

@@ -141,7 +141,8 @@ class Autopilot:
             return (fight.step != "prep" and self._move_or_fight(me)) or self._tactics.prep(me)
         line = self._best_special(ready, "free") or (fight.step == "move" and self._best_special(ready, "move"))
         if not line and fight.step != "prep":
-            line = (not fight.attacks_made and self._best_special(ready, "combat")) or self._move_or_fight(me)
+            is_free = not fight.attacks_made and not self._first_aid(me)
+            line = (is_free and self._best_special(ready, "combat")) or self._move_or_fight(me)
         return line or self._tactics.prep(me) or self._best_special(ready, "prep")
 
     def _best_special(self, ready: list[Effect], step: str) -> str:
@@ -159,15 +160,20 @@ class Autopilot:
         attack = partial(self._run, self._play, line)
         return me.combatant.attacks * special_tactics.expected_damage(me, target, line, attack)
 
+    def _first_aid(self, me: Someone) -> str:
+        """Return the command that tends a fallen ally, or goes to them, if that is likely enough to work."""
+        patient = self._outlook(me).patient
+        if patient and self._tactics.wakes(me, patient) >= (0.25 if patient.combatant.hero else 0.5):
+            return _rescue(me, patient)
+        return ""
+
     def _move_or_fight(self, me: Someone) -> str:
         tactics, outlook = self._tactics, self._outlook(me)
         only_attacks = self._play.fight.attacks_made
-        patient = None if only_attacks else outlook.patient
-        worth_tending = patient and tactics.wakes(me, patient) >= (0.25 if patient.combatant.hero else 0.5)
-        if patient and worth_tending and (line := _rescue(me, patient)):
+        if outlook.patient and not only_attacks and (line := self._first_aid(me)):
             # On a map, whoever wakes may have to step aside, which depends on more than these two.
             if not self._play.fight.map:
-                self._target = patient
+                self._target = outlook.patient
             return line
         near = outlook.helpless or outlook.enemies
         if near and self._play.fight.map:
