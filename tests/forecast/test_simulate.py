@@ -93,7 +93,7 @@ def test_the_same_seed_gives_the_same_result_whatever_the_jobs():
 def test_remembering_attacks_changes_no_result(name, monkeypatch):
     scenario = Scenario.of_encounter(read_encounter(bundled_encounters()[name]))
     *_, remembering = simulate(scenario, 1, range(60))
-    monkeypatch.setattr(RandomAnswerer, "repeat", lambda _self, _play, _key, run, *given: run(*given))
+    monkeypatch.setattr(RandomAnswerer, "repeat", lambda _self, _play, _key, run, *given, target=None: run(*given))
     *_, plain = simulate(scenario, 1, range(60))
     assert remembering == plain
 

@@ -185,6 +185,11 @@ def test_undo_restores_each_earlier_state_exactly_and_redo_each_later_one(name, 
     assert all(table.state(at=number) == moments[number][0] for number in range(last + 1))
 
 
+def whoever_rolls(view):
+    """Who rolls is a setting of the table, so a replay shows the latest one at every moment."""
+    return replace(view, dice="auto", question=view.question and replace(view.question, group=()))
+
+
 @each_encounter
 @settings(max_examples=4)
 @given(seed=seeds)
@@ -204,7 +209,8 @@ def test_every_moment_of_a_replay_equals_the_state_that_was_live_then(name, seed
         for branch, actions in lines.items():
             for action in (one for one in actions if one in live):
                 view, state, entry = live[action]
-                assert replace(source.moment(Viewpoint(None, branch), action.number), dice=view.dice) == view
+                moment = source.moment(Viewpoint(None, branch), action.number)
+                assert whoever_rolls(moment) == whoever_rolls(view)
                 assert source.entries(Viewpoint(None, branch), [action.number]) == entry
                 assert branch or table.state(at=action.number) == state
 

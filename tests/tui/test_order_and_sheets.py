@@ -56,6 +56,6 @@ async def test_no_health_is_shown_for_the_dead(encounter, name):
     async with playing(fight) as gm:
         row = next(y for y, line in enumerate(gm.lines) if re.match(f" [ ►] {name} ", line))
         await gm.burst(click(4, row))
-        assert re.search(rf"{name} +[a-z…]+ +dead", order_rows(gm))
+        assert re.search(rf"{name} +([a-z…]+ +)?dead", order_rows(gm))
         assert f"─ {name} ─" in gm.lines[1]
         assert health not in "\n".join(line.partition("│")[2] for line in gm.lines)

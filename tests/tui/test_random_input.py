@@ -11,6 +11,7 @@ import pytest
 from textual import events
 
 from affray import AffrayError
+from affray.base.errors import Overrulable
 from affray.base.paths import bundled_encounters
 from affray_tui.app.application import TableChanged
 from tests.project.test_properties import random_line
@@ -139,7 +140,10 @@ async def test_no_burst_of_input_breaks_a_fights_screens(encounter, role, seed):
             play_a_line()
         # An open question could take the keys that open a screen for its own answers.
         while fight.question:
-            fight.table.do(fight.seat.view().question.suggested)
+            try:
+                fight.table.do(fight.seat.view().question.suggested)
+            except Overrulable:
+                fight.table.do("cancel")
         seats.append(SharedGmSeat(fight.table) if role == "gm" else SharedPlayerSeat(fight.table))
         return seats[-1]
 
