@@ -13,7 +13,7 @@ from affray.base import limits
 from affray.base.errors import NothingToDo, Refused, reason_of
 from affray.base.text import quote_value
 from affray.effects import aiming, checks, triggers, uses, weapons
-from affray.effects.lines import mentions
+from affray.effects.lines import may_do_damage, mentions
 from affray.effects.triggers import Trigger
 from affray.fight import conditions, odds
 from affray.fight.effect import Effect
@@ -167,6 +167,9 @@ class Dispatcher:
         # The odds of an action count what follows its hits, and not what others do about it.
         if not odds.is_finding_odds(play):
             due += triggers.of_changes(play, before, events)
+        elif not self._chain and not any(may_do_damage(trigger.effect) for trigger in due):
+            # Their dice would multiply the paths, and change no figure.
+            return
         for trigger in due:
             score, start, fight = play.scored, len(play.events), play.fight
             self._fire(trigger)

@@ -7,6 +7,7 @@ from affray.fight.effect import Effect
 from affray.ruleset.words import QUOTED
 
 _PLAIN_TEXT = ("say", "note", "remind", "at")
+_HARMLESS = (*_PLAIN_TEXT, "condition", "status", "reveal", "hide")
 _HELPING = ("heal", "revive", "clear", "temp", "rest")
 _PREFIX = re.compile("^(?:(?:force|secret) )*", re.IGNORECASE)
 
@@ -46,3 +47,7 @@ def _all_help(lines: tuple[str, ...], low_is_good: bool) -> bool:
         return verb_of(line) in _HELPING
 
     return all(helps(line) for line in lines if mentions(line, "target"))
+
+
+def may_do_damage(effect: Effect) -> bool:
+    return effect.weapon is not None or any(verb_of(line) not in _HARMLESS for line in effect.lines)
