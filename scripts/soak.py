@@ -18,7 +18,7 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
 from affray import Refused, Table
 from affray.commands.dispatch import TABLE_COMMANDS, commands_of, parse
-from affray.frontend.catalog import recover_save
+from affray.frontend.opening import recover_save
 from affray.ruleset.registry import load_rules
 from affray.seats.local import LocalSeat
 from tests.project.test_fuzz import look_all_over
@@ -34,6 +34,7 @@ def fight(name: str, seed: int) -> tuple[str, Counter[str]]:
     # A save with no other place to go moves to the temporary folder, and the meddling deletes a save's folder.
     with tempfile.TemporaryDirectory() as folder, mock.patch("tempfile.tempdir", f"{folder}/temporary"):
         os.chdir(folder)
+        Path("temporary").mkdir()
         rng, meddled = random.Random(seed), False
         os.environ["AFFRAY_SAVES"] = str(Path(folder, "elsewhere"))
         for table, _, line in random_fight(name, seed, LINES_A_FIGHT, "games/fight.jsonl"):

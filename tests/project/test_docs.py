@@ -56,7 +56,7 @@ def test_every_command_house_rule_and_ruling_is_in_the_manual(name):
     manual = "".join(PAGES[ROOT / f"docs/{page}.md"] for page in ("commands", "map", "encounters", encounter.rules))
     for term, _ in (*handbook.commands, *handbook.house_rules):
         assert f"`{term.split()[0]}" in manual
-    assert all(f"| {ruling.id} |" in manual for ruling in handbook.rulings if ruling.id[0] not in "TE")
+    assert all(f"| {ruling.id} |" in manual for ruling in handbook.rulings if ruling.id[0] not in "TEC")
 
 
 def test_every_link_leads_somewhere():
@@ -157,3 +157,17 @@ def test_the_example_rule_set_loads_by_its_entry_point_and_plays_saves_and_undoe
     ):
         assert saying in subprocess.check_output([*AFFRAY, *command], text=True, env=os.environ | installed)
     assert "no rule set `brawl` is installed" in affray("show", "a.jsonl").err
+
+
+async def test_the_evening_goes_as_its_page_says():
+    *_, name, _, seed = block("docs/evening.md", "sh").split()
+    steps = re.findall(r"^\| `([^`]*)` \| `(.*?)` \|", PAGES[ROOT / "docs/evening.md"].split("\n## The next")[0], re.M)
+    assert len(steps) == 8
+    table = Table.start(read_encounter(bundled_encounters()[name]), seed=int(seed), save="a.jsonl")
+    async with playing(LocalSeat(table)) as gm:
+        for keys, words in steps:
+            while keys in ("K", "N Enter 2") and "K camp" not in gm.text:
+                await gm.burst("z")
+            await gm.burst(*keys.replace("Enter", "enter").split())
+            assert words in gm.text, keys
+    assert affray("check", write(block("docs/evening.md", "toml"))).status == 0

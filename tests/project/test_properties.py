@@ -68,6 +68,13 @@ WHOLE_LINES = [
     "secret roll 1d6",
     "party: check",
     "remind hm",
+    "gain {} 7 gold",
+    "lose {} 2 gold",
+    "force give {} 3 gold",
+    "force drop gold",
+    "split",
+    "whisper {} psst",
+    "{}: say hello",
     "warlock: special",
     "warlock: use",
 ]
@@ -77,6 +84,12 @@ seeds = st.integers(0, 2**32)
 
 
 def random_line(seat, rng, rewriting=True):
+    """Return a line for this one fight. tests/table/test_campaign.py goes from fight to fight."""
+    line = _any_line(seat, rng, rewriting)
+    return "next" if line.startswith(("then", "previous")) else line
+
+
+def _any_line(seat, rng, rewriting):
     view = seat.view()
     if rng.random() < 0.12:
         return rng.choice(["undo", "undo", "redo", "back", "cancel", "dice typed", "dice auto", "dice heroes"])

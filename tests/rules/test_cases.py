@@ -9,11 +9,15 @@ from tests.support.fights import ROOT, affray, part, write
 BOOKS = [
     tomllib.loads(path.read_text(encoding="utf-8")) for path in sorted((ROOT / "tests/rules/cases").glob("*.toml"))
 ]
-CASES = [{"encounter": book["encounter"], **case} for book in BOOKS for case in book["case"]]
+CASES = [
+    {"encounter": book["encounter"], "files": book.get("files", {}), **case} for book in BOOKS for case in book["case"]
+]
 
 
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case["name"])
 def test_a_worked_example_comes_out_as_written(case):
+    for name, text in case["files"].items():
+        write(text, name)
     result = affray("run", write(case["encounter"]), "--dice", "typed", "--script", "-", "--json", stdin=case["script"])
     # A case with both may be either understood or refused.
     if "refused" in case and (result.status or "expect" not in case):

@@ -17,7 +17,14 @@ ROLL_TOTAL = 10**12
 EFFECTS = 200
 """How many events a fight may have, and how many definitions of conditions."""
 SPECIALS = 20
-"""How many specials one combatant may have, and how many items."""
+"""How many specials one combatant may have."""
+ITEMS = 100
+"""How many different items one combatant may carry."""
+ITEM_COUNT = 10**12 - 1
+LINKS = 9
+"""How many encounters `then` may list."""
+CAMPAIGN = 50
+"""How many linked fights a forecast or an export follows."""
 EFFECT_LINES = 20
 """How many lines a `do` or an `else` may have."""
 EFFECT_LINE_LENGTH = 400

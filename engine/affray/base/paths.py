@@ -12,10 +12,16 @@ from affray.base.errors import AffrayError
 from affray.base.text import closest, fold, join_words
 
 SAVE_SUFFIX = ".jsonl"
+LAST = "last"
+"""Wherever a save is named, this is the newest one, unless a file has that name."""
 
 
 def bundled_encounters() -> dict[str, Path]:
     return _bundled_files("bundled", "encounters", "*.toml")
+
+
+def bundled_parties() -> dict[str, Path]:
+    return _bundled_files("bundled/parties", "encounters/parties", "*.toml")
 
 
 def common_conditions(rules: str) -> Path:
@@ -40,15 +46,24 @@ def _bundled_files(in_wheel: str, in_checkout: str, pattern: str) -> dict[str, P
 def find_file(name: str) -> Path:
     """Return the file at this path, or else the bundled encounter or the save with this name."""
     path = Path(os.path.expanduser(name))  # noqa: PTH111 (Path.expanduser raises for an unknown user)
-    bundled = bundled_encounters() | example_saves()
+    bundled = bundled_encounters() | bundled_parties() | example_saves()
     guesses = [path, Path(f"{path}.toml"), bundled.get(name.lower().removesuffix(".toml").removesuffix(SAVE_SUFFIX))]
     guesses += [saves_folder() / path, saves_folder() / f"{path}{SAVE_SUFFIX}"]
     for guess in guesses:
         if guess and os.path.exists(guess) and not os.path.isdir(guess):  # noqa: PTH110, PTH112 (these never raise)
             return guess
+    if name.lower() == LAST:
+        return newest_save()
     near = closest(name, bundled)
     fix = f"did you mean `{near}`?" if near else f"give an encounter, a save, or one of {join_words(bundled)}"
     raise AffrayError(f"{name}: no such file; {fix}")
+
+
+def newest_save() -> Path:
+    saves = [path for path in saves_folder().glob(f"*{SAVE_SUFFIX}") if path.is_file()]
+    if not saves:
+        raise AffrayError(f"`{LAST}` is the newest save, and there is none in {saves_folder()}")
+    return max(saves, key=lambda path: path.stat().st_mtime_ns)
 
 
 def saves_folder() -> Path:

@@ -97,6 +97,11 @@ def _add_new_fight_flags(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--save", metavar="PATH", help="a new file, or a folder, to save in")
     parser.add_argument("--seed", type=int, metavar="N", help="make the app's dice repeatable")
     parser.add_argument("--dice", choices=DICE_MODES, help="who rolls: the app, the table, or the table for heroes")
+    _add_party_flag(parser)
+
+
+def _add_party_flag(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--party", metavar="FILE", help="put in the heroes of that encounter or save, or of `last`")
 
 
 def _add_save_commands(command: _AddCommand) -> None:
@@ -105,10 +110,14 @@ def _add_save_commands(command: _AddCommand) -> None:
         "replay", "watch a save, without changing it", "run.replay", "example-grit", "fight.jsonl --follow"
     )
     export = command(
-        "export", "print a fight's recap and log", "export.export", "fight.jsonl --format html --as Kira > fight.html"
+        "export",
+        "print a fight's recap and log",
+        "export.export",
+        "fight.jsonl --format html --as Kira > fight.html",
+        "last --campaign --recap --as spectator",
     )
     for parser in (show, replay, export):
-        parser.add_argument("file", metavar="SAVE", help="a save, or an example's name")
+        parser.add_argument("file", metavar="SAVE", help="a save, an example's name, or `last` for the newest save")
         parser.add_argument("--at", type=int, metavar="N", help="after N actions; 0 is the set-up")
         parser.add_argument(
             "--as", dest="player", metavar="NAME", help="show only what that combatant's player sees, or `spectator`"
@@ -120,6 +129,8 @@ def _add_save_commands(command: _AddCommand) -> None:
     show.add_argument("--json", action="store_true", help="print JSON")
     replay.add_argument("--follow", action="store_true", help="start at the end, and keep up with a fight in play")
     export.add_argument("--format", choices=("md", "html", "csv", "json"), default="md", help="by default, md")
+    export.add_argument("--recap", action="store_true", help="only a short recap, which fits in a chat message")
+    export.add_argument("--campaign", action="store_true", help="also the fights that led to this one")
 
     recover = command(
         "recover",
@@ -161,7 +172,10 @@ def _add_planning_commands(command: _AddCommand) -> None:
     simulate.add_argument("--jobs", type=_number_between(1, 256), metavar="N", help="by default, one for each core")
     simulate.add_argument("--at", type=int, metavar="N", help="in a save, start after N actions")
     simulate.add_argument("--ruthless", action="store_true", help="have foes finish off the fallen heroes")
+    simulate.add_argument("--campaign", action="store_true", help="go on through the linked fights, with wounds kept")
     simulate.add_argument("--json", action="store_true", help="print JSON")
+    for parser in (check, odds, simulate):
+        _add_party_flag(parser)
 
     new = command(
         "new", "build characters and an encounter", "new.new", "", "brawl.toml --rules bs --heroes 4 --foes 3"

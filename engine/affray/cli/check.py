@@ -12,7 +12,7 @@ from affray.declarations.effects import effect_table
 from affray.declarations.shared_keys import COMBATANT_KEYS
 from affray.fight.effect_text import when_text
 from affray.fight.state import Encounter
-from affray.frontend.catalog import read_file
+from affray.frontend.opening import read_file
 from affray.history.tree import History
 from affray.ruleset.registry import load_rules
 
@@ -21,7 +21,7 @@ def check(arguments: Namespace) -> int:
     status = 0
     for name in arguments.files:
         try:
-            encounter, summary = _read(name)
+            encounter, summary = _read(name, arguments.party)
         except AffrayError as error:
             warn(str(error))
             status = 1
@@ -33,8 +33,8 @@ def check(arguments: Namespace) -> int:
     return status
 
 
-def _read(name: str) -> tuple[Encounter, str]:
-    loaded = read_file(name, warn)
+def _read(name: str, party: str | None) -> tuple[Encounter, str]:
+    loaded = read_file(name, warn, party)
     if isinstance(loaded, History):
         return loaded.header.encounter, f"a save of {count_of(loaded.head.number, 'action')}"
     return loaded, count_of(len(loaded.combatants), "combatant")
@@ -48,6 +48,8 @@ def _encounter_json(encounter: Encounter) -> dict[str, Any]:
         "notes": encounter.notes,
         "house_rules": encounter.house_rules,
         "map": encounter.map,
+        "then": encounter.then,
+        "party_at": encounter.party_at,
         "conditions": [effect_table(one) for one in encounter.definitions],
         "events": [{**effect_table(one), "when": when_text(one)} for one in encounter.events],
         "combatants": [

@@ -1,23 +1,53 @@
-"""`affray export`, which prints a fight's recap and log."""
+"""`affray export`, which prints the recap and log of a fight or of a campaign."""
 
+import json
 import sys
 from argparse import Namespace
 
+from affray.base.paths import find_file
 from affray.cli.printing import warn
-from affray.frontend.catalog import read_history
-from affray.replay.export import as_csv, as_json, build_export, markdown
+from affray.encounter.party import identities
+from affray.frontend.opening import read_history
+from affray.history.links import fights_up_to
+from affray.history.tree import History
+from affray.replay.export import FightExport, as_csv, build_export, json_of, markdown
 from affray.replay.html import html
+from affray.replay.retelling import retelling
 from affray.views.viewer import Viewer
-
-_WRITERS = {"md": markdown, "html": html, "csv": as_csv, "json": as_json}
+from affray.views.visibility import GM, Visibility
 
 
 def export(arguments: Namespace) -> int:
+    if arguments.recap and arguments.format == "csv":
+        arguments.usage_error("a CSV file holds only the log; leave out --recap, or choose another --format")
     history = read_history(arguments.file, warn)
-    viewer = Viewer.named(history, arguments.player, arguments.at, arguments.branch)
-    text = _WRITERS[arguments.format](build_export(viewer))
+    viewers = [Viewer.named(history, arguments.player, arguments.at, arguments.branch)]
+    if arguments.campaign:
+        earlier = fights_up_to(history, find_file(arguments.file), warn)[:-1]
+        viewers[:0] = [Viewer(one, _same_seat(viewers[0].visibility, history, one)) for one in earlier]
+    text = _written([build_export(viewer) for viewer in viewers], arguments)
     # The formats declare that they are UTF-8, so they must be written that way in any locale.
     if hasattr(sys.stdout, "reconfigure"):
         sys.stdout.reconfigure(encoding="utf-8")
     sys.stdout.write(text)
     return 0
+
+
+def _same_seat(visibility: Visibility, history: History, earlier: History) -> Visibility:
+    """Return what the same player saw of an earlier fight. Before their hero joined, they are a spectator."""
+    if visibility.own is None:
+        return GM
+    own = {identity for who, identity in identities(history.head.fight).items() if who in visibility.own}
+    return Visibility(frozenset(who for who, identity in identities(earlier.head.fight).items() if identity in own))
+
+
+def _written(fights: list[FightExport], arguments: Namespace) -> str:
+    with_log = not arguments.recap
+    if arguments.format == "html":
+        return html(*fights, with_log=with_log)
+    if arguments.format == "csv":
+        return as_csv(*fights, numbered=arguments.campaign)
+    if arguments.format == "json":
+        records = [json_of(fight, with_log) for fight in fights]
+        return json.dumps({"fights": records} if arguments.campaign else records[0]) + "\n"
+    return "\n".join(map(markdown, fights)) if with_log else retelling(fights)

@@ -9,7 +9,7 @@ from affray.commands.actor_names import with_actor_quoted
 from affray.commands.dispatch import parse
 from affray.commands.odds import command_odds
 from affray.fight.state import Encounter, Fight
-from affray.frontend.catalog import read_file
+from affray.frontend.opening import read_file
 from affray.history.tree import History
 from affray.ruleset.registry import load_rules, read_only_play
 from affray.table.table import Table, checked_line, history_of
@@ -23,7 +23,7 @@ _SET_UPS = 8
 
 def odds(arguments: Namespace) -> int:
     line = checked_line(" ".join(arguments.command))
-    loaded = read_file(arguments.file, warn)
+    loaded = read_file(arguments.file, warn, arguments.party)
     if isinstance(loaded, History) and loaded.fight_without_open_action.round:
         fight, sheets_known = loaded.fight_without_open_action, True
     else:

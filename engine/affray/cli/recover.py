@@ -6,7 +6,7 @@ from argparse import Namespace
 from affray.base.text import clean
 from affray.cli.printing import print_lines
 from affray.cli.run import command_name, save_path
-from affray.frontend.catalog import recover_save
+from affray.frontend.opening import recover_save
 
 
 def recover(arguments: Namespace) -> int:

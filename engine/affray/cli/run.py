@@ -12,7 +12,9 @@ from affray.base.paths import find_file
 from affray.base.text import clean
 from affray.cli.printing import warn
 from affray.cli.script import play_script, read_script
-from affray.frontend.catalog import Catalog, LocalCatalog, open_table
+from affray.frontend.catalog import Catalog, LocalCatalog
+from affray.frontend.config import read_config
+from affray.frontend.opening import open_table
 from affray.frontend.start import Replaying, Start
 from affray.replay.source import FileSource
 from affray.seats.local import LocalSeat
@@ -41,6 +43,8 @@ def run(arguments: Namespace) -> int:
         arguments.dice,
         always_save=not scripted,
         at=arguments.at,
+        party=arguments.party,
+        default_dice="auto" if scripted else read_config(lambda _: None).dice,
     )
     with table:
         if not scripted:

@@ -39,7 +39,7 @@ def play_script(table: Table, lines: Iterable[str], as_json: bool, resumed: bool
     if not as_json and not resumed:
         print_lines(entry_text(viewer.log.entry(0)))
     for number, line in enumerate(lines, 1):
-        before = history.head
+        before, was_at = history.head, history
         warn_of_line = partial(_warn_of_line, number)
         try:
             reply = play_line(table, without_comment(line, before.fight, warn_of_line), allow_files=True)
@@ -49,7 +49,11 @@ def play_script(table: Table, lines: Iterable[str], as_json: bool, resumed: bool
             warn_of_line(warning)
         if not as_json:
             print_lines(f"     {text}" for text in reply.message.splitlines())
-        if not as_json and history.head is not before:
+        history = history_of(table)
+        if history is not was_at:
+            viewer = Viewer(history)
+            print_lines(entry_text(viewer.log.entry(0)) if not as_json and not history.head.number else ())
+        elif not as_json and history.head is not before:
             print_lines(_narration(history, viewer, before))
     if as_json:
         print_json(table.state())

@@ -11,11 +11,14 @@ from pathlib import Path
 
 from affray.base import posix
 from affray.base.errors import AffrayError
-from affray.base.paths import bundled_encounters
+from affray.base.paths import bundled_encounters, find_file
 from affray.base.text import clean, columns
 from affray.cli.printing import print_json, print_lines, warn
 from affray.cli.run import command_name, full_screen, require_terminal, save_path
-from affray.frontend.catalog import LocalCatalog, open_table
+from affray.frontend.catalog import LocalCatalog
+from affray.frontend.config import read_config
+from affray.frontend.opening import open_table
+from affray.history.links import table_name, where_it_stopped
 from affray.history.save_file import is_save
 from affray.hosting.guests import LOGIN_CHECK_REPLY
 from affray.hosting.launch import host, host_detached
@@ -31,6 +34,7 @@ from affray.network.discovery import (
     find_tables,
 )
 from affray.seats.remote import RemoteSeat
+from affray.table.table import history_of
 
 
 def serve(arguments: Namespace) -> int:
@@ -41,23 +45,40 @@ def serve(arguments: Namespace) -> int:
     if arguments.foreground and arguments.seed is not None:
         warn("Other users can read --seed with `ps`, and so foresee the dice; leave it out, or leave out --foreground")
     _warn_if_readable(Path(arguments.file))
-    table, _ = open_table(arguments.file, warn, save_path(arguments.save), arguments.seed, arguments.dice)
+    table, _ = open_table(
+        _latest_fight(arguments.file),
+        warn,
+        save_path(arguments.save),
+        arguments.seed,
+        arguments.dice,
+        party=arguments.party,
+        default_dice=read_config(warn).dice,
+    )
     with table:
         save = table.path or Path()
+        name = table_name(history_of(table).header, save)
         if arguments.foreground:
-            host(table, lambda _: _announce(save, os.getpid()))
+            host(table, lambda _: _announce(save, name, os.getpid()))
             return 0
-    _announce(save, host_detached(save))
+    _announce(save, name, host_detached(save))
     return 0
 
 
-def _announce(save: Path, pid: int) -> None:
+def _latest_fight(name: str) -> str:
+    """A host that was killed as it changed fights may have gone on from the save that its screens last saw."""
+    with contextlib.suppress(AffrayError):
+        if is_save(path := find_file(name)) and (latest := where_it_stopped(path)) != path:
+            return str(latest)
+    return name
+
+
+def _announce(save: Path, name: str, pid: int) -> None:
     def command(*words: str) -> str:
         return clean(shlex.join([command_name(), *words]))
 
     print(f"Serving {clean(str(save))} as process {pid}.")
-    print(f"Take the GM's seat with `{command('join', save.stem)}`, and press T there to seat your players.")
-    print(f"Close the table with `{command('serve', '--stop', save.stem)}`.", flush=True)
+    print(f"Take the GM's seat with `{command('join', name)}`, and press T there to seat your players.")
+    print(f"Close the table with `{command('serve', '--stop', name)}`.", flush=True)
 
 
 def _warn_if_readable(path: Path) -> None:

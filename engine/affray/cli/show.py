@@ -5,7 +5,7 @@ from argparse import Namespace
 from msgspec import to_builtins
 
 from affray.cli.printing import print_json, print_lines, warn
-from affray.frontend.catalog import read_history
+from affray.frontend.opening import read_history
 from affray.views.branches import branch_lines, branches
 from affray.views.output import entry_text, state_json, state_text
 from affray.views.viewer import Viewer

@@ -12,15 +12,17 @@ from affray.base import posix
 from affray.base.errors import AffrayError
 from affray.base.text import clean
 from affray.cli.printing import print_json, print_lines, warn
+from affray.fight.state import Encounter
+from affray.forecast.campaign import campaign_json, campaign_tables, campaign_verdicts, later_fights
 from affray.forecast.report import forecast_json, forecast_view
 from affray.forecast.simulation import Scenario
 from affray.forecast.workers import Forecast
-from affray.frontend.catalog import read_file
+from affray.frontend.opening import read_file
 from affray.history.tree import History, action_at
 
 
 def simulate(arguments: Namespace) -> int:
-    loaded = read_file(arguments.file, warn)
+    loaded = read_file(arguments.file, warn, arguments.party)
     if isinstance(loaded, History):
         scenario = Scenario.of_action(
             loaded, loaded.head if arguments.at is None else action_at(loaded.actions, arguments.at)
@@ -29,12 +31,19 @@ def simulate(arguments: Namespace) -> int:
         raise AffrayError("--at picks a moment in a save, and this is an encounter; leave it out")
     else:
         scenario = Scenario.of_encounter(loaded)
+    seed = secrets.randbits(32) if arguments.seed is None else arguments.seed
+    scenario = replace(scenario, ruthless=arguments.ruthless)
+    if arguments.campaign:
+        first = loaded.header.encounter if isinstance(loaded, History) else loaded
+        return _simulate_campaign(first, scenario, seed, arguments)
+    if scenario.fight.in_camp:
+        raise AffrayError("The party is in camp; forecast what follows with --campaign, or give a fight and --party")
     if len(scenario.sides) < 2:
-        raise AffrayError(f"{clean(arguments.file)}: a fight needs two sides; give someone `hero = true`, or a `side`")
+        fix = "give someone `hero = true` or a `side`, or add --party FILE"
+        raise AffrayError(f"{clean(arguments.file)}: a fight needs two sides; {fix}")
     if scenario.fight.ended:
         warn("The GM ended this fight; the forecast continues it anyway")
-    seed = secrets.randbits(32) if arguments.seed is None else arguments.seed
-    forecast = Forecast(replace(scenario, ruthless=arguments.ruthless), arguments.fights, seed, arguments.jobs)
+    forecast = Forecast(scenario, arguments.fights, seed, arguments.jobs)
     interrupted = _wait_for(forecast)
     if interrupted:
         warn(f"Stopped after {forecast.tally.fights:,} of {forecast.fights:,} fights")
@@ -43,6 +52,32 @@ def simulate(arguments: Namespace) -> int:
     else:
         _print_report(forecast, seed)
     return 130 if interrupted else 0
+
+
+def _simulate_campaign(first: Encounter, scenario: Scenario, seed: int, arguments: Namespace) -> int:
+    later, tallies, interrupted = later_fights(first, scenario, warn), [], False
+    for rests in (False, True):
+        if not interrupted:
+            forecast = Forecast(replace(scenario, later=later, rests=rests), arguments.fights, seed, arguments.jobs)
+            interrupted = _wait_for(forecast)
+            tallies += [forecast.tally] if forecast.tally.fights else []
+    titles = [one.title for one in (first, *later)]
+    if interrupted:
+        warn("Stopped before every evening was played")
+    if arguments.json:
+        print_json(campaign_json(titles, tallies, seed))
+    elif tallies:
+        footer = (
+            f"{tallies[0].fights:,} evenings each way, seed {seed}. ± is a 95% margin. The party breaks when it "
+            "fails to win. It takes no loot, and between fights it does nothing but rest."
+        )
+        print_lines(line for verdict in campaign_verdicts(titles, tallies) for line in textwrap.wrap(verdict, _width()))
+        print_lines([*campaign_tables(titles, tallies), "", *textwrap.wrap(footer, _width())])
+    return 130 if interrupted else 0
+
+
+def _width() -> int:
+    return min(shutil.get_terminal_size().columns, 100) - 1
 
 
 def _wait_for(forecast: Forecast) -> bool:
@@ -65,7 +100,7 @@ def _wait_for(forecast: Forecast) -> bool:
 
 
 def _print_report(forecast: Forecast, seed: int) -> None:
-    view, width = forecast_view(forecast), min(shutil.get_terminal_size().columns, 100) - 1
+    view, width = forecast_view(forecast), _width()
     print_lines(textwrap.wrap(view.verdict or view.headline, width))
     for table in view.tables:
         print_lines(["", table.title, *(f"  {line}" for line in table.lines)])

@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from affray.base.text import fold, quoted
 from affray.commands.actor_names import with_actor_quoted
-from affray.commands.dispatch import TABLE_COMMANDS, commands_of, parse
+from affray.commands.dispatch import TABLE_COMMANDS, commands_of, parse, table_commands_of
 from affray.fight.play import Play
 from affray.fight.questions import Choice, Question
 from affray.fight.seeded_dice import DICE_MODES
@@ -48,7 +48,7 @@ def complete(play: Play[Any], question: Question | None, text: str) -> Completio
         known = (verb for verb, command in commands.items() if command.acted)
     elif not before.verb:
         known = (*commands, *TABLE_COMMANDS, *(f"{name}:" for name in names(play)))
-    elif before.verb in TABLE_COMMANDS:
+    elif before.verb in table_commands_of(rules_of(play)):
         usage = TABLE_COMMANDS[before.verb][0]
         known = DICE_MODES if before.verb == "dice" and not before.rest else ()
     elif command := commands.get(before.verb):

@@ -13,6 +13,7 @@ from affray.base.text import closest, quote_value
 from affray.commands import (
     arrivals,
     autopilot,
+    camp,
     conditions,
     ending,
     events,
@@ -24,6 +25,8 @@ from affray.commands import (
     roster,
     set_values,
     specials,
+    talk,
+    treasure,
     turn,
 )
 from affray.effects import checks
@@ -49,6 +52,14 @@ from affray.ruleset.words import QUOTED, Words
 SET_UP = ""
 """The line of action 0, which nobody types."""
 
+CAMPAIGN_COMMANDS = {
+    "then": ("then [FILE]", "End the fight, and take the party on to the next one"),
+    "previous": ("previous", "Go back to the fight before this one"),
+    "accept": ("accept [NAME]", "Bring in a hero whom a player has made, and seat the player"),
+    "decline": ("decline [NAME]", "Turn down a hero whom a player has made"),
+}
+"""A rule set that has a command of one of these names keeps it."""
+
 TABLE_COMMANDS = {
     "undo": ("undo", "Take back the latest action, whole"),
     "redo": ("redo", "Bring it back, with its dice and answers"),
@@ -66,6 +77,7 @@ TABLE_COMMANDS = {
     "seats": ("seats", "List who has a seat"),
     "odds": ("odds COMMAND", "The exact odds of an action, without playing it"),
     "party": ("party [FILE]", "Write the heroes as they now are, for the next encounter to include"),
+    **CAMPAIGN_COMMANDS,
     "force": ("force COMMAND", "Play a command or an answer that a rule refuses"),
 }
 """The usage and summary of each command that is not itself an action in the fight."""
@@ -73,6 +85,7 @@ TABLE_COMMANDS = {
 _NOT_FOR_EFFECTS = {
     **dict.fromkeys(("next", "autopilot", "hold", "stepin"), "to take a turn away, give a condition that `skips turn`"),
     **dict.fromkeys(("use", "special"), "write what the special does as lines"),
+    "camp": "`end` ends the fight",
 }
 _TABLES: dict[RuleSet[Any], dict[str, Command]] = {}
 _ACTOR = re.compile(rf'({QUOTED}|[^:"]+?) ?: ?(.*)')
@@ -105,10 +118,13 @@ def commands_of(rules: RuleSet[Any]) -> dict[str, Command]:
         )
         gms = (
             *gm.COMMANDS,
+            *talk.COMMANDS,
+            *treasure.COMMANDS,
             *group_checks.COMMANDS,
             *events.COMMANDS,
             _SECRET_COMMAND,
             ending.END,
+            camp.CAMP,
             *roster.COMMANDS,
             *map.COMMANDS,
             *set_values.COMMANDS,
@@ -164,7 +180,7 @@ def run_line(play: Play[Any], line: str) -> None:
     before = outcome_text(play.fight.sides_up())
     run_command(play, line)
     after = outcome_text(play.fight.sides_up())
-    if after and after != before:
+    if after and after != before and not play.fight.in_camp:
         if is_contested(play.fight):
             after += ", but more are to come"
         # Secret, because its absence would tell the players that a hidden foe is left.
@@ -217,7 +233,7 @@ def run_alone(play: Play[Any], line: str) -> None:
 def _perform_as_named(play: Play[Any], command: Command, parsed: Parsed) -> Checked | None:
     """Have whoever is named before the colon give the command. If it is a check, return who failed and who passed."""
     if parsed.actor is not None:
-        if not command.acted:
+        if not (command.acted or is_talk(command)):
             raise Refused(f"No combatant does `{command.verb}`; leave out the name and the colon")
         words = Words(parsed.actor, f"NAME: {command.usage}")
         actors = words.fighters(play)
@@ -234,6 +250,15 @@ def _perform_as_named(play: Play[Any], command: Command, parsed: Parsed) -> Chec
         return None
     has_passed, roller = play.scored and play.scored.hit, (play.actor.id,)
     return Checked(roller if has_passed is False else (), roller if has_passed else ())
+
+
+def is_talk(command: Command) -> bool:
+    return any(command.run is one.run for one in talk.COMMANDS)
+
+
+def table_commands_of(rules: RuleSet[Any]) -> dict[str, tuple[str, str]]:
+    taken = CAMPAIGN_COMMANDS.keys() & commands_of(rules).keys()
+    return {verb: described for verb, described in TABLE_COMMANDS.items() if verb not in taken}
 
 
 def _is_for_groups(command: Command) -> bool:

@@ -19,6 +19,10 @@ def _end(play: Play[Any], words: Words) -> None:
     words.finish()
     if play.fight.ended:
         raise NothingToDo("The fight has ended already; `force next` takes it up again")
+    end_fight(play)
+
+
+def end_fight(play: Play[Any]) -> None:
     play.emit(Ended(True))
     play.tell("T4", f"The fight ends in round {play.fight.round}", tone="round")
     for bearer, condition, _ in conditions.timed_conditions(play):
@@ -66,10 +70,10 @@ def _changes(label: str, old: object, new: object) -> Iterator[tuple[str, str, s
         yield label.replace("_", " "), in_brief(old), in_brief(new)
 
 
-def _is_decided(play: Play[Any]) -> bool:
+def is_decided(play: Play[Any]) -> bool:
     fight = play.fight
     had_two_sides = len({one.side for one in fight.combatants if not one.is_hazard}) >= 2
     return not fight.ended and had_two_sides and not is_contested(fight)
 
 
-END = Command("end", "End the fight, and sum it up", _end, key="E", label="end the fight", offered=_is_decided)
+END = Command("end", "End the fight, and sum it up", _end, key="E", label="end the fight", offered=is_decided)

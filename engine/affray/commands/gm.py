@@ -65,8 +65,12 @@ def _rest(play: Play[Any], words: Words) -> None:
     play.tell("T7", "There is time to rest", tone="note")
     for fighter in resting:
         if fighter.state != "dead":
-            rules_of(play).rest(fighter)
-            uses.renew(fighter)
+            rest(fighter)
+
+
+def rest(fighter: Fighter[Any]) -> None:
+    rules_of(fighter.play).rest(fighter)
+    uses.renew(fighter)
 
 
 def _scene(play: Play[Any], words: Words) -> None:
@@ -82,12 +86,6 @@ def _note(play: Play[Any], words: Words) -> None:
     play.tell("", f"GM's note: {words.rest()}", tone="note", secret=True)
 
 
-def _say(play: Play[Any], words: Words) -> None:
-    if not words:
-        raise words.refusal("Say what to tell the table")
-    play.tell("", words.rest(), tone="note")
-
-
 COMMANDS = (
     Command("kill NAMES", "Kill them outright", _kill, (names,)),
     Command(
@@ -101,8 +99,15 @@ COMMANDS = (
         (names,),
     ),
     Command("revive NAMES", "Bring back anyone who is down, dead or out", _revive, (names,)),
-    Command("rest [NAMES]", "Let the living rest and recover", _rest, (names,)),
+    Command(
+        "rest [NAMES]",
+        "Let the living rest and recover",
+        _rest,
+        (names,),
+        key="Z",
+        label="rest",
+        offered=lambda play: play.fight.in_camp,
+    ),
     Command("scene", "Start a new scene, which renews what works once a scene", _scene),
     Command("note TEXT", "Log a note that only the GM sees", _note),
-    Command("say TEXT", "Log a note that everyone sees", _say),
 )

@@ -3,10 +3,11 @@
 import re
 from typing import Any
 
+from affray.base.errors import Refused
 from affray.base.text import quote_value
 from affray.fight.events import Ended
 from affray.fight.play import Play
-from affray.fight.turns import pass_turn, require_someone_up
+from affray.fight.turns import NO_TURNS_IN_CAMP, pass_turn, require_someone_up
 from affray.ruleset.command import Command
 from affray.ruleset.leftovers import point_out, reads_as_prep_command, rest_as_text
 from affray.ruleset.rule_set import check_command, rules_of
@@ -25,6 +26,8 @@ def _prep(play: Play[Any], words: Words) -> None:
 
 def _next(play: Play[Any], words: Words) -> None:
     words.finish()
+    if play.fight.in_camp:
+        raise Refused(NO_TURNS_IN_CAMP)
     require_someone_up(play)
     if play.fight.ended:
         play.require(False, "The fight has ended")

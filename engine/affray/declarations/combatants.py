@@ -36,7 +36,7 @@ _KEYS = {**COMBATANT_KEYS, "count": whole_number(1, limits.COMBATANTS), "at": li
 _TAKEN_AS_GIVEN = ("hidden", "notes", "conditions", "speed", "flies", "together", "auto")
 _COUNTERPARTS = {"hp": "health", "health": "hp", "max_hp": "max_health", "max_health": "max_hp"}
 _COUNTERPARTS |= {"strength": "str", "str": "strength", "charisma": "cha", "cha": "charisma"}
-KEYS_OF_THE_FILE = ("title", "rules", "include", "map", "house_rules", "event")
+KEYS_OF_THE_FILE = ("title", "rules", "include", "map", "house_rules", "event", "then", "party_at")
 
 
 @cache

@@ -11,6 +11,7 @@ from affray.base.values import BadValue, KeyPath, Mistakes, Reader, one_of, read
 from affray.effects.lines import has_target
 from affray.fight.condition_text import read_condition
 from affray.fight.effect import Area, Effect, EffectStep, Item, Modifier, Shape
+from affray.fight.items import count_and_noun
 from affray.ruleset.rule_set import RuleSet
 
 T = TypeVar("T")
@@ -270,13 +271,14 @@ def items_reader(rules: RuleSet[Any]) -> Reader[tuple[Item, ...]]:
         name = read_table(raw, {"name": values.name, "special": lambda _: None}).get("name")
         if name is None:
             raise BadValue('needs a `name`, as in { name = "Potion", special = { do = ["heal self 2"] } }')
-        special = each_table(lambda one: read_effect("special", rules, one, name), 1, "its `special`")
+        noun = count_and_noun(name)[1]
+        special = each_table(lambda one: read_effect("special", rules, one, noun), 1, "its `special`")
         return Item(
             name, next(iter(read_table(raw, {"name": values.name, "special": special}).get("special", ())), None)
         )
 
     table = {"name": values.name, "special": values.table_of(effect_keys("special", rules))}
-    read = each_table(read_item, limits.SPECIALS, "an item")
+    read = each_table(read_item, limits.ITEMS, "an item")
     schema = values.list_of(written_as(values.name, table)(read_item))
     return written_as(schema)(lambda raw: () if values.is_nothing(raw) else read(raw))
 

@@ -9,6 +9,7 @@ from affray.effects.lines import is_helpful
 from affray.effects.tactics import likeliest_targets
 from affray.fight.effect import Effect
 from affray.fight.effect_text import status_of, what_it_does
+from affray.fight.items import count_in
 from affray.fight.play import Fighter
 from affray.fight.questions import Odds
 from affray.ruleset.rule_set import rules_of
@@ -34,7 +35,7 @@ class WrittenSpecial(Special[Any]):
         self.odds_are = aiming.EACH if effect.area or effect.targets not in ("", "self") else "hit"
 
     def describe(self, who: Someone) -> str:
-        carried = sum(bool(item.special) and item.special == self.effect for item in who.combatant.items)
+        carried = sum(count_in(item) for item in who.combatant.items if item.special == self.effect)
         status = status_of(self.effect) or (f"{carried} carried" if carried else "")
         return ", ".join(filter(None, (status, what_it_does(self.effect, for_gm=not who.play.by_a_player))))
 

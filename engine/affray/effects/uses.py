@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from affray.fight.effect import Effect, Item
 from affray.fight.events import EffectUsed
+from affray.fight.items import count_in, without
 from affray.fight.play import Fighter
 
 
@@ -15,9 +16,7 @@ def spend(bearer: Fighter[Any], effect: Effect) -> Effect:
         used = effect.used + (effect.uses is not None)
         return _store(bearer, effect, replace(effect, used=used, is_charged=effect.recharge is None))
     if effect.when == "use" and (item := item_with(bearer, effect)):
-        items = list(bearer.combatant.items)
-        items.remove(item)
-        bearer.update(items=tuple(items))
+        bearer.update(items=without(bearer.combatant.items, item, min(count_in(item), 1)))
     return effect
 
 

@@ -1,6 +1,6 @@
 """An encounter's map, and whether its combatants can stand where it puts them."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from affray.base import limits, values
 from affray.base.text import quote_value
@@ -42,3 +42,15 @@ def misplacements(fight: Fight, everyone: Iterable[Combatant]) -> Iterator[str]:
             yield f"`{one.at}` is a {'wall' if terrain == grid.WALL else 'chasm'}; put {one.name} on another square"
         elif first_on_square[one.at] is not one:
             yield f"{first_on_square[one.at].name} is already on `{one.at}`; put {one.name} on another square"
+
+
+def checked_party_squares(squares: Sequence[str], rows: grid.Map) -> tuple[str, ...]:
+    if squares and not rows:
+        raise BadValue("`party_at` gives squares, and there is no `map`; add one, or leave `party_at` out")
+    for square in squares:
+        terrain = grid.terrain(rows, grid.point(square))
+        if terrain is None:
+            raise BadValue(f"`{square}` is off the map, which runs from a1 to {grid.last_square(rows)}")
+        if terrain not in grid.ON_FOOT:
+            raise BadValue(f"`{square}` is a {'wall' if terrain == grid.WALL else 'chasm'}; start the party elsewhere")
+    return tuple(squares)

@@ -7,6 +7,8 @@ from functools import cache, cached_property, partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from msgspec.structs import replace
+
 from affray.base import limits, values
 from affray.base.errors import AffrayError
 from affray.base.paths import common_conditions
@@ -18,7 +20,9 @@ from affray.declarations.combatants import KEYS_OF_THE_FILE, combatant_keys, is_
 from affray.declarations.effects import each_table, read_definitions, read_effect
 from affray.encounter import toml_text
 from affray.encounter.line_numbers import KeyLines
-from affray.encounter.maps import misplacements, read_map
+from affray.encounter.links import read_links
+from affray.encounter.maps import checked_party_squares, misplacements, read_map
+from affray.encounter.party import Party, with_heroes_placed, with_party
 from affray.fight.effect import Effect
 from affray.fight.grid import Map
 from affray.fight.state import Combatant, Encounter, Fight, HouseRules
@@ -48,8 +52,13 @@ def empty_encounter(rules_name: str) -> Encounter:
 
 def read_encounter(path: str | os.PathLike[str], *, warn: Callable[[str], object] = lambda _: None) -> Encounter:
     """Read an encounter file. `warn` is called with each warning, such as for a broken creation rule."""
+    return read_for_party(Path(path), None, warn)
+
+
+def read_for_party(path: Path, party: Party | None, warn: Callable[[str], object] = lambda _: None) -> Encounter:
+    """Read an encounter, with the party in it. The party joins before effects are checked, since they may name it."""
     reading = _Reading()
-    encounter = reading.read(Path(path))
+    encounter = reading.read(path, party)
     # Warnings are given even when there are mistakes, since a wrong encoding can cause a mistake.
     for warning in reading.warnings:
         warn(warning)
@@ -67,6 +76,8 @@ def top_level_keys() -> dict[str, Reader[Any]]:
         "notes": values.text,
         "include": values.list_of(values.text),
         "map": read_map,
+        "then": values.list_of(values.text),
+        "party_at": values.list_of(values.square),
         "house_rules": _a_table,
         "combatant": _tables,
         "condition": lambda raw: raw,
@@ -111,7 +122,7 @@ class _Reading:
         self._events: list[_Declared] = []
         self._specials: list[_Declared] = []
 
-    def read(self, path: Path) -> Encounter | None:
+    def read(self, path: Path, party: Party | None) -> Encounter | None:
         try:
             file = self._open(path)
         except OSError as error:
@@ -129,15 +140,29 @@ class _Reading:
             house_rules |= read_table(top.get("house_rules", {}), readers, _explain_unknown_house_rule)
         self._map = top.get("map", ())
         self._gather(file, top, rules_name, (path.resolve(),))
-        if not self._combatants and not self.mistakes:
+        if not (self._combatants or self.mistakes or party or top.get("then")):
             self._add_mistake(path, None, "nobody is in this encounter; add a [[combatant]] with a `name`")
         title = top.get("title") or clean(path.stem)
         everyone, notes = tuple(self._combatants.values()), top.get("notes", "")
         definitions, events = (tuple(one.effect for one in kind) for kind in (self._definitions.values(), self._events))
         encounter = Encounter(title, rules_name, notes, house_rules, everyone, self._map, definitions, events)
+        with self._collecting_mistakes(file, file.written("then")):
+            links = read_links(top.get("then", ()), path, partial(self._warn, file, (file.written("then"),)))
+            encounter = replace(encounter, then=links)
+        with self._collecting_mistakes(file, file.written("party_at")):
+            encounter = replace(encounter, party_at=checked_party_squares(top.get("party_at", ()), self._map))
         if not self.mistakes:
+            encounter = self._joined_by(party, encounter) if party else with_heroes_placed(encounter)
             self._rehearse(path, Fight.opening(encounter))
         return encounter
+
+    def _joined_by(self, party: Party, encounter: Encounter) -> Encounter:
+        """The party changes the ids of the specials' bearers, and a bearer whom it replaces needs no checking."""
+        joined = with_party(encounter, party)
+        ids = {id(one): who for who, one in enumerate(joined.combatants)}
+        bearers = ((one, ids.get(id(encounter.combatants[one.bearer or 0]))) for one in self._specials)
+        self._specials = [one._replace(bearer=bearer) for one, bearer in bearers if bearer is not None]
+        return joined
 
     def _rehearse(self, path: Path, fight: Fight) -> None:
         """Check every effect's lines. This needs the whole encounter, since a line may name anyone in it."""
@@ -254,7 +279,7 @@ class _Reading:
         top = self._top_level(file)
         if top.get("rules", rules_name) != rules_name:
             raise BadValue(f"{name} uses `{top['rules']}`, and this encounter uses `{rules_name}`; make them agree")
-        for key in top.keys() & {"house_rules", "map"}:
+        for key in top.keys() & {"house_rules", "map", "party_at"}:
             self._warn(
                 file, (file.written(key),), f"`{key}` is not used: only combatants, conditions and events are included"
             )

@@ -9,7 +9,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from affray.base import limits
-from affray.fight.effect import Effect
+from affray.fight.effect import Effect, Item
 from affray.fight.state import Combatant, Condition, Fight, Setting, Step, brings_effects, has_timed_condition
 
 Tone = Literal["", "good", "bad", "grave", "turn", "round", "note"]
@@ -40,6 +40,8 @@ class Told(_Event, frozen=True, tag="told"):
     """Only in saves of format 1, which have no `Harmed`: the damage to the first-named combatant."""
     for_all: bool = False
     """The line names nobody, and players get it even if the rest of its action is about the hidden."""
+    only_for: tuple[int, ...] = ()
+    """If there are any, only the GM and the players of these combatants get the line."""
 
     def apply(self, fight: Fight) -> Fight:
         return fight
@@ -285,6 +287,25 @@ class Ended(_Event, frozen=True, tag="ended"):
         return replace(fight, ended=self.ended)
 
 
+class TreasureSet(_Event, frozen=True, tag="treasure"):
+    items: tuple[Item, ...] = ()
+
+    def apply(self, fight: Fight) -> Fight:
+        return replace(fight, treasure=self.items)
+
+
+class Camped(_Event, frozen=True, tag="camp"):
+    """The party makes camp, where there is no turn and no map. Everyone else leaves the order."""
+
+    party: tuple[int, ...]
+    fallen: tuple[int, ...] = ()
+
+    def apply(self, fight: Fight) -> Fight:
+        everyone = tuple(replace(one, at=None, holding=False) for one in fight.combatants)
+        fight = replace(fight, combatants=everyone, order=self.party, fallen=self.fallen, round=max(fight.round, 1))
+        return replace(fight, in_camp=True, ended=True, turn=None, step="move", map=(), events=(), attacks_made=0)
+
+
 Event = (
     Told
     | Harmed
@@ -310,6 +331,8 @@ Event = (
     | Reminded
     | HouseRuleSet
     | Ended
+    | TreasureSet
+    | Camped
 )
 
 

@@ -30,6 +30,9 @@ def place_newcomers(play: Play[Any], newcomers: list[Fighter[Any]], beside: tupl
     untouched = fight.round == 1 and fight.step == "move" and fight.passed.bit_count() <= 1
     for newcomer in newcomers:
         play.rules.arrive(newcomer)
+    if fight.in_camp:
+        play.emit(Ordered((*fight.order, *(newcomer.id for newcomer in newcomers))))
+        return
     if beside is None:
         _roll_initiative(play, newcomers, play.everyone())
     for newcomer in newcomers:

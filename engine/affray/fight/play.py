@@ -172,6 +172,8 @@ class Play(Generic[S]):
     def actor(self) -> Fighter[S]:
         who = self.fight.turn if self.out_of_turn is None else self.out_of_turn
         if who is None:
+            if self.fight.in_camp:
+                raise Refused("Nobody has the turn in camp; say who acts with `NAME:` before the command")
             if not self.fight.order:
                 raise Refused("Nobody has the turn, for the fight is empty; `add new NAME` brings someone in")
             raise Refused("Nobody has the turn; use `next`, or say who acts with `NAME:` before the command")

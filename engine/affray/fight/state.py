@@ -79,6 +79,8 @@ class Combatant(Struct, frozen=True, gc=False, omit_defaults=True):
     arrives_hidden: bool = False
     is_hazard: bool = False
     """They exist only to roll an event's attack, and are never in the order."""
+    identity: str = ""
+    """What a hero who has come from an earlier fight is known by, whatever they are called now."""
 
     @property
     def effects(self) -> tuple[Effect, ...]:
@@ -104,6 +106,9 @@ class Encounter(Struct, frozen=True):
     map: tuple[str, ...] = ()
     definitions: tuple[Effect, ...] = ()
     events: tuple[Effect, ...] = ()
+    then: tuple[str, ...] = ()
+    """The encounters that may follow. Each is an absolute path, or a bundled encounter's name."""
+    party_at: tuple[str, ...] = ()
 
 
 class Fight(Struct, frozen=True, gc=False):
@@ -146,6 +151,11 @@ class Fight(Struct, frozen=True, gc=False):
     """How many attacks have been made in a combat step that is still open for more."""
     fell_as_turn_began: int = 0
     """Like `passed`, for each who was felled by the start of their own turn this round."""
+    treasure: tuple[Item, ...] = ()
+    """The items on the loot pile. A rule set keeps its own gear in `shared`."""
+    in_camp: bool = False
+    fallen: tuple[int, ...] = ()
+    """In camp, the ids of the defeated who have left the order, and whose gear can still be picked up."""
 
     @classmethod
     def opening(cls, encounter: Encounter) -> "Fight":
@@ -193,6 +203,9 @@ class Fight(Struct, frozen=True, gc=False):
             if everyone[who].name == name:
                 everyone[who] = replace(everyone[who], name=alias)
         return replace(self, combatants=tuple(everyone), seen_as=())
+
+    def identity_of(self, who: int) -> str:
+        return self.combatants[who].identity or self.arrivals[who].name
 
     def has_passed(self, who: int) -> bool:
         return bool(self.passed >> who & 1)

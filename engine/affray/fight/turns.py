@@ -10,6 +10,7 @@ from affray.fight.events import AttackMade, Passed, RoundBegan, Stepped, TurnBeg
 from affray.fight.play import THE_RULES, Effects, Fighter, Play
 from affray.fight.state import STEPS, Step
 
+NO_TURNS_IN_CAMP = "There are no turns in camp; `then` goes on to the next fight"
 _MOST_ROUNDS_WITH_NO_TURN = 3
 _OPEN = {step: STEPS[place:] for place, step in enumerate(STEPS)}
 _AFTER = {step: Stepped(following) for step, following in pairwise(STEPS)}
@@ -26,6 +27,8 @@ def cut_in(fighter: Fighter[Any]) -> None:
 def pass_turn(play: Play[Any]) -> None:
     """T2: give the turn to the first who is up and has had no place this round, wherever they now are in the order."""
     fight = play.fight
+    if fight.in_camp:
+        raise Refused(NO_TURNS_IN_CAMP)
     is_plain = not (play.runs_turn_rules or fight.timed or fight.has_effects)
     if is_plain and _pass_plainly(play):
         return
@@ -112,6 +115,8 @@ def _skip_turn(fighter: Fighter[Any]) -> None:
 def begin_turn(fighter: Fighter[Any]) -> bool:
     """Return whether they can play the turn. T11: a turn starts only once, even if it is held or interrupted."""
     play = fighter.play
+    if play.fight.in_camp:
+        raise Refused(NO_TURNS_IN_CAMP)
     has_started = play.fight.resuming >> fighter.id & 1
     if fighter.combatant.holding:
         has_started = True

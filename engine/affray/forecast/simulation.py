@@ -9,7 +9,9 @@ from msgspec import Struct, field
 from affray.base.errors import Refused
 from affray.commands.autopilot import Autopilot
 from affray.commands.dispatch import SET_UP, run_command, run_line, with_dispatcher
+from affray.commands.gm import rest
 from affray.effects.reinforcements import is_contested
+from affray.encounter.party import party_after, with_party
 from affray.fight.answers import Answer, Diverged, Roller, TableAnswerer
 from affray.fight.events import Ended
 from affray.fight.play import Play
@@ -33,6 +35,10 @@ class Scenario(Struct, frozen=True):
     by: Player | None = None
     ruthless: bool = False
     """Foes finish off the fallen heroes in their reach."""
+    later: tuple[Encounter, ...] = ()
+    """The fights that the party goes on to, for as long as it wins."""
+    rests: bool = False
+    """Whether the party rests before each of those."""
 
     @classmethod
     def of_encounter(cls, encounter: Encounter) -> "Scenario":
@@ -70,6 +76,10 @@ class Tally(Struct):
     """The round in which each won fight ended."""
     drops: Counter[int] = field(default_factory=Counter)
     deaths: Counter[int] = field(default_factory=Counter)
+    cleared: Counter[int] = field(default_factory=Counter)
+    """In a campaign, how often the party won each fight, by the fight's place from 0."""
+    survivors: Counter[int] = field(default_factory=Counter)
+    """The same, for how many heroes were alive after it, summed over those wins."""
 
     @property
     def draws(self) -> int:
@@ -78,7 +88,7 @@ class Tally(Struct):
     def add(self, other: "Tally") -> None:
         self.fights += other.fights
         self.attacks += other.attacks
-        for counter in ("wins", "standing", "rounds", "drops", "deaths"):
+        for counter in ("wins", "standing", "rounds", "drops", "deaths", "cleared", "survivors"):
             getattr(self, counter).update(getattr(other, counter))
 
 
@@ -96,10 +106,33 @@ def simulate(scenario: Scenario, seed: int, numbers: Iterable[int]) -> Iterator[
             start = None if rolled else fight
         chance.source.seed(number << 64 | seed % 2**64)
         play.rewind(fight)
-        _play_out(
-            play, Autopilot(play, run_command, act_on, for_everyone=True, ruthless=scenario.ruthless), heroes, tally
-        )
+        pilot = Autopilot(play, run_command, act_on, for_everyone=True, ruthless=scenario.ruthless)
+        winner = _play_out(play, pilot, heroes, tally)
+        if scenario.later:
+            _play_on(scenario, play, winner, tally)
         yield tally
+
+
+def _play_on(scenario: Scenario, play: Play[Any], winner: str | None, tally: Tally) -> None:
+    """Take the party through the later fights, until it fails to win one."""
+    dead: tuple[str, ...] = ()
+    for place, following in enumerate((*scenario.later, None)):
+        living = [one for one in play.everyone() if one.is_hero and one.state != "dead"]
+        if not any(one.combatant.side == winner for one in living):
+            return
+        tally.cleared[place] += 1
+        tally.survivors[place] += len(living)
+        if following is None:
+            return
+        for hero in living if scenario.rests else ():
+            rest(hero)
+        party = party_after(play.fight, dead)
+        dead = party.dead
+        play = Play(play.rules, Fight.opening(with_party(following, party)), play.answerer, narrating=False)
+        run_line(play, SET_UP)
+        winner = _play_out(
+            play, Autopilot(play, run_command, None, for_everyone=True, ruthless=scenario.ruthless), (), Tally()
+        )
 
 
 def _finished(scenario: Scenario, seed: int) -> tuple[Fight, bool]:
@@ -116,7 +149,8 @@ def _finished(scenario: Scenario, seed: int) -> tuple[Fight, bool]:
     return play.fight, bool(roller.drawn)
 
 
-def _play_out(play: Play[Any], pilot: Autopilot, heroes: Sequence[int], tally: Tally) -> None:
+def _play_out(play: Play[Any], pilot: Autopilot, heroes: Sequence[int], tally: Tally) -> str | None:
+    """Return the side that wins, if one does."""
     last_round = play.fight.round + ROUND_CAP - 1
     play.events = []
     play.emit(Ended(False))
@@ -144,3 +178,4 @@ def _play_out(play: Play[Any], pilot: Autopilot, heroes: Sequence[int], tally: T
         tally.drops[who] += 1
         lost = everyone[who].state == "down" and winner not in (None, everyone[who].combatant.side)
         tally.deaths[who] += lost or everyone[who].state == "dead"
+    return winner

@@ -14,7 +14,7 @@ from affray.base.text import clean, fold, quote_value
 from affray.base.values import Mistakes
 from affray.declarations.combatants import read_combatants
 from affray.encounter.reader import COMMON_CONDITIONS, empty_encounter
-from affray.encounter.writer import encounter_text, toml_path, write_file
+from affray.encounter.writer import encounter_text, inline, toml_path, write_file
 from affray.fight.state import Combatant, Fight, Setting
 from affray.forecast.report import Forecaster
 from affray.forecast.simulation import Scenario
@@ -100,6 +100,13 @@ class Builder:
         if len(names) > limits.COMBATANTS:
             raise AffrayError(f"An encounter is limited to {limits.COMBATANTS} combatants")
         self.characters = characters
+
+    def as_inline_table(self, chosen: Chosen) -> str:
+        """Return one character as TOML on one line, for a command."""
+        if not fold(str(chosen["name"])):
+            raise AffrayError("Give them a name")
+        self._read(chosen)
+        return inline(self._table(chosen))
 
     def forecast(self) -> ForecastView | None:
         """Return the forecast so far, once the encounter has a hero and a foe. It runs in the background."""

@@ -1,33 +1,35 @@
-"""The saves and encounters that can be played, and opening one of them as a table."""
+"""All that the app may do with files: list them, open them, and share a fight."""
 
 from collections.abc import Callable
 from itertools import islice
 from pathlib import Path
 from typing import Protocol
 
-from msgspec.structs import replace
-
 from affray.base import posix
 from affray.base.errors import AffrayError
-from affray.base.paths import SAVE_SUFFIX, bundled_encounters, example_saves, find_file, new_save_path, saves_folder
-from affray.base.text import clean, count_of, join_words
+from affray.base.paths import (
+    SAVE_SUFFIX,
+    find_file,
+    free_path,
+    saves_folder,
+    slug,
+)
+from affray.base.text import clean
 from affray.commands.dispatch import commands_of
-from affray.encounter.reader import empty_encounter, read_encounter
+from affray.encounter.writer import write_file
 from affray.fight.seeded_dice import DiceMode
-from affray.fight.state import Encounter
 from affray.frontend.builder import Builder
+from affray.frontend.encounter_list import encounter_files
+from affray.frontend.opening import open_camp, open_table, read_file, recover_save
 from affray.frontend.save_list import example_fights, saved_fights
-from affray.history.recovery import recover
-from affray.history.save_file import SaveFile, is_save, read_save, recovered_path
-from affray.history.tree import History, action_at
+from affray.history.links import read_header, table_name, where_it_stopped
+from affray.history.save_file import is_save
 from affray.replay.source import FileSource, ReplaySource
 from affray.ruleset.registry import DEFAULT_RULES, rule_set_names, working_rule_sets
 from affray.seats.local import LocalSeat
 from affray.seats.protocol import Seat
-from affray.table.table import Table, continue_from, history_of
+from affray.table.table import Table
 from affray.views.model import Completion, Listing, View
-
-_NOT_ENCOUNTERS = ("pyproject.toml", "Cargo.toml")
 
 
 class Catalog(Protocol):
@@ -47,7 +49,17 @@ class Catalog(Protocol):
     def complete(self, text: str) -> Completion:
         """Return the ways to complete a half-typed path."""
 
-    def open(self, path: str, warn: Callable[[str], object]) -> Seat: ...
+    def open(self, path: str, warn: Callable[[str], object], dice: DiceMode | None = None) -> Seat:
+        """Start or resume a fight. `dice` says who rolls in a new one."""
+
+    def is_new_fight(self, path: str) -> bool:
+        """Return whether opening this would roll initiative. Raise AffrayError if it is an encounter with mistakes."""
+
+    def camp(self, path: str, warn: Callable[[str], object], dice: DiceMode) -> Seat:
+        """Open camp for the party of an encounter or a save."""
+
+    def save_recap(self, title: str, text: str) -> str:
+        """Write a recap to a new file in the current folder, and return the file's path."""
 
     def replay(self, path: str, warn: Callable[[str], object]) -> ReplaySource: ...
 
@@ -69,90 +81,6 @@ class Catalog(Protocol):
         """Return the verbs that have a key under any rule set."""
 
 
-def _find(name: str) -> Path | Encounter:
-    """Return the file with this name. If there is none and the name is a rule set's, return an empty encounter."""
-    return empty_encounter(name) if name in rule_set_names() and not Path(name).is_file() else find_file(name)
-
-
-def read_file(name: str, warn: Callable[[str], object]) -> Encounter | History:
-    """Read an encounter or a save, without locking or writing anything."""
-    path = find_file(name)
-    return history_of(Table.read(path, warn=warn)) if is_save(path) else read_encounter(path, warn=warn)
-
-
-def read_history(name: str, warn: Callable[[str], object]) -> History:
-    return history_of(Table.read(find_file(name), warn=warn))
-
-
-def open_table(
-    name: str,
-    warn: Callable[[str], object],
-    save: Path | None = None,
-    seed: int | None = None,
-    dice: DiceMode | None = None,
-    always_save: bool = True,
-    at: int | None = None,
-) -> tuple[Table, bool]:
-    """Open an encounter or a save. Return its table, and whether the fight was resumed.
-
-    `save` is where to save, and may be a folder. With `at`, or for one of the examples, the fight continues in a new
-    save and the old one is not changed.
-    """
-
-    def new_save(title: str) -> Path | None:
-        if save is None:
-            return new_save_path(title) if always_save else None
-        return new_save_path(title, save) if save.is_dir() else save
-
-    path = _find(name)
-    if isinstance(path, Encounter) or not is_save(path):
-        if at is not None:
-            raise AffrayError("--at picks a moment in a save, and this is an encounter; leave it out")
-        encounter = path if isinstance(path, Encounter) else read_encounter(path, warn=warn)
-        return Table.start(encounter, save=new_save(encounter.title), seed=seed, dice=dice or "auto"), False
-    if at is not None or path.resolve() in {one.resolve() for one in example_saves().values()}:
-        history = history_of(Table.read(path, warn=warn))
-        line = history.actions if at is None else history.actions[: action_at(history.actions, at).number + 1]
-        header = replace(history.header, dice=dice or history.dice)
-        return continue_from(header, line, new_save(header.encounter.title), seed), True
-    if save and save.is_dir():
-        save = new_save_path(path.stem, save)
-    in_place = save is None or (save.exists() and save.samefile(path))
-    table = Table.resume(path, copy_to=None if in_place else save, warn=warn)
-    if seed is not None:
-        warn("--seed is not used: a save keeps the dice that it began with")
-    if dice and dice != history_of(table).dice:
-        table.do(f"dice {dice}")
-    return table, True
-
-
-def recover_save(name: str, save: Path | None = None) -> tuple[Path, list[str]]:
-    """Write all that can be read of a save to a new one. Return the new path, and what to tell the GM."""
-    damaged = find_file(name)
-    found = recover(read_save(damaged), clean(str(damaged)))
-    path = save or recovered_path(damaged)
-    if path.is_dir():
-        path = recovered_path(path / damaged.name)
-    SaveFile.create(path, found.content).close()
-    report = [clean(f"Recovered {count_of(found.history.head.number, 'action')} into {path}.")]
-    if found.bad_lines:
-        numbers = join_words(map(str, found.bad_lines), "and")
-        report.append(f"Left out, as damaged or repeated: {'lines' if len(found.bad_lines) > 1 else 'line'} {numbers}.")
-    if found.missing_before:
-        report.append(f"Something is missing before line {join_words(map(str, found.missing_before), 'and')}.")
-    if found.has_gap:
-        if found.last_exact_action is None:
-            certainty = "Part of the set-up was lost, so no action is certain"
-        else:
-            certainty = f"The fight is exact up to action {found.last_exact_action}"
-        report.append(
-            f"{certainty}. The later actions are kept, but what the lost lines changed is missing, so check the sheets."
-        )
-    if len(report) == 1:
-        report.append("Nothing was left out.")
-    return path, report
-
-
 class LocalCatalog:
     """The catalog of this user's files."""
 
@@ -161,11 +89,7 @@ class LocalCatalog:
 
     def encounters(self) -> list[Listing]:
         """List the encounters in `.` and `./encounters`, then the bundled ones, then an empty one for each rule set."""
-        bundled = {path.resolve() for path in bundled_encounters().values()}
-        nearby = sorted(path for pattern in ("*.toml", "encounters/*.toml") for path in Path().glob(pattern))
-        own = [path for path in nearby if path.resolve() not in bundled and path.name not in _NOT_ENCOUNTERS]
-        files = [_encounter_listing(path) for path in (*own, *sorted(bundled)) if path.is_file()]
-        return files + [Listing(name, "An empty fight", name) for name in rule_set_names()]
+        return [*encounter_files(), *(Listing(name, "An empty fight", name, rules=name) for name in rule_set_names())]
 
     def is_first_fight(self) -> bool:
         return len(list(islice(saves_folder().glob(f"*{SAVE_SUFFIX}"), 2))) < 2
@@ -187,8 +111,21 @@ class LocalCatalog:
         playable = (name for name in names if name.endswith(("/", ".toml", SAVE_SUFFIX)) and not name.startswith("."))
         return Completion(len(folder + slash), tuple(playable))
 
-    def open(self, path: str, warn: Callable[[str], object]) -> Seat:
-        return LocalSeat(open_table(path, warn)[0])
+    def open(self, path: str, warn: Callable[[str], object], dice: DiceMode | None = None) -> Seat:
+        return LocalSeat(open_table(path, warn, default_dice=dice or "auto")[0])
+
+    def is_new_fight(self, path: str) -> bool:
+        if path in rule_set_names() and not Path(path).is_file():
+            return True
+        return not is_save(find_file(path)) and bool(read_file(path, lambda _: None))
+
+    def camp(self, path: str, warn: Callable[[str], object], dice: DiceMode) -> Seat:
+        return LocalSeat(open_camp(path, warn, dice))
+
+    def save_recap(self, title: str, text: str) -> str:
+        path = free_path(Path(f"{slug(title)}-recap.md"))
+        write_file(path, text, replace=False)
+        return clean(str(path.absolute()))
 
     def replay(self, path: str, warn: Callable[[str], object]) -> ReplaySource:
         return FileSource(find_file(path), warn)
@@ -213,13 +150,14 @@ class LocalCatalog:
             host_detached(save)
         except AffrayError as error:
             return LocalSeat(Table.resume(save)), str(error)
-        return RemoteSeat(choose_table(find_tables(Caller(), posix.own_user())[0], save.stem), Caller()), ""
+        name = table_name(read_header(save), save)
+        return RemoteSeat(choose_table(find_tables(Caller(), posix.own_user())[0], name), Caller()), ""
 
     def restart_host(self, seat: Seat) -> None:
         from affray.hosting.launch import host_detached
 
         if save := seat.stopped_host_save():
-            host_detached(Path(save), seat.attendance().table)
+            host_detached(where_it_stopped(Path(save)), seat.attendance().table)
 
     def builder(self) -> Builder:
         return Builder(DEFAULT_RULES)
@@ -227,11 +165,3 @@ class LocalCatalog:
     def keyed_verbs(self) -> list[str]:
         commands = (one for rules in working_rule_sets().values() for one in commands_of(rules).values())
         return [*dict.fromkeys(one.verb for one in commands if one.key), "party", "reveal"]
-
-
-def _encounter_listing(path: Path) -> Listing:
-    try:
-        encounter = read_encounter(path)
-    except AffrayError:
-        return Listing(str(path), clean(path.name), "has mistakes")
-    return Listing(str(path), encounter.title, encounter.rules)

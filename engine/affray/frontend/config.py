@@ -13,6 +13,7 @@ from affray.base.text import clean, quote_value
 from affray.base.values import BadValue, Mistakes, one_of, read_table, yes_or_no
 from affray.encounter import toml_text
 from affray.encounter.line_numbers import KeyLines
+from affray.fight.seeded_dice import DICE_MODES, DiceMode
 
 Theme = Literal["dark", "light", "terminal"]
 
@@ -21,6 +22,8 @@ class Config(Struct, frozen=True):
     theme: Theme = "dark"
     ascii: bool = False
     bell: bool = True
+    dice: DiceMode = "auto"
+    """Who rolls in a new fight, unless the GM says otherwise."""
     tips: bool | None = None
     """Whether to show tips. By default, only a user's first fight has them."""
     keys: dict[str, str] = {}
@@ -65,6 +68,7 @@ _READERS = {
     "theme": one_of("dark", "light", "terminal"),
     "ascii": yes_or_no,
     "bell": yes_or_no,
+    "dice": one_of(*DICE_MODES),
     "tips": yes_or_no,
     "keys": _read_keys,
 }

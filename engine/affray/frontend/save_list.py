@@ -10,7 +10,8 @@ from affray.base import limits
 from affray.base.errors import AffrayError
 from affray.base.paths import SAVE_SUFFIX, example_saves, saves_folder, slug
 from affray.base.text import clean
-from affray.history.codec import as_written, decode_header
+from affray.history.links import read_header
+from affray.history.records import Header
 from affray.history.recovery import looks_damaged
 from affray.history.save_file import read_save
 from affray.views.model import Listing
@@ -23,7 +24,7 @@ _RECOVERED = re.compile("-recovered(?=(-[0-9]+)?$)")
 
 
 def example_fights() -> list[Listing]:
-    return [Listing(str(path), _title(path) or path.name, "example", True) for path in example_saves().values()]
+    return [Listing(str(path), read_header(path).encounter.title, "example", True) for path in example_saves().values()]
 
 
 def saved_fights() -> list[Listing]:
@@ -47,19 +48,38 @@ def _plain_listings() -> list[Listing]:
                 status = path.stat()
                 files.append((status.st_mtime, status.st_size, path))
     listings, bytes_left = [], _BYTES_TO_CHECK
+    campaigns: set[tuple[str, str]] = set()
     for changed, size, path in sorted(files, reverse=True):
+        try:
+            header = _header(path)
+        except OSError:
+            continue
+        # A campaign is one line, for the fight where it stopped, which is the newest of its saves.
+        if header and (campaign := _campaign_of(header, path)) in campaigns:
+            continue
+        if header:
+            campaigns.add(campaign)
         check_for_damage = size <= bytes_left
         if check_for_damage:
             bytes_left -= size
         with contextlib.suppress(OSError, AffrayError):
-            listings.append(_listing(path, changed, check_for_damage))
+            listings.append(_listing(path, header, changed, check_for_damage))
     return listings
 
 
-def _listing(path: Path, changed: float, check_for_damage: bool) -> Listing:
-    title = _title(path)
-    if title is None:
+def _campaign_of(header: Header, path: Path) -> tuple[str, str]:
+    """Return the name and id of the campaign's first save. A copy of a save has another name, so it is listed too."""
+    return (
+        (Path(header.campaign.first.file).name, header.campaign.first.id) if header.campaign else (path.name, header.id)
+    )
+
+
+def _listing(path: Path, header: Header | None, changed: float, check_for_damage: bool) -> Listing:
+    if header is None:
         return Listing(str(path), clean(path.name), "cannot be opened")
+    title = header.encounter.title
+    if header.campaign:
+        title = f"{header.campaign.first.title}, fight {header.campaign.number}: {title}"
     if check_for_damage and looks_damaged(read_save(path)):
         return Listing(str(path), title, "damaged")
     if _RECOVERED.search(path.stem):
@@ -67,15 +87,9 @@ def _listing(path: Path, changed: float, check_for_damage: bool) -> Listing:
     return Listing(str(path), title, _when(changed))
 
 
-def _title(path: Path) -> str | None:
-    """Return the title in the save's header, or None if the header cannot be read."""
-    with path.open("rb") as stream:
-        first_line = stream.readline(4 * limits.ENCOUNTER_BYTES)
-        # An editor may have spread the header over several lines, or changed the line ends or the encoding.
-        if not (first_line.startswith(b'{"') and first_line.endswith(b"}\n")):
-            first_line = as_written(first_line + stream.read(4 * limits.ENCOUNTER_BYTES)).partition(b"\n")[0]
+def _header(path: Path) -> Header | None:
     try:
-        return decode_header(first_line, path.name).encounter.title
+        return read_header(path)
     except AffrayError:
         return None
 

@@ -218,6 +218,8 @@ def _ids(event: events.Event) -> tuple[object, ...]:
         return event.failed + event.passed
     if isinstance(event, events.Ordered):
         return event.order
+    if isinstance(event, events.Camped):
+        return event.party + event.fallen
     if isinstance(event, events.CombatantChanged):
         return (event.who, *(one.until.who for one in event.values.get("conditions", ()) if one.until))
     if isinstance(event, events.ConditionChanged) and event.condition and event.condition.until:

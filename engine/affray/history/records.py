@@ -1,5 +1,6 @@
 """The records that make up a save, one on each line. Their tags and field names are the format in docs/saves.md."""
 
+from hashlib import sha256
 from typing import Literal
 
 from msgspec import Struct
@@ -14,13 +15,39 @@ SecretWait = Literal["", "in a turn", "between turns"]
 Role = Literal["gm", "player", "spectator"]
 
 
-class Header(Struct, frozen=True):
+class Link(Struct, frozen=True):
+    """Names another save of the same campaign."""
+
+    file: str
+    """Its name in this save's folder, or else its absolute path. It is empty for a fight that was not saved."""
+    id: str
+    """Its header's `id`, so that another file of that name is not mistaken for it."""
+    title: str
+
+
+class Campaign(Struct, frozen=True):
+    """What a fight that followed another knows of those before it."""
+
+    previous: Link
+    first: Link
+    number: int
+    """This fight's place in the campaign, counting from 1."""
+    dead: tuple[str, ...] = ()
+    auto_foes: bool = False
+
+
+class Header(Struct, frozen=True, omit_defaults=True):
     affray: int
     """The format's version. It comes first, so that a save can be recognized by its first bytes."""
     created: str
     seed: int
     dice: DiceMode
     encounter: Encounter
+    campaign: Campaign | None = None
+
+    @property
+    def id(self) -> str:
+        return sha256(f"{self.created} {self.seed}".encode()).hexdigest()[:16]
 
 
 class _Record(Struct, frozen=True, omit_defaults=True, tag_field="record"):
@@ -82,4 +109,20 @@ class Seated(_Record, frozen=True, tag="seat"):
     """Each combatant's id and the name that they arrived with, since after an undo the id may be someone else's."""
 
 
-Record = Played | Amended | Moved | DiceChosen | Seated
+class Left(_Record, frozen=True, tag="left"):
+    """The table goes to another fight of the campaign. With no `to`, the table has come back to this one."""
+
+    to: Link | None = None
+    is_forward: bool = False
+
+
+class Proposed(_Record, frozen=True, tag="proposal"):
+    """A player offers a hero for the GM to accept. With no `hero`, the offer is settled. Undo does not affect it."""
+
+    user: str
+    name: str = ""
+    hero: str = ""
+    """The hero's table, as TOML on one line."""
+
+
+Record = Played | Amended | Moved | DiceChosen | Seated | Left | Proposed

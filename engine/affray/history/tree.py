@@ -12,7 +12,20 @@ from affray.base.text import count_of
 from affray.fight.answers import Answer, Throw
 from affray.fight.events import Event
 from affray.fight.state import Fight
-from affray.history.records import Amended, DiceChosen, Header, Moved, Played, Player, Record, Seated, SecretWait
+from affray.history.records import (
+    Amended,
+    DiceChosen,
+    Header,
+    Left,
+    Link,
+    Moved,
+    Played,
+    Player,
+    Proposed,
+    Record,
+    Seated,
+    SecretWait,
+)
 
 
 class Undone(Struct, frozen=True, eq=False):
@@ -62,6 +75,11 @@ class History:
         self.branched_from: Action | None = None
         """Just after a return to a branch, the latest action before that return. Undo returns there."""
         self.seats: dict[str, Seated] = {}
+        self.proposals: dict[str, Proposed] = {}
+        self.left_for: Link | None = None
+        """The fight to which the table went from here, unless it has come back."""
+        self.went_on: tuple[Link, Action] | None = None
+        """The fight that last followed this one, and the action after which it did."""
 
     @property
     def head(self) -> Action:
@@ -90,8 +108,13 @@ class History:
             self.dice = record.mode
         elif isinstance(record, Seated):
             self.seats = {user: seat for user, seat in (self.seats | {record.user: record}).items() if seat.role}
-        else:
+        elif isinstance(record, Proposed):
+            self.proposals = {user: one for user, one in (self.proposals | {record.user: record}).items() if one.hero}
+        elif isinstance(record, Moved):
             self._move(record)
+        elif record.to and record.is_forward:
+            self.went_on = record.to, self.head
+        self.left_for = record.to if isinstance(record, Left) else None
         self.length += 1
 
     def undo(self) -> Moved:
@@ -99,7 +122,8 @@ class History:
         head = self.head
         target = self.branched_from or head.amends or head.parent or head.before_answer
         if target is None:
-            raise Refused("There is nothing to undo")
+            going_back = "; `previous` goes back to the fight before this one" if self.header.campaign else ""
+            raise Refused(f"There is nothing to undo{going_back}")
         return self.move("undo", target)
 
     def back(self) -> Moved:

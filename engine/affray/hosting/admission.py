@@ -5,10 +5,12 @@ import time
 from collections.abc import Iterator
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from affray.base import posix
 from affray.base.errors import Refused
-from affray.base.text import join_words
+from affray.base.text import join_words, quoted
+from affray.encounter.party import identities
 from affray.history.records import Player
 from affray.history.tree import History
 from affray.network.messages import Hello
@@ -62,6 +64,16 @@ def player_for(history: History, who: Identity) -> tuple[Player | None, str]:
         return None, "GM"
     names = join_words((fight.combatants[one].name for one in sorted(own)), "and")
     return Player(who.user, tuple(sorted(own))), f"plays {names}" if own else "spectator"
+
+
+def following(who: Identity, player: Player | None, before: History, now: History) -> Identity:
+    """Return who a client is in the next fight. One who joined `--as` a hero follows that hero, or else watches."""
+    if who.as_ is None or player is None:
+        return who
+    was, fight = identities(before.head.fight), now.head.fight
+    own = {was.get(one) for one in player.own}
+    names = [quoted(fight.combatants[one].name) for one, known in identities(fight).items() if known in own]
+    return replace(who, as_=",".join(names) or "spectator")
 
 
 def seat_for(table: Table, who: Identity, player: Player | None) -> LocalSeat | PlayerSeat:

@@ -17,8 +17,10 @@ from affray.base import posix
 from affray.base.crash import report_crash
 from affray.base.errors import AffrayError, Overrulable, Refused
 from affray.base.text import clean, quote_value
+from affray.history.links import table_name
 from affray.history.records import Player
-from affray.hosting.admission import Identity, NoSeat, RateLimit, identify, player_for, seat_for
+from affray.history.tree import History
+from affray.hosting.admission import Identity, NoSeat, RateLimit, following, identify, player_for, seat_for
 from affray.hosting.authorized_keys import invited_guests
 from affray.hosting.waiting import WaitingGuests, unknown_guest_warning
 from affray.network import messages
@@ -64,7 +66,7 @@ class _Screen:
             view = replace(view, played_by=players_of(self.seat.history, view.waiting or view.turn, connected))
         latest = self.seat.log(max(view.log_length - _LATEST_ENTRIES, 0), view.log_length)
         history, log = self.seat.history, self.seat.viewer.log
-        now = view, latest, history.length if self.seat.viewer.visibility.gm else log.revision
+        now = history, view, latest, history.length if self.seat.viewer.visibility.gm else log.revision
         if always or now != self._sent:
             self._sent, self.number = now, self.number + 1
             self.writer.write(messages.encode(messages.Update(replace(view, number=self.number), latest)))
@@ -78,15 +80,18 @@ class _Screen:
 
 class Host:
     def __init__(self, table: Table, name: str = "") -> None:
-        """The table's name is `name`, or by default the name of its save."""
-        self.name = name or (table.path.stem if table.path else "table")
+        """The table's name is `name`, or by default the name of its campaign's first save."""
+        self.name = name or table_name(history_of(table).header, table.path)
         self._table = table
-        self._history = history_of(table)
         self._screens: list[_Screen] = []
         self._connections_by_uid = Counter[int]()
         self._rate_limits: dict[tuple[int, str], RateLimit] = {}
         self._stopping = asyncio.Event()
         self._waiting = WaitingGuests(self._announce_attendance)
+
+    @property
+    def _history(self) -> History:
+        return history_of(self._table)
 
     @property
     def _connected_users(self) -> set[str]:
@@ -246,13 +251,16 @@ class Host:
         screen.update(self._connected_users)
         if seen != screen.number:
             raise Refused(STALE)
-        seats_before = dict(self._history.seats)
+        before, seats_before = self._history, dict(self._history.seats)
         reply = screen.seat.play(line)
+        has_moved = self._history is not before
         for user, seat in self._history.seats.items():
-            if seat != seats_before.get(user) and (warning := self._warning_about(user)):
+            if seat != seats_before.get(user) and not has_moved and (warning := self._warning_about(user)):
                 reply.warnings.append(warning)
         for other in self._screens:
-            self._reseat(other)
+            if has_moved:
+                other.who = following(other.who, other.player, before, self._history)
+            self._reseat(other, has_moved)
             other.stale.set()
         if not screen.writer.is_closing():
             screen.update(self._connected_users, always=True)
@@ -267,15 +275,15 @@ class Host:
             return ""
         return unknown_guest_warning(user, waiting, invited)
 
-    def _reseat(self, screen: _Screen) -> None:
-        """Apply any change that the GM has made to this screen's seat."""
+    def _reseat(self, screen: _Screen, has_moved: bool) -> None:
+        """Apply any change that the GM has made to this screen's seat. `has_moved` means that it is another fight."""
         try:
             player, _ = player_for(self._history, screen.who)
         except AffrayError:
             _stop_forecast(screen)
             screen.dismiss("The GM has taken your seat away")
             return
-        if player != screen.player:
+        if has_moved or player != screen.player:
             _stop_forecast(screen)
             screen.seat, screen.player = seat_for(self._table, screen.who, player), player
 

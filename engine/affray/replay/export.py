@@ -2,9 +2,8 @@
 
 import csv
 import io
-import json
 import re
-from typing import Literal
+from typing import Any, Literal
 
 from msgspec import Struct, to_builtins
 
@@ -79,20 +78,20 @@ def log_sections(fight: FightExport) -> list[LogSection]:
 def markdown(fight: FightExport) -> str:
     """Return the fight as Markdown. It uses lists, because chat programs do not draw tables."""
     fight_recap = fight.recap
-    lines = [f"# {_escape(fight.view.title)}", "", _escape(fight_recap.outcome), "", "## Recap", ""]
+    lines = [f"# {escaped(fight.view.title)}", "", escaped(fight_recap.outcome), "", "## Recap", ""]
     for one in fight_recap.combatants:
         luck = f" Dice {luck_text(one.luck)}." if one.luck else ""
         lines.append(
-            f"- **{_escape(one.name)}** ({_escape(one.side)}, {_escape(one.fate)}): {_escape(record_text(one))}.{luck}"
+            f"- **{escaped(one.name)}** ({escaped(one.side)}, {escaped(one.fate)}): {escaped(record_text(one))}.{luck}"
         )
     if fight_recap.turning_point:
-        lines += ["", f"**Turning point.** {_escape(moment_text(fight_recap.turning_point))}"]
+        lines += ["", f"**Turning point.** {escaped(moment_text(fight_recap.turning_point))}"]
     if fight_recap.knockouts:
-        lines += ["", "## Knockouts", "", *(f"- {_escape(moment_text(one))}" for one in fight_recap.knockouts)]
+        lines += ["", "## Knockouts", "", *(f"- {escaped(moment_text(one))}" for one in fight_recap.knockouts)]
     if fight.view.notes:
-        lines += ["", "## GM's notes", "", *(f"> {_escape(line)}  " for line in fight.view.notes.splitlines())]
+        lines += ["", "## GM's notes", "", *(f"> {escaped(line)}  " for line in fight.view.notes.splitlines())]
     for section in log_sections(fight):
-        lines += ["", f"## {_escape(section.title)}"]
+        lines += ["", f"## {escaped(section.title)}"]
         if section.actions:
             lines.append("")
         for rows in section.actions:
@@ -102,7 +101,7 @@ def markdown(fight: FightExport) -> str:
 
 def _list_item(row: Row, starts_action: bool) -> str:
     """Return a row in Markdown. An action's first row has its number, and its other rows are nested below that."""
-    text = _escape(row.line.text)
+    text = escaped(row.line.text)
     if row.line.tone == "grave":
         text = f"**{text}**"
     if row.action == 0:
@@ -110,20 +109,23 @@ def _list_item(row: Row, starts_action: bool) -> str:
     return f"- `{row.action}` {text}" if starts_action else f"  - {text}"
 
 
-def _escape(text: str) -> str:
+def escaped(text: str) -> str:
     """Escape text for Markdown. A chat ignores a backslash before @everyone, so `@` gets a zero-width space instead."""
     escaped = _MARKUP.sub(r"\\\g<0>", text)
     return _LIST_NUMBER.sub(r"\1\\\2", escaped).replace("@", "@\u200b")
 
 
-def as_csv(fight: FightExport) -> str:
+def as_csv(*fights: FightExport, numbered: bool = False) -> str:
+    """With `numbered`, a first column has each fight's place in the campaign."""
     out = io.StringIO()
     # Without the mark, Excel reads a CSV file in the system's old code page and not as UTF-8.
     out.write(_BYTE_ORDER_MARK)
     writer = csv.writer(out, lineterminator="\n")
-    writer.writerow(("action", "round", "rule", "subject", "text", "working", "result"))
-    for row in fight.rows:
-        fields = _fields(row)
+    writer.writerow(
+        (*(["fight"] if numbered else []), "action", "round", "rule", "subject", "text", "working", "result")
+    )
+    for number, row in ((fight.view.fight_number, row) for fight in fights for row in fight.rows):
+        fields = {"fight": number, **_fields(row)} if numbered else _fields(row)
         # A spreadsheet would run a cell that starts like a formula.
         writer.writerow(
             f"'{value}" if isinstance(value, str) and value.lstrip().startswith(_FORMULA) else value
@@ -132,9 +134,10 @@ def as_csv(fight: FightExport) -> str:
     return out.getvalue()
 
 
-def as_json(fight: FightExport) -> str:
+def json_of(fight: FightExport, with_log: bool) -> dict[str, Any]:
     record = {"title": fight.view.title, "rules": fight.view.rules, "state": state_json(fight.view)}
-    return json.dumps({**record, "recap": to_builtins(fight.recap), "log": list(map(_fields, fight.rows))}) + "\n"
+    log = {"log": list(map(_fields, fight.rows))} if with_log else {}
+    return {**record, "recap": to_builtins(fight.recap), **log}
 
 
 def _fields(row: Row) -> dict[str, str | int]:

@@ -4,6 +4,7 @@ from html import escape
 
 from affray.replay.export import FightExport, Row, log_sections
 from affray.replay.recap import Moment, Record, luck_text, record_text
+from affray.replay.retelling import Story, story_of
 
 _STYLE = """
 :root { color-scheme: light dark; --page: #fbfaf7; --ink: #22252b; --faint: #5f6672; --card: #efece4;
@@ -13,6 +14,7 @@ _STYLE = """
 body { background: var(--page); color: var(--ink); font: 1rem/1.5 system-ui, sans-serif; max-width: 46rem;
   margin: 0 auto; padding: 1rem; overflow-wrap: anywhere; }
 h1 { font-size: 1.6rem; line-height: 1.2; margin: .5rem 0 0; }
+h1 ~ h1 { margin-top: 2.5rem; }
 h2, summary { font-size: 1.15rem; font-weight: 700; margin: 1.5rem 0 .5rem; }
 summary { cursor: pointer; }
 p { margin: 0; }
@@ -35,7 +37,31 @@ a { color: inherit; }
 """
 
 
-def html(fight: FightExport) -> str:
+def html(*fights: FightExport, with_log: bool = True) -> str:
+    """Return one page for all the fights. Without the log, each is told as a short story."""
+    body = []
+    for place, fight in enumerate(fights):
+        body += _whole_fight(fight, f"f{place + 1}a" if place else "a") if with_log else _story(story_of(fight))
+    head = (
+        '<meta charset="utf-8">',
+        '<meta name="viewport" content="width=device-width, initial-scale=1">',
+        """<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">""",
+        f"<title>{escape(fights[0].view.title)}</title>",
+        f"<style>{_STYLE}</style>",
+    )
+    return "\n".join(
+        ("<!doctype html>", '<html lang="en">', "<head>", *head, "</head>", "<body>", *body, "</body>", "</html>\n")
+    )
+
+
+def _story(story: Story) -> list[str]:
+    heroes = (f"<li>{escape(line)}</li>" for line in story.heroes)
+    start = f"<h1>{escape(story.title)}</h1>", f'<p class="faint">{escape(story.outcome)}</p>'
+    return [*start, '<ul class="cards">', *heroes, "</ul>", *(f"<p>{escape(line)}</p>" for line in story.afterward)]
+
+
+def _whole_fight(fight: FightExport, anchors: str) -> list[str]:
+    """`anchors` starts the id of each of its actions."""
     view, recap = fight.view, fight.recap
     most_dealt = max((one.dealt for one in recap.combatants), default=0) or 1
     friends = {one.side for one in view.combatants if one.friendly}
@@ -47,9 +73,9 @@ def html(fight: FightExport) -> str:
         "</ul>",
     ]
     if recap.turning_point:
-        body += ["<h2>Turning point</h2>", f"<p>{_link(recap.turning_point)}</p>"]
+        body += ["<h2>Turning point</h2>", f"<p>{_link(recap.turning_point, anchors)}</p>"]
     if recap.knockouts:
-        body += ["<h2>Knockouts</h2>", "<ul>", *(f"<li>{_link(one)}</li>" for one in recap.knockouts), "</ul>"]
+        body += ["<h2>Knockouts</h2>", "<ul>", *(f"<li>{_link(one, anchors)}</li>" for one in recap.knockouts), "</ul>"]
     if view.notes:
         body += ["<h2>GM's notes</h2>", f'<p class="notes">{escape(view.notes)}</p>']
     linked: set[int] = set()
@@ -58,22 +84,13 @@ def html(fight: FightExport) -> str:
         body += [f"{details}<summary>{escape(section.title)}</summary>", '<ul class="log">']
         for rows in section.actions:
             number = rows[0].action
-            anchor = "" if number in linked else f' id="a{number}"'
+            anchor = "" if number in linked else f' id="{anchors}{number}"'
             linked.add(number)
             body.append(
                 f'<li{anchor}><span class="faint">{number or ""}</span><div>{"".join(map(_line, rows))}</div></li>'
             )
         body.append("</ul></details>")
-    head = (
-        '<meta charset="utf-8">',
-        '<meta name="viewport" content="width=device-width, initial-scale=1">',
-        """<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">""",
-        f"<title>{escape(view.title)}</title>",
-        f"<style>{_STYLE}</style>",
-    )
-    return "\n".join(
-        ("<!doctype html>", '<html lang="en">', "<head>", *head, "</head>", "<body>", *body, "</body>", "</html>\n")
-    )
+    return body
 
 
 def _card(one: Record, most_dealt: int, friendly: bool) -> str:
@@ -88,8 +105,8 @@ def _card(one: Record, most_dealt: int, friendly: bool) -> str:
     )
 
 
-def _link(moment: Moment) -> str:
-    return f'<a class="faint" href="#a{moment.action}">Round {moment.round}</a> {escape(moment.text)}'
+def _link(moment: Moment, anchors: str) -> str:
+    return f'<a class="faint" href="#{anchors}{moment.action}">Round {moment.round}</a> {escape(moment.text)}'
 
 
 def _line(row: Row) -> str:

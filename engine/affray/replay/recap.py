@@ -7,6 +7,7 @@ from math import sqrt
 from typing import Any
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from affray.base.errors import Refused
 from affray.base.text import columns, count_of, join_words
@@ -60,6 +61,7 @@ class Recap(Struct, frozen=True):
     combatants: list[Record]
     knockouts: list[Moment]
     turning_point: Moment | None
+    rounds: int = 0
 
 
 class _Effect(Struct):
@@ -84,7 +86,13 @@ class _Effect(Struct):
 
 
 def recap(viewer: Viewer) -> Recap:
+    """Camp is no part of the fight, so the recap stops where camp is made."""
     view, visibility, actions = viewer.view(), viewer.visibility, viewer.log.actions()
+    if view.in_camp:
+        actions = [(action, moment) for action, moment in actions if not action.fight.in_camp]
+        if not actions:
+            return Recap("The party made camp.", [], [], None)
+        view = replace(viewer.view(len(actions) - 1), ended=True)
     fight = visibility.ahead(actions[-1][1])[0]
     combatant_views = CombatantViews(viewer.rules, visibility)
     records = {}
@@ -109,6 +117,7 @@ def recap(viewer: Viewer) -> Recap:
         list(records.values()),
         knockouts,
         _turning_point(viewer, effects, fight),
+        view.round or 1,
     )
 
 

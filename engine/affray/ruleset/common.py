@@ -120,6 +120,24 @@ _RULINGS = (
         "A burst covers every square within its size of the center. A cone is a quarter circle from its user, and a "
         "line runs straight from them. Walls stop all three, and the user is never caught. With no map, say who is.",
     ),
+    Ruling(
+        "C1",
+        "The next fight",
+        "`then` ends the fight and opens the next in a save of its own. The living heroes go on as they stand, each in "
+        "place of anyone there of the same name. Who rolls, the seats and `auto` for foes go on too.",
+    ),
+    Ruling(
+        "C2",
+        "Camp",
+        "`camp` ends the fight, or skips it before initiative is settled. Camp has no order, turns, steps or reach, so "
+        "say who acts with `NAME:`. The items of the defeated go on the loot pile, and `loot` also offers their gear.",
+    ),
+    Ruling(
+        "C3",
+        "Items",
+        "Anyone can carry items. One that begins with a number is counted, so `40 gold` can be split and added to. "
+        "Using an item's special uses up one, unless the special has uses or a recharge of its own.",
+    ),
 )
 
 

@@ -29,6 +29,8 @@ class Budget(Struct, frozen=True):
     total: float
     exact: bool = False
     """Whether all of it must be spent."""
+    if_left: str = ""
+    """A warning to show while some of it is unspent."""
 
     @property
     def kept(self) -> bool:

@@ -50,7 +50,7 @@ class Tactics(Generic[S]):
         return _chance_to_help(me, fallen)
 
     def rescue(self, me: Fighter[S], fallen: Fighter[S]) -> str:
-        command = _first_aid(me.play.rules)
+        command = first_aid_command(me.play.rules)
         return f"{command.verb} {named(fallen)}" if command else ""
 
     def wait(self, me: Fighter[S]) -> str:
@@ -77,13 +77,13 @@ def _combat_commands(rules: Any) -> list[Command]:
 
 
 @cache
-def _first_aid(rules: Any) -> Command | None:
+def first_aid_command(rules: Any) -> Command | None:
     return next((command for command in _combat_commands(rules) if isinstance(command.run, FirstAid)), None)
 
 
 @remembered
 def _chance_to_help(me: Fighter[Any], fallen: Fighter[Any]) -> float:
-    command = _first_aid(me.play.rules)
+    command = first_aid_command(me.play.rules)
     if command is None:
         return 0
     aid = cast(FirstAid[Any, Any], command.run)

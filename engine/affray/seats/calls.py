@@ -6,8 +6,8 @@ from typing import Any, get_type_hints
 from affray.replay.source import ReplaySource
 from affray.seats.protocol import Seat
 
-FOR_ANYONE = ("log", "handbook", "complete", "advice", "send")
-FOR_THE_GM = ("forecast", "drop_forecast", "parts", "preview", "attendance")
+FOR_ANYONE = ("log", "handbook", "complete", "advice", "send", "retelling")
+FOR_THE_GM = ("forecast", "drop_forecast", "parts", "preview", "attendance", "next_fights", "handover")
 FOR_A_REPLAY = ("timeline", "moment", "entries", "involving", "find", "same_moment", "recap", "continue_from")
 
 

@@ -1,5 +1,6 @@
 """Seats at a table in this process: a solo GM's seat, and the seats that a host keeps for its clients."""
 
+import contextlib
 import shlex
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -11,14 +12,20 @@ from affray.base.text import clean
 from affray.commands.complete import complete
 from affray.forecast.report import Forecaster
 from affray.forecast.simulation import Scenario
+from affray.history.links import fights_up_to
 from affray.history.tree import action_at
+from affray.replay.export import build_export
+from affray.replay.retelling import retelling
 from affray.replay.source import HistorySource, ReplaySource
 from affray.ruleset.registry import read_only_play
+from affray.table.next_fight import left_behind, linked_fights, next_encounter
+from affray.table.proposals import read_hero
 from affray.table.router import Router
 from affray.table.seat_commands import seat_text
-from affray.table.table import Table, checked_line, history_of, pending_notices, play_line, take_notices
+from affray.table.table import Table, checked_line, history_of, pending_notices, play_line, revision_of, take_notices
 from affray.views import amend
 from affray.views.branches import describe
+from affray.views.combatants import CombatantViews
 from affray.views.help import handbook
 from affray.views.model import (
     Advice,
@@ -27,6 +34,9 @@ from affray.views.model import (
     Entry,
     ForecastView,
     Handbook,
+    Handover,
+    Listing,
+    Offer,
     Part,
     Preview,
     Reply,
@@ -35,7 +45,7 @@ from affray.views.model import (
 )
 from affray.views.shortcuts import gm_shortcuts
 from affray.views.viewer import Viewer
-from affray.views.visibility import GM, Visibility
+from affray.views.visibility import GM, SPECTATOR, Visibility
 
 STALE = "The fight has moved on since you saw it; look again"
 
@@ -45,9 +55,31 @@ class BaseSeat:
 
     def __init__(self, table: Table, visibility: Visibility) -> None:
         self.table = table
-        self.history = history_of(table)
+        self._sit(visibility)
+
+    def _sit(self, visibility: Visibility) -> None:
+        self.history = history_of(self.table)
         self.viewer = Viewer(self.history, visibility)
         self._source = HistorySource(self.history, visibility)
+
+    def _offers(self, user: str | None = None) -> tuple[Offer, ...]:
+        rules, fight, offers = self.viewer.rules, self.history.head.fight, []
+        for one in self.history.proposals.values():
+            # An offer may no longer be readable, as when its save was edited.
+            with contextlib.suppress(Refused):
+                hero = read_hero(one.hero, fight)
+                warnings = tuple(rules.warnings(hero.sheet, True, fight.house_rules))
+                view = CombatantViews(rules, self.viewer.visibility if user is None else SPECTATOR).alone(hero, fight)
+                offers += [Offer(one.user, view, warnings)] if user in (None, one.user) else []
+        return tuple(offers)
+
+    def retelling(self, for_players: bool, whole_campaign: bool) -> str:
+        is_gm = self.viewer.visibility.gm
+        path = self.table._absolute_path
+        fights = fights_up_to(self.history, path, lambda _: None) if whole_campaign else [self.history]
+        # A player is told what a spectator would be, so that they can pass it on to anyone.
+        viewers = [Viewer(one, GM if is_gm and not for_players else SPECTATOR) for one in fights]
+        return retelling([build_export(viewer) for viewer in viewers])
 
     def log(self, start: int, stop: int) -> list[Entry]:
         return self.viewer.log.entries(start, stop)
@@ -67,18 +99,24 @@ class LocalSeat(BaseSeat):
         self._allow_files = allow_files
         self._forecaster = Forecaster()
 
+    def _follow_the_table(self) -> None:
+        if self.history is not history_of(self.table):
+            self._sit(GM)
+
     def view(self) -> View:
+        self._follow_the_table()
         history, path = self.history, self.table._absolute_path
         head = history.head
         return replace(
             self.viewer.view(),
-            number=history.length,
+            number=revision_of(self.table),
             saved=path is not None,
             save=str(path) if path else None,
             notice=". ".join(pending_notices(self.table)) if self._allow_files else "",
             shortcuts=gm_shortcuts(head, self.viewer.question_to_answer()),
             undo=self._describe_undo(),
             redo=self._describe_redo(),
+            offers=self._offers(),
         )
 
     def _describe_undo(self) -> str | None:
@@ -86,6 +124,8 @@ class LocalSeat(BaseSeat):
         head = self.history.head
         if self.history.branched_from:
             return "the return to that branch"
+        if head.amends and not head.number and head.fight.in_camp:
+            return "making camp"
         if head.amends:
             return "the amend"
         return describe(head) if head.parent or head.before_answer else None
@@ -103,12 +143,30 @@ class LocalSeat(BaseSeat):
         return complete(read_only_play(self.history.head.fight), self.viewer.question_to_answer(), text)
 
     def send(self, line: str, seen: int) -> Reply:
-        if seen != self.history.length:
+        if seen != revision_of(self.table):
             raise Refused(STALE)
         return self.play(line)
 
     def play(self, line: str) -> Reply:
-        return play_line(self.table, line, self._allow_files)
+        reply = play_line(self.table, line, self._allow_files)
+        self._follow_the_table()
+        return reply
+
+    def next_fights(self) -> list[Listing]:
+        self._require_files()
+        return linked_fights(self.history)
+
+    def handover(self, file: str) -> Handover:
+        self._require_files()
+        warnings: list[str] = []
+        encounter, fight = next_encounter(self.history, file, warnings.append), self.history.head.fight
+        views = CombatantViews(self.viewer.rules, GM)
+        party = tuple(views.alone(one, fight) for one in encounter.combatants if one.identity)
+        return Handover(encounter.title, encounter.notes, party, left_behind(fight), tuple(warnings))
+
+    def _require_files(self) -> None:
+        if not self._allow_files:
+            raise Refused("Only the user who hosts the table can open another fight")
 
     def forecast(self) -> ForecastView:
         head = self.history.head

@@ -6,7 +6,8 @@ from affray.base.errors import Overrulable, Refused
 from affray.base.text import closest, join_words, quote_value, quoted
 from affray.commands.actor_names import with_actor_quoted
 from affray.commands.complete import complete
-from affray.commands.dispatch import TABLE_COMMANDS, commands_of, parse
+from affray.commands.dispatch import TABLE_COMMANDS, Parsed, commands_of, is_talk, parse
+from affray.commands.talk import listeners
 from affray.fight.answers import exact_option
 from affray.fight.events import Told
 from affray.fight.questions import Choice, Dice
@@ -16,6 +17,7 @@ from affray.history.records import Player
 from affray.ruleset.command import Command, names
 from affray.ruleset.words import Words
 from affray.seats.local import BaseSeat
+from affray.table.proposals import proposal
 from affray.table.table import Table, checked_line, commit
 from affray.views.help import handbook
 from affray.views.model import Completion, Handbook, Reply, View
@@ -49,6 +51,7 @@ class PlayerSeat(BaseSeat):
             saved=self.table.path is not None,
             shortcuts=player_shortcuts(fight, self._by, self.viewer.question_to_answer()) if self._by.own else (),
             undo=lines[0].text if lines and latest.by and latest.by.user == self._by.user else None,
+            offers=self._offers(self._by.user),
         )
 
     def handbook(self) -> Handbook:
@@ -73,11 +76,18 @@ class PlayerSeat(BaseSeat):
 
     def play(self, line: str) -> Reply:
         line = checked_line(line)
+        verb, _, rest = line.partition(" ")
+        if verb.lower() == "propose" and "propose" not in self._commands:
+            return self._propose(rest)
         if not self._by.own:
             raise Refused("A spectator only watches")
         warnings: list[str] = []
+        parsed = parse(line, self.viewer.rules)
+        command = self._commands.get(parsed.verb)
         try:
-            if line.lower() in _UNDO_VERBS:
+            if command and is_talk(command) and not (parsed.forced or parsed.secret):
+                self._talk(command, parsed)
+            elif line.lower() in _UNDO_VERBS:
                 self._take_back(line.lower())
             elif line and self.history.head.asking and not self.history.head.secret_wait:
                 self._answer(line, warnings)
@@ -86,6 +96,38 @@ class PlayerSeat(BaseSeat):
         except Overrulable as refusal:
             raise Refused(f"{refusal.reason}. Only the GM can overrule that") from None
         return Reply("", warnings)
+
+    def _propose(self, table: str) -> Reply:
+        fight = self._fight
+        as_seen = replace(fight, order=tuple(who for who in fight.order if self.viewer.visibility.sees(fight, who)))
+        offer = proposal(self.history, self._by.user, table, as_seen)
+        commit(self.table, offer)
+        return Reply(f"{offer.name} is offered to the GM")
+
+    def _talk(self, command: Command, parsed: Parsed) -> None:
+        """Talk never waits for a turn, or for a question to be answered."""
+        history, play = self.history, run_action.play_for(self._fight, self._by)
+        speaker = Words(parsed.actor).only_fighter(play).id if parsed.actor else self._own_doer()
+        if speaker not in self._by.own:
+            raise Refused("You can speak only as your own combatant")
+        if not history.head.asking:
+            line = f"{quoted(play.fighters[speaker].name)}: {command.verb} {parsed.rest}"
+            commit(self.table, run_action.begin(history, line, self._by))
+            return
+        if history.head.parent is None:
+            raise Refused("The fight is still being set up; say it again in a moment")
+        # The line is played as the GM's, so it must have the names that the GM knows.
+        known, words, to = history.fight_without_open_action.combatants, Words(parsed.rest, command.usage), ""
+        if command.verb == "whisper":
+            play.out_of_turn = speaker
+            to = ",".join(quoted(known[one.id].name) for one in listeners(play, words) if one.id < len(known)) or "gm"
+        line = f"{quoted(known[speaker].name)}: {command.verb} {f'{to} : ' if to else ''}{words.rest(unquote=False)}"
+        commit(self.table, amend.put_first(history, line))
+
+    def _own_doer(self) -> int:
+        """Return who acts when nobody is named: their combatant who has the turn, or else the first who is up."""
+        fight = self._fight
+        return min(self._by.own, key=lambda who: (who != fight.turn, fight.combatants[who].state != "up"))
 
     def _verbs(self) -> set[str]:
         """Return the verbs that this player may use."""
@@ -154,8 +196,8 @@ class PlayerSeat(BaseSeat):
         if command.own and not parsed.rest:
             line = own_line(command, fight, by) or f"{command.verb} {quoted(fight.combatants[by.own[0]].name)}"
             parsed = parse(line, self.viewer.rules)
-        elif command.anytime and parsed.actor is None and fight.turn not in by.own and len(by.own) == 1:
-            line = f"{quoted(fight.combatants[by.own[0]].name)}: {line}"
+        elif command.acted and parsed.actor is None and self._needs_no_turn(command):
+            line = f"{quoted(fight.combatants[self._own_doer()].name)}: {line}"
             parsed = parse(line, self.viewer.rules)
         in_turn = self._require_own_combatant(command, parsed.rest if command.own else parsed.actor, fight)
         head = self.history.head
@@ -171,17 +213,27 @@ class PlayerSeat(BaseSeat):
                 return
         commit(self.table, run_action.begin(self.history, line, by, warnings=warnings))
 
+    def _needs_no_turn(self, command: Command) -> bool:
+        fight, own = self._fight, self._by.own
+        return fight.in_camp or (command.anytime and fight.turn not in own and len(own) == 1)
+
     def _require_own_combatant(self, command: Command, named: str | None, fight: Fight) -> bool:
         """Refuse the command unless it is for one of this player's combatants. Return whether it is played in turn."""
         own = join_words((fight.combatants[who].name for who in self._by.own), "and")
         if named is None:
+            if fight.in_camp:
+                raise Refused("There are no turns in camp")
             if fight.turn not in self._by.own:
                 fix = f"; `NAME: {command.verb} ...` does it out of turn" if command.anytime else ""
                 raise Refused(f"It is not your turn: you play {own}{fix}")
             return True
-        if Words(named).only_fighter(run_action.play_for(fight, self._by)).id not in self._by.own:
+        words, play = Words(named), run_action.play_for(fight, self._by)
+        # An `own` command may have more words after the name, and refuses a second name itself.
+        if (
+            words.fighter(play) if command.own and "NAMES" not in command.usage else words.only_fighter(play)
+        ).id not in self._by.own:
             raise Refused(f"You play {own}, and nobody else")
-        if not (command.own or command.anytime):
+        if not (command.own or command.anytime or fight.in_camp):
             raise Refused("Only the GM can have someone do that out of turn")
         return False
 

@@ -4,7 +4,20 @@ from collections.abc import Callable, Sequence
 from typing import Protocol
 
 from affray.replay.source import ReplaySource
-from affray.views.model import Advice, Attendance, Completion, Entry, ForecastView, Handbook, Part, Preview, Reply, View
+from affray.views.model import (
+    Advice,
+    Attendance,
+    Completion,
+    Entry,
+    ForecastView,
+    Handbook,
+    Handover,
+    Listing,
+    Part,
+    Preview,
+    Reply,
+    View,
+)
 
 
 class Seat(Protocol):
@@ -28,6 +41,9 @@ class Seat(Protocol):
 
     def send(self, line: str, seen: int) -> Reply:
         """Play a line, as `Table.do` does. It is refused if the view has changed since view number `seen`."""
+
+    def retelling(self, for_players: bool, whole_campaign: bool) -> str:
+        """Return the short recap, as Markdown. Only a GM can have one that is not for players."""
 
     def source(self) -> ReplaySource:
         """Return this fight as a source for the replay screen."""
@@ -65,6 +81,12 @@ class Seat(Protocol):
 
     def preview(self, line: str) -> Preview:
         """Return what an `amend` line would change, without playing it."""
+
+    def next_fights(self) -> list[Listing]:
+        """List the encounters that this one names as its next."""
+
+    def handover(self, file: str) -> Handover:
+        """Return what `then FILE` would do, without doing it."""
 
     def attendance(self) -> Attendance:
         """Return who has a seat, and who is connected or waiting."""

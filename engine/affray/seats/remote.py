@@ -34,6 +34,8 @@ from affray.views.model import (
     Entry,
     ForecastView,
     Handbook,
+    Handover,
+    Listing,
     Part,
     Preview,
     Reply,
@@ -43,7 +45,7 @@ from affray.views.model import (
 
 T = TypeVar("T")
 
-_LONG_CALLS = dict.fromkeys(("send", "preview", *calls.FOR_A_REPLAY), 30)
+_LONG_CALLS = dict.fromkeys(("send", "preview", "retelling", "next_fights", "handover", *calls.FOR_A_REPLAY), 30)
 """How many seconds to wait for the calls that may have to go through a whole fight."""
 _RECONNECTING = "The host is not answering. Trying again"
 _WAITING = "Waiting for the host, which is not answering"
@@ -143,6 +145,15 @@ class RemoteSeat:
 
     def preview(self, line: str) -> Preview:
         return cast(Preview, self.call("preview", line))
+
+    def retelling(self, for_players: bool, whole_campaign: bool) -> str:
+        return cast(str, self.call("retelling", for_players, whole_campaign))
+
+    def next_fights(self) -> list[Listing]:
+        return cast(list[Listing], self.call("next_fights"))
+
+    def handover(self, file: str) -> Handover:
+        return cast(Handover, self.call("handover", file))
 
     def source(self) -> ReplaySource:
         return cast(ReplaySource, _RemoteSource(self))

@@ -7,6 +7,7 @@ from affray.base.values import canonical_key
 from affray.commands.arrival_text import of_kind, read_request
 from affray.commands.arrivals import DEFINES
 from affray.commands.dispatch import parse
+from affray.encounter.party import living_heroes
 from affray.encounter.reader import read_encounter
 from affray.encounter.writer import combatant_table, definitions_for, encounter_text, inline, toml_path, write_file
 from affray.fight.state import Fight
@@ -46,21 +47,14 @@ def with_file_inlined(line: str, fight: Fight, allowed: bool) -> str:
 
 def write_party(fight: Fight, typed: str, replace: bool) -> str:
     """Write the living heroes to a file that the next encounter can `include`. Return what to tell the GM."""
-    rules = load_rules(fight.rules)
-    heroes = [one for one in read_only_play(fight).fighters if one.id in fight.order and one.is_hero]
-    heroes = [hero for hero in heroes if hero.state != "dead"]
+    heroes = living_heroes(fight)
     if not heroes:
         raise Refused("There is no living hero to write; `set NAME hero yes` makes one")
-    sheets = (rules.write_sheet(rules.sheet_for_next_fight(hero)) for hero in heroes)
-    tables = [
-        {**combatant_table(hero.combatant, sheet, rules), "veteran": True}
-        for hero, sheet in zip(heroes, sheets, strict=True)
-    ]
     path = toml_path(typed or "party")
     top: dict[str, object] = {"rules": fight.rules}
-    if definitions := definitions_for((hero.combatant for hero in heroes), fight.definitions):
+    if definitions := definitions_for((fight.combatants[who] for who in heroes), fight.definitions):
         top["condition"] = definitions
-    write_file(path, encounter_text(top, tables), replace)
+    write_file(path, encounter_text(top, heroes.values()), replace)
     count = count_of(len(heroes), "hero", "heroes")
     # The path is absolute, because the encounter that includes the file may be in any folder.
     return clean(f"{count} written. Next time: include = {inline([str(path.absolute())])}")

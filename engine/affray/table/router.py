@@ -5,7 +5,8 @@ import re
 from affray.base.errors import Refused, reason_of
 from affray.base.text import fold
 from affray.commands.actor_names import with_actor_quoted
-from affray.commands.dispatch import TABLE_COMMANDS, commands_of, parse
+from affray.commands.camp import CAMP
+from affray.commands.dispatch import CAMPAIGN_COMMANDS, TABLE_COMMANDS, commands_of, parse
 from affray.commands.odds import command_odds
 from affray.fight.answers import exact_option
 from affray.fight.odds import WORK_FOR_A_FIGURE
@@ -14,7 +15,7 @@ from affray.fight.seeded_dice import DICE_MODES
 from affray.fight.state import Fight
 from affray.history import amend, run_action
 from affray.history.branches import branch_end
-from affray.history.records import DiceChosen, Record
+from affray.history.records import Amended, DiceChosen, Record
 from affray.history.tree import History
 from affray.ruleset.registry import load_rules, read_only_play
 from affray.ruleset.words import Words
@@ -39,6 +40,19 @@ class Router:
         self._allow_files = allow_files
         self.warnings: list[str] = []
 
+    def campaign_command(self, line: str) -> tuple[str, str] | None:
+        """Return the verb and the rest of a line that may take several records, or another save."""
+        match, head = _VERB_AND_REST.fullmatch(line), self._history.head
+        verb = match["verb"].lower() if match and not match["force"] else ""
+        if not match or verb not in CAMPAIGN_COMMANDS or verb in commands_of(load_rules(head.fight.rules)):
+            return None
+        question = run_action.open_question(self._history, head)
+        if isinstance(question, Choice) and exact_option(line, question) is not None:
+            return None
+        if ":" in line and with_actor_quoted(line, read_only_play(head.fight)) != line:
+            return None
+        return verb, match["rest"] or ""
+
     def result_of(self, line: str) -> Result:
         if self._names_an_answer(line):
             return run_action.answer(self._history, line, self.warnings), ""
@@ -59,7 +73,7 @@ class Router:
             return None, odds_line(
                 command_odds(fight, rest, 5 * WORK_FOR_A_FIGURE), parse(rest, load_rules(fight.rules)).verb
             )
-        if verb in TABLE_COMMANDS and verb not in ("force", "party") and not forced:
+        if verb in TABLE_COMMANDS and verb not in ("force", "party", *CAMPAIGN_COMMANDS) and not forced:
             words = Words(rest, TABLE_COMMANDS[verb][0])
             result = self._table_command(verb, words)
             words.finish()
@@ -98,9 +112,19 @@ class Router:
             rules = load_rules(history.head.fight.rules)
             parsed = parse(line, rules)
             command = commands_of(rules).get(parsed.verb)
+            if command is CAMP and not history.head.fight.round:
+                return self._skip_to_camp(line)
+            if command is CAMP:
+                raise Refused("A question is open; answer or `cancel` it first") from None
             if command is None or command.acted or command.verb == "next" or not history.head.number:
                 raise
         return self._insert_before_open_question(line)
+
+    def _skip_to_camp(self, line: str) -> Record:
+        """C2: making camp takes the place of a set-up that is unfinished. Undo returns to that set-up."""
+        history = self._history
+        played = run_action.begin(history, line, fight=history.opening, warnings=self.warnings)
+        return Amended(played.n, line, 0, (played,), history.head.drawn)
 
     def _insert_before_open_question(self, line: str) -> Record:
         """Insert a GM's command before the unfinished action, which keeps its dice."""

@@ -3,9 +3,7 @@
 from __future__ import annotations
 
 import os
-import secrets
 from collections.abc import Callable
-from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, Self
 
@@ -14,6 +12,7 @@ from msgspec.structs import replace
 from affray.base import limits
 from affray.base.errors import Refused
 from affray.base.text import clean
+from affray.commands.camp import CAMP
 from affray.commands.dispatch import SET_UP
 from affray.fight.seeded_dice import DICE_MODES, DiceMode
 from affray.fight.state import Encounter
@@ -21,7 +20,11 @@ from affray.history import codec, run_action
 from affray.history.records import FORMAT, Header, Played, Record
 from affray.history.save_file import SaveFile, read_save
 from affray.history.tree import Action, History
+from affray.ruleset.words import Words
+from affray.table import proposals
+from affray.table.campaign import Mover
 from affray.table.router import Router
+from affray.table.sitting import Sitting, now, seed_from
 from affray.views.model import Reply
 from affray.views.output import state_json
 from affray.views.viewer import Viewer
@@ -30,11 +33,16 @@ StrPath = str | os.PathLike[str]
 
 
 class Table:
-    """A fight, opened with `start`, `resume` or `read`. Close it, or use `with`, to unlock its save."""
+    """A fight, opened with `start`, `resume` or `read`. Close it, or use `with`, to unlock its save.
+
+    After the command `then` or `previous`, the table is at that other fight.
+    """
 
     def __init__(self, history: History, file: SaveFile | None) -> None:
         self._history = history
         self._file = file
+        self._mover = Mover()
+        self._earlier_records = 0
         if not history.actions:
             commit(self, run_action.begin(history, SET_UP))
 
@@ -45,7 +53,7 @@ class Table:
         """Start a new fight. It is saved in a new file at `save`, or else kept only in memory."""
         if dice not in DICE_MODES:
             raise ValueError(f"dice must be one of {DICE_MODES}")
-        header = Header(FORMAT, _now(), _seed(seed), dice, encounter)
+        header = Header(FORMAT, now(), seed_from(seed), dice, encounter)
         line = codec.encode(header)
         history = History(codec.decode_header(line, encounter.title))
         return cls(history, None if save is None else SaveFile.create(Path(save), line))
@@ -121,12 +129,45 @@ def play_line(table: Table, line: str, allow_files: bool) -> Reply:
     """Play a line from the GM. Unless `allow_files` is true, no command may read or write a file."""
     line = checked_line(line)
     router = Router(table._history, allow_files)
+    if command := router.campaign_command(line):
+        message = _play_campaign_command(table, *command, allow_files, router.warnings)
+        return Reply(message, [*router.warnings, *(take_notices(table) if allow_files else ())])
     record, message = router.result_of(line) if line else (None, "")
     if record:
         commit(table, record)
     elif table._file and line:
         table._file.check()
     return Reply(message, [*router.warnings, *(take_notices(table) if allow_files else ())])
+
+
+def _play_campaign_command(table: Table, verb: str, rest: str, allow_files: bool, warnings: list[str]) -> str:
+    here = Sitting(table._history, table._file)
+    if verb == "accept":
+        return proposals.accept(here, rest, warnings)
+    if verb == "decline":
+        return proposals.decline(here, rest)
+    if not allow_files:
+        raise Refused("Only the user who hosts the table can open another fight")
+    if verb == "previous":
+        Words(rest, verb).finish()
+    there, message = table._mover.go_back(here) if verb == "previous" else table._mover.go_on(here, rest, warnings)
+    table._earlier_records += here.history.length
+    table._history, table._file = there.history, there.file
+    return message
+
+
+def revision_of(table: Table) -> int:
+    """Return a number that rises with every change, from one fight to the next too."""
+    return table._earlier_records + table._history.length
+
+
+def start_camp(encounter: Encounter, save: Path | None, dice: DiceMode) -> Table:
+    """Start with the encounter's party in camp, and no initiative rolled."""
+    header = codec.encode(Header(FORMAT, now(), seed_from(None), dice, encounter))
+    history = History(codec.decode_header(header, encounter.title))
+    record = run_action.begin(history, CAMP.verb)
+    Sitting(history, None).commit(record)
+    return Table(history, SaveFile.create(save, header + codec.encode(record)) if save else None)
 
 
 def take_notices(table: Table) -> list[str]:
@@ -142,12 +183,7 @@ def pending_notices(table: Table) -> list[str]:
 
 
 def commit(table: Table, record: Record) -> None:
-    """Save the record, and then apply it to the fight."""
-    line = codec.encode(record)
-    record = codec.read_back(line, table._history)
-    if table._file:
-        table._file.append(line)
-    table._history.add(record)
+    Sitting(table._history, table._file).commit(record)
 
 
 def checked_line(line: str) -> str:
@@ -158,22 +194,13 @@ def checked_line(line: str) -> str:
 
 def continue_from(header: Header, line: list[Action], save: Path | None, seed: int | None = None) -> Table:
     """Start a new fight that continues from these actions. It gets a new seed, as the old dice may have been seen."""
-    header = replace(header, created=_now(), seed=_seed(seed))
+    header = replace(header, created=now(), seed=seed_from(seed))
     played = (
         Played(n, one.command, one.answers, one.events, one.asking, one.by, one.secret_wait)
         for n, one in enumerate(line, 1)
     )
     data = codec.encode(header) + b"".join(map(codec.encode, played))
     return Table(codec.decode(data, header.encounter.title).history, SaveFile.create(save, data) if save else None)
-
-
-def _now() -> str:
-    return datetime.now(UTC).isoformat(timespec="seconds")
-
-
-def _seed(chosen: int | None) -> int:
-    # A seed has 53 bits, so that every JSON reader can hold it exactly.
-    return secrets.randbits(53) if chosen is None else chosen % 2**53
 
 
 def _decode(data: bytes, path: Path, warn: Callable[[str], object]) -> codec.Decoded:

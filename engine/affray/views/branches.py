@@ -8,7 +8,7 @@ from affray.views.visibility import GM
 
 
 def describe(action: Action) -> str:
-    if action.number == 0:
+    if action.number == 0 and not action.fight.in_camp:
         return "an initiative roll"
     lines = narrate(action.events, action.fight, GM)
     return lines[0].text if lines else action.command

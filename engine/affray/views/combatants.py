@@ -5,7 +5,7 @@ from typing import Any
 from affray.fight import conditions
 from affray.fight.effect import Effect
 from affray.fight.effect_text import status_of, what_it_does
-from affray.fight.state import Condition, Fight
+from affray.fight.state import Combatant, Condition, Fight
 from affray.ruleset.guard import RuleSetFailed
 from affray.ruleset.rule_set import RuleSet
 from affray.ruleset.sheet_view import Cell
@@ -48,6 +48,10 @@ class CombatantViews:
             immune=combatant.immune if with_sheet else (),
             arrives=combatant.arrives or None,
         )
+
+    def alone(self, combatant: Combatant, fight: Fight) -> CombatantView:
+        """Return the view of someone who is not in the fight, under its house rules."""
+        return self.of(Fight(fight.rules, (combatant,), (combatant,), (0,), fight.house_rules, ()), 0)
 
     def hurt(self, fight: Fight, who: int) -> str:
         return _how_hurt(self._sheet(fight, who))

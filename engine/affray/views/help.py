@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from affray.commands.dispatch import TABLE_COMMANDS, commands_of
+from affray.commands.dispatch import commands_of, table_commands_of
 from affray.fight.state import Fight
 from affray.ruleset.common import house_rules_of, rulings_of
 from affray.ruleset.rule_set import RuleSet
@@ -14,11 +14,13 @@ _SEARCH_WORDS = {
     "at": "timer countdown event later schedule",
     "auto": "automatic foes",
     "autopilot": "ai play monster npc turn tactics",
+    "camp": "between downtime",
     "clear": "cure remove status",
     "condition": "effect buff debuff prone stun poison burn regenerate",
     "damage": "hurt wound area trap hazard fall",
     "drop": "disarm gear",
     "flee": "run away escape retreat",
+    "gain": "treasure gold money reward",
     "hide": "secret invisible",
     "hold": "delay wait ready",
     "initiative": "group reroll",
@@ -36,6 +38,7 @@ _SEARCH_WORDS = {
     "surprise": "ambush",
     "take": "disarm steal gear",
     "terrain": "wall door chasm difficult",
+    "then": "next fight campaign continue",
     "trigger": "spring trap event",
     "try": "improvise stunt",
     "use": "spell breath potion ability fireball power item",
@@ -49,5 +52,8 @@ def handbook(rules: RuleSet[Any], fight: Fight) -> Handbook:
         (f"{key} = {str(fight.house_rules[key]).lower()}", rule.summary) for key, rule in house_rules_of(rules).items()
     )
     return Handbook(
-        (*commands, *TABLE_COMMANDS.values(), out_of_turn), tuple(house_rules), rulings_of(rules), _SEARCH_WORDS
+        (*commands, *table_commands_of(rules).values(), out_of_turn),
+        tuple(house_rules),
+        rulings_of(rules),
+        _SEARCH_WORDS,
     )

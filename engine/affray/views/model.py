@@ -105,6 +105,13 @@ class QuestionView(Struct, frozen=True):
     """For the GM: those whose faces may be typed on one line, in order."""
 
 
+class Offer(Struct, frozen=True):
+    user: str
+    hero: CombatantView
+    warnings: tuple[str, ...]
+    """The creation rules that the hero breaks."""
+
+
 class Shortcut(Struct, frozen=True):
     key: str
     label: str
@@ -117,6 +124,8 @@ class Shortcut(Struct, frozen=True):
     """What the key sends, if that is more than the verb."""
     in_a_question: bool = False
     """Whether the key works while a question is open."""
+    selected_as: Literal["", "doer", "name"] = ""
+    """How the selected combatant comes into the line: before a colon, or after the verb."""
 
 
 class View(Struct, frozen=True):
@@ -146,6 +155,9 @@ class View(Struct, frozen=True):
     coming: tuple[EventView, ...] = ()
     """For the GM: the events and arrivals that are still to come, soonest first."""
     reminders: tuple[str, ...] = ()
+    in_camp: bool = False
+    fight_number: int = 1
+    """This fight's place in its campaign."""
 
     # A seat fills in the fields below. A replay leaves them at their defaults.
 
@@ -163,6 +175,8 @@ class View(Struct, frozen=True):
     undo: str | None = None
     """A one-line description of the action that undo would take back."""
     redo: str | None = None
+    offers: tuple[Offer, ...] = ()
+    """The heroes whom players have made, and who wait for the GM's answer. A player sees only their own."""
 
     @property
     def is_up_to_them(self) -> bool:
@@ -217,6 +231,19 @@ class Listing(Struct, frozen=True):
     title: str
     detail: str
     is_example: bool = False
+    kind: Literal["", "party", "bestiary", "later"] = ""
+    """What an encounter file is, if it is not a fight to start with. Another file leads to a `later` one."""
+    rules: str = ""
+
+
+class Handover(Struct, frozen=True):
+    """What `then` would do."""
+
+    title: str
+    notes: str
+    party: tuple[CombatantView, ...]
+    left_behind: str
+    warnings: tuple[str, ...]
 
 
 class Reply(Struct, frozen=True):

@@ -22,7 +22,8 @@ def shown_lines(events: Sequence[Event], fight: Fight, visibility: Visibility) -
     told = [event for event in events if isinstance(event, Told)]
     if visibility.gm:
         return told
-    told = [one for one in told if not one.secret]
+    own = visibility.own or frozenset()
+    told = [one for one in told if not one.secret and not (one.only_for and own.isdisjoint(one.only_for))]
     sightings = [[visibility.sees(fight, word) for word in one.words if isinstance(word, int)] for one in told]
     all_hidden = any(sightings) and not any(map(any, sightings))
 

@@ -23,6 +23,7 @@ def state_json(view: View) -> dict[str, Any]:
         "waiting": view.waiting,
         "actions": view.log_length - 1,
         "ended": view.ended,
+        "camp": view.in_camp,
         "house_rules": dict(view.house_rules),
         "notes": view.notes,
         "map": list(view.map),
@@ -88,7 +89,7 @@ def question_text(question: QuestionView, advice: Callable[[Sequence[str]], Advi
 
 def state_text(view: View, advice: Callable[[Sequence[str]], Advice]) -> list[str]:
     if view.ended:
-        where = "ended"
+        where = "in camp" if view.in_camp else "ended"
     elif not view.round:
         where = "rolling initiative"
     else:

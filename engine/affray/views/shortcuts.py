@@ -1,15 +1,16 @@
 """The keys that a seat is offered."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from msgspec.structs import replace
 
 from affray.base.errors import Refused
 from affray.base.text import shortened
-from affray.commands.dispatch import commands_of, run_line
+from affray.commands.dispatch import commands_of, is_talk, run_line
 from affray.fight.answers import Unanswered
 from affray.fight.events import Told
-from affray.fight.play import Play
+from affray.fight.play import Fighter, Play
 from affray.fight.questions import Dice, Question
 from affray.fight.state import Fight
 from affray.fight.turns import is_open
@@ -20,15 +21,22 @@ from affray.ruleset.command import Command
 from affray.ruleset.guard import RuleSetFailed
 from affray.ruleset.registry import read_only_play
 from affray.ruleset.rule_set import rules_of
-from affray.ruleset.tactics import named
+from affray.ruleset.tactics import first_aid_command, named
 from affray.views.model import Shortcut
+
+_ONLY_IN_A_FIGHT = ("next", "autopilot", "hold", "stepin", "end", "prep")
+_SELDOM_IN_CAMP = ("auto", "damage", "condition")
+_TALK = ("say", "whisper")
 
 
 def gm_shortcuts(latest: Action, question: Question | None) -> tuple[Shortcut, ...]:
     play = read_only_play(latest.fight)
     keyed = [command for command in commands_of(rules_of(play)).values() if command.key]
-    shortcuts = [_before_the_dice(command, play, question) or _shortcut(command, play) for command in keyed]
-    party = Shortcut("W", "write the party out", "party", "text", open=True, offered=latest.fight.ended)
+    if play.fight.in_camp:
+        shortcuts = _in_camp(keyed, play, play.everyone(), question)
+    else:
+        shortcuts = [_before_the_dice(command, play, question) or _shortcut(command, play) for command in keyed]
+    party = Shortcut("W", "write the party out", "party", "text", open=True, offered=False)
     # If a rule set uses one of these keys, its command keeps the key.
     taken = {command.key for command in keyed}
     return (*shortcuts, *(one for one in (party, _reveal(latest, play)) if one and one.key not in taken))
@@ -37,18 +45,52 @@ def gm_shortcuts(latest: Action, question: Question | None) -> tuple[Shortcut, .
 def player_shortcuts(fight: Fight, by: Player, question: Question | None) -> tuple[Shortcut, ...]:
     """Return a player's keys. `question` is the open question, if it is this player's to answer."""
     play, shortcuts = play_for(fight, by), []
-    for command in commands_of(rules_of(play)).values():
-        if command.key and command.own:
+    keyed = [command for command in commands_of(rules_of(play)).values() if command.key and is_for_players(command)]
+    if fight.in_camp:
+        own = [one for one in play.everyone() if one.id in by.own]
+        return tuple(
+            replace(one, offered=one.offered or one.verb in _TALK) for one in _in_camp(keyed, play, own, question)
+        )
+    for command in keyed:
+        if command.own:
             line = own_line(command, fight, by)
             usual = Shortcut(command.key, command.label, command.verb, "", True, bool(line), line)
             shortcuts.append(_before_the_dice(command, play, question) or usual)
-        elif command.key and fight.turn in by.own and is_for_players(command):
+        elif is_talk(command):
+            shortcuts.append(replace(_shortcut(command, play), offered=fight.turn not in by.own))
+        elif fight.turn in by.own:
             shortcuts.append(_shortcut(command, play))
     return tuple(shortcuts)
 
 
+def _in_camp(
+    commands: Sequence[Command], play: Play[Any], doers: Sequence[Fighter[Any]], question: Question | None
+) -> list[Shortcut]:
+    """In camp a key acts for the selected hero. It is offered if any of `doers` could use it."""
+    shortcuts, rules = [], rules_of(play)
+    for command in commands:
+        is_for_a_fight = command.step == "move" or (
+            command.step == "combat" and command is not first_aid_command(rules)
+        )
+        if is_for_a_fight or (command.verb in _ONLY_IN_A_FIGHT and command not in rules.commands):
+            continue
+        found = [_shortcut(command, play)]
+        if command.acted:
+            found = []
+            for doer in (one for one in doers if one.state == "up"):
+                with play.meanwhile(out_of_turn=doer.id):
+                    found.append(replace(_shortcut(command, play), selected_as="doer"))
+        elif command.own and not command.key_line:
+            found = [replace(found[0], selected_as="name")]
+        if found:
+            best = max(found, key=lambda one: one.offered)
+            best = replace(best, offered=best.offered and command.verb not in _SELDOM_IN_CAMP)
+            shortcuts.append(_before_the_dice(command, play, question) or best)
+    return shortcuts
+
+
 def is_for_players(command: Command) -> bool:
-    return command.own or command.verb == "next" or (command.acted and not command.gm_only)
+    return command.own or command.verb == "next" or is_talk(command) or (command.acted and not command.gm_only)
 
 
 def own_line(command: Command, fight: Fight, by: Player) -> str:
@@ -67,7 +109,7 @@ def own_line(command: Command, fight: Fight, by: Player) -> str:
 
 
 def _shortcut(command: Command, play: Play[Any]) -> Shortcut:
-    turn = play.fight.turn
+    turn = play.fight.turn if play.out_of_turn is None else play.out_of_turn
     possible = not command.acted or (turn is not None and play.fighters[turn].state == "up")
     try:
         offered = command.offered is None or (possible and command.offered(play))

@@ -70,7 +70,7 @@ class Viewer:
             step="move" if fight.turn is None else fight.step,
             doing=doing or None,
             ended=fight.ended,
-            standing=outcome_text({one.side for one in seen if one.state == "up"}),
+            standing="" if fight.in_camp else outcome_text({one.side for one in seen if one.state == "up"}),
             combatants=seen,
             map=fight.map,
             shared=self._shared(fight),
@@ -78,9 +78,11 @@ class Viewer:
             waiting=fight.combatants[asked.who].name if asked and visibility.sees(fight, asked.who) else None,
             log_length=length,
             attacks_left=self._attacks_left(fight),
-            just_hit=self._just_hit(action) if visibility.gm else None,
+            just_hit=self._just_hit(action) if visibility.gm and not fight.in_camp else None,
             coming=coming(fight) if visibility.gm else (),
             reminders=fight.reminders if visibility.gm else (),
+            in_camp=fight.in_camp,
+            fight_number=history.header.campaign.number if history.header.campaign else 1,
         )
 
     def advice(self, answers: Sequence[str]) -> Advice:
@@ -133,9 +135,12 @@ class Viewer:
 
     def _shared(self, fight: Fight) -> dict[str, list[str]]:
         try:
-            return self.rules.draw_shared(fight.shared or self.rules.shared)
+            shared = self.rules.draw_shared(fight.shared or self.rules.shared)
         except RuleSetFailed as failure:
             return {"error": [str(failure)]} if self.visibility.gm else {}
+        if not fight.treasure:
+            return shared
+        return {**shared, "loot": [*(item.name for item in fight.treasure), *shared.get("loot", ())]}
 
     def _question(self, question: Question, fight: Fight) -> QuestionView:
         name = fight.combatants[question.who].name

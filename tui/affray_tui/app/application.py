@@ -1,6 +1,6 @@
 """The application opens screens, delivers input to the top screen, and keeps the error if there is a crash."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from rich.console import Console, RenderableType
@@ -11,16 +11,19 @@ from textual.message import Message
 from textual.theme import Theme as TextualTheme
 
 from affray.base import posix
+from affray.fight.seeded_dice import DiceMode
+from affray.frontend.builder import Builder
 from affray.frontend.catalog import Catalog
 from affray.frontend.config import read_config
 from affray.frontend.start import Building, Replaying, Start
 from affray.seats.protocol import Seat
 from affray_tui.app.preferences import preferences_from
 from affray_tui.drawing.theme import Theme
+from affray_tui.screens.builder.hero_screen import HeroScreen
 from affray_tui.screens.builder.screen import BuilderScreen
 from affray_tui.screens.fight.options import AppActions
 from affray_tui.screens.fight.screen import FightScreen
-from affray_tui.screens.home.screen import HomeScreen
+from affray_tui.screens.home.screen import HomeActions, HomeScreen
 from affray_tui.screens.replay.screen import ReplayScreen
 from affray_tui.terminal.color_support import adjusted_color_environment
 from affray_tui.terminal.driver import Driver
@@ -77,8 +80,8 @@ class AffrayApp(App[None]):
         elif start:
             self._take_seat(start, notices)
         elif catalog:
-            home = HomeScreen(theme, catalog, self._open_fight, self._open_replay, self._open_builder, notices)
-            self.push_screen(home)
+            actions = HomeActions(self._open_fight, self._open_camp, self._open_replay, self._open_builder)
+            self.push_screen(HomeScreen(theme, catalog, actions, self._preferences.dice, notices))
 
     def _open_builder(self) -> None:
         if self._catalog:
@@ -91,10 +94,18 @@ class AffrayApp(App[None]):
             # The builder may have written a file.
             self.screen.reload_listings()
 
-    def _open_fight(self, path: str) -> None:
+    def _open_fight(self, path: str, dice: DiceMode | None = None) -> None:
         notices: list[str] = []
         if self._catalog:
-            self._take_seat(self._catalog.open(path, notices.append), notices)
+            self._take_seat(self._catalog.open(path, notices.append, dice or self._preferences.dice), notices)
+
+    def _open_camp(self, path: str, dice: DiceMode) -> None:
+        notices: list[str] = []
+        if self._catalog:
+            self._take_seat(self._catalog.camp(path, notices.append, dice), notices)
+
+    def _open_hero_form(self, rules: str, submit: Callable[[str], object]) -> None:
+        self.push_screen(HeroScreen(self._theme, Builder(rules), submit))
 
     def _open_replay(self, path: str) -> None:
         notices: list[str] = []
@@ -114,9 +125,11 @@ class AffrayApp(App[None]):
         while len(self.screen_stack) > 1:
             self.pop_screen()
         actions = AppActions()
-        if self._catalog:
-            actions = AppActions(self._open_fight, self._share_table, partial(self._catalog.restart_host, seat))
-        self.seat, self._fight_screen = seat, FightScreen(self._theme, seat, notices, self._preferences, actions)
+        if catalog := self._catalog:
+            restart = partial(catalog.restart_host, seat)
+            actions = AppActions(self._open_fight, self._share_table, restart, catalog.encounters, catalog.save_recap)
+        self.seat = seat
+        self._fight_screen = FightScreen(self._theme, seat, notices, self._preferences, actions, self._open_hero_form)
         self.push_screen(self._fight_screen)
         seat.watch(lambda: self.post_message(TableChanged()))
         self.post_message(TableChanged())

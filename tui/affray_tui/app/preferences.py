@@ -21,4 +21,5 @@ def preferences_from(config: Config, catalog: Catalog | None, warn: Callable[[st
     if config.keys:
         for mistake in keymap.unknown_job_warnings(catalog.keyed_verbs()):
             warn_about_keys(mistake)
-    return Preferences(keymap, config.bell, catalog.is_first_fight() if config.tips is None else config.tips)
+    tips = catalog.is_first_fight() if config.tips is None else config.tips
+    return Preferences(keymap, config.bell, tips, config.dice)

@@ -52,7 +52,11 @@ class Board:
     def show(self, view: View, keep_selection: bool = False) -> None:
         """Show a new view. `keep_selection` keeps the user's own choice of combatant, and of the map."""
         self.view = view
-        if not (keep_selection and self._is_selected_by_user):
+        if view.in_camp:
+            # No turn moves the selection on, so it stays with whoever the keys act for.
+            names = [one.name for one in view.combatants]
+            self.selected = self.selected if self.selected in names else next(iter((*view.own, *names)), None)
+        elif not (keep_selection and self._is_selected_by_user):
             self.selected = view.waiting or view.turn
             self._is_selected_by_user = False
         if not keep_selection:

@@ -41,7 +41,10 @@ class OrderPane:
         above, below, gone = self._top, len(listed) - self._top - len(shown), len(view.combatants) - len(listed)
         counts = ((above, f"↑{above}"), (below, f"↓{below}"), (gone, f"{gone} gone"))
         aside = " ".join(text for count, text in counts if count)
-        return [heading("Order", width, aside), *self._combatant_rows(view, shown, selected, width, room - len(shown))]
+        return [
+            heading("Party" if view.in_camp else "Order", width, aside),
+            *self._combatant_rows(view, shown, selected, width, room - len(shown)),
+        ]
 
     def _combatant_rows(
         self, view: View, shown: Sequence[CombatantView], selected: str | None, width: int, spare_rows: int

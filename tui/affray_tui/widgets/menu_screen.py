@@ -138,7 +138,9 @@ class MenuScreen(PaneScreen):
         return rows
 
 
-def single_choice_menu(theme: Theme, title: str, question: str, items: Sequence[MenuItem]) -> MenuScreen:
+def single_choice_menu(
+    theme: Theme, title: str, question: str, items: Sequence[MenuItem], marked: int = 0
+) -> MenuScreen:
     """Make a menu that closes as soon as an item is chosen."""
     screen = MenuScreen(theme, title)
 
@@ -147,4 +149,5 @@ def single_choice_menu(theme: Theme, title: str, question: str, items: Sequence[
         item.on_choose()
 
     screen.show_menu(question, [item._replace(on_choose=partial(choose, item)) for item in items])
+    screen.wheel("bottom", marked)
     return screen

@@ -11,6 +11,7 @@ from affray.ruleset import Budget, Chosen, Field, Form, HouseRules
 from affray.ruleset.wording import closest
 
 RAINBOW_POINTS = 9
+KEPT_POINTS = "a rainbow point that is kept buys less later"
 
 
 def read_sheet(given: Mapping[str, Any], hero: bool) -> Sheet:
@@ -110,4 +111,4 @@ class BSForm(Form[Sheet]):
         return super().table({key: value for key, value in given.items() if value and value != "rolled"})
 
     def budgets(self, sheet: Sheet) -> list[Budget]:
-        return [Budget("Rainbow points", points_spent(sheet), RAINBOW_POINTS)]
+        return [Budget("Rainbow points", points_spent(sheet), RAINBOW_POINTS, if_left=KEPT_POINTS)]

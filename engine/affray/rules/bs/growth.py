@@ -1,4 +1,4 @@
-"""Points, the soft cap and levels (B17 to B21). These are the GM's commands, and use no step."""
+"""Points, the soft cap and levels (B17 to B21). These use no step, and only `buy` is for players too."""
 
 import re
 from collections.abc import Sequence
@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from affray.rules.bs import powers
-from affray.rules.bs.creation import barred_rank
+from affray.rules.bs.creation import KEPT_POINTS, barred_rank
 from affray.rules.bs.sheet import ABILITIES, RANKS, Ability, Character, Feat, Power, Sheet
-from affray.ruleset import Play, Refused, Words, point_out, rest_as_text
-from affray.ruleset.wording import count_of, fold
+from affray.ruleset import Option, Play, Refused, Words, point_out, rest_as_text
+from affray.ruleset.wording import count_of, fold, quoted
 
 GROWTHS = (*ABILITIES, "skill", "power", "feat", "mana", "wealth", "fate")
 # Which points pay for what. Rainbow points pay for anything, and so go last.
@@ -18,14 +18,70 @@ _PAID_WITH = {
     **dict.fromkeys(("skill", "power"), ("skill_points",)),
     "feat": ("skill_points", "ability_points"),
 }
+_SEVERAL = re.compile(r"(?P<what>.+) [x×] ?(?P<times>[1-9][0-9]?)", re.IGNORECASE)
 _FEAT = re.compile(r"(.+?)(?: needs (.+?) ([0-4]))?(?: (permits|passes) (.+))?", re.IGNORECASE)
 
 
 def buy(play: Play[Sheet], words: Words) -> None:
     who = words.fighter(play)
-    what = words.choice("something that points buy", GROWTHS)
-    _pay(who, (*_PAID_WITH.get(what, ()), "rainbow"))
-    _grow(who, what, words)
+    typed = words.rest(unquote=False) or _ask_what_to_buy(who)
+    several = _SEVERAL.fullmatch(typed)
+    for _ in range(int(several["times"]) if several else 1):
+        bought = words.with_text(several["what"] if several else typed)
+        what = bought.choice("something that points buy", GROWTHS)
+        _pay(who, _purses(what))
+        _grow(who, what, bought)
+
+
+def _purses(what: str) -> tuple[str, ...]:
+    return (*_PAID_WITH.get(what, ()), "rainbow")
+
+
+def _ask_what_to_buy(who: Character) -> str:
+    """Return the words for a whole improvement, so that one answer may spend many points."""
+    sheet, options = who.sheet, list[Option[str]]()
+
+    def offer(what: str, label: str, price: int = 1, name: str = "") -> None:
+        has = sum(getattr(sheet, purse) for purse in _purses(what))
+        paid, answer = min(price, has, 99), f"{what} {name}".strip()
+        banks = f", of which this pays {paid}" if paid < price else ""
+        uses_rainbow = paid > has - sheet.rainbow
+        detail = count_of(price, "point") + banks + (" (rainbow)" if uses_rainbow else "")
+        if paid:
+            options.append(
+                Option(
+                    answer, f"{answer} x{paid}", label, str(len(options) + 1)[:1] if len(options) < 9 else "", detail
+                )
+            )
+
+    for ability in ABILITIES:
+        price = max(sheet.cost_of_next(ability) - sheet.progress.get(ability, 0), 1)
+        offer(ability, f"{ability.title()} {sheet.score(ability)} → {sheet.score(ability) + 1}", price)
+    ranks = [
+        *(("skill", *pair) for pair in sheet.skills.items()),
+        *(("power", k, v.rank) for k, v in sheet.powers.items()),
+    ]
+    for what, name, rank in ranks:
+        if rank < 4 and not barred_rank(sheet, name, rank + 1):
+            offer(what, f"{name.capitalize()} {rank} → {rank + 1}", name=name)
+    if sheet.powers:
+        offer("mana", f"Mana {sheet.mana} → {sheet.mana + 1}")
+    if sheet.wealth < 7:
+        offer("wealth", f"Wealth ${sheet.net_worth:,} → ${replace(sheet, wealth=sheet.wealth + 1).net_worth:,}")
+    offer("fate", f"Fate {sheet.fate} → {sheet.fate + who.play.house_rule('fate_rate')}")
+    if not has_points(sheet):
+        raise Refused(f"{who.name} has no points to spend; a level gives more")
+    if not options:
+        raise Refused(f"Name a new skill for {who.name}'s points, as in `buy {quoted(who.name)} skill riding`")
+    points = {"ability": sheet.ability_points, "skill": sheet.skill_points, "rainbow": sheet.rainbow}
+    purse = ", ".join(f"{count} {kind}" for kind, count in points.items() if count)
+    nothing = Option("cancel", "", "Nothing", detail="a new skill or feat is typed: `buy NAME skill S`")
+    options.append(replace(nothing, warning=KEPT_POINTS if sheet.rainbow else ""))
+    return who.choose("B17", f"What does {who.name} buy? Points: {purse}", options)
+
+
+def has_points(sheet: Sheet) -> bool:
+    return bool(sheet.rainbow or sheet.ability_points or sheet.skill_points)
 
 
 def train(play: Play[Sheet], words: Words) -> None:

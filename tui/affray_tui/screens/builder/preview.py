@@ -13,6 +13,8 @@ def character_rows(review: Review, width: int) -> list[Row]:
     for budget in review.budgets:
         row = Row(f" {budget.label}").pad_to(17).add(f"{budget.spent:g} of {budget.total:g}", "strong").pad_to(28)
         rows.append(row.add(_verdict(budget.total - budget.spent, budget.kept), "good" if budget.kept else "error"))
+        if budget.if_left and budget.spent < budget.total:
+            rows += paragraph(f"! {budget.if_left}", width, "warning")
     return rows
 
 

@@ -33,6 +33,8 @@ _ADD_HERO_LINE, _ADD_FOE_LINE = 0, 1
 
 
 class BuilderScreen(PaneScreen):
+    title_text = "Build an encounter"
+
     def __init__(
         self,
         theme: Theme,
@@ -228,7 +230,7 @@ class BuilderScreen(PaneScreen):
         left_width = width if has_one_column(size) else min(width // 2 - 2, 56)
         right_width = max(width - left_width - 1, 0)
         preview_rows = self._preview_rows(marked, right_width) if right_width else []
-        panes["header"].place(Region(0, 0, width, 1), [title_bar("Build an encounter")])
+        panes["header"].place(Region(0, 0, width, 1), [title_bar(self.title_text)])
         panes["form"].place(Region(0, 1, left_width, height), self._form_rows(lines, left_width, height))
         panes["divider"].place(Region(left_width, 1, min(width - left_width, 1), height), divider(height))
         panes["preview"].place(Region(left_width + 1, 1, right_width, height), preview_rows)

@@ -24,7 +24,7 @@ _DICE_MODE_MESSAGES = {
     "typed": "The table rolls: type the faces, or press Enter to let the app roll once",
     "heroes": "Players roll for their heroes, and the app rolls for everyone else",
 }
-_NEVER_REPEATED = ("undo", "redo", "cancel", "dismiss", "amend", "branch")
+_NEVER_REPEATED = ("undo", "redo", "cancel", "dismiss", "amend", "branch", "then", "previous", "accept", "propose")
 _REACTION_SECONDS = 0.4
 """A key that comes this soon after someone else has answered was meant for the previous question."""
 
@@ -69,6 +69,8 @@ class FightController:
     def _load_view(self, after_own_move: bool = True) -> None:
         """After someone else's move, the user keeps their selection, their marks and their place in the log."""
         view = self.seat.view()
+        if view.fight_number != self.view.fight_number:
+            after_own_move, self.last_command, self._unfinished_command = True, "", ""
         self.view = view = replace(view, shortcuts=self.keymap.rebind(view.shortcuts))
         if view.question is None:
             self.question = None
@@ -169,6 +171,11 @@ class FightController:
         self.screen.clear_message()
         self.has_unpainted_move = True
         view = self.view
+        if view.fight_number != before.fight_number:
+            self.screen.show_message(f"The table is now at {view.title}")
+        elif before.offers and not view.offers and not self.is_gm:
+            hero = before.offers[0].hero.name
+            self.screen.show_message(f"The GM has {'accepted' if hero in view.own else 'declined'} {hero}")
         if before.question and before.question != view.question:
             self._reaction_deadline = time.monotonic() + _REACTION_SECONDS
             if self.command_line.is_open and self.command_line.text.startswith("roll"):
@@ -234,6 +241,11 @@ class FightController:
     def _type_after_picking(self, text: str) -> None:
         self.picker = None
         self.command_line.open(text)
+
+    def doer_in_camp(self) -> str | None:
+        """Return whom a key acts for in camp: the selected hero, or for a player one of their own."""
+        selected = self.board.selected
+        return selected if self.is_gm or selected in self.view.own else next(iter(self.view.own), None)
 
     def selected_name(self, suffix: str) -> str:
         """Return the selected name, quoted for a command, plus `suffix`. The result is empty if nobody is selected."""

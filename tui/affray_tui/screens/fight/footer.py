@@ -27,7 +27,11 @@ class Footer:
 
     def rows(self, size: Size, with_odds: bool) -> list[Row]:
         fight, width = self._fight, size.width
-        rows = [*self._reminder_rows(width, max(size.height // 8, 1)), *_whose_move_rows(fight.view)]
+        rows = [
+            *self._reminder_rows(width, max(size.height // 8, 1)),
+            *self._offer_rows(width),
+            *_whose_move_rows(fight.view),
+        ]
         max_options = min(max(size.height // 3 - 1, 2), 10)
         if fight.picker:
             rows += fight.picker.rows(width, max_options)
@@ -55,6 +59,15 @@ class Footer:
             rows[-1].add("…")
         return rows
 
+    def _offer_rows(self, width: int) -> list[Row]:
+        fight = self._fight
+        if not fight.view.offers:
+            return []
+        offer, key = fight.view.offers[0], fight.keymap.label("hero")
+        if fight.is_gm:
+            return [Row(clip(f" {key} shows a new hero from {offer.user}: {offer.hero.name}", width), fill="current")]
+        return [Row(clip(f" The GM has yet to answer about {offer.hero.name}", width), "note", fill="bar")]
+
     def _message_rows(self, width: int) -> list[Row]:
         fight = self._fight
         rows = fight.screen.message_rows(width) or message_rows(fight.seat.notice(), "warning", width)
@@ -71,6 +84,9 @@ class Footer:
         """When this seat has no question to answer, show whose turn it is and the keys of the commands on offer."""
         view = self._fight.view
         title, status = _turn_title(view), _turn_status(view)
+        if view.in_camp and not view.waiting and (doer := self._fight.doer_in_camp()):
+            title = f"Camp: keys act for {doer}"
+            status = "↑↓ picks another" if self._fight.is_gm or view.own[1:] else ""
         rows = [heading(title, width, status or odds, "key")]
         if status and cell_len(status) > room_for_aside(title, width):
             rows.append(Row(f" {status}", "note"))
@@ -96,8 +112,21 @@ class Footer:
                 for one in view.shortcuts
                 if one.offered and not view.waiting
             )
-            rows += flow(keys, width)
+            rows += flow([*keys, *self._keys_between_fights()], width)
+        elif view.in_camp:
+            rows += flow(self._keys_between_fights(), width)
         return rows
+
+    def _keys_between_fights(self) -> list[Row]:
+        fight, view = self._fight, self._fight.view
+        offered = {
+            ("hero", "new hero"): view.in_camp,
+            ("recap", "recap"): view.ended,
+            ("next_fight", "next fight"): fight.is_gm
+            and (view.ended or any(one.verb == "end" and one.offered for one in view.shortcuts)),
+        }
+        hints = (fight.keymap.hint(*job) for job, is_offered in offered.items() if is_offered and not view.waiting)
+        return [Row().add_key(hint[0], hint[2], partial(self._click_key, hint.key)) for hint in hints if hint.key]
 
     def _odds_in_a_duel(self) -> str:
         """With only one target, an attack may ask no question, so its odds are shown in the turn's heading."""
@@ -131,7 +160,7 @@ class Footer:
             hints.append(hint("accept", "answer"))
         if question.next_group_name:
             hints.append(hint("variations", clip(question.next_group_name, 24)))
-        if view.round and (is_gm or view.turn in view.own):
+        if view.round and (is_gm or view.turn in view.own or view.in_camp):
             hints.append(hint("cancel", "cancel"))
         hints += self._common_hints()
         if is_gm:
@@ -175,7 +204,7 @@ class Footer:
 
 def _whose_move_rows(view: View) -> list[Row]:
     """At a shared table, tell a player that the table is waiting for them, or tell the GM which player is next."""
-    if view.played_by and not view.ended:
+    if view.played_by and (view.question or not view.ended):
         move = "answer" if view.question else "turn"
         return [Row(f" This {move} is up to {view.played_by}. You can still take it", "note", fill="bar")]
     if not view.is_up_to_them:
@@ -185,6 +214,8 @@ def _whose_move_rows(view: View) -> list[Row]:
 
 
 def _turn_title(view: View) -> str:
+    if view.in_camp:
+        return f"Camp: waiting for {view.waiting}" if view.waiting else "Camp"
     if view.ended:
         return "The fight has ended"
     if view.waiting and view.turn and view.turn != view.waiting:

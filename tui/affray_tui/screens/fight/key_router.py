@@ -45,6 +45,9 @@ class KeyRouter:
             fight.move_map_cursor(ARROW_STEPS[key])
         elif question and job == "variations":
             question.show_next_group()
+        elif shortcut and shortcut.verb in ("say", "whisper", "camp") and not shortcut.selected_as:
+            # Talk waits for no question, and camp may skip the questions of a set-up.
+            self._use_shortcut(shortcut)
         elif shortcut and shortcut.in_a_question:
             fight.send(shortcut.line)
         elif question and (shortcut or job in ("out_of_turn", "repeat")):
@@ -69,13 +72,17 @@ class KeyRouter:
 
     def _use_shortcut(self, shortcut: Shortcut) -> None:
         fight = self._fight
+        doer = fight.doer_in_camp() if shortcut.selected_as else None
+        prefix = f"{quoted(doer)}: " if doer and shortcut.selected_as == "doer" else ""
         if shortcut.prompts == "names":
             fight.pick_names(shortcut)
         elif shortcut.prompts and shortcut.open:
             target = fight.board.likely_target if shortcut.prompts == "target" else None
-            fight.command_line.open(f"{shortcut.verb} {quoted(target)} " if target else f"{shortcut.verb} ")
+            fight.command_line.open(prefix + (f"{shortcut.verb} {quoted(target)} " if target else f"{shortcut.verb} "))
+        elif doer and shortcut.selected_as == "name":
+            fight.send(f"{shortcut.verb} {quoted(doer)}")
         else:
-            fight.send(shortcut.line or shortcut.verb)
+            fight.send(prefix + (shortcut.line or shortcut.verb))
 
     def _press_in_picker(self, picker: NamePicker, key: str, job: str) -> None:
         fight = self._fight
@@ -130,6 +137,9 @@ class KeyRouter:
             "palette": navigation.open_palette,
             "map": fight.toggle_map,
             "forecast": fight.forecast.toggle,
+            "next_fight": navigation.open_next_fight,
+            "hero": navigation.open_new_hero,
+            "recap": navigation.open_recap,
             "replay": navigation.open_replay,
             "branches": navigation.open_branches,
             "table": navigation.open_seats,

@@ -9,7 +9,11 @@ from affray.frontend.start import Replaying
 from affray_tui.screens.fight.amend_screen import AmendScreen
 from affray_tui.screens.fight.controller import FightController
 from affray_tui.screens.fight.keymap import DEFAULT_BINDINGS, GM_ONLY_JOBS
+from affray_tui.screens.fight.next_fight_screen import NextFightScreen
+from affray_tui.screens.fight.offer_screen import OfferScreen
+from affray_tui.screens.fight.options import OpenHeroForm
 from affray_tui.screens.fight.palette_screen import PaletteScreen, verb_of
+from affray_tui.screens.fight.recap_screen import RecapScreen
 from affray_tui.screens.fight.seats_screen import SeatsScreen
 from affray_tui.screens.help.screen import HelpScreen
 from affray_tui.screens.replay.screen import ReplayScreen
@@ -18,6 +22,7 @@ from affray_tui.widgets.pane_screen import PaneScreen
 _SCREEN_COMMANDS = {
     "replay": "replay",
     "forecast": "forecast",
+    "recap": "recap",
     "share": "table",
     "seats": "table",
     "branches": "branches",
@@ -27,8 +32,9 @@ _SCREEN_COMMANDS = {
 
 
 class Navigation:
-    def __init__(self, fight: FightController) -> None:
+    def __init__(self, fight: FightController, open_hero_form: OpenHeroForm) -> None:
         self._fight = fight
+        self._open_hero_form = open_hero_form
         self._theme = fight.screen.theme
 
     def screen_commands(self) -> dict[str, str]:
@@ -88,6 +94,24 @@ class Navigation:
     def open_seats(self, error: str = "") -> None:
         fight = self._fight
         self._open(lambda: SeatsScreen(self._theme, fight.seat, fight.send_or_raise, fight.actions.share_table, error))
+
+    def open_next_fight(self) -> None:
+        fight, files = self._fight, self._fight.actions.list_encounters
+        self._open(lambda: NextFightScreen(self._theme, fight.seat, fight.send_or_raise, files() if files else ()))
+
+    def open_recap(self) -> None:
+        self._open(lambda: RecapScreen(self._theme, self._fight.seat, self._fight.actions.save_recap))
+
+    def open_new_hero(self) -> None:
+        fight = self._fight
+        if fight.is_gm and fight.view.offers:
+            self._open(lambda: OfferScreen(self._theme, fight.view.offers[0], fight.send_or_raise))
+            return
+        form = "add [{}]" if fight.is_gm else "propose {}"
+        try:
+            self._open_hero_form(fight.view.rules, lambda hero: fight.send_or_raise(form.format(hero)))
+        except AffrayError as error:
+            fight.screen.show_message(str(error), "error")
 
     def _open(self, make_screen: Callable[[], PaneScreen]) -> None:
         """If the screen cannot be made, the fight screen shows why, and keeps any command that was typed."""

@@ -1,8 +1,10 @@
 """What the app passes to the fight screen besides a seat."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
+from affray.fight.seeded_dice import DiceMode
+from affray.views.model import Listing
 from affray_tui.screens.fight.keymap import Keymap
 
 
@@ -10,6 +12,11 @@ class Preferences(NamedTuple):
     keymap: Keymap
     bell: bool = True
     tips: bool = False
+    dice: DiceMode = "auto"
+
+
+OpenHeroForm = Callable[[str, Callable[[str], object]], object]
+"""Opens the form for a hero of the named rule set, and passes the finished hero on."""
 
 
 class AppActions(NamedTuple):
@@ -18,3 +25,5 @@ class AppActions(NamedTuple):
     open_fight: Callable[[str], object] | None = None
     share_table: Callable[[], object] | None = None
     restart_host: Callable[[], object] | None = None
+    list_encounters: Callable[[], Sequence[Listing]] | None = None
+    save_recap: Callable[[str, str], str] | None = None

@@ -15,17 +15,23 @@ from affray_tui.screens.fight.controller import FightController
 from affray_tui.screens.fight.footer import Footer
 from affray_tui.screens.fight.key_router import KeyRouter
 from affray_tui.screens.fight.navigation import Navigation
-from affray_tui.screens.fight.options import AppActions, Preferences
+from affray_tui.screens.fight.options import AppActions, OpenHeroForm, Preferences
 from affray_tui.widgets.pane_screen import PaneScreen
 
 
 class FightScreen(PaneScreen):
     def __init__(
-        self, theme: Theme, seat: Seat, notices: Sequence[str], preferences: Preferences, actions: AppActions
+        self,
+        theme: Theme,
+        seat: Seat,
+        notices: Sequence[str],
+        preferences: Preferences,
+        actions: AppActions,
+        open_hero_form: OpenHeroForm,
     ) -> None:
         super().__init__(theme, *PANE_NAMES)
         self._fight = FightController(self, seat, preferences, actions)
-        self.navigation = Navigation(self._fight)
+        self.navigation = Navigation(self._fight, open_hero_form)
         self._key_router = KeyRouter(self._fight, self.navigation)
         self._footer = Footer(self._fight, self._key_router.click_key)
         self.show_message("\n".join(notices), "warning")

@@ -2,11 +2,13 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
+from typing import NamedTuple
 
 from rich.cells import cell_len
 from textual.geometry import Region, Size
 
 from affray.base.errors import AffrayError, DamagedSave
+from affray.fight.seeded_dice import DiceMode
 from affray.frontend.catalog import Catalog
 from affray.views.model import Listing, View
 from affray_tui.drawing.blocks import divider, heading, list_row, paragraph, title_bar
@@ -18,6 +20,7 @@ from affray_tui.drawing.theme import Theme
 from affray_tui.panes.layout import has_one_column
 from affray_tui.panes.order import OrderPane
 from affray_tui.widgets.line_editor import LineEditor
+from affray_tui.widgets.menu_screen import MenuItem, single_choice_menu
 from affray_tui.widgets.pane_screen import PaneScreen
 
 _STEPS = {"up": -1, "down": 1, "pageup": -10, "pagedown": 10, "home": -ALL_THE_WAY, "end": ALL_THE_WAY}
@@ -25,33 +28,41 @@ _KEY_HINTS = (
     KeyHint("↑↓", None, "mark"),
     KeyHint("Enter", "enter", "play"),
     KeyHint("r", "r", "replay"),
-    KeyHint("n", "n", "build an encounter"),
+    KeyHint("c", "c", "camp"),
+    KeyHint("n", "n", "build a fight"),
     KeyHint("o", "o", "open a file"),
     KeyHint("q", "q", "quit"),
 )
 
 
+_WHO_ROLLS: dict[DiceMode, tuple[str, str]] = {
+    "auto": ("The app", "rolls every die"),
+    "heroes": ("The players", "roll for their heroes, and the app for the rest"),
+    "typed": ("The table", "rolls every die, and you type the faces"),
+}
+
+
+class HomeActions(NamedTuple):
+    open_fight: Callable[[str, DiceMode | None], object]
+    open_camp: Callable[[str, DiceMode], object]
+    open_replay: Callable[[str], object]
+    open_builder: Callable[[], object]
+
+
 class HomeScreen(PaneScreen):
     def __init__(
-        self,
-        theme: Theme,
-        catalog: Catalog,
-        open_fight: Callable[[str], object],
-        open_replay: Callable[[str], object],
-        open_builder: Callable[[], object],
-        notices: Sequence[str],
+        self, theme: Theme, catalog: Catalog, actions: HomeActions, usual_dice: DiceMode, notices: Sequence[str]
     ) -> None:
-        super().__init__(theme, "header", "saves", "encounters", "divider", "preview", "bottom")
+        super().__init__(theme, "header", "saves", "encounters", "rosters", "divider", "preview", "bottom")
         self._catalog = catalog
-        self._open_fight = open_fight
-        self._open_replay = open_replay
-        self._open_builder = open_builder
+        self._actions = actions
+        self._usual_dice = usual_dice
         self._marked = 0
-        """An index into the listings, which are the saves followed by the encounters."""
+        """An index into the listings, which are the saves, then the fights, then the parties and bestiaries."""
         self.reload_listings()
         if all(save.is_example for save in self._saves):
             self._marked = len(self._saves)
-        self._tops = {"saves": 0, "encounters": 0}
+        self._tops = {"saves": 0, "encounters": 0, "rosters": 0}
         self._damaged_path: str | None = None
         """The save that has just failed to open, which the next key may recover."""
         self._editor = LineEditor(catalog.complete)
@@ -59,7 +70,10 @@ class HomeScreen(PaneScreen):
 
     def reload_listings(self) -> None:
         self._saves = self._catalog.saves()
-        self._listings = [*self._saves, *self._catalog.encounters()]
+        files = self._catalog.encounters()
+        fights = [one for one in files if not one.kind]
+        self._listings = [*self._saves, *fights, *(one for one in files if one.kind in ("party", "bestiary"))]
+        self._first_roster = len(self._saves) + len(fights)
         self._previews: dict[str, View | AffrayError] = {}
         self._marked = clamp(self._marked, len(self._listings) - 1)
 
@@ -79,12 +93,14 @@ class HomeScreen(PaneScreen):
         elif key in _STEPS:
             self._move_mark(_STEPS[key])
         elif key in ("tab", "shift+tab"):
-            has_encounters = len(self._listings) > len(self._saves)
-            self._marked = len(self._saves) if self._is_save_marked and has_encounters else 0
+            starts = (len(self._saves), self._first_roster)
+            self._marked = next((start for start in starts if self._marked < start < len(self._listings)), 0)
         elif key == "enter" and self._listings:
             self._open_listing(self._listings[self._marked])
         elif key == "r" and self._is_save_marked:
-            self._open_path(self._listings[self._marked].path, replay=True)
+            self._try_to_open(self._listings[self._marked].path, self._actions.open_replay)
+        elif key == "c" and self._listings:
+            self._try_to_open(self._listings[self._marked].path, partial(self._play, self._actions.open_camp))
         elif key == "r":
             self.show_message("Mark a save or an example to replay", "error")
         elif key == "R":
@@ -92,7 +108,7 @@ class HomeScreen(PaneScreen):
         elif key in ("o", ":"):
             self._editor.open()
         elif key == "n":
-            self._open_builder()
+            self._actions.open_builder()
         elif key in ("q", "ctrl+c"):
             self.app.exit()
 
@@ -115,22 +131,33 @@ class HomeScreen(PaneScreen):
         self._marked = index
 
     def _open_listing(self, listing: Listing) -> None:
-        self._open_path(listing.path, replay=listing.is_example)
+        start = self._actions.open_camp if listing.kind == "party" else self._actions.open_fight
+        self._try_to_open(listing.path, self._actions.open_replay if listing.is_example else partial(self._play, start))
 
     def _open_typed_path(self) -> None:
         if path := self._editor.text.strip().strip("\"'"):
-            self._open_path(path)
+            self._try_to_open(path, partial(self._play, self._actions.open_fight))
         else:
             self._editor.close()
 
-    def _open_path(self, path: str, replay: bool = False) -> None:
+    def _play(self, start: Callable[[str, DiceMode], object], path: str) -> None:
+        """A save keeps its own dice. For anything else the GM says who rolls, before any initiative is rolled."""
+        if not self._catalog.is_new_fight(path):
+            start(path, self._usual_dice)
+            return
+
+        def start_with(dice: DiceMode) -> None:
+            self._try_to_open(path, lambda _: start(path, dice))
+
+        items = [MenuItem(label, partial(start_with, dice), detail) for dice, (label, detail) in _WHO_ROLLS.items()]
+        usual = list(_WHO_ROLLS).index(self._usual_dice)
+        self.app.push_screen(single_choice_menu(self.theme, "A new fight", "Who rolls the dice?", items, usual))
+
+    def _try_to_open(self, path: str, open_it: Callable[[str], object]) -> None:
         if not self.is_current:
             return
         try:
-            if replay:
-                self._open_replay(path)
-            else:
-                self._open_fight(path)
+            open_it(path)
         except DamagedSave:
             self._editor.close()
             self._damaged_path = path
@@ -163,17 +190,22 @@ class HomeScreen(PaneScreen):
         height = max(size.height - 1 - len(bottom), 0)
         left_width = width if has_one_column(size) else min(width // 2, 64)
         right_width = max(width - left_width - 1, 0)
-        saves, encounters = range(len(self._saves)), range(len(self._saves), len(self._listings))
-        saves_height = min(max(len(saves), 1) + 2, max(height - len(encounters) - 1, height // 2))
-        encounters_height = height - saves_height
+        saves, encounters = range(len(self._saves)), range(len(self._saves), self._first_roster)
+        rosters = range(self._first_roster, len(self._listings))
+        rosters_height = min(len(rosters) + 1, max(height // 5, 2), height) if rosters else 0
+        room = height - rosters_height
+        saves_height = min(max(len(saves), 1) + 2, max(room - len(encounters) - 1, room // 2))
+        encounters_height = min(len(encounters) + 2, room - saves_height)
 
         header = title_bar("Affray").add("  The app does the arithmetic; you run the fight.", "faint")
         save_rows = self._list_rows("saves", "Resume or replay a fight", saves, left_width, saves_height - 1)
         encounter_rows = self._list_rows("encounters", "Start a fight", encounters, left_width, encounters_height)
+        roster_rows = self._list_rows("rosters", "Parties and bestiaries", rosters, left_width, rosters_height)
         preview_rows = self._preview_rows(right_width, height) if right_width else []
         panes["header"].place(Region(0, 0, width, 1), [header])
         panes["saves"].place(Region(0, 1, left_width, saves_height), save_rows)
         panes["encounters"].place(Region(0, 1 + saves_height, left_width, encounters_height), encounter_rows)
+        panes["rosters"].place(Region(0, 1 + saves_height + encounters_height, left_width, rosters_height), roster_rows)
         panes["divider"].place(Region(left_width, 1, min(width - left_width, 1), height), divider(height))
         panes["preview"].place(Region(left_width + 1, 1, right_width, height), preview_rows)
         self.place_bottom(bottom, size)
@@ -229,6 +261,8 @@ class HomeScreen(PaneScreen):
 
 
 def _progress(view: View) -> str:
+    if view.in_camp:
+        return "In camp."
     if view.ended:
         return f"Ended in round {view.round}."
     if view.question:

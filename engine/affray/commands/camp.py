@@ -1,0 +1,55 @@
+"""C2: the `camp` command, which ends the fight or skips it."""
+
+from typing import Any
+
+from affray.base.errors import NothingToDo, Refused
+from affray.base.text import join_words
+from affray.commands.ending import end_fight, is_decided
+from affray.fight.events import Camped, TreasureSet
+from affray.fight.items import with_all_added
+from affray.fight.play import Fighter, Play
+from affray.ruleset.command import Command
+from affray.ruleset.durations import define_starting_conditions
+from affray.ruleset.items import items_of, store_items
+from affray.ruleset.words import Words
+
+
+def _camp(play: Play[Any], words: Words) -> None:
+    words.finish()
+    if play.fight.in_camp:
+        raise NothingToDo("The party is in camp already; `then` goes on to the next fight")
+    party = sorted((one for one in play.everyone() if _is_in_the_party(one)), key=lambda one: one.id)
+    if not party:
+        raise Refused("There is no party to make camp; `set NAME hero yes` makes a hero")
+    if not play.fight.round:
+        for fighter in party:
+            define_starting_conditions(fighter)
+            play.rules.arrive(fighter)
+    elif not play.fight.ended:
+        end_fight(play)
+    fallen = [one for one in play.everyone() if one not in party and _is_defeated(one)]
+    play.emit(Camped(tuple(one.id for one in party), tuple(one.id for one in fallen)))
+    play.tell("C2", "The party makes camp", tone="round")
+    for body in fallen:
+        if items := items_of(body):
+            store_items(body, ())
+            play.emit(TreasureSet(with_all_added(play.fight.treasure, items)))
+            play.tell("C3", body, f" carried {join_words((item.name for item in items), 'and')}", tone="note")
+
+
+def _is_in_the_party(one: Fighter[Any]) -> bool:
+    return (one.is_hero or one.combatant.side == "party") and not one.combatant.arrives
+
+
+def _is_defeated(one: Fighter[Any]) -> bool:
+    return not one.combatant.hidden and (one.state in ("down", "dead") or one.combatant.reason == "surrendered")
+
+
+CAMP = Command(
+    "camp",
+    "End the fight and make camp, where there are no turns",
+    _camp,
+    key="K",
+    label="camp",
+    offered=lambda play: not play.fight.in_camp and (play.fight.ended or is_decided(play)),
+)

@@ -1,0 +1,40 @@
+"""The `then` of an encounter file, which links it to the encounters that may follow."""
+
+import os
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from affray.base import limits
+from affray.base.paths import bundled_encounters
+from affray.base.text import closest, quote_value
+from affray.base.values import BadValue
+
+
+def read_links(names: Sequence[str], beside: Path, warn: Callable[[str], object]) -> tuple[str, ...]:
+    """Return each link as a save holds it. A missing file is only a warning, since it may not be written yet."""
+    if len(names) > limits.LINKS:
+        raise BadValue(f"`then` is limited to {limits.LINKS} encounters")
+    bundled, links = bundled_encounters(), []
+    for name in filter(None, names):
+        path = Path(os.path.abspath(beside.parent / os.path.expanduser(name)))  # noqa: PTH100, PTH111 (never raise)
+        if not _is_file(path) and path.suffix.lower() != ".toml":
+            path = Path(f"{path}.toml")
+        same = bundled.get(path.stem)
+        if same and (same.resolve() == path.resolve() if _is_file(path) else name == path.stem):
+            # A bundled encounter is linked by name, so that the link survives a new install.
+            links.append(path.stem)
+            continue
+        if not _is_file(path):
+            near = closest(path.name, [one.name for one in beside.parent.glob("*.toml")])
+            fix = f"did you mean `{near}`?" if near else "its path starts from this file's folder"
+            warn(f"there is no file {quote_value(name)} to go on to; {fix}")
+        links.append(str(path))
+    return tuple(links)
+
+
+def linked_path(link: str) -> Path:
+    return bundled_encounters().get(link) or Path(link)
+
+
+def _is_file(path: Path) -> bool:
+    return os.path.isfile(path)  # noqa: PTH113 (this never raises)

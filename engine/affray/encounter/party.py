@@ -1,0 +1,123 @@
+"""C1: the living heroes of one fight, and putting them into another encounter."""
+
+from collections.abc import Iterator, Sequence
+from itertools import count
+from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from affray.base import limits
+from affray.base.errors import Refused
+from affray.base.text import fold
+from affray.declarations.combatants import read_combatants
+from affray.declarations.effects import read_definitions
+from affray.encounter.writer import combatant_table, definitions_for
+from affray.fight import grid
+from affray.fight.conditions import definition_named
+from affray.fight.effect import Effect
+from affray.fight.state import Combatant, Encounter, Fight
+from affray.ruleset.registry import load_rules, read_only_play
+
+
+class Party(Struct, frozen=True):
+    rules: str
+    heroes: tuple[Combatant, ...]
+    definitions: tuple[Effect, ...] = ()
+    """What the conditions that the heroes have, or can give, do."""
+    dead: tuple[str, ...] = ()
+    """The heroes who have died so far, whom a later file's copy must not bring back."""
+
+
+def living_heroes(fight: Fight) -> dict[int, dict[str, Any]]:
+    """Return, by id, each living hero as a file's table, without what belongs only to this fight."""
+    rules, tables = load_rules(fight.rules), {}
+    for hero in read_only_play(fight).fighters:
+        if hero.id in fight.order and hero.is_hero and hero.state != "dead":
+            sheet = rules.write_sheet(rules.sheet_for_next_fight(hero))
+            tables[hero.id] = {**combatant_table(hero.combatant, sheet, rules), "veteran": True}
+    return tables
+
+
+def identities(fight: Fight) -> dict[int, str]:
+    """Return each hero's identity by id. A newcomer with the first name of a renamed hero gets a number."""
+    found: dict[int, str] = {}
+    for who, one in enumerate(fight.combatants):
+        if one.hero:
+            wanted = fight.identity_of(who)
+            tries = (f"{wanted} #{number}" if number > 1 else wanted for number in count(1))
+            found[who] = next(identity for identity in tries if identity not in found.values())
+    return found
+
+
+def party_after(fight: Fight, dead_before: Sequence[str] = ()) -> Party:
+    known = identities(fight)
+    heroes = tuple(
+        replace(read_combatants(table, fight.rules)[0], identity=known[who])
+        for who, table in living_heroes(fight).items()
+    )
+    needed = definitions_for((fight.combatants[who] for who in known), fight.definitions)
+    dead = [
+        name
+        for who in known
+        if fight.combatants[who].state == "dead"
+        for name in (known[who], fight.combatants[who].name)
+    ]
+    definitions = read_definitions(load_rules(fight.rules), needed)
+    return Party(fight.rules, heroes, definitions, tuple(dict.fromkeys((*dead_before, *dead))))
+
+
+def party_in(encounter: Encounter) -> Party:
+    """Return the heroes of an encounter that has not been played."""
+    heroes = tuple(replace(one, at=None) for one in encounter.combatants if one.hero and not one.arrives)
+    needed = definitions_for(heroes, encounter.definitions)
+    return Party(encounter.rules, heroes, read_definitions(load_rules(encounter.rules), needed))
+
+
+def with_party(encounter: Encounter, party: Party) -> Encounter:
+    """Put the party first, each hero in place of anyone of the same name, and on that one's square."""
+    if party.rules != encounter.rules:
+        raise Refused(f"{encounter.title} uses `{encounter.rules}`, and the party uses `{party.rules}`")
+    others, heroes = {fold(one.name): one for one in encounter.combatants}, []
+    for hero in party.heroes:
+        copies = [others.pop(fold(hero.name), None)]
+        if (first := others.get(fold(hero.identity))) and first.hero:
+            copies.append(others.pop(fold(hero.identity)))
+        heroes.append(replace(hero, at=next((one.at for one in copies if one and one.at), None)))
+    dead = set(map(fold, party.dead))
+    everyone = (*heroes, *(one for name, one in others.items() if not (one.hero and name in dead)))
+    if len(everyone) > limits.COMBATANTS:
+        raise Refused(f"With the party, {encounter.title} has more than {limits.COMBATANTS} combatants")
+    new = (one for one in party.definitions if definition_named(one.name, encounter.definitions) is None)
+    joined = replace(encounter, combatants=everyone, definitions=(*encounter.definitions, *new))
+    return with_heroes_placed(joined, len(heroes))
+
+
+def with_heroes_placed(encounter: Encounter, newcomers: int = 0) -> Encounter:
+    """Give a square to each hero who has none.
+
+    With no `party_at`, only the first `newcomers` are placed, so a file can still leave a hero off the map.
+    """
+    if not encounter.map:
+        return encounter
+    everyone, squares = list(encounter.combatants), _free_squares(encounter)
+    for place, one in enumerate(everyone):
+        if one.hero and one.at is None and (encounter.party_at or place < newcomers):
+            everyone[place] = replace(one, at=next(squares, None))
+    return replace(encounter, combatants=tuple(everyone))
+
+
+def _free_squares(encounter: Encounter) -> Iterator[str]:
+    """Yield `party_at`, and then the nearest free squares. Failing that, they start by a hero, or far from the foes."""
+    ground, wanted = encounter.map, [grid.point(square) for square in encounter.party_at]
+    taken = {grid.point(one.at): one for one in encounter.combatants if one.at}
+    centers = wanted or [at for at, one in taken.items() if one.hero]
+    if not centers:
+        floor = [(x, y) for y, row in enumerate(ground) for x, kind in enumerate(row) if kind in grid.ON_FOOT]
+        centers = sorted(floor, key=lambda at: -min((grid.distance(at, other) for other in taken), default=0))[:1]
+    used = set(taken)
+    while centers and (free := [at for at in wanted if at not in used] or grid.nearest_free(ground, centers[0], used)):
+        # A square behind a wall may be as near, but would part the hero from the rest.
+        at = free[0] if free[0] in wanted else max(free, key=lambda at: grid.clear_line(ground, centers[0], at))
+        used.add(at)
+        yield grid.square(at)

@@ -1,0 +1,65 @@
+"""The home screen's list of encounter files, which tells fights from parties and bestiaries."""
+
+from pathlib import Path
+from typing import Literal
+
+from affray.base.errors import AffrayError
+from affray.base.paths import bundled_encounters, bundled_parties
+from affray.base.text import clean, count_of
+from affray.encounter.links import linked_path
+from affray.encounter.reader import read_encounter
+from affray.fight.state import Encounter
+from affray.views.model import Listing
+
+_NOT_ENCOUNTERS = ("pyproject.toml", "Cargo.toml")
+
+
+def encounter_files() -> list[Listing]:
+    """List the files in `.` and `./encounters`, and then the bundled ones."""
+    bundled = [path.resolve() for path in (*bundled_encounters().values(), *bundled_parties().values())]
+    nearby = sorted(path for pattern in ("*.toml", "encounters/*.toml") for path in Path().glob(pattern))
+    own = [path for path in nearby if path.resolve() not in bundled and path.name not in _NOT_ENCOUNTERS]
+    paths = [path for path in (*own, *bundled) if path.is_file()]
+    read = {path.resolve(): encounter for path in paths if (encounter := _read(path))}
+    later: set[Path] = set()
+    for path in read:
+        # In a loop of links, the file that is listed first stays a fight to start with.
+        if path not in later:
+            later |= _reached_from(path, read) - {path}
+    return [_listing(path, read, path.resolve() in later) for path in paths]
+
+
+def _read(path: Path) -> Encounter | None:
+    try:
+        return read_encounter(path)
+    except AffrayError:
+        return None
+
+
+def _reached_from(start: Path, read: dict[Path, Encounter], only_first_links: bool = False) -> set[Path]:
+    reached = [start]
+    for path in reached:
+        links = read[path].then[: 1 if only_first_links else None] if path in read else ()
+        reached += [found for link in links if (found := linked_path(link).resolve()) not in reached]
+    return set(reached)
+
+
+def _listing(path: Path, read: dict[Path, Encounter], is_later: bool) -> Listing:
+    encounter = read.get(path.resolve())
+    if encounter is None:
+        return Listing(str(path), clean(path.name), "has mistakes", kind="later" if is_later else "")
+    kind = "later" if is_later else _kind(encounter)
+    fights = len(_reached_from(path.resolve(), read, only_first_links=True))
+    detail = f"{kind}, " if kind in ("party", "bestiary") else f"{count_of(fights, 'fight')}, " if fights > 1 else ""
+    return Listing(str(path), encounter.title, detail + encounter.rules, kind=kind, rules=encounter.rules)
+
+
+def _kind(encounter: Encounter) -> Literal["", "party", "bestiary"]:
+    """A file with only one side is a party or a bestiary, unless it has the makings of a fight."""
+    everyone = encounter.combatants
+    if len({one.side for one in everyone}) != 1 or encounter.map or encounter.events:
+        return ""
+    if any(one.hero for one in everyone):
+        return "party"
+    is_a_fight = encounter.then or encounter.notes or any(one.name != one.kind for one in everyone)
+    return "" if is_a_fight else "bestiary"

@@ -1,0 +1,158 @@
+"""C1: taking a table from one fight to another.
+
+The old save is told where the table is going before the new save is made, and the new one is made whole or not at all.
+So after any crash, either the link leads to a whole new fight, or it leads nowhere and the old fight stands.
+"""
+
+import contextlib
+from hashlib import sha256
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from affray.base.errors import AffrayError, Refused
+from affray.base.paths import new_save_path
+from affray.base.text import clean, join_words
+from affray.commands.dispatch import SET_UP
+from affray.encounter.party import identities
+from affray.fight.state import Encounter
+from affray.history import codec, run_action
+from affray.history.links import link_to, linked_save
+from affray.history.records import FORMAT, Campaign, DiceChosen, Header, Left, Link, Proposed, Record, Seated
+from affray.history.save_file import SaveFile
+from affray.history.tree import History
+from affray.table.next_fight import has_auto_foes, left_behind, next_encounter, party_of
+from affray.table.seat_commands import combatants_of
+from affray.table.sitting import Sitting, now, seed_from
+
+
+class Mover:
+    """Moves one table between fights. Each method returns where the table now is, and what to tell the GM."""
+
+    def __init__(self) -> None:
+        self._unsaved: dict[str, History] = {}
+        """The fights that were left and are in no file, by id."""
+
+    def go_on(self, here: Sitting, typed: str, warnings: list[str]) -> tuple[Sitting, str]:
+        history = here.history
+        encounter = next_encounter(history, typed, warnings.append) if typed or not history.went_on else None
+        link, after = history.went_on or (None, None)
+        is_the_same = link and after is history.head and (encounter is None or encounter.title == link.title)
+        if link and is_the_same and (there := self._open(here, link)):
+            return self._return_to(here, there, is_forward=True), f"Back at {link.title}, as you left it"
+        encounter = encounter or next_encounter(history, typed, warnings.append)
+        left = left_behind(history.head.fight)
+        there = self._begin(here, encounter)
+        heroes = join_words((one.name for one in encounter.combatants if one.identity), "and")
+        return there, ". ".join(filter(None, (f"On to {encounter.title}, with {heroes}", left)))
+
+    def go_back(self, here: Sitting) -> tuple[Sitting, str]:
+        campaign = here.history.header.campaign
+        if campaign is None:
+            raise Refused("No fight came before this one")
+        there = self._open(here, campaign.previous)
+        if there is None:
+            file = clean(campaign.previous.file)
+            raise Refused(f"The save of {campaign.previous.title} is missing" + (f"; put {file} back" if file else ""))
+        message = f"Back at {campaign.previous.title}. `then` returns; if you play on here, it starts that fight afresh"
+        return self._return_to(here, there, is_forward=False), message
+
+    def _begin(self, here: Sitting, encounter: Encounter) -> Sitting:
+        history, old_path = here.history, _path_of(here)
+        path = old_path and new_save_path(encounter.title, old_path.parent)
+        previous, earlier = link_to(history.header, old_path, path), history.header.campaign
+        first, number = (earlier.first, earlier.number + 1) if earlier else (previous, 2)
+        campaign = Campaign(previous, first, number, party_of(history).dead, has_auto_foes(history))
+        # The seed follows from the last one, so that a script with `--seed` is repeatable to its end.
+        seed = int.from_bytes(sha256(f"{history.header.seed} {history.length}".encode()).digest())
+        header = Header(FORMAT, now(), seed_from(seed), history.dice, encounter, campaign)
+        new, content = _first_records(header, history)
+        must_end = not history.head.fight.ended
+        if must_end:
+            here.commit(run_action.begin(history, "end"))
+        try:
+            here.commit(Left(history.length + 1, link_to(header, path, old_path), is_forward=True))
+            file = SaveFile.create(path, content) if path else None
+        except AffrayError:
+            with contextlib.suppress(AffrayError):
+                here.commit(history.undo() if must_end else Left(history.length + 1))
+            raise
+        self._leave(here)
+        return Sitting(new, file)
+
+    def _open(self, here: Sitting, link: Link) -> Sitting | None:
+        if link.id in self._unsaved:
+            return Sitting(self._unsaved[link.id], None)
+        own = _path_of(here)
+        path = linked_save(link, own) if own else None
+        if path is None:
+            return None
+        file = SaveFile.lock(path)
+        try:
+            data = file.read()
+            decoded = codec.decode(data, clean(str(path)))
+            file.set_content(decoded.content, data)
+        except BaseException:
+            file.release()
+            raise
+        return Sitting(decoded.history, file)
+
+    def _return_to(self, here: Sitting, there: Sitting, is_forward: bool) -> Sitting:
+        """The fight that is returned to is written last, so that it is the newest save."""
+        try:
+            for record in _settings(here.history, there.history):
+                there.commit(replace(record, n=there.history.length + 1))
+            link = link_to(there.history.header, _path_of(there), _path_of(here))
+            here.commit(Left(here.history.length + 1, link, is_forward))
+            there.commit(Left(there.history.length + 1))
+        except BaseException:
+            if there.file:
+                there.file.release()
+            raise
+        self._leave(here)
+        return there
+
+    def _leave(self, here: Sitting) -> None:
+        if here.file:
+            # The record that was just written has checked the file.
+            here.file.release()
+        else:
+            self._unsaved[here.history.header.id] = here.history
+
+
+def _path_of(sitting: Sitting) -> Path | None:
+    return sitting.file.absolute_path if sitting.file else None
+
+
+def _first_records(header: Header, before: History) -> tuple[History, bytes]:
+    """Return the new fight after its set-up, and the bytes of its save."""
+    lines = [codec.encode(header)]
+    history = History(codec.decode_header(lines[0], header.encounter.title))
+
+    def add(record: Record) -> None:
+        lines.append(codec.encode(replace(record, n=history.length + 1)))
+        history.add(codec.read_back(lines[-1], history))
+
+    add(run_action.begin(history, SET_UP))
+    for record in _settings(before, history):
+        add(record)
+    return history, b"".join(lines)
+
+
+def _settings(source: History, target: History) -> list[Record]:
+    """Return the records, still to be numbered, that give `target` the dice, seats and offers of `source`."""
+    records: list[Record] = [DiceChosen(0, source.dice)] if source.dice != target.dice else []
+    records += [Seated(0, user) for user in target.seats if user not in source.seats]
+    records += [Proposed(0, user) for user in target.proposals if user not in source.proposals]
+    records += source.proposals.values()
+    was, fight = identities(source.head.fight), target.head.fight
+    ids = {identity: who for who, identity in identities(fight).items()}
+    for user, seat in source.seats.items():
+        heroes = [ids[was[who]] for who in combatants_of(seat, source.head.fight) if was.get(who) in ids]
+        own = tuple((who, fight.arrivals[who].name) for who in heroes)
+        if seat.role == "gm" or own:
+            records.append(Seated(0, user, seat.role, own))
+        elif user not in target.seats or target.seats[user].role == "gm":
+            # A player whose hero is not here watches, unless they had a hero here before.
+            records.append(Seated(0, user, "spectator"))
+    return records

@@ -1,0 +1,33 @@
+"""One fight's history, with the file that holds it."""
+
+import secrets
+from datetime import UTC, datetime
+
+from msgspec import Struct
+
+from affray.history import codec
+from affray.history.records import Record
+from affray.history.save_file import SaveFile
+from affray.history.tree import History
+
+
+class Sitting(Struct, frozen=True):
+    history: History
+    file: SaveFile | None
+
+    def commit(self, record: Record) -> None:
+        """Save the record, and then apply it to the fight."""
+        line = codec.encode(record)
+        record = codec.read_back(line, self.history)
+        if self.file:
+            self.file.append(line)
+        self.history.add(record)
+
+
+def now() -> str:
+    return datetime.now(UTC).isoformat(timespec="seconds")
+
+
+def seed_from(chosen: int | None) -> int:
+    # A seed has 53 bits, so that every JSON reader can hold it exactly.
+    return secrets.randbits(53) if chosen is None else chosen % 2**53
