@@ -49,6 +49,7 @@ seats | odds attack orc | use jab orc | special flask c2 | damage foes 1 | damag
 at round 3: kill orc | trigger collapse | disarm collapse | remind hm; dismiss | secret roll 1d6
 secret status orc hexed | morale foes
 condition orc burning damage 1 each turn for 2 rounds | condition orc stunned skips turn
+camp | gain bram 4 gold; lose bram 3 gold | gain asha 4 gold; drop gold; split gold | then RULES; previous
 """
 LINES = {
     "grit": """attack orc pierce | check wits need 3 accessory | check grit vs orc deft combat | try leap: deft | swap
@@ -61,8 +62,8 @@ LINES = {
         train asha feat Vault | transcend asha blades | deed asha | force levelup asha | drop rope | give bram rope
         take bram rope | bram: drop rope; loot rope""",
 }
-ONLY_TEXT = ("say", "note", "party", "remind")
-"""Everything after these commands is a message or a file's name."""
+ONLY_TEXT = ("say", "whisper", "note", "party", "remind", "accept", "decline")
+"""Everything after these commands, and after any names, is a message or a name."""
 STRAYS = {"dice": "3d7", "square": "f4", "modifier": "+7", "setting": "auto=yes", "combatant": "warg", "word": "zzyzx"}
 PUNCTUATION = str.maketrans("", "", ",:() ")
 FILLER = ("to", "new", "at", "of")
@@ -72,7 +73,10 @@ NAMES_ARE_PROSE = ("prep", "try", "feat", "deed", "rename", "buy", "train", "add
 
 def scripts(rules):
     return [
-        script.strip() for line in (IN_EVERY_GAME + LINES[rules]).splitlines() if line for script in line.split("|")
+        script.strip()
+        for line in (IN_EVERY_GAME.replace("RULES", rules) + LINES[rules]).splitlines()
+        if line
+        for script in line.split("|")
     ]
 
 

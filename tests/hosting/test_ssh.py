@@ -5,8 +5,10 @@ import os
 import re
 import shlex
 import shutil
+import signal
 import socket
 import subprocess
+import time
 from pathlib import Path
 
 import pytest
@@ -237,3 +239,51 @@ def test_the_line_holds_the_key_and_nothing_that_came_with_it():
     ]:
         result = affray("invite", name, "-", stdin=text)
         assert (result.status, result.out, saying in result.err) == (1, "", True)
+
+
+def test_a_gm_and_two_guests_play_the_bundled_evening_with_a_camp_and_a_host_killed_during_a_change(server):
+    host = int(re.search(r"process (\d+)", affray("serve", "ferry-landing", "--save", "kept/", "--seed", 1).out)[1])
+    server.invite("sam", "fenn")
+    server.invite("jo", "odile")
+    with Terminal("join") as gm, Terminal(command=server.ssh("sam")) as sam, Terminal(command=server.ssh("jo")) as jo:
+
+        def everyone_sees(words):
+            for terminal in (gm, sam, jo):
+                terminal.wait_for(words)
+
+        everyone_sees("The Ferry Landing")
+        gm.send(":kill foes\rKD")
+        everyone_sees("share 37 gold")
+        sam.send("t2")
+        everyone_sees("Fenn picks up beacon key")
+        sam.send('"gm I pocket it\r')
+        gm.wait_for("Fenn whispers to the GM")
+        jo.send("'Onward\r")
+        everyone_sees("Odile says: Onward")
+        assert b"pocket" not in jo.received
+        gm.send("N\r\r")
+        everyone_sees("Mire Hound")
+        gm.send(":kill foes\rK")
+        everyone_sees("CAMP")
+        gm.send("N\r")
+        gm.wait_for("On to Heron Point?")
+        # The host is killed as soon as the old save has its link, which is before any screen has heard of the change.
+        maze = next(Path("kept").glob("the-reed-maze*"))
+        size = maze.stat().st_size
+        gm.send("\r")
+        deadline = time.monotonic() + 30
+        while maze.stat().st_size == size:
+            assert time.monotonic() < deadline
+        os.kill(host, signal.SIGKILL)
+        sam.wait_for("no host")
+        gm.wait_for("starts it again")
+        gm.send("\r")
+        until(lambda: gm.read(0.05) or "no host" not in gm.text)
+        if not list(Path("kept").glob("heron-point*")):
+            gm.send(":then\r")
+        everyone_sees("Widow Marl")
+        sam.wait_for("you: Fenn")
+        gm.send(":kill foes\rE")
+        everyone_sees("The fight has ended")
+    fenn = next(one for one in affray("show", "last", "--json").json["combatants"] if one["name"] == "Fenn")
+    assert fenn["items"] == ["12 gold", "beacon key"]

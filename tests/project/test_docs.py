@@ -166,8 +166,10 @@ async def test_the_evening_goes_as_its_page_says():
     table = Table.start(read_encounter(bundled_encounters()[name]), seed=int(seed), save="a.jsonl")
     async with playing(LocalSeat(table)) as gm:
         for keys, words in steps:
-            while keys in ("K", "N Enter 2") and "K camp" not in gm.text:
-                await gm.burst("z")
+            for _ in range(200 if keys in ("K", "N Enter 2") else 0):
+                if "K camp" in gm.text:
+                    break
+                await gm.burst("enter" if gm.app.seat.view().question else "z")
             await gm.burst(*keys.replace("Enter", "enter").split())
             assert words in gm.text, keys
     assert affray("check", write(block("docs/evening.md", "toml"))).status == 0

@@ -102,6 +102,8 @@ def _any_line(seat, rng, rewriting):
     if view.question:
         forced = [f"force {word}" for word in seat.complete("force ").words]
         return rng.choice([option.answer for option in view.question.options] * 4 + forced)
+    if view.combatants and rng.random() < 0.2 and all(one.state != "up" for one in view.combatants):
+        return "revive *"
     if rng.random() < 0.08:
         one, other = (f'"{rng.choice(view.combatants).name}"' if view.combatants else "*" for _ in range(2))
         return rng.choice(WHOLE_LINES).format(one, other)

@@ -6,9 +6,8 @@ from argparse import Namespace
 
 from affray.base.paths import find_file
 from affray.cli.printing import warn
-from affray.encounter.party import identities
 from affray.frontend.opening import read_history
-from affray.history.links import fights_up_to
+from affray.history.links import fights_up_to, heroes_in
 from affray.history.tree import History
 from affray.replay.export import FightExport, as_csv, build_export, json_of, markdown
 from affray.replay.html import html
@@ -37,8 +36,8 @@ def _same_seat(visibility: Visibility, history: History, earlier: History) -> Vi
     """Return what the same player saw of an earlier fight. Before their hero joined, they are a spectator."""
     if visibility.own is None:
         return GM
-    own = {identity for who, identity in identities(history.head.fight).items() if who in visibility.own}
-    return Visibility(frozenset(who for who, identity in identities(earlier.head.fight).items() if identity in own))
+    own = {identity for who, identity in heroes_in(history).items() if who in visibility.own}
+    return Visibility(frozenset(who for who, identity in heroes_in(earlier).items() if identity in own))
 
 
 def _written(fights: list[FightExport], arguments: Namespace) -> str:

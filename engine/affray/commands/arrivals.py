@@ -107,10 +107,10 @@ def _join(play: Play[Any], arrival: Arrival) -> Fighter[Any]:
         # Combatants who were removed or renamed count too, so that no number is used twice.
         highest = max((int(found[1]) for found in numbers if found), default=1 if fold(model.kind) in used else 0)
         name = f"{model.kind} {highest + 1}"
-    play.emit(Joined(replace(model, name=name, at=None if fight.map else model.at)))
+    play.emit(Joined(replace(model, name=name, identity="", at=None if fight.map else model.at)))
     newcomer = play.fighters[-1]
     define_starting_conditions(newcomer)
-    said = " joins the fight"
+    said = " joins the party" if fight.in_camp else " joins the fight"
     if fight.map and not model.at:
         said += ", off the map until they move or are placed"
     play.tell("T5", newcomer, said)

@@ -3,6 +3,7 @@
 import re
 from functools import lru_cache
 
+from affray.base.text import fold, name_parts
 from affray.fight.effect import Effect
 from affray.ruleset.words import QUOTED
 
@@ -28,6 +29,16 @@ def mentions(line: str, word: str) -> bool:
 def depends_on_the_moment(text: str) -> bool:
     """Return whether the text names a group that changes with where everyone stands, or with the latest check."""
     return bool(re.search(r"within|failed|passed|[a-z][0-9]+[-–][a-z]", text, re.IGNORECASE))
+
+
+def starts_by_naming(line: str, name: str) -> bool:
+    """Return whether the first word after the verb is a word of that name, as in `out thresher`."""
+    named = fold("".join(_PREFIX.sub("", line).split()[1:2])).rstrip("*")
+    return (
+        verb_of(line) not in _PLAIN_TEXT
+        and named not in ("self", "target")
+        and named in (fold(name), *name_parts(name))
+    )
 
 
 def has_target(effect: Effect) -> bool:

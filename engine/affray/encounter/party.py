@@ -1,7 +1,6 @@
 """C1: the living heroes of one fight, and putting them into another encounter."""
 
 from collections.abc import Iterator, Sequence
-from itertools import count
 from typing import Any
 
 from msgspec import Struct
@@ -12,6 +11,7 @@ from affray.base.errors import Refused
 from affray.base.text import fold
 from affray.declarations.combatants import read_combatants
 from affray.declarations.effects import read_definitions
+from affray.effects.lines import starts_by_naming, verb_of
 from affray.encounter.writer import combatant_table, definitions_for
 from affray.fight import grid
 from affray.fight.conditions import definition_named
@@ -35,23 +35,33 @@ def living_heroes(fight: Fight) -> dict[int, dict[str, Any]]:
     for hero in read_only_play(fight).fighters:
         if hero.id in fight.order and hero.is_hero and hero.state != "dead":
             sheet = rules.write_sheet(rules.sheet_for_next_fight(hero))
-            tables[hero.id] = {**combatant_table(hero.combatant, sheet, rules), "veteran": True}
+            lasting = tuple(one for one in hero.combatant.specials if not is_for_this_fight(one, fight))
+            tables[hero.id] = {
+                **combatant_table(replace(hero.combatant, specials=lasting), sheet, rules),
+                "veteran": True,
+            }
     return tables
 
 
-def identities(fight: Fight) -> dict[int, str]:
-    """Return each hero's identity by id. A newcomer with the first name of a renamed hero gets a number."""
-    found: dict[int, str] = {}
-    for who, one in enumerate(fight.combatants):
-        if one.hero:
-            wanted = fight.identity_of(who)
-            tries = (f"{wanted} #{number}" if number > 1 else wanted for number in count(1))
-            found[who] = next(identity for identity in tries if identity not in found.values())
-    return found
+def is_for_this_fight(special: Effect, fight: Fight) -> bool:
+    """Return whether a hero's special names one of this fight's foes, and so could do nothing in another."""
+    foes = {one.kind for one in fight.arrivals if not (one.hero or one.is_hazard)}
+    is_a_summons = any(verb_of(line) == "add" for line in special.lines)
+    return not is_a_summons and any(starts_by_naming(line, foe) for line in special.lines for foe in foes)
 
 
-def party_after(fight: Fight, dead_before: Sequence[str] = ()) -> Party:
-    known = identities(fight)
+def identities(fight: Fight, fight_id: str) -> dict[int, str]:
+    """Return each hero's identity by id. It says where they first came in, so a namesake never shares it."""
+    heroes = ((who, one) for who, one in enumerate(fight.combatants) if one.hero)
+    return {who: one.identity or f"{fight_id}.{who}:{fight.arrivals[who].name}" for who, one in heroes}
+
+
+def _first_name(identity: str) -> str:
+    return identity.partition(":")[2]
+
+
+def party_after(fight: Fight, fight_id: str, dead_before: Sequence[str] = ()) -> Party:
+    known = identities(fight, fight_id)
     heroes = tuple(
         replace(read_combatants(table, fight.rules)[0], identity=known[who])
         for who, table in living_heroes(fight).items()
@@ -61,7 +71,7 @@ def party_after(fight: Fight, dead_before: Sequence[str] = ()) -> Party:
         name
         for who in known
         if fight.combatants[who].state == "dead"
-        for name in (known[who], fight.combatants[who].name)
+        for name in (_first_name(known[who]), fight.combatants[who].name)
     ]
     definitions = read_definitions(load_rules(fight.rules), needed)
     return Party(fight.rules, heroes, definitions, tuple(dict.fromkeys((*dead_before, *dead))))
@@ -81,9 +91,9 @@ def with_party(encounter: Encounter, party: Party) -> Encounter:
     others, heroes = {fold(one.name): one for one in encounter.combatants}, []
     for hero in party.heroes:
         copies = [others.pop(fold(hero.name), None)]
-        if (first := others.get(fold(hero.identity))) and first.hero:
-            copies.append(others.pop(fold(hero.identity)))
-        heroes.append(replace(hero, at=next((one.at for one in copies if one and one.at), None)))
+        if (first := others.get(fold(_first_name(hero.identity)))) and first.hero:
+            copies.append(others.pop(fold(_first_name(hero.identity))))
+        heroes.append(replace(hero, at=next((one.at for one in copies if one and one.hero and one.at), None)))
     dead = set(map(fold, party.dead))
     everyone = (*heroes, *(one for name, one in others.items() if not (one.hero and name in dead)))
     if len(everyone) > limits.COMBATANTS:

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from affray.base import limits, values
 from affray.base.errors import AffrayError
-from affray.base.paths import common_conditions
+from affray.base.paths import bundled_parties, common_conditions
 from affray.base.text import clean, closest, fold, quote_value
 from affray.base.values import BadValue, KeyPath, Mistakes, Reader, canonical_key, read_table
 from affray.commands.dispatch import play_effect_line
@@ -107,6 +107,8 @@ class _Declared(NamedTuple):
     file: _File
     where: KeyPath
     bearer: int | None = None
+    is_a_veterans: bool = False
+    """A veteran's special may name someone from an earlier fight, which must not stop this one from opening."""
 
 
 class _Reading:
@@ -152,14 +154,20 @@ class _Reading:
         with self._collecting_mistakes(file, file.written("party_at")):
             encounter = replace(encounter, party_at=checked_party_squares(top.get("party_at", ()), self._map))
         if not self.mistakes:
-            encounter = self._joined_by(party, encounter) if party else with_heroes_placed(encounter)
+            encounter = self._joined_by(party, encounter, path) if party else with_heroes_placed(encounter)
             self._rehearse(path, Fight.opening(encounter))
         return encounter
 
-    def _joined_by(self, party: Party, encounter: Encounter) -> Encounter:
+    def _joined_by(self, party: Party, encounter: Encounter, path: Path) -> Encounter:
         """The party changes the ids of the specials' bearers, and a bearer whom it replaces needs no checking."""
         joined = with_party(encounter, party)
         ids = {id(one): who for who, one in enumerate(joined.combatants)}
+        for foe in (one for one in encounter.combatants if not one.hero):
+            if any(fold(hero.name) == fold(foe.name) for hero in party.heroes):
+                taken = (
+                    f"warning: the hero {foe.name} takes the place of this fight's {foe.name}; rename one to keep both"
+                )
+                self.warnings.append(_located(path, None, taken))
         bearers = ((one, ids.get(id(encounter.combatants[one.bearer or 0]))) for one in self._specials)
         self._specials = [one._replace(bearer=bearer) for one, bearer in bearers if bearer is not None]
         return joined
@@ -179,7 +187,7 @@ class _Reading:
         rehearsal = Rehearsal(fight, play_effect_line) if written else None
         for one in written:
             for found in rehearsal.findings(one.effect, one.bearer, one in self._events) if rehearsal else ():
-                if found.is_mistake:
+                if found.is_mistake and not one.is_a_veterans:
                     self._add_mistake(one.file.path, one.file.lines.of(one.where + found.where), found.message)
                 else:
                     self._warn(one.file, one.where + found.where, found.message)
@@ -222,8 +230,10 @@ class _Reading:
         for name in top.get("include", ()):
             with self._collecting_mistakes(file, file.written("include")):
                 path = file.path.parent / name
-                if name.lower() != COMMON_CONDITIONS or os.path.isfile(path):  # noqa: PTH113 (this never raises)
+                if os.path.isfile(path):  # noqa: PTH113 (this never raises)
                     self._include(path, rules_name, chain)
+                elif name.lower() != COMMON_CONDITIONS:
+                    self._include(bundled_parties().get(name, path), rules_name, chain)
                 elif (bundled := common_conditions(rules_name)).resolve() not in self._included:
                     self._include(bundled, rules_name, chain)
         self._gather_effects(file, top, load_rules(rules_name))
@@ -234,12 +244,16 @@ class _Reading:
             with self._collecting_mistakes(file, *where):
                 group = read_combatants(table, rules_name, partial(self._warn, file, where))
                 self._check_side(file, (*where, "side"), group[0].side)
-                self._specials += _specials_of(group[0], len(self._combatants), file, where, table)
+                is_veteran = any(
+                    canonical_key(key) == "veteran" and values.yes_or_no(said) for key, said in table.items()
+                )
+                specials = _specials_of(group[0], len(self._combatants), file, where, table)
+                self._specials += (one._replace(is_a_veterans=is_veteran) for one in specials)
                 self._admit(group)
                 alone = Fight.opening(Encounter("", rules_name, "", self._house_rules, tuple(group), self._map))
                 for problem in misplacements(alone, self._combatants.values()):
                     self._add_mistake(file.path, file.lines.of((*where, "at")), problem)
-                if any(canonical_key(key) == "veteran" and values.yes_or_no(said) for key, said in table.items()):
+                if is_veteran:
                     continue
                 for warning in load_rules(rules_name).warnings(group[0].sheet, group[0].hero, self._house_rules):
                     self._warn(file, where, f"{group[0].kind}: {warning}")

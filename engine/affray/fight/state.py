@@ -204,9 +204,6 @@ class Fight(Struct, frozen=True, gc=False):
                 everyone[who] = replace(everyone[who], name=alias)
         return replace(self, combatants=tuple(everyone), seen_as=())
 
-    def identity_of(self, who: int) -> str:
-        return self.combatants[who].identity or self.arrivals[who].name
-
     def has_passed(self, who: int) -> bool:
         return bool(self.passed >> who & 1)
 

@@ -18,7 +18,7 @@ _PLANS = ("With no rest", "With a rest after each fight")
 
 def later_fights(first: Encounter, scenario: Scenario, warn: Callable[[str], object]) -> tuple[Encounter, ...]:
     """Read the encounters that follow, by the first link of each. A loop of links is followed once."""
-    party = party_after(scenario.sample)
+    party = party_after(scenario.sample, "")
     if not party.heroes:
         raise AffrayError("A campaign needs a party; give someone `hero = true`, or add --party FILE")
     if not first.then:

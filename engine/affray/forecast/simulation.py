@@ -126,7 +126,7 @@ def _play_on(scenario: Scenario, play: Play[Any], winner: str | None, tally: Tal
             return
         for hero in living if scenario.rests else ():
             rest(hero)
-        party = party_after(play.fight, dead)
+        party = party_after(play.fight, str(place), dead)
         dead = party.dead
         play = Play(play.rules, Fight.opening(with_party(following, party)), play.answerer, narrating=False)
         run_line(play, SET_UP)

@@ -51,7 +51,7 @@ def _party_named(name: str) -> Party:
     loaded = read_file(name, lambda _: None)
     if isinstance(loaded, History) and loaded.fight_without_open_action.round:
         campaign = loaded.header.campaign
-        party = party_after(loaded.fight_without_open_action, campaign.dead if campaign else ())
+        party = party_after(loaded.fight_without_open_action, loaded.header.id, campaign.dead if campaign else ())
     else:
         party = party_in(loaded.header.encounter if isinstance(loaded, History) else loaded)
     if not party.heroes:

@@ -79,7 +79,7 @@ def _listing(path: Path, header: Header | None, changed: float, check_for_damage
         return Listing(str(path), clean(path.name), "cannot be opened")
     title = header.encounter.title
     if header.campaign:
-        title = f"{header.campaign.first.title}, fight {header.campaign.number}: {title}"
+        title = f"Fight {header.campaign.number}: {title}, from {header.campaign.first.title}"
     if check_for_damage and looks_damaged(read_save(path)):
         return Listing(str(path), title, "damaged")
     if _RECOVERED.search(path.stem):

@@ -7,6 +7,7 @@ from pathlib import Path
 from affray.base import limits
 from affray.base.errors import AffrayError
 from affray.base.text import clean
+from affray.encounter.party import identities
 from affray.history import codec
 from affray.history.records import Header, Link
 from affray.history.save_file import read_save
@@ -67,3 +68,8 @@ def table_name(header: Header, save: Path | None) -> str:
     """A campaign's table keeps the name of its first save, so that screens find it again after any restart."""
     first = header.campaign and header.campaign.first.file
     return Path(first).stem if first else save.stem if save else "table"
+
+
+def heroes_in(history: History) -> dict[int, str]:
+    """Return, by id, the identity that each hero keeps through the campaign."""
+    return identities(history.head.fight, history.header.id)

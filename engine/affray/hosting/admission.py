@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from affray.base import posix
 from affray.base.errors import Refused
 from affray.base.text import join_words, quoted
-from affray.encounter.party import identities
+from affray.history.links import heroes_in
 from affray.history.records import Player
 from affray.history.tree import History
 from affray.network.messages import Hello
@@ -70,9 +70,9 @@ def following(who: Identity, player: Player | None, before: History, now: Histor
     """Return who a client is in the next fight. One who joined `--as` a hero follows that hero, or else watches."""
     if who.as_ is None or player is None:
         return who
-    was, fight = identities(before.head.fight), now.head.fight
+    was, fight = heroes_in(before), now.head.fight
     own = {was.get(one) for one in player.own}
-    names = [quoted(fight.combatants[one].name) for one, known in identities(fight).items() if known in own]
+    names = [quoted(fight.combatants[one].name) for one, known in heroes_in(now).items() if known in own]
     return replace(who, as_=",".join(names) or "spectator")
 
 

@@ -32,9 +32,8 @@ def story_of(fight: FightExport, most: int = _MOST_LISTED[0]) -> Story:
     )
     afterward = []
     if recap.turning_point:
-        afterward.append(
-            f"It turned in round {recap.turning_point.round}: {shortened(recap.turning_point.text.removeprefix('Event: '), 240)}"
-        )
+        moment = shortened(recap.turning_point.text.removeprefix("Event: "), 240)
+        afterward.append(f"It turned in round {recap.turning_point.round}: {moment}")
     if fates := Counter(one.fate for one in everyone if one not in heroes):
         tally = (f"{count} {'still up' if fate == 'up' else _short(fate)}" for fate, count in fates.items())
         afterward.append(f"Foes: {join_words(tally, 'and', max(most, 2))}.")
@@ -59,14 +58,14 @@ def _deeds(one: Record, most: int) -> str:
     fate = {"up": "", "dead": "died", "unconscious": "ended unconscious"}.get(one.fate, _short(one.fate))
     facts = (
         felled and f"felled {join_words(felled, 'and', max(most // 2, 2))}",
-        one.dealt and f"dealt {one.dealt}",
-        one.took and f"took {one.took}",
+        one.dealt and f"dealt {one.dealt} damage",
+        one.took and f"took {one.took}" + ("" if one.dealt else " damage"),
         one.healed and f"healed {one.healed}",
         luck and f"was {luck}",
         fate,
     )
     return (
-        f"{_short(one.name)} {'; '.join(fact for fact in facts if isinstance(fact, str) and fact) or 'came through'}."
+        f"{_short(one.name)} {'; '.join(fact for fact in facts if isinstance(fact, str) and fact) or 'was not hurt'}."
     )
 
 

@@ -115,6 +115,8 @@ class Trading:
         owner = _other(play, words.fighter(play))
         willing = owner.state != "up" or owner.is_ally_of(play.actor)
         play.require(willing, f"{owner.name} is up, and will not part with it")
+        is_behind_their_back = play.by_a_player and play.fight.in_camp and owner.state == "up"
+        play.require(not is_behind_their_back, f"{owner.name} is up, and can `give` it")
         held = self._take_from(self._carried_by(owner), words, play.actor, "take")
         play.tell(self._gear.rule, play.actor, f" takes {held.name} from ", owner)
         self._hand_to(play.actor, held.thing)
@@ -184,6 +186,8 @@ class Trading:
                 for place, (name, one) in enumerate({one.name: one for one in everything}.items(), 1)
             )
             held = taker.choose(self._gear.rule, f"What does {taker.name} {verb}?", options)
+            if verb in ("give", "drop") and isinstance(held.thing, Item) and count_in(held.thing) > 1:
+                held = held_item(held.thing, _ask_how_many(taker, held.thing, verb))
         elif (
             not is_gear and (found := find_item(source.items, typed, source.holds)) and not _begins_gear(source, typed)
         ):
@@ -202,6 +206,16 @@ class Trading:
         elif (displaced := self._gear.receive(who, thing)) is not None:
             self._gear.pile(who.play, displaced)
             who.play.tell(self._gear.rule, who, f" drops {self._gear.name(displaced)} to make room")
+
+
+def _ask_how_many(who: Someone, item: Item, verb: str) -> int:
+    whole = count_in(item)
+    counts = dict.fromkeys(count for count in (whole, whole // 2, 1, 5, 10, 100) if count <= whole)
+    options = (
+        Option(part_of(item, count).name, count, part_of(item, count).name, str(place))
+        for place, count in enumerate(counts, 1)
+    )
+    return who.choose("C3", f"How much does {who.name} {verb}? Type the command for another amount", options)
 
 
 def _begins_gear(source: _Source, typed: str) -> bool:

@@ -18,7 +18,7 @@ from affray.replay.export import build_export
 from affray.replay.retelling import retelling
 from affray.replay.source import HistorySource, ReplaySource
 from affray.ruleset.registry import read_only_play
-from affray.table.next_fight import left_behind, linked_fights, next_encounter
+from affray.table.next_fight import fight_to_return_to, left_behind, linked_fights, next_encounter
 from affray.table.proposals import read_hero
 from affray.table.router import Router
 from affray.table.seat_commands import seat_text
@@ -162,7 +162,10 @@ class LocalSeat(BaseSeat):
         encounter, fight = next_encounter(self.history, file, warnings.append), self.history.head.fight
         views = CombatantViews(self.viewer.rules, GM)
         party = tuple(views.alone(one, fight) for one in encounter.combatants if one.identity)
-        return Handover(encounter.title, encounter.notes, party, left_behind(fight), tuple(warnings))
+        returns, went_on = fight_to_return_to(self.history, encounter) is not None, self.history.went_on
+        if went_on and not returns:
+            warnings.append(f"This starts afresh. What you played in {went_on[0].title} stays in its old save")
+        return Handover(encounter.title, encounter.notes, party, left_behind(fight), tuple(warnings), returns)
 
     def _require_files(self) -> None:
         if not self._allow_files:

@@ -14,14 +14,13 @@ from affray.base.errors import AffrayError, Refused
 from affray.base.paths import new_save_path
 from affray.base.text import clean, join_words
 from affray.commands.dispatch import SET_UP
-from affray.encounter.party import identities
 from affray.fight.state import Encounter
 from affray.history import codec, run_action
-from affray.history.links import link_to, linked_save
+from affray.history.links import heroes_in, link_to, linked_save
 from affray.history.records import FORMAT, Campaign, DiceChosen, Header, Left, Link, Proposed, Record, Seated
 from affray.history.save_file import SaveFile
 from affray.history.tree import History
-from affray.table.next_fight import has_auto_foes, left_behind, next_encounter, party_of
+from affray.table.next_fight import fight_to_return_to, has_auto_foes, left_behind, next_encounter, party_of
 from affray.table.seat_commands import combatants_of
 from affray.table.sitting import Sitting, now, seed_from
 
@@ -36,9 +35,8 @@ class Mover:
     def go_on(self, here: Sitting, typed: str, warnings: list[str]) -> tuple[Sitting, str]:
         history = here.history
         encounter = next_encounter(history, typed, warnings.append) if typed or not history.went_on else None
-        link, after = history.went_on or (None, None)
-        is_the_same = link and after is history.head and (encounter is None or encounter.title == link.title)
-        if link and is_the_same and (there := self._open(here, link)):
+        link = fight_to_return_to(history, encounter)
+        if link and (there := self._open(here, link)):
             return self._return_to(here, there, is_forward=True), f"Back at {link.title}, as you left it"
         encounter = encounter or next_encounter(history, typed, warnings.append)
         left = left_behind(history.head.fight)
@@ -145,8 +143,8 @@ def _settings(source: History, target: History) -> list[Record]:
     records += [Seated(0, user) for user in target.seats if user not in source.seats]
     records += [Proposed(0, user) for user in target.proposals if user not in source.proposals]
     records += source.proposals.values()
-    was, fight = identities(source.head.fight), target.head.fight
-    ids = {identity: who for who, identity in identities(fight).items()}
+    was, fight = heroes_in(source), target.head.fight
+    ids = {identity: who for who, identity in heroes_in(target).items()}
     for user, seat in source.seats.items():
         heroes = [ids[was[who]] for who in combatants_of(seat, source.head.fight) if was.get(who) in ids]
         own = tuple((who, fight.arrivals[who].name) for who in heroes)

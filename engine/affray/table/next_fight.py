@@ -10,9 +10,10 @@ from affray.base.errors import AffrayError, Refused
 from affray.base.paths import find_file
 from affray.base.text import begins, clean, fold, join_words, quote_value
 from affray.encounter.links import linked_path
-from affray.encounter.party import Party, party_after, with_party
+from affray.encounter.party import Party, is_for_this_fight, party_after, with_party
 from affray.encounter.reader import empty_encounter, read_encounter, read_for_party
 from affray.fight.state import Encounter, Fight
+from affray.history.records import Link
 from affray.history.save_file import is_save
 from affray.history.tree import History
 from affray.ruleset.items import items_of
@@ -32,7 +33,7 @@ def _title_of(link: str) -> str:
 
 def party_of(history: History) -> Party:
     campaign = history.header.campaign
-    party = party_after(history.head.fight, campaign.dead if campaign else ())
+    party = party_after(history.head.fight, history.header.id, campaign.dead if campaign else ())
     if not party.heroes:
         raise Refused("There is no living hero to go on; `revive` one, or `add` one with `hero=yes`")
     return party
@@ -81,6 +82,14 @@ def _file(history: History, typed: str) -> Path:
     return path
 
 
+def fight_to_return_to(history: History, encounter: Encounter | None) -> Link | None:
+    """Return the later fight that was begun from here, if that is the one meant and nothing but talk has come since."""
+    if history.went_on is None:
+        return None
+    link, after = history.went_on
+    return link if after.fight == history.head.fight and (encounter is None or encounter.title == link.title) else None
+
+
 def has_auto_foes(history: History) -> bool:
     """Return whether the GM has put most of the foes on `auto`. A file's own `auto` is for that file's foes alone."""
     fight, campaign = history.head.fight, history.header.campaign
@@ -111,5 +120,7 @@ def _things_left(fight: Fight) -> Iterator[str]:
         if one.is_hero and one.state != "dead":
             timed = (held for held in one.combatant.conditions if held.until)
             yield from (f"{one.name}'s condition {held.name}" for held in timed)
+            local = (special for special in one.combatant.specials if is_for_this_fight(special, fight))
+            yield from (f"{one.name}'s special {special.name}" for special in local)
         else:
             yield from (f"{one.name}'s {item.name}" for item in items_of(one))

@@ -244,6 +244,8 @@ class Handover(Struct, frozen=True):
     party: tuple[CombatantView, ...]
     left_behind: str
     warnings: tuple[str, ...]
+    returns: bool = False
+    """Whether that fight has been begun, and would be taken up as it was left."""
 
 
 class Reply(Struct, frozen=True):

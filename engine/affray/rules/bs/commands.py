@@ -106,6 +106,6 @@ COMMANDS = (
         key="L",
         label="level up",
         prompts="target",
-        offered=lambda play: play.fight.in_camp and any(one.sheet.gained >= 3 for one in play.everyone()),
+        offered=lambda play: play.fight.in_camp,
     ),
 )

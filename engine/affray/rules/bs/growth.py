@@ -45,8 +45,8 @@ def _ask_what_to_buy(who: Character) -> str:
         has = sum(getattr(sheet, purse) for purse in _purses(what))
         paid, answer = min(price, has, 99), f"{what} {name}".strip()
         banks = f", of which this pays {paid}" if paid < price else ""
-        uses_rainbow = paid > has - sheet.rainbow
-        detail = count_of(price, "point") + banks + (" (rainbow)" if uses_rainbow else "")
+        rainbow = paid - (has - sheet.rainbow)
+        detail = count_of(price, "point") + banks + (f" ({rainbow} rainbow)" if rainbow > 0 else "")
         if paid:
             options.append(
                 Option(
@@ -77,7 +77,7 @@ def _ask_what_to_buy(who: Character) -> str:
     purse = ", ".join(f"{count} {kind}" for kind, count in points.items() if count)
     nothing = Option("cancel", "", "Nothing", detail="a new skill or feat is typed: `buy NAME skill S`")
     options.append(replace(nothing, warning=KEPT_POINTS if sheet.rainbow else ""))
-    return who.choose("B17", f"What does {who.name} buy? Points: {purse}", options)
+    return who.choose("B17", f"What does {who.name} buy? Points: {purse}", options, suggested="cancel")
 
 
 def has_points(sheet: Sheet) -> bool:

@@ -8,13 +8,14 @@ from affray_tui.panes.sheets import sheet_rows
 
 def character_rows(review: Review, width: int) -> list[Row]:
     rows = sheet_rows(review.combatant, width) if review.combatant else paragraph(review.error, width, "error")
+    # A warning comes first, since a long sheet can push the budgets off a small screen.
+    unspent = (one.if_left for one in review.budgets if one.if_left and one.spent < one.total)
+    rows = [*(row for warning in unspent for row in paragraph(f"! {warning}", width, "warning")), *rows]
     if review.budgets:
         rows += [Row(), heading("Budgets", width)]
     for budget in review.budgets:
         row = Row(f" {budget.label}").pad_to(17).add(f"{budget.spent:g} of {budget.total:g}", "strong").pad_to(28)
         rows.append(row.add(_verdict(budget.total - budget.spent, budget.kept), "good" if budget.kept else "error"))
-        if budget.if_left and budget.spent < budget.total:
-            rows += paragraph(f"! {budget.if_left}", width, "warning")
     return rows
 
 

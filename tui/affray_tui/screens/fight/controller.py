@@ -225,7 +225,9 @@ class FightController:
 
         Finding the marked answer can need odds, so this is put off until something reads the selection.
         """
-        if self._must_select_target and self.question and (marked := self.question.marked) and marked.about:
+        # In camp the selection is whom the keys act for, so it does not follow their target.
+        follows_target = self._must_select_target and not self.view.in_camp
+        if follows_target and self.question and (marked := self.question.marked) and marked.about:
             self.board.selected = marked.about
         elif self.picker:
             self.board.selected = self.picker.current

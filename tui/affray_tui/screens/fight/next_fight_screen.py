@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
+from affray.base.errors import AffrayError
 from affray.base.text import columns, quoted
 from affray.seats.protocol import Seat
 from affray.views.model import CombatantView, Handover, Listing
@@ -20,6 +21,7 @@ class NextFightScreen(MenuScreen):
         self._send = send
         self._view = seat.view()
         linked = seat.next_fights()
+        self._has_links = bool(linked)
         taken = {self._view.title, *(one.title for one in linked)}
         fights = (one for one in files if one.rules == self._view.rules and one.kind in ("", "later"))
         self._fights = [*linked, *(one for one in fights if one.title not in taken)]
@@ -35,10 +37,15 @@ class NextFightScreen(MenuScreen):
         items.append(MenuItem("Another file", partial(self.ask_for_text, "File:", self._ask_about_rest)))
         if self._view.fight_number > 1:
             items.append(MenuItem("Go back to the last fight", partial(self._play, "previous")))
-        self.show_menu("Which fight is next?", items)
+        self.show_menu(
+            "Which fight is next?" if self._has_links else "No fight is linked to this one. Which is next?", items
+        )
 
     def _ask_about_rest(self, file: str) -> None:
         self._handover = handover = self._seat.handover(file)
+        if handover.returns:
+            self._play(f"then {file}")
+            return
         names = ",".join(quoted(one.name) for one in handover.party)
         items = [
             MenuItem("Go on as they are", partial(self._play, f"then {file}")),
@@ -49,10 +56,15 @@ class NextFightScreen(MenuScreen):
         self.show_menu(f"On to {handover.title}?", items, self._ask_which)
 
     def _play(self, *lines: str) -> None:
-        for line in lines:
-            self._send(line)
-            if self._seat.view().waiting:
-                break
+        try:
+            for line in lines:
+                self._send(line)
+                if self._seat.view().waiting:
+                    break
+        except AffrayError:
+            # If the host has stopped, the fight's screen says so, and offers to start it again.
+            if not self._seat.connection_problem():
+                raise
         self.close()
 
     def _page_rows(self, width: int) -> list[Row]:

@@ -23,7 +23,7 @@ class RecapScreen(MenuScreen):
         self._recap = self._seat.retelling(for_players, whole_campaign)
         items = [MenuItem("Copy it", self._copy)]
         if self._save:
-            title = view.title if for_players else f"{view.title} GM"
+            title = f"{'Up to ' if whole_campaign else ''}{view.title}{'' if for_players else ' GM'}"
             items.append(MenuItem("Save it in a file", partial(self._write, title)))
         if view.fight_number > 1:
             other = "Tell only this fight" if whole_campaign else "Tell the whole campaign"

@@ -1,0 +1,49 @@
+"""The short recap, and the export of a whole campaign."""
+
+import csv
+import io
+import re
+
+from tests.support.evening import evening
+from tests.support.fights import LISTED, Fight, affray
+
+PLAYED = "add Spy hidden body=1; whisper bram Psst; damage asha 1; kill wolf; rename bram Grey; then; damage asha 9"
+
+
+def played():
+    evening(PLAYED, save="kept/a.jsonl").table.close()
+
+
+def test_the_recap_tells_each_fight_with_no_bookkeeping_and_no_secret():
+    played()
+    assert affray("export", "last", "--campaign", "--recap", "--as", "spectator").out == (
+        "**Gate**\nThe party won in 1 round.\n- Asha took 1 damage.\n- Grey was not hurt.\n\n"
+        "It turned in round 1: Wolf is killed outright. Foes: 1 dead.\n\n"
+        "**Hall**\n1 round so far.\n- Asha took 9 damage; ended unconscious.\n- Grey was not hurt.\n\n"
+        "It turned in round 1: Asha falls unconscious. Foes: 1 still up.\n"
+    )
+
+
+def test_a_campaign_is_one_page_in_every_format_and_follows_a_renamed_hero():
+    played()
+
+    def exported(form, *flags):
+        return affray("export", "last", "--campaign", "--format", form, *flags)
+
+    assert ("Psst" in exported("md", "--as", "grey").out, "Psst" in exported("md", "--as", "asha").out) == (True, False)
+    assert [one["title"] for one in exported("json").json["fights"]] == ["Gate", "Hall"]
+    assert {row["fight"] for row in csv.DictReader(io.StringIO(exported("csv").out[1:]))} == {"1", "2"}
+    page = exported("html").out
+    ids = re.findall(r' id="(\w+)"', page)
+    assert (page.count("<h1>"), page.count("<html"), len(ids)) == (2, 1, len(set(ids)))
+    assert set(re.findall(r'href="#(\w+)"', page)) <= set(ids)
+    assert "Psst" not in exported("html", "--recap").out
+
+
+def test_the_recap_of_a_huge_fight_fits_a_chat_message_and_its_names_stay_text():
+    crowd = (
+        f'[[combatant]]\nname = "@all *{"x" * 150}"\ncount = 60\nhero = true\n[[combatant]]\nname = "Rat"\ncount = 60\n'
+    )
+    Fight("damage party 1; kill foes", LISTED + crowd, save="a.jsonl").table.close()
+    recap = affray("export", "a.jsonl", "--recap").out
+    assert (len(recap) <= 2000, "@all" in recap, "\\*x" in recap, "more." in recap) == (True, False, True, True)
