@@ -278,7 +278,7 @@ def test_a_gm_and_two_guests_play_the_bundled_evening_with_a_camp_and_a_host_kil
         sam.wait_for("no host")
         gm.wait_for("starts it again")
         gm.send("\r")
-        until(lambda: gm.read(0.05) or "no host" not in gm.text)
+        until(lambda: (gm.read(0.05), "no host" not in gm.text)[1])
         if not list(Path("kept").glob("heron-point*")):
             gm.send(":then\r")
         everyone_sees("Widow Marl")
