@@ -33,7 +33,7 @@ async def test_home_opens_a_file_by_its_path_and_explains_a_bad_one():
     async with playing() as gm:
         await gm.press("o", "m", "tab", "b", "tab", "enter")
         assert "mine/bad.toml:5:" in gm.text
-        await gm.press("ctrl+u", *"mine/good.toml", "enter")
+        await gm.press("ctrl+u", *"mine/good.toml", "enter", "enter")
         assert "Mine" in gm.lines[0]
     (save,) = Path("kept").iterdir()
     assert affray("check", save).status == 0
@@ -41,7 +41,7 @@ async def test_home_opens_a_file_by_its_path_and_explains_a_bad_one():
 
 async def test_home_starts_an_empty_fight():
     async with playing() as gm:
-        await gm.press("end", "enter", *"+new Ann", "enter")
+        await gm.press("end", "up", "enter", "enter", *"+new Ann", "enter")
         assert "► Ann" in gm.text
 
 

@@ -36,7 +36,7 @@ async def test_a_whole_attack_with_its_defense_and_its_wound_is_five_keys():
 
 async def test_a_bundled_fight_can_be_played_to_its_end_by_keys():
     async with playing() as gm:
-        await gm.press("enter")
+        await gm.press("down", "enter", "enter")
         for _ in range(2000):
             view = gm.app.seat.view()
             if view.standing:
