@@ -144,9 +144,17 @@ def _settings(source: History, target: History) -> list[Record]:
     records += [Proposed(0, user) for user in target.proposals if user not in source.proposals]
     records += source.proposals.values()
     was, fight = heroes_in(source), target.head.fight
-    ids = {identity: who for who, identity in heroes_in(target).items()}
+    ids_there = heroes_in(target)
+    ids = {identity: who for who, identity in ids_there.items()}
     for user, seat in source.seats.items():
         heroes = [ids[was[who]] for who in combatants_of(seat, source.head.fight) if was.get(who) in ids]
+        if user in target.seats and seat.role == "player":
+            # They also keep a hero who is only in that fight, who then replaces any of theirs who died there.
+            only_there = [
+                who for who in combatants_of(target.seats[user], fight) if ids_there.get(who) not in was.values()
+            ]
+            living = [who for who in heroes if fight.combatants[who].state != "dead"]
+            heroes = [*living, *only_there] if only_there else heroes
         own = tuple((who, fight.arrivals[who].name) for who in heroes)
         if seat.role == "gm" or own:
             records.append(Seated(0, user, seat.role, own))

@@ -46,12 +46,14 @@ class Board:
         self._is_selected_by_user = False
         self._prefers_map: bool | None = None
         """On a narrow screen, whether the user wants the map shown. It is None until they have toggled the map."""
-        self._has_just_asked_for_map = False
+        self._has_just_asked_for_map = self._was_in_camp = False
         self.show(view)
 
     def show(self, view: View, keep_selection: bool = False) -> None:
         """Show a new view. `keep_selection` keeps the user's own choice of combatant, and of the map."""
-        self.view = view
+        if view.in_camp and not self._was_in_camp:
+            self.selected = None
+        self.view, self._was_in_camp = view, view.in_camp
         if view.in_camp:
             # No turn moves the selection on, so it stays with whoever the keys act for.
             names = [one.name for one in view.combatants]
