@@ -245,7 +245,13 @@ def test_a_gm_and_two_guests_play_the_bundled_evening_with_a_camp_and_a_host_kil
     host = int(re.search(r"process (\d+)", affray("serve", "ferry-landing", "--save", "kept/", "--seed", 1).out)[1])
     server.invite("sam", "fenn")
     server.invite("jo", "odile")
-    with Terminal("join") as gm, Terminal(command=server.ssh("sam")) as sam, Terminal(command=server.ssh("jo")) as jo:
+    server.admit(Path(new_key("gm")).read_text())
+    join = shlex.join(["env", f"AFFRAY_TABLES={os.environ['AFFRAY_TABLES']}", *AFFRAY, "join"])
+    with (
+        Terminal(command=[*server.ssh("gm", "-t"), join]) as gm,
+        Terminal(command=server.ssh("sam")) as sam,
+        Terminal(command=server.ssh("jo")) as jo,
+    ):
 
         def everyone_sees(words):
             for terminal in (gm, sam, jo):

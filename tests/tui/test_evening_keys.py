@@ -51,7 +51,7 @@ async def test_a_player_spends_points_talks_and_offers_a_hero_whom_the_gm_accept
 
 async def test_the_recap_is_copied_and_saved_and_the_players_version_comes_first():
     async with playing(evening("add Spy hidden body=1; kill wolf")) as gm:
-        await gm.burst("P", "1", "2")
+        await gm.burst("P", "2")
         players = gm.app.clipboard
         assert ("Foes: 1 dead." in players, Path("gate-recap.md").read_text()) == (True, players)
         await gm.burst("3", "1")

@@ -83,17 +83,7 @@ class Mover:
             return Sitting(self._unsaved[link.id], None)
         own = _path_of(here)
         path = linked_save(link, own) if own else None
-        if path is None:
-            return None
-        file = SaveFile.lock(path)
-        try:
-            data = file.read()
-            decoded = codec.decode(data, clean(str(path)))
-            file.set_content(decoded.content, data)
-        except BaseException:
-            file.release()
-            raise
-        return Sitting(decoded.history, file)
+        return Sitting.resume(path) if path else None
 
     def _return_to(self, here: Sitting, there: Sitting, is_forward: bool) -> Sitting:
         """The fight that is returned to is written last, so that it is the newest save."""

@@ -24,7 +24,7 @@ from affray.ruleset.words import Words
 from affray.table import proposals
 from affray.table.campaign import Mover
 from affray.table.router import Router
-from affray.table.sitting import Sitting, now, seed_from
+from affray.table.sitting import Sitting, decode, now, seed_from
 from affray.views.model import Reply
 from affray.views.output import state_json
 from affray.views.viewer import Viewer
@@ -65,22 +65,20 @@ class Table:
         """Continue a save, or a new copy of it. While the file is open, no other table can resume it."""
         path = Path(save)
         if copy_to is not None:
-            decoded = _decode(read_save(path), path, warn)
+            decoded = decode(read_save(path), path, warn)
             return cls(decoded.history, SaveFile.create(Path(copy_to), decoded.content))
-        file = SaveFile.lock(path)
+        sitting = Sitting.resume(path, warn)
         try:
-            data = file.read()
-            decoded = _decode(data, path, warn)
-            file.set_content(decoded.content, data)
-            return cls(decoded.history, file)
+            return cls(sitting.history, sitting.file)
         except BaseException:
-            file.release()
+            if sitting.file:
+                sitting.file.release()
             raise
 
     @classmethod
     def read(cls, save: StrPath, *, warn: Callable[[str], object] = lambda _: None) -> Table:
         """Load a save's fight into memory. Nothing that is played on this table is written to the file."""
-        return cls(_decode(read_save(Path(save)), Path(save), warn).history, None)
+        return cls(decode(read_save(Path(save)), Path(save), warn).history, None)
 
     @property
     def path(self) -> Path | None:
@@ -201,10 +199,3 @@ def continue_from(header: Header, line: list[Action], save: Path | None, seed: i
     )
     data = codec.encode(header) + b"".join(map(codec.encode, played))
     return Table(codec.decode(data, header.encounter.title).history, SaveFile.create(save, data) if save else None)
-
-
-def _decode(data: bytes, path: Path, warn: Callable[[str], object]) -> codec.Decoded:
-    decoded = codec.decode(data, clean(str(path)))
-    if decoded.notice:
-        warn(decoded.notice)
-    return decoded

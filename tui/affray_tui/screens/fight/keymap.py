@@ -46,7 +46,7 @@ DEFAULT_BINDINGS = (
     Binding("forecast", ("F",), "Forecast how the fight will end, or close the forecast", gm_only=True),
     Binding("next_fight", ("N",), "Go on to the next fight, or back to the last one", gm_only=True),
     Binding("hero", ("M",), "Make a new hero. The GM first sees any that a player has made"),
-    Binding("recap", ("P",), "Copy or save a short recap"),
+    Binding("recap", ("P",), "Copy the players' recap, and offer to save it"),
     Binding("replay", ("R",), "Replay the fight so far, or read its recap"),
     Binding("branches", ("B",), "Look at the branches left by undo and amend, and return to one", gm_only=True),
     Binding("table", ("T",), "Share the table, give seats, and see who is connected", gm_only=True),

@@ -18,6 +18,9 @@ class RecapScreen(MenuScreen):
         self._save = save
         self._show(for_players=True, whole_campaign=False)
 
+    def on_mount(self) -> None:
+        self._copy()
+
     def _show(self, for_players: bool, whole_campaign: bool) -> None:
         view = self._seat.view()
         self._recap = self._seat.retelling(for_players, whole_campaign)
