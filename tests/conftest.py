@@ -41,6 +41,7 @@ def own_folder(tmp_path, monkeypatch, plain_config):
     """Each test works in an empty folder, on a plain UTF-8 color terminal."""
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("AFFRAY_SAVES", str(tmp_path / "kept"))
+    monkeypatch.setenv("AFFRAY_DATA", str(tmp_path / ".data"))
     monkeypatch.setenv("AFFRAY_CONFIG", str(plain_config))
     monkeypatch.setenv("TMPDIR", str(tmp_path))
     monkeypatch.setenv("LC_ALL", "C.UTF-8")

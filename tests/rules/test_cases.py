@@ -10,7 +10,9 @@ BOOKS = [
     tomllib.loads(path.read_text(encoding="utf-8")) for path in sorted((ROOT / "tests/rules/cases").glob("*.toml"))
 ]
 CASES = [
-    {"encounter": book["encounter"], "files": book.get("files", {}), **case} for book in BOOKS for case in book["case"]
+    {"encounter": book.get("encounter"), "files": book.get("files", {}), **case}
+    for book in BOOKS
+    for case in book["case"]
 ]
 
 

@@ -54,6 +54,8 @@ class User:
     async def press(self, *keys):
         await self.pilot.press(*keys)
         await self.pilot.pause()
+        if self.app.input_queue.is_busy:
+            await self.settle()
 
     async def burst(self, *inputs):
         """Queue everything at once, as one write to a terminal does, so that nothing is painted in between.
@@ -71,7 +73,7 @@ class User:
             done = asyncio.Event()
             if not self.app.call_later(done.set):
                 return
-            while self.app.is_running and not done.is_set():
+            while self.app.is_running and (not done.is_set() or self.app.input_queue.is_busy):
                 await asyncio.sleep(0.001)
         await self.pilot.pause(0)
 

@@ -5,6 +5,7 @@ MIB = 1024 * 1024
 ENCOUNTER_BYTES = MIB
 INCLUDE_DEPTH = 8
 COMBATANTS = 500
+ROLLED_HEALTH = 10_000
 MAP_SIDE = 100
 NAME_LENGTH = 200
 COMMAND_LENGTH = 4_000
@@ -43,3 +44,5 @@ SCRIPT_BYTES = 64 * MIB
 
 DEFAULT_FIGHTS = 1000
 """How many fights a forecast plays by default. This is not a limit."""
+TUNING_SECONDS = 8
+"""How long tuning searches by default."""

@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Iterable
 from datetime import datetime
 from importlib import resources
 from pathlib import Path
@@ -30,6 +31,19 @@ def common_conditions(rules: str) -> Path:
     return files.get(rules) or files["any-game"]
 
 
+def bundled_bestiary(rules: str) -> Path | None:
+    return _bundled_files("bundled/bestiary", "encounters/bestiary", "*.toml").get(rules)
+
+
+def own_bestiary(rules: str) -> Path:
+    """Return where the GM's own bestiary for a rule set is kept. It may not exist yet."""
+    return data_folder() / "bestiary" / f"{slug(rules)}.toml"
+
+
+def data_folder() -> Path:
+    return Path(os.environ.get("AFFRAY_DATA") or platformdirs.user_data_path("affray"))
+
+
 def example_saves() -> dict[str, Path]:
     return _bundled_files("examples", "saves/examples", f"*{SAVE_SUFFIX}")
 
@@ -43,8 +57,11 @@ def _bundled_files(in_wheel: str, in_checkout: str, pattern: str) -> dict[str, P
     return {path.stem: path for path in sorted(folder.glob(pattern))}
 
 
-def find_file(name: str) -> Path:
-    """Return the file at this path, or else the bundled encounter or the save with this name."""
+def find_file(name: str, other_names: Iterable[str] = ()) -> Path:
+    """Return the file at this path, or else the bundled encounter or the save with this name.
+
+    `other_names` are what else the caller accepts, which a misspelling may have meant.
+    """
     path = Path(os.path.expanduser(name))  # noqa: PTH111 (Path.expanduser raises for an unknown user)
     bundled = bundled_encounters() | bundled_parties() | example_saves()
     guesses = [path, Path(f"{path}.toml"), bundled.get(name.lower().removesuffix(".toml").removesuffix(SAVE_SUFFIX))]
@@ -54,9 +71,23 @@ def find_file(name: str) -> Path:
             return guess
     if name.lower() == LAST:
         return newest_save()
-    near = closest(name, bundled)
+    nearby = {one.removesuffix(".toml"): one for one in names_in_folder("", (".toml",))[1] if one.endswith(".toml")}
+    near = closest(name.removesuffix(".toml"), [*bundled, *other_names, *nearby])
+    near = nearby.get(near or "", near)
     fix = f"did you mean `{near}`?" if near else f"give an encounter, a save, or one of {join_words(bundled)}"
     raise AffrayError(f"{name}: no such file; {fix}")
+
+
+def names_in_folder(typed: str, suffixes: tuple[str, ...]) -> tuple[int, tuple[str, ...]]:
+    """Return where the last part of a half-typed path starts, and the folders and files that it could become."""
+    folder, slash, start = typed.rpartition("/")
+    try:
+        found = sorted(Path(folder + slash).expanduser().iterdir())
+        names = [f"{path.name}/" if path.is_dir() else path.name for path in found if path.name.startswith(start)]
+    except (OSError, RuntimeError, ValueError):
+        names = []
+    wanted = (name for name in names if name.endswith(("/", *suffixes)) and not name.startswith("."))
+    return len(folder + slash), tuple(wanted)
 
 
 def newest_save() -> Path:
@@ -71,7 +102,7 @@ def saves_folder() -> Path:
         return Path(chosen)
     if Path("saves").is_dir():
         return Path("saves")
-    return platformdirs.user_data_path("affray") / "saves"
+    return data_folder() / "saves"
 
 
 def slug(title: str) -> str:

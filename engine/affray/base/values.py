@@ -39,7 +39,7 @@ _UNITS_PER_SQUARE: dict[str, float] = {
 def written_as(*forms: Reader[Any] | Mapping[str, Reader[Any]]) -> Callable[[Reader[T]], Reader[T]]:
     """Return a decorator that gives a reader its JSON Schema. Each form is another reader, or a table of keys."""
     schemas = [schema_of(form) for form in forms]
-    return partial(_with_schema, schemas[0] if len(schemas) == 1 else {"anyOf": schemas})
+    return partial(with_schema, schemas[0] if len(schemas) == 1 else {"anyOf": schemas})
 
 
 def schema_of(form: Reader[Any] | Mapping[str, Reader[Any]]) -> dict[str, Any]:
@@ -50,7 +50,7 @@ def schema_of(form: Reader[Any] | Mapping[str, Reader[Any]]) -> dict[str, Any]:
     return getattr(form, _SCHEMA_ATTRIBUTE, {})
 
 
-def _with_schema(schema: dict[str, Any], reader: Reader[T]) -> Reader[T]:
+def with_schema(schema: dict[str, Any], reader: Reader[T]) -> Reader[T]:
     setattr(reader, _SCHEMA_ATTRIBUTE, schema)
     return reader
 
@@ -104,7 +104,7 @@ def read_table(
     return values
 
 
-@partial(_with_schema, {"type": "string"})
+@partial(with_schema, {"type": "string"})
 def text(raw: object) -> str:
     if isinstance(raw, list) and all(isinstance(line, str) for line in raw):
         raw = "\n".join(raw)
@@ -113,7 +113,7 @@ def text(raw: object) -> str:
     return clean_lines(raw)
 
 
-@partial(_with_schema, {"type": "string", "minLength": 1, "maxLength": limits.NAME_LENGTH})
+@partial(with_schema, {"type": "string", "minLength": 1, "maxLength": limits.NAME_LENGTH})
 def name(raw: object) -> str:
     if isinstance(raw, bool) or not isinstance(raw, str | int):
         raise BadValue(f"must be text in quotes, not {quote_value(raw)}")
@@ -125,7 +125,7 @@ def name(raw: object) -> str:
     return cleaned
 
 
-@partial(_with_schema, {"type": "boolean"})
+@partial(with_schema, {"type": "boolean"})
 def yes_or_no(raw: object) -> bool:
     answer = _YES_AND_NO.get(word(raw))
     if answer is None:
@@ -153,7 +153,7 @@ def whole_number(least: int, most: int) -> Reader[int]:
             raise BadValue(f"must be {most:,} or less, not {number}")
         return number
 
-    return _with_schema({"type": "integer", "minimum": least, "maximum": most}, read)
+    return with_schema({"type": "integer", "minimum": least, "maximum": most}, read)
 
 
 def distance(least: int, most: int) -> Reader[int]:
@@ -176,7 +176,7 @@ def distance(least: int, most: int) -> Reader[int]:
         return squares
 
     with_a_unit = {"type": "string", "pattern": "^[0-9]+(\\.[0-9])? (ft|m|squares)$"}
-    return _with_schema({"anyOf": [schema_of(in_squares), with_a_unit]}, read)
+    return with_schema({"anyOf": [schema_of(in_squares), with_a_unit]}, read)
 
 
 def looks_like_feet(key: str, raw: object) -> list[str]:
@@ -196,7 +196,7 @@ def one_of(*choices: W) -> Reader[W]:
         fix = f"; did you mean `{near}`?" if near else ""
         raise BadValue(f"is {quote_value(raw)}, which is not one of {', '.join(choices)}{fix}")
 
-    return _with_schema({"enum": list(choices)}, read)
+    return with_schema({"enum": list(choices)}, read)
 
 
 def list_of(reader: Reader[T]) -> Reader[tuple[T, ...]]:
@@ -205,7 +205,7 @@ def list_of(reader: Reader[T]) -> Reader[tuple[T, ...]]:
     def read(raw: object) -> tuple[T, ...]:
         return tuple(reader(item) for item in raw) if isinstance(raw, list | tuple) else (reader(raw),)
 
-    return _with_schema({"anyOf": [{"type": "array", "items": schema_of(reader)}, schema_of(reader)]}, read)
+    return with_schema({"anyOf": [{"type": "array", "items": schema_of(reader)}, schema_of(reader)]}, read)
 
 
 def list_or_none(reader: Reader[T]) -> Reader[tuple[T, ...]]:
@@ -226,14 +226,14 @@ def named(reader: Reader[T]) -> Reader[dict[str, T]]:
         spelling = {_plain_key(key): name(key).lower() for key in raw}
         return {spelling[key]: value for key, value in read_table(raw, dict.fromkeys(spelling, reader)).items()}
 
-    return _with_schema({"type": "object", "additionalProperties": schema_of(reader)}, read)
+    return with_schema({"type": "object", "additionalProperties": schema_of(reader)}, read)
 
 
 def is_nothing(raw: object) -> bool:
     return not isinstance(raw, dict) and word(raw) in ("none", "", "x", "-", "false", "no")
 
 
-@partial(_with_schema, {"type": "string", "pattern": "^[a-z]{1,2}[1-9][0-9]{0,2}$"})
+@partial(with_schema, {"type": "string", "pattern": "^[a-z]{1,2}[1-9][0-9]{0,2}$"})
 def square(raw: object) -> str:
     if not re.fullmatch("[a-z]{1,2}[1-9][0-9]{0,2}", word(raw)):
         raise BadValue(f'must be a square such as "a1", not {quote_value(raw)}')

@@ -13,6 +13,7 @@ examples:
   affray                                  resume a save or open an encounter
   affray run old-bridge                   play a bundled encounter
   affray replay example-grit              watch a recorded fight
+  affray edit ambush.toml                 change a fight in the builder
   affray simulate ambush.toml             see how deadly a fight is
   affray serve ambush.toml                share a table over SSH
 
@@ -174,7 +175,35 @@ def _add_planning_commands(command: _AddCommand) -> None:
     simulate.add_argument("--ruthless", action="store_true", help="have foes finish off the fallen heroes")
     simulate.add_argument("--campaign", action="store_true", help="go on through the linked fights, with wounds kept")
     simulate.add_argument("--json", action="store_true", help="print JSON")
-    for parser in (check, odds, simulate):
+
+    tune = command(
+        "tune",
+        "print an encounter with its foes changed to a difficulty",
+        "tune.tune",
+        "ambush.toml --to hard > harder.toml",
+        "old-bridge --to 60 --pin voss",
+    )
+    tune.add_argument("file", metavar="FILE", help="an encounter, which is left as it is")
+    tune.add_argument(
+        "--to", required=True, metavar="VERDICT", help="easy, fair, hard, deadly, or the percent that the party wins"
+    )
+    tune.add_argument("--pin", action="append", default=[], metavar="NAMES", help="leave these foes as they are")
+    additions = tune.add_mutually_exclusive_group()
+    additions.add_argument("--bestiary", metavar="FILE", help="pick new foes from this file, not the bundled bestiary")
+    additions.add_argument("--counts-only", action="store_true", help="add no new kind of foe")
+    tune.add_argument("--choice", type=_number_between(1, 3), default=1, metavar="N", help="print that choice")
+    tune.add_argument("--seed", type=int, metavar="N", help="make the result repeatable")
+    tune.add_argument(
+        "--seconds",
+        type=_number_between(1, 3600),
+        default=limits.TUNING_SECONDS,
+        metavar="N",
+        help="how long it may search; by default, %(default)s",
+    )
+
+    edit = command("edit", "open an encounter in the builder", "new.edit", "ambush.toml", "old-bridge")
+    edit.add_argument("file", metavar="FILE", help="an encounter, or the name of a bundled one to make a copy of")
+    for parser in (check, odds, simulate, tune, edit):
         _add_party_flag(parser)
 
     new = command(

@@ -19,6 +19,8 @@ from affray.base.text import (
     quote_value,
     quoted,
 )
+from affray.base.values import BadValue
+from affray.declarations.combatants import read_count
 from affray.fight.play import Play
 from affray.fight.state import Combatant
 from affray.ruleset.words import Words
@@ -26,11 +28,14 @@ from affray.ruleset.words import Words
 _KEY = re.compile(r"(?:^|[ ,]+)([A-Za-z_.]+) ?= ?")
 _FROM = re.compile(r"(?:^| )from ", re.IGNORECASE)
 _FLAG = re.compile(r",? (?:at (?P<at>[a-z]{1,2}[0-9]{1,3})|(?P<word>together|hidden))$", re.IGNORECASE)
-_TIMES = re.compile(r" (?:[x×] ?(?P<count>[0-9]{1,9})|(?P<count_first>[0-9]{1,9})x)$", re.IGNORECASE)
+_COUNT = r"(?:[0-9]{0,9}d[0-9]{1,9}(?: ?[+-] ?[0-9]{0,9}d?[0-9]{1,9}){0,9}|[0-9]{1,9})"
+_TIMES = re.compile(rf" (?:[x×] ?(?P<count>{_COUNT})|(?P<count_first>[0-9]{{1,9}})x)$", re.IGNORECASE)
 # This matches lower case only, since `Oswin Last` is a name.
 _END_OF_THE_ORDER = re.compile(r"(?<! the) (?P<word>first|last)$")
 _BESIDE = re.compile(" (?P<word>before|after) ", re.IGNORECASE)
-_COUNT_FIRST = re.compile(r"(?:(?P<count>[0-9]{1,9})(?: ?[x×])?|[x×](?P<times>[0-9]{1,9})) (?=[^\d])", re.IGNORECASE)
+_COUNT_FIRST = re.compile(
+    rf"(?:(?=[0-9])(?P<count>{_COUNT})(?: ?[x×])?|[x×](?P<times>{_COUNT})) (?=[^\d])", re.IGNORECASE
+)
 _COUNT_LAST = re.compile(r'(?P<name>[^\d"]+|"[^"]+") \(?(?P<count>[0-9]{1,9})\)?')
 COUNT_WORDS = {
     **{word: count for count, word in enumerate(("two", "three", "four", "five", "six", "seven", "eight", "nine"), 2)},
@@ -134,7 +139,7 @@ def _without_options(typed: str, request: Request, play: Play[Any], only_flags: 
         elif only_flags:
             return typed
         elif found := _TIMES.search(outside):
-            _set(request, "count", int(found["count"] or found["count_first"]))
+            _set(request, "count", _count(found["count"] or found["count_first"]))
         elif found := _END_OF_THE_ORDER.search(outside):
             _set_place(request, found["word"])
         else:
@@ -145,7 +150,7 @@ def _without_options(typed: str, request: Request, play: Play[Any], only_flags: 
 def _without_count(name: str, request: Request, play: Play[Any]) -> str:
     """Move the count in `3 orcs` or `orc 3` into the request. A number at the end of a new name stays in the name."""
     if first := _COUNT_FIRST.match(name):
-        _set(request, "count", int(first["count"] or first["times"]))
+        _set(request, "count", _count(first["count"] or first["times"]))
         return name[first.end() :]
     if request.stats is None and "count" not in request.flags and (last := _COUNT_LAST.fullmatch(name)):
         _set(request, "count", int(last["count"]))
@@ -157,6 +162,16 @@ def _without_count(name: str, request: Request, play: Play[Any]) -> str:
         _set(request, "count", COUNT_WORDS[count])
         return words.rest()
     return name
+
+
+def _count(typed: str) -> int | str:
+    """Return the number, or the dice."""
+    if typed.isdigit():
+        return int(typed)
+    try:
+        return str(read_count(typed).dice)
+    except BadValue as wrong:
+        raise Refused(f"The count {wrong}") from None
 
 
 def _combatant_name(typed: str, play: Play[Any]) -> str | None:

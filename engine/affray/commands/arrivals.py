@@ -13,18 +13,19 @@ from affray.base.text import fold, quoted
 from affray.base.values import BadValue, Mistakes, canonical_key
 from affray.commands.arrival_text import COUNT_WORDS, Request, of_kind, read_request
 from affray.commands.conditions import define
+from affray.commands.joining import get_ready, join, roll_count
 from affray.commands.rehearsal import TOO_MANY_LINES, lines_in, require_playable
 from affray.declarations.combatants import combatant_keys, read_combatants
 from affray.declarations.effects import read_definitions
 from affray.fight import grid
 from affray.fight.conditions import definition_named
-from affray.fight.events import Joined
+from affray.fight.dice_formula import bounds
+from affray.fight.dice_notation import read_notation
 from affray.fight.order import place_newcomers
-from affray.fight.places import on_the_map, put_near
+from affray.fight.places import on_the_map, position, put_near
 from affray.fight.play import Fighter, Play
 from affray.fight.state import Combatant
 from affray.ruleset.command import Command
-from affray.ruleset.durations import define_starting_conditions
 from affray.ruleset.leftovers import point_out
 from affray.ruleset.rule_set import rules_of
 from affray.ruleset.words import Words
@@ -42,6 +43,8 @@ class Arrival(Struct, frozen=True):
     model: Combatant
     count: int
     numbered: bool
+    count_dice: str = ""
+    """If this is given, `count` is 1 until it is rolled."""
 
 
 def _add(play: Play[Any], words: Words) -> None:
@@ -58,9 +61,12 @@ def _add(play: Play[Any], words: Words) -> None:
         arrivals = [
             _arrival_from_table(play, table | request.flags) for table in request.tables if DEFINES not in table
         ]
+    if play.running and (summoner := play.running.bearer) and position(summoner):
+        at = summoner.combatant.at
+        arrivals = [one if one.model.at else replace(one, model=replace(one.model, at=at)) for one in arrivals]
     beside = _beside(play, request.place)
     _require_room(play, arrivals)
-    joined = [(_join(play, arrival), arrival.model.at) for arrival in arrivals for _ in range(arrival.count)]
+    joined = [(newcomer, arrival.model.at) for arrival in arrivals for newcomer in _bring_in(play, arrival)]
     if request.stats is not None or request.tables is not None:
         for newcomer in {one.combatant.kind: one for one, _ in joined}.values():
             require_playable(play, newcomer.combatant.effects, newcomer)
@@ -70,18 +76,40 @@ def _add(play: Play[Any], words: Words) -> None:
             put_near(newcomer, grid.point(at))
 
 
-def _require_room(play: Play[Any], arrivals: list[Arrival]) -> None:
+def _bring_in(play: Play[Any], arrival: Arrival) -> list[Fighter[Any]]:
+    room, first = _room(play), join(play, arrival.model, arrival.numbered)
+    count = roll_count(first, arrival.count_dice, room) if arrival.count_dice else arrival.count
+    said = " joins the party" if play.fight.in_camp else " joins the fight"
+    if play.fight.map and not arrival.model.at:
+        said += ", off the map until they move or are placed"
+    group = [first, *(join(play, arrival.model, arrival.numbered) for _ in range(count - 1))]
+    for newcomer in group:
+        play.tell("T5", newcomer, said)
+        get_ready(newcomer)
+    return group
+
+
+def _room(play: Play[Any]) -> int:
     room = limits.COMBATANTS - len(play.fight.order)
-    if play.in_effect:
-        # The removed stay in the save, so an effect that adds and removes must not do so without end.
-        room = min(room, max(2 * limits.COMBATANTS - len(play.fight.combatants), 0))
-    if sum(arrival.count for arrival in arrivals) > room:
+    if not play.in_effect:
+        return room
+    # The removed stay in the save, so an effect that adds and removes must not do so without end.
+    return min(room, max(2 * limits.COMBATANTS - len(play.fight.combatants), 0))
+
+
+def _most(arrival: Arrival) -> int:
+    return bounds(read_notation(arrival.count_dice).term)[1] if arrival.count_dice else arrival.count
+
+
+def _require_room(play: Play[Any], arrivals: list[Arrival]) -> None:
+    room = _room(play)
+    if sum(map(_most, arrivals)) > room:
         refusal = NothingToDo if play.is_rehearsal else Refused
         raise refusal(f"A fight holds at most {limits.COMBATANTS} combatants; there is room for {room} more")
-    lines = sum(one.count * max(len(effect.lines), 1) for one in arrivals for effect in one.model.effects)
+    lines = sum(_most(one) * max(len(effect.lines), 1) for one in arrivals for effect in one.model.effects)
     if lines and lines + lines_in(play.fight) > limits.LINES_IN_A_FIGHT:
         raise Refused(f"That is too many, since {TOO_MANY_LINES}")
-    if play.in_effect and sum(one.count * len(encode(one.model)) for one in arrivals) > limits.BYTES_IN_AN_ACTION:
+    if play.in_effect and sum(_most(one) * len(encode(one.model)) for one in arrivals) > limits.BYTES_IN_AN_ACTION:
         raise Refused("That is more than an effect may add at once; add fewer")
 
 
@@ -94,27 +122,6 @@ def _define(play: Play[Any], tables: list[Any]) -> None:
     for definition in definitions:
         if definition_named(definition.name, play.fight.definitions) is None:
             define(play, definition)
-
-
-def _join(play: Play[Any], arrival: Arrival) -> Fighter[Any]:
-    model, fight = arrival.model, play.fight
-    used = {fold(one.name) for one in (*fight.combatants, *fight.arrivals)}
-    name, here = model.name, {fold(one.name) for one in play.everyone()}
-    if model.hero and not arrival.numbered:
-        play.require(fold(name) not in here, f"{name} is in the fight already")
-    if arrival.numbered or fold(name) in (used if name[-1].isdigit() else here):
-        numbers = (re.fullmatch(rf"{re.escape(fold(model.kind))}([0-9]+)", one) for one in used)
-        # Combatants who were removed or renamed count too, so that no number is used twice.
-        highest = max((int(found[1]) for found in numbers if found), default=1 if fold(model.kind) in used else 0)
-        name = f"{model.kind} {highest + 1}"
-    play.emit(Joined(replace(model, name=name, identity="", at=None if fight.map else model.at)))
-    newcomer = play.fighters[-1]
-    define_starting_conditions(newcomer)
-    said = " joins the party" if fight.in_camp else " joins the fight"
-    if fight.map and not model.at:
-        said += ", off the map until they move or are placed"
-    play.tell("T5", newcomer, said)
-    return newcomer
 
 
 def _beside(play: Play[Any], place: str) -> tuple[int, bool] | None:
@@ -141,6 +148,8 @@ def _requested(play: Play[Any], request: Request) -> Arrival:
     auto = any(one.auto for one in fight.combatants if one.kind == model.kind)
     flags = {"hidden": False, "auto": auto, **request.flags}
     count = flags.pop("count", 1)
+    if isinstance(count, str):
+        return Arrival(replace(model, **flags), 1, numbered=True, count_dice=count)
     return Arrival(replace(model, **flags), count, numbered=True)
 
 
@@ -183,7 +192,8 @@ def _arrival_from_table(play: Play[Any], table: dict[str, Any]) -> Arrival:
     except (Mistakes, BadValue) as mistakes:
         raise Refused(str(mistakes)) from None
     square = grid.square(on_the_map(play, str(at))) if at else None
-    return Arrival(replace(group[0], at=square), len(group), numbered=len(group) > 1)
+    dice = group[0].count_dice
+    return Arrival(replace(group[0], at=square), len(group), len(group) > 1 or bool(dice), dice)
 
 
 def _kinds(play: Play[Any]) -> list[str]:
@@ -199,6 +209,7 @@ ADD = Command(
         lambda play: (
             "x2",
             "x4",
+            "x1d4",
             "at",
             "together",
             "hidden",

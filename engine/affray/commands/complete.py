@@ -50,7 +50,7 @@ def complete(play: Play[Any], question: Question | None, text: str) -> Completio
         known = (*commands, *TABLE_COMMANDS, *(f"{name}:" for name in names(play)))
     elif before.verb in table_commands_of(rules_of(play)):
         usage = TABLE_COMMANDS[before.verb][0]
-        known = DICE_MODES if before.verb == "dice" and not before.rest else ()
+        known = () if before.rest else {"dice": DICE_MODES, "keep": names(play)}.get(before.verb, ())
     elif command := commands.get(before.verb):
         usage = command.usage
         if command.completions:

@@ -29,6 +29,7 @@ from affray.commands import (
     treasure,
     turn,
 )
+from affray.commands.joining import get_everyone_ready
 from affray.effects import checks
 from affray.effects.dispatcher import Dispatcher
 from affray.effects.lines import mentions
@@ -43,7 +44,6 @@ from affray.fight.turns import outcome_text, pass_turn, use_step
 from affray.ruleset import movement
 from affray.ruleset.attack import Attack
 from affray.ruleset.command import Command
-from affray.ruleset.durations import define_starting_conditions
 from affray.ruleset.leftovers import point_out_name_as_command
 from affray.ruleset.registry import load_rules
 from affray.ruleset.rule_set import RuleSet, attack_command, rules_of
@@ -57,6 +57,10 @@ CAMPAIGN_COMMANDS = {
     "previous": ("previous", "Go back to the fight before this one"),
     "accept": ("accept [NAME]", "Bring in a hero whom a player has made, and seat the player"),
     "decline": ("decline [NAME]", "Turn down a hero whom a player has made"),
+}
+_YIELDING_COMMANDS = {
+    **CAMPAIGN_COMMANDS,
+    "keep": ("keep NAME [as NAME]", "Save a combatant, healed, to your own bestiary"),
 }
 """A rule set that has a command of one of these names keeps it."""
 
@@ -77,7 +81,7 @@ TABLE_COMMANDS = {
     "seats": ("seats", "List who has a seat"),
     "odds": ("odds COMMAND", "The exact odds of an action, without playing it"),
     "party": ("party [FILE]", "Write the heroes as they now are, for the next encounter to include"),
-    **CAMPAIGN_COMMANDS,
+    **_YIELDING_COMMANDS,
     "force": ("force COMMAND", "Play a command or an answer that a rule refuses"),
 }
 """The usage and summary of each command that is not itself an action in the fight."""
@@ -171,8 +175,7 @@ def parse(line: str, rules: RuleSet[Any]) -> Parsed:
 
 def run_line(play: Play[Any], line: str) -> None:
     if line == SET_UP:
-        for fighter in play.everyone():
-            define_starting_conditions(fighter)
+        get_everyone_ready(play)
         with_dispatcher(play).watch(partial(set_up, play))
         return
     if (parsed := _understood(line, play.fight.rules)[0]).actor is None:
@@ -257,7 +260,7 @@ def is_talk(command: Command) -> bool:
 
 
 def table_commands_of(rules: RuleSet[Any]) -> dict[str, tuple[str, str]]:
-    taken = CAMPAIGN_COMMANDS.keys() & commands_of(rules).keys()
+    taken = _YIELDING_COMMANDS.keys() & commands_of(rules).keys()
     return {verb: described for verb, described in TABLE_COMMANDS.items() if verb not in taken}
 
 

@@ -30,20 +30,23 @@ def _place(play: Play[Any], words: Words) -> None:
         play.tell("T7", fighter, f" is placed at {fighter.combatant.at}", tone="note")
 
 
+def read_size(typed: str) -> tuple[int, int]:
+    size = re.fullmatch(r"([1-9][0-9]{0,8}) ?(?:[x× ]|by) ?([1-9][0-9]{0,8})", typed.strip().lower())
+    if size is None:
+        raise Refused("Say its width and height, such as `12x8`, or `off`")
+    if max(int(size[1]), int(size[2])) > limits.MAP_SIDE:
+        raise Refused(f"A map is limited to {limits.MAP_SIDE} × {limits.MAP_SIDE} squares")
+    return int(size[1]), int(size[2])
+
+
 def _map(play: Play[Any], words: Words) -> None:
     typed = words.rest().lower()
-    size = re.fullmatch(r"([1-9][0-9]{0,8}) ?[x× ] ?([1-9][0-9]{0,8})", typed)
     if typed == "off":
         play.emit(MapSet(()))
         play.tell("T10", "The map is put away", tone="note")
         return
-    if size is None:
-        raise words.refusal("Say its width and height")
-    width, height = int(size[1]), int(size[2])
-    if max(width, height) > limits.MAP_SIDE:
-        raise Refused(f"A map is limited to {limits.MAP_SIDE} × {limits.MAP_SIDE} squares")
-    kept = (*play.fight.map, *[""] * height)[:height]
-    play.emit(MapSet(tuple(row[:width].ljust(width, ".") for row in kept)))
+    width, height = read_size(typed)
+    play.emit(MapSet(grid.resized(play.fight.map, width, height)))
     play.tell("T10", f"The map is {width} by {height}", tone="note")
     if off := [one.name for one in play.everyone() if position(one) is None]:
         play.tell(
@@ -61,11 +64,7 @@ def _terrain(play: Play[Any], words: Words) -> None:
     kind = words.choice("a terrain", grid.TERRAIN)
     words.finish()
     (left, right), (top, bottom) = sorted((x1, x2)), sorted((y1, y2))
-    new_squares = grid.TERRAIN[kind] * (right - left + 1)
-    rows = enumerate(play.fight.map)
-    play.emit(
-        MapSet(tuple(row[:left] + new_squares + row[right + 1 :] if top <= y <= bottom else row for y, row in rows))
-    )
+    play.emit(MapSet(grid.painted(play.fight.map, (x1, y1), (x2, y2), grid.TERRAIN[kind])))
     play.tell("T10", f"The ground at {area.lower()} is now {kind}", tone="note")
     if kind not in ("wall", "chasm"):
         return

@@ -22,7 +22,9 @@ from affray.base.values import (
     written_as,
     yes_or_no,
 )
+from affray.base.values import name as read_name
 from affray.declarations.effects import items_reader, specials_reader
+from affray.declarations.rolled_values import Unrolled, or_dice
 from affray.declarations.shared_keys import COMBATANT_KEYS
 from affray.fight.condition_text import read_starting_condition
 from affray.fight.effect import Item
@@ -32,7 +34,8 @@ from affray.ruleset.readers import lower_names
 from affray.ruleset.registry import load_rules, working_rule_sets
 from affray.ruleset.rule_set import RuleSet
 
-_KEYS = {**COMBATANT_KEYS, "count": whole_number(1, limits.COMBATANTS), "at": list_of(square), "veteran": yes_or_no}
+read_count = or_dice(whole_number(1, limits.COMBATANTS), limits.COMBATANTS)
+_KEYS = {**COMBATANT_KEYS, "count": read_count, "at": list_of(square), "veteran": yes_or_no}
 _TAKEN_AS_GIVEN = ("hidden", "notes", "conditions", "speed", "flies", "together", "auto")
 _COUNTERPARTS = {"hp": "health", "health": "hp", "max_hp": "max_health", "max_health": "max_hp"}
 _COUNTERPARTS |= {"strength": "str", "str": "strength", "charisma": "cha", "cha": "charisma"}
@@ -45,7 +48,13 @@ def combatant_keys(rules: RuleSet[Any]) -> dict[str, Reader[Any]]:
     keys = {**rules.keys, **_KEYS, **effect_keys_of_a_combatant(rules), "conditions": list_of(condition)}
     if "items" in rules.keys:
         keys["items"] = written_as(rules.keys["items"], items_reader(rules))(lambda raw: _split_items(rules, raw))
-    return keys
+    return keys | {key: or_dice(keys[key]) for key in rules.health_dice_keys}
+
+
+def reference_keys(rules: RuleSet[Any]) -> dict[str, Reader[Any]]:
+    """Return the keys by which a file's combatant is taken from another. A rule set keeps its own of these names."""
+    keys: dict[str, Reader[Any]] = {"from": text, "like": read_name}
+    return {key: reader for key, reader in keys.items() if key not in rules.keys}
 
 
 @cache
@@ -72,7 +81,7 @@ def _split_items(rules: RuleSet[Any], raw: object) -> tuple[Any, tuple[Item, ...
 def is_a_combatant(table: dict[str, Any], rules: RuleSet[Any]) -> bool:
     """Return whether a misplaced table looks like a combatant: it has only their keys, and not just a name."""
     keys = set(map(canonical_key, table))
-    return keys != {"name"} and keys <= combatant_keys(rules).keys()
+    return keys != {"name"} and keys <= {*combatant_keys(rules), *reference_keys(rules)}
 
 
 def read_combatants(
@@ -94,7 +103,10 @@ def read_combatants(
     if found:
         raise Mistakes(found)
 
-    count = values.get("count", 1)
+    count, unrolled = values.get("count", 1), _unrolled(values, rules, written)
+    is_numbered = count != 1
+    if isinstance(count, Unrolled):
+        count, values["at"] = 1, values.get("at", ())[:1] or (None,)
     squares = values.get("at", (None,) * count)
     if len(squares) != count:
         given = count_of(len(squares), "square")
@@ -113,19 +125,35 @@ def read_combatants(
         warn(f"{name}: {warning}")
     group = [
         Combatant(
-            name=f"{name} {number}" if count > 1 else name,
+            name=f"{name} {number}" if is_numbered else name,
             side=values.get("side", "party" if hero else "foes"),
             sheet=sheet,
-            kind=name if count > 1 else re.sub(" [0-9]+$", "", name),
+            kind=name if is_numbered else re.sub(" [0-9]+$", "", name),
             hero=hero,
             at=at,
             specials=specials,
             **{key: values[key] for key in _TAKEN_AS_GIVEN if key in values},
             **shared,
+            **unrolled,
         )
         for number, at in enumerate(squares, 1)
     ]
     return [one.awaited(arrives) for one in group] if arrives else group
+
+
+def _unrolled(values: dict[str, Any], rules: RuleSet[Any], written: dict[str, str]) -> dict[str, Any]:
+    """Return the combatant's fields for the dice among the values. Health gets its average in place of its dice."""
+    fields: dict[str, Any] = {}
+    if isinstance(count := values.get("count"), Unrolled):
+        fields |= {"count_dice": count.dice, "count_at": values.get("at", ())[1:]}
+    given = [key for key in rules.health_dice_keys if key in values]
+    for key in given:
+        if isinstance(health := values[key], Unrolled):
+            if other := next((one for one in given if one != key), None):
+                raise Mistakes([((written[other],), f"the roll for `{key}` also sets `{other}`; leave one out")])
+            values |= dict.fromkeys(rules.health_dice_keys, health.average)
+            fields["health_dice"] = health.dice
+    return fields
 
 
 def _distances(table: dict[str, Any], key: str = "speed") -> Iterator[tuple[str, object]]:
@@ -147,6 +175,10 @@ def _explain_unknown_key(key: str, value: object, rules_name: str) -> str | None
         )
     if isinstance(value, dict) and is_a_combatant(value, load_rules(rules_name)):
         return f'each combatant starts with `[[combatant]]`, and has `name = "{clean(key)[:40]}"` below it'
+    if key in ("from", "like"):
+        return f"`{key}` is a key only in a file; in a fight, type `add NAME from FILE`"
+    if key in ("form", "source", "base", "template", "extends", "copy") and key not in load_rules(rules_name).keys:
+        return f"`{key}` is not a key; did you mean `from`, which names a file, or `like`, which names a combatant?"
     if key == "event":
         return "an event belongs to the whole file; start it with `[[event]]`"
     if key in ("multiattack", "multi_attack", "extra_attack"):

@@ -1,6 +1,9 @@
 """Finds the line number of each key in a valid TOML document, since the parser does not report them."""
 
 import re
+from typing import NamedTuple
+
+import tomli
 
 from affray.base.values import KeyPath
 from affray.encounter.toml_text import LONG_STRING, SHORT_STRING
@@ -8,8 +11,17 @@ from affray.encounter.toml_text import LONG_STRING, SHORT_STRING
 _TOKEN = re.compile(rf"{LONG_STRING}|{SHORT_STRING}|#[^\n]*|[\w-]+|[\[\]{{}}=,\n]", re.DOTALL)
 
 
+class Header(NamedTuple):
+    path: KeyPath
+    line: int
+    last_line: int
+    """The line on which the last value below this header ends."""
+
+
 class KeyLines:
     def __init__(self, text: str) -> None:
+        self.headers = [Header((), 0, 0)]
+        """Each `[header]` in order. The first stands for the top of the file."""
         self._lines: dict[KeyPath, int] = {}
         self._lengths: dict[KeyPath, int] = {}
         """How many tables each `[[array]]` has had so far."""
@@ -48,11 +60,14 @@ class KeyLines:
             elif token == "]" and keys:
                 table, keys = self._header(keys, repeated=brackets == 2), []
                 self._mark(table, line)
+                self.headers.append(Header(table, line, line))
             elif value is not None and nest and token[0] in "\"'":
                 self._mark(value, line)
             elif value is None and token[0] not in "#\n]":
-                keys.append(token.strip("\"'"))
+                keys.append(tomli.loads(f"key = {token}")["key"] if token[0] in "\"'" else token)
             line += token.count("\n")
+            if token[0] not in "#\n" and (value is not None or nest) and self.headers[-1].last_line != line:
+                self.headers[-1] = self.headers[-1]._replace(last_line=line)
 
     def _header(self, keys: list[str], repeated: bool) -> KeyPath:
         """Return the path of a `[table]` header, or of an `[[array]]` header if `repeated` is true."""

@@ -6,8 +6,9 @@ from pathlib import Path
 
 from affray.base import limits
 from affray.base.paths import bundled_encounters
-from affray.base.text import closest, quote_value
+from affray.base.text import quote_value
 from affray.base.values import BadValue
+from affray.encounter.file_names import advice_on_missing, is_file
 
 
 def read_links(names: Sequence[str], beside: Path, warn: Callable[[str], object]) -> tuple[str, ...]:
@@ -17,24 +18,18 @@ def read_links(names: Sequence[str], beside: Path, warn: Callable[[str], object]
     bundled, links = bundled_encounters(), []
     for name in filter(None, names):
         path = Path(os.path.abspath(beside.parent / os.path.expanduser(name)))  # noqa: PTH100, PTH111 (never raise)
-        if not _is_file(path) and path.suffix.lower() != ".toml":
+        if not is_file(path) and path.suffix.lower() != ".toml":
             path = Path(f"{path}.toml")
         same = bundled.get(path.stem)
-        if same and (same.resolve() == path.resolve() if _is_file(path) else name == path.stem):
+        if same and (same.resolve() == path.resolve() if is_file(path) else name == path.stem):
             # A bundled encounter is linked by name, so that the link survives a new install.
             links.append(path.stem)
             continue
-        if not _is_file(path):
-            near = closest(path.name, [one.name for one in beside.parent.glob("*.toml")])
-            fix = f"did you mean `{near}`?" if near else "its path starts from this file's folder"
-            warn(f"there is no file {quote_value(name)} to go on to; {fix}")
+        if not is_file(path):
+            warn(f"there is no file {quote_value(name)} to go on to; {advice_on_missing(path)}")
         links.append(str(path))
     return tuple(links)
 
 
 def linked_path(link: str) -> Path:
     return bundled_encounters().get(link) or Path(link)
-
-
-def _is_file(path: Path) -> bool:
-    return os.path.isfile(path)  # noqa: PTH113 (this never raises)

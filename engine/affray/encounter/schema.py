@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from typing import Any
 
 from affray.base.values import schema_of
-from affray.declarations.combatants import combatant_keys
+from affray.declarations.combatants import combatant_keys, reference_keys
 from affray.declarations.effects import effect_keys
-from affray.encounter.reader import top_level_keys
+from affray.encounter.top_level import top_level_keys
 from affray.ruleset.common import house_rules_of
 from affray.ruleset.registry import DEFAULT_RULES, load_rules, working_rule_sets
 
@@ -21,7 +21,7 @@ def encounter_schema() -> dict[str, Any]:
         # Some editors look inside `anyOf` for keys to complete, but not inside `if`. The final `true` makes this list
         # accept everything, so that it reports no error of its own.
         "anyOf": [*map(_reference, names), True],
-        "definitions": {name: _rule_set_schema(name) for name in names},
+        "definitions": {name: rule_set_schema(name) for name in names},
     }
 
 
@@ -44,17 +44,18 @@ def _reference(name: str) -> dict[str, Any]:
     return {"$ref": f"#/definitions/{name}"}
 
 
-def _rule_set_schema(name: str) -> dict[str, Any]:
+def rule_set_schema(name: str) -> dict[str, Any]:
     rules = load_rules(name)
     house_rules = {
         key: {**schema_of(rule.read), "default": rule.default, "description": rule.summary}
         for key, rule in house_rules_of(rules).items()
     }
+    combatant = schema_of(combatant_keys(rules) | reference_keys(rules))
     return {
         "properties": {
             "rules": {"const": name},
             "house_rules": {"type": "object", "properties": house_rules, "additionalProperties": False},
-            "combatant": {"type": "array", "items": {**schema_of(combatant_keys(rules)), "required": ["name"]}},
+            "combatant": {"type": "array", "items": {**combatant, "required": ["name"]}},
             "condition": {"type": "object", "additionalProperties": schema_of(effect_keys("condition", rules))},
             "event": {
                 "type": "array",

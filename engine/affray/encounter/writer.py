@@ -1,7 +1,7 @@
 """Writes combatants out as an encounter file that is easy to read."""
 
-import json
 import os
+import shutil
 import tempfile
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
@@ -43,6 +43,9 @@ def combatant_table(combatant: Combatant, sheet: dict[str, Any], rules: RuleSet[
     for key in reversed(list(sheet)):
         without = {other: value for other, value in sheet.items() if other != key}
         sheet = without if read(without) == whole else sheet
+    if combatant.health_dice:
+        sheet = {key: value for key, value in sheet.items() if key not in rules.health_dice_keys}
+        sheet[rules.health_dice_keys[0]] = combatant.health_dice
     return table | sheet | _effect_keys(combatant, sheet)
 
 
@@ -90,23 +93,34 @@ def encounter_text(top: Mapping[str, Any], combatants: Iterable[Mapping[str, Any
 
 
 def inline(value: object) -> str:
-    """Return the value as TOML on one line, for use in a command."""
+    """Return the value as TOML on one line."""
     if isinstance(value, dict):
-        return "{" + ", ".join(f"{inline(key)} = {inline(item)}" for key, item in value.items()) + "}"
-    return f"[{', '.join(map(inline, value))}]" if isinstance(value, list) else json.dumps(value, ensure_ascii=False)
+        pairs = ", ".join(f"{key_text(key)} = {inline(item)}" for key, item in value.items())
+        return f"{{ {pairs} }}" if pairs else "{}"
+    if isinstance(value, list | tuple):
+        return f"[{', '.join(map(inline, value))}]"
+    return tomli_w.dumps({"value": value}).removeprefix("value = ").rstrip("\n")
 
 
-def write_file(path: Path, text: str, replace: bool) -> None:
+def key_text(key: str) -> str:
+    return tomli_w.dumps({key: 0}).removesuffix(" = 0\n")
+
+
+def write_file(path: Path, content: str | bytes, replace: bool) -> None:
     """Write the file whole or not at all. An existing file is replaced only if `replace` is true."""
     name = clean(str(path))
     if os.path.lexists(path) and not replace:
         raise Overrulable(f"{name} already exists; give another name")
     try:
+        # A link stays a link, and the file that it leads to keeps its permissions.
+        path = Path(os.path.realpath(path))
         path.parent.mkdir(parents=True, exist_ok=True)
         descriptor, draft = tempfile.mkstemp(prefix=".affray-", dir=path.parent)
         try:
-            with os.fdopen(descriptor, "w", encoding="utf-8") as file:
-                file.write(text)
+            if path.is_file():
+                shutil.copymode(path, draft)
+            with os.fdopen(descriptor, "wb") as file:
+                file.write(content.encode() if isinstance(content, str) else content)
                 file.flush()
                 posix.sync_file(descriptor)
             Path(draft).replace(path)

@@ -159,6 +159,20 @@ def pools_of(term: Term, weight: int | None = 1) -> Iterator[tuple[Pool, int | N
         yield from pools_of(term.right, -weight if weight and term.sign == "-" else weight)
 
 
+def bounds(term: Term) -> tuple[int, int]:
+    """Return about the lowest and the highest total. Dice that are rolled again are taken at their first faces."""
+    if isinstance(term, int):
+        return term, term
+    if isinstance(term, Brackets):
+        return bounds(term.inside)
+    if isinstance(term, Pool):
+        totals = [term.total(term.values([face] * term.count)) for face in (1, term.sides)]
+    else:
+        rights = [right or 1 for right in bounds(term.right)] if term.sign == "/" else bounds(term.right)
+        totals = [_OPERATORS[term.sign](left, right) for left in bounds(term.left) for right in rights]
+    return min(totals), max(totals)
+
+
 @lru_cache(maxsize=256)
 def _plan(formulas: tuple[Formula, ...]) -> _Plan:
     found = [pair for one in formulas for pair in pools_of(one.term)]

@@ -51,6 +51,18 @@ def terrain(ground: Map, at: Point) -> str | None:
     return ground[y][x] if 0 <= y < len(ground) and 0 <= x < len(ground[y]) else None
 
 
+def painted(ground: Map, corner: Point, other: Point, sign: str) -> Map:
+    """Return the map with the rectangle between two corners changed to one terrain."""
+    (left, right), (top, bottom) = sorted((corner[0], other[0])), sorted((corner[1], other[1]))
+    squares = sign * (right - left + 1)
+    return tuple(row[:left] + squares + row[right + 1 :] if top <= y <= bottom else row for y, row in enumerate(ground))
+
+
+def resized(ground: Map, width: int, height: int) -> Map:
+    """Return the map cut to this size, or filled out to it with open ground."""
+    return tuple(row[:width].ljust(width, TERRAIN["open"]) for row in (*ground, *[""] * height)[:height])
+
+
 def distance(a: Point, b: Point) -> int:
     return max(abs(a[0] - b[0]), abs(a[1] - b[1]))
 

@@ -81,6 +81,12 @@ class Combatant(Struct, frozen=True, gc=False, omit_defaults=True):
     """They exist only to roll an event's attack, and are never in the order."""
     identity: str = ""
     """What a hero who has come from an earlier fight is known by, whatever they are called now."""
+    health_dice: str = ""
+    """Their health is still to be rolled, and their sheet has its average meanwhile."""
+    count_dice: str = ""
+    """They are the first of a group whose number is still to be rolled."""
+    count_at: tuple[str, ...] = ()
+    """The squares for the rest of that group."""
 
     @property
     def effects(self) -> tuple[Effect, ...]:

@@ -11,20 +11,12 @@ from affray.commands.autopilot import SUMMARY
 from affray.effects import tactics as special_tactics
 from affray.effects.reinforcements import is_contested
 from affray.fight.turns import outcome_text
+from affray.forecast.grades import grade_of
 from affray.forecast.simulation import ROUND_CAP, Scenario, Tally
 from affray.forecast.workers import Forecast
 from affray.ruleset.registry import load_rules
 from affray.views.model import ForecastView, Section
 
-_GRADES = (
-    (0.98, "A walkover"),
-    (0.9, "An easy fight"),
-    (0.7, "A fair fight"),
-    (0.45, "A hard fight"),
-    (0.1, "A deadly fight"),
-    (0, "A hopeless fight"),
-)
-"""Each grade, with the least share of fights that the heroes' side must win to earn it."""
 _FIGHTS_FOR_A_GRADE = 30
 """A forecast of fewer fights than this gets no grade."""
 _CHART_ROWS = 7
@@ -127,10 +119,9 @@ def _outcome_if_over(forecast: Forecast) -> str:
 def _headline(scenario: Scenario, tally: Tally) -> str:
     if 2 * tally.draws > tally.fights:
         return f"A stalemate: {percent(tally.draws / tally.fights)} of fights have no winner after {ROUND_CAP} rounds"
-    heroes_by_side = Counter(scenario.fight.combatants[who].side for who in scenario.heroes)
-    side = (heroes_by_side or tally.wins).most_common(1)[0][0]
+    side = scenario.heroes_side or tally.wins.most_common(1)[0][0]
     share = tally.wins[side] / tally.fights
-    grade = next(words for least, words in _GRADES if round(share, 2) >= least) if heroes_by_side else "No heroes fight"
+    grade = grade_of(share) if scenario.heroes else "No heroes fight"
     grade = grade if tally.fights >= _FIGHTS_FOR_A_GRADE else "Too few fights to judge"
     return f"{grade}. Wins for {side}: {percent(share)} {_margin_text(tally.wins[side], tally)}"
 

@@ -1,12 +1,12 @@
 """One process's share of a forecast: the autopilot plays everyone, through the rules that play a real fight."""
 
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from msgspec import Struct, field
 
-from affray.base.errors import Refused
+from affray.base.errors import AffrayError, Refused, reason_of
 from affray.commands.autopilot import Autopilot
 from affray.commands.dispatch import SET_UP, run_command, run_line, with_dispatcher
 from affray.commands.gm import rest
@@ -63,6 +63,12 @@ class Scenario(Struct, frozen=True):
     def heroes(self) -> list[int]:
         return [who for who in sorted(self.fight.order) if self.fight.combatants[who].hero]
 
+    @property
+    def heroes_side(self) -> str | None:
+        """The side that has the most heroes."""
+        by_side = Counter(self.fight.combatants[who].side for who in self.heroes)
+        return by_side.most_common(1)[0][0] if by_side else None
+
 
 class Tally(Struct):
     """It holds only counts, so it does not grow, and does not depend on which worker played which fight."""
@@ -111,6 +117,25 @@ def simulate(scenario: Scenario, seed: int, numbers: Iterable[int]) -> Iterator[
         if scenario.later:
             _play_on(scenario, play, winner, tally)
         yield tally
+
+
+class Simulator:
+    """A worker's simulation. It lasts from task to task, because it gets faster as its caches fill."""
+
+    def __init__(self, scenario: Scenario, seed: int) -> None:
+        self.tally = Tally()
+        self._next_numbers = deque[int]()
+        self._tallies = simulate(scenario, seed, iter(self._next_numbers.popleft, None))
+
+    def play(self, fight_number: int) -> Tally:
+        """Play one fight, and return the tally of all the fights so far."""
+        self._next_numbers.append(fight_number)
+        try:
+            self.tally = next(self._tallies)
+        except AffrayError as error:
+            # A forecast has no `force`, so the advice to use it is left out.
+            raise AffrayError(reason_of(error)) from None
+        return self.tally
 
 
 def _play_on(scenario: Scenario, play: Play[Any], winner: str | None, tally: Tally) -> None:

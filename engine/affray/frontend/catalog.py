@@ -11,6 +11,7 @@ from affray.base.paths import (
     SAVE_SUFFIX,
     find_file,
     free_path,
+    names_in_folder,
     saves_folder,
     slug,
 )
@@ -18,10 +19,11 @@ from affray.base.text import clean
 from affray.commands.dispatch import commands_of
 from affray.encounter.writer import write_file
 from affray.fight.seeded_dice import DiceMode
-from affray.frontend.builder import Builder
 from affray.frontend.encounter_list import encounter_files
 from affray.frontend.opening import open_camp, open_table, read_file, recover_save
+from affray.frontend.picks import Pickable, foes_to_pick
 from affray.frontend.save_list import example_fights, saved_fights
+from affray.frontend.start import Building
 from affray.history.links import read_header, table_name, where_it_stopped
 from affray.history.save_file import is_save
 from affray.replay.source import FileSource, ReplaySource
@@ -75,7 +77,11 @@ class Catalog(Protocol):
     def restart_host(self, seat: Seat) -> None:
         """Start the seat's host again. Every screen that was at the table then reconnects."""
 
-    def builder(self) -> Builder: ...
+    def build(self, path: str | None) -> Building:
+        """Open the builder on an encounter, or on a new one. A rule set's name is a new one for that game."""
+
+    def foes(self, rules: str) -> list[Pickable]:
+        """List the foes of the GM's own bestiary, of the bundled one, and of the files in the current folder."""
 
     def keyed_verbs(self) -> list[str]:
         """Return the verbs that have a key under any rule set."""
@@ -102,14 +108,7 @@ class LocalCatalog:
         return LocalSeat(table).view()
 
     def complete(self, text: str) -> Completion:
-        folder, slash, start = text.rpartition("/")
-        try:
-            found = sorted(Path(folder + slash).expanduser().iterdir())
-            names = [f"{path.name}/" if path.is_dir() else path.name for path in found if path.name.startswith(start)]
-        except (OSError, RuntimeError):
-            names = []
-        playable = (name for name in names if name.endswith(("/", ".toml", SAVE_SUFFIX)) and not name.startswith("."))
-        return Completion(len(folder + slash), tuple(playable))
+        return Completion(*names_in_folder(text, (".toml", SAVE_SUFFIX)))
 
     def open(self, path: str, warn: Callable[[str], object], dice: DiceMode | None = None) -> Seat:
         return LocalSeat(open_table(path, warn, default_dice=dice or "auto")[0])
@@ -159,8 +158,14 @@ class LocalCatalog:
         if save := seat.stopped_host_save():
             host_detached(where_it_stopped(Path(save)), seat.attendance().table)
 
-    def builder(self) -> Builder:
-        return Builder(DEFAULT_RULES)
+    def build(self, path: str | None) -> Building:
+        from affray.frontend.builder.builder import Builder
+
+        is_new = path is None or (path in rule_set_names() and not Path(path).is_file())
+        return Building(Builder.new(path or DEFAULT_RULES) if is_new else Builder.open(path or ""))
+
+    def foes(self, rules: str) -> list[Pickable]:
+        return foes_to_pick(rules, Path())
 
     def keyed_verbs(self) -> list[str]:
         commands = (one for rules in working_rule_sets().values() for one in commands_of(rules).values())

@@ -3,12 +3,15 @@
 from pathlib import Path
 from typing import Literal
 
+from msgspec.structs import replace
+
 from affray.base.errors import AffrayError
-from affray.base.paths import bundled_encounters, bundled_parties
+from affray.base.paths import bundled_encounters, bundled_parties, own_bestiary
 from affray.base.text import clean, count_of
 from affray.encounter.links import linked_path
 from affray.encounter.reader import read_encounter
 from affray.fight.state import Encounter
+from affray.ruleset.registry import rule_set_names
 from affray.views.model import Listing
 
 _NOT_ENCOUNTERS = ("pyproject.toml", "Cargo.toml")
@@ -19,14 +22,14 @@ def encounter_files() -> list[Listing]:
     bundled = [path.resolve() for path in (*bundled_encounters().values(), *bundled_parties().values())]
     nearby = sorted(path for pattern in ("*.toml", "encounters/*.toml") for path in Path().glob(pattern))
     own = [path for path in nearby if path.resolve() not in bundled and path.name not in _NOT_ENCOUNTERS]
-    paths = [path for path in (*own, *bundled) if path.is_file()]
+    paths = [path for path in (*own, *map(own_bestiary, rule_set_names()), *bundled) if path.is_file()]
     read = {path.resolve(): encounter for path in paths if (encounter := _read(path))}
     later: set[Path] = set()
     for path in read:
         # In a loop of links, the file that is listed first stays a fight to start with.
         if path not in later:
             later |= _reached_from(path, read) - {path}
-    return [_listing(path, read, path.resolve() in later) for path in paths]
+    return [replace(_listing(path, read, path.resolve() in later), is_bundled=path in bundled) for path in paths]
 
 
 def _read(path: Path) -> Encounter | None:
@@ -50,7 +53,7 @@ def _listing(path: Path, read: dict[Path, Encounter], is_later: bool) -> Listing
         return Listing(str(path), clean(path.name), "has mistakes", kind="later" if is_later else "")
     kind = "later" if is_later else _kind(encounter)
     fights = len(_reached_from(path.resolve(), read, only_first_links=True))
-    detail = f"{kind}, " if kind in ("party", "bestiary") else f"{count_of(fights, 'fight')}, " if fights > 1 else ""
+    detail = f"{kind}, " if kind else f"{count_of(fights, 'fight')}, " if fights > 1 else ""
     return Listing(str(path), encounter.title, detail + encounter.rules, kind=kind, rules=encounter.rules)
 
 

@@ -41,13 +41,13 @@ def read_file(name: str, warn: Callable[[str], object], party: str | None = None
 
 
 def _encounter(found: Path | Encounter, party: str | None, warn: Callable[[str], object]) -> Encounter:
-    heroes = None if party is None else _party_named(party)
+    heroes = None if party is None else party_named(party)
     if isinstance(found, Encounter):
         return with_party(found, heroes) if heroes else found
     return read_for_party(found, heroes, warn)
 
 
-def _party_named(name: str) -> Party:
+def party_named(name: str) -> Party:
     loaded = read_file(name, lambda _: None)
     if isinstance(loaded, History) and loaded.fight_without_open_action.round:
         campaign = loaded.header.campaign

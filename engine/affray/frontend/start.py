@@ -1,16 +1,19 @@
 """What the app shows when it starts: a fight, the builder, a replay, or with None the home screen."""
 
+from typing import TYPE_CHECKING
+
 from msgspec import Struct
 
-from affray.frontend.builder import Builder
 from affray.replay.source import ReplaySource
 from affray.seats.protocol import Seat
 from affray.views.model import Viewpoint
 
+if TYPE_CHECKING:
+    from affray.frontend.builder.builder import Builder
+
 
 class Building(Struct, frozen=True):
-    builder: Builder
-    file: str = ""
+    builder: "Builder"
 
 
 class Replaying(Struct, frozen=True):

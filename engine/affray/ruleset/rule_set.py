@@ -42,6 +42,8 @@ class RuleSet(Generic[S]):
     sheet_type: type[S]
     commands: Sequence[Command]
     health_rules: Health[S] | None = None
+    health_dice_keys: Sequence[str] = ()
+    """The keys of health and of its maximum, if a file may give one as dice. The roll then sets them all."""
     house_rules: Mapping[str, HouseRule] = {}
     rulings: Sequence[Ruling] = ()
     """The help behind each rule that its log lines and questions cite."""

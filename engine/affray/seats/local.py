@@ -18,6 +18,7 @@ from affray.replay.export import build_export
 from affray.replay.retelling import retelling
 from affray.replay.source import HistorySource, ReplaySource
 from affray.ruleset.registry import read_only_play
+from affray.table.file_commands import file_completion
 from affray.table.next_fight import fight_to_return_to, left_behind, linked_fights, next_encounter
 from affray.table.proposals import read_hero
 from affray.table.router import Router
@@ -140,7 +141,10 @@ class LocalSeat(BaseSeat):
         return handbook(self.viewer.rules, self.history.head.fight)
 
     def complete(self, text: str) -> Completion:
-        return complete(read_only_play(self.history.head.fight), self.viewer.question_to_answer(), text)
+        fight = self.history.head.fight
+        words = complete(read_only_play(fight), self.viewer.question_to_answer(), text)
+        files = file_completion(text, fight) if self._allow_files else None
+        return words if files is None else replace(files, usage=words.usage)
 
     def send(self, line: str, seen: int) -> Reply:
         if seen != revision_of(self.table):

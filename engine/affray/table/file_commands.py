@@ -1,17 +1,32 @@
-"""`add ... from FILE` and `party`, which read and write files. A rule may do no I/O, so the table does it."""
+"""`add ... from FILE`, `party` and `keep`, which read and write files. A rule may do no I/O, so the table does it."""
 
+import re
+from pathlib import Path
+
+from msgspec import structs
+
+from affray.base import limits, values
 from affray.base.errors import AffrayError, Refused
-from affray.base.paths import find_file
+from affray.base.paths import find_file, names_in_folder
 from affray.base.text import clean, count_of, fold, quote_value
-from affray.base.values import canonical_key
+from affray.base.values import BadValue, canonical_key
 from affray.commands.arrival_text import of_kind, read_request
 from affray.commands.arrivals import DEFINES
-from affray.commands.dispatch import parse
+from affray.commands.complete import Completion
+from affray.commands.dispatch import TABLE_COMMANDS, parse, table_commands_of
+from affray.commands.gm import rest
+from affray.encounter.bestiary import keep
+from affray.encounter.file_names import BESTIARY, OWN_BESTIARY, bestiary_path, is_file
 from affray.encounter.party import living_heroes
 from affray.encounter.reader import read_encounter
 from affray.encounter.writer import combatant_table, definitions_for, encounter_text, inline, toml_path, write_file
+from affray.fight.play import Play
 from affray.fight.state import Fight
+from affray.forecast.random_answerer import RandomAnswerer
 from affray.ruleset.registry import load_rules, read_only_play
+from affray.ruleset.words import Words
+
+_ENDS_IN_A_FILE = re.compile(r"(?:force )?(?:add (?:.* )?from|(?P<verb>then|party)) (?P<file>.*)", re.IGNORECASE)
 
 
 def with_file_inlined(line: str, fight: Fight, allowed: bool) -> str:
@@ -23,10 +38,10 @@ def with_file_inlined(line: str, fight: Fight, allowed: bool) -> str:
     request = read_request(parsed.rest, read_only_play(fight))
     if request.file is None:
         return line
-    if not allowed:
+    if not allowed and request.file.lower() != BESTIARY:
         raise Refused("Only the user who hosts the table can read a file; `add NAME KEY=VALUE` needs none")
     try:
-        roster = read_encounter(find_file(request.file))
+        roster = read_encounter(_roster_path(request.file, fight.rules, allowed))
     except AffrayError as error:
         raise Refused(str(error)) from None
     if roster.rules != fight.rules:
@@ -43,6 +58,64 @@ def with_file_inlined(line: str, fight: Fight, allowed: bool) -> str:
     if definitions := definitions_for(chosen, roster.definitions):
         tables.append({DEFINES: definitions})
     return f"{command} {inline(tables)} {request.place}".rstrip()
+
+
+def _roster_path(name: str, rules: str, allowed: bool) -> Path:
+    """The user's own `bestiary.toml` comes before the bundled bestiary."""
+    is_a_file = allowed and (is_file(Path(name)) or is_file(Path(f"{name}.toml")))
+    if is_a_file or name.lower() not in (BESTIARY, OWN_BESTIARY):
+        return find_file(name, (BESTIARY, OWN_BESTIARY))
+    try:
+        return bestiary_path(name, rules)
+    except BadValue as wrong:
+        raise Refused(f"`from {name.lower()}`: {wrong}") from None
+
+
+def file_completion(text: str, fight: Fight) -> Completion | None:
+    """Complete the file at the end of a half-typed line. Return None if the line does not end in one."""
+    found = _ENDS_IN_A_FILE.fullmatch(text)
+    if found is None or (found["verb"] or "").lower() not in ("", *table_commands_of(load_rules(fight.rules))):
+        return None
+    start, names = names_in_folder(found["file"], (".toml",))
+    if found["verb"] is None and not start:
+        names += tuple(name for name in (BESTIARY, OWN_BESTIARY) if name.startswith(found["file"]))
+    # After a whole name and a space, the rest of the line is no longer the file.
+    return Completion(found.start("file") + start, names) if names or " " not in found["file"] else None
+
+
+def keep_combatant(fight: Fight, typed: str, replace: bool) -> str:
+    """Keep the combatant as the GM has made them, but healed, and with only the conditions that they came with."""
+    rules, (who, new_name) = load_rules(fight.rules), _who_and_new_name(typed, fight)
+    play = Play(rules, fight, RandomAnswerer(), narrating=False)
+    fighter, arrival = play.fighters[who], fight.arrivals[who]
+    fighter.become("up")
+    rules.revive(fighter)
+    rest(fighter)
+    rules.heal(fighter, limits.ROLLED_HEALTH)
+    one = structs.replace(
+        fighter.combatant,
+        name=new_name or (fighter.name if fighter.is_hero else fighter.combatant.kind),
+        conditions=arrival.conditions,
+        hidden=arrival.arrives_hidden if arrival.arrives else arrival.hidden,
+        arrives=0,
+        auto=False,
+    )
+    table = combatant_table(one, rules.write_sheet(rules.sheet_for_next_fight(fighter)), rules)
+    if one.hero:
+        table["veteran"] = True
+    return keep(table, definitions_for([one], fight.definitions), fight.rules, replace)
+
+
+def _who_and_new_name(typed: str, fight: Fight) -> tuple[int, str]:
+    words = Words(typed, TABLE_COMMANDS["keep"][0])
+    who = words.fighter(read_only_play(fight)).id
+    if not words.take(["as"]):
+        words.finish()
+        return who, ""
+    try:
+        return who, values.name(words.rest().strip('"“”'))
+    except BadValue as wrong:
+        raise Refused(f"The new name {wrong}") from None
 
 
 def write_party(fight: Fight, typed: str, replace: bool) -> str:

@@ -6,7 +6,7 @@ from affray.base.errors import Refused, reason_of
 from affray.base.text import fold
 from affray.commands.actor_names import with_actor_quoted
 from affray.commands.camp import CAMP
-from affray.commands.dispatch import CAMPAIGN_COMMANDS, TABLE_COMMANDS, commands_of, parse
+from affray.commands.dispatch import CAMPAIGN_COMMANDS, TABLE_COMMANDS, commands_of, parse, table_commands_of
 from affray.commands.odds import command_odds
 from affray.fight.answers import exact_option
 from affray.fight.odds import WORK_FOR_A_FIGURE
@@ -20,7 +20,7 @@ from affray.history.tree import History
 from affray.ruleset.registry import load_rules, read_only_play
 from affray.ruleset.words import Words
 from affray.table import seat_commands
-from affray.table.file_commands import with_file_inlined, write_party
+from affray.table.file_commands import keep_combatant, with_file_inlined, write_party
 from affray.views.amend import outcome
 from affray.views.branches import branch_lines
 from affray.views.odds import odds_line
@@ -65,6 +65,10 @@ class Router:
             if not self._allow_files:
                 raise Refused("Only the user who hosts the table can write a file")
             return None, write_party(self._history.head.fight, rest, replace=forced)
+        if verb == "keep" and verb in table_commands_of(load_rules(self._history.head.fight.rules)):
+            if not self._allow_files:
+                raise Refused("Only the user who hosts the table can write a file")
+            return None, keep_combatant(self._history.fight_without_open_action, rest, replace=forced)
         if verb == "amend":
             return self._amend(rest, forced)
         if verb == "odds" and not forced:
@@ -73,7 +77,7 @@ class Router:
             return None, odds_line(
                 command_odds(fight, rest, 5 * WORK_FOR_A_FIGURE), parse(rest, load_rules(fight.rules)).verb
             )
-        if verb in TABLE_COMMANDS and verb not in ("force", "party", *CAMPAIGN_COMMANDS) and not forced:
+        if verb in TABLE_COMMANDS and verb not in ("force", "party", "keep", *CAMPAIGN_COMMANDS) and not forced:
             words = Words(rest, TABLE_COMMANDS[verb][0])
             result = self._table_command(verb, words)
             words.finish()

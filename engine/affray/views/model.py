@@ -186,6 +186,27 @@ class View(Struct, frozen=True):
         )
 
 
+class MapScene(Struct, frozen=True):
+    """What a map shows, in a fight or in the builder."""
+
+    terrain: tuple[str, ...]
+    tokens: tuple[CombatantView, ...]
+    turn: str | None = None
+    waiting: str | None = None
+    traps: tuple[str, ...] = ()
+    """Each square or rectangle that sets an event off."""
+    starts: tuple[str, ...] = ()
+    """The squares on which the party starts."""
+    shows_awaited: bool = False
+    """Whether those who arrive in a later round are shown on their squares."""
+
+    @classmethod
+    def of(cls, view: View) -> "MapScene":
+        return cls(
+            view.map, view.combatants, view.turn, view.waiting, tuple(one.squares for one in view.coming if one.squares)
+        )
+
+
 class Span(Struct, frozen=True):
     text: str
     style: Literal["", "friend", "foe", "working", "result"] = ""
@@ -234,6 +255,7 @@ class Listing(Struct, frozen=True):
     kind: Literal["", "party", "bestiary", "later"] = ""
     """What an encounter file is, if it is not a fight to start with. Another file leads to a `later` one."""
     rules: str = ""
+    is_bundled: bool = False
 
 
 class Handover(Struct, frozen=True):

@@ -6,21 +6,20 @@ from functools import partial
 from rich.console import Console, RenderableType
 from textual import events
 from textual.app import App
+from textual.filter import LineFilter
 from textual.geometry import Offset
 from textual.message import Message
-from textual.theme import Theme as TextualTheme
 
 from affray.base import posix
 from affray.fight.seeded_dice import DiceMode
-from affray.frontend.builder import Builder
 from affray.frontend.catalog import Catalog
 from affray.frontend.config import read_config
 from affray.frontend.start import Building, Replaying, Start
 from affray.seats.protocol import Seat
+from affray_tui.app.input_queue import InputQueue
 from affray_tui.app.preferences import preferences_from
+from affray_tui.drawing.ascii_filter import AsciiFilter
 from affray_tui.drawing.theme import Theme
-from affray_tui.screens.builder.hero_screen import HeroScreen
-from affray_tui.screens.builder.screen import BuilderScreen
 from affray_tui.screens.fight.options import AppActions
 from affray_tui.screens.fight.screen import FightScreen
 from affray_tui.screens.home.screen import HomeActions, HomeScreen
@@ -54,17 +53,19 @@ class AffrayApp(App[None]):
         self._preferences = preferences_from(config, catalog, warn)
         with adjusted_color_environment():
             self._theme = theme or Theme(Console(stderr=True).color_system, config.theme, config.ascii)
+            self._ascii_filter = AsciiFilter(self._theme)
             super().__init__(driver_class=Driver, ansi_color=self._theme.uses_terminal_colors)
-        self.register_theme(
-            TextualTheme("affray", primary="#f0c674", background=self._theme.background, dark=not self._theme.is_light)
-        )
+        self.register_theme(self._theme.for_widgets())
         self.theme = "ansi-dark" if self._theme.uses_terminal_colors else "affray"
+        # Each frame of an animation would be sent to the terminal.
+        self.animation_level = "none"
         self.seat: Seat | None = None
         self.crash: BaseException | None = None
         self._catalog = catalog
         self._start = start
         self._fight_screen: FightScreen | None = None
-        self._mouse_down_row: int | None = None
+        self._mouse_down_at: Offset | None = None
+        self.input_queue = InputQueue(self, self._deliver_input)
         self._cursor: Offset | None = None
 
     # Opening screens
@@ -74,7 +75,7 @@ class AffrayApp(App[None]):
             posix.on_terminate(self.exit)
         start, catalog, theme, notices = self._start, self._catalog, self._theme, self._notices
         if isinstance(start, Building):
-            self.push_screen(BuilderScreen(theme, start.builder, start.file, self._open_fight, self.exit))
+            self._show_builder(start, self.exit)
         elif isinstance(start, Replaying):
             self.push_screen(ReplayScreen(theme, start, self._open_fight, notices=notices))
         elif start:
@@ -83,16 +84,20 @@ class AffrayApp(App[None]):
             actions = HomeActions(self._open_fight, self._open_camp, self._open_replay, self._open_builder)
             self.push_screen(HomeScreen(theme, catalog, actions, self._preferences.dice, notices))
 
-    def _open_builder(self) -> None:
+    def _open_builder(self, path: str | None) -> None:
         if self._catalog:
-            builder = self._catalog.builder()
-            self.push_screen(BuilderScreen(self._theme, builder, "", self._open_fight, self._close_builder))
+            self._show_builder(self._catalog.build(path), self._close_builder)
+
+    def _show_builder(self, start: Building, leave: Callable[[], object]) -> None:
+        # The builder is imported only when needed, so that a fight does not wait for its widgets to load.
+        from affray_tui.screens.builder.screen import BuilderScreen
+
+        self.push_screen(BuilderScreen(self._theme, start.builder, self._open_fight, leave))
 
     def _close_builder(self) -> None:
         self.pop_screen()
         if isinstance(self.screen, HomeScreen):
-            # The builder may have written a file.
-            self.screen.reload_listings()
+            self.screen.return_from_builder()
 
     def _open_fight(self, path: str, dice: DiceMode | None = None) -> None:
         notices: list[str] = []
@@ -105,7 +110,9 @@ class AffrayApp(App[None]):
             self._take_seat(self._catalog.camp(path, notices.append, dice), notices)
 
     def _open_hero_form(self, rules: str, submit: Callable[[str], object]) -> None:
-        self.push_screen(HeroScreen(self._theme, Builder(rules), submit))
+        from affray_tui.screens.builder.hero_screen import HeroScreen
+
+        self.push_screen(HeroScreen(self._theme, rules, submit))
 
     def _open_replay(self, path: str) -> None:
         notices: list[str] = []
@@ -127,7 +134,9 @@ class AffrayApp(App[None]):
         actions = AppActions()
         if catalog := self._catalog:
             restart = partial(catalog.restart_host, seat)
-            actions = AppActions(self._open_fight, self._share_table, restart, catalog.encounters, catalog.save_recap)
+            actions = AppActions(
+                self._open_fight, self._share_table, restart, catalog.encounters, catalog.save_recap, catalog.foes
+            )
         self.seat = seat
         self._fight_screen = FightScreen(self._theme, seat, notices, self._preferences, actions, self._open_hero_form)
         self.push_screen(self._fight_screen)
@@ -140,9 +149,10 @@ class AffrayApp(App[None]):
     def on_table_changed(self) -> None:
         if self.seat and self.seat.end_reason():
             self.exit()
-        elif self._fight_screen and isinstance(self.screen, PaneScreen):
+        elif self._fight_screen:
             self._fight_screen.catch_up()
-            self.screen.redraw_soon()
+            if isinstance(self.screen, PaneScreen):
+                self.screen.redraw_soon()
 
     def on_painted(self, painted: Painted) -> None:
         """Put the terminal's own cursor where the user types, since input methods and screen readers follow it."""
@@ -156,31 +166,43 @@ class AffrayApp(App[None]):
             self.cursor_position = cursor
             self._driver.write(f"\x1b[{cursor.y + 1};{cursor.x + 1}H{_SHOW_CURSOR}")
 
+    def get_line_filters(self) -> Sequence[LineFilter]:
+        filters = super().get_line_filters()
+        return [*filters, self._ascii_filter] if self._theme.is_ascii else filters
+
     async def on_event(self, event: events.Event) -> None:
-        """Input goes straight to the screen, and not through focus and queues, so that it stays in order."""
-        if not isinstance(event, events.Key | events.Paste | events.MouseEvent):
+        """Input goes straight to a screen of panes, and not through focus and queues, so that it stays in order."""
+        if not isinstance(event, events.Key | events.Paste | events.MouseEvent) or event.is_forwarded:
             await super().on_event(event)
+        elif self.input_queue.is_busy or not isinstance(self.screen, PaneScreen):
+            self.input_queue.put(event)
+        else:
+            await self._deliver_input(event)
+
+    async def _deliver_input(self, event: events.Event) -> None:
+        if self._exit:
             return
-        screen = self.screen
-        if not self._exit and isinstance(screen, PaneScreen) and self._deliver_input(event, screen):
+        if isinstance(event, events.Key) and event.key == "ctrl+q":
+            self.exit()
+        elif not isinstance(screen := self.screen, PaneScreen):
+            await super().on_event(event)
+        elif self._deliver_to_panes(event, screen):
             screen.redraw_soon()
 
-    def _deliver_input(self, event: events.Event, screen: PaneScreen) -> bool:
+    def _deliver_to_panes(self, event: events.Event, screen: PaneScreen) -> bool:
         """Pass the event to the screen, and return whether the screen may need to be redrawn."""
         if isinstance(event, events.Paste):
             screen.paste(event.text)
-        elif isinstance(event, events.Key) and event.key == "ctrl+q":
-            self.exit()
         elif isinstance(event, events.Key) and (key := key_from_event(event)):
             screen.press(key)
         elif isinstance(event, events.MouseScrollUp | events.MouseScrollDown):
             screen.wheel_at(event.screen_offset, 1 if isinstance(event, events.MouseScrollDown) else -1)
-        elif isinstance(event, events.MouseUp) and event.screen_y == self._mouse_down_row:
-            self._mouse_down_row = None
-            screen.click_at(event.screen_offset)
+        elif isinstance(event, events.MouseUp) and self._mouse_down_at is not None:
+            start, self._mouse_down_at = self._mouse_down_at, None
+            screen.drag(start, event.screen_offset)
         else:
             if isinstance(event, events.MouseDown):
-                self._mouse_down_row = event.screen_y
+                self._mouse_down_at = event.screen_offset
             return False
         return True
 

@@ -4,6 +4,7 @@ import locale
 import os
 
 from rich.style import Style
+from textual.theme import Theme as TextualTheme
 
 from affray.frontend.config import Theme as ThemeName
 
@@ -26,7 +27,15 @@ _DARK = {
     "warning": "#ffd787",
     "error": "bold #ff5f87",
     "note": "#d7afff",
-    "wall": "#767676 on #4e4e4e",
+    "wall": "#444444",
+    "rough": "#5f875f on #18221a",
+    "road": "#767676 on #1f1d18",
+    "chasm": "#5f5f87 on #05050c",
+    "friend_token": "bold #121212 on #87d7ff",
+    "foe_token": "bold #121212 on #ff875f",
+    "hidden_token": "bold #d7afff on #3a2a4e",
+    "turn_token": "bold #121212 on #ffffff",
+    "selected": "underline",
     "near": "#87d787 on #1f3a2a",
     "far": "#ffd787 on #332d1e",
 }
@@ -46,7 +55,15 @@ _LIGHT = {
     "warning": "#875f00",
     "error": "bold #d70000",
     "note": "#5f00af",
-    "wall": "#8b909a on #b9bdc4",
+    "wall": "#b9bdc4",
+    "rough": "#5f875f on #eaf3e4",
+    "road": "#8a8a8a on #f5f1e6",
+    "chasm": "#8787af on #dcdcec",
+    "friend_token": "bold #ffffff on #005faf",
+    "foe_token": "bold #ffffff on #af005f",
+    "hidden_token": "bold #5f00af on #e7d7ff",
+    "turn_token": "bold #ffffff on #262626",
+    "selected": "underline",
     "near": "#005f00 on #d8efd9",
     "far": "#875f00 on #f7ebc8",
 }
@@ -67,14 +84,29 @@ _SIXTEEN_COLORS = {
     "warning": "yellow",
     "error": "bold red",
     "note": "italic",
-    "wall": "dim reverse",
+    "wall": "dim",
+    "rough": "dim green",
+    "road": "dim",
+    "chasm": "dim blue",
+    "friend_token": "bold cyan",
+    "foe_token": "bold magenta",
+    "hidden_token": "italic",
+    "turn_token": "bold reverse",
+    "selected": "underline",
     "near": "not dim green",
     "far": "not dim yellow",
 }
-STYLES_VISIBLE_ON_SPACES = {"bar", "highlight", "cursor", "current", "wall", "near", "far"}
+STYLES_VISIBLE_ON_SPACES = {
+    name
+    for theme in (_DARK, _SIXTEEN_COLORS)
+    for name, style in theme.items()
+    if name and {"on", "reverse", "underline"} & set(style.split())
+}
 """In some theme, each of these styles changes how a space looks."""
 # Each replacement is one cell wide, so that the layout stays the same.
-_TO_ASCII = str.maketrans("─│┬►▸●○✓−→·…↑↓←█±┼×", "-|+>>*o+->.~^v<#~+x")
+_TO_ASCII = str.maketrans("─│┬►▸●○✓−→·…↑↓←█±┼×▀", "-|+>>*o+->.~^v<#~+x-")
+# These are the symbols of Textual's own widgets.
+_TO_ASCII |= str.maketrans("▼▲▐▌━╸╺⏎•┌┐└┘├┤┴▏▎▍▋▊▉▁▂▃▄▅▆▇▔▕", "v^[]===<*+++++++" + " " * 15)
 
 
 class Theme:
@@ -101,6 +133,39 @@ class Theme:
                 layers = ["highlight"]
             self._styles[names] = Style.chain(*(Style.parse(self._definitions[name]) for name in ("", *layers)))
         return self._styles[names]
+
+    def style_over(self, names: str) -> Style:
+        """Like `style`, but with no color of the screen's own beneath, so that a widget's shows through."""
+        return Style.chain(Style(), *(Style.parse(self._definitions[name]) for name in names.split()))
+
+    def for_widgets(self) -> TextualTheme:
+        """Return these colors as a theme for Textual's own widgets."""
+        styles = {name: Style.parse(text) for name, text in (_LIGHT if self.is_light else _DARK).items()}
+
+        def color(name: str, of_background: bool = False) -> str:
+            found = styles[name].bgcolor if of_background else styles[name].color
+            return found.get_truecolor().hex if found else self.background
+
+        return TextualTheme(
+            "affray",
+            primary=color("key"),
+            accent=color("key"),
+            error=color("error"),
+            success=color("good"),
+            foreground=color(""),
+            background=self.background,
+            surface=color("bar", of_background=True),
+            panel=color("bar", of_background=True),
+            dark=not self.is_light,
+            variables={
+                "block-cursor-background": color("highlight", of_background=True),
+                "block-cursor-foreground": color(""),
+            },
+        )
+
+    @property
+    def is_ascii(self) -> bool:
+        return self._ascii
 
     def glyphs(self, text: str) -> str:
         """Return the text, with the app's own symbols replaced by ASCII if the terminal needs that."""

@@ -7,7 +7,7 @@ from textual.geometry import Region, Size
 from affray.fight import grid
 from affray.fight.areas import squares_of
 from affray.fight.grid import Point
-from affray.views.model import Handbook, View
+from affray.views.model import Handbook, MapScene, View
 from affray_tui.drawing.blocks import divider
 from affray_tui.drawing.pane import Pane
 from affray_tui.drawing.row import Row
@@ -147,7 +147,7 @@ class Board:
         """Fill the panes. The screen supplies the header and the bottom rows, and the board takes the room between."""
         view, width, wide = self.view, size.width, is_wide(size)
         bottom = bottom[-max(size.height - 1, 1) :]
-        areas = arrange(size, len(bottom), len(view.combatants), len(view.map), self._map_mode(size, question))
+        areas = arrange(size, len(bottom), len(view.combatants), view.map, self._map_mode(size, question))
         self._log_height = areas.log.height
         if areas.log.height <= 0:
             self.log.hide()
@@ -160,7 +160,10 @@ class Board:
             "divider": (areas.divider, lambda: divider(areas.divider.height)),
             "log": (areas.log, lambda: self.log.rows(*areas.log.size, hold_still=bool(question) and not wide)),
             "rule": (areas.rule, lambda: rule_and_notes_rows(view, self.log, self._handbook(), areas.rule.width)),
-            "map": (areas.map, lambda: self._map.rows(view, self.selected, zones, cursor, *areas.map.size)),
+            "map": (
+                areas.map,
+                lambda: self._map.rows(MapScene.of(view), self.selected, zones, cursor, *areas.map.size),
+            ),
             "bottom": (Region(0, size.height - len(bottom), width, len(bottom)), lambda: bottom),
         }
         for name, (area, make_rows) in contents.items():

@@ -4,6 +4,9 @@ from typing import Literal, NamedTuple
 
 from textual.geometry import Region, Size
 
+from affray.fight.grid import Map
+from affray_tui.panes.map import height_for
+
 MapMode = Literal["hidden", "shown", "picking"]
 """While the user is `picking` a square, the map gets more room. A wide screen never hides the map."""
 
@@ -30,21 +33,24 @@ def has_one_column(size: Size) -> bool:
     return size.width < 70
 
 
-def arrange(size: Size, bottom_rows: int, combatants: int, map_rows: int, map_mode: MapMode) -> Layout:
+def arrange(size: Size, bottom_rows: int, combatants: int, terrain: Map, map_mode: MapMode) -> Layout:
     """Give each pane a part of the space that lies below the header and above the bottom rows."""
     height = max(size.height - 1 - bottom_rows, 0)
     if is_wide(size):
-        return _arrange_wide(size, height, combatants, map_rows, map_mode)
-    return _arrange_narrow(size, height, combatants, map_rows, map_mode)
+        return _arrange_wide(size, height, combatants, terrain, map_mode)
+    return _arrange_narrow(size, height, combatants, terrain, map_mode)
 
 
-def _arrange_wide(size: Size, height: int, combatants: int, map_rows: int, map_mode: MapMode) -> Layout:
+def _arrange_wide(size: Size, height: int, combatants: int, terrain: Map, map_mode: MapMode) -> Layout:
     """The order and the sheets are on the left. The map, the log and the rule are on the right."""
     left_width = min(max(size.width * 2 // 5, 52), 66)
     right, right_width = left_width + 1, size.width - left_width - 1
     order_height = min(combatants + 2, max(size.height // 2 - 4, 0), height)
-    max_map_height = height * 2 // 3 if map_mode == "picking" else height // 2
-    map_height = min(map_rows + 3, max_map_height) if map_rows else 0
+    # The map's share does not depend on the rows at the bottom, so its squares keep their size when a question opens.
+    map_height = height_for(terrain, right_width, (size.height - 5) * 4 // 7) if terrain else 0
+    if map_mode == "picking":
+        map_height = max(map_height, min(len(terrain) + 3, height * 2 // 3))
+    map_height = min(map_height, max(height - 3, 0))
     rule_height = min(size.height // 4, max(height - map_height - 14, 0))
     if rule_height <= 4:
         rule_height = 0
@@ -58,14 +64,14 @@ def _arrange_wide(size: Size, height: int, combatants: int, map_rows: int, map_m
     )
 
 
-def _arrange_narrow(size: Size, height: int, combatants: int, map_rows: int, map_mode: MapMode) -> Layout:
+def _arrange_narrow(size: Size, height: int, combatants: int, terrain: Map, map_mode: MapMode) -> Layout:
     """The log is at the bottom. Above it are the order and, if there is room, the sheet or the map."""
     width = size.width
     if map_mode == "picking":
-        map_height = min(map_rows + 2, height)
+        map_height = height_for(terrain, width, height) if terrain else 0
         return Layout(Region(0, 1 + map_height, width, height - map_height), map=Region(0, 1, width, map_height))
     # While the log has room, the top panes keep their height, so that they do not jump when a question opens.
-    wanted_height = max(combatants + 1, _SHEET_HEIGHT, map_rows + 2)
+    wanted_height = max(combatants + 1, _SHEET_HEIGHT, len(terrain) + 3 if terrain else 0)
     top_height = min(wanted_height, max(size.height * 5 // 12, 2), max(height - 3, height // 2))
     log = Region(0, 1 + top_height, width, height - top_height)
     if has_one_column(size):

@@ -1,97 +1,119 @@
-"""The map: terrain, tokens, and during a move the squares in reach. It scrolls to keep one square in view."""
+"""The map: terrain, tokens, and during a move the squares in reach. Its squares are as large as will all fit."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from functools import partial
-
-from rich.cells import set_cell_size
+from typing import NamedTuple
 
 from affray.fight import grid
 from affray.fight.areas import in_rectangle
 from affray.fight.grid import Point
-from affray.views.model import CombatantView, View
-from affray_tui.drawing.blocks import heading
+from affray.views.model import CombatantView, MapScene
+from affray_tui.drawing.blocks import flow, heading
 from affray_tui.drawing.row import Row
 from affray_tui.drawing.scrolling import clamp, scroll_to_show
+from affray_tui.panes.map_legend import legend
+from affray_tui.panes.map_squares import SCALES, TERRAIN, Scale, ground_lines, health_line, token_labels, token_text
 from affray_tui.panes.order import name_style
 
-_TERRAIN = {
-    ".": (" · ", "frame"),
-    "~": (" ~~", "good"),
-    "=": (" ==", "faint"),
-    "#": ("###", "wall"),
-    "_": ("___", "note"),
-}
-"""The text and the style that are drawn for each character of a map."""
 ZONE_SYMBOLS = {"walk": "o", "run": "*", "sprint": "-", "fly": "^"}
 """A square's zone says how the mover would reach it."""
 AIM, CAUGHT = "aim", "caught"
 """While an area is aimed, these are the zones of the squares where it can be aimed, and of those that it covers."""
-_SQUARE_WIDTH = 3
-_ROW_LABEL_WIDTH = 4
+MARKED = "marked"
+"""The zone of the squares that are about to be painted."""
+_ROWS_ABOVE = 2
+"""The heading, and the columns' letters."""
+_LEGEND_WIDTH, _LEGEND_ROWS = 16, 2
+"""The legend goes beside the map if it has this many columns, and otherwise wants this many rows below it."""
+
+Pieces = list[tuple[str, str]]
 
 
 def zone_style(zone: str) -> str:
     return "far" if zone == "sprint" else "near"
 
 
+def _margin(terrain: grid.Map) -> int:
+    """Return the width of the rows' numbers."""
+    return len(str(len(terrain))) + 2
+
+
+def scale_for(terrain: grid.Map, width: int, height: int) -> Scale:
+    across, down = width - _margin(terrain) + 1, height - _ROWS_ABOVE
+    fitting = (one for one in SCALES if one.width * len(terrain[0]) <= across and one.height * len(terrain) <= down)
+    # A map that must scroll up and down anyway need not be narrow too.
+    tall = (one for one in SCALES if one.height == 1 and one.width * len(terrain[0]) <= across)
+    return next(fitting, None) or next(tall, SCALES[-1])
+
+
+def height_for(terrain: grid.Map, width: int, most: int) -> int:
+    """Return how many rows the map and its legend would fill, given at most this many."""
+    scale = scale_for(terrain, width, most)
+    has_room_beside = width - _margin(terrain) - scale.width * len(terrain[0]) >= _LEGEND_WIDTH
+    return min(_ROWS_ABOVE + scale.height * len(terrain) + (0 if has_room_beside else _LEGEND_ROWS), most)
+
+
+class _Window(NamedTuple):
+    """The squares that were last drawn."""
+
+    xs: range = range(0)
+    ys: range = range(0)
+    scale: Scale = SCALES[-1]
+    margin: int = 0
+
+
 class MapPane:
-    def __init__(self, on_click: Callable[[Point, str | None], object]) -> None:
+    def __init__(self, on_click: Callable[[Point, str | None], object] = lambda *_: None) -> None:
         """`on_click` is given the square, and the name of the combatant on it, if any."""
         self._on_click = on_click
         self._top_left = (0, 0)
         self._previous_focus: Point | None = None
+        self._window = _Window()
 
     def scroll(self, across: int, down: int) -> None:
         self._top_left = (self._top_left[0] + across, self._top_left[1] + down)
 
+    def square_at(self, column: int, row: int) -> Point | None:
+        """Return the square that was drawn at this cell of the pane."""
+        xs, ys, scale, margin = self._window
+        x, y = (column - margin) // scale.width, (row - _ROWS_ABOVE) // scale.height
+        return (xs[x], ys[y]) if 0 <= x < len(xs) and 0 <= y < len(ys) else None
+
     def rows(
         self,
-        view: View,
+        scene: MapScene,
         selected: str | None,
         zones: Mapping[Point, str],
         cursor: Point | None,
         width: int,
         height: int,
     ) -> list[Row]:
-        terrain, labels = view.map, _token_labels(view.combatants)
-        map_width, map_height = len(terrain[0]), len(terrain)
-        placed = [(grid.point(one.at), one) for one in view.combatants if one.at and one.state != "out"]
-        # If two combatants share a square, the one who is up is drawn.
-        occupants = dict(sorted(placed, key=lambda pair: pair[1].state == "up"))
-        traps = [event.squares for event in view.coming if event.squares]
-        aimers_side = next((one.side for one in view.combatants if one.name == view.waiting), None)
-        focus = cursor or next((square for square, one in placed if one.name == selected), None)
-        room = (max((width - _ROW_LABEL_WIDTH) // _SQUARE_WIDTH, 1), max(height - 2, 1))
-        left, top = self._scroll_to(focus, room, (map_width, map_height))
-        xs, ys = range(map_width)[left : left + room[0]], range(map_height)[top : top + room[1]]
-        has_more = {"←": left > 0, "↑": top > 0, "↓": ys.stop < map_height, "→": xs.stop < map_width}
-        rows = [
-            heading("Map", width, " ".join(arrow for arrow in has_more if has_more[arrow])),
-            Row(" " * _ROW_LABEL_WIDTH + "".join(f" {grid.column_name(x):2}" for x in xs), "faint"),
-        ]
+        terrain, margin = scene.terrain, _margin(scene.terrain)
+        size, scale = (len(terrain[0]), len(terrain)), scale_for(terrain, width, height)
+        painter = _Painter(scene, selected, zones, cursor, scale)
+        focus = cursor or next((grid.point(one.at) for one in painter.shown if one.at and one.name == selected), None)
+        room = (max((width - margin + 1) // scale.width, 1), max((height - _ROWS_ABOVE) // scale.height, 1))
+        left, top = self._scroll_to(focus, room, size)
+        xs, ys = range(size[0])[left : left + room[0]], range(size[1])[top : top + room[1]]
+        self._window = _Window(xs, ys, scale, margin)
+        indent = " " * ((scale.width - 2) // 2)
+        rows = [Row(" " * margin + "".join((indent + grid.column_name(x)).ljust(scale.width) for x in xs), "faint")]
         for y in ys:
-            row = Row(f"{y + 1:>{_ROW_LABEL_WIDTH - 1}} ", "faint")
-            for x in xs:
-                text, style = _TERRAIN[terrain[y][x]]
-                if any(in_rectangle(squares, (x, y)) for squares in traps):
-                    text, style = f" ?{text[2]}", "strong note"
-                zone = zones.get((x, y))
-                if zone == AIM:
-                    style = f"{style} near"
-                elif zone == CAUGHT:
-                    text, style = f" %{text[2]}", f"{style} far"
-                elif zone:
-                    symbol = "?" if text[1] == "?" else ZONE_SYMBOLS[zone]
-                    text, style = f" {symbol}{text[2]}", f"{style} {zone_style(zone)}"
-                if occupant := occupants.get((x, y)):
-                    text, style = _token(occupant, labels[occupant.name], view.turn, selected)
-                    if zone == CAUGHT and occupant.name != view.waiting:
-                        # The mark does not rely on color: `!` is an ally of whoever aims, and `%` is anyone else.
-                        mark = "!" if occupant.side == aimers_side else "%"
-                        text, style = mark + text[1:] if len(labels[occupant.name]) < 3 else text, f"far {style}"
-                on_click = partial(self._on_click, (x, y), occupant.name if occupant else None)
-                row.add(text, "current" if (x, y) == cursor else style, on_click)
-            rows.append(row)
+            rows += self._square_rows(painter, xs, y, margin)
+        has_more = {"←": left > 0, "↑": top > 0, "↓": ys.stop < size[1], "→": xs.stop < size[0]}
+        entries = legend(scene, painter.shown, painter.labels, set(zones.values()))
+        rows = [_without_last_gap(row, width) for row in rows]
+        return _with_legend(rows, entries, " ".join(arrow for arrow in has_more if has_more[arrow]), width, height)
+
+    def _square_rows(self, painter: "_Painter", xs: range, y: int, margin: int) -> list[Row]:
+        height = painter.scale.height
+        rows = [Row(f"{y + 1 if line == (height - 1) // 2 else '':>{margin - 1}} ", "faint") for line in range(height)]
+        for x in xs:
+            occupant = painter.occupants.get((x, y))
+            on_click = partial(self._on_click, (x, y), occupant.name if occupant else None)
+            for row, pieces in zip(rows, painter.square((x, y)), strict=True):
+                for text, style in pieces:
+                    row.add(text, style, on_click)
         return rows
 
     def _scroll_to(self, focus: Point | None, room: Point, map_size: Point) -> Point:
@@ -108,28 +130,79 @@ class MapPane:
         return self._top_left
 
 
-def _token_labels(combatants: Sequence[CombatantView]) -> dict[str, str]:
-    """Label Kira `Ki` and Bandit 2 `B2`. If two labels would be the same, the later name uses a later letter."""
-    labels: dict[str, str] = {}
-    taken: set[str] = set()
-    for name in sorted(combatant.name for combatant in combatants):
-        stem, _, last_word = name.rpartition(" ")
-        numbered = [letter + last_word for letter in stem.upper() if letter.isalpha()] if last_word.isdigit() else []
-        choices = [*numbered, *(name[0] + letter for letter in name[1:] if letter != " "), name[0]]
-        labels[name] = next((label for label in choices if label not in taken), choices[0])
-        taken.add(labels[name])
-    return labels
+class _Painter:
+    def __init__(
+        self, scene: MapScene, selected: str | None, zones: Mapping[Point, str], cursor: Point | None, scale: Scale
+    ) -> None:
+        self._scene, self._selected, self._zones, self._cursor, self.scale = scene, selected, zones, cursor, scale
+        self.shown = [
+            one for one in scene.tokens if one.at and (one.state != "out" or (scene.shows_awaited and one.arrives))
+        ]
+        self.labels = token_labels(scene.tokens)
+        # If two combatants share a square, the one who is up is drawn.
+        self.occupants = {
+            grid.point(one.at or ""): one for one in sorted(self.shown, key=lambda one: one.state == "up")
+        }
+        self._starts = set(map(grid.point, scene.starts))
+        self._aimers_side = next((one.side for one in scene.tokens if one.name == scene.waiting), None)
+
+    def square(self, at: Point) -> list[Pieces]:
+        """Return the pieces of each of the square's lines."""
+        terrain, zone, scale = self._scene.terrain[at[1]][at[0]], self._zones.get(at), self.scale
+        sign, style = "", TERRAIN[terrain][1]
+        if any(in_rectangle(squares, at) for squares in self._scene.traps):
+            sign, style = "?", f"{style} strong note"
+        elif at in self._starts:
+            sign, style = "+", f"{style} friend"
+        if zone in (CAUGHT, MARKED):
+            sign, style = "%", f"{style} far"
+        elif zone:
+            sign, style = sign or ZONE_SYMBOLS.get(zone, ""), f"{style} {zone_style(zone)}"
+        if at == self._cursor:
+            sign, style = sign or ("#" if terrain == "#" else ""), "current"
+        lines = [[(text, style)] for text in ground_lines(terrain, sign, scale)]
+        if one := self.occupants.get(at):
+            middle, gap = (scale.height - 1) // 2, (" ", "" if terrain == "#" else style)
+            lines[middle] = [self._token(one, at), gap]
+            if scale.height > 1:
+                lines[middle + 1] = [(health_line(one, scale), f"{gap[1]} {name_style(one)}"), gap]
+        return lines
+
+    def _token(self, one: CombatantView, at: Point) -> tuple[str, str]:
+        is_fallen = one.state in ("down", "dead")
+        mark = "►" if one.name == self._scene.turn else "x" if is_fallen else ""
+        style = (
+            "faint" if is_fallen else "hidden_token" if one.hidden else "friend_token" if one.friendly else "foe_token"
+        )
+        if one.name == self._scene.turn:
+            style = "turn_token"
+        if self._zones.get(at) == CAUGHT and one.name != self._scene.waiting:
+            # The mark does not rely on color: `!` is an ally of whoever aims, and `%` is anyone else.
+            mark = "!" if one.side == self._aimers_side else "%"
+        if at == self._cursor:
+            style = "current"
+        elif one.name == self._selected:
+            style += " selected"
+        return token_text(one, self.labels[one.name], mark, self.scale), style
 
 
-def _token(combatant: CombatantView, label: str, turn: str | None, selected: str | None) -> tuple[str, str]:
-    """Return the text and the style of a combatant's square."""
-    if combatant.name == turn:
-        prefix = "►"
-    elif combatant.state == "up":
-        prefix = " "
+def _without_last_gap(row: Row, width: int) -> Row:
+    """The last square may lose its last column, which is only a gap, to the edge of the pane."""
+    if row.width == width + 1:
+        row.pieces[-1], row.width = row.pieces[-1]._replace(text=row.pieces[-1].text[:-1]), width
+    return row
+
+
+def _with_legend(rows: list[Row], entries: list[Row], arrows: str, width: int, height: int) -> list[Row]:
+    """Put the legend beside the map, or else below it, or else as much as fits in the heading."""
+    map_width, rows_left = max(row.width for row in rows), height - 1 - len(rows)
+    aside = arrows
+    if width - map_width >= _LEGEND_WIDTH and (len(entries) <= height - 1 or rows_left < _LEGEND_ROWS):
+        rows += [Row() for _ in range(min(len(entries), height - 1) - len(rows))]
+        for row, entry in zip(rows, entries, strict=False):
+            row.pad_to(map_width + 1).extend(entry)
+    elif rows_left > 0:
+        rows += flow(entries, width)[:rows_left]
     else:
-        prefix = "x"
-    style = "strong note" if combatant.hidden else f"strong {name_style(combatant)}"
-    if combatant.name == selected:
-        style = f"highlight {style}"
-    return set_cell_size(label if len(label) > 2 else prefix + label, _SQUARE_WIDTH), style
+        aside = (flow([*entries], width - len(arrows) - 12)[0].text + f"  {arrows}").strip()
+    return [heading("Map", width, aside), *rows]

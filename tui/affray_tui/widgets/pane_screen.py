@@ -70,6 +70,11 @@ class PaneScreen(Screen[None]):
             if (row := pane.row_at(position.y)) and (on_click := row.click_handler_at(position.x - pane.area.x)):
                 on_click()
 
+    def drag(self, start: Offset, end: Offset) -> None:
+        """Handle a mouse button that went down at `start` and came up at `end`. Within one row, that is a click."""
+        if start.y == end.y:
+            self.click_at(end)
+
     def wheel_at(self, position: Offset, step: int) -> None:
         if name := self._pane_at(position):
             self.wheel(name, step)

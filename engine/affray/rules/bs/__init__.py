@@ -22,6 +22,7 @@ _HOUSE_RULES = {
 
 class BS(RuleSet[Sheet]):
     sheet_type = Sheet
+    health_dice_keys = ("hp", "max_hp")
     health_rules = combat.HitPoints()
     commands = COMMANDS
     house_rules = _HOUSE_RULES

@@ -52,6 +52,7 @@ _COMMANDS = (
 
 class Destiny(RuleSet[Sheet]):
     sheet_type = Sheet
+    health_dice_keys = ("health", "max_health")
     health_rules = health.HEALTH
     commands = _COMMANDS
     house_rules = _HOUSE_RULES

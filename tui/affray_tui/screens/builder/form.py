@@ -1,97 +1,207 @@
-"""One line of the builder's form: how it is drawn, and how a key changes its value."""
+"""A page of the builder as a form, with one of Textual's widgets for each field."""
 
-from collections.abc import Callable
-from functools import partial
-from typing import NamedTuple
+from typing import ClassVar
 
-from affray.base.errors import AffrayError
-from affray.fight.state import Setting
-from affray_tui.drawing.blocks import list_row
-from affray_tui.drawing.key_bar import PressKey
-from affray_tui.drawing.row import Row
-from affray_tui.drawing.text import clip, clip_start
-from affray_tui.widgets.line_editor import DELETE_WORD_KEYS, word_start
+from textual import events
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import VerticalScroll
+from textual.content import Content
+from textual.message import Message
+from textual.widget import Widget
+from textual.widgets import Button, Checkbox, Input, Label, Select, TextArea
 
-
-class FormLine(NamedTuple):
-    """A line with `on_change` holds a value, which is typed or is one of `choices`. Any other line is a button."""
-
-    label: str
-    value: Setting = ""
-    choices: tuple[Setting, ...] = ()
-    on_change: Callable[[Setting], object] | None = None
-    on_enter: Callable[[], object] | None = None
-    placeholder: str = ""
-    character_index: int | None = None
-    """The index of the character that this line stands for, if any."""
-
-    @property
-    def takes_text(self) -> bool:
-        return self.on_change is not None and not self.choices
-
-    @property
-    def takes_a_number(self) -> bool:
-        return any(type(one) is int for one in self.choices)
+from affray.frontend.builder.pages import Field
+from affray_tui.widgets.widget_screen import Line
 
 
-def form_row(line: FormLine, is_marked: bool, width: int, click: PressKey) -> Row:
-    """`click` marks this line and then presses the given key, which may be empty."""
-    is_button = line.on_change is None
-    row = list_row(is_marked, partial(click, "enter" if is_button else ""))
-    row.add(clip(line.label, 14), "strong" if is_button else "").pad_to(18)
-    value = _value_text(line.value)
-    if len(line.choices) > 1:
-        row.add("← ", "faint", partial(click, "left"))
-        return row.add(value, "strong").add(" →", "faint", partial(click, "right"))
-    if is_marked and line.takes_text:
-        row.add(clip_start(value, width - row.width - 1), "strong").add(" ", "cursor")
-    else:
-        row.add(value, "strong")
-    return row if value else row.add(line.placeholder, "faint")
+class Lines(TextArea):
+    """Text of several lines. The arrows leave it at its top and at its bottom."""
+
+    def __init__(self, text: str, placeholder: str = "") -> None:
+        super().__init__(text, compact=True, highlight_cursor_line=False, placeholder=Content(placeholder))
+        self.cursor_blink = False
+
+    def on_mount(self) -> None:
+        self.move_cursor(self.document.end)
+
+    def action_cursor_up(self, select: bool = False) -> None:
+        if not select and self.navigator.is_first_wrapped_line(self.cursor_location):
+            self.screen.focus_previous()
+        else:
+            super().action_cursor_up(select)
+
+    def action_cursor_down(self, select: bool = False) -> None:
+        if not select and self.navigator.is_last_wrapped_line(self.cursor_location):
+            self.screen.focus_next()
+        else:
+            super().action_cursor_down(select)
 
 
-def _value_text(value: Setting) -> str:
-    if isinstance(value, bool):
-        return "yes" if value else "no"
-    return str(value)
+class Choice(Select[str], inherit_bindings=False):
+    """Space opens the list. Without it, the arrows step through the choices, and a character finds one."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("space", "show_overlay", "list", key_display="Space"),
+        Binding("right", "step(1)", "change", key_display="←→"),
+        Binding("left", "step(-1)", show=False),
+    ]
+
+    def __init__(self, choices: tuple[str, ...], value: str) -> None:
+        super().__init__(
+            [(Content(one or "(not set)"), one) for one in choices], value=value, allow_blank=False, compact=True
+        )
+        self._choices = choices
+        self._typed = ""
+
+    def action_step(self, step: int) -> None:
+        self.value, self._typed = self._choices[(self._choices.index(str(self.value)) + step) % len(self._choices)], ""
+
+    def on_blur(self) -> None:
+        self._typed = ""
+
+    def on_key(self, event: events.Key) -> None:
+        """Typing `ham` finds hammer, and `4` finds d4. A character that continues no choice starts a new search."""
+        if self.expanded or not event.is_printable or event.character in (None, " "):
+            return
+        event.stop()
+        for typed in (self._typed + event.character.lower(), event.character.lower()):
+            if found := [one for one in self._choices if one.lower().startswith(typed) or one == f"d{typed}"]:
+                self.value, self._typed = found[0], typed
+                return
 
 
-def choice_after_key(line: FormLine, key: str) -> Setting:
-    """Return the line's value after this key.
+class Flag(Checkbox, inherit_bindings=False):
+    """Its label says yes or no, since its box differs only in color."""
 
-    The arrows and Space step through the choices. Any other character finds the next choice that starts with that
-    character, and a digit also finds a die: `4` finds d4.
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("space", "toggle_button", "change", key_display="Space"),
+        Binding("left,right", "toggle_button", show=False),
+        Binding("y", "set(True)", show=False),
+        Binding("n", "set(False)", show=False),
+    ]
+
+    def __init__(self, value: bool) -> None:
+        super().__init__("yes" if value else "no", value, compact=True)
+
+    def action_set(self, value: bool) -> None:
+        self.value = value
+
+    def on_checkbox_changed(self) -> None:
+        self.label = "yes" if self.value else "no"
+
+
+class Link(Button):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("enter", "press", "open", key_display="Enter"),
+        Binding("right,space", "press", show=False),
+        Binding("delete", "screen.remove", "remove", key_display="Del"),
+    ]
+
+    def __init__(self, summary: str) -> None:
+        super().__init__(link_text(summary), compact=True)
+        self.active_effect_duration = 0
+
+
+def link_text(summary: str) -> Content:
+    return Content(f"→ {summary}")
+
+
+class Form(VerticalScroll, can_focus=False, inherit_bindings=False):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("down", "app.focus_next", "field", key_display="↑↓"),
+        Binding("up", "app.focus_previous", show=False),
+        Binding("enter", "screen.done", "done", key_display="Enter"),
+    ]
+    DEFAULT_CSS = """
+    Form {
+        layout: grid; grid-size: 2; grid-columns: 17 1fr; grid-rows: auto;
+        & > Label { width: 100%; text-wrap: nowrap; text-overflow: ellipsis; }
+        & > Label.-wrong { color: $error; }
+        & > Label.-focused { text-style: bold; }
+        & > Lines { height: auto; max-height: 8; }
+        & > Flag { background: $surface; width: 100%; }
+        & > Link.-textual-compact { width: 100%; text-align: left; content-align: left middle;
+            text-wrap: nowrap; text-overflow: ellipsis; text-style: none; }
+        & > Link.-textual-compact:focus { text-style: reverse; }
+    }
     """
-    index = line.choices.index(line.value)
-    following = (*line.choices[index + 1 :], *line.choices[: index + 1])
-    if key == "left":
-        return line.choices[index - 1]
-    if key in ("right", " "):
-        return following[0]
-    if len(key) != 1:
-        return line.value
-    return next((one for one in following if str(one).startswith(key) or str(one) == f"d{key}"), line.value)
+
+    class Entered(Message):
+        def __init__(self, field: Field, value: str | bool) -> None:
+            super().__init__()
+            self.field, self.value = field, value
+
+    class Opened(Message):
+        def __init__(self, field: Field) -> None:
+            super().__init__()
+            self.field = field
+
+    def __init__(self, fields: list[Field]) -> None:
+        super().__init__()
+        self.fields = fields
+        self.widgets = [_widget(field) for field in fields]
+        self._labels = [Label(Content(f"  {field.label}")) for field in fields]
+        self._values = [field.value for field in fields]
+        """What each widget last held. A widget also reports its first value as a change."""
+
+    def compose(self) -> ComposeResult:
+        for pair in zip(self._labels, self.widgets, strict=True):
+            yield from pair
+        yield Label()
+        yield Button("Done", compact=True, id="done")
+
+    @property
+    def index(self) -> int | None:
+        """The index of the field that has the focus."""
+        around = self.screen.focused.ancestors_with_self if self.screen.focused else []
+        return next((index for index, widget in enumerate(self.widgets) if widget in around), None)
+
+    def show(self, fields: list[Field], are_wrong: list[bool]) -> None:
+        """Bring up to date all that one field's change can change in the others."""
+        if len(fields) != len(self.fields):
+            return
+        self.fields, focused = fields, self.index
+        for index, (field, widget, label) in enumerate(zip(fields, self.widgets, self._labels, strict=True)):
+            text = f"{'▸' if index == focused else '!' if are_wrong[index] else ' '} {field.label}"
+            if str(label.content) != text:
+                label.update(Content(text), layout=False)
+            label.set_class(are_wrong[index], "-wrong").set_class(index == focused, "-focused")
+            if isinstance(widget, Link) and field.value != self._values[index]:
+                self._values[index], widget.label = field.value, link_text(str(field.value))
+            elif isinstance(widget, Line):
+                widget.placeholder = field.placeholder
+
+    def _changed(self, widget: Widget, value: str | bool) -> None:
+        index = self.widgets.index(widget)
+        if value != self._values[index]:
+            self._values[index] = value
+            self.post_message(self.Entered(self.fields[index], value))
+
+    def on_input_changed(self, event: Input.Changed) -> None:
+        self._changed(event.input, event.value)
+
+    def on_text_area_changed(self, event: TextArea.Changed) -> None:
+        self._changed(event.text_area, event.text_area.text)
+
+    def on_select_changed(self, event: Select.Changed) -> None:
+        self._changed(event.select, str(event.value))
+
+    def on_checkbox_changed(self, event: Checkbox.Changed) -> None:
+        self._changed(event.checkbox, event.value)
+
+    def on_button_pressed(self, event: Button.Pressed) -> None:
+        if isinstance(event.button, Link):
+            event.stop()
+            self.post_message(self.Opened(self.fields[self.widgets.index(event.button)]))
 
 
-def number_after_typing(line: FormLine, typed: str) -> Setting:
-    """Return the number that was typed, or the line's present value while more digits could still make a choice."""
-    numbers = [one for one in line.choices if type(one) is int]
-    if len(typed.lstrip("+-")) > 1 and all(abs(one) < 10 for one in numbers):
-        # Where no choice has two digits, a second digit is a change of mind.
-        typed = typed[-1]
-    if typed.lstrip("+-") and int(typed) in numbers:
-        return int(typed)
-    if any(str(one).startswith(typed.lstrip("+")) for one in numbers):
-        return line.value
-    raise AffrayError(f"{typed} is not a choice for {line.label}, which goes from {min(numbers)} to {max(numbers)}")
-
-
-def text_after_deletion(text: str, key: str) -> str | None:
-    """Return what is left of the text, or None if this key does not delete."""
-    if key == "backspace":
-        return text[:-1]
-    if key == "ctrl+u":
-        return ""
-    if key in DELETE_WORD_KEYS:
-        return text[: word_start(text, len(text))]
-    return None
+def _widget(field: Field) -> Widget:
+    text = str(field.value)
+    if field.kind == "flag":
+        return Flag(bool(field.value))
+    if field.kind == "choice":
+        return Choice(field.choices, text)
+    if field.kind == "page":
+        return Link(text)
+    return Lines(text, field.placeholder) if field.kind == "lines" else Line(text, field.placeholder)

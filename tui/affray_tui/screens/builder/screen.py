@@ -1,277 +1,240 @@
-"""The builder screen. It has a page for the encounter and a page for each character, each with a live preview."""
+"""The builder's screen for a whole encounter: its pages, its live forecast, and saving it."""
 
-import re
+import contextlib
 from collections.abc import Callable
 from functools import partial
+from typing import ClassVar
 
-from textual.geometry import Region, Size
+from msgspec import structs
+from textual import events
+from textual.binding import Binding, BindingType
 
 from affray.base.errors import AffrayError, Overrulable
 from affray.base.text import clean, count_of
-from affray.fight.state import Setting
-from affray.frontend.builder import Builder, Chosen, Field, buildable_rule_sets
-from affray_tui.drawing.blocks import divider, heading, paragraph, title_bar
-from affray_tui.drawing.key_bar import KeyHint, key_bar
+from affray.base.values import KeyPath
+from affray.frontend.builder.builder import Builder
+from affray.frontend.builder.drafts import ChangedOnDisk
+from affray.frontend.builder.pages import ABOUT, Field, Page
+from affray.views.model import ForecastView
+from affray_tui.drawing.blocks import paragraph, title_bar
 from affray_tui.drawing.row import Row
-from affray_tui.drawing.scrolling import clamp, scroll_to_show
 from affray_tui.drawing.theme import Theme
-from affray_tui.panes.forecast import POLL_SECONDS, forecast_rows
-from affray_tui.panes.layout import has_one_column
-from affray_tui.screens.builder.form import (
-    FormLine,
-    choice_after_key,
-    form_row,
-    number_after_typing,
-    text_after_deletion,
-)
-from affray_tui.screens.builder.preview import character_rows
-from affray_tui.widgets.pane_screen import PaneScreen
+from affray_tui.panes.forecast import forecast_line, forecast_rows
+from affray_tui.screens.builder.editor_screen import EditorScreen
+from affray_tui.screens.builder.entry_list import Entry
+from affray_tui.screens.builder.overview import Overview
+from affray_tui.widgets.widget_screen import AskChoice, AskText
 
-_MAX_TEXT_LENGTH = 200
-_STEPS = {"up": -1, "shift+tab": -1, "down": 1, "tab": 1}
-_ADD_HERO_LINE, _ADD_FOE_LINE = 0, 1
+_FILE_NAME: KeyPath = (*ABOUT, "file")
+_POLL_SECONDS = 0.25
+_POLLS_BEFORE_A_FORECAST = 2
+"""A forecast starts processes, so it waits until the changes have paused."""
+_POLLS_BETWEEN_LOOKS_AT_THE_DISK = 4
+_HOW_TO_BEGIN = "Add heroes or load a party, and add foes. A forecast shows here once there are two sides."
 
 
-class BuilderScreen(PaneScreen):
-    title_text = "Build an encounter"
+class BuilderScreen(EditorScreen):
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+s", "save", "save", priority=True)]
 
     def __init__(
-        self,
-        theme: Theme,
-        builder: Builder,
-        file: str,
-        open_fight: Callable[[str], object],
-        leave: Callable[[], object],
+        self, theme: Theme, builder: Builder, open_fight: Callable[[str], object], leave: Callable[[], object]
     ) -> None:
-        super().__init__(theme, "header", "form", "divider", "preview", "bottom")
-        self._builder = builder
-        self._open_fight = open_fight
-        self._leave = leave
-        self._texts = {"title": "", "file": file}
-        self._character: Chosen | None = None
-        """The character whose page is open, or None on the encounter's page."""
-        self._character_index: int | None = None
-        """The open character's index in the encounter, or None if they are new."""
-        self._marked = self._top = 0
-        self._typed_number = ""
-        """The sign and digits that have just been typed on a line of numbers."""
-        self._saved_file: str | None = None
-        self._has_unsaved_characters = False
-        self._overrule: Callable[[], object] | None = None
-        """After a refusal, this is called if the next key is Ctrl-F."""
+        is_blank = not (builder.is_on_disk or builder.reading.groups or builder.is_unsaved)
+        super().__init__(theme, "Builder", builder, [(), ABOUT] if is_blank else [()])
+        self.builder = builder
+        self._open_fight, self._leave = open_fight, leave
+        self._overview = Overview(self)
+        self._forecast: ForecastView | None = None
+        self._quiet_polls = 0
+        self._polled_text = ""
+        self._has_warned_of_disk = self._was_suspended = False
+
+    def on_mount(self) -> None:
+        self.set_interval(_POLL_SECONDS, self._poll)
 
     def on_screen_suspend(self) -> None:
-        self._builder.forecaster.stop()
+        self._was_suspended = True
+        self.builder.forecaster.stop()
+
+    def on_screen_resume(self) -> None:
+        if self._was_suspended:
+            self.builder.read_again()
+            self.call_later(self.review)
 
     def on_unmount(self) -> None:
-        self._builder.forecaster.stop()
+        self.builder.forecaster.stop()
+        with contextlib.suppress(AffrayError):
+            self.builder.keep_draft()
 
-    def _form_lines(self) -> list[FormLine]:
-        return self._encounter_lines() if self._character is None else self._character_lines(self._character)
+    # Pages
 
-    def _marked_line(self) -> FormLine:
-        return self._form_lines()[self._marked]
-
-    # The encounter's page
-
-    def _encounter_lines(self) -> list[FormLine]:
-        builder, title, file = self._builder, self._texts["title"], self._texts["file"]
-        rule_sets = (builder.rules_name,) if builder.characters else tuple(buildable_rule_sets())
-        characters = [
-            FormLine(
-                str(character["name"]),
-                on_enter=partial(self._open_character, character, index),
-                placeholder="hero" if character["hero"] else f"foe x{character['count']}",
-                character_index=index,
+    def page(self, path: KeyPath) -> Page | None:
+        if path in ((), ("then",), ("include",)):
+            return Page(path, {"then": "Next fights", "include": "Includes"}.get(str(path[0]), "") if path else "", [])
+        page = super().page(path)
+        if page and path == ABOUT:
+            about = "Where Save writes. A new name saves a copy."
+            page.fields.insert(
+                3, Field(_FILE_NAME, "File", "line", self.builder.file_name, (), str(self.builder.target), about)
             )
-            for index, character in enumerate(builder.characters)
-        ]
-        return [
-            FormLine("Add a hero", on_enter=partial(self._open_character, builder.blank(hero=True), None)),
-            FormLine("Add a foe", on_enter=partial(self._open_character, builder.blank(hero=False), None)),
-            FormLine("Rules", builder.rules_name, rule_sets, self._change_rules),
-            FormLine("Title", title, on_change=partial(self._set_text, "title")),
-            *characters,
-            FormLine("File", file, on_change=partial(self._set_text, "file"), placeholder=builder.default_file(title)),
-            FormLine("Save", on_enter=self._save),
-            FormLine("Save and play", on_enter=partial(self._save, then_play=True)),
-        ]
+        return page
 
-    def _set_text(self, name: str, value: Setting) -> None:
-        self._texts[name] = str(value)
+    def entries(self, page: Page) -> list[Entry] | None:
+        if page.path in (("then",), ("include",)) and self.builder.document.is_toml:
+            return self._overview.file_entries(str(page.path[0]))
+        return super().entries(page) if page.fields or page.adds else self._overview.entries()
 
-    def _change_rules(self, name: Setting) -> None:
-        if self._builder.characters:
-            raise AffrayError("The rules cannot change once there are characters; remove them first with Delete")
-        self._builder = Builder(str(name))
+    def enter(self, field: Field, value: str | bool) -> None:
+        if field.path == _FILE_NAME:
+            self.builder.file_name = clean(str(value))
+        else:
+            super().enter(field, value)
 
-    def _save(self, then_play: bool = False, overwrite: bool = False) -> None:
-        title, file = self._texts["title"], self._texts["file"]
-        name = file or self._builder.default_file(title)
+    def after_change(self) -> None:
+        self.builder.keep_draft()
+
+    def on_key(self, event: events.Key) -> None:
+        entry, builder = self.marked_entry, self.builder
+        if self.path or entry is None or not builder.document.is_toml:
+            return
+        if event.character in ("H", "F"):
+            self.do(lambda: self.show_again(builder.add_character(event.character == "H", at_random=True)))
+        elif entry.path and event.character in ("+", "=", "-"):
+            self.change(partial(builder.change_count, int(entry.path[1]), -1 if event.character == "-" else 1))
+        elif entry.path and event.character == "d":
+            self.do(lambda: self.open(builder.duplicate(int(entry.path[1]))))
+        elif entry.path and event.character in ("k", "*"):
+            self.do(partial(self._keep, int(entry.path[1])))
+
+    def _keep(self, index: int, replace: bool = False) -> None:
         try:
-            path = self._builder.write(title, file, overwrite or name == self._saved_file)
+            self.show_message(self.builder.keep_in_bestiary(index, replace), "good")
         except Overrulable as refusal:
-            self._overrule = partial(self._save, then_play, overwrite=True)
-            raise AffrayError(f"{refusal.reason}, or Ctrl-F replaces it") from None
-        self._saved_file, self._has_unsaved_characters = name, False
-        self.show_message(f"Written to {clean(str(path))}", "good")
-        if then_play:
-            self._open_fight(str(path))
+            self._ask(refusal.reason.partition(";")[0] + ".", ("Replace it", partial(self._keep, index, True)))
 
-    # A character's page
+    def _ask(self, question: str, *choices: tuple[str, Callable[[], object]]) -> None:
+        self.app.push_screen(AskChoice(self, "Builder", question, [*choices, ("Go back", lambda: None)]))
 
-    def _character_lines(self, character: Chosen) -> list[FormLine]:
-        keep = partial(self._keep_character, character)
-        return [
-            FormLine(field.label, value, field.choices, partial(self._set_field, character, field), keep)
-            for field, value in self._builder.review(character).fields
-        ]
+    # Other files
 
-    def _open_character(self, character: Chosen, index: int | None) -> None:
-        self._character, self._character_index, self._marked = character, index, 0
+    def open_file(self, path: str) -> None:
+        builders = (screen.builder for screen in self.app.screen_stack if isinstance(screen, BuilderScreen))
+        if any(one.is_file(path) for one in builders):
+            raise AffrayError("That file is already open; go back to reach it")
+        self.open_builder(Builder.open(path))
 
-    def _set_field(self, character: Chosen, field: Field, value: Setting) -> None:
-        default = str(field.usual)
-        if not field.choices and character[field.key] == default:
-            # Typing replaces the default text instead of adding to it.
-            value = str(value).removeprefix(default)
-        self._character = self._builder.changed(character, field.key, value)
+    def open_builder(self, builder: Builder) -> None:
+        while self.path:
+            self._open.pop()
+        self.call_later(self._show_page)
+        self.app.push_screen(BuilderScreen(self.theme, builder, self._open_fight, self.app.pop_screen))
 
-    def _keep_character(self, character: Chosen) -> None:
-        self._builder.keep(character, self._character_index)
-        self._character, self._has_unsaved_characters = None, True
-        self._marked = _ADD_HERO_LINE if character["hero"] else _ADD_FOE_LINE
+    # Saving
 
-    # Input
+    def action_save(self) -> None:
+        self.do(lambda: self.saving(self._save))
 
-    def press(self, key: str) -> None:
-        overrule, self._overrule = self._overrule, None
-        self.clear_message()
+    def _save(self) -> None:
+        path = self.builder.save()
+        self._has_warned_of_disk = False
+        mistakes = sum(one.is_mistake for one in self.builder.remarks())
+        cannot_be_played = f", but it has {count_of(mistakes, 'mistake')} to fix before it can be played"
+        self.show_message(
+            f"Saved {clean(str(path))}{cannot_be_played if mistakes else ''}", "warning" if mistakes else "good"
+        )
+        self.review()
+
+    def saving(self, save_and_go_on: Callable[[], object]) -> None:
+        """Do something that saves. If that would lose another program's work, ask first."""
         try:
-            if key == "ctrl+f" and overrule:
-                overrule()
-            else:
-                self._route_key(key)
-        except AffrayError as error:
-            self._typed_number = ""
-            self.show_message(str(error), "error")
+            save_and_go_on()
+        except ChangedOnDisk as change:
 
-    def _route_key(self, key: str) -> None:
-        lines = self._form_lines()
-        line = lines[self._marked]
-        typed, self._typed_number = self._typed_number + key, ""
-        if key in _STEPS:
-            self._marked = (self._marked + _STEPS[key]) % len(lines)
-        elif key == "enter" and line.on_enter:
-            line.on_enter()
-        elif key == "enter":
-            self._marked = (self._marked + 1) % len(lines)
-        elif key in ("escape", "ctrl+c"):
-            self._go_back()
-        elif key == "ctrl+r":
-            self._randomize()
-        elif key == "delete" and line.character_index is not None:
-            del self._builder.characters[line.character_index]
-        elif line.on_change and line.takes_a_number and re.fullmatch("[+-]?[0-9]*", typed):
-            self._typed_number = typed
-            line.on_change(number_after_typing(line, typed))
-        elif line.on_change and line.choices:
-            line.on_change(choice_after_key(line, key))
-        elif line.on_change and (text := text_after_deletion(str(line.value), key)) is not None:
-            line.on_change(text)
-        elif line.on_change and len(key) == 1:
-            self._append_text(line, key)
+            def replace() -> None:
+                self.builder.save(replace=True)
+                save_and_go_on()
 
-    def _append_text(self, line: FormLine, text: str) -> None:
-        if len(str(line.value) + text) > _MAX_TEXT_LENGTH:
-            self.show_message(f"That does not fit: {line.label} is limited to {_MAX_TEXT_LENGTH} characters", "error")
-        elif line.on_change:
-            line.on_change(str(line.value) + text)
+            def rename(name: str) -> None:
+                self.builder.file_name = name
+                self.saving(save_and_go_on)
 
-    def _randomize(self) -> None:
-        """Make random choices for the open character. On the encounter's page, add a random character."""
-        builder = self._builder
-        if self._character is not None:
-            self._character, self._marked = builder.at_random(self._character), 0
-        else:
-            builder.keep(builder.at_random(builder.blank(hero=self._marked != _ADD_FOE_LINE)))
-            self._has_unsaved_characters = True
+            self._ask(
+                f"{change}.",
+                (
+                    "Save under another name",
+                    lambda: self.app.push_screen(AskText(self, "Save", "The file's name:", rename)),
+                ),
+                ("Replace it with what is here", replace),
+                (
+                    "Open it as it is on disk; undo brings back what is here",
+                    lambda: self.change(self.builder.load_from_disk),
+                ),
+            )
 
-    def _go_back(self) -> None:
-        if self._character is not None:
-            self._character, self._marked = None, 0
-        elif self._has_unsaved_characters:
-            self._overrule = self._leave
-            raise AffrayError("These characters are not saved. Choose Save, or press Ctrl-F to leave anyway")
-        else:
+    def save_and_play(self) -> None:
+        self.saving(lambda: self._open_fight(str(self.builder.save())))
+
+    def leave(self) -> None:
+        def save() -> None:
+            self.builder.save()
             self._leave()
 
-    def paste_line(self, line: str) -> None:
-        marked = self._marked_line()
-        if marked.takes_text:
-            self._append_text(marked, line)
+        def discard() -> None:
+            self.builder.discard()
+            self._leave()
+
+        if self.builder.is_unsaved:
+            choices = (
+                (f"Save {clean(str(self.builder.target))}", partial(self.saving, save)),
+                ("Throw them away", discard),
+            )
+            self._ask("There are changes that are not saved.", *choices)
         else:
-            super().paste_line(line)
+            self.builder.discard()
+            self._leave()
 
-    def wheel(self, pane: str, step: int) -> None:
-        self._marked = clamp(self._marked + step, len(self._form_lines()) - 1)
+    # The forecast, and the file on disk
 
-    def _click_line(self, index: int, key: str) -> None:
-        self._marked = index
-        self.press(key)
+    def _poll(self) -> None:
+        if not self.is_active:
+            return
+        text = self.builder.document.text
+        self._quiet_polls, self._polled_text = self._quiet_polls + 1 if text == self._polled_text else 0, text
+        if self._quiet_polls % _POLLS_BETWEEN_LOOKS_AT_THE_DISK == 1:
+            with self.showing_errors():
+                self._notice_disk()
+        forecast = self.builder.forecast() if self._quiet_polls >= _POLLS_BEFORE_A_FORECAST else None
+        if forecast != self._forecast:
+            self._forecast = forecast
+            self._preview.redraw()
+            self.redraw_bars()
 
-    # Drawing
+    def _notice_disk(self) -> None:
+        builder = self.builder
+        if self._has_warned_of_disk or not builder.has_changed_on_disk():
+            return
+        if builder.is_unsaved or builder.file_name:
+            self._has_warned_of_disk = True
+            self.show_message(
+                f"{clean(builder.path.name)} has changed on disk. Saving will ask which to keep", "warning"
+            )
+        else:
+            self.change(builder.load_from_disk)
+            self.show_message(f"{clean(builder.path.name)} changed on disk, and has been read again", "warning")
 
-    def draw(self, size: Size) -> None:
-        width, panes, lines = size.width, self.panes, self._form_lines()
-        marked = lines[self._marked]
-        bottom = [*self.message_rows(width, max_rows=size.height), self._key_bar(marked)][-max(size.height - 1, 1) :]
-        height = max(size.height - 1 - len(bottom), 0)
-        left_width = width if has_one_column(size) else min(width // 2 - 2, 56)
-        right_width = max(width - left_width - 1, 0)
-        preview_rows = self._preview_rows(marked, right_width) if right_width else []
-        panes["header"].place(Region(0, 0, width, 1), [title_bar(self.title_text)])
-        panes["form"].place(Region(0, 1, left_width, height), self._form_rows(lines, left_width, height))
-        panes["divider"].place(Region(left_width, 1, min(width - left_width, 1), height), divider(height))
-        panes["preview"].place(Region(left_width + 1, 1, right_width, height), preview_rows)
-        self.place_bottom(bottom, size)
+    def title_row(self) -> Row:
+        builder = self.builder
+        state = " (not saved)" if builder.is_unsaved or not builder.is_on_disk else ""
+        return title_bar(clean(builder.target.name)).add(state, "faint").add(f"  {self._page.title}", "strong")
 
-    def _form_rows(self, lines: list[FormLine], width: int, height: int) -> list[Row]:
-        room = max(height - 1, 1)
-        self._top = scroll_to_show(self._marked, len(lines), room, self._top)
-        position = f"↑↓ {self._marked + 1} of {len(lines)}" if len(lines) > room else ""
-        rows = [heading(self._page_title(), width, position)]
-        for index, line in enumerate(lines[self._top : self._top + room], self._top):
-            rows.append(form_row(line, index == self._marked, width, partial(self._click_line, index)))
-        return rows
+    def message_rows(self, width: int) -> list[Row]:
+        return [forecast_line(self._forecast, width) if self._forecast else Row(" "), *super().message_rows(width)]
 
-    def _page_title(self) -> str:
-        if self._character is None:
-            return "Encounter"
-        return "Hero" if self._character["hero"] else "Foe"
-
-    def _preview_rows(self, marked: FormLine, width: int) -> list[Row]:
-        """Show the open or marked character, or else the encounter's forecast, or else how to begin."""
-        builder = self._builder
-        if self._character is not None:
-            return character_rows(builder.review(self._character), width)
-        if marked.character_index is not None:
-            return character_rows(builder.review(builder.characters[marked.character_index]), width)
-        if forecast := builder.forecast():
-            if forecast.running:
-                self.redraw_in(POLL_SECONDS)
-            return forecast_rows(forecast, width)
-        advice = "Choose the rules, add heroes and foes, then save. Ctrl-R adds a random character."
-        title = f"{count_of(len(builder.characters), 'character')} so far"
-        return [heading(title, width), *paragraph(advice, width, "faint")]
-
-    def _key_bar(self, marked: FormLine) -> Row:
-        hints = [
-            KeyHint("↑↓", None, "mark"),
-            KeyHint("←→", None, "change"),
-            KeyHint("Enter", "enter", "done" if self._character else "choose"),
-            KeyHint("Ctrl-R", "ctrl+r", "random"),
-        ]
-        if marked.character_index is not None:
-            hints.append(KeyHint("Del", "delete", "remove"))
-        return key_bar([*hints, KeyHint("Ctrl-C", "ctrl+c", "back")], self.press)
+    def rows_about(self, path: KeyPath, width: int) -> list[Row]:
+        if path[:1] == ("combatant",):
+            return super().rows_about(path, width)
+        rows = super().rows_about(() if path == ABOUT else path, width)
+        if self._forecast:
+            return [*rows, *forecast_rows(structs.replace(self._forecast, tactics=""), width)]
+        has_one_side = len({one.side for one in self.builder.encounter.combatants}) < 2
+        return rows or paragraph(_HOW_TO_BEGIN if has_one_side else "", width, "faint")

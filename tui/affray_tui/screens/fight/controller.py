@@ -1,6 +1,7 @@
 """The fight screen's state, and everything that changes it: sending a line, someone else's move, and selecting."""
 
 import time
+from collections.abc import Callable
 
 from msgspec.structs import replace
 
@@ -8,11 +9,14 @@ from affray.base.errors import AffrayError, Overrulable
 from affray.base.text import quoted
 from affray.fight import grid
 from affray.fight.grid import Point
+from affray.frontend.picks import Pickable
 from affray.seats.protocol import Seat
 from affray.views.model import Shortcut, View
 from affray_tui.panes.board import Board
 from affray_tui.panes.log import LogPane
+from affray_tui.panes.map_squares import kind_and_number
 from affray_tui.panes.question import OpenQuestion
+from affray_tui.screens.fight.foe_picker import IN_THIS_FIGHT, FoePicker
 from affray_tui.screens.fight.forecast_panel import ForecastPanel
 from affray_tui.screens.fight.name_picker import NamePicker
 from affray_tui.screens.fight.options import AppActions, Preferences
@@ -39,6 +43,7 @@ class FightController:
         self.view = seat.view()
         self.question: OpenQuestion | None = None
         self.picker: NamePicker | None = None
+        self._foe_picker: FoePicker | None = None
         self.last_command = self._unfinished_command = ""
         self.command_line = LineEditor(seat.complete)
         self.forecast = ForecastPanel(seat, screen.redraw_in, self.keymap.label("forecast"))
@@ -244,6 +249,26 @@ class FightController:
         self.picker = None
         self.command_line.open(text)
 
+    def pick_a_foe(self, on_choose: Callable[[], object]) -> None:
+        kinds = [word.strip('"') for word in self.seat.complete("add ").words if word != "new"]
+        everyone = self.view.combatants
+        here = [
+            Pickable(
+                kind, IN_THIS_FIGHT, "", tuple(one for one in everyone if kind_and_number(one.name)[0] == kind)[:1]
+            )
+            for kind in kinds
+        ]
+        here.sort(key=lambda one: any(view.hero for view in one.combatants))
+        self._foe_picker = FoePicker([*here, *self.actions.list_foes(self.view.rules)], on_choose)
+        self.command_line.open("add ")
+
+    @property
+    def foe_picker(self) -> FoePicker | None:
+        """The list of foes, while the line that it was opened for is being typed."""
+        if not self.command_line.is_open:
+            self._foe_picker = None
+        return self._foe_picker if self._foe_picker and self._foe_picker.follow(self.command_line.text) else None
+
     def doer_in_camp(self) -> str | None:
         """Return whom a key acts for in camp: the selected hero, or for a player one of their own."""
         selected = self.board.selected
@@ -269,7 +294,7 @@ class FightController:
         if not self.view.map:
             message = "This fight has no map"
             if self.is_gm:
-                message += f"; {self.keymap.label('command')}map 12x8 adds one"
+                message += f"; {self.keymap.label('paint')} makes one"
             self.screen.show_message(message)
 
     def move_map_cursor(self, step: Point) -> None:

@@ -33,7 +33,9 @@ class Footer:
             *_whose_move_rows(fight.view),
         ]
         max_options = min(max(size.height // 3 - 1, 2), 10)
-        if fight.picker:
+        if foes := fight.foe_picker:
+            rows += foes.rows(width, min(max(size.height // 2 - 3, 2), 14))
+        elif fight.picker:
             rows += fight.picker.rows(width, max_options)
         elif fight.question:
             rows += fight.question.rows(width, max_options, with_odds)
@@ -176,6 +178,8 @@ class Footer:
             hints.append(hint("repeat", "repeat"))
         if view.map:
             hints.append(hint("map", "map/sheet"))
+        if view.map and self._fight.is_gm:
+            hints.append(hint("paint", "paint"))
         hints += [KeyHint(key_label(one.key), one.key, "add") for one in view.shortcuts if one.verb == "add"]
         if not self._fight.is_gm:
             return [*hints, hint("replay", "replay")]

@@ -29,7 +29,9 @@ class KeyRouter:
         fight.screen.clear_message()
         question, job = fight.question, fight.keymap.job(key)
         shortcut = next((shortcut for shortcut in fight.view.shortcuts if shortcut.key == key), None)
-        if fight.command_line.is_open:
+        if (foes := fight.foe_picker) and key in ("up", "down"):
+            foes.move(-1 if key == "up" else 1)
+        elif fight.command_line.is_open:
             self._press_on_command_line(key)
         elif fight.picker:
             self._press_in_picker(fight.picker, key, job)
@@ -76,6 +78,8 @@ class KeyRouter:
         prefix = f"{quoted(doer)}: " if doer and shortcut.selected_as == "doer" else ""
         if shortcut.prompts == "names":
             fight.pick_names(shortcut)
+        elif shortcut.verb == "add" and fight.is_gm and shortcut.prompts == "text":
+            fight.pick_a_foe(partial(self._submit_command_line, force=False))
         elif shortcut.prompts and shortcut.open:
             target = fight.board.likely_target if shortcut.prompts == "target" else None
             fight.command_line.open(prefix + (f"{shortcut.verb} {quoted(target)} " if target else f"{shortcut.verb} "))
@@ -136,6 +140,8 @@ class KeyRouter:
             "help": navigation.open_help,
             "palette": navigation.open_palette,
             "map": fight.toggle_map,
+            "paint": navigation.open_map,
+            "keep": lambda: fight.command_line.open(f"keep {fight.selected_name('')}"),
             "forecast": fight.forecast.toggle,
             "next_fight": navigation.open_next_fight,
             "hero": navigation.open_new_hero,
@@ -163,7 +169,7 @@ class KeyRouter:
 
     def _submit_command_line(self, force: bool) -> None:
         fight, command_line = self._fight, self._fight.command_line
-        text = command_line.text.strip()
+        text = (fight.foe_picker.line(command_line.text) if fight.foe_picker else command_line.text).strip()
         word = _ABBREVIATIONS.get(text.lower(), text.lower())
         if not text:
             command_line.close()

@@ -40,6 +40,8 @@ DEFAULT_BINDINGS = (
     Binding("command", (":",), "Type a command. Tab completes, ↑ recalls, and Ctrl-C closes"),
     Binding("palette", ("/", "ctrl+p"), "Search all commands"),
     Binding("map", ("v",), "On a narrow screen, show the map or the sheet. Shift and an arrow scroll the map"),
+    Binding("paint", ("#",), "Paint the map, or make one, and place tokens on it", gm_only=True),
+    Binding("keep", ("*",), "Save the selected combatant to your own bestiary", gm_only=True),
     Binding("force", ("!", "ctrl+f"), "Overrule a rule's refusal. On the command line, press Ctrl-F", gm_only=True),
     Binding("out_of_turn", ("o",), "Have the selected combatant act out of turn", gm_only=True),
     Binding("dice", ("r",), "Change who rolls: the app, the table, or the table for heroes only", gm_only=True),

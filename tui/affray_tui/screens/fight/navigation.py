@@ -9,6 +9,7 @@ from affray.frontend.start import Replaying
 from affray_tui.screens.fight.amend_screen import AmendScreen
 from affray_tui.screens.fight.controller import FightController
 from affray_tui.screens.fight.keymap import DEFAULT_BINDINGS, GM_ONLY_JOBS
+from affray_tui.screens.fight.map_editing import FightMapEditing
 from affray_tui.screens.fight.next_fight_screen import NextFightScreen
 from affray_tui.screens.fight.offer_screen import OfferScreen
 from affray_tui.screens.fight.options import OpenHeroForm
@@ -16,6 +17,7 @@ from affray_tui.screens.fight.palette_screen import PaletteScreen, verb_of
 from affray_tui.screens.fight.recap_screen import RecapScreen
 from affray_tui.screens.fight.seats_screen import SeatsScreen
 from affray_tui.screens.help.screen import HelpScreen
+from affray_tui.screens.map.screen import MapScreen
 from affray_tui.screens.replay.screen import ReplayScreen
 from affray_tui.widgets.pane_screen import PaneScreen
 
@@ -23,6 +25,7 @@ _SCREEN_COMMANDS = {
     "replay": "replay",
     "forecast": "forecast",
     "recap": "recap",
+    "paint": "paint",
     "share": "table",
     "seats": "table",
     "branches": "branches",
@@ -39,7 +42,11 @@ class Navigation:
 
     def screen_commands(self) -> dict[str, str]:
         """Return the typed commands that the screen handles without the table, each with the job that it does."""
-        return {word: job for word, job in _SCREEN_COMMANDS.items() if self._fight.is_gm or job not in GM_ONLY_JOBS}
+        commands = {word: job for word, job in _SCREEN_COMMANDS.items() if self._fight.is_gm or job not in GM_ONLY_JOBS}
+        if "paint" in self._fight.seat.complete("paint").words:
+            # A plug-in's own command keeps its name.
+            commands.pop("paint", None)
+        return commands
 
     def open_help(self) -> None:
         fight, board = self._fight, self._fight.board
@@ -98,6 +105,12 @@ class Navigation:
     def open_next_fight(self) -> None:
         fight, files = self._fight, self._fight.actions.list_encounters
         self._open(lambda: NextFightScreen(self._theme, fight.seat, fight.send_or_raise, files() if files else ()))
+
+    def open_map(self) -> None:
+        if self._fight.view.in_camp:
+            self._fight.screen.show_message("There is no map in camp", "error")
+        else:
+            self._open(lambda: MapScreen(self._theme, FightMapEditing(self._fight)))
 
     def open_recap(self) -> None:
         self._open(lambda: RecapScreen(self._theme, self._fight.seat, self._fight.actions.save_recap))

@@ -1,9 +1,11 @@
 """What the app passes to the fight screen besides a seat."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import NamedTuple
 
 from affray.fight.seeded_dice import DiceMode
+from affray.frontend.picks import Pickable, foes_to_pick
 from affray.views.model import Listing
 from affray_tui.screens.fight.keymap import Keymap
 
@@ -27,3 +29,5 @@ class AppActions(NamedTuple):
     restart_host: Callable[[], object] | None = None
     list_encounters: Callable[[], Sequence[Listing]] | None = None
     save_recap: Callable[[str, str], str] | None = None
+    list_foes: Callable[[str], Sequence[Pickable]] = partial(foes_to_pick, folder=None)
+    """A guest's screen can list only the bundled bestiary."""

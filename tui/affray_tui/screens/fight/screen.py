@@ -63,7 +63,9 @@ class FightScreen(PaneScreen):
         command_line.insert(line)
 
     def wheel(self, pane: str, step: int) -> None:
-        if pane == "bottom" and (self._fight.question or self._fight.picker):
+        if pane == "bottom" and (foes := self._fight.foe_picker):
+            foes.move(step)
+        elif pane == "bottom" and (self._fight.question or self._fight.picker):
             self._fight.move_mark(step)
         else:
             self._fight.board.wheel(pane, step)

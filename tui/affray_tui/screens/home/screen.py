@@ -25,11 +25,11 @@ from affray_tui.widgets.pane_screen import PaneScreen
 
 _STEPS = {"up": -1, "down": 1, "pageup": -10, "pagedown": 10, "home": -ALL_THE_WAY, "end": ALL_THE_WAY}
 _KEY_HINTS = (
-    KeyHint("↑↓", None, "mark"),
     KeyHint("Enter", "enter", "play"),
     KeyHint("r", "r", "replay"),
     KeyHint("c", "c", "camp"),
-    KeyHint("n", "n", "build a fight"),
+    KeyHint("n", "n", "new fight"),
+    KeyHint("e", "e", "edit"),
     KeyHint("o", "o", "open a file"),
     KeyHint("q", "q", "quit"),
 )
@@ -46,7 +46,7 @@ class HomeActions(NamedTuple):
     open_fight: Callable[[str, DiceMode | None], object]
     open_camp: Callable[[str, DiceMode], object]
     open_replay: Callable[[str], object]
-    open_builder: Callable[[], object]
+    open_builder: Callable[[str | None], object]
 
 
 class HomeScreen(PaneScreen):
@@ -66,16 +66,27 @@ class HomeScreen(PaneScreen):
         self._damaged_path: str | None = None
         """The save that has just failed to open, which the next key may recover."""
         self._editor = LineEditor(catalog.complete)
+        self._is_asking_to_edit = False
         self.show_message("\n".join(notices), "error")
 
     def reload_listings(self) -> None:
         self._saves = self._catalog.saves()
         files = self._catalog.encounters()
-        fights = [one for one in files if not one.kind]
+        # The GM's own later fights are listed too, so that they can be edited.
+        fights = [one for one in files if not one.kind or (one.kind == "later" and not one.is_bundled)]
         self._listings = [*self._saves, *fights, *(one for one in files if one.kind in ("party", "bestiary"))]
         self._first_roster = len(self._saves) + len(fights)
         self._previews: dict[str, View | AffrayError] = {}
         self._marked = clamp(self._marked, len(self._listings) - 1)
+
+    def return_from_builder(self) -> None:
+        """The builder may have written files. The first new one is marked, or else the one that was."""
+        known, marked = {one.path for one in self._listings}, self._listings[self._marked].path
+        self._editor.close()
+        self.reload_listings()
+        paths = [one.path for one in self._listings]
+        wanted = next((path for path in paths if path not in known), marked)
+        self._marked = paths.index(wanted) if wanted in paths else self._marked
 
     @property
     def _is_save_marked(self) -> bool:
@@ -86,6 +97,7 @@ class HomeScreen(PaneScreen):
     def press(self, key: str) -> None:
         self.clear_message()
         damaged_path, self._damaged_path = self._damaged_path, None
+        self._is_asking_to_edit = self._is_asking_to_edit and self._editor.is_open
         if self._editor.is_open and key == "enter":
             self._open_typed_path()
         elif self._editor.is_open:
@@ -108,7 +120,12 @@ class HomeScreen(PaneScreen):
         elif key in ("o", ":"):
             self._editor.open()
         elif key == "n":
-            self._actions.open_builder()
+            self._actions.open_builder(None)
+        elif key == "e" and self._listings and not self._is_save_marked:
+            self._try_to_open(self._listings[self._marked].path, self._actions.open_builder)
+        elif key in ("e", "E"):
+            self._is_asking_to_edit = True
+            self._editor.open()
         elif key in ("q", "ctrl+c"):
             self.app.exit()
 
@@ -136,7 +153,8 @@ class HomeScreen(PaneScreen):
 
     def _open_typed_path(self) -> None:
         if path := self._editor.text.strip().strip("\"'"):
-            self._try_to_open(path, partial(self._play, self._actions.open_fight))
+            play = partial(self._play, self._actions.open_fight)
+            self._try_to_open(path, self._actions.open_builder if self._is_asking_to_edit else play)
         else:
             self._editor.close()
 
@@ -256,7 +274,10 @@ class HomeScreen(PaneScreen):
     def _bottom_rows(self, width: int) -> list[Row]:
         message = self.message_rows(width, max_rows=10)
         if self._editor.is_open:
-            return [*(message or [self._editor.completion_row(width)]), self._editor.row("File:", width)]
+            return [
+                *(message or [self._editor.completion_row(width)]),
+                self._editor.row("File to edit:" if self._is_asking_to_edit else "File:", width),
+            ]
         return [*message, key_bar(_KEY_HINTS, self.press)]
 
 

@@ -1,4 +1,4 @@
-"""The builder's fields for any rule set, made from the declarations and readers of its keys."""
+"""The fields from which a new character is made under any rule set, from its keys' declarations."""
 
 from collections.abc import Iterator, Mapping
 from typing import Any, cast
@@ -6,6 +6,8 @@ from typing import Any, cast
 from affray.base.errors import AffrayError
 from affray.base.values import schema_of
 from affray.fight.state import Setting
+from affray.frontend.builder.labels import label_of
+from affray.frontend.builder.shapes import Shape, forms_of
 from affray.ruleset.fields import declared
 from affray.ruleset.form import Field
 from affray.ruleset.rule_set import RuleSet
@@ -33,24 +35,13 @@ def declared_fields(rules: RuleSet[Any], hero: bool) -> list[Field]:
 def takes_a_number(rules: RuleSet[Any], key: str) -> bool:
     """Return whether a field's key, such as `weapon.bonus`, can be written as a whole number."""
     outer, _, inner = key.partition(".")
-    forms = list(_forms(schema_of(rules.keys[outer]))) if outer in rules.keys else []
-    if inner:
-        forms = [form for table in forms for form in _forms(table.get("properties", {}).get(inner, {}))]
-    return any(form.get("type") == "integer" for form in forms)
-
-
-def _forms(schema: Mapping[str, Any]) -> Iterator[Mapping[str, Any]]:
-    """Yield each way in which a value can be written."""
-    if "anyOf" in schema:
-        for one in schema["anyOf"]:
-            yield from _forms(one)
-    else:
-        yield schema
+    shape = Shape([schema_of(rules.keys[outer])] if outer in rules.keys else [])
+    return (shape.inside(inner) if inner else shape).takes_a_number
 
 
 def _fields(key: str, schema: Mapping[str, Any], usual: Any) -> Iterator[Field]:
     """A key that can be written in several ways is offered in the first."""
-    schema = next(_forms(schema))
+    schema = next(forms_of(schema))
     if "properties" in schema and "." not in key:
         for inner, inner_schema in schema["properties"].items():
             yield from _fields(f"{key}.{inner}", inner_schema, usual.get(inner) if isinstance(usual, dict) else None)
@@ -67,8 +58,7 @@ def _choices(schema: Mapping[str, Any]) -> tuple[Setting, ...]:
 
 
 def _field(key: str, choices: tuple[Setting, ...], usual: object) -> Field:
-    label = key.replace("_", " ").replace(".", " ")
-    label = label.upper() if len(label) <= 3 else label.capitalize()
+    label = label_of(key)
     if not isinstance(usual, str | int):
         # An empty field leaves its key out of the file.
         return Field(key, label, choices and ("", *choices), "", random=False)

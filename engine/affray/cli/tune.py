@@ -1,0 +1,90 @@
+"""`affray tune`, which prints an encounter with its foes changed to a difficulty."""
+
+import secrets
+import sys
+from argparse import Namespace
+from pathlib import Path
+
+from affray.base.errors import AffrayError
+from affray.base.paths import find_file
+from affray.base.text import begins, clean, fold, hint, is_plural_of, quote_value
+from affray.base.values import BadValue
+from affray.cli.printing import warn
+from affray.encounter.bestiary import Pick, bundled_picks, picks_in
+from affray.encounter.document import read_document
+from affray.encounter.file_names import source_path
+from affray.encounter.reader import read_encounter
+from affray.fight.state import Encounter
+from affray.forecast.foe_changes import FoeChanges
+from affray.forecast.grades import read_goal
+from affray.forecast.tuning import Progress, Tuned
+from affray.forecast.tuning import tune as search
+from affray.frontend.builder.drafts import name_from
+from affray.frontend.opening import party_named, read_file
+
+
+def tune(arguments: Namespace) -> int:
+    goal, encounter = read_goal(arguments.to), read_file(arguments.file, warn, arguments.party)
+    if not isinstance(encounter, Encounter):
+        raise AffrayError("That is a save; tune the encounter that it began from, with --party SAVE for its heroes")
+    if not any(one.hero for one in encounter.combatants):
+        raise AffrayError(f"{clean(arguments.file)}: it has no heroes to tune it for; add --party FILE")
+    path = find_file(arguments.file)
+    party = None if arguments.party is None else party_named(arguments.party)
+    changes = FoeChanges(path, read_document(path.read_bytes()), party)
+    picks = [] if arguments.counts_only else _picks(arguments.bestiary, path, encounter.rules)
+    changes.allow(_pinned(arguments.pin, [one.name for one in changes.foes]), picks)
+    seed = secrets.randbits(32) if arguments.seed is None else arguments.seed
+    try:
+        tuned = search(changes, goal, seed, _show_progress, arguments.seconds)
+    finally:
+        if sys.stderr.isatty():
+            print("\r\x1b[K", end="", file=sys.stderr, flush=True)
+    if not tuned.choices:
+        raise AffrayError(tuned.problem)
+    _report(tuned, arguments.choice, seed)
+    # The text is TOML, which is UTF-8 whatever the terminal's encoding is.
+    sys.stdout.flush()
+    sys.stdout.buffer.write(tuned.choices[arguments.choice - 1].text.encode())
+    return 0
+
+
+def _picks(name: str | None, beside: Path, rules: str) -> list[Pick]:
+    if name is None:
+        return bundled_picks(rules)
+    try:
+        path = source_path(name, Path("here"), rules)
+    except BadValue as wrong:
+        raise AffrayError(f"--bestiary: {wrong}") from None
+    if (theirs := read_encounter(path).rules) != rules:
+        raise AffrayError(f"--bestiary: {quote_value(name)} uses `{theirs}`, and this encounter uses `{rules}`")
+    return picks_in(path, name_from(beside, path, rules), rules)
+
+
+def _pinned(typed: list[str], names: list[str]) -> set[str]:
+    pinned = set()
+    for wanted in filter(None, (part.strip() for one in typed for part in one.split(","))):
+        same = [name for name in names if fold(name) == fold(wanted) or is_plural_of(wanted, name)]
+        found = same or [name for name in names if begins(name, wanted)]
+        if len(found) != 1:
+            raise AffrayError(
+                f"--pin: {quote_value(wanted)} is not one foe of this file; {hint(wanted, found or names)}"
+            )
+        pinned.add(found[0])
+    return pinned
+
+
+def _show_progress(progress: Progress) -> None:
+    if sys.stderr.isatty():
+        print(f"\rTried {progress.changes} changes in {progress.fights:,} fights", end="", file=sys.stderr, flush=True)
+
+
+def _report(tuned: Tuned, chosen: int, seed: int) -> None:
+    if tuned.before and tuned.before.text != tuned.choices[0].text:
+        warn(f"As written. {tuned.before.forecast}")
+    for number, choice in enumerate(tuned.choices, 1):
+        warn(clean(f"Choice {number}{' (printed)' if number == chosen else ''}: {choice.what}. {choice.forecast}"))
+    if chosen > len(tuned.choices):
+        raise AffrayError(f"There is no choice {chosen}; give --choice a number from 1 to {len(tuned.choices)}")
+    again = "Time ran out, so the same seed may give other choices; --seconds allows more."
+    warn(f"Seed {seed}. ± is a 95% margin. {again if tuned.ran_out_of_time else ''}".strip())

@@ -1,0 +1,110 @@
+"""The foes that a GM can pick from, and adding one to the GM's own bestiary."""
+
+import os
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+from msgspec import Struct
+
+from affray.base import limits
+from affray.base.errors import AffrayError, Overrulable
+from affray.base.paths import bundled_bestiary, own_bestiary
+from affray.base.text import clean, fold, quote_value
+from affray.encounter.file_names import BESTIARY, OWN_BESTIARY, is_file
+from affray.encounter.reader import Reading, read_with_remarks
+from affray.encounter.writer import write_file
+from affray.fight.state import Combatant
+
+_MOST_NEARBY_FILES = 100
+
+
+class Pick(Struct, frozen=True):
+    """A combatant, and the `from` and the `name` that would take them into an encounter."""
+
+    source: str
+    name: str
+    combatant: Combatant
+
+
+def picks_in(path: Path, source: str, rules: str) -> list[Pick]:
+    """Return the foes of a file that `source` names. A file for other rules, or one that cannot be read, has none."""
+    reading = quick_reading(path)
+    if reading is None or reading.encounter is None or reading.encounter.rules != rules:
+        return []
+    groups = (
+        one for one in reading.groups if one.combatants and (source == OWN_BESTIARY or not one.combatants[0].hero)
+    )
+    return [Pick(source, clean(str(one.entry.get("name"))), one.combatants[0]) for one in groups]
+
+
+def bundled_picks(rules: str) -> list[Pick]:
+    """They are in order, from the weakest to the strongest."""
+    path = bundled_bestiary(rules)
+    return picks_in(path, BESTIARY, rules) if path else []
+
+
+def all_picks(rules: str, folder: Path, but: Path | None = None) -> list[Pick]:
+    """Return the GM's own foes, the bundled ones, and then those of the folder's files that are in neither."""
+    picks = picks_in(own_bestiary(rules), OWN_BESTIARY, rules) + bundled_picks(rules)
+    seen = {(fold(one.name), repr(one.combatant.sheet)) for one in picks}
+    for path in nearby_files(folder, but):
+        for one in picks_in(path, path.relative_to(folder).as_posix(), rules):
+            if (alike := (fold(one.name), repr(one.combatant.sheet))) not in seen:
+                seen.add(alike)
+                picks.append(one)
+    return picks
+
+
+def nearby_files(folder: Path, but: Path | None = None) -> Iterator[Path]:
+    paths = sorted(path for path in folder.glob("*.toml") if is_file(path))[:_MOST_NEARBY_FILES]
+    return (path for path in paths if but is None or os.path.realpath(path) != os.path.realpath(but))
+
+
+def quick_reading(path: Path) -> Reading | None:
+    """Read a file for a list, without checking its effects' lines."""
+    try:
+        # A file may take from its neighbors, and the builder saves by replacing a file, which changes its folder.
+        return _read(path.absolute(), path.stat().st_mtime_ns, path.parent.stat().st_mtime_ns)
+    except (AffrayError, OSError):
+        return None
+
+
+@lru_cache(maxsize=2 * _MOST_NEARBY_FILES)
+def _read(path: Path, *times_changed: int) -> Reading:
+    return read_with_remarks(path, rehearse=False)
+
+
+def keep(table: dict[str, Any], definitions: dict[str, Any], rules: str, replace: bool) -> str:
+    """Write a combatant to the GM's own bestiary, with the conditions that they need. Return what to tell the GM."""
+    # tomlkit is slow to load, and a fight seldom needs it.
+    from affray.encounter.document import Document, read_document
+
+    path, name = own_bestiary(rules), table["name"]
+    try:
+        document = read_document(path.read_bytes())
+    except FileNotFoundError:
+        document = Document("").with_value(("title",), f"My bestiary for {rules}").with_value(("rules",), rules)
+    except OSError as error:
+        raise AffrayError(f"{clean(str(path))} cannot be read: {error.strerror}") from None
+    if not document.is_toml:
+        raise AffrayError(f"{clean(str(path))} is not valid TOML; `affray edit` opens it to be fixed")
+    names = _names(document.get(("combatant",)) or ())
+    if fold(name) in names and not replace:
+        raise Overrulable(f"Your bestiary already has {quote_value(name)}; keep this one under another name")
+    index = names.index(fold(name)) if fold(name) in names else len(names)
+    if index >= limits.COMBATANTS:
+        raise AffrayError(f"A bestiary is limited to {limits.COMBATANTS} combatants; remove one from it first")
+    document = document.with_value(("combatant", index), table)
+    for condition, definition in definitions.items():
+        if document.get(("condition", condition)) is None:
+            document = document.with_value(("condition", condition), definition)
+    if len(document.text.encode()) > limits.ENCOUNTER_BYTES // 2:
+        raise AffrayError("Your bestiary is full at half of an encounter's 1 MiB; remove someone from it first")
+    write_file(path, document.text, replace=True)
+    return f"{name} is kept in your bestiary, `{OWN_BESTIARY}`"
+
+
+def _names(tables: Sequence[Any]) -> list[str]:
+    return [fold(str(table.get("name", ""))) if isinstance(table, dict) else "" for table in tables]

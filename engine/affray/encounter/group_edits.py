@@ -1,0 +1,94 @@
+"""Changes to the combatants of an encounter's file, which keep each of them on a square of their own."""
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from affray.base.text import fold
+from affray.encounter.document import Document
+from affray.encounter.reader import Group, Reading
+from affray.fight import grid
+from affray.fight.state import Encounter
+
+COMBATANT = "combatant"
+
+
+def own_groups(reading: Reading, path: Path) -> dict[int, Group]:
+    """Return the groups that are written in the file itself, by their index there."""
+    groups = (one for one in reading.groups if one.entry.place.file.path == path)
+    return {int(one.entry.place.keys[1]): one for one in groups}
+
+
+class GroupEditor:
+    """Makes several changes to one document. Removals come last, since they change the later indexes."""
+
+    def __init__(self, document: Document, encounter: Encounter) -> None:
+        self.document = document
+        self._encounter = encounter
+        standing = (square for one in encounter.combatants for square in (one.at, *one.count_at) if square)
+        self._taken = {grid.point(square) for square in (*standing, *encounter.party_at)}
+        self._names = {fold(name) for one in encounter.combatants for name in (one.name, one.kind)}
+
+    def set_count(self, index: int, group: Group, count: int | str) -> None:
+        """`count` is a number, or dice."""
+        where = (COMBATANT, index)
+        self.document = self.document.with_value((*where, "count"), None if count == 1 else count)
+        squares = [square for one in group.combatants for square in (one.at, *one.count_at) if square]
+        if squares and isinstance(count, int) and count > 0:
+            squares = squares[:count] + self.free_squares(count - len(squares), squares[-1])
+            self.set_squares(index, squares if len(squares) == count else [])
+
+    def set_squares(self, index: int, squares: Sequence[str]) -> None:
+        written = squares[0] if len(squares) == 1 else list(squares) or None
+        self.document = self.document.with_value((COMBATANT, index, "at"), written)
+
+    def add(self, table: dict[str, Any], count: int = 1, is_hero: bool = False) -> int:
+        """Add a combatant under an unused name, beside their own side on a map. Return their index."""
+        index, name = len(self.document.get((COMBATANT,)) or ()), table["name"]
+        if fold(name) in self._names:
+            unused = (f"{name} {letter}" for letter in "BCDEFGHIJKLMNOPQRSTUVWXYZ")
+            renamed = next((one for one in unused if fold(one) not in self._names), name)
+            table = {**table, "name": renamed} | ({"like": table.get("like", name)} if "from" in table else {})
+        self._names.add(fold(table["name"]))
+        self.document = self.document.with_value((COMBATANT, index), table | ({"count": count} if count > 1 else {}))
+        is_hero = is_hero or bool(table.get("hero"))
+        if not (is_hero and self._encounter.party_at):
+            self.place_with_side(index, count, is_hero)
+        return index
+
+    def remove(self, index: int) -> None:
+        self.document = self.document.with_value((COMBATANT, index), None)
+
+    def place_with_side(self, index: int, count: int, is_hero: bool) -> None:
+        squares = self.free_squares(count, self.start_of_side(is_hero)) if self._encounter.map else []
+        self.set_squares(index, squares if len(squares) == count else [])
+
+    def start_of_side(self, is_hero: bool) -> str:
+        """Return an ally's square. The first heroes start on the left, and the first foes on the right."""
+        ground = self._encounter.map
+        allies = (one.at for one in reversed(self._encounter.combatants) if one.at and one.hero == is_hero)
+        return next(allies, grid.square((0 if is_hero else len(ground[0]) - 1, len(ground) // 2)))
+
+    def reserve(self, square: str) -> None:
+        self._taken.add(grid.point(square))
+
+    def free_squares(self, count: int, near: str) -> list[str]:
+        """Take this many free squares, or as many as there are, nearest first."""
+        ground, center, found = self._encounter.map, grid.point(near), list[str]()
+        while ground and len(found) < count and (free := grid.nearest_free(ground, center, self._taken)):
+            at = max(free, key=lambda at: grid.clear_line(ground, center, at))
+            self._taken.add(at)
+            found.append(grid.square(at))
+        return found
+
+
+def count_after(group: Group, change: int) -> int | str:
+    """Return the group's `count` with this many more. Dice get the change as a modifier."""
+    dice = group.combatants[0].count_dice if group.combatants else ""
+    if not dice:
+        return max(len(group.combatants), 1) + change
+    found = re.fullmatch("(.*?)([+-][0-9]+)?", dice)
+    assert found
+    modifier = int(found[2] or 0) + change
+    return f"{found[1]}{modifier:+}" if modifier else found[1]

@@ -1,0 +1,104 @@
+"""What the builder calls each key, and what it says of those that every rule set shares."""
+
+from affray.base.values import KeyPath
+
+_LABELS = {
+    "count": "How many",
+    "at": "Squares",
+    "special": "Specials",
+    "event": "Events",
+    "condition": "Conditions",
+    "then": "Next fights",
+    "include": "Includes",
+    "party_at": "Party starts at",
+    "auto": "App plays dice",
+    "do": "Do",
+    "for": "For",
+    "low": "Low",
+    "max_hp": "Max HP",
+    "temp_hp": "Temp HP",
+}
+_NOUNS = {"event": "an event", "condition": "a condition", "special": "a special", "items": "an item"}
+
+_OF_THE_FILE = {
+    "title": "The name of the fight.",
+    "rules": "The game. It can change only while nobody is in the fight.",
+    "notes": "Only the GM sees notes.",
+    "party_at": "Where heroes with no square of their own start, such as a1, a2. The map's page can set this.",
+    "event": "An event plays commands when a round starts, someone falls, or someone enters a square.",
+    "condition": "What a condition's name does. Poisoned, stunned and other common ones are included already.",
+    "include": "Files whose combatants, conditions and events are in this fight too.",
+    "then": "The fights that may follow. The party goes on to one with its wounds and its loot.",
+}
+_OF_A_COMBATANT = {
+    "name": "No two combatants may have the same name.",
+    "count": "A number, or dice such as 1d4+1.",
+    "hero": "A player's character.",
+    "side": "Any word. By default heroes are `party`, and the rest are `foes`.",
+    "hidden": "Players do not see them until they are revealed.",
+    "notes": "Only the GM sees notes.",
+    "at": "One square for each of them, such as c3, c4. The map's page can set this.",
+    "speed": "How far they can run, in squares or like 30 ft.",
+    "flies": "They can fly over any ground but a wall.",
+    "together": "They roll once for their place in the order.",
+    "auto": "The app rolls for them, and answers what is done to them.",
+    "veteran": "They have advanced in play, so the creation rules are not checked.",
+    "attacks": "How many attacks they make in one combat step.",
+    "immune": "Conditions and kinds of damage, such as poisoned, fire.",
+    "arrives": "They are unseen and out until this round.",
+    "conditions": "The conditions that they start with, one on each line, such as: dazed -1 for 2 rounds",
+    "special": "A breath, a venom, regeneration: what they can do besides attack.",
+    "items": "What they carry, such as 40 gold. An item may have a special.",
+    "from": "The file that they are taken from, or `bestiary`, or `my-bestiary`.",
+    "like": "Whom they are taken from, if that is not their own name.",
+}
+_OF_AN_EFFECT = {
+    "name": "What it is called at the table.",
+    "do": "Commands, one on each line, such as: damage target 2. `self` is its bearer; `target` is whom it affects.",
+    "else": "Commands for those who resist or are missed, such as: damage target half",
+    "when": "What sets it off. For `hit`, the target is whom the bearer hit. For `hurt`, it is who hurt them.",
+    "targets": "Whom it affects, such as enemies, allies or party. Without this or an area, the app asks for one.",
+    "area": "Such as burst 1, cone 3 or line 6.",
+    "range": "How far off its target or its center may be, in squares or like 30 ft. The default is 1.",
+    "resist": "The check that each target makes to escape it, as `check` takes it: a stat, and a number if any.",
+    "weapon": "With a weapon, it is an attack that each target defends against.",
+    "step": "The step of the turn that using it takes. The default is combat.",
+    "uses": "How many times it works.",
+    "used": "How many of its uses are already gone.",
+    "recharge": "Once used, it is ready again when a d6 shows this or more.",
+    "secret": "Players are not told its name.",
+    "ends": "The check that ends the condition, as `check` takes it.",
+    "skips_turn": "Its bearer loses their turns.",
+    "modifiers": "Such as: -2 attack",
+    "duration": "Such as: for 2 rounds",
+}
+_WHEN_OF_AN_EVENT = "round 4, every round, ogre falls, half of foes fall, enter d1-e3, or trigger."
+_ANYWHERE = {"range": "Above 1, it can be used from afar."}
+EFFECT_ORDER = ("name", "when", "do", "else", "resist", "area", "range", "targets", "recharge", "uses")
+"""An effect's form starts with these keys."""
+
+
+def label_of(key: str) -> str:
+    words = key.replace("_", " ").replace(".", " ")
+    return _LABELS.get(key) or (words.upper() if len(words) <= 3 else words.capitalize())
+
+
+def noun_of(key: str) -> str:
+    """Return what one entry of this list is called."""
+    return _NOUNS.get(key, "one")
+
+
+def is_an_effect(path: KeyPath) -> bool:
+    keys = [key for key in path if isinstance(key, str)]
+    return keys[-1:] == ["special"] or (len(path) == 2 and path[0] in ("event", "condition"))
+
+
+def help_for(path: KeyPath) -> str:
+    table, key = path[:-1], str(path[-1])
+    if table[:1] == ("event",) and path[2:] == ("when",):
+        return _WHEN_OF_AN_EVENT
+    if is_an_effect(table):
+        return _OF_AN_EFFECT.get(key, "")
+    if table[:1] == ("combatant",) and len(table) == 2:
+        return _OF_A_COMBATANT.get(key, "")
+    return (_ANYWHERE if table else _OF_THE_FILE).get(key, "")

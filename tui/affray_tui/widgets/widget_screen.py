@@ -1,0 +1,159 @@
+"""The base class of the screens that are made of Textual's own widgets, and the small dialogs that they open."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.content import Content
+from textual.screen import Screen
+from textual.widgets import Footer, Input, OptionList, Static
+
+from affray.base.errors import AffrayError
+from affray_tui.drawing.blocks import message_rows, title_bar
+from affray_tui.drawing.row import Row
+from affray_tui.drawing.theme import Theme
+from affray_tui.widgets.pane_screen import Painted
+from affray_tui.widgets.rows_view import RowsView
+
+
+class WidgetScreen(Screen[None]):
+    """It has a title bar, a subclass's `body`, a few rows for a message, and the keys."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("escape", "back", "back", key_display="Esc"),
+        Binding("ctrl+c,ctrl+g", "back", show=False),
+    ]
+    DEFAULT_CSS = """
+    WidgetScreen {
+        #title { height: 1; background: $panel; }
+        #message { height: auto; min-height: 1; }
+        #body { height: 1fr; }
+        #left { width: 1fr; max-width: 64; height: 100%; }
+        #right { width: 1fr; height: 100%; border-left: solid $foreground 25%; }
+        * { scrollbar-size-vertical: 1; }
+        OptionList, OptionList:focus { border: none; padding: 0; background: $background; background-tint: 0%; }
+        OptionList { text-wrap: nowrap; text-overflow: ellipsis; }
+        &:ansi OptionList:focus > .option-list--option-highlighted { text-style: reverse; }
+        &.-narrow #right { display: none; }
+        &.-narrow #left { max-width: 100%; }
+    }
+    """
+
+    def __init__(self, theme: Theme, title: str) -> None:
+        super().__init__()
+        self.HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (70, "-wide")]
+        self.theme = theme
+        self._title_text = title
+        self._message = ("", "")
+        self._title_view = RowsView(theme, lambda _: [self.title_row()], "title")
+        self._message_view = RowsView(theme, self.message_rows, "message")
+
+    def compose(self) -> ComposeResult:
+        yield self._title_view
+        yield from self.body()
+        yield self._message_view
+        yield Footer(show_command_palette=False, compact=True)
+
+    def body(self) -> ComposeResult:
+        raise NotImplementedError
+
+    def on_screen_resume(self) -> None:
+        # A field draws a cursor of its own, so the terminal's is hidden.
+        self.app.post_message(Painted(None))
+        self.call_after_refresh(self.refresh_bindings)
+
+    def title_row(self) -> Row:
+        return title_bar(self._title_text)
+
+    def message_rows(self, width: int) -> list[Row]:
+        return message_rows(*self._message, width, max_rows=3)
+
+    def show_message(self, message: str, style: str = "note") -> None:
+        self._message = message, style
+        self.redraw_bars()
+
+    def redraw_bars(self) -> None:
+        self._title_view.redraw()
+        self._message_view.redraw()
+
+    @contextmanager
+    def showing_errors(self) -> Iterator[None]:
+        try:
+            yield
+        except AffrayError as error:
+            self.show_message(str(error), "error")
+
+    def action_back(self) -> None:
+        self.close()
+
+    def close(self) -> None:
+        if self.is_active:
+            self.app.pop_screen()
+
+
+class Line(Input):
+    """A one-line field."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("enter", "submit", "done", key_display="Enter")]
+
+    def __init__(self, value: str = "", placeholder: str = "") -> None:
+        super().__init__(value, placeholder, compact=True)
+        self.cursor_blink = False
+
+
+class Dialog(WidgetScreen):
+    """Asks a question. If the answer's function raises an AffrayError, the screen below shows it."""
+
+    DEFAULT_CSS = "Dialog #question { padding: 1 1; } Dialog OptionList { height: 1fr; } Dialog Line { margin: 0 1; }"
+
+    def __init__(self, below: WidgetScreen, title: str, question: str) -> None:
+        super().__init__(below.theme, title)
+        self._below = below
+        self._question = Static(Content(question), id="question")
+
+    def answer(self, then: Callable[[], object]) -> None:
+        self.close()
+        with self._below.showing_errors():
+            then()
+
+
+class AskText(Dialog):
+    def __init__(
+        self, below: WidgetScreen, title: str, question: str, on_answer: Callable[[str], object], text: str = ""
+    ) -> None:
+        super().__init__(below, title, question)
+        self._on_answer = on_answer
+        self._line = Line(text)
+
+    def body(self) -> ComposeResult:
+        yield self._question
+        yield self._line
+        yield Static(id="body")
+
+    def on_input_submitted(self) -> None:
+        self.answer(lambda: self._on_answer(self._line.value.strip()))
+
+
+class AskChoice(Dialog):
+    """A digit chooses, as Enter and a click do."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [Binding(str(n + 1), f"choose({n})", show=False) for n in range(9)]
+
+    def __init__(
+        self, below: WidgetScreen, title: str, question: str, choices: Sequence[tuple[str, Callable[[], object]]]
+    ) -> None:
+        super().__init__(below, title, question)
+        self._choices = choices
+
+    def body(self) -> ComposeResult:
+        yield self._question
+        yield OptionList(*(Content(f" {number} {label}") for number, (label, _) in enumerate(self._choices, 1)))
+
+    def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
+        self.action_choose(event.option_index)
+
+    def action_choose(self, index: int) -> None:
+        if index < len(self._choices):
+            self.answer(self._choices[index][1])
