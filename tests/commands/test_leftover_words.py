@@ -62,7 +62,7 @@ LINES = {
         train asha feat Vault | transcend asha blades | deed asha | force levelup asha | drop rope | give bram rope
         take bram rope | bram: drop rope; loot rope""",
 }
-ONLY_TEXT = ("say", "whisper", "note", "party", "remind", "accept", "decline")
+ONLY_TEXT = ("say", "whisper", "note", "party", "keep", "remind", "accept", "decline")
 """Everything after these commands, and after any names, is a message or a name."""
 STRAYS = {"dice": "3d7", "square": "f4", "modifier": "+7", "setting": "auto=yes", "combatant": "warg", "word": "zzyzx"}
 PUNCTUATION = str.maketrans("", "", ",:() ")

@@ -7,6 +7,7 @@ import pytest
 from msgspec.structs import replace
 from textual import events
 from textual.geometry import Size
+from textual.keys import _character_to_key
 
 from affray import Refused
 from affray.base.paths import bundled_encounters
@@ -25,11 +26,16 @@ def bundled_fight(name, script="", **options):
 
 
 def key(name):
-    return [events.Key(name, name if len(name) == 1 else None)]
+    return [events.Key(_character_to_key(name), name) if len(name) == 1 else events.Key(name, None)]
 
 
 def click(x, y):
     return [kind(None, x, y, 0, 0, 1, False, False, False) for kind in (events.MouseDown, events.MouseUp)]
+
+
+def drag(start, end):
+    moves = ((events.MouseDown, start), (events.MouseUp, end))
+    return [kind(None, *at, 0, 0, 1, False, False, False) for kind, at in moves]
 
 
 def wheel(x, y, by):

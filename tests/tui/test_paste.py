@@ -11,7 +11,7 @@ from tests.support.fights import (
 @pytest.mark.parametrize("text", ["one\ntwo\nthree", "one\r\ntwo\r\n\r\nthree\r\n", "one\u2028two\rthree"])
 @pytest.mark.parametrize(
     ("in_fight", "keys"),
-    [(True, ""), (True, ":"), (True, "/"), (True, "R/"), (True, "T3"), (False, "o"), (False, ["n", "enter"])],
+    [(True, ""), (True, ":"), (True, "/"), (True, "R/"), (True, "T3"), (False, "o"), (False, "n")],
 )
 async def test_no_editor_joins_the_lines_of_a_paste(in_fight, keys, text):
     async with playing(Fight() if in_fight else None) as gm:
@@ -32,5 +32,5 @@ async def test_a_paste_that_has_nowhere_to_go_says_so():
         await gm.burst("?", paste("next"))
         assert "nowhere to type" in gm.text
     async with playing() as gm:
-        await gm.burst("n", "enter", paste("x" * 300))
-        assert "limited to 200 characters" in gm.text
+        await gm.burst("n", paste("x" * 300))
+        await gm.wait_for("limit of 200 characters")

@@ -16,7 +16,7 @@ from affray.base.paths import bundled_encounters
 from affray_tui.app.application import TableChanged
 from tests.project.test_properties import random_line
 from tests.support.app import SharedGmSeat, SharedPlayerSeat, click, key, paste, playing, resize, wheel
-from tests.support.fights import Fight
+from tests.support.fights import Fight, write
 
 SCALE = int(os.environ.get("AFFRAY_FUZZ", "1"))
 BURSTS_PER_SCREEN = 3
@@ -29,7 +29,7 @@ OTHER_KEYS = [
     *"aaacdfhimnnnopsuuuvwxzACEHRBTU?:!+-=,.[]gkKN 0112349é巨",
     *("enter",) * 12,
     *("backspace", "delete", "escape", "ctrl+c", "ctrl+f", "ctrl+r", "ctrl+u", "ctrl+w", "ctrl+right", "alt+d", "f1"),
-    "ctrl+p",
+    *("ctrl+p", "ctrl+z", "ctrl+y", "ctrl+s", "#", "~", "*", "b", "t"),
 ]
 PASTES = [
     "",
@@ -56,7 +56,11 @@ PLAYER_SCREENS = [
     ("MenuScreen", "Rc"),
 ]
 GM_SCREENS = [*PLAYER_SCREENS, ("HelpScreen", "R?"), ("AmendScreen", [*":amend 0", "enter"]), ("SeatsScreen", "T")]
-HOME_SCREENS = [("HomeScreen", ""), ("HomeScreen", "o"), ("BuilderScreen", "n"), ("BuilderScreen", ["n", "enter"])]
+GM_SCREENS += [("MapScreen", "#"), ("FightScreen", "+"), ("HeroScreen", "M")]
+HOME_SCREENS = [
+    *(("HomeScreen", ""), ("HomeScreen", "o"), ("BuilderScreen", "n"), ("BuilderScreen", "e"), ("BuilderScreen", "eh")),
+    *(("PickerScreen", "eb"), ("MapScreen", "em"), ("TextScreen", "ev"), ("TuneScreen", "et"), ("BuilderScreen", "ee")),
+]
 
 
 def random_size(rng):
@@ -157,5 +161,7 @@ async def test_no_burst_of_input_breaks_a_fights_screens(encounter, role, seed):
 
 
 @pytest.mark.parametrize("seed", range(SCALE))
-async def test_no_burst_of_input_breaks_the_home_screen_or_the_builder(seed):
-    await send_bursts(random.Random(seed), HOME_SCREENS)
+@pytest.mark.parametrize("screen", HOME_SCREENS, ids=lambda screen: screen[1])
+async def test_no_burst_of_input_breaks_the_home_screen_or_the_builder(screen, seed):
+    write(list(bundled_encounters().values())[(2 + seed) % len(bundled_encounters())].read_bytes())
+    await send_bursts(random.Random(f"{screen} {seed}"), [screen])

@@ -27,12 +27,15 @@ def test_the_terminals_cursor_is_where_one_types_in_a_fight_and_is_otherwise_hid
             terminal.wait_for_cursor(before_cursor)
 
 
-def test_the_terminals_cursor_is_where_one_types_at_home_and_in_the_builder():
+def test_the_terminals_cursor_is_where_one_types_at_home_and_a_builders_field_draws_its_own():
     with Terminal() as terminal:
         terminal.wait_for("Start a fight")
-        for keys, before_cursor in [("oab", "File: ab"), ("\x03n", None), ("\rZed Ra\x17Q", "Zed Q"), ("\t", None)]:
+        for keys, before_cursor in [("oab", "File: ab"), ("\x03n", None)]:
             terminal.send(keys)
             terminal.wait_for_cursor(before_cursor)
+        terminal.send("Zed Ra\x17Qx\x1b[D")
+        terminal.wait_for("zed-qx.toml")
+        assert terminal.style_at("x  ").bg != terminal.style_at("Qx").bg
 
 
 def test_control_characters_in_a_file_never_reach_the_terminal():

@@ -26,6 +26,13 @@ def clean(text: str) -> str:
     return unicodedata.normalize("NFC", " ".join(_UNSAFE.sub("", text).split()))
 
 
+def without_controls(text: str) -> str:
+    """Return the text as it is laid out, with plain line ends and nothing that a terminal would act on."""
+    return _UNSAFE.sub(
+        "", re.sub(r"\r\n|[^\S \t\n\u00a0]", lambda found: "\n" if found[0].splitlines() == [""] else " ", text)
+    )
+
+
 def clean_lines(text: str) -> str:
     return "\n".join(clean(line) for line in text.splitlines()).strip()
 

@@ -1,11 +1,10 @@
 """`affray export`, which prints the recap and log of a fight or of a campaign."""
 
 import json
-import sys
 from argparse import Namespace
 
 from affray.base.paths import find_file
-from affray.cli.printing import warn
+from affray.cli.printing import print_file, warn
 from affray.frontend.opening import read_history
 from affray.history.links import fights_up_to, heroes_in
 from affray.history.tree import History
@@ -24,11 +23,7 @@ def export(arguments: Namespace) -> int:
     if arguments.campaign:
         earlier = fights_up_to(history, find_file(arguments.file), warn)[:-1]
         viewers[:0] = [Viewer(one, _same_seat(viewers[0].visibility, history, one)) for one in earlier]
-    text = _written([build_export(viewer) for viewer in viewers], arguments)
-    # The formats declare that they are UTF-8, so they must be written that way in any locale.
-    if hasattr(sys.stdout, "reconfigure"):
-        sys.stdout.reconfigure(encoding="utf-8")
-    sys.stdout.write(text)
+    print_file(_written([build_export(viewer) for viewer in viewers], arguments))
     return 0
 
 

@@ -1,5 +1,6 @@
 """Results go to standard output, and warnings to standard error."""
 
+import io
 import json
 import sys
 from collections.abc import Iterable
@@ -20,3 +21,10 @@ def print_lines(lines: Iterable[str], stream: TextIO | None = None) -> None:
 
 def print_json(value: object) -> None:
     print(json.dumps(value))
+
+
+def print_file(text: str) -> None:
+    """Print the text of a file, which is UTF-8 whatever the locale is."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")
+    sys.stdout.write(text)

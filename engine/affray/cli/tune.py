@@ -9,7 +9,7 @@ from affray.base.errors import AffrayError
 from affray.base.paths import find_file
 from affray.base.text import begins, clean, fold, hint, is_plural_of, quote_value
 from affray.base.values import BadValue
-from affray.cli.printing import warn
+from affray.cli.printing import print_file, warn
 from affray.encounter.bestiary import Pick, bundled_picks, picks_in
 from affray.encounter.document import read_document
 from affray.encounter.file_names import source_path
@@ -43,9 +43,7 @@ def tune(arguments: Namespace) -> int:
     if not tuned.choices:
         raise AffrayError(tuned.problem)
     _report(tuned, arguments.choice, seed)
-    # The text is TOML, which is UTF-8 whatever the terminal's encoding is.
-    sys.stdout.flush()
-    sys.stdout.buffer.write(tuned.choices[arguments.choice - 1].text.encode())
+    print_file(tuned.choices[arguments.choice - 1].text)
     return 0
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from msgspec import Struct
 
 from affray.base.errors import AffrayError
-from affray.base.text import fold, join_words
+from affray.base.text import clean, fold, join_words
 from affray.encounter.bestiary import Pick
 from affray.encounter.document import Document
 from affray.encounter.group_edits import GroupEditor, count_after, own_groups
@@ -56,7 +56,7 @@ class FoeChanges:
             raise AffrayError("There is no party to tune this fight for")
         own = own_groups(reading, path).items()
         self.foes = [
-            Foes(index, str(group.entry.get("name")), group)
+            Foes(index, clean(str(group.entry.get("name"))), group)
             for index, group in own
             if not group.combatants[0].hero and group.combatants[0].side != side
         ]

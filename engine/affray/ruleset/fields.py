@@ -22,8 +22,9 @@ class Key(Struct, frozen=True, eq=False):
     write: Callable[[Any], object] | None = None
     """Turns the field's value into what `read` takes, if the usual way does not."""
     choices: Sequence[Setting] | None = None
-    """What the builder offers, if not all that `read` takes."""
+    """What a random character may have, if not all that `read` takes."""
     in_builder: bool = True
+    """Whether a new character has it. If not, the builder shows it on the page of further keys."""
 
 
 @cache

@@ -11,6 +11,7 @@ from textual.geometry import Offset
 from textual.message import Message
 
 from affray.base import posix
+from affray.base.text import without_controls
 from affray.fight.seeded_dice import DiceMode
 from affray.frontend.catalog import Catalog
 from affray.frontend.config import read_config
@@ -172,7 +173,10 @@ class AffrayApp(App[None]):
 
     async def on_event(self, event: events.Event) -> None:
         """Input goes straight to a screen of panes, and not through focus and queues, so that it stays in order."""
-        if not isinstance(event, events.Key | events.Paste | events.MouseEvent) or event.is_forwarded:
+        if not isinstance(event, events.Key | events.Paste | events.MouseEvent):
+            await super().on_event(event)
+        elif event.is_forwarded and not (isinstance(event, events.MouseEvent) and isinstance(self.screen, PaneScreen)):
+            # It has been through a widget, and is on its way back for the key bindings.
             await super().on_event(event)
         elif self.input_queue.is_busy or not isinstance(self.screen, PaneScreen):
             self.input_queue.put(event)
@@ -185,6 +189,8 @@ class AffrayApp(App[None]):
         if isinstance(event, events.Key) and event.key == "ctrl+q":
             self.exit()
         elif not isinstance(screen := self.screen, PaneScreen):
+            if isinstance(event, events.Paste):
+                event.text = without_controls(event.text)
             await super().on_event(event)
         elif self._deliver_to_panes(event, screen):
             screen.redraw_soon()

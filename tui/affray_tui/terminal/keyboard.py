@@ -3,6 +3,9 @@
 from textual import events
 from textual.keys import key_to_character
 
+from affray.base.errors import AffrayError
+from affray.base.text import clean
+
 _KEYPAD = {"add": "+", "subtract": "-", "multiply": "*", "divide": "/", "decimal": ".", "separator": ",", "equal": "="}
 """The kitty keyboard protocol gives these keys names of their own, and may send no text with them."""
 _MODIFIERS = {
@@ -31,3 +34,16 @@ def key_label(key: str) -> str:
     if key in _LABELS:
         return _LABELS[key]
     return key if len(key) == 1 else key.title().replace("+", "-")
+
+
+def pasted_line(text: str) -> str:
+    """Return a paste as one line. Several lines are refused, since joining or dropping them would mislead."""
+    lines = [line for line in text.splitlines() if clean(line)]
+    if len(lines) > 1:
+        raise AffrayError(f"Nothing was pasted: that is {len(lines)} lines. Paste one line at a time")
+    if not lines:
+        return ""
+    # A space at either end is kept, since it separates the pasted words from the typed ones.
+    start = " " if lines[0][0].isspace() else ""
+    end = " " if lines[0][-1].isspace() else ""
+    return start + clean(lines[0]) + end

@@ -10,12 +10,13 @@ from textual.message import Message
 from textual.screen import Screen
 from textual.timer import Timer
 
-from affray.base.text import clean
+from affray.base.errors import AffrayError
 from affray_tui.drawing.blocks import message_rows
 from affray_tui.drawing.canvas import Canvas
 from affray_tui.drawing.pane import Pane
 from affray_tui.drawing.row import Row
 from affray_tui.drawing.theme import Theme
+from affray_tui.terminal.keyboard import pasted_line
 
 
 class Painted(Message):
@@ -84,15 +85,12 @@ class PaneScreen(Screen[None]):
 
     def paste(self, text: str) -> None:
         """Pasted text is never treated as keys. Every editor holds one line, so several lines are refused."""
-        lines = [line for line in text.splitlines() if clean(line)]
         self.clear_message()
-        if len(lines) > 1:
-            self.show_message(f"Nothing was pasted: that is {len(lines)} lines. Paste one line at a time", "error")
-        elif lines:
-            # A space at either end is kept, since it separates the pasted words from the typed ones.
-            start = " " if lines[0][0].isspace() else ""
-            end = " " if lines[0][-1].isspace() else ""
-            self.paste_line(start + clean(lines[0]) + end)
+        try:
+            if line := pasted_line(text):
+                self.paste_line(line)
+        except AffrayError as error:
+            self.show_message(str(error), "error")
 
     def paste_line(self, line: str) -> None:
         """A screen that has somewhere to type overrides this."""

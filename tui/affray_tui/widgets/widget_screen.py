@@ -2,8 +2,9 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import ClassVar
+from typing import ClassVar, cast
 
+from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.content import Content
@@ -14,6 +15,7 @@ from affray.base.errors import AffrayError
 from affray_tui.drawing.blocks import message_rows, title_bar
 from affray_tui.drawing.row import Row
 from affray_tui.drawing.theme import Theme
+from affray_tui.terminal.keyboard import pasted_line
 from affray_tui.widgets.pane_screen import Painted
 from affray_tui.widgets.rows_view import RowsView
 
@@ -101,6 +103,12 @@ class Line(Input):
     def __init__(self, value: str = "", placeholder: str = "") -> None:
         super().__init__(value, placeholder, compact=True)
         self.cursor_blink = False
+
+    def on_paste(self, event: events.Paste) -> None:
+        """Textual's own handler, which runs next, would keep the first of several lines and say nothing."""
+        text, event.text = event.text, ""
+        with cast(WidgetScreen, self.screen).showing_errors():
+            event.text = pasted_line(text)
 
 
 class Dialog(WidgetScreen):

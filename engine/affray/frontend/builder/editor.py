@@ -257,9 +257,9 @@ class Editor:
             document = document.with_value((*path[:2], "like"), document.get(path))
         if group and self._is_taken(path):
             return self._with_own(document, group, path, value)
-        for length in range(1, len(path)):
-            if (whole := self.in_full(path[:length])) != document.get(path[:length]) and length != 2 * bool(group):
-                return document.with_value(path[:length], self._shortest(path[:length], whole, path[length:], value))
+        for length in range(3 if group else 1, len(path)):
+            if (whole := self.in_full(path[:length])) != self.document.get(path[:length]):
+                return document.with_value(path[:length], self._changed(path[:length], whole, path[length:], value))
         return document.with_value(path, None if value is False and self._can_leave_out(path) else value)
 
     def _can_leave_out(self, path: KeyPath) -> bool:
@@ -269,7 +269,7 @@ class Editor:
             group and not group.entry.sources and len(path) == 3 and path[2] not in load_rules(self.rules_name).keys
         )
 
-    def _shortest(self, path: KeyPath, whole: Any, inner: KeyPath, value: Any) -> Any:
+    def _changed(self, path: KeyPath, whole: Any, inner: KeyPath, value: Any) -> Any:
         """Return the whole value with one part changed. Each part on the way to it is first written in full."""
         for length in range(1, len(inner)):
             whole = replaced(whole, inner[:length], self.in_full((*path, *inner[:length])))
@@ -277,14 +277,14 @@ class Editor:
 
     def _with_own(self, document: Document, group: Group, path: KeyPath, value: Any) -> Document:
         if path[2] != "special":
-            whole = self._shortest(path[:3], self.in_full(path[:3]), path[3:], value) if path[3:] else value
+            whole = self._changed(path[:3], self.in_full(path[:3]), path[3:], value) if path[3:] else value
             return document.with_value(path[:3], whole)
         specials, own = self.in_full(path[:3]), document.get(path[:3]) or []
         if path[3:] and isinstance(own, list) and (place := int(path[3]) - (len(specials) - len(own))) >= 0:
-            one = self._shortest(path[:4], self.in_full(path[:4]), path[4:], value) if path[4:] else value
+            one = self._changed(path[:4], self.in_full(path[:4]), path[4:], value) if path[4:] else value
             return document.with_value((*path[:3], place), one)
         self.notice = f"{group.entry.get('name')} is now copied into this file, so that their specials can change"
-        table = replaced(group.entry.table, ("special",), self._shortest(path[:3], specials, path[3:], value))
+        table = replaced(group.entry.table, ("special",), self._changed(path[:3], specials, path[3:], value))
         for name, definition in definitions_for(group.combatants, self.encounter.definitions).items():
             if name not in self._definitions_without(group):
                 document = document.with_value(("condition", name), definition)

@@ -6,7 +6,7 @@ from functools import cache
 from typing import Any
 
 from affray.base.errors import Refused
-from affray.base.text import clean
+from affray.base.text import clean, without_controls
 from affray.base.values import KeyPath, canonical_key, schema_of
 from affray.commands.arrival_text import literal
 from affray.encounter.schema import rule_set_schema
@@ -92,8 +92,10 @@ class Shape:
             element = self.inside(0)
             return ("\n" if element.is_prose else ", ").join(map(element.text_of, value))
         if isinstance(value, dict) and self.is_named:
-            return ", ".join(f"{name} {self.inside(name).text_of(item)}" for name, item in value.items())
-        return "" if value is None else inline(value) if isinstance(value, dict | list) else str(value)
+            return ", ".join(f"{clean(name)} {self.inside(name).text_of(item)}" for name, item in value.items())
+        return (
+            "" if value is None else without_controls(inline(value) if isinstance(value, dict | list) else str(value))
+        )
 
     def value_of(self, text: str) -> Any:
         """Return what was typed as a file should hold it, or None for nothing. The readers find any mistake."""

@@ -76,7 +76,7 @@ class EditorScreen(WidgetScreen):
         self.close()
 
     def after_change(self) -> None:
-        """Called once a change has been shown."""
+        """Called after each change."""
 
     # Pages
 
@@ -158,6 +158,7 @@ class EditorScreen(WidgetScreen):
         self._message = ("", "")
         with self.showing_errors():
             self.enter(event.field, event.value)
+            self.after_change()
         if self._review_timer:
             self._review_timer.stop()
         self._review_timer = self.set_timer(_TYPING_PAUSE, self.review)

@@ -3,6 +3,7 @@
 from textual.app import ComposeResult
 from textual.widgets import TextArea
 
+from affray.base.text import without_controls
 from affray.frontend.builder.builder import Builder
 from affray_tui.drawing.theme import Theme
 from affray_tui.widgets.widget_screen import WidgetScreen
@@ -14,7 +15,7 @@ class TextScreen(WidgetScreen):
     def __init__(self, theme: Theme, builder: Builder) -> None:
         super().__init__(theme, "The file's text")
         self._builder = builder
-        self._area = TextArea(builder.document.text, compact=True, show_line_numbers=True, id="body")
+        self._area = TextArea(without_controls(builder.document.text), compact=True, show_line_numbers=True, id="body")
         self._area.cursor_blink = False
         self._is_check_due = False
         builder.stop_typing()
@@ -30,6 +31,7 @@ class TextScreen(WidgetScreen):
     def on_text_area_changed(self) -> None:
         with self.showing_errors():
             self._builder.set_text(self._area.text)
+            self._builder.keep_draft()
             if not self._is_check_due:
                 self._is_check_due = True
                 self.set_timer(_TYPING_PAUSE, self._check)
@@ -39,5 +41,3 @@ class TextScreen(WidgetScreen):
         first = next(iter(self._builder.remarks()), None)
         where = f"Line {first.line}: " if first and first.line and first.path == self._builder.path else ""
         self.show_message(where + first.message if first else "", "error" if first and first.is_mistake else "warning")
-        with self.showing_errors():
-            self._builder.keep_draft()

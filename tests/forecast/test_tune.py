@@ -1,0 +1,104 @@
+"""`affray tune`. Each test allows far more time than it needs, so that no result depends on the clock."""
+
+import tomllib
+
+import pytest
+
+from tests.support.fights import affray, write
+
+FIGHT = """# My ambush.
+rules = "destiny"
+
+[[combatant]]
+name = "Ann"
+count = 3
+hero = true
+veteran = true
+body = 4   # They are strong.
+
+[[combatant]]
+name = "Chief"
+body = 3
+
+[[combatant]]
+name = "Rat"
+count = 2
+"""
+
+
+def tune(*flags, text=FIGHT):
+    return affray("tune", write(text), "--seed", 1, "--seconds", 600, *flags)
+
+
+def party_wins(text):
+    forecast = affray("simulate", write(text, "tuned.toml"), "--fights", 600, "--seed", 2, "--json").json
+    return forecast["wins"]["party"] / 600
+
+
+def counts(text):
+    return {one["name"]: one.get("count", 1) for one in tomllib.loads(text)["combatant"]}
+
+
+@pytest.mark.parametrize(("goal", "low", "high"), [("hard", 0.45, 0.7), ("30%", 0.24, 0.36)])
+def test_the_printed_fight_is_as_hard_as_was_asked_and_keeps_the_rest_of_the_file(goal, low, high):
+    result = tune("--to", goal)
+    assert low <= party_wins(result.out) < high
+    assert result.out.startswith(FIGHT[: FIGHT.index('name = "Chief"')])
+    assert "Choice 1 (printed)" in result.err
+    assert write(FIGHT).read_text() == FIGHT
+
+
+def test_it_takes_foes_away_and_one_fewer_change_would_not_do():
+    result = tune("--to", "fair", "--counts-only", "--pin", "chief", text=FIGHT.replace("count = 2", "count = 14"))
+    rats = counts(result.out)["Rat"]
+    assert 0.7 <= party_wins(result.out) < 0.9
+    assert party_wins(result.out.replace(f"count = {rats}\n", f"count = {rats + 1}\n")) < 0.74
+
+
+def test_the_same_seed_gives_the_same_choices_and_pinned_foes_stay():
+    first, again = (tune("--to", "deadly", "--pin", "rats,chief") for _ in range(2))
+    assert first == again
+    assert list(counts(first.out).values())[:3] == [3, 1, 2]
+    assert 'from = "bestiary"' in first.out
+
+
+def test_new_foes_on_a_map_get_squares_and_may_come_from_the_gms_own_file():
+    write('rules = "destiny"\n[[combatant]]\nname = "Bear"\nbody = 3\n', "shelf/beasts.toml")
+    text = FIGHT.replace("\n\n", '\nmap = """\n.....\n.....\n....."""\nparty_at = "a1"\n\n', 1) + 'at = ["e1", "e2"]\n'
+    result = tune("--to", "deadly", "--pin", "rat", "--pin", "chief", "--bestiary", "shelf/beasts", text=text)
+    added = tomllib.loads(result.out)["combatant"][-1]
+    assert (added["from"], len(added["at"])) == ("shelf/beasts.toml", added["count"])
+    assert affray("check", write(result.out, "tuned.toml")).err == ""
+
+
+def test_a_fight_that_is_right_already_is_printed_as_it_is():
+    hard = tune("--to", "hard").out
+    result = tune("--to", "hard", text=hard)
+    assert (result.out, "no change" in result.err) == (hard, True)
+
+
+def test_a_verdict_that_cannot_be_reached_is_said_plainly_and_prints_nothing():
+    result = tune("--to", "deadly", "--counts-only", "--pin", "rat,chief")
+    assert (result.status, result.out) == (1, "")
+    assert "No change to the foes was found that makes this fight deadly" in result.err
+
+
+def test_the_party_may_come_from_another_file_and_is_not_written_in():
+    heroes, foes = FIGHT.split('[[combatant]]\nname = "Chief"')
+    text = f'rules = "destiny"\n[[combatant]]\nname = "Chief"{foes}'
+    assert "add --party FILE" in tune("--to", "hard", text=text).err
+    assert "Ann" not in counts(tune("--to", "hard", "--party", write(heroes, "party.toml"), text=text).out)
+
+
+@pytest.mark.parametrize(
+    ("flags", "saying"),
+    [
+        (("--to", "hrad"), "did you mean `hard`?"),
+        (("--to", "0.6"), "a percent from 1 to 99"),
+        (("--to", "hard", "--pin", "cheif"), "did you mean `Chief`?"),
+        (("--to", "hard", "--bestiary", "old-bridge"), "uses `grit`"),
+    ],
+)
+def test_bad_input_names_the_fix(flags, saying):
+    result = tune(*flags)
+    assert (result.status, saying in result.err) == (1, True), result.err
