@@ -49,10 +49,10 @@ def test_the_printed_fight_is_as_hard_as_was_asked_and_keeps_the_rest_of_the_fil
 
 
 def test_it_takes_foes_away_and_one_fewer_change_would_not_do():
-    result = tune("--to", "fair", "--counts-only", "--pin", "chief", text=FIGHT.replace("count = 2", "count = 14"))
+    result = tune("--to", "deadly", "--counts-only", "--pin", "chief", text=FIGHT.replace("count = 2", "count = 14"))
     rats = counts(result.out)["Rat"]
-    assert 0.7 <= party_wins(result.out) < 0.9
-    assert party_wins(result.out.replace(f"count = {rats}\n", f"count = {rats + 1}\n")) < 0.74
+    assert 0.1 <= party_wins(result.out) < 0.45
+    assert party_wins(result.out.replace(f"count = {rats}\n", f"count = {rats + 1}\n")) < 0.14
 
 
 def test_the_same_seed_gives_the_same_choices_and_pinned_foes_stay():

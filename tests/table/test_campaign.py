@@ -228,5 +228,6 @@ def test_a_random_evening_always_reads_back_from_the_newest_save(name, seed):
             if table.path != path:
                 changes += 1
                 assert affray("show", "last", "--json").json == table.state()
-        assert seat.retelling(for_players=True, whole_campaign=True).count("**") == 2 * seat.view().fight_number
+        fights = seat.view().fight_number
+        assert seat.retelling(for_players=True, whole_campaign=True).count("**") == 2 * fights
     assert changes

@@ -126,10 +126,10 @@ async def test_a_special_an_event_a_condition_and_a_house_rule_are_made_by_keys(
 
 
 async def test_a_foe_from_a_bestiary_keeps_its_reference_when_renamed_and_is_copied_in_when_its_special_changes():
-    async with editing('[[combatant]]\nname = "Net Crow"\nfrom = "bestiary"\n') as gm:
+    async with editing('[[combatant]]\nname = "Trapper"\nfrom = "bestiary"\n') as gm:
         before = read_encounter("fight.toml")
         await gm.burst("down", "enter", *"Caw", "down", "down", "4", "ctrl+s")
-        assert saved()["combatant"] == [{"name": "Caw", "from": "bestiary", "like": "Net Crow", "grit": "d4"}]
+        assert saved()["combatant"] == [{"name": "Caw", "from": "bestiary", "like": "Trapper", "grit": "d4"}]
         await go_to(gm, "Specials")
         await gm.burst("enter", "enter", *"Snare", "ctrl+s")
     after = read_encounter("fight.toml")

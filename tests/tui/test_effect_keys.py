@@ -13,7 +13,7 @@ async def test_a_fireball_on_three_foes_is_three_keys_and_shows_who_is_caught_fi
         await gm.press("S")
         assert all(words in gm.text for words in ("Fireball", "hit", "avg", "2 of 2 left"))
         await gm.press("1")
-        assert all(words in gm.text for words in ("catches Wolf 1, Wolf 2 and Ogre", "%W1", "%Og"))
+        assert all(words in gm.text for words in ("catches Wolf 1, Wolf 2 and Ogre", "% W1", "% Og"))
         assert health(fight) == [20] * 5
         await gm.press("enter")
         assert [points < 20 for points in health(fight)] == [False, False, True, True, True]
@@ -23,10 +23,10 @@ async def test_the_arrows_and_the_mouse_aim_and_an_ally_is_marked():
     fight = play(asha=FIREBALL, dice="auto")
     async with playing(fight) as gm:
         await gm.press("S", "1", "left", "left")
-        assert ("! ally: Bram" in gm.text, "!Br" in gm.text) == (True, True)
+        assert ("! ally: Bram" in gm.text, "! Br" in gm.text) == (True, True)
         await gm.click("Og")
         assert ("catches Ogre" in gm.text, health(fight)) == (True, [20] * 5)
-        await gm.click("%Og")
+        await gm.click("% Og")
         assert [points < 20 for points in health(fight)] == [False] * 4 + [True]
 
 

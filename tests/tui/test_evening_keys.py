@@ -67,7 +67,7 @@ async def test_home_keeps_parties_and_bestiaries_apart_and_asks_who_rolls_first(
         assert (
             gm.find("Gate")[1] < gm.find("Parties and bestiaries")[1] < gm.find("beasts")[1] < gm.find("party, grit")[1]
         )
-        assert ("2 fights, grit" in gm.text, "Hall" in gm.text) == (True, False)
+        assert ("2 fights, grit" in gm.text, "later, destiny" in gm.text) == (True, True)
         await gm.burst("enter")
         assert ("▸ 3 The table" in gm.text, Path("kept").exists()) == (True, False)
         await gm.burst("enter")

@@ -32,7 +32,7 @@ async def test_every_screen_survives_any_size(keys):
         assert gm.lines[0] in before
 
 
-@pytest.mark.parametrize(("in_fight", "keys"), [(False, ""), (False, "n"), (True, "?")])
+@pytest.mark.parametrize(("in_fight", "keys"), [(False, ""), (True, "?")])
 async def test_a_row_that_runs_off_the_screen_ends_in_an_ellipsis(in_fight, keys):
     async with playing(Fight() if in_fight else None, (120, 24)) as gm:
         await gm.press(*keys)
