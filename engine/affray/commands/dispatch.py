@@ -193,7 +193,7 @@ def run_line(play: Play[Any], line: str) -> None:
 def with_dispatcher(play: Play[Any]) -> Effects:
     """Let the play set effects off from now on, and return their dispatcher."""
     if play.effects is None:
-        play.effects = Dispatcher(play, play_effect_line)
+        play.effects = Dispatcher(play, play_effect_line, run_alone)
     return play.effects
 
 
@@ -229,8 +229,8 @@ def run_alone(play: Play[Any], line: str) -> None:
             play.emit(checked)
     if play.fight.map and play.roster_changes != roster_changes:
         make_room(play)
-        if play.unseen:
-            step_aside(play)
+    if play.unseen and play.fight.map and play.fight.combatants is not play.before.combatants:
+        step_aside(play)
 
 
 def _perform_as_named(play: Play[Any], command: Command, parsed: Parsed) -> Checked | None:

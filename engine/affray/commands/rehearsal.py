@@ -56,7 +56,7 @@ class Rehearsal:
     def __init__(self, fight: Fight, play_line: Callable[[Play[Any], str], None], with_summons: bool = True) -> None:
         """With `with_summons`, everyone whom an effect could `add` is added first, so that lines may name them."""
         play = self._play = Play(load_rules(fight.rules), replace(fight, turn=None), _AnyAnswer())
-        play.effects, play.is_rehearsal, self._play_line = Dispatcher(play, play_line), True, play_line
+        play.effects, play.is_rehearsal, self._play_line = Dispatcher(play, play_line, play_line), True, play_line
         if not fight.round:
             for fighter in play.everyone():
                 play.rules.arrive(fighter)

@@ -29,6 +29,7 @@ from affray.declarations.shared_keys import COMBATANT_KEYS
 from affray.fight.condition_text import read_starting_condition
 from affray.fight.effect import Item
 from affray.fight.state import Combatant
+from affray.fight.temperament import read_temperament
 from affray.ruleset.common import house_rules_of
 from affray.ruleset.readers import lower_names
 from affray.ruleset.registry import load_rules, working_rule_sets
@@ -63,6 +64,7 @@ def effect_keys_of_a_combatant(rules: RuleSet[Any]) -> dict[str, Reader[Any]]:
     keys: dict[str, Reader[Any]] = {
         "attacks": whole_number(1, limits.ATTACKS),
         "immune": lower_names,
+        "temperament": read_temperament,
         "arrives": whole_number(1, 1_000_000),
         "special": specials_reader(rules),
         "items": items_reader(rules),

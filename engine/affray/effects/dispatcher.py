@@ -28,6 +28,7 @@ from affray.fight.state import Condition, Fight
 from affray.ruleset.targets import likeness
 
 Someone = Fighter[Any]
+_Runner = Callable[[Play[Any], str], None]
 _WORK_FOR_A_LINE = 20
 _MOST_KINDS_OF_TARGET = 6
 _TOO_MUCH = "Effects have done as much as one action may, so the rest of them were not played"
@@ -46,10 +47,10 @@ class _Watch(Struct):
 
 
 class Dispatcher:
-    def __init__(self, play: Play[Any], play_line: Callable[[Play[Any], str], None]) -> None:
-        """`play_line` plays one line of the running effect as a command."""
+    def __init__(self, play: Play[Any], play_line: _Runner, run_alone: _Runner) -> None:
+        """`play_line` plays one line of the running effect as a command. `run_alone` plays one for a trial."""
         self._play = play
-        self.play_line = play_line
+        self.play_line, self.run_alone = play_line, run_alone
         self._watch: _Watch | None = None
         self._chain: list[tuple[object, ...]] = []
         """The effects that are running, each set off by the one before it."""

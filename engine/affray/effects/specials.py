@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from typing import Any
 
 from affray.effects import aiming, uses
+from affray.effects.aims import likeliest_targets
 from affray.effects.dispatcher import dispatcher_of
 from affray.effects.lines import is_helpful
-from affray.effects.tactics import likeliest_targets
 from affray.fight.effect import Effect
 from affray.fight.effect_text import status_of, what_it_does
 from affray.fight.items import count_in

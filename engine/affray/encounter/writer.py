@@ -55,6 +55,7 @@ def _effect_keys(combatant: Combatant, sheet: dict[str, Any]) -> dict[str, Any]:
     ]
     keys = {
         "immune": list(combatant.immune),
+        "temperament": list(combatant.temperament),
         "items": [*sheet.get("items", ()), *items] if items else [],
         "special": [effect_table(one) for one in combatant.specials],
     }

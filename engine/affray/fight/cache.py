@@ -12,8 +12,11 @@ from affray.fight.play import Fighter
 T = TypeVar("T")
 P = ParamSpec("P")
 
+_encode = msgpack.Encoder().encode
 _MOST_RESULTS = 60_000
 _results: dict[Hashable, Any] = {}
+recall = _results.get
+"""Returns what is kept under a key, or None. It is for the few places where a call of `cached` is too slow."""
 
 
 def cached(key: Hashable, find: Callable[[], T]) -> T:
@@ -52,7 +55,6 @@ def cache_key(who: Fighter[Any]) -> bytes:
         conditions = held and [(one.name, one.modifiers, one.definition) for one in held]
         # Sheets can always be encoded, since saves hold them, but one with a dict cannot be hashed.
         sheet = play.rules.sheet_for_odds(who.sheet)
-        who.cache_key = msgpack.encode(
-            (play.fight.rules, *play.fight.house_rules.values(), sheet, who.state, conditions, who.combatant.immune)
-        )
+        shared = who.state, conditions, who.combatant.immune, who.combatant.attacks
+        who.cache_key = _encode((play.fight.rules, *play.fight.house_rules.values(), sheet, shared))
     return who.cache_key

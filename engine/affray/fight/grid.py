@@ -1,23 +1,18 @@
 """T10: the geometry of a map, which is rows of terrain. It knows nothing of who stands where."""
 
-import heapq
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from functools import lru_cache
-from typing import Literal
 
 Map = tuple[str, ...]
 Point = tuple[int, int]
-Going = Literal["on foot", "sprinting", "flying"]
 
 TERRAIN = {"open": ".", "difficult": "~", "easy": "=", "wall": "#", "chasm": "_"}
 WALL, CHASM = TERRAIN["wall"], TERRAIN["chasm"]
 # What entering each terrain costs, in half squares so that easy ground stays whole. What is missing cannot be entered.
 ON_FOOT = {".": 2, "~": 4, "=": 1}
-_PRICES = {"on foot": ON_FOOT, "sprinting": {".": 2, "=": 1}, "flying": dict.fromkeys(".~=_", 2)}
 
 _SQUARE = re.compile("([a-z]{1,2})([1-9][0-9]{0,2})")
-_AROUND = ((0, -1), (1, 0), (0, 1), (-1, 0), (1, -1), (1, 1), (-1, 1), (-1, -1))
 
 
 def is_square(word: str) -> bool:
@@ -67,46 +62,6 @@ def distance(a: Point, b: Point) -> int:
     return max(abs(a[0] - b[0]), abs(a[1] - b[1]))
 
 
-def costs(
-    ground: Map, starts: Iterable[Point], going: Going, most: float, blocked: Collection[Point] = ()
-) -> dict[Point, int]:
-    """Return the cheapest cost of each square within `most` half squares."""
-    found: dict[Point, int] = {}
-    cheapest = dict.fromkeys(blocked, -1)
-    steps = _steps(ground, going)
-    queue = sorted((0, start) for start in starts)
-    while queue:
-        cost, here = heapq.heappop(queue)
-        if here in found:
-            continue
-        found[here] = cost
-        for there, price in steps[here]:
-            if (further := cost + price) <= most and further < cheapest.get(there, further + 1):
-                cheapest[there] = further
-                heapq.heappush(queue, (further, there))
-    return found
-
-
-class _Steps(dict[Point, list[tuple[Point, int]]]):
-    """From each square, where one step leads and what it costs. A square is worked out when it is first asked for."""
-
-    def __init__(self, ground: Map, going: Going) -> None:
-        self._ground = ground
-        self._prices = _PRICES[going]
-
-    def __missing__(self, here: Point) -> list[tuple[Point, int]]:
-        (x, y), ground = here, self._ground
-        steps = self[here] = []
-        for dx, dy in _AROUND:
-            cuts_a_corner = dx and dy and WALL in (terrain(ground, (x + dx, y)), terrain(ground, (x, y + dy)))
-            if not cuts_a_corner and (price := self._prices.get(terrain(ground, (x + dx, y + dy)) or "")):
-                steps.append(((x + dx, y + dy), price))
-        return steps
-
-
-_steps = lru_cache(maxsize=3)(_Steps)
-
-
 @lru_cache(maxsize=16_384)
 def clear_line(ground: Map, a: Point, b: Point) -> bool:
     """Return whether no wall is between the two centers. A line may graze a corner, but not pass between two walls."""
@@ -145,17 +100,3 @@ def nearest_free(ground: Map, center: Point, taken: Collection[Point]) -> list[P
         if free := [at for at in around if terrain(ground, at) in ON_FOOT and at not in taken]:
             return free
     return []
-
-
-def path(ground: Map, found: dict[Point, int], going: Going, end: Point) -> list[Point]:
-    """Return the squares entered on the way to `end`, given their `costs`. Of equal paths, it is the straightest."""
-    start, steps, squares = next(iter(found)), _steps(ground, going), [end]
-
-    def off_the_line(at: Point) -> int:
-        return abs((at[0] - start[0]) * (end[1] - start[1]) - (at[1] - start[1]) * (end[0] - start[0]))
-
-    while (here := squares[-1]) != start:
-        around = ((here[0] + dx, here[1] + dy) for dx, dy in _AROUND)
-        earlier = (at for at in around if at in found and (here, found[here] - found[at]) in steps[at])
-        squares.append(min(earlier, key=off_the_line))
-    return squares[-2::-1]

@@ -6,7 +6,7 @@ from typing import Any, Generic, TypeVar
 from msgspec import Struct
 
 from affray.fight.events import Harmed, Healed, Tone
-from affray.fight.play import Fighter, FightRules, Play
+from affray.fight.play import Blow, Fighter, FightRules, Play
 from affray.fight.state import HouseRules, State
 
 S = TypeVar("S")
@@ -116,8 +116,14 @@ class Health(Generic[S]):
 
 def harm(target: Fighter[S], amount: int, source: Fighter[S] | None = None, kind: str = "") -> None:
     """Hurt someone who is not dead. All harm goes through this function."""
-    if target.state == "dead":
-        return
+    play, start = target.play, len(target.play.events)
+    if target.state != "dead":
+        _harm(target, amount, source, kind)
+    if play.blows is not None:
+        play.blows.append(Blow(source, target, amount, kind, start, len(play.events)))
+
+
+def _harm(target: Fighter[S], amount: int, source: Fighter[S] | None, kind: str) -> None:
     play = target.play
     if kind and kind in target.combatant.immune:
         play.tell("E7", target, f" is immune to {kind}")

@@ -315,6 +315,12 @@ def estimate(play: Play[Any], run: Callable[[], object]) -> Odds:
         return _sampled(play, run, _SAMPLES_FOR_TACTICS, None)
 
 
+def sample(play: Play[Any], run: Callable[[], object]) -> None:
+    """Run the rule once, with dice that are always the same, and keep what it does."""
+    with play.meanwhile(answerer=_Sampler(None)):
+        run()
+
+
 def odds_to_show(play: Play[Any], run: Callable[[], object], counting: Counting | None = None) -> Odds:
     """Return the exact odds if they can be counted, or else a large sample's, if that is not too much work either."""
     if is_finding_odds(play):

@@ -6,6 +6,7 @@ from typing import Any
 from affray.base.errors import Refused
 from affray.base.text import count_of
 from affray.fight import grid
+from affray.fight.board import Board, Squares
 from affray.fight.grid import Point
 from affray.fight.play import Fighter, Play
 
@@ -26,6 +27,20 @@ def standing_on(play: Play[Any], but: Fighter[Any] | None = None) -> dict[Point,
     fight, left_out = play.fight, but and but.id
     others = ((who, fight.combatants[who]) for who in fight.order if who != left_out and who not in play.unseen)
     return {at: play.fighters[who] for who, one in others if one.state == "up" and (at := _on(fight.map, one.at))}
+
+
+def others_squares(who: Fighter[Any], board: Board) -> tuple[Squares, Squares]:
+    """Return where the combatant's allies stand, and where their enemies do."""
+    play, places, side = who.play, board.places, who.combatant.side
+    everyone, unseen, allies, enemies = play.fight.combatants, play.unseen, 0, 0
+    for other in play.fight.order:
+        one = everyone[other]
+        if one.state == "up" and other != who.id and other not in unseen:
+            if one.side == side:
+                allies |= places[one.at]
+            else:
+                enemies |= places[one.at]
+    return allies, enemies
 
 
 def squares_apart(one: Fighter[Any], other: Fighter[Any]) -> int:

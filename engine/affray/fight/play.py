@@ -110,6 +110,17 @@ class RunningEffect(Struct):
     """The amount as written, the reason and the result of each `damage` so far, which `half` refers to."""
 
 
+class Blow(Struct):
+    """One call of `harm`, and where its own events start and end among the action's."""
+
+    source: Fighter[Any] | None
+    target: Fighter[Any]
+    amount: int
+    kind: str
+    start: int
+    end: int
+
+
 class Play(Generic[S]):
     """One action in progress, under a rule set whose sheets are of type `S`."""
 
@@ -135,13 +146,15 @@ class Play(Generic[S]):
         """A view that only looks ahead to the next turn must not run a rule, which could ask for dice."""
         self.reaches: list[int] | None = None
         """When this is a list, each reach that a rule requires is added to it, and is not enforced."""
+        self.blows: list[Blow] | None = None
+        """When this is a list, all harm is noted in it."""
         self.scored: Score | None = None
         self.counted: dict[Hashable, Any] = {}
         """The parts of this action whose odds are already known."""
         self.fighters = [Fighter(self, who, one) for who, one in enumerate(fight.combatants)]
         """By id, with the removed among them."""
         self.roster_changes = 0
-        """Rises whenever a combatant changes in anything but their sheet."""
+        """Rises whenever a combatant changes in anything but their sheet, their square or their specials' uses."""
         self.effects: Effects | None = None
         """A Play that is only looked at has none, and so sets nothing off."""
         self.running: RunningEffect | None = None
@@ -228,26 +241,19 @@ class Play(Generic[S]):
         if type(event) is EffectUsed and event.who is not None:
             self.fighters[event.who].follow(fight.combatants[event.who])
             return
+        if type(event) is CombatantChanged and len(event.values) == 1 and "at" in event.values:
+            # A move changes nothing else that a Fighter holds.
+            self.fighters[event.who].combatant = fight.combatants[event.who]
+            return
         self.roster_changes += 1
         if isinstance(event, _CHANGES_TO_A_COMBATANT):
             self.fighters[event.who].follow(fight.combatants[event.who])
         else:
             self.fighters.append(Fighter(self, len(self.fighters), fight.combatants[-1]))
 
-    def skip_to(self, sheets: Sequence[tuple[int, S, bytes]], values: Mapping[str, Any]) -> None:
-        """Put these sheets and these values of the fight in place at once, as a simulation does for a known attack.
-
-        Each sheet comes with its combatant's id and new cache key.
-        """
-        if not sheets:
-            self.fight = replace(self.fight, **values)
-            return
-        everyone = list(self.fight.combatants)
-        for who, sheet, cache_key in sheets:
-            fighter = self.fighters[who]
-            everyone[who] = fighter.combatant = replace(everyone[who], sheet=sheet)
-            fighter.sheet, fighter.cache_key = sheet, cache_key
-        self.fight = replace(self.fight, combatants=tuple(everyone), **values)
+    def skip_to(self, values: Mapping[str, Any]) -> None:
+        """Put these values of the fight in place with no event, as a simulation does for an attack that it knows."""
+        self.fight = replace(self.fight, **values)
 
     def rewind(self, fight: Fight) -> None:
         """Go back to an earlier moment, so that the same rule can be tried again."""
@@ -338,6 +344,13 @@ class Fighter(Generic[S]):
         self.state = combatant.state
         self.sheet: S = combatant.sheet
         self.cache_key = b""
+
+    def skip_to(self, sheet: S, cache_key: bytes) -> None:
+        """Like `Play.skip_to`, for their sheet."""
+        play, everyone = self.play, list(self.play.fight.combatants)
+        everyone[self.id] = self.combatant = replace(self.combatant, sheet=sheet)
+        self.sheet, self.cache_key = sheet, cache_key
+        play.fight = replace(play.fight, combatants=tuple(everyone))
 
     @property
     def is_hero(self) -> bool:

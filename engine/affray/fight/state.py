@@ -87,6 +87,7 @@ class Combatant(Struct, frozen=True, gc=False, omit_defaults=True):
     """They are the first of a group whose number is still to be rolled."""
     count_at: tuple[str, ...] = ()
     """The squares for the rest of that group."""
+    temperament: tuple[str, ...] = ()
 
     @property
     def effects(self) -> tuple[Effect, ...]:

@@ -7,18 +7,18 @@ from typing import Any
 
 from affray.base.errors import AffrayError
 from affray.base.text import bar, columns, join_words, percent
-from affray.commands.autopilot import SUMMARY
-from affray.effects import tactics as special_tactics
 from affray.effects.reinforcements import is_contested
 from affray.fight.turns import outcome_text
 from affray.forecast.grades import grade_of
+from affray.forecast.offers import unused
 from affray.forecast.simulation import ROUND_CAP, Scenario, Tally
 from affray.forecast.workers import Forecast
-from affray.ruleset.registry import load_rules
+from affray.ruleset.registry import load_rules, read_only_play
 from affray.views.model import ForecastView, Section
 
 _FIGHTS_FOR_A_GRADE = 30
 """A forecast of fewer fights than this gets no grade."""
+_MOST_UNUSED = 8
 _CHART_ROWS = 7
 _BAR_WIDTH = 8
 
@@ -46,6 +46,8 @@ def forecast_view(forecast: Forecast) -> ForecastView:
         )
         for side in scenario.sides
     ]
+    if tally.careless and scenario.heroes_side:
+        wins.insert(scenario.sides.index(scenario.heroes_side) + 1, _careless_row(scenario, tally))
     if tally.draws:
         wins.append(("draw", f"{percent(tally.draws / tally.fights):>4}", "", ""))
     heroes = [
@@ -62,7 +64,7 @@ def forecast_view(forecast: Forecast) -> ForecastView:
         headline,
         _verdict(forecast, tally),
         sections,
-        tactics(scenario),
+        tactics(forecast, tally),
     )
 
 
@@ -79,18 +81,41 @@ def forecast_json(forecast: Forecast, seed: int) -> dict[str, Any]:
         "round_cap": ROUND_CAP,
         "seed": seed,
         "verdict": _verdict(forecast, tally) if tally.fights else "",
-        "tactics": tactics(scenario),
+        "tactics": tactics(forecast, tally),
+        "careless": {"fights": tally.careless.total(), "wins": tally.careless[scenario.heroes_side or ""]},
+        "unused": _unused(forecast, tally),
     }
 
 
-def tactics(scenario: Scenario) -> str:
-    """Describe how the forecast plays each fight."""
+def tactics(forecast: Forecast, tally: Tally) -> str:
+    """Describe how the forecast plays this fight, and leave out whatever does not bear on it."""
+    scenario, play = forecast.scenario, read_only_play(forecast.start)
+    everyone, own = play.everyone(), load_rules(scenario.fight.rules).tactics
+    has_specials = [effect for one in everyone for effect in one.combatant.effects if effect.when == "use"]
     fallen = "Fallen heroes are finished off" if scenario.ruthless else "Nobody strikes the fallen"
-    dying = f"{fallen}, and a hero who is down when their side loses counts as dead."
-    capped = f"After {ROUND_CAP} rounds it is a draw."
-    has_specials = any(effect.when == "use" for one in scenario.fight.combatants for effect in one.effects)
-    own, specials = load_rules(scenario.fight.rules).tactics.summary, special_tactics.SUMMARY if has_specials else ""
-    return " ".join(filter(None, (SUMMARY, own, specials, dying, capped)))
+    sentences = {
+        "Everyone does what most weakens the other side, or strengthens their own.": True,
+        "Those who shoot keep out of reach, and heroes hold a narrow place if that pays.": scenario.fight.map,
+        "An area never catches an ally.": scenario.fight.map and any(one.area for one in has_specials),
+        "An area catches two enemies, or three if its size is 3 or more.": not scenario.fight.map
+        and any(one.area for one in has_specials),
+        **{remark: True for one in everyone for remark in own.remarks(one)},
+        "Careless heroes only close in and attack, spread their blows, and defend in the first way listed.": (
+            tally.careless
+        ),
+        f"{fallen}, and a hero who is down when their side loses counts as dead.": tally.deaths.total(),
+        f"A fight is a draw if nothing more can happen, or after {ROUND_CAP} rounds.": tally.draws,
+    }
+    return " ".join(sentence for sentence, bears in sentences.items() if bears)
+
+
+def _unused(forecast: Forecast, tally: Tally) -> list[str]:
+    return unused(read_only_play(forecast.start), tally.used) if tally.fights >= _FIGHTS_FOR_A_GRADE else []
+
+
+def _careless_row(scenario: Scenario, tally: Tally) -> tuple[str, str, str, str]:
+    wins, fights = tally.careless[scenario.heroes_side or ""], tally.careless.total()
+    return "  if careless", f"{percent(wins / fights):>4}", f"±{100 * margin(wins, fights):.1f}", ""
 
 
 def _fates(scenario: Scenario, tally: Tally) -> list[tuple[str, float, float]]:
@@ -118,7 +143,7 @@ def _outcome_if_over(forecast: Forecast) -> str:
 
 def _headline(scenario: Scenario, tally: Tally) -> str:
     if 2 * tally.draws > tally.fights:
-        return f"A stalemate: {percent(tally.draws / tally.fights)} of fights have no winner after {ROUND_CAP} rounds"
+        return f"A stalemate: {percent(tally.draws / tally.fights)} of fights have no winner"
     side = scenario.heroes_side or tally.wins.most_common(1)[0][0]
     share = tally.wins[side] / tally.fights
     grade = grade_of(share) if scenario.heroes else "No heroes fight"
@@ -131,6 +156,8 @@ def _verdict(forecast: Forecast, tally: Tally) -> str:
         return f"{_outcome_if_over(forecast)}."
     scenario = forecast.scenario
     sentences = [_headline(scenario, tally)]
+    if tally.careless:
+        sentences[0] += f" if they play well, and {_careless_row(scenario, tally)[1].strip()} if they are careless"
     if tally.rounds:
         sentences.append(f"Half are over by round {_quantile(tally, 0.5)}")
     fates = _fates(scenario, tally)
@@ -140,6 +167,8 @@ def _verdict(forecast: Forecast, tally: Tally) -> str:
     if fates and (worst := max(fates, key=lambda fate: fate[2]))[2] >= 0.05:
         all_alike = len(fates) > 1 and all(dies == worst[2] for _, _, dies in fates)
         sentences.append(f"{'They all die' if all_alike else f'{worst[0]} dies'} in {percent(worst[2])} of fights")
+    if left_out := _unused(forecast, tally):
+        sentences.append(f"The forecast never used {join_words(left_out, 'or', _MOST_UNUSED)}")
     return ". ".join(sentences) + "."
 
 

@@ -7,21 +7,24 @@ from typing import Any
 from msgspec import Struct, field
 
 from affray.base.errors import AffrayError, Refused, reason_of
-from affray.commands.autopilot import Autopilot
 from affray.commands.dispatch import SET_UP, run_command, run_line, with_dispatcher
 from affray.commands.gm import rest
 from affray.effects.reinforcements import is_contested
 from affray.encounter.party import party_after, with_party
 from affray.fight.answers import Answer, Diverged, Roller, TableAnswerer
 from affray.fight.events import Ended
-from affray.fight.play import Play
+from affray.fight.play import Fighter, Play
 from affray.fight.state import Encounter, Fight
+from affray.forecast.attack_memory import AttackMemory
+from affray.forecast.offers import offers_of
 from affray.forecast.random_answerer import RandomAnswerer
 from affray.history.records import Player
 from affray.history.run_action import play_for
 from affray.history.tree import Action, History
 from affray.ruleset.guard import RuleSetFailed
 from affray.ruleset.registry import load_rules
+from affray.ruleset.tactics import Deed
+from affray.tactics.pilot import Autopilot
 
 ROUND_CAP = 100
 """A fight that has gone on for this many more rounds is a draw."""
@@ -39,6 +42,8 @@ class Scenario(Struct, frozen=True):
     """The fights that the party goes on to, for as long as it wins."""
     rests: bool = False
     """Whether the party rests before each of those."""
+    careless: bool = False
+    """The heroes only close in and attack, and defend in the first way that is offered."""
 
     @classmethod
     def of_encounter(cls, encounter: Encounter) -> "Scenario":
@@ -86,6 +91,10 @@ class Tally(Struct):
     """In a campaign, how often the party won each fight, by the fight's place from 0."""
     survivors: Counter[int] = field(default_factory=Counter)
     """The same, for how many heroes were alive after it, summed over those wins."""
+    used: set[tuple[int, str]] = field(default_factory=set)
+    """The id of each who ever used something from their sheet, with its name."""
+    careless: Counter[str] = field(default_factory=Counter)
+    """Who won the further fights in which the heroes were careless. A draw has no name."""
 
     @property
     def draws(self) -> int:
@@ -94,7 +103,7 @@ class Tally(Struct):
     def add(self, other: "Tally") -> None:
         self.fights += other.fights
         self.attacks += other.attacks
-        for counter in ("wins", "standing", "rounds", "drops", "deaths", "cleared", "survivors"):
+        for counter in ("wins", "standing", "rounds", "drops", "deaths", "cleared", "survivors", "used", "careless"):
             getattr(self, counter).update(getattr(other, counter))
 
 
@@ -104,7 +113,10 @@ def simulate(scenario: Scenario, seed: int, numbers: Iterable[int]) -> Iterator[
     heroes, start = scenario.heroes, scenario.fight if scenario.unfinished is None else None
     play = Play(rules, scenario.fight, chance, narrating=False)
     with_dispatcher(play)
-    act_on = chance.act_on if rules.tactics.attacks_repeat else None
+    repeats = rules.tactics.attacks_repeat and rules.health_rules
+    attack = AttackMemory(chance).attack if repeats else _attack
+    chance.careless = heroes if scenario.careless else ()
+    offered = {one.id: offers for one in play.everyone() if (offers := offers_of(one))}
     for number in numbers:
         fight = start
         if fight is None:
@@ -112,10 +124,15 @@ def simulate(scenario: Scenario, seed: int, numbers: Iterable[int]) -> Iterator[
             start = None if rolled else fight
         chance.source.seed(number << 64 | seed % 2**64)
         play.rewind(fight)
-        pilot = Autopilot(play, run_command, act_on, for_everyone=True, ruthless=scenario.ruthless)
-        winner = _play_out(play, pilot, heroes, tally)
+        pilot = Autopilot(play, run_command, attack, ruthless=scenario.ruthless, careless=scenario.careless)
+        winner = _play_out(play, pilot, chance, heroes, tally)
+        tally.used |= pilot.used
+        for who, offers in offered.items():
+            if unused := [name for name in offers if (who, name) not in tally.used]:
+                left = offers_of(play.fighters[who])
+                tally.used.update((who, name) for name in unused if left.get(name, offers[name]) < offers[name])
         if scenario.later:
-            _play_on(scenario, play, winner, tally)
+            _play_on(scenario, play, chance, winner, tally)
         yield tally
 
 
@@ -138,7 +155,7 @@ class Simulator:
         return self.tally
 
 
-def _play_on(scenario: Scenario, play: Play[Any], winner: str | None, tally: Tally) -> None:
+def _play_on(scenario: Scenario, play: Play[Any], chance: RandomAnswerer, winner: str | None, tally: Tally) -> None:
     """Take the party through the later fights, until it fails to win one."""
     dead: tuple[str, ...] = ()
     for place, following in enumerate((*scenario.later, None)):
@@ -153,11 +170,9 @@ def _play_on(scenario: Scenario, play: Play[Any], winner: str | None, tally: Tal
             rest(hero)
         party = party_after(play.fight, str(place), dead)
         dead = party.dead
-        play = Play(play.rules, Fight.opening(with_party(following, party)), play.answerer, narrating=False)
+        play = Play(play.rules, Fight.opening(with_party(following, party)), chance, narrating=False)
         run_line(play, SET_UP)
-        winner = _play_out(
-            play, Autopilot(play, run_command, None, for_everyone=True, ruthless=scenario.ruthless), (), Tally()
-        )
+        winner = _play_out(play, Autopilot(play, run_command, _attack, ruthless=scenario.ruthless), chance, (), Tally())
 
 
 def _finished(scenario: Scenario, seed: int) -> tuple[Fight, bool]:
@@ -174,7 +189,45 @@ def _finished(scenario: Scenario, seed: int) -> tuple[Fight, bool]:
     return play.fight, bool(roller.drawn)
 
 
-def _play_out(play: Play[Any], pilot: Autopilot, heroes: Sequence[int], tally: Tally) -> str | None:
+def _attack(me: Fighter[Any], target: Fighter[Any], deed: Deed) -> None:
+    run_command(me.play, deed.line(target))
+
+
+class _Stalemate:
+    """Sees that a fight can go nowhere: it is as it was some rounds ago, and nothing since could have changed it."""
+
+    def __init__(self, play: Play[Any], pilot: Autopilot, chance: RandomAnswerer) -> None:
+        self._play, self._pilot, self._chance = play, pilot, chance
+        self._activity: object = None
+        self._seen: list[object] = []
+
+    def is_reached(self) -> bool:
+        """Call this as each round starts."""
+        play, fight = self._play, self._play.fight
+        # Without effects or a rule for each turn, the only other dice are those of attacks that cannot hurt.
+        activity = self._pilot.hopeful_deeds, (fight.has_effects or play.runs_turn_rules) and self._chance.throws
+        if activity != self._activity:
+            self._activity, self._seen = activity, []
+            return False
+        position = fight.map, [(one.at, one.state, one.hidden, one.sheet) for one in fight.combatants]
+        is_repeated = position in self._seen
+        self._seen.append(position)
+        return is_repeated and not _is_something_due(fight)
+
+
+def _is_something_due(fight: Fight) -> bool:
+    everyone = [fight.combatants[who] for who in fight.order]
+    # A stance is taken again in every round, so only a condition with a definition is waited for.
+    will_end = any(held.until and held.definition is not None for one in everyone for held in one.conditions)
+    is_coming = any(
+        one.is_ready and (one.when == "round" or (one.when == "every round" and one.uses)) for one in fight.events
+    )
+    return will_end or is_coming or any(one.arrives for one in everyone)
+
+
+def _play_out(
+    play: Play[Any], pilot: Autopilot, chance: RandomAnswerer, heroes: Sequence[int], tally: Tally
+) -> str | None:
     """Return the side that wins, if one does."""
     last_round = play.fight.round + ROUND_CAP - 1
     play.events = []
@@ -182,7 +235,12 @@ def _play_out(play: Play[Any], pilot: Autopilot, heroes: Sequence[int], tally: T
     everyone = play.fighters
     dropped = {who for who in heroes if everyone[who].state in ("down", "dead")}
     goes_on = is_contested(play.fight)
-    while goes_on and play.fight.round <= last_round:
+    stalemate, round_ = _Stalemate(play, pilot, chance), 0
+    while goes_on:
+        if play.fight.round != round_:
+            round_ = play.fight.round
+            if round_ > last_round or stalemate.is_reached():
+                break
         roster_changes = play.roster_changes
         if play.fight.turn is not None:
             goes_on = pilot.take_turn()

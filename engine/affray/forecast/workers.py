@@ -6,15 +6,18 @@ again. That is how results come in while the forecast is still running.
 
 import os
 import time
+from collections import Counter
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from affray.base import limits, posix
 from affray.forecast.pool import WorkerPool, failure_of
 from affray.forecast.simulation import Scenario, Simulator, Tally
 
 _TASK_SECONDS = 0.1
+_FIGHTS_FOR_A_CARELESS_ONE = 3
 _BATCHES_PER_WORKER = 4
 """With this many tasks queued, a worker stays busy between one call of `collect` and the next."""
 
@@ -84,11 +87,13 @@ class Forecast:
 
 
 _simulator: Simulator
+_careless: Simulator | None
 
 
 def _prepare(scenario: Scenario, seed: int) -> None:
-    global _simulator
+    global _simulator, _careless
     _simulator = Simulator(scenario, seed)
+    _careless = Simulator(replace(scenario, careless=True), seed) if scenario.heroes and not scenario.later else None
 
 
 def _play_for_a_moment(fight_numbers: range) -> _Progress:
@@ -96,6 +101,9 @@ def _play_for_a_moment(fight_numbers: range) -> _Progress:
     deadline = time.monotonic() + _TASK_SECONDS
     while True:
         tally = _simulator.play(fight_numbers[0])
+        if _careless and fight_numbers[0] % _FIGHTS_FOR_A_CARELESS_ONE == _FIGHTS_FOR_A_CARELESS_ONE - 1:
+            other = _careless.play(fight_numbers[0])
+            tally.careless = Counter({"": other.draws, **other.wins})
         fight_numbers = fight_numbers[1:]
         if not fight_numbers or time.monotonic() >= deadline:
             return _Progress(os.getpid(), tally, fight_numbers)

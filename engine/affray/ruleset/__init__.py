@@ -20,7 +20,7 @@ from affray.ruleset.leftovers import point_out, rest_as_text
 from affray.ruleset.rule_set import HouseRule, RuleSet
 from affray.ruleset.sheet_view import Cell, Ruling, SheetView
 from affray.ruleset.special import Special
-from affray.ruleset.tactics import Tactics, named
+from affray.ruleset.tactics import Deed, Judge, Tactics, named
 from affray.ruleset.targets import pick_actor, pick_target
 from affray.ruleset.words import Words
 
@@ -31,6 +31,7 @@ __all__ = [
     "Check",
     "Chosen",
     "Command",
+    "Deed",
     "Field",
     "Fighter",
     "FirstAid",
@@ -40,6 +41,7 @@ __all__ = [
     "Health",
     "HouseRule",
     "HouseRules",
+    "Judge",
     "Key",
     "Option",
     "Play",

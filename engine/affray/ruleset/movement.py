@@ -10,9 +10,10 @@ from msgspec import Struct
 from affray.base.errors import Refused
 from affray.base.text import fold, quote_value
 from affray.fight import grid
+from affray.fight.board import Board, Going, Rings, Squares, board_of, cost_in
 from affray.fight.events import Stepped
 from affray.fight.grid import Point
-from affray.fight.places import on_the_map, position, put_near, require_room, standing_on
+from affray.fight.places import on_the_map, others_squares, position, put_near, require_room, standing_on
 from affray.fight.play import Fighter, Play
 from affray.fight.questions import Option
 from affray.ruleset.command import Command, names
@@ -41,8 +42,8 @@ _GAIT_WORDS = {
 }
 _GAIT_OF = {word: gait for gait, words in _GAIT_WORDS.items() for word in words}
 _KEYWORDS = (*_GAIT_OF, "teleport", "teleports", "teleporting", "attack", "force", "via")
-# The same costs are needed twice: to choose a move, and then to make it.
-_costs = lru_cache(maxsize=64)(grid.costs)
+# The same paths are needed twice: to choose a move, and then to make it.
+_rings = lru_cache(maxsize=256)(Board.rings)
 
 
 class Gait(Struct, frozen=True):
@@ -51,26 +52,29 @@ class Gait(Struct, frozen=True):
     sprint: bool = False
     fly: bool = False
 
+    def rings(self, who: Fighter[Any]) -> tuple[Rings, Squares]:
+        """Return the squares that the combatant could pass through, by cost, and those where they could stop."""
+        board = board_of(who.play.fight.map)
+        start, (allies, enemies) = board.places[who.combatant.at], others_squares(who, board)
+        rings = _rings(board, start, self._going, 2 * self.squares(who), enemies)
+        return rings, sum(rings) & ~allies | start
+
     def reach(self, who: Fighter[Any]) -> dict[Point, int]:
-        """Return each square where the combatant could stop, with its cost in half squares."""
-        others, start = standing_on(who.play, but=who), position(who)
-        return {at: cost for at, cost in self._costs(who, others).items() if at not in others or at == start}
+        """Return each square where the combatant could stop, with its cost in half squares, cheapest first."""
+        (rings, stops), board = self.rings(who), board_of(who.play.fight.map)
+        return {at: cost for cost, ring in enumerate(rings) for at in board.each(ring & stops)}
 
     def cost(self, who: Fighter[Any], to: Point) -> int | None:
         """Return the cost in half squares of moving to a free square, or None if it is out of reach."""
-        others = standing_on(who.play, but=who)
-        return None if to in others else self._costs(who, others).get(to)
+        rings, stops = self.rings(who)
+        return cost_in(rings, board_of(who.play.fight.map).of(to) & stops)
 
     def path(self, who: Fighter[Any], to: Point) -> list[Point]:
         """Return the squares that they enter on the way to a square in their reach."""
-        return grid.path(who.play.fight.map, self._costs(who, standing_on(who.play, but=who)), self._going, to)
-
-    def _costs(self, who: Fighter[Any], others: dict[Point, Fighter[Any]]) -> dict[Point, int]:
-        enemies, start = frozenset(at for at, one in others.items() if not one.is_ally_of(who)), position(who)
-        return _costs(who.play.fight.map, (start,) if start else (), self._going, 2 * self.squares(who), enemies)
+        return board_of(who.play.fight.map).path(self.rings(who)[0], self._going, to)
 
     @property
-    def _going(self) -> grid.Going:
+    def _going(self) -> Going:
         return "flying" if self.fly else "sprinting" if self.sprint else "on foot"
 
     def squares(self, who: Fighter[Any]) -> int:
@@ -199,18 +203,19 @@ def go(who: Fighter[Any], to: Point, gait: Gait, note: str = "") -> None:
     if to == start:
         play.tell("T10", who, f" stays at {name}" + (f", {note}" if note else ""))
         return
-    require_room(who, to, aloft=gait.fly)
-    cost = gait.cost(who, to)
-    if start and cost is None:
-        play.require(False, _too_far(who, to, gait))
+    if (cost := gait.cost(who, to)) is None:
+        require_room(who, to, aloft=gait.fly)
+        if start:
+            play.require(False, _too_far(who, to, gait))
     moves = f" {_VERBS[gait.name(who, cost)]}"
     has_traps = any(event.squares and event.is_ready for event in play.fight.events)
     if cost and has_traps and play.effects and (stop := play.effects.stop_on(who, gait.path(who, to))):
         _stop_short(who, stop, moves if stop == to else f"{moves} toward {name}, and gets")
     else:
         who.update(at=name)
-        working = f"{_in_squares(cost)} of {gait.squares(who)} from {grid.square(start)}" if start and cost else ""
-        play.tell("T10", who, f"{moves} to {name}" + (f", {note}" if note else ""), working=working)
+        if play.narrating:
+            working = f"{_in_squares(cost)} of {gait.squares(who)} from {grid.square(start)}" if start and cost else ""
+            play.tell("T10", who, f"{moves} to {name}" + (f", {note}" if note else ""), working=working)
     if gait.sprint and play.out_of_turn is None and play.fight.step == "combat":
         play.emit(Stepped("prep"))
 
@@ -252,20 +257,19 @@ def closest_to(who: Fighter[Any], goals: Iterable[Fighter[Any]], gait: Gait, rea
     The best square is the cheapest that has a goal in reach, and then the cost is 0. If the move reaches no such
     square, it is the one with the cheapest path left to a goal.
     """
-    ground, squares = who.play.fight.map, tuple(at for one in goals if (at := position(one)))
-    if not squares:
+    board, wanted, spots = board_of(who.play.fight.map), 0, 0
+    rings, stops = gait.rings(who)
+    for at in filter(None, map(position, goals)):
+        wanted |= board.of(at)
+        spots |= board.in_reach_of(at, reach, stops)
+    if not wanted:
         raise Refused("They are not on the map; `place NAME SQUARE` puts them there")
-    # These squares are in order of cost, cheapest first.
-    within = gait.reach(who)
-    for at in within:
-        # A fallen goal does not block its square, but the mover should stop beside it.
-        if at not in squares and any(
-            grid.distance(at, goal) <= reach and grid.clear_line(ground, at, goal) for goal in squares
-        ):
-            return at, 0
-    remaining = _costs(ground, squares, "flying" if gait.fly else "on foot", inf)
-    at = min(within, key=lambda at: (remaining.get(at, inf), min(grid.distance(at, goal) for goal in squares)))
-    return at, remaining.get(at, inf)
+    # A fallen goal does not block its square, but the mover should stop beside it.
+    if spots & ~wanted:
+        return board.cheapest(rings, spots & ~wanted), 0
+    remaining = board.rings(wanted, "flying" if gait.fly else "on foot", inf, until=stops)
+    best = remaining[-1] & stops
+    return board.cheapest(rings, board.nearest(best or stops, wanted)), len(remaining) - 1 if best else inf
 
 
 def _ask_where(who: Fighter[Any], fly: bool) -> tuple[Point, Gait]:

@@ -13,6 +13,7 @@ from affray.fight import health
 from affray.fight.health import Health
 from affray.fight.play import Fighter, Play
 from affray.fight.state import HouseRules, Setting
+from affray.ruleset.action import FirstAid
 from affray.ruleset.attack import Attack
 from affray.ruleset.command import Command
 from affray.ruleset.fields import by_field, declared, keys_of, written_fields
@@ -206,6 +207,10 @@ def attack_command(rules: RuleSet[Any]) -> Command | None:
     """Return the game's attack. In a game that has no `Attack`, it is the first command of the combat step."""
     in_combat = [command for command in rules.commands if command.step == "combat"]
     return next(chain((one for one in in_combat if isinstance(one.run, Attack)), in_combat), None)
+
+
+def first_aid_command(rules: RuleSet[Any]) -> Command | None:
+    return next((command for command in rules.commands if isinstance(command.run, FirstAid)), None)
 
 
 def check_command(rules: RuleSet[Any]) -> Command | None:

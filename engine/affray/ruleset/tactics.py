@@ -1,126 +1,104 @@
-"""What the autopilot asks of a rule set. Each answer is a command, as a person would type it, or nothing."""
+"""What the autopilot asks of a rule set: what a sheet offers. The engine weighs each offer by trying it."""
 
-from collections.abc import Sequence
-from functools import cache, partial
-from typing import Any, Generic, TypeVar, cast
+from collections.abc import Callable, Hashable, Iterable, Mapping
+from typing import Any, Generic, Literal, Protocol, TypeVar, cast
 
-from affray.base.errors import Refused
+from msgspec import Struct
+
 from affray.base.text import quoted
-from affray.fight.cache import remembered
-from affray.fight.health import health_of
-from affray.fight.odds import estimate
-from affray.fight.places import out_of_reach
+from affray.fight.effect import EffectStep
 from affray.fight.play import Fighter, Play
 from affray.ruleset.action import FirstAid
 from affray.ruleset.attack import Attack
-from affray.ruleset.command import Command
-from affray.ruleset.words import Words
 
 S = TypeVar("S")
+
+
+class Deed(Struct, frozen=True, cache_hash=True):
+    """Something that a combatant can do now. Its command is `verb`, then the target's name, and then `words`."""
+
+    verb: str
+    words: str = ""
+    aim: Literal["enemy", "ally", "fallen", "self"] = "enemy"
+    """`ally` includes themselves and the fallen. The command of a deed for `self` names nobody."""
+    reach: int | None = 1
+    """With None, the reach is found by trying it."""
+    step: EffectStep = "combat"
+    gives: str = ""
+    """The condition that the target gains if it works, as a command would give it."""
+    uses: str = ""
+    """Its name among the sheet's `offers`."""
+    is_scarce: bool = False
+    """It spends something that lasts beyond the fight, so it is kept for a fight that is in doubt."""
+    same_for: Hashable = None
+    """All about the doer that bears on it. Without this, the whole sheet is taken to, which is slower."""
+
+    def line(self, target: Fighter[Any]) -> str:
+        start = self.verb if self.aim == "self" else f"{self.verb} {named(target)}"
+        return f"{start} {self.words}" if self.words else start
+
+
+class Judge(Protocol):
+    """The autopilot's valuation, from one combatant's side. The figures mean something only beside each other."""
+
+    def harm(self, who: Fighter[Any], amount: float, /) -> float:
+        """Return what this much harm would cost their side."""
+
+    def usual_blow(self, who: Fighter[Any], /) -> float:
+        """Return the harm that an enemy's hit does to an ally, on average."""
+
+    @property
+    def is_in_doubt(self) -> bool: ...
 
 
 class Tactics(Generic[S]):
     """These defaults serve any rule set whose first combat command takes a target."""
 
-    summary = ""
-    """A forecast states this, after what is true of every rule set."""
     attacks_repeat = False
-    """Whether only the dice and the two sheets, states and conditions bear on an attack or on first aid.
+    """Whether only the dice, the two combatants' `sheet_for_odds` and what `harm` does bear on an attack.
 
-    A simulation then remembers what each did, and repeats it when the same dice come up. Sheets must be hashable.
+    A simulation then remembers what each attack did, and repeats it when the same dice come up.
     """
 
-    def reach(self, me: Fighter[S], target: Fighter[S]) -> int:
-        """Return from how many squares away `me` would attack an enemy like `target`."""
-        return max((reach for _, reach in _attacks(me, target)), default=1)
+    def deeds(self, me: Fighter[S]) -> Iterable[Deed]:
+        """Return all that they can do, the plainest first. It may depend only on `sheet_for_odds` and conditions."""
+        for command in cast(Any, me.play.rules).commands:
+            if isinstance(command.run, Attack):
+                yield Deed(command.verb, reach=command.run.reach(me))
+            elif isinstance(command.run, FirstAid):
+                yield Deed(command.verb, aim="fallen", reach=None)
+            elif command.step == "combat":
+                yield Deed(command.verb, reach=None)
 
-    def pick(self, me: Fighter[S], near: list[Fighter[S]]) -> Fighter[S]:
-        """Choose among the enemies in reach. The default is whoever has the least health."""
-        return min(near, key=health_of)
+    def chance_to_hit(self, me: Fighter[S], target: Fighter[S], deed: Deed) -> float | None:
+        """In a game whose every hit does 1 harm, this may give a quicker answer than trying the deed would."""
+        return None
 
-    def attack(self, me: Fighter[S], target: Fighter[S]) -> str:
-        if me.play.fight.map:
-            verbs = [verb for verb, reach in _attacks(me, target) if not out_of_reach(me, target, reach)]
-        else:
-            verbs = [command.verb for command in _combat_commands(me.play.rules)]
-        return f"{verbs[0]} {named(target)}" if verbs else ""
+    def spare_health(self, who: Fighter[S]) -> float:
+        """Return the harm that they can put on something other than their health."""
+        return 0
 
-    def wakes(self, me: Fighter[S], fallen: Fighter[S]) -> float:
-        """Return the chance that `rescue` would help an ally who is down."""
-        return _chance_to_help(me, fallen)
+    def is_worth_tending(self, fallen: Fighter[S]) -> bool:
+        return True
 
-    def rescue(self, me: Fighter[S], fallen: Fighter[S]) -> str:
-        command = first_aid_command(me.play.rules)
-        return f"{command.verb} {named(fallen)}" if command else ""
+    def is_dying(self, fallen: Fighter[S]) -> bool:
+        """Return whether they are likely to die without first aid, even if it would not wake them."""
+        return False
 
-    def wait(self, me: Fighter[S]) -> str:
-        """Return the combat step of someone who has nobody in reach."""
+    def react(self, play: Play[S], heroes_too: bool, judge: Callable[[Fighter[S]], Judge | None]) -> str:
+        """Return what anyone does about a command that changed the shared state. A careless hero has no `Judge`."""
         return ""
 
-    def prep(self, me: Fighter[S]) -> str:
-        return ""
+    def offers(self, who: Fighter[S]) -> Mapping[str, int]:
+        """Return how much is left of each thing that they may choose to use. A forecast names those never used."""
+        return {}
 
-    def react(self, play: Play[S], heroes_too: bool) -> str:
-        """Return what anyone does about a command that changed the shared state, and made someone fall or wake."""
-        return ""
+    def remarks(self, who: Fighter[S]) -> Iterable[str]:
+        """Return the sentences that a forecast should add about how this combatant is played."""
+        return ()
 
 
 def named(who: Fighter[Any]) -> str:
     """Return their name as a command should give it."""
     name = who.name
     return f'"{name}"' if name.isascii() and '"' not in name else quoted(name)
-
-
-@cache
-def _combat_commands(rules: Any) -> list[Command]:
-    return [command for command in rules.commands if command.step == "combat"]
-
-
-@cache
-def first_aid_command(rules: Any) -> Command | None:
-    return next((command for command in _combat_commands(rules) if isinstance(command.run, FirstAid)), None)
-
-
-@remembered
-def _chance_to_help(me: Fighter[Any], fallen: Fighter[Any]) -> float:
-    command = first_aid_command(me.play.rules)
-    if command is None:
-        return 0
-    aid = cast(FirstAid[Any, Any], command.run)
-
-    def tend() -> None:
-        before = fallen.combatant
-        aid.resolve(me, fallen, aid.read(me, fallen, Words("")))
-        me.play.score(fallen.combatant != before)
-
-    return float(estimate(me.play, tend).hit or 0)
-
-
-def _attacks(me: Fighter[Any], target: Fighter[Any]) -> Sequence[tuple[str, int]]:
-    """Return the verb and the reach of each way to attack."""
-    for command in _combat_commands(me.play.rules):
-        if isinstance(command.run, Attack):
-            return [(command.verb, command.run.reach(me))]
-    return _attacks_by_trial(me, target)
-
-
-@remembered
-def _attacks_by_trial(me: Fighter[Any], target: Fighter[Any]) -> Sequence[tuple[str, int]]:
-    """Find a plain command's reach by trying it. After the first combat command, only those that do harm count."""
-    play, found = me.play, []
-    for place, command in enumerate(_combat_commands(me.play.rules)):
-        reaches: list[int] = []
-        play.reaches = reaches
-        try:
-            odds = estimate(play, partial(_run, command, play, named(target)))
-        except Refused:
-            continue
-        finally:
-            play.reaches = None
-        if not place or (odds.unit == "damage" and odds.mean):
-            found.append((command.verb, min(reaches, default=1)))
-    return found
-
-
-def _run(command: Command, play: Play[Any], text: str) -> None:
-    command.run(play, Words(text, command.usage))

@@ -20,8 +20,8 @@ from affray.history.tree import Action
 from affray.ruleset.command import Command
 from affray.ruleset.guard import RuleSetFailed
 from affray.ruleset.registry import read_only_play
-from affray.ruleset.rule_set import rules_of
-from affray.ruleset.tactics import first_aid_command, named
+from affray.ruleset.rule_set import first_aid_command, rules_of
+from affray.ruleset.tactics import named
 from affray.views.model import Shortcut
 
 _ONLY_IN_A_FIGHT = ("next", "autopilot", "hold", "stepin", "end", "prep")

@@ -39,6 +39,7 @@ _OF_A_COMBATANT = {
     "notes": "Only the GM sees notes.",
     "at": "One square for each of them, such as c3, c4. The map's page can set this.",
     "speed": "How far they can run, in squares or like 30 ft.",
+    "temperament": "For the autopilot: holds post, keeps distance, goes for NAME, or flees when hurt.",
     "flies": "They can fly over any ground but a wall.",
     "together": "They roll once for their place in the order.",
     "auto": "The app rolls for them, and answers what is done to them.",

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from affray.rules.d20 import attack, checks, drawing, health
 from affray.rules.d20.rulings import RULINGS
 from affray.rules.d20.sheet import Character, Sheet, Weapon, doubts
-from affray.ruleset import Chosen, Command, Field, Form, Gear, Play, RuleSet, Tactics, named, names
+from affray.ruleset import Chosen, Command, Deed, Field, Form, Gear, Play, RuleSet, Tactics, names
 from affray.ruleset.wording import quoted
 
 _GEAR = Gear[Sheet, Weapon]("R1", {"weapon": Weapon}, {"weapons": Weapon})
@@ -26,14 +26,14 @@ class D20Form(Form[Sheet]):
 
 
 class D20Tactics(Tactics[Sheet]):
-    summary = "They use the weapon that does the most damage, and tend only a hero who has failed two death saves."
     attacks_repeat = True
 
-    def attack(self, me: Character, target: Character) -> str:
-        return f"attack {named(target)} {quoted(attack.best_weapon(me, target).name)}"
+    def deeds(self, me: Character) -> list[Deed]:
+        attacks = (Deed("attack", quoted(one.name), reach=one.range) for one in me.sheet.armory())
+        return [*attacks, Deed("aid", aim="fallen")]
 
-    def wakes(self, me: Character, fallen: Character) -> float:
-        return super().wakes(me, fallen) if health.is_dying(fallen) and fallen.sheet.failures == 2 else 0
+    def is_dying(self, fallen: Character) -> bool:
+        return health.is_dying(fallen) and fallen.sheet.failures == 2
 
 
 def _attack_words(play: Play[Sheet]) -> list[str]:

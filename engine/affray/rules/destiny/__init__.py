@@ -74,7 +74,7 @@ class Destiny(RuleSet[Sheet]):
     read_effect_weapon = staticmethod(sheet.read_trait)
 
     def sheet_for_odds(self, sheet: Sheet) -> Sheet:
-        return replace(sheet, health=min(sheet.health, 1), destiny=0)
+        return replace(sheet, health=min(sheet.health, 1), own_max_health=None, destiny=0)
 
     def wield_effect_weapon(self, who: Character, weapon: Trait) -> str:
         """D11: a weapon is a trait, whose dice go into this attack. One that is `for` ranged attacks makes a shot."""

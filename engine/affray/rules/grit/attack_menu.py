@@ -30,11 +30,17 @@ def _chance_to_land(target: Character, kind: DamageType, roll: Roll, at_weapon: 
 
 
 @remembered
-def likeliest(attacker: Character, target: Character) -> tuple[float, DamageType]:
+def chance_to_land(target: Character, kind: DamageType, die: int, modifier: int) -> float:
+    """The same as a float, which is many times as quick to add up."""
+    first = highest_that_holds(target, 1 + modifier)
+    return sum([float(least_chance_to_fail(target, kind, False, first + face)) for face in range(die)]) / die
+
+
+def likeliest(attacker: Character, target: Character) -> tuple[Fraction, DamageType]:
     """Return the best chance to hit, and its type. Of equal chances, the type with the highest value wins."""
     weapon = attacker.sheet.weapon
     kinds = sorted(fair_types(weapon), key=lambda kind: -(weapon.value(kind) or 0)) or [weapon.best_type()]
-    rated = ((float(_chance_to_land(target, kind, attack_roll(attacker, kind), False)), kind) for kind in kinds)
+    rated = ((_chance_to_land(target, kind, attack_roll(attacker, kind), False), kind) for kind in kinds)
     return max(rated, key=lambda pair: pair[0])
 
 

@@ -8,15 +8,17 @@ from msgspec.structs import replace
 from affray.rules.grit.accessories import improvements, name_of, names_for, ready, variation
 from affray.rules.grit.blow import batter, dent, shift, ward
 from affray.rules.grit.defense import Blow, best_armor
-from affray.rules.grit.items import worse
+from affray.rules.grit.items import DamageType, worse
+from affray.rules.grit.judgment import after_a_blow
 from affray.rules.grit.rolls import SUCCESS, stat_roll
 from affray.rules.grit.sheet import Character, Stat
 from affray.ruleset import Option
-from affray.ruleset.odds import odds_of
+from affray.ruleset.odds import odds_of, remembered
 
 Cost = Callable[[], None]
 
 _SHIFT_KEYS: dict[Stat, str] = {"wits": "i", "deft": "e", "lure": "l"}
+_TOO_WEAK_TO_SHIFT = 8
 
 
 def ask_cost(defender: Character, blow: Blow, wound: Cost) -> Cost:
@@ -24,15 +26,36 @@ def ask_cost(defender: Character, blow: Blow, wound: Cost) -> Cost:
     felled = "kill" if defender.play.house_rule("perish") == "dead" else "knock out"
     warning = f"this will {felled} {defender.name}" if sheet.grit >= 8 else ""
     take_it = Option("wound", wound, "Wound", "w", f"GRIT d{sheet.grit} → d{worse(sheet.grit)}", warning)
-    certain, shifts = [*_on_the_armor(defender, blow), *_warded(defender)], list(_shifts(defender, wound))
-    # The stat that is missed least has the worst die, or of equals is the one that a fight rolls least.
-    spare = sorted(("lure", "wits", "deft"), key=lambda stat: -getattr(sheet, stat))
-    cheapest = (option for stat in spare for option in shifts if option.answer == f"shift {stat}")
-    # A way that ruins armor or uses up an accessory is kept for a wound that would fell them.
-    costly = [option for option in certain if option.warning or option.answer == "accessory"]
-    ways_out = (*(option for option in certain if option not in costly), *(costly if warning else ()), *cheapest)
-    suggested = next((option for option in ways_out if not option.barred), take_it)
-    return defender.choose("G11", f"The blow lands on {defender.name}", (take_it, *shifts, *certain), suggested.answer)
+    options = (take_it, *_shifts(defender, wound), *_on_the_armor(defender, blow), *_warded(defender))
+    suggested = cheapest_cost(defender, blow.kind, blow.failed_defense)[1]
+    return defender.choose("G11", f"The blow lands on {defender.name}", options, suggested)
+
+
+@remembered
+def cheapest_cost(defender: Character, kind: DamageType, failed_defense: str) -> tuple[float, str]:
+    """Return the share of their worth that the best answer keeps, and that answer."""
+    sheet, kept = defender.sheet, after_a_blow(defender, kind)
+    allowed = ["wound"]
+    if not sheet.minion:
+        allowed += [f"shift {stat}" for stat in _SHIFT_KEYS if sheet.die(stat) < _TOO_WEAK_TO_SHIFT]
+        allowed += [word for word, bar in _armor_bars(defender, kind, failed_defense).items() if not bar]
+        allowed += ["accessory"] if ready(sheet, "stat") else []
+    answer = max(allowed, key=kept.__getitem__)
+    return kept[answer], answer
+
+
+def _armor_bars(defender: Character, kind: DamageType, failed_defense: str) -> dict[str, str]:
+    """Return why the armor cannot take the blow in each of its two ways, or nothing where it can."""
+    armor = best_armor(defender.sheet, kind)
+    if armor is None:
+        return dict.fromkeys(("armor", "durability"), f"{defender.name} has no armor against {kind}")
+    no_dent = (
+        f"{armor.piece.name} is already d10 against {kind}, and can get no worse" if armor.resistance.die == 10 else ""
+    )
+    return {
+        "armor": "Armor takes no blow that met no defense" if failed_defense == "none" else no_dent,
+        "durability": "" if failed_defense == "tank" else "Durability takes a blow only after a tank",
+    }
 
 
 def _shifts(defender: Character, wound: Cost) -> Iterator[Option[Cost]]:
@@ -40,7 +63,9 @@ def _shifts(defender: Character, wound: Cost) -> Iterator[Option[Cost]]:
     rolls = ((None, plain), *improvements(defender, plain))
     for stat, key in _SHIFT_KEYS.items():
         name, die = stat.upper(), defender.sheet.die(stat)
-        barred = f"{name} is d{die}, and only a stat better than d8 can take a wound" if die >= 8 else ""
+        barred = (
+            f"{name} is d{die}, and only a stat better than d8 can take a wound" if die >= _TOO_WEAK_TO_SHIFT else ""
+        )
         for slot, roll in rolls:
             cost: Cost = partial(shift, defender, stat, roll, wound)
             detail = f"d{die} → d{worse(die)} if {roll} rolls {SUCCESS} or less; else the wound"
@@ -52,16 +77,11 @@ def _shifts(defender: Character, wound: Cost) -> Iterator[Option[Cost]]:
 
 
 def _on_the_armor(defender: Character, blow: Blow) -> list[Option[Cost]]:
-    armor = best_armor(defender.sheet, blow.kind)
+    armor, bars = best_armor(defender.sheet, blow.kind), _armor_bars(defender, blow.kind, blow.failed_defense)
     if armor is None:
         unharmed: Cost = partial(defender.play.tell, "G11", defender, " comes to no harm")
-        barred = f"{defender.name} has no armor against {blow.kind}"
-        return [Option(word, unharmed, word.title(), word[0], barred=barred) for word in ("armor", "durability")]
-    piece, was = armor.piece, armor.resistance
-    no_dent = f"{piece.name} is already d10 against {blow.kind}, and can get no worse" if was.die == 10 else ""
-    if blow.failed_defense == "none":
-        no_dent = "Armor takes no blow that met no defense"
-    no_batter = "" if blow.failed_defense == "tank" else "Durability takes a blow only after a tank"
+        return [Option(word, unharmed, word.title(), word[0], barred=barred) for word, barred in bars.items()]
+    piece, was, (no_dent, no_batter) = armor.piece, armor.resistance, bars.values()
     dented = f"{piece.name}: {blow.kind} {was} → {replace(was, die=worse(was.die))}"
     battered = f"{piece.name}: durability {piece.durability} → {piece.durability - 1}"
     ruin = "this will ruin it" if piece.durability == 1 else ""

@@ -3,7 +3,7 @@
 from msgspec import Struct
 from msgspec.structs import replace
 
-from affray.rules.grit.items import HANDS, Armor, DamageType, Resistance, worse
+from affray.rules.grit.items import HANDS, Armor, DamageType, Resistance, Weapon, worse
 from affray.rules.grit.rolls import Roll, make, stat_roll
 from affray.rules.grit.sheet import Character, Sheet, Slot, Stat
 from affray.ruleset.wording import number
@@ -105,19 +105,24 @@ def highest_that_holds(defender: Character, attack: int) -> int:
     return attack if defender.play.house_rule("ties") == "defender" else attack - 1
 
 
-def _wear_weapon(defender: Character) -> None:
+def worn(weapon: Weapon) -> Weapon:
     """G7: a failed parry costs a point of the weapon's highest value, or of durability once that is 0."""
-    weapon, tell = defender.sheet.weapon, defender.play.tell
-    if weapon == HANDS:
+    if value := weapon.value(kind := weapon.best_type()):
+        return replace(weapon, **{kind: value - 1})
+    return replace(weapon, durability=weapon.durability - 1) if weapon.durability > 1 and weapon != HANDS else HANDS
+
+
+def _wear_weapon(defender: Character) -> None:
+    was, tell = defender.sheet.weapon, defender.play.tell
+    if was == HANDS:
         return
-    kind = weapon.best_type()
-    if value := weapon.value(kind):
-        defender.change(weapon=replace(weapon, **{kind: value - 1}))
-        tell("G7", defender, f"'s {weapon.name} is chipped", working=f"{kind} {value} → {value - 1}", tone="bad")
-    elif weapon.durability > 1:
-        defender.change(weapon=replace(weapon, durability=weapon.durability - 1))
-        working = f"durability {weapon.durability} → {weapon.durability - 1}"
-        tell("G7", defender, f"'s {weapon.name} is cracked", working=working, tone="bad")
+    now, kind = worn(was), was.best_type()
+    defender.change(weapon=now)
+    if was.value(kind):
+        working = f"{kind} {was.value(kind)} → {now.value(kind)}"
+        tell("G7", defender, f"'s {was.name} is chipped", working=working, tone="bad")
+    elif was.durability > 1:
+        working = f"durability {was.durability} → {now.durability}"
+        tell("G7", defender, f"'s {was.name} is cracked", working=working, tone="bad")
     else:
-        defender.change(weapon=HANDS)
-        tell("G7", defender, f"'s {weapon.name} breaks", tone="grave")
+        tell("G7", defender, f"'s {was.name} breaks", tone="grave")

@@ -7,8 +7,10 @@ from math import prod
 from msgspec.structs import replace
 
 from affray.rules.grit.accessories import improvements, name_of, ready, variation
+from affray.rules.grit.blow_menu import cheapest_cost
 from affray.rules.grit.defense import Blow, Plan, armor_roll, best_armor, dodge, highest_that_holds, parry, tank
 from affray.rules.grit.items import HANDS, DamageType
+from affray.rules.grit.judgment import after_a_failed_parry, after_using
 from affray.rules.grit.rolls import Roll
 from affray.rules.grit.sheet import Character, Stat
 from affray.ruleset import Option
@@ -30,7 +32,13 @@ def chance_to_fail(plan: Plan, limit: int) -> Fraction:
 
 @remembered
 def least_chance_to_fail(defender: Character, kind: DamageType, at_weapon: bool, limit: int) -> Fraction:
-    return min(chance_to_fail(one.value, limit) for one in defenses(defender, kind, at_weapon) if one.label)
+    plans = [one.value for one in defenses(defender, kind, at_weapon) if one.label]
+    # Fractions are slow, so only the least is made one.
+    return chance_to_fail(min(plans, key=lambda plan: _roughly(plan, limit)), limit)
+
+
+def _roughly(plan: Plan, limit: int) -> float:
+    return prod([attempt.roll.faces_over(limit) / attempt.roll.die for attempt in plan.attempts])
 
 
 @remembered
@@ -55,24 +63,28 @@ def defenses(defender: Character, kind: DamageType, at_weapon: bool) -> list[Opt
 
 @remembered
 def _offer(defender: Character, kind: DamageType, at_weapon: bool, limit: int) -> tuple[Sequence[Option[Plan]], str]:
-    """Return the options and the safest answer."""
+    """Return the options, and the answer that keeps the most of the defender's worth."""
     weapon = defender.sheet.weapon
     wear = "may break" if weapon.durability == 1 and not weapon.best_value() else "may chip"
 
-    def may_wear(plan: Plan) -> bool:
-        return weapon != HANDS and any(one.risks_weapon and one.roll.faces_over(limit) for one in plan.attempts)
-
-    def risk(option: Option[Plan]) -> tuple[Fraction, bool, bool]:
-        """Of equal chances, prefer to risk no weapon, and then a tank, after which durability can take the blow."""
-        return chance_to_fail(option.value, limit), may_wear(option.value), option.answer != "tank"
-
     def describe(option: Option[Plan]) -> Option[Plan]:
         plan = option.value
-        warning = wear if may_wear(plan) else ""
-        return replace(option, warning=warning, odds=lambda: Odds(chance_to_fail(plan, limit)))
+        may_wear = weapon != HANDS and any(one.risks_weapon and one.roll.faces_over(limit) for one in plan.attempts)
+        return replace(option, warning=wear if may_wear else "", odds=lambda: Odds(chance_to_fail(plan, limit)))
 
-    safest = min((one for one in defenses(defender, kind, at_weapon) if one.label), key=risk)
-    return [describe(one) for one in _every_defense(defender, kind, at_weapon)], safest.answer
+    def kept(option: Option[Plan]) -> tuple[float, bool]:
+        share, reached = 1.0, 1.0
+        for attempt in option.value.attempts:
+            if attempt.roll.spends:
+                share -= share * reached * (1 - after_using(defender, attempt.roll.spends, kind))
+            reached *= attempt.roll.faces_over(limit) / attempt.roll.die
+            if attempt.risks_weapon:
+                share -= share * reached * (1 - after_a_failed_parry(defender))
+        lost = 0 if at_weapon else 1 - cheapest_cost(defender, kind, option.value.defense)[0]
+        return round(share * (1 - reached * lost), 9), option.answer == "tank"
+
+    options = _every_defense(defender, kind, at_weapon)
+    return [describe(one) for one in options], max((one for one in options if one.label), key=kept).answer
 
 
 @remembered

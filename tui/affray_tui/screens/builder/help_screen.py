@@ -36,7 +36,8 @@ Every change counts as you make it, and the two lines at the bottom explain the 
 
 ### An archer
 
-Give the weapon a `range`: open **Weapon**, or its **details**. In a game with traits for gear, add a trait that is for `ranged`.
+Give the weapon a `range`: open **Weapon**, or its **details**.
+In a game with traits for gear, add a trait that is for `ranged`.
 
 ### A special
 

@@ -1,0 +1,47 @@
+"""Who is on each side, as one side sees it."""
+
+from msgspec import Struct
+
+from affray.effects.reinforcements import are_enemies_coming
+from affray.ruleset.rule_set import rules_of
+from affray.tactics.ratings import Someone
+
+
+class Outlook(Struct):
+    opposed: bool
+    allies: list[Someone]
+    enemies: list[Someone]
+    """Those who are up, and not hidden."""
+    fallen: list[Someone]
+    """The allies who are down, and worth tending."""
+    helpless: list[Someone]
+    """The enemies who are down, and are to be finished off."""
+    faces_heroes: bool = False
+
+
+def outlook_of(me: Someone, ruthless: bool) -> Outlook:
+    play, side = me.play, me.combatant.side
+    seen = Outlook(False, [], [], [], [])
+    for who in play.fight.order:
+        other = play.fighters[who]
+        known = other.combatant
+        if known.side != side:
+            if other.state == "up":
+                seen.opposed = True
+                if not known.hidden:
+                    seen.enemies.append(other)
+                    seen.faces_heroes |= known.hero
+            elif ruthless and known.hero and other.state == "down":
+                seen.helpless.append(other)
+        elif other.state == "up":
+            seen.allies.append(other)
+        elif other.state == "down" and _is_worth_tending(other):
+            seen.fallen.append(other)
+    seen.opposed = seen.opposed or are_enemies_coming(play.fight, side)
+    return seen
+
+
+def _is_worth_tending(who: Someone) -> bool:
+    """A GM's rank and file, such as `Bandit 2`, are left where they fall."""
+    known = who.combatant
+    return (known.hero or known.kind in ("", known.name)) and rules_of(who.play).tactics.is_worth_tending(who)

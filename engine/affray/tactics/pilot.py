@@ -1,0 +1,189 @@
+"""The autopilot. It plays a turn by giving the commands that a person would, and so can break no rule."""
+
+from collections.abc import Callable
+from functools import partial
+from operator import itemgetter
+from typing import Any
+
+from affray.base import limits
+from affray.effects.reinforcements import is_contested
+from affray.fight.conditions import stopping_condition
+from affray.fight.places import out_of_reach
+from affray.fight.play import Effects, Play
+from affray.fight.temperament import FLEES
+from affray.fight.turns import pass_turn
+from affray.ruleset.rule_set import rules_of
+from affray.ruleset.tactics import Deed, Judge, Tactics, named
+from affray.tactics.outlook import Outlook, outlook_of
+from affray.tactics.ratings import Someone, profile_of
+from affray.tactics.scales import Scales, by_urgency
+from affray.tactics.turn import Turn
+from affray.tactics.worth import Plan, is_badly_hurt
+
+_FIRST = itemgetter(0)
+_MOST_COMMANDS = range(limits.ATTACKS + 8)
+"""A turn ends after this many, whatever a rule set's tactics say."""
+
+
+class Autopilot:
+    """A simulation gives it `attack` to play attacks with. It then speaks for everyone, even out of their turn."""
+
+    def __init__(
+        self,
+        play: Play[Any],
+        run: Callable[[Play[Any], str], None],
+        attack: Callable[[Someone, Someone, Deed], None] | None = None,
+        *,
+        ruthless: bool = False,
+        careless: bool = False,
+    ) -> None:
+        """With `careless`, heroes only close in and attack."""
+        self._play, self._run, self._attack = play, run, attack
+        self._tactics = rules_of(play).tactics
+        self._may_react = type(self._tactics).react is not Tactics.react
+        self._for_everyone, self._ruthless, self._careless = attack is not None, ruthless, careless
+        self._outlooks: dict[str, Outlook] = {}
+        self._roster_changes = -1
+        self._done: list[str] = []
+        self.attacks = 0
+        self.hopeful_deeds = 0
+        """How many deeds were tried that had any chance of changing the fight."""
+        self.used: set[tuple[int, str]] = set()
+        """The id of each who has used something from their sheet, with its name."""
+
+    def take_turn(self) -> bool:
+        """Play the turn, and pass it on unless the fight is settled. Return whether the fight goes on."""
+        play = self._play
+        me, self._done = play.actor, []
+        if not (self._attack and self._play_plain_turn(me, self._attack)):
+            self._play_turn(me)
+        if play.fight.turn != me.id:
+            # An effect has removed them.
+            return is_contested(play.fight)
+        if not self._outlook(me).opposed:
+            return False
+        if play.narrating and not play.events and me.state == "up" and play.fight.step in ("move", "combat"):
+            play.tell("", me, self._why_idle(me), tone="note", secret=True)
+        if play.fight.has_effects and play.effects:
+            return self._pass_turn_with_effects(play.effects)
+        pass_turn(play)
+        return True
+
+    def _play_plain_turn(self, me: Someone, attack: Callable[[Someone, Someone, Deed], None]) -> bool:
+        """Play a turn in which the only choice is whom to attack, and return whether this was one.
+
+        This is only a short cut, for the commonest turn of a simulation.
+        """
+        play, known = self._play, me.combatant
+        fight, outlook = play.fight, self._outlook(me)
+        has_more = known.specials or known.items or known.temperament or known.hidden or known.attacks > 1
+        if has_more or fight.map or fight.step != "move" or me.state != "up" or (self._careless and known.hero):
+            return False
+        if not outlook.enemies or outlook.helpless or outlook.fallen or profile_of(me).others:
+            return False
+        if known.conditions and stopping_condition(me):
+            return False
+        _, target, rating = max(by_urgency(me, outlook.enemies), key=_FIRST)
+        if not (rating.harm and (way := rating.ways[0]).is_attack) or way.deed.uses:
+            return False
+        attack(me, target, way.deed)
+        self.attacks += 1
+        self.hopeful_deeds += 1
+        if self._may_react and play.fight.shared is not fight.shared:
+            self._let_anyone_react()
+        return not profile_of(me).others
+
+    def _play_turn(self, me: Someone) -> None:
+        play = self._play
+        shared = play.fight.shared
+        for _ in _MOST_COMMANDS:
+            if play.fight.turn != me.id:
+                return
+            # Only what this turn did is answered: an earlier roll was the table's to answer.
+            plan = self._logged(partial(self._next_plan, me, play.fight.shared is not shared))
+            if plan is None:
+                return
+            roster_changes = play.roster_changes
+            self._carry_out(me, plan)
+            # A simulation need not choose again after a move, unless that was cut short or set something off.
+            then = plan.then if play.roster_changes == roster_changes and not me.combatant.hidden else None
+            if then and then.target and not out_of_reach(me, then.target, then.reach):
+                self._noted(then)
+                self._carry_out(me, then)
+
+    def _carry_out(self, me: Someone, plan: Plan) -> None:
+        if self._attack and plan.attack and plan.target:
+            self._attack(me, plan.target, plan.attack)
+        else:
+            self._run(self._play, plan.line)
+
+    def _logged(self, choose: Callable[[], Plan | None]) -> Plan | None:
+        """A table logs each command, so that playing the action again gives the same one. A simulation keeps no log."""
+        if self._for_everyone:
+            return self._noted(choose())
+
+        def line() -> str:
+            plan = choose()
+            return plan.line if plan else ""
+
+        given = self._play.answerer.decide(line)
+        self._done += [given]
+        return Plan(0, given) if given else None
+
+    def _noted(self, plan: Plan | None) -> Plan | None:
+        if plan:
+            self._done.append(plan.line)
+            self.attacks += plan.attack is not None
+            self.hopeful_deeds += plan.worth > 0 and (plan.target is not None or bool(plan.uses))
+            if plan.uses:
+                self.used.add((self._play.actor.id, plan.uses))
+        return plan
+
+    def _next_plan(self, me: Someone, may_react: bool) -> Plan | None:
+        play, known = self._play, me.combatant
+        if may_react and self._may_react and (line := self._tactics.react(play, self._for_everyone, self._judge)):
+            return Plan(0, line)
+        if me.state != "up" or play.fight.step == "done" or (known.conditions and stopping_condition(me)):
+            return None
+        if play.fight.step == "prep" and not (known.specials or known.items or profile_of(me).others):
+            return None
+        outlook = self._outlook(me)
+        if FLEES in known.temperament and outlook.opposed and play.fight.step == "move" and is_badly_hurt(me):
+            return Plan(0, f"out {named(me)} fled")
+        return Turn(me, outlook, self._done, self._careless and known.hero).next_plan()
+
+    def _judge(self, who: Someone) -> Judge | None:
+        outlook = self._outlook(who)
+        if (self._careless and who.is_hero) or who.state != "up" or not outlook.enemies:
+            return None
+        return Scales(who, outlook.allies, outlook.enemies)
+
+    def _let_anyone_react(self) -> None:
+        for _ in _MOST_COMMANDS:
+            if not (line := self._tactics.react(self._play, True, self._judge)):
+                return
+            self._run(self._play, line)
+
+    def _pass_turn_with_effects(self, effects: Effects) -> bool:
+        """The start of the next turn can fell someone, who may then answer that as they would an attack."""
+        play = self._play
+        shared, roster_changes = play.fight.shared, play.roster_changes
+        effects.watch(partial(pass_turn, play))
+        if play.roster_changes == roster_changes:
+            return True
+        if play.fight.shared is not shared and self._for_everyone:
+            self._let_anyone_react()
+        return is_contested(play.fight)
+
+    def _why_idle(self, me: Someone) -> str:
+        is_waiting = self._outlook(me).enemies and (me.is_hero or me.combatant.temperament)
+        return " stays put, with nobody in reach" if is_waiting else " has no enemy in sight that they can get at"
+
+    def _outlook(self, me: Someone) -> Outlook:
+        play, side = self._play, me.combatant.side
+        if self._roster_changes != play.roster_changes:
+            self._roster_changes, self._outlooks = play.roster_changes, {}
+        elif side in self._outlooks:
+            return self._outlooks[side]
+        outlook = self._outlooks[side] = outlook_of(me, self._ruthless)
+        return outlook

@@ -1,0 +1,196 @@
+"""The one way of valuing a position.
+
+A combatant has a threat, the harm that they do in a turn, and a toughness, the harm that it takes to fell them. A
+side's strength is all the harm that it would do before its last member fell, if its enemies felled them in the best
+order. An exchange of blows takes the same from both sides' strength, so the side with more wins, and a deed is worth
+what it adds to the difference. That is why harm to a side is worth more while the side has more threat left.
+"""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from math import sqrt
+from operator import itemgetter
+from typing import Any
+
+from msgspec import Struct
+
+from affray.fight.cache import cache_key, recall
+from affray.fight.health import heal, health_on
+from affray.tactics.ratings import Form, Impact, Rating, Someone, Way, form_after, profile_of, rating_of
+
+_LEAST = 0.02
+"""Everyone is taken to do at least this much harm, so that the harmless can still be put in order."""
+_MOST_SCALE = 3
+_SAFE_LEAD = 3
+"""A side that is this many times as strong as its enemies is not in doubt."""
+
+
+def points_left(health: float, blow: float) -> float:
+    """Return the harm that blows of this size must do to fell someone, with what the last of them wastes."""
+    left = health - 0.5 + 0.5 * blow
+    return left if left > blow else blow
+
+
+def by_urgency(me: Someone, enemies: Sequence[Someone]) -> list[tuple[float, Someone, Rating]]:
+    """Return how much threat `me` would end in a turn of attacking each enemy, and the rating against them.
+
+    This gives the order that `Scales` finds. Most turns need no more, so it is written for speed.
+    """
+    own, arsenal, found = me.cache_key or cache_key(me), profile_of(me).arsenal, []
+    points = _points_of(me)
+    for enemy in enemies:
+        key = enemy.cache_key or cache_key(enemy)
+        profile = recall(key) or profile_of(enemy)
+        rating = recall((arsenal, key)) or rating_of(me, enemy)
+        threat = (recall((profile.arsenal, own)) or rating_of(enemy, me)).harm + _LEAST
+        left = points_left(points(enemy.sheet) + profile.spare_health, rating.blow)
+        found.append((threat * (rating.harm + 1e-9) / left, enemy, rating))
+    return found
+
+
+def _points_of(who: Someone) -> Callable[[Any], int]:
+    """Return the function that gives a sheet's health."""
+    rules, house_rules = who.play.rules, who.play.fight.house_rules
+    return rules.health_rules.points if rules.health_rules else lambda sheet: health_on(sheet, rules, house_rules)[0]
+
+
+class _Standing(Struct, gc=False):
+    threat: float
+    takes: Rating
+    left: float
+    """In their own points of health."""
+    scale: float
+    """What one of those points is in the side's common measure, where a point is worth more if it is hard to take."""
+    price: float = 0
+    """What one of those points adds to their side's strength."""
+    lasts: float = 0
+    """The harm to their side, in the common measure, by which they will have fallen."""
+
+
+class _Side:
+    def __init__(self, members: Sequence[Someone], opponent: Someone, usual_harm: float) -> None:
+        """Each member is measured against the one `opponent`, who does `usual_harm` to an ordinary member."""
+        self.opponent, self.usual_harm = opponent, usual_harm + _LEAST
+        self.standings: dict[int, _Standing] = {}
+        order, self.threat = [], 0.0
+        theirs, arsenal, points = cache_key(opponent), profile_of(opponent).arsenal, _points_of(opponent)
+        for one in members:
+            key = one.cache_key or cache_key(one)
+            profile = recall(key) or profile_of(one)
+            threat = (recall((profile.arsenal, theirs)) or rating_of(one, opponent)).harm + _LEAST
+            takes = recall((arsenal, key)) or rating_of(opponent, one)
+            left = points_left(points(one.sheet) + profile.spare_health, takes.blow)
+            standing = self.standings[one.id] = _Standing(threat, takes, left, self.scale(takes.harm))
+            order.append((left / (threat * (takes.harm + _LEAST)), standing))
+            self.threat += threat
+        order.sort(key=itemgetter(0))
+        self.first, self.strength = order[0][1], 0.0
+        threat_left, so_far = self.threat, 0.0
+        for _, standing in order:
+            # Nobody keeps strictly to the best order, so half of the price is what it would be for the first.
+            standing.price = standing.scale * (self.threat + threat_left) / 2
+            standing.lasts = so_far = so_far + standing.left * standing.scale
+            self.strength += standing.threat * so_far
+            threat_left -= standing.threat
+
+    def scale(self, takes: float) -> float:
+        scale = self.usual_harm / (takes + _LEAST)
+        return _MOST_SCALE if scale > _MOST_SCALE else 1 / _MOST_SCALE if scale < 1 / _MOST_SCALE else scale
+
+    def gain_from(self, threat: float, toughness: float) -> float:
+        """Return the strength that one more member would add."""
+        others = self.standings.values()
+        return threat * toughness + sum(min(threat * one.left * one.scale, one.threat * toughness) for one in others)
+
+
+class Scales:
+    """The position as one combatant sees it. Each worth is a gain for their side."""
+
+    def __init__(self, me: Someone, allies: Sequence[Someone], enemies: Sequence[Someone]) -> None:
+        """Both lists have only those who are up, and neither is empty."""
+        self.me, self._allies = me, allies
+        self.rival = max(enemies, key=lambda one: rating_of(one, me).harm) if enemies[1:] else enemies[0]
+        self._theirs = _Side(enemies, me, rating_of(me, self.rival).harm)
+        self._our_side: _Side | None = None
+
+    @property
+    def _ours(self) -> _Side:
+        if self._our_side is None:
+            self._our_side = _Side(self._allies, self.rival, rating_of(self.rival, self.me).harm)
+        return self._our_side
+
+    def _sides(self, who: Someone) -> tuple[_Side, float]:
+        """Return their side, and the factor that turns its gain into ours.
+
+        A side that is ahead does better to end the fight than to add to its lead, so its own strength counts for less.
+        """
+        if not who.is_ally_of(self.me):
+            return self._theirs, -1
+        return self._ours, min(sqrt(self._theirs.strength / self._ours.strength), 1)
+
+    @property
+    def is_in_doubt(self) -> bool:
+        return self._ours.strength < _SAFE_LEAD * self._theirs.strength
+
+    def attack(self, target: Someone, way: Way) -> float:
+        standing = self._theirs.standings[target.id]
+        return (way.harm + 1e-6) * (1 if way.blow <= standing.left else standing.left / way.blow) * standing.price
+
+    def harm(self, who: Someone, amount: float, /) -> float:
+        side, sign = self._sides(who)
+        standing = side.standings.get(who.id)
+        return abs(sign) * min(amount, standing.left) * standing.price if standing else 0
+
+    def usual_blow(self, who: Someone, /) -> float:
+        return rating_of(self.rival, who).blow
+
+    def impact(self, who: Someone, impact: Impact) -> float:
+        """Return the worth of the harm and the healing."""
+        side, sign = self._sides(who)
+        if who.id not in side.standings:
+            return sign * self._waking(who, impact) if who.state == "down" and impact.healing else 0
+        standing = side.standings[who.id]
+        return sign * (impact.healing - min(impact.harm, impact.lands * standing.left)) * standing.price
+
+    def _waking(self, who: Someone, impact: Impact) -> float:
+        side, works = self._sides(who)[0], impact.works or 1
+        form = form_after(who, side.opponent, "wakes", partial(heal, who, 1))
+        if form.deals is None:
+            return 0
+        left = points_left(impact.healing / works + form.spare_health, side.first.takes.blow)
+        return works * side.gain_from(form.deals.harm + _LEAST, left * side.scale(form.takes))
+
+    def one_more_ally(self) -> float:
+        """Return the worth of a newcomer who is like the weakest of the side."""
+        ours = self._ours
+        return min(ours.gain_from(one.threat, one.left * one.scale) for one in ours.standings.values())
+
+    def opponent_of(self, who: Someone) -> Someone:
+        return self.rival if who.is_ally_of(self.me) else self.me
+
+    def change(
+        self,
+        who: Someone,
+        form: Form,
+        each_turn: Impact | None = None,
+        usable: Callable[[Rating], float] = lambda rating: rating.harm,
+        is_sole_target: bool = False,
+    ) -> float:
+        """Return the worth of their having this form, for as long as it and they last.
+
+        `each_turn` is what their new conditions do to them. `usable` gives the harm that they could do from here.
+        """
+        side, sign = self._sides(who)
+        other = self._ours if sign < 0 else self._theirs
+        if (now := side.standings.get(who.id)) is None:
+            return 0
+        if form.deals is None:
+            return -sign * now.left * now.price
+        deals = 0 if any(one.skips_turn for one in form.gained) else usable(form.deals)
+        gain = (deals - usable(rating_of(who, side.opponent))) * other.threat
+        is_first = is_sole_target or (sign < 0 and now is side.first)
+        blows_at_them = other.threat * (1 if is_first else 1 / len(side.standings))
+        gain -= (form.takes - now.takes.harm) / (now.takes.harm + _LEAST) * blows_at_them * side.threat
+        if each_turn:
+            gain += (each_turn.healing - each_turn.harm) * now.price
+        return sign * gain * min(form.turns, 0.5 + now.lasts / other.threat)

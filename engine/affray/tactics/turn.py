@@ -1,0 +1,197 @@
+"""Chooses a combatant's next command: the best of all that they could do, and the move that it needs."""
+
+from collections.abc import Collection, Iterator
+from operator import attrgetter, itemgetter
+
+from affray.fight.places import out_of_reach, position
+from affray.fight.temperament import answers_to, quarries
+from affray.ruleset.tactics import Deed, named
+from affray.tactics import worth
+from affray.tactics.footwork import Footwork, Move, move_line
+from affray.tactics.outlook import Outlook
+from affray.tactics.ratings import Rating, Someone, Way, profile_of, rating_of
+from affray.tactics.scales import Scales, by_urgency
+from affray.tactics.worth import Plan
+
+_WORTH = attrgetter("worth")
+_FOR_STAYING = 1.15
+"""An attack that needs no move is preferred by this factor, so that nobody leaves a fight for one barely better."""
+_Attack = tuple[Someone, Way]
+
+
+class Turn:
+    """One moment of a turn. `done` has the commands that the turn has already given."""
+
+    def __init__(self, me: Someone, outlook: Outlook, done: Collection[str], is_careless: bool) -> None:
+        self._me, self._outlook, self._done, self._is_careless = me, outlook, done, is_careless
+        known, fight = me.combatant, me.play.fight
+        self._fight, self._profile = fight, profile_of(me)
+        self._footwork = Footwork(me, outlook.allies, outlook.enemies) if fight.map and position(me) else None
+        self._can_move = self._footwork is not None and fight.step == "move"
+        self._is_sole_target = False
+        self._scales: Scales | None = None
+        can_use = (known.specials or known.items) and not (is_careless or known.hidden)
+        self._specials = [one for one in known.effects if one.when == "use" and one.is_ready] if can_use else ()
+        self._quarry = _quarry_of(me, outlook.enemies) if known.temperament else None
+
+    @property
+    def scales(self) -> Scales:
+        if self._scales is None:
+            # With no enemy in sight, the doer is measured against themselves.
+            self._scales = Scales(self._me, self._outlook.allies, self._outlook.enemies or [self._me])
+        return self._scales
+
+    def next_plan(self) -> Plan | None:
+        if self._fight.step == "prep":
+            return self._best_here("free") or self._best_here("prep")
+        plan = self._best_for_combat()
+        if self._can_move and self._footwork:
+            move = self._move(self._footwork, plan)
+            if move and move[0] != position(self._me):
+                is_ready = plan and plan.attack and not (move[1].sprint or self._specials or self._profile.others)
+                return Plan(0, move_line(move), then=plan if is_ready else None)
+            if plan and not self._is_in_reach(plan.target, plan.reach):
+                self._can_move = False
+                plan = self._best_for_combat()
+        if self._fight.step == "move" and (instead := self._best_here("move")):
+            return instead
+        if plan and self._me.combatant.hidden and not (plan.target and plan.target.is_ally_of(self._me)):
+            return Plan(0, f"reveal {named(self._me)}")
+        if first := self._best_here("free", is_attacking=plan is not None):
+            return first
+        if self._profile.stances and (self._is_sole_target or not (plan and plan.worth)):
+            plan = self._stance_or(plan)
+        return plan or self._best_here("prep")
+
+    def _is_in_reach(self, target: Someone | None, reach: int) -> bool:
+        return not (target and self._footwork and out_of_reach(self._me, target, reach))
+
+    def _can_get_at(self, target: Someone | None, reach: int) -> bool:
+        if self._is_in_reach(target, reach):
+            return True
+        return bool(self._can_move and self._footwork and target and self._footwork.spots(target, reach))
+
+    def _best_here(self, step: str, is_attacking: bool = False) -> Plan | None:
+        if not (self._specials or step in self._profile.others):
+            return None
+        plans = self._other_plans(step, is_attacking)
+        useful = [one for one in plans if one.worth > 0 and self._is_in_reach(one.target, one.reach)]
+        return max(useful, key=_WORTH) if useful else None
+
+    def _best_for_combat(self) -> Plan | None:
+        outlook, profile = self._outlook, self._profile
+        if outlook.helpless and (blow := self._finishing_blow()):
+            return self._plan_for(*blow)
+        attack = self._best_attack()
+        plan = self._plan_for(*attack) if attack else None
+        is_bound = self._fight.attacks_made or self._is_careless
+        if is_bound or not (self._specials or outlook.fallen or "combat" in profile.others):
+            return plan
+        others = [*self._other_plans("combat")]
+        for deed in profile.aid if outlook.fallen else ():
+            near = [one for one in outlook.fallen if deed.reach is None or self._can_get_at(one, deed.reach)]
+            others += worth.for_others(self.scales, deed, near) if near else ()
+        least = self._worth_of(*attack) if attack and others else 0
+        better = sorted([one for one in others if one.worth > least], key=_WORTH, reverse=True)
+        return next((one for one in better if self._can_get_at(one.target, one.reach)), plan)
+
+    @staticmethod
+    def _plan_for(target: Someone, way: Way) -> Plan:
+        deed = way.deed
+        return Plan(way.harm, deed.line(target), target, way.reach, deed.uses, deed if way.is_attack else None)
+
+    def _finishing_blow(self) -> _Attack | None:
+        blows = [(one, way) for one in self._outlook.helpless for way in rating_of(self._me, one).ways if way.is_attack]
+        near = [(one, way) for one, way in blows if self._is_in_reach(one, way.reach)]
+        return next(((one, way) for one, way in (*near, *blows) if self._can_get_at(one, way.reach)), None)
+
+    def _best_attack(self) -> _Attack | None:
+        me, enemies, footwork = self._me, self._outlook.enemies, self._footwork
+        only_attacks, ranked = self._fight.attacks_made or self._is_careless, []
+        for place, (urgency, enemy, rating) in enumerate(by_urgency(me, enemies), me.id + self._fight.round):
+            furthest = 0
+            for way in rating.ways:
+                # A weaker way is of use only for its longer reach.
+                if way.reach <= furthest or (only_attacks and not way.is_attack):
+                    continue
+                if self._is_careless and way.deed.uses and rating.ways[1:]:
+                    continue
+                furthest, is_near = way.reach, not (footwork and out_of_reach(me, enemy, way.reach))
+                if self._is_careless:
+                    # They take a different enemy in each round.
+                    rank = float(is_near * len(enemies) + place % len(enemies))
+                else:
+                    rank = urgency * (way.harm + 1e-9) / (rating.harm + 1e-9) * (_FOR_STAYING if is_near else 1)
+                if is_near or self._can_move:
+                    ranked.append(((enemy is self._quarry, rank), is_near, enemy, way))
+        ranked.sort(key=itemgetter(0), reverse=True)
+        for _, is_near, enemy, way in ranked:
+            if is_near or (footwork and footwork.spots(enemy, way.reach)):
+                return enemy, way
+        return None
+
+    def _worth_of(self, target: Someone, way: Way) -> float:
+        """The specials that a hit sets off count too, so that an attack compares fairly with other deeds."""
+        known, total = self._me.combatant, self.scales.attack(target, way)
+        for effect in known.effects if way.is_attack else ():
+            if effect.when == "hit" and effect.is_ready:
+                total += known.attacks * way.lands * worth.of_an_effect(self.scales, effect, target)
+        return total
+
+    def _stance_or(self, plan: Plan | None) -> Plan | None:
+        """Enemies who have a choice of targets would go round a stance, so it is weighed only when they have none."""
+        if self._fight.attacks_made or not self._outlook.enemies or (plan and not plan.attack):
+            return plan
+        best = max(map(self._for_themselves, self._profile.stances), key=_WORTH)
+        attack = self._best_attack() if plan and plan.worth else None
+        return best if best.worth > (self._worth_of(*attack) if attack else 0) else plan
+
+    def _other_plans(self, step: str, is_attacking: bool = False) -> Iterator[Plan]:
+        outlook = self._outlook
+        for deed in self._profile.others.get(step, ()):
+            if self._was_given(deed.verb) or (self._is_careless and deed.uses):
+                continue
+            if deed.aim != "self":
+                targets = outlook.enemies if deed.aim == "enemy" else [*outlook.allies, *outlook.fallen]
+                if targets := worth.those_who_need(deed, targets):
+                    yield from worth.for_others(self.scales, deed, targets)
+            elif step != "free" or is_attacking:
+                yield self._for_themselves(deed)
+        for effect in self._specials:
+            if effect.step == step and not self._was_given(worth.command_for(self._me, effect)):
+                yield from worth.for_a_special(self._me, lambda: self.scales, effect)
+
+    def _was_given(self, start: str) -> bool:
+        """Each deed is done once in a turn, even if it takes no step."""
+        return bool(self._done) and any(line == start or line.startswith(f"{start} ") for line in self._done)
+
+    def _for_themselves(self, deed: Deed) -> Plan:
+        return worth.for_themselves(self.scales, deed, self._usable, self._is_sole_target)
+
+    def _usable(self, rating: Rating) -> float:
+        return self._footwork.usable(rating) if self._footwork and self._outlook.enemies else rating.harm
+
+    def _move(self, footwork: Footwork, plan: Plan | None) -> Move | None:
+        me, enemies, quarry = self._me, self._outlook.enemies, self._quarry
+        if quarry and not (plan and plan.target is quarry):
+            move = footwork.approach([quarry], self._reach_against(quarry))
+            if move and move[0] != position(me):
+                return move
+        may_wait = me.is_hero and not (self._is_careless or quarry or self._outlook.faces_heroes)
+        move = None
+        if plan and plan.target:
+            is_in_reach = self._is_in_reach(plan.target, plan.reach)
+            move = footwork.move_for(plan.target, plan.reach, is_in_reach, not self._is_careless)
+        elif enemies and not plan and not (may_wait and footwork.should_wait()):
+            move = footwork.approach(enemies, self._reach_against(enemies[0]))
+        if may_wait and (plan is None or plan.attack) and (post := footwork.post(move and move[0])):
+            move, self._is_sole_target = post
+        return move
+
+    def _reach_against(self, enemy: Someone) -> int:
+        return max([way.reach for way in rating_of(self._me, enemy).ways], default=1)
+
+
+def _quarry_of(me: Someone, enemies: list[Someone]) -> Someone | None:
+    names = quarries(me.combatant.temperament)
+    return next((one for name in names for one in enemies if answers_to(name, one.name, one.combatant.kind)), None)

@@ -1,0 +1,230 @@
+"""What each thing that a combatant could do is worth, other than a plain attack: aid, powers, stances and specials."""
+
+import contextlib
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from functools import lru_cache, partial
+from operator import itemgetter
+from typing import Any
+
+from msgspec import Struct, msgpack
+from msgspec.structs import replace
+
+from affray.base.errors import Refused
+from affray.base.text import quoted
+from affray.effects import aiming, aims
+from affray.effects.dispatcher import dispatcher_of
+from affray.effects.lines import depends_on_the_moment, mentions, verb_of
+from affray.fight.cache import cache_key, cached
+from affray.fight.effect import Effect
+from affray.fight.health import health_on
+from affray.fight.odds import estimate, sample
+from affray.ruleset import conditions
+from affray.ruleset.rule_set import RuleSet, rules_of
+from affray.ruleset.tactics import Deed
+from affray.tactics.ratings import Form, Impact, Rating, Someone, form_after, impact_of, perform, trying
+from affray.tactics.scales import Scales
+
+_CHANGING = ("condition", "status", "clear", "out", "flee", "surrender", "kill")
+"""The verbs of the lines that change how someone fights, or whether they do."""
+
+
+class Plan(Struct, frozen=True, gc=False):
+    worth: float
+    line: str
+    target: Someone | None = None
+    """Whom the doer must have within `reach`, if anyone."""
+    reach: int = 1
+    uses: str = ""
+    attack: Deed | None = None
+    then: "Plan | None" = None
+    """The attack that a move is for."""
+
+
+def is_badly_hurt(who: Someone) -> bool:
+    health, maximum = health_on(who.sheet, who.play.rules, who.play.fight.house_rules)
+    return 2 * health <= maximum
+
+
+def those_who_need(deed: Deed, targets: list[Someone]) -> list[Someone]:
+    """Healing waits until it is needed, so that none of it is wasted."""
+    return targets if deed.aim == "enemy" or deed.gives else list(filter(is_badly_hurt, targets))
+
+
+def for_others(scales: Scales, deed: Deed, targets: Sequence[Someone]) -> Iterator[Plan]:
+    """Yield the plan for each target of one of the game's own deeds."""
+    me, tactics = scales.me, rules_of(scales.me.play).tactics
+    for target in targets:
+        needs_healing = deed.aim != "enemy" and (target.state == "down" or is_badly_hurt(target))
+        impact = impact_of(me, target, deed)
+        worth = scales.impact(target, impact) if deed.aim == "enemy" or needs_healing else 0
+        if deed.aim == "fallen" and not impact.healing:
+            # A game that counts no healing is taken to heal 1.
+            worth = scales.impact(target, replace(impact, healing=impact.works)) if _wakes(me, target, deed) else 0
+        if target.state == "down" and tactics.is_dying(target):
+            worth = max(worth, impact.works * scales.one_more_ally() / 2)
+        if deed.gives and target.state == "up":
+            form = form_after(target, scales.opponent_of(target), deed.gives, partial(_give, me, target, deed.gives))
+            worth += impact.works * _change(scales, target, form)
+        if impact.reach:
+            yield Plan(worth, deed.line(target), target, impact.reach, deed.uses)
+
+
+def _wakes(me: Someone, fallen: Someone, deed: Deed) -> bool:
+    def tend() -> None:
+        perform(me, deed.line(fallen))
+        me.play.score(fallen.state == "up")
+
+    def find() -> bool:
+        with contextlib.suppress(Refused), trying(me.play), me.play.meanwhile(reaches=[]):
+            return bool(estimate(me.play, tend).hit)
+        return False
+
+    return cached((_wakes, deed, cache_key(me), cache_key(fallen)), find)
+
+
+def _give(me: Someone, target: Someone, text: str) -> None:
+    conditions.give(target, conditions.read(text, me, target))
+
+
+def for_themselves(scales: Scales, deed: Deed, usable: Callable[[Rating], float], is_sole_target: bool) -> Plan:
+    me, line = scales.me, deed.line(scales.me)
+    if deed.is_scarce and not scales.is_in_doubt:
+        return Plan(0, line)
+    form = form_after(me, scales.rival, deed, partial(_once, me, partial(perform, me, line)))
+    worth = scales.change(me, form, usable=usable, is_sole_target=is_sole_target)
+    return Plan(worth, line, uses=deed.uses)
+
+
+def _once(who: Someone, run: Callable[[], object]) -> None:
+    """Run something that is not expected to roll. If it does, its dice are always the same."""
+    with contextlib.suppress(Refused):
+        sample(who.play, run)
+
+
+def command_for(me: Someone, effect: Effect) -> str:
+    return _command_for(rules_of(me.play), effect.name)
+
+
+@lru_cache(maxsize=1024)
+def _command_for(rules: RuleSet[Any], name: str) -> str:
+    return f"{'special' if any(command.verb == 'use' for command in rules.commands) else 'use'} {quoted(name)}"
+
+
+def for_a_special(me: Someone, scales: Callable[[], Scales], effect: Effect) -> Iterator[Plan]:
+    """Yield the best plan for an area, which is aimed from where they stand, or else a plan for each target."""
+    about, command, worths, plans = _about(effect.lines), command_for(me, effect), dict[int, float](), []
+    # A summons with no limit would fill the fight, so the autopilot leaves that to the GM.
+    summons = about.summons and (effect.uses is not None or effect.recharge is not None)
+    only_heals = about.heals and not (about.changing or about.damages or summons or effect.has_test)
+    for aim in aims.of(effect, me, sparing=True, at_any_distance=True):
+        worth = scales().one_more_ally() if summons else 0
+        for target in aim.targets or [me]:
+            if target.id not in worths:
+                # Healing waits until it is needed, so that none of it is wasted.
+                is_wasted = only_heals and not is_badly_hurt(target)
+                worths[target.id] = 0 if is_wasted else of_an_effect(scales(), effect, target)
+            worth += worths[target.id]
+        plans += [(worth, aim)] if worth > 0 else []
+    for worth, aim in [max(plans, key=itemgetter(0))] if effect.area and plans else plans:
+        near = aim.targets[0] if aim.needs_reach else None
+        yield Plan(worth, f"{command} {aim.words}".strip(), near, aiming.reach_of(effect), effect.name)
+
+
+def of_an_effect(scales: Scales, effect: Effect, target: Someone) -> float:
+    me = scales.me
+    impact = _impact(effect, me, target)
+    worth = scales.impact(target, impact) if impact.harm or impact.healing else 0
+    for lines, chance in ((effect.do, impact.works), (effect.otherwise, 1 - impact.works)):
+        if chance and (changing := _about(lines).changing):
+            run = partial(_once, me, partial(_try_lines, changing, me, target))
+            for who in _changed_by(changing, me, target, run):
+                what = changing, who is me, who is target, _definitions_key(me)
+                worth += chance * _change(scales, who, form_after(who, scales.opponent_of(who), what, run))
+    return worth
+
+
+def _change(scales: Scales, who: Someone, form: Form) -> float:
+    acts = [_impact(one, who, who) for one in form.gained if one.lines and one.when in ("turn start", "turn end")]
+    each_turn = Impact(harm=sum(one.harm for one in acts), healing=sum(one.healing for one in acts)) if acts else None
+    return scales.change(who, form, each_turn)
+
+
+def _try_lines(lines: tuple[str, ...], me: Someone, target: Someone) -> None:
+    dispatcher_of(me.play).try_out(Effect("", "use", lines), me, [target])
+
+
+def _changed_by(lines: tuple[str, ...], me: Someone, target: Someone, run: Callable[[], object]) -> list[Someone]:
+    play, about = me.play, _about(lines)
+    if not about.names_others:
+        return list(dict.fromkeys([*[target] * about.names_target, *[me] * about.names_self]))
+
+    def find() -> list[int]:
+        before = play.fight.combatants
+        with trying(play):
+            run()
+            return [who for who, one in enumerate(before) if play.fight.combatants[who] is not one]
+
+    everyone = [(one.name, one.side, one.state, one.immune, about.moment and one.at) for one in play.fight.combatants]
+    return [play.fighters[who] for who in cached((lines, me.id, target.id, *everyone), find)]
+
+
+def _impact(effect: Effect, me: Someone, target: Someone) -> Impact:
+    """A forecast must not depend on what was cached before it, so the key holds all that bears on the result."""
+    play, about = me.play, _about(effect.lines)
+    key: tuple[Hashable, ...] = (
+        effect.do,
+        effect.otherwise,
+        effect.resist,
+        cache_key(me),
+        cache_key(target),
+        me is target,
+    )
+    if about.heals:
+        key += tuple(health_on(one.sheet, play.rules, play.fight.house_rules) for one in (me, target))
+    elif about.damages + (effect.weapon is not None) > 1:
+        key += health_on(target.sheet, play.rules, play.fight.house_rules)
+    if effect.weapon is not None:
+        key += (msgpack.encode((effect.weapon, [one for one in me.combatant.effects if one.when == "hit"])),)
+    if about.moment:
+        key += play.fight.map, me.id, target.id, *[(one.at, one.state) for one in play.fight.combatants]
+
+    def find() -> Impact:
+        with trying(play):
+            return Impact.of(estimate(play, partial(dispatcher_of(play).try_out, effect, me, [target])))
+
+    return cached(key, find)
+
+
+def _definitions_key(me: Someone) -> int:
+    definitions = me.play.fight.definitions
+    # They are kept with their key, so that no other tuple can take their id.
+    return cached((Effect, id(definitions)), lambda: (hash(msgpack.encode(definitions)), definitions))[0]
+
+
+class _About(Struct, frozen=True):
+    """What can be told of some lines without playing them."""
+
+    changing: tuple[str, ...]
+    damages: int
+    heals: bool
+    summons: bool
+    moment: bool
+    names_target: bool
+    names_self: bool
+    names_others: bool
+
+
+@lru_cache(maxsize=1024)
+def _about(lines: tuple[str, ...]) -> _About:
+    verbs = [verb_of(line) for line in lines]
+    moment = any(map(depends_on_the_moment, lines))
+    return _About(
+        tuple(line for line in lines if verb_of(line) in _CHANGING),
+        verbs.count("damage"),
+        "heal" in verbs,
+        "add" in verbs,
+        moment,
+        any(mentions(line, "target") for line in lines),
+        any(mentions(line, "self") for line in lines),
+        moment or not all(mentions(line, "target") or mentions(line, "self") for line in lines),
+    )
