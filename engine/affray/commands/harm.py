@@ -1,6 +1,7 @@
 """The GM's `damage` and `heal`, whose amount may be dice, and may be followed by a reason."""
 
 import re
+from functools import lru_cache
 from typing import Any
 
 from msgspec import Struct
@@ -36,8 +37,9 @@ class _Request(Struct, frozen=True):
 def _read(play: Play[Any], words: Words) -> _Request:
     """A name can end in a number, so the amount is the last number that has only names before it."""
     text, refusal = words.rest(unquote=False), None
-    outside_quotes = re.sub(rf"(?<!\w)(?:{QUOTED})", lambda found: "·" * len(found[0]), text)
-    for found in reversed(list(_AMOUNT.finditer(outside_quotes))):
+    # The wording of an effect's line was checked when it was rehearsed.
+    checks_wording = play.is_rehearsal or not play.in_effect
+    for found in _amounts_in(text):
         named, reason = words.with_text(text[: found.start()]), text[found.end() :].strip(", ")
         if found[0].lower() == "half" and not play.in_effect:
             continue
@@ -51,13 +53,21 @@ def _read(play: Play[Any], words: Words) -> _Request:
             refusal = refusal or wrong
             continue
         ahead = words.with_text(text[: found.end()])
-        if (other := ahead.whole_name(play)) and not ahead:
+        if checks_wording and (other := ahead.whole_name(play)) and not ahead:
             play.warn(f"The {found[0]} is taken as the amount, and not as part of the name {other.name}")
-        _refuse_a_second_instruction(play, words, reason)
+        if checks_wording:
+            _refuse_a_second_instruction(play, words, reason)
         return _Request(fighters, _checked_amount(words, found[0]), reason)
     if play.in_effect and _AMOUNT.match(f" {text}", 1):
         raise Refused("Say who before the amount, as in `self 2` or `target 2`")
     raise refusal or _no_amount(words)
+
+
+@lru_cache(maxsize=1024)
+def _amounts_in(text: str) -> list[re.Match[str]]:
+    """Return each part that could be the amount, the last first."""
+    outside_quotes = re.sub(rf"(?<!\w)(?:{QUOTED})", lambda found: "·" * len(found[0]), text)
+    return list(_AMOUNT.finditer(outside_quotes))[::-1]
 
 
 def _no_amount(words: Words) -> Refused:
@@ -131,7 +141,12 @@ def _halves(play: Play[Any], request: _Request) -> list[_Request]:
 def _kind(play: Play[Any], reason: str) -> str:
     """In a game that has kinds of damage, return the one that the reason names, if any."""
     health = rules_of(play).health_rules
-    kinds = health.kinds(play) if health and reason and not re.fullmatch(QUOTED, reason) else ()
+    has_kinds = health and reason and not re.fullmatch(QUOTED, reason)
+    return _kind_among(tuple(health.kinds(play)), reason) if health and has_kinds else ""
+
+
+@lru_cache(maxsize=1024)
+def _kind_among(kinds: tuple[str, ...], reason: str) -> str:
     said = re.findall(r"[^\s,]+", reason.removesuffix(" damage"))
     named = [kind for kind in kinds if fold(kind) in map(fold, (*said, reason.removesuffix(" damage")))]
     if named[1:]:

@@ -8,8 +8,9 @@ from msgspec.structs import replace
 
 from affray.base.errors import NothingToDo
 from affray.base.text import join_words
-from affray.effects.lines import has_target, is_helpful
+from affray.effects.lines import depends_on_the_moment, has_target, is_helpful
 from affray.fight import areas, grid
+from affray.fight.cache import cached
 from affray.fight.effect import Area, Effect
 from affray.fight.grid import Point
 from affray.fight.places import on_the_map, out_of_reach, position, require_reach
@@ -39,13 +40,24 @@ def in_order(play: Play[Any], fighters: Sequence[Someone]) -> list[Someone]:
 
 def named_targets(play: Play[Any], effect: Effect, bearer: Someone | None) -> list[Someone]:
     """Return those whom the effect's `targets` names. A `range` limits them only if the file gives one."""
-    words = Words(effect.targets)
-    with play.meanwhile(running=RunningEffect(effect.name, bearer, {"self": [bearer]} if bearer else {}), unseen=()):
-        try:
-            found = words.fighters(play)
-        except NothingToDo:
-            return []
-    words.finish()
+
+    def find() -> list[int]:
+        words, names = Words(effect.targets), {"self": [bearer]} if bearer else {}
+        with play.meanwhile(running=RunningEffect(effect.name, bearer, names), unseen=()):
+            try:
+                named = words.fighters(play)
+            except NothingToDo:
+                return []
+        words.finish()
+        return [one.id for one in named]
+
+    if play.narrating or play.is_rehearsal or depends_on_the_moment(effect.targets):
+        ids = find()
+    else:
+        # Finding a group by its name is slow, and the autopilot asks for the same one on every turn.
+        roster = [(one.name, one.kind, one.side, one.hero, one.state, one.hidden) for one in play.fight.combatants]
+        ids = cached((effect.targets, bearer and bearer.id, frozenset(play.fight.order), *roster), find)
+    found = [play.fighters[who] for who in ids]
     found = [one for one in found if one.state in ("up", "down")]
     return found if effect.area else within_range(effect, bearer, found)
 
@@ -66,11 +78,11 @@ class AreaOnMap:
         self.furthest = self._reach + area.size if area.shape == "burst" else area.size
         everyone = named_targets(play, effect, bearer) if effect.targets else map(play.fighter, play.fight.order)
         present = (one for one in everyone if one and one is not bearer and one.state in ("up", "down"))
-        self._placed = [(one, at) for one in present if (at := position(one))]
+        self.placed = [(one, at) for one in present if (at := position(one))]
 
     def caught(self, aim: Point) -> list[Someone]:
         size, (x, y) = self.area.size, aim if self.area.shape == "burst" else self.user
-        near = [(one, at) for one, at in self._placed if abs(at[0] - x) <= size and abs(at[1] - y) <= size]
+        near = [(one, at) for one, at in self.placed if abs(at[0] - x) <= size and abs(at[1] - y) <= size]
         return [one for one, at in near if areas.covers(self._ground, self.area, self.user, aim, at)]
 
     def problem(self, aim: Point) -> str:

@@ -1,6 +1,7 @@
 """The sensible ways to aim a special, for the autopilot and for the odds in a list."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 from msgspec import Struct
@@ -8,10 +9,11 @@ from msgspec import Struct
 from affray.base.errors import Refused
 from affray.effects import aiming
 from affray.effects.lines import is_helpful
-from affray.fight import grid
+from affray.fight import areas, grid
+from affray.fight.board import Squares, board_of
 from affray.fight.cache import cached
 from affray.fight.effect import Effect
-from affray.fight.places import out_of_reach, position
+from affray.fight.places import out_of_reach
 from affray.fight.play import Fighter
 from affray.ruleset.tactics import named
 
@@ -40,7 +42,7 @@ def of(effect: Effect, me: Someone, sparing: bool, at_any_distance: bool = False
         return not one.is_ally_of(me) and one.state == "up" and not one.combatant.hidden
 
     if on_map := aiming.area_on_map(effect, me):
-        return _area_aims(effect, on_map, me, is_wanted, sparing and not helps)
+        return _area_aims(on_map, me, is_wanted, sparing and not helps)
     if effect.targets and not effect.area:
         try:
             found = aiming.named_targets(play, effect, me)
@@ -58,36 +60,26 @@ def of(effect: Effect, me: Someone, sparing: bool, at_any_distance: bool = False
     return [Aim([one], named(one), needs_reach=True) for one in near]
 
 
-def _area_aims(
-    effect: Effect, on_map: aiming.AreaOnMap, me: Someone, is_wanted: Callable[[Someone], bool], sparing: bool
-) -> list[Aim]:
+def _area_aims(on_map: aiming.AreaOnMap, me: Someone, is_wanted: Callable[[Someone], bool], sparing: bool) -> list[Aim]:
     """Return one aim for each different set of those who can be caught."""
-    fight = me.play.fight
+    board, user = board_of(me.play.fight.map), on_map.user
+    near = [(one, at) for one, at in on_map.placed if grid.distance(user, at) <= on_map.furthest]
+    if not any(is_wanted(one) for one, _ in near):
+        return []
+    key = Aim, board, on_map.area, on_map.furthest, user
+    usable = cached(key, lambda: sum(map(board.of, on_map.aims())))
 
-    def find() -> list[tuple[tuple[int, ...], str]]:
-        found: dict[tuple[int, ...], str] = {}
-        near = [at for one in me.play.everyone() if is_wanted(one) and (at := position(one))]
-        near = [at for at in near if grid.distance(on_map.user, at) <= on_map.furthest]
-        for aim in on_map.aims() if near else ():
-            if on_map.area.shape == "burst" and all(grid.distance(aim, at) > on_map.area.size for at in near):
-                continue
-            caught = on_map.caught(aim)
-            if not (sparing and any(one.is_ally_of(me) for one in caught)):
-                found.setdefault(tuple(one.id for one in caught if is_wanted(one)), grid.square(aim))
-        return [(ids, square) for ids, square in found.items() if ids]
+    def aims_that_catch(at: grid.Point) -> Squares:
+        ground, area = me.play.fight.map, on_map.area
+        possible = board.within(at, area.size) & usable if area.shape == "burst" else usable
+        return sum(board.of(aim) for aim in board.each(possible) if areas.covers(ground, area, user, aim, at))
 
-    places = tuple([(one.at, one.state, one.side, one.hidden) for one in fight.combatants])
-    key = (
-        effect.area,
-        effect.range,
-        effect.lines,
-        effect.has_test,
-        me.id,
-        sparing,
-        fight.map,
-        frozenset(fight.order),
-        places,
-    )
-    # Whom `targets` names can depend on more than where everyone stands.
-    aims = find() if effect.targets else cached(key, find)
-    return [Aim([me.play.fighters[who] for who in ids], square) for ids, square in aims]
+    groups: list[tuple[Squares, tuple[Someone, ...]]] = [(usable, ())]
+    for one, at in near:
+        catching = cached((key, at), partial(aims_that_catch, at))
+        if sparing and one.is_ally_of(me):
+            groups = [(left, caught) for aims, caught in groups if (left := aims & ~catching)]
+        elif catching and is_wanted(one):
+            parts = (((aims & catching, (*caught, one)), (aims & ~catching, caught)) for aims, caught in groups)
+            groups = [part for both in parts for part in both if part[0]]
+    return [Aim(caught, grid.square(board.first(aims))) for aims, caught in groups if caught]

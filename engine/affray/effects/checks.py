@@ -29,7 +29,8 @@ def passes(who: Fighter[Any], how: str) -> bool:
         play.scored = None
         return passed
 
-    return as_one(who, check)
+    repeats = play.in_effect and rules_of(play).tactics.attacks_repeat and "vs" not in how.lower()
+    return as_one(who, check, same_for=how if repeats else None)
 
 
 def result_of(who: Fighter[Any], check: Callable[[], object]) -> bool | None:

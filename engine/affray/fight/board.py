@@ -96,7 +96,7 @@ class Board:
 
     def in_reach_of(self, at: Point, reach: int, among: Squares) -> Squares:
         """Return those of the squares that are within `reach` of this one, with a clear line to it."""
-        among &= self._boxes.get((at, reach)) or self._box(at, reach)
+        among &= self._boxes.get((at, reach)) or self.within(at, reach)
         if not (among and self._walls):
             return among
         tried, clear = self._sight.get(at, (0, 0))
@@ -105,7 +105,7 @@ class Board:
             self._sight[at] = tried | untried, clear
         return among & clear
 
-    def _box(self, at: Point, reach: int) -> Squares:
+    def within(self, at: Point, reach: int) -> Squares:
         (x, y), height = at, self._across - 1
         column = (1 << min(y + reach + 1, height)) - (1 << max(y - reach, 0))
         columns = range(max(x - reach, 0), min(x + reach + 1, len(self._ground[0])))

@@ -174,15 +174,17 @@ def bounds(term: Term) -> tuple[int, int]:
 
 
 @lru_cache(maxsize=256)
-def _plan(formulas: tuple[Formula, ...]) -> _Plan:
+def _plan(formulas: tuple[Formula, ...]) -> tuple[_Plan, Callable[[Faces], Hashable]]:
+    """Return the plan, and its `summary` with a memory, since a simulation meets the same faces again and again."""
     found = [pair for one in formulas for pair in pools_of(one.term)]
     dice = tuple(pool.sides for pool, _ in found for _ in range(pool.count))
-    return _Plan(tuple(pool for pool, _ in found), tuple(weight for _, weight in found), dice)
+    plan = _Plan(tuple(pool for pool, _ in found), tuple(weight for _, weight in found), dice)
+    return plan, lru_cache(maxsize=1296 if len(dice) <= 4 else 0)(plan.summary)
 
 
 def roll_formulas(who: Fighter[Any], rule: str, title: str, *formulas: Formula) -> list[Rolled]:
     """Ask for all of the dice at once, then for any that are rolled again. Return each formula's result."""
-    plan, shorthand = _plan(formulas), None
+    (plan, summary), shorthand = _plan(formulas), None
     if odds.is_counting(who.play) and any(pool.is_too_long_to_count for pool in plan.pools):
         counted = iter([_count_pool(who, rule, pool) for pool in plan.pools])
         return [_evaluate(one.term, counted) for one in formulas]
@@ -192,7 +194,7 @@ def roll_formulas(who: Fighter[Any], rule: str, title: str, *formulas: Formula) 
         shorthand = read_fudge
     elif len(plan.pools) == 1 and (only := plan.pools[0]).hits and only == _without_options(only):
         shorthand = partial(read_hits, only.count, [only.total(only.values([n])) for n in range(1, only.sides + 1)])
-    faces = who.roll(rule, title, *plan.dice, sees=plan.summary, shorthand=shorthand) if plan.dice else ()
+    faces = who.roll(rule, title, *plan.dice, sees=summary, shorthand=shorthand) if plan.dice else ()
     results, start = [], 0
     for pool in plan.pools:
         own = faces if len(plan.pools) == 1 else faces[start : start + pool.count]

@@ -102,7 +102,9 @@ class CombatantChanged(_Event, frozen=True, tag="combatant"):
             changed = replace(changed, skipped=fight.skipped & ~(1 << self.who))
         if "specials" in self.values or "items" in self.values or "arrives" in self.values:
             changed = replace(changed, has_effects=True)
-        return replace(changed, timed=True) if "conditions" in self.values else changed
+        return (
+            replace(changed, timed=has_timed_condition(changed.combatants)) if "conditions" in self.values else changed
+        )
 
 
 class ConditionChanged(_Event, frozen=True, tag="condition"):
@@ -119,7 +121,7 @@ class ConditionChanged(_Event, frozen=True, tag="condition"):
         fight = _with(fight, self.who, replace(combatant, conditions=conditions))
         if self.condition and self.condition.definition is not None:
             fight = replace(fight, has_effects=True)
-        return replace(fight, timed=bool(new) or has_timed_condition(fight.combatants))
+        return replace(fight, timed=has_timed_condition(fight.combatants))
 
 
 class SharedSet(_Event, frozen=True, tag="shared"):
@@ -140,7 +142,7 @@ class Joined(_Event, frozen=True, tag="joined"):
             fight,
             combatants=(*fight.combatants, newcomer),
             arrivals=(*fight.arrivals, newcomer),
-            timed=fight.timed or bool(newcomer.conditions),
+            timed=fight.timed or has_timed_condition([newcomer]),
             has_effects=fight.has_effects or brings_effects(newcomer),
         )
         who = len(fight.combatants) - 1

@@ -378,10 +378,10 @@ def as_one(
         return run()
 
     def spread() -> _Spread[_Ending]:
-        combatant, endings = play.counted.get((who.id, same_for), (None, None))
-        if same_for is None or combatant != who.combatant:
-            endings = _distinct(_endings(play, run, None))
-            play.counted[who.id, same_for] = who.combatant, endings
+        key = same_for is not None and (who.id, cache_key(who), same_for)
+        endings = play.counted.get(key) if key else None
+        if endings is None:
+            endings = play.counted[key] = _distinct(_endings(play, run, None))
         alike = _merged(endings.ways, lambda ending: (sees(ending.value), ending.score, id(ending.events)))
         return _Spread(alike, endings.out_of)
 

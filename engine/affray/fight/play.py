@@ -7,7 +7,6 @@ answerer abandons the call, and the table runs the whole action again once it ha
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
 from typing import Any, Generic, Protocol, TypeAlias, TypeVar, cast
 
 from msgspec import Struct
@@ -38,6 +37,7 @@ T = TypeVar("T")
 THE_RULES = -1
 """Stands for who is acting while a rule acts by itself, as at the start of a turn."""
 _CHANGES_TO_A_COMBATANT = (CombatantChanged, ConditionChanged)
+_PLACES = {"at", "initiative"}
 _IN_THE_OPEN = Asking()
 
 
@@ -110,6 +110,22 @@ class RunningEffect(Struct):
     """The amount as written, the reason and the result of each `damage` so far, which `half` refers to."""
 
 
+class _Meanwhile(Struct):
+    """This is a class because effects use it for every line, and `contextmanager` takes three times as long."""
+
+    owner: object
+    values: dict[str, object]
+
+    def __enter__(self, *_: object) -> None:
+        owner, values = self.owner, self.values
+        for name in values:
+            earlier = getattr(owner, name)
+            setattr(owner, name, values[name])
+            values[name] = earlier
+
+    __exit__ = __enter__
+
+
 class Blow(Struct):
     """One call of `harm`, and where its own events start and end among the action's."""
 
@@ -154,7 +170,7 @@ class Play(Generic[S]):
         self.fighters = [Fighter(self, who, one) for who, one in enumerate(fight.combatants)]
         """By id, with the removed among them."""
         self.roster_changes = 0
-        """Rises whenever a combatant changes in anything but their sheet, their square or their specials' uses."""
+        """Rises whenever a combatant changes in anything but their sheet, their places or their specials' uses."""
         self.effects: Effects | None = None
         """A Play that is only looked at has none, and so sets nothing off."""
         self.running: RunningEffect | None = None
@@ -164,17 +180,9 @@ class Play(Generic[S]):
         self.is_rehearsal = False
         """Whether a line is played only to find its mistakes."""
 
-    @contextmanager
-    def meanwhile(self, **values: object) -> Iterator[None]:
+    def meanwhile(self, **values: object) -> _Meanwhile:
         """Give some of these attributes other values, until the block ends."""
-        earlier = {name: getattr(self, name) for name in values}
-        for name, value in values.items():
-            setattr(self, name, value)
-        try:
-            yield
-        finally:
-            for name, value in earlier.items():
-                setattr(self, name, value)
+        return _Meanwhile(self, values)
 
     @property
     def in_effect(self) -> bool:
@@ -241,8 +249,8 @@ class Play(Generic[S]):
         if type(event) is EffectUsed and event.who is not None:
             self.fighters[event.who].follow(fight.combatants[event.who])
             return
-        if type(event) is CombatantChanged and len(event.values) == 1 and "at" in event.values:
-            # A move changes nothing else that a Fighter holds.
+        if type(event) is CombatantChanged and event.values.keys() <= _PLACES:
+            # These change nothing else that a Fighter holds.
             self.fighters[event.who].combatant = fight.combatants[event.who]
             return
         self.roster_changes += 1

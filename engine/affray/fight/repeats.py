@@ -10,7 +10,6 @@ from affray.fight.play import Play
 from affray.fight.questions import Dice, Faces
 
 T = TypeVar("T")
-Throws = list[tuple[Dice, Faces]]
 Tree = dict[Hashable, Any]
 """For each key, a `Fork` or else a result."""
 
@@ -27,6 +26,17 @@ class Fork(Struct):
     question: Dice
     after: Tree
     """For each thing that the rule can see in the faces, its next roll or its result."""
+
+
+class Join(Struct):
+    """A point in a rule after which only `value` and the events so far matter, and not the dice that led to them."""
+
+    value: Hashable
+    events: int
+    """How many events the action had by then."""
+
+
+Throws = list[tuple[Dice, Faces] | Join]
 
 
 class Repeater:
@@ -58,13 +68,17 @@ class Repeater:
             value, throws = self.run_again(run, thrown)
             if self._remembered >= MOST_REMEMBERED:
                 self._known, self._remembered = {}, 0
-            plant(self._known, key, throws, _Result(value, play.events[start:]))
+            plant(self._known, key, throws, _Result(value, play.events[start:]), play, start)
             self._remembered += 1
             return value
         for event in known.events:
             play.emit(event)
         value = known.value
         return value
+
+    def join(self, play: Play[Any], value: Hashable) -> None:
+        if self._thrown is not None:
+            self._thrown.append(Join(value, len(play.events)))
 
     def run_again(self, run: Callable[[], T], thrown: list[Faces]) -> tuple[T, Throws]:
         """Run the rule from its start, with the dice that were `thrown` in looking for its result."""
@@ -82,11 +96,22 @@ class Repeater:
                 outer += own
 
 
-def plant(tree: Tree, key: Hashable, throws: Throws, result: T) -> T:
-    """Put the result at the end of these throws, unless one is there. Return the one that is there now."""
-    for question, faces in throws:
-        fork = tree.get(key) or tree.setdefault(key, Fork(question, {}))
-        assert isinstance(fork, Fork), "the same dice led to a roll once and to none another time"
-        tree, key = fork.after, question.sees(faces)
-    planted: T = tree.setdefault(key, result)
+def plant(root: Tree, key: Hashable, throws: Throws, result: T, play: Play[Any], start: int) -> T:
+    """Put the result at the end of these throws, unless one is there, and return the one that is there now.
+
+    The rule's events are those of `play` from `start` on. Paths share all that follows equal joins.
+    """
+    tree, branch, links = root, key, []
+    for throw in throws:
+        if isinstance(throw, Join):
+            key = key, throw.value, repr(play.events[start : throw.events])
+            links.append((tree, branch, key))
+            tree, branch = root, key
+        else:
+            fork = tree.get(branch) or tree.setdefault(branch, Fork(throw[0], {}))
+            assert isinstance(fork, Fork), "the same dice led to a roll once and to none another time"
+            tree, branch = fork.after, throw[0].sees(throw[1])
+    planted: T = tree.setdefault(branch, result)
+    for tree, branch, joined in reversed(links):
+        tree[branch] = root[joined]
     return planted

@@ -96,7 +96,7 @@ class AttackMemory:
         self._size += 1
         changes = [(one.who == target.id, one.values) for one in before if type(one) is SheetChanged]
         new = _Attack(changes, any(type(one) is Hit for one in before), (blow.amount, blow.kind) if blow else None, {})
-        known = plant(self._attacks, key, throws, new)
+        known = plant(self._attacks, key, throws, new, play, start)
         if not blow or all(type(one) in _OF_THE_FIGHT for one in play.events[blow.end :]):
             fight = play.fight
             values = {"step": fight.step, "attacks_made": fight.attacks_made}

@@ -118,12 +118,18 @@ def simulate(scenario: Scenario, seed: int, numbers: Iterable[int]) -> Iterator[
     chance.careless = heroes if scenario.careless else ()
     offered = {one.id: offers for one in play.everyone() if (offers := offers_of(one))}
     for number in numbers:
-        fight = start
-        if fight is None:
-            fight, rolled = _finished(scenario, number << 64 | seed % 2**64)
-            start = None if rolled else fight
         chance.source.seed(number << 64 | seed % 2**64)
-        play.rewind(fight)
+        if start:
+            play.rewind(start)
+        elif scenario.unfinished == SET_UP and not scenario.answers:
+            play.rewind(scenario.fight)
+            play.events, throws = [], chance.throws
+            run_line(play, SET_UP)
+            start = play.fight if chance.throws == throws else None
+        else:
+            fight, rolled = _finished(scenario, number << 64 | seed % 2**64)
+            play.rewind(fight)
+            start = None if rolled else fight
         pilot = Autopilot(play, run_command, attack, ruthless=scenario.ruthless, careless=scenario.careless)
         winner = _play_out(play, pilot, chance, heroes, tally)
         tally.used |= pilot.used

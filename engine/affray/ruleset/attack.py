@@ -8,6 +8,7 @@ from typing import Generic, TypeVar
 from affray.fight.health import kill
 from affray.fight.odds import as_one
 from affray.fight.play import Fighter
+from affray.fight.repeats import Repeater
 from affray.ruleset.action import TargetedAction
 from affray.ruleset.command import Command, Completions, names
 
@@ -52,6 +53,8 @@ class Attack(TargetedAction[S, W], Generic[S, W, R]):
         if not defenders:
             return True
         hits = as_one(attacker, partial(self._meet, attacker, defenders, way))
+        if isinstance(dice := attacker.play.answerer, Repeater):
+            dice.join(attacker.play, tuple([(defenders.index(target), hit) for target, hit in hits]))
         total = None
         for target, hit in hits:
             attacker.play.note_hit(attacker, target)

@@ -74,6 +74,10 @@ class Tactics(Generic[S]):
         """In a game whose every hit does 1 harm, this may give a quicker answer than trying the deed would."""
         return None
 
+    def as_a_target(self, who: Fighter[S]) -> Hashable:
+        """Return all about them that bears on an enemy's deed. None stands for the whole sheet, which is slower."""
+        return None
+
     def spare_health(self, who: Fighter[S]) -> float:
         """Return the harm that they can put on something other than their health."""
         return 0

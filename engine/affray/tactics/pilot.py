@@ -110,6 +110,11 @@ class Autopilot:
             if then and then.target and not out_of_reach(me, then.target, then.reach):
                 self._noted(then)
                 self._carry_out(me, then)
+            if self._attack and self._may_react and play.fight.shared is not shared:
+                self._let_anyone_react()
+                shared = play.fight.shared
+            if self._attack and _has_finished(me):
+                return
 
     def _carry_out(self, me: Someone, plan: Plan) -> None:
         if self._attack and plan.attack and plan.target:
@@ -143,9 +148,7 @@ class Autopilot:
         play, known = self._play, me.combatant
         if may_react and self._may_react and (line := self._tactics.react(play, self._for_everyone, self._judge)):
             return Plan(0, line)
-        if me.state != "up" or play.fight.step == "done" or (known.conditions and stopping_condition(me)):
-            return None
-        if play.fight.step == "prep" and not (known.specials or known.items or profile_of(me).others):
+        if _has_finished(me) or (known.conditions and stopping_condition(me)):
             return None
         outlook = self._outlook(me)
         if FLEES in known.temperament and outlook.opposed and play.fight.step == "move" and is_badly_hurt(me):
@@ -187,3 +190,16 @@ class Autopilot:
             return self._outlooks[side]
         outlook = self._outlooks[side] = outlook_of(me, self._ruthless)
         return outlook
+
+
+def _has_finished(me: Someone) -> bool:
+    step = me.play.fight.step
+    if me.state != "up" or step == "done":
+        return True
+    if step != "prep":
+        return False
+    others = profile_of(me).others
+    has_specials = (me.combatant.specials or me.combatant.items) and any(
+        one.when == "use" and one.step in ("prep", "free") for one in me.combatant.effects
+    )
+    return not (has_specials or "prep" in others or "free" in others)

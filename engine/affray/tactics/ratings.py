@@ -148,8 +148,14 @@ def impact_of(me: Someone, target: Someone, deed: Deed) -> Impact:
         is_uncounted = deed.aim == "enemy" and not odds.unit and odds.hit and not deed.gives
         return replace(found, harm=found.works, lands=found.works) if is_uncounted else found
 
-    health = None if deed.aim == "enemy" else health_on(target.sheet, play.rules, play.fight.house_rules)
-    return cached((deed, cache_key(me), cache_key(target), me is target, health), find)
+    house_rules = play.fight.house_rules
+    if deed.aim != "enemy":
+        theirs: Hashable = cache_key(target), me is target, health_on(target.sheet, play.rules, house_rules)
+    elif narrowed := rules_of(play).tactics.as_a_target(target):
+        theirs = narrowed, target.state, target.combatant.immune, play.fight.rules, *house_rules.values()
+    else:
+        theirs = cache_key(target)
+    return cached((deed, None if deed.same_for else cache_key(me), theirs), find)
 
 
 def perform(who: Someone, line: str) -> None:

@@ -87,11 +87,15 @@ class Turn:
         is_bound = self._fight.attacks_made or self._is_careless
         if is_bound or not (self._specials or outlook.fallen or "combat" in profile.others):
             return plan
-        others = [*self._other_plans("combat")]
+        others = [*self._other_plans("combat")] if self._specials or profile.others else []
         for deed in profile.aid if outlook.fallen else ():
-            near = [one for one in outlook.fallen if deed.reach is None or self._can_get_at(one, deed.reach)]
-            others += worth.for_others(self.scales, deed, near) if near else ()
-        least = self._worth_of(*attack) if attack and others else 0
+            for one in outlook.fallen:
+                is_near = not self._footwork or deed.reach is None or self._can_get_at(one, deed.reach)
+                if is_near and (aid := worth.for_first_aid(self._me, lambda: self.scales, deed, one)):
+                    others.append(aid)
+        if not others:
+            return plan
+        least = self._worth_of(*attack) if attack else 0
         better = sorted([one for one in others if one.worth > least], key=_WORTH, reverse=True)
         return next((one for one in better if self._can_get_at(one.target, one.reach)), plan)
 
@@ -107,6 +111,9 @@ class Turn:
 
     def _best_attack(self) -> _Attack | None:
         me, enemies, footwork = self._me, self._outlook.enemies, self._footwork
+        if enemies and not (footwork or self._quarry or self._is_careless or self._fight.attacks_made):
+            _, enemy, rating = max(by_urgency(me, enemies), key=itemgetter(0))
+            return (enemy, rating.ways[0]) if rating.ways else None
         only_attacks, ranked = self._fight.attacks_made or self._is_careless, []
         for place, (urgency, enemy, rating) in enumerate(by_urgency(me, enemies), me.id + self._fight.round):
             furthest = 0

@@ -14,7 +14,7 @@ from affray.base.text import quoted
 from affray.effects import aiming, aims
 from affray.effects.dispatcher import dispatcher_of
 from affray.effects.lines import depends_on_the_moment, mentions, verb_of
-from affray.fight.cache import cache_key, cached
+from affray.fight.cache import cache_key, cached, recall
 from affray.fight.effect import Effect
 from affray.fight.health import health_on
 from affray.fight.odds import estimate, sample
@@ -52,21 +52,30 @@ def those_who_need(deed: Deed, targets: list[Someone]) -> list[Someone]:
 
 def for_others(scales: Scales, deed: Deed, targets: Sequence[Someone]) -> Iterator[Plan]:
     """Yield the plan for each target of one of the game's own deeds."""
-    me, tactics = scales.me, rules_of(scales.me.play).tactics
+    me = scales.me
     for target in targets:
-        needs_healing = deed.aim != "enemy" and (target.state == "down" or is_badly_hurt(target))
         impact = impact_of(me, target, deed)
-        worth = scales.impact(target, impact) if deed.aim == "enemy" or needs_healing else 0
-        if deed.aim == "fallen" and not impact.healing:
-            # A game that counts no healing is taken to heal 1.
-            worth = scales.impact(target, replace(impact, healing=impact.works)) if _wakes(me, target, deed) else 0
-        if target.state == "down" and tactics.is_dying(target):
-            worth = max(worth, impact.works * scales.one_more_ally() / 2)
+        worth = scales.impact(target, impact) if deed.aim == "enemy" or is_badly_hurt(target) else 0
         if deed.gives and target.state == "up":
             form = form_after(target, scales.opponent_of(target), deed.gives, partial(_give, me, target, deed.gives))
             worth += impact.works * _change(scales, target, form)
-        if impact.reach:
+        if impact.reach and worth > 0:
             yield Plan(worth, deed.line(target), target, impact.reach, deed.uses)
+
+
+def for_first_aid(me: Someone, scales: Callable[[], Scales], deed: Deed, fallen: Someone) -> Plan | None:
+    key = Plan, deed, me.cache_key or cache_key(me), fallen.cache_key or cache_key(fallen)
+    impact = recall(key) or cached(key, partial(_first_aid, me, fallen, deed))
+    worth = scales().impact(fallen, impact) if impact.healing else 0
+    if rules_of(me.play).tactics.is_dying(fallen):
+        worth = max(worth, impact.works * scales().one_more_ally() / 2)
+    return Plan(worth, deed.line(fallen), fallen, impact.reach, deed.uses) if worth and impact.reach else None
+
+
+def _first_aid(me: Someone, fallen: Someone, deed: Deed) -> Impact:
+    """A game that counts no healing is taken to heal 1, if its first aid can wake someone."""
+    impact = impact_of(me, fallen, deed)
+    return impact if impact.healing or not _wakes(me, fallen, deed) else replace(impact, healing=impact.works)
 
 
 def _wakes(me: Someone, fallen: Someone, deed: Deed) -> bool:
@@ -74,12 +83,9 @@ def _wakes(me: Someone, fallen: Someone, deed: Deed) -> bool:
         perform(me, deed.line(fallen))
         me.play.score(fallen.state == "up")
 
-    def find() -> bool:
-        with contextlib.suppress(Refused), trying(me.play), me.play.meanwhile(reaches=[]):
-            return bool(estimate(me.play, tend).hit)
-        return False
-
-    return cached((_wakes, deed, cache_key(me), cache_key(fallen)), find)
+    with contextlib.suppress(Refused), trying(me.play), me.play.meanwhile(reaches=[]):
+        return bool(estimate(me.play, tend).hit)
+    return False
 
 
 def _give(me: Someone, target: Someone, text: str) -> None:
@@ -171,14 +177,9 @@ def _changed_by(lines: tuple[str, ...], me: Someone, target: Someone, run: Calla
 def _impact(effect: Effect, me: Someone, target: Someone) -> Impact:
     """A forecast must not depend on what was cached before it, so the key holds all that bears on the result."""
     play, about = me.play, _about(effect.lines)
-    key: tuple[Hashable, ...] = (
-        effect.do,
-        effect.otherwise,
-        effect.resist,
-        cache_key(me),
-        cache_key(target),
-        me is target,
-    )
+    key: tuple[Hashable, ...] = effect.do, effect.otherwise, effect.resist, cache_key(target), me is target
+    if effect.weapon is not None or about.names_self or about.has_a_doer or "vs" in effect.resist.lower():
+        key += (cache_key(me),)
     if about.heals:
         key += tuple(health_on(one.sheet, play.rules, play.fight.house_rules) for one in (me, target))
     elif about.damages + (effect.weapon is not None) > 1:
@@ -212,6 +213,7 @@ class _About(Struct, frozen=True):
     names_target: bool
     names_self: bool
     names_others: bool
+    has_a_doer: bool
 
 
 @lru_cache(maxsize=1024)
@@ -227,4 +229,5 @@ def _about(lines: tuple[str, ...]) -> _About:
         any(mentions(line, "target") for line in lines),
         any(mentions(line, "self") for line in lines),
         moment or not all(mentions(line, "target") or mentions(line, "self") for line in lines),
+        not {"damage", "heal", "say", "remind", *_CHANGING}.issuperset(verbs),
     )

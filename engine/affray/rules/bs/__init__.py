@@ -49,7 +49,7 @@ class BS(RuleSet[Sheet]):
 
     def sheet_for_odds(self, sheet: Sheet) -> Sheet:
         """A gauge counts only as enough for one more use or not, and Fate only as some or none."""
-        gauges = {name: min(sheet.gauges.get(name, 0), power.cost) for name, power in sheet.powers.items()}
+        gauges = {name: int(sheet.gauges.get(name, 0) >= power.cost) for name, power in sheet.powers.items()}
         return replace(sheet, hp=None, max_hp=None, gauges=gauges, fate=min(sheet.fate, 1))
 
     def arrive(self, who: Character) -> None:

@@ -121,15 +121,20 @@ def defense(defender: Character, distance: str) -> Roll:
     return ability_roll(defender, "strength", "defense", bonus=bonus)
 
 
+def soaks_of(target: Character) -> list[tuple[int, str]]:
+    armor = target.sheet.armor
+    soaks = [(armor.soak, armor.name)] if armor else []
+    soaks += [(target.play.house_rule("tank_soak"), "tank")] if conditions.find(target, "tanking") else []
+    return soaks + target.modifiers("soak", named_only=True)
+
+
 def deal_damage(attacker: Character, target: Character, dice: str, hit: Outcome) -> int:
-    play, armor = attacker.play, target.sheet.armor
+    play = attacker.play
     rolled, working = roll_amount(attacker, "B9", "damage", dice)
     bonuses = attacker.modifiers("damage", named_only=True)
     rolled += sum(amount for amount, _ in bonuses)
     play.tell("B9", attacker, " rolls damage", working=f"{working}{terms_text(bonuses)} = {number(rolled)}")
-    soaks = [(armor.soak, armor.name)] if armor else []
-    soaks += [(play.house_rule("tank_soak"), "tank")] if conditions.find(target, "tanking") else []
-    soaks += target.modifiers("soak", named_only=True)
+    soaks = soaks_of(target)
     dealt: int = max(rolled - sum(amount for amount, _ in soaks), 0)
     if soaked := terms_text((-amount, source) for amount, source in soaks):
         play.tell("B9", target, " soaks", working=f"{number(rolled)}{soaked} leaves {dealt}")
