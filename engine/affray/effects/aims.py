@@ -43,6 +43,8 @@ def of(effect: Effect, me: Someone, sparing: bool, at_any_distance: bool = False
 
     if on_map := aiming.area_on_map(effect, me):
         return _area_aims(on_map, me, is_wanted, sparing and not helps)
+    if effect.targets.lower() == "self":
+        return [Aim([me])]
     if effect.targets and not effect.area:
         try:
             found = aiming.named_targets(play, effect, me)

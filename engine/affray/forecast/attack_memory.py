@@ -57,7 +57,7 @@ class AttackMemory:
         mine = me.combatant.attacks if deed.same_for else me.cache_key or cache_key(me)
         ids = None if fight.shared is None else (me.id, target.id)
         theirs = target.cache_key or cache_key(target)
-        key = deed, mine, theirs, target.combatant.hero, fight.attacks_made, fight.has_effects, ids
+        key = deed, mine, theirs, fight.attacks_made, fight.has_effects, ids
         known, thrown = self._attacks.get(key), []
         while type(known) is Fork:
             thrown.append(faces := roll(known.question))

@@ -1,7 +1,7 @@
 """The answerer that a simulation uses."""
 
 import random
-from collections.abc import Callable, Collection
+from collections.abc import Callable
 from typing import Any
 
 from affray.fight.questions import Choice, Dice, Faces, Option
@@ -17,13 +17,9 @@ class RandomAnswerer(Repeater):
         super().__init__(self._random_faces)
         self.source = random.Random()
         self._uniform = self.source.random
-        self.careless: Collection[int] = ()
-        """The ids of those who take the first answer, when someone else's action asks them a question."""
         self.throws = 0
 
     def choose(self, question: Choice) -> Option[Any]:
-        if question.imposed and question.who in self.careless:
-            return next(option for option in question.options if option.label and not option.barred)
         return question.advised()
 
     def decide(self, line: Callable[[], str]) -> str:

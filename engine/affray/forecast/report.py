@@ -100,9 +100,7 @@ def tactics(forecast: Forecast, tally: Tally) -> str:
         "An area catches two enemies, or three if its size is 3 or more.": not scenario.fight.map
         and any(one.area for one in has_specials),
         **{remark: True for one in everyone for remark in own.remarks(one)},
-        "Careless heroes only close in and attack, spread their blows, and defend in the first way listed.": (
-            tally.careless
-        ),
+        "Careless heroes only close in and attack, and spread their blows.": tally.careless,
         f"{fallen}, and a hero who is down when their side loses counts as dead.": tally.deaths.total(),
         f"A fight is a draw if nothing more can happen, or after {ROUND_CAP} rounds.": tally.draws,
     }

@@ -43,7 +43,7 @@ class Scenario(Struct, frozen=True):
     rests: bool = False
     """Whether the party rests before each of those."""
     careless: bool = False
-    """The heroes only close in and attack, and defend in the first way that is offered."""
+    """The heroes only close in and attack."""
 
     @classmethod
     def of_encounter(cls, encounter: Encounter) -> "Scenario":
@@ -115,7 +115,6 @@ def simulate(scenario: Scenario, seed: int, numbers: Iterable[int]) -> Iterator[
     with_dispatcher(play)
     repeats = rules.tactics.attacks_repeat and rules.health_rules
     attack = AttackMemory(chance).attack if repeats else _attack
-    chance.careless = heroes if scenario.careless else ()
     offered = {one.id: offers for one in play.everyone() if (offers := offers_of(one))}
     for number in numbers:
         chance.source.seed(number << 64 | seed % 2**64)

@@ -32,16 +32,15 @@ class Impact(Struct, frozen=True, gc=False):
     works: float = 0
     harm: float = 0
     lands: float = 0
-    """The chance that it does any harm."""
+    """The chance that it does any harm or healing."""
     healing: float = 0
     reach: int = 1
 
     @classmethod
     def of(cls, odds: Odds, reach: int = 1) -> "Impact":
         works, mean = 1.0 if odds.hit is None else float(odds.hit), float(odds.mean)
-        if odds.unit != "damage":
-            return cls(works, healing=mean if odds.unit == "healing" else 0, reach=reach)
-        return cls(works, mean, float(sum(chance for amount, chance in odds.amounts.items() if amount)), reach=reach)
+        lands = float(sum(chance for amount, chance in odds.amounts.items() if amount))
+        return cls(works, mean if odds.unit == "damage" else 0, lands, mean if odds.unit == "healing" else 0, reach)
 
 
 class Way(Struct, frozen=True, gc=False):

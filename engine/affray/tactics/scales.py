@@ -153,12 +153,26 @@ class Scales:
         return sign * (impact.healing - min(impact.harm, impact.lands * standing.left)) * standing.price
 
     def _waking(self, who: Someone, impact: Impact) -> float:
-        side, works = self._sides(who)[0], impact.works or 1
-        form = form_after(who, side.opponent, "wakes", partial(heal, who, 1))
+        if not who.is_ally_of(self.me):
+            return 0
+        ours, form = self._ours, form_after(who, self.rival, "wakes", partial(heal, who, 1))
         if form.deals is None:
             return 0
-        left = points_left(impact.healing / works + form.spare_health, side.first.takes.blow)
-        return works * side.gain_from(form.deals.harm + _LEAST, left * side.scale(form.takes))
+        left = points_left(impact.healing / impact.lands + form.spare_health, ours.first.takes.blow)
+        threat, toughness = form.deals.harm + _LEAST, left * ours.scale(form.takes)
+        own_part = threat * self._turns_once_woken(who, toughness) * self._theirs.threat
+        return impact.lands * (ours.gain_from(threat, toughness) - threat * toughness + own_part)
+
+    def _turns_once_woken(self, who: Someone, toughness: float) -> float:
+        """Return the turns that they could expect. It matters which enemies would strike before their turn came."""
+        order, enemies = who.play.fight.order, self._theirs.standings
+        now, survives, survives_to_act = order.index(self.me.id), 1.0, 1.0
+        for other in (*order[now:], *order[:now]):
+            if other == who.id:
+                survives_to_act = survives
+            elif enemy := enemies.get(other):
+                survives *= max(1 - enemy.threat / toughness, 0.05)
+        return survives_to_act / (1 - survives) if survives < 1 else 0
 
     def one_more_ally(self) -> float:
         """Return the worth of a newcomer who is like the weakest of the side."""

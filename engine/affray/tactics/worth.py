@@ -3,6 +3,7 @@
 import contextlib
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from functools import lru_cache, partial
+from math import inf
 from operator import itemgetter
 from typing import Any
 
@@ -68,14 +69,19 @@ def for_first_aid(me: Someone, scales: Callable[[], Scales], deed: Deed, fallen:
     impact = recall(key) or cached(key, partial(_first_aid, me, fallen, deed))
     worth = scales().impact(fallen, impact) if impact.healing else 0
     if rules_of(me.play).tactics.is_dying(fallen):
-        worth = max(worth, impact.works * scales().one_more_ally() / 2)
+        # Saving a life wins no fight, so it waits while the fight is in doubt and there is something else to do.
+        worth = max(worth, 1e-9 if scales().is_in_doubt else inf)
     return Plan(worth, deed.line(fallen), fallen, impact.reach, deed.uses) if worth and impact.reach else None
 
 
 def _first_aid(me: Someone, fallen: Someone, deed: Deed) -> Impact:
     """A game that counts no healing is taken to heal 1, if its first aid can wake someone."""
     impact = impact_of(me, fallen, deed)
-    return impact if impact.healing or not _wakes(me, fallen, deed) else replace(impact, healing=impact.works)
+    return (
+        impact
+        if impact.healing or not _wakes(me, fallen, deed)
+        else replace(impact, healing=impact.works, lands=impact.works)
+    )
 
 
 def _wakes(me: Someone, fallen: Someone, deed: Deed) -> bool:

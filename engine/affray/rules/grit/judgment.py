@@ -14,8 +14,10 @@ from affray.ruleset.odds import remembered
 
 _LANDS = {-3: 0.85, -2: 0.75, -1: 0.58, 0: 0.4, 1: 0.25, 2: 0.14, 3: 0.07, 4: 0.03}
 """How often an attack of each total gets past an ordinary defender."""
-_GUARD_AFTER = {"wound": 0.85, "deft": 0.93, "dent": 0.9, "chip": 0.95, "ruin": 0.7}
+_GUARD_AFTER = {"wound": 0.85, "deft": 0.93, "dent": 0.9, "chip": 0.95, "ruin": 0.75}
 """How long they last after each loss, beside before it, for the defenses that it makes worse."""
+_A_POINT_OF_DURABILITY = 0.8
+"""It is less than a whole life, since it takes a blow only after a tank."""
 _KEPT_FOR_LATER = 0.97
 """Using up an accessory costs this much, so that it goes where it makes a difference."""
 
@@ -35,9 +37,9 @@ def _shift_works(who: Character) -> float:
 
 
 def _armor_lives(piece: Armor, kind: DamageType) -> float:
-    """Durability takes a blow only after a tank, and the last of it takes the armor with it."""
+    """The last point of durability counts as half, since it takes the armor with it."""
     against = piece.against(kind)
-    return (10 - against.die) / 2 + max(piece.durability - 0.5, 0) * 0.8 if against else 0
+    return (10 - against.die) / 2 + max(piece.durability - 0.5, 0) * _A_POINT_OF_DURABILITY if against else 0
 
 
 @remembered
@@ -55,24 +57,25 @@ def spare_lives(who: Character, kind: DamageType | None = None) -> float:
 @remembered
 def after_a_blow(who: Character, kind: DamageType) -> dict[str, float]:
     """Return the share that is kept by each answer to a blow that has landed, whether or not it is allowed."""
-    sheet, works = who.sheet, _shift_works(who)
-    lives = (10 - sheet.grit) / 2 + spare_lives(who, kind)
-    one_fewer, threat = (lives - 1) / lives if lives else 0, _threat(sheet, sheet.weapon)
-    # A worse GRIT also makes every later shift less likely to work.
-    wounded = _threat(sheet, sheet.weapon, grit_lost=2) / threat * _GUARD_AFTER["wound"] * one_fewer
+    sheet, works, armor = who.sheet, _shift_works(who), best_armor(who.sheet, kind)
+    lives, threat = (10 - sheet.grit) / 2 + spare_lives(who, kind), _threat(sheet, sheet.weapon)
+
+    def without(lost: float) -> float:
+        return (lives - lost) / lives if lives else 0
+
+    wounded = without(1) * _threat(sheet, sheet.weapon, grit_lost=2) / threat * _GUARD_AFTER["wound"]
     wound = 0 if sheet.grit >= 8 else wounded
-    shifted = (lives - works) / lives if lives else 0
     nimble = _threat(sheet, sheet.weapon, deft_lost=2) / threat * _GUARD_AFTER["deft"]
     # LURE is missed least in a fight, and WITS only for first aid.
     shifts: dict[Stat, float] = {"lure": 1, "wits": 0.995, "deft": nimble}
-    armor = best_armor(sheet, kind)
     is_last = armor and armor.piece.durability == 1
+    ruined = without(_armor_lives(armor.piece, kind)) * _GUARD_AFTER["ruin"] if armor else 0
     return {
         "wound": wound,
-        **{f"shift {stat}": works * shifted * left + (1 - works) * wound for stat, left in shifts.items()},
-        "armor": one_fewer * _GUARD_AFTER["dent"],
-        "durability": one_fewer * _GUARD_AFTER["ruin"] if is_last else (lives - 0.8) / lives if lives else 0,
-        "accessory": one_fewer * _KEPT_FOR_LATER,
+        **{f"shift {stat}": works * without(works) * left + (1 - works) * wound for stat, left in shifts.items()},
+        "armor": without(1) * _GUARD_AFTER["dent"],
+        "durability": ruined if is_last else without(_A_POINT_OF_DURABILITY),
+        "accessory": without(1) * _KEPT_FOR_LATER,
     }
 
 
