@@ -208,10 +208,11 @@ def test_the_autopilot_prefers_an_attack_that_is_better_and_heals_only_the_hurt(
     assert fight.do("undo; damage asha 10; autopilot")["Asha"]["hp"] == 13
 
 
-def test_the_autopilot_tends_a_fallen_ally_before_it_uses_a_special():
-    asha = 'wits = "d4"\n' + special(do="damage target 9")
-    fight = play("damage bram 2; autopilot", asha=asha, rules="grit", ground="", dice="auto")
-    assert ("uses" in "".join(fight.log), "Asha tends Bram" in "".join(fight.log)) == (False, True)
+@pytest.mark.parametrize(("do", "tends"), [("damage target 9", False), ("damage target 1d20-19", True)])
+def test_the_autopilot_weighs_a_special_against_first_aid(do, tends):
+    asha = 'wits = "d4"\n' + special(do=do)
+    log = "".join(play("damage bram 2; autopilot", asha=asha, rules="grit", ground="", dice="auto").log)
+    assert ("uses" in log, "Asha tends Bram" in log) == (not tends, tends)
 
 
 def test_a_plug_in_written_against_the_release_gets_effects(monkeypatch):

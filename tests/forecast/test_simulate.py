@@ -17,8 +17,9 @@ from affray import read_encounter
 from affray.base.paths import bundled_encounters
 from affray.forecast.random_answerer import RandomAnswerer
 from affray.forecast.simulation import Scenario, simulate
+from affray.ruleset.registry import load_rules
 from tests.fight.test_odds import BS, HITS, bs_roll
-from tests.support.fights import AFFRAY, BANDITS, KIRA, LISTED, SKIRMISH, Fight, affray, is_running, write
+from tests.support.fights import AFFRAY, BANDITS, KIRA, LISTED, ROOT, SKIRMISH, Fight, affray, is_running, write
 from tests.support.hosts import until
 from tests.support.terminal import Terminal
 
@@ -93,7 +94,8 @@ def test_the_same_seed_gives_the_same_result_whatever_the_jobs():
 def test_remembering_attacks_changes_no_result(name, monkeypatch):
     scenario = Scenario.of_encounter(read_encounter(bundled_encounters()[name]))
     *_, remembering = simulate(scenario, 1, range(60))
-    monkeypatch.setattr(RandomAnswerer, "repeat", lambda _self, _play, _key, run, *given, target=None: run(*given))
+    monkeypatch.setattr(RandomAnswerer, "repeat", lambda _self, _play, _key, run: run())
+    monkeypatch.setattr(load_rules(scenario.fight.rules).tactics, "attacks_repeat", False)
     *_, plain = simulate(scenario, 1, range(60))
     assert remembering == plain
 
@@ -111,16 +113,18 @@ def test_a_save_is_played_on_from_its_open_question_or_from_an_earlier_action():
     assert Path("a.jsonl").read_bytes() == before
 
 
-def test_a_fight_that_cannot_end_is_a_draw_at_the_round_cap():
+def test_a_fight_that_cannot_end_is_a_draw():
     walled = 'map = ".#."\n' + KIRA + 'at = "a1"\n' + BANDITS.replace("count = 2", 'at = "c1"')
     result = affray("simulate", write(walled), "--fights", 4)
-    assert "A stalemate: 100% of fights have no winner after 100 rounds" in result.out
+    assert "A stalemate: 100% of fights have no winner." in result.out
 
 
 def test_the_report_has_a_verdict_margins_heroes_a_chart_and_the_tactics():
     out = " ".join(affray("simulate", write(DUEL), "--fights", 200, "--seed", 1).out.split())
     assert out.startswith("A deadly fight. Wins for party: ")
-    assert all(words in out for words in ("±", "Moss drops", "dies", "Ends in round", "█", "who would fall soonest"))
+    assert all(
+        words in out for words in ("±", "Moss drops", "dies", "Ends in round", "█", "if careless", "weakens the other")
+    )
 
 
 def test_a_fight_that_is_over_gets_no_statistics():
@@ -237,3 +241,19 @@ def test_the_app_plays_a_forecast_on_a_real_terminal():
         terminal.send("q")
         assert terminal.wait_for_exit() == 0
         assert b"Traceback" not in terminal.received
+
+
+def test_careless_heroes_get_a_figure_of_their_own():
+    result = affray("simulate", ROOT / "tests/tactics/fights/doorway.toml", "--fights", 150, "--seed", 1, "--json").json
+    careless = result["careless"]
+    assert careless["fights"] == 50
+    assert careless["wins"] / 50 < result["wins"]["party"] / 150 - 0.2
+    assert f"{2 * careless['wins']}% if they are careless" in result["verdict"]
+
+
+def test_it_names_what_it_never_used_and_says_only_what_bears_on_the_fight():
+    specials = 'special = [{ name = "Hum", do = "say Hmm" }, { name = "Stomp", do = "damage target 3", uses = 1 }]\n'
+    result = affray("simulate", write(DUEL + specials), "--fights", 40, "--seed", 1, "--json").json
+    assert result["unused"] == ["Thug's Hum"]
+    assert "never used Thug's Hum" in result["verdict"]
+    assert not any(words in result["tactics"] for words in ("narrow place", "area", "Destiny", "draw"))

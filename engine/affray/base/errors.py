@@ -16,6 +16,10 @@ class NothingToDo(Refused):
     """A command is well formed, but has nothing to act on just now. In an effect, such a line is passed over."""
 
 
+class TooManyDice(Refused):
+    """A roll is past a limit."""
+
+
 class Overrulable(Refused):
     """A rule refused a command, and the GM can overrule it with `force`."""
 

@@ -54,7 +54,7 @@ def _encounter_json(encounter: Encounter) -> dict[str, Any]:
         "events": [{**effect_table(one), "when": when_text(one)} for one in encounter.events],
         "combatants": [
             {key: getattr(one, key) for key in COMBATANT_KEYS}
-            | {"conditions": to_builtins(one.conditions)}
+            | {"conditions": to_builtins(one.conditions), "temperament": one.temperament}
             | {"attacks": one.attacks, "immune": one.immune, "arrives": one.arrives or None}
             | {"special": [effect_table(effect) for effect in one.effects], "items": [item.name for item in one.items]}
             | write_sheet(one.sheet)

@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from affray.base import limits, values
 from affray.base.errors import AffrayError
 from affray.base.paths import common_conditions
-from affray.base.text import clean, closest, fold, quote_value
+from affray.base.text import clean, closest, fold, hint, quote_value
 from affray.base.values import BadValue, read_table
 from affray.declarations.combatants import read_combatants
 from affray.declarations.effects import read_definitions
@@ -26,6 +26,7 @@ from affray.encounter.references import Entry, References, entries_in
 from affray.encounter.source_files import MOST_MISTAKES, Place, Remark, SourceFile, SourceFiles, real_path
 from affray.encounter.top_level import explain_unknown_house_rule, read_top_level
 from affray.fight.state import Combatant, Encounter, Fight
+from affray.fight.temperament import answers_to, quarries
 from affray.ruleset.common import house_rules_of
 from affray.ruleset.registry import DEFAULT_RULES, load_rules
 
@@ -141,6 +142,7 @@ class _Reader:
         if not files.mistakes:
             # The party joins before effects are checked, since they may name it.
             encounter = self._joined_by(party, encounter, file) if party else with_heroes_placed(encounter)
+            self._check_quarries(encounter)
             if rehearse:
                 self._effects.rehearse(file, Fight.opening(encounter))
         return encounter
@@ -209,6 +211,18 @@ class _Reader:
                 file.place(key), f"`{key}` is not used: only combatants, conditions and events are included"
             )
         self._gather(file, top, (*chain, real))
+
+    def _check_quarries(self, encounter: Encounter) -> None:
+        """A file with no heroes is waiting for its party, so it may name anyone."""
+        everyone = encounter.combatants
+        for group in self.groups if any(one.hero for one in everyone) else ():
+            for one in group.combatants[:1]:
+                enemies = [other for other in everyone if other.side != one.side]
+                for name in quarries(one.temperament):
+                    if not any(answers_to(name, other.name, other.kind) for other in enemies):
+                        missing = f"{one.kind} goes for {quote_value(name)}, who is not among their enemies"
+                        place = group.entry.place_of((group.entry.spelling("temperament"),))
+                        self._files.warn(place, f"{missing}; {hint(name, [other.name for other in enemies])}")
 
     def _check_side(self, place: Place, side: str) -> None:
         """Warn of a side such as `foe` or `enemies` beside `foes`, which is more likely a slip than a third side."""

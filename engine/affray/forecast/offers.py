@@ -4,7 +4,6 @@ from collections.abc import Collection
 from typing import Any
 
 from affray.fight.play import Fighter, Play
-from affray.fight.temperament import answers_to, quarries
 from affray.ruleset.rule_set import rules_of
 
 
@@ -23,7 +22,4 @@ def unused(play: Play[Any], used: Collection[tuple[int, str]]) -> list[str]:
     for one in everyone:
         owner = owners[one.id]
         found += [f"{owner}'s {name}" for name, left in offers_of(one).items() if left and (owner, name) not in seen]
-        for quarry in quarries(one.combatant.temperament):
-            if not any(answers_to(quarry, other.name, other.combatant.kind) for other in everyone):
-                found.append(f"{owner}'s going for {quarry}, who is not here")
     return list(dict.fromkeys(found))

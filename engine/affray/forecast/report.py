@@ -139,8 +139,12 @@ def _outcome_if_over(forecast: Forecast) -> str:
     return "" if is_contested(forecast.start) else outcome_text(forecast.start.sides_up())
 
 
+def _is_stalemate(tally: Tally) -> bool:
+    return 2 * tally.draws > tally.fights
+
+
 def _headline(scenario: Scenario, tally: Tally) -> str:
-    if 2 * tally.draws > tally.fights:
+    if _is_stalemate(tally):
         return f"A stalemate: {percent(tally.draws / tally.fights)} of fights have no winner"
     side = scenario.heroes_side or tally.wins.most_common(1)[0][0]
     share = tally.wins[side] / tally.fights
@@ -154,7 +158,7 @@ def _verdict(forecast: Forecast, tally: Tally) -> str:
         return f"{_outcome_if_over(forecast)}."
     scenario = forecast.scenario
     sentences = [_headline(scenario, tally)]
-    if tally.careless:
+    if tally.careless and not _is_stalemate(tally):
         sentences[0] += f" if they play well, and {_careless_row(scenario, tally)[1].strip()} if they are careless"
     if tally.rounds:
         sentences.append(f"Half are over by round {_quantile(tally, 0.5)}")

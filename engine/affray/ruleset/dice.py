@@ -7,7 +7,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from affray.base import limits
-from affray.base.errors import Refused
+from affray.base.errors import TooManyDice
 from affray.fight.dice_formula import Brackets, Operation, Pool, Term, roll_formulas
 from affray.fight.dice_notation import read_notation
 from affray.fight.faces import CountedHits, read_hits
@@ -57,7 +57,7 @@ def _is_at_most(face: int) -> Callable[[Faces], bool]:
 def roll_hits(who: Fighter[Any], rule: str, title: str, count: int, hits_by_face: tuple[int, ...]) -> tuple[int, str]:
     """Roll a pool whose faces are each worth some hits. Return the hits and the faces. The table may type `2 hits`."""
     if count > limits.DICE:
-        raise Refused(f"A roll is limited to {limits.DICE:,} dice; clear a condition")
+        raise TooManyDice(f"A roll is limited to {limits.DICE:,} dice; clear a condition")
     hits = _counter(hits_by_face)
     shorthand = partial(read_hits, count, hits_by_face)
     faces = who.roll(rule, title, *[len(hits_by_face)] * count, sees=hits, shorthand=shorthand)

@@ -138,7 +138,7 @@ class Autopilot:
     def _noted(self, plan: Plan | None) -> Plan | None:
         if plan:
             self._done.append(plan.line)
-            self.attacks += plan.attack is not None
+            self.attacks += plan.is_a_blow
             self.hopeful_deeds += plan.worth > 0 and (plan.target is not None or bool(plan.uses))
             if plan.uses:
                 self.used.add((self._play.actor.id, plan.uses))

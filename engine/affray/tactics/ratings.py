@@ -8,7 +8,7 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import replace
 
-from affray.base.errors import Refused
+from affray.base.errors import Refused, TooManyDice
 from affray.effects.dispatcher import dispatcher_of
 from affray.fight.cache import cache_key, cached, recall
 from affray.fight.effect import Effect
@@ -16,6 +16,7 @@ from affray.fight.health import health_on
 from affray.fight.odds import estimate
 from affray.fight.play import Fighter, Play
 from affray.fight.questions import Odds
+from affray.ruleset.guard import RuleSetFailed
 from affray.ruleset.rule_set import attack_command, rules_of
 from affray.ruleset.tactics import Deed
 
@@ -135,12 +136,11 @@ def impact_of(me: Someone, target: Someone, deed: Deed) -> Impact:
         return Impact(chance, chance, chance, reach=deed.reach or 1)
 
     def find() -> Impact:
-        reaches: list[int] = []
-        try:
-            with trying(play), play.meanwhile(reaches=reaches):
-                play.rewind(replace(play.fight, has_effects=False))
-                odds = estimate(play, partial(perform, me, deed.line(target)))
-        except Refused:
+        reaches, odds = list[int](), None
+        with unless_forbidden(), trying(play), play.meanwhile(reaches=reaches):
+            play.rewind(replace(play.fight, has_effects=False))
+            odds = estimate(play, partial(perform, me, deed.line(target)))
+        if odds is None:
             return Impact(reach=0)
         found = Impact.of(odds, deed.reach or min(reaches, default=1))
         # A game that counts no damage is taken to do 1 with each hit.
@@ -162,6 +162,17 @@ def perform(who: Someone, line: str) -> None:
     play = who.play
     with play.meanwhile(out_of_turn=who.id, before=play.before, acting=who.id, action_of=who.id, forced=False):
         dispatcher_of(play).run_alone(play, line)
+
+
+@contextmanager
+def unless_forbidden() -> Iterator[None]:
+    """Leave the block if a rule forbids what it does. A fault that the GM could mend is still reported."""
+    try:
+        yield
+    except (RuleSetFailed, TooManyDice):
+        raise
+    except Refused:
+        pass
 
 
 @contextmanager

@@ -101,8 +101,8 @@ class Turn:
 
     @staticmethod
     def _plan_for(target: Someone, way: Way) -> Plan:
-        deed = way.deed
-        return Plan(way.harm, deed.line(target), target, way.reach, deed.uses, deed if way.is_attack else None)
+        deed, attack = way.deed, way.deed if way.is_attack else None
+        return Plan(way.harm, deed.line(target), target, way.reach, deed.uses, attack, is_a_blow=True)
 
     def _finishing_blow(self) -> _Attack | None:
         blows = [(one, way) for one in self._outlook.helpless for way in rating_of(self._me, one).ways if way.is_attack]

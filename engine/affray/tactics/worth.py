@@ -1,6 +1,5 @@
 """What each thing that a combatant could do is worth, other than a plain attack: aid, powers, stances and specials."""
 
-import contextlib
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from functools import lru_cache, partial
 from math import inf
@@ -10,7 +9,6 @@ from typing import Any
 from msgspec import Struct, msgpack
 from msgspec.structs import replace
 
-from affray.base.errors import Refused
 from affray.base.text import quoted
 from affray.effects import aiming, aims
 from affray.effects.dispatcher import dispatcher_of
@@ -22,7 +20,17 @@ from affray.fight.odds import estimate, sample
 from affray.ruleset import conditions
 from affray.ruleset.rule_set import RuleSet, rules_of
 from affray.ruleset.tactics import Deed
-from affray.tactics.ratings import Form, Impact, Rating, Someone, form_after, impact_of, perform, trying
+from affray.tactics.ratings import (
+    Form,
+    Impact,
+    Rating,
+    Someone,
+    form_after,
+    impact_of,
+    perform,
+    trying,
+    unless_forbidden,
+)
 from affray.tactics.scales import Scales
 
 _CHANGING = ("condition", "status", "clear", "out", "flee", "surrender", "kill")
@@ -39,6 +47,8 @@ class Plan(Struct, frozen=True, gc=False):
     attack: Deed | None = None
     then: "Plan | None" = None
     """The attack that a move is for."""
+    is_a_blow: bool = False
+    """It is an attack, or a power that only does harm."""
 
 
 def is_badly_hurt(who: Someone) -> bool:
@@ -89,7 +99,7 @@ def _wakes(me: Someone, fallen: Someone, deed: Deed) -> bool:
         perform(me, deed.line(fallen))
         me.play.score(fallen.state == "up")
 
-    with contextlib.suppress(Refused), trying(me.play), me.play.meanwhile(reaches=[]):
+    with unless_forbidden(), trying(me.play), me.play.meanwhile(reaches=[]):
         return bool(estimate(me.play, tend).hit)
     return False
 
@@ -109,7 +119,7 @@ def for_themselves(scales: Scales, deed: Deed, usable: Callable[[Rating], float]
 
 def _once(who: Someone, run: Callable[[], object]) -> None:
     """Run something that is not expected to roll. If it does, its dice are always the same."""
-    with contextlib.suppress(Refused):
+    with unless_forbidden():
         sample(who.play, run)
 
 

@@ -47,6 +47,7 @@ class CombatantViews:
             attacks=combatant.attacks if with_sheet else 1,
             immune=combatant.immune if with_sheet else (),
             arrives=combatant.arrives or None,
+            temperament=combatant.temperament if is_gm else (),
         )
 
     def alone(self, combatant: Combatant, fight: Fight) -> CombatantView:

@@ -70,6 +70,8 @@ class CombatantView(Struct, frozen=True):
     attacks: int = 1
     immune: tuple[str, ...] = ()
     arrives: int | None = None
+    temperament: tuple[str, ...] = ()
+    """Only the GM is told."""
 
     def remarks(self, conditions: bool = True) -> list[str]:
         """Return the remarks that follow the combatant's name in the order."""

@@ -62,6 +62,7 @@ def _effect_fields(combatant: CombatantView) -> dict[str, Any]:
         "attacks": combatant.attacks,
         "immune": list(combatant.immune),
         "arrives": combatant.arrives,
+        "temperament": list(combatant.temperament),
         "specials": specials,
         "items": list(combatant.items),
     }

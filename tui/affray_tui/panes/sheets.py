@@ -61,6 +61,7 @@ def _effect_rows(combatant: CombatantView, width: int) -> list[Row]:
         f"{combatant.attacks} attacks" if combatant.attacks > 1 else "",
         f"immune to {', '.join(combatant.immune)}" if combatant.immune else "",
         f"carries {', '.join(combatant.items)}" if combatant.items else "",
+        ", ".join(combatant.temperament),
     )
     if text := "; ".join(filter(None, facts)):
         rows += Row(f" {text[0].upper()}{text[1:]}").wrapped(width, 3)
