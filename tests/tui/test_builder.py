@@ -293,3 +293,40 @@ def test_the_builder_draws_only_ascii_when_asked_and_never_acts_on_a_files_contr
             terminal.wait_for(words)
         assert terminal.received.isascii()
         assert b"\x1b]0;owned" not in terminal.received
+
+
+async def test_a_field_says_what_gear_costs_and_what_to_do_when_no_choice_matches():
+    async with editing(KIRA) as gm:
+        await gm.burst("down", "enter")
+        await go_to(gm, "Weapon")
+        await gm.burst(*"bow")
+        await gm.wait_for("No choice starts so")
+        await gm.burst("down", "enter", "down")
+        await gm.wait_for("a 0 costs")
+
+
+async def test_a_new_special_shows_its_default_time_and_explains_how_to_give_two_commands():
+    async with editing(KIRA) as gm:
+        await gm.burst("down", "enter")
+        await go_to(gm, "Specials")
+        await gm.burst("enter", "a", *"Roar", "enter", "down", *"damage target 1; damage self 1")
+        await gm.wait_for("semicolon")
+        assert ("When           use" in gm.text, "Enter new line" in gm.text) == (True, True)
+        await gm.burst(*["backspace"] * 15, "ctrl+j", *"damage self 1", "ctrl+s")
+    assert saved()["combatant"][0]["special"][0]["do"] == ["damage target 1", "damage self 1"]
+
+
+async def test_changing_a_hero_who_comes_from_another_fight_says_where_the_evening_takes_them_from():
+    write(KIRA, "first.toml")
+    async with editing('[[combatant]]\nname = "Kira"\nfrom = "first.toml"\n') as gm:
+        await gm.burst("down", "enter", "down", "6")
+        await gm.wait_for("For the whole evening, change first.toml")
+
+
+async def test_the_home_screen_lists_linked_fights_in_the_order_of_play():
+    for name, then in (("Weir", "mill"), ("Mill", "abbey"), ("Abbey", "")):
+        write(f'title = "The {name}"\nthen = "{then}"\n{SKIRMISH}', f"{name.lower()}.toml")
+    async with playing() as gm:
+        assert [gm.find(f"The {name}")[1] for name in ("Weir", "Mill", "Abbey")] == sorted(
+            gm.find(f"The {name}")[1] for name in ("Abbey", "Mill", "Weir")
+        )

@@ -2,6 +2,7 @@
 
 import contextlib
 import random
+import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import Any
@@ -22,7 +23,7 @@ from affray.fight.play import Fighter, Play, RunningEffect
 from affray.fight.questions import Choice, Dice, Faces, Option
 from affray.fight.state import Fight
 from affray.ruleset.registry import load_rules
-from affray.ruleset.words import Words
+from affray.ruleset.words import QUOTED, Words
 
 _MOST_STAND_INS = 8
 """A line can suit one target and not another, as `target: drop weapon` does, so several kinds are tried."""
@@ -112,7 +113,7 @@ class Rehearsal:
                 except NothingToDo:
                     pass
                 except Refused as refusal:
-                    yield Finding(where, f"{quote_value(text)} cannot be played. {reason_of(refusal)}")
+                    yield Finding(where, f"{quote_value(text)} cannot be played. {_why_not(text, refusal)}")
                 yield from (Finding(where, f"{quote_value(text)}: {warning}", False) for warning in play.warnings)
 
     def _as(
@@ -122,6 +123,12 @@ class Rehearsal:
         if bearer or effect.targets or effect.when not in ("round", "every round"):
             names["target"] = [target]
         return self._play.meanwhile(running=RunningEffect(effect.name, bearer, names, do=effect.do))
+
+
+def _why_not(line: str, refusal: Refused) -> str:
+    if ";" in re.sub(rf"(?<!\w)(?:{QUOTED})", "", line):
+        return "A semicolon does not join commands; give each a line of its own"
+    return reason_of(refusal)
 
 
 def _read_names(play: Play[Any], text: str) -> None:

@@ -36,7 +36,8 @@ _OTHER_KEYS = {"save": "resist", "check": "resist", "target": "targets", "trigge
 
 def _one_of_the_times(*times: str) -> Reader[str]:
     read = one_of(*times)
-    return written_as(read)(lambda raw: read(_OTHER_WORDS.get(values.word(raw), raw)))
+    schema = {**values.schema_of(read), "default": times[0]}
+    return values.with_schema(schema, lambda raw: read(_OTHER_WORDS.get(values.word(raw), raw)))
 
 
 @written_as(values.text)
@@ -181,7 +182,7 @@ def _mistakes(kind: Kind, effect: Effect, given: Mapping[str, Any]) -> list[tupl
         (
             kind != "condition" and not effect.lines and effect.weapon is None,
             "",
-            f'this {kind} does nothing; add `do = ["..."]`',
+            f'this {kind} does nothing yet; give it a `do`, such as "damage target 2"',
         ),
         (bool(effect.otherwise) and not effect.has_test, "else", "`else` needs a `resist` or a `weapon` to decide it"),
         (bool(effect.resist) and not effect.lines, "resist", "`resist` needs a `do`, for those who fail"),

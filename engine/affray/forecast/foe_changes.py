@@ -83,6 +83,9 @@ class FoeChanges:
                 size += _NEW_KIND
         return size
 
+    def adds_a_kind(self, change: Change) -> bool:
+        return any(change[len(self._free) :])
+
     def harder(self, start: Change) -> Iterator[list[Change]]:
         """Yield ways to make the fight harder. Each is a list of changes, from the mildest to the harshest."""
         groups, picks = self._largest_first(), range(len(self._free), len(start))

@@ -44,6 +44,8 @@ class Choice(Struct, frozen=True):
     @property
     def forecast(self) -> str:
         share, within = self.wins / self.fights, 100 * margin(self.wins, self.fights)
+        if self.fights < _SECOND_LOOK:
+            return f"The party won {self.wins} of {self.fights} fights"
         return f"{grade_of(share)}: the party wins {percent(share)} ±{within:.0f}"
 
 
@@ -226,9 +228,10 @@ class _Search:
         return [one for one in self._trials.values() if one and one.fights]
 
     def _best(self) -> list[_Trial]:
-        """A change that is on the edge of the goal is ranked as if it were larger."""
-        fitting = [one for one in self._played() if self._fits(one)]
-        return sorted(fitting, key=lambda one: one.size + 5 * (1 - self._chance(one)))[:_CHOICES]
+        """A change on the edge of the goal is ranked as if it were larger. One that adds no kind always has a place."""
+        ranked = sorted(filter(self._fits, self._played()), key=lambda one: one.size + 5 * (1 - self._chance(one)))
+        same_kinds = next((place for place, one in enumerate(ranked) if not self._changes.adds_a_kind(one.change)), 0)
+        return ranked[:_CHOICES] if same_kinds < _CHOICES else [*ranked[: _CHOICES - 1], ranked[same_kinds]]
 
     @property
     def _share_of_time_used(self) -> float:

@@ -28,8 +28,17 @@ def encounter_files() -> list[Listing]:
     for path in read:
         # In a loop of links, the file that is listed first stays a fight to start with.
         if path not in later:
-            later |= _reached_from(path, read) - {path}
+            later.update(_reached_from(path, read)[1:])
+    paths = _in_order_of_play(paths, read, later)
     return [replace(_listing(path, read, path.resolve() in later), is_bundled=path in bundled) for path in paths]
+
+
+def _in_order_of_play(paths: list[Path], read: dict[Path, Encounter], later: set[Path]) -> list[Path]:
+    """Each first fight is followed by those that it leads to."""
+    listed = {path.resolve(): path for path in paths}
+    firsts = [path for path in listed if path not in later]
+    order = [one for first in firsts for one in _reached_from(first, read) if one == first or one in later]
+    return [listed[path] for path in dict.fromkeys((*order, *listed)) if path in listed]
 
 
 def _read(path: Path) -> Encounter | None:
@@ -39,12 +48,12 @@ def _read(path: Path) -> Encounter | None:
         return None
 
 
-def _reached_from(start: Path, read: dict[Path, Encounter], only_first_links: bool = False) -> set[Path]:
+def _reached_from(start: Path, read: dict[Path, Encounter], only_first_links: bool = False) -> list[Path]:
     reached = [start]
     for path in reached:
         links = read[path].then[: 1 if only_first_links else None] if path in read else ()
         reached += [found for link in links if (found := linked_path(link).resolve()) not in reached]
-    return set(reached)
+    return reached
 
 
 def _listing(path: Path, read: dict[Path, Encounter], is_later: bool) -> Listing:

@@ -1,13 +1,13 @@
 """A sheet's field is declared once, with a `Key`, for reading, writing, `set`, the schema and the builder."""
 
 from collections.abc import Callable, Mapping, Sequence
-from functools import cache
+from functools import cache, partial
 from typing import Any, TypeVar
 
 from msgspec import Struct
 from msgspec.structs import fields
 
-from affray.base.values import BadValue, Reader, read_table, written_as
+from affray.base.values import BadValue, Reader, read_table, schema_of, with_schema, written_as
 from affray.fight.state import Setting
 
 T = TypeVar("T", bound=Struct)
@@ -25,6 +25,14 @@ class Key(Struct, frozen=True, eq=False):
     """What a random character may have, if not all that `read` takes."""
     in_builder: bool = True
     """Whether a new character has it. If not, the builder shows it on the page of further keys."""
+    about: str = ""
+    """What the builder and the schema say of it."""
+
+    @property
+    def reader(self) -> Reader[Any]:
+        if not self.about:
+            return self.read
+        return with_schema({**schema_of(self.read), "description": self.about}, partial(self.read))
 
 
 @cache
@@ -40,7 +48,7 @@ def declared(struct: type[Struct]) -> dict[str, tuple[str, Key]]:
 
 def keys_of(struct: type[Struct]) -> dict[str, Reader[Any]]:
     """Return the reader of each of a Struct's keys."""
-    return {name: key.read for name, (_, key) in declared(struct).items()}
+    return {name: key.reader for name, (_, key) in declared(struct).items()}
 
 
 def by_field(struct: type[Struct], values: Mapping[str, Any]) -> dict[str, Any]:

@@ -11,7 +11,7 @@ from affray.base.paths import find_file
 from affray.base.text import begins, clean, fold, join_words, quote_value
 from affray.encounter.links import linked_path
 from affray.encounter.party import Party, is_for_this_fight, party_after, with_party
-from affray.encounter.reader import empty_encounter, read_encounter, read_for_party
+from affray.encounter.reader import empty_encounter, read_encounter, read_with_remarks
 from affray.fight.state import Encounter, Fight
 from affray.history.records import Link
 from affray.history.save_file import is_save
@@ -49,7 +49,10 @@ def next_encounter(history: History, typed: str, warn: Callable[[str], object]) 
         if typed == party.rules and not Path(typed).is_file():
             encounter = with_party(empty_encounter(typed), party)
         else:
-            encounter = read_for_party(_file(history, typed), party, warn)
+            reading = read_with_remarks(_file(history, typed), party)
+            for one in reading.warnings:
+                warn(clean(f"in {one.path.name}, {one.message}"))
+            encounter = reading.playable()
     except AffrayError as error:
         raise Refused(str(error)) from None
     if not has_auto_foes(history):

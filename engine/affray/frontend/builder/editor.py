@@ -130,7 +130,8 @@ class Editor:
             return self.shape(path).default
         one = group.combatants[0]
         shared = {"side": one.side, "speed": one.speed, "attacks": one.attacks, "count": 1}
-        return value_at(shared | load_rules(self.rules_name).write_sheet(one.sheet), path[2:])
+        used = value_at(shared | load_rules(self.rules_name).write_sheet(one.sheet), path[2:])
+        return self.shape(path).default if used is None else used
 
     # Changing
 
@@ -253,6 +254,9 @@ class Editor:
             if is_possible:
                 editor.set_count(int(path[1]), group, value or 1)
                 return editor.document
+        source = group.entry.sources[-1].path if group and group.entry.sources else self.path
+        if source != self.path and path[2:3] not in ((), ("at",)) and self.is_hero(path[1]):
+            self.notice = f"This counts only if play starts here. For the whole evening, change {clean(source.name)}"
         if group and group.entry.sources and path[2:] == ("name",) and document.get((*path[:2], "like")) is None:
             document = document.with_value((*path[:2], "like"), document.get(path))
         if group and self._is_taken(path):

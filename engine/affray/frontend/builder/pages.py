@@ -147,9 +147,8 @@ def _table_fields(editor: Editor, path: KeyPath, label: str, about: str) -> list
     )
     if not (shape.is_choice and set(shape.choices) - {"none"}):
         return [Field(path, label, "page", summary, help=about)]
-    stock = _choice(
-        path, label, shape, "" if isinstance(value, dict) else value, "A stock one. The line below makes your own."
-    )
+    own = "The line below makes your own" + (", such as one with a range." if "range" in shape.keys else ".")
+    stock = _choice(path, label, shape, "" if isinstance(value, dict) else value, f"A stock one. {own}")
     if isinstance(value, dict):
         stock = Field(path, label, "choice", CUSTOM, (CUSTOM, *stock.choices), help=stock.help)
     return [stock, Field(path, "  details", "page", summary, help=about)]

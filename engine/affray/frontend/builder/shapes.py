@@ -28,8 +28,8 @@ def forms_of(schema: Schema) -> Iterator[Schema]:
 
 class Shape:
     def __init__(self, schemas: Iterable[Schema]) -> None:
-        forms = [form for schema in schemas for form in forms_of(schema)]
-        self._forms = forms
+        self._schemas = list(schemas)
+        self._forms = forms = [form for schema in self._schemas for form in forms_of(schema)]
         self._plain = [form for form in forms if form.get("type") not in ("object", "array")]
         self.keys = list(dict.fromkeys(key for form in forms for key in form.get("properties", ())))
         """The keys that it has when it is a table."""
@@ -74,7 +74,7 @@ class Shape:
     @property
     def description(self) -> str:
         """Say what it takes, as far as the schema tells."""
-        if declared := next((form["description"] for form in self._forms if "description" in form), None):
+        if declared := next((form["description"] for form in self._schemas if "description" in form), None):
             return str(declared)
         ranges = [f"{form['minimum']} to {form['maximum']:,}" for form in self._plain if form.get("type") == "integer"]
         patterns = [form.get("pattern", "") for form in self._plain]

@@ -61,9 +61,13 @@ def _read_resistance(raw: object) -> Resistance | None:
         raise readers.BadValue(f"is {wording.quote_value(raw)}; {allowed}") from None
 
 
+_OF_A_VALUE = "Higher is better, and x is none. Of a new hero's 3 points, a value costs itself, but a 0 costs a half."
+_OF_A_DIE = "Smaller is better, and x is none. Of a new hero's 3 points, d4 costs 3, d6 2, d8 1 and d10 a half."
 # Both are None where the rules write x.
-_Value = Annotated[Small | None, Key(_read_value, write=lambda value: "x" if value is None else value)]
-_Resists = Annotated[Resistance | None, Key(_read_resistance, write=lambda die: str(die or "x"))]
+_Value = Annotated[
+    Small | None, Key(_read_value, write=lambda value: "x" if value is None else value, about=_OF_A_VALUE)
+]
+_Resists = Annotated[Resistance | None, Key(_read_resistance, write=lambda die: str(die or "x"), about=_OF_A_DIE)]
 
 
 class _Item(Struct, frozen=True, tag_field="item"):

@@ -163,6 +163,14 @@ class EditorScreen(WidgetScreen):
             self._review_timer.stop()
         self._review_timer = self.set_timer(_TYPING_PAUSE, self.review)
 
+    def on_choice_not_found(self) -> None:
+        self._help = (f"No choice starts so, and Space lists them. {self._marked_help()}", "warning")
+        self.show_message("")
+
+    def _marked_help(self) -> str:
+        form = self._form
+        return "" if form is None or form.index is None else form.fields[form.index].help
+
     def on_form_opened(self, event: Form.Opened) -> None:
         self.open(event.field.path)
 
@@ -251,7 +259,7 @@ class EditorScreen(WidgetScreen):
             ]
             form.show(self._page.fields, list(map(bool, remarks)))
             index = form.index
-            self._help = ("" if index is None else form.fields[index].help, "faint")
+            self._help = (self._marked_help(), "faint")
             if index is not None and index < len(remarks) and remarks[index]:
                 self._help = (remarks[index][0].message, "error")
         self._preview.redraw()

@@ -20,6 +20,8 @@ from affray_tui.widgets.widget_screen import Line
 class Lines(TextArea):
     """Text of several lines. The arrows leave it at its top and at its bottom."""
 
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("enter,ctrl+j", "new_line", "new line", key_display="Enter")]
+
     def __init__(self, text: str, placeholder: str = "") -> None:
         super().__init__(text, compact=True, highlight_cursor_line=False, placeholder=Content(placeholder))
         self.cursor_blink = False
@@ -30,6 +32,9 @@ class Lines(TextArea):
     def render_lines(self, crop: Region) -> list[Strip]:
         # Textual may paint a field once more after its form is removed, and a TextArea then fails to find its styles.
         return super().render_lines(crop) if self.is_attached else [Strip.blank(crop.width)] * crop.height
+
+    def action_new_line(self) -> None:
+        self.replace("\n", *self.selection, maintain_selection_offset=False)
 
     def action_cursor_up(self, select: bool = False) -> None:
         if not select and self.navigator.is_first_wrapped_line(self.cursor_location):
@@ -53,6 +58,9 @@ class Choice(Select[str], inherit_bindings=False):
         Binding("left", "step(-1)", show=False),
     ]
 
+    class NotFound(Message):
+        """What was typed starts no choice."""
+
     def __init__(self, choices: tuple[str, ...], value: str) -> None:
         super().__init__(
             [(Content(one or "(not set)"), one) for one in choices], value=value, allow_blank=False, compact=True
@@ -75,6 +83,7 @@ class Choice(Select[str], inherit_bindings=False):
             if found := [one for one in self._choices if one.lower().startswith(typed) or one == f"d{typed}"]:
                 self.value, self._typed = found[0], typed
                 return
+        self.post_message(self.NotFound())
 
 
 class Flag(Checkbox, inherit_bindings=False):

@@ -22,6 +22,7 @@ Every change counts as you make it, and the two lines at the bottom explain the 
 ### In a form
 
 - **↑ ↓** or **Tab** moves between fields, and **Enter** goes back. Typing replaces what a field has.
+- In *Do* and *Notes*, which hold several lines, typing adds to the text and **Enter** starts a new line.
 - In a choice, **← →** steps, a letter or a digit finds one, and **Space** lists them all.
 - A field with **→** opens a page of its own. **Del** removes all that is in it.
 - An empty field leaves its key out of the file. The faint value is then the one that is used.
