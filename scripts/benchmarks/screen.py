@@ -52,6 +52,26 @@ def keys(pressed: list[str], *arguments: object, **options: object) -> tuple[lis
         return seconds, sizes, len(terminal.read_raw(2))
 
 
+def first_figures(fight: str) -> tuple[float, list[float]]:
+    """The seconds from `F` to a first figure, and then from each next turn to the figure after it."""
+
+    def until_a_figure(key: str) -> float:
+        began, seen = time.perf_counter(), b""
+        terminal.send(key)
+        while b"Wins for" not in seen.partition(b"Playing it out")[2]:
+            assert time.perf_counter() < began + 10, seen[-2000:]
+            seen += terminal.read_raw(0.005)
+        seconds = time.perf_counter() - began
+        while time.perf_counter() < began + 2:
+            terminal.read_raw(0.05)
+        return seconds
+
+    with Terminal("run", fight, "--seed", 1, "--dice", "auto") as terminal:
+        terminal.wait_for("? help")
+        terminal.read(0.5)
+        return until_a_figure("F"), [until_a_figure("n") for _ in range(3)]
+
+
 def main() -> None:
     long = long_save(10_000)
     files = {"12 combatants": encounter(12), "200 combatants": encounter(200), "10,000 actions": long}
@@ -70,6 +90,9 @@ def main() -> None:
         attacks = [sum(sizes[start : start + 5]) for start in range(0, len(sizes), 6)]
         print(f"  bytes for a whole attack: median {statistics.median(attacks):,.0f}, most {max(attacks):,}")
         print(f"  for any one key: most {max(sizes):,}; for a next turn: most {max(sizes[5::6]):,}; idle: {idle}")
+    for fight in ("old-bridge", "skyport", "phantom-train", "salt-crypt"):
+        first, later = first_figures(fight)
+        print(f"{fight}, a forecast's first figure: {first:.2f} s; after a key, at most {max(later):.2f} s")
     _, sizes, _ = keys([":auto *\r", *"z" * 40], "run", encounter(12), "--seed", 1)
     print(f"Bytes for a whole turn in one action: median {statistics.median(sizes):,.0f}, most {max(sizes):,}")
     seconds, _, _ = keys(

@@ -228,6 +228,7 @@ from affray.forecast.random_answerer import RandomAnswerer
 from affray.forecast.simulation import Scenario
 from affray.forecast.workers import Forecast
 forecast = Forecast(Scenario.of_encounter(read_encounter({str(write(DUEL))!r})), 10**9)
+forecast.collect()
 """
     done = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, timeout=60)
     assert (done.returncode, done.stderr) == (0, "")

@@ -89,9 +89,10 @@ def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def lower_priority() -> None:
-    """Let other processes, such as a screen that someone is waiting on, run before this one."""
-    os.nice(10)
+def lower_priority(pid: int) -> None:
+    """Let other processes, such as a screen that someone is waiting on, run before that one."""
+    with contextlib.suppress(ProcessLookupError):
+        os.setpriority(os.PRIO_PROCESS, pid, os.getpriority(os.PRIO_PROCESS, 0) + 10)
 
 
 @contextlib.contextmanager

@@ -1,5 +1,6 @@
 """`affray`, `affray run` and `affray replay`. The app is imported only when needed, as Textual is slow to load."""
 
+import gc
 import os
 import sys
 from argparse import Namespace
@@ -84,9 +85,13 @@ def command_name() -> str:
 
 def full_screen(catalog: Catalog | None, start: Start, notices: Sequence[str] = ()) -> int:
     """Run the app until the user quits, say how to continue, and return the exit status."""
+    # What is loaded by now lasts until the end, and searching it for garbage would slow the start and some keys.
+    gc.disable()
     from affray_tui.app import AffrayApp
 
     app = AffrayApp(catalog, start, notices)
+    gc.freeze()
+    gc.enable()
     try:
         app.run()
     finally:

@@ -36,6 +36,9 @@ class WorkerPool:
                 for _ in range(jobs):
                     self._pool.submit(os.getpid)
         self._workers = set(multiprocessing.active_children()) - other_children
+        # Starting up is their busiest moment, so this cannot wait until they could do it themselves.
+        for pid in filter(None, (worker.pid for worker in self._workers)):
+            posix.lower_priority(pid)
 
     def submit(self, task: Callable[..., T], *arguments: Any) -> Future[T]:
         return self._pool.submit(task, *arguments)
@@ -68,7 +71,6 @@ def _worker_environment() -> Iterator[None]:
 
 
 def _start_worker(prepare: Callable[..., object] | None, arguments: tuple[Any, ...]) -> None:
-    posix.lower_priority()
     # Anything that a rule set prints would land in the middle of the parent's screen.
     null = os.open(os.devnull, os.O_WRONLY)
     os.dup2(null, 1)

@@ -1,11 +1,10 @@
 """Turns a forecast's tally into words, charts and JSON."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from math import ceil, sqrt
 from typing import Any
 
-from affray.base.errors import AffrayError
 from affray.base.text import bar, columns, join_words, percent
 from affray.effects.reinforcements import is_contested
 from affray.fight.turns import outcome_text
@@ -29,8 +28,9 @@ def margin(count: int, fights: int) -> float:
     return z * sqrt(count * (fights - count) / fights + z * z / 4) / (fights + z * z) if fights else 1
 
 
-def forecast_view(forecast: Forecast) -> ForecastView:
-    scenario, tally = forecast.scenario, forecast.tally
+def forecast_view(forecast: Forecast, tally: Tally | None = None) -> ForecastView:
+    """A `tally` stands in for the forecast's own."""
+    scenario, tally = forecast.scenario, tally or forecast.tally
     if _outcome_if_over(forecast):
         return ForecastView(0, 0, forecast.running, _outcome_if_over(forecast))
     if not tally.fights:
@@ -207,31 +207,3 @@ def _chart(tally: Tally) -> list[tuple[str, ...]]:
             (label, f"{percent(counts[row] / tally.fights):>4}", bar(counts[row] / max(counts.values()), _BAR_WIDTH))
         )
     return rows
-
-
-class Forecaster:
-    """Runs one forecast at a time for a screen, which polls it."""
-
-    def __init__(self) -> None:
-        self._subject: object = None
-        self._forecast: Forecast | None = None
-        self._failure = ""
-
-    def of(self, subject: object, scenario: Callable[[], Scenario]) -> ForecastView:
-        """Return the forecast so far. If `subject` has changed since the last call, start again from `scenario()`."""
-        try:
-            if subject != self._subject:
-                self.stop()
-                self._subject = subject
-                self._forecast = Forecast(scenario())
-            if self._forecast:
-                self._forecast.collect()
-                return forecast_view(self._forecast)
-        except (AffrayError, OSError) as error:
-            self._forecast, self._failure = None, str(error)
-        return ForecastView(0, 0, False, self._failure)
-
-    def stop(self) -> None:
-        if self._forecast:
-            self._forecast.stop()
-        self._subject = self._forecast = None

@@ -4,10 +4,13 @@ The fights are divided into batches. A task plays its batch for a moment and ret
 again. That is how results come in while the forecast is still running.
 """
 
+import ctypes
+import multiprocessing
 import os
+import threading
 import time
 from collections import Counter
-from concurrent.futures import FIRST_COMPLETED, Future, wait
+from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -25,28 +28,75 @@ _BATCHES_PER_WORKER = 4
 class _Progress(Struct, frozen=True):
     worker_id: int
     tally: Tally
-    """The results of every fight that this worker has played, in any task."""
+    """The results of every fight of the forecast that this worker has played, in any task."""
     unplayed: range
 
 
+class Workers:
+    """They play one forecast at a time, and can go on to another, since they are slow to start."""
+
+    def __init__(self, jobs: int) -> None:
+        self.jobs = jobs
+        self._wanted = multiprocessing.get_context("spawn").RawValue(ctypes.c_long)
+        self._pool: WorkerPool | None = None
+        self._starting, self._is_stopped = threading.Lock(), False
+
+    @property
+    def have_started(self) -> bool:
+        return self._pool is not None
+
+    def start(self) -> None:
+        """This takes a moment, so a screen calls it from another thread."""
+        with self._starting:
+            if not (self._pool or self._is_stopped):
+                self._pool = WorkerPool(self.jobs, _prepare, self._wanted)
+
+    def drop_tasks(self) -> None:
+        """Have each task so far end after the fight that it is playing."""
+        self._wanted.value += 1
+
+    def submit(self, scenario: Scenario, seed: int, fight_numbers: range) -> Future[_Progress]:
+        self.start()
+        assert self._pool
+        try:
+            return self._pool.submit(_play_for_a_moment, self._wanted.value, scenario, seed, fight_numbers)
+        except BrokenExecutor as error:
+            raise failure_of(error) from None
+
+    def stop(self) -> None:
+        with self._starting:
+            self._is_stopped = True
+            if self._pool:
+                self._pool.stop()
+
+
 class Forecast:
-    """A forecast, which starts at once. Its workers end when it finishes or is stopped, or when this process dies."""
+    """A forecast, which starts at the first call of `collect`.
+
+    Unless it is lent `workers`, it has its own. They end when it finishes or is stopped, or when this process dies.
+    """
 
     def __init__(
-        self, scenario: Scenario, fights: int = limits.DEFAULT_FIGHTS, seed: int = 0, jobs: int | None = None
+        self,
+        scenario: Scenario,
+        fights: int = limits.DEFAULT_FIGHTS,
+        seed: int = 0,
+        jobs: int | None = None,
+        workers: Workers | None = None,
     ) -> None:
-        self.scenario = scenario
+        self.scenario, self._seed = scenario, seed
         self.start = scenario.sample
         self.fights = fights
         self._tally_by_worker: dict[int, Tally] = {}
-        jobs = min(jobs or posix.cores(), fights)
-        batches = min(jobs * _BATCHES_PER_WORKER, fights)
-        self._pool = WorkerPool(jobs, _prepare, scenario, seed)
-        self._tasks = [self._submit(range(first, fights, batches)) for first in range(batches)]
+        self._workers = workers or Workers(min(jobs or posix.cores(), fights))
+        self._release = self._workers.drop_tasks if workers else self._workers.stop
+        batches = min(self._workers.jobs * _BATCHES_PER_WORKER, fights)
+        self._batches = [range(first, fights, batches) for first in range(batches)]
+        self._tasks: list[Future[_Progress]] = []
 
     @property
     def running(self) -> bool:
-        return bool(self._tasks)
+        return bool(self._batches or self._tasks)
 
     @property
     def tally(self) -> Tally:
@@ -60,6 +110,8 @@ class Forecast:
 
         The forecast keeps going only while this is called regularly.
         """
+        while self._batches:
+            self._tasks.append(self._submit(self._batches.pop(0)))
         finished = wait(self._tasks, seconds, FIRST_COMPLETED).done
         try:
             # Tasks are taken in the order of submission, so that a worker's latest tally is the one that is kept.
@@ -76,34 +128,40 @@ class Forecast:
             self.stop()
 
     def stop(self) -> None:
-        self._pool.stop()
-        self._tasks.clear()
+        self._release()
+        self._batches, self._tasks = [], []
 
     def _submit(self, fight_numbers: range) -> Future[_Progress]:
-        return self._pool.submit(_play_for_a_moment, fight_numbers)
+        return self._workers.submit(self.scenario, self._seed, fight_numbers)
 
 
 # The rest of this file runs in the workers.
 
 
-_simulator: Simulator
-_careless: Simulator | None
+_wanted: ctypes.c_long
+"""The number of the forecast that the parent is waiting for."""
+_simulators: dict[int, tuple[Simulator, Simulator]] = {}
 
 
-def _prepare(scenario: Scenario, seed: int) -> None:
-    global _simulator, _careless
-    _simulator = Simulator(scenario, seed)
-    _careless = Simulator(replace(scenario, careless=True), seed) if scenario.heroes and not scenario.later else None
+def _prepare(wanted: ctypes.c_long) -> None:
+    global _wanted
+    _wanted = wanted
 
 
-def _play_for_a_moment(fight_numbers: range) -> _Progress:
-    """Play at least one of these fights, and more of them while there is time."""
-    deadline = time.monotonic() + _TASK_SECONDS
-    while True:
-        tally = _simulator.play(fight_numbers[0])
-        if _careless and fight_numbers[0] % _FIGHTS_FOR_A_CARELESS_ONE == _FIGHTS_FOR_A_CARELESS_ONE - 1:
-            other = _careless.play(fight_numbers[0])
+def _play_for_a_moment(forecast: int, scenario: Scenario, seed: int, fight_numbers: range) -> _Progress:
+    """Play at least one of these fights, and more of them while there is time, unless the forecast is dropped."""
+    # A screen is waiting for a first figure, so a worker reports its first fight at once.
+    deadline = time.monotonic() + (_TASK_SECONDS if forecast in _simulators else 0)
+    if forecast not in _simulators:
+        _simulators.clear()
+        _simulators[forecast] = Simulator(scenario, seed), Simulator(replace(scenario, careless=True), seed)
+    (careful, careless), has_two_figures = _simulators[forecast], scenario.heroes and not scenario.later
+    while fight_numbers and forecast == _wanted.value:
+        number, fight_numbers = fight_numbers[0], fight_numbers[1:]
+        tally = careful.play(number)
+        if has_two_figures and (number + 1) % _FIGHTS_FOR_A_CARELESS_ONE == 0:
+            other = careless.play(number)
             tally.careless = Counter({"": other.draws, **other.wins})
-        fight_numbers = fight_numbers[1:]
-        if not fight_numbers or time.monotonic() >= deadline:
-            return _Progress(os.getpid(), tally, fight_numbers)
+        if time.monotonic() >= deadline:
+            break
+    return _Progress(os.getpid(), careful.tally, fight_numbers)

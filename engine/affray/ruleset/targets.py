@@ -95,21 +95,30 @@ def target_options(
             known.append((alike, same := find(value)))
         return same
 
+    # A crowd has hundreds of options, and each answer of an action makes them again, so this loop is kept plain.
+    endings = [f" {word}" if word else "" for word in words]
+    more_endings, odds_are = endings[1:], odds_are or ("succeeds" if helping else "hit")
+    has_map = bool(actor.play.fight.map)
     for target, value in listed:
-        first, *others = (f"{target.name} {word}".strip() for word in words)
+        name, caution = target.name, warning(actor, target)
+        if has_map and (too_far := out_of_reach(actor, target, reach)):
+            caution = f"{caution}, {too_far}" if caution else too_far
+        aliases = [name + endings[0]]
+        for ending in more_endings:
+            aliases += name + ending, f"target {name}{ending}"
         options.append(
             Option(
-                f"target {first}",
+                f"target {aliases[0]}",
                 value,
-                label=target.name,
-                key=keys.get(target.name, ""),
-                warning=", ".join(filter(None, (warning(actor, target), out_of_reach(actor, target, reach)))),
+                label=name,
+                key=keys.get(name, ""),
+                warning=caution,
                 group=group,
-                aliases=(first, *others, *(f"target {spelling}" for spelling in others)),
+                aliases=tuple(aliases),
                 about=target.id,
                 is_target=True,
                 odds=partial(odds_against, target, value, odds) if odds else None,
-                odds_are=odds_are or ("succeeds" if helping else "hit"),
+                odds_are=odds_are,
             )
         )
     return options if group else with_cancel_first(options)

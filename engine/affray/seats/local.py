@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from affray.base.errors import Refused
 from affray.base.text import clean
 from affray.commands.complete import complete
-from affray.forecast.report import Forecaster
+from affray.forecast.forecaster import Forecaster
 from affray.forecast.simulation import Scenario
 from affray.history.links import fights_up_to
 from affray.history.tree import action_at

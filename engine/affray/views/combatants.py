@@ -19,10 +19,18 @@ class CombatantViews:
         self._visibility = visibility
         # Sheets are cached because drawing them is most of a view's cost, and an action changes few of them.
         self._sheets: dict[int, tuple[object, object, SheetView]] = {}
+        self._views: dict[int, tuple[Combatant, object, CombatantView]] = {}
 
     def of(self, fight: Fight, who: int) -> CombatantView:
         combatant, with_sheet = fight.combatants[who], self._visibility.sees_sheet(fight, who)
-        sheet = self._sheet(fight, who)
+        known, setting = self._views.get(who), (with_sheet, fight.house_rules, fight.seen_as)
+        # A condition's duration is worded by the round and the turn.
+        if not (known and known[0] is combatant and known[1] == setting) or combatant.conditions:
+            known = self._views[who] = combatant, setting, self._view(fight, who, with_sheet)
+        return known[2]
+
+    def _view(self, fight: Fight, who: int, with_sheet: bool) -> CombatantView:
+        combatant, sheet = fight.combatants[who], self._sheet(fight, who)
         is_gm, own = self._visibility.gm, self._visibility.own or ()
         held = (one for one in combatant.conditions if is_gm or (not one.secret and (with_sheet or not one.quiet)))
         specials = (one for one in combatant.effects if is_gm or (who in own and not one.secret))

@@ -4,7 +4,9 @@ If each pane were a widget, Textual would lay out and send the whole screen agai
 """
 
 from collections.abc import Iterable
-from itertools import zip_longest
+from functools import lru_cache
+from itertools import chain, starmap
+from operator import ne
 
 from rich.cells import cell_len
 from rich.segment import Segment
@@ -30,6 +32,7 @@ class Canvas(Widget):
         super().__init__()
         self._theme = theme
         self._lines: list[list[StyledText]] = []
+        self._strip = lru_cache(maxsize=512)(self._make_strip)
         self.cursor: Offset | None = None
         """The position of the cell that was painted in the style `cursor`, if there is one."""
 
@@ -46,11 +49,19 @@ class Canvas(Widget):
         if changed := [region for y, (old, new) in pairs if old != new and (region := _changed_region(old, new, y))]:
             self.refresh(*changed)
 
-    def render_line(self, y: int) -> Strip:
+    def render_lines(self, crop: Region) -> list[Strip]:
+        """Textual's own method looks for borders and padding on every line, and a canvas has none."""
+        lines, width = self._lines, self.size.width
+        strips = (self._strip(tuple(lines[y]) if y < len(lines) else (), width) for y in crop.line_range)
+        return [strip.crop(crop.x, crop.right) for strip in strips]
+
+    def _make_strip(self, line: tuple[StyledText, ...], width: int) -> Strip:
         theme = self._theme
-        line = self._lines[y] if y < len(self._lines) else []
         strip = Strip([Segment(theme.glyphs(text), theme.style(style)) for text, style in line])
-        return strip.adjust_cell_length(self.size.width, theme.style("")).simplify()
+        strip = strip.adjust_cell_length(width, theme.style("")).simplify()
+        for one in self.get_line_filters():
+            strip = strip.apply_filter(one, self.background_colors[1])
+        return strip
 
 
 def _screen_line(panes: list[Pane], y: int, width: int) -> list[StyledText]:
@@ -75,25 +86,30 @@ def _screen_line(panes: list[Pane], y: int, width: int) -> list[StyledText]:
 def _find_cursor(lines: list[list[StyledText]]) -> Offset | None:
     for y, line in enumerate(lines):
         for index, (_, style) in enumerate(line):
-            if "cursor" in style.split():
+            if "cursor" in style and "cursor" in style.split():
                 return Offset(sum(cell_len(text) for text, _ in line[:index]), y)
     return None
 
 
 def _changed_region(old: list[StyledText], new: list[StyledText], y: int) -> Region | None:
     """Return the stretch of the line from the first cell that looks different to the last."""
-    changed = [x for x, (before, after) in enumerate(zip_longest(_cells(old), _cells(new))) if before != after]
-    return Region(changed[0], y, changed[-1] + 1 - changed[0], 1) if changed else None
+    before, after = _cells(old), _cells(new)
+    differs = [*map(ne, before, after), *[True] * abs(len(before) - len(after))]
+    if True not in differs:
+        return None
+    first = differs.index(True)
+    return Region(first, y, len(differs) - differs[::-1].index(True) - first, 1)
 
 
 def _cells(line: list[StyledText]) -> list[tuple[object, str]]:
     """Return one value for each cell. Two cells that have equal values look the same."""
-    cells: list[tuple[object, str]] = []
-    for text, style in line:
-        if cell_len(text) == len(text) and max(text, default="") < _FIRST_WIDE_BLOCK:
-            space = (" ", " ".join(name for name in style.split() if name in STYLES_VISIBLE_ON_SPACES))
-            cells += [space if character == " " else (character, style) for character in text]
-        else:
-            # A wide character must not be cut in half, so text that contains one is sent whole or not at all.
-            cells += [((text, cell), style) for cell in range(cell_len(text))]
-    return cells
+    return [*chain.from_iterable(starmap(_cells_of, line))]
+
+
+@lru_cache(maxsize=2048)
+def _cells_of(text: str, style: str) -> list[tuple[object, str]]:
+    if cell_len(text) == len(text) and max(text, default="") < _FIRST_WIDE_BLOCK:
+        space = (" ", " ".join(name for name in style.split() if name in STYLES_VISIBLE_ON_SPACES))
+        return [space if character == " " else (character, style) for character in text]
+    # A wide character must not be cut in half, so text that contains one is sent whole or not at all.
+    return [((text, cell), style) for cell in range(cell_len(text))]

@@ -9,8 +9,10 @@ from affray_tui.drawing.blocks import heading, paragraph
 from affray_tui.drawing.row import Row
 from affray_tui.drawing.text import clip
 
-POLL_SECONDS = 0.15
+POLL_SECONDS = 0.1
 """A screen redraws this often while a forecast is running."""
+FIRST_POLL_SECONDS = 0.05
+"""The same, until it has a first figure."""
 
 
 def forecast_line(forecast: ForecastView, width: int) -> Row:

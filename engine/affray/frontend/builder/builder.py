@@ -20,9 +20,9 @@ from affray.encounter.references import NOT_TAKEN
 from affray.encounter.source_files import real_path
 from affray.encounter.writer import combatant_table, definitions_for, toml_path
 from affray.forecast.foe_changes import FoeChanges
+from affray.forecast.forecaster import Forecaster
 from affray.forecast.grades import VERDICTS as VERDICTS
 from affray.forecast.grades import read_goal as read_goal
-from affray.forecast.report import Forecaster
 from affray.forecast.simulation import Scenario
 from affray.forecast.tuning import Progress as Progress
 from affray.forecast.tuning import Stopped as Stopped

@@ -26,10 +26,10 @@ from affray_tui.screens.builder.overview import Overview
 from affray_tui.widgets.widget_screen import AskChoice, AskText
 
 _FILE_NAME: KeyPath = (*ABOUT, "file")
-_POLL_SECONDS = 0.25
+_POLL_SECONDS = 0.125
 _POLLS_BEFORE_A_FORECAST = 2
-"""A forecast starts processes, so it waits until the changes have paused."""
-_POLLS_BETWEEN_LOOKS_AT_THE_DISK = 4
+"""A forecast reads the whole file, so it waits until the changes have paused."""
+_POLLS_BETWEEN_LOOKS_AT_THE_DISK = 8
 _HOW_TO_BEGIN = "Add heroes or load a party, and add foes. A forecast shows here once there are two sides."
 
 

@@ -5,7 +5,7 @@ from typing import Literal
 
 from affray.seats.protocol import Seat
 from affray_tui.drawing.row import Row
-from affray_tui.panes.forecast import POLL_SECONDS, forecast_line, forecast_rows
+from affray_tui.panes.forecast import FIRST_POLL_SECONDS, POLL_SECONDS, forecast_line, forecast_rows
 
 
 class ForecastPanel:
@@ -37,7 +37,7 @@ class ForecastPanel:
             return []
         forecast = self._seat.forecast()
         if forecast.running:
-            self._redraw_in(POLL_SECONDS)
+            self._redraw_in(POLL_SECONDS if forecast.played else FIRST_POLL_SECONDS)
         if self._mode == "report":
             rows = forecast_rows(forecast, width, f"{self._close_key} closes")
         else:
