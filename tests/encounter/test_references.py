@@ -10,7 +10,7 @@ from affray import AffrayError, Table, read_encounter
 from affray.base.paths import bundled_bestiary
 from affray.seats.local import LocalSeat
 from tests.support.app import SharedPlayerSeat
-from tests.support.fights import KIRA, LISTED, ROOT, Fight, affray, write
+from tests.support.fights import KIRA, LISTED, ROOT, SKIRMISH, Fight, affray, write
 
 GAMES = ("grit", "destiny", "bs", "d20")
 DESTINY = 'rules = "destiny"\n'
@@ -237,3 +237,13 @@ def test_those_whom_a_special_summons_stand_beside_its_bearer():
     witch = combatant(name="Witch", at="d1") + '[[combatant.special]]\nname = "Call"\ndo = "add new Imp"\n'
     fight = Fight("use call", f'{DESTINY}map = "....."\n{LISTED}{witch}{HERO}at = "a1"')
     assert fight["Imp"]["at"] in ("c1", "e1")
+
+
+def test_a_foe_from_the_bestiary_and_those_whom_it_summons_join_the_side_of_the_foes():
+    fight = Fight(
+        "add weir queen from bestiary",
+        SKIRMISH.replace('weapon = "hammer"', 'side = "mob"').replace("minion = true", 'side = "mob"'),
+        dice="auto",
+    )
+    fight.do("weir queen: use call the drowned")
+    assert (fight["Weir Queen"]["side"], fight["Drowned Servant 1"]["side"]) == ("mob", "mob")

@@ -102,3 +102,9 @@ def test_the_party_may_come_from_another_file_and_is_not_written_in():
 def test_bad_input_names_the_fix(flags, saying):
     result = tune(*flags)
     assert (result.status, saying in result.err) == (1, True), result.err
+
+
+def test_a_new_foe_joins_the_side_that_the_others_are_on():
+    text = FIGHT.replace("body = 3", 'side = "sewer"').replace("count = 2", 'side = "sewer"')
+    added = tomllib.loads(tune("--to", "deadly", "--pin", "rat,chief", text=text).out)["combatant"][-1]
+    assert (added["from"], added["side"]) == ("bestiary", "sewer")

@@ -170,6 +170,9 @@ def _someone_new(play: Play[Any], request: Request, stats: dict[str, Any]) -> Ar
             f"This {request.name} is someone new, with only the stats given here. "
             f"`add {quoted(request.name)}` with no stats copies those in the fight, and `set` then changes the copy"
         )
+    summoner = play.running and play.running.bearer
+    if summoner and not summoner.is_hero and not {"side", "hero"} & set(map(canonical_key, stats)):
+        stats = {**stats, "side": summoner.combatant.side}
     return _arrival_from_table(play, {"name": request.name, **stats, **request.flags})
 
 

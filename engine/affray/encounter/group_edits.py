@@ -6,9 +6,11 @@ from pathlib import Path
 from typing import Any
 
 from affray.base.text import fold
+from affray.base.values import canonical_key
 from affray.encounter.document import Document
 from affray.encounter.reader import Group, Reading
 from affray.fight import grid
+from affray.fight.sides import side_to_join
 from affray.fight.state import Encounter
 
 COMBATANT = "combatant"
@@ -51,8 +53,10 @@ class GroupEditor:
             renamed = next((one for one in unused if fold(one) not in self._names), name)
             table = {**table, "name": renamed} | ({"like": table.get("like", name)} if "from" in table else {})
         self._names.add(fold(table["name"]))
-        self.document = self.document.with_value((COMBATANT, index), table | ({"count": count} if count > 1 else {}))
         is_hero = is_hero or bool(table.get("hero"))
+        if "side" not in map(canonical_key, table) and (side := side_to_join(self._encounter.combatants, is_hero)):
+            table = table | {"side": side}
+        self.document = self.document.with_value((COMBATANT, index), table | ({"count": count} if count > 1 else {}))
         if not (is_hero and self._encounter.party_at):
             self.place_with_side(index, count, is_hero)
         return index

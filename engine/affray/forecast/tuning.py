@@ -22,14 +22,15 @@ from affray.forecast.pool import WorkerPool, failure_of
 from affray.forecast.report import margin
 from affray.forecast.simulation import Scenario, Simulator
 
-_SHARE_FOR_SEARCHING = 0.62
+_SHARE_FOR_SEARCHING = 0.55
 _CHOICES = 3
 _FIRST_LOOK, _SECOND_LOOK, _LONGEST_LOOK = 12, 48, 120
 """While searching, a change gets at least the first of these many fights, and at most the last."""
 _ENOUGH, _MOST_FIGHTS = 300, 1200
 """A change that is offered gets at least the first of these many fights, if there is time, and at most the second."""
-_RULED_OUT, _LIKELY, _SURE = 0.12, 0.6, 0.97
+_LIKELY, _SURE = 0.6, 0.97
 """These are chances that a change meets the goal."""
+_WORTH_A_SECOND_LOOK, _WORTH_MORE = 0.3, 0.6
 _LARGER_BY = 2
 """Once there is a choice, no change is tried that is larger than it by more than this."""
 
@@ -84,11 +85,12 @@ class _Trial(Struct):
     def share(self) -> float:
         return self.wins / self.fights
 
-    def chance_between(self, low: float, high: float) -> float:
-        """Return the chance that the true share of wins is in this range."""
-        wins, losses = self.wins + 0.5, self.fights - self.wins + 0.5
-        belief = NormalDist(log(wins / losses), sqrt(1 / wins + 1 / losses))
-        return belief.cdf(_log_odds(high)) - belief.cdf(_log_odds(low))
+
+def _chance_between(goal: Goal, wins: float, fights: int) -> float:
+    """Return the chance that the true share of wins meets the goal."""
+    won, lost = wins + 0.5, fights - wins + 0.5
+    belief = NormalDist(log(won / lost), sqrt(1 / won + 1 / lost))
+    return belief.cdf(_log_odds(goal.high)) - belief.cdf(_log_odds(goal.low))
 
 
 def _log_odds(share: float) -> float:
@@ -130,18 +132,20 @@ class _Search:
             before = self._trial(self._changes.nothing)
             assert before
             self._look_at(before)
-            self._confirm()
+            if self._is_likely(before):
+                self._confirm()
             # A choice that fails once it has had more fights sends the search back to the ladders.
             for _ in range(_CHOICES):
-                if not self._fits(before):
+                if not self._is_likely(before):
                     self._search(before)
                     self._confirm()
                 if self._best():
                     break
+                self._look_again()
         return self._result()
 
     def _search(self, before: _Trial) -> None:
-        is_too_easy = before.share >= self._goal.high
+        is_too_easy = before.share >= (self._goal.low + self._goal.high) / 2
         ladders = self._changes.harder(before.change) if is_too_easy else self._changes.easier()
         too_easy = self._climb_each(ladders, is_too_easy)
         # Where one step jumps over the goal, a smaller step of another kind may land on it.
@@ -153,30 +157,34 @@ class _Search:
         """Return the nearest change that is too easy, for each ladder that has none that fits."""
         found = []
         for ladder in ladders:
-            best = self._best()
-            if best and self._share_of_time_used > _SHARE_FOR_SEARCHING:
-                self._ran_out_of_time = True
+            if self._is_time_to_confirm():
                 break
+            best = list(filter(self._is_likely, self._best()))
             smallest = min((one.size for one in best), default=inf)
             limit = best[-1].size - 0.5 if len(best) == _CHOICES else smallest + _LARGER_BY
             too_easy = self._climb([one for one in ladder if self._changes.size(one) <= limit], is_harder)
             found += [too_easy] if too_easy else []
         return found
 
+    def _is_time_to_confirm(self) -> bool:
+        is_time = self._share_of_time_used > _SHARE_FOR_SEARCHING and any(map(self._is_likely, self._best()))
+        self._ran_out_of_time |= is_time
+        return is_time
+
     def _climb(self, ladder: list[Change], is_harder: bool) -> _Trial | None:
         """Take ever longer steps until one goes too far, and then halve what is left."""
         short, over, too_easy = -1, len(ladder), None
         # Rungs of one size are picks from a bestiary, which are best halved from the start.
         has_gone_too_far = len({self._changes.size(one) for one in ladder}) == 1
-        while short + 1 < over:
+        while short + 1 < over and not self._is_time_to_confirm():
             rung = (short + over) // 2 if has_gone_too_far else min(short + max(short, 1), over - 1)
             trial = self._trial(ladder[rung])
             if trial is None:
                 ladder, over = ladder[:rung] + ladder[rung + 1 :], over - 1
                 continue
             self._look_at(trial)
-            is_too_easy = trial.share >= self._goal.high
-            if self._fits(trial):
+            is_too_easy = trial.share >= (self._goal.low + self._goal.high) / 2
+            if self._is_likely(trial):
                 smaller = [one for one in ladder[short + 1 : rung] if self._changes.size(one) < trial.size]
                 self._climb(smaller[-1:], is_harder)
                 return None
@@ -195,17 +203,24 @@ class _Search:
         return self._trials[change]
 
     def _look_at(self, trial: _Trial) -> None:
-        """Play until it is plain enough whether the change meets the goal."""
+        """Play for as long as the change looks like meeting the goal, and it is not yet likely that it does."""
+        goal = self._goal
         while trial.fights < _LONGEST_LOOK:
-            chance = self._chance(trial) if trial.fights else 0.5
-            is_well_off = trial.fights and abs(trial.share - (self._goal.low + self._goal.high) / 2) > 0.25
-            if (
-                chance < _RULED_OUT
-                or (chance > _LIKELY and trial.fights >= _SECOND_LOOK)
-                or (is_well_off and trial.fights > _FIRST_LOOK)
-            ):
-                return
+            if trial.fights:
+                chance = self._chance(trial)
+                # A few fights cannot make a narrow goal likely, so the bar is set by a change that is right on it.
+                ideal = _chance_between(goal, trial.fights * (goal.low + goal.high) / 2, trial.fights)
+                if chance < ideal * (_WORTH_A_SECOND_LOOK if trial.fights == _FIRST_LOOK else _WORTH_MORE):
+                    return
+                if chance > _LIKELY and trial.fights >= _SECOND_LOOK:
+                    return
             self._play(trial, max(_FIRST_LOOK, trial.fights // 2))
+
+    def _look_again(self) -> None:
+        """A short look can miss a change that fits, so the nearest get a longer one."""
+        for trial in sorted(self._played(), key=self._chance, reverse=True)[:_CHOICES]:
+            self._play(trial, _SECOND_LOOK)
+        self._confirm()
 
     def _confirm(self) -> None:
         """Give more fights to the best choices. The first gets most, since it is the one that is usually taken."""
@@ -219,10 +234,13 @@ class _Search:
         return trial.fights < _ENOUGH or (trial.fights < _MOST_FIGHTS and self._chance(trial) < _SURE)
 
     def _chance(self, trial: _Trial) -> float:
-        return trial.chance_between(self._goal.low, self._goal.high)
+        return _chance_between(self._goal, trial.wins, trial.fights)
 
     def _fits(self, trial: _Trial) -> bool:
         return trial.fights > _FIRST_LOOK and self._goal.low <= trial.share < self._goal.high
+
+    def _is_likely(self, trial: _Trial) -> bool:
+        return self._fits(trial) and (self._chance(trial) > _LIKELY or trial.fights >= _LONGEST_LOOK)
 
     def _played(self) -> list[_Trial]:
         return [one for one in self._trials.values() if one and one.fights]

@@ -21,6 +21,7 @@ from affray.encounter.party import living_heroes
 from affray.encounter.reader import read_encounter
 from affray.encounter.writer import combatant_table, definitions_for, encounter_text, inline, toml_path, write_file
 from affray.fight.play import Play
+from affray.fight.sides import side_to_join
 from affray.fight.state import Fight
 from affray.forecast.random_answerer import RandomAnswerer
 from affray.ruleset.registry import load_rules, read_only_play
@@ -54,6 +55,9 @@ def with_file_inlined(line: str, fight: Fight, allowed: bool) -> str:
     # The stats that were typed replace the file's, however each is spelled.
     changes = {canonical_key(key): value for key, value in (request.stats or {}).items()}
     command = "force add" if parsed.forced else "add"
+    if request.file.lower() in (BESTIARY, OWN_BESTIARY) and all(one.side == "foes" for one in chosen):
+        side = side_to_join([fight.combatants[who] for who in fight.order], is_hero=False)
+        changes = {"side": side, **changes} if side and "hero" not in changes else changes
     tables = [table | changes for table in tables]
     if definitions := definitions_for(chosen, roster.definitions):
         tables.append({DEFINES: definitions})
