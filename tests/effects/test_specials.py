@@ -257,3 +257,14 @@ def test_a_question_from_an_effect_that_was_set_off_shows_no_odds_of_the_action_
 def test_the_list_shows_the_odds_for_each_target():
     fight = play("use", asha=FIREBALL)
     assert fight.seat.advice(["use Fireball"]).odds == {"use Fireball": "each: hit  55%  avg 5.3"}
+
+
+def test_a_special_is_not_suggested_between_two_attacks():
+    ogre = '[[combatant]]\nname = "Ogre"\nattacks = 2\nspecial = [{ name = "Roar", do = "say Grr" }]\n'
+    fight = Fight(
+        "attack hob; use",
+        f'rules = "d20"\n{LISTED}{ogre}[[combatant]]\nname = "Hob"\nhero = true\nhp = 99',
+        dice="auto",
+    )
+    question = fight.seat.view().question
+    assert (question.suggested, question.options[0].warning) == ("cancel", "only attacks are left in this step")

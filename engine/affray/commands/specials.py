@@ -11,7 +11,7 @@ from affray.effects.dispatcher import dispatcher_of
 from affray.effects.specials import WrittenSpecial, specials_of
 from affray.fight.play import Fighter, Play
 from affray.fight.questions import Option
-from affray.fight.turns import is_open, use_step
+from affray.fight.turns import is_between_attacks, is_open, use_step
 from affray.ruleset.command import Command, names
 from affray.ruleset.rule_set import rules_of
 from affray.ruleset.special import Special
@@ -44,6 +44,8 @@ def _ask_which(who: Fighter[Any], specials: list[Special[Any]]) -> Special[Any]:
         is_in_time = special.step == "free" or is_open(who.play, special.step)
         if not (special.problem(who) or is_in_time):
             warning = f"the {special.step} step is over"
+        elif not special.problem(who) and special.step == "combat" and is_between_attacks(who.play):
+            warning = "only attacks are left in this step"
         elif not special.problem(who):
             usable.append(f"use {name}")
         option = Option(f"use {name}", special, name[0].upper() + name[1:], key, special.describe(who), warning)

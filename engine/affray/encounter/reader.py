@@ -213,16 +213,18 @@ class _Reader:
         self._gather(file, top, (*chain, real))
 
     def _check_quarries(self, encounter: Encounter) -> None:
-        """A file with no heroes is waiting for its party, so it may name anyone."""
-        everyone = encounter.combatants
+        """A file with no heroes is waiting for its party, so it may name anyone. So may a hero, who moves on."""
+        everyone = (*encounter.combatants, *self._combatants.values())
         for group in self.groups if any(one.hero for one in everyone) else ():
-            for one in group.combatants[:1]:
+            for one in (first for first in group.combatants[:1] if not first.hero):
                 enemies = [other for other in everyone if other.side != one.side]
                 for name in quarries(one.temperament):
                     if not any(answers_to(name, other.name, other.kind) for other in enemies):
                         missing = f"{one.kind} goes for {quote_value(name)}, who is not among their enemies"
                         place = group.entry.place_of((group.entry.spelling("temperament"),))
-                        self._files.warn(place, f"{missing}; {hint(name, [other.name for other in enemies])}")
+                        self._files.warn(
+                            place, f"{missing}; {hint(name, dict.fromkeys(other.name for other in enemies))}"
+                        )
 
     def _check_side(self, place: Place, side: str) -> None:
         """Warn of a side such as `foe` or `enemies` beside `foes`, which is more likely a slip than a third side."""

@@ -203,13 +203,18 @@ def use_step(play: Play[Any], step: Step, to_attack: bool = False) -> None:
     elif to_attack and fight.attacks_made + 1 < play.actor.combatant.attacks:
         play.emit(AttackMade())
     else:
-        if fight.attacks_made and step == "combat" and not to_attack:
+        if step == "combat" and not to_attack and is_between_attacks(play):
             play.require(False, f"{play.actor.name} has begun to attack, and has only attacks left in this step")
         play.emit(_AFTER[step])
 
 
 def is_open(play: Play[Any], step: Step) -> bool:
     return play.out_of_turn is not None or play.fight.ended or step in _OPEN[play.fight.step]
+
+
+def is_between_attacks(play: Play[Any]) -> bool:
+    """Return whether the actor has made some of their attacks, so that their combat step allows only the rest."""
+    return bool(play.fight.attacks_made) and play.out_of_turn is None and not play.fight.ended
 
 
 def lose_turn(fighter: Fighter[Any]) -> bool:

@@ -138,7 +138,7 @@ class TargetedAction(ABC, Generic[S, W]):
 
 
 class FirstAid(TargetedAction[S, W]):
-    """The autopilot gives it to an ally who is down, if it is likely enough to help them."""
+    """The autopilot weighs it, for an ally who is down, against all else that the turn could do."""
 
     verb = "tend"
     helping = True
