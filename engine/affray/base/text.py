@@ -179,6 +179,7 @@ def columns(rows: Iterable[Sequence[str]]) -> list[str]:
     return ["  ".join(cells).rstrip() for cells in padded]
 
 
+@lru_cache(maxsize=4096)
 def quoted(name: str) -> str:
     """Put a name in quotes if it needs them to be typed in a command."""
     return name if re.fullmatch(r"\w[\w'’-]*", name) else '"' + re.sub('["“”]', "", name) + '"'

@@ -219,11 +219,18 @@ def _add_planning_commands(command: _AddCommand) -> None:
 
 def _add_sharing_commands(command: _AddCommand) -> None:
     serve = command(
-        "serve", "host a table that others on this machine can join", "serve_and_join.serve", "old-bridge", "--stop"
+        "serve",
+        "host a table that others can join, by SSH or in a browser",
+        "serve_and_join.serve",
+        "old-bridge",
+        "old-bridge --web 8765",
+        "--stop",
     )
     serve.add_argument("file", metavar="FILE", nargs="?", help="an encounter or a save; with --stop, a table")
     _add_new_fight_flags(serve)
     serve.add_argument("--foreground", action="store_true", help="do not go into the background; for a service manager")
+    serve.add_argument("--web", metavar="[HOST:]PORT", help="also serve players' pages; HOST is loopback unless given")
+    serve.add_argument("--web-url", metavar="URL", help="the address that players use, if a proxy stands in between")
     serve.add_argument("--stop", action="store_true", help="close a table of yours; its save is kept")
 
     join = command("join", "take your seat at a shared table", "serve_and_join.join", "", "--as spectator", "--list")
@@ -239,10 +246,11 @@ def _add_sharing_commands(command: _AddCommand) -> None:
 
     invite = command(
         "invite",
-        "let a guest with no account join by SSH, or list or revoke invitations",
+        "let a guest with no account join by SSH or a link, or list or revoke invitations",
         "invite.invite",
         "sam sam.pub --add --seat Kira",
         "sam sam.pub >> ~/.ssh/authorized_keys",
+        "sam --web --seat Kira",
         "--list",
         "sam --revoke",
     )
@@ -253,13 +261,16 @@ def _add_sharing_commands(command: _AddCommand) -> None:
     action = invite.add_mutually_exclusive_group()
     action.add_argument("--add", action="store_true", help="add their line to authorized_keys instead of printing it")
     action.add_argument("--list", action="store_true", help="list the invitations in authorized_keys")
-    action.add_argument("--revoke", action="store_true", help="remove NAME's keys, and their seats at your open tables")
+    action.add_argument(
+        "--revoke", action="store_true", help="remove NAME's keys and links, and their seats at open tables"
+    )
+    invite.add_argument("--web", action="store_true", help="print a link for a browser; with --list, list the links")
     invite.add_argument("--keys-file", metavar="PATH", help="by default, ~/.ssh/authorized_keys")
     invite.add_argument("--json", action="store_true", help="with --list, print JSON")
     invite.add_argument(
         "--seat", metavar="NAMES", help="also seat the guest now, as the player of these combatants or as `spectator`"
     )
-    invite.add_argument("--table", metavar="TABLE", help="the table for --seat, if you host several")
+    invite.add_argument("--table", metavar="TABLE", help="the table for --seat or --web, if you host several")
 
 
 def _add_integration_commands(command: _AddCommand) -> None:

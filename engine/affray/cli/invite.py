@@ -6,14 +6,15 @@ import shlex
 import stat
 import sys
 from argparse import Namespace
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 from affray.base import posix
 from affray.base.errors import AffrayError
 from affray.base.text import clean, columns, count_of, hint
 from affray.cli.printing import print_json, print_lines, warn
-from affray.cli.serve_and_join import own_table
+from affray.cli.serve_and_join import gm_seat, own_table
+from affray.cli.web_invite import list_links, print_link, revoke_links
 from affray.encounter.toml_text import decode
 from affray.hosting.authorized_keys import (
     WRITABLE_BY_OTHERS,
@@ -27,7 +28,6 @@ from affray.hosting.authorized_keys import (
 from affray.hosting.guests import authorized_line, check_login
 from affray.hosting.public_keys import PublicKey, read_public_key
 from affray.network.discovery import Caller, HostNotAnswering, OpenTable, find_tables
-from affray.seats.remote import RemoteSeat
 from affray.table.seat_commands import GUEST, guest_name
 
 _LONGEST_KEY = 16 * 1024
@@ -36,10 +36,14 @@ _LONGEST_KEY = 16 * 1024
 def invite(arguments: Namespace) -> int:
     _check_usage(arguments)
     keys_file = Path(arguments.keys_file) if arguments.keys_file else default_keys_file()
-    if arguments.list:
-        _list(keys_file, arguments.json)
-    elif arguments.revoke:
+    if arguments.revoke:
         _revoke(keys_file, guest_name(arguments.name))
+    elif arguments.list and arguments.web:
+        list_links(arguments)
+    elif arguments.list:
+        _list(keys_file, arguments.json)
+    elif arguments.web:
+        print_link(arguments)
     else:
         _invite(keys_file, arguments)
     return 0
@@ -48,14 +52,17 @@ def invite(arguments: Namespace) -> int:
 def _check_usage(arguments: Namespace) -> None:
     if arguments.json and not arguments.list:
         arguments.usage_error("--json goes with --list")
-    if (arguments.list or arguments.revoke) and (arguments.key or arguments.seat or arguments.table):
+    if arguments.web and (arguments.key or arguments.add or arguments.keys_file):
+        arguments.usage_error("KEY, --add and --keys-file are for SSH; a link for a browser needs none of them")
+    names_a_table = arguments.table and not (arguments.web and arguments.list)
+    if (arguments.list or arguments.revoke) and (arguments.key or arguments.seat or names_a_table):
         arguments.usage_error("KEY, --seat and --table are for a new invitation; leave them out")
     if arguments.list and arguments.name:
         arguments.usage_error("--list shows every invitation; leave out NAME")
     if arguments.revoke and arguments.name is None:
         arguments.usage_error("say whose invitation to revoke; `affray invite --list` shows the names")
-    if not (arguments.list or arguments.revoke) and arguments.key is None:
-        arguments.usage_error("give the guest's NAME and their public KEY, or --list, or NAME --revoke")
+    if not (arguments.list or arguments.revoke) and (arguments.name if arguments.web else arguments.key) is None:
+        arguments.usage_error("give the guest's NAME and their public KEY, or NAME --web, or --list, or NAME --revoke")
 
 
 def _invite(keys_file: Path, arguments: Namespace) -> None:
@@ -168,17 +175,8 @@ def _check_for_duplicates(existing: Sequence[AuthorizedKey], key: PublicKey, gue
         warn(f"Warning: another key is already invited as {guest}; both keys lead to the same seat")
 
 
-@contextlib.contextmanager
-def _gm_seat(table: OpenTable) -> Iterator[RemoteSeat]:
-    seat = RemoteSeat(table, Caller())
-    try:
-        yield seat
-    finally:
-        seat.leave()
-
-
 def _seat(table: OpenTable, guest: str, names: str) -> None:
-    with _gm_seat(table) as gm:
+    with gm_seat(table) as gm:
         # The host's own reply is not shown, because it would warn that this guest is not invited yet.
         gm.send(f"seat {guest} {names}", gm.view().number)
         for holder in gm.attendance().holders:
@@ -203,16 +201,20 @@ def _list(keys_file: Path, as_json: bool) -> None:
 
 def _revoke(keys_file: Path, guest: str) -> None:
     invited = [entry.guest for entry in read_keys(keys_file) if entry.guest]
-    if guest not in invited:
+    links = revoke_links(guest)
+    if guest not in invited and not links:
         names = sorted({one.removeprefix(GUEST) for one in invited})
         advice = hint(guest.removeprefix(GUEST), names) if names else "nobody is invited there"
         raise AffrayError(clean(f"{keys_file} has no invitation for {guest}; {advice}"))
-    remove_invitations(keys_file, guest)
-    print(clean(f"Removed {count_of(invited.count(guest), 'key')} of {guest} from {keys_file}."))
+    if links:
+        print(f"Ended {count_of(links, 'link')} of {guest}.")
+    if guest in invited:
+        remove_invitations(keys_file, guest)
+        print(clean(f"Removed {count_of(invited.count(guest), 'key')} of {guest} from {keys_file}."))
     # sshd checks a key only at login, so a guest who is connected would otherwise play on.
     seated_at, problems = find_tables(Caller(guest.removeprefix(GUEST)), posix.own_user())
     for table in seated_at:
-        with _gm_seat(table) as gm:
+        with gm_seat(table) as gm:
             gm.send(f"unseat {guest}", gm.view().number)
         print(f"Took away their seat at {table.address}.")
     for problem in problems:

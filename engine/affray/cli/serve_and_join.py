@@ -1,12 +1,11 @@
 """`affray serve` and `affray join`, which open a shared table and take a seat at one."""
 
 import contextlib
-import os
 import shlex
 import sys
 import time
 from argparse import Namespace
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from affray.base import posix
@@ -18,10 +17,10 @@ from affray.cli.run import command_name, full_screen, require_terminal, save_pat
 from affray.frontend.catalog import LocalCatalog
 from affray.frontend.config import read_config
 from affray.frontend.opening import open_table
-from affray.history.links import table_name, where_it_stopped
+from affray.history.links import where_it_stopped
 from affray.history.save_file import is_save
 from affray.hosting.guests import LOGIN_CHECK_REPLY
-from affray.hosting.launch import host, host_detached
+from affray.hosting.launch import Hosting, Started, host, host_detached
 from affray.network.discovery import (
     NO_ANSWER,
     REPLY_SECONDS,
@@ -34,16 +33,22 @@ from affray.network.discovery import (
     find_tables,
 )
 from affray.seats.remote import RemoteSeat
-from affray.table.table import history_of
+from affray.views.attendance import NOT_ENCRYPTED
+from affray.web.address import Address, listen, read_address
 
 
 def serve(arguments: Namespace) -> int:
+    if arguments.stop and arguments.web:
+        arguments.usage_error("--stop closes the whole table; leave out --web")
+    if arguments.web_url and not arguments.web:
+        arguments.usage_error("--web-url goes with --web, which gives the port that the proxy passes requests to")
     if arguments.stop:
         return _stop(arguments.file)
     if arguments.file is None:
         arguments.usage_error("give an encounter or a save to serve, or --stop")
     if arguments.foreground and arguments.seed is not None:
         warn("Other users can read --seed with `ps`, and so foresee the dice; leave it out, or leave out --foreground")
+    how = Hosting(web=None if arguments.web is None else _web_address(arguments.web, arguments.web_url or ""))
     _warn_if_readable(Path(arguments.file))
     table, _ = open_table(
         _latest_fight(arguments.file),
@@ -56,12 +61,18 @@ def serve(arguments: Namespace) -> int:
     )
     with table:
         save = table.path or Path()
-        name = table_name(history_of(table).header, save)
         if arguments.foreground:
-            host(table, lambda _: _announce(save, name, os.getpid()))
+            host(table, how, lambda started: _announce(save, started))
             return 0
-    _announce(save, name, host_detached(save))
+    _announce(save, host_detached(save, how))
     return 0
+
+
+def _web_address(typed: str, public_url: str) -> Address:
+    address = read_address(typed, public_url)
+    # The address is tried first, so that a refusal leaves no new save behind.
+    listen(address).close()
+    return address
 
 
 def _latest_fight(name: str) -> str:
@@ -72,11 +83,19 @@ def _latest_fight(name: str) -> str:
     return name
 
 
-def _announce(save: Path, name: str, pid: int) -> None:
+def _announce(save: Path, started: Started) -> None:
+    name, web = started.name, started.web
+
     def command(*words: str) -> str:
         return clean(shlex.join([command_name(), *words]))
 
-    print(f"Serving {clean(str(save))} as process {pid}.")
+    print(f"Serving {clean(str(save))} as process {started.process_id}.")
+    if web:
+        print(f"Players ask for a seat at {web.join_link}")
+        if not web.is_on_loopback:
+            print(f"{NOT_ENCRYPTED}.")
+    elif started.has_links:
+        print("Some guests have joined by browser. They cannot come back until you press T and let phones join.")
     print(f"Take the GM's seat with `{command('join', name)}`, and press T there to seat your players.")
     print(f"Close the table with `{command('serve', '--stop', name)}`.", flush=True)
 
@@ -113,6 +132,15 @@ def own_table(typed: str | None) -> OpenTable:
     if len(found) > 1 or silent:
         raise AffrayError("\n".join(["You host several tables; say which:", *_table_lines(found), *_messages(silent)]))
     return found[0]
+
+
+@contextlib.contextmanager
+def gm_seat(table: OpenTable) -> Iterator[RemoteSeat]:
+    seat = RemoteSeat(table, Caller())
+    try:
+        yield seat
+    finally:
+        seat.leave()
 
 
 def join(arguments: Namespace) -> int:

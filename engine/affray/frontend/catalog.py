@@ -24,7 +24,7 @@ from affray.frontend.opening import open_camp, open_table, read_file, recover_sa
 from affray.frontend.picks import Pickable, foes_to_pick
 from affray.frontend.save_list import example_fights, saved_fights
 from affray.frontend.start import Building
-from affray.history.links import read_header, table_name, where_it_stopped
+from affray.history.links import where_it_stopped
 from affray.history.save_file import is_save
 from affray.replay.source import FileSource, ReplaySource
 from affray.ruleset.registry import DEFAULT_RULES, rule_set_names, working_rule_sets
@@ -135,7 +135,7 @@ class LocalCatalog:
 
     def share(self, seat: Seat) -> tuple[Seat, str]:
         # These are imported here so that solo play does not wait for them to load.
-        from affray.hosting.launch import host_detached
+        from affray.hosting.launch import Hosting, host_detached
         from affray.network.discovery import Caller, choose_table, find_tables
         from affray.seats.remote import RemoteSeat
 
@@ -146,17 +146,16 @@ class LocalCatalog:
         # Leaving checks the save, and may have had to write it elsewhere.
         save = Path(seat.view().save or "")
         try:
-            host_detached(save)
+            name = host_detached(save, Hosting()).name
         except AffrayError as error:
             return LocalSeat(Table.resume(save)), str(error)
-        name = table_name(read_header(save), save)
         return RemoteSeat(choose_table(find_tables(Caller(), posix.own_user())[0], name), Caller()), ""
 
     def restart_host(self, seat: Seat) -> None:
-        from affray.hosting.launch import host_detached
+        from affray.hosting.launch import Hosting, host_detached
 
         if save := seat.stopped_host_save():
-            host_detached(where_it_stopped(Path(save)), seat.attendance().table)
+            host_detached(where_it_stopped(Path(save)), Hosting(seat.attendance().table or "", is_a_restart=True))
 
     def build(self, path: str | None) -> Building:
         from affray.frontend.builder.builder import Builder

@@ -1,8 +1,4 @@
-"""Who a client is, which seat that gives them, and how much of the host's time they may take."""
-
-import contextlib
-import time
-from collections.abc import Iterator
+"""Who a client is, and which seat that gives them."""
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -31,6 +27,7 @@ class Identity(Struct, frozen=True):
     uid: int
     user: str
     as_: str | None
+    in_a_browser: bool = False
 
     @property
     def is_guest(self) -> bool:
@@ -52,7 +49,8 @@ def identify(uid: int, hello: Hello) -> Identity:
 def player_for(history: History, who: Identity) -> tuple[Player | None, str]:
     """Return the player whom this client plays as, or None for a GM, and a description of that seat."""
     seat, fight = history.seats.get(who.user), history.head.fight
-    if seat is None and not who.is_owner:
+    # Only an edited save can make a guest a GM.
+    if (seat is None and not who.is_owner) or (seat and seat.role == "gm" and who.is_guest):
         raise NoSeat(f"{who.user} has no seat at this table; the GM gives one with `seat`")
     if seat and seat.role != "gm":
         if who.as_ is None:
@@ -78,35 +76,3 @@ def following(who: Identity, player: Player | None, before: History, now: Histor
 
 def seat_for(table: Table, who: Identity, player: Player | None) -> LocalSeat | PlayerSeat:
     return LocalSeat(table, allow_files=who.is_owner) if player is None else PlayerSeat(table, player)
-
-
-class RateLimit:
-    """A rate limit, counted in seconds of the host's time.
-
-    Each message costs the time that it took to handle, with a minimum. The budget refills as time passes.
-    """
-
-    _MINIMUM_COST = 0.005
-    _REFILL_PER_SECOND = 0.25
-    _MAXIMUM = 2.0
-
-    def __init__(self, generous: bool) -> None:
-        self._scale = 10 if generous else 1
-        self._left, self._since = self._MAXIMUM * self._scale, time.monotonic()
-
-    def has_time_left(self) -> bool:
-        now = time.monotonic()
-        self._left = min(
-            self._left + (now - self._since) * self._REFILL_PER_SECOND * self._scale, self._MAXIMUM * self._scale
-        )
-        self._since = now
-        return self._left > 0
-
-    @contextlib.contextmanager
-    def spending(self, writes: bool = False) -> Iterator[None]:
-        """Charge for the time that the block takes. A write costs more, so that nobody can quickly fill the save."""
-        began = time.monotonic()
-        try:
-            yield
-        finally:
-            self._left -= max(time.monotonic() - began, self._MINIMUM_COST * (10 if writes else 1))

@@ -1,4 +1,4 @@
-"""Starting a host. When this module is run, it becomes a host, and prints `ready PID` or else an error."""
+"""Starting a host. When this module is run, it becomes a host, and prints `ready` with a report, or else an error."""
 
 import asyncio
 import os
@@ -6,38 +6,64 @@ import sys
 from collections.abc import Callable
 from pathlib import Path
 
+import msgspec
+from msgspec import Struct
+
 from affray.base import posix
 from affray.base.errors import AffrayError
 from affray.hosting.host import Host
 from affray.network.sockets import listening
 from affray.table.table import Table
+from affray.views.attendance import WebTable
+from affray.web.address import Address
 
-_READY = "ready"
+_READY = "ready "
 
 
-def host(table: Table, when_ready: Callable[[str], object], name: str = "") -> None:
-    """Host the table in this process until it is closed or terminated. `when_ready` is given the table's name."""
+class Hosting(Struct, frozen=True):
+    """How to host a table."""
+
+    name: str = ""
+    """By default, a table has the name of its campaign's first save."""
+    web: Address | None = None
+    is_a_restart: bool = False
+    """Whether to listen for browsers if, and where, the table's last host did."""
+
+
+class Started(Struct, frozen=True):
+    process_id: int
+    name: str
+    web: WebTable | None
+    has_links: bool
+    """Whether any guest has a link for a browser."""
+
+
+def host(table: Table, how: Hosting, when_ready: Callable[[Started], object]) -> None:
+    """Host the table in this process until it is closed or terminated."""
 
     async def serve() -> None:
-        served = Host(table, name)
+        served = Host(table, how.name)
+
+        def report() -> None:
+            when_ready(Started(os.getpid(), served.name, served.door.status(), bool(served.door.guests)))
+
         with listening(served.name) as listener:
-            when_ready(served.name)
-            await served.serve(listener)
+            await served.serve(listener, report, how.web, how.is_a_restart)
 
     asyncio.run(serve())
 
 
-def host_detached(save: Path, name: str | None = None) -> int:
-    """Host a save in a new process, and return its id. The save must not be open.
+def host_detached(save: Path, how: Hosting) -> Started:
+    """Host a save in a new process. The save must not be open.
 
     The process has no terminal, so it keeps running when the GM's terminal closes.
     """
-    command = [sys.executable, "-P", "-m", __name__, str(save.resolve()), name or ""]
+    command = [sys.executable, "-P", "-m", __name__, str(save.resolve()), msgspec.json.encode(how).decode()]
     with posix.start_in_own_session(command) as starter:
         output = starter.communicate()[0].decode(errors="replace").strip()
-    if not output.startswith(f"{_READY} "):
+    if not output.startswith(_READY):
         raise AffrayError(output or "The host did not start; `affray serve --foreground` shows why")
-    return int(output.removeprefix(f"{_READY} "))
+    return msgspec.json.decode(output.removeprefix(_READY), type=Started)
 
 
 def _report_to_starter(message: str) -> None:
@@ -50,6 +76,7 @@ if __name__ == "__main__":
     posix.detach()
     try:
         with Table.resume(sys.argv[1]) as resumed:
-            host(resumed, lambda _: _report_to_starter(f"{_READY} {os.getpid()}"), sys.argv[2])
+            asked = msgspec.json.decode(sys.argv[2], type=Hosting)
+            host(resumed, asked, lambda started: _report_to_starter(_READY + msgspec.json.encode(started).decode()))
     except AffrayError as error:
         _report_to_starter(str(error))

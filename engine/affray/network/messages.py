@@ -1,4 +1,4 @@
-"""The messages that cross a table's socket. Each is one line of JSON."""
+"""The messages that cross a table's socket. Each is JSON: a line for a terminal, and a frame for a page."""
 
 from collections.abc import Callable
 from typing import Any, Literal
@@ -6,9 +6,10 @@ from typing import Any, Literal
 import msgspec
 from msgspec import Raw, Struct
 
+from affray.views.captions import Captions
 from affray.views.model import Entry, View
 
-PROTOCOL = 3
+PROTOCOL = 4
 """The protocol's version. Raise it whenever a message or a view changes in a way that an older Affray cannot read."""
 LONGEST_REQUEST = 32 * 1024
 
@@ -27,6 +28,16 @@ class Hello(Struct, frozen=True):
     """The guest's name. The host accepts it only from its own user, under whose account guests run."""
     as_: str | None = None
     """Asks for a spectator's or a player's seat in place of the seat that was granted."""
+
+
+class PageHello(Struct, frozen=True):
+    """A page's first message. It has a token, or else the table's code and a request for a seat."""
+
+    token: str = ""
+    code: str = ""
+    name: str = ""
+    hero: str = ""
+    watches: bool = False
 
 
 class Version(Struct, frozen=True):
@@ -61,6 +72,14 @@ class Update(_FromHost, frozen=True, tag="update"):
 
     view: View
     latest: list[Entry]
+    captions: Captions | None = None
+    """Only a page is sent these."""
+
+
+class Waiting(_FromHost, frozen=True, tag="waiting"):
+    """Tells a page that it has no seat yet, and which token to come back with."""
+
+    token: str
 
 
 class AttendanceChanged(_FromHost, frozen=True, tag="nudge"):

@@ -1,19 +1,21 @@
-"""The calls that a remote seat can make. They are methods of `Seat` and `ReplaySource`, and have the same types."""
+"""The calls that a remote seat can make. They are methods of `Seat`, `Browsers` and `ReplaySource`."""
 
 from functools import cache
 from typing import Any, get_type_hints
 
 from affray.replay.source import ReplaySource
-from affray.seats.protocol import Seat
+from affray.seats.protocol import Browsers, Seat
 
 FOR_ANYONE = ("log", "handbook", "complete", "advice", "send", "retelling")
 FOR_THE_GM = ("forecast", "drop_forecast", "parts", "preview", "attendance", "next_fights", "handover")
 FOR_A_REPLAY = ("timeline", "moment", "entries", "involving", "find", "same_moment", "recap", "continue_from")
+FOR_THE_OWNER = ("networks", "open_web", "close_web", "link_for", "revoke_link", "let_in", "hand_over", "turn_away")
 
 
 @cache
 def signature(name: str) -> tuple[Any, Any]:
     """Return the type of a call's arguments, as one tuple type, and the type of its result."""
-    hints = get_type_hints(getattr(ReplaySource if name in FOR_A_REPLAY else Seat, name))
+    protocol = ReplaySource if name in FOR_A_REPLAY else Browsers if name in FOR_THE_OWNER else Seat
+    hints = get_type_hints(getattr(protocol, name))
     result = hints.pop("return")
     return tuple[*hints.values()], result  # type: ignore[misc]

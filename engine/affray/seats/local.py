@@ -18,19 +18,20 @@ from affray.replay.export import build_export
 from affray.replay.retelling import retelling
 from affray.replay.source import HistorySource, ReplaySource
 from affray.ruleset.registry import read_only_play
+from affray.seats.protocol import Browsers
 from affray.table.file_commands import file_completion
 from affray.table.next_fight import fight_to_return_to, left_behind, linked_fights, next_encounter
 from affray.table.proposals import read_hero
 from affray.table.router import Router
-from affray.table.seat_commands import seat_text
+from affray.table.seat_commands import names_in, seat_text
 from affray.table.table import Table, checked_line, history_of, pending_notices, play_line, revision_of, take_notices
 from affray.views import amend
+from affray.views.attendance import Attendance, SeatHolder
 from affray.views.branches import describe
 from affray.views.combatants import CombatantViews
 from affray.views.help import handbook
 from affray.views.model import (
     Advice,
-    Attendance,
     Completion,
     Entry,
     ForecastView,
@@ -41,7 +42,6 @@ from affray.views.model import (
     Part,
     Preview,
     Reply,
-    SeatHolder,
     View,
 )
 from affray.views.shortcuts import gm_shortcuts
@@ -191,7 +191,11 @@ class LocalSeat(BaseSeat):
 
     def attendance(self) -> Attendance:
         seats, fight = self.history.seats, self.history.head.fight
-        return Attendance(None, tuple(SeatHolder(user, seat_text(seat, fight), 0) for user, seat in seats.items()))
+        holders = (SeatHolder(user, seat_text(seat, fight), 0, names_in(seat, fight)) for user, seat in seats.items())
+        return Attendance(None, tuple(holders))
+
+    def browsers(self) -> Browsers:
+        raise Refused("Open this fight to others first")
 
     def watch(self, changed: Callable[[], object]) -> None:
         """Do nothing, because nobody else can change this table."""

@@ -4,9 +4,9 @@ from collections.abc import Callable, Sequence
 from typing import Protocol
 
 from affray.replay.source import ReplaySource
+from affray.views.attendance import Attendance, Network
 from affray.views.model import (
     Advice,
-    Attendance,
     Completion,
     Entry,
     ForecastView,
@@ -18,6 +18,32 @@ from affray.views.model import (
     Reply,
     View,
 )
+
+
+class Browsers(Protocol):
+    """What the owner of a shared table can do about browsers. A `guest` is a name such as `guest sam`."""
+
+    def networks(self) -> list[Network]: ...
+
+    def open_web(self, host: str, public_url: str) -> None:
+        """Start listening at one of the machine's addresses, or with no `host` on loopback."""
+
+    def close_web(self) -> None:
+        """Stop listening, and end the table's code. Seats and links last."""
+
+    def link_for(self, guest: str) -> str:
+        """Return the link that opens this guest's seat. It stays the same until it is revoked."""
+
+    def revoke_link(self, guest: str) -> bool:
+        """Return whether the guest had a link."""
+
+    def let_in(self, number: int, seat: str) -> str:
+        """Accept the request of that number. `seat` is what follows the name in a `seat` command."""
+
+    def hand_over(self, number: int) -> str:
+        """Accept the request of that number by giving it the seat of its namesake."""
+
+    def turn_away(self, number: int) -> None: ...
 
 
 class Seat(Protocol):
@@ -90,3 +116,5 @@ class Seat(Protocol):
 
     def attendance(self) -> Attendance:
         """Return who has a seat, and who is connected or waiting."""
+
+    def browsers(self) -> Browsers: ...

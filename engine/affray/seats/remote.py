@@ -7,6 +7,7 @@ import shlex
 import threading
 from collections.abc import Callable, Sequence
 from functools import cache, partial
+from types import SimpleNamespace
 from typing import Any, TypeVar, cast
 
 import msgspec
@@ -27,9 +28,10 @@ from affray.network.discovery import (
 )
 from affray.replay.source import ReplaySource
 from affray.seats import calls
+from affray.seats.protocol import Browsers
+from affray.views.attendance import Attendance
 from affray.views.model import (
     Advice,
-    Attendance,
     Completion,
     Entry,
     ForecastView,
@@ -45,8 +47,10 @@ from affray.views.model import (
 
 T = TypeVar("T")
 
-_LONG_CALLS = dict.fromkeys(("send", "preview", "retelling", "next_fights", "handover", *calls.FOR_A_REPLAY), 30)
-"""How many seconds to wait for the calls that may have to go through a whole fight."""
+_LONG_CALLS = dict.fromkeys(
+    ("send", "preview", "retelling", "next_fights", "handover", "open_web", *calls.FOR_A_REPLAY), 30
+)
+"""How many seconds to wait for the calls that may have to go through a whole fight, or load a library."""
 _RECONNECTING = "The host is not answering. Trying again"
 _WAITING = "Waiting for the host, which is not answering"
 _SCREEN_SECONDS = 1
@@ -157,6 +161,9 @@ class RemoteSeat:
 
     def source(self) -> ReplaySource:
         return cast(ReplaySource, _RemoteSource(self))
+
+    def browsers(self) -> Browsers:
+        return cast(Browsers, SimpleNamespace(**{name: partial(self.call, name) for name in calls.FOR_THE_OWNER}))
 
     def watch(self, changed: Callable[[], object]) -> None:
         self._changed, self._has_a_screen = changed, True

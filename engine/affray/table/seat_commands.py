@@ -60,9 +60,13 @@ def combatants_of(seat: Seated, fight: Fight) -> tuple[int, ...]:
     return tuple(who for who, name in seat.own if 0 <= who < len(fight.arrivals) and fight.arrivals[who].name == name)
 
 
+def names_in(seat: Seated, fight: Fight) -> tuple[str, ...]:
+    return tuple(fight.combatants[who].name for who in combatants_of(seat, fight))
+
+
 def seat_text(seat: Seated, fight: Fight) -> str:
     """Describe a seat, as in "GM", "spectator" or "plays Kira and Pip"."""
-    names = [fight.combatants[who].name for who in combatants_of(seat, fight)]
+    names = names_in(seat, fight)
     return {"gm": "GM", "spectator": "spectator"}.get(
         seat.role or ""
     ) or f"plays {join_words(names, 'and') or 'nobody'}"

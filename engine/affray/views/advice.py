@@ -7,15 +7,17 @@ from typing import Any
 from affray.base.errors import Refused
 from affray.commands.dispatch import commands_of, parse
 from affray.commands.odds import odds_of_the_rest
+from affray.fight import grid
 from affray.fight.answers import Diverged
+from affray.fight.areas import squares_of
 from affray.fight.questions import Choice, Dice, Option, Question
 from affray.fight.state import Fight
 from affray.history.run_action import perform, play_for
 from affray.history.tree import Action, History
 from affray.ruleset.registry import load_rules
 from affray.ruleset.rule_set import rules_of
-from affray.views.model import Advice
-from affray.views.odds import odds_text, success_label
+from affray.views.model import Advice, Figure
+from affray.views.odds import figures_of, success_label
 from affray.views.visibility import Visibility
 
 
@@ -25,22 +27,37 @@ def advise(
     """Return the best answer and each answer's odds. An answer gets no odds if they are too slow, or it is refused."""
     if isinstance(question, Dice):
         has_odds = visibility.gm and action.parent and not (question.asking.is_set_off or question.asking.group)
-        return Advice("roll", {"roll": _rest_odds_text(history, action) if has_odds else ""})
+        return Advice("roll", {"roll": _figures_of_the_rest(history, action) if has_odds else ()})
 
     def may_know(option: Option[Any]) -> bool:
         sees_sheet = option.about is None or visibility.sees_sheet(action.fight, option.about)
         return visibility.gm or (sees_sheet and not option.odds_are_secret)
 
-    odds, needs_odds = dict.fromkeys(answers, ""), _needs_odds(action, question, visibility)
+    odds: dict[str, tuple[Figure, ...]] = dict.fromkeys(answers, ())
+    needs_odds = _needs_odds(action, question, visibility)
     for option in question.options:
         if option.answer not in odds or not may_know(option):
             continue
         if option.odds:
             with contextlib.suppress(Refused):
-                odds[option.answer] = odds_text(option.odds(), option.odds_are)
+                odds[option.answer] = figures_of(option.odds(), option.odds_are)
         elif needs_odds and (option.is_target or question.imposed):
-            odds[option.answer] = _rest_odds_text(history, action, option.answer)
-    return Advice(question.advised().answer if question.best and visibility.gm else "", odds)
+            odds[option.answer] = _figures_of_the_rest(history, action, option.answer)
+    best = question.advised().answer if question.best and visibility.gm else ""
+    return Advice(best, odds, _covers(action.fight, question, answers))
+
+
+def _covers(fight: Fight, question: Choice, answers: Sequence[str]) -> dict[str, tuple[str, ...]]:
+    user = fight.combatants[question.who].at
+    if not (question.area and user):
+        return {}
+    return {
+        one.answer: tuple(
+            map(grid.square, squares_of(fight.map, question.area, grid.point(user), grid.point(one.label)))
+        )
+        for one in question.options
+        if one.zone and one.answer in answers
+    }
 
 
 def _needs_odds(action: Action, question: Choice, visibility: Visibility) -> bool:
@@ -57,7 +74,7 @@ def _needs_odds(action: Action, question: Choice, visibility: Visibility) -> boo
 
 def advise_on_commands(fight: Fight, lines: Sequence[str]) -> Advice:
     """Return, for the GM, the odds of each action that would roll at once, with no question to show its odds in."""
-    odds = dict.fromkeys(lines, "")
+    odds: dict[str, tuple[Figure, ...]] = dict.fromkeys(lines, ())
     for line in lines:
         play = play_for(fight, None)
         command = commands_of(rules_of(play)).get(line)
@@ -65,17 +82,17 @@ def advise_on_commands(fight: Fight, lines: Sequence[str]) -> Advice:
             question = perform(play, line) if command and command.step == "combat" else None
             if isinstance(question, Dice):
                 found = odds_of_the_rest(play_for(fight, None), line, ())
-                odds[line] = odds_text(found, success_label(found, line))
+                odds[line] = figures_of(found, success_label(found, line))
     return Advice("", odds)
 
 
-def _rest_odds_text(history: History, action: Action, *answers: str) -> str:
+def _figures_of_the_rest(history: History, action: Action, *answers: str) -> tuple[Figure, ...]:
     """Describe the odds of the rest of the action, after these further answers."""
     play = play_for(history.fight_before(action), action.by)
     try:
         odds = odds_of_the_rest(play, action.command, (*action.answers, *answers))
     except (Refused, Diverged):
-        return ""
+        return ()
     if not answers and odds.hit in (0, 1) and len(odds.amounts) < 2:
-        return ""
-    return odds_text(odds, success_label(odds, parse(action.command, rules_of(play)).verb))
+        return ()
+    return figures_of(odds, success_label(odds, parse(action.command, rules_of(play)).verb))

@@ -169,6 +169,8 @@ class View(Struct, frozen=True):
     own: tuple[str, ...] = ()
     played_by: str = ""
     """For the GM of a shared table: who plays the combatant being waited for, and whether they are connected."""
+    asking: tuple[str, ...] = ()
+    """For the owner of a shared table: each request for a seat that has come from a browser."""
     notice: str = ""
     """For the GM of a shared table: what has happened to the save since their last command."""
     saved: bool = False
@@ -283,12 +285,30 @@ class Reply(Struct, frozen=True):
         return "\n".join(filter(None, (self.message, *(f"Warning: {warning}" for warning in self.warnings))))
 
 
+class Figure(Struct, frozen=True):
+    """One part of an answer's odds, such as `hit` and `45%`."""
+
+    label: str
+    value: str
+
+
 class Advice(Struct, frozen=True):
     """The odds for an open question. They are sent separately from the view, so that a key never waits for them."""
 
     best: str
-    odds: dict[str, str]
+    figures: dict[str, tuple[Figure, ...]]
     """The odds of each answer. A question for dice has its odds under `roll`."""
+    covers: dict[str, tuple[str, ...]] = {}
+    """For each answer that aims an area, the squares that the area would cover."""
+
+    @property
+    def odds(self) -> dict[str, str]:
+        return {answer: figures_text(figures) for answer, figures in self.figures.items()}
+
+
+def figures_text(figures: tuple[Figure, ...]) -> str:
+    """Lay odds out so that their percentages line up in a terminal: `hit  45%  avg 1.2  fells  20%`."""
+    return "  ".join(f"{one.label} {one.value:>{4 if one.value.endswith('%') else 0}}" for one in figures)
 
 
 class Section(Struct, frozen=True):
@@ -368,22 +388,3 @@ class Timeline(Struct, frozen=True):
     is_gms: bool
     """Whether the seat may watch as others, see branches, and continue the fight in a new save."""
     branches: tuple[Branch, ...] = ()
-
-
-class SeatHolder(Struct, frozen=True):
-    user: str
-    seat: str
-    screens: int
-    """How many screens this user has connected."""
-
-
-class Attendance(Struct, frozen=True):
-    """Who has a seat, for the GM."""
-
-    table: str | None
-    """The table's name, or None if the table is not shared."""
-    holders: tuple[SeatHolder, ...]
-    waiting: tuple[str, ...] = ()
-    """The guests who have connected and have no seat, such as `guest sam`."""
-    invited: tuple[str, ...] = ()
-    """The other invited guests who have no seat."""

@@ -6,25 +6,26 @@ from typing import Any
 from affray.base.text import bar, columns, number, percent
 from affray.commands.odds import CommandOdds
 from affray.fight.questions import Odds
+from affray.views.model import Figure
 
 _BAR_WIDTH = 24
 _LONGEST_FRACTION = 24
 _LEAST_SHOWN = Fraction(1, 2000)
 
 
-def odds_text(odds: Odds, label: str) -> str:
-    """Return the odds as they are shown beside an answer: `hit  45%  avg 1.2  fells  20%`."""
+def figures_of(odds: Odds, label: str) -> tuple[Figure, ...]:
+    """Return the odds as they are shown beside an answer."""
 
     def figure(chance: Fraction) -> str:
         # A sample cannot show that something is certain or impossible.
         return f"~{min(max(round(100 * chance), 1), 99)}%" if odds.samples else percent(chance)
 
-    facts = [] if odds.hit is None else [f"{label} {figure(odds.hit):>4}"]
+    facts = [] if odds.hit is None else [Figure(label, figure(odds.hit))]
     if odds.unit in ("damage", "healing") or (odds.hit is None and odds.amounts):
-        facts.append(f"avg {'~' if odds.samples else ''}{float(odds.mean):.1f}")
+        facts.append(Figure("avg", f"{'~' if odds.samples else ''}{float(odds.mean):.1f}"))
     if odds.fells:
-        facts.append(f"fells {figure(odds.fells):>4}")
-    return "  ".join(facts)
+        facts.append(Figure("fells", figure(odds.fells)))
+    return tuple(facts)
 
 
 def success_label(odds: Odds, verb: str) -> str:
@@ -34,7 +35,7 @@ def success_label(odds: Odds, verb: str) -> str:
 def odds_line(found: CommandOdds, verb: str) -> str:
     rows = []
     for defense, odds in found.rows.items():
-        text = " ".join(odds_text(odds, success_label(odds, verb)).split())
+        text = " ".join(f"{one.label} {one.value}" for one in figures_of(odds, success_label(odds, verb)))
         rows.append(f"against {defense}, {text}" if defense else text)
     return ". ".join((f"{found.actor}: {'; '.join(rows)}", *_caveats(found.overall)))
 

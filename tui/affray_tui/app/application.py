@@ -121,10 +121,10 @@ class AffrayApp(App[None]):
             source = self._catalog.replay(path, notices.append)
             self.push_screen(ReplayScreen(self._theme, Replaying(source), self._open_fight, notices=notices))
 
-    def _share_table(self) -> None:
+    def _share_table(self, for_phones: bool) -> None:
         if self._catalog and self.seat:
             seat, error = self._catalog.share(self.seat)
-            self._take_seat(seat, ()).navigation.open_seats(error)
+            self._take_seat(seat, ()).navigation.open_seats(error, for_phones and not error)
 
     def _take_seat(self, seat: Seat, notices: Sequence[str]) -> FightScreen:
         """Leave any other seat, close every screen, and open the fight screen for this seat."""

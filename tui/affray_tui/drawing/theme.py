@@ -38,6 +38,8 @@ _DARK = {
     "selected": "underline",
     "near": "#87d787 on #1f3a2a",
     "far": "#ffd787 on #332d1e",
+    "paper": "#ffffff on #000000",
+    "inverted": "reverse",
 }
 _LIGHT = {
     "": f"#262626 on {_BACKGROUNDS['light']}",
@@ -66,6 +68,8 @@ _LIGHT = {
     "selected": "underline",
     "near": "#005f00 on #d8efd9",
     "far": "#875f00 on #f7ebc8",
+    "paper": "#ffffff on #000000",
+    "inverted": "reverse",
 }
 # With 16 colors, Textual would round `warning` and `error` to the same red. These styles suit any background.
 _SIXTEEN_COLORS = {
@@ -95,6 +99,8 @@ _SIXTEEN_COLORS = {
     "selected": "underline",
     "near": "not dim green",
     "far": "not dim yellow",
+    "paper": "bright_white on black",
+    "inverted": "reverse",
 }
 STYLES_VISIBLE_ON_SPACES = {
     name

@@ -7,12 +7,13 @@ from typing import NamedTuple
 from affray.fight import grid
 from affray.fight.areas import in_rectangle
 from affray.fight.grid import Point
+from affray.views.captions import token_labels
 from affray.views.model import CombatantView, MapScene
 from affray_tui.drawing.blocks import flow, heading
 from affray_tui.drawing.row import Row
 from affray_tui.drawing.scrolling import clamp, scroll_to_show
 from affray_tui.panes.map_legend import legend
-from affray_tui.panes.map_squares import SCALES, TERRAIN, Scale, ground_lines, health_line, token_labels, token_text
+from affray_tui.panes.map_squares import SCALES, TERRAIN, Scale, ground_lines, health_line, token_text
 from affray_tui.panes.order import name_style
 
 ZONE_SYMBOLS = {"walk": "o", "run": "*", "sprint": "-", "fly": "^"}

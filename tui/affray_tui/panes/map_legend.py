@@ -3,10 +3,11 @@
 from collections.abc import Collection, Mapping, Sequence
 
 from affray.fight import grid
+from affray.views.captions import kind_and_number
 from affray.views.model import CombatantView, MapScene
 from affray_tui.drawing.row import Row
 from affray_tui.drawing.text import clip
-from affray_tui.panes.map_squares import TERRAIN, kind_and_number
+from affray_tui.panes.map_squares import TERRAIN
 from affray_tui.panes.order import name_style
 
 _LONGEST_NAME = 16

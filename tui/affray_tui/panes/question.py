@@ -1,6 +1,5 @@
 """The open question: its legal answers, what each would do, and which one Enter gives."""
 
-import re
 from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import cached_property, partial
@@ -9,7 +8,7 @@ from rich.cells import cell_len
 
 from affray.fight import grid
 from affray.fight.grid import Point
-from affray.views.model import Advice, OptionView, QuestionView
+from affray.views.model import Advice, Figure, OptionView, QuestionView, figures_text
 from affray_tui.drawing.blocks import flow, heading, list_row, message_rows, room_for_aside, title_fits
 from affray_tui.drawing.row import Row
 from affray_tui.drawing.scrolling import scroll_to_show
@@ -19,6 +18,8 @@ from affray_tui.panes.map import ZONE_SYMBOLS, zone_style
 _MIN_ODDS_WIDTH = 12
 """A warning goes on a row of its own if it would leave less room than this for the odds and the detail."""
 _FIGURE_GAP = "  "
+
+Figures = tuple[Figure, ...]
 
 
 class OpenQuestion:
@@ -30,7 +31,7 @@ class OpenQuestion:
         self.view = view
         self._send = send
         self._advice = advice
-        self._odds: dict[str, str] = {}
+        self._odds: dict[str, Figures] = {}
         self._options_by_group: dict[str, list[OptionView]] = {}
         self._squares_by_group: dict[str, dict[Point, OptionView]] = {}
         for option in view.options:
@@ -125,14 +126,14 @@ class OpenQuestion:
         if self.cursor:
             return [*_heading_rows(title, width), *self._square_rows(self.cursor, width, with_odds)]
         if self.view.dice:
-            return self._dice_rows(title, self._odds_of(["roll"])[0] if with_odds else "", width)
+            return self._dice_rows(title, self._odds_of(["roll"])[0] if with_odds else (), width)
         options, marked = self.options, self._marked_index
         self._top = scroll_to_show(marked, len(options), max_options, self._top)
         shown = options[self._top : self._top + max_options]
         position = f"↑↓ {marked + 1} of {len(options)}" if len(shown) < len(options) else ""
         label_width = min(max((cell_len(option.label) for option in shown), default=0), max(width // 3, 8))
-        all_odds = self._odds_of([option.answer for option in shown]) if with_odds else [""] * len(shown)
-        odds_width = max(map(len, all_odds), default=0)
+        all_odds = self._odds_of([option.answer for option in shown]) if with_odds else [()] * len(shown)
+        odds_width = max((len(figures_text(odds)) for odds in all_odds), default=0)
         rows = _heading_rows(title, width, position)
         for option, odds in zip(shown, all_odds, strict=True):
             row = list_row(option is options[marked], partial(self._send, option.answer))
@@ -140,9 +141,9 @@ class OpenQuestion:
             rows += _add_odds_and_detail(row.pad_to(7 + label_width), option, odds, odds_width, width)
         return rows
 
-    def _odds_of(self, answers: list[str]) -> list[str]:
+    def _odds_of(self, answers: list[str]) -> list[Figures]:
         if unknown := [answer for answer in answers if answer not in self._odds]:
-            self._odds |= dict.fromkeys(unknown, "") | self._advice(unknown).odds
+            self._odds |= dict.fromkeys(unknown, ()) | self._advice(unknown).figures
         return [self._odds[answer] for answer in answers]
 
     def _square_rows(self, cursor: Point, width: int, with_odds: bool) -> list[Row]:
@@ -170,12 +171,12 @@ class OpenQuestion:
         keys = [Row().add_key("←↑↓→", "aim"), Row(" % ", "far").add(" caught", "faint")]
         keys.append(Row(" ! ", "far").add(" ally", "faint"))
         *rows, last = flow(keys, width)
-        odds = self._odds_of([option.answer])[0] if option and with_odds else ""
-        figures = [" ".join(figure.split()) for figure in _split_odds(odds)]
+        odds = self._odds_of([option.answer])[0] if option and with_odds else ()
+        figures = [f"{one.label} {one.value}" for one in odds]
         last.add("   ").add(join_whole_parts(figures, _FIGURE_GAP, width - last.width), "note")
         return [*row.wrapped(width, 3), *rows, last]
 
-    def _dice_rows(self, title: str, odds: str, width: int) -> list[Row]:
+    def _dice_rows(self, title: str, odds: Figures, width: int) -> list[Row]:
         """Ask for a roll. The odds go beside the request, or in the heading if more figures fit there."""
         dice = self.view.dice
         notation = " + ".join(f"{count}d{sides}" for sides, count in Counter(dice).items())
@@ -186,7 +187,7 @@ class OpenQuestion:
             rows += message_rows(
                 f"One line can give them all, in order: {', '.join(self.view.group)}", "note", width, 2
             )
-        figures = [" ".join(figure.split()) for figure in _split_odds(odds)]
+        figures = [f"{one.label} {one.value}" for one in odds]
         room_in_row = width - rows[-1].width - 3
         room_in_heading = room_for_aside(_heading_title(title, width), width)
         fit_in_row = count_fitting_parts(figures, _FIGURE_GAP, room_in_row)
@@ -208,12 +209,7 @@ def _heading_rows(title: str, width: int, aside: str = "") -> list[Row]:
     return rows
 
 
-def _split_odds(odds: str) -> list[str]:
-    """Split `hit  45%  avg 1.2` into the figures `hit  45%` and `avg 1.2`."""
-    return re.split(r"(?<=[\d%]) {2,}", odds) if odds else []
-
-
-def _add_odds_and_detail(row: Row, option: OptionView, odds: str, odds_width: int, width: int) -> list[Row]:
+def _add_odds_and_detail(row: Row, option: OptionView, odds: Figures, odds_width: int, width: int) -> list[Row]:
     """Finish an option's row. If room is short, the detail is cut first and then the odds, but never the warning."""
     warning = f"  ! {option.warning}" if option.warning else ""
     warning_rows = []
@@ -221,7 +217,7 @@ def _add_odds_and_detail(row: Row, option: OptionView, odds: str, odds_width: in
         warning_rows = Row(f"   {warning}", "warning", fill=row.fill, on_click=row.on_click).wrapped(width, 7)
         warning = ""
     start, end = row.width, width - cell_len(warning)
-    figures, room = _split_odds(odds), end - start - (2 if option.detail else 0)
+    figures, room = [figures_text((one,)) for one in odds], end - start - (2 if option.detail else 0)
     row.add(join_whole_parts(figures, _FIGURE_GAP, room), "note")
     if option.detail and count_fitting_parts(figures, _FIGURE_GAP, room) == len(figures):
         if odds:

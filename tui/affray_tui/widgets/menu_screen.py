@@ -33,7 +33,7 @@ class MenuScreen(PaneScreen):
 
     def __init__(self, theme: Theme, title: str, text_rows: Callable[[int], list[Row]] = lambda _: []) -> None:
         """`text_rows` draws the page of text at a given width."""
-        super().__init__(theme, "header", "text", "bottom")
+        super().__init__(theme, "header", "side", "text", "bottom")
         self._title = title
         self._text_rows = text_rows
         self._text_top = 0
@@ -97,15 +97,24 @@ class MenuScreen(PaneScreen):
         self.press("enter")
 
     def draw(self, size: Size) -> None:
-        width, text = size.width, self._text_rows(size.width)
+        side = self.side_rows(Size(size.width, size.height - 1))
+        left = max((row.width + 1 for row in side), default=0)
+        width = size.width - left
+        text = self._text_rows(width)
         max_items = max(size.height - 5 - min(len(text), size.height // 2 - 2), 1)
         bottom = [*self._menu_rows(width, max_items), *(self.message_rows(width) or [Row()])]
         height = max(size.height - 2 - len(bottom), 0)
         bottom.append(self._last_row(width, can_scroll=len(text) > height))
         self._text_top = clamp(self._text_top, len(text) - height)
-        self.panes["header"].place(Region(0, 0, width, 1), [title_bar(self._title)])
-        self.panes["text"].place(Region(0, 1, width, height), text[self._text_top : self._text_top + height])
-        self.place_bottom(bottom[-max(size.height - 1, 1) :], size)
+        self.panes["header"].place(Region(0, 0, size.width, 1), [title_bar(self._title)])
+        self.panes["text"].place(Region(left, 1, width, height), text[self._text_top : self._text_top + height])
+        self.panes["side"].place(Region(0, 1, left, size.height - 1 if side else 0), side)
+        bottom = bottom[-max(size.height - 1, 1) :]
+        self.panes["bottom"].place(Region(left, size.height - len(bottom), width, len(bottom)), bottom)
+
+    def side_rows(self, room: Size) -> list[Row]:
+        """A subclass may draw a picture, which goes to the left of the text and the menu."""
+        return []
 
     def _last_row(self, width: int, can_scroll: bool) -> Row:
         if self._editor.is_open:

@@ -11,10 +11,10 @@ from affray.fight import grid
 from affray.fight.grid import Point
 from affray.frontend.picks import Pickable
 from affray.seats.protocol import Seat
+from affray.views.captions import kind_and_number
 from affray.views.model import Shortcut, View
 from affray_tui.panes.board import Board
 from affray_tui.panes.log import LogPane
-from affray_tui.panes.map_squares import kind_and_number
 from affray_tui.panes.question import OpenQuestion
 from affray_tui.screens.fight.foe_picker import IN_THIS_FIGHT, FoePicker
 from affray_tui.screens.fight.forecast_panel import ForecastPanel

@@ -5,7 +5,7 @@ from functools import partial
 from rich.cells import cell_len
 from textual.geometry import Size
 
-from affray.base.text import count_of
+from affray.views.captions import turn_status, turn_title
 from affray.views.model import View
 from affray_tui.drawing.blocks import flow, heading, message_rows, room_for_aside
 from affray_tui.drawing.key_bar import KeyHint, PressKey, fitted_key_bar
@@ -30,6 +30,7 @@ class Footer:
         rows = [
             *self._reminder_rows(width, max(size.height // 8, 1)),
             *self._offer_rows(width),
+            *self._request_rows(width),
             *_whose_move_rows(fight.view),
         ]
         max_options = min(max(size.height // 3 - 1, 2), 10)
@@ -70,6 +71,13 @@ class Footer:
             return [Row(clip(f" {key} shows a new hero from {offer.user}: {offer.hero.name}", width), fill="current")]
         return [Row(clip(f" The GM has yet to answer about {offer.hero.name}", width), "note", fill="bar")]
 
+    def _request_rows(self, width: int) -> list[Row]:
+        asking, key = self._fight.view.asking, self._fight.keymap.label("table")
+        if not asking:
+            return []
+        others = f", and {len(asking) - 1} more" if asking[1:] else ""
+        return [Row(clip(f" {key} answers a request: {asking[0]}{others}", width), fill="current")]
+
     def _message_rows(self, width: int) -> list[Row]:
         fight = self._fight
         rows = fight.screen.message_rows(width) or message_rows(fight.seat.notice(), "warning", width)
@@ -85,7 +93,7 @@ class Footer:
     def _turn_rows(self, width: int, odds: str) -> list[Row]:
         """When this seat has no question to answer, show whose turn it is and the keys of the commands on offer."""
         view = self._fight.view
-        title, status = _turn_title(view), _turn_status(view)
+        title, status = turn_title(view), turn_status(view)
         if view.in_camp and not view.waiting and (doer := self._fight.doer_in_camp()):
             title = f"Camp: keys act for {doer}"
             status = "↑↓ picks another" if self._fight.is_gm or view.own[1:] else ""
@@ -215,27 +223,3 @@ def _whose_move_rows(view: View) -> list[Row]:
         return []
     text = f" YOUR ANSWER, for {view.waiting}" if view.question else f" YOUR TURN, as {view.turn}"
     return [Row(text, fill="current")]
-
-
-def _turn_title(view: View) -> str:
-    if view.in_camp:
-        return f"Camp: waiting for {view.waiting}" if view.waiting else "Camp"
-    if view.ended:
-        return "The fight has ended"
-    if view.waiting and view.turn and view.turn != view.waiting:
-        return f"{view.turn}'s turn: waiting for {view.waiting}"
-    if view.waiting:
-        return f"Waiting for {view.waiting}"
-    return f"{view.turn}'s turn" if view.turn else "Nobody has the turn"
-
-
-def _turn_status(view: View) -> str:
-    """Say which side is left, if the fight is decided. Otherwise, tell players and spectators who goes next."""
-    if view.ended or (view.combatants and view.standing):
-        return view.standing
-    if view.attacks_left:
-        return f"{count_of(view.attacks_left, 'attack')} left"
-    names = [one.name for one in view.combatants if one.state == "up" or one.name == view.turn]
-    if view.role == "gm" or view.turn not in names or len(names) < 2:
-        return ""
-    return f"next: {names[(names.index(view.turn) + 1) % len(names)]}"

@@ -51,7 +51,7 @@ DEFAULT_BINDINGS = (
     Binding("recap", ("P",), "Copy the players' recap, and offer to save it"),
     Binding("replay", ("R",), "Replay the fight so far, or read its recap"),
     Binding("branches", ("B",), "Look at the branches left by undo and amend, and return to one", gm_only=True),
-    Binding("table", ("T",), "Share the table, give seats, and see who is connected", gm_only=True),
+    Binding("table", ("T",), "Share the table with phones or terminals, and give seats", gm_only=True),
     Binding("log", ("tab", "shift+tab"), "Start or stop marking lines of the log"),
     Binding("page_up", ("pageup",), "Scroll the log"),
     Binding("page_down", ("pagedown",)),

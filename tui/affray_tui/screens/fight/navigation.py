@@ -98,9 +98,21 @@ class Navigation:
         start = Replaying(fight.seat.source(), entry=entry)
         return ReplayScreen(self._theme, start, fight.actions.open_fight, fight.send_or_raise)
 
-    def open_seats(self, error: str = "") -> None:
-        fight = self._fight
-        self._open(lambda: SeatsScreen(self._theme, fight.seat, fight.send_or_raise, fight.actions.share_table, error))
+    def open_seats(self, error: str = "", for_phones: bool = False) -> None:
+        """Open the table's screen. If someone is asking for a seat, the GM goes straight to their request."""
+        fight, share = self._fight, self._fight.actions.share_table
+        if for_phones or fight.view.asking:
+            self._open_phones()
+        else:
+            self._open(
+                lambda: SeatsScreen(self._theme, fight.seat, fight.send_or_raise, share, self._open_phones, error)
+            )
+
+    def _open_phones(self, guest: str = "") -> None:
+        # Solo play does not wait for the QR code's library to load.
+        from affray_tui.screens.fight.phones_screen import PhonesScreen
+
+        self._open(lambda: PhonesScreen(self._theme, self._fight.seat, guest))
 
     def open_next_fight(self) -> None:
         fight, files = self._fight, self._fight.actions.list_encounters

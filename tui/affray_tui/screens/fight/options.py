@@ -25,7 +25,8 @@ class AppActions(NamedTuple):
     """These actions open files or start processes, so a guest's screen is given none of them."""
 
     open_fight: Callable[[str], object] | None = None
-    share_table: Callable[[], object] | None = None
+    share_table: Callable[[bool], object] | None = None
+    """Its argument says whether the GM goes on to let phones join."""
     restart_host: Callable[[], object] | None = None
     list_encounters: Callable[[], Sequence[Listing]] | None = None
     save_recap: Callable[[str, str], str] | None = None

@@ -6,33 +6,41 @@ from functools import partial
 from affray.base.errors import AffrayError
 from affray.base.text import columns, count_of, quoted
 from affray.seats.protocol import Seat
-from affray.views.model import SeatHolder
+from affray.views.attendance import SeatHolder
 from affray_tui.drawing.blocks import heading, help_paragraph, paragraph
 from affray_tui.drawing.row import Row
 from affray_tui.drawing.theme import Theme
 from affray_tui.widgets.menu_screen import MenuItem, MenuScreen
 
 _NOT_SHARED_HELP = (
-    "Only you can see this fight. Once you open it to others, anyone with a seat can join from their own terminal."
+    "Only you can see this fight. Once you open it to others, anyone with a seat can join from a phone or a terminal."
 )
 _SHARED_HELP = (
     "A user of this machine takes their seat with `affray join`. For a friend with no account, "
     "`affray invite NAME KEY --add` lets their SSH key in. The table stays open when you quit, "
     "until you run `affray serve --stop`."
 )
+_PHONES_DETAIL = "or any browser, such as a television's"
 _GUEST_PREFIX = "guest "
 """Commands and views name a user of this machine by their login, such as `sam`, and a guest as `guest sam`."""
 
 
 class SeatsScreen(MenuScreen):
     def __init__(
-        self, theme: Theme, seat: Seat, send: Callable[[str], str], share_table: Callable[[], object] | None, error: str
+        self,
+        theme: Theme,
+        seat: Seat,
+        send: Callable[[str], str],
+        share_table: Callable[[bool], object] | None,
+        open_phones: Callable[[str], object],
+        error: str,
     ) -> None:
-        """`error` says why the table could not be shared, if that has just been tried."""
+        """`open_phones` shows a guest's link, or with no guest the table's code. `error` says why sharing failed."""
         super().__init__(theme, "The table", self._page_rows)
         self._seat = seat
         self._send = send
         self._share_table = share_table
+        self._open_phones = open_phones
         self._show_main_menu()
         self.show_message(error, "error")
 
@@ -41,7 +49,7 @@ class SeatsScreen(MenuScreen):
         is_shared = attendance.table is not None
         items = []
         if self._share_table and not is_shared:
-            items.append(MenuItem("Open this fight to others", self._share_table))
+            items.append(MenuItem("Open this fight to others", partial(self._share_table, False)))
         items += [MenuItem("Seat a user of this machine", self._ask_login), MenuItem("Seat a guest", self._ask_guest)]
         holders = attendance.holders
         if is_shared:
@@ -49,10 +57,17 @@ class SeatsScreen(MenuScreen):
             items.append(MenuItem("Seat a guest who is waiting or invited", self._ask_which_guest))
             # The first holder is the GM who hosts the table, whose seat cannot be changed.
             holders = holders[1:]
+        if self._share_table:
+            phones = partial(self._show_phones, "") if is_shared else partial(self._share_table, True)
+            items.append(MenuItem("Show the QR code" if attendance.web else "Let phones join", phones, _PHONES_DETAIL))
         for holder in holders:
             change = partial(self._ask_which_seat, holder.user, has_seat=True)
             items.append(MenuItem(f"Change or revoke: {holder.user}", change))
         self.show_menu("Seats", items)
+
+    def _show_phones(self, guest: str) -> None:
+        self.close()
+        self._open_phones(guest)
 
     def _ask_login(self) -> None:
         self.ask_for_text("Their login:", self._ask_which_seat)
@@ -85,6 +100,8 @@ class SeatsScreen(MenuScreen):
             items.append(MenuItem("GM", partial(give, "gm"), "sees every secret"))
         if has_seat:
             items.append(MenuItem("Revoke their seat", partial(self._run_command, f"unseat {user}")))
+        if user.startswith(_GUEST_PREFIX) and self._seat.attendance().web:
+            items.append(MenuItem("Show their link", partial(self._show_phones, user), "for a browser"))
         self.show_menu(f"Which seat for {user}?", items, self._show_main_menu)
 
     def _run_command(self, line: str) -> None:

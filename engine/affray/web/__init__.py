@@ -1,0 +1,1 @@
+"""The web server of a shared table, the links that let browsers in, and the page that they are sent."""

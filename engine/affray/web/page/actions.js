@@ -1,0 +1,69 @@
+// The buttons of a player's turn. The host says which there are, and what each one sends.
+
+import { button, byId, capitalized, classes, fill, html } from "./dom.js";
+
+const TALK = ["say", "whisper"];
+
+export class Actions {
+  #doer = "";
+
+  constructor(sender, dialogs) {
+    Object.assign(this, { sender, dialogs });
+    byId("cancel").addEventListener("click", () => sender.send("cancel"));
+    byId("undo").addEventListener("click", () => sender.send("undo"));
+  }
+
+  showTools(view) {
+    const mayCancel = view.in_camp ? view.question : view.waiting && view.own.includes(view.turn);
+    byId("cancel").hidden = !mayCancel;
+    byId("undo").hidden = !view.undo || mayCancel;
+    byId("undo").title = view.undo ?? "";
+  }
+
+  draw(view, captions) {
+    const words = view.own.map((name) => captions.names[name]?.word).filter(Boolean);
+    if (!words.includes(this.#doer)) this.#doer = words[0];
+    const offered = view.waiting ? [] : view.shortcuts.filter((one) => one.offered && !TALK.includes(one.verb));
+    // Ending the turn comes last, and the steps that are used up come before it.
+    const place = (one) => (one.verb === "next" ? 2 : Number(!one.open));
+    const buttons = offered.sort((one, other) => place(one) - place(other)).map((one) => this.#button(one));
+    fill(
+      byId("choices"),
+      view.in_camp && words.length > 1 && this.#doerField(view, captions),
+      buttons.length > 0 && html("div", { class: "actions" }, buttons),
+    );
+  }
+
+  /** A tap on the map begins a move, if the player has one to make. Return whether it did. */
+  async beginMove(view) {
+    const move = view.shortcuts.find((one) => one.verb === "move" && one.open && !one.prompts);
+    return Boolean(move) && this.sender.send(move.line || move.verb);
+  }
+
+  #button(shortcut) {
+    const isMain = shortcut.open && shortcut.verb === "attack";
+    return button(
+      { class: classes(isMain && "primary", !shortcut.open && "spent"), click: () => this.#use(shortcut) },
+      shortcut.verb === "next" ? "End turn" : capitalized(shortcut.label),
+    );
+  }
+
+  #use({ verb, line, prompts, open, selected_as }) {
+    const prefix = selected_as === "doer" ? `${this.#doer}: ` : "";
+    if (prompts && open) {
+      if (this.sender.isReady) this.dialogs.openCommand(`${prefix}${verb} `);
+    } else if (selected_as === "name") this.sender.send(`${verb} ${this.#doer}`);
+    else this.sender.send(prefix + (line || verb));
+  }
+
+  #doerField(view, captions) {
+    const options = view.own.map((name) => {
+      const word = captions.names[name]?.word;
+      return word && html("option", { value: word, selected: word === this.#doer }, name);
+    });
+    const change = (event) => {
+      this.#doer = event.target.value;
+    };
+    return html("label", { class: "inline" }, "Act as", html("select", { change }, options));
+  }
+}

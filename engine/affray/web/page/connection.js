@@ -1,0 +1,95 @@
+// The socket to the host. It reconnects by itself, and never sends a call twice.
+
+const ANSWER_MS = 4000;
+const CHECK_MS = 8000;
+const RETRY_MS = [0, 250, 500, 1000, 2000];
+
+export class Lost extends Error {}
+
+export class Connection {
+  #socket = null;
+  #calls = new Map();
+  #lastId = 0;
+  #failures = 0;
+  #isWanted = false;
+  #silence = 0;
+  #retry = 0;
+
+  /** `hello` returns the first message. `onLost` is told how many tries in a row have failed. */
+  constructor(hello, onMessage, onLost) {
+    Object.assign(this, { hello, onMessage, onLost });
+    setInterval(() => this.#check(), CHECK_MS);
+    for (const name of ["online", "offline", "pageshow"]) addEventListener(name, () => this.#check());
+    document.addEventListener("visibilitychange", () => this.#check());
+  }
+
+  start() {
+    this.stop();
+    this.#isWanted = true;
+    const socket = new WebSocket(new URL("socket", location.href).href.replace(/^http/, "ws"));
+    socket.onopen = () => socket.send(JSON.stringify(this.hello()));
+    socket.onmessage = (event) => this.#hear(JSON.parse(event.data));
+    socket.onclose = () => this.#lose();
+    this.#socket = socket;
+    this.#expectAnswer();
+  }
+
+  stop() {
+    this.#isWanted = false;
+    clearTimeout(this.#retry);
+    this.#stopExpecting();
+    if (this.#socket) {
+      Object.assign(this.#socket, { onopen: null, onmessage: null, onclose: null });
+      this.#socket.close();
+      this.#socket = null;
+    }
+    for (const { reject } of this.#calls.values()) reject(new Lost("The host did not answer"));
+    this.#calls.clear();
+  }
+
+  /** Call a method of this seat in the host. */
+  call(name, ...args) {
+    if (this.#socket?.readyState !== WebSocket.OPEN) return Promise.reject(new Error("There is no connection yet"));
+    this.#lastId += 1;
+    this.#socket.send(JSON.stringify({ id: this.#lastId, name, arguments: args }));
+    this.#expectAnswer();
+    return new Promise((resolve, reject) => this.#calls.set(this.#lastId, { resolve, reject }));
+  }
+
+  #hear(message) {
+    this.#stopExpecting();
+    const call = this.#calls.get(message.id);
+    this.#calls.delete(message.id);
+    if (message.is === "reply") call?.resolve(message.value);
+    else if (message.is === "refusal") call?.reject(new Error(message.reason));
+    else {
+      this.#failures = 0;
+      if (message.is === "goodbye") this.stop();
+      this.onMessage(message);
+    }
+  }
+
+  // A socket that has lost its network can stay open for minutes, so silence is what counts as a loss.
+  #expectAnswer() {
+    this.#silence ||= setTimeout(() => this.#lose(), ANSWER_MS);
+  }
+
+  #stopExpecting() {
+    clearTimeout(this.#silence);
+    this.#silence = 0;
+  }
+
+  #check() {
+    if (!this.#isWanted || document.hidden) return;
+    if (this.#socket) this.call("log", 0, 0).catch(() => {});
+    else this.start();
+  }
+
+  #lose() {
+    this.stop();
+    this.#isWanted = true;
+    this.#retry = setTimeout(() => this.start(), RETRY_MS[this.#failures] ?? RETRY_MS.at(-1));
+    this.#failures += 1;
+    this.onLost(this.#failures);
+  }
+}

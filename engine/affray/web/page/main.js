@@ -1,0 +1,80 @@
+// Gets this browser a seat: by a link, by a token that it has kept, or by asking the GM with the table's code.
+
+import { Connection } from "./connection.js";
+import { byId } from "./dom.js";
+import { forget, recall, remember } from "./memory.js";
+import { Table } from "./table.js";
+
+const form = byId("ask");
+const connection = new Connection(() => request ?? { token: recall("token") }, hear, showLoss);
+const table = new Table(connection);
+let request = null;
+let scannedCode = "";
+
+function showDoor(title, text, { asks = false, retries = false } = {}) {
+  const isNew = byId("door").hidden || byId("door-title").textContent !== title;
+  table.hide();
+  byId("door").hidden = false;
+  byId("door-title").textContent = title;
+  byId("door-text").textContent = text;
+  byId("retry").hidden = !retries;
+  form.hidden = !asks;
+  if (isNew) byId("door-title").focus();
+}
+
+function showForm(text = "") {
+  form.elements.code.value = scannedCode || form.elements.code.value;
+  form.elements.player.value ||= recall("name");
+  byId("code-field").hidden = Boolean(scannedCode);
+  showDoor("Join the table", text, { asks: true });
+}
+
+function hear(message) {
+  byId("trouble").textContent = "";
+  if (message.is === "waiting") {
+    request = null;
+    remember("token", message.token);
+    showDoor("Waiting for the GM", "The GM can see that you are here. This page opens when you have a seat.");
+  } else if (message.is === "update") {
+    byId("door").hidden = true;
+    table.show(message);
+  } else if (message.is === "goodbye" && message.no_seat) {
+    // Someone who has just scanned a code need not hear that an earlier table's token is no good.
+    const isNews = request || !scannedCode || !byId("door").hidden || !byId("table").hidden;
+    if (request) scannedCode = "";
+    request = null;
+    forget("token");
+    showForm(isNews ? `${message.reason}.` : "");
+  } else if (message.is === "goodbye") {
+    showDoor("Not connected", `${message.reason}.`, { retries: true });
+  }
+}
+
+function showLoss(failures) {
+  table.pause();
+  if (failures > 1) byId("trouble").textContent = "The host is not answering. Trying again…";
+}
+
+function arrive() {
+  // A link's secret is after the #, which a browser sends to no server. It is taken out of the address bar too.
+  const link = new URLSearchParams(location.hash.slice(1));
+  history.replaceState(null, "", location.pathname);
+  scannedCode = link.get("c") ?? "";
+  if (link.get("s")) remember("token", link.get("s"));
+  request = null;
+  if (recall("token")) connection.start();
+  else showForm();
+}
+
+form.addEventListener("submit", (event) => {
+  event.preventDefault();
+  const { code, player, hero } = form.elements;
+  if (!code.reportValidity()) return;
+  remember("name", player.value);
+  request = { code: code.value, name: player.value, hero: hero.value, watches: event.submitter?.name === "watch" };
+  showDoor("Waiting for the GM", "Asking for a seat.");
+  connection.start();
+});
+byId("retry").addEventListener("click", () => connection.start());
+addEventListener("hashchange", arrive);
+arrive();

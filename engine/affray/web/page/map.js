@@ -1,0 +1,149 @@
+// The map: drawing it, keeping what matters in sight, and turning taps and keys into squares.
+
+import { byId, fill, html, speak, svg } from "./dom.js";
+import { ground, MARGIN, outlined, TERRAIN, terrainOf, token, UNIT, zoneOf } from "./map_shapes.js";
+import { placeOf, squareAt } from "./squares.js";
+
+const FINGER_PX = 32;
+const LARGEST_PX = { player: 64, spectator: 200 };
+const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+
+export class BattleMap {
+  #frame = byId("ground");
+  #picture = svg("svg", { "aria-hidden": "true" });
+  #layers = { ground: svg("g"), marks: svg("g"), tokens: svg("g"), cursor: svg("g") };
+  #view = null;
+  #marks = {};
+  #cursor = null;
+  #followed = null;
+  #showsWhole = false;
+  #scale = 1;
+
+  /** `onTap` is given a square, and the name of whoever stands on it. */
+  constructor(onTap) {
+    fill(this.#picture, Object.values(this.#layers));
+    const tap = (square) => onTap(square, this.#occupant(square)?.name);
+    this.#picture.addEventListener("click", (event) => {
+      const box = this.#picture.getBoundingClientRect();
+      const toPlace = (pixels) => Math.floor((pixels / this.#scale - MARGIN) / UNIT);
+      const [x, y] = [toPlace(event.clientX - box.left), toPlace(event.clientY - box.top)];
+      if (this.#view.map[y]?.[x]) tap(squareAt(x, y));
+    });
+    this.#frame.addEventListener("keydown", (event) => {
+      if (ARROWS[event.key]) this.#moveCursor(ARROWS[event.key]);
+      else if (event.key === "Enter" && this.#cursor && !event.repeat) tap(this.#cursor);
+      else return;
+      event.preventDefault();
+    });
+    byId("zoom").addEventListener("click", () => {
+      this.#showsWhole = !this.#showsWhole;
+      this.#resize();
+    });
+    new ResizeObserver(() => this.#resize()).observe(this.#frame);
+  }
+
+  show(view, captions) {
+    const isNewGround = view.map.join() !== this.#view?.map.join() || !this.#picture.isConnected;
+    this.#view = view;
+    this.captions = captions;
+    if (!view.map.length) return;
+    if (isNewGround) {
+      this.#cursor = null;
+      fill(this.#frame, this.#picture);
+      fill(this.#layers.ground, ground(view.map));
+      fill(this.#layers.cursor);
+    }
+    this.mark(this.#marks);
+    if (isNewGround) this.#resize();
+  }
+
+  /** Shade the squares of an open question, the one that is picked and those that it covers, and ring its targets. */
+  mark(marks) {
+    this.#marks = marks;
+    const { zones = [], picked, covered = [], targets = [] } = marks;
+    const view = this.#view;
+    if (!view?.map.length) return;
+    const kinds = [...new Set(zones.map((one) => one.zone))];
+    const placesIn = (zone) => zones.filter((one) => one.zone === zone).map((one) => placeOf(one.label));
+    fill(
+      this.#layers.marks,
+      kinds.map((zone) => zoneOf(zone, placesIn(zone))),
+      outlined(covered, "covered"),
+      picked && outlined([picked], "picked"),
+    );
+    const ring = (name) => (targets.includes(name) ? "target" : name === view.turn && !view.ended && "turn");
+    fill(
+      this.#layers.tokens,
+      this.#standing.map((one) => token(one, this.captions.names[one.name], ring(one.name))),
+    );
+    this.#drawLegend(kinds, covered.length > 0);
+    const followed = picked || view.combatants.find((one) => one.name === (view.waiting ?? view.turn))?.at;
+    if (followed && followed !== this.#followed) this.#bringIntoSight(followed);
+  }
+
+  // Of two who share a square, the one who is up comes last, and so is drawn on top.
+  get #standing() {
+    const placed = this.#view.combatants.filter((one) => one.at && one.state !== "out");
+    return placed.sort((one, other) => (one.state === "up") - (other.state === "up"));
+  }
+
+  #occupant(square) {
+    return this.#standing.findLast((one) => one.at === square);
+  }
+
+  #drawLegend(zones, hasCovered) {
+    const entry = (shapes, name) =>
+      html("li", {}, svg("svg", { viewBox: "0 0 10 10", "aria-hidden": "true" }, shapes), name);
+    const signs = Object.keys(TERRAIN).filter((sign) => this.#view.map.some((row) => row.includes(sign)));
+    fill(
+      byId("legend"),
+      zones.map((zone) => entry(zoneOf(zone, [[0, 0]]), zone)),
+      hasCovered && entry(outlined(["a1"], "covered"), "caught"),
+      signs.map((sign) => entry(terrainOf(sign, [[0, 0]]), TERRAIN[sign].name)),
+    );
+  }
+
+  #moveCursor([across, down]) {
+    const start = this.#cursor ?? this.#followed ?? "a1";
+    const [x, y] = placeOf(start);
+    const sign = this.#view.map[y + down]?.[x + across];
+    if (!sign) return;
+    this.#cursor = squareAt(x + across, y + down);
+    fill(this.#layers.cursor, outlined([this.#cursor], "cursor"));
+    this.#scrollTo(this.#cursor);
+    const option = this.#marks.zones?.find((one) => one.label === this.#cursor);
+    const facts = [this.#cursor, this.#occupant(this.#cursor)?.name, TERRAIN[sign]?.name, option?.detail];
+    speak(facts.filter(Boolean).join(", "));
+  }
+
+  // A player's squares stay large enough for a finger, and the map scrolls. A spectator sees all of it.
+  #resize() {
+    const { clientWidth, clientHeight } = this.#frame;
+    const view = this.#view;
+    if (!view?.map.length || !clientWidth) return;
+    const [width, height] = [view.map[0].length * UNIT + MARGIN + 1, view.map.length * UNIT + MARGIN + 1];
+    const whole = Math.min(clientWidth / width, clientHeight / height, LARGEST_PX[view.role] / UNIT);
+    const isTooSmall = whole < FINGER_PX / UNIT && view.role === "player";
+    this.#scale = isTooSmall && !this.#showsWhole ? FINGER_PX / UNIT : whole;
+    this.#picture.setAttribute("viewBox", `${-MARGIN} ${-MARGIN} ${width} ${height}`);
+    this.#picture.setAttribute("width", width * this.#scale);
+    this.#picture.setAttribute("height", height * this.#scale);
+    byId("zoom").hidden = !isTooSmall;
+    byId("zoom").textContent = this.#showsWhole ? "Zoom in" : "Whole map";
+    if (this.#followed) this.#scrollTo(this.#followed);
+  }
+
+  #bringIntoSight(square) {
+    this.#followed = square;
+    this.#scrollTo(square);
+  }
+
+  // The map stays still while the square is in sight, so that a second tap finds it in the same place.
+  #scrollTo(square) {
+    const [x, y] = placeOf(square).map((place) => ((place + 0.5) * UNIT + MARGIN) * this.#scale);
+    const frame = this.#frame;
+    const isOutside = (at, start, length) => Math.abs(at - start - length / 2) > (length - UNIT * this.#scale) / 2;
+    if (isOutside(x, frame.scrollLeft, frame.clientWidth)) frame.scrollLeft = x - frame.clientWidth / 2;
+    if (isOutside(y, frame.scrollTop, frame.clientHeight)) frame.scrollTop = y - frame.clientHeight / 2;
+  }
+}

@@ -1,0 +1,82 @@
+// The shapes that the map is drawn from. A square is 10 units wide. Nothing is told by color alone.
+
+import { classes, svg } from "./dom.js";
+import { sideClass } from "./order.js";
+import { columnName, placeOf } from "./squares.js";
+
+export const UNIT = 10;
+export const MARGIN = 5;
+export const TERRAIN = {
+  "#": { name: "wall", sign: "" },
+  "~": { name: "difficult", sign: "m2 4q1.5-2 3 0t3 0m-6 3q1.5-2 3 0t3 0" },
+  "=": { name: "easy", sign: "m3 4h4m-4 2h4" },
+  _: { name: "chasm", sign: "m1 9l8-8" },
+};
+
+const corner = ([x, y]) => `M${x * UNIT} ${y * UNIT}`;
+
+/** One path for many squares, since a map may have ten thousand. */
+function squares(places, name, outline = "h10v10h-10z") {
+  return svg("path", { class: name, d: places.map((place) => corner(place) + outline).join("") });
+}
+
+export function terrainOf(sign, places) {
+  const { name, sign: outline } = TERRAIN[sign];
+  return [squares(places, name), outline && squares(places, "sign", outline)];
+}
+
+export function ground(rows) {
+  const [width, height] = [rows[0].length, rows.length];
+  const placesOf = (sign) => rows.flatMap((row, y) => [...row].flatMap((one, x) => (one === sign ? [[x, y]] : [])));
+  const across = rows.map((_, y) => `M0 ${y * UNIT}h${width * UNIT}`);
+  const down = [...rows[0]].map((_, x) => `M${x * UNIT} 0v${height * UNIT}`);
+  const label = (x, y, text) => svg("text", { class: "axis", x, y }, text);
+  return [
+    svg("rect", { class: "floor", width: width * UNIT, height: height * UNIT }),
+    svg("path", { class: "grid", d: [...across, ...down].join("") }),
+    Object.keys(TERRAIN).map((sign) => terrainOf(sign, placesOf(sign))),
+    [...rows[0]].map((_, x) => label((x + 0.5) * UNIT, -MARGIN / 2, columnName(x))),
+    rows.map((_, y) => label(-MARGIN / 2, (y + 0.5) * UNIT, String(y + 1))),
+  ];
+}
+
+const ZONE_SIGNS = { walk: "m4 5a1 1 0 1 0 0-.01z", run: "m5 3.6l1.4 2.6h-2.8z", sprint: "m3.5 4.7h3v.6h-3z" };
+
+export function zoneOf(zone, places) {
+  return [
+    squares(places, classes("zone", zone === "sprint" && "far"), "m.4.4h9.2v9.2h-9.2z"),
+    Object.hasOwn(ZONE_SIGNS, zone) && squares(places, "zone-sign", ZONE_SIGNS[zone]),
+  ];
+}
+
+export const outlined = (names, name) => squares(names.map(placeOf), name, "m.5.5h9v9h-9z");
+
+/** The party's tokens are round, and the others are square. */
+export function token(one, caption, marks) {
+  const [x, y] = placeOf(one.at);
+  const shape = (name, inset) =>
+    svg("rect", {
+      class: name,
+      x: inset,
+      y: inset,
+      width: UNIT - 2 * inset,
+      height: UNIT - 2 * inset,
+      rx: one.friendly ? UNIT : 1.4,
+    });
+  const isHurt = one.state === "up" && caption.health < 1;
+  return svg(
+    "g",
+    {
+      class: classes("token", sideClass(one), one.state !== "up" && "fallen", marks),
+      transform: `translate(${x * UNIT} ${y * UNIT})`,
+      "data-name": one.name,
+    },
+    svg("title", {}, one.name),
+    marks && shape("ring", 0.1),
+    shape("body", 1),
+    svg("text", { x: 5, y: 5, class: caption.token.length > 2 && "long" }, caption.token),
+    one.state !== "up" && svg("path", { class: "cross", d: "M2 8l6-6" }),
+    isHurt && svg("rect", { class: "lost", x: 1, y: 8.5, width: 8, height: 1.2 }),
+    isHurt && svg("rect", { class: "left", x: 1, y: 8.5, width: 8 * caption.health, height: 1.2 }),
+  );
+}

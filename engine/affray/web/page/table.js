@@ -1,0 +1,137 @@
+// Draws each view that the host sends, and passes taps between the parts of the page.
+
+import { Actions } from "./actions.js";
+import { Dialogs } from "./dialogs.js";
+import { byId, fill, speak, whenChanged } from "./dom.js";
+import { Log } from "./log.js";
+import { BattleMap } from "./map.js";
+import { drawOrder, drawShared } from "./order.js";
+import { Question } from "./question.js";
+import { Sender } from "./sender.js";
+import { drawSheet } from "./sheet.js";
+import { keepAwake, signal } from "./signal.js";
+
+export class Table {
+  #view = null;
+  #captions = null;
+  #selected = null;
+  #question = null;
+  #tab = "";
+
+  constructor(connection) {
+    this.connection = connection;
+    this.sender = new Sender(connection);
+    this.dialogs = new Dialogs(connection, this.sender);
+    this.actions = new Actions(this.sender, this.dialogs);
+    this.log = new Log(connection);
+    this.map = new BattleMap((square, name) => this.#tapSquare(square, name));
+    for (const tab of byId("tabs").children) tab.addEventListener("click", () => this.#openTab(tab.dataset.tab));
+  }
+
+  show({ view, latest, captions }) {
+    const before = this.#view;
+    const wasUpToThem = before && this.#captions.is_up_to_them;
+    const isAnotherFight = before?.fight_number !== view.fight_number || before.in_camp !== view.in_camp;
+    this.#view = view;
+    this.#captions = captions;
+    byId("table").hidden = false;
+    Object.assign(byId("table").dataset, { role: view.role, hasMap: this.#hasMap, up: captions.is_up_to_them });
+    if (isAnotherFight || !view.combatants.some((one) => one.name === this.#selected)) this.#selected = null;
+    if (isAnotherFight || (this.#tab === "map" && !this.#hasMap)) this.#openTab(this.#hasMap ? "map" : "order");
+    this.#drawHeadings();
+    this.#drawCombatants();
+    drawShared(view.shared);
+    this.map.show(view, captions);
+    this.log.show(latest, isAnotherFight);
+    this.dialogs.follow(view, captions);
+    this.actions.showTools(view);
+    const offered = view.question ? view.shortcuts.filter((one) => one.in_a_question) : view.shortcuts;
+    this.#drawChoices(view.question, offered, view.question ? null : [view.waiting, view.turn, view.own]);
+    this.sender.see(view.number);
+    if (captions.is_up_to_them && (!wasUpToThem || before.turn !== view.turn)) signal();
+    this.#announce(byId("call").textContent, byId("prompt").textContent);
+    keepAwake();
+  }
+
+  /** The connection is lost. What was shown stays, but nothing can be played. */
+  pause() {
+    this.sender.see(null);
+  }
+
+  /** The seat is gone, and so is all that it was shown. */
+  hide() {
+    this.pause();
+    this.#view = null;
+    this.#drawChoices(null, [], null);
+    this.dialogs.forget();
+    this.log.clear();
+    const parts = "header *, #banner *, #choices, #order ol, #shared, #sheet, #ground, #spoken";
+    for (const part of document.querySelectorAll(parts)) fill(part);
+    byId("table").hidden = true;
+    document.title = "Affray";
+  }
+
+  get #hasMap() {
+    return this.#view.map.length > 0 && !this.#view.in_camp;
+  }
+
+  #announce = whenChanged((call, prompt) => speak(call ? `${call}. ${prompt}` : prompt));
+
+  #drawHeadings() {
+    const view = this.#view;
+    const call = view.question ? "Your answer" : "Your turn";
+    const round = view.round ? `Round ${view.round}` : "Initiative";
+    byId("title").textContent = view.title;
+    byId("round").textContent = view.in_camp ? "Camp" : view.ended ? "Ended" : round;
+    byId("call").textContent = this.#captions.is_up_to_them ? call : "";
+    byId("prompt").textContent = view.question?.title ?? this.#captions.turn;
+    byId("status").textContent = view.question ? "" : this.#captions.status;
+    document.title = this.#captions.is_up_to_them ? `${call}! ${view.title}` : view.title;
+  }
+
+  #drawCombatants() {
+    const view = this.#view;
+    const name = this.#selected ?? (view.own.includes(view.turn) ? view.turn : view.own[0]) ?? view.turn;
+    const shown = view.combatants.find((one) => one.name === name) ?? view.combatants[0];
+    drawOrder(view, this.#captions, shown?.name, (tapped) => this.#tapCombatant(tapped));
+    const back = view.own.length > 0 && !view.own.includes(shown?.name) && (() => this.#select(null));
+    drawSheet(shown, this.#captions.names[shown?.name], back);
+  }
+
+  #drawChoices = whenChanged((question, shortcuts) => {
+    const hadFocus = byId("dock").contains(document.activeElement);
+    this.#question?.close();
+    this.#question = question && new Question(question, shortcuts, this);
+    if (this.#question?.isOnTheMap) this.#openTab("map");
+    if (!question && this.#view) this.actions.draw(this.#view, this.#captions);
+    byId("choices").scrollTop = 0;
+    byId("message").textContent = "";
+    this.sender.settle();
+    // The focus goes to the heading and not to a button, so that a held Enter cannot answer.
+    if (hadFocus) byId("prompt").focus();
+  });
+
+  #openTab(name) {
+    this.#tab = byId("table").dataset.tab = name;
+    for (const tab of byId("tabs").children) tab.setAttribute("aria-pressed", String(tab.dataset.tab === name));
+    if (name === "log") this.log.scrollToEnd();
+  }
+
+  #select(name) {
+    this.#selected = name;
+    this.#drawCombatants();
+    this.sender.markButtons();
+  }
+
+  #tapCombatant(name) {
+    if (this.#question?.answerWithName(name)) return;
+    this.#select(name);
+    this.#openTab("sheet");
+  }
+
+  async #tapSquare(square, name) {
+    if (this.#question?.isOnTheMap) this.#question.pick(square);
+    else if (name) this.#tapCombatant(name);
+    else if (!this.#view.waiting && (await this.actions.beginMove(this.#view))) this.#question?.pick(square);
+  }
+}

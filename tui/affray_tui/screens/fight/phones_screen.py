@@ -1,0 +1,141 @@
+"""The GM's screen for browsers. It opens the table to them, shows the QR code, and answers their requests."""
+
+from collections.abc import Callable
+from functools import partial
+
+from textual.geometry import Size
+
+from affray.base.text import closest, quoted
+from affray.seats.protocol import Seat
+from affray.views.attendance import NOT_ENCRYPTED, SeatRequest, WebTable
+from affray_tui.drawing.blocks import help_paragraph, paragraph
+from affray_tui.drawing.qr_code import qr_rows
+from affray_tui.drawing.row import Row
+from affray_tui.drawing.theme import Theme
+from affray_tui.widgets.menu_screen import MenuItem, MenuScreen
+
+_CLOSED_HELP = (
+    "Players scan a code and ask for a seat. They see nothing until you let them in.\n\n"
+    "For phones in this room, choose the network that they are on, such as your Wi-Fi."
+)
+_LOOPBACK_HELP = "Only this machine can connect, so a phone needs a tunnel or a proxy."
+_TEXT_WIDTH = 36
+"""The room that the text and the menu need beside the code."""
+
+
+class PhonesScreen(MenuScreen):
+    def __init__(self, theme: Theme, seat: Seat, guest: str) -> None:
+        """With a `guest`, the screen shows that guest's own link in place of the table's code."""
+        super().__init__(theme, f"The link of {guest}" if guest else "Phones", self._page_rows)
+        self._seat = seat
+        self._browsers = seat.browsers()
+        self._own_link = self._browsers.link_for(guest) if guest else ""
+        self._attendance = seat.attendance()
+        self._is_at_main_menu = False
+        self._code_fits = True
+        if not guest:
+            self._show_main_menu()
+
+    @property
+    def _web(self) -> WebTable | None:
+        return self._attendance.web
+
+    def draw(self, size: Size) -> None:
+        before, self._attendance = self._web, self._seat.attendance()
+        if self._is_at_main_menu and self._web != before:
+            self._show_main_menu()
+        super().draw(size)
+
+    # Menus
+
+    def _show_main_menu(self) -> None:
+        self._attendance, self._is_at_main_menu = self._seat.attendance(), True
+        if self._web is None:
+            self.show_menu("Who may connect?", self._network_items())
+            return
+        items = [MenuItem(str(one), partial(self._ask_which_seat, one)) for one in self._web.requests]
+        # No stray Enter closes the table, as it might when a request has just been answered.
+        items += [MenuItem("Back to the fight", self.close), MenuItem("Close the table to browsers", self._close_web)]
+        self.show_menu("Requests" if self._web.requests else "Nobody is asking", items)
+
+    def _network_items(self) -> list[MenuItem]:
+        def opener(host: str) -> Callable[[], None]:
+            return partial(self._run, partial(self._browsers.open_web, host, ""))
+
+        def open_behind(url: str) -> None:
+            self._run(partial(self._browsers.open_web, "", url))
+
+        items = [
+            MenuItem(f"My network: {one.host} on {one.name}", opener(one.host), "not encrypted")
+            for one in self._browsers.networks()
+        ]
+        ask_for_url = partial(self.ask_for_text, "The address that players use:", open_behind, "https://")
+        return [
+            *items,
+            MenuItem("Only this machine", opener(""), "for a second screen, or an SSH tunnel"),
+            MenuItem("A reverse proxy on this machine", ask_for_url, "for remote friends, with TLS"),
+        ]
+
+    def _close_web(self) -> None:
+        self._run(self._browsers.close_web)
+        self.show_message("No browser can connect now. The code has ended, and the seats are kept")
+
+    def _ask_which_seat(self, request: SeatRequest) -> None:
+        def give(seat: str) -> None:
+            self._run(partial(self._browsers.let_in, request.number, seat))
+
+        heroes = [one.name for one in self._seat.view().combatants if one.hero]
+        taken = {name: holder.user for holder in self._attendance.holders for name in holder.plays}
+        wanted = closest(request.hero, heroes) or closest(request.name, heroes)
+        heroes.sort(key=lambda name: (name != wanted, name in taken))
+        items = [
+            MenuItem(f"Plays {name}", partial(give, quoted(name)), f"has {taken[name]}" if name in taken else "")
+            for name in heroes
+        ]
+        items.insert(0 if request.watches else len(items), MenuItem("Spectator", partial(give, "spectator")))
+        if request.namesake:
+            hand_over = partial(self._run, partial(self._browsers.hand_over, request.number))
+            items.append(MenuItem(f"Is {request.namesake}, on a new phone", hand_over))
+        items += [
+            MenuItem("Plays several, or someone else", partial(self.ask_for_text, "Names, with commas:", give)),
+            MenuItem("Turn them away", partial(self._run, partial(self._browsers.turn_away, request.number))),
+        ]
+        self._is_at_main_menu = False
+        self.show_menu(f"{request}, from {request.peer}", items, self._show_main_menu)
+
+    def _run(self, call: Callable[[], str | None]) -> None:
+        reply = call()
+        self._show_main_menu()
+        self.show_message(reply or "")
+
+    # The code and the text
+
+    def side_rows(self, room: Size) -> list[Row]:
+        if self._web is None:
+            return []
+        link = self._own_link or self._web.join_link
+        rows = qr_rows(link, Size(room.width - _TEXT_WIDTH - 2, room.height), self.theme.is_ascii)
+        self._code_fits = bool(rows)
+        margin = [Row()] if 0 < len(rows) < room.height else []
+        return [*margin, *(Row(" ").extend(row) for row in rows)]
+
+    def _page_rows(self, width: int) -> list[Row]:
+        web = self._web
+        if web is None:
+            return [Row(), *help_paragraph(_CLOSED_HELP, width), *paragraph(f"{NOT_ENCRYPTED}.", width, "warning")]
+        opening = "Scan the code, or open" if self._code_fits else "A larger window shows a QR code. Or open"
+        rows = [Row(), *paragraph(opening, width), *paragraph(self._own_link or web.url, width, "strong")]
+        if self._own_link:
+            rows += paragraph("Whoever has this link has the seat.", width, "warning")
+        else:
+            rows.append(Row(" and type ").add(web.spaced_code, "key"))
+        if not web.is_on_loopback:
+            rows += paragraph(f"{NOT_ENCRYPTED}.", width, "warning")
+        elif web.url.startswith("http://127."):
+            rows += paragraph(_LOOPBACK_HELP, width, "faint")
+        rows.append(Row())
+        for holder in self._attendance.holders:
+            if holder.user in web.guests:
+                presence = "" if holder.screens else " (not here)"
+                rows += paragraph(f"{holder.user}: {holder.seat}{presence}", width, "faint" if presence else "good")
+        return rows
