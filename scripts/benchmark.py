@@ -10,7 +10,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-NAMES = ("screen", "growth", "odds", "simulation", "table", "bestiary", "tuning")
+NAMES = ("screen", "growth", "odds", "simulation", "table", "pages", "bestiary", "tuning")
 
 if __name__ == "__main__":
     chosen = sys.argv[1:] or NAMES
@@ -26,5 +26,6 @@ if __name__ == "__main__":
             os.chdir(folder)
             Path("config.toml").write_text("tips = false")
             os.environ |= {"AFFRAY_SAVES": folder, "AFFRAY_TABLES": folder, "AFFRAY_CONFIG": f"{folder}/config.toml"}
+            os.environ["AFFRAY_DATA"] = folder
             print(f"\n{name}")
             importlib.import_module(f"benchmarks.{name}").main()

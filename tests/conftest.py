@@ -36,6 +36,17 @@ def tables(monkeypatch):
             time.sleep(0.02)
 
 
+@pytest.fixture
+def server():
+    """An OpenSSH server."""
+    from tests.support.ssh import Server
+
+    started = Server()
+    yield started
+    started.process.terminate()
+    started.process.wait()
+
+
 @pytest.fixture(autouse=True)
 def own_folder(tmp_path, monkeypatch, plain_config):
     """Each test works in an empty folder, on a plain UTF-8 color terminal."""

@@ -45,11 +45,11 @@ def keys_file():
     return Path.home() / ".ssh/authorized_keys"
 
 
-def serve(encounter=SKIRMISH, save="a.jsonl", dice="typed", seed=1):
+def serve(encounter=SKIRMISH, save="a.jsonl", dice="typed", seed=1, web=None):
     """A real host. Returns its process's id."""
     file = save if encounter is None else write(encounter)
     flags = () if encounter is None else ("--save", save, "--dice", dice, "--seed", seed)
-    result = affray("serve", file, *flags)
+    result = affray("serve", file, *flags, *(() if web is None else ("--web", web)))
     assert result.status == 0, result.err
     return int(re.search(r"process (\d+)", result.out)[1])
 

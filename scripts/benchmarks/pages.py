@@ -1,0 +1,34 @@
+"""A real host with 20 pages: how long an action takes to reach all of their sockets, and what the page weighs."""
+
+import time
+from importlib import resources
+
+from benchmarks.fights import encounter, spread
+
+from tests.support.fights import affray
+from tests.support.hosts import ConnectedSeat, serve
+from tests.support.web import PageWire, invite
+
+PAGES = 20
+
+
+def main() -> None:
+    files = [one.read_bytes() for one in resources.files("affray.web").joinpath("page").iterdir()]
+    print(f"The page is {len(files)} files, of {sum(map(len, files)):,} bytes in all")
+    serve(encounter(12).read_text(), dice="auto", web=0)
+    try:
+        with ConnectedSeat() as gm:
+            seats = [*(f'"{one.name}"' for one in gm.view.combatants), *["spectator"] * PAGES][:PAGES]
+            sockets = [PageWire(invite(f"g{number}", seat)).socket for number, seat in enumerate(seats)]
+            gm.do("auto *")
+            seconds, sizes = [], []
+            for line in ["autopilot", "next", "rest"] * 70:
+                number, began = gm.view.number, time.perf_counter()
+                gm.seat.send(line, number)
+                frames = [one.recv_data()[1] for one in sockets]
+                seconds.append(time.perf_counter() - began)
+                sizes += map(len, frames)
+            print(f"An action reaches all {PAGES} pages: {spread(seconds)}")
+            print(f"A page is sent at most {max(sizes):,} bytes for an action")
+    finally:
+        affray("serve", "--stop")
