@@ -108,8 +108,12 @@ class Relay:
             for ready in select.select([self._listener, *self._pairs], [], [], 0.02)[0]:
                 if ready is self._listener:
                     near = ready.accept()[0]
-                    far = socket.create_connection((self._target.hostname, self._target.port))
-                    self._pairs |= {near: far, far: near}
+                    try:
+                        far = socket.create_connection((self._target.hostname, self._target.port))
+                    except ConnectionError:
+                        near.close()
+                    else:
+                        self._pairs |= {near: far, far: near}
                 elif ready in self._pairs and not self.is_silent:
                     self._pass_on(ready)
 

@@ -20,7 +20,7 @@ def scan(terminal):
     """Read the QR code off the terminal as a camera would, where a cell is twice as tall as it is wide."""
 
     def is_light(cell, half):
-        return (cell.data in ("█", "▀▄"[half])) != cell.reverse
+        return (half == 1 and cell.data == "▄") != cell.reverse
 
     screen = terminal.screen
     rows = [
@@ -154,4 +154,4 @@ def test_a_gm_a_player_over_ssh_two_phones_and_a_television_finish_two_fights(vi
         television.sees(table.view.standing, "#status")
         wren.wait_for(table.view.standing)
         story = affray("export", table.view.save, "--campaign").out
-    assert all(words in story for words in ("Gate", "Hall", "Kira swings", "Pip swings", "Wren swings")), story
+    assert all(words in story for words in ("Gate", "Hall", "Kira slashes", "Pip slashes", "Wren slashes")), story

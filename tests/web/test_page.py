@@ -1,5 +1,7 @@
 """The page, in a real browser at a phone's size, against a real host."""
 
+from urllib.parse import urlsplit
+
 import pytest
 from playwright.sync_api import expect
 
@@ -262,7 +264,7 @@ def test_the_log_goes_back_to_the_start_and_follows_an_undo(table):
 def test_a_page_that_loses_its_network_comes_back_at_the_same_question(visit):
     serve(dice="auto", web=0)
     with ConnectedSeat() as gm, Relay(invite("sam", "Kira")) as relay:
-        phone = visit(relay.link)
+        phone, port = visit(relay.link), urlsplit(gm.seat.attendance().web.url).port
         phone.sees("Your turn")
         phone.tap("Attack")
         phone.wait_until_ready()
@@ -278,6 +280,8 @@ def test_a_page_that_loses_its_network_comes_back_at_the_same_question(visit):
         affray("serve", "--stop")
         phone.sees("The GM has closed the table")
         phone.shoot("closed")
+        serve(None, web=port)
+        phone.sees("Whom does Kira attack?")
 
 
 def test_a_laptop_plays_by_keyboard_and_a_screen_reader_is_told(visit):

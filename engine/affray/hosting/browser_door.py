@@ -42,8 +42,8 @@ class DoorsHost(Protocol):
 
     def announce_attendance(self) -> None: ...
 
-    def dismiss_pages(self, reason: str, guest: str | None = None) -> None:
-        """Close one guest's pages for good, or else everyone's for now."""
+    def dismiss_pages(self, goodbye: messages.Goodbye, guest: str | None = None) -> None:
+        """Close one guest's pages, or else everyone's."""
 
     async def attend_page(self, guest: str, channel: Channel) -> None: ...
 
@@ -119,10 +119,10 @@ class BrowserDoor:
         self._host.announce_attendance()
 
     def close_web(self) -> None:
-        reason = "The GM has closed the table to browsers"
-        self._host.dismiss_pages(reason)
+        goodbye = messages.Goodbye("The GM has closed the table to browsers", may_reopen=True)
+        self._host.dismiss_pages(goodbye)
         for channel in self._waiting.values():
-            channel.send(messages.Goodbye(reason))
+            channel.send(goodbye)
             channel.close()
         self._requests.by_token.clear()
         self.stop()
@@ -152,7 +152,7 @@ class BrowserDoor:
         return link
 
     def revoke_link(self, guest: str) -> bool:
-        self._host.dismiss_pages("The GM has taken your seat away", guest)
+        self._host.dismiss_pages(messages.SEAT_TAKEN_AWAY, guest)
         try:
             return self._list.revoke(guest)
         finally:
@@ -169,7 +169,8 @@ class BrowserDoor:
         request = self._requests.numbered(number)
         if request.plain_guest not in self._host.history.seats:
             raise Refused(f"{request.plain_guest} has no seat to hand over")
-        self._host.dismiss_pages("The GM has moved your seat to another browser", request.plain_guest)
+        goodbye = messages.Goodbye("The GM has moved your seat to another browser", no_seat=True)
+        self._host.dismiss_pages(goodbye, request.plain_guest)
         self._give_token(request.plain_guest, request)
         return f"{request.plain_guest} has their seat again, and their old link has ended"
 

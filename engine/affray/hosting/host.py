@@ -138,7 +138,7 @@ class Host:
                 channel.send(messages.Welcome(self.name, self.history.header.encounter.title, described))
             if want == "stop":
                 for screen in self._screens:
-                    screen.dismiss("The GM has closed the table")
+                    screen.dismiss(messages.Goodbye("The GM has closed the table", may_reopen=True))
                 self._stopping.set()
             if want != "seat":
                 return
@@ -170,12 +170,14 @@ class Host:
         ]
         limit = _MOST_PAGES if who.in_a_browser else 1 if who.is_guest else _MOST_SCREENS
         while not who.is_owner and len(theirs) >= limit:
-            theirs.pop(0).dismiss(f"You have joined from another {'window' if who.in_a_browser else 'terminal'}")
+            theirs.pop(0).dismiss(
+                messages.Goodbye(f"You have joined from another {'window' if who.in_a_browser else 'terminal'}")
+            )
 
-    def dismiss_pages(self, reason: str, guest: str | None = None) -> None:
+    def dismiss_pages(self, goodbye: messages.Goodbye, guest: str | None = None) -> None:
         for screen in self._screens:
             if screen.who.in_a_browser and guest in (None, screen.who.user):
-                screen.dismiss(reason, no_seat=guest is not None)
+                screen.dismiss(goodbye)
 
     # Calls
 
@@ -270,7 +272,7 @@ class Host:
         try:
             player, _ = player_for(self.history, screen.who)
         except AffrayError:
-            screen.dismiss("The GM has taken your seat away", no_seat=True)
+            screen.dismiss(messages.SEAT_TAKEN_AWAY)
             return
         if has_moved or player != screen.player:
             screen.stop_forecast()

@@ -64,10 +64,9 @@ class Screen:
                 self.stale.clear()
                 self.update()
 
-    def dismiss(self, reason: str, no_seat: bool = False) -> None:
-        """Close the connection, and tell the screen not to reconnect."""
+    def dismiss(self, goodbye: messages.Goodbye) -> None:
         self.stop_forecast()
-        self.channel.send(messages.Goodbye(reason, no_seat))
+        self.channel.send(goodbye)
         self.channel.close()
 
     def stop_forecast(self) -> None:

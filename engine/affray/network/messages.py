@@ -103,7 +103,11 @@ class Goodbye(_FromHost, frozen=True, tag="goodbye"):
     reason: str
     no_seat: bool = False
     other_protocol: bool = False
+    may_reopen: bool = False
+    """The table has closed, and a page may keep trying in case it opens again."""
 
+
+SEAT_TAKEN_AWAY = Goodbye("The GM has taken your seat away", no_seat=True)
 
 FromHost = Welcome | Update | AttendanceChanged | Reply | Refusal | Goodbye
 read_from_host: Callable[[bytes], FromHost] = msgspec.json.Decoder(FromHost).decode

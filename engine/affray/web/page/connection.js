@@ -64,7 +64,7 @@ export class Connection {
     else if (message.is === "refusal") call?.reject(new Error(message.reason));
     else {
       this.#failures = 0;
-      if (message.is === "goodbye") this.stop();
+      if (message.is === "goodbye" && !message.may_reopen) this.stop();
       this.onMessage(message);
     }
   }

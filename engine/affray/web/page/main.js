@@ -10,6 +10,7 @@ const connection = new Connection(() => request ?? { token: recall("token") }, h
 const table = new Table(connection);
 let request = null;
 let scannedCode = "";
+let isClosed = false;
 
 function showDoor(title, text, { asks = false, retries = false } = {}) {
   const isNew = byId("door").hidden || byId("door-title").textContent !== title;
@@ -31,6 +32,7 @@ function showForm(text = "") {
 
 function hear(message) {
   byId("trouble").textContent = "";
+  isClosed = Boolean(message.may_reopen);
   if (message.is === "waiting") {
     request = null;
     remember("token", message.token);
@@ -45,6 +47,8 @@ function hear(message) {
     request = null;
     forget("token");
     showForm(isNews ? `${message.reason}.` : "");
+  } else if (message.may_reopen) {
+    showDoor("The table is closed", `${message.reason}. This page comes back if it opens again.`);
   } else if (message.is === "goodbye") {
     showDoor("Not connected", `${message.reason}.`, { retries: true });
   }
@@ -52,7 +56,7 @@ function hear(message) {
 
 function showLoss(failures) {
   table.pause();
-  if (failures > 1) byId("trouble").textContent = "The host is not answering. Trying again…";
+  if (failures > 1 && !isClosed) byId("trouble").textContent = "The host is not answering. Trying again…";
 }
 
 function arrive() {

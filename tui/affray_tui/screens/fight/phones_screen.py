@@ -54,8 +54,10 @@ class PhonesScreen(MenuScreen):
             self.show_menu("Who may connect?", self._network_items())
             return
         items = [MenuItem(str(one), partial(self._ask_which_seat, one)) for one in self._web.requests]
-        # No stray Enter closes the table, as it might when a request has just been answered.
-        items += [MenuItem("Back to the fight", self.close), MenuItem("Close the table to browsers", self._close_web)]
+        items += [
+            MenuItem("Back to the fight", self.close),
+            MenuItem("Close the table to browsers", self._ask_to_close),
+        ]
         self.show_menu("Requests" if self._web.requests else "Nobody is asking", items)
 
     def _network_items(self) -> list[MenuItem]:
@@ -70,11 +72,17 @@ class PhonesScreen(MenuScreen):
             for one in self._browsers.networks()
         ]
         ask_for_url = partial(self.ask_for_text, "The address that players use:", open_behind, "https://")
+        # Loopback is first, so that a stray Enter never opens the table to a network.
         return [
-            *items,
             MenuItem("Only this machine", opener(""), "for a second screen, or an SSH tunnel"),
+            *items,
             MenuItem("A reverse proxy on this machine", ask_for_url, "for remote friends, with TLS"),
         ]
+
+    def _ask_to_close(self) -> None:
+        items = [MenuItem("Keep it open", self._show_main_menu), MenuItem("Close it", self._close_web)]
+        self._is_at_main_menu = False
+        self.show_menu("Disconnect every browser?", items, self._show_main_menu)
 
     def _close_web(self) -> None:
         self._run(self._browsers.close_web)
@@ -122,7 +130,12 @@ class PhonesScreen(MenuScreen):
     def _page_rows(self, width: int) -> list[Row]:
         web = self._web
         if web is None:
-            return [Row(), *help_paragraph(_CLOSED_HELP, width), *paragraph(f"{NOT_ENCRYPTED}.", width, "warning")]
+            return [
+                Row(),
+                *help_paragraph(_CLOSED_HELP, width),
+                Row(),
+                *paragraph(f"{NOT_ENCRYPTED}.", width, "warning"),
+            ]
         opening = "Scan the code, or open" if self._code_fits else "A larger window shows a QR code. Or open"
         rows = [Row(), *paragraph(opening, width), *paragraph(self._own_link or web.url, width, "strong")]
         if self._own_link:
