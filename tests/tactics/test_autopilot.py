@@ -37,12 +37,15 @@ def test_it_never_attacks_with_energy_0(weapon, verb):
 
 
 def test_on_a_map_it_closes_in_and_sprints_only_when_a_run_falls_short():
-    def placed(at):
-        return f'map = "{"." * 30}"\n' + LISTED + KIRA + 'at = "a1"\n' + BRUTE + f'at = "{at}"\n'
+    def placed(at, keys=""):
+        return f'map = "{"." * 30}"\n' + LISTED + KIRA + 'at = "a1"\n' + BRUTE + f'at = "{at}"\n{keys}'
 
-    near, far = Fight("autopilot", placed("f1")), Fight("autopilot", placed("z1"))
+    near, coming = Fight("autopilot", placed("f1")), Fight("autopilot", placed("z1"))
     assert (near["Kira"]["at"], near.question["dice"]) == ("e1", ["d4"])
+    far = Fight("autopilot", placed("z1", 'temperament = "holds post"'))
     assert (far["Kira"]["at"], far.state["turn"]) == ("v1", "Brute")
+    # A sprint would end within the charge of a foe who is coming anyway.
+    assert coming["Kira"]["at"] == "h1"
 
 
 def test_an_archer_stops_as_soon_as_they_can_shoot():

@@ -103,6 +103,47 @@ def test_one_more_option_never_lowers_a_forecast_beyond_its_margin(rules, option
     assert wins(option) >= without - margin(round(300 * without), 300)
 
 
+FIELD = 'rules = "d20"\nmap = """\n' + ("." * 20 + "\n") * 3 + f'"""\n{LISTED}'
+SWORD = 'weapon = { name = "Sword", damage = "1d8+3", bonus = 5 }'
+BOW = 'weapon = { name = "Bow", damage = "1d8+2", bonus = 4, range = 16 }'
+BOLT = 'weapon = { name = "Bolt", damage = "1d6", bonus = 5, range = 6 }'
+GOLEM = 'temperament = "holds post"\nweapon = { name = "Fist", damage = "4d8", bonus = 5 }'
+
+
+def duel_on_a_field(hero, foe, field=FIELD):
+    def combatant(name, at, keys):
+        return changed(f'[[combatant]]\nname = "{name}"\nat = "{at}"\nhp = 24\nac = 13', keys)
+
+    return party_wins(write(field + combatant("A", "a2", f"hero = true\n{hero}") + combatant("B", "q2", foe)), 200)
+
+
+@pytest.mark.parametrize(
+    ("hero", "option", "foe"),
+    [
+        (SWORD, 'weapons = [{ name = "Sling", damage = "1d4", range = 16 }]', BOW),
+        (SWORD, 'special = { name = "Spark", do = "damage target 1", range = 16 }', BOW),
+        (BOLT, 'weapons = [{ name = "Staff", damage = "1d8+1", bonus = 5 }]', GOLEM),
+    ],
+)
+def test_a_poor_second_way_to_attack_is_no_trap(hero, option, foe):
+    without = duel_on_a_field(hero, foe)
+    assert without > 0.3 and duel_on_a_field(f"{hero}\n{option}", foe) >= without - margin(round(200 * without), 200)
+
+
+def test_a_hero_does_not_sprint_up_to_give_away_the_first_blow():
+    assert duel_on_a_field(SWORD, SWORD) == duel_on_a_field(f'{SWORD}\ntemperament = "holds post"', SWORD) > 0.5
+
+
+def test_an_archer_behind_a_chasm_steps_out_of_a_shorter_range():
+    field = FIELD.replace("." * 20, "..............__....")
+    assert duel_on_a_field('weapon = { name = "Javelin", damage = "3d6", bonus = 5, range = 4 }', BOW, field) == 0
+
+
+def test_a_special_that_gives_temporary_hit_points_is_used():
+    ward = 'special = { name = "Ward", step = "free", do = "temp self 15", uses = 1 }'
+    assert duel_on_a_field(f"{SWORD}\n{ward}", SWORD) > duel_on_a_field(SWORD, SWORD) + 0.15
+
+
 def test_a_stalemate_is_seen_within_a_few_rounds(monkeypatch):
     turns, take_turn = [], Autopilot.take_turn
     monkeypatch.setattr(Autopilot, "take_turn", lambda pilot: turns.append(1) or take_turn(pilot))

@@ -116,6 +116,12 @@ def _careless_row(scenario: Scenario, tally: Tally) -> tuple[str, str, str, str]
     return "  if careless", f"{percent(wins / fights):>4}", f"±{100 * margin(wins, fights):.1f}", ""
 
 
+def _is_careless_play_better(scenario: Scenario, tally: Tally) -> bool:
+    side, fights = scenario.heroes_side or "", tally.careless.total()
+    careless, well = tally.careless[side], tally.wins[side]
+    return careless / fights - margin(careless, fights) > well / tally.fights + margin(well, tally.fights)
+
+
 def _fates(scenario: Scenario, tally: Tally) -> list[tuple[str, float, float]]:
     """Return each hero's name, with the share of fights in which they drop and in which they die."""
     fights = max(tally.fights, 1)
@@ -160,6 +166,8 @@ def _verdict(forecast: Forecast, tally: Tally) -> str:
     sentences = [_headline(scenario, tally)]
     if tally.careless and not _is_stalemate(tally):
         sentences[0] += f" if they play well, and {_careless_row(scenario, tally)[1].strip()} if they are careless"
+        if _is_careless_play_better(scenario, tally):
+            sentences.append("The autopilot misjudges this fight, so trust the careless figure and not the verdict")
     if tally.rounds:
         sentences.append(f"Half are over by round {_quantile(tally, 0.5)}")
     fates = _fates(scenario, tally)

@@ -11,6 +11,7 @@ from affray.fight.grid import Point
 from affray.fight.places import others_squares, position
 from affray.fight.temperament import HOLDS, KEEPS_AWAY
 from affray.ruleset.movement import Gait, closest_to
+from affray.tactics.exposure import Exposure, ground_of
 from affray.tactics.ratings import SHOT, Rating, Someone, rating_of
 
 _RUN, _FLY = Gait(), Gait(fly=True)
@@ -31,6 +32,7 @@ class Footwork:
         self._here = self._board.places[me.combatant.at]
         habits = me.combatant.temperament
         self._stays, self._is_shy = HOLDS in habits, KEEPS_AWAY in habits
+        self._exposure = Exposure(self._board, me, enemies)
         # These are found when they are first needed.
         self._known_runs: list[tuple[Gait, Rings, Squares]] = []
         self._known_chargers: list[Someone] | None = None
@@ -63,14 +65,43 @@ class Footwork:
     def move_for(self, target: Someone, reach: int, is_in_reach: bool, is_careful: bool) -> Move | None:
         """Return the move that brings the target into reach. Someone who shoots steps out of reach of a charge."""
         wants_room = reach >= SHOT and (is_careful or self._is_shy) and not self._stays
-        if is_in_reach and not (wants_room and self._here & self._danger):
+        kept_off = self._exposure.kept_off if reach > 1 and (is_careful or self._is_shy) else ()
+        if is_in_reach and not (kept_off or (wants_room and self._here & self._danger)):
             return None
         spots = self.spots(target, reach)
+        for enemy in self._enemies if kept_off and spots else ():
+            if enemy.id in kept_off:
+                spots = self._exposure.safest(enemy, spots)[0]
         if wants_room and spots & ~self._danger:
             spots &= ~self._danger
-        elif wants_room and self._is_shy:
+        elif wants_room and self._is_shy and self._danger:
             spots = self._furthest(spots)
         return self._move_among(spots) if spots and not spots & self._here else None
+
+    @property
+    def has_enemies_kept_off(self) -> bool:
+        return bool(self._exposure.kept_off)
+
+    def is_idle(self, enemy: Someone) -> bool:
+        """Return whether the enemy can do nothing until someone comes to them."""
+        exposure = self._exposure
+        return enemy.id in exposure.kept_off and not exposure.threatened_by(enemy) & self._squares_of(self._allies)
+
+    def safety(self, enemy: Someone, reach: int) -> float:
+        """Return how many times safer it is to attack the enemy with this reach, than to stand where they do most."""
+        if enemy.id not in self._exposure.kept_off or not (spots := self.spots(enemy, reach)):
+            return 1
+        # An enemy who has someone else to attack loses nothing.
+        others = self._squares_of(self._allies) & ~self._here
+        is_busy = any(self._exposure.safest(enemy, self._board.of(at))[1] <= 1 for at in self._board.each(others))
+        return 1 if is_busy else self._exposure.safest(enemy, spots)[1]
+
+    def must_go_to(self, enemy: Someone, reach: int) -> bool:
+        """Return whether the enemy will not come, and only more than a run would bring them into reach."""
+        at = position(enemy)
+        if at is None or self._stays or self._is_shy or enemy in self._chargers or self.spots(enemy, reach):
+            return False
+        return bool(self._board.in_reach_of(at, reach, ground_of(self._board, self._me)) & ~self._board.of(at))
 
     def _furthest(self, squares: Squares) -> Squares:
         near = others_squares(self._me, self._board)[1]
@@ -78,7 +109,7 @@ class Footwork:
             near = wider
         return squares & ~near
 
-    def approach(self, goals: Sequence[Someone], reach: int) -> Move | None:
+    def approach(self, goals: Sequence[Someone], reach: int, may_sprint: bool = True) -> Move | None:
         """Return the move toward enemies who are beyond a run. A sprint is used only if it gains on a run."""
         me = self._me
         if self._stays:
@@ -87,7 +118,7 @@ class Footwork:
             return self._move_among(self._furthest(self._stops)) if self._here & self._danger else None
         gaits = [run[0] for run in self._runs]
         moves: list[tuple[float, int, Point, Gait]] = []
-        for gait in (*gaits, Gait(sprint=True, fly=gaits[-1].fly)):
+        for gait in (*gaits, Gait(sprint=True, fly=gaits[-1].fly)) if may_sprint else gaits:
             at, still_to_go = closest_to(me, goals, gait, reach)
             moves.append((still_to_go, len(moves), at, gait))
         *_, at, gait = min(moves)
@@ -139,6 +170,18 @@ class Footwork:
         ours = sum(rating_of(one, rival).shooting for one in self._allies)
         if not self._chargers or ours <= sum(rating_of(one, self._me).shooting for one in self._enemies):
             return False
+        return self._is_enemy_on_its_way()
+
+    def short_of_a_charge(self, move: Move) -> Move:
+        """Return a shorter move, if this one would give the first blow to an enemy who is coming anyway."""
+        board, me = self._board, self._me
+        if not board.of(move[0]) & self._danger or any(rating_of(one, me).shooting for one in self._enemies):
+            return move
+        if not self._is_enemy_on_its_way():
+            return move
+        return self._move_among(board.nearest(self._stops & ~self._danger, board.of(move[0])))
+
+    def _is_enemy_on_its_way(self) -> bool:
         allies = self._squares_of(self._allies)
         if allies & self._danger:
             return False

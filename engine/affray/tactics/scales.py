@@ -136,6 +136,9 @@ class Scales:
         standing = self._theirs.standings[target.id]
         return (way.harm + 1e-6) * (1 if way.blow <= standing.left else standing.left / way.blow) * standing.price
 
+    def turns_to_fell(self, target: Someone, way: Way) -> float:
+        return self._theirs.standings[target.id].left / (way.harm + _LEAST)
+
     def harm(self, who: Someone, amount: float, /) -> float:
         side, sign = self._sides(who)
         standing = side.standings.get(who.id)
@@ -207,4 +210,5 @@ class Scales:
         gain -= (form.takes - now.takes.harm) / (now.takes.harm + _LEAST) * blows_at_them * side.threat
         if each_turn:
             gain += (each_turn.healing - each_turn.harm) * now.price
-        return sign * gain * min(form.turns, 0.5 + now.lasts / other.threat)
+        shielded = (form.spare_health - profile_of(who).spare_health) * now.price
+        return sign * (gain * min(form.turns, 0.5 + now.lasts / other.threat) + shielded)

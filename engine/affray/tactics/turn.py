@@ -16,6 +16,8 @@ from affray.tactics.worth import Plan
 _WORTH = attrgetter("worth")
 _FOR_STAYING = 1.15
 """An attack that needs no move is preferred by this factor, so that nobody leaves a fight for one barely better."""
+_FOR_THE_IDLE = 0.2
+"""An enemy who can reach nobody is this much less urgent."""
 _Attack = tuple[Someone, Way]
 
 
@@ -116,8 +118,11 @@ class Turn:
             return (enemy, rating.ways[0]) if rating.ways else None
         only_attacks, ranked = self._fight.attacks_made or self._is_careless, []
         for place, (urgency, enemy, rating) in enumerate(by_urgency(me, enemies), me.id + self._fight.round):
-            furthest = 0
-            for way in rating.ways:
+            furthest, ways = 0, rating.ways
+            if footwork and footwork.has_enemies_kept_off and not self._is_careless:
+                urgency *= _FOR_THE_IDLE if footwork.is_idle(enemy) else 1
+                ways = self._without_rash_ways(footwork, enemy, ways) if self._can_move else ways
+            for way in ways:
                 # A weaker way is of use only for its longer reach.
                 if way.reach <= furthest or (only_attacks and not way.is_attack):
                     continue
@@ -136,6 +141,12 @@ class Turn:
             if is_near or (footwork and footwork.spots(enemy, way.reach)):
                 return enemy, way
         return None
+
+    @staticmethod
+    def _without_rash_ways(footwork: Footwork, enemy: Someone, ways: tuple[Way, ...]) -> tuple[Way, ...]:
+        """Leave out the stronger ways, if a weaker one gains more in safety than it loses in harm."""
+        worths = [way.harm * footwork.safety(enemy, way.reach) for way in ways]
+        return ways[worths.index(max(worths)) :] if ways else ways
 
     def _worth_of(self, target: Someone, way: Way) -> float:
         """The specials that a hit sets off count too, so that an attack compares fairly with other deeds."""
@@ -185,15 +196,38 @@ class Turn:
             if move and move[0] != position(me):
                 return move
         may_wait = me.is_hero and not (self._is_careless or quarry or self._outlook.faces_heroes)
+        if plan and not quarry and (move := self._closing_in(footwork, plan)):
+            return move
         move = None
         if plan and plan.target:
             is_in_reach = self._is_in_reach(plan.target, plan.reach)
             move = footwork.move_for(plan.target, plan.reach, is_in_reach, not self._is_careless)
         elif enemies and not plan and not (may_wait and footwork.should_wait()):
             move = footwork.approach(enemies, self._reach_against(enemies[0]))
+            move = footwork.short_of_a_charge(move) if move and may_wait else move
         if may_wait and (plan is None or plan.attack) and (post := footwork.post(move and move[0])):
             move, self._is_sole_target = post
         return move
+
+    def _closing_in(self, footwork: Footwork, plan: Plan) -> Move | None:
+        """Return a move toward an enemy, if the plan is only a poor substitute for an attack that is out of reach."""
+        me, enemies = self._me, self._outlook.enemies
+        if not enemies or (plan.target and plan.target not in enemies):
+            return None
+        enemy = plan.target or max(by_urgency(me, enemies), key=itemgetter(0))[1]
+        ways = rating_of(me, enemy).ways
+        if not ways or plan.attack is ways[0].deed or not footwork.must_go_to(enemy, ways[0].reach):
+            return None
+        best = ways[0]
+        share = plan.worth / (best.harm + 1e-9 if plan.is_a_blow else self._worth_of(enemy, best))
+        if plan.target and not self._is_careless:
+            share *= footwork.safety(enemy, plan.reach)
+        if share >= 1:
+            return None
+        # A sprint gives up this turn's plan, for a better attack in each of the turns that the enemy lasts.
+        turns = self.scales.turns_to_fell(enemy, best)
+        move = footwork.approach([enemy], best.reach, may_sprint=(1 - share) * turns > share)
+        return move if move and move[0] != position(me) else None
 
     def _reach_against(self, enemy: Someone) -> int:
         return max([way.reach for way in rating_of(self._me, enemy).ways], default=1)

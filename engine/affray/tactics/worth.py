@@ -134,7 +134,7 @@ def _command_for(rules: RuleSet[Any], name: str) -> str:
 
 def for_a_special(me: Someone, scales: Callable[[], Scales], effect: Effect) -> Iterator[Plan]:
     """Yield the best plan for an area, which is aimed from where they stand, or else a plan for each target."""
-    about, command, worths, plans = _about(effect.lines), command_for(me, effect), dict[int, float](), []
+    about, command, worths, plans = _about(effect.lines, me.play.rules), command_for(me, effect), dict[int, float](), []
     # A summons with no limit would fill the fight, so the autopilot leaves that to the GM.
     summons = about.summons and (effect.uses is not None or effect.recharge is not None)
     only_heals = about.heals and not (about.changing or about.damages or summons or effect.has_test)
@@ -157,7 +157,7 @@ def of_an_effect(scales: Scales, effect: Effect, target: Someone) -> float:
     impact = _impact(effect, me, target)
     worth = scales.impact(target, impact) if impact.harm or impact.healing else 0
     for lines, chance in ((effect.do, impact.works), (effect.otherwise, 1 - impact.works)):
-        if chance and (changing := _about(lines).changing):
+        if chance and (changing := _about(lines, me.play.rules).changing):
             run = partial(_once, me, partial(_try_lines, changing, me, target))
             for who in _changed_by(changing, me, target, run):
                 what = changing, who is me, who is target, _definitions_key(me)
@@ -176,7 +176,7 @@ def _try_lines(lines: tuple[str, ...], me: Someone, target: Someone) -> None:
 
 
 def _changed_by(lines: tuple[str, ...], me: Someone, target: Someone, run: Callable[[], object]) -> list[Someone]:
-    play, about = me.play, _about(lines)
+    play, about = me.play, _about(lines, me.play.rules)
     if not about.names_others:
         return list(dict.fromkeys([*[target] * about.names_target, *[me] * about.names_self]))
 
@@ -192,7 +192,7 @@ def _changed_by(lines: tuple[str, ...], me: Someone, target: Someone, run: Calla
 
 def _impact(effect: Effect, me: Someone, target: Someone) -> Impact:
     """A forecast must not depend on what was cached before it, so the key holds all that bears on the result."""
-    play, about = me.play, _about(effect.lines)
+    play, about = me.play, _about(effect.lines, me.play.rules)
     key: tuple[Hashable, ...] = effect.do, effect.otherwise, effect.resist, cache_key(target), me is target
     if effect.weapon is not None or about.names_self or about.has_a_doer or "vs" in effect.resist.lower():
         key += (cache_key(me),)
@@ -233,11 +233,13 @@ class _About(Struct, frozen=True):
 
 
 @lru_cache(maxsize=1024)
-def _about(lines: tuple[str, ...]) -> _About:
+def _about(lines: tuple[str, ...], rules: Any) -> _About:
+    # A game's own command that nobody acts, such as one that gives temporary health, can only change a sheet.
+    changing = {*_CHANGING, *(command.verb for command in rules.commands if not (command.acted or command.own))}
     verbs = [verb_of(line) for line in lines]
     moment = any(map(depends_on_the_moment, lines))
     return _About(
-        tuple(line for line in lines if verb_of(line) in _CHANGING),
+        tuple(line for line in lines if verb_of(line) in changing),
         verbs.count("damage"),
         "heal" in verbs,
         "add" in verbs,
@@ -245,5 +247,5 @@ def _about(lines: tuple[str, ...]) -> _About:
         any(mentions(line, "target") for line in lines),
         any(mentions(line, "self") for line in lines),
         moment or not all(mentions(line, "target") or mentions(line, "self") for line in lines),
-        not {"damage", "heal", "say", "remind", *_CHANGING}.issuperset(verbs),
+        not {"damage", "heal", "say", "remind", *changing}.issuperset(verbs),
     )

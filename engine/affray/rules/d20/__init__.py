@@ -32,6 +32,9 @@ class D20Tactics(Tactics[Sheet]):
         attacks = (Deed("attack", quoted(one.name), reach=one.range) for one in me.sheet.armory())
         return [*attacks, Deed("aid", aim="fallen")]
 
+    def spare_health(self, who: Character) -> float:
+        return who.sheet.temp_hp
+
     def is_dying(self, fallen: Character) -> bool:
         return health.is_dying(fallen) and fallen.sheet.failures == 2
 
@@ -87,4 +90,4 @@ class D20(RuleSet[Sheet]):
         self.settle(who, who.sheet)
 
     def sheet_for_odds(self, sheet: Sheet) -> Sheet:
-        return replace(sheet, hp=min(self.health_rules.points(sheet), 1), max_hp=0, temp_hp=0)
+        return replace(sheet, hp=min(self.health_rules.points(sheet), 1), max_hp=0)

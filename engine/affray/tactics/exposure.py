@@ -1,0 +1,77 @@
+"""Enemies who cannot come to a combatant, since they hold a post or are cut off, and the squares that they threaten."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from math import inf
+
+from affray.fight.board import Board, Going, Squares
+from affray.fight.temperament import HOLDS
+from affray.tactics.ratings import Someone, rating_of
+
+_RISK_ANYWHERE = 0.15
+"""The share of an enemy's harm that counts even where they cannot reach, so that safety has a finite worth."""
+
+
+@lru_cache(maxsize=8)
+def _regions(board: Board, going: Going) -> list[Squares]:
+    """Return the parts of the map between which there is no path."""
+    regions, left = [], board.walkable
+    while left:
+        regions.append(sum(board.rings(left & -left, going, inf)))
+        left &= ~regions[-1]
+    return regions
+
+
+@lru_cache(maxsize=1024)
+def _within_reach(board: Board, ground: Squares, reach: int) -> Squares:
+    """Walls are allowed for only around a single square. From a whole region, few squares are out of sight."""
+    if ground.bit_count() == 1:
+        at = board.first(ground)
+        return board.in_reach_of(at, reach, board.within(at, reach))
+    for _ in range(reach):
+        if (wider := board.grown(ground)) == ground:
+            break
+        ground = wider
+    return ground
+
+
+def ground_of(board: Board, who: Someone) -> Squares:
+    """Return every square that they could ever move to."""
+    known = who.combatant
+    here = board.places[known.at]
+    if HOLDS in known.temperament or not known.speed:
+        return here
+    regions = _regions(board, "on foot" if who.play.rules.cannot_fly(who) else "flying")
+    return next((region for region in regions if region & here), here)
+
+
+class Exposure:
+    def __init__(self, board: Board, me: Someone, enemies: Sequence[Someone]) -> None:
+        self._board, self._me = board, me
+        here = board.places[me.combatant.at]
+        is_one_region = len(_regions(board, "on foot")) == 1 and here & board.walkable
+        self.kept_off = {
+            one.id: ground
+            for one in enemies
+            if (one.combatant.temperament or not (is_one_region and one.combatant.speed))
+            and (ground := ground_of(board, one))
+            and not ground & here
+        }
+        """For each enemy who cannot come, the squares that they can stand on."""
+
+    def threatened_by(self, enemy: Someone) -> Squares:
+        reach = max([way.reach for way in rating_of(enemy, self._me).ways], default=0)
+        return _within_reach(self._board, self.kept_off[enemy.id], reach)
+
+    def safest(self, enemy: Someone, among: Squares) -> tuple[Squares, float]:
+        """Return the squares where the enemy could do least, and how many times safer those are than the worst."""
+        rating, harm = rating_of(enemy, self._me), 0.0
+        if not rating.harm:
+            return among, 1
+        for way in rating.ways:
+            beyond = among & ~_within_reach(self._board, self.kept_off[enemy.id], way.reach)
+            if not beyond:
+                harm = way.harm
+                break
+            among = beyond
+        return among, (1 + _RISK_ANYWHERE) / (harm / rating.harm + _RISK_ANYWHERE)
