@@ -6,7 +6,7 @@ from affray import Refused
 from affray.history.records import Player
 from affray.seats.player import PlayerSeat
 from tests.support.evening import GAMES, evening, items
-from tests.support.fights import affray
+from tests.support.fights import Fight, affray
 
 
 def seat(fight, user, *own):
@@ -92,3 +92,25 @@ def test_a_spectator_makes_a_hero_whom_the_gm_accepts_even_in_the_next_fight(rul
 def test_an_offer_holds_only_a_sheet(hero, saying):
     with pytest.raises(Refused, match=saying):
         seat(evening("", "bs"), "guest vi").play(f"propose {hero}")
+
+
+@pytest.mark.parametrize("ending", ["cancel", "undo", "back", "brute; slash; roll 1; undo"])
+def test_talk_during_a_players_action_leaves_it_theirs_to_take_back(ending):
+    fight = Fight()
+    kira, brute = (PlayerSeat(fight.table, Player(user, (who,))) for who, user in enumerate(("sam", "ann")))
+    kira.play("attack")
+    brute.play("whisper kira : go on")
+    for line in ending.split("; "):
+        kira.play(line)
+    said = [line.text for entry in kira.log(0, 99) for line in entry.lines]
+    assert (fight.question, fight.state["step"], said[-1]) == (None, "move", "Brute whispers to Kira: go on")
+
+
+def test_a_player_may_change_a_defense_only_before_rolling():
+    fight = Fight("next; attack kira blunt; roll 1")
+    kira = PlayerSeat(fight.table, Player("sam", (0,)))
+    for line in ("dodge", "back", "tank", "roll 8"):
+        kira.play(line)
+    assert (bool(kira.view().question), kira.view().may_go_back) == (True, False)
+    with pytest.raises(Refused, match="your own action"):
+        kira.play("back")

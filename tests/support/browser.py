@@ -1,6 +1,7 @@
 """Drives the page in the machine's own Chromium."""
 
 import os
+import re
 import shutil
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -32,7 +33,7 @@ class Visitor:
 
         def check_console(message):
             # A lost connection is logged too, and the tests lose some on purpose.
-            if message.type == "error" and "WebSocket connection" not in message.text:
+            if message.type == "error" and not re.search("WebSocket connection|ERR_CONNECTION", message.text):
                 self.faults.append(message.text)
 
         self.page = page = self.context.new_page()

@@ -7,6 +7,7 @@ import select
 import signal
 import socket
 import threading
+import time
 from urllib.parse import urlsplit
 
 import websocket
@@ -72,8 +73,14 @@ class PageWire:
         return None
 
     def call(self, name, *arguments):
-        self.socket.send(json.dumps({"id": 1, "name": name, "arguments": arguments}))
-        return self.hear("reply", "refusal", "goodbye", "waiting")
+        """A call that comes too fast is made again, so that no test depends on the machine's speed."""
+        while True:
+            self.socket.send(json.dumps({"id": 1, "name": name, "arguments": arguments}))
+            answer = self.hear("reply", "refusal", "goodbye", "waiting")
+            if not answer or answer.get("kind") != "busy":
+                return answer
+            self.received.pop()
+            time.sleep(0.3)
 
     def send(self, line):
         return self.call("send", line, self.view["number"])

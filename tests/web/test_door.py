@@ -15,7 +15,8 @@ from affray.cli import serve_and_join
 from affray.frontend.catalog import LocalCatalog
 from affray.hosting.launch import Started
 from affray.views.attendance import WebTable
-from tests.support.fights import SKIRMISH, affray, write
+from tests.support.app import playing
+from tests.support.fights import KIRA, LISTED, SKIRMISH, affray, changed, write
 from tests.support.hosts import ConnectedSeat, Wire, serve, until
 from tests.support.web import PageWire, invite, kill
 
@@ -89,7 +90,7 @@ def test_someone_with_the_code_is_sent_nothing_but_a_token_until_the_gm_lets_the
         page.call("log", 0, 9), page.call("send", "next", 1)
         assert set(page.received) == {json.dumps({"is": "waiting", "token": token}, separators=(",", ":"))}
         assert gm.view.asking == ("Zoë B asks to play kira",)
-        assert gm.seat.browsers().let_in(web_of(gm).requests[0].number, "Kira") == "guest zoeb: plays Kira"
+        assert gm.seat.browsers().let_in(web_of(gm).requests[0].number, "Kira") == "guest zoe-b: plays Kira"
         assert page.hear() is None
     with PageWire(link_with(gm, token)) as page:
         assert (page.view["own"], len(token) >= 32, gm.view.asking) == (["Kira"], True, ())
@@ -118,7 +119,7 @@ def test_asking_under_another_guests_name_never_leads_to_their_seat(gm):
 def test_a_seat_can_be_handed_to_a_new_phone_which_ends_the_old_link(gm):
     old_link = invite("sam", "Kira")
     with PageWire(old_link) as old, PageWire(web_of(gm).join_link, name="Sam") as new:
-        gm.seat.browsers().hand_over(web_of(gm).requests[0].number)
+        gm.seat.browsers().hand_over(web_of(gm).requests[0].number, "guest sam")
         assert old.hear("goodbye")["no_seat"]
     with PageWire(old_link) as old, PageWire(link_with(gm, new.first["token"])) as page:
         assert (old.first["is"], page.view["own"]) == ("goodbye", ["Kira"])
@@ -236,3 +237,23 @@ def test_a_damaged_list_of_links_stops_only_the_web():
     serve(None)
     with ConnectedSeat() as gm:
         assert gm.do("seat guest sam kira").seat.attendance().holders[1].seat == "plays Kira"
+
+
+@pytest.mark.parametrize(
+    ("asking", "marked"),
+    [
+        ({"name": "Ann", "hero": "sedge"}, "Plays Mother Sedge"),
+        ({"name": "Ann"}, "Plays Mother Sedge"),
+        ({"name": "Ann", "hero": "Kira"}, "Shares Kira with guest sam"),
+        ({"name": "Sam", "hero": "pip"}, "Is guest sam2, who plays Pip"),
+        ({"watches": True}, "Spectator"),
+    ],
+)
+async def test_enter_takes_the_likeliest_answer_to_a_request(asking, marked):
+    serve(LISTED + "".join(changed(KIRA, f'name = "{name}"') for name in ("Kira", "Pip", "Mother Sedge")), web=0)
+    invite("sam", "Kira"), invite("sam2", "Pip")
+    with ConnectedSeat() as table, PageWire(table.seat.attendance().web.join_link, **asking):
+        until(lambda: table.view.asking)
+        async with playing(table) as gm:
+            await gm.press("T", "enter")
+            assert f"▸ 1 {marked}" in gm.text

@@ -113,7 +113,7 @@ def test_an_attack_is_at_most_four_taps_in_every_game(table, name):
     phone.wait_until_ready()
     while gm.view.waiting == hero:
         phone.shoot(f"attack-{name}-{phone.taps}")
-        phone.page.locator("#choices :is(.marked, .primary)").click()
+        phone.page.locator("#choices :is(.marked, [value=roll])").click()
         phone.taps += 1
         phone.wait_until_ready()
     assert (gm.view.step, phone.taps <= 4) == ("prep", True), log_of(gm)
@@ -311,3 +311,11 @@ def test_a_laptop_plays_by_keyboard_and_a_screen_reader_is_told(visit):
     spoken = laptop.page.get_by_role("log")
     expect(spoken).to_contain_text("to d1")
     expect(spoken).to_contain_text("Your answer. Whom")
+
+
+def test_a_defense_can_be_changed_until_its_dice_are_rolled(table):
+    gm, phone = table(dice="typed")
+    gm.do("next; attack kira blunt; roll 6")
+    phone.sees("Your answer")
+    phone.tap("Dodge", "Back", "Parry")
+    phone.sees("parries", "#prompt")

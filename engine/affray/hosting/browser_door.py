@@ -165,14 +165,14 @@ class BrowserDoor:
         self._give_token(guest, request)
         return reply
 
-    def hand_over(self, number: int) -> str:
+    def hand_over(self, number: int, guest: str) -> str:
         request = self._requests.numbered(number)
-        if request.plain_guest not in self._host.history.seats:
-            raise Refused(f"{request.plain_guest} has no seat to hand over")
+        if guest not in request.for_the_gm(self._host.history.seats).namesakes:
+            raise Refused(f"{guest} has no seat to hand over")
         goodbye = messages.Goodbye("The GM has moved your seat to another browser", no_seat=True)
-        self._host.dismiss_pages(goodbye, request.plain_guest)
-        self._give_token(request.plain_guest, request)
-        return f"{request.plain_guest} has their seat again, and their old link has ended"
+        self._host.dismiss_pages(goodbye, guest)
+        self._give_token(guest, request)
+        return f"{guest} has their seat again, and their old link has ended"
 
     def turn_away(self, number: int) -> None:
         token = self._requests.numbered(number).token
@@ -226,7 +226,7 @@ class BrowserDoor:
         if not hello.code:
             return hello.token
         if not self._list.is_the_code(hello.code):
-            raise NoSeat("That is not this table's code; the GM sees it under T")
+            raise NoSeat("That is not this table's code. The right one is beside the QR code, on the GM's screen")
         return self._requests.add(hello, peer).token
 
     async def _keep_waiting(self, token: str, channel: Channel) -> None:

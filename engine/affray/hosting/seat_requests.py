@@ -29,8 +29,8 @@ class Request(Struct, frozen=True):
 
     @property
     def plain_guest(self) -> str:
-        """The guest's name that suits the typed name best, such as `guest zoe` for Zoë."""
-        letters = re.sub("[^a-z0-9]", "", fold(self.name))[:24]
+        """The guest's name that suits the typed name best, such as `guest zoe-ann` for Zoë Ann."""
+        letters = "-".join(re.findall("[a-z0-9]+", " ".join(map(fold, self.name.split()))))[:24].strip("-")
         return GUEST + (letters or ("screen" if self.watches else "player"))
 
     def free_guest(self, taken: Collection[str]) -> str:
@@ -40,8 +40,8 @@ class Request(Struct, frozen=True):
 
     def for_the_gm(self, seats: Collection[str]) -> SeatRequest:
         name = self.name or ("A screen" if self.watches else "Someone")
-        namesake = self.plain_guest if self.plain_guest in seats else ""
-        return SeatRequest(self.number, name, self.hero, self.watches, self.peer, namesake)
+        namesakes = tuple(guest for guest in seats if re.fullmatch(f"{self.plain_guest}[0-9]*", guest))
+        return SeatRequest(self.number, name, self.hero, self.watches, self.peer, namesakes)
 
 
 class SeatRequests:

@@ -8,7 +8,7 @@ from affray.commands.actor_names import with_actor_quoted
 from affray.commands.complete import complete
 from affray.commands.dispatch import TABLE_COMMANDS, Parsed, commands_of, is_talk, parse
 from affray.commands.talk import listeners
-from affray.fight.answers import exact_option
+from affray.fight.answers import Throw, exact_option
 from affray.fight.events import Told
 from affray.fight.questions import Choice, Dice
 from affray.fight.state import Fight
@@ -51,6 +51,7 @@ class PlayerSeat(BaseSeat):
             saved=self.table.path is not None,
             shortcuts=player_shortcuts(fight, self._by, self.viewer.question_to_answer()) if self._by.own else (),
             undo=lines[0].text if lines and latest.by and latest.by.user == self._by.user else None,
+            may_go_back=self._may_choose_again(),
             offers=self._offers(self._by.user),
         )
 
@@ -121,7 +122,8 @@ class PlayerSeat(BaseSeat):
         if command.verb == "whisper":
             play.out_of_turn = speaker
             to = ",".join(quoted(known[one.id].name) for one in listeners(play, words) if one.id < len(known)) or "gm"
-        line = f"{quoted(known[speaker].name)}: {command.verb} {f'{to} : ' if to else ''}{words.rest(unquote=False)}"
+        text = words.rest(unquote=False).removeprefix(":") if to else words.rest(unquote=False)
+        line = f"{quoted(known[speaker].name)}: {command.verb} {f'{to} : ' if to else ''}{text}"
         commit(self.table, amend.put_first(history, line))
 
     def _own_doer(self) -> int:
@@ -138,14 +140,31 @@ class PlayerSeat(BaseSeat):
     def _take_back(self, how: str) -> None:
         history = self.history
         head = history.head
-        if head.by is None or head.by.user != self._by.user or head.amends or history.branched_from:
+        if how == "back" and self._may_choose_again():
+            commit(self.table, history.back())
+            return
+        # Talk is put before an unfinished action by an amend, which leaves the action its player's.
+        was_amended = head.amends and not (head.asking or head.before_answer)
+        if head.by is None or head.by.user != self._by.user or was_amended or history.branched_from:
             raise Refused("You can take back only your own action, while it is the latest; ask the GM")
         if any(isinstance(event, Told) and event.secret_working for event in head.events):
             # Rolling again with other faces would let the player work out the secret modifier.
             raise Refused("Only the GM can take back a roll that has a secret in it")
         if how == "back" and head.before_answer and not self.viewer.may_answer(head.before_answer):
             raise Refused("The latest answer was not yours; `undo` takes back your whole action")
-        commit(self.table, {"undo": history.undo, "back": history.back, "cancel": history.cancel}[how]())
+        if how == "undo" and head.amends and head.parent:
+            commit(self.table, history.move("undo", head.parent))
+        else:
+            commit(self.table, {"undo": history.undo, "back": history.back, "cancel": history.cancel}[how]())
+
+    def _may_choose_again(self) -> bool:
+        """Return whether the player has made a choice, such as a defense, that has led only to another question."""
+        head = self.history.head
+        before = head.before_answer
+        if not (before and self.viewer.question_to_answer()):
+            return False
+        has_rolled = any(isinstance(one, Throw) for one in head.answers[len(before.answers) :])
+        return not has_rolled and len(before.events) == len(head.events) and self.viewer.may_answer(before)
 
     def _answer(self, line: str, warnings: list[str]) -> None:
         question = self.viewer.question_to_answer()

@@ -40,8 +40,8 @@ class Browsers(Protocol):
     def let_in(self, number: int, seat: str) -> str:
         """Accept the request of that number. `seat` is what follows the name in a `seat` command."""
 
-    def hand_over(self, number: int) -> str:
-        """Accept the request of that number by giving it the seat of its namesake."""
+    def hand_over(self, number: int, guest: str) -> str:
+        """Accept the request of that number by giving it the seat of one of its namesakes."""
 
     def turn_away(self, number: int) -> None: ...
 

@@ -29,8 +29,8 @@ class SeatRequest(Struct, frozen=True):
     watches: bool
     peer: str
     """The address that they came from."""
-    namesake: str
-    """The guest of that name who has a seat already, if any."""
+    namesakes: tuple[str, ...]
+    """The guests of that name who have a seat already, such as `guest sam` and `guest sam2`."""
 
     def __str__(self) -> str:
         return f"{self.name} asks to {'watch' if self.watches else f'play {self.hero}'.strip()}"

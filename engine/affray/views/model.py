@@ -179,6 +179,8 @@ class View(Struct, frozen=True):
     undo: str | None = None
     """A one-line description of the action that undo would take back."""
     redo: str | None = None
+    may_go_back: bool = False
+    """For a player: whether `back` would return to a choice of theirs on which no dice have been rolled."""
     offers: tuple[Offer, ...] = ()
     """The heroes whom players have made, and who wait for the GM's answer. A player sees only their own."""
 

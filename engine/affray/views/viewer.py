@@ -34,7 +34,7 @@ class Viewer:
         self._line = history.actions if line is None else line
         self.log = SeatLog(self._line, visibility)
         self._combatant_views = CombatantViews(self.rules, visibility)
-        self._asked: tuple[Action | None, Question | None] = (None, None)
+        self._asked: dict[Action, Question | None] = {}
 
     @classmethod
     def named(
@@ -111,9 +111,10 @@ class Viewer:
 
     def _open_question(self, action: Action) -> Question | None:
         """Return the action's open question. It is cached, so that its odds are worked out only once."""
-        if self._asked[0] is not action:
-            self._asked = action, open_question(self._history, action)
-        return self._asked[1]
+        if action not in self._asked:
+            # The question before the latest answer is kept too, since a player may go back to it.
+            self._asked = {**dict(list(self._asked.items())[-1:]), action: open_question(self._history, action)}
+        return self._asked[action]
 
     def _attacks_left(self, fight: Fight) -> int:
         if fight.turn is None or not fight.attacks_made or not self.visibility.sees_sheet(fight, fight.turn):

@@ -9,13 +9,13 @@ export class Actions {
 
   constructor(sender, dialogs) {
     Object.assign(this, { sender, dialogs });
-    byId("cancel").addEventListener("click", () => sender.send("cancel"));
-    byId("undo").addEventListener("click", () => sender.send("undo"));
+    for (const verb of ["cancel", "back", "undo"]) byId(verb).addEventListener("click", () => sender.send(verb));
   }
 
   showTools(view) {
     const mayCancel = view.in_camp ? view.question : view.waiting && view.own.includes(view.turn);
     byId("cancel").hidden = !mayCancel;
+    byId("back").hidden = !view.may_go_back;
     byId("undo").hidden = !view.undo || mayCancel;
     byId("undo").title = view.undo ?? "";
   }
@@ -24,8 +24,8 @@ export class Actions {
     const words = view.own.map((name) => captions.names[name]?.word).filter(Boolean);
     if (!words.includes(this.#doer)) this.#doer = words[0];
     const offered = view.waiting ? [] : view.shortcuts.filter((one) => one.offered && !TALK.includes(one.verb));
-    // Ending the turn comes last, and the steps that are used up come before it.
-    const place = (one) => (one.verb === "next" ? 2 : Number(!one.open));
+    // Ending the turn comes last.
+    const place = (one) => Number(one.verb === "next");
     const buttons = offered.sort((one, other) => place(one) - place(other)).map((one) => this.#button(one));
     fill(
       byId("choices"),
@@ -37,7 +37,9 @@ export class Actions {
   /** A tap on the map begins a move, if the player has one to make. Return whether it did. */
   async beginMove(view) {
     const move = view.shortcuts.find((one) => one.verb === "move" && one.open && !one.prompts);
-    return Boolean(move) && this.sender.send(move.line || move.verb);
+    if (move && !view.waiting) return this.sender.send(move.line || move.verb);
+    if (view.role === "player") byId("message").textContent = "You have no move to make just now";
+    return false;
   }
 
   #button(shortcut) {

@@ -1,6 +1,6 @@
 // Talk, the list of every command, and the command line. A new view leaves what is typed in them alone.
 
-import { button, byId, fill, html, whenChanged } from "./dom.js";
+import { button, byId, fill, html, whenChanged, withCode } from "./dom.js";
 
 const MOST_CHIPS = 24;
 
@@ -75,7 +75,7 @@ export class Dialogs {
       button(
         { class: "answer", click: () => this.openCommand(text) },
         html("strong", {}, label),
-        html("span", { class: "detail" }, summary),
+        html("span", { class: "detail" }, withCode(summary)),
       );
     const commands = handbook.commands.map(([usage, summary]) => [usage.split(" ")[0], summary]);
     fill(

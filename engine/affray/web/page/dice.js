@@ -30,7 +30,12 @@ export function diceForm(dice, send) {
     send(`roll ${inputs.map((one) => one.value).join(" ")}`);
   };
   return [
-    button({ class: "primary", click: () => send("roll") }, `Roll ${notation(dice)} for me`),
-    html("form", { class: "dice", submit }, inputs, html("button", { type: "submit" }, "Use my dice")),
+    html(
+      "form",
+      { class: "dice", submit },
+      inputs,
+      html("button", { type: "submit", class: "primary" }, "Use my dice"),
+    ),
+    button({ value: "roll", click: () => send("roll") }, `Roll ${notation(dice)} for me`),
   ];
 }

@@ -33,6 +33,11 @@ export const classes = (...names) => names.filter(Boolean).join(" ");
 
 export const capitalized = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 
+/** The host puts words that can be typed in backquotes. */
+export function withCode(text) {
+  return text.split("`").map((part, place) => (place % 2 ? html("code", {}, part) : part));
+}
+
 /** Have a screen reader say this. */
 export function speak(text) {
   const spoken = byId("spoken");

@@ -18,6 +18,7 @@ function showDoor(title, text, { asks = false, retries = false } = {}) {
   byId("door").hidden = false;
   byId("door-title").textContent = title;
   byId("door-text").textContent = text;
+  byId("door-text").className = asks ? "error" : "";
   byId("retry").hidden = !retries;
   form.hidden = !asks;
   if (isNew) byId("door-title").focus();

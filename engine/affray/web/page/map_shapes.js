@@ -33,8 +33,8 @@ export function ground(rows) {
   const label = (x, y, text) => svg("text", { class: "axis", x, y }, text);
   return [
     svg("rect", { class: "floor", width: width * UNIT, height: height * UNIT }),
-    svg("path", { class: "grid", d: [...across, ...down].join("") }),
     Object.keys(TERRAIN).map((sign) => terrainOf(sign, placesOf(sign))),
+    svg("path", { class: "grid", d: [...across, ...down].join("") }),
     [...rows[0]].map((_, x) => label((x + 0.5) * UNIT, -MARGIN / 2, columnName(x))),
     rows.map((_, y) => label(-MARGIN / 2, (y + 0.5) * UNIT, String(y + 1))),
   ];

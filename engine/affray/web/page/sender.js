@@ -1,7 +1,7 @@
 // Sends a player's commands, and makes sure that a double tap plays only once.
 
 import { Lost } from "./connection.js";
-import { byId } from "./dom.js";
+import { byId, fill, withCode } from "./dom.js";
 
 // The second half of a double tap would land on whatever button has just taken the first one's place.
 const SETTLE_MS = 400;
@@ -52,11 +52,11 @@ export class Sender {
     message.textContent = refusalPlace.textContent = "";
     try {
       const reply = await this.#connection.call("send", line, this.#seen);
-      message.textContent = [reply.message, ...reply.warnings].filter(Boolean).join(". ");
+      fill(message, withCode([reply.message, ...reply.warnings].filter(Boolean).join(". ")));
       return true;
     } catch (error) {
       const doubt = "The connection dropped, so that may not have been played. Check the log";
-      refusalPlace.textContent = error instanceof Lost ? doubt : error.message;
+      fill(refusalPlace, withCode(error instanceof Lost ? doubt : error.message));
       return false;
     } finally {
       this.#isSending = false;

@@ -103,6 +103,7 @@ export class Table {
     this.#question?.close();
     this.#question = question && new Question(question, shortcuts, this);
     if (this.#question?.isOnTheMap) this.#openTab("map");
+    byId("table").dataset.picksTarget = Boolean(question?.options.some((one) => one.about === one.label));
     if (!question && this.#view) this.actions.draw(this.#view, this.#captions);
     byId("choices").scrollTop = 0;
     byId("message").textContent = "";
@@ -132,6 +133,6 @@ export class Table {
   async #tapSquare(square, name) {
     if (this.#question?.isOnTheMap) this.#question.pick(square);
     else if (name) this.#tapCombatant(name);
-    else if (!this.#view.waiting && (await this.actions.beginMove(this.#view))) this.#question?.pick(square);
+    else if (await this.actions.beginMove(this.#view)) this.#question?.pick(square);
   }
 }

@@ -2,10 +2,11 @@
 
 from collections.abc import Callable
 from functools import partial
+from operator import itemgetter
 
 from textual.geometry import Size
 
-from affray.base.text import closest, quoted
+from affray.base.text import closest, join_words, quoted
 from affray.seats.protocol import Seat
 from affray.views.attendance import NOT_ENCRYPTED, SeatRequest, WebTable
 from affray_tui.drawing.blocks import help_paragraph, paragraph
@@ -93,17 +94,20 @@ class PhonesScreen(MenuScreen):
             self._run(partial(self._browsers.let_in, request.number, seat))
 
         heroes = [one.name for one in self._seat.view().combatants if one.hero]
-        taken = {name: holder.user for holder in self._attendance.holders for name in holder.plays}
-        wanted = closest(request.hero, heroes) or closest(request.name, heroes)
-        heroes.sort(key=lambda name: (name != wanted, name in taken))
-        items = [
-            MenuItem(f"Plays {name}", partial(give, quoted(name)), f"has {taken[name]}" if name in taken else "")
-            for name in heroes
-        ]
-        items.insert(0 if request.watches else len(items), MenuItem("Spectator", partial(give, "spectator")))
-        if request.namesake:
-            hand_over = partial(self._run, partial(self._browsers.hand_over, request.number))
-            items.append(MenuItem(f"Is {request.namesake}, on a new phone", hand_over))
+        holders, wanted = self._attendance.holders, _hero_meant(request, heroes)
+        # The first item is the one that Enter takes, so each has a rank, and the likeliest has the lowest.
+        ranked = [(0.5 if request.watches else 5, MenuItem("Spectator", partial(give, "spectator")))]
+        for name in heroes:
+            players = join_words((one.user for one in holders if name in one.plays), "and")
+            label = f"Shares {name} with {players}" if players else f"Plays {name}"
+            ranked.append((1 if name == wanted else 4 if players else 2, MenuItem(label, partial(give, quoted(name)))))
+        for one in (holder for holder in holders if holder.user in request.namesakes):
+            is_back = not one.screens and (wanted in (None, *one.plays)) and request.watches != bool(one.plays)
+            hand_over = partial(self._run, partial(self._browsers.hand_over, request.number, one.user))
+            ranked.append(
+                (0 if is_back else 3, MenuItem(f"Is {one.user}, who {one.seat if one.plays else 'watches'}", hand_over))
+            )
+        items = [item for _, item in sorted(ranked, key=itemgetter(0))]
         items += [
             MenuItem("Plays several, or someone else", partial(self.ask_for_text, "Names, with commas:", give)),
             MenuItem("Turn them away", partial(self._run, partial(self._browsers.turn_away, request.number))),
@@ -152,3 +156,9 @@ class PhonesScreen(MenuScreen):
                 presence = "" if holder.screens else " (not here)"
                 rows += paragraph(f"{holder.user}: {holder.seat}{presence}", width, "faint" if presence else "good")
         return rows
+
+
+def _hero_meant(request: SeatRequest, heroes: list[str]) -> str | None:
+    """A player may give one word of their hero's name, misspell it, or type it as their own."""
+    by_name = {word: hero for hero in heroes for word in hero.split()} | {hero: hero for hero in heroes}
+    return by_name.get(closest(request.hero or request.name, by_name) or "")

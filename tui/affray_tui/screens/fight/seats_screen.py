@@ -16,11 +16,10 @@ _NOT_SHARED_HELP = (
     "Only you can see this fight. Once you open it to others, anyone with a seat can join from a phone or a terminal."
 )
 _SHARED_HELP = (
-    "A user of this machine takes their seat with `affray join`. For a friend with no account, "
-    "`affray invite NAME KEY --add` lets their SSH key in. The table stays open when you quit, "
-    "until you run `affray serve --stop`."
+    "Phones and televisions join by a QR code. A user of this machine takes their seat with `affray join`. "
+    "For a friend with no account, `affray invite NAME KEY --add` lets their SSH key in. "
+    "The table stays open when you quit, until you run `affray serve --stop`."
 )
-_PHONES_DETAIL = "or any browser, such as a television's"
 _GUEST_PREFIX = "guest "
 """Commands and views name a user of this machine by their login, such as `sam`, and a guest as `guest sam`."""
 
@@ -59,7 +58,7 @@ class SeatsScreen(MenuScreen):
             holders = holders[1:]
         if self._share_table:
             phones = partial(self._show_phones, "") if is_shared else partial(self._share_table, True)
-            items.append(MenuItem("Show the QR code" if attendance.web else "Let phones join", phones, _PHONES_DETAIL))
+            items.append(MenuItem("Show the QR code" if attendance.web else "Let phones join", phones))
         for holder in holders:
             change = partial(self._ask_which_seat, holder.user, has_seat=True)
             items.append(MenuItem(f"Change or revoke: {holder.user}", change))
