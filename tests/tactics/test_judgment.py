@@ -123,6 +123,7 @@ def duel_on_a_field(hero, foe, field=FIELD):
         (SWORD, 'weapons = [{ name = "Sling", damage = "1d4", range = 16 }]', BOW),
         (SWORD, 'special = { name = "Spark", do = "damage target 1", range = 16 }', BOW),
         (BOLT, 'weapons = [{ name = "Staff", damage = "1d8+1", bonus = 5 }]', GOLEM),
+        (BOLT, 'special = { name = "Touch", do = "damage target 4" }', GOLEM),
     ],
 )
 def test_a_poor_second_way_to_attack_is_no_trap(hero, option, foe):

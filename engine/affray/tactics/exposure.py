@@ -5,7 +5,7 @@ from functools import lru_cache
 from math import inf
 
 from affray.fight.board import Board, Going, Squares
-from affray.fight.temperament import HOLDS
+from affray.fight.temperament import HOLDS, KEEPS_AWAY
 from affray.tactics.ratings import Someone, rating_of
 
 _RISK_ANYWHERE = 0.15
@@ -45,6 +45,10 @@ def ground_of(board: Board, who: Someone) -> Squares:
     return next((region for region in regions if region & here), here)
 
 
+def _never_closes_in(enemy: Someone, me: Someone) -> bool:
+    return KEEPS_AWAY in enemy.combatant.temperament and not rating_of(enemy, me).shooting
+
+
 class Exposure:
     def __init__(self, board: Board, me: Someone, enemies: Sequence[Someone]) -> None:
         self._board, self._me = board, me
@@ -54,7 +58,7 @@ class Exposure:
             one.id: ground
             for one in enemies
             if (one.combatant.temperament or not (is_one_region and one.combatant.speed))
-            and (ground := ground_of(board, one))
+            and (ground := board.places[one.combatant.at] if _never_closes_in(one, me) else ground_of(board, one))
             and not ground & here
         }
         """For each enemy who cannot come, the squares that they can stand on."""

@@ -1,6 +1,7 @@
 """Chooses a combatant's next command: the best of all that they could do, and the move that it needs."""
 
 from collections.abc import Collection, Iterator
+from functools import partial
 from operator import attrgetter, itemgetter
 
 from affray.fight.places import out_of_reach, position
@@ -99,7 +100,16 @@ class Turn:
             return plan
         least = self._worth_of(*attack) if attack else 0
         better = sorted([one for one in others if one.worth > least], key=_WORTH, reverse=True)
-        return next((one for one in better if self._can_get_at(one.target, one.reach)), plan)
+        usable = (one for one in better if self._can_get_at(one.target, one.reach))
+        return next((one for one in usable if not (plan and self._is_rash(one, plan, least))), plan)
+
+    def _is_rash(self, other: Plan, attack: Plan, attacks_worth: float) -> bool:
+        """Return whether the other plan gives up more safety, by going to an enemy, than it gains on the attack."""
+        footwork = self._footwork
+        if not (footwork and self._can_move and attack.target and other.target is attack.target):
+            return False
+        safety = partial(footwork.safety, attack.target)
+        return other.worth * safety(other.reach) < attacks_worth * safety(attack.reach)
 
     @staticmethod
     def _plan_for(target: Someone, way: Way) -> Plan:
