@@ -3,12 +3,16 @@
 Usage: .venv/bin/python scripts/installs.py PYTHON...    (with pipx and uv on the PATH)
 """
 
+import contextlib
 import os
+import re
 import subprocess
 import sys
 import tempfile
+from http.client import HTTPConnection
 from itertools import product
 from pathlib import Path
+from urllib.parse import urlsplit
 
 ROOT = Path(__file__).resolve().parents[1]
 sys.path.insert(0, str(ROOT))
@@ -65,15 +69,24 @@ def play(affray: Path) -> None:
         terminal.wait_for("REPLAY")
         terminal.send("\x1b[F")
         terminal.wait_for("The fight ends")
+    link = re.search(r"http://\S+", run(affray, "serve", "old-bridge", "--web", 0))[0]
+    try:
+        with contextlib.closing(HTTPConnection(urlsplit(link).netloc)) as connection:
+            connection.request("GET", "/main.js")
+            assert b"Connection" in connection.getresponse().read()
+    finally:
+        run(affray, "serve", "--stop")
 
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)
-        os.environ["AFFRAY_SAVES"] = folder
+        os.environ |= dict.fromkeys(("AFFRAY_SAVES", "AFFRAY_TABLES", "AFFRAY_DATA"), folder)
         url = f"git+{ROOT.as_uri()}"
         run(sys.executable, "-m", "pip", "wheel", "--no-deps", url)
         sources = {"a wheel": str(next(Path(folder).glob("*.whl"))), "a git URL": url}
         for number, (python, tool, source) in enumerate(product(sys.argv[1:], ("pip", "pipx", "uv"), sources)):
             play(install(tool, python, sources[source], Path(folder, str(number))))
-            print(f"{run(python, '--version').strip()}, {tool}, {source}: plays and replays", flush=True)
+            print(
+                f"{run(python, '--version').strip()}, {tool}, {source}: plays, replays and serves the page", flush=True
+            )
