@@ -9,6 +9,7 @@ from urllib.parse import urlsplit
 import pytest
 import websocket
 
+from affray.web.address import read_address
 from tests.support.fights import ROOT, SKIRMISH, affray, write
 from tests.support.hosts import ConnectedSeat, serve, until
 from tests.support.web import PageWire, invite, open_socket
@@ -132,3 +133,15 @@ def test_requests_and_pages_are_limited(link):
     pages = [PageWire(link) for _ in range(5)]
     assert "another window" in pages[0].hear("goodbye")["reason"]
     assert [page.view["own"] for page in pages[1:]] == [["Kira"]] * 4
+
+
+def test_on_a_network_the_table_answers_to_the_address_that_it_was_reached_at():
+    address = read_address("0.0.0.0:8765")
+    answered = [
+        address.allows_host(host, "192.0.2.7") for host in ("192.0.2.7:8765", "192.0.2.8:8765", "other.example")
+    ]
+    assert (answered, address.is_on_loopback, read_address("8765").is_on_loopback) == (
+        [True, False, False],
+        False,
+        True,
+    )
