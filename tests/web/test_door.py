@@ -237,6 +237,7 @@ def test_a_damaged_list_of_links_stops_only_the_web():
     serve(None)
     with ConnectedSeat() as gm:
         assert gm.do("seat guest sam kira").seat.attendance().holders[1].seat == "plays Kira"
+        assert gm.seat.browsers().revoke_link("guest sam") is False
 
 
 @pytest.mark.parametrize(

@@ -15,7 +15,7 @@ examples:
   affray replay example-grit              watch a recorded fight
   affray edit ambush.toml                 change a fight in the builder
   affray simulate ambush.toml             see how deadly a fight is
-  affray serve ambush.toml                share a table over SSH
+  affray serve ambush.toml                share a table with phones, or over SSH
 
 `affray COMMAND --help` has more.
 """

@@ -152,6 +152,8 @@ class BrowserDoor:
         return link
 
     def revoke_link(self, guest: str) -> bool:
+        if guest not in self.guests:
+            return False
         self._host.dismiss_pages(messages.SEAT_TAKEN_AWAY, guest)
         try:
             return self._list.revoke(guest)

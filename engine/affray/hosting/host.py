@@ -244,7 +244,7 @@ class Host:
         return reply
 
     def play_as_owner(self, line: str) -> str:
-        return self._play(LocalSeat(self._table), line).message
+        return self._play(LocalSeat(self._table, allow_files=False), line).message
 
     def _play(self, seat: LocalSeat | PlayerSeat, line: str) -> Reply:
         before, seats_before = self.history, dict(self.history.seats)
