@@ -1,6 +1,7 @@
 """Runs an action against the history, and makes the record of what it did. Nothing here changes anything."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any
 
 from msgspec import Struct
@@ -72,8 +73,12 @@ def open_question(history: History, action: Action) -> Question | None:
     return _so_far(history, action).question or Choice(action.fight.turn or 0, _STALE, "", (), "cancel")
 
 
+@lru_cache(maxsize=4)
 def _so_far(history: History, action: Action) -> _Run:
-    """Return what the recorded answers produce under today's rules, and the question that they lead to."""
+    """Return what the recorded answers produce under today's rules, and the question that they lead to.
+
+    Every seat's view asks for this, and then the next answer does. The cache also keeps the question's odds.
+    """
     try:
         return _run(history, history.fight_before(action), action.command, action.by, action.answers)
     except (Diverged, Refused):

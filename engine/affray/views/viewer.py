@@ -34,7 +34,6 @@ class Viewer:
         self._line = history.actions if line is None else line
         self.log = SeatLog(self._line, visibility)
         self._combatant_views = CombatantViews(self.rules, visibility)
-        self._asked: dict[Action, Question | None] = {}
 
     @classmethod
     def named(
@@ -55,7 +54,7 @@ class Viewer:
         encounter, fight = history.header.encounter, visibility.ahead(action)[0]
         seen = tuple(self._combatant_views.of(fight, who) for who in fight.order if visibility.sees(fight, who))
         parsed = parse(action.command, self.rules)
-        asked = self._open_question(action) if visibility.gm or not action.secret_wait else None
+        asked = open_question(history, action) if visibility.gm or not action.secret_wait else None
         in_turn = asked and parsed.actor is None and fight.turn == action.fight.turn
         unfinished = commands_of(self.rules).get(parsed.verb) if in_turn else None
         doing = unfinished and ("combat" if unfinished.verb == "autopilot" else unfinished.step)
@@ -87,7 +86,7 @@ class Viewer:
 
     def advice(self, answers: Sequence[str]) -> Advice:
         action = self._line[-1]
-        question = self._open_question(action)
+        question = open_question(self._history, action)
         if question is None and self.visibility.gm:
             return advise_on_commands(action.fight, answers)
         if not (question and self.may_answer(action)):
@@ -95,26 +94,20 @@ class Viewer:
         return advise(self._history, action, question, self.visibility, answers)
 
     def question_to_answer(self) -> Question | None:
-        return self._open_question(self._line[-1]) if self.may_answer(self._line[-1]) else None
+        action = self._line[-1]
+        return open_question(self._history, action) if self.may_answer(action) else None
 
     def may_answer(self, action: Action) -> bool:
         """Return whether this seat may answer the action's open question.
 
         Only the GM makes the actor's choices in an action that the GM began, since they may list hidden combatants.
         """
-        question, own = self._open_question(action), self.visibility.own
+        question, own = open_question(self._history, action), self.visibility.own
         if question is None or own is None:
             return question is not None
         if action.secret_wait:
             return False
         return question.who in own and (isinstance(question, Dice) or question.imposed or action.by is not None)
-
-    def _open_question(self, action: Action) -> Question | None:
-        """Return the action's open question. It is cached, so that its odds are worked out only once."""
-        if action not in self._asked:
-            # The question before the latest answer is kept too, since a player may go back to it.
-            self._asked = {**dict(list(self._asked.items())[-1:]), action: open_question(self._history, action)}
-        return self._asked[action]
 
     def _attacks_left(self, fight: Fight) -> int:
         if fight.turn is None or not fight.attacks_made or not self.visibility.sees_sheet(fight, fight.turn):
