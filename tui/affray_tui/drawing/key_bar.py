@@ -4,7 +4,10 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import NamedTuple
 
+from rich.cells import cell_len
+
 from affray_tui.drawing.row import Row
+from affray_tui.drawing.text import printable
 
 PressKey = Callable[[str], object]
 
@@ -30,10 +33,10 @@ def key_bar(hints: Sequence[KeyHint], press: PressKey) -> Row:
 def fitted_key_bar(hints: Sequence[KeyHint], press: PressKey, width: int, keep_last: int) -> Row:
     """Draw the hints that fit. The last `keep_last` always stay, and the hints just before them are dropped first."""
     remaining = list(hints)
-    row = key_bar(remaining, press)
-    while row.width > width and len(remaining) > max(keep_last, 1):
+    while _width(remaining) > width and len(remaining) > max(keep_last, 1):
         del remaining[-keep_last - 1]
-        row = key_bar(remaining, press)
-    if row.width > width:
-        return key_bar(remaining[:1], press)
-    return row
+    return key_bar(remaining if _width(remaining) <= width else remaining[:1], press)
+
+
+def _width(hints: Sequence[KeyHint]) -> int:
+    return cell_len(printable(" " + "  ".join(f"{hint.shown} {hint.label}" for hint in hints)))

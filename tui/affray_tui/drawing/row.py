@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
-from typing import NamedTuple
 
+from msgspec import Struct
 from rich.cells import cell_len, chop_cells, set_cell_size
 
 from affray_tui.drawing.text import printable
@@ -13,7 +13,7 @@ from affray_tui.drawing.text import printable
 OnClick = Callable[[], object]
 
 
-class Piece(NamedTuple):
+class Piece(Struct, frozen=True):
     """A stretch of a row that has one style."""
 
     text: str
@@ -73,7 +73,7 @@ class Row:
             if row.width + cell_len(piece.text) > room:
                 row.add(set_cell_size(piece.text, max(room - row.width, 0)), piece.style, piece.on_click)
                 return row.add("…", piece.style, piece.on_click) if loses_text and width > 0 else row
-            row.add(*piece)
+            row.add(piece.text, piece.style, piece.on_click)
         return row
 
     def wrapped(self, width: int, indent: int = 1) -> list[Row]:

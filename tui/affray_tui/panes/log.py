@@ -4,6 +4,8 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import islice
 
+from msgspec.structs import replace
+
 from affray.views.model import Entry, Line
 from affray_tui.drawing.blocks import heading
 from affray_tui.drawing.row import Row
@@ -123,7 +125,7 @@ class LogPane:
             # The first rows of the top line do not fit. An ellipsis in the margin shows that they were cut.
             rows = rows[-height:]
             indent, *words = rows[0].pieces
-            rows[0].pieces = [indent._replace(text=indent.text[:-2] + "… ", style="faint"), *words]
+            rows[0].pieces = [replace(indent, text=indent.text[:-2] + "… ", style="faint"), *words]
         return rows
 
     def _line_rows(self, position: Position, width: int) -> list[Row]:

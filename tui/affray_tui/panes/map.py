@@ -4,6 +4,8 @@ from collections.abc import Callable, Mapping
 from functools import partial
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from affray.fight import grid
 from affray.fight.areas import in_rectangle
 from affray.fight.grid import Point
@@ -190,7 +192,7 @@ class _Painter:
 def _without_last_gap(row: Row, width: int) -> Row:
     """The last square may lose its last column, which is only a gap, to the edge of the pane."""
     if row.width == width + 1:
-        row.pieces[-1], row.width = row.pieces[-1]._replace(text=row.pieces[-1].text[:-1]), width
+        row.pieces[-1], row.width = replace(row.pieces[-1], text=row.pieces[-1].text[:-1]), width
     return row
 
 
