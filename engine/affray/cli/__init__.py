@@ -2,10 +2,12 @@
 
 import sys
 from collections.abc import Sequence
+from contextlib import nullcontext
 
 from affray.base.crash import report_crash
 from affray.base.errors import AffrayError
 from affray.cli.arguments import handler, parse_arguments
+from affray.cli.loading import loading_for_good
 from affray.cli.streams import flush_output, prepare_streams, report_error
 
 
@@ -13,7 +15,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     """Run the command, and return its exit status."""
     prepare_streams()
     try:
-        status = _run(sys.argv[1:] if argv is None else argv)
+        status = _run(argv)
     except SystemExit:
         # argparse exits by itself after it prints the help or the version.
         if flush_output():
@@ -22,10 +24,13 @@ def main(argv: Sequence[str] | None = None) -> int:
     return status if flush_output() else 1
 
 
-def _run(argv: Sequence[str]) -> int:
+def _run(argv: Sequence[str] | None) -> int:
     try:
-        arguments = parse_arguments(argv)
-        return handler(arguments)(arguments)
+        # A caller that gives the arguments goes on afterwards, so its garbage must still be collected.
+        with loading_for_good() if argv is None else nullcontext():
+            arguments = parse_arguments(sys.argv[1:] if argv is None else argv)
+            command = handler(arguments)
+        return command(arguments)
     except AffrayError as error:
         report_error(str(error))
     except KeyboardInterrupt:

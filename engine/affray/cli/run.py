@@ -1,6 +1,5 @@
 """`affray`, `affray run` and `affray replay`. The app is imported only when needed, as Textual is slow to load."""
 
-import gc
 import os
 import sys
 from argparse import Namespace
@@ -11,6 +10,7 @@ from affray.base.crash import report_crash
 from affray.base.errors import AffrayError
 from affray.base.paths import find_file
 from affray.base.text import clean
+from affray.cli.loading import loading_for_good
 from affray.cli.printing import warn
 from affray.cli.script import play_script, read_script
 from affray.frontend.catalog import Catalog, LocalCatalog
@@ -85,13 +85,10 @@ def command_name() -> str:
 
 def full_screen(catalog: Catalog | None, start: Start, notices: Sequence[str] = ()) -> int:
     """Run the app until the user quits, say how to continue, and return the exit status."""
-    # What is loaded by now lasts until the end, and searching it for garbage would slow the start and some keys.
-    gc.disable()
-    from affray_tui.app import AffrayApp
+    with loading_for_good():
+        from affray_tui.app import AffrayApp
 
-    app = AffrayApp(catalog, start, notices)
-    gc.freeze()
-    gc.enable()
+        app = AffrayApp(catalog, start, notices)
     try:
         app.run()
     finally:
