@@ -114,8 +114,14 @@ def in_brief(value: object) -> str:
 
 def closest(typed: str, choices: Iterable[str], cutoff: float = 0.7) -> str | None:
     """Return the choice that `typed` is most likely a misspelling or the beginning of, or None."""
+    return _closest(typed[:200], tuple(choices), cutoff)
+
+
+@lru_cache(maxsize=64)
+def _closest(typed: str, choices: tuple[str, ...], cutoff: float) -> str | None:
+    """A group such as `foes` is first refused as a name, so a simulation asks the same thing again and again."""
     by_fold = {fold(choice): choice for choice in choices}
-    near = difflib.get_close_matches(fold(typed[:200]), by_fold, n=1, cutoff=cutoff)
+    near = difflib.get_close_matches(fold(typed), by_fold, n=1, cutoff=cutoff)
     begun = [whole for whole in by_fold if len(typed) > 2 and whole.startswith(fold(typed))]
     if near:
         return by_fold[near[0]]

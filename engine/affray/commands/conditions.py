@@ -1,6 +1,7 @@
 """The GM's commands that give and clear conditions (T9)."""
 
 import re
+from functools import lru_cache
 from typing import Any
 
 from msgspec.structs import replace
@@ -15,10 +16,11 @@ from affray.fight.condition_text import Written, read_condition
 from affray.fight.effect import Effect
 from affray.fight.events import Defined
 from affray.fight.play import Fighter, Play
+from affray.fight.state import Condition
 from affray.ruleset.command import Command, names_and_groups
 from affray.ruleset.durations import WORDS_FOR_THE_BEARER, timed, with_usual_duration
 from affray.ruleset.leftovers import point_out
-from affray.ruleset.rule_set import rules_of
+from affray.ruleset.rule_set import RuleSet, rules_of
 from affray.ruleset.words import Words
 
 _COMMON = ("prone", "stunned", "blinded", "bleeding", "frightened", "poisoned", "blessed")
@@ -91,20 +93,35 @@ def _condition(play: Play[Any], words: Words) -> None:
 
 
 def _give(play: Play[Any], fighters: list[Fighter[Any]], typed: str) -> None:
+    typed, written, acts = _read(typed, rules_of(play))
+    written = _with_definition(play, fighters[0], written, acts)
+    if play.narrating:
+        _warn_of_slips(play, typed, written.condition)
+    for fighter in fighters:
+        known = dict.fromkeys(WORDS_FOR_THE_BEARER, fighter)
+        if play.running and fighter in play.running.names.get("target", ()):
+            known["target"] = fighter
+        conditions.give(fighter, replace(timed(play, written, known), secret=play.in_secret))
+
+
+@lru_cache(maxsize=256)
+def _read(typed: str, rules: RuleSet[Any]) -> tuple[str, Written, Effect | None]:
+    """Return the text without what it defines, the condition that this text gives, and the definition."""
     for short, duration in _SHORT_DURATIONS.items():
         typed = re.sub(rf" \(?(?:(?:until|till?|for) )?{short}\)?$", f" {duration}", typed, flags=re.IGNORECASE)
     typed, acts = _without_acts(typed)
     try:
-        written = read_condition(typed, play.rules.roll_kinds, play.rules.modifier_words)
+        return typed, read_condition(typed, rules.roll_kinds, rules.modifier_words), acts
     except BadValue as wrong:
         raise Refused(f"The condition {wrong}") from None
-    name = written.condition.name
-    written = _with_definition(play, fighters[0], written, acts)
+
+
+def _warn_of_slips(play: Play[Any], typed: str, condition: Condition) -> None:
+    rules, name, modifiers = rules_of(play), condition.name, condition.modifiers
     # Of a name that starts in quotes, only the part after the closing quote can need a warning.
     unquoted = re.sub('^["“].*?["”]', "", typed[: len(name) + 2]) if typed[0] in '"“' else name
-    kinds = "|".join(map(re.escape, (*play.rules.roll_kinds, "bonus", "penalty")))
+    kinds = "|".join(map(re.escape, (*rules.roll_kinds, "bonus", "penalty")))
     phrases = {**_PHRASES, rf"\b(?:{kinds}) [0-9]+\b|\b[0-9]+ (?:to )?(?:{kinds})\b": "A modifier needs a sign"}
-    rules, modifiers = rules_of(play), written.condition.modifiers
     if modifiers and not all(one.rolls for one in modifiers):
         phrases |= _OTHERS_ROLLS
     if rules.health_rules and rules.health_rules.kinds(play):
@@ -115,11 +132,6 @@ def _give(play: Play[Any], fighters: list[Fighter[Any]], typed: str) -> None:
     for one in modifiers:
         if one.word and (kinds := join_words((kind for kind in one.rolls if kind in rules.kinds_without_words), "or")):
             play.warn(f"`{one.word}` has no effect on {kinds}; give a number there, such as `+2`")
-    for fighter in fighters:
-        known = dict.fromkeys(WORDS_FOR_THE_BEARER, fighter)
-        if play.running and fighter in play.running.names.get("target", ()):
-            known["target"] = fighter
-        conditions.give(fighter, replace(timed(play, written, known), secret=play.in_secret))
 
 
 def _without_acts(typed: str) -> tuple[str, Effect | None]:

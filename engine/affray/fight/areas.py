@@ -1,5 +1,7 @@
 """E7, E8: which squares a rectangle, a burst, a cone or a line covers."""
 
+from functools import lru_cache
+
 from affray.fight import grid
 from affray.fight.effect import Area
 from affray.fight.grid import Map, Point
@@ -10,6 +12,7 @@ def is_rectangle(word: str) -> bool:
     return bool(dash) and grid.is_square(first) and grid.is_square(last)
 
 
+@lru_cache(maxsize=4096)
 def in_rectangle(squares: str, at: Point) -> bool:
     """`squares` is one square, or two opposite corners such as `e3-h4`."""
     first, _, last = squares.partition("-")

@@ -219,4 +219,4 @@ def check_command(rules: RuleSet[Any]) -> Command | None:
 
 def rules_of(play: Play[S]) -> RuleSet[S]:
     """Return the play's whole rule set. The `fight` layer knows only the part of it that it needs."""
-    return cast(RuleSet[S], play.rules)
+    return cast("RuleSet[S]", play.rules)

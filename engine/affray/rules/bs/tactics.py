@@ -27,11 +27,13 @@ class BSTactics(Tactics[Sheet]):
             if sheet.gauges.get(name, 0) < power.cost or power.move:
                 continue
             verb = f"use {quoted(name)}"
-            # A status could be meant for either side, so it is weighed for both.
-            if power.damage or power.status:
+            # A status is weighed for both sides, unless its modifiers all point one way.
+            modifiers = conditions.read(power.status, me, me).modifiers if power.status else ()
+            is_bonus = {one.amount > 0 for one in modifiers}
+            if power.damage or (power.status and is_bonus != {True}):
                 same_for = _as_an_attacker(me, power, power.rank, "power")
                 yield Deed(verb, "", "enemy", power.range, power.step, power.status, name, same_for=same_for)
-            if (power.heal or power.status) and not power.damage:
+            if (power.heal or (power.status and is_bonus != {False})) and not power.damage:
                 yield Deed(verb, "", "ally", power.range, power.step, power.status, name)
 
     def as_a_target(self, who: Character) -> Hashable:
