@@ -318,3 +318,15 @@ def test_ending_says_what_changed_and_by_how_much():
     assert fight.log[-2].endswith("Weapon Katana → Spear, Mail pierce d8 → d10")
     mage = 'rules = "bs"\n[[combatant]]\nname = "A"\nhero = true\nhuman = false\nmana = 8\npowers = { glow = 1 }'
     assert Fight("use glow; end", mage, dice="auto").log[-1].endswith("; Mana glow 8 → 5")
+
+
+def test_a_newcomer_who_would_start_a_third_side_is_pointed_out():
+    seat = LocalSeat(Table.start(read_encounter(bundled_encounters()["sunken-bell"]), seed=1))
+    assert not seat.play("add Crab side=foes").warnings
+    seat.play("undo")
+    (warning,) = seat.play("add new Rat").warnings
+    assert "an enemy of `drowned`; `side foes drowned` makes them allies" in warning
+    seat.play("side foes drowned")
+    assert {one.side for one in seat.view().combatants} == {"party", "drowned"}
+    assert not seat.play("add Eel").warnings
+    assert not Fight().seat.play("add new Rat").warnings

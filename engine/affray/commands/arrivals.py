@@ -24,6 +24,7 @@ from affray.fight.dice_notation import read_notation
 from affray.fight.order import place_newcomers
 from affray.fight.places import on_the_map, position, put_near
 from affray.fight.play import Fighter, Play
+from affray.fight.sides import side_to_join
 from affray.fight.state import Combatant
 from affray.ruleset.command import Command
 from affray.ruleset.leftovers import point_out
@@ -194,9 +195,20 @@ def _arrival_from_table(play: Play[Any], table: dict[str, Any]) -> Arrival:
         group = read_combatants(table, play.fight.rules, play.warn)
     except (Mistakes, BadValue) as mistakes:
         raise Refused(str(mistakes)) from None
+    if "side" not in map(canonical_key, table):
+        _warn_of_a_new_side(play, group[0])
     square = grid.square(on_the_map(play, str(at))) if at else None
     dice = group[0].count_dice
     return Arrival(replace(group[0], at=square), len(group), len(group) > 1 or bool(dice), dice)
+
+
+def _warn_of_a_new_side(play: Play[Any], newcomer: Combatant) -> None:
+    """In a fight whose sides have names of their own, the default side would be at war with all of them."""
+    if side := side_to_join([one.combatant for one in play.everyone()], newcomer.hero):
+        play.warn(
+            f"{newcomer.kind} is on the new side `{newcomer.side}`, and so is an enemy of `{side}`; "
+            f"`side {quoted(newcomer.side)} {quoted(side)}` makes them allies"
+        )
 
 
 def _kinds(play: Play[Any]) -> list[str]:
