@@ -268,3 +268,25 @@ def test_a_special_is_not_suggested_between_two_attacks():
     )
     question = fight.seat.view().question
     assert (question.suggested, question.options[0].warning) == ("cancel", "only attacks are left in this step")
+
+
+@pytest.mark.parametrize(("whom", "words", "caution"), [("self", "", "unhurt"), ("target", " asha", "no ally is hurt")])
+def test_healing_that_would_be_wasted_is_pointed_out_before_and_after(whom, words, caution):
+    def cautions():
+        options = fight.do("use").seat.view().question.options
+        fight.do("cancel")
+        return [one.warning for one in options if one.warning]
+
+    fight = play(asha=special(do=f"heal {whom} 2", uses=1))
+    assert cautions() == [caution]
+    (warning,) = fight.seat.play(f"use trick{words}").warnings
+    assert warning == "Nobody there is hurt, so Trick heals nothing; `undo` takes it back"
+    fight.do("undo; damage asha 1")
+    assert cautions() == []
+    assert not fight.seat.play(f"use trick{words}").warnings
+
+
+def test_a_special_says_what_resisting_it_comes_to():
+    (asha,) = [one for one in play(asha=FIREBALL).seat.view().combatants if one.specials]
+    does = "burst 1, range 8, resisted by dex dc 12, damage 2d6 fire, or if resisted damage half fire"
+    assert asha.specials[0].does == does

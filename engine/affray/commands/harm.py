@@ -12,7 +12,7 @@ from affray.base.text import begins, closest, fold, quote_value
 from affray.base.values import BadValue
 from affray.effects.lines import mentions, verb_of
 from affray.fight.dice_notation import read_notation
-from affray.fight.health import Health, harm, heal, health_on
+from affray.fight.health import Health, can_be_healed, harm, heal
 from affray.fight.play import Fighter, Play
 from affray.ruleset.command import Command, names_and_groups
 from affray.ruleset.dice import roll_dice
@@ -189,16 +189,11 @@ def _heal(play: Play[Any], words: Words) -> None:
     request = _read(play, words)
     if request.amount == "half":
         raise _no_amount(words)
-    if play.in_effect and not play.is_rehearsal and not any(map(_is_hurt, request.fighters)):
+    if play.in_effect and not play.is_rehearsal and not any(map(can_be_healed, request.fighters)):
         raise NothingToDo("Nobody there is hurt")
     amount = _amount(play, request, "healing")
     for fighter in request.fighters:
         heal(fighter, amount)
-
-
-def _is_hurt(who: Fighter[Any]) -> bool:
-    health, maximum = health_on(who.sheet, who.play.rules, who.play.fight.house_rules)
-    return who.state == "down" or (health < maximum and who.state != "dead")
 
 
 def damage_command(rules: RuleSet[Any]) -> Command:

@@ -62,3 +62,10 @@ def _all_help(lines: tuple[str, ...], low_is_good: bool) -> bool:
 
 def may_do_damage(effect: Effect) -> bool:
     return effect.weapon is not None or any(verb_of(line) not in _HARMLESS for line in effect.lines)
+
+
+def only_heals(effect: Effect) -> bool:
+    """Return whether the effect does nothing but heal its bearer or its target."""
+    return bool(effect.lines) and all(
+        verb_of(line) == "heal" and (mentions(line, "self") or mentions(line, "target")) for line in effect.lines
+    )

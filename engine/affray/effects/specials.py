@@ -6,9 +6,10 @@ from typing import Any
 from affray.effects import aiming, uses
 from affray.effects.aims import likeliest_targets
 from affray.effects.dispatcher import dispatcher_of
-from affray.effects.lines import is_helpful
+from affray.effects.lines import is_helpful, mentions, only_heals
 from affray.fight.effect import Effect
 from affray.fight.effect_text import status_of, what_it_does
+from affray.fight.health import can_be_healed
 from affray.fight.items import count_in
 from affray.fight.play import Fighter
 from affray.fight.questions import Odds
@@ -47,8 +48,19 @@ class WrittenSpecial(Special[Any]):
     def caution(self, who: Someone) -> str:
         if not self.effect.is_ready:
             return "no uses left" if self.effect.is_charged else "not recharged"
+        if self._heals_nobody(who, [one for one in who.play.everyone() if one.is_ally_of(who)]):
+            return "no ally is hurt" if aiming.needs_a_target(self.effect) else "unhurt"
         is_aimed = aiming.needs_a_target(self.effect) and not is_helpful(self.effect, who.play.rules.low_is_good)
         return "no enemy in reach" if is_aimed and not likeliest_targets(self.effect, who, sparing=False) else ""
+
+    def _heals_nobody(self, who: Someone, targets: Sequence[Someone]) -> bool:
+        """The hidden are left out, since the answer would tell a player of them."""
+        if not only_heals(self.effect):
+            return False
+        healed = [one for one in targets if aiming.needs_a_target(self.effect) and one.id not in who.play.unseen]
+        if any(mentions(line, "self") for line in self.effect.lines):
+            healed.append(who)
+        return not any(map(can_be_healed, healed))
 
     def odds(self, who: Someone) -> Odds:
         targets = likeliest_targets(self.effect, who, sparing=False)
@@ -66,6 +78,8 @@ class WrittenSpecial(Special[Any]):
             [one for one in targets if not (one is who or one.combatant.hidden)],
         )
         on = (" on ", seen) if seen else ()
+        if self._heals_nobody(who, targets):
+            who.play.warn(f"Nobody there is hurt, so {self.name} heals nothing; `undo` takes it back")
         who.play.tell("E4", who, f" uses {self.name}", *on, working=working, secret=self.effect.secret)
 
     def resolve(self, who: Someone, targets: Sequence[Someone]) -> None:

@@ -35,10 +35,10 @@ def what_it_does(effect: Effect, for_gm: bool = True) -> str:
     if effect.weapon is not None:
         facts.append(f"attacks with {in_brief(effect.weapon)}" if effect.weapon else "attacks")
     if effect.resist:
-        facts.append(f"{effect.resist} resists")
+        facts.append(f"resisted by {effect.resist}")
     facts.append(_lines_text(effect.do, for_gm))
     if otherwise := _lines_text(effect.otherwise, for_gm):
-        facts.append(f"else {otherwise}")
+        facts.append(f"or else {otherwise}" if effect.weapon is not None else f"or if resisted {otherwise}")
     if effect.skips_turn:
         facts.append("skips turns")
     if effect.ends:

@@ -154,6 +154,11 @@ def heal(target: Fighter[S], amount: int, source: Fighter[S] | None = None) -> N
     play.record(Healed(target.id, max(health_of(target) - had, 0), source.id if source else None))
 
 
+def can_be_healed(who: Fighter[Any]) -> bool:
+    health, maximum = health_on(who.sheet, who.play.rules, who.play.fight.house_rules)
+    return who.state == "down" or (health < maximum and who.state != "dead")
+
+
 def kill(target: Fighter[S], rule: str, *words: str | Fighter[S], source: Fighter[S] | None = None) -> None:
     """Kill them whatever their health, and log the words."""
     play, was = target.play, target.state
