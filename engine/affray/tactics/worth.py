@@ -75,7 +75,7 @@ def for_others(scales: Scales, deed: Deed, targets: Sequence[Someone]) -> Iterat
 
 
 def for_first_aid(me: Someone, scales: Callable[[], Scales], deed: Deed, fallen: Someone) -> Plan | None:
-    key = Plan, deed, me.cache_key or cache_key(me), fallen.cache_key or cache_key(fallen)
+    key = Plan, deed, None if deed.same_for else cache_key(me), fallen.cache_key or cache_key(fallen)
     impact = recall(key) or cached(key, partial(_first_aid, me, fallen, deed))
     worth = scales().impact(fallen, impact) if impact.healing else 0
     if rules_of(me.play).tactics.is_dying(fallen):

@@ -8,6 +8,7 @@ from affray.rules.grit.attack import attack_roll
 from affray.rules.grit.attack_menu import chance_to_land, fair_types
 from affray.rules.grit.items import Weapon
 from affray.rules.grit.judgment import spare_lives
+from affray.rules.grit.rolls import stat_roll
 from affray.rules.grit.sheet import Character, Sheet
 from affray.ruleset import Deed, Tactics
 
@@ -29,7 +30,7 @@ class GritTactics(Tactics[Sheet]):
                     helped = ((chosen[0], roll.die, roll.modifier), *numbers[1:], getattr(me.sheet, slot))
                     words = f"{' '.join(chosen)} {slot}"
                     yield Deed("attack", words, reach=weapon.range, uses=name_of(me, slot), same_for=helped)
-        yield Deed("aid", aim="fallen")
+        yield Deed("aid", aim="fallen", same_for=stat_roll(me, "wits", "aid"))
         if isinstance(spare, Weapon):
             yield Deed("swap", aim="self", step="prep", uses=spare.name)
 
