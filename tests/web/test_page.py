@@ -319,3 +319,15 @@ def test_a_defense_can_be_changed_until_its_dice_are_rolled(table):
     phone.sees("Your answer")
     phone.tap("Dodge", "Back", "Parry")
     phone.sees("parries", "#prompt")
+
+
+def test_a_large_phone_on_its_side_keeps_a_whole_map_clear_of_its_notch(table):
+    _, phone = table(ON_A_MAP)
+    page = phone.page
+    page.set_viewport_size({"width": 932, "height": 340})
+    notch = {"insets": {"left": 59, "right": 59}}
+    phone.context.new_cdp_session(page).send("Emulation.setSafeAreaInsetsOverride", notch)
+    expect(page.locator("#tabs")).to_be_visible()
+    expect(page.locator("#ground svg")).to_be_in_viewport(ratio=0.99)
+    box = page.locator("#table").bounding_box()
+    assert (box["x"], box["x"] + box["width"]) == (59, 932 - 59)
