@@ -331,3 +331,15 @@ def test_a_large_phone_on_its_side_keeps_a_whole_map_clear_of_its_notch(table):
     expect(page.locator("#ground svg")).to_be_in_viewport(ratio=0.99)
     box = page.locator("#table").bounding_box()
     assert (box["x"], box["x"] + box["width"]) == (59, 932 - 59)
+
+
+def test_the_log_stays_at_its_end_when_a_question_takes_its_room(table):
+    gm, phone = table(dice="typed")
+    gm.do("; ".join(f"say line {number}." for number in range(30)) + "; next; attack kira blunt")
+    phone.tap("Log")
+    phone.sees("line 29.")
+    phone.wait_until_ready()
+    gm.do("roll 1")
+    phone.sees("Your answer")
+    phone.wait_until_ready()
+    expect(phone.page.locator("#log li").last).to_be_in_viewport()

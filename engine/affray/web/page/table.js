@@ -39,14 +39,15 @@ export class Table {
     if (isAnotherFight || !view.combatants.some((one) => one.name === this.#selected)) this.#selected = null;
     if (isAnotherFight || (this.#tab === "map" && !this.#hasMap)) this.#openTab(this.#hasMap ? "map" : "order");
     this.#drawHeadings();
-    this.#drawCombatants();
     drawShared(view.shared);
     this.map.show(view, captions);
-    this.log.show(latest, isAnotherFight);
     this.dialogs.follow(view, captions);
     this.actions.showTools(view);
     const offered = view.question ? view.shortcuts.filter((one) => one.in_a_question) : view.shortcuts;
     this.#drawChoices(view.question, offered, view.question ? null : [view.waiting, view.turn, view.own]);
+    // These scroll, so they come after the choices, which decide how much room they have.
+    this.#drawCombatants();
+    this.log.show(latest, isAnotherFight);
     this.sender.see(view.number);
     if (captions.is_up_to_them && (!wasUpToThem || before.turn !== view.turn)) signal();
     this.#announce(byId("call").textContent, byId("prompt").textContent);
