@@ -35,4 +35,6 @@ def visit(chromium):
     yield open_link
     for visitor in visitors:
         visitor.context.close()
-    assert [fault for visitor in visitors for fault in visitor.faults] == []
+    # A page that has lost its host asks whether it is back, and a relay hangs up on it.
+    hung_up = ("ERR_SOCKET_NOT_CONNECTED", "ERR_EMPTY_RESPONSE")
+    assert [fault for visitor in visitors for fault in visitor.faults if not fault.endswith(hung_up)] == []

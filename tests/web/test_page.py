@@ -10,7 +10,7 @@ from tests.support.browser import LAPTOP, TELEVISION
 from tests.support.evening import GAMES, gate
 from tests.support.fights import KIRA, LISTED, SKIRMISH, affray
 from tests.support.hosts import ConnectedSeat, serve, until
-from tests.support.web import Relay, invite
+from tests.support.web import Relay, invite, kill
 
 BURST = """
 [[combatant.special]]
@@ -343,3 +343,17 @@ def test_the_log_stays_at_its_end_when_a_question_takes_its_room(table):
     phone.sees("Your answer")
     phone.wait_until_ready()
     expect(phone.page.locator("#log li").last).to_be_in_viewport()
+
+
+def test_a_page_opens_no_socket_until_a_lost_host_is_back(visit):
+    host = serve(web=0)
+    link = invite("sam", "Kira")
+    phone, sockets = visit(link), []
+    phone.wait_until_ready()
+    phone.page.on("websocket", lambda opened: sockets.append(opened))
+    kill(host)
+    phone.sees("The host is not answering")
+    phone.page.wait_for_timeout(1000)
+    assert sockets == []
+    serve(None, web=urlsplit(link).port)
+    phone.wait_until_ready()

@@ -14,6 +14,7 @@ export class Connection {
   #isWanted = false;
   #silence = 0;
   #retry = 0;
+  #knocking = null;
 
   /** `hello` returns the first message. `onLost` is told how many tries in a row have failed. */
   constructor(hello, onMessage, onLost) {
@@ -37,6 +38,7 @@ export class Connection {
   stop() {
     this.#isWanted = false;
     clearTimeout(this.#retry);
+    this.#knocking?.abort();
     this.#stopExpecting();
     if (this.#socket) {
       Object.assign(this.#socket, { onopen: null, onmessage: null, onclose: null });
@@ -82,13 +84,25 @@ export class Connection {
   #check() {
     if (!this.#isWanted || document.hidden) return;
     if (this.#socket) this.call("log", 0, 0).catch(() => {});
-    else this.start();
+    else if (!this.#silence) this.#knock();
+  }
+
+  // Firefox holds back each new socket for longer after one has failed, up to a minute. It does not hold back a fetch.
+  async #knock() {
+    clearTimeout(this.#retry);
+    this.#knocking = new AbortController();
+    const { signal } = this.#knocking;
+    this.#expectAnswer();
+    const answer = await fetch("icon.svg", { method: "HEAD", cache: "no-store", signal }).catch(() => null);
+    if (signal.aborted) return;
+    if (answer?.ok) this.start();
+    else this.#lose();
   }
 
   #lose() {
     this.stop();
     this.#isWanted = true;
-    this.#retry = setTimeout(() => this.start(), RETRY_MS[this.#failures] ?? RETRY_MS.at(-1));
+    this.#retry = setTimeout(() => this.#knock(), RETRY_MS[this.#failures] ?? RETRY_MS.at(-1));
     this.#failures += 1;
     this.onLost(this.#failures);
   }
