@@ -357,3 +357,18 @@ def test_a_page_opens_no_socket_until_a_lost_host_is_back(visit):
     assert sockets == []
     serve(None, web=urlsplit(link).port)
     phone.wait_until_ready()
+
+
+def test_a_tap_keeps_the_screen_on_where_only_a_tap_may(table):
+    _, phone = table()
+    phone.page.add_init_script(
+        """navigator.wakeLock.request = async () => {
+            if (window.event?.type !== "click") throw new DOMException("", "NotAllowedError");
+            window.locks = (window.locks ?? 0) + 1;
+            return new EventTarget();
+        };"""
+    )
+    phone.page.reload()
+    phone.wait_until_ready()
+    phone.tap("Log", "Order")
+    assert phone.page.evaluate("window.locks") == 1

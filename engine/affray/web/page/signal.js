@@ -13,6 +13,7 @@ sound.addEventListener("change", () => remember("sound", sound.checked ? "on" : 
 addEventListener("click", () => {
   audio ??= new AudioContext();
   audio.resume();
+  keepAwake();
 });
 
 function chime() {
@@ -37,6 +38,8 @@ export async function keepAwake() {
   if (isAwake || document.hidden || !navigator.wakeLock) return;
   isAwake = true;
   const lock = await navigator.wakeLock.request().catch(() => null);
+  // Safari refuses unless there has just been a tap, so the next tap asks again.
+  isAwake = Boolean(lock);
   lock?.addEventListener("release", () => {
     isAwake = false;
   });
