@@ -1,5 +1,6 @@
 import contextlib
 import os
+import signal
 import tempfile
 import time
 from pathlib import Path
@@ -12,6 +13,14 @@ from affray.network import discovery
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, suppress_health_check=HealthCheck)
 settings.load_profile("seeded")
 pytest.register_assert_rewrite("tests.support")
+
+
+def pytest_configure():
+    # Under nohup or in a script's background these signals are ignored, and the commands under test would inherit
+    # that. A handler is not inherited, so one that does nothing shields the test run alone.
+    for number in (signal.SIGINT, signal.SIGHUP):
+        if signal.getsignal(number) == signal.SIG_IGN:
+            signal.signal(number, lambda *_: None)
 
 
 @pytest.fixture(scope="session")
