@@ -71,7 +71,7 @@ def begins_later_word(name: str, typed: str) -> bool:
 
 def without_number_sign(typed: str) -> str:
     """Turn `guard #2` into `guard 2`."""
-    return re.sub("#(?=[0-9])", "", typed)
+    return re.sub("#(?=[0-9])", "", typed) if "#" in typed else typed
 
 
 def is_plural_of(typed: str, name: str) -> bool:

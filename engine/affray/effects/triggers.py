@@ -71,7 +71,10 @@ def may_set_off(play: Play[Any], events: Sequence[Event]) -> bool:
         elif type(event) is Hit:
             if of_combatant(play.fighters[event.source], "hit"):
                 return True
-        elif type(event) is CombatantChanged or (type(event) is SheetChanged and not play.rules.health_rules):
+        elif type(event) is CombatantChanged:
+            if "state" in event.values or ("at" in event.values and traps_of(play.fight)):
+                return True
+        elif type(event) is SheetChanged and not play.rules.health_rules:
             return True
     return False
 
@@ -124,10 +127,13 @@ def harms(play: Play[Any], before: Fight, events: Sequence[Event]) -> list[Harme
     return recorded
 
 
+def traps_of(fight: Fight) -> list[Effect]:
+    return [one for one in fight.events if one.when == "enter" and one.is_ready]
+
+
 def first_trap(mover: Someone, path: Sequence[Point]) -> Point | None:
     """E5: return the first square of the path that sets an event off."""
-    play = mover.play
-    traps = [one for one in play.fight.events if one.when == "enter" and one.is_ready]
+    traps = traps_of(mover.play.fight)
     for start, end in zip((grid.point(mover.combatant.at or "a1"), *path), path, strict=False):
         if any(_enters(trap, start, end) and _watches(trap, mover) for trap in traps):
             return end

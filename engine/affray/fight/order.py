@@ -142,9 +142,10 @@ def _tied(arriving: list[Fighter[Any]], placed: list[Fighter[Any]]) -> list[Figh
     """Return those whose score equals or begins another's score, where at least one of the two is arriving."""
 
     def beginnings(fighters: list[Fighter[Any]]) -> Counter[tuple[int, ...]]:
-        scores = (fighter.combatant.initiative for fighter in fighters)
-        return Counter(score[:length] for score in scores for length in range(1, len(score) + 1))
+        scores = [fighter.combatant.initiative for fighter in fighters]
+        return Counter([score[:length] for score in scores for length in range(1, len(score) + 1)])
 
-    of_arrivals, of_all = beginnings(arriving), beginnings(arriving + placed)
+    of_arrivals = beginnings(arriving)
+    of_all = beginnings(arriving + placed) if placed else of_arrivals
     waiting = {one.combatant.initiative: one for one in reversed(placed) if of_arrivals[one.combatant.initiative]}
     return [*waiting.values()] + [fighter for fighter in arriving if of_all[fighter.combatant.initiative] > 1]

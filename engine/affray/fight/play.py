@@ -246,11 +246,9 @@ class Play(Generic[S]):
         if type(event) is SheetChanged:
             self.fighters[event.who].follow(fight.combatants[event.who])
             return
-        if type(event) is EffectUsed and event.who is not None:
-            self.fighters[event.who].follow(fight.combatants[event.who])
-            return
-        if type(event) is CombatantChanged and event.values.keys() <= _PLACES:
+        if type(event) is EffectUsed or (type(event) is CombatantChanged and event.values.keys() <= _PLACES):
             # These change nothing else that a Fighter holds.
+            assert event.who is not None
             self.fighters[event.who].combatant = fight.combatants[event.who]
             return
         self.roster_changes += 1

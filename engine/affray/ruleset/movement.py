@@ -42,8 +42,13 @@ _GAIT_WORDS = {
 }
 _GAIT_OF = {word: gait for gait, words in _GAIT_WORDS.items() for word in words}
 _KEYWORDS = (*_GAIT_OF, "teleport", "teleports", "teleporting", "attack", "force", "via")
-# The same paths are needed twice: to choose a move, and then to make it.
-_rings = lru_cache(maxsize=256)(Board.rings)
+
+
+@lru_cache(maxsize=256)
+def _rings(board: Board, start: Squares, going: Going, most: int, blocked: Squares) -> tuple[Rings, Squares]:
+    """Return the rings, and all of their squares. They are needed twice: to choose a move, and then to make it."""
+    rings = board.rings(start, going, most, blocked)
+    return rings, sum(rings)
 
 
 class Gait(Struct, frozen=True):
@@ -56,8 +61,8 @@ class Gait(Struct, frozen=True):
         """Return the squares that the combatant could pass through, by cost, and those where they could stop."""
         board = board_of(who.play.fight.map)
         start, (allies, enemies) = board.places[who.combatant.at], others_squares(who, board)
-        rings = _rings(board, start, self._going, 2 * self.squares(who), enemies)
-        return rings, sum(rings) & ~allies | start
+        rings, passable = _rings(board, start, self._going, 2 * self.squares(who), enemies)
+        return rings, passable & ~allies | start
 
     def reach(self, who: Fighter[Any]) -> dict[Point, int]:
         """Return each square where the combatant could stop, with its cost in half squares, cheapest first."""

@@ -33,6 +33,7 @@ QUOTED = r"""["“”][^"“”]*["“”]|['‘].*?['’](?!\w)"""
 _WORD = re.compile(rf"{QUOTED}|,|[^\s,]+")
 AND = ("and", "&")
 _EXCEPT = ("except", "but")
+_Phrases = tuple[tuple[int, str], ...]
 
 
 class Words:
@@ -69,9 +70,9 @@ class Words:
             return None
         by_fold: dict[str, W] = _by_fold(*choices)
         for length, typed in self._phrases():
-            if fold(typed) in by_fold:
+            if (folded := fold(typed)) in by_fold:
                 del self._remaining[:length]
-                return by_fold[fold(typed)]
+                return by_fold[folded]
         return None
 
     def choice(self, what: str, choices: Iterable[W]) -> W:
@@ -188,11 +189,11 @@ class Words:
 
     def _part_of_a_name(self, play: Play[S]) -> Fighter[S]:
         by_name = {fighter.name: fighter for fighter in play.everyone()}
-        phrases = [(length, without_number_sign(typed)) for length, typed in self._phrases()]
+        phrases = self._phrases()
         if (
             self.peek().lower() == "the"
             and len(phrases) > 1
-            and not any(begins(name, phrases[-2][1]) for name in by_name)
+            and not any(begins(name, without_number_sign(phrases[-2][1])) for name in by_name)
         ):
             # In `the wolf`, `the` is an article and not the start of the name Theo.
             ahead = self.copy()
@@ -200,20 +201,16 @@ class Words:
             with contextlib.suppress(Refused):
                 found, self._remaining = ahead.fighter(play), ahead._remaining
                 return found
-        for fit in (begins, begins_later_word):
-            for length, typed in phrases:
-                fits = [name for name in by_name if fit(without_number_sign(name), typed)]
-                if len(fits) > 1:
-                    raise Refused(f"{quote_value(typed)} fits several; say {join_words(fits, most=6)}")
-                if fits:
-                    # `rat 9` is a mistyped number, and must not be taken to mean the only rat that is left.
-                    after = self._remaining[length][0] if length < len(self._remaining) else ""
-                    if after.lstrip("#").isdigit() and fits[0][-1].isdigit():
-                        raise Refused(
-                            f"Nobody here is called {quote_value(f'{typed} {after}')}; did you mean `{fits[0]}`?"
-                        )
-                    del self._remaining[:length]
-                    return by_name[fits[0]]
+        length, typed, fits = _fitting(tuple(by_name), phrases)
+        if len(fits) > 1:
+            raise Refused(f"{quote_value(typed)} fits several; say {join_words(fits, most=6)}")
+        if fits:
+            # `rat 9` is a mistyped number, and must not be taken to mean the only rat that is left.
+            after = self._remaining[length][0] if length < len(self._remaining) else ""
+            if after.lstrip("#").isdigit() and fits[0][-1].isdigit():
+                raise Refused(f"Nobody here is called {quote_value(f'{typed} {after}')}; did you mean `{fits[0]}`?")
+            del self._remaining[:length]
+            return by_name[fits[0]]
         typed = _unquoted(self._remaining[0][0])
         if typed.lower() in ("self", "target"):
             where = "this effect has none" if play.in_effect else "only an effect has one"
@@ -360,15 +357,30 @@ class Words:
                 return [one for one in fits if not one.combatant.arrives] or fits
         return []
 
-    def _phrases(self, past_commas: bool = False) -> list[tuple[int, str]]:
-        """Return the next word, the next two and so on up to a comma, longest first, each with its word count."""
-        phrases, typed = [], ""
-        for length, word in enumerate(self._remaining, 1):
-            if (typed and word[0] == "," and not past_commas) or len(typed) > limits.NAME_LENGTH:
-                break
-            typed = f"{typed} {word[0]}" if typed else word[0]
-            phrases.append((length, typed))
-        return phrases[::-1]
+    def _phrases(self, past_commas: bool = False) -> _Phrases:
+        return _phrases(past_commas, *self._remaining[: limits.NAME_LENGTH + 1])
+
+
+@lru_cache(maxsize=1024)
+def _phrases(past_commas: bool, *words: re.Match[str]) -> _Phrases:
+    """Return the first word, the first two and so on up to a comma, longest first, each with its word count."""
+    phrases, typed = [], ""
+    for length, word in enumerate(words, 1):
+        if (typed and word[0] == "," and not past_commas) or len(typed) > limits.NAME_LENGTH:
+            break
+        typed = f"{typed} {word[0]}" if typed else word[0]
+        phrases.append((length, typed))
+    return tuple(reversed(phrases))
+
+
+@lru_cache(maxsize=256)
+def _fitting(names: tuple[str, ...], phrases: _Phrases) -> tuple[int, str, list[str]]:
+    """Return the best phrase that is part of any names, after its word count, and then those names."""
+    for fit, (length, phrase) in product((begins, begins_later_word), phrases):
+        typed = without_number_sign(phrase)
+        if fits := [name for name in names if fit(without_number_sign(name), typed)]:
+            return length, typed, fits
+    return 0, "", []
 
 
 @lru_cache(maxsize=256)

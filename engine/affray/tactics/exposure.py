@@ -41,8 +41,10 @@ def ground_of(board: Board, who: Someone) -> Squares:
     here = board.places[known.at]
     if HOLDS in known.temperament or not known.speed:
         return here
-    regions = _regions(board, "on foot" if who.play.rules.cannot_fly(who) else "flying")
-    return next((region for region in regions if region & here), here)
+    for region in _regions(board, "on foot" if who.play.rules.cannot_fly(who) else "flying"):
+        if region & here:
+            return region
+    return here
 
 
 def _never_closes_in(enemy: Someone, me: Someone) -> bool:

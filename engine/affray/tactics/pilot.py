@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from functools import partial
-from operator import itemgetter
 from typing import Any
 
 from affray.base import limits
@@ -16,11 +15,10 @@ from affray.ruleset.rule_set import rules_of
 from affray.ruleset.tactics import Deed, Judge, Tactics, named
 from affray.tactics.outlook import Outlook, outlook_of
 from affray.tactics.ratings import Someone, profile_of
-from affray.tactics.scales import Scales, by_urgency
+from affray.tactics.scales import Scales, most_urgent, standings_of
 from affray.tactics.turn import Turn
 from affray.tactics.worth import Plan, is_badly_hurt
 
-_FIRST = itemgetter(0)
 _MOST_COMMANDS = range(limits.ATTACKS + 8)
 """A turn ends after this many, whatever a rule set's tactics say."""
 
@@ -75,18 +73,20 @@ class Autopilot:
         This is only a short cut, for the commonest turn of a simulation.
         """
         play, known = self._play, me.combatant
-        fight, outlook = play.fight, self._outlook(me)
-        has_more = known.specials or known.items or known.temperament or known.hidden or known.attacks > 1
-        if has_more or fight.map or fight.step != "move" or me.state != "up" or (self._careless and known.hero):
+        fight = play.fight
+        if fight.map or known.specials or known.items or known.temperament or known.hidden or known.attacks > 1:
             return False
+        if fight.step != "move" or me.state != "up" or (self._careless and known.hero):
+            return False
+        outlook = self._outlook(me)
         if not outlook.enemies or outlook.helpless or outlook.fallen or profile_of(me).others:
             return False
         if known.conditions and stopping_condition(me):
             return False
-        _, target, rating = max(by_urgency(me, outlook.enemies), key=_FIRST)
-        if not (rating.harm and (way := rating.ways[0]).is_attack) or way.deed.uses:
+        target = most_urgent(standings_of(outlook.enemies, me))
+        if not (target.takes.harm and (way := target.takes.ways[0]).is_attack) or way.deed.uses:
             return False
-        attack(me, target, way.deed)
+        attack(me, target.who, way.deed)
         self.attacks += 1
         self.hopeful_deeds += 1
         if self._may_react and play.fight.shared is not fight.shared:
@@ -100,7 +100,8 @@ class Autopilot:
             if play.fight.turn != me.id:
                 return
             # Only what this turn did is answered: an earlier roll was the table's to answer.
-            plan = self._logged(partial(self._next_plan, me, play.fight.shared is not shared))
+            may_react = play.fight.shared is not shared
+            plan = self._noted(self._next_plan(me, may_react)) if self._for_everyone else self._logged(me, may_react)
             if plan is None:
                 return
             roster_changes = play.roster_changes
@@ -122,13 +123,11 @@ class Autopilot:
         else:
             self._run(self._play, plan.line)
 
-    def _logged(self, choose: Callable[[], Plan | None]) -> Plan | None:
+    def _logged(self, me: Someone, may_react: bool) -> Plan | None:
         """A table logs each command, so that playing the action again gives the same one. A simulation keeps no log."""
-        if self._for_everyone:
-            return self._noted(choose())
 
         def line() -> str:
-            plan = choose()
+            plan = self._next_plan(me, may_react)
             return plan.line if plan else ""
 
         given = self._play.answerer.decide(line)
@@ -159,7 +158,7 @@ class Autopilot:
         outlook = self._outlook(who)
         if (self._careless and who.is_hero) or who.state != "up" or not outlook.enemies:
             return None
-        return Scales(who, outlook.allies, outlook.enemies)
+        return Scales(who, outlook.allies, standings_of(outlook.enemies, who))
 
     def _let_anyone_react(self) -> None:
         for _ in _MOST_COMMANDS:

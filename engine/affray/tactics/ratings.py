@@ -84,11 +84,12 @@ class Profile(Struct, frozen=True, gc=False):
     """The deeds that spend the combat step on themselves."""
     others: dict[str, tuple[Deed, ...]]
     """The rest, by step."""
+    takes: dict[Arsenal, Rating] = {}
+    """What each arsenal would do to them. `rating_of` fills this in."""
 
 
 def profile_of(who: Someone) -> Profile:
-    key = who.cache_key or cache_key(who)
-    return recall(key) or cached(key, partial(_profile, who))
+    return recall(who.cache_key or cache_key(who)) or cached(who.cache_key, partial(_profile, who))
 
 
 def _profile(who: Someone) -> Profile:
@@ -109,8 +110,8 @@ def _profile(who: Someone) -> Profile:
 
 
 def rating_of(attacker: Someone, target: Someone) -> Rating:
-    key = profile_of(attacker).arsenal, target.cache_key or cache_key(target)
-    return recall(key) or cached(key, partial(_rating, attacker, target))
+    arsenal, takes = profile_of(attacker).arsenal, profile_of(target).takes
+    return takes.get(arsenal) or takes.setdefault(arsenal, _rating(attacker, target))
 
 
 def _rating(attacker: Someone, target: Someone) -> Rating:
@@ -131,6 +132,14 @@ def _rating(attacker: Someone, target: Someone) -> Rating:
 
 def impact_of(me: Someone, target: Someone, deed: Deed) -> Impact:
     """Return what the deed would do, from any distance. If the rules refuse it, its reach is 0."""
+    if deed.aim != "enemy":
+        return _impact(me, target, deed)
+    # A game's own summary of a target serves more targets, but takes longer to make than their key.
+    key = Impact, deed, None if deed.same_for else cache_key(me), cache_key(target)
+    return recall(key) or cached(key, partial(_impact, me, target, deed))
+
+
+def _impact(me: Someone, target: Someone, deed: Deed) -> Impact:
     play = me.play
     if deed.aim == "enemy" and (chance := rules_of(play).tactics.chance_to_hit(me, target, deed)) is not None:
         return Impact(chance, chance, chance, reach=deed.reach or 1)

@@ -9,20 +9,21 @@ what it adds to the difference. That is why harm to a side is worth more while t
 from collections.abc import Callable, Sequence
 from functools import partial
 from math import sqrt
-from operator import itemgetter
-from typing import Any
+from operator import attrgetter, itemgetter
 
 from msgspec import Struct
 
-from affray.fight.cache import cache_key, recall
-from affray.fight.health import heal, health_on
+from affray.fight.cache import recall
+from affray.fight.health import heal, health_of
 from affray.tactics.ratings import Form, Impact, Rating, Someone, Way, form_after, profile_of, rating_of
 
 _LEAST = 0.02
 """Everyone is taken to do at least this much harm, so that the harmless can still be put in order."""
-_MOST_SCALE = 3
+_MOST_SCALE, _LEAST_SCALE = 3, 1 / 3
+_LEAST_CHANCE = 0.05
 _SAFE_LEAD = 3
 """A side that is this many times as strong as its enemies is not in doubt."""
+_FIRST, _THREAT = itemgetter(0), attrgetter("threat")
 
 
 def points_left(health: float, blow: float) -> float:
@@ -31,92 +32,97 @@ def points_left(health: float, blow: float) -> float:
     return left if left > blow else blow
 
 
-def by_urgency(me: Someone, enemies: Sequence[Someone]) -> list[tuple[float, Someone, Rating]]:
-    """Return how much threat `me` would end in a turn of attacking each enemy, and the rating against them.
+class Standing(Struct, gc=False):
+    """How one combatant stands against one opponent."""
 
-    This gives the order that `Scales` finds. Most turns need no more, so it is written for speed.
-    """
-    own, arsenal, found = me.cache_key or cache_key(me), profile_of(me).arsenal, []
-    points = _points_of(me)
-    for enemy in enemies:
-        key = enemy.cache_key or cache_key(enemy)
-        profile = recall(key) or profile_of(enemy)
-        rating = recall((arsenal, key)) or rating_of(me, enemy)
-        threat = (recall((profile.arsenal, own)) or rating_of(enemy, me)).harm + _LEAST
-        left = points_left(points(enemy.sheet) + profile.spare_health, rating.blow)
-        found.append((threat * (rating.harm + 1e-9) / left, enemy, rating))
-    return found
-
-
-def _points_of(who: Someone) -> Callable[[Any], int]:
-    """Return the function that gives a sheet's health."""
-    rules, house_rules = who.play.rules, who.play.fight.house_rules
-    return rules.health_rules.points if rules.health_rules else lambda sheet: health_on(sheet, rules, house_rules)[0]
-
-
-class _Standing(Struct, gc=False):
+    who: Someone
     threat: float
     takes: Rating
     left: float
     """In their own points of health."""
-    scale: float
-    """What one of those points is in the side's common measure, where a point is worth more if it is hard to take."""
+    urgency: float
+    """How much threat the opponent would end in a turn of attacking them."""
+    # Most turns need no more, so `Scales` fills in the rest.
+    scale: float = 0
+    """What one of their points is in the side's common measure, where a point is worth more if it is hard to take."""
     price: float = 0
-    """What one of those points adds to their side's strength."""
+    """What one of their points adds to their side's strength."""
     lasts: float = 0
     """The harm to their side, in the common measure, by which they will have fallen."""
 
 
+def standings_of(members: Sequence[Someone], opponent: Someone) -> list[Standing]:
+    """Every turn of a simulation calls this, so it looks for known results before it calls for them."""
+    theirs, found = profile_of(opponent), []
+    rules = opponent.play.rules
+    points = rules.health_rules.points if rules.health_rules else None
+    for one in members:
+        profile = recall(one.cache_key) or profile_of(one)
+        threat = (theirs.takes.get(profile.arsenal) or rating_of(one, opponent)).harm + _LEAST
+        takes = profile.takes.get(theirs.arsenal) or rating_of(opponent, one)
+        left = points_left((points(one.sheet) if points else health_of(one)) + profile.spare_health, takes.blow)
+        found.append(Standing(one, threat, takes, left, threat * (takes.harm + 1e-9) / left))
+    return found
+
+
+def most_urgent(standings: Sequence[Standing]) -> Standing:
+    # With a few, a loop is twice as quick as `max` with a key.
+    most = standings[0]
+    for one in standings:
+        if one.urgency > most.urgency:
+            most = one
+    return most
+
+
 class _Side:
-    def __init__(self, members: Sequence[Someone], opponent: Someone, usual_harm: float) -> None:
+    def __init__(self, members: Sequence[Standing], opponent: Someone, usual_harm: float) -> None:
         """Each member is measured against the one `opponent`, who does `usual_harm` to an ordinary member."""
         self.opponent, self.usual_harm = opponent, usual_harm + _LEAST
-        self.standings: dict[int, _Standing] = {}
-        order, self.threat = [], 0.0
-        theirs, arsenal, points = cache_key(opponent), profile_of(opponent).arsenal, _points_of(opponent)
+        self.standings: dict[int, Standing] = {}
+        order, threat = [], 0.0
         for one in members:
-            key = one.cache_key or cache_key(one)
-            profile = recall(key) or profile_of(one)
-            threat = (recall((profile.arsenal, theirs)) or rating_of(one, opponent)).harm + _LEAST
-            takes = recall((arsenal, key)) or rating_of(opponent, one)
-            left = points_left(points(one.sheet) + profile.spare_health, takes.blow)
-            standing = self.standings[one.id] = _Standing(threat, takes, left, self.scale(takes.harm))
-            order.append((left / (threat * (takes.harm + _LEAST)), standing))
-            self.threat += threat
-        order.sort(key=itemgetter(0))
-        self.first, self.strength = order[0][1], 0.0
-        threat_left, so_far = self.threat, 0.0
-        for _, standing in order:
+            self.standings[one.who.id] = one
+            order.append((one.left / (one.threat * (one.takes.harm + _LEAST)), one))
+            threat += one.threat
+        order.sort(key=_FIRST)
+        threat_left, so_far, strength = threat, 0.0, 0.0
+        for _, one in order:
+            one.scale = scale = self.scale(one.takes.harm)
             # Nobody keeps strictly to the best order, so half of the price is what it would be for the first.
-            standing.price = standing.scale * (self.threat + threat_left) / 2
-            standing.lasts = so_far = so_far + standing.left * standing.scale
-            self.strength += standing.threat * so_far
-            threat_left -= standing.threat
+            one.price = scale * (threat + threat_left) / 2
+            one.lasts = so_far = so_far + one.left * scale
+            strength += one.threat * so_far
+            threat_left -= one.threat
+        self.first, self.threat, self.strength = order[0][1], threat, strength
 
     def scale(self, takes: float) -> float:
         scale = self.usual_harm / (takes + _LEAST)
-        return _MOST_SCALE if scale > _MOST_SCALE else 1 / _MOST_SCALE if scale < 1 / _MOST_SCALE else scale
+        return _MOST_SCALE if scale > _MOST_SCALE else _LEAST_SCALE if scale < _LEAST_SCALE else scale
 
     def gain_from(self, threat: float, toughness: float) -> float:
         """Return the strength that one more member would add."""
-        others = self.standings.values()
-        return threat * toughness + sum(min(threat * one.left * one.scale, one.threat * toughness) for one in others)
+        gain = 0.0
+        for one in self.standings.values():
+            if_last, if_first = threat * one.left * one.scale, one.threat * toughness
+            gain += if_last if if_last < if_first else if_first
+        return threat * toughness + gain
 
 
 class Scales:
     """The position as one combatant sees it. Each worth is a gain for their side."""
 
-    def __init__(self, me: Someone, allies: Sequence[Someone], enemies: Sequence[Someone]) -> None:
-        """Both lists have only those who are up, and neither is empty."""
-        self.me, self._allies = me, allies
-        self.rival = max(enemies, key=lambda one: rating_of(one, me).harm) if enemies[1:] else enemies[0]
-        self._theirs = _Side(enemies, me, rating_of(me, self.rival).harm)
+    def __init__(self, me: Someone, allies: Sequence[Someone], enemies: Sequence[Standing]) -> None:
+        """Both lists have only those who are up, and neither is empty. The enemies stand against `me`."""
+        rival = max(enemies, key=_THREAT)
+        self.me, self._allies, self.rival = me, allies, rival.who
+        self._theirs = _Side(enemies, me, rival.takes.harm)
         self._our_side: _Side | None = None
 
     @property
     def _ours(self) -> _Side:
         if self._our_side is None:
-            self._our_side = _Side(self._allies, self.rival, rating_of(self.rival, self.me).harm)
+            rival = self.rival
+            self._our_side = _Side(standings_of(self._allies, rival), rival, rating_of(rival, self.me).harm)
         return self._our_side
 
     def _sides(self, who: Someone) -> tuple[_Side, float]:
@@ -126,7 +132,8 @@ class Scales:
         """
         if not who.is_ally_of(self.me):
             return self._theirs, -1
-        return self._ours, min(sqrt(self._theirs.strength / self._ours.strength), 1)
+        ours, theirs = self._ours, self._theirs
+        return ours, sqrt(theirs.strength / ours.strength) if theirs.strength < ours.strength else 1
 
     @property
     def is_in_doubt(self) -> bool:
@@ -151,14 +158,13 @@ class Scales:
         """Return the worth of the harm and the healing."""
         side, sign = self._sides(who)
         if who.id not in side.standings:
-            return sign * self._waking(who, impact) if who.state == "down" and impact.healing else 0
+            can_wake = who.state == "down" and impact.healing and side is not self._theirs
+            return sign * self._waking(who, side, impact) if can_wake else 0
         standing = side.standings[who.id]
         return sign * (impact.healing - min(impact.harm, impact.lands * standing.left)) * standing.price
 
-    def _waking(self, who: Someone, impact: Impact) -> float:
-        if not who.is_ally_of(self.me):
-            return 0
-        ours, form = self._ours, form_after(who, self.rival, "wakes", partial(heal, who, 1))
+    def _waking(self, who: Someone, ours: _Side, impact: Impact) -> float:
+        form = form_after(who, self.rival, "wakes", partial(heal, who, 1))
         if form.deals is None:
             return 0
         left = points_left(impact.healing / impact.lands + form.spare_health, ours.first.takes.blow)
@@ -170,11 +176,12 @@ class Scales:
         """Return the turns that they could expect. It matters which enemies would strike before their turn came."""
         order, enemies = who.play.fight.order, self._theirs.standings
         now, survives, survives_to_act = order.index(self.me.id), 1.0, 1.0
-        for other in (*order[now:], *order[:now]):
+        for other in order[now:] + order[:now]:
             if other == who.id:
                 survives_to_act = survives
-            elif enemy := enemies.get(other):
-                survives *= max(1 - enemy.threat / toughness, 0.05)
+            elif other in enemies:
+                misses = 1 - enemies[other].threat / toughness
+                survives *= misses if misses > _LEAST_CHANCE else _LEAST_CHANCE
         return survives_to_act / (1 - survives) if survives < 1 else 0
 
     def one_more_ally(self) -> float:

@@ -11,7 +11,7 @@ from affray.tactics import worth
 from affray.tactics.footwork import Footwork, Move, move_line
 from affray.tactics.outlook import Outlook
 from affray.tactics.ratings import Rating, Someone, Way, profile_of, rating_of
-from affray.tactics.scales import Scales, by_urgency
+from affray.tactics.scales import Scales, Standing, most_urgent, standings_of
 from affray.tactics.worth import Plan
 
 _WORTH = attrgetter("worth")
@@ -32,16 +32,24 @@ class Turn:
         self._footwork = Footwork(me, outlook.allies, outlook.enemies) if fight.map and position(me) else None
         self._can_move = self._footwork is not None and fight.step == "move"
         self._is_sole_target = False
+        self._standings: list[Standing] | None = None
         self._scales: Scales | None = None
         can_use = (known.specials or known.items) and not (is_careless or known.hidden)
         self._specials = [one for one in known.effects if one.when == "use" and one.is_ready] if can_use else ()
         self._quarry = _quarry_of(me, outlook.enemies) if known.temperament else None
 
     @property
+    def _enemies(self) -> list[Standing]:
+        if self._standings is None:
+            self._standings = standings_of(self._outlook.enemies, self._me)
+        return self._standings
+
+    @property
     def scales(self) -> Scales:
         if self._scales is None:
             # With no enemy in sight, the doer is measured against themselves.
-            self._scales = Scales(self._me, self._outlook.allies, self._outlook.enemies or [self._me])
+            me = self._me
+            self._scales = Scales(me, self._outlook.allies, self._enemies or standings_of([me], me))
         return self._scales
 
     def next_plan(self) -> Plan | None:
@@ -90,7 +98,7 @@ class Turn:
         is_bound = self._fight.attacks_made or self._is_careless
         if is_bound or not (self._specials or outlook.fallen or "combat" in profile.others):
             return plan
-        others = [*self._other_plans("combat")] if self._specials or profile.others else []
+        others = [*self._other_plans("combat")] if self._specials or "combat" in profile.others else []
         for deed in profile.aid if outlook.fallen else ():
             for one in outlook.fallen:
                 is_near = not self._footwork or deed.reach is None or self._can_get_at(one, deed.reach)
@@ -99,9 +107,13 @@ class Turn:
         if not others:
             return plan
         least = self._worth_of(*attack) if attack else 0
-        better = sorted([one for one in others if one.worth > least], key=_WORTH, reverse=True)
-        usable = (one for one in better if self._can_get_at(one.target, one.reach))
-        return next((one for one in usable if not (plan and self._is_rash(one, plan, least))), plan)
+        others.sort(key=_WORTH, reverse=True)
+        for other in others:
+            if other.worth <= least:
+                break
+            if self._can_get_at(other.target, other.reach) and not (plan and self._is_rash(other, plan, least)):
+                return other
+        return plan
 
     def _is_rash(self, other: Plan, attack: Plan, attacks_worth: float) -> bool:
         """Return whether the other plan gives up more safety, by going to an enemy, than it gains on the attack."""
@@ -122,12 +134,13 @@ class Turn:
         return next(((one, way) for one, way in (*near, *blows) if self._can_get_at(one, way.reach)), None)
 
     def _best_attack(self) -> _Attack | None:
-        me, enemies, footwork = self._me, self._outlook.enemies, self._footwork
+        me, enemies, footwork = self._me, self._enemies, self._footwork
         if enemies and not (footwork or self._quarry or self._is_careless or self._fight.attacks_made):
-            _, enemy, rating = max(by_urgency(me, enemies), key=itemgetter(0))
-            return (enemy, rating.ways[0]) if rating.ways else None
+            target = most_urgent(enemies)
+            return (target.who, target.takes.ways[0]) if target.takes.ways else None
         only_attacks, ranked = self._fight.attacks_made or self._is_careless, []
-        for place, (urgency, enemy, rating) in enumerate(by_urgency(me, enemies), me.id + self._fight.round):
+        for place, standing in enumerate(enemies, me.id + self._fight.round):
+            enemy, urgency, rating = standing.who, standing.urgency, standing.takes
             furthest, ways = 0, rating.ways
             if footwork and footwork.has_enemies_kept_off and not self._is_careless:
                 urgency *= _FOR_THE_IDLE if footwork.is_idle(enemy) else 1
@@ -224,7 +237,7 @@ class Turn:
         me, enemies = self._me, self._outlook.enemies
         if not enemies or (plan.target and plan.target not in enemies):
             return None
-        enemy = plan.target or max(by_urgency(me, enemies), key=itemgetter(0))[1]
+        enemy = plan.target or most_urgent(self._enemies).who
         ways = rating_of(me, enemy).ways
         if not ways or plan.attack is ways[0].deed or not footwork.must_go_to(enemy, ways[0].reach):
             return None
