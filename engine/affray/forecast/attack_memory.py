@@ -1,7 +1,7 @@
 """A simulation's memory of whole attacks, for the rule sets that say that `attacks_repeat`.
 
 An attack is remembered apart from its harm, so one memory serves whatever health the target has. It is remembered by
-role, so it serves all who are alike, unless the game has a shared state, which may name combatants.
+role, so it serves all who are alike, unless the game's attacks set its shared state, which may name them.
 """
 
 from collections.abc import Hashable, Sequence
@@ -35,6 +35,7 @@ class _Attack(Struct):
 class AttackMemory:
     def __init__(self, dice: Repeater) -> None:
         self._dice = dice
+        self._sets_shared = False
         self._forget()
 
     def _forget(self) -> None:
@@ -55,7 +56,7 @@ class AttackMemory:
         play, roll = me.play, self._dice.roll
         fight = play.before = play.fight
         mine = me.combatant.attacks if deed.same_for else me.cache_key or cache_key(me)
-        ids = None if fight.shared is None else (me.id, target.id)
+        ids = (me.id, target.id) if self._sets_shared else None
         theirs = target.cache_key or cache_key(target)
         key = deed, mine, theirs, fight.attacks_made, fight.has_effects, ids
         known, thrown = self._attacks.get(key), []
@@ -89,7 +90,12 @@ class AttackMemory:
         blow = blows[0] if blows else None
         is_simple = not blow or (blow.target is target and blow.source is me and not blows[1:])
         before = play.events[start : blow.start if blow else None]
-        if not (is_simple and _can_repeat(before, me, target)) or (play.fight.shared is not shared and not has_ids):
+        if not (is_simple and _can_repeat(before, me, target)):
+            return
+        ends_plainly = not blow or all(type(one) in _OF_THE_FIGHT for one in play.events[blow.end :])
+        if play.fight.shared is not shared and not has_ids:
+            # Gear that a blow scatters is shared too, but that ending is not remembered, and so needs no ids.
+            self._sets_shared = ends_plainly
             return
         if self._size >= MOST_REMEMBERED:
             self._forget()
@@ -97,7 +103,7 @@ class AttackMemory:
         changes = [(one.who == target.id, one.values) for one in before if type(one) is SheetChanged]
         new = _Attack(changes, any(type(one) is Hit for one in before), (blow.amount, blow.kind) if blow else None, {})
         known = plant(self._attacks, key, throws, new, play, start)
-        if not blow or all(type(one) in _OF_THE_FIGHT for one in play.events[blow.end :]):
+        if ends_plainly:
             fight = play.fight
             values = {"step": fight.step, "attacks_made": fight.attacks_made}
             ending = blow and (target.state, had - health_of(target) if has_ids else None)
