@@ -1,8 +1,11 @@
-"""Loads modules more quickly, by keeping the garbage collector away from them."""
+"""Keeps the garbage collector from slowing the start, and keys."""
 
 import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
+
+_OBJECTS_BETWEEN_COLLECTIONS = 10_000
+"""One list of targets in a crowd passes Python's usual 700, and the full collections that followed took 20 ms."""
 
 
 @contextmanager
@@ -13,4 +16,5 @@ def loading_for_good() -> Iterator[None]:
         yield
     finally:
         gc.freeze()
+        gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
         gc.enable()

@@ -76,11 +76,17 @@ class CombatantView(Struct, frozen=True):
     def remarks(self, conditions: bool = True) -> list[str]:
         """Return the remarks that follow the combatant's name in the order."""
         state = {"up": "", "down": "unconscious", "dead": "dead", "out": self.reason or "out"}[self.state]
-        held = (one for one in self.conditions if conditions and not one.quiet)
-        named = (f"{one.name} {one.rounds}" if one.rounds else one.name for one in held)
-        holding, hidden = "holding" if self.holding else "", "hidden" if self.hidden and not self.arrives else ""
-        alias = f"seen as {self.seen_as}" if self.seen_as else ""
-        return [remark for remark in (state, holding, *named, hidden, alias) if remark]
+        remarks = [state] if state else []
+        if self.holding:
+            remarks.append("holding")
+        for one in self.conditions:
+            if conditions and not one.quiet:
+                remarks.append(f"{one.name} {one.rounds}" if one.rounds else one.name)
+        if self.hidden and not self.arrives:
+            remarks.append("hidden")
+        if self.seen_as:
+            remarks.append(f"seen as {self.seen_as}")
+        return remarks
 
 
 class OptionView(Struct, frozen=True):

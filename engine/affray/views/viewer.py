@@ -1,6 +1,7 @@
 """Builds one seat's view of a history. It copies only what the seat may see, and never copies and then deletes."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import cache
 from typing import Any
 
 from affray.base.errors import Refused
@@ -143,7 +144,9 @@ class Viewer:
             return QuestionView(name, question.title, question.rule, "roll", dice=question.dice, group=group)
         listed = (option for option in question.options if option.label and not option.barred)
         seen = (option for option in listed if option.about is None or self.visibility.sees(fight, option.about))
-        options = tuple(self._option(option, fight) for option in seen)
+        # A target is listed once for each way of acting on them.
+        summary_of = cache(lambda who: _target_summary(self._combatant_views.of(fight, who)))
+        options = tuple(self._option(option, fight, summary_of) for option in seen)
         return QuestionView(name, question.title, question.rule, question.suggested, options, area=question.area)
 
     def _still_to_roll(self, question: Dice, fight: Fight) -> tuple[str, ...]:
@@ -153,11 +156,12 @@ class Viewer:
         names = tuple(one.name for one in later if not one.auto and (one.hero or mode == "typed"))
         return names if names[1:] else ()
 
-    def _option(self, option: Option[Any], fight: Fight) -> OptionView:
+    def _option(self, option: Option[Any], fight: Fight, summary_of: Callable[[int], str]) -> OptionView:
         about = option.about
-        detail = option.detail if about is None or self.visibility.sees_sheet(fight, about) else ""
         if about is not None and option.is_target:
-            detail = _target_summary(self._combatant_views.of(fight, about))
+            detail = summary_of(about)
+        else:
+            detail = option.detail if about is None or self.visibility.sees_sheet(fight, about) else ""
         name = None if about is None else fight.combatants[about].name
         return OptionView(
             option.answer, option.label, option.key, detail, option.warning, option.group, name, option.zone
