@@ -18,6 +18,7 @@ from affray.fight.play import Fighter
 from affray.ruleset.tactics import named
 
 Someone = Fighter[Any]
+_Test = Callable[[Someone], bool]
 
 
 class Aim(Struct, frozen=True):
@@ -26,14 +27,17 @@ class Aim(Struct, frozen=True):
     needs_reach: bool = False
 
 
-def likeliest_targets(effect: Effect, user: Someone, sparing: bool) -> Sequence[Someone]:
-    """Return those whom the user would most likely aim at. With `sparing`, an area must catch no ally."""
-    aims = of(effect, user, sparing)
+def likeliest_targets(effect: Effect, user: Someone) -> Sequence[Someone]:
+    """Return those whom the user would most likely aim at."""
+    aims = of(effect, user, lambda _: False)
     return max(aims, key=lambda aim: len(aim.targets)).targets if aims else ()
 
 
-def of(effect: Effect, me: Someone, sparing: bool, at_any_distance: bool = False) -> list[Aim]:
-    """With `at_any_distance`, a single target is listed even if the user would have to move first."""
+def of(effect: Effect, me: Someone, spares: _Test, at_any_distance: bool = False) -> list[Aim]:
+    """Return the aims that harm no ally whom the user `spares`.
+
+    With `at_any_distance`, a single target is listed even if the user would have to move first.
+    """
     play, helps = me.play, is_helpful(effect, me.play.rules.low_is_good)
 
     def is_wanted(one: Someone) -> bool:
@@ -41,8 +45,11 @@ def of(effect: Effect, me: Someone, sparing: bool, at_any_distance: bool = False
             return one.is_ally_of(me) and one.state in ("up", "down")
         return not one.is_ally_of(me) and one.state == "up" and not one.combatant.hidden
 
+    def is_spared(one: Someone) -> bool:
+        return not helps and one.is_ally_of(me) and spares(one)
+
     if on_map := aiming.area_on_map(effect, me):
-        return _area_aims(on_map, me, is_wanted, sparing and not helps)
+        return _area_aims(on_map, me, is_wanted, is_spared)
     if effect.targets.lower() == "self":
         return [Aim([me])]
     if effect.targets and not effect.area:
@@ -50,8 +57,9 @@ def of(effect: Effect, me: Someone, sparing: bool, at_any_distance: bool = False
             found = aiming.named_targets(play, effect, me)
         except Refused:
             return []
-        is_spoiled = sparing and not helps and any(one.is_ally_of(me) for one in found)
-        return [] if is_spoiled or not any(map(is_wanted, found)) else [Aim([*filter(is_wanted, found)])]
+        return (
+            [] if any(map(is_spared, found)) or not any(map(is_wanted, found)) else [Aim([*filter(is_wanted, found)])]
+        )
     wanted = [one for one in play.everyone() if is_wanted(one)]
     if effect.area:
         caught = [one for one in wanted if one is not me][: 3 if effect.area.size >= 3 else 2]
@@ -62,7 +70,7 @@ def of(effect: Effect, me: Someone, sparing: bool, at_any_distance: bool = False
     return [Aim([one], named(one), needs_reach=True) for one in near]
 
 
-def _area_aims(on_map: aiming.AreaOnMap, me: Someone, is_wanted: Callable[[Someone], bool], sparing: bool) -> list[Aim]:
+def _area_aims(on_map: aiming.AreaOnMap, me: Someone, is_wanted: _Test, is_spared: _Test) -> list[Aim]:
     """Return one aim for each different set of those who can be caught."""
     board, user = board_of(me.play.fight.map), on_map.user
     near = [(one, at) for one, at in on_map.placed if grid.distance(user, at) <= on_map.furthest]
@@ -79,7 +87,7 @@ def _area_aims(on_map: aiming.AreaOnMap, me: Someone, is_wanted: Callable[[Someo
     groups: list[tuple[Squares, tuple[Someone, ...]]] = [(usable, ())]
     for one, at in near:
         catching = cached((key, at), partial(aims_that_catch, at))
-        if sparing and one.is_ally_of(me):
+        if is_spared(one):
             groups = [(left, caught) for aims, caught in groups if (left := aims & ~catching)]
         elif catching and is_wanted(one):
             parts = (((aims & catching, (*caught, one)), (aims & ~catching, caught)) for aims, caught in groups)

@@ -51,7 +51,7 @@ class WrittenSpecial(Special[Any]):
         if self._heals_nobody(who, [one for one in who.play.everyone() if one.is_ally_of(who)]):
             return "no ally is hurt" if aiming.needs_a_target(self.effect) else "unhurt"
         is_aimed = aiming.needs_a_target(self.effect) and not is_helpful(self.effect, who.play.rules.low_is_good)
-        return "no enemy in reach" if is_aimed and not likeliest_targets(self.effect, who, sparing=False) else ""
+        return "no enemy in reach" if is_aimed and not likeliest_targets(self.effect, who) else ""
 
     def _heals_nobody(self, who: Someone, targets: Sequence[Someone]) -> bool:
         """The hidden are left out, since the answer would tell a player of them."""
@@ -63,7 +63,7 @@ class WrittenSpecial(Special[Any]):
         return not any(map(can_be_healed, healed))
 
     def odds(self, who: Someone) -> Odds:
-        targets = likeliest_targets(self.effect, who, sparing=False)
+        targets = likeliest_targets(self.effect, who)
         return self._odds_against(who, targets if aiming.needs_a_target(self.effect) else targets or [who])
 
     def _odds_against(self, who: Someone, targets: Sequence[Someone]) -> Odds:

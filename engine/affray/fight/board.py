@@ -29,7 +29,7 @@ class Board:
         def having(signs: Iterable[str]) -> Squares:
             return int("".join("1" if sign in signs else "0" for sign in columns), 2)
 
-        self._whole, self.walkable = having(set(grid.TERRAIN.values())), having(grid.ON_FOOT)
+        self.whole, self.walkable = having(set(grid.TERRAIN.values())), having(grid.ON_FOOT)
         self._walls = walls = having(grid.WALL)
         self._entered = {
             going: [(price, squares) for sign, price in prices.items() if (squares := having(sign))]
@@ -37,7 +37,7 @@ class Board:
         }
         # A diagonal step cannot cut the corner of a wall.
         left, right, up, down = (
-            self._whole & ~one for one in (walls << across, walls >> across, walls << 1, walls >> 1)
+            self.whole & ~one for one in (walls << across, walls >> across, walls << 1, walls >> 1)
         )
         self._diagonals = left & up, left & down, right & up, right & down
         self._sight: dict[Point, tuple[Squares, Squares]] = {}
@@ -65,8 +65,8 @@ class Board:
 
     def grown(self, squares: Squares) -> Squares:
         """Return the squares and all that touch them."""
-        taller = (squares | squares << 1 | squares >> 1) & self._whole
-        return (taller | taller << self._across | taller >> self._across) & self._whole
+        taller = (squares | squares << 1 | squares >> 1) & self.whole
+        return (taller | taller << self._across | taller >> self._across) & self.whole
 
     def rings(self, starts: Squares, going: Going, most: float, blocked: Squares = 0, until: Squares = 0) -> Rings:
         """Return the squares within `most` half squares. The search ends at the first ring that touches `until`."""

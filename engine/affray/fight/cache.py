@@ -55,6 +55,6 @@ def cache_key(who: Fighter[Any]) -> bytes:
         conditions = held and [(one.name, one.modifiers, one.definition) for one in held]
         # Sheets can always be encoded, since saves hold them, but one with a dict cannot be hashed.
         sheet = play.rules.sheet_for_odds(who.sheet)
-        shared = who.state, conditions, who.combatant.immune, who.combatant.attacks
+        shared = who.state, who.combatant.hero, conditions, who.combatant.immune, who.combatant.attacks
         who.cache_key = _encode((play.fight.rules, *play.fight.house_rules.values(), sheet, shared))
     return who.cache_key

@@ -1,10 +1,13 @@
-"""Enemies who cannot come to a combatant, since they hold a post or are cut off, and the squares that they threaten."""
+"""The squares that are threatened by events, and by enemies who cannot come, since they hold a post or are cut off."""
 
 from collections.abc import Sequence
 from functools import lru_cache
 from math import inf
 
+from affray.effects.lines import verb_of
+from affray.fight import areas
 from affray.fight.board import Board, Going, Squares
+from affray.fight.state import Fight
 from affray.fight.temperament import HOLDS, KEEPS_AWAY
 from affray.tactics.ratings import Someone, rating_of
 
@@ -47,6 +50,29 @@ def ground_of(board: Board, who: Someone) -> Squares:
     return here
 
 
+def times_as_safe(share_of_harm: float) -> float:
+    """Return how many times safer it is to take only this share of the enemy's harm."""
+    return (1 + _RISK_ANYWHERE) / (share_of_harm + _RISK_ANYWHERE)
+
+
+def hazards_of(fight: Fight, board: Board) -> Squares:
+    """Return the squares that an event harms in every round. Nobody foresees a trap, or an event that comes once."""
+    squares = 0
+    for event in fight.events:
+        if event.when == "every round" and event.is_ready:
+            squares |= _harmed_by(event.do, event.targets, board)
+    return squares
+
+
+@lru_cache(maxsize=64)
+def _harmed_by(lines: tuple[str, ...], targets: str, board: Board) -> Squares:
+    harmful = [line for line in lines if verb_of(line) in ("damage", "kill")]
+    words = " ".join((*harmful, targets if harmful else "")).lower().replace("–", "-").replace(",", " ").split()
+    rectangles = list(filter(areas.is_rectangle, words))
+    every_square = board.each(board.whole) if rectangles else ()
+    return sum(board.of(at) for at in every_square if any(areas.in_rectangle(one, at) for one in rectangles))
+
+
 def _never_closes_in(enemy: Someone, me: Someone) -> bool:
     return KEEPS_AWAY in enemy.combatant.temperament and not rating_of(enemy, me).shooting
 
@@ -80,4 +106,4 @@ class Exposure:
                 harm = way.harm
                 break
             among = beyond
-        return among, (1 + _RISK_ANYWHERE) / (harm / rating.harm + _RISK_ANYWHERE)
+        return among, times_as_safe(harm / rating.harm)

@@ -1,9 +1,10 @@
 """Where on the map a combatant should stand, once they know what they want to do."""
 
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import lru_cache, reduce
 from itertools import islice
 from math import inf
+from operator import or_
 
 from affray.fight import grid
 from affray.fight.board import Board, Rings, Squares, board_of
@@ -11,8 +12,9 @@ from affray.fight.grid import Point
 from affray.fight.places import others_squares, position
 from affray.fight.temperament import HOLDS, KEEPS_AWAY
 from affray.ruleset.movement import Gait, closest_to
-from affray.tactics.exposure import Exposure, ground_of
+from affray.tactics.exposure import Exposure, ground_of, hazards_of, times_as_safe
 from affray.tactics.ratings import SHOT, Rating, Someone, rating_of
+from affray.tactics.worth import Plan
 
 _RUN, _FLY = Gait(), Gait(fly=True)
 _MOST_POSTS = 8
@@ -89,12 +91,50 @@ class Footwork:
 
     def safety(self, enemy: Someone, reach: int) -> float:
         """Return how many times safer it is to attack the enemy with this reach, than to stand where they do most."""
-        if enemy.id not in self._exposure.kept_off or not (spots := self.spots(enemy, reach)):
+        if self._is_shy and reach >= SHOT:
+            return 1 / _OUT_OF_REACH
+        if enemy.id not in self._exposure.kept_off:
+            return self._safety_from_a_charge(enemy, reach)
+        if not (spots := self.spots(enemy, reach)):
             return 1
         # An enemy who has someone else to attack loses nothing.
         others = self._squares_of(self._allies) & ~self._here
         is_busy = any(self._exposure.safest(enemy, self._board.of(at))[1] <= 1 for at in self._board.each(others))
         return 1 if is_busy else self._exposure.safest(enemy, spots)[1]
+
+    def _safety_from_a_charge(self, enemy: Someone, reach: int) -> float:
+        """A shot is safer only for someone who can stay ahead of the chargers, turn after turn."""
+        me, board = self._me, self._board
+        if reach < SHOT or not (chargers := self._chargers):
+            return 1
+        speed = max(one.combatant.speed for one in chargers)
+        if me.combatant.speed > speed:
+            unsafe = self._danger
+        elif me.play.rules.cannot_fly(me):
+            return 1
+        else:
+            unsafe = board.grown(reduce(or_, [ground_of(board, one) for one in chargers]))
+        # Chargers who have someone else to attack lose nothing.
+        others = (one for one in self._allies if one is not me)
+        left_behind = [one for one in others if one.combatant.speed <= speed or not rating_of(one, enemy).shooting]
+        if self._squares_of(left_behind) & self._danger or not self.spots(enemy, reach) & ~unsafe:
+            return 1
+        threats = [rating_of(one, me) for one in self._enemies]
+        worst = sum(one.harm for one in threats)
+        return times_as_safe(sum(one.shooting for one in threats) / worst) if worst else 1
+
+    def clear_of_hazards(self, move: Move | None, plan: Plan | None) -> Move | None:
+        """If the move ends where an event does harm, return the nearest that does not and keeps the target in reach."""
+        board, hazards = self._board, hazards_of(self._me.play.fight, self._board)
+        end = board.of(move[0]) if move else self._here
+        if self._stays or not end & hazards:
+            return move
+        if move and move[1].sprint:
+            clear = move[1].rings(self._me)[1] & ~hazards
+            return (board.first(board.nearest(clear, end)), move[1]) if clear else move
+        spots = self.spots(plan.target, plan.reach) if plan and plan.target else 0
+        clear = (spots if end & spots else self._stops) & ~hazards
+        return self._move_among(board.nearest(clear, end)) if clear else move
 
     def must_go_to(self, enemy: Someone, reach: int) -> bool:
         """Return whether the enemy will not come, and only more than a run would bring them into reach."""
@@ -156,10 +196,14 @@ class Footwork:
         return squares
 
     def usable(self, rating: Rating) -> float:
-        """Return the most harm that these ways could do in the next turn, if the enemy stayed or charged."""
+        """Return the most harm that these ways could do in the next turn, if the enemy stayed or charged.
+
+        Harm that can be done in safety counts for more.
+        """
         for way in rating.ways:
-            if any(self.spots(one, way.reach) for one in self._enemies) or self._here & self._danger:
-                return max(way.harm, _OUT_OF_REACH * rating.harm)
+            near = next((one for one in self._enemies if self.spots(one, way.reach)), None)
+            if near or self._here & self._danger:
+                return max(way.harm * (self.safety(near, way.reach) if near else 1), _OUT_OF_REACH * rating.harm)
         return _OUT_OF_REACH * rating.harm
 
     # Waiting for the enemy. Only one side may choose to, or neither would ever move, so only heroes do.
@@ -211,13 +255,11 @@ class Footwork:
             front = _front(board, starts, taken | square, 0, len(walkers))
             if front is None:
                 return sum(rating.harm for _, rating in ratings) / sum(threats.values()), False
-            if not front:
-                return 0, False
             at_the_front = board.grown(front)
             places = ((square if one is me else board.places[one.combatant.at], rating) for one, rating in ratings)
             deals = sum(rating.harm if place & at_the_front else rating.shooting for place, rating in places)
             takes = sum(threats.values()) - on_foot * (1 - front.bit_count() / len(walkers))
-            return deals / takes, not taken & at_the_front
+            return deals / (takes + 1e-9), bool(front) and not taken & at_the_front
 
         planned = odds(board.of(instead_of) if instead_of else self._here)[0]
         nearest = islice((at for ring in self._runs[0][1] for at in board.each(ring & posts)), _MOST_POSTS)

@@ -5,6 +5,7 @@ from msgspec import Struct
 from affray.effects.reinforcements import are_enemies_coming
 from affray.ruleset.rule_set import rules_of
 from affray.tactics.ratings import Someone
+from affray.tactics.stakes import Stake, stakes_of
 
 
 class Outlook(Struct):
@@ -17,6 +18,9 @@ class Outlook(Struct):
     helpless: list[Someone]
     """The enemies who are down, and are to be finished off."""
     faces_heroes: bool = False
+    awaits_enemies: bool = False
+    stakes: dict[int, Stake] = {}
+    """What else the fall of an enemy would end, by their id."""
 
 
 def outlook_of(me: Someone, ruthless: bool) -> Outlook:
@@ -37,7 +41,11 @@ def outlook_of(me: Someone, ruthless: bool) -> Outlook:
             seen.allies.append(other)
         elif other.state == "down" and _is_worth_tending(other):
             seen.fallen.append(other)
-    seen.opposed = seen.opposed or are_enemies_coming(play.fight, side)
+    if play.fight.has_effects:
+        seen.awaits_enemies = are_enemies_coming(play.fight, side)
+        seen.opposed |= seen.awaits_enemies
+        if seen.enemies[1:]:
+            seen.stakes = stakes_of(me, seen.enemies)
     return seen
 
 

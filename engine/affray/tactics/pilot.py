@@ -79,7 +79,7 @@ class Autopilot:
         if fight.step != "move" or me.state != "up" or (self._careless and known.hero):
             return False
         outlook = self._outlook(me)
-        if not outlook.enemies or outlook.helpless or outlook.fallen or profile_of(me).others:
+        if not outlook.enemies or outlook.helpless or outlook.fallen or outlook.stakes or profile_of(me).others:
             return False
         if known.conditions and stopping_condition(me):
             return False

@@ -42,6 +42,10 @@ class Standing(Struct, gc=False):
     """In their own points of health."""
     urgency: float
     """How much threat the opponent would end in a turn of attacking them."""
+    stake: float = 0
+    """The share of their urgency that comes from what else their fall would end."""
+    weight: float = 1
+    """How many times as much harm to them is worth, because of that."""
     # Most turns need no more, so `Scales` fills in the rest.
     scale: float = 0
     """What one of their points is in the side's common measure, where a point is worth more if it is hard to take."""
@@ -89,7 +93,7 @@ class _Side:
         for _, one in order:
             one.scale = scale = self.scale(one.takes.harm)
             # Nobody keeps strictly to the best order, so half of the price is what it would be for the first.
-            one.price = scale * (threat + threat_left) / 2
+            one.price = one.weight * scale * (threat + threat_left) / 2
             one.lasts = so_far = so_far + one.left * scale
             strength += one.threat * so_far
             threat_left -= one.threat

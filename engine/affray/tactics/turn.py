@@ -12,6 +12,7 @@ from affray.tactics.footwork import Footwork, Move, move_line
 from affray.tactics.outlook import Outlook
 from affray.tactics.ratings import Rating, Someone, Way, profile_of, rating_of
 from affray.tactics.scales import Scales, Standing, most_urgent, standings_of
+from affray.tactics.stakes import raise_stakes
 from affray.tactics.worth import Plan
 
 _WORTH = attrgetter("worth")
@@ -19,6 +20,8 @@ _FOR_STAYING = 1.15
 """An attack that needs no move is preferred by this factor, so that nobody leaves a fight for one barely better."""
 _FOR_THE_IDLE = 0.2
 """An enemy who can reach nobody is this much less urgent."""
+_WORTH_A_JOURNEY = 2
+"""An enemy who is this many times as urgent as any other, for what their fall would end, is gone after."""
 _Attack = tuple[Someone, Way]
 
 
@@ -37,12 +40,23 @@ class Turn:
         can_use = (known.specials or known.items) and not (is_careless or known.hidden)
         self._specials = [one for one in known.effects if one.when == "use" and one.is_ready] if can_use else ()
         self._quarry = _quarry_of(me, outlook.enemies) if known.temperament else None
+        if outlook.stakes and self._can_move and not self._quarry:
+            self._quarry = self._enemy_worth_a_journey()
 
     @property
     def _enemies(self) -> list[Standing]:
         if self._standings is None:
-            self._standings = standings_of(self._outlook.enemies, self._me)
+            outlook = self._outlook
+            self._standings = standings_of(outlook.enemies, self._me)
+            if outlook.stakes and not self._is_careless:
+                raise_stakes(self._standings, outlook.stakes, outlook.allies)
         return self._standings
+
+    def _enemy_worth_a_journey(self) -> Someone | None:
+        enemy, footwork = most_urgent(self._enemies), self._footwork
+        if footwork and enemy.weight >= _WORTH_A_JOURNEY and footwork.must_go_to(enemy.who, enemy.takes.reach):
+            return enemy.who
+        return None
 
     @property
     def scales(self) -> Scales:
@@ -58,6 +72,8 @@ class Turn:
         plan = self._best_for_combat()
         if self._can_move and self._footwork:
             move = self._move(self._footwork, plan)
+            if self._fight.events and not self._is_careless:
+                move = self._footwork.clear_of_hazards(move, plan)
             if move and move[0] != position(self._me):
                 is_ready = plan and plan.attack and not (move[1].sprint or self._specials or self._profile.others)
                 return Plan(0, move_line(move), then=plan if is_ready else None)
@@ -118,10 +134,12 @@ class Turn:
     def _is_rash(self, other: Plan, attack: Plan, attacks_worth: float) -> bool:
         """Return whether the other plan gives up more safety, by going to an enemy, than it gains on the attack."""
         footwork = self._footwork
-        if not (footwork and self._can_move and attack.target and other.target is attack.target):
+        if not (footwork and self._can_move and attack.target and other.target):
             return False
-        safety = partial(footwork.safety, attack.target)
-        return other.worth * safety(other.reach) < attacks_worth * safety(attack.reach)
+        if other.target not in self._outlook.enemies:
+            return False
+        safety = partial(self._safety, footwork)
+        return other.worth * safety(other.target, other.reach) < attacks_worth * safety(attack.target, attack.reach)
 
     @staticmethod
     def _plan_for(target: Someone, way: Way) -> Plan:
@@ -142,9 +160,11 @@ class Turn:
         for place, standing in enumerate(enemies, me.id + self._fight.round):
             enemy, urgency, rating = standing.who, standing.urgency, standing.takes
             furthest, ways = 0, rating.ways
-            if footwork and footwork.has_enemies_kept_off and not self._is_careless:
-                urgency *= _FOR_THE_IDLE if footwork.is_idle(enemy) else 1
-                ways = self._without_rash_ways(footwork, enemy, ways) if self._can_move else ways
+            if footwork and not self._is_careless:
+                if footwork.has_enemies_kept_off and footwork.is_idle(enemy):
+                    urgency *= standing.stake + (1 - standing.stake) * _FOR_THE_IDLE
+                if self._can_move and ways[1:]:
+                    ways = self._without_rash_ways(footwork, enemy, ways)
             for way in ways:
                 # A weaker way is of use only for its longer reach.
                 if way.reach <= furthest or (only_attacks and not way.is_attack):
@@ -165,11 +185,17 @@ class Turn:
                 return enemy, way
         return None
 
-    @staticmethod
-    def _without_rash_ways(footwork: Footwork, enemy: Someone, ways: tuple[Way, ...]) -> tuple[Way, ...]:
+    def _safety(self, footwork: Footwork, enemy: Someone, reach: int) -> float:
+        """No square is safe from what an enemy's fall would end, such as a countdown."""
+        stake = next(one.stake for one in self._enemies if one.who is enemy)
+        return 1 / (stake + (1 - stake) / footwork.safety(enemy, reach))
+
+    def _without_rash_ways(self, footwork: Footwork, enemy: Someone, ways: tuple[Way, ...]) -> tuple[Way, ...]:
         """Leave out the stronger ways, if a weaker one gains more in safety than it loses in harm."""
-        worths = [way.harm * footwork.safety(enemy, way.reach) for way in ways]
-        return ways[worths.index(max(worths)) :] if ways else ways
+        if all(way.reach <= ways[0].reach for way in ways):
+            return ways
+        worths = [way.harm * self._safety(footwork, enemy, way.reach) for way in ways]
+        return ways[worths.index(max(worths)) :]
 
     def _worth_of(self, target: Someone, way: Way) -> float:
         """The specials that a hit sets off count too, so that an attack compares fairly with other deeds."""
@@ -199,7 +225,9 @@ class Turn:
             elif step != "free" or is_attacking:
                 yield self._for_themselves(deed)
         for effect in self._specials:
-            if effect.step == step and not self._was_given(worth.command_for(self._me, effect)):
+            if effect.step != step or self._was_given(worth.command_for(self._me, effect)):
+                continue
+            if not (outlook.awaits_enemies and worth.is_kept_for_later(self.scales, effect)):
                 yield from worth.for_a_special(self._me, lambda: self.scales, effect)
 
     def _was_given(self, start: str) -> bool:
@@ -219,7 +247,7 @@ class Turn:
             if move and move[0] != position(me):
                 return move
         may_wait = me.is_hero and not (self._is_careless or quarry or self._outlook.faces_heroes)
-        if plan and not quarry and (move := self._closing_in(footwork, plan)):
+        if plan and quarry in (None, plan.target) and (move := self._closing_in(footwork, plan)):
             return move
         move = None
         if plan and plan.target:
@@ -244,7 +272,7 @@ class Turn:
         best = ways[0]
         share = plan.worth / (best.harm + 1e-9 if plan.is_a_blow else self._worth_of(enemy, best))
         if plan.target and not self._is_careless:
-            share *= footwork.safety(enemy, plan.reach)
+            share *= self._safety(footwork, enemy, plan.reach)
         if share >= 1:
             return None
         # A sprint gives up this turn's plan, for a better attack in each of the turns that the enemy lasts.

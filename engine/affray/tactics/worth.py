@@ -15,7 +15,7 @@ from affray.effects.dispatcher import dispatcher_of
 from affray.effects.lines import depends_on_the_moment, mentions, verb_of
 from affray.fight.cache import cache_key, cached, recall
 from affray.fight.effect import Effect
-from affray.fight.health import health_on
+from affray.fight.health import health_on, immunities
 from affray.fight.odds import estimate, sample
 from affray.ruleset import conditions
 from affray.ruleset.rule_set import RuleSet, rules_of
@@ -132,13 +132,23 @@ def _command_for(rules: RuleSet[Any], name: str) -> str:
     return f"{'special' if any(command.verb == 'use' for command in rules.commands) else 'use'} {quoted(name)}"
 
 
+def is_kept_for_later(scales: Scales, effect: Effect) -> bool:
+    """With more enemies to come, the last use of a special is not spent on those who are no danger."""
+    is_last = effect.uses is not None and effect.uses - effect.used == 1
+    return is_last and not _about(effect.lines, scales.me.play.rules).heals and not scales.is_in_doubt
+
+
 def for_a_special(me: Someone, scales: Callable[[], Scales], effect: Effect) -> Iterator[Plan]:
     """Yield the best plan for an area, which is aimed from where they stand, or else a plan for each target."""
     about, command, worths, plans = _about(effect.lines, me.play.rules), command_for(me, effect), dict[int, float](), []
     # A summons with no limit would fill the fight, so the autopilot leaves that to the GM.
     summons = about.summons and (effect.uses is not None or effect.recharge is not None)
     only_heals = about.heals and not (about.changing or about.damages or summons or effect.has_test)
-    for aim in aims.of(effect, me, sparing=True, at_any_distance=True):
+
+    def must_be_spared(ally: Someone) -> bool:
+        return not immunities(ally) or of_an_effect(scales(), effect, ally) < 0 or ally.state != "up"
+
+    for aim in aims.of(effect, me, must_be_spared, at_any_distance=True):
         worth = scales().one_more_ally() if summons else 0
         for target in aim.targets or [me]:
             if target.id not in worths:

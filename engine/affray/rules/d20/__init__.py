@@ -29,8 +29,15 @@ class D20Tactics(Tactics[Sheet]):
     attacks_repeat = True
 
     def deeds(self, me: Character) -> list[Deed]:
-        attacks = (Deed("attack", quoted(one.name), reach=one.range) for one in me.sheet.armory())
-        return [*attacks, Deed("aid", aim="fallen")]
+        first, *spares = me.sheet.armory()
+        return [
+            Deed("attack", quoted(first.name), reach=first.range),
+            *(Deed("attack", quoted(one.name), reach=one.range, uses=one.name) for one in spares),
+            Deed("aid", aim="fallen"),
+        ]
+
+    def offers(self, who: Character) -> dict[str, int]:
+        return {one.name: 1 for one in who.sheet.armory()[1:]}
 
     def spare_health(self, who: Character) -> float:
         return who.sheet.temp_hp
