@@ -142,7 +142,12 @@ def _read_aim(on_map: AreaOnMap, user: Someone, words: Words) -> list[Someone]:
     """Take a square, or a combatant whose square is meant. The GM may instead name several who are caught."""
     play = user.play
     words.take(("at", "on", "toward", "towards"))
-    if grid.is_square(words.peek()) and not words.copy().whole_name(play):
+    ahead = words.copy()
+    if ahead.take(["square"]) and grid.is_square(ahead.peek()):
+        # This form is for a square that has a combatant's name, such as `g2`.
+        words.catch_up(ahead)
+        aim = on_the_map(play, words.word("where"))
+    elif grid.is_square(words.peek()) and not words.copy().whole_name(play):
         aim = on_the_map(play, words.word("where"))
     else:
         first, *others = words.fighters(play)

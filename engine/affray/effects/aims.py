@@ -92,4 +92,4 @@ def _area_aims(on_map: aiming.AreaOnMap, me: Someone, is_wanted: _Test, is_spare
         elif catching and is_wanted(one):
             parts = (((aims & catching, (*caught, one)), (aims & ~catching, caught)) for aims, caught in groups)
             groups = [part for both in parts for part in both if part[0]]
-    return [Aim(caught, grid.square(board.first(aims))) for aims, caught in groups if caught]
+    return [Aim(caught, f"square {grid.square(board.first(aims))}") for aims, caught in groups if caught]
