@@ -92,11 +92,15 @@ def tactics(forecast: Forecast, tally: Tally) -> str:
     scenario, play = forecast.scenario, read_only_play(forecast.start)
     everyone, own = play.everyone(), load_rules(scenario.fight.rules).tactics
     has_specials = [effect for one in everyone for effect in one.combatant.effects if effect.when == "use"]
+    events = [one for one in play.fight.events if one.is_ready]
     fallen = "Fallen heroes are finished off" if scenario.ruthless else "Nobody strikes the fallen"
     sentences = {
         "Everyone does what most weakens the other side, or strengthens their own.": True,
         "Those who shoot keep out of reach, and heroes hold a narrow place if that pays.": scenario.fight.map,
-        "An area never catches an ally.": scenario.fight.map and any(one.area for one in has_specials),
+        "Targets are chosen as if everyone knew whose fall would end more.": any(one.when == "falls" for one in events),
+        "Nobody foresees a trap, or an event that comes once.": scenario.fight.map
+        and any(one.when in ("enter", "round") for one in events),
+        "An area never harms an ally.": scenario.fight.map and any(one.area for one in has_specials),
         "An area catches two enemies, or three if its size is 3 or more.": not scenario.fight.map
         and any(one.area for one in has_specials),
         **{remark: True for one in everyone for remark in own.remarks(one)},
@@ -167,7 +171,7 @@ def _verdict(forecast: Forecast, tally: Tally) -> str:
     if tally.careless and not _is_stalemate(tally):
         sentences[0] += f" if they play well, and {_careless_row(scenario, tally)[1].strip()} if they are careless"
         if _is_careless_play_better(scenario, tally):
-            sentences.append("The autopilot misjudges this fight, so trust the careless figure and not the verdict")
+            sentences.append("The autopilot misjudges this fight, so the party should beat the careless figure")
     if tally.rounds:
         sentences.append(f"Half are over by round {_quantile(tally, 0.5)}")
     fates = _fates(scenario, tally)

@@ -1,4 +1,4 @@
-"""The squares that are threatened by events, and by enemies who cannot come, since they hold a post or are cut off."""
+"""The squares that enemies and events threaten. Some enemies cannot come, since they hold a post or are cut off."""
 
 from collections.abc import Sequence
 from functools import lru_cache
@@ -9,10 +9,12 @@ from affray.fight import areas
 from affray.fight.board import Board, Going, Squares
 from affray.fight.state import Fight
 from affray.fight.temperament import HOLDS, KEEPS_AWAY
-from affray.tactics.ratings import Someone, rating_of
+from affray.tactics.ratings import SHOT, Someone, rating_of
 
 _RISK_ANYWHERE = 0.15
 """The share of an enemy's harm that counts even where they cannot reach, so that safety has a finite worth."""
+_WITH_OTHER_TARGETS = 1 / 3
+"""The share of the gain from keeping away from an enemy, if that enemy can attack an ally instead."""
 
 
 @lru_cache(maxsize=8)
@@ -50,9 +52,9 @@ def ground_of(board: Board, who: Someone) -> Squares:
     return here
 
 
-def times_as_safe(share_of_harm: float) -> float:
-    """Return how many times safer it is to take only this share of the enemy's harm."""
-    return (1 + _RISK_ANYWHERE) / (share_of_harm + _RISK_ANYWHERE)
+@lru_cache(maxsize=4096)
+def within_a_charge(board: Board, chargers: Squares, run: int, blocked: Squares) -> Squares:
+    return board.grown(sum(board.rings(chargers, "on foot", run, blocked)))
 
 
 def hazards_of(fight: Fight, board: Board) -> Squares:
@@ -95,15 +97,31 @@ class Exposure:
         reach = max([way.reach for way in rating_of(enemy, self._me).ways], default=0)
         return _within_reach(self._board, self.kept_off[enemy.id], reach)
 
-    def safest(self, enemy: Someone, among: Squares) -> tuple[Squares, float]:
-        """Return the squares where the enemy could do least, and how many times safer those are than the worst."""
-        rating, harm = rating_of(enemy, self._me), 0.0
-        if not rating.harm:
-            return among, 1
-        for way in rating.ways:
-            beyond = among & ~_within_reach(self._board, self.kept_off[enemy.id], way.reach)
-            if not beyond:
-                harm = way.harm
-                break
-            among = beyond
-        return among, times_as_safe(harm / rating.harm)
+    def safest(self, enemy: Someone, among: Squares, blocked: Squares) -> tuple[Squares, float]:
+        """Return the squares where the enemy could do least in their next turn, and the harm they could do there."""
+        board, known = self._board, enemy.combatant
+        for way in rating_of(enemy, self._me).ways:
+            if enemy.id in self.kept_off:
+                threatened = _within_reach(board, self.kept_off[enemy.id], way.reach)
+            elif way.reach < SHOT and (at := board.places[known.at]):
+                threatened = within_a_charge(board, at, 2 * known.speed, blocked)
+            else:
+                threatened = board.whole
+            if not among & ~threatened:
+                return among, way.harm
+            among &= ~threatened
+        return among, 0
+
+    def safety(self, among: Squares, enemies: Sequence[Someone], allies: Squares) -> float:
+        """Return how many times safer the best of the squares is, than one where every enemy does their worst."""
+        worst = avoided = 0.0
+        for enemy in enemies:
+            most = rating_of(enemy, self._me).harm
+            among, least = self.safest(enemy, among, allies)
+            worst += most
+            if least < most:
+                is_busy = any(
+                    self.safest(enemy, self._board.of(at), allies)[1] == most for at in self._board.each(allies)
+                )
+                avoided += (most - least) * (_WITH_OTHER_TARGETS if is_busy else 1)
+        return (1 + _RISK_ANYWHERE) / (1 - avoided / worst + _RISK_ANYWHERE) if worst else 1

@@ -1,10 +1,9 @@
 """Where on the map a combatant should stand, once they know what they want to do."""
 
 from collections.abc import Sequence
-from functools import lru_cache, reduce
+from functools import lru_cache
 from itertools import islice
 from math import inf
-from operator import or_
 
 from affray.fight import grid
 from affray.fight.board import Board, Rings, Squares, board_of
@@ -12,7 +11,7 @@ from affray.fight.grid import Point
 from affray.fight.places import others_squares, position
 from affray.fight.temperament import HOLDS, KEEPS_AWAY
 from affray.ruleset.movement import Gait, closest_to
-from affray.tactics.exposure import Exposure, ground_of, hazards_of, times_as_safe
+from affray.tactics.exposure import Exposure, ground_of, hazards_of, within_a_charge
 from affray.tactics.ratings import SHOT, Rating, Someone, rating_of
 from affray.tactics.worth import Plan
 
@@ -73,7 +72,7 @@ class Footwork:
         spots = self.spots(target, reach)
         for enemy in self._enemies if kept_off and spots else ():
             if enemy.id in kept_off:
-                spots = self._exposure.safest(enemy, spots)[0]
+                spots = self._exposure.safest(enemy, spots, 0)[0]
         if wants_room and spots & ~self._danger:
             spots &= ~self._danger
         elif wants_room and self._is_shy and self._danger:
@@ -89,39 +88,17 @@ class Footwork:
         exposure = self._exposure
         return enemy.id in exposure.kept_off and not exposure.threatened_by(enemy) & self._squares_of(self._allies)
 
-    def safety(self, enemy: Someone, reach: int) -> float:
-        """Return how many times safer it is to attack the enemy with this reach, than to stand where they do most."""
+    def safety(self, target: Someone | None, reach: int) -> float:
+        """Return how many times safer they could be with the target in reach, than where every enemy does their worst.
+
+        With no target, they stay where they are.
+        """
+        me = self._me
         if self._is_shy and reach >= SHOT:
             return 1 / _OUT_OF_REACH
-        if enemy.id not in self._exposure.kept_off:
-            return self._safety_from_a_charge(enemy, reach)
-        if not (spots := self.spots(enemy, reach)):
-            return 1
-        # An enemy who has someone else to attack loses nothing.
+        spots = self.spots(target, reach) if target and target is not me else self._here
         others = self._squares_of(self._allies) & ~self._here
-        is_busy = any(self._exposure.safest(enemy, self._board.of(at))[1] <= 1 for at in self._board.each(others))
-        return 1 if is_busy else self._exposure.safest(enemy, spots)[1]
-
-    def _safety_from_a_charge(self, enemy: Someone, reach: int) -> float:
-        """A shot is safer only for someone who can stay ahead of the chargers, turn after turn."""
-        me, board = self._me, self._board
-        if reach < SHOT or not (chargers := self._chargers):
-            return 1
-        speed = max(one.combatant.speed for one in chargers)
-        if me.combatant.speed > speed:
-            unsafe = self._danger
-        elif me.play.rules.cannot_fly(me):
-            return 1
-        else:
-            unsafe = board.grown(reduce(or_, [ground_of(board, one) for one in chargers]))
-        # Chargers who have someone else to attack lose nothing.
-        others = (one for one in self._allies if one is not me)
-        left_behind = [one for one in others if one.combatant.speed <= speed or not rating_of(one, enemy).shooting]
-        if self._squares_of(left_behind) & self._danger or not self.spots(enemy, reach) & ~unsafe:
-            return 1
-        threats = [rating_of(one, me) for one in self._enemies]
-        worst = sum(one.harm for one in threats)
-        return times_as_safe(sum(one.shooting for one in threats) / worst) if worst else 1
+        return self._exposure.safety(spots, self._enemies, others) if spots else 1
 
     def clear_of_hazards(self, move: Move | None, plan: Plan | None) -> Move | None:
         """If the move ends where an event does harm, return the nearest that does not and keeps the target in reach."""
@@ -186,7 +163,7 @@ class Footwork:
             board, chargers = self._board, self._chargers
             allies = self._squares_of(self._allies) & ~self._here
             run = 2 * max([one.combatant.speed for one in chargers], default=0)
-            self._known_danger = _within_a_charge(board, self._squares_of(chargers), run, allies)
+            self._known_danger = within_a_charge(board, self._squares_of(chargers), run, allies)
         return self._known_danger
 
     def _squares_of(self, fighters: Sequence[Someone]) -> Squares:
@@ -198,12 +175,15 @@ class Footwork:
     def usable(self, rating: Rating) -> float:
         """Return the most harm that these ways could do in the next turn, if the enemy stayed or charged.
 
-        Harm that can be done in safety counts for more.
+        Harm that can be done in safety counts for more, if they can stay ahead of every charger.
         """
+        speed, kept_off = self._me.combatant.speed, self._exposure.kept_off
+        stays_ahead = self._is_shy or all(one.combatant.speed < speed or one.id in kept_off for one in self._chargers)
         for way in rating.ways:
             near = next((one for one in self._enemies if self.spots(one, way.reach)), None)
             if near or self._here & self._danger:
-                return max(way.harm * (self.safety(near, way.reach) if near else 1), _OUT_OF_REACH * rating.harm)
+                safety = self.safety(near, way.reach) if near and stays_ahead else 1
+                return max(way.harm * safety, _OUT_OF_REACH * rating.harm)
         return _OUT_OF_REACH * rating.harm
 
     # Waiting for the enemy. Only one side may choose to, or neither would ever move, so only heroes do.
@@ -266,11 +246,6 @@ class Footwork:
         (best, is_alone), at = max(((odds(board.of(at)), at) for at in nearest), key=lambda one: one[0][0])
         is_as_good_here = instead_of is None and board.of(at) == self._here and is_alone
         return ((at, _RUN), is_alone) if best > _CLEAR_GAIN * planned or is_as_good_here else None
-
-
-@lru_cache(maxsize=4096)
-def _within_a_charge(board: Board, chargers: Squares, run: int, blocked: Squares) -> Squares:
-    return board.grown(sum(board.rings(chargers, "on foot", run, blocked)))
 
 
 @lru_cache(maxsize=4096)

@@ -14,6 +14,7 @@ from operator import attrgetter, itemgetter
 from msgspec import Struct
 
 from affray.fight.cache import recall
+from affray.fight.effect import EffectStep
 from affray.fight.health import heal, health_of
 from affray.tactics.ratings import Form, Impact, Rating, Someone, Way, form_after, profile_of, rating_of
 
@@ -45,7 +46,7 @@ class Standing(Struct, gc=False):
     stake: float = 0
     """The share of their urgency that comes from what else their fall would end."""
     weight: float = 1
-    """How many times as much harm to them is worth, because of that."""
+    """How many times as much harm to them is worth as their own threat would make it."""
     # Most turns need no more, so `Scales` fills in the rest.
     scale: float = 0
     """What one of their points is in the side's common measure, where a point is worth more if it is hard to take."""
@@ -97,7 +98,7 @@ class _Side:
             one.lasts = so_far = so_far + one.left * scale
             strength += one.threat * so_far
             threat_left -= one.threat
-        self.first, self.threat, self.strength = order[0][1], threat, strength
+        self.first, self.threat, self.strength, self.lasts = order[0][1], threat, strength, so_far
 
     def scale(self, takes: float) -> float:
         scale = self.usual_harm / (takes + _LEAST)
@@ -203,10 +204,12 @@ class Scales:
         each_turn: Impact | None = None,
         usable: Callable[[Rating], float] = lambda rating: rating.harm,
         is_sole_target: bool = False,
+        step: EffectStep = "free",
     ) -> float:
         """Return the worth of their having this form, for as long as it and they last.
 
         `each_turn` is what their new conditions do to them. `usable` gives the harm that they could do from here.
+        `step` is the step that brings the change about.
         """
         side, sign = self._sides(who)
         other = self._ours if sign < 0 else self._theirs
@@ -215,11 +218,14 @@ class Scales:
         if form.deals is None:
             return -sign * now.left * now.price
         deals = 0 if any(one.skips_turn for one in form.gained) else usable(form.deals)
-        gain = (deals - usable(rating_of(who, side.opponent))) * other.threat
+        turns = min(form.turns, 0.5 + now.lasts / other.threat, 0.5 + other.lasts / side.threat)
+        # A change to the doer that comes after their chance to attack does nothing for this turn's attack.
+        attacks = max(turns - 1, 0) if who is self.me and step in ("combat", "prep") else turns
+        dealt = (deals - usable(rating_of(who, side.opponent))) * other.threat
         is_first = is_sole_target or (sign < 0 and now is side.first)
         blows_at_them = other.threat * (1 if is_first else 1 / len(side.standings))
-        gain -= (form.takes - now.takes.harm) / (now.takes.harm + _LEAST) * blows_at_them * side.threat
+        gain = (now.takes.harm - form.takes) / (now.takes.harm + _LEAST) * blows_at_them * side.threat
         if each_turn:
             gain += (each_turn.healing - each_turn.harm) * now.price
         shielded = (form.spare_health - profile_of(who).spare_health) * now.price
-        return sign * (gain * min(form.turns, 0.5 + now.lasts / other.threat) + shielded)
+        return sign * (dealt * attacks + gain * turns + shielded)

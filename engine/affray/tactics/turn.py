@@ -10,7 +10,7 @@ from affray.ruleset.tactics import Deed, named
 from affray.tactics import worth
 from affray.tactics.footwork import Footwork, Move, move_line
 from affray.tactics.outlook import Outlook
-from affray.tactics.ratings import Rating, Someone, Way, profile_of, rating_of
+from affray.tactics.ratings import SHOT, Rating, Someone, Way, profile_of, rating_of
 from affray.tactics.scales import Scales, Standing, most_urgent, standings_of
 from affray.tactics.stakes import raise_stakes
 from affray.tactics.worth import Plan
@@ -50,6 +50,8 @@ class Turn:
             self._standings = standings_of(outlook.enemies, self._me)
             if outlook.stakes and not self._is_careless:
                 raise_stakes(self._standings, outlook.stakes, outlook.allies)
+            if self._footwork and self._footwork.has_enemies_kept_off and not self._is_careless:
+                _leave_the_idle_for_later(self._standings, self._footwork)
         return self._standings
 
     def _enemy_worth_a_journey(self) -> Someone | None:
@@ -132,11 +134,9 @@ class Turn:
         return plan
 
     def _is_rash(self, other: Plan, attack: Plan, attacks_worth: float) -> bool:
-        """Return whether the other plan gives up more safety, by going to an enemy, than it gains on the attack."""
+        """Return whether the other plan gives up more safety than it gains on the attack."""
         footwork = self._footwork
-        if not (footwork and self._can_move and attack.target and other.target):
-            return False
-        if other.target not in self._outlook.enemies:
+        if not (footwork and self._can_move and attack.reach >= SHOT):
             return False
         safety = partial(self._safety, footwork)
         return other.worth * safety(other.target, other.reach) < attacks_worth * safety(attack.target, attack.reach)
@@ -160,11 +160,8 @@ class Turn:
         for place, standing in enumerate(enemies, me.id + self._fight.round):
             enemy, urgency, rating = standing.who, standing.urgency, standing.takes
             furthest, ways = 0, rating.ways
-            if footwork and not self._is_careless:
-                if footwork.has_enemies_kept_off and footwork.is_idle(enemy):
-                    urgency *= standing.stake + (1 - standing.stake) * _FOR_THE_IDLE
-                if self._can_move and ways[1:]:
-                    ways = self._without_rash_ways(footwork, enemy, ways)
+            if footwork and self._can_move and ways[1:] and not self._is_careless:
+                ways = self._without_rash_ways(footwork, enemy, ways)
             for way in ways:
                 # A weaker way is of use only for its longer reach.
                 if way.reach <= furthest or (only_attacks and not way.is_attack):
@@ -185,10 +182,10 @@ class Turn:
                 return enemy, way
         return None
 
-    def _safety(self, footwork: Footwork, enemy: Someone, reach: int) -> float:
+    def _safety(self, footwork: Footwork, target: Someone | None, reach: int) -> float:
         """No square is safe from what an enemy's fall would end, such as a countdown."""
-        stake = next(one.stake for one in self._enemies if one.who is enemy)
-        return 1 / (stake + (1 - stake) / footwork.safety(enemy, reach))
+        stake = max([one.stake for one in self._enemies], default=0)
+        return 1 / (stake + (1 - stake) / footwork.safety(target, reach))
 
     def _without_rash_ways(self, footwork: Footwork, enemy: Someone, ways: tuple[Way, ...]) -> tuple[Way, ...]:
         """Leave out the stronger ways, if a weaker one gains more in safety than it loses in harm."""
@@ -263,15 +260,15 @@ class Turn:
     def _closing_in(self, footwork: Footwork, plan: Plan) -> Move | None:
         """Return a move toward an enemy, if the plan is only a poor substitute for an attack that is out of reach."""
         me, enemies = self._me, self._outlook.enemies
-        if not enemies or (plan.target and plan.target not in enemies):
+        if not enemies or (plan.target and plan.target.state != "up"):
             return None
-        enemy = plan.target or most_urgent(self._enemies).who
+        enemy = plan.target if plan.target and plan.target in enemies else most_urgent(self._enemies).who
         ways = rating_of(me, enemy).ways
         if not ways or plan.attack is ways[0].deed or not footwork.must_go_to(enemy, ways[0].reach):
             return None
         best = ways[0]
         share = plan.worth / (best.harm + 1e-9 if plan.is_a_blow else self._worth_of(enemy, best))
-        if plan.target and not self._is_careless:
+        if plan.target is enemy and not self._is_careless:
             share *= self._safety(footwork, enemy, plan.reach)
         if share >= 1:
             return None
@@ -282,6 +279,14 @@ class Turn:
 
     def _reach_against(self, enemy: Someone) -> int:
         return max([way.reach for way in rating_of(self._me, enemy).ways], default=1)
+
+
+def _leave_the_idle_for_later(enemies: list[Standing], footwork: Footwork) -> None:
+    idle = [one for one in enemies if footwork.is_idle(one.who)]
+    for one in idle if len(idle) < len(enemies) else ():
+        share = one.stake + (1 - one.stake) * _FOR_THE_IDLE
+        one.urgency *= share
+        one.weight *= share
 
 
 def _quarry_of(me: Someone, enemies: list[Someone]) -> Someone | None:

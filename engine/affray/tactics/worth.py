@@ -14,7 +14,7 @@ from affray.effects import aiming, aims
 from affray.effects.dispatcher import dispatcher_of
 from affray.effects.lines import depends_on_the_moment, mentions, verb_of
 from affray.fight.cache import cache_key, cached, recall
-from affray.fight.effect import Effect
+from affray.fight.effect import Effect, EffectStep
 from affray.fight.health import health_on, immunities
 from affray.fight.odds import estimate, sample
 from affray.ruleset import conditions
@@ -69,7 +69,7 @@ def for_others(scales: Scales, deed: Deed, targets: Sequence[Someone]) -> Iterat
         worth = scales.impact(target, impact) if deed.aim == "enemy" or is_badly_hurt(target) else 0
         if deed.gives and target.state == "up":
             form = form_after(target, scales.opponent_of(target), deed.gives, partial(_give, me, target, deed.gives))
-            worth += impact.works * _change(scales, target, form)
+            worth += impact.works * _change(scales, target, form, deed.step)
         if impact.reach and worth > 0:
             yield Plan(worth, deed.line(target), target, impact.reach, deed.uses)
 
@@ -171,14 +171,15 @@ def of_an_effect(scales: Scales, effect: Effect, target: Someone) -> float:
             run = partial(_once, me, partial(_try_lines, changing, me, target))
             for who in _changed_by(changing, me, target, run):
                 what = changing, who is me, who is target, _definitions_key(me)
-                worth += chance * _change(scales, who, form_after(who, scales.opponent_of(who), what, run))
+                form = form_after(who, scales.opponent_of(who), what, run)
+                worth += chance * _change(scales, who, form, effect.step)
     return worth
 
 
-def _change(scales: Scales, who: Someone, form: Form) -> float:
+def _change(scales: Scales, who: Someone, form: Form, step: EffectStep) -> float:
     acts = [_impact(one, who, who) for one in form.gained if one.lines and one.when in ("turn start", "turn end")]
     each_turn = Impact(harm=sum(one.harm for one in acts), healing=sum(one.healing for one in acts)) if acts else None
-    return scales.change(who, form, each_turn)
+    return scales.change(who, form, each_turn, step=step)
 
 
 def _try_lines(lines: tuple[str, ...], me: Someone, target: Someone) -> None:
