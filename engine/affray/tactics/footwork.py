@@ -19,6 +19,8 @@ _RUN, _FLY = Gait(), Gait(fly=True)
 _MOST_POSTS = 8
 _CLEAR_GAIN = 1.25
 """A post must improve the ratio of the two sides' harm by this factor, since the figures for it are rough."""
+_WHILE_RUNNING = 2
+"""How many times safer it is to shoot on the run, for someone who cannot get clear in this turn but soon will."""
 _OUT_OF_REACH = 0.02
 """The share of its harm that an attack is worth, while it cannot be brought to bear."""
 
@@ -75,7 +77,7 @@ class Footwork:
                 spots = self._exposure.safest(enemy, spots, 0)[0]
         if wants_room and spots & ~self._danger:
             spots &= ~self._danger
-        elif wants_room and self._is_shy and self._danger:
+        elif wants_room and spots and self._danger and self._keeps_running:
             spots = self._furthest(spots)
         return self._move_among(spots) if spots and not spots & self._here else None
 
@@ -98,7 +100,14 @@ class Footwork:
             return 1 / _OUT_OF_REACH
         spots = self.spots(target, reach) if target and target is not me else self._here
         others = self._squares_of(self._allies) & ~self._here
-        return self._exposure.safety(spots, self._enemies, others) if spots else 1
+        safety = self._exposure.safety(spots, self._enemies, others) if spots else 1
+        return _WHILE_RUNNING if safety < _WHILE_RUNNING and reach >= SHOT and self._can_get_clear(others) else safety
+
+    def _can_get_clear(self, allies: Squares) -> bool:
+        """Return whether running would leave every enemy behind in a later turn, with no ally for them to turn on."""
+        if len(self._chargers) < len(self._enemies) or not self._keeps_running or allies & self._danger:
+            return False
+        return bool(ground_of(self._board, self._me) & ~self._danger)
 
     def clear_of_hazards(self, move: Move | None, plan: Plan | None) -> Move | None:
         """If the move ends where an event does harm, return the nearest that does not and keeps the target in reach."""
@@ -157,6 +166,12 @@ class Footwork:
         return self._known_chargers
 
     @property
+    def _keeps_running(self) -> bool:
+        """Whether they mean to keep away, or are quick enough to stay ahead of every charger."""
+        speed, kept_off = self._me.combatant.speed, self._exposure.kept_off
+        return self._is_shy or all(one.combatant.speed < speed or one.id in kept_off for one in self._chargers)
+
+    @property
     def _danger(self) -> Squares:
         """The squares that a charger could attack in their next turn."""
         if self._known_danger is None:
@@ -177,12 +192,10 @@ class Footwork:
 
         Harm that can be done in safety counts for more, if they can stay ahead of every charger.
         """
-        speed, kept_off = self._me.combatant.speed, self._exposure.kept_off
-        stays_ahead = self._is_shy or all(one.combatant.speed < speed or one.id in kept_off for one in self._chargers)
         for way in rating.ways:
             near = next((one for one in self._enemies if self.spots(one, way.reach)), None)
             if near or self._here & self._danger:
-                safety = self.safety(near, way.reach) if near and stays_ahead else 1
+                safety = self.safety(near, way.reach) if near and self._keeps_running else 1
                 return max(way.harm * safety, _OUT_OF_REACH * rating.harm)
         return _OUT_OF_REACH * rating.harm
 

@@ -250,6 +250,8 @@ class Turn:
         if plan and plan.target:
             is_in_reach = self._is_in_reach(plan.target, plan.reach)
             move = footwork.move_for(plan.target, plan.reach, is_in_reach, not self._is_careless)
+            if move and may_wait and plan.target in enemies and self._share_of_an_attack(plan, plan.target) < 1:
+                move = footwork.short_of_a_charge(move)
         elif enemies and not plan and not (may_wait and footwork.should_wait()):
             move = footwork.approach(enemies, self._reach_against(enemies[0]))
             move = footwork.short_of_a_charge(move) if move and may_wait else move
@@ -266,8 +268,7 @@ class Turn:
         ways = rating_of(me, enemy).ways
         if not ways or plan.attack is ways[0].deed or not footwork.must_go_to(enemy, ways[0].reach):
             return None
-        best = ways[0]
-        share = plan.worth / (best.harm + 1e-9 if plan.is_a_blow else self._worth_of(enemy, best))
+        best, share = ways[0], self._share_of_an_attack(plan, enemy)
         if plan.target is enemy and not self._is_careless:
             share *= self._safety(footwork, enemy, plan.reach)
         if share >= 1:
@@ -276,6 +277,13 @@ class Turn:
         turns = self.scales.turns_to_fell(enemy, best)
         move = footwork.approach([enemy], best.reach, may_sprint=(1 - share) * turns > share)
         return move if move and move[0] != position(me) else None
+
+    def _share_of_an_attack(self, plan: Plan, enemy: Someone) -> float:
+        """Return what the plan is worth, beside the best attack on this enemy."""
+        ways = rating_of(self._me, enemy).ways
+        if not ways or plan.attack is ways[0].deed:
+            return 1
+        return (plan.worth + 1e-9) / (ways[0].harm + 1e-9 if plan.is_a_blow else self._worth_of(enemy, ways[0]))
 
     def _reach_against(self, enemy: Someone) -> int:
         return max([way.reach for way in rating_of(self._me, enemy).ways], default=1)
