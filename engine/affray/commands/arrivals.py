@@ -172,7 +172,12 @@ def _someone_new(play: Play[Any], request: Request, stats: dict[str, Any]) -> Ar
             f"`add {quoted(request.name)}` with no stats copies those in the fight, and `set` then changes the copy"
         )
     summoner = play.running and play.running.bearer
-    if summoner and not summoner.is_hero and not {"side", "hero"} & set(map(canonical_key, stats)):
+    # What a hero's curse or fall lets loose is no friend of theirs.
+    if (
+        summoner
+        and not (summoner.is_hero and play.asking.is_set_off)
+        and not {"side", "hero"} & set(map(canonical_key, stats))
+    ):
         stats = {**stats, "side": summoner.combatant.side}
     return _arrival_from_table(play, {"name": request.name, **stats, **request.flags})
 

@@ -150,7 +150,7 @@ def _outcome_if_over(forecast: Forecast) -> str:
 
 
 def _is_stalemate(tally: Tally) -> bool:
-    return 2 * tally.draws > tally.fights
+    return 2 * (tally.draws - tally.wipeouts) > tally.fights
 
 
 def _headline(scenario: Scenario, tally: Tally) -> str:
@@ -172,6 +172,8 @@ def _verdict(forecast: Forecast, tally: Tally) -> str:
         sentences[0] += f" if they play well, and {_careless_row(scenario, tally)[1].strip()} if they are careless"
         if _is_careless_play_better(scenario, tally):
             sentences.append("The autopilot misjudges this fight, so the party should beat the careless figure")
+    if tally.wipeouts >= 0.05 * tally.fights:
+        sentences.append(f"Nobody is left standing in {percent(tally.wipeouts / tally.fights)} of fights")
     if tally.rounds:
         sentences.append(f"Half are over by round {_quantile(tally, 0.5)}")
     fates = _fates(scenario, tally)

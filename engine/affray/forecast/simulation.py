@@ -80,6 +80,8 @@ class Tally(Struct):
 
     fights: int = 0
     attacks: int = 0
+    wipeouts: int = 0
+    """The draws in which nobody was left standing."""
     wins: Counter[str] = field(default_factory=Counter)
     standing: Counter[str] = field(default_factory=Counter)
     """By side, how many were still up, summed over its wins."""
@@ -103,6 +105,7 @@ class Tally(Struct):
     def add(self, other: "Tally") -> None:
         self.fights += other.fights
         self.attacks += other.attacks
+        self.wipeouts += other.wipeouts
         for counter in ("wins", "standing", "rounds", "drops", "deaths", "cleared", "survivors", "used", "careless"):
             getattr(self, counter).update(getattr(other, counter))
 
@@ -257,6 +260,7 @@ def _play_out(
     fight, sides = play.fight, play.fight.sides_up()
     tally.fights += 1
     tally.attacks += pilot.attacks
+    tally.wipeouts += not sides
     winner = sides.pop() if len(sides) == 1 and not is_contested(fight) else None
     if winner is not None:
         tally.wins[winner] += 1

@@ -16,7 +16,7 @@ from affray.tactics.ratings import SHOT, Rating, Someone, rating_of
 from affray.tactics.worth import Plan
 
 _RUN, _FLY = Gait(), Gait(fly=True)
-_MOST_POSTS = 8
+_MOST_POSTS, _MOST_GOALS = 8, 4
 _CLEAR_GAIN = 1.25
 """A post must improve the ratio of the two sides' harm by this factor, since the figures for it are rough."""
 _WHILE_RUNNING = 2
@@ -65,6 +65,14 @@ class Footwork:
         gait, rings, _ = next(run for run in self._runs if run[2] & squares)
         return self._board.cheapest(rings, squares), gait
 
+    def ways_to_reach(self, enemies: Sequence[Someone], reach: int) -> dict[Point, Someone]:
+        """Return the nearest square that has each enemy in reach, with that enemy, if it takes a move to get there."""
+        goals: dict[Point, Someone] = {}
+        for enemy in enemies:
+            if len(goals) < _MOST_GOALS and (spots := self.spots(enemy, reach)) and not spots & self._here:
+                goals.setdefault(self._move_among(spots)[0], enemy)
+        return goals
+
     def move_for(self, target: Someone, reach: int, is_in_reach: bool, is_careful: bool) -> Move | None:
         """Return the move that brings the target into reach. Someone who shoots steps out of reach of a charge."""
         wants_room = reach >= SHOT and (is_careful or self._is_shy) and not self._stays
@@ -109,8 +117,11 @@ class Footwork:
             return False
         return bool(ground_of(self._board, self._me) & ~self._danger)
 
-    def clear_of_hazards(self, move: Move | None, plan: Plan | None) -> Move | None:
-        """If the move ends where an event does harm, return the nearest that does not and keeps the target in reach."""
+    def clear_of_hazards(self, move: Move | None, plan: Plan | None, may_wait: bool) -> Move | None:
+        """If the move ends where an event does harm, return the nearest that does not, with the target in reach.
+
+        Someone who `may_wait` lets a charger come out to them.
+        """
         board, hazards = self._board, hazards_of(self._me.play.fight, self._board)
         end = board.of(move[0]) if move else self._here
         if self._stays or not end & hazards:
@@ -120,6 +131,8 @@ class Footwork:
             return (board.first(board.nearest(clear, end)), move[1]) if clear else move
         spots = self.spots(plan.target, plan.reach) if plan and plan.target else 0
         clear = (spots if end & spots else self._stops) & ~hazards
+        if not clear and may_wait and plan and plan.target in self._chargers and not self._exposure.kept_off:
+            clear = self._stops & ~hazards
         return self._move_among(board.nearest(clear, end)) if clear else move
 
     def must_go_to(self, enemy: Someone, reach: int) -> bool:

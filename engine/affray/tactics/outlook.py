@@ -5,7 +5,7 @@ from msgspec import Struct
 from affray.effects.reinforcements import are_enemies_coming
 from affray.ruleset.rule_set import rules_of
 from affray.tactics.ratings import Someone
-from affray.tactics.stakes import Stake, stakes_of
+from affray.tactics.stakes import Stake, Stakes
 
 
 class Outlook(Struct):
@@ -23,7 +23,7 @@ class Outlook(Struct):
     """What else the fall of an enemy would end, by their id."""
 
 
-def outlook_of(me: Someone, ruthless: bool) -> Outlook:
+def outlook_of(me: Someone, ruthless: bool, stakes: Stakes) -> Outlook:
     play, side = me.play, me.combatant.side
     seen = Outlook(False, [], [], [], [])
     for who in play.fight.order:
@@ -44,8 +44,8 @@ def outlook_of(me: Someone, ruthless: bool) -> Outlook:
     if play.fight.has_effects:
         seen.awaits_enemies = are_enemies_coming(play.fight, side)
         seen.opposed |= seen.awaits_enemies
-        if seen.enemies[1:]:
-            seen.stakes = stakes_of(me, seen.enemies)
+    if seen.allies and seen.enemies[1:]:
+        seen.stakes = stakes.of(seen.allies, seen.enemies)
     return seen
 
 

@@ -1,5 +1,6 @@
 """The autopilot. It plays a turn by giving the commands that a person would, and so can break no rule."""
 
+from collections import defaultdict
 from collections.abc import Callable
 from functools import partial
 from typing import Any
@@ -16,6 +17,7 @@ from affray.ruleset.tactics import Deed, Judge, Tactics, named
 from affray.tactics.outlook import Outlook, outlook_of
 from affray.tactics.ratings import Someone, profile_of
 from affray.tactics.scales import Scales, most_urgent, standings_of
+from affray.tactics.stakes import Stakes
 from affray.tactics.turn import Turn
 from affray.tactics.worth import Plan, is_badly_hurt
 
@@ -41,6 +43,7 @@ class Autopilot:
         self._may_react = type(self._tactics).react is not Tactics.react
         self._for_everyone, self._ruthless, self._careless = attack is not None, ruthless, careless
         self._outlooks: dict[str, Outlook] = {}
+        self._stakes = defaultdict[str, Stakes](Stakes)
         self._roster_changes = -1
         self._done: list[str] = []
         self.attacks = 0
@@ -187,7 +190,7 @@ class Autopilot:
             self._roster_changes, self._outlooks = play.roster_changes, {}
         elif side in self._outlooks:
             return self._outlooks[side]
-        outlook = self._outlooks[side] = outlook_of(me, self._ruthless)
+        outlook = self._outlooks[side] = outlook_of(me, self._ruthless, self._stakes[side])
         return outlook
 
 

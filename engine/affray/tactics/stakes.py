@@ -1,27 +1,31 @@
-"""Enemies who matter for more than their own blows: a summoner, or someone whose fall sets an event off."""
+"""Enemies who matter for more than their own blows: for their specials, or for what their fall sets off."""
 
-from collections import defaultdict
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from functools import partial
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from affray.effects.aiming import named_targets
+from affray.effects import aiming
 from affray.effects.dispatcher import dispatcher_of
-from affray.effects.lines import depends_on_the_moment, verb_of
+from affray.effects.lines import is_helpful, verb_of
 from affray.effects.triggers import watched_by
-from affray.fight.cache import cached
+from affray.fight.conditions import stopping_condition
 from affray.fight.effect import Effect
-from affray.fight.health import health_of
-from affray.fight.odds import sample
-from affray.tactics.ratings import Someone, rating_of, trying, unless_forbidden
-from affray.tactics.scales import Standing
+from affray.fight.health import harm, health_of, health_on
+from affray.tactics.effect_worth import of_an_effect, once
+from affray.tactics.ratings import SHOT, Someone, profile_of, rating_of, trying
+from affray.tactics.scales import Scales, Standing, standings_of
+from affray.tactics.worth import for_others
 
 _FOR_A_SUMMONS = 1.7
 """Someone who is summoned is taken to last this many times as long as their summoner has left."""
-_ENDING = ("kill", "out", "flee", "surrender", "disarm")
-"""The verbs that do what they do whatever anyone's health is."""
+_WITHOUT_DICE = ("say", "kill", "out", "flee", "surrender", "disarm", "side", "condition")
+_TRIALS = 8
+_USUAL_TURNS = 3
+"""A special with fewer uses left than this counts for less."""
+_IN_EVERY_TURN = ("turn start", "turn end")
 
 
 class Stake(Struct):
@@ -30,78 +34,161 @@ class Stake(Struct):
     followers: dict[int, float] = {}
     """The share for each enemy who would be out of the fight, by id."""
     harm: float = 0
-    """The harm in each round that would be called off."""
+    """The harm in each round that no distance avoids."""
+    close_harm: float = 0
     summons: float = 0
     """How many more enemies come in each round."""
 
 
-def stakes_of(me: Someone, enemies: Sequence[Someone]) -> dict[int, Stake]:
-    stakes, events = defaultdict[int, Stake](Stake), me.play.fight.events
-    for enemy in enemies:
-        for effect in enemy.combatant.specials:
-            if effect.uses is None and (summons := _summons_in_a_round(effect)):
-                stakes[enemy.id].summons += summons
-    for event in events:
-        if event.when != "falls" or not event.is_ready:
-            continue
-        watched, followers, called_off = _after_a_fall(me, event)
-        for who in watched if followers or called_off else ():
-            stake, share = stakes[who], 1 / len(watched)
-            stake.followers |= dict.fromkeys(followers, share)
-            for place in called_off:
-                harm, summons = _in_a_round(me, events[place])
-                stake.harm += share * harm
-                stake.summons += share * summons
-    return stakes
+class _Fall(Struct):
+    """What follows when all who are `watched` have fallen."""
+
+    watched: list[Someone]
+    followers: dict[int, float]
+    called_off: list[int]
+    """The places of the events that it disarms."""
+
+
+class Stakes:
+    """The stakes for one side. Each trial is made once, since it is slow and its result seldom changes."""
+
+    def __init__(self) -> None:
+        self._falls: dict[tuple[int | str, str, int], _Fall] = {}
+        self._talents: dict[int, dict[str, float]] = {}
+
+    def of(self, allies: Sequence[Someone], enemies: Sequence[Someone]) -> dict[int, Stake]:
+        """Only heroes judge an enemy by their specials, or else every special would mark its hero out for the foes."""
+        me, stakes = allies[0], dict[int, Stake]()
+        events, has_heroes = me.play.fight.events, any(one.is_hero for one in allies)
+        falls = [self._fall(me, one, None) for one in events if one.when == "falls" and one.is_ready]
+        for enemy in enemies:
+            for effect in enemy.combatant.specials:
+                if effect.when == "falls" and effect.is_ready and not effect.area:
+                    falls.append(self._fall(me, effect, enemy))
+                elif _summons(effect) and _rate_of(effect):
+                    stakes.setdefault(enemy.id, Stake()).summons += _rate_of(effect)
+            if has_heroes and (enemy.combatant.specials or profile_of(enemy).others):
+                self._add_talents(stakes, enemy, allies, enemies)
+        for fall in falls:
+            watched = [one for one in fall.watched if one.state == "up"] if fall.followers or fall.called_off else []
+            for one in watched:
+                stake = stakes.setdefault(one.id, Stake())
+                stake.followers |= {who: share / len(watched) for who, share in fall.followers.items()}
+                for place in fall.called_off:
+                    lost, added = _in_a_round(me, events[place])
+                    stake.harm += lost / len(watched)
+                    stake.summons += added / len(watched)
+        return stakes
+
+    def _fall(self, me: Someone, effect: Effect, bearer: Someone | None) -> _Fall:
+        key = bearer.id if bearer else effect.watched, effect.name, len(me.play.fighters)
+        if key not in self._falls:
+            self._falls[key] = _try_a_fall(me, effect, bearer)
+        return self._falls[key]
+
+    def _add_talents(
+        self, stakes: dict[int, Stake], enemy: Someone, allies: Sequence[Someone], enemies: Sequence[Someone]
+    ) -> None:
+        if enemy.id not in self._talents:
+            with trying(enemy.play):
+                self._talents[enemy.id] = dict(_try_talents(enemy, enemies, allies))
+        specials = {one.name: one for one in enemy.combatant.specials}
+        for name, gain in self._talents[enemy.id].items():
+            if gain <= 0:
+                continue
+            effect = specials.get(name)
+            if effect and not (effect.targets and effect.range is None) and aiming.reach_of(effect) < SHOT:
+                stakes.setdefault(enemy.id, Stake()).close_harm += gain * _rate_of(effect)
+            else:
+                stakes.setdefault(enemy.id, Stake()).harm += gain * (_rate_of(effect) if effect else 1)
 
 
 def raise_stakes(enemies: Sequence[Standing], stakes: dict[int, Stake], allies: Sequence[Someone]) -> None:
     """Make each enemy as urgent as all that their fall would end."""
-    threats, usual = {one.who.id: one.threat for one in enemies}, max(one.urgency for one in enemies)
+    threats, usual = {one.who.id: one.threat for one in enemies}, max([one.urgency for one in enemies])
     for one in enemies:
         if stake := stakes.get(one.who.id):
-            more = stake.harm + sum(share * threats.get(who, 0) for who, share in stake.followers.items())
-            if stake.summons and enemies[1:] and (harm := sum(rating_of(ally, one.who).harm for ally in allies)):
+            more = stake.harm + sum([share * threats.get(who, 0) for who, share in stake.followers.items()])
+            if stake.summons and enemies[1:] and (dealt := sum(rating_of(ally, one.who).harm for ally in allies)):
                 newcomer = (sum(threats.values()) - one.threat) / len(enemies[1:])
-                more += stake.summons * newcomer * _FOR_A_SUMMONS * one.left / harm
-            one.urgency *= 1 + more / one.threat
-            one.stake, one.weight = more / (more + one.threat), max(one.urgency / usual, 1)
+                more += stake.summons * newcomer * _FOR_A_SUMMONS * one.left / dealt
+            threat = one.threat + stake.close_harm + more
+            one.urgency *= threat / one.threat
+            one.stake, one.weight = more / threat, max(one.urgency / usual, 1)
 
 
-def _summons_in_a_round(effect: Effect) -> float:
-    """The autopilot does not `use` a summons that has no limit, so only one that recharges counts."""
-    is_regular = effect.when in ("turn start", "turn end") or (effect.when == "use" and effect.recharge is not None)
-    lines = sum(verb_of(line) == "add" for line in effect.do) if is_regular else 0
-    return lines if effect.recharge is None else lines * (7 - effect.recharge) / 6
+def _summons(effect: Effect) -> bool:
+    return any(verb_of(line) == "add" for line in effect.do)
 
 
-def _after_a_fall(me: Someone, event: Effect) -> tuple[list[int], list[int], list[int]]:
-    """Return the ids of the enemies whom the event waits for, those whom it removes, and the events that it disarms."""
+def _rate_of(effect: Effect) -> float:
+    """Return the share of their turns in which the special acts. A summons with no limit is never chosen."""
+    rate = 1 if effect.recharge is None else (7 - effect.recharge) / 6
+    if effect.uses is not None:
+        return rate * min((effect.uses - effect.used) / _USUAL_TURNS, 1)
+    is_chosen = effect.when == "use" and (effect.recharge is not None or not _summons(effect))
+    return rate if is_chosen or effect.when in _IN_EVERY_TURN else 0
+
+
+def _try_talents(enemy: Someone, friends: Sequence[Someone], victims: Sequence[Someone]) -> Iterator[tuple[str, float]]:
+    """Yield each special or power that acts on others, with what it is worth beyond a plain attack, as harm.
+
+    It is tried with no passing condition in the way, and with a friend who needs healing.
+    """
+    play, friend = enemy.play, max(friends, key=health_of)
+    specials = [one for one in enemy.combatant.specials if one.when in ("use", *_IN_EVERY_TURN)]
+    specials = [one for one in specials if aiming.needs_a_target(one) and one.targets.lower() != "self"]
+    powers = [deed for deeds in profile_of(enemy).others.values() for deed in deeds if deed.aim != "self"]
+    if not (specials or powers):
+        return
+    for one in (*friends, *victims):
+        if any(held.until for held in one.combatant.conditions):
+            one.update(conditions=tuple(held for held in one.combatant.conditions if not held.until))
+    health, maximum = health_on(friend.sheet, play.rules, play.fight.house_rules)
+    helps = {one.name for one in specials if is_helpful(one, play.rules.low_is_good)}
+    if (helps or powers) and health > (half := max(maximum // 2, 1)):
+        once(friend, partial(harm, friend, health - half))
+    scales = Scales(enemy, friends, standings_of(victims, enemy))
+    victim = scales.rival
+    point, attack = 2 * scales.harm(victim, 0.5), rating_of(enemy, victim).harm
+    for effect in specials:
+        target, group = (friend, friends[1:]) if effect.name in helps else (victim, victims)
+        count = min(len(group), 2) if effect.area else len(group) if effect.targets else 1
+        is_instead = effect.when == "use" and effect.step == "combat"
+        yield effect.name, count * of_an_effect(scales, effect, target) / point - (attack if is_instead else 0)
+    for deed in powers:
+        for plan in for_others(scales, deed, [friend if deed.aim == "ally" else victim]):
+            yield deed.uses, plan.worth / point - (attack if deed.step == "combat" else 0)
+
+
+def _try_a_fall(me: Someone, effect: Effect, bearer: Someone | None) -> _Fall:
     play, before = me.play, me.play.fight
+    watched = [bearer] if bearer else watched_by(play, effect)
+    if any(one.is_ally_of(me) for one in watched):
+        return _Fall([], {}, [])
+    others = [one for one in play.everyone() if one.state == "up" and not one.is_ally_of(me) and one not in watched]
+    others = [one for one in others if not stopping_condition(one)]
+    has_dice = effect.has_test or any(verb_of(line) not in _WITHOUT_DICE for line in effect.lines)
+    trials, gone, called_off = _TRIALS if has_dice else 1, Counter[int](), set[int]()
 
-    def find() -> tuple[list[int], list[int], list[int]]:
-        watched = [one for one in watched_by(play, event) if one.state == "up"]
-        if not watched or any(one.is_ally_of(me) for one in watched):
-            return [], [], []
-        with trying(play):
-            _happen(me, replace(event, do=tuple(line for line in event.do if verb_of(line) in _ENDING)), watched)
-            after = play.fight
-        both = enumerate(zip(before.combatants, after.combatants, strict=False))
-        gone = [who for who, (was, now) in both if was.state == "up" != now.state and play.fighters[who] not in watched]
-        events = enumerate(zip(before.events, after.events, strict=False))
-        return [one.id for one in watched], gone, [place for place, (was, now) in events if was.is_ready > now.is_ready]
+    def try_it() -> None:
+        for _ in range(trials):
+            with trying(play):
+                _happen(bearer or me, effect, [me] if bearer else watched, bearer)
+                gone.update(
+                    one.id for one in others if one.state != "up" or one.is_ally_of(me) or stopping_condition(one)
+                )
+                events = enumerate(zip(before.events, play.fight.events, strict=False))
+                called_off.update(place for place, (was, now) in events if was.is_ready and not now.is_ready)
 
-    moment = any(map(depends_on_the_moment, (event.watched, event.targets, *event.do)))
-    roster = [(one.name, one.kind, one.side, one.state, one.arrives, moment and one.at) for one in before.combatants]
-    to_come = [(one.name, one.is_ready) for one in before.events]
-    key = Stake, event.watched, event.targets, event.do, me.combatant.side, frozenset(before.order), *roster, *to_come
-    return cached(key, find)
+    once(me, try_it)
+    return _Fall(watched, {who: count / trials for who, count in gone.items()}, sorted(called_off))
 
 
 def _in_a_round(me: Someone, event: Effect) -> tuple[float, float]:
     """Return the harm that a timed event does to their side, and how many it adds, spread over the rounds until it."""
     play, before = me.play, me.play.fight
-    if event.when not in ("round", "every round"):
+    if event.when not in ("round", "every round") or not event.is_ready:
         return 0, 0
 
     def health_left() -> int:
@@ -109,14 +196,12 @@ def _in_a_round(me: Someone, event: Effect) -> tuple[float, float]:
 
     had, rounds = health_left(), max(event.round - before.round, 1)
     with trying(play):
-        _happen(me, event, [])
+        once(me, partial(_happen, me, replace(event, resist="", weapon=None), [], None))
         added = sum(one.side != me.combatant.side for one in play.fight.combatants[len(before.combatants) :])
         return max(had - health_left(), 0) / rounds, added / rounds
 
 
-def _happen(me: Someone, event: Effect, about: Sequence[Someone]) -> None:
-    """Play the event's `do`, as if nobody resisted it."""
-    play = me.play
-    with unless_forbidden():
-        targets = named_targets(play, event, None) if event.targets else about
-        sample(play, partial(dispatcher_of(play).try_out, Effect(event.name, "use", event.do), me, targets))
+def _happen(doer: Someone, effect: Effect, about: Sequence[Someone], bearer: Someone | None) -> None:
+    """`about` is whom the effect acts on if it names nobody. An event has no bearer, so `doer` stands in for one."""
+    targets = aiming.named_targets(doer.play, effect, bearer) if effect.targets else about
+    dispatcher_of(doer.play).try_out(effect, doer, targets)

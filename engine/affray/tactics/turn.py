@@ -5,23 +5,19 @@ from functools import partial
 from operator import attrgetter, itemgetter
 
 from affray.fight.places import out_of_reach, position
-from affray.fight.temperament import answers_to, quarries
 from affray.ruleset.tactics import Deed, named
 from affray.tactics import worth
+from affray.tactics.effect_worth import of_an_effect
 from affray.tactics.footwork import Footwork, Move, move_line
 from affray.tactics.outlook import Outlook
+from affray.tactics.priorities import enemy_worth_a_journey, quarry_by_temperament, weighed_enemies
 from affray.tactics.ratings import SHOT, Rating, Someone, Way, profile_of, rating_of
 from affray.tactics.scales import Scales, Standing, most_urgent, standings_of
-from affray.tactics.stakes import raise_stakes
 from affray.tactics.worth import Plan
 
 _WORTH = attrgetter("worth")
 _FOR_STAYING = 1.15
 """An attack that needs no move is preferred by this factor, so that nobody leaves a fight for one barely better."""
-_FOR_THE_IDLE = 0.2
-"""An enemy who can reach nobody is this much less urgent."""
-_WORTH_A_JOURNEY = 2
-"""An enemy who is this many times as urgent as any other, for what their fall would end, is gone after."""
 _Attack = tuple[Someone, Way]
 
 
@@ -39,26 +35,23 @@ class Turn:
         self._scales: Scales | None = None
         can_use = (known.specials or known.items) and not (is_careless or known.hidden)
         self._specials = [one for one in known.effects if one.when == "use" and one.is_ready] if can_use else ()
-        self._quarry = _quarry_of(me, outlook.enemies) if known.temperament else None
-        if outlook.stakes and self._can_move and not self._quarry:
-            self._quarry = self._enemy_worth_a_journey()
+        self._quarry = quarry_by_temperament(me, outlook.enemies) if known.temperament else None
+        if outlook.stakes and self._footwork and self._can_move and not self._quarry:
+            self._quarry = enemy_worth_a_journey(self._enemies, self._footwork)
 
     @property
     def _enemies(self) -> list[Standing]:
         if self._standings is None:
-            outlook = self._outlook
-            self._standings = standings_of(outlook.enemies, self._me)
-            if outlook.stakes and not self._is_careless:
-                raise_stakes(self._standings, outlook.stakes, outlook.allies)
-            if self._footwork and self._footwork.has_enemies_kept_off and not self._is_careless:
-                _leave_the_idle_for_later(self._standings, self._footwork)
+            me, outlook = self._me, self._outlook
+            if self._is_careless:
+                self._standings = standings_of(outlook.enemies, me)
+            else:
+                self._standings = weighed_enemies(me, outlook, self._footwork)
         return self._standings
 
-    def _enemy_worth_a_journey(self) -> Someone | None:
-        enemy, footwork = most_urgent(self._enemies), self._footwork
-        if footwork and enemy.weight >= _WORTH_A_JOURNEY and footwork.must_go_to(enemy.who, enemy.takes.reach):
-            return enemy.who
-        return None
+    @property
+    def _may_wait(self) -> bool:
+        return self._me.is_hero and not (self._is_careless or self._quarry or self._outlook.faces_heroes)
 
     @property
     def scales(self) -> Scales:
@@ -75,7 +68,7 @@ class Turn:
         if self._can_move and self._footwork:
             move = self._move(self._footwork, plan)
             if self._fight.events and not self._is_careless:
-                move = self._footwork.clear_of_hazards(move, plan)
+                move = self._footwork.clear_of_hazards(move, plan, self._may_wait)
             if move and move[0] != position(self._me):
                 is_ready = plan and plan.attack and not (move[1].sprint or self._specials or self._profile.others)
                 return Plan(0, move_line(move), then=plan if is_ready else None)
@@ -199,7 +192,7 @@ class Turn:
         known, total = self._me.combatant, self.scales.attack(target, way)
         for effect in known.effects if way.is_attack else ():
             if effect.when == "hit" and effect.is_ready:
-                total += known.attacks * way.lands * worth.of_an_effect(self.scales, effect, target)
+                total += known.attacks * way.lands * of_an_effect(self.scales, effect, target)
         return total
 
     def _stance_or(self, plan: Plan | None) -> Plan | None:
@@ -224,8 +217,12 @@ class Turn:
         for effect in self._specials:
             if effect.step != step or self._was_given(worth.command_for(self._me, effect)):
                 continue
-            if not (outlook.awaits_enemies and worth.is_kept_for_later(self.scales, effect)):
-                yield from worth.for_a_special(self._me, lambda: self.scales, effect)
+            if outlook.awaits_enemies and worth.is_kept_for_later(self.scales, effect):
+                continue
+            yield from worth.for_a_special(self._me, lambda: self.scales, effect)
+            if effect.area and step == "combat" and self._can_move and self._footwork:
+                goals = self._footwork.ways_to_reach(outlook.enemies, worth.reach_of_an_area(effect))
+                yield from worth.for_an_area_after_a_move(lambda: self.scales, self._me, effect, goals)
 
     def _was_given(self, start: str) -> bool:
         """Each deed is done once in a turn, even if it takes no step."""
@@ -243,7 +240,7 @@ class Turn:
             move = footwork.approach([quarry], self._reach_against(quarry))
             if move and move[0] != position(me):
                 return move
-        may_wait = me.is_hero and not (self._is_careless or quarry or self._outlook.faces_heroes)
+        may_wait = self._may_wait
         if plan and quarry in (None, plan.target) and (move := self._closing_in(footwork, plan)):
             return move
         move = None
@@ -287,16 +284,3 @@ class Turn:
 
     def _reach_against(self, enemy: Someone) -> int:
         return max([way.reach for way in rating_of(self._me, enemy).ways], default=1)
-
-
-def _leave_the_idle_for_later(enemies: list[Standing], footwork: Footwork) -> None:
-    idle = [one for one in enemies if footwork.is_idle(one.who)]
-    for one in idle if len(idle) < len(enemies) else ():
-        share = one.stake + (1 - one.stake) * _FOR_THE_IDLE
-        one.urgency *= share
-        one.weight *= share
-
-
-def _quarry_of(me: Someone, enemies: list[Someone]) -> Someone | None:
-    names = quarries(me.combatant.temperament)
-    return next((one for name in names for one in enemies if answers_to(name, one.name, one.combatant.kind)), None)
