@@ -94,11 +94,72 @@ def test_a_boon_for_oneself_is_worth_only_the_attacks_that_come_after_it(boon, i
     assert ("Ann uses Focus" in said(fight)) == is_used
 
 
-@pytest.mark.parametrize(("when", "target"), [("chief falls", "Chief"), ("round 9", "Wight")])
-def test_an_enemy_whose_fall_ends_others_is_attacked_first(when, target):
-    chief = one("Chief", 'weapon = { name = "Rod", damage = "1d6" }')
-    fight = first_turn(one("Ann"), chief, one("Wight", "count = 3"), event(when, "flee wight*"))
-    assert f"Ann attacks {target}" in said(fight)
+ROD = 'weapon = { name = "Rod", damage = "1d4" }'
+
+
+@pytest.mark.parametrize("line", ["flee wight*", "morale wight*", "side wight* party", "damage wight* 30"])
+def test_an_enemy_whose_fall_ends_others_is_attacked_first(line):
+    def turn(more, *events):
+        return said(first_turn(one("Ann"), one("Chief", ROD, more), one("Wight", "count = 4"), *events))
+
+    assert "Ann attacks Chief" in turn("", event("chief falls", line))
+    assert "Ann attacks Chief" in turn(f'special = {{ name = "Rout", when = "falls", do = "{line}" }}')
+    assert "Ann attacks Wight" in turn("", event("round 9", line))
+
+
+@pytest.mark.parametrize(
+    ("special", "target"),
+    [
+        ('do = "heal target 3d8", range = 6', "Priest"),
+        ('do = "damage target 2d6", targets = "enemies"', "Priest"),
+        ('do = "damage target 1d8", when = "turn start", area = "burst 3", targets = "enemies"', "Priest"),
+        ('do = "condition target keen +9 damage for 1 round", when = "turn start", targets = "allies"', "Priest"),
+        ('do = "damage target 1"', "Guard"),
+        ('do = "heal self 2", when = "turn start"', "Guard"),
+    ],
+)
+def test_heroes_judge_an_enemy_by_their_specials_too(special, target):
+    priest = one("Priest", ROD, "hp = 12", f'special = {{ name = "It", {special} }}')
+    assert f"Ann attacks {target}" in said(first_turn(one("Ann"), one("Bea"), one("Guard", "count = 2"), priest))
+
+
+def test_foes_do_not_single_out_a_hero_for_their_specials():
+    mage = one("Bea", ROD, 'special = { name = "Blast", do = "damage target 4d6", targets = "enemies" }')
+    assert "Orc attacks Ann" in said(first_turn(one("Orc"), mage, one("Ann")))
+
+
+@pytest.mark.parametrize("area", ['area = "cone 3"', 'area = "burst 1", range = 2'])
+def test_someone_who_could_shoot_steps_up_to_use_a_short_area(area):
+    mage = one("Ann", 'at = "a3"', BOW, f'special = {{ name = "Fan", {area}, do = "damage target 4d6" }}')
+    archers = one("Gob", "count = 4", 'at = ["h2", "h3", "i2", "i3"]', BOW)
+    assert "Ann uses Fan" in said(first_turn(mage, archers, ground=FIELD))
+
+
+@pytest.mark.parametrize(("cost", "is_used"), [(1, True), (10, False)])
+def test_the_harm_that_a_special_does_to_its_user_counts_against_it(cost, is_used):
+    blood = f'special = {{ name = "Blood", do = ["damage target 8", "damage self {cost}"] }}'
+    assert ("uses Blood" in said(first_turn(one("Ann", blood), one("Orc")))) == is_used
+
+
+def test_a_heros_summons_joins_the_hero_and_is_not_used_if_it_would_join_the_enemy():
+    def after(line, when="use", script="autopilot"):
+        ann = one("Ann", ROD, f'special = {{ name = "Call", when = "{when}", do = "{line}", uses = 1 }}')
+        return Fight(script, fight_of(ann, one("Orc")), dice="auto")
+
+    assert after("add Wolf hp=20")["Wolf"]["side"] == "party"
+    assert after("add Wolf hp=20", "hurt", "damage ann 1")["Wolf"]["side"] == "foes"
+    assert "Call" not in said(after("add Orc"))
+
+
+def test_a_hero_lets_a_charger_come_out_of_a_hazard():
+    tables = one("Ann", 'at = "a2"'), one("Imp", 'at = "h2"'), event("every round", "damage d1-p8 2d6 fire")
+    assert first_turn(*tables, ground=FIELD)["Ann"]["at"][0] in "abc"
+
+
+def test_both_sides_falling_together_is_no_stalemate():
+    bomb = one("Bomb", "hp = 1", "ac = 1", ROD, 'special = { name = "Boom", when = "falls", do = "damage target 30" }')
+    result = affray("simulate", write(fight_of(one("Ann"), bomb)), "--fights", 30, "--jobs", 1, "--json").json
+    assert "Nobody is left standing in 100% of fights" in result["verdict"] and "stalemate" not in result["verdict"]
 
 
 def test_a_hero_runs_past_a_guard_to_stop_a_countdown():
@@ -112,7 +173,7 @@ def test_a_hero_runs_past_a_guard_to_stop_a_countdown():
 
 def test_a_summoner_is_attacked_before_those_whom_they_summon():
     def target_with(more):
-        witch = one("Witch", "hp = 30", 'weapon = { name = "Rod", damage = "1" }', more)
+        witch = one("Witch", "hp = 30", ROD, more)
         return said(first_turn(one("Ann"), one("Bea"), witch, one("Imp", "hp = 7")))
 
     assert "Ann attacks Witch" in target_with('special = { name = "Call", when = "turn start", do = "add imp" }')

@@ -4,25 +4,27 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import partial
 
-from msgspec import Struct
+from msgspec import Struct, msgpack
 from msgspec.structs import replace
 
 from affray.effects import aiming
 from affray.effects.dispatcher import dispatcher_of
-from affray.effects.lines import is_helpful, verb_of
+from affray.effects.lines import depends_on_the_moment, is_helpful, verb_of
 from affray.effects.triggers import watched_by
+from affray.fight.cache import cache_key, cached
 from affray.fight.conditions import stopping_condition
 from affray.fight.effect import Effect
 from affray.fight.health import harm, health_of, health_on
-from affray.tactics.effect_worth import of_an_effect, once
+from affray.tactics.effect_worth import about_lines, of_an_effect, once
 from affray.tactics.ratings import SHOT, Someone, profile_of, rating_of, trying
 from affray.tactics.scales import Scales, Standing, standings_of
 from affray.tactics.worth import for_others
 
 _FOR_A_SUMMONS = 1.7
 """Someone who is summoned is taken to last this many times as long as their summoner has left."""
-_WITHOUT_DICE = ("say", "kill", "out", "flee", "surrender", "disarm", "side", "condition")
-_TRIALS = 8
+_FOR_SUPPORT = 0.6
+"""A special that does no harm itself counts for this share, since it is worth less as its user's friends fall."""
+_TRIALS = 12
 _USUAL_TURNS = 3
 """A special with fewer uses left than this counts for less."""
 _IN_EVERY_TURN = ("turn start", "turn end")
@@ -43,7 +45,7 @@ class Stake(Struct):
 class _Fall(Struct):
     """What follows when all who are `watched` have fallen."""
 
-    watched: list[Someone]
+    watched: list[int]
     followers: dict[int, float]
     called_off: list[int]
     """The places of the events that it disarms."""
@@ -70,9 +72,9 @@ class Stakes:
             if has_heroes and (enemy.combatant.specials or profile_of(enemy).others):
                 self._add_talents(stakes, enemy, allies, enemies)
         for fall in falls:
-            watched = [one for one in fall.watched if one.state == "up"] if fall.followers or fall.called_off else []
-            for one in watched:
-                stake = stakes.setdefault(one.id, Stake())
+            watched = [who for who in fall.watched if me.play.fighters[who].state == "up"]
+            for one in watched if fall.followers or fall.called_off else ():
+                stake = stakes.setdefault(one, Stake())
                 stake.followers |= {who: share / len(watched) for who, share in fall.followers.items()}
                 for place in fall.called_off:
                     lost, added = _in_a_round(me, events[place])
@@ -83,7 +85,7 @@ class Stakes:
     def _fall(self, me: Someone, effect: Effect, bearer: Someone | None) -> _Fall:
         key = bearer.id if bearer else effect.watched, effect.name, len(me.play.fighters)
         if key not in self._falls:
-            self._falls[key] = _try_a_fall(me, effect, bearer)
+            self._falls[key] = _fall_of(me, effect, bearer)
         return self._falls[key]
 
     def _add_talents(
@@ -155,26 +157,43 @@ def _try_talents(enemy: Someone, friends: Sequence[Someone], victims: Sequence[S
         target, group = (friend, friends[1:]) if effect.name in helps else (victim, victims)
         count = min(len(group), 2) if effect.area else len(group) if effect.targets else 1
         is_instead = effect.when == "use" and effect.step == "combat"
-        yield effect.name, count * of_an_effect(scales, effect, target) / point - (attack if is_instead else 0)
+        share = 1 if effect.weapon is not None or about_lines(effect.lines, play.rules).damages else _FOR_SUPPORT
+        yield effect.name, share * count * of_an_effect(scales, effect, target) / point - (attack if is_instead else 0)
     for deed in powers:
         for plan in for_others(scales, deed, [friend if deed.aim == "ally" else victim]):
-            yield deed.uses, plan.worth / point - (attack if deed.step == "combat" else 0)
+            yield deed.uses, _FOR_SUPPORT * plan.worth / point - (attack if deed.step == "combat" else 0)
 
 
-def _try_a_fall(me: Someone, effect: Effect, bearer: Someone | None) -> _Fall:
-    play, before = me.play, me.play.fight
+def _fall_of(me: Someone, effect: Effect, bearer: Someone | None) -> _Fall:
+    """A forecast must not depend on what was cached before it, so the key holds all that bears on the result."""
+    play, fight = me.play, me.play.fight
     watched = [bearer] if bearer else watched_by(play, effect)
     if any(one.is_ally_of(me) for one in watched):
         return _Fall([], {}, [])
+    moment = any(map(depends_on_the_moment, (effect.targets, *effect.lines)))
+    hurts = effect.weapon is not None or any(verb_of(line) == "damage" for line in effect.lines)
+    roster = [
+        (one.name, one.combatant.side, moment and one.combatant.at)
+        + (() if one.is_ally_of(me) else (cache_key(one), hurts and health_of(one)))
+        for one in play.fighters
+    ]
+    setting = [one.id for one in watched], sorted(fight.order), fight.events, fight.definitions
+    key = _Fall, msgpack.encode((effect, setting)), *roster
+    return cached(key, partial(_try_a_fall, me, effect, bearer, watched))
+
+
+def _try_a_fall(me: Someone, effect: Effect, bearer: Someone | None, watched: list[Someone]) -> _Fall:
+    play, before = me.play, me.play.fight
     others = [one for one in play.everyone() if one.state == "up" and not one.is_ally_of(me) and one not in watched]
     others = [one for one in others if not stopping_condition(one)]
-    has_dice = effect.has_test or any(verb_of(line) not in _WITHOUT_DICE for line in effect.lines)
-    trials, gone, called_off = _TRIALS if has_dice else 1, Counter[int](), set[int]()
+    gone, called_off = Counter[int](), set[int]()
 
     def try_it() -> None:
-        for _ in range(trials):
+        for _ in range(_TRIALS):
             with trying(play):
-                _happen(bearer or me, effect, [me] if bearer else watched, bearer)
+                # Who gets which dice must not depend on initiative.
+                play.rewind(replace(before, order=tuple(sorted(before.order))))
+                _happen(bearer or me, effect, [] if bearer else watched, bearer)
                 gone.update(
                     one.id for one in others if one.state != "up" or one.is_ally_of(me) or stopping_condition(one)
                 )
@@ -182,7 +201,8 @@ def _try_a_fall(me: Someone, effect: Effect, bearer: Someone | None) -> _Fall:
                 called_off.update(place for place, (was, now) in events if was.is_ready and not now.is_ready)
 
     once(me, try_it)
-    return _Fall(watched, {who: count / trials for who, count in gone.items()}, sorted(called_off))
+    followers = {who: gone[who] / _TRIALS for who in sorted(gone)}
+    return _Fall([one.id for one in watched], followers, sorted(called_off))
 
 
 def _in_a_round(me: Someone, event: Effect) -> tuple[float, float]:
