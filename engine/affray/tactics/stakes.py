@@ -24,6 +24,8 @@ _FOR_A_SUMMONS = 1.7
 """Someone who is summoned is taken to last this many times as long as their summoner has left."""
 _FOR_SUPPORT = 0.6
 """A special that does no harm itself counts for this share, since it is worth less as its user's friends fall."""
+_SURE_SHARE = 0.75
+"""The figures for a special and for followers are rough, so only this share of them is counted."""
 _TRIALS = 12
 _USUAL_TURNS = 3
 """A special with fewer uses left than this counts for less."""
@@ -75,7 +77,7 @@ class Stakes:
             watched = [who for who in fall.watched if me.play.fighters[who].state == "up"]
             for one in watched if fall.followers or fall.called_off else ():
                 stake = stakes.setdefault(one, Stake())
-                stake.followers |= {who: share / len(watched) for who, share in fall.followers.items()}
+                stake.followers |= {who: _SURE_SHARE * share / len(watched) for who, share in fall.followers.items()}
                 for place in fall.called_off:
                     lost, added = _in_a_round(me, events[place])
                     stake.harm += lost / len(watched)
@@ -99,10 +101,11 @@ class Stakes:
             if gain <= 0:
                 continue
             effect = specials.get(name)
+            each_round = _SURE_SHARE * gain * (_rate_of(effect) if effect else 1)
             if effect and not (effect.targets and effect.range is None) and aiming.reach_of(effect) < SHOT:
-                stakes.setdefault(enemy.id, Stake()).close_harm += gain * _rate_of(effect)
+                stakes.setdefault(enemy.id, Stake()).close_harm += each_round
             else:
-                stakes.setdefault(enemy.id, Stake()).harm += gain * (_rate_of(effect) if effect else 1)
+                stakes.setdefault(enemy.id, Stake()).harm += each_round
 
 
 def raise_stakes(enemies: Sequence[Standing], stakes: dict[int, Stake], allies: Sequence[Someone]) -> None:
