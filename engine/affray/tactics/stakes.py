@@ -40,6 +40,7 @@ class Stake(Struct):
     harm: float = 0
     """The harm in each round that no distance avoids."""
     close_harm: float = 0
+    """The harm in each round from specials that reach only those nearby."""
     summons: float = 0
     """How many more enemies come in each round."""
 
@@ -58,7 +59,7 @@ class Stakes:
 
     def __init__(self) -> None:
         self._falls: dict[tuple[int | str, str, int], _Fall] = {}
-        self._talents: dict[int, dict[str, float]] = {}
+        self._gains_from_specials: dict[int, dict[str, float]] = {}
 
     def of(self, allies: Sequence[Someone], enemies: Sequence[Someone]) -> dict[int, Stake]:
         """Only heroes judge an enemy by their specials, or else every special would mark its hero out for the foes."""
@@ -72,7 +73,7 @@ class Stakes:
                 elif _summons(effect) and _rate_of(effect):
                     stakes.setdefault(enemy.id, Stake()).summons += _rate_of(effect)
             if has_heroes and (enemy.combatant.specials or profile_of(enemy).others):
-                self._add_talents(stakes, enemy, allies, enemies)
+                self._add_specials(stakes, enemy, allies, enemies)
         for fall in falls:
             watched = [who for who in fall.watched if me.play.fighters[who].state == "up"]
             for one in watched if fall.followers or fall.called_off else ():
@@ -90,14 +91,14 @@ class Stakes:
             self._falls[key] = _fall_of(me, effect, bearer)
         return self._falls[key]
 
-    def _add_talents(
+    def _add_specials(
         self, stakes: dict[int, Stake], enemy: Someone, allies: Sequence[Someone], enemies: Sequence[Someone]
     ) -> None:
-        if enemy.id not in self._talents:
+        if enemy.id not in self._gains_from_specials:
             with trying(enemy.play):
-                self._talents[enemy.id] = dict(_try_talents(enemy, enemies, allies))
+                self._gains_from_specials[enemy.id] = dict(_try_specials(enemy, enemies, allies))
         specials = {one.name: one for one in enemy.combatant.specials}
-        for name, gain in self._talents[enemy.id].items():
+        for name, gain in self._gains_from_specials[enemy.id].items():
             if gain <= 0:
                 continue
             effect = specials.get(name)
@@ -126,6 +127,10 @@ def _summons(effect: Effect) -> bool:
     return any(verb_of(line) == "add" for line in effect.do)
 
 
+def _does_damage(effect: Effect, user: Someone) -> bool:
+    return effect.weapon is not None or about_lines(effect.lines, user.play.rules).damages > 0
+
+
 def _rate_of(effect: Effect) -> float:
     """Return the share of their turns in which the special acts. A summons with no limit is never chosen."""
     rate = 1 if effect.recharge is None else (7 - effect.recharge) / 6
@@ -135,7 +140,9 @@ def _rate_of(effect: Effect) -> float:
     return rate if is_chosen or effect.when in _IN_EVERY_TURN else 0
 
 
-def _try_talents(enemy: Someone, friends: Sequence[Someone], victims: Sequence[Someone]) -> Iterator[tuple[str, float]]:
+def _try_specials(
+    enemy: Someone, friends: Sequence[Someone], victims: Sequence[Someone]
+) -> Iterator[tuple[str, float]]:
     """Yield each special or power that acts on others, with what it is worth beyond a plain attack, as harm.
 
     It is tried with no passing condition in the way, and with a friend who needs healing.
@@ -160,7 +167,7 @@ def _try_talents(enemy: Someone, friends: Sequence[Someone], victims: Sequence[S
         target, group = (friend, friends[1:]) if effect.name in helps else (victim, victims)
         count = min(len(group), 2) if effect.area else len(group) if effect.targets else 1
         is_instead = effect.when == "use" and effect.step == "combat"
-        share = 1 if effect.weapon is not None or about_lines(effect.lines, play.rules).damages else _FOR_SUPPORT
+        share = 1 if _does_damage(effect, enemy) else _FOR_SUPPORT
         yield effect.name, share * count * of_an_effect(scales, effect, target) / point - (attack if is_instead else 0)
     for deed in powers:
         for plan in for_others(scales, deed, [friend if deed.aim == "ally" else victim]):
@@ -174,7 +181,7 @@ def _fall_of(me: Someone, effect: Effect, bearer: Someone | None) -> _Fall:
     if any(one.is_ally_of(me) for one in watched):
         return _Fall([], {}, [])
     moment = any(map(depends_on_the_moment, (effect.targets, *effect.lines)))
-    hurts = effect.weapon is not None or any(verb_of(line) == "damage" for line in effect.lines)
+    hurts = _does_damage(effect, me)
     roster = [
         (one.name, one.combatant.side, moment and one.combatant.at)
         + (() if one.is_ally_of(me) else (cache_key(one), hurts and health_of(one)))
