@@ -139,7 +139,7 @@ class _EveryWay:
 def _throws(question: Dice, counting: Counting) -> _Spread[Faces]:
     """Return one throw to stand for each kind that the rule can tell apart. They are built up a die at a time."""
 
-    def build() -> _Spread[Faces]:
+    def build() -> "_Spread[Faces]":
         ways: list[tuple[int, Faces]] = [(1, ())]
         out_of = 1
         for thrown, sides in enumerate(question.dice):
@@ -377,7 +377,7 @@ def as_one(
     if not isinstance(paths, _EveryWay):
         return run()
 
-    def spread() -> _Spread[_Ending]:
+    def spread() -> "_Spread[_Ending]":
         key = same_for is not None and (who.id, cache_key(who), same_for)
         endings = play.counted.get(key) if key else None
         if endings is None:

@@ -106,7 +106,7 @@ def impact_of_effect(effect: Effect, me: Someone, target: Someone) -> Impact:
         key += (cache_key(me),)
     if about.heals:
         key += tuple(health_on(one.sheet, play.rules, play.fight.house_rules) for one in (me, target))
-    elif about.damages + (effect.weapon is not None) > 1:
+    elif _most_blows(effect, play.rules) > 1:
         key += health_on(target.sheet, play.rules, play.fight.house_rules)
     if effect.weapon is not None:
         key += (msgpack.encode((effect.weapon, [one for one in me.combatant.effects if one.when == "hit"])),)
@@ -118,6 +118,12 @@ def impact_of_effect(effect: Effect, me: Someone, target: Someone) -> Impact:
             return Impact.of(estimate(play, partial(dispatcher_of(play).try_out, effect, me, [target])))
 
     return cached(key, find)
+
+
+def _most_blows(effect: Effect, rules: Any) -> int:
+    """Only a second blow can find the target already fallen. No target gets both `do` and `else`."""
+    lines = max(about_lines(effect.do, rules).damages, about_lines(effect.otherwise, rules).damages)
+    return lines + (effect.weapon is not None)
 
 
 def _definitions_key(me: Someone) -> int:

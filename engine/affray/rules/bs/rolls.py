@@ -110,7 +110,8 @@ def _make(who: Character, rule: str, purpose: str, roll: Roll) -> Outcome:
         pips += who.roll(why, f"{who.name} adds {bonus_dice}d(6-1), by the pips", *[6] * bonus_dice, sees=sum)
     terms = (*roll.terms, (roll.karma or 0, "karma"))
     total = sum(_values(pips)) + sum(amount for amount, _ in terms)
-    working = f"{_faces(pips)}{terms_text(terms)} = {number(total)}"
+    # Odds tell nothing, and count quicker if equal totals are equal outcomes.
+    working = f"{_faces(pips)}{terms_text(terms)} = {number(total)}" if who.play.narrating else ""
     return Outcome(total, working, critical=critical)
 
 

@@ -9,7 +9,8 @@ from msgspec.structs import replace
 from affray.rules.d20 import attack, checks, drawing, health
 from affray.rules.d20.rulings import RULINGS
 from affray.rules.d20.sheet import Character, Sheet, Weapon, doubts
-from affray.ruleset import Chosen, Command, Deed, Field, Form, Gear, Play, RuleSet, Tactics, names
+from affray.rules.d20.tactics import D20Tactics
+from affray.ruleset import Chosen, Command, Field, Form, Gear, Play, RuleSet, names
 from affray.ruleset.wording import quoted
 
 _GEAR = Gear[Sheet, Weapon]("R1", {"weapon": Weapon}, {"weapons": Weapon})
@@ -23,27 +24,6 @@ class Loot(Struct, frozen=True):
 class D20Form(Form[Sheet]):
     def fields(self, chosen: Chosen, declared: list[Field]) -> list[Field]:
         return [replace(one, usual=_USUAL.get(one.key, one.usual), random=one.key != "ac") for one in declared]
-
-
-class D20Tactics(Tactics[Sheet]):
-    attacks_repeat = True
-
-    def deeds(self, me: Character) -> list[Deed]:
-        first, *spares = me.sheet.armory()
-        return [
-            Deed("attack", quoted(first.name), reach=first.range),
-            *(Deed("attack", quoted(one.name), reach=one.range, uses=one.name) for one in spares),
-            Deed("aid", aim="fallen"),
-        ]
-
-    def offers(self, who: Character) -> dict[str, int]:
-        return {one.name: 1 for one in who.sheet.armory()[1:]}
-
-    def spare_health(self, who: Character) -> float:
-        return who.sheet.temp_hp
-
-    def is_dying(self, fallen: Character) -> bool:
-        return health.is_dying(fallen) and fallen.sheet.failures == 2
 
 
 def _attack_words(play: Play[Sheet]) -> list[str]:

@@ -32,8 +32,7 @@ class D20Attack(Attack[Sheet, Swing, Blow]):
         weapon = way.weapon
         terms = [(weapon.bonus, ""), *(term for one in targets for term in one.modifiers("attacked", named_only=True))]
         edges = (*way.edges, *(word for one in targets for word, _ in one.modifier_words("attacked", named_only=True)))
-        distance = "ranged" if weapon.range > 1 else "melee"
-        face, total, working = roll_d20(attacker, "R2", "attacks", terms, edges, "attack", distance)
+        face, total, working = roll_d20(attacker, "R2", "attacks", terms, edges, "attack", weapon.distance)
         result = {1: "a 1 always misses", 20: "a critical hit"}.get(face, "")
         doing = (attacker, " attacks ", targets, f" with {weapon.name}")
         attacker.play.tell("R2", *doing, working=working, result=result, critical=bool(result))

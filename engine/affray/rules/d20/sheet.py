@@ -28,6 +28,10 @@ class Weapon(Struct, frozen=True):
     type: Annotated[str, Key(readers.lower_name)] = ""
     range: Annotated[int, Key(readers.distance(1, 1000))] = 1
 
+    @property
+    def distance(self) -> str:
+        return "ranged" if self.range > 1 else "melee"
+
     def __str__(self) -> str:
         text = f"{self.bonus:+}, {self.damage} {self.type}".strip()
         return f"{text}, range {self.range}" if self.range > 1 else text
