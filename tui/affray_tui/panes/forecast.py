@@ -10,8 +10,8 @@ from affray_tui.drawing.row import Row
 from affray_tui.drawing.text import clip
 
 POLL_SECONDS = 0.1
-"""A screen redraws this often while a forecast is running."""
-FIRST_POLL_SECONDS = 0.05
+"""A screen looks this often for news of a forecast that is running."""
+FIRST_POLL_SECONDS = 0.025
 """The same, until it has a first figure."""
 
 

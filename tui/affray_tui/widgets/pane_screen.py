@@ -4,6 +4,8 @@ Painting waits until no input is left, so the picture on the terminal can be sev
 depends on positions, such as a click or PgDn, therefore calls `lay_out` first, and never relies on what was painted.
 """
 
+from collections.abc import Callable
+
 from textual.app import ComposeResult
 from textual.geometry import Offset, Region, Size
 from textual.message import Message
@@ -146,7 +148,15 @@ class PaneScreen(Screen[None]):
             self._is_redraw_queued = True
             self.app.call_later(self.redraw)
 
-    def redraw_in(self, seconds: float) -> None:
+    def redraw_in(self, seconds: float, has_changed: Callable[[], bool] = lambda: True) -> None:
+        """For as long as nothing has changed, wait as long again."""
+
+        def look() -> None:
+            if has_changed():
+                self.redraw_soon()
+            else:
+                self.redraw_in(seconds, has_changed)
+
         if self._redraw_timer:
             self._redraw_timer.stop()
-        self._redraw_timer = self.set_timer(seconds, self.redraw_soon)
+        self._redraw_timer = self.set_timer(seconds, look)

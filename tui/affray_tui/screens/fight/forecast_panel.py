@@ -11,7 +11,7 @@ from affray_tui.panes.forecast import FIRST_POLL_SECONDS, POLL_SECONDS, forecast
 class ForecastPanel:
     """It opens as a full report. When play goes on, it collapses to one line, which stays up to date."""
 
-    def __init__(self, seat: Seat, redraw_in: Callable[[float], object], close_key: str) -> None:
+    def __init__(self, seat: Seat, redraw_in: Callable[[float, Callable[[], bool]], object], close_key: str) -> None:
         self._seat = seat
         self._redraw_in = redraw_in
         self._close_key = close_key
@@ -37,7 +37,10 @@ class ForecastPanel:
             return []
         forecast = self._seat.forecast()
         if forecast.running:
-            self._redraw_in(POLL_SECONDS if forecast.played else FIRST_POLL_SECONDS)
+            self._redraw_in(
+                POLL_SECONDS if forecast.played else FIRST_POLL_SECONDS,
+                lambda: self._mode == "closed" or self._seat.forecast() != forecast,
+            )
         if self._mode == "report":
             rows = forecast_rows(forecast, width, f"{self._close_key} closes")
         else:
