@@ -132,7 +132,7 @@ def test_a_poor_second_way_to_attack_is_no_trap(hero, option, foe):
 
 
 def test_a_hero_does_not_sprint_up_to_give_away_the_first_blow():
-    assert duel_on_a_field(SWORD, SWORD) == duel_on_a_field(f'{SWORD}\ntemperament = "holds post"', SWORD) > 0.5
+    assert duel_on_a_field(SWORD, SWORD) == duel_on_a_field(SWORD, f'{SWORD}\ntemperament = "holds post"') > 0.5
 
 
 def test_an_archer_behind_a_chasm_steps_out_of_a_shorter_range():

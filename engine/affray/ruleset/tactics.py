@@ -32,6 +32,8 @@ class Deed(Struct, frozen=True, cache_hash=True):
     """It spends something that lasts beyond the fight, so it is kept for a fight that is in doubt."""
     same_for: Hashable = None
     """All about the doer that bears on it. Without this, the whole sheet is taken to, which is slower."""
+    is_plain: bool = False
+    """A careless hero makes this attack too, even though it `uses` something."""
 
     def line(self, target: Fighter[Any]) -> str:
         start = self.verb if self.aim == "self" else f"{self.verb} {named(target)}"

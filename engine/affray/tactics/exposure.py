@@ -53,7 +53,7 @@ def ground_of(board: Board, who: Someone) -> Squares:
 
 
 @lru_cache(maxsize=4096)
-def within_a_charge(board: Board, chargers: Squares, run: int, blocked: Squares) -> Squares:
+def _within_a_charge(board: Board, chargers: Squares, run: int, blocked: Squares) -> Squares:
     return board.grown(sum(board.rings(chargers, "on foot", run, blocked)))
 
 
@@ -79,10 +79,17 @@ def _never_closes_in(enemy: Someone, me: Someone) -> bool:
     return KEEPS_AWAY in enemy.combatant.temperament and not rating_of(enemy, me).shooting
 
 
+def squares_of(board: Board, fighters: Sequence[Someone]) -> Squares:
+    squares, places = 0, board.places
+    for one in fighters:
+        squares |= places[one.combatant.at]
+    return squares
+
+
 class Exposure:
-    def __init__(self, board: Board, me: Someone, enemies: Sequence[Someone]) -> None:
-        self._board, self._me = board, me
-        here = board.places[me.combatant.at]
+    def __init__(self, board: Board, me: Someone, allies: Sequence[Someone], enemies: Sequence[Someone]) -> None:
+        self._board, self._me, self._allies, self._enemies = board, me, allies, enemies
+        self._here = here = board.places[me.combatant.at]
         is_one_region = len(_regions(board, "on foot")) == 1 and here & board.walkable
         self.kept_off = {
             one.id: ground
@@ -92,19 +99,79 @@ class Exposure:
             and not ground & here
         }
         """For each enemy who cannot come, the squares that they can stand on."""
+        # These are found when they are first needed.
+        self._side: Squares = 0
+        self._chargers: list[Someone] | None = None
+        self._danger: Squares | None = None
 
-    def threatened_by(self, enemy: Someone) -> Squares:
+    @property
+    def side(self) -> Squares:
+        """The squares of their whole side."""
+        if not self._side:
+            self._side = squares_of(self._board, self._allies)
+        return self._side
+
+    @property
+    def friends(self) -> Squares:
+        """The squares of the rest of their side."""
+        return self.side & ~self._here
+
+    @property
+    def chargers(self) -> list[Someone]:
+        """The enemies who must come close to do their worst, and who will."""
+        if self._chargers is None:
+            places, me = self._board.places, self._me
+            self._chargers = [
+                one
+                for one in self._enemies
+                if (known := one.combatant).speed
+                and places[known.at]
+                and not (HOLDS in known.temperament or KEEPS_AWAY in known.temperament)
+                and rating_of(one, me).reach < SHOT
+            ]
+        return self._chargers
+
+    @property
+    def danger(self) -> Squares:
+        """The squares that a charger could attack in their next turn."""
+        if self._danger is None:
+            board, chargers = self._board, self.chargers
+            run = 2 * max([one.combatant.speed for one in chargers], default=0)
+            self._danger = _within_a_charge(board, squares_of(board, chargers), run, self.friends)
+        return self._danger
+
+    def is_idle(self, enemy: Someone) -> bool:
+        """Return whether the enemy can do nothing until someone comes to them."""
+        return enemy.id in self.kept_off and not self._threatened_by(enemy) & self.side
+
+    def is_still_coming(self, enemy: Someone) -> bool:
+        """Return whether the enemy is a charger who can reach nobody in their next turn."""
+        return enemy in self.chargers and not self._charge_of(enemy) & self.side
+
+    def guarded(self, target: Someone | None) -> Squares:
+        """Return the squares that would give a blow to an idle enemy, other than the target."""
+        squares = 0
+        for enemy in self._enemies:
+            if enemy is not target and self.is_idle(enemy) and rating_of(enemy, self._me).reach < SHOT:
+                squares |= self._threatened_by(enemy)
+        return squares
+
+    def _threatened_by(self, enemy: Someone) -> Squares:
         reach = max([way.reach for way in rating_of(enemy, self._me).ways], default=0)
         return _within_reach(self._board, self.kept_off[enemy.id], reach)
 
-    def safest(self, enemy: Someone, among: Squares, blocked: Squares) -> tuple[Squares, float]:
+    def _charge_of(self, enemy: Someone) -> Squares:
+        known = enemy.combatant
+        return _within_a_charge(self._board, self._board.places[known.at], 2 * known.speed, self.friends)
+
+    def safest(self, enemy: Someone, among: Squares) -> tuple[Squares, float]:
         """Return the squares where the enemy could do least in their next turn, and the harm they could do there."""
-        board, known = self._board, enemy.combatant
+        board = self._board
         for way in rating_of(enemy, self._me).ways:
             if enemy.id in self.kept_off:
                 threatened = _within_reach(board, self.kept_off[enemy.id], way.reach)
-            elif way.reach < SHOT and (at := board.places[known.at]):
-                threatened = within_a_charge(board, at, 2 * known.speed, blocked)
+            elif way.reach < SHOT and board.places[enemy.combatant.at]:
+                threatened = self._charge_of(enemy)
             else:
                 threatened = board.whole
             if not among & ~threatened:
@@ -112,16 +179,20 @@ class Exposure:
             among &= ~threatened
         return among, 0
 
-    def safety(self, among: Squares, enemies: Sequence[Someone], allies: Squares) -> float:
+    def clear_of_the_worst(self, among: Squares, enemies: Sequence[Someone]) -> Squares:
+        """Return the squares that avoid what can be avoided of these enemies, the most harmful first."""
+        for enemy in sorted(enemies, key=lambda one: -rating_of(one, self._me).harm):
+            among = self.safest(enemy, among)[0]
+        return among
+
+    def safety(self, among: Squares) -> float:
         """Return how many times safer the best of the squares is, than one where every enemy does their worst."""
-        worst = avoided = 0.0
-        for enemy in enemies:
+        worst, avoided, board = 0.0, 0.0, self._board
+        for enemy in self._enemies:
             most = rating_of(enemy, self._me).harm
-            among, least = self.safest(enemy, among, allies)
+            among, least = self.safest(enemy, among)
             worst += most
             if least < most:
-                is_busy = any(
-                    self.safest(enemy, self._board.of(at), allies)[1] == most for at in self._board.each(allies)
-                )
+                is_busy = any(self.safest(enemy, board.of(at))[1] == most for at in board.each(self.friends))
                 avoided += (most - least) * (_WITH_OTHER_TARGETS if is_busy else 1)
         return (1 + _RISK_ANYWHERE) / (1 - avoided / worst + _RISK_ANYWHERE) if worst else 1

@@ -1,14 +1,17 @@
 """Which enemies matter most to a combatant, beyond the harm that each does and can take."""
 
+from collections.abc import Sequence
+
 from affray.fight.temperament import answers_to, quarries
+from affray.tactics.exposure import Exposure
 from affray.tactics.footwork import Footwork
 from affray.tactics.outlook import Outlook
-from affray.tactics.ratings import Someone
+from affray.tactics.ratings import Someone, rating_of
 from affray.tactics.scales import Standing, most_urgent, standings_of
 from affray.tactics.stakes import raise_stakes
 
-_FOR_THE_IDLE = 0.2
-"""An enemy who can reach nobody is this much less urgent."""
+_FOR_THE_IDLE, _WHILE_COMING = 0.2, 0.45
+"""An enemy is this much less urgent if they can reach nobody, or if they cannot yet."""
 _WORTH_A_JOURNEY = 2
 """An enemy who is this many times as urgent as any other, for what their fall would end, is gone after."""
 
@@ -17,13 +20,30 @@ def weighed_enemies(me: Someone, outlook: Outlook, footwork: Footwork | None) ->
     enemies = standings_of(outlook.enemies, me)
     if outlook.stakes:
         raise_stakes(enemies, outlook.stakes, outlook.allies)
-    if footwork and footwork.has_enemies_kept_off:
-        idle = [one for one in enemies if footwork.is_idle(one.who)]
-        for one in idle if len(idle) < len(enemies) else ():
-            share = one.stake + (1 - one.stake) * _FOR_THE_IDLE
-            one.urgency *= share
-            one.weight *= share
+    if footwork and enemies[1:] and (footwork.exposure.kept_off or enemies[0].takes.shooting):
+        shares = [_share_of_threat(footwork.exposure, one) for one in enemies]
+        most = max(shares)
+        for one, share in zip(enemies, shares, strict=True):
+            if share < most:
+                share = one.stake + (1 - one.stake) * share / most
+                one.urgency *= share
+                one.weight *= share
     return enemies
+
+
+def _share_of_threat(exposure: Exposure, enemy: Standing) -> float:
+    if exposure.is_idle(enemy.who):
+        return _FOR_THE_IDLE
+    return _WHILE_COMING if enemy.takes.shooting and exposure.is_still_coming(enemy.who) else 1
+
+
+def enemies_to_approach(footwork: Footwork) -> Sequence[Someone]:
+    """The idle are left for last, unless no other enemy can be got at."""
+    exposure, enemies = footwork.exposure, footwork.enemies
+    if not exposure.kept_off:
+        return enemies
+    active = [one for one in enemies if not exposure.is_idle(one)]
+    return [one for one in active if footwork.can_ever_reach(one, rating_of(footwork.me, one).reach)] or enemies
 
 
 def quarry_by_temperament(me: Someone, enemies: list[Someone]) -> Someone | None:

@@ -6,11 +6,11 @@ from operator import attrgetter, itemgetter
 
 from affray.fight.places import out_of_reach, position
 from affray.ruleset.tactics import Deed, named
-from affray.tactics import worth
+from affray.tactics import waiting, worth
 from affray.tactics.effect_worth import of_an_effect
 from affray.tactics.footwork import Footwork, Move, move_line
 from affray.tactics.outlook import Outlook
-from affray.tactics.priorities import enemy_worth_a_journey, quarry_by_temperament, weighed_enemies
+from affray.tactics.priorities import enemies_to_approach, enemy_worth_a_journey, quarry_by_temperament, weighed_enemies
 from affray.tactics.ratings import SHOT, Rating, Someone, Way, profile_of, rating_of
 from affray.tactics.scales import Scales, Standing, most_urgent, standings_of
 from affray.tactics.worth import Plan
@@ -67,7 +67,7 @@ class Turn:
         plan = self._best_for_combat()
         if self._can_move and self._footwork:
             move = self._move(self._footwork, plan)
-            if self._fight.events and not self._is_careless:
+            if (self._fight.events or self._footwork.exposure.kept_off) and not self._is_careless:
                 move = self._footwork.clear_of_hazards(move, plan, self._may_wait)
             if move and move[0] != position(self._me):
                 is_ready = plan and plan.attack and not (move[1].sprint or self._specials or self._profile.others)
@@ -159,7 +159,7 @@ class Turn:
                 # A weaker way is of use only for its longer reach.
                 if way.reach <= furthest or (only_attacks and not way.is_attack):
                     continue
-                if self._is_careless and way.deed.uses and rating.ways[1:]:
+                if self._is_careless and way.deed.uses and not way.deed.is_plain and rating.ways[1:]:
                     continue
                 furthest, is_near = way.reach, not (footwork and out_of_reach(me, enemy, way.reach))
                 if self._is_careless:
@@ -247,12 +247,14 @@ class Turn:
         if plan and plan.target:
             is_in_reach = self._is_in_reach(plan.target, plan.reach)
             move = footwork.move_for(plan.target, plan.reach, is_in_reach, not self._is_careless)
-            if move and may_wait and plan.target in enemies and self._share_of_an_attack(plan, plan.target) < 1:
-                move = footwork.short_of_a_charge(move)
-        elif enemies and not plan and not (may_wait and footwork.should_wait()):
-            move = footwork.approach(enemies, self._reach_against(enemies[0]))
-            move = footwork.short_of_a_charge(move) if move and may_wait else move
-        if may_wait and (plan is None or plan.attack) and (post := footwork.post(move and move[0])):
+            could_wait = move and may_wait and plan.target in enemies
+            if move and could_wait and (plan.reach < SHOT or self._share_of_an_attack(plan, plan.target) < 1):
+                move = waiting.short_of_a_charge(footwork, move)
+        elif enemies and not plan and not (may_wait and waiting.should_wait(footwork)):
+            goals = enemies if self._is_careless else enemies_to_approach(footwork)
+            move = footwork.approach(goals, self._reach_against(goals[0]))
+            move = waiting.short_of_a_charge(footwork, move) if move and may_wait else move
+        if may_wait and (plan is None or plan.attack) and (post := waiting.post(footwork, move and move[0])):
             move, self._is_sole_target = post
         return move
 

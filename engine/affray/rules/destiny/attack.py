@@ -57,7 +57,7 @@ class DestinyAttack(Attack[Sheet, Approach, Latest]):
                 detail, warning = str(_attack_pool(actor, way)), squares.out_of_reach(actor, target, way.reach)
                 if manner == "surprise":
                     detail += ", if unseen"
-                elif manner == "ranged" and not (variation.kinds or is_armed_for_range(actor)):
+                elif manner == "ranged" and not (variation.kinds or ranged_gear(actor)):
                     detail += ", with something to throw"
                 one = Option(
                     f"{manner} {word}".strip(), way, manner.title(), key, detail, warning, word and f"use {word}"
@@ -75,8 +75,9 @@ def _attack_pool(attacker: Character, approach: Approach) -> Pool:
     return pool(attacker, approach, _USUAL_STATS[manner], "attack", manner)
 
 
-def is_armed_for_range(who: Character) -> bool:
-    return any("ranged" in trait.rolls for trait in who.sheet.traits)
+def ranged_gear(who: Character) -> str:
+    """Return the name of their first trait that is for shooting, if they have one."""
+    return next((trait.name for trait in who.sheet.traits if "ranged" in trait.rolls), "")
 
 
 def usual_manner(attacker: Character, target: Character) -> str:
@@ -86,6 +87,6 @@ def usual_manner(attacker: Character, target: Character) -> str:
 
 @remembered
 def _stronger_manner(attacker: Character) -> str:
-    if not is_armed_for_range(attacker):
+    if not ranged_gear(attacker):
         return "melee"
     return max(("melee", "ranged"), key=lambda manner: _attack_pool(attacker, Approach(kinds=(manner,))).dice)

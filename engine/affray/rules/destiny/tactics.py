@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 
-from affray.rules.destiny.attack import is_armed_for_range
+from affray.rules.destiny.attack import ranged_gear
 from affray.rules.destiny.latest import Latest
 from affray.rules.destiny.pools import TELEKINESIS_REACH
 from affray.rules.destiny.sheet import Character, Sheet
@@ -14,8 +14,8 @@ class DestinyTactics(Tactics[Sheet]):
 
     def deeds(self, me: Character) -> Iterator[Deed]:
         yield from (Deed("attack"), Deed("aid", aim="fallen"))
-        if is_armed_for_range(me):
-            yield Deed("attack", "ranged", reach=squares.ANY_DISTANCE)
+        if gear := ranged_gear(me):
+            yield Deed("attack", "ranged", reach=squares.ANY_DISTANCE, uses=gear, is_plain=True)
         if me.sheet.has("unicorn"):
             yield Deed("attack", "telekinesis", reach=TELEKINESIS_REACH, uses="telekinesis")
             yield Deed("aid", "telekinesis", "fallen", TELEKINESIS_REACH, uses="telekinesis")
@@ -36,7 +36,8 @@ class DestinyTactics(Tactics[Sheet]):
     def offers(self, who: Character) -> dict[str, int]:
         # Only the GM can say when a trait that is for nothing in particular applies.
         named_only = {one.name: 1 for one in who.sheet.traits if one.dice > 0 and not one.rolls}
-        return {"Destiny": who.sheet.destiny, "telekinesis": who.sheet.has("unicorn"), **named_only}
+        gear = {name: 1} if (name := ranged_gear(who)) else {}
+        return {"Destiny": who.sheet.destiny, "telekinesis": who.sheet.has("unicorn"), **gear, **named_only}
 
     def remarks(self, who: Character) -> Iterator[str]:
         yield "Nobody surprises, and only those with ranged gear shoot."

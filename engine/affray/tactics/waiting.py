@@ -1,0 +1,93 @@
+"""Letting the enemy come. Only one side may choose to, or neither would ever move, so only heroes do."""
+
+from functools import lru_cache
+from itertools import islice
+from math import inf
+
+from affray.fight.board import Board, Squares
+from affray.fight.grid import Point
+from affray.tactics.exposure import squares_of
+from affray.tactics.footwork import RUN, Footwork, Move
+from affray.tactics.ratings import SHOT, rating_of
+
+_MOST_POSTS = 8
+_CLEAR_GAIN = 1.25
+"""A post must improve the ratio of the two sides' harm by this factor, since the figures for it are rough."""
+
+_narrow = lru_cache(maxsize=3)(Board.narrow)
+
+
+def should_wait(footwork: Footwork) -> bool:
+    """Return whether the enemy is on its way, has reached nobody yet, and is losing the exchange of shots."""
+    if not footwork.exposure.chargers:
+        return False
+    ours = sum(rating_of(one, footwork.enemies[0]).shooting for one in footwork.allies)
+    return ours > _enemy_shooting(footwork) and _is_enemy_on_its_way(footwork)
+
+
+def short_of_a_charge(footwork: Footwork, move: Move) -> Move:
+    """Return a shorter move, if this one would let an enemy who is coming anyway strike before the whole side can."""
+    board, danger = footwork.board, footwork.exposure.danger
+    if not board.of(move[0]) & danger or _enemy_shooting(footwork) or not _is_enemy_on_its_way(footwork):
+        return move
+    return footwork.move_among(board.nearest(footwork.stops & ~danger, board.of(move[0])))
+
+
+def _enemy_shooting(footwork: Footwork) -> float:
+    return sum(rating_of(one, footwork.me).shooting for one in footwork.enemies if not footwork.exposure.is_idle(one))
+
+
+def _is_enemy_on_its_way(footwork: Footwork) -> bool:
+    board, exposure = footwork.board, footwork.exposure
+    if exposure.side & exposure.danger:
+        return False
+    rings = board.rings(squares_of(board, exposure.chargers), "on foot", inf, until=exposure.side)
+    return bool(rings[-1] & exposure.side)
+
+
+def post(footwork: Footwork, instead_of: Point | None) -> tuple[Move, bool] | None:
+    """Return a square that beats the planned one since few can attack there, and whether only they are exposed."""
+    board, me, here = footwork.board, footwork.me, footwork.here
+    narrow = _narrow(board)
+    if not narrow or len(footwork.enemies) < 2 or footwork.stays or footwork.is_shy:
+        return None
+    walkers = [one for one in footwork.exposure.chargers if one.play.rules.cannot_fly(one)]
+    if len(walkers) < 2:
+        return None
+    starts, taken, rival = squares_of(board, walkers), footwork.exposure.friends, walkers[0]
+    posts = here | (narrow & footwork.runs[0][2] if rating_of(me, rival).reach < SHOT else 0)
+    if _front(board, starts, taken, posts, len(walkers)) is None:
+        return None
+    threats = {one.id: rating_of(one, me).harm for one in footwork.enemies}
+    on_foot = sum(threats[one.id] for one in walkers)
+    ratings = [(one, rating_of(one, rival)) for one in footwork.allies]
+    if not on_foot:
+        return None
+
+    def odds(square: Squares) -> tuple[float, bool]:
+        """Return the harm that the side would do for each point that it takes, once the enemy has come up."""
+        front = _front(board, starts, taken | square, 0, len(walkers))
+        if front is None:
+            return sum(rating.harm for _, rating in ratings) / sum(threats.values()), False
+        at_the_front = board.grown(front)
+        places = ((square if one is me else board.places[one.combatant.at], rating) for one, rating in ratings)
+        deals = sum(rating.harm if place & at_the_front else rating.shooting for place, rating in places)
+        takes = sum(threats.values()) - on_foot * (1 - front.bit_count() / len(walkers))
+        return deals / (takes + 1e-9), bool(front) and not taken & at_the_front
+
+    planned = odds(board.of(instead_of) if instead_of else here)[0]
+    nearest = islice((at for ring in footwork.runs[0][1] for at in board.each(ring & posts)), _MOST_POSTS)
+    (best, is_alone), at = max(((odds(board.of(at)), at) for at in nearest), key=lambda one: one[0][0])
+    is_as_good_here = instead_of is None and board.of(at) == here and is_alone
+    return ((at, RUN), is_alone) if best > _CLEAR_GAIN * planned or is_as_good_here else None
+
+
+@lru_cache(maxsize=4096)
+def _front(board: Board, enemies: Squares, defenders: Squares, blocked: Squares, enough: int) -> Squares | None:
+    """Return the squares beside the defenders that the enemies can get to, or None if there is room for `enough`."""
+    beside, free, reached = board.grown(defenders), board.walkable & ~(defenders | blocked), enemies
+    while (reached & beside).bit_count() < enough:
+        if not (further := board.step(reached) & free & ~reached):
+            return reached & beside
+        reached |= further
+    return None
