@@ -5,15 +5,16 @@ from collections.abc import Sequence
 from rich.cells import cell_len, set_cell_size
 
 # Terminals disagree on the width of an emoji that has a joiner, a variation selector or a skin tone.
-_EMOJI_MODIFIERS = dict.fromkeys((0x200D, 0xFE0E, 0xFE0F, 0x20E3, *range(0x1F3FB, 0x1F400)))
-_CONTROL_CHARACTERS = dict.fromkeys((*range(0x20), *range(0x7F, 0xA0)))
+_EMOJI_MODIFIERS = (0x200D, 0xFE0E, 0xFE0F, 0x20E3, *range(0x1F3FB, 0x1F400))
+_CONTROL_CHARACTERS = (*range(0x20), *range(0x7F, 0xA0))
+_REMOVED = dict.fromkeys((*_EMOJI_MODIFIERS, *_CONTROL_CHARACTERS))
 
 
 def printable(text: str) -> str:
     """Remove control characters, and the characters that make an emoji's width uncertain."""
     if text.isascii() and text.isprintable():
         return text
-    return text.translate(_EMOJI_MODIFIERS | _CONTROL_CHARACTERS)
+    return text.translate(_REMOVED)
 
 
 def clip(text: str, width: int) -> str:
