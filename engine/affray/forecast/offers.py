@@ -5,12 +5,15 @@ from typing import Any
 
 from affray.fight.play import Fighter, Play
 from affray.ruleset.rule_set import rules_of
+from affray.tactics.footwork import FLIGHT
 
 
 def offers_of(who: Fighter[Any]) -> dict[str, int]:
     """Return how much is left of each. The autopilot itself notes the specials that it uses."""
     specials = {one.name: 1 for one in who.combatant.effects if one.when == "use" and one.is_ready}
-    return {**specials, **rules_of(who.play).tactics.offers(who)}
+    rules = rules_of(who.play)
+    flight = {} if rules.cannot_fly(who) else {FLIGHT: 1}
+    return {**specials, **rules.tactics.offers(who), **flight}
 
 
 def unused(play: Play[Any], used: Collection[tuple[int, str]]) -> list[str]:

@@ -7,12 +7,16 @@ from typing import Any
 
 from affray.base.text import bar, columns, join_words, percent
 from affray.effects.reinforcements import is_contested
+from affray.fight.board import board_of
+from affray.fight.play import Fighter
 from affray.fight.turns import outcome_text
 from affray.forecast.grades import grade_of
 from affray.forecast.offers import unused
 from affray.forecast.simulation import ROUND_CAP, Scenario, Tally
 from affray.forecast.workers import Forecast
 from affray.ruleset.registry import load_rules, read_only_play
+from affray.ruleset.tactics import Tactics
+from affray.tactics.ratings import SHOT
 from affray.views.model import ForecastView, Section
 
 _FIGHTS_FOR_A_GRADE = 30
@@ -91,17 +95,22 @@ def tactics(forecast: Forecast, tally: Tally) -> str:
     """Describe how the forecast plays this fight, and leave out whatever does not bear on it."""
     scenario, play = forecast.scenario, read_only_play(forecast.start)
     everyone, own = play.everyone(), load_rules(scenario.fight.rules).tactics
+    ground = scenario.fight.map
     has_specials = [effect for one in everyone for effect in one.combatant.effects if effect.when == "use"]
     events = [one for one in play.fight.events if one.is_ready]
     fallen = "Fallen heroes are finished off" if scenario.ruthless else "Nobody strikes the fallen"
     sentences = {
         "Everyone does what most weakens the other side, or strengthens their own.": True,
-        "Those who shoot keep out of reach, and heroes hold a narrow place if that pays.": scenario.fight.map,
+        "Those who shoot keep out of reach.": ground and any(_can_shoot(own, one) for one in everyone),
+        "Heroes hold a narrow place if that pays.": ground and scenario.heroes and board_of(ground).narrow(),
+        "Nobody attacks the hidden, who are found once nothing else can happen.": any(
+            one.combatant.hidden and one.state == "up" for one in everyone
+        ),
         "Targets are chosen as if everyone knew whose fall would end more.": any(one.when == "falls" for one in events),
-        "Nobody foresees a trap, or an event that comes once.": scenario.fight.map
+        "Nobody foresees a trap, or an event that comes once.": ground
         and any(one.when in ("enter", "round") for one in events),
-        "An area never harms an ally.": scenario.fight.map and any(one.area for one in has_specials),
-        "An area catches two enemies, or three if its size is 3 or more.": not scenario.fight.map
+        "An area never harms an ally.": ground and any(one.area for one in has_specials),
+        "An area catches two enemies, or three if its size is 3 or more.": not ground
         and any(one.area for one in has_specials),
         **{remark: True for one in everyone for remark in own.remarks(one)},
         "Careless heroes only close in and attack, and spread their blows.": tally.careless,
@@ -109,6 +118,10 @@ def tactics(forecast: Forecast, tally: Tally) -> str:
         f"A fight is a draw if nothing more can happen, or after {ROUND_CAP} rounds.": tally.draws,
     }
     return " ".join(sentence for sentence, bears in sentences.items() if bears)
+
+
+def _can_shoot(own: Tactics[Any], who: Fighter[Any]) -> bool:
+    return any(deed.aim == "enemy" and (deed.reach or 1) >= SHOT for deed in own.deeds(who))
 
 
 def _unused(forecast: Forecast, tally: Tally) -> list[str]:
@@ -174,8 +187,8 @@ def _verdict(forecast: Forecast, tally: Tally) -> str:
             sentences.append("The autopilot misjudges this fight, so the party should beat the careless figure")
     if tally.wipeouts >= 0.05 * tally.fights:
         sentences.append(f"Nobody is left standing in {percent(tally.wipeouts / tally.fights)} of fights")
-    if tally.rounds:
-        sentences.append(f"Half are over by round {_quantile(tally, 0.5)}")
+    if 0 < tally.fights <= 2 * tally.rounds.total():
+        sentences.append(f"Half are over by round {_round_that_ends(tally, tally.fights / 2)}")
     fates = _fates(scenario, tally)
     now_up = {one.name for one in forecast.start.combatants if one.state == "up"}
     if likely := [name for name, drops, _ in fates if drops >= 0.5 and name in now_up]:
@@ -188,12 +201,12 @@ def _verdict(forecast: Forecast, tally: Tally) -> str:
     return ". ".join(sentences) + "."
 
 
-def _quantile(tally: Tally, share: float) -> int:
-    """Return the round by which this share of the won fights has ended."""
+def _round_that_ends(tally: Tally, fights: float) -> int:
+    """Return the round by which this many fights have been won."""
     so_far = 0
     for number, count in sorted(tally.rounds.items()):
         so_far += count
-        if so_far >= share * tally.rounds.total():
+        if so_far >= fights:
             return number
     return 0
 
@@ -202,7 +215,7 @@ def _chart(tally: Tally) -> list[tuple[str, ...]]:
     """Return the rows of a bar chart of the rounds in which fights end. The rare long fights share the last row."""
     if not tally.rounds:
         return []
-    first, usual = min(tally.rounds), _quantile(tally, 0.97)
+    first, usual = min(tally.rounds), _round_that_ends(tally, 0.97 * tally.rounds.total())
     width = ceil((usual - first + 1) / _CHART_ROWS)
     last = (usual - first) // width
     counts = Counter[int]()

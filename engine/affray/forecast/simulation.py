@@ -118,7 +118,7 @@ def simulate(scenario: Scenario, seed: int, numbers: Iterable[int]) -> Iterator[
     with_dispatcher(play)
     repeats = rules.tactics.attacks_repeat and rules.health_rules
     attack = AttackMemory(chance).attack if repeats else _attack
-    offered = {one.id: offers for one in play.everyone() if (offers := offers_of(one))}
+    offered = {one.id: offers for one in play.everyone() if any((offers := offers_of(one)).values())}
     for number in numbers:
         chance.source.seed(number << 64 | seed % 2**64)
         if start:
@@ -136,7 +136,7 @@ def simulate(scenario: Scenario, seed: int, numbers: Iterable[int]) -> Iterator[
         winner = _play_out(play, pilot, chance, heroes, tally)
         tally.used |= pilot.used
         for who, offers in offered.items():
-            if unused := [name for name in offers if (who, name) not in tally.used]:
+            if unused := [name for name, had in offers.items() if had and (who, name) not in tally.used]:
                 left = offers_of(play.fighters[who])
                 tally.used.update((who, name) for name in unused if left.get(name, offers[name]) < offers[name])
         if scenario.later:
@@ -233,6 +233,14 @@ def _is_something_due(fight: Fight) -> bool:
     return will_end or is_coming or any(one.arrives for one in everyone)
 
 
+def _find_the_hidden(play: Play[Any]) -> bool:
+    """With nothing else left to do, a table would search. Return whether anyone was found."""
+    hidden = [one for one in play.everyone() if one.state == "up" and one.combatant.hidden]
+    for one in hidden:
+        one.update(hidden=False)
+    return bool(hidden)
+
+
 def _play_out(
     play: Play[Any], pilot: Autopilot, chance: RandomAnswerer, heroes: Sequence[int], tally: Tally
 ) -> str | None:
@@ -247,7 +255,7 @@ def _play_out(
     while goes_on:
         if play.fight.round != round_:
             round_ = play.fight.round
-            if round_ > last_round or stalemate.is_reached():
+            if round_ > last_round or (stalemate.is_reached() and not _find_the_hidden(play)):
                 break
         roster_changes = play.roster_changes
         if play.fight.turn is not None:

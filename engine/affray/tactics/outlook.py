@@ -44,7 +44,7 @@ def outlook_of(me: Someone, ruthless: bool, stakes: Stakes) -> Outlook:
     if play.fight.has_effects:
         seen.awaits_enemies = are_enemies_coming(play.fight, side)
         seen.opposed |= seen.awaits_enemies
-    if seen.allies and seen.enemies[1:]:
+    if seen.allies and seen.enemies:
         seen.stakes = stakes.of(seen.allies, seen.enemies)
     return seen
 

@@ -24,6 +24,8 @@ _MOST_SCALE, _LEAST_SCALE = 3, 1 / 3
 _LEAST_CHANCE = 0.05
 _SAFE_LEAD = 3
 """A side that is this many times as strong as its enemies is not in doubt."""
+_OF_A_HINDRANCE = 0.6
+"""A change to an enemy counts for this share, since allies may not get at them, and they may turn to a special."""
 _FIRST, _THREAT = itemgetter(0), attrgetter("threat")
 
 
@@ -219,13 +221,30 @@ class Scales:
             return -sign * now.left * now.price
         deals = 0 if any(one.skips_turn for one in form.gained) else usable(form.deals)
         turns = min(form.turns, 0.5 + now.lasts / other.threat, 0.5 + other.lasts / side.threat)
-        # A change to the doer that comes after their chance to attack does nothing for this turn's attack.
-        attacks = max(turns - 1, 0) if who is self.me and step in ("combat", "prep") else turns
-        dealt = (deals - usable(rating_of(who, side.opponent))) * other.threat
-        is_first = is_sole_target or (sign < 0 and now is side.first)
-        blows_at_them = other.threat * (1 if is_first else 1 / len(side.standings))
-        gain = (now.takes.harm - form.takes) / (now.takes.harm + _LEAST) * blows_at_them * side.threat
+        # A change that comes after the doer's chance to attack does nothing for this turn's attack.
+        own_attacks = max(turns - 1, 0) if step in ("combat", "prep") else turns
+        dealt = (deals - usable(rating_of(who, side.opponent))) * other.threat * min(now.weight, 1)
+        dealt *= own_attacks if who is self.me else turns
+        taken = 0.0
+        if form.takes != now.takes.harm:
+            for attacker in other.standings.values():
+                more = _extra_harm(rating_of(attacker.who, who), now.takes, form.takes)
+                taken += more * (own_attacks if attacker.who is self.me else turns)
+        if not (is_sole_target or (sign < 0 and now is side.first)):
+            taken /= len(side.standings)
         if each_turn:
-            gain += (each_turn.healing - each_turn.harm) * now.price
-        shielded = (form.spare_health - profile_of(who).spare_health) * now.price
-        return sign * (dealt * attacks + gain * turns + shielded)
+            taken += (each_turn.harm - each_turn.healing) * turns
+        shielded = form.spare_health - profile_of(who).spare_health
+        worth = sign * (dealt + (shielded - min(taken, now.left)) * now.price)
+        return worth * _OF_A_HINDRANCE if sign < 0 else worth
+
+
+def _extra_harm(attacker: Rating, measured: Rating, after: float) -> float:
+    """Return the harm that an attacker gains, if their chance to hit moves as far as the measured attacker's does."""
+    if not (attacker.ways and measured.ways):
+        return 0
+    own, other = attacker.ways[0], measured.ways[0]
+    if not (own.lands and other.lands):
+        return 0
+    chance = own.lands + (after / other.harm - 1) * other.lands
+    return own.harm * (min(max(chance, 0), 1) / own.lands - 1)

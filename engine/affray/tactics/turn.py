@@ -8,7 +8,7 @@ from affray.fight.places import out_of_reach, position
 from affray.ruleset.tactics import Deed, named
 from affray.tactics import waiting, worth
 from affray.tactics.effect_worth import of_an_effect
-from affray.tactics.footwork import Footwork, Move, move_line
+from affray.tactics.footwork import FLIGHT, Footwork, Move, move_line
 from affray.tactics.outlook import Outlook
 from affray.tactics.priorities import enemies_to_approach, enemy_worth_a_journey, quarry_by_temperament, weighed_enemies
 from affray.tactics.ratings import SHOT, Rating, Someone, Way, profile_of, rating_of
@@ -71,7 +71,7 @@ class Turn:
                 move = self._footwork.clear_of_hazards(move, plan, self._may_wait)
             if move and move[0] != position(self._me):
                 is_ready = plan and plan.attack and not (move[1].sprint or self._specials or self._profile.others)
-                return Plan(0, move_line(move), then=plan if is_ready else None)
+                return Plan(0, move_line(move), uses=FLIGHT if move[1].fly else "", then=plan if is_ready else None)
             if plan and not self._is_in_reach(plan.target, plan.reach):
                 self._can_move = False
                 plan = self._best_for_combat()
@@ -254,7 +254,7 @@ class Turn:
             goals = enemies if self._is_careless else enemies_to_approach(footwork)
             move = footwork.approach(goals, self._reach_against(goals[0]))
             move = waiting.short_of_a_charge(footwork, move) if move and may_wait else move
-        if may_wait and (plan is None or plan.attack) and (post := waiting.post(footwork, move and move[0])):
+        if may_wait and (plan is None or plan.target in enemies) and (post := waiting.post(footwork, move and move[0])):
             move, self._is_sole_target = post
         return move
 
