@@ -25,6 +25,8 @@ from affray.tactics.scales import Scales
 
 _CHANGING = ("condition", "status", "clear", "out", "flee", "surrender", "kill")
 """The verbs of the lines that change how someone fights, or whether they do."""
+_OF_A_CONDITION = 0.6
+"""A condition counts for this share, since not every blow that it would change is struck."""
 
 
 def once(who: Someone, run: Callable[[], object]) -> None:
@@ -76,7 +78,7 @@ def of_a_change(scales: Scales, who: Someone, form: Form, step: EffectStep) -> f
         impact_of_effect(one, who, who) for one in form.gained if one.lines and one.when in ("turn start", "turn end")
     ]
     each_turn = Impact(harm=sum(one.harm for one in acts), healing=sum(one.healing for one in acts)) if acts else None
-    return scales.change(who, form, each_turn, step=step)
+    return (_OF_A_CONDITION if form.deals else 1) * scales.change(who, form, each_turn, step=step)
 
 
 def _try_lines(lines: tuple[str, ...], me: Someone, target: Someone) -> None:

@@ -24,8 +24,6 @@ _MOST_SCALE, _LEAST_SCALE = 3, 1 / 3
 _LEAST_CHANCE = 0.05
 _SAFE_LEAD = 3
 """A side that is this many times as strong as its enemies is not in doubt."""
-_OF_A_HINDRANCE = 0.6
-"""A change to an enemy counts for this share, since allies may not get at them, and they may turn to a special."""
 _FIRST, _THREAT = itemgetter(0), attrgetter("threat")
 
 
@@ -235,8 +233,7 @@ class Scales:
         if each_turn:
             taken += (each_turn.harm - each_turn.healing) * turns
         shielded = form.spare_health - profile_of(who).spare_health
-        worth = sign * (dealt + (shielded - min(taken, now.left)) * now.price)
-        return worth * _OF_A_HINDRANCE if sign < 0 else worth
+        return sign * (dealt + (shielded - min(taken, now.left)) * now.price)
 
 
 def _extra_harm(attacker: Rating, measured: Rating, after: float) -> float:

@@ -246,7 +246,7 @@ class Turn:
         move = None
         if plan and plan.target:
             is_in_reach = self._is_in_reach(plan.target, plan.reach)
-            move = footwork.move_for(plan.target, plan.reach, is_in_reach, not self._is_careless)
+            move = footwork.move_for(plan.target, plan.reach, is_in_reach, self._keeps_back(plan.target))
             could_wait = move and may_wait and plan.target in enemies
             if move and could_wait and (plan.reach < SHOT or self._share_of_an_attack(plan, plan.target) < 1):
                 move = waiting.short_of_a_charge(footwork, move)
@@ -254,9 +254,17 @@ class Turn:
             goals = enemies if self._is_careless else enemies_to_approach(footwork)
             move = footwork.approach(goals, self._reach_against(goals[0]))
             move = waiting.short_of_a_charge(footwork, move) if move and may_wait else move
-        if may_wait and (plan is None or plan.target in enemies) and (post := waiting.post(footwork, move and move[0])):
+        is_for_the_fallen = plan and plan.target and plan.target.state != "up"
+        if may_wait and not is_for_the_fallen and (post := waiting.post(footwork, move and move[0])):
             move, self._is_sole_target = post
         return move
+
+    def _keeps_back(self, target: Someone) -> bool:
+        """Someone who fights at close quarters does not give ground just to help an ally from afar."""
+        if self._is_careless:
+            return False
+        is_helping = target.is_ally_of(self._me) and target.state == "up"
+        return not is_helping or any(one.takes.reach >= SHOT for one in self._enemies)
 
     def _closing_in(self, footwork: Footwork, plan: Plan) -> Move | None:
         """Return a move toward an enemy, if the plan is only a poor substitute for an attack that is out of reach."""

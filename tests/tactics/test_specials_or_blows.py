@@ -1,0 +1,48 @@
+"""When the autopilot gives up an attack, or a post, for a special."""
+
+import pytest
+
+from tests.tactics.test_foresight import BOW, first_turn, one, said
+
+SHOVE = (
+    'special = { name = "Shove", resist = "str dc 13", '
+    'do = "condition target low dis attack adv attacked for 1 round" }'
+)
+CLAWS = 'attacks = 2\nhp = 40\nweapon = { name = "Claw", damage = "2d6+3", bonus = 6 }'
+GATE = ["......#......."] * 3 + ["." * 14] + ["......#......."] * 3
+ORCS = one("Orc", "count = 3", 'at = ["l3", "l4", "l5"]')
+
+
+def test_a_shove_that_may_fail_does_not_take_the_place_of_a_sword():
+    fight = first_turn(one("Ann", SHOVE), one("Bea", "count = 3", BOW), one("Troll", CLAWS))
+    assert "Ann attacks Troll" in said(fight)
+
+
+def test_a_sure_stun_does_take_the_place_of_a_sword():
+    stun = 'special = { name = "Daze", do = "condition target dazed skips turn for 1 round" }'
+    fight = first_turn(one("Ann", stun), one("Bea", "count = 3", BOW), one("Troll", CLAWS))
+    assert "Ann uses Daze on Troll" in said(fight)
+
+
+def test_an_enemy_who_can_reach_nobody_is_not_worth_hindering():
+    flare = 'special = { name = "Flare", range = 6, do = "condition target blind dis attack adv attacked for 1 round" }'
+    foes = one("Troll", 'at = "i4"', CLAWS), one("Archer", 'at = "m4"', BOW)
+    fight = first_turn(
+        one("Ann", 'at = "d4"', BOW, flare), one("Bea", 'at = "d5"', BOW), *foes, ground=["......__......"] * 7
+    )
+    assert "Ann attacks Archer" in said(fight)
+
+
+def test_an_archer_does_not_run_out_of_the_gate_to_throw_a_bomb():
+    bomb = 'special = { name = "Bomb", area = "burst 1", range = 4, do = "damage target 2d6", uses = 1 }'
+    fight = first_turn(one("Ann", 'at = "c4"', BOW, bomb), one("Bea", 'at = "f4"'), ORCS, ground=GATE)
+    assert fight["Ann"]["at"] < "g"
+
+
+@pytest.mark.parametrize(
+    "line", ["condition target warded +5 ac for 2 rounds", "condition target dazed skips turn for 1 round"]
+)
+def test_a_guard_does_not_leave_the_gate_to_use_a_special_from_afar(line):
+    special = f'special = {{ name = "It", range = 8, do = "{line}" }}'
+    fight = first_turn(one("Ann", 'at = "f4"', special), one("Bea", 'at = "c4"', BOW), ORCS, ground=GATE)
+    assert fight["Ann"]["at"] in ("f4", "g4")
