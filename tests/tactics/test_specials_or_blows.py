@@ -1,8 +1,6 @@
 """When the autopilot gives up an attack, or a post, for a special."""
 
-import pytest
-
-from tests.tactics.test_foresight import BOW, first_turn, one, said
+from tests.tactics.test_foresight import BOW, FIELD, first_turn, one, said
 
 SHOVE = (
     'special = { name = "Shove", resist = "str dc 13", '
@@ -39,10 +37,15 @@ def test_an_archer_does_not_run_out_of_the_gate_to_throw_a_bomb():
     assert fight["Ann"]["at"] < "g"
 
 
-@pytest.mark.parametrize(
-    "line", ["condition target warded +5 ac for 2 rounds", "condition target dazed skips turn for 1 round"]
-)
-def test_a_guard_does_not_leave_the_gate_to_use_a_special_from_afar(line):
-    special = f'special = {{ name = "It", range = 8, do = "{line}" }}'
-    fight = first_turn(one("Ann", 'at = "f4"', special), one("Bea", 'at = "c4"', BOW), ORCS, ground=GATE)
-    assert fight["Ann"]["at"] in ("f4", "g4")
+def test_a_guard_does_not_leave_the_gate_to_stun_from_afar():
+    stun = 'special = { name = "Daze", range = 8, do = "condition target dazed skips turn for 3 rounds" }'
+    heroes = one("Ann", 'at = "f4"', stun), one("Bea", "count = 3", 'at = ["a3", "a4", "a5"]', BOW)
+    fight = first_turn(*heroes, one("Orc", "count = 3", 'at = ["g4", "h4", "i4"]', "speed = 3"), ground=GATE)
+    assert "Ann uses Daze" in said(fight) and fight["Ann"]["at"] == "f4"
+
+
+def test_a_swordsman_does_not_give_ground_to_bless_an_ally():
+    bless = 'special = { name = "Bless", range = 9, do = "condition target blessed +9 attack for 4 rounds" }'
+    heroes = one("Ann", 'at = "h4"', bless), one("Bea", 'at = "a4"', BOW, "attacks = 4")
+    fight = first_turn(*heroes, one("Troll", 'at = "j4"', "hp = 200", "speed = 3"), ground=FIELD)
+    assert "Ann uses Bless on Bea" in said(fight) and fight["Ann"]["at"] == "h4"
