@@ -49,3 +49,10 @@ def test_a_swordsman_does_not_give_ground_to_bless_an_ally():
     heroes = one("Ann", 'at = "h4"', bless), one("Bea", 'at = "a4"', BOW, "attacks = 4")
     fight = first_turn(*heroes, one("Troll", 'at = "j4"', "hp = 200", "speed = 3"), ground=FIELD)
     assert "Ann uses Bless on Bea" in said(fight) and fight["Ann"]["at"] == "h4"
+
+
+def test_a_turn_with_no_enemy_in_sight_does_not_stop_later_attacks_on_a_foe_like_oneself():
+    salve = 'special = { name = "Salve", do = "heal self 2" }'
+    hero = one("Ann", "ac = 23", "max_hp = 60", salve)
+    assert "Ann uses Salve" in said(first_turn(hero, one("Lurker", "hidden = true")))
+    assert "Ann attacks Knight" in said(first_turn(one("Ann"), one("Knight", "ac = 23")))

@@ -69,6 +69,9 @@ class Rating(Struct, frozen=True, gc=False):
     """The harm of the best way that is a shot."""
 
 
+HARMLESS = Rating((), 0, 1, 1, 0)
+
+
 class Arsenal:
     """The deeds that only do harm. All who have the same ones share one object, which is quick to look up by."""
 
@@ -110,6 +113,9 @@ def _profile(who: Someone) -> Profile:
 
 
 def rating_of(attacker: Someone, target: Someone) -> Rating:
+    if attacker is target or attacker.state != "up":
+        # The rules would refuse these, and the refusal would be kept for all who are alike.
+        return HARMLESS
     arsenal, takes = profile_of(attacker).arsenal, profile_of(target).takes
     return takes.get(arsenal) or takes.setdefault(arsenal, _rating(attacker, target))
 
@@ -125,7 +131,7 @@ def _rating(attacker: Someone, target: Someone) -> Rating:
             ways.append(Way(deed, impact.reach, impact.lands, blow, harm, is_attack))
     ways.sort(key=lambda way: -way.harm)
     if not ways:
-        return Rating((), 0, 1, 1, 0)
+        return HARMLESS
     shooting = next((way.harm for way in ways if way.reach >= SHOT), 0)
     return Rating(tuple(ways), ways[0].harm, ways[0].blow, ways[0].reach, shooting)
 
@@ -209,7 +215,7 @@ class Form(Struct, frozen=True, gc=False):
 
 def form_after(who: Someone, rival: Someone, what: Hashable, change: Callable[[], object]) -> Form:
     """`change` must roll no dice, and `what` must stand for all that bears on it besides `who`."""
-    key = Form, what, who.cache_key or cache_key(who), rival.cache_key or cache_key(rival)
+    key = Form, what, who.cache_key or cache_key(who), rival.cache_key or cache_key(rival), who is rival
     return recall(key) or cached(key, partial(_form_after, who, rival, change))
 
 

@@ -16,7 +16,7 @@ from msgspec import Struct
 from affray.fight.cache import recall
 from affray.fight.effect import EffectStep
 from affray.fight.health import heal, health_of
-from affray.tactics.ratings import Form, Impact, Rating, Someone, Way, form_after, profile_of, rating_of
+from affray.tactics.ratings import HARMLESS, Form, Impact, Rating, Someone, Way, form_after, profile_of, rating_of
 
 _LEAST = 0.02
 """Everyone is taken to do at least this much harm, so that the harmless can still be put in order."""
@@ -63,8 +63,11 @@ def standings_of(members: Sequence[Someone], opponent: Someone) -> list[Standing
     points = rules.health_rules.points if rules.health_rules else None
     for one in members:
         profile = recall(one.cache_key) or profile_of(one)
-        threat = (theirs.takes.get(profile.arsenal) or rating_of(one, opponent)).harm + _LEAST
-        takes = profile.takes.get(theirs.arsenal) or rating_of(opponent, one)
+        if one is opponent:
+            threat, takes = _LEAST, HARMLESS
+        else:
+            threat = (theirs.takes.get(profile.arsenal) or rating_of(one, opponent)).harm + _LEAST
+            takes = profile.takes.get(theirs.arsenal) or rating_of(opponent, one)
         left = points_left((points(one.sheet) if points else health_of(one)) + profile.spare_health, takes.blow)
         found.append(Standing(one, threat, takes, left, threat * (takes.harm + 1e-9) / left))
     return found
