@@ -188,7 +188,7 @@ def _verdict(forecast: Forecast, tally: Tally) -> str:
     if tally.wipeouts >= 0.05 * tally.fights:
         sentences.append(f"Nobody is left standing in {percent(tally.wipeouts / tally.fights)} of fights")
     if 0 < tally.fights <= 2 * tally.rounds.total():
-        sentences.append(f"Half are over by round {_round_that_ends(tally, tally.fights / 2)}")
+        sentences.append(f"Half are over by round {_round_when_won(tally, tally.fights / 2)}")
     fates = _fates(scenario, tally)
     now_up = {one.name for one in forecast.start.combatants if one.state == "up"}
     if likely := [name for name, drops, _ in fates if drops >= 0.5 and name in now_up]:
@@ -201,7 +201,7 @@ def _verdict(forecast: Forecast, tally: Tally) -> str:
     return ". ".join(sentences) + "."
 
 
-def _round_that_ends(tally: Tally, fights: float) -> int:
+def _round_when_won(tally: Tally, fights: float) -> int:
     """Return the round by which this many fights have been won."""
     so_far = 0
     for number, count in sorted(tally.rounds.items()):
@@ -215,7 +215,7 @@ def _chart(tally: Tally) -> list[tuple[str, ...]]:
     """Return the rows of a bar chart of the rounds in which fights end. The rare long fights share the last row."""
     if not tally.rounds:
         return []
-    first, usual = min(tally.rounds), _round_that_ends(tally, 0.97 * tally.rounds.total())
+    first, usual = min(tally.rounds), _round_when_won(tally, 0.97 * tally.rounds.total())
     width = ceil((usual - first + 1) / _CHART_ROWS)
     last = (usual - first) // width
     counts = Counter[int]()

@@ -78,7 +78,9 @@ def of_a_change(scales: Scales, who: Someone, form: Form, step: EffectStep) -> f
         impact_of_effect(one, who, who) for one in form.gained if one.lines and one.when in ("turn start", "turn end")
     ]
     each_turn = Impact(harm=sum(one.harm for one in acts), healing=sum(one.healing for one in acts)) if acts else None
-    return (_OF_A_CONDITION if form.deals else 1) * scales.change(who, form, each_turn, step=step)
+    worth = scales.change(who, form, each_turn, step=step)
+    is_still_up = form.deals is not None
+    return _OF_A_CONDITION * worth if is_still_up else worth
 
 
 def _try_lines(lines: tuple[str, ...], me: Someone, target: Someone) -> None:
@@ -109,6 +111,7 @@ def impact_of_effect(effect: Effect, me: Someone, target: Someone) -> Impact:
     if about.heals:
         key += tuple(health_on(one.sheet, play.rules, play.fight.house_rules) for one in (me, target))
     elif _most_blows(effect, play.rules) > 1:
+        # A second blow may find the target already fallen.
         key += health_on(target.sheet, play.rules, play.fight.house_rules)
     if effect.weapon is not None:
         key += (msgpack.encode((effect.weapon, [one for one in me.combatant.effects if one.when == "hit"])),)
@@ -123,7 +126,7 @@ def impact_of_effect(effect: Effect, me: Someone, target: Someone) -> Impact:
 
 
 def _most_blows(effect: Effect, rules: Any) -> int:
-    """Only a second blow can find the target already fallen. No target gets both `do` and `else`."""
+    """Return how many times the effect can harm one target. No target gets both `do` and `else`."""
     lines = max(about_lines(effect.do, rules).damages, about_lines(effect.otherwise, rules).damages)
     return lines + (effect.weapon is not None)
 

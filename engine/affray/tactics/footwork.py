@@ -14,7 +14,7 @@ from affray.tactics.worth import Plan
 
 RUN, _FLY = Gait(), Gait(fly=True)
 FLIGHT = "flight"
-"""What a forecast calls it, if nobody ever had a use for it."""
+"""The name of flying, in a forecast's list of what was never used."""
 _MOST_GOALS = 4
 _WHILE_RUNNING = 2
 """How many times safer it is to shoot on the run, for someone who cannot get clear in this turn but soon will."""

@@ -10,8 +10,10 @@ from affray.tactics.ratings import Someone, rating_of
 from affray.tactics.scales import Standing, most_urgent, standings_of
 from affray.tactics.stakes import raise_stakes
 
-_FOR_THE_IDLE, _WHILE_COMING = 0.2, 0.45
-"""An enemy is this much less urgent if they can reach nobody, or if they cannot yet."""
+_FOR_THE_IDLE = 0.2
+"""The share of their urgency that an enemy keeps, if they can reach nobody and will not come."""
+_WHILE_COMING = 0.45
+"""The same, if they are coming but can reach nobody in their next turn."""
 _WORTH_A_JOURNEY = 2
 """An enemy who is this many times as urgent as any other, for what their fall would end, is gone after."""
 

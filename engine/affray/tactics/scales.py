@@ -64,6 +64,7 @@ def standings_of(members: Sequence[Someone], opponent: Someone) -> list[Standing
     for one in members:
         profile = recall(one.cache_key) or profile_of(one)
         if one is opponent:
+            # The results that are kept are for someone else who is alike.
             threat, takes = _LEAST, HARMLESS
         else:
             threat = (theirs.takes.get(profile.arsenal) or rating_of(one, opponent)).harm + _LEAST

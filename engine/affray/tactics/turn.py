@@ -247,7 +247,7 @@ class Turn:
         if plan and plan.target:
             is_in_reach = self._is_in_reach(plan.target, plan.reach)
             move = footwork.move_for(plan.target, plan.reach, is_in_reach, self._keeps_back(plan.target))
-            could_wait = move and may_wait and plan.target in enemies
+            could_wait = may_wait and plan.target in enemies
             if move and could_wait and (plan.reach < SHOT or self._share_of_an_attack(plan, plan.target) < 1):
                 move = waiting.short_of_a_charge(footwork, move)
         elif enemies and not plan and not (may_wait and waiting.should_wait(footwork)):

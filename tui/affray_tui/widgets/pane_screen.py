@@ -148,14 +148,14 @@ class PaneScreen(Screen[None]):
             self._is_redraw_queued = True
             self.app.call_later(self.redraw)
 
-    def redraw_in(self, seconds: float, has_changed: Callable[[], bool] = lambda: True) -> None:
-        """For as long as nothing has changed, wait as long again."""
+    def redraw_on_change(self, seconds: float, has_changed: Callable[[], bool]) -> None:
+        """Call `has_changed` at this interval, and redraw once it returns True."""
 
         def look() -> None:
             if has_changed():
                 self.redraw_soon()
             else:
-                self.redraw_in(seconds, has_changed)
+                self.redraw_on_change(seconds, has_changed)
 
         if self._redraw_timer:
             self._redraw_timer.stop()

@@ -46,7 +46,7 @@ class FightController:
         self._foe_picker: FoePicker | None = None
         self.last_command = self._unfinished_command = ""
         self.command_line = LineEditor(seat.complete)
-        self.forecast = ForecastPanel(seat, screen.redraw_in, self.keymap.label("forecast"))
+        self.forecast = ForecastPanel(seat, screen.redraw_on_change, self.keymap.label("forecast"))
         log = LogPane(seat.log, self._marked_line_hint())
         self.board = Board(self.view, log, seat.handbook, self._click_combatant, self._click_square, screen.lay_out)
         self.refused_line: str | None = None

@@ -11,9 +11,11 @@ from affray_tui.panes.forecast import FIRST_POLL_SECONDS, POLL_SECONDS, forecast
 class ForecastPanel:
     """It opens as a full report. When play goes on, it collapses to one line, which stays up to date."""
 
-    def __init__(self, seat: Seat, redraw_in: Callable[[float, Callable[[], bool]], object], close_key: str) -> None:
+    def __init__(
+        self, seat: Seat, redraw_on_change: Callable[[float, Callable[[], bool]], object], close_key: str
+    ) -> None:
         self._seat = seat
-        self._redraw_in = redraw_in
+        self._redraw_on_change = redraw_on_change
         self._close_key = close_key
         self._mode: Literal["closed", "report", "line"] = "closed"
 
@@ -37,7 +39,7 @@ class ForecastPanel:
             return []
         forecast = self._seat.forecast()
         if forecast.running:
-            self._redraw_in(
+            self._redraw_on_change(
                 POLL_SECONDS if forecast.played else FIRST_POLL_SECONDS,
                 lambda: self._mode == "closed" or self._seat.forecast() != forecast,
             )
