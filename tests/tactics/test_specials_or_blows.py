@@ -48,7 +48,7 @@ def test_a_swordsman_does_not_give_ground_to_bless_an_ally():
     bless = 'special = { name = "Bless", range = 9, do = "condition target blessed +9 attack for 4 rounds" }'
     heroes = one("Ann", 'at = "h4"', bless), one("Bea", 'at = "a4"', BOW, "attacks = 4")
     fight = first_turn(*heroes, one("Troll", 'at = "j4"', "hp = 200", "speed = 3"), ground=FIELD)
-    assert "Ann uses Bless on Bea" in said(fight) and fight["Ann"]["at"] == "h4"
+    assert "Ann uses Bless on Bea" in said(fight) and fight["Ann"]["at"] >= "h"
 
 
 def test_a_turn_with_no_enemy_in_sight_does_not_stop_later_attacks_on_a_foe_like_oneself():

@@ -75,7 +75,7 @@ def _harmed_by(lines: tuple[str, ...], targets: str, board: Board) -> Squares:
     return sum(board.of(at) for at in every_square if any(areas.in_rectangle(one, at) for one in rectangles))
 
 
-def _never_closes_in(enemy: Someone, me: Someone) -> bool:
+def never_closes_in(enemy: Someone, me: Someone) -> bool:
     return KEEPS_AWAY in enemy.combatant.temperament and not rating_of(enemy, me).shooting
 
 
@@ -95,7 +95,7 @@ class Exposure:
             one.id: ground
             for one in enemies
             if (one.combatant.temperament or not (is_one_region and one.combatant.speed))
-            and (ground := board.places[one.combatant.at] if _never_closes_in(one, me) else ground_of(board, one))
+            and (ground := board.places[one.combatant.at] if never_closes_in(one, me) else ground_of(board, one))
             and not ground & here
         }
         """For each enemy who cannot come, the squares that they can stand on."""
@@ -195,4 +195,13 @@ class Exposure:
             if least < most:
                 is_busy = any(self.safest(enemy, board.of(at))[1] == most for at in board.each(self.friends))
                 avoided += (most - least) * (_WITH_OTHER_TARGETS if is_busy else 1)
-        return (1 + _RISK_ANYWHERE) / (1 - avoided / worst + _RISK_ANYWHERE) if worst else 1
+        return _times_safer(avoided, worst)
+
+    @property
+    def safety_without_chargers(self) -> float:
+        avoided = sum(rating_of(one, self._me).harm for one in self.chargers)
+        return _times_safer(avoided, sum(rating_of(one, self._me).harm for one in self._enemies))
+
+
+def _times_safer(avoided: float, worst: float) -> float:
+    return (1 + _RISK_ANYWHERE) / (1 - avoided / worst + _RISK_ANYWHERE) if worst else 1

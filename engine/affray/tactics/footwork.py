@@ -1,6 +1,7 @@
 """Where on the map a combatant should stand, once they know what they want to do."""
 
 from collections.abc import Sequence
+from math import sqrt
 
 from affray.fight import grid
 from affray.fight.board import Rings, Squares, board_of
@@ -16,8 +17,6 @@ RUN, _FLY = Gait(), Gait(fly=True)
 FLIGHT = "flight"
 """The name of flying, in a forecast's list of what was never used."""
 _MOST_GOALS = 4
-_WHILE_RUNNING = 2
-"""How many times safer it is to shoot on the run, for someone who cannot get clear in this turn but soon will."""
 _OUT_OF_REACH = 0.02
 """The share of its harm that an attack is worth, while it cannot be brought to bear."""
 
@@ -87,21 +86,24 @@ class Footwork:
             return clear
         return self._furthest(spots) if self._keeps_running else exposure.clear_of_the_worst(spots, exposure.chargers)
 
-    def safety(self, target: Someone | None, reach: int) -> float:
-        """Return how many times safer they could be with the target in reach, than where every enemy does their worst.
+    def safety(self, target: Someone, reach: int) -> float:
+        """Return the safety of the best square that has the target in reach."""
+        return self.safety_among(self.spots(target, reach), is_shooting=reach >= SHOT)
 
-        With no target, they stay where they are.
-        """
-        if self.is_shy and reach >= SHOT:
+    def safety_among(self, squares: Squares, is_shooting: bool) -> float:
+        """Return how many times safer the best of the squares is, than one where every enemy does their worst."""
+        if self.is_shy and is_shooting:
             return 1 / _OUT_OF_REACH
-        spots = self.spots(target, reach) if target and target is not self.me else self.here
-        safety = self.exposure.safety(spots) if spots else 1
-        return _WHILE_RUNNING if safety < _WHILE_RUNNING and reach >= SHOT and self._can_get_clear() else safety
+        safety = self.exposure.safety(squares) if squares else 1
+        if is_shooting and self._can_get_clear():
+            # They are not clear yet, so they get half of the benefit, as a ratio.
+            return max(safety, sqrt(self.exposure.safety_without_chargers))
+        return safety
 
     def _can_get_clear(self) -> bool:
-        """Return whether running would leave every enemy behind in a later turn, with no ally for them to turn on."""
+        """Return whether running would leave every charger behind in a later turn, with no ally for them to turn on."""
         exposure = self.exposure
-        if len(exposure.chargers) < len(self.enemies) or not self._keeps_running or exposure.friends & exposure.danger:
+        if not exposure.chargers or not self._keeps_running or exposure.friends & exposure.danger:
             return False
         return bool(ground_of(self.board, self.me) & ~exposure.danger)
 

@@ -18,7 +18,7 @@ from affray.tactics.outlook import Outlook, outlook_of
 from affray.tactics.ratings import Someone, profile_of
 from affray.tactics.scales import Scales, most_urgent, standings_of
 from affray.tactics.stakes import Stakes
-from affray.tactics.turn import Turn
+from affray.tactics.turn import next_plan
 from affray.tactics.worth import Plan, is_badly_hurt
 
 _MOST_COMMANDS = range(limits.ATTACKS + 8)
@@ -140,7 +140,7 @@ class Autopilot:
     def _noted(self, plan: Plan | None) -> Plan | None:
         if plan:
             self._done.append(plan.line)
-            self.attacks += plan.is_a_blow
+            self.attacks += plan.way is not None
             self.hopeful_deeds += plan.worth > 0 and (plan.target is not None or bool(plan.uses))
             if plan.uses:
                 self.used.add((self._play.actor.id, plan.uses))
@@ -155,7 +155,7 @@ class Autopilot:
         outlook = self._outlook(me)
         if FLEES in known.temperament and outlook.opposed and play.fight.step == "move" and is_badly_hurt(me):
             return Plan(0, f"out {named(me)} fled")
-        return Turn(me, outlook, self._done, self._careless and known.hero).next_plan()
+        return next_plan(me, outlook, self._done, self._careless and known.hero)
 
     def _judge(self, who: Someone) -> Judge | None:
         outlook = self._outlook(who)

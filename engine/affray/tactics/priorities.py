@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from affray.fight.temperament import answers_to, quarries
-from affray.tactics.exposure import Exposure
+from affray.tactics.exposure import Exposure, never_closes_in
 from affray.tactics.footwork import Footwork
 from affray.tactics.outlook import Outlook
 from affray.tactics.ratings import Someone, rating_of
@@ -14,6 +14,8 @@ _FOR_THE_IDLE = 0.2
 """The share of their urgency that an enemy keeps, if they can reach nobody and will not come."""
 _WHILE_COMING = 0.45
 """The same, if they are coming but can reach nobody in their next turn."""
+_FOR_THE_TIMID = 0.05
+"""The same, if they keep their distance and cannot shoot."""
 _WORTH_A_JOURNEY = 2
 """An enemy who is this many times as urgent as any other, for what their fall would end, is gone after."""
 
@@ -23,7 +25,7 @@ def weighed_enemies(me: Someone, outlook: Outlook, footwork: Footwork | None) ->
     if outlook.stakes:
         raise_stakes(enemies, outlook.stakes, outlook.allies)
     if footwork and enemies[1:] and (footwork.exposure.kept_off or enemies[0].takes.shooting):
-        shares = [_share_of_threat(footwork.exposure, one) for one in enemies]
+        shares = [_share_of_threat(footwork.exposure, one, me) for one in enemies]
         most = max(shares)
         for one, share in zip(enemies, shares, strict=True):
             if share < most:
@@ -33,9 +35,9 @@ def weighed_enemies(me: Someone, outlook: Outlook, footwork: Footwork | None) ->
     return enemies
 
 
-def _share_of_threat(exposure: Exposure, enemy: Standing) -> float:
+def _share_of_threat(exposure: Exposure, enemy: Standing, me: Someone) -> float:
     if exposure.is_idle(enemy.who):
-        return _FOR_THE_IDLE
+        return _FOR_THE_TIMID if never_closes_in(enemy.who, me) else _FOR_THE_IDLE
     return _WHILE_COMING if enemy.takes.shooting and exposure.is_still_coming(enemy.who) else 1
 
 

@@ -8,7 +8,7 @@ from affray.fight.board import Board, Squares
 from affray.fight.grid import Point
 from affray.tactics.exposure import squares_of
 from affray.tactics.footwork import RUN, Footwork, Move
-from affray.tactics.ratings import SHOT, rating_of
+from affray.tactics.ratings import SHOT, Someone, rating_of
 
 _MOST_POSTS = 8
 _CLEAR_GAIN = 1.25
@@ -25,6 +25,12 @@ def should_wait(footwork: Footwork) -> bool:
     return ours > _enemy_shooting(footwork) and _is_enemy_on_its_way(footwork)
 
 
+def should_leave_for_later(footwork: Footwork, enemy: Someone) -> bool:
+    """Return whether going to this enemy would bring them into a fight that others are about to start."""
+    exposure = footwork.exposure
+    return exposure.is_idle(enemy) and bool(exposure.chargers) and _can_chargers_come(footwork)
+
+
 def short_of_a_charge(footwork: Footwork, move: Move) -> Move:
     """Return a shorter move, if this one would let an enemy who is coming anyway strike before the whole side can."""
     board, danger = footwork.board, footwork.exposure.danger
@@ -38,9 +44,11 @@ def _enemy_shooting(footwork: Footwork) -> float:
 
 
 def _is_enemy_on_its_way(footwork: Footwork) -> bool:
+    return not footwork.exposure.side & footwork.exposure.danger and _can_chargers_come(footwork)
+
+
+def _can_chargers_come(footwork: Footwork) -> bool:
     board, exposure = footwork.board, footwork.exposure
-    if exposure.side & exposure.danger:
-        return False
     rings = board.rings(squares_of(board, exposure.chargers), "on foot", inf, until=exposure.side)
     return bool(rings[-1] & exposure.side)
 

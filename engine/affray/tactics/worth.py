@@ -1,4 +1,4 @@
-"""What each thing that a combatant could do is worth, other than a plain attack: aid, powers, stances and specials."""
+"""What each thing that a combatant could do is worth: blows, aid, powers, stances and specials."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import lru_cache, partial
@@ -25,6 +25,7 @@ from affray.tactics.ratings import (
     Impact,
     Rating,
     Someone,
+    Way,
     form_after,
     impact_of,
     perform,
@@ -44,8 +45,13 @@ class Plan(Struct, frozen=True, gc=False):
     attack: Deed | None = None
     then: "Plan | None" = None
     """The attack that a move is for."""
-    is_a_blow: bool = False
-    """It is an attack, or a power that only does harm."""
+    way: Way | None = None
+    """This is set for a blow, which is an attack or a power that only does harm. A blow's `worth` is just its harm."""
+
+
+def for_a_blow(target: Someone, way: Way) -> Plan:
+    deed = way.deed
+    return Plan(way.harm, deed.line(target), target, way.reach, deed.uses, deed if way.is_attack else None, way=way)
 
 
 def is_badly_hurt(who: Someone) -> bool:

@@ -1,0 +1,227 @@
+"""What a combatant could do at one moment of their turn, and which of it is worth the most."""
+
+from collections.abc import Collection, Iterator
+from operator import attrgetter, itemgetter
+
+from affray.fight.places import out_of_reach
+from affray.ruleset.tactics import Deed
+from affray.tactics import waiting, worth
+from affray.tactics.effect_worth import of_an_effect
+from affray.tactics.footwork import Footwork
+from affray.tactics.outlook import Outlook
+from affray.tactics.priorities import enemy_worth_a_journey, quarry_by_temperament, weighed_enemies
+from affray.tactics.ratings import SHOT, Rating, Someone, Way, profile_of, rating_of
+from affray.tactics.scales import Scales, Standing, most_urgent, standings_of
+from affray.tactics.worth import Plan
+
+_WORTH = attrgetter("worth")
+_FOR_STAYING = 1.15
+"""An attack that needs no move is preferred by this factor, so that nobody leaves a fight for one barely better."""
+
+
+class Choices:
+    """`done` has the commands that the turn has already given. With no map, `footwork` is None.
+
+    A method that takes `may_move` looks only at what is in reach now, unless that is true.
+    """
+
+    def __init__(
+        self, me: Someone, outlook: Outlook, done: Collection[str], is_careless: bool, footwork: Footwork | None
+    ) -> None:
+        self.me, self.outlook, self.is_careless = me, outlook, is_careless
+        known, self._fight = me.combatant, me.play.fight
+        self._done, self._footwork, self._profile = done, footwork, profile_of(me)
+        self._standings: list[Standing] | None = None
+        self._scales: Scales | None = None
+        can_use = (known.specials or known.items) and not (is_careless or known.hidden)
+        self._specials = [one for one in known.effects if one.when == "use" and one.is_ready] if can_use else ()
+        self.quarry = quarry_by_temperament(me, outlook.enemies) if known.temperament else None
+        """The enemy whom they go after before any other."""
+        if outlook.stakes and footwork and self._fight.step == "move" and not self.quarry:
+            self.quarry = enemy_worth_a_journey(self.enemies, footwork)
+
+    @property
+    def enemies(self) -> list[Standing]:
+        if self._standings is None:
+            if self.is_careless:
+                self._standings = standings_of(self.outlook.enemies, self.me)
+            else:
+                self._standings = weighed_enemies(self.me, self.outlook, self._footwork)
+        return self._standings
+
+    @property
+    def scales(self) -> Scales:
+        if self._scales is None:
+            # With no enemy in sight, the doer is measured against themselves.
+            me = self.me
+            self._scales = Scales(me, self.outlook.allies, self.enemies or standings_of([me], me))
+        return self._scales
+
+    @property
+    def may_wait(self) -> bool:
+        return self.me.is_hero and not (self.is_careless or self.quarry or self.outlook.faces_heroes)
+
+    @property
+    def has_only_blows(self) -> bool:
+        return not (self._specials or self._profile.others)
+
+    def is_in_reach(self, target: Someone | None, reach: int) -> bool:
+        return not (target and self._footwork and out_of_reach(self.me, target, reach))
+
+    def _can_get_at(self, target: Someone | None, reach: int, may_move: bool) -> bool:
+        if self.is_in_reach(target, reach):
+            return True
+        return bool(may_move and self._footwork and target and self._footwork.spots(target, reach))
+
+    def best_for_combat(self) -> Plan | None:
+        blow = self.best_blow(may_move=False)
+        return self.better_than(blow, may_move=False) or blow
+
+    def best_for(self, step: str, is_attacking: bool = False) -> Plan | None:
+        """Return the best plan for any step but combat."""
+        if not (self._specials or step in self._profile.others):
+            return None
+        plans = self._other_plans(step, is_attacking)
+        useful = [one for one in plans if one.worth > 0 and self.is_in_reach(one.target, one.reach)]
+        return max(useful, key=_WORTH) if useful else None
+
+    def best_blow(self, may_move: bool) -> Plan | None:
+        """Return the best attack, or power that only does harm."""
+        if self.outlook.helpless and (finishing := self._finishing_blow(may_move)):
+            return finishing
+        me, enemies, footwork = self.me, self.enemies, self._footwork
+        only_attacks, ranked = self._fight.attacks_made or self.is_careless, []
+        if enemies and not (footwork or self.quarry or only_attacks):
+            target = most_urgent(enemies)
+            return worth.for_a_blow(target.who, target.takes.ways[0]) if target.takes.ways else None
+        for place, standing in enumerate(enemies, me.id + self._fight.round):
+            enemy, urgency, rating = standing.who, standing.urgency, standing.takes
+            furthest, ways = 0, rating.ways
+            if footwork and may_move and ways[1:] and not self.is_careless:
+                ways = self._without_rash_ways(footwork, enemy, ways)
+            for way in ways:
+                # A weaker way is of use only for its longer reach.
+                if way.reach <= furthest or (only_attacks and not way.is_attack):
+                    continue
+                if self.is_careless and way.deed.uses and not way.deed.is_plain and rating.ways[1:]:
+                    continue
+                furthest, is_near = way.reach, not (footwork and out_of_reach(me, enemy, way.reach))
+                if self.is_careless:
+                    # They take a different enemy in each round.
+                    rank = float(is_near * len(enemies) + place % len(enemies))
+                else:
+                    rank = urgency * (way.harm + 1e-9) / (rating.harm + 1e-9) * (_FOR_STAYING if is_near else 1)
+                if is_near or may_move:
+                    ranked.append(((enemy is self.quarry, rank), is_near, enemy, way))
+        ranked.sort(key=itemgetter(0), reverse=True)
+        for _, is_near, enemy, way in ranked:
+            if is_near or (footwork and self._is_worth_going_to(footwork, enemy, way.reach)):
+                return worth.for_a_blow(enemy, way)
+        return None
+
+    def _is_worth_going_to(self, footwork: Footwork, enemy: Someone, reach: int) -> bool:
+        if not footwork.spots(enemy, reach):
+            return False
+        return not (reach < SHOT and self.may_wait and waiting.should_leave_for_later(footwork, enemy))
+
+    def _finishing_blow(self, may_move: bool) -> Plan | None:
+        blows = [(one, way) for one in self.outlook.helpless for way in rating_of(self.me, one).ways if way.is_attack]
+        near = [(one, way) for one, way in blows if self.is_in_reach(one, way.reach)]
+        for one, way in (*near, *blows):
+            if self._can_get_at(one, way.reach, may_move):
+                return worth.for_a_blow(one, way)
+        return None
+
+    def _without_rash_ways(self, footwork: Footwork, enemy: Someone, ways: tuple[Way, ...]) -> tuple[Way, ...]:
+        """Leave out the stronger ways, if a weaker one gains more in safety than it loses in harm."""
+        if all(way.reach <= ways[0].reach for way in ways):
+            return ways
+        worths = [way.harm * self.worth_of_safety(footwork.safety(enemy, way.reach)) for way in ways]
+        return ways[worths.index(max(worths)) :]
+
+    def worth_of_safety(self, safety: float) -> float:
+        """No square is safe from what an enemy's fall would end, such as a countdown."""
+        stake = max([one.stake for one in self.enemies], default=0)
+        return 1 / (stake + (1 - stake) / safety)
+
+    def better_than(self, blow: Plan | None, may_move: bool) -> Plan | None:
+        """Return the best special, power or first aid for the combat step, if it is worth more than the blow."""
+        outlook, profile = self.outlook, self._profile
+        has_others = self._specials or "combat" in profile.others
+        is_finishing = blow and blow.target and blow.target.state != "up"
+        if not (has_others or outlook.fallen) or self._fight.attacks_made or self.is_careless or is_finishing:
+            return None
+        others = [*self._other_plans("combat", may_move=may_move)] if has_others else []
+        for deed in profile.aid if outlook.fallen else ():
+            for one in outlook.fallen:
+                is_near = deed.reach is None or self._can_get_at(one, deed.reach, may_move)
+                if is_near and (aid := worth.for_first_aid(self.me, lambda: self.scales, deed, one)):
+                    others.append(aid)
+        if not others:
+            return None
+        least = self.worth_of(blow)
+        others.sort(key=_WORTH, reverse=True)
+        for other in others:
+            if other.worth <= least:
+                break
+            if self._can_get_at(other.target, other.reach, may_move):
+                return other
+        return None
+
+    def worth_of(self, plan: Plan | None) -> float:
+        """Return what the plan is worth on the scales. For a blow, the specials that a hit sets off count too."""
+        if not (plan and plan.way and plan.target):
+            return plan.worth if plan else 0
+        known, way = self.me.combatant, plan.way
+        total = self.scales.attack(plan.target, way)
+        for effect in known.effects if way.is_attack else ():
+            if effect.when == "hit" and effect.is_ready:
+                total += known.attacks * way.lands * of_an_effect(self.scales, effect, plan.target)
+        return total
+
+    @property
+    def worth_of_a_usual_blow(self) -> float:
+        """What their best blow would be worth, if the most urgent enemy were in its reach."""
+        enemy = most_urgent(self.enemies)
+        return self.worth_of(worth.for_a_blow(enemy.who, enemy.takes.ways[0])) if enemy.takes.ways else 0
+
+    def stance_or(self, plan: Plan | None, is_sole_target: bool) -> Plan | None:
+        """Enemies who have a choice of targets would go round a stance, so it is weighed only when they have none."""
+        is_of_use = bool(plan and plan.worth)
+        if not self._profile.stances or (is_of_use and not is_sole_target) or self._fight.attacks_made:
+            return plan
+        if not self.outlook.enemies or (plan and not (plan.attack and plan.target in self.outlook.enemies)):
+            return plan
+        best = max((self._for_themselves(deed, is_sole_target) for deed in self._profile.stances), key=_WORTH)
+        return best if best.worth > (self.worth_of(plan) if is_of_use else 0) else plan
+
+    def _other_plans(self, step: str, is_attacking: bool = False, may_move: bool = False) -> Iterator[Plan]:
+        outlook = self.outlook
+        for deed in self._profile.others.get(step, ()):
+            if self._was_given(deed.verb) or (self.is_careless and deed.uses):
+                continue
+            if deed.aim != "self":
+                targets = outlook.enemies if deed.aim == "enemy" else [*outlook.allies, *outlook.fallen]
+                if targets := worth.those_who_need(deed, targets):
+                    yield from worth.for_others(self.scales, deed, targets)
+            elif step != "free" or is_attacking:
+                yield self._for_themselves(deed, is_sole_target=False)
+        for effect in self._specials:
+            if effect.step != step or self._was_given(worth.command_for(self.me, effect)):
+                continue
+            if outlook.awaits_enemies and worth.is_kept_for_later(self.scales, effect):
+                continue
+            yield from worth.for_a_special(self.me, lambda: self.scales, effect)
+            if effect.area and may_move and self._footwork:
+                goals = self._footwork.ways_to_reach(outlook.enemies, worth.reach_of_an_area(effect))
+                yield from worth.for_an_area_after_a_move(lambda: self.scales, self.me, effect, goals)
+
+    def _was_given(self, start: str) -> bool:
+        """Each deed is done once in a turn, even if it takes no step."""
+        return bool(self._done) and any(line == start or line.startswith(f"{start} ") for line in self._done)
+
+    def _for_themselves(self, deed: Deed, is_sole_target: bool) -> Plan:
+        return worth.for_themselves(self.scales, deed, self._usable, is_sole_target)
+
+    def _usable(self, rating: Rating) -> float:
+        return self._footwork.usable(rating) if self._footwork and self.outlook.enemies else rating.harm

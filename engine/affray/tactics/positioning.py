@@ -1,0 +1,151 @@
+"""Chooses the move of a turn on a map, together with what the move is for.
+
+Where someone stands decides more fights than one special does. So the move is first chosen for their best blow, and
+is given up for anything else only if that is clearly better, with the safety of each square counted.
+"""
+
+from msgspec import Struct
+
+from affray.fight import grid
+from affray.fight.places import position
+from affray.tactics import waiting
+from affray.tactics.choices import Choices
+from affray.tactics.footwork import Footwork, Move
+from affray.tactics.priorities import enemies_to_approach
+from affray.tactics.ratings import SHOT, Someone, rating_of, trying
+from affray.tactics.worth import Plan
+
+_FOR_A_DETOUR = 1.2
+"""A plan that needs another square than a blow does must be worth this many times as much."""
+_FOR_A_MAIN_WEAPON = 2
+"""A shot that is worth this many blows is how they fight, so a blow has no say in where they stand."""
+_FOR_GETTING_READY = 0.6
+"""A turn that is spent on closing in, or on waiting to strike first, is worth this share of a blow."""
+
+
+class Placing(Struct, gc=False):
+    plan: Plan | None
+    move: Move | None
+    """None if they stay where they are."""
+    is_sole_target: bool = False
+    """Whether they hold a square where the enemy can attack nobody else."""
+
+
+class Positioning:
+    def __init__(self, choices: Choices, footwork: Footwork) -> None:
+        self._choices, self._footwork, self._me = choices, footwork, choices.me
+
+    def best(self) -> Placing:
+        choices = self._choices
+        blow = choices.best_blow(may_move=True)
+        other = choices.better_than(blow, may_move=True)
+        if other is None:
+            return self._placing_for(blow)
+        detour = self._placing_for(other)
+        if not choices.outlook.enemies or (_is_for_the_fallen(other) and not blow):
+            return detour
+        blows_worth = choices.worth_of(blow) if blow else choices.worth_of_a_usual_blow
+        if self._is_a_shot(other) and other.worth >= _FOR_A_MAIN_WEAPON * blows_worth:
+            return detour
+        usual = self._placing_for(blow)
+        if usual.move == detour.move:
+            return detour
+        least = blows_worth if blow else _FOR_GETTING_READY * blows_worth
+        enough = other.worth * self._safety(detour) / (_FOR_A_DETOUR * self._safety(usual))
+        if least <= enough and self._worth_after(usual.move) <= enough:
+            return detour
+        # They choose again when they get there.
+        return Placing(None, usual.move, usual.is_sole_target)
+
+    def _is_a_shot(self, plan: Plan | None) -> bool:
+        return bool(plan and plan.reach >= SHOT and plan.target in self._choices.outlook.enemies)
+
+    def _safety(self, placing: Placing) -> float:
+        footwork = self._footwork
+        square = footwork.board.of(placing.move[0]) if placing.move else footwork.here
+        return self._choices.worth_of_safety(footwork.safety_among(square, self._is_a_shot(placing.plan)))
+
+    def _worth_after(self, move: Move | None) -> float:
+        """Return the worth of the best thing but a blow that they could do after this move."""
+        if move and move[1].sprint:
+            return 0
+        with trying(self._me.play):
+            if move:
+                self._me.update(at=grid.square(move[0]))
+            return self._choices.worth_of(self._choices.better_than(None, may_move=False))
+
+    def _placing_for(self, plan: Plan | None) -> Placing:
+        choices, footwork = self._choices, self._footwork
+        move, is_sole_target = self._after_the_quarry(plan) or self._closing_in(plan), False
+        if move is None:
+            move = self._into_reach(plan) if plan else self._toward_the_enemy()
+            may_hold = choices.may_wait and not _is_for_the_fallen(plan)
+            if may_hold and (post := waiting.post(footwork, move and move[0])):
+                move, is_sole_target = post
+        if (self._me.play.fight.events or footwork.exposure.kept_off) and not choices.is_careless:
+            move = footwork.clear_of_hazards(move, plan, choices.may_wait)
+        return Placing(plan, self._unless_in_place(move), is_sole_target)
+
+    def _unless_in_place(self, move: Move | None) -> Move | None:
+        return move if move and move[0] != position(self._me) else None
+
+    def _after_the_quarry(self, plan: Plan | None) -> Move | None:
+        quarry = self._choices.quarry
+        if not quarry or (plan and plan.target is quarry):
+            return None
+        return self._unless_in_place(self._footwork.approach([quarry], self._reach_against(quarry)))
+
+    def _closing_in(self, plan: Plan | None) -> Move | None:
+        """Return a move toward the target, if the plan is a poor substitute for a blow that is out of reach."""
+        choices, footwork = self._choices, self._footwork
+        if not (plan and (enemy := plan.target) and (share := self._share_of_the_best_blow(plan)) < 1):
+            return None
+        best = rating_of(self._me, enemy).ways[0]
+        if choices.quarry not in (None, enemy) or not footwork.must_go_to(enemy, best.reach):
+            return None
+        if not choices.is_careless:
+            share *= choices.worth_of_safety(footwork.safety(enemy, plan.reach))
+        if share >= 1:
+            return None
+        # A sprint gives up this turn's plan, for a better blow in each of the turns that the enemy lasts.
+        turns = choices.scales.turns_to_fell(enemy, best)
+        return self._unless_in_place(footwork.approach([enemy], best.reach, may_sprint=(1 - share) * turns > share))
+
+    def _share_of_the_best_blow(self, plan: Plan) -> float:
+        """Return the harm of a blow, beside the most that they could do to its target. Any other plan counts as 1."""
+        if not (plan.way and plan.target and plan.target.state == "up"):
+            return 1
+        return (plan.way.harm + 1e-9) / (rating_of(self._me, plan.target).harm + 1e-9)
+
+    def _into_reach(self, plan: Plan) -> Move | None:
+        choices, target = self._choices, plan.target
+        if target is None:
+            return None
+        is_in_reach = choices.is_in_reach(target, plan.reach)
+        move = self._footwork.move_for(target, plan.reach, is_in_reach, self._keeps_back(target))
+        could_wait = move and choices.may_wait and target in choices.outlook.enemies
+        if move and could_wait and (plan.reach < SHOT or self._share_of_the_best_blow(plan) < 1):
+            return waiting.short_of_a_charge(self._footwork, move)
+        return move
+
+    def _keeps_back(self, target: Someone) -> bool:
+        """Someone who fights at close quarters does not give ground just to help an ally from afar."""
+        if self._choices.is_careless:
+            return False
+        is_helping = target.is_ally_of(self._me) and target.state == "up"
+        return not is_helping or any(one.takes.reach >= SHOT for one in self._choices.enemies)
+
+    def _toward_the_enemy(self) -> Move | None:
+        choices, footwork = self._choices, self._footwork
+        if not footwork.enemies or (choices.may_wait and waiting.should_wait(footwork)):
+            return None
+        goals = footwork.enemies if choices.is_careless else enemies_to_approach(footwork)
+        move = footwork.approach(goals, self._reach_against(goals[0]))
+        return waiting.short_of_a_charge(footwork, move) if move and choices.may_wait else move
+
+    def _reach_against(self, enemy: Someone) -> int:
+        return max([way.reach for way in rating_of(self._me, enemy).ways], default=1)
+
+
+def _is_for_the_fallen(plan: Plan | None) -> bool:
+    return bool(plan and plan.target and plan.target.state != "up")

@@ -1,0 +1,69 @@
+"""A special does not take anyone from the square that their weapon calls for, unless it is clearly better."""
+
+from tests.tactics.test_foresight import BOW, FIELD, first_turn, one, said
+
+BOMB = 'special = { name = "Bomb", area = "burst 1", range = 5, do = "damage target 4", uses = 1 }'
+BEA = one("Bea", 'at = "a4"', BOW)
+ORCS = one("Orc", "count = 2", 'at = ["h4", "j4"]', "hp = 60")
+
+
+def test_a_swordsman_goes_to_the_front_and_throws_a_bomb_from_there():
+    fight = first_turn(one("Ann", 'at = "d4"', BOMB), BEA, ORCS, ground=FIELD)
+    assert fight["Ann"]["at"] == first_turn(one("Ann", 'at = "d4"'), BEA, ORCS, ground=FIELD)["Ann"]["at"] != "d4"
+    assert "Ann uses Bomb" in said(fight)
+
+
+def test_a_spell_that_is_a_little_better_than_a_sword_does_not_keep_a_swordsman_from_the_front():
+    dart = 'special = { name = "Dart", range = 6, do = "damage target 6" }'
+    archers = one("Archer", "count = 2", 'at = ["h4", "j4"]', "hp = 60", BOW)
+    fight = first_turn(one("Ann", 'at = "a3"', dart), BEA, archers, ground=FIELD)
+    assert fight["Ann"]["at"] >= "g" and "Ann uses Dart" in said(fight)
+
+
+def test_a_spell_that_is_far_better_than_a_sword_is_cast_from_afar():
+    bolt = 'special = { name = "Bolt", range = 9, do = "damage target 12" }'
+    archers = one("Archer", "count = 2", 'at = ["h4", "j4"]', "hp = 60", BOW)
+    fight = first_turn(one("Ann", 'at = "a3"', bolt), BEA, archers, ground=FIELD)
+    assert fight["Ann"]["at"] == "a3" and "Ann uses Bolt" in said(fight)
+
+
+def test_a_small_blessing_does_not_keep_a_swordsman_from_closing_in():
+    bless = 'special = { name = "Bless", do = "condition target blessed +1 attack for 3 rounds" }'
+    foe = one("Orc", 'at = "p4"', "hp = 60", "speed = 3")
+    fight = first_turn(one("Ann", 'at = "a3"', bless), one("Bea", 'at = "a8"'), foe, ground=FIELD)
+    assert fight["Ann"]["at"] >= "h"
+
+
+def test_an_archer_who_can_outrun_the_chargers_does_not_stop_to_trade_blows_while_under_fire():
+    touch = 'special = { name = "Shock", do = "damage target 6", uses = 3 }'
+    chargers = one("Orc", "count = 2", 'at = ["b1", "b2"]', "speed = 5", "hp = 60")
+    foes = chargers, one("Archer", 'at = "p2"', "hp = 60", BOW.replace("12", "20"))
+    fight = first_turn(one("Ann", 'at = "a1"', "speed = 6", BOW, touch), *foes, ground=["." * 16] * 4)
+    assert "Ann uses Shock" not in said(fight) and fight["Ann"]["at"] >= "f"
+
+
+def test_a_foe_who_keeps_its_distance_still_summons_when_it_has_a_shot():
+    call = 'special = { name = "Call", do = "add Orc", uses = 2 }'
+    shaman = one("Shaman", 'at = "p4"', 'temperament = "keeps distance"', BOW, call)
+    fight = first_turn(
+        shaman, one("Ann", 'at = "e4"', "hp = 90", BOW), one("Orc", 'at = "p6"', "hp = 40"), ground=FIELD
+    )
+    assert "Shaman uses Call" in said(fight)
+
+
+def test_a_guard_in_reach_is_left_alone_while_another_enemy_is_on_its_way():
+    guard = one("Guard", 'at = "e1"', 'temperament = "holds post"')
+    fight = first_turn(one("Ann", 'at = "a4"'), guard, one("Orc", 'at = "p8"'), ground=FIELD)
+    assert "Ann attacks" not in said(fight)
+
+
+def test_a_guard_is_attacked_once_no_other_enemy_can_come():
+    guard = one("Guard", 'at = "e1"', 'temperament = "holds post"')
+    fight = first_turn(one("Ann", 'at = "a4"'), guard, one("Orc", 'at = "p8"'), ground=["........__......"] * 8)
+    assert "Ann attacks Guard" in said(fight)
+
+
+def test_an_enemy_who_will_never_come_or_shoot_is_left_until_after_one_who_is_only_out_of_range():
+    coward = one("Coward", 'at = "h1"', 'temperament = "keeps distance"', "hp = 12")
+    sentry = one("Sentry", 'at = "p8"', 'temperament = "holds post"', BOW.replace("12", "8"))
+    assert "Ann attacks Sentry" in said(first_turn(one("Ann", 'at = "a4"', BOW), coward, sentry, ground=FIELD))
