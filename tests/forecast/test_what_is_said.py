@@ -34,3 +34,11 @@ def test_half_of_the_fights_are_not_said_to_be_over_when_most_are_draws():
     pebble = 'special = { name = "Pebble", range = 9, resist = "dex dc 6", do = "damage target 20", uses = 1 }'
     result = forecast(one("Ann", 'at = "a1"', pebble), one("Orc", 'at = "e1"'), ground=["..__."])
     assert 15 < result["draws"] < 30 and "Half are over" not in result["verdict"]
+
+
+def test_a_verdict_mentions_draws_that_are_too_few_to_be_called_a_stalemate():
+    arrow = 'special = { name = "Arrow", range = 9, uses = 1, resist = "dex dc 15", do = "damage target 50" }'
+    result = forecast(one("Ann", 'at = "a1"', arrow), one("Orc", 'at = "e1"'), ground=["..__."])
+    assert 2 < result["draws"] < 15
+    assert f"Neither side can finish the other in {round(result['draws'] / 0.3)}% of fights" in result["verdict"]
+    assert "Neither side" not in forecast(one("Ann", 'at = "a1"'), ORCS)["verdict"]

@@ -51,10 +51,11 @@ def remembered(function: Callable[P, T]) -> Callable[P, T]:
 def cache_key(who: Fighter[Any]) -> bytes:
     """Return all that can bear on this combatant's rolls. The key is kept until the combatant changes."""
     if not who.cache_key:
-        play, held = who.play, who.combatant.conditions
-        conditions = held and [(one.name, one.modifiers, one.definition) for one in held]
+        play, known = who.play, who.combatant
+        conditions = known.conditions and [(one.name, one.modifiers, one.definition) for one in known.conditions]
         # Sheets can always be encoded, since saves hold them, but one with a dict cannot be hashed.
         sheet = play.rules.sheet_for_odds(who.sheet)
-        shared = who.state, who.combatant.hero, conditions, who.combatant.immune, who.combatant.attacks
+        at_will = known.specials and [one for one in known.specials if one.is_at_will]
+        shared = who.state, known.hero, conditions, known.immune, known.attacks, at_will
         who.cache_key = _encode((play.fight.rules, *play.fight.house_rules.values(), sheet, shared))
     return who.cache_key

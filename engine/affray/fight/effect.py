@@ -70,6 +70,12 @@ class Effect(Struct, frozen=True, omit_defaults=True):
         return self.is_charged and (self.uses is None or self.used < self.uses)
 
     @property
+    def is_at_will(self) -> bool:
+        """Whether it is a special that can take the combat step of every turn, with a target that its user picks."""
+        has_no_limit = self.uses is None and self.recharge is None
+        return has_no_limit and self.when == "use" and self.step == "combat" and not (self.area or self.targets)
+
+    @property
     def lines(self) -> tuple[str, ...]:
         return self.do + self.otherwise
 

@@ -16,7 +16,7 @@ from affray.forecast.simulation import ROUND_CAP, Scenario, Tally
 from affray.forecast.workers import Forecast
 from affray.ruleset.registry import load_rules, read_only_play
 from affray.ruleset.tactics import Tactics
-from affray.tactics.ratings import SHOT
+from affray.tactics.ratings import SHOT, profile_of
 from affray.views.model import ForecastView, Section
 
 _FIGHTS_FOR_A_GRADE = 30
@@ -101,7 +101,8 @@ def tactics(forecast: Forecast, tally: Tally) -> str:
     fallen = "Fallen heroes are finished off" if scenario.ruthless else "Nobody strikes the fallen"
     sentences = {
         "Everyone does what most weakens the other side, or strengthens their own.": True,
-        "Those who shoot keep out of reach.": ground and any(_can_shoot(own, one) for one in everyone),
+        "Those who shoot keep out of reach, unless they hit much harder from close by.": ground
+        and any(_can_shoot(own, one) for one in everyone),
         "Heroes hold a narrow place if that pays.": ground and scenario.heroes and board_of(ground).narrow(),
         "Nobody attacks the hidden, who are found once nothing else can happen.": any(
             one.combatant.hidden and one.state == "up" for one in everyone
@@ -121,7 +122,9 @@ def tactics(forecast: Forecast, tally: Tally) -> str:
 
 
 def _can_shoot(own: Tactics[Any], who: Fighter[Any]) -> bool:
-    return any(deed.aim == "enemy" and (deed.reach or 1) >= SHOT for deed in own.deeds(who))
+    reaches = [deed.reach for deed in own.deeds(who) if deed.aim == "enemy"]
+    reaches += [one.range for one in profile_of(who).arsenal.specials]
+    return any((reach or 1) >= SHOT for reach in reaches)
 
 
 def _unused(forecast: Forecast, tally: Tally) -> list[str]:
@@ -187,6 +190,8 @@ def _verdict(forecast: Forecast, tally: Tally) -> str:
             sentences.append("The autopilot misjudges this fight, so the party should beat the careless figure")
     if tally.wipeouts >= 0.05 * tally.fights:
         sentences.append(f"Nobody is left standing in {percent(tally.wipeouts / tally.fights)} of fights")
+    if not _is_stalemate(tally) and (undecided := tally.draws - tally.wipeouts) >= 0.05 * tally.fights:
+        sentences.append(f"Neither side can finish the other in {percent(undecided / tally.fights)} of fights")
     if 0 < tally.fights <= 2 * tally.rounds.total():
         sentences.append(f"Half are over by round {_round_when_won(tally, tally.fights / 2)}")
     fates = _fates(scenario, tally)

@@ -4,14 +4,17 @@ from collections.abc import Collection, Iterator
 from operator import attrgetter, itemgetter
 
 from affray.fight.places import out_of_reach
+from affray.ruleset.rule_set import rules_of
 from affray.ruleset.tactics import Deed
 from affray.tactics import waiting, worth
 from affray.tactics.effect_worth import of_an_effect
 from affray.tactics.footwork import Footwork
 from affray.tactics.outlook import Outlook
 from affray.tactics.priorities import enemy_worth_a_journey, quarry_by_temperament, weighed_enemies
-from affray.tactics.ratings import SHOT, Rating, Someone, Way, profile_of, rating_of
+from affray.tactics.ratings import SHOT, Rating, Way, profile_of, rating_of
 from affray.tactics.scales import Scales, Standing, most_urgent, standings_of
+from affray.tactics.special_text import command_for
+from affray.tactics.trials import Someone
 from affray.tactics.worth import Plan
 
 _WORTH = attrgetter("worth")
@@ -207,7 +210,7 @@ class Choices:
             elif step != "free" or is_attacking:
                 yield self._for_themselves(deed, is_sole_target=False)
         for effect in self._specials:
-            if effect.step != step or self._was_given(worth.command_for(self.me, effect)):
+            if effect.step != step or self._was_given(command_for(rules_of(self.me.play), effect.name)):
                 continue
             if outlook.awaits_enemies and worth.is_kept_for_later(self.scales, effect):
                 continue

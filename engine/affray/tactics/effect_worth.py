@@ -1,38 +1,22 @@
 """What a special or a condition is worth on one target, found by trying its lines."""
 
-from collections.abc import Callable, Hashable
-from functools import lru_cache, partial
-from typing import Any
+from collections.abc import Callable
+from functools import partial
 
-from msgspec import Struct, msgpack
+from msgspec import msgpack
 
 from affray.effects import aiming
 from affray.effects.dispatcher import dispatcher_of
-from affray.effects.lines import depends_on_the_moment, mentions, verb_of
-from affray.fight.cache import cache_key, cached
+from affray.effects.lines import verb_of
+from affray.fight.cache import cached
 from affray.fight.effect import Effect, EffectStep
-from affray.fight.health import health_on
-from affray.fight.odds import estimate, sample
-from affray.tactics.ratings import (
-    Form,
-    Impact,
-    Someone,
-    form_after,
-    trying,
-    unless_forbidden,
-)
+from affray.tactics.ratings import Form, form_after
 from affray.tactics.scales import Scales
+from affray.tactics.special_text import about_lines
+from affray.tactics.trials import Impact, Someone, impact_of_effect, once, trying
 
-_CHANGING = ("condition", "status", "clear", "out", "flee", "surrender", "kill")
-"""The verbs of the lines that change how someone fights, or whether they do."""
 _OF_A_CONDITION = 0.6
 """A condition counts for this share, since not every blow that it would change is struck."""
-
-
-def once(who: Someone, run: Callable[[], object]) -> None:
-    """Run something that is not expected to roll. If it does, its dice are always the same."""
-    with unless_forbidden():
-        sample(who.play, run)
 
 
 def of_an_effect(scales: Scales, effect: Effect, target: Someone) -> float:
@@ -102,71 +86,7 @@ def _changed_by(lines: tuple[str, ...], me: Someone, target: Someone, run: Calla
     return [play.fighters[who] for who in cached((lines, me.id, target.id, *everyone), find)]
 
 
-def impact_of_effect(effect: Effect, me: Someone, target: Someone) -> Impact:
-    """A forecast must not depend on what was cached before it, so the key holds all that bears on the result."""
-    play, about = me.play, about_lines(effect.lines, me.play.rules)
-    key: tuple[Hashable, ...] = effect.do, effect.otherwise, effect.resist, cache_key(target), me is target
-    if effect.weapon is not None or about.names_self or about.has_a_doer or "vs" in effect.resist.lower():
-        key += (cache_key(me),)
-    if about.heals:
-        key += tuple(health_on(one.sheet, play.rules, play.fight.house_rules) for one in (me, target))
-    elif _most_blows(effect, play.rules) > 1:
-        # A second blow may find the target already fallen.
-        key += health_on(target.sheet, play.rules, play.fight.house_rules)
-    if effect.weapon is not None:
-        key += (msgpack.encode((effect.weapon, [one for one in me.combatant.effects if one.when == "hit"])),)
-    if about.moment:
-        key += play.fight.map, me.id, target.id, *[(one.at, one.state) for one in play.fight.combatants]
-
-    def find() -> Impact:
-        with trying(play):
-            return Impact.of(estimate(play, partial(dispatcher_of(play).try_out, effect, me, [target])))
-
-    return cached(key, find)
-
-
-def _most_blows(effect: Effect, rules: Any) -> int:
-    """Return how many times the effect can harm one target. No target gets both `do` and `else`."""
-    lines = max(about_lines(effect.do, rules).damages, about_lines(effect.otherwise, rules).damages)
-    return lines + (effect.weapon is not None)
-
-
 def _definitions_key(me: Someone) -> int:
     definitions = me.play.fight.definitions
     # They are kept with their key, so that no other tuple can take their id.
     return cached((Effect, id(definitions)), lambda: (hash(msgpack.encode(definitions)), definitions))[0]
-
-
-class About(Struct, frozen=True):
-    """What can be told of some lines without playing them."""
-
-    changing: tuple[str, ...]
-    damages: int
-    self_harm: tuple[str, ...]
-    heals: bool
-    summons: bool
-    moment: bool
-    names_target: bool
-    names_self: bool
-    names_others: bool
-    has_a_doer: bool
-
-
-@lru_cache(maxsize=1024)
-def about_lines(lines: tuple[str, ...], rules: Any) -> About:
-    # A game's own command that nobody acts, such as one that gives temporary health, can only change a sheet.
-    changing = {*_CHANGING, *(command.verb for command in rules.commands if not (command.acted or command.own))}
-    verbs = [verb_of(line) for line in lines]
-    moment = any(map(depends_on_the_moment, lines))
-    return About(
-        tuple(line for line in lines if verb_of(line) in changing),
-        verbs.count("damage"),
-        tuple(line for line in lines if line.lower().startswith("damage self ")),
-        "heal" in verbs,
-        "add" in verbs,
-        moment,
-        any(mentions(line, "target") for line in lines),
-        any(mentions(line, "self") for line in lines),
-        moment or not all(mentions(line, "target") or mentions(line, "self") for line in lines),
-        not {"damage", "heal", "say", "remind", *changing}.issuperset(verbs),
-    )

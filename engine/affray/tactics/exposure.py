@@ -9,7 +9,8 @@ from affray.fight import areas
 from affray.fight.board import Board, Going, Squares
 from affray.fight.state import Fight
 from affray.fight.temperament import HOLDS, KEEPS_AWAY
-from affray.tactics.ratings import SHOT, Someone, rating_of
+from affray.tactics.ratings import SHOT, rating_of
+from affray.tactics.trials import Someone
 
 _RISK_ANYWHERE = 0.15
 """The share of an enemy's harm that counts even where they cannot reach, so that safety has a finite worth."""

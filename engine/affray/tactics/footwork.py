@@ -10,7 +10,8 @@ from affray.fight.places import others_squares, position
 from affray.fight.temperament import HOLDS, KEEPS_AWAY
 from affray.ruleset.movement import Gait, closest_to
 from affray.tactics.exposure import Exposure, ground_of, hazards_of
-from affray.tactics.ratings import SHOT, Rating, Someone
+from affray.tactics.ratings import SHOT, Rating
+from affray.tactics.trials import Someone
 from affray.tactics.worth import Plan
 
 RUN, _FLY = Gait(), Gait(fly=True)

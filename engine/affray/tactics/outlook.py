@@ -4,8 +4,8 @@ from msgspec import Struct
 
 from affray.effects.reinforcements import are_enemies_coming
 from affray.ruleset.rule_set import rules_of
-from affray.tactics.ratings import Someone
 from affray.tactics.stakes import Stake, Stakes
+from affray.tactics.trials import Someone
 
 
 class Outlook(Struct):

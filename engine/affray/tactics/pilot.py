@@ -15,9 +15,10 @@ from affray.fight.turns import pass_turn
 from affray.ruleset.rule_set import rules_of
 from affray.ruleset.tactics import Deed, Judge, Tactics, named
 from affray.tactics.outlook import Outlook, outlook_of
-from affray.tactics.ratings import Someone, profile_of
+from affray.tactics.ratings import profile_of
 from affray.tactics.scales import Scales, most_urgent, standings_of
 from affray.tactics.stakes import Stakes
+from affray.tactics.trials import Someone
 from affray.tactics.turn import next_plan
 from affray.tactics.worth import Plan, is_badly_hurt
 

@@ -12,7 +12,8 @@ from affray.tactics import waiting
 from affray.tactics.choices import Choices
 from affray.tactics.footwork import Footwork, Move
 from affray.tactics.priorities import enemies_to_approach
-from affray.tactics.ratings import SHOT, Someone, rating_of, trying
+from affray.tactics.ratings import SHOT, rating_of
+from affray.tactics.trials import Someone, trying
 from affray.tactics.worth import Plan
 
 _FOR_A_DETOUR = 1.2

@@ -6,9 +6,10 @@ from affray.fight.temperament import answers_to, quarries
 from affray.tactics.exposure import Exposure, never_closes_in
 from affray.tactics.footwork import Footwork
 from affray.tactics.outlook import Outlook
-from affray.tactics.ratings import Someone, rating_of
+from affray.tactics.ratings import rating_of
 from affray.tactics.scales import Standing, most_urgent, standings_of
 from affray.tactics.stakes import raise_stakes
+from affray.tactics.trials import Someone
 
 _FOR_THE_IDLE = 0.2
 """The share of their urgency that an enemy keeps, if they can reach nobody and will not come."""
@@ -38,7 +39,11 @@ def weighed_enemies(me: Someone, outlook: Outlook, footwork: Footwork | None) ->
 def _share_of_threat(exposure: Exposure, enemy: Standing, me: Someone) -> float:
     if exposure.is_idle(enemy.who):
         return _FOR_THE_TIMID if never_closes_in(enemy.who, me) else _FOR_THE_IDLE
-    return _WHILE_COMING if enemy.takes.shooting and exposure.is_still_coming(enemy.who) else 1
+    if not (enemy.takes.shooting and exposure.is_still_coming(enemy.who)):
+        return 1
+    # Someone who can shoot on the way is a threat already.
+    theirs = rating_of(enemy.who, me)
+    return max(_WHILE_COMING, theirs.shooting / (theirs.harm + 1e-9))
 
 
 def enemies_to_approach(footwork: Footwork) -> Sequence[Someone]:

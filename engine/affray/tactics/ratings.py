@@ -1,47 +1,22 @@
-"""What each deed would do to each target. It is found by trying the deed, and is kept for all who are alike."""
+"""How much each combatant can harm each other one. A rating is found once, and is kept for all who are alike."""
 
-from collections.abc import Callable, Hashable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Hashable
 from functools import partial
-from typing import Any
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from affray.base.errors import Refused, TooManyDice
-from affray.effects.dispatcher import dispatcher_of
+from affray.effects.aiming import reach_of
 from affray.fight.cache import cache_key, cached, recall
 from affray.fight.effect import Effect
-from affray.fight.health import health_on
-from affray.fight.odds import estimate
-from affray.fight.play import Fighter, Play
-from affray.fight.questions import Odds
-from affray.ruleset.guard import RuleSetFailed
 from affray.ruleset.rule_set import attack_command, rules_of
 from affray.ruleset.tactics import Deed
-
-Someone = Fighter[Any]
+from affray.tactics.special_text import command_for, is_like_a_weapon
+from affray.tactics.trials import Impact, Someone, impact_of, impact_of_effect, trying
 
 SHOT = 3
 """A reach of this many squares or more counts as shooting."""
 _TURNS_TO_SHAKE_OFF, _TURNS_WITH_NO_END = 2, 4
-
-
-class Impact(Struct, frozen=True, gc=False):
-    """What something does to one target, on average."""
-
-    works: float = 0
-    harm: float = 0
-    lands: float = 0
-    """The chance that it does any harm or healing."""
-    healing: float = 0
-    reach: int = 1
-
-    @classmethod
-    def of(cls, odds: Odds, reach: int = 1) -> "Impact":
-        works, mean = 1.0 if odds.hit is None else float(odds.hit), float(odds.mean)
-        lands = float(sum(chance for amount, chance in odds.amounts.items() if amount))
-        return cls(works, mean if odds.unit == "damage" else 0, lands, mean if odds.unit == "healing" else 0, reach)
 
 
 class Way(Struct, frozen=True, gc=False):
@@ -73,10 +48,13 @@ HARMLESS = Rating((), 0, 1, 1, 0)
 
 
 class Arsenal:
-    """The deeds that only do harm. All who have the same ones share one object, which is quick to look up by."""
+    """The deeds that only do harm, and the specials that are like weapons.
 
-    def __init__(self, deeds: tuple[Deed, ...]) -> None:
-        self.deeds = deeds
+    All who have the same ones share one object, which is quick to look up by.
+    """
+
+    def __init__(self, deeds: tuple[Deed, ...], specials: tuple[Effect, ...]) -> None:
+        self.deeds, self.specials = deeds, specials
 
 
 class Profile(Struct, frozen=True, gc=False):
@@ -96,9 +74,9 @@ def profile_of(who: Someone) -> Profile:
 
 
 def _profile(who: Someone) -> Profile:
-    tactics, fight = rules_of(who.play).tactics, who.play.fight
+    rules, fight = rules_of(who.play), who.play.fight
     harmful, aid, stances, others = [], [], [], dict[str, tuple[Deed, ...]]()
-    for deed in tactics.deeds(who):
+    for deed in rules.tactics.deeds(who):
         if deed.step == "combat" and deed.aim == "enemy" and not deed.gives:
             harmful.append(deed)
         elif deed.aim == "fallen":
@@ -107,9 +85,10 @@ def _profile(who: Someone) -> Profile:
             stances.append(deed)
         else:
             others[deed.step] = (*others.get(deed.step, ()), deed)
-    own = who.combatant.attacks if all(deed.same_for for deed in harmful) else cache_key(who)
-    arsenal = cached((Arsenal, fight.rules, own, *harmful), partial(Arsenal, tuple(harmful)))
-    return Profile(arsenal, tactics.spare_health(who), tuple(aid), tuple(stances), others)
+    specials = tuple(one for one in who.combatant.specials if is_like_a_weapon(one, rules))
+    own = who.combatant.attacks if all(deed.same_for for deed in harmful) and not specials else cache_key(who)
+    arsenal = cached((Arsenal, fight.rules, own, *harmful), partial(Arsenal, tuple(harmful), specials))
+    return Profile(arsenal, rules.tactics.spare_health(who), tuple(aid), tuple(stances), others)
 
 
 def rating_of(attacker: Someone, target: Someone) -> Rating:
@@ -120,10 +99,23 @@ def rating_of(attacker: Someone, target: Someone) -> Rating:
     return takes.get(arsenal) or takes.setdefault(arsenal, _rating(attacker, target))
 
 
+def _impacts(attacker: Someone, target: Someone) -> list[tuple[Deed, Impact]]:
+    arsenal = profile_of(attacker).arsenal
+    found = [(deed, impact_of(attacker, target, deed)) for deed in arsenal.deeds]
+    for effect in arsenal.specials:
+        with trying(attacker.play):
+            # A rating serves all who are alike, so it leaves out whatever their hits set off.
+            attacker.update(specials=(), items=())
+            impact = impact_of_effect(effect, attacker, target)
+        deed = Deed(command_for(rules_of(attacker.play), effect.name), reach=reach_of(effect), uses=effect.name)
+        found.append((deed, replace(impact, reach=reach_of(effect))))
+    return found
+
+
 def _rating(attacker: Someone, target: Someone) -> Rating:
     command, ways = attack_command(rules_of(attacker.play)), []
-    for deed in profile_of(attacker).arsenal.deeds:
-        impact, is_attack = impact_of(attacker, target, deed), command is not None and deed.verb == command.verb
+    for deed, impact in _impacts(attacker, target):
+        is_attack = command is not None and deed.verb == command.verb
         # An attack is kept even if it seems useless, since a sample can miss a rare hit.
         if impact.reach and (impact.harm or is_attack):
             harm = impact.harm * (attacker.combatant.attacks if is_attack else 1)
@@ -134,71 +126,6 @@ def _rating(attacker: Someone, target: Someone) -> Rating:
         return HARMLESS
     shooting = next((way.harm for way in ways if way.reach >= SHOT), 0)
     return Rating(tuple(ways), ways[0].harm, ways[0].blow, ways[0].reach, shooting)
-
-
-def impact_of(me: Someone, target: Someone, deed: Deed) -> Impact:
-    """Return what the deed would do, from any distance. If the rules refuse it, its reach is 0."""
-    if deed.aim != "enemy":
-        return _impact(me, target, deed)
-    # A game's own summary of a target serves more targets, but takes longer to make than their key.
-    key = Impact, deed, None if deed.same_for else cache_key(me), cache_key(target)
-    return recall(key) or cached(key, partial(_impact, me, target, deed))
-
-
-def _impact(me: Someone, target: Someone, deed: Deed) -> Impact:
-    play = me.play
-    if deed.aim == "enemy" and (chance := rules_of(play).tactics.chance_to_hit(me, target, deed)) is not None:
-        return Impact(chance, chance, chance, reach=deed.reach or 1)
-
-    def find() -> Impact:
-        reaches, odds = list[int](), None
-        with unless_forbidden(), trying(play), play.meanwhile(reaches=reaches):
-            play.rewind(replace(play.fight, has_effects=False))
-            odds = estimate(play, partial(perform, me, deed.line(target)))
-        if odds is None:
-            return Impact(reach=0)
-        found = Impact.of(odds, deed.reach or min(reaches, default=1))
-        # A game that counts no damage is taken to do 1 with each hit.
-        is_uncounted = deed.aim == "enemy" and not odds.unit and odds.hit and not deed.gives
-        return replace(found, harm=found.works, lands=found.works) if is_uncounted else found
-
-    house_rules = play.fight.house_rules
-    if deed.aim != "enemy":
-        theirs: Hashable = cache_key(target), me is target, health_on(target.sheet, play.rules, house_rules)
-    elif narrowed := rules_of(play).tactics.as_a_target(target):
-        theirs = narrowed, target.state, target.combatant.immune, play.fight.rules, *house_rules.values()
-    else:
-        theirs = cache_key(target)
-    return cached((deed, None if deed.same_for else cache_key(me), theirs), find)
-
-
-def perform(who: Someone, line: str) -> None:
-    """Have them give a command that takes no step."""
-    play = who.play
-    with play.meanwhile(out_of_turn=who.id, before=play.before, acting=who.id, action_of=who.id, forced=False):
-        dispatcher_of(play).run_alone(play, line)
-
-
-@contextmanager
-def unless_forbidden() -> Iterator[None]:
-    """Leave the block if a rule forbids what it does. A fault that the GM could mend is still reported."""
-    try:
-        yield
-    except (RuleSetFailed, TooManyDice):
-        raise
-    except Refused:
-        pass
-
-
-@contextmanager
-def trying(play: Play[Any]) -> Iterator[None]:
-    """Take back whatever the block does."""
-    fight = play.fight
-    with play.meanwhile(events=[], narrating=False, scored=None, roster_changes=play.roster_changes):
-        try:
-            yield
-        finally:
-            play.rewind(fight)
 
 
 class Form(Struct, frozen=True, gc=False):

@@ -16,7 +16,8 @@ from msgspec import Struct
 from affray.fight.cache import recall
 from affray.fight.effect import EffectStep
 from affray.fight.health import heal, health_of
-from affray.tactics.ratings import HARMLESS, Form, Impact, Rating, Someone, Way, form_after, profile_of, rating_of
+from affray.tactics.ratings import HARMLESS, Form, Rating, Way, form_after, profile_of, rating_of
+from affray.tactics.trials import Impact, Someone
 
 _LEAST = 0.02
 """Everyone is taken to do at least this much harm, so that the harmless can still be put in order."""

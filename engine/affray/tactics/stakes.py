@@ -15,9 +15,11 @@ from affray.fight.cache import cache_key, cached
 from affray.fight.conditions import stopping_condition
 from affray.fight.effect import Effect
 from affray.fight.health import harm, health_of, health_on
-from affray.tactics.effect_worth import about_lines, of_an_effect, once
-from affray.tactics.ratings import SHOT, Someone, profile_of, rating_of, trying
+from affray.tactics.effect_worth import of_an_effect
+from affray.tactics.ratings import SHOT, profile_of, rating_of
 from affray.tactics.scales import Scales, Standing, standings_of
+from affray.tactics.special_text import about_lines
+from affray.tactics.trials import Someone, once, trying
 from affray.tactics.worth import for_others
 
 _FOR_A_SUMMONS = 1.7

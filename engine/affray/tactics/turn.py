@@ -8,7 +8,7 @@ from affray.tactics.choices import Choices
 from affray.tactics.footwork import FLIGHT, Footwork, move_line
 from affray.tactics.outlook import Outlook
 from affray.tactics.positioning import Positioning
-from affray.tactics.ratings import Someone
+from affray.tactics.trials import Someone
 from affray.tactics.worth import Plan
 
 

@@ -8,7 +8,8 @@ from affray.fight.board import Board, Squares
 from affray.fight.grid import Point
 from affray.tactics.exposure import squares_of
 from affray.tactics.footwork import RUN, Footwork, Move
-from affray.tactics.ratings import SHOT, Someone, rating_of
+from affray.tactics.ratings import SHOT, rating_of
+from affray.tactics.trials import Someone
 
 _MOST_POSTS = 8
 _CLEAR_GAIN = 1.25

@@ -1,15 +1,13 @@
 """What each thing that a combatant could do is worth: blows, aid, powers, stances and specials."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from functools import lru_cache, partial
+from functools import partial
 from math import inf
 from operator import itemgetter
-from typing import Any
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from affray.base.text import quoted
 from affray.effects import aiming, aims
 from affray.fight import grid
 from affray.fight.cache import cache_key, cached, recall
@@ -18,21 +16,13 @@ from affray.fight.grid import Point
 from affray.fight.health import health_on, immunities
 from affray.fight.odds import estimate
 from affray.ruleset import conditions
-from affray.ruleset.rule_set import RuleSet, rules_of
+from affray.ruleset.rule_set import rules_of
 from affray.ruleset.tactics import Deed
-from affray.tactics.effect_worth import about_lines, of_a_change, of_a_summons, of_an_effect, of_its_cost, once
-from affray.tactics.ratings import (
-    Impact,
-    Rating,
-    Someone,
-    Way,
-    form_after,
-    impact_of,
-    perform,
-    trying,
-    unless_forbidden,
-)
+from affray.tactics.effect_worth import of_a_change, of_a_summons, of_an_effect, of_its_cost
+from affray.tactics.ratings import Rating, Way, form_after
 from affray.tactics.scales import Scales
+from affray.tactics.special_text import about_lines, command_for
+from affray.tactics.trials import Impact, Someone, impact_of, once, perform, trying, unless_forbidden
 
 
 class Plan(Struct, frozen=True, gc=False):
@@ -120,15 +110,6 @@ def for_themselves(scales: Scales, deed: Deed, usable: Callable[[Rating], float]
     return Plan(worth, line, uses=deed.uses)
 
 
-def command_for(me: Someone, effect: Effect) -> str:
-    return _command_for(rules_of(me.play), effect.name)
-
-
-@lru_cache(maxsize=1024)
-def _command_for(rules: RuleSet[Any], name: str) -> str:
-    return f"{'special' if any(command.verb == 'use' for command in rules.commands) else 'use'} {quoted(name)}"
-
-
 def is_kept_for_later(scales: Scales, effect: Effect) -> bool:
     """With more enemies to come, the last use of a special is not spent on those who are no danger."""
     is_last = effect.uses is not None and effect.uses - effect.used == 1
@@ -155,7 +136,7 @@ def for_a_special(me: Someone, scales: Callable[[], Scales], effect: Effect) -> 
     """Yield the best plan for an area, which is aimed from where they stand, or else a plan for each target."""
     about, command, worths, plans = (
         about_lines(effect.lines, me.play.rules),
-        command_for(me, effect),
+        command_for(rules_of(me.play), effect.name),
         dict[int, float](),
         [],
     )
