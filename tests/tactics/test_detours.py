@@ -1,5 +1,7 @@
 """A special does not take anyone from the square that their weapon calls for, unless it is clearly better."""
 
+import pytest
+
 from tests.tactics.test_foresight import BOW, FIELD, first_turn, one, said
 
 BOMB = 'special = { name = "Bomb", area = "burst 1", range = 5, do = "damage target 4", uses = 1 }'
@@ -14,14 +16,14 @@ def test_a_swordsman_goes_to_the_front_and_throws_a_bomb_from_there():
 
 
 def test_a_spell_that_is_a_little_better_than_a_sword_does_not_keep_a_swordsman_from_the_front():
-    dart = 'special = { name = "Dart", range = 6, do = "damage target 6" }'
+    dart = 'special = { name = "Dart", range = 6, do = "damage target 6", uses = 3 }'
     archers = one("Archer", "count = 2", 'at = ["h4", "j4"]', "hp = 60", BOW)
     fight = first_turn(one("Ann", 'at = "a3"', dart), BEA, archers, ground=FIELD)
     assert fight["Ann"]["at"] >= "g" and "Ann uses Dart" in said(fight)
 
 
 def test_a_spell_that_is_far_better_than_a_sword_is_cast_from_afar():
-    bolt = 'special = { name = "Bolt", range = 9, do = "damage target 12" }'
+    bolt = 'special = { name = "Bolt", range = 9, do = "damage target 12", uses = 3 }'
     archers = one("Archer", "count = 2", 'at = ["h4", "j4"]', "hp = 60", BOW)
     fight = first_turn(one("Ann", 'at = "a3"', bolt), BEA, archers, ground=FIELD)
     assert fight["Ann"]["at"] == "a3" and "Ann uses Bolt" in said(fight)
@@ -67,3 +69,12 @@ def test_an_enemy_who_will_never_come_or_shoot_is_left_until_after_one_who_is_on
     coward = one("Coward", 'at = "h1"', 'temperament = "keeps distance"', "hp = 12")
     sentry = one("Sentry", 'at = "p8"', 'temperament = "holds post"', BOW.replace("12", "8"))
     assert "Ann attacks Sentry" in said(first_turn(one("Ann", 'at = "a4"', BOW), coward, sentry, ground=FIELD))
+
+
+@pytest.mark.parametrize(("damage", "weapon"), [("2d6+2", "Bow"), ("4d6+2", "Maul")])
+def test_an_archer_with_allies_joins_the_melee_only_for_a_much_stronger_blow(damage, weapon):
+    bow = 'weapon = { name = "Bow", damage = "1d8+3", bonus = 5, range = 12 }'
+    maul = f'weapons = [{{ name = "Maul", damage = "{damage}", bonus = 5 }}]'
+    heroes = one("Ann", 'at = "b2"', bow, maul), one("Bea", 'at = "e2"')
+    fight = first_turn(*heroes, one("Orc", 'at = "f2"', "hp = 60"), ground=["." * 8] * 3)
+    assert f"Ann attacks Orc with {weapon}" in said(fight)

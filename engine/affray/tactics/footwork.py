@@ -18,6 +18,8 @@ RUN, _FLY = Gait(), Gait(fly=True)
 FLIGHT = "flight"
 """The name of flying, in a forecast's list of what was never used."""
 _MOST_GOALS = 4
+_FOR_THE_BACK_ROW = 1.25
+"""Shooting from behind allies is this much safer than one turn shows, since enemies mostly fight whoever is nearest."""
 _OUT_OF_REACH = 0.02
 """The share of its harm that an attack is worth, while it cannot be brought to bear."""
 
@@ -89,7 +91,8 @@ class Footwork:
 
     def safety(self, target: Someone, reach: int) -> float:
         """Return the safety of the best square that has the target in reach."""
-        return self.safety_among(self.spots(target, reach), is_shooting=reach >= SHOT)
+        safety = self.safety_among(self.spots(target, reach), is_shooting=reach >= SHOT)
+        return _FOR_THE_BACK_ROW * safety if reach >= SHOT and self.exposure.friends else safety
 
     def safety_among(self, squares: Squares, is_shooting: bool) -> float:
         """Return how many times safer the best of the squares is, than one where every enemy does their worst."""
@@ -170,12 +173,12 @@ class Footwork:
     def usable(self, rating: Rating) -> float:
         """Return the most harm that these ways could do in the next turn, if the enemy stayed or charged.
 
-        Harm that can be done in safety counts for more, if they can stay ahead of every charger.
+        Harm that can be done in safety counts for more.
         """
         for way in rating.ways:
             near = next((one for one in self.enemies if self.spots(one, way.reach)), None)
             if near or self.here & self.exposure.danger:
-                safety = self.safety(near, way.reach) if near and self._keeps_running else 1
+                safety = self.safety(near, way.reach) if near else 1
                 return max(way.harm * safety, _OUT_OF_REACH * rating.harm)
         return _OUT_OF_REACH * rating.harm
 
