@@ -40,8 +40,14 @@ def test_an_archer_who_can_outrun_the_chargers_does_not_stop_to_trade_blows_whil
     touch = 'special = { name = "Shock", do = "damage target 6", uses = 3 }'
     chargers = one("Orc", "count = 2", 'at = ["b1", "b2"]', "speed = 5", "hp = 60")
     foes = chargers, one("Archer", 'at = "p2"', "hp = 60", BOW.replace("12", "20"))
-    fight = first_turn(one("Ann", 'at = "a1"', "speed = 6", BOW, touch), *foes, ground=["." * 16] * 4)
+    fight = first_turn(one("Ann", 'at = "a1"', BOW, touch), *foes, ground=["." * 16] * 4)
     assert "Ann uses Shock" not in said(fight) and fight["Ann"]["at"] >= "f"
+
+
+def test_a_quick_swordsman_does_not_run_about_with_a_sling_where_there_is_no_room_to_get_clear():
+    sling = 'weapons = [{ name = "Sling", damage = "1d6", bonus = 5, range = 8 }]'
+    fight = first_turn(one("Ann", 'at = "c2"', sling), one("Orc", 'at = "d2"', "speed = 6"), ground=["." * 12] * 3)
+    assert "Ann attacks Orc with Sword" in said(fight)
 
 
 def test_a_foe_who_keeps_its_distance_still_summons_when_it_has_a_shot():

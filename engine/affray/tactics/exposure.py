@@ -41,13 +41,17 @@ def _within_reach(board: Board, ground: Squares, reach: int) -> Squares:
     return ground
 
 
+def _going_of(who: Someone) -> Going:
+    return "on foot" if who.play.rules.cannot_fly(who) else "flying"
+
+
 def ground_of(board: Board, who: Someone) -> Squares:
     """Return every square that they could ever move to."""
     known = who.combatant
     here = board.places[known.at]
     if HOLDS in known.temperament or not known.speed:
         return here
-    for region in _regions(board, "on foot" if who.play.rules.cannot_fly(who) else "flying"):
+    for region in _regions(board, _going_of(who)):
         if region & here:
             return region
     return here
@@ -140,6 +144,15 @@ class Exposure:
             run = 2 * max([one.combatant.speed for one in chargers], default=0)
             self._danger = _within_a_charge(board, squares_of(board, chargers), run, self.friends)
         return self._danger
+
+    @property
+    def has_room_to_run(self) -> bool:
+        """Whether two runs would reach a square that no charger could attack after two of theirs."""
+        board, chargers = self._board, self.chargers
+        run = 2 * max(one.combatant.speed for one in chargers)
+        danger = _within_a_charge(board, squares_of(board, chargers), 2 * run, self.friends)
+        # Rings count half squares.
+        return bool(sum(board.rings(self._here, _going_of(self._me), 4 * self._me.combatant.speed)) & ~danger)
 
     def is_idle(self, enemy: Someone) -> bool:
         """Return whether the enemy can do nothing until someone comes to them."""

@@ -109,7 +109,7 @@ class Footwork:
         exposure = self.exposure
         if not exposure.chargers or not self._keeps_running or exposure.friends & exposure.danger:
             return False
-        return bool(ground_of(self.board, self.me) & ~exposure.danger)
+        return self.exposure.has_room_to_run
 
     def clear_of_hazards(self, move: Move | None, plan: Plan | None, may_wait: bool) -> Move | None:
         """If the move ends where an event or an idle enemy would do harm, return the nearest that does not.
