@@ -43,7 +43,8 @@ class Positioning:
         if other is None:
             return self._placing_for(blow)
         detour = self._placing_for(other)
-        if not choices.outlook.enemies or (_is_for_the_fallen(other) and not blow):
+        # Only someone who shoots has a safer square to give up for first aid.
+        if not choices.outlook.enemies or (_is_for_the_fallen(other) and not self._is_a_shot(blow)):
             return detour
         blows_worth = choices.worth_of(blow) if blow else choices.worth_of_a_usual_blow
         if self._is_a_shot(other) and other.worth >= _FOR_A_MAIN_WEAPON * blows_worth:
