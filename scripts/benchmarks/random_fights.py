@@ -1,0 +1,87 @@
+"""Small fights on maps, made from a seed, in which the first hero can be given one more option."""
+
+import random
+
+_MAPS = (
+    ["." * 16] * 8,
+    [".........", "....#....", ".........", "..#......", "........."],
+    ["......__......"] * 6 + ["." * 14],
+    ["......#......."] * 2 + ["." * 14] + ["......#......."] * 3,
+    ["...~~~~~~~~..."] * 6,
+    ["." * 22] * 3,
+    ["." * 12, "..##...##...", "..##...##...", "." * 12, "..##...##...", "." * 12],
+)
+_USUAL_HARM = {"grit": 1, "destiny": 1, "bs": 3, "d20": 4}
+_SPARE_WEAPONS = {
+    "grit": ('anything = "katana"', 'anything = { name = "Sling", blunt = 1, range = 8 }'),
+    "d20": (
+        'weapons = [{ name = "Maul", bonus = 5, damage = "2d6+3" }]',
+        'weapons = [{ name = "Sling", bonus = 4, damage = "1d4", range = 8 }]',
+    ),
+}
+_SMALL, _USUAL, _BIG = range(3)
+
+
+def _sheet(rules: str, size: int, shoots: bool) -> str:
+    weapon = 'weapon = { name = "Bow", range = 10,' if shoots else 'weapon = { name = "Sword",'
+    if rules == "d20":
+        return f'hp = {(8, 18, 40)[size]}\nac = 13\n{weapon} bonus = 5, damage = "{("1d6", "1d8+2", "2d6+3")[size]}" }}'
+    if rules == "bs":
+        return f'hp = {(7, 16, 34)[size]}\n{weapon} damage = "{size + 1}d(6-1)" }}'
+    if rules == "grit":
+        body = ("minion = true", "", 'grit = "d4"\narmor = "mail"')[size]
+        return f"{body}\n{weapon} pierce = {(1, 2, 2)[size]} }}"
+    health = f"destiny = 0\nhealth = {(2, 5, 9)[size]}"
+    if shoots:
+        return f'{health}\nbody = 2\ngrace = {size + 1}\ntraits = [{{ name = "Bow", dice = 1, for = "ranged" }}]'
+    return f"{health}\nbody = {2 * size + 1}"
+
+
+def options_in(rules: str) -> dict[str, str]:
+    """Return the line of a sheet that gives each option."""
+    harm = _USUAL_HARM[rules]
+    better, worse = ("-1", "+1") if rules == "grit" else ("+1", "-1")
+    specials = {
+        "a touch": f'do = "damage target {harm * 3 // 2}", uses = 3',
+        "a spark": 'do = "damage target 1", range = 8',
+        "a bomb": f'do = "damage target {harm}", area = "burst 1", range = 4, uses = 1',
+        "a cone": f'do = "damage target {harm}", area = "cone 3", recharge = 5',
+        "a burn": 'do = "condition target seared damage 1 each turn for 3 rounds", range = 6',
+        "a cure": f'do = "heal target {harm}", uses = 2',
+        "a curse": f'do = "condition target cursed {worse} attack for 2 rounds", range = 5',
+        "a blessing": f'do = "condition target blessed {better} attack for 3 rounds"',
+    }
+    options = {name: f'special = {{ name = "Gift", {keys} }}' for name, keys in specials.items()}
+    options |= zip(("a melee weapon", "a sling"), _SPARE_WEAPONS.get(rules, ()), strict=False)
+    return options | {"flight": "flies = true", "speed": "speed = 10"}
+
+
+def rules_of(seed: int) -> str:
+    return list(_USUAL_HARM)[seed % len(_USUAL_HARM)]
+
+
+def random_fight(seed: int, option: str = "") -> str:
+    """Return the text of an encounter, in which the heroes start on the left and the foes on the right."""
+    chance, rules = random.Random(seed), rules_of(seed)
+    rows = chance.choice(_MAPS)
+
+    def free_squares(columns: range) -> list[str]:
+        squares = [f"{chr(ord('a') + x)}{y}" for y, row in enumerate(rows, 1) for x in columns if row[x] == "."]
+        return chance.sample(squares, len(squares))
+
+    left, right = free_squares(range(4)), free_squares(range(len(rows[0]) - 4, len(rows[0])))
+    heroes, tables = chance.choice((1, 2, 2, 3)), []
+    for number in range(heroes):
+        sheet = _sheet(rules, _USUAL, shoots=chance.random() < 0.5)
+        more = "" if number else option
+        tables.append(f'name = "Hero {number}"\nhero = true\nveteran = true\nat = "{left.pop()}"\n{sheet}\n{more}')
+    # Each size of foe is about as strong as two of the size below it.
+    strength = 2 * heroes + chance.choice((-1, 0, 1))
+    while strength > 0:
+        size = chance.choice([size for size in (_SMALL, _USUAL, _USUAL, _BIG) if 2**size <= strength + 1])
+        strength -= 2**size
+        sheet, speed = _sheet(rules, size, shoots=chance.random() < 1 / 3), chance.choice((7, 7, 7, 5, 3))
+        habit = chance.choice([""] * 6 + ['temperament = "holds post"', 'temperament = "keeps distance"'])
+        tables.append(f'name = "Foe {len(tables)}"\nat = "{right.pop()}"\nspeed = {speed}\n{sheet}\n{habit}')
+    ground = "\n".join(rows)
+    return f'rules = "{rules}"\nmap = """\n{ground}\n"""\n' + "".join(f"[[combatant]]\n{one}\n" for one in tables)
