@@ -19,7 +19,7 @@ FLIGHT = "flight"
 """The name of flying, in a forecast's list of what was never used."""
 _MOST_GOALS = 4
 _FOR_THE_BACK_ROW = 1.25
-"""Shooting from behind allies is this much safer than one turn shows, since enemies mostly fight whoever is nearest."""
+"""A shot counts as this many times safer for someone who has allies. The figure was fitted to random fights."""
 _OUT_OF_REACH = 0.02
 """The share of its harm that an attack is worth, while it cannot be brought to bear."""
 
@@ -100,7 +100,7 @@ class Footwork:
             return 1 / _OUT_OF_REACH
         safety = self.exposure.safety(squares) if squares else 1
         if is_shooting and self._can_get_clear():
-            # They are not clear yet, so they get half of the benefit, as a ratio.
+            # They are not clear yet, so they count as halfway between no safety and that of being clear.
             return max(safety, sqrt(self.exposure.safety_without_chargers))
         return safety
 

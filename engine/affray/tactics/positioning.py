@@ -53,6 +53,7 @@ class Positioning:
         if usual.move == detour.move:
             return detour
         least = blows_worth if blow else _FOR_GETTING_READY * blows_worth
+        # The detour is taken unless something on the usual square is worth more than this.
         enough = other.worth * self._safety(detour) / (_FOR_A_DETOUR * self._safety(usual))
         if least <= enough and self._worth_after(usual.move) <= enough:
             return detour
