@@ -50,7 +50,8 @@ def test_on_a_map_it_closes_in_and_sprints_only_when_a_run_falls_short():
 
 def test_an_archer_stops_as_soon_as_they_can_shoot():
     archer = changed(KIRA, 'weapon = { name = "Bow", pierce = 2, range = 6 }\nat = "a1"')
-    assert Fight("autopilot", f'map = "{"." * 12}"\n' + LISTED + archer + BRUTE + 'at = "j1"')["Kira"]["at"] == "d1"
+    brute = BRUTE + 'at = "j1"\nspeed = 3'
+    assert Fight("autopilot", f'map = "{"." * 12}"\n' + LISTED + archer + brute)["Kira"]["at"] == "d1"
 
 
 def test_it_tends_a_fallen_ally_but_not_a_minion():

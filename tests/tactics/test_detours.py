@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.support.fights import BRUTE, KIRA, LISTED, Fight, changed
 from tests.tactics.test_foresight import BOW, FIELD, first_turn, one, said
 
 BOMB = 'special = { name = "Bomb", area = "burst 1", range = 5, do = "damage target 4", uses = 1 }'
@@ -77,10 +78,36 @@ def test_an_enemy_who_will_never_come_or_shoot_is_left_until_after_one_who_is_on
     assert "Ann attacks Sentry" in said(first_turn(one("Ann", 'at = "a4"', BOW), coward, sentry, ground=FIELD))
 
 
-@pytest.mark.parametrize(("damage", "weapon"), [("2d6+2", "Bow"), ("4d6+2", "Maul")])
-def test_an_archer_with_allies_joins_the_melee_only_for_a_much_stronger_blow(damage, weapon):
+@pytest.mark.parametrize(("damage", "weapon"), [("1d10+3", "Bow"), ("2d6+2", "Maul")])
+def test_an_archer_with_allies_joins_the_melee_only_for_a_clearly_stronger_blow(damage, weapon):
     bow = 'weapon = { name = "Bow", damage = "1d8+3", bonus = 5, range = 12 }'
     maul = f'weapons = [{{ name = "Maul", damage = "{damage}", bonus = 5 }}]'
     heroes = one("Ann", 'at = "b2"', bow, maul), one("Bea", 'at = "e2"')
     fight = first_turn(*heroes, one("Orc", 'at = "f2"', "hp = 60"), ground=["." * 8] * 3)
     assert f"Ann attacks Orc with {weapon}" in said(fight)
+
+
+def test_someone_who_holds_a_sling_closes_in_on_an_archer_for_the_sword_that_they_could_draw():
+    sling = 'weapon = { name = "Sling", blunt = 1, range = 12 }\nanything = "katana"\nat = "a1"'
+    archer = 'weapon = { name = "Bow", pierce = 2, range = 12 }\ntemperament = "holds post"\nat = "l1"'
+    fight = Fight("autopilot", f'map = "{"." * 12}"\n' + LISTED + changed(KIRA, sling) + changed(BRUTE, archer))
+    assert fight["Kira"]["at"] >= "h"
+
+
+def after_an_ally_falls(own_body, body, foe_at):
+    """Return where Ann goes from f1, with her ally down at a1."""
+    ann = f'name = "Ann"\nhero = true\nbody = {own_body}\nhealth = 9\nat = "f1"'
+    ally = f'name = "Bea"\nhero = true\ndestiny = 0\nhealth = 3\nbody = {body}\nat = "a1"'
+    foe = f'name = "Ogre"\nbody = 3\nhealth = 9\ntemperament = "holds post"\nat = "{foe_at}"'
+    tables = "".join(f"[[combatant]]\n{one}\n" for one in (ann, foe, ally))
+    fight = Fight("damage bea 3; autopilot", f'rules = "destiny"\nmap = "{"." * 20}"\n' + LISTED + tables)
+    assert fight["Bea"]["state"] == "down"
+    return fight["Ann"]["at"]
+
+
+def test_nobody_walks_back_for_first_aid_that_is_worth_less_than_closing_in():
+    assert after_an_ally_falls(own_body=9, body=1, foe_at="t1") > "f1"
+
+
+def test_first_aid_for_a_strong_ally_is_worth_leaving_an_enemy():
+    assert after_an_ally_falls(own_body=1, body=9, foe_at="g1") == "b1"

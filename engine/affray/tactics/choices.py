@@ -8,10 +8,11 @@ from affray.ruleset.rule_set import rules_of
 from affray.ruleset.tactics import Deed
 from affray.tactics import waiting, worth
 from affray.tactics.effect_worth import of_an_effect
+from affray.tactics.exposure import Safety
 from affray.tactics.footwork import Footwork
 from affray.tactics.outlook import Outlook
 from affray.tactics.priorities import enemy_worth_a_journey, quarry_by_temperament, weighed_enemies
-from affray.tactics.ratings import SHOT, Rating, Way, profile_of, rating_of
+from affray.tactics.ratings import Rating, Way, profile_of, rating_of
 from affray.tactics.scales import Scales, Standing, most_urgent, standings_of
 from affray.tactics.special_text import command_for
 from affray.tactics.trials import Someone
@@ -20,6 +21,12 @@ from affray.tactics.worth import Plan
 _WORTH = attrgetter("worth")
 _FOR_STAYING = 1.15
 """An attack that needs no move is preferred by this factor, so that nobody leaves a fight for one barely better."""
+_OUT_OF_REACH = 0.02
+"""The share of its harm that an attack is worth, while it cannot be brought to bear."""
+_FOR_GETTING_READY = 0.6
+"""A turn that is spent on closing in, or on waiting to strike first, is worth this share of a blow."""
+_LOST_BY_WAITING = 0.5
+"""The share of a deed's worth that is lost if it waits until the enemy has come. It was fitted to random fights."""
 
 
 class Choices:
@@ -118,14 +125,22 @@ class Choices:
                     ranked.append(((enemy is self.quarry, rank), is_near, enemy, way))
         ranked.sort(key=itemgetter(0), reverse=True)
         for _, is_near, enemy, way in ranked:
-            if is_near or (footwork and self._is_worth_going_to(footwork, enemy, way.reach)):
+            if is_near or (footwork and self._is_worth_going_to(footwork, enemy, way)):
                 return worth.for_a_blow(enemy, way)
         return None
 
-    def _is_worth_going_to(self, footwork: Footwork, enemy: Someone, reach: int) -> bool:
-        if not footwork.spots(enemy, reach):
+    def _is_worth_going_to(self, footwork: Footwork, enemy: Someone, way: Way) -> bool:
+        spots = footwork.spots(enemy, way.reach)
+        if not (spots and self.may_wait):
+            return bool(spots)
+        return not self.is_worth_waiting(waiting.quietest(footwork, spots)[1], worth.for_a_blow(enemy, way))
+
+    def is_worth_waiting(self, harm: float, plan: Plan | None) -> bool:
+        """Return whether they gain by putting off the plan, or else their advance, if that saves them this harm."""
+        if not harm:
             return False
-        return not (reach < SHOT and self.may_wait and waiting.should_leave_for_later(footwork, enemy))
+        gain = self.worth_of(plan) if plan else self.worth_of_getting_ready
+        return self.scales.harm(self.me, harm) > _LOST_BY_WAITING * gain
 
     def _finishing_blow(self, may_move: bool) -> Plan | None:
         blows = [(one, way) for one in self.outlook.helpless for way in rating_of(self.me, one).ways if way.is_attack]
@@ -142,10 +157,25 @@ class Choices:
         worths = [way.harm * self.worth_of_safety(footwork.safety(enemy, way.reach)) for way in ways]
         return ways[worths.index(max(worths)) :]
 
-    def worth_of_safety(self, safety: float) -> float:
-        """No square is safe from what an enemy's fall would end, such as a countdown."""
+    def worth_of_safety(self, safety: Safety) -> float:
+        """Return how many times as much a blow is worth, for being struck from a square that has this safety."""
+        times = safety.times_safer
+        if safety.passed_on:
+            # Harm that allies take instead is not saved. It only changes who falls first.
+            threat = self.strongest_against(self.scales.rival).harm
+            times *= 1 + safety.passed_on * (self.scales.gain_from_falling_last(threat) - 1)
+        # No square is safe from what an enemy's fall would end, such as a countdown.
         stake = max([one.stake for one in self.enemies], default=0)
-        return 1 / (stake + (1 - stake) / safety)
+        return 1 / (stake + (1 - stake) / times)
+
+    def strongest_against(self, enemy: Someone) -> Rating:
+        """Return the most that they could do to the enemy, even if they would first have to change weapons."""
+        best = rating_of(self.me, enemy)
+        for deed in self._profile.others.get("prep", ()):
+            if deed.aim == "self" and not (deed.is_scarce or (self.is_careless and deed.uses)):
+                ready = worth.form_after_own(deed, self.me, enemy).deals
+                best = ready if ready and ready.harm > best.harm else best
+        return best
 
     def better_than(self, blow: Plan | None, may_move: bool) -> Plan | None:
         """Return the best special, power or first aid for the combat step, if it is worth more than the blow."""
@@ -188,6 +218,10 @@ class Choices:
         enemy = most_urgent(self.enemies)
         return self.worth_of(worth.for_a_blow(enemy.who, enemy.takes.ways[0])) if enemy.takes.ways else 0
 
+    @property
+    def worth_of_getting_ready(self) -> float:
+        return _FOR_GETTING_READY * self.worth_of_a_usual_blow
+
     def stance_or(self, plan: Plan | None, is_sole_target: bool) -> Plan | None:
         """Enemies who have a choice of targets would go round a stance, so it is weighed only when they have none."""
         is_of_use = bool(plan and plan.worth)
@@ -227,4 +261,16 @@ class Choices:
         return worth.for_themselves(self.scales, deed, self._usable, is_sole_target)
 
     def _usable(self, rating: Rating) -> float:
-        return self._footwork.usable(rating) if self._footwork and self.outlook.enemies else rating.harm
+        """Return the most harm that these ways could do in the next turn, if the enemy stayed or charged.
+
+        Harm that can be done in safety counts for more.
+        """
+        footwork, least = self._footwork, _OUT_OF_REACH * rating.harm
+        if not (footwork and self.outlook.enemies):
+            return rating.harm
+        for way in rating.ways:
+            if near := next((one for one in footwork.enemies if footwork.spots(one, way.reach)), None):
+                return max(way.harm * self.worth_of_safety(footwork.safety(near, way.reach)), least)
+            if footwork.here & footwork.exposure.danger:
+                return max(way.harm, least)
+        return least

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from functools import lru_cache
 from math import inf
 
+from msgspec import Struct
+
 from affray.effects.lines import verb_of
 from affray.fight import areas
 from affray.fight.board import Board, Going, Squares
@@ -14,8 +16,15 @@ from affray.tactics.trials import Someone
 
 _RISK_ANYWHERE = 0.15
 """The share of an enemy's harm that counts even where they cannot reach, so that safety has a finite worth."""
-_WITH_OTHER_TARGETS = 1 / 3
-"""The share of the gain from keeping away from an enemy, if that enemy can attack an ally instead."""
+
+
+class Safety(Struct, frozen=True, gc=False):
+    """What a square saves, beside one where every enemy does their worst."""
+
+    times_safer: float = 1
+    """This counts only the harm that nobody takes."""
+    passed_on: float = 0
+    """The share of the other harm that allies take instead."""
 
 
 @lru_cache(maxsize=8)
@@ -108,6 +117,7 @@ class Exposure:
         self._side: Squares = 0
         self._chargers: list[Someone] | None = None
         self._danger: Squares | None = None
+        self._unready: list[Someone] | None = None
 
     @property
     def side(self) -> Squares:
@@ -140,10 +150,17 @@ class Exposure:
     def danger(self) -> Squares:
         """The squares that a charger could attack in their next turn."""
         if self._danger is None:
-            board, chargers = self._board, self.chargers
-            run = 2 * max([one.combatant.speed for one in chargers], default=0)
-            self._danger = _within_a_charge(board, squares_of(board, chargers), run, self.friends)
+            self._danger = 0
+            for one in self.chargers:
+                self._danger |= self._charge_of(one)
         return self._danger
+
+    @property
+    def unready(self) -> list[Someone]:
+        """The enemies who can reach nobody in their next turn, since they are idle or still coming."""
+        if self._unready is None:
+            self._unready = [one for one in self._enemies if self.is_still_coming(one) or self.is_idle(one)]
+        return self._unready
 
     @property
     def has_room_to_run(self) -> bool:
@@ -156,21 +173,28 @@ class Exposure:
 
     def is_idle(self, enemy: Someone) -> bool:
         """Return whether the enemy can do nothing until someone comes to them."""
-        return enemy.id in self.kept_off and not self._threatened_by(enemy) & self.side
+        return enemy.id in self.kept_off and not self.threatened_by(enemy) & self.side
 
     def is_still_coming(self, enemy: Someone) -> bool:
         """Return whether the enemy is a charger who can reach nobody in their next turn."""
         return enemy in self.chargers and not self._charge_of(enemy) & self.side
+
+    def will_come(self, enemy: Someone) -> bool:
+        """Return whether the enemy is a charger who has nobody else to attack."""
+        return enemy in self.chargers and not self._charge_of(enemy) & self.friends
 
     def guarded(self, target: Someone | None) -> Squares:
         """Return the squares that would give a blow to an idle enemy, other than the target."""
         squares = 0
         for enemy in self._enemies:
             if enemy is not target and self.is_idle(enemy) and rating_of(enemy, self._me).reach < SHOT:
-                squares |= self._threatened_by(enemy)
+                squares |= self.threatened_by(enemy)
         return squares
 
-    def _threatened_by(self, enemy: Someone) -> Squares:
+    def threatened_by(self, enemy: Someone) -> Squares:
+        """Return the squares that a charger, or an enemy who cannot come, could attack in their next turn."""
+        if enemy.id not in self.kept_off:
+            return self._charge_of(enemy)
         reach = max([way.reach for way in rating_of(enemy, self._me).ways], default=0)
         return _within_reach(self._board, self.kept_off[enemy.id], reach)
 
@@ -199,17 +223,20 @@ class Exposure:
             among = self.safest(enemy, among)[0]
         return among
 
-    def safety(self, among: Squares) -> float:
-        """Return how many times safer the best of the squares is, than one where every enemy does their worst."""
-        worst, avoided, board = 0.0, 0.0, self._board
+    def safety(self, among: Squares) -> Safety:
+        """Return the safety of the best of the squares."""
+        worst, avoided, passed_on, board = 0.0, 0.0, 0.0, self._board
         for enemy in self._enemies:
             most = rating_of(enemy, self._me).harm
             among, least = self.safest(enemy, among)
             worst += most
-            if least < most:
-                is_busy = any(self.safest(enemy, board.of(at))[1] == most for at in board.each(self.friends))
-                avoided += (most - least) * (_WITH_OTHER_TARGETS if is_busy else 1)
-        return _times_safer(avoided, worst)
+            if least == most:
+                continue
+            if any(self.safest(enemy, board.of(at))[1] == most for at in board.each(self.friends)):
+                passed_on += most - least
+            else:
+                avoided += most - least
+        return Safety(_times_safer(avoided, worst), passed_on / (worst - avoided) if passed_on else 0)
 
     @property
     def safety_without_chargers(self) -> float:

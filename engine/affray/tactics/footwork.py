@@ -9,8 +9,8 @@ from affray.fight.grid import Point
 from affray.fight.places import others_squares, position
 from affray.fight.temperament import HOLDS, KEEPS_AWAY
 from affray.ruleset.movement import Gait, closest_to
-from affray.tactics.exposure import Exposure, ground_of, hazards_of
-from affray.tactics.ratings import SHOT, Rating
+from affray.tactics.exposure import Exposure, Safety, ground_of, hazards_of
+from affray.tactics.ratings import SHOT
 from affray.tactics.trials import Someone
 from affray.tactics.worth import Plan
 
@@ -18,10 +18,8 @@ RUN, _FLY = Gait(), Gait(fly=True)
 FLIGHT = "flight"
 """The name of flying, in a forecast's list of what was never used."""
 _MOST_GOALS = 4
-_FOR_THE_BACK_ROW = 1.25
-"""A shot counts as this many times safer for someone who has allies. The figure was fitted to random fights."""
-_OUT_OF_REACH = 0.02
-"""The share of its harm that an attack is worth, while it cannot be brought to bear."""
+_FOR_THE_SHY = Safety(50)
+"""Someone who keeps their distance shoots, however poor the shot is."""
 
 Move = tuple[Point, Gait]
 
@@ -89,19 +87,18 @@ class Footwork:
             return clear
         return self._furthest(spots) if self._keeps_running else exposure.clear_of_the_worst(spots, exposure.chargers)
 
-    def safety(self, target: Someone, reach: int) -> float:
+    def safety(self, target: Someone, reach: int) -> Safety:
         """Return the safety of the best square that has the target in reach."""
-        safety = self.safety_among(self.spots(target, reach), is_shooting=reach >= SHOT)
-        return _FOR_THE_BACK_ROW * safety if reach >= SHOT and self.exposure.friends else safety
+        return self.safety_among(self.spots(target, reach), is_shooting=reach >= SHOT)
 
-    def safety_among(self, squares: Squares, is_shooting: bool) -> float:
-        """Return how many times safer the best of the squares is, than one where every enemy does their worst."""
+    def safety_among(self, squares: Squares, is_shooting: bool) -> Safety:
         if self.is_shy and is_shooting:
-            return 1 / _OUT_OF_REACH
-        safety = self.exposure.safety(squares) if squares else 1
+            return _FOR_THE_SHY
+        safety = self.exposure.safety(squares) if squares else Safety()
         if is_shooting and self._can_get_clear():
             # They are not clear yet, so they count as halfway between no safety and that of being clear.
-            return max(safety, sqrt(self.exposure.safety_without_chargers))
+            halfway = sqrt(self.exposure.safety_without_chargers)
+            return Safety(max(safety.times_safer, halfway), safety.passed_on)
         return safety
 
     def _can_get_clear(self) -> bool:
@@ -136,7 +133,7 @@ class Footwork:
 
     def must_go_to(self, enemy: Someone, reach: int) -> bool:
         """Return whether the enemy will not come, and only more than a run would bring them into reach."""
-        if self.stays or self.is_shy or enemy in self.exposure.chargers or self.spots(enemy, reach):
+        if self.stays or self.is_shy or self.spots(enemy, reach) or self.exposure.will_come(enemy):
             return False
         return self.can_ever_reach(enemy, reach)
 
@@ -169,18 +166,6 @@ class Footwork:
         """Whether they mean to keep away, or are quick enough to stay ahead of every charger."""
         speed, kept_off = self.me.combatant.speed, self.exposure.kept_off
         return self.is_shy or all(one.combatant.speed < speed or one.id in kept_off for one in self.exposure.chargers)
-
-    def usable(self, rating: Rating) -> float:
-        """Return the most harm that these ways could do in the next turn, if the enemy stayed or charged.
-
-        Harm that can be done in safety counts for more.
-        """
-        for way in rating.ways:
-            near = next((one for one in self.enemies if self.spots(one, way.reach)), None)
-            if near or self.here & self.exposure.danger:
-                safety = self.safety(near, way.reach) if near else 1
-                return max(way.harm * safety, _OUT_OF_REACH * rating.harm)
-        return _OUT_OF_REACH * rating.harm
 
 
 def move_line(move: Move) -> str:

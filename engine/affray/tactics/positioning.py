@@ -20,8 +20,6 @@ _FOR_A_DETOUR = 1.2
 """A plan that needs another square than a blow does must be worth this many times as much."""
 _FOR_A_MAIN_WEAPON = 2
 """A shot that is worth this many blows is how they fight, so a blow has no say in where they stand."""
-_FOR_GETTING_READY = 0.6
-"""A turn that is spent on closing in, or on waiting to strike first, is worth this share of a blow."""
 
 
 class Placing(Struct, gc=False):
@@ -44,15 +42,15 @@ class Positioning:
             return self._placing_for(blow)
         detour = self._placing_for(other)
         # Only someone who shoots has a safer square to give up for first aid.
-        if not choices.outlook.enemies or (_is_for_the_fallen(other) and not self._is_a_shot(blow)):
+        if not choices.outlook.enemies or (_is_for_the_fallen(other) and blow and not self._is_a_shot(blow)):
             return detour
         blows_worth = choices.worth_of(blow) if blow else choices.worth_of_a_usual_blow
         if self._is_a_shot(other) and other.worth >= _FOR_A_MAIN_WEAPON * blows_worth:
             return detour
         usual = self._placing_for(blow)
-        if usual.move == detour.move:
+        if usual.move == detour.move or (_is_for_the_fallen(other) and not (blow or usual.move)):
             return detour
-        least = blows_worth if blow else _FOR_GETTING_READY * blows_worth
+        least = blows_worth if blow else choices.worth_of_getting_ready
         # The detour is taken unless something on the usual square is worth more than this.
         enough = other.worth * self._safety(detour) / (_FOR_A_DETOUR * self._safety(usual))
         if least <= enough and self._worth_after(usual.move) <= enough:
@@ -83,11 +81,24 @@ class Positioning:
         if move is None:
             move = self._into_reach(plan) if plan else self._toward_the_enemy()
             may_hold = choices.may_wait and not _is_for_the_fallen(plan)
+            if may_hold and move:
+                move = self._quieter(move, plan)
             if may_hold and (post := waiting.post(footwork, move and move[0])):
                 move, is_sole_target = post
         if (self._me.play.fight.events or footwork.exposure.kept_off) and not choices.is_careless:
             move = footwork.clear_of_hazards(move, plan, choices.may_wait)
         return Placing(plan, self._unless_in_place(move), is_sole_target)
+
+    def _quieter(self, move: Move, plan: Plan | None) -> Move:
+        """If the move would bring an enemy into the fight early, return a nearby one that does not, if that pays."""
+        choices, footwork = self._choices, self._footwork
+        end = footwork.board.of(move[0])
+        squares, harm = waiting.quietest(footwork, end)
+        if harm and plan and plan.target:
+            squares, harm = waiting.quietest(footwork, footwork.spots(plan.target, plan.reach) or end)
+        if choices.is_worth_waiting(harm, plan):
+            squares = waiting.quietest(footwork, footwork.stops)[0]
+        return move if squares & end else footwork.move_among(footwork.board.nearest(squares, end))
 
     def _unless_in_place(self, move: Move | None) -> Move | None:
         return move if move and move[0] != position(self._me) else None
@@ -103,7 +114,7 @@ class Positioning:
         choices, footwork = self._choices, self._footwork
         if not (plan and (enemy := plan.target) and (share := self._share_of_the_best_blow(plan)) < 1):
             return None
-        best = rating_of(self._me, enemy).ways[0]
+        best = choices.strongest_against(enemy).ways[0]
         if choices.quarry not in (None, enemy) or not footwork.must_go_to(enemy, best.reach):
             return None
         if not choices.is_careless:
@@ -118,18 +129,14 @@ class Positioning:
         """Return the harm of a blow, beside the most that they could do to its target. Any other plan counts as 1."""
         if not (plan.way and plan.target and plan.target.state == "up"):
             return 1
-        return (plan.way.harm + 1e-9) / (rating_of(self._me, plan.target).harm + 1e-9)
+        return (plan.way.harm + 1e-9) / (self._choices.strongest_against(plan.target).harm + 1e-9)
 
     def _into_reach(self, plan: Plan) -> Move | None:
         choices, target = self._choices, plan.target
         if target is None:
             return None
         is_in_reach = choices.is_in_reach(target, plan.reach)
-        move = self._footwork.move_for(target, plan.reach, is_in_reach, self._keeps_back(target))
-        could_wait = move and choices.may_wait and target in choices.outlook.enemies
-        if move and could_wait and (plan.reach < SHOT or self._share_of_the_best_blow(plan) < 1):
-            return waiting.short_of_a_charge(self._footwork, move)
-        return move
+        return self._footwork.move_for(target, plan.reach, is_in_reach, self._keeps_back(target))
 
     def _keeps_back(self, target: Someone) -> bool:
         """Someone who fights at close quarters does not give ground just to help an ally from afar."""
@@ -143,8 +150,7 @@ class Positioning:
         if not footwork.enemies or (choices.may_wait and waiting.should_wait(footwork)):
             return None
         goals = footwork.enemies if choices.is_careless else enemies_to_approach(footwork)
-        move = footwork.approach(goals, self._reach_against(goals[0]))
-        return waiting.short_of_a_charge(footwork, move) if move and choices.may_wait else move
+        return footwork.approach(goals, self._reach_against(goals[0]))
 
     def _reach_against(self, enemy: Someone) -> int:
         return max([way.reach for way in rating_of(self._me, enemy).ways], default=1)

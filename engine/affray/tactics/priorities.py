@@ -11,6 +11,8 @@ from affray.tactics.scales import Standing, most_urgent, standings_of
 from affray.tactics.stakes import raise_stakes
 from affray.tactics.trials import Someone
 
+_FOR_SHOOTING = 1.2
+"""On a map, shots count for this many times their harm, since whoever shoots loses no turns in getting about."""
 _FOR_THE_IDLE = 0.2
 """The share of their urgency that an enemy keeps, if they can reach nobody and will not come."""
 _WHILE_COMING = 0.45
@@ -23,6 +25,10 @@ _WORTH_A_JOURNEY = 2
 
 def weighed_enemies(me: Someone, outlook: Outlook, footwork: Footwork | None) -> list[Standing]:
     enemies = standings_of(outlook.enemies, me)
+    for one in enemies if footwork else ():
+        if (times := _FOR_SHOOTING * one.deals.shooting / one.threat) > 1:
+            one.urgency *= times
+            one.weight *= times
     if outlook.stakes:
         raise_stakes(enemies, outlook.stakes, outlook.allies)
     if footwork and enemies[1:] and (footwork.exposure.kept_off or enemies[0].takes.shooting):
@@ -42,8 +48,7 @@ def _share_of_threat(exposure: Exposure, enemy: Standing, me: Someone) -> float:
     if not (enemy.takes.shooting and exposure.is_still_coming(enemy.who)):
         return 1
     # Someone who can shoot on the way is a threat already.
-    theirs = rating_of(enemy.who, me)
-    return max(_WHILE_COMING, theirs.shooting / (theirs.harm + 1e-9))
+    return max(_WHILE_COMING, enemy.deals.shooting / (enemy.deals.harm + 1e-9))
 
 
 def enemies_to_approach(footwork: Footwork) -> Sequence[Someone]:

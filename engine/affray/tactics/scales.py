@@ -39,6 +39,7 @@ class Standing(Struct, gc=False):
 
     who: Someone
     threat: float
+    deals: Rating
     takes: Rating
     left: float
     """In their own points of health."""
@@ -66,12 +67,13 @@ def standings_of(members: Sequence[Someone], opponent: Someone) -> list[Standing
         profile = recall(one.cache_key) or profile_of(one)
         if one is opponent:
             # The results that are kept are for someone else who is alike.
-            threat, takes = _LEAST, HARMLESS
+            deals = takes = HARMLESS
         else:
-            threat = (theirs.takes.get(profile.arsenal) or rating_of(one, opponent)).harm + _LEAST
+            deals = theirs.takes.get(profile.arsenal) or rating_of(one, opponent)
             takes = profile.takes.get(theirs.arsenal) or rating_of(opponent, one)
         left = points_left((points(one.sheet) if points else health_of(one)) + profile.spare_health, takes.blow)
-        found.append(Standing(one, threat, takes, left, threat * (takes.harm + 1e-9) / left))
+        threat = deals.harm + _LEAST
+        found.append(Standing(one, threat, deals, takes, left, threat * (takes.harm + 1e-9) / left))
     return found
 
 
@@ -109,12 +111,13 @@ class _Side:
         scale = self.usual_harm / (takes + _LEAST)
         return _MOST_SCALE if scale > _MOST_SCALE else _LEAST_SCALE if scale < _LEAST_SCALE else scale
 
-    def gain_from(self, threat: float, toughness: float) -> float:
+    def gain_from(self, threat: float, toughness: float, without: Standing | None = None) -> float:
         """Return the strength that one more member would add."""
         gain = 0.0
         for one in self.standings.values():
-            if_last, if_first = threat * one.left * one.scale, one.threat * toughness
-            gain += if_last if if_last < if_first else if_first
+            if one is not without:
+                if_last, if_first = threat * one.left * one.scale, one.threat * toughness
+                gain += if_last if if_last < if_first else if_first
         return threat * toughness + gain
 
 
@@ -193,6 +196,13 @@ class Scales:
                 misses = 1 - enemies[other].threat / toughness
                 survives *= misses if misses > _LEAST_CHANCE else _LEAST_CHANCE
         return survives_to_act / (1 - survives) if survives < 1 else 0
+
+    def gain_from_falling_last(self, threat: float) -> float:
+        """Return how many times as much they would add to their side, with this threat, if they fell last."""
+        ours = self._ours
+        mine = ours.standings[self.me.id]
+        threat, toughness = threat + _LEAST, mine.left * mine.scale
+        return threat * ours.lasts / ours.gain_from(threat, toughness, without=mine)
 
     def one_more_ally(self) -> float:
         """Return the worth of a newcomer who is like the weakest of the side."""

@@ -6,46 +6,66 @@ from math import inf
 
 from affray.fight.board import Board, Squares
 from affray.fight.grid import Point
+from affray.fight.places import position
+from affray.ruleset.movement import Gait
 from affray.tactics.exposure import squares_of
 from affray.tactics.footwork import RUN, Footwork, Move
 from affray.tactics.ratings import SHOT, rating_of
-from affray.tactics.trials import Someone
 
 _MOST_POSTS = 8
 _CLEAR_GAIN = 1.25
 """A post must improve the ratio of the two sides' harm by this factor, since the figures for it are rough."""
+_FOR_A_TURN_UNDER_FIRE = 0.7
+"""The share of the enemy's lead in shooting that waiting is taken to cost. It was fitted to random fights."""
 
 _narrow = lru_cache(maxsize=3)(Board.narrow)
 
 
 def should_wait(footwork: Footwork) -> bool:
     """Return whether the enemy is on its way, has reached nobody yet, and is losing the exchange of shots."""
-    if not footwork.exposure.chargers:
-        return False
-    ours = sum(rating_of(one, footwork.enemies[0]).shooting for one in footwork.allies)
-    return ours > _enemy_shooting(footwork) and _is_enemy_on_its_way(footwork)
-
-
-def should_leave_for_later(footwork: Footwork, enemy: Someone) -> bool:
-    """Return whether going to this enemy would bring them into a fight that others are about to start."""
     exposure = footwork.exposure
-    return exposure.is_idle(enemy) and bool(exposure.chargers) and _can_chargers_come(footwork)
+    if not exposure.chargers or exposure.side & exposure.danger:
+        return False
+    return _own_shooting(footwork) > _enemy_shooting(footwork) and _can_chargers_come(footwork)
 
 
-def short_of_a_charge(footwork: Footwork, move: Move) -> Move:
-    """Return a shorter move, if this one would let an enemy who is coming anyway strike before the whole side can."""
-    board, danger = footwork.board, footwork.exposure.danger
-    if not board.of(move[0]) & danger or _enemy_shooting(footwork) or not _is_enemy_on_its_way(footwork):
-        return move
-    return footwork.move_among(board.nearest(footwork.stops & ~danger, board.of(move[0])))
+def quietest(footwork: Footwork, among: Squares) -> tuple[Squares, float]:
+    """Return the squares that give the fewest blows to enemies who could otherwise reach nobody in their next turn.
+
+    With them comes the harm that waiting would save, which is 0 unless some enemy is coming anyway.
+    """
+    exposure, me = footwork.exposure, footwork.me
+    roused = [one for one in exposure.unready if exposure.threatened_by(one) & among] if exposure.chargers else ()
+    if not (roused and _can_chargers_come(footwork)):
+        return among, 0
+    harm = 0.0
+    for enemy in sorted(roused, key=lambda one: -rating_of(one, me).harm):
+        if clear := among & ~exposure.threatened_by(enemy):
+            among = clear
+        else:
+            harm += rating_of(enemy, me).harm
+    shots_lost = harm and _enemy_shooting(footwork) - _own_shooting(footwork)
+    # Waiting means one more turn under fire, unless the rest of the side needs that turn to get there.
+    if shots_lost > 0 and not _is_ahead_of_the_rest(footwork, among):
+        harm = max(harm - _FOR_A_TURN_UNDER_FIRE * shots_lost, 0)
+    return among, harm
+
+
+def _is_ahead_of_the_rest(footwork: Footwork, squares: Squares) -> bool:
+    """Return whether they have allies who fight at close quarters, and none could get near the squares in a turn."""
+    beside, rival = footwork.board.grown(squares), footwork.enemies[0]
+    allies = [one for one in footwork.allies if one is not footwork.me and position(one)]
+    rest = [one for one in allies if rating_of(one, rival).reach < SHOT]
+    gaits = ((one, gait) for one in rest for gait in (RUN, Gait(sprint=True, fly=not one.play.rules.cannot_fly(one))))
+    return bool(rest) and not any(gait.rings(one)[1] & beside for one, gait in gaits)
+
+
+def _own_shooting(footwork: Footwork) -> float:
+    return sum(rating_of(one, footwork.enemies[0]).shooting for one in footwork.allies)
 
 
 def _enemy_shooting(footwork: Footwork) -> float:
     return sum(rating_of(one, footwork.me).shooting for one in footwork.enemies if not footwork.exposure.is_idle(one))
-
-
-def _is_enemy_on_its_way(footwork: Footwork) -> bool:
-    return not footwork.exposure.side & footwork.exposure.danger and _can_chargers_come(footwork)
 
 
 def _can_chargers_come(footwork: Footwork) -> bool:

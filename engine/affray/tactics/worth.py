@@ -19,7 +19,7 @@ from affray.ruleset import conditions
 from affray.ruleset.rule_set import rules_of
 from affray.ruleset.tactics import Deed
 from affray.tactics.effect_worth import of_a_change, of_a_summons, of_an_effect, of_its_cost
-from affray.tactics.ratings import Rating, Way, form_after
+from affray.tactics.ratings import Form, Rating, Way, form_after
 from affray.tactics.scales import Scales
 from affray.tactics.special_text import about_lines, command_for
 from affray.tactics.trials import Impact, Someone, impact_of, once, perform, trying, unless_forbidden
@@ -105,9 +105,12 @@ def for_themselves(scales: Scales, deed: Deed, usable: Callable[[Rating], float]
     me, line = scales.me, deed.line(scales.me)
     if deed.is_scarce and not scales.is_in_doubt:
         return Plan(0, line)
-    form = form_after(me, scales.rival, deed, partial(once, me, partial(perform, me, line)))
-    worth = scales.change(me, form, usable=usable, is_sole_target=is_sole_target)
+    worth = scales.change(me, form_after_own(deed, me, scales.rival), usable=usable, is_sole_target=is_sole_target)
     return Plan(worth, line, uses=deed.uses)
+
+
+def form_after_own(deed: Deed, me: Someone, rival: Someone) -> Form:
+    return form_after(me, rival, deed, lambda: once(me, partial(perform, me, deed.line(me))))
 
 
 def is_kept_for_later(scales: Scales, effect: Effect) -> bool:
