@@ -111,3 +111,10 @@ def test_nobody_walks_back_for_first_aid_that_is_worth_less_than_closing_in():
 
 def test_first_aid_for_a_strong_ally_is_worth_leaving_an_enemy():
     assert after_an_ally_falls(own_body=1, body=9, foe_at="g1") == "b1"
+
+
+@pytest.mark.parametrize(("foe_at", "pace"), [("m1", "runs"), ("x1", "sprints")])
+def test_a_shot_is_given_up_for_a_sprint_only_if_that_brings_a_better_blow_sooner(foe_at, pace):
+    bow, maul = BOW.replace("12", "30"), 'weapons = [{ name = "Maul", damage = "3d6+3", bonus = 5 }]'
+    sentry = one("Sentry", f'at = "{foe_at}"', 'temperament = "holds post"', "hp = 60", bow)
+    assert f"Ann {pace} to" in said(first_turn(one("Ann", 'at = "a1"', bow, maul), sentry, ground=["." * 24]))

@@ -46,3 +46,9 @@ def test_a_blow_is_worth_the_charge_of_one_weak_enemy():
 def test_of_two_enemies_who_are_otherwise_alike_the_one_who_shoots_is_attacked():
     foes = one("Orc", 'at = "d3"'), one("Archer", 'at = "d5"', BOW)
     assert "Ann attacks Archer" in said(first_turn(one("Ann", 'at = "d4"'), *foes, ground=FIELD))
+
+
+def test_a_guard_is_passed_by_on_the_way_to_an_enemy_who_is_shooting():
+    guard = one("Guard", 'at = "e1"', 'temperament = "holds post"')
+    fight = first_turn(one("Ann", 'at = "c4"'), guard, one("Archer", 'at = "n4"', BOW), ground=FIELD)
+    assert "Ann attacks" not in said(fight) and fight["Ann"]["at"] >= "j"

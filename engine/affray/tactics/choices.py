@@ -11,7 +11,7 @@ from affray.tactics.effect_worth import of_an_effect
 from affray.tactics.exposure import Safety
 from affray.tactics.footwork import Footwork
 from affray.tactics.outlook import Outlook
-from affray.tactics.priorities import enemy_worth_a_journey, quarry_by_temperament, weighed_enemies
+from affray.tactics.priorities import enemies_to_approach, enemy_worth_a_journey, quarry_by_temperament, weighed_enemies
 from affray.tactics.ratings import Rating, Way, profile_of, rating_of
 from affray.tactics.scales import Scales, Standing, most_urgent, standings_of
 from affray.tactics.special_text import command_for
@@ -133,7 +133,11 @@ class Choices:
         spots = footwork.spots(enemy, way.reach)
         if not (spots and self.may_wait):
             return bool(spots)
-        return not self.is_worth_waiting(waiting.quietest(footwork, spots)[1], worth.for_a_blow(enemy, way))
+        harm = waiting.quietest(footwork, spots)[1]
+        if not harm and footwork.exposure.is_idle(enemy) and enemy not in enemies_to_approach(footwork):
+            # Nobody is coming, but there is a more pressing enemy to go to.
+            harm = footwork.exposure.safest(enemy, spots)[1]
+        return not self.is_worth_waiting(harm, worth.for_a_blow(enemy, way))
 
     def is_worth_waiting(self, harm: float, plan: Plan | None) -> bool:
         """Return whether they gain by putting off the plan, or else their advance, if that saves them this harm."""

@@ -1,7 +1,8 @@
 """Where on the map a combatant should stand, once they know what they want to do."""
 
 from collections.abc import Sequence
-from math import sqrt
+from math import ceil, inf, sqrt
+from operator import itemgetter
 
 from affray.fight import grid
 from affray.fight.board import Rings, Squares, board_of
@@ -147,19 +148,27 @@ class Footwork:
             near = wider
         return squares & ~near
 
-    def approach(self, goals: Sequence[Someone], reach: int, may_sprint: bool = True) -> Move | None:
-        """Return the move toward enemies who are beyond a run. A sprint is used only if it gains on a run."""
+    def approach(self, goals: Sequence[Someone], reach: int, turns_to_save: float = 0) -> Move | None:
+        """Return the move toward enemies who are beyond a run.
+
+        A sprint is used only if it gains on a run, and brings the first blow forward by `turns_to_save` or more.
+        """
         if self.stays:
             return None
         if self.is_shy and reach < SHOT:
             return self.move_among(self._furthest(self.stops)) if self.here & self.exposure.danger else None
-        gaits = [run[0] for run in self.runs]
-        moves: list[tuple[float, int, Point, Gait]] = []
-        for gait in (*gaits, Gait(sprint=True, fly=gaits[-1].fly)) if may_sprint else gaits:
-            at, still_to_go = closest_to(self.me, goals, gait, reach)
-            moves.append((still_to_go, len(moves), at, gait))
-        *_, at, gait = min(moves)
+        runs = [(*closest_to(self.me, goals, gait, reach), gait) for gait, _, _ in self.runs]
+        at, left, gait = min(runs, key=itemgetter(1))
+        if turns_to_save < inf:
+            sprint = Gait(sprint=True, fly=runs[-1][2].fly)
+            further, less = closest_to(self.me, goals, sprint, reach)
+            if less < left and self._runs_for(left, reach) - self._runs_for(less, reach) >= turns_to_save:
+                return further, sprint
         return at, gait
+
+    def _runs_for(self, path: float, reach: int) -> float:
+        """Return the turns that it takes to bring the end of a path into reach. A path counts half squares."""
+        return max(1, ceil((path / 2 - reach) / self.me.combatant.speed)) if path < inf else inf
 
     @property
     def _keeps_running(self) -> bool:

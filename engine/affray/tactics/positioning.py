@@ -4,6 +4,8 @@ Where someone stands decides more fights than one special does. So the move is f
 is given up for anything else only if that is clearly better, with the safety of each square counted.
 """
 
+from math import inf
+
 from msgspec import Struct
 
 from affray.fight import grid
@@ -121,9 +123,10 @@ class Positioning:
             share *= choices.worth_of_safety(footwork.safety(enemy, plan.reach))
         if share >= 1:
             return None
-        # A sprint gives up this turn's plan, for a better blow in each of the turns that the enemy lasts.
-        turns = choices.scales.turns_to_fell(enemy, best)
-        return self._unless_in_place(footwork.approach([enemy], best.reach, may_sprint=(1 - share) * turns > share))
+        # A sprint gives up this turn's plan, for a better blow in each turn that it saves while the enemy lasts.
+        turns = share / (1 - share)
+        to_save = turns if turns < choices.scales.turns_to_fell(enemy, best) else inf
+        return self._unless_in_place(footwork.approach([enemy], best.reach, to_save))
 
     def _share_of_the_best_blow(self, plan: Plan) -> float:
         """Return the harm of a blow, beside the most that they could do to its target. Any other plan counts as 1."""
