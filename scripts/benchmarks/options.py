@@ -1,46 +1,58 @@
 """How often one more option for a hero lowers a forecast, in random fights that either side could win."""
 
 from collections import deque
+from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 from pathlib import Path
 
-from benchmarks.random_fights import options_in, random_fight, rules_of
+from benchmarks.random_fights import options_in, random_fight, rules_of, staged_fight
 
 from affray import read_encounter
 from affray.forecast.simulation import Scenario, simulate
 
-SEEDS = range(160)
+Maker = Callable[[int, str], str]
+SUITES: dict[str, tuple[Maker, range]] = {
+    "Small fights": (random_fight, range(160)),
+    "Staged fights": (staged_fight, range(130, 250)),
+}
 _FIRST_LOOK, _SECOND_LOOK = 80, 1000
 _MARGIN = 5
 """In points. Two forecasts of 1,000 fights each can differ by nearly this much through luck alone."""
 
 
-def party_wins(seed: int, option: str, fights: int) -> float:
+def party_wins(make: Maker, seed: int, option: str, fights: int) -> float:
     path = Path(f"{seed}.toml")
-    path.write_text(random_fight(seed, option))
+    path.write_text(make(seed, option))
     # The two looks get different dice, so that the second does not repeat the first one's bad luck.
     (tally,) = deque(simulate(Scenario.of_encounter(read_encounter(path)), fights, range(fights)), maxlen=1)
     return 100 * tally.wins["party"] / fights
 
 
-def falls_in(seed: int) -> dict[str, float]:
+def falls_in(make: Maker, seed: int) -> dict[str, float]:
     """Return how many points each option costs. Only an option that seems at first to cost some is measured again."""
-    without = party_wins(seed, "", _FIRST_LOOK)
+    without = party_wins(make, seed, "", _FIRST_LOOK)
     if not 15 <= without <= 90:
         return {}
     options = options_in(rules_of(seed))
-    falls = {name: without - party_wins(seed, line, _FIRST_LOOK) for name, line in options.items()}
+    falls = {name: without - party_wins(make, seed, line, _FIRST_LOOK) for name, line in options.items()}
     if suspects := [name for name, fall in falls.items() if fall > _MARGIN]:
-        without = party_wins(seed, "", _SECOND_LOOK)
-        falls |= {name: without - party_wins(seed, options[name], _SECOND_LOOK) for name in suspects}
+        without = party_wins(make, seed, "", _SECOND_LOOK)
+        falls |= {name: without - party_wins(make, seed, options[name], _SECOND_LOOK) for name in suspects}
     return falls
 
 
-def main() -> None:
+def report(title: str, make: Maker, seeds: range) -> None:
     with ProcessPoolExecutor() as pool:
-        by_seed = {seed: falls for seed, falls in zip(SEEDS, pool.map(falls_in, SEEDS), strict=True) if falls}
+        found = pool.map(partial(falls_in, make), seeds)
+        by_seed = {seed: falls for seed, falls in zip(seeds, found, strict=True) if falls}
     pairs = [(fall, seed, name) for seed, falls in by_seed.items() for name, fall in falls.items()]
     worse = sorted((pair for pair in pairs if pair[0] > _MARGIN), reverse=True)
-    print(f"Of {len(pairs):,} options in {len(by_seed)} fights, {len(worse)} cost more than {_MARGIN} points")
+    print(f"{title}: of {len(pairs):,} options in {len(by_seed)} fights, {len(worse)} cost more than {_MARGIN} points")
     for fall, seed, name in worse:
         print(f"  {name} in fight {seed} ({rules_of(seed)}): {fall:.0f}")
+
+
+def main() -> None:
+    for title, (make, seeds) in SUITES.items():
+        report(title, make, seeds)

@@ -1,6 +1,10 @@
 """Small fights on maps, made from a seed, in which the first hero can be given one more option."""
 
 import random
+import re
+from collections.abc import Iterator
+
+from affray.fight import grid
 
 _MAPS = (
     ["." * 16] * 8,
@@ -11,6 +15,52 @@ _MAPS = (
     ["." * 22] * 3,
     ["." * 12, "..##...##...", "..##...##...", "." * 12, "..##...##...", "." * 12],
 )
+# Heroes start on an H, foes who come to them on an F, and foes who hold a post on a P.
+_SCENES = {
+    "a doorway": """
+        HH..#....FF.P
+        HH..#....FF..
+        HH.......FF..
+        HH..#....FF..
+        ....#....FF.P""",
+    "a bridge": """
+        HH...___P...FF
+        HH...___....FF
+        HH..........FF
+        HH...___....FF
+        .....___P...FF""",
+    "a marsh": """
+        HH..~~~~~~..P..FF
+        HH..~~~~~~.....FF
+        HH..~~~~~~.....FF
+        HH..~~~~~~..P..FF
+        ...............FF""",
+    "a guarded gate": """
+        HH..........#P.FF
+        HH.........P#..FF
+        HH.............FF
+        HH.........P#..FF
+        ............#P.FF""",
+    "an ambush": """
+        FF......P......FF
+        FF....#...#....FF
+        F......HHH......F
+        F......HHH......F
+        ......#...#......
+        ........P........""",
+    "a ledge": """
+        ..P..P..P..P......
+        ______________....
+        ______________....
+        HHH...........FFFF
+        HHH...........FFFF
+        ..............FF..""",
+    "a long road": """
+        HH......................FFF
+        HH..........#.....P.....FFF
+        HH..........#.....P.....FFF
+        ........................F..""",
+}
 _USUAL_HARM = {"grit": 1, "destiny": 1, "bs": 3, "d20": 4}
 _SPARE_WEAPONS = {
     "grit": ('anything = "katana"', 'anything = { name = "Sling", blunt = 1, range = 8 }'),
@@ -20,6 +70,7 @@ _SPARE_WEAPONS = {
     ),
 }
 _SMALL, _USUAL, _BIG = range(3)
+_HOLDS_POST = 'temperament = "holds post"'
 
 
 def _sheet(rules: str, size: int, shoots: bool) -> str:
@@ -64,24 +115,55 @@ def random_fight(seed: int, option: str = "") -> str:
     """Return the text of an encounter, in which the heroes start on the left and the foes on the right."""
     chance, rules = random.Random(seed), rules_of(seed)
     rows = chance.choice(_MAPS)
+    left = _squares(chance, [row[:4] for row in rows], ".")
+    right = _squares(chance, [row[-4:].rjust(len(row)) for row in rows], ".")
+    heroes = chance.choice((1, 2, 2, 3))
+    tables = _heroes(chance, rules, left[-heroes:], option)
+    for size in _sizes_of_foes(chance, heroes):
+        sheet, speed = _sheet(rules, size, shoots=chance.random() < 1 / 3), chance.choice((7, 7, 7, 5, 3))
+        habit = chance.choice([""] * 6 + [_HOLDS_POST, 'temperament = "keeps distance"'])
+        tables.append(f'name = "Foe {len(tables)}"\nat = "{right.pop()}"\nspeed = {speed}\n{sheet}\n{habit}')
+    return _encounter(rules, "\n".join(rows), tables)
 
-    def free_squares(columns: range) -> list[str]:
-        squares = [f"{chr(ord('a') + x)}{y}" for y, row in enumerate(rows, 1) for x in columns if row[x] == "."]
-        return chance.sample(squares, len(squares))
 
-    left, right = free_squares(range(4)), free_squares(range(len(rows[0]) - 4, len(rows[0])))
-    heroes, tables = chance.choice((1, 2, 2, 3)), []
-    for number in range(heroes):
+def staged_fight(seed: int, option: str = "") -> str:
+    """Return the text of an encounter in one of the scenes that GMs often set, with a larger party."""
+    chance, rules = random.Random(seed), rules_of(seed)
+    rows = chance.choice(list(_SCENES.values())).split()
+    camp, ranks, posts = (_squares(chance, rows, mark) for mark in "HFP")
+    heroes = chance.choice((2, 3, 3, 4))
+    tables = _heroes(chance, rules, camp[:heroes], option)
+    for size in _sizes_of_foes(chance, heroes):
+        is_posted = bool(posts) and chance.random() < 1 / 3
+        sheet = _sheet(rules, size, shoots=chance.random() < (2 / 3 if is_posted else 1 / 4))
+        at, habit = (posts.pop(), _HOLDS_POST) if is_posted else (ranks.pop(), f"speed = {chance.choice((7, 7, 5))}")
+        tables.append(f'name = "Foe {len(tables)}"\nat = "{at}"\n{sheet}\n{habit}')
+    return _encounter(rules, re.sub("[HFP]", ".", "\n".join(rows)), tables)
+
+
+def _squares(chance: random.Random, rows: list[str], mark: str) -> list[str]:
+    """Return the squares that have this mark, in a random order."""
+    found = [grid.square((x, y)) for y, row in enumerate(rows) for x, one in enumerate(row) if one == mark]
+    return chance.sample(found, len(found))
+
+
+def _heroes(chance: random.Random, rules: str, squares: list[str], option: str) -> list[str]:
+    tables = []
+    for number, at in enumerate(reversed(squares)):
         sheet = _sheet(rules, _USUAL, shoots=chance.random() < 0.5)
         more = "" if number else option
-        tables.append(f'name = "Hero {number}"\nhero = true\nveteran = true\nat = "{left.pop()}"\n{sheet}\n{more}')
+        tables.append(f'name = "Hero {number}"\nhero = true\nveteran = true\nat = "{at}"\n{sheet}\n{more}')
+    return tables
+
+
+def _sizes_of_foes(chance: random.Random, heroes: int) -> Iterator[int]:
     # Each size of foe is about as strong as two of the size below it.
     strength = 2 * heroes + chance.choice((-1, 0, 1))
     while strength > 0:
         size = chance.choice([size for size in (_SMALL, _USUAL, _USUAL, _BIG) if 2**size <= strength + 1])
         strength -= 2**size
-        sheet, speed = _sheet(rules, size, shoots=chance.random() < 1 / 3), chance.choice((7, 7, 7, 5, 3))
-        habit = chance.choice([""] * 6 + ['temperament = "holds post"', 'temperament = "keeps distance"'])
-        tables.append(f'name = "Foe {len(tables)}"\nat = "{right.pop()}"\nspeed = {speed}\n{sheet}\n{habit}')
-    ground = "\n".join(rows)
+        yield size
+
+
+def _encounter(rules: str, ground: str, tables: list[str]) -> str:
     return f'rules = "{rules}"\nmap = """\n{ground}\n"""\n' + "".join(f"[[combatant]]\n{one}\n" for one in tables)
