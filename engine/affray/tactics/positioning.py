@@ -126,7 +126,18 @@ class Positioning:
         # A sprint gives up this turn's plan, for a better blow in each turn that it saves while the enemy lasts.
         turns = share / (1 - share)
         to_save = turns if turns < choices.scales.turns_to_fell(enemy, best) else inf
-        return self._unless_in_place(footwork.approach([enemy], best.reach, to_save))
+        move = footwork.approach([enemy], best.reach, to_save)
+        if move and not (move[1].sprint or choices.is_careless) and footwork.exposure.chargers:
+            sprint = footwork.approach([enemy], best.reach)
+            if sprint and self._cost_of_pursuit(move) - self._cost_of_pursuit(sprint) > choices.worth_of(plan):
+                return sprint
+        return self._unless_in_place(move)
+
+    def _cost_of_pursuit(self, move: Move) -> float:
+        """Return the worth of the blows that would catch them after the move, from enemies with nobody else to hit."""
+        exposure, end = self._footwork.exposure, self._footwork.board.of(move[0])
+        harm = sum(exposure.safest(one, end)[1] for one in exposure.chargers if exposure.will_come(one))
+        return self._choices.scales.harm(self._me, harm)
 
     def _share_of_the_best_blow(self, plan: Plan) -> float:
         """Return the harm of a blow, beside the most that they could do to its target. Any other plan counts as 1."""
