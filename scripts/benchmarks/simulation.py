@@ -11,6 +11,7 @@ from benchmarks.bare_loop import attacks_per_second
 from benchmarks.four_v_four import GAMES, four_v_four
 
 from affray import read_encounter
+from affray.base.collector import WITH_NO_SCREEN, collect_less
 from affray.base.paths import bundled_encounters
 from affray.forecast.simulation import Scenario, simulate
 
@@ -35,6 +36,8 @@ def beside_the_loop(path: Path, turns: int) -> str:
 
 
 def main() -> None:
+    # A forecast's workers do this too.
+    collect_less(WITH_NO_SCREEN)
     path = Path("four.toml")
     for rules in GAMES:
         for heroes in (False, True):

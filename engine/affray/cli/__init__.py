@@ -4,10 +4,10 @@ import sys
 from collections.abc import Sequence
 from contextlib import nullcontext
 
+from affray.base.collector import loading_for_good
 from affray.base.crash import report_crash
 from affray.base.errors import AffrayError
 from affray.cli.arguments import handler, parse_arguments
-from affray.cli.loading import loading_for_good
 from affray.cli.streams import flush_output, prepare_streams, report_error
 
 

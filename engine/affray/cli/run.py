@@ -6,11 +6,11 @@ from argparse import Namespace
 from collections.abc import Sequence
 from pathlib import Path
 
+from affray.base.collector import loading_for_good
 from affray.base.crash import report_crash
 from affray.base.errors import AffrayError
 from affray.base.paths import find_file
 from affray.base.text import clean
-from affray.cli.loading import loading_for_good
 from affray.cli.printing import warn
 from affray.cli.script import play_script, read_script
 from affray.frontend.catalog import Catalog, LocalCatalog
