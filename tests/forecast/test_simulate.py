@@ -100,6 +100,21 @@ def test_remembering_attacks_changes_no_result(name, monkeypatch):
     assert remembering == plain
 
 
+@pytest.mark.parametrize(
+    "rules, sheet",
+    [("destiny", "body = 2"), ("grit", 'weapon = "katana"'), ("bs", "hp = 12"), ("d20", "hp = 6\nac = 10")],
+)
+def test_the_short_cut_for_plain_turns_changes_no_result(rules, sheet):
+    def result(more):
+        sides = ('name = "Guard"\nhero = true\nveteran = true', 'name = "Raider"')
+        tables = "".join(f"[[combatant]]\n{side}\ncount = 3\n{sheet}\n{more}\n" for side in sides)
+        *_, tally = simulate(Scenario.of_encounter(read_encounter(write(f'rules = "{rules}"\n{tables}'))), 1, range(60))
+        return tally
+
+    # With no map this temperament changes nothing, but it rules out the short cut.
+    assert result("") == result('temperament = "holds post"')
+
+
 def test_a_save_is_played_on_from_its_open_question_or_from_an_earlier_action():
     Fight(
         "set thug health 1; set moss health 1; next; attack moss; roll 1 1 1; next; attack thug", DUEL, save="a.jsonl"

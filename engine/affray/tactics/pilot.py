@@ -16,11 +16,11 @@ from affray.ruleset.rule_set import rules_of
 from affray.ruleset.tactics import Deed, Judge, Tactics, named
 from affray.tactics.outlook import Outlook, outlook_of
 from affray.tactics.ratings import profile_of
-from affray.tactics.scales import Scales, most_urgent, standings_of
+from affray.tactics.scales import Scales, Standing, most_urgent, standings_of
 from affray.tactics.stakes import Stakes
 from affray.tactics.trials import Someone
 from affray.tactics.turn import next_plan
-from affray.tactics.worth import Plan, is_badly_hurt
+from affray.tactics.worth import Plan, for_first_aid, is_badly_hurt
 
 _MOST_COMMANDS = range(limits.ATTACKS + 8)
 """A turn ends after this many, whatever a rule set's tactics say."""
@@ -72,7 +72,7 @@ class Autopilot:
         return True
 
     def _play_plain_turn(self, me: Someone, attack: Callable[[Someone, Someone, Deed], None]) -> bool:
-        """Play a turn in which the only choice is whom to attack, and return whether this was one.
+        """Play a turn in which the only choice is whom to attack or tend, and return whether this was one.
 
         This is only a short cut, for the commonest turn of a simulation.
         """
@@ -83,19 +83,24 @@ class Autopilot:
         if fight.step != "move" or me.state != "up" or (self._careless and known.hero):
             return False
         outlook = self._outlook(me)
-        if not outlook.enemies or outlook.helpless or outlook.fallen or outlook.stakes or profile_of(me).others:
+        if not outlook.enemies or outlook.helpless or outlook.stakes or profile_of(me).others:
             return False
         if known.conditions and stopping_condition(me):
             return False
-        target = most_urgent(standings_of(outlook.enemies, me))
+        target = most_urgent(enemies := standings_of(outlook.enemies, me))
         if not (target.takes.harm and (way := target.takes.ways[0]).is_attack) or way.deed.uses:
             return False
-        attack(me, target.who, way.deed)
-        self.attacks += 1
-        self.hopeful_deeds += 1
+        aid = _better_first_aid(me, outlook, enemies, target) if outlook.fallen else None
+        if aid:
+            self._noted(aid)
+            self._run(play, aid.line)
+        else:
+            attack(me, target.who, way.deed)
+            self.attacks += 1
+            self.hopeful_deeds += 1
         if self._may_react and play.fight.shared is not fight.shared:
             self._let_anyone_react()
-        return not profile_of(me).others
+        return _has_finished(me) if aid else not profile_of(me).others
 
     def _play_turn(self, me: Someone) -> None:
         play = self._play
@@ -193,6 +198,17 @@ class Autopilot:
             return self._outlooks[side]
         outlook = self._outlooks[side] = outlook_of(me, self._ruthless, self._stakes[side])
         return outlook
+
+
+def _better_first_aid(me: Someone, outlook: Outlook, enemies: list[Standing], target: Standing) -> Plan | None:
+    """Return the best first aid, if it is worth more than attacking the target."""
+    scales = Scales(me, outlook.allies, enemies)
+    best, most = None, scales.attack(target.who, target.takes.ways[0])
+    for deed in profile_of(me).aid:
+        for one in outlook.fallen:
+            if (aid := for_first_aid(me, lambda: scales, deed, one)) and aid.worth > most:
+                best, most = aid, aid.worth
+    return best
 
 
 def _has_finished(me: Someone) -> bool:
