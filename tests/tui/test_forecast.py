@@ -1,5 +1,6 @@
 """The forecast in a fight."""
 
+from affray.base.paths import bundled_encounters
 from tests.support.app import playing
 from tests.support.fights import (
     Fight,
@@ -8,7 +9,7 @@ from tests.support.fights import (
 
 async def test_the_forecast_takes_keys_while_it_runs_and_then_follows_the_fight():
     fight = Fight("", 'rules = "destiny"\n[[combatant]]\nname = "Moss"\nhero = true\n[[combatant]]\nname = "Thug"')
-    async with playing(fight) as gm:
+    async with playing(fight, (80, 40)) as gm:
         await gm.press("F")
         await gm.wait_for("─ 1,000 fights")
         assert all(words in gm.text for words in ("Wins for party", "Moss  drops", "Ends in round", "Tactics:"))
@@ -17,3 +18,11 @@ async def test_the_forecast_takes_keys_while_it_runs_and_then_follows_the_fight(
         await gm.wait_for("Forecast  Only one side is up: foes")
         await gm.press("F", "F")
         assert "Forecast" not in gm.text
+
+
+async def test_a_short_window_gives_up_the_chart_before_what_the_forecast_does_not_know():
+    async with playing(Fight("", bundled_encounters()["phantom-train"].read_text(), dice="auto")) as gm:
+        await gm.press("F")
+        await gm.wait_for("The forecast never used")
+        text = " ".join(gm.text.split())
+        assert "Nobody foresees a trap" in text and "a taller window" in text and "Ends in round" not in text

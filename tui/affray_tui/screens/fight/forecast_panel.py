@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from typing import Literal
 
+from msgspec.structs import replace
+
 from affray.seats.protocol import Seat
 from affray_tui.drawing.row import Row
 from affray_tui.panes.forecast import FIRST_POLL_SECONDS, POLL_SECONDS, forecast_line, forecast_rows
@@ -43,10 +45,13 @@ class ForecastPanel:
                 POLL_SECONDS if forecast.played else FIRST_POLL_SECONDS,
                 lambda: self._mode == "closed" or self._seat.forecast() != forecast,
             )
-        if self._mode == "report":
-            rows = forecast_rows(forecast, width, f"{self._close_key} closes")
-        else:
-            rows = [forecast_line(forecast, width)]
-        if len(rows) > max_rows:
-            rows = [*rows[: max_rows - 1], Row(" … a taller window shows the rest", "faint")]
-        return rows[:max_rows]
+        if self._mode == "line":
+            return [forecast_line(forecast, width)][:max_rows]
+        hint = f"{self._close_key} closes"
+        rows = forecast_rows(forecast, width, hint)
+        if len(rows) <= max_rows:
+            return rows
+        # The chart of rounds goes first, since the verdict sums it up, and the tactics say what is not known.
+        shorter = forecast_rows(replace(forecast, tables=forecast.tables[:2]), width, hint)
+        rows = shorter if len(shorter) < len(rows) else rows
+        return [*rows[: max_rows - 1], Row(" … a taller window shows the rest", "faint")][:max_rows]
