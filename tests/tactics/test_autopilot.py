@@ -55,7 +55,8 @@ def test_an_archer_stops_as_soon_as_they_can_shoot():
 
 
 def test_it_tends_a_fallen_ally_but_not_a_minion():
-    assert Fight("damage brute 2; next; autopilot; roll 1")["Brute"]["state"] == "up"
+    lone_bandit = LISTED + KIRA + BRUTE + BANDITS.replace("count = 2", "")
+    assert Fight("damage brute 2; next; autopilot; roll 1", lone_bandit)["Brute"]["state"] == "up"
     assert "at Kira" in Fight("damage bandit1 1; next; autopilot; roll 1").log[-1]
 
 

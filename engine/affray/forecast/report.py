@@ -98,10 +98,10 @@ def tactics(forecast: Forecast, tally: Tally) -> str:
     ground = scenario.fight.map
     has_specials = [effect for one in everyone for effect in one.combatant.effects if effect.when == "use"]
     events = [one for one in play.fight.events if one.is_ready]
-    fallen = "Fallen heroes are finished off" if scenario.ruthless else "Nobody strikes the fallen"
+    fallen = "Fallen heroes are finished off" if scenario.ruthless else "Nobody aims at the fallen"
     sentences = {
         "Everyone does what most weakens the other side, or strengthens their own.": True,
-        "Those who shoot keep out of reach, unless they hit much harder from close by.": ground
+        "Those who shoot keep out of reach, unless they hit harder from close by.": ground
         and any(_can_shoot(own, one) for one in everyone),
         "Heroes hold a narrow place if that pays.": ground and scenario.heroes and board_of(ground).narrow(),
         "Nobody attacks the hidden, who are found once nothing else can happen.": any(

@@ -13,6 +13,7 @@ from affray.effects.reinforcements import is_contested
 from affray.encounter.party import party_after, with_party
 from affray.fight.answers import Answer, Diverged, Roller, TableAnswerer
 from affray.fight.events import Ended
+from affray.fight.places import make_room
 from affray.fight.play import Fighter, Play
 from affray.fight.state import Encounter, Fight
 from affray.forecast.attack_memory import AttackMemory
@@ -257,14 +258,18 @@ def _play_out(
             round_ = play.fight.round
             if round_ > last_round or (stalemate.is_reached() and not _find_the_hidden(play)):
                 break
-        roster_changes = play.roster_changes
+        roster_changes, before = play.roster_changes, play.fight
         if play.fight.turn is not None:
             goes_on = pilot.take_turn()
         elif goes_on := is_contested(play.fight):
             run_command(play, "next")
             goes_on = is_contested(play.fight)
-        if heroes and play.roster_changes != roster_changes:
+        if play.roster_changes != roster_changes:
             dropped.update([who for who in heroes if everyone[who].state in ("down", "dead")])
+            if before.map:
+                # Someone can get up between two turns, which at a table are part of a command.
+                play.before = before
+                make_room(play)
     fight, sides = play.fight, play.fight.sides_up()
     tally.fights += 1
     tally.attacks += pilot.attacks

@@ -100,8 +100,8 @@ class Choices:
         if self.outlook.helpless and (finishing := self._finishing_blow(may_move)):
             return finishing
         me, enemies, footwork = self.me, self.enemies, self._footwork
-        only_attacks, ranked = self._fight.attacks_made or self.is_careless, []
-        if enemies and not (footwork or self.quarry or only_attacks):
+        only_attacks, ranked = self._fight.attacks_made, []
+        if enemies and not (footwork or self.quarry or only_attacks or self.is_careless):
             target = most_urgent(enemies)
             return worth.for_a_blow(target.who, target.takes.ways[0]) if target.takes.ways else None
         for place, standing in enumerate(enemies, me.id + self._fight.round):
@@ -113,7 +113,7 @@ class Choices:
                 # A weaker way is of use only for its longer reach.
                 if way.reach <= furthest or (only_attacks and not way.is_attack):
                     continue
-                if self.is_careless and way.deed.uses and not way.deed.is_plain and rating.ways[1:]:
+                if self.is_careless and not _is_obvious(way, rating):
                     continue
                 furthest, is_near = way.reach, not (footwork and out_of_reach(me, enemy, way.reach))
                 if self.is_careless:
@@ -278,3 +278,8 @@ class Choices:
             if footwork.here & footwork.exposure.danger:
                 return max(way.harm, least)
         return least
+
+
+def _is_obvious(way: Way, rating: Rating) -> bool:
+    """Return whether even a careless hero would think of it."""
+    return way.deed.is_plain or (way.is_attack and not (way.deed.uses and rating.ways[1:]))

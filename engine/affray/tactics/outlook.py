@@ -6,6 +6,7 @@ from affray.effects.reinforcements import are_enemies_coming
 from affray.ruleset.rule_set import rules_of
 from affray.tactics.stakes import Stake, Stakes
 from affray.tactics.trials import Someone
+from affray.tactics.worth import is_rank_and_file
 
 
 class Outlook(Struct):
@@ -50,6 +51,4 @@ def outlook_of(me: Someone, ruthless: bool, stakes: Stakes) -> Outlook:
 
 
 def _is_worth_tending(who: Someone) -> bool:
-    """A GM's rank and file, such as `Bandit 2`, are left where they fall."""
-    known = who.combatant
-    return (known.hero or known.kind in ("", known.name)) and rules_of(who.play).tactics.is_worth_tending(who)
+    return not is_rank_and_file(who) and rules_of(who.play).tactics.is_worth_tending(who)

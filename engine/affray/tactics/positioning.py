@@ -119,6 +119,8 @@ class Positioning:
         best = choices.strongest_against(enemy).ways[0]
         if choices.quarry not in (None, enemy) or not footwork.must_go_to(enemy, best.reach):
             return None
+        if not (choices.is_careless or choices.quarry) and self._has_a_fight_nearby(best.reach):
+            return None
         if not choices.is_careless:
             share *= choices.worth_of_safety(footwork.safety(enemy, plan.reach))
         if share >= 1:
@@ -132,6 +134,11 @@ class Positioning:
             if sprint and self._cost_of_pursuit(move) - self._cost_of_pursuit(sprint) > choices.worth_of(plan):
                 return sprint
         return self._unless_in_place(move)
+
+    def _has_a_fight_nearby(self, reach: int) -> bool:
+        """Return whether an enemy who is fighting is within a run, so that their best blow needs no journey."""
+        footwork = self._footwork
+        return any(footwork.spots(one, reach) and not footwork.exposure.is_idle(one) for one in footwork.enemies)
 
     def _cost_of_pursuit(self, move: Move) -> float:
         """Return the worth of the blows that would catch them after the move, from enemies with nobody else to hit."""

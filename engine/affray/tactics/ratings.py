@@ -107,7 +107,8 @@ def _impacts(attacker: Someone, target: Someone) -> list[tuple[Deed, Impact]]:
             # A rating serves all who are alike, so it leaves out whatever their hits set off.
             attacker.update(specials=(), items=())
             impact = impact_of_effect(effect, attacker, target)
-        deed = Deed(command_for(rules_of(attacker.play), effect.name), reach=reach_of(effect), uses=effect.name)
+        command = command_for(rules_of(attacker.play), effect.name)
+        deed = Deed(command, reach=reach_of(effect), uses=effect.name, is_plain=True)
         found.append((deed, replace(impact, reach=reach_of(effect))))
     return found
 

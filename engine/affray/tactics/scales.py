@@ -15,7 +15,8 @@ from msgspec import Struct
 
 from affray.fight.cache import recall
 from affray.fight.effect import EffectStep
-from affray.fight.health import heal, health_of
+from affray.fight.health import heal, health_of, health_on
+from affray.fight.temperament import FLEES
 from affray.tactics.ratings import HARMLESS, Form, Rating, Way, form_after, profile_of, rating_of
 from affray.tactics.trials import Impact, Someone
 
@@ -71,7 +72,12 @@ def standings_of(members: Sequence[Someone], opponent: Someone) -> list[Standing
         else:
             deals = theirs.takes.get(profile.arsenal) or rating_of(one, opponent)
             takes = profile.takes.get(theirs.arsenal) or rating_of(opponent, one)
-        left = points_left((points(one.sheet) if points else health_of(one)) + profile.spare_health, takes.blow)
+        health = (points(one.sheet) if points else health_of(one)) + profile.spare_health
+        if FLEES in one.combatant.temperament:
+            # They are out of the fight at half, and do nothing more on the way.
+            now, maximum = health_on(one.sheet, rules, one.play.fight.house_rules)
+            health, deals = (now - maximum // 2, deals) if 2 * now > maximum else (health, HARMLESS)
+        left = points_left(health, takes.blow)
         threat = deals.harm + _LEAST
         found.append(Standing(one, threat, deals, takes, left, threat * (takes.harm + 1e-9) / left))
     return found

@@ -26,7 +26,7 @@ def next_plan(me: Someone, outlook: Outlook, done: Collection[str], is_careless:
         if move:
             is_ready = plan and plan.attack and choices.has_only_blows and not move[1].sprint
             return Plan(0, move_line(move), uses=FLIGHT if move[1].fly else "", then=plan if is_ready else None)
-    if not (plan and choices.is_in_reach(plan.target, plan.reach)):
+    if not (plan and plan.line and choices.is_in_reach(plan.target, plan.reach)):
         plan = choices.best_for_combat()
     if fight.step == "move" and (instead := choices.best_for("move")):
         return instead

@@ -67,7 +67,15 @@ def for_others(scales: Scales, deed: Deed, targets: Sequence[Someone]) -> Iterat
             yield Plan(worth, deed.line(target), target, impact.reach, deed.uses)
 
 
+def is_rank_and_file(who: Someone) -> bool:
+    """A GM's numbered foes, such as `Wolf 2`, give no first aid, and are left where they fall."""
+    known = who.combatant
+    return not (known.hero or known.kind in ("", known.name))
+
+
 def for_first_aid(me: Someone, scales: Callable[[], Scales], deed: Deed, fallen: Someone) -> Plan | None:
+    if is_rank_and_file(me):
+        return None
     key = Plan, deed, None if deed.same_for else cache_key(me), fallen.cache_key or cache_key(fallen)
     impact = recall(key) or cached(key, partial(_first_aid, me, fallen, deed))
     worth = scales().impact(fallen, impact) if impact.healing else 0
@@ -122,12 +130,15 @@ def is_kept_for_later(scales: Scales, effect: Effect) -> bool:
 def for_an_area_after_a_move(
     scales: Callable[[], Scales], me: Someone, effect: Effect, goals: Mapping[Point, Someone]
 ) -> Iterator[Plan]:
-    """Yield the best plan from each square of `goals`, as a plan to bring the enemy whom it is for into reach."""
+    """Yield the best plan from each square of `goals`, as a plan to bring the enemy whom it is for into reach.
+
+    It has no line, since it must be aimed again from wherever they end up.
+    """
     for at, enemy in goals.items():
         with trying(me.play):
             me.update(at=grid.square(at))
             plans = list(for_a_special(me, scales, effect))
-        yield from (replace(plan, target=enemy, reach=reach_of_an_area(effect)) for plan in plans)
+        yield from (replace(plan, line="", target=enemy, reach=reach_of_an_area(effect)) for plan in plans)
 
 
 def reach_of_an_area(effect: Effect) -> int:
