@@ -290,3 +290,11 @@ def test_a_special_says_what_resisting_it_comes_to():
     (asha,) = [one for one in play(asha=FIREBALL).seat.view().combatants if one.specials]
     does = "burst 1, range 8, resisted by dex dc 12, damage 2d6 fire, or if resisted damage half fire"
     assert asha.specials[0].does == does
+
+
+@pytest.mark.parametrize("rules", WEAPONS)
+def test_a_special_with_no_range_of_its_own_has_that_of_its_weapon(rules):
+    weapon = WEAPONS[rules] | ({"for": "ranged"} if rules == "destiny" else {"range": 6})
+    assert "Ogre" in "".join(play("use trick ogre", asha=special(weapon=weapon), rules=rules, dice="auto").log[-9:])
+    play(asha=special(weapon=weapon, range=2), rules=rules).refuses("use trick ogre", "the reach is 2")
+    play(asha=special(weapon=WEAPONS[rules]), rules=rules).refuses("use trick ogre", "the reach is 1")

@@ -17,6 +17,7 @@ from affray.ruleset.rule_set import RuleSet
 T = TypeVar("T")
 Kind = Literal["special", "condition", "event"]
 
+_MOST_RANGE = 1000
 _SET_OFF = ("turn start", "turn end", "hit", "hurt", "falls")
 _SQUARES = "(?P<squares>[a-z]{1,2}[1-9][0-9]{0,2}(?: ?- ?[a-z]{1,2}[1-9][0-9]{0,2})?)"
 _EVENT_TIMES = {
@@ -103,7 +104,7 @@ def effect_keys(kind: Kind, rules: RuleSet[Any]) -> dict[str, Reader[Any]]:
     keys: dict[str, Reader[Any]] = {"do": _lines, "else": _lines, "targets": _names, "weapon": weapon, "resist": _check}
     keys["secret"] = values.yes_or_no
     if kind != "event":
-        keys |= {"area": _area, "range": values.distance(0, 1000)}
+        keys |= {"area": _area, "range": values.distance(0, _MOST_RANGE)}
     if kind != "condition":
         keys |= {"name": values.name, "uses": whole_number(1, 1000)}
     if kind == "event":
@@ -150,10 +151,20 @@ def read_effect(kind: Kind, rules: RuleSet[Any], raw: object, name: str = "") ->
     given["otherwise"] = tuple(
         "damage target half" if line.lower() in _HALF else line for line in given.pop("else", ())
     )
+    if (reach := _range_of_its_weapon(rules, given)) > 1:
+        given.setdefault("range", reach)
     effect = Effect(**given)
     if mistakes := _mistakes(kind, effect, given):
         raise Mistakes(mistakes)
     return effect
+
+
+def _range_of_its_weapon(rules: RuleSet[Any], given: Mapping[str, Any]) -> int:
+    """Return the range of the weapon, for a special that is aimed at one target or at a burst's center."""
+    area = given.get("area")
+    if "weapon" not in given or given["when"] != "use" or "targets" in given or (area and area.shape != "burst"):
+        return 1
+    return min(getattr(rules.read_effect_weapon(given["weapon"]), "range", 1), _MOST_RANGE)
 
 
 def _explain_unknown_key(kind: Kind, rules: RuleSet[Any], key: str) -> str | None:

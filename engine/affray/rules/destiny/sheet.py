@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal, cast, get_args
 
 from msgspec import Meta, Struct
 
-from affray.ruleset import Fighter, HouseRules, Key, one_of, readers, whole_number, written_fields
+from affray.ruleset import Fighter, HouseRules, Key, one_of, readers, squares, whole_number, written_fields
 
 Stat = Literal["mind", "body", "grace", "courage"]
 STATS: tuple[Stat, ...] = get_args(Stat)
@@ -21,6 +21,11 @@ class Trait(Struct, frozen=True):
     dice: Annotated[int, Key(whole_number(-20, 20))] = 0
     rolls: Annotated[tuple[str, ...], Key(readers.list_of(one_of(*STATS, *KINDS)), name="for")] = ()
     """The stats and kinds of action that get its dice. With none, it gives them when an action names it."""
+
+    @property
+    def range(self) -> int:
+        """How far it reaches as a special's weapon."""
+        return squares.ANY_DISTANCE if "ranged" in self.rolls else 1
 
 
 @readers.written_as(one_of(*CREATURES), readers.name, readers.keys_of(Trait))
