@@ -2,7 +2,7 @@
 
 from affray.forecast.simulation import Scenario, simulate
 from affray.tactics.pilot import Autopilot
-from tests.support.fights import LISTED, Fight
+from tests.support.fights import LISTED, Fight, affray, write
 from tests.tactics.test_foresight import BOW, FIELD, fight_of, first_turn, one, said
 
 FLEES = 'temperament = "flees when hurt"'
@@ -59,3 +59,9 @@ def test_in_a_forecast_whoever_gets_up_under_an_enemy_moves_aside(monkeypatch):
     monkeypatch.setattr(Autopilot, "take_turn", watched)
     list(simulate(Scenario.of_action(history, history.head), 1, range(60)))
     assert any(got_up) and not any(shared)
+
+
+def test_a_forecast_goes_on_when_a_special_removes_its_own_bearer():
+    vanish = 'special = { name = "Vanish", when = "turn end", do = "remove self" }'
+    tables = one("Ann"), one("Imp", "hp = 12", "ac = 1", vanish), one("Ogre", "hp = 30")
+    assert affray("simulate", write(fight_of(*tables)), "--fights", 30, "--jobs", 1, "--json").json["fights"] == 30

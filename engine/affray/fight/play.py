@@ -170,7 +170,7 @@ class Play(Generic[S]):
         self.fighters = [Fighter(self, who, one) for who, one in enumerate(fight.combatants)]
         """By id, with the removed among them."""
         self.roster_changes = 0
-        """Rises whenever a combatant changes in anything but their sheet, their places or their specials' uses."""
+        """Rises when the order changes, or a combatant does in anything but their sheet, places or specials' uses."""
         self.effects: Effects | None = None
         """A Play that is only looked at has none, and so sets nothing off."""
         self.running: RunningEffect | None = None
@@ -240,7 +240,9 @@ class Play(Generic[S]):
         before = self.fight
         self.fight = fight = event.apply(before)
         if fight.combatants is before.combatants:
-            if fight.house_rules is not before.house_rules:
+            if fight.order is not before.order:
+                self.roster_changes += 1
+            elif fight.house_rules is not before.house_rules:
                 self._forget_cache_keys()
             return
         if type(event) is SheetChanged:
