@@ -52,3 +52,10 @@ def test_a_guard_is_passed_by_on_the_way_to_an_enemy_who_is_shooting():
     guard = one("Guard", 'at = "e1"', 'temperament = "holds post"')
     fight = first_turn(one("Ann", 'at = "c4"'), guard, one("Archer", 'at = "n4"', BOW), ground=FIELD)
     assert "Ann attacks" not in said(fight) and fight["Ann"]["at"] >= "j"
+
+
+def test_heroes_do_not_wait_for_a_swordsman_who_could_stay_back_and_shoot():
+    heroes = one("Ann", 'at = "a1"'), one("Bea", 'at = "a2"', SHORT_BOW)
+    sling = 'weapons = [{ name = "Sling", damage = "1d4", bonus = 5, range = 30 }]'
+    assert first_turn(*heroes, one("Orc", 'at = "z2"'), ground=ROAD)["Ann"]["at"] == "a1"
+    assert first_turn(*heroes, one("Orc", 'at = "z2"', sling), ground=ROAD)["Ann"]["at"][0] > "g"

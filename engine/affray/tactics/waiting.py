@@ -11,6 +11,7 @@ from affray.ruleset.movement import Gait
 from affray.tactics.exposure import squares_of
 from affray.tactics.footwork import RUN, Footwork, Move
 from affray.tactics.ratings import SHOT, rating_of
+from affray.tactics.trials import Someone
 
 _MOST_POSTS = 8
 _CLEAR_GAIN = 1.25
@@ -68,10 +69,15 @@ def _enemy_shooting(footwork: Footwork) -> float:
     return sum(rating_of(one, footwork.me).shooting for one in footwork.enemies if not footwork.exposure.is_idle(one))
 
 
+def _sure_to_come(footwork: Footwork) -> list[Someone]:
+    """A charger who can also shoot is not waited for, since they may never come."""
+    return [one for one in footwork.exposure.chargers if not rating_of(one, footwork.me).shooting]
+
+
 def _can_chargers_come(footwork: Footwork) -> bool:
     board, exposure = footwork.board, footwork.exposure
-    rings = board.rings(squares_of(board, exposure.chargers), "on foot", inf, until=exposure.side)
-    return bool(rings[-1] & exposure.side)
+    coming = squares_of(board, _sure_to_come(footwork))
+    return bool(coming and board.rings(coming, "on foot", inf, until=exposure.side)[-1] & exposure.side)
 
 
 def post(footwork: Footwork, instead_of: Point | None) -> tuple[Move, bool] | None:
@@ -80,7 +86,7 @@ def post(footwork: Footwork, instead_of: Point | None) -> tuple[Move, bool] | No
     narrow = _narrow(board)
     if not narrow or len(footwork.enemies) < 2 or footwork.stays or footwork.is_shy:
         return None
-    walkers = [one for one in footwork.exposure.chargers if one.play.rules.cannot_fly(one)]
+    walkers = [one for one in _sure_to_come(footwork) if one.play.rules.cannot_fly(one)]
     if len(walkers) < 2:
         return None
     starts, taken, rival = squares_of(board, walkers), footwork.exposure.friends, walkers[0]
