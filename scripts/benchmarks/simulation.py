@@ -11,7 +11,7 @@ from benchmarks.bare_loop import attacks_per_second
 from benchmarks.four_v_four import GAMES, four_v_four
 
 from affray import read_encounter
-from affray.base.collector import WITH_NO_SCREEN, collect_less
+from affray.base.collector import OBJECTS_BETWEEN_COLLECTIONS_IN_A_WORKER, collect_less
 from affray.base.paths import bundled_encounters
 from affray.forecast.simulation import Scenario, simulate
 
@@ -37,7 +37,7 @@ def beside_the_loop(path: Path, turns: int) -> str:
 
 def main() -> None:
     # A forecast's workers do this too.
-    collect_less(WITH_NO_SCREEN)
+    collect_less(OBJECTS_BETWEEN_COLLECTIONS_IN_A_WORKER)
     path = Path("four.toml")
     for rules in GAMES:
         for heroes in (False, True):

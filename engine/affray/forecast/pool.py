@@ -10,7 +10,7 @@ from concurrent.futures import Future, ProcessPoolExecutor
 from typing import Any, TypeVar
 
 from affray.base import posix
-from affray.base.collector import WITH_NO_SCREEN, collect_less
+from affray.base.collector import OBJECTS_BETWEEN_COLLECTIONS_IN_A_WORKER, collect_less
 from affray.base.errors import AffrayError
 
 T = TypeVar("T")
@@ -79,7 +79,7 @@ def _start_worker(prepare: Callable[..., object] | None, arguments: tuple[Any, .
     threading.Thread(target=_exit_with_parent, daemon=True).start()
     if prepare:
         prepare(*arguments)
-    collect_less(WITH_NO_SCREEN)
+    collect_less(OBJECTS_BETWEEN_COLLECTIONS_IN_A_WORKER)
 
 
 def _exit_with_parent() -> None:

@@ -267,7 +267,7 @@ def _play_out(
         if play.roster_changes != roster_changes:
             dropped.update([who for who in heroes if everyone[who].state in ("down", "dead")])
             if before.map:
-                # Someone can get up between two turns, which at a table are part of a command.
+                # A table does this after each command, but a simulation passes the turn with no command.
                 play.before = before
                 make_room(play)
     fight, sides = play.fight, play.fight.sides_up()

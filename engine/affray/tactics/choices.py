@@ -1,6 +1,7 @@
 """What a combatant could do at one moment of their turn, and which of it is worth the most."""
 
 from collections.abc import Collection, Iterator
+from functools import partial
 from operator import attrgetter, itemgetter
 
 from affray.fight.places import out_of_reach
@@ -189,11 +190,9 @@ class Choices:
         if not (has_others or outlook.fallen) or self._fight.attacks_made or self.is_careless or is_finishing:
             return None
         others = [*self._other_plans("combat", may_move=may_move)] if has_others else []
-        for deed in profile.aid if outlook.fallen else ():
-            for one in outlook.fallen:
-                is_near = deed.reach is None or self._can_get_at(one, deed.reach, may_move)
-                if is_near and (aid := worth.for_first_aid(self.me, lambda: self.scales, deed, one)):
-                    others.append(aid)
+        can_get_at = partial(self._can_get_at, may_move=may_move)
+        if outlook.fallen and (aid := worth.best_first_aid(self.me, lambda: self.scales, outlook.fallen, can_get_at)):
+            others.append(aid)
         if not others:
             return None
         least = self.worth_of(blow)

@@ -20,7 +20,7 @@ from affray.tactics.scales import Scales, Standing, most_urgent, standings_of
 from affray.tactics.stakes import Stakes
 from affray.tactics.trials import Someone
 from affray.tactics.turn import next_plan
-from affray.tactics.worth import Plan, for_first_aid, is_badly_hurt
+from affray.tactics.worth import Plan, best_first_aid, is_badly_hurt
 
 _MOST_COMMANDS = range(limits.ATTACKS + 8)
 """A turn ends after this many, whatever a rule set's tactics say."""
@@ -203,12 +203,8 @@ class Autopilot:
 def _better_first_aid(me: Someone, outlook: Outlook, enemies: list[Standing], target: Standing) -> Plan | None:
     """Return the best first aid, if it is worth more than attacking the target."""
     scales = Scales(me, outlook.allies, enemies)
-    best, most = None, scales.attack(target.who, target.takes.ways[0])
-    for deed in profile_of(me).aid:
-        for one in outlook.fallen:
-            if (aid := for_first_aid(me, lambda: scales, deed, one)) and aid.worth > most:
-                best, most = aid, aid.worth
-    return best
+    aid = best_first_aid(me, lambda: scales, outlook.fallen)
+    return aid if aid and aid.worth > scales.attack(target.who, target.takes.ways[0]) else None
 
 
 def _has_finished(me: Someone) -> bool:

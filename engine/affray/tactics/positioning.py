@@ -119,9 +119,9 @@ class Positioning:
         best = choices.strongest_against(enemy).ways[0]
         if choices.quarry not in (None, enemy) or not footwork.must_go_to(enemy, best.reach):
             return None
-        if not (choices.is_careless or choices.quarry) and self._has_a_fight_nearby(best.reach):
-            return None
         if not choices.is_careless:
+            if not choices.quarry and self._has_a_fight_nearby(best.reach):
+                return None
             share *= choices.worth_of_safety(footwork.safety(enemy, plan.reach))
         if share >= 1:
             return None
@@ -130,6 +130,7 @@ class Positioning:
         to_save = turns if turns < choices.scales.turns_to_fell(enemy, best) else inf
         move = footwork.approach([enemy], best.reach, to_save)
         if move and not (move[1].sprint or choices.is_careless) and footwork.exposure.chargers:
+            # A sprint is also worth giving up the plan for, if it outruns blows that are worth more.
             sprint = footwork.approach([enemy], best.reach)
             if sprint and self._cost_of_pursuit(move) - self._cost_of_pursuit(sprint) > choices.worth_of(plan):
                 return sprint

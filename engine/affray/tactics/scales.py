@@ -74,9 +74,12 @@ def standings_of(members: Sequence[Someone], opponent: Someone) -> list[Standing
             takes = profile.takes.get(theirs.arsenal) or rating_of(opponent, one)
         health = (points(one.sheet) if points else health_of(one)) + profile.spare_health
         if FLEES in one.combatant.temperament:
-            # They are out of the fight at half, and do nothing more on the way.
+            # They leave the fight at the start of their turn, once they are down to half.
             now, maximum = health_on(one.sheet, rules, one.play.fight.house_rules)
-            health, deals = (now - maximum // 2, deals) if 2 * now > maximum else (health, HARMLESS)
+            if now > maximum // 2:
+                health = now - maximum // 2
+            else:
+                deals = HARMLESS
         left = points_left(health, takes.blow)
         threat = deals.harm + _LEAST
         found.append(Standing(one, threat, deals, takes, left, threat * (takes.harm + 1e-9) / left))

@@ -19,7 +19,7 @@ from affray.ruleset import conditions
 from affray.ruleset.rule_set import rules_of
 from affray.ruleset.tactics import Deed
 from affray.tactics.effect_worth import of_a_change, of_a_summons, of_an_effect, of_its_cost
-from affray.tactics.ratings import Form, Rating, Way, form_after
+from affray.tactics.ratings import Form, Rating, Way, form_after, profile_of
 from affray.tactics.scales import Scales
 from affray.tactics.special_text import about_lines, command_for
 from affray.tactics.trials import Impact, Someone, impact_of, once, perform, trying, unless_forbidden
@@ -73,9 +73,25 @@ def is_rank_and_file(who: Someone) -> bool:
     return not (known.hero or known.kind in ("", known.name))
 
 
+def best_first_aid(
+    me: Someone,
+    scales: Callable[[], Scales],
+    fallen: Sequence[Someone],
+    can_get_at: Callable[[Someone, int], bool] | None = None,
+) -> Plan | None:
+    """With no `can_get_at`, everyone is in reach."""
+    best = None
+    for deed in () if is_rank_and_file(me) else profile_of(me).aid:
+        for one in fallen:
+            if can_get_at and deed.reach is not None and not can_get_at(one, deed.reach):
+                continue
+            aid = for_first_aid(me, scales, deed, one)
+            if aid and (best is None or aid.worth > best.worth) and (not can_get_at or can_get_at(one, aid.reach)):
+                best = aid
+    return best
+
+
 def for_first_aid(me: Someone, scales: Callable[[], Scales], deed: Deed, fallen: Someone) -> Plan | None:
-    if is_rank_and_file(me):
-        return None
     key = Plan, deed, None if deed.same_for else cache_key(me), fallen.cache_key or cache_key(fallen)
     impact = recall(key) or cached(key, partial(_first_aid, me, fallen, deed))
     worth = scales().impact(fallen, impact) if impact.healing else 0

@@ -51,7 +51,7 @@ class ForecastPanel:
         rows = forecast_rows(forecast, width, hint)
         if len(rows) <= max_rows:
             return rows
-        # The chart of rounds goes first, since the verdict sums it up, and the tactics say what is not known.
+        # The chart of rounds is the first thing to be left out, since the verdict sums it up.
         shorter = forecast_rows(replace(forecast, tables=forecast.tables[:2]), width, hint)
         rows = shorter if len(shorter) < len(rows) else rows
         return [*rows[: max_rows - 1], Row(" … a taller window shows the rest", "faint")][:max_rows]
