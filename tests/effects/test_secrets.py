@@ -140,7 +140,8 @@ def test_a_player_sees_only_their_own_specials():
 def test_a_player_cannot_undo_their_way_round_a_trap():
     asha = seat_of(play(top=event("enter a2", do="damage target 1")), 0)
     asha.play("move a4")
-    assert "Only the GM" in said_by(asha, "undo")
+    stopped = asha.history.head
+    assert ("asked the GM" in asha.play("undo").message, asha.history.head) == (True, stopped)
 
 
 def test_a_players_area_catches_the_hidden_without_showing_them():

@@ -92,7 +92,8 @@ def test_a_player_cannot_work_out_their_karma_by_trying_rolls():
     ada = seat_of(Fight("", BS), 0)
     assert "GM" in refusal(ada, "luck dc 5") and "GM" in refusal(ada, "check strength dc 5 key")
     ada.play("teleport"), ada.play("roll 2 3")
-    assert "has a secret in it" in refusal(ada, "undo")
+    rolled = ada.history.head
+    assert ("asked the GM" in ada.play("undo").message, ada.history.head) == (True, rolled)
 
 
 def test_the_gm_is_reminded_when_a_name_means_someone_else_to_the_players():

@@ -102,6 +102,8 @@ def test_talk_during_a_players_action_leaves_it_theirs_to_take_back(ending):
     brute.play("whisper kira : go on")
     for line in ending.split("; "):
         kira.play(line)
+    if "roll" in ending:
+        fight.do("allow")
     said = [line.text for entry in kira.log(0, 99) for line in entry.lines]
     assert (fight.question, fight.state["step"], said[-1]) == (None, "move", "Brute whispers to Kira: go on")
 

@@ -126,10 +126,10 @@ class SharedGmSeat(LocalSeat):
 
 
 class SharedPlayerSeat(PlayerSeat):
-    """The seat of the first combatant's player, with the methods that a host would add to it."""
+    """A player's seat, by default the first combatant's, with the methods that a host would add to it."""
 
-    def __init__(self, table):
-        super().__init__(table, records.Player("sam", (0,)))
+    def __init__(self, table, own=(0,)):
+        super().__init__(table, records.Player("sam", own))
 
     def view(self):
         return replace(super().view(), number=self.history.length)

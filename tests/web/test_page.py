@@ -1,11 +1,13 @@
 """The page, in a real browser at a phone's size, against a real host."""
 
+from importlib import resources
 from urllib.parse import urlsplit
 
 import pytest
 from playwright.sync_api import expect
 
 from affray.base.paths import bundled_encounters
+from tests.seats.test_own_buttons import BS
 from tests.support.browser import LAPTOP, TELEVISION
 from tests.support.evening import GAMES, gate
 from tests.support.fights import KIRA, LISTED, SKIRMISH, affray
@@ -141,7 +143,7 @@ def test_a_defense_shows_its_odds_signals_and_is_one_tap(table):
     until(lambda: "Kira parries" in log_of(gm))
 
 
-def test_a_player_types_real_dice_and_undoes_their_own_action(table):
+def test_a_player_types_real_dice_and_asks_the_gm_to_take_them_back(table):
     gm, phone = table(gate("destiny").replace("veteran = true", "veteran = true\nbody = 3"), "Asha", dice="heroes")
     phone.tap("Attack")
     while not gm.view.question.dice:
@@ -157,10 +159,44 @@ def test_a_player_types_real_dice_and_undoes_their_own_action(table):
     phone.tap("Use my dice")
     until(lambda: "(10, 9" in log_of(gm))
     phone.tap("Undo")
-    until(lambda: "attacks" not in log_of(gm))
+    phone.sees("you have asked the GM", "#take-back")
+    phone.shoot("take-back")
+    assert ("attacks" in log_of(gm), gm.view.take_back.startswith("guest sam asks")) == (True, True)
+    gm.do("allow")
+    expect(phone.page.locator("#take-back")).to_be_empty()
+    assert "attacks" not in log_of(gm)
     phone.tap("Attack", "Cancel")
     phone.sees("Your turn")
     assert gm.view.question is None
+
+
+def test_a_phone_with_two_heroes_has_a_button_for_each_ones_fate_in_camp(table):
+    gm, phone = table(BS, "Ada, Bo")
+    gm.do("camp")
+    phone.sees("Camp", "#round")
+    phone.tap("Bo's Fate")
+    phone.sees("Bo spends Fate")
+    phone.shoot("two-heroes")
+    assert "Ada spends" not in log_of(gm)
+
+
+def test_the_page_works_in_a_browser_of_early_2022_which_has_no_dvh_or_findlast(table):
+    def without_the_unit(route):
+        sheet = resources.files("affray.web").joinpath("page", route.request.url.rpartition("/")[2])
+        route.fulfill(body=sheet.read_text().replace("dvh", "unknown"), content_type="text/css")
+
+    def heights():
+        phone.wait_until_ready()
+        return phone.page.evaluate("[document.body.offsetHeight, getComputedStyle(dock).maxHeight]")
+
+    _, phone = table(ON_A_MAP)
+    with_the_unit = heights()
+    phone.page.route("**/*.css", without_the_unit)
+    phone.page.add_init_script("delete Array.prototype.findLast")
+    phone.page.reload()
+    assert heights() == with_the_unit
+    phone.tap_square("e1")
+    phone.sees("Rat 1", "#sheet")
 
 
 def test_a_tap_on_the_map_moves_and_aims(table):

@@ -61,6 +61,8 @@ CAMPAIGN_COMMANDS = {
 _YIELDING_COMMANDS = {
     **CAMPAIGN_COMMANDS,
     "keep": ("keep NAME [as NAME]", "Save a combatant, healed, to your own bestiary"),
+    "allow": ("allow", "Let a player take back the dice that they have asked about"),
+    "deny": ("deny", "Tell that player that their dice stand"),
 }
 """A rule set that has a command of one of these names keeps it."""
 

@@ -61,6 +61,15 @@ class Action(Struct, frozen=True, eq=False, gc=False):
     secret_wait: SecretWait = ""
 
 
+class TakeBack(Struct, frozen=True, eq=False):
+    """A player's request to `undo`, `back` or `cancel`. It is open while `action` is the latest, and is not saved."""
+
+    user: str
+    how: str
+    action: Action
+    is_denied: bool = False
+
+
 class History:
     def __init__(self, header: Header) -> None:
         self.header = header
@@ -76,6 +85,7 @@ class History:
         """Just after a return to a branch, the latest action before that return. Undo returns there."""
         self.seats: dict[str, Seated] = {}
         self.proposals: dict[str, Proposed] = {}
+        self.take_back: TakeBack | None = None
         self.left_for: Link | None = None
         """The fight to which the table went from here, unless it has come back."""
         self.went_on: tuple[Link, Action] | None = None
@@ -178,6 +188,7 @@ class History:
         else:
             self.undone = self.head.undone_before if record.by == "cancel" else None
         self.branched_from = self.head if record.by == "branch" else None
+        self.take_back = None
         self._set_head(target)
 
     def _set_head(self, target: Action) -> None:

@@ -9,7 +9,7 @@ from msgspec import Raw, Struct
 from affray.views.captions import Captions
 from affray.views.model import Entry, View
 
-PROTOCOL = 4
+PROTOCOL = 5
 """The protocol's version. Raise it whenever a message or a view changes in a way that an older Affray cannot read."""
 LONGEST_REQUEST = 32 * 1024
 

@@ -19,6 +19,7 @@ from affray.replay.retelling import retelling
 from affray.replay.source import HistorySource, ReplaySource
 from affray.ruleset.registry import read_only_play
 from affray.seats.protocol import Browsers
+from affray.table import take_backs
 from affray.table.file_commands import file_completion
 from affray.table.next_fight import fight_to_return_to, left_behind, linked_fights, next_encounter
 from affray.table.proposals import read_hero
@@ -107,14 +108,15 @@ class LocalSeat(BaseSeat):
     def view(self) -> View:
         self._follow_the_table()
         history, path = self.history, self.table._absolute_path
-        head = history.head
+        head, take_back = history.head, take_backs.for_the_gm(history)
         return replace(
             self.viewer.view(),
             number=revision_of(self.table),
             saved=path is not None,
             save=str(path) if path else None,
             notice=". ".join(pending_notices(self.table)) if self._allow_files else "",
-            shortcuts=gm_shortcuts(head, self.viewer.question_to_answer()),
+            shortcuts=gm_shortcuts(head, self.viewer.question_to_answer(), is_asked=bool(take_back)),
+            take_back=take_back,
             undo=self._describe_undo(),
             redo=self._describe_redo(),
             offers=self._offers(),

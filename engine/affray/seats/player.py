@@ -9,7 +9,6 @@ from affray.commands.complete import complete
 from affray.commands.dispatch import TABLE_COMMANDS, Parsed, commands_of, is_talk, parse
 from affray.commands.talk import listeners
 from affray.fight.answers import Throw, exact_option
-from affray.fight.events import Told
 from affray.fight.questions import Choice, Dice
 from affray.fight.state import Fight
 from affray.history import amend, run_action
@@ -17,11 +16,12 @@ from affray.history.records import Player
 from affray.ruleset.command import Command, names
 from affray.ruleset.words import Words
 from affray.seats.local import BaseSeat
+from affray.table import take_backs
 from affray.table.proposals import proposal
 from affray.table.table import Table, checked_line, commit
 from affray.views.help import handbook
 from affray.views.model import Completion, Handbook, Reply, View
-from affray.views.shortcuts import is_for_players, own_line, player_shortcuts
+from affray.views.shortcuts import is_for_players, own_lines, player_shortcuts
 from affray.views.visibility import Visibility
 
 _UNDO_VERBS = ("undo", "back", "cancel")
@@ -52,6 +52,7 @@ class PlayerSeat(BaseSeat):
             shortcuts=player_shortcuts(fight, self._by, self.viewer.question_to_answer()) if self._by.own else (),
             undo=lines[0].text if lines and latest.by and latest.by.user == self._by.user else None,
             may_go_back=self._may_choose_again(),
+            take_back=take_backs.for_a_player(self.history, self._by.user, latest),
             offers=self._offers(self._by.user),
         )
 
@@ -89,7 +90,7 @@ class PlayerSeat(BaseSeat):
             if command and is_talk(command) and not (parsed.forced or parsed.secret):
                 self._talk(command, parsed)
             elif line.lower() in _UNDO_VERBS:
-                self._take_back(line.lower())
+                return Reply(self._take_back(line.lower()))
             elif line and self.history.head.asking and not self.history.head.secret_wait:
                 self._answer(line, warnings)
             elif line:
@@ -137,25 +138,24 @@ class PlayerSeat(BaseSeat):
             return set()
         return {*(verb for verb, one in self._commands.items() if is_for_players(one)), *_UNDO_VERBS}
 
-    def _take_back(self, how: str) -> None:
+    def _take_back(self, how: str) -> str:
+        """Take it back, or ask the GM to. Return what to tell the player."""
         history = self.history
         head = history.head
         if how == "back" and self._may_choose_again():
             commit(self.table, history.back())
-            return
+            return ""
         # Talk is put before an unfinished action by an amend, which leaves the action its player's.
         was_amended = head.amends and not (head.asking or head.before_answer)
         if head.by is None or head.by.user != self._by.user or was_amended or history.branched_from:
             raise Refused("You can take back only your own action, while it is the latest; ask the GM")
-        if any(isinstance(event, Told) and event.secret_working for event in head.events):
-            # Rolling again with other faces would let the player work out the secret modifier.
-            raise Refused("Only the GM can take back a roll that has a secret in it")
         if how == "back" and head.before_answer and not self.viewer.may_answer(head.before_answer):
             raise Refused("The latest answer was not yours; `undo` takes back your whole action")
-        if how == "undo" and head.amends and head.parent:
-            commit(self.table, history.move("undo", head.parent))
-        else:
-            commit(self.table, {"undo": history.undo, "back": history.back, "cancel": history.cancel}[how]())
+        move = take_backs.move_for(history, how)
+        if take_backs.needs_the_gm(head, how, self.viewer.visibility):
+            return take_backs.ask(history, self._by.user, how)
+        commit(self.table, move)
+        return ""
 
     def _may_choose_again(self) -> bool:
         """Return whether the player has made a choice, such as a defense, that has led only to another question."""
@@ -185,7 +185,8 @@ class PlayerSeat(BaseSeat):
 
         The command is inserted before the unfinished action, which keeps its dice.
         """
-        if named and Words(named).only_fighter(run_action.play_for(self._fight, self._by)).id != roller:
+        is_named = named and f"{command.verb} {named}" != command.key_line
+        if is_named and Words(named).only_fighter(run_action.play_for(self._fight, self._by)).id != roller:
             raise Refused(f"Just now, `{command.verb}` is only for whoever is asked for dice")
         # The line is played as the GM's, so it must have the name that the GM knows.
         line = f"{command.verb} {quoted(self.history.fight_without_open_action.combatants[roller].name)}"
@@ -212,8 +213,8 @@ class PlayerSeat(BaseSeat):
             )
         if command is None or not is_for_players(command):
             raise Refused(f"Only the GM can use `{parsed.verb}`")
-        if command.own and not parsed.rest:
-            line = own_line(command, fight, by) or f"{command.verb} {quoted(fight.combatants[by.own[0]].name)}"
+        if command.own and (not parsed.rest or line == command.key_line):
+            line = self._line_for_whoever_is_meant(command, parsed.actor)
             parsed = parse(line, self.viewer.rules)
         elif command.acted and parsed.actor is None and self._needs_no_turn(command):
             line = f"{quoted(fight.combatants[self._own_doer()].name)}: {line}"
@@ -231,6 +232,19 @@ class PlayerSeat(BaseSeat):
                 warnings.append("Something else came first, so that was not played; give it again on your turn")
                 return
         commit(self.table, run_action.begin(self.history, line, by, warnings=warnings))
+
+    def _line_for_whoever_is_meant(self, command: Command, actor: str | None) -> str:
+        """Complete a command that names nobody after its verb. A point is never spent on a guess at whose it is."""
+        if actor:
+            return f"{command.verb} {actor}"
+        fight = self._fight
+        lines = own_lines(command, fight, self._by)
+        # What is spent in hindsight may be for anyone, whoever has the turn.
+        if fight.turn in lines and not command.in_hindsight:
+            return lines[fight.turn]
+        if len(lines) > 1:
+            raise Refused(f"Say for whom: {join_words(f'`{one}`' for one in lines.values())}")
+        return next(iter(lines.values()), f"{command.verb} {quoted(fight.combatants[self._own_doer()].name)}")
 
     def _needs_no_turn(self, command: Command) -> bool:
         fight, own = self._fight, self._by.own

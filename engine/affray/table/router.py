@@ -19,7 +19,7 @@ from affray.history.records import Amended, DiceChosen, Record
 from affray.history.tree import History
 from affray.ruleset.registry import load_rules, read_only_play
 from affray.ruleset.words import Words
-from affray.table import seat_commands
+from affray.table import seat_commands, take_backs
 from affray.table.file_commands import keep_combatant, with_file_inlined, write_party
 from affray.views.amend import outcome
 from affray.views.branches import branch_lines
@@ -65,7 +65,9 @@ class Router:
             if not self._allow_files:
                 raise Refused("Only the user who hosts the table can write a file")
             return None, write_party(self._history.head.fight, rest, replace=forced)
-        if verb == "keep" and verb in table_commands_of(load_rules(self._history.head.fight.rules)):
+        if verb not in table_commands_of(load_rules(self._history.head.fight.rules)):
+            return self._play(line), self._alias_reminder(line)
+        if verb == "keep":
             if not self._allow_files:
                 raise Refused("Only the user who hosts the table can write a file")
             return None, keep_combatant(self._history.fight_without_open_action, rest, replace=forced)
@@ -77,7 +79,7 @@ class Router:
             return None, odds_line(
                 command_odds(fight, rest, 5 * WORK_FOR_A_FIGURE), parse(rest, load_rules(fight.rules)).verb
             )
-        if verb in TABLE_COMMANDS and verb not in ("force", "party", "keep", *CAMPAIGN_COMMANDS) and not forced:
+        if verb not in ("force", "party", *CAMPAIGN_COMMANDS) and not forced:
             words = Words(rest, TABLE_COMMANDS[verb][0])
             result = self._table_command(verb, words)
             words.finish()
@@ -155,6 +157,9 @@ class Router:
         fight = history.head.fight
         if verb == "dice":
             return DiceChosen(history.length + 1, words.choice("a way to roll", DICE_MODES)), ""
+        if verb in ("allow", "deny"):
+            words.finish()
+            return take_backs.allow(history) if verb == "allow" else (None, take_backs.deny(history))
         if verb == "branches":
             return None, "\n".join(branch_lines(history))
         if verb == "branch":

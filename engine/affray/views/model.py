@@ -187,6 +187,8 @@ class View(Struct, frozen=True):
     redo: str | None = None
     may_go_back: bool = False
     """For a player: whether `back` would return to a choice of theirs on which no dice have been rolled."""
+    take_back: str = ""
+    """A player's request to take back dice, as a sentence for the GM or for that player."""
     offers: tuple[Offer, ...] = ()
     """The heroes whom players have made, and who wait for the GM's answer. A player sees only their own."""
 

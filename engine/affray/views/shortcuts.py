@@ -27,9 +27,14 @@ from affray.views.model import Shortcut
 _ONLY_IN_A_FIGHT = ("next", "autopilot", "hold", "stepin", "end", "prep")
 _SELDOM_IN_CAMP = ("auto", "damage", "condition")
 _TALK = ("say", "whisper")
+_ANSWERS_TO_A_REQUEST = tuple(
+    Shortcut(key, verb, verb, "", open=True, offered=False, line=verb, in_a_question=True)
+    for key, verb in (("Y", "allow"), ("O", "deny"))
+)
 
 
-def gm_shortcuts(latest: Action, question: Question | None) -> tuple[Shortcut, ...]:
+def gm_shortcuts(latest: Action, question: Question | None, is_asked: bool) -> tuple[Shortcut, ...]:
+    """Return the GM's keys. `is_asked` means that a player is asking to take something back."""
     play = read_only_play(latest.fight)
     keyed = [command for command in commands_of(rules_of(play)).values() if command.key]
     if play.fight.in_camp:
@@ -39,28 +44,39 @@ def gm_shortcuts(latest: Action, question: Question | None) -> tuple[Shortcut, .
     party = Shortcut("W", "write the party out", "party", "text", open=True, offered=False)
     # If a rule set uses one of these keys, its command keeps the key.
     taken = {command.key for command in keyed}
-    return (*shortcuts, *(one for one in (party, _reveal(latest, play)) if one and one.key not in taken))
+    others = (party, _reveal(latest, play), *(_ANSWERS_TO_A_REQUEST if is_asked else ()))
+    return (*shortcuts, *(one for one in others if one and one.key not in taken))
 
 
 def player_shortcuts(fight: Fight, by: Player, question: Question | None) -> tuple[Shortcut, ...]:
     """Return a player's keys. `question` is the open question, if it is this player's to answer."""
     play, shortcuts = play_for(fight, by), []
     keyed = [command for command in commands_of(rules_of(play)).values() if command.key and is_for_players(command)]
-    if fight.in_camp:
-        own = [one for one in play.everyone() if one.id in by.own]
-        return tuple(
-            replace(one, offered=one.offered or one.verb in _TALK) for one in _in_camp(keyed, play, own, question)
-        )
     for command in keyed:
         if command.own:
-            line = own_line(command, fight, by)
-            usual = Shortcut(command.key, command.label, command.verb, "", True, bool(line), line)
-            shortcuts.append(_before_the_dice(command, play, question) or usual)
+            early = _before_the_dice(command, play, question)
+            shortcuts += [early] if early else _for_each_of_their_own(command, fight, by)
+        elif fight.in_camp:
+            own = [one for one in play.everyone() if one.id in by.own]
+            found = _in_camp([command], play, own, question)
+            shortcuts += [replace(one, offered=one.offered or one.verb in _TALK) for one in found]
         elif is_talk(command):
             shortcuts.append(replace(_shortcut(command, play), offered=fight.turn not in by.own))
         elif fight.turn in by.own:
             shortcuts.append(_shortcut(command, play))
     return tuple(shortcuts)
+
+
+def _for_each_of_their_own(command: Command, fight: Fight, by: Player) -> list[Shortcut]:
+    """Return a shortcut for each of the player's combatants who could use the command. They share its key."""
+    unoffered, shortcuts = Shortcut(command.key, command.label, command.verb, "", open=True, offered=False), []
+    for who, line in own_lines(command, fight, by).items():
+        name, label = shortened(fight.combatants[who].name, 16), command.label
+        if by.own[1:]:
+            # A label with a capital is the name of a thing, such as Fate. Any other is something to do.
+            label = f"{name}'s {label}" if label[:1].isupper() else f"{name}: {label}"
+        shortcuts.append(replace(unoffered, label=label, offered=True, line=line))
+    return shortcuts or [unoffered]
 
 
 def _in_camp(
@@ -93,9 +109,10 @@ def is_for_players(command: Command) -> bool:
     return command.own or command.verb == "next" or is_talk(command) or (command.acted and not command.gm_only)
 
 
-def own_line(command: Command, fight: Fight, by: Player) -> str:
-    """Return the command line for the first of a player's combatants who could use it, or an empty string."""
-    for who in sorted(by.own, key=lambda who: who != fight.turn):
+def own_lines(command: Command, fight: Fight, by: Player) -> dict[int, str]:
+    """Return the command line for each of a player's combatants who could use it now."""
+    lines = {}
+    for who in by.own:
         play = play_for(fight, by)
         line = f"{command.verb} {named(play.fighters[who])}"
         try:
@@ -104,8 +121,8 @@ def own_line(command: Command, fight: Fight, by: Player) -> str:
             continue
         except Unanswered:
             pass
-        return line
-    return ""
+        lines[who] = line
+    return lines
 
 
 def _shortcut(command: Command, play: Play[Any]) -> Shortcut:

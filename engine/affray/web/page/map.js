@@ -88,7 +88,7 @@ export class BattleMap {
   }
 
   #occupant(square) {
-    return this.#standing.findLast((one) => one.at === square);
+    return this.#standing.filter((one) => one.at === square).pop();
   }
 
   #drawLegend(zones, hasCovered) {

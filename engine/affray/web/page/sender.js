@@ -52,7 +52,8 @@ export class Sender {
     message.textContent = refusalPlace.textContent = "";
     try {
       const reply = await this.#connection.call("send", line, this.#seen);
-      fill(message, withCode([reply.message, ...reply.warnings].filter(Boolean).join(". ")));
+      const news = [reply.message, ...reply.warnings].filter((one) => one && one !== byId("take-back").textContent);
+      fill(message, withCode(news.join(". ")));
       return true;
     } catch (error) {
       const doubt = "The connection dropped, so that may not have been played. Check the log";

@@ -66,7 +66,7 @@ export class Table {
     this.#drawChoices(null, [], null);
     this.dialogs.forget();
     this.log.clear();
-    const parts = "header *, #banner *, #choices, #order ol, #shared, #sheet, #ground, #spoken";
+    const parts = "header *, #banner *, #choices, #take-back, #order ol, #shared, #sheet, #ground, #spoken";
     for (const part of document.querySelectorAll(parts)) fill(part);
     byId("table").hidden = true;
     document.title = "Affray";
@@ -87,6 +87,7 @@ export class Table {
     byId("call").textContent = this.#captions.is_up_to_them ? call : "";
     byId("prompt").textContent = view.question?.title ?? this.#captions.turn;
     byId("status").textContent = view.question ? "" : this.#captions.status;
+    byId("take-back").textContent = view.take_back;
     document.title = this.#captions.is_up_to_them ? `${call}! ${view.title}` : view.title;
   }
 

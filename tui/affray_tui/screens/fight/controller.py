@@ -28,7 +28,10 @@ _DICE_MODE_MESSAGES = {
     "typed": "The table rolls: type the faces, or press Enter to let the app roll once",
     "heroes": "Players roll for their heroes, and the app rolls for everyone else",
 }
-_NEVER_REPEATED = ("undo", "redo", "cancel", "dismiss", "amend", "branch", "then", "previous", "accept", "propose")
+_NEVER_REPEATED = (
+    *("undo", "redo", "cancel", "dismiss", "amend", "branch", "then", "previous"),
+    *("accept", "propose", "allow", "deny"),
+)
 _REACTION_SECONDS = 0.4
 """A key that comes this soon after someone else has answered was meant for the previous question."""
 
@@ -124,7 +127,8 @@ class FightController:
         else:
             message = reply.text or self._describe_history_change(line.strip().lower(), before)
         is_warning = reply.warnings or self._connection_problem
-        self.screen.show_message(message, "warning" if is_warning else "note")
+        # A request to take something back has a bar of its own.
+        self.screen.show_message("" if message == self.view.take_back else message, "warning" if is_warning else "note")
         return message
 
     def _note_for_repeat(self, line: str, before: View) -> None:

@@ -6,7 +6,7 @@ from rich.cells import cell_len
 from textual.geometry import Size
 
 from affray.views.captions import turn_status, turn_title
-from affray.views.model import View
+from affray.views.model import Shortcut, View
 from affray_tui.drawing.blocks import flow, heading, message_rows, room_for_aside
 from affray_tui.drawing.key_bar import KeyHint, PressKey, fitted_key_bar
 from affray_tui.drawing.row import Row
@@ -31,6 +31,7 @@ class Footer:
             *self._reminder_rows(width, max(size.height // 8, 1)),
             *self._offer_rows(width),
             *self._request_rows(width),
+            *self._take_back_rows(width),
             *_whose_move_rows(fight.view),
         ]
         max_options = min(max(size.height // 3 - 1, 2), 10)
@@ -78,6 +79,20 @@ class Footer:
         others = f", and {len(asking) - 1} more" if asking[1:] else ""
         return [Row(clip(f" {key} answers a request: {asking[0]}{others}", width), fill="current")]
 
+    def _take_back_rows(self, width: int) -> list[Row]:
+        view = self._fight.view
+        if not view.take_back:
+            return []
+        if not self._fight.is_gm:
+            return [Row(clip(f" {view.take_back}", width), "note", fill="bar")]
+        keys, answers = {one.verb: one.key for one in view.shortcuts}, Row(" ", fill="bar")
+        for verb in ("allow", "deny"):
+            if key := keys.get(verb):
+                answers.add_key(key_label(key), verb, partial(self._click_key, key)).add("  ")
+            else:
+                answers.add(f"{self._fight.keymap.label('command')}{verb}  ", "key")
+        return [Row(clip(f" {view.take_back}", width), fill="current"), answers]
+
     def _message_rows(self, width: int) -> list[Row]:
         fight = self._fight
         rows = fight.screen.message_rows(width) or message_rows(fight.seat.notice(), "warning", width)
@@ -118,7 +133,7 @@ class Footer:
             )
         if view.role != "spectator":
             keys = (
-                Row().add_key(key_label(one.key), one.label, partial(self._click_key, one.key), faded=not one.open)
+                Row().add_key(key_label(one.key), one.label, partial(self._click_shortcut, one), faded=not one.open)
                 for one in view.shortcuts
                 if one.offered and not view.waiting
             )
@@ -126,6 +141,12 @@ class Footer:
         elif view.in_camp:
             rows += flow(self._keys_between_fights(), width)
         return rows
+
+    def _click_shortcut(self, shortcut: Shortcut) -> None:
+        if sum(one.key == shortcut.key for one in self._fight.view.shortcuts) > 1:
+            self._fight.send(shortcut.line)
+        else:
+            self._click_key(shortcut.key)
 
     def _keys_between_fights(self) -> list[Row]:
         fight, view = self._fight, self._fight.view

@@ -12,6 +12,7 @@ from affray_tui.screens.fight.controller import FightController
 from affray_tui.screens.fight.keymap import GM_ONLY_JOBS
 from affray_tui.screens.fight.name_picker import MARK_KEY, NamePicker
 from affray_tui.screens.fight.navigation import Navigation
+from affray_tui.widgets.menu_screen import MenuItem, single_choice_menu
 
 _AMEND_COMMAND = re.compile("amend(?: (?P<action>[0-9]{1,9})(?: (?P<change>.+))?)?", re.IGNORECASE)
 _ABBREVIATIONS = {"?": "help", "q": "quit"}
@@ -76,7 +77,11 @@ class KeyRouter:
         fight = self._fight
         doer = fight.doer_in_camp() if shortcut.selected_as else None
         prefix = f"{quoted(doer)}: " if doer and shortcut.selected_as == "doer" else ""
-        if shortcut.prompts == "names":
+        sharing_the_key = [one for one in fight.view.shortcuts if one.key == shortcut.key and one.verb == shortcut.verb]
+        if sharing_the_key[1:]:
+            items = [MenuItem(one.label, partial(fight.send, one.line)) for one in sharing_the_key]
+            fight.screen.app.push_screen(single_choice_menu(fight.screen.theme, fight.view.title, "For whom?", items))
+        elif shortcut.prompts == "names":
             fight.pick_names(shortcut)
         elif shortcut.verb == "add" and fight.is_gm and shortcut.prompts == "text":
             fight.pick_a_foe(partial(self._submit_command_line, force=False))
