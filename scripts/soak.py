@@ -1,14 +1,18 @@
-"""Random fights with every command, other programs meddling with the save, and kill -9. It stops at the first loss.
+"""Random fights with every command, other programs meddling with the save, kill -9, and random input on every screen.
 
-Usage: .venv/bin/python scripts/soak.py [FIGHTS_A_RULE_SET [KILLS]]
+It stops at the first loss, and lists every crash of a screen. A count of 0 skips that part.
+
+Usage: .venv/bin/python scripts/soak.py [FIGHTS_A_RULE_SET [KILLS [VISITS_TO_A_SCREEN]]]
 """
 
+import asyncio
 import os
 import random
 import subprocess
 import sys
 import tempfile
 import time
+import traceback
 from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
@@ -24,8 +28,11 @@ from affray.seats.local import LocalSeat
 from tests.project.test_fuzz import look_all_over
 from tests.project.test_properties import ENCOUNTERS, everything, random_fight, random_line
 from tests.support.meddling import HARMLESS, WHILE_OPEN, make_its_folder_a_file
+from tests.support.random_input import WAYS, Way, send_bursts
 
 LINES_A_FIGHT = 150
+BURSTS_A_VISIT = 10
+LONGEST_VISIT_SECONDS = 180
 
 
 def fight(name: str, seed: int) -> tuple[str, Counter[str]]:
@@ -127,9 +134,34 @@ def kill(times: int) -> None:
     print(f"{times} kills: all {acknowledged:,} acknowledged records were kept, and {in_flight} that were not yet")
 
 
+def visit(way: Way, seed: int) -> list[str]:
+    """Return the screen that took each burst, or nothing after a crash."""
+    with tempfile.TemporaryDirectory() as folder:
+        os.chdir(folder)
+        os.environ.update(AFFRAY_SAVES=f"{folder}/kept", AFFRAY_DATA=f"{folder}/data", AFFRAY_CONFIG="config.toml")
+        Path("config.toml").touch()
+        try:
+            return asyncio.run(asyncio.wait_for(send_bursts(way, seed, BURSTS_A_VISIT), LONGEST_VISIT_SECONDS))
+        except Exception:
+            print(f"{way}, seed {seed}, crashed or hung:\n{traceback.format_exc(-8)}", flush=True)
+            return []
+        finally:
+            os.chdir("/")
+
+
+def visit_screens(visits: int) -> None:
+    jobs = [(way, seed) for seed in range(visits) for way in WAYS]
+    with ProcessPoolExecutor() as pool:
+        results = list(pool.map(visit, *zip(*jobs, strict=True)))
+    assert all(results), f"{results.count([])} of {len(jobs):,} visits to a screen crashed"
+    seen = Counter(screen for result in results for screen in result)
+    print(f"{seen.total():,} bursts of input and resizes on {len(seen)} screens, and no crash")
+
+
 if __name__ == "__main__":
     if sys.argv[1:2] == ["victim"]:
         be_killed(sys.argv[2], int(sys.argv[3]))
-    fights, kills = [*map(int, sys.argv[1:3]), *(1000, 200)[len(sys.argv) - 1 :]]
-    soak(fights)
-    kill(kills)
+    counts = [*map(int, sys.argv[1:4]), *(1000, 200, 20)[len(sys.argv) - 1 :]]
+    for part, count in zip((soak, kill, visit_screens), counts, strict=True):
+        if count:
+            part(count)

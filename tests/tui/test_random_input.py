@@ -1,167 +1,66 @@
-"""Bursts of random input, sent to every screen at random sizes with nothing painted in between.
+"""No screen crashes, at any size or in any burst of input. `scripts/soak.py` sends many more bursts."""
 
-`AFFRAY_FUZZ=50` plays fifty times as many seeds.
-"""
-
-import contextlib
-import os
+import importlib
+import pkgutil
 import random
 
 import pytest
-from textual import events
+from textual.screen import Screen
 
-from affray import AffrayError
-from affray.base.errors import Overrulable
-from affray.base.paths import bundled_encounters
-from affray_tui.app.application import TableChanged
-from tests.project.test_properties import random_line
-from tests.support.app import SharedGmSeat, SharedPlayerSeat, click, key, paste, playing, resize, wheel
-from tests.support.fights import Fight, write
+import affray_tui
+from affray_tui.terminal.input_parser import InputParser
+from tests.support.app import playing, resize
+from tests.support.fights import Fight
+from tests.support.random_input import WAYS, at_screen, odd_sequence, send_bursts
+from tests.support.terminal import start_skirmish
 
-SCALE = int(os.environ.get("AFFRAY_FUZZ", "1"))
-BURSTS_PER_SCREEN = 3
-MOVING_KEYS = [
-    *("up", "down", "left", "right", "pageup", "pagedown", "home", "end", "tab", "shift+tab"),
-    *("shift+up", "shift+down", "shift+left", "shift+right"),
-]
-# There is no slash, since a random file name must stay inside the test's folder.
-OTHER_KEYS = [
-    *"aaacdfhimnnnopsuuuvwxzACEHRBTU?:!+-=,.[]gkKN 0112349é巨",
-    *("enter",) * 12,
-    *("backspace", "delete", "escape", "ctrl+c", "ctrl+f", "ctrl+r", "ctrl+u", "ctrl+w", "ctrl+right", "alt+d", "f1"),
-    *("ctrl+p", "ctrl+z", "ctrl+y", "ctrl+s", "#", "~", "*", "b", "t"),
-]
-PASTES = [
-    "",
-    " ",
-    "\n",
-    "next",
-    "undo\n",
-    "note a\nnext\r\nundo",
-    "巨人 e\u0301 👩\u200d🚀",
-    "\x1b[2J",
-    "x" * 300,
-    "1 2",
-]
-
-# The keys that open each screen from the first one. A menu is the replay's list of combatants, or its recap.
-PLAYER_SCREENS = [
-    ("FightScreen", ""),
-    ("FightScreen", "a"),
-    ("HelpScreen", "?"),
-    ("PaletteScreen", "/"),
-    ("ReplayScreen", "R"),
-    ("ReplayScreen", "R/"),
-    ("MenuScreen", "Rf"),
-    ("MenuScreen", "Rc"),
-]
-GM_SCREENS = [*PLAYER_SCREENS, ("HelpScreen", "R?"), ("AmendScreen", [*":amend 0", "enter"]), ("SeatsScreen", "T")]
-GM_SCREENS += [("MapScreen", "#"), ("FightScreen", "+"), ("HeroScreen", "M")]
-HOME_SCREENS = [
-    *(("HomeScreen", ""), ("HomeScreen", "o"), ("BuilderScreen", "n"), ("BuilderScreen", "e"), ("BuilderScreen", "eh")),
-    *(("PickerScreen", "eb"), ("MapScreen", "em"), ("TextScreen", "ev"), ("TuneScreen", "et"), ("BuilderScreen", "ee")),
+ONE_WAY_TO_EACH_SCREEN = [
+    *{way.screen: way for way in WAYS}.values(),
+    *(way for way in WAYS if way.keys in ("e", "eh")),
 ]
 
 
-def random_size(rng):
-    widths, heights = rng.choice([((1, 20), (1, 8)), ((20, 79), (5, 30)), ((80, 80), (24, 24)), ((100, 220), (20, 60))])
-    return rng.randint(*widths), rng.randint(*heights)
+def test_there_is_a_way_to_every_screen():
+    modules = [importlib.import_module(one.name) for one in pkgutil.walk_packages(affray_tui.__path__, "affray_tui.")]
+    classes = {one for module in modules for one in vars(module).values() if isinstance(one, type)}
+    screens = {one.__name__ for one in classes if issubclass(one, Screen) and one is not Screen}
+    assert screens - {way.screen for way in WAYS} == {"PaneScreen", "WidgetScreen", "EditorScreen", "Dialog"}
 
 
-def random_burst(rng, size, another_plays):
-    """Return the inputs, and the size of the terminal after them."""
-    inputs = []
-    for _ in range(rng.randint(2, 24)):
-        # Most of what can be clicked is at the left of the bottom rows.
-        x = rng.randrange(rng.choice([size[0], min(size[0], 20)]))
-        y = size[1] - 1 - rng.randrange(rng.choice([size[1], min(size[1], 8)]))
-        kind = rng.choices(["move", "key", "click", "wheel", "paste", "resize", "another"], [5, 8, 4, 2, 1, 1, 2])[0]
-        if kind in ("move", "key"):
-            inputs.append(key(rng.choice(MOVING_KEYS if kind == "move" else OTHER_KEYS)))
-        elif kind == "click":
-            inputs.append(click(x, y))
-        elif kind == "wheel":
-            inputs.append(wheel(x, y, rng.choice([-1, 1])))
-        elif kind == "paste":
-            inputs.append(paste(rng.choice(PASTES)))
-        elif kind == "resize":
-            size = random_size(rng)
-            inputs.append(resize(*size))
-        elif another_plays:
-            inputs.append(another_plays())
-    return inputs, size
+@pytest.mark.parametrize("way", WAYS, ids=str)
+async def test_no_burst_of_input_breaks_a_screen(way):
+    assert (await send_bursts(way, seed=0, bursts=3))[0] == way.screen
 
 
-async def send_bursts(rng, screens, open_seat=lambda: None, another_plays=None):
-    """Open each screen in turn and send it bursts. If the app crashed, leaving `playing` raises the error."""
-    for name, keys in screens:
-        size = random_size(rng)
-        async with playing(open_seat(), size) as user:
-            # The bursts press and click Quit, which would end them early.
-            user.app.exit = lambda: None
-            await user.burst(*keys)
-            assert type(user.app.screen).__name__ == name, f"{keys} did not reach {name}"
-            for _ in range(BURSTS_PER_SCREEN):
-                inputs, size = random_burst(rng, size, another_plays)
-                await user.burst(*inputs)
-                assert user.app.crash is None
-                # Random keys soon leave a screen, so go back to it if they have.
-                if len(user.app.screen_stack) == 2:
-                    await user.burst("ctrl+c", *keys)
-        if user.app.seat:
-            user.app.seat.leave()
+@pytest.mark.parametrize("way", ONE_WAY_TO_EACH_SCREEN, ids=str)
+async def test_a_screen_draws_and_scrolls_at_any_size(way):
+    async with at_screen(way, random.Random(1)) as (user, _):
+        for size in ((41, 24), (20, 6), (5, 3), (1, 1), (2, 40), (120, 2), (40, 10), (70, 10), (80, 24)):
+            await user.burst(resize(*size))
+            await user.pilot.pause(0.02)
+            await user.burst("pagedown", "pageup")
+            assert (user.app.crash, len(user.lines)) == (None, size[1])
+        assert type(user.app.screen).__name__ == way.screen
 
 
-@pytest.fixture(autouse=True)
-def no_host(monkeypatch):
-    """Random keys may share the table. With no folder for its socket, sharing fails and leaves no host running."""
-    monkeypatch.setenv("AFFRAY_TABLES", "/dev/null/tables")
+async def test_a_form_says_when_the_window_is_too_small_and_loses_no_key_meanwhile():
+    async with playing(Fight()) as gm:
+        await gm.burst("M", resize(20, 6), *"Zed")
+        await gm.wait_for("Too small")
+        await gm.burst(resize(41, 24))
+        await gm.wait_for("Zed")
+        assert "Too small" not in gm.text
 
 
-@pytest.mark.parametrize("seed", range(SCALE))
-@pytest.mark.parametrize(
-    ("encounter", "role"),
-    [
-        *(("old-bridge", "gm"), ("phantom-train", "gm"), ("thresher-barn", "gm")),
-        *(("sunken-bell", "player"), ("pawnshop", "player"), ("skyport", "player")),
-    ],
-)
-async def test_no_burst_of_input_breaks_a_fights_screens(encounter, role, seed):
-    rng = random.Random(f"{encounter} {seed}")
-    if seed % 2:
-        role = "player" if role == "gm" else "gm"
-    fight = Fight("", bundled_encounters()[encounter].read_text(encoding="utf-8"), dice="auto", seed=seed)
-    seats, played = [], []
-
-    def play_a_line():
-        with contextlib.suppress(AffrayError):
-            line = "undo" if rng.random() < 0.25 else random_line(fight.seat, rng)
-            fight.table.do(line)
-            played.append(line)
-
-    def open_seat():
-        for _ in range(4):
-            play_a_line()
-        # An open question could take the keys that open a screen for its own answers.
-        while fight.question:
-            try:
-                fight.table.do(fight.seat.view().question.suggested)
-            except Overrulable:
-                fight.table.do("cancel")
-        seats.append(SharedGmSeat(fight.table) if role == "gm" else SharedPlayerSeat(fight.table))
-        return seats[-1]
-
-    def another_plays():
-        # The app is told of the move at once, or only after the rest of the burst.
-        notification = [TableChanged()] if rng.random() < 0.6 else [events.Callback(lambda: seats[-1].changed())]
-        return [events.Callback(play_a_line), *notification]
-
-    await send_bursts(rng, GM_SCREENS if role == "gm" else PLAYER_SCREENS, open_seat, another_plays)
-    assert len(played) >= 10
+def test_no_escape_sequence_breaks_the_parser_or_swallows_the_next_key():
+    rng, parser = random.Random(1), InputParser()
+    for _ in range(5000):
+        assert list(parser.events_in(f"{odd_sequence(rng)}x"))[-1].key == "x"
 
 
-@pytest.mark.parametrize("seed", range(SCALE))
-@pytest.mark.parametrize("screen", HOME_SCREENS, ids=lambda screen: screen[1])
-async def test_no_burst_of_input_breaks_the_home_screen_or_the_builder(screen, seed):
-    write(list(bundled_encounters().values())[(2 + seed) % len(bundled_encounters())].read_bytes())
-    await send_bursts(random.Random(f"{screen} {seed}"), [screen])
+def test_a_real_terminal_may_send_keys_with_colons_and_sequences_that_mean_nothing():
+    shifted_one, repeated_a, released_a = "\x1b[49:33;2u", "\x1b[97;1:2u", "\x1b[97;1:3u"
+    nothing = "\x1b[1114112u\x1b[?62;4c\x1b[48;0;0;0;0t\x1b[<0;5;5M\x1b[99;99z"
+    with start_skirmish() as terminal:
+        terminal.send(f":note {shifted_one}{repeated_a}{released_a}{nothing}.\r")
+        terminal.wait_for("GM's note: !a.")

@@ -21,14 +21,16 @@ _WORKER_ENVIRONMENT = {
     # Without this, the pool's helper process would warn of leaked semaphores when Affray is killed.
     "PYTHONWARNINGS": "ignore",
 }
+_starting = threading.Lock()
+"""Threads start pools one at a time, since a start changes the whole process's environment and list of children."""
 
 
 class WorkerPool:
     def __init__(self, jobs: int, prepare: Callable[..., object] | None = None, *arguments: Any) -> None:
         """Each worker calls `prepare` with the arguments as it starts."""
-        other_children = set(multiprocessing.active_children())
         # Textual replaces standard error with an object that the pool cannot pass on to a process.
-        with contextlib.redirect_stderr(sys.__stderr__), _worker_environment():
+        with _starting, contextlib.redirect_stderr(sys.__stderr__), _worker_environment():
+            other_children = set(multiprocessing.active_children())
             self._pool = ProcessPoolExecutor(
                 jobs, multiprocessing.get_context("spawn"), initializer=_start_worker, initargs=(prepare, arguments)
             )
@@ -36,7 +38,7 @@ class WorkerPool:
             with posix.interrupts_blocked():
                 for _ in range(jobs):
                     self._pool.submit(os.getpid)
-        self._workers = set(multiprocessing.active_children()) - other_children
+            self._workers = set(multiprocessing.active_children()) - other_children
         # Starting up is their busiest moment, so this cannot wait until they could do it themselves.
         for pid in filter(None, (worker.pid for worker in self._workers)):
             posix.lower_priority(pid)

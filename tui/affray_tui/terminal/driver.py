@@ -3,10 +3,10 @@
 import codecs
 import os
 
-from textual._xterm_parser import XTermParser
 from textual.drivers.linux_driver import LinuxDriver
 
 from affray.base import posix
+from affray_tui.terminal.input_parser import InputParser
 
 _HANG_UP_STATUS = 129
 """The exit status that a shell reports for a process killed by SIGHUP."""
@@ -14,7 +14,7 @@ _HANG_UP_STATUS = 129
 
 class Driver(LinuxDriver):
     def run_input_thread(self) -> None:
-        parser = XTermParser()
+        parser = InputParser()
         decoder = codecs.getincrementaldecoder("utf-8")(errors="replace")
         while not self.exit_event.is_set():
             try:
@@ -22,6 +22,5 @@ class Driver(LinuxDriver):
             except EOFError:
                 # There is no terminal left to restore, and every action that was shown is already saved.
                 os._exit(_HANG_UP_STATUS)
-            messages = list(parser.feed(typed)) if typed else []
-            for message in (*messages, *parser.tick()):
+            for message in parser.events_in(typed):
                 self.process_message(message)

@@ -7,6 +7,7 @@ from typing import ClassVar, cast
 from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
+from textual.containers import Vertical
 from textual.content import Content
 from textual.screen import Screen
 from textual.widgets import Footer, Input, OptionList, Static
@@ -19,6 +20,9 @@ from affray_tui.terminal.keyboard import pasted_line
 from affray_tui.widgets.pane_screen import Painted
 from affray_tui.widgets.rows_view import RowsView
 
+_LEAST_WIDTH, _LEAST_HEIGHT = 32, 10
+"""Textual's widgets fail when they have no room, so they are never laid out smaller than this, and are covered."""
+
 
 class WidgetScreen(Screen[None]):
     """It has a title bar, a subclass's `body`, a few rows for a message, and the keys."""
@@ -29,14 +33,18 @@ class WidgetScreen(Screen[None]):
     ]
     DEFAULT_CSS = """
     WidgetScreen {
+        layers: page cover; overflow: hidden hidden;
+        #page { layer: page; }
+        #too-small { layer: cover; display: none; width: 100%; height: 100%; background: $background; }
+        &.-too-small #too-small { display: block; }
         #title { height: 1; background: $panel; }
         #message { height: auto; min-height: 1; }
-        #body { height: 1fr; }
-        #left { width: 1fr; max-width: 64; height: 100%; }
-        #right { width: 1fr; height: 100%; border-left: solid $foreground 25%; }
+        #body { height: 1fr; min-height: 3; }
+        #left { width: 1fr; min-width: 32; max-width: 64; height: 100%; }
+        #right { width: 1fr; min-width: 8; height: 100%; border-left: solid $foreground 25%; }
         * { scrollbar-size-vertical: 1; }
         OptionList, OptionList:focus { border: none; padding: 0; background: $background; background-tint: 0%; }
-        OptionList { text-wrap: nowrap; text-overflow: ellipsis; }
+        OptionList { min-height: 1; text-wrap: nowrap; text-overflow: ellipsis; }
         &:ansi OptionList:focus > .option-list--option-highlighted { text-style: reverse; }
         &.-narrow #right { display: none; }
         &.-narrow #left { max-width: 100%; }
@@ -53,10 +61,14 @@ class WidgetScreen(Screen[None]):
         self._message_view = RowsView(theme, self.message_rows, "message")
 
     def compose(self) -> ComposeResult:
-        yield self._title_view
-        yield from self.body()
-        yield self._message_view
-        yield Footer(show_command_palette=False, compact=True)
+        footer = Footer(show_command_palette=False, compact=True)
+        page = Vertical(self._title_view, *self.body(), self._message_view, footer, id="page")
+        page.styles.min_width, page.styles.min_height = _LEAST_WIDTH, _LEAST_HEIGHT
+        yield page
+        yield Static(f"Too small. Make the window {_LEAST_WIDTH}x{_LEAST_HEIGHT} or more.", id="too-small")
+
+    def on_resize(self, event: events.Resize) -> None:
+        self.set_class(event.size.width < _LEAST_WIDTH or event.size.height < _LEAST_HEIGHT, "-too-small")
 
     def body(self) -> ComposeResult:
         raise NotImplementedError
