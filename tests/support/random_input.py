@@ -83,7 +83,7 @@ def odd_sequence(rng):
     """Return an escape sequence of the usual shape, with any numbers in it."""
     numbers = ["", "0", "1", "2", "3", "5", "13", "33", "48", "49", "97", "127", "55296", "57399", "1114112", "9" * 12]
     parts = (":".join(rng.choices(numbers, k=rng.choice([1, 1, 2, 3]))) for _ in range(rng.randint(1, 5)))
-    return f"\x1b[{rng.choice(['', '', '', '<', '?', '48;'])}{';'.join(parts)}{rng.choice('uuuu~~AHRMmtcIO')}"
+    return f"\x1b[{rng.choice(['', '', '', '<', '?', '48;'])}{';'.join(parts) or 1}{rng.choice('uuuu~~AHRMmtcIO')}"
 
 
 def random_burst(rng, size, another_plays):
