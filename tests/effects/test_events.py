@@ -128,6 +128,6 @@ def test_an_event_can_wait_for_the_gm_alone():
 def test_the_recap_puts_an_events_harm_in_its_own_round_and_blames_nobody():
     top = event("round 2", "Roof", do="damage foes 20")
     play("next; next; next; next; autopilot", top=top, ground="", dice="auto", save="a.jsonl").table.close()
-    recap = affray("export", "a.jsonl", "--format", "json").json["recap"]
+    recap = affray("export", "a.jsonl", "--format", "json", "--as", "gm").json["recap"]
     assert {(one["round"], " by " in one["text"]) for one in recap["knockouts"]} == {(2, False)}
     assert recap["turning_point"]["text"].startswith("Event: Roof.")

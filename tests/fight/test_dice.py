@@ -135,7 +135,7 @@ def test_faces_that_could_mean_something_else_are_refused(asking, typed, saying)
 
 def test_a_count_of_hits_survives_a_reload_and_an_amend_and_does_not_count_toward_luck():
     fight = Fight("say first; attack ogre; 3 hits; amend 1 say second", DESTINY, save="a.jsonl")
-    exported = json.loads(affray("export", "a.jsonl", "--format", "json").out)
+    exported = json.loads(affray("export", "a.jsonl", "--format", "json", "--as", "gm").out)
     assert (Table.read("a.jsonl").state(), fight["Ogre"]["health"]) == (fight.state, 8)
     assert "counted at the table" in exported["log"][-2]["working"]
     assert exported["recap"]["combatants"][0]["luck"] is None

@@ -209,7 +209,18 @@ def test_a_players_export_is_the_same_whatever_the_secrets(form):
     a, b = (affray("export", name, "--format", form, "--as", "moss").out for name in ("a.jsonl", "b.jsonl"))
     assert a == b
     assert " takes 4 damage" in a
-    assert "Eel" in affray("export", "b.jsonl", "--format", form).out
+    assert "Eel" in affray("export", "b.jsonl", "--format", form, "--as", "gm").out
+    for flags in [(), ("--campaign",), ("--at", 0), *([("--recap",)] if form != "csv" else [])]:
+        a, b = (affray("export", name, "--format", form, *flags) for name in ("a.jsonl", "b.jsonl"))
+        assert a.out == b.out == affray("export", "b.jsonl", "--format", form, *flags, "--as", "spectator").out
+        assert "`--as gm`" in b.err
+
+
+def test_only_the_gm_exports_a_branch_and_a_hero_called_spectator_is_not_the_default():
+    Fight("rename moss Spectator; whisper spectator Psst; note hm; undo", DESTINY, save="a.jsonl")
+    assert "Psst" not in affray("export", "a.jsonl").out
+    assert "add --as gm" in affray("export", "a.jsonl", "--branch", 1).err
+    assert "note: hm" in affray("export", "a.jsonl", "--branch", 1, "--as", "gm").out
 
 
 NAME = '=cmd|<img src=x onerror=alert(1)> **b** [a](http://x.io) @all `c` &amp; "q", www.x.io'
@@ -222,7 +233,7 @@ def hostile(form):
         f"title = '{NAME}'\nnotes = '{NAME}'\n" + LISTED + changed(KIRA, name) + BRUTE,
         save="a.jsonl",
     )
-    return affray("export", "a.jsonl", "--format", form).out
+    return affray("export", "a.jsonl", "--format", form, "--as", "gm").out
 
 
 class Page(HTMLParser):
@@ -266,7 +277,7 @@ def test_no_cell_of_a_csv_is_a_formula():
 def test_a_name_that_begins_like_a_markdown_block_stays_text(name):
     encounter = f'notes = "First\\n{name}\\n\\n{name}"\n' + changed(KIRA, f'name = "{name}"') + BRUTE
     Fight("", encounter, save="a.jsonl", dice="auto")
-    rendered = MarkdownIt("gfm-like").render(affray("export", "a.jsonl").out)
+    rendered = MarkdownIt("gfm-like").render(affray("export", "a.jsonl", "--as", "gm").out)
     page = Page(rendered)
     assert page.tags <= {"h1", "h2", "p", "ul", "li", "strong", "blockquote", "br"}
     assert f"{name} rolls initiative" in page.text

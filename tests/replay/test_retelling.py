@@ -47,3 +47,15 @@ def test_the_recap_of_a_huge_fight_fits_a_chat_message_and_its_names_stay_text()
     Fight("damage party 1; kill foes", LISTED + crowd, save="a.jsonl").table.close()
     recap = affray("export", "a.jsonl", "--recap").out
     assert (len(recap) <= 2000, "@all" in recap, "\\*x" in recap, "more." in recap) == (True, False, True, True)
+
+
+def test_a_shifted_wound_is_told_as_harm():
+    blow = "force brute: attack kira; roll 1; none; shift {}; roll 1"
+    Fight(f"{blow.format('wits')}; {blow.format('deft')}", save="a.jsonl")
+    assert "Kira took 2 damage" in affray("export", "a.jsonl", "--recap").out
+    assert affray("export", "a.jsonl", "--format", "json").json["recap"]["combatants"][1]["dealt"] == 2
+
+
+def test_only_someone_who_is_whole_is_said_not_to_be_hurt():
+    evening("set asha health 3", save="a.jsonl")
+    assert "- Asha ended hurt.\n- Bram was not hurt." in affray("export", "a.jsonl", "--recap").out

@@ -9,7 +9,8 @@ import pytest
 from affray import AffrayError, Refused, Table, read_encounter
 from affray.base.paths import bundled_encounters
 from affray.frontend.catalog import LocalCatalog
-from affray.history.links import where_it_stopped
+from affray.history.find_file import newest_save
+from affray.history.links import where_it_stands
 from affray.seats.local import LocalSeat
 from tests.project.test_properties import random_line
 from tests.support.app import bundled_fight
@@ -93,7 +94,7 @@ def test_a_save_that_cannot_be_made_leaves_the_fight_as_it_was(monkeypatch):
     monkeypatch.setattr(os, "link", lambda *_: (_ for _ in ()).throw(FileExistsError()))
     with pytest.raises(AffrayError):
         fight.do("then")
-    assert (fight.state, Table.read(SAVE).state(), where_it_stopped(SAVE)) == (before, before, SAVE)
+    assert (fight.state, Table.read(SAVE).state(), where_it_stands(SAVE)) == (before, before, SAVE)
 
 
 @pytest.mark.parametrize("save", [SAVE, None])
@@ -107,8 +108,9 @@ def test_going_back_and_forward_keeps_both_fights_and_a_revoked_seat_stays_revok
     assert (fight["Troll"]["health"], items(fight, "Bram")) == (9, ["rope"])
 
 
-@pytest.mark.parametrize("line", ["then", "previous"])
-@pytest.mark.parametrize("syncs", range(1, 7))
+@pytest.mark.parametrize(
+    ("line", "syncs"), [*(("then", count) for count in range(1, 7)), *(("previous", count) for count in range(1, 5))]
+)
 def test_a_kill_at_any_write_of_the_change_leaves_one_whole_fight(line, syncs):
     fight = evening("seat guest sam bram; damage asha 2" + ("; then" if line == "previous" else ""), save=SAVE)
     start = fight.table.path
@@ -131,24 +133,14 @@ def test_a_kill_at_any_write_of_the_change_leaves_one_whole_fight(line, syncs):
         finally:
             os._exit(1)
     assert os.waitpid(child, 0)[1] == 9
-    (listed,) = (one for one in LocalCatalog().saves() if not one.is_example)
-    for path in (listed.path, where_it_stopped(start)):
+    listed = LocalCatalog().saves()[0]
+    for path in (listed.path, where_it_stands(start)):
         with Table.resume(path) as table:
             assert (table.state()["combatants"][0]["health"], table.do("seats")) == (7, "guest sam: plays Bram")
     with Table.resume(listed.path) as table:
         if table.state()["title"] == "Gate":
             table.do("then")
         assert table.state()["order"] == ["Asha", "Bram", "Troll"]
-
-
-def test_home_lists_a_campaign_as_one_line_for_where_it_stopped():
-    def listed():
-        return [one.title for one in LocalCatalog().saves() if not one.is_example]
-
-    fight = evening("then; then hall", save=SAVE)
-    assert listed() == ["Fight 3: Hall, from Gate"]
-    fight.do("previous; previous")
-    assert listed() == ["Gate"]
 
 
 def test_a_campaigns_folder_can_be_moved_and_a_missing_save_is_named():
@@ -159,7 +151,7 @@ def test_a_campaigns_folder_can_be_moved_and_a_missing_save_is_named():
         assert "Back at Gate" in table.do("previous")
         table.do("then")
     Path("moved/gate.jsonl").unlink()
-    with Table.resume(hall) as table, pytest.raises(Refused, match=r"Gate is missing; put gate\.jsonl back"):
+    with Table.resume(hall) as table, pytest.raises(Refused, match=r"Gate is missing; put gate\.jsonl beside"):
         table.do("previous")
 
 
@@ -221,13 +213,17 @@ def test_a_random_evening_always_reads_back_from_the_newest_save(name, seed):
         for _ in range(90):
             line = rng.choice(["then", f"then {name}", "previous", "camp"]) if rng.random() < 0.2 else None
             path, before = table.path, seat.view()
+            stood_at = line and newest_save()
             try:
-                table.do(line or random_line(seat, rng))
+                message = table.do(line or random_line(seat, rng))
             except Refused:
                 assert seat.view() == before
             if table.path != path:
                 changes += 1
-                assert affray("show", "last", "--json").json == table.state()
+                if message.startswith("On to"):
+                    assert affray("show", "last", "--json").json == table.state()
+                elif line == "previous":
+                    assert newest_save().samefile(stood_at)
         fights = seat.view().fight_number
         assert seat.retelling(for_players=True, whole_campaign=True).count("**") == 2 * fights
     assert changes

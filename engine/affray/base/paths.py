@@ -2,19 +2,16 @@
 
 import os
 import re
-from collections.abc import Iterable
 from datetime import datetime
 from importlib import resources
 from pathlib import Path
+from urllib.parse import unquote_to_bytes
 
 import platformdirs
 
-from affray.base.errors import AffrayError
-from affray.base.text import closest, fold, join_words
+from affray.base.text import clean, fold
 
 SAVE_SUFFIX = ".jsonl"
-LAST = "last"
-"""Wherever a save is named, this is the newest one, unless a file has that name."""
 
 
 def bundled_encounters() -> dict[str, Path]:
@@ -57,27 +54,6 @@ def _bundled_files(in_wheel: str, in_checkout: str, pattern: str) -> dict[str, P
     return {path.stem: path for path in sorted(folder.glob(pattern))}
 
 
-def find_file(name: str, other_names: Iterable[str] = ()) -> Path:
-    """Return the file at this path, or else the bundled encounter or the save with this name.
-
-    `other_names` are what else the caller accepts, which a misspelling may have meant.
-    """
-    path = Path(os.path.expanduser(name))  # noqa: PTH111 (Path.expanduser raises for an unknown user)
-    bundled = bundled_encounters() | bundled_parties() | example_saves()
-    guesses = [path, Path(f"{path}.toml"), bundled.get(name.lower().removesuffix(".toml").removesuffix(SAVE_SUFFIX))]
-    guesses += [saves_folder() / path, saves_folder() / f"{path}{SAVE_SUFFIX}"]
-    for guess in guesses:
-        if guess and os.path.exists(guess) and not os.path.isdir(guess):  # noqa: PTH110, PTH112 (these never raise)
-            return guess
-    if name.lower() == LAST:
-        return newest_save()
-    nearby = {one.removesuffix(".toml"): one for one in names_in_folder("", (".toml",))[1] if one.endswith(".toml")}
-    near = closest(name.removesuffix(".toml"), [*bundled, *other_names, *nearby])
-    near = nearby.get(near or "", near)
-    fix = f"did you mean `{near}`?" if near else f"give an encounter, a save, or one of {join_words(bundled)}"
-    raise AffrayError(f"{name}: no such file; {fix}")
-
-
 def names_in_folder(typed: str, suffixes: tuple[str, ...]) -> tuple[int, tuple[str, ...]]:
     """Return where the last part of a half-typed path starts, and the folders and files that it could become."""
     folder, slash, start = typed.rpartition("/")
@@ -90,19 +66,22 @@ def names_in_folder(typed: str, suffixes: tuple[str, ...]) -> tuple[int, tuple[s
     return len(folder + slash), tuple(wanted)
 
 
-def newest_save() -> Path:
-    saves = [path for path in saves_folder().glob(f"*{SAVE_SUFFIX}") if path.is_file()]
-    if not saves:
-        raise AffrayError(f"`{LAST}` is the newest save, and there is none in {saves_folder()}")
-    return max(saves, key=lambda path: path.stat().st_mtime_ns)
-
-
 def saves_folder() -> Path:
     if chosen := os.environ.get("AFFRAY_SAVES"):
         return Path(chosen)
     if Path("saves").is_dir():
         return Path("saves")
     return data_folder() / "saves"
+
+
+def path_as_text(path: Path) -> str:
+    """Write an absolute path so that a save can hold it. One that is not plain text becomes a `file:` address."""
+    return str(path) if clean(str(path)) == str(path) else path.as_uri()
+
+
+def path_from_text(text: str) -> Path:
+    is_address = text.startswith("file://")
+    return Path(os.fsdecode(unquote_to_bytes(text.removeprefix("file://"))) if is_address else text)
 
 
 def slug(title: str) -> str:

@@ -115,14 +115,15 @@ def _add_save_commands(command: _AddCommand) -> None:
         "print a fight's recap and log",
         "export.export",
         "fight.jsonl --format html --as Kira > fight.html",
-        "last --campaign --recap --as spectator",
+        "last --campaign --recap",
+        "last --as gm > notes.md",
     )
     for parser in (show, replay, export):
         parser.add_argument("file", metavar="SAVE", help="a save, an example's name, or `last` for the newest save")
         parser.add_argument("--at", type=int, metavar="N", help="after N actions; 0 is the set-up")
-        parser.add_argument(
-            "--as", dest="player", metavar="NAME", help="show only what that combatant's player sees, or `spectator`"
-        )
+        usual = "spectator" if parser is export else "gm"
+        seats = f"only what that combatant's player sees, or `spectator` or `gm`; by default, `{usual}`"
+        parser.add_argument("--as", dest="player", metavar="NAME", help=seats)
         parser.add_argument(
             "--branch", type=int, metavar="N", help="on that branch, which an undo or an amend left behind"
         )

@@ -3,27 +3,33 @@
 import json
 from argparse import Namespace
 
-from affray.base.paths import find_file
 from affray.cli.printing import print_file, warn
 from affray.frontend.opening import read_history
+from affray.history.find_file import find_file
 from affray.history.links import fights_up_to, heroes_in
 from affray.history.tree import History
 from affray.replay.export import FightExport, as_csv, build_export, json_of, markdown
 from affray.replay.html import html
 from affray.replay.retelling import retelling
 from affray.views.viewer import Viewer
-from affray.views.visibility import GM, Visibility
+from affray.views.visibility import GM, SPECTATOR, Visibility
 
 
 def export(arguments: Namespace) -> int:
     if arguments.recap and arguments.format == "csv":
         arguments.usage_error("a CSV file holds only the log; leave out --recap, or choose another --format")
+    if arguments.branch is not None and arguments.player is None:
+        arguments.usage_error("only the GM can see what was undone; add --as gm, which also exports the secrets")
     history = read_history(arguments.file, warn)
     viewers = [Viewer.named(history, arguments.player, arguments.at, arguments.branch)]
+    if arguments.player is None:
+        viewers = [viewers[0].as_seen_by(SPECTATOR)]
     if arguments.campaign:
         earlier = fights_up_to(history, find_file(arguments.file), warn)[:-1]
         viewers[:0] = [Viewer(one, _same_seat(viewers[0].visibility, history, one)) for one in earlier]
     print_file(_written([build_export(viewer) for viewer in viewers], arguments))
+    if arguments.player is None:
+        warn("This is what a spectator may know; add `--as gm` for your notes and secrets too")
     return 0
 
 

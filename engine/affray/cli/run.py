@@ -9,7 +9,6 @@ from pathlib import Path
 from affray.base.collector import loading_for_good
 from affray.base.crash import report_crash
 from affray.base.errors import AffrayError
-from affray.base.paths import find_file
 from affray.base.text import clean
 from affray.cli.printing import warn
 from affray.cli.script import play_script, read_script
@@ -17,6 +16,7 @@ from affray.frontend.catalog import Catalog, LocalCatalog
 from affray.frontend.config import read_config
 from affray.frontend.opening import open_table
 from affray.frontend.start import Replaying, Start
+from affray.history.find_file import find_file
 from affray.replay.source import FileSource
 from affray.seats.local import LocalSeat
 from affray.table.table import take_notices

@@ -10,14 +10,15 @@ from pathlib import Path
 
 from affray.base import posix
 from affray.base.errors import AffrayError
-from affray.base.paths import bundled_encounters, find_file
+from affray.base.paths import bundled_encounters
 from affray.base.text import clean, columns
 from affray.cli.printing import print_json, print_lines, warn
 from affray.cli.run import command_name, full_screen, require_terminal, save_path
 from affray.frontend.catalog import LocalCatalog
 from affray.frontend.config import read_config
 from affray.frontend.opening import open_table
-from affray.history.links import where_it_stopped
+from affray.history.find_file import find_file
+from affray.history.links import where_it_stands
 from affray.history.save_file import is_save
 from affray.hosting.guests import LOGIN_CHECK_REPLY
 from affray.hosting.launch import Hosting, Started, host, host_detached
@@ -78,7 +79,7 @@ def _web_address(typed: str, public_url: str) -> Address:
 def _latest_fight(name: str) -> str:
     """A host that was killed as it changed fights may have gone on from the save that its screens last saw."""
     with contextlib.suppress(AffrayError):
-        if is_save(path := find_file(name)) and (latest := where_it_stopped(path)) != path:
+        if is_save(path := find_file(name)) and (latest := where_it_stands(path)) != path:
             return str(latest)
     return name
 

@@ -6,7 +6,6 @@ from argparse import Namespace
 from pathlib import Path
 
 from affray.base.errors import AffrayError
-from affray.base.paths import find_file
 from affray.base.text import begins, clean, fold, hint, is_plural_of, quote_value
 from affray.base.values import BadValue
 from affray.cli.printing import print_file, warn
@@ -21,6 +20,7 @@ from affray.forecast.tuning import Progress, Tuned
 from affray.forecast.tuning import tune as search
 from affray.frontend.builder.drafts import name_from
 from affray.frontend.opening import party_named, read_file
+from affray.history.find_file import find_file
 
 
 def tune(arguments: Namespace) -> int:

@@ -7,6 +7,7 @@ from affray.base.text import join_words
 from affray.commands.ending import end_fight, is_decided
 from affray.fight.events import Camped, TreasureSet
 from affray.fight.items import with_all_added
+from affray.fight.order import bring_in
 from affray.fight.play import Fighter, Play
 from affray.ruleset.command import Command
 from affray.ruleset.durations import define_starting_conditions
@@ -30,6 +31,9 @@ def _camp(play: Play[Any], words: Words) -> None:
     fallen = [one for one in play.everyone() if one not in party and _is_defeated(one)]
     play.emit(Camped(tuple(one.id for one in party), tuple(one.id for one in fallen)))
     play.tell("C2", "The party makes camp", tone="round")
+    for hero in party:
+        if hero.combatant.arrives:
+            bring_in(hero)
     for body in fallen:
         if items := items_of(body):
             store_items(body, ())
@@ -38,7 +42,7 @@ def _camp(play: Play[Any], words: Words) -> None:
 
 
 def _is_in_the_party(one: Fighter[Any]) -> bool:
-    return (one.is_hero or one.combatant.side == "party") and not one.combatant.arrives
+    return one.is_hero or (one.combatant.side == "party" and not one.combatant.arrives)
 
 
 def _is_defeated(one: Fighter[Any]) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from affray.base import limits
-from affray.base.paths import bundled_encounters
+from affray.base.paths import bundled_encounters, path_as_text, path_from_text
 from affray.base.text import quote_value
 from affray.base.values import BadValue
 from affray.encounter.file_names import advice_on_missing, is_file
@@ -27,9 +27,24 @@ def read_links(names: Sequence[str], beside: Path, warn: Callable[[str], object]
             continue
         if not is_file(path):
             warn(f"there is no file {quote_value(name)} to go on to; {advice_on_missing(path)}")
-        links.append(str(path))
+        links.append(path_as_text(path))
     return tuple(links)
 
 
 def linked_path(link: str) -> Path:
-    return bundled_encounters().get(link) or Path(link)
+    return bundled_encounters().get(link) or path_from_text(link)
+
+
+def link_after_a_move(link: str, folder_then: Path | None, folder_now: Path) -> str:
+    """Return where a save's link leads, given the folder that the save was made in and the one that it is in now.
+
+    A save that does not say where it was made looks around itself first, since its folder may be a copy.
+    """
+    if link in bundled_encounters():
+        return link
+    path = path_from_text(link)
+    guesses = [folder_now / os.path.relpath(path, folder_then), path] if folder_then else []
+    for folder in (folder_now, folder_now.parent):
+        guesses += [folder / path.parent.name / path.name, folder / path.name]
+    guesses += [path, Path(path.parent.name, path.name), Path(path.name)]
+    return next((path_as_text(Path(os.path.abspath(one))) for one in guesses if is_file(one)), link)  # noqa: PTH100

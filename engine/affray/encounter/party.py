@@ -79,9 +79,15 @@ def party_after(fight: Fight, fight_id: str, dead_before: Sequence[str] = ()) ->
 
 def party_in(encounter: Encounter) -> Party:
     """Return the heroes of an encounter that has not been played."""
-    heroes = tuple(replace(one, at=None) for one in encounter.combatants if one.hero and not one.arrives)
+    heroes = tuple(replace(_arrived(one), at=None) for one in encounter.combatants if one.hero)
     needed = definitions_for(heroes, encounter.definitions)
     return Party(encounter.rules, heroes, read_definitions(load_rules(encounter.rules), needed))
+
+
+def _arrived(hero: Combatant) -> Combatant:
+    if not hero.arrives:
+        return hero
+    return replace(hero, arrives=0, state="up", reason="", hidden=hero.arrives_hidden, arrives_hidden=False)
 
 
 def with_party(encounter: Encounter, party: Party) -> Encounter:

@@ -304,7 +304,10 @@ class Camped(_Event, frozen=True, tag="camp"):
 
     def apply(self, fight: Fight) -> Fight:
         everyone = tuple(replace(one, at=None, holding=False) for one in fight.combatants)
-        fight = replace(fight, combatants=everyone, order=self.party, fallen=self.fallen, round=max(fight.round, 1))
+        # A save of format 3 leaves a hero who has not arrived out of `party`, and they must still go on.
+        late = (who for who in fight.order if who not in self.party and everyone[who].hero and everyone[who].arrives)
+        order = (*self.party, *late)
+        fight = replace(fight, combatants=everyone, order=order, fallen=self.fallen, round=max(fight.round, 1))
         return replace(fight, in_camp=True, ended=True, turn=None, step="move", map=(), events=(), attacks_made=0)
 
 

@@ -60,6 +60,10 @@ class Health(Generic[S]):
         """Return the kinds of harm that the GM's `damage` may name."""
         return ()
 
+    def other_harm(self, before: S, after: S) -> int:
+        """Return how much harm went somewhere other than health between two sheets, which the recap also counts."""
+        return 0
+
     def after_change(self, who: Fighter[S], before: S, was: State) -> None:
         """Called once a change of health has been logged, with the sheet and the state from before it."""
 

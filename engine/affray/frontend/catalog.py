@@ -9,10 +9,8 @@ from affray.base import posix
 from affray.base.errors import AffrayError
 from affray.base.paths import (
     SAVE_SUFFIX,
-    find_file,
     free_path,
     names_in_folder,
-    saves_folder,
     slug,
 )
 from affray.base.text import clean
@@ -24,7 +22,9 @@ from affray.frontend.opening import open_camp, open_table, read_file, recover_sa
 from affray.frontend.picks import Pickable, foes_to_pick
 from affray.frontend.save_list import example_fights, saved_fights
 from affray.frontend.start import Building
-from affray.history.links import where_it_stopped
+from affray.history.find_file import find_file
+from affray.history.known_saves import save_files
+from affray.history.links import where_it_stands
 from affray.history.save_file import is_save
 from affray.replay.source import FileSource, ReplaySource
 from affray.ruleset.registry import DEFAULT_RULES, rule_set_names, working_rule_sets
@@ -98,7 +98,7 @@ class LocalCatalog:
         return [*encounter_files(), *(Listing(name, "An empty fight", name, rules=name) for name in rule_set_names())]
 
     def is_first_fight(self) -> bool:
-        return len(list(islice(saves_folder().glob(f"*{SAVE_SUFFIX}"), 2))) < 2
+        return len(list(islice(save_files(), 2))) < 2
 
     def preview(self, path: str) -> View:
         if is_save(Path(path)):
@@ -155,7 +155,7 @@ class LocalCatalog:
         from affray.hosting.launch import Hosting, host_detached
 
         if save := seat.stopped_host_save():
-            host_detached(where_it_stopped(Path(save)), Hosting(seat.attendance().table or "", is_a_restart=True))
+            host_detached(where_it_stands(Path(save)), Hosting(seat.attendance().table or "", is_a_restart=True))
 
     def build(self, path: str | None) -> Building:
         from affray.frontend.builder.builder import Builder

@@ -7,14 +7,16 @@ from msgspec.structs import replace
 
 from affray.base import limits
 from affray.base.errors import AffrayError
-from affray.base.paths import example_saves, find_file, new_save_path
+from affray.base.paths import example_saves, new_save_path
 from affray.base.text import clean, count_of, join_words
 from affray.encounter.links import read_links
 from affray.encounter.party import Party, party_after, party_in, with_party
 from affray.encounter.reader import empty_encounter, read_for_party
 from affray.fight.seeded_dice import DiceMode
 from affray.fight.state import Encounter
-from affray.history.links import linked_save
+from affray.history.find_file import find_file
+from affray.history.known_saves import look_at
+from affray.history.links import where_it_stands
 from affray.history.recovery import recover
 from affray.history.save_file import SaveFile, is_save, read_save, recovered_path
 from affray.history.tree import History, action_at
@@ -72,7 +74,9 @@ def open_camp(name: str, warn: Callable[[str], object], dice: DiceMode) -> Table
             raise
         return table
     encounter = _encounter(path, None, warn)
-    heroes = party_in(encounter).heroes
+    # A hero who arrives late is left to the fight, so that they still do.
+    present = tuple(one for one in encounter.combatants if not one.arrives)
+    heroes = party_in(replace(encounter, combatants=present)).heroes
     if not heroes or isinstance(path, Encounter):
         raise AffrayError("It has no hero to make camp; choose a party, or a fight that has one")
     if len(heroes) < len(encounter.combatants):
@@ -125,10 +129,8 @@ def open_table(
         save = new_save_path(path.stem, save)
     in_place = save is None or (save.exists() and save.samefile(path))
     table = Table.resume(path, copy_to=None if in_place else save, warn=warn)
-    if (link := history_of(table).left_for) and linked_save(link, path):
-        went_on = history_of(table).went_on
-        verb = "then" if went_on and went_on[0] == link else "previous"
-        warn(f"The table went from here to {link.title}; `{verb}` goes there")
+    if (known := look_at(path)) and known.went_on and where_it_stands(path) != path:
+        warn(f"The table went from here to {known.went_on.title}; `then` goes there")
     if seed is not None:
         warn("--seed is not used: a save keeps the dice that it began with")
     if dice and dice != history_of(table).dice:

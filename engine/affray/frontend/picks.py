@@ -8,11 +8,12 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from affray.base.errors import AffrayError
-from affray.base.paths import LAST, bundled_encounters, bundled_parties, newest_save
+from affray.base.paths import bundled_encounters, bundled_parties
 from affray.base.text import clean, closest, fold, is_plural_of
 from affray.encounter.bestiary import Pick, all_picks, bundled_picks, nearby_files, quick_reading
 from affray.encounter.reader import empty_encounter
 from affray.fight.state import Combatant, Fight
+from affray.history.find_file import LAST, newest_save
 from affray.ruleset.registry import load_rules
 from affray.views.combatants import CombatantViews
 from affray.views.model import CombatantView

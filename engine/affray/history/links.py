@@ -1,14 +1,19 @@
-"""The links between the saves of a campaign."""
+"""How the fights of a campaign find one another.
 
-import contextlib
-from collections.abc import Callable
+A link names a fight by its id. A renamed, copied or recovered save has the same id, so the link leads to whichever of
+those files holds the real play.
+"""
+
+import os
+from collections import defaultdict
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from affray.base import limits
-from affray.base.errors import AffrayError
 from affray.base.text import clean
 from affray.encounter.party import identities
 from affray.history import codec
+from affray.history.known_saves import KnownSave, known_saves, look_at
 from affray.history.records import Header, Link
 from affray.history.save_file import read_save
 from affray.history.tree import History
@@ -17,50 +22,77 @@ from affray.history.tree import History
 def link_to(header: Header, save: Path | None, beside: Path | None) -> Link:
     """A save in the same folder is linked by name alone, so that the folder can be moved."""
     is_beside = save is not None and beside is not None and save.parent == beside.parent
-    return Link("" if save is None else save.name if is_beside else str(save), header.id, header.encounter.title)
+    return Link(clean("" if save is None else save.name if is_beside else str(save)), header.id, header.encounter.title)
 
 
-def read_header(path: Path) -> Header:
-    with path.open("rb") as stream:
-        first_line = stream.readline(4 * limits.ENCOUNTER_BYTES)
-        # An editor may have spread the header over several lines, or changed the line ends or the encoding.
-        if not (first_line.startswith(b'{"') and first_line.endswith(b"}\n")):
-            first_line = codec.as_written(first_line + stream.read(4 * limits.ENCOUNTER_BYTES)).partition(b"\n")[0]
-    return codec.decode_header(first_line, path.name)
+class Campaigns:
+    """Follows links among some saves."""
+
+    def __init__(self, saves: Iterable[KnownSave]) -> None:
+        self._saves_of: defaultdict[str, list[KnownSave]] = defaultdict(list)
+        for one in saves:
+            self._saves_of[one.id].append(one)
+
+    @classmethod
+    def around(cls, save: Path) -> "Campaigns":
+        return cls(known_saves(save, save.parent))
+
+    def later(self, link: Link, save: Path, own_id: str) -> KnownSave | None:
+        """Return the save in which the linked fight was last played. Of equal copies, it is the one that is named."""
+        found = self._candidates(link, save, own_id)
+        return max(found, key=lambda one: (one.written[0], _is_named(one, link), one.written), default=None)
+
+    def earlier(self, link: Link, save: Path, own_id: str) -> KnownSave | None:
+        """Like `later`, but a save that still leads here comes before a copy that has been played another way."""
+
+        def rank(one: KnownSave) -> tuple[object, ...]:
+            return bool(one.went_on and one.went_on.id == own_id), one.written[0], _is_named(one, link), one.written
+
+        return max(self._candidates(link, save, own_id), key=rank, default=None)
+
+    def _candidates(self, link: Link, save: Path, own_id: str) -> list[KnownSave]:
+        found = self._saves_of[link.id]
+        if not found and (named := look_at(save.parent / link.file)) and named.id == link.id:
+            return [named]
+        # Another folder that has both fights is a copy of the campaign, which is played apart from this one.
+        copies = {_folder(one.path) for one in self._saves_of[own_id]} - {_folder(save)}
+        return [one for one in found if _folder(one.path) not in copies] or found
+
+    def where_it_stands(self, save: KnownSave) -> KnownSave:
+        """Return the latest fight that follows this one. Going back only to look does not change it."""
+        seen = {save.id}
+        while save.went_on and (later := self.later(save.went_on, save.path, save.id)) and later.id not in seen:
+            save = later
+            seen.add(save.id)
+        return save
 
 
-def linked_save(link: Link | None, beside: Path) -> Path | None:
-    """Return the save that the link names, if it is there."""
-    if link and link.file:
-        with contextlib.suppress(OSError, AffrayError):
-            path = beside.parent / link.file
-            if path.is_file() and read_header(path).id == link.id:
-                return path
-    return None
+def _folder(save: Path) -> str:
+    return os.path.realpath(save.parent)
 
 
-def _history(path: Path) -> History:
-    return codec.decode(read_save(path), clean(str(path))).history
+def _is_named(save: KnownSave, link: Link) -> bool:
+    return save.path.name == Path(link.file).name
 
 
-def where_it_stopped(save: Path) -> Path:
-    """Return the save of the fight at which the campaign's table was last."""
-    seen = {save.resolve()}
-    while (following := linked_save(_history(save).left_for, save)) and following.resolve() not in seen:
-        save = following
-        seen.add(save.resolve())
-    return save
+def where_it_stands(save: Path) -> Path:
+    """Return the save of the latest fight of this save's campaign."""
+    known = look_at(save)
+    return Campaigns.around(save).where_it_stands(known).path if known and known.went_on else save
 
 
 def fights_up_to(history: History, save: Path | None, warn: Callable[[str], object]) -> list[History]:
     """Return the fights that led to this one, and this one last."""
     fights = [history]
-    while (campaign := fights[0].header.campaign) and len(fights) < limits.CAMPAIGN:
-        save = save and linked_save(campaign.previous, save)
-        if save is None:
-            warn(f"The save of {campaign.previous.title} is missing, so the story starts after it")
+    campaigns = Campaigns.around(save) if save and history.header.campaign else Campaigns(())
+    while campaign := fights[0].header.campaign:
+        earlier = campaigns.earlier(campaign.previous, save, fights[0].header.id) if save else None
+        if earlier is None or len(fights) == limits.CAMPAIGN:
+            cause = f"A story is limited to {limits.CAMPAIGN} fights" if earlier else "Its save is missing"
+            warn(f"The story starts after {campaign.previous.title}. {cause}")
             break
-        fights.insert(0, _history(save))
+        save = earlier.path
+        fights.insert(0, codec.decode(read_save(save), clean(str(save))).history)
     return fights
 
 

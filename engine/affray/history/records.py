@@ -10,7 +10,7 @@ from affray.fight.events import Event
 from affray.fight.seeded_dice import DiceMode
 from affray.fight.state import Encounter
 
-FORMAT = 3
+FORMAT = 4
 SecretWait = Literal["", "in a turn", "between turns"]
 Role = Literal["gm", "player", "spectator"]
 
@@ -19,9 +19,9 @@ class Link(Struct, frozen=True):
     """Names another save of the same campaign."""
 
     file: str
-    """Its name in this save's folder, or else its absolute path. It is empty for a fight that was not saved."""
+    """Its name in this save's folder, or else its absolute path, when the link was made. It is empty if not saved."""
     id: str
-    """Its header's `id`, so that another file of that name is not mistaken for it."""
+    """Its header's `id`, by which it is found."""
     title: str
 
 
@@ -44,13 +44,22 @@ class Header(Struct, frozen=True, omit_defaults=True):
     dice: DiceMode
     encounter: Encounter
     campaign: Campaign | None = None
+    fight_id: str = ""
+    folder: str = ""
+    """Where the save was made, so that its encounter's links can follow if the folder is moved."""
 
     @property
     def id(self) -> str:
-        return sha256(f"{self.created} {self.seed}".encode()).hexdigest()[:16]
+        """The same in every copy of the save. Formats before 4 have no `fight_id`."""
+        return self.fight_id or sha256(f"{self.created} {self.seed}".encode()).hexdigest()[:16]
 
 
-class _Record(Struct, frozen=True, omit_defaults=True, tag_field="record"):
+class _Timed(Struct, frozen=True, kw_only=True):
+    time: int = 0
+    """In a campaign, when it was written, in microseconds since 1970. A file's own time is lost when it is copied."""
+
+
+class _Record(_Timed, frozen=True, omit_defaults=True, tag_field="record"):
     n: int
     """The record's number, counting from 1, so that a lost or repeated line is noticed."""
 
@@ -110,7 +119,7 @@ class Seated(_Record, frozen=True, tag="seat"):
 
 
 class Left(_Record, frozen=True, tag="left"):
-    """The table goes to another fight of the campaign. With no `to`, the table has come back to this one."""
+    """The table goes between this fight and the one that follows it, or with `is_forward` false the one before."""
 
     to: Link | None = None
     is_forward: bool = False

@@ -164,6 +164,6 @@ class _Recovery:
         self._keep(Played(self._history.length + 1, command, (), (told,), asking))
 
     def _keep(self, record: Record) -> None:
-        line = codec.encode(record)
+        line = codec.encode(self._history.timed(record))
         self._history.add(codec.read_record(line, self._history))
         self._lines.append(line)

@@ -15,6 +15,7 @@ from affray.base.errors import SaveError
 from affray.base.paths import SAVE_SUFFIX, free_path, saves_folder
 from affray.base.text import clean
 from affray.history.codec import looks_like_a_save
+from affray.history.known_saves import remember
 
 
 @contextlib.contextmanager
@@ -66,6 +67,7 @@ class SaveFile:
         self.notices: list[str] = []
         """Messages about where the save now is, which the GM has not yet been shown."""
         self.absolute_path = path.absolute()
+        remember(self.absolute_path)
         self._descriptor = descriptor
         self._content = bytearray()
         self._as_found: bytes | None = None
@@ -137,7 +139,8 @@ class SaveFile:
             if self._is_intact(status):
                 self._fingerprint = _fingerprint(status)
                 return
-        self._write_again()
+        if not self._follow_its_folder():
+            self._write_again()
 
     def close(self) -> None:
         if self._descriptor >= 0:
@@ -177,6 +180,25 @@ class SaveFile:
                 os.ftruncate(self._descriptor, size)
             raise
         self._fingerprint = _fingerprint(status) if status.st_size == size + len(lines) else ()
+
+    def _follow_its_folder(self) -> bool:
+        """If a folder above the save has been renamed, or moved with the current folder in it, go on in that one."""
+        with contextlib.suppress(OSError, SaveError):
+            gone = [folder for folder in self.absolute_path.parents if not folder.exists()]
+            if not gone:
+                return False
+            rest = self.absolute_path.relative_to(gone[-1])
+            guesses = [other / rest for other in gone[-1].parent.iterdir()]
+            guesses += [Path(*self.absolute_path.parts[-count:]).absolute() for count in range(1, len(rest.parts) + 1)]
+            own = os.fstat(self._descriptor)
+            for path in guesses:
+                with contextlib.suppress(OSError):
+                    if os.path.samestat(path.stat(), own) and self.read() == (self._as_found or self._content):
+                        self.path = self.absolute_path = path
+                        remember(path)
+                        self.notices.append(clean(f"The save's folder was moved. This fight is now saved in {path}"))
+                        return True
+        return False
 
     def _write_again(self) -> None:
         """Write the whole fight to a new file. If another file now has the save's name, that file is left alone."""

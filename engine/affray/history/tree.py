@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import time
 from typing import Literal
 
 from msgspec import Struct
@@ -86,8 +87,6 @@ class History:
         self.seats: dict[str, Seated] = {}
         self.proposals: dict[str, Proposed] = {}
         self.take_back: TakeBack | None = None
-        self.left_for: Link | None = None
-        """The fight to which the table went from here, unless it has come back."""
         self.went_on: tuple[Link, Action] | None = None
         """The fight that last followed this one, and the action after which it did."""
 
@@ -124,8 +123,12 @@ class History:
             self._move(record)
         elif record.to and record.is_forward:
             self.went_on = record.to, self.head
-        self.left_for = record.to if isinstance(record, Left) else None
         self.length += 1
+
+    def timed(self, record: Record) -> Record:
+        """Give a new record its time, if this fight is part of a campaign."""
+        is_linked = self.header.campaign or self.went_on or isinstance(record, Left)
+        return replace(record, time=time.time_ns() // 1000) if is_linked else record
 
     def undo(self) -> Moved:
         """Return the record that takes back the latest action. In the set-up, it takes back one typed roll."""

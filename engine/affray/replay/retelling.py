@@ -27,9 +27,10 @@ def story_of(fight: FightExport, most: int = _MOST_LISTED[0]) -> Story:
     friends = {one.side for one in view.combatants if one.friendly}
     everyone = [one for one in recap.combatants if one.fate not in ("hazard", "removed")]
     heroes = [one for one in everyone if one.side in friends or not friends]
-    lines = [_deeds(one, most) for one in heroes[:most]] + (
-        [f"And {len(heroes) - most} more."] if heroes[most:] else []
-    )
+    hurt = {one.name for one in view.combatants if one.hurt != "unhurt"}
+    lines = [_deeds(one, one.name in hurt, most) for one in heroes[:most]]
+    if heroes[most:]:
+        lines.append(f"And {len(heroes) - most} more.")
     afterward = []
     if recap.turning_point:
         moment = shortened(recap.turning_point.text.removeprefix("Event: "), 240)
@@ -52,7 +53,7 @@ def _outcome(fight: FightExport, everyone: Sequence[Record], friends: set[str]) 
     return f"The fight ended after {rounds}." if fight.view.ended else f"{rounds.capitalize()} so far."
 
 
-def _deeds(one: Record, most: int) -> str:
+def _deeds(one: Record, is_hurt: bool, most: int) -> str:
     felled = [_short(name) for name in dict.fromkeys(one.felled)]
     luck = one.luck.verdict if one.luck and one.luck.verdict.startswith("very") else ""
     fate = {"up": "", "dead": "died", "unconscious": "ended unconscious"}.get(one.fate, _short(one.fate))
@@ -64,9 +65,9 @@ def _deeds(one: Record, most: int) -> str:
         luck and f"was {luck}",
         fate,
     )
-    return (
-        f"{_short(one.name)} {'; '.join(fact for fact in facts if isinstance(fact, str) and fact) or 'was not hurt'}."
-    )
+    told = "; ".join(fact for fact in facts if isinstance(fact, str) and fact)
+    # They may have come hurt from an earlier fight, or the GM may have set their health.
+    return f"{_short(one.name)} {told or ('ended hurt' if is_hurt else 'was not hurt')}."
 
 
 def _short(name: str) -> str:

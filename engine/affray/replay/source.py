@@ -17,6 +17,7 @@ from affray.history.save_file import read_save
 from affray.history.tree import History, action_at
 from affray.replay.recap import recap, recap_sections
 from affray.replay.timeline import timeline
+from affray.table.sitting import decode
 from affray.table.table import Table, continue_from, history_of
 from affray.views.branches import branches
 from affray.views.help import handbook
@@ -176,9 +177,7 @@ class FileSource(HistorySource):
 
     def _read_whole(self, warn: Callable[[str], object]) -> None:
         data = read_save(self._path)
-        decoded = codec.decode(data, clean(str(self._path)))
-        if decoded.notice:
-            warn(decoded.notice)
+        decoded = decode(data, self._path, warn)
         super().__init__(history_of(Table(decoded.history, None)))
         # A save that an editor reformatted is rewritten at its next action, and is then read whole again.
         read = decoded.content if data.startswith(decoded.content) else data

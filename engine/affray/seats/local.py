@@ -14,7 +14,7 @@ from affray.forecast.forecaster import Forecaster
 from affray.forecast.simulation import Scenario
 from affray.history.links import fights_up_to
 from affray.history.tree import action_at
-from affray.replay.export import build_export
+from affray.replay.export import build_export, escaped
 from affray.replay.retelling import retelling
 from affray.replay.source import HistorySource, ReplaySource
 from affray.ruleset.registry import read_only_play
@@ -25,7 +25,16 @@ from affray.table.next_fight import fight_to_return_to, left_behind, linked_figh
 from affray.table.proposals import read_hero
 from affray.table.router import Router
 from affray.table.seat_commands import names_in, seat_text
-from affray.table.table import Table, checked_line, history_of, pending_notices, play_line, revision_of, take_notices
+from affray.table.table import (
+    Table,
+    check_save,
+    checked_line,
+    history_of,
+    pending_notices,
+    play_line,
+    revision_of,
+    take_notices,
+)
 from affray.views import amend
 from affray.views.attendance import Attendance, SeatHolder
 from affray.views.branches import describe
@@ -78,10 +87,11 @@ class BaseSeat:
     def retelling(self, for_players: bool, whole_campaign: bool) -> str:
         is_gm = self.viewer.visibility.gm
         path = self.table._absolute_path
-        fights = fights_up_to(self.history, path, lambda _: None) if whole_campaign else [self.history]
+        gaps: list[str] = []
+        fights = fights_up_to(self.history, path, gaps.append) if whole_campaign else [self.history]
         # A player is told what a spectator would be, so that they can pass it on to anyone.
         viewers = [Viewer(one, GM if is_gm and not for_players else SPECTATOR) for one in fights]
-        return retelling([build_export(viewer) for viewer in viewers])
+        return "".join(f"{escaped(gap)}.\n\n" for gap in gaps) + retelling(list(map(build_export, viewers)))
 
     def log(self, start: int, stop: int) -> list[Entry]:
         return self.viewer.log.entries(start, stop)
@@ -176,6 +186,7 @@ class LocalSeat(BaseSeat):
     def _require_files(self) -> None:
         if not self._allow_files:
             raise Refused("Only the user who hosts the table can open another fight")
+        check_save(self.table)
 
     def forecast(self) -> ForecastView:
         head = self.history.head

@@ -5,6 +5,7 @@ So after any crash, either the link leads to a whole new fight, or it leads nowh
 """
 
 import contextlib
+from collections.abc import Callable
 from hashlib import sha256
 from pathlib import Path
 
@@ -16,13 +17,16 @@ from affray.base.text import clean, join_words
 from affray.commands.dispatch import SET_UP
 from affray.fight.state import Encounter
 from affray.history import codec, run_action
-from affray.history.links import heroes_in, link_to, linked_save
-from affray.history.records import FORMAT, Campaign, DiceChosen, Header, Left, Link, Proposed, Record, Seated
+from affray.history.known_saves import KnownSave
+from affray.history.links import Campaigns, heroes_in, link_to
+from affray.history.records import Campaign, DiceChosen, Header, Left, Link, Proposed, Record, Seated
 from affray.history.save_file import SaveFile
 from affray.history.tree import History
 from affray.table.next_fight import fight_to_return_to, has_auto_foes, left_behind, next_encounter, party_of
 from affray.table.seat_commands import combatants_of
-from affray.table.sitting import Sitting, now, seed_from
+from affray.table.sitting import Sitting, new_header
+
+_Find = Callable[[Campaigns, Link, Path, str], KnownSave | None]
 
 
 class Mover:
@@ -35,24 +39,29 @@ class Mover:
     def go_on(self, here: Sitting, typed: str, warnings: list[str]) -> tuple[Sitting, str]:
         history = here.history
         encounter = next_encounter(history, typed, warnings.append) if typed or not history.went_on else None
-        link = fight_to_return_to(history, encounter)
-        if link and (there := self._open(here, link)):
-            return self._return_to(here, there, is_forward=True), f"Back at {link.title}, as you left it"
+        if link := fight_to_return_to(history, encounter):
+            if there := self._open(here, link, Campaigns.later):
+                return self._return_to(here, there, is_forward=True), f"Back at {link.title}, as you left it"
+            warnings.append(f"No save of {link.title} was found, so it starts afresh. `previous` goes back")
         encounter = encounter or next_encounter(history, typed, warnings.append)
         left = left_behind(history.head.fight)
         there = self._begin(here, encounter)
         heroes = join_words((one.name for one in encounter.combatants if one.identity), "and")
         return there, ". ".join(filter(None, (f"On to {encounter.title}, with {heroes}", left)))
 
-    def go_back(self, here: Sitting) -> tuple[Sitting, str]:
-        campaign = here.history.header.campaign
-        if campaign is None:
+    def go_back(self, here: Sitting, warnings: list[str]) -> tuple[Sitting, str]:
+        header = here.history.header
+        if header.campaign is None:
             raise Refused("No fight came before this one")
-        there = self._open(here, campaign.previous)
+        link = header.campaign.previous
+        there = self._open(here, link, Campaigns.earlier)
         if there is None:
-            file = clean(campaign.previous.file)
-            raise Refused(f"The save of {campaign.previous.title} is missing" + (f"; put {file} back" if file else ""))
-        message = f"Back at {campaign.previous.title}. `then` returns; if you play on here, it starts that fight afresh"
+            fix = f"; put {clean(link.file)} beside this save, or open it once where it is" if link.file else ""
+            raise Refused(f"The save of {link.title} is missing{fix}")
+        led_to = fight_to_return_to(there.history, None)
+        if there.history.went_on and not (led_to and led_to.id == header.id):
+            warnings.append(f"{link.title} was played on after {header.encounter.title} began, which lacks that play")
+        message = f"Back at {link.title}. `then` returns; if you play on here, it starts that fight afresh"
         return self._return_to(here, there, is_forward=False), message
 
     def _begin(self, here: Sitting, encounter: Encounter) -> Sitting:
@@ -63,7 +72,7 @@ class Mover:
         campaign = Campaign(previous, first, number, party_of(history).dead, has_auto_foes(history))
         # The seed follows from the last one, so that a script with `--seed` is repeatable to its end.
         seed = int.from_bytes(sha256(f"{history.header.seed} {history.length}".encode()).digest())
-        header = Header(FORMAT, now(), seed_from(seed), history.dice, encounter, campaign)
+        header = new_header(encounter, path, history.dice, seed, campaign)
         new, content = _first_records(header, history)
         must_end = not history.head.fight.ended
         if must_end:
@@ -72,27 +81,28 @@ class Mover:
             here.commit(Left(history.length + 1, link_to(header, path, old_path), is_forward=True))
             file = SaveFile.create(path, content) if path else None
         except AffrayError:
-            with contextlib.suppress(AffrayError):
-                here.commit(history.undo() if must_end else Left(history.length + 1))
+            if must_end:
+                with contextlib.suppress(AffrayError):
+                    here.commit(history.undo())
             raise
         self._leave(here)
         return Sitting(new, file)
 
-    def _open(self, here: Sitting, link: Link) -> Sitting | None:
+    def _open(self, here: Sitting, link: Link, find: _Find) -> Sitting | None:
         if link.id in self._unsaved:
             return Sitting(self._unsaved[link.id], None)
         own = _path_of(here)
-        path = linked_save(link, own) if own else None
-        return Sitting.resume(path) if path else None
+        found = own and find(Campaigns.around(own), link, own, here.history.header.id)
+        return Sitting.resume(found.path) if found else None
 
     def _return_to(self, here: Sitting, there: Sitting, is_forward: bool) -> Sitting:
-        """The fight that is returned to is written last, so that it is the newest save."""
+        """Each save is told of the other, which also marks it as the file in which its fight was last open."""
         try:
             for record in _settings(here.history, there.history):
                 there.commit(replace(record, n=there.history.length + 1))
-            link = link_to(there.history.header, _path_of(there), _path_of(here))
-            here.commit(Left(here.history.length + 1, link, is_forward))
-            there.commit(Left(there.history.length + 1))
+            for one, other, forward in ((here, there, is_forward), (there, here, not is_forward)):
+                link = link_to(other.history.header, _path_of(other), _path_of(one))
+                one.commit(Left(one.history.length + 1, link, forward))
         except BaseException:
             if there.file:
                 there.file.release()
@@ -118,7 +128,7 @@ def _first_records(header: Header, before: History) -> tuple[History, bytes]:
     history = History(codec.decode_header(lines[0], header.encounter.title))
 
     def add(record: Record) -> None:
-        lines.append(codec.encode(replace(record, n=history.length + 1)))
+        lines.append(codec.encode(history.timed(replace(record, n=history.length + 1))))
         history.add(codec.read_back(lines[-1], history))
 
     add(run_action.begin(history, SET_UP))
@@ -132,7 +142,7 @@ def _settings(source: History, target: History) -> list[Record]:
     records: list[Record] = [DiceChosen(0, source.dice)] if source.dice != target.dice else []
     records += [Seated(0, user) for user in target.seats if user not in source.seats]
     records += [Proposed(0, user) for user in target.proposals if user not in source.proposals]
-    records += source.proposals.values()
+    records += [one for user, one in source.proposals.items() if not _is_same(one, target.proposals.get(user))]
     was, fight = heroes_in(source), target.head.fight
     ids_there = heroes_in(target)
     ids = {identity: who for who, identity in ids_there.items()}
@@ -151,4 +161,8 @@ def _settings(source: History, target: History) -> list[Record]:
         elif user not in target.seats or target.seats[user].role == "gm":
             # A player whose hero is not here watches, unless they had a hero here before.
             records.append(Seated(0, user, "spectator"))
-    return records
+    return [one for one in records if not (isinstance(one, Seated) and _is_same(one, target.seats.get(one.user)))]
+
+
+def _is_same(record: Record, other: Record | None) -> bool:
+    return other is not None and replace(record, n=other.n, time=other.time) == other

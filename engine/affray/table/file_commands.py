@@ -7,7 +7,7 @@ from msgspec import structs
 
 from affray.base import limits, values
 from affray.base.errors import AffrayError, Refused
-from affray.base.paths import find_file, names_in_folder
+from affray.base.paths import names_in_folder
 from affray.base.text import clean, count_of, fold, quote_value
 from affray.base.values import BadValue, canonical_key
 from affray.commands.arrival_text import of_kind, read_request
@@ -24,6 +24,7 @@ from affray.fight.play import Play
 from affray.fight.sides import side_to_join
 from affray.fight.state import Fight
 from affray.forecast.random_answerer import RandomAnswerer
+from affray.history.find_file import find_file
 from affray.ruleset.registry import load_rules, read_only_play
 from affray.ruleset.words import Words
 

@@ -7,12 +7,12 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from affray.base.errors import AffrayError, Refused
-from affray.base.paths import find_file
 from affray.base.text import begins, clean, fold, join_words, quote_value
 from affray.encounter.links import linked_path
 from affray.encounter.party import Party, is_for_this_fight, party_after, with_party
 from affray.encounter.reader import empty_encounter, read_encounter, read_with_remarks
 from affray.fight.state import Encounter, Fight
+from affray.history.find_file import find_file
 from affray.history.records import Link
 from affray.history.save_file import is_save
 from affray.history.tree import History

@@ -21,8 +21,8 @@ from affray.ruleset.registry import load_rules, read_only_play
 from affray.ruleset.words import Words
 from affray.table import seat_commands, take_backs
 from affray.table.file_commands import keep_combatant, with_file_inlined, write_party
-from affray.views.amend import outcome
 from affray.views.branches import branch_lines
+from affray.views.changes import changes_between
 from affray.views.odds import odds_line
 
 Result = tuple[Record | None, str]
@@ -148,7 +148,7 @@ class Router:
         if amendment.conflicts and not forced:
             raise amend.refusal(amendment.conflicts)
         self.warnings += amendment.warnings
-        changes = "; ".join(outcome(self._history.head.fight, amendment.fight)) or "the result is the same"
+        changes = "; ".join(changes_between(self._history.head.fight, amendment.fight)) or "the result is the same"
         conflicts = [f"Action {one.number} {one.problem}, so: {one.default_decision}" for one in amendment.conflicts]
         return amendment.record, "\n".join([f"Amended action {amendment.record.first}: {changes}", *conflicts])
 

@@ -17,14 +17,14 @@ from affray.commands.dispatch import SET_UP
 from affray.fight.seeded_dice import DICE_MODES, DiceMode
 from affray.fight.state import Encounter
 from affray.history import codec, run_action
-from affray.history.records import FORMAT, Header, Played, Record
+from affray.history.records import Header, Played, Record
 from affray.history.save_file import SaveFile, read_save
 from affray.history.tree import Action, History
 from affray.ruleset.words import Words
 from affray.table import proposals
 from affray.table.campaign import Mover
 from affray.table.router import Router
-from affray.table.sitting import Sitting, decode, now, seed_from
+from affray.table.sitting import Sitting, decode, new_header
 from affray.views.model import Reply
 from affray.views.output import state_json
 from affray.views.viewer import Viewer
@@ -53,10 +53,10 @@ class Table:
         """Start a new fight. It is saved in a new file at `save`, or else kept only in memory."""
         if dice not in DICE_MODES:
             raise ValueError(f"dice must be one of {DICE_MODES}")
-        header = Header(FORMAT, now(), seed_from(seed), dice, encounter)
-        line = codec.encode(header)
+        path = None if save is None else Path(save)
+        line = codec.encode(new_header(encounter, path, dice, seed))
         history = History(codec.decode_header(line, encounter.title))
-        return cls(history, None if save is None else SaveFile.create(Path(save), line))
+        return cls(history, SaveFile.create(path, line) if path else None)
 
     @classmethod
     def resume(
@@ -148,10 +148,16 @@ def _play_campaign_command(table: Table, verb: str, rest: str, allow_files: bool
         raise Refused("Only the user who hosts the table can open another fight")
     if verb == "previous":
         Words(rest, verb).finish()
-    there, message = table._mover.go_back(here) if verb == "previous" else table._mover.go_on(here, rest, warnings)
+    here.check()
+    mover = table._mover
+    there, message = mover.go_back(here, warnings) if verb == "previous" else mover.go_on(here, rest, warnings)
     table._earlier_records += here.history.length
     table._history, table._file = there.history, there.file
     return message
+
+
+def check_save(table: Table) -> None:
+    Sitting(table._history, table._file).check()
 
 
 def revision_of(table: Table) -> int:
@@ -161,7 +167,7 @@ def revision_of(table: Table) -> int:
 
 def start_camp(encounter: Encounter, save: Path | None, dice: DiceMode) -> Table:
     """Start with the encounter's party in camp, and no initiative rolled."""
-    header = codec.encode(Header(FORMAT, now(), seed_from(None), dice, encounter))
+    header = codec.encode(new_header(encounter, save, dice))
     history = History(codec.decode_header(header, encounter.title))
     record = run_action.begin(history, CAMP.verb)
     Sitting(history, None).commit(record)
@@ -192,9 +198,12 @@ def checked_line(line: str) -> str:
 
 def continue_from(header: Header, line: list[Action], save: Path | None, seed: int | None = None) -> Table:
     """Start a new fight that continues from these actions. It gets a new seed, as the old dice may have been seen."""
-    header = replace(header, created=now(), seed=seed_from(seed))
+    new = new_header(header.encounter, save, header.dice, seed, header.campaign)
+    # The fight before this one knows it by its id.
+    header = replace(new, fight_id=header.id) if header.campaign else new
+    timed = History(header).timed
     played = (
-        Played(n, one.command, one.answers, one.events, one.asking, one.by, one.secret_wait)
+        timed(Played(n, one.command, one.answers, one.events, one.asking, one.by, one.secret_wait))
         for n, one in enumerate(line, 1)
     )
     data = codec.encode(header) + b"".join(map(codec.encode, played))

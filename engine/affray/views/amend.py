@@ -8,16 +8,15 @@ from affray.base.text import quoted
 from affray.commands.dispatch import commands_of, parse
 from affray.fight.answers import Throw
 from affray.fight.questions import Choice, Dice
-from affray.fight.state import Fight
 from affray.history.amend import DROP, FORCE, Amendment, Conflict
 from affray.history.reuse_answers import SAME, old_answers_of
 from affray.history.run_action import play_for
 from affray.history.tree import Action, History
 from affray.ruleset.command import names
-from affray.ruleset.registry import load_rules, read_only_play
+from affray.ruleset.registry import read_only_play
 from affray.ruleset.rule_set import rules_of
 from affray.ruleset.words import Words
-from affray.views.combatants import CombatantViews
+from affray.views.changes import changes_between
 from affray.views.model import ConflictView, Part, Preview
 from affray.views.narration import narrate
 from affray.views.visibility import GM
@@ -103,56 +102,12 @@ def preview(history: History, amendment: Amendment) -> Preview:
         if (now := narrate(played.events, fight, GM)) != was:
             replayed.append((action.number if action else number, was, now))
     asking = ["The last action then stops at a question"] if amendment.record.actions[-1].asking else []
+    changes = changes_between(history.head.fight, amendment.fight)
     return Preview(
-        (*outcome(history.head.fight, amendment.fight), *asking, *(f"Warning: {one}" for one in amendment.warnings)),
+        (*changes, *asking, *(f"Warning: {one}" for one in amendment.warnings)),
         tuple(replayed[:_MOST_ACTIONS_PREVIEWED]),
         tuple(map(_conflict, amendment.conflicts)),
     )
-
-
-def outcome(was: Fight, now: Fight) -> tuple[str, ...]:
-    """Describe how each combatant, and the turn, differ between the two fights."""
-    combatant_views, changes = CombatantViews(load_rules(was.rules), GM), []
-
-    def facts(fight: Fight, who: int) -> dict[str, str]:
-        if who not in fight.order:
-            return {"": "not in the fight"}
-        one = combatant_views.of(fight, who)
-        fields = one.sheet.fields if one.sheet else {}
-        return {"": ", ".join(one.remarks()) or "up", "at": one.at or "", **dict(_flat(fields))}
-
-    for who in sorted({*was.order, *now.order}):
-        before, after = facts(was, who), facts(now, who)
-        said = [
-            f"{key} {before[key]} → {after[key]}".strip()
-            for key in before
-            if before[key] != after.get(key, before[key])
-        ]
-        name = (now if who in now.order else was).combatants[who].name
-        if said:
-            changes.append(f"{name}: {', '.join(said)}")
-    turns = [
-        f"round {one.round}, {'nobody' if one.turn is None else one.combatants[one.turn].name}" for one in (was, now)
-    ]
-    if turns[0] != turns[1]:
-        changes.append(f"The turn: {turns[0]} → {turns[1]}")
-    return tuple(changes)
-
-
-def _flat(fields: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, str]]:
-    for key, value in fields.items():
-        if isinstance(value, dict):
-            yield from _flat(value, f"{prefix}{key} ")
-        else:
-            yield prefix + key, _value_text(value)
-
-
-def _value_text(value: object) -> str:
-    if isinstance(value, bool):
-        return "yes" if value else "no"
-    if isinstance(value, list):
-        return ", ".join(map(str, value)) or "none"
-    return str(value)
 
 
 def _conflict(conflict: Conflict) -> ConflictView:

@@ -41,11 +41,15 @@ class Viewer:
         cls, history: History, player: str | None = None, at: int | None = None, branch: int | None = None
     ) -> "Viewer":
         """Return the viewer that `--as`, `--at` and `--branch` ask for."""
-        if player is not None and branch is not None:
-            raise Refused("Only the GM can see what was undone; watch a branch as the GM")
         line = history.actions if branch is None else actions_up_to(branch_end(history, branch))
         line = line if at is None else line[: action_at(line, at).number + 1]
-        return cls(history, visibility_of(player, line[-1].fight), line)
+        visibility = visibility_of(player, line[-1].fight)
+        if branch is not None and not visibility.gm:
+            raise Refused("Only the GM can see what was undone; watch a branch as the GM")
+        return cls(history, visibility, line)
+
+    def as_seen_by(self, visibility: Visibility) -> "Viewer":
+        return Viewer(self._history, visibility, self._line)
 
     def view(self, entry: int | None = None) -> View:
         """Return the view at the end, or at an entry of this seat's log. Each field is filled in explicitly."""

@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection
 from pathlib import Path
 
 from affray.base.errors import AffrayError
-from affray.base.paths import bundled_encounters, find_file, free_path, slug
+from affray.base.paths import bundled_encounters, free_path, slug
 from affray.base.text import clean, count_of, fold, quote_value
 from affray.base.values import BadValue, canonical_key
 from affray.encounter.bestiary import bundled_picks, keep
@@ -33,6 +33,7 @@ from affray.frontend.builder.drafts import DiskFile, Draft, name_from
 from affray.frontend.builder.editor import Editor
 from affray.frontend.opening import party_named
 from affray.frontend.picks import Pickable, files_to_pick, foes_to_pick
+from affray.history.find_file import find_file
 from affray.history.save_file import is_save
 from affray.ruleset.registry import load_rules
 from affray.views.model import ForecastView

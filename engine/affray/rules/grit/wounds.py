@@ -26,6 +26,10 @@ class Wounds(Health[Sheet]):
         take_one, wound = super().take, replace(harm, amount=1)
         return sum(take_one(wound) for _ in range(harm.amount) if harm.target.state != "dead")
 
+    def other_harm(self, before: Sheet, after: Sheet) -> int:
+        """A shifted wound makes another stat a class worse."""
+        return sum(max(after.die(stat) - before.die(stat), 0) // 2 for stat in STATS if stat != "grit")
+
     def state_at_zero(self, who: Character) -> State:
         return "dead" if who.play.house_rule("perish") == "dead" else "down"
 

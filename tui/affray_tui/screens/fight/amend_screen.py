@@ -89,7 +89,7 @@ class AmendScreen(MenuScreen):
             return _log_rows(self._entry.lines, " ", width)
         conflicts = f"{len(preview.conflicts)} to resolve first" if preview.conflicts else ""
         rows = [heading("What would change", width, conflicts)]
-        for change in preview.outcome or ("Every combatant would end up the same",):
+        for change in preview.outcome or ("The result would be the same",):
             rows += paragraph(change, width, "strong")
         for action, old_lines, new_lines in preview.replayed:
             rows.append(heading(f"Action {action}", width, style="faint"))
