@@ -1,6 +1,9 @@
 """Installs this checkout's latest commit elsewhere, every way that the manual offers, and plays with each.
 
 Usage: .venv/bin/python scripts/installs.py PYTHON...    (with pipx and uv on the PATH)
+       .venv/bin/python scripts/installs.py --lowest
+
+The second form installs the lowest version of each dependency that pyproject.toml allows, and runs all the tests.
 """
 
 import contextlib
@@ -9,6 +12,7 @@ import re
 import subprocess
 import sys
 import tempfile
+import tomllib
 from http.client import HTTPConnection
 from itertools import product
 from pathlib import Path
@@ -78,15 +82,32 @@ def play(affray: Path) -> None:
         run(affray, "serve", "--stop")
 
 
+def try_lowest_versions(folder: Path) -> None:
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
+    lowest = [one.split(",")[0].replace(">=", "==") for one in project["dependencies"]]
+    source, python = folder / "source", folder / "venv/bin/python"
+    run("git", "clone", ROOT, source)
+    run(sys.executable, "-m", "venv", folder / "venv")
+    run(python, "-m", "pip", "install", "--editable", f"{source}[dev]", *lowest)
+    play(folder / "venv/bin/affray")
+    subprocess.run([python, "-m", "pytest", "--quiet", "--numprocesses", "auto"], cwd=source, check=True)
+    print(f"The tests pass with {', '.join(lowest)}")
+
+
+def try_each_way(folder: Path, pythons: list[str]) -> None:
+    url = f"git+{ROOT.as_uri()}"
+    run(sys.executable, "-m", "pip", "wheel", "--no-deps", url)
+    sources = {"a wheel": str(next(folder.glob("*.whl"))), "a git URL": url}
+    for number, (python, tool, source) in enumerate(product(pythons, ("pip", "pipx", "uv"), sources)):
+        play(install(tool, python, sources[source], folder / str(number)))
+        print(f"{run(python, '--version').strip()}, {tool}, {source}: plays, replays and serves the page", flush=True)
+
+
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)
         os.environ |= dict.fromkeys(("AFFRAY_SAVES", "AFFRAY_TABLES", "AFFRAY_DATA"), folder)
-        url = f"git+{ROOT.as_uri()}"
-        run(sys.executable, "-m", "pip", "wheel", "--no-deps", url)
-        sources = {"a wheel": str(next(Path(folder).glob("*.whl"))), "a git URL": url}
-        for number, (python, tool, source) in enumerate(product(sys.argv[1:], ("pip", "pipx", "uv"), sources)):
-            play(install(tool, python, sources[source], Path(folder, str(number))))
-            print(
-                f"{run(python, '--version').strip()}, {tool}, {source}: plays, replays and serves the page", flush=True
-            )
+        if sys.argv[1:] == ["--lowest"]:
+            try_lowest_versions(Path(folder))
+        else:
+            try_each_way(Path(folder), sys.argv[1:])
