@@ -31,8 +31,11 @@ def plain_config(tmp_path_factory):
 
 
 @pytest.fixture
-def tables(monkeypatch):
+def tables(monkeypatch, tmp_path):
     """A folder for sockets, whose paths must be short. Whatever is hosted there is closed afterwards."""
+    # A host checks the invitations in the home folder, and may switch them off.
+    (tmp_path / "home").mkdir(mode=0o700, exist_ok=True)
+    monkeypatch.setenv("HOME", str(tmp_path / "home"))
     with tempfile.TemporaryDirectory(dir="/tmp", ignore_cleanup_errors=True) as folder:
         Path(folder).chmod(0o1777)
         monkeypatch.setenv("AFFRAY_TABLES", folder)

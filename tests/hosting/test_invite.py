@@ -11,8 +11,9 @@ import pytest
 
 from affray.base import posix
 from affray.hosting import guests
-from tests.support.fights import AFFRAY, affray, is_running, write
+from tests.support.fights import AFFRAY, SKIRMISH, affray, is_running, write
 from tests.support.hosts import (
+    ConnectedSeat,
     home,  # noqa: F401 (home is a fixture)
     keys_file,
     new_key,
@@ -77,6 +78,42 @@ def test_it_refuses_when_the_login_shell_would_not_land_in_affray(login, monkeyp
     monkeypatch.setenv("TMUX", "the GM's own")
     result = affray("invite", "sam", new_key("sam"), "--add")
     assert (result.status, "would not land in Affray" in result.err, keys_file().exists()) == (1, True, False)
+
+
+def listed():
+    return {one["name"]: one["on"] for one in affray("invite", "--list", "--json").json["invitations"]}
+
+
+def accepted_by_sshd(file):
+    return subprocess.run(["ssh-keygen", "-l", "-f", file], capture_output=True, text=True).stdout.count("affray-guest")
+
+
+def test_hosting_switches_the_invitations_off_while_a_guest_would_not_land_in_affray(login):
+    # The host is another process, so it tries the account's real shell, with this test's startup file.
+    shell = Path(posix.login_shell()).name
+    login(shell if shell in STARTUP_FILES else pytest.skip(f"{shell} reads no startup file"), "")
+    write(Path(new_key("own")).read_text(), keys_file())
+    affray("invite", "Оля", new_key("olya"), "--add"), affray("invite", "bob", new_key("bob"), "--add")
+    affray("invite", "ann", new_key("ann"), "--add", "--keys-file", "elsewhere")
+    before = keys_file().read_text()
+    startup = write("exec true", Path.home() / STARTUP_FILES[shell])
+    told = affray("serve", write(SKIRMISH), "--save", "a.jsonl").err
+    assert "ann, bob and оля are switched off" in told and "startup files" in told
+    assert (accepted_by_sshd(keys_file()), accepted_by_sshd("elsewhere")) == (0, 0)
+    assert (listed(), keys_file().read_text().splitlines()[0]) == ({"оля": False, "bob": False}, before.splitlines()[0])
+    with ConnectedSeat() as gm:
+        assert "switched off" in gm.view.notice and "switched off" in gm.seat.attendance().problem
+    affray("serve", "--stop"), affray("invite", "bob", "--revoke"), startup.unlink()
+    assert "ann and оля are switched on again" in affray("serve", "a.jsonl").err
+    assert (keys_file().read_text().splitlines(), accepted_by_sshd("elsewhere")) == (before.splitlines()[:2], 1)
+
+
+def test_an_invitation_that_is_refused_switches_the_earlier_ones_off(login):
+    login("bash", "")
+    affray("invite", "ann", new_key("ann"), "--add")
+    login("bash", "exec true")
+    assert "ann is switched off" in affray("invite", "sam", new_key("sam"), "--add").err
+    assert (listed(), accepted_by_sshd(keys_file())) == ({"ann": False}, 0)
 
 
 def test_the_shell_that_the_check_started_is_ended(login, monkeypatch):

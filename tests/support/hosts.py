@@ -30,7 +30,7 @@ def until(condition, seconds=30):
 def home(tmp_path, monkeypatch):
     """An empty home folder, so that no test which imports this reads or changes the real one."""
     folder = tmp_path / "home"
-    folder.mkdir(mode=0o700)
+    folder.mkdir(mode=0o700, exist_ok=True)
     monkeypatch.setenv("HOME", str(folder))
     return folder
 

@@ -240,21 +240,63 @@ def test_a_damaged_list_of_links_stops_only_the_web():
         assert gm.seat.browsers().revoke_link("guest sam") is False
 
 
+def serve_a_party():
+    """Ghost is dead, Spy is hidden, and only Mother Sedge is there to be played."""
+    names = ("Ghost", "Spy", "Kira", "Pip", "Mother Sedge")
+    serve(LISTED + "".join(changed(KIRA, f'name = "{name}"') for name in names), web=0)
+    invite("sam", "Kira"), invite("sam2", "Pip")
+    with ConnectedSeat() as gm:
+        gm.do("kill ghost; hide spy")
+
+
 @pytest.mark.parametrize(
     ("asking", "marked"),
     [
         ({"name": "Ann", "hero": "sedge"}, "Plays Mother Sedge"),
         ({"name": "Ann"}, "Plays Mother Sedge"),
-        ({"name": "Ann", "hero": "Kira"}, "Shares Kira with guest sam"),
-        ({"name": "Sam", "hero": "pip"}, "Is guest sam2, who plays Pip"),
+        ({"name": "Ann", "hero": "Kira"}, "Spectator"),
+        ({"name": "Ann", "hero": "Ghost"}, "Spectator"),
+        ({"name": "Sam", "hero": "pip"}, "Spectator"),
+        ({"name": "Sam"}, "Plays Mother Sedge"),
         ({"watches": True}, "Spectator"),
     ],
 )
-async def test_enter_takes_the_likeliest_answer_to_a_request(asking, marked):
-    serve(LISTED + "".join(changed(KIRA, f'name = "{name}"') for name in ("Kira", "Pip", "Mother Sedge")), web=0)
-    invite("sam", "Kira"), invite("sam2", "Pip")
+async def test_enter_takes_the_likeliest_answer_to_a_request_and_never_a_taken_seat_or_a_dead_hero(asking, marked):
+    serve_a_party()
     with ConnectedSeat() as table, PageWire(table.seat.attendance().web.join_link, **asking):
         until(lambda: table.view.asking)
         async with playing(table) as gm:
             await gm.press("T", "enter")
             assert f"▸ 1 {marked}" in gm.text
+
+
+async def test_a_returning_guest_is_the_second_answer():
+    serve_a_party()
+    with ConnectedSeat() as table, PageWire(web_of(table).join_link, name="Sam", hero="pip"):
+        until(lambda: table.view.asking)
+        async with playing(table) as gm:
+            await gm.press("T", "enter")
+            assert "2 Is guest sam2, who plays Pip" in gm.text
+
+
+@pytest.mark.parametrize(("name", "plays"), [("ann", "Mother Sedge"), ("sam2", "Pip")])
+async def test_enter_gives_a_typed_guest_a_free_hero_or_leaves_them_their_own(name, plays):
+    serve_a_party()
+    with ConnectedSeat() as table:
+        async with playing(table) as gm:
+            await gm.burst("T", "2", *name, "enter", "enter")
+            assert f"guest {name}: plays {plays}" in gm.text
+
+
+def test_names_in_any_script_stay_apart(gm):
+    names = ("Оля", "Дима", "Мая", "Маия", "小明", "सीता", "सती", "Σοφία Π", "Zoë", "محمد", "Łukasz", "🐉", "🐺")
+    guests = []
+    for name in names:
+        with PageWire(web_of(gm).join_link, name=name):
+            (request,) = web_of(gm).requests
+            assert request.namesakes == ()
+            guests.append(gm.seat.browsers().let_in(request.number, "spectator").partition(":")[0])
+    expected = "оля дима мая маия 小明 सीता सती σοφία-π zoe محمد łukasz player player2"
+    assert guests == [f"guest {name}" for name in expected.split()]
+    assert PageWire(invite("ОЛЯ", "Kira")).view["own"] == ["Kira"]
+    assert gm.seat.send("unseat guest Дима", gm.view.number).message == "guest дима has no seat now"

@@ -4,12 +4,17 @@ import contextlib
 import http.client
 import json
 import socket
+import struct
+import sys
+from unittest import mock
 from urllib.parse import urlsplit
 
+import ifaddr
 import pytest
 import websocket
 
-from affray.web.address import read_address
+from affray.base import posix
+from affray.web.address import networks, read_address
 from tests.support.fights import ROOT, SKIRMISH, affray, write
 from tests.support.hosts import ConnectedSeat, serve, until
 from tests.support.web import PageWire, invite, open_socket
@@ -133,6 +138,24 @@ def test_requests_and_pages_are_limited(link):
     pages = [PageWire(link) for _ in range(5)]
     assert "another window" in pages[0].hear("goodbye")["reason"]
     assert [page.view["own"] for page in pages[1:]] == [["Kira"]] * 4
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="the mock answers with Linux's flags")
+def test_a_link_to_every_network_names_only_an_interface_that_is_up():
+    off, unplugged, working = 0x1002, 0x1003, 0x1043
+    interfaces = {"eth0": ("192.168.0.2", off), "eth1": ("192.168.0.3", unplugged), "wlan0": ("192.0.2.7", working)}
+    adapters = [ifaddr.Adapter(name, name, [ifaddr.IP(ip, 24, name)]) for name, (ip, _) in interfaces.items()]
+
+    def flags(_socket, _call, request):
+        return request[:16] + struct.pack("H22x", interfaces[request[:16].rstrip(b"\0").decode()][1])
+
+    with mock.patch("ifaddr.get_adapters", return_value=adapters), mock.patch("fcntl.ioctl", flags):
+        assert read_address("0.0.0.0:8765").url == "http://192.0.2.7:8765/"
+        assert [one.name for one in networks()] == ["wlan0"]
+
+
+def test_the_system_says_that_loopback_is_up():
+    assert posix.is_interface_down(socket.if_nameindex()[0][1]) is False
 
 
 def test_on_a_network_the_table_answers_to_the_address_that_it_was_reached_at():

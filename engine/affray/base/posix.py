@@ -171,6 +171,17 @@ def peer_user(connection: socket.socket) -> int:
     return int(uid)
 
 
+def is_interface_down(name: str) -> bool:
+    """Return whether the system says that a network interface is switched off, or has no link."""
+    get_flags, up_and_running = 0x8913 if sys.platform == "linux" else 0xC0206911, 0x41
+    try:
+        with socket.socket(type=socket.SOCK_DGRAM) as any_socket:
+            answer = fcntl.ioctl(any_socket, get_flags, struct.pack("16s24x", os.fsencode(name)))
+    except OSError:
+        return False
+    return bool(struct.unpack_from("H", answer, 16)[0] & up_and_running != up_and_running)
+
+
 def others_can_read(path: Path) -> bool:
     path = path.resolve()
     return bool(path.stat().st_mode & 0o044) and all(folder.stat().st_mode & 0o011 for folder in path.parents)

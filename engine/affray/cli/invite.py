@@ -22,6 +22,7 @@ from affray.hosting.authorized_keys import (
     add_invitation,
     default_keys_file,
     lacks_last_newline,
+    note_keys_file,
     read_keys,
     remove_invitations,
 )
@@ -72,7 +73,12 @@ def _invite(keys_file: Path, arguments: Namespace) -> None:
         _stop_others_writing(output_file)
     guest, key = guest_name(arguments.name), read_public_key(_key_text(arguments.key))
     line = authorized_line(key, guest)
-    check_login(guest)
+    # Switching on replaces the file, so a line that the shell then added to the old one would be lost.
+    login = check_login(switches_on=output_file is None)
+    if login.problem:
+        raise AffrayError(f"Nobody was invited, because a guest would not land in Affray.\n{login}")
+    if login.news:
+        warn(login.news)
     try:
         existing = read_keys(keys_file)
         if output_file and output_file != keys_file:
@@ -89,6 +95,9 @@ def _invite(keys_file: Path, arguments: Namespace) -> None:
     elif arguments.table:
         warn("Warning: --table does nothing without --seat")
 
+    note_keys_file(keys_file)
+    if output_file:
+        note_keys_file(output_file)
     if arguments.add:
         add_invitation(keys_file, line, key)
         print(clean(f"Added {guest} to {keys_file}."))
@@ -186,15 +195,19 @@ def _seat(table: OpenTable, guest: str, names: str) -> None:
 
 def _list(keys_file: Path, as_json: bool) -> None:
     invitations = [
-        (entry.guest.removeprefix(GUEST), entry.key.kind, entry.key.fingerprint())
+        (entry.guest.removeprefix(GUEST), entry.key.kind, entry.key.fingerprint(), entry.is_on)
         for entry in read_keys(keys_file)
         if entry.guest
     ]
     if as_json:
-        fields = ("name", "type", "fingerprint")
+        fields = ("name", "type", "fingerprint", "on")
         print_json({"invitations": [dict(zip(fields, one, strict=True)) for one in invitations]})
     elif invitations:
-        print_lines(columns((name, kind, fingerprint or "a damaged key") for name, kind, fingerprint in invitations))
+        rows = (
+            (name, kind, fingerprint or "a damaged key", "" if is_on else "switched off")
+            for name, kind, fingerprint, is_on in invitations
+        )
+        print_lines(line.rstrip() for line in columns(rows))
     else:
         warn(clean(f"{keys_file} has no invitations"))
 

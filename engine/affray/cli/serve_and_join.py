@@ -90,6 +90,8 @@ def _announce(save: Path, started: Started) -> None:
     def command(*words: str) -> str:
         return clean(shlex.join([command_name(), *words]))
 
+    if started.notice:
+        warn(started.notice)
     print(f"Serving {clean(str(save))} as process {started.process_id}.")
     if web:
         print(f"Players ask for a seat at {web.join_link}")

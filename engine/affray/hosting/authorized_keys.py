@@ -12,6 +12,7 @@ from msgspec import Struct
 
 from affray.base import posix
 from affray.base.errors import AffrayError
+from affray.base.paths import data_folder
 from affray.base.text import clean
 from affray.hosting.public_keys import PublicKey
 from affray.table.seat_commands import GUEST
@@ -24,17 +25,45 @@ _KEY_LINE = re.compile(
     (?P<kind>[\w@.-]+)\s+(?P<data>AAAA[\w+/=]+)""",
     re.VERBOSE,
 )
-_GUEST_COMMAND = re.compile(r'command=".*affray join --guest ([A-Za-z0-9_.-]+)"')
+_GUEST_COMMAND = re.compile(r"""command=".*affray join --guest '?([^\s"']+)'?\"""")
+_SWITCHED_OFF = b"# Switched off by Affray, because the login shell failed its check: "
 
 
 class AuthorizedKey(Struct, frozen=True):
     key: PublicKey
     guest: str | None
     """The guest that the key joins as, such as `guest sam`. It is None if the line is not an invitation."""
+    is_on: bool = True
 
 
 def default_keys_file() -> Path:
     return Path.home() / ".ssh" / "authorized_keys"
+
+
+def note_keys_file(path: Path) -> None:
+    """Remember a file that may hold invitations, so that they can be switched off."""
+    if path.absolute() not in keys_files():
+        try:
+            _list_of_files().parent.mkdir(parents=True, exist_ok=True)
+            with _list_of_files().open("ab") as listed:
+                listed.write(os.fsencode(path.absolute()) + b"\n")
+        except OSError as error:
+            raise AffrayError(clean(f"{_list_of_files()} cannot be written: {error.strerror}")) from None
+
+
+def keys_files() -> list[Path]:
+    """Return the usual file, and each other one that an invitation was made for."""
+    files = []
+    # Path.home raises RuntimeError for an account with no home.
+    with contextlib.suppress(RuntimeError):
+        files.append(default_keys_file())
+    with contextlib.suppress(OSError):
+        files += [Path(os.fsdecode(line)) for line in _list_of_files().read_bytes().splitlines()]
+    return files
+
+
+def _list_of_files() -> Path:
+    return data_folder() / "keys-files"
 
 
 def read_keys(path: Path) -> list[AuthorizedKey]:
@@ -42,13 +71,28 @@ def read_keys(path: Path) -> list[AuthorizedKey]:
     return [entry for entry in map(_parse, _read_lines(path)) if entry]
 
 
+def invitations() -> dict[Path, list[AuthorizedKey]]:
+    """Return the invitations in each file that has any. A file that cannot be read is left out."""
+    found = {}
+    for path in keys_files():
+        with contextlib.suppress(AffrayError):
+            if entries := [entry for entry in read_keys(path) if entry.guest]:
+                found[path] = entries
+    return found
+
+
 def invited_guests() -> list[str]:
-    """Return the guests in the usual file, or none if it cannot be read."""
-    try:
-        return sorted({entry.guest for entry in read_keys(default_keys_file()) if entry.guest})
-    except (AffrayError, RuntimeError):
-        # Path.home raises RuntimeError for an account with no home.
-        return []
+    return sorted({entry.guest for entries in invitations().values() for entry in entries if entry.guest})
+
+
+def switch_invitations(path: Path, on: bool) -> None:
+    """Make each invitation a comment, which sshd ignores, or a line of its own again."""
+
+    def switched(line: bytes) -> bytes:
+        entry = _parse(line)
+        return (b"" if on else _SWITCHED_OFF) + line.removeprefix(_SWITCHED_OFF) if entry and entry.guest else line
+
+    _replace_contents(path, b"".join(map(switched, _read_lines(path))))
 
 
 def add_invitation(path: Path, line: str, key: PublicKey) -> None:
@@ -69,11 +113,12 @@ def lacks_last_newline(path: Path) -> bool:
 
 
 def _parse(line: bytes) -> AuthorizedKey | None:
-    match = _KEY_LINE.match(line.decode(errors="replace"))
+    match = _KEY_LINE.match(line.removeprefix(_SWITCHED_OFF).decode(errors="replace"))
     if not match:
         return None
     command = _GUEST_COMMAND.search(match["options"] or "")
-    return AuthorizedKey(PublicKey(match["kind"], match["data"]), GUEST + command[1].lower() if command else None)
+    guest = GUEST + command[1].lower() if command else None
+    return AuthorizedKey(PublicKey(match["kind"], match["data"]), guest, not line.startswith(_SWITCHED_OFF))
 
 
 def _lines_without(path: Path, is_unwanted: Callable[[AuthorizedKey], bool]) -> list[bytes]:

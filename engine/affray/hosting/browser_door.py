@@ -207,7 +207,11 @@ class BrowserDoor:
 
     async def _attend(self, channel: "PageChannel") -> None:
         try:
-            token = self._token_in(await channel.receive(), channel.peer)
+            hello = _read_hello(await channel.receive())
+            if hello.which_table:
+                channel.send(messages.TableId(self._list.table_id))
+                hello = _read_hello(await channel.receive())
+            token = self._token_in(hello, channel.peer)
             guest = self._list.holder_of(token)
             if guest is None and token not in self._requests.by_token:
                 raise NoSeat(_NO_SEAT)
@@ -219,12 +223,8 @@ class BrowserDoor:
         except Refused as refusal:
             channel.send(messages.Goodbye(str(refusal), no_seat=isinstance(refusal, NoSeat)))
 
-    def _token_in(self, message: bytes, peer: str) -> str:
-        """Return the token that a page's first message has, or a new one if it asks for a seat."""
-        try:
-            hello = msgspec.json.decode(message, type=messages.PageHello)
-        except messages.UNREADABLE:
-            raise Refused("That message is malformed; load the page again") from None
+    def _token_in(self, hello: messages.PageHello, peer: str) -> str:
+        """Return the token that a page has, or a new one if it asks for a seat."""
         if not hello.code:
             return hello.token
         if not self._list.is_the_code(hello.code):
@@ -246,3 +246,10 @@ class BrowserDoor:
             if self._waiting.get(token) is channel:
                 del self._waiting[token]
                 self._host.announce_attendance()
+
+
+def _read_hello(message: bytes) -> messages.PageHello:
+    try:
+        return msgspec.json.decode(message, type=messages.PageHello)
+    except messages.UNREADABLE:
+        raise Refused("That message is malformed; load the page again") from None

@@ -20,6 +20,7 @@ from affray.history.tree import History
 from affray.hosting.admission import Identity, NoSeat, following, identify, player_for, seat_for
 from affray.hosting.authorized_keys import invited_guests
 from affray.hosting.browser_door import BrowserDoor
+from affray.hosting.guests import LoginCheck
 from affray.hosting.screen import Screen
 from affray.hosting.waiting import WaitingGuests, unknown_guest_warning
 from affray.network import messages
@@ -48,7 +49,7 @@ class _ProtocolMismatch(Refused):
 
 
 class Host:
-    def __init__(self, table: Table, name: str = "") -> None:
+    def __init__(self, table: Table, name: str, login: LoginCheck) -> None:
         """The table's name is `name`, or by default the name of its campaign's first save."""
         self.name = name or table_name(history_of(table).header, table.path)
         self.door = BrowserDoor(self)
@@ -58,8 +59,9 @@ class Host:
         self._rate_limits: dict[tuple[int, str], RateLimit] = {}
         self._stopping = asyncio.Event()
         self._waiting = WaitingGuests(self.announce_attendance)
-        self._notice = ""
-        """What the table's owner is told until the next command."""
+        self._login = login
+        self._notice = login.news
+        """What the table's owner is told until their next command."""
 
     @property
     def history(self) -> History:
@@ -78,7 +80,8 @@ class Host:
         except AffrayError as error:
             if web:
                 raise
-            self._notice = f"Browsers cannot come back until you open the table to them again. {error}"
+            closed = f"Browsers cannot come back until you open the table to them again. {error}"
+            self._notice = f"{self._notice} {closed}".strip()
         when_ready()
         server = await posix.serve_local_socket(listener, self._handle_connection, messages.LONGEST_REQUEST)
         try:
@@ -239,6 +242,8 @@ class Host:
         screen.update()
         if seen != screen.number:
             raise Refused(STALE)
+        if screen.who.is_owner:
+            self._notice = ""
         reply = self._play(screen.seat, line)
         screen.update(always=True)
         return reply
@@ -249,7 +254,7 @@ class Host:
     def _play(self, seat: LocalSeat | PlayerSeat, line: str) -> Reply:
         before, seats_before = self.history, dict(self.history.seats)
         reply = seat.play(line)
-        has_moved, self._notice = self.history is not before, ""
+        has_moved = self.history is not before
         for user, seated in self.history.seats.items():
             if seated != seats_before.get(user) and not has_moved and (warning := self._warning_about(user)):
                 reply.warnings.append(warning)
@@ -317,6 +322,7 @@ class Host:
             tuple(guest for guest in waiting if guest not in seats),
             tuple(guest for guest in invited if guest not in seats and guest not in waiting),
             self.door.status() if who.is_owner else None,
+            str(self._login) if who.is_owner and self._login.problem else "",
         )
 
 

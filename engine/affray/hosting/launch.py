@@ -11,6 +11,7 @@ from msgspec import Struct
 
 from affray.base import posix
 from affray.base.errors import AffrayError
+from affray.hosting.guests import check_invitations
 from affray.hosting.host import Host
 from affray.network.sockets import listening
 from affray.table.table import Table
@@ -36,16 +37,19 @@ class Started(Struct, frozen=True):
     web: WebTable | None
     has_links: bool
     """Whether any guest has a link for a browser."""
+    notice: str = ""
+    """What has become of the invitations by SSH."""
 
 
 def host(table: Table, how: Hosting, when_ready: Callable[[Started], object]) -> None:
     """Host the table in this process until it is closed or terminated."""
+    login = check_invitations()
 
     async def serve() -> None:
-        served = Host(table, how.name)
+        served = Host(table, how.name, login)
 
         def report() -> None:
-            when_ready(Started(os.getpid(), served.name, served.door.status(), bool(served.door.guests)))
+            when_ready(Started(os.getpid(), served.name, served.door.status(), bool(served.door.guests), str(login)))
 
         with listening(served.name) as listener:
             await served.serve(listener, report, how.web, how.is_a_restart)

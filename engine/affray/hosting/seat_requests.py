@@ -3,14 +3,15 @@
 import asyncio
 import itertools
 import re
+import unicodedata
 from collections.abc import Callable, Collection
 
 from msgspec import Struct
 
 from affray.base.errors import Refused
-from affray.base.text import clean, fold
+from affray.base.text import clean
 from affray.network.messages import PageHello
-from affray.table.seat_commands import GUEST
+from affray.table.seat_commands import GUEST, is_in_a_word
 from affray.views.attendance import SeatRequest
 from affray.web.guest_list import new_token
 
@@ -28,19 +29,24 @@ class Request(Struct, frozen=True):
     peer: str
 
     @property
-    def plain_guest(self) -> str:
-        """The guest's name that suits the typed name best, such as `guest zoe-ann` for Zoë Ann."""
-        letters = "-".join(re.findall("[a-z0-9]+", " ".join(map(fold, self.name.split()))))[:24].strip("-")
-        return GUEST + (letters or ("screen" if self.watches else "player"))
+    def _plain_name(self) -> str:
+        """The typed name as one word, such as `zoe-ann` for Zoë Ann, or `оля` for Оля. It may be empty."""
+        # Only Latin letters lose their accents, since in other scripts a mark makes another letter.
+        plain = re.sub("(?<=[a-z])[\u0300-\u036f]+", "", unicodedata.normalize("NFD", self.name.lower()))
+        words = "".join(one if is_in_a_word(one) else " " for one in unicodedata.normalize("NFC", plain)).split()
+        return "-".join(word for word in words if word[0].isalnum())[:24].strip("-")
 
     def free_guest(self, taken: Collection[str]) -> str:
         """Typing another guest's name must not lead to that guest's seat."""
-        names = itertools.chain([self.plain_guest], (f"{self.plain_guest}{count}" for count in itertools.count(2)))
+        guest = GUEST + (self._plain_name or ("screen" if self.watches else "player"))
+        names = itertools.chain([guest], (f"{guest}{count}" for count in itertools.count(2)))
         return next(name for name in names if name not in taken)
 
     def for_the_gm(self, seats: Collection[str]) -> SeatRequest:
         name = self.name or ("A screen" if self.watches else "Someone")
-        namesakes = tuple(guest for guest in seats if re.fullmatch(f"{self.plain_guest}[0-9]*", guest))
+        # Two players who gave no name are not namesakes, but a screen seldom gives one.
+        known_as = self._plain_name or ("screen" if self.watches else "")
+        namesakes = tuple(guest for guest in seats if known_as and re.fullmatch(f"{GUEST}{known_as}[0-9]*", guest))
         return SeatRequest(self.number, name, self.hero, self.watches, self.peer, namesakes)
 
 

@@ -33,6 +33,8 @@ class Hello(Struct, frozen=True):
 class PageHello(Struct, frozen=True):
     """A page's first message. It has a token, or else the table's code and a request for a seat."""
 
+    which_table: bool = False
+    """Asks only for `TableId`, after which the page says hello again."""
     token: str = ""
     code: str = ""
     name: str = ""
@@ -74,6 +76,12 @@ class Update(_FromHost, frozen=True, tag="update"):
     latest: list[Entry]
     captions: Captions | None = None
     """Only a page is sent these."""
+
+
+class TableId(_FromHost, frozen=True, tag="table"):
+    """Tells a page which table this is, so that the page can choose among its tokens."""
+
+    table_id: str
 
 
 class Waiting(_FromHost, frozen=True, tag="waiting"):

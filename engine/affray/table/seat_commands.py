@@ -1,6 +1,6 @@
 """`seat` and `unseat`, which decide who may join a shared table."""
 
-import re
+import unicodedata
 from collections.abc import Collection
 
 from affray.base import posix
@@ -18,9 +18,15 @@ GUEST = "guest "
 
 def guest_name(typed: str) -> str:
     """Check a guest's name, and return it as a user name such as `guest sam`."""
-    if not re.fullmatch("[a-z0-9][a-z0-9_.-]{0,31}", typed.lower()):
+    name = unicodedata.normalize("NFC", typed.lower())
+    if not (name[:1].isalnum() and len(name) <= 32 and all(is_in_a_word(one) or one in "_.-" for one in name)):
         raise Refused(f"{quote_value(typed)} cannot be a guest's name; use up to 32 letters, digits, dots and dashes")
-    return GUEST + typed.lower()
+    return GUEST + name
+
+
+def is_in_a_word(character: str) -> bool:
+    """Return whether it is a letter or a digit of any script, or a mark on one, as the vowels of Hindi are."""
+    return character.isalnum() or unicodedata.category(character) in ("Mn", "Mc")
 
 
 def seat(history: History, words: Words) -> Seated:

@@ -65,3 +65,5 @@ class Attendance(Struct, frozen=True):
     """The other invited guests who have no seat."""
     web: WebTable | None = None
     """Only the table's owner is told this, and only while browsers can join."""
+    problem: str = ""
+    """For the table's owner: why the invitations by SSH are switched off."""

@@ -23,6 +23,7 @@ _TOKEN_BYTES = 24
 
 
 class _Kept(Struct):
+    table_id: str = ""
     code: str = ""
     address: Address | None = None
     """Where the table last listened."""
@@ -64,6 +65,11 @@ class GuestList:
         return cls(_folder() / f"{slug(name)}-{slug(first_fight)}.json")
 
     @property
+    def table_id(self) -> str:
+        """A random name, by which a browser tells this table from another at the same address. It is no secret."""
+        return self._kept.table_id
+
+    @property
     def code(self) -> str:
         return self._kept.code
 
@@ -88,6 +94,7 @@ class GuestList:
 
     def note_open(self, address: Address) -> None:
         self._kept.address, self._kept.is_open = address, True
+        self._kept.table_id = self.table_id or secrets.token_hex(8)
         self._kept.code = self.code or "".join(secrets.choice(_CODE_LETTERS) for _ in range(_CODE_LENGTH))
         self._write()
 

@@ -12,11 +12,12 @@ export class Connection {
   #lastId = 0;
   #failures = 0;
   #isWanted = false;
+  #isGreeted = false;
   #silence = 0;
   #retry = 0;
   #knocking = null;
 
-  /** `hello` returns the first message. `onLost` is told how many tries in a row have failed. */
+  /** `hello` is given the table's id, and returns what to say to it. `onLost` is told how many tries in a row have failed. */
   constructor(hello, onMessage, onLost) {
     Object.assign(this, { hello, onMessage, onLost });
     setInterval(() => this.#check(), CHECK_MS);
@@ -28,7 +29,7 @@ export class Connection {
     this.stop();
     this.#isWanted = true;
     const socket = new WebSocket(new URL("socket", location.href).href.replace(/^http/, "ws"));
-    socket.onopen = () => socket.send(JSON.stringify(this.hello()));
+    socket.onopen = () => socket.send(JSON.stringify({ which_table: true }));
     socket.onmessage = (event) => this.#hear(JSON.parse(event.data));
     socket.onclose = () => this.#lose();
     this.#socket = socket;
@@ -36,7 +37,7 @@ export class Connection {
   }
 
   stop() {
-    this.#isWanted = false;
+    this.#isWanted = this.#isGreeted = false;
     clearTimeout(this.#retry);
     this.#knocking?.abort();
     this.#stopExpecting();
@@ -51,7 +52,8 @@ export class Connection {
 
   /** Call a method of this seat in the host. */
   call(name, ...args) {
-    if (this.#socket?.readyState !== WebSocket.OPEN) return Promise.reject(new Error("There is no connection yet"));
+    const isOpen = this.#isGreeted && this.#socket.readyState === WebSocket.OPEN;
+    if (!isOpen) return Promise.reject(new Error("There is no connection yet"));
     this.#lastId += 1;
     this.#socket.send(JSON.stringify({ id: this.#lastId, name, arguments: args }));
     this.#expectAnswer();
@@ -62,13 +64,20 @@ export class Connection {
     this.#stopExpecting();
     const call = this.#calls.get(message.id);
     this.#calls.delete(message.id);
-    if (message.is === "reply") call?.resolve(message.value);
+    if (message.is === "table") this.#greet(message.table_id);
+    else if (message.is === "reply") call?.resolve(message.value);
     else if (message.is === "refusal") call?.reject(new Error(message.reason));
     else {
       this.#failures = 0;
       if (message.is === "goodbye" && !message.may_reopen) this.stop();
       this.onMessage(message);
     }
+  }
+
+  #greet(tableId) {
+    this.#socket.send(JSON.stringify(this.hello(tableId)));
+    this.#isGreeted = true;
+    this.#expectAnswer();
   }
 
   // A socket that has lost its network can stay open for minutes, so silence is what counts as a loss.

@@ -2,15 +2,20 @@
 
 import { Connection } from "./connection.js";
 import { byId } from "./dom.js";
-import { forget, recall, remember } from "./memory.js";
+import { recall, remember } from "./memory.js";
 import { Table } from "./table.js";
+import { Tokens } from "./tokens.js";
+
+const LOOK_AGAIN_MS = 2000;
 
 const form = byId("ask");
-const connection = new Connection(() => request ?? { token: recall("token") }, hear, showLoss);
+const connection = new Connection(hello, hear, showLoss);
+const tokens = new Tokens();
 const table = new Table(connection);
 let request = null;
 let scannedCode = "";
 let isClosed = false;
+let lookingAgain = 0;
 
 function showDoor(title, text, { asks = false, retries = false } = {}) {
   const isNew = byId("door").hidden || byId("door-title").textContent !== title;
@@ -31,28 +36,47 @@ function showForm(text = "") {
   showDoor("Join the table", text, { asks: true });
 }
 
+function hello(tableId) {
+  clearTimeout(lookingAgain);
+  const token = tokens.choose(tableId);
+  return request ?? { token };
+}
+
 function hear(message) {
   byId("trouble").textContent = "";
   isClosed = Boolean(message.may_reopen);
   if (message.is === "waiting") {
     request = null;
-    remember("token", message.token);
+    tokens.keep(message.token);
     showDoor("Waiting for the GM", "The GM can see that you are here. This page opens when you have a seat.");
   } else if (message.is === "update") {
+    tokens.keep();
     byId("door").hidden = true;
     table.show(message);
   } else if (message.is === "goodbye" && message.no_seat) {
-    // Someone who has just scanned a code need not hear that an earlier table's token is no good.
-    const isNews = request || !scannedCode || !byId("door").hidden || !byId("table").hidden;
-    if (request) scannedCode = "";
-    request = null;
-    forget("token");
-    showForm(isNews ? `${message.reason}.` : "");
+    hearNoSeat(`${message.reason}.`);
   } else if (message.may_reopen) {
     showDoor("The table is closed", `${message.reason}. This page comes back if it opens again.`);
   } else if (message.is === "goodbye") {
     showDoor("Not connected", `${message.reason}.`, { retries: true });
   }
+}
+
+function hearNoSeat(reason) {
+  const wasAsking = request !== null;
+  const hadToken = !wasAsking && tokens.drop();
+  request = null;
+  if (hadToken && tokens.hasAnother) {
+    connection.start();
+    return;
+  }
+  if (wasAsking) scannedCode = "";
+  const isFirstSight = byId("door").hidden && byId("table").hidden;
+  const isAtForm = !byId("door").hidden && !form.hidden;
+  // Someone who has just scanned a code need not hear that an earlier token is no good.
+  if (wasAsking || (hadToken && !(scannedCode && isFirstSight))) showForm(reason);
+  else if (!isAtForm) showForm(tokens.isAtAnotherTable ? "Another table is at this address now." : "");
+  if (tokens.isAtAnotherTable) lookingAgain = setTimeout(() => connection.start(), LOOK_AGAIN_MS);
 }
 
 function showLoss(failures) {
@@ -65,10 +89,10 @@ function arrive() {
   const link = new URLSearchParams(location.hash.slice(1));
   history.replaceState(null, "", location.pathname);
   scannedCode = link.get("c") ?? "";
-  if (link.get("s")) remember("token", link.get("s"));
+  if (link.get("s")) tokens.addFromLink(link.get("s"));
   request = null;
-  if (recall("token")) connection.start();
-  else showForm();
+  form.hidden = true;
+  connection.start();
 }
 
 form.addEventListener("submit", (event) => {
@@ -77,6 +101,7 @@ form.addEventListener("submit", (event) => {
   if (!code.reportValidity()) return;
   remember("name", player.value);
   request = { code: code.value, name: player.value, hero: hero.value, watches: event.submitter?.name === "watch" };
+  clearTimeout(lookingAgain);
   showDoor("Waiting for the GM", "Asking for a seat.");
   connection.start();
 });

@@ -6,13 +6,14 @@ from operator import itemgetter
 
 from textual.geometry import Size
 
-from affray.base.text import closest, join_words, quoted
+from affray.base.text import closest, quoted
 from affray.seats.protocol import Seat
 from affray.views.attendance import NOT_ENCRYPTED, SeatRequest, WebTable
 from affray_tui.drawing.blocks import help_paragraph, paragraph
 from affray_tui.drawing.qr_code import qr_rows
 from affray_tui.drawing.row import Row
 from affray_tui.drawing.theme import Theme
+from affray_tui.screens.fight.hero_choices import hero_choices
 from affray_tui.widgets.menu_screen import MenuItem, MenuScreen
 
 _CLOSED_HELP = (
@@ -93,20 +94,23 @@ class PhonesScreen(MenuScreen):
         def give(seat: str) -> None:
             self._run(partial(self._browsers.let_in, request.number, seat))
 
-        heroes = [one.name for one in self._seat.view().combatants if one.hero]
-        holders, wanted = self._attendance.holders, _hero_meant(request, heroes)
-        # The first item is the one that Enter takes, so each has a rank, and the likeliest has the lowest.
-        ranked = [(0.5 if request.watches else 5, MenuItem("Spectator", partial(give, "spectator")))]
-        for name in heroes:
-            players = join_words((one.user for one in holders if name in one.plays), "and")
-            label = f"Shares {name} with {players}" if players else f"Plays {name}"
-            ranked.append((1 if name == wanted else 4 if players else 2, MenuItem(label, partial(give, quoted(name)))))
+        holders = self._attendance.holders
+        heroes = hero_choices(self._seat.view(), holders)
+        wanted = _hero_meant(request, [one.name for one in heroes])
+        # The lowest rank is the item that Enter takes. It is a free hero or a spectator's seat, so that a stray Enter
+        # gives nobody another player's hero or whispers. Whoever wants a hero who is not free gets no other by it.
+        is_wanted_free = any(one.name == wanted and one.is_free for one in heroes)
+        has_a_hero_to_take = is_wanted_free if wanted else any(one.is_free for one in heroes)
+        watching = 5 if has_a_hero_to_take and not request.watches else 0
+        ranked = [(watching, MenuItem("Spectator", partial(give, "spectator")))]
+        for hero in heroes:
+            rank = (1 if hero.is_free else 3) if hero.name == wanted else 4 if hero.is_free else 7
+            ranked.append((rank, MenuItem(hero.label, partial(give, quoted(hero.name)))))
         for one in (holder for holder in holders if holder.user in request.namesakes):
-            is_back = not one.screens and (wanted in (None, *one.plays)) and request.watches != bool(one.plays)
+            is_likely = wanted in one.plays or (request.watches and not one.plays)
             hand_over = partial(self._run, partial(self._browsers.hand_over, request.number, one.user))
-            ranked.append(
-                (0 if is_back else 3, MenuItem(f"Is {one.user}, who {one.seat if one.plays else 'watches'}", hand_over))
-            )
+            label = f"Is {one.user}, who {one.seat if one.plays else 'watches'}"
+            ranked.append((2 if is_likely else 6, MenuItem(label, hand_over)))
         items = [item for _, item in sorted(ranked, key=itemgetter(0))]
         items += [
             MenuItem("Plays several, or someone else", partial(self.ask_for_text, "Names, with commas:", give)),

@@ -10,6 +10,7 @@ from affray.views.attendance import SeatHolder
 from affray_tui.drawing.blocks import heading, help_paragraph, paragraph
 from affray_tui.drawing.row import Row
 from affray_tui.drawing.theme import Theme
+from affray_tui.screens.fight.hero_choices import hero_choices
 from affray_tui.widgets.menu_screen import MenuItem, MenuScreen
 
 _NOT_SHARED_HELP = (
@@ -18,7 +19,7 @@ _NOT_SHARED_HELP = (
 _SHARED_HELP = (
     "Phones and televisions join by a QR code. A user of this machine takes their seat with `affray join`. "
     "For a friend with no account, `affray invite NAME KEY --add` lets their SSH key in. "
-    "The table stays open when you quit, until you run `affray serve --stop`."
+    "`affray serve --stop` closes a table that you have left open."
 )
 _GUEST_PREFIX = "guest "
 """Commands and views name a user of this machine by their login, such as `sam`, and a guest as `guest sam`."""
@@ -89,8 +90,10 @@ class SeatsScreen(MenuScreen):
         def give(seat: str) -> None:
             self._run_command(f"seat {user} {seat}")
 
-        heroes = [combatant.name for combatant in self._seat.view().combatants if combatant.hero]
-        items = [MenuItem(f"Plays {name}", partial(give, quoted(name))) for name in heroes]
+        holders = self._seat.attendance().holders
+        own = next((one.plays for one in holders if one.user == user.lower()), ())
+        heroes = hero_choices(self._seat.view(), [one for one in holders if one.user != user.lower()])
+        items = [MenuItem(hero.label, partial(give, quoted(hero.name))) for hero in heroes]
         items += [
             MenuItem("Plays several, or someone else", partial(self.ask_for_text, "Names, separated by commas:", give)),
             MenuItem("Spectator", partial(give, "spectator"), "for a screen that faces the table"),
@@ -102,6 +105,9 @@ class SeatsScreen(MenuScreen):
         if user.startswith(_GUEST_PREFIX) and self._seat.attendance().web:
             items.append(MenuItem("Show their link", partial(self._show_phones, user), "for a browser"))
         self.show_menu(f"Which seat for {user}?", items, self._show_main_menu)
+        # Enter never gives away a hero who is taken or dead. With no other hero, the mark is on Spectator.
+        free = [place for place, hero in enumerate(heroes) if hero.is_free]
+        self.wheel("bottom", min(free, key=lambda place: heroes[place].name not in own, default=len(heroes) + 1))
 
     def _run_command(self, line: str) -> None:
         reply = self._send(line)
@@ -111,6 +117,7 @@ class SeatsScreen(MenuScreen):
     def _page_rows(self, width: int) -> list[Row]:
         attendance = self._seat.attendance()
         rows = [heading("Not shared" if attendance.table is None else f"Open, as {attendance.table}", width)]
+        rows += paragraph(attendance.problem, width, "warning") if attendance.problem else []
         # Guests who are waiting come first, so that a long list of seats cannot push them off the screen.
         people = [((guest, "no seat", "waiting"), "note") for guest in attendance.waiting]
         for holder in attendance.holders:
