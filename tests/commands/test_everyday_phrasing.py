@@ -2,6 +2,7 @@
 
 import pytest
 
+from affray import Refused
 from affray.history.records import Player
 from affray.seats.player import PlayerSeat
 from tests.commands.test_leftover_words import encounter
@@ -49,10 +50,23 @@ def test_a_secret_roll_is_kept_from_the_players(words, is_secret):
     assert ("total 17" in seen, "17 on 1 die" in seen) == (not is_secret, not is_secret)
 
 
-def test_a_player_who_asks_for_a_secret_roll_is_told_that_it_is_open():
+def test_a_player_who_asks_for_a_secret_roll_is_refused():
     fight = start(dice="auto")
-    assert "Only the GM" in PlayerSeat(fight.table, Player("sam", (0,))).play("roll 1d20 secretly").text
-    assert "only the GM sees" not in fight.log[-1]
+    with pytest.raises(Refused, match="Only the GM"):
+        PlayerSeat(fight.table, Player("sam", (0,))).play("roll 1d20 secretly")
+    assert fight.state["actions"] == 0
+
+
+@pytest.mark.parametrize("verb", ["damage", "heal"])
+@pytest.mark.parametrize(
+    "words", ["7 doubled", "14 fire half", "2d6 exploding", "2d6 max", "7 (halved)", "3 double damage"]
+)
+def test_arithmetic_in_a_reason_is_refused_and_not_ignored(verb, words):
+    start().refuses(f"{verb} warg {words}", "would not change the amount")
+
+
+def test_a_reason_may_have_such_a_word_in_quotes_or_as_an_adjective():
+    played_with_no_warning('damage warg 1 "doubled"; heal warg 1 half ration; damage warg 1 exploding barrel')
 
 
 @pytest.mark.parametrize(

@@ -215,7 +215,7 @@ def test_an_arrival_goes_where_the_gm_says(line, order):
         ("out orc for 2 rounds", "`rounds`"),
         ("set orc side party body 3", "`body`"),
         ("set orc health +2", "does not add"),
-        ("set orc speed 30", "150 ft"),
+        ("set orc speed 30", "taken as 30 ft"),
         ("set orc max_health 2", "`health` is over `max_health`"),
         ("prep drop rope", "without `prep`"),
         ("attack orc melee ranged", "`melee` and `ranged`"),

@@ -111,7 +111,8 @@ def test_a_late_arrival_is_out_and_unseen_until_its_round():
     assert (fight["Ogre"]["state"], fight["Ogre"]["hidden"]) == ("out", True)
     ogre = fight.do("next")["Ogre"]
     assert (ogre["state"], ogre["hidden"], ogre["hp"], ogre["at"] != "e3") == ("up", False, 20, True)
-    assert conditions(play("add ogre; condition all marked", ogre="arrives = 2"), "Ogre 2") == ["marked"]
+    fight = play("add ogre; condition all marked", ogre="arrives = 2")
+    assert (conditions(fight, "Ogre"), conditions(fight, "Ogre 2"), fight["Ogre 2"]["hidden"]) == (["marked"], [], True)
 
 
 def test_a_forecast_waits_for_enemies_who_are_still_to_come():

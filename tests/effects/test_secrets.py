@@ -9,7 +9,7 @@ from affray import Refused
 from affray.history.records import Player
 from affray.seats.player import PlayerSeat
 from affray.views.model import Viewpoint
-from tests.support.effects import CHECKS, event, play, special
+from tests.support.effects import CHECKS, WEAPONS, event, play, special
 from tests.support.fights import LISTED, Fight, affray
 
 NEVER = event("round 900", "Xyzzy", do="say Xyzzy") + event("enter j5", "Xyzzy pit", do="damage target 1")
@@ -174,3 +174,59 @@ def test_a_weapon_does_not_give_away_the_name_of_a_secret_special():
 def test_players_do_not_see_the_wait_while_the_gm_says_whom_a_foes_effect_catches():
     fight = play("kill ogre", ogre=special(when="falls", area="burst 1", do="damage target 1"), ground="")
     assert (fight.question["for"], fight.table.state(player="asha")["waiting"]) == ("Ogre", None)
+
+
+def hero_effects(rules):
+    """Return a hero's specials, and the commands that use them, which could all catch someone at e2 or by a1."""
+    damage, check, weapon = "damage target 1d2", CHECKS[rules], WEAPONS[rules]
+    rider = special("Rider", when="hit", do="damage target 1d3")
+    kinds = [
+        {"do": damage},
+        {"do": [damage, "condition target prone"], "resist": check, "else_": "half"},
+        {"do": ["heal target 1d2", "say Ah"]},
+        {"do": "target: roll 1d6"},
+        {"do": "attack target" if rules == "destiny" else damage, "weapon": weapon},
+        {"weapon": weapon, "resist": check, "do": damage, "else_": "half"},
+    ]
+    for keys in kinds:
+        for line in ("use trick d4", "use trick f2", "use trick; d4"):
+            yield special(area="burst 1", range=8, **keys) + rider, line
+        yield special(targets="enemies", range=3, **keys) + rider, "use trick"
+        yield special(when="turn end", area="burst 3", targets="enemies", **keys), "next"
+
+
+@pytest.mark.parametrize("rules", CHECKS)
+@pytest.mark.parametrize("dice", ["heroes", "typed"])
+def test_what_a_player_is_asked_and_told_does_not_depend_on_whether_an_effect_catches_a_hidden_foe(rules, dice):
+    """A lurker stands at d4, alone, and another at g2, beside a wolf. The other table has neither."""
+    lurkers = '[[combatant]]\nname = "Xyzzy"\ncount = 2\nhidden = true\nat = ["d4", "g2"]\nconditions = ["prone"]\n'
+    lurkers += "hp = 20\n" if rules == "bs" else ""
+    caught = 0
+    for seed, (asha, script) in enumerate(hero_effects(rules)):
+        tables = [play(rules=rules, asha=asha, top=top, dice=dice) for top in ("", lurkers)]
+        players, rng, before = [seat_of(one, 0, 1) for one in tables], random.Random(seed), tables[1].state
+        lines = script.split("; ")
+        while lines or tables[0].question:
+            question = tables[0].question
+            if lines:
+                line = lines.pop(0)
+                assert said_by(players[0], line) == said_by(players[1], line), (asha, script)
+            else:
+                faces = (str(rng.randint(1, int(die[1:]))) for die in question.get("dice", ()))
+                line = question.get("options", [" ".join(("roll", *faces))])[0]
+                assert tables[1].question == question, (asha, script)
+                tables[0].do(line), tables[1].do(line)
+            while tables[1].seat.history.head.secret_wait:
+                # A later question has to wait for the GM, but an action that has no more looks finished.
+                assert tables[0].question or all_given_to(players[0]) == all_given_to(players[1]), (asha, script)
+                tables[1].do(tables[1].question.get("options", ["roll"])[0])
+            assert all_given_to(players[0]) == all_given_to(players[1]), (asha, script)
+        assert tables[1].question is None
+        caught += tables[1].state["combatants"][5:] != before["combatants"][5:]
+    assert caught >= 5
+
+
+def test_a_hidden_foe_takes_the_same_roll_as_those_in_sight():
+    flask = special(area="burst 2", range=8, resist="dex dc 10", do="damage target 2d6", else_="half")
+    fight = play("hide ogre; kill wolf2; use trick e2; roll 15; roll 3 4; roll 2", asha=flask)
+    assert (fight["Wolf 1"]["hp"], fight["Ogre"]["hp"], fight.question) == (17, 13, None)

@@ -281,6 +281,18 @@ def test_a_distance_is_read_in_feet_meters_or_squares(written, squares):
     assert (read["speed"], read["weapon"]["range"], result.err) == (squares, squares, "")
 
 
+@pytest.mark.parametrize(("written", "squares"), [(30, 6), (20, 4), (120, 24), ('"25"', 5), (15, 15), (21, 21)])
+def test_a_bare_speed_that_looks_like_feet_is_feet_with_a_notice(written, squares):
+    result = affray("check", write(f'[[combatant]]\nname = "A"\nspeed = {written}'), "--json")
+    assert (result.json["combatants"][0]["speed"], "is taken as" in result.err) == (squares, squares != written)
+
+
+def test_a_speed_that_affray_writes_has_a_unit_and_is_read_back_the_same():
+    Fight('set kira speed "30 squares"; party')
+    result = affray("check", write('include = ["party.toml"]', "next.toml"), "--json")
+    assert (result.json["combatants"][0]["speed"], result.err) == (30, "")
+
+
 def test_a_bare_distance_that_looks_like_feet_gets_a_warning():
     text = 'rules = "bs"\n[[combatant]]\nname = "A"\nspeed = 30\npowers.bolt.range = 80\nweapon.range = 12'
     speed, bolt = affray("check", write(text)).err.splitlines()

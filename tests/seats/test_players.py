@@ -15,7 +15,7 @@ from affray.seats.player import PlayerSeat
 from affray.views.model import Viewpoint
 from tests.fight.test_odds import BS
 from tests.history.test_amend import DESTINY
-from tests.support.fights import BRUTE, KIRA, LISTED, Fight, write
+from tests.support.fights import BRUTE, KIRA, LISTED, ROOT, Fight, write
 
 LURKER = '[[combatant]]\nname = "Lurker"\nhidden = true\n'
 
@@ -96,9 +96,10 @@ def test_a_player_cannot_work_out_their_karma_by_trying_rolls():
     assert ("asked the GM" in ada.play("undo").message, ada.history.head) == (True, rolled)
 
 
-def test_the_gm_is_reminded_when_a_name_means_someone_else_to_the_players():
-    fight = Fight("add bandit x2 hidden; add bandit")
-    assert fight.table.do("damage bandit 3 1") == "Reminder: the players' Bandit 3 is your Bandit 5"
+def test_in_an_older_save_the_gm_is_reminded_when_a_name_means_someone_else_to_the_players():
+    table = Table.read(ROOT / "tests/history/corrected/numbered-apart.jsonl")
+    table.do("cancel")
+    assert table.do("damage wolf 1 1") == "Reminder: the players' Wolf 1 is your Wolf 2"
 
 
 def test_a_player_walks_through_someone_hidden_who_slips_aside():
@@ -232,5 +233,5 @@ def test_a_copy_of_a_lone_hidden_foe_has_no_number_that_gives_the_first_away():
     assert names() == ["Kira", "Lurker"]
     fight.do("add lurker")
     assert names() == ["Kira", "Lurker", "Lurker 2"]
-    fight.do('reveal "Lurker"')
+    fight.do('reveal "Lurker 3"')
     assert names() == ["Kira", "Lurker", "Lurker 2", "Lurker 3"]

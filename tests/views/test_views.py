@@ -68,9 +68,8 @@ def test_a_hidden_combatants_turn_leaves_no_gap_in_the_turns_or_the_log(place):
 
 def test_players_number_each_kind_in_the_order_that_they_meet_it():
     fight = Fight("add bandit x2 hidden; add bandit; reveal bandit4")
-    assert fight.state["order"][2:] == [f"Bandit {number}" for number in range(1, 6)]
+    assert fight.state["order"][2:] == [f"Bandit {number}" for number in (1, 2, 5, 4, 3)]
     assert fight.table.state(player="kira")["order"][2:] == ["Bandit 1", "Bandit 2", "Bandit 4", "Bandit 3"]
-    assert fight.seat.view().combatants[-1].seen_as == "Bandit 3"
 
 
 def test_a_dead_combatant_who_can_be_chosen_is_shown_without_health():

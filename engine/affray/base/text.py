@@ -12,6 +12,11 @@ from rich.cells import cell_len
 # Control codes can drive a terminal, direction overrides can reorder a line, and lone surrogates cannot be encoded.
 _UNSAFE = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufeff\u200b]")
 _IGNORED_IN_NAMES = re.compile("[\\s_\"'“”‘’\u0300-\u036f]")
+SECRETLY = re.compile(
+    r"[ ,]*(?<!\w)(?<!not )\(?(?:secretly\b|(?:privately|in secret|in private|[gd]m[ -]?only)(?=[).!]*$))\)?[.!,]*",
+    re.IGNORECASE,
+)
+"""The words by which a command asks to be secret, with their punctuation."""
 _SMALL_WORDS = ("the", "and", "for", "von", "van", "der", "from", "with")
 _PLURALS = (
     *(("", "s"), ("", "es"), ("f", "ves"), ("fe", "ves"), ("y", "ies"), ("us", "i"), ("a", "ae"), ("um", "a")),

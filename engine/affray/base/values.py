@@ -179,12 +179,20 @@ def distance(least: int, most: int) -> Reader[int]:
     return with_schema({"anyOf": [schema_of(in_squares), with_a_unit]}, read)
 
 
-def looks_like_feet(key: str, raw: object) -> list[str]:
-    """Return a warning if a distance with no unit is a round number, and too large for squares on most maps."""
+def likely_feet(raw: object) -> int:
+    """Return a distance that has no unit if it is a round number, and too large for squares on most maps. Else 0."""
     number = int(word(raw)) if re.fullmatch("[0-9]{1,4}", word(raw)) else 0
-    if number < 20 or number % 5:
+    return 0 if number < 20 or number % 5 else number
+
+
+def looks_like_feet(key: str, raw: object) -> list[str]:
+    """Return a notice of how such a distance is read: a `speed` as feet, and any other as squares."""
+    if not (number := likely_feet(raw)):
         return []
-    return [f'`{key}` {number} is {number} squares, or {5 * number} ft; write "{number} ft" or "{number} squares"']
+    read = (
+        f"taken as {number} ft, or {number // 5} squares" if key == "speed" else f"{number} squares, or {5 * number} ft"
+    )
+    return [f'`{key}` {number} is {read}; write "{number} ft" or "{number} squares"']
 
 
 def one_of(*choices: W) -> Reader[W]:

@@ -12,13 +12,12 @@ from affray.base.errors import NothingToDo, Refused
 from affray.base.text import fold, quoted
 from affray.base.values import BadValue, Mistakes, canonical_key
 from affray.commands.arrival_text import COUNT_WORDS, Request, of_kind, read_request
-from affray.commands.conditions import define
 from affray.commands.joining import get_ready, join, roll_count
 from affray.commands.rehearsal import TOO_MANY_LINES, lines_in, require_playable
 from affray.declarations.combatants import combatant_keys, read_combatants
 from affray.declarations.effects import read_definitions
 from affray.fight import grid
-from affray.fight.conditions import definition_named
+from affray.fight.conditions import define, definition_named
 from affray.fight.dice_formula import bounds
 from affray.fight.dice_notation import read_notation
 from affray.fight.order import place_newcomers

@@ -11,10 +11,10 @@ from affray.base.errors import NothingToDo, Refused
 from affray.base.text import begins, closest, fold, hint, join_words, quote_value, quoted
 from affray.base.values import BadValue
 from affray.commands.rehearsal import require_playable
+from affray.effects.lines import mentions, verb_of
 from affray.fight import conditions
 from affray.fight.condition_text import Written, read_condition
 from affray.fight.effect import Effect
-from affray.fight.events import Defined
 from affray.fight.play import Fighter, Play
 from affray.fight.state import Condition
 from affray.ruleset.command import Command, names_and_groups
@@ -101,7 +101,7 @@ def _give(play: Play[Any], fighters: list[Fighter[Any]], typed: str) -> None:
         known = dict.fromkeys(WORDS_FOR_THE_BEARER, fighter)
         if play.running and fighter in play.running.names.get("target", ()):
             known["target"] = fighter
-        conditions.give(fighter, replace(timed(play, written, known), secret=play.in_secret))
+        conditions.give(fighter, replace(timed(play, written, known), secret=play.in_secret), if_idle="only a label")
 
 
 @lru_cache(maxsize=256)
@@ -154,29 +154,34 @@ def _with_definition(play: Play[Any], bearer: Fighter[Any], written: Written, ac
     """Tie the condition to what it does, and give it the defined duration if it has none of its own."""
     name, definitions = written.condition.name, play.fight.definitions
     if acts:
-        acts = replace(acts, name=name, secret=play.in_secret)
+        if (place := conditions.definition_named(name, definitions)) is not None and not play.has_earlier_rules:
+            acts = _added_to(definitions[place], acts)
+        acts = replace(acts, name=name, secret=acts.secret or play.in_secret)
         if len(acts.do) > limits.EFFECT_LINES or any(
             len(one) > limits.EFFECT_LINE_LENGTH for one in (*acts.do, acts.ends)
         ):
             raise Refused("That is too much for one condition to do; shorten it")
         require_playable(play, [acts], bearer)
-        return replace(written, condition=replace(written.condition, definition=define(play, acts)))
-    place = conditions.definition_named(name, definitions)
+        condition = replace(written.condition, definition=conditions.define(play, acts))
+        return with_usual_duration(replace(written, condition=condition), acts)
+    place = conditions.definition_for(play, written.condition)
     if place is None:
-        near = closest(name, (one.name for one in definitions if fold(one.name) != fold(name)), cutoff=0.8)
+        known = (one.name for one in (*definitions, *play.fight.common_conditions))
+        near = closest(name, (other for other in known if fold(other) != fold(name)), cutoff=0.8)
         if near and fold(name) not in map(fold, _FAMILIAR):
             play.warn(f"{quote_value(name)} is not defined, so it is only a label; did you mean `{near}`?")
         return written
-    return with_usual_duration(written, definitions[place])
+    return with_usual_duration(written, play.fight.definitions[place])
 
 
-def define(play: Play[Any], definition: Effect) -> int:
-    """Add a definition to the fight's, unless it is there already. Return its place."""
-    if definition not in play.fight.definitions:
-        if len(play.fight.definitions) >= limits.EFFECTS:
-            raise Refused(f"A fight is limited to {limits.EFFECTS} definitions of conditions; use one that it has")
-        play.emit(Defined(definition))
-    return play.fight.definitions.index(definition)
+def _added_to(defined: Effect, acts: Effect) -> Effect:
+    """E11: each typed part is added to the definition, or replaces the part of its own kind."""
+    if acts.do and defined.when not in ("turn start", "turn end"):
+        raise Refused(f"{quote_value(defined.name)} acts on `{defined.when}`, and not each turn; give another name")
+    typed = {verb_of(line) for line in acts.do}
+    kept = (line for line in defined.do if verb_of(line) not in typed or not mentions(line, "self"))
+    skips_turn, ends = defined.skips_turn or acts.skips_turn, acts.ends or defined.ends
+    return replace(defined, do=(*kept, *acts.do), skips_turn=skips_turn, ends=ends, on_the_spot=True)
 
 
 def _asked_to_clear(play: Play[Any], typed: str) -> str | None:
@@ -240,7 +245,8 @@ def _conditions_in_play(play: Play[Any]) -> list[str]:
 
 def _conditions_to_offer(play: Play[Any]) -> list[str]:
     """Those that do something come first."""
-    return [*(quoted(one.name) for one in play.fight.definitions), *_conditions_in_play(play), *_COMMON]
+    defined = (*play.fight.definitions, *play.fight.common_conditions)
+    return [*(quoted(one.name) for one in defined), *_conditions_in_play(play), *_COMMON]
 
 
 _CONDITION = Command(

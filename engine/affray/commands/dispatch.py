@@ -30,12 +30,14 @@ from affray.commands import (
     turn,
 )
 from affray.commands.joining import get_everyone_ready
+from affray.commands.secrecy import without_secretly
 from affray.effects import checks
 from affray.effects.dispatcher import Dispatcher
 from affray.effects.lines import mentions
 from affray.effects.reinforcements import is_contested
 from affray.effects.weapons import run_plain_attack
 from affray.fight.events import Checked
+from affray.fight.numbering import renumber
 from affray.fight.order import set_up
 from affray.fight.places import make_room, step_aside
 from affray.fight.play import Effects, Play
@@ -93,6 +95,7 @@ _NOT_FOR_EFFECTS = {
     **dict.fromkeys(("use", "special"), "write what the special does as lines"),
     "camp": "`end` ends the fight",
 }
+_WITH_TEXT_OF_THEIR_OWN = (*talk.COMMANDS, free_roll.ROLL, gm.NOTE, events.AT, events.DISARM, events.REMIND)
 _TABLES: dict[RuleSet[Any], dict[str, Command]] = {}
 _ACTOR = re.compile(rf'({QUOTED}|[^:"]+?) ?: ?(.*)')
 _FORCE = re.compile(r"force\b ?", re.IGNORECASE)
@@ -159,7 +162,7 @@ def commands_of(rules: RuleSet[Any]) -> dict[str, Command]:
 
 
 def parse(line: str, rules: RuleSet[Any]) -> Parsed:
-    """Split `[force] [secret] [NAME:] [force] [secret] verb rest`."""
+    """Split `[force] [secret] [NAME:] [force] [secret] verb rest [secretly]`."""
     forced, secret, line = _without_prefixes(line, rules)
     actor = None
     # The colon in `move left: behind the cart` belongs to the note.
@@ -169,10 +172,20 @@ def parse(line: str, rules: RuleSet[Any]) -> Parsed:
         forced_again, secret_again, line = _without_prefixes(named[2], rules)
         forced, secret = forced or forced_again, secret or secret_again
     verb, _, rest = line.partition(" ")
+    if not _keeps_its_words(commands_of(rules).get(verb.lower()), rest):
+        is_asked, rest = without_secretly(rest)
+        secret = secret or is_asked
     inner = commands_of(rules).get(rest.lower())
     if verb.lower() == "prep" and inner and inner.step == "prep":
         verb, rest = rest, ""
     return Parsed(forced, actor, verb.lower(), rest, secret)
+
+
+def _keeps_its_words(command: Command | None, rest: str) -> bool:
+    """Return whether `secretly` is left in the command: either it reads the word itself, or no player sees its text."""
+    if command is None or any(command.run is one.run for one in _WITH_TEXT_OF_THEIR_OWN):
+        return True
+    return command.verb == "set" and bool(re.match(r"(?:(?!secretly).)* notes? ", rest, re.IGNORECASE))
 
 
 def run_line(play: Play[Any], line: str) -> None:
@@ -222,13 +235,16 @@ def run_alone(play: Play[Any], line: str) -> None:
             _perform_as_named(play, command, parsed)
     else:
         if parsed.secret and not (command.anytime or command.verb in ("check", "try", "luck")):
-            raise Refused(f"`{command.verb}` cannot be secret; a roll, a check and a condition can")
+            raise Refused(
+                f"`{command.verb}` cannot be secret; a roll, a check and a condition can. Words in quotes are only text"
+            )
         with checks.in_secret(play) if parsed.secret else contextlib.nullcontext():
             if parsed.secret and command.verb != "roll":
                 play.tell("", "Only the GM sees this", tone="note")
             checked = _perform_as_named(play, command, parsed)
         if checked:
             play.emit(checked)
+    renumber(play)
     if play.fight.map and play.roster_changes != roster_changes:
         make_room(play)
     if play.unseen and play.fight.map and play.fight.combatants is not play.before.combatants:

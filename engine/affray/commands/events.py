@@ -30,7 +30,8 @@ def _at(play: Play[Any], words: Words) -> None:
         raise Refused(f"An event's command is limited to {limits.EFFECT_LINE_LENGTH} characters; shorten it")
     if len(play.fight.events) >= limits.EFFECTS:
         raise Refused(f"A fight is limited to {limits.EFFECTS} events")
-    event = Effect(line, "round", (line,), uses=1, round=when)
+    renumberings = play.running.renumberings if play.running else len(play.fight.former_names)
+    event = Effect(line, "round", (line,), uses=1, round=when, renumberings=renumberings)
     require_playable(play, [event], None)
     play.emit(EventSet(event))
     play.tell("E5", f"Set for round {when}: {line}", tone="note", secret=True)
@@ -86,13 +87,16 @@ def _events_to_come(play: Play[Any]) -> list[str]:
     return [quoted(event.name) for event in play.fight.events if event.is_ready]
 
 
+AT = Command(
+    "at round N: COMMAND", "Play the command as that round starts; `+2` is in two rounds", _at, (("round",), ())
+)
+DISARM = Command("disarm EVENT", "Call off an event that is to come", _disarm, (_events_to_come, ()))
+REMIND = Command("remind TEXT", "Put a banner before the GM, until it is dismissed", _remind)
 COMMANDS = (
-    Command(
-        "at round N: COMMAND", "Play the command as that round starts; `+2` is in two rounds", _at, (("round",), ())
-    ),
+    AT,
     Command("trigger EVENT", "Have an event happen now", _trigger, (_events_to_come, ())),
-    Command("disarm EVENT", "Call off an event that is to come", _disarm, (_events_to_come, ())),
-    Command("remind TEXT", "Put a banner before the GM, until it is dismissed", _remind),
+    DISARM,
+    REMIND,
     Command(
         "dismiss",
         "Take the reminders down",

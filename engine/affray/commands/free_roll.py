@@ -89,11 +89,10 @@ def _roll(play: Play[Any], words: Words) -> None:
 
 
 def _is_secret(play: Play[Any], rolls: list[Roll]) -> bool:
-    """Return whether a label asks to hide the rolls from the players. A player who asks for that gets a warning."""
+    """Return whether a label asks to hide the rolls from the players."""
     asked = _SECRET.search(re.sub(rf"(?<!\w)(?:{QUOTED})", ";", ";".join(roll.label for roll in rolls)))
     if asked and play.by_a_player:
-        play.warn(f"Only the GM can roll in secret, so {quote_value(asked[0])} is only part of the label here")
-        return False
+        raise Refused(f"Only the GM can roll in secret; leave out {quote_value(asked[0])}, or put it in quotes")
     return asked is not None
 
 

@@ -15,8 +15,8 @@ from affray.ruleset.words import Words
 _DURATION_WORDS = ("until", "round", "rounds", "turn", "turns")
 
 
-def _named(play: Play[Any], words: Words) -> list[Fighter[Any]]:
-    fighters = words.fighters(play)
+def _named(play: Play[Any], words: Words, with_hidden: bool = True) -> list[Fighter[Any]]:
+    fighters = words.fighters(play, with_hidden=with_hidden)
     words.finish()
     return fighters
 
@@ -44,11 +44,12 @@ def _revive(play: Play[Any], words: Words) -> None:
 
 
 def _leave(reason: str, play: Play[Any], words: Words) -> None:
-    put_out(play, _named(play, words) if words else [play.actor], reason)
+    put_out(play, _named(play, words, with_hidden=False) if words else [play.actor], reason)
 
 
 def _out(play: Play[Any], words: Words) -> None:
-    put_out(play, words.fighters(play), rest_as_text(play, words, "the reason", keywords=_DURATION_WORDS))
+    leaving = words.fighters(play, with_hidden=False)
+    put_out(play, leaving, rest_as_text(play, words, "the reason", keywords=_DURATION_WORDS))
 
 
 def put_out(play: Play[Any], fighters: list[Fighter[Any]], reason: str) -> None:
@@ -86,6 +87,7 @@ def _note(play: Play[Any], words: Words) -> None:
     play.tell("", f"GM's note: {words.rest()}", tone="note", secret=True)
 
 
+NOTE = Command("note TEXT", "Log a note that only the GM sees", _note)
 COMMANDS = (
     Command("kill NAMES", "Kill them outright", _kill, (names,)),
     Command(
@@ -109,5 +111,5 @@ COMMANDS = (
         offered=lambda play: play.fight.in_camp,
     ),
     Command("scene", "Start a new scene, which renews what works once a scene", _scene),
-    Command("note TEXT", "Log a note that only the GM sees", _note),
+    NOTE,
 )

@@ -5,7 +5,6 @@ from functools import partial
 from typing import Any
 
 from affray.base.errors import NothingToDo, Refused
-from affray.commands.conditions import define
 from affray.commands.gm import put_out
 from affray.effects import checks
 from affray.effects.aiming import in_order
@@ -58,7 +57,7 @@ def _morale(play: Play[Any], words: Words) -> None:
         raise Refused("These rules have no `check`; `flee NAMES` has them run")
     named, colon, how = words.rest(unquote=False).partition(":")
     words = words.with_text(named)
-    group = words.fighters(play)
+    group = words.fighters(play, with_hidden=play.has_earlier_rules)
     if colon:
         words.finish()
     how = (how if colon else words.rest(unquote=False)).strip().removeprefix("check ")
@@ -80,10 +79,11 @@ def _surprise(play: Play[Any], words: Words) -> None:
     words.finish()
     place = conditions.definition_named(_SURPRISED, play.fight.definitions)
     if place is None:
-        place = define(play, Effect(_SURPRISED, "turn start", skips_turn=True, on_the_spot=True))
+        place = conditions.define(play, Effect(_SURPRISED, "turn start", skips_turn=True, on_the_spot=True))
     has_not_acted = play.fight.step == "move" and not play.in_effect
     for fighter in group:
-        until = conditions.to_turn(play.fight, fighter.id, "end", not_this_one=not has_not_acted)
+        # E10: a turn that is under way is the one that they lose. One that is just ending has nothing left to lose.
+        until = conditions.to_turn(play.fight, fighter.id, "end", not_this_one=play.asking.between_turns)
         conditions.give(fighter, Condition(_SURPRISED, until=until, definition=place), "E7")
     if has_not_acted and play.turn in group and play.turn and conditions.stopping_condition(play.turn):
         play.tell("E2", play.turn, " loses the turn", result=_SURPRISED, tone="bad")
@@ -91,6 +91,6 @@ def _surprise(play: Play[Any], words: Words) -> None:
 
 
 COMMANDS = (
-    Command("surprise NAMES", "Have each of them lose their next turn", _surprise, (names_and_groups,)),
+    Command("surprise NAMES", "Have each of them lose a turn", _surprise, (names_and_groups,)),
     Command("morale NAMES [: CHECK]", "Have each of them check, and those who fail flee", _morale, (names_and_groups,)),
 )

@@ -11,12 +11,13 @@ from affray.base.errors import NothingToDo, Refused
 from affray.base.text import begins, closest, fold, quote_value
 from affray.base.values import BadValue
 from affray.effects.lines import mentions, verb_of
+from affray.fight.blows import has_done_its_worst, is_critical
 from affray.fight.dice_notation import read_notation
 from affray.fight.health import Health, can_be_healed, harm, heal
 from affray.fight.play import Fighter, Play
 from affray.ruleset.command import Command, names_and_groups
 from affray.ruleset.dice import roll_dice
-from affray.ruleset.leftovers import point_out
+from affray.ruleset.leftovers import point_out, without_marked_text
 from affray.ruleset.rule_set import RuleSet, rules_of
 from affray.ruleset.words import QUOTED, Words
 
@@ -25,6 +26,11 @@ _TERM = r"\(*(?:[0-9]+|[0-9]*d[0-9%f(][^\s,]*)\)*"
 _AMOUNT = re.compile(rf"(?<=\s)(?:half|[+−-]?{_TERM}(?: ?[+−*×/-] ?{_TERM})*)(?=[\s,]|$)", re.IGNORECASE)
 _MORE_TO_DO = re.compile(
     r"(?:(?:and|&|plus|to|or|x) ?)?[+−–(-]? ?d?[0-9]|(?:and|&|each|every|per|times)\b", re.IGNORECASE
+)
+_ARITHMETIC = re.compile(
+    r"\b(?:doubled|tripled|halved|quartered|maxed|maximi[sz]ed)\b"
+    r"|\b(?:double|triple|half|halve|twice|max|maximum|exploding)(?= damage|[,)]|$)",
+    re.IGNORECASE,
 )
 
 
@@ -93,6 +99,11 @@ def _checked_amount(words: Words, typed: str) -> str:
 def _refuse_a_second_instruction(play: Play[Any], words: Words, reason: str) -> None:
     if re.search(r"\b(?:each|every|per) (?:turn|round)\b", reason, re.IGNORECASE):
         raise Refused("This happens once; for every turn, type `condition NAMES burning damage 1 each turn`")
+    if not play.in_effect and (found := _ARITHMETIC.search(without_marked_text(reason))):
+        raise Refused(
+            f"{quote_value(found[0])} would not change the amount; give the final one, as a number or like "
+            "`(2d6+3)*2`, `(2d6+3)/2` or `2d6!`. A reason can go in quotes"
+        )
     if _MORE_TO_DO.match(reason) or (not re.match(QUOTED, reason) and Words(reason).whole_name(play)):
         raise words.refusal(f"{quote_value(reason)} is not a reason; give all of the names first, and then one amount")
 
@@ -101,15 +112,17 @@ def _amount(play: Play[Any], request: _Request, what: str) -> int:
     """E4: dice are rolled once for all. The GM rolls them, unless they belong to an effect that has a bearer."""
     dice, bearer = request.amount, play.running.bearer if play.running else None
     reason = Words(request.reason).rest()
-    point_out(play, request.reason, "the reason", numbers=False, follows_names=False)
+    phrases = {_ARITHMETIC.pattern: "Write the final amount"}
+    point_out(play, request.reason, "the reason", phrases=phrases, numbers=False, follows_names=False)
     is_seen = not all(one.combatant.hidden for one in request.fighters)
     if dice.isdigit():
         if reason:
             play.tell("E4", f"{dice} {what}", result=reason, tone="note", secret=not is_seen)
         return int(dice)
-    title = f"{bearer.name if bearer else 'The GM'} rolls {what}: {dice}"
-    with play.meanwhile(asking=replace(play.asking, secret=play.asking.secret or bearer is None)):
-        total, working = roll_dice(bearer or request.fighters[0], "E4", title, dice)
+    twice = what == "damage" and all(map(is_critical, request.fighters))
+    title = f"{bearer.name if bearer else 'The GM'} rolls {what}: {dice}{', with the dice twice' if twice else ''}"
+    with play.meanwhile(asking=replace(play.asking, secret=play.asking.secret or bearer is None or not is_seen)):
+        total, working = roll_dice(bearer or request.fighters[0], "E4", title, dice, twice)
     total = min(max(total, 0), _LARGEST_AMOUNT)
     rolls = (bearer, f" rolls {what}") if bearer else (f"The GM rolls {what}",)
     secret = play.running.is_secret if play.running else False
@@ -177,6 +190,8 @@ def _deal(play: Play[Any], request: _Request) -> None:
         immune = next((one for one in fighter.combatant.immune if fold(one) in said), "")
         if fighter.state == "dead":
             play.tell("T3", fighter, " is already dead")
+        elif has_done_its_worst(fighter):
+            continue
         elif not amount:
             play.tell("E4", fighter, " takes no damage")
         elif kind or immune:

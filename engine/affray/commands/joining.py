@@ -9,6 +9,7 @@ from affray.base import limits
 from affray.base.text import fold
 from affray.fight import grid
 from affray.fight.events import Joined, Ordered
+from affray.fight.numbering import renumber
 from affray.fight.places import position, put_near
 from affray.fight.play import Fighter, Play
 from affray.fight.state import Combatant
@@ -32,6 +33,7 @@ def join(play: Play[Any], model: Combatant, numbered: bool) -> Fighter[Any]:
         name = f"{model.kind} {highest + 1}"
     at = None if fight.map else model.at
     play.emit(Joined(replace(model, name=name, identity="", at=at, count_dice="", count_at=())))
+    renumber(play)
     return play.fighters[-1]
 
 

@@ -122,7 +122,9 @@ class Rehearsal:
         names = {"self": [bearer]} if bearer else {}
         if bearer or effect.targets or effect.when not in ("round", "every round"):
             names["target"] = [target]
-        return self._play.meanwhile(running=RunningEffect(effect.name, bearer, names, do=effect.do))
+        return self._play.meanwhile(
+            running=RunningEffect(effect.name, bearer, names, False, effect.renumberings, effect.do)
+        )
 
 
 def _why_not(line: str, refusal: Refused) -> str:

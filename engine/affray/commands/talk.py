@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from affray.base.errors import Refused
+from affray.commands.secrecy import starts_or_ends_with_secretly
 from affray.fight.events import Told
 from affray.fight.play import Fighter, Play
 from affray.ruleset.command import Command, names
@@ -16,6 +18,8 @@ def _speaker(play: Play[Any]) -> Fighter[Any] | None:
 def _say(play: Play[Any], words: Words) -> None:
     if not words:
         raise words.refusal("Say what to tell the table")
+    if not play.in_effect and starts_or_ends_with_secretly(words.peek_rest()):
+        raise Refused("Everyone sees what `say` says; use `whisper`, or put the words in quotes to say them all")
     if speaker := _speaker(play):
         play.tell("", speaker, f" says: {words.rest()}", tone="note")
     else:

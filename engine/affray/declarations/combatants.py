@@ -121,8 +121,8 @@ def read_combatants(
         own["items"], shared["items"] = own["items"]
     arrives, specials = shared.pop("arrives", 0), shared.pop("special", ())
     sheet = rules.read_sheet(own, hero)
-    # Affray wrote a veteran's distances, so they are known to be in squares.
-    distances = [] if values.get("veteran") else _distances(table)
+    # Affray wrote a veteran's ranges, so they are known to be in squares.
+    distances = [one for one in _distances(table) if one[0] == "speed" or not values.get("veteran")]
     for warning in (*rules.unused(own), *(said for pair in distances for said in looks_like_feet(*pair))):
         warn(f"{name}: {warning}")
     group = [

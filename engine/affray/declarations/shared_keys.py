@@ -2,13 +2,21 @@
 
 from typing import Any
 
-from affray.base.values import Reader, distance, name, square, text, written_as, yes_or_no
+from affray.base.values import Reader, distance, likely_feet, name, square, text, written_as, yes_or_no
 
 
 @written_as(name)
 def _side(raw: object) -> str:
     # A side is put in lower case, so that `Party` and `party` are not enemies.
     return name(raw).lower()
+
+
+_RUN = distance(0, 100)
+
+
+@written_as(distance(0, 500))
+def _speed(raw: object) -> int:
+    return _RUN(f"{feet} ft" if (feet := likely_feet(raw)) else raw)
 
 
 COMBATANT_KEYS: dict[str, Reader[Any]] = {
@@ -18,7 +26,7 @@ COMBATANT_KEYS: dict[str, Reader[Any]] = {
     "hidden": yes_or_no,
     "notes": text,
     "at": square,
-    "speed": distance(0, 100),
+    "speed": _speed,
     "flies": yes_or_no,
     "together": yes_or_no,
     "auto": yes_or_no,

@@ -56,7 +56,9 @@ def named_targets(play: Play[Any], effect: Effect, bearer: Someone | None) -> li
     else:
         # Finding a group by its name is slow, and the autopilot asks for the same one on every turn.
         roster = [(one.name, one.kind, one.side, one.hero, one.state, one.hidden) for one in play.fight.combatants]
-        ids = cached((effect.targets, bearer and bearer.id, frozenset(play.fight.order), *roster), find)
+        ids = cached(
+            (effect.targets, bearer and bearer.id, frozenset(play.fight.order), play.fight.former_names, *roster), find
+        )
     found = [play.fighters[who] for who in ids]
     found = [one for one in found if one.state in ("up", "down")]
     return found if effect.area else within_range(effect, bearer, found)

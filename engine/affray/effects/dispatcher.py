@@ -12,19 +12,22 @@ from msgspec.structs import replace
 from affray.base import limits
 from affray.base.errors import NothingToDo, Refused, reason_of
 from affray.base.text import quote_value
-from affray.effects import aiming, checks, triggers, uses, weapons
+from affray.effects import aiming, checks, triggers, unseen, uses, weapons
 from affray.effects.lines import may_do_damage, mentions
 from affray.effects.triggers import Trigger
 from affray.fight import conditions, odds
+from affray.fight.blows import new_blow, present_blow
 from affray.fight.effect import Effect
 from affray.fight.effect_text import status_of
 from affray.fight.events import EffectUsed, Event, Healed, Reminded, TurnBegan
 from affray.fight.grid import Point
+from affray.fight.numbering import renumber
 from affray.fight.order import bring_in
 from affray.fight.places import position
-from affray.fight.play import THE_RULES, Fighter, Play, RunningEffect
+from affray.fight.play import THE_RULES, Blow, Fighter, Play, RunningEffect
 from affray.fight.questions import Asking, Odds
 from affray.fight.state import Condition, Fight
+from affray.ruleset.groups import is_hidden_foe
 from affray.ruleset.targets import likeness
 
 Someone = Fighter[Any]
@@ -54,6 +57,7 @@ class Dispatcher:
         self._watch: _Watch | None = None
         self._chain: list[tuple[object, ...]] = []
         """The effects that are running, each set off by the one before it."""
+        self._is_by_a_player = play.by_a_player
 
     # What the rules of a turn and of a move call.
 
@@ -83,6 +87,7 @@ class Dispatcher:
             play.emit(TurnBegan(None))
             for fighter in arriving:
                 bring_in(fighter)
+            renumber(play)
             with play.meanwhile(asking=Asking(between_turns=True)):
                 self.fire(triggers.of_round(play.fight))
 
@@ -110,23 +115,45 @@ class Dispatcher:
 
     def act(self, name: str, bearer: Someone, run: Callable[[], object]) -> None:
         """Run a special that its bearer has chosen to use."""
-        with self._running(RunningEffect(name, bearer, {"self": [bearer]}), (bearer.id, name, True)):
+        with self._running(
+            RunningEffect(name, bearer, {"self": [bearer]}), (bearer.id, name, True), present_blow(self._play)
+        ):
             run()
 
-    def resolve(self, effect: Effect, bearer: Someone | None, targets: Sequence[Someone]) -> bool:
-        """E4: make the attack or the checks, and play the lines. Return whether anything happened."""
+    def resolve(
+        self, effect: Effect, bearer: Someone | None, targets: Sequence[Someone], told_from: int | None = None
+    ) -> bool:
+        """E4: make the attack or the checks, and play the lines. Return whether anything happened.
+
+        The log from `told_from` on is for the GM alone, if all that happened was to the hidden.
+        """
         play = self._play
         before, start = play.fight, len(play.events)
-        struck = self._test(effect, bearer, targets)
+        assert play.running
+        play.running.do = effect.do
+        if bearer and (hidden := self._hidden_from(bearer, targets)):
+            has_acted, has_struck = unseen.resolve_apart(self._resolve_on, effect, bearer, targets, hidden, told_from)
+        else:
+            has_acted, has_struck = self._resolve_on(effect, bearer, targets)
+        self._score(has_struck if effect.has_test else None, targets, before, start)
+        return has_acted
+
+    def _resolve_on(self, effect: Effect, bearer: Someone | None, targets: Sequence[Someone]) -> tuple[bool, bool]:
+        """Return whether anything happened, and whether anyone got `do`."""
+        struck, spared = self._test(effect, bearer, targets)
         has_acted = effect.has_test and bool(targets)
-        if play.running:
-            play.running.do = effect.do
         if struck or not effect.has_test:
             has_acted |= self._play_lines(effect.do, struck)
-        if spared := [one for one in targets if one not in struck]:
+        if spared:
             self._play_lines(effect.otherwise, spared)
-        self._score(bool(struck) if effect.has_test else None, targets, before, start)
-        return has_acted
+        return has_acted, bool(struck)
+
+    def _hidden_from(self, bearer: Someone, targets: Sequence[Someone]) -> list[Someone]:
+        """Return the targets whom the bearer's player must not learn of. Only a table has anyone to keep them from."""
+        play = self._play
+        if not play.narrating or play.has_earlier_rules or not (bearer.is_hero or self._is_by_a_player):
+            return []
+        return [one for one in targets if is_hidden_foe(one) and one is not bearer]
 
     def odds(self, effect: Effect, bearer: Someone, targets: Sequence[Someone]) -> Odds:
         """Return the odds for each of the targets, averaged. Counting them together would take too long for a list."""
@@ -146,11 +173,11 @@ class Dispatcher:
         self.watch(partial(self.act, effect.name, bearer, partial(self.resolve, effect, bearer, targets)))
 
     @contextlib.contextmanager
-    def _running(self, running: RunningEffect, identity: tuple[object, ...]) -> Iterator[None]:
+    def _running(self, running: RunningEffect, identity: tuple[object, ...], blow: Blow | None) -> Iterator[None]:
         """An effect sees the whole fight, even when a player's action has set it off."""
         self._chain.append(identity)
         try:
-            with self._play.meanwhile(running=running, unseen=frozenset(), by_a_player=False, forced=False):
+            with self._play.meanwhile(running=running, unseen=frozenset(), by_a_player=False, forced=False, blow=blow):
                 yield
                 self._react()
         finally:
@@ -160,7 +187,7 @@ class Dispatcher:
         play, watch = self._play, self._watch
         if watch is None or watch.events is not play.events or watch.searched >= len(play.events):
             return
-        before, events = watch.fight, play.events[watch.searched :]
+        before, first, events = watch.fight, watch.searched, play.events[watch.searched :]
         watch.fight, watch.searched = play.fight, len(play.events)
         if not triggers.may_set_off(play, events):
             return
@@ -171,28 +198,43 @@ class Dispatcher:
         elif not self._chain and not any(may_do_damage(trigger.effect) for trigger in due):
             # Their dice would multiply the paths, and change no figure.
             return
+        blow = play.blow or (None if play.has_earlier_rules else Blow(before, first))
         for trigger in due:
+            if blow and trigger.effect.when == "hurt":
+                if trigger.identity in blow.set_off:
+                    continue
+                blow.set_off.add(trigger.identity)
             score, start, fight = play.scored, len(play.events), play.fight
-            self._fire(trigger)
+            self._fire(trigger, blow if trigger.effect.when == "hit" else None)
             play.scored = score
             if score and score.unit == "damage" and trigger.effect.when == "hit":
                 further = self._damage_to(trigger.about or (), fight, start)
                 play.scored = replace(score, amount=(score.amount or 0) + further)
 
-    def _fire(self, trigger: Trigger) -> None:
+    def _fire(self, trigger: Trigger, blow: Blow | None = None) -> None:
+        """Have the effect act, as part of that blow or else as one of its own."""
         play, bearer, effect = self._play, trigger.bearer, self._as_it_now_is(trigger)
         if effect is None or trigger.identity in self._chain or not self._may_go_on():
             return
         is_secret = trigger.condition.secret if trigger.condition else False
-        running = RunningEffect(effect.name, bearer, {"self": [bearer]} if bearer else {}, is_secret)
-        asking = Asking(is_secret, play.asking.between_turns, is_set_off=True)
-        with play.meanwhile(acting=THE_RULES, asking=asking, in_secret=False), self._running(running, trigger.identity):
+        running = RunningEffect(
+            effect.name, bearer, {"self": [bearer]} if bearer else {}, is_secret, effect.renumberings
+        )
+        asking = Asking(is_secret or self._follows_an_unseen_hit(trigger), play.asking.between_turns, is_set_off=True)
+        with (
+            play.meanwhile(acting=THE_RULES, asking=asking, in_secret=False),
+            self._running(running, trigger.identity, blow or new_blow(play)),
+        ):
             if effect.lines or effect.has_test:
                 with self._reporting(effect.name):
                     self._act_unless_idle(trigger, effect)
             if trigger.condition and bearer and effect.ends:
                 with self._reporting(effect.ends):
                     self._try_to_end(trigger, bearer)
+
+    def _follows_an_unseen_hit(self, trigger: Trigger) -> bool:
+        bearer, about = trigger.bearer, trigger.about
+        return bool(bearer and about and trigger.effect.when == "hit" and self._hidden_from(bearer, about) == about)
 
     def _as_it_now_is(self, trigger: Trigger) -> Effect | None:
         """Return the effect, unless something that came before it has spent it, ended it or felled its bearer."""
@@ -226,8 +268,9 @@ class Dispatcher:
         ):
             targets = self._targets(trigger, effect)
         fight, start = play.fight, len(play.events)
+        is_unseen = self._follows_an_unseen_hit(trigger)
         if trigger.condition:
-            secret = trigger.condition.secret
+            secret = trigger.condition.secret or is_unseen
             play.tell("E2", bearer, f"'s condition acts: {trigger.condition.name}", tone="note", secret=secret)
         else:
             working = status_of(uses.spend(bearer, effect))
@@ -240,9 +283,9 @@ class Dispatcher:
                 *((" on ", seen) if seen else ()),
                 working=working,
                 tone="note",
-                secret=effect.secret,
+                secret=effect.secret or is_unseen,
             )
-        if not self.resolve(effect, bearer, targets):
+        if not self.resolve(effect, bearer, targets, told_from=start):
             del play.events[start:]
             play.rewind(fight)
 
@@ -278,18 +321,22 @@ class Dispatcher:
         if has_passed and held in bearer.combatant.conditions:
             conditions.end(bearer, held, "E2")
 
-    def _test(self, effect: Effect, bearer: Someone | None, targets: Sequence[Someone]) -> list[Someone]:
-        """Return the targets who get `do`. Someone who is not up cannot resist, unless the effect is their own."""
+    def _test(
+        self, effect: Effect, bearer: Someone | None, targets: Sequence[Someone]
+    ) -> tuple[list[Someone], list[Someone]]:
+        """Return who gets `do`, and who gets `else`. Someone who is not up cannot resist another's effect."""
         play, struck = self._play, list(targets)
         if effect.weapon is not None and struck:
             weapon = weapons.without_its_name(effect) if effect.secret or bearer is None else effect.weapon
             struck = weapons.strike(bearer or weapons.hazard_for(play, effect), struck, weapon)
         if effect.resist:
+            # E9: with a weapon too, `else` is for those who were hit and resisted.
+            targets = targets if play.has_earlier_rules else struck
             is_secret = play.running is not None and play.running.is_secret
             rollers = [one for one in struck if one.state == "up" or one is bearer]
             with checks.in_a_group(play, rollers), checks.in_secret(play) if is_secret else contextlib.nullcontext():
                 struck = [one for one in struck if one not in rollers or not checks.passes(one, effect.resist)]
-        return struck
+        return struck, [one for one in targets if one not in struck]
 
     def _play_lines(self, lines: Sequence[str], targets: Sequence[Someone]) -> bool:
         """Return whether any of the lines had something to do."""

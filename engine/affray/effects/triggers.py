@@ -172,7 +172,8 @@ def watched_by(play: Play[Any], event: Effect) -> list[Someone]:
     fight = play.fight
 
     def find() -> list[int]:
-        for everyone in (fight.combatants, fight.arrivals):
+        as_written = tuple(replace(one, name=fight.name_as_of(who, 0)) for who, one in enumerate(fight.combatants))
+        for everyone in (as_written, fight.arrivals):
             with contextlib.suppress(Refused):
                 known = Play(play.rules, replace(fight, combatants=everyone), play.answerer, narrating=False)
                 return [one.id for one in Words(event.watched).fighters(known, with_fallen=True)]
@@ -183,4 +184,5 @@ def watched_by(play: Play[Any], event: Effect) -> list[Someone]:
     roster = [
         (now.name, now.side, now.arrives, then.name) for now, then in zip(fight.combatants, fight.arrivals, strict=True)
     ]
-    return [play.fighters[who] for who in cached((event.watched, frozenset(fight.order), tuple(roster)), find)]
+    key = event.watched, frozenset(fight.order), fight.former_names, tuple(roster)
+    return [play.fighters[who] for who in cached(key, find)]

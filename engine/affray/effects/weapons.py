@@ -7,8 +7,9 @@ from msgspec.structs import asdict
 
 from affray.base.errors import Refused
 from affray.base.text import fold
+from affray.fight.blows import present_blow
 from affray.fight.effect import Effect
-from affray.fight.events import Hit, Joined
+from affray.fight.events import Hit, Joined, SheetChanged
 from affray.fight.health import health_of
 from affray.fight.play import Fighter, Play
 from affray.fight.state import Combatant
@@ -28,6 +29,9 @@ def strike(attacker: Fighter[Any], targets: Sequence[Fighter[Any]], written: obj
     before, start = asdict(attacker.sheet), len(play.events)
     words = rules.wield_effect_weapon(attacker, rules.read_effect_weapon(written))
     lent = {field: before[field] for field, value in asdict(attacker.sheet).items() if value != before[field]}
+    if play.asking.secret and not play.has_earlier_rules:
+        # Players must not see the weapon on the sheet while secret dice are awaited. It is put back in any case.
+        play.events[start:] = [one for one in play.events[start:] if not isinstance(one, SheetChanged)]
     # The effect has already found its targets, so the weapon's own reach is noted and not enforced.
     with play.meanwhile(out_of_turn=attacker.id, acting=attacker.id, reaches=[]):
         try:
@@ -59,7 +63,8 @@ def without_its_name(effect: Effect) -> object:
 def run_plain_attack(play: Play[Any], command: Command, text: str) -> None:
     """Run a plug-in's attack that is not an `Attack`. Whoever loses health to it was hit."""
     attacker, healths = play.actor, [(one, health_of(one)) for one in play.everyone()]
-    command.run(play, Words(text, command.usage))
+    with play.meanwhile(blow=present_blow(play)):
+        command.run(play, Words(text, command.usage))
     for target, had in healths:
         if target is not attacker and health_of(target) < had:
             play.note_hit(attacker, target)

@@ -25,6 +25,7 @@ from affray.encounter.party import Party, with_heroes_placed, with_party
 from affray.encounter.references import Entry, References, entries_in
 from affray.encounter.source_files import MOST_MISTAKES, Place, Remark, SourceFile, SourceFiles, real_path
 from affray.encounter.top_level import explain_unknown_house_rule, read_top_level
+from affray.fight.conditions import definition_named
 from affray.fight.state import Combatant, Encounter, Fight
 from affray.fight.temperament import answers_to, quarries
 from affray.ruleset.common import house_rules_of
@@ -126,13 +127,15 @@ class _Reader:
         self._gather(file, top, (real_path(file.path),))
         if not (self._combatants or files.mistakes or party or top.get("then")):
             files.add_mistake(Place(file), NOBODY)
+        defined, common = self._effects.definitions, empty_encounter(self._rules_name).definitions
         encounter = replace(
             self._setting,
             title=top.get("title") or clean(file.path.stem),
             notes=top.get("notes", ""),
             combatants=tuple(self._combatants.values()),
-            definitions=self._effects.definitions,
+            definitions=defined,
             events=self._effects.events,
+            common_conditions=tuple(one for one in common if definition_named(one.name, defined) is None),
         )
         with files.collecting_mistakes(file.place("then").inside):
             links = read_links(top.get("then", ()), file.path, partial(files.warn, file.place("then")))

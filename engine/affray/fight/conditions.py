@@ -4,15 +4,17 @@ A condition's bearer is the combatant who has it. A combatant's place is their p
 once in each round whether or not they take a turn there.
 """
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from typing import Any
 
 from msgspec.structs import replace
 
+from affray.base import limits
+from affray.base.errors import Refused
 from affray.base.text import count_of, fold, join_words, signed
 from affray.fight.effect import Effect, Modifier
 from affray.fight.effect_text import what_it_does
-from affray.fight.events import ConditionChanged
+from affray.fight.events import ConditionChanged, Defined
 from affray.fight.health import immunities
 from affray.fight.play import Fighter, Play
 from affray.fight.state import Condition, Edge, Fight, Until
@@ -25,8 +27,8 @@ def find(who: Fighter[Any], name: str) -> Condition | None:
     return None
 
 
-def give(who: Fighter[Any], condition: Condition, rule: str = "T9") -> None:
-    """Give the condition, replacing any that has the same name."""
+def give(who: Fighter[Any], condition: Condition, rule: str = "T9", if_idle: str = "") -> None:
+    """Give the condition, replacing any that has the same name. The log says `if_idle` if it has nothing to do."""
     play = who.play
     if play.fight.definitions:
         condition = with_definition(condition, play.fight.definitions)
@@ -41,6 +43,7 @@ def give(who: Fighter[Any], condition: Condition, rule: str = "T9") -> None:
     if play.narrating and not condition.quiet:
         lasting = duration(condition, play.fight, lambda anchor: not play.fight.combatants[anchor].hidden)
         working = effect(condition, play.fight, play.rules.low_is_good, for_gm=condition.secret)
+        working = working or (if_idle if condition.definition is None else "")
         gains = f" gains the {'secret ' if condition.secret else ''}condition {condition.name}"
         play.tell(rule, who, gains, working=working, result=lasting, tone="note", secret=condition.secret)
 
@@ -55,14 +58,41 @@ def definition_named(name: str, definitions: Sequence[Effect]) -> int | None:
     return places[-1] if definitions[places[0]].on_the_spot else places[0]
 
 
+def define(play: Play[Any], definition: Effect) -> int:
+    """Add a definition to the fight's, unless it is there already. Return its place."""
+    if definition not in play.fight.definitions:
+        if len(play.fight.definitions) >= limits.EFFECTS:
+            raise Refused(f"A fight is limited to {limits.EFFECTS} definitions of conditions; use one that it has")
+        play.emit(Defined(definition))
+    return play.fight.definitions.index(definition)
+
+
+def definition_for(play: Play[Any], condition: Condition) -> int | None:
+    """Return the place of the condition's definition. A bare name that has none takes the common one, if any."""
+    place, common = definition_named(condition.name, play.fight.definitions), play.fight.common_conditions
+    if place is None and not condition.modifiers and (found := definition_named(condition.name, common)) is not None:
+        return define(play, common[found])
+    return place
+
+
 def with_definition(condition: Condition, definitions: Sequence[Effect]) -> Condition:
-    """Tie the condition to the definition of its name, if there is one. Modifiers of its own replace the defined."""
+    """Tie the condition to the definition of its name, if there is one."""
     place = definition_named(condition.name, definitions) if condition.definition is None else condition.definition
     if place is None:
         return condition
     defined = definitions[place]
-    modifiers = condition.modifiers or defined.modifiers
+    modifiers = (*_not_replaced(defined.modifiers, condition.modifiers), *condition.modifiers)
     return replace(condition, definition=place, modifiers=modifiers, secret=condition.secret or defined.secret)
+
+
+def _not_replaced(defined: Sequence[Modifier], own: Sequence[Modifier]) -> Iterator[Modifier]:
+    """E11: a condition's own modifier replaces the defined ones for the rolls that it names, or for all rolls."""
+    if not all(one.rolls for one in own):
+        return
+    named = {kind for one in own for kind in one.rolls}
+    for modifier in defined:
+        if (rolls := tuple(kind for kind in modifier.rolls if kind not in named)) or not modifier.rolls:
+            yield replace(modifier, rolls=rolls)
 
 
 def stopping_condition(who: Fighter[Any]) -> Condition | None:

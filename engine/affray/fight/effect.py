@@ -61,6 +61,8 @@ class Effect(Struct, frozen=True, omit_defaults=True):
     # These belong to an event.
 
     round: int = 0
+    renumberings: Annotated[int, Meta(ge=0)] = 0
+    """How many `former_names` the fight had when this was written. Its lines go on meaning whom they meant then."""
     watched: str = ""
     """The names of those whose fall or move sets it off."""
     squares: Annotated[str, Meta(pattern="^([a-z]{1,2}[1-9][0-9]{0,2}(-[a-z]{1,2}[1-9][0-9]{0,2})?)?$")] = ""

@@ -1,6 +1,6 @@
 """Describes an effect in a few words, for a sheet, a menu or the list of what is coming."""
 
-from affray.base.text import in_brief, join_words
+from affray.base.text import SECRETLY, in_brief, join_words
 from affray.fight.effect import Effect
 
 _FOR_THE_GM_ALONE = ("remind", "note", "secret")
@@ -38,7 +38,7 @@ def what_it_does(effect: Effect, for_gm: bool = True) -> str:
         facts.append(f"resisted by {effect.resist}")
     facts.append(_lines_text(effect.do, for_gm))
     if otherwise := _lines_text(effect.otherwise, for_gm):
-        facts.append(f"or else {otherwise}" if effect.weapon is not None else f"or if resisted {otherwise}")
+        facts.append(f"or if resisted {otherwise}" if effect.resist else f"or else {otherwise}")
     if effect.skips_turn:
         facts.append("skips turns")
     if effect.ends:
@@ -63,7 +63,7 @@ def _lines_text(lines: tuple[str, ...], for_gm: bool) -> str:
     shown = []
     for line in lines:
         verb, _, rest = line.partition(" ")
-        if not for_gm and verb.lower() in _FOR_THE_GM_ALONE:
+        if not for_gm and (verb.lower() in _FOR_THE_GM_ALONE or SECRETLY.search(rest)):
             continue
         # `damage target 2` reads better as `damage 2`, and `condition target prone` as `prone`.
         whom, _, what = rest.partition(" ")

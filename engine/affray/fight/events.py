@@ -57,6 +57,15 @@ class Hit(_Event, frozen=True, tag="hit"):
         return fight
 
 
+class Doubled(_Event, frozen=True, tag="doubled"):
+    """Says that the latest hit on them is a critical that doubles dice, and so those of whatever it sets off."""
+
+    who: int
+
+    def apply(self, fight: Fight) -> Fight:
+        return fight
+
+
 class Harmed(_Event, frozen=True, tag="harmed"):
     """Says who caused a loss of health or a death. Other events make the change itself."""
 
@@ -147,6 +156,16 @@ class Joined(_Event, frozen=True, tag="joined"):
         )
         who = len(fight.combatants) - 1
         return replace(fight, never_seen=fight.never_seen | {who}) if newcomer.hidden else fight.on_first_sight_of(who)
+
+
+class Renumbered(_Event, frozen=True, tag="renumbered"):
+    """Everyone is to have one name for the GM and the players. Other events then rename these combatants."""
+
+    who: tuple[int, ...]
+
+    def apply(self, fight: Fight) -> Fight:
+        former = tuple((who, fight.combatants[who].name) for who in self.who)
+        return replace(fight, seen_as=(), former_names=fight.former_names + former)
 
 
 class Ordered(_Event, frozen=True, tag="order"):
@@ -316,11 +335,13 @@ Event = (
     | Harmed
     | Healed
     | Hit
+    | Doubled
     | SheetChanged
     | CombatantChanged
     | ConditionChanged
     | SharedSet
     | Joined
+    | Renumbered
     | Ordered
     | RoundBegan
     | Passed

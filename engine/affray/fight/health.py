@@ -5,8 +5,9 @@ from typing import Any, Generic, TypeVar
 
 from msgspec import Struct
 
+from affray.fight.blows import has_done_its_worst
 from affray.fight.events import Harmed, Healed, Tone
-from affray.fight.play import Blow, Fighter, FightRules, Play
+from affray.fight.play import Fighter, FightRules, NotedHarm, Play
 from affray.fight.state import HouseRules, State
 
 S = TypeVar("S")
@@ -67,11 +68,17 @@ class Health(Generic[S]):
     def after_change(self, who: Fighter[S], before: S, was: State) -> None:
         """Called once a change of health has been logged, with the sheet and the state from before it."""
 
+    def is_nearer_death(self, before: S, after: S) -> bool:
+        """Return whether harm has told on someone who was already down. One blow does that only once."""
+        return not self.further_harm_kills and before != after
+
     def take(self, harm: Harm[S]) -> int:
         """Apply harm to someone who is not dead. Return the damage that the recap should count."""
         who, before, was = harm.target, harm.target.sheet, harm.target.state
         points = self.points(before)
         if self.further_harm_kills and (was == "down" or not points):
+            if has_done_its_worst(who):
+                return 0
             who.become("dead")
             who.play.tell(self.fall_rule, who, " dies of a further wound", tone="grave")
             self.after_change(who, before, was)
@@ -121,10 +128,10 @@ class Health(Generic[S]):
 def harm(target: Fighter[S], amount: int, source: Fighter[S] | None = None, kind: str = "") -> None:
     """Hurt someone who is not dead. All harm goes through this function."""
     play, start = target.play, len(target.play.events)
-    if target.state != "dead":
+    if target.state != "dead" and not has_done_its_worst(target):
         _harm(target, amount, source, kind)
-    if play.blows is not None:
-        play.blows.append(Blow(source, target, amount, kind, start, len(play.events)))
+    if play.noted_harms is not None:
+        play.noted_harms.append(NotedHarm(source, target, amount, kind, start, len(play.events)))
 
 
 def _harm(target: Fighter[S], amount: int, source: Fighter[S] | None, kind: str) -> None:

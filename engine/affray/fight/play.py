@@ -105,6 +105,7 @@ class RunningEffect(Struct):
     names: Mapping[str, Sequence[Fighter[Any]]]
     """Whom words such as `self` and `target` name."""
     is_secret: bool = False
+    renumberings: int = 0
     do: Sequence[str] = ()
     dealt: list[tuple[str, str, int]] = []
     """The amount as written, the reason and the result of each `damage` so far, which `half` refers to."""
@@ -126,7 +127,17 @@ class _Meanwhile(Struct):
     __exit__ = __enter__
 
 
-class Blow(Struct):
+class Blow(Struct, frozen=True):
+    """Where the present blow began. `affray.fight.blows` reads from this what the blow has done so far."""
+
+    before: Fight
+    start: int
+    """How many events the action had by then."""
+    set_off: set[tuple[object, ...]] = set()
+    """The effects on `hurt` that it has already set off."""
+
+
+class NotedHarm(Struct):
     """One call of `harm`, and where its own events start and end among the action's."""
 
     source: Fighter[Any] | None
@@ -162,8 +173,13 @@ class Play(Generic[S]):
         """A view that only looks ahead to the next turn must not run a rule, which could ask for dice."""
         self.reaches: list[int] | None = None
         """When this is a list, each reach that a rule requires is added to it, and is not enforced."""
-        self.blows: list[Blow] | None = None
+        self.noted_harms: list[NotedHarm] | None = None
         """When this is a list, all harm is noted in it."""
+        self.blow: Blow | None = None
+        self.has_earlier_rules = False
+        """Whether this action was left unfinished in a save of format 3, and so goes on by the rules that began it."""
+        self.renumbers = False
+        """Whether a foe who comes into sight takes the name that the players know. Only a table needs that."""
         self.scored: Score | None = None
         self.counted: dict[Hashable, Any] = {}
         """The parts of this action whose odds are already known."""
@@ -363,6 +379,16 @@ class Fighter(Generic[S]):
     @property
     def is_hero(self) -> bool:
         return self.combatant.hero
+
+    @property
+    def name_in_commands(self) -> str:
+        """Their name, or in an effect the one that they had when it was written."""
+        play = self.play
+        return (
+            play.fight.name_as_of(self.id, play.running.renumberings)
+            if play.fight.former_names and play.running
+            else self.name
+        )
 
     def change(self, **values: Any) -> None:
         """Give fields of the sheet new values."""

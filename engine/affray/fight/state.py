@@ -116,6 +116,8 @@ class Encounter(Struct, frozen=True):
     then: tuple[str, ...] = ()
     """The encounters that may follow. Each is an absolute path, or a bundled encounter's name."""
     party_at: tuple[str, ...] = ()
+    common_conditions: tuple[Effect, ...] = ()
+    """Definitions to fall back on, for a file that does not include them."""
 
 
 class Fight(Struct, frozen=True, gc=False):
@@ -145,7 +147,12 @@ class Fight(Struct, frozen=True, gc=False):
     """Whether anyone may have a condition with a duration. If not, no turn need look for one to end."""
     never_seen: frozenset[int] = frozenset()
     seen_as: tuple[tuple[int, str, str], ...] = ()
-    """The id, true name and players' name of each whose number would tell of others who are hidden."""
+    """The id, true name and players' name of each whose number would tell of others who are hidden.
+
+    `affray.fight.numbering` makes these their true names at once. They last only in a save of format 3 or less.
+    """
+    former_names: tuple[tuple[int, str], ...] = ()
+    """The id and the earlier name of each who was renumbered, oldest first."""
     has_effects: bool = False
     """Whether anything may set an effect off. If not, no action need look for one."""
     definitions: tuple[Effect, ...] = ()
@@ -163,6 +170,8 @@ class Fight(Struct, frozen=True, gc=False):
     in_camp: bool = False
     fallen: tuple[int, ...] = ()
     """In camp, the ids of the defeated who have left the order, and whose gear can still be picked up."""
+    common_conditions: tuple[Effect, ...] = ()
+    """Each joins the `definitions` when a condition of its name is first given, if that name has none."""
 
     @classmethod
     def opening(cls, encounter: Encounter) -> "Fight":
@@ -181,6 +190,7 @@ class Fight(Struct, frozen=True, gc=False):
             has_effects=bool(encounter.events) or any(map(brings_effects, everyone)),
             definitions=encounter.definitions,
             events=encounter.events,
+            common_conditions=encounter.common_conditions,
         )
 
     def on_first_sight_of(self, who: int) -> "Fight":
@@ -211,6 +221,10 @@ class Fight(Struct, frozen=True, gc=False):
                 everyone[who] = replace(everyone[who], name=alias)
         return replace(self, combatants=tuple(everyone), seen_as=())
 
+    def name_as_of(self, who: int, renumberings: int) -> str:
+        """Return the name that they had when the fight had that many `former_names`."""
+        return next((name for one, name in self.former_names[renumberings:] if one == who), self.combatants[who].name)
+
     def has_passed(self, who: int) -> bool:
         return bool(self.passed >> who & 1)
 
@@ -225,9 +239,13 @@ class Fight(Struct, frozen=True, gc=False):
 
 
 def _number(combatant: Combatant) -> int:
+    return number_of(combatant.name, combatant.kind)
+
+
+def number_of(name: str, kind: str) -> int:
     """Return the 2 of `Bandit 2`, or 0 if the name has no number."""
-    kind, _, number = combatant.name.rpartition(" ")
-    return int(number) if kind == combatant.kind and number.isascii() and number.isdigit() else 0
+    start, _, number = name.rpartition(" ")
+    return int(number) if start == kind and number.isascii() and number.isdigit() else 0
 
 
 def has_timed_condition(combatants: Iterable[Combatant]) -> bool:

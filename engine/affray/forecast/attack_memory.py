@@ -11,10 +11,11 @@ from typing import Any
 from msgspec import Struct, msgpack
 
 from affray.commands.dispatch import run_alone
+from affray.fight.blows import new_blow
 from affray.fight.cache import cache_key
 from affray.fight.events import AttackMade, Event, Harmed, Hit, SharedSet, SheetChanged, Stepped
 from affray.fight.health import harm, health_of
-from affray.fight.play import Blow, Fighter
+from affray.fight.play import Fighter, NotedHarm
 from affray.fight.questions import Faces
 from affray.fight.repeats import MOST_REMEMBERED, Fork, Repeater, Tree, plant
 from affray.ruleset.tactics import Deed
@@ -81,12 +82,12 @@ class AttackMemory:
 
     def _learn(self, me: Someone, target: Someone, deed: Deed, key: tuple[Hashable, ...], thrown: list[Faces]) -> None:
         play, start, had, has_ids = me.play, len(me.play.events), health_of(target), key[-1] is not None
-        shared, blows = play.fight.shared, list[Blow]()
-        play.blows = blows
+        shared, blows = play.fight.shared, list[NotedHarm]()
+        play.noted_harms = blows
         try:
             throws = self._dice.run_again(partial(run_alone, play, deed.line(target)), thrown)[1]
         finally:
-            play.blows = None
+            play.noted_harms = None
         blow = blows[0] if blows else None
         is_simple = not blow or (blow.target is target and blow.source is me and not blows[1:])
         before = play.events[start : blow.start if blow else None]
@@ -129,7 +130,8 @@ class AttackMemory:
             lost: int = known[2]
             return lost
         old, start, had = target.sheet, len(play.events), health_of(target)
-        harm(target, blow[0], me, blow[1])
+        with play.meanwhile(blow=new_blow(play)):
+            harm(target, blow[0], me, blow[1])
         lost, events = had - health_of(target), play.events[start:]
         if all(isinstance(one, SheetChanged | Harmed) and one.who == target.id for one in events):
             self._remember_sheet(

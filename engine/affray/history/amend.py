@@ -246,6 +246,8 @@ class _Amender:
         amending, and false for the later ones. `last` is false if the command may not be left at an open question.
         """
         history, play = self._history, play_for(self._fight, by)
+        # In an older save whose foes kept their numbers, the later actions name them by those.
+        play.renumbers &= not history.head.fight.seen_as
         # The latest action can be left at an open question, as it can in ordinary play.
         may_stay_open = last and action is history.head and (changed or action.asking)
         fallback_answer = partial(self._fallback_answer, action or history.head, lines, may_stay_open)

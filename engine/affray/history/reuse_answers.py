@@ -47,9 +47,17 @@ class Original(Struct, frozen=True):
 def old_answers_of(history: History, action: Action) -> Original:
     """Run the old action once more, to learn which question each of its answers belongs to.
 
-    If the rules have changed since the action was saved, the list stops at the first difference.
+    If the rules have changed since the action was saved, the earlier ones are tried too. If neither fits, the list
+    stops at the first difference.
     """
-    play = play_for(history.fight_before(action), action.by)
+    original = _answers_by_rules(history, action, has_earlier_rules=False)
+    if len(original.asked) == len(action.answers):
+        return original
+    return max(original, _answers_by_rules(history, action, has_earlier_rules=True), key=lambda one: len(one.asked))
+
+
+def _answers_by_rules(history: History, action: Action, has_earlier_rules: bool) -> Original:
+    play = play_for(history.fight_before(action), action.by, has_earlier_rules)
     play.answerer = recorder = _QuestionRecorder(action.answers)
     with contextlib.suppress(Refused, Diverged):
         perform(play, action.command)

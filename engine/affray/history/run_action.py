@@ -11,7 +11,7 @@ from affray.base.text import quote_value
 from affray.commands.actor_names import with_actor_quoted
 from affray.commands.dispatch import run_line
 from affray.fight.answers import Answer, Diverged, Roller, TableAnswerer, Unanswered
-from affray.fight.events import Event
+from affray.fight.events import Event, Harmed
 from affray.fight.play import Play
 from affray.fight.questions import Choice, Question
 from affray.fight.seeded_dice import DiceMode
@@ -28,6 +28,7 @@ class _Run(Struct, frozen=True):
     given: tuple[Answer, ...] = ()
     question: Question | None = None
     warnings: Sequence[str] = ()
+    has_earlier_rules: bool = False
 
 
 def begin(
@@ -39,7 +40,7 @@ def begin(
 ) -> Played:
     """Run a new command, and add its warnings to `warnings`. Give `fight` to try it on another state."""
     at_head, drawn = (history.head.fight, history.head.drawn) if history.actions else (history.opening, 0)
-    run = _run(history, fight or at_head, command, by, (), None, drawn, history.dice)
+    run = _run(history, play_for(fight or at_head, by), command, (), None, drawn, history.dice)
     if warnings is not None:
         warnings += run.warnings
     return Played(
@@ -54,7 +55,8 @@ def answer(history: History, reply: str, warnings: list[str] | None = None, by_t
     if so_far.question is None:
         raise Refused(_STALE)
     before = history.fight_before(action)
-    run = _run(history, before, action.command, action.by, action.answers, reply, action.drawn, history.dice, by_the_gm)
+    play = play_for(before, action.by, so_far.has_earlier_rules)
+    run = _run(history, play, action.command, action.answers, reply, action.drawn, history.dice, by_the_gm)
     if warnings is not None:
         warnings += run.warnings[len(so_far.warnings) :]
     events, is_asking = run.events[len(so_far.events) :], run.question is not None
@@ -75,43 +77,55 @@ def open_question(history: History, action: Action) -> Question | None:
 
 @lru_cache(maxsize=4)
 def _so_far(history: History, action: Action) -> _Run:
-    """Return what the recorded answers produce under today's rules, and the question that they lead to.
+    """Return what the recorded answers produce and the question that they lead to.
 
+    An action that today's rules would have begun differently goes on by the earlier ones, if those fit it.
     Every seat's view asks for this, and then the next answer does. The cache also keeps the question's odds.
     """
-    try:
-        return _run(history, history.fight_before(action), action.command, action.by, action.answers)
-    except (Diverged, Refused):
-        return _Run()
+    runs = []
+    for has_earlier_rules in (False, True):
+        play = play_for(history.fight_before(action), action.by, has_earlier_rules)
+        try:
+            run = _run(history, play, action.command, action.answers)
+        except (Diverged, Refused):
+            continue
+        if run.question and _outline(run.events) == _outline(action.events):
+            return run
+        runs.append(run)
+    return next((run for run in runs if run.question), _Run())
+
+
+def _outline(events: Sequence[Event]) -> list[object]:
+    """Return what must agree between two runs of one action. The wording of the log may change between releases."""
+    return [one if isinstance(one, Harmed) else type(one) for one in events]
 
 
 def _run(
     history: History,
-    fight: Fight,
+    play: Play[Any],
     command: str,
-    by: Player | None,
     recorded: tuple[Answer, ...],
     reply: str | None = None,
     drawn: int = 0,
     dice: DiceMode | None = None,
     by_the_gm: bool = False,
 ) -> _Run:
-    play = play_for(fight, by)
     roller = roller_for(play, history.header.seed, drawn, dice)
     play.answerer = answerer = TableAnswerer(recorded, reply, roller, by_the_gm)
     question = perform(play, command)
     if answerer.spare_faces:
         raise Refused(f"That is more faces than the group rolls, and {quote_value(answerer.spare_faces)} is left over")
-    return _Run(tuple(play.events), tuple(answerer.given), question, play.warnings)
+    return _Run(tuple(play.events), tuple(answerer.given), question, play.warnings, play.has_earlier_rules)
 
 
-def play_for(fight: Fight, by: Player | None) -> Play[Any]:
+def play_for(fight: Fight, by: Player | None, has_earlier_rules: bool = False) -> Play[Any]:
     """Return a Play for the GM or a player. A player's leaves out the hidden, so that no refusal can reveal them."""
-    if by is None:
-        return read_only_play(fight)
-    play = read_only_play(fight.as_players_name_it())
-    play.unseen = frozenset(who for who, one in enumerate(fight.combatants) if one.hidden and who not in by.own)
-    play.by_a_player = True
+    play = read_only_play(fight.as_players_name_it() if by else fight)
+    play.has_earlier_rules = has_earlier_rules
+    play.renumbers = not (fight.seen_as or has_earlier_rules)
+    if by:
+        play.unseen = frozenset(who for who, one in enumerate(fight.combatants) if one.hidden and who not in by.own)
+        play.by_a_player = True
     return play
 
 

@@ -5,6 +5,7 @@ from collections.abc import Hashable, Sequence
 from functools import partial
 from typing import Generic, TypeVar
 
+from affray.fight.blows import has_done_its_worst, present_blow
 from affray.fight.health import kill
 from affray.fight.odds import as_one
 from affray.fight.play import Fighter
@@ -56,10 +57,11 @@ class Attack(TargetedAction[S, W], Generic[S, W, R]):
         if isinstance(dice := attacker.play.answerer, Repeater):
             dice.join(attacker.play, tuple([(defenders.index(target), hit) for target, hit in hits]))
         total = None
-        for target, hit in hits:
-            attacker.play.note_hit(attacker, target)
-            if (damage := self.land(attacker, target, hit)) is not None:
-                total = (total or 0) + damage
+        with attacker.play.meanwhile(blow=present_blow(attacker.play)):
+            for target, hit in hits:
+                attacker.play.note_hit(attacker, target)
+                if (damage := self.land(attacker, target, hit)) is not None:
+                    total = (total or 0) + damage
         attacker.play.score(bool(hits), total, "" if total is None else "damage")
         return bool(hits)
 
@@ -92,5 +94,5 @@ def finish_off(attacker: Fighter[S], target: Fighter[S], rule: str) -> None:
     attacker.play.score(True)
     if target.state == "dead":
         attacker.play.tell("T3", attacker, " attacks ", target, ", who is already dead")
-    else:
+    elif not has_done_its_worst(target):
         kill(target, rule, attacker, " kills ", target, ", who lay helpless", source=attacker)

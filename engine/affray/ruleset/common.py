@@ -121,6 +121,12 @@ _RULINGS = (
         "line runs straight from them. Walls stop all three, and the user is never caught. With no map, say who is.",
     ),
     Ruling(
+        "E9",
+        "One blow",
+        "An attack with all that its hit sets off, or one effect with all of its lines, is one blow. It cannot both "
+        "fell and kill, and it harms someone who is down only once. A critical that doubles dice doubles all of them.",
+    ),
+    Ruling(
         "C1",
         "The next fight",
         "`then` ends the fight and opens the next in a save of its own. The living heroes go on as they stand, each in "

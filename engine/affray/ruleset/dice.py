@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from affray.base import limits
 from affray.base.errors import TooManyDice
+from affray.fight.blows import note_critical
 from affray.fight.dice_formula import Brackets, Operation, Pool, Term, roll_formulas
 from affray.fight.dice_notation import read_notation
 from affray.fight.faces import CountedHits, read_hits
@@ -19,6 +20,8 @@ from affray.fight.questions import Faces
 def roll_dice(who: Fighter[Any], rule: str, title: str, dice: str, twice: bool = False) -> tuple[int, str]:
     """Roll notation such as `2d6+3`. Return the total and the working. `twice` doubles the dice, and nothing else."""
     formula = read_notation(dice)
+    if twice:
+        note_critical(who)
     if isinstance(formula.term, int):
         return formula.term, dice
     if twice:

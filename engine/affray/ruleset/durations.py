@@ -28,7 +28,9 @@ def with_usual_duration(written: Written, definition: Effect | None) -> Written:
 def define_starting_conditions(fighter: Fighter[Any]) -> None:
     """Tie the conditions that they join the fight with to the definitions of those names."""
     play = fighter.play
-    for place, held in enumerate(fighter.combatant.conditions if play.fight.definitions else ()):
+    for place, held in enumerate(fighter.combatant.conditions):
+        if held.definition is None and conditions.definition_for(play, held) is None:
+            continue
         defined = conditions.with_definition(held, play.fight.definitions)
         if not defined.until:
             usual = with_usual_duration(Written(defined), play.fight.definition_of(defined))

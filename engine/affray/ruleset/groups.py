@@ -24,26 +24,40 @@ def group_words(play: Play[Any]) -> list[str]:
     return [*sides, "all", *(word for word, ids in zip(_BY_CHECK, play.fight.checked, strict=True) if ids)]
 
 
-def take_group(words: Words, play: Play[Any], with_fallen: bool) -> list[Fighter[Any]] | None:
+def take_group(words: Words, play: Play[Any], with_fallen: bool, with_hidden: bool = True) -> list[Fighter[Any]] | None:
     """Take a group and return its members, of whom there may be none. Return None if no group comes next."""
-    members = _members(words, play)
+    members = _members(words, play, with_hidden)
     if members is None:
         return None
     return members if with_fallen else [one for one in members if one.state in ("up", "down")]
 
 
-def _members(words: Words, play: Play[Any]) -> list[Fighter[Any]] | None:
+def is_hidden_foe(one: Fighter[Any]) -> bool:
+    return one.combatant.hidden and not one.is_hero
+
+
+def without_hidden_foes(play: Play[Any], group: list[Fighter[Any]]) -> list[Fighter[Any]]:
+    if left_out := [one for one in group if is_hidden_foe(one) and one.state == "up"]:
+        play.tell("E7", "Hidden, and so left out: ", left_out, tone="note", secret=True)
+    return [one for one in group if not is_hidden_foe(one)]
+
+
+def _members(words: Words, play: Play[Any], with_hidden: bool) -> list[Fighter[Any]] | None:
+    def at_large(group: list[Fighter[Any]]) -> list[Fighter[Any]]:
+        """A group that is named by its place or by a check keeps its hidden members."""
+        return group if with_hidden else without_hidden_foes(play, group)
+
     everyone, ahead = play.everyone(), words.copy()
     ahead.take(("the", "all", "all the", "all of the"))
     sides = dict.fromkeys((*(one.combatant.side for one in everyone), "party", "foes"))
     if side := ahead.take(sides):
         words.catch_up(ahead)
-        return [one for one in everyone if fold(one.combatant.side) == fold(side)]
+        return at_large([one for one in everyone if fold(one.combatant.side) == fold(side)])
     if result := words.take(_BY_CHECK):
         return [one for one in everyone if one.id in play.fight.checked[_BY_CHECK.index(result)]]
     if play.running and play.running.bearer and (word := words.take(("enemies", "allies"))):
         bearer = play.running.bearer
-        return [one for one in everyone if one is not bearer and one.is_ally_of(bearer) == (word == "allies")]
+        return at_large([one for one in everyone if one is not bearer and one.is_ally_of(bearer) == (word == "allies")])
     is_everyone = words.take(_EVERYONE)
     placed = [(one, at) for one in everyone if (at := position(one))]
     if words.take(["within"]):
@@ -56,7 +70,7 @@ def _members(words: Words, play: Play[Any]) -> list[Fighter[Any]] | None:
         for corner in words.word("which squares").replace("–", "-").split("-"):
             on_the_map(play, corner)
         return [one for one, at in placed if areas.in_rectangle(squares, at)]
-    return everyone if is_everyone else None
+    return at_large(everyone) if is_everyone else None
 
 
 def _center(words: Words, play: Play[Any]) -> grid.Point:

@@ -106,5 +106,5 @@ class Tactics(Generic[S]):
 
 def named(who: Fighter[Any]) -> str:
     """Return their name as a command should give it."""
-    name = who.name
+    name = who.name_in_commands
     return f'"{name}"' if name.isascii() and '"' not in name else quoted(name)

@@ -23,7 +23,7 @@ from affray.base.text import (
     without_number_sign,
 )
 from affray.fight.play import Fighter, Play
-from affray.ruleset.groups import take_group
+from affray.ruleset.groups import is_hidden_foe, take_group, without_hidden_foes
 
 S = TypeVar("S")
 W = TypeVar("W", bound=str)
@@ -176,10 +176,10 @@ class Words:
             # The closing quote ends the name, so the words after it are never read as more of the name.
             name, fighters = first[1:-1], play.fighters
             for who in play.fight.order:
-                if fighters[who].name == name and who not in play.unseen:
+                if fighters[who].name_in_commands == name and who not in play.unseen:
                     del self._remaining[0]
                     return fighters[who]
-        by_fold = {fold(fighter.name): fighter for fighter in play.everyone()}
+        by_fold = {fold(fighter.name_in_commands): fighter for fighter in play.everyone()}
         # A comma is part of a name only if what comes before it names nobody.
         for length, typed in (*self._phrases(), *self._phrases(past_commas=True)):
             if found := by_fold.get(fold(typed)) or by_fold.get(fold(without_number_sign(typed))):
@@ -188,7 +188,7 @@ class Words:
         return None
 
     def _part_of_a_name(self, play: Play[S]) -> Fighter[S]:
-        by_name = {fighter.name: fighter for fighter in play.everyone()}
+        by_name = {fighter.name_in_commands: fighter for fighter in play.everyone()}
         phrases = self._phrases()
         if (
             self.peek().lower() == "the"
@@ -226,13 +226,14 @@ class Words:
         self.finish()
         return found
 
-    def fighters(self, play: Play[S], with_fallen: bool = False) -> list[Fighter[S]]:
+    def fighters(self, play: Play[S], with_fallen: bool = False, with_hidden: bool = True) -> list[Fighter[S]]:
         """Take a list of combatants, such as `a,b`, `bandit 1 and 2`, `bandit*` or `foes`. Each is returned once.
 
-        A group such as `foes` leaves out the dead and those who are out, unless `with_fallen` is true.
+        A group such as `foes` leaves out the dead and those who are out, unless `with_fallen` is true. Without
+        `with_hidden`, a side, `all` and a pattern also leave out hidden foes, who may be nowhere near the fight.
         """
         before = self.peek_rest()
-        found = self._list(play, with_fallen)
+        found = self._list(play, with_fallen, with_hidden)
         if self.peek().lower() in _EXCEPT and self._take_except(play):
             left_out = self._list(play, with_fallen=True)
             found = [one for one in found if one not in left_out]
@@ -257,14 +258,15 @@ class Words:
         typed, names = self.peek().rstrip("*"), [one.name for one in play.everyone()]
         return any(fits(name, typed) for name in names for fits in (begins, begins_later_word))
 
-    def _list(self, play: Play[S], with_fallen: bool) -> list[Fighter[S]]:
+    def _list(self, play: Play[S], with_fallen: bool, with_hidden: bool = True) -> list[Fighter[S]]:
         found: dict[int, Fighter[S]] = {}
         last: Fighter[S] | None = None
         while True:
             some = self._take_bound(play)
             if some is None:
                 one = self.whole_name(play) or (last and self._numbered_like(play, last))
-                some = [one] if one else self._take_pattern(play) or self._name_or_group(play, with_fallen)
+                some = [one] if one else self._take_pattern(play, with_hidden)
+                some = some or self._name_or_group(play, with_fallen, with_hidden)
             found.update((fighter.id, fighter) for fighter in some)
             last = some[-1] if some else last
             if not self._remaining:
@@ -282,18 +284,20 @@ class Words:
         number = self.peek().lstrip("#")
         if not number.isdigit():
             return None
-        found = next((one for one in play.everyone() if one.name == f"{last.combatant.kind} {number}"), None)
+        found = next(
+            (one for one in play.everyone() if one.name_in_commands == f"{last.combatant.kind} {number}"), None
+        )
         if found:
             del self._remaining[0]
         return found
 
-    def _name_or_group(self, play: Play[S], with_fallen: bool) -> list[Fighter[S]]:
+    def _name_or_group(self, play: Play[S], with_fallen: bool, with_hidden: bool) -> list[Fighter[S]]:
         """E7: a word that begins one name keeps that meaning, with a notice, even if it also names a group."""
         as_group = self.copy()
         try:
             one = self.fighter(play)
         except Refused:
-            group = take_group(as_group, play, with_fallen)
+            group = take_group(as_group, play, with_fallen, with_hidden)
             # `all bandits` must not be read as everyone, with `bandits` left over to become a reason or a condition.
             if group is None or (self.peek().lower() == "all" and len(self._remaining) - len(as_group._remaining) == 1):
                 self._refuse_a_kind(play)
@@ -340,7 +344,7 @@ class Words:
         if other := numbered.name if numbered else self.copy().take(one.name for one in play.everyone()):
             raise Refused(f"Put a comma between {last.name} and {other}, or quotes around words that are not a name")
 
-    def _take_pattern(self, play: Play[S]) -> list[Fighter[S]]:
+    def _take_pattern(self, play: Play[S], with_hidden: bool = True) -> list[Fighter[S]]:
         """Take a pattern such as `bandit*` or `bandit *`, if one comes next, and return everyone whom it fits."""
         for length, typed in reversed(self._phrases()):
             # The words before a `*` must begin a name, so that `kir dazed*` is not a pattern.
@@ -348,13 +352,14 @@ class Words:
                 length == 1 or any(begins(one.name, typed.partition("*")[0]) for one in play.everyone())
             ):
                 pattern = re.sub(r"([?\[])", r"[\1]", fold(typed))
-                fits = [fighter for fighter in play.everyone() if fnmatchcase(fold(fighter.name), pattern)]
+                fits = [fighter for fighter in play.everyone() if fnmatchcase(fold(fighter.name_in_commands), pattern)]
                 if not fits:
                     refusal = NothingToDo if play.in_effect and not play.is_rehearsal else Refused
                     raise refusal(f"Nobody's name fits {quote_value(typed)}")
                 del self._remaining[:length]
                 # A pattern leaves out those who are still to arrive, unless it fits nobody else.
-                return [one for one in fits if not one.combatant.arrives] or fits
+                fits = [one for one in fits if not one.combatant.arrives] or fits
+                return fits if with_hidden or all(map(is_hidden_foe, fits)) else without_hidden_foes(play, fits)
         return []
 
     def _phrases(self, past_commas: bool = False) -> _Phrases:

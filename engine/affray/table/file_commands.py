@@ -35,7 +35,13 @@ def with_file_inlined(line: str, fight: Fight, allowed: bool) -> str:
     """Rewrite `add NAME from FILE` with the file's stats in place of its name, so the save needs no other file."""
     rules = load_rules(fight.rules)
     parsed = parse(line, rules)
-    if parsed.verb != "add" or parsed.actor is not None or not parsed.rest or parsed.rest.startswith("[{"):
+    if (
+        parsed.verb != "add"
+        or parsed.actor is not None
+        or parsed.secret
+        or not parsed.rest
+        or parsed.rest.startswith("[{")
+    ):
         return line
     request = read_request(parsed.rest, read_only_play(fight))
     if request.file is None:

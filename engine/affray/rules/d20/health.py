@@ -22,6 +22,9 @@ class HitPoints(Health[Sheet]):
     def state_at_zero(self, who: Character) -> State:
         return "down" if who.is_hero else "dead"
 
+    def is_nearer_death(self, before: Sheet, after: Sheet) -> bool:
+        return after.failures > before.failures
+
     def take(self, harm: Harm[Sheet]) -> int:
         who, temporary = harm.target, harm.target.sheet.temp_hp
         amount = damage_felt(who.sheet, harm.amount, harm.kind)
@@ -68,6 +71,12 @@ def give_temporary_hp(play: Play[Sheet], words: Words) -> None:
         who.change(temp_hp=max(had, amount))
         news = " gains temporary HP" if amount > had else " keeps the temporary HP that they have"
         play.tell("R4", who, news, working=f"{had} → {who.sheet.temp_hp}", tone="good")
+
+
+def end_temporary_hp(who: Character) -> None:
+    if had := who.sheet.temp_hp:
+        who.change(temp_hp=0)
+        who.play.tell("R4", who, "'s temporary HP end", working=f"{had} → 0")
 
 
 def is_dying(who: Character) -> bool:

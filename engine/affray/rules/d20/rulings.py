@@ -27,7 +27,7 @@ RULINGS = (
         "R4",
         "Damage types",
         "Resistance halves damage of a type, rounding down. Vulnerability doubles it, and immunity stops it. "
-        "Temporary HP are lost first, and do not add up.",
+        "Temporary HP are lost first, do not add up, and end with a rest.",
     ),
     Ruling(
         "R5",

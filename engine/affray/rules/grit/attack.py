@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from affray.rules.grit.accessories import accessory_words, improved_by, improvements
 from affray.rules.grit.blow_menu import ask_cost
-from affray.rules.grit.defense import Blow, holds
+from affray.rules.grit.defense import Blow, holds, is_immune
 from affray.rules.grit.defense_menu import ask_defense
 from affray.rules.grit.items import HANDS, TYPES, DamageType
 from affray.rules.grit.rolls import Roll, make, stat_roll
@@ -99,5 +99,5 @@ class GritAttack(Attack[Sheet, Aim, Blow]):
         """G11: a minion takes the wound, and anyone else chooses. G19: the failed parry has already worn a weapon."""
         if not hit.at_weapon:
             wound = partial(harm, target, 1, attacker, hit.kind)
-            cost = wound if target.sheet.minion else ask_cost(target, hit, wound)
+            cost = wound if target.sheet.minion or is_immune(target, hit) else ask_cost(target, hit, wound)
             cost()

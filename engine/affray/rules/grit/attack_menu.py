@@ -31,7 +31,9 @@ def _chance_to_land(target: Character, kind: DamageType, roll: Roll, at_weapon: 
 
 @remembered
 def chance_to_land(target: Character, kind: DamageType, die: int, modifier: int) -> float:
-    """The same as a float, which is many times as quick to add up."""
+    """Return the chance to do harm as a float, which is many times as quick to add up."""
+    if kind in target.combatant.immune:
+        return 0
     first = highest_that_holds(target, 1 + modifier)
     return sum([float(least_chance_to_fail(target, kind, False, first + face)) for face in range(die)]) / die
 

@@ -95,9 +95,14 @@ def holds(defender: Character, blow: Blow, plan: Plan) -> bool:
         )
         if held:
             return True
-        if attempt.risks_weapon:
+        if attempt.risks_weapon and not is_immune(defender, blow):
             _wear_weapon(defender)
     return False
+
+
+def is_immune(defender: Character, blow: Blow) -> bool:
+    """E9: someone who is immune to its type loses nothing by a blow, unless it is aimed at their weapon."""
+    return blow.kind in defender.combatant.immune and not (blow.at_weapon or defender.play.has_earlier_rules)
 
 
 def highest_that_holds(defender: Character, attack: int) -> int:

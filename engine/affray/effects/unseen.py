@@ -1,0 +1,86 @@
+"""Plays the part of a hero's effect that falls on hidden foes, so that the hero's player is asked and told nothing."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+from msgspec.structs import replace
+
+from affray.effects.lines import mentions
+from affray.fight.effect import Effect
+from affray.fight.events import Told
+from affray.fight.play import Fighter, Play
+from affray.fight.questions import Answerer, Choice, Dice, Faces, Option
+
+Someone = Fighter[Any]
+Kept = list[tuple[Dice, Faces]]
+
+
+class _SameDice:
+    """An answerer that keeps one combatant's throws. It gives each of `earlier` again, in place of a like throw."""
+
+    def __init__(self, answerer: Answerer, who: int, earlier: Kept) -> None:
+        self._answerer, self._who, self._earlier = answerer, who, earlier
+        self.forced = answerer.forced
+        self.kept: Kept = []
+
+    def throw(self, question: Dice) -> Faces:
+        if question.who != self._who:
+            return self._answerer.throw(question)
+        for place, (asked, faces) in enumerate(self._earlier):
+            if (asked.rule, asked.dice) == (question.rule, question.dice):
+                del self._earlier[place]
+                return faces
+        self.kept.append((question, self._answerer.throw(question)))
+        return self.kept[-1][1]
+
+    def choose(self, question: Choice) -> Option[Any]:
+        option = self._answerer.choose(question)
+        self.forced = self._answerer.forced
+        return option
+
+    def decide(self, line: Callable[[], str]) -> str:
+        return self._answerer.decide(line)
+
+
+def resolve_apart(
+    resolve: Callable[[Effect, Someone, Sequence[Someone]], tuple[bool, bool]],
+    effect: Effect,
+    bearer: Someone,
+    targets: Sequence[Someone],
+    hidden: Sequence[Someone],
+    told_from: int | None,
+) -> tuple[bool, bool]:
+    """Play the effect as if the hidden were not there, and then on them alone, in secret and with the same dice.
+
+    Like `resolve`, return whether anything happened, and whether anyone got `do`.
+    """
+    play, in_sight = bearer.play, _SameDice(bearer.play.answerer, bearer.id, [])
+    assert play.running
+    with play.meanwhile(answerer=in_sight):
+        has_acted, has_struck = resolve(effect, bearer, [one for one in targets if one not in hidden])
+    play.running.dealt = []
+    on_them = replace(effect, do=_on_a_target(effect.do), otherwise=_on_a_target(effect.otherwise))
+    start = len(play.events) if has_acted or told_from is None else told_from
+    with play.meanwhile(asking=replace(play.asking, secret=True)):
+        with play.meanwhile(answerer=_SameDice(play.answerer, bearer.id, in_sight.kept)), _told_to_the_gm(play, start):
+            has_acted_on_them, has_struck_them = resolve(on_them, bearer, hidden)
+        if effect.has_test and has_struck_them and not has_struck:
+            # The lines that have no target are played once, if anyone at all was struck.
+            resolve(replace(effect, weapon=None, resist=""), bearer, ())
+    return has_acted or has_acted_on_them, has_struck or has_struck_them
+
+
+def _on_a_target(lines: Sequence[str]) -> tuple[str, ...]:
+    return tuple(line for line in lines if mentions(line, "target"))
+
+
+@contextmanager
+def _told_to_the_gm(play: Play[Any], start: int) -> Iterator[None]:
+    """Keep the log from `start` on from the players. `Play.in_secret` would also make each condition a secret one."""
+    try:
+        yield
+    finally:
+        play.events[start:] = [
+            replace(one, secret=True) if isinstance(one, Told) else one for one in play.events[start:]
+        ]
