@@ -219,7 +219,7 @@ def test_a_token_is_only_in_one_private_file(gm):
     token = link.partition("#s=")[2]
     with PageWire(invite("ann", "spectator")) as other, PageWire(link) as own:
         own.send("say hello"), other.call("retelling", True, True)
-        exports = [affray("export", "a.jsonl", "--format", kind) for kind in ("md", "html", "json")]
+        exports = [affray("export", "a.jsonl", "--format", kind, "--as", "gm") for kind in ("md", "html", "json")]
         assert [one.status for one in exports] == [0, 0, 0]
         assert token not in "".join((*other.received, *own.received, *(one.out for one in exports)))
     (holder,) = [path for path in Path().rglob("*") if path.is_file() and token.encode() in path.read_bytes()]

@@ -27,6 +27,7 @@ _RECORDS: msgspec.json.Decoder[Record] = msgspec.json.Decoder(Record)
 
 class KnownSave(Struct, frozen=True):
     path: Path
+    folder: str
     header: Header | None
     """This is None if the save cannot be opened."""
     written: tuple[int, int]
@@ -115,7 +116,9 @@ def look_at(path: Path) -> KnownSave | None:
     except (OSError, ValueError):
         return None
     last = next(_latest_first(lines), None)
-    return KnownSave(path, header, ((last and last.time) or changed, changed), _went_on(_latest_first(lines)))
+    return KnownSave(
+        path, str(path.parent), header, ((last and last.time) or changed, changed), _went_on(_latest_first(lines))
+    )
 
 
 def _latest_first(lines: list[bytes]) -> Iterator[Record]:

@@ -7,6 +7,7 @@ those files holds the real play.
 import os
 from collections import defaultdict
 from collections.abc import Callable, Iterable
+from functools import cache
 from pathlib import Path
 
 from affray.base import limits
@@ -32,6 +33,7 @@ class Campaigns:
         self._saves_of: defaultdict[str, list[KnownSave]] = defaultdict(list)
         for one in saves:
             self._saves_of[one.id].append(one)
+        self._folder = cache(os.path.realpath)
 
     @classmethod
     def around(cls, save: Path) -> "Campaigns":
@@ -55,8 +57,8 @@ class Campaigns:
         if not found and (named := look_at(save.parent / link.file)) and named.id == link.id:
             return [named]
         # Another folder that has both fights is a copy of the campaign, which is played apart from this one.
-        copies = {_folder(one.path) for one in self._saves_of[own_id]} - {_folder(save)}
-        return [one for one in found if _folder(one.path) not in copies] or found
+        copies = {self._folder(one.folder) for one in self._saves_of[own_id]} - {self._folder(save.parent)}
+        return [one for one in found if self._folder(one.folder) not in copies] or found
 
     def where_it_stands(self, save: KnownSave) -> KnownSave:
         """Return the latest fight that follows this one. Going back only to look does not change it."""
@@ -67,12 +69,8 @@ class Campaigns:
         return save
 
 
-def _folder(save: Path) -> str:
-    return os.path.realpath(save.parent)
-
-
 def _is_named(save: KnownSave, link: Link) -> bool:
-    return save.path.name == Path(link.file).name
+    return save.path.name == link.file.rpartition("/")[2]
 
 
 def where_it_stands(save: Path) -> Path:
