@@ -40,6 +40,20 @@ def apps_of(guest):
     return [path.name for path in Path("/proc").glob("[0-9]*") if is_theirs(path) and is_running(path.name)]
 
 
+def test_a_guest_whose_name_is_not_latin_asks_to_take_back_a_roll_and_the_gm_agrees_with_one_key(server):
+    serve(dice="auto")
+    server.invite("оля", "kira")
+    with Terminal("join") as gm, Terminal(command=server.ssh("оля")) as olya:
+        olya.wait_for("YOUR TURN")
+        olya.send(":roll d20\r")
+        olya.wait_for("Kira rolls")
+        olya.send("u")
+        olya.wait_for("You have asked the GM")
+        gm.wait_for("guest оля asks to take back: Kira rolls")
+        gm.send("Y")
+        until(lambda: olya.read(0.02) is not None and "Kira rolls" not in olya.text)
+
+
 def test_a_gm_two_players_and_a_spectator_finish_a_fight_with_a_connection_cut_in_mid_attack(server):
     serve(LISTED + changed(BRUTE, "minion = true") + KIRA + PIP)
     for name, seat in (("sam", "kira"), ("jo", "pip"), ("tv", "spectator")):

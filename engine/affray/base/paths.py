@@ -2,6 +2,7 @@
 
 import os
 import re
+import shlex
 from datetime import datetime
 from importlib import resources
 from pathlib import Path
@@ -82,6 +83,13 @@ def path_as_text(path: Path) -> str:
 def path_from_text(text: str) -> Path:
     is_address = text.startswith("file://")
     return Path(os.fsdecode(unquote_to_bytes(text.removeprefix("file://"))) if is_address else text)
+
+
+def for_a_shell(path: Path) -> str:
+    """Quote a path for a command that the user may paste. One that is not plain text is spelled byte by byte."""
+    if clean(str(path)) == str(path):
+        return shlex.quote(str(path))
+    return "$'" + re.sub(rb"[^\w./-]", lambda found: b"\\%03o" % found[0][0], os.fsencode(path)).decode() + "'"
 
 
 def slug(title: str) -> str:

@@ -3,14 +3,13 @@
 import contextlib
 import shlex
 import sys
-import time
 from argparse import Namespace
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from affray.base import posix
 from affray.base.errors import AffrayError
-from affray.base.paths import bundled_encounters
+from affray.base.paths import bundled_encounters, for_a_shell
 from affray.base.text import clean, columns
 from affray.cli.printing import print_json, print_lines, warn
 from affray.cli.run import command_name, full_screen, require_terminal, save_path
@@ -23,14 +22,12 @@ from affray.history.save_file import is_save
 from affray.hosting.guests import LOGIN_CHECK_REPLY
 from affray.hosting.launch import Hosting, Started, host, host_detached
 from affray.network.discovery import (
-    NO_ANSWER,
-    REPLY_SECONDS,
     Caller,
-    Connection,
     HostNotAnswering,
     OpenTable,
     Problem,
     choose_table,
+    close_table,
     find_tables,
 )
 from affray.seats.remote import RemoteSeat
@@ -107,19 +104,12 @@ def _warn_if_readable(path: Path) -> None:
     is_bundled = path.resolve() in {one.resolve() for one in bundled_encounters().values()}
     if path.is_file() and not is_bundled and posix.others_can_read(path):
         what = "save" if is_save(path) else "encounter"
-        warn(clean(f"Other users can read this {what}'s secrets; `chmod go-r {shlex.quote(str(path))}` stops that"))
+        warn(clean(f"Other users can read this {what}'s secrets; `chmod go-r {for_a_shell(path)}` stops that"))
 
 
 def _stop(typed: str | None) -> int:
-    table = own_table(typed and Path(typed).name.removesuffix(".jsonl"))
-    try:
-        Connection(table.socket, Caller(), "stop", table.owner).close()
-    except NO_ANSWER:
-        raise HostNotAnswering(table.socket, table.owner) from None
-    # The table's save is free once its socket has gone.
-    deadline = time.monotonic() + REPLY_SECONDS
-    while table.socket.exists() and time.monotonic() < deadline:
-        time.sleep(0.02)
+    table = own_table(typed and clean(Path(typed).name.removesuffix(".jsonl")))
+    close_table(table)
     print(f"Closed {table.address}")
     return 0
 

@@ -1,9 +1,12 @@
 """All that the app may do with files: list them, open them, and share a fight."""
 
+import contextlib
 from collections.abc import Callable
 from itertools import islice
 from pathlib import Path
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol
+
+from msgspec.structs import replace
 
 from affray.base import posix
 from affray.base.errors import AffrayError
@@ -11,6 +14,7 @@ from affray.base.paths import (
     SAVE_SUFFIX,
     free_path,
     names_in_folder,
+    path_from_text,
     slug,
 )
 from affray.base.text import clean
@@ -26,12 +30,16 @@ from affray.history.find_file import find_file
 from affray.history.known_saves import save_files
 from affray.history.links import where_it_stands
 from affray.history.save_file import is_save
+from affray.network.sockets import known_sockets
 from affray.replay.source import FileSource, ReplaySource
 from affray.ruleset.registry import DEFAULT_RULES, rule_set_names, working_rule_sets
 from affray.seats.local import LocalSeat
 from affray.seats.protocol import Seat
 from affray.table.table import Table
 from affray.views.model import Completion, Listing, View
+
+if TYPE_CHECKING:
+    from affray.network.discovery import OpenTable
 
 
 class Catalog(Protocol):
@@ -52,7 +60,7 @@ class Catalog(Protocol):
         """Return the ways to complete a half-typed path."""
 
     def open(self, path: str, warn: Callable[[str], object], dice: DiceMode | None = None) -> Seat:
-        """Start or resume a fight. `dice` says who rolls in a new one."""
+        """Start or resume a fight, or join it if this user is hosting it. `dice` says who rolls in a new one."""
 
     def is_new_fight(self, path: str) -> bool:
         """Return whether opening this would roll initiative. Raise AffrayError if it is an encounter with mistakes."""
@@ -91,7 +99,9 @@ class LocalCatalog:
     """The catalog of this user's files."""
 
     def saves(self) -> list[Listing]:
-        return [*saved_fights(), *example_fights()]
+        tables = _own_tables()
+        saves = (replace(one, detail="hosted now") if _host_of(one.path, tables) else one for one in saved_fights())
+        return [*saves, *example_fights()]
 
     def encounters(self) -> list[Listing]:
         """List the encounters in `.` and `./encounters`, then the bundled ones, then an empty one for each rule set."""
@@ -111,6 +121,9 @@ class LocalCatalog:
         return Completion(*names_in_folder(text, (".toml", SAVE_SUFFIX)))
 
     def open(self, path: str, warn: Callable[[str], object], dice: DiceMode | None = None) -> Seat:
+        path = str(path_from_text(path))
+        if table := _host_of(path, _own_tables()):
+            return _seat_at(table)
         return LocalSeat(open_table(path, warn, default_dice=dice or "auto")[0])
 
     def is_new_fight(self, path: str) -> bool:
@@ -136,26 +149,27 @@ class LocalCatalog:
     def share(self, seat: Seat) -> tuple[Seat, str]:
         # These are imported here so that solo play does not wait for them to load.
         from affray.hosting.launch import Hosting, host_detached
-        from affray.network.discovery import Caller, choose_table, find_tables
-        from affray.seats.remote import RemoteSeat
+        from affray.network.discovery import choose_table
 
-        save = Path(seat.view().save or "")
+        save = path_from_text(seat.view().save or "")
         if not save.is_file():
             return seat, "Only a fight that is saved can be shared"
         seat.leave()
         # Leaving checks the save, and may have had to write it elsewhere.
-        save = Path(seat.view().save or "")
+        save = path_from_text(seat.view().save or "")
         try:
             name = host_detached(save, Hosting()).name
         except AffrayError as error:
             return LocalSeat(Table.resume(save)), str(error)
-        return RemoteSeat(choose_table(find_tables(Caller(), posix.own_user())[0], name), Caller()), ""
+        return _seat_at(choose_table(_own_tables(), name)), ""
 
     def restart_host(self, seat: Seat) -> None:
         from affray.hosting.launch import Hosting, host_detached
 
         if save := seat.stopped_host_save():
-            host_detached(where_it_stands(Path(save)), Hosting(seat.attendance().table or "", is_a_restart=True))
+            host_detached(
+                where_it_stands(path_from_text(save)), Hosting(seat.attendance().table or "", is_a_restart=True)
+            )
 
     def build(self, path: str | None) -> Building:
         from affray.frontend.builder.builder import Builder
@@ -168,4 +182,27 @@ class LocalCatalog:
 
     def keyed_verbs(self) -> list[str]:
         commands = (one for rules in working_rule_sets().values() for one in commands_of(rules).values())
-        return [*dict.fromkeys(one.verb for one in commands if one.key), "party", "reveal"]
+        return [*dict.fromkeys(one.verb for one in commands if one.key), "party", "reveal", "allow", "deny"]
+
+
+def _own_tables() -> "list[OpenTable]":
+    if not known_sockets():
+        return []
+    from affray.network.discovery import Caller, find_tables
+
+    return find_tables(Caller(), posix.own_user())[0]
+
+
+def _host_of(name: str, tables: "list[OpenTable]") -> "OpenTable | None":
+    for table in tables:
+        with contextlib.suppress(OSError, AffrayError):
+            if table.save and table.save.samefile(find_file(name)):
+                return table
+    return None
+
+
+def _seat_at(table: "OpenTable") -> Seat:
+    from affray.network.discovery import Caller
+    from affray.seats.remote import RemoteSeat
+
+    return RemoteSeat(table, Caller(), was_served=False)

@@ -14,6 +14,7 @@ from msgspec.structs import replace
 from affray.base import posix
 from affray.base.crash import report_crash
 from affray.base.errors import AffrayError, Overrulable, Refused
+from affray.base.paths import path_as_text
 from affray.base.text import clean, quote_value
 from affray.history.links import table_name
 from affray.history.tree import History
@@ -51,7 +52,7 @@ class _ProtocolMismatch(Refused):
 class Host:
     def __init__(self, table: Table, name: str, login: LoginCheck) -> None:
         """The table's name is `name`, or by default the name of its campaign's first save."""
-        self.name = name or table_name(history_of(table).header, table.path)
+        self.name = name or clean(table_name(history_of(table).header, table.path)) or "table"
         self.door = BrowserDoor(self)
         self._table = table
         self._screens: list[Screen] = []
@@ -138,7 +139,9 @@ class Host:
             if want == "stop" and not who.is_owner:
                 raise Refused("Only the user who hosts a table can close it")
             if not who.in_a_browser:
-                channel.send(messages.Welcome(self.name, self.history.header.encounter.title, described))
+                path = self._table._absolute_path
+                save = path_as_text(path) if path and who.is_owner else ""
+                channel.send(messages.Welcome(self.name, self.history.header.encounter.title, described, save))
             if want == "stop":
                 for screen in self._screens:
                     screen.dismiss(messages.Goodbye("The GM has closed the table", may_reopen=True))

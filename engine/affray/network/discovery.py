@@ -2,6 +2,7 @@
 
 import contextlib
 import socket
+import time
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from importlib.metadata import version
@@ -12,6 +13,7 @@ from msgspec import Struct
 
 from affray.base import limits, posix
 from affray.base.errors import AffrayError
+from affray.base.paths import path_from_text
 from affray.base.text import clean, fold, join_words, quote_value
 from affray.network import messages
 from affray.network.sockets import connect, host_info, known_sockets
@@ -81,6 +83,8 @@ class OpenTable(Struct, frozen=True):
     title: str
     seat: str
     """The caller's seat in words, such as "plays Kira"."""
+    save: Path | None = None
+    """The save that is being played, if the table is this user's."""
 
     @property
     def address(self) -> str:
@@ -104,9 +108,9 @@ class Connection:
         except BaseException:
             self.close()
             raise
-        self.table = OpenTable(
-            path, self.owner, *(clean(text)[:200] for text in (welcome.table, welcome.title, welcome.seat))
-        )
+        name, title, seat = (clean(text)[:200] for text in (welcome.table, welcome.title, welcome.seat))
+        save = path_from_text(welcome.save) if welcome.save and self.owner == posix.own_user() else None
+        self.table = OpenTable(path, self.owner, name, title, seat, save)
 
     def write(self, message: Struct) -> None:
         self.socket.sendall(messages.encode(message))
@@ -158,6 +162,17 @@ def find_tables(
         answers = list(pool.map(ask, known_sockets()))
     found = sorted((one for one in answers if isinstance(one, OpenTable)), key=lambda one: one.address)
     return found, [one for one in answers if isinstance(one, Problem)]
+
+
+def close_table(table: OpenTable) -> None:
+    """Stop the host of one of this user's tables, and wait until its save is free."""
+    try:
+        Connection(table.socket, Caller(), "stop", table.owner).close()
+    except NO_ANSWER:
+        raise HostNotAnswering(table.socket, table.owner) from None
+    deadline = time.monotonic() + REPLY_SECONDS
+    while table.socket.exists() and time.monotonic() < deadline:
+        time.sleep(0.02)
 
 
 def choose_table(found: list[OpenTable], typed: str, problems: Sequence[Problem] = ()) -> OpenTable:

@@ -67,6 +67,8 @@ class Welcome(_FromHost, frozen=True, tag="welcome"):
     table: str
     title: str
     seat: str
+    save: str = ""
+    """The save that is being played. Only the table's owner is told."""
 
 
 class Update(_FromHost, frozen=True, tag="update"):

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from affray.base import limits
 from affray.base.errors import AffrayError, Refused
-from affray.base.paths import new_save_path
+from affray.base.paths import new_save_path, path_as_text
 from affray.base.text import clean, fold
 from affray.fight.events import Told
 from affray.history import codec
@@ -125,7 +125,7 @@ class HistorySource:
             raise Refused("Only the GM can start a new save")
         header, last = self._history.header, self._viewer(viewpoint).log.moment(self._clamped(viewpoint, entry))
         with continue_from(header, actions_up_to(last), new_save_path(header.encounter.title)) as table:
-            return str(table.path)
+            return path_as_text(table.path or Path())
 
     def entry_after(self, viewpoint: Viewpoint, actions: int) -> int:
         """Return the entry for the moment that `affray show --at` shows."""

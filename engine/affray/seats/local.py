@@ -4,11 +4,12 @@ import contextlib
 import shlex
 from collections.abc import Callable, Sequence
 from functools import partial
+from pathlib import Path
 
 from msgspec.structs import replace
 
 from affray.base.errors import Refused
-from affray.base.text import clean
+from affray.base.paths import for_a_shell, path_as_text
 from affray.commands.complete import complete
 from affray.forecast.forecaster import Forecaster
 from affray.forecast.simulation import Scenario
@@ -123,7 +124,7 @@ class LocalSeat(BaseSeat):
             self.viewer.view(),
             number=revision_of(self.table),
             saved=path is not None,
-            save=str(path) if path else None,
+            save=path_as_text(path) if path else None,
             notice=". ".join(pending_notices(self.table)) if self._allow_files else "",
             shortcuts=gm_shortcuts(head, self.viewer.question_to_answer(), is_asked=bool(take_back)),
             take_back=take_back,
@@ -210,6 +211,12 @@ class LocalSeat(BaseSeat):
     def browsers(self) -> Browsers:
         raise Refused("Open this fight to others first")
 
+    def offers_to_close(self) -> bool:
+        return False
+
+    def close_table(self) -> None:
+        """Do nothing, because this table ends when the seat is left."""
+
     def watch(self, changed: Callable[[], object]) -> None:
         """Do nothing, because nobody else can change this table."""
 
@@ -226,7 +233,7 @@ class LocalSeat(BaseSeat):
         return ""
 
     def exit_message(self, affray: str) -> str:
-        command = shlex.join([affray, "run", clean(str(self.table.path))])
+        command = f"{shlex.quote(affray)} run {for_a_shell(self.table.path or Path())}"
         return ". ".join((*take_notices(self.table), f"Your fight is saved. To continue: {command}"))
 
     def leave(self) -> None:

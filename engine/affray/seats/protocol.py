@@ -118,3 +118,9 @@ class Seat(Protocol):
         """Return who has a seat, and who is connected or waiting."""
 
     def browsers(self) -> Browsers: ...
+
+    def offers_to_close(self) -> bool:
+        """Return whether quitting should ask to close the table, which its owner may not know stays open."""
+
+    def close_table(self) -> None:
+        """End the host, and so every seat. The fight stays in its save."""

@@ -14,6 +14,7 @@ import msgspec
 
 from affray.base import posix
 from affray.base.errors import AffrayError, Overrulable, Refused
+from affray.base.paths import for_a_shell, path_from_text
 from affray.base.text import quote_value
 from affray.network import messages
 from affray.network.discovery import (
@@ -24,6 +25,7 @@ from affray.network.discovery import (
     HostNotAnswering,
     HostRefused,
     OpenTable,
+    close_table,
     find_tables,
 )
 from affray.replay.source import ReplaySource
@@ -67,8 +69,11 @@ class _NoReplyYet(Unreachable):
 
 
 class RemoteSeat:
-    def __init__(self, table: OpenTable, caller: Caller) -> None:
+    def __init__(self, table: OpenTable, caller: Caller, was_served: bool = True) -> None:
+        """`was_served` means that the user came by `affray join`, and so knows that the table outlives the screen."""
         self.table = table
+        self._was_served = was_served
+        self._has_closed_it = False
         self._end_reason = ""
         """The reason that the host gave for ending this seat, if it has done so."""
         self._caller = caller
@@ -165,6 +170,21 @@ class RemoteSeat:
     def browsers(self) -> Browsers:
         return cast(Browsers, SimpleNamespace(**{name: partial(self.call, name) for name in calls.FOR_THE_OWNER}))
 
+    @property
+    def _is_the_owners(self) -> bool:
+        return self.table.owner == posix.own_user() and self._caller.guest is None
+
+    def offers_to_close(self) -> bool:
+        if not self._is_the_owners or self._shown.view.role != "gm" or self.connection_problem():
+            return False
+        return not self._was_served or self.attendance().web is not None
+
+    def close_table(self) -> None:
+        # A host that has already gone needs no closing.
+        with contextlib.suppress(OSError):
+            close_table(self.table)
+        self._has_closed_it = True
+
     def watch(self, changed: Callable[[], object]) -> None:
         self._changed, self._has_a_screen = changed, True
 
@@ -179,8 +199,8 @@ class RemoteSeat:
         return self._lost_command or self._late_reply or self._shown.view.notice
 
     def stopped_host_save(self) -> str | None:
-        is_ours = self.table.owner == posix.own_user() and self._caller.guest is None
-        return self._shown.view.save if is_ours and self._connection is None and not self._end_reason else None
+        has_stopped = self._connection is None and not self._end_reason
+        return self._shown.view.save if self._is_the_owners and has_stopped else None
 
     def end_reason(self) -> str:
         return self._end_reason
@@ -192,14 +212,17 @@ class RemoteSeat:
     def _how_to_return(self, affray: str) -> str:
         """Return what to tell the user about coming back to the table."""
         join = shlex.join([affray, "join", self.table.address])
+        program, save = shlex.quote(affray), for_a_shell(path_from_text(self._shown.view.save or ""))
+        if self._has_closed_it:
+            return f"The table is closed, and your fight is saved. To continue: {program} run {save}"
         if self._end_reason:
             return self._end_reason
-        if save := self.stopped_host_save():
-            serve = shlex.join([affray, "serve", save])
-            return f"The host has stopped, and the fight is saved. To host it again: {serve}"
+        if self.stopped_host_save():
+            return f"The host has stopped, and the fight is saved. To host it again: {program} serve {save}"
         if self.connection_problem():
             return f"The host is not answering. When it is back: {join}"
-        return f"The table is still open. To come back: {join}"
+        stop = f", until `{program} serve --stop {shlex.quote(self.table.name)}`" if self._is_the_owners else ""
+        return f"The table is still open{stop}. To come back: {join}"
 
     def leave(self) -> None:
         self._left.set()
@@ -287,7 +310,7 @@ class RemoteSeat:
             connection.close()
             raise ConnectionError("the host sent no view")
         connection.socket.settimeout(None)
-        self._latest, self._connection = first, connection
+        self.table, self._latest, self._connection = table, first, connection
         return connection
 
     def _listen(self, connection: Connection | None) -> None:

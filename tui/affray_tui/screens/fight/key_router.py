@@ -154,7 +154,7 @@ class KeyRouter:
             "replay": navigation.open_replay,
             "branches": navigation.open_branches,
             "table": navigation.open_seats,
-            "quit": fight.screen.app.exit,
+            "quit": navigation.quit,
         }
         if fight.question:
             handlers["accept"] = fight.accept_answer

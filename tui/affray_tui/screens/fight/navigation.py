@@ -19,6 +19,7 @@ from affray_tui.screens.fight.seats_screen import SeatsScreen
 from affray_tui.screens.help.screen import HelpScreen
 from affray_tui.screens.map.screen import MapScreen
 from affray_tui.screens.replay.screen import ReplayScreen
+from affray_tui.widgets.menu_screen import MenuItem, MenuScreen
 from affray_tui.widgets.pane_screen import PaneScreen
 
 _SCREEN_COMMANDS = {
@@ -137,6 +138,24 @@ class Navigation:
             self._open_hero_form(fight.view.rules, lambda hero: fight.send_or_raise(form.format(hero)))
         except AffrayError as error:
             fight.screen.show_message(str(error), "error")
+
+    def quit(self) -> None:
+        seat, leave = self._fight.seat, self._fight.screen.app.exit
+        if not (self._fight.is_gm and seat.offers_to_close()):
+            leave()
+            return
+
+        def close() -> None:
+            seat.close_table()
+            leave()
+
+        menu = MenuScreen(self._theme, "Quit")
+        items = [
+            MenuItem("Close it, and quit", close, "the fight and its seats are saved"),
+            MenuItem("Leave it open, and quit", leave, "others can still join and play"),
+        ]
+        menu.show_menu("Close the table?", items)
+        self._open(lambda: menu)
 
     def _open(self, make_screen: Callable[[], PaneScreen]) -> None:
         """If the screen cannot be made, the fight screen shows why, and keeps any command that was typed."""
