@@ -1,10 +1,13 @@
 """`affray tune`. Each test allows far more time than it needs, so that no result depends on the clock."""
 
+import subprocess
 import tomllib
+from pathlib import Path
 
 import pytest
 
-from tests.support.fights import affray, write
+from tests.support.fights import AFFRAY, affray, write
+from tests.support.forms import FORMS
 
 FIGHT = """# My ambush.
 rules = "destiny"
@@ -108,3 +111,26 @@ def test_a_new_foe_joins_the_side_that_the_others_are_on():
     text = FIGHT.replace("body = 3", 'side = "sewer"').replace("count = 2", 'side = "sewer"')
     added = tomllib.loads(tune("--to", "deadly", "--pin", "rat,chief", text=text).out)["combatant"][-1]
     assert (added["from"], added["side"]) == ("bestiary", "sewer")
+
+
+def test_write_changes_the_file_itself_and_like_a_redirect_keeps_every_other_byte():
+    form, text = FORMS["all at once"], FIGHT.replace("My", "Zoë's")
+    flags = ("--to", "fair", "--counts-only", "--pin", "chief")
+    wanted = form(tune(*flags, text=text).out)
+    command = [*AFFRAY, "tune", write(form(text)), "--seed", "1", "--seconds", "600", *flags]
+    assert subprocess.run(command, capture_output=True).stdout == wanted != form(text)
+    result = tune(*flags, "--write", text=form(text))
+    assert (result.status, result.out, Path("fight.toml").read_bytes()) == (0, "", wanted)
+    assert "Choice 1 (written)" in result.err
+
+
+def test_write_refuses_a_bundled_file_and_a_read_only_one_before_it_searches():
+    write(FIGHT).chmod(0o444)
+    assert "is read-only" in affray("tune", "fight.toml", "--to", "hard", "--write").err
+    assert "cannot change a bundled file" in affray("tune", "old-bridge", "--to", "hard", "--write").err
+
+
+def test_output_that_is_sent_to_the_file_itself_is_refused():
+    with write(FIGHT).open("a") as same:
+        result = subprocess.run([*AFFRAY, "tune", "fight.toml", "--to", "hard"], stdout=same, stderr=subprocess.PIPE)
+    assert (b"--write" in result.stderr, Path("fight.toml").read_text()) == (True, FIGHT)

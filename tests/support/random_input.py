@@ -4,6 +4,7 @@ import contextlib
 import os
 import random
 import string
+import tomllib
 from pathlib import Path
 from typing import NamedTuple
 from unittest import mock
@@ -14,6 +15,9 @@ from textual import events
 from affray import AffrayError, Refused
 from affray.base.errors import Overrulable
 from affray.base.paths import bundled_encounters
+from affray.encounter.document import Document
+from affray.frontend.builder.builder import Builder
+from affray.frontend.start import Building
 from affray.seats.protocol import Browsers
 from affray.views.attendance import SeatRequest, WebTable
 from affray_tui.app.application import TableChanged
@@ -38,11 +42,27 @@ PASTES = [
     *("", " ", "\n", "next", "undo\n", "note a\nnext\r\nundo", "巨人 e\u0301 👩\u200d🚀", "\x1b[2J", "x" * 300, "1 2"),
     *("[b]{", "combatant = 1\n", "-1", "9" * 30),
 ]
+WRONG_VALUES = [
+    "1",
+    "-1",
+    "1.5",
+    "true",
+    '""',
+    '"x"',
+    '"zz99"',
+    "[]",
+    "[1]",
+    "[[]]",
+    "[{}]",
+    "{}",
+    "{ a = 1 }",
+    "2020-01-01",
+]
 ENCOUNTERS = list(bundled_encounters())
 
 
 class Way(NamedTuple):
-    """The keys that open a screen, for a user who starts at home, or in a fight as its GM or as a player."""
+    """The keys that open a screen, for a `gm`, a `player`, someone at `home`, or a builder of `mistakes`."""
 
     start: str
     screen: str
@@ -71,6 +91,8 @@ WAYS = [
     *(Way("player", *one) for one in _FOR_PLAYERS),
     *(Way("gm", *one) for one in (*_FOR_PLAYERS, *_FOR_THE_GM)),
     *(Way("home", *one) for one in _FROM_HOME),
+    *(Way("mistakes", "BuilderScreen", keys) for keys in ("", ("down", "enter"), "e", "c")),
+    Way("mistakes", "MapScreen", "m"),
 ]
 
 
@@ -114,9 +136,8 @@ def random_burst(rng, size, another_plays):
 class _Table:
     """A bundled fight, in which someone else plays random lines while the app is open."""
 
-    def __init__(self, way, rng):
+    def __init__(self, text, way, rng):
         self._rng = rng
-        text = bundled_encounters()[rng.choice(ENCOUNTERS)].read_text(encoding="utf-8")
         self._fight = fight = Fight("", text, dice="auto", seed=rng.randrange(100))
         for _ in range(rng.choice([0, 4, 12])):
             self._play_a_line()
@@ -157,15 +178,31 @@ class _AskedForASeat(SharedGmSeat):
         return mock.Mock(Browsers, networks=list, close_web=refusing, let_in=refusing, turn_away=refusing)
 
 
+def with_mistakes(text, rng):
+    """Return valid TOML in which some keys, or whole parts, have values of the wrong kind."""
+    document = Document(text)
+    for _ in range(rng.randint(1, 6)):
+        path = (rng.choice(["combatant"] * 8 + [*document.get(()), "event", "condition", "then", "map", "party_at"]),)
+        while (inner := document.get(path)) and isinstance(inner, dict | list) and rng.random() < 0.85:
+            path += (rng.choice(list(inner) if isinstance(inner, dict) else range(len(inner))),)
+        with contextlib.suppress(AffrayError):
+            document = document.with_value(path, tomllib.loads(f"value = {rng.choice(WRONG_VALUES)}")["value"])
+    return document.text
+
+
 @contextlib.asynccontextmanager
 async def at_screen(way, rng):
     """Yield a user at that screen, and what makes another seat play. If the app crashed, leaving raises the error."""
     # With no folder for its socket, sharing the table fails and leaves no host running. `~` stays in this folder.
     with mock.patch.dict(os.environ, AFFRAY_TABLES="/dev/null/tables", HOME=str(Path("home").absolute())):
-        table = None if way.start == "home" else _Table(way, rng)
-        if table is None:
-            write(bundled_encounters()[rng.choice(ENCOUNTERS)].read_bytes())
-        async with playing(table and table.seat) as user:
+        text = bundled_encounters()[rng.choice(ENCOUNTERS)].read_text(encoding="utf-8")
+        table = _Table(text, way, rng) if way.start in ("gm", "player") else None
+        start = table and table.seat
+        if way.start == "mistakes":
+            start = Building(Builder.open(str(write(with_mistakes(text, rng)))))
+        elif way.start == "home":
+            write(text)
+        async with playing(start) as user:
             # The bursts press and click Quit, which would end them early.
             user.app.exit = lambda: None
             await user.burst(*way.keys)

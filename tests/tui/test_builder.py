@@ -1,19 +1,25 @@
 """The builder, by keys. Each burst of keys arrives at once, as it does over SSH."""
 
+import contextlib
+import os
+import random
 import tomllib
+from functools import partial
 from pathlib import Path
 
 import pytest
 
-from affray import read_encounter
+from affray import AffrayError, read_encounter
 from affray.base.paths import bundled_encounters
 from affray.encounter.schema import rule_set_schema
 from affray.frontend.builder.builder import Builder
+from affray.frontend.builder.map_editor import MapEditor
 from affray.frontend.builder.pages import ABOUT, page_at
 from affray.frontend.builder.shapes import forms_of
 from affray.frontend.start import Building
 from tests.support.app import click, drag, paste, playing
 from tests.support.fights import KIRA, SKIRMISH, affray, write
+from tests.support.random_input import with_mistakes
 from tests.support.terminal import Terminal
 
 GAMES = ("grit", "destiny", "bs", "d20")
@@ -40,7 +46,7 @@ async def go_to(gm, label):
 async def test_a_new_fight_with_an_archer_and_a_foe_from_the_bestiary_is_made_and_played_in_one_burst():
     async with playing() as gm:
         archer = ("h", *"Wren", *["down"] * 6, "enter", *"Bow", *["down"] * 7, *"60 ft", "enter", "escape")
-        await gm.burst("n", *"The Ford", "enter", *archer, "b", *"archer x2", "enter", "g")
+        await gm.burst("n", *"The Ford", "enter", *archer, "b", *"archer x2", "enter", "g", "enter")
         assert sorted(one.name for one in gm.app.seat.view().combatants) == ["Fowler 1", "Fowler 2", "Wren"]
     assert affray("check", "the-ford.toml").status == 0
     assert read_encounter("the-ford.toml").combatants[0].sheet.weapon.range == 12
@@ -330,3 +336,52 @@ async def test_the_home_screen_lists_linked_fights_in_the_order_of_play():
         assert [gm.find(f"The {name}")[1] for name in ("Weir", "Mill", "Abbey")] == sorted(
             gm.find(f"The {name}")[1] for name in ("Abbey", "Mill", "Weir")
         )
+
+
+async def test_save_and_play_asks_who_rolls_before_any_initiative_is_rolled():
+    async with editing('rules = "d20"\n[[combatant]]\nname = "Ann"\nhero = true\n[[combatant]]\nname = "Orc"\n') as gm:
+        await gm.burst("g")
+        await gm.wait_for("Who rolls the dice?")
+        await gm.burst("x", "g", "2")
+        assert "Ann" in gm.app.seat.view().question.title
+
+
+async def test_asking_for_another_difficulty_starts_the_search_again():
+    async with editing() as gm:
+        await gm.burst("t", *"hfhfhfd")
+        await gm.wait_for("A deadly fight")
+
+
+def test_a_value_of_the_wrong_kind_is_shown_or_refused_whatever_is_done_to_it():
+    def refusing(action, *arguments):
+        with contextlib.suppress(AffrayError):
+            action(*arguments)
+
+    def visit(builder, path, rng):
+        page = page_at(builder, path)
+        for field in rng.sample(page.fields, min(len(page.fields), 4)) if page else ():
+            if field.kind == "page":
+                visit(builder, field.path, rng)
+                refusing(builder.move, field.path, 1)
+                refusing(builder.remove, field.path)
+            else:
+                refusing(builder.enter, field.path, field.kind == "flag" or rng.choice(["", "2", "x, y"]))
+            refusing(builder.undo)
+        if page and page.adds:
+            refusing(builder.add, path, "Thing")
+
+    for seed in range(int(os.environ.get("AFFRAY_FUZZ", "1")) * 6):
+        rng = random.Random(seed)
+        text = rng.choice(list(bundled_encounters().values())).read_text(encoding="utf-8")
+        builder = Builder.open(str(write(with_mistakes(text, rng))))
+        wrong = [one.keys[:2] for one in builder.remarks() if one.keys[:1] == ("combatant",) and one.keys[1:]]
+        for path in (*wrong[:2], ABOUT, ("event",), ("condition",), ("house_rules",)):
+            visit(builder, path, rng)
+        for _, index in wrong[:2]:
+            for action in (builder.duplicate, builder.randomize, partial(builder.change_count, step=1)):
+                if builder.group(index):
+                    refusing(action, index)
+        refusing(builder.add_character, False)
+        refusing(MapEditor(builder).resize, "9x9")
+        refusing(MapEditor(builder).start_party_at, (1, 1))
+        assert tomllib.loads(builder.save().read_text())

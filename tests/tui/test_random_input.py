@@ -10,7 +10,7 @@ from textual.screen import Screen
 import affray_tui
 from affray_tui.terminal.input_parser import InputParser
 from tests.support.app import playing, resize
-from tests.support.fights import Fight
+from tests.support.fights import SKIRMISH, Fight, write
 from tests.support.random_input import WAYS, at_screen, odd_sequence, send_bursts
 from tests.support.terminal import start_skirmish
 
@@ -64,3 +64,13 @@ def test_a_real_terminal_may_send_keys_with_colons_and_sequences_that_mean_nothi
     with start_skirmish() as terminal:
         terminal.send(f":note {shifted_one}{repeated_a}{released_a}{nothing}.\r")
         terminal.wait_for("GM's note: !a.")
+
+
+@pytest.mark.parametrize(
+    "keys", [("n", "escape"), ("e", "b"), ("e", "t"), ("e", "F", "x"), ("e", "h", "down", " ")], ids=str
+)
+async def test_a_list_takes_a_page_key_before_it_has_been_painted(keys):
+    write(SKIRMISH)
+    async with playing() as gm:
+        await gm.burst(*keys, "pageup", "pagedown")
+        assert gm.app.crash is None

@@ -179,12 +179,13 @@ def _add_planning_commands(command: _AddCommand) -> None:
 
     tune = command(
         "tune",
-        "print an encounter with its foes changed to a difficulty",
+        "change an encounter's foes to a difficulty",
         "tune.tune",
-        "ambush.toml --to hard > harder.toml",
+        "ambush.toml --to hard --write",
         "old-bridge --to 60 --pin voss",
     )
-    tune.add_argument("file", metavar="FILE", help="an encounter, which is left as it is")
+    tune.add_argument("file", metavar="FILE", help="an encounter")
+    tune.add_argument("--write", action="store_true", help="change the file itself, and do not print the result")
     tune.add_argument(
         "--to", required=True, metavar="VERDICT", help="easy, fair, hard, deadly, or the percent that the party wins"
     )
@@ -192,7 +193,7 @@ def _add_planning_commands(command: _AddCommand) -> None:
     additions = tune.add_mutually_exclusive_group()
     additions.add_argument("--bestiary", metavar="FILE", help="pick new foes from this file, not the bundled bestiary")
     additions.add_argument("--counts-only", action="store_true", help="add no new kind of foe")
-    tune.add_argument("--choice", type=_number_between(1, 3), default=1, metavar="N", help="print that choice")
+    tune.add_argument("--choice", type=_number_between(1, 3), default=1, metavar="N", help="take that choice")
     tune.add_argument("--seed", type=int, metavar="N", help="make the result repeatable")
     tune.add_argument(
         "--seconds",

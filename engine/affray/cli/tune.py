@@ -1,5 +1,8 @@
-"""`affray tune`, which prints an encounter with its foes changed to a difficulty."""
+"""`affray tune`, which changes the foes of an encounter to a difficulty, and prints the result or writes it."""
 
+import contextlib
+import io
+import os
 import secrets
 import sys
 from argparse import Namespace
@@ -10,9 +13,10 @@ from affray.base.text import begins, clean, fold, hint, is_plural_of, quote_valu
 from affray.base.values import BadValue
 from affray.cli.printing import print_file, warn
 from affray.encounter.bestiary import Pick, bundled_picks, picks_in
-from affray.encounter.document import read_document
-from affray.encounter.file_names import source_path
+from affray.encounter.disk_file import ChangedOnDisk, DiskFile
+from affray.encounter.file_names import is_bundled, source_path
 from affray.encounter.reader import read_encounter
+from affray.encounter.writer import require_writable
 from affray.fight.state import Encounter
 from affray.forecast.foe_changes import FoeChanges
 from affray.forecast.grades import read_goal
@@ -24,14 +28,16 @@ from affray.history.find_file import find_file
 
 
 def tune(arguments: Namespace) -> int:
+    path = find_file(arguments.file)
+    _check_destination(path, arguments.write)
     goal, encounter = read_goal(arguments.to), read_file(arguments.file, warn, arguments.party)
     if not isinstance(encounter, Encounter):
         raise AffrayError("That is a save; tune the encounter that it began from, with --party SAVE for its heroes")
     if not any(one.hero for one in encounter.combatants):
         raise AffrayError(f"{clean(arguments.file)}: it has no heroes to tune it for; add --party FILE")
-    path = find_file(arguments.file)
+    disk = DiskFile(path)
     party = None if arguments.party is None else party_named(arguments.party)
-    changes = FoeChanges(path, read_document(path.read_bytes()), party)
+    changes = FoeChanges(path, disk.document, party)
     picks = [] if arguments.counts_only else _picks(arguments.bestiary, path, encounter.rules)
     changes.allow(_pinned(arguments.pin, [one.name for one in changes.foes]), picks)
     seed = secrets.randbits(32) if arguments.seed is None else arguments.seed
@@ -42,9 +48,31 @@ def tune(arguments: Namespace) -> int:
             print("\r\x1b[K", end="", file=sys.stderr, flush=True)
     if not tuned.choices:
         raise AffrayError(tuned.problem)
-    _report(tuned, arguments.choice, seed)
-    print_file(tuned.choices[arguments.choice - 1].text)
+    _report(tuned, arguments.choice, seed, "written" if arguments.write else "printed")
+    document = disk.document.with_text(tuned.choices[arguments.choice - 1].text)
+    if arguments.write:
+        try:
+            disk.write(document)
+        except ChangedOnDisk as change:
+            raise AffrayError(f"{change} during the search, so nothing was written; tune it again") from None
+    elif isinstance(sys.stdout, io.TextIOWrapper) and not sys.stdout.isatty():
+        sys.stdout.buffer.write(document.as_bytes())
+    else:
+        print_file(document.text)
     return 0
+
+
+def _check_destination(path: Path, is_written: bool) -> None:
+    with contextlib.suppress(OSError, ValueError):
+        if path.is_file() and os.path.samestat(os.fstat(sys.stdout.fileno()), path.stat()):
+            emptied = "" if path.stat().st_size else ", and the shell has emptied it"
+            raise AffrayError(
+                f"The output is sent to {clean(str(path))} itself{emptied}; --write changes a file safely"
+            )
+    if is_written and is_bundled(path):
+        raise AffrayError("--write cannot change a bundled file; leave it out, and send the output to a new file")
+    if is_written:
+        require_writable(path)
 
 
 def _picks(name: str | None, beside: Path, rules: str) -> list[Pick]:
@@ -77,11 +105,11 @@ def _show_progress(progress: Progress) -> None:
         print(f"\rTried {progress.changes} changes in {progress.fights:,} fights", end="", file=sys.stderr, flush=True)
 
 
-def _report(tuned: Tuned, chosen: int, seed: int) -> None:
+def _report(tuned: Tuned, chosen: int, seed: int, outcome: str) -> None:
     if tuned.before and tuned.before.text != tuned.choices[0].text:
         warn(f"As written. {tuned.before.forecast}")
     for number, choice in enumerate(tuned.choices, 1):
-        warn(clean(f"Choice {number}{' (printed)' if number == chosen else ''}: {choice.what}. {choice.forecast}"))
+        warn(clean(f"Choice {number}{f' ({outcome})' if number == chosen else ''}: {choice.what}. {choice.forecast}"))
     if chosen > len(tuned.choices):
         raise AffrayError(f"There is no choice {chosen}; give --choice a number from 1 to {len(tuned.choices)}")
     again = "Time ran out, so the same seed may give other choices; --seconds allows more."

@@ -10,11 +10,13 @@ from msgspec import Struct
 
 from affray.base import limits
 from affray.base.errors import AffrayError, Overrulable
+from affray.base.locks import changing_files
 from affray.base.paths import bundled_bestiary, own_bestiary
 from affray.base.text import clean, fold, quote_value
+from affray.encounter.disk_file import DiskFile
+from affray.encounter.document import Document
 from affray.encounter.file_names import BESTIARY, OWN_BESTIARY, is_file
 from affray.encounter.reader import Reading, read_with_remarks
-from affray.encounter.writer import write_file
 from affray.fight.state import Combatant
 
 _MOST_NEARBY_FILES = 100
@@ -78,16 +80,20 @@ def _read(path: Path, *times_changed: int) -> Reading:
 
 def keep(table: dict[str, Any], definitions: dict[str, Any], rules: str, replace: bool) -> str:
     """Write a combatant to the GM's own bestiary, with the conditions that they need. Return what to tell the GM."""
-    # tomlkit is slow to load, and a fight seldom needs it.
-    from affray.encounter.document import Document, read_document
+    with changing_files():
+        disk = DiskFile(own_bestiary(rules))
+        document = _with_kept(disk, table, definitions, rules, replace)
+        disk.write(document)
+    said = f"{table['name']} is kept in your bestiary, `{OWN_BESTIARY}`"
+    return f"{said}. {document.notice_of_escapes}" if document.notice_of_escapes else said
 
-    path, name = own_bestiary(rules), table["name"]
-    try:
-        document = read_document(path.read_bytes())
-    except FileNotFoundError:
-        document = Document("").with_value(("title",), f"My bestiary for {rules}").with_value(("rules",), rules)
-    except OSError as error:
-        raise AffrayError(f"{clean(str(path))} cannot be read: {error.strerror}") from None
+
+def _with_kept(
+    disk: DiskFile, table: dict[str, Any], definitions: dict[str, Any], rules: str, replace: bool
+) -> Document:
+    path, name, document = disk.path, table["name"], disk.document
+    if not document.text:
+        document = document.with_value(("title",), f"My bestiary for {rules}").with_value(("rules",), rules)
     if not document.is_toml:
         raise AffrayError(f"{clean(str(path))} is not valid TOML; `affray edit` opens it to be fixed")
     names = _names(document.get(("combatant",)) or ())
@@ -102,8 +108,7 @@ def keep(table: dict[str, Any], definitions: dict[str, Any], rules: str, replace
             document = document.with_value(("condition", condition), definition)
     if len(document.text.encode()) > limits.ENCOUNTER_BYTES // 2:
         raise AffrayError("Your bestiary is full at half of an encounter's 1 MiB; remove someone from it first")
-    write_file(path, document.text, replace=True)
-    return f"{name} is kept in your bestiary, `{OWN_BESTIARY}`"
+    return document
 
 
 def _names(tables: Sequence[Any]) -> list[str]:

@@ -16,6 +16,11 @@ def is_file(path: Path) -> bool:
     return os.path.isfile(path)  # noqa: PTH113 (this never raises)
 
 
+def is_bundled(path: Path) -> bool:
+    folder = next(iter(bundled_encounters().values())).parent
+    return Path(os.path.realpath(path)).is_relative_to(os.path.realpath(folder))
+
+
 def included_path(name: str, beside: Path, rules: str) -> Path:
     path = beside.parent / name
     if is_file(path):

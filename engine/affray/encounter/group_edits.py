@@ -34,8 +34,9 @@ class GroupEditor:
 
     def set_count(self, index: int, group: Group, count: int | str) -> None:
         """`count` is a number, or dice."""
-        where = (COMBATANT, index)
-        self.document = self.document.with_value((*where, "count"), None if count == 1 else count)
+        key = (COMBATANT, index, "count")
+        is_needless = count == 1 and not self.document.has_comment(key)
+        self.document = self.document.with_value(key, None if is_needless else count)
         squares = [square for one in group.combatants for square in (one.at, *one.count_at) if square]
         if squares and isinstance(count, int) and count > 0:
             squares = squares[:count] + self.free_squares(count - len(squares), squares[-1])
@@ -47,7 +48,8 @@ class GroupEditor:
 
     def add(self, table: dict[str, Any], count: int = 1, is_hero: bool = False) -> int:
         """Add a combatant under an unused name, beside their own side on a map. Return their index."""
-        index, name = len(self.document.get((COMBATANT,)) or ()), table["name"]
+        listed = self.document.get((COMBATANT,))
+        index, name = len(listed) if isinstance(listed, list) else 0, table["name"]
         if fold(name) in self._names:
             unused = (f"{name} {letter}" for letter in "BCDEFGHIJKLMNOPQRSTUVWXYZ")
             renamed = next((one for one in unused if fold(one) not in self._names), name)

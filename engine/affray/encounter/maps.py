@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from affray.base import limits, values
-from affray.base.text import quote_value
+from affray.base.text import clean, quote_value
 from affray.base.values import BadValue
 from affray.fight import grid
 from affray.fight.state import Combatant, Fight
@@ -13,7 +13,7 @@ from affray.ruleset.registry import read_only_play
 @values.written_as(values.list_of(values.text))
 def read_map(raw: object) -> grid.Map:
     """Read a map's rows. Spaces between squares are allowed, since many people type them to keep a map square."""
-    rows = tuple(row for line in values.text(raw).split("\n") if (row := line.replace(" ", "").replace("…", "...")))
+    rows = tuple(row for line in values.text(raw).split("\n") if (row := _squares_in(line)))
     if len(rows) > limits.MAP_SIDE or any(len(row) > limits.MAP_SIDE for row in rows):
         raise BadValue(f"is over the limit of {limits.MAP_SIDE} × {limits.MAP_SIDE} squares; make it smaller")
     for number, row in enumerate(rows, 1):
@@ -23,6 +23,33 @@ def read_map(raw: object) -> grid.Map:
         if len(row) != len(rows[0]):
             raise BadValue(f"has {len(row)} squares in row {number} and {len(rows[0])} in row 1; make the rows even")
     return rows
+
+
+def _squares_in(line: str) -> str:
+    return clean(line).replace(" ", "").replace("…", "...")
+
+
+def redrawn(written: object, rows: grid.Map) -> str | list[str]:
+    """Return a map's value with these rows, in the form and with the spacing that it has now."""
+    lines = written.split("\n") if isinstance(written, str) else list(written) if isinstance(written, list) else []
+    places = [place for place, line in enumerate(lines) if _squares_in(str(line))]
+    if not places:
+        return "".join(f"{row}\n" for row in rows)
+    more = [_redrawn_row(lines[places[-1]], row) for row in rows[len(places) :]]
+    lines[places[-1] + 1 : places[-1] + 1] = more
+    for number, place in reversed(list(enumerate(places))):
+        lines[place : place + 1] = [_redrawn_row(lines[place], row) for row in rows[number : number + 1]]
+    return lines if isinstance(written, list) else "\n".join(lines)
+
+
+def _redrawn_row(line: str, row: str) -> str:
+    if _squares_in(line) == row:
+        return line
+    line = line.replace("…", "...")
+    if len(_squares_in(line)) == len(row):
+        squares = iter(row)
+        return "".join(next(squares) if _squares_in(one) else one for one in line)
+    return line.replace(line.strip(), (" " if " " in line.strip() else "").join(row))
 
 
 def misplacements(fight: Fight, everyone: Iterable[Combatant]) -> Iterator[str]:

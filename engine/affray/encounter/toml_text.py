@@ -1,14 +1,23 @@
 """Turns a file's bytes into TOML tables, and fixes what editors and chats do to text. Line numbers are kept."""
 
+import codecs
 import json
 import re
 from collections.abc import Callable
+from functools import lru_cache
 from typing import Any
 
 import chardet
 import tomli
 
 _UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be")
+_BYTE_ORDER_MARKS = {
+    **{codecs.BOM_UTF32_LE: "utf-32-le", codecs.BOM_UTF32_BE: "utf-32-be"},
+    **{codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"},
+}
+LINE_END = r"\r+\n|\r|\n"
+STRAY_BYTE = "[\udc00-\udcff]"
+"""In an exact text, each of these characters stands for a byte that the encoding could not read."""
 LONG_STRING = r'"""(?:\\.|[^\\])*?"{3,5}|' r"'''.*?'{3,5}"
 SHORT_STRING = r'"(?:\\.|[^"\\\n])*"|' r"'[^'\n]*'"
 _ENDS_A_VALUE = r"(?=[^\S\n]*(?:[,\]}#=]|$))"
@@ -42,45 +51,87 @@ class BadSyntax(Exception):
         """The text with this mistake fixed, if the fix is obvious, so that the later mistakes can be listed too."""
 
 
+def _keep_stray_bytes(error: UnicodeError) -> tuple[str, int]:
+    """Python's `surrogateescape` does the same, but fails on UTF-16."""
+    assert isinstance(error, UnicodeDecodeError)
+    return "".join(chr(0xDC00 + byte) for byte in error.object[error.start : error.end]), error.end
+
+
+codecs.register_error("affray.keep", _keep_stray_bytes)
+
+
+@lru_cache(maxsize=4)
+def encoding_of(data: bytes) -> str:
+    """Return a codec that neither strips nor adds a byte order mark."""
+    if data.startswith(codecs.BOM_UTF8):
+        return "utf-8"
+    found = chardet.detect(data, include_encodings=(*_UNICODE, "cp1252"), max_bytes=len(data) + 1, compat_names=False)
+    encoding: str | None = found["encoding"]
+    if encoding in ("utf-16", "utf-32"):
+        return next((name for mark, name in _BYTE_ORDER_MARKS.items() if data.startswith(mark)), f"{encoding}-le")
+    # chardet names no encoding for a text with control characters in it, which Affray reads and strips.
+    is_plain = encoding in (None, "ascii", "utf-8-sig") or (encoding == "cp1252" and data.isascii())
+    return "utf-8" if is_plain else str(encoding)
+
+
+def exact_text(data: bytes, encoding: str) -> str:
+    """Return a text from which the same bytes can be made again."""
+    return data.decode(encoding, errors="affray.keep")
+
+
+@lru_cache(maxsize=4)
+def encoding_notices(data: bytes) -> tuple[str, ...]:
+    """Return what a user should be told if the bytes are not wholly Unicode."""
+    encoding = encoding_of(data)
+    if encoding not in _UNICODE:
+        return ("this is not Unicode, and is read as Windows-1252 (cp1252); if a letter looks wrong, save it as UTF-8",)
+    if "\ufffd" in data.decode(encoding, errors="replace"):
+        return (
+            f"this is read as {encoding.upper()}, but some bytes are not, and show as \ufffd; retype those letters",
+        )
+    return ()
+
+
 def decode(data: bytes, warn: Callable[[str], object] = lambda _: None) -> str:
     """Return the text with plain line ends. `warn` is told if the bytes are not read as Unicode."""
-    found = chardet.detect(data, include_encodings=(*_UNICODE, "cp1252"), max_bytes=len(data) + 1, compat_names=False)
-    # chardet names no encoding for a text with control characters in it, which Affray reads and strips.
-    encoding = found["encoding"] or "utf-8"
-    text = data.decode(encoding, errors="replace")
-    if encoding not in _UNICODE and not data.isascii():
-        warn("this is not Unicode, and is read as Windows-1252 (cp1252); if a letter looks wrong, save it as UTF-8")
-    elif "\ufffd" in text:
-        warn(f"this is read as {encoding.upper()}, but some bytes are not, and show as \ufffd; retype those letters")
-    return re.sub("\r+\n|\r", "\n", text)
+    for notice in encoding_notices(data):
+        warn(notice)
+    text = exact_text(data, encoding_of(data)).removeprefix("\ufeff")
+    return re.sub(LINE_END, "\n", re.sub(STRAY_BYTE, "\ufffd", text))
 
 
-def _only_fenced_blocks(text: str) -> str:
-    """If the text is a chat reply with fenced code blocks, blank out every line that is not in a block."""
-    kept, inside = [], False
-    for line in text.split("\n"):
+def prose_lines(text: str) -> set[int]:
+    """If the text is a chat reply with fenced code blocks, return the index of every line that is not in a block."""
+    prose, inside, has_fence = set(), False, False
+    for index, line in enumerate(text.split("\n")):
         is_fence = line.lstrip().startswith(("```", "~~~"))
-        inside ^= is_fence
+        inside, has_fence = inside ^ is_fence, has_fence or is_fence
         if not (inside or is_fence) and _LIKE_TOML.match(line):
             # TOML outside the fences means that this is not a chat reply. The fence may be inside a long string.
-            return text
-        kept.append(line if inside and not is_fence else "")
-    return "\n".join(kept) if any(kept) else text
+            return set()
+        if is_fence or not inside:
+            prose.add(index)
+    return prose if has_fence else set()
 
 
 def fix_pasted_text(text: str) -> str:
-    """Straighten curly quotes around values, and replace code fences and unusual spaces with plain spaces."""
+    """Straighten curly quotes around values, and blank out prose, code fences and unusual spaces.
+
+    Each character keeps its position, so that an edit can be carried back to the text as it was written.
+    """
 
     def fixed(match: re.Match[str]) -> str:
         kind = match.lastgroup or "valid"
         if kind == "valid":
             return match[0]
         if kind in ("fence", "space"):
-            return " "
+            return " " * len(match[0])
         quotes = '"""' if kind == "long" else '"'
         return f"{quotes}{match[kind]}{quotes}"
 
-    return _FIXABLE.sub(fixed, _only_fenced_blocks(text))
+    if prose := prose_lines(text):
+        text = "\n".join(" " * len(line) if index in prose else line for index, line in enumerate(text.split("\n")))
+    return _FIXABLE.sub(fixed, text)
 
 
 def parse(text: str) -> dict[str, Any]:

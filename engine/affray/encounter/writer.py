@@ -1,5 +1,6 @@
 """Writes combatants out as an encounter file that is easy to read."""
 
+import contextlib
 import os
 import shutil
 import tempfile
@@ -12,6 +13,7 @@ from msgspec import structs
 
 from affray.base import posix
 from affray.base.errors import AffrayError, Overrulable
+from affray.base.locks import changing_files
 from affray.base.text import clean, fold
 from affray.base.values import read_table
 from affray.declarations.effects import effect_table, modifiers_text
@@ -107,11 +109,20 @@ def key_text(key: str) -> str:
     return tomli_w.dumps({key: 0}).removesuffix(" = 0\n")
 
 
-def write_file(path: Path, content: str | bytes, replace: bool) -> None:
+class ReadOnly(AffrayError):
+    """A file is marked read-only. Affray writes by replacing a file, which the system would allow all the same."""
+
+
+def write_file(path: Path, content: str | bytes, replace: bool, even_if_read_only: bool = False) -> None:
     """Write the file whole or not at all. An existing file is replaced only if `replace` is true."""
+    if not replace:
+        with changing_files():
+            if os.path.lexists(path):
+                raise Overrulable(f"{clean(str(path))} already exists; give another name")
+            return write_file(path, content, replace=True)
+    if not even_if_read_only:
+        require_writable(path)
     name = clean(str(path))
-    if os.path.lexists(path) and not replace:
-        raise Overrulable(f"{name} already exists; give another name")
     try:
         # A link stays a link, and the file that it leads to keeps its permissions.
         path = Path(os.path.realpath(path))
@@ -129,6 +140,13 @@ def write_file(path: Path, content: str | bytes, replace: bool) -> None:
             Path(draft).unlink(missing_ok=True)
     except OSError as error:
         raise AffrayError(f"{name} cannot be written: {error.strerror}") from None
+
+
+def require_writable(path: Path) -> None:
+    with contextlib.suppress(OSError):
+        # The mode counts too, since the system lets an administrator write to anything.
+        if not (path.stat().st_mode & 0o222 and os.access(path, os.W_OK)):
+            raise ReadOnly(f"{clean(str(path))} is read-only; make it writable, and try again")
 
 
 def toml_path(typed: str) -> Path:

@@ -12,6 +12,7 @@ from msgspec import Struct
 
 from affray.base import posix
 from affray.base.errors import AffrayError
+from affray.base.locks import changing_files
 from affray.base.paths import data_folder
 from affray.base.text import clean
 from affray.hosting.public_keys import PublicKey
@@ -85,6 +86,7 @@ def invited_guests() -> list[str]:
     return sorted({entry.guest for entries in invitations().values() for entry in entries if entry.guest})
 
 
+@changing_files()
 def switch_invitations(path: Path, on: bool) -> None:
     """Make each invitation a comment, which sshd ignores, or a line of its own again."""
 
@@ -95,6 +97,7 @@ def switch_invitations(path: Path, on: bool) -> None:
     _replace_contents(path, b"".join(map(switched, _read_lines(path))))
 
 
+@changing_files()
 def add_invitation(path: Path, line: str, key: PublicKey) -> None:
     """Add the line. It replaces any earlier invitation of the same key, which sshd would otherwise use instead."""
     kept = _lines_without(path, lambda entry: entry.guest is not None and entry.key.data == key.data)
@@ -103,6 +106,7 @@ def add_invitation(path: Path, line: str, key: PublicKey) -> None:
     _replace_contents(path, b"".join(kept) + os.fsencode(line) + b"\n")
 
 
+@changing_files()
 def remove_invitations(path: Path, guest: str) -> None:
     _replace_contents(path, b"".join(_lines_without(path, lambda entry: entry.guest == guest)))
 

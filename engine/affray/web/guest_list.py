@@ -10,6 +10,7 @@ import msgspec
 from msgspec import Struct
 
 from affray.base.errors import AffrayError
+from affray.base.locks import changing_files
 from affray.base.paths import data_folder, slug
 from affray.base.text import clean
 from affray.encounter.writer import write_file
@@ -139,6 +140,7 @@ def _are_equal(given: str, secret: str) -> bool:
     return secrets.compare_digest(given.encode(), secret.encode())
 
 
+@changing_files()
 def revoke_everywhere(guest: str) -> int:
     """End the guest's token at every table that is not running, and return how many there were."""
     count = 0

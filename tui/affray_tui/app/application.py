@@ -93,7 +93,7 @@ class AffrayApp(App[None]):
         # The builder is imported only when needed, so that a fight does not wait for its widgets to load.
         from affray_tui.screens.builder.screen import BuilderScreen
 
-        self.push_screen(BuilderScreen(self._theme, start.builder, self._open_fight, leave))
+        self.push_screen(BuilderScreen(self._theme, start.builder, self._open_fight, self._preferences.dice, leave))
 
     def _close_builder(self) -> None:
         self.pop_screen()

@@ -38,6 +38,7 @@ class InputQueue:
             await self._settle()
             while self._waiting and self._app.is_running:
                 event = self._waiting.popleft()
+                self._lay_out_the_focused()
                 await self._deliver(event)
                 if not isinstance(event, events.MouseMove):
                     await self._settle()
@@ -45,6 +46,11 @@ class InputQueue:
             self._app._handle_exception(error)
         finally:
             self._task = None
+
+    def _lay_out_the_focused(self) -> None:
+        """Textual lays a widget out only when it next paints, and until then a key such as PgDn crashes a list."""
+        if self._app.screen_stack and (focused := self._app.screen.focused) and not focused.region:
+            self._app.screen._refresh_layout()
 
     async def _settle(self) -> None:
         """Wait until the focused widget and all that holds it have nothing left to do."""

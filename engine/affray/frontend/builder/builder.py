@@ -4,20 +4,26 @@ import secrets
 from collections.abc import Callable, Collection
 from pathlib import Path
 
+from msgspec import structs
+
 from affray.base.errors import AffrayError
-from affray.base.paths import bundled_encounters, free_path, slug
+from affray.base.paths import free_path, slug
 from affray.base.text import clean, count_of, fold, quote_value
 from affray.base.values import BadValue, canonical_key
+from affray.encounter import toml_text
 from affray.encounter.bestiary import bundled_picks, keep
+from affray.encounter.disk_file import ChangedOnDisk as ChangedOnDisk
+from affray.encounter.disk_file import DiskFile
 from affray.encounter.document import Document
-from affray.encounter.file_names import COMMON_CONDITIONS, included_path, is_file
+from affray.encounter.file_names import COMMON_CONDITIONS, included_path, is_bundled, is_file
 from affray.encounter.group_edits import COMBATANT, GroupEditor, count_after
 from affray.encounter.links import linked_path, read_links
 from affray.encounter.party import Party
 from affray.encounter.reader import Group as Group
 from affray.encounter.reader import Reading, read_with_remarks
 from affray.encounter.references import NOT_TAKEN
-from affray.encounter.source_files import real_path
+from affray.encounter.source_files import Remark, real_path
+from affray.encounter.writer import ReadOnly as ReadOnly
 from affray.encounter.writer import combatant_table, definitions_for, toml_path
 from affray.forecast.foe_changes import FoeChanges
 from affray.forecast.forecaster import Forecaster
@@ -29,7 +35,7 @@ from affray.forecast.tuning import Stopped as Stopped
 from affray.forecast.tuning import Tuned as Tuned
 from affray.forecast.tuning import tune
 from affray.frontend.builder import drafts
-from affray.frontend.builder.drafts import DiskFile, Draft, name_from
+from affray.frontend.builder.drafts import Draft, name_from
 from affray.frontend.builder.editor import Editor
 from affray.frontend.opening import party_named
 from affray.frontend.picks import Pickable, files_to_pick, foes_to_pick
@@ -55,8 +61,12 @@ class Builder(Editor):
         self.file_name = ""
         """The name that the GM has typed for the next save, if any."""
         self._disk, self._draft_key, self._party = disk, draft_key, party
-        self._saved_text = self._drafted_text = document.text
+        self._saved, self._drafted_text = document, document.text
         self._began_from = drafts.digest(disk.data if disk else None)
+        self._saved_bytes = document.origin
+        self.notice = next(
+            (f"{clean(self.path.name)}: {one}" for one in toml_text.encoding_notices(document.origin)), ""
+        )
 
     @classmethod
     def new(cls, rules_name: str, file: str = "") -> "Builder":
@@ -72,8 +82,8 @@ class Builder(Editor):
         if is_save(path):
             raise AffrayError(f"{clean(name)} is a save, and the builder edits encounters; `affray run` continues it")
         disk = DiskFile(path)
-        document = Document(disk.text or "")
-        if _is_installed(path) and not (is_file(Path(name)) and not Path(name).is_absolute()):
+        document = disk.document
+        if is_bundled(path) and not (is_file(Path(name)) and not Path(name).is_absolute()):
             builder = cls(document, None, Path(f"{_UNNAMED} from {path.name}"), party)
             builder.file_name = str(free_path(Path(path.name)))
             builder.notice = f"This is a copy of a bundled file. Saving writes {builder.file_name}"
@@ -83,7 +93,7 @@ class Builder(Editor):
     def _with_draft(self) -> "Builder":
         draft = drafts.read_draft(self._draft_key)
         if draft and draft.text != self.document.text:
-            self.change(lambda: Document(draft.text))
+            self.change(lambda: Document(draft.text, self.document.origin if draft.origin is None else draft.origin))
             self.file_name, self._drafted_text, self._began_from = draft.file, draft.text, draft.began_from
             self.notice = "Your unsaved changes from last time are back. Undo takes them away"
         return self
@@ -91,6 +101,13 @@ class Builder(Editor):
     def _read_text(self, text: str, path: Path) -> Reading:
         is_for_these_rules = self._party and self._party.rules == self.rules_name
         return read_with_remarks(path, self._party if is_for_these_rules else None, {path: text})
+
+    @property
+    def reading(self) -> Reading:
+        """The text is decoded already, so the notice about its bytes has to be added here."""
+        reading = super().reading
+        notices = [Remark(self.path, None, one, (), False) for one in toml_text.encoding_notices(self._saved_bytes)]
+        return structs.replace(reading, warnings=[*notices, *reading.warnings]) if notices else reading
 
     def read_again(self) -> None:
         """Forget what was read, since a file that this one takes from may have changed."""
@@ -100,7 +117,7 @@ class Builder(Editor):
 
     @property
     def is_unsaved(self) -> bool:
-        return self.document.text != self._saved_text
+        return self.document.text != self._saved.text
 
     @property
     def is_on_disk(self) -> bool:
@@ -123,30 +140,31 @@ class Builder(Editor):
             return
         self._drafted_text = self.document.text
         if self.is_unsaved:
-            drafts.write_draft(self._draft_key, Draft(self.document.text, self.file_name, self._began_from))
+            draft = Draft(self.document.text, self.file_name, self._began_from, self.document.origin)
+            drafts.write_draft(self._draft_key, draft)
         else:
             drafts.remove_draft(self._draft_key)
 
     def discard(self) -> None:
-        self.document, self._drafted_text = Document(self._saved_text), self._saved_text
+        self.document, self._drafted_text = self._saved, self._saved.text
         drafts.remove_draft(self._draft_key)
 
-    def save(self, replace: bool = False) -> Path:
-        """Raise ChangedOnDisk, unless `replace` is true, if that would lose something."""
+    def save(self, replace: bool = False, even_if_read_only: bool = False) -> Path:
+        """Raise ChangedOnDisk if that would lose something, or ReadOnly, unless the GM has said to go on."""
         path, disk = self.target, self._disk
         if disk is None or real_path(path) != real_path(disk.path):
             disk = DiskFile(path)
             disk.data = None
         elif not replace and self.is_unsaved and self._began_from != drafts.digest(disk.data):
-            raise drafts.ChangedOnDisk(f"{clean(path.name)} has changed on disk")
-        disk.write(self.document.text, replace)
+            raise ChangedOnDisk(f"{clean(path.name)} has changed on disk")
+        disk.write(self.document, replace, even_if_read_only)
         drafts.remove_draft(self._draft_key)
         self._now_at(disk)
         return path
 
     def _now_at(self, disk: DiskFile) -> None:
         self._disk, self.path, self._draft_key, self.file_name = disk, disk.path, disk.path, ""
-        self._saved_text = self._drafted_text = self.document.text
+        self._saved, self._saved_bytes, self._drafted_text = self.document, disk.data or b"", self.document.text
         self._began_from = drafts.digest(disk.data)
         self.read_again()
 
@@ -156,7 +174,9 @@ class Builder(Editor):
     def load_from_disk(self) -> None:
         """Take the file as it now is. Undo brings back what the builder had."""
         disk = DiskFile(self.target)
-        self.change(lambda: Document(disk.text or ""))
+        self.change(lambda: disk.document)
+        # The bytes may have changed although the text has not.
+        self.document = disk.document
         drafts.remove_draft(self._draft_key)
         self._now_at(disk)
 
@@ -271,7 +291,7 @@ class Builder(Editor):
             document = document.with_value(("house_rules",), house_rules)
         for index, table in enumerate(self._references_to_heroes(self.reading, self.path, path, self.rules_name)):
             document = document.with_value((COMBATANT, index), table)
-        DiskFile(path).write(document.text, replace=False)
+        DiskFile(path).write(document)
         self.change(lambda: self._with(("then", len(self.in_full(("then",)))), path.name))
         self.save()
         return Builder.open(str(path), self._party)
@@ -302,8 +322,3 @@ class Builder(Editor):
         changes = FoeChanges(self.path, self.document, self._party)
         changes.allow(pinned, bundled_picks(self.rules_name) if may_add else [])
         return tune(changes, read_goal(goal), secrets.randbits(32), on_progress)
-
-
-def _is_installed(path: Path) -> bool:
-    folder = real_path(next(iter(bundled_encounters().values())).parent)
-    return real_path(path).is_relative_to(folder)

@@ -9,10 +9,12 @@ from msgspec import Struct
 
 from affray.base import limits
 from affray.base.errors import AffrayError
-from affray.base.text import clean, fold
+from affray.base.text import clean, fold, without_controls
 from affray.base.values import KeyPath, is_nothing
-from affray.encounter.document import Document, replaced, spelled, value_at
+from affray.encounter.carry_over import carried_over
+from affray.encounter.document import Document
 from affray.encounter.group_edits import COMBATANT, GroupEditor, own_groups
+from affray.encounter.key_paths import replaced, spelled, value_at
 from affray.encounter.reader import NOBODY, Group, Reading, empty_encounter, read_with_remarks
 from affray.encounter.source_files import Remark as Remark
 from affray.encounter.writer import definitions_for, inline
@@ -171,7 +173,19 @@ class Editor:
         self.document, self._typing_in = source.pop(), None
 
     def set_text(self, text: str) -> None:
-        self.change(lambda: Document(text), typing_in="text")
+        self.change(lambda: self.document.with_text(text), typing_in="text")
+
+    @property
+    def shown_text(self) -> str:
+        """The text, with a harmless sign in the place of each character that a terminal would act on."""
+        text = self.document.text
+        unsafe = (one for one in set(text) if without_controls(one) != one)
+        return text.translate({ord(one): " " if without_controls(one) == " " else "\ufffd" for one in unsafe})
+
+    def set_shown_text(self, edited: str) -> None:
+        self.change(
+            lambda: self.document.with_text(carried_over(self.document.text, self.shown_text, edited)), typing_in="text"
+        )
 
     def enter(self, path: KeyPath, typed: str | bool) -> None:
         """Set a key to what its field now shows."""

@@ -6,6 +6,7 @@ from affray.base.errors import AffrayError
 from affray.commands.map import read_size
 from affray.encounter.document import Document
 from affray.encounter.group_edits import GroupEditor, own_groups
+from affray.encounter.maps import redrawn
 from affray.encounter.party import with_heroes_placed
 from affray.fight import grid
 from affray.fight.grid import Point
@@ -36,7 +37,7 @@ class MapEditor:
 
     def _set_map(self, rows: grid.Map) -> None:
         editor = self._editor
-        editor.change(lambda: editor.document.with_value(("map",), "".join(f"{row}\n" for row in rows)))
+        editor.change(lambda: editor.document.with_value(("map",), redrawn(editor.document.get(("map",)), rows)))
 
     def resize(self, typed: str) -> None:
         editor = self._editor

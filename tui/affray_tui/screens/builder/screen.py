@@ -12,8 +12,8 @@ from textual.binding import Binding, BindingType
 from affray.base.errors import AffrayError, Overrulable
 from affray.base.text import clean, count_of
 from affray.base.values import KeyPath
-from affray.frontend.builder.builder import Builder
-from affray.frontend.builder.drafts import ChangedOnDisk
+from affray.fight.seeded_dice import DiceMode
+from affray.frontend.builder.builder import Builder, ChangedOnDisk, ReadOnly
 from affray.frontend.builder.pages import ABOUT, Field, Page
 from affray.views.model import ForecastView
 from affray_tui.drawing.blocks import paragraph, title_bar
@@ -23,6 +23,7 @@ from affray_tui.panes.forecast import forecast_line, forecast_rows
 from affray_tui.screens.builder.editor_screen import EditorScreen
 from affray_tui.screens.builder.entry_list import Entry
 from affray_tui.screens.builder.overview import Overview
+from affray_tui.widgets.who_rolls import who_rolls_menu
 from affray_tui.widgets.widget_screen import AskChoice, AskText
 
 _FILE_NAME: KeyPath = (*ABOUT, "file")
@@ -37,12 +38,17 @@ class BuilderScreen(EditorScreen):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+s", "save", "save", priority=True)]
 
     def __init__(
-        self, theme: Theme, builder: Builder, open_fight: Callable[[str], object], leave: Callable[[], object]
+        self,
+        theme: Theme,
+        builder: Builder,
+        open_fight: Callable[[str, DiceMode], object],
+        usual_dice: DiceMode,
+        leave: Callable[[], object],
     ) -> None:
         is_blank = not (builder.is_on_disk or builder.reading.groups or builder.is_unsaved)
         super().__init__(theme, "Builder", builder, [(), ABOUT] if is_blank else [()])
         self.builder = builder
-        self._open_fight, self._leave = open_fight, leave
+        self._open_fight, self._usual_dice, self._leave = open_fight, usual_dice, leave
         self._overview = Overview(self)
         self._forecast: ForecastView | None = None
         self._quiet_polls = 0
@@ -127,7 +133,9 @@ class BuilderScreen(EditorScreen):
         while self.path:
             self._open.pop()
         self.call_later(self._show_page)
-        self.app.push_screen(BuilderScreen(self.theme, builder, self._open_fight, self.app.pop_screen))
+        self.app.push_screen(
+            BuilderScreen(self.theme, builder, self._open_fight, self._usual_dice, self.app.pop_screen)
+        )
 
     # Saving
 
@@ -139,40 +147,56 @@ class BuilderScreen(EditorScreen):
         self._has_warned_of_disk = False
         mistakes = sum(one.is_mistake for one in self.builder.remarks())
         cannot_be_played = f", but it has {count_of(mistakes, 'mistake')} to fix before it can be played"
-        self.show_message(
-            f"Saved {clean(str(path))}{cannot_be_played if mistakes else ''}", "warning" if mistakes else "good"
-        )
+        said = f"Saved {clean(str(path))}{cannot_be_played if mistakes else ''}"
+        escapes = self.builder.document.notice_of_escapes
+        self.show_message(f"{said}. {escapes}" if escapes else said, "warning" if mistakes or escapes else "good")
         self.review()
 
-    def saving(self, save_and_go_on: Callable[[], object]) -> None:
-        """Do something that saves. If that would lose another program's work, ask first."""
+    def saving(self, save_and_go_on: Callable[[], object], **agreed: bool) -> None:
+        """Do something that saves. If that would lose another program's work, or the file is read-only, ask first.
+
+        `agreed` has the arguments of `Builder.save` that the GM has said yes to.
+        """
+
+        def rename(name: str) -> None:
+            self.builder.file_name = name
+            self.saving(save_and_go_on)
+
+        ask_for_name = (
+            "Save under another name",
+            lambda: self.app.push_screen(AskText(self, "Save", "The file's name:", rename)),
+        )
         try:
+            if agreed:
+                self.builder.save(**agreed)
             save_and_go_on()
         except ChangedOnDisk as change:
-
-            def replace() -> None:
-                self.builder.save(replace=True)
-                save_and_go_on()
-
-            def rename(name: str) -> None:
-                self.builder.file_name = name
-                self.saving(save_and_go_on)
-
             self._ask(
                 f"{change}.",
-                (
-                    "Save under another name",
-                    lambda: self.app.push_screen(AskText(self, "Save", "The file's name:", rename)),
-                ),
-                ("Replace it with what is here", replace),
+                ask_for_name,
+                ("Replace it with what is here", lambda: self.saving(save_and_go_on, **agreed | {"replace": True})),
                 (
                     "Open it as it is on disk; undo brings back what is here",
                     lambda: self.change(self.builder.load_from_disk),
                 ),
             )
+        except ReadOnly:
+            self._ask(
+                f"{clean(self.builder.target.name)} is read-only.",
+                ask_for_name,
+                ("Change it all the same", lambda: self.saving(save_and_go_on, **agreed | {"even_if_read_only": True})),
+            )
 
     def save_and_play(self) -> None:
-        self.saving(lambda: self._open_fight(str(self.builder.save())))
+        def play(path: str, dice: DiceMode) -> None:
+            self.do(lambda: self._open_fight(path, dice))
+
+        def save_and_ask() -> None:
+            path = str(self.builder.save())
+            self.builder.reading.playable()
+            self.app.push_screen(who_rolls_menu(self.theme, self._usual_dice, partial(play, path)))
+
+        self.saving(save_and_ask)
 
     def leave(self) -> None:
         def save() -> None:

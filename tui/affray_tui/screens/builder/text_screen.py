@@ -3,7 +3,6 @@
 from textual.app import ComposeResult
 from textual.widgets import TextArea
 
-from affray.base.text import without_controls
 from affray.frontend.builder.builder import Builder
 from affray_tui.drawing.theme import Theme
 from affray_tui.widgets.widget_screen import WidgetScreen
@@ -15,7 +14,7 @@ class TextScreen(WidgetScreen):
     def __init__(self, theme: Theme, builder: Builder) -> None:
         super().__init__(theme, "The file's text")
         self._builder = builder
-        self._area = TextArea(without_controls(builder.document.text), compact=True, show_line_numbers=True, id="body")
+        self._area = TextArea(builder.shown_text, compact=True, show_line_numbers=True, id="body")
         self._area.cursor_blink = False
         self._is_check_due = False
         builder.stop_typing()
@@ -30,7 +29,7 @@ class TextScreen(WidgetScreen):
 
     def on_text_area_changed(self) -> None:
         with self.showing_errors():
-            self._builder.set_text(self._area.text)
+            self._builder.set_shown_text(self._area.text)
             self._builder.keep_draft()
             if not self._is_check_due:
                 self._is_check_due = True

@@ -20,8 +20,8 @@ from affray_tui.drawing.theme import Theme
 from affray_tui.panes.layout import has_one_column
 from affray_tui.panes.order import OrderPane
 from affray_tui.widgets.line_editor import LineEditor
-from affray_tui.widgets.menu_screen import MenuItem, single_choice_menu
 from affray_tui.widgets.pane_screen import PaneScreen
+from affray_tui.widgets.who_rolls import who_rolls_menu
 
 _STEPS = {"up": -1, "down": 1, "pageup": -10, "pagedown": 10, "home": -ALL_THE_WAY, "end": ALL_THE_WAY}
 _KEY_HINTS = (
@@ -33,13 +33,6 @@ _KEY_HINTS = (
     KeyHint("o", "o", "open a file"),
     KeyHint("q", "q", "quit"),
 )
-
-
-_WHO_ROLLS: dict[DiceMode, tuple[str, str]] = {
-    "auto": ("The app", "rolls every die"),
-    "heroes": ("The players", "roll for their heroes, and the app for the rest"),
-    "typed": ("The table", "rolls every die, and you type the faces"),
-}
 
 
 class HomeActions(NamedTuple):
@@ -167,9 +160,7 @@ class HomeScreen(PaneScreen):
         def start_with(dice: DiceMode) -> None:
             self._try_to_open(path, lambda _: start(path, dice))
 
-        items = [MenuItem(label, partial(start_with, dice), detail) for dice, (label, detail) in _WHO_ROLLS.items()]
-        usual = list(_WHO_ROLLS).index(self._usual_dice)
-        self.app.push_screen(single_choice_menu(self.theme, "A new fight", "Who rolls the dice?", items, usual))
+        self.app.push_screen(who_rolls_menu(self.theme, self._usual_dice, start_with))
 
     def _try_to_open(self, path: str, open_it: Callable[[str], object]) -> None:
         if not self.is_current:
