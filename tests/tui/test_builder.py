@@ -385,3 +385,9 @@ def test_a_value_of_the_wrong_kind_is_shown_or_refused_whatever_is_done_to_it():
         refusing(MapEditor(builder).resize, "9x9")
         refusing(MapEditor(builder).start_party_at, (1, 1))
         assert tomllib.loads(builder.save().read_text())
+
+
+def test_an_item_is_added_to_items_that_have_headers():
+    builder = Builder.open(str(write('[[combatant]]\nname = "Orc"\n[[combatant.items]]\nname = "rope"\n')))
+    builder.add(("combatant", 0, "items"), "lamp")
+    assert saved(builder.save())["combatant"][0]["items"] == [{"name": "rope"}, {"name": "lamp"}]

@@ -132,6 +132,8 @@ class Sections:
 
     def _with(self, path: KeyPath, value: Any) -> "Sections":
         old = self._get(path)
+        if isinstance(path[-1], int) and self._has_sections(path[:-1]) and not isinstance(value, dict):
+            raise AffrayError(CANNOT_CHANGE)
         if self._has_sections(path):
             return self._with_parts(path, old, value)
         is_in_braces = self._get(path[:-1]) is not None and not self._has_sections(path[:-1])

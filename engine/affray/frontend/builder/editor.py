@@ -207,8 +207,11 @@ class Editor:
                 raise AffrayError(f"There is already one called {name}")
             self.change(lambda: self._with((*path, name), {}))
             return *path, name
-        place = (*path, len(self.in_full(path)))
-        self.change(lambda: self._with(place, name if shape.inside(0).takes_a_name else {"name": name}))
+        listed = self.in_full(path)
+        # Only a table can follow tables that have headers.
+        place, has_only_tables = (*path, len(listed)), listed and all(isinstance(one, dict) for one in listed)
+        entry = name if shape.inside(0).takes_a_name and not has_only_tables else {"name": name}
+        self.change(lambda: self._with(place, entry))
         return place
 
     def remove(self, path: KeyPath) -> None:
