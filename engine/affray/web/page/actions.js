@@ -54,8 +54,7 @@ export class Actions {
     const prefix = selected_as === "doer" ? `${this.#doer}: ` : "";
     if (prompts && open) {
       if (this.sender.isReady) this.dialogs.openCommand(`${prefix}${verb} `);
-    } else if (selected_as === "name") this.sender.send(`${verb} ${this.#doer}`);
-    else this.sender.send(prefix + (line || verb));
+    } else this.sender.send(prefix + (line || verb));
   }
 
   #doerField(view, captions) {
