@@ -95,7 +95,7 @@ def _files(places: Iterable[Path]) -> Iterator[Path]:
             files = place.glob(f"*{SAVE_SUFFIX}") if stat.S_ISDIR(status.st_mode) else [place]
             # Anyone can leave a file in a folder such as /tmp.
             is_public = status.st_mode & stat.S_ISVTX
-            yield from (one for one in files if not is_public or one.lstat().st_uid == posix.own_user())
+            yield from (one for one in files if not is_public or posix.owner_of(one) == posix.own_user())
 
 
 def look_at(path: Path) -> KnownSave | None:
