@@ -6,6 +6,7 @@ Usage: .venv/bin/python scripts/soak.py [FIGHTS_A_RULE_SET [KILLS [VISITS_TO_A_S
 """
 
 import asyncio
+import contextlib
 import os
 import random
 import subprocess
@@ -14,7 +15,9 @@ import tempfile
 import time
 import traceback
 from collections import Counter
+from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
+from itertools import product
 from pathlib import Path
 from unittest import mock
 
@@ -28,7 +31,7 @@ from affray.seats.local import LocalSeat
 from tests.project.test_fuzz import look_all_over
 from tests.project.test_properties import ENCOUNTERS, everything, random_fight, random_line
 from tests.support.meddling import HARMLESS, WHILE_OPEN, make_its_folder_a_file
-from tests.support.random_input import WAYS, Way, send_bursts
+from tests.support.random_input import COMMANDS, WAYS, Way, send_bursts, send_bytes
 
 LINES_A_FIGHT = 150
 BURSTS_A_VISIT = 10
@@ -134,28 +137,37 @@ def kill(times: int) -> None:
     print(f"{times} kills: all {acknowledged:,} acknowledged records were kept, and {in_flight} that were not yet")
 
 
-def visit(way: Way, seed: int) -> list[str]:
-    """Return the screen that took each burst, or nothing after a crash."""
-    with tempfile.TemporaryDirectory() as folder:
-        os.chdir(folder)
+@contextlib.contextmanager
+def own_folder() -> Iterator[None]:
+    with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
         os.environ.update(AFFRAY_SAVES=f"{folder}/kept", AFFRAY_DATA=f"{folder}/data", AFFRAY_CONFIG="config.toml")
         Path("config.toml").touch()
-        try:
-            return asyncio.run(asyncio.wait_for(send_bursts(way, seed, BURSTS_A_VISIT), LONGEST_VISIT_SECONDS))
-        except Exception:
-            print(f"{way}, seed {seed}, crashed or hung:\n{traceback.format_exc(-8)}", flush=True)
-            return []
-        finally:
-            os.chdir("/")
+        yield
+
+
+@own_folder()
+def visit(way: Way, seed: int) -> list[str]:
+    """Return the screen that took each burst, or nothing after a crash."""
+    try:
+        return asyncio.run(asyncio.wait_for(send_bursts(way, seed, BURSTS_A_VISIT), LONGEST_VISIT_SECONDS))
+    except Exception:
+        print(f"{way}, seed {seed}, crashed or hung:\n{traceback.format_exc(-8)}", flush=True)
+        return []
+
+
+@own_folder()
+def visit_in_a_terminal(arguments: tuple[str, ...], seed: int) -> None:
+    assert send_bytes(arguments, seed, BURSTS_A_VISIT) == 0, f"{arguments}, seed {seed}, crashed in a real terminal"
 
 
 def visit_screens(visits: int) -> None:
-    jobs = [(way, seed) for seed in range(visits) for way in WAYS]
+    jobs, runs = list(product(WAYS, range(visits))), list(product(COMMANDS, range(visits)))
     with ProcessPoolExecutor() as pool:
         results = list(pool.map(visit, *zip(*jobs, strict=True)))
-    assert all(results), f"{results.count([])} of {len(jobs):,} visits to a screen crashed"
+        assert all(results), f"{results.count([])} of {len(jobs):,} visits to a screen crashed"
+        list(pool.map(visit_in_a_terminal, *zip(*runs, strict=True)))
     seen = Counter(screen for result in results for screen in result)
-    print(f"{seen.total():,} bursts of input and resizes on {len(seen)} screens, and no crash")
+    print(f"{seen.total():,} bursts of input on {len(seen)} screens, {len(runs)} runs in a real terminal, and no crash")
 
 
 if __name__ == "__main__":

@@ -4,6 +4,7 @@ import contextlib
 import os
 import random
 import string
+import time
 import tomllib
 from pathlib import Path
 from typing import NamedTuple
@@ -25,6 +26,7 @@ from affray_tui.terminal.input_parser import InputParser
 from tests.project.test_properties import random_line
 from tests.support.app import SharedGmSeat, SharedPlayerSeat, click, key, paste, playing, resize, wheel
 from tests.support.fights import Fight, write
+from tests.support.terminal import Terminal
 
 MOVING_KEYS = [
     *("up", "down", "left", "right", "pageup", "pagedown", "home", "end", "tab", "shift+tab"),
@@ -58,6 +60,7 @@ WRONG_VALUES = [
     "{ a = 1 }",
     "2020-01-01",
 ]
+COMMANDS = [(), ("run", "fight.toml"), ("edit", "fight.toml")]
 ENCOUNTERS = list(bundled_encounters())
 
 
@@ -190,11 +193,15 @@ def with_mistakes(text, rng):
     return document.text
 
 
+def _confined():
+    """With no folder for its socket, sharing the table fails and leaves no host running. `~` stays in this folder."""
+    return {"AFFRAY_TABLES": "/dev/null/tables", "HOME": str(Path("home").absolute())}
+
+
 @contextlib.asynccontextmanager
 async def at_screen(way, rng):
     """Yield a user at that screen, and what makes another seat play. If the app crashed, leaving raises the error."""
-    # With no folder for its socket, sharing the table fails and leaves no host running. `~` stays in this folder.
-    with mock.patch.dict(os.environ, AFFRAY_TABLES="/dev/null/tables", HOME=str(Path("home").absolute())):
+    with mock.patch.dict(os.environ, _confined()):
         text = bundled_encounters()[rng.choice(ENCOUNTERS)].read_text(encoding="utf-8")
         table = _Table(text, way, rng) if way.start in ("gm", "player") else None
         start = table and table.seat
@@ -227,3 +234,25 @@ async def send_bursts(way, seed, bursts):
             if len(user.app.screen_stack) == 2:
                 await user.burst("ctrl+c", *way.keys)
     return seen
+
+
+def send_bytes(arguments, seed, bursts):
+    """Send the real command keys, sequences, stray bytes and resizes through a terminal, and return its status."""
+    rng = random.Random(f"{arguments} {seed}")
+    write(bundled_encounters()[rng.choice(ENCOUNTERS)].read_bytes())
+    keys = [one for one in OTHER_KEYS if len(one) == 1] + [*"\r\r\r\r\t\x7f\x07\x1a", "\x1b[5~", "\x1b[6~", "\x1b[B"]
+    with Terminal(*arguments, env=_confined()) as terminal:
+        terminal.wait_for("help" if arguments else "Affray")
+        for _ in range(bursts):
+            terminal.resize(*random_size(rng))
+            odd = (odd_sequence(rng).encode(), odd_sequence(rng).encode(), bytes([rng.choice(b"\0\x1b\x9b\xc3\xff")]))
+            burst = b"".join(rng.sample([*odd, *map(str.encode, rng.choices(keys, k=15))], 18))
+            # A random key may have quit the app, which closes the terminal.
+            with contextlib.suppress(OSError):
+                terminal.send(burst)
+                deadline = time.monotonic() + 0.1
+                while time.monotonic() < deadline:
+                    terminal.read_raw(0.02)
+        with contextlib.suppress(OSError):
+            terminal.send("\x11")
+        return terminal.wait_for_exit()

@@ -11,7 +11,7 @@ import affray_tui
 from affray_tui.terminal.input_parser import InputParser
 from tests.support.app import playing, resize
 from tests.support.fights import SKIRMISH, Fight, write
-from tests.support.random_input import WAYS, at_screen, odd_sequence, send_bursts
+from tests.support.random_input import COMMANDS, WAYS, at_screen, odd_sequence, send_bursts, send_bytes
 from tests.support.terminal import start_skirmish
 
 ONE_WAY_TO_EACH_SCREEN = [
@@ -74,3 +74,8 @@ async def test_a_list_takes_a_page_key_before_it_has_been_painted(keys):
     async with playing() as gm:
         await gm.burst(*keys, "pageup", "pagedown")
         assert gm.app.crash is None
+
+
+@pytest.mark.parametrize("arguments", COMMANDS, ids=str)
+def test_no_bytes_from_a_real_terminal_break_the_app(arguments):
+    assert send_bytes(arguments, seed=0, bursts=5) == 0
