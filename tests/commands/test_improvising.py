@@ -30,30 +30,35 @@ class Order(RuleBasedStateMachine):
         self.seat = LocalSeat(self.table)
         self.view = self.seat.view()
         self.kinds = [one.name for one in self.view.combatants]
-        self.named = set(self.kinds)
+        self.named = {one.name for one in self.view.combatants if not one.hidden}
         self.begin_round()
 
     def begin_round(self):
         self.had = set()
-        self.owed = {one.name for one in self.view.combatants if one.state == "up"}
+        self.owed = self.those_up()
+
+    def those_up(self):
+        """Return ids, since a hidden foe may trade names with one who comes into sight."""
+        fight = self.seat.history.head.fight
+        return {who for who in fight.order if fight.combatants[who].state == "up"}
 
     def do(self, line):
-        before = self.view
+        before, turn = self.view, self.seat.history.head.fight.turn
         try:
             self.table.do(line)
         except Refused:
             return
         self.view = now = self.seat.view()
-        names = {one.name for one in now.combatants}
-        arrived = names - {one.name for one in before.combatants}
+        names = {one.name for one in now.combatants if not one.hidden}
+        arrived = names - {one.name for one in before.combatants if not one.hidden}
         assert not arrived & self.named, "a number was used twice"
         self.named |= arrived
-        self.owed &= {one.name for one in now.combatants if one.state == "up"}
+        self.owed &= self.those_up()
         if line == "next" and before.turn:
-            assert before.turn not in self.had, "a turn was repeated"
-            self.had.add(before.turn)
+            assert turn not in self.had, "a turn was repeated"
+            self.had.add(turn)
         if line == "hold":
-            self.owed.discard(before.turn)
+            self.owed.discard(turn)
         if now.round != before.round:
             assert now.round == before.round + 1
             assert self.owed <= self.had, "a turn was skipped"

@@ -34,6 +34,8 @@ def combatant_table(combatant: Combatant, sheet: dict[str, Any], rules: RuleSet[
     for key in ("hero", "hidden", "notes", "speed", "flies", "together", "auto", "attacks"):
         if getattr(combatant, key) != getattr(_DEFAULTS, key):
             table[key] = getattr(combatant, key)
+    if "speed" in table:
+        table["speed"] = f"{combatant.speed} squares"
     if lasting := [_condition_text(one) for one in combatant.conditions if not one.until and not one.quiet]:
         table["conditions"] = lasting
 
