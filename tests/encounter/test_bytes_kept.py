@@ -117,6 +117,18 @@ def test_keeping_a_combatant_only_adds_to_the_bestiary(form):
     assert read_encounter(path).combatants[-1].name == "Оля"
 
 
+@every_form
+def test_writing_a_party_again_changes_only_what_differs(form):
+    gone = '# Gone.\n[[combatant]]\nname = "Old"\nhero = true\n\n'
+    Fight().table.do("party")
+    text = "# For Zoë, at the cafe.\n" + Path("party.toml").read_text().replace(
+        "[[combatant]]", "# Hers.\n[[combatant]]"
+    )
+    write(form(text.replace("# Hers.", f"{gone}# Hers.").replace("veteran = true", "veteran = false")), "party.toml")
+    Fight().table.do("force party")
+    assert Path("party.toml").read_bytes() == form(text)
+
+
 @pytest.mark.parametrize("name", ["mixed encodings", "chat", "other scripts"])
 async def test_by_keys_the_notice_shows_and_neither_a_form_nor_the_text_changes_another_byte(name):
     async with playing(Building(opened(FORMS[name](FIGHT))), (60, 24)) as gm:

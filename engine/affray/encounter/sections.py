@@ -74,6 +74,7 @@ class Sections:
                 )
         while len(path) > 1 and value is not None and self._get(path[:-1]) is None:
             path, value = path[:-1], [value] if isinstance(path[-1], int) else {path[-1]: value}
+        value = _spelled_like(self._get(path), value)
         changed = self._without(path) if value is None else self._with(path, value)
         return changed._checked(replaced(self.tables, path, value))
 
@@ -194,6 +195,16 @@ class Sections:
             section = _Section((), section.tail, "", "", section.gap or "\n")
         sections[place] = section._replace(body=Keys(section.body).with_value(path[len(section.path) :], value).text)
         return self._joined(sections)
+
+
+def _spelled_like(old: Any, new: Any) -> Any:
+    """Return the new value, with each key that the old one has too spelled as it is there."""
+    if isinstance(old, list) and isinstance(new, list) and len(old) == len(new):
+        return list(map(_spelled_like, old, new))
+    if not (isinstance(old, dict) and isinstance(new, dict)):
+        return new
+    keys = {key: key if (written := spelled(old, (key,))[0]) in new else written for key in new}
+    return {keys[key]: _spelled_like(old.get(keys[key]), item) for key, item in new.items()}
 
 
 def _has_a_header(path: KeyPath) -> bool:

@@ -18,8 +18,9 @@ from affray.commands.gm import rest
 from affray.encounter.bestiary import keep
 from affray.encounter.file_names import BESTIARY, OWN_BESTIARY, bestiary_path, is_file
 from affray.encounter.party import living_heroes
+from affray.encounter.party_file import write_party_file
 from affray.encounter.reader import read_encounter
-from affray.encounter.writer import combatant_table, definitions_for, encounter_text, inline, toml_path, write_file
+from affray.encounter.writer import combatant_table, definitions_for, encounter_text, inline, toml_path
 from affray.fight.play import Play
 from affray.fight.sides import side_to_join
 from affray.fight.state import Fight
@@ -138,7 +139,7 @@ def write_party(fight: Fight, typed: str, replace: bool) -> str:
     top: dict[str, object] = {"rules": fight.rules}
     if definitions := definitions_for((fight.combatants[who] for who in heroes), fight.definitions):
         top["condition"] = definitions
-    write_file(path, encounter_text(top, heroes.values()), replace)
+    write_party_file(path, encounter_text(top, heroes.values()), replace)
     count = count_of(len(heroes), "hero", "heroes")
     # The path is absolute, because the encounter that includes the file may be in any folder.
     return clean(f"{count} written. Next time: include = {inline([str(path.absolute())])}")
