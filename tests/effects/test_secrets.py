@@ -230,3 +230,15 @@ def test_a_hidden_foe_takes_the_same_roll_as_those_in_sight():
     flask = special(area="burst 2", range=8, resist="dex dc 10", do="damage target 2d6", else_="half")
     fight = play("hide ogre; kill wolf2; use trick e2; roll 15; roll 3 4; roll 2", asha=flask)
     assert (fight["Wolf 1"]["hp"], fight["Ogre"]["hp"], fight.question) == (17, 13, None)
+
+
+@pytest.mark.parametrize("dice", ["auto", "heroes", "typed"])
+@pytest.mark.parametrize("how", ["undo", "cancel", "back"])
+def test_taking_an_area_back_does_not_tell_whether_it_caught_a_hidden_foe(dice, how):
+    flask = special(area="burst 0", range=8, uses=1, resist="dex dc 10", do="damage target 3d6", else_="half")
+    heard = []
+    for square in ("e3", "j5"):
+        asha = seat_of(play(f"hide ogre; place ogre {square}", asha=flask, dice=dice), 0)
+        asha.play("use trick e3")
+        heard.append((all_given_to(asha), said_by(asha, how), all_given_to(asha)))
+    assert heard[0] == heard[1]

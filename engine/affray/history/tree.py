@@ -28,6 +28,8 @@ from affray.history.records import (
     SecretWait,
 )
 
+NOTHING_TO_CANCEL = "No action is unfinished; `undo` takes back a finished one"
+
 
 class Undone(Struct, frozen=True, eq=False):
     """A stack of the actions that redo can bring back. It is a linked list, so keeping an old stack costs nothing."""
@@ -154,7 +156,7 @@ class History:
     def cancel(self) -> Moved:
         """Return the record that drops the unfinished action."""
         if not self.head.asking:
-            raise Refused("No action is unfinished; `undo` takes back a finished one")
+            raise Refused(NOTHING_TO_CANCEL)
         if self.head.parent is None:
             raise Refused("The fight needs an order, so initiative cannot be dropped; `roll` lets the app roll it")
         return self.move("cancel", self.head.parent)

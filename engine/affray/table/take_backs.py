@@ -6,7 +6,7 @@ from affray.base.errors import Refused
 from affray.fight.answers import Throw
 from affray.fight.events import Told
 from affray.history.records import Moved
-from affray.history.tree import Action, History, TakeBack
+from affray.history.tree import NOTHING_TO_CANCEL, Action, History, TakeBack
 from affray.views.branches import describe
 from affray.views.narration import shown_lines
 from affray.views.visibility import Visibility
@@ -17,6 +17,9 @@ DENIED = "The GM has said no to taking that back"
 
 def move_for(history: History, how: str) -> Moved:
     head = history.head
+    if how == "cancel" and head.secret_wait:
+        # To a player, an action that waits only for secret dice looks finished.
+        raise Refused(NOTHING_TO_CANCEL)
     # Talk is put before an unfinished action by an amend, and a player's undo leaves that talk alone.
     if how == "undo" and head.amends and head.parent:
         return history.move("undo", head.parent)
