@@ -9,6 +9,7 @@ import jsonschema
 import pytest
 
 from affray.base.paths import bundled_encounters
+from affray.frontend.builder.builder import Builder
 from tests.support.fights import KIRA, LISTED, ROOT, Fight, affray, write
 
 CLEAN = """\
@@ -291,6 +292,13 @@ def test_a_speed_that_affray_writes_has_a_unit_and_is_read_back_the_same():
     Fight('set kira speed "30 squares"; party')
     result = affray("check", write('include = ["party.toml"]', "next.toml"), "--json")
     assert (result.json["combatants"][0]["speed"], result.err) == (30, "")
+
+
+@pytest.mark.parametrize(("typed", "written"), [("30", "30 ft"), ("4", "4 squares"), ("9 m", "9 m")])
+def test_the_builder_writes_a_speed_with_its_unit(typed, written):
+    builder = Builder.open(str(write(KIRA)))
+    builder.enter(("combatant", 0, "speed"), typed)
+    assert f'speed = "{written}"' in builder.document.text
 
 
 def test_a_bare_distance_that_looks_like_feet_gets_a_warning():

@@ -10,7 +10,7 @@ from msgspec import Struct
 from affray.base import limits
 from affray.base.errors import AffrayError
 from affray.base.text import clean, fold, without_controls
-from affray.base.values import KeyPath, is_nothing
+from affray.base.values import KeyPath, is_nothing, likely_feet
 from affray.encounter.carry_over import carried_over
 from affray.encounter.document import Document
 from affray.encounter.group_edits import COMBATANT, GroupEditor, own_groups
@@ -195,6 +195,8 @@ class Editor:
         value = typed if isinstance(typed, bool) else self.shape(path).value_of(typed)
         if value is None and path[-1] == "name" and len(path) == 3:
             value = ""
+        if path[2:] == ("speed",) and isinstance(value, int):
+            value = f"{value} {'ft' if likely_feet(value) else 'squares'}"
         self.change(lambda: self._with(path, value), typing_in=path)
 
     def add(self, path: KeyPath, name: str) -> KeyPath:
