@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 
 from playwright.sync_api import expect
 
-from affray.fight import grid
+from affray.battlefield import grid
 
 CHROMIUM = shutil.which(os.environ.get("AFFRAY_CHROMIUM", "chromium"))
 PHONE = {"viewport": {"width": 360, "height": 640}, "is_mobile": True, "has_touch": True, "device_scale_factor": 2}

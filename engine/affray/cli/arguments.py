@@ -6,7 +6,7 @@ from importlib import import_module
 
 from affray.base import limits
 from affray.base.text import clean, closest, quote_value
-from affray.fight.seeded_dice import DICE_MODES
+from affray.dice.seeded import DICE_MODES
 
 _EXAMPLES = """\
 examples:

@@ -7,8 +7,8 @@ from affray.base.errors import Refused
 from affray.base.text import fold, quoted
 from affray.commands.dispatch import TABLE_COMMANDS, commands_of, parse
 from affray.fight.play import Play
+from affray.language.words import Words
 from affray.ruleset.rule_set import rules_of
-from affray.ruleset.words import Words
 
 _FORCE = re.compile("force ", re.IGNORECASE)
 

@@ -23,7 +23,7 @@ from affray.base.values import BadValue
 from affray.declarations.combatants import read_count
 from affray.fight.play import Play
 from affray.fight.state import Combatant
-from affray.ruleset.words import Words
+from affray.language.words import Words
 
 _KEY = re.compile(r"(?:^|[ ,]+)([A-Za-z_.]+) ?= ?")
 _FROM = re.compile(r"(?:^| )from ", re.IGNORECASE)

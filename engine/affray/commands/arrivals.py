@@ -11,24 +11,24 @@ from affray.base import limits
 from affray.base.errors import NothingToDo, Refused
 from affray.base.text import fold, quoted
 from affray.base.values import BadValue, Mistakes, canonical_key
+from affray.battlefield import grid
 from affray.commands.arrival_text import COUNT_WORDS, Request, of_kind, read_request
 from affray.commands.joining import get_ready, join, roll_count
 from affray.commands.rehearsal import TOO_MANY_LINES, lines_in, require_playable
 from affray.declarations.combatants import combatant_keys, read_combatants
 from affray.declarations.effects import read_definitions
-from affray.fight import grid
+from affray.dice.formula import bounds
+from affray.dice.notation import read_notation
 from affray.fight.conditions import define, definition_named
-from affray.fight.dice_formula import bounds
-from affray.fight.dice_notation import read_notation
 from affray.fight.order import place_newcomers
 from affray.fight.places import on_the_map, position, put_near
 from affray.fight.play import Fighter, Play
 from affray.fight.sides import side_to_join
 from affray.fight.state import Combatant
+from affray.language.words import Words
 from affray.ruleset.command import Command
 from affray.ruleset.leftovers import point_out
 from affray.ruleset.rule_set import rules_of
-from affray.ruleset.words import Words
 
 DEFINES = "defines"
 """In a list of tables after `add`, the key of the definitions of conditions that the newcomers' specials give."""

@@ -6,8 +6,8 @@ from typing import Any
 from affray.base.errors import Refused
 from affray.effects.reinforcements import is_contested
 from affray.fight.play import Play
+from affray.language.words import Words
 from affray.ruleset.command import Command
-from affray.ruleset.words import Words
 from affray.tactics.pilot import Autopilot
 
 

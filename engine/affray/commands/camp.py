@@ -9,10 +9,10 @@ from affray.fight.events import Camped, TreasureSet
 from affray.fight.items import with_all_added
 from affray.fight.order import bring_in
 from affray.fight.play import Fighter, Play
+from affray.language.durations import define_starting_conditions
+from affray.language.words import Words
 from affray.ruleset.command import Command
-from affray.ruleset.durations import define_starting_conditions
 from affray.ruleset.items import items_of, store_items
-from affray.ruleset.words import Words
 
 
 def _camp(play: Play[Any], words: Words) -> None:

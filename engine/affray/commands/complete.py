@@ -9,13 +9,13 @@ from msgspec import Struct
 from affray.base.text import fold, quoted
 from affray.commands.actor_names import with_actor_quoted
 from affray.commands.dispatch import TABLE_COMMANDS, commands_of, parse, table_commands_of
+from affray.dice.seeded import DICE_MODES
 from affray.fight.play import Play
 from affray.fight.questions import Choice, Question
-from affray.fight.seeded_dice import DICE_MODES
+from affray.language.words import QUOTED
 from affray.ruleset.command import names
 from affray.ruleset.guard import RuleSetFailed
 from affray.ruleset.rule_set import rules_of
-from affray.ruleset.words import QUOTED
 
 _ARGUMENT = re.compile(rf"(?:{QUOTED}|[^\s,]+)(?: [0-9]+\b)?(?! ?,)(?= |$)")
 _BEFORE_A_COMMAND = re.compile(r"secret |at round \+?[0-9]+: ", re.IGNORECASE)

@@ -13,15 +13,15 @@ from affray.base.values import BadValue
 from affray.commands.rehearsal import require_playable
 from affray.effects.lines import mentions, verb_of
 from affray.fight import conditions
-from affray.fight.condition_text import Written, read_condition
 from affray.fight.effect import Effect
 from affray.fight.play import Fighter, Play
 from affray.fight.state import Condition
+from affray.language.condition_text import Written, read_condition
+from affray.language.durations import WORDS_FOR_THE_BEARER, timed, with_usual_duration
+from affray.language.words import Words
 from affray.ruleset.command import Command, names_and_groups
-from affray.ruleset.durations import WORDS_FOR_THE_BEARER, timed, with_usual_duration
 from affray.ruleset.leftovers import point_out
 from affray.ruleset.rule_set import RuleSet, rules_of
-from affray.ruleset.words import Words
 
 _COMMON = ("prone", "stunned", "blinded", "bleeding", "frightened", "poisoned", "blessed")
 """Completion offers these conditions."""

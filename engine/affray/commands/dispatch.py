@@ -43,13 +43,13 @@ from affray.fight.places import make_room, step_aside
 from affray.fight.play import Effects, Play
 from affray.fight.state import STEPS
 from affray.fight.turns import outcome_text, pass_turn, use_step
+from affray.language.words import QUOTED, Words
 from affray.ruleset import movement
 from affray.ruleset.attack import Attack
 from affray.ruleset.command import Command
 from affray.ruleset.leftovers import point_out_name_as_command
 from affray.ruleset.registry import load_rules
 from affray.ruleset.rule_set import RuleSet, attack_command, rules_of
-from affray.ruleset.words import QUOTED, Words
 
 SET_UP = ""
 """The line of action 0, which nobody types."""

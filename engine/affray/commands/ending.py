@@ -10,9 +10,9 @@ from affray.effects.reinforcements import is_contested
 from affray.fight import conditions
 from affray.fight.events import Ended
 from affray.fight.play import Fighter, Play
+from affray.language.words import Words
 from affray.ruleset.command import Command
 from affray.ruleset.rule_set import rules_of
-from affray.ruleset.words import Words
 
 
 def _end(play: Play[Any], words: Words) -> None:

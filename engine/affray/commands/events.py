@@ -12,8 +12,8 @@ from affray.effects.triggers import Trigger
 from affray.fight.effect import Effect
 from affray.fight.events import EffectUsed, EventSet, Reminded
 from affray.fight.play import Play
+from affray.language.words import Words
 from affray.ruleset.command import Command
-from affray.ruleset.words import Words
 
 _AT = re.compile(r"(?:the )?(?:start of )?round (?P<later>\+ ?)?(?P<round>[0-9]{1,6})(?: ?[:,] ?| )(?P<line>.+)", re.I)
 

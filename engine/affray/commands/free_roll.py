@@ -9,13 +9,14 @@ from affray.base import limits
 from affray.base.errors import Refused
 from affray.base.text import number, quote_value
 from affray.base.values import BadValue
-from affray.commands.roll_text import NOT_AN_ADJECTIVE, Roll, read_rolls
-from affray.fight.dice_formula import Formula, pools_of, roll_formulas
-from affray.fight.dice_notation import not_notation, read_notation
+from affray.dice.formula import Formula, pools_of
+from affray.dice.notation import not_notation, read_notation
 from affray.fight.play import Play
+from affray.fight.rolling import roll_formulas
+from affray.language.roll_text import NOT_AN_ADJECTIVE, Roll, read_rolls
+from affray.language.words import QUOTED, Words
 from affray.ruleset.command import Command
 from affray.ruleset.leftovers import point_out
-from affray.ruleset.words import QUOTED, Words
 
 _NOT_AN_OBJECT = "".join(
     rf"(?<!\b{before} )" for before in ("not", "no", "for", "the", "spot", "find", "stay", "remain", "something")

@@ -7,10 +7,10 @@ from affray.base.errors import NothingToDo
 from affray.effects import uses
 from affray.fight.order import bring_in
 from affray.fight.play import Fighter, Play
+from affray.language.words import Words
 from affray.ruleset.command import Command, names
 from affray.ruleset.leftovers import rest_as_text
 from affray.ruleset.rule_set import rules_of
-from affray.ruleset.words import Words
 
 _DURATION_WORDS = ("until", "round", "rounds", "turn", "turns")
 

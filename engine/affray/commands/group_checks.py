@@ -14,10 +14,10 @@ from affray.fight.events import Checked
 from affray.fight.play import Fighter, Play
 from affray.fight.state import Condition
 from affray.fight.turns import pass_turn
+from affray.language.words import Words
 from affray.ruleset.check import Check
 from affray.ruleset.command import Command, names_and_groups
 from affray.ruleset.rule_set import check_command, rules_of
-from affray.ruleset.words import Words
 
 _SURPRISED = "surprised"
 

@@ -10,16 +10,16 @@ from msgspec.structs import replace
 from affray.base.errors import NothingToDo, Refused
 from affray.base.text import begins, closest, fold, quote_value
 from affray.base.values import BadValue
+from affray.dice.notation import read_notation
 from affray.effects.lines import mentions, verb_of
 from affray.fight.blows import has_done_its_worst, is_critical
-from affray.fight.dice_notation import read_notation
 from affray.fight.health import Health, can_be_healed, harm, heal
 from affray.fight.play import Fighter, Play
+from affray.language.words import QUOTED, Words
 from affray.ruleset.command import Command, names_and_groups
 from affray.ruleset.dice import roll_dice
 from affray.ruleset.leftovers import point_out, without_marked_text
 from affray.ruleset.rule_set import RuleSet, rules_of
-from affray.ruleset.words import QUOTED, Words
 
 _LARGEST_AMOUNT = 10_000
 _TERM = r"\(*(?:[0-9]+|[0-9]*d[0-9%f(][^\s,]*)\)*"

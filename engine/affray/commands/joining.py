@@ -7,14 +7,14 @@ from msgspec.structs import replace
 
 from affray.base import limits
 from affray.base.text import fold
-from affray.fight import grid
+from affray.battlefield import grid
 from affray.fight.events import Joined, Ordered
 from affray.fight.numbering import renumber
 from affray.fight.places import position, put_near
 from affray.fight.play import Fighter, Play
 from affray.fight.state import Combatant
+from affray.language.durations import define_starting_conditions
 from affray.ruleset.dice import roll_dice
-from affray.ruleset.durations import define_starting_conditions
 from affray.ruleset.fields import by_field
 from affray.ruleset.rule_set import rules_of
 

@@ -6,12 +6,12 @@ from typing import Any
 from affray.base import limits
 from affray.base.errors import Refused
 from affray.base.text import join_words
-from affray.fight import grid
+from affray.battlefield import grid
 from affray.fight.events import MapSet
 from affray.fight.places import on_the_map, position, put_near, require_room
 from affray.fight.play import Play
+from affray.language.words import Words
 from affray.ruleset.command import Command, names
-from affray.ruleset.words import Words
 
 
 def _place(play: Play[Any], words: Words) -> None:

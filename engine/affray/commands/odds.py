@@ -7,10 +7,11 @@ from msgspec import Struct
 
 from affray.base.errors import Refused
 from affray.commands.dispatch import commands_of, parse, run_command
+from affray.dice.faces import Faces
 from affray.fight.answers import Answer, Roller, TableAnswerer
 from affray.fight.odds import Counting, odds_to_show
 from affray.fight.play import Play
-from affray.fight.questions import Choice, Dice, Faces, Odds, Option
+from affray.fight.questions import Choice, Dice, Odds, Option
 from affray.fight.state import Fight
 from affray.ruleset.registry import read_only_play
 from affray.ruleset.rule_set import rules_of

@@ -14,16 +14,17 @@ from affray.base import limits
 from affray.base.errors import NothingToDo, Refused, reason_of
 from affray.base.text import quote_value
 from affray.base.values import KeyPath
+from affray.dice.faces import Faces
 from affray.effects import checks, weapons
 from affray.effects.dispatcher import Dispatcher, dispatcher_of
 from affray.effects.lines import verb_of
 from affray.fight.effect import Effect
 from affray.fight.places import on_the_map
 from affray.fight.play import Fighter, Play, RunningEffect
-from affray.fight.questions import Choice, Dice, Faces, Option
+from affray.fight.questions import Choice, Dice, Option
 from affray.fight.state import Fight
+from affray.language.words import QUOTED, Words
 from affray.ruleset.registry import load_rules
-from affray.ruleset.words import QUOTED, Words
 
 _MOST_STAND_INS = 8
 """A line can suit one target and not another, as `target: drop weapon` does, so several kinds are tried."""

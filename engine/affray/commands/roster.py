@@ -12,9 +12,9 @@ from affray.fight.events import Ordered, Waiting
 from affray.fight.order import bring_in, move_in_order, roll_again
 from affray.fight.play import Fighter, Play
 from affray.fight.turns import cut_in, pass_turn
+from affray.language.words import QUOTED, Words
 from affray.ruleset.command import Command, names
 from affray.ruleset.targets import plain_options
-from affray.ruleset.words import QUOTED, Words
 
 _PLACES = ("first", "last", "before", "after")
 _BEFORE_A_SIDE = "(?:(?:to|is|are|now|on|with|for|as|back|over|joins?|becomes?|switch(?:es)?|changes?|fights?|=|->) )*"

@@ -3,7 +3,7 @@
 import re
 
 from affray.base.text import SECRETLY
-from affray.ruleset.words import QUOTED
+from affray.language.words import QUOTED
 
 _TEXT = re.compile(rf"(?<!\w)(?:{QUOTED})|\{{.*\}}")
 

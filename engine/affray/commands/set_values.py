@@ -31,11 +31,11 @@ from affray.fight.order import bring_in
 from affray.fight.play import Fighter, Play
 from affray.fight.state import STATES, STEPS, Until
 from affray.fight.turns import begin_turn, cut_in, end_turn
+from affray.language.words import Words
 from affray.ruleset.command import Command, names
 from affray.ruleset.common import house_rules_of
 from affray.ruleset.leftovers import point_out
 from affray.ruleset.rule_set import rules_of
-from affray.ruleset.words import Words
 
 _FIGHT_KEYS = ("round", "turn", "step")
 _KEYS_WITH_LONG_VALUES = ("damage", "heal", "status")

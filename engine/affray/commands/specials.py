@@ -12,10 +12,10 @@ from affray.effects.specials import WrittenSpecial, specials_of
 from affray.fight.play import Fighter, Play
 from affray.fight.questions import Option
 from affray.fight.turns import is_between_attacks, is_open, use_step
+from affray.language.words import Words
 from affray.ruleset.command import Command, names
 from affray.ruleset.rule_set import rules_of
 from affray.ruleset.special import Special
-from affray.ruleset.words import Words
 
 
 def _use(play: Play[Any], words: Words) -> None:

@@ -6,8 +6,8 @@ from affray.base.errors import Refused
 from affray.commands.secrecy import starts_or_ends_with_secretly
 from affray.fight.events import Told
 from affray.fight.play import Fighter, Play
+from affray.language.words import Words
 from affray.ruleset.command import Command, names
-from affray.ruleset.words import Words
 
 
 def _speaker(play: Play[Any]) -> Fighter[Any] | None:

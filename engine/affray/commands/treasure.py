@@ -12,11 +12,11 @@ from affray.fight.effect import Item
 from affray.fight.events import TreasureSet
 from affray.fight.items import count_and_noun, count_in, is_called, noun_of, with_count, without
 from affray.fight.play import Play
+from affray.language.words import Words
 from affray.ruleset.command import Command, names
 from affray.ruleset.gear import Gear
 from affray.ruleset.items import add_item, find_item, items_of, remove_item
 from affray.ruleset.trading import ITEMS_ONLY
-from affray.ruleset.words import Words
 
 
 def _gain(play: Play[Any], words: Words) -> None:

@@ -8,10 +8,10 @@ from affray.base.text import quote_value
 from affray.fight.events import Ended
 from affray.fight.play import Play
 from affray.fight.turns import NO_TURNS_IN_CAMP, pass_turn, require_someone_up
+from affray.language.words import QUOTED, Words
 from affray.ruleset.command import Command
 from affray.ruleset.leftovers import point_out, reads_as_prep_command, rest_as_text
 from affray.ruleset.rule_set import check_command, rules_of
-from affray.ruleset.words import QUOTED, Words
 
 _COLON = re.compile(rf"(?<!\w)(?:{QUOTED})|:")
 _CHECK_WORDS = ("dc", "need", "vs")

@@ -26,10 +26,10 @@ from affray.base.values import name as read_name
 from affray.declarations.effects import items_reader, specials_reader
 from affray.declarations.rolled_values import Unrolled, or_dice
 from affray.declarations.shared_keys import COMBATANT_KEYS
-from affray.fight.condition_text import read_starting_condition
 from affray.fight.effect import Item
 from affray.fight.state import Combatant
 from affray.fight.temperament import read_temperament
+from affray.language.condition_text import read_starting_condition
 from affray.ruleset.common import house_rules_of
 from affray.ruleset.readers import lower_names
 from affray.ruleset.registry import load_rules, working_rule_sets

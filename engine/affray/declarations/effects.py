@@ -8,10 +8,11 @@ from typing import Any, Literal, TypeVar, cast, get_args
 from affray.base import limits, values
 from affray.base.text import clean, fold, hint, quote_value
 from affray.base.values import BadValue, KeyPath, Mistakes, Reader, one_of, read_table, whole_number, written_as
+from affray.battlefield.areas import Area, Shape
 from affray.effects.lines import has_target
-from affray.fight.condition_text import read_condition
-from affray.fight.effect import Area, Effect, EffectStep, Item, Modifier, Shape
+from affray.fight.effect import Effect, EffectStep, Item, Modifier
 from affray.fight.items import count_and_noun
+from affray.language.condition_text import read_condition
 from affray.ruleset.rule_set import RuleSet
 
 T = TypeVar("T")

@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 from affray.base import limits
 from affray.base.text import quote_value
 from affray.base.values import BadValue, Reader, text, with_schema, word, written_as
-from affray.fight.dice_formula import bounds
-from affray.fight.dice_notation import read_notation
+from affray.dice.formula import bounds
+from affray.dice.notation import read_notation
 
 _A_DIE = re.compile(r"(?<![a-z])d[0-9(%]")
 _DICE_SCHEMA = {"type": "string", "pattern": "d[0-9(%]"}

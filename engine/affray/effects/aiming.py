@@ -8,16 +8,17 @@ from msgspec.structs import replace
 
 from affray.base.errors import NothingToDo
 from affray.base.text import join_words
+from affray.battlefield import areas, grid
+from affray.battlefield.areas import Area
+from affray.battlefield.grid import Point
 from affray.effects.lines import depends_on_the_moment, has_target, is_helpful
-from affray.fight import areas, grid
 from affray.fight.cache import cached
-from affray.fight.effect import Area, Effect
-from affray.fight.grid import Point
+from affray.fight.effect import Effect
 from affray.fight.places import on_the_map, out_of_reach, position, require_reach
 from affray.fight.play import Fighter, Play, RunningEffect
 from affray.fight.questions import Odds, Option
+from affray.language.words import Words
 from affray.ruleset.targets import best_target, opponents, patients, target_options
-from affray.ruleset.words import Words
 
 Someone = Fighter[Any]
 EACH = "each: hit"

@@ -7,10 +7,10 @@ from typing import Any
 from msgspec import Struct
 
 from affray.base.errors import Refused
+from affray.battlefield import areas, grid
+from affray.battlefield.board import Squares, board_of
 from affray.effects import aiming
 from affray.effects.lines import is_helpful
-from affray.fight import areas, grid
-from affray.fight.board import Squares, board_of
 from affray.fight.cache import cached
 from affray.fight.effect import Effect
 from affray.fight.places import out_of_reach

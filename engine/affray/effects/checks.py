@@ -11,8 +11,8 @@ from affray.base.errors import Refused
 from affray.fight.events import Told
 from affray.fight.odds import as_one
 from affray.fight.play import Fighter, Play
+from affray.language.words import Words
 from affray.ruleset.rule_set import check_command, rules_of
-from affray.ruleset.words import Words
 
 
 def passes(who: Fighter[Any], how: str) -> bool:

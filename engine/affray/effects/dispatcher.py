@@ -12,6 +12,7 @@ from msgspec.structs import replace
 from affray.base import limits
 from affray.base.errors import NothingToDo, Refused, reason_of
 from affray.base.text import quote_value
+from affray.battlefield.grid import Point
 from affray.effects import aiming, checks, triggers, unseen, uses, weapons
 from affray.effects.lines import may_do_damage, mentions
 from affray.effects.triggers import Trigger
@@ -20,14 +21,13 @@ from affray.fight.blows import new_blow, present_blow
 from affray.fight.effect import Effect
 from affray.fight.effect_text import status_of
 from affray.fight.events import EffectUsed, Event, Healed, Reminded, TurnBegan
-from affray.fight.grid import Point
 from affray.fight.numbering import renumber
 from affray.fight.order import bring_in
 from affray.fight.places import position
 from affray.fight.play import THE_RULES, Blow, Fighter, Play, RunningEffect
 from affray.fight.questions import Asking, Odds
 from affray.fight.state import Condition, Fight
-from affray.ruleset.groups import is_hidden_foe
+from affray.language.groups import is_hidden_foe
 from affray.ruleset.targets import likeness
 
 Someone = Fighter[Any]

@@ -13,9 +13,9 @@ from affray.fight.health import can_be_healed
 from affray.fight.items import count_in
 from affray.fight.play import Fighter
 from affray.fight.questions import Odds
+from affray.language.words import Words
 from affray.ruleset.rule_set import rules_of
 from affray.ruleset.special import Special
-from affray.ruleset.words import Words
 
 Someone = Fighter[Any]
 

@@ -8,16 +8,16 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from affray.base.errors import Refused
+from affray.battlefield import areas, grid
+from affray.battlefield.grid import Point
 from affray.effects.lines import depends_on_the_moment
-from affray.fight import areas, grid
 from affray.fight.cache import cached
 from affray.fight.effect import Effect, When
 from affray.fight.events import CombatantChanged, Event, Harmed, Hit, SheetChanged
-from affray.fight.grid import Point
 from affray.fight.health import health_of, health_on
 from affray.fight.play import Fighter, Play
 from affray.fight.state import Condition, Fight
-from affray.ruleset.words import Words
+from affray.language.words import Words
 
 Someone = Fighter[Any]
 _FALLEN = ("down", "dead")

@@ -6,11 +6,12 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from affray.dice.faces import Faces
 from affray.effects.lines import mentions
 from affray.fight.effect import Effect
 from affray.fight.events import Told
 from affray.fight.play import Fighter, Play
-from affray.fight.questions import Answerer, Choice, Dice, Faces, Option
+from affray.fight.questions import Answerer, Choice, Dice, Option
 
 Someone = Fighter[Any]
 Kept = list[tuple[Dice, Faces]]

@@ -13,11 +13,11 @@ from affray.fight.events import Hit, Joined, SheetChanged
 from affray.fight.health import health_of
 from affray.fight.play import Fighter, Play
 from affray.fight.state import Combatant
+from affray.language.words import Words
 from affray.ruleset.attack import Attack
 from affray.ruleset.command import Command
 from affray.ruleset.rule_set import attack_command, rules_of
 from affray.ruleset.tactics import named
-from affray.ruleset.words import Words
 
 
 def strike(attacker: Fighter[Any], targets: Sequence[Fighter[Any]], written: object) -> list[Fighter[Any]]:

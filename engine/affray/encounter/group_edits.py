@@ -7,9 +7,9 @@ from typing import Any
 
 from affray.base.text import fold
 from affray.base.values import canonical_key
+from affray.battlefield import grid
 from affray.encounter.document import Document
 from affray.encounter.reader import Group, Reading
-from affray.fight import grid
 from affray.fight.sides import side_to_join
 from affray.fight.state import Encounter
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from affray.base import limits, values
 from affray.base.text import clean, quote_value
 from affray.base.values import BadValue
-from affray.fight import grid
+from affray.battlefield import grid
 from affray.fight.state import Combatant, Fight
 from affray.ruleset.registry import read_only_play
 

@@ -9,11 +9,11 @@ from msgspec.structs import replace
 from affray.base import limits
 from affray.base.errors import Refused
 from affray.base.text import fold
+from affray.battlefield import grid
 from affray.declarations.combatants import read_combatants
 from affray.declarations.effects import read_definitions
 from affray.effects.lines import starts_by_naming, verb_of
 from affray.encounter.writer import combatant_table, definitions_for
-from affray.fight import grid
 from affray.fight.conditions import definition_named
 from affray.fight.effect import Effect
 from affray.fight.state import Combatant, Encounter, Fight

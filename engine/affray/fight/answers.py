@@ -9,9 +9,9 @@ from msgspec import Struct
 
 from affray.base.errors import Overrulable, Refused
 from affray.base.text import begins, begins_later_word, closest, fold, join_words, quote_value, without_number_sign
-from affray.fight.faces import CountedHits, first_of_several, read_faces
-from affray.fight.questions import Choice, Dice, Faces, Option, Question
-from affray.fight.seeded_dice import draw
+from affray.dice.faces import CountedHits, Faces, first_of_several, read_faces
+from affray.dice.seeded import draw
+from affray.fight.questions import Choice, Dice, Option, Question
 
 
 class Throw(Struct, frozen=True, omit_defaults=True):

@@ -4,12 +4,11 @@ from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct, field
 
-from affray.base import limits
+from affray.battlefield.areas import Area
 
 When = Literal[
     "use", "turn start", "turn end", "hit", "hurt", "falls", "round", "every round", "half fall", "enter", "trigger"
 ]
-Shape = Literal["burst", "cone", "line"]
 EffectStep = Literal["move", "combat", "prep", "free"]
 
 
@@ -19,14 +18,6 @@ class Modifier(Struct, frozen=True, omit_defaults=True):
     """The kinds of roll that it applies to. With none, it applies to all."""
     word: str = ""
     """One of the rule set's `modifier_words`, such as `advantage`, which it has instead of an amount."""
-
-
-class Area(Struct, frozen=True):
-    shape: Shape
-    size: Annotated[int, Meta(ge=0, le=limits.AREA_SIZE)]
-
-    def __str__(self) -> str:
-        return f"{self.shape} {self.size}"
 
 
 class Effect(Struct, frozen=True, omit_defaults=True):

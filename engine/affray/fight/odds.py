@@ -12,11 +12,12 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from affray.base.errors import Refused
+from affray.dice.faces import Faces
 from affray.fight.cache import cache_key, cached
 from affray.fight.events import CombatantChanged, Event, SheetChanged
 from affray.fight.health import health_of, health_on
 from affray.fight.play import Fighter, Play
-from affray.fight.questions import Choice, Dice, Faces, Odds, Option, Score, Unit
+from affray.fight.questions import Choice, Dice, Odds, Option, Score, Unit
 from affray.fight.repeats import Repeater
 from affray.fight.state import Combatant
 

@@ -5,9 +5,9 @@ from typing import Any
 
 from affray.base.errors import Refused
 from affray.base.text import count_of
-from affray.fight import grid
-from affray.fight.board import Board, Squares
-from affray.fight.grid import Point
+from affray.battlefield import grid
+from affray.battlefield.board import Board, Squares
+from affray.battlefield.grid import Point
 from affray.fight.play import Fighter, Play
 
 ANY_DISTANCE = 10_000

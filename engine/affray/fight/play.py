@@ -13,7 +13,10 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from affray.base.errors import Overrulable, Refused
-from affray.fight.effect import Area, Modifier
+from affray.battlefield.areas import Area
+from affray.battlefield.grid import Point
+from affray.dice.faces import Faces
+from affray.fight.effect import Modifier
 from affray.fight.events import (
     CombatantChanged,
     ConditionChanged,
@@ -27,8 +30,7 @@ from affray.fight.events import (
     Told,
     Tone,
 )
-from affray.fight.grid import Point
-from affray.fight.questions import Answerer, Asking, Choice, Dice, Faces, Option, Score, Unit
+from affray.fight.questions import Answerer, Asking, Choice, Dice, Option, Score, Unit
 from affray.fight.state import Combatant, Fight, HouseRules, State
 
 S = TypeVar("S")

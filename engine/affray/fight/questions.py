@@ -7,10 +7,10 @@ from typing import Any, Generic, Literal, Protocol, TypeVar
 from msgspec import Struct
 
 from affray.base.errors import Refused
-from affray.fight.effect import Area
+from affray.battlefield.areas import Area
+from affray.dice.faces import Faces
 
 T = TypeVar("T")
-Faces = tuple[int, ...]
 Unit = Literal["", "damage", "healing", "hits", "total"]
 
 

@@ -5,9 +5,10 @@ from typing import Any, TypeVar
 
 from msgspec import Struct
 
+from affray.dice.faces import Faces
 from affray.fight.events import Event
 from affray.fight.play import Play
-from affray.fight.questions import Dice, Faces
+from affray.fight.questions import Dice
 
 T = TypeVar("T")
 Tree = dict[Hashable, Any]

@@ -11,12 +11,12 @@ from typing import Any
 from msgspec import Struct, msgpack
 
 from affray.commands.dispatch import run_alone
+from affray.dice.faces import Faces
 from affray.fight.blows import new_blow
 from affray.fight.cache import cache_key
 from affray.fight.events import AttackMade, Event, Harmed, Hit, SharedSet, SheetChanged, Stepped
 from affray.fight.health import harm, health_of
 from affray.fight.play import Fighter, NotedHarm
-from affray.fight.questions import Faces
 from affray.fight.repeats import MOST_REMEMBERED, Fork, Repeater, Tree, plant
 from affray.ruleset.tactics import Deed
 

@@ -4,7 +4,8 @@ import random
 from collections.abc import Callable
 from typing import Any
 
-from affray.fight.questions import Choice, Dice, Faces, Option
+from affray.dice.faces import Faces
+from affray.fight.questions import Choice, Dice, Option
 from affray.fight.repeats import Repeater
 
 

@@ -6,8 +6,8 @@ from math import ceil, sqrt
 from typing import Any
 
 from affray.base.text import bar, columns, join_words, percent
+from affray.battlefield.board import board_of
 from affray.effects.reinforcements import is_contested
-from affray.fight.board import board_of
 from affray.fight.play import Fighter
 from affray.fight.turns import outcome_text
 from affray.forecast.grades import grade_of

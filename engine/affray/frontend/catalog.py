@@ -19,8 +19,8 @@ from affray.base.paths import (
 )
 from affray.base.text import clean
 from affray.commands.dispatch import commands_of
+from affray.dice.seeded import DiceMode
 from affray.encounter.writer import write_file
-from affray.fight.seeded_dice import DiceMode
 from affray.frontend.encounter_list import encounter_files
 from affray.frontend.opening import open_camp, open_table, read_file, recover_save
 from affray.frontend.picks import Pickable, foes_to_pick

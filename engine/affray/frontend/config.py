@@ -11,9 +11,9 @@ from msgspec import Struct
 from affray.base import limits
 from affray.base.text import clean, quote_value
 from affray.base.values import BadValue, Mistakes, one_of, read_table, yes_or_no
+from affray.dice.seeded import DICE_MODES, DiceMode
 from affray.encounter import toml_text
 from affray.encounter.line_numbers import KeyLines
-from affray.fight.seeded_dice import DICE_MODES, DiceMode
 
 Theme = Literal["dark", "light", "terminal"]
 

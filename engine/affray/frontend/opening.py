@@ -9,10 +9,10 @@ from affray.base import limits
 from affray.base.errors import AffrayError
 from affray.base.paths import example_saves, new_save_path
 from affray.base.text import clean, count_of, join_words
+from affray.dice.seeded import DiceMode
 from affray.encounter.links import read_links
 from affray.encounter.party import Party, party_after, party_in, with_party
 from affray.encounter.reader import empty_encounter, read_for_party
-from affray.fight.seeded_dice import DiceMode
 from affray.fight.state import Encounter
 from affray.history.find_file import find_file
 from affray.history.known_saves import look_at

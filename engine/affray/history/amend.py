@@ -23,8 +23,8 @@ from affray.history.records import Amended, Played, Player
 from affray.history.reuse_answers import SAME, AnswerReuser, Original, leave_open, old_answers_of
 from affray.history.run_action import perform, play_for, roller_for, wait_for
 from affray.history.tree import Action, History
+from affray.language.words import QUOTED
 from affray.ruleset.registry import load_rules, read_only_play
-from affray.ruleset.words import QUOTED
 
 USAGE = "amend N LINE[; LINE...]"
 DROP, FORCE = "drop", "force"

@@ -5,9 +5,9 @@ from typing import Literal
 
 from msgspec import Struct
 
+from affray.dice.seeded import DiceMode
 from affray.fight.answers import Answer
 from affray.fight.events import Event
-from affray.fight.seeded_dice import DiceMode
 from affray.fight.state import Encounter
 
 FORMAT = 4

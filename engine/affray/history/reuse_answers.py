@@ -10,9 +10,10 @@ from msgspec.structs import replace
 
 from affray.base.errors import Overrulable, Refused
 from affray.commands.dispatch import commands_of, parse
+from affray.dice.faces import Faces
 from affray.fight.answers import Answer, Diverged, Roller, TableAnswerer, Throw, Unanswered
 from affray.fight.play import Play
-from affray.fight.questions import Choice, Dice, Faces, Option, Question
+from affray.fight.questions import Choice, Dice, Option, Question
 from affray.fight.state import STEPS
 from affray.history.run_action import perform, play_for
 from affray.history.tree import Action, History

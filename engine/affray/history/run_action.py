@@ -10,11 +10,11 @@ from affray.base.errors import Refused
 from affray.base.text import quote_value
 from affray.commands.actor_names import with_actor_quoted
 from affray.commands.dispatch import run_line
+from affray.dice.seeded import DiceMode
 from affray.fight.answers import Answer, Diverged, Roller, TableAnswerer, Unanswered
 from affray.fight.events import Event, Harmed
 from affray.fight.play import Play
 from affray.fight.questions import Choice, Question
-from affray.fight.seeded_dice import DiceMode
 from affray.fight.state import Fight
 from affray.history.records import Played, Player, SecretWait
 from affray.history.tree import Action, History

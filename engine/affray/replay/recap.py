@@ -18,9 +18,9 @@ from affray.fight.health import health_on
 from affray.fight.state import Fight, State
 from affray.history.run_action import play_for
 from affray.history.tree import Action
+from affray.language.words import Words
 from affray.ruleset.command import Command
 from affray.ruleset.rule_set import RuleSet, rules_of
-from affray.ruleset.words import Words
 from affray.views.combatants import CombatantViews
 from affray.views.model import Line, Section
 from affray.views.viewer import Viewer

@@ -7,6 +7,7 @@ from affray.fight.health import Harm, Health, harm, heal, health_of, kill
 from affray.fight.play import Fighter, Play, Word
 from affray.fight.questions import Option
 from affray.fight.state import HouseRules, State
+from affray.language.words import Words
 from affray.ruleset import conditions, odds, readers, squares, turns, wording
 from affray.ruleset.action import FirstAid, Variation
 from affray.ruleset.attack import Attack, finish_off
@@ -22,7 +23,6 @@ from affray.ruleset.sheet_view import Cell, Ruling, SheetView
 from affray.ruleset.special import Special
 from affray.ruleset.tactics import Deed, Judge, Tactics, named
 from affray.ruleset.targets import pick_actor, pick_target
-from affray.ruleset.words import Words
 
 __all__ = [
     "Attack",

@@ -13,9 +13,9 @@ from affray.fight.odds import odds_to_show
 from affray.fight.places import require_reach
 from affray.fight.play import Fighter, Play
 from affray.fight.questions import Odds, Option
+from affray.language.words import Words
 from affray.ruleset.command import Command, Completions, names
 from affray.ruleset.targets import best_target, opponents, patients, target_options, with_cancel_first
-from affray.ruleset.words import Words
 
 S = TypeVar("S")
 W = TypeVar("W")

@@ -16,9 +16,9 @@ from affray.fight.play import Fighter, Play
 from affray.fight.questions import Odds, Option
 from affray.fight.state import STEPS, Step
 from affray.fight.turns import use_step
+from affray.language.words import Words
 from affray.ruleset.command import Command, names
 from affray.ruleset.targets import opponents, target_options
-from affray.ruleset.words import Words
 
 S = TypeVar("S")
 W = TypeVar("W")

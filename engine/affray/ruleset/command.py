@@ -8,8 +8,8 @@ from msgspec import Struct
 from affray.base.text import quoted
 from affray.fight.play import Fighter, Play
 from affray.fight.state import Step
-from affray.ruleset.groups import group_words
-from affray.ruleset.words import Words
+from affray.language.groups import group_words
+from affray.language.words import Words
 
 Completions = Sequence[str] | Callable[[Play[Any]], Iterable[str]]
 

@@ -3,11 +3,11 @@
 from functools import lru_cache
 from typing import Any
 
-from affray.fight.condition_text import read_condition
 from affray.fight.conditions import end, find, give
 from affray.fight.play import Fighter
 from affray.fight.state import Condition
-from affray.ruleset.durations import timed
+from affray.language.condition_text import read_condition
+from affray.language.durations import timed
 
 __all__ = ["Condition", "end", "find", "give", "read"]
 

@@ -8,13 +8,13 @@ from msgspec.structs import replace
 
 from affray.base import limits
 from affray.base.errors import TooManyDice
+from affray.dice.faces import CountedHits, Faces, read_hits
+from affray.dice.formula import Brackets, Operation, Pool, Term
+from affray.dice.notation import read_notation
 from affray.fight.blows import note_critical
-from affray.fight.dice_formula import Brackets, Operation, Pool, Term, roll_formulas
-from affray.fight.dice_notation import read_notation
-from affray.fight.faces import CountedHits, read_hits
 from affray.fight.odds import as_one
 from affray.fight.play import Fighter
-from affray.fight.questions import Faces
+from affray.fight.rolling import roll_formulas
 
 
 def roll_dice(who: Fighter[Any], rule: str, title: str, dice: str, twice: bool = False) -> tuple[int, str]:

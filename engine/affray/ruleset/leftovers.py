@@ -5,10 +5,10 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import Any
 
 from affray.base.text import begins, fold, is_plural_of, join_words, name_parts, quote_value, quoted
-from affray.fight import grid
+from affray.battlefield import grid
 from affray.fight.play import Play
+from affray.language.words import AND, QUOTED, Words
 from affray.ruleset.command import Command
-from affray.ruleset.words import AND, QUOTED, Words
 
 _MARKED_AS_TEXT = re.compile(rf"(?<!\w)(?:{QUOTED})|\[[^\]]*\]")
 _WORD = re.compile(r"[+−–-] ?[0-9][^\s,;]*|[^\s,;()]+")

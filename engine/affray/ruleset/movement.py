@@ -9,16 +9,16 @@ from msgspec import Struct
 
 from affray.base.errors import Refused
 from affray.base.text import fold, quote_value
-from affray.fight import grid
-from affray.fight.board import Board, Going, Rings, Squares, board_of, cost_in
+from affray.battlefield import grid
+from affray.battlefield.board import Board, Going, Rings, Squares, board_of, cost_in
+from affray.battlefield.grid import Point
 from affray.fight.events import Stepped
-from affray.fight.grid import Point
 from affray.fight.places import on_the_map, others_squares, position, put_near, require_room, standing_on
 from affray.fight.play import Fighter, Play
 from affray.fight.questions import Option
+from affray.language.words import Words
 from affray.ruleset.command import Command, names
 from affray.ruleset.leftovers import rest_as_text
-from affray.ruleset.words import Words
 
 _VERBS = {"walk": "walks", "run": "runs", "sprint": "sprints", "fly": "flies"}
 _PREPOSITIONS = (

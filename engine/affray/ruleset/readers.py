@@ -22,8 +22,8 @@ from affray.base.values import (
     written_as,
     yes_or_no,
 )
-from affray.fight.condition_text import read_condition
-from affray.fight.dice_notation import read_notation
+from affray.dice.notation import read_notation
+from affray.language.condition_text import read_condition
 from affray.ruleset.fields import keys_of, struct_of
 
 __all__ = [

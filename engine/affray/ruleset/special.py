@@ -7,7 +7,7 @@ from typing import Generic, TypeVar
 from affray.fight.effect import EffectStep
 from affray.fight.play import Fighter
 from affray.fight.questions import Odds
-from affray.ruleset.words import Words
+from affray.language.words import Words
 
 S = TypeVar("S")
 

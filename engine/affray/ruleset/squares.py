@@ -2,11 +2,11 @@
 
 from typing import Any
 
-from affray.fight import grid
+from affray.battlefield import grid
 from affray.fight.places import ANY_DISTANCE, out_of_reach, require_reach, squares_apart, standing_on
 from affray.fight.play import Fighter, Play
+from affray.language.words import Words
 from affray.ruleset import movement
-from affray.ruleset.words import Words
 
 __all__ = ["ANY_DISTANCE", "fly", "free_around", "out_of_reach", "pick", "require_reach", "squares_apart"]
 

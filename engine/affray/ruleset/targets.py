@@ -11,7 +11,7 @@ from affray.fight.health import Health, health_of, health_on
 from affray.fight.places import ANY_DISTANCE, out_of_reach, require_reach, squares_apart
 from affray.fight.play import Fighter
 from affray.fight.questions import Odds, Option
-from affray.ruleset.words import Words
+from affray.language.words import Words
 
 S = TypeVar("S")
 T = TypeVar("T")

@@ -14,9 +14,9 @@ from affray.fight.items import count_in, noun_of, part_of, with_added, without
 from affray.fight.places import require_reach
 from affray.fight.play import Fighter, Play
 from affray.fight.questions import Option
+from affray.language.words import Words
 from affray.ruleset.command import Command, names
 from affray.ruleset.items import add_item, find_item, items_of, remove_item
-from affray.ruleset.words import Words
 
 Someone = Fighter[Any]
 ITEMS_ONLY = "C3"

@@ -13,8 +13,8 @@ from affray.fight.questions import Choice, Dice
 from affray.fight.state import Fight
 from affray.history import amend, run_action
 from affray.history.records import Player
+from affray.language.words import Words
 from affray.ruleset.command import Command, names
-from affray.ruleset.words import Words
 from affray.seats.local import BaseSeat
 from affray.table import take_backs
 from affray.table.proposals import proposal

@@ -26,8 +26,8 @@ from affray.fight.sides import side_to_join
 from affray.fight.state import Fight
 from affray.forecast.random_answerer import RandomAnswerer
 from affray.history.find_file import find_file
+from affray.language.words import Words
 from affray.ruleset.registry import load_rules, read_only_play
-from affray.ruleset.words import Words
 
 _ENDS_IN_A_FILE = re.compile(r"(?:force )?(?:add (?:.* )?from|(?P<verb>then|party)) (?P<file>.*)", re.IGNORECASE)
 

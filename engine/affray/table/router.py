@@ -8,17 +8,17 @@ from affray.commands.actor_names import with_actor_quoted
 from affray.commands.camp import CAMP
 from affray.commands.dispatch import CAMPAIGN_COMMANDS, TABLE_COMMANDS, commands_of, parse, table_commands_of
 from affray.commands.odds import command_odds
+from affray.dice.seeded import DICE_MODES
 from affray.fight.answers import exact_option
 from affray.fight.odds import WORK_FOR_A_FIGURE
 from affray.fight.questions import Choice
-from affray.fight.seeded_dice import DICE_MODES
 from affray.fight.state import Fight
 from affray.history import amend, run_action
 from affray.history.branches import branch_end
 from affray.history.records import Amended, DiceChosen, Record
 from affray.history.tree import History
+from affray.language.words import Words
 from affray.ruleset.registry import load_rules, read_only_play
-from affray.ruleset.words import Words
 from affray.table import seat_commands, take_backs
 from affray.table.file_commands import keep_combatant, with_file_inlined, write_party
 from affray.views.branches import branch_lines

@@ -9,8 +9,8 @@ from affray.base.text import hint, join_words, quote_value
 from affray.fight.state import Fight
 from affray.history.records import Role, Seated
 from affray.history.tree import History
+from affray.language.words import Words
 from affray.ruleset.registry import read_only_play
-from affray.ruleset.words import Words
 
 GUEST = "guest "
 """The prefix of a guest's user name. It cannot clash with an account's name, which never has a space."""

@@ -11,8 +11,8 @@ from msgspec.structs import replace
 
 from affray.base.paths import path_as_text, path_from_text
 from affray.base.text import clean
+from affray.dice.seeded import DiceMode
 from affray.encounter.links import link_after_a_move
-from affray.fight.seeded_dice import DiceMode
 from affray.fight.state import Encounter
 from affray.history import codec
 from affray.history.records import FORMAT, Campaign, Header, Record

@@ -14,13 +14,13 @@ from affray.base.errors import Refused
 from affray.base.text import clean
 from affray.commands.camp import CAMP
 from affray.commands.dispatch import SET_UP
-from affray.fight.seeded_dice import DICE_MODES, DiceMode
+from affray.dice.seeded import DICE_MODES, DiceMode
 from affray.fight.state import Encounter
 from affray.history import codec, run_action
 from affray.history.records import Header, Played, Record
 from affray.history.save_file import SaveFile, read_save
 from affray.history.tree import Action, History
-from affray.ruleset.words import Words
+from affray.language.words import Words
 from affray.table import proposals
 from affray.table.campaign import Mover
 from affray.table.router import Router

@@ -6,9 +6,9 @@ from math import inf
 
 from msgspec import Struct
 
+from affray.battlefield import areas
+from affray.battlefield.board import Board, Going, Squares
 from affray.effects.lines import verb_of
-from affray.fight import areas
-from affray.fight.board import Board, Going, Squares
 from affray.fight.state import Fight
 from affray.fight.temperament import HOLDS, KEEPS_AWAY
 from affray.tactics.ratings import SHOT, rating_of

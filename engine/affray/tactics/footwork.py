@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from math import ceil, inf, sqrt
 from operator import itemgetter
 
-from affray.fight import grid
-from affray.fight.board import Rings, Squares, board_of
-from affray.fight.grid import Point
+from affray.battlefield import grid
+from affray.battlefield.board import Rings, Squares, board_of
+from affray.battlefield.grid import Point
 from affray.fight.places import others_squares, position
 from affray.fight.temperament import HOLDS, KEEPS_AWAY
 from affray.ruleset.movement import Gait, closest_to

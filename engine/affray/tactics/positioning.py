@@ -8,7 +8,7 @@ from math import inf
 
 from msgspec import Struct
 
-from affray.fight import grid
+from affray.battlefield import grid
 from affray.fight.places import position
 from affray.tactics import waiting
 from affray.tactics.choices import Choices

@@ -4,8 +4,8 @@ from functools import lru_cache
 from itertools import islice
 from math import inf
 
-from affray.fight.board import Board, Squares
-from affray.fight.grid import Point
+from affray.battlefield.board import Board, Squares
+from affray.battlefield.grid import Point
 from affray.fight.places import position
 from affray.ruleset.movement import Gait
 from affray.tactics.exposure import squares_of

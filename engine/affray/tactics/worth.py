@@ -8,11 +8,11 @@ from operator import itemgetter
 from msgspec import Struct
 from msgspec.structs import replace
 
+from affray.battlefield import grid
+from affray.battlefield.grid import Point
 from affray.effects import aiming, aims
-from affray.fight import grid
 from affray.fight.cache import cache_key, cached, recall
 from affray.fight.effect import Effect
-from affray.fight.grid import Point
 from affray.fight.health import health_on, immunities
 from affray.fight.odds import estimate
 from affray.ruleset import conditions

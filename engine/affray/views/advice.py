@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from typing import Any
 
 from affray.base.errors import Refused
+from affray.battlefield import grid
+from affray.battlefield.areas import squares_of
 from affray.commands.dispatch import commands_of, parse
 from affray.commands.odds import odds_of_the_rest
-from affray.fight import grid
 from affray.fight.answers import Diverged
-from affray.fight.areas import squares_of
 from affray.fight.questions import Choice, Dice, Option, Question
 from affray.fight.state import Fight
 from affray.history.run_action import perform, play_for

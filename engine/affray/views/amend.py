@@ -12,10 +12,10 @@ from affray.history.amend import DROP, FORCE, Amendment, Conflict
 from affray.history.reuse_answers import SAME, old_answers_of
 from affray.history.run_action import play_for
 from affray.history.tree import Action, History
+from affray.language.words import Words
 from affray.ruleset.command import names
 from affray.ruleset.registry import read_only_play
 from affray.ruleset.rule_set import rules_of
-from affray.ruleset.words import Words
 from affray.views.changes import changes_between
 from affray.views.model import ConflictView, Part, Preview
 from affray.views.narration import narrate

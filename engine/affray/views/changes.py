@@ -6,7 +6,7 @@ from typing import Any
 from msgspec import to_builtins
 
 from affray.base.text import join_words
-from affray.fight import grid
+from affray.battlefield import grid
 from affray.fight.effect import Effect
 from affray.fight.effect_text import status_of, what_it_does, when_text
 from affray.fight.state import Fight

@@ -4,10 +4,10 @@ from typing import Literal
 
 from msgspec import Struct
 
+from affray.battlefield.areas import Area as Area
 from affray.commands.complete import Completion as Completion
-from affray.fight.effect import Area as Area
+from affray.dice.seeded import DiceMode
 from affray.fight.events import Tone
-from affray.fight.seeded_dice import DiceMode
 from affray.fight.state import Setting, State, Step
 from affray.history.records import Role
 from affray.ruleset.sheet_view import Cell as Cell

@@ -14,9 +14,9 @@ from affray.fight.turns import outcome_text
 from affray.history.branches import actions_up_to, branch_end
 from affray.history.run_action import open_question
 from affray.history.tree import Action, History, action_at
+from affray.language.words import Words
 from affray.ruleset.guard import RuleSetFailed
 from affray.ruleset.registry import load_rules, read_only_play
-from affray.ruleset.words import Words
 from affray.views.advice import advise, advise_on_commands
 from affray.views.combatants import CombatantViews
 from affray.views.coming import coming

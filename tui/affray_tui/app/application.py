@@ -12,7 +12,7 @@ from textual.message import Message
 
 from affray.base import posix
 from affray.base.text import without_controls
-from affray.fight.seeded_dice import DiceMode
+from affray.dice.seeded import DiceMode
 from affray.frontend.catalog import Catalog
 from affray.frontend.config import read_config
 from affray.frontend.start import Building, Replaying, Start

@@ -4,9 +4,9 @@ from collections.abc import Callable, Mapping
 
 from textual.geometry import Region, Size
 
-from affray.fight import grid
-from affray.fight.areas import squares_of
-from affray.fight.grid import Point
+from affray.battlefield import grid
+from affray.battlefield.areas import squares_of
+from affray.battlefield.grid import Point
 from affray.views.model import Handbook, MapScene, View
 from affray_tui.drawing.blocks import divider
 from affray_tui.drawing.pane import Pane

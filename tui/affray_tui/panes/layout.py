@@ -4,7 +4,7 @@ from typing import Literal, NamedTuple
 
 from textual.geometry import Region, Size
 
-from affray.fight.grid import Map
+from affray.battlefield.grid import Map
 from affray_tui.panes.map import height_for
 
 MapMode = Literal["hidden", "shown", "picking"]

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from affray.fight import grid
-from affray.fight.areas import in_rectangle
-from affray.fight.grid import Point
+from affray.battlefield import grid
+from affray.battlefield.areas import in_rectangle
+from affray.battlefield.grid import Point
 from affray.views.captions import token_labels
 from affray.views.model import CombatantView, MapScene
 from affray_tui.drawing.blocks import flow, heading

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Mapping, Sequence
 
-from affray.fight import grid
+from affray.battlefield import grid
 from affray.views.captions import kind_and_number
 from affray.views.model import CombatantView, MapScene
 from affray_tui.drawing.row import Row

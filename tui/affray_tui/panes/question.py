@@ -6,8 +6,8 @@ from functools import cached_property, partial
 
 from rich.cells import cell_len
 
-from affray.fight import grid
-from affray.fight.grid import Point
+from affray.battlefield import grid
+from affray.battlefield.grid import Point
 from affray.views.model import Advice, Figure, OptionView, QuestionView, figures_text
 from affray_tui.drawing.blocks import flow, heading, list_row, message_rows, room_for_aside, title_fits
 from affray_tui.drawing.row import Row

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from affray.fight.seeded_dice import DiceMode
+from affray.dice.seeded import DiceMode
 from affray_tui.drawing.theme import Theme
 from affray_tui.widgets.menu_screen import MenuItem, MenuScreen, single_choice_menu
 

@@ -3,13 +3,13 @@
 from msgspec.structs import replace
 
 from affray.base.errors import AffrayError
+from affray.battlefield import grid
+from affray.battlefield.grid import Point
 from affray.commands.map import read_size
 from affray.encounter.document import Document
 from affray.encounter.group_edits import GroupEditor, own_groups
 from affray.encounter.maps import redrawn
 from affray.encounter.party import with_heroes_placed
-from affray.fight import grid
-from affray.fight.grid import Point
 from affray.fight.state import Fight
 from affray.frontend.builder.editor import Editor
 from affray.ruleset.registry import load_rules

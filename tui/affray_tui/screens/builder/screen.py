@@ -12,7 +12,7 @@ from textual.binding import Binding, BindingType
 from affray.base.errors import AffrayError, Overrulable
 from affray.base.text import clean, count_of
 from affray.base.values import KeyPath
-from affray.fight.seeded_dice import DiceMode
+from affray.dice.seeded import DiceMode
 from affray.frontend.builder.builder import Builder, ChangedOnDisk, ReadOnly
 from affray.frontend.builder.pages import ABOUT, Field, Page
 from affray.views.model import ForecastView

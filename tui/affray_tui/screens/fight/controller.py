@@ -7,8 +7,8 @@ from msgspec.structs import replace
 
 from affray.base.errors import AffrayError, Overrulable
 from affray.base.text import quoted
-from affray.fight import grid
-from affray.fight.grid import Point
+from affray.battlefield import grid
+from affray.battlefield.grid import Point
 from affray.frontend.picks import Pickable
 from affray.seats.protocol import Seat
 from affray.views.captions import kind_and_number

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import partial
 
 from affray.base.text import quoted
-from affray.fight.seeded_dice import DICE_MODES
+from affray.dice.seeded import DICE_MODES
 from affray.views.model import Shortcut
 from affray_tui.panes.board import ARROW_STEPS, MAP_SCROLL_STEPS
 from affray_tui.screens.fight.controller import FightController

@@ -2,8 +2,8 @@
 
 from affray.base.errors import AffrayError
 from affray.base.text import quoted
-from affray.fight import grid
-from affray.fight.grid import Point
+from affray.battlefield import grid
+from affray.battlefield.grid import Point
 from affray.views.model import MapScene
 from affray_tui.screens.fight.controller import FightController
 

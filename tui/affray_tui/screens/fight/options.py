@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import NamedTuple
 
-from affray.fight.seeded_dice import DiceMode
+from affray.dice.seeded import DiceMode
 from affray.frontend.picks import Pickable, foes_to_pick
 from affray.views.model import Listing
 from affray_tui.screens.fight.keymap import Keymap

@@ -8,7 +8,7 @@ from rich.cells import cell_len
 from textual.geometry import Region, Size
 
 from affray.base.errors import AffrayError, DamagedSave
-from affray.fight.seeded_dice import DiceMode
+from affray.dice.seeded import DiceMode
 from affray.frontend.catalog import Catalog
 from affray.views.model import Listing, View
 from affray_tui.drawing.blocks import divider, heading, list_row, paragraph, title_bar

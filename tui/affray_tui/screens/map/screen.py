@@ -7,8 +7,8 @@ from typing import Protocol
 from textual.geometry import Offset, Region, Size
 
 from affray.base.errors import AffrayError
-from affray.fight import grid
-from affray.fight.grid import Point
+from affray.battlefield import grid
+from affray.battlefield.grid import Point
 from affray.views.model import MapScene
 from affray_tui.drawing.blocks import flow, paragraph, title_bar
 from affray_tui.drawing.key_bar import KeyHint, fitted_key_bar

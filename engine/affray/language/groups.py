@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING, Any
 from affray.base import limits
 from affray.base.errors import Refused
 from affray.base.text import fold
-from affray.fight import areas, grid
+from affray.battlefield import areas, grid
 from affray.fight.places import on_the_map, position
 from affray.fight.play import Fighter, Play
 
 if TYPE_CHECKING:
-    from affray.ruleset.words import Words
+    from affray.language.words import Words
 
 _EVERYONE = ("all", "everyone", "everybody")
 _BY_CHECK = ("failed", "passed")

@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from affray.base.text import quote_value
 from affray.base.values import word
-from affray.ruleset.words import QUOTED
+from affray.language.words import QUOTED
 
 _GAME_WORDS = (
     "damage|dmg|dice|die|rolls?|result|total|value|it|ones?|sixes|of|on|if|for|from|to|and|then|please|with|adv|dis"

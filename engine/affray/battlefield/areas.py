@@ -1,10 +1,23 @@
 """E7, E8: which squares a rectangle, a burst, a cone or a line covers."""
 
 from functools import lru_cache
+from typing import Annotated, Literal
 
-from affray.fight import grid
-from affray.fight.effect import Area
-from affray.fight.grid import Map, Point
+from msgspec import Meta, Struct
+
+from affray.base import limits
+from affray.battlefield import grid
+from affray.battlefield.grid import Map, Point
+
+Shape = Literal["burst", "cone", "line"]
+
+
+class Area(Struct, frozen=True):
+    shape: Shape
+    size: Annotated[int, Meta(ge=0, le=limits.AREA_SIZE)]
+
+    def __str__(self) -> str:
+        return f"{self.shape} {self.size}"
 
 
 def is_rectangle(word: str) -> bool:

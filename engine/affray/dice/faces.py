@@ -1,23 +1,36 @@
 """Reads the faces of real dice as people type them: `3 5`, `08351`, or `2 hits`."""
 
 import re
-from collections.abc import Sequence
-from typing import TypeVar
+from collections.abc import Callable, Sequence
+from typing import Protocol, TypeVar
 
 from affray.base.errors import Refused
 from affray.base.text import count_of, quote_value
-from affray.fight.questions import Dice, Faces
 
+Faces = tuple[int, ...]
 T = TypeVar("T", bound=Sequence[object])
 _HITS = re.compile(r"(?P<count>[0-9]{1,4}|no) ?(?:h|hits?|success(?:es)?)")
 _FUDGE = {"-": 1, "−": 1, "0": 2, "+": 3}
+
+
+class Asked(Protocol):
+    """A question for dice."""
+
+    @property
+    def title(self) -> str: ...
+
+    @property
+    def dice(self) -> tuple[int, ...]: ...
+
+    @property
+    def shorthand(self) -> Callable[[str], Faces | None] | None: ...
 
 
 class CountedHits(tuple[int, ...]):
     """Made-up faces that give a number of hits, for when the user typed only that number."""
 
 
-def read_faces(reply: str, question: Dice) -> Faces:
+def read_faces(reply: str, question: Asked) -> Faces:
     """Return the faces in `roll 3 5`, or no faces if the app is to roll. The word `roll` may be left out."""
     said, begins_with_roll = re.subn(r"^roll\b", "", reply.lower())
     said = said.strip()
@@ -36,7 +49,7 @@ def read_faces(reply: str, question: Dice) -> Faces:
     return tuple(_read_face(word, sides) for word, sides in zip(words, question.dice, strict=True))
 
 
-def first_of_several(reply: str, question: Dice) -> tuple[str, str]:
+def first_of_several(reply: str, question: Asked) -> tuple[str, str]:
     """Split a line of faces for a group into the first combatant's answer and the rest."""
     said = re.sub(r"^roll\b", "", reply.lower()).strip()
     if not re.match("[0-9]|no ", said):
@@ -73,7 +86,7 @@ def read_fudge(said: str) -> Faces | None:
     return tuple(_FUDGE[sign] for sign in signs) if signs and set(signs) <= _FUDGE.keys() else None
 
 
-def _one_for_each_die(given: T, question: Dice) -> T:
+def _one_for_each_die(given: T, question: Asked) -> T:
     dice = question.dice
     if len(given) != len(dice):
         wanted = f"{len(dice)}d{dice[0]}" if len(dice) > 6 and len(set(dice)) == 1 else " ".join(f"d{n}" for n in dice)

@@ -23,7 +23,7 @@ from affray.base.text import (
     without_number_sign,
 )
 from affray.fight.play import Fighter, Play
-from affray.ruleset.groups import is_hidden_foe, take_group, without_hidden_foes
+from affray.language.groups import is_hidden_foe, take_group, without_hidden_foes
 
 S = TypeVar("S")
 W = TypeVar("W", bound=str)

@@ -6,12 +6,12 @@ from typing import Any
 from msgspec.structs import replace
 
 from affray.fight import conditions
-from affray.fight.condition_text import Written, read_condition
 from affray.fight.effect import Effect
 from affray.fight.events import ConditionChanged
 from affray.fight.play import Fighter, Play
 from affray.fight.state import Condition, Until
-from affray.ruleset.words import Words
+from affray.language.condition_text import Written, read_condition
+from affray.language.words import Words
 
 _THIS_TURN = ("turn", "this", "current")
 WORDS_FOR_THE_BEARER = ("their", "his", "her", "its", "next", "turn")

@@ -8,8 +8,8 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import Literal
 
-from affray.fight import grid
-from affray.fight.grid import Map, Point
+from affray.battlefield import grid
+from affray.battlefield.grid import Map, Point
 
 Going = Literal["on foot", "sprinting", "flying"]
 Squares = int

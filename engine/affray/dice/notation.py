@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from affray.base import limits
 from affray.base.text import quote_value
 from affray.base.values import BadValue, word
-from affray.fight.dice_formula import Brackets, Comparison, Formula, Operation, Pool, Term, pools_of
+from affray.dice.formula import Brackets, Comparison, Formula, Operation, Pool, Term, pools_of
 
 _SIGN = ">=|<=|>|<|="
 _DICE = re.compile(

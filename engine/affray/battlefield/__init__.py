@@ -1,0 +1,1 @@
+"""Squares, terrain, paths, sight and areas. Nothing here knows of a fight."""

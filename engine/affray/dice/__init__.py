@@ -1,0 +1,1 @@
+"""Dice notation, typed faces and seeded dice. Nothing here knows of a fight."""
