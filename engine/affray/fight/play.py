@@ -195,6 +195,10 @@ class Play(Generic[S]):
         self.asking = _IN_THE_OPEN
         self.in_secret = False
         """Whether every line of the log is now for the GM alone."""
+        self.is_fresh = False
+        """Whether the line has just been typed. A line from the history was accepted once, so it is not doubted."""
+        self.scopes: dict[Hashable, Any] = {}
+        """The names that lines are read against, kept by `affray.language.scope`."""
         self.is_rehearsal = False
         """Whether a line is played only to find its mistakes."""
 

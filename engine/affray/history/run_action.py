@@ -40,7 +40,9 @@ def begin(
 ) -> Played:
     """Run a new command, and add its warnings to `warnings`. Give `fight` to try it on another state."""
     at_head, drawn = (history.head.fight, history.head.drawn) if history.actions else (history.opening, 0)
-    run = _run(history, play_for(fight or at_head, by), command, (), None, drawn, history.dice)
+    play = play_for(fight or at_head, by)
+    play.is_fresh = True
+    run = _run(history, play, command, (), None, drawn, history.dice)
     if warnings is not None:
         warnings += run.warnings
     return Played(
