@@ -28,9 +28,8 @@ from affray.commands.dispatch import TABLE_COMMANDS, commands_of, parse
 from affray.frontend.opening import recover_save
 from affray.ruleset.registry import load_rules
 from affray.seats.local import LocalSeat
-from tests.project.test_fuzz import look_all_over
-from tests.project.test_properties import ENCOUNTERS, everything, random_fight, random_line
 from tests.support.meddling import HARMLESS, WHILE_OPEN, make_its_folder_a_file
+from tests.support.random_fights import ENCOUNTERS, everything, look_all_over, random_fight, random_line
 from tests.support.random_input import COMMANDS, WAYS, Way, send_bursts, send_bytes
 
 LINES_A_FIGHT = 150

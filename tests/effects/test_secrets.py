@@ -3,32 +3,17 @@
 import random
 
 import pytest
-from msgspec import json
 
 from affray import Refused
-from affray.history.records import Player
-from affray.seats.player import PlayerSeat
-from affray.views.model import Viewpoint
 from tests.support.effects import CHECKS, WEAPONS, event, play, special
 from tests.support.fights import LISTED, Fight, affray
+from tests.support.players import all_given_to, seat_of
 
 NEVER = event("round 900", "Xyzzy", do="say Xyzzy") + event("enter j5", "Xyzzy pit", do="damage target 1")
 LATE = '[[combatant]]\nname = "Late Xyzzy"\narrives = 900\n'
 UNUSED = special("Xyzzy", do="say Xyzzy") + special("Xyzzy 2", when="falls", do="remind Xyzzy")
 # It acts on every turn, and asks the GM for dice, but does nothing that a player could notice.
 WATCHED = '[condition.xyzzy]\nsecret = true\nwhen = "{}"\ndo = ["secret self: roll 1d6", "remind Xyzzy"]\nends = "{}"\n'
-
-
-def seat_of(fight, *own):
-    return PlayerSeat(fight.table, Player("sam", own))
-
-
-def all_given_to(seat):
-    view, source = seat.view(), seat.source()
-    typed = [seat.complete(text) for text in ("", "use ", "special ", "attack ", "give bram ", "secret ")]
-    answers = [option.answer for option in view.question.options] if view.question else []
-    given = (view, seat.log(0, view.log_length), seat.handbook(), typed, seat.advice(answers[:4]))
-    return json.encode((given, source.timeline(Viewpoint()), source.recap(Viewpoint())))
 
 
 def said_by(seat, line):

@@ -3,19 +3,11 @@
 import pytest
 
 from affray import Table
-from tests.support.effects import CHECKS, WEAPONS, conditions, health, play, special
+from tests.support.effects import CHECKS, FIREBALL, WEAPONS, conditions, health, play, special
 from tests.support.fights import LISTED, Fight, affray, write
 from tests.support.plugins import BRAWL, VOLLEY, install
 
 OGRES_TURN = "next; next; next; next"
-FIREBALL = special(
-    "Fireball",
-    area="burst 1",
-    range=8,
-    resist="dex dc 12",
-    do="damage target 2d6 fire",
-    else_="damage target half fire",
-)
 WALLED = 'map = """\n..........\n...###....\n..........\n"""\n'
 
 

@@ -13,35 +13,9 @@ from affray.history.records import Player
 from affray.seats.player import PlayerSeat
 from affray.table.table import history_of
 from affray.views.viewer import Viewer
+from tests.support.encounters import BS, DESTINY_THUGS
+from tests.support.exact_dice import FUMBLE, HITS, bs_roll
 from tests.support.fights import BANDITS, BRUTE, KIRA, LISTED, SKIRMISH, Fight, affray, changed, write
-
-DESTINY = """rules = "destiny"
-[[combatant]]
-name = "Moss"
-body = 3
-grace = 4
-[[combatant]]
-name = "Thug"
-side = "thugs"
-body = 2
-count = 2
-"""
-BS = f"""rules = "bs"
-{LISTED}
-[[combatant]]
-name = "Ada"
-strength = 12
-hp = 20
-karma = 3
-weapon = {{ name = "Axe", damage = "2d(6-1)+1" }}
-[[combatant]]
-name = "Bo"
-side = "thugs"
-hp = 200
-armor = {{ name = "Coat", soak = 2 }}
-"""
-HITS = d10.map(lambda face: 2 if face == 10 else int(face >= 8))
-FUMBLE = -1000
 
 
 def odds(encounter, command, script=""):
@@ -51,20 +25,6 @@ def odds(encounter, command, script=""):
 
 def exactly(die):
     return {str(outcome): str(die.probability(outcome)) for outcome in die.outcomes()}
-
-
-def bs_roll(modifier, can_crit=False, threshold=5):
-    def again(total):
-        return FUMBLE if total < threshold else total + (d6 - 1) + modifier
-
-    def first(a, b):
-        if (a, b) == (1, 1):
-            return FUMBLE
-        if (a, b) == (2, 2):
-            return (2 @ (d6 - 1)).map(again)
-        return a + b - 2 + modifier + (d6 - 1 if can_crit and (a, b) == (6, 6) else 0)
-
-    return icepool.map(first, d6, d6)
 
 
 def grit_lands(attack, *rolls, tie_holds=True):
@@ -90,12 +50,12 @@ def test_odds_follow_wear_conditions_and_house_rules():
 
 @pytest.mark.parametrize(("how", "dice"), [("", 3), ("ranged", 4), ("surprise", 7)])
 def test_a_destiny_attack_is_its_pool_of_hits(how, dice):
-    (row,) = odds(DESTINY, f"attack thug1 {how}")
+    (row,) = odds(DESTINY_THUGS, f"attack thug1 {how}")
     assert row == {"defense": None, "hit": str((dice @ HITS > 0).probability(True)), "damage": exactly(dice @ HITS)}
 
 
 def test_a_destiny_contest_is_won_by_more_hits():
-    assert odds(DESTINY, "check body vs thug1")[0]["hit"] == str((3 @ HITS > 2 @ HITS).probability(True))
+    assert odds(DESTINY_THUGS, "check body vs thug1")[0]["hit"] == str((3 @ HITS > 2 @ HITS).probability(True))
 
 
 @pytest.mark.parametrize(
@@ -136,7 +96,7 @@ def test_the_odds_of_every_attack_in_a_bundled_fight_sum_to_one(name):
     ("encounter", "lines", "row"),
     [
         (LISTED + KIRA + BANDITS, ["attack bandit1 slash", "parry"], 1),
-        (DESTINY + "health = 200", ["attack thug1"], 0),
+        (DESTINY_THUGS + "health = 200", ["attack thug1"], 0),
         (BS, ["attack bo"], 0),
     ],
     ids=["grit", "destiny", "bs"],
@@ -182,13 +142,13 @@ def test_energy_0_is_marked_as_a_loophole_and_never_suggested():
 
 
 def test_of_equal_targets_the_one_likeliest_to_fall_is_suggested():
-    told = advice(Fight("damage thug2 2; attack", DESTINY))
+    told = advice(Fight("damage thug2 2; attack", DESTINY_THUGS))
     assert (told.best, told.odds["target Thug 2"]) == ("target Thug 2", "hit  66%  avg 1.2  fells  36%")
 
 
 def test_a_check_shows_its_odds_before_it_is_rolled():
     assert advice(Fight("check")).odds["lure"] == "succeeds  50%"
-    assert advice(Fight("check; body", DESTINY)).odds["need 2"] == "succeeds  36%"
+    assert advice(Fight("check; body", DESTINY_THUGS)).odds["need 2"] == "succeeds  36%"
     assert advice(Fight("bo: check; charisma", BS)).odds["dc 4"] == "succeeds   9%"
     assert Fight("check lure").seat.advice(["roll"]).odds == {"roll": "succeeds  50%"}
 
@@ -216,7 +176,7 @@ def test_a_player_gets_no_odds_that_rest_on_a_foes_sheet_or_on_karma():
 
 
 def test_dice_that_are_too_many_to_count_get_no_odds_and_still_play():
-    fight = Fight("condition moss giant +900; attack", DESTINY)
+    fight = Fight("condition moss giant +900; attack", DESTINY_THUGS)
     assert set(advice(fight).odds.values()) == {""}
     fight.refuses("odds attack thug1", "too many ways")
     assert fight.do("thug1; melee; roll")["Thug 1"]["state"] == "down"
@@ -228,6 +188,6 @@ def test_a_rule_that_can_roll_for_ever_gets_no_odds():
 
 
 def test_the_text_has_a_histogram_and_an_encounter_with_rolled_initiative_starts_with_its_first():
-    out = affray("odds", write(DESTINY), "attack", "thug1").out
+    out = affray("odds", write(DESTINY_THUGS), "attack", "thug1").out
     assert "0   34.3%  343/1000  ████████████████████████\n" in out
     assert affray("odds", write(KIRA + BRUTE), "attack brute").out.startswith("Kira: attack brute")

@@ -18,7 +18,8 @@ from affray.base.paths import bundled_encounters
 from affray.forecast.random_answerer import RandomAnswerer
 from affray.forecast.simulation import Scenario, simulate
 from affray.ruleset.registry import load_rules
-from tests.fight.test_odds import BS, HITS, bs_roll
+from tests.support.encounters import BS
+from tests.support.exact_dice import HITS, bs_roll
 from tests.support.fights import AFFRAY, BANDITS, KIRA, LISTED, ROOT, SKIRMISH, Fight, affray, is_running, write
 from tests.support.hosts import until
 from tests.support.terminal import Terminal

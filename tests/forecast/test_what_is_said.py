@@ -1,8 +1,7 @@
 """A forecast says what it left out, and only what bears on the fight."""
 
 from tests.support.fights import affray, write
-from tests.tactics.test_foresight import BOW, FIELD, fight_of, one
-from tests.tactics.test_specials_or_blows import GATE, ORCS
+from tests.support.tactics import BOW, FIELD, GATE, ORCS, fight_of, one
 
 
 def forecast(*tables, ground=FIELD):

@@ -5,26 +5,9 @@ from pathlib import Path
 import pytest
 
 from affray import Table
-from tests.fight.test_odds import BS
 from tests.support.app import playing
+from tests.support.encounters import BS, DESTINY, EXCHANGE
 from tests.support.fights import BRUTE, KIRA, LISTED, Fight, affray
-
-DESTINY = f"""rules = "destiny"
-{LISTED}
-[[combatant]]
-name = "Moss"
-hero = true
-body = 2
-mind = 4
-grace = 2
-courage = 2
-[[combatant]]
-name = "Thug"
-body = 2
-[[combatant]]
-name = "Rat"
-"""
-EXCHANGE = "attack thug; roll 8 1; next; attack moss; roll 9 9; next; attack moss; roll 8"
 
 
 def amended(fight, line):

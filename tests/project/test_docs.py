@@ -14,8 +14,8 @@ from affray.base.paths import bundled_encounters
 from affray.cli.arguments import make_parser
 from affray.seats.local import LocalSeat
 from affray_tui.screens.fight.keymap import DEFAULT_BINDINGS
-from tests.history.test_amend import DESTINY
 from tests.support.app import playing
+from tests.support.encounters import DESTINY
 from tests.support.fights import AFFRAY, LISTED, ROOT, Fight, affray, write
 from tests.support.terminal import Terminal
 

@@ -15,12 +15,9 @@ import tomli_w
 
 from affray import AffrayError, Table, read_encounter
 from affray.base.paths import bundled_encounters, example_saves
-from affray.replay.export import build_export, markdown
 from affray.seats.local import LocalSeat
-from affray.views.model import Viewpoint
-from affray.views.viewer import Viewer
-from tests.project.test_properties import random_line
 from tests.support.fights import Fight, affray, write
+from tests.support.random_fights import look_all_over, random_line
 
 SCALE = int(os.environ.get("AFFRAY_FUZZ", "1"))
 JUNK = [
@@ -76,15 +73,6 @@ def with_a_value_changed(tree, rng, values):
             break
         node = node[key]
     return tree
-
-
-def look_all_over(table):
-    seat = LocalSeat(table)
-    seat.advice([one.answer for one in seat.view().question.options[:3]] if seat.view().question else [])
-    seat.source().timeline(Viewpoint())
-    markdown(build_export(Viewer.named(seat.history, "spectator")))
-    markdown(build_export(seat.viewer))
-    json.dumps(table.state())
 
 
 @pytest.mark.parametrize("name", bundled_encounters())

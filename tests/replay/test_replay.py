@@ -17,9 +17,8 @@ from affray.base.paths import example_saves
 from affray.frontend.start import Replaying
 from affray.replay.source import FileSource
 from affray.views.model import Viewpoint
-from tests.fight.test_odds import BS
-from tests.history.test_amend import DESTINY, EXCHANGE
 from tests.support.app import playing
+from tests.support.encounters import BS, DESTINY, EXCHANGE
 from tests.support.fights import AFFRAY, BRUTE, KIRA, LISTED, Fight, affray, changed
 from tests.support.terminal import Terminal
 

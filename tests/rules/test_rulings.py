@@ -11,8 +11,7 @@ from affray import Table, read_encounter
 from affray.base.paths import bundled_encounters
 from affray.fight.play import Fighter, Play
 from affray.seats.local import LocalSeat
-from tests.rules.test_cases import CASES
-from tests.rules.test_cases import test_a_worked_example_comes_out_as_written as play_case
+from tests.support.cases import CASES, play_case
 from tests.support.fights import ROOT
 
 RULINGS = {

@@ -4,24 +4,13 @@ import pytest
 
 from affray import Refused
 from affray.base.paths import bundled_encounters
-from affray.history.records import Player
-from affray.seats.player import PlayerSeat
 from tests.support.app import SharedPlayerSeat, bundled_fight, playing
-from tests.support.fights import LISTED, Fight
-
-
-def encounter(rules, **combatants):
-    tables = (f'[[combatant]]\nname = "{name}"\n{keys}\n' for name, keys in combatants.items())
-    return f'rules = "{rules}"\n{LISTED}{"".join(tables)}'
-
+from tests.support.encounters import FATED_HEROES, encounter
+from tests.support.fights import Fight
+from tests.support.players import seat_of
 
 HERO = "hero = true\ndestiny = 2"
 DESTINY = encounter("destiny", Moss=HERO, Pip=HERO, Thug="")
-BS = encounter("bs", Ada="hero = true\nhp = 9\nfate = 2", Bo="hero = true\nhp = 9\nfate = 2", Cy="hero = true\nhp = 9")
-
-
-def seat_of(fight, *own):
-    return PlayerSeat(fight.table, Player("sam", own))
 
 
 def buttons(seat, verb):
@@ -57,7 +46,7 @@ async def test_the_key_asks_whose_point_it_is():
 
 @pytest.mark.parametrize("script", ["", "camp"])
 def test_fate_works_in_a_fight_and_in_camp_and_a_seat_sees_only_its_own(script):
-    fight = Fight(script, BS)
+    fight = Fight(script, FATED_HEROES)
     ada, both, cy = seat_of(fight, 0), seat_of(fight, 0, 1), seat_of(fight, 2)
     assert (list(buttons(both, "fate")), buttons(cy, "fate")) == (["Ada's Fate", "Bo's Fate"], {})
     ada.play(buttons(ada, "fate")["Fate"]), ada.play("fate ?")

@@ -13,15 +13,11 @@ from affray.history.records import Player
 from affray.seats.local import LocalSeat
 from affray.seats.player import PlayerSeat
 from affray.views.model import Viewpoint
-from tests.fight.test_odds import BS
-from tests.history.test_amend import DESTINY
+from tests.support.encounters import BS, DESTINY
 from tests.support.fights import BRUTE, KIRA, LISTED, ROOT, Fight, write
+from tests.support.players import PROBES, SECRETS, seat_of
 
 LURKER = '[[combatant]]\nname = "Lurker"\nhidden = true\n'
-
-
-def seat_of(fight, *own):
-    return PlayerSeat(fight.table, Player("sam", own))
 
 
 def refusal(seat, line):
@@ -115,27 +111,6 @@ def test_a_player_who_acts_during_a_hidden_turn_leaves_it_held():
     assert "Nobody here is called" in refusal(kira, "attack lurker")
     kira.play("prep")
     assert (fight.state["turn"], fight.state["step"], fight["Lurker"]["holding"]) == ("Kira", "done", True)
-
-
-SECRETS = {
-    "grit": ('wits = "d4"\n', "note hm"),
-    "destiny": ("mind = 5\n", "note hm"),
-    "d20": ('wis = 4\nimmune = ["moonlight"]\nweapon = { name = "Garrote", damage = "1d4" }\n', "note hm"),
-    "bs": (
-        "charisma = 17\nkarma = 4\nskills = { poisons = 3 }\npowers = { hex = 1 }\nitems = ['map']\n",
-        "paragon * 1",
-    ),
-}
-PROBES = [
-    "attack lurker",
-    "attack lurk",
-    "aid l",
-    "lurker: check",
-    "check strength poison",
-    "use hex",
-    "move to lurker",
-    "stepin lurker",
-]
 
 
 @pytest.mark.parametrize("name", bundled_encounters())

@@ -12,6 +12,7 @@ from affray.history.records import Player
 from affray.seats.player import PlayerSeat
 from tests.support.app import SharedGmSeat, SharedPlayerSeat, bundled_fight, playing
 from tests.support.fights import BRUTE, KIRA, LISTED, Fight
+from tests.support.players import seat_of
 
 D20 = f'rules = "d20"\n{LISTED}' + "".join(
     f'[[combatant]]\nname = "{name}"\nhero = {hero}\nhp = 9\n'
@@ -19,10 +20,6 @@ D20 = f'rules = "d20"\n{LISTED}' + "".join(
 )
 OMEN = LISTED + KIRA + '[[event]]\nname = "Omen"\nwhen = "round 2"\ndo = [{}]\n'
 SECRET_ROLL = '"secret Kira: roll d6"'
-
-
-def seat_of(fight, *own):
-    return PlayerSeat(fight.table, Player("sam", own))
 
 
 def test_a_player_cannot_undo_a_roll_until_the_gm_allows_it():

@@ -114,3 +114,13 @@ def with_random_effects(name, seed):
     more = tomli_w.dumps({"condition": {"hexed": hexed}})
     tables = [("combatant", foe), *(("event", one) for one in events)]
     return path.read_text(encoding="utf-8") + more + "".join(f"[[{kind}]]\n{_keys(**table)}" for kind, table in tables)
+
+
+FIREBALL = special(
+    "Fireball",
+    area="burst 1",
+    range=8,
+    resist="dex dc 12",
+    do="damage target 2d6 fire",
+    else_="damage target half fire",
+)

@@ -23,9 +23,9 @@ from affray.seats.protocol import Browsers
 from affray.views.attendance import SeatRequest, WebTable
 from affray_tui.app.application import TableChanged
 from affray_tui.terminal.input_parser import InputParser
-from tests.project.test_properties import random_line
 from tests.support.app import SharedGmSeat, SharedPlayerSeat, click, key, paste, playing, resize, wheel
 from tests.support.fights import Fight, write
+from tests.support.random_fights import random_line
 from tests.support.terminal import Terminal
 
 MOVING_KEYS = [

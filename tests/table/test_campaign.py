@@ -12,11 +12,11 @@ from affray.frontend.catalog import LocalCatalog
 from affray.history.find_file import newest_save
 from affray.history.links import where_it_stands
 from affray.seats.local import LocalSeat
-from tests.project.test_properties import random_line
 from tests.support.app import bundled_fight
 from tests.support.evening import GAMES, evening, gate, items
 from tests.support.fights import Fight, affray, warnings, write
 from tests.support.plugins import BRAWL, install
+from tests.support.random_fights import random_line
 
 SAVE = Path("kept/gate.jsonl")
 COPY_OF_BRAM = '[[combatant]]\nname = "Bram"\nhero = true\nveteran = true\nat = "c2"\n'

@@ -4,7 +4,7 @@ import pytest
 
 from affray import Table
 from affray.base.paths import bundled_encounters
-from tests.fight.test_odds import BS, DESTINY
+from tests.support.encounters import BS, DESTINY_THUGS
 from tests.support.fights import BANDITS, BRUTE, KIRA, LISTED, Fight, affray, changed, write
 
 PLATE = 'armor = { name = "Plate", blunt = "d4", pierce = "d4", slash = "d4" }'
@@ -68,13 +68,13 @@ def test_a_defender_on_auto_soaks_a_blow_on_their_armor():
 
 def test_a_foe_spends_destiny_to_live_and_a_heros_is_left_to_their_player():
     script = "set thug1 health 1; set thug1 destiny 1; {}autopilot; roll 8 1 1"
-    assert Fight(script.format(""), DESTINY)["Thug 1"]["state"] == "up"
-    assert Fight(script.format("set thug1 hero yes; "), DESTINY)["Thug 1"]["state"] == "down"
+    assert Fight(script.format(""), DESTINY_THUGS)["Thug 1"]["state"] == "up"
+    assert Fight(script.format("set thug1 hero yes; "), DESTINY_THUGS)["Thug 1"]["state"] == "down"
 
 
 def test_it_leaves_an_earlier_fall_as_the_table_left_it():
     fight = Fight(
-        "set thug1 health 1; set thug1 destiny 1; attack thug1; roll 8 1 1; next; autopilot; roll 1 1", DESTINY
+        "set thug1 health 1; set thug1 destiny 1; attack thug1; roll 8 1 1; next; autopilot; roll 1 1", DESTINY_THUGS
     )
     assert fight["Thug 1"]["state"] == "down"
 

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.support.fights import LISTED, Fight, affray, warnings, write
-from tests.tactics.test_judgment import FIGHTS
+from tests.support.tactics import FIGHTS
 
 BOW = 'traits = [{ name = "Bow", dice = 1, for = "ranged" }]'
 

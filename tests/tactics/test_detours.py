@@ -3,7 +3,7 @@
 import pytest
 
 from tests.support.fights import BRUTE, KIRA, LISTED, Fight, changed
-from tests.tactics.test_foresight import BOW, FIELD, first_turn, one, said
+from tests.support.tactics import BOW, FIELD, first_turn, one, said
 
 BOMB = 'special = { name = "Bomb", area = "burst 1", range = 5, do = "damage target 4", uses = 1 }'
 BEA = one("Bea", 'at = "a4"', BOW)

@@ -1,7 +1,7 @@
 """Where the autopilot stands, when some enemies are slow, far off or will not come."""
 
 from tests.support.fights import affray, write
-from tests.tactics.test_foresight import BOW, FIELD, first_turn, one, said
+from tests.support.tactics import BOW, FIELD, first_turn, one, said
 
 HOLDS = 'temperament = "holds post"'
 CLUB = 'weapon = { name = "Club", damage = "3d8", bonus = 5 }'

@@ -2,41 +2,14 @@
 
 import pytest
 
-from tests.support.fights import LISTED, Fight, affray, changed, write
-from tests.tactics.test_judgment import party_wins
+from tests.support.fights import Fight, affray, write
+from tests.support.tactics import BOW, FIELD, fight_of, first_turn, one, said, wins
 
-SWORD = 'weapon = { name = "Sword", damage = "1d8+3", bonus = 5 }'
-BOW = 'weapon = { name = "Bow", damage = "1d8+2", bonus = 5, range = 12 }'
 RAPIER = 'weapons = [{ name = "Rapier", damage = "1d10+3", bonus = 5 }]'
-FIELD = ["." * 16] * 8
-
-
-def one(name, *keys):
-    """`Ann` and `Bea` are heroes."""
-    hero = str(name in ("Ann", "Bea")).lower()
-    usual = f'[[combatant]]\nname = "{name}"\nhero = {hero}\nauto = true\nhp = 20\nac = 13\n{SWORD}'
-    return changed(usual, "\n".join(keys)) if keys else f"{usual}\n"
 
 
 def event(when, *lines, name="It"):
     return f'[[event]]\nname = "{name}"\nwhen = "{when}"\ndo = {list(lines)}\n'
-
-
-def fight_of(*tables, ground=()):
-    rows = "".join(f"{row}\n" for row in ground)
-    return 'rules = "d20"\n' + (f'map = """\n{rows}"""\n' if rows else "") + LISTED + "".join(tables)
-
-
-def first_turn(*tables, ground=()):
-    return Fight("autopilot", fight_of(*tables, ground=ground), dice="auto")
-
-
-def said(fight):
-    return "\n".join(fight.log)
-
-
-def wins(*tables, ground=()):
-    return party_wins(write(fight_of(*tables, ground=ground)), 100)
 
 
 SHAMBLERS = one("Shambler", "count = 2", 'at = ["i4", "j5"]', "speed = 2")

@@ -1,27 +1,14 @@
 """How well the autopilot plays, measured by seeded forecasts and by duels that are solved exactly."""
 
-from pathlib import Path
-
 import pytest
 
 from affray import read_encounter
 from affray.forecast.report import margin
-from affray.forecast.simulation import Scenario, simulate
 from affray.tactics import worth
 from affray.tactics.pilot import Autopilot
 from tests.support.duels import Duel
 from tests.support.fights import LISTED, changed, write
-
-FIGHTS = Path(__file__).parent / "fights"
-
-
-def tally_of(path, fights):
-    *_, tally = simulate(Scenario.of_encounter(read_encounter(path)), 1, range(fights))
-    return tally
-
-
-def party_wins(path, fights=400):
-    return tally_of(path, fights).wins["party"] / fights
+from tests.support.tactics import FIGHTS, party_wins, tally_of
 
 
 @pytest.mark.parametrize(("name", "least"), [("archer", 0.9), ("doorway", 0.65), ("duel", 0.77)])

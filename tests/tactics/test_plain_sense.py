@@ -3,7 +3,7 @@
 from affray.forecast.simulation import Scenario, simulate
 from affray.tactics.pilot import Autopilot
 from tests.support.fights import LISTED, Fight, affray, write
-from tests.tactics.test_foresight import BOW, FIELD, fight_of, first_turn, one, said
+from tests.support.tactics import BOW, FIELD, fight_of, first_turn, one, said
 
 FLEES = 'temperament = "flees when hurt"'
 BREATH = 'special = { name = "Breath", area = "cone 3", do = "damage target 9", recharge = 5 }'

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.support.fights import LISTED, Fight
-from tests.tactics.test_foresight import BOW, FIELD, first_turn, one, said, wins
+from tests.support.tactics import BOW, FIELD, first_turn, one, said, wins
 
 DAGGER = 'weapon = { name = "Dagger", damage = "1d4", bonus = 2 }'
 BOLT = '{ name = "Bolt", damage = "2d10", bonus = 6, range = 12 }'

@@ -1,14 +1,12 @@
 """When the autopilot gives up an attack, or a post, for a special."""
 
-from tests.tactics.test_foresight import BOW, FIELD, first_turn, one, said
+from tests.support.tactics import BOW, FIELD, GATE, ORCS, first_turn, one, said
 
 SHOVE = (
     'special = { name = "Shove", resist = "str dc 13", '
     'do = "condition target low dis attack adv attacked for 1 round" }'
 )
 CLAWS = 'attacks = 2\nhp = 40\nweapon = { name = "Claw", damage = "2d6+3", bonus = 6 }'
-GATE = ["......#......."] * 3 + ["." * 14] + ["......#......."] * 3
-ORCS = one("Orc", "count = 3", 'at = ["l3", "l4", "l5"]')
 
 
 def test_a_shove_that_may_fail_does_not_take_the_place_of_a_sword():

@@ -1,6 +1,6 @@
 """Heroes do not bring an enemy into the fight early, unless what they gain by it is worth more."""
 
-from tests.tactics.test_foresight import BOW, FIELD, first_turn, one, said
+from tests.support.tactics import BOW, FIELD, first_turn, one, said
 
 SHORT_BOW = BOW.replace("12", "6")
 WEAK_BOW = 'weapon = { name = "Bow", damage = "1d4", bonus = 5, range = 30 }'

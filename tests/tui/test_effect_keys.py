@@ -2,9 +2,8 @@
 
 import pytest
 
-from tests.effects.test_specials import FIREBALL
 from tests.support.app import playing
-from tests.support.effects import conditions, event, health, play, special
+from tests.support.effects import FIREBALL, conditions, event, health, play, special
 
 
 async def test_a_fireball_on_three_foes_is_three_keys_and_shows_who_is_caught_first():

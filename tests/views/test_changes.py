@@ -8,8 +8,8 @@ from msgspec.structs import replace
 from affray import Refused, Table
 from affray.seats.local import LocalSeat
 from affray.views.changes import changes_between
-from tests.project.test_properties import ENCOUNTERS, random_line
 from tests.support.evening import evening
+from tests.support.random_fights import ENCOUNTERS, random_line
 
 
 @pytest.mark.parametrize(

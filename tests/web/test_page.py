@@ -7,8 +7,8 @@ import pytest
 from playwright.sync_api import expect
 
 from affray.base.paths import bundled_encounters
-from tests.seats.test_own_buttons import BS
 from tests.support.browser import LAPTOP, TELEVISION
+from tests.support.encounters import FATED_HEROES
 from tests.support.evening import GAMES, gate
 from tests.support.fights import KIRA, LISTED, SKIRMISH, affray
 from tests.support.hosts import ConnectedSeat, serve, until
@@ -171,7 +171,7 @@ def test_a_player_types_real_dice_and_asks_the_gm_to_take_them_back(table):
 
 
 def test_a_phone_with_two_heroes_has_a_button_for_each_ones_fate_in_camp(table):
-    gm, phone = table(BS, "Ada, Bo")
+    gm, phone = table(FATED_HEROES, "Ada, Bo")
     gm.do("camp")
     phone.sees("Camp", "#round")
     phone.tap("Bo's Fate")

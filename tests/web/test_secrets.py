@@ -5,10 +5,10 @@ import random
 import pytest
 
 from affray import Refused
-from tests.seats.test_players import PROBES, SECRETS
 from tests.support.evening import GAMES
 from tests.support.fights import LISTED
 from tests.support.hosts import ConnectedSeat, serve
+from tests.support.players import PROBES, SECRETS
 from tests.support.web import PageWire, invite
 
 
