@@ -22,6 +22,7 @@ from tests.support.encounters import BS
 from tests.support.exact_dice import HITS, bs_roll
 from tests.support.fights import AFFRAY, BANDITS, KIRA, LISTED, ROOT, SKIRMISH, Fight, affray, is_running, write
 from tests.support.hosts import until
+from tests.support.plugins import BRAWL, install
 from tests.support.terminal import Terminal
 
 DUEL = """rules = "destiny"
@@ -175,8 +176,20 @@ def test_one_side_and_a_rule_that_refuses_are_explained():
     assert "limited to 1,000 dice" in affray("simulate", write(DUEL + 'conditions = ["huge +999"]')).err
 
 
-def test_it_shows_progress_and_ctrl_c_prints_what_it_has():
-    with Terminal("simulate", write(BS.replace("200", "9")), "--fights", 10**8) as terminal:
+def test_one_job_starts_no_process(monkeypatch):
+    monkeypatch.setattr("multiprocessing.process.BaseProcess.start", lambda _: pytest.fail("a process was started"))
+    assert affray("simulate", write(DUEL), "--fights", 5, "--jobs", 1, "--json").json["fights"] == 5
+
+
+def test_what_a_rule_set_prints_stays_out_of_the_report(monkeypatch):
+    name = install(monkeypatch, BRAWL.replace("    play.score(False)", "    print('Ow'), play.score(False)"), "Brawl")
+    path = write(f'rules = "{name}"\n[[combatant]]\nname = "Ann"\nhero = true\n[[combatant]]\nname = "Og"\n')
+    assert affray("simulate", path, "--fights", 9, "--jobs", 1, "--json").json["attacks"] > 0
+
+
+@pytest.mark.parametrize("jobs", [1, 2])
+def test_it_shows_progress_and_ctrl_c_prints_what_it_has(jobs):
+    with Terminal("simulate", write(BS.replace("200", "9")), "--fights", 10**8, "--jobs", jobs) as terminal:
 
         def has_played_a_fight():
             terminal.read(0.02)

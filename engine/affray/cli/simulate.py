@@ -8,7 +8,6 @@ from argparse import Namespace
 
 from msgspec.structs import replace
 
-from affray.base import posix
 from affray.base.errors import AffrayError
 from affray.base.text import clean
 from affray.cli.printing import print_json, print_lines, warn
@@ -85,9 +84,7 @@ def _wait_for(forecast: Forecast) -> bool:
     show_progress = sys.stderr.isatty()
     try:
         while forecast.running:
-            # Ctrl-C in the middle of this could leave one of the pool's locks held, and the pool would never stop.
-            with posix.interrupts_blocked():
-                forecast.collect(0.1)
+            forecast.collect(0.1)
             if show_progress:
                 print(f"\r{forecast.tally.fights:,} of {forecast.fights:,} fights", end="", file=sys.stderr, flush=True)
     except KeyboardInterrupt:

@@ -1,21 +1,25 @@
-"""Plays a forecast's fights in a pool of worker processes, one for each core.
+"""Plays a forecast's fights in a pool of worker processes, one for each core, or with one job in this process.
 
 The fights are divided into batches. A task plays its batch for a moment and returns the rest, which is submitted
 again. That is how results come in while the forecast is still running.
 """
 
+import contextlib
 import ctypes
+import io
 import multiprocessing
 import os
 import threading
 import time
 from collections import Counter
+from collections.abc import Callable
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from affray.base import limits, posix
+from affray.base.errors import AffrayError
 from affray.forecast.pool import WorkerPool, failure_of
 from affray.forecast.simulation import Scenario, Simulator, Tally
 
@@ -30,6 +34,30 @@ class _Progress(Struct, frozen=True):
     tally: Tally
     """The results of every fight of the forecast that this worker has played, in any task."""
     unplayed: range
+
+
+class _Share:
+    """The fights of one forecast that one process plays."""
+
+    def __init__(self, scenario: Scenario, seed: int) -> None:
+        self._careful, self._careless = Simulator(scenario, seed), Simulator(replace(scenario, careless=True), seed)
+        self._has_two_figures = scenario.heroes and not scenario.later
+
+    def play(self, fight_numbers: range, seconds: float, is_wanted: Callable[[], bool] = lambda: True) -> _Progress:
+        """Play at least one of these fights, and more of them while there is time, unless the forecast is dropped."""
+        deadline = time.monotonic() + seconds
+        while fight_numbers and is_wanted():
+            number, fight_numbers = fight_numbers[0], fight_numbers[1:]
+            tally = self._careful.play(number)
+            if self._has_two_figures and (number + 1) % _FIGHTS_FOR_A_CARELESS_ONE == 0:
+                other = self._careless.play(number)
+                tally.careless = Counter({"": other.draws, **other.wins})
+            if time.monotonic() >= deadline:
+                break
+        # Ctrl-C can leave the running tally with half of a fight in it.
+        copy = Tally()
+        copy.add(self._careful.tally)
+        return _Progress(os.getpid(), copy, fight_numbers)
 
 
 class Workers:
@@ -74,6 +102,7 @@ class Forecast:
     """A forecast, which starts at the first call of `collect`.
 
     Unless it is lent `workers`, it has its own. They end when it finishes or is stopped, or when this process dies.
+    With `jobs` set to 1 it has none, and `collect` plays the fights.
     """
 
     def __init__(
@@ -90,7 +119,8 @@ class Forecast:
         self._tally_by_worker: dict[int, Tally] = {}
         self._workers = workers or Workers(min(jobs or posix.cores(), fights))
         self._release = self._workers.drop_tasks if workers else self._workers.stop
-        batches = min(self._workers.jobs * _BATCHES_PER_WORKER, fights)
+        self._own_share = _Share(scenario, seed) if jobs == 1 else None
+        batches = min(1 if self._own_share else self._workers.jobs * _BATCHES_PER_WORKER, fights)
         self._batches = [range(first, fights, batches) for first in range(batches)]
         self._tasks: list[Future[_Progress]] = []
 
@@ -110,6 +140,26 @@ class Forecast:
 
         The forecast keeps going only while this is called regularly.
         """
+        if self._own_share:
+            self._play_here(self._own_share, seconds)
+        else:
+            # Ctrl-C in the middle of this could leave one of the pool's locks held, and the pool would never stop.
+            with posix.interrupts_blocked():
+                self._take_from_workers(seconds)
+
+    def _play_here(self, share: _Share, seconds: float) -> None:
+        if not self._batches:
+            return
+        try:
+            # Anything that a rule set prints would land in the middle of the report.
+            with contextlib.redirect_stdout(io.StringIO()):
+                progress = share.play(self._batches.pop(), seconds)
+        except AffrayError as error:
+            raise failure_of(error) from None
+        self._tally_by_worker[progress.worker_id] = progress.tally
+        self._batches = [progress.unplayed] if progress.unplayed else []
+
+    def _take_from_workers(self, seconds: float) -> None:
         while self._batches:
             self._tasks.append(self._submit(self._batches.pop(0)))
         finished = wait(self._tasks, seconds, FIRST_COMPLETED).done
@@ -140,7 +190,7 @@ class Forecast:
 
 _wanted: ctypes.c_long
 """The number of the forecast that the parent is waiting for."""
-_simulators: dict[int, tuple[Simulator, Simulator]] = {}
+_shares: dict[int, _Share] = {}
 
 
 def _prepare(wanted: ctypes.c_long) -> None:
@@ -149,19 +199,9 @@ def _prepare(wanted: ctypes.c_long) -> None:
 
 
 def _play_for_a_moment(forecast: int, scenario: Scenario, seed: int, fight_numbers: range) -> _Progress:
-    """Play at least one of these fights, and more of them while there is time, unless the forecast is dropped."""
     # A screen is waiting for a first figure, so a worker reports its first fight at once.
-    deadline = time.monotonic() + (_TASK_SECONDS if forecast in _simulators else 0)
-    if forecast not in _simulators:
-        _simulators.clear()
-        _simulators[forecast] = Simulator(scenario, seed), Simulator(replace(scenario, careless=True), seed)
-    (careful, careless), has_two_figures = _simulators[forecast], scenario.heroes and not scenario.later
-    while fight_numbers and forecast == _wanted.value:
-        number, fight_numbers = fight_numbers[0], fight_numbers[1:]
-        tally = careful.play(number)
-        if has_two_figures and (number + 1) % _FIGHTS_FOR_A_CARELESS_ONE == 0:
-            other = careless.play(number)
-            tally.careless = Counter({"": other.draws, **other.wins})
-        if time.monotonic() >= deadline:
-            break
-    return _Progress(os.getpid(), careful.tally, fight_numbers)
+    seconds = _TASK_SECONDS if forecast in _shares else 0
+    if forecast not in _shares:
+        _shares.clear()
+        _shares[forecast] = _Share(scenario, seed)
+    return _shares[forecast].play(fight_numbers, seconds, lambda: forecast == _wanted.value)
