@@ -27,9 +27,11 @@ body = 3
 name = "Rat"
 count = 2
 """
+SMALL = FIGHT.replace("count = 3\n", "").replace("body = 3", "body = 1").replace("count = 2", "count = 1")
+"""This one is tuned in a third of the time."""
 
 
-def tune(*flags, text=FIGHT):
+def tune(*flags, text=SMALL):
     return affray("tune", write(text), "--seed", 1, "--seconds", 600, *flags)
 
 
@@ -42,13 +44,15 @@ def counts(text):
     return {one["name"]: one.get("count", 1) for one in tomllib.loads(text)["combatant"]}
 
 
-@pytest.mark.parametrize(("goal", "low", "high"), [("hard", 0.45, 0.7), ("30%", 0.24, 0.36)])
-def test_the_printed_fight_is_as_hard_as_was_asked_and_keeps_the_rest_of_the_file(goal, low, high):
-    result = tune("--to", goal)
+@pytest.mark.parametrize(
+    ("text", "goal", "low", "high"), [(FIGHT, "hard", 0.45, 0.7), (SMALL, "30%", 0.24, 0.36)], ids=["hard", "30%"]
+)
+def test_the_printed_fight_is_as_hard_as_was_asked_and_keeps_the_rest_of_the_file(text, goal, low, high):
+    result = tune("--to", goal, text=text)
     assert low <= party_wins(result.out) < high
-    assert result.out.startswith(FIGHT[: FIGHT.index('name = "Chief"')])
+    assert result.out.startswith(text[: text.index('name = "Chief"')])
     assert "Choice 1 (printed)" in result.err
-    assert write(FIGHT).read_text() == FIGHT
+    assert Path("fight.toml").read_text() == text
 
 
 def test_it_takes_foes_away_and_one_fewer_change_would_not_do():
@@ -59,7 +63,7 @@ def test_it_takes_foes_away_and_one_fewer_change_would_not_do():
 
 
 def test_the_same_seed_gives_the_same_choices_and_pinned_foes_stay():
-    first, again = (tune("--to", "deadly", "--pin", "rats,chief") for _ in range(2))
+    first, again = (tune("--to", "deadly", "--pin", "rats,chief", text=FIGHT) for _ in range(2))
     assert first == again
     assert list(counts(first.out).values())[:3] == [3, 1, 2]
     assert 'from = "bestiary"' in first.out
@@ -81,13 +85,13 @@ def test_a_fight_that_is_right_already_is_printed_as_it_is():
 
 
 def test_a_verdict_that_cannot_be_reached_is_said_plainly_and_prints_nothing():
-    result = tune("--to", "deadly", "--counts-only", "--pin", "rat,chief")
+    result = tune("--to", "deadly", "--counts-only", "--pin", "rat,chief", text=FIGHT)
     assert (result.status, result.out) == (1, "")
     assert "No change to the foes was found that makes this fight deadly" in result.err
 
 
 def test_the_party_may_come_from_another_file_and_is_not_written_in():
-    heroes, foes = FIGHT.split('[[combatant]]\nname = "Chief"')
+    heroes, foes = SMALL.split('[[combatant]]\nname = "Chief"')
     text = f'rules = "destiny"\n[[combatant]]\nname = "Chief"{foes}'
     assert "add --party FILE" in tune("--to", "hard", text=text).err
     assert "Ann" not in counts(tune("--to", "hard", "--party", write(heroes, "party.toml"), text=text).out)
@@ -108,13 +112,13 @@ def test_bad_input_names_the_fix(flags, saying):
 
 
 def test_a_new_foe_joins_the_side_that_the_others_are_on():
-    text = FIGHT.replace("body = 3", 'side = "sewer"').replace("count = 2", 'side = "sewer"')
+    text = SMALL.replace("body = 1", 'side = "sewer"').replace("count = 1", 'side = "sewer"')
     added = tomllib.loads(tune("--to", "deadly", "--pin", "rat,chief", text=text).out)["combatant"][-1]
     assert (added["from"], added["side"]) == ("bestiary", "sewer")
 
 
 def test_write_changes_the_file_itself_and_like_a_redirect_keeps_every_other_byte():
-    form, text = FORMS["all at once"], FIGHT.replace("My", "Zoë's")
+    form, text = FORMS["all at once"], SMALL.replace("My", "Zoë's")
     flags = ("--to", "fair", "--counts-only", "--pin", "chief")
     wanted = form(tune(*flags, text=text).out)
     command = [*AFFRAY, "tune", write(form(text)), "--seed", "1", "--seconds", "600", *flags]

@@ -1,5 +1,7 @@
 """How well the autopilot plays, measured by seeded forecasts and by duels that are solved exactly."""
 
+from functools import cache
+
 import pytest
 
 from affray import read_encounter
@@ -77,17 +79,19 @@ OPTIONS = [
 ]
 
 
+@cache
+def pairs_in_a_room(rules, more="hidden = false"):
+    hero, foe = GAMES[rules]
+    heroes = changed(f'[[combatant]]\nname = "A"\ncount = 2\nhero = true\nveteran = true\n{hero}', more)
+    foes = f'[[combatant]]\nname = "B"\ncount = 2\nat = ["i1", "i3"]\n{foe}\n'
+    return party_wins(write(f'rules = "{rules}"\n{ROOM}{heroes}at = ["a1", "a3"]\n{foes}'), 300)
+
+
 @pytest.mark.parametrize(("rules", "option"), OPTIONS)
 def test_one_more_option_never_lowers_a_forecast_beyond_its_margin(rules, option):
-    def wins(more):
-        hero, foe = GAMES[rules]
-        heroes = changed(f'[[combatant]]\nname = "A"\ncount = 2\nhero = true\nveteran = true\n{hero}', more)
-        foes = f'[[combatant]]\nname = "B"\ncount = 2\nat = ["i1", "i3"]\n{foe}\n'
-        return party_wins(write(f'rules = "{rules}"\n{ROOM}{heroes}at = ["a1", "a3"]\n{foes}'), 300)
-
-    without = wins("hidden = false")
+    without = pairs_in_a_room(rules)
     assert 0.1 < without < 0.95
-    assert wins(option) >= without - margin(round(300 * without), 300)
+    assert pairs_in_a_room(rules, option) >= without - margin(round(300 * without), 300)
 
 
 FIELD = 'rules = "d20"\nmap = """\n' + ("." * 20 + "\n") * 3 + f'"""\n{LISTED}'
@@ -97,6 +101,7 @@ BOLT = 'weapon = { name = "Bolt", damage = "1d6", bonus = 5, range = 6 }'
 GOLEM = 'temperament = "holds post"\nweapon = { name = "Fist", damage = "4d8", bonus = 5 }'
 
 
+@cache
 def duel_on_a_field(hero, foe, field=FIELD):
     def combatant(name, at, keys):
         return changed(f'[[combatant]]\nname = "{name}"\nat = "{at}"\nhp = 24\nac = 13', keys)
