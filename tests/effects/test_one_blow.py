@@ -8,7 +8,7 @@ import pytest
 from affray import Table
 from tests.support.effects import CHECKS, WEAPONS, event, play, special
 from tests.support.fights import LISTED, ROOT, Fight, affray, part, write
-from tests.support.plugins import BRAWL, VOLLEY, install
+from tests.support.plugins import VOLLEY, install
 
 RIDERS = special("Rot", when="hit", do="damage target 1") + special("Chill", when="hit", do="damage target 2")
 NEARLY_DOWN = {"grit": 'grit = "d8"\nminion = true', "destiny": "health = 1", "bs": "hp = 1", "d20": "hp = 1"}
@@ -122,16 +122,9 @@ def test_a_forecast_counts_no_death_from_the_blow_that_fells(rules):
     assert asha["drops"] > asha["dies"] == 0
 
 
-@pytest.mark.parametrize("source", ["volley", "brawl"])
-def test_a_plugin_gets_one_blow_with_no_work(monkeypatch, source):
-    if source == "volley":
-        code = VOLLEY + "\n\nVolley.health_rules.further_harm_kills = True\n"
-        rules, health, script = install(monkeypatch, code, "Volley"), "hp = 1", "attack asha; roll 5"
-    else:
-        code = BRAWL.replace(
-            '"up" if teeth else "down"', '"up" if teeth else "down" if fighter.state == "up" else "dead"'
-        )
-        rules, health, script = install(monkeypatch, code, "Brawl"), "teeth = 1", "punch asha; roll 5; stand"
+def test_a_plugin_gets_one_blow_with_no_work(monkeypatch):
+    code = VOLLEY + "\n\nVolley.health_rules.further_harm_kills = True\n"
+    rules, health, script = install(monkeypatch, code, "Volley"), "hp = 1", "attack asha; roll 5"
     assert Fight(script, duel(rules, RIDERS, health))["Asha"]["state"] == "down"
 
 

@@ -13,11 +13,6 @@ import icepool
 import pytest
 from icepool import d6
 
-from affray import read_encounter
-from affray.base.paths import bundled_encounters
-from affray.forecast.random_answerer import RandomAnswerer
-from affray.forecast.simulation import Scenario, simulate
-from affray.ruleset.registry import load_rules
 from tests.support.encounters import BS
 from tests.support.exact_dice import HITS, bs_roll
 from tests.support.fights import AFFRAY, BANDITS, KIRA, LISTED, ROOT, SKIRMISH, Fight, affray, is_running, write
@@ -90,31 +85,6 @@ def test_the_same_seed_gives_the_same_result_whatever_the_jobs():
 
     assert result(1, 1) == result(1, 3)
     assert result(1, 1)["rounds"] != result(2, 1)["rounds"]
-
-
-@pytest.mark.parametrize("name", bundled_encounters())
-def test_remembering_attacks_changes_no_result(name, monkeypatch):
-    scenario = Scenario.of_encounter(read_encounter(bundled_encounters()[name]))
-    *_, remembering = simulate(scenario, 1, range(60))
-    monkeypatch.setattr(RandomAnswerer, "repeat", lambda _self, _play, _key, run: run())
-    monkeypatch.setattr(load_rules(scenario.fight.rules).tactics, "attacks_repeat", False)
-    *_, plain = simulate(scenario, 1, range(60))
-    assert remembering == plain
-
-
-@pytest.mark.parametrize(
-    "rules, sheet",
-    [("destiny", "body = 2"), ("grit", 'weapon = "katana"'), ("bs", "hp = 12"), ("d20", "hp = 6\nac = 10")],
-)
-def test_the_short_cut_for_plain_turns_changes_no_result(rules, sheet):
-    def result(more):
-        sides = ('name = "Guard"\nhero = true\nveteran = true', 'name = "Raider"')
-        tables = "".join(f"[[combatant]]\n{side}\ncount = 3\n{sheet}\n{more}\n" for side in sides)
-        *_, tally = simulate(Scenario.of_encounter(read_encounter(write(f'rules = "{rules}"\n{tables}'))), 1, range(60))
-        return tally
-
-    # With no map this temperament changes nothing, but it rules out the short cut.
-    assert result("") == result('temperament = "holds post"')
 
 
 def test_a_save_is_played_on_from_its_open_question_or_from_an_earlier_action():
@@ -253,7 +223,6 @@ def test_workers_import_nothing_from_the_current_folder():
 def test_a_program_that_abandons_a_forecast_still_exits():
     program = f"""
 from affray import read_encounter
-from affray.forecast.random_answerer import RandomAnswerer
 from affray.forecast.simulation import Scenario
 from affray.forecast.workers import Forecast
 forecast = Forecast(Scenario.of_encounter(read_encounter({str(write(DUEL))!r})), 10**9)

@@ -101,8 +101,10 @@ def test_the_builder_and_set_and_the_schema_follow_the_declared_fields(volley):
     assert '"guard"' in affray("schema").out
 
 
-def test_the_autopilot_learns_the_reach_that_a_released_plug_in_gives_pick_target(monkeypatch):
-    archers = BRAWL.replace('"P1", "punch")', '"P1", "punch", reach=9 if puncher.is_hero else 1)')
+def test_the_autopilot_goes_by_a_plug_ins_reach(monkeypatch):
+    archers = BRAWL.replace(
+        "    def read(", "    def reach(self, actor):\n        return 9 if actor.is_hero else 1\n\n    def read("
+    )
     rules = f'rules = "{install(monkeypatch, archers, "Brawl")}"\n'
     field = rules + 'map = "' + "." * 10 + '"\n' + LISTED + ANN + 'at = "a1"\n[[combatant]]\nname = "Og"\nat = "j1"\n'
     fight = Fight("autopilot", field, dice="auto")
@@ -110,7 +112,7 @@ def test_the_autopilot_learns_the_reach_that_a_released_plug_in_gives_pick_targe
     assert any("Ann punches Og" in line for line in fight.log)
 
 
-def test_a_released_plug_in_gets_odds_beside_its_targets(monkeypatch):
+def test_a_plug_in_gets_odds_beside_its_targets(monkeypatch):
     rules = f'rules = "{install(monkeypatch, BRAWL, "Brawl")}"\n'
     fight = Fight("punch", rules + LISTED + ANN + '[[combatant]]\nname = "Og"\ncount = 2\n')
     assert "42%" in fight.seat.advice(["target Og 1"]).odds["target Og 1"]
@@ -119,7 +121,7 @@ def test_a_released_plug_in_gets_odds_beside_its_targets(monkeypatch):
 def test_a_roll_that_repeats_without_end_gets_odds_to_a_stated_depth(monkeypatch):
     endless = BRAWL.replace(
         "    total = face +",
-        "    while face % 6 == 0:\n        face += puncher.roll('P1', 'Again', 6)[0]\n    total = face +",
+        "    while face % 6 == 0:\n            face += puncher.roll('P1', 'Again', 6)[0]\n        total = face +",
     ).replace("total < 4", "total < 9")
     duel = f'rules = "{install(monkeypatch, endless, "Brawl")}"\n' + LISTED + ANN + '[[combatant]]\nname = "Og"\n'
     row = odds(duel, "punch og")

@@ -11,9 +11,9 @@ BRAWL, VOLLEY = re.findall("```python\n(.*?)```", (ROOT / "docs/rule-sets.md").r
 _numbers = itertools.count()
 
 
-def install(monkeypatch, source, class_name):
-    """Return the rule set's name, which is new each time because a loaded rule set is kept."""
-    name = f"game{next(_numbers)}"
+def install(monkeypatch, source, class_name, name=None):
+    """Return the rule set's name, which is new unless it is given, because a loaded rule set is kept."""
+    name = name or f"game{next(_numbers)}"
     write(source, f"site/{name}.py")
     write(f"Name: {name}\nVersion: 1\n", f"site/{name}-1.dist-info/METADATA")
     write(f"[affray.rules]\n{name} = {name}:{class_name}\n", f"site/{name}-1.dist-info/entry_points.txt")

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 _OBJECTS_BETWEEN_COLLECTIONS = 10_000
 """One list of targets in a crowd passes Python's usual 700, and the full collections that followed took 20 ms."""
 OBJECTS_BETWEEN_COLLECTIONS_IN_A_WORKER = 100_000
-"""A forecast's worker holds up no key when it pauses, and its memories of attacks make each search slow."""
+"""A forecast's worker holds up no key when it pauses, and its cache makes each search slow."""
 
 
 def collect_less(objects_between: int = _OBJECTS_BETWEEN_COLLECTIONS) -> None:

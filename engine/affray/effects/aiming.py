@@ -11,8 +11,7 @@ from affray.base.text import join_words
 from affray.battlefield import areas, grid
 from affray.battlefield.areas import Area
 from affray.battlefield.grid import Point
-from affray.effects.lines import depends_on_the_moment, has_target, is_helpful
-from affray.fight.cache import cached
+from affray.effects.lines import has_target, is_helpful
 from affray.fight.effect import Effect
 from affray.fight.places import on_the_map, out_of_reach, position, require_reach
 from affray.fight.play import Fighter, Play, RunningEffect
@@ -41,26 +40,13 @@ def in_order(play: Play[Any], fighters: Sequence[Someone]) -> list[Someone]:
 
 def named_targets(play: Play[Any], effect: Effect, bearer: Someone | None) -> list[Someone]:
     """Return those whom the effect's `targets` names. A `range` limits them only if the file gives one."""
-
-    def find() -> list[int]:
-        words, names = Words(effect.targets), {"self": [bearer]} if bearer else {}
-        with play.meanwhile(running=RunningEffect(effect.name, bearer, names), unseen=()):
-            try:
-                named = words.fighters(play)
-            except NothingToDo:
-                return []
-        words.finish()
-        return [one.id for one in named]
-
-    if play.narrating or play.is_rehearsal or depends_on_the_moment(effect.targets):
-        ids = find()
-    else:
-        # Finding a group by its name is slow, and the autopilot asks for the same one on every turn.
-        roster = [(one.name, one.kind, one.side, one.hero, one.state, one.hidden) for one in play.fight.combatants]
-        ids = cached(
-            (effect.targets, bearer and bearer.id, frozenset(play.fight.order), play.fight.former_names, *roster), find
-        )
-    found = [play.fighters[who] for who in ids]
+    words, names = Words(effect.targets), {"self": [bearer]} if bearer else {}
+    with play.meanwhile(running=RunningEffect(effect.name, bearer, names), unseen=()):
+        try:
+            found = words.fighters(play)
+        except NothingToDo:
+            return []
+    words.finish()
     found = [one for one in found if one.state in ("up", "down")]
     return found if effect.area else within_range(effect, bearer, found)
 
@@ -77,8 +63,8 @@ class AreaOnMap:
     def __init__(self, effect: Effect, area: Area, bearer: Someone, user: Point) -> None:
         play = bearer.play
         self.area, self.user, self._ground = area, user, play.fight.map
-        self._reach = reach_of(effect) if area.shape == "burst" else area.size
-        self.furthest = self._reach + area.size if area.shape == "burst" else area.size
+        self.reach = reach_of(effect) if area.shape == "burst" else area.size
+        self.furthest = self.reach + area.size if area.shape == "burst" else area.size
         everyone = named_targets(play, effect, bearer) if effect.targets else map(play.fighter, play.fight.order)
         present = (one for one in everyone if one and one is not bearer and one.state in ("up", "down"))
         self.placed = [(one, at) for one in present if (at := position(one))]
@@ -89,17 +75,24 @@ class AreaOnMap:
         return [one for one, at in near if areas.covers(self._ground, self.area, self.user, aim, at)]
 
     def problem(self, aim: Point) -> str:
-        """Return why the area cannot be aimed at this square, or nothing."""
-        if self.area.shape != "burst":
-            return f"A {self.area.shape} must point away from its user" if aim == self.user else ""
-        name = grid.square(aim)
-        if grid.distance(self.user, aim) > self._reach:
-            return f"{name} is {grid.distance(self.user, aim)} squares away, and the range is {self._reach}"
-        is_open = grid.terrain(self._ground, aim) != grid.WALL and grid.clear_line(self._ground, self.user, aim)
-        return "" if is_open else f"{name} is in or behind a wall"
+        return _problem(self._ground, self.area, self.reach, self.user, aim)
 
     def aims(self) -> list[Point]:
-        return [at for at in areas.squares_within(self._ground, self.user, self._reach) if not self.problem(at)]
+        return possible_aims(self._ground, self.area, self.reach, self.user)
+
+
+def possible_aims(ground: grid.Map, area: Area, reach: int, user: Point) -> list[Point]:
+    return [at for at in areas.squares_within(ground, user, reach) if not _problem(ground, area, reach, user, at)]
+
+
+def _problem(ground: grid.Map, area: Area, reach: int, user: Point, aim: Point) -> str:
+    """Return why the area cannot be aimed at this square, or nothing."""
+    if area.shape != "burst":
+        return f"A {area.shape} must point away from its user" if aim == user else ""
+    if grid.distance(user, aim) > reach:
+        return f"{grid.square(aim)} is {grid.distance(user, aim)} squares away, and the range is {reach}"
+    is_open = grid.terrain(ground, aim) != grid.WALL and grid.clear_line(ground, user, aim)
+    return "" if is_open else f"{grid.square(aim)} is in or behind a wall"
 
 
 def area_on_map(effect: Effect, bearer: Someone) -> AreaOnMap | None:

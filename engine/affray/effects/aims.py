@@ -1,7 +1,7 @@
 """The sensible ways to aim a special, for the autopilot and for the odds in a list."""
 
 from collections.abc import Callable, Sequence
-from functools import partial
+from functools import lru_cache
 from typing import Any
 
 from msgspec import Struct
@@ -11,7 +11,6 @@ from affray.battlefield import areas, grid
 from affray.battlefield.board import Squares, board_of
 from affray.effects import aiming
 from affray.effects.lines import is_helpful
-from affray.fight.cache import cached
 from affray.fight.effect import Effect
 from affray.fight.places import out_of_reach
 from affray.fight.play import Fighter
@@ -70,23 +69,28 @@ def of(effect: Effect, me: Someone, spares: _Test, at_any_distance: bool = False
     return [Aim([one], named(one), needs_reach=True) for one in near]
 
 
+@lru_cache(maxsize=1024)
+def _usable(ground: grid.Map, area: areas.Area, reach: int, user: grid.Point) -> Squares:
+    return sum(map(board_of(ground).of, aiming.possible_aims(ground, area, reach, user)))
+
+
+@lru_cache(maxsize=16_384)
+def _aims_that_catch(ground: grid.Map, area: areas.Area, reach: int, user: grid.Point, at: grid.Point) -> Squares:
+    board, usable = board_of(ground), _usable(ground, area, reach, user)
+    possible = board.within(at, area.size) & usable if area.shape == "burst" else usable
+    return sum(board.of(aim) for aim in board.each(possible) if areas.covers(ground, area, user, aim, at))
+
+
 def _area_aims(on_map: aiming.AreaOnMap, me: Someone, is_wanted: _Test, is_spared: _Test) -> list[Aim]:
     """Return one aim for each different set of those who can be caught."""
     board, user = board_of(me.play.fight.map), on_map.user
     near = [(one, at) for one, at in on_map.placed if grid.distance(user, at) <= on_map.furthest]
     if not any(is_wanted(one) for one, _ in near):
         return []
-    key = Aim, board, on_map.area, on_map.furthest, user
-    usable = cached(key, lambda: sum(map(board.of, on_map.aims())))
-
-    def aims_that_catch(at: grid.Point) -> Squares:
-        ground, area = me.play.fight.map, on_map.area
-        possible = board.within(at, area.size) & usable if area.shape == "burst" else usable
-        return sum(board.of(aim) for aim in board.each(possible) if areas.covers(ground, area, user, aim, at))
-
-    groups: list[tuple[Squares, tuple[Someone, ...]]] = [(usable, ())]
+    shot = me.play.fight.map, on_map.area, on_map.reach, user
+    groups: list[tuple[Squares, tuple[Someone, ...]]] = [(_usable(*shot), ())]
     for one, at in near:
-        catching = cached((key, at), partial(aims_that_catch, at))
+        catching = _aims_that_catch(*shot, at)
         if is_spared(one):
             groups = [(left, caught) for aims, caught in groups if (left := aims & ~catching)]
         elif catching and is_wanted(one):

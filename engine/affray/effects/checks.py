@@ -29,8 +29,7 @@ def passes(who: Fighter[Any], how: str) -> bool:
         play.scored = None
         return passed
 
-    repeats = play.in_effect and rules_of(play).tactics.attacks_repeat and "vs" not in how.lower()
-    return as_one(who, check, same_for=how if repeats else None)
+    return as_one(who, check)
 
 
 def result_of(who: Fighter[Any], check: Callable[[], object]) -> bool | None:

@@ -59,6 +59,10 @@ class Dispatcher:
         """The effects that are running, each set off by the one before it."""
         self._is_by_a_player = play.by_a_player
 
+    def extend_to(self, other: Play[Any]) -> None:
+        """Let another play, such as a trial's, run effects too."""
+        other.effects = Dispatcher(other, self.play_line, self.run_alone)
+
     # What the rules of a turn and of a move call.
 
     def watch(self, run: Callable[[], object], /) -> None:
@@ -128,14 +132,14 @@ class Dispatcher:
         The log from `told_from` on is for the GM alone, if all that happened was to the hidden.
         """
         play = self._play
-        before, start = play.fight, len(play.events)
+        start = len(play.events)
         assert play.running
         play.running.do = effect.do
         if bearer and (hidden := self._hidden_from(bearer, targets)):
             has_acted, has_struck = unseen.resolve_apart(self._resolve_on, effect, bearer, targets, hidden, told_from)
         else:
             has_acted, has_struck = self._resolve_on(effect, bearer, targets)
-        self._score(has_struck if effect.has_test else None, targets, before, start)
+        self._score(has_struck if effect.has_test else None, targets, start)
         return has_acted
 
     def _resolve_on(self, effect: Effect, bearer: Someone | None, targets: Sequence[Someone]) -> tuple[bool, bool]:
@@ -204,11 +208,11 @@ class Dispatcher:
                 if trigger.identity in blow.set_off:
                     continue
                 blow.set_off.add(trigger.identity)
-            score, start, fight = play.scored, len(play.events), play.fight
+            score, start = play.scored, len(play.events)
             self._fire(trigger, blow if trigger.effect.when == "hit" else None)
             play.scored = score
             if score and score.unit == "damage" and trigger.effect.when == "hit":
-                further = self._damage_to(trigger.about or (), fight, start)
+                further = self._damage_to(trigger.about or (), start)
                 play.scored = replace(score, amount=(score.amount or 0) + further)
 
     def _fire(self, trigger: Trigger, blow: Blow | None = None) -> None:
@@ -385,19 +389,19 @@ class Dispatcher:
             remind(play, _TOO_MUCH)
         return False
 
-    def _score(self, hit: bool | None, targets: Sequence[Someone], before: Fight, start: int) -> None:
+    def _score(self, hit: bool | None, targets: Sequence[Someone], start: int) -> None:
         play = self._play
         healed = sum(event.amount for event in play.events[start:] if type(event) is Healed)
-        if damage := self._damage_to(targets, before, start):
+        if damage := self._damage_to(targets, start):
             play.score(hit, damage, "damage")
         elif healed:
             play.score(hit, healed, "healing")
         else:
             play.score(hit)
 
-    def _damage_to(self, targets: Sequence[Someone], before: Fight, start: int) -> int:
+    def _damage_to(self, targets: Sequence[Someone], start: int) -> int:
         ids = {one.id for one in targets}
-        done = triggers.harms(self._play, before, self._play.events[start:])
+        done = triggers.harms(self._play.events[start:])
         return sum(harm.amount for harm in done if harm.who in ids)
 
 

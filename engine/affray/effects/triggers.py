@@ -10,11 +10,8 @@ from msgspec.structs import replace
 from affray.base.errors import Refused
 from affray.battlefield import areas, grid
 from affray.battlefield.grid import Point
-from affray.effects.lines import depends_on_the_moment
-from affray.fight.cache import cached
 from affray.fight.effect import Effect, When
-from affray.fight.events import CombatantChanged, Event, Harmed, Hit, SheetChanged
-from affray.fight.health import health_of, health_on
+from affray.fight.events import CombatantChanged, Event, Harmed, Hit
 from affray.fight.play import Fighter, Play
 from affray.fight.state import Condition, Fight
 from affray.language.words import Words
@@ -71,10 +68,9 @@ def may_set_off(play: Play[Any], events: Sequence[Event]) -> bool:
         elif type(event) is Hit:
             if of_combatant(play.fighters[event.source], "hit"):
                 return True
-        elif type(event) is CombatantChanged:
-            if "state" in event.values or ("at" in event.values and traps_of(play.fight)):
-                return True
-        elif type(event) is SheetChanged and not play.rules.health_rules:
+        elif type(event) is CombatantChanged and (
+            "state" in event.values or ("at" in event.values and traps_of(play.fight))
+        ):
             return True
     return False
 
@@ -90,7 +86,7 @@ def of_hits(play: Play[Any], events: Sequence[Event]) -> list[Trigger]:
 def of_changes(play: Play[Any], before: Fight, events: Sequence[Event]) -> list[Trigger]:
     """Return what is set off by harm, by falls and by moves. `events` led from `before` to the present."""
     found, causes = [], dict[int, list[Someone]]()
-    for harm in harms(play, before, events):
+    for harm in harms(events):
         source = [] if harm.source in (None, harm.who) else [play.fighters[harm.source or 0]]
         causes[harm.who] = source or causes.get(harm.who, [])
     for who, source in causes.items():
@@ -113,18 +109,8 @@ def of_changes(play: Play[Any], before: Fight, events: Sequence[Event]) -> list[
     return found
 
 
-def harms(play: Play[Any], before: Fight, events: Sequence[Event]) -> list[Harmed]:
-    """Return the harm that was done. A rule set with its own `damage` records none, so its sheets are compared."""
-    recorded = [event for event in events if type(event) is Harmed and event.amount]
-    if play.rules.health_rules:
-        return recorded
-    source = play.running.bearer.id if play.running and play.running.bearer else play.action_of
-    changed = {one.who for one in events if type(one) is SheetChanged and one.who < len(before.combatants)}
-    for who in sorted(changed - {harm.who for harm in recorded}):
-        had = health_on(before.combatants[who].sheet, play.rules, play.fight.house_rules)[0]
-        if (lost := had - health_of(play.fighters[who])) > 0:
-            recorded.append(Harmed(who, lost, source))
-    return recorded
+def harms(events: Sequence[Event]) -> list[Harmed]:
+    return [event for event in events if type(event) is Harmed and event.amount]
 
 
 def traps_of(fight: Fight) -> list[Effect]:
@@ -170,19 +156,9 @@ def _have_fallen(play: Play[Any], event: Effect, fallen: Sequence[Someone]) -> b
 def watched_by(play: Play[Any], event: Effect) -> list[Someone]:
     """Return those whom an event's `when` names. Someone who has been renamed still answers to their first name."""
     fight = play.fight
-
-    def find() -> list[int]:
-        as_written = tuple(replace(one, name=fight.name_as_of(who, 0)) for who, one in enumerate(fight.combatants))
-        for everyone in (as_written, fight.arrivals):
-            with contextlib.suppress(Refused):
-                known = Play(play.rules, replace(fight, combatants=everyone), play.answerer, narrating=False)
-                return [one.id for one in Words(event.watched).fighters(known, with_fallen=True)]
-        return []
-
-    if depends_on_the_moment(event.watched):
-        return [play.fighters[who] for who in find()]
-    roster = [
-        (now.name, now.side, now.arrives, then.name) for now, then in zip(fight.combatants, fight.arrivals, strict=True)
-    ]
-    key = event.watched, frozenset(fight.order), fight.former_names, tuple(roster)
-    return [play.fighters[who] for who in cached(key, find)]
+    as_written = tuple(replace(one, name=fight.name_as_of(who, 0)) for who, one in enumerate(fight.combatants))
+    for everyone in (as_written, fight.arrivals):
+        with contextlib.suppress(Refused):
+            known = Play(play.rules, replace(fight, combatants=everyone), play.answerer, narrating=False)
+            return [play.fighters[one.id] for one in Words(event.watched).fighters(known, with_fallen=True)]
+    return []

@@ -17,14 +17,13 @@ from affray.language.words import Words
 from affray.ruleset.attack import Attack
 from affray.ruleset.command import Command
 from affray.ruleset.rule_set import attack_command, rules_of
-from affray.ruleset.tactics import named
 
 
 def strike(attacker: Fighter[Any], targets: Sequence[Fighter[Any]], written: object) -> list[Fighter[Any]]:
     """Attack with the weapon as a file wrote it, and return whom it hit."""
     play, rules = attacker.play, rules_of(attacker.play)
     command = attack_command(rules)
-    if command is None:
+    if command is None or not isinstance(command.run, Attack):
         raise Refused("These rules have no attack for a `weapon` to make")
     before, start = asdict(attacker.sheet), len(play.events)
     words = rules.wield_effect_weapon(attacker, rules.read_effect_weapon(written))
@@ -35,11 +34,7 @@ def strike(attacker: Fighter[Any], targets: Sequence[Fighter[Any]], written: obj
     # The effect has already found its targets, so the weapon's own reach is noted and not enforced.
     with play.meanwhile(out_of_turn=attacker.id, acting=attacker.id, reaches=[]):
         try:
-            if isinstance(command.run, Attack):
-                command.run.strike(attacker, targets, command.run.read(attacker, attacker, Words(words)))
-            else:
-                for target in targets:
-                    run_plain_attack(play, command, f"{named(target)} {words}")
+            command.run.strike(attacker, targets, command.run.read(attacker, attacker, Words(words)))
         except Refused:
             attacker.change(**lent)
             raise

@@ -22,10 +22,9 @@ def has_done_its_worst(target: Fighter[Any]) -> bool:
     if play.blow is None or target.state != "down":
         return False
     known = play.blow.before.combatants
-    if target.id < len(known) and known[target.id].state == "down":
-        health, before = play.rules.health_rules, known[target.id].sheet
-        if not (health.is_nearer_death(before, target.sheet) if health else before != target.sheet):
-            return False
+    was = known[target.id] if target.id < len(known) else None
+    if was and was.state == "down" and not play.rules.health_rules.is_nearer_death(was.sheet, target.sheet):
+        return False
     play.tell("E9", target, " is down, and the same blow does no more")
     return True
 

@@ -7,8 +7,8 @@ from msgspec import Struct
 
 from affray.fight.blows import has_done_its_worst
 from affray.fight.events import Harmed, Healed, Tone
-from affray.fight.play import Fighter, FightRules, NotedHarm, Play
-from affray.fight.state import HouseRules, State
+from affray.fight.play import Fighter, Play
+from affray.fight.state import State
 
 S = TypeVar("S")
 
@@ -127,26 +127,15 @@ class Health(Generic[S]):
 
 def harm(target: Fighter[S], amount: int, source: Fighter[S] | None = None, kind: str = "") -> None:
     """Hurt someone who is not dead. All harm goes through this function."""
-    play, start = target.play, len(target.play.events)
-    if target.state != "dead" and not has_done_its_worst(target):
-        _harm(target, amount, source, kind)
-    if play.noted_harms is not None:
-        play.noted_harms.append(NotedHarm(source, target, amount, kind, start, len(play.events)))
-
-
-def _harm(target: Fighter[S], amount: int, source: Fighter[S] | None, kind: str) -> None:
     play = target.play
+    if target.state == "dead" or has_done_its_worst(target):
+        return
     if kind and kind in target.combatant.immune:
         play.tell("E7", target, f" is immune to {kind}")
         return
     if source is None and play.running:
         source = play.running.bearer
-    if play.rules.health_rules:
-        dealt = play.rules.health_rules.take(Harm(source, target, amount, kind))
-    else:
-        had = health_of(target)
-        play.rules.damage(target, amount)
-        dealt = max(had - health_of(target), 0)
+    dealt = play.rules.health_rules.take(Harm(source, target, amount, kind))
     play.record(Harmed(target.id, dealt, source.id if source else None, kind))
 
 
@@ -158,15 +147,12 @@ def heal(target: Fighter[S], amount: int, source: Fighter[S] | None = None) -> N
     if source is None and play.running:
         source = play.running.bearer
     had = health_of(target)
-    if play.rules.health_rules:
-        play.rules.health_rules.restore(target, amount)
-    else:
-        play.rules.heal(target, amount)
+    play.rules.health_rules.restore(target, amount)
     play.record(Healed(target.id, max(health_of(target) - had, 0), source.id if source else None))
 
 
 def can_be_healed(who: Fighter[Any]) -> bool:
-    health, maximum = health_on(who.sheet, who.play.rules, who.play.fight.house_rules)
+    health, maximum = health_of(who), maximum_of(who)
     return who.state == "down" or (health < maximum and who.state != "dead")
 
 
@@ -176,8 +162,7 @@ def kill(target: Fighter[S], rule: str, *words: str | Fighter[S], source: Fighte
     target.become("dead")
     play.tell(rule, *words, tone="grave")
     play.record(Harmed(target.id, 0, source.id if source else None))
-    if play.rules.health_rules:
-        play.rules.health_rules.after_change(target, target.sheet, was)
+    play.rules.health_rules.after_change(target, target.sheet, was)
 
 
 def immunities(who: Fighter[Any]) -> Sequence[str]:
@@ -187,17 +172,10 @@ def immunities(who: Fighter[Any]) -> Sequence[str]:
 
 
 def health_of(who: Fighter[Any]) -> int:
-    rules = who.play.rules
-    if health := rules.health_rules:
-        points: int = health.points(who.sheet)
-        return points
-    return health_on(who.sheet, rules, who.play.fight.house_rules)[0]
+    points: int = who.play.rules.health_rules.points(who.sheet)
+    return points
 
 
-def health_on(sheet: S, rules: FightRules[S], house_rules: HouseRules) -> tuple[int, int]:
-    """Return a sheet's health and its maximum."""
-    if health := rules.health_rules:
-        return health.points(sheet), health.maximum(sheet)
-    # A rule set that writes its own `damage` and `heal` states its health nowhere else.
-    view = rules.draw_sheet(sheet, house_rules)
-    return view.health, view.max_health
+def maximum_of(who: Fighter[Any]) -> int:
+    maximum: int = who.play.rules.health_rules.maximum(who.sheet)
+    return maximum

@@ -4,7 +4,7 @@ import random
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from fractions import Fraction
-from functools import partial
+from functools import lru_cache, partial
 from math import lcm
 from typing import Any, Generic, ParamSpec, TypeVar, cast
 
@@ -13,12 +13,10 @@ from msgspec.structs import replace
 
 from affray.base.errors import Refused
 from affray.dice.faces import Faces
-from affray.fight.cache import cache_key, cached
 from affray.fight.events import CombatantChanged, Event, SheetChanged
-from affray.fight.health import health_of, health_on
+from affray.fight.health import health_of
 from affray.fight.play import Fighter, Play
 from affray.fight.questions import Choice, Dice, Odds, Option, Score, Unit
-from affray.fight.repeats import Repeater
 from affray.fight.state import Combatant
 
 S = TypeVar("S")
@@ -71,6 +69,12 @@ class Counting(Struct):
     choose: Callable[[Choice], Option[Any]] = Choice.advised
     left_out: bool = False
     """Whether some paths were too deep to follow."""
+    most: int = 0
+    parts: list[tuple[object, "_Spread[_Ending]"]] = []
+    """The parts of the rule that have been counted, each after all that bore on it."""
+
+    def __post_init__(self) -> None:
+        self.most = self.work
 
     def spend(self, work: int) -> None:
         self.work -= work
@@ -101,7 +105,7 @@ class _EveryWay:
         if count > self.most_rolls.get(roll, _ENDLESS):
             self.most_rolls.setdefault(roll, self._fewest_rolls.get(roll, 1) + DEPTH)
             raise TooDeep
-        return self.fork(partial(_throws, question, self.counting))
+        return self.fork(partial(_throws, question.dice, question.sees, self.counting.most))
 
     def choose(self, question: Choice) -> Option[Any]:
         self.counting.spend(_OPTION * len(question.options))
@@ -137,19 +141,16 @@ class _EveryWay:
         return bool(self._forks)
 
 
-def _throws(question: Dice, counting: Counting) -> _Spread[Faces]:
+@lru_cache(maxsize=1024)
+def _throws(dice: tuple[int, ...], sees: Callable[[Faces], Hashable], work: int) -> _Spread[Faces]:
     """Return one throw to stand for each kind that the rule can tell apart. They are built up a die at a time."""
-
-    def build() -> "_Spread[Faces]":
-        ways: list[tuple[int, Faces]] = [(1, ())]
-        out_of = 1
-        for thrown, sides in enumerate(question.dice):
-            counting.spend(len(ways) * sides * (1 + thrown // 16))
-            longer = ((count, (*faces, face)) for count, faces in ways for face in range(1, sides + 1))
-            ways, out_of = _merged(longer, question.sees), out_of * sides
-        return _Spread(ways, out_of)
-
-    return cached((question.dice, question.sees), build)
+    ways: list[tuple[int, Faces]] = [(1, ())]
+    counting, out_of = Counting(work), 1
+    for thrown, sides in enumerate(dice):
+        counting.spend(len(ways) * sides * (1 + thrown // 16))
+        longer = ((count, (*faces, face)) for count, faces in ways for face in range(1, sides + 1))
+        ways, out_of = _merged(longer, sees), out_of * sides
+    return _Spread(ways, out_of)
 
 
 def _merged(ways: Iterable[tuple[int, T]], sees: Callable[[T], Hashable]) -> list[tuple[int, T]]:
@@ -246,10 +247,7 @@ def _outcome(play: Play[Any], run: Callable[[], object]) -> _Outcome:
 def _score_from_health(play: Play[Any], before: Sequence[Combatant]) -> Score | None:
     """Score a rule that gave no score, by the damage that it did to others, or else by the healing."""
     changed = {event.who for event in play.events if isinstance(event, SheetChanged) and event.who < len(before)}
-    losses = {
-        who: health_on(before[who].sheet, play.rules, play.fight.house_rules)[0] - health_of(play.fighters[who])
-        for who in changed
-    }
+    losses = {who: play.rules.health_rules.points(before[who].sheet) - health_of(play.fighters[who]) for who in changed}
     if damage := sum(lost for who, lost in losses.items() if lost > 0 and who != play.acting):
         return Score(True, damage, "damage")
     healing = -sum(lost for lost in losses.values() if lost < 0)
@@ -286,13 +284,12 @@ def averaged(several: Sequence[Odds]) -> Odds:
     )
 
 
-class _Sampler(Repeater):
+class _Sampler:
     """An answerer that throws seeded dice, so that an estimate is the same every time."""
 
     forced = False
 
     def __init__(self, counting: Counting | None) -> None:
-        super().__init__(self._random_faces)
         self.counting = counting
         self._source = random.Random(0)
 
@@ -302,7 +299,7 @@ class _Sampler(Repeater):
     def decide(self, line: Callable[[], str]) -> str:
         return line()
 
-    def _random_faces(self, question: Dice) -> Faces:
+    def throw(self, question: Dice) -> Faces:
         if self.counting:
             self.counting.spend(_THROW + len(question.dice))
         return tuple([self._source.randint(1, sides) for sides in question.dice])
@@ -361,28 +358,19 @@ def _distinct(endings: _Spread[_Ending]) -> _Spread[_Ending]:
     )
 
 
-def as_one(
-    who: Fighter[Any],
-    run: Callable[[], H],
-    sees: Callable[[H], Hashable] = lambda result: result,
-    same_for: Hashable = None,
-) -> H:
-    """Return `run()`. For odds, the rest of the rule is run only once for each result that `sees` tells apart.
-
-    Give `same_for` if nothing bears on `run` but that value, `who` and the house rules. Odds then count its results
-    only once, and a simulation repeats them.
-    """
+def as_one(who: Fighter[Any], run: Callable[[], H], sees: Callable[[H], Hashable] = lambda result: result) -> H:
+    """Return `run()`. For odds, the rest of the rule is run only once for each result that `sees` tells apart."""
     play, paths = who.play, who.play.answerer
-    if same_for is not None and isinstance(paths, Repeater):
-        return paths.repeat(play, (who.id, who.cache_key or cache_key(who), same_for), run)
     if not isinstance(paths, _EveryWay):
         return run()
 
     def spread() -> "_Spread[_Ending]":
-        key = same_for is not None and (who.id, cache_key(who), same_for)
-        endings = play.counted.get(key) if key else None
+        # Many paths lead to the same call in the same fight, such as the defense after each total of an attack.
+        call = (run.func, run.args, run.keywords) if isinstance(run, partial) else run
+        part, parts = (call, play.fight, play.scored, play.out_of_turn, play.blow), paths.counting.parts
+        endings = next((found for known, found in parts if known == part), None)
         if endings is None:
-            endings = play.counted[key] = _distinct(_endings(play, run, None))
+            parts.append((part, endings := _distinct(_endings(play, run, None))))
         alike = _merged(endings.ways, lambda ending: (sees(ending.value), ending.score, id(ending.events)))
         return _Spread(alike, endings.out_of)
 

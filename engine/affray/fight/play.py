@@ -10,13 +10,11 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Seq
 from typing import Any, Generic, Protocol, TypeAlias, TypeVar, cast
 
 from msgspec import Struct
-from msgspec.structs import replace
 
 from affray.base.errors import Overrulable, Refused
 from affray.battlefield.areas import Area
 from affray.battlefield.grid import Point
 from affray.dice.faces import Faces
-from affray.fight.effect import Modifier
 from affray.fight.events import (
     CombatantChanged,
     ConditionChanged,
@@ -31,7 +29,8 @@ from affray.fight.events import (
     Tone,
 )
 from affray.fight.questions import Answerer, Asking, Choice, Dice, Option, Score, Unit
-from affray.fight.state import Combatant, Fight, HouseRules, State
+from affray.fight.snapshot import Figure, Snapshot, snapshot_of
+from affray.fight.state import Combatant, Fight, State
 
 S = TypeVar("S")
 T = TypeVar("T")
@@ -59,10 +58,6 @@ class FightRules(Protocol[S]):
 
     @property
     def breaks_ties(self) -> bool: ...
-
-    def draw_sheet(self, sheet: S, house_rules: HouseRules, /) -> Any: ...
-
-    def sheet_for_odds(self, sheet: S, /) -> S: ...
 
     def on_turn_start(self, fighter: Fighter[S], /) -> None: ...
 
@@ -139,17 +134,6 @@ class Blow(Struct, frozen=True):
     """The effects on `hurt` that it has already set off."""
 
 
-class NotedHarm(Struct):
-    """One call of `harm`, and where its own events start and end among the action's."""
-
-    source: Fighter[Any] | None
-    target: Fighter[Any]
-    amount: int
-    kind: str
-    start: int
-    end: int
-
-
 class Play(Generic[S]):
     """One action in progress, under a rule set whose sheets are of type `S`."""
 
@@ -175,16 +159,12 @@ class Play(Generic[S]):
         """A view that only looks ahead to the next turn must not run a rule, which could ask for dice."""
         self.reaches: list[int] | None = None
         """When this is a list, each reach that a rule requires is added to it, and is not enforced."""
-        self.noted_harms: list[NotedHarm] | None = None
-        """When this is a list, all harm is noted in it."""
         self.blow: Blow | None = None
         self.has_earlier_rules = False
         """Whether this action was left unfinished in a save of format 3, and so goes on by the rules that began it."""
         self.renumbers = False
         """Whether a foe who comes into sight takes the name that the players know. Only a table needs that."""
         self.scored: Score | None = None
-        self.counted: dict[Hashable, Any] = {}
-        """The parts of this action whose odds are already known."""
         self.fighters = [Fighter(self, who, one) for who, one in enumerate(fight.combatants)]
         """By id, with the removed among them."""
         self.roster_changes = 0
@@ -265,7 +245,7 @@ class Play(Generic[S]):
             if fight.order is not before.order:
                 self.roster_changes += 1
             elif fight.house_rules is not before.house_rules:
-                self._forget_cache_keys()
+                self._forget_snapshots()
             return
         if type(event) is SheetChanged:
             self.fighters[event.who].follow(fight.combatants[event.who])
@@ -281,10 +261,6 @@ class Play(Generic[S]):
         else:
             self.fighters.append(Fighter(self, len(self.fighters), fight.combatants[-1]))
 
-    def skip_to(self, values: Mapping[str, Any]) -> None:
-        """Put these values of the fight in place with no event, as a simulation does for an attack that it knows."""
-        self.fight = replace(self.fight, **values)
-
     def rewind(self, fight: Fight) -> None:
         """Go back to an earlier moment, so that the same rule can be tried again."""
         if fight.combatants is not self.fight.combatants:
@@ -297,12 +273,12 @@ class Play(Generic[S]):
                 if fighter.combatant is not combatant:
                     fighter.follow(combatant)
         if fight.house_rules is not self.fight.house_rules:
-            self._forget_cache_keys()
+            self._forget_snapshots()
         self.fight = fight
 
-    def _forget_cache_keys(self) -> None:
+    def _forget_snapshots(self) -> None:
         for fighter in self.fighters:
-            fighter.cache_key = b""
+            fighter.last_snapshot = None
 
     def tell(
         self,
@@ -357,10 +333,10 @@ class Play(Generic[S]):
         self.tell("T7", f"The GM overrules: {reason}", tone="note", secret=True)
 
 
-class Fighter(Generic[S]):
+class Fighter(Figure[S]):
     """A combatant as a rule sees them: always current, whatever the action has changed so far."""
 
-    __slots__ = ("cache_key", "combatant", "id", "name", "play", "sheet", "state")
+    __slots__ = ("id", "last_snapshot", "play")
 
     def __init__(self, play: Play[S], who: int, combatant: Combatant) -> None:
         self.play = play
@@ -368,23 +344,17 @@ class Fighter(Generic[S]):
         self.follow(combatant)
 
     def follow(self, combatant: Combatant) -> None:
-        """Copy the combatant's values into plain attributes, which are several times as quick to read as properties."""
-        self.combatant = combatant
-        self.name = combatant.name
-        self.state = combatant.state
-        self.sheet: S = combatant.sheet
-        self.cache_key = b""
-
-    def skip_to(self, sheet: S, cache_key: bytes) -> None:
-        """Like `Play.skip_to`, for their sheet."""
-        play, everyone = self.play, list(self.play.fight.combatants)
-        everyone[self.id] = self.combatant = replace(self.combatant, sheet=sheet)
-        self.sheet, self.cache_key = sheet, cache_key
-        play.fight = replace(play.fight, combatants=tuple(everyone))
+        self._copy(combatant)
+        self.last_snapshot: Snapshot[S] | None = None
 
     @property
-    def is_hero(self) -> bool:
-        return self.combatant.hero
+    def snapshot(self) -> Snapshot[S]:
+        if self.last_snapshot is None:
+            self.last_snapshot = snapshot_of(self.combatant, self.play.fight)
+        return self.last_snapshot
+
+    def house_rule(self, key: str) -> Any:
+        return self.play.fight.house_rules[key]
 
     @property
     def name_in_commands(self) -> str:
@@ -412,25 +382,6 @@ class Fighter(Generic[S]):
 
     def is_ally_of(self, other: Fighter[S]) -> bool:
         return self.combatant.side == other.combatant.side
-
-    def modifiers(self, *kinds: str, named_only: bool = False) -> list[tuple[int, str]]:
-        """T9: return the amount and the condition's name of each modifier that applies to a roll of these kinds."""
-        for condition in self.combatant.conditions:
-            if condition.modifiers:
-                break
-        else:
-            return []
-        return [(one.amount, name) for one, name in self._modifiers(kinds, named_only) if not one.word]
-
-    def modifier_words(self, *kinds: str, named_only: bool = False) -> list[tuple[str, str]]:
-        """Like `modifiers`, for those that are words such as `advantage`."""
-        return [(one.word, name) for one, name in self._modifiers(kinds, named_only) if one.word]
-
-    def _modifiers(self, kinds: Sequence[str], named_only: bool) -> Iterator[tuple[Modifier, str]]:
-        for condition in self.combatant.conditions:
-            for modifier in condition.modifiers:
-                if any(kind in modifier.rolls for kind in kinds) or not (modifier.rolls or named_only):
-                    yield modifier, "" if condition.secret else condition.name
 
     def roll(
         self,

@@ -6,16 +6,14 @@ from typing import Any
 
 from affray.dice.faces import Faces
 from affray.fight.questions import Choice, Dice, Option
-from affray.fight.repeats import Repeater
 
 
-class RandomAnswerer(Repeater):
+class RandomAnswerer:
     """Rolls every die, and takes every suggestion."""
 
     forced = False
 
     def __init__(self) -> None:
-        super().__init__(self._random_faces)
         self.source = random.Random()
         self._uniform = self.source.random
         self.throws = 0
@@ -26,7 +24,7 @@ class RandomAnswerer(Repeater):
     def decide(self, line: Callable[[], str]) -> str:
         return line()
 
-    def _random_faces(self, question: Dice) -> Faces:
+    def throw(self, question: Dice) -> Faces:
         self.throws += 1
         faces: Faces = ()
         uniform = self._uniform

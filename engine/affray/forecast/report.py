@@ -15,8 +15,10 @@ from affray.forecast.offers import unused
 from affray.forecast.simulation import ROUND_CAP, Scenario, Tally
 from affray.forecast.workers import Forecast
 from affray.ruleset.registry import load_rules, read_only_play
+from affray.ruleset.rule_set import rules_of
 from affray.ruleset.tactics import Tactics
-from affray.tactics.ratings import SHOT, profile_of
+from affray.tactics.ratings import SHOT
+from affray.tactics.special_text import is_like_a_weapon
 from affray.views.model import ForecastView, Section
 
 _FIGHTS_FOR_A_GRADE = 30
@@ -123,7 +125,7 @@ def tactics(forecast: Forecast, tally: Tally) -> str:
 
 def _can_shoot(own: Tactics[Any], who: Fighter[Any]) -> bool:
     reaches = [deed.reach for deed in own.deeds(who) if deed.aim == "enemy"]
-    reaches += [one.range for one in profile_of(who).arsenal.specials]
+    reaches += [one.range for one in who.combatant.specials if is_like_a_weapon(one, rules_of(who.play))]
     return any((reach or 1) >= SHOT for reach in reaches)
 
 

@@ -14,9 +14,8 @@ from affray.encounter.party import party_after, with_party
 from affray.fight.answers import Answer, Diverged, Roller, TableAnswerer
 from affray.fight.events import Ended
 from affray.fight.places import make_room
-from affray.fight.play import Fighter, Play
+from affray.fight.play import Play
 from affray.fight.state import Encounter, Fight
-from affray.forecast.attack_memory import AttackMemory
 from affray.forecast.offers import offers_of
 from affray.forecast.random_answerer import RandomAnswerer
 from affray.history.records import Player
@@ -24,7 +23,6 @@ from affray.history.run_action import play_for
 from affray.history.tree import Action, History
 from affray.ruleset.guard import RuleSetFailed
 from affray.ruleset.registry import load_rules
-from affray.ruleset.tactics import Deed
 from affray.tactics.pilot import Autopilot
 
 ROUND_CAP = 100
@@ -117,8 +115,6 @@ def simulate(scenario: Scenario, seed: int, numbers: Iterable[int]) -> Iterator[
     heroes, start = scenario.heroes, scenario.fight if scenario.unfinished is None else None
     play = Play(rules, scenario.fight, chance, narrating=False)
     with_dispatcher(play)
-    repeats = rules.tactics.attacks_repeat and rules.health_rules
-    attack = AttackMemory(chance).attack if repeats else _attack
     offered = {one.id: offers for one in play.everyone() if any((offers := offers_of(one)).values())}
     for number in numbers:
         chance.source.seed(number << 64 | seed % 2**64)
@@ -133,7 +129,7 @@ def simulate(scenario: Scenario, seed: int, numbers: Iterable[int]) -> Iterator[
             fight, rolled = _finished(scenario, number << 64 | seed % 2**64)
             play.rewind(fight)
             start = None if rolled else fight
-        pilot = Autopilot(play, run_command, attack, ruthless=scenario.ruthless, careless=scenario.careless)
+        pilot = Autopilot(play, run_command, for_everyone=True, ruthless=scenario.ruthless, careless=scenario.careless)
         winner = _play_out(play, pilot, chance, heroes, tally)
         tally.used |= pilot.used
         for who, offers in offered.items():
@@ -181,7 +177,8 @@ def _play_on(scenario: Scenario, play: Play[Any], chance: RandomAnswerer, winner
         dead = party.dead
         play = Play(play.rules, Fight.opening(with_party(following, party)), chance, narrating=False)
         run_line(play, SET_UP)
-        winner = _play_out(play, Autopilot(play, run_command, _attack, ruthless=scenario.ruthless), chance, (), Tally())
+        pilot = Autopilot(play, run_command, for_everyone=True, ruthless=scenario.ruthless)
+        winner = _play_out(play, pilot, chance, (), Tally())
 
 
 def _finished(scenario: Scenario, seed: int) -> tuple[Fight, bool]:
@@ -196,10 +193,6 @@ def _finished(scenario: Scenario, seed: int) -> tuple[Fight, bool]:
     except (Refused, Diverged):
         return scenario.fight, bool(roller.drawn)
     return play.fight, bool(roller.drawn)
-
-
-def _attack(me: Fighter[Any], target: Fighter[Any], deed: Deed) -> None:
-    run_command(me.play, deed.line(target))
 
 
 class _Stalemate:

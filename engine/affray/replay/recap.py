@@ -14,7 +14,6 @@ from affray.base.text import columns, count_of, join_words
 from affray.commands.dispatch import commands_of, parse
 from affray.fight.answers import Throw
 from affray.fight.events import CombatantChanged, Harmed, Healed, Hit, RoundBegan, SheetChanged, Told
-from affray.fight.health import health_on
 from affray.fight.state import Fight, State
 from affray.history.run_action import play_for
 from affray.history.tree import Action
@@ -170,13 +169,13 @@ def _add_changes(effect: _Effect, who: int, action: Action, before: Fight, rules
     effect.states[who] = effect.states.get(who, (was.state,))[0], now.state
     recorded = [event for event in action.events if isinstance(event, Harmed | Healed) and event.who == who]
     effect.changes += recorded
-    if rules.health_rules and (elsewhere := rules.health_rules.other_harm(was.sheet, now.sheet)):
+    if elsewhere := rules.health_rules.other_harm(was.sheet, now.sheet):
         hits = [event.source for event in action.events if isinstance(event, Hit | Harmed) and event.who == who]
         effect.changes.append(Harmed(who, elsewhere, hits[-1] if hits else effect.actor))
     if recorded or was.sheet is now.sheet:
         return
     # Format 1 saves, and rule sets with their own `damage`, record no harm, so the change in health is used.
-    had, has = (health_on(one.sheet, rules, action.fight.house_rules)[0] for one in (was, now))
+    had, has = (rules.health_rules.points(one.sheet) for one in (was, now))
     others = [one for one in effect.changes if not (isinstance(one, Harmed) and one.who == who)]
     if has < had:
         told = sum(event.harm for event in action.events if isinstance(event, Told) and event.words[:1] == (who,))

@@ -6,6 +6,7 @@ from affray.fight.events import Tone
 from affray.fight.health import Harm, Health, harm, heal, health_of, kill
 from affray.fight.play import Fighter, Play, Word
 from affray.fight.questions import Option
+from affray.fight.snapshot import Snapshot
 from affray.fight.state import HouseRules, State
 from affray.language.words import Words
 from affray.ruleset import conditions, odds, readers, squares, turns, wording
@@ -49,6 +50,7 @@ __all__ = [
     "RuleSet",
     "Ruling",
     "SheetView",
+    "Snapshot",
     "Special",
     "State",
     "Tactics",

@@ -9,7 +9,6 @@ from affray.fight.blows import has_done_its_worst, present_blow
 from affray.fight.health import kill
 from affray.fight.odds import as_one
 from affray.fight.play import Fighter
-from affray.fight.repeats import Repeater
 from affray.ruleset.action import TargetedAction
 from affray.ruleset.command import Command, Completions, names
 
@@ -54,8 +53,6 @@ class Attack(TargetedAction[S, W], Generic[S, W, R]):
         if not defenders:
             return True
         hits = as_one(attacker, partial(self._meet, attacker, defenders, way))
-        if isinstance(dice := attacker.play.answerer, Repeater):
-            dice.join(attacker.play, tuple([(defenders.index(target), hit) for target, hit in hits]))
         total = None
         with attacker.play.meanwhile(blow=present_blow(attacker.play)):
             for target, hit in hits:
@@ -70,7 +67,7 @@ class Attack(TargetedAction[S, W], Generic[S, W, R]):
 
     def command(self, usage: str = "attack [TARGET]", words: Completions = (), summary: str = "Attack them") -> Command:
         """Return the command, with the key `a`. `words` completes what may follow the target."""
-        return Command(usage, summary, self, (names, words), acted=True, step="combat", key="a", label="attack")
+        return Command(usage, summary, self, (names, words), acted=True, step="combat", key="a", label=self.verb)
 
     def _meet(self, attacker: Fighter[S], targets: Sequence[Fighter[S]], way: W) -> tuple[tuple[Fighter[S], R], ...]:
         roll = self.roll(attacker, targets, way)

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from affray.base import limits
 from affray.base.errors import TooManyDice
 from affray.dice.faces import CountedHits, Faces, read_hits
-from affray.dice.formula import Brackets, Operation, Pool, Term
+from affray.dice.formula import Brackets, Formula, Operation, Pool, Term
 from affray.dice.notation import read_notation
 from affray.fight.blows import note_critical
 from affray.fight.odds import as_one
@@ -26,12 +26,12 @@ def roll_dice(who: Fighter[Any], rule: str, title: str, dice: str, twice: bool =
         return formula.term, dice
     if twice:
         formula = replace(formula, term=_doubled(formula.term))
+    return as_one(who, partial(_roll, who, rule, title, formula, f"{dice}, dice twice" if twice else dice))
 
-    def roll() -> tuple[int, str]:
-        (rolled,) = roll_formulas(who, rule, title, formula)
-        return rolled.total, f"{dice}{', dice twice' if twice else ''} {rolled.working}"
 
-    return as_one(who, roll, same_for=(dice, twice))
+def _roll(who: Fighter[Any], rule: str, title: str, formula: Formula, written: str) -> tuple[int, str]:
+    (rolled,) = roll_formulas(who, rule, title, formula)
+    return rolled.total, f"{written} {rolled.working}"
 
 
 def _doubled(term: Term) -> Term:

@@ -89,7 +89,7 @@ def guard(rules: RuleSet[Any], name: str) -> None:
     guard_methods(rules)
     vars(rules)["specials_of"] = guarded(guarded_specials)
     for member in ("health_rules", "tactics", "builder_form"):
-        if getattr(rules, member) is not getattr(RuleSet, member):
+        if getattr(rules, member) is not getattr(RuleSet, member, None):
             guard_methods(getattr(rules, member))
 
 

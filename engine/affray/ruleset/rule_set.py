@@ -2,10 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 from functools import cache, cached_property
-from itertools import chain
 from typing import Any, Generic, TypeVar, cast
 
-import msgspec
 from msgspec import Struct
 
 from affray.base.values import Reader, text
@@ -16,7 +14,7 @@ from affray.fight.state import HouseRules, Setting
 from affray.ruleset.action import FirstAid
 from affray.ruleset.attack import Attack
 from affray.ruleset.command import Command
-from affray.ruleset.fields import by_field, declared, keys_of, written_fields
+from affray.ruleset.fields import by_field, keys_of, written_fields
 from affray.ruleset.form import Form
 from affray.ruleset.sheet_view import Ruling, SheetView
 from affray.ruleset.special import Special
@@ -36,13 +34,13 @@ class HouseRule(Struct, frozen=True):
 class RuleSet(Generic[S]):
     """`S` is the character sheet: a frozen msgspec Struct, which saves hold field by field.
 
-    A subclass gives `sheet_type`, `commands`, `draw_sheet`, `initiative`, and either `health_rules` or its own `damage`
-    and `heal`. Give a new member a name that a plug-in is unlikely to have used for something else.
+    A subclass gives `sheet_type`, `commands`, `draw_sheet`, `initiative` and `health_rules`. Give a new member a name
+    that a plug-in is unlikely to have used for something else.
     """
 
     sheet_type: type[S]
     commands: Sequence[Command]
-    health_rules: Health[S] | None = None
+    health_rules: Health[S]
     health_dice_keys: Sequence[str] = ()
     """The keys of health and of its maximum, if a file may give one as dice. The roll then sets them all."""
     house_rules: Mapping[str, HouseRule] = {}
@@ -90,10 +88,7 @@ class RuleSet(Generic[S]):
 
     def write_sheet(self, sheet: S, /) -> dict[str, Any]:
         """Return the sheet as an encounter file would give it, which is what `set` edits."""
-        if declared(cast(Any, self.sheet_type)):
-            return written_fields(cast(Struct, sheet))
-        written: dict[str, Any] = msgspec.to_builtins(sheet)
-        return written
+        return written_fields(cast(Struct, sheet))
 
     def unused(self, values: Mapping[str, Any], /) -> list[str]:
         """Return a warning for each value that `read_sheet` drops or changes, or that may be a mistake."""
@@ -110,23 +105,18 @@ class RuleSet(Generic[S]):
         """Return their sheet without what belongs only to this fight."""
         return fighter.sheet
 
-    def sheet_for_odds(self, sheet: S, /) -> S:
-        """Return the sheet without what changes often and alters no roll, so that cached odds serve longer."""
-        return sheet
-
     # What happens to a combatant.
 
     def arrive(self, fighter: Fighter[S], /) -> None:
         """Called when they join the fight, before their initiative."""
-        if self.health_rules and not self.health_rules.points(fighter.sheet) and fighter.state == "up":
+        if not self.health_rules.points(fighter.sheet) and fighter.state == "up":
             fighter.become("down")
             fighter.play.tell(self.health_rules.fall_rule, fighter, " lies unconscious", tone="grave")
         self.settle(fighter, fighter.sheet)
 
     def settle(self, fighter: Fighter[S], before: S, /) -> None:
         """Bring their state in line with a sheet that the GM has just set."""
-        if self.health_rules:
-            self.health_rules.settle(fighter, before)
+        self.health_rules.settle(fighter, before)
 
     def damage(self, fighter: Fighter[S], amount: int, /) -> None:
         health.harm(fighter, amount, _acting(fighter.play))
@@ -139,16 +129,15 @@ class RuleSet(Generic[S]):
 
     def revive(self, fighter: Fighter[S], /) -> None:
         """Called when the GM has made them up again. Change the sheet just enough for that."""
-        if self.health_rules and not self.health_rules.points(fighter.sheet):
+        if not self.health_rules.points(fighter.sheet):
             before = fighter.sheet
             self.health_rules.store(fighter, 1)
             self.health_rules.after_change(fighter, before, fighter.state)
 
     def rest(self, fighter: Fighter[S], /) -> None:
-        if self.health_rules:
-            maximum = self.health_rules.maximum(fighter.sheet)
-            if self.health_rules.points(fighter.sheet) < maximum or fighter.state == "down":
-                health.heal(fighter, maximum)
+        maximum = self.health_rules.maximum(fighter.sheet)
+        if self.health_rules.points(fighter.sheet) < maximum or fighter.state == "down":
+            health.heal(fighter, maximum)
 
     def new_scene(self, fighter: Fighter[S], /) -> None:
         """Renew whatever works once a scene."""
@@ -204,9 +193,7 @@ def _acting(play: Play[S]) -> Fighter[S] | None:
 
 @cache
 def attack_command(rules: RuleSet[Any]) -> Command | None:
-    """Return the game's attack. In a game that has no `Attack`, it is the first command of the combat step."""
-    in_combat = [command for command in rules.commands if command.step == "combat"]
-    return next(chain((one for one in in_combat if isinstance(one.run, Attack)), in_combat), None)
+    return next((command for command in rules.commands if isinstance(command.run, Attack)), None)
 
 
 def first_aid_command(rules: RuleSet[Any]) -> Command | None:

@@ -1,6 +1,6 @@
 """What the autopilot asks of a rule set: what a sheet offers. The engine weighs each offer by trying it."""
 
-from collections.abc import Callable, Hashable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any, Generic, Literal, Protocol, TypeVar, cast
 
 from msgspec import Struct
@@ -30,8 +30,6 @@ class Deed(Struct, frozen=True, cache_hash=True):
     """Its name among the sheet's `offers`."""
     is_scarce: bool = False
     """It spends something that lasts beyond the fight, so it is kept for a fight that is in doubt."""
-    same_for: Hashable = None
-    """All about the doer that bears on it. Without this, the whole sheet is taken to, which is slower."""
     is_plain: bool = False
     """A careless hero makes this attack too, even though it `uses` something."""
 
@@ -54,16 +52,10 @@ class Judge(Protocol):
 
 
 class Tactics(Generic[S]):
-    """These defaults serve any rule set whose first combat command takes a target."""
-
-    attacks_repeat = False
-    """Whether only the dice, the two combatants' `sheet_for_odds` and what `harm` does bear on an attack.
-
-    A simulation then remembers what each attack did, and repeats it when the same dice come up.
-    """
+    """These defaults serve any rule set whose combat commands take a target."""
 
     def deeds(self, me: Fighter[S]) -> Iterable[Deed]:
-        """Return all that they can do, the plainest first. It may depend only on `sheet_for_odds` and conditions."""
+        """Return all that they can do, the plainest first. It may depend only on their sheet and conditions."""
         for command in cast(Any, me.play.rules).commands:
             if isinstance(command.run, Attack):
                 yield Deed(command.verb, reach=command.run.reach(me))
@@ -71,14 +63,6 @@ class Tactics(Generic[S]):
                 yield Deed(command.verb, aim="fallen", reach=None)
             elif command.step == "combat":
                 yield Deed(command.verb, reach=None)
-
-    def chance_to_hit(self, me: Fighter[S], target: Fighter[S], deed: Deed) -> float | None:
-        """In a game whose every hit does 1 harm, this may give a quicker answer than trying the deed would."""
-        return None
-
-    def as_a_target(self, who: Fighter[S]) -> Hashable:
-        """Return all about them that bears on an enemy's deed. None stands for the whole sheet, which is slower."""
-        return None
 
     def spare_health(self, who: Fighter[S]) -> float:
         """Return the harm that they can put on something other than their health."""

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 from msgspec.structs import replace
 
 from affray.base.text import digit_keys
-from affray.fight.health import Health, health_of, health_on
+from affray.fight.health import health_of, maximum_of
 from affray.fight.places import ANY_DISTANCE, out_of_reach, require_reach, squares_apart
 from affray.fight.play import Fighter
 from affray.fight.questions import Odds, Option
@@ -65,7 +65,7 @@ def patients(actor: Fighter[S], reach: int = 1) -> list[Fighter[S]]:
     def need(one: Fighter[S]) -> tuple[bool, bool, bool, float]:
         if not one.is_ally_of(actor):
             return True, False, False, 0
-        health, maximum = health_on(one.sheet, play.rules, play.fight.house_rules)
+        health, maximum = health_of(one), maximum_of(one)
         return False, bool(out_of_reach(actor, one, reach)), one.state != "down", health / max(maximum, 1)
 
     return sorted((one for one in play.everyone() if one.state != "dead"), key=need)
@@ -90,7 +90,8 @@ def target_options(
     known: list[tuple[object, Odds]] = []
 
     def odds_against(target: Fighter[S], value: T, find: Callable[[T], Odds]) -> Odds:
-        alike = likeness(actor, target)
+        # On a map, a rule may read where each target stands.
+        alike = likeness(actor, target), has_map and target.combatant.at
         if (same := next((found for like, found in known if like == alike), None)) is None:
             known.append((alike, same := find(value)))
         return same
@@ -176,7 +177,7 @@ def with_cancel_first(options: list[Option[T]]) -> list[Option[T]]:
 
 def _harming_warning(actor: Fighter[S], target: Fighter[S]) -> str:
     if target.state == "down":
-        return str((target.play.rules.health_rules or Health).warning_when_down.format(name=target.name))
+        return str(target.play.rules.health_rules.warning_when_down.format(name=target.name))
     return "an ally" if target.is_ally_of(actor) else ""
 
 

@@ -13,36 +13,34 @@ from affray.fight.play import Effects, Play
 from affray.fight.temperament import FLEES
 from affray.fight.turns import pass_turn
 from affray.ruleset.rule_set import rules_of
-from affray.ruleset.tactics import Deed, Judge, Tactics, named
+from affray.ruleset.tactics import Judge, Tactics, named
 from affray.tactics.outlook import Outlook, outlook_of
 from affray.tactics.ratings import profile_of
-from affray.tactics.scales import Scales, Standing, most_urgent, standings_of
+from affray.tactics.scales import Scales, standings_of
 from affray.tactics.stakes import Stakes
 from affray.tactics.trials import Someone
 from affray.tactics.turn import next_plan
-from affray.tactics.worth import Plan, best_first_aid, is_badly_hurt
+from affray.tactics.worth import Plan, is_badly_hurt
 
 _MOST_COMMANDS = range(limits.ATTACKS + 8)
 """A turn ends after this many, whatever a rule set's tactics say."""
 
 
 class Autopilot:
-    """A simulation gives it `attack` to play attacks with. It then speaks for everyone, even out of their turn."""
-
     def __init__(
         self,
         play: Play[Any],
         run: Callable[[Play[Any], str], None],
-        attack: Callable[[Someone, Someone, Deed], None] | None = None,
         *,
+        for_everyone: bool = False,
         ruthless: bool = False,
         careless: bool = False,
     ) -> None:
-        """With `careless`, heroes only close in and attack."""
-        self._play, self._run, self._attack = play, run, attack
+        """A simulation has it speak `for_everyone`, even out of turn. `careless` heroes only close in and attack."""
+        self._play, self._run = play, run
         self._tactics = rules_of(play).tactics
         self._may_react = type(self._tactics).react is not Tactics.react
-        self._for_everyone, self._ruthless, self._careless = attack is not None, ruthless, careless
+        self._for_everyone, self._ruthless, self._careless = for_everyone, ruthless, careless
         self._outlooks: dict[str, Outlook] = {}
         self._stakes = defaultdict[str, Stakes](Stakes)
         self._roster_changes = -1
@@ -57,8 +55,7 @@ class Autopilot:
         """Play the turn, and pass it on unless the fight is settled. Return whether the fight goes on."""
         play = self._play
         me, self._done = play.actor, []
-        if not (self._attack and self._play_plain_turn(me, self._attack)):
-            self._play_turn(me)
+        self._play_turn(me)
         if play.fight.turn != me.id:
             # An effect has removed them.
             return is_contested(play.fight)
@@ -70,37 +67,6 @@ class Autopilot:
             return self._pass_turn_with_effects(play.effects)
         pass_turn(play)
         return True
-
-    def _play_plain_turn(self, me: Someone, attack: Callable[[Someone, Someone, Deed], None]) -> bool:
-        """Play a turn in which the only choice is whom to attack or tend, and return whether this was one.
-
-        This is only a short cut, for the commonest turn of a simulation.
-        """
-        play, known = self._play, me.combatant
-        fight = play.fight
-        if fight.map or known.specials or known.items or known.temperament or known.hidden or known.attacks > 1:
-            return False
-        if fight.step != "move" or me.state != "up" or (self._careless and known.hero):
-            return False
-        outlook = self._outlook(me)
-        if not outlook.enemies or outlook.helpless or outlook.stakes or profile_of(me).others:
-            return False
-        if known.conditions and stopping_condition(me):
-            return False
-        target = most_urgent(enemies := standings_of(outlook.enemies, me))
-        if not (target.takes.harm and (way := target.takes.ways[0]).is_attack) or way.deed.uses:
-            return False
-        aid = _better_first_aid(me, outlook, enemies, target) if outlook.fallen else None
-        if aid:
-            self._noted(aid)
-            self._run(play, aid.line)
-        else:
-            attack(me, target.who, way.deed)
-            self.attacks += 1
-            self.hopeful_deeds += 1
-        if self._may_react and play.fight.shared is not fight.shared:
-            self._let_anyone_react()
-        return _has_finished(me) if aid else not profile_of(me).others
 
     def _play_turn(self, me: Someone) -> None:
         play = self._play
@@ -114,23 +80,17 @@ class Autopilot:
             if plan is None:
                 return
             roster_changes = play.roster_changes
-            self._carry_out(me, plan)
+            self._run(play, plan.line)
             # A simulation need not choose again after a move, unless that was cut short or set something off.
             then = plan.then if play.roster_changes == roster_changes and not me.combatant.hidden else None
             if then and then.target and not out_of_reach(me, then.target, then.reach):
                 self._noted(then)
-                self._carry_out(me, then)
-            if self._attack and self._may_react and play.fight.shared is not shared:
+                self._run(play, then.line)
+            if self._for_everyone and self._may_react and play.fight.shared is not shared:
                 self._let_anyone_react()
                 shared = play.fight.shared
-            if self._attack and _has_finished(me):
+            if self._for_everyone and _has_finished(me):
                 return
-
-    def _carry_out(self, me: Someone, plan: Plan) -> None:
-        if self._attack and plan.attack and plan.target:
-            self._attack(me, plan.target, plan.attack)
-        else:
-            self._run(self._play, plan.line)
 
     def _logged(self, me: Someone, may_react: bool) -> Plan | None:
         """A table logs each command, so that playing the action again gives the same one. A simulation keeps no log."""
@@ -198,13 +158,6 @@ class Autopilot:
             return self._outlooks[side]
         outlook = self._outlooks[side] = outlook_of(me, self._ruthless, self._stakes[side])
         return outlook
-
-
-def _better_first_aid(me: Someone, outlook: Outlook, enemies: list[Standing], target: Standing) -> Plan | None:
-    """Return the best first aid, if it is worth more than attacking the target."""
-    scales = Scales(me, outlook.allies, enemies)
-    aid = best_first_aid(me, lambda: scales, outlook.fallen)
-    return aid if aid and aid.worth > scales.attack(target.who, target.takes.ways[0]) else None
 
 
 def _has_finished(me: Someone) -> bool:

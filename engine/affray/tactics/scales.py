@@ -13,11 +13,11 @@ from operator import attrgetter, itemgetter
 
 from msgspec import Struct
 
-from affray.fight.cache import recall
 from affray.fight.effect import EffectStep
-from affray.fight.health import heal, health_of, health_on
+from affray.fight.health import heal, health_of, maximum_of
 from affray.fight.temperament import FLEES
 from affray.tactics.ratings import HARMLESS, Form, Rating, Way, form_after, profile_of, rating_of
+from affray.tactics.situation import recall
 from affray.tactics.trials import Impact, Someone
 
 _LEAST = 0.02
@@ -60,22 +60,13 @@ class Standing(Struct, gc=False):
 
 
 def standings_of(members: Sequence[Someone], opponent: Someone) -> list[Standing]:
-    """Every turn of a simulation calls this, so it looks for known results before it calls for them."""
-    theirs, found = profile_of(opponent), []
-    rules = opponent.play.rules
-    points = rules.health_rules.points if rules.health_rules else None
+    points, found = opponent.play.rules.health_rules.points, []
     for one in members:
-        profile = recall(one.cache_key) or profile_of(one)
-        if one is opponent:
-            # The results that are kept are for someone else who is alike.
-            deals = takes = HARMLESS
-        else:
-            deals = theirs.takes.get(profile.arsenal) or rating_of(one, opponent)
-            takes = profile.takes.get(theirs.arsenal) or rating_of(opponent, one)
-        health = (points(one.sheet) if points else health_of(one)) + profile.spare_health
+        deals, takes = rating_of(one, opponent), rating_of(opponent, one)
+        health = points(one.sheet) + profile_of(one).spare_health
         if FLEES in one.combatant.temperament:
             # They leave the fight at the start of their turn, once they are down to half.
-            now, maximum = health_on(one.sheet, rules, one.play.fight.house_rules)
+            now, maximum = health_of(one), maximum_of(one)
             if now > maximum // 2:
                 health = now - maximum // 2
             else:
@@ -186,7 +177,7 @@ class Scales:
         return sign * (impact.healing - min(impact.harm, impact.lands * standing.left)) * standing.price
 
     def _waking(self, who: Someone, ours: _Side, impact: Impact) -> float:
-        form = form_after(who, self.rival, "wakes", partial(heal, who, 1))
+        form = recall(_once_woken, (who, self.rival))
         if form.deals is None:
             return 0
         left = points_left(impact.healing / impact.lands + form.spare_health, ours.first.takes.blow)
@@ -258,6 +249,10 @@ class Scales:
             taken += (each_turn.harm - each_turn.healing) * turns
         shielded = form.spare_health - profile_of(who).spare_health
         return sign * (dealt + (shielded - min(taken, now.left)) * now.price)
+
+
+def _once_woken(who: Someone, rival: Someone) -> Form:
+    return form_after(who, rival, partial(heal, who, 1))
 
 
 def _extra_harm(attacker: Rating, measured: Rating, after: float) -> float:

@@ -4,20 +4,20 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import partial
 
-from msgspec import Struct, msgpack
+from msgspec import Struct
 from msgspec.structs import replace
 
 from affray.effects import aiming
 from affray.effects.dispatcher import dispatcher_of
-from affray.effects.lines import depends_on_the_moment, is_helpful, verb_of
+from affray.effects.lines import is_helpful, verb_of
 from affray.effects.triggers import watched_by
-from affray.fight.cache import cache_key, cached
 from affray.fight.conditions import stopping_condition
 from affray.fight.effect import Effect
-from affray.fight.health import harm, health_of, health_on
+from affray.fight.health import harm, health_of, maximum_of
 from affray.tactics.effect_worth import of_an_effect
 from affray.tactics.ratings import SHOT, profile_of, rating_of
 from affray.tactics.scales import Scales, Standing, standings_of
+from affray.tactics.situation import recall
 from affray.tactics.special_text import about_lines
 from affray.tactics.trials import Someone, once, trying
 from affray.tactics.worth import for_others
@@ -158,7 +158,7 @@ def _try_specials(
     for one in (*friends, *victims):
         if any(held.until for held in one.combatant.conditions):
             one.update(conditions=tuple(held for held in one.combatant.conditions if not held.until))
-    health, maximum = health_on(friend.sheet, play.rules, play.fight.house_rules)
+    health, maximum = health_of(friend), maximum_of(friend)
     helps = {one.name for one in specials if is_helpful(one, play.rules.low_is_good)}
     if (helps or powers) and health > (half := max(maximum // 2, 1)):
         once(friend, partial(harm, friend, health - half))
@@ -177,24 +177,16 @@ def _try_specials(
 
 
 def _fall_of(me: Someone, effect: Effect, bearer: Someone | None) -> _Fall:
-    """A forecast must not depend on what was cached before it, so the key holds all that bears on the result."""
-    play, fight = me.play, me.play.fight
-    watched = [bearer] if bearer else watched_by(play, effect)
+    watched = [bearer] if bearer else watched_by(me.play, effect)
     if any(one.is_ally_of(me) for one in watched):
         return _Fall([], {}, [])
-    moment = any(map(depends_on_the_moment, (effect.targets, *effect.lines)))
-    hurts = _does_damage(effect, me)
-    roster = [
-        (one.name, one.combatant.side, moment and one.combatant.at)
-        + (() if one.is_ally_of(me) else (cache_key(one), hurts and health_of(one)))
-        for one in play.fighters
-    ]
-    setting = [one.id for one in watched], sorted(fight.order), fight.events, fight.definitions
-    key = _Fall, msgpack.encode((effect, setting)), *roster
-    return cached(key, partial(_try_a_fall, me, effect, bearer, watched))
+    ids, hurts = [one.id for one in watched], _does_damage(effect, me)
+    return recall(_try_a_fall, (me,), effect, ids, bool(bearer), as_hurt=hurts, in_company=True)
 
 
-def _try_a_fall(me: Someone, effect: Effect, bearer: Someone | None, watched: list[Someone]) -> _Fall:
+def _try_a_fall(me: Someone, effect: Effect, ids: list[int], is_a_special: bool) -> _Fall:
+    watched = [me.play.fighters[who] for who in ids]
+    bearer = watched[0] if is_a_special else None
     play, before = me.play, me.play.fight
     others = [one for one in play.everyone() if one.state == "up" and not one.is_ally_of(me) and one not in watched]
     others = [one for one in others if not stopping_condition(one)]
@@ -203,8 +195,6 @@ def _try_a_fall(me: Someone, effect: Effect, bearer: Someone | None, watched: li
     def try_it() -> None:
         for _ in range(_TRIALS):
             with trying(play):
-                # Who gets which dice must not depend on initiative.
-                play.rewind(replace(before, order=tuple(sorted(before.order))))
                 _happen(bearer or me, effect, [] if bearer else watched, bearer)
                 gone.update(
                     one.id for one in others if one.state != "up" or one.is_ally_of(me) or stopping_condition(one)
@@ -214,7 +204,7 @@ def _try_a_fall(me: Someone, effect: Effect, bearer: Someone | None, watched: li
 
     once(me, try_it)
     followers = {who: gone[who] / _TRIALS for who in sorted(gone)}
-    return _Fall([one.id for one in watched], followers, sorted(called_off))
+    return _Fall(ids, followers, sorted(called_off))
 
 
 def _in_a_round(me: Someone, event: Effect) -> tuple[float, float]:

@@ -1,27 +1,27 @@
 """Tries a deed or a special on a copy of the fight, to find what it does on average."""
 
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from typing import Any
 
-from msgspec import Struct, msgpack
+from msgspec import Struct
 from msgspec.structs import replace
 
 from affray.base.errors import Refused, TooManyDice
 from affray.effects.dispatcher import dispatcher_of
-from affray.fight.cache import cache_key, cached, recall
 from affray.fight.effect import Effect
-from affray.fight.health import health_on
 from affray.fight.odds import estimate, sample
-from affray.fight.play import Fighter, Play
+from affray.fight.play import Play
 from affray.fight.questions import Odds
+from affray.language.words import Words
+from affray.ruleset.attack import Attack
 from affray.ruleset.guard import RuleSetFailed
-from affray.ruleset.rule_set import rules_of
+from affray.ruleset.rule_set import attack_command, rules_of
 from affray.ruleset.tactics import Deed
+from affray.tactics.situation import Someone as Someone
+from affray.tactics.situation import recall_a_roll
 from affray.tactics.special_text import about_lines, most_blows
-
-Someone = Fighter[Any]
 
 
 class Impact(Struct, frozen=True, gc=False):
@@ -43,61 +43,65 @@ class Impact(Struct, frozen=True, gc=False):
 
 def impact_of(me: Someone, target: Someone, deed: Deed) -> Impact:
     """Return what the deed would do, from any distance. If the rules refuse it, its reach is 0."""
-    if deed.aim != "enemy":
-        return _impact(me, target, deed)
-    # A game's own summary of a target serves more targets, but takes longer to make than their key.
-    key = Impact, deed, None if deed.same_for else cache_key(me), cache_key(target)
-    return recall(key) or cached(key, partial(_impact, me, target, deed))
-
-
-def _impact(me: Someone, target: Someone, deed: Deed) -> Impact:
-    play = me.play
-    if deed.aim == "enemy" and (chance := rules_of(play).tactics.chance_to_hit(me, target, deed)) is not None:
-        return Impact(chance, chance, chance, reach=deed.reach or 1)
-
-    def find() -> Impact:
-        reaches, odds = list[int](), None
-        with unless_forbidden(), trying(play), play.meanwhile(reaches=reaches):
-            play.rewind(replace(play.fight, has_effects=False))
-            odds = estimate(play, partial(perform, me, deed.line(target)))
-        if odds is None:
-            return Impact(reach=0)
-        found = Impact.of(odds, deed.reach or min(reaches, default=1))
-        # A game that counts no damage is taken to do 1 with each hit.
-        is_uncounted = deed.aim == "enemy" and not odds.unit and odds.hit and not deed.gives
-        return replace(found, harm=found.works, lands=found.works) if is_uncounted else found
-
-    house_rules = play.fight.house_rules
-    if deed.aim != "enemy":
-        theirs: Hashable = cache_key(target), me is target, health_on(target.sheet, play.rules, house_rules)
-    elif narrowed := rules_of(play).tactics.as_a_target(target):
-        theirs = narrowed, target.state, target.combatant.immune, play.fight.rules, *house_rules.values()
+    if _states_its_odds(me, deed):
+        impact = try_deed(me, target, deed)
     else:
-        theirs = cache_key(target)
-    return cached((deed, None if deed.same_for else cache_key(me), theirs), find)
+        impact = recall_a_roll(try_deed, me, target, deed, as_hurt=deed.aim != "enemy")
+    # A rule may allow it only with an ally nearby, say, which the two alone do not show.
+    return impact if impact.reach else try_deed(me, target, deed)
+
+
+def try_deed(me: Someone, target: Someone, deed: Deed) -> Impact:
+    play, reaches, odds = me.play, list[int](), None
+    with unless_forbidden(), trying(play), play.meanwhile(reaches=reaches):
+        play.rewind(replace(play.fight, has_effects=False))
+        odds = _odds_of(me, target, deed)
+    if odds is None:
+        return Impact(reach=0)
+    found = Impact.of(odds, deed.reach or min(reaches, default=1))
+    # A game that counts no damage is taken to do 1 with each hit.
+    is_uncounted = deed.aim == "enemy" and not odds.unit and odds.hit and not deed.gives
+    return replace(found, harm=found.works, lands=found.works) if is_uncounted else found
+
+
+def _attack_of(me: Someone, deed: Deed) -> Attack[Any, Any, Any] | None:
+    command = attack_command(rules_of(me.play))
+    attack = command.run if command and command.verb == deed.verb and deed.reach else None
+    return attack if isinstance(attack, Attack) else None
+
+
+def _states_its_odds(me: Someone, deed: Deed) -> bool:
+    """An attack that works out its own odds for the table is taken at its word."""
+    return (attack := _attack_of(me, deed)) is not None and type(attack).odds is not Attack.odds
+
+
+def _odds_of(me: Someone, target: Someone, deed: Deed) -> Odds:
+    play = me.play
+    if (attack := _attack_of(me, deed)) is None:
+        return estimate(play, partial(perform, me, deed.line(target)))
+    with play.meanwhile(out_of_turn=me.id, acting=me.id, forced=False):
+        way = attack.read(me, target, Words(deed.words))
+        attack.require(me, target, way)
+        if _states_its_odds(me, deed):
+            return attack.odds(me, target, way)
+        return estimate(play, partial(attack.resolve, me, target, way))
 
 
 def impact_of_effect(effect: Effect, me: Someone, target: Someone) -> Impact:
-    """A forecast must not depend on what was cached before it, so the key holds all that bears on the result."""
-    play, about = me.play, about_lines(effect.lines, me.play.rules)
-    key: tuple[Hashable, ...] = effect.do, effect.otherwise, effect.resist, cache_key(target), me is target
-    if effect.weapon is not None or about.names_self or about.has_a_doer or "vs" in effect.resist.lower():
-        key += (cache_key(me),)
-    if about.heals:
-        key += tuple(health_on(one.sheet, play.rules, play.fight.house_rules) for one in (me, target))
-    elif most_blows(effect, play.rules) > 1:
-        # A second blow may find the target already fallen.
-        key += health_on(target.sheet, play.rules, play.fight.house_rules)
-    if effect.weapon is not None:
-        key += (msgpack.encode((effect.weapon, [one for one in me.combatant.effects if one.when == "hit"])),)
-    if about.moment:
-        key += play.fight.map, me.id, target.id, *[(one.at, one.state) for one in play.fight.combatants]
+    about = about_lines(effect.lines, me.play.rules)
+    riders = [one for one in me.combatant.effects if one.when == "hit"] if effect.weapon is not None else []
+    effect = Effect(effect.name, "use", effect.do, effect.otherwise, weapon=effect.weapon, resist=effect.resist)
+    # A second blow may find the target already fallen.
+    as_hurt = about.heals or most_blows(effect, me.play.rules) > 1
+    return recall_a_roll(try_effect, me, target, effect, *riders, as_hurt=as_hurt, in_company=about.names_others)
 
-    def find() -> Impact:
-        with trying(play):
-            return Impact.of(estimate(play, partial(dispatcher_of(play).try_out, effect, me, [target])))
 
-    return cached(key, find)
+def try_effect(me: Someone, target: Someone, effect: Effect, *riders: Effect) -> Impact:
+    """`riders` are the specials that a hit with the effect's weapon sets off."""
+    play = me.play
+    with trying(play):
+        me.update(specials=riders, items=())
+        return Impact.of(estimate(play, partial(dispatcher_of(play).try_out, effect, me, [target])))
 
 
 def once(who: Someone, run: Callable[[], object]) -> None:

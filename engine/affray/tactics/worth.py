@@ -11,9 +11,8 @@ from msgspec.structs import replace
 from affray.battlefield import grid
 from affray.battlefield.grid import Point
 from affray.effects import aiming, aims
-from affray.fight.cache import cache_key, cached, recall
 from affray.fight.effect import Effect
-from affray.fight.health import health_on, immunities
+from affray.fight.health import health_of, immunities, maximum_of
 from affray.fight.odds import estimate
 from affray.ruleset import conditions
 from affray.ruleset.rule_set import rules_of
@@ -21,8 +20,9 @@ from affray.ruleset.tactics import Deed
 from affray.tactics.effect_worth import of_a_change, of_a_summons, of_an_effect, of_its_cost
 from affray.tactics.ratings import Form, Rating, Way, form_after, profile_of
 from affray.tactics.scales import Scales
+from affray.tactics.situation import recall, recall_a_roll
 from affray.tactics.special_text import about_lines, command_for
-from affray.tactics.trials import Impact, Someone, impact_of, once, perform, trying, unless_forbidden
+from affray.tactics.trials import Impact, Someone, impact_of, once, perform, try_deed, trying, unless_forbidden
 
 
 class Plan(Struct, frozen=True, gc=False):
@@ -45,8 +45,7 @@ def for_a_blow(target: Someone, way: Way) -> Plan:
 
 
 def is_badly_hurt(who: Someone) -> bool:
-    health, maximum = health_on(who.sheet, who.play.rules, who.play.fight.house_rules)
-    return 2 * health <= maximum
+    return 2 * health_of(who) <= maximum_of(who)
 
 
 def those_who_need(deed: Deed, targets: list[Someone]) -> list[Someone]:
@@ -61,7 +60,7 @@ def for_others(scales: Scales, deed: Deed, targets: Sequence[Someone]) -> Iterat
         impact = impact_of(me, target, deed)
         worth = scales.impact(target, impact) if deed.aim == "enemy" or is_badly_hurt(target) else 0
         if deed.gives and target.state == "up":
-            form = form_after(target, scales.opponent_of(target), deed.gives, partial(_give, me, target, deed.gives))
+            form = recall(_once_given, (me, target, scales.opponent_of(target)), deed.gives)
             worth += impact.works * of_a_change(scales, target, form, deed.step)
         if impact.reach and worth > 0:
             yield Plan(worth, deed.line(target), target, impact.reach, deed.uses)
@@ -92,8 +91,8 @@ def best_first_aid(
 
 
 def for_first_aid(me: Someone, scales: Callable[[], Scales], deed: Deed, fallen: Someone) -> Plan | None:
-    key = Plan, deed, None if deed.same_for else cache_key(me), fallen.cache_key or cache_key(fallen)
-    impact = recall(key) or cached(key, partial(_first_aid, me, fallen, deed))
+    impact = recall_a_roll(_first_aid, me, fallen, deed, as_hurt=True)
+    impact = impact if impact.reach else _first_aid(me, fallen, deed)
     worth = scales().impact(fallen, impact) if impact.healing else 0
     if rules_of(me.play).tactics.is_dying(fallen):
         # Saving a life wins no fight, so it waits while the fight is in doubt and there is something else to do.
@@ -103,7 +102,7 @@ def for_first_aid(me: Someone, scales: Callable[[], Scales], deed: Deed, fallen:
 
 def _first_aid(me: Someone, fallen: Someone, deed: Deed) -> Impact:
     """A game that counts no healing is taken to heal 1, if its first aid can wake someone."""
-    impact = impact_of(me, fallen, deed)
+    impact = try_deed(me, fallen, deed)
     return (
         impact
         if impact.healing or not _wakes(me, fallen, deed)
@@ -121,8 +120,8 @@ def _wakes(me: Someone, fallen: Someone, deed: Deed) -> bool:
     return False
 
 
-def _give(me: Someone, target: Someone, text: str) -> None:
-    conditions.give(target, conditions.read(text, me, target))
+def _once_given(me: Someone, target: Someone, rival: Someone, condition: str) -> Form:
+    return form_after(target, rival, lambda: conditions.give(target, conditions.read(condition, me, target)))
 
 
 def for_themselves(scales: Scales, deed: Deed, usable: Callable[[Rating], float], is_sole_target: bool) -> Plan:
@@ -134,7 +133,11 @@ def for_themselves(scales: Scales, deed: Deed, usable: Callable[[Rating], float]
 
 
 def form_after_own(deed: Deed, me: Someone, rival: Someone) -> Form:
-    return form_after(me, rival, deed, lambda: once(me, partial(perform, me, deed.line(me))))
+    return recall(_once_done, (me, rival), deed)
+
+
+def _once_done(me: Someone, rival: Someone, deed: Deed) -> Form:
+    return form_after(me, rival, lambda: once(me, partial(perform, me, deed.line(me))))
 
 
 def is_kept_for_later(scales: Scales, effect: Effect) -> bool:

@@ -47,11 +47,6 @@ class BS(RuleSet[Sheet]):
         mortal = not who.sheet.human or conditions.find(who, MORTAL_SOUL) is not None
         return replace(who.sheet, aggressor=False, mortal_soul=mortal)
 
-    def sheet_for_odds(self, sheet: Sheet) -> Sheet:
-        """A gauge counts only as enough for one more use or not, and Fate only as some or none."""
-        gauges = {name: int(sheet.gauges.get(name, 0) >= power.cost) for name, power in sheet.powers.items()}
-        return replace(sheet, hp=None, max_hp=None, gauges=gauges, fate=min(sheet.fate, 1))
-
     def arrive(self, who: Character) -> None:
         if who.sheet.hp is None:
             creation.roll_starting_hp(who)

@@ -77,7 +77,8 @@ def make(who: Character, rule: str, purpose: str, roll: Roll, only_beating: int 
             (outcome.total, outcome.fumble, outcome.critical) if only_beating is None else outcome.beats(only_beating)
         )
 
-    return as_one(who, partial(_make, who, rule, purpose, roll), seen, same_for=roll)
+    # Odds ask nobody, and count a roll only once if its title is always the same.
+    return as_one(who, partial(_make, who, rule, purpose if who.play.narrating else "", roll), seen)
 
 
 def _make(who: Character, rule: str, purpose: str, roll: Roll) -> Outcome:

@@ -1,20 +1,18 @@
 """What a `bs` sheet offers the autopilot."""
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Iterator
 
-from affray.rules.bs.combat import STANCES, defense, soaks_of, usable_weapon
-from affray.rules.bs.sheet import MORTAL_SOUL, Character, Power, Sheet, Weapon
+from affray.rules.bs.combat import STANCES, usable_weapon
+from affray.rules.bs.sheet import MORTAL_SOUL, Character, Sheet
 from affray.ruleset import Deed, Tactics, conditions
 from affray.ruleset.wording import quoted
 
 
 class BSTactics(Tactics[Sheet]):
-    attacks_repeat = True
-
     def deeds(self, me: Character) -> Iterator[Deed]:
         sheet, weapon = me.sheet, usable_weapon(me)
         words = "" if sheet.weapon in (None, weapon) else "unarmed"
-        yield Deed("attack", words, reach=weapon.range, same_for=_as_an_attacker(me, weapon, sheet.rank(weapon.skill)))
+        yield Deed("attack", words, reach=weapon.range)
         yield Deed("aid", aim="fallen")
         yield from (Deed("defend", stance, "self") for stance in STANCES)
         if sheet.weapon and sheet.weapon.sheathed:
@@ -31,14 +29,9 @@ class BSTactics(Tactics[Sheet]):
             modifiers = conditions.read(power.status, me, me).modifiers if power.status else ()
             is_bonus = {one.amount > 0 for one in modifiers}
             if power.damage or (power.status and is_bonus != {True}):
-                same_for = _as_an_attacker(me, power, power.rank, "power")
-                yield Deed(verb, "", "enemy", power.range, power.step, power.status, name, same_for=same_for)
+                yield Deed(verb, "", "enemy", power.range, power.step, power.status, name)
             if (power.heal or (power.status and is_bonus != {False})) and not power.damage:
                 yield Deed(verb, "", "ally", power.range, power.step, power.status, name)
-
-    def as_a_target(self, who: Character) -> Hashable:
-        rolls = [str(defense(who, distance)) for distance in ("melee", "ranged")]
-        return *rolls, who.sheet.strength, who.sheet.overcharge, sum(amount for amount, _ in soaks_of(who))
 
     def offers(self, who: Character) -> dict[str, int]:
         feats = {one.name: 1 for one in who.sheet.feats if one.permits}
@@ -47,9 +40,3 @@ class BSTactics(Tactics[Sheet]):
     def remarks(self, who: Character) -> Iterator[str]:
         if who.sheet.fate:
             yield "Fate goes into attacks while the fight is in doubt."
-
-
-def _as_an_attacker(me: Character, means: Weapon | Power, rank: int, *kinds: str) -> Hashable:
-    to_hit = me.modifiers(means.ability, "attack", "ranged" if means.range > 1 else "melee", *kinds)
-    bonuses = (sum(amount for amount, _ in terms) for terms in (to_hit, me.modifiers("damage", named_only=True)))
-    return repr(means), rank, me.sheet.score(means.ability), me.sheet.overcharge, *bonuses

@@ -79,6 +79,3 @@ class D20(RuleSet[Sheet]):
     def rest(self, who: Character) -> None:
         health.end_temporary_hp(who)
         super().rest(who)
-
-    def sheet_for_odds(self, sheet: Sheet) -> Sheet:
-        return replace(sheet, hp=min(self.health_rules.points(sheet), 1), max_hp=0)

@@ -8,7 +8,7 @@ from affray.rules.d20.health import damage_felt
 from affray.rules.d20.rolls import EDGES, Edges, roll_d20, take_edge
 from affray.rules.d20.sheet import Character, Sheet, Weapon
 from affray.ruleset import Attack, Option, Variation, Words, harm, roll_dice, squares
-from affray.ruleset.odds import estimate, remembered
+from affray.ruleset.odds import estimate
 from affray.ruleset.wording import number, terms_text
 
 ROLL_KINDS = ("attack", "melee", "ranged", "attacked", "ac", "damage")
@@ -99,6 +99,5 @@ def best_weapon(who: Character, target: Character) -> Weapon:
     return max(weapons, key=lambda one: _mean_damage(who, target, one)) if weapons[1:] else weapons[0]
 
 
-@remembered
 def _mean_damage(who: Character, target: Character, weapon: Weapon) -> float:
     return float(estimate(who.play, lambda: D20Attack().resolve(who, target, Swing(weapon))).mean)

@@ -1,7 +1,5 @@
 """The `destiny` rule set: a pool of d10s, and two chances to cheat fate."""
 
-from msgspec.structs import replace
-
 from affray.rules.destiny import checks, creation, drawing, health, sheet, spending
 from affray.rules.destiny.attack import DestinyAttack
 from affray.rules.destiny.latest import Shared
@@ -72,9 +70,6 @@ class Destiny(RuleSet[Sheet]):
     kill = staticmethod(health.lethal_hazard)
     settle = staticmethod(health.settle)
     read_effect_weapon = staticmethod(sheet.read_trait)
-
-    def sheet_for_odds(self, sheet: Sheet) -> Sheet:
-        return replace(sheet, health=min(sheet.health, 1), own_max_health=None, destiny=0)
 
     def wield_effect_weapon(self, who: Character, weapon: Trait) -> str:
         """D11: a weapon is a trait, whose dice go into this attack. One that is `for` ranged attacks makes a shot."""

@@ -10,7 +10,6 @@ from affray.rules.destiny.latest import Latest, remember
 from affray.rules.destiny.pools import Approach, Pool, hits_text, pool, read_approach, roll, variations
 from affray.rules.destiny.sheet import Character, Sheet, Stat
 from affray.ruleset import Attack, Option, Words, squares
-from affray.ruleset.odds import remembered
 
 _USUAL_STATS: dict[str, tuple[Stat, ...]] = {"melee": ("body",), "surprise": ("body", "grace"), "ranged": ("grace",)}
 _VERBS = {"melee": "attacks", "surprise": "surprises", "ranged": "shoots at"}
@@ -85,7 +84,6 @@ def usual_manner(attacker: Character, target: Character) -> str:
     return "ranged" if squares.out_of_reach(attacker, target, 1) else _stronger_manner(attacker)
 
 
-@remembered
 def _stronger_manner(attacker: Character) -> str:
     if not ranged_gear(attacker):
         return "melee"

@@ -8,7 +8,6 @@ from msgspec.structs import replace
 
 from affray.rules.destiny.sheet import STATS, Character, Stat, stats_in_play
 from affray.ruleset import Refused, Words, roll_hits, squares
-from affray.ruleset.odds import remembered
 from affray.ruleset.wording import count_of, terms_text
 
 TELEKINESIS_REACH = 6
@@ -74,7 +73,6 @@ def variations(who: Character) -> list[tuple[str, Approach]]:
     return groups + [(one.name, Approach(traits=(one.name,))) for one in who.sheet.traits if one.dice and not one.rolls]
 
 
-@remembered
 def pool(who: Character, approach: Approach, usual: tuple[Stat, ...], *kinds: str) -> Pool:
     """Sum the named stats, or else the `usual` ones, and the dice of gear, secrets and conditions.
 

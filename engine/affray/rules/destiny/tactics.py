@@ -10,8 +10,6 @@ from affray.ruleset import Deed, Judge, Play, Tactics, named, squares
 
 
 class DestinyTactics(Tactics[Sheet]):
-    attacks_repeat = True
-
     def deeds(self, me: Character) -> Iterator[Deed]:
         yield from (Deed("attack"), Deed("aid", aim="fallen"))
         if gear := ranged_gear(me):

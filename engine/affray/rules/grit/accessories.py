@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from affray.rules.grit.items import Accessory, better
 from affray.rules.grit.rolls import Roll
-from affray.rules.grit.sheet import Character, Sheet, Slot
+from affray.rules.grit.sheet import Anyone, Character, Sheet, Slot
 from affray.ruleset import Option
 from affray.ruleset.wording import fold
 
@@ -21,11 +21,11 @@ def ready(sheet: Sheet, *kinds: str) -> list[Slot]:
     return [slot for slot, one in sheet.accessories() if not one.used and one.kind in kinds]
 
 
-def improvements(who: Character, roll: Roll) -> Iterator[tuple[Slot, Roll]]:
+def improvements(who: Anyone, roll: Roll) -> Iterator[tuple[Slot, Roll]]:
     """Yield the slot of each accessory that can help with the roll, and the roll as it would make it."""
     for slot, accessory in who.sheet.accessories():
         if accessory.kind == "stat":
-            best_die = 8 if who.play.house_rule("accessory_stat_limit") == "d8" else 6
+            best_die = 8 if who.house_rule("accessory_stat_limit") == "d8" else 6
         else:
             best_die = 6 if accessory.kind in _NO_BETTER_THAN_D6 else 4
         fits = any(accessory.kind in (kind, *_ALSO_HELPED_BY.get(kind, ())) for kind in roll.kinds)
@@ -44,12 +44,12 @@ def improved_by(who: Character, word: str | None, roll: Roll) -> Roll:
     return replace(roll, die=better(roll.die))
 
 
-def names_for(who: Character, slot: Slot) -> tuple[str, ...]:
+def names_for(who: Anyone, slot: Slot) -> tuple[str, ...]:
     """The plain word `accessory` finds one in the fourth slot too."""
     return tuple(dict.fromkeys((slot, "accessory", name_of(who, slot))))
 
 
-def name_of(who: Character, slot: Slot) -> str:
+def name_of(who: Anyone, slot: Slot) -> str:
     return dict(who.sheet.accessories())[slot].name
 
 
@@ -57,11 +57,11 @@ def accessory_words(who: Character) -> list[str]:
     return ["accessory", *(word for slot, _ in who.sheet.accessories() for word in names_for(who, slot))]
 
 
-def heading(who: Character, slot: Slot) -> str:
+def heading(who: Anyone, slot: Slot) -> str:
     return f"use {name_of(who, slot)}" + (" (the second)" if slot == "anything" else "")
 
 
-def variation(who: Character, slot: Slot, option: Option[Any], value: T, detail: str = "") -> Option[T]:
+def variation(who: Anyone, slot: Slot, option: Option[Any], value: T, detail: str = "") -> Option[T]:
     """Return the same answer with the accessory's name after it."""
     answer, *aliases = (f"{said} {word}" for said in (option.answer, *option.aliases) for word in names_for(who, slot))
     return replace(option, answer=answer, aliases=tuple(aliases), group=heading(who, slot), value=value, detail=detail)

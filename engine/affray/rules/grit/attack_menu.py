@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
-from functools import partial
+from functools import lru_cache, partial
 
 from affray.rules.grit.accessories import improvements, variation
 from affray.rules.grit.attack import Aim, GritAttack, attack_roll
@@ -10,9 +10,9 @@ from affray.rules.grit.defense import best_armor, highest_that_holds
 from affray.rules.grit.defense_menu import least_chance_to_fail
 from affray.rules.grit.items import HANDS, TYPES, DamageType, Weapon
 from affray.rules.grit.rolls import Roll
-from affray.rules.grit.sheet import Character, Sheet
+from affray.rules.grit.sheet import Build, Character, Sheet
 from affray.ruleset import Option, Play, Variation, Words
-from affray.ruleset.odds import Odds, as_one, odds_of, remembered
+from affray.ruleset.odds import Odds, as_one, odds_of
 
 
 def fair_types(weapon: Weapon) -> list[DamageType]:
@@ -22,27 +22,20 @@ def fair_types(weapon: Weapon) -> list[DamageType]:
     return [kind for kind in weapon.types() if kind != "energy" or weapon.energy] or weapon.types()
 
 
-@remembered
-def _chance_to_land(target: Character, kind: DamageType, roll: Roll, at_weapon: bool) -> Fraction:
+@lru_cache(maxsize=8192)
+def _chance_to_land(target: Build, kind: DamageType, roll: Roll, at_weapon: bool) -> Fraction:
     """The defender is taken to meet each total with the safest defense."""
+    if kind in target.combatant.immune and not at_weapon:
+        return Fraction()
     limits = (highest_that_holds(target, face + roll.modifier) for face in range(1, roll.die + 1))
     return Fraction(sum(least_chance_to_fail(target, kind, at_weapon, limit) for limit in limits), roll.die)
-
-
-@remembered
-def chance_to_land(target: Character, kind: DamageType, die: int, modifier: int) -> float:
-    """Return the chance to do harm as a float, which is many times as quick to add up."""
-    if kind in target.combatant.immune:
-        return 0
-    first = highest_that_holds(target, 1 + modifier)
-    return sum([float(least_chance_to_fail(target, kind, False, first + face)) for face in range(die)]) / die
 
 
 def likeliest(attacker: Character, target: Character) -> tuple[Fraction, DamageType]:
     """Return the best chance to hit, and its type. Of equal chances, the type with the highest value wins."""
     weapon = attacker.sheet.weapon
     kinds = sorted(fair_types(weapon), key=lambda kind: -(weapon.value(kind) or 0)) or [weapon.best_type()]
-    rated = ((_chance_to_land(target, kind, attack_roll(attacker, kind), False), kind) for kind in kinds)
+    rated = ((_chance_to_land(target.snapshot, kind, attack_roll(attacker, kind), False), kind) for kind in kinds)
     return max(rated, key=lambda pair: pair[0])
 
 
@@ -89,7 +82,7 @@ class GuidedAttack(GritAttack):
             return super().odds(actor, target, way)
         if len(way.kinds) == 1:
             roll = attack_roll(actor, way.kinds[0], way.accessory)
-            return Odds(_chance_to_land(target, way.kinds[0], roll, way.at_weapon))
+            return Odds(_chance_to_land(target.snapshot, way.kinds[0], roll, way.at_weapon))
         # A failed parry wears the weapon for the exchanges after it, so these are played out.
         play = actor.play
         return odds_of(play, lambda: play.score(any(as_one(target, partial(lands, kind)) for kind in way.kinds)))

@@ -1,7 +1,7 @@
 """The defender's choice of what a blow costs them, and which cost to suggest."""
 
 from collections.abc import Callable, Iterator
-from functools import partial
+from functools import lru_cache, partial
 
 from msgspec.structs import replace
 
@@ -11,9 +11,9 @@ from affray.rules.grit.defense import Blow, best_armor
 from affray.rules.grit.items import DamageType, worse
 from affray.rules.grit.judgment import after_a_blow
 from affray.rules.grit.rolls import SUCCESS, stat_roll
-from affray.rules.grit.sheet import Character, Stat
+from affray.rules.grit.sheet import Anyone, Build, Character, Stat
 from affray.ruleset import Option
-from affray.ruleset.odds import odds_of, remembered
+from affray.ruleset.odds import odds_of
 
 Cost = Callable[[], None]
 
@@ -27,12 +27,12 @@ def ask_cost(defender: Character, blow: Blow, wound: Cost) -> Cost:
     warning = f"this will {felled} {defender.name}" if sheet.grit >= 8 else ""
     take_it = Option("wound", wound, "Wound", "w", f"GRIT d{sheet.grit} → d{worse(sheet.grit)}", warning)
     options = (take_it, *_shifts(defender, wound), *_on_the_armor(defender, blow), *_warded(defender))
-    suggested = cheapest_cost(defender, blow.kind, blow.failed_defense)[1]
+    suggested = cheapest_cost(defender.snapshot, blow.kind, blow.failed_defense)[1]
     return defender.choose("G11", f"The blow lands on {defender.name}", options, suggested)
 
 
-@remembered
-def cheapest_cost(defender: Character, kind: DamageType, failed_defense: str) -> tuple[float, str]:
+@lru_cache(maxsize=8192)
+def cheapest_cost(defender: Build, kind: DamageType, failed_defense: str) -> tuple[float, str]:
     """Return the share of their worth that the best answer keeps, and that answer."""
     sheet, kept = defender.sheet, after_a_blow(defender, kind)
     allowed = ["wound"]
@@ -44,7 +44,7 @@ def cheapest_cost(defender: Character, kind: DamageType, failed_defense: str) ->
     return kept[answer], answer
 
 
-def _armor_bars(defender: Character, kind: DamageType, failed_defense: str) -> dict[str, str]:
+def _armor_bars(defender: Anyone, kind: DamageType, failed_defense: str) -> dict[str, str]:
     """Return why the armor cannot take the blow in each of its two ways, or nothing where it can."""
     armor = best_armor(defender.sheet, kind)
     if armor is None:

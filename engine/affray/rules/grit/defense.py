@@ -5,7 +5,7 @@ from msgspec.structs import replace
 
 from affray.rules.grit.items import HANDS, Armor, DamageType, Resistance, Weapon, worse
 from affray.rules.grit.rolls import Roll, make, stat_roll
-from affray.rules.grit.sheet import Character, Sheet, Slot, Stat
+from affray.rules.grit.sheet import Anyone, Character, Sheet, Slot, Stat
 from affray.ruleset.wording import number
 
 
@@ -34,7 +34,7 @@ class Plan(Struct, frozen=True):
     attempts: tuple[Attempt, ...]
 
 
-def dodge(defender: Character, kind: DamageType) -> Plan:
+def dodge(defender: Anyone, kind: DamageType) -> Plan:
     """G6: DEFT, made worse by bulky gear."""
     sheet = defender.sheet
     bulk = sheet.weapon.dodge_penalty + sum(piece.dodge_penalty for _, piece in sheet.armors())
@@ -42,14 +42,14 @@ def dodge(defender: Character, kind: DamageType) -> Plan:
     return Plan("dodge", (Attempt("G6", "dodges", roll), *_caught_off_guard(defender, kind)))
 
 
-def parry(defender: Character, kind: DamageType, stat: Stat) -> Plan:
+def parry(defender: Anyone, kind: DamageType, stat: Stat) -> Plan:
     """G7: GRIT or DEFT, less the weapon's highest value."""
     weapon = defender.sheet.weapon
     roll = stat_roll(defender, stat, "defense", "parry", gear=(-weapon.best_value(), weapon.name))
     return Plan("parry", (Attempt("G7", "parries", roll, risks_weapon=True), *_caught_off_guard(defender, kind)))
 
 
-def tank(defender: Character, kind: DamageType) -> Plan:
+def tank(defender: Anyone, kind: DamageType) -> Plan:
     """G9: the armor's die; then GRIT, less the armor's class value. G10: with no armor, GRIT alone."""
     armor = best_armor(defender.sheet, kind)
     if armor is None:
@@ -60,7 +60,7 @@ def tank(defender: Character, kind: DamageType) -> Plan:
     return Plan("tank", (Attempt("G9", "tanks", on_the_armor), Attempt("G9", "endures", endure)))
 
 
-def _caught_off_guard(defender: Character, kind: DamageType) -> tuple[Attempt, ...]:
+def _caught_off_guard(defender: Anyone, kind: DamageType) -> tuple[Attempt, ...]:
     """G8: after a failed dodge or parry, the armor rolls one class worse."""
     armor = best_armor(defender.sheet, kind)
     if armor is None:
@@ -68,7 +68,7 @@ def _caught_off_guard(defender: Character, kind: DamageType) -> tuple[Attempt, .
     return (Attempt("G8", "relies on armor", replace(armor_roll(defender, armor), die=worse(armor.resistance.die))),)
 
 
-def armor_roll(defender: Character, armor: Protection) -> Roll:
+def armor_roll(defender: Anyone, armor: Protection) -> Roll:
     """Armor is not dazed when its wearer is: only a condition that names `armor` changes this roll."""
     terms = ((-armor.resistance.upgrades, "upgrade"), *defender.modifiers("armor", named_only=True))
     return Roll(armor.piece.name, armor.resistance.die, terms)
@@ -105,9 +105,9 @@ def is_immune(defender: Character, blow: Blow) -> bool:
     return blow.kind in defender.combatant.immune and not (blow.at_weapon or defender.play.has_earlier_rules)
 
 
-def highest_that_holds(defender: Character, attack: int) -> int:
+def highest_that_holds(defender: Anyone, attack: int) -> int:
     """G5: a defense holds at or under the attack's total, unless the attacker wins ties."""
-    return attack if defender.play.house_rule("ties") == "defender" else attack - 1
+    return attack if defender.house_rule("ties") == "defender" else attack - 1
 
 
 def worn(weapon: Weapon) -> Weapon:

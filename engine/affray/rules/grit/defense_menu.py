@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
+from functools import lru_cache
 from math import prod
 
 from msgspec.structs import replace
@@ -12,9 +13,9 @@ from affray.rules.grit.defense import Blow, Plan, armor_roll, best_armor, dodge,
 from affray.rules.grit.items import HANDS, DamageType
 from affray.rules.grit.judgment import after_a_failed_parry, after_using
 from affray.rules.grit.rolls import Roll
-from affray.rules.grit.sheet import Character, Stat
+from affray.rules.grit.sheet import Build, Character, Stat
 from affray.ruleset import Option
-from affray.ruleset.odds import Odds, remembered
+from affray.ruleset.odds import Odds
 from affray.ruleset.wording import number
 
 
@@ -22,7 +23,7 @@ def ask_defense(defender: Character, blow: Blow) -> Plan:
     limit = highest_that_holds(defender, blow.total)
     rule, verb = ("G19", "guards their weapon") if blow.at_weapon else ("G5", "defends")
     title = f"{defender.name} {verb} against {blow.kind} {number(blow.total)}, needing {number(limit)} or less"
-    return defender.choose(rule, title, *_offer(defender, blow.kind, blow.at_weapon, limit))
+    return defender.choose(rule, title, *_offer(defender.snapshot, blow.kind, blow.at_weapon, limit))
 
 
 def chance_to_fail(plan: Plan, limit: int) -> Fraction:
@@ -30,8 +31,8 @@ def chance_to_fail(plan: Plan, limit: int) -> Fraction:
     return Fraction(prod([roll.faces_over(limit) for roll in rolls]), prod([roll.die for roll in rolls]))
 
 
-@remembered
-def least_chance_to_fail(defender: Character, kind: DamageType, at_weapon: bool, limit: int) -> Fraction:
+@lru_cache(maxsize=8192)
+def least_chance_to_fail(defender: Build, kind: DamageType, at_weapon: bool, limit: int) -> Fraction:
     plans = [one.value for one in defenses(defender, kind, at_weapon) if one.label]
     # Fractions are slow, so only the least is made one.
     return chance_to_fail(min(plans, key=lambda plan: _roughly(plan, limit)), limit)
@@ -41,8 +42,8 @@ def _roughly(plan: Plan, limit: int) -> float:
     return prod([attempt.roll.faces_over(limit) / attempt.roll.die for attempt in plan.attempts])
 
 
-@remembered
-def defenses(defender: Character, kind: DamageType, at_weapon: bool) -> list[Option[Plan]]:
+@lru_cache(maxsize=8192)
+def defenses(defender: Build, kind: DamageType, at_weapon: bool) -> list[Option[Plan]]:
     """The parry on offer uses the smaller die, and the other stat can be named."""
     best: Stat = "deft" if defender.sheet.deft < defender.sheet.grit else "grit"
     other: Stat = "grit" if best == "deft" else "deft"
@@ -61,8 +62,8 @@ def defenses(defender: Character, kind: DamageType, at_weapon: bool) -> list[Opt
     ]
 
 
-@remembered
-def _offer(defender: Character, kind: DamageType, at_weapon: bool, limit: int) -> tuple[Sequence[Option[Plan]], str]:
+@lru_cache(maxsize=8192)
+def _offer(defender: Build, kind: DamageType, at_weapon: bool, limit: int) -> tuple[Sequence[Option[Plan]], str]:
     """Return the options, and the answer that keeps the most of the defender's worth."""
     weapon = defender.sheet.weapon
     wear = "may break" if weapon.durability == 1 and not weapon.best_value() else "may chip"
@@ -87,8 +88,8 @@ def _offer(defender: Character, kind: DamageType, at_weapon: bool, limit: int) -
     return [describe(one) for one in options], max((one for one in options if one.label), key=kept).answer
 
 
-@remembered
-def _every_defense(defender: Character, kind: DamageType, at_weapon: bool) -> list[Option[Plan]]:
+@lru_cache(maxsize=8192)
+def _every_defense(defender: Build, kind: DamageType, at_weapon: bool) -> list[Option[Plan]]:
     """Return the defenses with and without accessories, each with its rolls in words."""
     plain = defenses(defender, kind, at_weapon)
     options = plain + [one for option in plain for one in _with_accessories(defender, kind, option)]
@@ -96,7 +97,7 @@ def _every_defense(defender: Character, kind: DamageType, at_weapon: bool) -> li
     return [replace(one, detail=text or "the blow lands") for one, text in zip(options, rolls, strict=True)]
 
 
-def _with_accessories(defender: Character, kind: DamageType, option: Option[Plan]) -> Iterator[Option[Plan]]:
+def _with_accessories(defender: Build, kind: DamageType, option: Option[Plan]) -> Iterator[Option[Plan]]:
     """G18: each accessory goes on the first roll that it can help. It is spent only if that roll is made."""
     attempts, offered = option.value.attempts, set()
 

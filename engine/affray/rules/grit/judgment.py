@@ -4,13 +4,12 @@ A character's worth is how often they hit, times how many attacks they last. Eac
 which is kept after some loss. It uses only their own sheet, so a marked answer gives away nothing about the attacker.
 """
 
-from functools import cache
+from functools import cache, lru_cache
 
 from affray.rules.grit.defense import best_armor, worn
 from affray.rules.grit.items import HANDS, TYPES, Armor, DamageType, Weapon
 from affray.rules.grit.rolls import SUCCESS, stat_roll
-from affray.rules.grit.sheet import Character, Sheet, Stat
-from affray.ruleset.odds import remembered
+from affray.rules.grit.sheet import Build, Sheet, Stat
 
 _LANDS = {-3: 0.85, -2: 0.75, -1: 0.58, 0: 0.4, 1: 0.25, 2: 0.14, 3: 0.07, 4: 0.03}
 """How often an attack of each total gets past an ordinary defender."""
@@ -31,7 +30,7 @@ def _threat(sheet: Sheet, weapon: Weapon, grit_lost: int = 0, deft_lost: int = 0
     return _hits(sheet.deft + deft_lost if weapon.range > 1 else sheet.grit + grit_lost, weapon.best_value())
 
 
-def _shift_works(who: Character) -> float:
+def _shift_works(who: Build) -> float:
     roll = stat_roll(who, "grit")
     return 1 - roll.faces_over(SUCCESS) / roll.die
 
@@ -42,8 +41,8 @@ def _armor_lives(piece: Armor, kind: DamageType) -> float:
     return (10 - against.die) / 2 + max(piece.durability - 0.5, 0) * _A_POINT_OF_DURABILITY if against else 0
 
 
-@remembered
-def spare_lives(who: Character, kind: DamageType | None = None) -> float:
+@lru_cache(maxsize=8192)
+def spare_lives(who: Build, kind: DamageType | None = None) -> float:
     """Return how many blows they can put on something other than GRIT. With no `kind`, the attacker picks the worst."""
     sheet = who.sheet
     if sheet.minion:
@@ -54,8 +53,8 @@ def spare_lives(who: Character, kind: DamageType | None = None) -> float:
     return armor + shifts + sum(one.kind == "stat" and not one.used for _, one in sheet.accessories())
 
 
-@remembered
-def after_a_blow(who: Character, kind: DamageType) -> dict[str, float]:
+@lru_cache(maxsize=8192)
+def after_a_blow(who: Build, kind: DamageType) -> dict[str, float]:
     """Return the share that is kept by each answer to a blow that has landed, whether or not it is allowed."""
     sheet, works, armor = who.sheet, _shift_works(who), best_armor(who.sheet, kind)
     lives, threat = (10 - sheet.grit) / 2 + spare_lives(who, kind), _threat(sheet, sheet.weapon)
@@ -79,8 +78,8 @@ def after_a_blow(who: Character, kind: DamageType) -> dict[str, float]:
     }
 
 
-@remembered
-def after_a_failed_parry(who: Character) -> float:
+@lru_cache(maxsize=8192)
+def after_a_failed_parry(who: Build) -> float:
     sheet = who.sheet
     now, then = sheet.weapon, worn(sheet.weapon)
     if now == HANDS:
@@ -89,7 +88,7 @@ def after_a_failed_parry(who: Character) -> float:
     return _threat(sheet, then) / _threat(sheet, now) * (_GUARD_AFTER["chip"] if is_worse else 0.995)
 
 
-def after_using(who: Character, slot: str, kind: DamageType) -> float:
+def after_using(who: Build, slot: str, kind: DamageType) -> float:
     """An accessory for any stat could have canceled a wound."""
     is_a_ward = getattr(who.sheet, slot).kind == "stat" and not who.sheet.minion
     return after_a_blow(who, kind)["accessory"] if is_a_ward else _KEPT_FOR_LATER

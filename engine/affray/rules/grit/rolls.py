@@ -6,7 +6,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from affray.rules.grit.items import Die
-from affray.rules.grit.sheet import Character, Slot, Stat
+from affray.rules.grit.sheet import Anyone, Character, Slot, Stat
 from affray.ruleset import roll_die
 from affray.ruleset.wording import number, signed, terms_text
 
@@ -38,7 +38,7 @@ class Roll(Struct, frozen=True):
         return f"{self.name} d{self.die}{signed(self.modifier)}"
 
 
-def stat_roll(who: Character, stat: Stat, *kinds: str, gear: tuple[int, str] = (0, "")) -> Roll:
+def stat_roll(who: Anyone, stat: Stat, *kinds: str, gear: tuple[int, str] = (0, "")) -> Roll:
     return Roll(stat.upper(), who.sheet.die(stat), (gear, *who.modifiers(stat, *kinds)), ("stat", *kinds))
 
 

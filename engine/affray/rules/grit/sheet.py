@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from affray.rules.grit.item_readers import read_accessory, read_anything, read_armor, read_weapon
 from affray.rules.grit.items import HANDS, STOCK_WEAPONS, TYPES, Accessory, Armor, Die, Item, Weapon, read_die
-from affray.ruleset import Fighter, Key, readers, wording, yes_or_no
+from affray.ruleset import Fighter, Key, Snapshot, readers, wording, yes_or_no
 
 Stat = Literal["grit", "wits", "deft", "lure"]
 Slot = Literal["weapon", "armor", "accessory", "anything"]
@@ -52,6 +52,9 @@ class Sheet(Stats, frozen=True, cache_hash=True):
 
 
 Character = Fighter[Sheet]
+Build = Snapshot[Sheet]
+"""The menus are worked out from this, so that they can be cached."""
+Anyone = Character | Build
 
 
 def read_sheet(given: Mapping[str, Any], hero: bool) -> Sheet:
