@@ -1,6 +1,8 @@
 import contextlib
+import gc
 import os
 import signal
+import sys
 import tempfile
 import time
 from pathlib import Path
@@ -8,19 +10,50 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
+from affray.base import posix
+from affray.base.collector import OBJECTS_BETWEEN_COLLECTIONS_IN_A_WORKER, collect_less
 from affray.network import discovery
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, suppress_health_check=HealthCheck)
 settings.load_profile("seeded")
 pytest.register_assert_rewrite("tests.support")
 
+# Many containers turn bytecode off, and compiling Affray again would be half of every command that a test starts.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+sys.dont_write_bytecode = False
 
-def pytest_configure():
+SLOW = (
+    *("hosting/*", "web/*", "tui/test_builder", "tui/test_host_failures", "tui/test_random_input"),
+    *("tui/test_terminal_*", "forecast/test_simulate", "forecast/test_tune", "tactics/test_judgment"),
+    *("project/test_fuzz", "project/test_properties"),
+)
+"""`-m "not slow"` leaves out these files, which start many processes or play thousands of random turns."""
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", "slow: left out of the quick run")
     # Under nohup or in a script's background these signals are ignored, and the commands under test would inherit
     # that. A handler is not inherited, so one that does nothing shields the test run alone.
     for number in (signal.SIGINT, signal.SIGHUP):
         if signal.getsignal(number) == signal.SIG_IGN:
             signal.signal(number, lambda *_: None)
+
+
+@pytest.hookimpl(optionalhook=True)
+def pytest_xdist_auto_num_workers():
+    # Many tests wait for a terminal, a host or a browser, and another test can use the core meanwhile.
+    return posix.cores() * 3 // 2
+
+
+def pytest_itemcollected(item):
+    if any(item.path.match(f"tests/{pattern}.py") for pattern in SLOW):
+        item.add_marker("slow")
+
+
+def pytest_collection_finish():
+    # Searching every imported module for garbage, again and again, would slow all the tests.
+    gc.collect()
+    collect_less(OBJECTS_BETWEEN_COLLECTIONS_IN_A_WORKER)
 
 
 @pytest.fixture(scope="session")

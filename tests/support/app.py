@@ -58,10 +58,9 @@ class User:
         self.app = pilot.app
 
     async def press(self, *keys):
-        await self.pilot.press(*keys)
-        await self.pilot.pause()
-        if self.app.input_queue.is_busy:
-            await self.settle()
+        """Press each key once the one before it has been painted. Pilot's own `press` sleeps 90 ms a key."""
+        for one in keys:
+            await self.burst(one)
 
     async def burst(self, *inputs):
         """Queue everything at once, as one write to a terminal does, so that nothing is painted in between.
@@ -80,7 +79,7 @@ class User:
             if not self.app.call_later(done.set):
                 return
             while self.app.is_running and (not done.is_set() or self.app.input_queue.is_busy):
-                await asyncio.sleep(0.001)
+                await asyncio.sleep(0.001 if done.is_set() else 0)
         await self.pilot.pause(0)
 
     def find(self, words):
@@ -111,8 +110,7 @@ class User:
         rows = [y for y, line in enumerate(self.lines) if words in line]
         assert rows, f"no {words!r} in:\n{self.text}"
         y = rows[-1 if last else 0]
-        await self.pilot.click(offset=(self.lines[y].index(words), y))
-        await self.pilot.pause()
+        await self.burst(click(self.lines[y].index(words), y))
 
 
 class SharedGmSeat(LocalSeat):
@@ -163,5 +161,6 @@ async def playing(fight=None, size=(80, 24)):
     """Run the app on a `Fight`, a seat or a replay. With none of those, it opens the home screen."""
     app = AffrayApp(LocalCatalog(), getattr(fight, "seat", fight), theme=Theme("truecolor"))
     async with app.run_test(size=size) as pilot:
-        await pilot.pause()
-        yield User(pilot)
+        user = User(pilot)
+        await user.settle()
+        yield user

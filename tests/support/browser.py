@@ -10,7 +10,9 @@ from playwright.sync_api import expect
 
 from affray.battlefield import grid
 
-CHROMIUM = shutil.which(os.environ.get("AFFRAY_CHROMIUM", "chromium"))
+# The headless shell has the same engine, and opens a page in half the time, since it draws no window around it.
+_USUAL_CHROMIUM = shutil.which("chromium-headless-shell") or "chromium"
+CHROMIUM = shutil.which(os.environ.get("AFFRAY_CHROMIUM", _USUAL_CHROMIUM))
 PHONE = {"viewport": {"width": 360, "height": 640}, "is_mobile": True, "has_touch": True, "device_scale_factor": 2}
 LAPTOP = {"viewport": {"width": 1280, "height": 720}}
 TELEVISION = {"viewport": {"width": 1920, "height": 1080}}

@@ -21,7 +21,7 @@ async def test_the_palette_finds_every_command_by_name_and_by_what_it_does():
         for usage, _ in fight.seat.handbook().commands:
             for key in ("/", *usage.split()[0].lower(), "enter"):
                 gm.app.screen.press(key)
-            await gm.pilot.pause()
+            await gm.settle()
             assert gm.lines[-1].split()[1] == usage.split()[0].replace("NAME", "Kira")
             await gm.press("ctrl+c")
         for words, verb in (("delay", "hold"), ("renme", "rename")):

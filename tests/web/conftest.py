@@ -14,7 +14,7 @@ def _own_tables(tables):
 @pytest.fixture(scope="module")
 def chromium():
     if CHROMIUM is None:
-        pytest.skip("needs chromium on the PATH, or its path in $AFFRAY_CHROMIUM")
+        pytest.skip("needs chromium-headless-shell or chromium on the PATH, or its path in $AFFRAY_CHROMIUM")
     with sync_playwright() as playwright:
         only_loopback = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
         flags = ["--disable-gpu", "--disable-quic", "--disable-sync", "--no-proxy-server", only_loopback]
