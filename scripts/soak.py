@@ -24,7 +24,8 @@ from unittest import mock
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
 from affray import Refused, Table
-from affray.commands.dispatch import TABLE_COMMANDS, commands_of, parse
+from affray.commands.lines import head_of
+from affray.commands.registry import all_commands
 from affray.frontend.opening import recover_save
 from affray.ruleset.registry import load_rules
 from affray.seats.local import LocalSeat
@@ -58,7 +59,7 @@ def fight(name: str, seed: int) -> tuple[str, Counter[str]]:
                 rng.choice(faults)(table.path)
                 meddled = True
                 played["meddling"] += 1
-            parsed = parse(line.strip(), rules)
+            parsed = head_of(line.strip(), rules)
             played.update([parsed.verb, *["force"] * parsed.forced])
         look_all_over(table)
         assert everything(Table.read(table.path)) == everything(table), f"{name}, seed {seed}, reads back otherwise"
@@ -87,7 +88,7 @@ def soak(fights: int) -> None:
         for rules, verbs in pool.map(fight, *zip(*jobs, strict=True), chunksize=10):
             played[rules] += verbs
     for rules, verbs in played.items():
-        known = [*commands_of(load_rules(rules)), *TABLE_COMMANDS]
+        known = all_commands(load_rules(rules))
         never = [verb for verb in known if not verbs[verb]]
         lines = verbs.total() - verbs["force"] - verbs[""] - verbs["meddling"]
         print(

@@ -1,4 +1,4 @@
-"""A line in everyday words does what was meant or gets a warning, and plain text gets no warning."""
+"""A line in everyday words does what was meant or is refused, and plain text is only text."""
 
 import pytest
 
@@ -58,15 +58,14 @@ def test_a_player_who_asks_for_a_secret_roll_is_refused():
 
 
 @pytest.mark.parametrize("verb", ["damage", "heal"])
-@pytest.mark.parametrize(
-    "words", ["7 doubled", "14 fire half", "2d6 exploding", "2d6 max", "7 (halved)", "3 double damage"]
-)
+@pytest.mark.parametrize("words", ["2d6 exploding", "7 max", "7 crit", "1 half ration", "2 plus 3", "2 then 3"])
 def test_arithmetic_in_a_reason_is_refused_and_not_ignored(verb, words):
-    start().refuses(f"{verb} warg {words}", "would not change the amount")
+    start().refuses(f"{verb} warg {words}")
 
 
 def test_a_reason_may_have_such_a_word_in_quotes_or_as_an_adjective():
-    played_with_no_warning('damage warg 1 "doubled"; heal warg 1 half ration; damage warg 1 exploding barrel')
+    fight = played_with_no_warning('damage warg 1 "doubled"; damage warg 1: half; damage warg 1 exploding barrel')
+    assert fight["Warg"]["health"] == fight["Warg"]["max_health"] - 3
 
 
 @pytest.mark.parametrize(
@@ -103,10 +102,8 @@ def test_where_low_is_good_the_best_die_is_the_lowest():
     assert played_with_no_warning("roll 2d20 keep best; 3 9", "grit").log[-1].endswith("total 3")
 
 
-def test_an_x_after_damage_dice_multiplies_the_whole_total_and_says_so():
-    fight = start()
-    assert "`2x2d6+3`" in fight.table.do("roll 2d6+3 x2")
-    assert fight.do("2 4").log[-1] == "Kira rolls (2d6+3)*2: [(2, 4) + 3] × 2, total 18"
+def test_an_x_after_damage_dice_multiplies_the_whole_total():
+    assert start("roll 2d6+3 x2; 2 4").log[-1] == "Kira rolls (2d6+3)*2: [(2, 4) + 3] × 2, total 18"
 
 
 @pytest.mark.parametrize(
@@ -136,9 +133,8 @@ def test_a_command_changes_those_who_were_meant(line, field, changed):
 def test_flying_flies_and_a_dash_that_is_not_needed_keeps_the_combat_step():
     assert played_with_no_warning("move c3 flying").log[-1].startswith("Kira flies to c3")
     fight = start("remove goblin*")
-    assert ("`dash` is not used" in fight.table.do("move c3 dash"), fight.state["step"]) == (True, "combat")
-    grounded = start("remove goblin*", "grit")
-    assert ("`flying` is not used" in grounded.table.do("move c3 flying"), grounded["Kira"]["at"]) == (True, "c3")
+    assert fight.do("move c3 dash").state["step"] == "combat"
+    start("remove goblin*", "grit").refuses("move c3 flying", "no wings")
 
 
 @pytest.mark.parametrize(
@@ -158,9 +154,12 @@ def test_condition_clears_when_its_words_say_so(words, left):
 
 
 @pytest.mark.parametrize("words", ["remove prone", "stunned off", "none"])
-def test_clearing_a_condition_that_nobody_has_gives_none_and_warns(words):
+def test_clearing_a_condition_that_nobody_has_gives_none_and_says_so(words):
     fight = start()
-    assert ("taken as `clear`" in fight.table.do(f"condition kira {words}"), fight["Kira"]["conditions"]) == (True, [])
+    assert ("no condition to clear" in fight.table.do(f"condition kira {words}"), fight["Kira"]["conditions"]) == (
+        True,
+        [],
+    )
 
 
 @pytest.mark.parametrize(
@@ -185,14 +184,15 @@ def test_a_count_of_a_kind_that_is_here_may_be_in_words_or_brackets(words):
 
 
 @pytest.mark.parametrize("line", ["condition goblins prone", "kill the goblins", "hide warg, all goblins"])
-def test_a_plural_is_refused_with_the_pattern_that_names_them_all(line):
-    start().refuses(line, "`goblin*`")
+def test_a_plural_names_the_whole_kind(line):
+    before, after = start(), played_with_no_warning(line)
+    changed = {name for name in before.state["order"] if after[name] != before[name]}
+    assert changed - {"Warg"} == {"Goblin 1", "Goblin 2", "Goblin 3"}
 
 
 @pytest.mark.parametrize(
     ("line", "pointed_out"),
     [
-        ("roll 2d6+3/2", "only to the 3"),
         ("roll 1d20 keep best", "`keep best`"),
         ("roll 1d20 drop lowest", "`drop lowest`"),
         ("roll 2d20 attack take higher", "`take higher`"),
@@ -211,11 +211,9 @@ def test_a_plural_is_refused_with_the_pattern_that_names_them_all(line):
         ("side winder flees", "`Side Winder: COMMAND`"),
         ("force kill joy", "`Kill Joy: COMMAND`"),
         ("out goblin1 and 9", "`and 9`"),
-        ("out goblin1 to 3", "`to 3`"),
         ("out goblin1 with warg", "`warg`"),
         ("side goblin1 prty", "new side"),
         ("side goblin1 ally", "new side"),
-        ("condition kira stunned 1 min", "`1 min`"),
         ("condition kira stunned eot -1", "`eot`"),
         ("condition kira dazed attack 2", "`attack 2`"),
         ("move c3 quickly dashing", "`dashing`"),
@@ -230,8 +228,8 @@ def test_a_plural_is_refused_with_the_pattern_that_names_them_all(line):
         ("prep drop my rope", "without `prep`"),
     ],
 )
-def test_words_that_have_no_effect_are_pointed_out(line, pointed_out):
-    assert pointed_out in start().table.do(line)
+def test_words_that_have_no_effect_are_refused(line, pointed_out):
+    start().refuses(line, pointed_out)
 
 
 @pytest.mark.parametrize(
@@ -265,5 +263,5 @@ def test_words_that_have_no_effect_are_pointed_out(line, pointed_out):
         "add new guard 2",
     ],
 )
-def test_plain_text_gets_no_warning(line):
+def test_plain_text_is_played(line):
     assert played_with_no_warning(line).state["actions"] == line.count(";") + 1

@@ -256,7 +256,15 @@ def test_ending_sums_the_fight_up():
 @pytest.mark.parametrize("seed", range(3))
 def test_the_party_reads_back_to_the_same_sheets_with_no_warning(name, seed):
     *_, (table, seat, _) = random_fight(name, random.Random(seed).getrandbits(32), 150)
-    for line in ("cancel", "force revive **", "set ** hero yes", "side ** party", "scene"):
+    for line in (
+        "cancel",
+        "force add new Page",
+        "roll",
+        "force revive **",
+        "set ** hero yes",
+        "side ** party",
+        "scene",
+    ):
         with contextlib.suppress(Refused):
             table.do(line)
     table.do("force party")

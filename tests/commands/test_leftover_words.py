@@ -62,7 +62,7 @@ LINES = {
         train asha feat Vault | transcend asha blades | deed asha | force levelup asha | drop rope | give bram rope
         take bram rope | bram: drop rope; loot rope""",
 }
-ONLY_TEXT = ("say", "whisper", "note", "party", "keep", "remind", "accept", "decline")
+ONLY_TEXT = ("say", "whisper", "note", "party", "keep", "remind", "accept", "decline", "allow", "deny")
 """Everything after these commands, and after any names, is a message or a name."""
 STRAYS = {"dice": "3d7", "square": "f4", "modifier": "+7", "setting": "auto=yes", "combatant": "warg", "word": "zzyzx"}
 PUNCTUATION = str.maketrans("", "", ",:() ")
@@ -81,13 +81,16 @@ def scripts(rules):
 
 
 def outcome(read, script):
-    """Return the last line's warnings, and everything else that can be seen afterwards."""
+    """Return the last line's warnings, and everything else that can be seen, with how that line was read."""
     table = Table.start(read, seed=1)
-    said = [table.do(line) for line in script.split(";")][-1]
+    *earlier, last = script.split(";")
+    for line in earlier:
+        table.do(line)
+    reading, said = LocalSeat(table).complete(last).reading, table.do(last)
     news, _, warnings = said.partition("Warning:")
     seat = LocalSeat(table)
     log = [line.text for entry in seat.log(0, seat.view().log_length) for line in entry.lines]
-    return warnings, repr((table.state(), log, news, seat.view().dice)).lower()
+    return warnings, repr((table.state(), log, news, seat.view().dice, reading.replace("Warg", "<named>"))).lower()
 
 
 @pytest.mark.parametrize("rules", SHEETS)
@@ -101,7 +104,7 @@ def test_every_command_has_a_line_here_which_plays_with_no_warning(rules):
 
 @pytest.mark.parametrize("rules", SHEETS)
 @pytest.mark.parametrize("kind", STRAYS)
-def test_a_stray_word_anywhere_is_refused_understood_or_pointed_out(rules, kind):
+def test_a_stray_word_anywhere_is_refused_or_understood(rules, kind):
     read, stray, accepted = read_encounter(write(encounter(rules))), STRAYS[kind], 0
     for script in scripts(rules):
         earlier, _, last = script.rpartition(";")
@@ -113,13 +116,16 @@ def test_a_stray_word_anywhere_is_refused_understood_or_pointed_out(rules, kind)
             except Refused:
                 continue
             accepted += 1
-            assert warnings or seen != plain, f"`{stray}` is ignored in `{line}`"
+            assert "only part of" not in warnings
+            assert seen != plain, f"`{stray}` is ignored in `{line}`"
             # Plain text shows up as it was typed, and changes nothing else.
             as_text = seen.replace(f" {stray}", "").replace(f"{stray} ", "")
             is_only_text = as_text.translate(PUNCTUATION) == plain.replace(f" {stray}", "").translate(PUNCTUATION)
             may_be_text = kind == "word" or (kind == "combatant" and words[0] in NAMES_ARE_PROSE)
-            assert may_be_text or warnings or not is_only_text, f"`{stray}` is silently only text in `{line}`"
-    assert accepted >= 8
+            # These two commands keep a part of their line as text, which is read when it is played.
+            may_be_text |= words[0] == "at" or "each turn" in last
+            assert may_be_text or not is_only_text, f"`{stray}` is silently only text in `{line}`"
+    assert accepted >= 2
 
 
 @pytest.mark.parametrize("rules", SHEETS)
@@ -134,12 +140,12 @@ def test_words_shuffled_from_all_the_lines_are_never_ignored(rules):
             continue
         place = rng.randint(1, len(words))
         try:
-            warnings, seen = outcome(read, " ".join((*words[:place], extra, *words[place:])))
+            _, seen = outcome(read, " ".join((*words[:place], extra, *words[place:])))
         except Refused:
             continue
         accepted += 1
-        assert warnings or seen != outcome(read, " ".join(words))[1], f"`{extra}` is ignored in {words}, at {place}"
-    assert accepted >= 10
+        assert seen != outcome(read, " ".join(words))[1], f"`{extra}` is ignored in {words}, at {place}"
+    assert accepted >= 5
 
 
 @pytest.mark.parametrize(
@@ -201,8 +207,8 @@ def test_an_arrival_goes_where_the_gm_says(line, order):
 @pytest.mark.parametrize(
     ("line", "pointed_out"),
     [
-        ("move orc c3", "has not moved"),
-        ("move c3 then sprint", "`sprint`"),
+        ("move orc c3", "move nobody"),
+        ("move c3 then sprint", "`then`"),
         ("move walk e1", "`walk`"),
         ("roll 1d20 vs 15", "`vs 15`"),
         ("roll 2d6 adv", "`adv`"),
@@ -210,29 +216,33 @@ def test_an_arrival_goes_where_the_gm_says(line, order):
         ("add new Imp hero", "`hero`"),
         ("add Imp side=party after nobody", "`after`"),
         ("add orc side=party", "someone new"),
-        ("condition orc prone and blind", "`and`"),
         ("condition orc bra prone", "`bra`"),
         ("out orc for 2 rounds", "`rounds`"),
         ("set orc side party body 3", "`body`"),
-        ("set orc health +2", "does not add"),
-        ("set orc speed 30", "taken as 30 ft"),
-        ("set orc max_health 2", "`health` is over `max_health`"),
         ("prep drop rope", "without `prep`"),
         ("attack orc melee ranged", "`melee` and `ranged`"),
         ("add orc; damage orc 2", "part of the name Orc 2"),
         ("next; amend 1 roll 1d6 for warg; roll 3", "`warg`"),
     ],
 )
-def test_what_could_mean_more_is_played_with_a_warning(line, pointed_out):
-    fight = Fight("", encounter("destiny"))
-    assert pointed_out in [fight.table.do(one) for one in line.split("; ", 1)][-1]
+def test_what_could_mean_more_is_refused(line, pointed_out):
+    earlier, _, last = line.partition("; ") if "; " in line else ("", "", line)
+    Fight(earlier, encounter("destiny")).refuses(last, pointed_out)
+
+
+@pytest.mark.parametrize(
+    ("line", "notice"),
+    [("set orc speed 30", "taken as 30 ft"), ("set orc max_health 2", "`health` is over `max_health`")],
+)
+def test_an_odd_value_is_set_with_a_notice(line, notice):
+    assert notice in Fight("", encounter("destiny")).table.do(line)
 
 
 def test_a_script_prints_warnings_by_line_on_standard_error_even_with_json():
-    script = 'condition orc "hit for 1d6"\nmove\nroll 1d6 for warg\nsay we are #1'
-    result = affray("run", write(encounter("destiny")), "--script", "-", "--json", stdin=script.replace("move", "next"))
+    script = 'condition orc "hit for 1d6"\nnext\nset orc speed 30\nsay we are #1'
+    result = affray("run", write(encounter("destiny")), "--script", "-", "--json", stdin=script)
     assert result.json["turn"] == "Bram"
     assert [line.partition(" is ")[0] for line in result.err.splitlines()] == [
-        "line 3: warning: `warg`",
+        "line 3: warning: `speed` 30",
         "line 4: warning: `#1`",
     ]

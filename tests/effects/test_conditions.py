@@ -32,10 +32,9 @@ def test_three_rounds_are_three_bites_whoever_has_the_turn(who, when):
     assert fight[who.title()]["hp"] == 17
 
 
-def test_a_name_that_is_not_defined_does_nothing_and_a_near_miss_is_pointed_out():
-    fight = play()
-    assert "did you mean `poisoned`" in fight.table.do("condition bram posioned")
-    assert fight.do("next").question is None
+def test_a_name_that_is_not_defined_does_nothing_and_a_near_miss_is_refused():
+    fight = play().refuses("condition bram posioned", "did you mean `poisoned`")
+    assert fight.do('condition bram "posioned"; next').question is None
 
 
 def test_a_definition_on_the_spot_serves_later_but_changes_nobody_elses():

@@ -29,14 +29,13 @@ def test_a_group_leaves_out_the_dead_and_those_who_are_out():
     fight.refuses("damage h1-j5 1", "names nobody").refuses("damage a1-z9 1", "no square")
 
 
-def test_a_word_that_begins_a_name_keeps_that_meaning_with_a_notice():
-    fight = play("rename bram Allan")
-    assert "is taken as Allan" in fight.table.do("damage all 1")
-    assert health(fight) == [20, 19, 20, 20, 20]
+def test_a_whole_name_wins_over_a_group_and_a_group_over_the_start_of_a_name():
+    assert health(play("rename bram Allan; damage all 1")) == [19] * 5
+    assert health(play("rename bram All; damage all 1")) == [20, 19, 20, 20, 20]
 
 
 def test_all_before_a_kind_is_not_everyone():
-    play().refuses("condition all wolves prone", "say `wolf*`")
+    assert health(play("damage all wolves 1")) == [20, 20, 19, 19, 20]
 
 
 def test_a_group_rolls_on_one_line_and_the_log_lists_who_failed():
@@ -100,12 +99,12 @@ def test_an_amount_may_be_dice_and_may_have_a_reason(line, left):
 @pytest.mark.parametrize(
     ("line", "saying"),
     [
-        ("damage asha 2 bram", "not a reason"),
-        ("damage asha 2 and 3", "not a reason"),
+        ("damage asha 2 bram", "`bram`"),
+        ("damage asha 2 and 3", "of its own"),
         ("damage asha 1 each turn", "condition"),
         ("damage asha 7 fier", "did you mean `fire`"),
-        ("damage asha half", "how much"),
-        ("damage asha 0", "how much"),
+        ("damage asha half", "half of what"),
+        ("damage asha 0", "not an amount"),
         ("damage asha 2d", "how much"),
     ],
 )

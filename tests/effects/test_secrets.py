@@ -43,7 +43,7 @@ def test_two_tables_that_differ_only_in_secret_effects_look_the_same_even_while_
         "condition party,foes xyzzy",
         "at round 800: say Xyzzy",
         "remind Xyzzy",
-        "secret condition ogre xyzzy2",
+        'secret condition ogre "xyzzy2"',
     ]
     players = [seat_of(fight, 0, 1) for fight in (plain, loaded)]
 

@@ -59,3 +59,9 @@ def test_a_shifted_wound_is_told_as_harm():
 def test_only_someone_who_is_whole_is_said_not_to_be_hurt():
     evening("set asha health 3", save="a.jsonl")
     assert "- Asha ended hurt.\n- Bram was not hurt." in affray("export", "a.jsonl", "--recap").out
+
+
+def test_a_round_is_headed_once_when_the_hidden_are_revealed_at_its_end():
+    ana, rats = '[[combatant]]\nname = "Ana"\nhero = true\n', '[[combatant]]\nname = "Rat"\ncount = 2\nhidden = true\n'
+    Fight("next; say Squeak; reveal rat*; next; next; say Again", LISTED + ana + rats, save="a.jsonl")
+    assert affray("export", "a.jsonl").out.count("## Round 2") == 1

@@ -70,6 +70,25 @@ def test_an_earlier_fight_is_found_in_its_new_file(change):
     assert affray("show", "last", "--json").json["title"] == "Hall"
 
 
+@pytest.mark.parametrize("script", ["damage wolf 1", "then; damage troll 1"])
+def test_a_backup_is_not_last_until_it_is_played(script):
+    table = evening(script, save=GATE).table
+    stale = table.path.read_bytes()
+    table.do("gain asha 500 gold")
+    table.close()
+    copied(table.path)
+    write(stale, "kept/old.jsonl")
+    assert Path(listed()[0].path).samefile(table.path)
+    play("last", "gain asha 1 gold")
+    assert gold_of(Table.read(table.path).state())["Asha"] == 541
+    play("kept/old.jsonl", "gain asha 2 gold")
+    assert gold_of(play("last"))["Asha"] == 42
+
+
+def test_a_hero_who_fled_is_back_for_their_share():
+    assert gold_of(evening("flee bram; kill wolf; camp; split").state) == {"Asha": 43, "Bram": 3}
+
+
 def test_a_damaged_earlier_save_is_named_until_it_is_recovered():
     hall = in_the_hall()
     damaged(GATE)

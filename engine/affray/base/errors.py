@@ -16,6 +16,21 @@ class NothingToDo(Refused):
     """A command is well formed, but has nothing to act on just now. In an effect, such a line is passed over."""
 
 
+class NotUnderstood(Refused):
+    """A word of a line has no meaning where it stands, or could have two."""
+
+    def __init__(self, message: str, word: str, *repairs: tuple[str, str]) -> None:
+        """Each repair is some text of the line, and what might stand in its place. The likeliest comes first."""
+        super().__init__(message)
+        self.word, self.repairs = word, repairs
+        self.offer = ""
+        """The nearest line that would be understood, once one has been found."""
+
+    def __str__(self) -> str:
+        message = super().__str__()
+        return f"{message}{'' if message.endswith('?') else '.'} Try `{self.offer}`" if self.offer else message
+
+
 class TooManyDice(Refused):
     """A roll is past a limit."""
 

@@ -9,7 +9,8 @@ from affray.base.errors import Refused
 from affray.base.text import clean, quote_value
 from affray.fight.play import Play
 from affray.fight.state import Fight
-from affray.language.words import QUOTED, Words
+from affray.language.tokens import QUOTED
+from affray.language.words import Words
 from affray.ruleset.registry import read_only_play
 
 _QUOTE_OR_SIGN = re.compile(rf"(?<![^\s,:=])(?:{QUOTED})|(?P<sign>#)")

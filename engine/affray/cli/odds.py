@@ -5,9 +5,9 @@ from argparse import Namespace
 from msgspec.structs import replace
 
 from affray.cli.printing import print_json, print_lines, warn
-from affray.commands.actor_names import with_actor_quoted
-from affray.commands.dispatch import parse
+from affray.commands.lines import head_of
 from affray.commands.odds import command_odds
+from affray.commands.wording import plain_line
 from affray.fight.state import Encounter, Fight
 from affray.frontend.opening import read_file
 from affray.history.tree import History
@@ -28,12 +28,12 @@ def odds(arguments: Namespace) -> int:
         fight, sheets_known = loaded.fight_without_open_action, True
     else:
         fight, sheets_known = _starting_fight(loaded.header.encounter if isinstance(loaded, History) else loaded)
-    line = with_actor_quoted(line, read_only_play(fight))
+    line = plain_line(line, read_only_play(fight))
     found, rules = command_odds(fight, line, _WORK_LIMIT), load_rules(fight.rules)
     if not sheets_known:
         # The chance to fell someone is unknown while their health is still to be rolled.
         found = replace(found, rows={key: replace(row, fells=row.fells * 0) for key, row in found.rows.items()})
-    parsed = parse(line, rules)
+    parsed = head_of(line, rules)
     if arguments.json:
         print_json(odds_json(found, parsed.verb, bool(rules.defenses)))
     else:

@@ -1,11 +1,11 @@
 """Reads the text after `add`, whether the newcomers come from the fight, a roster file or a line of stats."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import tomli
-from msgspec import Struct
+from msgspec import Struct, field
 
 from affray.base.errors import Refused
 from affray.base.text import (
@@ -19,11 +19,16 @@ from affray.base.text import (
     quote_value,
     quoted,
 )
-from affray.base.values import BadValue
-from affray.declarations.combatants import read_count
-from affray.fight.play import Play
+from affray.base.values import BadValue, canonical_key
+from affray.declarations.combatants import combatant_keys, read_count
 from affray.fight.state import Combatant
-from affray.language.words import Words
+from affray.language.amounts import NUMBER_WORDS
+from affray.language.free_text import check_text, in_quotes
+from affray.language.intent import Intent
+from affray.language.name_text import read_only_name
+from affray.language.scope import Scope
+from affray.language.selectors import NOBODY, Selector
+from affray.language.tokens import Tokens
 
 _KEY = re.compile(r"(?:^|[ ,]+)([A-Za-z_.]+) ?= ?")
 _FROM = re.compile(r"(?:^| )from ", re.IGNORECASE)
@@ -37,48 +42,124 @@ _COUNT_FIRST = re.compile(
     rf"(?:(?=[0-9])(?P<count>{_COUNT})(?: ?[x×])?|[x×](?P<times>{_COUNT})) (?=[^\d])", re.IGNORECASE
 )
 _COUNT_LAST = re.compile(r'(?P<name>[^\d"]+|"[^"]+") \(?(?P<count>[0-9]{1,9})\)?')
-COUNT_WORDS = {
-    **{word: count for count, word in enumerate(("two", "three", "four", "five", "six", "seven", "eight", "nine"), 2)},
-    **{"ten": 10, "twelve": 12, "a pair of": 2, "a dozen": 12},
-}
+_KEYWORDS: tuple[str, ...] = (
+    "before",
+    "after",
+    "first",
+    "last",
+    "from",
+    "near",
+    "beside",
+    "ally",
+    "with",
+    "party",
+    "foes",
+    "more",
+)
+_KEYWORDS += ("friendly", "allied", "hostile", "enemy", "behind", "round")
+_COMMON_STATS = "hp|health|ac|armou?r|dmg|damage|atk|attack|cr|hd|str|dex|con|int|wis|cha"
+"""People type these stats under any rule set."""
 
 
-class Request(Struct):
+class Add(Intent, frozen=True):
+    name: str = ""
+    flags: dict[str, Any] = field(default_factory=dict)
+    """The values of `count`, `at`, `together` and `hidden`, as a `[[combatant]]` table would give them."""
+    where: str = ""
+    """Their place in the order: `first`, `last`, or `before` or `after` the `neighbor`."""
+    neighbor: Selector = NOBODY
+    stats: dict[str, str] | None = None
+    """The typed stats. This is None when the line only copies a combatant from the fight or a file."""
+    file: str | None = None
+    tables: str = ""
+    """A list of complete `[[combatant]]` tables. A save holds these in place of the name of a roster file."""
+
+    @property
+    def place(self) -> str:
+        return f"{self.where} {self.neighbor}".strip()
+
+    @property
+    def values(self) -> dict[str, Any]:
+        return {key: literal(text) for key, text in (self.stats or {}).items()}
+
+    def words(self) -> Iterable[object]:
+        is_new = self.stats is not None and self.file is None
+        flags = ({"count": f"x{value}", "at": f"at {value}"}.get(key, key) for key, value in sorted(self.flags.items()))
+        stats = (f"{key}={text}" for key, text in (self.stats or {}).items())
+        source = self.file is not None and f"from {self.file}"
+        return "new" * is_new, self.tables or in_quotes(self.name, ""), source, *flags, self.place, *stats
+
+    @classmethod
+    def read(cls, words: Tokens, scope: Scope) -> "Add":
+        if not words:
+            raise words.refusal("Say whom to add")
+        draft = _read(words.rest(unquote=False), scope)
+        return cls(draft.name, draft.flags, draft.where, draft.neighbor, draft.stats, draft.file, draft.tables)
+
+
+class _Draft(Struct):
+    """An `Add` that is being read."""
+
+    scope: Scope
     name: str = ""
     flags: dict[str, Any] = {}
-    """The values of `count`, `at`, `together` and `hidden`, as a `[[combatant]]` table would give them."""
-    place: str = ""
-    """The newcomers' place in the order, in the words that the `order` command takes."""
-    stats: dict[str, Any] | None = None
-    """The typed stats. This is None when the request only copies a combatant from the fight or a file."""
+    where: str = ""
+    neighbor: Selector = NOBODY
+    stats: dict[str, str] | None = None
     file: str | None = None
-    tables: list[dict[str, Any]] | None = None
-    """Complete `[[combatant]]` tables. A save holds these in place of the name of a roster file."""
-    free_text: dict[str, str] = {}
-    """The parts of the line that accept any words, and so may need a warning. Each key says which part it is."""
+    tables: str = ""
 
 
-def read_request(typed: str, play: Play[Any]) -> Request:
-    if request := _more_of_a_kind(typed, play):
+def _read(typed: str, scope: Scope) -> _Draft:
+    if request := _more_of_a_kind(typed, scope):
         return request
-    request, is_new = Request(), typed.lower().startswith("new ")
+    request, is_new = _Draft(scope), typed.lower().startswith("new ")
     head = typed[4:] if is_new else typed
     if typed.startswith("[{"):
-        request.tables = [_as_table(one) for one in literal(_without_options(typed, request, play))]
+        request.tables = _without_options(typed, request)
         return request
     if key := _KEY.search(_outside_brackets(head)):
-        head, request.stats = head[: key.start()], _stats(head[key.start() :], request, play)
+        head, request.stats = head[: key.start()], _stats(head[key.start() :], request)
     source = None if is_new else _FROM.search(_outside_brackets(head))
     # When stats are given, `from` may be part of a new name.
-    if source and (request.stats is None or ".toml" in head.lower()):
-        head, request.file = head[: source.start()], _without_options(head[source.end() :], request, play).strip("\"'")
+    if source and (request.stats is None or re.search(r"\.toml|bestiary", head, re.IGNORECASE)):
+        head, request.file = head[: source.start()], _without_options(head[source.end() :], request).strip("\"'")
     if is_new and request.stats is None:
         request.stats = {}
-    name = _without_count(_without_options(head, request, play), request, play)
+    name = _without_count(_without_options(head, request), request)
     if not name and request.file is None:
         raise Refused("Say a name before the stats, as in `add Ogre x2 hero=no`")
-    request.name, request.free_text["the name"] = name.strip('"“”'), name
+    request.name = name.strip('"“”')
+    for stat in map(canonical_key, request.stats or ()):
+        if stat in ("name", *request.flags):
+            scope.doubt(f"`{stat}` is given twice; keep one", stat)
+    if request.stats is not None and request.file is None:
+        _check_a_new_name(name.replace(" from ", " of ") if is_new else name, scope)
+        if not (is_new or scope.in_effect) and any(fold(name) == fold(kind) for _, kind in scope.kind_by_name):
+            doubt = (
+                f"This {request.name} would be someone new, with only these stats; put `new` first if that is meant. "
+            )
+            doubt += f"`add {quoted(request.name)}` copies those in the fight, and `set` then changes the copy"
+            scope.doubt(doubt, name, (typed, f"new {typed}"))
     return request
+
+
+def _keywords_in(text: str, scope: Scope) -> set[str]:
+    # A capital letter marks a word as part of a name, as in `Hidden One`.
+    return {*combatant_keys(scope.rules), *_KEYWORDS} & set(re.findall(r"[\w.]+", text))
+
+
+def _check_a_new_name(name: str, scope: Scope) -> None:
+    """Refuse parts of a new name that look like a stat, a count or a list."""
+    # A stat never starts the name, so `Guard 2` and `Level 3 Mage` are only names.
+    stats = "|".join((*map(re.escape, combatant_keys(scope.rules)), _COMMON_STATS))
+    phrases = {
+        r"(?<=[ (])init(?:iative)?:? ?[+-]?[0-9]+": "Give a place as `first`, `last`, `before NAME` or `after NAME`",
+        rf"(?<=[ (])(?:(?:{stats}):? ?[0-9]+|[0-9]+ ?(?:{stats}))\b": "Give a stat as `KEY=VALUE`",
+        rf"\( ?x?[0-9]+x? ?\)|^(?-i:{'|'.join(NUMBER_WORDS)}|several|some|a few|a couple)(?= )": "Give a count as `x3`",
+        r"(?:[,;]| and| &) (?!the |of |.* of )[^\W\d]+": "Give each kind an `add` of its own",
+    }
+    check_text(scope, name, "the name", keywords=_keywords_in(name, scope), phrases=phrases, names=False)
 
 
 def of_kind(typed: str, known: Sequence[Combatant], where: str, or_else: str = "") -> Combatant:
@@ -115,25 +196,25 @@ def _exact_match(typed: str, known: Sequence[Combatant]) -> Combatant | None:
     return next(same, None) or next(plural, None)
 
 
-def _more_of_a_kind(typed: str, play: Play[Any]) -> Request | None:
+def _more_of_a_kind(typed: str, scope: Scope) -> _Draft | None:
     """Read a request for a kind that is in the fight. Its name may have keywords in it: `Thing From Beyond`."""
-    kinds = {fold(one.kind) for one in play.fight.arrivals}
+    kinds = set(map(fold, scope.kinds))
     for end in reversed([found.end() for found in re.finditer(r"\S+", typed)]):
-        name, request = typed[:end], Request()
-        if fold(name) in kinds and _without_options(f"-{typed[end:]}", request, play) == "-":
+        name, request = typed[:end], _Draft(scope)
+        if fold(name) in kinds and _without_options(f"-{typed[end:]}", request) == "-":
             request.name = name.strip('"“”')
             return request
     return None
 
 
-def _without_options(typed: str, request: Request, play: Play[Any], only_flags: bool = False) -> str:
+def _without_options(typed: str, request: _Draft, only_flags: bool = False) -> str:
     """Move the count, the flags and the place in the order from the end of the text into the request."""
     while True:
         outside = _outside_brackets(typed)
         found = None if only_flags else next(reversed(list(_BESIDE.finditer(outside))), None)
         # `after NAME` is tried first, since the name may end in something like a flag or a count.
-        if found and (name := _combatant_name(typed[found.end() :], play)):
-            _set_place(request, f"{found['word'].lower()} {quoted(name)}")
+        if found and (neighbor := _only_name(typed[found.end() :], request.scope)):
+            _set_place(request, found["word"].lower(), neighbor)
         elif found := _FLAG.search(outside):
             _set(request, "at" if found["at"] else found["word"].lower(), found["at"].lower() if found["at"] else True)
         elif only_flags:
@@ -147,8 +228,10 @@ def _without_options(typed: str, request: Request, play: Play[Any], only_flags: 
         typed = typed[: found.start()]
 
 
-def _without_count(name: str, request: Request, play: Play[Any]) -> str:
+def _without_count(name: str, request: _Draft) -> str:
     """Move the count in `3 orcs` or `orc 3` into the request. A number at the end of a new name stays in the name."""
+    if request.stats is None and not any(begins(kind, name) for kind in request.scope.kinds):
+        name = re.sub("^(?:one more|another|an?(?! pair| dozen)) |(?<= )more (?=.)", "", name)
     if first := _COUNT_FIRST.match(name):
         _set(request, "count", _count(first["count"] or first["times"]))
         return name[first.end() :]
@@ -156,10 +239,10 @@ def _without_count(name: str, request: Request, play: Play[Any]) -> str:
         _set(request, "count", int(last["count"]))
         return last["name"]
     # A new name, or the name of a kind that is here, may start with a number in words: `Two Face`.
-    is_a_name = request.stats is not None or request.file or any(begins(one.kind, name) for one in play.fight.arrivals)
-    words = Words(name)
-    if not is_a_name and (count := words.take(COUNT_WORDS)) and words:
-        _set(request, "count", COUNT_WORDS[count])
+    is_a_name = request.stats is not None or request.file or any(begins(kind, name) for kind in request.scope.kinds)
+    words = Tokens(name)
+    if not is_a_name and (count := words.take(NUMBER_WORDS)) and words:
+        _set(request, "count", NUMBER_WORDS[count])
         return words.rest()
     return name
 
@@ -174,45 +257,42 @@ def _count(typed: str) -> int | str:
         raise Refused(f"The count {wrong}") from None
 
 
-def _combatant_name(typed: str, play: Play[Any]) -> str | None:
+def _only_name(typed: str, scope: Scope) -> Selector | None:
     try:
-        return Words(typed).only_fighter(play).name
+        return read_only_name(Tokens(typed), scope)
     except Refused:
         return None
 
 
-def _set(request: Request, key: str, value: object) -> None:
+def _set(request: _Draft, key: str, value: object) -> None:
     if key == "count" and value == 0:
         raise Refused("The count must be 1 or more")
     if request.flags.setdefault(key, value) != value:
         raise Refused(f"`{key}` is given twice; keep one")
 
 
-def _set_place(request: Request, place: str) -> None:
-    if request.place:
+def _set_place(request: _Draft, where: str, neighbor: Selector = NOBODY) -> None:
+    if request.where:
         raise Refused("Two places in the order are given; keep one")
-    request.place = place
+    request.where, request.neighbor = where, neighbor
 
 
-def _stats(typed: str, request: Request, play: Play[Any]) -> dict[str, Any]:
+def _stats(typed: str, request: _Draft) -> dict[str, str]:
     """Read `KEY=VALUE` pairs. Each value runs up to the next `KEY=`."""
     keys = list(_KEY.finditer(_outside_brackets(typed)))
     ends = [*(key.start() for key in keys[1:]), len(typed)]
-    stats: dict[str, Any] = {}
+    stats: dict[str, str] = {}
     for key, end in zip(keys, ends, strict=True):
         # Notes are prose, in which `after Bram` is not a place in the order.
         is_notes = key[1].lower().startswith("note")
-        value = _without_options(typed[key.end() : end].strip(), request, play, only_flags=is_notes)
+        value = _without_options(typed[key.end() : end].strip(), request, only_flags=is_notes)
         if key[1] in stats:
-            play.warn(f"`{key[1]}` is given twice, and only the last is used")
-        stats[key[1]] = literal(value)
-        if not is_notes and stats[key[1]] == value and " " in value:
-            request.free_text[f"`{key[1]}`"] = value.partition(" ")[2]
+            request.scope.doubt(f"`{key[1]}` is given twice; keep one", key[1])
+        stats[key[1]] = value
+        if not is_notes and literal(value) == value:
+            later = value.partition(" ")[2]
+            check_text(request.scope, later, f"`{key[1]}`", keywords=_keywords_in(later, request.scope), whole=value)
     return stats
-
-
-def _as_table(written: Any) -> dict[str, Any]:
-    return written if isinstance(written, dict) else {"name": written}
 
 
 def _outside_brackets(typed: str) -> str:

@@ -1,6 +1,5 @@
 """The `add` command, which brings in more of a kind that is in the fight, or someone new from a line of stats."""
 
-import re
 from typing import Any
 
 from msgspec import Struct
@@ -9,13 +8,13 @@ from msgspec.structs import replace
 
 from affray.base import limits
 from affray.base.errors import NothingToDo, Refused
-from affray.base.text import fold, quoted
+from affray.base.text import quoted
 from affray.base.values import BadValue, Mistakes, canonical_key
 from affray.battlefield import grid
-from affray.commands.arrival_text import COUNT_WORDS, Request, of_kind, read_request
+from affray.commands.arrival_text import Add, literal, of_kind
 from affray.commands.joining import get_ready, join, roll_count
 from affray.commands.rehearsal import TOO_MANY_LINES, lines_in, require_playable
-from affray.declarations.combatants import combatant_keys, read_combatants
+from affray.declarations.combatants import read_combatants
 from affray.declarations.effects import read_definitions
 from affray.dice.formula import bounds
 from affray.dice.notation import read_notation
@@ -25,16 +24,11 @@ from affray.fight.places import on_the_map, position, put_near
 from affray.fight.play import Fighter, Play
 from affray.fight.sides import side_to_join
 from affray.fight.state import Combatant
-from affray.language.words import Words
 from affray.ruleset.command import Command
-from affray.ruleset.leftovers import point_out
 from affray.ruleset.rule_set import rules_of
 
 DEFINES = "defines"
 """In a list of tables after `add`, the key of the definitions of conditions that the newcomers' specials give."""
-_KEYWORDS = ("before", "after", "first", "last", "from", "near", "beside", "ally", "with", "party", "foes")
-_COMMON_STATS = "hp|health|ac|armou?r|dmg|damage|atk|attack|cr|hd|str|dex|con|int|wis|cha"
-"""People type these stats under any rule set."""
 
 
 class Arrival(Struct, frozen=True):
@@ -47,27 +41,22 @@ class Arrival(Struct, frozen=True):
     """If this is given, `count` is 1 until it is rolled."""
 
 
-def _add(play: Play[Any], words: Words) -> None:
-    typed = words.text()
-    if not typed:
-        raise words.refusal("Say whom to add")
-    request = read_request(typed, play)
+def _add(play: Play[Any], request: Add) -> None:
     if request.file is not None:
         raise Refused("An effect cannot read a file; put them in the encounter with `arrives`, or give their stats")
-    if request.tables is None:
-        arrivals = [_requested(play, request)]
+    if request.tables:
+        tables = [one if isinstance(one, dict) else {"name": one} for one in literal(request.tables)]
+        _define(play, [table[DEFINES] for table in tables if DEFINES in table])
+        arrivals = [_arrival_from_table(play, table | request.flags) for table in tables if DEFINES not in table]
     else:
-        _define(play, [table[DEFINES] for table in request.tables if DEFINES in table])
-        arrivals = [
-            _arrival_from_table(play, table | request.flags) for table in request.tables if DEFINES not in table
-        ]
+        arrivals = [_requested(play, request)]
     if play.running and (summoner := play.running.bearer) and position(summoner):
         at = summoner.combatant.at
         arrivals = [one if one.model.at else replace(one, model=replace(one.model, at=at)) for one in arrivals]
-    beside = _beside(play, request.place)
+    beside = _beside(play, request)
     _require_room(play, arrivals)
     joined = [(newcomer, arrival.model.at) for arrival in arrivals for newcomer in _bring_in(play, arrival)]
-    if request.stats is not None or request.tables is not None:
+    if request.stats is not None or request.tables:
         for newcomer in {one.combatant.kind: one for one, _ in joined}.values():
             require_playable(play, newcomer.combatant.effects, newcomer)
     place_newcomers(play, [newcomer for newcomer, _ in joined], beside)
@@ -124,20 +113,19 @@ def _define(play: Play[Any], tables: list[Any]) -> None:
             define(play, definition)
 
 
-def _beside(play: Play[Any], place: str) -> tuple[int, bool] | None:
+def _beside(play: Play[Any], request: Add) -> tuple[int, bool] | None:
     """Return the id of the newcomers' neighbor in the order, and whether they go after that neighbor."""
-    words, order = Words(place), play.fight.order
-    if not (words and order):
+    order = play.fight.order
+    if request.neighbor:
+        return request.neighbor.one(play).id, request.where == "after"
+    if not (request.where and order):
         return None
-    where = words.word("where")
-    if where in ("first", "last"):
-        return (order[0], False) if where == "first" else (order[-1], True)
-    return words.only_fighter(play).id, where == "after"
+    return (order[0], False) if request.where == "first" else (order[-1], True)
 
 
-def _requested(play: Play[Any], request: Request) -> Arrival:
+def _requested(play: Play[Any], request: Add) -> Arrival:
     if request.stats is not None:
-        return _someone_new(play, request, request.stats)
+        return _someone_new(play, request, request.values)
     fight = play.fight
     # A combatant is found by their current name, even after removal, and is copied as they were on arrival.
     both = zip(fight.combatants, fight.arrivals, strict=True)
@@ -153,23 +141,7 @@ def _requested(play: Play[Any], request: Request) -> Arrival:
     return Arrival(replace(model, **flags), count, numbered=True)
 
 
-def _someone_new(play: Play[Any], request: Request, stats: dict[str, Any]) -> Arrival:
-    keywords = {*combatant_keys(rules_of(play)), *_KEYWORDS}
-    for what, text in request.free_text.items():
-        # A capital letter marks a word as part of a name, as in `Hidden One`.
-        in_lower_case = keywords & set(re.findall(r"[\w.]+", text))
-        if what == "the name":
-            point_out(play, text, what, keywords=in_lower_case, phrases=_suspect_phrases(play), names=False)
-        else:
-            point_out(play, text, what, keywords=in_lower_case)
-    for key in map(canonical_key, stats):
-        if key in ("name", *request.flags):
-            play.warn(f"`{key}` is given twice, and only one is used")
-    if not play.in_effect and any(fold(one.kind) == fold(request.name) for one in play.fight.arrivals):
-        play.warn(
-            f"This {request.name} is someone new, with only the stats given here. "
-            f"`add {quoted(request.name)}` with no stats copies those in the fight, and `set` then changes the copy"
-        )
+def _someone_new(play: Play[Any], request: Add, stats: dict[str, Any]) -> Arrival:
     summoner = play.running and play.running.bearer
     # What a hero's curse or fall lets loose is no friend of theirs.
     if (
@@ -179,18 +151,6 @@ def _someone_new(play: Play[Any], request: Request, stats: dict[str, Any]) -> Ar
     ):
         stats = {**stats, "side": summoner.combatant.side}
     return _arrival_from_table(play, {"name": request.name, **stats, **request.flags})
-
-
-def _suspect_phrases(play: Play[Any]) -> dict[str, str]:
-    """Return patterns for the parts of a new name that look like a stat, a count or a list, each with its advice."""
-    # A stat never starts the name, so `Guard 2` and `Level 3 Mage` are only names.
-    stats = "|".join((*map(re.escape, combatant_keys(rules_of(play))), _COMMON_STATS))
-    return {
-        r"(?<=[ (])init(?:iative)?:? ?[+-]?[0-9]+": "Give a place as `first`, `last`, `before NAME` or `after NAME`",
-        rf"(?<=[ (])(?:(?:{stats}):? ?[0-9]+|[0-9]+ ?(?:{stats}))\b": "Give a stat as `KEY=VALUE`",
-        rf"\( ?x?[0-9]+x? ?\)|^(?-i:{'|'.join(COUNT_WORDS)}|several|some|a few|a couple)(?= )": "Give a count as `x3`",
-        r"(?:[,;]| and| &) (?!the |of |.* of )[^\W\d]+": "Give each kind an `add` of its own",
-    }
 
 
 def _arrival_from_table(play: Play[Any], table: dict[str, Any]) -> Arrival:
@@ -243,4 +203,6 @@ ADD = Command(
     label="add",
     prompts="text",
     offered=lambda play: not play.fight.order,
+    read=Add.read,
+    does="summon",
 )

@@ -10,13 +10,12 @@ from affray.fight.items import with_all_added
 from affray.fight.order import bring_in
 from affray.fight.play import Fighter, Play
 from affray.language.durations import define_starting_conditions
-from affray.language.words import Words
+from affray.language.intent import Intent
 from affray.ruleset.command import Command
 from affray.ruleset.items import items_of, store_items
 
 
-def _camp(play: Play[Any], words: Words) -> None:
-    words.finish()
+def _camp(play: Play[Any], _: Intent) -> None:
     if play.fight.in_camp:
         raise NothingToDo("The party is in camp already; `then` goes on to the next fight")
     party = sorted((one for one in play.everyone() if _is_in_the_party(one)), key=lambda one: one.id)
@@ -34,6 +33,9 @@ def _camp(play: Play[Any], words: Words) -> None:
     for hero in party:
         if hero.combatant.arrives:
             bring_in(hero)
+        elif hero.is_hero and hero.combatant.reason == "fled":
+            hero.become("up")
+            play.tell("C2", hero, " rejoins the party", tone="note")
     for body in fallen:
         if items := items_of(body):
             store_items(body, ())
@@ -55,5 +57,7 @@ CAMP = Command(
     _camp,
     key="K",
     label="camp",
+    read=Intent.read,
+    not_in_effects="`end` ends the fight",
     offered=lambda play: not play.fight.in_camp and (play.fight.ended or is_decided(play)),
 )

@@ -5,14 +5,17 @@ from collections.abc import Iterable
 from typing import Any
 
 from msgspec import Struct
+from msgspec.structs import replace
 
+from affray.base import limits
 from affray.base.text import fold, quoted
-from affray.commands.actor_names import with_actor_quoted
-from affray.commands.dispatch import TABLE_COMMANDS, commands_of, parse, table_commands_of
-from affray.dice.seeded import DICE_MODES
+from affray.commands.lines import head_of
+from affray.commands.reading import reading_of
+from affray.commands.registry import all_commands
+from affray.commands.wording import plain_line
 from affray.fight.play import Play
 from affray.fight.questions import Choice, Question
-from affray.language.words import QUOTED
+from affray.language.tokens import QUOTED
 from affray.ruleset.command import names
 from affray.ruleset.guard import RuleSetFailed
 from affray.ruleset.rule_set import rules_of
@@ -27,31 +30,44 @@ class Completion(Struct, frozen=True):
     """The position in the text from which a chosen word replaces it."""
     words: tuple[str, ...]
     usage: str = ""
+    reading: str = ""
+    """How the whole line would be read, if it is understood."""
+    marked: tuple[int, int] | None = None
+    """Where a word stands that is not understood."""
 
 
 def complete(play: Play[Any], question: Question | None, text: str) -> Completion:
+    """Where a word is not understood, the only completion is the nearest line that would be. The play is used up."""
+    found = _complete(play, question, text)
+    if question or not text.strip() or len(text) > limits.COMMAND_LENGTH:
+        return found
+    reading = reading_of(text, play)
+    is_being_typed = reading.marked and reading.marked[1] == len(text) and found.words
+    if reading.offer and not is_being_typed:
+        found = Completion(0, (reading.offer,), found.usage)
+    return replace(found, reading=reading.text, marked=reading.marked)
+
+
+def _complete(play: Play[Any], question: Question | None, text: str) -> Completion:
     if text.lower().startswith("odds "):
-        inner = complete(play, None, text[len("odds ") :])
+        inner = _complete(play, None, text[len("odds ") :])
         return Completion(inner.start + len("odds "), inner.words, inner.usage)
     if question is None and not play.by_a_player and (outer := _BEFORE_A_COMMAND.match(text)):
-        inner = complete(play, None, text[outer.end() :])
+        inner = _complete(play, None, text[outer.end() :])
         return Completion(inner.start + outer.end(), inner.words, inner.usage)
     if question is not None and not text.lower().startswith("dice "):
         start = len("force ") if text.lower().startswith("force ") else 0
         return Completion(start, _starting_with(_answers(question, forced=bool(start)), text[start:]))
     start = _start_of_last_word(text)
-    before = parse(with_actor_quoted(text[:start].lstrip(), play), rules_of(play))
-    commands = commands_of(rules_of(play))
+    before = head_of(plain_line(text[:start].lstrip(), play), rules_of(play))
+    commands = all_commands(rules_of(play))
     usage = ""
     known: Iterable[str] = ()
     if not before.verb and before.actor is not None:
         known = (verb for verb, command in commands.items() if command.acted)
     elif not before.verb:
-        known = (*commands, *TABLE_COMMANDS, *(f"{name}:" for name in names(play)))
-    elif before.verb in table_commands_of(rules_of(play)):
-        usage = TABLE_COMMANDS[before.verb][0]
-        known = () if before.rest else {"dice": DICE_MODES, "keep": names(play)}.get(before.verb, ())
-    elif command := commands.get(before.verb):
+        known = (*commands, *(f"{name}:" for name in names(play)))
+    elif command := before.command:
         usage = command.usage
         if command.completions:
             given = len(_ARGUMENT.findall(before.rest))

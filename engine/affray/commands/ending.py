@@ -10,13 +10,12 @@ from affray.effects.reinforcements import is_contested
 from affray.fight import conditions
 from affray.fight.events import Ended
 from affray.fight.play import Fighter, Play
-from affray.language.words import Words
+from affray.language.intent import Intent
 from affray.ruleset.command import Command
 from affray.ruleset.rule_set import rules_of
 
 
-def _end(play: Play[Any], words: Words) -> None:
-    words.finish()
+def _end(play: Play[Any], _: Intent) -> None:
     if play.fight.ended:
         raise NothingToDo("The fight has ended already; `force next` takes it up again")
     end_fight(play)
@@ -76,4 +75,6 @@ def is_decided(play: Play[Any]) -> bool:
     return not fight.ended and had_two_sides and not is_contested(fight)
 
 
-END = Command("end", "End the fight, and sum it up", _end, key="E", label="end the fight", offered=is_decided)
+END = Command(
+    "end", "End the fight, and sum it up", _end, key="E", label="end the fight", offered=is_decided, read=Intent.read
+)

@@ -1,7 +1,8 @@
 """The `roll DICE` command, which makes a roll that no rule asked for. Its dice and labels may come in any order."""
 
 import re
-from typing import Any
+from collections.abc import Iterable
+from typing import Any, Self
 
 from msgspec.structs import replace
 
@@ -13,10 +14,12 @@ from affray.dice.formula import Formula, pools_of
 from affray.dice.notation import not_notation, read_notation
 from affray.fight.play import Play
 from affray.fight.rolling import roll_formulas
+from affray.language.free_text import check_text, refuse_other_names
+from affray.language.intent import Intent
 from affray.language.roll_text import NOT_AN_ADJECTIVE, Roll, read_rolls
-from affray.language.words import QUOTED, Words
+from affray.language.scope import Scope
+from affray.language.tokens import Tokens, outside_quotes
 from affray.ruleset.command import Command
-from affray.ruleset.leftovers import point_out
 
 _NOT_AN_OBJECT = "".join(
     rf"(?<!\b{before} )" for before in ("not", "no", "for", "the", "spot", "find", "stay", "remain", "something")
@@ -54,29 +57,46 @@ _PHRASES = {
 """Words in a label that read as an instruction, with advice on how to give that instruction."""
 
 
-def _roll(play: Play[Any], words: Words) -> None:
-    typed = words.rest()
-    rolls = read_rolls(typed, play.rules.low_is_good)
-    if "d" not in rolls[0].notation:
-        if re.search(r"[0-9]d|\bd[0-9(]", typed, re.IGNORECASE):
-            raise Refused(f"The roll {not_notation(typed)}")
-        raise Refused("No dice are being asked for. `roll 3d6+2` rolls freely, and `dice typed` makes the app ask")
-    if sum(roll.times for roll in rolls) > limits.ROLLS_AT_ONCE or not all(roll.times for roll in rolls):
-        raise Refused(f"One command makes 1 to {limits.ROLLS_AT_ONCE} rolls")
-    distinct = [(roll, _formula(play, roll)) for roll in rolls]
-    repeated = [(roll, formula) for roll, formula in distinct for _ in range(roll.times)]
-    if sum(pool.count for _, formula in repeated for pool, _ in pools_of(formula.term)) > limits.DICE:
-        raise Refused(f"The roll is over the limit of {limits.DICE:,} dice; roll fewer")
-    for roll in rolls:
-        for warning in roll.warnings:
-            play.warn(warning)
-        point_out(play, roll.label.strip(), "the label", keywords=("+",), phrases=_PHRASES, follows_names=False)
-    who, secret = play.actor, _is_secret(play, rolls) or play.in_secret
-    asked = " and ".join(f"{roll.times}x{one.text}" if roll.times > 1 else one.text for roll, one in distinct)
+class Rolls(Intent, frozen=True):
+    rolls: tuple[tuple[int, Formula, str], ...]
+    """For each roll, how many times it is made, its dice, and those dice with their labels."""
+    is_secret: bool = False
+
+    def words(self) -> Iterable[object]:
+        return [" and ".join(f"{times}x {text}" if times > 1 else text for times, _, text in self.rolls)]
+
+    @classmethod
+    def read(cls, words: Tokens, scope: Scope) -> Self:
+        typed = words.rest()
+        rolls = read_rolls(typed, scope.rules.low_is_good)
+        if "d" not in rolls[0].notation:
+            if re.search(r"[0-9]d|\bd[0-9(]", typed, re.IGNORECASE):
+                raise Refused(f"The roll {not_notation(typed)}")
+            raise Refused("No dice are being asked for. `roll 3d6+2` rolls freely, and `dice typed` makes the app ask")
+        if sum(roll.times for roll in rolls) > limits.ROLLS_AT_ONCE or not all(roll.times for roll in rolls):
+            raise Refused(f"One command makes 1 to {limits.ROLLS_AT_ONCE} rolls")
+        found = tuple((roll.times, _formula(roll, scope), roll.text.strip()) for roll in rolls)
+        if sum(times * pool.count for times, formula, _ in found for pool, _ in pools_of(formula.term)) > limits.DICE:
+            raise Refused(f"The roll is over the limit of {limits.DICE:,} dice; roll fewer")
+        labels = [outside_quotes(roll.label).strip() for roll in rolls]
+        for label in labels:
+            label = _SECRET.sub(";", label)
+            check_text(scope, label, "the label", keywords=("+",), phrases=_PHRASES, names=False)
+        return cls(found, bool(_SECRET.search(";".join(labels))))
+
+
+def _roll(play: Play[Any], intent: Rolls) -> None:
+    if intent.is_secret and play.by_a_player:
+        raise Refused("Only the GM can roll in secret; leave that word out, or put it in quotes")
+    for _, _, text in intent.rolls:
+        refuse_other_names(play, text, "the label")
+    repeated = [(text, formula) for times, formula, text in intent.rolls for _ in range(times)]
+    who, secret = play.actor, intent.is_secret or play.in_secret
+    asked = " and ".join(f"{times}x{one.text}" if times > 1 else one.text for times, one, _ in intent.rolls)
     with play.meanwhile(asking=replace(play.asking, secret=secret or play.asking.secret)):
         results = roll_formulas(who, "", f"{who.name} rolls {asked}", *(formula for _, formula in repeated))
     passed = None
-    for (roll, formula), rolled in zip(repeated, results, strict=True):
+    for (text, formula), rolled in zip(repeated, results, strict=True):
         result = f"total {number(rolled.total)}"
         if formula.goal:
             passed = formula.goal.passes(rolled.total)
@@ -84,31 +104,22 @@ def _roll(play: Play[Any], words: Words) -> None:
         if secret:
             result += " (only the GM sees this)"
         # In a save of format 1 or 2, only `secret_working` keeps these dice out of the luck in a player's recap.
-        said = f" rolls {roll.text.strip()}"
+        said = f" rolls {text}"
         play.tell("", who, said, working=rolled.working, result=result, secret=secret, secret_working=secret)
     play.score(passed if len(repeated) == 1 else None, sum(rolled.total for rolled in results), "total")
 
 
-def _is_secret(play: Play[Any], rolls: list[Roll]) -> bool:
-    """Return whether a label asks to hide the rolls from the players."""
-    asked = _SECRET.search(re.sub(rf"(?<!\w)(?:{QUOTED})", ";", ";".join(roll.label for roll in rolls)))
-    if asked and play.by_a_player:
-        raise Refused(f"Only the GM can roll in secret; leave out {quote_value(asked[0])}, or put it in quotes")
-    return asked is not None
-
-
-def _formula(play: Play[Any], roll: Roll) -> Formula:
+def _formula(roll: Roll, scope: Scope) -> Formula:
     notation = roll.notation
     has_disadvantage = any("dis" in typed.lower() for typed in roll.advantages)
     has_advantage = any("dis" not in typed.lower() for typed in roll.advantages)
     # Advantage and disadvantage cancel each other.
     if has_advantage != has_disadvantage:
-        keep = "kl" if has_advantage == play.rules.low_is_good else "kh"
+        keep = "kl" if has_advantage == scope.rules.low_is_good else "kh"
         notation, changed = re.subn(r"^([^d]*?)(?<![0-9])1?(d[0-9%]+)(?![0-9kd])", rf"\g<1>2\2{keep}1", notation)
         if not changed:
-            play.warn(
-                f"{quote_value(roll.advantages[0])} is not used, because it needs a single die first: `1d20+5 adv`"
-            )
+            word = roll.advantages[0]
+            scope.doubt(f"{quote_value(word)} needs a single die first, as in `1d20+5 adv`", word, (word, ""))
     try:
         return read_notation(notation)
     except BadValue as wrong:
@@ -123,4 +134,7 @@ ROLL = Command(
     acted=True,
     needs_up=False,
     anytime=True,
+    read=Rolls.read,
+    secrecy="own",
+    takes_group=True,
 )

@@ -1,36 +1,50 @@
 """The GM's commands for killing, reviving, leaving, resting and notes."""
 
+from collections.abc import Iterable
 from functools import partial
-from typing import Any
+from typing import Any, Self
 
 from affray.base.errors import NothingToDo
 from affray.effects import uses
 from affray.fight.order import bring_in
 from affray.fight.play import Fighter, Play
-from affray.language.words import Words
+from affray.language.free_text import in_quotes, read_text
+from affray.language.intent import Intent, Text, Whom
+from affray.language.name_text import read_names
+from affray.language.scope import Scope
+from affray.language.selectors import Selector
+from affray.language.tokens import Tokens
 from affray.ruleset.command import Command, names
-from affray.ruleset.leftovers import rest_as_text
 from affray.ruleset.rule_set import rules_of
 
-_DURATION_WORDS = ("until", "round", "rounds", "turn", "turns")
+_DURATION_WORDS = ("until", "round", "rounds", "turn", "turns", "except", "but")
+_OTHER_STATES = {"^(?:dead|unconscious)$": "`kill` and `damage` do that"}
 
 
-def _named(play: Play[Any], words: Words, with_hidden: bool = True) -> list[Fighter[Any]]:
-    fighters = words.fighters(play, with_hidden=with_hidden)
-    words.finish()
-    return fighters
+class Out(Intent, frozen=True):
+    who: Selector
+    reason: str = ""
+
+    @classmethod
+    def read(cls, words: Tokens, scope: Scope) -> Self:
+        return cls(
+            read_names(words, scope),
+            read_text(words, scope, "the reason", keywords=_DURATION_WORDS, phrases=_OTHER_STATES),
+        )
+
+    def words(self) -> Iterable[object]:
+        return self.who, in_quotes(self.reason)
 
 
-def _kill(play: Play[Any], words: Words) -> None:
-    for fighter in _named(play, words):
+def _kill(play: Play[Any], intent: Whom) -> None:
+    for fighter in intent.who.all(play):
         if fighter.combatant.arrives:
             fighter.update(arrives=0)
         rules_of(play).kill(fighter)
 
 
-def _revive(play: Play[Any], words: Words) -> None:
-    fighters = words.fighters(play, with_fallen=True)
-    words.finish()
+def _revive(play: Play[Any], intent: Whom) -> None:
+    fighters = intent.who.all(play, with_fallen=True)
     fighters = [one for one in fighters if not one.combatant.arrives] or fighters
     if all(fighter.state == "up" for fighter in fighters):
         raise NothingToDo(f"{fighters[0].name} is up already; `heal` restores health")
@@ -43,13 +57,12 @@ def _revive(play: Play[Any], words: Words) -> None:
             play.tell("T3", fighter, " is back in the fight", tone="good")
 
 
-def _leave(reason: str, play: Play[Any], words: Words) -> None:
-    put_out(play, _named(play, words, with_hidden=False) if words else [play.actor], reason)
+def _leave(reason: str, play: Play[Any], intent: Whom) -> None:
+    put_out(play, intent.who.all(play, with_hidden=False) if intent.who else [play.actor], reason)
 
 
-def _out(play: Play[Any], words: Words) -> None:
-    leaving = words.fighters(play, with_hidden=False)
-    put_out(play, leaving, rest_as_text(play, words, "the reason", keywords=_DURATION_WORDS))
+def _out(play: Play[Any], intent: Out) -> None:
+    put_out(play, intent.who.all(play, with_hidden=False), intent.reason)
 
 
 def put_out(play: Play[Any], fighters: list[Fighter[Any]], reason: str) -> None:
@@ -61,8 +74,8 @@ def put_out(play: Play[Any], fighters: list[Fighter[Any]], reason: str) -> None:
         play.tell("T3", fighter, f" is out: {reason}" if reason else " is out")
 
 
-def _rest(play: Play[Any], words: Words) -> None:
-    resting = _named(play, words) if words else play.everyone()
+def _rest(play: Play[Any], intent: Whom) -> None:
+    resting = intent.who.all(play) if intent.who else play.everyone()
     play.tell("T7", "There is time to rest", tone="note")
     for fighter in resting:
         if fighter.state != "dead":
@@ -74,33 +87,32 @@ def rest(fighter: Fighter[Any]) -> None:
     uses.renew(fighter)
 
 
-def _scene(play: Play[Any], words: Words) -> None:
-    words.finish()
+def _scene(play: Play[Any], _: Intent) -> None:
     play.tell("T7", "A new scene begins", tone="note")
     for fighter in play.everyone():
         rules_of(play).new_scene(fighter)
 
 
-def _note(play: Play[Any], words: Words) -> None:
-    if not words:
-        raise words.refusal("Say what to note")
-    play.tell("", f"GM's note: {words.rest()}", tone="note", secret=True)
+def _note(play: Play[Any], intent: Text) -> None:
+    play.tell("", f"GM's note: {intent.text}", tone="note", secret=True)
 
 
-NOTE = Command("note TEXT", "Log a note that only the GM sees", _note)
+_leaving = partial(Command, completions=(names,), read=Whom.read_if_any, does="change")
 COMMANDS = (
-    Command("kill NAMES", "Kill them outright", _kill, (names,)),
+    Command("kill NAMES", "Kill them outright", _kill, (names,), read=Whom.read, does="kill"),
     Command(
-        "out NAMES [REASON]", "Mark them as fled, surrendered or away", _out, (names, ("fled", "surrendered", "absent"))
+        "out NAMES [REASON]",
+        "Mark them as fled, surrendered or away",
+        _out,
+        (names, ("fled", "surrendered", "absent")),
+        read=Out.read,
+        does="change",
     ),
-    Command("flee [NAMES]", "Have them flee; with no names, whoever has the turn", partial(_leave, "fled"), (names,)),
-    Command(
-        "surrender [NAMES]",
-        "Have them give up; with no names, whoever has the turn",
-        partial(_leave, "surrendered"),
-        (names,),
+    _leaving("flee [NAMES]", "Have them flee; with no names, whoever has the turn", partial(_leave, "fled")),
+    _leaving(
+        "surrender [NAMES]", "Have them give up; with no names, whoever has the turn", partial(_leave, "surrendered")
     ),
-    Command("revive NAMES", "Bring back anyone who is down, dead or out", _revive, (names,)),
+    Command("revive NAMES", "Bring back anyone who is down, dead or out", _revive, (names,), read=Whom.read),
     Command(
         "rest [NAMES]",
         "Let the living rest and recover",
@@ -109,7 +121,8 @@ COMMANDS = (
         key="Z",
         label="rest",
         offered=lambda play: play.fight.in_camp,
+        read=Whom.read_if_any,
     ),
-    Command("scene", "Start a new scene, which renews what works once a scene", _scene),
-    NOTE,
+    Command("scene", "Start a new scene, which renews what works once a scene", _scene, read=Intent.read),
+    Command("note TEXT", "Log a note that only the GM sees", _note, read=Text.read, does="nothing"),
 )

@@ -1,8 +1,8 @@
 """E7: checks that a whole group makes, and the commands `morale` and `surprise`."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
-from typing import Any
+from typing import Any, Self
 
 from affray.base.errors import NothingToDo, Refused
 from affray.commands.gm import put_out
@@ -14,25 +14,30 @@ from affray.fight.events import Checked
 from affray.fight.play import Fighter, Play
 from affray.fight.state import Condition
 from affray.fight.turns import pass_turn
-from affray.language.words import Words
+from affray.language.intent import Intent, OwnWords, Whom
+from affray.language.name_text import read_names, starts_with_a_name
+from affray.language.scope import Scope
+from affray.language.selectors import Selector
+from affray.language.tokens import Tokens
 from affray.ruleset.check import Check
 from affray.ruleset.command import Command, names_and_groups
+from affray.ruleset.line import Line
 from affray.ruleset.rule_set import check_command, rules_of
 
 _SURPRISED = "surprised"
 
 
-def roll_each(play: Play[Any], group: Sequence[Fighter[Any]], command: Command, text: str) -> Checked:
-    """Have each of them who is up give the command. Return who failed and who passed."""
+def roll_each(play: Play[Any], group: Sequence[Fighter[Any]], line: Line) -> Checked:
+    """Have each of them who is up give the line's command. Return who failed and who passed."""
     rollers = [one for one in in_order(play, group) if one.state == "up"]
     if not rollers:
         raise NothingToDo("None of them is up")
     roll: Callable[[Fighter[Any]], object]
-    if isinstance(command.run, Check) and not text:
+    if isinstance(check := line.command.run, Check) and not str(line.intent):
         # The GM is asked what to roll only once.
-        roll = partial(_resolve, command.run, command.run.ask_trial(rollers[0]))
+        roll = partial(check.resolve, trial=check.ask_trial(rollers[0]))
     else:
-        roll = partial(_run, command, text)
+        roll = partial(_run, line)
     with checks.in_a_group(play, rollers):
         results = [(one, checks.result_of(one, partial(roll, one))) for one in rollers]
     failed, passed = ([one for one, result in results if result is wanted] for wanted in (False, True))
@@ -43,30 +48,38 @@ def roll_each(play: Play[Any], group: Sequence[Fighter[Any]], command: Command, 
     return Checked(tuple(one.id for one in failed), tuple(one.id for one in passed))
 
 
-def _resolve(check: Check[Any, Any], trial: Any, who: Fighter[Any]) -> None:
-    check.resolve(who, trial)
+def _run(line: Line, who: Fighter[Any]) -> None:
+    line.run(who.play)
 
 
-def _run(command: Command, text: str, who: Fighter[Any]) -> None:
-    command.run(who.play, Words(text, command.usage))
+class Morale(Intent, frozen=True):
+    who: Selector
+    check: str = ""
+
+    @classmethod
+    def read(cls, words: Tokens, scope: Scope) -> Self:
+        if not starts_with_a_name(words, scope):
+            words.keyword("check", "check for", "for")
+        who = read_names(words, scope)
+        words.take([":"])
+        words.keyword("check")
+        return cls(who, words.rest(unquote=False))
+
+    def words(self) -> Iterable[object]:
+        return [f"{self.who}: {self.check}" if self.check else self.who]
 
 
-def _morale(play: Play[Any], words: Words) -> None:
+def _morale(play: Play[Any], intent: Morale) -> None:
     command = check_command(rules_of(play))
     if command is None:
         raise Refused("These rules have no `check`; `flee NAMES` has them run")
-    named, colon, how = words.rest(unquote=False).partition(":")
-    words = words.with_text(named)
-    group = words.fighters(play, with_hidden=play.has_earlier_rules)
-    if colon:
-        words.finish()
-    how = (how if colon else words.rest(unquote=False)).strip().removeprefix("check ")
+    group, how = intent.who.all(play, with_hidden=play.has_earlier_rules), intent.check
     if not how and isinstance(command.run, Check):
         how = command.run.morale
     if all(one.state != "up" for one in group):
         raise NothingToDo("None of them is up")
     play.tell("E7", "Morale is tested", tone="note", secret=all(one.combatant.hidden for one in group))
-    checked = roll_each(play, group, command, how)
+    checked = roll_each(play, group, Line(command, OwnWords(how)))
     if not (checked.failed or checked.passed):
         raise Refused(f"That check has nothing to beat; the form is `{command.usage}`")
     play.emit(checked)
@@ -74,9 +87,8 @@ def _morale(play: Play[Any], words: Words) -> None:
         put_out(play, [play.fighters[who] for who in checked.failed], "fled")
 
 
-def _surprise(play: Play[Any], words: Words) -> None:
-    group = words.fighters(play)
-    words.finish()
+def _surprise(play: Play[Any], intent: Whom) -> None:
+    group = intent.who.all(play)
     place = conditions.definition_named(_SURPRISED, play.fight.definitions)
     if place is None:
         place = conditions.define(play, Effect(_SURPRISED, "turn start", skips_turn=True, on_the_spot=True))
@@ -91,6 +103,12 @@ def _surprise(play: Play[Any], words: Words) -> None:
 
 
 COMMANDS = (
-    Command("surprise NAMES", "Have each of them lose a turn", _surprise, (names_and_groups,)),
-    Command("morale NAMES [: CHECK]", "Have each of them check, and those who fail flee", _morale, (names_and_groups,)),
+    Command("surprise NAMES", "Have each of them lose a turn", _surprise, (names_and_groups,), read=Whom.read),
+    Command(
+        "morale NAMES [: CHECK]",
+        "Have each of them check, and those who fail flee",
+        _morale,
+        (names_and_groups,),
+        read=Morale.read,
+    ),
 )

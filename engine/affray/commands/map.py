@@ -1,7 +1,8 @@
 """The GM's commands for the map."""
 
 import re
-from typing import Any
+from collections.abc import Iterable
+from typing import Any, Self
 
 from affray.base import limits
 from affray.base.errors import Refused
@@ -10,15 +11,54 @@ from affray.battlefield import grid
 from affray.fight.events import MapSet
 from affray.fight.places import on_the_map, position, put_near, require_room
 from affray.fight.play import Play
-from affray.language.words import Words
+from affray.language.intent import Intent
+from affray.language.name_text import read_names
+from affray.language.scope import Scope
+from affray.language.selectors import Selector
+from affray.language.tokens import Tokens
 from affray.ruleset.command import Command, names
 
 
-def _place(play: Play[Any], words: Words) -> None:
-    fighters = words.fighters(play)
-    words.take(["at", "on"])
-    at = on_the_map(play, words.word("which square"))
-    words.finish()
+class Place(Intent, frozen=True):
+    who: Selector
+    square: str
+
+    @classmethod
+    def read(cls, words: Tokens, scope: Scope) -> Self:
+        who = read_names(words, scope, needs_commas=any(map(grid.is_square, scope.names)))
+        words.keyword("at", "on", "in", "to", ":")
+        return cls(who, words.word("which square").lower())
+
+
+class Size(Intent, frozen=True):
+    """With no size, the map is put away."""
+
+    width: int = 0
+    height: int = 0
+
+    @classmethod
+    def read(cls, words: Tokens, scope: Scope) -> Self:
+        return cls() if words.take(["off"]) else cls(*read_size(words.rest()))
+
+    def words(self) -> Iterable[object]:
+        return [f"{self.width}x{self.height}" if self.width else "off"]
+
+
+class Terrain(Intent, frozen=True):
+    squares: str
+    kind: str
+
+    @classmethod
+    def read(cls, words: Tokens, scope: Scope) -> Self:
+        squares = words.word("which square, or two corners such as a1-c3").lower()
+        if words.peek().lower() in ("to", "-") and grid.is_square(words.peek(1)) and grid.is_square(squares):
+            words.skip()
+            squares += f"-{words.word('the other corner').lower()}"
+        return cls(squares, words.choice("a terrain", grid.TERRAIN))
+
+
+def _place(play: Play[Any], intent: Place) -> None:
+    fighters, at = intent.who.all(play), on_the_map(play, intent.square)
     for fighter in fighters:
         if len(fighters) > 1:
             put_near(fighter, at)
@@ -39,13 +79,12 @@ def read_size(typed: str) -> tuple[int, int]:
     return int(size[1]), int(size[2])
 
 
-def _map(play: Play[Any], words: Words) -> None:
-    typed = words.rest().lower()
-    if typed == "off":
+def _map(play: Play[Any], intent: Size) -> None:
+    width, height = intent.width, intent.height
+    if not width:
         play.emit(MapSet(()))
         play.tell("T10", "The map is put away", tone="note")
         return
-    width, height = read_size(typed)
     play.emit(MapSet(grid.resized(play.fight.map, width, height)))
     play.tell("T10", f"The map is {width} by {height}", tone="note")
     if off := [one.name for one in play.everyone() if position(one) is None]:
@@ -57,15 +96,13 @@ def _map(play: Play[Any], words: Words) -> None:
         )
 
 
-def _terrain(play: Play[Any], words: Words) -> None:
-    area = words.word("which square, or two corners such as a1-c3")
+def _terrain(play: Play[Any], intent: Terrain) -> None:
+    area, kind = intent.squares, intent.kind
     first, _, last = area.partition("-")
     (x1, y1), (x2, y2) = on_the_map(play, first), on_the_map(play, last or first)
-    kind = words.choice("a terrain", grid.TERRAIN)
-    words.finish()
     (left, right), (top, bottom) = sorted((x1, x2)), sorted((y1, y2))
     play.emit(MapSet(grid.painted(play.fight.map, (x1, y1), (x2, y2), grid.TERRAIN[kind])))
-    play.tell("T10", f"The ground at {area.lower()} is now {kind}", tone="note")
+    play.tell("T10", f"The ground at {area} is now {kind}", tone="note")
     if kind not in ("wall", "chasm"):
         return
     for fighter in play.everyone():
@@ -74,7 +111,21 @@ def _terrain(play: Play[Any], words: Words) -> None:
 
 
 COMMANDS = (
-    Command("place NAMES SQUARE", "Put them on the map, on that square or the nearest free ones", _place, (names, ())),
-    Command("map WxH|off", "Make a map of open ground, resize it, or put it away", _map, (("12x8", "off"), ())),
-    Command("terrain SQUARE[-SQUARE] KIND", "Change the ground", _terrain, ((), tuple(grid.TERRAIN), ())),
+    Command(
+        "place NAMES SQUARE",
+        "Put them on the map, on that square or the nearest free ones",
+        _place,
+        (names, ()),
+        read=Place.read,
+    ),
+    Command(
+        "map WxH|off",
+        "Make a map of open ground, resize it, or put it away",
+        _map,
+        (("12x8", "off"), ()),
+        read=Size.read,
+    ),
+    Command(
+        "terrain SQUARE[-SQUARE] KIND", "Change the ground", _terrain, ((), tuple(grid.TERRAIN), ()), read=Terrain.read
+    ),
 )

@@ -6,7 +6,9 @@ from typing import Any
 from msgspec import Struct
 
 from affray.base.errors import Refused
-from affray.commands.dispatch import commands_of, parse, run_command
+from affray.commands.autopilot import AUTOPILOT
+from affray.commands.dispatch import run_command
+from affray.commands.lines import head_of
 from affray.dice.faces import Faces
 from affray.fight.answers import Answer, Roller, TableAnswerer
 from affray.fight.odds import Counting, odds_to_show
@@ -28,9 +30,10 @@ class CommandOdds(Struct, frozen=True):
 def command_odds(fight: Fight, line: str, work: int) -> CommandOdds:
     """Return a command's odds. It is played out of turn, because the step that is open does not affect the odds."""
     play = read_only_play(fight)
-    command = commands_of(rules_of(play)).get(parse(line, rules_of(play)).verb)
-    if not line or (command and (not command.acted or command.verb == "autopilot")):
+    command = head_of(line, rules_of(play)).action
+    if not line or (command and (not command.acted or command.run is AUTOPILOT.run)):
         raise Refused("Odds are for one combatant's action, such as `attack NAME` or `NAME: check STAT`")
+    play.is_fresh = True
     offered: set[str] = set()
 
     def odds_against(defense: str | None) -> Odds:

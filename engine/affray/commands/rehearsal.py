@@ -2,7 +2,6 @@
 
 import contextlib
 import random
-import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import Any
@@ -16,14 +15,15 @@ from affray.base.text import quote_value
 from affray.base.values import KeyPath
 from affray.dice.faces import Faces
 from affray.effects import checks, weapons
-from affray.effects.dispatcher import Dispatcher, dispatcher_of
+from affray.effects.dispatcher import Dispatcher, Runners, dispatcher_of
 from affray.effects.lines import verb_of
 from affray.fight.effect import Effect
 from affray.fight.places import on_the_map
 from affray.fight.play import Fighter, Play, RunningEffect
 from affray.fight.questions import Choice, Dice, Option
 from affray.fight.state import Fight
-from affray.language.words import QUOTED, Words
+from affray.language.tokens import outside_quotes
+from affray.language.words import Words
 from affray.ruleset.registry import load_rules
 
 _MOST_STAND_INS = 8
@@ -55,10 +55,11 @@ class _AnyAnswer:
 
 
 class Rehearsal:
-    def __init__(self, fight: Fight, play_line: Callable[[Play[Any], str], None], with_summons: bool = True) -> None:
+    def __init__(self, fight: Fight, runners: Runners, with_summons: bool = True, is_fresh: bool = True) -> None:
         """With `with_summons`, everyone whom an effect could `add` is added first, so that lines may name them."""
         play = self._play = Play(load_rules(fight.rules), replace(fight, turn=None), _AnyAnswer())
-        play.effects, play.is_rehearsal, self._play_line = Dispatcher(play, play_line, play_line), True, play_line
+        play.effects, play.is_rehearsal, play.is_fresh = Dispatcher(play, runners), True, is_fresh
+        self._play_line = play_line = runners.play_effect_line
         if not fight.round:
             for fighter in play.everyone():
                 play.rules.arrive(fighter)
@@ -129,7 +130,7 @@ class Rehearsal:
 
 
 def _why_not(line: str, refusal: Refused) -> str:
-    if ";" in re.sub(rf"(?<!\w)(?:{QUOTED})", "", line):
+    if ";" in outside_quotes(line):
         return "A semicolon does not join commands; give each a line of its own"
     return reason_of(refusal)
 
@@ -144,7 +145,7 @@ def require_playable(play: Play[Any], effects: Sequence[Effect], bearer: Fighter
     """Refuse effects that were typed in a fight if they have a mistake. With no `bearer`, they are events."""
     if not effects or (play.in_effect and not play.is_rehearsal):
         return
-    rehearsal = Rehearsal(play.fight, dispatcher_of(play).play_line, with_summons=not play.is_rehearsal)
+    rehearsal = Rehearsal(play.fight, dispatcher_of(play).runners, not play.is_rehearsal, play.is_fresh)
     for effect in effects:
         for finding in rehearsal.findings(effect, bearer.id if bearer else None, is_event=bearer is None):
             if finding.is_mistake:

@@ -1,29 +1,115 @@
 """The GM's commands for who is in the fight, and in what order."""
 
 import re
+from collections.abc import Iterable
 from itertools import chain
-from typing import Any
+from typing import Any, Self
 
 from affray.base.errors import NothingToDo, Refused
 from affray.base.text import closest, fold, is_plural_of, join_words, quote_value, quoted
-from affray.commands.set_values import set_shared, value_as_text
+from affray.commands.set_values import read_value, set_shared
+from affray.commands.turn import NO_TURN_FROM_AN_EFFECT
 from affray.fight.conditions import fix_covered_turns, hand_on, reschedule, resume_held_turn
 from affray.fight.events import Ordered, Waiting
 from affray.fight.order import bring_in, move_in_order, roll_again
 from affray.fight.play import Fighter, Play
 from affray.fight.turns import cut_in, pass_turn
-from affray.language.words import QUOTED, Words
+from affray.language.free_text import in_quotes
+from affray.language.intent import Instead, Intent, Whom
+from affray.language.name_text import read_name, read_names, read_only_name, whole_name
+from affray.language.scope import Scope
+from affray.language.selectors import NOBODY, Selector
+from affray.language.tokens import Tokens, is_quoted
 from affray.ruleset.command import Command, names
 from affray.ruleset.targets import plain_options
 
 _PLACES = ("first", "last", "before", "after")
 _BEFORE_A_SIDE = "(?:(?:to|is|are|now|on|with|for|as|back|over|joins?|becomes?|switch(?:es)?|changes?|fights?|=|->) )*"
-_WORDS_FOR_THE_USUAL_SIDES = ("ally", "allies", "friend", "friendly", "heroes", "players", "pcs", "enemy", "enemies")
+_WORDS_FOR_THE_USUAL_SIDES = {
+    **dict.fromkeys(("ally", "allies", "friend", "friendly", "heroes", "players", "pcs", "us", "our"), "party"),
+    **dict.fromkeys(("enemy", "enemies", "hostile", "monsters", "them", "their"), "foes"),
+}
 
 
-def _remove(play: Play[Any], words: Words) -> None:
-    leaving = words.fighters(play)
-    words.finish()
+class Order(Intent, frozen=True):
+    mover: Selector
+    where: str
+    other: Selector = NOBODY
+
+    @classmethod
+    def read(cls, words: Tokens, scope: Scope) -> Self:
+        mover, where = read_name(words, scope), words.choice("a place", _PLACES)
+        return cls(mover, where, read_name(words, scope) if where in ("before", "after") else NOBODY)
+
+
+class Switched(Intent, frozen=True):
+    """Names, and then perhaps one word."""
+
+    who: Selector = NOBODY
+    word: str = ""
+
+    @classmethod
+    def read_initiative(cls, words: Tokens, scope: Scope) -> Self:
+        found = cls(read_names(words, scope, needs_commas=False), words.take(["each"]) or "")
+        words.finish(["each"])
+        return found
+
+    @classmethod
+    def read_auto(cls, words: Tokens, scope: Scope) -> Self:
+        # `auto on` applies to everyone but the heroes. Its `on` is not the start of a name such as Onyx.
+        has_names = words.peek_rest().lower() not in ("", "on", "off") or whole_name(words.copy(), scope)
+        found = cls(
+            read_names(words, scope, needs_commas=False) if has_names else NOBODY, words.take(("on", "off")) or ""
+        )
+        words.finish(("on", "off"))
+        return found
+
+
+class Renamed(Intent, frozen=True):
+    """Gives a combatant, or their side, a name."""
+
+    who: Selector
+    name: str
+
+    def words(self) -> Iterable[object]:
+        return self.who, in_quotes(self.name)
+
+    @classmethod
+    def read_name(cls, words: Tokens, scope: Scope) -> Self:
+        who = read_name(words, scope)
+        # Only a lower-case `to` or `as` is skipped, since `To` with a capital letter starts the new name.
+        if words.peek() in ("to", "as", "=", "->"):
+            words.skip()
+        return cls(who, read_value(words, scope, "name") or words.word("the new name"))
+
+    @classmethod
+    def read_side(cls, words: Tokens, scope: Scope) -> Self:
+        who, typed = read_names(words, scope), words.rest(unquote=False)
+        if known := _known_side(scope, typed):
+            return cls(who, known)
+        typed = re.sub(f"^{_BEFORE_A_SIDE}", "", typed, flags=re.IGNORECASE)
+        if not typed:
+            raise words.refusal("Say which side")
+        for word in () if is_quoted(typed) else typed.lower().split():
+            if near := _WORDS_FOR_THE_USUAL_SIDES.get(word) or closest(word, scope.sides, 0.8):
+                doubt = f"{quote_value(typed)} would be a new side, besides {join_words(scope.sides, 'and')}"
+                scope.doubt(f"{doubt}. To start one of that name, put it in quotes", typed, (typed, quoted(near)))
+        return cls(who, read_value(words.with_text(typed), scope, "side"))
+
+
+def _read_removal(words: Tokens, scope: Scope) -> Intent:
+    who = read_names(words, scope, needs_commas=False)
+    if fold(words.peek_rest()) in map(fold, (*scope.defined, *scope.held)):
+        return Instead(f"clear {who} {words.rest(unquote=False)}")
+    return Whom(who)
+
+
+def _read_one_if_any(words: Tokens, scope: Scope) -> Whom:
+    return Whom(read_only_name(words, scope)) if words else Whom()
+
+
+def _remove(play: Play[Any], intent: Whom) -> None:
+    leaving = intent.who.all(play)
     for fighter in leaving:
         play.tell("T2", fighter, " is removed from the fight")
     gone = {fighter.id for fighter in leaving}
@@ -34,12 +120,11 @@ def _remove(play: Play[Any], words: Words) -> None:
         pass_turn(play)
 
 
-def _order(play: Play[Any], words: Words) -> None:
-    mover = words.fighter(play)
-    where = words.choice("a place", _PLACES)
+def _order(play: Play[Any], intent: Order) -> None:
+    mover, where = intent.mover.one(play), intent.where
     others = [one for one in play.everyone() if one.id != mover.id]
-    if where in ("before", "after"):
-        other = words.fighter(play)
+    if intent.other:
+        other = intent.other.one(play)
         if other.id == mover.id:
             raise Refused(f"Name someone else for {mover.name} to go {where}")
         play.tell("T2", mover, f" now goes {where} ", other, needs_all_seen=True)
@@ -49,21 +134,17 @@ def _order(play: Play[Any], words: Words) -> None:
         if others:
             neighbor = others[-1] if where == "last" else others[0]
             move_in_order(mover, neighbor.id, after=where == "last")
-    words.finish()
 
 
-def _initiative(play: Play[Any], words: Words) -> None:
-    group = words.fighters(play)
-    each = bool(words.take(["each"]))
-    words.finish(["each"])
+def _initiative(play: Play[Any], intent: Switched) -> None:
+    group = intent.who.all(play)
     play.require(play.house_rule("initiative") == "rules", "This fight keeps a listed order; `order` moves someone")
-    roll_again(play, group, each)
+    roll_again(play, group, bool(intent.word))
     for fighter in group:
         play.tell("T5", fighter, " takes a new place in the order")
 
 
-def _hold(play: Play[Any], words: Words) -> None:
-    words.finish()
+def _hold(play: Play[Any], _: Intent) -> None:
     if play.out_of_turn is not None:
         raise Refused("Only whoever has the turn can hold it")
     who = play.actor
@@ -74,10 +155,10 @@ def _hold(play: Play[Any], words: Words) -> None:
     pass_turn(play)
 
 
-def _step_in(play: Play[Any], words: Words) -> None:
-    if not words and not _holding(play):
+def _step_in(play: Play[Any], intent: Whom) -> None:
+    if not intent.who and not _holding(play):
         raise Refused("Nobody is holding a turn; `hold` saves a turn for later")
-    who = words.only_fighter(play) if words else _ask_who_steps_in(play)
+    who = intent.who.one(play) if intent.who else _ask_who_steps_in(play)
     if not who.combatant.holding or who.state != "up":
         raise Refused(f"{who.name} is not holding a turn; `NAME: COMMAND` acts out of turn")
     current = play.fight.turn
@@ -102,30 +183,20 @@ def _ask_who_steps_in(play: Play[Any]) -> Fighter[Any]:
     return holding[0].choose("T2", "Who steps in?", plain_options(holding))
 
 
-def _rename(play: Play[Any], words: Words) -> None:
-    who = words.fighter(play)
-    # Only a lower-case `to` or `as` is skipped, since `To` with a capital letter starts the new name.
-    if words.peek() in ("to", "as"):
-        words.word("the new name")
-    set_shared(who, "name", value_as_text(play, words, "name") or words.word("the new name"))
+def _rename(play: Play[Any], intent: Renamed) -> None:
+    set_shared(intent.who.one(play), "name", intent.name)
 
 
-def _side(play: Play[Any], words: Words) -> None:
-    fighters = words.fighters(play)
-    side = _known_side(play, words.peek_rest()) or _new_side(play, words)
-    for fighter in fighters:
-        set_shared(fighter, "side", side)
+def _side(play: Play[Any], intent: Renamed) -> None:
+    for fighter in intent.who.all(play):
+        set_shared(fighter, "side", intent.name)
 
 
-def _sides(play: Play[Any]) -> list[str]:
-    return list(dict.fromkeys((*(one.side for one in play.fight.combatants), "party", "foes")))
-
-
-def _known_side(play: Play[Any], typed: str) -> str | None:
+def _known_side(scope: Scope, typed: str) -> str | None:
     """Return the side that the text names, ignoring small words and plurals: `is on the party's side`, or `foe`."""
-    if re.fullmatch(QUOTED, typed):
+    if is_quoted(typed):
         return None
-    sides, wanted = _sides(play), _bare_side(typed)
+    sides, wanted = scope.sides, _bare_side(typed)
     exact = (side for side in sides if fold(side) == fold(typed))
     same = (side for side in sides if fold(_bare_side(side)) == fold(wanted))
     plural = (
@@ -138,46 +209,26 @@ def _bare_side(typed: str) -> str:
     return re.sub(rf"^{_BEFORE_A_SIDE}(?:the |an? )?|(?:['’]s?)? (?:side|team|now)$", "", typed, flags=re.IGNORECASE)
 
 
-def _new_side(play: Play[Any], words: Words) -> str:
-    """Take the name of a new side, and warn if it looks like a mistake for a side that exists."""
-    typed = re.sub(f"^{_BEFORE_A_SIDE}", "", words.peek_rest(), flags=re.IGNORECASE)
-    if not typed:
-        raise words.refusal("Say which side")
-    sides = _sides(play)
-    looks_known = any(word in _WORDS_FOR_THE_USUAL_SIDES or closest(word, sides, 0.8) for word in typed.lower().split())
-    if looks_known and not re.fullmatch(QUOTED, typed):
-        play.warn(
-            f"{quote_value(typed)} makes a new side, besides {join_words(sides, 'and')}. Text in quotes gets no warning"
-        )
-    return value_as_text(play, Words(typed), "side") or words.word("which side")
-
-
-def _auto(play: Play[Any], words: Words) -> None:
-    # `auto on` applies to everyone but the heroes. Its `on` is not the start of a name such as Onyx.
-    has_names = words.peek_rest().lower() not in ("", "on", "off") or words.copy().whole_name(play)
-    fighters = words.fighters(play) if has_names else [one for one in play.everyone() if not one.combatant.hero]
-    said = words.take(("on", "off"))
-    words.finish(("on", "off"))
+def _auto(play: Play[Any], intent: Switched) -> None:
+    fighters = intent.who.all(play) if intent.who else [one for one in play.everyone() if not one.combatant.hero]
     if not fighters:
         raise Refused("Everyone here is a hero; name those whom the app should answer for")
-    on = said == "on" if said else not all(one.combatant.auto for one in fighters)
+    on = intent.word == "on" if intent.word else not all(one.combatant.auto for one in fighters)
     for fighter in fighters:
         fighter.update(auto=on)
     who = join_words((one.name for one in fighters), "and", 4)
     play.tell("T7", f"The app {'now answers' if on else 'no longer answers'} for {who}", tone="note", secret=True)
 
 
-def _hide(play: Play[Any], words: Words) -> None:
-    for fighter in words.fighters(play):
+def _hide(play: Play[Any], intent: Whom) -> None:
+    for fighter in intent.who.all(play):
         fighter.update(hidden=True)
         play.tell("T7", fighter, " is hidden from the players", secret=True)
-    words.finish()
 
 
-def _reveal(play: Play[Any], words: Words) -> None:
-    named = words.fighters(play, with_fallen=True)
+def _reveal(play: Play[Any], intent: Whom) -> None:
+    named = intent.who.all(play, with_fallen=True)
     hidden = [one for one in [one for one in named if not one.combatant.arrives] or named if one.combatant.hidden]
-    words.finish()
     if not hidden:
         raise NothingToDo("They are not hidden")
     for fighter in hidden:
@@ -191,7 +242,15 @@ def _reveal(play: Play[Any], words: Words) -> None:
 
 COMMANDS = (
     Command(
-        "hold", "Save the turn, to step in later", _hold, acted=True, key="h", label="hold", offered=lambda _: False
+        "hold",
+        "Save the turn, to step in later",
+        _hold,
+        acted=True,
+        key="h",
+        label="hold",
+        offered=lambda _: False,
+        read=Intent.read,
+        not_in_effects=NO_TURN_FROM_AN_EFFECT,
     ),
     Command(
         "stepin [NAME]",
@@ -202,19 +261,23 @@ COMMANDS = (
         label="step in",
         own=True,
         offered=lambda play: bool(_holding(play)),
+        read=_read_one_if_any,
+        not_in_effects=NO_TURN_FROM_AN_EFFECT,
     ),
     Command(
         "initiative NAMES [each]",
         "Roll their place in the order again: once for them all, or for `each`",
         _initiative,
         (names, ("each",)),
+        read=Switched.read_initiative,
     ),
-    Command("rename NAME NEW", "Give them another name", _rename, (names, ())),
+    Command("rename NAME NEW", "Give them another name", _rename, (names, ()), read=Renamed.read_name),
     Command(
         "side NAMES SIDE",
         "Have them change sides",
         _side,
         (names, lambda play: sorted({quoted(one.side) for one in play.fight.combatants})),
+        read=Renamed.read_side,
     ),
     Command(
         "auto [NAMES] [on|off]",
@@ -223,10 +286,17 @@ COMMANDS = (
         (names, ("on", "off")),
         key="A",
         label="auto",
+        read=Switched.read_auto,
         offered=lambda _: False,
     ),
-    Command("remove NAMES", "Take them out of the order", _remove, (names,)),
-    Command("order NAME first|last|before NAME|after NAME", "Move them in the order", _order, (names, _PLACES, names)),
-    Command("hide NAMES", "Keep them out of the players' view", _hide, (names,)),
-    Command("reveal NAMES", "Let the players see them", _reveal, (names,)),
+    Command("remove NAMES", "Take them out of the order", _remove, (names,), read=_read_removal),
+    Command(
+        "order NAME first|last|before NAME|after NAME",
+        "Move them in the order",
+        _order,
+        (names, _PLACES, names),
+        read=Order.read,
+    ),
+    Command("hide NAMES", "Keep them out of the players' view", _hide, (names,), read=Whom.read, does="nothing"),
+    Command("reveal NAMES", "Let the players see them", _reveal, (names,), read=Whom.read, does="nothing"),
 )

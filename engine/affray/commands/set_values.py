@@ -2,8 +2,8 @@
 
 import copy
 import re
-from collections.abc import Iterator, Mapping
-from typing import Any
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any, Self
 
 from msgspec import to_builtins
 from msgspec.structs import asdict, replace
@@ -31,34 +31,76 @@ from affray.fight.order import bring_in
 from affray.fight.play import Fighter, Play
 from affray.fight.state import STATES, STEPS, Until
 from affray.fight.turns import begin_turn, cut_in, end_turn
-from affray.language.words import Words
+from affray.language.free_text import check_text, in_quotes
+from affray.language.intent import Intent
+from affray.language.name_text import read_name, read_names, whole_name
+from affray.language.scope import Scope, scope_of
+from affray.language.selectors import NOBODY, Selector
+from affray.language.tokens import Tokens
 from affray.ruleset.command import Command, names
 from affray.ruleset.common import house_rules_of
-from affray.ruleset.leftovers import point_out
-from affray.ruleset.rule_set import rules_of
+from affray.ruleset.rule_set import RuleSet, rules_of
 
 _FIGHT_KEYS = ("round", "turn", "step")
 _KEYS_WITH_LONG_VALUES = ("damage", "heal", "status")
-"""These keys hold dice or a condition. Their readers check every word, so no word needs a warning."""
+"""These keys hold dice or a condition. Their readers check every word, so no word is in doubt."""
+_SIGNED = re.compile("[+−–-] ?[0-9]{1,9}")
 _SHARED_KEYS: dict[str, Reader[Any]] = {**COMBATANT_KEYS, "state": one_of(*STATES)}
 
 
-def _set(play: Play[Any], words: Words) -> None:
+class SetValue(Intent, frozen=True):
+    who: Selector
+    path: tuple[str, ...]
+    value: str
+    how: str = ""
+    """For a number with a sign, `=` if it is the new value, or `by` if it is a change, when the line says which."""
+
+    def words(self) -> Iterable[object]:
+        value = (
+            self.value if self.value[0] in "{[" or re.fullmatch(r"[^\s:'\"]+", self.value) else in_quotes(self.value)
+        )
+        return self.who, ".".join(self.path), self.how, value
+
+
+class SetInFight(Intent, frozen=True):
+    key: str
+    value: str = ""
+    who: Selector = NOBODY
+
+
+def _read_set(words: Tokens, scope: Scope) -> Intent:
     ahead = words.copy()
     # `set Turn Coat hp 3` has a key and a value after the name, and `set turn Coat` does not.
-    is_a_name = ahead.whole_name(play) and _begins_with_a_key(play, ahead)
-    if not is_a_name and (key := words.take(_FIGHT_KEYS)):
-        _set_in_fight(play, key, words)
-        return
-    fighters = words.fighters(play)
-    first, *inner = words.word("which value to set").lower().split(".")
-    path = [canonical_key(first), *inner]
-    words.take(["=", "to"])
-    typed = words.rest() if path == ["notes"] else value_as_text(play, words, path[-1])
-    if not typed:
+    has_a_name = whole_name(ahead, scope)
+    has_a_key = ahead.peek() == "," or canonical_key(ahead.peek().partition(".")[0]) in _all_keys(scope.rules)
+    if not (has_a_name and has_a_key) and (key := words.take(_FIGHT_KEYS)):
+        if not whole_name(words.copy(), scope):
+            words.keyword("=", "to")
+        if key == "turn":
+            return SetInFight(key, who=read_name(words, scope))
+        return SetInFight(key, words.choice("a step", STEPS) if key == "step" else words.word("which round"))
+    who = read_names(words, scope)
+    key = words.take(one for one in _all_keys(scope.rules) if "_" in one) or words.word("which value to set")
+    key, has_sign, glued = key.partition("=")
+    words = words.with_text(f"{glued} {words.rest(unquote=False)}")
+    first, *inner = key.lower().split(".")
+    path, how = (canonical_key(first), *inner), has_sign or (words.keyword("=", "to") and "=") or ""
+    if words.peek().lower() == "by" and _SIGNED.fullmatch(words.peek(1)):
+        how = words.word("how")
+    value = words.rest() if path == ("notes",) else read_value(words, scope, path[-1])
+    if not value:
         raise words.refusal("Say the new value; `none` takes something away")
-    for fighter in fighters:
+    return SetValue(who, path, value, how.lower() if _SIGNED.fullmatch(value) else "")
+
+
+def _set(play: Play[Any], intent: SetValue | SetInFight) -> None:
+    if isinstance(intent, SetInFight):
+        _set_in_fight(play, intent)
+        return
+    path = list(intent.path)
+    for fighter in intent.who.all(play):
         try:
+            typed = intent.value if intent.how == "=" else _after_a_change(fighter, path, intent)
             if len(path) == 1 and path[0] in _SHARED_KEYS:
                 set_shared(fighter, path[0], typed)
             elif path[0] in effect_keys_of_a_combatant(rules_of(play)):
@@ -69,32 +111,68 @@ def _set(play: Play[Any], words: Words) -> None:
             raise Refused(str(mistakes)) from None
 
 
-def _begins_with_a_key(play: Play[Any], words: Words) -> bool:
-    return words.peek() == "," or canonical_key(words.peek().partition(".")[0]) in _all_keys(play)
+def _all_keys(rules: RuleSet[Any]) -> list[str]:
+    return [*rules.keys, *_SHARED_KEYS, *effect_keys_of_a_combatant(rules)]
 
 
-def _all_keys(play: Play[Any]) -> list[str]:
-    return [*rules_of(play).keys, *_SHARED_KEYS, *effect_keys_of_a_combatant(rules_of(play))]
-
-
-def value_as_text(play: Play[Any], words: Words, key: str) -> str:
-    """Take the rest of the line as one value, and warn of any word in it that looks like another instruction."""
+def read_value(words: Tokens, scope: Scope, key: str) -> str:
+    """Take the rest of the line as one value. Refuse any word in it that looks like another instruction."""
     text = words.peek_rest()
-    if not text.startswith(("{", "[", '"')) and key not in _KEYS_WITH_LONG_VALUES:
+    if words.take([":"]) is None and not text.startswith(("{", "[", '"')) and key not in _KEYS_WITH_LONG_VALUES:
         # The first word is the value itself, so for most keys it may look like dice or a square.
         later = text if key in ("name", "side") else text.partition(" ")[2]
         # A capital marks a word as part of a name, as in `Hidden One`.
-        keywords = {*_SHARED_KEYS, *rules_of(play).keys, "before", "after", "until", "rounds"} & set(later.split())
-        is_known_side = key == "side" and any(fold(one.side) == fold(text) for one in play.fight.combatants)
-        point_out(play, later, f"the {key}", keywords=keywords, names=key == "side" and not is_known_side)
+        keywords = {*_SHARED_KEYS, *scope.rules.keys, "before", "after", "until", "rounds"} & set(later.split())
+        keywords |= {"and", "&"} & set(text.split()[:1])
+        is_known_side = key == "side" and fold(text) in map(fold, scope.sides)
+        check_text(scope, later, f"the {key}", keywords=keywords, names=key == "side" and not is_known_side, whole=text)
     return words.rest()
 
 
-def _set_in_fight(play: Play[Any], key: str, words: Words) -> None:
+def _after_a_change(fighter: Fighter[Any], path: list[str], intent: SetValue) -> str:
+    """Return the value that is meant. `+5` adds to a number, unless the number is a modifier, which has a sign."""
+    rules, typed = rules_of(fighter.play), intent.value
+    if not _SIGNED.fullmatch(typed):
+        return typed
+    shared = {key: getattr(fighter.combatant, key) for key in ("speed", "attacks")}
+    old = _value_at(shared | rules.write_sheet(fighter.sheet), path)
+    if isinstance(old, bool) or not isinstance(old, int):
+        if intent.how:
+            raise Refused(
+                f"{fighter.name}'s {'.'.join(path)} is not a number that can be added to; `set` gives it a value"
+            )
+        return typed
+    change = int(re.sub("[−–]", "-", typed).replace(" ", ""))
+    if path[0] in rules.keys and path[0] not in rules.health_dice_keys and _can_be_negative(fighter, path):
+        if intent.how:
+            return str(old + change)
+        if old and change > 0:
+            doubt = f"{fighter.name}'s {'.'.join(path)} is {old}, so {quote_value(typed)} could replace it or add to it"
+            scope_of(fighter.play).doubt(f"{doubt}; give {change} or {old + change}", typed, (typed, str(old + change)))
+        return typed
+    if path == ["speed"] and change % 5 == 0:
+        scope_of(fighter.play).doubt(f"{quote_value(typed)} could be feet or squares; give the new speed", typed)
+    return f"{max(old + change, 0)}{' squares' if path == ['speed'] else ''}"
+
+
+def _can_be_negative(fighter: Fighter[Any], path: list[str]) -> bool:
+    rules = rules_of(fighter.play)
+    written = copy.deepcopy(rules.write_sheet(fighter.sheet))
+    table: Any = _value_at(written, path[:-1])
+    table[path[-1]] = -1
+    try:
+        read_table(written, rules.keys)
+    except Mistakes:
+        return False
+    return True
+
+
+def _set_in_fight(play: Play[Any], intent: SetInFight) -> None:
+    key = intent.key
     if play.in_effect:
         raise Refused(f"An effect cannot set the {key}")
     if key == "turn":
-        chosen = words.fighter(play)
+        chosen = intent.who.one(play)
         play.tell("T7", "The GM gives the turn to ", chosen, tone="note")
         fix_covered_turns(play, [chosen.id])
         if chosen.combatant.holding:
@@ -105,15 +183,14 @@ def _set_in_fight(play: Play[Any], key: str, words: Words) -> None:
             end_turn(play)
             begin_turn(chosen)
     elif key == "step":
-        play.emit(Stepped(words.choice("a step", STEPS)))
+        play.emit(Stepped(one_of(*STEPS)(intent.value)))
         play.tell("T7", f"The GM sets the step to {play.fight.step}", tone="note")
     else:
         passed = tuple(who for who in play.fight.order if play.fight.has_passed(who))
-        play.emit(RoundBegan(_read("round", whole_number(1, 1_000_000), words.word("which round"))))
+        play.emit(RoundBegan(_read("round", whole_number(1, 1_000_000), intent.value)))
         play.emit(Passed(passed))
         reschedule(play, lambda _, until: _later(until, play.fight.round - play.before.round))
         play.tell("T7", f"The GM sets the round to {play.fight.round}", tone="note")
-    words.finish()
 
 
 def _later(until: Until, rounds: int) -> Until:
@@ -126,7 +203,7 @@ def set_shared(fighter: Fighter[Any], key: str, typed: str) -> None:
     if key == "name" and any(fold(one.name) == fold(value) and one.id != fighter.id for one in play.everyone()):
         raise Refused(f"Someone is already called {quote_value(value)}; choose another name")
     working = _change_text(key, getattr(fighter.combatant, key), value)
-    _warn_of_value(fighter, [key], typed, getattr(fighter.combatant, key))
+    _warn_of_feet(fighter, [key], typed)
     if fighter.combatant.arrives and key == "hidden":
         fighter.update(arrives_hidden=value)
     elif fighter.combatant.arrives and key == "state" and value == "up":
@@ -177,7 +254,7 @@ def _set_on_sheet(fighter: Fighter[Any], path: list[str], typed: str) -> None:
     if path[0] == "conditions":
         raise Refused("Conditions are given with `condition`, and ended with `clear`")
     if path[0] not in rules.keys:
-        raise Refused(f"{quote_value(path[0])} is not a key of a combatant; {hint(path[0], _all_keys(fighter.play))}")
+        raise Refused(f"{quote_value(path[0])} is not a key of a combatant; {hint(path[0], _all_keys(rules))}")
     old_sheet = fighter.sheet
     before = rules.write_sheet(old_sheet)
     written = table = copy.deepcopy(before)
@@ -194,7 +271,7 @@ def _set_on_sheet(fighter: Fighter[Any], path: list[str], typed: str) -> None:
     rules.before_set(written, path)
     values = read_table(written, rules.keys)
     sheet = rules.read_sheet(values, fighter.combatant.hero)
-    _warn_of_value(fighter, path, typed, _value_at(before, path))
+    _warn_of_feet(fighter, path, typed)
     for warning in rules.unused(values):
         if warning not in rules.unused(read_table(before, rules.keys)):
             fighter.play.warn(f"{fighter.name}: {warning}")
@@ -205,9 +282,7 @@ def _set_on_sheet(fighter: Fighter[Any], path: list[str], typed: str) -> None:
     rules.settle(fighter, old_sheet)
 
 
-def _warn_of_value(fighter: Fighter[Any], path: list[str], typed: str, old: object) -> None:
-    if re.fullmatch("[+−–-] ?[0-9]+", typed) and isinstance(old, int) and old:
-        fighter.play.warn(f"`set` replaces the {old} with {quote_value(typed)}, and does not add to it")
+def _warn_of_feet(fighter: Fighter[Any], path: list[str], typed: str) -> None:
     if path == ["speed"] or path[1:][-1:] == ["range"]:
         for warning in looks_like_feet(path[-1], typed):
             fighter.play.warn(warning)
@@ -235,12 +310,21 @@ def _read(key: str, reader: Reader[Any], typed: object) -> Any:
         raise Refused(str(mistakes)) from None
 
 
-def _rule(play: Play[Any], words: Words) -> None:
-    known = house_rules_of(rules_of(play))
-    key = words.choice("a house rule", known)
-    words.take(["="])
-    value = _read(key, known[key].read, words.word(f"its value ({known[key].summary})"))
-    words.finish()
+class Rule(Intent, frozen=True):
+    key: str
+    value: str
+
+    @classmethod
+    def read(cls, words: Tokens, scope: Scope) -> Self:
+        known = house_rules_of(scope.rules)
+        key = words.choice("a house rule", known)
+        words.take(["="])
+        return cls(key, words.word(f"its value ({known[key].summary})"))
+
+
+def _rule(play: Play[Any], intent: Rule) -> None:
+    key = intent.key
+    value = _read(key, house_rules_of(rules_of(play))[key].read, intent.value)
     working = _change_text(key, play.fight.house_rules[key], value)
     play.emit(HouseRuleSet(key, value))
     play.tell("T7", "A house rule changes, from now on", working=working, tone="note")
@@ -266,8 +350,13 @@ COMMANDS = (
         "Set any value, by its key in a file; also `set round N`, `set turn NAME`, `set step STEP`",
         _set,
         (lambda play: [*names(play), *_FIGHT_KEYS], _settable, ()),
+        read=_read_set,
     ),
     Command(
-        "rule KEY VALUE", "Change a house rule from now on", _rule, (lambda play: house_rules_of(rules_of(play)), ())
+        "rule KEY VALUE",
+        "Change a house rule from now on",
+        _rule,
+        (lambda play: house_rules_of(rules_of(play)), ()),
+        read=Rule.read,
     ),
 )

@@ -28,6 +28,8 @@ def _use(play: Play[Any], words: Words) -> None:
         special = by_name[words.choice(f"a {specials[0].noun} of {who.name}'s", reversed(by_name))]
     else:
         special = _ask_which(who, specials)
+    if not words.copy().whole_name(play):
+        words.keyword("on", "at", "against")
     if special.step != "free":
         use_step(play, special.step)
     problem = special.problem(who)
@@ -86,6 +88,7 @@ USE = Command(
     key="w",
     label="power",
     offered=_has_own_special,
+    not_in_effects="write what the special does as lines",
 )
 SPECIAL = replace(
     USE,
@@ -95,3 +98,4 @@ SPECIAL = replace(
     label="special",
     offered=_has_written_special,
 )
+COMMANDS = (USE, SPECIAL)

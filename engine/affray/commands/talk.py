@@ -1,12 +1,18 @@
 """`say` and `whisper`, in the GM's own voice, or with `NAME:` as a combatant."""
 
-from typing import Any
+from collections.abc import Iterable
+from functools import partial
+from typing import Any, Self
 
-from affray.base.errors import Refused
-from affray.commands.secrecy import starts_or_ends_with_secretly
+from affray.base.text import SECRETLY
 from affray.fight.events import Told
 from affray.fight.play import Fighter, Play
-from affray.language.words import Words
+from affray.language.free_text import in_quotes
+from affray.language.intent import Intent, Text
+from affray.language.name_text import read_names, whole_name
+from affray.language.scope import Scope
+from affray.language.selectors import NOBODY, Selector
+from affray.language.tokens import Tokens, outside_quotes
 from affray.ruleset.command import Command, names
 
 
@@ -15,30 +21,50 @@ def _speaker(play: Play[Any]) -> Fighter[Any] | None:
     return None if play.out_of_turn is None or play.in_effect else play.actor
 
 
-def _say(play: Play[Any], words: Words) -> None:
-    if not words:
-        raise words.refusal("Say what to tell the table")
-    if not play.in_effect and starts_or_ends_with_secretly(words.peek_rest()):
-        raise Refused("Everyone sees what `say` says; use `whisper`, or put the words in quotes to say them all")
+class Say(Text, frozen=True):
+    @classmethod
+    def read(cls, words: Tokens, scope: Scope) -> Self:
+        bare = outside_quotes(words.peek_rest())
+        # In the middle of a sentence, the word is only part of what is said.
+        if (found := SECRETLY.search(bare)) and (not found.start() or found.end() == len(bare)):
+            doubt = "Everyone sees what `say` says; use `whisper`, or put the words in quotes to say them all"
+            scope.doubt(doubt, found[0].strip(" ,.!()"), (words.peek_rest(), in_quotes(words.peek_rest(), "")))
+        return super().read(words, scope)
+
+
+class Whisper(Intent, frozen=True):
+    to: Selector
+    """The GM hears every whisper, so `gm` names nobody."""
+    text: str
+
+    @classmethod
+    def read(cls, words: Tokens, scope: Scope) -> Self:
+        to = NOBODY
+        if not whole_name(words.copy(), scope) and words.keyword("gm", "to gm", "to the gm"):
+            if words.take([","]) and whole_name(words.copy(), scope):
+                to = read_names(words, scope)
+        else:
+            if not whole_name(words.copy(), scope):
+                words.keyword("to")
+            to = read_names(words, scope)
+        words.take([":"])
+        if not words:
+            raise words.refusal("Say what to whisper")
+        return cls(to, words.rest())
+
+    def words(self) -> Iterable[object]:
+        return self.to or "gm", in_quotes(self.text)
+
+
+def _say(play: Play[Any], intent: Say) -> None:
     if speaker := _speaker(play):
-        play.tell("", speaker, f" says: {words.rest()}", tone="note")
+        play.tell("", speaker, f" says: {intent.text}", tone="note")
     else:
-        play.tell("", words.rest(), tone="note")
+        play.tell("", intent.text, tone="note")
 
 
-def listeners(play: Play[Any], words: Words) -> list[Fighter[Any]]:
-    """Take the names at the start of a whisper. The GM hears every whisper, so `gm` names nobody."""
-    if words.copy().whole_name(play) is None and words.peek().lower().rstrip(":") == "gm":
-        words.word("who")
-        return listeners(play, words) if words.take([","]) and words.copy().whole_name(play) else []
-    return words.fighters(play)
-
-
-def _whisper(play: Play[Any], words: Words) -> None:
-    speaker, hearing = _speaker(play), listeners(play, words)
-    text = words.rest().removeprefix(":").strip()
-    if not text:
-        raise words.refusal("Say what to whisper")
+def _whisper(play: Play[Any], intent: Whisper) -> None:
+    speaker, hearing, text = _speaker(play), intent.to.all(play) if intent.to else [], intent.text
     parts: list[str | int] = [speaker.id, " whispers to "] if speaker else ["The GM whispers to "]
     for one in hearing:
         parts += [one.id, ", "]
@@ -51,17 +77,16 @@ def _whisper(play: Play[Any], words: Words) -> None:
         play.emit(Told(tuple(parts), tone="note", secret=play.in_secret or not only_for, only_for=only_for))
 
 
-SAY = Command(
-    "say TEXT", "Say something that everyone sees", _say, key="'", label="say", prompts="text", offered=lambda _: False
+_talk = partial(Command, prompts="text", offered=lambda _: False, does="talk")
+COMMANDS = (
+    _talk("say TEXT", "Say something that everyone sees", _say, key="'", label="say", read=Say.read),
+    _talk(
+        "whisper NAMES|gm TEXT",
+        "Say something that only their players and the GM see",
+        _whisper,
+        (lambda play: ["gm", *names(play)], ()),
+        key='"',
+        label="whisper",
+        read=Whisper.read,
+    ),
 )
-WHISPER = Command(
-    "whisper NAMES|gm TEXT",
-    "Say something that only their players and the GM see",
-    _whisper,
-    (lambda play: ["gm", *names(play)], ()),
-    key='"',
-    label="whisper",
-    prompts="text",
-    offered=lambda _: False,
-)
-COMMANDS = (SAY, WHISPER)

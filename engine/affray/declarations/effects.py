@@ -12,7 +12,7 @@ from affray.battlefield.areas import Area, Shape
 from affray.effects.lines import has_target
 from affray.fight.effect import Effect, EffectStep, Item, Modifier
 from affray.fight.items import count_and_noun
-from affray.language.condition_text import read_condition
+from affray.language.condition_text import modifiers_text, read_condition
 from affray.ruleset.rule_set import RuleSet
 
 T = TypeVar("T")
@@ -326,7 +326,3 @@ def effect_table(effect: Effect) -> dict[str, Any]:
     }
     table = {key: value for key, value in written.items() if value not in (None, "", [])}
     return table if effect.weapon is None else {**table, "weapon": effect.weapon}
-
-
-def modifiers_text(modifiers: Sequence[Modifier]) -> str:
-    return " ".join(f"{one.word or format(one.amount, '+')} {','.join(one.rolls)}".strip() for one in modifiers)

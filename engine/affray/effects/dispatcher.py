@@ -1,9 +1,9 @@
 """The one dispatcher, which runs every special, every condition that acts, and every event (E1, E2, E4, E5)."""
 
 import contextlib
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 import msgspec
 from msgspec import Struct
@@ -27,7 +27,9 @@ from affray.fight.places import position
 from affray.fight.play import THE_RULES, Blow, Fighter, Play, RunningEffect
 from affray.fight.questions import Asking, Odds
 from affray.fight.state import Condition, Fight
-from affray.language.groups import is_hidden_foe
+from affray.language.scope import Scope, effect_scope
+from affray.language.selectors import is_hidden_foe
+from affray.ruleset.line import Line
 from affray.ruleset.targets import likeness
 
 Someone = Fighter[Any]
@@ -49,11 +51,19 @@ class _Watch(Struct):
     has_overrun: bool = False
 
 
+class Runners(NamedTuple):
+    """The ways to read and to play a line. Commands are in a layer above this one."""
+
+    read_line: Callable[[str, Scope], Line]
+    run_command: _Runner
+    run_alone: _Runner
+    """Plays a command for a trial, without the effects that it sets off."""
+    play_effect_line: _Runner
+
+
 class Dispatcher:
-    def __init__(self, play: Play[Any], play_line: _Runner, run_alone: _Runner) -> None:
-        """`play_line` plays one line of the running effect as a command. `run_alone` plays one for a trial."""
-        self._play = play
-        self.play_line, self.run_alone = play_line, run_alone
+    def __init__(self, play: Play[Any], runners: Runners) -> None:
+        self._play, self.runners = play, runners
         self._watch: _Watch | None = None
         self._chain: list[tuple[object, ...]] = []
         """The effects that are running, each set off by the one before it."""
@@ -61,7 +71,15 @@ class Dispatcher:
 
     def extend_to(self, other: Play[Any]) -> None:
         """Let another play, such as a trial's, run effects too."""
-        other.effects = Dispatcher(other, self.play_line, self.run_alone)
+        other.effects = Dispatcher(other, self.runners)
+
+    def lines(self, texts: Iterable[str]) -> list[Line]:
+        """Read an effect's lines, leaving out any that cannot be read now, as when one names someone who is gone."""
+        scope, lines = effect_scope(self._play), []
+        for text in texts:
+            with contextlib.suppress(Refused):
+                lines.append(self.runners.read_line(text, scope))
+        return lines
 
     # What the rules of a turn and of a move call.
 
@@ -354,7 +372,7 @@ class Dispatcher:
                 odds.count_work(play, _WORK_FOR_A_LINE * max(len(targets), 1))
                 start = len(play.events)
                 with self._reporting(line):
-                    self.play_line(play, line)
+                    self.runners.play_effect_line(play, line)
                     has_acted = True
                 has_acted |= len(play.events) > start
         return has_acted

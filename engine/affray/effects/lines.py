@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from affray.base.text import fold, name_parts
 from affray.fight.effect import Effect
-from affray.language.words import QUOTED
+from affray.language.tokens import QUOTED
 
 _PLAIN_TEXT = ("say", "note", "remind", "at")
 _HARMLESS = (*_PLAIN_TEXT, "condition", "status", "reveal", "hide")

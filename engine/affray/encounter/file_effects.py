@@ -8,7 +8,7 @@ from affray.base import limits
 from affray.base.paths import common_conditions
 from affray.base.text import fold
 from affray.base.values import BadValue
-from affray.commands.dispatch import play_effect_line
+from affray.commands.dispatch import RUNNERS
 from affray.commands.rehearsal import TOO_MANY_LINES, Rehearsal, lines_in
 from affray.declarations.effects import each_table, read_definitions, read_effect
 from affray.encounter.references import Entry
@@ -105,7 +105,7 @@ class FileEffects:
         written = [one for one in every if one.place.file.path != bundled]
         if not written:
             return
-        rehearsal = Rehearsal(fight, play_effect_line)
+        rehearsal = Rehearsal(fight, RUNNERS)
         for one in written:
             for found in rehearsal.findings(one.effect, one.bearer, one in self._events):
                 report = files.add_mistake if found.is_mistake and not one.is_a_veterans else files.warn

@@ -16,9 +16,10 @@ from affray.base.errors import AffrayError, Overrulable
 from affray.base.locks import changing_files
 from affray.base.text import clean, fold
 from affray.base.values import read_table
-from affray.declarations.effects import effect_table, modifiers_text
+from affray.declarations.effects import effect_table
 from affray.fight.effect import Effect
 from affray.fight.state import Combatant, Condition
+from affray.language.condition_text import modifiers_text
 from affray.ruleset.rule_set import RuleSet
 
 _DEFAULTS = Combatant("", "", None)

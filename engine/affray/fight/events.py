@@ -228,7 +228,7 @@ class TurnBegan(_Event, frozen=True, tag="turn"):
         bit = 0 if self.who is None else 1 << self.who
         if fight.resuming:
             fight = replace(fight, resuming=fight.resuming & ~bit)
-        return replace(fight, turn=self.who, step="move", passed=fight.passed | bit, attacks_made=0)
+        return replace(fight, turn=self.who, step="move", passed=fight.passed | bit, attacks_made=0, dealt=None)
 
 
 class Stepped(_Event, frozen=True, tag="step"):
@@ -250,7 +250,18 @@ class Checked(_Event, frozen=True, tag="checked"):
     passed: tuple[int, ...] = ()
 
     def apply(self, fight: Fight) -> Fight:
-        return replace(fight, checked=(self.failed, self.passed))
+        return replace(fight, checked=(self.failed, self.passed), dealt=None)
+
+
+class Dealt(_Event, frozen=True, tag="dealt"):
+    """The GM has typed some damage, which `half` can then refer to."""
+
+    amount: int
+    kind: str = ""
+    reason: str = ""
+
+    def apply(self, fight: Fight) -> Fight:
+        return replace(fight, dealt=(self.amount, self.kind, self.reason))
 
 
 class Defined(_Event, frozen=True, tag="defined"):
@@ -351,6 +362,7 @@ Event = (
     | Stepped
     | AttackMade
     | Checked
+    | Dealt
     | Defined
     | EventSet
     | EffectUsed

@@ -10,7 +10,9 @@ from affray.base.errors import Refused
 from affray.base.text import fold, is_plural_of
 from affray.fight.effect import Item
 
-_COUNTED = re.compile(r"(?P<count>[0-9]{1,12}|[0-9]{1,3}(?:,[0-9]{3}){1,3}) (?P<noun>.+)")
+_MEASURE = r"(?:ft|foot|feet|m|meters?|metres?|inch|lbs?|sided)[ .-]"
+"""The number in `10 ft pole` counts nothing."""
+_COUNTED = re.compile(rf"(?P<count>[0-9]{{1,12}}|[0-9]{{1,3}}(?:,[0-9]{{3}}){{1,3}}) (?!{_MEASURE})(?P<noun>.+)", re.I)
 
 
 def count_and_noun(name: str) -> tuple[int | None, str]:

@@ -104,8 +104,8 @@ class RunningEffect(Struct):
     is_secret: bool = False
     renumberings: int = 0
     do: Sequence[str] = ()
-    dealt: list[tuple[str, str, int]] = []
-    """The amount as written, the reason and the result of each `damage` so far, which `half` refers to."""
+    dealt: list[tuple[object, int]] = []
+    """The intent and the result of each `damage` so far, which `half` refers to."""
 
 
 class _Meanwhile(Struct):

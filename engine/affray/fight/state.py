@@ -161,6 +161,8 @@ class Fight(Struct, frozen=True, gc=False):
     reminders: tuple[str, ...] = ()
     checked: tuple[tuple[int, ...], tuple[int, ...]] = ((), ())
     """The ids of those who failed the latest check, and of those who passed it."""
+    dealt: tuple[int, str, str] | None = None
+    """The amount, kind and reason of the GM's latest `damage`, until a check is made or a turn begins."""
     attacks_made: int = 0
     """How many attacks have been made in a combat step that is still open for more."""
     fell_as_turn_began: int = 0

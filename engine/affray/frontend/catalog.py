@@ -18,7 +18,7 @@ from affray.base.paths import (
     slug,
 )
 from affray.base.text import clean
-from affray.commands.dispatch import commands_of
+from affray.commands.registry import commands_of
 from affray.dice.seeded import DiceMode
 from affray.encounter.writer import write_file
 from affray.frontend.encounter_list import encounter_files

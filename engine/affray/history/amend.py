@@ -14,8 +14,8 @@ from msgspec import Struct
 
 from affray.base.errors import Overrulable, Refused, reason_of
 from affray.base.text import join_words, quote_value
-from affray.commands.actor_names import with_actor_quoted
-from affray.commands.dispatch import commands_of, parse
+from affray.commands.lines import head_of, read_line
+from affray.commands.wording import plain_line
 from affray.fight.events import Told
 from affray.fight.questions import Dice, Question
 from affray.fight.state import Fight
@@ -23,7 +23,9 @@ from affray.history.records import Amended, Played, Player
 from affray.history.reuse_answers import SAME, AnswerReuser, Original, leave_open, old_answers_of
 from affray.history.run_action import perform, play_for, roller_for, wait_for
 from affray.history.tree import Action, History
-from affray.language.words import QUOTED
+from affray.language.intent import OwnWords
+from affray.language.scope import scope_of
+from affray.language.tokens import QUOTED
 from affray.ruleset.registry import load_rules, read_only_play
 
 USAGE = "amend N LINE[; LINE...]"
@@ -78,7 +80,7 @@ def amend(history: History, text: str, read_files: Callable[[str, Fight], str]) 
                 raise Refused(f"{quote_value(line)} must name an action that is played again, from {first} to {last}")
             decisions.setdefault(int(at[1]), []).append(at[2])
         else:
-            lines.append(with_actor_quoted(line, play))
+            lines.append(plain_line(line, play))
     if not lines:
         raise Refused(f"Say what to play in its place, or `drop`; the form is `{USAGE}`")
     return _Amender(history, decisions, read_files).amend(history.actions[int(first)], lines, f"amend {text}")
@@ -138,7 +140,7 @@ class _Amender:
 
     def _replace(self, action: Action, lines: list[str]) -> None:
         """Play the GM's lines in place of the action. Each line is a command, or an answer to the one before."""
-        guides_autopilot = parse(action.command, self._rules).verb == "autopilot" and self._is_a_step(lines[0])
+        guides_autopilot = head_of(action.command, self._rules).verb == "autopilot" and self._is_a_step(lines[0])
         # `drop` alone drops the action. With more words after it, it is the command that drops an item.
         if action.number and ([line.lower() for line in lines] == [DROP] or self._use_decision(action, DROP)):
             self._drop(action)
@@ -178,8 +180,8 @@ class _Amender:
         try:
             if self._advance_to_turn_of(action):
                 old_answers = old_answers_of(self._history, action)
-                command = action.command
-                if forced and not parse(command, self._rules).forced:
+                command = self._with_names_as_now(action)
+                if forced and not head_of(command, self._rules).forced:
                     command = f"force {command}"
                 self._play(action, command, action.by, old_answers, [], changed=False)
                 return
@@ -200,13 +202,27 @@ class _Amender:
             self._conflicts.append(conflict)
         self._drop(action)
 
+    def _with_names_as_now(self, action: Action) -> str:
+        """Foes are numbered as they are revealed, so after an amend the same name could mean another of them."""
+        before = self._history.fight_before(action)
+        pairs = zip(before.combatants, self._fight.combatants, strict=False)
+        names = {old.name: new.name for old, new in pairs if old.kind == new.kind and old.name != new.name}
+        if not (names and (before.former_names or self._fight.former_names)):
+            return action.command
+        play = play_for(before, action.by)
+        line = read_line(plain_line(action.command, play), scope_of(play))
+        changed = [part.text for part in line.parts() if part.by == "name" and part.text in names]
+        if changed and isinstance(line.intent, OwnWords) and line.intent.named:
+            raise Refused(f"{changed[0]} is now called {names[changed[0]]}")
+        return str(line.renamed(names)) if changed else action.command
+
     def _advance_to_turn_of(self, action: Action) -> bool:
         """Bring the turn to whoever had it when the action was first played, and return whether that worked.
 
         The amend may have given someone a turn in between, as when they no longer fall. Such turns are passed, and each
         is a conflict unless the GM has decided `next`. An action that does not depend on the turn needs none of this.
         """
-        before, parsed = self._history.fight_before(action), parse(action.command, self._rules)
+        before, parsed = self._history.fight_before(action), head_of(action.command, self._rules)
         if (
             before.turn is None
             or parsed.actor is not None
@@ -253,6 +269,7 @@ class _Amender:
         fallback_answer = partial(self._fallback_answer, action or history.head, lines, may_stay_open)
         roller = roller_for(play, history.header.seed, self._drawn, history.dice)
         play.answerer = reuser = AnswerReuser(play, old_answers, lines, roller, fallback_answer, changed)
+        play.is_fresh = changed and (action is None or command != action.command)
         question = perform(play, command)
         if changed and action and command != action.command:
             self._warnings += play.warnings
@@ -317,16 +334,16 @@ class _Amender:
 
     def _is_command(self, line: str, acted: bool = False) -> bool:
         """Return whether the line is a command. With `acted`, only a command that a combatant performs counts."""
-        command = commands_of(self._rules).get(parse(line, self._rules).verb)
+        command = head_of(line, self._rules).action
         return command is not None and (command.acted or not acted)
 
     def _is_a_step(self, line: str) -> bool:
         """Return whether the line is one step of a turn, which the autopilot can take in place of its own."""
-        parsed = parse(line, self._rules)
+        parsed = head_of(line, self._rules)
         return self._is_command(line, acted=True) and parsed.actor is None and parsed.verb not in ("autopilot", "hold")
 
     def _ends_a_turn(self, action: Action) -> bool:
-        return parse(action.command, self._rules).verb == "next"
+        return head_of(action.command, self._rules).verb == "next"
 
     def _whose_turn(self, action: Action) -> str:
         """Return the name of the combatant whose turn it was when the action was first played."""

@@ -46,5 +46,7 @@ def newest_save() -> Path:
     """Return the save that was last played, or the latest fight of its campaign."""
     saves = known_saves(only_this_setting=True)
     if not saves:
-        raise AffrayError(f"`{LAST}` is the newest save, and there is none in {saves_folder()}")
+        raise AffrayError(
+            f"`{LAST}` is the newest save, and there is none in {saves_folder()}; if you moved yours, name one"
+        )
     return Campaigns(saves).where_it_stands(saves[0]).path

@@ -7,6 +7,7 @@ renamed, copied or deleted with no index to repair.
 import contextlib
 import os
 import stat
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from hashlib import sha256
 from pathlib import Path
@@ -32,6 +33,7 @@ class KnownSave(Struct, frozen=True):
     """This is None if the save cannot be opened."""
     written: tuple[int, int]
     """When Affray last wrote the save, and then when anything did, in microseconds. Copying keeps the first."""
+    last_record: int
     went_on: Link | None = None
     """The fight that followed, unless this one has been played since."""
 
@@ -62,7 +64,27 @@ def known_saves(*also: Path, only_this_setting: bool = False) -> list[KnownSave]
     saves = (one for path in save_files(*also, only_this_setting=only_this_setting) if (one := look_at(path)))
     # Outside Affray's own folders, a file that will not open may belong to another program.
     listed = [one for one in saves if one.header or one.path.parent in _own_folders()]
-    return sorted(listed, key=lambda one: one.written, reverse=True)
+    return _with_copies_behind(sorted(listed, key=lambda one: one.written, reverse=True))
+
+
+def _with_copies_behind(saves: list[KnownSave]) -> list[KnownSave]:
+    """A backup is a newer file than its original, but must not take its place until it has been played."""
+    alike = defaultdict[tuple[str, str], list[KnownSave]](list)
+    for one in saves:
+        alike[one.id or str(one.path), one.folder].append(one)
+    original_of: dict[Path, KnownSave] = {}
+    for group in alike.values():
+        # Of equal files, the oldest is the original.
+        longest = max(reversed(group), key=lambda one: one.last_record)
+        with contextlib.suppress(OSError):
+            whole = longest.path.read_bytes() if group[1:] else b""
+            original_of |= {
+                one.path: longest for one in group[: group.index(longest)] if whole.startswith(one.path.read_bytes())
+            }
+    behind = defaultdict[Path, list[KnownSave]](list)
+    for one in saves:
+        behind[original_of.get(one.path, one).path].append(one)
+    return [each for one in saves for each in reversed(behind[one.path])]
 
 
 def save_files(*also: Path, only_this_setting: bool = False) -> Iterator[Path]:
@@ -117,7 +139,12 @@ def look_at(path: Path) -> KnownSave | None:
         return None
     last = next(_latest_first(lines), None)
     return KnownSave(
-        path, str(path.parent), header, ((last and last.time) or changed, changed), _went_on(_latest_first(lines))
+        path,
+        str(path.parent),
+        header,
+        ((last and last.time) or changed, changed),
+        last.n if last else 0,
+        _went_on(_latest_first(lines)),
     )
 
 

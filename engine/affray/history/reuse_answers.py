@@ -9,7 +9,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from affray.base.errors import Overrulable, Refused
-from affray.commands.dispatch import commands_of, parse
+from affray.commands.lines import head_of
 from affray.dice.faces import Faces
 from affray.fight.answers import Answer, Diverged, Roller, TableAnswerer, Throw, Unanswered
 from affray.fight.play import Play
@@ -194,7 +194,7 @@ class AnswerReuser(TableAnswerer):
 
     def _step_index(self, line: str) -> int:
         """Return the index of the line's step in a turn. A line that no combatant performs comes after every step."""
-        command = commands_of(rules_of(self._play)).get(parse(line, rules_of(self._play)).verb)
+        command = head_of(line, rules_of(self._play)).action
         if command is None or not command.acted or _FACES.fullmatch(line):
             return len(STEPS)
         return STEPS.index(command.step or "combat")

@@ -8,8 +8,8 @@ from msgspec import Struct
 
 from affray.base.errors import Refused
 from affray.base.text import quote_value
-from affray.commands.actor_names import with_actor_quoted
 from affray.commands.dispatch import run_line
+from affray.commands.wording import plain_line
 from affray.dice.seeded import DiceMode
 from affray.fight.answers import Answer, Diverged, Roller, TableAnswerer, Unanswered
 from affray.fight.events import Event, Harmed
@@ -153,7 +153,7 @@ def perform(play: Play[Any], command: str) -> Question | None:
     """Run the line, and return the question that it stopped at, if there is one."""
     try:
         # An older save may have a name before the colon that has since become the start of a command.
-        run_line(play, with_actor_quoted(command, play) if ":" in command else command)
+        run_line(play, plain_line(command, play) if command else command)
     except Unanswered as unanswered:
         return unanswered.question
     return None

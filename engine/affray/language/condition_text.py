@@ -7,7 +7,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from affray.base import values
-from affray.base.text import americanized, hint, quote_value
+from affray.base.text import americanized, count_of, hint, quote_value
 from affray.base.values import BadValue
 from affray.fight.effect import Modifier
 from affray.fight.state import Condition, Edge, Until
@@ -29,14 +29,31 @@ class Written(Struct, frozen=True):
     not_this_one: bool = False
     """The text said `next turn`, so a turn that is under way does not count."""
 
+    def named(self, name: str) -> "Written":
+        return replace(self, condition=replace(self.condition, name=name))
+
+    @property
+    def modifiers(self) -> str:
+        return modifiers_text(self.condition.modifiers)
+
+    @property
+    def duration(self) -> str:
+        if self.whose_turn is None:
+            return f"for {count_of(self.rounds, 'round')}" if self.rounds else ""
+        turn = " next turn" if self.not_this_one else " turn" if self.whose_turn in ("next", "their") else ""
+        return f"until {self.edge} of {self.whose_turn}{turn}"
+
+
+def modifiers_text(modifiers: Sequence[Modifier]) -> str:
+    return " ".join(f"{one.word or format(one.amount, '+')} {','.join(one.rolls)}".strip() for one in modifiers)
+
 
 def read_condition(raw: object, roll_kinds: Sequence[str], modifier_words: Sequence[str] = ()) -> Written:
     text = " ".join(values.text(raw).split())
     if quoted := re.fullmatch('["“](.+?)["”](.*)', text):
         # A placeholder stands for the quoted name, so that no word of the name is read as a modifier or duration.
         written = read_condition(f"x{quoted[2]}", roll_kinds, modifier_words)
-        name = values.name(quoted[1] + written.condition.name.removeprefix("x"))
-        return replace(written, condition=replace(written.condition, name=name))
+        return written.named(values.name(quoted[1] + written.condition.name.removeprefix("x")))
     if counted := _FOR.search(text):
         rounds = int(counted[1] or counted[2])
         if rounds < 1:

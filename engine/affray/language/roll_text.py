@@ -4,9 +4,8 @@ import re
 
 from msgspec import Struct
 
-from affray.base.text import quote_value
 from affray.base.values import word
-from affray.language.words import QUOTED
+from affray.language.tokens import QUOTED
 
 _GAME_WORDS = (
     "damage|dmg|dice|die|rolls?|result|total|value|it|ones?|sixes|of|on|if|for|from|to|and|then|please|with|adv|dis"
@@ -44,6 +43,7 @@ _KEEP_IN_WORDS = re.compile(
     r"(?: (?P<number>[0-9]{1,9})\b)?",
     re.IGNORECASE,
 )
+_SCALE_IN_WORDS = re.compile(r"(?<=[0-9] )(?:doubled|halved)$", re.IGNORECASE)
 _SIGNS = {"plus": "+", "minus": "-", "x": "*", "×": "*", "÷": "/"}
 _OPERANDS = ("dice", "number", "open")
 _RARELY_MULTIPLIED = re.compile("d20(?![0-9])|k|d[hl]|[<>≥≤=]")
@@ -61,7 +61,6 @@ class Roll(Struct):
     advantages: list[str] = []
     """Each word that asks for advantage or disadvantage, as it was typed."""
     times: int = 1
-    warnings: list[str] = []
     ends_in_notation: bool = False
 
     def add_notation(self, notation: str) -> None:
@@ -92,6 +91,7 @@ class Roll(Struct):
 def read_rolls(typed: str, low_is_good: bool) -> list[Roll]:
     """Return the rolls in the text. Dice start a new roll unless a sign joins them to the dice before."""
     text = _KEEP_IN_WORDS.sub(lambda found: _keep_as_notation(found, low_is_good), typed)
+    text = _SCALE_IN_WORDS.sub(lambda found: "/2" if found[0][0] in "hH" else "*2", text)
     pieces = list(_PIECE.finditer(text))
     rolls, wants_operand = [Roll()], True
     for place, piece in enumerate(pieces):
@@ -132,12 +132,6 @@ def read_rolls(typed: str, low_is_good: bool) -> list[Roll]:
             roll.add_advantage(said)
         elif kind != "separator" or following not in ("times", "dice"):
             roll.add_label(said, after_a_space)
-    for roll in rolls:
-        if found := re.search(r"(?<=[+-])([0-9]+)([*/][0-9]+)(?![0-9d])", roll.notation):
-            roll.warnings.append(
-                f"{quote_value(found[2])} applies only to the {found[1]} before it. "
-                "For the whole total use brackets, as in `(2d6+3)*2`"
-            )
     return rolls
 
 
@@ -156,14 +150,10 @@ def _scale(roll: Roll, typed: str, spaces_its_sums: bool) -> None:
     """Apply an `x2` or a `/2` that follows a space. It applies to the whole roll so far, not just the last term."""
     sign, number = _SIGNS.get(typed[0].lower(), typed[0]), int(typed[1:])
     is_an_x = typed[0] in "xX×"
-    if is_an_x and 1 < number <= _MOST_REPEATS_AFTER_DICE and not roll.has_open_bracket:
-        if _RARELY_MULTIPLIED.search(roll.notation):
-            roll.times *= number
-            return
-        roll.warnings.append(
-            f"{quote_value(typed)} multiplies the total. For {number} rolls, type `{number}x{roll.notation}`; "
-            f"to multiply with no warning, type `*{number}`"
-        )
+    is_a_count = is_an_x and 1 < number <= _MOST_REPEATS_AFTER_DICE and not roll.has_open_bracket
+    if is_a_count and _RARELY_MULTIPLIED.search(roll.notation):
+        roll.times *= number
+        return
     # `1d8 + 2d6 / 2` spaces every sign alike, and so is ordinary arithmetic.
     is_arithmetic = spaces_its_sums and " " in typed and not is_an_x
     is_a_sum = re.search("[+-]", re.sub(r"\([^()]*\)", "", roll.notation))

@@ -65,6 +65,9 @@ def log_sections(fight: FightExport) -> list[LogSection]:
     """Divide the log by rounds. Empty rounds are left out, and so are the lines that only say whose turn it is."""
     sections = [LogSection("set-up", "Set-up")]
     for row in fight.rows:
+        if row.line.tone == "round" and row.line.text == sections[-1].title:
+            # Players are told of a new round early, while only the hidden have turns left in the old one.
+            continue
         if row.line.tone == "round":
             sections.append(LogSection("ending" if row.line.begins_round is None else "round", row.line.text))
         elif row.line.tone != "turn":

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from affray.base.errors import Refused
 from affray.base.text import columns, count_of, join_words
-from affray.commands.dispatch import commands_of, parse
+from affray.commands.lines import head_of
 from affray.fight.answers import Throw
 from affray.fight.events import CombatantChanged, Harmed, Healed, Hit, RoundBegan, SheetChanged, Told
 from affray.fight.state import Fight, State
@@ -149,7 +149,7 @@ def _add_to_records(effect: _Effect, records: dict[int, Record], sources: dict[i
 def _effects(viewer: Viewer, actions: list[Action]) -> list[_Effect]:
     rules, effects = viewer.rules, list[_Effect]()
     for entry, action in enumerate(actions):
-        command = commands_of(rules).get(parse(action.command, rules).verb)
+        command = head_of(action.command, rules).action
         if action.parent is None or command is None or command.verb == "set":
             continue
         before, after = action.parent.fight, action.fight
@@ -189,7 +189,7 @@ def _add_changes(effect: _Effect, who: int, action: Action, before: Fight, rules
 
 def _actor(command: Command, action: Action, before: Fight) -> int | None:
     play = play_for(before, action.by)
-    named = parse(action.command, rules_of(play)).actor
+    named = head_of(action.command, rules_of(play)).actor
     try:
         if not command.acted:
             return None

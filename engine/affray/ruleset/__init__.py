@@ -8,6 +8,7 @@ from affray.fight.play import Fighter, Play, Word
 from affray.fight.questions import Option
 from affray.fight.snapshot import Snapshot
 from affray.fight.state import HouseRules, State
+from affray.language.free_text import point_out, rest_as_text
 from affray.language.words import Words
 from affray.ruleset import conditions, odds, readers, squares, turns, wording
 from affray.ruleset.action import FirstAid, Variation
@@ -18,7 +19,6 @@ from affray.ruleset.dice import roll_dice, roll_die, roll_hits
 from affray.ruleset.fields import Key, written_fields
 from affray.ruleset.form import Budget, Chosen, Field, Form
 from affray.ruleset.gear import Gear
-from affray.ruleset.leftovers import point_out, rest_as_text
 from affray.ruleset.rule_set import HouseRule, RuleSet
 from affray.ruleset.sheet_view import Cell, Ruling, SheetView
 from affray.ruleset.special import Special

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import Generic, TypeVar
+from typing import Generic, Self, TypeVar
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -13,12 +13,35 @@ from affray.fight.odds import odds_to_show
 from affray.fight.places import require_reach
 from affray.fight.play import Fighter, Play
 from affray.fight.questions import Odds, Option
+from affray.language.intent import Intent
+from affray.language.name_text import read_name, starts_with_a_name
+from affray.language.scope import Scope, scope_of
+from affray.language.selectors import NOBODY, Selector
+from affray.language.tokens import Tokens
 from affray.language.words import Words
 from affray.ruleset.command import Command, Completions, names
 from affray.ruleset.targets import best_target, opponents, patients, target_options, with_cancel_first
 
 S = TypeVar("S")
 W = TypeVar("W")
+
+
+class Aimed(Intent, frozen=True):
+    """An action on one target. With no target, the app asks."""
+
+    target: Selector = NOBODY
+    way: str = ""
+    """The words after the name, which the game reads."""
+
+    @classmethod
+    def read(cls, words: Tokens, scope: Scope) -> Self:
+        if not words:
+            return cls()
+        if not starts_with_a_name(words, scope):
+            words.keyword("at", "on")
+        target = read_name(words, scope)
+        words.keyword(",", "with", "with the", "with a", "with his", "with her", "with their", "with my", "using")
+        return cls(target, words.rest(unquote=False))
 
 
 class Variation(Struct, Generic[S], frozen=True):
@@ -37,6 +60,9 @@ class TargetedAction(ABC, Generic[S, W]):
     rule: str
     verb: str
     helping = False
+    always_asks = False
+    """Whether it asks how, even when the command names the target."""
+    _usage = ""
 
     @abstractmethod
     def read(self, actor: Fighter[S], target: Fighter[S], words: Words) -> W:
@@ -88,12 +114,16 @@ class TargetedAction(ABC, Generic[S, W]):
         """For `ask`: return the options with their odds, which only those who may see the target's sheet get."""
         return [replace(one, odds=partial(self.odds, actor, target, one.value), about=target.id) for one in options]
 
-    def __call__(self, play: Play[S], words: Words) -> None:
-        actor = play.actor
-        if not words:
+    def __call__(self, play: Play[S], said: Aimed | Words) -> None:
+        actor, aimed = play.actor, said if isinstance(said, Aimed) else Aimed.read(said, scope_of(play))
+        if not aimed.target:
             self.guide(actor, *self._ask_target(actor))
             return
-        target = words.fighter(play)
+        target, words = aimed.target.one(play), Words(aimed.way, self._usage)
+        if self.always_asks:
+            words.finish()
+            self.guide(actor, target)
+            return
         way = self.read(actor, target, words)
         words.finish()
         self._require_allowed(actor, target, way)
@@ -107,6 +137,10 @@ class TargetedAction(ABC, Generic[S, W]):
         if self.reach_of(actor, way) < self.reach_of(actor, usual):
             require_reach(actor, target, self.reach_of(actor, way))
         self.resolve(actor, target, way)
+
+    def _command(self, usage: str, summary: str, words: Completions, key: str, label: str) -> Command:
+        self._usage = usage
+        return Command(usage, summary, self, (names, words), True, "combat", key, label, read=Aimed.read)
 
     def _needs_dice(self, target: Fighter[S], way: W) -> bool:
         return True
@@ -145,4 +179,4 @@ class FirstAid(TargetedAction[S, W]):
 
     def command(self, usage: str = "aid [TARGET]", words: Completions = ()) -> Command:
         """Return the command, with the key `f`. `words` completes what may follow the target."""
-        return Command(usage, "Give first aid", self, (names, words), acted=True, step="combat", key="f", label="aid")
+        return self._command(usage, "Give first aid", words, "f", "aid")

@@ -10,7 +10,7 @@ from affray.fight.health import kill
 from affray.fight.odds import as_one
 from affray.fight.play import Fighter
 from affray.ruleset.action import TargetedAction
-from affray.ruleset.command import Command, Completions, names
+from affray.ruleset.command import Command, Completions
 
 S = TypeVar("S")
 W = TypeVar("W")
@@ -67,7 +67,7 @@ class Attack(TargetedAction[S, W], Generic[S, W, R]):
 
     def command(self, usage: str = "attack [TARGET]", words: Completions = (), summary: str = "Attack them") -> Command:
         """Return the command, with the key `a`. `words` completes what may follow the target."""
-        return Command(usage, summary, self, (names, words), acted=True, step="combat", key="a", label=self.verb)
+        return self._command(usage, summary, words, "a", self.verb)
 
     def _meet(self, attacker: Fighter[S], targets: Sequence[Fighter[S]], way: W) -> tuple[tuple[Fighter[S], R], ...]:
         roll = self.roll(attacker, targets, way)

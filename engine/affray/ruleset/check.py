@@ -1,5 +1,6 @@
 """The flow of a check: with what, against which number or rival, and in which step."""
 
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from functools import partial
@@ -111,6 +112,9 @@ class Check(ABC, Generic[S, W]):
 
     def __call__(self, play: Play[S], words: Words) -> None:
         who = play.actor
+        # `dex save, dc13` is `dex dc 13`.
+        text = re.sub(rf"(?i)\b({self.difficulty_word})[:=]?(?=[0-9])", r"\1 ", words.rest(unquote=False))
+        words = words.with_text(text)
         self.resolve(who, self._read_trial(who, words) if words else self.ask_trial(who))
 
     def _read_trial(self, who: Fighter[S], words: Words) -> Trial[S, W]:
@@ -135,6 +139,8 @@ class Check(ABC, Generic[S, W]):
             return replace(trial, rival_way=way)
         if (way := self.read_more(who, words, trial.way)) is not None:
             return replace(trial, way=way)
+        if words.keyword(",", "save", "saving throw", "check", "with"):
+            return trial
         words.finish([self.difficulty_word, "vs", *STEPS[:-1], *self.known_words(who)])
         return trial
 

@@ -8,8 +8,10 @@ from msgspec import Struct
 from affray.base.text import quoted
 from affray.fight.play import Fighter, Play
 from affray.fight.state import Step
-from affray.language.groups import group_words
-from affray.language.words import Words
+from affray.language.intent import Intent
+from affray.language.scope import Scope
+from affray.language.selectors import BY_CHECK
+from affray.language.tokens import Tokens
 
 Completions = Sequence[str] | Callable[[Play[Any]], Iterable[str]]
 
@@ -18,7 +20,8 @@ class Command(Struct, frozen=True):
     usage: str
     """Its verb, then its arguments."""
     summary: str
-    run: Callable[[Play[Any], Words], None]
+    run: Callable[[Play[Any], Any], None]
+    """It is given the intent that `read` made. With no `read`, it is given `Words`."""
     completions: tuple[Completions, ...] = ()
     """What each argument may be. The last goes for any further ones."""
     acted: bool = False
@@ -50,6 +53,18 @@ class Command(Struct, frozen=True):
     """Whether it can be given for this combatant, who is being asked for dice, before they are rolled."""
     in_hindsight: Callable[[Play[Any]], Sequence[Fighter[Any]]] | None = None
     """It changes how the latest roll came out. This says who could now give it."""
+    read: Callable[[Tokens, Scope], Intent] | None = None
+    """Reads the words after the verb."""
+    does: Literal["", "harm", "heal", "kill", "change", "summon", "talk", "nothing"] = ""
+    """What it does in an effect. A `change` is to how or whether someone fights."""
+    secrecy: Literal["never", "allowed", "own"] = "never"
+    """Whether `secret` may come before it. With `own`, the command also reads such words itself, and logs that."""
+    takes_group: bool = False
+    """Several combatants may be named before the colon, and each does it."""
+    not_in_effects: str = ""
+    """If an effect may not use it, why not, or what to write instead."""
+    at_table: bool = False
+    """It is no action in the fight, so `affray.table.router` plays it."""
 
     @property
     def verb(self) -> str:
@@ -61,4 +76,5 @@ def names(play: Play[Any]) -> list[str]:
 
 
 def names_and_groups(play: Play[Any]) -> list[str]:
-    return [*names(play), *map(quoted, group_words(play))]
+    sides = dict.fromkeys(quoted(one.combatant.side) for one in play.everyone())
+    return [*names(play), *sides, "all", *(word for word, ids in zip(BY_CHECK, play.fight.checked, strict=True) if ids)]

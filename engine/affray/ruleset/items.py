@@ -1,11 +1,13 @@
 """What a combatant carries, and finding the item that some words mean."""
 
+import re
 from collections.abc import Sequence
+from itertools import product
 from typing import Any
 
 from affray.base import limits
 from affray.base.errors import Refused
-from affray.base.text import begins, begins_later_word, fold
+from affray.base.text import begins, begins_later_word, fold, is_plural_of
 from affray.fight.effect import Item
 from affray.fight.items import count_and_noun, count_in, is_called, noun_of, with_added, without
 from affray.fight.play import Fighter
@@ -42,14 +44,16 @@ def remove_item(who: Fighter[Any], held: Item, count: int) -> None:
 
 
 def find_item(items: Sequence[Item], typed: str, where: str) -> tuple[Item, int] | None:
-    """Return the item that is meant, and how many of it. With no number, all of it is meant.
+    """Return the item that is meant, and how many of it. With no number, `arrows` are all and `arrow` is one.
 
     `where` begins the refusal for too high a number, as in "Kira has".
     """
     typed = typed.strip().strip('"“”')
     if exact := next((item for item in items if fold(item.name) == fold(typed)), None):
         return exact, count_in(exact)
-    count, noun = count_and_noun(typed)
+    count, noun = count_and_noun(
+        re.sub("^(?:all(?: of)?(?: the| his| her| their)?|the) ", "", re.sub("^(?:an?|one) ", "1 ", typed))
+    )
     noun = noun.strip('"“”')
     found = [item for item in items if is_called(item, noun)]
     begun = [item for item in items if len(noun) > 2 and _fits(noun_of(item), noun)]
@@ -60,7 +64,8 @@ def find_item(items: Sequence[Item], typed: str, where: str) -> tuple[Item, int]
         raise Refused("Give a number of 1 or more")
     if count is not None and count > count_in(held):
         raise Refused(f"{where} only {held.name}")
-    return held, count_in(held) if count is None else count
+    is_one = any(is_plural_of(own, said) for own, said in product(noun_of(held).split(), noun.split()))
+    return held, count or (1 if is_one else count_in(held))
 
 
 def _fits(name: str, typed: str) -> bool:

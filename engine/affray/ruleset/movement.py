@@ -3,9 +3,10 @@
 from collections.abc import Iterable
 from functools import lru_cache
 from math import inf
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from affray.base.errors import Refused
 from affray.base.text import fold, quote_value
@@ -16,9 +17,14 @@ from affray.fight.events import Stepped
 from affray.fight.places import on_the_map, others_squares, position, put_near, require_room, standing_on
 from affray.fight.play import Fighter, Play
 from affray.fight.questions import Option
+from affray.language.free_text import in_quotes, read_text
+from affray.language.intent import Intent
+from affray.language.name_text import read_name, starts_with_a_name, whole_name
+from affray.language.scope import Scope, scope_of
+from affray.language.selectors import NOBODY, Selector
+from affray.language.tokens import Tokens, is_quoted
 from affray.language.words import Words
 from affray.ruleset.command import Command, names
-from affray.ruleset.leftovers import rest_as_text
 
 _VERBS = {"walk": "walks", "run": "runs", "sprint": "sprints", "fly": "flies"}
 _PREPOSITIONS = (
@@ -37,11 +43,13 @@ _PREPOSITIONS = (
 _GAIT_WORDS = {
     "walk": ("walk", "walks", "walking"),
     "run": ("run", "runs", "running"),
-    "sprint": ("sprint", "sprints", "sprinting", "dash", "dashes", "dashing", "at a sprint", "full speed"),
+    "sprint": ("sprint",),
+    "dash": ("sprints", "sprinting", "dash", "dashes", "dashing", "at a sprint", "full speed"),
     "fly": ("fly", "flies", "flying", "flight", "by air"),
 }
 _GAIT_OF = {word: gait for gait, words in _GAIT_WORDS.items() for word in words}
-_KEYWORDS = (*_GAIT_OF, "teleport", "teleports", "teleporting", "attack", "force", "via")
+_THEN = {r"\b(?:and|then) attacks?\b": "Give each thing a command of its own"}
+_KEYWORDS = (*_GAIT_OF, "teleport", "teleports", "teleporting", "attack", "force", "via", "then", "and")
 
 
 @lru_cache(maxsize=256)
@@ -92,113 +100,118 @@ class Gait(Struct, frozen=True):
         return "walk" if cost is not None and cost * 7 <= 4 * who.combatant.speed else "run"
 
 
-def move(play: Play[Any], words: Words, fly: bool = False) -> None:
-    who = play.actor
-    if not words and position(who):
-        go(who, *_ask_where(who, fly))
-    elif not words and play.fight.map:
-        go(who, _ask_square(who, "T10", _free_squares(who)), Gait())
-    elif not (play.fight.map and _move_on_the_map(who, words.copy(), fly)):
-        _move_as_a_note(who, words, fly)
+class Move(Intent, frozen=True):
+    """With nothing at all, the app asks where. With only a note, nobody moves on the map."""
+
+    square: str = ""
+    goal: Selector = NOBODY
+    pace: str = ""
+    """`walk`, `run`, `sprint` or `dash`. A dash is a sprint only if a run would not get there."""
+    flies: bool = False
+    note: str = ""
+
+    def words(self) -> Iterable[object]:
+        return self.square, self.goal and f"to {self.goal}", self.pace, "fly" * self.flies, in_quotes(self.note)
+
+    @classmethod
+    def read(cls, words: Tokens, scope: Scope) -> Self:
+        ahead = words.copy()
+        said = _take_gait_words(ahead)
+        square, goal = _read_destination(ahead, scope) if scope.has_map else ("", NOBODY)
+        if not (square or goal):
+            return cls(note=_read_only_a_note(words, scope))
+        words.catch_up(ahead)
+        words.take([","])
+        said += _take_gait_words(words)
+        paces = list(dict.fromkeys(_GAIT_OF[word] for word in said if _GAIT_OF[word] != "fly"))
+        if paces[1:]:
+            scope.doubt(f"Both `{paces[0]}` and `{paces[1]}` are given; keep one", paces[0], (paces[0], ""))
+        words.take([","])
+        note = read_text(words, scope, "the note", keywords=_KEYWORDS, follows_names=bool(goal))
+        pace = "sprint" if "sprint" in paces else "".join(paces[-1:])
+        return cls(square, goal, pace, any(_GAIT_OF[word] == "fly" for word in said), note)
 
 
-def _move_on_the_map(who: Fighter[Any], words: Words, fly: bool) -> bool:
-    """Move to the destination that the words give, or return False if there is none. The gait may be on either side."""
-    play = who.play
-    if grid.is_square(only_word := words.peek_rest()):
-        # The autopilot gives most moves, and gives them in this form.
-        go(who, on_the_map(play, only_word), Gait(fly=fly))
-        return True
-    gait_words = _take_gait_words(words)
-    preposition = words.take(_PREPOSITIONS)
-    goal = _goal(who, words, preposition)
-    if goal is None:
-        return False
-    gait_words += _take_gait_words(words)
-    gait, gaits = _gait_for(who, goal, gait_words, fly), [_GAIT_OF[word] for word in gait_words]
-    to = closest_to(who, [goal], gait)[0] if isinstance(goal, Fighter) else goal
-    if "walk" in gaits and not gait.fly and gait.name(who, gait.reach(who).get(to)) != "walk":
-        play.warn(f"{grid.square(to)} is too far for a `walk`, so {who.name} goes faster")
-    elif "run" in gaits and gait.sprint:
-        play.warn("Both `run` and `sprint` are given, and this is a sprint")
-    words.take([","])
-    go(
-        who,
-        to,
-        gait,
-        rest_as_text(play, words, "the note", keywords=_KEYWORDS, follows_names=isinstance(goal, Fighter)),
-    )
-    return True
-
-
-def _take_gait_words(words: Words) -> list[str]:
+def _take_gait_words(words: Tokens) -> list[str]:
     taken = []
-    while word := words.take(_GAIT_OF):
+    while word := words.keyword(*_GAIT_OF):
         taken.append(word)
     return taken
 
 
-def _gait_for(who: Fighter[Any], goal: Fighter[Any] | Point, gait_words: list[str], fly: bool) -> Gait:
-    """Return the gait that the words ask for.
+def _read_destination(words: Tokens, scope: Scope) -> tuple[str, Selector]:
+    preposition, typed = words.keyword(*_PREPOSITIONS), words.peek()
+    named = whole_name(words.copy(), scope) if preposition else None
+    if grid.is_square(typed) and (not named or fold(named) == fold(typed)):
+        if named:
+            scope.doubt(
+                f"{quote_value(typed)} is a square and a name; leave out `to`, or put the name in quotes", typed
+            )
+        return words.word("where").lower(), NOBODY
+    # After `to`, an unknown name is probably mistyped. After other words it may be a note: `towards the door`.
+    if preposition == "to" or (preposition and (named or starts_with_a_name(words, scope))):
+        return "", read_name(words, scope)
+    return "", NOBODY
 
-    `sprint` and `fly` are always obeyed. Another word, such as `dashing`, may be only description. So it never gets a
-    move refused because the mover cannot fly, and never costs the combat step when a run would do.
-    """
-    word_for = {_GAIT_OF[word]: word for word in gait_words}
-    fly = fly or "fly" in gait_words
-    if "fly" in word_for and not fly:
-        if grounded := who.play.rules.cannot_fly(who):
-            who.play.warn(f"{grounded}, so `{word_for['fly']}` is not used")
-        fly = not grounded
-    if "sprint" in word_for and "sprint" not in gait_words and _can_reach(who, goal, Gait(fly=fly)):
-        who.play.warn(
-            f"`{word_for['sprint']}` is not used: {who.name} gets there without a sprint, and keeps the combat step. "
-            "The word `sprint` always sprints"
+
+def _read_only_a_note(words: Tokens, scope: Scope) -> str:
+    text = words.peek_rest()
+    if not scope.has_map:
+        return read_text(words, scope, "the note (this fight has no map)", names=False, phrases=_THEN)
+    if words and not (is_quoted(text) or words.take([":"])):
+        ahead = words.copy()
+        repairs = [(f"move {text}", f"place {text}")] if starts_with_a_name(ahead, scope) else []
+        scope.doubt(
+            f"{quote_value(text)} would be only a note, and move nobody on the map. "
+            "Type `move SQUARE` or `move to NAME`; `place NAME SQUARE` moves anyone. "
+            "If it is only text, put it in quotes",
+            text,
+            *repairs,
+            (text, f"to {text}"),
+            (text, in_quotes(text)),
         )
-        return Gait(fly=fly)
-    return Gait("sprint" in word_for, fly)
+    return words.rest()
 
 
-def _can_reach(who: Fighter[Any], goal: Fighter[Any] | Point, gait: Gait) -> bool:
-    if isinstance(goal, Fighter):
-        return closest_to(who, [goal], gait)[1] == 0
-    return position(who) is None or goal in gait.reach(who)
+def fly(play: Play[Any], words: Tokens) -> None:
+    """The `move` command, as a flight."""
+    move(play, replace(Move.read(words, scope_of(play)), flies=True))
 
 
-def _goal(who: Fighter[Any], words: Words, preposition: str | None) -> Fighter[Any] | Point | None:
-    """Take the square or the combatant to move to, if one comes next."""
-    play = who.play
-    named = words.copy().whole_name(play) if preposition and position(who) else None
-    if grid.is_square(typed := words.peek()) and not named:
-        return on_the_map(play, words.word("where"))
-    if not (preposition and position(who)):
-        return None
-    could_be_a_square = grid.is_square(typed) and grid.terrain(play.fight.map, grid.point(typed))
-    if named and could_be_a_square and fold(named.name) == fold(typed):
-        play.warn(f"{quote_value(typed)} is taken as the square; for the combatant, put the name in quotes")
-        return on_the_map(play, words.word("where"))
-    try:
-        return words.fighter(play)
-    except Refused:
-        # After `to`, an unknown name is probably mistyped. After other words it is a note: `towards the door`.
-        if preposition == "to":
-            raise
-        return None
-
-
-def _move_as_a_note(who: Fighter[Any], words: Words, fly: bool) -> None:
-    play = who.play
-    if play.fight.map:
-        play.warn(
-            f"{quote_value(words.peek_rest())} is only a note, and {who.name} has not moved on the map. "
-            "To move on the map, type `move SQUARE` or `move to NAME`; `place NAME SQUARE` moves anyone"
-        )
-        note = words.rest()
+def move(play: Play[Any], intent: Move) -> None:
+    who = play.actor
+    if intent.square or intent.goal:
+        _move_on_the_map(who, intent)
+    elif intent.note or not play.fight.map:
+        if intent.flies:
+            _require_flight(who)
+        play.tell("T1", who, f" {'flies' if intent.flies else 'moves'}" + (f": {intent.note}" if intent.note else ""))
+    elif position(who):
+        go(who, *_ask_where(who, intent.flies))
     else:
-        note = rest_as_text(play, words, "the note (this fight has no map)", names=False)
-    if fly:
-        _require_flight(who)
-    play.tell("T1", who, f" {'flies' if fly else 'moves'}" + (f": {note}" if note else ""))
+        go(who, _ask_square(who, "T10", _free_squares(who)), Gait())
+
+
+def _move_on_the_map(who: Fighter[Any], intent: Move) -> None:
+    play, start = who.play, position(who)
+    if intent.goal and start is None:
+        raise Refused(f"{who.name} is not on the map; `move SQUARE` puts them there")
+
+    def end_with(gait: Gait) -> tuple[Point, bool]:
+        """Return where the move would end, and whether that is where it was meant to."""
+        if intent.goal:
+            to, left = closest_to(who, [intent.goal.one(play)], gait)
+            return to, not left
+        to = on_the_map(play, intent.square)
+        return to, start is None or gait.cost(who, to) is not None
+
+    gait = Gait(intent.pace == "sprint", intent.flies)
+    if intent.pace == "dash" and not end_with(gait)[1]:
+        gait = Gait(True, intent.flies)
+    to = end_with(gait)[0] if intent.goal else on_the_map(play, intent.square)
+    if intent.pace == "walk" and start and not gait.fly and gait.name(who, gait.cost(who, to)) != "walk":
+        scope_of(play).doubt(f"{grid.square(to)} is too far for a `walk`", "walk", ("walking", ""), ("walk", ""))
+    go(who, to, gait, intent.note)
 
 
 def go(who: Fighter[Any], to: Point, gait: Gait, note: str = "") -> None:
@@ -346,4 +359,5 @@ MOVE = Command(
     label="move",
     prompts="text",
     asks=lambda play: bool(play.fight.map),
+    read=Move.read,
 )

@@ -4,9 +4,10 @@ from typing import Any
 
 from affray.battlefield import grid
 from affray.fight.places import ANY_DISTANCE, out_of_reach, require_reach, squares_apart, standing_on
-from affray.fight.play import Fighter, Play
+from affray.fight.play import Fighter
 from affray.language.words import Words
 from affray.ruleset import movement
+from affray.ruleset.movement import fly
 
 __all__ = ["ANY_DISTANCE", "fly", "free_around", "out_of_reach", "pick", "require_reach", "squares_apart"]
 
@@ -22,8 +23,3 @@ def free_around(who: Fighter[Any], square: str) -> list[str]:
     point = grid.point(square)
     free = grid.nearest_free(who.play.fight.map, point, {point, *standing_on(who.play, but=who)})
     return [grid.square(one) for one in free]
-
-
-def fly(play: Play[Any], words: Words) -> None:
-    """Run the `move` command as a flight."""
-    movement.move(play, words, fly=True)

@@ -192,6 +192,7 @@ class Trading:
             not is_gear and (found := find_item(source.items, typed, source.holds)) and not _begins_gear(source, typed)
         ):
             held = held_item(*found)
+            words.rest()
         else:
             held = known[words.choice(source.what, known)]
             words.finish()

@@ -21,11 +21,13 @@ from affray.replay.source import HistorySource, ReplaySource
 from affray.ruleset.registry import read_only_play
 from affray.seats.protocol import Browsers
 from affray.table import take_backs
+from affray.table.campaign import Mover
 from affray.table.file_commands import file_completion
 from affray.table.next_fight import fight_to_return_to, left_behind, linked_fights, next_encounter
 from affray.table.proposals import read_hero
 from affray.table.router import Router
 from affray.table.seat_commands import names_in, seat_text
+from affray.table.sitting import Sitting
 from affray.table.table import (
     Table,
     check_save,
@@ -200,7 +202,9 @@ class LocalSeat(BaseSeat):
         return amend.parts(self.history, action_at(self.history.actions, action))
 
     def preview(self, line: str) -> Preview:
-        amendment = Router(self.history, self._allow_files).amendment(checked_line(line).partition(" ")[2])
+        amendment = Router(Sitting(self.history, None), Mover(), self._allow_files).amendment(
+            checked_line(line).partition(" ")[2]
+        )
         return amend.preview(self.history, amendment)
 
     def attendance(self) -> Attendance:

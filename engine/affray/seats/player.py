@@ -4,15 +4,18 @@ from msgspec.structs import replace
 
 from affray.base.errors import Overrulable, Refused
 from affray.base.text import closest, join_words, quote_value, quoted
-from affray.commands.actor_names import with_actor_quoted
 from affray.commands.complete import complete
-from affray.commands.dispatch import TABLE_COMMANDS, Parsed, commands_of, is_talk, parse
-from affray.commands.talk import listeners
+from affray.commands.lines import Head, head_of, read_line
+from affray.commands.registry import all_commands, commands_of
+from affray.commands.talk import Whisper
+from affray.commands.wording import plain_line
 from affray.fight.answers import Throw, exact_option
 from affray.fight.questions import Choice, Dice
 from affray.fight.state import Fight
 from affray.history import amend, run_action
 from affray.history.records import Player
+from affray.language.scope import scope_of
+from affray.language.selectors import Part, Selector, by_name
 from affray.language.words import Words
 from affray.ruleset.command import Command, names
 from affray.seats.local import BaseSeat
@@ -65,7 +68,7 @@ class PlayerSeat(BaseSeat):
             return Completion(0, ())
         play = run_action.play_for(self._fight, self._by)
         play.out_of_turn = self._by.own[0]
-        parsed = parse(text.lstrip(), self.viewer.rules)
+        parsed = head_of(text.lstrip(), self.viewer.rules)
         command = self._commands.get(parsed.verb)
         has_verb = bool(parsed.rest) or (bool(parsed.verb) and text.endswith(" "))
         if has_verb and not (command and is_for_players(command)):
@@ -73,7 +76,7 @@ class PlayerSeat(BaseSeat):
         whole = complete(play, self.viewer.question_to_answer(), text)
         if has_verb:
             return whole
-        barred = {*self._commands, *TABLE_COMMANDS, *(f"{name}:" for name in names(play))} - {*self._verbs(), "roll"}
+        barred = {*all_commands(self.viewer.rules), *(f"{name}:" for name in names(play))} - {*self._verbs(), "roll"}
         return replace(whole, words=tuple(word for word in whole.words if word not in barred))
 
     def play(self, line: str) -> Reply:
@@ -84,17 +87,17 @@ class PlayerSeat(BaseSeat):
         if not self._by.own:
             raise Refused("A spectator only watches")
         warnings: list[str] = []
-        parsed = parse(line, self.viewer.rules)
+        parsed = head_of(line, self.viewer.rules)
         command = self._commands.get(parsed.verb)
         try:
-            if command and is_talk(command) and not (parsed.forced or parsed.secret):
+            if command and command.does == "talk" and not (parsed.forced or parsed.secret):
                 self._talk(command, parsed)
             elif line.lower() in _UNDO_VERBS:
                 return Reply(self._take_back(line.lower()))
             elif line and self.history.head.asking and not self.history.head.secret_wait:
                 self._answer(line, warnings)
             elif line:
-                self._act(with_actor_quoted(line, run_action.play_for(self._fight, self._by)), warnings)
+                self._act(plain_line(line, run_action.play_for(self._fight, self._by)), warnings)
         except Overrulable as refusal:
             raise Refused(f"{refusal.reason}. Only the GM can overrule that") from None
         return Reply("", warnings)
@@ -106,7 +109,7 @@ class PlayerSeat(BaseSeat):
         commit(self.table, offer)
         return Reply(f"{offer.name} is offered to the GM")
 
-    def _talk(self, command: Command, parsed: Parsed) -> None:
+    def _talk(self, command: Command, parsed: Head) -> None:
         """Talk never waits for a turn, or for a question to be answered."""
         history, play = self.history, run_action.play_for(self._fight, self._by)
         speaker = Words(parsed.actor).only_fighter(play).id if parsed.actor else self._own_doer()
@@ -119,12 +122,15 @@ class PlayerSeat(BaseSeat):
         if history.head.parent is None:
             raise Refused("The fight is still being set up; say it again in a moment")
         # The line is played as the GM's, so it must have the names that the GM knows.
-        known, words, to = history.fight_without_open_action.combatants, Words(parsed.rest, command.usage), ""
-        if command.verb == "whisper":
-            play.out_of_turn = speaker
-            to = ",".join(quoted(known[one.id].name) for one in listeners(play, words) if one.id < len(known)) or "gm"
-        text = words.rest(unquote=False).removeprefix(":") if to else words.rest(unquote=False)
-        line = f"{quoted(known[speaker].name)}: {command.verb} {f'{to} : ' if to else ''}{text}"
+        play.out_of_turn, play.is_fresh = speaker, True
+        said, known = (
+            read_line(f"{command.verb} {parsed.rest}", scope_of(play)),
+            history.fight_without_open_action.combatants,
+        )
+        if isinstance(whisper := said.intent, Whisper) and whisper.to:
+            to = tuple(Part("name", known[one.id].name) for one in whisper.to.all(play) if one.id < len(known))
+            said = replace(said, intent=replace(whisper, to=Selector(to)))
+        line = str(replace(said, actor=by_name(known[speaker].name)))
         commit(self.table, amend.put_first(history, line))
 
     def _own_doer(self) -> int:
@@ -173,7 +179,7 @@ class PlayerSeat(BaseSeat):
             raise Refused(f"The table is waiting for {f'an answer for {waiting}' if waiting else 'the GM'}")
         if line.lower().startswith("force ") and not (isinstance(question, Choice) and exact_option(line, question)):
             raise Refused("Only the GM can overrule")
-        parsed = parse(line, self.viewer.rules)
+        parsed = head_of(line, self.viewer.rules)
         command = self._commands.get(parsed.verb)
         if isinstance(question, Dice) and command and command.own and command.before_a_roll and self._fight.round:
             self._play_before_roll(command, parsed.rest, question.who)
@@ -199,13 +205,13 @@ class PlayerSeat(BaseSeat):
 
     def _act(self, line: str, warnings: list[str]) -> None:
         fight, by = self._fight, self._by
-        parsed = parse(line, self.viewer.rules)
+        parsed = head_of(line, self.viewer.rules)
         command = self._commands.get(parsed.verb)
         if parsed.forced:
             raise Refused("Only the GM can overrule")
         if parsed.secret:
             raise Refused("Only the GM can use `secret`")
-        if command is None and parsed.verb not in TABLE_COMMANDS:
+        if parsed.command is None:
             near = closest(parsed.verb, self._verbs())
             raise Refused(
                 f"{quote_value(parsed.verb)} is not a command; "
@@ -215,10 +221,10 @@ class PlayerSeat(BaseSeat):
             raise Refused(f"Only the GM can use `{parsed.verb}`")
         if command.own and (not parsed.rest or line == command.key_line):
             line = self._line_for_whoever_is_meant(command, parsed.actor)
-            parsed = parse(line, self.viewer.rules)
+            parsed = head_of(line, self.viewer.rules)
         elif command.acted and parsed.actor is None and self._needs_no_turn(command):
             line = f"{quoted(fight.combatants[self._own_doer()].name)}: {line}"
-            parsed = parse(line, self.viewer.rules)
+            parsed = head_of(line, self.viewer.rules)
         in_turn = self._require_own_combatant(command, parsed.rest if command.own else parsed.actor, fight)
         head = self.history.head
         if head.secret_wait or (in_turn and self.viewer.visibility.hides_the_turn(head.fight)):
@@ -261,10 +267,10 @@ class PlayerSeat(BaseSeat):
                 raise Refused(f"It is not your turn: you play {own}{fix}")
             return True
         words, play = Words(named), run_action.play_for(fight, self._by)
-        # An `own` command may have more words after the name, and refuses a second name itself.
-        if (
-            words.fighter(play) if command.own and "NAMES" not in command.usage else words.only_fighter(play)
-        ).id not in self._by.own:
+        # An `own` command may have more words after the name.
+        if any(
+            one.id not in self._by.own for one in (words.fighters(play) if command.own else [words.only_fighter(play)])
+        ):
             raise Refused(f"You play {own}, and nobody else")
         if not (command.own or command.anytime or fight.in_camp):
             raise Refused("Only the GM can have someone do that out of turn")

@@ -10,11 +10,12 @@ from affray.base.errors import AffrayError, Refused
 from affray.base.paths import names_in_folder
 from affray.base.text import clean, count_of, fold, quote_value
 from affray.base.values import BadValue, canonical_key
-from affray.commands.arrival_text import of_kind, read_request
+from affray.commands.arrival_text import Add, of_kind
 from affray.commands.arrivals import DEFINES
 from affray.commands.complete import Completion
-from affray.commands.dispatch import TABLE_COMMANDS, parse, table_commands_of
 from affray.commands.gm import rest
+from affray.commands.lines import head_of, read_line
+from affray.commands.registry import commands_of
 from affray.encounter.bestiary import keep
 from affray.encounter.file_names import BESTIARY, OWN_BESTIARY, bestiary_path, is_file
 from affray.encounter.party import living_heroes
@@ -26,6 +27,7 @@ from affray.fight.sides import side_to_join
 from affray.fight.state import Fight
 from affray.forecast.random_answerer import RandomAnswerer
 from affray.history.find_file import find_file
+from affray.language.scope import scope_of
 from affray.language.words import Words
 from affray.ruleset.registry import load_rules, read_only_play
 
@@ -35,17 +37,11 @@ _ENDS_IN_A_FILE = re.compile(r"(?:force )?(?:add (?:.* )?from|(?P<verb>then|part
 def with_file_inlined(line: str, fight: Fight, allowed: bool) -> str:
     """Rewrite `add NAME from FILE` with the file's stats in place of its name, so the save needs no other file."""
     rules = load_rules(fight.rules)
-    parsed = parse(line, rules)
-    if (
-        parsed.verb != "add"
-        or parsed.actor is not None
-        or parsed.secret
-        or not parsed.rest
-        or parsed.rest.startswith("[{")
-    ):
+    head = head_of(line, rules)
+    if head.verb != "add" or " from " not in f" {head.rest}".lower():
         return line
-    request = read_request(parsed.rest, read_only_play(fight))
-    if request.file is None:
+    request = read_line(line, scope_of(read_only_play(fight))).intent
+    if not isinstance(request, Add) or request.file is None:
         return line
     if not allowed and request.file.lower() != BESTIARY:
         raise Refused("Only the user who hosts the table can read a file; `add NAME KEY=VALUE` needs none")
@@ -61,8 +57,8 @@ def with_file_inlined(line: str, fight: Fight, allowed: bool) -> str:
         chosen, extra = (one,), {"name": one.name if fold(one.name) == fold(request.name) else one.kind, **extra}
     tables = [combatant_table(one, rules.write_sheet(one.sheet), rules) | extra for one in chosen]
     # The stats that were typed replace the file's, however each is spelled.
-    changes = {canonical_key(key): value for key, value in (request.stats or {}).items()}
-    command = "force add" if parsed.forced else "add"
+    changes = {canonical_key(key): value for key, value in request.values.items()}
+    command = "force add" if head.forced else "add"
     if request.file.lower() in (BESTIARY, OWN_BESTIARY) and all(one.side == "foes" for one in chosen):
         side = side_to_join([fight.combatants[who] for who in fight.order], is_hero=False)
         changes = {"side": side, **changes} if side and "hero" not in changes else changes
@@ -86,7 +82,7 @@ def _roster_path(name: str, rules: str, allowed: bool) -> Path:
 def file_completion(text: str, fight: Fight) -> Completion | None:
     """Complete the file at the end of a half-typed line. Return None if the line does not end in one."""
     found = _ENDS_IN_A_FILE.fullmatch(text)
-    if found is None or (found["verb"] or "").lower() not in ("", *table_commands_of(load_rules(fight.rules))):
+    if found is None or (found["verb"] or "").lower() in commands_of(load_rules(fight.rules)):
         return None
     start, names = names_in_folder(found["file"], (".toml",))
     if found["verb"] is None and not start:
@@ -95,9 +91,9 @@ def file_completion(text: str, fight: Fight) -> Completion | None:
     return Completion(found.start("file") + start, names) if names or " " not in found["file"] else None
 
 
-def keep_combatant(fight: Fight, typed: str, replace: bool) -> str:
+def keep_combatant(fight: Fight, words: Words, replace: bool) -> str:
     """Keep the combatant as the GM has made them, but healed, and with only the conditions that they came with."""
-    rules, (who, new_name) = load_rules(fight.rules), _who_and_new_name(typed, fight)
+    rules, (who, new_name) = load_rules(fight.rules), _who_and_new_name(words, fight)
     play = Play(rules, fight, RandomAnswerer(), narrating=False)
     fighter, arrival = play.fighters[who], fight.arrivals[who]
     fighter.become("up")
@@ -118,8 +114,7 @@ def keep_combatant(fight: Fight, typed: str, replace: bool) -> str:
     return keep(table, definitions_for([one], fight.definitions), fight.rules, replace)
 
 
-def _who_and_new_name(typed: str, fight: Fight) -> tuple[int, str]:
-    words = Words(typed, TABLE_COMMANDS["keep"][0])
+def _who_and_new_name(words: Words, fight: Fight) -> tuple[int, str]:
     who = words.fighter(read_only_play(fight)).id
     if not words.take(["as"]):
         words.finish()

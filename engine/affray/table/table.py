@@ -20,8 +20,6 @@ from affray.history import codec, run_action
 from affray.history.records import Header, Played, Record
 from affray.history.save_file import SaveFile, read_save
 from affray.history.tree import Action, History
-from affray.language.words import Words
-from affray.table import proposals
 from affray.table.campaign import Mover
 from affray.table.router import Router
 from affray.table.sitting import Sitting, decode, new_header
@@ -126,34 +124,14 @@ def history_of(table: Table) -> History:
 def play_line(table: Table, line: str, allow_files: bool) -> Reply:
     """Play a line from the GM. Unless `allow_files` is true, no command may read or write a file."""
     line = checked_line(line)
-    router = Router(table._history, allow_files)
-    if command := router.campaign_command(line):
-        message = _play_campaign_command(table, *command, allow_files, router.warnings)
-        return Reply(message, [*router.warnings, *(take_notices(table) if allow_files else ())])
-    record, message = router.result_of(line) if line else (None, "")
-    if record:
-        commit(table, record)
-    elif table._file and line:
+    router = Router(Sitting(table._history, table._file), table._mover, allow_files)
+    length, message = table._history.length, router.play(line) if line else ""
+    if router.sitting.history is not table._history:
+        table._earlier_records += table._history.length
+        table._history, table._file = router.sitting.history, router.sitting.file
+    elif table._file and line and table._history.length == length:
         table._file.check()
     return Reply(message, [*router.warnings, *(take_notices(table) if allow_files else ())])
-
-
-def _play_campaign_command(table: Table, verb: str, rest: str, allow_files: bool, warnings: list[str]) -> str:
-    here = Sitting(table._history, table._file)
-    if verb == "accept":
-        return proposals.accept(here, rest, warnings)
-    if verb == "decline":
-        return proposals.decline(here, rest)
-    if not allow_files:
-        raise Refused("Only the user who hosts the table can open another fight")
-    if verb == "previous":
-        Words(rest, verb).finish()
-    here.check()
-    mover = table._mover
-    there, message = mover.go_back(here, warnings) if verb == "previous" else mover.go_on(here, rest, warnings)
-    table._earlier_records += here.history.length
-    table._history, table._file = there.history, there.file
-    return message
 
 
 def check_save(table: Table) -> None:

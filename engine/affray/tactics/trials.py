@@ -114,7 +114,7 @@ def perform(who: Someone, line: str) -> None:
     """Have them give a command that takes no step."""
     play = who.play
     with play.meanwhile(out_of_turn=who.id, before=play.before, acting=who.id, action_of=who.id, forced=False):
-        dispatcher_of(play).run_alone(play, line)
+        dispatcher_of(play).runners.run_alone(play, line)
 
 
 @contextmanager

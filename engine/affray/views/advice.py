@@ -7,8 +7,9 @@ from typing import Any
 from affray.base.errors import Refused
 from affray.battlefield import grid
 from affray.battlefield.areas import squares_of
-from affray.commands.dispatch import commands_of, parse
+from affray.commands.lines import head_of
 from affray.commands.odds import odds_of_the_rest
+from affray.commands.registry import commands_of
 from affray.fight.answers import Diverged
 from affray.fight.questions import Choice, Dice, Option, Question
 from affray.fight.state import Fight
@@ -68,7 +69,7 @@ def _needs_odds(action: Action, question: Choice, visibility: Visibility) -> boo
         # The rest of someone else's action may depend on their sheet.
         return visibility.gm
     rules = load_rules(action.fight.rules)
-    command = commands_of(rules).get(parse(action.command, rules).verb)
+    command = head_of(action.command, rules).action
     return command is not None and command.step == "combat"
 
 
@@ -95,4 +96,4 @@ def _figures_of_the_rest(history: History, action: Action, *answers: str) -> tup
         return ()
     if not answers and odds.hit in (0, 1) and len(odds.amounts) < 2:
         return ()
-    return figures_of(odds, success_label(odds, parse(action.command, rules_of(play)).verb))
+    return figures_of(odds, success_label(odds, head_of(action.command, rules_of(play)).verb))

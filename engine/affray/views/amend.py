@@ -5,7 +5,8 @@ from typing import Any
 
 from affray.base.errors import Refused
 from affray.base.text import quoted
-from affray.commands.dispatch import commands_of, parse
+from affray.commands.lines import head_of
+from affray.commands.registry import commands_of
 from affray.fight.answers import Throw
 from affray.fight.questions import Choice, Dice
 from affray.history.amend import DROP, FORCE, Amendment, Conflict
@@ -65,7 +66,7 @@ def _quoted_line(answer: str) -> str:
 
 
 def _target_part(line: str, play: Any, prefix: str) -> Iterator[Part]:
-    parsed = parse(line, play.rules)
+    parsed = head_of(line, play.rules)
     command = commands_of(play.rules).get(parsed.verb)
     if command is None or command.completions[:1] != (names,):
         return

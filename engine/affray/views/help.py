@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from affray.commands.dispatch import commands_of, table_commands_of
+from affray.commands.registry import all_commands
 from affray.fight.state import Fight
 from affray.ruleset.common import house_rules_of, rulings_of
 from affray.ruleset.rule_set import RuleSet
@@ -46,13 +46,13 @@ _SEARCH_WORDS = {
 
 
 def handbook(rules: RuleSet[Any], fight: Fight) -> Handbook:
-    commands = [(command.usage, command.summary) for command in commands_of(rules).values()]
+    commands = [(command.usage, command.summary) for command in all_commands(rules).values()]
     out_of_turn = ("NAME: COMMAND", "Act out of turn, using no step. A group can make a check: `foes: check ...`")
     house_rules = (
         (f"{key} = {str(fight.house_rules[key]).lower()}", rule.summary) for key, rule in house_rules_of(rules).items()
     )
     return Handbook(
-        (*commands, *table_commands_of(rules).values(), out_of_turn),
+        (*commands, out_of_turn),
         tuple(house_rules),
         rulings_of(rules),
         _SEARCH_WORDS,

@@ -7,7 +7,8 @@ from msgspec.structs import replace
 
 from affray.base.errors import Refused
 from affray.base.text import shortened
-from affray.commands.dispatch import commands_of, is_talk, run_line
+from affray.commands.dispatch import run_line
+from affray.commands.registry import commands_of
 from affray.fight.answers import Unanswered
 from affray.fight.events import Told
 from affray.fight.play import Fighter, Play
@@ -60,7 +61,7 @@ def player_shortcuts(fight: Fight, by: Player, question: Question | None) -> tup
             own = [one for one in play.everyone() if one.id in by.own]
             found = _in_camp([command], play, own, question)
             shortcuts += [replace(one, offered=one.offered or one.verb in _TALK) for one in found]
-        elif is_talk(command):
+        elif command.does == "talk":
             shortcuts.append(replace(_shortcut(command, play), offered=fight.turn not in by.own))
         elif fight.turn in by.own:
             shortcuts.append(_shortcut(command, play))
@@ -106,7 +107,7 @@ def _in_camp(
 
 
 def is_for_players(command: Command) -> bool:
-    return command.own or command.verb == "next" or is_talk(command) or (command.acted and not command.gm_only)
+    return command.own or command.verb == "next" or command.does == "talk" or (command.acted and not command.gm_only)
 
 
 def own_lines(command: Command, fight: Fight, by: Player) -> dict[int, str]:

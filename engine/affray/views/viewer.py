@@ -6,7 +6,8 @@ from typing import Any
 
 from affray.base.errors import Refused
 from affray.base.text import clean, fold
-from affray.commands.dispatch import commands_of, parse
+from affray.commands.lines import head_of
+from affray.commands.registry import commands_of
 from affray.fight.events import Harmed, Hit, Told
 from affray.fight.questions import Dice, Option, Question
 from affray.fight.state import Fight
@@ -58,7 +59,7 @@ class Viewer:
         action = self.log.moment(length - 1)
         encounter, fight = history.header.encounter, visibility.ahead(action)[0]
         seen = tuple(self._combatant_views.of(fight, who) for who in fight.order if visibility.sees(fight, who))
-        parsed = parse(action.command, self.rules)
+        parsed = head_of(action.command, self.rules)
         asked = open_question(history, action) if visibility.gm or not action.secret_wait else None
         in_turn = asked and parsed.actor is None and fight.turn == action.fight.turn
         unfinished = commands_of(self.rules).get(parsed.verb) if in_turn else None

@@ -104,7 +104,21 @@ class LineEditor:
         elif key in ("up", "down"):
             self._step_through_history(-1 if key == "up" else 1)
 
-    def row(self, prompt: str, width: int) -> Row:
+    def rows(self, prompt: str, width: int, messages: list[Row]) -> list[Row]:
+        """Draw the messages or else the completions, and below them the line, with how it is being read."""
+        completion, current = self._completions()
+        whole = completion if self._cursor == len(self.text) else self._complete(self.text)
+        # A word that is still being typed is not yet a mistake.
+        is_marked = whole.marked and (messages or whole.marked[1] < len(self.text))
+        line = self.row(prompt, width, whole.marked if is_marked else None)
+        reading = f"{whole.reading} " if whole.reading else ""
+        if line.width + cell_len(reading) + 3 <= width:
+            line.pad_to(width - cell_len(reading)).add(reading, "good")
+        elif reading and not messages:
+            return [Row(f" {clip(reading, width - 1)}", "good"), line]
+        return [*(messages or [self._completion_row(completion, current, width)]), line]
+
+    def row(self, prompt: str, width: int, marked: tuple[int, int] | None = None) -> Row:
         """Draw the line, scrolled sideways to keep the cursor in view."""
         row = Row(f" {prompt} ", "key", fill="bar")
         under, after = self.text[self._cursor : self._cursor + 1], self.text[self._cursor + 1 :]
@@ -113,11 +127,19 @@ class LineEditor:
             under, after = " ", under + after
         # One cell is kept for the ellipsis that stands for the rest of the line.
         before = clip_start(self.text[: self._cursor], width - row.width - cell_len(under) - 1)
-        return row.add(before, "strong").add(under, "cursor").add(after, "strong")
+        start, end = marked or (0, 0)
 
-    def completion_row(self, width: int) -> Row:
+        def add(text: str, place: int) -> None:
+            left, right = max(start - place, 0), max(end - place, 0)
+            row.add(text[:left], "strong").add(text[left:right], "error inverted").add(text[right:], "strong")
+
+        add(before, self._cursor - len(before))
+        row.add(under, "cursor")
+        add(after, self._cursor + 1)
+        return row
+
+    def _completion_row(self, completion: Completion, current: int | None, width: int) -> Row:
         """Draw the command's usage and the words that could come next."""
-        completion, current = self._completions()
         row = Row(f" {completion.usage} " if completion.usage else "", "note")
         if completion.words and row.width > width * 2 // 3:
             row = Row(f" {clip(completion.usage, width * 2 // 3)} ", "note")

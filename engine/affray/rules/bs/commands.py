@@ -46,7 +46,7 @@ COMMANDS = (
         "Roll against a DC, or contest someone; `key` adds Karma",
         ABILITIES,
     ),
-    _act("luck [dc N]", "Make a luck roll", luck.try_luck, (("dc",), ()), gm_only=True),
+    _act("luck [dc N]", "Make a luck roll", luck.try_luck, (("dc",), ()), gm_only=True, secrecy="allowed"),
     _act(
         "feat [ACTION [STEP] [TEXT]]",
         "Do what a feat permits",

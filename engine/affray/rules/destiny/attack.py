@@ -9,7 +9,7 @@ from affray.rules.destiny.health import hurt
 from affray.rules.destiny.latest import Latest, remember
 from affray.rules.destiny.pools import Approach, Pool, hits_text, pool, read_approach, roll, variations
 from affray.rules.destiny.sheet import Character, Sheet, Stat
-from affray.ruleset import Attack, Option, Words, squares
+from affray.ruleset import Attack, Option, Refused, Words, squares
 
 _USUAL_STATS: dict[str, tuple[Stat, ...]] = {"melee": ("body",), "surprise": ("body", "grace"), "ranged": ("grace",)}
 _VERBS = {"melee": "attacks", "surprise": "surprises", "ranged": "shoots at"}
@@ -36,7 +36,7 @@ class DestinyAttack(Attack[Sheet, Approach, Latest]):
         approach = read_approach(actor, words, list(_VERBS))
         # A surprise can be a shot, but nothing else is also melee.
         if "melee" in approach.kinds and (manner := _manner(approach)) != "melee":
-            actor.play.warn(f"Both `melee` and `{manner}` are given, and this attack is `{manner}`")
+            raise Refused(f"Both `melee` and `{manner}` are given; keep one")
         return approach
 
     def reach(self, actor: Character) -> int:

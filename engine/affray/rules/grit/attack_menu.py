@@ -11,7 +11,7 @@ from affray.rules.grit.defense_menu import least_chance_to_fail
 from affray.rules.grit.items import HANDS, TYPES, DamageType, Weapon
 from affray.rules.grit.rolls import Roll
 from affray.rules.grit.sheet import Build, Character, Sheet
-from affray.ruleset import Option, Play, Variation, Words
+from affray.ruleset import Option, Play, Variation
 from affray.ruleset.odds import Odds, as_one, odds_of
 
 
@@ -92,12 +92,7 @@ class Sunder(GuidedAttack):
     """G19: asks how to attack a weapon, even when the target is named."""
 
     rule = "G19"
-
-    def __call__(self, play: Play[Sheet], words: Words) -> None:
-        if words:
-            self.guide(play.actor, words.only_fighter(play))
-        else:
-            super().__call__(play, words)
+    always_asks = True
 
     def title(self, actor: Character) -> str:
         return f"Whose weapon does {actor.name} attack?"

@@ -97,6 +97,10 @@ export class Dialogs {
       this.#complete();
     };
     this.#command.querySelector(".usage").textContent = found.usage;
+    const letters = [...text];
+    const [start, end] = found.marked ?? [];
+    const doubt = end < letters.length ? `Not understood: ${letters.slice(start, end).join("")}` : "";
+    this.#command.querySelector(".reading").textContent = found.reading ? `Read as: ${found.reading}` : doubt;
     const chips = found.words.slice(0, MOST_CHIPS).map((word) => button({ click: () => take(word) }, word));
     fill(this.#command.querySelector(".chips"), chips);
   }

@@ -45,8 +45,7 @@ class Footer:
             rows += self._turn_rows(width, self._odds_in_a_duel() if with_odds else "")
         messages = self._message_rows(width)
         if fight.command_line.is_open:
-            rows += messages or [fight.command_line.completion_row(width)]
-            rows.append(fight.command_line.row(":", width))
+            rows += fight.command_line.rows(":", width, messages)
         else:
             rows += messages or [Row(f" {tip(fight.view, fight.keymap)}" if fight.preferences.tips else "", "note")]
             rows.append(self._key_bar(width))

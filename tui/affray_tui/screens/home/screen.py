@@ -265,10 +265,7 @@ class HomeScreen(PaneScreen):
     def _bottom_rows(self, width: int) -> list[Row]:
         message = self.message_rows(width, max_rows=10)
         if self._editor.is_open:
-            return [
-                *(message or [self._editor.completion_row(width)]),
-                self._editor.row("File to edit:" if self._is_asking_to_edit else "File:", width),
-            ]
+            return self._editor.rows("File to edit:" if self._is_asking_to_edit else "File:", width, message)
         return [*message, key_bar(_KEY_HINTS, self.press)]
 
 

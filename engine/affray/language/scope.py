@@ -1,0 +1,79 @@
+"""All that the reading of a line may depend on. A line means the same in any two fights that have equal scopes."""
+
+from typing import Any
+
+from msgspec import Struct
+
+from affray.base.errors import NotUnderstood
+from affray.fight.play import Play
+
+
+class Scope(Struct, frozen=True, cache_hash=True):
+    rules: Any
+    """The `RuleSet`, which is in a layer above this one."""
+    kind_by_name: tuple[tuple[str, str], ...]
+    """The name and the kind of each combatant who can be named."""
+    kinds: tuple[str, ...]
+    """Every kind that has been in the fight."""
+    sides: tuple[str, ...]
+    defined: tuple[str, ...]
+    """The conditions that do something."""
+    held: frozenset[str]
+    """The other conditions that anyone has."""
+    kinds_of_harm: tuple[str, ...]
+    """This is empty in a game that has no kinds of damage."""
+    has_map: bool
+    in_effect: bool
+    is_strict: bool
+    """Whether doubtful words are refused. A line from a save was accepted once, and its text stays text."""
+
+    @property
+    def names(self) -> list[str]:
+        return [name for name, _ in self.kind_by_name]
+
+    def doubt(self, message: str, word: str, *repairs: tuple[str, str]) -> None:
+        """Refuse a new line that could be read in another way."""
+        if self.is_strict:
+            raise NotUnderstood(message, word, *repairs)
+
+
+def scope_of(play: Play[Any]) -> Scope:
+    return _scope(play, play.in_effect)
+
+
+def effect_scope(play: Play[Any]) -> Scope:
+    """Return the scope in which an effect's lines are read, even while none is acting."""
+    return _scope(play, True)
+
+
+def _scope(play: Play[Any], in_effect: bool) -> Scope:
+    fight, running = play.fight, play.running
+    is_strict = play.is_fresh and (play.is_rehearsal or not in_effect)
+    speaker = play.unseen, running.renumberings if running else None, in_effect, is_strict
+    moment = play.roster_changes, len(fight.definitions), len(fight.former_names), bool(fight.map)
+    known = play.scopes.get(speaker)
+    if known is None or known[0] != moment:
+        known = play.scopes[speaker] = moment, _new_scope(play, in_effect, is_strict)
+    scope: Scope = known[1]
+    return scope
+
+
+def _new_scope(play: Play[Any], in_effect: bool, is_strict: bool) -> Scope:
+    fight, health = play.fight, play.rules.health_rules
+    # The order of turns is left out, so that the fights of one forecast share their scopes.
+    everyone = [play.fighters[who] for who in sorted(fight.order) if who not in play.unseen]
+    is_gm = not play.by_a_player
+    defined = [one.name for one in (*fight.definitions, *fight.common_conditions)] if is_gm else []
+    held = [one.name for who in everyone for one in who.combatant.conditions] if is_gm else []
+    return Scope(
+        play.rules,
+        tuple([(one.name_in_commands, one.combatant.kind) for one in everyone]),
+        tuple(dict.fromkeys([one.kind for one in fight.arrivals])) if is_gm else (),
+        tuple(dict.fromkeys([*(one.combatant.side for one in everyone), "party", "foes"])),
+        tuple(dict.fromkeys(defined)),
+        frozenset(held).difference(defined),
+        tuple(sorted(health.kinds(play))) if health and is_gm else (),
+        bool(fight.map),
+        in_effect,
+        is_strict,
+    )
