@@ -134,7 +134,7 @@ def test_each_intent_writes_itself_back_to_a_line_that_reads_the_same(name):
     for count in range(700):
         text = random_line(seat, rng, rewriting=False)
         play = read_only_play(seat.history.head.fight)
-        play.is_fresh = True
+        play.set_context(is_fresh=True)
         try:
             line = read_line(plain_line(" ".join(text.split()), play), scope_of(play))
         except Refused:

@@ -44,7 +44,7 @@ class Duel:
     """The hero is listed first and attacks first. The foe always takes the marked answers."""
 
     def __init__(self, encounter):
-        self._play = Play(load_rules("grit"), Fight.opening(encounter), None, narrating=False)
+        self._play = Play(load_rules("grit"), Fight.opening(encounter), None, "trial")
         with_dispatcher(self._play)
         self._trees, self._waiting = {}, []
         self._start = self._position(HERO)[1]

@@ -50,7 +50,7 @@ def _add(play: Play[Any], request: Add) -> None:
         arrivals = [_arrival_from_table(play, table | request.flags) for table in tables if DEFINES not in table]
     else:
         arrivals = [_requested(play, request)]
-    if play.running and (summoner := play.running.bearer) and position(summoner):
+    if play.context.effect and (summoner := play.context.effect.bearer) and position(summoner):
         at = summoner.combatant.at
         arrivals = [one if one.model.at else replace(one, model=replace(one.model, at=at)) for one in arrivals]
     beside = _beside(play, request)
@@ -93,7 +93,7 @@ def _most(arrival: Arrival) -> int:
 def _require_room(play: Play[Any], arrivals: list[Arrival]) -> None:
     room = _room(play)
     if sum(map(_most, arrivals)) > room:
-        refusal = NothingToDo if play.is_rehearsal else Refused
+        refusal = NothingToDo if play.mode == "rehearsal" else Refused
         raise refusal(f"A fight holds at most {limits.COMBATANTS} combatants; there is room for {room} more")
     lines = sum(_most(one) * max(len(effect.lines), 1) for one in arrivals for effect in one.model.effects)
     if lines and lines + lines_in(play.fight) > limits.LINES_IN_A_FIGHT:
@@ -142,11 +142,11 @@ def _requested(play: Play[Any], request: Add) -> Arrival:
 
 
 def _someone_new(play: Play[Any], request: Add, stats: dict[str, Any]) -> Arrival:
-    summoner = play.running and play.running.bearer
+    summoner = play.context.effect and play.context.effect.bearer
     # What a hero's curse or fall lets loose is no friend of theirs.
     if (
         summoner
-        and not (summoner.is_hero and play.asking.is_set_off)
+        and not (summoner.is_hero and play.context.asking.is_set_off)
         and not {"side", "hero"} & set(map(canonical_key, stats))
     ):
         stats = {**stats, "side": summoner.combatant.side}

@@ -13,7 +13,7 @@ from affray.tactics.pilot import Autopilot
 
 
 def _autopilot(play: Play[Any], _: Intent) -> None:
-    if play.out_of_turn is not None:
+    if play.context.actor is not None:
         raise Refused("The autopilot plays whoever has the turn; `set turn NAME` gives it to someone else")
     if play.fight.ended:
         raise Refused("The fight has ended; `force next` takes it up again")

@@ -62,9 +62,9 @@ def _give(play: Play[Any], intent: Give) -> None:
         written = _with_definition(play, fighters[0], intent.written.named(name), intent.acts)
         for fighter in fighters:
             known = dict.fromkeys(WORDS_FOR_THE_BEARER, fighter)
-            if play.running and fighter in play.running.names.get("target", ()):
+            if play.context.effect and fighter in play.context.effect.names.get("target", ()):
                 known["target"] = fighter
-            condition = replace(timed(play, written, known), secret=play.in_secret)
+            condition = replace(timed(play, written, known), secret=play.context.secret)
             conditions.give(fighter, condition, if_idle="only a label")
 
 
@@ -74,9 +74,9 @@ def _with_definition(play: Play[Any], bearer: Fighter[Any], written: Written, ac
         place = conditions.definition_for(play, written.condition)
         return written if place is None else with_usual_duration(written, play.fight.definitions[place])
     name, definitions = written.condition.name, (*play.fight.definitions, *play.fight.common_conditions)
-    place = None if play.has_earlier_rules else conditions.definition_named(name, definitions)
+    place = None if play.context.has_earlier_rules else conditions.definition_named(name, definitions)
     defined = _added_to(play, Effect(name, "turn start") if place is None else definitions[place], acts)
-    defined = replace(defined, name=name, secret=defined.secret or play.in_secret, on_the_spot=True)
+    defined = replace(defined, name=name, secret=defined.secret or play.context.secret, on_the_spot=True)
     texts = (*defined.do, defined.ends)
     if len(defined.do) > limits.EFFECT_LINES or any(len(one) > limits.EFFECT_LINE_LENGTH for one in texts):
         raise Refused("That is too much for one condition to do; shorten it")

@@ -17,7 +17,8 @@ from affray.fight.events import Checked
 from affray.fight.numbering import renumber
 from affray.fight.order import set_up
 from affray.fight.places import make_room, step_aside
-from affray.fight.play import Effects, Play
+from affray.fight.play import Play
+from affray.fight.protocols import Effects
 from affray.fight.turns import outcome_text, pass_turn, use_step
 from affray.language.scope import scope_of
 from affray.ruleset.attack import Attack
@@ -71,11 +72,12 @@ def run_alone(play: Play[Any], text: str) -> None:
 
 
 def _play(play: Play[Any], line: Line) -> None:
-    play.forced, play.before, roster_changes = line.forced, play.fight, play.roster_changes
+    before, roster_changes = play.fight, play.roster_changes
+    play.set_context(before=before, forced=line.forced)
     secrecy: contextlib.AbstractContextManager[None] = contextlib.nullcontext()
     if line.secret:
         # A secret roll must change nothing, while a secret condition stays.
-        secrecy = checks.in_secret(play) if line.command.acted else play.meanwhile(in_secret=True)
+        secrecy = checks.in_secret(play) if line.command.acted else play.within(secret=True)
     with secrecy:
         if line.secret and line.command.acted and line.command.secrecy != "own":
             play.tell("", "Only the GM sees this", tone="note")
@@ -84,8 +86,8 @@ def _play(play: Play[Any], line: Line) -> None:
         play.emit(checked)
     renumber(play)
     if play.fight.map and play.roster_changes != roster_changes:
-        make_room(play)
-    if play.unseen and play.fight.map and play.fight.combatants is not play.before.combatants:
+        make_room(play, before)
+    if play.context.unseen and play.fight.map and play.fight.combatants is not before.combatants:
         step_aside(play)
 
 
@@ -100,7 +102,7 @@ def _perform_as_named(play: Play[Any], line: Line) -> Checked | None:
         checked = group_checks.roll_each(play, actors, line)
         return checked if is_a_check or checked.failed or checked.passed else None
     if actors:
-        play.out_of_turn = actors[0].id
+        play.set_context(actor=actors[0].id)
     _perform(play, line)
     if not is_a_check:
         return None
@@ -112,11 +114,11 @@ def _perform(play: Play[Any], line: Line) -> None:
     command = line.command
     if command.acted:
         actor = play.actor
-        play.acting = actor.id
-        if not play.running:
+        play.set_context(cause=actor.id)
+        if not play.context.effect:
             play.action_of = actor.id
         if command.needs_up and actor.state != "up":
-            if play.running and not (play.forced or play.is_rehearsal):
+            if play.context.effect and not (play.context.forced or play.mode == "rehearsal"):
                 raise NothingToDo(f"{actor.name} is {actor.state}")
             play.require(False, f"{actor.name} is {actor.state} and cannot act")
     if command.step:
@@ -126,7 +128,7 @@ def _perform(play: Play[Any], line: Line) -> None:
 
 def play_effect_line(play: Play[Any], text: str) -> None:
     """Play a line of the running effect. Its bearer does whatever needs a doer, and no step is used."""
-    running, scope = play.running, scope_of(play)
+    running, scope = play.context.effect, scope_of(play)
     assert running
     try:
         line = read_line(text, scope)
@@ -142,7 +144,7 @@ def play_effect_line(play: Play[Any], text: str) -> None:
     try:
         for some in [[one] for one in targets] if targets[1:] and line.takes_one_target else [None]:
             running.names = {**names, "target": some} if some else names
-            with play.meanwhile(out_of_turn=doer, acting=doer, forced=False, before=play.before):
+            with play.within(actor=doer, cause=doer):
                 _play(play, line)
     finally:
         running.names = names

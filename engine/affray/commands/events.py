@@ -46,7 +46,7 @@ def _at(play: Play[Any], intent: At) -> None:
         raise Refused(f"An event's command is limited to {limits.EFFECT_LINE_LENGTH} characters; shorten it")
     if len(play.fight.events) >= limits.EFFECTS:
         raise Refused(f"A fight is limited to {limits.EFFECTS} events")
-    renumberings = play.running.renumberings if play.running else len(play.fight.former_names)
+    renumberings = play.context.effect.renumberings if play.context.effect else len(play.fight.former_names)
     event = Effect(line, "round", (line,), uses=1, round=when, renumberings=renumberings)
     require_playable(play, [event], None)
     play.emit(EventSet(event))

@@ -91,9 +91,9 @@ def _roll(play: Play[Any], intent: Rolls) -> None:
     for _, _, text in intent.rolls:
         refuse_other_names(play, text, "the label")
     repeated = [(text, formula) for times, formula, text in intent.rolls for _ in range(times)]
-    who, secret = play.actor, intent.is_secret or play.in_secret
+    who, secret = play.actor, intent.is_secret or play.context.secret
     asked = " and ".join(f"{times}x{one.text}" if times > 1 else one.text for times, one, _ in intent.rolls)
-    with play.meanwhile(asking=replace(play.asking, secret=secret or play.asking.secret)):
+    with play.within(asking=replace(play.context.asking, secret=secret or play.context.asking.secret)):
         results = roll_formulas(who, "", f"{who.name} rolls {asked}", *(formula for _, formula in repeated))
     passed = None
     for (text, formula), rolled in zip(repeated, results, strict=True):

@@ -73,7 +73,7 @@ def _morale(play: Play[Any], intent: Morale) -> None:
     command = check_command(rules_of(play))
     if command is None:
         raise Refused("These rules have no `check`; `flee NAMES` has them run")
-    group, how = intent.who.all(play, with_hidden=play.has_earlier_rules), intent.check
+    group, how = intent.who.all(play, with_hidden=play.context.has_earlier_rules), intent.check
     if not how and isinstance(command.run, Check):
         how = command.run.morale
     if all(one.state != "up" for one in group):
@@ -95,7 +95,7 @@ def _surprise(play: Play[Any], intent: Whom) -> None:
     has_not_acted = play.fight.step == "move" and not play.in_effect
     for fighter in group:
         # E10: a turn that is under way is the one that they lose. One that is just ending has nothing left to lose.
-        until = conditions.to_turn(play.fight, fighter.id, "end", not_this_one=play.asking.between_turns)
+        until = conditions.to_turn(play.fight, fighter.id, "end", not_this_one=play.context.asking.between_turns)
         conditions.give(fighter, Condition(_SURPRISED, until=until, definition=place), "E7")
     if has_not_acted and play.turn in group and play.turn and conditions.stopping_condition(play.turn):
         play.tell("E2", play.turn, " loses the turn", result=_SURPRISED, tone="bad")

@@ -21,7 +21,7 @@ from affray.ruleset.rule_set import rules_of
 
 def _total(play: Play[Any], fighters: list[Fighter[Any]], intent: Harm, what: str) -> int:
     """E4: dice are rolled once for all. The GM rolls them, unless they belong to an effect that has a bearer."""
-    dice, bearer = intent.amount.notation, play.running.bearer if play.running else None
+    dice, bearer = intent.amount.notation, play.context.effect.bearer if play.context.effect else None
     is_seen = not all(one.combatant.hidden for one in fighters)
     if dice.isdigit():
         if intent.reason or intent.amount.scale:
@@ -30,11 +30,13 @@ def _total(play: Play[Any], fighters: list[Fighter[Any]], intent: Harm, what: st
         return min(int(dice), LARGEST)
     twice = intent.amount.scale == "critical" or (what == "damage" and all(map(is_critical, fighters)))
     title = f"{bearer.name if bearer else 'The GM'} rolls {what}: {dice}{', with the dice twice' if twice else ''}"
-    with play.meanwhile(asking=replace(play.asking, secret=play.asking.secret or bearer is None or not is_seen)):
+    with play.within(
+        asking=replace(play.context.asking, secret=play.context.asking.secret or bearer is None or not is_seen)
+    ):
         total, working = roll_dice(bearer or fighters[0], "E4", title, dice, twice)
     total = min(max(total, 0), LARGEST)
     rolls = (bearer, f" rolls {what}") if bearer else (f"The GM rolls {what}",)
-    secret = play.running.is_secret if play.running else False
+    secret = play.context.effect.is_secret if play.context.effect else False
     play.tell("E4", *rolls, working=f"{working} = {total}", result=intent.reason, secret=secret or not is_seen)
     return total
 
@@ -42,12 +44,12 @@ def _total(play: Play[Any], fighters: list[Fighter[Any]], intent: Harm, what: st
 def _damage(play: Play[Any], intent: Harm) -> None:
     fighters = intent.who.all(play)
     if not intent.amount.text:
-        for whole in _dealt_by_the_effect(play) if play.running else [_just_dealt(play, intent)]:
+        for whole in _dealt_by_the_effect(play) if play.context.effect else [_just_dealt(play, intent)]:
             _deal(play, fighters, replace(whole, kind=whole.kind or intent.kind, reason=whole.reason or intent.reason))
         return
     total = _deal(play, fighters, intent)
-    if play.running:
-        play.running.dealt.append((intent, total))
+    if play.context.effect:
+        play.context.effect.dealt.append((intent, total))
     else:
         play.emit(Dealt(total, intent.kind, intent.reason))
 
@@ -61,9 +63,9 @@ def _just_dealt(play: Play[Any], intent: Harm) -> Harm:
 
 def _dealt_by_the_effect(play: Play[Any]) -> list[Harm]:
     """Return half of each `damage target` in this effect's `do`: of the same roll, if there was one."""
-    assert play.running
-    halves, dealt = [], list(play.running.dealt)
-    for line in dispatcher_of(play).lines(play.running.do):
+    assert play.context.effect
+    halves, dealt = [], list(play.context.effect.dealt)
+    for line in dispatcher_of(play).lines(play.context.effect.do):
         whole = line.intent
         if not (line.command.does == "harm" and isinstance(whole, Harm) and line.names(TARGET)):
             continue
@@ -97,7 +99,7 @@ def _deal(play: Play[Any], fighters: list[Fighter[Any]], intent: Harm) -> int:
 
 def _heal(play: Play[Any], intent: Harm) -> None:
     fighters = intent.who.all(play)
-    if play.in_effect and not play.is_rehearsal and not any(map(can_be_healed, fighters)):
+    if play.in_effect and play.mode != "rehearsal" and not any(map(can_be_healed, fighters)):
         raise NothingToDo("Nobody there is hurt")
     total = _total(play, fighters, intent, "healing") if intent.amount.text else LARGEST
     for fighter in fighters:

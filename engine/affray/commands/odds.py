@@ -33,7 +33,7 @@ def command_odds(fight: Fight, line: str, work: int) -> CommandOdds:
     command = head_of(line, rules_of(play)).action
     if not line or (command and (not command.acted or command.run is AUTOPILOT.run)):
         raise Refused("Odds are for one combatant's action, such as `attack NAME` or `NAME: check STAT`")
-    play.is_fresh = True
+    play.set_context(is_fresh=True)
     offered: set[str] = set()
 
     def odds_against(defense: str | None) -> Odds:
@@ -44,7 +44,7 @@ def command_odds(fight: Fight, line: str, work: int) -> CommandOdds:
         return odds_to_show(play, run, Counting(work, choose))
 
     def run() -> None:
-        play.out_of_turn = fight.turn
+        play.set_context(actor=fight.turn)
         run_command(play, line)
 
     overall = odds_against(None)

@@ -29,7 +29,7 @@ class Reading(Struct, frozen=True):
 
 def reading_of(text: str, play: Play[Any]) -> Reading:
     """The play is used up, since a rule set's own words can only be read by starting to play them."""
-    play.is_fresh = True
+    play.set_context(is_fresh=True)
     scope, plain = scope_of(play), plain_line(" ".join(text.split()), play)
     try:
         doubt_a_name_as_verb(plain, scope)

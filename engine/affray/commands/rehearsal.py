@@ -17,9 +17,10 @@ from affray.dice.faces import Faces
 from affray.effects import checks, weapons
 from affray.effects.dispatcher import Dispatcher, Runners, dispatcher_of
 from affray.effects.lines import verb_of
+from affray.fight.context import RunningEffect
 from affray.fight.effect import Effect
 from affray.fight.places import on_the_map
-from affray.fight.play import Fighter, Play, RunningEffect
+from affray.fight.play import Fighter, Play
 from affray.fight.questions import Choice, Dice, Option
 from affray.fight.state import Fight
 from affray.language.tokens import outside_quotes
@@ -57,8 +58,9 @@ class _AnyAnswer:
 class Rehearsal:
     def __init__(self, fight: Fight, runners: Runners, with_summons: bool = True, is_fresh: bool = True) -> None:
         """With `with_summons`, everyone whom an effect could `add` is added first, so that lines may name them."""
-        play = self._play = Play(load_rules(fight.rules), replace(fight, turn=None), _AnyAnswer())
-        play.effects, play.is_rehearsal, play.is_fresh = Dispatcher(play, runners), True, is_fresh
+        play = self._play = Play(load_rules(fight.rules), replace(fight, turn=None), _AnyAnswer(), "rehearsal")
+        play.effects = Dispatcher(play, runners)
+        play.set_context(is_fresh=is_fresh)
         self._play_line = play_line = runners.play_effect_line
         if not fight.round:
             for fighter in play.everyone():
@@ -124,8 +126,8 @@ class Rehearsal:
         names = {"self": [bearer]} if bearer else {}
         if bearer or effect.targets or effect.when not in ("round", "every round"):
             names["target"] = [target]
-        return self._play.meanwhile(
-            running=RunningEffect(effect.name, bearer, names, False, effect.renumberings, effect.do)
+        return self._play.within(
+            effect=RunningEffect(effect.name, bearer, names, False, effect.renumberings, effect.do)
         )
 
 
@@ -143,9 +145,9 @@ def _read_names(play: Play[Any], text: str) -> None:
 
 def require_playable(play: Play[Any], effects: Sequence[Effect], bearer: Fighter[Any] | None) -> None:
     """Refuse effects that were typed in a fight if they have a mistake. With no `bearer`, they are events."""
-    if not effects or (play.in_effect and not play.is_rehearsal):
+    if not effects or (play.in_effect and play.mode != "rehearsal"):
         return
-    rehearsal = Rehearsal(play.fight, dispatcher_of(play).runners, not play.is_rehearsal, play.is_fresh)
+    rehearsal = Rehearsal(play.fight, dispatcher_of(play).runners, play.mode != "rehearsal", play.context.is_fresh)
     for effect in effects:
         for finding in rehearsal.findings(effect, bearer.id if bearer else None, is_event=bearer is None):
             if finding.is_mistake:

@@ -145,7 +145,7 @@ def _initiative(play: Play[Any], intent: Switched) -> None:
 
 
 def _hold(play: Play[Any], _: Intent) -> None:
-    if play.out_of_turn is not None:
+    if play.context.actor is not None:
         raise Refused("Only whoever has the turn can hold it")
     who = play.actor
     play.require(play.fight.step == "move", f"{who.name} has begun their turn")

@@ -189,7 +189,7 @@ def _set_in_fight(play: Play[Any], intent: SetInFight) -> None:
         passed = tuple(who for who in play.fight.order if play.fight.has_passed(who))
         play.emit(RoundBegan(_read("round", whole_number(1, 1_000_000), intent.value)))
         play.emit(Passed(passed))
-        reschedule(play, lambda _, until: _later(until, play.fight.round - play.before.round))
+        reschedule(play, lambda _, until: _later(until, play.fight.round - play.context.before.round))
         play.tell("T7", f"The GM sets the round to {play.fight.round}", tone="note")
 
 

@@ -18,7 +18,7 @@ from affray.ruleset.command import Command, names
 
 def _speaker(play: Play[Any]) -> Fighter[Any] | None:
     """An effect's lines are the GM's words, even if the effect has a bearer."""
-    return None if play.out_of_turn is None or play.in_effect else play.actor
+    return None if play.context.actor is None or play.in_effect else play.actor
 
 
 class Say(Text, frozen=True):
@@ -74,7 +74,7 @@ def _whisper(play: Play[Any], intent: Whisper) -> None:
         parts.append(f"the GM: {text}")
     only_for = tuple(part for part in parts if isinstance(part, int))
     if play.narrating:
-        play.emit(Told(tuple(parts), tone="note", secret=play.in_secret or not only_for, only_for=only_for))
+        play.emit(Told(tuple(parts), tone="note", secret=play.context.secret or not only_for, only_for=only_for))
 
 
 _talk = partial(Command, prompts="text", offered=lambda _: False, does="talk")

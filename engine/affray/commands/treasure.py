@@ -153,7 +153,7 @@ def _counted(play: Play[Any], who: Fighter[Any], intent: Items) -> Iterator[str]
         if not dice:
             yield name
             continue
-        with play.meanwhile(asking=replace(play.asking, secret=True)):
+        with play.within(asking=replace(play.context.asking, secret=True)):
             total, working = roll_dice(who, "C3", f"The GM rolls for {name}: {dice}", dice)
         play.tell("C3", f"The GM rolls for {name}", working=f"{working} = {total}", secret=who.combatant.hidden)
         if total > 0:
@@ -184,7 +184,7 @@ def _lose(play: Play[Any], intent: Items) -> None:
     for name, who in product(_counted(play, losers[0], intent), losers):
         items = items_of(who)
         found = find_item(items, name, f"{who.name} carries")
-        if found is None and play.is_rehearsal:
+        if found is None and play.mode == "rehearsal":
             continue
         if found is None:
             fix = hint(name, map(noun_of, items)) if items else "they carry no items"

@@ -12,9 +12,10 @@ from affray.battlefield import areas, grid
 from affray.battlefield.areas import Area
 from affray.battlefield.grid import Point
 from affray.effects.lines import has_target, is_helpful
+from affray.fight.context import RunningEffect
 from affray.fight.effect import Effect
 from affray.fight.places import on_the_map, out_of_reach, position, require_reach
-from affray.fight.play import Fighter, Play, RunningEffect
+from affray.fight.play import Fighter, Play
 from affray.fight.questions import Odds, Option
 from affray.language.words import Words
 from affray.ruleset.targets import best_target, opponents, patients, target_options
@@ -41,7 +42,7 @@ def in_order(play: Play[Any], fighters: Sequence[Someone]) -> list[Someone]:
 def named_targets(play: Play[Any], effect: Effect, bearer: Someone | None) -> list[Someone]:
     """Return those whom the effect's `targets` names. A `range` limits them only if the file gives one."""
     words, names = Words(effect.targets), {"self": [bearer]} if bearer else {}
-    with play.meanwhile(running=RunningEffect(effect.name, bearer, names), unseen=()):
+    with play.within(effect=RunningEffect(effect.name, bearer, names), unseen=frozenset()):
         try:
             found = words.fighters(play)
         except NothingToDo:
@@ -161,7 +162,7 @@ def _ask_aim(effect: Effect, on_map: AreaOnMap, user: Someone, odds: OddsAgainst
     helps, worth = is_helpful(effect, play.rules.low_is_good), {}
     for aim in on_map.aims():
         caught, name = on_map.caught(aim), grid.square(aim)
-        seen = [one for one in caught if one.id not in play.unseen]
+        seen = [one for one in caught if one.id not in play.context.unseen]
         allies = [one for one in seen if one.is_ally_of(user)]
         enemies = [one for one in seen if one not in allies]
         wanted, unwanted = (allies, enemies) if helps else (enemies, allies)

@@ -36,7 +36,7 @@ def result_of(who: Fighter[Any], check: Callable[[], object]) -> bool | None:
     """Have them act out of turn. Return whether they passed, or None if only the GM can say."""
     play = who.play
     play.scored = None
-    with play.meanwhile(out_of_turn=who.id, acting=who.id):
+    with play.within(actor=who.id, cause=who.id):
         check()
     return _verdict(play)
 
@@ -47,7 +47,7 @@ def _verdict(play: Play[Any]) -> bool | None:
 
 @contextmanager
 def in_a_group(play: Play[Any], rollers: Sequence[Fighter[Any]]) -> Iterator[None]:
-    with play.meanwhile(asking=replace(play.asking, group=tuple(one.id for one in rollers if rollers[1:]))):
+    with play.within(asking=replace(play.context.asking, group=tuple(one.id for one in rollers if rollers[1:]))):
         yield
 
 
@@ -55,7 +55,7 @@ def in_a_group(play: Play[Any], rollers: Sequence[Fighter[Any]]) -> Iterator[Non
 def in_secret(play: Play[Any]) -> Iterator[None]:
     """Make rolls that only the GM sees. They change nothing but the log, since a change could give them away."""
     fight, start = play.fight, len(play.events)
-    with play.meanwhile(in_secret=True, asking=replace(play.asking, secret=True)):
+    with play.within(secret=True, asking=replace(play.context.asking, secret=True)):
         try:
             yield
         finally:

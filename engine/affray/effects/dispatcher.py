@@ -18,13 +18,14 @@ from affray.effects.lines import may_do_damage, mentions
 from affray.effects.triggers import Trigger
 from affray.fight import conditions, odds
 from affray.fight.blows import new_blow, present_blow
+from affray.fight.context import THE_RULES, Blow, RunningEffect
 from affray.fight.effect import Effect
 from affray.fight.effect_text import status_of
 from affray.fight.events import EffectUsed, Event, Healed, Reminded, TurnBegan
 from affray.fight.numbering import renumber
 from affray.fight.order import bring_in
 from affray.fight.places import position
-from affray.fight.play import THE_RULES, Blow, Fighter, Play, RunningEffect
+from affray.fight.play import Fighter, Play
 from affray.fight.questions import Asking, Odds
 from affray.fight.state import Condition, Fight
 from affray.language.scope import Scope, effect_scope
@@ -110,7 +111,7 @@ class Dispatcher:
             for fighter in arriving:
                 bring_in(fighter)
             renumber(play)
-            with play.meanwhile(asking=Asking(between_turns=True)):
+            with play.within(asking=Asking(between_turns=True)):
                 self.fire(triggers.of_round(play.fight))
 
     def start_turn(self, fighter: Someone, /) -> None:
@@ -122,7 +123,7 @@ class Dispatcher:
 
     def end_turn(self, fighter: Someone, /) -> None:
         if due := triggers.of_combatant(fighter, "turn end"):
-            with self._play.meanwhile(asking=Asking(between_turns=True)):
+            with self._play.within(asking=Asking(between_turns=True)):
                 self.fire(due)
 
     def stop_on(self, mover: Someone, path: Sequence[Point], /) -> Point | None:
@@ -151,8 +152,8 @@ class Dispatcher:
         """
         play = self._play
         start = len(play.events)
-        assert play.running
-        play.running.do = effect.do
+        assert play.context.effect
+        play.context.effect.do = effect.do
         if bearer and (hidden := self._hidden_from(bearer, targets)):
             has_acted, has_struck = unseen.resolve_apart(self._resolve_on, effect, bearer, targets, hidden, told_from)
         else:
@@ -173,7 +174,7 @@ class Dispatcher:
     def _hidden_from(self, bearer: Someone, targets: Sequence[Someone]) -> list[Someone]:
         """Return the targets whom the bearer's player must not learn of. Only a table has anyone to keep them from."""
         play = self._play
-        if not play.narrating or play.has_earlier_rules or not (bearer.is_hero or self._is_by_a_player):
+        if not play.narrating or play.context.has_earlier_rules or not (bearer.is_hero or self._is_by_a_player):
             return []
         return [one for one in targets if is_hidden_foe(one) and one is not bearer]
 
@@ -199,7 +200,7 @@ class Dispatcher:
         """An effect sees the whole fight, even when a player's action has set it off."""
         self._chain.append(identity)
         try:
-            with self._play.meanwhile(running=running, unseen=frozenset(), by_a_player=False, forced=False, blow=blow):
+            with self._play.within(effect=running, unseen=frozenset(), by_a_player=False, forced=False, blow=blow):
                 yield
                 self._react()
         finally:
@@ -220,7 +221,7 @@ class Dispatcher:
         elif not self._chain and not any(may_do_damage(trigger.effect) for trigger in due):
             # Their dice would multiply the paths, and change no figure.
             return
-        blow = play.blow or (None if play.has_earlier_rules else Blow(before, first))
+        blow = play.context.blow or (None if play.context.has_earlier_rules else Blow(before, first))
         for trigger in due:
             if blow and trigger.effect.when == "hurt":
                 if trigger.identity in blow.set_off:
@@ -242,9 +243,11 @@ class Dispatcher:
         running = RunningEffect(
             effect.name, bearer, {"self": [bearer]} if bearer else {}, is_secret, effect.renumberings
         )
-        asking = Asking(is_secret or self._follows_an_unseen_hit(trigger), play.asking.between_turns, is_set_off=True)
+        asking = Asking(
+            is_secret or self._follows_an_unseen_hit(trigger), play.context.asking.between_turns, is_set_off=True
+        )
         with (
-            play.meanwhile(acting=THE_RULES, asking=asking, in_secret=False),
+            play.within(cause=THE_RULES, asking=asking, secret=False),
             self._running(running, trigger.identity, blow or new_blow(play)),
         ):
             if effect.lines or effect.has_test:
@@ -285,8 +288,10 @@ class Dispatcher:
             self.resolve(effect, None, self._targets(trigger, effect))
             return
         # A wait for the GM to choose a foe's targets would tell of an effect that has not yet acted.
-        with play.meanwhile(
-            asking=replace(play.asking, secret=play.asking.secret or effect.secret or not bearer.is_hero)
+        with play.within(
+            asking=replace(
+                play.context.asking, secret=play.context.asking.secret or effect.secret or not bearer.is_hero
+            )
         ):
             targets = self._targets(trigger, effect)
         fight, start = play.fight, len(play.events)
@@ -353,8 +358,8 @@ class Dispatcher:
             struck = weapons.strike(bearer or weapons.hazard_for(play, effect), struck, weapon)
         if effect.resist:
             # E9: with a weapon too, `else` is for those who were hit and resisted.
-            targets = targets if play.has_earlier_rules else struck
-            is_secret = play.running is not None and play.running.is_secret
+            targets = targets if play.context.has_earlier_rules else struck
+            is_secret = play.context.effect is not None and play.context.effect.is_secret
             rollers = [one for one in struck if one.state == "up" or one is bearer]
             with checks.in_a_group(play, rollers), checks.in_secret(play) if is_secret else contextlib.nullcontext():
                 struck = [one for one in struck if one not in rollers or not checks.passes(one, effect.resist)]
@@ -363,8 +368,8 @@ class Dispatcher:
     def _play_lines(self, lines: Sequence[str], targets: Sequence[Someone]) -> bool:
         """Return whether any of the lines had something to do."""
         play, has_acted = self._play, False
-        assert play.running
-        play.running.names = {**play.running.names, "target": targets}
+        assert play.context.effect
+        play.context.effect.names = {**play.context.effect.names, "target": targets}
         for line in lines:
             if not self._may_go_on():
                 return True
@@ -386,9 +391,9 @@ class Dispatcher:
         except NothingToDo:
             pass
         except Refused as refusal:
-            if refusal.stops_effects or play.is_rehearsal:
+            if refusal.stops_effects or play.mode == "rehearsal":
                 raise
-            name = play.running.name if play.running else ""
+            name = play.context.effect.name if play.context.effect else ""
             remind(play, f"{name}: {quote_value(what)} was not played. {reason_of(refusal)}")
 
     def _may_go_on(self) -> bool:

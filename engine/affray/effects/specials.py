@@ -57,7 +57,9 @@ class WrittenSpecial(Special[Any]):
         """The hidden are left out, since the answer would tell a player of them."""
         if not only_heals(self.effect):
             return False
-        healed = [one for one in targets if aiming.needs_a_target(self.effect) and one.id not in who.play.unseen]
+        healed = [
+            one for one in targets if aiming.needs_a_target(self.effect) and one.id not in who.play.context.unseen
+        ]
         if any(mentions(line, "self") for line in self.effect.lines):
             healed.append(who)
         return not any(map(can_be_healed, healed))

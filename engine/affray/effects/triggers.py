@@ -159,6 +159,6 @@ def watched_by(play: Play[Any], event: Effect) -> list[Someone]:
     as_written = tuple(replace(one, name=fight.name_as_of(who, 0)) for who, one in enumerate(fight.combatants))
     for everyone in (as_written, fight.arrivals):
         with contextlib.suppress(Refused):
-            known = Play(play.rules, replace(fight, combatants=everyone), play.answerer, narrating=False)
+            known = Play(play.rules, replace(fight, combatants=everyone), play.answerer, "trial")
             return [play.fighters[one.id] for one in Words(event.watched).fighters(known, with_fallen=True)]
     return []

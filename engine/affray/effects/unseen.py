@@ -57,14 +57,14 @@ def resolve_apart(
     Like `resolve`, return whether anything happened, and whether anyone got `do`.
     """
     play, in_sight = bearer.play, _SameDice(bearer.play.answerer, bearer.id, [])
-    assert play.running
-    with play.meanwhile(answerer=in_sight):
+    assert play.context.effect
+    with play.answered_by(in_sight):
         has_acted, has_struck = resolve(effect, bearer, [one for one in targets if one not in hidden])
-    play.running.dealt = []
+    play.context.effect.dealt = []
     on_them = replace(effect, do=_on_a_target(effect.do), otherwise=_on_a_target(effect.otherwise))
     start = len(play.events) if has_acted or told_from is None else told_from
-    with play.meanwhile(asking=replace(play.asking, secret=True)):
-        with play.meanwhile(answerer=_SameDice(play.answerer, bearer.id, in_sight.kept)), _told_to_the_gm(play, start):
+    with play.within(asking=replace(play.context.asking, secret=True)):
+        with play.answered_by(_SameDice(play.answerer, bearer.id, in_sight.kept)), _told_to_the_gm(play, start):
             has_acted_on_them, has_struck_them = resolve(on_them, bearer, hidden)
         if effect.has_test and has_struck_them and not has_struck:
             # The lines that have no target are played once, if anyone at all was struck.
@@ -78,7 +78,7 @@ def _on_a_target(lines: Sequence[str]) -> tuple[str, ...]:
 
 @contextmanager
 def _told_to_the_gm(play: Play[Any], start: int) -> Iterator[None]:
-    """Keep the log from `start` on from the players. `Play.in_secret` would also make each condition a secret one."""
+    """Keep the log from `start` on from the players. A secret `Context` would also make each condition a secret one."""
     try:
         yield
     finally:

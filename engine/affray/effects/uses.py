@@ -31,7 +31,7 @@ def recharge(bearer: Fighter[Any]) -> None:
         if effect.is_charged or effect.recharge is None or not replace(effect, is_charged=True).is_ready:
             continue
         secret = effect.secret or not bearer.is_hero
-        with play.meanwhile(asking=replace(play.asking, secret=secret)):
+        with play.within(asking=replace(play.context.asking, secret=secret)):
             title = f"{bearer.name} rolls to recharge {effect.name}, needing {effect.recharge} or more"
             (face,) = bearer.roll("E3", title, 6)
         is_ready, working = face >= effect.recharge, f"d6 ({face}) against {effect.recharge}"

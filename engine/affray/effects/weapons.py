@@ -28,11 +28,11 @@ def strike(attacker: Fighter[Any], targets: Sequence[Fighter[Any]], written: obj
     before, start = asdict(attacker.sheet), len(play.events)
     words = rules.wield_effect_weapon(attacker, rules.read_effect_weapon(written))
     lent = {field: before[field] for field, value in asdict(attacker.sheet).items() if value != before[field]}
-    if play.asking.secret and not play.has_earlier_rules:
+    if play.context.asking.secret and not play.context.has_earlier_rules:
         # Players must not see the weapon on the sheet while secret dice are awaited. It is put back in any case.
         play.events[start:] = [one for one in play.events[start:] if not isinstance(one, SheetChanged)]
     # The effect has already found its targets, so the weapon's own reach is noted and not enforced.
-    with play.meanwhile(out_of_turn=attacker.id, acting=attacker.id, reaches=[]):
+    with play.within(actor=attacker.id, cause=attacker.id, reaches=[]):
         try:
             command.run.strike(attacker, targets, command.run.read(attacker, attacker, Words(words)))
         except Refused:
@@ -58,7 +58,7 @@ def without_its_name(effect: Effect) -> object:
 def run_plain_attack(play: Play[Any], command: Command, text: str) -> None:
     """Run a plug-in's attack that is not an `Attack`. Whoever loses health to it was hit."""
     attacker, healths = play.actor, [(one, health_of(one)) for one in play.everyone()]
-    with play.meanwhile(blow=present_blow(play)):
+    with play.within(blow=present_blow(play)):
         command.run(play, Words(text, command.usage))
     for target, had in healths:
         if target is not attacker and health_of(target) < had:

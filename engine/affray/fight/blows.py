@@ -3,25 +3,26 @@
 from collections.abc import Sequence
 from typing import Any
 
+from affray.fight.context import Blow
 from affray.fight.events import Doubled, Event, Hit
-from affray.fight.play import Blow, Fighter, Play
+from affray.fight.play import Fighter, Play
 
 
 def new_blow(play: Play[Any]) -> Blow | None:
-    return None if play.has_earlier_rules else Blow(play.fight, len(play.events))
+    return None if play.context.has_earlier_rules else Blow(play.fight, len(play.events))
 
 
 def present_blow(play: Play[Any]) -> Blow | None:
     """Return the blow that is under way, or else a new one."""
-    return play.blow or new_blow(play)
+    return play.context.blow or new_blow(play)
 
 
 def has_done_its_worst(target: Fighter[Any]) -> bool:
     """Return whether the present blow has felled them, or has harmed them where they lay. If so, log that it stops."""
     play = target.play
-    if play.blow is None or target.state != "down":
+    if play.context.blow is None or target.state != "down":
         return False
-    known = play.blow.before.combatants
+    known = play.context.blow.before.combatants
     was = known[target.id] if target.id < len(known) else None
     if was and was.state == "down" and not play.rules.health_rules.is_nearer_death(was.sheet, target.sheet):
         return False
@@ -43,4 +44,4 @@ def is_critical(target: Fighter[Any]) -> bool:
 
 
 def _so_far(play: Play[Any]) -> Sequence[Event]:
-    return play.events[play.blow.start :] if play.blow else ()
+    return play.events[play.context.blow.start :] if play.context.blow else ()

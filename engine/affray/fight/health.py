@@ -133,8 +133,8 @@ def harm(target: Fighter[S], amount: int, source: Fighter[S] | None = None, kind
     if kind and kind in target.combatant.immune:
         play.tell("E7", target, f" is immune to {kind}")
         return
-    if source is None and play.running:
-        source = play.running.bearer
+    if source is None and play.context.effect:
+        source = play.context.effect.bearer
     dealt = play.rules.health_rules.take(Harm(source, target, amount, kind))
     play.record(Harmed(target.id, dealt, source.id if source else None, kind))
 
@@ -144,8 +144,8 @@ def heal(target: Fighter[S], amount: int, source: Fighter[S] | None = None) -> N
     if target.state == "dead":
         play.tell("T3", target, " is dead, and past healing")
         return
-    if source is None and play.running:
-        source = play.running.bearer
+    if source is None and play.context.effect:
+        source = play.context.effect.bearer
     had = health_of(target)
     play.rules.health_rules.restore(target, amount)
     play.record(Healed(target.id, max(health_of(target) - had, 0), source.id if source else None))

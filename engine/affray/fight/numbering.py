@@ -9,7 +9,7 @@ from affray.fight.state import number_of
 
 def renumber(play: Play[Any]) -> None:
     """Give each newly seen combatant the name that the players know. A hidden one who had it takes a name left free."""
-    if not (play.fight.seen_as and play.renumbers and play.narrating):
+    if not (play.fight.seen_as and play.context.renumbers and play.narrating):
         return
     everyone, names = play.fight.combatants, dict[int, str]()
     for kind in dict.fromkeys(everyone[who].kind for who, _, _ in play.fight.seen_as):

@@ -164,12 +164,9 @@ def _merged(ways: Iterable[tuple[int, T]], sees: Callable[[T], Hashable]) -> lis
 
 def _endings(play: Play[Any], run: Callable[[], Any], counting: Counting | None) -> _Spread[_Ending]:
     """Run the rule along every path through its dice, and return how each ends. The play is left unchanged."""
-    fight = play.fight
-    found = _, _, _, score = play.answerer, play.events, play.narrating, play.scored
-    paths = _EveryWay(counting or _counting_of(play))
-    play.answerer, play.narrating = paths, False
+    fight, score, paths = play.fight, play.scored, _EveryWay(counting or _counting_of(play))
     endings: list[tuple[int, int, _Ending]] = []
-    try:
+    with play.trial(), play.answered_by(paths):
         while True:
             paths.counting.spend(_RUN)
             play.rewind(fight)
@@ -189,9 +186,6 @@ def _endings(play: Play[Any], run: Callable[[], Any], counting: Counting | None)
                 endings.append((paths.ways, paths.out_of, _Ending(value, play.scored, play.events)))
             if not paths.turn_back():
                 break
-    finally:
-        play.rewind(fight)
-        play.answerer, play.events, play.narrating, play.scored = found
     whole = lcm(*(out_of for _, out_of, _ in endings))
     ways_to_end = [(ways * (whole // out_of), ending) for ways, out_of, ending in endings]
     followed = sum(ways for ways, _ in ways_to_end)
@@ -248,7 +242,7 @@ def _score_from_health(play: Play[Any], before: Sequence[Combatant]) -> Score | 
     """Score a rule that gave no score, by the damage that it did to others, or else by the healing."""
     changed = {event.who for event in play.events if isinstance(event, SheetChanged) and event.who < len(before)}
     losses = {who: play.rules.health_rules.points(before[who].sheet) - health_of(play.fighters[who]) for who in changed}
-    if damage := sum(lost for who, lost in losses.items() if lost > 0 and who != play.acting):
+    if damage := sum(lost for who, lost in losses.items() if lost > 0 and who != play.context.cause):
         return Score(True, damage, "damage")
     healing = -sum(lost for lost in losses.values() if lost < 0)
     return Score(True, healing, "healing") if healing else None
@@ -315,7 +309,7 @@ def estimate(play: Play[Any], run: Callable[[], object]) -> Odds:
 
 def sample(play: Play[Any], run: Callable[[], object]) -> None:
     """Run the rule once, with dice that are always the same, and keep what it does."""
-    with play.meanwhile(answerer=_Sampler(None)):
+    with play.answered_by(_Sampler(None)):
         run()
 
 
@@ -332,16 +326,12 @@ def odds_to_show(play: Play[Any], run: Callable[[], object], counting: Counting 
 
 
 def _sampled(play: Play[Any], run: Callable[[], object], samples: int, counting: Counting | None) -> Odds:
-    fight, found = play.fight, (play.answerer, play.events, play.narrating, play.scored)
-    sampler, counts = _Sampler(counting), Counter[_Outcome]()
-    try:
+    fight, counts = play.fight, Counter[_Outcome]()
+    with play.trial(), play.answered_by(_Sampler(counting)):
         for _ in range(samples):
-            play.answerer, play.narrating, play.events = sampler, False, []
+            play.events = []
             counts[_outcome(play, run)] += 1
             play.rewind(fight)
-    finally:
-        play.rewind(fight)
-        play.answerer, play.events, play.narrating, play.scored = found
     odds = _summed_up({outcome: Fraction(count, samples) for outcome, count in counts.items()})
     return replace(odds, samples=samples)
 
@@ -367,7 +357,7 @@ def as_one(who: Fighter[Any], run: Callable[[], H], sees: Callable[[H], Hashable
     def spread() -> "_Spread[_Ending]":
         # Many paths lead to the same call in the same fight, such as the defense after each total of an attack.
         call = (run.func, run.args, run.keywords) if isinstance(run, partial) else run
-        part, parts = (call, play.fight, play.scored, play.out_of_turn, play.blow), paths.counting.parts
+        part, parts = (call, play.fight, play.scored, play.context.actor, play.context.blow), paths.counting.parts
         endings = next((found for known, found in parts if known == part), None)
         if endings is None:
             parts.append((part, endings := _distinct(_endings(play, run, None))))

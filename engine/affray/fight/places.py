@@ -9,6 +9,7 @@ from affray.battlefield import grid
 from affray.battlefield.board import Board, Squares
 from affray.battlefield.grid import Point
 from affray.fight.play import Fighter, Play
+from affray.fight.state import Fight
 
 ANY_DISTANCE = 10_000
 
@@ -25,14 +26,14 @@ def _on(ground: grid.Map, square: str | None) -> Point | None:
 def standing_on(play: Play[Any], but: Fighter[Any] | None = None) -> dict[Point, Fighter[Any]]:
     """Return the combatants who are up, by square. The fallen are in nobody's way."""
     fight, left_out = play.fight, but and but.id
-    others = ((who, fight.combatants[who]) for who in fight.order if who != left_out and who not in play.unseen)
+    others = ((who, fight.combatants[who]) for who in fight.order if who != left_out and who not in play.context.unseen)
     return {at: play.fighters[who] for who, one in others if one.state == "up" and (at := _on(fight.map, one.at))}
 
 
 def others_squares(who: Fighter[Any], board: Board) -> tuple[Squares, Squares]:
     """Return where the combatant's allies stand, and where their enemies do."""
     play, places, side = who.play, board.places, who.combatant.side
-    everyone, unseen, allies, enemies = play.fight.combatants, play.unseen, 0, 0
+    everyone, unseen, allies, enemies = play.fight.combatants, play.context.unseen, 0, 0
     for other in play.fight.order:
         one = everyone[other]
         if one.state == "up" and other != who.id and other not in unseen:
@@ -67,8 +68,8 @@ def _out_of_reach(ground: grid.Map, start: str | None, end: str | None, reach: i
 
 def require_reach(actor: Fighter[Any], target: Fighter[Any], reach: int = 1) -> None:
     play = actor.play
-    if play.reaches is not None:
-        play.reaches.append(reach)
+    if play.context.reaches is not None:
+        play.context.reaches.append(reach)
     elif play.fight.map and (problem := out_of_reach(actor, target, reach)):
         limit = f", and the reach is {reach}" if squares_apart(actor, target) > reach else ""
         play.require(False, f"{target.name} is {problem}{limit}")
@@ -92,9 +93,9 @@ def require_room(who: Fighter[Any], at: Point, aloft: bool) -> None:
     play.require(other is None, f"{other.name if other else ''} is on {name}")
 
 
-def make_room(play: Play[Any]) -> None:
+def make_room(play: Play[Any], before: Fight) -> None:
     """Move anyone who has just got up on an occupied square to a free square beside it."""
-    both = enumerate(zip(play.before.combatants, play.fight.combatants, strict=False))
+    both = enumerate(zip(before.combatants, play.fight.combatants, strict=False))
     for who in [play.fighters[who] for who, (was, now) in both if now.state == "up" != was.state]:
         if (at := position(who)) and at in standing_on(play, but=who):
             put_near(who, at)
@@ -103,12 +104,12 @@ def make_room(play: Play[Any]) -> None:
 
 def step_aside(play: Play[Any]) -> None:
     """Move any hidden combatant off a square that a player has just moved onto."""
-    taken, unseen, play.unseen = standing_on(play), play.unseen, frozenset()
-    for who in (play.fighters[who] for who in play.fight.order if who in unseen):
-        if who.state == "up" and (at := position(who)) and at in taken:
-            put_near(who, at)
-            play.tell("T10", who, f" slips aside to {who.combatant.at}", secret=True)
-    play.unseen = unseen
+    taken, unseen = standing_on(play), play.context.unseen
+    with play.within(unseen=frozenset()):
+        for who in (play.fighters[who] for who in play.fight.order if who in unseen):
+            if who.state == "up" and (at := position(who)) and at in taken:
+                put_near(who, at)
+                play.tell("T10", who, f" slips aside to {who.combatant.at}", secret=True)
 
 
 def put_near(who: Fighter[Any], at: Point) -> None:

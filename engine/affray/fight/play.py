@@ -6,15 +6,17 @@ answerer abandons the call, and the table runs the whole action again once it ha
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
-from typing import Any, Generic, Protocol, TypeAlias, TypeVar, cast
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any, Generic, TypeAlias, TypeVar, Unpack, cast
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from affray.base.errors import Overrulable, Refused
 from affray.battlefield.areas import Area
-from affray.battlefield.grid import Point
 from affray.dice.faces import Faces
+from affray.fight.context import Changes, Context, Mode
 from affray.fight.events import (
     CombatantChanged,
     ConditionChanged,
@@ -28,173 +30,103 @@ from affray.fight.events import (
     Told,
     Tone,
 )
-from affray.fight.questions import Answerer, Asking, Choice, Dice, Option, Score, Unit
+from affray.fight.protocols import Effects, FightRules
+from affray.fight.questions import Answerer, Choice, Dice, Option, Score, Unit
 from affray.fight.snapshot import Figure, Snapshot, snapshot_of
 from affray.fight.state import Combatant, Fight, State
 
 S = TypeVar("S")
 T = TypeVar("T")
 
-THE_RULES = -1
-"""Stands for who is acting while a rule acts by itself, as at the start of a turn."""
 _CHANGES_TO_A_COMBATANT = (CombatantChanged, ConditionChanged)
 _PLACES = {"at", "initiative"}
-_IN_THE_OPEN = Asking()
 
 
-class FightRules(Protocol[S]):
-    """What this layer needs of a rule set. `affray.ruleset.RuleSet` describes each member."""
-
-    shared: Any
-    low_is_good: bool
-    roll_kinds: Sequence[str]
-    modifier_words: Sequence[str]
-    health_rules: Any
-
-    def __hash__(self) -> int: ...
-
-    @property
-    def has_turn_rules(self) -> bool: ...
-
-    @property
-    def breaks_ties(self) -> bool: ...
-
-    def on_turn_start(self, fighter: Fighter[S], /) -> None: ...
-
-    def on_turn_end(self, fighter: Fighter[S], /) -> None: ...
-
-    def on_turn_skipped(self, fighter: Fighter[S], /) -> None: ...
-
-    def initiative(self, fighter: Fighter[S], /) -> tuple[int, ...]: ...
-
-    def break_tie(self, fighter: Fighter[S], /) -> int | None: ...
-
-    def arrive(self, fighter: Fighter[S], /) -> None: ...
-
-    def settle(self, fighter: Fighter[S], before: S, /) -> None: ...
-
-    def cannot_fly(self, fighter: Fighter[S], /) -> str: ...
-
-    def damage(self, fighter: Fighter[S], amount: int, /) -> None: ...
-
-    def heal(self, fighter: Fighter[S], amount: int, /) -> None: ...
-
-
-class Effects(Protocol):
-    """What this layer needs of the dispatcher of effects. `affray.effects.dispatcher` describes each member."""
-
-    def watch(self, run: Callable[[], object], /) -> None: ...
-
-    def start_round(self) -> None: ...
-
-    def start_turn(self, fighter: Fighter[Any], /) -> None: ...
-
-    def end_turn(self, fighter: Fighter[Any], /) -> None: ...
-
-    def stop_on(self, mover: Fighter[Any], path: Sequence[Point], /) -> Point | None: ...
-
-
-class RunningEffect(Struct):
-    """The effect whose lines are being played."""
-
-    name: str
-    bearer: Fighter[Any] | None
-    names: Mapping[str, Sequence[Fighter[Any]]]
-    """Whom words such as `self` and `target` name."""
-    is_secret: bool = False
-    renumberings: int = 0
-    do: Sequence[str] = ()
-    dealt: list[tuple[object, int]] = []
-    """The intent and the result of each `damage` so far, which `half` refers to."""
-
-
-class _Meanwhile(Struct):
+class _Within(Struct):
     """This is a class because effects use it for every line, and `contextmanager` takes three times as long."""
 
-    owner: object
-    values: dict[str, object]
+    play: Play[Any]
+    context: Context
 
     def __enter__(self, *_: object) -> None:
-        owner, values = self.owner, self.values
-        for name in values:
-            earlier = getattr(owner, name)
-            setattr(owner, name, values[name])
-            values[name] = earlier
+        self.play.context, self.context = self.context, self.play.context
 
     __exit__ = __enter__
-
-
-class Blow(Struct, frozen=True):
-    """Where the present blow began. `affray.fight.blows` reads from this what the blow has done so far."""
-
-    before: Fight
-    start: int
-    """How many events the action had by then."""
-    set_off: set[tuple[object, ...]] = set()
-    """The effects on `hurt` that it has already set off."""
 
 
 class Play(Generic[S]):
     """One action in progress, under a rule set whose sheets are of type `S`."""
 
-    def __init__(self, rules: FightRules[S], fight: Fight, answerer: Answerer, narrating: bool = True) -> None:
-        self.rules = rules
-        self.fight = self.before = fight
-        self.answerer = answerer
-        self.events: list[Event] = []
-        self.warnings: list[str] = []
-        self.forced = False
-        self.acting: int | None = None
-        """Whose action it is, unless it is the GM's own."""
-        self.action_of: int | None = None
-        """The same, but it stays as it is while a rule or an effect acts."""
-        self.out_of_turn: int | None = None
-        """Who acts, when the command began with `NAME:`."""
-        self.by_a_player = False
-        self.unseen: frozenset[int] = frozenset()
-        """The hidden combatants, whom a player's action must ignore."""
-        self.narrating = narrating
-        """Odds and simulations keep no log."""
-        self.runs_turn_rules = rules.has_turn_rules
-        """A view that only looks ahead to the next turn must not run a rule, which could ask for dice."""
-        self.reaches: list[int] | None = None
-        """When this is a list, each reach that a rule requires is added to it, and is not enforced."""
-        self.blow: Blow | None = None
-        self.has_earlier_rules = False
-        """Whether this action was left unfinished in a save of format 3, and so goes on by the rules that began it."""
-        self.renumbers = False
-        """Whether a foe who comes into sight takes the name that the players know. Only a table needs that."""
-        self.scored: Score | None = None
+    def __init__(self, rules: FightRules[S], fight: Fight, answerer: Answerer, mode: Mode = "table") -> None:
+        self.rules, self.fight, self.answerer = rules, fight, answerer
+        self.set_mode(mode)
+        self.context = Context(fight)
         self.fighters = [Fighter(self, who, one) for who, one in enumerate(fight.combatants)]
         """By id, with the removed among them."""
-        self.roster_changes = 0
-        """Rises when the order changes, or a combatant does in anything but their sheet, places or specials' uses."""
         self.effects: Effects | None = None
         """A Play that is only looked at has none, and so sets nothing off."""
-        self.running: RunningEffect | None = None
-        self.asking = _IN_THE_OPEN
-        self.in_secret = False
-        """Whether every line of the log is now for the GM alone."""
-        self.is_fresh = False
-        """Whether the line has just been typed. A line from the history was accepted once, so it is not doubted."""
+        self.runs_turn_rules = rules.has_turn_rules
+        """A view that only looks ahead to the next turn must not run a rule, which could ask for dice."""
+
+        # What the action has come to so far.
+        self.events: list[Event] = []
+        self.warnings: list[str] = []
+        self.scored: Score | None = None
+        self.action_of: int | None = None
+        """Who gave the command, unless the GM did. It stays as it is while a rule or an effect acts."""
+
+        self.roster_changes = 0
+        """Rises when the order changes, or a combatant does in anything but their sheet, places or specials' uses."""
         self.scopes: dict[Hashable, Any] = {}
         """The names that lines are read against, kept by `affray.language.scope`."""
-        self.is_rehearsal = False
-        """Whether a line is played only to find its mistakes."""
 
-    def meanwhile(self, **values: object) -> _Meanwhile:
-        """Give some of these attributes other values, until the block ends."""
-        return _Meanwhile(self, values)
+    def set_mode(self, mode: Mode) -> None:
+        self.mode = mode
+        self.narrating = mode in ("table", "rehearsal")
+
+    def set_context(self, **changes: Unpack[Changes]) -> None:
+        """Change the context for the rest of the action, or of the `within` that this is in."""
+        self.context = replace(self.context, **changes)
+
+    def within(self, **changes: Unpack[Changes]) -> _Within:
+        """Change the context until the block ends."""
+        return _Within(self, replace(self.context, **changes))
+
+    @contextmanager
+    def answered_by(self, answerer: Answerer) -> Iterator[None]:
+        earlier, self.answerer = self.answerer, answerer
+        try:
+            yield
+        finally:
+            self.answerer = earlier
+
+    @contextmanager
+    def trial(self) -> Iterator[None]:
+        """Take back whatever the block does."""
+        fight, mode, found = self.fight, self.mode, (self.events, self.scored, self.context, self.action_of)
+        roster_changes, scopes, self.scopes = self.roster_changes, self.scopes, self.scopes.copy()
+        self.set_mode("trial")
+        self.events = []
+        try:
+            yield
+        finally:
+            self.rewind(fight)
+            self.set_mode(mode)
+            self.events, self.scored, self.context, self.action_of = found
+            self.roster_changes, self.scopes = roster_changes, scopes
+
+    @property
+    def by_a_player(self) -> bool:
+        return self.context.by_a_player
 
     @property
     def in_effect(self) -> bool:
         """Whether a special, a condition or an event is acting."""
-        return self.running is not None
+        return self.context.effect is not None
 
     @property
     def actor(self) -> Fighter[S]:
-        who = self.fight.turn if self.out_of_turn is None else self.out_of_turn
-        if who is None:
+        if (who := self.context.actor) is None and (who := self.fight.turn) is None:
             if self.fight.in_camp:
                 raise Refused("Nobody has the turn in camp; say who acts with `NAME:` before the command")
             if not self.fight.order:
@@ -214,7 +146,7 @@ class Play(Generic[S]):
     @property
     def has_shared(self) -> bool:
         """Whether this command has already changed the shared state."""
-        return self.fight.shared is not self.before.shared
+        return self.fight.shared is not self.context.before.shared
 
     @property
     def shared(self) -> Any:
@@ -227,7 +159,8 @@ class Play(Generic[S]):
         return self.fight.house_rules[key]
 
     def everyone(self) -> list[Fighter[S]]:
-        return [self.fighters[who] for who in self.fight.order if who not in self.unseen]
+        fighters, unseen = self.fighters, self.context.unseen
+        return [fighters[who] for who in self.fight.order if who not in unseen]
 
     def fighter(self, who: int) -> Fighter[S] | None:
         """Return the combatant with this id, or None if they have been removed from the fight."""
@@ -294,8 +227,8 @@ class Play(Generic[S]):
     ) -> None:
         """Add a line to the log. Pass combatants themselves, not their names: a name may be a secret."""
         if self.narrating:
-            parts = tuple(part for word in words for part in _parts(_in_sight(word) if self.running else word))
-            secret = secret or self.in_secret
+            parts = tuple(part for word in words for part in _parts(_in_sight(word) if self.context.effect else word))
+            secret = secret or self.context.secret
             for_all = self.in_effect and not secret and not any(isinstance(part, int) for part in parts)
             self.events.append(
                 Told(parts, rule, working, result, tone, secret, secret_working, needs_all_seen, critical, 0, for_all)
@@ -314,7 +247,7 @@ class Play(Generic[S]):
     def warn(self, message: str) -> None:
         """Tell whoever gave the command that it may not have done what they meant. It is played all the same."""
         # Whoever set an effect off did not write its lines, and may be a player who must not read them.
-        if self.narrating and message not in self.warnings and (self.is_rehearsal or not self.in_effect):
+        if self.narrating and message not in self.warnings and (self.mode == "rehearsal" or not self.in_effect):
             self.warnings.append(message)
 
     def score(self, hit: bool | None, amount: int | None = None, unit: Unit = "") -> None:
@@ -325,7 +258,7 @@ class Play(Generic[S]):
         """Refuse the action in a rule's name, unless the GM forced it."""
         if allowed:
             return
-        if not (self.forced or self.answerer.forced):
+        if not (self.context.forced or self.answerer.forced):
             raise Overrulable(reason)
         self.log_overruled(reason)
 
@@ -361,8 +294,8 @@ class Fighter(Figure[S]):
         """Their name, or in an effect the one that they had when it was written."""
         play = self.play
         return (
-            play.fight.name_as_of(self.id, play.running.renumberings)
-            if play.fight.former_names and play.running
+            play.fight.name_as_of(self.id, play.context.effect.renumberings)
+            if play.fight.former_names and play.context.effect
             else self.name
         )
 
@@ -392,7 +325,7 @@ class Fighter(Figure[S]):
         shorthand: Callable[[str], Faces | None] | None = None,
     ) -> Faces:
         """Roll dice with these numbers of sides, and return their faces."""
-        return self.play.answerer.throw(Dice(self.id, title, rule, dice, sees, shorthand, self.play.asking))
+        return self.play.answerer.throw(Dice(self.id, title, rule, dice, sees, shorthand, self.play.context.asking))
 
     def choose(
         self,
@@ -418,8 +351,8 @@ class Fighter(Figure[S]):
                 offered,
                 suggested or legal[0].answer,
                 best,
-                self.play.acting not in (None, self.id),
-                self.play.asking,
+                self.play.context.cause not in (None, self.id),
+                self.play.context.asking,
                 area,
             )
         )

@@ -6,8 +6,10 @@ from typing import Any
 
 from affray.base.errors import Refused
 from affray.fight.conditions import reach, stopping_condition
+from affray.fight.context import THE_RULES
 from affray.fight.events import AttackMade, Passed, RoundBegan, Stepped, TurnBegan, Waiting
-from affray.fight.play import THE_RULES, Effects, Fighter, Play
+from affray.fight.play import Fighter, Play
+from affray.fight.protocols import Effects
 from affray.fight.state import STEPS, Step
 
 NO_TURNS_IN_CAMP = "There are no turns in camp; `then` goes on to the next fight"
@@ -175,10 +177,8 @@ def _finish_turn(fighter: Fighter[Any], of_round: int) -> None:
 def _run_rule(fighter: Fighter[Any], rule: Callable[[Fighter[Any]], None]) -> None:
     """The actor did not choose to run this rule, so `force` does not cover it, and its questions are imposed."""
     play = fighter.play
-    acting, forced = play.acting, play.forced
-    play.acting, play.forced = THE_RULES, False
-    rule(fighter)
-    play.acting, play.forced = acting, forced
+    with play.within(cause=THE_RULES, forced=False):
+        rule(fighter)
 
 
 def was_skipped(fighter: Fighter[Any]) -> bool:
@@ -194,9 +194,9 @@ def give_back_turn(fighter: Fighter[Any], rule: str) -> None:
 def use_step(play: Play[Any], step: Step, to_attack: bool = False) -> None:
     """T1: taking a step gives up the earlier ones. T6: none is used out of turn, or once the fight has ended."""
     fight = play.fight
-    if fight.has_effects and not play.running and (stopping := stopping_condition(play.actor)):
+    if fight.has_effects and not play.context.effect and (stopping := stopping_condition(play.actor)):
         play.require(False, f"{play.actor.name} cannot act" + ("" if stopping.secret else f" while {stopping.name}"))
-    if play.out_of_turn is not None or fight.ended:
+    if play.context.actor is not None or fight.ended:
         return
     if step not in _OPEN[fight.step]:
         play.require(False, f"{play.actor.name}'s {step} step is over")
@@ -209,18 +209,18 @@ def use_step(play: Play[Any], step: Step, to_attack: bool = False) -> None:
 
 
 def is_open(play: Play[Any], step: Step) -> bool:
-    return play.out_of_turn is not None or play.fight.ended or step in _OPEN[play.fight.step]
+    return play.context.actor is not None or play.fight.ended or step in _OPEN[play.fight.step]
 
 
 def is_between_attacks(play: Play[Any]) -> bool:
     """Return whether the actor has made some of their attacks, so that their combat step allows only the rest."""
-    return bool(play.fight.attacks_made) and play.out_of_turn is None and not play.fight.ended
+    return bool(play.fight.attacks_made) and play.context.actor is None and not play.fight.ended
 
 
 def lose_turn(fighter: Fighter[Any]) -> bool:
     """Give up whatever steps are left, if this is their own action on their own turn."""
     play = fighter.play
-    own = play.out_of_turn is None and play.fight.turn == fighter.id and play.fight.step != "done"
+    own = play.context.actor is None and play.fight.turn == fighter.id and play.fight.step != "done"
     if own:
         play.emit(Stepped("done"))
     return own

@@ -113,7 +113,7 @@ def simulate(scenario: Scenario, seed: int, numbers: Iterable[int]) -> Iterator[
     """Yield the running tally after each fight. A fight's dice depend on the seed and its number alone."""
     rules, chance, tally = load_rules(scenario.fight.rules), RandomAnswerer(), Tally()
     heroes, start = scenario.heroes, scenario.fight if scenario.unfinished is None else None
-    play = Play(rules, scenario.fight, chance, narrating=False)
+    play = Play(rules, scenario.fight, chance, "simulation")
     with_dispatcher(play)
     offered = {one.id: offers for one in play.everyone() if any((offers := offers_of(one)).values())}
     for number in numbers:
@@ -175,7 +175,7 @@ def _play_on(scenario: Scenario, play: Play[Any], chance: RandomAnswerer, winner
             rest(hero)
         party = party_after(play.fight, str(place), dead)
         dead = party.dead
-        play = Play(play.rules, Fight.opening(with_party(following, party)), chance, narrating=False)
+        play = Play(play.rules, Fight.opening(with_party(following, party)), chance, "simulation")
         run_line(play, SET_UP)
         pilot = Autopilot(play, run_command, for_everyone=True, ruthless=scenario.ruthless)
         winner = _play_out(play, pilot, chance, (), Tally())
@@ -185,7 +185,8 @@ def _finished(scenario: Scenario, seed: int) -> tuple[Fight, bool]:
     """Play the unfinished action. Return the fight after it, and whether any dice were rolled."""
     roller = Roller(seed, 0, lambda _: True, lambda _: True)
     play = play_for(scenario.fight, scenario.by)
-    play.answerer, play.narrating = TableAnswerer(scenario.answers, None, roller), False
+    play.answerer = TableAnswerer(scenario.answers, None, roller)
+    play.set_mode("simulation")
     try:
         run_line(play, scenario.unfinished or SET_UP)
     except RuleSetFailed:
@@ -261,8 +262,7 @@ def _play_out(
             dropped.update([who for who in heroes if everyone[who].state in ("down", "dead")])
             if before.map:
                 # A table does this after each command, but a simulation passes the turn with no command.
-                play.before = before
-                make_room(play)
+                make_room(play, before)
     fight, sides = play.fight, play.fight.sides_up()
     tally.fights += 1
     tally.attacks += pilot.attacks

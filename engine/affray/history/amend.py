@@ -263,13 +263,13 @@ class _Amender:
         """
         history, play = self._history, play_for(self._fight, by)
         # In an older save whose foes kept their numbers, the later actions name them by those.
-        play.renumbers &= not history.head.fight.seen_as
+        play.set_context(renumbers=play.context.renumbers and not history.head.fight.seen_as)
         # The latest action can be left at an open question, as it can in ordinary play.
         may_stay_open = last and action is history.head and (changed or action.asking)
         fallback_answer = partial(self._fallback_answer, action or history.head, lines, may_stay_open)
         roller = roller_for(play, history.header.seed, self._drawn, history.dice)
         play.answerer = reuser = AnswerReuser(play, old_answers, lines, roller, fallback_answer, changed)
-        play.is_fresh = changed and (action is None or command != action.command)
+        play.set_context(is_fresh=changed and (action is None or command != action.command))
         question = perform(play, command)
         if changed and action and command != action.command:
             self._warnings += play.warnings

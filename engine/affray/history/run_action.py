@@ -41,7 +41,7 @@ def begin(
     """Run a new command, and add its warnings to `warnings`. Give `fight` to try it on another state."""
     at_head, drawn = (history.head.fight, history.head.drawn) if history.actions else (history.opening, 0)
     play = play_for(fight or at_head, by)
-    play.is_fresh = True
+    play.set_context(is_fresh=True)
     run = _run(history, play, command, (), None, drawn, history.dice)
     if warnings is not None:
         warnings += run.warnings
@@ -117,17 +117,16 @@ def _run(
     question = perform(play, command)
     if answerer.spare_faces:
         raise Refused(f"That is more faces than the group rolls, and {quote_value(answerer.spare_faces)} is left over")
-    return _Run(tuple(play.events), tuple(answerer.given), question, play.warnings, play.has_earlier_rules)
+    return _Run(tuple(play.events), tuple(answerer.given), question, play.warnings, play.context.has_earlier_rules)
 
 
 def play_for(fight: Fight, by: Player | None, has_earlier_rules: bool = False) -> Play[Any]:
     """Return a Play for the GM or a player. A player's leaves out the hidden, so that no refusal can reveal them."""
     play = read_only_play(fight.as_players_name_it() if by else fight)
-    play.has_earlier_rules = has_earlier_rules
-    play.renumbers = not (fight.seen_as or has_earlier_rules)
+    play.set_context(has_earlier_rules=has_earlier_rules, renumbers=not (fight.seen_as or has_earlier_rules))
     if by:
-        play.unseen = frozenset(who for who, one in enumerate(fight.combatants) if one.hidden and who not in by.own)
-        play.by_a_player = True
+        unseen = frozenset(who for who, one in enumerate(fight.combatants) if one.hidden and who not in by.own)
+        play.set_context(unseen=unseen, by_a_player=True)
     return play
 
 
@@ -136,7 +135,7 @@ def roller_for(play: Play[Any], seed: int, drawn: int, dice: DiceMode | None) ->
 
     def app_rolls_for(who: int) -> bool:
         asked = play.fight.combatants[who]
-        is_a_players = asked.hero and not play.asking.secret
+        is_a_players = asked.hero and not play.context.asking.secret
         # A wait for the dice of someone who is still to arrive would give them away.
         return dice is not None and (
             dice == "auto" or asked.auto or bool(asked.arrives) or (dice == "heroes" and not is_a_players)
@@ -144,7 +143,7 @@ def roller_for(play: Play[Any], seed: int, drawn: int, dice: DiceMode | None) ->
 
     def app_chooses_for(who: int) -> bool:
         # What they do on purpose is still the GM's to say.
-        return dice is not None and play.fight.combatants[who].auto and play.acting not in (None, who)
+        return dice is not None and play.fight.combatants[who].auto and play.context.cause not in (None, who)
 
     return Roller(seed, drawn, app_rolls_for, app_chooses_for)
 

@@ -105,7 +105,7 @@ def refuse_other_names(play: Play[Any], text: str, what: str) -> None:
 
 def _without_the_actor(play: Play[Any]) -> Scope:
     """Return the scope in which to check a text of whoever is acting, where their own name is no mistake."""
-    scope, actor = scope_of(play), None if play.acting is None else play.fighters[play.acting].name
+    scope, actor = scope_of(play), None if play.context.cause is None else play.fighters[play.context.cause].name
     return replace(scope, kind_by_name=tuple(one for one in scope.kind_by_name if one[0] != actor))
 
 

@@ -47,9 +47,9 @@ def effect_scope(play: Play[Any]) -> Scope:
 
 
 def _scope(play: Play[Any], in_effect: bool) -> Scope:
-    fight, running = play.fight, play.running
-    is_strict = play.is_fresh and (play.is_rehearsal or not in_effect)
-    speaker = play.unseen, running.renumberings if running else None, in_effect, is_strict
+    fight, running = play.fight, play.context.effect
+    is_strict = play.context.is_fresh and (play.mode == "rehearsal" or not in_effect)
+    speaker = play.context.unseen, running.renumberings if running else None, in_effect, is_strict
     moment = play.roster_changes, len(fight.definitions), len(fight.former_names), bool(fight.map)
     known = play.scopes.get(speaker)
     if known is None or known[0] != moment:
@@ -61,7 +61,7 @@ def _scope(play: Play[Any], in_effect: bool) -> Scope:
 def _new_scope(play: Play[Any], in_effect: bool, is_strict: bool) -> Scope:
     fight, health = play.fight, play.rules.health_rules
     # The order of turns is left out, so that the fights of one forecast share their scopes.
-    everyone = [play.fighters[who] for who in sorted(fight.order) if who not in play.unseen]
+    everyone = [play.fighters[who] for who in sorted(fight.order) if who not in play.context.unseen]
     is_gm = not play.by_a_player
     defined = [one.name for one in (*fight.definitions, *fight.common_conditions)] if is_gm else []
     held = [one.name for who in everyone for one in who.combatant.conditions] if is_gm else []

@@ -91,7 +91,7 @@ class Selector(Struct, frozen=True):
             if not with_fallen and part.by not in ("name", "bound", "pattern"):
                 members = [one for one in members if one.state in ("up", "down")]
             found.update((one.id, one) for one in members if one.id not in left_out)
-        if play.is_rehearsal:
+        if play.mode == "rehearsal":
             # Someone stands in for an empty group, so that the rest of the line is checked.
             return (list(found.values()) or play.everyone())[:2]
         if not found:
@@ -113,10 +113,10 @@ def _members(part: Part, play: Play[S]) -> list[Fighter[S]]:
         case "name":
             return [one for one in everyone if one.name_in_commands == text]
         case "bound":
-            if play.running is None or text not in play.running.names:
+            if play.context.effect is None or text not in play.context.effect.names:
                 where = "this effect has none" if play.in_effect else "only an effect has one"
                 raise Refused(f"There is no `{text}` here, since {where}; name them")
-            return list(play.running.names[text])
+            return list(play.context.effect.names[text])
         case "pattern":
             return _fitting(play, text)
         case "kind":
@@ -124,7 +124,7 @@ def _members(part: Part, play: Play[S]) -> list[Fighter[S]]:
         case "side":
             return [one for one in everyone if fold(one.combatant.side) == fold(text)]
         case "bearer":
-            if not (bearer := play.running and play.running.bearer):
+            if not (bearer := play.context.effect and play.context.effect.bearer):
                 raise Refused(f"An event has no `{text}`; name a side, such as `party` or `foes`")
             return [one for one in everyone if one is not bearer and one.is_ally_of(bearer) == (text == "allies")]
         case "check":
@@ -143,7 +143,7 @@ def _fitting(play: Play[S], typed: str) -> list[Fighter[S]]:
     pattern = re.sub(r"([?\[])", r"[\1]", fold(typed))
     fits = [one for one in play.everyone() if fnmatchcase(fold(one.name_in_commands), pattern)]
     if not fits:
-        refusal = NothingToDo if play.in_effect and not play.is_rehearsal else Refused
+        refusal = NothingToDo if play.in_effect and play.mode != "rehearsal" else Refused
         raise refusal(f"Nobody's name fits {quote_value(typed)}")
     # A pattern leaves out those who are still to arrive, unless it fits nobody else.
     return [one for one in fits if not one.combatant.arrives] or fits
@@ -155,7 +155,7 @@ def _center(part: Part, play: Play[Any]) -> grid.Point:
     if part.center is None:
         return on_the_map(play, part.text)
     named = Selector((part.center,)).one(play)
-    if (at := position(named)) is None and not play.is_rehearsal:
+    if (at := position(named)) is None and play.mode != "rehearsal":
         raise Refused(f"{named.name} is not on the map; `place NAME SQUARE` puts them there")
     return at or (0, 0)
 

@@ -146,7 +146,7 @@ class TargetedAction(ABC, Generic[S, W]):
         return True
 
     def _require_allowed(self, actor: Fighter[S], target: Fighter[S], way: W) -> None:
-        if actor.play.fight.map or actor.play.reaches is not None:
+        if actor.play.fight.map or actor.play.context.reaches is not None:
             require_reach(actor, target, self.reach_of(actor, way))
         self.require(actor, target, way)
 

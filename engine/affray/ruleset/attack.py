@@ -54,7 +54,7 @@ class Attack(TargetedAction[S, W], Generic[S, W, R]):
             return True
         hits = as_one(attacker, partial(self._meet, attacker, defenders, way))
         total = None
-        with attacker.play.meanwhile(blow=present_blow(attacker.play)):
+        with attacker.play.within(blow=present_blow(attacker.play)):
             for target, hit in hits:
                 attacker.play.note_hit(attacker, target)
                 if (damage := self.land(attacker, target, hit)) is not None:

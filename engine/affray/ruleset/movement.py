@@ -234,7 +234,7 @@ def go(who: Fighter[Any], to: Point, gait: Gait, note: str = "") -> None:
         if play.narrating:
             working = f"{_in_squares(cost)} of {gait.squares(who)} from {grid.square(start)}" if start and cost else ""
             play.tell("T10", who, f"{moves} to {name}" + (f", {note}" if note else ""), working=working)
-    if gait.sprint and play.out_of_turn is None and play.fight.step == "combat":
+    if gait.sprint and play.context.actor is None and play.fight.step == "combat":
         play.emit(Stepped("prep"))
 
 

@@ -188,7 +188,7 @@ def overrides(rules: RuleSet[Any], method: str) -> bool:
 
 
 def _acting(play: Play[S]) -> Fighter[S] | None:
-    return None if play.acting is None else play.fighter(play.acting)
+    return None if play.context.cause is None else play.fighter(play.context.cause)
 
 
 @cache

@@ -67,7 +67,7 @@ class PlayerSeat(BaseSeat):
         if not self._by.own:
             return Completion(0, ())
         play = run_action.play_for(self._fight, self._by)
-        play.out_of_turn = self._by.own[0]
+        play.set_context(actor=self._by.own[0])
         parsed = head_of(text.lstrip(), self.viewer.rules)
         command = self._commands.get(parsed.verb)
         has_verb = bool(parsed.rest) or (bool(parsed.verb) and text.endswith(" "))
@@ -122,7 +122,7 @@ class PlayerSeat(BaseSeat):
         if history.head.parent is None:
             raise Refused("The fight is still being set up; say it again in a moment")
         # The line is played as the GM's, so it must have the names that the GM knows.
-        play.out_of_turn, play.is_fresh = speaker, True
+        play.set_context(actor=speaker, is_fresh=True)
         said, known = (
             read_line(f"{command.verb} {parsed.rest}", scope_of(play)),
             history.fight_without_open_action.combatants,

@@ -94,7 +94,7 @@ def file_completion(text: str, fight: Fight) -> Completion | None:
 def keep_combatant(fight: Fight, words: Words, replace: bool) -> str:
     """Keep the combatant as the GM has made them, but healed, and with only the conditions that they came with."""
     rules, (who, new_name) = load_rules(fight.rules), _who_and_new_name(words, fight)
-    play = Play(rules, fight, RandomAnswerer(), narrating=False)
+    play = Play(rules, fight, RandomAnswerer(), "trial")
     fighter, arrival = play.fighters[who], fight.arrivals[who]
     fighter.become("up")
     rules.revive(fighter)

@@ -9,7 +9,8 @@ from affray.base import limits
 from affray.effects.reinforcements import is_contested
 from affray.fight.conditions import stopping_condition
 from affray.fight.places import out_of_reach
-from affray.fight.play import Effects, Play
+from affray.fight.play import Play
+from affray.fight.protocols import Effects
 from affray.fight.temperament import FLEES
 from affray.fight.turns import pass_turn
 from affray.ruleset.rule_set import rules_of

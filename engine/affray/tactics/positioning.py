@@ -15,7 +15,7 @@ from affray.tactics.choices import Choices
 from affray.tactics.footwork import Footwork, Move
 from affray.tactics.priorities import enemies_to_approach
 from affray.tactics.ratings import SHOT, rating_of
-from affray.tactics.trials import Someone, trying
+from affray.tactics.trials import Someone
 from affray.tactics.worth import Plan
 
 _FOR_A_DETOUR = 1.2
@@ -72,7 +72,7 @@ class Positioning:
         """Return the worth of the best thing but a blow that they could do after this move."""
         if move and move[1].sprint:
             return 0
-        with trying(self._me.play):
+        with self._me.play.trial():
             if move:
                 self._me.update(at=grid.square(move[0]))
             return self._choices.worth_of(self._choices.better_than(None, may_move=False))

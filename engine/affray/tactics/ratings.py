@@ -11,7 +11,7 @@ from affray.ruleset.rule_set import attack_command, rules_of
 from affray.ruleset.tactics import Deed
 from affray.tactics.situation import recall_of_one, recall_of_two
 from affray.tactics.special_text import command_for, is_like_a_weapon
-from affray.tactics.trials import Impact, Someone, impact_of, try_effect, trying
+from affray.tactics.trials import Impact, Someone, impact_of, try_effect
 
 SHOT = 3
 """A reach of this many squares or more counts as shooting."""
@@ -130,7 +130,7 @@ class Form(Struct, frozen=True, gc=False):
 def form_after(who: Someone, rival: Someone, change: Callable[[], object]) -> Form:
     """`change` must roll no dice."""
     play, had = who.play, {one.name for one in who.combatant.conditions}
-    with trying(play):
+    with play.trial():
         change()
         if who.state != "up":
             return Form()

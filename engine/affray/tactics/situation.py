@@ -104,7 +104,7 @@ def _find(
     """The arguments after `play` are what the situation holds, before it was encoded."""
     find = situation[0]
     assert not find.__closure__, "a closure could reach the real fight"
-    stage = Play(play.rules, fight_of(cast, scene, shown or {}), play.answerer, narrating=False)
+    stage = Play(play.rules, fight_of(cast, scene, shown or {}), play.answerer, "trial")
     dispatcher_of(play).extend_to(stage)
     found = find(*[stage.fighters[who] for who in roles], *facts)
     # Starting afresh is rare, and keeps each look-up quicker than tracking which results are the oldest.

@@ -19,7 +19,7 @@ from affray.tactics.ratings import SHOT, profile_of, rating_of
 from affray.tactics.scales import Scales, Standing, standings_of
 from affray.tactics.situation import recall
 from affray.tactics.special_text import about_lines
-from affray.tactics.trials import Someone, once, trying
+from affray.tactics.trials import Someone, once
 from affray.tactics.worth import for_others
 
 _FOR_A_SUMMONS = 1.7
@@ -97,7 +97,7 @@ class Stakes:
         self, stakes: dict[int, Stake], enemy: Someone, allies: Sequence[Someone], enemies: Sequence[Someone]
     ) -> None:
         if enemy.id not in self._gains_from_specials:
-            with trying(enemy.play):
+            with enemy.play.trial():
                 self._gains_from_specials[enemy.id] = dict(_try_specials(enemy, enemies, allies))
         specials = {one.name: one for one in enemy.combatant.specials}
         for name, gain in self._gains_from_specials[enemy.id].items():
@@ -194,7 +194,7 @@ def _try_a_fall(me: Someone, effect: Effect, ids: list[int], is_a_special: bool)
 
     def try_it() -> None:
         for _ in range(_TRIALS):
-            with trying(play):
+            with play.trial():
                 _happen(bearer or me, effect, [] if bearer else watched, bearer)
                 gone.update(
                     one.id for one in others if one.state != "up" or one.is_ally_of(me) or stopping_condition(one)
@@ -217,7 +217,7 @@ def _in_a_round(me: Someone, event: Effect) -> tuple[float, float]:
         return sum(health_of(one) for one in play.everyone() if one.is_ally_of(me) and one.state == "up")
 
     had, rounds = health_left(), max(event.round - before.round, 1)
-    with trying(play):
+    with play.trial():
         once(me, partial(_happen, me, replace(event, resist="", weapon=None), [], None))
         added = sum(one.side != me.combatant.side for one in play.fight.combatants[len(before.combatants) :])
         return max(had - health_left(), 0) / rounds, added / rounds

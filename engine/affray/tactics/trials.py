@@ -12,7 +12,6 @@ from affray.base.errors import Refused, TooManyDice
 from affray.effects.dispatcher import dispatcher_of
 from affray.fight.effect import Effect
 from affray.fight.odds import estimate, sample
-from affray.fight.play import Play
 from affray.fight.questions import Odds
 from affray.language.words import Words
 from affray.ruleset.attack import Attack
@@ -53,7 +52,7 @@ def impact_of(me: Someone, target: Someone, deed: Deed) -> Impact:
 
 def try_deed(me: Someone, target: Someone, deed: Deed) -> Impact:
     play, reaches, odds = me.play, list[int](), None
-    with unless_forbidden(), trying(play), play.meanwhile(reaches=reaches):
+    with unless_forbidden(), play.trial(), play.within(reaches=reaches):
         play.rewind(replace(play.fight, has_effects=False))
         odds = _odds_of(me, target, deed)
     if odds is None:
@@ -79,7 +78,7 @@ def _odds_of(me: Someone, target: Someone, deed: Deed) -> Odds:
     play = me.play
     if (attack := _attack_of(me, deed)) is None:
         return estimate(play, partial(perform, me, deed.line(target)))
-    with play.meanwhile(out_of_turn=me.id, acting=me.id, forced=False):
+    with play.within(actor=me.id, cause=me.id, forced=False):
         way = attack.read(me, target, Words(deed.words))
         attack.require(me, target, way)
         if _states_its_odds(me, deed):
@@ -99,7 +98,7 @@ def impact_of_effect(effect: Effect, me: Someone, target: Someone) -> Impact:
 def try_effect(me: Someone, target: Someone, effect: Effect, *riders: Effect) -> Impact:
     """`riders` are the specials that a hit with the effect's weapon sets off."""
     play = me.play
-    with trying(play):
+    with play.trial():
         me.update(specials=riders, items=())
         return Impact.of(estimate(play, partial(dispatcher_of(play).try_out, effect, me, [target])))
 
@@ -113,7 +112,7 @@ def once(who: Someone, run: Callable[[], object]) -> None:
 def perform(who: Someone, line: str) -> None:
     """Have them give a command that takes no step."""
     play = who.play
-    with play.meanwhile(out_of_turn=who.id, before=play.before, acting=who.id, action_of=who.id, forced=False):
+    with play.within(actor=who.id, cause=who.id, forced=False):
         dispatcher_of(play).runners.run_alone(play, line)
 
 
@@ -126,14 +125,3 @@ def unless_forbidden() -> Iterator[None]:
         raise
     except Refused:
         pass
-
-
-@contextmanager
-def trying(play: Play[Any]) -> Iterator[None]:
-    """Take back whatever the block does."""
-    fight = play.fight
-    with play.meanwhile(events=[], narrating=False, scored=None, roster_changes=play.roster_changes):
-        try:
-            yield
-        finally:
-            play.rewind(fight)

@@ -22,7 +22,7 @@ from affray.tactics.ratings import Form, Rating, Way, form_after, profile_of
 from affray.tactics.scales import Scales
 from affray.tactics.situation import recall, recall_a_roll
 from affray.tactics.special_text import about_lines, command_for
-from affray.tactics.trials import Impact, Someone, impact_of, once, perform, try_deed, trying, unless_forbidden
+from affray.tactics.trials import Impact, Someone, impact_of, once, perform, try_deed, unless_forbidden
 
 
 class Plan(Struct, frozen=True, gc=False):
@@ -115,7 +115,7 @@ def _wakes(me: Someone, fallen: Someone, deed: Deed) -> bool:
         perform(me, deed.line(fallen))
         me.play.score(fallen.state == "up")
 
-    with unless_forbidden(), trying(me.play), me.play.meanwhile(reaches=[]):
+    with unless_forbidden(), me.play.trial(), me.play.within(reaches=[]):
         return bool(estimate(me.play, tend).hit)
     return False
 
@@ -154,7 +154,7 @@ def for_an_area_after_a_move(
     It has no line, since it must be aimed again from wherever they end up.
     """
     for at, enemy in goals.items():
-        with trying(me.play):
+        with me.play.trial():
             me.update(at=grid.square(at))
             plans = list(for_a_special(me, scales, effect))
         yield from (replace(plan, line="", target=enemy, reach=reach_of_an_area(effect)) for plan in plans)

@@ -95,7 +95,7 @@ def _in_camp(
         if command.acted:
             found = []
             for doer in (one for one in doers if one.state == "up"):
-                with play.meanwhile(out_of_turn=doer.id):
+                with play.within(actor=doer.id):
                     found.append(replace(_shortcut(command, play), selected_as="doer"))
         elif command.own and not command.key_line:
             found = [replace(found[0], selected_as="name")]
@@ -127,7 +127,7 @@ def own_lines(command: Command, fight: Fight, by: Player) -> dict[int, str]:
 
 
 def _shortcut(command: Command, play: Play[Any]) -> Shortcut:
-    turn = play.fight.turn if play.out_of_turn is None else play.out_of_turn
+    turn = play.fight.turn if play.context.actor is None else play.context.actor
     possible = not command.acted or (turn is not None and play.fighters[turn].state == "up")
     try:
         offered = command.offered is None or (possible and command.offered(play))

@@ -102,7 +102,7 @@ def holds(defender: Character, blow: Blow, plan: Plan) -> bool:
 
 def is_immune(defender: Character, blow: Blow) -> bool:
     """E9: someone who is immune to its type loses nothing by a blow, unless it is aimed at their weapon."""
-    return blow.kind in defender.combatant.immune and not (blow.at_weapon or defender.play.has_earlier_rules)
+    return blow.kind in defender.combatant.immune and not (blow.at_weapon or defender.play.context.has_earlier_rules)
 
 
 def highest_that_holds(defender: Anyone, attack: int) -> int:
