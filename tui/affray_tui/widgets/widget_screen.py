@@ -24,6 +24,19 @@ _LEAST_WIDTH, _LEAST_HEIGHT = 32, 10
 """Textual's widgets fail when they have no room, so they are never laid out smaller than this, and are covered."""
 
 
+class _Keys(Footer):
+    """Textual's footer makes its keys again at each change of focus, which is a third of the work of a form."""
+
+    _shown: object = None
+
+    async def recompose(self) -> None:
+        active = self.screen.active_bindings.values() if self.is_attached else ()
+        shown = [(one.binding, one.enabled) for one in active if one.binding.show]
+        if shown != self._shown:
+            self._shown = shown
+            await super().recompose()
+
+
 class WidgetScreen(Screen[None]):
     """It has a title bar, a subclass's `body`, a few rows for a message, and the keys."""
 
@@ -61,7 +74,7 @@ class WidgetScreen(Screen[None]):
         self._message_view = RowsView(theme, self.message_rows, "message")
 
     def compose(self) -> ComposeResult:
-        footer = Footer(show_command_palette=False, compact=True)
+        footer = _Keys(show_command_palette=False, compact=True)
         page = Vertical(self._title_view, *self.body(), self._message_view, footer, id="page")
         page.styles.min_width, page.styles.min_height = _LEAST_WIDTH, _LEAST_HEIGHT
         yield page
