@@ -50,6 +50,11 @@ def pytest_itemcollected(item):
         item.add_marker("slow")
 
 
+def pytest_collection_modifyitems(items):
+    # These wait the most, so they go first, while there is other work for the cores.
+    items.sort(key=lambda item: item.path.parent.name not in ("web", "hosting"))
+
+
 def pytest_collection_finish():
     # Searching every imported module for garbage, again and again, would slow all the tests.
     gc.collect()

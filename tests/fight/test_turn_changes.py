@@ -17,7 +17,8 @@ def turns_covered(given, bearer, seed=None):
     fight, rng, covered = Fight(given, FIVE), random.Random(seed), 0
     while (state := fight.state)["round"] < 9:
         holding = [one["name"] for one in state["combatants"] if one["holding"]]
-        chance, had_it = 1 if seed is None else rng.random(), bool(fight[bearer]["conditions"])
+        chance = 1 if seed is None else rng.random()
+        had_it = any(one["name"] == bearer and one["conditions"] for one in state["combatants"])
         if holding and chance < 0.25:
             fight.do(f"stepin {rng.choice(holding)}")
         elif 0.25 < chance < 0.45:

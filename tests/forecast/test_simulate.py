@@ -55,8 +55,13 @@ def first_wins(mine, theirs, my_health, their_health):
     return wins(my_health, their_health)
 
 
+def one_job(*arguments):
+    """Workers are slow to start, so only the tests that are about them start them."""
+    return affray("simulate", *arguments, "--jobs", 1)
+
+
 def agrees(encounter, side, exact, fights=4000):
-    result = affray("simulate", write(encounter), "--fights", fights, "--seed", 1, "--json").json
+    result = one_job(write(encounter), "--fights", fights, "--seed", 1, "--json").json
     assert result["fights"] == fights == sum(result["wins"].values()) + result["draws"]
     assert 0.1 < exact < 0.9
     return abs(result["wins"][side] / fights - exact) < 3.5 * (exact * (1 - exact) / fights) ** 0.5
@@ -92,9 +97,7 @@ def test_a_save_is_played_on_from_its_open_question_or_from_an_earlier_action():
         "set thug health 1; set moss health 1; next; attack moss; roll 1 1 1; next; attack thug", DUEL, save="a.jsonl"
     )
     before = Path("a.jsonl").read_bytes()
-    now, then = (
-        affray("simulate", "a.jsonl", "--fights", 300, "--seed", 1, "--json", *at).json for at in ((), ("--at", 1))
-    )
+    now, then = (one_job("a.jsonl", "--fights", 300, "--seed", 1, "--json", *at).json for at in ((), ("--at", 1)))
     assert min(map(int, now["rounds"])) == 2
     assert then["wins"]["party"] > 240 > now["wins"]["party"] > 130
     assert Path("a.jsonl").read_bytes() == before
@@ -102,12 +105,12 @@ def test_a_save_is_played_on_from_its_open_question_or_from_an_earlier_action():
 
 def test_a_fight_that_cannot_end_is_a_draw():
     walled = 'map = ".#."\n' + KIRA + 'at = "a1"\n' + BANDITS.replace("count = 2", 'at = "c1"')
-    result = affray("simulate", write(walled), "--fights", 4)
+    result = one_job(write(walled), "--fights", 4)
     assert "A stalemate: 100% of fights have no winner." in result.out
 
 
 def test_the_report_has_a_verdict_margins_heroes_a_chart_and_the_tactics():
-    out = " ".join(affray("simulate", write(DUEL), "--fights", 200, "--seed", 1).out.split())
+    out = " ".join(one_job(write(DUEL), "--fights", 200, "--seed", 1).out.split())
     assert out.startswith("A deadly fight. Wins for party: ")
     assert all(
         words in out for words in ("±", "Moss drops", "dies", "Ends in round", "█", "if careless", "weakens the other")
@@ -116,14 +119,12 @@ def test_the_report_has_a_verdict_margins_heroes_a_chart_and_the_tactics():
 
 def test_a_fight_that_is_over_gets_no_statistics():
     Fight("kill thug", DUEL, save="a.jsonl")
-    assert affray("simulate", "a.jsonl", "--fights", 5).out == "Only one side is up: party\n"
+    assert one_job("a.jsonl", "--fights", 5).out == "Only one side is up: party\n"
 
 
 def test_ruthless_foes_kill_the_fallen_even_in_a_fight_that_they_lose():
     def pip_dies(*flags):
-        return affray("simulate", "old-bridge", "--fights", 60, "--seed", 1, "--json", *flags).json["heroes"]["Pip"][
-            "dies"
-        ]
+        return one_job("old-bridge", "--fights", 60, "--seed", 1, "--json", *flags).json["heroes"]["Pip"]["dies"]
 
     assert pip_dies("--ruthless") > pip_dies()
 
@@ -148,7 +149,7 @@ def test_one_side_and_a_rule_that_refuses_are_explained():
 
 def test_one_job_starts_no_process(monkeypatch):
     monkeypatch.setattr("multiprocessing.process.BaseProcess.start", lambda _: pytest.fail("a process was started"))
-    assert affray("simulate", write(DUEL), "--fights", 5, "--jobs", 1, "--json").json["fights"] == 5
+    assert one_job(write(DUEL), "--fights", 5, "--json").json["fights"] == 5
 
 
 def test_what_a_rule_set_prints_stays_out_of_the_report(monkeypatch):

@@ -36,7 +36,7 @@ def tune(*flags, text=SMALL):
 
 
 def party_wins(text):
-    forecast = affray("simulate", write(text, "tuned.toml"), "--fights", 600, "--seed", 2, "--json").json
+    forecast = affray("simulate", write(text, "tuned.toml"), "--fights", 600, "--seed", 2, "--jobs", 1, "--json").json
     return forecast["wins"]["party"] / 600
 
 

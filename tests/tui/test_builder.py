@@ -26,7 +26,10 @@ GAMES = ("grit", "destiny", "bs", "d20")
 
 
 def editing(text=SKIRMISH, **options):
-    return playing(Building(Builder.open(str(write(text)))), **options)
+    """A forecast keeps every core busy, so this builder makes none. One that is opened from home does."""
+    builder = Builder.open(str(write(text)))
+    builder.forecast = lambda: None
+    return playing(Building(builder), **options)
 
 
 def saved(name="fight.toml"):
@@ -39,7 +42,6 @@ async def go_to(gm, label):
         if any(line.startswith(f"▸ {label}") for line in gm.lines):
             return
         await gm.burst("down")
-        await gm.pilot.pause()
     pytest.fail(f"no field {label!r} in:\n{gm.text}")
 
 
