@@ -90,7 +90,7 @@ def try_lowest_versions(folder: Path) -> None:
     run(sys.executable, "-m", "venv", folder / "venv")
     run(python, "-m", "pip", "install", "--editable", f"{source}[dev]", *lowest)
     play(folder / "venv/bin/affray")
-    subprocess.run([python, "-m", "pytest", "--quiet", "--numprocesses", "auto"], cwd=source, check=True)
+    subprocess.run([python, "-m", "pytest", "--quiet", "-n", "auto", "--dist", "worksteal"], cwd=source, check=True)
     print(f"The tests pass with {', '.join(lowest)}")
 
 

@@ -5,7 +5,7 @@ import pytest
 from affray import Refused
 from affray.history.records import Player
 from affray.seats.player import PlayerSeat
-from tests.commands.test_leftover_words import encounter
+from tests.support.commands import encounter
 from tests.support.fights import Fight, affray
 
 PLACES = {

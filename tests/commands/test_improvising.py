@@ -13,8 +13,8 @@ from affray import AffrayError, Refused, Table, read_encounter
 from affray.base.paths import bundled_encounters
 from affray.ruleset.registry import rule_set_names
 from affray.seats.local import LocalSeat
-from tests.project.test_properties import random_fight
 from tests.support.fights import BANDITS, BRUTE, KIRA, LISTED, SKIRMISH, Fight, affray, warnings, write
+from tests.support.random_fights import random_fight
 
 
 def turns(fight, count):

@@ -4,7 +4,7 @@ import pytest
 
 from affray import Refused, Table, read_encounter
 from affray.seats.local import LocalSeat
-from tests.commands.test_leftover_words import SHEETS, encounter
+from tests.support.commands import SHEETS, encounter
 from tests.support.fights import LISTED, Fight, affray, write
 
 SCRIPTS = [

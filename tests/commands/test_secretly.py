@@ -4,10 +4,10 @@ import pytest
 
 from affray import Refused, Table, read_encounter
 from affray.seats.local import LocalSeat
-from tests.commands.test_leftover_words import IN_EVERY_GAME, LINES, SHEETS, encounter
-from tests.effects.test_secrets import all_given_to, seat_of
+from tests.support.commands import IN_EVERY_GAME, LINES, SHEETS, encounter
 from tests.support.effects import play, special
 from tests.support.fights import Fight, write
+from tests.support.players import all_given_to, seat_of
 
 TEXT = "say hello | orc: say hello | whisper orc psst | note hm | remind hm | add wolf from bestiary | party: roll 1d6"
 D20 = "attack orc | check wis dc 10 | party: check dex dc 10 | try leap: dex | temp bram 3"

@@ -393,3 +393,12 @@ def test_an_item_is_added_to_items_that_have_headers():
     builder = Builder.open(str(write('[[combatant]]\nname = "Orc"\n[[combatant.items]]\nname = "rope"\n')))
     builder.add(("combatant", 0, "items"), "lamp")
     assert saved(builder.save())["combatant"][0]["items"] == [{"name": "rope"}, {"name": "lamp"}]
+
+
+async def test_the_footer_follows_the_focus():
+    async with editing() as gm:
+        await gm.wait_for("Enter open")
+        await gm.burst("down", "enter", "down")
+        await gm.wait_for("Space list")
+        await gm.burst("escape", "escape")
+        await gm.wait_for("Enter open")
