@@ -24,7 +24,13 @@ sys.dont_write_bytecode = False
 
 SLOW = (
     *("hosting/*", "web/*", "tui/test_builder", "tui/test_host_failures", "tui/test_random_input"),
-    *("tui/test_terminal_*", "forecast/test_simulate", "forecast/test_tune", "tactics/test_judgment"),
+    *(
+        "tui/test_terminal_*",
+        "tui/test_forecast",
+        "forecast/test_simulate",
+        "forecast/test_tune",
+        "tactics/test_judgment",
+    ),
     *("project/test_fuzz", "project/test_properties"),
 )
 """`-m "not slow"` leaves out these files, which start many processes or play thousands of random turns."""

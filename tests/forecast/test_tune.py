@@ -3,6 +3,7 @@
 import subprocess
 import tomllib
 from pathlib import Path
+from unittest import mock
 
 import pytest
 
@@ -31,8 +32,10 @@ SMALL = FIGHT.replace("count = 3\n", "").replace("body = 3", "body = 1").replace
 """This one is tuned in a third of the time."""
 
 
-def tune(*flags, text=SMALL):
-    return affray("tune", write(text), "--seed", 1, "--seconds", 600, *flags)
+def tune(*flags, text=SMALL, cores=1):
+    # Each further worker would work out the same odds again, on a core that other tests need.
+    with mock.patch("affray.base.posix.cores", return_value=cores):
+        return affray("tune", write(text), "--seed", 1, "--seconds", 600, *flags)
 
 
 def party_wins(text):
@@ -62,8 +65,8 @@ def test_it_takes_foes_away_and_one_fewer_change_would_not_do():
     assert party_wins(result.out.replace(f"count = {rats}\n", f"count = {rats + 1}\n")) < 0.14
 
 
-def test_the_same_seed_gives_the_same_choices_and_pinned_foes_stay():
-    first, again = (tune("--to", "deadly", "--pin", "rats,chief", text=FIGHT) for _ in range(2))
+def test_the_same_seed_gives_the_same_choices_on_any_cores_and_pinned_foes_stay():
+    first, again = (tune("--to", "deadly", "--pin", "rats,chief", text=FIGHT, cores=cores) for cores in (1, 2))
     assert first == again
     assert list(counts(first.out).values())[:3] == [3, 1, 2]
     assert 'from = "bestiary"' in first.out
