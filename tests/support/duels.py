@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from affray.commands.dispatch import run_command, with_dispatcher
+from affray.commands.dispatch import run_line, with_dispatcher
 from affray.fight.play import Play
 from affray.fight.state import Fight
 from affray.rules.grit.attack_menu import fair_types
@@ -74,7 +74,7 @@ class Duel:
         self._play.rewind(fight)
         self._play.answerer, self._play.events = _Path(answers), []
         try:
-            run_command(self._play, line)
+            run_line(self._play, line)
         except _Branches as fork:
             kind, branches = fork.args
             return kind, [(weight, self._tree(fight, line, next_turn, (*answers, one))) for weight, one in branches]

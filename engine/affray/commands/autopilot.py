@@ -4,7 +4,6 @@ from typing import Any
 
 from affray.base.errors import Refused
 from affray.commands.turn import NO_TURN_FROM_AN_EFFECT
-from affray.effects.dispatcher import dispatcher_of
 from affray.effects.reinforcements import is_contested
 from affray.fight.play import Play
 from affray.language.intent import Intent
@@ -17,13 +16,13 @@ def _autopilot(play: Play[Any], _: Intent) -> None:
         raise Refused("The autopilot plays whoever has the turn; `set turn NAME` gives it to someone else")
     if play.fight.ended:
         raise Refused("The fight has ended; `force next` takes it up again")
-    Autopilot(play, dispatcher_of(play).runners.run_command).take_turn()
+    Autopilot(play).take_turn()
     if not play.events:
         raise Refused(f"{play.actor.name} has nobody left to fight; `end` ends the fight")
 
 
 def _is_a_foes_turn(play: Play[Any]) -> bool:
-    return not play.actor.combatant.hero and not play.fight.ended and is_contested(play.fight)
+    return not play.actor.combatant.hero and not play.fight.ended and is_contested(play)
 
 
 AUTOPILOT = Command(

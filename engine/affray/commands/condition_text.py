@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from affray.base.errors import NotUnderstood, Refused
 from affray.base.text import begins, closest, fold, join_words, quote_value, quoted
 from affray.base.values import BadValue
+from affray.fight.effect import Modifier
 from affray.language.condition_text import Written, read_condition
 from affray.language.free_text import check_text, in_quotes
 from affray.language.intent import Intent
@@ -99,6 +100,9 @@ class Lift(Intent, frozen=True):
     who: Selector
     name: str = ""
 
+    def helps(self, low_is_good: bool) -> bool:
+        return True
+
     def words(self) -> Iterable[object]:
         return self.who, f"remove {in_quotes(self.name, '')}" if self.name else "none"
 
@@ -109,6 +113,14 @@ class Give(Intent, frozen=True):
     acts: Acts = Acts()
     more: tuple[str, ...] = ()
     """The names of further conditions, which last as long."""
+
+    def helps(self, low_is_good: bool) -> bool:
+        def is_good(one: Modifier) -> bool:
+            is_a_bonus = one.word == "advantage" or (one.amount < 0 if low_is_good else one.amount > 0)
+            return is_a_bonus and "attacked" not in one.rolls
+
+        heals = any(verb == "heal" for verb, _ in self.acts.each_turn)
+        return heals or any(map(is_good, self.written.condition.modifiers))
 
     def words(self) -> Iterable[object]:
         name = self.written.condition.name

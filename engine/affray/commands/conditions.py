@@ -10,7 +10,7 @@ from affray.base.errors import NothingToDo, Refused
 from affray.base.text import begins, fold, hint, join_words, quote_value, quoted
 from affray.commands.condition_text import COMMON, Acts, Give, Lift
 from affray.commands.rehearsal import require_playable
-from affray.effects.dispatcher import dispatcher_of
+from affray.effects.meaning import read_effect_line
 from affray.fight import conditions
 from affray.fight.effect import Effect
 from affray.fight.play import Fighter, Play
@@ -37,6 +37,9 @@ class Clear(Intent, frozen=True):
         is_all = words.peek_rest().lower() in ("all", "everything", "conditions", "all conditions")
         name = words.rest()
         return cls(who, "" if is_all else name)
+
+    def helps(self, low_is_good: bool) -> bool:
+        return True
 
     def words(self) -> Iterable[object]:
         return self.who, in_quotes(self.name, "")
@@ -90,10 +93,8 @@ def _added_to(play: Play[Any], defined: Effect, acts: Acts) -> Effect:
     if acts.each_turn and defined.when not in ("turn start", "turn end"):
         raise Refused(f"{quote_value(defined.name)} acts on `{defined.when}`, and not each turn; give another name")
     replaced = {"harm" if verb == "damage" else verb for verb, _ in acts.each_turn}
-    lines = {text: dispatcher_of(play).lines([text]) for text in defined.do}
-    kept = (
-        text for text in defined.do if not any(one.command.does in replaced and one.names(SELF) for one in lines[text])
-    )
+    lines = [(text, read_effect_line(text, play)) for text in defined.do]
+    kept = (text for text, line in lines if not (line.command.does in replaced and line.names(SELF)))
     return replace(
         defined,
         when="turn end" if acts.edge == "end" else "turn start" if acts.edge else defined.when,

@@ -9,10 +9,12 @@ from affray.base.text import quote_value
 from affray.commands import group_checks
 from affray.commands.joining import get_everyone_ready
 from affray.commands.lines import add_offer, read_line
+from affray.commands.registry import commands_of
 from affray.commands.wording import doubt_a_name_as_verb
 from affray.effects import checks
-from affray.effects.dispatcher import Dispatcher, Runners
+from affray.effects.dispatcher import Dispatcher
 from affray.effects.reinforcements import is_contested
+from affray.effects.runners import Runners
 from affray.fight.events import Checked
 from affray.fight.numbering import renumber
 from affray.fight.order import set_up
@@ -38,13 +40,13 @@ def run_line(play: Play[Any], text: str) -> None:
     before, scope = outcome_text(play.fight.sides_up()), scope_of(play)
     try:
         doubt_a_name_as_verb(text, scope)
-        run_command(play, text)
+        run_command(play, read_line(text, scope))
     except NotUnderstood as refusal:
         add_offer(refusal, text, scope)
         raise
     after = outcome_text(play.fight.sides_up())
     if after and after != before and not play.fight.in_camp:
-        if is_contested(play.fight):
+        if is_contested(play):
             after += ", but more are to come"
         # Secret, because its absence would tell the players that a hidden foe is left.
         play.tell("T4", after, tone="note", secret=True)
@@ -57,21 +59,17 @@ def with_dispatcher(play: Play[Any]) -> Effects:
     return play.effects
 
 
-def run_command(play: Play[Any], text: str) -> None:
+def run_command(play: Play[Any], line: Line) -> None:
     """Run the command, and the effects that it sets off."""
     effects = with_dispatcher(play)
-    effects.watch(partial(run_alone, play, text))
+    effects.watch(partial(run_alone, play, line))
     if play.fight.has_effects and play.fight.turn is not None and play.fight.turn not in play.fight.order:
         # An effect has removed whoever had the turn.
         effects.watch(partial(pass_turn, play))
 
 
-def run_alone(play: Play[Any], text: str) -> None:
+def run_alone(play: Play[Any], line: Line) -> None:
     """Run the command, and leave it to the caller to look for effects that it sets off."""
-    _play(play, read_line(text, scope_of(play)))
-
-
-def _play(play: Play[Any], line: Line) -> None:
     before, roster_changes = play.fight, play.roster_changes
     play.set_context(before=before, forced=line.forced)
     secrecy: contextlib.AbstractContextManager[None] = contextlib.nullcontext()
@@ -145,9 +143,9 @@ def play_effect_line(play: Play[Any], text: str) -> None:
         for some in [[one] for one in targets] if targets[1:] and line.takes_one_target else [None]:
             running.names = {**names, "target": some} if some else names
             with play.within(actor=doer, cause=doer):
-                _play(play, line)
+                run_alone(play, line)
     finally:
         running.names = names
 
 
-RUNNERS = Runners(read_line, run_command, run_alone, play_effect_line)
+RUNNERS = Runners(commands_of, read_line, run_command, run_alone, play_effect_line)

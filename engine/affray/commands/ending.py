@@ -72,7 +72,7 @@ def _changes(label: str, old: object, new: object) -> Iterator[tuple[str, str, s
 def is_decided(play: Play[Any]) -> bool:
     fight = play.fight
     had_two_sides = len({one.side for one in fight.combatants if not one.is_hazard}) >= 2
-    return not fight.ended and had_two_sides and not is_contested(fight)
+    return not fight.ended and had_two_sides and not is_contested(play)
 
 
 END = Command(

@@ -8,7 +8,8 @@ from affray.base import limits
 from affray.base.errors import NothingToDo, Refused
 from affray.base.text import quoted
 from affray.commands.rehearsal import require_playable
-from affray.effects.dispatcher import dispatcher_of, remind
+from affray.effects.dispatcher import dispatcher_of
+from affray.effects.resolver import remind
 from affray.effects.triggers import Trigger
 from affray.fight.effect import Effect
 from affray.fight.events import EffectUsed, EventSet, Reminded

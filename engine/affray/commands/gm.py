@@ -1,39 +1,15 @@
 """The GM's commands for killing, reviving, leaving, resting and notes."""
 
-from collections.abc import Iterable
 from functools import partial
-from typing import Any, Self
+from typing import Any
 
 from affray.base.errors import NothingToDo
 from affray.effects import uses
 from affray.fight.order import bring_in
 from affray.fight.play import Fighter, Play
-from affray.language.free_text import in_quotes, read_text
-from affray.language.intent import Intent, Text, Whom
-from affray.language.name_text import read_names
-from affray.language.scope import Scope
-from affray.language.selectors import Selector
-from affray.language.tokens import Tokens
+from affray.language.intent import Intent, Out, Text, Whom
 from affray.ruleset.command import Command, names
 from affray.ruleset.rule_set import rules_of
-
-_DURATION_WORDS = ("until", "round", "rounds", "turn", "turns", "except", "but")
-_OTHER_STATES = {"^(?:dead|unconscious)$": "`kill` and `damage` do that"}
-
-
-class Out(Intent, frozen=True):
-    who: Selector
-    reason: str = ""
-
-    @classmethod
-    def read(cls, words: Tokens, scope: Scope) -> Self:
-        return cls(
-            read_names(words, scope),
-            read_text(words, scope, "the reason", keywords=_DURATION_WORDS, phrases=_OTHER_STATES),
-        )
-
-    def words(self) -> Iterable[object]:
-        return self.who, in_quotes(self.reason)
 
 
 def _kill(play: Play[Any], intent: Whom) -> None:
@@ -112,7 +88,9 @@ COMMANDS = (
     _leaving(
         "surrender [NAMES]", "Have them give up; with no names, whoever has the turn", partial(_leave, "surrendered")
     ),
-    Command("revive NAMES", "Bring back anyone who is down, dead or out", _revive, (names,), read=Whom.read),
+    Command(
+        "revive NAMES", "Bring back anyone who is down, dead or out", _revive, (names,), read=Whom.read, does="restore"
+    ),
     Command(
         "rest [NAMES]",
         "Let the living rest and recover",
@@ -122,6 +100,7 @@ COMMANDS = (
         label="rest",
         offered=lambda play: play.fight.in_camp,
         read=Whom.read_if_any,
+        does="restore",
     ),
     Command("scene", "Start a new scene, which renews what works once a scene", _scene, read=Intent.read),
     Command("note TEXT", "Log a note that only the GM sees", _note, read=Text.read, does="nothing"),

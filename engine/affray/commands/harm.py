@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from affray.base.errors import NothingToDo, Refused
 from affray.base.text import fold
 from affray.commands.harm_text import Harm
-from affray.effects.dispatcher import dispatcher_of
+from affray.effects.meaning import read_effect_line
 from affray.fight.blows import has_done_its_worst, is_critical
 from affray.fight.events import Dealt
 from affray.fight.health import can_be_healed, harm, heal
@@ -65,7 +65,7 @@ def _dealt_by_the_effect(play: Play[Any]) -> list[Harm]:
     """Return half of each `damage target` in this effect's `do`: of the same roll, if there was one."""
     assert play.context.effect
     halves, dealt = [], list(play.context.effect.dealt)
-    for line in dispatcher_of(play).lines(play.context.effect.do):
+    for line in [read_effect_line(text, play) for text in play.context.effect.do]:
         whole = line.intent
         if not (line.command.does == "harm" and isinstance(whole, Harm) and line.names(TARGET)):
             continue

@@ -8,13 +8,14 @@ from msgspec import Struct
 from affray.base.errors import Refused
 from affray.commands.autopilot import AUTOPILOT
 from affray.commands.dispatch import run_command
-from affray.commands.lines import head_of
+from affray.commands.lines import head_of, read_line
 from affray.dice.faces import Faces
 from affray.fight.answers import Answer, Roller, TableAnswerer
 from affray.fight.odds import Counting, odds_to_show
 from affray.fight.play import Play
 from affray.fight.questions import Choice, Dice, Odds, Option
 from affray.fight.state import Fight
+from affray.language.scope import scope_of
 from affray.ruleset.registry import read_only_play
 from affray.ruleset.rule_set import rules_of
 
@@ -45,7 +46,7 @@ def command_odds(fight: Fight, line: str, work: int) -> CommandOdds:
 
     def run() -> None:
         play.set_context(actor=fight.turn)
-        run_command(play, line)
+        run_command(play, read_line(line, scope_of(play)))
 
     overall = odds_against(None)
     rows: dict[str | None, Odds] = {None: overall}
@@ -60,7 +61,7 @@ def odds_of_the_rest(play: Play[Any], line: str, answers: Sequence[Answer]) -> O
     def run() -> None:
         if answers:
             play.answerer = _Resumed(play, answers)
-        run_command(play, line)
+        run_command(play, read_line(line, scope_of(play)))
 
     return odds_to_show(play, run, Counting())
 

@@ -13,10 +13,12 @@ from affray.base import limits
 from affray.base.errors import NothingToDo, Refused, reason_of
 from affray.base.text import quote_value
 from affray.base.values import KeyPath
+from affray.declarations.effects import HAS_NO_TARGET
 from affray.dice.faces import Faces
 from affray.effects import checks, weapons
-from affray.effects.dispatcher import Dispatcher, Runners, dispatcher_of
-from affray.effects.lines import verb_of
+from affray.effects.dispatcher import Dispatcher
+from affray.effects.meaning import meaning_of, read_effect_line
+from affray.effects.runners import Runners, runners_of
 from affray.fight.context import RunningEffect
 from affray.fight.effect import Effect
 from affray.fight.places import on_the_map
@@ -66,7 +68,8 @@ class Rehearsal:
             for fighter in play.everyone():
                 play.rules.arrive(fighter)
         effects = (*fight.events, *fight.definitions, *(one for who in fight.combatants for one in who.effects))
-        summons = dict.fromkeys(line for effect in effects for line in effect.lines if verb_of(line) == "add")
+        texts = dict.fromkeys(text for effect in effects for text in effect.lines)
+        summons = [text for text in texts if read_effect_line(text, play).command.does == "summon"]
         for line in summons if with_summons and fight.order else ():
             with contextlib.suppress(Refused), self._as(Effect("", "use"), play.everyone()[0], play.everyone()[0]):
                 play_line(play, line)
@@ -89,6 +92,9 @@ class Rehearsal:
 
     def _try(self, effect: Effect, bearer: Fighter[Any] | None, target: Fighter[Any]) -> Iterator[Finding]:
         play = self._play
+        if not _has_a_target(effect, bearer) and meaning_of(effect, play).lines.names_target:
+            yield Finding((), HAS_NO_TARGET)
+            return
         steps: list[tuple[KeyPath, str, Callable[[], object]]] = []
         if effect.watched:
             steps.append((("when",), effect.watched, partial(_read_names, play, effect.watched)))
@@ -124,11 +130,15 @@ class Rehearsal:
         self, effect: Effect, bearer: Fighter[Any] | None, target: Fighter[Any]
     ) -> contextlib.AbstractContextManager[None]:
         names = {"self": [bearer]} if bearer else {}
-        if bearer or effect.targets or effect.when not in ("round", "every round"):
+        if _has_a_target(effect, bearer):
             names["target"] = [target]
         return self._play.within(
             effect=RunningEffect(effect.name, bearer, names, False, effect.renumberings, effect.do)
         )
+
+
+def _has_a_target(effect: Effect, bearer: Fighter[Any] | None) -> bool:
+    return bool(bearer or effect.targets or effect.when not in ("round", "every round"))
 
 
 def _why_not(line: str, refusal: Refused) -> str:
@@ -147,7 +157,7 @@ def require_playable(play: Play[Any], effects: Sequence[Effect], bearer: Fighter
     """Refuse effects that were typed in a fight if they have a mistake. With no `bearer`, they are events."""
     if not effects or (play.in_effect and play.mode != "rehearsal"):
         return
-    rehearsal = Rehearsal(play.fight, dispatcher_of(play).runners, play.mode != "rehearsal", play.context.is_fresh)
+    rehearsal = Rehearsal(play.fight, runners_of(play), play.mode != "rehearsal", play.context.is_fresh)
     for effect in effects:
         for finding in rehearsal.findings(effect, bearer.id if bearer else None, is_event=bearer is None):
             if finding.is_mistake:

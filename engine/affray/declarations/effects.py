@@ -9,13 +9,13 @@ from affray.base import limits, values
 from affray.base.text import clean, fold, hint, quote_value
 from affray.base.values import BadValue, KeyPath, Mistakes, Reader, one_of, read_table, whole_number, written_as
 from affray.battlefield.areas import Area, Shape
-from affray.effects.lines import has_target
 from affray.fight.effect import Effect, EffectStep, Item, Modifier
 from affray.fight.items import count_and_noun
 from affray.language.condition_text import modifiers_text, read_condition
 from affray.ruleset.rule_set import RuleSet
 
 T = TypeVar("T")
+HAS_NO_TARGET = 'this event has no target; say whom it affects, as in `targets = "party"`'
 Kind = Literal["special", "condition", "event"]
 
 _MOST_RANGE = 1000
@@ -213,11 +213,7 @@ def _mistakes(kind: Kind, effect: Effect, given: Mapping[str, Any]) -> list[tupl
             "range",
             "this area starts at its bearer, so it takes no `range`; remove it",
         ),
-        (
-            has_nobody and (has_target(effect) or effect.has_test),
-            "",
-            'this event has no target; say whom it affects, as in `targets = "party"`',
-        ),
+        (has_nobody and effect.has_test, "", HAS_NO_TARGET),
     ]
     return [((key,) if key else (), message) for is_wrong, key, message in found if is_wrong]
 

@@ -11,12 +11,13 @@ from affray.base.text import join_words
 from affray.battlefield import areas, grid
 from affray.battlefield.areas import Area
 from affray.battlefield.grid import Point
-from affray.effects.lines import has_target, is_helpful
+from affray.effects.meaning import is_helpful, needs_a_target, read_targets
 from affray.fight.context import RunningEffect
 from affray.fight.effect import Effect
 from affray.fight.places import on_the_map, out_of_reach, position, require_reach
 from affray.fight.play import Fighter, Play
 from affray.fight.questions import Odds, Option
+from affray.language.scope import effect_scope
 from affray.language.words import Words
 from affray.ruleset.targets import best_target, opponents, patients, target_options
 
@@ -24,10 +25,6 @@ Someone = Fighter[Any]
 EACH = "each: hit"
 """What odds are called when they are the average for one of several targets."""
 OddsAgainst = Callable[[Sequence[Someone]], Odds]
-
-
-def needs_a_target(effect: Effect) -> bool:
-    return has_target(effect) or effect.weapon is not None
 
 
 def reach_of(effect: Effect) -> int:
@@ -41,13 +38,12 @@ def in_order(play: Play[Any], fighters: Sequence[Someone]) -> list[Someone]:
 
 def named_targets(play: Play[Any], effect: Effect, bearer: Someone | None) -> list[Someone]:
     """Return those whom the effect's `targets` names. A `range` limits them only if the file gives one."""
-    words, names = Words(effect.targets), {"self": [bearer]} if bearer else {}
-    with play.within(effect=RunningEffect(effect.name, bearer, names), unseen=frozenset()):
+    running = RunningEffect(effect.name, bearer, {"self": [bearer]} if bearer else {}, False, effect.renumberings)
+    with play.within(effect=running, unseen=frozenset()):
         try:
-            found = words.fighters(play)
+            found = read_targets(effect.targets, effect_scope(play)).all(play)
         except NothingToDo:
             return []
-    words.finish()
     found = [one for one in found if one.state in ("up", "down")]
     return found if effect.area else within_range(effect, bearer, found)
 
@@ -109,11 +105,11 @@ def aim_special(effect: Effect, user: Someone, words: Words, odds: OddsAgainst) 
     elif effect.area:
         targets = words.fighters(play) if words else ask_who_is_caught(effect, user)
         targets = [one for one in targets if one is not user]
-    elif words and (effect.targets or needs_a_target(effect)):
+    elif words and (effect.targets or needs_a_target(effect, user)):
         targets = _read_targets(effect, user, words)
     elif effect.targets:
         targets = named_targets(play, effect, user)
-    elif needs_a_target(effect):
+    elif needs_a_target(effect, user):
         targets = [ask_target(effect, user, odds)]
     else:
         # With nobody else to resist it, the user does.
@@ -159,7 +155,7 @@ def _read_aim(on_map: AreaOnMap, user: Someone, words: Words) -> list[Someone]:
 
 def _ask_aim(effect: Effect, on_map: AreaOnMap, user: Someone, odds: OddsAgainst) -> list[Someone]:
     play, options = user.play, []
-    helps, worth = is_helpful(effect, play.rules.low_is_good), {}
+    helps, worth = is_helpful(effect, user), {}
     for aim in on_map.aims():
         caught, name = on_map.caught(aim), grid.square(aim)
         seen = [one for one in caught if one.id not in play.context.unseen]
@@ -185,7 +181,7 @@ def _names(fighters: Sequence[Someone]) -> str:
 def ask_who_is_caught(effect: Effect, bearer: Someone) -> list[Someone]:
     """E8: with no map, they are marked one by one."""
     play, caught = bearer.play, list[Someone]()
-    helping = is_helpful(effect, play.rules.low_is_good)
+    helping = is_helpful(effect, bearer)
     allowed = named_targets(play, effect, bearer) if effect.targets else play.everyone()
     others = [one for one in _candidates(bearer, helping, 1) if one is not bearer and one in allowed]
     choices: list[Option[Someone | None]] = target_options(bearer, ((one, one) for one in others), helping=helping)
@@ -202,7 +198,7 @@ def ask_who_is_caught(effect: Effect, bearer: Someone) -> list[Someone]:
 
 
 def ask_target(effect: Effect, bearer: Someone, odds: OddsAgainst) -> Someone:
-    helping, reach = is_helpful(effect, bearer.play.rules.low_is_good), reach_of(effect)
+    helping, reach = is_helpful(effect, bearer), reach_of(effect)
     targets = _candidates(bearer, helping, reach)
     if bearer.play.in_effect:
         # An effect that is set off cannot be canceled, so it offers only those whom it can reach.

@@ -10,7 +10,7 @@ from affray.base.errors import Refused
 from affray.battlefield import areas, grid
 from affray.battlefield.board import Squares, board_of
 from affray.effects import aiming
-from affray.effects.lines import is_helpful
+from affray.effects.meaning import meaning_of
 from affray.fight.effect import Effect
 from affray.fight.places import out_of_reach
 from affray.fight.play import Fighter
@@ -37,7 +37,8 @@ def of(effect: Effect, me: Someone, spares: _Test, at_any_distance: bool = False
 
     With `at_any_distance`, a single target is listed even if the user would have to move first.
     """
-    play, helps = me.play, is_helpful(effect, me.play.rules.low_is_good)
+    play, meaning = me.play, meaning_of(effect, me.play, me)
+    helps = meaning.helps and not effect.has_test
 
     def is_wanted(one: Someone) -> bool:
         if helps:
@@ -49,7 +50,7 @@ def of(effect: Effect, me: Someone, spares: _Test, at_any_distance: bool = False
 
     if on_map := aiming.area_on_map(effect, me):
         return _area_aims(on_map, me, is_wanted, is_spared)
-    if effect.targets.lower() == "self":
+    if meaning.is_on_self:
         return [Aim([me])]
     if effect.targets and not effect.area:
         try:
@@ -63,7 +64,7 @@ def of(effect: Effect, me: Someone, spares: _Test, at_any_distance: bool = False
     if effect.area:
         caught = [one for one in wanted if one is not me][: 3 if effect.area.size >= 3 else 2]
         return [Aim(caught, ",".join(map(named, caught)))] if caught else []
-    if not aiming.needs_a_target(effect):
+    if effect.weapon is None and not meaning.lines.names_target:
         return [Aim(())]
     near = wanted if at_any_distance else [one for one in wanted if not out_of_reach(me, one, aiming.reach_of(effect))]
     return [Aim([one], named(one), needs_reach=True) for one in near]

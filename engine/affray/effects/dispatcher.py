@@ -1,41 +1,36 @@
-"""The one dispatcher, which runs every special, every condition that acts, and every event (E1, E2, E4, E5)."""
+"""The one dispatcher, which decides when each special, condition and event acts, and on whom (E1, E2, E5)."""
 
 import contextlib
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any
 
 import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
 from affray.base import limits
-from affray.base.errors import NothingToDo, Refused, reason_of
-from affray.base.text import quote_value
 from affray.battlefield.grid import Point
-from affray.effects import aiming, checks, triggers, unseen, uses, weapons
-from affray.effects.lines import may_do_damage, mentions
+from affray.effects import aiming, checks, triggers, uses
+from affray.effects.meaning import meaning_of, needs_a_target
+from affray.effects.resolver import Resolver, damage_to, remind
+from affray.effects.runners import Runners
 from affray.effects.triggers import Trigger
 from affray.fight import conditions, odds
 from affray.fight.blows import new_blow, present_blow
 from affray.fight.context import THE_RULES, Blow, RunningEffect
 from affray.fight.effect import Effect
 from affray.fight.effect_text import status_of
-from affray.fight.events import EffectUsed, Event, Healed, Reminded, TurnBegan
+from affray.fight.events import EffectUsed, Event, TurnBegan
 from affray.fight.numbering import renumber
 from affray.fight.order import bring_in
 from affray.fight.places import position
 from affray.fight.play import Fighter, Play
 from affray.fight.questions import Asking, Odds
 from affray.fight.state import Condition, Fight
-from affray.language.scope import Scope, effect_scope
-from affray.language.selectors import is_hidden_foe
-from affray.ruleset.line import Line
 from affray.ruleset.targets import likeness
 
 Someone = Fighter[Any]
-_Runner = Callable[[Play[Any], str], None]
-_WORK_FOR_A_LINE = 20
 _MOST_KINDS_OF_TARGET = 6
 _TOO_MUCH = "Effects have done as much as one action may, so the rest of them were not played"
 
@@ -52,35 +47,18 @@ class _Watch(Struct):
     has_overrun: bool = False
 
 
-class Runners(NamedTuple):
-    """The ways to read and to play a line. Commands are in a layer above this one."""
-
-    read_line: Callable[[str, Scope], Line]
-    run_command: _Runner
-    run_alone: _Runner
-    """Plays a command for a trial, without the effects that it sets off."""
-    play_effect_line: _Runner
-
-
 class Dispatcher:
     def __init__(self, play: Play[Any], runners: Runners) -> None:
         self._play, self.runners = play, runners
         self._watch: _Watch | None = None
         self._chain: list[tuple[object, ...]] = []
         """The effects that are running, each set off by the one before it."""
-        self._is_by_a_player = play.by_a_player
+        self._resolver = Resolver(play, self._may_go_on)
+        self.resolve = self._resolver.resolve
 
     def extend_to(self, other: Play[Any]) -> None:
         """Let another play, such as a trial's, run effects too."""
         other.effects = Dispatcher(other, self.runners)
-
-    def lines(self, texts: Iterable[str]) -> list[Line]:
-        """Read an effect's lines, leaving out any that cannot be read now, as when one names someone who is gone."""
-        scope, lines = effect_scope(self._play), []
-        for text in texts:
-            with contextlib.suppress(Refused):
-                lines.append(self.runners.read_line(text, scope))
-        return lines
 
     # What the rules of a turn and of a move call.
 
@@ -143,41 +121,6 @@ class Dispatcher:
         ):
             run()
 
-    def resolve(
-        self, effect: Effect, bearer: Someone | None, targets: Sequence[Someone], told_from: int | None = None
-    ) -> bool:
-        """E4: make the attack or the checks, and play the lines. Return whether anything happened.
-
-        The log from `told_from` on is for the GM alone, if all that happened was to the hidden.
-        """
-        play = self._play
-        start = len(play.events)
-        assert play.context.effect
-        play.context.effect.do = effect.do
-        if bearer and (hidden := self._hidden_from(bearer, targets)):
-            has_acted, has_struck = unseen.resolve_apart(self._resolve_on, effect, bearer, targets, hidden, told_from)
-        else:
-            has_acted, has_struck = self._resolve_on(effect, bearer, targets)
-        self._score(has_struck if effect.has_test else None, targets, start)
-        return has_acted
-
-    def _resolve_on(self, effect: Effect, bearer: Someone | None, targets: Sequence[Someone]) -> tuple[bool, bool]:
-        """Return whether anything happened, and whether anyone got `do`."""
-        struck, spared = self._test(effect, bearer, targets)
-        has_acted = effect.has_test and bool(targets)
-        if struck or not effect.has_test:
-            has_acted |= self._play_lines(effect.do, struck)
-        if spared:
-            self._play_lines(effect.otherwise, spared)
-        return has_acted, bool(struck)
-
-    def _hidden_from(self, bearer: Someone, targets: Sequence[Someone]) -> list[Someone]:
-        """Return the targets whom the bearer's player must not learn of. Only a table has anyone to keep them from."""
-        play = self._play
-        if not play.narrating or play.context.has_earlier_rules or not (bearer.is_hero or self._is_by_a_player):
-            return []
-        return [one for one in targets if is_hidden_foe(one) and one is not bearer]
-
     def odds(self, effect: Effect, bearer: Someone, targets: Sequence[Someone]) -> Odds:
         """Return the odds for each of the targets, averaged. Counting them together would take too long for a list."""
         kinds: list[tuple[object, Odds]] = []
@@ -218,7 +161,7 @@ class Dispatcher:
         # The odds of an action count what follows its hits, and not what others do about it.
         if not odds.is_finding_odds(play):
             due += triggers.of_changes(play, before, events)
-        elif not self._chain and not any(may_do_damage(trigger.effect) for trigger in due):
+        elif not self._chain and not any(_may_do_damage(trigger.effect, play) for trigger in due):
             # Their dice would multiply the paths, and change no figure.
             return
         blow = play.context.blow or (None if play.context.has_earlier_rules else Blow(before, first))
@@ -231,7 +174,7 @@ class Dispatcher:
             self._fire(trigger, blow if trigger.effect.when == "hit" else None)
             play.scored = score
             if score and score.unit == "damage" and trigger.effect.when == "hit":
-                further = self._damage_to(trigger.about or (), start)
+                further = damage_to(play, trigger.about or (), start)
                 play.scored = replace(score, amount=(score.amount or 0) + further)
 
     def _fire(self, trigger: Trigger, blow: Blow | None = None) -> None:
@@ -251,15 +194,17 @@ class Dispatcher:
             self._running(running, trigger.identity, blow or new_blow(play)),
         ):
             if effect.lines or effect.has_test:
-                with self._reporting(effect.name):
+                with self._resolver.reporting(effect.name):
                     self._act_unless_idle(trigger, effect)
             if trigger.condition and bearer and effect.ends:
-                with self._reporting(effect.ends):
+                with self._resolver.reporting(effect.ends):
                     self._try_to_end(trigger, bearer)
 
     def _follows_an_unseen_hit(self, trigger: Trigger) -> bool:
         bearer, about = trigger.bearer, trigger.about
-        return bool(bearer and about and trigger.effect.when == "hit" and self._hidden_from(bearer, about) == about)
+        return bool(
+            bearer and about and trigger.effect.when == "hit" and self._resolver.hidden_from(bearer, about) == about
+        )
 
     def _as_it_now_is(self, trigger: Trigger) -> Effect | None:
         """Return the effect, unless something that came before it has spent it, ended it or felled its bearer."""
@@ -327,7 +272,7 @@ class Dispatcher:
             found = aiming.ask_who_is_caught(effect, bearer)
         elif effect.targets:
             found = aiming.named_targets(play, effect, bearer)
-        elif bearer and not aiming.needs_a_target(effect):
+        elif bearer and not needs_a_target(effect, bearer):
             # With nobody else to resist it, the bearer does.
             found = [bearer]
         elif about is not None:
@@ -348,54 +293,6 @@ class Dispatcher:
         if has_passed and held in bearer.combatant.conditions:
             conditions.end(bearer, held, "E2")
 
-    def _test(
-        self, effect: Effect, bearer: Someone | None, targets: Sequence[Someone]
-    ) -> tuple[list[Someone], list[Someone]]:
-        """Return who gets `do`, and who gets `else`. Someone who is not up cannot resist another's effect."""
-        play, struck = self._play, list(targets)
-        if effect.weapon is not None and struck:
-            weapon = weapons.without_its_name(effect) if effect.secret or bearer is None else effect.weapon
-            struck = weapons.strike(bearer or weapons.hazard_for(play, effect), struck, weapon)
-        if effect.resist:
-            # E9: with a weapon too, `else` is for those who were hit and resisted.
-            targets = targets if play.context.has_earlier_rules else struck
-            is_secret = play.context.effect is not None and play.context.effect.is_secret
-            rollers = [one for one in struck if one.state == "up" or one is bearer]
-            with checks.in_a_group(play, rollers), checks.in_secret(play) if is_secret else contextlib.nullcontext():
-                struck = [one for one in struck if one not in rollers or not checks.passes(one, effect.resist)]
-        return struck, [one for one in targets if one not in struck]
-
-    def _play_lines(self, lines: Sequence[str], targets: Sequence[Someone]) -> bool:
-        """Return whether any of the lines had something to do."""
-        play, has_acted = self._play, False
-        assert play.context.effect
-        play.context.effect.names = {**play.context.effect.names, "target": targets}
-        for line in lines:
-            if not self._may_go_on():
-                return True
-            if targets or not mentions(line, "target"):
-                odds.count_work(play, _WORK_FOR_A_LINE * max(len(targets), 1))
-                start = len(play.events)
-                with self._reporting(line):
-                    self.runners.play_effect_line(play, line)
-                    has_acted = True
-                has_acted |= len(play.events) > start
-        return has_acted
-
-    @contextlib.contextmanager
-    def _reporting(self, what: str) -> Iterator[None]:
-        """Tell the GM if the block is refused, and go on. Otherwise one bad line could stop every `next`."""
-        play = self._play
-        try:
-            yield
-        except NothingToDo:
-            pass
-        except Refused as refusal:
-            if refusal.stops_effects or play.mode == "rehearsal":
-                raise
-            name = play.context.effect.name if play.context.effect else ""
-            remind(play, f"{name}: {quote_value(what)} was not played. {reason_of(refusal)}")
-
     def _may_go_on(self) -> bool:
         """Count one more line, and return whether the action is still within its limits."""
         play, watch = self._play, self._watch
@@ -412,26 +309,9 @@ class Dispatcher:
             remind(play, _TOO_MUCH)
         return False
 
-    def _score(self, hit: bool | None, targets: Sequence[Someone], start: int) -> None:
-        play = self._play
-        healed = sum(event.amount for event in play.events[start:] if type(event) is Healed)
-        if damage := self._damage_to(targets, start):
-            play.score(hit, damage, "damage")
-        elif healed:
-            play.score(hit, healed, "healing")
-        else:
-            play.score(hit)
 
-    def _damage_to(self, targets: Sequence[Someone], start: int) -> int:
-        ids = {one.id for one in targets}
-        done = triggers.harms(self._play.events[start:])
-        return sum(harm.amount for harm in done if harm.who in ids)
-
-
-def remind(play: Play[Any], text: str) -> None:
-    if play.narrating:
-        play.emit(Reminded(text))
-        play.tell("E5", f"Reminder: {text}", tone="note", secret=True)
+def _may_do_damage(effect: Effect, play: Play[Any]) -> bool:
+    return effect.weapon is not None or not {"", "harm", "kill"}.isdisjoint(meaning_of(effect, play).lines.does)
 
 
 def dispatcher_of(play: Play[Any]) -> Dispatcher:

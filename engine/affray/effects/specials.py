@@ -6,7 +6,7 @@ from typing import Any
 from affray.effects import aiming, uses
 from affray.effects.aims import likeliest_targets
 from affray.effects.dispatcher import dispatcher_of
-from affray.effects.lines import is_helpful, mentions, only_heals
+from affray.effects.meaning import is_helpful, meaning_of, needs_a_target
 from affray.fight.effect import Effect
 from affray.fight.effect_text import status_of, what_it_does
 from affray.fight.health import can_be_healed
@@ -49,24 +49,22 @@ class WrittenSpecial(Special[Any]):
         if not self.effect.is_ready:
             return "no uses left" if self.effect.is_charged else "not recharged"
         if self._heals_nobody(who, [one for one in who.play.everyone() if one.is_ally_of(who)]):
-            return "no ally is hurt" if aiming.needs_a_target(self.effect) else "unhurt"
-        is_aimed = aiming.needs_a_target(self.effect) and not is_helpful(self.effect, who.play.rules.low_is_good)
+            return "no ally is hurt" if needs_a_target(self.effect, who) else "unhurt"
+        is_aimed = needs_a_target(self.effect, who) and not is_helpful(self.effect, who)
         return "no enemy in reach" if is_aimed and not likeliest_targets(self.effect, who) else ""
 
     def _heals_nobody(self, who: Someone, targets: Sequence[Someone]) -> bool:
         """The hidden are left out, since the answer would tell a player of them."""
-        if not only_heals(self.effect):
+        lines = meaning_of(self.effect, who.play, who).lines
+        if set(lines.does) != {"heal"} or lines.names_others:
             return False
-        healed = [
-            one for one in targets if aiming.needs_a_target(self.effect) and one.id not in who.play.context.unseen
-        ]
-        if any(mentions(line, "self") for line in self.effect.lines):
-            healed.append(who)
+        healed = [one for one in targets if needs_a_target(self.effect, who) and one.id not in who.play.context.unseen]
+        healed += [who] * lines.names_self
         return not any(map(can_be_healed, healed))
 
     def odds(self, who: Someone) -> Odds:
         targets = likeliest_targets(self.effect, who)
-        return self._odds_against(who, targets if aiming.needs_a_target(self.effect) else targets or [who])
+        return self._odds_against(who, targets if needs_a_target(self.effect, who) else targets or [who])
 
     def _odds_against(self, who: Someone, targets: Sequence[Someone]) -> Odds:
         return dispatcher_of(who.play).odds(self.effect, who, targets)
@@ -80,7 +78,7 @@ class WrittenSpecial(Special[Any]):
             [one for one in targets if not (one is who or one.combatant.hidden)],
         )
         on = (" on ", seen) if seen else ()
-        if self._heals_nobody(who, targets):
+        if who.play.narrating and self._heals_nobody(who, targets):
             who.play.warn(f"Nobody there is hurt, so {self.name} heals nothing; `undo` takes it back")
         who.play.tell("E4", who, f" uses {self.name}", *on, working=working, secret=self.effect.secret)
 

@@ -10,10 +10,13 @@ from msgspec.structs import replace
 from affray.base.errors import Refused
 from affray.battlefield import areas, grid
 from affray.battlefield.grid import Point
+from affray.effects.meaning import read_targets
+from affray.fight.context import RunningEffect
 from affray.fight.effect import Effect, When
 from affray.fight.events import CombatantChanged, Event, Harmed, Hit
 from affray.fight.play import Fighter, Play
 from affray.fight.state import Condition, Fight
+from affray.language.scope import effect_scope
 from affray.language.words import Words
 
 Someone = Fighter[Any]
@@ -156,9 +159,9 @@ def _have_fallen(play: Play[Any], event: Effect, fallen: Sequence[Someone]) -> b
 def watched_by(play: Play[Any], event: Effect) -> list[Someone]:
     """Return those whom an event's `when` names. Someone who has been renamed still answers to their first name."""
     fight = play.fight
-    as_written = tuple(replace(one, name=fight.name_as_of(who, 0)) for who, one in enumerate(fight.combatants))
-    for everyone in (as_written, fight.arrivals):
-        with contextlib.suppress(Refused):
-            known = Play(play.rules, replace(fight, combatants=everyone), play.answerer, "trial")
-            return [play.fighters[one.id] for one in Words(event.watched).fighters(known, with_fallen=True)]
+    with play.within(effect=RunningEffect(event.name, None, {}), unseen=frozenset()), contextlib.suppress(Refused):
+        return read_targets(event.watched, effect_scope(play)).all(play, with_fallen=True)
+    as_they_came = Play(play.rules, replace(fight, combatants=fight.arrivals), play.answerer, "trial")
+    with contextlib.suppress(Refused):
+        return [play.fighters[one.id] for one in Words(event.watched).fighters(as_they_came, with_fallen=True)]
     return []

@@ -7,11 +7,12 @@ from typing import Any
 from msgspec.structs import replace
 
 from affray.dice.faces import Faces
-from affray.effects.lines import mentions
+from affray.effects.meaning import read_effect_line
 from affray.fight.effect import Effect
 from affray.fight.events import Told
 from affray.fight.play import Fighter, Play
 from affray.fight.questions import Answerer, Choice, Dice, Option
+from affray.language.selectors import TARGET
 
 Someone = Fighter[Any]
 Kept = list[tuple[Dice, Faces]]
@@ -61,7 +62,7 @@ def resolve_apart(
     with play.answered_by(in_sight):
         has_acted, has_struck = resolve(effect, bearer, [one for one in targets if one not in hidden])
     play.context.effect.dealt = []
-    on_them = replace(effect, do=_on_a_target(effect.do), otherwise=_on_a_target(effect.otherwise))
+    on_them = replace(effect, do=_on_a_target(effect.do, play), otherwise=_on_a_target(effect.otherwise, play))
     start = len(play.events) if has_acted or told_from is None else told_from
     with play.within(asking=replace(play.context.asking, secret=True)):
         with play.answered_by(_SameDice(play.answerer, bearer.id, in_sight.kept)), _told_to_the_gm(play, start):
@@ -72,8 +73,8 @@ def resolve_apart(
     return has_acted or has_acted_on_them, has_struck or has_struck_them
 
 
-def _on_a_target(lines: Sequence[str]) -> tuple[str, ...]:
-    return tuple(line for line in lines if mentions(line, "target"))
+def _on_a_target(lines: Sequence[str], play: Play[Any]) -> tuple[str, ...]:
+    return tuple(line for line in lines if read_effect_line(line, play).names(TARGET))
 
 
 @contextmanager

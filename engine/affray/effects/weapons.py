@@ -7,15 +7,12 @@ from msgspec.structs import asdict
 
 from affray.base.errors import Refused
 from affray.base.text import fold
-from affray.fight.blows import present_blow
 from affray.fight.effect import Effect
 from affray.fight.events import Hit, Joined, SheetChanged
-from affray.fight.health import health_of
 from affray.fight.play import Fighter, Play
 from affray.fight.state import Combatant
 from affray.language.words import Words
 from affray.ruleset.attack import Attack
-from affray.ruleset.command import Command
 from affray.ruleset.rule_set import attack_command, rules_of
 
 
@@ -53,16 +50,6 @@ def without_its_name(effect: Effect) -> object:
         key: "something" if key.lower() == "name" and fold(effect.name) in fold(str(value)) else value
         for key, value in weapon.items()
     }
-
-
-def run_plain_attack(play: Play[Any], command: Command, text: str) -> None:
-    """Run a plug-in's attack that is not an `Attack`. Whoever loses health to it was hit."""
-    attacker, healths = play.actor, [(one, health_of(one)) for one in play.everyone()]
-    with play.within(blow=present_blow(play)):
-        command.run(play, Words(text, command.usage))
-    for target, had in healths:
-        if target is not attacker and health_of(target) < had:
-            play.note_hit(attacker, target)
 
 
 def hazard_for(play: Play[Any], event: Effect) -> Fighter[Any]:

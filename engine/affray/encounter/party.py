@@ -1,5 +1,6 @@
 """C1: the living heroes of one fight, and putting them into another encounter."""
 
+import contextlib
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -10,13 +11,15 @@ from affray.base import limits
 from affray.base.errors import Refused
 from affray.base.text import fold
 from affray.battlefield import grid
+from affray.commands.dispatch import with_dispatcher
 from affray.declarations.combatants import read_combatants
 from affray.declarations.effects import read_definitions
-from affray.effects.lines import starts_by_naming, verb_of
+from affray.effects.meaning import meaning_of
 from affray.encounter.writer import combatant_table, definitions_for
 from affray.fight.conditions import definition_named
 from affray.fight.effect import Effect
 from affray.fight.state import Combatant, Encounter, Fight
+from affray.language.selectors import Selector
 from affray.ruleset.registry import load_rules, read_only_play
 
 
@@ -45,9 +48,15 @@ def living_heroes(fight: Fight) -> dict[int, dict[str, Any]]:
 
 def is_for_this_fight(special: Effect, fight: Fight) -> bool:
     """Return whether a hero's special names one of this fight's foes, and so could do nothing in another."""
-    foes = {one.kind for one in fight.arrivals if not (one.hero or one.is_hazard)}
-    is_a_summons = any(verb_of(line) == "add" for line in special.lines)
-    return not is_a_summons and any(starts_by_naming(line, foe) for line in special.lines for foe in foes)
+    play = read_only_play(replace(fight, combatants=fight.arrivals, order=tuple(range(len(fight.arrivals)))))
+    with_dispatcher(play)
+    lines = meaning_of(special, play).lines
+    for part in () if "summon" in lines.does else (part for line in lines.each for part in line.parts()):
+        with contextlib.suppress(Refused):
+            named = Selector((part,)).all(play, with_fallen=True) if part.by in ("name", "kind", "pattern") else ()
+            if not all(one.is_hero or one.combatant.is_hazard for one in named):
+                return True
+    return False
 
 
 def identities(fight: Fight, fight_id: str) -> dict[int, str]:

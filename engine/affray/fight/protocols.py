@@ -54,6 +54,9 @@ class FightRules(Protocol[S]):
 class Effects(Protocol):
     """`affray.effects.dispatcher` describes each member."""
 
+    @property
+    def runners(self) -> object: ...
+
     def watch(self, run: Callable[[], object], /) -> None: ...
 
     def start_round(self) -> None: ...

@@ -7,6 +7,7 @@ from typing import Any
 
 from affray.base.text import bar, columns, join_words, percent
 from affray.battlefield.board import board_of
+from affray.effects.meaning import is_like_a_weapon
 from affray.effects.reinforcements import is_contested
 from affray.fight.play import Fighter
 from affray.fight.turns import outcome_text
@@ -14,11 +15,10 @@ from affray.forecast.grades import grade_of
 from affray.forecast.offers import unused
 from affray.forecast.simulation import ROUND_CAP, Scenario, Tally
 from affray.forecast.workers import Forecast
-from affray.ruleset.registry import load_rules, read_only_play
-from affray.ruleset.rule_set import rules_of
+from affray.history.run_action import play_for
+from affray.ruleset.registry import load_rules
 from affray.ruleset.tactics import Tactics
 from affray.tactics.ratings import SHOT
-from affray.tactics.special_text import is_like_a_weapon
 from affray.views.model import ForecastView, Section
 
 _FIGHTS_FOR_A_GRADE = 30
@@ -95,7 +95,7 @@ def forecast_json(forecast: Forecast, seed: int) -> dict[str, Any]:
 
 def tactics(forecast: Forecast, tally: Tally) -> str:
     """Describe how the forecast plays this fight, and leave out whatever does not bear on it."""
-    scenario, play = forecast.scenario, read_only_play(forecast.start)
+    scenario, play = forecast.scenario, play_for(forecast.start, None)
     everyone, own = play.everyone(), load_rules(scenario.fight.rules).tactics
     ground = scenario.fight.map
     has_specials = [effect for one in everyone for effect in one.combatant.effects if effect.when == "use"]
@@ -125,12 +125,12 @@ def tactics(forecast: Forecast, tally: Tally) -> str:
 
 def _can_shoot(own: Tactics[Any], who: Fighter[Any]) -> bool:
     reaches = [deed.reach for deed in own.deeds(who) if deed.aim == "enemy"]
-    reaches += [one.range for one in who.combatant.specials if is_like_a_weapon(one, rules_of(who.play))]
+    reaches += [one.range for one in who.combatant.specials if is_like_a_weapon(one, who)]
     return any((reach or 1) >= SHOT for reach in reaches)
 
 
 def _unused(forecast: Forecast, tally: Tally) -> list[str]:
-    return unused(read_only_play(forecast.start), tally.used) if tally.fights >= _FIGHTS_FOR_A_GRADE else []
+    return unused(play_for(forecast.start, None), tally.used) if tally.fights >= _FIGHTS_FOR_A_GRADE else []
 
 
 def _careless_row(scenario: Scenario, tally: Tally) -> tuple[str, str, str, str]:
@@ -164,7 +164,7 @@ def _survivors_text(side: str, tally: Tally) -> str:
 
 def _outcome_if_over(forecast: Forecast) -> str:
     """Return the outcome if the fight is already over, or else an empty string."""
-    return "" if is_contested(forecast.start) else outcome_text(forecast.start.sides_up())
+    return "" if is_contested(play_for(forecast.start, None)) else outcome_text(forecast.start.sides_up())
 
 
 def _is_stalemate(tally: Tally) -> bool:

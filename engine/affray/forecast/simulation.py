@@ -7,7 +7,7 @@ from typing import Any
 from msgspec import Struct, field
 
 from affray.base.errors import AffrayError, Refused, reason_of
-from affray.commands.dispatch import SET_UP, run_command, run_line, with_dispatcher
+from affray.commands.dispatch import SET_UP, run_line, with_dispatcher
 from affray.commands.gm import rest
 from affray.effects.reinforcements import is_contested
 from affray.encounter.party import party_after, with_party
@@ -129,7 +129,7 @@ def simulate(scenario: Scenario, seed: int, numbers: Iterable[int]) -> Iterator[
             fight, rolled = _finished(scenario, number << 64 | seed % 2**64)
             play.rewind(fight)
             start = None if rolled else fight
-        pilot = Autopilot(play, run_command, for_everyone=True, ruthless=scenario.ruthless, careless=scenario.careless)
+        pilot = Autopilot(play, for_everyone=True, ruthless=scenario.ruthless, careless=scenario.careless)
         winner = _play_out(play, pilot, chance, heroes, tally)
         tally.used |= pilot.used
         for who, offers in offered.items():
@@ -177,7 +177,7 @@ def _play_on(scenario: Scenario, play: Play[Any], chance: RandomAnswerer, winner
         dead = party.dead
         play = Play(play.rules, Fight.opening(with_party(following, party)), chance, "simulation")
         run_line(play, SET_UP)
-        pilot = Autopilot(play, run_command, for_everyone=True, ruthless=scenario.ruthless)
+        pilot = Autopilot(play, for_everyone=True, ruthless=scenario.ruthless)
         winner = _play_out(play, pilot, chance, (), Tally())
 
 
@@ -245,7 +245,7 @@ def _play_out(
     play.emit(Ended(False))
     everyone = play.fighters
     dropped = {who for who in heroes if everyone[who].state in ("down", "dead")}
-    goes_on = is_contested(play.fight)
+    goes_on = is_contested(play)
     stalemate, round_ = _Stalemate(play, pilot, chance), 0
     while goes_on:
         if play.fight.round != round_:
@@ -255,9 +255,9 @@ def _play_out(
         roster_changes, before = play.roster_changes, play.fight
         if play.fight.turn is not None:
             goes_on = pilot.take_turn()
-        elif goes_on := is_contested(play.fight):
-            run_command(play, "next")
-            goes_on = is_contested(play.fight)
+        elif goes_on := is_contested(play):
+            run_line(play, "next")
+            goes_on = is_contested(play)
         if play.roster_changes != roster_changes:
             dropped.update([who for who in heroes if everyone[who].state in ("down", "dead")])
             if before.map:
@@ -267,7 +267,7 @@ def _play_out(
     tally.fights += 1
     tally.attacks += pilot.attacks
     tally.wipeouts += not sides
-    winner = sides.pop() if len(sides) == 1 and not is_contested(fight) else None
+    winner = sides.pop() if len(sides) == 1 and not is_contested(play) else None
     if winner is not None:
         tally.wins[winner] += 1
         tally.standing[winner] += sum(everyone[who].state == "up" for who in fight.order)

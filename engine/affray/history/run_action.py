@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from affray.base.errors import Refused
 from affray.base.text import quote_value
-from affray.commands.dispatch import run_line
+from affray.commands.dispatch import run_line, with_dispatcher
 from affray.commands.wording import plain_line
 from affray.dice.seeded import DiceMode
 from affray.fight.answers import Answer, Diverged, Roller, TableAnswerer, Unanswered
@@ -127,6 +127,7 @@ def play_for(fight: Fight, by: Player | None, has_earlier_rules: bool = False) -
     if by:
         unseen = frozenset(who for who, one in enumerate(fight.combatants) if one.hidden and who not in by.own)
         play.set_context(unseen=unseen, by_a_player=True)
+    with_dispatcher(play)
     return play
 
 

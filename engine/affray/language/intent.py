@@ -6,11 +6,14 @@ from typing import Self
 from msgspec import Struct
 from msgspec.structs import astuple
 
-from affray.language.free_text import in_quotes
+from affray.language.free_text import in_quotes, read_text
 from affray.language.name_text import read_names, whole_name
 from affray.language.scope import Scope
 from affray.language.selectors import BOUND, NOBODY, Part, Selector
 from affray.language.tokens import Tokens
+
+_DURATION_WORDS = ("until", "round", "rounds", "turn", "turns", "except", "but")
+_OTHER_STATES = {"^(?:dead|unconscious)$": "`kill` and `damage` do that"}
 
 
 class Intent(Struct, frozen=True):
@@ -31,6 +34,10 @@ class Intent(Struct, frozen=True):
     def selectors(self) -> list[Selector]:
         return [one for one in astuple(self) if isinstance(one, Selector)]
 
+    def helps(self, low_is_good: bool) -> bool:
+        """Return whether a change is for the better, for those whom it names."""
+        return False
+
 
 class Instead(Intent, frozen=True):
     """The line is another way to give this command, as `heal Kira 5 temp` is `temp Kira 5`."""
@@ -48,6 +55,23 @@ class Whom(Intent, frozen=True):
     @classmethod
     def read_if_any(cls, words: Tokens, scope: Scope) -> Self:
         return cls.read(words, scope) if words else cls()
+
+
+class Out(Intent, frozen=True):
+    """They leave the fight."""
+
+    who: Selector
+    reason: str = ""
+
+    @classmethod
+    def read(cls, words: Tokens, scope: Scope) -> Self:
+        return cls(
+            read_names(words, scope),
+            read_text(words, scope, "the reason", keywords=_DURATION_WORDS, phrases=_OTHER_STATES),
+        )
+
+    def words(self) -> Iterable[object]:
+        return self.who, in_quotes(self.reason)
 
 
 class Text(Intent, frozen=True):

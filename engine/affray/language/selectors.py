@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from fnmatch import fnmatchcase
 from typing import Any, Literal, TypeVar
 
@@ -30,13 +30,19 @@ class Part(Struct, frozen=True):
     """The name, the word or the squares. For a distance, it is the square at the center, unless there is a `center`."""
     distance: int = 0
     center: Part | None = None
+    in_quotes: bool = False
+    """Whether a name is written in quotes even if it needs none."""
 
     def __str__(self) -> str:
         if self.by == "distance":
             return f"within {self.distance} of {self.center or self.text}"
         if self.by == "kind":
             return f"every {quoted(self.text)}"
-        if self.by == "name" and (grid.is_square(self.text) or self.text.lower() in BOUND):
+        if (
+            self.by == "name"
+            and '"' not in self.text
+            and (self.in_quotes or grid.is_square(self.text) or self.text.lower() in BOUND)
+        ):
             return f'"{self.text}"'
         return quoted(self.text) if self.by in ("name", "side") else self.text or self.by
 
@@ -61,12 +67,16 @@ class Selector(Struct, frozen=True):
             yield part
             yield from filter(None, [part.center])
 
-    def renamed(self, names: Mapping[str, str]) -> Selector:
+    def with_parts(self, change: Callable[[Part], Part]) -> Selector:
         def new(part: Part) -> Part:
-            text = names.get(part.text, part.text) if part.by == "name" else part.text
-            return replace(part, text=text, center=part.center and new(part.center))
+            return change(replace(part, center=part.center and change(part.center)))
 
         return replace(self, parts=tuple(map(new, self.parts)), left_out=tuple(map(new, self.left_out)))
+
+    def renamed(self, names: Mapping[str, str]) -> Selector:
+        return self.with_parts(
+            lambda one: replace(one, text=names.get(one.text, one.text)) if one.by == "name" else one
+        )
 
     def one(self, play: Play[S]) -> Fighter[S]:
         found = _members(self.parts[0], play)
@@ -108,15 +118,16 @@ def by_name(name: str) -> Selector:
 
 
 def _members(part: Part, play: Play[S]) -> list[Fighter[S]]:
-    everyone, text = play.everyone(), part.text
+    text, effect = part.text, play.context.effect
+    if part.by == "bound":
+        if effect is None or text not in effect.names:
+            where = "this effect has none" if effect else "only an effect has one"
+            raise Refused(f"There is no `{text}` here, since {where}; name them")
+        return list(effect.names[text])
+    everyone = play.everyone()
     match part.by:
         case "name":
-            return [one for one in everyone if one.name_in_commands == text]
-        case "bound":
-            if play.context.effect is None or text not in play.context.effect.names:
-                where = "this effect has none" if play.in_effect else "only an effect has one"
-                raise Refused(f"There is no `{text}` here, since {where}; name them")
-            return list(play.context.effect.names[text])
+            return [one for one in everyone if (one.name_in_commands if effect else one.name) == text]
         case "pattern":
             return _fitting(play, text)
         case "kind":

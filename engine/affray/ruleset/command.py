@@ -55,8 +55,8 @@ class Command(Struct, frozen=True):
     """It changes how the latest roll came out. This says who could now give it."""
     read: Callable[[Tokens, Scope], Intent] | None = None
     """Reads the words after the verb."""
-    does: Literal["", "harm", "heal", "kill", "change", "summon", "talk", "nothing"] = ""
-    """What it does in an effect. A `change` is to how or whether someone fights."""
+    does: Literal["", "harm", "heal", "restore", "kill", "change", "summon", "talk", "nothing"] = ""
+    """What it does in an effect. A `change` is to how or whether someone fights, and `restore` is any other help."""
     secrecy: Literal["never", "allowed", "own"] = "never"
     """Whether `secret` may come before it. With `own`, the command also reads such words itself, and logs that."""
     takes_group: bool = False

@@ -1,14 +1,14 @@
 """A line that has been read: who gives which command, and what it asks for."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
 from msgspec import Struct
 from msgspec.structs import asdict, replace
 
 from affray.fight.play import Play
-from affray.language.intent import Intent
-from affray.language.selectors import NOBODY, TARGET, Part, Selector
+from affray.language.intent import Intent, OwnWords
+from affray.language.selectors import NOBODY, SELF, TARGET, Part, Selector
 from affray.language.words import Words
 from affray.ruleset.command import Command
 
@@ -40,10 +40,24 @@ class Line(Struct, frozen=True):
         for selector in (self.actor, *self.intent.selectors()):
             yield from selector.each_part()
 
+    def with_selectors(self, change: Callable[[Selector], Selector]) -> "Line":
+        fields = {key: change(one) for key, one in asdict(self.intent).items() if isinstance(one, Selector)}
+        if isinstance(self.intent, OwnWords) and fields["named"] != self.intent.named and SELF in fields["named"].parts:
+            # The rule set reads these words itself, and so must find the name that was written.
+            fields = {}
+        return replace(self, actor=change(self.actor), intent=replace(self.intent, **fields))
+
     def renamed(self, names: Mapping[str, str]) -> "Line":
         """Return the line with each of these old names replaced by its new one."""
-        fields = {key: one.renamed(names) for key, one in asdict(self.intent).items() if isinstance(one, Selector)}
-        return replace(self, actor=self.actor.renamed(names), intent=replace(self.intent, **fields))
+        return self.with_selectors(lambda one: one.renamed(names))
+
+    @property
+    def whom(self) -> Selector:
+        """Those whom the command acts on."""
+        return next(iter(self.intent.selectors()), NOBODY)
+
+    def helps(self, low_is_good: bool) -> bool:
+        return self.command.does in ("heal", "restore") or self.intent.helps(low_is_good)
 
     def names(self, part: Part) -> bool:
         return part in self.parts()

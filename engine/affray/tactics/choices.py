@@ -5,17 +5,18 @@ from functools import partial
 from operator import attrgetter, itemgetter
 
 from affray.fight.places import out_of_reach
+from affray.ruleset.line import Line
 from affray.ruleset.rule_set import rules_of
 from affray.ruleset.tactics import Deed
 from affray.tactics import waiting, worth
 from affray.tactics.effect_worth import of_an_effect
 from affray.tactics.exposure import Safety
 from affray.tactics.footwork import Footwork
+from affray.tactics.orders import is_among, words_to_use
 from affray.tactics.outlook import Outlook
 from affray.tactics.priorities import enemies_to_approach, enemy_worth_a_journey, quarry_by_temperament, weighed_enemies
 from affray.tactics.ratings import Rating, Way, profile_of, rating_of
 from affray.tactics.scales import Scales, Standing, most_urgent, standings_of
-from affray.tactics.special_text import command_for
 from affray.tactics.trials import Someone
 from affray.tactics.worth import Plan
 
@@ -37,7 +38,7 @@ class Choices:
     """
 
     def __init__(
-        self, me: Someone, outlook: Outlook, done: Collection[str], is_careless: bool, footwork: Footwork | None
+        self, me: Someone, outlook: Outlook, done: Collection[Line], is_careless: bool, footwork: Footwork | None
     ) -> None:
         self.me, self.outlook, self.is_careless = me, outlook, is_careless
         known, self._fight = me.combatant, me.play.fight
@@ -247,7 +248,7 @@ class Choices:
             elif step != "free" or is_attacking:
                 yield self._for_themselves(deed, is_sole_target=False)
         for effect in self._specials:
-            if effect.step != step or self._was_given(command_for(rules_of(self.me.play), effect.name)):
+            if effect.step != step or self._was_given(words_to_use(rules_of(self.me.play), effect.name)):
                 continue
             if outlook.awaits_enemies and worth.is_kept_for_later(self.scales, effect):
                 continue
@@ -258,7 +259,7 @@ class Choices:
 
     def _was_given(self, start: str) -> bool:
         """Each deed is done once in a turn, even if it takes no step."""
-        return bool(self._done) and any(line == start or line.startswith(f"{start} ") for line in self._done)
+        return bool(self._done) and is_among(start, self._done)
 
     def _for_themselves(self, deed: Deed, is_sole_target: bool) -> Plan:
         return worth.for_themselves(self.scales, deed, self._usable, is_sole_target)

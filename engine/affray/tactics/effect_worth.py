@@ -1,16 +1,18 @@
 """What a special or a condition is worth on one target, found by trying its lines."""
 
+from collections.abc import Sequence
 from functools import partial
 
-from affray.effects import aiming
 from affray.effects.dispatcher import dispatcher_of
-from affray.effects.lines import verb_of
+from affray.effects.meaning import Lines, meaning_of
+from affray.fight.context import RunningEffect
 from affray.fight.effect import Effect, EffectStep
+from affray.fight.health import health_of, maximum_of
+from affray.language.selectors import SELF, TARGET, Selector
 from affray.tactics.ratings import Form, form_after
 from affray.tactics.scales import Scales
 from affray.tactics.situation import recall
-from affray.tactics.special_text import about_lines
-from affray.tactics.trials import Impact, Someone, impact_of_effect, once
+from affray.tactics.trials import Impact, Someone, impact_of_effect, once, unless_forbidden
 
 _OF_A_CONDITION = 0.6
 """A condition counts for this share, since not every blow that it would change is struck."""
@@ -20,28 +22,43 @@ def of_an_effect(scales: Scales, effect: Effect, target: Someone) -> float:
     me = scales.me
     impact = impact_of_effect(effect, me, target)
     worth = scales.impact(target, impact) if impact.harm or impact.healing else 0
-    for lines, chance in ((effect.do, impact.works), (effect.otherwise, 1 - impact.works)):
-        if chance and (changing := about_lines(lines, me.play.rules).changing):
-            in_company = about_lines(changing, me.play.rules).names_others
+    meaning = meaning_of(effect, me.play, me)
+    for lines, chance in ((meaning.do, impact.works), (meaning.otherwise, 1 - impact.works)):
+        if chance and (changing := lines.changing).each:
             for who in _changed_by(changing, me, target):
                 about = me, target, who, scales.opponent_of(who)
-                form = recall(_once_played, about, changing, in_company=in_company)
+                form = recall(_once_played, about, changing.texts, in_company=changing.names_others)
                 worth += chance * of_a_change(scales, who, form, effect.step)
     return worth
 
 
-def of_its_cost(scales: Scales, effect: Effect) -> float:
-    """Return the worth of the harm that a special with a target does to its user."""
-    me = scales.me
-    lines = about_lines(effect.do, me.play.rules).self_harm
-    if not lines or not aiming.needs_a_target(effect):
-        return 0
-    return scales.impact(me, impact_of_effect(Effect("", "use", lines), me, me))
+def of_the_rest(scales: Scales, effect: Effect, targets: Sequence[Someone]) -> float:
+    """Return the worth of the harm and the healing that go to anyone but the targets, such as the user."""
+    me, play, worth = scales.me, scales.me.play, 0.0
+    meaning = meaning_of(effect, play, me)
+    works = impact_of_effect(effect, me, targets[0]).works if effect.has_test else 1
+    running = RunningEffect(effect.name, me, {"self": [me], "target": targets}, False, effect.renumberings)
+    for lines, chance in ((meaning.do, works), (meaning.otherwise, 1 - works)):
+        for line in lines.on_others.each:
+            named: list[Someone] = []
+            with unless_forbidden(), play.within(effect=running):
+                named = line.whom.all(play)
+            alone = Effect("", "use", (str(line.with_selectors(lambda one: one and Selector((TARGET,)))),))
+            for who in named:
+                is_counted = who in targets and (line.names(TARGET) or (who is me and line.names(SELF)))
+                if not is_counted and (line.command.does == "harm" or is_badly_hurt(who)):
+                    worth += chance * scales.impact(who, impact_of_effect(alone, me, who))
+    return worth
+
+
+def is_badly_hurt(who: Someone) -> bool:
+    return 2 * health_of(who) <= maximum_of(who)
 
 
 def of_a_summons(scales: Scales, effect: Effect) -> float:
     """Return the worth of those whom a special adds, who may be on either side."""
-    me, lines = scales.me, tuple(line for line in effect.do if verb_of(line) == "add")
+    me = scales.me
+    lines = meaning_of(effect, me.play, me).do.only(lambda line: line.command.does == "summon").texts
     sides = recall(_sides_added, (me,), lines, in_company=True)
     return scales.one_more_ally() * (1 if all(side == me.combatant.side for side in sides) else -1)
 
@@ -70,11 +87,10 @@ def _sides_added(me: Someone, lines: tuple[str, ...]) -> list[str]:
     return [one.combatant.side for one in me.play.fighters[count:]]
 
 
-def _changed_by(lines: tuple[str, ...], me: Someone, target: Someone) -> list[Someone]:
-    about = about_lines(lines, me.play.rules)
-    if not about.names_others:
-        return list(dict.fromkeys([*[target] * about.names_target, *[me] * about.names_self]))
-    return [me.play.fighters[who] for who in recall(_ids_changed, (me, target), lines, in_company=True)]
+def _changed_by(lines: Lines, me: Someone, target: Someone) -> list[Someone]:
+    if not lines.names_others:
+        return list(dict.fromkeys([*[target] * lines.names_target, *[me] * lines.names_self]))
+    return [me.play.fighters[who] for who in recall(_ids_changed, (me, target), lines.texts, in_company=True)]
 
 
 def _ids_changed(me: Someone, target: Someone, lines: tuple[str, ...]) -> list[int]:

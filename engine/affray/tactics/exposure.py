@@ -3,13 +3,14 @@
 from collections.abc import Sequence
 from functools import lru_cache
 from math import inf
+from typing import Any
 
 from msgspec import Struct
 
 from affray.battlefield import areas
 from affray.battlefield.board import Board, Going, Squares
-from affray.effects.lines import verb_of
-from affray.fight.state import Fight
+from affray.effects.meaning import Meaning, meaning_of
+from affray.fight.play import Play
 from affray.fight.temperament import HOLDS, KEEPS_AWAY
 from affray.tactics.ratings import SHOT, rating_of
 from affray.tactics.trials import Someone
@@ -71,20 +72,20 @@ def _within_a_charge(board: Board, chargers: Squares, run: int, blocked: Squares
     return board.grown(sum(board.rings(chargers, "on foot", run, blocked)))
 
 
-def hazards_of(fight: Fight, board: Board) -> Squares:
+def hazards_of(play: Play[Any], board: Board) -> Squares:
     """Return the squares that an event harms in every round. Nobody foresees a trap, or an event that comes once."""
     squares = 0
-    for event in fight.events:
+    for event in play.fight.events:
         if event.when == "every round" and event.is_ready:
-            squares |= _harmed_by(event.do, event.targets, board)
+            squares |= _harmed_by(meaning_of(event, play), board)
     return squares
 
 
 @lru_cache(maxsize=64)
-def _harmed_by(lines: tuple[str, ...], targets: str, board: Board) -> Squares:
-    harmful = [line for line in lines if verb_of(line) in ("damage", "kill")]
-    words = " ".join((*harmful, targets if harmful else "")).lower().replace("–", "-").replace(",", " ").split()
-    rectangles = list(filter(areas.is_rectangle, words))
+def _harmed_by(event: Meaning, board: Board) -> Squares:
+    harmful = [line.whom for line in event.do.each if line.command.does in ("harm", "kill")]
+    named = [*harmful, event.targets] if harmful else []
+    rectangles = [part.text for one in named for part in one.parts if part.by == "squares"]
     every_square = board.each(board.whole) if rectangles else ()
     return sum(board.of(at) for at in every_square if any(areas.in_rectangle(one, at) for one in rectangles))
 

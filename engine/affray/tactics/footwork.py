@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from math import ceil, inf, sqrt
 from operator import itemgetter
 
-from affray.battlefield import grid
 from affray.battlefield.board import Rings, Squares, board_of
 from affray.battlefield.grid import Point
 from affray.fight.places import others_squares, position
@@ -116,7 +115,7 @@ class Footwork:
         """
         board, exposure, target = self.board, self.exposure, plan.target if plan else None
         is_sprint = bool(move and move[1].sprint)
-        hazards = hazards_of(self.me.play.fight, board)
+        hazards = hazards_of(self.me.play, board)
         if exposure.kept_off:
             # A sprint leaves no attack, so it stops short of the target too.
             hazards |= exposure.guarded(None if is_sprint else target)
@@ -175,8 +174,3 @@ class Footwork:
         """Whether they mean to keep away, or are quick enough to stay ahead of every charger."""
         speed, kept_off = self.me.combatant.speed, self.exposure.kept_off
         return self.is_shy or all(one.combatant.speed < speed or one.id in kept_off for one in self.exposure.chargers)
-
-
-def move_line(move: Move) -> str:
-    to, gait = move
-    return f"move {grid.square(to)}" + (" sprint" if gait.sprint else "") + (" fly" if gait.fly else "")

@@ -43,7 +43,7 @@ def outlook_of(me: Someone, ruthless: bool, stakes: Stakes) -> Outlook:
         elif other.state == "down" and _is_worth_tending(other):
             seen.fallen.append(other)
     if play.fight.has_effects:
-        seen.awaits_enemies = are_enemies_coming(play.fight, side)
+        seen.awaits_enemies = are_enemies_coming(play, side)
         seen.opposed |= seen.awaits_enemies
     if seen.allies and seen.enemies:
         seen.stakes = stakes.of(seen.allies, seen.enemies)

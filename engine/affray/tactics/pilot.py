@@ -1,27 +1,31 @@
 """The autopilot. It plays a turn by giving the commands that a person would, and so can break no rule."""
 
 from collections import defaultdict
-from collections.abc import Callable
 from functools import partial
 from typing import Any
 
 from affray.base import limits
 from affray.effects.reinforcements import is_contested
+from affray.effects.runners import runners_of
 from affray.fight.conditions import stopping_condition
 from affray.fight.places import out_of_reach
 from affray.fight.play import Play
 from affray.fight.protocols import Effects
 from affray.fight.temperament import FLEES
 from affray.fight.turns import pass_turn
+from affray.language.intent import Out
+from affray.ruleset.line import Line
 from affray.ruleset.rule_set import rules_of
-from affray.ruleset.tactics import Judge, Tactics, named
+from affray.ruleset.tactics import Judge, Tactics
+from affray.tactics.effect_worth import is_badly_hurt
+from affray.tactics.orders import order, read_order, whom
 from affray.tactics.outlook import Outlook, outlook_of
 from affray.tactics.ratings import profile_of
 from affray.tactics.scales import Scales, standings_of
 from affray.tactics.stakes import Stakes
 from affray.tactics.trials import Someone
 from affray.tactics.turn import next_plan
-from affray.tactics.worth import Plan, is_badly_hurt
+from affray.tactics.worth import Plan
 
 _MOST_COMMANDS = range(limits.ATTACKS + 8)
 """A turn ends after this many, whatever a rule set's tactics say."""
@@ -31,21 +35,20 @@ class Autopilot:
     def __init__(
         self,
         play: Play[Any],
-        run: Callable[[Play[Any], str], None],
         *,
         for_everyone: bool = False,
         ruthless: bool = False,
         careless: bool = False,
     ) -> None:
         """A simulation has it speak `for_everyone`, even out of turn. `careless` heroes only close in and attack."""
-        self._play, self._run = play, run
+        self._play, self._run = play, runners_of(play).run_command
         self._tactics = rules_of(play).tactics
         self._may_react = type(self._tactics).react is not Tactics.react
         self._for_everyone, self._ruthless, self._careless = for_everyone, ruthless, careless
         self._outlooks: dict[str, Outlook] = {}
         self._stakes = defaultdict[str, Stakes](Stakes)
         self._roster_changes = -1
-        self._done: list[str] = []
+        self._done: list[Line] = []
         self.attacks = 0
         self.hopeful_deeds = 0
         """How many deeds were tried that had any chance of changing the fight."""
@@ -59,7 +62,7 @@ class Autopilot:
         self._play_turn(me)
         if play.fight.turn != me.id:
             # An effect has removed them.
-            return is_contested(play.fight)
+            return is_contested(play)
         if not self._outlook(me).opposed:
             return False
         if play.narrating and not play.events and me.state == "up" and play.fight.step in ("move", "combat"):
@@ -78,13 +81,13 @@ class Autopilot:
             # Only what this turn did is answered: an earlier roll was the table's to answer.
             may_react = play.fight.shared is not shared
             plan = self._noted(self._next_plan(me, may_react)) if self._for_everyone else self._logged(me, may_react)
-            if plan is None:
+            if plan is None or plan.line is None:
                 return
             roster_changes = play.roster_changes
             self._run(play, plan.line)
             # A simulation need not choose again after a move, unless that was cut short or set something off.
             then = plan.then if play.roster_changes == roster_changes and not me.combatant.hidden else None
-            if then and then.target and not out_of_reach(me, then.target, then.reach):
+            if then and then.line and then.target and not out_of_reach(me, then.target, then.reach):
                 self._noted(then)
                 self._run(play, then.line)
             if self._for_everyone and self._may_react and play.fight.shared is not shared:
@@ -98,14 +101,15 @@ class Autopilot:
 
         def line() -> str:
             plan = self._next_plan(me, may_react)
-            return plan.line if plan else ""
+            return str(plan.line) if plan else ""
 
-        given = self._play.answerer.decide(line)
-        self._done += [given]
-        return Plan(0, given) if given else None
+        if not (given := self._play.answerer.decide(line)):
+            return None
+        self._done.append(read_order(self._play, given))
+        return Plan(0, self._done[-1])
 
     def _noted(self, plan: Plan | None) -> Plan | None:
-        if plan:
+        if plan and plan.line:
             self._done.append(plan.line)
             self.attacks += plan.way is not None
             self.hopeful_deeds += plan.worth > 0 and (plan.target is not None or bool(plan.uses))
@@ -116,12 +120,12 @@ class Autopilot:
     def _next_plan(self, me: Someone, may_react: bool) -> Plan | None:
         play, known = self._play, me.combatant
         if may_react and self._may_react and (line := self._tactics.react(play, self._for_everyone, self._judge)):
-            return Plan(0, line)
+            return Plan(0, read_order(play, line))
         if _has_finished(me) or (known.conditions and stopping_condition(me)):
             return None
         outlook = self._outlook(me)
         if FLEES in known.temperament and outlook.opposed and play.fight.step == "move" and is_badly_hurt(me):
-            return Plan(0, f"out {named(me)} fled")
+            return Plan(0, order(play, "out", Out(whom(me), "fled")))
         return next_plan(me, outlook, self._done, self._careless and known.hero)
 
     def _judge(self, who: Someone) -> Judge | None:
@@ -134,7 +138,7 @@ class Autopilot:
         for _ in _MOST_COMMANDS:
             if not (line := self._tactics.react(self._play, True, self._judge)):
                 return
-            self._run(self._play, line)
+            self._run(self._play, read_order(self._play, line))
 
     def _pass_turn_with_effects(self, effects: Effects) -> bool:
         """The start of the next turn can fell someone, who may then answer that as they would an attack."""
@@ -145,7 +149,7 @@ class Autopilot:
             return True
         if play.fight.shared is not shared and self._for_everyone:
             self._let_anyone_react()
-        return is_contested(play.fight)
+        return is_contested(play)
 
     def _why_idle(self, me: Someone) -> str:
         is_waiting = self._outlook(me).enemies and (me.is_hero or me.combatant.temperament)

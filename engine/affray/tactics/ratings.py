@@ -6,11 +6,12 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from affray.effects.aiming import reach_of
+from affray.effects.meaning import is_like_a_weapon
 from affray.fight.effect import Effect
 from affray.ruleset.rule_set import attack_command, rules_of
 from affray.ruleset.tactics import Deed
+from affray.tactics.orders import words_to_use
 from affray.tactics.situation import recall_of_one, recall_of_two
-from affray.tactics.special_text import command_for, is_like_a_weapon
 from affray.tactics.trials import Impact, Someone, impact_of, try_effect
 
 SHOT = 3
@@ -92,8 +93,8 @@ def _impacts(attacker: Someone, target: Someone) -> list[tuple[Deed, Impact]]:
     rules = rules_of(attacker.play)
     found = [(deed, impact_of(attacker, target, deed)) for deed in profile_of(attacker).harmful]
     for effect in attacker.combatant.specials:
-        if is_like_a_weapon(effect, rules):
-            deed = Deed(command_for(rules, effect.name), reach=reach_of(effect), uses=effect.name, is_plain=True)
+        if is_like_a_weapon(effect, attacker):
+            deed = Deed(words_to_use(rules, effect.name), reach=reach_of(effect), uses=effect.name, is_plain=True)
             found.append((deed, replace(try_effect(attacker, target, effect), reach=reach_of(effect))))
     return found
 

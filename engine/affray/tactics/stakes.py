@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from affray.effects import aiming
 from affray.effects.dispatcher import dispatcher_of
-from affray.effects.lines import is_helpful, verb_of
+from affray.effects.meaning import is_helpful, meaning_of, needs_a_target
 from affray.effects.triggers import watched_by
 from affray.fight.conditions import stopping_condition
 from affray.fight.effect import Effect
@@ -18,7 +18,6 @@ from affray.tactics.effect_worth import of_an_effect
 from affray.tactics.ratings import SHOT, profile_of, rating_of
 from affray.tactics.scales import Scales, Standing, standings_of
 from affray.tactics.situation import recall
-from affray.tactics.special_text import about_lines
 from affray.tactics.trials import Someone, once
 from affray.tactics.worth import for_others
 
@@ -72,8 +71,8 @@ class Stakes:
             for effect in enemy.combatant.specials:
                 if effect.when == "falls" and effect.is_ready and not effect.area:
                     falls.append(self._fall(me, effect, enemy))
-                elif _summons(effect) and _rate_of(effect):
-                    stakes.setdefault(enemy.id, Stake()).summons += _rate_of(effect)
+                elif (rate := _rate_of(effect, enemy)) and _summons(effect, enemy):
+                    stakes.setdefault(enemy.id, Stake()).summons += rate
             if has_heroes and (enemy.combatant.specials or profile_of(enemy).others):
                 self._add_specials(stakes, enemy, allies, enemies)
         for fall in falls:
@@ -104,7 +103,7 @@ class Stakes:
             if gain <= 0:
                 continue
             effect = specials.get(name)
-            each_round = _SURE_SHARE * gain * (_rate_of(effect) if effect else 1)
+            each_round = _SURE_SHARE * gain * (_rate_of(effect, enemy) if effect else 1)
             if effect and not (effect.targets and effect.range is None) and aiming.reach_of(effect) < SHOT:
                 stakes.setdefault(enemy.id, Stake()).close_harm += each_round
             else:
@@ -125,20 +124,20 @@ def raise_stakes(enemies: Sequence[Standing], stakes: dict[int, Stake], allies: 
             one.stake, one.weight = more / threat, max(one.urgency / usual, 1)
 
 
-def _summons(effect: Effect) -> bool:
-    return any(verb_of(line) == "add" for line in effect.do)
+def _summons(effect: Effect, user: Someone) -> bool:
+    return "summon" in meaning_of(effect, user.play).do.does
 
 
 def _does_damage(effect: Effect, user: Someone) -> bool:
-    return effect.weapon is not None or about_lines(effect.lines, user.play.rules).damages > 0
+    return effect.weapon is not None or "harm" in meaning_of(effect, user.play).lines.does
 
 
-def _rate_of(effect: Effect) -> float:
+def _rate_of(effect: Effect, user: Someone) -> float:
     """Return the share of their turns in which the special acts. A summons with no limit is never chosen."""
     rate = 1 if effect.recharge is None else (7 - effect.recharge) / 6
     if effect.uses is not None:
         return rate * min((effect.uses - effect.used) / _USUAL_TURNS, 1)
-    is_chosen = effect.when == "use" and (effect.recharge is not None or not _summons(effect))
+    is_chosen = effect.when == "use" and (effect.recharge is not None or not _summons(effect, user))
     return rate if is_chosen or effect.when in _IN_EVERY_TURN else 0
 
 
@@ -151,7 +150,7 @@ def _try_specials(
     """
     play, friend = enemy.play, max(friends, key=health_of)
     specials = [one for one in enemy.combatant.specials if one.when in ("use", *_IN_EVERY_TURN)]
-    specials = [one for one in specials if aiming.needs_a_target(one) and one.targets.lower() != "self"]
+    specials = [one for one in specials if needs_a_target(one, enemy) and not meaning_of(one, play, enemy).is_on_self]
     powers = [deed for deeds in profile_of(enemy).others.values() for deed in deeds if deed.aim != "self"]
     if not (specials or powers):
         return
@@ -159,7 +158,7 @@ def _try_specials(
         if any(held.until for held in one.combatant.conditions):
             one.update(conditions=tuple(held for held in one.combatant.conditions if not held.until))
     health, maximum = health_of(friend), maximum_of(friend)
-    helps = {one.name for one in specials if is_helpful(one, play.rules.low_is_good)}
+    helps = {one.name for one in specials if is_helpful(one, enemy)}
     if (helps or powers) and health > (half := max(maximum // 2, 1)):
         once(friend, partial(harm, friend, health - half))
     scales = Scales(enemy, friends, standings_of(victims, enemy))

@@ -10,6 +10,8 @@ from msgspec.structs import replace
 
 from affray.base.errors import Refused, TooManyDice
 from affray.effects.dispatcher import dispatcher_of
+from affray.effects.meaning import meaning_of, most_blows
+from affray.effects.runners import runners_of
 from affray.fight.effect import Effect
 from affray.fight.odds import estimate, sample
 from affray.fight.questions import Odds
@@ -18,9 +20,9 @@ from affray.ruleset.attack import Attack
 from affray.ruleset.guard import RuleSetFailed
 from affray.ruleset.rule_set import attack_command, rules_of
 from affray.ruleset.tactics import Deed
+from affray.tactics.orders import order_for
 from affray.tactics.situation import Someone as Someone
 from affray.tactics.situation import recall_a_roll
-from affray.tactics.special_text import about_lines, most_blows
 
 
 class Impact(Struct, frozen=True, gc=False):
@@ -77,7 +79,7 @@ def _states_its_odds(me: Someone, deed: Deed) -> bool:
 def _odds_of(me: Someone, target: Someone, deed: Deed) -> Odds:
     play = me.play
     if (attack := _attack_of(me, deed)) is None:
-        return estimate(play, partial(perform, me, deed.line(target)))
+        return estimate(play, partial(perform, me, deed, target))
     with play.within(actor=me.id, cause=me.id, forced=False):
         way = attack.read(me, target, Words(deed.words))
         attack.require(me, target, way)
@@ -87,12 +89,15 @@ def _odds_of(me: Someone, target: Someone, deed: Deed) -> Odds:
 
 
 def impact_of_effect(effect: Effect, me: Someone, target: Someone) -> Impact:
-    about = about_lines(effect.lines, me.play.rules)
+    """Return what the effect does to the target. What it does to anyone else is weighed apart."""
+    meaning = meaning_of(effect, me.play, me)
     riders = [one for one in me.combatant.effects if one.when == "hit"] if effect.weapon is not None else []
-    effect = Effect(effect.name, "use", effect.do, effect.otherwise, weapon=effect.weapon, resist=effect.resist)
+    do, otherwise = (lines.on_self if me is target else lines.on_target for lines in (meaning.do, meaning.otherwise))
+    effect = Effect(effect.name, "use", do.texts, otherwise.texts, weapon=effect.weapon, resist=effect.resist)
     # A second blow may find the target already fallen.
-    as_hurt = about.heals or most_blows(effect, me.play.rules) > 1
-    return recall_a_roll(try_effect, me, target, effect, *riders, as_hurt=as_hurt, in_company=about.names_others)
+    as_hurt = "heal" in meaning.lines.does or most_blows(effect, meaning) > 1
+    in_company = do.names_others or otherwise.names_others
+    return recall_a_roll(try_effect, me, target, effect, *riders, as_hurt=as_hurt, in_company=in_company)
 
 
 def try_effect(me: Someone, target: Someone, effect: Effect, *riders: Effect) -> Impact:
@@ -109,11 +114,11 @@ def once(who: Someone, run: Callable[[], object]) -> None:
         sample(who.play, run)
 
 
-def perform(who: Someone, line: str) -> None:
-    """Have them give a command that takes no step."""
+def perform(who: Someone, deed: Deed, target: Someone) -> None:
+    """Have them do it without taking a step."""
     play = who.play
     with play.within(actor=who.id, cause=who.id, forced=False):
-        dispatcher_of(play).runners.run_alone(play, line)
+        runners_of(play).run_alone(play, order_for(deed, target))
 
 
 @contextmanager

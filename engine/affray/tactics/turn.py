@@ -2,17 +2,21 @@
 
 from collections.abc import Collection
 
+from affray.battlefield import grid
 from affray.fight.places import position
-from affray.ruleset.tactics import named
+from affray.language.intent import Whom
+from affray.ruleset.line import Line
+from affray.ruleset.movement import Move
 from affray.tactics.choices import Choices
-from affray.tactics.footwork import FLIGHT, Footwork, move_line
+from affray.tactics.footwork import FLIGHT, Footwork
+from affray.tactics.orders import order, whom
 from affray.tactics.outlook import Outlook
 from affray.tactics.positioning import Positioning
 from affray.tactics.trials import Someone
 from affray.tactics.worth import Plan
 
 
-def next_plan(me: Someone, outlook: Outlook, done: Collection[str], is_careless: bool) -> Plan | None:
+def next_plan(me: Someone, outlook: Outlook, done: Collection[Line], is_careless: bool) -> Plan | None:
     """`done` has the commands that the turn has already given."""
     fight = me.play.fight
     footwork = Footwork(me, outlook.allies, outlook.enemies) if fight.map and position(me) else None
@@ -25,13 +29,14 @@ def next_plan(me: Someone, outlook: Outlook, done: Collection[str], is_careless:
         plan, move, is_sole_target = placing.plan, placing.move, placing.is_sole_target
         if move:
             is_ready = plan and plan.attack and choices.has_only_blows and not move[1].sprint
-            return Plan(0, move_line(move), uses=FLIGHT if move[1].fly else "", then=plan if is_ready else None)
+            line = order(me.play, "move", Move(grid.square(move[0]), pace="sprint" * move[1].sprint, flies=move[1].fly))
+            return Plan(0, line, uses=FLIGHT if move[1].fly else "", then=plan if is_ready else None)
     if not (plan and plan.line and choices.is_in_reach(plan.target, plan.reach)):
         plan = choices.best_for_combat()
     if fight.step == "move" and (instead := choices.best_for("move")):
         return instead
     if plan and me.combatant.hidden and not (plan.target and plan.target.is_ally_of(me)):
-        return Plan(0, f"reveal {named(me)}")
+        return Plan(0, order(me.play, "reveal", Whom(whom(me))))
     if first := choices.best_for("free", is_attacking=plan is not None):
         return first
     return choices.stance_or(plan, is_sole_target) or choices.best_for("prep")

@@ -11,23 +11,25 @@ from msgspec.structs import replace
 from affray.battlefield import grid
 from affray.battlefield.grid import Point
 from affray.effects import aiming, aims
+from affray.effects.meaning import meaning_of
 from affray.fight.effect import Effect
-from affray.fight.health import health_of, immunities, maximum_of
+from affray.fight.health import immunities
 from affray.fight.odds import estimate
 from affray.ruleset import conditions
+from affray.ruleset.line import Line
 from affray.ruleset.rule_set import rules_of
 from affray.ruleset.tactics import Deed
-from affray.tactics.effect_worth import of_a_change, of_a_summons, of_an_effect, of_its_cost
+from affray.tactics.effect_worth import is_badly_hurt, of_a_change, of_a_summons, of_an_effect, of_the_rest
+from affray.tactics.orders import order_for, order_to_use
 from affray.tactics.ratings import Form, Rating, Way, form_after, profile_of
 from affray.tactics.scales import Scales
 from affray.tactics.situation import recall, recall_a_roll
-from affray.tactics.special_text import about_lines, command_for
 from affray.tactics.trials import Impact, Someone, impact_of, once, perform, try_deed, unless_forbidden
 
 
 class Plan(Struct, frozen=True, gc=False):
     worth: float
-    line: str
+    line: Line | None
     target: Someone | None = None
     """Whom the doer must have within `reach`, if anyone."""
     reach: int = 1
@@ -41,11 +43,9 @@ class Plan(Struct, frozen=True, gc=False):
 
 def for_a_blow(target: Someone, way: Way) -> Plan:
     deed = way.deed
-    return Plan(way.harm, deed.line(target), target, way.reach, deed.uses, deed if way.is_attack else None, way=way)
-
-
-def is_badly_hurt(who: Someone) -> bool:
-    return 2 * health_of(who) <= maximum_of(who)
+    return Plan(
+        way.harm, order_for(deed, target), target, way.reach, deed.uses, deed if way.is_attack else None, way=way
+    )
 
 
 def those_who_need(deed: Deed, targets: list[Someone]) -> list[Someone]:
@@ -63,7 +63,7 @@ def for_others(scales: Scales, deed: Deed, targets: Sequence[Someone]) -> Iterat
             form = recall(_once_given, (me, target, scales.opponent_of(target)), deed.gives)
             worth += impact.works * of_a_change(scales, target, form, deed.step)
         if impact.reach and worth > 0:
-            yield Plan(worth, deed.line(target), target, impact.reach, deed.uses)
+            yield Plan(worth, order_for(deed, target), target, impact.reach, deed.uses)
 
 
 def is_rank_and_file(who: Someone) -> bool:
@@ -97,7 +97,7 @@ def for_first_aid(me: Someone, scales: Callable[[], Scales], deed: Deed, fallen:
     if rules_of(me.play).tactics.is_dying(fallen):
         # Saving a life wins no fight, so it waits while the fight is in doubt and there is something else to do.
         worth = max(worth, 1e-9 if scales().is_in_doubt else inf)
-    return Plan(worth, deed.line(fallen), fallen, impact.reach, deed.uses) if worth and impact.reach else None
+    return Plan(worth, order_for(deed, fallen), fallen, impact.reach, deed.uses) if worth and impact.reach else None
 
 
 def _first_aid(me: Someone, fallen: Someone, deed: Deed) -> Impact:
@@ -112,7 +112,7 @@ def _first_aid(me: Someone, fallen: Someone, deed: Deed) -> Impact:
 
 def _wakes(me: Someone, fallen: Someone, deed: Deed) -> bool:
     def tend() -> None:
-        perform(me, deed.line(fallen))
+        perform(me, deed, fallen)
         me.play.score(fallen.state == "up")
 
     with unless_forbidden(), me.play.trial(), me.play.within(reaches=[]):
@@ -125,7 +125,7 @@ def _once_given(me: Someone, target: Someone, rival: Someone, condition: str) ->
 
 
 def for_themselves(scales: Scales, deed: Deed, usable: Callable[[Rating], float], is_sole_target: bool) -> Plan:
-    me, line = scales.me, deed.line(scales.me)
+    me, line = scales.me, order_for(deed, scales.me)
     if deed.is_scarce and not scales.is_in_doubt:
         return Plan(0, line)
     worth = scales.change(me, form_after_own(deed, me, scales.rival), usable=usable, is_sole_target=is_sole_target)
@@ -137,13 +137,13 @@ def form_after_own(deed: Deed, me: Someone, rival: Someone) -> Form:
 
 
 def _once_done(me: Someone, rival: Someone, deed: Deed) -> Form:
-    return form_after(me, rival, lambda: once(me, partial(perform, me, deed.line(me))))
+    return form_after(me, rival, lambda: once(me, partial(perform, me, deed, me)))
 
 
 def is_kept_for_later(scales: Scales, effect: Effect) -> bool:
     """With more enemies to come, the last use of a special is not spent on those who are no danger."""
     is_last = effect.uses is not None and effect.uses - effect.used == 1
-    return is_last and not about_lines(effect.lines, scales.me.play.rules).heals and not scales.is_in_doubt
+    return is_last and "heal" not in meaning_of(effect, scales.me.play).lines.does and not scales.is_in_doubt
 
 
 def for_an_area_after_a_move(
@@ -157,7 +157,7 @@ def for_an_area_after_a_move(
         with me.play.trial():
             me.update(at=grid.square(at))
             plans = list(for_a_special(me, scales, effect))
-        yield from (replace(plan, line="", target=enemy, reach=reach_of_an_area(effect)) for plan in plans)
+        yield from (replace(plan, line=None, target=enemy, reach=reach_of_an_area(effect)) for plan in plans)
 
 
 def reach_of_an_area(effect: Effect) -> int:
@@ -167,23 +167,20 @@ def reach_of_an_area(effect: Effect) -> int:
 
 def for_a_special(me: Someone, scales: Callable[[], Scales], effect: Effect) -> Iterator[Plan]:
     """Yield the best plan for an area, which is aimed from where they stand, or else a plan for each target."""
-    about, command, worths, plans = (
-        about_lines(effect.lines, me.play.rules),
-        command_for(rules_of(me.play), effect.name),
-        dict[int, float](),
-        [],
-    )
+    lines, worths, plans = meaning_of(effect, me.play, me).lines, dict[int, float](), []
     # A summons with no limit would fill the fight, so the autopilot leaves that to the GM.
-    summons = about.summons and (effect.uses is not None or effect.recharge is not None)
-    only_heals = about.heals and not (about.changing or about.damages or summons or effect.has_test)
+    summons = "summon" in lines.does and (effect.uses is not None or effect.recharge is not None)
+    only_heals = "heal" in lines.does and not (
+        lines.changing.each or "harm" in lines.does or summons or effect.has_test
+    )
 
     def must_be_spared(ally: Someone) -> bool:
         return not immunities(ally) or of_an_effect(scales(), effect, ally) < 0 or ally.state != "up"
 
     for aim in aims.of(effect, me, must_be_spared, at_any_distance=True):
         worth = of_a_summons(scales(), effect) if summons else 0
-        if about.self_harm:
-            worth += of_its_cost(scales(), effect)
+        if lines.on_others.each:
+            worth += of_the_rest(scales(), effect, aim.targets or [me])
         for target in aim.targets or [me]:
             if target.id not in worths:
                 # Healing waits until it is needed, so that none of it is wasted.
@@ -193,4 +190,4 @@ def for_a_special(me: Someone, scales: Callable[[], Scales], effect: Effect) -> 
         plans += [(worth, aim)] if worth > 0 else []
     for worth, aim in [max(plans, key=itemgetter(0))] if effect.area and plans else plans:
         near = aim.targets[0] if aim.needs_reach else None
-        yield Plan(worth, f"{command} {aim.words}".strip(), near, aiming.reach_of(effect), effect.name)
+        yield Plan(worth, order_to_use(me.play, effect.name, aim.words), near, aiming.reach_of(effect), effect.name)

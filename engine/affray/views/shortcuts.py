@@ -20,7 +20,6 @@ from affray.history.run_action import play_for
 from affray.history.tree import Action
 from affray.ruleset.command import Command
 from affray.ruleset.guard import RuleSetFailed
-from affray.ruleset.registry import read_only_play
 from affray.ruleset.rule_set import first_aid_command, rules_of
 from affray.ruleset.tactics import named
 from affray.views.model import Shortcut
@@ -36,7 +35,7 @@ _ANSWERS_TO_A_REQUEST = tuple(
 
 def gm_shortcuts(latest: Action, question: Question | None, is_asked: bool) -> tuple[Shortcut, ...]:
     """Return the GM's keys. `is_asked` means that a player is asking to take something back."""
-    play = read_only_play(latest.fight)
+    play = play_for(latest.fight, None)
     keyed = [command for command in commands_of(rules_of(play)).values() if command.key]
     if play.fight.in_camp:
         shortcuts = _in_camp(keyed, play, play.everyone(), question)

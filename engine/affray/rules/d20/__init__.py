@@ -44,7 +44,7 @@ class D20(RuleSet[Sheet]):
             "Roll against a DC, or contest someone; it takes no step unless one is named",
             list(checks.SHORT_STATS),
         ),
-        Command("temp NAMES N", "Give them temporary HP", health.give_temporary_hp, (names,)),
+        Command("temp NAMES N", "Give them temporary HP", health.give_temporary_hp, (names,), does="restore"),
         *_GEAR.commands(),
     )
     rulings = RULINGS
