@@ -1,5 +1,6 @@
 """A line is read once: it writes itself back, shows how it is read, and is refused with the nearest right line."""
 
+import contextlib
 import random
 import shutil
 
@@ -68,6 +69,15 @@ READINGS = {
     "remove prone from orc 1": 'clear "Orc 1" "prone"',
     "condition stunned on the orcs": 'condition every Orc "stunned" (Orc 1, Orc 2 and Orc 3)',
     "gain asha +1 str": "set Asha str by +1",
+    "Asha hits or2 for 8 slashing": 'damage "Orc 2" 8 slashing',
+    "6 dmg to or 2": 'damage "Orc 2" 6',
+    "aldo +7 hp": 'heal "Brother Aldo" 7',
+    "orc 2 stunned 2r": 'condition "Orc 2" "stunned" for 2 rounds',
+    "orc1 stands up": 'clear "Orc 1" "prone"',
+    "aldo dex save dc 13": '"Brother Aldo": check dex save dc 13',
+    "party rests": "rest party (Asha and Brother Aldo)",
+    "asha swings at orc 2": 'attack "Orc 2"',
+    "damage b1-d2 3": "damage b1-d2 3 (Orc 1 and Orc 2)",
     "end turn": "next",
 }
 
@@ -91,14 +101,18 @@ def test_a_line_as_gms_say_it_is_shown_as_it_is_read_and_plays_as_that_line_does
         ("damge orc1 5", "damge", "damage orc1 5"),
         ("damage ashs 5", "ashs", "damage Asha 5"),
         ("damge ashs 5 frie", "damge", "damage Asha 5 fire"),
-        ("damage orc1 5 nonlethal", "nonlethal", 'damage orc1 5 "nonlethal"'),
-        ("damage orc1 5 fire and prone", "prone", 'damage orc1 5 fire "and prone"'),
-        ("damage asha 2 str", "str", 'damage asha 2 "str"'),
+        ("damage orc1 5 nonlethal", "nonlethal", "damage orc1 5"),
+        ("damage orc1 5 fire and prone", "prone", "damage orc1 5 fire"),
+        ("damage asha 2 str", "str", ""),
         ("condition orc1 posioned", "posioned", "condition orc1 poisoned"),
         ("condition orc1 badly poisoned", "badly poisoned", "condition orc1 poisoned"),
-        ("gain party 100 gold between them", "between", 'gain party "100 gold between them"'),
+        ("gain party 100 gold between them", "between", ""),
         ("move orc1 c3", "orc1 c3", "place orc1 c3"),
         ("kill orc1 now", "now", "kill orc1"),
+        ("damage orc1 5 rocks at b2", "b2", 'damage orc1 5 "rocks at b2"'),
+        ("aldo dex save 13", "13", '"Brother Aldo": check dex save dc 13'),
+        ("aldo hides", "hides", ""),
+        ("try aldo attack orc1", "aldo", ""),
         ("check dex dx 13", "dx", ""),
     ],
 )
@@ -149,6 +163,14 @@ def test_each_intent_writes_itself_back_to_a_line_that_reads_the_same(name):
     assert len(verbs & commands_of(play.rules).keys()) >= 20
 
 
+@pytest.mark.parametrize("line", ["party perception dc 12", "party dex save, 2d6 fire", "party rest", "party takes 3"])
+def test_a_line_about_the_party_writes_no_file(line, tmp_path):
+    fight = Fight("", CAVE)
+    with contextlib.suppress(Refused):
+        fight.table.do(line)
+    assert [path.name for path in tmp_path.glob("*.toml")] == ["fight.toml"]
+
+
 def test_a_sign_changes_a_number_unless_the_number_is_a_modifier():
     fight = Fight("set orc1 ac +2; set orc1 hp -5; set asha dex -1; set asha str to +3", CAVE)
     assert (fight["Orc 1"]["ac"], fight["Orc 1"]["hp"], fight["Asha"]["dex"], fight["Asha"]["str"]) == (15, 25, -1, 3)
@@ -163,7 +185,7 @@ def test_half_is_of_the_damage_since_the_latest_check_or_turn():
 
 def test_an_effect_with_a_doubtful_word_is_a_mistake_in_its_file():
     event = '[[event]]\nname = "Rocks"\nwhen = "round 2"\ndo = ["damage party 2 then push"]\n'
-    assert 'Try `damage party 2 "then push"`' in affray("check", write(CAVE + event)).err
+    assert "Try `damage party 2`" in affray("check", write(CAVE + event)).err
 
 
 def test_a_released_save_whose_lines_would_now_be_refused_still_amends_and_plays_on():

@@ -104,7 +104,11 @@ def _any_line(seat, rng, rewriting):
         )
     line = rng.choice(["", "", "force "])
     for _ in range(rng.randint(1, 4)):
-        words = seat.complete(line).words
+        found = seat.complete(line)
+        if line and found.words and not found.start:
+            # A word was not understood, and this is the line that is offered instead.
+            return found.words[0]
+        words = found.words
         line += f"{rng.choice(words if words and (not line or rng.random() < 0.8) else LOOSE_WORDS)} "
     return line
 

@@ -208,7 +208,7 @@ def _meant_name(written: Written, is_defined_here: bool, scope: Scope) -> str:
     check_text(scope, name, "the condition's name", keywords=keywords, phrases=phrases, follows_names=" " in name)
     said = [fold(word) for word in re.findall(r"\w+", outside_quotes(name))]
     near = next((one for one in scope.defined if fold(one) in said), None)
-    if not (near or is_defined_here or fold(name) in _FAMILIAR):
+    if not (near or is_defined_here or modifiers or fold(name) in _FAMILIAR):
         begun = (one for one in scope.defined if len(name) > 3 and begins(one, name))
         near = closest(name, scope.defined, cutoff=0.8) or next(begun, None)
     if near:

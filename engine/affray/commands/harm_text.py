@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from affray.base.errors import NotUnderstood, Refused
 from affray.base.text import begins, closest, fold, quote_value
 from affray.base.values import canonical_key
+from affray.battlefield import areas
 from affray.language.amounts import AMOUNT, LARGEST, SCALES, Amount, Scale, read_amount
 from affray.language.free_text import in_quotes, read_text
 from affray.language.intent import Instead, Intent
@@ -107,7 +108,7 @@ def _split(words: Tokens, scope: Scope) -> tuple[Selector, str, Tokens]:
     """
     text, refusal = words.rest(unquote=False), None
     amounts = list(_AMOUNT.finditer(outside_quotes(text)))
-    if amounts and not amounts[0].start() and not whole_name(words.with_text(text), scope):
+    if amounts and not amounts[0].start() and not _starts_with_whom(words.with_text(text), scope):
         return _amount_first(words, scope, text, amounts[0])
     for found in reversed(amounts):
         named = words.with_text(re.sub(r"[ ,]+$", "", text[: found.start()]))
@@ -120,13 +121,18 @@ def _split(words: Tokens, scope: Scope) -> tuple[Selector, str, Tokens]:
             refusal = refusal or wrong
             continue
         if word in ("to", "back to") and found[0].lower() not in ("full", "max"):
-            raise NotUnderstood("`to` would not set their health; give how much, or use `set`", "to", ("to", ""))
+            raise NotUnderstood("`to` would not set their health; give how much, or use `set`", "to")
         ahead = words.with_text(text[: found.end()])
-        if (other := whole_name(ahead, scope)) and not ahead:
+        if (other := whole_name(ahead, scope)) and not ahead and not text[: found.start()].rstrip()[-1].isdigit():
             doubt = f"The {found[0]} could be the amount, or part of the name {other}; put the name in quotes"
             scope.doubt(doubt, found[0], (text[: found.start()].strip(), f'"{who.parts[0].text}"'))
         return who, found[0].lower(), words.with_text(text[found.end() :])
     raise refusal or words.refusal(f"Say who, then how much: dice, or a number from 1 to {LARGEST:,}")
+
+
+def _starts_with_whom(words: Tokens, scope: Scope) -> bool:
+    """The `d1` of the rectangle `d1-e3` is no die."""
+    return areas.is_rectangle(words.peek().lower()) or whole_name(words, scope) is not None
 
 
 def _amount_first(words: Tokens, scope: Scope, text: str, amount: re.Match[str]) -> tuple[Selector, str, Tokens]:
@@ -178,12 +184,16 @@ def _kinds_in(text: str, scope: Scope) -> Iterator[str]:
 
 def _doubt_a_stat_or_a_condition(tail: Tokens, scope: Scope) -> None:
     text, first = tail.peek_rest(), tail.peek()
-    if not is_quoted(first) and canonical_key(first) in scope.rules.keys:
+    if (
+        not is_quoted(first)
+        and canonical_key(first) in scope.rules.keys
+        and fold(first) != fold(scope.rules.health_rules.label)
+    ):
         doubt = f"This would change their health, and not {quote_value(first)}; `set` changes that"
-        scope.doubt(f"{doubt}. If it is only a reason, put it in quotes", first, (text, in_quotes(text)))
+        scope.doubt(f"{doubt}. If it is only a reason, put it in quotes", first)
     # Words such as `bleeding` are common reasons.
     conditions = {fold(one) for one in scope.defined if not one.endswith("ing")}
     for word in re.findall(r"\w+", outside_quotes(tail.copy().before(":").peek_rest())):
         if any(fold(word) in (one, one.removesuffix("ned")) for one in conditions):
             doubt = f"{quote_value(word)} would be only part of the reason; `condition` gives it"
-            scope.doubt(f"{doubt}. If it is only text, put it in quotes", word, (text, in_quotes(text)))
+            scope.doubt(f"{doubt}. If it is only text, put it in quotes", word, (text, ""))

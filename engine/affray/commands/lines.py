@@ -75,7 +75,7 @@ def read_line(text: str, scope: Scope) -> Line:
     head, actor = head_of(text, scope.rules), NOBODY
     command = head.command
     if command is None:
-        raise _unknown_verb(head.verb, scope)
+        raise _unknown_verb(head, scope)
     if head.actor is not None:
         if not (command.acted or command.does == "talk" or command.at_table):
             message = f"No combatant does `{command.verb}`; leave out the name and the colon"
@@ -96,10 +96,17 @@ def read_line(text: str, scope: Scope) -> Line:
     return Line(command, intent, actor, head.forced, head.secret)
 
 
-def _unknown_verb(verb: str, scope: Scope) -> Refused:
+def _unknown_verb(head: Head, scope: Scope) -> Refused:
+    verb, words = head.verb, Tokens(f"{head.verb} {head.rest}")
     if not verb:
         return Refused("A command is missing at the end; the form is `[force] [NAME:] COMMAND`")
-    near = None if verb == "help" else closest(verb, all_commands(scope.rules))
+    with contextlib.suppress(Refused):
+        who = read_names(words, scope)
+        forms = f"`{who}: COMMAND` to have them act, or the command first, as in `damage {who} 2`"
+        cause = f"{quote_value(words.peek())} is not a command" if words else "A command is missing"
+        return NotUnderstood(f"{cause}; type {forms}", words.peek())
+    alike = [one for one in all_commands(scope.rules) if one[0] == verb[0] or len(one) == len(verb)]
+    near = None if verb == "help" else closest(verb, alike)
     fix = f"did you mean `{near}`?" if near else "`?` in the app lists the commands"
     message = f"{quote_value(verb)} is not a command, and no question is open; {fix}"
     return NotUnderstood(message, verb, *([(verb, near)] if near else []))

@@ -54,7 +54,8 @@ def command_odds(fight: Fight, line: str, work: int) -> CommandOdds:
         rows = {defense: odds_against(defense) for defense in defenses}
     if all(odds.hit is None and not odds.amounts for odds in rows.values()):
         raise Refused("That action leaves nothing to chance; try an attack, first aid, a check or a roll")
-    return CommandOdds(play.actor.name, rows, overall)
+    named = read_line(line, scope_of(play)).actor
+    return CommandOdds((named.all(play)[0] if named else play.actor).name, rows, overall)
 
 
 def odds_of_the_rest(play: Play[Any], line: str, answers: Sequence[Answer]) -> Odds:

@@ -113,6 +113,8 @@ def _change_to_a_sheet(who: Selector, typed: str, scope: Scope, sign: str) -> In
     noun.keyword("point", "points")
     if key and not noun and amount.isdigit():
         return Instead(f"set {who} {key} by {sign}{amount}")
+    if "level" in scope.rules.keys and noun.keyword("xp", "exp", "experience"):
+        scope.doubt("These rules count no experience points; an item of that name can go in quotes", typed)
     if (key and not noun) or fold(typed) in map(fold, scope.defined):
         doubt = f"{quote_value(typed)} would be only an item; `{'set' if key else 'condition'}` changes the combatant"
         scope.doubt(f"{doubt}. An item of that name can go in quotes", typed, (typed, in_quotes(typed)))

@@ -12,7 +12,7 @@ from affray.fight.turns import NO_TURNS_IN_CAMP, pass_turn, require_someone_up
 from affray.language.free_text import check_text, in_quotes, read_text
 from affray.language.intent import Instead, Intent, OwnWords
 from affray.language.scope import Scope, scope_of
-from affray.language.tokens import Tokens, outside_quotes, unquoted
+from affray.language.tokens import Tokens, is_quoted, outside_quotes, unquoted
 from affray.ruleset.command import Command
 from affray.ruleset.line import Line
 from affray.ruleset.rule_set import RuleSet, check_command, rules_of
@@ -56,12 +56,21 @@ class Try(Intent, frozen=True):
             raise words.refusal("Say what they try")
         if check and check_command(scope.rules) is None:
             scope.doubt(f"These rules have no `check`, so {quote_value(check)} would not be used", check)
+        if name := _first_name(named := Tokens(described), scope):
+            scope.doubt(
+                f"To have {name} try it, put `{name}:` first. If it is only text, put it in quotes", named.peek()
+            )
         what = "the description (a check goes after a colon)"
         check_text(scope, described, what, keywords=_CHECK_WORDS, names=False)
         return cls(unquoted(described), check)
 
     def words(self) -> Iterable[object]:
         return [in_quotes(self.described, "") + (f": {self.check}" if self.check or '"' in self.described else "")]
+
+
+def _first_name(words: Tokens, scope: Scope) -> str | None:
+    typed = "" if is_quoted(words.peek()) else fold(words.peek())
+    return next((name for name in scope.names if typed in (fold(name), *name_parts(name)) and words.peek(1)), None)
 
 
 def _prep(play: Play[Any], intent: Prep) -> None:

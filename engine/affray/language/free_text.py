@@ -76,21 +76,24 @@ def check_text(
         doubt(found[0].strip(" ,.!()"), "Only a roll, a check and a condition can be secret")
     for pattern, advice in (phrases or {}).items():
         if found := re.search(pattern, bare, re.IGNORECASE):
-            doubt(found[0].strip(), advice)
+            doubt(found[0].strip(), advice, is_an_instruction=True)
     if names and follows_names and (found := _MORE_NAMES.match(bare)):
         doubt(found[0])
     words = _WORD.findall(_MEASURE.sub("…", bare))
     for word in words:
         plain = _plain(word)
         if plain in keywords or _looks_like_a_value(plain) or (numbers and plain[:1].isdigit()):
-            doubt(word)
+            doubt(word, is_an_instruction=plain in keywords)
     for name in _misplaced_names(scope, words, follows_names) if names else ():
         doubt(name)
 
 
-def _doubt(scope: Scope, text: str, what: str, word: str, advice: str = "") -> None:
+def _doubt(scope: Scope, text: str, what: str, word: str, advice: str = "", is_an_instruction: bool = False) -> None:
     cause = f"{quote_value(word)} would be only part of {what}, and do nothing. {advice}{'. ' if advice else ''}"
-    scope.doubt(f"{cause}If it is only text, put it in quotes", word, (text, in_quotes(text)))
+    # Words that read as an instruction were probably not meant as text, so the line is offered without them.
+    scope.doubt(
+        f"{cause}If it is only text, put it in quotes", word, (text, "" if is_an_instruction else in_quotes(text))
+    )
 
 
 def refuse_other_names(play: Play[Any], text: str, what: str) -> None:

@@ -77,6 +77,8 @@ def whole_name(words: Tokens, scope: Scope) -> str | None:
 def starts_with_a_name(words: Tokens, scope: Scope) -> bool:
     if _bound(words.copy(), scope) or _group(words.copy(), scope) or _kind(words.copy(), scope):
         return True
+    if _short_name(words.copy(), scope):
+        return True
     typed = words.peek(words.peek().lower() == "the").rstrip("*")
     typed = found["kind"] if (found := _RANGE.fullmatch(typed)) else typed
     return any(fits(name, typed) for name in scope.names for fits in (begins, begins_later_word))
@@ -220,6 +222,18 @@ def _group(words: Tokens, scope: Scope) -> Part | None:
     return Part("all") if is_everyone else None
 
 
+def _short_name(words: Tokens, scope: Scope) -> Part | None:
+    """Take `gob2` or `g2` for Goblin 2, unless it could be a square."""
+    found = re.fullmatch(r"([^\W\d]+)([0-9]+)", words.peek())
+    if found is None or (scope.has_map and grid.is_square(found[0])):
+        return None
+    fits = [name for name, kind in scope.kind_by_name if name == f"{kind} {found[2]}" and begins(kind, found[1])]
+    if len(fits) != 1:
+        return None
+    words.skip()
+    return Part("name", fits[0])
+
+
 def _part_of_a_name(words: Tokens, scope: Scope) -> Part:
     names, phrases = scope.names, words.phrases()
     # In `the wolf`, `the` is an article and not the start of the name Theo.
@@ -233,6 +247,11 @@ def _part_of_a_name(words: Tokens, scope: Scope) -> Part:
     for fit, (length, phrase) in product((begins, begins_later_word), phrases):
         typed = without_number_sign(phrase)
         fits = [name for name in names if fit(without_number_sign(name), typed)]
+        with_the_number = [name for name in fits if name.endswith(f" {words.peek(length)}") and name[-1].isdigit()]
+        if len(with_the_number) == 1:
+            # `gob 2` is Goblin 2.
+            words.skip(length + 1)
+            return Part("name", with_the_number[0])
         if fits[1:]:
             message = f"{quote_value(typed)} fits several; say {join_words(fits, most=6)}"
             raise NotUnderstood(message, phrase, (phrase, quoted(fits[0])))
@@ -245,6 +264,8 @@ def _part_of_a_name(words: Tokens, scope: Scope) -> Part:
             words.skip(length)
             return Part("name", fits[0])
     typed = unquoted(words.peek())
+    if numbered := _short_name(words, scope):
+        return numbered
     if typed.lower() in BOUND:
         raise NotUnderstood(f"There is no `{typed.lower()}` here, since only an effect has one; name them", typed)
     if not names:

@@ -9,7 +9,7 @@ from typing import Generic, TypeVar
 from msgspec import Struct
 from msgspec.structs import replace
 
-from affray.base.errors import Refused
+from affray.base.errors import NotUnderstood, Refused
 from affray.base.text import quoted
 from affray.fight.odds import odds_to_show
 from affray.fight.places import ANY_DISTANCE
@@ -141,6 +141,11 @@ class Check(ABC, Generic[S, W]):
             return replace(trial, way=way)
         if words.keyword(",", "save", "saving throw", "check", "with"):
             return trial
+        if trial.difficulty is None and (number := words.peek()).isdigit():
+            message = (
+                f"{number} could be what was rolled; for the number to reach, put `{self.difficulty_word}` before it"
+            )
+            raise NotUnderstood(message, number, (number, f"{self.difficulty_word} {number}"))
         words.finish([self.difficulty_word, "vs", *STEPS[:-1], *self.known_words(who)])
         return trial
 

@@ -49,6 +49,11 @@ _GAIT_WORDS = {
 }
 _GAIT_OF = {word: gait for gait, words in _GAIT_WORDS.items() for word in words}
 _THEN = {r"\b(?:and|then) attacks?\b": "Give each thing a command of its own"}
+_A_WAY = {
+    r"\b(?:[0-9]+|(?:north|south)(?:east|west)?|east|west|left|right|forwards?|back(?:wards?)?|closer|away)\b": (
+        "On a map, type `move SQUARE` or `move to NAME`"
+    )
+}
 _KEYWORDS = (*_GAIT_OF, "teleport", "teleports", "teleporting", "attack", "force", "via", "then", "and")
 
 
@@ -158,19 +163,11 @@ def _read_only_a_note(words: Tokens, scope: Scope) -> str:
     text = words.peek_rest()
     if not scope.has_map:
         return read_text(words, scope, "the note (this fight has no map)", names=False, phrases=_THEN)
-    if words and not (is_quoted(text) or words.take([":"])):
-        ahead = words.copy()
-        repairs = [(f"move {text}", f"place {text}")] if starts_with_a_name(ahead, scope) else []
-        scope.doubt(
-            f"{quote_value(text)} would be only a note, and move nobody on the map. "
-            "Type `move SQUARE` or `move to NAME`; `place NAME SQUARE` moves anyone. "
-            "If it is only text, put it in quotes",
-            text,
-            *repairs,
-            (text, f"to {text}"),
-            (text, in_quotes(text)),
-        )
-    return words.rest()
+    if starts_with_a_name(words.copy(), scope) and not is_quoted(text):
+        doubt = f"{quote_value(text)} would be only a note, and move nobody on the map. Type `move to NAME`"
+        repairs = (f"move {text}", f"place {text}"), (text, f"to {text}")
+        scope.doubt(f"{doubt}; `place NAME SQUARE` moves anyone. If it is only text, put it in quotes", text, *repairs)
+    return read_text(words, scope, "the note", phrases=_THEN | _A_WAY, names=False)
 
 
 def fly(play: Play[Any], words: Tokens) -> None:
@@ -185,7 +182,13 @@ def move(play: Play[Any], intent: Move) -> None:
     elif intent.note or not play.fight.map:
         if intent.flies:
             _require_flight(who)
-        play.tell("T1", who, f" {'flies' if intent.flies else 'moves'}" + (f": {intent.note}" if intent.note else ""))
+        stays = f"still at {who.combatant.at}" if position(who) else ""
+        play.tell(
+            "T1",
+            who,
+            f" {'flies' if intent.flies else 'moves'}" + (f": {intent.note}" if intent.note else ""),
+            working=stays,
+        )
     elif position(who):
         go(who, *_ask_where(who, intent.flies))
     else:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from functools import partial
 
-from affray.base.errors import Refused, reason_of
+from affray.base.errors import NotUnderstood, Refused, reason_of
 from affray.base.text import fold
 from affray.commands.camp import CAMP
 from affray.commands.lines import Head, head_of
@@ -172,6 +172,9 @@ class Router:
 
     def _party(self, forced: bool, words: Words) -> str:
         self._require_files("write a file")
+        if len(words) > 1 and not words.peek_rest().lower().endswith(".toml"):
+            advice = "For the party to act, type `party: COMMAND`. A file's name that has a space ends in `.toml`"
+            raise NotUnderstood(f"`party` alone writes the heroes to a file. {advice}", words.peek())
         return write_party(self._history.head.fight, words.rest(unquote=False), replace=forced)
 
     def _go(self, move: Callable[..., tuple[Sitting, str]]) -> str:
