@@ -176,7 +176,7 @@ def test_a_second_name_is_never_taken_for_a_reason_or_a_condition():
     for line in ("out bandit1 bandit2", "condition kira brute prone", "condition bandit 1 2 prone"):
         fight.refuses(line, "Put a comma between")
     assert [one["state"] for one in Fight("kill kira brute").state["combatants"]] == ["dead", "dead", "up", "up"]
-    fight.do('condition kira and bru prone; out bandit1 "Brute"; out bandit2 and never seen again')
+    fight.do('condition kira and bru prone; out bandit1 "Brute"; out bandit2: and never seen again')
     assert (fight["Brute"]["conditions"][0]["name"], fight["Bandit 1"]["reason"]) == ("prone", "Brute")
     assert fight["Bandit 2"]["reason"] == "and never seen again"
 

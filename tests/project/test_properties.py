@@ -94,6 +94,8 @@ def test_undo_and_redo_restore_each_state_exactly_and_an_amend_that_changes_noth
         table.do("redo")
         assert everything(table)[:3] == moments[number]
     assert all(table.state(at=number) == moments[number][0] for number in range(last + 1))
+    # Or else the app would roll the dice of a question that was left open under another setting.
+    table.do("dice typed")
     table.do(f"amend {random.Random(seed).randint(1, max(last, 1))} same")
     assert everything(table)[:3] == moments[last]
 

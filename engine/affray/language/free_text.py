@@ -58,12 +58,14 @@ def check_text(
     names: bool = True,
     follows_names: bool = True,
     numbers: bool = False,
+    values: bool = True,
     whole: str = "",
 ) -> None:
     """Refuse dice, squares, modifiers, `secretly` and `keywords` in bare text.
 
-    `phrases` maps each regular expression to refuse to advice on what to type instead. `names` and `numbers` say
-    whether to refuse combatants and bare numbers too. `follows_names` says that the text comes straight after a list
+    `phrases` maps each regular expression to refuse to advice on what to type instead. `names`, `numbers` and
+    `values` say whether to refuse combatants, bare numbers, and dice and the like.
+    `follows_names` says that the text comes straight after a list
     of names, where even part of a name may have been meant as one more. `whole` is what must go in quotes, if that is
     more than the text.
     """
@@ -82,7 +84,7 @@ def check_text(
     words = _WORD.findall(_MEASURE.sub("…", bare))
     for word in words:
         plain = _plain(word)
-        if plain in keywords or _looks_like_a_value(plain) or (numbers and plain[:1].isdigit()):
+        if plain in keywords or (values and _looks_like_a_value(plain)) or (numbers and plain[:1].isdigit()):
             doubt(word, is_an_instruction=plain in keywords)
     for name in _misplaced_names(scope, words, follows_names) if names else ():
         doubt(name)

@@ -225,7 +225,7 @@ def _group(words: Tokens, scope: Scope) -> Part | None:
 def _short_name(words: Tokens, scope: Scope) -> Part | None:
     """Take `gob2` or `g2` for Goblin 2, unless it could be a square."""
     found = re.fullmatch(r"([^\W\d]+)([0-9]+)", words.peek())
-    if found is None or (scope.has_map and grid.is_square(found[0])):
+    if found is None or (scope.has_map and re.fullmatch("[a-c]?[a-z]", found[1], re.IGNORECASE)):
         return None
     fits = [name for name, kind in scope.kind_by_name if name == f"{kind} {found[2]}" and begins(kind, found[1])]
     if len(fits) != 1:

@@ -162,7 +162,7 @@ def _read_destination(words: Tokens, scope: Scope) -> tuple[str, Selector]:
 def _read_only_a_note(words: Tokens, scope: Scope) -> str:
     text = words.peek_rest()
     if not scope.has_map:
-        return read_text(words, scope, "the note (this fight has no map)", names=False, phrases=_THEN)
+        return read_text(words, scope, "the note (this fight has no map)", names=False, values=False, phrases=_THEN)
     if starts_with_a_name(words.copy(), scope) and not is_quoted(text):
         doubt = f"{quote_value(text)} would be only a note, and move nobody on the map. Type `move to NAME`"
         repairs = (f"move {text}", f"place {text}"), (text, f"to {text}")
