@@ -110,9 +110,8 @@ def _any_line(seat, rng, rewriting):
             return found.words[0]
         words = found.words
         line += f"{rng.choice(words if words and (not line or rng.random() < 0.8) else LOOSE_WORDS)} "
-        if seat.complete(line).reading and rng.random() < 0.3:
-            break
-    return line
+    # Most words taken at random make no sense, so half of such lines are tried again.
+    return line if seat.complete(line).reading or rng.random() < 0.5 else _any_line(seat, rng, rewriting)
 
 
 def encounter_for(name, seed):
