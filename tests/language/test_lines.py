@@ -100,6 +100,7 @@ def test_a_line_as_gms_say_it_is_shown_as_it_is_read_and_plays_as_that_line_does
     [
         ("damge orc1 5", "damge", "damage orc1 5"),
         ("damage ashs 5", "ashs", "damage Asha 5"),
+        ("damage alod 5", "alod", 'damage "Brother Aldo" 5'),
         ("damge ashs 5 frie", "damge", "damage Asha 5 fire"),
         ("damage orc1 5 nonlethal", "nonlethal", "damage orc1 5"),
         ("damage orc1 5 fire and prone", "prone", "damage orc1 5 fire"),
@@ -169,6 +170,11 @@ def test_a_line_about_the_party_writes_no_file(line, tmp_path):
     with contextlib.suppress(Refused):
         fight.table.do(line)
     assert [path.name for path in tmp_path.glob("*.toml")] == ["fight.toml"]
+
+
+def test_a_common_condition_still_acts_when_a_check_is_to_end_it():
+    fight = Fight("condition orc1 stunned ended by con dc 13; next; roll 2", CAVE.replace('include = ["conditions"]', ""))
+    assert fight.state["turn"] == "Orc 2"
 
 
 def test_a_sign_changes_a_number_unless_the_number_is_a_modifier():

@@ -283,6 +283,10 @@ def test_any_other_command_is_under_more_with_its_completions(table):
     phone.page.keyboard.type("kill wolf")
     phone.tap("Play")
     phone.sees("Only the GM can use", "#command")
+    phone.page.fill("#command input", "give brm key")
+    phone.sees("Not understood: brm", "#command")
+    phone.tap("give Bram key")
+    phone.sees("Read as: give Bram key", "#command")
 
 
 def test_the_log_goes_back_to_the_start_and_follows_an_undo(table):

@@ -76,7 +76,9 @@ def _with_definition(play: Play[Any], bearer: Fighter[Any], written: Written, ac
     if not acts:
         place = conditions.definition_for(play, written.condition)
         return written if place is None else with_usual_duration(written, play.fight.definitions[place])
-    name, definitions = written.condition.name, (*play.fight.definitions, *play.fight.common_conditions)
+    # A common condition is only a fallback, so whoever says what theirs does each turn is defining their own.
+    name, common = written.condition.name, () if acts.each_turn else play.fight.common_conditions
+    definitions = (*play.fight.definitions, *common)
     place = None if play.context.has_earlier_rules else conditions.definition_named(name, definitions)
     defined = _added_to(play, Effect(name, "turn start") if place is None else definitions[place], acts)
     defined = replace(defined, name=name, secret=defined.secret or play.context.secret, on_the_spot=True)

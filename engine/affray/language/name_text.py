@@ -11,7 +11,9 @@ from affray.base.errors import NotUnderstood, Refused
 from affray.base.text import (
     begins,
     begins_later_word,
+    closest,
     fold,
+    name_parts,
     is_plural_of,
     join_words,
     quote_value,
@@ -270,4 +272,9 @@ def _part_of_a_name(words: Tokens, scope: Scope) -> Part:
         raise NotUnderstood(f"There is no `{typed.lower()}` here, since only an effect has one; name them", typed)
     if not names:
         raise NotUnderstood(f"Nobody here is called {quote_value(typed)}; the fight is empty", typed)
+    by_part = {part: name for name in names for part in name_parts(name)}
+    near = None if closest(typed, names) else by_part.get(closest(typed, by_part) or "")
+    if near:
+        message = f"Nobody here is called {quote_value(typed)}; did you mean `{near}`?"
+        raise NotUnderstood(message, typed, (typed, quoted(near)))
     raise unknown(f"Nobody here is called {quote_value(typed)}", typed, names)
