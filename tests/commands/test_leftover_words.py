@@ -154,7 +154,7 @@ def test_an_arrival_goes_where_the_gm_says(line, order):
 @pytest.mark.parametrize(
     ("line", "pointed_out"),
     [
-        ("move orc c3", "move nobody"),
+        ("move orc", "move nobody"),
         ("move c3 then sprint", "`then`"),
         ("move walk e1", "`walk`"),
         ("roll 1d20 vs 15", "`vs 15`"),

@@ -15,7 +15,7 @@ from affray.language.scope import scope_of
 from affray.ruleset.registry import read_only_play
 from affray.seats.local import LocalSeat
 from affray.seats.player import PlayerSeat
-from tests.support.app import playing
+from tests.support.app import bundled_fight, playing
 from tests.support.fights import LISTED, ROOT, Fight, affray, write
 from tests.support.random_fights import ENCOUNTERS, random_line
 
@@ -78,6 +78,10 @@ READINGS = {
     "party rests": "rest party (Asha and Brother Aldo)",
     "asha swings at orc 2": 'attack "Orc 2"',
     "damage b1-d2 3": "damage b1-d2 3 (Orc 1 and Orc 2)",
+    "check aldo con dc 12": '"Brother Aldo": check con dc 12',
+    "roll dex dc 9 for orcs": "every Orc: check dex dc 9 (Orc 1, Orc 2 and Orc 3)",
+    "move orc 3 to g3": '"Orc 3": move g3',
+    "condition aldo dazed for two rounds": 'condition "Brother Aldo" "dazed" for 2 rounds',
     "end turn": "next",
 }
 
@@ -102,13 +106,14 @@ def test_a_line_as_gms_say_it_is_shown_as_it_is_read_and_plays_as_that_line_does
         ("damage ashs 5", "ashs", "damage Asha 5"),
         ("damage alod 5", "alod", 'damage "Brother Aldo" 5'),
         ("damge ashs 5 frie", "damge", "damage Asha 5 fire"),
-        ("damage orc1 5 nonlethal", "nonlethal", "damage orc1 5"),
-        ("damage orc1 5 fire and prone", "prone", "damage orc1 5 fire"),
+        ("damage orc1 5 nonlethal", "nonlethal", ""),
+        ("damage orc1 5 fire and prone", "prone", ""),
         ("damage asha 2 str", "str", ""),
         ("condition orc1 posioned", "posioned", "condition orc1 poisoned"),
         ("condition orc1 badly poisoned", "badly poisoned", "condition orc1 poisoned"),
         ("gain party 100 gold between them", "between", ""),
-        ("move orc1 c3", "orc1 c3", "place orc1 c3"),
+        ("move orc1", "orc1", "move to orc1"),
+        ("gain asha 5 gold for the quest", "for", ""),
         ("kill orc1 now", "now", "kill orc1"),
         ("damage orc1 5 rocks at b2", "b2", 'damage orc1 5 "rocks at b2"'),
         ("aldo dex save 13", "13", '"Brother Aldo": check dex save dc 13'),
@@ -173,8 +178,18 @@ def test_a_line_about_the_party_writes_no_file(line, tmp_path):
 
 
 def test_a_common_condition_still_acts_when_a_check_is_to_end_it():
-    fight = Fight("condition orc1 stunned ended by con dc 13; next; roll 2", CAVE.replace('include = ["conditions"]', ""))
+    fight = Fight(
+        "condition orc1 stunned ended by con dc 13; next; roll 2", CAVE.replace('include = ["conditions"]', "")
+    )
     assert fight.state["turn"] == "Orc 2"
+
+
+def test_a_point_on_the_sheet_is_never_an_item():
+    fight = bundled_fight("skyport")
+    before = fight["Quill"]["destiny"]
+    fight.do("gain quill a destiny point").refuses("gain quill a destiny point for that speech", "only an item")
+    assert fight["Quill"]["destiny"] == before + 1
+    fight.refuses("roll d10 for corrigan's aim", "NAME:")
 
 
 def test_a_sign_changes_a_number_unless_the_number_is_a_modifier():
@@ -191,7 +206,7 @@ def test_half_is_of_the_damage_since_the_latest_check_or_turn():
 
 def test_an_effect_with_a_doubtful_word_is_a_mistake_in_its_file():
     event = '[[event]]\nname = "Rocks"\nwhen = "round 2"\ndo = ["damage party 2 then push"]\n'
-    assert "Try `damage party 2`" in affray("check", write(CAVE + event)).err
+    assert "`then` would be only part of the reason" in affray("check", write(CAVE + event)).err
 
 
 def test_a_released_save_whose_lines_would_now_be_refused_still_amends_and_plays_on():

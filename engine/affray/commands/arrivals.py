@@ -130,7 +130,9 @@ def _requested(play: Play[Any], request: Add) -> Arrival:
     # A combatant is found by their current name, even after removal, and is copied as they were on arrival.
     both = zip(fight.combatants, fight.arrivals, strict=True)
     known = [replace(then, name=now.name, arrives=0, state="up", reason="") for now, then in both if not then.is_hazard]
-    model = of_kind(request.name, known, "here to add more of", "put `new` before the name, or stats after it")
+    model = of_kind(
+        request.name, known, "here to add more of", "put `new` before the name, or stats such as `hero=no` after it"
+    )
     if "at" in request.flags:
         on_the_map(play, request.flags["at"])
     auto = any(one.auto for one in fight.combatants if one.kind == model.kind)

@@ -10,6 +10,7 @@ from affray.base.errors import NotUnderstood, Refused
 from affray.base.text import begins, closest, fold, join_words, quote_value, quoted
 from affray.base.values import BadValue
 from affray.fight.effect import Modifier
+from affray.language.amounts import NUMBER_WORDS
 from affray.language.condition_text import Written, read_condition
 from affray.language.free_text import check_text, in_quotes
 from affray.language.intent import Intent
@@ -40,6 +41,7 @@ _SHORT_DURATIONS = {
     "eonr": "until end of next round",
     "([0-9]+)(?: ?(?:r|rds|rnds?|rounds?)| rd)": r"for \1 rounds",
     "(?:a|one) round": "for 1 round",
+    **{f"{word} rounds": f"for {count} rounds" for word, count in NUMBER_WORDS.items()},
     # A round is six seconds.
     "([0-9]+) ?min(?:ute)?s?": r"for \g<1>0 rounds",
     "(?:a|one) minute": "for 10 rounds",
@@ -138,6 +140,7 @@ class Give(Intent, frozen=True):
             typed = typed[:-3]
         if (to_clear := _asked_to_clear(scope, typed)) is not None:
             return Lift(who, to_clear)
+        typed = re.sub(r" till? (?=.)", " until ", typed, flags=re.IGNORECASE)
         for short, duration in _SHORT_DURATIONS.items():
             typed = re.sub(rf",? \(?(?:(?:until|till?|for) )?{short}\)?$", f" {duration}", typed, flags=re.IGNORECASE)
         typed, acts = _without_acts(typed, scope)

@@ -13,7 +13,7 @@ from affray.language.name_text import read_names, starts_with_a_name, whole_name
 from affray.language.scope import Scope
 from affray.language.selectors import Selector
 from affray.language.tokens import Tokens
-from affray.ruleset.rule_set import check_command
+from affray.ruleset.rule_set import check_command, rules_of
 
 
 def _by_word(**meanings: str) -> dict[str, str]:
@@ -45,7 +45,8 @@ _DONE_TO_THEM = _by_word(
     surrender="surrenders, surrender",
 )
 _NAMES_MAY_COME_LAST = {verb: verb for verb in ("give", "gain", "condition", "status", "clear")} | {"remove": "clear"}
-MAY_BE_REWORDED = (*_NAMES_MAY_COME_LAST, "party")
+_DOER_MAY_FOLLOW = ("check", "roll", "move")
+MAY_BE_REWORDED = (*_NAMES_MAY_COME_LAST, *_DOER_MAY_FOLLOW, "party")
 """`party` is also the name of a side."""
 _AN_AMOUNT = re.compile(rf"(?:{AMOUNT}|half|full)(?!\S)", re.IGNORECASE)
 
@@ -56,6 +57,8 @@ def as_a_command(head: Head, play: Play[Any], scope: Scope) -> str:
     words, commands = Tokens(text), all_commands(scope.rules)
     if head.verb in _NAMES_MAY_COME_LAST:
         return _with_the_names_first(head, scope)
+    if head.verb in _DOER_MAY_FOLLOW:
+        return _with_the_doer_first(head, play, scope)
     if whole_name(words.copy(), scope) is None:
         if (verb := _OTHER_VERBS.get(words.keyword(*_OTHER_VERBS) or "")) in commands:
             return f"{verb} {words.peek_rest()}".strip()
@@ -69,9 +72,40 @@ def as_a_command(head: Head, play: Play[Any], scope: Scope) -> str:
     who = read_names(words, scope, needs_commas=False)
     if line := _done_to(who, words.copy(), scope):
         return line
-    deed = _deed(words, scope)
-    is_in_turn = who.all(play) == [play.turn] and commands[deed.partition(" ")[0]].does != "talk"
+    return _done_by(who, _deed(words, scope), play)
+
+
+def _done_by(who: Selector, deed: str, play: Play[Any]) -> str:
+    is_in_turn = who.all(play) == [play.turn] and all_commands(rules_of(play))[deed.partition(" ")[0]].does != "talk"
     return deed if is_in_turn else f"{who}: {deed}"
+
+
+def _with_the_doer_first(head: Head, play: Play[Any], scope: Scope) -> str:
+    """Read `check bram con`, `roll con for bram` and `move bram to f3`."""
+    words = Tokens(head.rest)
+    if head.verb == "roll" and re.search("[0-9%]d|d[0-9%f(]", head.rest, re.IGNORECASE):
+        raise Refused("That is a roll of dice, with a label")
+    if head.verb != "move" and _is_a_stat(words.peek(), scope):
+        how, is_for, named = head.rest.rpartition(" for ")
+        if not is_for and head.verb == "roll":
+            return f"check {head.rest}"
+        if not is_for:
+            raise Refused("That names no doer")
+        words = Tokens(named)
+        who = read_names(words, scope)
+        words.finish()
+    else:
+        who, how = read_names(words, scope), words.peek_rest()
+    is_a_move = head.verb == "move" and scope.has_map and re.match(r"(?:to )?[a-z]{1,2}[0-9]+\b", how, re.IGNORECASE)
+    if head.actor is not None or not (is_a_move or (head.verb != "move" and _is_a_stat(how.partition(" ")[0], scope))):
+        raise Refused("That names no doer")
+    return _done_by(who, f"{'move' if is_a_move else 'check'} {how}", play)
+
+
+def _is_a_stat(typed: str, scope: Scope) -> bool:
+    check = check_command(scope.rules)
+    stats = check.completions[0] if check and check.completions else ()
+    return not callable(stats) and len(typed) > 2 and any(begins(one, typed) or begins(typed, one) for one in stats)
 
 
 def _with_the_names_first(head: Head, scope: Scope) -> str:
@@ -113,12 +147,7 @@ def _done_to(who: Selector, words: Tokens, scope: Scope) -> str:
 
 def _deed(words: Tokens, scope: Scope) -> str:
     """Return the command for what someone is said to do: `shoots orc`, `to d3` or `dex save dc 13`."""
-    commands, text, check = all_commands(scope.rules), words.peek_rest(), check_command(scope.rules)
-    stats = check.completions[0] if check and check.completions else ()
-    typed = words.peek()
-    is_a_stat = not callable(stats) and any(
-        len(typed) > 2 and (begins(one, typed) or begins(typed, one)) for one in stats
-    )
+    commands, text, first = all_commands(scope.rules), words.peek_rest(), words.peek()
     if re.fullmatch("to [a-z]{1,2}[0-9]+", text, re.IGNORECASE):
         return f"move {text}"
     typed = _OTHER_VERBS.get(words.keyword(*_OTHER_VERBS) or "") or words.word("what they do").lower()
@@ -126,6 +155,6 @@ def _deed(words: Tokens, scope: Scope) -> str:
         # `takes` is nearly always about damage or cover.
         if verb in commands and (commands[verb].acted or commands[verb].does == "talk") and verb != "take":
             return f"{verb} {words.peek_rest()}".strip()
-    if is_a_stat:
+    if _is_a_stat(first, scope):
         return f"check {text}"
     raise Refused("That is nothing that they can do")

@@ -183,7 +183,7 @@ def _kinds_in(text: str, scope: Scope) -> Iterator[str]:
 
 
 def _doubt_a_stat_or_a_condition(tail: Tokens, scope: Scope) -> None:
-    text, first = tail.peek_rest(), tail.peek()
+    first = tail.peek()
     if (
         not is_quoted(first)
         and canonical_key(first) in scope.rules.keys
@@ -196,4 +196,4 @@ def _doubt_a_stat_or_a_condition(tail: Tokens, scope: Scope) -> None:
     for word in re.findall(r"\w+", outside_quotes(tail.copy().before(":").peek_rest())):
         if any(fold(word) in (one, one.removesuffix("ned")) for one in conditions):
             doubt = f"{quote_value(word)} would be only part of the reason; `condition` gives it"
-            scope.doubt(f"{doubt}. If it is only text, put it in quotes", word, (text, ""))
+            scope.doubt(f"{doubt}. If it is only text, put it in quotes", word)

@@ -36,6 +36,11 @@ class Head(Struct, frozen=True):
     command: Command | None
 
     @property
+    def prefixes(self) -> str:
+        """All that comes before the verb, with `secret` for a `secretly` that came later."""
+        return "force " * self.forced + "secret " * self.secret + (f"{self.actor}: " if self.actor else "")
+
+    @property
     def action(self) -> Command | None:
         """The command, if it is an action in the fight."""
         return self.command if self.command and not self.command.at_table else None
@@ -91,8 +96,7 @@ def read_line(text: str, scope: Scope) -> Line:
     intent = (command.read or OwnWords.read)(words, scope)
     words.finish()
     if isinstance(intent, Instead):
-        prefixes = ("force " if head.forced else "", "secret " if head.secret else "", f"{actor}: " if actor else "")
-        return read_line("".join(prefixes) + intent.command, scope)
+        return read_line(head.prefixes + intent.command, scope)
     return Line(command, intent, actor, head.forced, head.secret)
 
 
@@ -102,6 +106,10 @@ def _unknown_verb(head: Head, scope: Scope) -> Refused:
         return Refused("A command is missing at the end; the form is `[force] [NAME:] COMMAND`")
     with contextlib.suppress(Refused):
         who = read_names(words, scope)
+        if (later := words.peek().lower()) in all_commands(scope.rules):
+            words.skip()
+            repair = f"{head.verb} {head.rest}", f"{later} {who} {words.peek_rest()}"
+            return NotUnderstood(f"Put `{later}` before the names", later, repair)
         forms = f"`{who}: COMMAND` to have them act, or the command first, as in `damage {who} 2`"
         cause = f"{quote_value(words.peek())} is not a command" if words else "A command is missing"
         return NotUnderstood(f"{cause}; type {forms}", words.peek())

@@ -51,7 +51,7 @@ _KEYWORDS = (
 _PHRASES = {
     r"\b(?:split|shared?|divided|between|among(?:st)?|evenly|total)\b": "`split` shares out the loot pile",
     r"\b(?:advantage|disadvantage|levels?|turns?|rounds?|actions?|initiative|slots?)\b": "This command is for items",
-    r"\bfrom\b|^[0-9]+\.[0-9]": "Give a whole number and the item's name; `take` and `give` move items",
+    r"\b(?:from|for|because)\b|^[0-9]+\.[0-9]": "Give a whole number and the item's name; `take` and `give` move items",
     r"(?<=[a-z] )[0-9]+ ?[a-z]": "Put `and` between items",
     r", ": "Give a number before each item of a list",
 }
@@ -101,7 +101,7 @@ class Items(Intent, frozen=True):
 
 def _change_to_a_sheet(who: Selector, typed: str, scope: Scope, sign: str) -> Instead | None:
     """`5 hp` and `1 fate` are no items."""
-    found = _DICE_OF.fullmatch(_with_a_number(typed))
+    found = _DICE_OF.fullmatch(_with_a_number(re.sub("^an? ", "1 ", typed)))
     amount, noun = (found["dice"].lstrip("+"), Tokens(found["noun"])) if found else ("", Tokens(typed))
     if amount and (
         noun.copy().keyword(*HEALTH_WORDS, *TEMPORARY, "damage") and (sign == "+") != (noun.peek() == "damage")
@@ -110,14 +110,14 @@ def _change_to_a_sheet(who: Selector, typed: str, scope: Scope, sign: str) -> In
     if amount and noun.copy().keyword(*HEALTH_WORDS, "damage"):
         return Instead(f"damage {who} {amount} {noun.peek_rest()}")
     key = noun.keyword(*(key for key in (*scope.rules.keys, "speed") if key != "items"))
-    noun.keyword("point", "points")
+    is_points = noun.keyword("point", "points")
     if key and not noun and amount.isdigit():
         return Instead(f"set {who} {key} by {sign}{amount}")
     if "level" in scope.rules.keys and noun.keyword("xp", "exp", "experience"):
         scope.doubt("These rules count no experience points; an item of that name can go in quotes", typed)
-    if (key and not noun) or fold(typed) in map(fold, scope.defined):
+    if (key and (is_points or not noun)) or fold(typed) in map(fold, scope.defined):
         doubt = f"{quote_value(typed)} would be only an item; `{'set' if key else 'condition'}` changes the combatant"
-        scope.doubt(f"{doubt}. An item of that name can go in quotes", typed, (typed, in_quotes(typed)))
+        scope.doubt(f"{doubt}. An item of that name can go in quotes", typed)
     return None
 
 

@@ -24,10 +24,9 @@ def plain_line(text: str, play: Play[Any]) -> str:
     scope = scope_of(play)
     text = _with_actor_quoted(text, scope) if ":" in text else WHOLE_LINES.get(text.lower(), text)
     head = head_of(text, scope.rules)
-    start = text.lower().rfind(f"{head.verb} {head.rest}".strip().lower())
-    if head.verb and start >= 0 and (head.command is None or head.verb in MAY_BE_REWORDED):
+    if head.verb and (head.command is None or head.verb in MAY_BE_REWORDED):
         with contextlib.suppress(Refused):
-            return text[:start] + as_a_command(head, play, scope)
+            return head.prefixes + as_a_command(head, play, scope)
     return text
 
 

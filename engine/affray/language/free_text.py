@@ -85,17 +85,16 @@ def check_text(
     for word in words:
         plain = _plain(word)
         if plain in keywords or (values and _looks_like_a_value(plain)) or (numbers and plain[:1].isdigit()):
-            doubt(word, is_an_instruction=plain in keywords)
+            doubt(word, is_an_instruction=plain in keywords or plain.isdigit())
     for name in _misplaced_names(scope, words, follows_names) if names else ():
         doubt(name)
 
 
 def _doubt(scope: Scope, text: str, what: str, word: str, advice: str = "", is_an_instruction: bool = False) -> None:
     cause = f"{quote_value(word)} would be only part of {what}, and do nothing. {advice}{'. ' if advice else ''}"
-    # Words that read as an instruction were probably not meant as text, so the line is offered without them.
-    scope.doubt(
-        f"{cause}If it is only text, put it in quotes", word, (text, "" if is_an_instruction else in_quotes(text))
-    )
+    # Words that read as an instruction were not meant as text, and no line would do what they say.
+    repairs = [] if is_an_instruction else [(text, in_quotes(text))]
+    scope.doubt(f"{cause}If it is only text, put it in quotes", word, *repairs)
 
 
 def refuse_other_names(play: Play[Any], text: str, what: str) -> None:
@@ -103,7 +102,7 @@ def refuse_other_names(play: Play[Any], text: str, what: str) -> None:
     scope = _without_the_actor(play)
     bare = without_marked_text(text)
     parts = {part for name in scope.names for part in name_parts(name)}
-    meant_for = (word for word in re.findall(r"\bfor (\w+)", bare) if fold(word) in parts)
+    meant_for = (word for word in re.findall(r"\bfor (?:the )?(\w+)", bare) if fold(word) in parts)
     for name in (*_misplaced_names(scope, _WORD.findall(bare), follows_names=False), *meant_for):
         _doubt(scope, name, what, name, "To have them act, put `NAME:` first")
 

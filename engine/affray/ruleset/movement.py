@@ -165,8 +165,8 @@ def _read_only_a_note(words: Tokens, scope: Scope) -> str:
         return read_text(words, scope, "the note (this fight has no map)", names=False, values=False, phrases=_THEN)
     if starts_with_a_name(words.copy(), scope) and not is_quoted(text):
         doubt = f"{quote_value(text)} would be only a note, and move nobody on the map. Type `move to NAME`"
-        repairs = (f"move {text}", f"place {text}"), (text, f"to {text}")
-        scope.doubt(f"{doubt}; `place NAME SQUARE` moves anyone. If it is only text, put it in quotes", text, *repairs)
+        repair = text, f"to {text}"
+        scope.doubt(f"{doubt}; `place NAME SQUARE` moves anyone. If it is only text, put it in quotes", text, repair)
     return read_text(words, scope, "the note", phrases=_THEN | _A_WAY, names=False)
 
 
