@@ -283,10 +283,10 @@ def test_any_other_command_is_under_more_with_its_completions(table):
     phone.page.keyboard.type("kill wolf")
     phone.tap("Play")
     phone.sees("Only the GM can use", "#command")
-    phone.page.fill("#command input", "give brm key")
-    phone.sees("Not understood: brm", "#command")
-    phone.tap("give Bram key")
-    phone.sees("Read as: give Bram key", "#command")
+    phone.page.fill("#command input", "attack wulf ")
+    phone.sees("Not understood: wulf", "#command")
+    phone.tap("attack Wolf")
+    phone.sees("Read as: attack Wolf", "#command")
 
 
 def test_the_log_goes_back_to_the_start_and_follows_an_undo(table):
