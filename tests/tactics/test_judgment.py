@@ -7,6 +7,7 @@ import pytest
 from affray import read_encounter
 from affray.forecast.report import margin
 from affray.tactics import worth
+from affray.tactics.orders import order_for
 from affray.tactics.pilot import Autopilot
 from tests.support.duels import Duel
 from tests.support.fights import LISTED, changed, write
@@ -20,7 +21,7 @@ def test_fights_that_punish_careless_play_are_won(name, least):
 
 def test_first_aid_is_as_good_as_never_giving_it_and_as_always_giving_it(monkeypatch):
     def always(_me, _scales, deed, fallen):
-        return worth.Plan(1e9, deed.line(fallen), fallen)
+        return worth.Plan(1e9, order_for(deed, fallen), fallen)
 
     for stats in ("mind = 1\nbody = 3", "mind = 4\nbody = 1"):
         heroes = f'[[combatant]]\nname = "A"\ncount = 3\nhero = true\nveteran = true\ndestiny = 0\n{stats}\n'

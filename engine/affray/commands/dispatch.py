@@ -1,6 +1,5 @@
 """Plays a line that has been read, with the checks that all commands share."""
 
-import contextlib
 from functools import partial
 from typing import Any
 
@@ -61,7 +60,7 @@ def with_dispatcher(play: Play[Any]) -> Effects:
 
 def run_command(play: Play[Any], line: Line) -> None:
     """Run the command, and the effects that it sets off."""
-    effects = with_dispatcher(play)
+    effects = play.effects or with_dispatcher(play)
     effects.watch(partial(run_alone, play, line))
     if play.fight.has_effects and play.fight.turn is not None and play.fight.turn not in play.fight.order:
         # An effect has removed whoever had the turn.
@@ -72,17 +71,18 @@ def run_alone(play: Play[Any], line: Line) -> None:
     """Run the command, and leave it to the caller to look for effects that it sets off."""
     before, roster_changes = play.fight, play.roster_changes
     play.set_context(before=before, forced=line.forced)
-    secrecy: contextlib.AbstractContextManager[None] = contextlib.nullcontext()
     if line.secret:
         # A secret roll must change nothing, while a secret condition stays.
-        secrecy = checks.in_secret(play) if line.command.acted else play.within(secret=True)
-    with secrecy:
-        if line.secret and line.command.acted and line.command.secrecy != "own":
-            play.tell("", "Only the GM sees this", tone="note")
+        with checks.in_secret(play) if line.command.acted else play.within(secret=True):
+            if line.command.acted and line.command.secrecy != "own":
+                play.tell("", "Only the GM sees this", tone="note")
+            checked = _perform_as_named(play, line)
+    else:
         checked = _perform_as_named(play, line)
     if checked:
         play.emit(checked)
-    renumber(play)
+    if play.fight.seen_as:
+        renumber(play)
     if play.fight.map and play.roster_changes != roster_changes:
         make_room(play, before)
     if play.context.unseen and play.fight.map and play.fight.combatants is not before.combatants:
@@ -91,7 +91,7 @@ def run_alone(play: Play[Any], line: Line) -> None:
 
 def _perform_as_named(play: Play[Any], line: Line) -> Checked | None:
     """Have whoever is named before the colon give the command. If it is a check, return who failed and who passed."""
-    command, actors = line.command, line.actor.all(play) if line.actor else []
+    command, actors = line.command, line.actor.all(play) if line.actor.parts else []
     is_a_check = command.takes_group and (check := check_command(rules_of(play))) and check.run is command.run
     if actors[1:]:
         if not command.takes_group:
@@ -112,7 +112,8 @@ def _perform(play: Play[Any], line: Line) -> None:
     command = line.command
     if command.acted:
         actor = play.actor
-        play.set_context(cause=actor.id)
+        if play.context.cause != actor.id:
+            play.set_context(cause=actor.id)
         if not play.context.effect:
             play.action_of = actor.id
         if command.needs_up and actor.state != "up":
@@ -120,7 +121,8 @@ def _perform(play: Play[Any], line: Line) -> None:
                 raise NothingToDo(f"{actor.name} is {actor.state}")
             play.require(False, f"{actor.name} is {actor.state} and cannot act")
     if command.step:
-        use_step(play, command.step, to_attack=isinstance(command.run, Attack))
+        # `isinstance` is slow for an abstract class, and every turn of a forecast comes here.
+        use_step(play, command.step, to_attack=Attack in type(command.run).__mro__)
     line.run(play)
 
 

@@ -69,7 +69,7 @@ class Dispatcher:
             run()
             return
         # Odds try the rule with a list of events of their own, so they get a watch of their own.
-        if outer and outer.events is play.events:
+        if outer is not None and outer.events is play.events:
             self._react()
         else:
             self._watch = _Watch(play.events, len(play.events), play.fight, len(play.events))

@@ -1,7 +1,7 @@
 """The ways to read and to play a line. Commands are in a layer above this one, which hands these down."""
 
 from collections.abc import Callable, Mapping
-from typing import Any, NamedTuple, cast
+from typing import Any, NamedTuple
 
 from affray.fight.play import Play
 from affray.language.scope import Scope
@@ -21,4 +21,5 @@ class Runners(NamedTuple):
 
 def runners_of(play: Play[Any]) -> Runners:
     assert play.effects, "a line is read only by a Play that has a dispatcher"
-    return cast(Runners, play.effects.runners)
+    runners: Runners = play.effects.runners
+    return runners

@@ -21,6 +21,7 @@ from affray.language.words import Words
 
 Someone = Fighter[Any]
 _FALLEN = ("down", "dead")
+_MAY_SET_OFF = {Harmed, Hit, CombatantChanged}
 
 
 class Trigger(Struct, frozen=True):
@@ -43,13 +44,16 @@ class Trigger(Struct, frozen=True):
 def of_combatant(bearer: Someone, when: When, about: Sequence[Someone] | None = None) -> list[Trigger]:
     """E2: their conditions come first, oldest first, and then their specials."""
     one, fight = bearer.combatant, bearer.play.fight
-    found = []
+    found: list[Trigger] = []
     for held in one.conditions:
         if (defined := fight.definition_of(held)) and defined.when == when:
             found.append(Trigger(defined, bearer, about, held))
-    for effect in one.effects:
+    for effect in one.specials:
         if effect.when == when:
             found.append(Trigger(effect, bearer, about))
+    for item in one.items:
+        if item.special and item.special.when == when:
+            found.append(Trigger(item.special, bearer, about))
     return found
 
 
@@ -65,13 +69,13 @@ def of_round(fight: Fight) -> list[Trigger]:
 def may_set_off(play: Play[Any], events: Sequence[Event]) -> bool:
     """Return False if these events surely set nothing off. Most do not, and this is quick to tell."""
     for event in events:
-        if type(event) is Harmed:
-            if of_combatant(play.fighters[event.who], "hurt"):
-                return True
-        elif type(event) is Hit:
-            if of_combatant(play.fighters[event.source], "hit"):
-                return True
-        elif type(event) is CombatantChanged and (
+        if type(event) not in _MAY_SET_OFF:
+            continue
+        if type(event) is Harmed and of_combatant(play.fighters[event.who], "hurt"):
+            return True
+        if type(event) is Hit and of_combatant(play.fighters[event.source], "hit"):
+            return True
+        if type(event) is CombatantChanged and (
             "state" in event.values or ("at" in event.values and traps_of(play.fight))
         ):
             return True
@@ -88,7 +92,8 @@ def of_hits(play: Play[Any], events: Sequence[Event]) -> list[Trigger]:
 
 def of_changes(play: Play[Any], before: Fight, events: Sequence[Event]) -> list[Trigger]:
     """Return what is set off by harm, by falls and by moves. `events` led from `before` to the present."""
-    found, causes = [], dict[int, list[Someone]]()
+    found = []
+    causes: dict[int, list[Someone]] = {}
     for harm in harms(events):
         source = [] if harm.source in (None, harm.who) else [play.fighters[harm.source or 0]]
         causes[harm.who] = source or causes.get(harm.who, [])
@@ -99,7 +104,7 @@ def of_changes(play: Play[Any], before: Fight, events: Sequence[Event]) -> list[
         return found
     fallen = [
         play.fighters[who]
-        for who in dict.fromkeys(one.who for one in changed)
+        for who in dict.fromkeys([one.who for one in changed])
         if play.fighters[who].state in _FALLEN and before.combatants[who].state not in _FALLEN
     ]
     for fighter in fallen:

@@ -119,9 +119,10 @@ class _EveryWay:
             self._forks.append(spread())
             self._taken.append(0)
         fork = self._forks[self._depth]
+        value: T
         ways, value = fork.ways[self._taken[self._depth]]
         self.ways, self.out_of, self._depth = self.ways * ways, self.out_of * fork.out_of, self._depth + 1
-        return cast(T, value)
+        return value
 
     def note_ending(self) -> None:
         for roll, count in self._rolls.items():

@@ -65,8 +65,8 @@ class Play(Generic[S]):
         """By id, with the removed among them."""
         self.effects: Effects | None = None
         """A Play that is only looked at has none, and so sets nothing off."""
-        self.runs_turn_rules = rules.has_turn_rules
-        """A view that only looks ahead to the next turn must not run a rule, which could ask for dice."""
+        self.turn_rules = rules.turn_rules
+        """A view that only looks ahead to the next turn has none, since a rule could ask for dice."""
 
         # What the action has come to so far.
         self.events: list[Event] = []
@@ -78,7 +78,7 @@ class Play(Generic[S]):
         self.roster_changes = 0
         """Rises when the order changes, or a combatant does in anything but their sheet, places or specials' uses."""
         self.scopes: dict[Hashable, Any] = {}
-        """The names that lines are read against, kept by `affray.language.scope`."""
+        """The names that lines are read against, kept by `affray.language.scope` until any of them changes."""
 
     def set_mode(self, mode: Mode) -> None:
         self.mode = mode
@@ -104,7 +104,7 @@ class Play(Generic[S]):
     def trial(self) -> Iterator[None]:
         """Take back whatever the block does."""
         fight, mode, found = self.fight, self.mode, (self.events, self.scored, self.context, self.action_of)
-        roster_changes, scopes, self.scopes = self.roster_changes, self.scopes, self.scopes.copy()
+        roster_changes, scopes = self.roster_changes, self.scopes
         self.set_mode("trial")
         self.events = []
         try:
@@ -176,7 +176,7 @@ class Play(Generic[S]):
         self.fight = fight = event.apply(before)
         if fight.combatants is before.combatants:
             if fight.order is not before.order:
-                self.roster_changes += 1
+                self._note_new_order(before)
             elif fight.house_rules is not before.house_rules:
                 self._forget_snapshots()
             return
@@ -190,24 +190,38 @@ class Play(Generic[S]):
             return
         self.roster_changes += 1
         if isinstance(event, _CHANGES_TO_A_COMBATANT):
-            self.fighters[event.who].follow(fight.combatants[event.who])
+            self._follow(self.fighters[event.who], fight.combatants[event.who])
         else:
             self.fighters.append(Fighter(self, len(self.fighters), fight.combatants[-1]))
+            self.scopes = {}
+
+    def _note_new_order(self, before: Fight) -> None:
+        self.roster_changes += 1
+        if set(before.order) != set(self.fight.order):
+            self.scopes = {}
 
     def rewind(self, fight: Fight) -> None:
         """Go back to an earlier moment, so that the same rule can be tried again."""
-        if fight.combatants is not self.fight.combatants:
+        before, self.fight, everyone = self.fight, fight, fight.combatants
+        if everyone is not before.combatants:
             self.roster_changes += 1
-            del self.fighters[len(fight.combatants) :]
-            self.fighters += [
-                Fighter(self, who, fight.combatants[who]) for who in range(len(self.fighters), len(fight.combatants))
-            ]
-            for fighter, combatant in zip(self.fighters, fight.combatants, strict=True):
+            if len(everyone) != len(self.fighters):
+                del self.fighters[len(everyone) :]
+                self.fighters += [Fighter(self, who, everyone[who]) for who in range(len(self.fighters), len(everyone))]
+                self.scopes = {}
+            for fighter, combatant in zip(self.fighters, everyone, strict=True):
                 if fighter.combatant is not combatant:
-                    fighter.follow(combatant)
-        if fight.house_rules is not self.fight.house_rules:
+                    self._follow(fighter, combatant)
+        if fight.order is not before.order:
+            self._note_new_order(before)
+        if fight.house_rules is not before.house_rules:
             self._forget_snapshots()
-        self.fight = fight
+
+    def _follow(self, fighter: Fighter[S], now: Combatant) -> None:
+        was = fighter.combatant
+        if (was.name, was.kind, was.side, was.conditions) != (now.name, now.kind, now.side, now.conditions):
+            self.scopes = {}
+        fighter.follow(now)
 
     def _forget_snapshots(self) -> None:
         for fighter in self.fighters:
@@ -277,7 +291,8 @@ class Fighter(Figure[S]):
         self.follow(combatant)
 
     def follow(self, combatant: Combatant) -> None:
-        self._copy(combatant)
+        """Copy the combatant's values into plain attributes, which are several times as quick to read as properties."""
+        self.combatant, self.name, self.state, self.sheet = combatant, combatant.name, combatant.state, combatant.sheet
         self.last_snapshot: Snapshot[S] | None = None
 
     @property
@@ -337,7 +352,13 @@ class Fighter(Figure[S]):
         area: Area | None = None,
     ) -> T:
         """Ask them, and return the value of the chosen option. With one legal answer, nobody is asked (T8)."""
-        offered = tuple(options)
+        offered: list[Option[T]] = []
+        # A simulation takes every suggestion, so the options after that one need not be made.
+        taken = suggested if self.play.mode == "simulation" and best is None else None
+        for option in options:
+            if option.answer == taken and option.label and not option.barred:
+                return option.value
+            offered.append(option)
         legal = [option for option in offered if option.label and not option.barred]
         if not legal:
             raise Refused(f"{title} There is nothing to choose from")
@@ -348,7 +369,7 @@ class Fighter(Figure[S]):
                 self.id,
                 title,
                 rule,
-                offered,
+                tuple(offered),
                 suggested or legal[0].answer,
                 best,
                 self.play.context.cause not in (None, self.id),

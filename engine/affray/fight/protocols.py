@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
 from affray.battlefield.grid import Point
@@ -25,7 +25,7 @@ class FightRules(Protocol[S]):
     def __hash__(self) -> int: ...
 
     @property
-    def has_turn_rules(self) -> bool: ...
+    def turn_rules(self) -> Collection[str]: ...
 
     @property
     def breaks_ties(self) -> bool: ...
@@ -55,7 +55,7 @@ class Effects(Protocol):
     """`affray.effects.dispatcher` describes each member."""
 
     @property
-    def runners(self) -> object: ...
+    def runners(self) -> Any: ...
 
     def watch(self, run: Callable[[], object], /) -> None: ...
 

@@ -53,11 +53,11 @@ class _Plan(Struct, frozen=True):
 
 @lru_cache(maxsize=256)
 def _plan(formulas: tuple[Formula, ...]) -> tuple[_Plan, Callable[[Faces], Hashable]]:
-    """Return the plan, and its `summary` with a memory, since a simulation meets the same faces again and again."""
+    """Odds are cached by the plan's `summary`, so equal formulas must give the same one."""
     found = [pair for one in formulas for pair in pools_of(one.term)]
     dice = tuple(pool.sides for pool, _ in found for _ in range(pool.count))
     plan = _Plan(tuple(pool for pool, _ in found), tuple(weight for _, weight in found), dice)
-    return plan, lru_cache(maxsize=1296 if len(dice) <= 4 else 0)(plan.summary)
+    return plan, plan.summary
 
 
 def roll_formulas(who: Fighter[Any], rule: str, title: str, *formulas: Formula) -> list[Rolled]:
@@ -66,12 +66,10 @@ def roll_formulas(who: Fighter[Any], rule: str, title: str, *formulas: Formula) 
     if odds.is_counting(who.play) and any(pool.is_too_long_to_count for pool in plan.pools):
         counted = iter([_count_pool(who, rule, pool) for pool in plan.pools])
         return [_evaluate(one.term, counted) for one in formulas]
-    if any(pool.is_fudge for pool in plan.pools):
-        title += ". On a Fudge die, 1 is −, 2 is blank and 3 is +"
-    if all(pool.is_fudge for pool in plan.pools):
-        shorthand = read_fudge
-    elif len(plan.pools) == 1 and (only := plan.pools[0]).hits and only == _without_options(only):
-        shorthand = partial(read_hits, only.count, [only.total(only.values([n])) for n in range(1, only.sides + 1)])
+    if who.play.narrating:
+        shorthand = _shorthand(plan.pools)
+        if any(pool.is_fudge for pool in plan.pools):
+            title += ". On a Fudge die, 1 is −, 2 is blank and 3 is +"
     faces = who.roll(rule, title, *plan.dice, sees=summary, shorthand=shorthand) if plan.dice else ()
     results, start = [], 0
     for pool in plan.pools:
@@ -80,6 +78,15 @@ def roll_formulas(who: Fighter[Any], rule: str, title: str, *formulas: Formula) 
         start += pool.count
     pool_results = iter(results)
     return [_evaluate(one.term, pool_results) for one in formulas]
+
+
+def _shorthand(pools: Sequence[Pool]) -> Callable[[str], Faces | None] | None:
+    """Return the reader of what the table may type in place of faces."""
+    if all(pool.is_fudge for pool in pools):
+        return read_fudge
+    if len(pools) == 1 and (only := pools[0]).hits and only == _without_options(only):
+        return partial(read_hits, only.count, [only.total(only.values([n])) for n in range(1, only.sides + 1)])
+    return None
 
 
 def _count_pool(who: Fighter[Any], rule: str, pool: Pool) -> Rolled:
@@ -107,6 +114,8 @@ def _without_options(pool: Pool) -> Pool:
 
 
 def _resolve_pool(who: Fighter[Any], rule: str, pool: Pool, faces: Faces) -> Rolled:
+    if not (pool.explodes or pool.rerolls or who.play.narrating):
+        return Rolled(pool.total(pool.values(faces)), "")
     chains = _roll_again(who, rule, pool, faces)
     if pool.explodes and pool.hits:
         values = pool.values([face for chain in chains for face in chain])

@@ -6,11 +6,12 @@ from typing import Any, Generic, TypeVar
 from msgspec import msgpack
 
 from affray.fight.effect import Modifier
-from affray.fight.state import Combatant, Condition, Fight
+from affray.fight.state import Combatant, Condition, Fight, State
 
 S = TypeVar("S")
 
 _MOST_SNAPSHOTS = 20_000
+_KEPT = ("side", "sheet", "hero", "state", "conditions", "speed", "flies", "attacks", "immune", "specials")
 _encode = msgpack.Encoder(enc_hook=repr).encode
 
 
@@ -19,12 +20,10 @@ class Figure(Generic[S]):
 
     __slots__ = ("combatant", "name", "sheet", "state")
 
-    def _copy(self, combatant: Combatant) -> None:
-        """Plain attributes are several times as quick to read as properties."""
-        self.combatant = combatant
-        self.name = combatant.name
-        self.state = combatant.state
-        self.sheet: S = combatant.sheet
+    combatant: Combatant
+    name: str
+    state: State
+    sheet: S
 
     @property
     def is_hero(self) -> bool:
@@ -41,6 +40,8 @@ class Figure(Generic[S]):
 
     def modifier_words(self, *kinds: str, named_only: bool = False) -> list[tuple[str, str]]:
         """Like `modifiers`, for those that are words such as `advantage`."""
+        if not self.combatant.conditions:
+            return []
         return [(one.word, name) for one, name in self._modifiers(kinds, named_only) if one.word]
 
     def _modifiers(self, kinds: Sequence[str], named_only: bool) -> Iterator[tuple[Modifier, str]]:
@@ -56,7 +57,7 @@ class Snapshot(Figure[S]):
     __slots__ = ("house_rules", "rules", "unhurt")
 
     def __init__(self, combatant: Combatant, fight: Fight) -> None:
-        self._copy(combatant)
+        self.combatant, self.name, self.state, self.sheet = combatant, combatant.name, combatant.state, combatant.sheet
         self.rules, self.house_rules = fight.rules, fight.house_rules
         self.unhurt: Snapshot[S] | None = None
         """The same with full health, once tactics have asked for it."""
@@ -69,22 +70,15 @@ _snapshots: dict[bytes, Snapshot[Any]] = {}
 
 
 def snapshot_of(one: Combatant, fight: Fight) -> Snapshot[Any]:
-    kept = Combatant(
-        "Someone",
-        one.side,
-        one.sheet,
-        hero=one.hero,
-        state=one.state,
-        conditions=one.conditions
-        and tuple([Condition(held.name, held.modifiers, secret=held.secret) for held in one.conditions]),
-        speed=one.speed,
-        flies=one.flies,
-        attacks=one.attacks,
-        immune=one.immune,
-        specials=one.specials and tuple([special for special in one.specials if special.is_at_will]),
-    )
+    conditions = [(held.name, held.modifiers, held.secret) for held in one.conditions] if one.conditions else []
+    specials = one.specials and tuple([special for special in one.specials if special.is_at_will])
+    kept = one.side, one.sheet, one.hero, one.state, conditions, one.speed, one.flies, one.attacks, one.immune, specials
     # A sheet that holds a dict cannot be hashed, but any sheet can be encoded, since saves hold them.
-    key = _encode((kept, fight.rules, *fight.house_rules.values()))
-    if len(_snapshots) >= _MOST_SNAPSHOTS:
-        _snapshots.clear()
-    return _snapshots.get(key) or _snapshots.setdefault(key, Snapshot(kept, fight))
+    key = _encode((kept, fight.rules, fight.house_rules))
+    if (known := _snapshots.get(key)) is None:
+        if len(_snapshots) >= _MOST_SNAPSHOTS:
+            _snapshots.clear()
+        values: dict[str, Any] = dict(zip(_KEPT, kept, strict=True))
+        values["conditions"] = tuple([Condition(name, terms, secret=secret) for name, terms, secret in conditions])
+        known = _snapshots[key] = Snapshot(Combatant("Someone", **values), fight)
+    return known

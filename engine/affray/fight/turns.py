@@ -31,7 +31,7 @@ def pass_turn(play: Play[Any]) -> None:
     fight = play.fight
     if fight.in_camp:
         raise Refused(NO_TURNS_IN_CAMP)
-    is_plain = not (play.runs_turn_rules or fight.timed or fight.has_effects)
+    is_plain = not (play.turn_rules or fight.timed or fight.has_effects)
     if is_plain and _pass_plainly(play):
         return
     if not is_plain:
@@ -107,7 +107,7 @@ def _skip_turn(fighter: Fighter[Any]) -> None:
     """Go past the place of someone who is not up."""
     play = fighter.play
     play.emit(Passed((fighter.id,)))
-    if play.runs_turn_rules:
+    if "on_turn_skipped" in play.turn_rules:
         _run_rule(fighter, play.rules.on_turn_skipped)
     if play.fight.timed:
         reach(play, fighter.id, "start")
@@ -126,7 +126,7 @@ def begin_turn(fighter: Fighter[Any]) -> bool:
     play.emit(TurnBegan(fighter.id))
     if play.narrating:
         play.tell("T2", fighter, "'s turn", tone="turn")
-    if play.runs_turn_rules and not has_started and fighter.state == "up":
+    if "on_turn_start" in play.turn_rules and not has_started and fighter.state == "up":
         _run_rule(fighter, play.rules.on_turn_start)
     if play.fight.has_effects and play.effects and not has_started:
         return _begin_with_effects(fighter, play.effects)
@@ -138,17 +138,25 @@ def begin_turn(fighter: Fighter[Any]) -> bool:
 def _begin_with_effects(fighter: Fighter[Any], effects: Effects) -> bool:
     """E2: durations end last, so that a condition that lasts N rounds acts, or skips a turn, N times."""
     play = fighter.play
-    if not (fighter.combatant.conditions or fighter.combatant.effects or play.fight.timed):
+    if not (_has_effects(fighter) or play.fight.timed):
         return fighter.state == "up"
     effects.start_turn(fighter)
-    before = stopping_condition(fighter)
-    reach(play, fighter.id, "start")
+    before = stopping_condition(fighter) if fighter.combatant.conditions else None
+    if play.fight.timed:
+        reach(play, fighter.id, "start")
     if fighter.state != "up" or fighter.id not in play.fight.order:
         return False
+    if not (before or fighter.combatant.conditions):
+        return True
     stopping = before if before and before.until and before.until.counted else stopping_condition(fighter)
     if stopping:
         play.tell("E2", fighter, " loses the turn", result="" if stopping.secret else stopping.name, tone="bad")
     return stopping is None
+
+
+def _has_effects(fighter: Fighter[Any]) -> object:
+    one = fighter.combatant
+    return one.conditions or one.specials or one.items
 
 
 def end_turn(play: Play[Any]) -> None:
@@ -166,9 +174,9 @@ def _lapse(fighter: Fighter[Any]) -> None:
 
 def _finish_turn(fighter: Fighter[Any], of_round: int) -> None:
     play = fighter.play
-    if play.runs_turn_rules and fighter.state == "up" and fighter.id in play.fight.order:
+    if "on_turn_end" in play.turn_rules and fighter.state == "up" and fighter.id in play.fight.order:
         _run_rule(fighter, play.rules.on_turn_end)
-    if play.fight.has_effects and play.effects and (fighter.combatant.conditions or fighter.combatant.effects):
+    if play.fight.has_effects and play.effects and _has_effects(fighter):
         play.effects.end_turn(fighter)
     if play.fight.timed:
         reach(play, fighter.id, "end", of_round)
@@ -194,13 +202,14 @@ def give_back_turn(fighter: Fighter[Any], rule: str) -> None:
 def use_step(play: Play[Any], step: Step, to_attack: bool = False) -> None:
     """T1: taking a step gives up the earlier ones. T6: none is used out of turn, or once the fight has ended."""
     fight = play.fight
-    if fight.has_effects and not play.context.effect and (stopping := stopping_condition(play.actor)):
-        play.require(False, f"{play.actor.name} cannot act" + ("" if stopping.secret else f" while {stopping.name}"))
+    actor = play.actor
+    if actor.combatant.conditions and not play.context.effect and (stopping := stopping_condition(actor)):
+        play.require(False, f"{actor.name} cannot act" + ("" if stopping.secret else f" while {stopping.name}"))
     if play.context.actor is not None or fight.ended:
         return
     if step not in _OPEN[fight.step]:
         play.require(False, f"{play.actor.name}'s {step} step is over")
-    elif to_attack and fight.attacks_made + 1 < play.actor.combatant.attacks:
+    elif to_attack and fight.attacks_made + 1 < actor.combatant.attacks:
         play.emit(AttackMade())
     else:
         if step == "combat" and not to_attack and is_between_attacks(play):

@@ -186,7 +186,7 @@ def _finished(scenario: Scenario, seed: int) -> tuple[Fight, bool]:
     roller = Roller(seed, 0, lambda _: True, lambda _: True)
     play = play_for(scenario.fight, scenario.by)
     play.answerer = TableAnswerer(scenario.answers, None, roller)
-    play.set_mode("simulation")
+    play.set_mode("trial")
     try:
         run_line(play, scenario.unfinished or SET_UP)
     except RuleSetFailed:
@@ -208,7 +208,7 @@ class _Stalemate:
         """Call this as each round starts."""
         play, fight = self._play, self._play.fight
         # Without effects or a rule for each turn, the only other dice are those of attacks that cannot hurt.
-        activity = self._pilot.hopeful_deeds, (fight.has_effects or play.runs_turn_rules) and self._chance.throws
+        activity = self._pilot.hopeful_deeds, (fight.has_effects or bool(play.turn_rules)) and self._chance.throws
         if activity != self._activity:
             self._activity, self._seen = activity, []
             return False

@@ -1,5 +1,6 @@
 """All that the reading of a line may depend on. A line means the same in any two fights that have equal scopes."""
 
+from functools import lru_cache
 from typing import Any
 
 from msgspec import Struct
@@ -38,7 +39,7 @@ class Scope(Struct, frozen=True, cache_hash=True):
 
 
 def scope_of(play: Play[Any]) -> Scope:
-    return _scope(play, play.in_effect)
+    return _scope(play, play.context.effect is not None)
 
 
 def effect_scope(play: Play[Any]) -> Scope:
@@ -47,14 +48,20 @@ def effect_scope(play: Play[Any]) -> Scope:
 
 
 def _scope(play: Play[Any], in_effect: bool) -> Scope:
-    fight, running = play.fight, play.context.effect
-    is_strict = play.context.is_fresh and (play.mode == "rehearsal" or not in_effect)
-    speaker = play.context.unseen, running.renumberings if running else None, in_effect, is_strict
-    moment = play.roster_changes, len(fight.definitions), len(fight.former_names), bool(fight.map)
-    known = play.scopes.get(speaker)
-    if known is None or known[0] != moment:
-        known = play.scopes[speaker] = moment, _new_scope(play, in_effect, is_strict)
-    scope: Scope = known[1]
+    fight, context = play.fight, play.context
+    is_strict = context.is_fresh and (play.mode == "rehearsal" or not in_effect)
+    renumberings = context.effect.renumberings if context.effect and fight.former_names else None
+    moment = len(fight.definitions), len(fight.former_names), not fight.map
+    key = context.unseen, context.by_a_player, renumberings, in_effect, is_strict, moment
+    scope: Scope | None = play.scopes.get(key)
+    if scope is None:
+        scope = play.scopes[key] = _shared(_new_scope(play, in_effect, is_strict))
+    return scope
+
+
+@lru_cache(maxsize=1024)
+def _shared(scope: Scope) -> Scope:
+    """Equal scopes are made one object, which is quick to look a line up by."""
     return scope
 
 
@@ -72,7 +79,7 @@ def _new_scope(play: Play[Any], in_effect: bool, is_strict: bool) -> Scope:
         tuple(dict.fromkeys([*(one.combatant.side for one in everyone), "party", "foes"])),
         tuple(dict.fromkeys(defined)),
         frozenset(held).difference(defined),
-        tuple(sorted(health.kinds(play))) if health and is_gm else (),
+        tuple(sorted(health.kinds(play))) if is_gm else (),
         bool(fight.map),
         in_effect,
         is_strict,

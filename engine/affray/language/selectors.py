@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterator, Mapping
 from fnmatch import fnmatchcase
+from functools import lru_cache
 from typing import Any, Literal, TypeVar
 
 from msgspec import Struct
@@ -82,7 +83,7 @@ class Selector(Struct, frozen=True):
         found = _members(self.parts[0], play)
         if not found:
             raise NothingToDo(f"{quote_value(self)} names nobody just now")
-        if found[1:]:
+        if len(found) > 1:
             raise Refused(f"{quote_value(self)} names {len(found)} combatants, and only one can be named here")
         return found[0]
 
@@ -124,16 +125,20 @@ def _members(part: Part, play: Play[S]) -> list[Fighter[S]]:
             where = "this effect has none" if effect else "only an effect has one"
             raise Refused(f"There is no `{text}` here, since {where}; name them")
         return list(effect.names[text])
+    if part.by == "name" and not (effect and play.fight.former_names):
+        order, unseen = play.fight.order, play.context.unseen
+        return [one for one in play.fighters if one.name == text and one.id in order and one.id not in unseen]
     everyone = play.everyone()
     match part.by:
         case "name":
-            return [one for one in everyone if (one.name_in_commands if effect else one.name) == text]
+            return [one for one in everyone if one.name_in_commands == text]
         case "pattern":
             return _fitting(play, text)
         case "kind":
             return [one for one in everyone if one.combatant.kind == text]
         case "side":
-            return [one for one in everyone if fold(one.combatant.side) == fold(text)]
+            side = fold(text)
+            return [one for one in everyone if fold(one.combatant.side) == side]
         case "bearer":
             if not (bearer := play.context.effect and play.context.effect.bearer):
                 raise Refused(f"An event has no `{text}`; name a side, such as `party` or `foes`")
@@ -150,9 +155,13 @@ def _members(part: Part, play: Play[S]) -> list[Fighter[S]]:
     return everyone
 
 
+@lru_cache(maxsize=4096)
+def _fits(name: str, pattern: str) -> bool:
+    return fnmatchcase(fold(name), re.sub(r"([?\[])", r"[\1]", fold(pattern)))
+
+
 def _fitting(play: Play[S], typed: str) -> list[Fighter[S]]:
-    pattern = re.sub(r"([?\[])", r"[\1]", fold(typed))
-    fits = [one for one in play.everyone() if fnmatchcase(fold(one.name_in_commands), pattern)]
+    fits = [one for one in play.everyone() if _fits(one.name_in_commands, typed)]
     if not fits:
         refusal = NothingToDo if play.in_effect and play.mode != "rehearsal" else Refused
         raise refusal(f"Nobody's name fits {quote_value(typed)}")

@@ -22,7 +22,7 @@ class Tokens:
 
     def __init__(self, text: str, usage: str = "") -> None:
         self._text = text
-        self._remaining = list(_split(text))
+        self._remaining = list(_split(text)) if text else []
         self._usage = usage
 
     def __len__(self) -> int:
@@ -51,7 +51,7 @@ class Tokens:
         if not self._remaining:
             return None
         by_fold: dict[str, W] = _by_fold(*choices)
-        for length, typed in self.phrases():
+        for length, typed in self.phrases() if self._remaining[1:] else ((1, self._remaining[0][0]),):
             if (folded := fold(typed)) in by_fold:
                 self.skip(length)
                 return by_fold[folded]

@@ -116,7 +116,7 @@ class TargetedAction(ABC, Generic[S, W]):
 
     def __call__(self, play: Play[S], said: Aimed | Words) -> None:
         actor, aimed = play.actor, said if isinstance(said, Aimed) else Aimed.read(said, scope_of(play))
-        if not aimed.target:
+        if not aimed.target.parts:
             self.guide(actor, *self._ask_target(actor))
             return
         target, words = aimed.target.one(play), Words(aimed.way, self._usage)

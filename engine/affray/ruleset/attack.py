@@ -53,14 +53,17 @@ class Attack(TargetedAction[S, W], Generic[S, W, R]):
         if not defenders:
             return True
         hits = as_one(attacker, partial(self._meet, attacker, defenders, way))
+        if not hits:
+            attacker.play.score(False)
+            return False
         total = None
         with attacker.play.within(blow=present_blow(attacker.play)):
             for target, hit in hits:
                 attacker.play.note_hit(attacker, target)
                 if (damage := self.land(attacker, target, hit)) is not None:
                     total = (total or 0) + damage
-        attacker.play.score(bool(hits), total, "" if total is None else "damage")
-        return bool(hits)
+        attacker.play.score(True, total, "" if total is None else "damage")
+        return True
 
     def resolve(self, actor: Fighter[S], target: Fighter[S], way: W) -> None:
         self.strike(actor, [target], way)

@@ -64,6 +64,8 @@ def roll_hits(who: Fighter[Any], rule: str, title: str, count: int, hits_by_face
     hits = _counter(hits_by_face)
     shorthand = partial(read_hits, count, hits_by_face)
     faces = who.roll(rule, title, *[len(hits_by_face)] * count, sees=hits, shorthand=shorthand)
+    if not who.play.narrating:
+        return hits(faces), ""
     return hits(faces), "counted at the table" if isinstance(faces, CountedHits) else ", ".join(map(str, faces))
 
 

@@ -1,6 +1,6 @@
 """What the engine asks of a rule set. docs/rule-sets.md builds a whole one."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from functools import cache, cached_property
 from typing import Any, Generic, TypeVar, cast
 
@@ -175,8 +175,9 @@ class RuleSet(Generic[S]):
         """Called when their place in the order comes, and they are not up."""
 
     @cached_property
-    def has_turn_rules(self) -> bool:
-        return any(overrides(self, name) for name in _TURN_RULES)
+    def turn_rules(self) -> Collection[str]:
+        """The names of those of the three that the game has."""
+        return {name for name in _TURN_RULES if overrides(self, name)}
 
     @cached_property
     def breaks_ties(self) -> bool:

@@ -1,9 +1,10 @@
 """What a combatant could do at one moment of their turn, and which of it is worth the most."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from functools import partial
 from operator import attrgetter, itemgetter
 
+from affray.fight.effect import Effect
 from affray.fight.places import out_of_reach
 from affray.ruleset.line import Line
 from affray.ruleset.rule_set import rules_of
@@ -45,8 +46,12 @@ class Choices:
         self._done, self._footwork, self._profile = done, footwork, profile_of(me)
         self._standings: list[Standing] | None = None
         self._scales: Scales | None = None
-        can_use = (known.specials or known.items) and not (is_careless or known.hidden)
-        self._specials = [one for one in known.effects if one.when == "use" and one.is_ready] if can_use else ()
+        self._specials: Sequence[Effect] = ()
+        self._steps: Collection[str] = self._profile.others
+        """The steps in which they have something to do but strike a blow."""
+        if (known.specials or known.items) and not (is_careless or known.hidden):
+            self._specials = [one for one in known.effects if one.when == "use" and one.is_ready]
+            self._steps = [*self._steps, *[one.step for one in self._specials]]
         self.quarry = quarry_by_temperament(me, outlook.enemies) if known.temperament else None
         """The enemy whom they go after before any other."""
         if outlook.stakes and footwork and self._fight.step == "move" and not self.quarry:
@@ -75,7 +80,7 @@ class Choices:
 
     @property
     def has_only_blows(self) -> bool:
-        return not (self._specials or self._profile.others)
+        return not self._steps
 
     def is_in_reach(self, target: Someone | None, reach: int) -> bool:
         return not (target and self._footwork and out_of_reach(self.me, target, reach))
@@ -91,7 +96,7 @@ class Choices:
 
     def best_for(self, step: str, is_attacking: bool = False) -> Plan | None:
         """Return the best plan for any step but combat."""
-        if not (self._specials or step in self._profile.others):
+        if step not in self._steps:
             return None
         plans = self._other_plans(step, is_attacking)
         useful = [one for one in plans if one.worth > 0 and self.is_in_reach(one.target, one.reach)]
@@ -185,8 +190,8 @@ class Choices:
 
     def better_than(self, blow: Plan | None, may_move: bool) -> Plan | None:
         """Return the best special, power or first aid for the combat step, if it is worth more than the blow."""
-        outlook, profile = self.outlook, self._profile
-        has_others = self._specials or "combat" in profile.others
+        outlook = self.outlook
+        has_others = "combat" in self._steps
         is_finishing = blow and blow.target and blow.target.state != "up"
         if not (has_others or outlook.fallen) or self._fight.attacks_made or self.is_careless or is_finishing:
             return None
@@ -250,7 +255,7 @@ class Choices:
         for effect in self._specials:
             if effect.step != step or self._was_given(words_to_use(rules_of(self.me.play), effect.name)):
                 continue
-            if outlook.awaits_enemies and worth.is_kept_for_later(self.scales, effect):
+            if worth.is_kept_for_later(self.me, lambda: self.scales, effect):
                 continue
             yield from worth.for_a_special(self.me, lambda: self.scales, effect)
             if effect.area and may_move and self._footwork:

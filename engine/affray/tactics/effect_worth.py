@@ -40,6 +40,8 @@ def of_the_rest(scales: Scales, effect: Effect, targets: Sequence[Someone]) -> f
     running = RunningEffect(effect.name, me, {"self": [me], "target": targets}, False, effect.renumberings)
     for lines, chance in ((meaning.do, works), (meaning.otherwise, 1 - works)):
         for line in lines.on_others.each:
+            if line.whom.parts == (SELF,) and me in targets:
+                continue
             named: list[Someone] = []
             with unless_forbidden(), play.within(effect=running):
                 named = line.whom.all(play)

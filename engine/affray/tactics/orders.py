@@ -1,6 +1,6 @@
 """The lines that the autopilot gives. A table writes each back as text, and a simulation plays it as it is."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection, Mapping
 from functools import lru_cache
 from typing import Any
 
@@ -22,8 +22,12 @@ def order(play: Play[Any], verb: str, intent: Intent) -> Line:
 
 
 def whom(who: Fighter[Any]) -> Selector:
-    """The name is written in quotes, so that no word after it can be taken for more of it."""
-    return Selector((Part("name", who.name_in_commands, in_quotes=True),), is_single=True)
+    return _in_quotes(who.name_in_commands)
+
+
+def _in_quotes(name: str) -> Selector:
+    """No word after the name can then be taken for more of it."""
+    return Selector((Part("name", name, in_quotes=True),), is_single=True)
 
 
 def read_order(play: Play[Any], text: str) -> Line:
@@ -32,10 +36,15 @@ def read_order(play: Play[Any], text: str) -> Line:
 
 def order_for(deed: Deed, target: Fighter[Any]) -> Line:
     play = target.play
-    command: Command | None = runners_of(play).commands_of(rules_of(play)).get(deed.verb)
-    if command and deed.aim != "self" and isinstance(command.run, TargetedAction):
-        return Line(command, Aimed(whom(target), deed.words))
-    return read_order(play, deed.line(target))
+    aimed = _aimed(runners_of(play).commands_of, play.rules, deed, target.name)
+    return aimed or read_order(play, deed.line(target))
+
+
+@lru_cache(maxsize=4096)
+def _aimed(commands_of: Callable[[Any], Mapping[str, Command]], rules: object, deed: Deed, name: str) -> Line | None:
+    command = commands_of(rules).get(deed.verb)
+    is_aimed = command and deed.aim != "self" and isinstance(command.run, TargetedAction)
+    return Line(command, Aimed(_in_quotes(name), deed.words)) if command and is_aimed else None
 
 
 def order_to_use(play: Play[Any], name: str, aim: str) -> Line:

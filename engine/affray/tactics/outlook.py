@@ -19,7 +19,6 @@ class Outlook(Struct):
     helpless: list[Someone]
     """The enemies who are down, and are to be finished off."""
     faces_heroes: bool = False
-    awaits_enemies: bool = False
     stakes: dict[int, Stake] = {}
     """What else the fall of an enemy would end, by their id."""
 
@@ -42,9 +41,7 @@ def outlook_of(me: Someone, ruthless: bool, stakes: Stakes) -> Outlook:
             seen.allies.append(other)
         elif other.state == "down" and _is_worth_tending(other):
             seen.fallen.append(other)
-    if play.fight.has_effects:
-        seen.awaits_enemies = are_enemies_coming(play, side)
-        seen.opposed |= seen.awaits_enemies
+    seen.opposed = seen.opposed or are_enemies_coming(play, side)
     if seen.allies and seen.enemies:
         seen.stakes = stakes.of(seen.allies, seen.enemies)
     return seen

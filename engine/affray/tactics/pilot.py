@@ -171,8 +171,8 @@ def _has_finished(me: Someone) -> bool:
         return True
     if step != "prep":
         return False
+    for one in me.combatant.effects:
+        if one.when == "use" and one.step in ("prep", "free") and one.is_ready:
+            return False
     others = profile_of(me).others
-    has_specials = (me.combatant.specials or me.combatant.items) and any(
-        one.when == "use" and one.step in ("prep", "free") for one in me.combatant.effects
-    )
-    return not (has_specials or "prep" in others or "free" in others)
+    return not (others and ("prep" in others or "free" in others))

@@ -89,6 +89,11 @@ def rating_of(attacker: Someone, target: Someone) -> Rating:
     return _rating(attacker, target) if rating.is_partial else rating
 
 
+def matchup(one: Someone, other: Someone) -> tuple[Rating, Rating, float]:
+    """Return what the one deals to the other, what they take, and their spare health. Every turn asks for all three."""
+    return rating_of(one, other), rating_of(other, one), profile_of(one).spare_health
+
+
 def _impacts(attacker: Someone, target: Someone) -> list[tuple[Deed, Impact]]:
     rules = rules_of(attacker.play)
     found = [(deed, impact_of(attacker, target, deed)) for deed in profile_of(attacker).harmful]

@@ -16,8 +16,8 @@ from msgspec import Struct
 from affray.fight.effect import EffectStep
 from affray.fight.health import heal, health_of, maximum_of
 from affray.fight.temperament import FLEES
-from affray.tactics.ratings import HARMLESS, Form, Rating, Way, form_after, profile_of, rating_of
-from affray.tactics.situation import recall
+from affray.tactics.ratings import HARMLESS, Form, Rating, Way, form_after, matchup, profile_of, rating_of
+from affray.tactics.situation import recall, recall_of_two
 from affray.tactics.trials import Impact, Someone
 
 _LEAST = 0.02
@@ -62,8 +62,10 @@ class Standing(Struct, gc=False):
 def standings_of(members: Sequence[Someone], opponent: Someone) -> list[Standing]:
     points, found = opponent.play.rules.health_rules.points, []
     for one in members:
-        deals, takes = rating_of(one, opponent), rating_of(opponent, one)
-        health = points(one.sheet) + profile_of(one).spare_health
+        deals, takes, spare_health = recall_of_two(matchup, one, opponent)
+        if one is opponent or deals.is_partial or takes.is_partial:
+            deals, takes, spare_health = matchup(one, opponent)
+        health = points(one.sheet) + spare_health
         if FLEES in one.combatant.temperament:
             # They leave the fight at the start of their turn, once they are down to half.
             now, maximum = health_of(one), maximum_of(one)

@@ -28,53 +28,27 @@ _latest_scene: tuple[Fight, Fight, bytes] = OPEN_GROUND, surroundings_of(OPEN_GR
 
 
 def recall(
-    find: Callable[..., T], about: Sequence[Someone], *facts: object, as_hurt: bool = False, in_company: bool = False
+    find: Callable[..., T],
+    about: Sequence[Someone],
+    *facts: object,
+    as_hurt: bool = False,
+    in_company: bool = False,
+    rolls: bool = False,
 ) -> T:
     """Return `find(*about, *facts)`, as it would be for those combatants alone, unhurt, and with no map.
 
     `as_hurt` keeps their health. `in_company` keeps everyone else, with their names and squares, and the events.
+    `rolls` says that `find` counts dice, and is slow enough to repay `_find_sparingly`.
     """
     play = about[0].play
     members = play.fighters if in_company else [*dict.fromkeys(about)]
-    cast, roles = [one.snapshot if as_hurt else _unhurt(one) for one in members], [*map(members.index, about)]
-    scene, encoded = _scene_of(play.fight, in_company)
+    cast = [one.snapshot for one in members] if as_hurt else [*map(_unhurt, members)]
+    roles, (scene, encoded) = [*map(members.index, about)], _scene_of(play.fight, in_company)
     situation = find, *cast, encoded, _encode((roles, facts))
     found: T | None = _results.get(situation)
-    return _find(situation, play, cast, roles, facts, scene) if found is None else found
-
-
-def recall_a_roll(
-    find: Callable[..., T], me: Someone, target: Someone, *facts: object, as_hurt: bool, in_company: bool = False
-) -> T:
-    """Like `recall`, for a trial that counts dice, and so is slow.
-
-    The sheets start almost empty. Each field that the rule stops at is added to the situation, so the others, such as
-    a target's mana, never tell two situations apart.
-    """
-    play = me.play
-    members = play.fighters if in_company else [*dict.fromkeys((me, target))]
-    whole = [one.snapshot if as_hurt else _unhurt(one) for one in members]
-    cast = [_results.get((_emptied, one)) or _find((_emptied, one), play, (one,), (0,)) for one in whole]
-    scene, encoded = _scene_of(play.fight, in_company)
-    roles = members.index(me), members.index(target)
-    question = find, play.fight.rules, len(members), _encode((roles, facts))
-    needed: list[tuple[int, str]] = _results.setdefault(question, [])
-    while True:
-        values = [getattr(whole[who].sheet, field) for who, field in needed]
-        situation = *question, *cast, encoded, _encode((needed, values))
-        try:
-            shown = zip(needed, values, strict=True)
-            found: T = _results.get(situation) or _find(situation, play, cast, roles, facts, scene, dict(shown))
-        except Needed as more:
-            needed.append((more.who, more.field))
-        except Exception:
-            # Code that is not Python, such as an encoder, fails on a field that was left out, and does not say which.
-            every = [(who, field) for who, one in enumerate(whole) for field in fields_left_out(one.sheet)]
-            if set(every) <= set(needed):
-                raise
-            needed += every
-        else:
-            return found
+    if found is None:
+        found = (_find_sparingly if rolls else _find)(situation, play, cast, roles, facts, scene)
+    return found
 
 
 def recall_of_two(find: Callable[[Someone, Someone], T], one: Someone, other: Someone) -> T:
@@ -104,9 +78,43 @@ def _find(
     """The arguments after `play` are what the situation holds, before it was encoded."""
     find = situation[0]
     assert not find.__closure__, "a closure could reach the real fight"
-    stage = Play(play.rules, fight_of(cast, scene, shown or {}), play.answerer, "trial")
+    stage = Play(play.rules, fight_of(cast, scene, shown), play.answerer, "trial")
     dispatcher_of(play).extend_to(stage)
     found = find(*[stage.fighters[who] for who in roles], *facts)
+    return _keep(situation, found)
+
+
+def _find_sparingly(
+    situation: Situation,
+    play: Play[Any],
+    cast: Sequence[Snapshot[Any]],
+    roles: Sequence[int],
+    facts: Sequence[object],
+    scene: Fight,
+) -> Any:
+    """Try it with sheets that are almost empty, and put in each field that the rule stops at.
+
+    The other fields, such as a target's mana, then never make it be tried again.
+    """
+    find, rest = situation[0], situation[-2:]
+    emptied = [_results.get((_emptied, one)) or _find((_emptied, one), play, (one,), (0,)) for one in cast]
+    needed: list[tuple[int, str]] = _results.setdefault((Needed, find, play.rules, len(cast), rest[-1]), [])
+    while True:
+        shown = {(who, field): getattr(cast[who].sheet, field) for who, field in needed}
+        narrow = find, *emptied, *rest, _encode([*shown.items()])
+        try:
+            return _keep(situation, _results.get(narrow) or _find(narrow, play, emptied, roles, facts, scene, shown))
+        except Needed as more:
+            needed.append((more.who, more.field))
+        except Exception:
+            # Code that is not Python, such as an encoder, fails on a field that was left out, and does not say which.
+            every = [(who, field) for who, one in enumerate(cast) for field in fields_left_out(one.sheet)]
+            if set(every) <= set(needed):
+                raise
+            needed += every
+
+
+def _keep(situation: Situation, found: T) -> T:
     # Starting afresh is rare, and keeps each look-up quicker than tracking which results are the oldest.
     if len(_results) >= _MOST_RESULTS:
         _results.clear()
@@ -141,11 +149,17 @@ def _unhurt(who: Someone) -> Snapshot[Any]:
 
 def _with_full_health(who: Someone) -> Snapshot[Any]:
     """Health seldom bears on a blow, and each point would be a situation of its own. So would each rolled maximum."""
+    who.update(conditions=tuple(sorted(who.combatant.conditions, key=lambda one: one.name)))
     rules, hurt = rules_of(who.play), who.snapshot
-    health, deeds = rules.health_rules, list(rules.tactics.deeds(who))
+    health, offered = rules.health_rules, _offered(who)
     fields = {health.field, health.max_field}.intersection(who.sheet.__struct_fields__)
     if who.state != "up" or health.field not in fields or getattr(who.sheet, health.field) != health.points(who.sheet):
         return hurt
     most = max(health.maximum(who.sheet), health.points(who.sheet))
     who.change(**dict.fromkeys(fields, 1 << most.bit_length() if len(fields) > 1 else most))
-    return who.snapshot if deeds == list(rules.tactics.deeds(who)) else hurt
+    return who.snapshot if offered == _offered(who) else hurt
+
+
+def _offered(who: Someone) -> object:
+    tactics = rules_of(who.play).tactics
+    return list(tactics.deeds(who)), tactics.spare_health(who)

@@ -63,12 +63,14 @@ def surroundings_of(fight: Fight, in_company: bool) -> Fight:
     )
 
 
-def fight_of(cast: Sequence[Snapshot[Any]], scene: Fight, shown: Mapping[tuple[int, str], object]) -> Fight:
+def fight_of(cast: Sequence[Snapshot[Any]], scene: Fight, shown: Mapping[tuple[int, str], object] | None) -> Fight:
     """`shown` has the values of the fields that were left out, and have since been needed."""
     everyone = []
     for who, one in enumerate(cast):
-        missing = [key for key, value in asdict(one.sheet).items() if value is _LEFT_OUT]
-        sheet = replace(one.sheet, **{key: shown.get((who, key), _stand_in_for(who, key)) for key in missing})
+        sheet = one.sheet
+        if shown is not None:
+            missing = [key for key, value in asdict(sheet).items() if value is _LEFT_OUT]
+            sheet = replace(sheet, **{key: shown.get((who, key), _stand_in_for(who, key)) for key in missing})
         named = replace(one.combatant, name=f"Someone {who + 1}", sheet=sheet)
         everyone.append(_placed(named, scene.combatants[who]) if scene.combatants else named)
     return replace(

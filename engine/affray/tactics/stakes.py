@@ -16,7 +16,7 @@ from affray.fight.effect import Effect
 from affray.fight.health import harm, health_of, maximum_of
 from affray.tactics.effect_worth import of_an_effect
 from affray.tactics.ratings import SHOT, profile_of, rating_of
-from affray.tactics.scales import Scales, Standing, standings_of
+from affray.tactics.scales import Scales, Standing, most_urgent, standings_of
 from affray.tactics.situation import recall
 from affray.tactics.trials import Someone, once
 from affray.tactics.worth import for_others
@@ -61,10 +61,19 @@ class Stakes:
     def __init__(self) -> None:
         self._falls: dict[tuple[int | str, str, int], _Fall] = {}
         self._gains_from_specials: dict[int, dict[str, float]] = {}
+        self._latest: tuple[object, dict[int, Stake]] = None, {}
 
     def of(self, allies: Sequence[Someone], enemies: Sequence[Someone]) -> dict[int, Stake]:
+        """They are weighed again only when the enemies, their specials or the events have changed."""
+        known = enemies, [one.combatant.specials for one in enemies], enemies[0].play.fight.events
+        if known != self._latest[0]:
+            self._latest = known, self._weigh(allies, enemies)
+        return self._latest[1]
+
+    def _weigh(self, allies: Sequence[Someone], enemies: Sequence[Someone]) -> dict[int, Stake]:
         """Only heroes judge an enemy by their specials, or else every special would mark its hero out for the foes."""
-        me, stakes = allies[0], dict[int, Stake]()
+        me = allies[0]
+        stakes: dict[int, Stake] = {}
         events, has_heroes = me.play.fight.events, any(one.is_hero for one in allies)
         falls = [self._fall(me, one, None) for one in events if one.when == "falls" and one.is_ready]
         for enemy in enemies:
@@ -98,11 +107,10 @@ class Stakes:
         if enemy.id not in self._gains_from_specials:
             with enemy.play.trial():
                 self._gains_from_specials[enemy.id] = dict(_try_specials(enemy, enemies, allies))
-        specials = {one.name: one for one in enemy.combatant.specials}
         for name, gain in self._gains_from_specials[enemy.id].items():
             if gain <= 0:
                 continue
-            effect = specials.get(name)
+            effect = next((one for one in enemy.combatant.specials if one.name == name), None)
             each_round = _SURE_SHARE * gain * (_rate_of(effect, enemy) if effect else 1)
             if effect and not (effect.targets and effect.range is None) and aiming.reach_of(effect) < SHOT:
                 stakes.setdefault(enemy.id, Stake()).close_harm += each_round
@@ -112,10 +120,12 @@ class Stakes:
 
 def raise_stakes(enemies: Sequence[Standing], stakes: dict[int, Stake], allies: Sequence[Someone]) -> None:
     """Make each enemy as urgent as all that their fall would end."""
-    threats, usual = {one.who.id: one.threat for one in enemies}, max([one.urgency for one in enemies])
+    threats, usual = {one.who.id: one.threat for one in enemies}, most_urgent(enemies).urgency
     for one in enemies:
         if stake := stakes.get(one.who.id):
-            more = stake.harm + sum([share * threats.get(who, 0) for who, share in stake.followers.items()])
+            more = stake.harm
+            for who, share in stake.followers.items():
+                more += share * threats.get(who, 0)
             if stake.summons and enemies[1:] and (dealt := sum(rating_of(ally, one.who).harm for ally in allies)):
                 newcomer = (sum(threats.values()) - one.threat) / len(enemies[1:])
                 more += stake.summons * newcomer * _FOR_A_SUMMONS * one.left / dealt

@@ -22,7 +22,7 @@ from affray.ruleset.rule_set import attack_command, rules_of
 from affray.ruleset.tactics import Deed
 from affray.tactics.orders import order_for
 from affray.tactics.situation import Someone as Someone
-from affray.tactics.situation import recall_a_roll
+from affray.tactics.situation import recall
 
 
 class Impact(Struct, frozen=True, gc=False):
@@ -44,10 +44,10 @@ class Impact(Struct, frozen=True, gc=False):
 
 def impact_of(me: Someone, target: Someone, deed: Deed) -> Impact:
     """Return what the deed would do, from any distance. If the rules refuse it, its reach is 0."""
-    if _states_its_odds(me, deed):
+    if deed.aim == "enemy" and _states_its_odds(me, deed):
         impact = try_deed(me, target, deed)
     else:
-        impact = recall_a_roll(try_deed, me, target, deed, as_hurt=deed.aim != "enemy")
+        impact = recall(try_deed, (me, target), deed, rolls=True, as_hurt=deed.aim != "enemy")
     # A rule may allow it only with an ally nearby, say, which the two alone do not show.
     return impact if impact.reach else try_deed(me, target, deed)
 
@@ -92,12 +92,13 @@ def impact_of_effect(effect: Effect, me: Someone, target: Someone) -> Impact:
     """Return what the effect does to the target. What it does to anyone else is weighed apart."""
     meaning = meaning_of(effect, me.play, me)
     riders = [one for one in me.combatant.effects if one.when == "hit"] if effect.weapon is not None else []
-    do, otherwise = (lines.on_self if me is target else lines.on_target for lines in (meaning.do, meaning.otherwise))
+    do = meaning.do.on_self if me is target else meaning.do.on_target
+    otherwise = meaning.otherwise.on_self if me is target else meaning.otherwise.on_target
     effect = Effect(effect.name, "use", do.texts, otherwise.texts, weapon=effect.weapon, resist=effect.resist)
     # A second blow may find the target already fallen.
     as_hurt = "heal" in meaning.lines.does or most_blows(effect, meaning) > 1
     in_company = do.names_others or otherwise.names_others
-    return recall_a_roll(try_effect, me, target, effect, *riders, as_hurt=as_hurt, in_company=in_company)
+    return recall(try_effect, (me, target), effect, *riders, rolls=True, as_hurt=as_hurt, in_company=in_company)
 
 
 def try_effect(me: Someone, target: Someone, effect: Effect, *riders: Effect) -> Impact:

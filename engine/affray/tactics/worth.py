@@ -12,6 +12,7 @@ from affray.battlefield import grid
 from affray.battlefield.grid import Point
 from affray.effects import aiming, aims
 from affray.effects.meaning import meaning_of
+from affray.effects.reinforcements import are_enemies_coming
 from affray.fight.effect import Effect
 from affray.fight.health import immunities
 from affray.fight.odds import estimate
@@ -23,7 +24,7 @@ from affray.tactics.effect_worth import is_badly_hurt, of_a_change, of_a_summons
 from affray.tactics.orders import order_for, order_to_use
 from affray.tactics.ratings import Form, Rating, Way, form_after, profile_of
 from affray.tactics.scales import Scales
-from affray.tactics.situation import recall, recall_a_roll
+from affray.tactics.situation import recall
 from affray.tactics.trials import Impact, Someone, impact_of, once, perform, try_deed, unless_forbidden
 
 
@@ -91,7 +92,7 @@ def best_first_aid(
 
 
 def for_first_aid(me: Someone, scales: Callable[[], Scales], deed: Deed, fallen: Someone) -> Plan | None:
-    impact = recall_a_roll(_first_aid, me, fallen, deed, as_hurt=True)
+    impact = recall(_first_aid, (me, fallen), deed, as_hurt=True, rolls=True)
     impact = impact if impact.reach else _first_aid(me, fallen, deed)
     worth = scales().impact(fallen, impact) if impact.healing else 0
     if rules_of(me.play).tactics.is_dying(fallen):
@@ -140,10 +141,11 @@ def _once_done(me: Someone, rival: Someone, deed: Deed) -> Form:
     return form_after(me, rival, lambda: once(me, partial(perform, me, deed, me)))
 
 
-def is_kept_for_later(scales: Scales, effect: Effect) -> bool:
+def is_kept_for_later(me: Someone, scales: Callable[[], Scales], effect: Effect) -> bool:
     """With more enemies to come, the last use of a special is not spent on those who are no danger."""
-    is_last = effect.uses is not None and effect.uses - effect.used == 1
-    return is_last and "heal" not in meaning_of(effect, scales.me.play).lines.does and not scales.is_in_doubt
+    if effect.uses is None or effect.uses - effect.used != 1 or not are_enemies_coming(me.play, me.combatant.side):
+        return False
+    return "heal" not in meaning_of(effect, me.play).lines.does and not scales().is_in_doubt
 
 
 def for_an_area_after_a_move(
@@ -167,12 +169,15 @@ def reach_of_an_area(effect: Effect) -> int:
 
 def for_a_special(me: Someone, scales: Callable[[], Scales], effect: Effect) -> Iterator[Plan]:
     """Yield the best plan for an area, which is aimed from where they stand, or else a plan for each target."""
-    lines, worths, plans = meaning_of(effect, me.play, me).lines, dict[int, float](), []
+    lines, plans = meaning_of(effect, me.play, me).lines, []
+    worths: dict[int, float] = {}
     # A summons with no limit would fill the fight, so the autopilot leaves that to the GM.
     summons = "summon" in lines.does and (effect.uses is not None or effect.recharge is not None)
     only_heals = "heal" in lines.does and not (
         lines.changing.each or "harm" in lines.does or summons or effect.has_test
     )
+    if only_heals and not any(is_badly_hurt(one) for one in me.play.everyone() if one.is_ally_of(me)):
+        return
 
     def must_be_spared(ally: Someone) -> bool:
         return not immunities(ally) or of_an_effect(scales(), effect, ally) < 0 or ally.state != "up"

@@ -43,7 +43,7 @@ class Visibility(Struct, frozen=True):
         if not (is_held_up or self.hides_the_turn(fight)):
             return fight, []
         play = read_only_play(fight)
-        play.runs_turn_rules = False
+        play.turn_rules = ()
         if not any(one.state == "up" and self.sees(fight, one.id) for one in play.everyone()):
             play.emit(TurnBegan(None))
         elif is_held_up:

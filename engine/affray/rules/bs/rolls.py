@@ -88,8 +88,9 @@ def _make(who: Character, rule: str, purpose: str, roll: Roll) -> Outcome:
     if overcharge:
         who.change(overcharge=0)
         who.play.tell("B16", who, "'s overcharge goes into this roll", tone="note")
-    pips = who.roll(rule, f"{who.name} {purpose}: {roll}, by the pips", 6, 6, sees=_sum_and_doubles)
-    values, bonus_dice, critical = _values(pips), overcharge, False
+    title = f"{who.name} {purpose}: {roll}, by the pips" if purpose else ""
+    pips = who.roll(rule, title, 6, 6, sees=_sum_and_doubles)
+    bonus_dice, critical = overcharge, False
     if pips == (1, 1):
         who.play.tell("B4", who, " fumbles", working="pips 1, 1 are two zeros", tone="grave", critical=True)
         return Outcome(None, _faces(pips), fumble=True)
@@ -110,7 +111,7 @@ def _make(who: Character, rule: str, purpose: str, roll: Roll) -> Outcome:
         why = "B16" if bonus_dice == overcharge else "B5" if critical else "B6"
         pips += who.roll(why, f"{who.name} adds {bonus_dice}d(6-1), by the pips", *[6] * bonus_dice, sees=sum)
     terms = (*roll.terms, (roll.karma or 0, "karma"))
-    total = sum(_values(pips)) + sum(amount for amount, _ in terms)
+    total = sum(pips) - len(pips) + sum([amount for amount, _ in terms])
     # Odds tell nothing, and count quicker if equal totals are equal outcomes.
     working = f"{_faces(pips)}{terms_text(terms)} = {number(total)}" if who.play.narrating else ""
     return Outcome(total, working, critical=critical)
@@ -169,8 +170,9 @@ def challenge(who: Character, rule: str, doing: Doing, roll: Roll) -> Outcome | 
     """B3: the first half of a contest. Return None if the roll fails whatever the other rolls."""
     outcome = make(who, rule, "rolls", roll)
     failed, secret = outcome.total is None, roll.karma is not None
-    tell = partial(who.play.tell, rule, who, *doing, working=outcome.working, secret_working=secret)
-    tell(result="fails" if failed else "", tone="bad" if failed else "")
+    if who.play.narrating:
+        tell = partial(who.play.tell, rule, who, *doing, working=outcome.working, secret_working=secret)
+        tell(result="fails" if failed else "", tone="bad" if failed else "")
     _pay_for_fumble(who, outcome)
     return None if failed else outcome
 
@@ -179,9 +181,11 @@ def resists(who: Character, rule: str, roll: Roll, challenge: Outcome) -> bool:
     """B3: the second half. The defender must match the challenger's total."""
     total, secret = challenge.total or 0, roll.karma is not None
     answer = make(who, rule, "defends" if secret else f"defends, needing {number(total)}", roll, only_beating=total - 1)
-    held, working = answer.beats(total - 1), f"{answer.working} against {number(total)}"
-    tell = partial(who.play.tell, rule, who, " defends", working=working, secret_working=secret)
-    tell(result="holds" if held else "fails", tone="good" if held else "bad")
+    held = answer.beats(total - 1)
+    if who.play.narrating:
+        working = f"{answer.working} against {number(total)}"
+        tell = partial(who.play.tell, rule, who, " defends", working=working, secret_working=secret)
+        tell(result="holds" if held else "fails", tone="good" if held else "bad")
     return held
 
 

@@ -1,6 +1,6 @@
 """A `bs` character and their gear. Saves hold these Structs field by field, so the names are fixed."""
 
-from typing import Annotated, Literal, cast, get_args
+from typing import Annotated, Literal, get_args
 
 from msgspec import Meta, Struct
 from msgspec.structs import replace
@@ -195,7 +195,8 @@ class Sheet(Struct, frozen=True, omit_defaults=True):
     deeds: _Count = 0
 
     def score(self, ability: Ability) -> int:
-        return cast("int", getattr(self, ability))
+        score: int = getattr(self, ability)
+        return score
 
     def rank(self, skill: str) -> int:
         return self.skills.get(skill, 0)

@@ -30,8 +30,10 @@ class D20Attack(Attack[Sheet, Swing, Blow]):
 
     def roll(self, attacker: Character, targets: Sequence[Character], way: Swing) -> Blow | None:
         weapon = way.weapon
-        terms = [(weapon.bonus, ""), *(term for one in targets for term in one.modifiers("attacked", named_only=True))]
-        edges = (*way.edges, *(word for one in targets for word, _ in one.modifier_words("attacked", named_only=True)))
+        terms, edges = [(weapon.bonus, "")], way.edges
+        for target in targets:
+            terms += target.modifiers("attacked", named_only=True)
+            edges += tuple([word for word, _ in target.modifier_words("attacked", named_only=True)])
         face, total, working = roll_d20(attacker, "R2", "attacks", terms, edges, "attack", weapon.distance)
         result = {1: "a 1 always misses", 20: "a critical hit"}.get(face, "")
         doing = (attacker, " attacks ", targets, f" with {weapon.name}")
@@ -41,8 +43,9 @@ class D20Attack(Attack[Sheet, Swing, Blow]):
     def defend(self, target: Character, roll: Blow) -> Blow | None:
         terms = target.modifiers("ac", named_only=True)
         is_hit = roll.is_critical or roll.total >= target.sheet.ac + sum(amount for amount, _ in terms)
-        working = f"{number(roll.total)} against AC {target.sheet.ac}{terms_text(terms)}"
-        target.play.tell("R2", target, " is hit" if is_hit else " is missed", working=working)
+        if target.play.narrating:
+            working = f"{number(roll.total)} against AC {target.sheet.ac}{terms_text(terms)}"
+            target.play.tell("R2", target, " is hit" if is_hit else " is missed", working=working)
         return Blow(roll.weapon, roll.is_critical) if is_hit else None
 
     def land(self, attacker: Character, target: Character, hit: Blow) -> int:

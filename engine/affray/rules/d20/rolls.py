@@ -18,13 +18,16 @@ def take_edge(words: Words) -> Edges:
 
 def roll_d20(who: Character, rule: str, purpose: str, terms: Terms, edges: Edges, *kinds: str) -> tuple[int, int, str]:
     """Return the face that counts, the total and the working. Their conditions for these kinds of roll apply."""
-    terms = (*terms, *who.modifiers(*kinds))
-    given = {*edges, *(word for word, _ in who.modifier_words(*kinds))}
-    bonus = sum(amount for amount, _ in terms)
+    if who.combatant.conditions:
+        terms, edges = (*terms, *who.modifiers(*kinds)), (*edges, *(word for word, _ in who.modifier_words(*kinds)))
+    given, bonus = set(edges), sum([amount for amount, _ in terms])
     # R3: advantage and disadvantage cancel, however many there are of each.
-    dice = f"d20 with {next(iter(given))}" if len(given) == 1 else "d20"
-    keep = min if given == {"disadvantage"} else max
-    sides = (20, 20) if len(given) == 1 else (20,)
+    edge = edges[0] if len(given) == 1 else ""
+    keep, sides = min if edge == "disadvantage" else max, (20, 20) if edge else (20,)
+    if not who.play.narrating:
+        face = keep(who.roll(rule, "", *sides, sees=keep))
+        return face, face + bonus, ""
+    dice = f"d20 with {edge}" if edge else "d20"
     faces = who.roll(rule, f"{who.name} {purpose}: {dice}{signed(bonus)}", *sides, sees=keep)
     face = keep(faces)
     return face, face + bonus, f"{dice} ({', '.join(map(str, faces))}){terms_text(terms)} = {number(face + bonus)}"

@@ -1,13 +1,14 @@
 """D3: a pool of d10s, and the words that say what goes into it."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import permutations
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from affray.rules.destiny.sheet import STATS, Character, Stat, stats_in_play
-from affray.ruleset import Refused, Words, roll_hits, squares
+from affray.rules.destiny.sheet import STATS, Character, Sheet, Stat, stats_in_play
+from affray.ruleset import Refused, Snapshot, Words, roll_hits, squares
 from affray.ruleset.wording import count_of, terms_text
 
 TELEKINESIS_REACH = 6
@@ -61,7 +62,8 @@ def read_approach(who: Character, words: Words, kinds: Sequence[str] = ()) -> Ap
     approach = Approach()
     while words and (fuller := approach.taking(who, words, kinds)):
         approach = fuller
-    words.finish([*STATS, *kinds, "telekinesis", *(trait.name for trait in who.sheet.traits)])
+    if words:
+        words.finish([*STATS, *kinds, "telekinesis", *(trait.name for trait in who.sheet.traits)])
     return approach
 
 
@@ -78,6 +80,11 @@ def pool(who: Character, approach: Approach, usual: tuple[Stat, ...], *kinds: st
 
     There is always one die (invented). D10: by telekinesis, each stat counts 1.
     """
+    return _pool(who.snapshot, approach, usual, kinds)
+
+
+@lru_cache(maxsize=4096)
+def _pool(who: Snapshot[Sheet], approach: Approach, usual: tuple[Stat, ...], kinds: tuple[str, ...]) -> Pool:
     stats = approach.stats or usual
     if len(set(stats)) < len(stats):
         raise Refused("Name each stat once")
@@ -91,7 +98,9 @@ def pool(who: Character, approach: Approach, usual: tuple[Stat, ...], *kinds: st
 
 def roll(who: Character, rule: str, purpose: str, dice: Pool) -> tuple[int, str]:
     """Return the hits and the working."""
-    hits, faces = roll_hits(who, rule, f"{who.name} {purpose}: {dice}", dice.dice, _HITS_BY_FACE)
+    hits, faces = roll_hits(
+        who, rule, f"{who.name} {purpose}: {dice}" if who.play.narrating else "", dice.dice, _HITS_BY_FACE
+    )
     return hits, f"{dice.makeup} ({faces})"
 
 

@@ -1,7 +1,7 @@
 """An attack: the attacker's roll, then the defense, then the blow if it lands (G4, G5, G13, G19)."""
 
 from collections.abc import Sequence
-from functools import partial
+from functools import lru_cache, partial
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -12,7 +12,7 @@ from affray.rules.grit.defense import Blow, holds, is_immune
 from affray.rules.grit.defense_menu import ask_defense
 from affray.rules.grit.items import HANDS, TYPES, DamageType
 from affray.rules.grit.rolls import Roll, make, stat_roll
-from affray.rules.grit.sheet import Character, Sheet
+from affray.rules.grit.sheet import Build, Character, Sheet
 from affray.ruleset import Attack, Refused, Words, harm
 
 _VERBS = {"blunt": "swings at", "pierce": "stabs at", "slash": "slashes at", "energy": "blasts at"}
@@ -27,10 +27,14 @@ class Aim(Struct, frozen=True):
 
 def attack_roll(attacker: Character, kind: DamageType, accessory: str | None = None) -> Roll:
     """G4: GRIT, or DEFT at range, less the weapon's value."""
+    return improved_by(attacker, accessory, _plain_roll(attacker.snapshot, kind))
+
+
+@lru_cache(maxsize=8192)
+def _plain_roll(attacker: Build, kind: DamageType) -> Roll:
     weapon = attacker.sheet.weapon
     gear = -(weapon.value(kind) or 0), weapon.name
-    roll = stat_roll(attacker, "deft" if weapon.range > 1 else "grit", "attack", kind, gear=gear)
-    return improved_by(attacker, accessory, roll)
+    return stat_roll(attacker, "deft" if weapon.range > 1 else "grit", "attack", kind, gear=gear)
 
 
 class GritAttack(Attack[Sheet, Aim, Blow]):
@@ -59,16 +63,20 @@ class GritAttack(Attack[Sheet, Aim, Blow]):
         for kind in way.kinds:
             if weapon.value(kind) is None:
                 require(False, f"{weapon.name} is x for {kind}; it does {', '.join(weapon.types())}")
-        require(len(way.kinds) < 2 or weapon.multi, f"{weapon.name} is not marked `multi`, so it takes one type")
+        if way.kinds[1:]:
+            require(weapon.multi, f"{weapon.name} is not marked `multi`, so it takes one type")
         if way.at_weapon:
             require(target.sheet.weapon != HANDS, f"{target.name} holds no weapon")
             require(target.state not in ("down", "dead"), f"{target.name} is {target.state} and cannot parry")
 
     def is_helpless(self, target: Character, way: Aim) -> bool:
-        return super().is_helpless(target, way) and not way.at_weapon
+        return target.state in ("down", "dead") and not way.at_weapon
 
     def resolve(self, actor: Character, target: Character, way: Aim) -> None:
         """Each type is an exchange of its own. An accessory goes on the first that it can help."""
+        if not way.kinds[1:]:
+            actor.play.score(self.strike(actor, [target], way))
+            return
         helped = (kind for kind in way.kinds if any(improvements(actor, attack_roll(actor, kind))))
         first_helped, landed = way.accessory and next(helped, way.kinds[0]), False
         for kind in way.kinds:
@@ -81,10 +89,11 @@ class GritAttack(Attack[Sheet, Aim, Blow]):
 
     def roll(self, attacker: Character, targets: Sequence[Character], way: Aim) -> Blow:
         (kind,) = way.kinds
-        verb = _VERBS[kind] if attacker.sheet.weapon.range == 1 or kind == "energy" else "shoots at"
         total, working = make(attacker, "G4", "attacks", attack_roll(attacker, kind, way.accessory))
-        rule, at = ("G19", "'s weapon") if way.at_weapon else ("G4", "")
-        attacker.play.tell(rule, attacker, f" {verb} ", targets, at, working=working)
+        if attacker.play.narrating:
+            verb = _VERBS[kind] if attacker.sheet.weapon.range == 1 or kind == "energy" else "shoots at"
+            rule, at = ("G19", "'s weapon") if way.at_weapon else ("G4", "")
+            attacker.play.tell(rule, attacker, f" {verb} ", targets, at, working=working)
         return Blow(kind, total, way.at_weapon)
 
     def defend(self, target: Character, roll: Blow) -> Blow | None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from functools import lru_cache, partial
+from itertools import chain
 
 from msgspec.structs import replace
 
@@ -26,7 +27,7 @@ def ask_cost(defender: Character, blow: Blow, wound: Cost) -> Cost:
     felled = "kill" if defender.play.house_rule("perish") == "dead" else "knock out"
     warning = f"this will {felled} {defender.name}" if sheet.grit >= 8 else ""
     take_it = Option("wound", wound, "Wound", "w", f"GRIT d{sheet.grit} → d{worse(sheet.grit)}", warning)
-    options = (take_it, *_shifts(defender, wound), *_on_the_armor(defender, blow), *_warded(defender))
+    options = chain([take_it], _shifts(defender, wound), _on_the_armor(defender, blow), _warded(defender))
     suggested = cheapest_cost(defender.snapshot, blow.kind, blow.failed_defense)[1]
     return defender.choose("G11", f"The blow lands on {defender.name}", options, suggested)
 
@@ -68,7 +69,8 @@ def _shifts(defender: Character, wound: Cost) -> Iterator[Option[Cost]]:
         )
         for slot, roll in rolls:
             cost: Cost = partial(shift, defender, stat, roll, wound)
-            detail = f"d{die} → d{worse(die)} if {roll} rolls {SUCCESS} or less; else the wound"
+            how = f"if {roll} rolls {SUCCESS} or less" if defender.play.narrating else ""
+            detail = f"d{die} → d{worse(die)} {how}; else the wound"
             odds = partial(odds_of, defender.play, cost)
             one = Option(
                 f"shift {stat}", cost, f"Shift {name}", key, detail, barred=barred, odds=odds, odds_are="works"
@@ -76,19 +78,18 @@ def _shifts(defender: Character, wound: Cost) -> Iterator[Option[Cost]]:
             yield variation(defender, slot, one, cost, detail) if slot else one
 
 
-def _on_the_armor(defender: Character, blow: Blow) -> list[Option[Cost]]:
+def _on_the_armor(defender: Character, blow: Blow) -> Iterator[Option[Cost]]:
     armor, bars = best_armor(defender.sheet, blow.kind), _armor_bars(defender, blow.kind, blow.failed_defense)
     if armor is None:
         unharmed: Cost = partial(defender.play.tell, "G11", defender, " comes to no harm")
-        return [Option(word, unharmed, word.title(), word[0], barred=barred) for word, barred in bars.items()]
+        yield from (Option(word, unharmed, word.title(), word[0], barred=barred) for word, barred in bars.items())
+        return
     piece, was, (no_dent, no_batter) = armor.piece, armor.resistance, bars.values()
     dented = f"{piece.name}: {blow.kind} {was} → {replace(was, die=worse(was.die))}"
     battered = f"{piece.name}: durability {piece.durability} → {piece.durability - 1}"
     ruin = "this will ruin it" if piece.durability == 1 else ""
-    return [
-        Option("armor", partial(dent, defender, armor, blow.kind), "Armor", "a", dented, barred=no_dent),
-        Option("durability", partial(batter, defender, armor), "Durability", "d", battered, ruin, barred=no_batter),
-    ]
+    yield Option("armor", partial(dent, defender, armor, blow.kind), "Armor", "a", dented, barred=no_dent)
+    yield Option("durability", partial(batter, defender, armor), "Durability", "d", battered, ruin, barred=no_batter)
 
 
 def _warded(defender: Character) -> Iterator[Option[Cost]]:

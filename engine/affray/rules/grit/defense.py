@@ -6,6 +6,7 @@ from msgspec.structs import replace
 from affray.rules.grit.items import HANDS, Armor, DamageType, Resistance, Weapon, worse
 from affray.rules.grit.rolls import Roll, make, stat_roll
 from affray.rules.grit.sheet import Anyone, Character, Sheet, Slot, Stat
+from affray.ruleset import Tone
 from affray.ruleset.wording import number
 
 
@@ -85,14 +86,11 @@ def holds(defender: Character, blow: Blow, plan: Plan) -> bool:
     for attempt in plan.attempts:
         total, working = make(defender, attempt.rule, attempt.verb, attempt.roll, limit)
         held = total <= limit
-        defender.play.tell(
-            attempt.rule,
-            defender,
-            f" {attempt.verb}",
-            working=f"{working} against {number(blow.total)}",
-            result="holds" if held else "fails on a tie" if total == blow.total else "fails",
-            tone="good" if held else "bad",
-        )
+        if defender.play.narrating:
+            working = f"{working} against {number(blow.total)}"
+            tone: Tone = "good" if held else "bad"
+            result = "holds" if held else "fails on a tie" if total == blow.total else "fails"
+            defender.play.tell(attempt.rule, defender, f" {attempt.verb}", working=working, result=result, tone=tone)
         if held:
             return True
         if attempt.risks_weapon and not is_immune(defender, blow):

@@ -22,8 +22,9 @@ from affray.ruleset.wording import number
 def ask_defense(defender: Character, blow: Blow) -> Plan:
     limit = highest_that_holds(defender, blow.total)
     rule, verb = ("G19", "guards their weapon") if blow.at_weapon else ("G5", "defends")
-    title = f"{defender.name} {verb} against {blow.kind} {number(blow.total)}, needing {number(limit)} or less"
-    return defender.choose(rule, title, *_offer(defender.snapshot, blow.kind, blow.at_weapon, limit))
+    options, suggested = _offer(defender.snapshot, blow.kind, blow.at_weapon, limit)
+    needs = defender.play.narrating and f"{verb} against {blow.kind} {number(blow.total)}, needing {number(limit)}"
+    return defender.choose(rule, f"{defender.name} {needs} or less" if needs else "", options, suggested)
 
 
 def chance_to_fail(plan: Plan, limit: int) -> Fraction:

@@ -47,6 +47,8 @@ def make(who: Character, rule: str, purpose: str, roll: Roll, need: int | None =
     if roll.spends:
         spend(who, roll.spends)
     modifier = roll.modifier
+    if not who.play.narrating:
+        return roll_die(who, rule, "", roll.die, None if need is None else need - modifier) + modifier, ""
     if need is None:
         face = roll_die(who, rule, f"{who.name} {purpose}: {roll}", roll.die)
     else:

@@ -1,7 +1,7 @@
 """A `grit` character. Saves hold these Structs field by field, so the names are fixed."""
 
 from collections.abc import Mapping, Sequence
-from typing import Annotated, Any, Literal, cast, get_args
+from typing import Annotated, Any, Literal, get_args
 
 from msgspec import Struct
 
@@ -24,7 +24,8 @@ class Stats(Struct, frozen=True):
     lure: _StatDie
 
     def die(self, stat: Stat) -> Die:
-        return cast("Die", getattr(self, stat))
+        die: Die = getattr(self, stat)
+        return die
 
 
 class Sheet(Stats, frozen=True, cache_hash=True):
