@@ -4,7 +4,7 @@ A condition's bearer is the combatant who has it. A combatant's place is their p
 once in each round whether or not they take a turn there.
 """
 
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Sequence
 from typing import Any
 
 from msgspec.structs import replace
@@ -81,18 +81,8 @@ def with_definition(condition: Condition, definitions: Sequence[Effect]) -> Cond
     if place is None:
         return condition
     defined = definitions[place]
-    modifiers = (*_not_replaced(defined.modifiers, condition.modifiers), *condition.modifiers)
+    modifiers = condition.modifiers or defined.modifiers
     return replace(condition, definition=place, modifiers=modifiers, secret=condition.secret or defined.secret)
-
-
-def _not_replaced(defined: Sequence[Modifier], own: Sequence[Modifier]) -> Iterator[Modifier]:
-    """E11: a condition's own modifier replaces the defined ones for the rolls that it names, or for all rolls."""
-    if not all(one.rolls for one in own):
-        return
-    named = {kind for one in own for kind in one.rolls}
-    for modifier in defined:
-        if (rolls := tuple(kind for kind in modifier.rolls if kind not in named)) or not modifier.rolls:
-            yield replace(modifier, rolls=rolls)
 
 
 def stopping_condition(who: Fighter[Any]) -> Condition | None:

@@ -7,13 +7,14 @@ from typing import Self, TypeVar
 
 from affray.base import limits, values
 from affray.base.errors import NotUnderstood, Refused
-from affray.base.text import begins, closest, fold, hint, join_words, quote_value, quoted
+from affray.base.text import begins, begins_later_word, closest, fold, hint, join_words, quote_value, quoted
 
 W = TypeVar("W", bound=str)
 
 # A quote opens only at the start of a word, so the apostrophe in O'Neil is a letter.
 QUOTED = r"""["“”][^"“”]*["“”]|['‘].*?['’](?!\w)"""
 _WORD = re.compile(rf"{QUOTED}|,|:(?!\S)|[^\s,]+?(?=:?(?:[\s,]|$))")
+_FILLERS = ("now", "please", "too", "also", "the")
 Phrases = tuple[tuple[int, str], ...]
 
 
@@ -62,12 +63,13 @@ class Tokens:
         return None if is_quoted(self.peek()) else self.take(choices)
 
     def choice(self, what: str, choices: Iterable[W]) -> W:
-        """Take one of the choices, or the start of only one. Refuse anything else."""
+        """Take one of the choices, or the start of a word in only one. Refuse anything else."""
         known = list(choices)
         if chosen := self.take(known):
             return chosen
         typed = self.word(f"{what}: {join_words(known)}")
         begun = [choice for choice in known if len(typed) > 2 and begins(choice, typed)]
+        begun = begun or [choice for choice in known if len(typed) > 2 and begins_later_word(choice, typed)]
         if len(begun) == 1:
             return begun[0]
         raise unknown(f"{quote_value(typed)} is not {what}", typed, known)
@@ -122,7 +124,7 @@ class Tokens:
         """Refuse any remaining words. `choices` are the words that would have been understood."""
         if not self._remaining:
             return
-        typed, dropped = self.peek(), (self.peek_rest(), "")
+        typed = self.peek()
         near = closest(typed, choices)
         if near and fold(near) == fold(typed):
             raise NotUnderstood(self._with_form(f"{quote_value(typed)} is one too many here"), typed, (typed, ""))
@@ -130,7 +132,9 @@ class Tokens:
             raise NotUnderstood(
                 f"{quote_value(typed)} has no meaning here; did you mean `{near}`?", typed, (typed, near)
             )
-        raise NotUnderstood(self._with_form(f"{quote_value(typed)} has no meaning here"), typed, dropped)
+        # A line without the word is offered only if that cannot change what was meant.
+        repairs = [(typed, "")] if fold(typed) in _FILLERS else []
+        raise NotUnderstood(self._with_form(f"{quote_value(typed)} has no meaning here"), typed, *repairs)
 
     def phrases(self, past_commas: bool = False) -> Phrases:
         """Return the first word, the first two and so on up to a comma, longest first, each with its word count."""

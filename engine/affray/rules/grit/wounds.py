@@ -9,6 +9,7 @@ from affray.ruleset import Harm, Health, State
 class Wounds(Health[Sheet]):
     """Health is the number of classes by which GRIT is better than d10."""
 
+    label = "GRIT"
     harm_rule, fall_rule, heal_rule = "G12", "G13", "G14"
     further_harm_kills = True
 
