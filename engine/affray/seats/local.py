@@ -159,7 +159,7 @@ class LocalSeat(BaseSeat):
         fight = self.history.head.fight
         words = complete(read_only_play(fight), self.viewer.question_to_answer(), text)
         files = file_completion(text, fight) if self._allow_files else None
-        return words if files is None or words.reading else replace(files, usage=words.usage)
+        return words if files is None else replace(files, usage=words.usage, reading=words.reading)
 
     def send(self, line: str, seen: int) -> Reply:
         if seen != revision_of(self.table):
