@@ -17,12 +17,16 @@ CASES = [
 def play_case(case):
     for name, text in case["files"].items():
         write(text, name)
-    result = affray("run", write(case["encounter"]), "--dice", "typed", "--script", "-", "--json", stdin=case["script"])
+    flags = ("--dice", "typed", "--script", "-", "--json", "--save", "case.jsonl")
+    result = affray("run", write(case["encounter"]), *flags, stdin=case["script"])
     # A case with both may be either understood or refused.
     if "refused" in case and (result.status or "expect" not in case):
         assert (result.status, result.out) == (1, "")
         assert f"line {case['refused']}:" in result.err
         return
+    if "as" in case:
+        result = affray("show", "case.jsonl", "--json", "--as", case["as"])
+        assert not [word for word in case.get("absent", ()) if word in result.out]
     state = result.json
     state["combatants"] = {one["name"]: one for one in state["combatants"]}
     expected = {"question": None, **case["expect"]}

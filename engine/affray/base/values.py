@@ -22,6 +22,8 @@ _OTHER_SPELLINGS = {
     "note": "notes",
     "specials": "special",
     "events": "event",
+    "doors": "door",
+    "rooms": "room",
 }
 _OTHER_SPELLINGS |= {"status": "conditions", "statuses": "conditions", "condition": "conditions"}
 _YES_AND_NO = {"true": True, "yes": True, "y": True, "on": True, "1": True}

@@ -26,11 +26,20 @@ def is_rectangle(word: str) -> bool:
 
 
 @lru_cache(maxsize=4096)
-def in_rectangle(squares: str, at: Point) -> bool:
-    """`squares` is one square, or two opposite corners such as `e3-h4`."""
+def corners_of(squares: str) -> tuple[Point, Point]:
+    """Return the top left and the bottom right. `squares` is one square, or two opposite corners such as `e3-h4`."""
     first, _, last = squares.partition("-")
-    corners = grid.point(first), grid.point(last or first)
-    return all(min(ends) <= place <= max(ends) for place, *ends in zip(at, *corners, strict=True))
+    (left, right), (top, bottom) = map(sorted, zip(grid.point(first), grid.point(last or first), strict=True))
+    return (left, top), (right, bottom)
+
+
+def in_rectangle(squares: str, at: Point) -> bool:
+    (left, top), (right, bottom) = corners_of(squares)
+    return left <= at[0] <= right and top <= at[1] <= bottom
+
+
+def rectangle(corner: Point, other: Point) -> str:
+    return "-".join(dict.fromkeys(map(grid.square, corners_of(f"{grid.square(corner)}-{grid.square(other)}"))))
 
 
 def covers(ground: Map, area: Area, user: Point, aim: Point, at: Point) -> bool:
@@ -48,7 +57,7 @@ def covers(ground: Map, area: Area, user: Point, aim: Point, at: Point) -> bool:
         steps = grid.distance(user, aim)
         if area.shape == "line" and (x, y) != (_share(across, apart, steps), _share(down, apart, steps)):
             return False
-    return grid.terrain(ground, at) not in (None, grid.WALL) and grid.clear_line(ground, start, at)
+    return (grid.terrain(ground, at) or grid.WALL) not in grid.BLOCKS_SIGHT and grid.clear_line(ground, start, at)
 
 
 def squares_of(ground: Map, area: Area, user: Point, aim: Point) -> list[Point]:

@@ -4,11 +4,13 @@ A set of squares is a whole number with one bit for each square, so one shift mo
 Bits run down each column in turn, with a spare one after each, so that no step wraps round to the next column.
 """
 
+import re
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import Literal
 
-from affray.battlefield import grid
+from affray.base import limits
+from affray.battlefield import grid, sight
 from affray.battlefield.grid import Map, Point
 
 Going = Literal["on foot", "sprinting", "flying"]
@@ -16,34 +18,44 @@ Squares = int
 Rings = list[Squares]
 """The squares whose cheapest path costs 0, 1, 2 and more half squares."""
 
-_PRICES = {"on foot": grid.ON_FOOT, "sprinting": {".": 2, "=": 1}, "flying": dict.fromkeys(".~=_", 2)}
+_OPENED = dict.fromkeys(grid.OPEN_DOOR + grid.CLOSED_DOOR + grid.UNKNOWN, 2)
+"""A move opens a door on its way, and is planned as if any unknown square were open ground."""
+PRICES: dict[Going, dict[str, int]] = {
+    "on foot": grid.ON_FOOT | _OPENED,
+    "sprinting": {".": 2, "=": 1} | _OPENED,
+    "flying": dict.fromkeys(".~=_^", 2) | _OPENED,
+}
+_SIGNS = "".join(grid.TERRAIN.values()) + grid.UNKNOWN
 _AROUND = ((0, -1), (1, 0), (0, 1), (-1, 0), (1, -1), (1, 1), (-1, 1), (-1, -1))
+_SET_BITS = re.compile("1+")
 
 
 class Board:
     def __init__(self, ground: Map) -> None:
-        self._ground = ground
+        self.ground = ground
+        self._columns = tuple(map("".join, zip(*ground, strict=True)))
         across = self._across = len(ground) + 1
-        columns = "".join("".join(column) + " " for column in zip(*ground, strict=True))[::-1]
-
-        def having(signs: Iterable[str]) -> Squares:
-            return int("".join("1" if sign in signs else "0" for sign in columns), 2)
-
-        self.whole, self.walkable = having(set(grid.TERRAIN.values())), having(grid.ON_FOOT)
-        self._walls = walls = having(grid.WALL)
+        backward = "0".join(self._columns)[::-1]
+        zeros = dict.fromkeys(map(ord, _SIGNS), "0")
+        self._by_sign = {one: int(backward.translate(zeros | {ord(one): "1"}), 2) for one in _SIGNS if one in backward}
+        self.whole, self.walkable = self.having(_SIGNS), self.having(PRICES["on foot"])
+        self.doors, self.blocks_sight = self.having(grid.OPEN_DOOR + grid.CLOSED_DOOR), self.having(grid.BLOCKS_SIGHT)
+        self._top_row = self.whole & ~(self.whole << 1)
         self._entered = {
-            going: [(price, squares) for sign, price in prices.items() if (squares := having(sign))]
-            for going, prices in _PRICES.items()
+            going: [(price, squares) for sign, price in prices.items() if (squares := self.having(sign))]
+            for going, prices in PRICES.items()
         }
         # A diagonal step cannot cut the corner of a wall.
+        walls = self.having(grid.BLOCKS_MOVE)
         left, right, up, down = (
             self.whole & ~one for one in (walls << across, walls >> across, walls << 1, walls >> 1)
         )
         self._diagonals = left & up, left & down, right & up, right & down
-        self._sight: dict[Point, tuple[Squares, Squares]] = {}
-        """For each square, the squares that have been tried for a clear line to it, and those that have one."""
-        self._boxes: dict[tuple[Point, int], Squares] = {}
+        self._sight: dict[tuple[Point, int], Squares] = {}
         self.places = _Places(self)
+
+    def having(self, signs: Iterable[str]) -> Squares:
+        return sum(self._by_sign.get(sign, 0) for sign in signs)
 
     def of(self, at: Point) -> Squares:
         return 1 << at[0] * self._across + at[1]
@@ -55,6 +67,21 @@ class Board:
         while squares:
             yield self.first(squares)
             squares &= squares - 1
+
+    def runs(self, squares: Squares) -> Iterator[tuple[int, int, int]]:
+        """Yield the squares row by row: a row's number, and where a stretch of them starts and stops."""
+        bits = f"{squares:b}"[::-1]
+        for y in range(len(self.ground)):
+            for run in _SET_BITS.finditer(bits[y :: self._across]):
+                yield y, *run.span()
+
+    def beside(self, squares: Squares) -> Squares:
+        """Return the squares that share an edge with any of these."""
+        return (squares << 1 | squares >> 1 | squares << self._across | squares >> self._across) & self.whole
+
+    def with_walls(self, squares: Squares) -> Squares:
+        """Return the squares, and the walls and doors around any floor among them."""
+        return squares | self.grown(squares & ~self.blocks_sight) & (self.blocks_sight | self.doors)
 
     def step(self, squares: Squares) -> Squares:
         """Return the squares that one step leads to, whatever their ground."""
@@ -96,21 +123,35 @@ class Board:
 
     def in_reach_of(self, at: Point, reach: int, among: Squares) -> Squares:
         """Return those of the squares that are within `reach` of this one, with a clear line to it."""
-        among &= self._boxes.get((at, reach)) or self.within(at, reach)
-        if not (among and self._walls):
-            return among
-        tried, clear = self._sight.get(at, (0, 0))
-        if untried := among & ~tried:
-            clear |= sum(self.of(one) for one in self.each(untried) if grid.clear_line(self._ground, one, at))
-            self._sight[at] = tried | untried, clear
-        return among & clear
+        return among & (self._sight.get((at, reach)) or self.sight(at, reach))
+
+    def sight(self, at: Point, reach: int = limits.MAP_SIDE) -> Squares:
+        """Return the squares within `reach` that have a clear line to this one. The nearest walls are among them."""
+        if (found := self._sight.get((at, reach))) is None:
+            found = self._sight[at, reach] = self._find_sight(at, reach)
+        return found
+
+    def _find_sight(self, at: Point, reach: int) -> Squares:
+        if not self.blocks_sight:
+            return self.within(at, reach)
+        across, found = self._across, self.of(at)
+        for y, first, last in sight.runs_in_sight(self.ground, at, reach):
+            found |= self._top_row << y & (1 << (last + 1) * across) - (1 << first * across)
+        for x, first, last in sight.runs_in_sight(self._columns, (at[1], at[0]), reach):
+            found |= (2 << last) - (1 << first) << x * across
+        return found | sum(map(self.of, sight.diagonals_in_sight(self.ground, at, reach)))
 
     def within(self, at: Point, reach: int) -> Squares:
-        (x, y), height = at, self._across - 1
-        column = (1 << min(y + reach + 1, height)) - (1 << max(y - reach, 0))
-        columns = range(max(x - reach, 0), min(x + reach + 1, len(self._ground[0])))
-        self._boxes[at, reach] = box = sum(column << place * self._across for place in columns)
-        return box
+        x, y = at
+        return self.rectangle((max(x - reach, 0), max(y - reach, 0)), (x + reach, y + reach))
+
+    def rectangle(self, top_left: Point, bottom_right: Point) -> Squares:
+        """Any part of it that is off the map is left out."""
+        (left, top), right = top_left, min(bottom_right[0] + 1, len(self._columns))
+        bottom = min(bottom_right[1] + 1, len(self.ground))
+        if left >= right or top >= bottom:
+            return 0
+        return (self._top_row & (1 << right * self._across) - (1 << left * self._across)) * ((1 << bottom) - (1 << top))
 
     def narrow(self) -> Squares:
         """Return the squares of each gap or passage that is one or two wide, and the squares at its ends."""
@@ -129,7 +170,7 @@ class Board:
 
         while cost:
             x, y = here = squares[-1]
-            cost -= _PRICES[going][self._ground[y][x]]
+            cost -= PRICES[going][self.ground[y][x]]
             earlier = set(self.each(self.step(self.of(here)) & rings[cost]))
             squares.append(min((at for dx, dy in _AROUND if (at := (x + dx, y + dy)) in earlier), key=off_the_line))
         return squares[-2::-1]
@@ -142,12 +183,13 @@ class _Places(dict[str | None, Squares]):
         self._board = board
 
     def __missing__(self, name: str | None) -> Squares:
-        is_on_the_map = name and grid.terrain(self._board._ground, at := grid.point(name))
+        is_on_the_map = name and grid.terrain(self._board.ground, at := grid.point(name))
         self[name] = square = self._board.of(at) if is_on_the_map else 0
         return square
 
 
-board_of = lru_cache(maxsize=3)(Board)
+board_of = lru_cache(maxsize=128)(Board)
+"""Each door that opens makes another map, and a forecast meets the same ones again in every crawl."""
 
 
 def cost_in(rings: Rings, square: Squares) -> int | None:

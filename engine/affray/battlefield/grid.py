@@ -1,18 +1,25 @@
 """T10: the geometry of a map, which is rows of terrain. It knows nothing of who stands where."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from functools import lru_cache
 
 Map = tuple[str, ...]
 Point = tuple[int, int]
 
 TERRAIN = {"open": ".", "difficult": "~", "easy": "=", "wall": "#", "chasm": "_"}
-WALL, CHASM = TERRAIN["wall"], TERRAIN["chasm"]
-# What entering each terrain costs, in half squares so that easy ground stays whole. What is missing cannot be entered.
-ON_FOOT = {".": 2, "~": 4, "=": 1}
+TERRAIN |= {"door": "+", "open door": "/", "cover": "^", "bars": "|"}
+WALL, CHASM, CLOSED_DOOR, OPEN_DOOR, BARS = (TERRAIN[name] for name in ("wall", "chasm", "door", "open door", "bars"))
+UNKNOWN = "?"
+"""In the map that a side knows, this is a square that they have never seen."""
+BLOCKS_SIGHT = WALL + CLOSED_DOOR + UNKNOWN
+BLOCKS_MOVE = WALL + CLOSED_DOOR + BARS
+"""Nobody can be on these, or cut their corners. A door has to be opened first."""
+ON_FOOT = {".": 2, "~": 4, "=": 1, "/": 2, "^": 4}
+"""Each terrain that can be stood on, with what entering it costs, in half squares so that easy ground stays whole."""
 
-_SQUARE = re.compile("([a-z]{1,2})([1-9][0-9]{0,2})")
+SQUARE_PATTERN = "[a-z]{1,2}[1-9][0-9]{0,2}"
+_SQUARE = re.compile(SQUARE_PATTERN)
 
 
 def is_square(word: str) -> bool:
@@ -53,9 +60,20 @@ def painted(ground: Map, corner: Point, other: Point, sign: str) -> Map:
     return tuple(row[:left] + squares + row[right + 1 :] if top <= y <= bottom else row for y, row in enumerate(ground))
 
 
-def resized(ground: Map, width: int, height: int) -> Map:
-    """Return the map cut to this size, or filled out to it with open ground."""
-    return tuple(row[:width].ljust(width, TERRAIN["open"]) for row in (*ground, *[""] * height)[:height])
+def with_signs(ground: Map, signs: Mapping[str, str]) -> Map:
+    """Return the map with a new terrain on each of these squares."""
+    if not signs:
+        return ground
+    rows = list(ground)
+    for name, sign in signs.items():
+        x, y = point(name)
+        rows[y] = rows[y][:x] + sign + rows[y][x + 1 :]
+    return tuple(rows)
+
+
+def resized(ground: Map, width: int, height: int, fill: str = TERRAIN["open"]) -> Map:
+    """Return the map cut to this size, or filled out to it."""
+    return tuple(row[:width].ljust(width, fill) for row in (*ground, *[""] * height)[:height])
 
 
 def distance(a: Point, b: Point) -> int:
@@ -71,13 +89,13 @@ def clear_line(ground: Map, a: Point, b: Point) -> bool:
     while (x, y) != b:
         # Which edge of this square the line leaves by, compared without dividing.
         lead = (1 + 2 * gone_across) * down - (1 + 2 * gone_down) * across
-        if lead == 0 and terrain(ground, (x + dx, y)) == terrain(ground, (x, y + dy)) == WALL:
+        if lead == 0 and ground[y][x + dx] in BLOCKS_SIGHT and ground[y + dy][x] in BLOCKS_SIGHT:
             return False
         if lead <= 0:
             x, gone_across = x + dx, gone_across + 1
         if lead >= 0:
             y, gone_down = y + dy, gone_down + 1
-        if (x, y) != b and terrain(ground, (x, y)) == WALL:
+        if (x, y) != b and ground[y][x] in BLOCKS_SIGHT:
             return False
     return True
 
@@ -88,15 +106,20 @@ def free_squares(ground: Map, taken: Collection[Point]) -> list[Point]:
 
 
 def nearest_free(ground: Map, center: Point, taken: Collection[Point]) -> list[Point]:
-    """Return the squares that can be stood on, in the nearest ring around `center` that has any."""
-    x, y = center
+    """Return the nearest squares that can be stood on. Any that are behind a wall are a last resort."""
+    (x, y), behind_a_wall, is_enclosed = center, list[Point](), terrain(ground, center) is None
     for ring in range(max(x, y, len(ground), len(ground[0])) + 1):
         sides = (
             (dx, dy)
             for dy in range(-ring, ring + 1)
             for dx in range(-ring, ring + 1, 1 if abs(dy) == ring else 2 * ring)
         )
-        around = ((x + dx, y + dy) for dx, dy in sides)
-        if free := [at for at in around if terrain(ground, at) in ON_FOOT and at not in taken]:
-            return free
-    return []
+        around = [at for dx, dy in sides if terrain(ground, at := (x + dx, y + dy))]
+        in_sight = [] if is_enclosed else [at for at in around if clear_line(ground, center, at)]
+        free = [at for at in around if terrain(ground, at) in ON_FOOT and at not in taken]
+        if found := [at for at in free if at in in_sight]:
+            return found
+        behind_a_wall, is_enclosed = behind_a_wall or free, not in_sight
+        if behind_a_wall and is_enclosed:
+            break
+    return behind_a_wall

@@ -4,14 +4,16 @@ from argparse import Namespace
 from typing import Any
 
 from msgspec import to_builtins
+from msgspec.structs import asdict
 
 from affray.base.errors import AffrayError
 from affray.base.text import clean, count_of
 from affray.cli.printing import print_json, warn
 from affray.declarations.effects import effect_table
 from affray.declarations.shared_keys import COMBATANT_KEYS
+from affray.encounter.dungeons import DOOR_KEYS
 from affray.fight.effect_text import when_text
-from affray.fight.state import Encounter
+from affray.fight.state import Encounter, Fight
 from affray.frontend.opening import read_file
 from affray.history.tree import History
 from affray.ruleset.registry import load_rules
@@ -37,7 +39,8 @@ def _read(name: str, party: str | None) -> tuple[Encounter, str]:
     loaded = read_file(name, warn, party)
     if isinstance(loaded, History):
         return loaded.header.encounter, f"a save of {count_of(loaded.head.number, 'action')}"
-    return loaded, count_of(len(loaded.combatants), "combatant")
+    rooms = f", {count_of(len(loaded.rooms), 'room')}" if loaded.rooms else ""
+    return loaded, count_of(len(loaded.combatants), "combatant") + rooms
 
 
 def _encounter_json(encounter: Encounter) -> dict[str, Any]:
@@ -48,6 +51,10 @@ def _encounter_json(encounter: Encounter) -> dict[str, Any]:
         "notes": encounter.notes,
         "house_rules": encounter.house_rules,
         "map": encounter.map,
+        "fog": encounter.fog,
+        "dark": encounter.dark,
+        "doors": [{key: getattr(one, key) for key in DOOR_KEYS} for one in encounter.doors],
+        "rooms": list(map(asdict, encounter.rooms)),
         "then": encounter.then,
         "party_at": encounter.party_at,
         "conditions": [effect_table(one) for one in encounter.definitions],
@@ -56,8 +63,9 @@ def _encounter_json(encounter: Encounter) -> dict[str, Any]:
             {key: getattr(one, key) for key in COMBATANT_KEYS}
             | {"conditions": to_builtins(one.conditions), "temperament": one.temperament}
             | {"attacks": one.attacks, "immune": one.immune, "arrives": one.arrives or None}
+            | {"light": one.light, "darkvision": one.darkvision, "aware": one.aware is not False, "calm": one.calm}
             | {"special": [effect_table(effect) for effect in one.effects], "items": [item.name for item in one.items]}
             | write_sheet(one.sheet)
-            for one in encounter.combatants
+            for one in Fight.opening(encounter).combatants
         ],
     }

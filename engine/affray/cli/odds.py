@@ -24,7 +24,7 @@ _SET_UPS = 8
 def odds(arguments: Namespace) -> int:
     line = checked_line(" ".join(arguments.command))
     loaded = read_file(arguments.file, warn, arguments.party)
-    if isinstance(loaded, History) and loaded.fight_without_open_action.round:
+    if isinstance(loaded, History) and loaded.fight_without_open_action.is_set_up:
         fight, sheets_known = loaded.fight_without_open_action, True
     else:
         fight, sheets_known = _starting_fight(loaded.header.encounter if isinstance(loaded, History) else loaded)

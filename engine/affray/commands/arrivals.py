@@ -19,11 +19,11 @@ from affray.declarations.effects import read_definitions
 from affray.dice.formula import bounds
 from affray.dice.notation import read_notation
 from affray.fight.conditions import define, definition_named
-from affray.fight.order import place_newcomers
+from affray.fight.order import place_newcomers, require_place
 from affray.fight.places import on_the_map, position, put_near
 from affray.fight.play import Fighter, Play
 from affray.fight.sides import side_to_join
-from affray.fight.state import Combatant
+from affray.fight.state import Combatant, as_they_start
 from affray.ruleset.command import Command
 from affray.ruleset.rule_set import rules_of
 
@@ -66,9 +66,12 @@ def _add(play: Play[Any], request: Add) -> None:
 
 
 def _bring_in(play: Play[Any], arrival: Arrival) -> list[Fighter[Any]]:
+    arrival = replace(arrival, model=_as_aware_as_fits(play, arrival.model))
     room, first = _room(play), join(play, arrival.model, arrival.numbered)
     count = roll_count(first, arrival.count_dice, room) if arrival.count_dice else arrival.count
     said = " joins the party" if play.fight.in_camp else " joins the fight"
+    if first.combatant.aware is False:
+        said = " is added, unaware"
     if play.fight.map and not arrival.model.at:
         said += ", off the map until they move or are placed"
     group = [first, *(join(play, arrival.model, arrival.numbered) for _ in range(count - 1))]
@@ -78,8 +81,16 @@ def _bring_in(play: Play[Any], arrival: Arrival) -> list[Fighter[Any]]:
     return group
 
 
+def _as_aware_as_fits(play: Play[Any], model: Combatant) -> Combatant:
+    """M5: a foe who is put on the map while the party explores is unaware. One who joins a fight is aware."""
+    if not play.fight.field.fog or model.hero:
+        return replace(model, aware=None)
+    is_unaware = (play.fight.exploring and model.at) or model.calm
+    return as_they_start(model, play.fight.party_side) if is_unaware else model
+
+
 def _room(play: Play[Any]) -> int:
-    room = limits.COMBATANTS - len(play.fight.order)
+    room = limits.COMBATANTS - len(play.fight.present)
     if not play.in_effect:
         return room
     # The removed stay in the save, so an effect that adds and removes must not do so without end.
@@ -117,7 +128,7 @@ def _beside(play: Play[Any], request: Add) -> tuple[int, bool] | None:
     """Return the id of the newcomers' neighbor in the order, and whether they go after that neighbor."""
     order = play.fight.order
     if request.neighbor:
-        return request.neighbor.one(play).id, request.where == "after"
+        return require_place(request.neighbor.one(play)), request.where == "after"
     if not (request.where and order):
         return None
     return (order[0], False) if request.where == "first" else (order[-1], True)
@@ -136,7 +147,7 @@ def _requested(play: Play[Any], request: Add) -> Arrival:
     if "at" in request.flags:
         on_the_map(play, request.flags["at"])
     auto = any(one.auto for one in fight.combatants if one.kind == model.kind)
-    flags = {"hidden": False, "auto": auto, **request.flags}
+    flags = {"hidden": False, "aware": None, "calm": False, "auto": auto, **request.flags}
     count = flags.pop("count", 1)
     if isinstance(count, str):
         return Arrival(replace(model, **flags), 1, numbered=True, count_dice=count)
@@ -170,7 +181,7 @@ def _arrival_from_table(play: Play[Any], table: dict[str, Any]) -> Arrival:
 
 def _warn_of_a_new_side(play: Play[Any], newcomer: Combatant) -> None:
     """In a fight whose sides have names of their own, the default side would be at war with all of them."""
-    if side := side_to_join([one.combatant for one in play.everyone()], newcomer.hero):
+    if side := side_to_join([one.combatant for one in play.present()], newcomer.hero):
         play.warn(
             f"{newcomer.kind} is on the new side `{newcomer.side}`, and so is an enemy of `{side}`; "
             f"`side {quoted(newcomer.side)} {quoted(side)}` makes them allies"

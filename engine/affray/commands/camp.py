@@ -12,7 +12,7 @@ from affray.fight.play import Fighter, Play
 from affray.language.durations import define_starting_conditions
 from affray.language.intent import Intent
 from affray.ruleset.command import Command
-from affray.ruleset.items import items_of, store_items
+from affray.ruleset.items import is_defeated, items_of, store_items
 
 
 def _camp(play: Play[Any], _: Intent) -> None:
@@ -21,13 +21,14 @@ def _camp(play: Play[Any], _: Intent) -> None:
     party = sorted((one for one in play.everyone() if _is_in_the_party(one)), key=lambda one: one.id)
     if not party:
         raise Refused("There is no party to make camp; `set NAME hero yes` makes a hero")
-    if not play.fight.round:
+    if not play.fight.is_set_up:
         for fighter in party:
             define_starting_conditions(fighter)
             play.rules.arrive(fighter)
-    elif not play.fight.ended:
+    elif not (play.fight.ended or play.fight.exploring):
         end_fight(play)
-    fallen = [one for one in play.everyone() if one not in party and _is_defeated(one)]
+    met = (one for one in play.present() if one not in party and one.id not in play.fight.never_seen)
+    fallen = [one for one in met if is_defeated(one.combatant)]
     play.emit(Camped(tuple(one.id for one in party), tuple(one.id for one in fallen)))
     play.tell("C2", "The party makes camp", tone="round")
     for hero in party:
@@ -47,10 +48,6 @@ def _is_in_the_party(one: Fighter[Any]) -> bool:
     return one.is_hero or (one.combatant.side == "party" and not one.combatant.arrives)
 
 
-def _is_defeated(one: Fighter[Any]) -> bool:
-    return not one.combatant.hidden and (one.state in ("down", "dead") or one.combatant.reason == "surrendered")
-
-
 CAMP = Command(
     "camp",
     "End the fight and make camp, where there are no turns",
@@ -59,5 +56,5 @@ CAMP = Command(
     label="camp",
     read=Intent.read,
     not_in_effects="`end` ends the fight",
-    offered=lambda play: not play.fight.in_camp and (play.fight.ended or is_decided(play)),
+    offered=lambda play: not play.fight.in_camp and (play.fight.ended or play.fight.exploring or is_decided(play)),
 )

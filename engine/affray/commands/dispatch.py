@@ -3,9 +3,10 @@
 from functools import partial
 from typing import Any
 
+from affray.base import limits
 from affray.base.errors import NothingToDo, NotUnderstood, Refused
 from affray.base.text import quote_value
-from affray.commands import group_checks
+from affray.commands import doors, group_checks
 from affray.commands.joining import get_everyone_ready
 from affray.commands.lines import add_offer, read_line
 from affray.commands.registry import commands_of
@@ -14,9 +15,11 @@ from affray.effects import checks
 from affray.effects.dispatcher import Dispatcher
 from affray.effects.reinforcements import is_contested
 from affray.effects.runners import Runners
+from affray.fight.awareness import alert, look_around, look_as
 from affray.fight.events import Checked
+from affray.fight.exploring import enlist, has_anyone_to_enlist, set_up
 from affray.fight.numbering import renumber
-from affray.fight.order import set_up
+from affray.fight.odds import is_finding_odds
 from affray.fight.places import make_room, step_aside
 from affray.fight.play import Play
 from affray.fight.protocols import Effects
@@ -35,6 +38,7 @@ def run_line(play: Play[Any], text: str) -> None:
     if text == SET_UP:
         get_everyone_ready(play)
         with_dispatcher(play).watch(partial(set_up, play))
+        take_in_the_alerted(play)
         return
     before, scope = outcome_text(play.fight.sides_up()), scope_of(play)
     try:
@@ -44,7 +48,7 @@ def run_line(play: Play[Any], text: str) -> None:
         add_offer(refusal, text, scope)
         raise
     after = outcome_text(play.fight.sides_up())
-    if after and after != before and not play.fight.in_camp:
+    if after and after != before and play.fight.has_turns:
         if is_contested(play):
             after += ", but more are to come"
         # Secret, because its absence would tell the players that a hidden foe is left.
@@ -65,6 +69,17 @@ def run_command(play: Play[Any], line: Line) -> None:
     if play.fight.has_effects and play.fight.turn is not None and play.fight.turn not in play.fight.order:
         # An effect has removed whoever had the turn.
         effects.watch(partial(pass_turn, play))
+    if play.fight.field.fog:
+        take_in_the_alerted(play)
+
+
+def take_in_the_alerted(play: Play[Any]) -> None:
+    """M5: they join the order only once all that alerted them is over. A new round's events may alert still more."""
+    for _ in range(limits.CHAIN_DEPTH):
+        if not (play.fight.field.fog and has_anyone_to_enlist(play)) or is_finding_odds(play):
+            return
+        with_dispatcher(play).watch(partial(enlist, play))
+        look_around(play)
 
 
 def run_alone(play: Play[Any], line: Line) -> None:
@@ -81,12 +96,16 @@ def run_alone(play: Play[Any], line: Line) -> None:
         checked = _perform_as_named(play, line)
     if checked:
         play.emit(checked)
+    if before.attempt and line.command.in_hindsight and play.scored and play.scored.hit:
+        doors.succeed(play, before.attempt)
     if play.fight.seen_as:
         renumber(play)
     if play.fight.map and play.roster_changes != roster_changes:
         make_room(play, before)
     if play.context.unseen and play.fight.map and play.fight.combatants is not before.combatants:
         step_aside(play)
+    if (play.fight.field.fog or play.fight.field.rooms) and not is_finding_odds(play):
+        look_around(play)
 
 
 def _perform_as_named(play: Play[Any], line: Line) -> Checked | None:
@@ -110,6 +129,10 @@ def _perform_as_named(play: Play[Any], line: Line) -> Checked | None:
 
 def _perform(play: Play[Any], line: Line) -> None:
     command = line.command
+    has_no_doer = play.context.actor is None and (play.in_effect or play.fight.turn is None)
+    if has_no_doer and not command.needs_doer:
+        line.run(play)
+        return
     if command.acted:
         actor = play.actor
         if play.context.cause != actor.id:
@@ -120,6 +143,9 @@ def _perform(play: Play[Any], line: Line) -> None:
             if play.context.effect and not (play.context.forced or play.mode == "rehearsal"):
                 raise NothingToDo(f"{actor.name} is {actor.state}")
             play.require(False, f"{actor.name} is {actor.state} and cannot act")
+        if actor.combatant.aware is False and command.step == "combat":
+            alert(play, [actor])
+            look_as(play, actor.combatant.side)
     if command.step:
         # `isinstance` is slow for an abstract class, and every turn of a forecast comes here.
         use_step(play, command.step, to_attack=Attack in type(command.run).__mro__)
@@ -137,7 +163,7 @@ def play_effect_line(play: Play[Any], text: str) -> None:
         raise
     if line.command.not_in_effects:
         raise Refused(f"An effect cannot use `{line.command.verb}`; {line.command.not_in_effects}")
-    if line.command.acted and not line.actor and running.bearer is None:
+    if line.command.acted and line.command.needs_doer and not line.actor and running.bearer is None:
         raise Refused("Say who does that, with `NAME:` before it")
     names, doer = running.names, running.bearer.id if running.bearer else None
     targets = names.get("target", ())

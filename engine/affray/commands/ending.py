@@ -23,9 +23,9 @@ def _end(play: Play[Any], _: Intent) -> None:
 
 def end_fight(play: Play[Any]) -> None:
     play.emit(Ended(True))
-    play.tell("T4", f"The fight ends in round {play.fight.round}", tone="round")
-    for bearer, condition, _ in conditions.timed_conditions(play):
-        conditions.end(bearer, condition, "T11")
+    news = "The crawl ends" if play.fight.exploring else f"The fight ends in round {play.fight.round}"
+    play.tell("T4", news, tone="round")
+    conditions.end_all_timed(play)
     for fighter in play.everyone():
         if fighter.combatant.hero:
             _sum_up(fighter)
@@ -72,7 +72,7 @@ def _changes(label: str, old: object, new: object) -> Iterator[tuple[str, str, s
 def is_decided(play: Play[Any]) -> bool:
     fight = play.fight
     had_two_sides = len({one.side for one in fight.combatants if not one.is_hazard}) >= 2
-    return not fight.ended and had_two_sides and not is_contested(play)
+    return not (fight.ended or fight.exploring) and had_two_sides and not is_contested(play)
 
 
 END = Command(

@@ -71,7 +71,7 @@ def _trigger(play: Play[Any], intent: Text) -> None:
     if not event.is_ready:
         play.emit(EffectUsed(place, None, min(event.used, (event.uses or 1) - 1)))
     # A trap that the GM springs is about whoever has the turn.
-    about = [play.turn] if play.turn and event.when in ("enter", "trigger") else None
+    about = [play.turn] if play.turn and event.when in ("enter", "opens", "trigger") else None
     dispatcher_of(play).fire([Trigger(event, None, about, place=place)])
 
 

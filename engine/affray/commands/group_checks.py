@@ -78,7 +78,7 @@ def _morale(play: Play[Any], intent: Morale) -> None:
         how = command.run.morale
     if all(one.state != "up" for one in group):
         raise NothingToDo("None of them is up")
-    play.tell("E7", "Morale is tested", tone="note", secret=all(one.combatant.hidden for one in group))
+    play.tell("E7", "Morale is tested", tone="note", secret=all(one.is_secret for one in group))
     checked = roll_each(play, group, Line(command, OwnWords(how)))
     if not (checked.failed or checked.passed):
         raise Refused(f"That check has nothing to beat; the form is `{command.usage}`")

@@ -22,7 +22,7 @@ from affray.ruleset.rule_set import rules_of
 def _total(play: Play[Any], fighters: list[Fighter[Any]], intent: Harm, what: str) -> int:
     """E4: dice are rolled once for all. The GM rolls them, unless they belong to an effect that has a bearer."""
     dice, bearer = intent.amount.notation, play.context.effect.bearer if play.context.effect else None
-    is_seen = not all(one.combatant.hidden for one in fighters)
+    is_seen = not all(one.is_secret for one in fighters)
     if dice.isdigit():
         if intent.reason or intent.amount.scale:
             working = str(intent.amount) if intent.amount.scale else ""

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from affray.base import limits
 from affray.base.text import fold
 from affray.battlefield import grid
-from affray.fight.events import Joined, Ordered
+from affray.fight.events import Aside, Joined, Ordered
 from affray.fight.numbering import renumber
 from affray.fight.places import position, put_near
 from affray.fight.play import Fighter, Play
@@ -23,7 +23,7 @@ def join(play: Play[Any], model: Combatant, numbered: bool) -> Fighter[Any]:
     """Add a copy of the model, who has no place yet in the order or on a map."""
     fight = play.fight
     used = {fold(one.name) for one in (*fight.combatants, *fight.arrivals)}
-    name, here = model.name, {fold(one.name) for one in play.everyone()}
+    name, here = model.name, {fold(one.name) for one in play.present()}
     if model.hero and not numbered:
         play.require(fold(name) not in here, f"{name} is in the fight already")
     if numbered or fold(name) in (used if name[-1].isdigit() else here):
@@ -64,19 +64,20 @@ def get_ready(fighter: Fighter[Any]) -> None:
 
 def get_everyone_ready(play: Play[Any]) -> None:
     """As a fight is set up, fill out each rolled group, whose members stay together in the file's order."""
-    for first in play.everyone():
+    for first in play.present():
         if first.combatant.count_dice:
             _fill_out(first)
-    for fighter in play.everyone():
+    for fighter in play.present():
         get_ready(fighter)
 
 
 def _fill_out(first: Fighter[Any]) -> None:
-    play, model, order = first.play, first.combatant, first.play.fight.order
-    count = roll_count(first, model.count_dice, limits.COMBATANTS - len(order) + 1)
+    play, model, fight = first.play, first.combatant, first.play.fight
+    order, listed = (fight.order, Ordered) if first.id in fight.order else (fight.aside, Aside)
+    count = roll_count(first, model.count_dice, limits.COMBATANTS - len(fight.present) + 1)
     first.update(count_dice="", count_at=())
     rest, after = [join(play, model, numbered=True) for _ in range(count - 1)], order.index(first.id) + 1
-    play.emit(Ordered((*order[:after], *(one.id for one in rest), *order[after:])))
+    play.emit(listed((*order[:after], *(one.id for one in rest), *order[after:])))
     if start := position(first):
         for place, one in enumerate(rest):
             put_near(one, grid.point(model.count_at[place]) if place < len(model.count_at) else start)

@@ -6,13 +6,15 @@ from typing import Any, Self
 
 from affray.base import limits
 from affray.base.errors import Refused
-from affray.base.text import join_words
-from affray.battlefield import grid
+from affray.base.text import join_words, quoted
+from affray.battlefield import areas, grid
+from affray.commands.doors import rooms
 from affray.fight.events import MapSet
 from affray.fight.places import on_the_map, position, put_near, require_room
 from affray.fight.play import Play
 from affray.language.intent import Intent
 from affray.language.name_text import read_names
+from affray.language.place_text import read_place, squares_named
 from affray.language.scope import Scope
 from affray.language.selectors import Selector
 from affray.language.tokens import Tokens
@@ -50,11 +52,10 @@ class Terrain(Intent, frozen=True):
 
     @classmethod
     def read(cls, words: Tokens, scope: Scope) -> Self:
-        squares = words.word("which square, or two corners such as a1-c3").lower()
-        if words.peek().lower() in ("to", "-") and grid.is_square(words.peek(1)) and grid.is_square(squares):
-            words.skip()
-            squares += f"-{words.word('the other corner').lower()}"
-        return cls(squares, words.choice("a terrain", grid.TERRAIN))
+        return cls(read_place(words, scope), words.choice("a terrain", grid.TERRAIN))
+
+    def words(self) -> Iterable[object]:
+        return quoted(self.squares), self.kind
 
 
 def _place(play: Play[Any], intent: Place) -> None:
@@ -81,13 +82,15 @@ def read_size(typed: str) -> tuple[int, int]:
 
 def _map(play: Play[Any], intent: Size) -> None:
     width, height = intent.width, intent.height
+    if not width and play.fight.field.fog:
+        raise Refused("A dungeon cannot do without its map; `camp` puts it away for a while")
     if not width:
         play.emit(MapSet(()))
         play.tell("T10", "The map is put away", tone="note")
         return
-    play.emit(MapSet(grid.resized(play.fight.map, width, height)))
+    play.emit(MapSet(grid.resized(play.fight.field.drawn, width, height)))
     play.tell("T10", f"The map is {width} by {height}", tone="note")
-    if off := [one.name for one in play.everyone() if position(one) is None]:
+    if off := [one.name for one in play.present() if position(one) is None]:
         play.tell(
             "T10",
             f"Not on the map until they move or are placed: {join_words(off, 'and', 6)}",
@@ -97,16 +100,15 @@ def _map(play: Play[Any], intent: Size) -> None:
 
 
 def _terrain(play: Play[Any], intent: Terrain) -> None:
-    area, kind = intent.squares, intent.kind
-    first, _, last = area.partition("-")
-    (x1, y1), (x2, y2) = on_the_map(play, first), on_the_map(play, last or first)
-    (left, right), (top, bottom) = sorted((x1, x2)), sorted((y1, y2))
-    play.emit(MapSet(grid.painted(play.fight.map, (x1, y1), (x2, y2), grid.TERRAIN[kind])))
-    play.tell("T10", f"The ground at {area} is now {kind}", tone="note")
-    if kind not in ("wall", "chasm"):
-        return
-    for fighter in play.everyone():
-        if (at := position(fighter)) and left <= at[0] <= right and top <= at[1] <= bottom:
+    place, kind, field = intent.squares, intent.kind, play.fight.field
+    squares, ground = squares_named(play, place), field.drawn
+    for rectangle in field.rectangles_of(place):
+        ground = grid.painted(ground, *areas.corners_of(rectangle), grid.TERRAIN[kind])
+    play.emit(MapSet(ground))
+    # With fog, the players' map changes when they see the place.
+    play.tell("T10", f"The ground at {place} is now {kind}", tone="note", secret=field.fog)
+    for fighter in play.present() if grid.TERRAIN[kind] not in grid.ON_FOOT else ():
+        if field.board.places[fighter.combatant.at] & squares:
             play.tell("T10", fighter, f" is in the {kind}, for the GM to judge", tone="bad")
 
 
@@ -126,6 +128,10 @@ COMMANDS = (
         read=Size.read,
     ),
     Command(
-        "terrain SQUARE[-SQUARE] KIND", "Change the ground", _terrain, ((), tuple(grid.TERRAIN), ()), read=Terrain.read
+        "terrain PLACE KIND",
+        "Change the ground of a square, a rectangle or a room",
+        _terrain,
+        (rooms, tuple(grid.TERRAIN), ()),
+        read=Terrain.read,
     ),
 )

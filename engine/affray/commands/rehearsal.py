@@ -21,10 +21,10 @@ from affray.effects.meaning import meaning_of, read_effect_line
 from affray.effects.runners import Runners, runners_of
 from affray.fight.context import RunningEffect
 from affray.fight.effect import Effect
-from affray.fight.places import on_the_map
 from affray.fight.play import Fighter, Play
 from affray.fight.questions import Choice, Dice, Option
 from affray.fight.state import Fight
+from affray.language.place_text import squares_named
 from affray.language.tokens import outside_quotes
 from affray.language.words import Words
 from affray.ruleset.registry import load_rules
@@ -60,11 +60,16 @@ class _AnyAnswer:
 class Rehearsal:
     def __init__(self, fight: Fight, runners: Runners, with_summons: bool = True, is_fresh: bool = True) -> None:
         """With `with_summons`, everyone whom an effect could `add` is added first, so that lines may name them."""
+        # A line may act long after the start, when anyone may have been alerted.
+        everyone = tuple(replace(one, aware=None) for one in fight.combatants)
+        fight = replace(
+            fight, combatants=everyone, order=fight.present, aside=(), field=replace(fight.field, fog=False)
+        )
         play = self._play = Play(load_rules(fight.rules), replace(fight, turn=None), _AnyAnswer(), "rehearsal")
         play.effects = Dispatcher(play, runners)
         play.set_context(is_fresh=is_fresh)
         self._play_line = play_line = runners.play_effect_line
-        if not fight.round:
+        if not fight.is_set_up:
             for fighter in play.everyone():
                 play.rules.arrive(fighter)
         effects = (*fight.events, *fight.definitions, *(one for who in fight.combatants for one in who.effects))
@@ -98,8 +103,8 @@ class Rehearsal:
         steps: list[tuple[KeyPath, str, Callable[[], object]]] = []
         if effect.watched:
             steps.append((("when",), effect.watched, partial(_read_names, play, effect.watched)))
-        for corner in effect.squares.split("-") if effect.squares else ():
-            steps.append((("when",), effect.squares, partial(on_the_map, play, corner)))
+        if effect.squares:
+            steps.append((("when",), effect.squares, partial(_require_place, play, effect)))
         if effect.targets:
             steps.append((("targets",), effect.targets, partial(_read_names, play, effect.targets)))
         for key, how in (("resist", effect.resist), ("ends", effect.ends)):
@@ -145,6 +150,12 @@ def _why_not(line: str, refusal: Refused) -> str:
     if ";" in outside_quotes(line):
         return "A semicolon does not join commands; give each a line of its own"
     return reason_of(refusal)
+
+
+def _require_place(play: Play[Any], event: Effect) -> None:
+    squares_named(play, event.squares)
+    if event.when == "opens" and play.fight.field.door_at(event.squares) is None:
+        raise Refused("There is no door there; put a `+` on that square of the map")
 
 
 def _read_names(play: Play[Any], text: str) -> None:

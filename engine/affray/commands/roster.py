@@ -5,13 +5,13 @@ from collections.abc import Iterable
 from itertools import chain
 from typing import Any, Self
 
-from affray.base.errors import NothingToDo, Refused
+from affray.base.errors import Refused
 from affray.base.text import closest, fold, is_plural_of, join_words, quote_value, quoted
 from affray.commands.set_values import read_value, set_shared
 from affray.commands.turn import NO_TURN_FROM_AN_EFFECT
 from affray.fight.conditions import fix_covered_turns, hand_on, reschedule, resume_held_turn
-from affray.fight.events import Ordered, Waiting
-from affray.fight.order import bring_in, move_in_order, roll_again
+from affray.fight.events import Aside, Ordered, Waiting
+from affray.fight.order import move_in_order, roll_again
 from affray.fight.play import Fighter, Play
 from affray.fight.turns import cut_in, pass_turn
 from affray.language.free_text import in_quotes
@@ -116,6 +116,8 @@ def _remove(play: Play[Any], intent: Whom) -> None:
     # T9: a condition that was to end at a removed combatant's turn ends where that turn would have been.
     reschedule(play, lambda _, until: hand_on(play.fight.order, gone, until))
     play.emit(Ordered(tuple(who for who in play.fight.order if who not in gone)))
+    if gone & set(play.fight.aside):
+        play.emit(Aside(tuple(who for who in play.fight.aside if who not in gone)))
     if play.fight.turn in gone and not play.in_effect:
         pass_turn(play)
 
@@ -210,7 +212,8 @@ def _bare_side(typed: str) -> str:
 
 
 def _auto(play: Play[Any], intent: Switched) -> None:
-    fighters = intent.who.all(play) if intent.who else [one for one in play.everyone() if not one.combatant.hero]
+    foes = [one for one in play.present() if not one.combatant.hero]
+    fighters = intent.who.all(play, with_unaware=True) if intent.who else foes
     if not fighters:
         raise Refused("Everyone here is a hero; name those whom the app should answer for")
     on = intent.word == "on" if intent.word else not all(one.combatant.auto for one in fighters)
@@ -224,20 +227,6 @@ def _hide(play: Play[Any], intent: Whom) -> None:
     for fighter in intent.who.all(play):
         fighter.update(hidden=True)
         play.tell("T7", fighter, " is hidden from the players", secret=True)
-
-
-def _reveal(play: Play[Any], intent: Whom) -> None:
-    named = intent.who.all(play, with_fallen=True)
-    hidden = [one for one in [one for one in named if not one.combatant.arrives] or named if one.combatant.hidden]
-    if not hidden:
-        raise NothingToDo("They are not hidden")
-    for fighter in hidden:
-        if fighter.combatant.arrives:
-            fighter.update(arrives_hidden=False)
-            bring_in(fighter)
-        else:
-            fighter.update(hidden=False)
-            play.tell("T7", fighter, " is revealed")
 
 
 COMMANDS = (
@@ -298,5 +287,4 @@ COMMANDS = (
         read=Order.read,
     ),
     Command("hide NAMES", "Keep them out of the players' view", _hide, (names,), read=Whom.read, does="nothing"),
-    Command("reveal NAMES", "Let the players see them", _reveal, (names,), read=Whom.read, does="nothing"),
 )

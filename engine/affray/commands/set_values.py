@@ -22,15 +22,18 @@ from affray.base.values import (
     whole_number,
 )
 from affray.commands.arrival_text import literal
+from affray.commands.dungeon import calm
 from affray.commands.rehearsal import TOO_MANY_LINES, lines_in, require_playable
 from affray.declarations.combatants import effect_keys_of_a_combatant
 from affray.declarations.shared_keys import COMBATANT_KEYS
+from affray.fight.awareness import alert
 from affray.fight.conditions import fix_covered_turns, reschedule, resume_held_turn
+from affray.fight.effect import Effect
 from affray.fight.events import HouseRuleSet, Passed, RoundBegan, Stepped
-from affray.fight.order import bring_in
+from affray.fight.order import bring_in, require_place
 from affray.fight.play import Fighter, Play
 from affray.fight.state import STATES, STEPS, Until
-from affray.fight.turns import begin_turn, cut_in, end_turn
+from affray.fight.turns import begin_turn, cut_in, end_turn, require_turns
 from affray.language.free_text import check_text, in_quotes
 from affray.language.intent import Intent
 from affray.language.name_text import read_name, read_names, whole_name
@@ -134,7 +137,7 @@ def _after_a_change(fighter: Fighter[Any], path: list[str], intent: SetValue) ->
     rules, typed = rules_of(fighter.play), intent.value
     if not _SIGNED.fullmatch(typed):
         return typed
-    shared = {key: getattr(fighter.combatant, key) for key in ("speed", "attacks")}
+    shared = {key: getattr(fighter.combatant, key) for key in ("speed", "attacks", "light", "darkvision")}
     old = _value_at(shared | rules.write_sheet(fighter.sheet), path)
     if isinstance(old, bool) or not isinstance(old, int):
         if intent.how:
@@ -173,6 +176,8 @@ def _set_in_fight(play: Play[Any], intent: SetInFight) -> None:
         raise Refused(f"An effect cannot set the {key}")
     if key == "turn":
         chosen = intent.who.one(play)
+        require_turns(play.fight)
+        require_place(chosen)
         play.tell("T7", "The GM gives the turn to ", chosen, tone="note")
         fix_covered_turns(play, [chosen.id])
         if chosen.combatant.holding:
@@ -200,7 +205,7 @@ def _later(until: Until, rounds: int) -> Until:
 
 def set_shared(fighter: Fighter[Any], key: str, typed: str) -> None:
     play, value = fighter.play, _read(key, _SHARED_KEYS[key], typed)
-    if key == "name" and any(fold(one.name) == fold(value) and one.id != fighter.id for one in play.everyone()):
+    if key == "name" and any(fold(one.name) == fold(value) and one.id != fighter.id for one in play.present()):
         raise Refused(f"Someone is already called {quote_value(value)}; choose another name")
     working = _change_text(key, getattr(fighter.combatant, key), value)
     _warn_of_feet(fighter, [key], typed)
@@ -231,11 +236,14 @@ def _set_for_effects(fighter: Fighter[Any], path: list[str], typed: str) -> None
     field = "specials" if key == "special" else key
     reader = effect_keys_of_a_combatant(rules_of(play))[key]
     value: Any = () if key == "special" and is_nothing(typed) else _read(key, reader, literal(typed))
-    if key != "arrives":
+    if key in ("aware", "calm"):
+        _set_awareness(fighter, key, value)
+    elif key != "arrives":
         fighter.update(**{field: value})
     elif value <= play.fight.round or fighter.id == play.fight.turn or not (one.arrives or one.state == "up"):
         raise Refused("Someone who is up or awaited, and does not have the turn, can be set to arrive in a later round")
     else:
+        require_place(fighter)
         away = (replace(one, hidden=one.arrives_hidden) if one.arrives else one).awaited(value)
         fighter.update(
             **{name: getattr(away, name) for name in ("arrives", "arrives_hidden", "hidden", "state", "reason")}
@@ -246,6 +254,15 @@ def _set_for_effects(fighter: Fighter[Any], path: list[str], typed: str) -> None
         require_playable(play, fighter.combatant.effects, fighter)
     before, after = (in_brief(to_builtins(getattr(who, field))) for who in (one, fighter.combatant))
     play.tell("T7", "The GM changes ", fighter, working=f"{key} {before} → {after}", tone="note", secret=True)
+
+
+def _set_awareness(fighter: Fighter[Any], key: str, value: bool) -> None:
+    if key == "aware" and value:
+        alert(fighter.play, [fighter])
+    elif key == "aware" or value:
+        calm(fighter.play, [fighter], stays_calm=key == "calm")
+    else:
+        fighter.update(calm=False)
 
 
 def _set_on_sheet(fighter: Fighter[Any], path: list[str], typed: str) -> None:
@@ -319,13 +336,17 @@ class Rule(Intent, frozen=True):
         known = house_rules_of(scope.rules)
         key = words.choice("a house rule", known)
         words.take(["="])
-        return cls(key, words.word(f"its value ({known[key].summary})"))
+        value = words.word(f"its value ({known[key].summary})")
+        # A check has several words.
+        return cls(key, f"{value} {words.rest()}".strip() if key == "search" else value)
 
 
 def _rule(play: Play[Any], intent: Rule) -> None:
     key = intent.key
     value = _read(key, house_rules_of(rules_of(play))[key].read, intent.value)
     working = _change_text(key, play.fight.house_rules[key], value)
+    if key == "search" and isinstance(value, str) and value:
+        require_playable(play, [Effect("search", "trigger", ends=value)], None)
     play.emit(HouseRuleSet(key, value))
     play.tell("T7", "A house rule changes, from now on", working=working, tone="note")
 

@@ -157,7 +157,7 @@ def _counted(play: Play[Any], who: Fighter[Any], intent: Items) -> Iterator[str]
             continue
         with play.within(asking=replace(play.context.asking, secret=True)):
             total, working = roll_dice(who, "C3", f"The GM rolls for {name}: {dice}", dice)
-        play.tell("C3", f"The GM rolls for {name}", working=f"{working} = {total}", secret=who.combatant.hidden)
+        play.tell("C3", f"The GM rolls for {name}", working=f"{working} = {total}", secret=who.is_secret)
         if total > 0:
             yield f"{total} {name}"
 
@@ -173,8 +173,9 @@ def _hand_out(play: Play[Any], gainers: list[Fighter[Any]], name: str) -> None:
     # A potion that is gained works like any of that name in the fight.
     known = (*play.fight.treasure, *(item for one in play.fight.arrivals + play.fight.combatants for item in one.items))
     special = next((item.special for item in known if item.special and is_called(item, noun)), None)
+    light = next((item.light for item in known if item.light and is_called(item, noun)), 0)
     for who in gainers:
-        add_item(who, Item(name, special and replace(special, used=0, is_charged=True)))
+        add_item(who, Item(name, special and replace(special, used=0, is_charged=True), light))
         total = next((item.name for item in items_of(who) if count and is_called(item, noun)), name)
         play.tell("C3", who, f" gains {name}", working=f"now {total}" if total != name else "", tone="good")
     if special and lines_in(play.fight) > limits.LINES_IN_A_FIGHT:

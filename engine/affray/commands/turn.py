@@ -3,12 +3,11 @@
 from collections.abc import Iterable
 from typing import Any, Self
 
-from affray.base.errors import Refused
 from affray.base.text import begins, fold, name_parts, quote_value
 from affray.commands import treasure
 from affray.fight.events import Ended
 from affray.fight.play import Play
-from affray.fight.turns import NO_TURNS_IN_CAMP, pass_turn, require_someone_up
+from affray.fight.turns import pass_turn, require_someone_up, require_turns
 from affray.language.free_text import check_text, in_quotes, read_text
 from affray.language.intent import Instead, Intent, OwnWords
 from affray.language.scope import Scope, scope_of
@@ -90,8 +89,7 @@ def _names_a_thing(play: Play[Any], words: Tokens) -> bool:
 
 
 def _next(play: Play[Any], _: Intent) -> None:
-    if play.fight.in_camp:
-        raise Refused(NO_TURNS_IN_CAMP)
+    require_turns(play.fight)
     require_someone_up(play)
     if play.fight.ended:
         play.require(False, "The fight has ended")

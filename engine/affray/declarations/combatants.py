@@ -25,7 +25,7 @@ from affray.base.values import (
 from affray.base.values import name as read_name
 from affray.declarations.effects import items_reader, specials_reader
 from affray.declarations.rolled_values import Unrolled, or_dice
-from affray.declarations.shared_keys import COMBATANT_KEYS
+from affray.declarations.shared_keys import COMBATANT_KEYS, squares_or_feet
 from affray.fight.effect import Item
 from affray.fight.state import Combatant
 from affray.fight.temperament import read_temperament
@@ -40,7 +40,7 @@ _KEYS = {**COMBATANT_KEYS, "count": read_count, "at": list_of(square), "veteran"
 _TAKEN_AS_GIVEN = ("hidden", "notes", "conditions", "speed", "flies", "together", "auto")
 _COUNTERPARTS = {"hp": "health", "health": "hp", "max_hp": "max_health", "max_health": "max_hp"}
 _COUNTERPARTS |= {"strength": "str", "str": "strength", "charisma": "cha", "cha": "charisma"}
-KEYS_OF_THE_FILE = ("title", "rules", "include", "map", "house_rules", "event", "then", "party_at")
+KEYS_OF_THE_FILE = ("title", "rules", "include", "map", "house_rules", "event", "then", "party_at", "fog", "dark")
 
 
 @cache
@@ -68,14 +68,18 @@ def effect_keys_of_a_combatant(rules: RuleSet[Any]) -> dict[str, Reader[Any]]:
         "arrives": whole_number(1, 1_000_000),
         "special": specials_reader(rules),
         "items": items_reader(rules),
+        "aware": yes_or_no,
+        "calm": yes_or_no,
+        "light": squares_or_feet,
+        "darkvision": squares_or_feet,
     }
     return {key: reader for key, reader in keys.items() if key not in rules.keys}
 
 
 def _split_items(rules: RuleSet[Any], raw: object) -> tuple[Any, tuple[Item, ...]]:
-    """In a rule set with `items` of its own, return those, and then the items that have a special."""
+    """In a rule set with `items` of its own, return those, and then the items that have a special or a light."""
     listed = raw if isinstance(raw, list) else [raw]
-    special = [one for one in listed if isinstance(one, dict) and "special" in map(canonical_key, one)]
+    special = [one for one in listed if isinstance(one, dict) and {"special", "light"} & set(map(canonical_key, one))]
     plain = [one for one in listed if one not in special] if special else raw
     return rules.keys["items"](plain), items_reader(rules)(special)
 

@@ -9,6 +9,8 @@ from affray.base import limits, values
 from affray.base.text import clean, fold, hint, quote_value
 from affray.base.values import BadValue, KeyPath, Mistakes, Reader, one_of, read_table, whole_number, written_as
 from affray.battlefield.areas import Area, Shape
+from affray.battlefield.grid import SQUARE_PATTERN
+from affray.declarations.shared_keys import squares_or_feet
 from affray.fight.effect import Effect, EffectStep, Item, Modifier
 from affray.fight.items import count_and_noun
 from affray.language.condition_text import modifiers_text, read_condition
@@ -20,16 +22,19 @@ Kind = Literal["special", "condition", "event"]
 
 _MOST_RANGE = 1000
 _SET_OFF = ("turn start", "turn end", "hit", "hurt", "falls")
-_SQUARES = "(?P<squares>[a-z]{1,2}[1-9][0-9]{0,2}(?: ?- ?[a-z]{1,2}[1-9][0-9]{0,2})?)"
+_RECTANGLE = re.compile(f"{SQUARE_PATTERN}(?: ?- ?{SQUARE_PATTERN})?", re.IGNORECASE)
 _EVENT_TIMES = {
     "round": "(?:at |in |on )?(?:the )?(?:start of )?round (?P<round>[0-9]{1,6})",
     "every round": "(?:every|each) round",
     "trigger": "trigger(?:ed)?",
+    "enter": "(?:(?P<watched>.+?) )?enters? (?P<squares>.+)",
     "half fall": "half (?:of )?(?P<watched>.+) falls?",
     "falls": "(?P<watched>.+) (?:falls?|dies?)",
-    "enter": f"(?:(?P<watched>.+) )?enters? {_SQUARES}",
+    "opens": f"(?:(?:the )?door (?:at )?)?(?P<squares>{SQUARE_PATTERN}) (?:opens|is opened)",
 }
-_EVENT_FORMS = "`round N`, `every round`, `NAMES falls`, `half of NAMES fall`, `enter SQUARE` or `trigger`"
+_EVENT_FORMS = (
+    "`round N`, `every round`, `NAMES falls`, `half of NAMES fall`, `enter PLACE`, `SQUARE opens` or `trigger`"
+)
 _HALF = ("half", "half damage")
 _OTHER_WORDS = {"dies": "falls", "death": "falls", "damaged": "hurt", "on hit": "hit"}
 _OTHER_WORDS |= {"start of turn": "turn start", "end of turn": "turn end", "fall": "falls", "hits": "hit"}
@@ -49,7 +54,9 @@ def _event_time(raw: object) -> dict[str, Any]:
             given = {key: text for key, text in found.groupdict().items() if text}
             if "round" in given:
                 return {"when": when, "round": whole_number(1, 1_000_000)(given["round"])}
-            return {"when": when, **given, "squares": given.get("squares", "").lower().replace(" ", "")}
+            if _RECTANGLE.fullmatch(place := given.get("squares", "")):
+                given["squares"] = place.lower().replace(" ", "")
+            return {"when": when, **given}
     raise BadValue(f"is {quote_value(raw)}; write {_EVENT_FORMS}")
 
 
@@ -75,7 +82,7 @@ def _names(raw: object) -> str:
 
 
 @written_as(values.text)
-def _check(raw: object) -> str:
+def read_check(raw: object) -> str:
     """Stat blocks write `DC 13 Dex`, where the command has the stat first."""
     text = re.sub("^check ", "", _line(raw), flags=re.IGNORECASE)
     return re.sub("^(dc [0-9]+) (.+)", r"\2 \1", text, flags=re.IGNORECASE)
@@ -102,7 +109,13 @@ def effect_keys(kind: Kind, rules: RuleSet[Any]) -> dict[str, Reader[Any]]:
             raise BadValue("must be a weapon; leave it out for an effect that is no attack")
         return raw
 
-    keys: dict[str, Reader[Any]] = {"do": _lines, "else": _lines, "targets": _names, "weapon": weapon, "resist": _check}
+    keys: dict[str, Reader[Any]] = {
+        "do": _lines,
+        "else": _lines,
+        "targets": _names,
+        "weapon": weapon,
+        "resist": read_check,
+    }
     keys["secret"] = values.yes_or_no
     if kind != "event":
         keys |= {"area": _area, "range": values.distance(0, _MOST_RANGE)}
@@ -115,7 +128,7 @@ def effect_keys(kind: Kind, rules: RuleSet[Any]) -> dict[str, Reader[Any]]:
         return keys | {"when": _one_of_the_times("use", *_SET_OFF), "step": step, "recharge": _recharge, "used": used}
     return keys | {
         "when": _one_of_the_times(*_SET_OFF),
-        "ends": _check,
+        "ends": read_check,
         "skips_turn": values.yes_or_no,
         "modifiers": written_as(values.list_of(values.text))(partial(_modifiers, rules)),
         "duration": written_as(values.text)(partial(_duration, rules)),
@@ -277,16 +290,16 @@ def items_reader(rules: RuleSet[Any]) -> Reader[tuple[Item, ...]]:
     def read_item(raw: object) -> Item:
         if not isinstance(raw, dict):
             return Item(values.name(raw))
-        name = read_table(raw, {"name": values.name, "special": lambda _: None}).get("name")
+        name = read_table(raw, {**table, "special": lambda _: None}).get("name")
         if name is None:
             raise BadValue('needs a `name`, as in { name = "Potion", special = { do = ["heal self 2"] } }')
         noun = count_and_noun(name)[1]
         special = each_table(lambda one: read_effect("special", rules, one, noun), 1, "its `special`")
-        return Item(
-            name, next(iter(read_table(raw, {"name": values.name, "special": special}).get("special", ())), None)
-        )
+        given = read_table(raw, {**table, "special": special})
+        return Item(name, next(iter(given.get("special", ())), None), given.get("light", 0))
 
-    table = {"name": values.name, "special": values.table_of(effect_keys("special", rules))}
+    table: dict[str, Reader[Any]] = {"name": values.name, "light": squares_or_feet}
+    table["special"] = values.table_of(effect_keys("special", rules))
     read = each_table(read_item, limits.ITEMS, "an item")
     schema = values.list_of(written_as(values.name, table)(read_item))
     return written_as(schema)(lambda raw: () if values.is_nothing(raw) else read(raw))

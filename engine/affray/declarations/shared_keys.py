@@ -11,12 +11,12 @@ def _side(raw: object) -> str:
     return name(raw).lower()
 
 
-_RUN = distance(0, 100)
+_SQUARES = distance(0, 100)
 
 
 @written_as(distance(0, 500))
-def _speed(raw: object) -> int:
-    return _RUN(f"{feet} ft" if (feet := likely_feet(raw)) else raw)
+def squares_or_feet(raw: object) -> int:
+    return _SQUARES(f"{feet} ft" if (feet := likely_feet(raw)) else raw)
 
 
 COMBATANT_KEYS: dict[str, Reader[Any]] = {
@@ -26,7 +26,7 @@ COMBATANT_KEYS: dict[str, Reader[Any]] = {
     "hidden": yes_or_no,
     "notes": text,
     "at": square,
-    "speed": _speed,
+    "speed": squares_or_feet,
     "flies": yes_or_no,
     "together": yes_or_no,
     "auto": yes_or_no,

@@ -14,7 +14,7 @@ from affray.battlefield.grid import Point
 from affray.effects.meaning import is_helpful, needs_a_target, read_targets
 from affray.fight.context import RunningEffect
 from affray.fight.effect import Effect
-from affray.fight.places import on_the_map, out_of_reach, position, require_reach
+from affray.fight.places import is_within, known_map, on_the_map, out_of_reach, position, require_reach
 from affray.fight.play import Fighter, Play
 from affray.fight.questions import Odds, Option
 from affray.language.scope import effect_scope
@@ -33,13 +33,13 @@ def reach_of(effect: Effect) -> int:
 
 def in_order(play: Play[Any], fighters: Sequence[Someone]) -> list[Someone]:
     ids = {one.id for one in fighters}
-    return [play.fighters[who] for who in play.fight.order if who in ids]
+    return [play.fighters[who] for who in play.fight.present if who in ids]
 
 
 def named_targets(play: Play[Any], effect: Effect, bearer: Someone | None) -> list[Someone]:
     """Return those whom the effect's `targets` names. A `range` limits them only if the file gives one."""
     running = RunningEffect(effect.name, bearer, {"self": [bearer]} if bearer else {}, False, effect.renumberings)
-    with play.within(effect=running, unseen=frozenset()):
+    with play.within(effect=running, unseen=frozenset(), by_a_player=False):
         try:
             found = read_targets(effect.targets, effect_scope(play)).all(play)
         except NothingToDo:
@@ -51,7 +51,7 @@ def named_targets(play: Play[Any], effect: Effect, bearer: Someone | None) -> li
 def within_range(effect: Effect, bearer: Someone | None, fighters: Sequence[Someone]) -> list[Someone]:
     if bearer is None or effect.range is None:
         return list(fighters)
-    return [one for one in fighters if not out_of_reach(bearer, one, effect.range)]
+    return [one for one in fighters if is_within(bearer, one, effect.range)]
 
 
 class AreaOnMap:
@@ -59,11 +59,15 @@ class AreaOnMap:
 
     def __init__(self, effect: Effect, area: Area, bearer: Someone, user: Point) -> None:
         play = bearer.play
-        self.area, self.user, self._ground = area, user, play.fight.map
+        self.area, self.user, self._ground, self._known = area, user, play.fight.map, known_map(bearer)
         self.reach = reach_of(effect) if area.shape == "burst" else area.size
         self.furthest = self.reach + area.size if area.shape == "burst" else area.size
-        everyone = named_targets(play, effect, bearer) if effect.targets else map(play.fighter, play.fight.order)
-        present = (one for one in everyone if one and one is not bearer and one.state in ("up", "down"))
+        everyone = (
+            named_targets(play, effect, bearer)
+            if effect.targets
+            else [play.fighters[who] for who in play.fight.present]
+        )
+        present = (one for one in everyone if one is not bearer and one.state in ("up", "down"))
         self.placed = [(one, at) for one in present if (at := position(one))]
 
     def caught(self, aim: Point) -> list[Someone]:
@@ -72,10 +76,10 @@ class AreaOnMap:
         return [one for one, at in near if areas.covers(self._ground, self.area, self.user, aim, at)]
 
     def problem(self, aim: Point) -> str:
-        return _problem(self._ground, self.area, self.reach, self.user, aim)
+        return _problem(self._known, self.area, self.reach, self.user, aim)
 
     def aims(self) -> list[Point]:
-        return possible_aims(self._ground, self.area, self.reach, self.user)
+        return possible_aims(self._known, self.area, self.reach, self.user)
 
 
 def possible_aims(ground: grid.Map, area: Area, reach: int, user: Point) -> list[Point]:
@@ -88,7 +92,9 @@ def _problem(ground: grid.Map, area: Area, reach: int, user: Point, aim: Point) 
         return f"A {area.shape} must point away from its user" if aim == user else ""
     if grid.distance(user, aim) > reach:
         return f"{grid.square(aim)} is {grid.distance(user, aim)} squares away, and the range is {reach}"
-    is_open = grid.terrain(ground, aim) != grid.WALL and grid.clear_line(ground, user, aim)
+    if grid.terrain(ground, aim) == grid.UNKNOWN:
+        return f"{grid.square(aim)} has not been seen"
+    is_open = ground[aim[1]][aim[0]] not in grid.BLOCKS_SIGHT and grid.clear_line(ground, user, aim)
     return "" if is_open else f"{grid.square(aim)} is in or behind a wall"
 
 
@@ -164,7 +170,8 @@ def _ask_aim(effect: Effect, on_map: AreaOnMap, user: Someone, odds: OddsAgainst
         wanted, unwanted = (allies, enemies) if helps else (enemies, allies)
         # Of equal squares, the best is the one in the middle of those whom it catches.
         spread = sum(grid.distance(aim, position(one) or aim) for one in wanted)
-        worth[name] = sum(one.state == "up" and not one.combatant.hidden for one in wanted) - 2 * len(unwanted), -spread
+        known = [one for one in wanted if one.state == "up" and not one.combatant.hidden and user.sees(one)]
+        worth[name] = len(known) - 2 * len(unwanted), -spread
         detail = f"catches {_names(wanted) or ('no ally' if helps else 'no enemy')}"
         warning = f"{'enemy' if helps else 'ally'}: {_names(unwanted)}" if unwanted else ""
         chance = partial(odds, wanted) if wanted else None
@@ -219,4 +226,5 @@ def _candidates(bearer: Someone, helping: bool, reach: int) -> list[Someone]:
     """A hero's player may be the one who answers, so a hero is never offered someone hidden."""
     found = patients(bearer, reach) if helping else opponents(bearer, reach)
     is_open = bearer.is_hero and bearer.play.in_effect
-    return [one for one in found if one.state != "out" and not (is_open and one.combatant.hidden)]
+    known = [one for one in found if not (is_open and (one.combatant.hidden or not bearer.sees(one)))]
+    return [one for one in known if one.state != "out"]

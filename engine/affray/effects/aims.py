@@ -43,7 +43,7 @@ def of(effect: Effect, me: Someone, spares: _Test, at_any_distance: bool = False
     def is_wanted(one: Someone) -> bool:
         if helps:
             return one.is_ally_of(me) and one.state in ("up", "down")
-        return not one.is_ally_of(me) and one.state == "up" and not one.combatant.hidden
+        return not one.is_ally_of(me) and one.state == "up" and not one.combatant.hidden and me.sees(one)
 
     def is_spared(one: Someone) -> bool:
         return not helps and one.is_ally_of(me) and spares(one)

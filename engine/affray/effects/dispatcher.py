@@ -211,7 +211,7 @@ class Dispatcher:
         bearer, effect = trigger.bearer, trigger.effect
         if bearer is None:
             effect = self._play.fight.events[trigger.place]
-        elif (bearer.state != "up" and effect.when != "falls") or bearer.id not in self._play.fight.order:
+        elif (bearer.state != "up" and effect.when != "falls") or bearer.id not in self._play.fight.present:
             return None
         elif trigger.condition:
             return effect if self._held(trigger, bearer) else None
@@ -247,7 +247,7 @@ class Dispatcher:
         else:
             working = status_of(uses.spend(bearer, effect))
             acts = f"'s {effect.name} takes effect"
-            seen = [one for one in targets if one is not bearer and not one.combatant.hidden]
+            seen = [one for one in targets if one is not bearer and not one.is_secret]
             play.tell(
                 "E1",
                 bearer,

@@ -13,7 +13,7 @@ from affray.fight import odds
 from affray.fight.effect import Effect
 from affray.fight.events import Healed, Reminded
 from affray.fight.play import Fighter, Play
-from affray.language.selectors import TARGET, is_hidden_foe
+from affray.language.selectors import TARGET
 
 Someone = Fighter[Any]
 _WORK_FOR_A_LINE = 20
@@ -57,7 +57,7 @@ class Resolver:
         play = self._play
         if not play.narrating or play.context.has_earlier_rules or not (bearer.is_hero or self._is_by_a_player):
             return []
-        return [one for one in targets if is_hidden_foe(one) and one is not bearer]
+        return [one for one in targets if one.is_secret and not one.is_hero and one is not bearer]
 
     def _test(
         self, effect: Effect, bearer: Someone | None, targets: Sequence[Someone]

@@ -75,7 +75,7 @@ class WrittenSpecial(Special[Any]):
     def pay(self, who: Someone, targets: Sequence[Someone]) -> None:
         working, seen = (
             status_of(uses.spend(who, self.effect)),
-            [one for one in targets if not (one is who or one.combatant.hidden)],
+            [one for one in targets if not (one is who or one.is_secret)],
         )
         on = (" on ", seen) if seen else ()
         if who.play.narrating and self._heals_nobody(who, targets):

@@ -9,11 +9,12 @@ from msgspec.structs import replace
 
 from affray.base.errors import Refused
 from affray.battlefield import areas, grid
+from affray.battlefield.field import Battlefield
 from affray.battlefield.grid import Point
 from affray.effects.meaning import read_targets
 from affray.fight.context import RunningEffect
 from affray.fight.effect import Effect, When
-from affray.fight.events import CombatantChanged, Event, Harmed, Hit
+from affray.fight.events import CombatantChanged, DoorSet, Event, Harmed, Hit
 from affray.fight.play import Fighter, Play
 from affray.fight.state import Condition, Fight
 from affray.language.scope import effect_scope
@@ -21,7 +22,7 @@ from affray.language.words import Words
 
 Someone = Fighter[Any]
 _FALLEN = ("down", "dead")
-_MAY_SET_OFF = {Harmed, Hit, CombatantChanged}
+_MAY_SET_OFF = {Harmed, Hit, CombatantChanged, DoorSet}
 
 
 class Trigger(Struct, frozen=True):
@@ -75,6 +76,8 @@ def may_set_off(play: Play[Any], events: Sequence[Event]) -> bool:
             return True
         if type(event) is Hit and of_combatant(play.fighters[event.source], "hit"):
             return True
+        if type(event) is DoorSet and event.is_open:
+            return True
         if type(event) is CombatantChanged and (
             "state" in event.values or ("at" in event.values and traps_of(play.fight))
         ):
@@ -91,8 +94,8 @@ def of_hits(play: Play[Any], events: Sequence[Event]) -> list[Trigger]:
 
 
 def of_changes(play: Play[Any], before: Fight, events: Sequence[Event]) -> list[Trigger]:
-    """Return what is set off by harm, by falls and by moves. `events` led from `before` to the present."""
-    found = []
+    """Return what is set off by doors, harm, falls and moves. `events` led from `before` to the present."""
+    found = list(_of_doors(play, before, events))
     causes: dict[int, list[Someone]] = {}
     for harm in harms(events):
         source = [] if harm.source in (None, harm.who) else [play.fighters[harm.source or 0]]
@@ -117,6 +120,15 @@ def of_changes(play: Play[Any], before: Fight, events: Sequence[Event]) -> list[
     return found
 
 
+def _of_doors(play: Play[Any], before: Fight, events: Sequence[Event]) -> Iterator[Trigger]:
+    for change in events:
+        if type(change) is DoorSet and change.is_open and before.field.sign(change.door.at) != grid.OPEN_DOOR:
+            opener = [] if change.source is None else [play.fighters[change.source]]
+            for place, event in enumerate(play.fight.events):
+                if event.is_ready and event.when == "opens" and event.squares == change.door.at:
+                    yield Trigger(event, None, opener, place=place)
+
+
 def harms(events: Sequence[Event]) -> list[Harmed]:
     return [event for event in events if type(event) is Harmed and event.amount]
 
@@ -127,15 +139,20 @@ def traps_of(fight: Fight) -> list[Effect]:
 
 def first_trap(mover: Someone, path: Sequence[Point]) -> Point | None:
     """E5: return the first square of the path that sets an event off."""
-    traps = traps_of(mover.play.fight)
+    fight = mover.play.fight
+    traps, field = traps_of(fight), fight.field
+    doors = [one.squares for one in fight.events if one.when == "opens" and one.is_ready]
+    closed = [grid.point(at) for at in doors if field.sign(at) == grid.CLOSED_DOOR]
     for start, end in zip((grid.point(mover.combatant.at or "a1"), *path), path, strict=False):
-        if any(_enters(trap, start, end) and _watches(trap, mover) for trap in traps):
+        if end in closed or any(_enters(field, trap, start, end) and _watches(trap, mover) for trap in traps):
             return end
     return None
 
 
-def _enters(event: Effect, start: Point, end: Point) -> bool:
-    return areas.in_rectangle(event.squares, end) and not areas.in_rectangle(event.squares, start)
+def _enters(field: Battlefield, event: Effect, start: Point, end: Point) -> bool:
+    rectangles = field.rectangles_of(event.squares)
+    is_in, was_in = (any(areas.in_rectangle(one, at) for one in rectangles) for at in (end, start))
+    return is_in and not was_in
 
 
 def _entering(play: Play[Any], event: Effect, before: Fight, changed: Sequence[CombatantChanged]) -> Iterator[Someone]:
@@ -145,7 +162,8 @@ def _entering(play: Play[Any], event: Effect, before: Fight, changed: Sequence[C
             mover, start = play.fighters[change.who], squares.get(change.who, before.combatants[change.who].at)
             squares[change.who] = end
             is_here = mover.state in ("up", "down")
-            if is_here and start and _enters(event, grid.point(start), grid.point(end)) and _watches(event, mover):
+            has_entered = start and _enters(play.fight.field, event, grid.point(start), grid.point(end))
+            if is_here and has_entered and _watches(event, mover):
                 yield mover
 
 
@@ -165,7 +183,7 @@ def watched_by(play: Play[Any], event: Effect) -> list[Someone]:
     """Return those whom an event's `when` names. Someone who has been renamed still answers to their first name."""
     fight = play.fight
     with play.within(effect=RunningEffect(event.name, None, {}), unseen=frozenset()), contextlib.suppress(Refused):
-        return read_targets(event.watched, effect_scope(play)).all(play, with_fallen=True)
+        return read_targets(event.watched, effect_scope(play)).all(play, with_fallen=True, with_unaware=True)
     as_they_came = Play(play.rules, replace(fight, combatants=fight.arrivals), play.answerer, "trial")
     with contextlib.suppress(Refused):
         return [play.fighters[one.id] for one in Words(event.watched).fighters(as_they_came, with_fallen=True)]

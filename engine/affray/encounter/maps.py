@@ -6,6 +6,7 @@ from affray.base import limits, values
 from affray.base.text import clean, quote_value
 from affray.base.values import BadValue
 from affray.battlefield import grid
+from affray.fight.places import IN_THE_WAY
 from affray.fight.state import Combatant, Fight
 from affray.ruleset.registry import read_only_play
 
@@ -65,8 +66,8 @@ def misplacements(fight: Fight, everyone: Iterable[Combatant]) -> Iterator[str]:
         terrain = grid.terrain(rows, grid.point(one.at))
         if terrain is None:
             yield f"`{one.at}` is off the map, which runs from a1 to {grid.last_square(rows)}"
-        elif terrain == grid.WALL or (terrain == grid.CHASM and fighter.play.rules.cannot_fly(fighter)):
-            yield f"`{one.at}` is a {'wall' if terrain == grid.WALL else 'chasm'}; put {one.name} on another square"
+        elif terrain in grid.BLOCKS_MOVE or (terrain == grid.CHASM and fighter.play.rules.cannot_fly(fighter)):
+            yield f"`{one.at}` is {IN_THE_WAY[terrain]}; put {one.name} on another square"
         elif first_on_square[one.at] is not one:
             yield f"{first_on_square[one.at].name} is already on `{one.at}`; put {one.name} on another square"
 
@@ -79,5 +80,5 @@ def checked_party_squares(squares: Sequence[str], rows: grid.Map) -> tuple[str, 
         if terrain is None:
             raise BadValue(f"`{square}` is off the map, which runs from a1 to {grid.last_square(rows)}")
         if terrain not in grid.ON_FOOT:
-            raise BadValue(f"`{square}` is a {'wall' if terrain == grid.WALL else 'chasm'}; start the party elsewhere")
+            raise BadValue(f"`{square}` is {IN_THE_WAY[terrain]}; start the party elsewhere")
     return tuple(squares)

@@ -17,6 +17,7 @@ from affray.base.values import BadValue, read_table
 from affray.declarations.combatants import read_combatants
 from affray.declarations.effects import read_definitions
 from affray.encounter import toml_text
+from affray.encounter.dungeons import DungeonReader
 from affray.encounter.file_effects import FileEffects
 from affray.encounter.file_names import included_path
 from affray.encounter.links import read_links
@@ -142,10 +143,14 @@ class _Reader:
             encounter = replace(encounter, then=links)
         with files.collecting_mistakes(file.place("party_at").inside):
             encounter = replace(encounter, party_at=checked_party_squares(top.get("party_at", ()), encounter.map))
+        dungeon = DungeonReader(files, file, top)
+        encounter = dungeon.added_to(encounter)
         if not files.mistakes:
             # The party joins before effects are checked, since they may name it.
             encounter = self._joined_by(party, encounter, file) if party else with_heroes_placed(encounter)
             self._check_quarries(encounter)
+            self._check_awareness(encounter)
+            dungeon.check_with_everyone(encounter, rehearse)
             if rehearse:
                 self._effects.rehearse(file, Fight.opening(encounter))
         return encounter
@@ -209,7 +214,7 @@ class _Reader:
         if top.get("rules", self._rules_name) != self._rules_name:
             uses = f"{name} uses `{top['rules']}`, and this encounter uses `{self._rules_name}`"
             raise BadValue(f"{uses}; make them agree")
-        for key in sorted(top.keys() & {"house_rules", "map", "party_at"}):
+        for key in sorted(top.keys() & {"house_rules", "map", "party_at", "fog", "dark", "door", "room"}):
             self._files.warn(
                 file.place(key), f"`{key}` is not used: only combatants, conditions and events are included"
             )
@@ -228,6 +233,16 @@ class _Reader:
                         self._files.warn(
                             place, f"{missing}; {hint(name, dict.fromkeys(other.name for other in enemies))}"
                         )
+
+    def _check_awareness(self, encounter: Encounter) -> None:
+        for group in self.groups:
+            for one in (first for first in group.combatants[:1] if first.aware is False or first.calm):
+                place = group.entry.place_of((group.entry.spelling("calm" if one.calm else "aware"),))
+                if one.hero or one.arrives:
+                    who = "a hero" if one.hero else "someone who arrives later"
+                    self._files.add_mistake(place, f"{who} cannot be unaware or calm; remove that key")
+                elif not encounter.fog:
+                    self._files.add_mistake(place, "only a map with fog has anyone unaware or calm; add `fog = true`")
 
     def _check_side(self, place: Place, side: str) -> None:
         """Warn of a side such as `foe` or `enemies` beside `foes`, which is more likely a slip than a third side."""

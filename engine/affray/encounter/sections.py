@@ -21,6 +21,8 @@ _WITH_HEADERS = {
     ("combatant", int),
     ("combatant", int, "special", int),
     ("event", int),
+    ("door", int),
+    ("room", int),
     ("conditions", str),
     ("house_rules",),
 }

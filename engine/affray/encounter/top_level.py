@@ -7,6 +7,7 @@ from affray.base import limits, values
 from affray.base.text import clean, closest, quote_value
 from affray.base.values import BadValue, Reader, read_table
 from affray.declarations.combatants import KEYS_OF_THE_FILE, combatant_keys, is_a_combatant
+from affray.encounter.dungeons import DOOR_KEYS, ROOM_KEYS, tables_of
 from affray.encounter.maps import read_map
 from affray.encounter.source_files import Place, SourceFile, SourceFiles, top_level_key
 from affray.ruleset.common import house_rules_of
@@ -23,6 +24,10 @@ def top_level_keys() -> dict[str, Reader[Any]]:
         "map": read_map,
         "then": values.list_of(values.text),
         "party_at": values.list_of(values.square),
+        "fog": values.yes_or_no,
+        "dark": values.yes_or_no,
+        "door": tables_of("door", DOOR_KEYS, ["at"]),
+        "room": tables_of("room", ROOM_KEYS, ["name", "at"]),
         "house_rules": _a_table,
         "combatant": _tables,
         "condition": lambda raw: raw,

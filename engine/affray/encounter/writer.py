@@ -17,7 +17,7 @@ from affray.base.locks import changing_files
 from affray.base.text import clean, fold
 from affray.base.values import read_table
 from affray.declarations.effects import effect_table
-from affray.fight.effect import Effect
+from affray.fight.effect import Effect, Item
 from affray.fight.state import Combatant, Condition
 from affray.language.condition_text import modifiers_text
 from affray.ruleset.rule_set import RuleSet
@@ -55,16 +55,23 @@ def combatant_table(combatant: Combatant, sheet: dict[str, Any], rules: RuleSet[
 
 
 def _effect_keys(combatant: Combatant, sheet: dict[str, Any]) -> dict[str, Any]:
-    items = [
-        {"name": one.name, "special": effect_table(one.special)} if one.special else one.name for one in combatant.items
-    ]
+    items = list(map(_item_value, combatant.items))
     keys = {
         "immune": list(combatant.immune),
         "temperament": list(combatant.temperament),
         "items": [*sheet.get("items", ()), *items] if items else [],
+        "light": combatant.light and f"{combatant.light} squares",
+        "darkvision": combatant.darkvision and f"{combatant.darkvision} squares",
         "special": [effect_table(one) for one in combatant.specials],
     }
     return {key: value for key, value in keys.items() if value}
+
+
+def _item_value(item: Item) -> object:
+    more = {"special": item.special and effect_table(item.special), "light": item.light and f"{item.light} squares"}
+    return (
+        {"name": item.name, **{key: value for key, value in more.items() if value}} if any(more.values()) else item.name
+    )
 
 
 def definitions_for(combatants: Iterable[Combatant], definitions: Sequence[Effect]) -> dict[str, Any]:

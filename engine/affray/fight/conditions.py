@@ -41,7 +41,7 @@ def give(who: Fighter[Any], condition: Condition, rule: str = "T9", if_idle: str
             _change(who, older, None)
     play.emit(ConditionChanged(who.id, len(who.combatant.conditions), condition))
     if play.narrating and not condition.quiet:
-        lasting = duration(condition, play.fight, lambda anchor: not play.fight.combatants[anchor].hidden)
+        lasting = duration(condition, play.fight, lambda anchor: not play.fighters[anchor].is_secret)
         working = effect(condition, play.fight, play.rules.low_is_good, for_gm=condition.secret)
         working = working or (if_idle if condition.definition is None else "")
         gains = f" gains the {'secret ' if condition.secret else ''}condition {condition.name}"
@@ -162,11 +162,17 @@ def timed_conditions(play: Play[Any]) -> list[tuple[Fighter[Any], Condition, Unt
         return []
     found = []
     everyone = fight.combatants
-    for who in fight.order:
+    for who in fight.present:
         for one in everyone[who].conditions:
             if one.until is not None:
                 found.append((play.fighters[who], one, one.until))
     return found
+
+
+def end_all_timed(play: Play[Any]) -> None:
+    """T11: when a fight ends, so does every condition that has a duration."""
+    for bearer, condition, _ in timed_conditions(play):
+        end(bearer, condition, "T11")
 
 
 def reschedule(play: Play[Any], moved: Callable[[int, Until], Until]) -> None:
@@ -212,7 +218,7 @@ def resume_held_turn(who: Fighter[Any]) -> None:
 
 def hand_on(order: Sequence[int], leaving: Collection[int], until: Until) -> Until:
     """Keep an end at the same point in the order when its combatant leaves, by tying it to whoever comes next."""
-    if until.who not in leaving:
+    if until.who not in leaving or until.who not in order:
         return until
     follower = next((who for who in order[order.index(until.who) :] if who not in leaving), None)
     return replace(until, who=follower, edge="start")
@@ -220,7 +226,7 @@ def hand_on(order: Sequence[int], leaving: Collection[int], until: Until) -> Unt
 
 def _last_covered_turn(fight: Fight, bearer: int, until: Until) -> int:
     """Return the round of the bearer's last turn before the condition ends."""
-    if until.who is None or until.who not in fight.order:
+    if until.who is None or until.who not in fight.order or bearer not in fight.order:
         bearer_goes_first = True
     elif until.who == bearer:
         return max(until.round, fight.round) if until.edge == "end" else until.round - 1

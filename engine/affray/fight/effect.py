@@ -7,7 +7,18 @@ from msgspec import Meta, Struct, field
 from affray.battlefield.areas import Area
 
 When = Literal[
-    "use", "turn start", "turn end", "hit", "hurt", "falls", "round", "every round", "half fall", "enter", "trigger"
+    "use",
+    "turn start",
+    "turn end",
+    "hit",
+    "hurt",
+    "falls",
+    "round",
+    "every round",
+    "half fall",
+    "enter",
+    "opens",
+    "trigger",
 ]
 EffectStep = Literal["move", "combat", "prep", "free"]
 
@@ -56,7 +67,8 @@ class Effect(Struct, frozen=True, omit_defaults=True):
     """How many `former_names` the fight had when this was written. Its lines go on meaning whom they meant then."""
     watched: str = ""
     """The names of those whose fall or move sets it off."""
-    squares: Annotated[str, Meta(pattern="^([a-z]{1,2}[1-9][0-9]{0,2}(-[a-z]{1,2}[1-9][0-9]{0,2})?)?$")] = ""
+    squares: str = ""
+    """The square, the rectangle or the room that sets it off."""
 
     @property
     def is_ready(self) -> bool:
@@ -81,3 +93,4 @@ class Effect(Struct, frozen=True, omit_defaults=True):
 class Item(Struct, frozen=True, omit_defaults=True):
     name: str
     special: Effect | None = None
+    light: Annotated[int, Meta(ge=0)] = 0

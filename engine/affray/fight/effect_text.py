@@ -56,7 +56,7 @@ def when_text(event: Effect) -> str:
         return f"half of {event.watched} fall"
     if event.when == "enter":
         return f"{event.watched} enters {event.squares}" if event.watched else f"enter {event.squares}"
-    return event.when
+    return f"{event.squares} opens" if event.when == "opens" else event.when
 
 
 def _lines_text(lines: tuple[str, ...], for_gm: bool) -> str:

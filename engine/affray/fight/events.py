@@ -9,10 +9,23 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from affray.base import limits
+from affray.battlefield import grid
+from affray.battlefield.field import Battlefield, Door, Square
 from affray.fight.effect import Effect, Item
-from affray.fight.state import Combatant, Condition, Fight, Setting, Step, brings_effects, has_timed_condition
+from affray.fight.state import (
+    Attempt,
+    Combatant,
+    Condition,
+    Fight,
+    Setting,
+    Sight,
+    Step,
+    brings_effects,
+    has_timed_condition,
+    starts_unseen,
+)
 
-Tone = Literal["", "good", "bad", "grave", "turn", "round", "note"]
+Tone = Literal["", "good", "bad", "grave", "turn", "round", "note", "read"]
 
 
 class _Event(Struct, frozen=True, gc=False, omit_defaults=True, tag_field="event"):
@@ -106,7 +119,7 @@ class CombatantChanged(_Event, frozen=True, tag="combatant"):
     def apply(self, fight: Fight) -> Fight:
         changed = _with(fight, self.who, replace(fight.combatants[self.who], **self.values))
         if self.values.get("hidden") is False and self.who in fight.never_seen:
-            changed = changed.on_first_sight_of(self.who)
+            changed = _unless_out_of_sight(changed, self.who)
         if fight.skipped and self.values.get("state") == "up":
             changed = replace(changed, skipped=fight.skipped & ~(1 << self.who))
         if "specials" in self.values or "items" in self.values or "arrives" in self.values:
@@ -137,7 +150,7 @@ class SharedSet(_Event, frozen=True, tag="shared"):
     value: Any
 
     def apply(self, fight: Fight) -> Fight:
-        return replace(fight, shared=self.value)
+        return replace(fight, shared=self.value, attempt=None)
 
 
 class Joined(_Event, frozen=True, tag="joined"):
@@ -155,7 +168,14 @@ class Joined(_Event, frozen=True, tag="joined"):
             has_effects=fight.has_effects or brings_effects(newcomer),
         )
         who = len(fight.combatants) - 1
-        return replace(fight, never_seen=fight.never_seen | {who}) if newcomer.hidden else fight.on_first_sight_of(who)
+        return _unless_out_of_sight(fight, who)
+
+
+def _unless_out_of_sight(fight: Fight, who: int) -> Fight:
+    """The players now know of this combatant, unless they are hidden, or in fog. There a `Met` says when."""
+    if starts_unseen(fight.combatants[who], fight.party_side, fight.field.fog):
+        return replace(fight, never_seen=fight.never_seen | {who})
+    return fight.on_first_sight_of(who)
 
 
 class Renumbered(_Event, frozen=True, tag="renumbered"):
@@ -218,7 +238,91 @@ class MapSet(_Event, frozen=True, tag="map"):
     rows: tuple[str, ...]
 
     def apply(self, fight: Fight) -> Fight:
-        return replace(fight, map=self.rows)
+        size = len(self.rows[0]) if self.rows else 0, len(self.rows)
+        sights = {
+            side: replace(one, known=one.known and grid.resized(one.known, *size, grid.UNKNOWN))
+            for side, one in fight.sights.items()
+        }
+        return replace(fight, field=fight.field.with_map(self.rows), sights=sights)
+
+
+class DoorSet(_Event, frozen=True, tag="door"):
+    door: Door
+    is_open: bool = False
+    source: int | None = None
+    """Who opened or closed it."""
+
+    def apply(self, fight: Fight) -> Fight:
+        return replace(fight, field=fight.field.with_door(self.door, self.is_open))
+
+
+class Seen(_Event, frozen=True, tag="seen"):
+    """A side's sight has changed."""
+
+    side: str
+    squares: dict[Square, str] = {}
+    """Each stretch of a row that is new to them, by its first square."""
+    who: tuple[int, ...] | None = None
+    lead: Square | None = None
+
+    def apply(self, fight: Fight) -> Fight:
+        was = fight.sights.get(self.side) or Sight()
+        rows = list(was.known or grid.resized((), len(fight.map[0]), len(fight.map), grid.UNKNOWN) * bool(self.squares))
+        for square, signs in self.squares.items():
+            x, y = grid.point(square)
+            rows[y] = (rows[y][:x] + signs + rows[y][x + len(signs) :])[: len(rows[y])]
+        now = Sight(tuple(rows), was.who if self.who is None else frozenset(self.who), self.lead or was.lead)
+        return replace(fight, sights={**fight.sights, self.side: now})
+
+
+class Met(_Event, frozen=True, tag="met"):
+    """The party sees them for the first time."""
+
+    who: tuple[int, ...]
+
+    def apply(self, fight: Fight) -> Fight:
+        for who in self.who:
+            fight = fight.on_first_sight_of(who)
+        return fight
+
+
+class RoomSeen(_Event, frozen=True, tag="room"):
+    place: int
+
+    def apply(self, fight: Fight) -> Fight:
+        return replace(fight, rooms_seen=fight.rooms_seen | {self.place})
+
+
+class Aside(_Event, frozen=True, tag="aside"):
+    """These, and no others, are in the dungeon but not in the order."""
+
+    who: tuple[int, ...]
+
+    def apply(self, fight: Fight) -> Fight:
+        return replace(fight, aside=self.who)
+
+
+class Failed(_Event, frozen=True, tag="failed"):
+    attempt: Attempt
+
+    def apply(self, fight: Fight) -> Fight:
+        return replace(fight, attempt=self.attempt)
+
+
+class Exploring(_Event, frozen=True, tag="exploring"):
+    """The party starts or stops exploring. From camp, everyone is first put back where they were."""
+
+    exploring: bool
+
+    def apply(self, fight: Fight) -> Fight:
+        if was := fight.before_camp:
+            both = zip(fight.combatants, was.combatants, strict=False)
+            everyone = (*(replace(now, at=then.at) for now, then in both), *fight.combatants[len(was.combatants) :])
+            fight = replace(
+                fight, combatants=everyone, field=was.field, events=was.events + fight.events, aside=was.aside
+            )
+            fight = replace(fight, in_camp=False, before_camp=None, fallen=(), round=was.round)
+        return replace(fight, exploring=self.exploring, ended=False, turn=None, step="move", attacks_made=0, resuming=0)
 
 
 class TurnBegan(_Event, frozen=True, tag="turn"):
@@ -337,8 +441,12 @@ class Camped(_Event, frozen=True, tag="camp"):
         # A save of format 3 leaves a hero who has not arrived out of `party`, and they must still go on.
         late = (who for who in fight.order if who not in self.party and everyone[who].hero and everyone[who].arrives)
         order = (*self.party, *late)
+        if fight.field.fog:
+            left = replace(fight, aside=tuple(who for who in fight.present if who not in order))
+            fight = replace(fight, before_camp=left, aside=(), exploring=False)
         fight = replace(fight, combatants=everyone, order=order, fallen=self.fallen, round=max(fight.round, 1))
-        return replace(fight, in_camp=True, ended=True, turn=None, step="move", map=(), events=(), attacks_made=0)
+        fight = replace(fight, field=Battlefield(), events=())
+        return replace(fight, in_camp=True, ended=True, turn=None, step="move", attacks_made=0)
 
 
 Event = (
@@ -358,6 +466,13 @@ Event = (
     | Passed
     | Waiting
     | MapSet
+    | DoorSet
+    | Seen
+    | Met
+    | RoomSeen
+    | Aside
+    | Failed
+    | Exploring
     | TurnBegan
     | Stepped
     | AttackMade

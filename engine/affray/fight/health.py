@@ -5,6 +5,7 @@ from typing import Any, Generic, TypeVar
 
 from msgspec import Struct
 
+from affray.fight.awareness import alert
 from affray.fight.blows import has_done_its_worst
 from affray.fight.events import Harmed, Healed, Tone
 from affray.fight.play import Fighter, Play
@@ -130,6 +131,8 @@ def harm(target: Fighter[S], amount: int, source: Fighter[S] | None = None, kind
     play = target.play
     if target.state == "dead" or has_done_its_worst(target):
         return
+    if target.combatant.aware is False:
+        alert(play, [target])
     if kind and kind in target.combatant.immune:
         play.tell("E7", target, f" is immune to {kind}")
         return

@@ -43,7 +43,11 @@ def with_added(items: Sequence[Item], new: Item) -> tuple[Item, ...]:
     """Add an item. It joins another of its kind if either of the two is counted."""
     for place, held in enumerate(items):
         is_either_counted = noun_of(held) != held.name or noun_of(new) != new.name
-        if is_either_counted and held.special == new.special and is_called(held, noun_of(new)):
+        if (
+            is_either_counted
+            and (held.special, held.light) == (new.special, new.light)
+            and is_called(held, noun_of(new))
+        ):
             total = count_in(held) + count_in(new)
             if total > limits.ITEM_COUNT:
                 raise Refused(f"A count is limited to {limits.ITEM_COUNT:,}")

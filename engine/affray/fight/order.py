@@ -3,16 +3,16 @@
 from collections import Counter
 from typing import Any
 
+from affray.base.errors import Refused
 from affray.fight.conditions import fix_covered_turns, hand_on, reschedule
-from affray.fight.events import Ordered, Passed
+from affray.fight.events import Aside, Ordered, Passed
 from affray.fight.places import position, put_near, standing_on
 from affray.fight.play import Fighter, Play
 from affray.fight.turns import begin_round, cut_in, pass_turn
 
 
-def set_up(play: Play[Any]) -> None:
-    for fighter in play.everyone():
-        play.rules.arrive(fighter)
+def begin_fight(play: Play[Any]) -> None:
+    """Have everyone roll for their place, and begin the next round."""
     _roll_initiative(play, play.everyone(), [])
     ranked = sorted(play.everyone(), key=lambda fighter: fighter.combatant.initiative)
     play.emit(Ordered(tuple(fighter.id for fighter in ranked)))
@@ -21,6 +21,18 @@ def set_up(play: Play[Any]) -> None:
 
 
 def place_newcomers(play: Play[Any], newcomers: list[Fighter[Any]], beside: tuple[int, bool] | None = None) -> None:
+    for newcomer in newcomers:
+        play.rules.arrive(newcomer)
+    if unaware := [one for one in newcomers if one.combatant.aware is False]:
+        play.emit(Aside((*play.fight.aside, *(one.id for one in unaware))))
+    aware = [one for one in newcomers if one not in unaware]
+    if play.fight.has_turns:
+        give_places(play, aware, beside)
+    else:
+        play.emit(Ordered((*play.fight.order, *(one.id for one in aware))))
+
+
+def give_places(play: Play[Any], newcomers: list[Fighter[Any]], beside: tuple[int, bool] | None = None) -> None:
     """T5: late arrivals are placed by the rule that placed the rest, and wait if that place has gone by.
 
     With `beside`, the GM has chosen the place: it is another combatant's id, and whether to go after that one.
@@ -28,11 +40,6 @@ def place_newcomers(play: Play[Any], newcomers: list[Fighter[Any]], beside: tupl
     fight = play.fight
     # While nobody has yet done anything, as when an empty fight is being filled, no place has gone by.
     untouched = fight.round == 1 and fight.step == "move" and fight.passed.bit_count() <= 1
-    for newcomer in newcomers:
-        play.rules.arrive(newcomer)
-    if fight.in_camp:
-        play.emit(Ordered((*fight.order, *(newcomer.id for newcomer in newcomers))))
-        return
     if beside is None:
         _roll_initiative(play, newcomers, play.everyone())
     for newcomer in newcomers:
@@ -67,7 +74,7 @@ def bring_in(fighter: Fighter[Any]) -> None:
 
 def roll_again(play: Play[Any], group: list[Fighter[Any]], each: bool) -> None:
     """Place the group by one new roll, or with `each` by one roll each. Nobody gains or loses a turn by it."""
-    ids = {fighter.id for fighter in group}
+    ids = {require_place(fighter) for fighter in group}
     _leave_places(play, ids)
     play.emit(Ordered(tuple(who for who in play.fight.order if who not in ids)))
     rollers = group if each else group[:1]
@@ -78,6 +85,14 @@ def roll_again(play: Play[Any], group: list[Fighter[Any]], each: bool) -> None:
         if not each:
             fighter.update(initiative=group[0].combatant.initiative)
         _take_place(fighter)
+
+
+def require_place(fighter: Fighter[Any]) -> int:
+    """Return their id, if they are in the order."""
+    if fighter.id in fighter.play.fight.aside:
+        fix = "`alert` gives them a place" if fighter.state == "up" else "they get a place when they are up"
+        raise Refused(f"{fighter.name} is not in the order; {fix}")
+    return fighter.id
 
 
 def _leave_places(play: Play[Any], ids: set[int]) -> None:
@@ -96,7 +111,8 @@ def _take_place(fighter: Fighter[Any]) -> None:
 
 
 def move_in_order(mover: Fighter[Any], other: int, after: bool) -> None:
-    _leave_places(mover.play, {mover.id})
+    require_place(mover.play.fighters[other])
+    _leave_places(mover.play, {require_place(mover)})
     _put_beside(mover, other, after)
 
 
@@ -116,13 +132,16 @@ def _roll_initiative(play: Play[Any], arriving: list[Fighter[Any]], placed: list
     led = [(one, leaders.setdefault(one.combatant.kind if one.combatant.together else one.id, one)) for one in arriving]
     for leader in leaders.values():
         leader.update(initiative=play.rules.initiative(leader))
-    # A tie with someone who is still to arrive is left alone, since a roll-off would give them away.
-    here = [one for one in leaders.values() if not one.combatant.arrives]
-    _break_ties(play, here, [one for one in placed if not one.combatant.arrives])
+    _break_ties(play, [*filter(_may_roll_off, leaders.values())], [*filter(_may_roll_off, placed)])
     for fighter, leader in led:
         if fighter is not leader:
             play.tell("T5", fighter, " shares the roll of ", leader, needs_all_seen=True)
             fighter.update(initiative=leader.combatant.initiative)
+
+
+def _may_roll_off(one: Fighter[Any]) -> bool:
+    """A tie is left alone if a roll-off would give away someone who is still to arrive, or is out of sight."""
+    return not (one.combatant.arrives or (one.play.narrating and one.play.fight.field.fog and one.is_secret))
 
 
 def _break_ties(play: Play[Any], arriving: list[Fighter[Any]], placed: list[Fighter[Any]]) -> None:

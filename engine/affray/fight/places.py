@@ -8,14 +8,16 @@ from affray.base.text import count_of
 from affray.battlefield import grid
 from affray.battlefield.board import Board, Squares
 from affray.battlefield.grid import Point
+from affray.fight.perception import Perception
 from affray.fight.play import Fighter, Play
 from affray.fight.state import Fight
 
 ANY_DISTANCE = 10_000
+IN_THE_WAY = {grid.WALL: "a wall", grid.CHASM: "a chasm", grid.CLOSED_DOOR: "a closed door", grid.BARS: "barred"}
 
 
 def position(who: Fighter[Any]) -> Point | None:
-    return _on(who.play.fight.map, who.combatant.at)
+    return _on(who.play.fight.field.map, who.combatant.at)
 
 
 @lru_cache(maxsize=4096)
@@ -23,10 +25,18 @@ def _on(ground: grid.Map, square: str | None) -> Point | None:
     return at if square and ground and grid.terrain(ground, at := grid.point(square)) else None
 
 
+def known_map(who: Fighter[Any]) -> grid.Map:
+    """Return the map that their action is planned on. A player's has only what their side has seen."""
+    fight = who.play.fight
+    return Perception(fight, who.combatant.side).map if who.play.by_a_player else fight.map
+
+
 def standing_on(play: Play[Any], but: Fighter[Any] | None = None) -> dict[Point, Fighter[Any]]:
     """Return the combatants who are up, by square. The fallen are in nobody's way."""
     fight, left_out = play.fight, but and but.id
-    others = ((who, fight.combatants[who]) for who in fight.order if who != left_out and who not in play.context.unseen)
+    others = (
+        (who, fight.combatants[who]) for who in fight.present if who != left_out and who not in play.context.unseen
+    )
     return {at: play.fighters[who] for who, one in others if one.state == "up" and (at := _on(fight.map, one.at))}
 
 
@@ -34,7 +44,7 @@ def others_squares(who: Fighter[Any], board: Board) -> tuple[Squares, Squares]:
     """Return where the combatant's allies stand, and where their enemies do."""
     play, places, side = who.play, board.places, who.combatant.side
     everyone, unseen, allies, enemies = play.fight.combatants, play.context.unseen, 0, 0
-    for other in play.fight.order:
+    for other in play.fight.present:
         one = everyone[other]
         if one.state == "up" and other != who.id and other not in unseen:
             if one.side == side:
@@ -53,8 +63,16 @@ def squares_apart(one: Fighter[Any], other: Fighter[Any]) -> int:
 
 def out_of_reach(actor: Fighter[Any], target: Fighter[Any], reach: int) -> str:
     """Return why the target is out of reach, in a few words, or nothing if they are in reach."""
-    ground = actor.play.fight.map
-    return _out_of_reach(ground, actor.combatant.at, target.combatant.at, reach) if ground else ""
+    field = actor.play.fight.field
+    if not field.map:
+        return ""
+    problem = _out_of_reach(field.map, actor.combatant.at, target.combatant.at, reach)
+    return problem or ("out of sight" if field.fog and not actor.sees(target) else "")
+
+
+def is_within(actor: Fighter[Any], target: Fighter[Any], reach: int) -> bool:
+    """Return whether the target is near enough, with a clear line, whether or not they can be seen."""
+    return not _out_of_reach(actor.play.fight.map, actor.combatant.at, target.combatant.at, reach)
 
 
 @lru_cache(maxsize=8192)
@@ -63,7 +81,10 @@ def _out_of_reach(ground: grid.Map, start: str | None, end: str | None, reach: i
         return ""
     if (apart := grid.distance(here, there)) > reach:
         return f"{count_of(apart, 'square')} away"
-    return "" if grid.clear_line(ground, here, there) else "behind a wall"
+    if grid.clear_line(ground, here, there):
+        return ""
+    with_doors_open = tuple(row.replace(grid.CLOSED_DOOR, grid.OPEN_DOOR) for row in ground)
+    return "behind a door" if grid.clear_line(with_doors_open, here, there) else "behind a wall"
 
 
 def require_reach(actor: Fighter[Any], target: Fighter[Any], reach: int = 1) -> None:
@@ -84,11 +105,11 @@ def on_the_map(play: Play[Any], square: str) -> Point:
     return grid.point(square)
 
 
-def require_room(who: Fighter[Any], at: Point, aloft: bool) -> None:
+def require_room(who: Fighter[Any], at: Point, aloft: bool, opens_doors: bool = False) -> None:
     play, name = who.play, grid.square(at)
-    ground = grid.terrain(play.fight.map, at)
-    play.require(ground != grid.WALL, f"{name} is a wall")
-    play.require(ground != grid.CHASM or aloft, f"{name} is a chasm")
+    ground = grid.terrain(known_map(who), at) or ""
+    is_allowed = (aloft and ground == grid.CHASM) or (opens_doors and ground == grid.CLOSED_DOOR)
+    play.require(is_allowed or ground not in IN_THE_WAY, f"{name} is {IN_THE_WAY.get(ground)}")
     other = standing_on(play, but=who).get(at)
     play.require(other is None, f"{other.name if other else ''} is on {name}")
 
@@ -106,7 +127,7 @@ def step_aside(play: Play[Any]) -> None:
     """Move any hidden combatant off a square that a player has just moved onto."""
     taken, unseen = standing_on(play), play.context.unseen
     with play.within(unseen=frozenset()):
-        for who in (play.fighters[who] for who in play.fight.order if who in unseen):
+        for who in (play.fighters[who] for who in play.fight.present if who in unseen):
             if who.state == "up" and (at := position(who)) and at in taken:
                 put_near(who, at)
                 play.tell("T10", who, f" slips aside to {who.combatant.at}", secret=True)

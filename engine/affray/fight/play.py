@@ -25,11 +25,13 @@ from affray.fight.events import (
     Harmed,
     Healed,
     Hit,
+    Seen,
     SharedSet,
     SheetChanged,
     Told,
     Tone,
 )
+from affray.fight.perception import Perception, is_secret
 from affray.fight.protocols import Effects, FightRules
 from affray.fight.questions import Answerer, Choice, Dice, Option, Score, Unit
 from affray.fight.snapshot import Figure, Snapshot, snapshot_of
@@ -127,8 +129,9 @@ class Play(Generic[S]):
     @property
     def actor(self) -> Fighter[S]:
         if (who := self.context.actor) is None and (who := self.fight.turn) is None:
-            if self.fight.in_camp:
-                raise Refused("Nobody has the turn in camp; say who acts with `NAME:` before the command")
+            if not self.fight.has_turns:
+                when = "in camp" if self.fight.in_camp else "while the party explores"
+                raise Refused(f"Nobody has the turn {when}; say who acts with `NAME:` before the command")
             if not self.fight.order:
                 raise Refused("Nobody has the turn, for the fight is empty; `add new NAME` brings someone in")
             raise Refused("Nobody has the turn; use `next`, or say who acts with `NAME:` before the command")
@@ -162,9 +165,14 @@ class Play(Generic[S]):
         fighters, unseen = self.fighters, self.context.unseen
         return [fighters[who] for who in self.fight.order if who not in unseen]
 
+    def present(self) -> list[Fighter[S]]:
+        """Return `everyone`, and then those in a dungeon who are not in the order, such as the unaware."""
+        fighters, unseen = self.fighters, self.context.unseen
+        return [fighters[who] for who in self.fight.present if who not in unseen]
+
     def fighter(self, who: int) -> Fighter[S] | None:
         """Return the combatant with this id, or None if they have been removed from the fight."""
-        return self.fighters[who] if who in self.fight.order else None
+        return self.fighters[who] if who in self.fight.present else None
 
     def with_visible_sheets(self) -> list[Fighter[S]]:
         """Return the combatants whose sheets may be used in completions and messages."""
@@ -175,8 +183,10 @@ class Play(Generic[S]):
         before = self.fight
         self.fight = fight = event.apply(before)
         if fight.combatants is before.combatants:
-            if fight.order is not before.order:
+            if fight.order is not before.order or fight.aside is not before.aside:
                 self._note_new_order(before)
+            elif type(event) is Seen:
+                self.roster_changes += event.who is not None
             elif fight.house_rules is not before.house_rules:
                 self._forget_snapshots()
             return
@@ -192,12 +202,12 @@ class Play(Generic[S]):
         if isinstance(event, _CHANGES_TO_A_COMBATANT):
             self._follow(self.fighters[event.who], fight.combatants[event.who])
         else:
-            self.fighters.append(Fighter(self, len(self.fighters), fight.combatants[-1]))
-            self.scopes = {}
+            self.fight = before
+            self.rewind(fight)
 
     def _note_new_order(self, before: Fight) -> None:
         self.roster_changes += 1
-        if set(before.order) != set(self.fight.order):
+        if set(before.present) != set(self.fight.present):
             self.scopes = {}
 
     def rewind(self, fight: Fight) -> None:
@@ -212,7 +222,7 @@ class Play(Generic[S]):
             for fighter, combatant in zip(self.fighters, everyone, strict=True):
                 if fighter.combatant is not combatant:
                     self._follow(fighter, combatant)
-        if fight.order is not before.order:
+        if fight.order is not before.order or fight.aside is not before.aside or fight.sights is not before.sights:
             self._note_new_order(before)
         if fight.house_rules is not before.house_rules:
             self._forget_snapshots()
@@ -328,6 +338,16 @@ class Fighter(Figure[S]):
         if held and state != "up" and any(one.while_up for one in held):
             self.update(conditions=tuple(one for one in held if not one.while_up))
 
+    @property
+    def is_secret(self) -> bool:
+        """Whether the players must not learn of them just now, since they are hidden or out of the party's sight."""
+        return is_secret(self.play.fight, self.id)
+
+    def sees(self, other: Fighter[S]) -> bool:
+        """M4: return whether the other is in the sight of this one's side. Without fog, everyone is."""
+        fight = self.play.fight
+        return not fight.field.fog or other is self or Perception(fight, self.combatant.side).sees(other.id)
+
     def is_ally_of(self, other: Fighter[S]) -> bool:
         return self.combatant.side == other.combatant.side
 
@@ -390,7 +410,7 @@ def _in_sight(word: Word[S]) -> Word[S]:
     """Leave the hidden out of a list of an effect's targets, since `Someone` would give them away."""
     if isinstance(word, str | Fighter):
         return word
-    return [one for one in word if not one.combatant.hidden] or word
+    return [one for one in word if not one.is_secret] or word
 
 
 def _parts(word: Word[Any]) -> Iterator[str | int]:

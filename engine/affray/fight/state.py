@@ -9,6 +9,8 @@ from typing import Annotated, Any, Literal, get_args
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
+from affray.battlefield.field import Battlefield, Door, Room, Square
+from affray.battlefield.grid import Map
 from affray.fight.effect import Effect, Item, Modifier
 
 State = Literal["up", "down", "dead", "out"]
@@ -54,7 +56,7 @@ class Combatant(Struct, frozen=True, gc=False, omit_defaults=True):
     hero: bool = False
     hidden: bool = False
     notes: str = ""
-    at: Annotated[str, Meta(pattern="^[a-z]{1,2}[1-9][0-9]{0,2}$")] | None = None
+    at: Square | None = None
     state: State = "up"
     reason: str = ""
     """Why they are `out`."""
@@ -88,6 +90,12 @@ class Combatant(Struct, frozen=True, gc=False, omit_defaults=True):
     count_at: tuple[str, ...] = ()
     """The squares for the rest of that group."""
     temperament: tuple[str, ...] = ()
+    aware: bool | None = None
+    """M5: only False makes them unaware. None is what a foe has whose file does not say."""
+    calm: bool = False
+    """While they are unaware, sight does not alert them."""
+    light: Annotated[int, Meta(ge=0)] = 0
+    darkvision: Annotated[int, Meta(ge=0)] = 0
 
     @property
     def effects(self) -> tuple[Effect, ...]:
@@ -118,6 +126,37 @@ class Encounter(Struct, frozen=True):
     party_at: tuple[str, ...] = ()
     common_conditions: tuple[Effect, ...] = ()
     """Definitions to fall back on, for a file that does not include them."""
+    doors: tuple[Door, ...] = ()
+    rooms: tuple[Room, ...] = ()
+    fog: bool = False
+    dark: bool = False
+
+    @property
+    def field(self) -> Battlefield:
+        return Battlefield((), self.doors, self.rooms, self.fog, self.dark).with_map(self.map)
+
+    @property
+    def party_side(self) -> str:
+        sides = [one.side for one in self.combatants if one.hero]
+        return "party" if "party" in sides or not sides else sides[0]
+
+
+class Sight(Struct, frozen=True):
+    """M3: what one side knows, on a map with fog."""
+
+    known: Map = ()
+    """Each square as they last saw it. It is empty until they have seen any."""
+    who: frozenset[int] = frozenset()
+    """Who is in their sight, besides their own side."""
+    lead: str = ""
+    """The square where they last knew an enemy to be."""
+
+
+class Attempt(Struct, frozen=True, omit_defaults=True):
+    """A failed search, or with a `door` a failed pick, which a rule may still turn into a success."""
+
+    who: int
+    door: Square | None = None
 
 
 class Fight(Struct, frozen=True, gc=False):
@@ -129,7 +168,7 @@ class Fight(Struct, frozen=True, gc=False):
     """Each combatant as they arrived, from which fresh reinforcements are copied."""
     order: tuple[int, ...]
     house_rules: HouseRules
-    map: tuple[str, ...]
+    field: Battlefield = Battlefield()
     round: int = 0
     """0 until initiative is settled."""
     turn: int | None = None
@@ -174,26 +213,54 @@ class Fight(Struct, frozen=True, gc=False):
     """In camp, the ids of the defeated who have left the order, and whose gear can still be picked up."""
     common_conditions: tuple[Effect, ...] = ()
     """Each joins the `definitions` when a condition of its name is first given, if that name has none."""
+    aside: tuple[int, ...] = ()
+    """Those who are in a dungeon but not in the order: the unaware, and whoever an earlier fight there left."""
+    exploring: bool = False
+    party_side: str = "party"
+    sights: dict[str, Sight] = {}
+    rooms_seen: frozenset[int] = frozenset()
+    attempt: Attempt | None = None
+    before_camp: "Fight | None" = None
+    """In a dungeon's camp, the fight as it was, from which `explore` takes the map and everyone's square."""
 
     @classmethod
     def opening(cls, encounter: Encounter) -> "Fight":
-        everyone = encounter.combatants
-        order, timed = tuple(range(len(everyone))), has_timed_condition(everyone)
-        hidden = frozenset(who for who in order if everyone[who].hidden)
+        party, fog = encounter.party_side, encounter.fog
+        everyone = tuple(as_they_start(one, party) if fog else one for one in encounter.combatants)
+        ids = range(len(everyone))
+        aside = tuple(who for who in ids if fog and everyone[who].aware is False)
         return cls(
             encounter.rules,
             everyone,
             everyone,
-            order,
+            tuple(who for who in ids if who not in aside),
             encounter.house_rules,
-            encounter.map,
-            timed=timed,
-            never_seen=hidden,
+            encounter.field,
+            timed=has_timed_condition(everyone),
+            never_seen=frozenset(who for who in ids if starts_unseen(everyone[who], party, fog)),
             has_effects=bool(encounter.events) or any(map(brings_effects, everyone)),
             definitions=encounter.definitions,
             events=encounter.events,
             common_conditions=encounter.common_conditions,
+            aside=aside,
+            party_side=party,
         )
+
+    @property
+    def map(self) -> Map:
+        return self.field.map
+
+    @property
+    def present(self) -> tuple[int, ...]:
+        return self.order + self.aside
+
+    @property
+    def has_turns(self) -> bool:
+        return not (self.in_camp or self.exploring)
+
+    @property
+    def is_set_up(self) -> bool:
+        return bool(self.round) or self.exploring
 
     def on_first_sight_of(self, who: int) -> "Fight":
         """Number a combatant for the players, who count each kind in the order that they meet it."""
@@ -238,6 +305,16 @@ class Fight(Struct, frozen=True, gc=False):
     def sides_up(self) -> set[str]:
         everyone = self.combatants
         return {everyone[who].side for who in self.order if everyone[who].state == "up"}
+
+
+def as_they_start(one: Combatant, party_side: str) -> Combatant:
+    """M5: with fog, a foe starts unaware, unless their file says otherwise or they are still to arrive."""
+    is_a_foe = one.side != party_side and not one.hero
+    return replace(one, aware=False) if one.aware is None and (is_a_foe or one.calm) and not one.arrives else one
+
+
+def starts_unseen(one: Combatant, party_side: str, fog: bool) -> bool:
+    return one.hidden or (fog and (one.side != party_side or one.aware is False))
 
 
 def _number(combatant: Combatant) -> int:

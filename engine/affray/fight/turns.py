@@ -10,12 +10,19 @@ from affray.fight.context import THE_RULES
 from affray.fight.events import AttackMade, Passed, RoundBegan, Stepped, TurnBegan, Waiting
 from affray.fight.play import Fighter, Play
 from affray.fight.protocols import Effects
-from affray.fight.state import STEPS, Step
+from affray.fight.state import STEPS, Fight, Step
 
-NO_TURNS_IN_CAMP = "There are no turns in camp; `then` goes on to the next fight"
 _MOST_ROUNDS_WITH_NO_TURN = 3
 _OPEN = {step: STEPS[place:] for place, step in enumerate(STEPS)}
 _AFTER = {step: Stepped(following) for step, following in pairwise(STEPS)}
+
+
+def require_turns(fight: Fight) -> None:
+    if fight.exploring:
+        raise Refused("There are no turns while the party explores; `march` moves it, and `alert` starts a fight")
+    if fight.in_camp:
+        way_on = "`explore` goes back to the dungeon" if fight.before_camp else "`then` goes on to the next fight"
+        raise Refused(f"There are no turns in camp; {way_on}")
 
 
 def cut_in(fighter: Fighter[Any]) -> None:
@@ -29,8 +36,7 @@ def cut_in(fighter: Fighter[Any]) -> None:
 def pass_turn(play: Play[Any]) -> None:
     """T2: give the turn to the first who is up and has had no place this round, wherever they now are in the order."""
     fight = play.fight
-    if fight.in_camp:
-        raise Refused(NO_TURNS_IN_CAMP)
+    require_turns(fight)
     is_plain = not (play.turn_rules or fight.timed or fight.has_effects)
     if is_plain and _pass_plainly(play):
         return
@@ -117,8 +123,7 @@ def _skip_turn(fighter: Fighter[Any]) -> None:
 def begin_turn(fighter: Fighter[Any]) -> bool:
     """Return whether they can play the turn. T11: a turn starts only once, even if it is held or interrupted."""
     play = fighter.play
-    if play.fight.in_camp:
-        raise Refused(NO_TURNS_IN_CAMP)
+    require_turns(play.fight)
     has_started = play.fight.resuming >> fighter.id & 1
     if fighter.combatant.holding:
         has_started = True

@@ -11,7 +11,8 @@ from affray.encounter.party import party_after
 from affray.encounter.reader import read_for_party
 from affray.fight.state import Encounter
 from affray.forecast.report import margin
-from affray.forecast.simulation import Scenario, Tally
+from affray.forecast.simulation import Scenario
+from affray.forecast.tally import Tally
 
 _PLANS = ("With no rest", "With a rest after each fight")
 

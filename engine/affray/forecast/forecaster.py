@@ -8,7 +8,8 @@ from collections.abc import Callable
 from affray.base import posix
 from affray.base.errors import AffrayError
 from affray.forecast.report import forecast_view
-from affray.forecast.simulation import Scenario, Tally, simulate
+from affray.forecast.simulation import Scenario, simulate
+from affray.forecast.tally import Tally
 from affray.forecast.workers import Forecast, Workers
 from affray.views.model import ForecastView
 

@@ -18,7 +18,7 @@ def offers_of(who: Fighter[Any]) -> dict[str, int]:
 
 def unused(play: Play[Any], used: Collection[tuple[int, str]]) -> list[str]:
     """Name each thing that nobody of its bearer's kind ever used, such as `Teo's Fate`."""
-    everyone = [one for one in play.everyone() if one.state != "dead"]
+    everyone = [one for one in play.present() if one.state != "dead"]
     owners = {one.id: one.name if one.is_hero else one.combatant.kind or one.name for one in everyone}
     seen = {(owners.get(who), name) for who, name in used}
     found = []

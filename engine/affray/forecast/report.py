@@ -7,13 +7,16 @@ from typing import Any
 
 from affray.base.text import bar, columns, join_words, percent
 from affray.battlefield.board import board_of
+from affray.battlefield.grid import is_square
 from affray.effects.meaning import is_like_a_weapon
 from affray.effects.reinforcements import is_contested
 from affray.fight.play import Fighter
 from affray.fight.turns import outcome_text
 from affray.forecast.grades import grade_of
 from affray.forecast.offers import unused
-from affray.forecast.simulation import ROUND_CAP, Scenario, Tally
+from affray.forecast.play_out import ROUND_CAP
+from affray.forecast.simulation import Scenario
+from affray.forecast.tally import Tally
 from affray.forecast.workers import Forecast
 from affray.history.run_action import play_for
 from affray.ruleset.registry import load_rules
@@ -60,7 +63,11 @@ def forecast_view(forecast: Forecast, tally: Tally | None = None) -> ForecastVie
         (name, f"drops {percent(drops):>4}", f"dies {percent(dies):>4}")
         for name, drops, dies in _fates(scenario, tally)
     ]
-    tables: dict[str, Sequence[Sequence[str]]] = {"Wins": wins, "Heroes": heroes, "Ends in round": _chart(tally)}
+    falls = [
+        (_place_text(place), f"{percent(count / tally.fights):>4}") for place, count in _falls(tally)[:_CHART_ROWS]
+    ]
+    tables: dict[str, Sequence[Sequence[str]]] = {"Wins": wins, "Heroes": heroes, "Where the party falls": falls}
+    tables["Ends in round"] = _chart(tally)
     sections = tuple(Section(title, tuple(columns(rows))) for title, rows in tables.items() if rows)
     headline = _headline(scenario, tally)
     return ForecastView(
@@ -90,18 +97,27 @@ def forecast_json(forecast: Forecast, seed: int) -> dict[str, Any]:
         "tactics": tactics(forecast, tally),
         "careless": {"fights": tally.careless.total(), "wins": tally.careless[scenario.heroes_side or ""]},
         "unused": _unused(forecast, tally),
+        "unreached": _unreached(scenario, tally),
+        "falls": dict(_falls(tally)),
     }
 
 
 def tactics(forecast: Forecast, tally: Tally) -> str:
     """Describe how the forecast plays this fight, and leave out whatever does not bear on it."""
     scenario, play = forecast.scenario, play_for(forecast.start, None)
-    everyone, own = play.everyone(), load_rules(scenario.fight.rules).tactics
+    everyone, own = play.present(), load_rules(scenario.fight.rules).tactics
     ground = scenario.fight.map
     has_specials = [effect for one in everyone for effect in one.combatant.effects if effect.when == "use"]
     events = [one for one in play.fight.events if one.is_ready]
     fallen = "Fallen heroes are finished off" if scenario.ruthless else "Nobody aims at the fallen"
+    is_a_crawl = scenario.fight.field.fog
     sentences = {
+        "The party goes to the nearest room or foe each time. It never rests, but tends its fallen.": is_a_crawl,
+        "It takes the keys that it finds, and each hero tries each lock once.": is_a_crawl
+        and any(one.locked for one in scenario.fight.field.doors),
+        "It finds no secret door.": any(one.secret for one in scenario.fight.field.doors),
+        "It leaves the calm alone.": any(one.combatant.calm for one in everyone),
+        "Whoever sees no enemy goes to where their side last knew of one.": is_a_crawl,
         "Everyone does what most weakens the other side, or strengthens their own.": True,
         "Those who shoot keep out of reach, unless they hit harder from close by.": ground
         and any(_can_shoot(own, one) for one in everyone),
@@ -129,8 +145,26 @@ def _can_shoot(own: Tactics[Any], who: Fighter[Any]) -> bool:
     return any((reach or 1) >= SHOT for reach in reaches)
 
 
+def _unreached(scenario: Scenario, tally: Tally) -> list[str]:
+    """Name the foes who were left up every time that the party was still standing at the end."""
+    everyone = scenario.fight.combatants
+    left = (who for who, count in sorted(tally.left_over.items()) if count == tally.standing_ends)
+    return [everyone[who].name for who in left if who < len(everyone)]
+
+
+def _falls(tally: Tally) -> list[tuple[str, int]]:
+    return sorted(tally.falls.items(), key=lambda pair: (-pair[1], pair[0]))
+
+
+def _place_text(place: str) -> str:
+    return f"near {place}" if is_square(place) else place
+
+
 def _unused(forecast: Forecast, tally: Tally) -> list[str]:
-    return unused(play_for(forecast.start, None), tally.used) if tally.fights >= _FIGHTS_FOR_A_GRADE else []
+    unreached = {who for who, count in tally.left_over.items() if count == tally.standing_ends}
+    play = play_for(forecast.start, None)
+    play.set_context(unseen=frozenset(unreached if forecast.start.field.fog else ()))
+    return unused(play, tally.used) if tally.fights >= _FIGHTS_FOR_A_GRADE else []
 
 
 def _careless_row(scenario: Scenario, tally: Tally) -> tuple[str, str, str, str]:
@@ -164,7 +198,10 @@ def _survivors_text(side: str, tally: Tally) -> str:
 
 def _outcome_if_over(forecast: Forecast) -> str:
     """Return the outcome if the fight is already over, or else an empty string."""
-    return "" if is_contested(play_for(forecast.start, None)) else outcome_text(forecast.start.sides_up())
+    start = forecast.start
+    is_a_crawl = start.field.fog and start.party_side in start.sides_up()
+    has_more = is_a_crawl and any(start.combatants[who].state == "up" for who in start.aside)
+    return "" if has_more or is_contested(play_for(start, None)) else outcome_text(start.sides_up())
 
 
 def _is_stalemate(tally: Tally) -> bool:
@@ -196,6 +233,11 @@ def _verdict(forecast: Forecast, tally: Tally) -> str:
         sentences.append(f"Neither side can finish the other in {percent(undecided / tally.fights)} of fights")
     if 0 < tally.fights <= 2 * tally.rounds.total():
         sentences.append(f"Half are over by round {_round_when_won(tally, tally.fights / 2)}")
+    for place, count in _falls(tally)[:1]:
+        where = _place_text(place) if is_square(place) else f"in {place}"
+        sentences.append(f"The party falls most often {where}, in {percent(count / tally.fights)} of crawls")
+    if unreached := _unreached(scenario, tally):
+        sentences.append(f"The party could not get at {join_words(unreached, 'or', _MOST_UNUSED)}")
     fates = _fates(scenario, tally)
     now_up = {one.name for one in forecast.start.combatants if one.state == "up"}
     if likely := [name for name, drops, _ in fates if drops >= 0.5 and name in now_up]:

@@ -21,7 +21,8 @@ from msgspec.structs import replace
 from affray.base import limits, posix
 from affray.base.errors import AffrayError
 from affray.forecast.pool import WorkerPool, failure_of
-from affray.forecast.simulation import Scenario, Simulator, Tally
+from affray.forecast.simulation import Scenario, Simulator
+from affray.forecast.tally import Tally
 
 _TASK_SECONDS = 0.1
 _FIGHTS_FOR_A_CARELESS_ONE = 3

@@ -51,7 +51,7 @@ def _encounter(found: Path | Encounter, party: str | None, warn: Callable[[str],
 
 def party_named(name: str) -> Party:
     loaded = read_file(name, lambda _: None)
-    if isinstance(loaded, History) and loaded.fight_without_open_action.round:
+    if isinstance(loaded, History) and loaded.fight_without_open_action.is_set_up:
         campaign = loaded.header.campaign
         party = party_after(loaded.fight_without_open_action, loaded.header.id, campaign.dead if campaign else ())
     else:
@@ -82,7 +82,7 @@ def open_camp(name: str, warn: Callable[[str], object], dice: DiceMode) -> Table
     if len(heroes) < len(encounter.combatants):
         before = f"Camp before {encounter.title}"[: limits.NAME_LENGTH]
         encounter = replace(encounter, title=before, notes="", then=read_links([path.name], path, warn))
-    camp = replace(encounter, combatants=heroes, map=(), events=(), party_at=())
+    camp = replace(encounter, combatants=heroes, map=(), events=(), party_at=(), doors=(), rooms=(), fog=False)
     return start_camp(camp, new_save_path(camp.title), dice)
 
 

@@ -16,6 +16,7 @@ from msgspec.structs import fields, replace
 from affray.base.errors import AffrayError, DamagedSave, Refused, SaveError
 from affray.base.text import clean, clean_lines
 from affray.base.values import BadValue
+from affray.battlefield.grid import TERRAIN
 from affray.encounter.maps import read_map
 from affray.fight import events
 from affray.fight.answers import Throw
@@ -130,6 +131,8 @@ def decode_header(line: bytes, name: str) -> Header:
         }
         combatants = tuple(_with_sheet(combatant, rules.sheet_type) for combatant in encounter.combatants)
         ground = read_map(list(encounter.map))
+        if encounter.fog and not ground:
+            raise ValueError("there is fog, and no map")
     except DAMAGE as error:
         cause = clean(str(error))[:120]
         raise SaveError(f"{name}:1: this is not an Affray save, or its first line is damaged ({cause})") from None
@@ -189,6 +192,8 @@ def _checked_action(record: Played, known: int, rules: RuleSet[Any], version: in
             known += 1
         elif isinstance(event, events.MapSet):
             event = replace(event, rows=read_map(list(event.rows)))
+        elif isinstance(event, events.Seen) and set("".join(event.squares.values())) - set(TERRAIN.values()):
+            raise ValueError("a square has no such terrain")
         elif isinstance(event, events.SharedSet):
             event = replace(event, value=msgspec.convert(event.value, type(rules.shared)))
         for who in _ids(event):
@@ -214,6 +219,10 @@ def _ids(event: events.Event) -> tuple[object, ...]:
         return event.words
     if isinstance(event, events.Harmed | events.Healed | events.Hit):
         return event.who, event.source
+    if isinstance(event, events.DoorSet):
+        return (event.source,)
+    if isinstance(event, events.Failed):
+        return (event.attempt.who,)
     if isinstance(event, events.Checked):
         return event.failed + event.passed
     if isinstance(event, events.Ordered):

@@ -13,6 +13,7 @@ from affray.commands.wording import plain_line
 from affray.dice.seeded import DiceMode
 from affray.fight.answers import Answer, Diverged, Roller, TableAnswerer, Unanswered
 from affray.fight.events import Event, Harmed
+from affray.fight.perception import is_secret
 from affray.fight.play import Play
 from affray.fight.questions import Choice, Question
 from affray.fight.state import Fight
@@ -125,7 +126,7 @@ def play_for(fight: Fight, by: Player | None, has_earlier_rules: bool = False) -
     play = read_only_play(fight.as_players_name_it() if by else fight)
     play.set_context(has_earlier_rules=has_earlier_rules, renumbers=not (fight.seen_as or has_earlier_rules))
     if by:
-        unseen = frozenset(who for who, one in enumerate(fight.combatants) if one.hidden and who not in by.own)
+        unseen = frozenset(who for who in range(len(fight.combatants)) if is_secret(fight, who, by.own))
         play.set_context(unseen=unseen, by_a_player=True)
     with_dispatcher(play)
     return play
@@ -137,10 +138,9 @@ def roller_for(play: Play[Any], seed: int, drawn: int, dice: DiceMode | None) ->
     def app_rolls_for(who: int) -> bool:
         asked = play.fight.combatants[who]
         is_a_players = asked.hero and not play.context.asking.secret
-        # A wait for the dice of someone who is still to arrive would give them away.
-        return dice is not None and (
-            dice == "auto" or asked.auto or bool(asked.arrives) or (dice == "heroes" and not is_a_players)
-        )
+        # A wait for the dice of someone who is unaware, or still to arrive, would give them away.
+        is_away = bool(asked.arrives) or (asked.aware is False and who in play.fight.never_seen)
+        return dice is not None and (dice == "auto" or asked.auto or is_away or (dice == "heroes" and not is_a_players))
 
     def app_chooses_for(who: int) -> bool:
         # What they do on purpose is still the GM's to say.

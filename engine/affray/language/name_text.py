@@ -21,6 +21,7 @@ from affray.base.text import (
     without_number_sign,
 )
 from affray.battlefield import areas, grid
+from affray.language.place_text import take_room
 from affray.language.scope import Scope
 from affray.language.selectors import BOUND, BY_CHECK, BY_SIDE_OF_THE_BEARER, Part, Selector
 from affray.language.tokens import Tokens, is_quoted, unknown, unquoted
@@ -79,7 +80,7 @@ def whole_name(words: Tokens, scope: Scope) -> str | None:
 def starts_with_a_name(words: Tokens, scope: Scope) -> bool:
     if _bound(words.copy(), scope) or _group(words.copy(), scope) or _kind(words.copy(), scope):
         return True
-    if _short_name(words.copy(), scope):
+    if _short_name(words.copy(), scope) or _room(words.copy(), scope):
         return True
     typed = words.peek(words.peek().lower() == "the").rstrip("*")
     typed = found["kind"] if (found := _RANGE.fullmatch(typed)) else typed
@@ -111,7 +112,7 @@ def _list(words: Tokens, scope: Scope, needs_commas: bool) -> tuple[Part, ...]:
 
 def _next_parts(words: Tokens, scope: Scope, kind: str) -> list[Part]:
     """`kind` is that of the combatant who was named last, if any."""
-    if part := _bound(words, scope):
+    if part := _bound(words, scope) or _room(words, scope):
         return [part]
     if several := _range(words, scope, kind):
         return several
@@ -125,6 +126,19 @@ def _next_parts(words: Tokens, scope: Scope, kind: str) -> list[Part]:
         return [part]
     part = part if part and part.by != "kind" else None
     return [part or _group(words, scope) or _part_of_a_name(words, scope)]
+
+
+def _room(words: Tokens, scope: Scope) -> Part | None:
+    """Take a room's name, unless a combatant's whole name takes as many words."""
+    if not scope.rooms:
+        return None
+    as_a_room, as_a_name = words.copy(), words.copy()
+    as_a_room.keyword("in", "all in", "everyone in")
+    room = take_room(as_a_room, scope)
+    if room is None or (whole_name(as_a_name, scope) and len(as_a_name) <= len(as_a_room)):
+        return None
+    words.catch_up(as_a_room)
+    return Part("squares", room)
 
 
 def _is_a_side(words: Tokens, scope: Scope) -> bool:

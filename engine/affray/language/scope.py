@@ -24,6 +24,7 @@ class Scope(Struct, frozen=True, cache_hash=True):
     kinds_of_harm: tuple[str, ...]
     """This is empty in a game that has no kinds of damage."""
     has_map: bool
+    rooms: tuple[str, ...]
     in_effect: bool
     is_strict: bool
     """Whether doubtful words are refused. A line from a save was accepted once, and its text stays text."""
@@ -68,7 +69,7 @@ def _shared(scope: Scope) -> Scope:
 def _new_scope(play: Play[Any], in_effect: bool, is_strict: bool) -> Scope:
     fight, health = play.fight, play.rules.health_rules
     # The order of turns is left out, so that the fights of one forecast share their scopes.
-    everyone = [play.fighters[who] for who in sorted(fight.order) if who not in play.context.unseen]
+    everyone = [play.fighters[who] for who in sorted(fight.present) if who not in play.context.unseen]
     is_gm = not play.by_a_player
     defined = [one.name for one in (*fight.definitions, *fight.common_conditions)] if is_gm else []
     held = [one.name for who in everyone for one in who.combatant.conditions] if is_gm else []
@@ -81,6 +82,7 @@ def _new_scope(play: Play[Any], in_effect: bool, is_strict: bool) -> Scope:
         frozenset(held).difference(defined),
         tuple(sorted(health.kinds(play))) if is_gm else (),
         bool(fight.map),
+        tuple([one.name for one in fight.field.rooms]) if is_gm else (),
         in_effect,
         is_strict,
     )

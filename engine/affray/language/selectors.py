@@ -13,14 +13,16 @@ from msgspec.structs import replace
 
 from affray.base.errors import NothingToDo, Refused
 from affray.base.text import fold, quote_value, quoted
-from affray.battlefield import areas, grid
+from affray.battlefield import grid
 from affray.fight.places import on_the_map, position
 from affray.fight.play import Fighter, Play
+from affray.language.place_text import squares_named
 
 S = TypeVar("S")
 BOUND = ("self", "target")
 BY_CHECK = ("failed", "passed")
 BY_SIDE_OF_THE_BEARER = ("enemies", "allies")
+_GROUPS = ("pattern", "kind", "side", "bearer", "all")
 
 
 class Part(Struct, frozen=True):
@@ -28,7 +30,7 @@ class Part(Struct, frozen=True):
 
     by: Literal["name", "bound", "pattern", "kind", "side", "bearer", "all", "check", "squares", "distance"]
     text: str = ""
-    """The name, the word or the squares. For a distance, it is the square at the center, unless there is a `center`."""
+    """The name, the word, the squares or the room. For a distance with no `center`, it is the square at the center."""
     distance: int = 0
     center: Part | None = None
     in_quotes: bool = False
@@ -45,7 +47,7 @@ class Part(Struct, frozen=True):
             and (self.in_quotes or grid.is_square(self.text) or self.text.lower() in BOUND)
         ):
             return f'"{self.text}"'
-        return quoted(self.text) if self.by in ("name", "side") else self.text or self.by
+        return quoted(self.text) if self.by in ("name", "side", "squares") else self.text or self.by
 
 
 class Selector(Struct, frozen=True):
@@ -87,17 +89,22 @@ class Selector(Struct, frozen=True):
             raise Refused(f"{quote_value(self)} names {len(found)} combatants, and only one can be named here")
         return found[0]
 
-    def all(self, play: Play[S], with_fallen: bool = False, with_hidden: bool = True) -> list[Fighter[S]]:
+    def all(
+        self, play: Play[S], with_fallen: bool = False, with_hidden: bool = True, with_unaware: bool = False
+    ) -> list[Fighter[S]]:
         """Return each of them once.
 
         A group leaves out the dead and those who are out, unless `with_fallen` is true. Without `with_hidden`, a side,
-        a kind, `all` and a pattern also leave out hidden foes, who may be nowhere near the fight.
+        a kind, `all` and a pattern also leave out hidden foes, who may be nowhere near the fight. They leave out
+        everyone in a dungeon who is not in the order, unless `with_unaware` is true.
         """
         left_out = {one.id for part in self.left_out for one in _members(part, play)}
         found: dict[int, Fighter[S]] = {}
         for part in self.parts:
             members = _members(part, play)
-            if not with_hidden and part.by in ("pattern", "kind", "side", "bearer", "all"):
+            if play.fight.aside and not with_unaware and part.by in _GROUPS:
+                members = [one for one in members if one.id in play.fight.order]
+            if not with_hidden and part.by in _GROUPS:
                 members = _without_hidden_foes(play, members, part)
             if not with_fallen and part.by not in ("name", "bound", "pattern"):
                 members = [one for one in members if one.state in ("up", "down")]
@@ -106,7 +113,9 @@ class Selector(Struct, frozen=True):
             # Someone stands in for an empty group, so that the rest of the line is checked.
             return (list(found.values()) or play.everyone())[:2]
         if not found:
-            raise NothingToDo(f"{quote_value(self)} names nobody just now")
+            is_asleep = any(one.combatant.aware is False for part in self.parts for one in _members(part, play))
+            why = ", since it leaves out the unaware; give their names, or their room's" if is_asleep else ""
+            raise NothingToDo(f"{quote_value(self)} names nobody just now{why}")
         return list(found.values())
 
 
@@ -126,9 +135,9 @@ def _members(part: Part, play: Play[S]) -> list[Fighter[S]]:
             raise Refused(f"There is no `{text}` here, since {where}; name them")
         return list(effect.names[text])
     if part.by == "name" and not (effect and play.fight.former_names):
-        order, unseen = play.fight.order, play.context.unseen
-        return [one for one in play.fighters if one.name == text and one.id in order and one.id not in unseen]
-    everyone = play.everyone()
+        present, unseen = play.fight.present, play.context.unseen
+        return [one for one in play.fighters if one.name == text and one.id in present and one.id not in unseen]
+    everyone = play.present()
     match part.by:
         case "name":
             return [one for one in everyone if one.name_in_commands == text]
@@ -146,9 +155,8 @@ def _members(part: Part, play: Play[S]) -> list[Fighter[S]]:
         case "check":
             return [one for one in everyone if one.id in play.fight.checked[BY_CHECK.index(text)]]
         case "squares":
-            for corner in text.split("-"):
-                on_the_map(play, corner)
-            return [one for one in everyone if (at := position(one)) and areas.in_rectangle(text, at)]
+            squares, places = squares_named(play, text), play.fight.field.board.places
+            return [one for one in everyone if places[one.combatant.at] & squares]
         case "distance":
             center = _center(part, play)
             return [one for one in everyone if (at := position(one)) and grid.distance(center, at) <= part.distance]
@@ -161,7 +169,7 @@ def _fits(name: str, pattern: str) -> bool:
 
 
 def _fitting(play: Play[S], typed: str) -> list[Fighter[S]]:
-    fits = [one for one in play.everyone() if _fits(one.name_in_commands, typed)]
+    fits = [one for one in play.present() if _fits(one.name_in_commands, typed)]
     if not fits:
         refusal = NothingToDo if play.in_effect and play.mode != "rehearsal" else Refused
         raise refusal(f"Nobody's name fits {quote_value(typed)}")
@@ -180,12 +188,8 @@ def _center(part: Part, play: Play[Any]) -> grid.Point:
     return at or (0, 0)
 
 
-def is_hidden_foe(one: Fighter[Any]) -> bool:
-    return one.combatant.hidden and not one.is_hero
-
-
 def _without_hidden_foes(play: Play[S], group: list[Fighter[S]], part: Part) -> list[Fighter[S]]:
-    hidden = [one for one in group if is_hidden_foe(one)]
+    hidden = [one for one in group if one.combatant.hidden and not one.is_hero]
     # A pattern or a kind that fits only the hidden can mean nobody else.
     if part.by in ("pattern", "kind") and hidden == group:
         return group

@@ -95,12 +95,23 @@ def recap(viewer: Viewer) -> Recap:
     fight = visibility.ahead(actions[-1][1])[0]
     combatant_views = CombatantViews(viewer.rules, visibility)
     records = {}
-    for who, one in enumerate(fight.combatants):
-        if visibility.sees(fight, who):
-            fate = combatant_views.of(fight, who).remarks(conditions=False)[:1] if one.state != "up" else ["up"]
-            records[who] = Record(
-                one.name, one.side, fate[0] if who in fight.order else "hazard" if one.is_hazard else "removed"
+    for who in range(len(fight.combatants)):
+        if visibility.has_met(fight, who) and not (who in fight.never_seen and fight.combatants[who].aware is False):
+            # Someone who has gone out of sight is as they were last seen.
+            earlier = (
+                visibility.ahead(action)[0] for action, _ in reversed(actions) if who < len(action.fight.combatants)
             )
+            then = (
+                fight
+                if visibility.sees(fight, who)
+                else next((one for one in earlier if visibility.sees(one, who)), None)
+            )
+            if then:
+                one = then.combatants[who]
+                fate = combatant_views.of(then, who).remarks(conditions=False)[0] if one.state != "up" else "up"
+                records[who] = Record(
+                    one.name, one.side, fate if who in then.present else "hazard" if one.is_hazard else "removed"
+                )
     effects, knockouts = _effects(viewer, [action for action, _ in actions]), []
     for effect in effects:
         then = effect.action.fight

@@ -47,6 +47,8 @@ class Check(ABC, Generic[S, W]):
     """The suggested one of `difficulties`, if not the first."""
     morale = ""
     """What `morale` checks, in the words of the `check` command, if the GM does not say."""
+    search = ""
+    """The default of the house rule `search`, in the same words. With none, a search always succeeds."""
 
     @abstractmethod
     def read(self, who: Fighter[S], words: Words) -> W:

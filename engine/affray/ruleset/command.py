@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from affray.base.text import quoted
 from affray.fight.play import Fighter, Play
-from affray.fight.state import Step
+from affray.fight.state import Fight, Step
 from affray.language.intent import Intent
 from affray.language.scope import Scope
 from affray.language.selectors import BY_CHECK
@@ -32,15 +32,20 @@ class Command(Struct, frozen=True):
     """Its name beside the key."""
     key_line: str = ""
     """What its key sends, if that is more than the verb."""
-    prompts: Literal["", "text", "target", "names"] = ""
+    prompts: Literal["", "text", "target", "names", "square"] = ""
     """Its key opens the command line instead of playing it: with the verb, or also the shown combatant's name.
 
-    With `names`, the key first lists the combatants, of whom several can be marked.
+    With `names`, the key first lists the combatants, of whom several can be marked. With `square`, a square is
+    first picked on the map.
     """
     asks: Callable[[Play[Any]], bool] | None = None
     """Whether it would now ask a question of its own, which its key prefers to a prompt."""
     offered: Callable[[Play[Any]], bool | str] | None = None
     """Whether its key is worth showing now, or the label to show it with. The key works either way."""
+    applies: Callable[[Fight], bool] | None = None
+    """Whether this fight has any use for its key, which then takes the place of an earlier command's."""
+    needs_doer: bool = True
+    """If not, it can be given while nobody has the turn, with no name before it."""
     needs_up: bool = True
     """Whether whoever does it must be up."""
     anytime: bool = False
@@ -72,7 +77,7 @@ class Command(Struct, frozen=True):
 
 
 def names(play: Play[Any]) -> list[str]:
-    return [quoted(fighter.name) for fighter in play.everyone()]
+    return [quoted(fighter.name) for fighter in play.present()]
 
 
 def names_and_groups(play: Play[Any]) -> list[str]:

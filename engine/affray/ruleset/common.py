@@ -2,8 +2,9 @@
 
 from typing import Any
 
-from affray.base.values import one_of
-from affray.ruleset.rule_set import HouseRule, RuleSet
+from affray.base.text import clean
+from affray.base.values import one_of, text, written_as
+from affray.ruleset.rule_set import HouseRule, RuleSet, check_command
 from affray.ruleset.sheet_view import Ruling
 
 _HOUSE_RULES = {
@@ -127,6 +128,48 @@ _RULINGS = (
         "fell and kill, and it harms someone who is down only once. A critical that doubles dice doubles all of them.",
     ),
     Ruling(
+        "M1",
+        "Doors",
+        "A closed door stops sight, shots and areas. Opening or closing one beside you takes no step, and a move opens "
+        "any on its way. A locked door opens for whoever has its key. Picking it takes the combat step, and a check.",
+    ),
+    Ruling(
+        "M2",
+        "Secret doors",
+        "A secret door is a wall until it is found. `search` takes the combat step and makes the same check whether or "
+        "not anything is there. A pass finds each one that the searcher can see within 3 squares.",
+    ),
+    Ruling(
+        "M3",
+        "Fog",
+        "A side sees each square that a member has a clear line to, if it is lit, beside them or within their "
+        "darkvision. They remember squares as they last saw them. Players learn of nobody who is out of sight.",
+    ),
+    Ruling(
+        "M4",
+        "Light",
+        "In the dark, a light shows the squares within its distance of its bearer, as far as a clear line goes. Nobody "
+        "can attack someone whom their side does not see.",
+    ),
+    Ruling(
+        "M5",
+        "The unaware",
+        "With fog, a foe stays out of the order until they see the party, are seen, are harmed or get `alert`. Their "
+        "whole room is alerted with them. Sight does not alert the hidden or the calm.",
+    ),
+    Ruling(
+        "M6",
+        "Exploring",
+        "While no foe is aware, there are no turns, and a move goes any distance. It stops where it alerts someone or "
+        "sets an event off. An alert begins a new round, with fresh initiative, and `explore` ends that fight.",
+    ),
+    Ruling(
+        "M7",
+        "Rooms",
+        "When the party first sees a room, its text is logged for everyone, and its notes are put before the GM. Its "
+        "name can stand wherever a rectangle can.",
+    ),
+    Ruling(
         "C1",
         "The next fight",
         "`then` ends the fight and opens the next in a save of its own. The living heroes go on as they stand, each in "
@@ -148,7 +191,15 @@ _RULINGS = (
 
 
 def house_rules_of(rules: RuleSet[Any]) -> dict[str, HouseRule]:
-    return {**_HOUSE_RULES, **rules.house_rules}
+    check = check_command(rules)
+    usual = getattr(check.run, "search", "") if check else ""
+    search = HouseRule(usual, _check_words, "The check that finds a secret door, in the words of `check`")
+    return {**_HOUSE_RULES, "search": search, **rules.house_rules}
+
+
+@written_as(text)
+def _check_words(raw: object) -> str:
+    return clean(text(raw)).removeprefix("check ")
 
 
 def rulings_of(rules: RuleSet[Any]) -> tuple[Ruling, ...]:

@@ -1,20 +1,19 @@
 """Moving (T10). On a map, a move takes the cheapest path. With no map, it is only a note."""
 
-from collections.abc import Iterable
-from functools import lru_cache
+from collections.abc import Iterable, Sequence
 from math import inf
-from typing import Any, Literal, Self
+from typing import Any, Self
 
-from msgspec import Struct
 from msgspec.structs import replace
 
 from affray.base.errors import Refused
-from affray.base.text import fold, quote_value
+from affray.base.text import count_of, fold, quote_value
 from affray.battlefield import grid
-from affray.battlefield.board import Board, Going, Rings, Squares, board_of, cost_in
+from affray.battlefield.field import Door
 from affray.battlefield.grid import Point
+from affray.fight.awareness import look_around
 from affray.fight.events import Stepped
-from affray.fight.places import on_the_map, others_squares, position, put_near, require_room, standing_on
+from affray.fight.places import known_map, on_the_map, position, require_room, standing_on
 from affray.fight.play import Fighter, Play
 from affray.fight.questions import Option
 from affray.language.free_text import in_quotes, read_text
@@ -25,6 +24,9 @@ from affray.language.selectors import NOBODY, Selector
 from affray.language.tokens import Tokens, is_quoted
 from affray.language.words import Words
 from affray.ruleset.command import Command, names
+from affray.ruleset.doors import can_open
+from affray.ruleset.gaits import Gait, closest_to, way_toward
+from affray.ruleset.relocate import Trip, relocate
 
 _VERBS = {"walk": "walks", "run": "runs", "sprint": "sprints", "fly": "flies"}
 _PREPOSITIONS = (
@@ -55,54 +57,6 @@ _A_WAY = {
     )
 }
 _KEYWORDS = (*_GAIT_OF, "teleport", "teleports", "teleporting", "attack", "force", "via", "then", "and")
-
-
-@lru_cache(maxsize=256)
-def _rings(board: Board, start: Squares, going: Going, most: int, blocked: Squares) -> tuple[Rings, Squares]:
-    """Return the rings, and all of their squares. They are needed twice: to choose a move, and then to make it."""
-    rings = board.rings(start, going, most, blocked)
-    return rings, sum(rings)
-
-
-class Gait(Struct, frozen=True):
-    """A way of moving. With neither flag set, it is a walk or a run."""
-
-    sprint: bool = False
-    fly: bool = False
-
-    def rings(self, who: Fighter[Any]) -> tuple[Rings, Squares]:
-        """Return the squares that the combatant could pass through, by cost, and those where they could stop."""
-        board = board_of(who.play.fight.map)
-        start, (allies, enemies) = board.places[who.combatant.at], others_squares(who, board)
-        rings, passable = _rings(board, start, self._going, 2 * self.squares(who), enemies)
-        return rings, passable & ~allies | start
-
-    def reach(self, who: Fighter[Any]) -> dict[Point, int]:
-        """Return each square where the combatant could stop, with its cost in half squares, cheapest first."""
-        (rings, stops), board = self.rings(who), board_of(who.play.fight.map)
-        return {at: cost for cost, ring in enumerate(rings) for at in board.each(ring & stops)}
-
-    def cost(self, who: Fighter[Any], to: Point) -> int | None:
-        """Return the cost in half squares of moving to a free square, or None if it is out of reach."""
-        rings, stops = self.rings(who)
-        return cost_in(rings, board_of(who.play.fight.map).of(to) & stops)
-
-    def path(self, who: Fighter[Any], to: Point) -> list[Point]:
-        """Return the squares that they enter on the way to a square in their reach."""
-        return board_of(who.play.fight.map).path(self.rings(who)[0], self._going, to)
-
-    @property
-    def _going(self) -> Going:
-        return "flying" if self.fly else "sprinting" if self.sprint else "on foot"
-
-    def squares(self, who: Fighter[Any]) -> int:
-        return who.combatant.speed * (3 if self.sprint else 1)
-
-    def name(self, who: Fighter[Any], cost: int | None) -> Literal["walk", "run", "sprint", "fly"]:
-        if self.fly or self.sprint:
-            return "fly" if self.fly else "sprint"
-        # A walk covers up to 2/7 of a run, and the cost is in half squares.
-        return "walk" if cost is not None and cost * 7 <= 4 * who.combatant.speed else "run"
 
 
 class Move(Intent, frozen=True):
@@ -202,11 +156,13 @@ def _move_on_the_map(who: Fighter[Any], intent: Move) -> None:
 
     def end_with(gait: Gait) -> tuple[Point, bool]:
         """Return where the move would end, and whether that is where it was meant to."""
+        if intent.goal and play.fight.exploring and (goal := position(intent.goal.one(play))):
+            return way_toward(who, goal, gait), True
         if intent.goal:
-            to, left = closest_to(who, [intent.goal.one(play)], gait)
+            to, left = closest_to(who, [position(intent.goal.one(play))], gait)
             return to, not left
         to = on_the_map(play, intent.square)
-        return to, start is None or gait.cost(who, to) is not None
+        return to, start is None or play.fight.exploring or gait.cost(who, to) is not None
 
     gait = Gait(intent.pace == "sprint", intent.flies)
     if intent.pace == "dash" and not end_with(gait)[1]:
@@ -224,30 +180,76 @@ def go(who: Fighter[Any], to: Point, gait: Gait, note: str = "") -> None:
     if to == start:
         play.tell("T10", who, f" stays at {name}" + (f", {note}" if note else ""))
         return
-    if (cost := gait.cost(who, to)) is None:
-        require_room(who, to, aloft=gait.fly)
-        if start:
-            play.require(False, _too_far(who, to, gait))
-    moves = f" {_VERBS[gait.name(who, cost)]}"
-    has_traps = any(event.squares and event.is_ready for event in play.fight.events)
-    if cost and has_traps and play.effects and (stop := play.effects.stop_on(who, gait.path(who, to))):
-        _stop_short(who, stop, moves if stop == to else f"{moves} toward {name}, and gets")
+    field = play.fight.field
+    # Most moves of a forecast can meet nothing on their way, and so need no path.
+    needs_path = start and (
+        field.fog or field.rooms or field.board.doors or any(one.squares for one in play.fight.events)
+    )
+    path = gait.path(who, to) if needs_path and to not in standing_on(play) else None
+    cost = None if needs_path else gait.cost(who, to)
+    if path:
+        travel(who, path, gait, note=note)
     else:
+        if cost is None:
+            require_room(who, to, aloft=gait.fly, opens_doors=start is not None)
+            if start:
+                play.require(False, _too_far(who, to, gait))
         who.update(at=name)
         if play.narrating:
-            working = f"{_in_squares(cost)} of {gait.squares(who)} from {grid.square(start)}" if start and cost else ""
-            play.tell("T10", who, f"{moves} to {name}" + (f", {note}" if note else ""), working=working)
+            _tell_move(who, f" {_VERBS[gait.name(who, cost)]} to {name}", note, _working(who, start, cost, gait))
     if gait.sprint and play.context.actor is None and play.fight.step == "combat":
         play.emit(Stepped("prep"))
 
 
-def _stop_short(who: Fighter[Any], at: Point, moves: str) -> None:
-    """E5: a move stops on the first square that sets an event off, or beside it if an ally stands there."""
-    who.update(at=grid.square(at))
-    # A line with a secret working keeps a player from undoing the move, and then walking round the trap.
-    who.play.tell("E5", who, f"{moves} to {grid.square(at)}", secret_working=True)
-    if at in standing_on(who.play, but=who):
-        put_near(who, at)
+def travel(
+    who: Fighter[Any],
+    path: Sequence[Point],
+    gait: Gait,
+    verb: str = "",
+    note: str = "",
+    company: Sequence[Fighter[Any]] = (),
+) -> Trip:
+    """Move along the path, log how far they got, and then look around."""
+    play, start, first_event = who.play, position(who), len(who.play.events)
+    trip = relocate(who, path, gait, company)
+    if play.narrating:
+        verb, goal, end = verb or f" {_VERBS[gait.name(who, trip.cost)]}", grid.square(path[-1]), who.combatant.at
+        said = f"{verb} to {end}"
+        if end != goal and who.combatant.side == play.fight.party_side:
+            said = f"{verb} toward {goal}, and " + (f"gets to {end}" if trip.entered else "cannot get any nearer")
+        if trip.stopped_by == "event":
+            # A line with a secret working keeps a player from undoing the move, and then walking round the trap.
+            play.tell("E5", who, said, secret_working=True)
+        else:
+            _tell_move(who, said, note, _working(who, start, trip.cost, gait))
+        # The move is told before the doors that it opened.
+        play.events.insert(first_event, play.events.pop())
+    look_around(play, trip.glimpsed, trip.noticed)
+    return trip
+
+
+def _tell_move(who: Fighter[Any], said: str, note: str, working: str) -> None:
+    who.play.tell("T10", who, said + (f", {note}" if note else ""), working=working)
+
+
+def _working(who: Fighter[Any], start: Point | None, cost: int | None, gait: Gait) -> str:
+    if not (start and cost):
+        return ""
+    used = "" if who.play.fight.exploring else f", using {_in_squares(cost)} of {count_of(gait.squares(who), 'square')}"
+    return f"from {grid.square(start)}{used}"
+
+
+def lock_in_the_way(who: Fighter[Any], to: Point, company: Sequence[Fighter[Any]] = ()) -> Door | None:
+    """Return the first door that they cannot open on the shortest way to a square. A player must have tried it."""
+    play = who.play
+    field, board = play.fight.field, play.fight.field.board
+    if play.by_a_player:
+        door = field.door_at(grid.square(to))
+        return door if door and door.is_tried and not can_open((who, *company), door) else None
+    rings = board.rings(board.places[who.combatant.at], "on foot", inf, until=board.of(to))
+    path = board.path(rings, "on foot", to) if rings[-1] & board.of(to) else []
+    doors = (field.door_at(grid.square(at)) for at in path if grid.terrain(field.map, at) == grid.CLOSED_DOOR)
+    return next((one for one in doors if one and not can_open((who, *company), one)), None)
 
 
 def _require_flight(who: Fighter[Any]) -> None:
@@ -258,6 +260,10 @@ def _require_flight(who: Fighter[Any]) -> None:
 def _too_far(who: Fighter[Any], to: Point, gait: Gait) -> str:
     """Return the reason for refusing a move, with a command that would get there if there is one."""
     name = grid.square(to)
+    if door := lock_in_the_way(who, to):
+        return f"The door at {door.at} is locked"
+    if who.play.fight.exploring:
+        return f"No path reaches {name}"
     others = {f"move {name} sprint": Gait(sprint=True), f"move {name}": Gait()}
     if not who.play.rules.cannot_fly(who):
         others[f"move {name} fly"] = Gait(fly=True)
@@ -272,36 +278,18 @@ def _in_squares(halves: int) -> str:
     return f"{halves // 2}.5" if halves % 2 else str(halves // 2)
 
 
-def closest_to(who: Fighter[Any], goals: Iterable[Fighter[Any]], gait: Gait, reach: int = 1) -> tuple[Point, float]:
-    """Return the best square to move to, and the cost of the path that would remain from there.
-
-    The best square is the cheapest that has a goal in reach, and then the cost is 0. If the move reaches no such
-    square, it is the one with the cheapest path left to a goal.
-    """
-    board, wanted, spots = board_of(who.play.fight.map), 0, 0
-    rings, stops = gait.rings(who)
-    for at in filter(None, map(position, goals)):
-        wanted |= board.of(at)
-        spots |= board.in_reach_of(at, reach, stops)
-    if not wanted:
-        raise Refused("They are not on the map; `place NAME SQUARE` puts them there")
-    # A fallen goal does not block its square, but the mover should stop beside it.
-    if spots & ~wanted:
-        return board.cheapest(rings, spots & ~wanted), 0
-    remaining = board.rings(wanted, "flying" if gait.fly else "on foot", inf, until=stops)
-    best = remaining[-1] & stops
-    return board.cheapest(rings, board.nearest(best or stops, wanted)), len(remaining) - 1 if best else inf
-
-
 def _ask_where(who: Fighter[Any], fly: bool) -> tuple[Point, Gait]:
     """Ask where to move. Each square is offered with the easiest gait that reaches it, and flights are listed apart."""
     groups = {"": (Gait(), Gait(sprint=True))} if not fly else {}
     if fly or not who.play.rules.cannot_fly(who):
         groups["" if fly else "fly"] = (Gait(fly=True), Gait(sprint=True, fly=True))
+    ground = known_map(who)
     options: dict[tuple[str, Point], Option[tuple[Point | None, Gait]]] = {}
     for group, gaits in groups.items():
-        for gait in gaits:
+        for gait in gaits[: 1 if who.play.fight.exploring else 2]:
             for at, cost in gait.reach(who).items():
+                if gait.sprint and ground[at[1]][at[0]] == grid.UNKNOWN:
+                    continue
                 answer = grid.square(at)
                 if gait.sprint:
                     answer += " sprint"
@@ -313,7 +301,8 @@ def _ask_where(who: Fighter[Any], fly: bool) -> tuple[Point, Gait]:
                 option: Option[tuple[Point | None, Gait]]
                 option = Option(answer, (at, gait), grid.square(at), "", detail, warning, group, zone=zone)
                 options.setdefault((group, at), option)
-    enemies = [one for one in standing_on(who.play).values() if not one.is_ally_of(who) and not one.combatant.hidden]
+    others = standing_on(who.play).items()
+    enemies = [at for at, one in others if not one.is_ally_of(who) and not one.combatant.hidden and who.sees(one)]
     closing: list[Option[tuple[Point | None, Gait]]] = [
         Option(f"close {group}".strip(), (None, gaits[0]), "Close in", "c", "on the nearest enemy", group=group)
         for group, gaits in groups.items()
@@ -328,9 +317,10 @@ def pick_square(who: Fighter[Any], words: Words, rule: str, within: int, sighted
     play, start = who.play, position(who)
     if start is None:
         return None
-    ground = play.fight.map
+    ground = known_map(who)
     if words:
         to = on_the_map(play, words.word("where"))
+        play.require(grid.terrain(ground, to) != grid.UNKNOWN, f"{grid.square(to)} has not been seen")
         require_room(who, to, aloft=False)
         play.require(grid.distance(start, to) <= within, f"{grid.square(to)} is more than {within} squares away")
         play.require(not sighted or grid.clear_line(ground, start, to), f"{grid.square(to)} is out of sight")
@@ -340,7 +330,7 @@ def pick_square(who: Fighter[Any], words: Words, rule: str, within: int, sighted
 
 
 def _free_squares(who: Fighter[Any]) -> list[Point]:
-    return grid.free_squares(who.play.fight.map, standing_on(who.play, but=who))
+    return grid.free_squares(known_map(who), standing_on(who.play, but=who))
 
 
 def _ask_square(who: Fighter[Any], rule: str, squares: list[Point]) -> Point:

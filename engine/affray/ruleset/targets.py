@@ -42,9 +42,15 @@ def pick_target(
     return target
 
 
+def _within_mind(actor: Fighter[S]) -> list[Fighter[S]]:
+    """Return everyone in the order, and anyone else in the dungeon whom the actor can see."""
+    aside = actor.play.fight.aside
+    return [one for one in actor.play.present() if not aside or one.id not in aside or actor.sees(one)]
+
+
 def opponents(actor: Fighter[S], reach: int = ANY_DISTANCE) -> list[Fighter[S]]:
     """Return everyone else who can be hit. Standing enemies in reach come first, and the hidden after the seen."""
-    others = [one for one in actor.play.everyone() if one.id != actor.id and one.state in ("up", "down")]
+    others = [one for one in _within_mind(actor) if one.id != actor.id and one.state in ("up", "down")]
 
     def rank(one: Fighter[S]) -> tuple[bool, bool, bool, bool, int]:
         return (
@@ -60,7 +66,6 @@ def opponents(actor: Fighter[S], reach: int = ANY_DISTANCE) -> list[Fighter[S]]:
 
 def patients(actor: Fighter[S], reach: int = 1) -> list[Fighter[S]]:
     """Return the living, with allies first, and the worst hurt first among them."""
-    play = actor.play
 
     def need(one: Fighter[S]) -> tuple[bool, bool, bool, float]:
         if not one.is_ally_of(actor):
@@ -68,7 +73,7 @@ def patients(actor: Fighter[S], reach: int = 1) -> list[Fighter[S]]:
         health, maximum = health_of(one), maximum_of(one)
         return False, bool(out_of_reach(actor, one, reach)), one.state != "down", health / max(maximum, 1)
 
-    return sorted((one for one in play.everyone() if one.state != "dead"), key=need)
+    return sorted((one for one in _within_mind(actor) if one.state != "dead"), key=need)
 
 
 def target_options(

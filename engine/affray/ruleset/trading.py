@@ -16,7 +16,7 @@ from affray.fight.play import Fighter, Play
 from affray.fight.questions import Option
 from affray.language.words import Words
 from affray.ruleset.command import Command, names
-from affray.ruleset.items import add_item, find_item, items_of, remove_item
+from affray.ruleset.items import add_item, fallen_to_loot, find_item, items_of, remove_item
 
 Someone = Fighter[Any]
 ITEMS_ONLY = "C3"
@@ -83,7 +83,7 @@ class Trading:
                 (names, held, ()),
                 key="G",
                 label="give",
-                offered=lambda play: play.fight.ended,
+                offered=lambda play: play.fight.ended or play.fight.exploring,
             ),
             prep("take TARGET [THING]", "Take from an ally or the fallen", self._take, (names, held, ())),
             prep(
@@ -115,7 +115,7 @@ class Trading:
         owner = _other(play, words.fighter(play))
         willing = owner.state != "up" or owner.is_ally_of(play.actor)
         play.require(willing, f"{owner.name} is up, and will not part with it")
-        is_behind_their_back = play.by_a_player and play.fight.in_camp and owner.state == "up"
+        is_behind_their_back = play.by_a_player and not play.fight.has_turns and owner.state == "up"
         play.require(not is_behind_their_back, f"{owner.name} is up, and can `give` it")
         held = self._take_from(self._carried_by(owner), words, play.actor, "take")
         play.tell(self._gear.rule, play.actor, f" takes {held.name} from ", owner)
@@ -150,8 +150,8 @@ class Trading:
         )
 
     def _pile(self, play: Play[Any]) -> _Source:
-        """In camp, the gear of the fallen counts as part of the pile."""
-        gear = self._gear
+        """Whatever the fallen have counts as part of the pile."""
+        gear, bodies = self._gear, [play.fighters[who] for who in fallen_to_loot(play.fight)]
 
         def unpile(thing: object) -> None:
             things = list(play.shared.things)
@@ -159,13 +159,17 @@ class Trading:
             play.share(replace(play.shared, things=tuple(things)))
 
         def remove(item: Item, count: int) -> None:
-            play.emit(TreasureSet(without(play.fight.treasure, item, count)))
+            if item in play.fight.treasure:
+                play.emit(TreasureSet(without(play.fight.treasure, item, count)))
+            else:
+                remove_item(next(body for body in bodies if item in items_of(body)), item, count)
 
         piled = getattr(play.shared, "things", ()) if gear.rule != ITEMS_ONLY else ()
         things = [_Held(thing, gear.name(thing), partial(unpile, thing)) for thing in piled]
-        for body in (play.fighters[who] for who in play.fight.fallen):
+        for body in bodies:
             things += [one._replace(slot="", detail=f"from {body.name}") for one in self._carried_by(body).gear]
-        return _Source(things, play.fight.treasure, remove, "The loot pile has", "something in the loot pile")
+        items = (*play.fight.treasure, *(item for body in bodies for item in items_of(body)))
+        return _Source(things, items, remove, "The loot pile has", "something in the loot pile")
 
     def _take_from(self, source: _Source, words: Words, taker: Someone, verb: str) -> _Held:
         """Remove and return what the words name. With no words, the taker is asked."""

@@ -104,7 +104,8 @@ class PlayerSeat(BaseSeat):
 
     def _propose(self, table: str) -> Reply:
         fight = self._fight
-        as_seen = replace(fight, order=tuple(who for who in fight.order if self.viewer.visibility.sees(fight, who)))
+        seen = tuple(who for who in fight.present if self.viewer.visibility.sees(fight, who))
+        as_seen = replace(fight, order=seen, aside=())
         offer = proposal(self.history, self._by.user, table, as_seen)
         commit(self.table, offer)
         return Reply(f"{offer.name} is offered to the GM")
@@ -181,7 +182,7 @@ class PlayerSeat(BaseSeat):
             raise Refused("Only the GM can overrule")
         parsed = head_of(line, self.viewer.rules)
         command = self._commands.get(parsed.verb)
-        if isinstance(question, Dice) and command and command.own and command.before_a_roll and self._fight.round:
+        if isinstance(question, Dice) and command and command.own and command.before_a_roll and self._fight.is_set_up:
             self._play_before_roll(command, parsed.rest, question.who)
         else:
             commit(self.table, run_action.answer(self.history, line, warnings, by_the_gm=False))
@@ -254,14 +255,14 @@ class PlayerSeat(BaseSeat):
 
     def _needs_no_turn(self, command: Command) -> bool:
         fight, own = self._fight, self._by.own
-        return fight.in_camp or (command.anytime and fight.turn not in own and len(own) == 1)
+        return not fight.has_turns or (command.anytime and fight.turn not in own and len(own) == 1)
 
     def _require_own_combatant(self, command: Command, named: str | None, fight: Fight) -> bool:
         """Refuse the command unless it is for one of this player's combatants. Return whether it is played in turn."""
         own = join_words((fight.combatants[who].name for who in self._by.own), "and")
         if named is None:
-            if fight.in_camp:
-                raise Refused("There are no turns in camp")
+            if not fight.has_turns:
+                raise Refused("There are no turns in camp" if fight.in_camp else "There are no turns while you explore")
             if fight.turn not in self._by.own:
                 fix = f"; `NAME: {command.verb} ...` does it out of turn" if command.anytime else ""
                 raise Refused(f"It is not your turn: you play {own}{fix}")
@@ -272,7 +273,7 @@ class PlayerSeat(BaseSeat):
             one.id not in self._by.own for one in (words.fighters(play) if command.own else [words.only_fighter(play)])
         ):
             raise Refused(f"You play {own}, and nobody else")
-        if not (command.own or command.anytime or fight.in_camp):
+        if not (command.own or command.anytime or not fight.has_turns):
             raise Refused("Only the GM can have someone do that out of turn")
         return False
 

@@ -60,7 +60,7 @@ def with_file_inlined(line: str, fight: Fight, allowed: bool) -> str:
     changes = {canonical_key(key): value for key, value in request.values.items()}
     command = "force add" if head.forced else "add"
     if request.file.lower() in (BESTIARY, OWN_BESTIARY) and all(one.side == "foes" for one in chosen):
-        side = side_to_join([fight.combatants[who] for who in fight.order], is_hero=False)
+        side = side_to_join([fight.combatants[who] for who in fight.present], is_hero=False)
         changes = {"side": side, **changes} if side and "hero" not in changes else changes
     tables = [table | changes for table in tables]
     if definitions := definitions_for(chosen, roster.definitions):

@@ -120,7 +120,7 @@ class Router:
         try:
             return run_action.answer(history, line, self.warnings)
         except Refused:
-            if command is CAMP and not history.head.fight.round:
+            if command is CAMP and not history.head.number:
                 return self._skip_to_camp(line)
             if command is CAMP:
                 raise Refused("A question is open; answer or `cancel` it first") from None

@@ -4,7 +4,8 @@ from msgspec.structs import replace
 
 from affray.base.errors import Refused
 from affray.fight.answers import Throw
-from affray.fight.events import Told
+from affray.fight.events import DoorSet, Event, Met, Seen, Told
+from affray.fight.perception import side_of_a_seat
 from affray.history.records import Moved
 from affray.history.tree import NOTHING_TO_CANCEL, Action, History, TakeBack
 from affray.views.branches import describe
@@ -35,6 +36,8 @@ def needs_the_gm(head: Action, how: str, visibility: Visibility) -> bool:
     # These are the lines of a roll with a secret modifier, and of a move that a trap has stopped.
     if any(one.secret_working for one in shown):
         return True
+    if any(_shows_more(one, head, visibility) for one in head.events):
+        return True
     kept = head.before_answer if how == "back" else None
     throws = [one for one in head.answers[len(kept.answers) if kept else 0 :] if isinstance(one, Throw)]
     if not throws or any(not one.secret and visibility.sees(head.fight, one.who) for one in throws):
@@ -42,6 +45,13 @@ def needs_the_gm(head: Action, how: str, visibility: Visibility) -> bool:
     told = (one for one in head.events if isinstance(one, Told) and one.tone not in ("turn", "round"))
     is_shown = [one in shown for one in told]
     return any(is_shown[is_shown.index(False) :] if False in is_shown else is_shown)
+
+
+def _shows_more(event: Event, action: Action, visibility: Visibility) -> bool:
+    """Return whether the player has learned of a square, a foe or a lock by it."""
+    if isinstance(event, Seen) and event.side == side_of_a_seat(action.fight, visibility.own or ()):
+        return bool(event.squares)
+    return isinstance(event, Met) or (isinstance(event, DoorSet) and event.door.is_tried)
 
 
 def ask(history: History, user: str, how: str) -> str:

@@ -28,7 +28,7 @@ class Safety(Struct, frozen=True, gc=False):
     """The share of the other harm that allies take instead."""
 
 
-@lru_cache(maxsize=8)
+@lru_cache(maxsize=128)
 def _regions(board: Board, going: Going) -> list[Squares]:
     """Return the parts of the map between which there is no path."""
     regions, left = [], board.walkable

@@ -4,11 +4,13 @@ from collections.abc import Sequence
 from math import ceil, inf, sqrt
 from operator import itemgetter
 
-from affray.battlefield.board import Rings, Squares, board_of
+from affray.battlefield.board import Rings, Squares
 from affray.battlefield.grid import Point
+from affray.fight.perception import Perception
 from affray.fight.places import others_squares, position
 from affray.fight.temperament import HOLDS, KEEPS_AWAY
-from affray.ruleset.movement import Gait, closest_to
+from affray.ruleset.doors import board_for
+from affray.ruleset.gaits import Gait, closest_to
 from affray.tactics.exposure import Exposure, Safety, ground_of, hazards_of
 from affray.tactics.ratings import SHOT
 from affray.tactics.trials import Someone
@@ -27,7 +29,7 @@ Move = tuple[Point, Gait]
 class Footwork:
     def __init__(self, me: Someone, allies: Sequence[Someone], enemies: Sequence[Someone]) -> None:
         self.me, self.allies, self.enemies = me, allies, enemies
-        self.board = board_of(me.play.fight.map)
+        self.board = board_for(me)
         self.here = self.board.places[me.combatant.at]
         habits = me.combatant.temperament
         self.stays, self.is_shy = HOLDS in habits, KEEPS_AWAY in habits
@@ -156,14 +158,24 @@ class Footwork:
             return None
         if self.is_shy and reach < SHOT:
             return self.move_among(self._furthest(self.stops)) if self.here & self.exposure.danger else None
-        runs = [(*closest_to(self.me, goals, gait, reach), gait) for gait, _, _ in self.runs]
+        squares = list(map(position, goals))
+        runs = [(*closest_to(self.me, squares, gait, reach), gait) for gait, _, _ in self.runs]
         at, left, gait = min(runs, key=itemgetter(1))
         if turns_to_save < inf:
             sprint = Gait(sprint=True, fly=runs[-1][2].fly)
-            further, less = closest_to(self.me, goals, sprint, reach)
+            further, less = closest_to(self.me, squares, sprint, reach)
             if less < left and self._runs_for(left, reach) - self._runs_for(less, reach) >= turns_to_save:
                 return further, sprint
         return at, gait
+
+    def follow_the_lead(self) -> Move | None:
+        """With no enemy in sight, return the move toward the square where their side last knew of one."""
+        me = self.me
+        lead = self.board.places[Perception(me.play.fight, me.combatant.side).recorded.lead]
+        if self.stays or self.is_shy or not lead or lead & self.here:
+            return None
+        at, left = closest_to(me, [self.board.first(lead)], RUN, reach=0)
+        return (at, RUN) if left < inf else None
 
     def _runs_for(self, path: float, reach: int) -> float:
         """Return the turns that it takes to bring the end of a path into reach. A path counts half squares."""

@@ -13,7 +13,7 @@ class Outlook(Struct):
     opposed: bool
     allies: list[Someone]
     enemies: list[Someone]
-    """Those who are up, and not hidden."""
+    """Those who are up, in sight, and not hidden."""
     fallen: list[Someone]
     """The allies who are down, and worth tending."""
     helpless: list[Someone]
@@ -32,10 +32,10 @@ def outlook_of(me: Someone, ruthless: bool, stakes: Stakes) -> Outlook:
         if known.side != side:
             if other.state == "up":
                 seen.opposed = True
-                if not known.hidden:
+                if not known.hidden and me.sees(other):
                     seen.enemies.append(other)
                     seen.faces_heroes |= known.hero
-            elif ruthless and known.hero and other.state == "down":
+            elif ruthless and known.hero and other.state == "down" and me.sees(other):
                 seen.helpless.append(other)
         elif other.state == "up":
             seen.allies.append(other)

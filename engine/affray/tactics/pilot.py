@@ -58,8 +58,8 @@ class Autopilot:
     def take_turn(self) -> bool:
         """Play the turn, and pass it on unless the fight is settled. Return whether the fight goes on."""
         play = self._play
-        me, self._done = play.actor, []
-        self._play_turn(me)
+        me = play.actor
+        self.play_turn()
         if play.fight.turn != me.id:
             # An effect has removed them.
             return is_contested(play)
@@ -72,8 +72,9 @@ class Autopilot:
         pass_turn(play)
         return True
 
-    def _play_turn(self, me: Someone) -> None:
+    def play_turn(self) -> None:
         play = self._play
+        me, self._done = play.actor, []
         shared = play.fight.shared
         for _ in _MOST_COMMANDS:
             if play.fight.turn != me.id:

@@ -169,7 +169,9 @@ class Positioning:
 
     def _toward_the_enemy(self) -> Move | None:
         choices, footwork = self._choices, self._footwork
-        if not footwork.enemies or (choices.may_wait and waiting.should_wait(footwork)):
+        if not footwork.enemies:
+            return footwork.follow_the_lead() if choices.outlook.opposed else None
+        if choices.may_wait and waiting.should_wait(footwork):
             return None
         goals = footwork.enemies if choices.is_careless else enemies_to_approach(footwork)
         return footwork.approach(goals, self._reach_against(goals[0]))

@@ -10,7 +10,7 @@ from msgspec.structs import asdict, replace
 from affray.fight.snapshot import Snapshot
 from affray.fight.state import Combatant, Fight
 
-OPEN_GROUND = Fight("", (), (), (), {}, (), round=1)
+OPEN_GROUND = Fight("", (), (), (), {}, round=1)
 _LEFT_OUT = b"left out"
 _OPERATORS = "add sub mul truediv floordiv mod divmod pow and or xor lshift rshift"
 _USES = "getattribute bool eq ne lt le gt ge hash repr str format int float index round neg pos abs invert"
@@ -56,7 +56,8 @@ def surroundings_of(fight: Fight, in_company: bool) -> Fight:
         combatants=tuple([_placed(Combatant("", "", None), one) for one in fight.combatants]),
         # Who gets which dice must not depend on initiative.
         order=tuple(sorted(fight.order)),
-        map=fight.map,
+        field=replace(fight.field, fog=False),
+        aside=tuple(sorted(fight.aside)),
         events=fight.events,
         former_names=fight.former_names,
         checked=fight.checked,

@@ -7,7 +7,7 @@ from math import inf
 from affray.battlefield.board import Board, Squares
 from affray.battlefield.grid import Point
 from affray.fight.places import position
-from affray.ruleset.movement import Gait
+from affray.ruleset.gaits import Gait
 from affray.tactics.exposure import squares_of
 from affray.tactics.footwork import RUN, Footwork, Move
 from affray.tactics.ratings import SHOT, rating_of

@@ -45,17 +45,18 @@ def advise(
         elif needs_odds and (option.is_target or question.imposed):
             odds[option.answer] = _figures_of_the_rest(history, action, option.answer)
     best = question.advised().answer if question.best and visibility.gm else ""
-    return Advice(best, odds, _covers(action.fight, question, answers))
+    return Advice(best, odds, _covers(action.fight, visibility, question, answers))
 
 
-def _covers(fight: Fight, question: Choice, answers: Sequence[str]) -> dict[str, tuple[str, ...]]:
+def _covers(
+    fight: Fight, visibility: Visibility, question: Choice, answers: Sequence[str]
+) -> dict[str, tuple[str, ...]]:
     user = fight.combatants[question.who].at
     if not (question.area and user):
         return {}
+    ground = visibility.map(fight)
     return {
-        one.answer: tuple(
-            map(grid.square, squares_of(fight.map, question.area, grid.point(user), grid.point(one.label)))
-        )
+        one.answer: tuple(map(grid.square, squares_of(ground, question.area, grid.point(user), grid.point(one.label))))
         for one in question.options
         if one.zone and one.answer in answers
     }

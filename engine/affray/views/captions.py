@@ -29,10 +29,10 @@ class Captions(Struct, frozen=True):
 
 
 def captions_of(view: View) -> Captions:
-    tokens = token_labels(view.combatants)
+    tokens = token_labels(view.present)
     names = {
         one.name: Caption(quoted(one.name), tokens[one.name], round(health_share(one), 2), one.remarks())
-        for one in view.combatants
+        for one in view.present
     }
     return Captions(turn_title(view), turn_status(view), view.is_up_to_them, names)
 
@@ -73,8 +73,9 @@ def kind_and_number(name: str) -> tuple[str, str]:
 
 
 def turn_title(view: View) -> str:
-    if view.in_camp:
-        return f"Camp: waiting for {view.waiting}" if view.waiting else "Camp"
+    if not view.has_turns:
+        title = "Camp" if view.in_camp else "Exploring"
+        return f"{title}: waiting for {view.waiting}" if view.waiting else title
     if view.ended:
         return "The fight has ended"
     if view.waiting and view.turn and view.turn != view.waiting:

@@ -22,6 +22,7 @@ _MINOR = {
     "shared": "What the rules remember, such as the latest roll",
     "checked": "Who failed the latest check",
     "passed": "Who has had a turn in this round",
+    "sights": "What has been seen",
     "combatants": "Someone who is not in the fight",
 }
 """These go with most other changes, so they are named only when nothing else differs."""
@@ -49,10 +50,10 @@ def _differences(before: _Facts, after: _Facts, separator: str = " ") -> list[st
 
 def _combatant_changes(views: CombatantViews, was: Fight, now: Fight, who: int) -> list[str]:
     def remarks(fight: Fight) -> str:
-        return (", ".join(views.of(fight, who).remarks()) or "up") if who in fight.order else "not in the fight"
+        return (", ".join(views.of(fight, who).remarks()) or "up") if who in fight.present else "not in the fight"
 
     said = _differences({"": remarks(was)}, {"": remarks(now)})
-    if said and (who not in was.order or who not in now.order):
+    if said and (who not in was.present or who not in now.present):
         return said
     if who >= min(len(was.combatants), len(now.combatants)) or was.combatants[who] == now.combatants[who]:
         return said
@@ -89,9 +90,17 @@ def _fight_facts(fight: Fight, in_both: set[int]) -> _Facts:
     places = {who: place for place, who in enumerate(fight.order)}
     facts = {
         "The turn": f"round {fight.round}, {turn}",
-        "The fight": "in camp" if fight.in_camp else "ended" if fight.ended else "going on",
+        "The fight": "in camp"
+        if fight.in_camp
+        else "ended"
+        if fight.ended
+        else "exploring"
+        if fight.exploring
+        else "going on",
         "The order": _listed(fight.arrivals[who].name for who in sorted(in_both, key=places.__getitem__)),
         "The map's size": f"{len(fight.map[0])} by {len(fight.map)}" if fight.map else _NONE,
+        "Locked doors": _listed(sorted(one.at for one in fight.field.doors if one.locked)),
+        "Secret doors": _listed(sorted(one.at for one in fight.field.doors if one.secret)),
         "The loot pile": _listed(item.name for item in fight.treasure),
         "Events": _listed(map(_event_text, fight.events), separator="; "),
         "Reminders": _listed(fight.reminders, separator="; "),

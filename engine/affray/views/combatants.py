@@ -5,6 +5,7 @@ from typing import Any
 from affray.fight import conditions
 from affray.fight.effect import Effect
 from affray.fight.effect_text import status_of, what_it_does
+from affray.fight.perception import Perception, light_of
 from affray.fight.state import Combatant, Condition, Fight
 from affray.ruleset.guard import RuleSetFailed
 from affray.ruleset.rule_set import RuleSet
@@ -23,13 +24,14 @@ class CombatantViews:
 
     def of(self, fight: Fight, who: int) -> CombatantView:
         combatant, with_sheet = fight.combatants[who], self._visibility.sees_sheet(fight, who)
-        known, setting = self._views.get(who), (with_sheet, fight.house_rules, fight.seen_as)
+        in_sight = not (self._visibility.gm and fight.field.fog) or Perception(fight, fight.party_side).sees(who)
+        known, setting = self._views.get(who), (with_sheet, fight.house_rules, fight.seen_as, in_sight)
         # A condition's duration is worded by the round and the turn.
         if not (known and known[0] is combatant and known[1] == setting) or combatant.conditions:
-            known = self._views[who] = combatant, setting, self._view(fight, who, with_sheet)
+            known = self._views[who] = combatant, setting, self._view(fight, who, with_sheet, in_sight)
         return known[2]
 
-    def _view(self, fight: Fight, who: int, with_sheet: bool) -> CombatantView:
+    def _view(self, fight: Fight, who: int, with_sheet: bool, in_sight: bool) -> CombatantView:
         combatant, sheet = fight.combatants[who], self._sheet(fight, who)
         is_gm, own = self._visibility.gm, self._visibility.own or ()
         held = (one for one in combatant.conditions if is_gm or (not one.secret and (with_sheet or not one.quiet)))
@@ -56,11 +58,16 @@ class CombatantViews:
             immune=combatant.immune if with_sheet else (),
             arrives=combatant.arrives or None,
             temperament=combatant.temperament if is_gm else (),
+            aware=combatant.aware is not False,
+            calm=combatant.calm and is_gm,
+            in_sight=in_sight,
+            light=light_of(combatant) if with_sheet else 0,
+            darkvision=combatant.darkvision if with_sheet else 0,
         )
 
     def alone(self, combatant: Combatant, fight: Fight) -> CombatantView:
         """Return the view of someone who is not in the fight, under its house rules."""
-        return self.of(Fight(fight.rules, (combatant,), (combatant,), (0,), fight.house_rules, ()), 0)
+        return self.of(Fight(fight.rules, (combatant,), (combatant,), (0,), fight.house_rules), 0)
 
     def hurt(self, fight: Fight, who: int) -> str:
         return _how_hurt(self._sheet(fight, who))

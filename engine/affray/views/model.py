@@ -5,6 +5,7 @@ from typing import Literal
 from msgspec import Struct
 
 from affray.battlefield.areas import Area as Area
+from affray.battlefield.grid import WALL, with_signs
 from affray.commands.complete import Completion as Completion
 from affray.dice.seeded import DiceMode
 from affray.fight.events import Tone
@@ -40,7 +41,7 @@ class EventView(Struct, frozen=True):
     name: str
     when: str
     squares: str = ""
-    """The square or the rectangle that sets it off, if any."""
+    """The square or the rectangle whose entering sets it off, if any."""
 
     def __str__(self) -> str:
         return f"{self.when}: {self.name}"
@@ -72,6 +73,12 @@ class CombatantView(Struct, frozen=True):
     arrives: int | None = None
     temperament: tuple[str, ...] = ()
     """Only the GM is told."""
+    aware: bool = True
+    calm: bool = False
+    in_sight: bool = True
+    """For the GM: whether the party sees them."""
+    light: int = 0
+    darkvision: int = 0
 
     def remarks(self, conditions: bool = True) -> list[str]:
         """Return the remarks that follow the combatant's name in the order."""
@@ -84,6 +91,10 @@ class CombatantView(Struct, frozen=True):
                 remarks.append(f"{one.name} {one.rounds}" if one.rounds else one.name)
         if self.hidden and not self.arrives:
             remarks.append("hidden")
+        if self.state == "up" and not self.aware:
+            remarks.append("calm" if self.calm else "unaware")
+        elif self.state == "up" and not (self.in_sight or self.hidden):
+            remarks.append("unseen")
         if self.seen_as:
             remarks.append(f"seen as {self.seen_as}")
         return remarks
@@ -134,6 +145,27 @@ class Shortcut(Struct, frozen=True):
     """Whether the key works while a question is open."""
     selected_as: Literal["", "doer", "name"] = ""
     """How the selected combatant comes into the line: before a colon, or after the verb."""
+    doers: tuple[str, ...] = ()
+    """If only some could do it, their names. The first of them does it, unless another of them is selected."""
+
+
+class DoorView(Struct, frozen=True):
+    at: str
+    locked: bool = False
+    secret: bool = False
+
+
+class RoomView(Struct, frozen=True):
+    name: str
+    at: tuple[str, ...]
+    dark: bool = False
+
+
+class Fog(Struct, frozen=True):
+    in_sight: tuple[tuple[int, int, int], ...]
+    """The squares that the seat's side sees now: a row's number, and where a stretch of them starts and stops."""
+    party_map: tuple[str, ...] = ()
+    """For the GM: the map as the party knows it."""
 
 
 class View(Struct, frozen=True):
@@ -166,6 +198,16 @@ class View(Struct, frozen=True):
     in_camp: bool = False
     fight_number: int = 1
     """This fight's place in its campaign."""
+    exploring: bool = False
+    aside: tuple[CombatantView, ...] = ()
+    """Those in a dungeon who are not in the order: the unaware, and whoever an earlier fight left."""
+    fog: Fog | None = None
+    doors: tuple[DoorView, ...] = ()
+    """The doors that are locked or secret. A player is told only of those that the party has found locked."""
+    rooms: tuple[RoomView, ...] = ()
+    """Only the GM is told."""
+    read_aloud: tuple[str, ...] = ()
+    """The text of each room that the latest action brought into sight."""
 
     # A seat fills in the fields below. A replay leaves them at their defaults.
 
@@ -193,6 +235,14 @@ class View(Struct, frozen=True):
     """The heroes whom players have made, and who wait for the GM's answer. A player sees only their own."""
 
     @property
+    def has_turns(self) -> bool:
+        return not (self.in_camp or self.exploring)
+
+    @property
+    def present(self) -> tuple[CombatantView, ...]:
+        return self.combatants + self.aside
+
+    @property
     def is_up_to_them(self) -> bool:
         """Whether the table is waiting for this player."""
         return self.role == "player" and (
@@ -213,12 +263,24 @@ class MapScene(Struct, frozen=True):
     """The squares on which the party starts."""
     shows_awaited: bool = False
     """Whether those who arrive in a later round are shown on their squares."""
+    fog: Fog | None = None
+    doors: tuple[DoorView, ...] = ()
+    rooms: tuple[RoomView, ...] = ()
 
     @classmethod
     def of(cls, view: View) -> "MapScene":
-        return cls(
-            view.map, view.combatants, view.turn, view.waiting, tuple(one.squares for one in view.coming if one.squares)
+        traps = tuple(one.squares for one in view.coming if one.squares)
+        return cls(view.map, view.present, view.turn, view.waiting, traps, (), False, view.fog, view.doors, view.rooms)
+
+    def as_the_party_knows_it(self) -> "MapScene":
+        """Return the GM's scene without its secrets."""
+        tokens = tuple(one for one in self.tokens if one.in_sight and not one.hidden)
+        terrain = (
+            self.fog.party_map
+            if self.fog
+            else with_signs(self.terrain, {one.at: WALL for one in self.doors if one.secret})
         )
+        return MapScene(terrain, tokens, self.turn, self.waiting, fog=self.fog and Fog(self.fog.in_sight))
 
 
 class Span(Struct, frozen=True):

@@ -4,6 +4,8 @@ from collections.abc import Callable, Sequence
 from copy import deepcopy
 from typing import Any
 
+from msgspec.structs import asdict
+
 from affray.base.text import columns
 from affray.views.model import Advice, CombatantView, Entry, QuestionView, View
 
@@ -19,14 +21,16 @@ def state_json(view: View) -> dict[str, Any]:
         "step": view.step,
         "order": [combatant.name for combatant in view.combatants],
         "question": _question_json(view.question) if view.question else None,
-        "combatants": [_combatant_json(combatant) for combatant in view.combatants],
+        "combatants": [_combatant_json(combatant) for combatant in view.present],
         "waiting": view.waiting,
         "actions": view.log_length - 1,
         "ended": view.ended,
         "camp": view.in_camp,
+        "exploring": view.exploring,
         "house_rules": dict(view.house_rules),
         "notes": view.notes,
         "map": list(view.map),
+        "doors": list(map(asdict, view.doors)),
         "events": [{"name": one.name, "when": one.when} for one in view.coming],
         "reminders": list(view.reminders),
         **view.shared,
@@ -50,7 +54,7 @@ def _combatant_json(combatant: CombatantView) -> dict[str, Any]:
         fields = _effect_fields(combatant) | fields
         if combatant.items and fields["items"] != list(combatant.items):
             fields["items"] = [*fields["items"], *combatant.items]
-    return {key: getattr(combatant, key) for key in shared} | {"conditions": conditions} | fields
+    return {key: getattr(combatant, key) for key in (*shared, "aware")} | {"conditions": conditions} | fields
 
 
 def _effect_fields(combatant: CombatantView) -> dict[str, Any]:
@@ -63,6 +67,8 @@ def _effect_fields(combatant: CombatantView) -> dict[str, Any]:
         "immune": list(combatant.immune),
         "arrives": combatant.arrives,
         "temperament": list(combatant.temperament),
+        "light": combatant.light,
+        "darkvision": combatant.darkvision,
         "specials": specials,
         "items": list(combatant.items),
     }
@@ -91,11 +97,13 @@ def question_text(question: QuestionView, advice: Callable[[Sequence[str]], Advi
 def state_text(view: View, advice: Callable[[Sequence[str]], Advice]) -> list[str]:
     if view.ended:
         where = "in camp" if view.in_camp else "ended"
+    elif view.exploring:
+        where = "exploring"
     elif not view.round:
         where = "rolling initiative"
     else:
         where = f"{view.turn}'s turn, {view.step}" if view.turn else "no turn in view"
-    lines = [f"{view.title} ({view.rules}): round {view.round}, {where}", ""]
+    lines = [f"{view.title} ({view.rules}): {'' if view.exploring else f'round {view.round}, '}{where}", ""]
     lines += columns(
         (
             ">" if one.name == view.turn else " ",
@@ -105,7 +113,7 @@ def state_text(view: View, advice: Callable[[Sequence[str]], Advice]) -> list[st
             *_health(one),
             ", ".join(one.remarks()),
         )
-        for one in view.combatants
+        for one in view.present
     )
     lines += [f"{name.capitalize()}: {', '.join(things)}" for name, things in view.shared.items() if things]
     lines += [*(f"Coming, {one}" for one in view.coming), *(f"Reminder: {one}" for one in view.reminders)]

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from affray.base.errors import Refused
 from affray.base.text import shortened
 from affray.commands.dispatch import run_line
+from affray.commands.march import MARCH
 from affray.commands.registry import commands_of
 from affray.fight.answers import Unanswered
 from affray.fight.events import Told
@@ -26,6 +27,9 @@ from affray.views.model import Shortcut
 
 _ONLY_IN_A_FIGHT = ("next", "autopilot", "hold", "stepin", "end", "prep")
 _SELDOM_IN_CAMP = ("auto", "damage", "condition")
+_SELDOM_WHILE_EXPLORING = (*_SELDOM_IN_CAMP, "try", "say", "give", "split")
+_GO_ON = Shortcut("n", "go on", "onward", "", open=True, offered=True, line="march", selected_as="doer")
+_GO_ALONE = Shortcut("j", "go alone", "move", "square", open=True, offered=True, selected_as="doer")
 _TALK = ("say", "whisper")
 _ANSWERS_TO_A_REQUEST = tuple(
     Shortcut(key, verb, verb, "", open=True, offered=False, line=verb, in_a_question=True)
@@ -36,29 +40,36 @@ _ANSWERS_TO_A_REQUEST = tuple(
 def gm_shortcuts(latest: Action, question: Question | None, is_asked: bool) -> tuple[Shortcut, ...]:
     """Return the GM's keys. `is_asked` means that a player is asking to take something back."""
     play = play_for(latest.fight, None)
-    keyed = [command for command in commands_of(rules_of(play)).values() if command.key]
-    if play.fight.in_camp:
-        shortcuts = _in_camp(keyed, play, play.everyone(), question)
+    keyed = _keyed(play)
+    if not play.fight.has_turns:
+        shortcuts = _with_no_turns(keyed, play, play.everyone(), question)
     else:
         shortcuts = [_before_the_dice(command, play, question) or _shortcut(command, play) for command in keyed]
     party = Shortcut("W", "write the party out", "party", "text", open=True, offered=False)
     # If a rule set uses one of these keys, its command keeps the key.
-    taken = {command.key for command in keyed}
-    others = (party, _reveal(latest, play), *(_ANSWERS_TO_A_REQUEST if is_asked else ()))
-    return (*shortcuts, *(one for one in others if one and one.key not in taken))
+    taken = {command.key for command in rules_of(play).commands}
+    found = (party, _reveal(latest, play), *(_ANSWERS_TO_A_REQUEST if is_asked else ()))
+    others = {one.key: one for one in found if one and one.key not in taken}
+    return (*(one for one in shortcuts if one.key not in others), *others.values())
+
+
+def _keyed(play: Play[Any]) -> list[Command]:
+    """Return the commands whose keys work in this fight."""
+    keyed = [one for one in commands_of(rules_of(play)).values() if one.key]
+    special = {one.key: one for one in keyed if one.applies and one.applies(play.fight)}
+    return [one for one in keyed if special.get(one.key, None if one.applies else one) is one]
 
 
 def player_shortcuts(fight: Fight, by: Player, question: Question | None) -> tuple[Shortcut, ...]:
     """Return a player's keys. `question` is the open question, if it is this player's to answer."""
     play, shortcuts = play_for(fight, by), []
-    keyed = [command for command in commands_of(rules_of(play)).values() if command.key and is_for_players(command)]
-    for command in keyed:
+    for command in filter(is_for_players, _keyed(play)):
         if command.own:
             early = _before_the_dice(command, play, question)
             shortcuts += [early] if early else _for_each_of_their_own(command, fight, by)
-        elif fight.in_camp:
+        elif not fight.has_turns:
             own = [one for one in play.everyone() if one.id in by.own]
-            found = _in_camp([command], play, own, question)
+            found = _with_no_turns([command], play, own, question)
             shortcuts += [replace(one, offered=one.offered or one.verb in _TALK) for one in found]
         elif command.does == "talk":
             shortcuts.append(replace(_shortcut(command, play), offered=fight.turn not in by.own))
@@ -79,16 +90,19 @@ def _for_each_of_their_own(command: Command, fight: Fight, by: Player) -> list[S
     return shortcuts or [unoffered]
 
 
-def _in_camp(
+def _with_no_turns(
     commands: Sequence[Command], play: Play[Any], doers: Sequence[Fighter[Any]], question: Question | None
 ) -> list[Shortcut]:
-    """In camp a key acts for the selected hero. It is offered if any of `doers` could use it."""
-    shortcuts, rules = [], rules_of(play)
+    """In camp and while exploring, a key acts for the selected hero. It is offered if any of `doers` could use it."""
+    shortcuts, rules, exploring = [], rules_of(play), play.fight.exploring
+    taken = {one.key for one in rules.commands}
     for command in commands:
         is_for_a_fight = command.step == "move" or (
             command.step == "combat" and command is not first_aid_command(rules)
         )
-        if is_for_a_fight or (command.verb in _ONLY_IN_A_FIGHT and command not in rules.commands):
+        if (is_for_a_fight and not command.applies) or (
+            command.verb in _ONLY_IN_A_FIGHT and command not in rules.commands
+        ):
             continue
         found = [_shortcut(command, play)]
         if command.acted:
@@ -100,9 +114,22 @@ def _in_camp(
             found = [replace(found[0], selected_as="name")]
         if found:
             best = max(found, key=lambda one: one.offered)
-            best = replace(best, offered=best.offered and command.verb not in _SELDOM_IN_CAMP)
+            is_seldom = command.verb in (_SELDOM_WHILE_EXPLORING if exploring else _SELDOM_IN_CAMP)
+            best = replace(best, offered=best.offered and not is_seldom)
+            if exploring and command.applies and command.prompts != "square" and command.offered and best.offered:
+                best = _for_whoever_can(best, found, [one for one in doers if one.state == "up"])
             shortcuts.append(_before_the_dice(command, play, question) or best)
+            if command is MARCH:
+                shortcuts += [one for one in (_GO_ON, _GO_ALONE) if one.key not in taken]
     return shortcuts
+
+
+def _for_whoever_can(best: Shortcut, each: Sequence[Shortcut], doers: Sequence[Fighter[Any]]) -> Shortcut:
+    """A key for a door acts for whoever is beside the door, if not everyone is."""
+    able = [doer for doer, one in zip(doers, each, strict=False) if one.offered]
+    if best.selected_as != "doer" or len(able) == len(doers):
+        return best
+    return replace(best, doers=tuple(one.name for one in able))
 
 
 def is_for_players(command: Command) -> bool:
@@ -144,7 +171,7 @@ def _shortcut(command: Command, play: Play[Any]) -> Shortcut:
 
 
 def _before_the_dice(command: Command, play: Play[Any], question: Question | None) -> Shortcut | None:
-    if not (isinstance(question, Dice) and command.before_a_roll and play.fight.round):
+    if not (isinstance(question, Dice) and command.before_a_roll and play.fight.is_set_up):
         return None
     roller = play.fighters[question.who]
     if not command.before_a_roll(roller):

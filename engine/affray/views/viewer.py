@@ -17,10 +17,12 @@ from affray.history.run_action import open_question
 from affray.history.tree import Action, History, action_at
 from affray.language.words import Words
 from affray.ruleset.guard import RuleSetFailed
+from affray.ruleset.items import fallen_to_loot, items_held_by
 from affray.ruleset.registry import load_rules, read_only_play
 from affray.views.advice import advise, advise_on_commands
 from affray.views.combatants import CombatantViews
 from affray.views.coming import coming
+from affray.views.dungeon import doors_of, fog_of, rooms_of
 from affray.views.log import SeatLog
 from affray.views.model import Advice, CombatantView, OptionView, QuestionView, View
 from affray.views.visibility import GM, SPECTATOR, Visibility
@@ -75,19 +77,25 @@ class Viewer:
             step="move" if fight.turn is None else fight.step,
             doing=doing or None,
             ended=fight.ended,
-            standing="" if fight.in_camp else outcome_text({one.side for one in seen if one.state == "up"}),
+            standing=outcome_text({one.side for one in seen if one.state == "up"}) if fight.has_turns else "",
             combatants=seen,
-            map=fight.map,
+            map=visibility.map(fight),
             shared=self._shared(fight),
             question=self._question(asked, fight) if asked and self.may_answer(action) else None,
             waiting=fight.combatants[asked.who].name if asked and visibility.sees(fight, asked.who) else None,
             log_length=length,
             attacks_left=self._attacks_left(fight),
-            just_hit=self._just_hit(action) if visibility.gm and not fight.in_camp else None,
+            just_hit=self._just_hit(action) if visibility.gm and fight.has_turns else None,
             coming=coming(fight) if visibility.gm else (),
             reminders=fight.reminders if visibility.gm else (),
             in_camp=fight.in_camp,
             fight_number=history.header.campaign.number if history.header.campaign else 1,
+            exploring=fight.exploring,
+            aside=tuple(self._combatant_views.of(fight, who) for who in fight.aside if visibility.sees(fight, who)),
+            fog=fog_of(fight, visibility),
+            doors=doors_of(fight.field, visibility.gm),
+            rooms=rooms_of(fight.field) if visibility.gm else (),
+            read_aloud=_read_aloud(self.log.action(length - 1)),
         )
 
     def advice(self, answers: Sequence[str]) -> Advice:
@@ -138,9 +146,9 @@ class Viewer:
             shared = self.rules.draw_shared(fight.shared or self.rules.shared)
         except RuleSetFailed as failure:
             return {"error": [str(failure)]} if self.visibility.gm else {}
-        if not fight.treasure:
-            return shared
-        return {**shared, "loot": [*(item.name for item in fight.treasure), *shared.get("loot", ())]}
+        bodies = [fight.combatants[who] for who in fallen_to_loot(fight)]
+        items = [item.name for item in (*fight.treasure, *(item for one in bodies for item in items_held_by(one)))]
+        return {**shared, "loot": [*items, *shared.get("loot", ())]} if items else shared
 
     def _question(self, question: Question, fight: Fight) -> QuestionView:
         name = fight.combatants[question.who].name
@@ -183,6 +191,10 @@ def visibility_of(player: str | None, fight: Fight) -> Visibility:
     own = words.fighters(play)
     words.finish()
     return Visibility(frozenset(one.id for one in own))
+
+
+def _read_aloud(action: Action) -> tuple[str, ...]:
+    return tuple(str(one.words[0]) for one in action.events if isinstance(one, Told) and one.tone == "read")
 
 
 def _target_summary(target: CombatantView) -> str:

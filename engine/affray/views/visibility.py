@@ -2,7 +2,9 @@
 
 from msgspec import Struct
 
+from affray.battlefield.grid import Map
 from affray.fight.events import Event, TurnBegan
+from affray.fight.perception import Perception, is_secret, side_of_a_seat
 from affray.fight.state import Combatant, Fight
 from affray.fight.turns import pass_turn
 from affray.history.tree import Action
@@ -18,15 +20,27 @@ class Visibility(Struct, frozen=True):
         return self.own is None
 
     def sees(self, fight: Fight, who: int) -> bool:
-        return self.own is None or who in self.own or not fight.combatants[who].hidden
+        return self.own is None or not is_secret(fight, who, self.own)
+
+    def has_met(self, fight: Fight, who: int) -> bool:
+        """Like `sees`, but someone who has gone out of sight still counts."""
+        return self.sees(fight, who) or not (fight.combatants[who].hidden or who in fight.never_seen)
+
+    def perception(self, fight: Fight) -> Perception:
+        """The GM is given the party's."""
+        return Perception(fight, side_of_a_seat(fight, self.own or ()))
+
+    def map(self, fight: Fight) -> Map:
+        return fight.field.drawn if self.gm else self.perception(fight).map
 
     def sees_sheet(self, fight: Fight, who: int) -> bool:
         if self.own is None or who in self.own:
             return True
         one, everyone = fight.combatants[who], fight.combatants
         if not self.own:
-            return one.hero and not one.hidden
-        return not one.hidden and any(mine < len(everyone) and everyone[mine].side == one.side for mine in self.own)
+            return one.hero and self.sees(fight, who)
+        is_an_ally = any(mine < len(everyone) and everyone[mine].side == one.side for mine in self.own)
+        return is_an_ally and one.aware is not False and self.sees(fight, who)
 
     def hides_the_turn(self, fight: Fight) -> bool:
         return fight.turn is not None and not self.sees(fight, fight.turn)

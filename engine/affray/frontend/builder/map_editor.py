@@ -25,7 +25,7 @@ class MapEditor:
     def scene(self) -> MapScene:
         encounter = with_heroes_placed(self._editor.encounter)
         fight, views = Fight.opening(encounter), CombatantViews(load_rules(encounter.rules), GM)
-        tokens = tuple(views.of(fight, who) for who in fight.order)
+        tokens = tuple(views.of(fight, who) for who in range(len(fight.combatants)))
         traps = tuple(one.squares for one in encounter.events if one.squares)
         return MapScene(encounter.map, tokens, traps=traps, starts=encounter.party_at, shows_awaited=True)
 

@@ -80,6 +80,7 @@ def _succeed(who: Character, latest: Latest) -> Latest:
     hits = max(latest.dice, latest.need)
     play.tell("D8", who, " succeeds after all", result=hits_text(hits), tone="good")
     if latest.target is None:
+        play.score(True)
         return replace(latest, hits=hits)
     target = play.fighters[latest.target]
     if latest.kind == "aid":
