@@ -46,6 +46,22 @@ async def save_fight_screenshot(image: str, encounter: str, seed: int, size: tup
             write_svg(app.export_screenshot(title=f"affray run {encounter}"), image)
 
 
+async def save_dungeon_screenshot(image: str) -> None:
+    """Clear the first hall, and open the door of the dark room."""
+    with tempfile.TemporaryDirectory() as folder:
+        table = Table.start(read_encounter(bundled_encounters()["wax-cellars"]), save=Path(folder, "a.jsonl"), seed=5)
+        seat = LocalSeat(table)
+        table.do("march i10")
+        while not seat.view().standing:
+            table.do("autopilot")
+        table.do("explore")
+        app = AffrayApp(LocalCatalog(), seat, theme=Theme("truecolor"))
+        async with app.run_test(size=(100, 32)) as pilot:
+            await pilot.press("m", *"m5", "enter")
+            await pilot.pause()
+            write_svg(app.export_screenshot(title="affray run wax-cellars"), image)
+
+
 async def save_replay_screenshot(image: str, example: str) -> None:
     app = AffrayApp(LocalCatalog(), Replaying(FileSource(example_saves()[example], print)), theme=Theme("truecolor"))
     async with app.run_test(size=(80, 24)) as pilot:
@@ -65,6 +81,7 @@ if __name__ == "__main__":
     os.environ.pop("NO_COLOR", None)
     os.environ["AFFRAY_CONFIG"] = str(Path(__file__).with_name("screenshots.toml"))
     IMAGES.mkdir(exist_ok=True)
+    asyncio.run(save_dungeon_screenshot("dungeon.svg"))
     asyncio.run(save_replay_screenshot("replay.svg", "example-grit"))
     asyncio.run(save_fight_screenshot("fight.svg", "old-bridge", 4, (80, 24), 2))
     asyncio.run(save_fight_screenshot("wide.svg", "sunken-bell", 8, (160, 50), 2))

@@ -30,17 +30,18 @@ from affray.frontend.opening import recover_save
 from affray.ruleset.registry import load_rules
 from affray.seats.local import LocalSeat
 from tests.support.meddling import HARMLESS, WHILE_OPEN, make_its_folder_a_file
-from tests.support.random_fights import ENCOUNTERS, everything, look_all_over, random_fight, random_line
+from tests.support.random_fights import DUNGEONS, ENCOUNTERS, everything, look_all_over, random_fight, random_line
 from tests.support.random_input import COMMANDS, WAYS, Way, send_bursts, send_bytes
 
 LINES_A_FIGHT = 150
+RULES = {name: one.rules for name, one in ENCOUNTERS.items()} | DUNGEONS
 BURSTS_A_VISIT = 10
 LONGEST_VISIT_SECONDS = 180
 
 
 def fight(name: str, seed: int) -> tuple[str, Counter[str]]:
     """Return the rule set, and how often each verb was played."""
-    rules, played = load_rules(ENCOUNTERS[name].rules), Counter[str]()
+    rules, played = load_rules(RULES[name]), Counter[str]()
     # A save with no other place to go moves to the temporary folder, and the meddling deletes a save's folder.
     with tempfile.TemporaryDirectory() as folder, mock.patch("tempfile.tempdir", f"{folder}/temporary"):
         os.chdir(folder)
@@ -67,7 +68,7 @@ def fight(name: str, seed: int) -> tuple[str, Counter[str]]:
         table.path.write_bytes(rng.choice(list(HARMLESS.values()))(whole))
         assert everything(Table.read(table.path))[1] == everything(table)[1], f"{name}, seed {seed}, edited, differs"
         damage_and_recover(whole, rng)
-    return ENCOUNTERS[name].rules, played
+    return RULES[name], played
 
 
 def damage_and_recover(whole: bytes, rng: random.Random) -> None:
@@ -78,10 +79,7 @@ def damage_and_recover(whole: bytes, rng: random.Random) -> None:
 
 
 def soak(fights: int) -> None:
-    names = {
-        rules: [name for name, one in ENCOUNTERS.items() if one.rules == rules]
-        for rules in {one.rules for one in ENCOUNTERS.values()}
-    }
+    names = {rules: [name for name in RULES if RULES[name] == rules] for rules in set(RULES.values())}
     jobs = [(own[seed % len(own)], seed) for own in names.values() for seed in range(fights)]
     played = {rules: Counter[str]() for rules in sorted(names)}
     with ProcessPoolExecutor() as pool:

@@ -20,7 +20,10 @@ def test_one_undo_takes_back_a_door_what_was_seen_through_it_and_who_woke():
     fight = crawl("march c2", more=DEN)
     before = fight.state, fight.table.state(player="asha")
     fight.do("open")
-    assert (fight.state["order"], fight.state["reminders"]) == (["Asha", "Bram", "Wolf"], ["Wolf Den: It can be bribed."])
+    assert (fight.state["order"], fight.state["reminders"]) == (
+        ["Asha", "Bram", "Wolf"],
+        ["Wolf Den: It can be bribed."],
+    )
     fight.do("undo")
     assert (fight.state, fight.table.state(player="asha")) == before
 
@@ -67,7 +70,9 @@ def test_search_and_pick_make_each_games_own_check(rules):
 def test_destiny_turns_a_failed_search_or_pick_into_a_success():
     fight = crawl("asha: search; roll 1", rules="destiny", asha="mind = 1\ngrace = 1", more=SECRET)
     assert fight.do("destiny asha").log[-1] == "Asha finds a secret door at d2"
-    fight = crawl("march c2; asha: pick; roll 1", rules="destiny", asha="grace = 1", more=table("door", at="d2", pick="grace"))
+    fight = crawl(
+        "march c2; asha: pick; roll 1", rules="destiny", asha="grace = 1", more=table("door", at="d2", pick="grace")
+    )
     assert fight.do("destiny asha")["Wolf"]["aware"]
 
 
@@ -152,7 +157,9 @@ def test_a_foe_who_is_added_is_unaware_while_exploring_and_aware_in_a_fight():
 
 
 def test_camp_is_made_and_broken_in_one_save():
-    fight = crawl("march; kill wolf; camp; asha: loot; rest; add new Cy hero=yes", wolf='items = ["rope"]', save="a.jsonl")
+    fight = crawl(
+        "march; kill wolf; camp; asha: loot; rest; add new Cy hero=yes", wolf='items = ["rope"]', save="a.jsonl"
+    )
     assert (fight.state["camp"], fight.state["map"]) == (True, [])
     fight.do("explore").table.close()
     state = Table.read("a.jsonl").state()
@@ -169,7 +176,9 @@ def test_nobody_is_attacked_in_the_dark_unless_the_side_sees_them():
 
 @pytest.mark.parametrize("rules", CHECKS)
 def test_an_items_light_goes_with_it_and_into_a_party_file(rules):
-    fight = crawl("bram: move b2; asha: give bram lamp", rules=rules, top="dark = true", asha='items = [{name="lamp", light=2}]')
+    fight = crawl(
+        "bram: move b2; asha: give bram lamp", rules=rules, top="dark = true", asha='items = [{name="lamp", light=2}]'
+    )
     assert (fight["Asha"]["light"], fight["Bram"]["light"]) == (0, 2)
     fight.do("party party.toml")
     with open("party.toml", encoding="utf-8") as written:  # noqa: PTH123

@@ -14,6 +14,7 @@ from affray.ruleset.registry import rule_set_names
 from affray.views.model import Viewpoint
 from affray.views.viewer import Viewer
 from tests.support.random_fights import (
+    DUNGEONS,
     ENCOUNTERS,
     encounter_for,
     everything,
@@ -22,6 +23,7 @@ from tests.support.random_fights import (
 
 FIGHTS = [(name, 4 * place + number) for place, name in enumerate(ENCOUNTERS) for number in range(4)]
 """Four seeds for each encounter. The even ones add random effects."""
+FIGHTS += [(name, seed) for seed, name in enumerate([*DUNGEONS] * 2)]
 
 
 def test_every_rule_set_has_an_encounter_for_this_suite():

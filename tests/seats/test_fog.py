@@ -39,16 +39,18 @@ def next_step(fight, player, rng):
         return "gm", "force explore" if view.standing else "kill foes"
     if view.turn not in view.own:
         return "gm", "next"
-    return "player", rng.choice(["next", "attack", "move", "use fireball", exploring_line(view, rng).partition(": ")[2]])
+    return "player", rng.choice(
+        ["next", "attack", "move", "use fireball", exploring_line(view, rng).partition(": ")[2]]
+    )
 
 
 def with_other_secrets(tables, fights, rng):
     """Return the dungeon with all changed that lies behind a door that was never opened, and its untouched doors."""
     tables, first = copy.deepcopy(tables), fights[0]
-    opened = {
-        grid.square(at) for one in fights for at in one.field.board.each(one.field.board.having(grid.OPEN_DOOR))
+    opened = {grid.square(at) for one in fights for at in one.field.board.each(one.field.board.having(grid.OPEN_DOOR))}
+    found = {one.at for one in first.field.doors if one.secret} - {
+        one.at for one in fights[-1].field.doors if one.secret
     }
-    found = {one.at for one in first.field.doors if one.secret} - {one.at for one in fights[-1].field.doors if one.secret}
     board = board_of(grid.with_signs(first.map, dict.fromkeys(opened | found, grid.OPEN_DOOR)))
     reached = board.places[first.combatants[0].at]
     while (wider := board.grown(reached) & ~board.blocks_sight | reached) != reached:

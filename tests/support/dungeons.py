@@ -104,7 +104,9 @@ def exploring_line(view, rng):
     width, height = len(view.map[0]), len(view.map)
     name, at = rng.choice([(one.name, one.at) for one in view.combatants if one.at] or [("Asha", "a1")])
     x, y = grid.point(at)
-    near = grid.square((min(max(x + rng.randint(-4, 4), 0), width - 1), min(max(y + rng.randint(-4, 4), 0), height - 1)))
+    near = grid.square(
+        (min(max(x + rng.randint(-4, 4), 0), width - 1), min(max(y + rng.randint(-4, 4), 0), height - 1))
+    )
     far = grid.square((rng.randrange(width), rng.randrange(height)))
     lines = ["march"] * 6 + [f"march {near}", f"march {far}", f"move {near}", f"move {far}", "move", "search", "loot"]
     return f'"{name}": {rng.choice([*lines, "open", "close", "pick", f"open {far}", f"pick {near}"])}'

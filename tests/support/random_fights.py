@@ -11,10 +11,13 @@ from affray.replay.export import build_export, markdown
 from affray.seats.local import LocalSeat
 from affray.views.model import Viewpoint
 from affray.views.viewer import Viewer
-from tests.support.effects import with_random_effects
+from tests.support.dungeons import exploring_line, random_dungeon, text_of
+from tests.support.effects import CHECKS, with_random_effects
 from tests.support.fights import write
 
 ENCOUNTERS = {name: read_encounter(path) for name, path in bundled_encounters().items()}
+DUNGEONS = {f"a dungeon in {rules}": rules for rules in CHECKS}
+"""Each of these names stands for a random dungeon, which its seed decides."""
 LOOSE_WORDS = ["1", "2", "3", "d8", "yes", "*", "none", "by the [door]", "-2", "for 1 round", "2d6", "dc 3", "need 2"]
 WHOLE_LINES = [
     "map 9x6",
@@ -72,6 +75,10 @@ WHOLE_LINES = [
     "warlock: use",
 ]
 """Those that words taken at random would seldom make."""
+DUNGEON_LINES = [
+    *("kill foes", "force explore", "force explore", "alert {0}", "calm {0}", "set {0} aware no", "order {0} first"),
+    *("reveal {1}", "lock {1}", "unlock {1}", "damage {1} 1", "terrain {1} door", "add new Imp at d4", "remove {0}"),
+]
 
 
 def random_line(seat, rng, rewriting=True):
@@ -95,6 +102,13 @@ def _any_line(seat, rng, rewriting):
         return rng.choice([option.answer for option in view.question.options] * 4 + forced)
     if view.combatants and rng.random() < 0.2 and all(one.state != "up" for one in view.combatants):
         return "revive *"
+    if view.fog and rng.random() < 0.5:
+        if view.exploring:
+            return exploring_line(view, rng)
+        if rng.random() < 0.3:
+            return rng.choice(DUNGEON_LINES).format(f'"{rng.choice(view.present).name}"', rng.choice(view.rooms).name)
+    if view.in_camp and rng.random() < 0.1:
+        return "explore"
     if rng.random() < 0.08:
         one, other = (f'"{rng.choice(view.combatants).name}"' if view.combatants else "*" for _ in range(2))
         return rng.choice(WHOLE_LINES).format(one, other)
@@ -116,10 +130,11 @@ def _any_line(seat, rng, rewriting):
 
 def encounter_for(name, seed):
     """Half of the fights have random effects added to the bundled ones."""
-    if seed % 2:
+    if seed % 2 and name in ENCOUNTERS:
         return ENCOUNTERS[name]
+    text = text_of(random_dungeon(DUNGEONS[name], seed)) if name in DUNGEONS else with_random_effects(name, seed)
     with tempfile.TemporaryDirectory() as folder:
-        return read_encounter(write(with_random_effects(name, seed), Path(folder, "fight.toml")))
+        return read_encounter(write(text, Path(folder, "fight.toml")))
 
 
 def random_fight(name, seed, length, save=None, rewriting=True):

@@ -35,7 +35,7 @@ MOVING_KEYS = [
 # There is no slash, since a random file name must stay inside the test's folder.
 OTHER_KEYS = [
     *string.ascii_letters,
-    *"aaacdfhimnnnopsuuuvwxz?:!+-=,.[]#~*\"'\\  0112349é巨",
+    *"aaacdfhimmnnnoprsuuuvwxz?:!+-=,.[]#~*\"'\\  0112349é巨<>@^|",
     *("enter",) * 20,
     *("backspace", "delete", "escape", "ctrl+right", "alt+d", "f1", "f6", "f7"),
     *(f"ctrl+{letter}" for letter in "acdefgjkprsuvwxyz"),

@@ -28,6 +28,8 @@ _DARK = {
     "error": "bold #ff5f87",
     "note": "#d7afff",
     "wall": "#444444",
+    "door": "bold #d7af5f",
+    "lit": "#949494 on #22201a",
     "rough": "#5f875f on #18221a",
     "road": "#767676 on #1f1d18",
     "chasm": "#5f5f87 on #05050c",
@@ -58,6 +60,8 @@ _LIGHT = {
     "error": "bold #d70000",
     "note": "#5f00af",
     "wall": "#b9bdc4",
+    "door": "bold #875f00",
+    "lit": "#626262 on #fff8dc",
     "rough": "#5f875f on #eaf3e4",
     "road": "#8a8a8a on #f5f1e6",
     "chasm": "#8787af on #dcdcec",
@@ -89,6 +93,8 @@ _SIXTEEN_COLORS = {
     "error": "bold red",
     "note": "italic",
     "wall": "dim",
+    "door": "bold",
+    "lit": "none",
     "rough": "dim green",
     "road": "dim",
     "chasm": "dim blue",
@@ -110,9 +116,9 @@ STYLES_VISIBLE_ON_SPACES = {
 }
 """In some theme, each of these styles changes how a space looks."""
 # Each replacement is one cell wide, so that the layout stays the same.
-_TO_ASCII = str.maketrans("─│┬►▸●○✓−→·…↑↓←█±┼×▀", "-|+>>*o+->.~^v<#~+x-")
+_TO_ASCII = str.maketrans("─│┬►▸●○✓−→·…↑↓←█±┼×▀░", "-|+>>*o+->.~^v<#~+x-:")
 # These are the symbols of Textual's own widgets.
-_TO_ASCII |= str.maketrans("▼▲▐▌━╸╺⏎•┌┐└┘├┤┴▏▎▍▋▊▉▁▂▃▄▅▆▇▔▕", "v^[]===<*+++++++" + " " * 15)
+_TO_ASCII |= str.maketrans("▼▲▐▌━╸╺⏎•┌┐└┘├┤┴▏▎▍▋▊▉▁▂▃▅▆▇▔▕▄", "v^[]===<*+++++++" + " " * 14 + "_")
 
 
 class Theme:

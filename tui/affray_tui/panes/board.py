@@ -11,9 +11,11 @@ from affray.views.model import Handbook, MapScene, View
 from affray_tui.drawing.blocks import divider
 from affray_tui.drawing.pane import Pane
 from affray_tui.drawing.row import Row
-from affray_tui.panes.layout import MapMode, arrange, has_one_column, is_wide
+from affray_tui.panes.layout import MapMode, arrange, has_one_column, is_large, is_wide
 from affray_tui.panes.log import LogPane
-from affray_tui.panes.map import CAUGHT, MapPane
+from affray_tui.panes.map import MapPane
+from affray_tui.panes.map_legend import as_many_as_fit
+from affray_tui.panes.map_squares import CAUGHT, OVERVIEW
 from affray_tui.panes.order import OrderPane
 from affray_tui.panes.question import OpenQuestion
 from affray_tui.panes.rule import rule_and_notes_rows
@@ -46,15 +48,17 @@ class Board:
         self._is_selected_by_user = False
         self._prefers_map: bool | None = None
         """On a narrow screen, whether the user wants the map shown. It is None until they have toggled the map."""
-        self._has_just_asked_for_map = self._was_in_camp = False
+        self._has_just_asked_for_map = self._had_no_turns = False
+        self.shows_as_players = False
+        """Whether the GM has asked to see the map as the players do."""
         self.show(view)
 
     def show(self, view: View, keep_selection: bool = False) -> None:
         """Show a new view. `keep_selection` keeps the user's own choice of combatant, and of the map."""
-        if view.in_camp and not self._was_in_camp:
-            self.selected = None
-        self.view, self._was_in_camp = view, view.in_camp
-        if view.in_camp:
+        if not (view.has_turns or self._had_no_turns):
+            self.selected, self._is_selected_by_user = None, False
+        self.view, self._had_no_turns = view, not view.has_turns
+        if not view.has_turns:
             # No turn moves the selection on, so it stays with whoever the keys act for.
             names = [one.name for one in view.combatants]
             self.selected = self.selected if self.selected in names else next(iter((*view.own, *names)), None)
@@ -90,6 +94,21 @@ class Board:
         self._lay_out()
         self._map.scroll(*step)
 
+    def zoom_map(self, step: int) -> None:
+        self._prefers_map = self._has_just_asked_for_map = True
+        self._lay_out()
+        self._map.zoom(step)
+
+    def map_needs_room(self, size: Size) -> bool:
+        return not is_wide(size) and (is_large(self.view.map) or self.shows_overview(size))
+
+    @property
+    def is_zoomed_out(self) -> bool:
+        return self._map.chosen_scale == OVERVIEW
+
+    def shows_overview(self, size: Size) -> bool:
+        return self.is_zoomed_out and not is_wide(size) and self._map_mode(size, None) == "shown"
+
     def toggle_map(self, size: Size, question: OpenQuestion | None = None) -> None:
         was_hidden = self._map_mode(size, question) == "hidden"
         self._prefers_map = self._has_just_asked_for_map = was_hidden
@@ -103,7 +122,11 @@ class Board:
         if question and question.cursor:
             return "picking"
         wants_map = not has_one_column(size) if self._prefers_map is None else self._prefers_map
-        needs_sheet = self._is_selected_by_user or (question and question.view.who != self.view.turn)
+        # While exploring, selecting one of the party only says who acts.
+        is_a_doer = self.view.exploring and any(one.name == self.selected for one in self.view.combatants)
+        needs_sheet = (self._is_selected_by_user and not is_a_doer) or (
+            question and question.view.who != self.view.turn and not self.view.read_aloud and not self.view.exploring
+        )
         if self.view.map and wants_map and (self._has_just_asked_for_map or not needs_sheet):
             return "shown"
         return "hidden"
@@ -143,27 +166,41 @@ class Board:
         header: Row,
         bottom: list[Row],
         question: OpenQuestion | None = None,
+        picked: tuple[Point, Mapping[Point, str]] | None = None,
     ) -> None:
-        """Fill the panes. The screen supplies the header and the bottom rows, and the board takes the room between."""
+        """Fill the panes. The screen supplies the header and the bottom rows, and the board takes the room between.
+
+        `picked` is the cursor and the zones, while a square is being picked with no question open.
+        """
         view, width, wide = self.view, size.width, is_wide(size)
         bottom = bottom[-max(size.height - 1, 1) :]
-        areas = arrange(size, len(bottom), len(view.combatants), view.map, self._map_mode(size, question))
+        mode = "picking" if picked else self._map_mode(size, question)
+        areas = arrange(size, len(bottom), len(view.combatants), view.map, mode, self._map.chosen_scale)
         self._log_height = areas.log.height
         if areas.log.height <= 0:
             self.log.hide()
-        zones = self._zones(question) if question else {}
-        cursor = question.cursor if question else None
+        cursor, zones = picked or ((question.cursor, self._zones(question)) if question else (None, {}))
+        scene, title = MapScene.of(view), "Map"
+        if self.shows_as_players:
+            scene, title = scene.as_the_party_knows_it(), "As the players see it"
+        order = self._order.rows(view, self.selected, *areas.order.size) if areas.order.height > 0 else []
+        spare = areas.order.height - len(order) - 1 if areas.order.y == areas.map.y and not wide else 0
+        ground = (
+            self._map.rows(scene, self.selected, zones, cursor, *areas.map.size, title, spare)
+            if areas.map.height > 0
+            else []
+        )
+        if ground and self._map.spare_legend:
+            legend = as_many_as_fit(self._map.spare_legend, areas.order.width, spare)
+            order += [*[Row()] * (spare + 1 - len(legend)), *legend]
         contents: dict[str, tuple[Region, Callable[[], list[Row]]]] = {
             "header": (Region(0, 0, width, 1), lambda: [header]),
-            "order": (areas.order, lambda: self._order.rows(view, self.selected, *areas.order.size)),
+            "order": (areas.order, lambda: order),
             "sheets": (areas.sheets, lambda: sheets_pane_rows(view, self._sheet_to_show(), *areas.sheets.size, wide)),
             "divider": (areas.divider, lambda: divider(areas.divider.height)),
             "log": (areas.log, lambda: self.log.rows(*areas.log.size, hold_still=bool(question) and not wide)),
             "rule": (areas.rule, lambda: rule_and_notes_rows(view, self.log, self._handbook(), areas.rule.width)),
-            "map": (
-                areas.map,
-                lambda: self._map.rows(MapScene.of(view), self.selected, zones, cursor, *areas.map.size),
-            ),
+            "map": (areas.map, lambda: ground),
             "bottom": (Region(0, size.height - len(bottom), width, len(bottom)), lambda: bottom),
         }
         for name, (area, make_rows) in contents.items():

@@ -29,8 +29,8 @@ def header_row(view: View, width: int, status: Row | None = None, on_click_dice:
 
 
 def _round_and_step(view: View) -> Row:
-    if view.in_camp:
-        return Row().add(" CAMP ", "current")
+    if not view.has_turns:
+        return Row().add(" CAMP " if view.in_camp else " EXPLORING ", "current")
     row = Row(f"Round {view.round}" if view.round else "Initiative", "strong").add("  ")
     if view.ended:
         row.add(" ENDED ", "current")

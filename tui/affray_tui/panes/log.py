@@ -173,7 +173,7 @@ def log_line_row(line: Line) -> Row:
     row = Row("► " if line.tone == "turn" else "", "faint")
     has_result = any(span.style == "result" for span in line.spans)
     tone_style = _RESULT_STYLES.get(line.tone, "")
-    text_style = {"turn": "faint", "note": "note"}.get(line.tone, "" if has_result else tone_style)
+    text_style = {"turn": "faint", "note": "note", "read": "strong"}.get(line.tone, "" if has_result else tone_style)
     styles = {"": text_style, "friend": "friend", "foe": "foe", "working": "", "result": tone_style or "strong"}
     for span in line.spans:
         row.add(span.text, styles[span.style])

@@ -1,9 +1,11 @@
-"""How one square of the map is drawn, at each size. The last column of a square never has a token's text in it."""
+"""How one square of the map is drawn, at each size. Nothing is told by color alone."""
 
-from typing import NamedTuple
+from functools import cache
+from typing import Literal, NamedTuple
 
 from rich.cells import cell_len, set_cell_size
 
+from affray.battlefield import grid
 from affray.views.captions import health_share
 from affray.views.model import CombatantView
 
@@ -12,49 +14,90 @@ class Scale(NamedTuple):
     """The size of a square, in cells."""
 
     width: int
-    height: int
+    height: float
+
+    @property
+    def text_width(self) -> int:
+        """The last column is a gap, if the square can spare one."""
+        return self.width - 1 if self.width > 2 else self.width
 
 
-SCALES = (Scale(7, 3), Scale(5, 2), Scale(5, 1), Scale(4, 1), Scale(3, 1))
+SMALLEST, OVERVIEW = Scale(2, 1), Scale(1, 0.5)
+SCALES = (Scale(7, 3), Scale(5, 2), Scale(4, 2), Scale(5, 1), Scale(4, 1), Scale(3, 1), SMALLEST)
+ZOOMS = (OVERVIEW, SMALLEST, Scale(4, 2), Scale(7, 3))
+"""The scales whose squares look square."""
+
+Light = Literal["in sight", "remembered", "never seen"]
 TERRAIN = {
     ".": ("·", "frame"),
     "~": ("~", "rough"),
     "=": ("=", "road"),
     "#": ("█", "wall"),
     "_": ("_", "chasm"),
+    "+": ("+", "door"),
+    "/": ("/", "door"),
+    "^": ("^", "rough"),
+    "|": ("|", "door"),
+    grid.UNKNOWN: (" ", ""),
 }
 """The sign and the style that are drawn for each character of a map."""
+IN_FOG: dict[Light, dict[str, tuple[str, str]]] = {
+    "in sight": {".": ("·", "lit")},
+    "remembered": {".": (",", "frame")},
+    "never seen": {".": (" ", ""), "#": ("░", "wall")},
+}
+ZONE_SYMBOLS = {"walk": "o", "run": "*", "sprint": "-", "fly": "v", "way on": "*"}
+"""A square's zone says how the mover would reach it."""
+AIM, CAUGHT = "aim", "caught"
+"""While an area is aimed, these are the zones of the squares where it can be aimed, and of those that it covers."""
+MARKED = "marked"
+"""The zone of the squares that are about to be painted."""
 
 
-def ground_lines(terrain: str, sign: str, scale: Scale) -> list[str]:
-    """Return a square's lines. `sign` marks the square in place of its terrain's own sign."""
-    own, inner = TERRAIN[terrain][0], scale.width - 1
-    if terrain == "#" and not sign:
-        return [own * scale.width] * scale.height
-    lines = [" " * scale.width] * scale.height
-    middle = (scale.height - 1) // 2
-    text = (sign + own.replace("·", "").replace("█", "#") if sign else own)[:inner]
-    lines[middle] = (" " * ((inner - 1) // 2) + text).ljust(scale.width)
-    return lines
+def zone_style(zone: str) -> str:
+    return "far" if zone == "sprint" else "near"
+
+
+def look_of(terrain: str, light: Light | None) -> tuple[str, str]:
+    """Return a square's sign and style. With no fog, `light` is None."""
+    return (IN_FOG[light].get(terrain) if light else None) or TERRAIN[terrain]
+
+
+@cache
+def ground_lines(terrain: str, light: Light | None, scale: Scale, sign: str = "") -> tuple[str, ...]:
+    """Return a square's lines. `sign` marks the square, before its terrain's own sign."""
+    own, height = look_of(terrain, light)[0], max(int(scale.height), 1)
+    if terrain == grid.WALL and not sign:
+        return (own * scale.width,) * height
+    lines = [" " * scale.width] * height
+    text = (sign + terrain.strip(".?") if sign else own)[: scale.text_width]
+    lines[(height - 1) // 2] = (" " * ((scale.text_width - 1) // 2) + text).ljust(scale.width)
+    return tuple(lines)
 
 
 def token_text(one: CombatantView, label: str, mark: str, scale: Scale) -> str:
-    """Heroes and their allies are in round brackets, and the rest in square ones. A `mark` takes the first's place."""
-    room = scale.width - 1
+    """Heroes and their allies are in round brackets, and the rest in square ones. A `mark` takes the first's place.
+
+    The fallen are in small letters, so that they keep their kind even where there is no room for a mark.
+    """
+    room = scale.text_width
+    if room == 1:
+        return mark.strip("►") or ("@" if one.friendly else label[0] if cell_len(label[0]) == 1 else "?")
     if cell_len(label) > room:
         label = label[-room:] if label[-1].isdigit() else label[0]
+    if one.state in ("down", "dead"):
+        label = label.lower()
     spare = room - cell_len(label)
     if spare < 1:
-        # With no room beside the label, its style shows the turn, and any other mark replaces its first letter.
-        return set_cell_size(
-            label if mark in ("", "►") else mark + (label[1:] if label[-1].isdigit() else label[0]), room
-        )
+        # With no room beside the label, its style shows the turn.
+        with_mark = label[0] + mark if mark == "z" else mark + (label[1:] if label[-1].isdigit() else label[0])
+        return set_cell_size(label if mark in ("", "►", "x") else with_mark, room)
     left, right = ("", "") if spare < 2 else "()" if one.friendly else "[]"
     return set_cell_size((mark or left or " ") + " " * max((spare - 2) // 2, 0) + label, room - len(right)) + right
 
 
 def health_line(one: CombatantView, scale: Scale) -> str:
-    room = scale.width - 1
+    room = scale.text_width
     if one.state != "up":
         return " " * room
     share = health_share(one)

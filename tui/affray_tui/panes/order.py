@@ -42,7 +42,7 @@ class OrderPane:
         counts = ((above, f"↑{above}"), (below, f"↓{below}"), (gone, f"{gone} gone"))
         aside = " ".join(text for count, text in counts if count)
         return [
-            heading("Party" if view.in_camp else "Order", width, aside),
+            heading("Order" if view.has_turns else "Party", width, aside),
             *self._combatant_rows(view, shown, selected, width, room - len(shown)),
         ]
 

@@ -13,7 +13,7 @@ from affray_tui.drawing.blocks import flow, heading, list_row, message_rows, roo
 from affray_tui.drawing.row import Row
 from affray_tui.drawing.scrolling import scroll_to_show
 from affray_tui.drawing.text import clip_name, count_fitting_parts, join_whole_parts
-from affray_tui.panes.map import ZONE_SYMBOLS, zone_style
+from affray_tui.panes.map_squares import ZONE_SYMBOLS, zone_style
 
 _MIN_ODDS_WIDTH = 12
 """A warning goes on a row of its own if it would leave less room than this for the odds and the detail."""

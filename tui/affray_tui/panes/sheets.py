@@ -15,7 +15,7 @@ _CELL_STYLES = {"": "", "label": "strong", "faint": "faint", "worn": "warning"}
 
 def sheets_pane_rows(view: View, selected: str | None, width: int, height: int, several: bool) -> list[Row]:
     """Draw the selected sheet. With `several`, also draw as many of the next sheets in the order as fit whole."""
-    everyone = view.combatants
+    everyone = (*view.combatants, *(one for one in view.aside if one.name == selected))
     first = next((index for index, combatant in enumerate(everyone) if combatant.name == selected), 0)
     rows: list[Row] = []
     for combatant in (*everyone[first:], *everyone[:first])[: height if several else 1]:
@@ -60,6 +60,8 @@ def _effect_rows(combatant: CombatantView, width: int) -> list[Row]:
     facts = (
         f"{combatant.attacks} attacks" if combatant.attacks > 1 else "",
         f"immune to {', '.join(combatant.immune)}" if combatant.immune else "",
+        f"light {combatant.light}" if combatant.light else "",
+        f"darkvision {combatant.darkvision}" if combatant.darkvision else "",
         f"carries {', '.join(combatant.items)}" if combatant.items else "",
         ", ".join(combatant.temperament),
     )

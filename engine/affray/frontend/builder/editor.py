@@ -128,10 +128,17 @@ class Editor:
     def usual(self, path: KeyPath) -> Any:
         """Return the value that the fight would use, which is the default if the file gives none."""
         group = self._group_of(path)
+        if path == ("fog",):
+            return self.encounter.fog
+        if path[:1] == ("door",) and path[2:] == ("locked",):
+            return any(self.get((*path[:2], key)) for key in ("key", "pick"))
+        if path[:1] == ("room",) and path[2:] == ("dark",):
+            return self.encounter.dark
         if not (group and group.combatants and path[2:]):
             return self.shape(path).default
         one = group.combatants[0]
         shared = {"side": one.side, "speed": one.speed, "attacks": one.attacks, "count": 1}
+        shared["aware"] = one.hero or not self.encounter.fog
         used = value_at(shared | load_rules(self.rules_name).write_sheet(one.sheet), path[2:])
         return self.shape(path).default if used is None else used
 
@@ -288,6 +295,8 @@ class Editor:
     def _can_leave_out(self, path: KeyPath) -> bool:
         """Return whether the key is false when it is not given. Only the keys that all games share are known to be."""
         group = self._group_of(path)
+        if path[2:] == ("aware",) and self.encounter.fog and not self.is_hero(path[1]):
+            return bool(group and not group.entry.sources and group.combatants and group.combatants[0].side != "party")
         return bool(
             group and not group.entry.sources and len(path) == 3 and path[2] not in load_rules(self.rules_name).keys
         )

@@ -9,6 +9,11 @@ _LABELS = {
     "event": "Events",
     "condition": "Conditions",
     "then": "Next fights",
+    "door": "Doors",
+    "room": "Rooms",
+    "read": "Read aloud",
+    "key": "Key",
+    "fog": "Fog",
     "include": "Includes",
     "party_at": "Party starts at",
     "auto": "App plays dice",
@@ -30,6 +35,26 @@ _OF_THE_FILE = {
     "include": "Files whose combatants, conditions and events are in this fight too.",
     "then": "The fights that may follow. The party goes on to one with its wounds and its loot.",
 }
+_OF_THE_FILE |= {
+    "fog": "Players get only what the party has seen, and foes start unaware. A map with a door has it by default.",
+    "dark": "The whole map is dark, but for lights and for rooms that are not.",
+}
+_OF_A_PART = {
+    "door": {
+        "at": "Its square, which has a + or a / on the map.",
+        "locked": "It opens only for its key, or once it is picked.",
+        "key": "The name of the item that opens it.",
+        "pick": "The check that picks its lock, as `check` takes it. Without one, it cannot be picked.",
+        "secret": "It is a wall to the players until they find it.",
+    },
+    "room": {
+        "name": "Only the GM sees it. It can stand for the room's squares in a command or an event.",
+        "at": "Two opposite corners, such as e1-i3. Several rectangles have commas between them.",
+        "read": "This is logged for everyone when the party first sees the room.",
+        "notes": "These are put before the GM when the party first sees the room.",
+        "dark": "Nothing in it is seen without a light or darkvision.",
+    },
+}
 _OF_A_COMBATANT = {
     "name": "No two combatants may have the same name.",
     "count": "A number, or dice such as 1d4+1.",
@@ -47,6 +72,10 @@ _OF_A_COMBATANT = {
     "attacks": "How many attacks they make in one combat step.",
     "immune": "Conditions and kinds of damage, such as poisoned, fire.",
     "arrives": "They are unseen and out until this round.",
+    "aware": "With fog, they start in the fight. Other foes wait until they are alerted.",
+    "calm": "With fog, seeing the party does not alert them. Harm or `alert` does.",
+    "light": "How far their light reaches in the dark, in squares or like 20 ft.",
+    "darkvision": "How far they see in the dark, in squares or like 60 ft.",
     "conditions": "The conditions that they start with, one on each line, such as: dazed -1 for 2 rounds",
     "special": "A breath, a venom, regeneration: what they can do besides attack.",
     "items": "What they carry, such as 40 gold. An item may have a special.",
@@ -73,8 +102,13 @@ _OF_AN_EFFECT = {
     "modifiers": "Such as: -2 attack",
     "duration": "Such as: for 2 rounds",
 }
-_WHEN_OF_AN_EVENT = "round 4, every round, ogre falls, half of foes fall, enter d1-e3, or trigger."
-_ANYWHERE = {"range": "Above 1, it can be used from afar."}
+_WHEN_OF_AN_EVENT = (
+    "round 4, every round, ogre falls, half of foes fall, enter d1-e3, party enters Den, d2 opens, or trigger."
+)
+_ANYWHERE = {
+    "range": "Above 1, it can be used from afar.",
+    "light": "How far it lights the dark, in squares or like 20 ft.",
+}
 EFFECT_ORDER = ("name", "when", "do", "else", "resist", "area", "range", "targets", "recharge", "uses")
 """An effect's form starts with these keys."""
 
@@ -98,6 +132,8 @@ def help_for(path: KeyPath) -> str:
     table, key = path[:-1], str(path[-1])
     if table[:1] == ("event",) and path[2:] == ("when",):
         return _WHEN_OF_AN_EVENT
+    if len(table) == 2 and table[0] in _OF_A_PART:
+        return _OF_A_PART[str(table[0])].get(key, "")
     if is_an_effect(table):
         return _OF_AN_EFFECT.get(key, "")
     if table[:1] == ("combatant",) and len(table) == 2:

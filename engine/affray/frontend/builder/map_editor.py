@@ -8,26 +8,51 @@ from affray.battlefield.grid import Point
 from affray.commands.map import read_size
 from affray.encounter.document import Document
 from affray.encounter.group_edits import GroupEditor, own_groups
-from affray.encounter.maps import redrawn
+from affray.encounter.maps import read_map, redrawn
 from affray.encounter.party import with_heroes_placed
-from affray.fight.state import Fight
+from affray.fight.state import Encounter, Fight
 from affray.frontend.builder.editor import Editor
 from affray.ruleset.registry import load_rules
 from affray.views.combatants import CombatantViews
+from affray.views.coming import trap_squares
+from affray.views.dungeon import doors_of, rooms_of
 from affray.views.model import MapScene
 from affray.views.visibility import GM
+
+_DOORS = (grid.CLOSED_DOOR, grid.OPEN_DOOR)
+
+
+def with_map(document: Document, rows: grid.Map) -> Document:
+    """Return the document with this map. A door that has been painted over loses its table."""
+    was = document.get(("map",))
+    document = document.with_value(("map",), redrawn(was, rows))
+    doors = document.get(("door",))
+    for index in reversed(range(len(doors) if was and isinstance(doors, list) else 0)):
+        if grid.is_square(square := str(document.get(("door", index, "at")))):
+            before, after = (grid.terrain(one, grid.point(square)) for one in (read_map(was), rows))
+            if before in _DOORS and after not in _DOORS:
+                document = document.with_value(("door", index), None)
+    return document
 
 
 class MapEditor:
     def __init__(self, editor: Editor) -> None:
         self._editor = editor
+        self._scene: tuple[Encounter, MapScene] | None = None
 
     def scene(self) -> MapScene:
+        """Every key asks for this, and few change it."""
+        if self._scene is None or self._scene[0] is not self._editor.encounter:
+            self._scene = self._editor.encounter, self._new_scene()
+        return self._scene[1]
+
+    def _new_scene(self) -> MapScene:
         encounter = with_heroes_placed(self._editor.encounter)
         fight, views = Fight.opening(encounter), CombatantViews(load_rules(encounter.rules), GM)
-        tokens = tuple(views.of(fight, who) for who in range(len(fight.combatants)))
-        traps = tuple(one.squares for one in encounter.events if one.squares)
-        return MapScene(encounter.map, tokens, traps=traps, starts=encounter.party_at, shows_awaited=True)
+        tokens = tuple(replace(views.of(fight, who), in_sight=True, aware=True) for who in range(len(fight.combatants)))
+        traps, field = tuple(filter(None, map(trap_squares, encounter.events))), encounter.field
+        doors, rooms = doors_of(field, for_gm=True), rooms_of(field)
+        return MapScene(encounter.map, tokens, None, None, traps, encounter.party_at, True, None, doors, rooms)
 
     def problem(self) -> str:
         return next((one.message for one in self._editor.remarks() if one.is_mistake), "")
@@ -37,7 +62,7 @@ class MapEditor:
 
     def _set_map(self, rows: grid.Map) -> None:
         editor = self._editor
-        editor.change(lambda: editor.document.with_value(("map",), redrawn(editor.document.get(("map",)), rows)))
+        editor.change(lambda: with_map(editor.document, rows))
 
     def resize(self, typed: str) -> None:
         editor = self._editor
@@ -47,7 +72,8 @@ class MapEditor:
         if not editor.encounter.map and editor.document.get(("map",)):
             raise AffrayError(f"Fix the map in the text first: {self.problem()}")
         is_new = not editor.encounter.map
-        self._set_map(grid.resized(editor.encounter.map, *read_size(typed)))
+        fill = grid.WALL if editor.encounter.rooms else grid.TERRAIN["open"]
+        self._set_map(grid.resized(editor.encounter.map, *read_size(typed), fill))
         if is_new:
             # The map and its first places are one step for undo.
             editor.document = self._with_everyone_placed()
@@ -102,6 +128,9 @@ class MapEditor:
 
     def start_party_at(self, at: Point) -> None:
         """Have all of this file's heroes start on and around this square."""
+        self._editor.change(lambda: self.with_party_at(at))
+
+    def with_party_at(self, at: Point) -> Document:
         editor = self._editor
         document, encounter = editor.document, editor.encounter
         for index, group in own_groups(editor.reading, editor.path).items():
@@ -110,7 +139,7 @@ class MapEditor:
         foes = tuple(one for one in encounter.combatants if not one.hero)
         groups = GroupEditor(document, replace(encounter, combatants=foes, party_at=()))
         starts = groups.free_squares(len(encounter.combatants) - len(foes) or 1, grid.square(at))
-        editor.change(lambda: document.with_value(("party_at",), starts or None))
+        return document.with_value(("party_at",), starts or None)
 
     def undo(self) -> None:
         self._editor.undo()

@@ -19,7 +19,19 @@ MORE = "\0more"
 """After a combatant's path, this names the page that has the rest of their keys."""
 ABOUT: KeyPath = ("\0about",)
 """The path of the page that has the keys at the top of the file."""
-_NOT_FOR_A_NEW_HERO = ("hero", "side", "count", "at", "hidden", "arrives", "auto", "together", "veteran")
+_NOT_FOR_A_NEW_HERO = (
+    "hero",
+    "side",
+    "count",
+    "at",
+    "hidden",
+    "arrives",
+    "auto",
+    "together",
+    "veteran",
+    "aware",
+    "calm",
+)
 
 
 class Field(Struct, frozen=True):
@@ -46,9 +58,8 @@ def page_at(editor: Editor, path: KeyPath) -> Page | None:
     if not editor.document.is_toml:
         return None
     if path == ABOUT:
-        return Page(
-            path, "About", fields_for(editor, (), ["title", "rules", "notes", "party_at"]) + _strays(editor, ())
-        )
+        keys = ["title", "rules", "notes", "party_at", *(("fog", "dark") if editor.encounter.map else ())]
+        return Page(path, "About", fields_for(editor, (), keys) + _strays(editor, ()))
     table = path[:-1] if path[-1:] == (MORE,) else path
     for length, key in enumerate(table):
         if (isinstance(key, int) or editor.shape(table[:length]).is_named) and editor.get(table[: length + 1]) is None:
@@ -128,7 +139,7 @@ def _fields(editor: Editor, path: KeyPath) -> list[Field]:
         about = (
             f"Separate them with commas. {'Each is one of ' + ', '.join(element.choices) if element.choices else ''}"
         )
-    is_long = path[-1] == "notes" or (shape.is_list and element.is_prose and path[-1] != "targets")
+    is_long = path[-1] in ("notes", "read") or (shape.is_list and element.is_prose and path[-1] != "targets")
     text = shape.text_of(value).strip("\n")
     if not is_long:
         text = text.replace("\n", ", ")
@@ -190,7 +201,8 @@ def _title(editor: Editor, path: KeyPath) -> str:
         if key == MORE:
             parts.append("More")
         elif isinstance(key, int):
-            parts.append(clean(str(editor.get((*path[: length + 1], "name")) or "(no name)")))
+            name = editor.get((*path[: length + 1], "at" if path[0] == "door" else "name"))
+            parts.append(clean(str(name or "(no name)")))
         elif editor.shape(path[:length]).is_named:
             parts.append(clean(key))
         elif key != COMBATANT:

@@ -6,14 +6,18 @@ const TALK = ["say", "whisper"];
 
 export class Actions {
   #doer = "";
+  #picked = null;
+  #ways = [];
+  #destination = html("div", { class: "destination row" });
 
-  constructor(sender, dialogs) {
-    Object.assign(this, { sender, dialogs });
+  /** `showSquare` outlines a square on the map, or with null none. */
+  constructor(sender, dialogs, showSquare) {
+    Object.assign(this, { sender, dialogs, showSquare });
     for (const verb of ["cancel", "back", "undo"]) byId(verb).addEventListener("click", () => sender.send(verb));
   }
 
   showTools(view) {
-    const mayCancel = view.in_camp ? view.question : view.waiting && view.own.includes(view.turn);
+    const mayCancel = view.in_camp || view.exploring ? view.question : view.waiting && view.own.includes(view.turn);
     byId("cancel").hidden = !mayCancel;
     byId("back").hidden = !view.may_go_back;
     byId("undo").hidden = !view.undo || mayCancel;
@@ -26,12 +30,39 @@ export class Actions {
     const offered = view.waiting ? [] : view.shortcuts.filter((one) => one.offered && !TALK.includes(one.verb));
     // Ending the turn comes last.
     const place = (one) => Number(one.verb === "next");
-    const buttons = offered.sort((one, other) => place(one) - place(other)).map((one) => this.#button(one));
+    const needsNoSquare = offered.filter((one) => one.prompts !== "square");
+    const buttons = needsNoSquare
+      .sort((one, other) => place(one) - place(other))
+      .map((one) => this.#button(one, captions));
+    this.#ways = offered.filter((one) => one.prompts === "square").reverse();
+    this.#showDestination(null);
     fill(
       byId("choices"),
-      view.in_camp && words.length > 1 && this.#doerField(view, captions),
+      (view.in_camp || view.exploring) && words.length > 1 && this.#doerField(view, captions),
+      this.#ways.length > 0 && this.#destination,
       buttons.length > 0 && html("div", { class: "actions" }, buttons),
     );
+  }
+
+  /** While the party explores, a first tap on a square offers to go there, and a second goes alone. */
+  pick(square) {
+    if (square === this.#picked && this.#ways.length) this.#go(this.#ways[0], square);
+    else this.#showDestination(square);
+  }
+
+  #showDestination(square) {
+    if (square || this.#picked) this.showSquare(square);
+    this.#picked = square;
+    const label = (way) => (way.verb === "march" ? `Lead everyone to ${square}` : `Go to ${square}`);
+    const buttons = this.#ways.map((way) =>
+      button({ class: "primary", click: () => this.#go(way, square) }, label(way)),
+    );
+    fill(this.#destination, square ? buttons : html("p", { class: "hint" }, "Tap a square or a door to go there."));
+    this.sender.markButtons();
+  }
+
+  async #go(way, square) {
+    if (await this.sender.send(`${this.#doer}: ${way.verb} ${square}`)) this.#showDestination(null);
   }
 
   /** A tap on the map begins a move, if the player has one to make. Return whether it did. */
@@ -42,16 +73,18 @@ export class Actions {
     return false;
   }
 
-  #button(shortcut) {
+  #button(shortcut, captions) {
+    const able = shortcut.doers.map((name) => captions.names[name].word);
     const isMain = shortcut.open && shortcut.verb === "attack";
     return button(
-      { class: classes(isMain && "primary", !shortcut.open && "spent"), click: () => this.#use(shortcut) },
+      { class: classes(isMain && "primary", !shortcut.open && "spent"), click: () => this.#use(shortcut, able) },
       shortcut.verb === "next" ? "End turn" : capitalized(shortcut.label),
     );
   }
 
-  #use({ verb, line, prompts, open, selected_as }) {
-    const prefix = selected_as === "doer" ? `${this.#doer}: ` : "";
+  #use({ verb, line, prompts, open, selected_as }, able) {
+    const doer = able.length && !able.includes(this.#doer) ? able[0] : this.#doer;
+    const prefix = selected_as === "doer" ? `${doer}: ` : "";
     if (prompts && open) {
       if (this.sender.isReady) this.dialogs.openCommand(`${prefix}${verb} `);
     } else this.sender.send(prefix + (line || verb));

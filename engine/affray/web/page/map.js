@@ -1,23 +1,38 @@
 // The map: drawing it, keeping what matters in sight, and turning taps and keys into squares.
 
 import { byId, fill, html, speak, svg } from "./dom.js";
-import { ground, MARGIN, outlined, TERRAIN, terrainOf, token, UNIT, zoneOf } from "./map_shapes.js";
+import {
+  fog,
+  ground,
+  knownCorners,
+  locks,
+  MARGIN,
+  outlined,
+  TERRAIN,
+  terrainOf,
+  token,
+  UNIT,
+  zoneOf,
+} from "./map_shapes.js";
+import { watchPinch } from "./pinch.js";
 import { placeOf, squareAt } from "./squares.js";
 
 const FINGER_PX = 32;
+const PINCHED_PX = { least: 4, most: 120 };
 const LARGEST_PX = { player: 64, spectator: 200 };
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
 export class BattleMap {
   #frame = byId("ground");
   #picture = svg("svg", { "aria-hidden": "true" });
-  #layers = { ground: svg("g"), marks: svg("g"), tokens: svg("g"), cursor: svg("g") };
+  #layers = { ground: svg("g"), fog: svg("g"), marks: svg("g"), tokens: svg("g"), cursor: svg("g") };
   #view = null;
   #marks = {};
   #cursor = null;
   #followed = null;
   #showsWhole = false;
   #scale = 1;
+  #pinchedScale = null;
 
   /** `onTap` is given a square, and the name of whoever stands on it. */
   constructor(onTap) {
@@ -37,8 +52,10 @@ export class BattleMap {
     });
     byId("zoom").addEventListener("click", () => {
       this.#showsWhole = !this.#showsWhole;
+      this.#pinchedScale = null;
       this.#resize();
     });
+    watchPinch(this.#frame, (times, still) => this.#pinch(times, still));
     new ResizeObserver(() => this.#resize()).observe(this.#frame);
   }
 
@@ -53,6 +70,7 @@ export class BattleMap {
       fill(this.#layers.ground, ground(view.map));
       fill(this.#layers.cursor);
     }
+    fill(this.#layers.fog, view.fog && fog(view.map, view.fog.in_sight), locks(view.doors.map((one) => one.at)));
     this.mark(this.#marks);
     if (isNewGround) this.#resize();
   }
@@ -77,13 +95,14 @@ export class BattleMap {
       this.#standing.map((one) => token(one, this.captions.names[one.name], ring(one.name))),
     );
     this.#drawLegend(kinds, covered.length > 0);
-    const followed = picked || view.combatants.find((one) => one.name === (view.waiting ?? view.turn))?.at;
+    const name = view.waiting ?? view.turn ?? (view.exploring && (view.own[0] ?? view.combatants[0]?.name));
+    const followed = picked || view.combatants.find((one) => one.name === name)?.at;
     if (followed && followed !== this.#followed) this.#bringIntoSight(followed);
   }
 
   // Of two who share a square, the one who is up comes last, and so is drawn on top.
   get #standing() {
-    const placed = this.#view.combatants.filter((one) => one.at && one.state !== "out");
+    const placed = [...this.#view.combatants, ...this.#view.aside].filter((one) => one.at && one.state !== "out");
     return placed.sort((one, other) => (one.state === "up") - (other.state === "up"));
   }
 
@@ -99,6 +118,7 @@ export class BattleMap {
       byId("legend"),
       zones.map((zone) => entry(zoneOf(zone, [[0, 0]]), zone)),
       hasCovered && entry(outlined(["a1"], "covered"), "caught"),
+      this.#view.doors.length > 0 && entry(locks(["a1"]), "locked"),
       signs.map((sign) => entry(terrainOf(sign, [[0, 0]]), TERRAIN[sign].name)),
     );
   }
@@ -112,25 +132,54 @@ export class BattleMap {
     fill(this.#layers.cursor, outlined([this.#cursor], "cursor"));
     this.#scrollTo(this.#cursor);
     const option = this.#marks.zones?.find((one) => one.label === this.#cursor);
-    const facts = [this.#cursor, this.#occupant(this.#cursor)?.name, TERRAIN[sign]?.name, option?.detail];
+    const facts = [
+      this.#cursor,
+      this.#occupant(this.#cursor)?.name,
+      sign === "?" ? "not seen" : TERRAIN[sign]?.name,
+      option?.detail,
+    ];
     speak(facts.filter(Boolean).join(", "));
   }
 
-  // A player's squares stay large enough for a finger, and the map scrolls. A spectator sees all of it.
+  // A player's squares stay large enough for a finger, and the map scrolls. A spectator sees all that is known.
   #resize() {
     const { clientWidth, clientHeight } = this.#frame;
     const view = this.#view;
     if (!view?.map.length || !clientWidth) return;
-    const [width, height] = [view.map[0].length * UNIT + MARGIN + 1, view.map.length * UNIT + MARGIN + 1];
+    const [left, top, right, bottom] = knownCorners(view.map);
+    const [width, height] = [(right - left + 1) * UNIT + MARGIN + 1, (bottom - top + 1) * UNIT + MARGIN + 1];
     const whole = Math.min(clientWidth / width, clientHeight / height, LARGEST_PX[view.role] / UNIT);
-    const isTooSmall = whole < FINGER_PX / UNIT && view.role === "player";
-    this.#scale = isTooSmall && !this.#showsWhole ? FINGER_PX / UNIT : whole;
+    // In fog a player's scale is fixed, so that the map does not change size as more of it is seen.
+    const isTooSmall = (whole < FINGER_PX / UNIT || Boolean(view.fog)) && view.role === "player";
+    const showsWhole = this.#showsWhole || !isTooSmall;
+    this.#setScale(this.#pinchedScale ?? (showsWhole ? whole : FINGER_PX / UNIT));
+    byId("zoom").hidden = !isTooSmall && !this.#pinchedScale;
+    byId("zoom").textContent = this.#showsWhole && isTooSmall ? "Zoom in" : "Whole map";
+    if (showsWhole && !this.#pinchedScale) {
+      this.#frame.scrollLeft = (((left + right + 1) / 2) * UNIT + MARGIN) * this.#scale - clientWidth / 2;
+      this.#frame.scrollTop = (((top + bottom + 1) / 2) * UNIT + MARGIN) * this.#scale - clientHeight / 2;
+    } else if (this.#followed) this.#scrollTo(this.#followed);
+  }
+
+  #setScale(scale) {
+    const rows = this.#view.map;
+    const [width, height] = [rows[0].length * UNIT + MARGIN + 1, rows.length * UNIT + MARGIN + 1];
+    this.#scale = scale;
     this.#picture.setAttribute("viewBox", `${-MARGIN} ${-MARGIN} ${width} ${height}`);
-    this.#picture.setAttribute("width", width * this.#scale);
-    this.#picture.setAttribute("height", height * this.#scale);
-    byId("zoom").hidden = !isTooSmall;
-    byId("zoom").textContent = this.#showsWhole ? "Zoom in" : "Whole map";
-    if (this.#followed) this.#scrollTo(this.#followed);
+    this.#picture.setAttribute("width", width * scale);
+    this.#picture.setAttribute("height", height * scale);
+  }
+
+  #pinch(times, [x, y]) {
+    if (!this.#view?.map.length) return;
+    const [before, was] = [this.#picture.getBoundingClientRect(), this.#scale];
+    this.#pinchedScale = Math.min(Math.max(was * times, PINCHED_PX.least / UNIT), PINCHED_PX.most / UNIT);
+    this.#showsWhole = false;
+    this.#setScale(this.#pinchedScale);
+    const after = this.#picture.getBoundingClientRect();
+    this.#frame.scrollLeft += after.left + ((x - before.left) * this.#scale) / was - x;
+    this.#frame.scrollTop += after.top + ((y - before.top) * this.#scale) / was - y;
+    Object.assign(byId("zoom"), { hidden: false, textContent: "Whole map" });
   }
 
   #bringIntoSight(square) {
@@ -142,7 +191,9 @@ export class BattleMap {
   #scrollTo(square) {
     const [x, y] = placeOf(square).map((place) => ((place + 0.5) * UNIT + MARGIN) * this.#scale);
     const frame = this.#frame;
-    const isOutside = (at, start, length) => Math.abs(at - start - length / 2) > (length - UNIT * this.#scale) / 2;
+    // In fog, what lies ahead of a hero matters too, but not what lies around a square that was tapped.
+    const room = (length) => (this.#view.fog && !this.#marks.picked ? length / 2 : length - UNIT * this.#scale);
+    const isOutside = (at, start, length) => Math.abs(at - start - length / 2) > room(length) / 2;
     if (isOutside(x, frame.scrollLeft, frame.clientWidth)) frame.scrollLeft = x - frame.clientWidth / 2;
     if (isOutside(y, frame.scrollTop, frame.clientHeight)) frame.scrollTop = y - frame.clientHeight / 2;
   }

@@ -11,6 +11,10 @@ export const TERRAIN = {
   "~": { name: "difficult", sign: "m2 4q1.5-2 3 0t3 0m-6 3q1.5-2 3 0t3 0" },
   "=": { name: "easy", sign: "m3 4h4m-4 2h4" },
   _: { name: "chasm", sign: "m1 9l8-8" },
+  "+": { name: "door", sign: "m2 1.5h6v7h-6zm4.5 3.5v.6" },
+  "/": { name: "open door", sign: "m2 8.5v-7h6v7m-6-7l3 1.5v7l-3-1.5" },
+  "^": { name: "cover", sign: "m2 7l3-4 3 4z" },
+  "|": { name: "bars", sign: "m2.5 0v10m2.5-10v10m2.5-10v10" },
 };
 
 const corner = ([x, y]) => `M${x * UNIT} ${y * UNIT}`;
@@ -22,7 +26,7 @@ function squares(places, name, outline = "h10v10h-10z") {
 
 export function terrainOf(sign, places) {
   const { name, sign: outline } = TERRAIN[sign];
-  return [squares(places, name), outline && squares(places, "sign", outline)];
+  return [squares(places, name.replace(" ", "-")), outline && squares(places, "sign", outline)];
 }
 
 export function ground(rows) {
@@ -35,9 +39,26 @@ export function ground(rows) {
     svg("rect", { class: "floor", width: width * UNIT, height: height * UNIT }),
     Object.keys(TERRAIN).map((sign) => terrainOf(sign, placesOf(sign))),
     svg("path", { class: "grid", d: [...across, ...down].join("") }),
+    squares(placesOf("?"), "unknown", "m-.1-.1h10.2v10.2h-10.2z"),
     [...rows[0]].map((_, x) => label((x + 0.5) * UNIT, -MARGIN / 2, columnName(x))),
     rows.map((_, y) => label(-MARGIN / 2, (y + 0.5) * UNIT, String(y + 1))),
   ];
+}
+
+/** Shade all but the stretches of squares that are in sight, so that the rest looks only remembered. */
+export function fog(rows, inSight) {
+  const holes = inSight.map(([y, x, stop]) => `${corner([x, y])}h${(stop - x) * UNIT}v10H${x * UNIT}z`);
+  return svg("path", { class: "fog", d: `M0 0h${rows[0].length * UNIT}v${rows.length * UNIT}H0z${holes.join("")}` });
+}
+
+export const locks = (names) => squares(names.map(placeOf), "lock", "m3.2 5h3.6v3h-3.6zm.8 0v-1a1 1 0 0 1 2 0v1");
+
+/** Return the top left and the bottom right of the squares that have been seen. */
+export function knownCorners(rows) {
+  const known = rows.flatMap((row, y) => (/[^?]/.test(row) ? [[row.search(/[^?]/), row.search(/\?*$/) - 1, y]] : []));
+  if (!known.length) return [0, 0, rows[0].length - 1, rows.length - 1];
+  const [left, right] = [Math.min(...known.map((one) => one[0])), Math.max(...known.map((one) => one[1]))];
+  return [left, known[0][2], right, known[known.length - 1][2]];
 }
 
 const ZONE_SIGNS = { walk: "m4 5a1 1 0 1 0 0-.01z", run: "m5 3.6l1.4 2.6h-2.8z", sprint: "m3.5 4.7h3v.6h-3z" };

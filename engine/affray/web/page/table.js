@@ -22,7 +22,7 @@ export class Table {
     this.connection = connection;
     this.sender = new Sender(connection);
     this.dialogs = new Dialogs(connection, this.sender);
-    this.actions = new Actions(this.sender, this.dialogs);
+    this.actions = new Actions(this.sender, this.dialogs, (picked) => this.map.mark({ picked }));
     this.log = new Log(connection);
     this.map = new BattleMap((square, name) => this.#tapSquare(square, name));
     for (const tab of byId("tabs").children) tab.addEventListener("click", () => this.#openTab(tab.dataset.tab));
@@ -36,7 +36,7 @@ export class Table {
     this.#captions = captions;
     byId("table").hidden = false;
     Object.assign(byId("table").dataset, { role: view.role, hasMap: this.#hasMap, up: captions.is_up_to_them });
-    if (isAnotherFight || !view.combatants.some((one) => one.name === this.#selected)) this.#selected = null;
+    if (isAnotherFight || !this.#everyone.some((one) => one.name === this.#selected)) this.#selected = null;
     if (isAnotherFight || (this.#tab === "map" && !this.#hasMap)) this.#openTab(this.#hasMap ? "map" : "order");
     this.#drawHeadings();
     drawShared(view.shared);
@@ -44,7 +44,11 @@ export class Table {
     this.dialogs.follow(view, captions);
     this.actions.showTools(view);
     const offered = view.question ? view.shortcuts.filter((one) => one.in_a_question) : view.shortcuts;
-    this.#drawChoices(view.question, offered, view.question ? null : [view.waiting, view.turn, view.own]);
+    this.#drawChoices(
+      view.question,
+      offered,
+      view.question ? null : [view.waiting, view.turn, view.own, view.exploring],
+    );
     // These scroll, so they come after the choices, which decide how much room they have.
     this.#drawCombatants();
     this.log.show(latest, isAnotherFight);
@@ -66,10 +70,15 @@ export class Table {
     this.#drawChoices(null, [], null);
     this.dialogs.forget();
     this.log.clear();
-    const parts = "header *, #banner *, #choices, #take-back, #order ol, #shared, #sheet, #ground, #spoken";
+    const parts =
+      "header *, #banner *, #choices, #read-aloud, #take-back, #order ol, #shared, #sheet, #ground, #spoken";
     for (const part of document.querySelectorAll(parts)) fill(part);
     byId("table").hidden = true;
     document.title = "Affray";
+  }
+
+  get #everyone() {
+    return [...this.#view.combatants, ...this.#view.aside];
   }
 
   get #hasMap() {
@@ -81,12 +90,14 @@ export class Table {
   #drawHeadings() {
     const view = this.#view;
     const call = view.question ? "Your answer" : "Your turn";
-    const round = view.round ? `Round ${view.round}` : "Initiative";
+    const fighting = view.round ? `Round ${view.round}` : "Initiative";
+    const round = view.exploring ? "Exploring" : fighting;
     byId("title").textContent = view.title;
     byId("round").textContent = view.in_camp ? "Camp" : view.ended ? "Ended" : round;
     byId("call").textContent = this.#captions.is_up_to_them ? call : "";
     byId("prompt").textContent = view.question?.title ?? this.#captions.turn;
     byId("status").textContent = view.question ? "" : this.#captions.status;
+    byId("read-aloud").textContent = view.read_aloud.join(" ");
     byId("take-back").textContent = view.take_back;
     document.title = this.#captions.is_up_to_them ? `${call}! ${view.title}` : view.title;
   }
@@ -94,7 +105,7 @@ export class Table {
   #drawCombatants() {
     const view = this.#view;
     const name = this.#selected ?? (view.own.includes(view.turn) ? view.turn : view.own[0]) ?? view.turn;
-    const shown = view.combatants.find((one) => one.name === name) ?? view.combatants[0];
+    const shown = this.#everyone.find((one) => one.name === name) ?? view.combatants[0];
     drawOrder(view, this.#captions, shown?.name, (tapped) => this.#tapCombatant(tapped));
     const back = view.own.length > 0 && !view.own.includes(shown?.name) && (() => this.#select(null));
     drawSheet(shown, this.#captions.names[shown?.name], back);
@@ -135,6 +146,7 @@ export class Table {
   async #tapSquare(square, name) {
     if (this.#question?.isOnTheMap) this.#question.pick(square);
     else if (name) this.#tapCombatant(name);
+    else if (this.#view.exploring && this.#view.own.length && !this.#view.waiting) this.actions.pick(square);
     else if (await this.actions.beginMove(this.#view)) this.#question?.pick(square);
   }
 }

@@ -7,12 +7,14 @@ from typing import TYPE_CHECKING
 from affray.base.text import clean
 from affray.base.values import KeyPath
 from affray.frontend.builder.builder import Group
+from affray.frontend.builder.dungeon_editor import DungeonEditor
 from affray.frontend.builder.labels import help_for
-from affray.frontend.builder.map_editor import MapEditor
 from affray.frontend.builder.pages import ABOUT
 from affray.frontend.picks import Pickable
 from affray_tui.drawing.row import Row
-from affray_tui.panes.map import MapPane
+from affray_tui.panes.map import MapPane, fits, height_for
+from affray_tui.panes.map_squares import OVERVIEW, SMALLEST
+from affray_tui.screens.builder.dungeon_tools import dungeon_tools
 from affray_tui.screens.builder.entry_list import Entry
 from affray_tui.screens.builder.picker_screen import PickerScreen
 from affray_tui.screens.builder.preview import character_rows
@@ -33,6 +35,7 @@ class Overview:
     def __init__(self, screen: "BuilderScreen") -> None:
         self._screen = screen
         self._builder = screen.builder
+        self._map_editor = DungeonEditor(screen.builder)
 
     def entries(self) -> list[Entry]:
         screen, builder = self._screen, self._builder
@@ -116,14 +119,20 @@ class Overview:
     def _map(self) -> Entry:
         terrain = self._builder.encounter.map
         size = f"{len(terrain[0])}x{len(terrain)}" if terrain else ""
-        about = "Paint terrain, and place tokens and the party's start."
-        return Entry("Map", self._open_map, size, "m", help=about, preview=self._map_rows if terrain else None)
+        return Entry("Map", self._open_map, size, "m", help="Draw rooms and doors, paint terrain, and place tokens.")
 
-    def _map_rows(self, width: int) -> list[Row]:
-        return MapPane().rows(MapEditor(self._builder).scene(), None, {}, None, width, self._screen.size.height - 5)
+    def map_rows(self, width: int, height: int, selected: str | None) -> list[Row]:
+        """Draw the whole map if it can be, in an overview if need be."""
+        scene, pane = self._map_editor.scene(), MapPane()
+        if not scene.terrain:
+            return []
+        if not fits(scene.terrain, SMALLEST, width, height):
+            pane.chosen_scale = OVERVIEW
+        return pane.rows(scene, selected, {}, None, width, height_for(scene.terrain, width, height, pane.chosen_scale))
 
     def _open_map(self) -> None:
-        self._screen.app.push_screen(MapScreen(self._screen.theme, MapEditor(self._builder), self._builder.keep_draft))
+        screen, editor = self._screen, self._map_editor
+        screen.app.push_screen(MapScreen(screen.theme, editor, dungeon_tools(screen, editor), self._builder.keep_draft))
 
     def open_text(self) -> None:
         self._screen.app.push_screen(TextScreen(self._screen.theme, self._builder))

@@ -255,6 +255,17 @@ class BuilderScreen(EditorScreen):
         return [forecast_line(self._forecast, width) if self._forecast else Row(" "), *super().message_rows(width)]
 
     def rows_about(self, path: KeyPath, width: int) -> list[Row]:
+        rows = self._facts_about(path, width)
+        if self.path:
+            return rows
+        # On the first page the map comes first, but after a combatant's sheet, and after any mistakes.
+        group = self.builder.group(path[1]) if path[:1] == ("combatant",) else None
+        selected = group.combatants[0].name if group and group.combatants else None
+        ground = self._overview.map_rows(width, max((self.size.height - 5) * 2 // 3, 6), selected)
+        comes_first = ground and not (group or self.builder.remarks())
+        return [*ground, Row(), *rows] if comes_first else [*rows, Row(), *ground] if ground else rows
+
+    def _facts_about(self, path: KeyPath, width: int) -> list[Row]:
         if path[:1] == ("combatant",):
             return super().rows_about(path, width)
         rows = super().rows_about(() if path == ABOUT else path, width)

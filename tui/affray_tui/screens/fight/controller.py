@@ -20,6 +20,7 @@ from affray_tui.screens.fight.foe_picker import IN_THIS_FIGHT, FoePicker
 from affray_tui.screens.fight.forecast_panel import ForecastPanel
 from affray_tui.screens.fight.name_picker import NamePicker
 from affray_tui.screens.fight.options import AppActions, Preferences
+from affray_tui.screens.fight.square_picker import SquarePicker
 from affray_tui.widgets.line_editor import LineEditor
 from affray_tui.widgets.pane_screen import PaneScreen
 
@@ -46,6 +47,7 @@ class FightController:
         self.view = seat.view()
         self.question: OpenQuestion | None = None
         self.picker: NamePicker | None = None
+        self.square_picker: SquarePicker | None = None
         self._foe_picker: FoePicker | None = None
         self.last_command = self._unfinished_command = ""
         self.command_line = LineEditor(seat.complete)
@@ -87,6 +89,8 @@ class FightController:
         self.refused_line = None
         if after_own_move or view.question:
             self.picker = None
+        if after_own_move or view.waiting or not view.exploring:
+            self.square_picker = None
         self.board.show(view, keep_selection=not after_own_move)
         self.board.log.reload(view.log_length, keep_position=not after_own_move)
         self._must_select_target = True
@@ -234,8 +238,8 @@ class FightController:
 
         Finding the marked answer can need odds, so this is put off until something reads the selection.
         """
-        # In camp the selection is whom the keys act for, so it does not follow their target.
-        follows_target = self._must_select_target and not self.view.in_camp
+        # With no turns, the selection is whom the keys act for, so it does not follow their target.
+        follows_target = self._must_select_target and self.view.has_turns
         if follows_target and self.question and (marked := self.question.marked) and marked.about:
             self.board.selected = marked.about
         elif self.picker:
@@ -273,10 +277,14 @@ class FightController:
             self._foe_picker = None
         return self._foe_picker if self._foe_picker and self._foe_picker.follow(self.command_line.text) else None
 
-    def doer_in_camp(self) -> str | None:
-        """Return whom a key acts for in camp: the selected hero, or for a player one of their own."""
-        selected = self.board.selected
-        return selected if self.is_gm or selected in self.view.own else next(iter(self.view.own), None)
+    def doer(self, able: tuple[str, ...] = ()) -> str | None:
+        """Return whom a key acts for while there are no turns: the selected hero, or else the first who is `able`."""
+        view = self.view
+        able = able or (tuple(one.name for one in view.combatants) if self.is_gm else view.own)
+        if view.exploring:
+            up = [one.name for one in view.combatants if one.state == "up"]
+            able = tuple(name for name in able if name in up) or able
+        return self.board.selected if self.board.selected in able else next(iter(able), None)
 
     def selected_name(self, suffix: str) -> str:
         """Return the selected name, quoted for a command, plus `suffix`. The result is empty if nobody is selected."""
@@ -301,6 +309,9 @@ class FightController:
                 message += f"; {self.keymap.label('paint')} makes one"
             self.screen.show_message(message)
 
+    def toggle_as_players(self) -> None:
+        self.board.shows_as_players = not self.board.shows_as_players and bool(self.view.map)
+
     def move_map_cursor(self, step: Point) -> None:
         if self.question and self.question.cursor:
             x, y = self.question.cursor
@@ -315,7 +326,13 @@ class FightController:
             self.question.cursor = square
             if not only_aims:
                 self.accept_answer()
+        elif self.square_picker:
+            self.square_picker.cursor = square
+            self.send(self.square_picker.line)
         elif self.command_line.is_open:
             self.command_line.insert(grid.square(square))
         elif occupant:
             self._click_combatant(occupant)
+        elif self.view.exploring and not self.view.waiting and (doer := self.doer()):
+            # A player's click moves only their own hero.
+            self.send(f"{quoted(doer)}: {'march' if self.is_gm else 'move'} {grid.square(square)}")

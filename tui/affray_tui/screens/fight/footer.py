@@ -11,6 +11,7 @@ from affray_tui.drawing.blocks import flow, heading, message_rows, room_for_asid
 from affray_tui.drawing.key_bar import KeyHint, PressKey, fitted_key_bar
 from affray_tui.drawing.row import Row
 from affray_tui.drawing.text import clip, count_fitting_parts
+from affray_tui.panes.layout import is_large
 from affray_tui.panes.question import OpenQuestion
 from affray_tui.screens.fight.controller import FightController
 from affray_tui.screens.fight.name_picker import MARK_KEY
@@ -27,8 +28,11 @@ class Footer:
 
     def rows(self, size: Size, with_odds: bool) -> list[Row]:
         fight, width = self._fight, size.width
+        # A large map has the rows that would stand empty, and an overview has all that can be spared.
+        is_short, is_overview = fight.board.map_needs_room(size), fight.board.shows_overview(size)
+        banners = [*_read_aloud_rows(fight.view, size), *self._reminder_rows(width, max(size.height // 8, 1))]
         rows = [
-            *self._reminder_rows(width, max(size.height // 8, 1)),
+            *([] if is_overview else banners),
             *self._offer_rows(width),
             *self._request_rows(width),
             *self._take_back_rows(width),
@@ -39,15 +43,20 @@ class Footer:
             rows += foes.rows(width, min(max(size.height // 2 - 3, 2), 14))
         elif fight.picker:
             rows += fight.picker.rows(width, max_options)
+        elif fight.square_picker:
+            rows += fight.square_picker.rows(width)
         elif fight.question:
             rows += fight.question.rows(width, max_options, with_odds)
         else:
-            rows += self._turn_rows(width, self._odds_in_a_duel() if with_odds else "")
+            facts = [] if is_overview else self._fact_rows(width, with_coming=not is_short)
+            rows += [*self._heading_rows(width, self._odds_in_a_duel() if with_odds else ""), *facts]
+            rows += self._key_rows(width)[: 2 if is_overview else None]
         messages = self._message_rows(width)
         if fight.command_line.is_open:
             rows += fight.command_line.rows(":", width, messages)
         else:
-            rows += messages or [Row(f" {tip(fight.view, fight.keymap)}" if fight.preferences.tips else "", "note")]
+            advice = tip(fight.view, fight.keymap) if fight.preferences.tips and not is_overview else ""
+            rows += messages or ([Row(f" {advice}", "note")] if advice or not is_short else [])
             rows.append(self._key_bar(width))
         return fight.forecast.rows(width, max(size.height - 1 - len(rows), 0)) + rows
 
@@ -104,21 +113,27 @@ class Footer:
             problem = fight.seat.connection_problem()
         return rows + message_rows(problem, "error", width)
 
-    def _turn_rows(self, width: int, odds: str) -> list[Row]:
-        """When this seat has no question to answer, show whose turn it is and the keys of the commands on offer."""
+    # While this seat has no question to answer, it is shown whose turn it is, and the keys of the commands on offer.
+
+    def _heading_rows(self, width: int, odds: str) -> list[Row]:
         view = self._fight.view
         title, status = turn_title(view), turn_status(view)
-        if view.in_camp and not view.waiting and (doer := self._fight.doer_in_camp()):
-            title = f"Camp: keys act for {doer}"
+        if not (view.has_turns or view.waiting) and (doer := self._fight.doer()):
+            title = f"{title}: keys act for {doer}"
             status = "↑↓ picks another" if self._fight.is_gm or view.own[1:] else ""
         rows = [heading(title, width, status or odds, "key")]
         if status and cell_len(status) > room_for_aside(title, width):
             rows.append(Row(f" {status}", "note"))
+        return rows
+
+    def _fact_rows(self, width: int, with_coming: bool) -> list[Row]:
+        view, rows = self._fight.view, []
         for name, things in view.shared.items():
             if things:
                 rows.append(Row(f" {name.capitalize()}: ", "faint").add(clip(", ".join(things), width - len(name) - 3)))
-        if view.coming and not view.ended:
-            parts = [str(event) for event in view.coming]
+        # What waits for a round is always shown, since nothing on the map tells of it.
+        parts = [str(event) for event in view.coming if with_coming or "round" in event.when]
+        if parts and not view.ended:
             count = (
                 max(count_fitting_parts(parts, " · ", width - 20), 1)
                 if cell_len(" · ".join(parts)) > width - 10
@@ -130,16 +145,18 @@ class Footer:
                 .add(clip(" · ".join(parts[:count]), width - 10 - len(more)), "note")
                 .add(more, "faint")
             )
+        return rows
+
+    def _key_rows(self, width: int) -> list[Row]:
+        view = self._fight.view
         if view.role != "spectator":
             keys = (
                 Row().add_key(key_label(one.key), one.label, partial(self._click_shortcut, one), faded=not one.open)
                 for one in view.shortcuts
                 if one.offered and not view.waiting
             )
-            rows += flow([*keys, *self._keys_between_fights()], width)
-        elif view.in_camp:
-            rows += flow(self._keys_between_fights(), width)
-        return rows
+            return flow([*keys, *self._keys_between_fights()], width)
+        return flow(self._keys_between_fights(), width) if view.in_camp else []
 
     def _click_shortcut(self, shortcut: Shortcut) -> None:
         if sum(one.key == shortcut.key for one in self._fight.view.shortcuts) > 1:
@@ -174,6 +191,9 @@ class Footer:
     def _key_bar(self, width: int) -> Row:
         """The most useful keys come first, since those that do not fit are dropped. Help and quit always stay."""
         fight = self._fight
+        if fight.square_picker:
+            hints = [fight.keymap.hint("accept", "go"), fight.keymap.hint("back", "cancel")]
+            return fitted_key_bar([hint for hint in hints if hint.key], self._click_key, width, keep_last=1)
         if fight.picker:
             hints = [KeyHint("Space", MARK_KEY, "mark several"), fight.keymap.hint("accept", "type the amount")]
             hints.append(fight.keymap.hint("cancel", "cancel"))
@@ -190,7 +210,7 @@ class Footer:
             hints.append(hint("accept", "answer"))
         if question.next_group_name:
             hints.append(hint("variations", clip(question.next_group_name, 24)))
-        if view.round and (is_gm or view.turn in view.own or view.in_camp):
+        if (view.round or view.log_length > 1) and (is_gm or view.turn in view.own or not view.has_turns):
             hints.append(hint("cancel", "cancel"))
         hints += self._common_hints()
         if is_gm:
@@ -200,8 +220,12 @@ class Footer:
     def _turn_hints(self) -> list[KeyHint]:
         view, hint = self._fight.view, self._fight.keymap.hint
         hints = self._common_hints()
+        if is_large(view.map):
+            hints.append(hint("zoom_in", "closer") if self._fight.board.is_zoomed_out else hint("zoom_out", "overview"))
+        if view.fog and self._fight.is_gm:
+            hints.append(hint("as_players", "as you" if self._fight.board.shows_as_players else "as players"))
         if view.role != "spectator":
-            hints.append(hint("palette", "search"))
+            hints.append(hint("palette", "commands" if view.fog else "search"))
         if self._fight.last_command:
             hints.append(hint("repeat", "repeat"))
         if view.map:
@@ -232,6 +256,14 @@ class Footer:
         if view.role != "spectator":
             hints.append(hint("command", "command"))
         return hints
+
+
+def _read_aloud_rows(view: View, size: Size) -> list[Row]:
+    """A room's text stays above the keys until the next action, since initiative would push it out of the log."""
+    text = " ".join(view.read_aloud)
+    return message_rows(
+        f"Read aloud: {text}" if text and view.role == "gm" else text, "strong", size.width, max(size.height // 6, 2)
+    )
 
 
 def _whose_move_rows(view: View) -> list[Row]:

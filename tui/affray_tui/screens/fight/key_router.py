@@ -12,6 +12,7 @@ from affray_tui.screens.fight.controller import FightController
 from affray_tui.screens.fight.keymap import GM_ONLY_JOBS
 from affray_tui.screens.fight.name_picker import MARK_KEY, NamePicker
 from affray_tui.screens.fight.navigation import Navigation
+from affray_tui.screens.fight.square_picker import SquarePicker
 from affray_tui.widgets.menu_screen import MenuItem, single_choice_menu
 
 _AMEND_COMMAND = re.compile("amend(?: (?P<action>[0-9]{1,9})(?: (?P<change>.+))?)?", re.IGNORECASE)
@@ -36,6 +37,8 @@ class KeyRouter:
             self._press_on_command_line(key)
         elif fight.picker:
             self._press_in_picker(fight.picker, key, job)
+        elif fight.square_picker:
+            self._press_on_the_map(fight.square_picker, key, job)
         elif job == "accept" and fight.can_restart_host():
             fight.restart_host()
         elif fight.someone_just_answered and (job in ("accept", "back", "cancel") or not job):
@@ -75,7 +78,7 @@ class KeyRouter:
 
     def _use_shortcut(self, shortcut: Shortcut) -> None:
         fight = self._fight
-        doer = fight.doer_in_camp() if shortcut.selected_as else None
+        doer = fight.doer(shortcut.doers) if shortcut.selected_as else None
         prefix = f"{quoted(doer)}: " if doer and shortcut.selected_as == "doer" else ""
         sharing_the_key = [one for one in fight.view.shortcuts if one.key == shortcut.key and one.verb == shortcut.verb]
         if sharing_the_key[1:]:
@@ -83,6 +86,8 @@ class KeyRouter:
             fight.screen.app.push_screen(single_choice_menu(fight.screen.theme, fight.view.title, "For whom?", items))
         elif shortcut.prompts == "names":
             fight.pick_names(shortcut)
+        elif shortcut.prompts == "square" and doer:
+            fight.square_picker = SquarePicker(shortcut, fight.view, doer, prefix)
         elif shortcut.verb == "add" and fight.is_gm and shortcut.prompts == "text":
             fight.pick_a_foe(partial(self._submit_command_line, force=False))
         elif shortcut.prompts and shortcut.open:
@@ -108,6 +113,22 @@ class KeyRouter:
             fight.picker = None
             if job not in ("cancel", "back"):
                 self.press(key)
+
+    def _press_on_the_map(self, picker: SquarePicker, key: str, job: str) -> None:
+        fight = self._fight
+        if key in ARROW_STEPS:
+            picker.move(ARROW_STEPS[key])
+        elif key in ("tab", "shift+tab"):
+            picker.next_way(1 if key == "tab" else -1)
+        elif job == "accept":
+            fight.send(picker.line)
+        elif job in ("zoom_in", "zoom_out"):
+            self._handlers()[job]()
+        else:
+            # Any letter may start a square's name, even one that is another job's key.
+            fight.square_picker = None
+            if len(key) == 1 and key.isalpha():
+                fight.command_line.open(picker.start_of_line + key)
 
     def _explain_unused_key(self, key: str) -> None:
         fight, view = self._fight, self._fight.view
@@ -145,6 +166,9 @@ class KeyRouter:
             "help": navigation.open_help,
             "palette": navigation.open_palette,
             "map": fight.toggle_map,
+            "zoom_in": partial(fight.board.zoom_map, 1),
+            "zoom_out": partial(fight.board.zoom_map, -1),
+            "as_players": fight.toggle_as_players,
             "paint": navigation.open_map,
             "keep": lambda: fight.command_line.open(f"keep {fight.selected_name('')}"),
             "forecast": fight.forecast.toggle,

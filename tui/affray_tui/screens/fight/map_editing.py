@@ -2,10 +2,11 @@
 
 from affray.base.errors import AffrayError
 from affray.base.text import quoted
-from affray.battlefield import grid
+from affray.battlefield import areas, grid
 from affray.battlefield.grid import Point
 from affray.views.model import MapScene
 from affray_tui.screens.fight.controller import FightController
+from affray_tui.screens.map.tools import Tool
 
 
 class FightMapEditing:
@@ -24,7 +25,14 @@ class FightMapEditing:
         return ""
 
     def paint(self, corner: Point, other: Point, kind: str) -> None:
-        self._send(f"terrain {'-'.join(dict.fromkeys(map(grid.square, (corner, other))))} {kind}")
+        self._send(f"terrain {areas.rectangle(corner, other)} {kind}")
+
+    def tools(self) -> list[Tool]:
+        return [Tool("l", "lock", self._toggle_lock)]
+
+    def _toggle_lock(self, corner: Point, other: Point) -> None:
+        is_locked = any(one.locked and one.at == grid.square(other) for one in self._fight.view.doors)
+        self._send(f"{'unlock' if is_locked else 'lock'} {areas.rectangle(corner, other)}")
 
     def place(self, name: str, at: Point) -> None:
         # The GM has pointed at the square, which is as good as overruling.

@@ -18,7 +18,8 @@ class NamePicker:
     ) -> None:
         self._shortcut = shortcut
         self._start_typing = start_typing
-        self._listed = [one for one in view.combatants if one.state in ("up", "down")]
+        self._listed = [one for one in view.present if one.state in ("up", "down")]
+        self._listed = [one for one in self._listed if one.aware or one.in_sight or one.name == first]
         self._marked: list[str] = []
         self._list = self._make_list(first)
 

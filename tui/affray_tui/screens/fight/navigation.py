@@ -123,7 +123,8 @@ class Navigation:
         if self._fight.view.in_camp:
             self._fight.screen.show_message("There is no map in camp", "error")
         else:
-            self._open(lambda: MapScreen(self._theme, FightMapEditing(self._fight)))
+            editing = FightMapEditing(self._fight)
+            self._open(lambda: MapScreen(self._theme, editing, editing.tools()))
 
     def open_recap(self) -> None:
         self._open(lambda: RecapScreen(self._theme, self._fight.seat, self._fight.actions.save_recap))

@@ -57,7 +57,7 @@ class FightScreen(PaneScreen):
             super().click_at(position)
 
     def paste_line(self, line: str) -> None:
-        command_line, self._fight.picker = self._fight.command_line, None
+        command_line, self._fight.picker, self._fight.square_picker = self._fight.command_line, None, None
         if not command_line.is_open:
             command_line.open()
         command_line.insert(line)
@@ -78,7 +78,8 @@ class FightScreen(PaneScreen):
         footer = self._footer.rows(size, with_odds=not self.is_measuring)
         on_click_dice = partial(self._key_router.click_key, fight.keymap.key("dice")) if fight.is_gm else None
         header = header_row(fight.view, size.width, self._seat_status(), on_click_dice)
-        fight.board.draw(self.panes, size, header, footer, fight.question)
+        picked = (picker.cursor, picker.zones) if (picker := fight.square_picker) else None
+        fight.board.draw(self.panes, size, header, footer, fight.question, picked)
 
     def _seat_status(self) -> Row | None:
         view = self._fight.view

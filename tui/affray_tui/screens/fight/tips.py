@@ -13,6 +13,13 @@ def tip(view: View, keymap: Keymap) -> str:
         return ""
     if view.question:
         return f"Tip: {label('accept')} takes the marked answer. For any other, press the key beside it."
+    if view.exploring:
+        is_new = view.log_length < 3 and "march" in keys and "onward" in keys
+        return (
+            f"Tip: {keys['onward']} goes to the nearest door or opening. A click marches to a square." if is_new else ""
+        )
+    if "explore" in keys:
+        return f"Tip: {keys['explore']} ends this fight, and the party explores again."
     if "end" in keys:
         return f"Tip: {keys['end']} ends the fight, and {label('replay')} replays it."
     if view.round > 2 or "next" not in keys:

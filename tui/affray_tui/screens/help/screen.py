@@ -102,7 +102,7 @@ class HelpScreen(PaneScreen):
 
     def _sections(self, view: View, width: int) -> dict[str, list[Row]]:
         command_keys = flow((Row().add_key(key_label(one.key), one.label) for one in view.shortcuts), width)
-        by_name = {combatant.name: combatant for combatant in view.combatants}
+        by_name = {combatant.name: combatant for combatant in view.present}
         combatants = [by_name[name] for name in self._sheet_names if name in by_name]
         return {
             "keys": [heading("Keys", width), *command_keys, *_definition_rows(self._keys, width)],

@@ -274,6 +274,8 @@ def _progress(view: View) -> str:
         return "In camp."
     if view.ended:
         return f"Ended in round {view.round}."
+    if view.exploring:
+        return "Exploring."
     if view.question:
         return f"Round {view.round}. {view.question.title}" if view.round else "Rolling initiative."
     return f"Round {view.round}, {view.turn}'s turn." if view.turn else f"Round {view.round}."

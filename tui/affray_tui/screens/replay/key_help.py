@@ -15,6 +15,7 @@ _HELP_LINES = [
     ("f", "Show only the actions of one combatant"),
     ("c", "Read the recap"),
     ("↑ ↓ v", "Show another sheet, or the map"),
+    ("< >", "Make the map's squares smaller or larger"),
     ("PgUp PgDn", "Scroll the log"),
 ]
 _GM_HELP_LINES = [

@@ -164,6 +164,7 @@ class ReplayScreen(PaneScreen):
             ("[", "]"): playback.step_by_round,
             ("K", "k"): playback.step_by_key_moment,
             ("N", "n"): playback.search,
+            ("<", ">"): board.zoom_map,
             ("up", "down"): board.move_selection,
             ("pageup", "pagedown"): board.page_log,
         }
