@@ -39,7 +39,7 @@ def median_key(pressed: list[str], *arguments: object) -> float:
 
 
 def bytes_sent(text: str, hero: str, lines: list[str]) -> list[int]:
-    serve(text, dice="auto", web=0)
+    serve(text, save=f"{hero}.jsonl", dice="auto", web=0)
     try:
         with ConnectedSeat() as gm, PageWire(invite("sam", hero)) as page:
             for step in range(120):

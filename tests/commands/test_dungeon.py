@@ -28,7 +28,7 @@ def test_one_undo_takes_back_a_door_what_was_seen_through_it_and_who_woke():
     assert (fight.state, fight.table.state(player="asha")) == before
 
 
-def test_a_march_puts_the_first_on_the_square_and_the_rest_behind():
+def test_m6_a_march_puts_the_first_on_the_square_and_the_rest_behind():
     fight = crawl("kill wolf; march h2")
     assert places(fight) == ["h2", "g2"]
     assert places(fight.do("bram: march b2")) == ["c2", "b2"]
@@ -112,7 +112,7 @@ def test_a_rooms_name_works_wherever_a_rectangle_does():
     assert fight.state["order"] == ["Asha", "Bram", "Wolf", "Ogre"]
 
 
-def test_the_notes_of_a_room_make_way_for_the_next_and_other_reminders_stay():
+def test_m7_the_notes_of_a_room_make_way_for_the_next_and_other_reminders_stay():
     fight = crawl("kill wolf, ogre; remind Torches; march; march", more=DEN + LAIR)
     assert fight.state["reminders"] == ["Torches", "The Lair: It sleeps lightly."]
 
@@ -131,7 +131,7 @@ def test_a_hidden_foe_waits_for_harm_alert_or_reveal_and_may_strike_first():
         assert "Wolf" in crawl(f"march g2; {line}", wolf="hidden = true").state["order"], line
 
 
-def test_someone_calm_is_seen_and_starts_no_fight_until_harmed():
+def test_m3_someone_calm_is_seen_and_starts_no_fight_until_harmed():
     fight = crawl("march g2", wolf="calm = true")
     assert fight.state["exploring"]
     assert "Wolf" in [one["name"] for one in fight.table.state(player="asha")["combatants"]]

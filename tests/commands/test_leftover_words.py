@@ -4,9 +4,9 @@ import random
 
 import pytest
 
-from affray import Refused, Table, read_encounter
+from affray import Refused, Table
 from affray.seats.local import LocalSeat
-from tests.support.commands import IN_EVERY_GAME, LINES, SHEETS, encounter
+from tests.support.commands import IN_A_DUNGEON, IN_EVERY_GAME, LINES, SHEETS, encounter, read_for, split
 from tests.support.fights import Fight, affray, write
 
 ONLY_TEXT = ("say", "whisper", "note", "party", "keep", "remind", "accept", "decline", "allow", "deny")
@@ -19,12 +19,7 @@ NAMES_ARE_PROSE = ("prep", "try", "feat", "deed", "rename", "buy", "train", "add
 
 
 def scripts(rules):
-    return [
-        script.strip()
-        for line in (IN_EVERY_GAME.replace("RULES", rules) + LINES[rules]).splitlines()
-        if line
-        for script in line.split("|")
-    ]
+    return split(IN_EVERY_GAME.replace("RULES", rules) + IN_A_DUNGEON + LINES[rules])
 
 
 def outcome(read, script):
@@ -42,24 +37,24 @@ def outcome(read, script):
 
 @pytest.mark.parametrize("rules", SHEETS)
 def test_every_command_has_a_line_here_which_plays_with_no_warning(rules):
-    read = read_encounter(write(encounter(rules)))
-    assert [script for script in scripts(rules) if outcome(read, script)[0]] == []
+    read = read_for(rules)
+    assert [script for script in scripts(rules) if outcome(read(script), script)[0]] == []
     tried = {word for script in scripts(rules) for word in script.replace(";", " ").split()}
-    verbs = {usage.split()[0] for usage, _ in LocalSeat(Table.start(read)).handbook().commands}
+    verbs = {usage.split()[0] for usage, _ in LocalSeat(Table.start(read(""))).handbook().commands}
     assert verbs - tried - {"NAME:", *ONLY_TEXT} == set()
 
 
 @pytest.mark.parametrize("rules", SHEETS)
 @pytest.mark.parametrize("kind", STRAYS)
 def test_a_stray_word_anywhere_is_refused_or_understood(rules, kind):
-    read, stray, accepted = read_encounter(write(encounter(rules))), STRAYS[kind], 0
+    read, stray, accepted = read_for(rules), STRAYS[kind], 0
     for script in scripts(rules):
         earlier, _, last = script.rpartition(";")
-        words, plain = last.split(), outcome(read, script)[1]
+        words, plain = last.split(), outcome(read(script), script)[1]
         for place in range(1, len(words) + 1):
             line = " ".join((*words[:place], stray, *words[place:]))
             try:
-                warnings, seen = outcome(read, f"{earlier};{line}")
+                warnings, seen = outcome(read(script), f"{earlier};{line}")
             except Refused:
                 continue
             accepted += 1
@@ -78,20 +73,21 @@ def test_a_stray_word_anywhere_is_refused_or_understood(rules, kind):
 @pytest.mark.parametrize("rules", SHEETS)
 def test_words_shuffled_from_all_the_lines_are_never_ignored(rules):
     """Taking any one word out of an accepted line changes what it does, unless the word is said twice or is filler."""
-    read, rng, accepted = read_encounter(write(encounter(rules))), random.Random(1), 0
+    read, rng, accepted = read_for(rules), random.Random(1), 0
     lines = [script for script in scripts(rules) if ";" not in script and not script.startswith(("odds", "force"))]
     for _ in range(400):
-        words = rng.choice(lines).split()
+        script = rng.choice(lines)
+        words = script.split()
         extra = rng.choice([word for line in lines if line.split()[0] == words[0] for word in line.split()])
         if extra in words or extra in FILLER:
             continue
         place = rng.randint(1, len(words))
         try:
-            _, seen = outcome(read, " ".join((*words[:place], extra, *words[place:])))
+            _, seen = outcome(read(script), " ".join((*words[:place], extra, *words[place:])))
         except Refused:
             continue
         accepted += 1
-        assert seen != outcome(read, " ".join(words))[1], f"`{extra}` is ignored in {words}, at {place}"
+        assert seen != outcome(read(script), " ".join(words))[1], f"`{extra}` is ignored in {words}, at {place}"
     assert accepted >= 5
 
 

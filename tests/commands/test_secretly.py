@@ -2,11 +2,11 @@
 
 import pytest
 
-from affray import Refused, Table, read_encounter
+from affray import Refused, Table
 from affray.seats.local import LocalSeat
-from tests.support.commands import IN_EVERY_GAME, LINES, SHEETS, encounter
+from tests.support.commands import IN_A_DUNGEON, IN_EVERY_GAME, LINES, SHEETS, read_for, split
 from tests.support.effects import play, special
-from tests.support.fights import Fight, write
+from tests.support.fights import Fight
 from tests.support.players import all_given_to, seat_of
 
 TEXT = "say hello | orc: say hello | whisper orc psst | note hm | remind hm | add wolf from bestiary | party: roll 1d6"
@@ -16,22 +16,21 @@ NOT_IN_THE_FIGHT = {"accept", "decline", "allow", "deny", "party", "keep", "NAME
 
 
 def scripts(rules):
-    text = "\n".join((IN_EVERY_GAME.replace("RULES", rules), LINES.get(rules, D20), TEXT))
-    return [script.strip() for line in text.splitlines() for script in line.split("|") if script.strip()]
+    return split("\n".join((IN_EVERY_GAME.replace("RULES", rules), IN_A_DUNGEON, LINES.get(rules, D20), TEXT)))
 
 
 @pytest.mark.parametrize("rules", ["grit", "destiny", "bs", "d20"])
 def test_every_command_with_secretly_is_secret_or_refused(rules, monkeypatch):
     monkeypatch.setitem(SHEETS, "d20", 'hp = 20\nweapon = { name = "Axe", damage = "1d6" }\n')
-    read, played = read_encounter(write(encounter(rules))), set()
-    verbs = {usage.split()[0] for usage, _ in LocalSeat(Table.start(read)).handbook().commands}
+    read, played = read_for(rules), set()
+    verbs = {usage.split()[0] for usage, _ in LocalSeat(Table.start(read(""))).handbook().commands}
     assert verbs - NOT_IN_THE_FIGHT <= {word for script in scripts(rules) for word in script.replace(";", " ").split()}
     for script in scripts(rules):
         *earlier, last = script.split(";")
         words = last.split()
         for place in {len(words), 2 if words[0].endswith(":") else 1}:
             fight = Fight.__new__(Fight)
-            fight.table = Table.start(read, seed=1)
+            fight.table = Table.start(read(script), seed=1)
             for line in earlier:
                 fight.table.do(line)
             before, line = all_given_to(seat_of(fight, 0)), " ".join((*words[:place], "secretly", *words[place:]))

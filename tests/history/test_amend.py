@@ -100,7 +100,7 @@ def test_retyping_an_autopilots_attack_keeps_its_move_its_prep_and_its_turn():
     armed = BS.replace("hp = 20\n", 'hp = 20\nat = "a1"\n').replace('"2d(6-1)+1"', '"2d(6-1)+1", sheathed = true')
     fight = Fight("autopilot; roll 3 4; roll 6 6", f'map = "....."\n{armed}at = "e1"\n')
     assert amended(fight, "amend 1 attack bo unarmed; roll 1 2").log[-5:][::3] == [
-        "Ada runs to d1: 3 of 7 from a1",
+        "Ada runs to d1: from a1, using 3 of 7 squares",
         "Ada draws Axe",
     ]
     assert fight.state["turn"] == "Bo"

@@ -26,8 +26,9 @@ def block(page, language):
     return re.search(f"```{language}\n(.*?)```", PAGES[ROOT / page], re.DOTALL)[1]
 
 
-def test_the_readmes_encounter_loads_with_no_warning():
-    result = affray("check", write(block("README.md", "toml")))
+@pytest.mark.parametrize("page", ["README.md", "docs/dungeon.md"])
+def test_a_pages_encounter_loads_with_no_warning(page):
+    result = affray("check", write(block(page, "toml")))
     assert (result.status, result.err) == (0, "")
 
 
@@ -53,7 +54,7 @@ def test_the_python_example_runs(capsys):
 def test_every_command_house_rule_and_ruling_is_in_the_manual(name):
     encounter = read_encounter(bundled_encounters()[name])
     handbook = LocalSeat(Table.start(encounter)).handbook()
-    manual = "".join(PAGES[ROOT / f"docs/{page}.md"] for page in ("commands", "map", "encounters", encounter.rules))
+    manual = "".join(PAGES[ROOT / f"docs/{page}.md"] for page in ("commands", "map", "dungeon", "encounters", encounter.rules))
     for term, _ in (*handbook.commands, *handbook.house_rules):
         assert f"`{term.split()[0]}" in manual
     assert all(f"| {ruling.id} |" in manual for ruling in handbook.rulings if ruling.id[0] not in "TEC")
@@ -70,10 +71,11 @@ def test_every_link_leads_somewhere():
             )
 
 
-async def test_the_first_fight_goes_as_its_page_says():
-    *_, name, _, seed = block("docs/first-fight.md", "sh").split()
-    steps = re.findall(r"^\| (`.*?`) \| `(.*?)` \|", PAGES[ROOT / "docs/first-fight.md"], re.MULTILINE)
-    assert len(steps) == 10
+@pytest.mark.parametrize(("page", "count"), [("docs/first-fight.md", 10), ("docs/dungeon.md", 4)])
+async def test_a_tutorial_goes_as_its_page_says(page, count):
+    name, seed = re.search(r"run (\S+) --seed (\d+)", block(page, "sh")).groups()
+    steps = re.findall(r"^\| (`.*?`) \| `(.*?)` \|", PAGES[ROOT / page].split("\n## Exploring")[0], re.MULTILINE)
+    assert len(steps) == count
     async with playing(LocalSeat(Table.start(read_encounter(bundled_encounters()[name]), seed=int(seed)))) as gm:
         for keys, words in steps:
             await gm.press(*keys.replace("Enter", "enter").replace("`", "").split())

@@ -87,7 +87,7 @@ def test_encounters(name):
         )
         with contextlib.suppress(AffrayError):
             table = Table.start(read_encounter(write(changed)), seed=1)
-            table.do("auto *"), table.do("autopilot")
+            table.do("auto *"), table.do("march" if table.state()["exploring"] else "autopilot")
             look_all_over(table)
             played += 1
     assert played >= 4 * SCALE

@@ -113,7 +113,8 @@ def test_a_player_who_acts_during_a_hidden_turn_leaves_it_held():
     assert (fight.state["turn"], fight.state["step"], fight["Lurker"]["holding"]) == ("Kira", "done", True)
 
 
-@pytest.mark.parametrize("name", bundled_encounters())
+# Dungeons have this test in test_fog.py.
+@pytest.mark.parametrize("name", [name for name in bundled_encounters() if name != "wax-cellars"])
 @settings(max_examples=4)
 @given(seed=st.integers(0, 2**32))
 def test_two_tables_that_differ_only_in_secrets_give_a_player_the_same_of_everything(name, seed):

@@ -1,6 +1,7 @@
 """The worked examples in tests/rules/cases."""
 
 import tomllib
+from pathlib import Path
 
 from tests.support.fights import ROOT, affray, part, write
 
@@ -17,7 +18,8 @@ CASES = [
 def play_case(case):
     for name, text in case["files"].items():
         write(text, name)
-    flags = ("--dice", "typed", "--script", "-", "--json", "--save", "case.jsonl")
+    Path("case.jsonl").unlink(missing_ok=True)
+    flags = ("--dice", "typed", "--script", "-", "--json", *(("--save", "case.jsonl") if "as" in case else ()))
     result = affray("run", write(case["encounter"]), *flags, stdin=case["script"])
     # A case with both may be either understood or refused.
     if "refused" in case and (result.status or "expect" not in case):

@@ -1,6 +1,8 @@
 """One small fight in each rule set, and a line for each command that can be played in it."""
 
-from tests.support.fights import LISTED
+from affray import read_encounter
+from tests.support.effects import CHECKS
+from tests.support.fights import LISTED, write
 
 MAP = 'map = """\n' + "..........\n" * 5 + '"""\n'
 SHEETS = {
@@ -29,6 +31,23 @@ def encounter(rules, places=PLACES):
     return f'rules = "{rules}"\n{MAP}{LISTED}{EVENT}' + "".join(table + SHEETS[rules] + SPECIALS for table in tables)
 
 
+def dungeon(rules):
+    """The party is beside a closed door and a locked one, and the foes are out of sight."""
+    ground = 'map = """\n..#.......\n..+.#.....\n..#.......\n+##.......\n..........\n"""\n'
+    text = encounter(rules, {"Asha": "b2", "Bram": "a3", "Orc": "f2", "Warg": "j2"}).replace(MAP, ground)
+    return f'{text}[[door]]\nat = "a4"\npick = "{CHECKS[rules]}"\n'
+
+
+def read_for(rules):
+    """Return what finds the encounter in which a script is played."""
+    fight, crawl = (read_encounter(write(make(rules))) for make in (encounter, dungeon))
+    return lambda script: crawl if script in split(IN_A_DUNGEON) else fight
+
+
+def split(text):
+    return [script.strip() for line in text.splitlines() for script in line.split("|") if script.strip()]
+
+
 IN_EVERY_GAME = """
 move c3 sprint | move to warg | move c3 quietly | prep | prep pray | next | autopilot | hold | hold; stepin asha
 roll 1d20+5 | roll 2d6 fire | attack orc | aid bram | condition orc dazed -1 attack for 2 rounds | status orc prone
@@ -44,6 +63,10 @@ at round 3: kill orc | trigger collapse | disarm collapse | remind hm; dismiss |
 secret status orc hexed | morale foes
 condition orc burning damage 1 each turn for 2 rounds | condition orc stunned skips turn
 camp | gain bram 4 gold; lose bram 3 gold | gain asha 4 gold; drop gold; split gold | then RULES; previous
+"""
+IN_A_DUNGEON = """
+open c2 | open | open c2; close c2 | bram: pick a4 | asha: search | lock c2 | unlock a4 | march b1 | march | alert warg
+calm warg | reveal e1-g3 | asha: move b3 | alert orc; force explore
 """
 LINES = {
     "grit": """attack orc pierce | check wits need 3 accessory | check grit vs orc deft combat | try leap: deft | swap

@@ -2,7 +2,7 @@
 
 import pytest
 
-from affray import Table
+from affray import Refused, Table
 from affray.base.paths import bundled_encounters
 from tests.support.encounters import BS, DESTINY_THUGS
 from tests.support.fights import BANDITS, BRUTE, KIRA, LISTED, Fight, affray, changed, write
@@ -115,7 +115,14 @@ def test_odd_names_do_not_throw_it():
 def test_it_can_play_everyone_in_a_bundled_fight_to_the_end(name):
     fight = Fight("auto *", bundled_encounters()[name].read_text(encoding="utf-8"), dice="auto")
     while not fight.seat.view().standing:
-        assert fight.do("autopilot").question is None
+        if fight.state["exploring"]:
+            try:
+                fight.do("march")
+            except Refused:
+                assert any(one["state"] == "dead" for one in fight.state["combatants"])
+                return
+        else:
+            assert fight.do("autopilot").question is None
         assert fight.state["round"] < 100
 
 

@@ -22,18 +22,19 @@ async def test_a_move_shows_the_squares_in_reach_by_gait_and_is_picked_by_arrows
     fight = wide_field()
     async with playing(fight) as gm:
         await gm.press("m", "down", "right")
-        assert gm.lines[4].startswith("  2 o  o  o  *  *  *  *  *  -  -")
+        assert "2 o o o * * * * * - -" in gm.text
         await gm.press("enter")
         assert fight["Kira"]["at"] == "b2"
         await gm.press("u", "m")
-        await gm.pilot.click(offset=(4 + 3 * 9, 5))
+        left, top = gm.find("Kio")
+        await gm.pilot.click(offset=(left + 2 * 9, top + 2))
         assert (fight["Kira"]["at"], fight.state["step"]) == ("j3", "prep")
 
 
 async def test_a_large_map_scrolls_with_the_cursor_and_gives_way_to_the_sheet():
     async with playing(wide_field("ax35")) as gm:
-        assert " ax " in gm.text
-        assert " Ki " in gm.text
+        assert " aw  ay " in gm.text
+        assert "· Ki· " in gm.text
         await gm.press("m", *["up"] * 30, "enter")
         assert "  5 ·" in gm.text
         assert "Out of reach" in gm.text
@@ -66,10 +67,10 @@ def crowd():
 @pytest.mark.parametrize(
     ("size", "tokens"),
     [
-        ((80, 24), "Ki R1 x2 R3"),
-        ((56, 24), "►Ki  R1 xR2  R3"),
-        ((120, 30), "►Ki) [R1] xR2] [R3]"),
-        ((170, 45), "► Ki ) [ R1 ] x R2 ] [ R3 ]"),
+        ((80, 24), "Ki R1 r2 R3"),
+        ((56, 24), "►Ki  R1 xr2  R3"),
+        ((120, 30), "►Ki) [R1] xr2] [R3]"),
+        ((170, 45), "► Ki ) [ R1 ] x r2 ] [ R3 ]"),
     ],
 )
 async def test_squares_grow_with_the_room_and_no_two_tokens_touch(size, tokens):
@@ -77,7 +78,7 @@ async def test_squares_grow_with_the_room_and_no_two_tokens_touch(size, tokens):
         if size[0] < 70:
             await gm.press("v")
         assert tokens in gm.text
-        assert all(words in gm.text for words in ("█ wall", "~ difficult", "x fallen", "Ki Kira", "R Rat"))
+        assert all(words in gm.text for words in ("█ wall", "~ difficult", "r2 fallen", "Ki Kira", "R Rat"))
 
 
 async def test_terrain_is_painted_and_tokens_are_placed_in_a_fight_and_undo_stops_at_the_maps_own_changes():

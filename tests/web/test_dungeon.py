@@ -26,7 +26,7 @@ def test_a_player_explores_opens_and_searches_by_tapping_and_is_sent_nothing_uns
             word in frame for one in (phone, television) for frame in one.frames for word in ("Dipper", "vats")
         )
         phone.tap_square("i10")
-        phone.tap("Lead everyone")
+        phone.tap("Lead all")
         phone.sees("Four vats", "#read-aloud")
         until(lambda: television.page.locator("#ground .token").count() == 6)
         phone.shoot("dungeon")

@@ -53,7 +53,7 @@ export class Actions {
   #showDestination(square) {
     if (square || this.#picked) this.showSquare(square);
     this.#picked = square;
-    const label = (way) => (way.verb === "march" ? `Lead everyone to ${square}` : `Go to ${square}`);
+    const label = (way) => (way.verb === "march" ? `Lead all to ${square}` : `Go to ${square}`);
     const buttons = this.#ways.map((way) =>
       button({ class: "primary", click: () => this.#go(way, square) }, label(way)),
     );

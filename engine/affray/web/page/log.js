@@ -81,7 +81,7 @@ export class Log {
 
   #draw() {
     const lines = this.#entries.flatMap((entry) => entry.lines);
-    const deeds = lines.filter((line) => line.tone !== "turn" && line.tone !== "round");
+    const deeds = lines.filter((line) => !["turn", "round", "read"].includes(line.tone));
     byId("earlier").hidden = !this.#entries[0]?.number;
     fill(
       this.#pane.querySelector("ol"),

@@ -48,7 +48,8 @@ export function ground(rows) {
 /** Shade all but the stretches of squares that are in sight, so that the rest looks only remembered. */
 export function fog(rows, inSight) {
   const holes = inSight.map(([y, x, stop]) => `${corner([x, y])}h${(stop - x) * UNIT}v10H${x * UNIT}z`);
-  return svg("path", { class: "fog", d: `M0 0h${rows[0].length * UNIT}v${rows.length * UNIT}H0z${holes.join("")}` });
+  const whole = `M0 0h${rows[0].length * UNIT}v${rows.length * UNIT}H0z`;
+  return [svg("path", { class: "lit", d: holes.join("") }), svg("path", { class: "fog", d: whole + holes.join("") })];
 }
 
 export const locks = (names) => squares(names.map(placeOf), "lock", "m3.2 5h3.6v3h-3.6zm.8 0v-1a1 1 0 0 1 2 0v1");
