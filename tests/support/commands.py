@@ -21,11 +21,12 @@ SPECIALS = """special = [
 """
 EVENT = '[[event]]\nname = "Collapse"\nwhen = "round 9"\ndo = "say Crash"\n'
 PLACES = {"Asha": "a1", "Bram": "a2", "Orc": "b1", "Warg": "j5"}
+HEROES = ("Asha", "Bram")
 
 
 def encounter(rules, places=PLACES):
     tables = (
-        f'[[combatant]]\nname = {name!r}\nat = "{at}"\nhero = {str(at[0] == "a").lower()}\nveteran = true\n'
+        f'[[combatant]]\nname = {name!r}\nat = "{at}"\nhero = {str(name in HEROES).lower()}\nveteran = true\n'
         for name, at in places.items()
     )
     return f'rules = "{rules}"\n{MAP}{LISTED}{EVENT}' + "".join(table + SHEETS[rules] + SPECIALS for table in tables)
@@ -65,8 +66,8 @@ condition orc burning damage 1 each turn for 2 rounds | condition orc stunned sk
 camp | gain bram 4 gold; lose bram 3 gold | gain asha 4 gold; drop gold; split gold | then RULES; previous
 """
 IN_A_DUNGEON = """
-open c2 | open | open c2; close c2 | bram: pick a4 | asha: search | lock c2 | unlock a4 | march b1 | march | alert warg
-calm warg | reveal e1-g3 | asha: move b3 | alert orc; force explore
+open c2 | open | open c2; close c2 | bram: pick a4 | asha: search | lock c2 | unlock a4 | march b1 | march | alert orc
+calm orc | reveal e1-g3 | asha: move b3 | alert orc; force explore
 """
 LINES = {
     "grit": """attack orc pierce | check wits need 3 accessory | check grit vs orc deft combat | try leap: deft | swap
