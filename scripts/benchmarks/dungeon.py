@@ -41,7 +41,7 @@ def median_key(pressed: list[str], *arguments: object) -> float:
 def bytes_sent(text: str, hero: str, lines: list[str]) -> list[int]:
     serve(text, save=f"{hero}.jsonl", dice="auto", web=0)
     try:
-        with ConnectedSeat() as gm, PageWire(invite("sam", hero)) as page:
+        with ConnectedSeat(name=hero) as gm, PageWire(invite("sam", hero, table=hero)) as page:
             for step in range(120):
                 view = gm.view
                 gm.do(lines[0] if view.exploring else lines[1] if view.standing else "autopilot")
