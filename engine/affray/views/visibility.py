@@ -54,7 +54,7 @@ class Visibility(Struct, frozen=True):
         if self.own is None:
             return action.fight, []
         fight, is_held_up = action.fight.as_players_name_it(), action.secret_wait == "between turns"
-        if not (is_held_up or self.hides_the_turn(fight)):
+        if not (fight.has_turns and (is_held_up or self.hides_the_turn(fight))):
             return fight, []
         play = read_only_play(fight)
         play.turn_rules = ()
