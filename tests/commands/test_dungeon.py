@@ -208,3 +208,8 @@ def test_the_unaware_roll_nothing_at_the_table():
     fight = crawl(more='[[combatant]]\nname = "Rat"\ncount = "1d3+1"\nhp = "2d6"\nat = "m1"\n')
     assert fight.question is None
     assert [one["aware"] for one in fight.state["combatants"] if one["name"].startswith("Rat")][1:2] == [False]
+
+
+@pytest.mark.parametrize("line", ["move party to e2", "party moves to e2", "everyone to e2", "the party goes into den"])
+def test_everyday_words_for_a_march(line):
+    assert places(crawl(f"kill wolf; {line}", more=DEN)) == ["e2", "d2"]

@@ -58,3 +58,14 @@ def test_tables_as_people_type_them_read_as_clean_ones():
     clean = table("door", at="d2", locked=True, key="Iron Key") + table("room", name="Den", at="e1-i3", dark=True)
     first, second = (read_encounter(write(three_rooms(more, asha="darkvision = 60"))) for more in (typed, clean))
     assert first == second and first.combatants[0].darkvision == 12
+
+
+def test_a_map_with_a_mistake_is_not_also_called_missing():
+    result = affray("check", write(three_rooms(top='party_at = ["a3"]', ground="..D\n" * 3)))
+    assert ("has `D` in row 1" in result.err, "there is no `map`" in result.err) == (True, False)
+
+
+def test_a_torch_with_no_light_is_pointed_out_in_a_dark_dungeon():
+    assert (
+        "`torch` gives no light" in affray("check", write(three_rooms(top="dark = true", asha='items = ["torch"]'))).err
+    )

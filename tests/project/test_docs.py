@@ -54,7 +54,9 @@ def test_the_python_example_runs(capsys):
 def test_every_command_house_rule_and_ruling_is_in_the_manual(name):
     encounter = read_encounter(bundled_encounters()[name])
     handbook = LocalSeat(Table.start(encounter)).handbook()
-    manual = "".join(PAGES[ROOT / f"docs/{page}.md"] for page in ("commands", "map", "dungeon", "encounters", encounter.rules))
+    manual = "".join(
+        PAGES[ROOT / f"docs/{page}.md"] for page in ("commands", "map", "dungeon", "encounters", encounter.rules)
+    )
     for term, _ in (*handbook.commands, *handbook.house_rules):
         assert f"`{term.split()[0]}" in manual
     assert all(f"| {ruling.id} |" in manual for ruling in handbook.rulings if ruling.id[0] not in "TEC")

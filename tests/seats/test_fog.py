@@ -174,3 +174,23 @@ def test_an_event_that_opens_a_far_door_tells_the_players_nothing():
     fight = crawl("asha: move b2", more=event("party enters b2", do=["open j2"]))
     assert fight.state["map"][1] == "...+...../..."
     assert b"j2" not in all_given_to(seat_of(fight, 0))
+
+
+def test_a_player_cannot_name_a_room_or_learn_of_one_from_a_refusal():
+    player = seat_of(crawl(more=DEN), 0)
+    assert said_by(player, "march xyzzy").replace("xyzzy", "hall") == said_by(player, "march hall")
+    assert "Xyzzy" not in said_by(player, "march hall")
+
+
+def test_a_foe_out_of_sight_puts_nothing_on_the_loot_pile():
+    crawl("gain ogre crown").refuses("ogre: drop crown", "`lose` takes it away")
+
+
+def test_a_dark_rooms_far_wall_and_door_are_not_seen():
+    fight = crawl("kill wolf; march d2", more=table("room", name="Den", at="e1-i3", dark=True))
+    assert [row[4:] for row in seat_of(fight, 0).view().map] == [".????????"] * 3
+
+
+def test_an_ambush_in_the_dark_does_not_read_as_a_victory():
+    fight = crawl("march d2", wolf="darkvision = 12", more=table("room", name="Den", at="e1-i3", dark=True))
+    assert (fight.state["round"], seat_of(fight, 0).view().standing) == (1, "No enemy is in sight")

@@ -72,15 +72,18 @@ async def test_three_rooms_with_two_doors_take_under_40_keys_and_are_filled_wher
     keys = ["m", "enter", "r", "enter", "+", "l", "r", "down", "enter", "+", "S", "r", "enter"]
     async with editing(KIRA) as gm:
         await gm.burst(*keys, "left", "l", "b", *"fowler x2", "enter")
-        await gm.burst("left", "b", *"fowler", "enter", "e", "down", "down", *"Drip.", "escape", "x")
+        await gm.burst("left", "b", *"fowler", "enter", "e")
+        assert "fowler" in gm.text.lower().split("\n")[0]
+        await gm.burst("escape", "g", *"o3", "enter", "e", "down", "down", *"Drip.", "escape")
+        await gm.burst("g", *"g3", "enter", "e", *"pin", "escape", "x")
         assert "─ Map" in gm.text
         await gm.burst("s")
     file, encounter = saved(), read_encounter("fight.toml")
     assert encounter.map[2:4] == ("#.....+.....#.....#", "#.....#.....+.....#")
-    assert [sorted(one) for one in file["door"]] == [["at", "locked"], ["at", "secret"]]
+    assert [sorted(one) for one in file["door"]] == [["at", "key", "locked"], ["at", "secret"]]
     assert file["room"][2] | {"at": ""} == {"name": "Room 3", "at": "", "dark": True, "read": "Drip."}
     assert [encounter.field.room_at(one.at).name for one in encounter.combatants] == ["Room 1", *["Room 3"] * 3]
-    assert affray("check", "fight.toml").err == ""
+    assert "nobody has the key `pin`" in affray("check", "fight.toml").err
 
 
 async def test_rooms_and_corridors_are_drawn_with_the_mouse_and_by_their_corners():

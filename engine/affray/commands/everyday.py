@@ -34,6 +34,7 @@ _OTHER_VERBS = _by_word(
     reveal="unhide",
     whisper="tell",
     loot="picks up",
+    alert="wake, wake up",
 )
 _DONE_TO_THEM = _by_word(
     damage="takes, take, suffers, suffer",
@@ -48,6 +49,7 @@ _NAMES_MAY_COME_LAST = {verb: verb for verb in ("give", "gain", "condition", "st
 _DOER_MAY_FOLLOW = ("check", "roll", "move")
 MAY_BE_REWORDED = (*_NAMES_MAY_COME_LAST, *_DOER_MAY_FOLLOW, "party")
 """`party` is also the name of a side."""
+_TOGETHER = re.compile(r"(?i)(?:move )?(?:the )?(?:party|everyone|all) (?:(?:move|go|walk|march)e?s? )?(?:in)?to (.+)")
 _AN_AMOUNT = re.compile(rf"(?:{AMOUNT}|half|full)(?!\S)", re.IGNORECASE)
 
 
@@ -55,6 +57,8 @@ def as_a_command(head: Head, play: Play[Any], scope: Scope) -> str:
     """Return the line from its verb on, in the form that its command takes. If there is none, raise Refused."""
     text = f"{head.verb} {head.rest}".strip()
     words, commands = Tokens(text), all_commands(scope.rules)
+    if play.fight.exploring and (together := _TOGETHER.fullmatch(text)):
+        return f"march {together[1]}"
     if head.verb in _NAMES_MAY_COME_LAST:
         return _with_the_names_first(head, scope)
     if head.verb in _DOER_MAY_FOLLOW:

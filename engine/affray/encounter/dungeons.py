@@ -17,11 +17,14 @@ from affray.commands.rehearsal import Rehearsal
 from affray.declarations.effects import read_check
 from affray.encounter.source_files import Place, SourceFile, SourceFiles
 from affray.fight.effect import Effect
+from affray.fight.perception import light_of
 from affray.fight.state import Encounter, Fight
 from affray.ruleset.doors import has_the_key
+from affray.ruleset.items import items_held_by
 from affray.ruleset.registry import read_only_play
 
 T = TypeVar("T")
+_A_LIGHT = re.compile(r"\b(?:torch(?:es)?|lanterns?|lamps?|candles?)\b", re.IGNORECASE)
 
 
 @partial(values.with_schema, {"type": "string", "pattern": f"^{grid.SQUARE_PATTERN}(-{grid.SQUARE_PATTERN})?$"})
@@ -144,6 +147,7 @@ class DungeonReader:
                 )
         if fight.field.fog and (lost := next((one for one in fight.combatants if one.hero and not one.at), None)):
             self._files.warn(self._file.place("map"), f"{lost.name} has no square, and sees nothing; add `party_at`")
+        self._warn_of_no_light(fight)
         checks = [(door.pick, place.inside(("pick",))) for door, place in self._doors.values() if door.pick]
         if any(values.canonical_key(key) == "search" for key in self._top.get("house_rules", ())):
             checks.append((str(fight.house_rules["search"]), self._file.place("house_rules").inside(("search",))))
@@ -155,6 +159,13 @@ class DungeonReader:
             for how, place in checks:
                 for finding in found.get(how, ()):
                     (self._files.add_mistake if finding.is_mistake else self._files.warn)(place, finding.message)
+
+    def _warn_of_no_light(self, fight: Fight) -> None:
+        heroes = [one for one in fight.combatants if one.hero]
+        unlit = (item.name for one in heroes for item in items_held_by(one) if _A_LIGHT.search(item.name))
+        if fight.field.darkness and not any(map(light_of, heroes)) and (name := next(unlit, None)):
+            fix = f'write {{ name = "{name}", light = 4 }}'
+            self._files.warn(self._file.place("map"), f"the party's {quote_value(name)} gives no light; {fix}")
 
     def _warn_of_lost_keys(self, fight: Fight) -> None:
         keyed = [(door, place) for door, place in self._doors.values() if door.key]

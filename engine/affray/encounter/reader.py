@@ -142,7 +142,9 @@ class _Reader:
             links = read_links(top.get("then", ()), file.path, partial(files.warn, file.place("then")))
             encounter = replace(encounter, then=links)
         with files.collecting_mistakes(file.place("party_at").inside):
-            encounter = replace(encounter, party_at=checked_party_squares(top.get("party_at", ()), encounter.map))
+            # A map with a mistake has had its own message.
+            if encounter.map or file.written("map") not in file.tables:
+                encounter = replace(encounter, party_at=checked_party_squares(top.get("party_at", ()), encounter.map))
         dungeon = DungeonReader(files, file, top)
         encounter = dungeon.added_to(encounter)
         if not files.mistakes:

@@ -54,7 +54,8 @@ class Perception:
 def seen_by(fight: Fight, watchers: Iterable[Combatant]) -> Squares:
     """Return the squares that any of them sees, with the walls and doors around that floor."""
     board, darkness, seen = fight.field.board, fight.field.darkness, 0
-    lit = ~darkness | _lit_by_lights(fight) if darkness else -1
+    # A room's walls are outside its squares, so a wall is seen only by the light on the floor beside it.
+    lit = (~darkness | _lit_by_lights(fight)) & ~board.blocks_sight if darkness else -1
     for one in watchers:
         if one.at and board.places[one.at]:
             at = grid.point(one.at)

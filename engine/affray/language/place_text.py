@@ -3,7 +3,7 @@
 from typing import Any
 
 from affray.base.errors import Refused
-from affray.base.text import hint, quote_value
+from affray.base.text import begins, begins_later_word, hint, quote_value
 from affray.battlefield import areas, grid
 from affray.battlefield.board import Squares
 from affray.fight.places import on_the_map
@@ -29,6 +29,9 @@ def read_place(words: Tokens, scope: Scope) -> str:
         place += f"-{words.word('the other corner')}"
     place = place.replace("–", "-")
     if scope.rooms and not (grid.is_square(place) or areas.is_rectangle(place)):
+        fits = [name for name in scope.rooms if begins(name, place) or begins_later_word(name, place)]
+        if len(fits) == 1:
+            return fits[0]
         raise unknown(f"{quote_value(place)} is no square, rectangle or room", place, scope.rooms)
     return place.lower()
 
@@ -36,6 +39,9 @@ def read_place(words: Tokens, scope: Scope) -> str:
 def squares_named(play: Play[Any], place: str) -> Squares:
     """Return the squares of a place, or refuse one that is not on the map."""
     field = play.fight.field
+    if play.by_a_player and not (grid.is_square(place) or areas.is_rectangle(place)):
+        # The names of rooms are the GM's secret, and so is whether there are any.
+        raise Refused(f"{quote_value(place)} is not a square; give one such as `c3`")
     if field.map and not field.rectangles_of(place) and field.rooms:
         names = [one.name for one in field.rooms]
         raise Refused(f"There is no room called {quote_value(place)}; {hint(place, names)}")

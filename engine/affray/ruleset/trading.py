@@ -98,6 +98,9 @@ class Trading:
         )
 
     def _drop(self, play: Play[Any], words: Words) -> None:
+        if play.fight.field.fog and not play.actor.is_hero and not play.by_a_player:
+            unseen = f"The party cannot see {play.actor.name}, and would find it on the loot pile; `lose` takes it away"
+            play.require(not play.actor.is_secret, unseen)
         held = self._take_from(self._carried_by(play.actor), words, play.actor, "drop")
         if isinstance(held.thing, Item):
             play.emit(TreasureSet(with_added(play.fight.treasure, held.thing)))

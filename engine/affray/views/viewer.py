@@ -77,7 +77,7 @@ class Viewer:
             step="move" if fight.turn is None else fight.step,
             doing=doing or None,
             ended=fight.ended,
-            standing=outcome_text({one.side for one in seen if one.state == "up"}) if fight.has_turns else "",
+            standing=self._standing(fight, seen),
             combatants=seen,
             map=visibility.map(fight),
             shared=self._shared(fight),
@@ -122,6 +122,13 @@ class Viewer:
         if action.secret_wait:
             return False
         return question.who in own and (isinstance(question, Dice) or question.imposed or action.by is not None)
+
+    def _standing(self, fight: Fight, seen: Sequence[CombatantView]) -> str:
+        """In fog, a player cannot tell a won fight from an ambush."""
+        sides = {one.side for one in seen if one.state == "up"}
+        if fight.field.fog and not self.visibility.gm and sides == {fight.party_side}:
+            return "No enemy is in sight" if fight.has_turns else ""
+        return outcome_text(sides) if fight.has_turns else ""
 
     def _attacks_left(self, fight: Fight) -> int:
         if fight.turn is None or not fight.attacks_made or not self.visibility.sees_sheet(fight, fight.turn):

@@ -75,8 +75,11 @@ class DungeonEditor(MapEditor):
         return groups.document
 
     def table_at(self, at: Point) -> KeyPath:
-        """Return the path of the door or the room on this square. A plain door is given a table."""
+        """Return the path of the combatant, the door or the room on this square. A plain door is given a table."""
         editor = self._editor
+        for index, group in own_groups(editor.reading, editor.path).items():
+            if any(one.at == grid.square(at) for one in group.combatants):
+                return COMBATANT, index
         path, document = self._table_at(at)
         editor.change(lambda: document)
         return path

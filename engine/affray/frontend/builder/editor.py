@@ -220,6 +220,7 @@ class Editor:
         # Only a table can follow tables that have headers.
         place, has_only_tables = (*path, len(listed)), listed and all(isinstance(one, dict) for one in listed)
         entry = name if shape.inside(0).takes_a_name and not has_only_tables else {"name": name}
+        entry = {"at": name} if path == ("door",) else entry
         self.change(lambda: self._with(place, entry))
         return place
 

@@ -24,6 +24,7 @@ _LABELS = {
     "temp_hp": "Temp HP",
 }
 _NOUNS = {"event": "an event", "condition": "a condition", "special": "a special", "items": "an item"}
+_NOUNS |= {"room": "a room", "door": "a door"}
 
 _OF_THE_FILE = {
     "title": "The name of the fight.",
@@ -38,6 +39,8 @@ _OF_THE_FILE = {
 _OF_THE_FILE |= {
     "fog": "Players get only what the party has seen, and foes start unaware. A map with a door has it by default.",
     "dark": "The whole map is dark, but for lights and for rooms that are not.",
+    "room": "The rooms that have a name. The map's page draws them.",
+    "door": "The doors that are locked or secret. The map's page sets them.",
 }
 _OF_A_PART = {
     "door": {

@@ -58,7 +58,13 @@ def page_at(editor: Editor, path: KeyPath) -> Page | None:
     if not editor.document.is_toml:
         return None
     if path == ABOUT:
-        keys = ["title", "rules", "notes", "party_at", *(("fog", "dark") if editor.encounter.map else ())]
+        keys = [
+            "title",
+            "rules",
+            "notes",
+            "party_at",
+            *(("fog", "dark", "room", "door") if editor.encounter.map else ()),
+        ]
         return Page(path, "About", fields_for(editor, (), keys) + _strays(editor, ()))
     table = path[:-1] if path[-1:] == (MORE,) else path
     for length, key in enumerate(table):
@@ -72,6 +78,8 @@ def page_at(editor: Editor, path: KeyPath) -> Page | None:
     if table[:1] == (COMBATANT,) and len(table) == 2:
         return Page(path, title, _combatant_fields(editor, table, is_the_rest=table != path))
     first = [key for key in EFFECT_ORDER if key in shape.keys] if is_an_effect(path) else []
+    # A door's square is seldom what its form was opened to change.
+    first = ["key", "pick", "locked", "secret"] if table[:1] == ("door",) else first
     return Page(path, title, fields_for(editor, path, [*dict.fromkeys((*first, *shape.keys))]) + _strays(editor, path))
 
 
@@ -177,7 +185,7 @@ def _keys_of(whole: Any) -> list[str | int]:
 
 def _entry(editor: Editor, path: KeyPath) -> Field:
     table = editor.in_full(path)
-    name = path[-1] if isinstance(path[-1], str) else editor.get((*path, "name"))
+    name = path[-1] if isinstance(path[-1], str) else editor.get((*path, "at" if path[0] == "door" else "name"))
     rest = (
         {key: value for key, value in table.items() if canonical_key(key) != "name"} if isinstance(table, dict) else {}
     )
