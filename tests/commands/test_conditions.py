@@ -86,7 +86,7 @@ def test_t9_a_file_can_give_them():
         ("condition brute slow until end of nobody", "Nobody here"),
         ("condition brute slow for ages", "duration"),
         ("condition brute slow untill end of kira", "duration"),
-        ("condition brute blessed +1d4", "modifier"),
+        ("condition brute blessed+1d4", "modifier"),
         ("clear brute", "no condition"),
     ],
 )

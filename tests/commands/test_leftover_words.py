@@ -6,7 +6,16 @@ import pytest
 
 from affray import Refused, Table
 from affray.seats.local import LocalSeat
-from tests.support.commands import IN_A_DUNGEON, IN_EVERY_GAME, LINES, SHEETS, encounter, read_for, split
+from tests.support.commands import (
+    IN_A_DUNGEON,
+    IN_EVERY_GAME,
+    LINES,
+    ONLY_IN_A_REACTION,
+    SHEETS,
+    encounter,
+    read_for,
+    split,
+)
 from tests.support.fights import Fight, affray, write
 
 ONLY_TEXT = ("say", "whisper", "note", "party", "keep", "remind", "accept", "decline", "allow", "deny")
@@ -41,7 +50,7 @@ def test_every_command_has_a_line_here_which_plays_with_no_warning(rules):
     assert [script for script in scripts(rules) if outcome(read(script), script)[0]] == []
     tried = {word for script in scripts(rules) for word in script.replace(";", " ").split()}
     verbs = {usage.split()[0] for usage, _ in LocalSeat(Table.start(read(""))).handbook().commands}
-    assert verbs - tried - {"NAME:", *ONLY_TEXT} == set()
+    assert verbs - tried - {"NAME:", *ONLY_TEXT, *ONLY_IN_A_REACTION} == set()
 
 
 @pytest.mark.parametrize("rules", SHEETS)
@@ -66,6 +75,8 @@ def test_a_stray_word_anywhere_is_refused_or_understood(rules, kind):
             may_be_text = kind == "word" or (kind == "combatant" and words[0] in NAMES_ARE_PROSE)
             # These two commands keep a part of their line as text, which is read when it is played.
             may_be_text |= words[0] == "at" or "each turn" in last
+            # What a readied action waits for is prose, and the app says that it cannot tell when that is.
+            may_be_text |= "cannot tell when" in warnings
             assert may_be_text or not is_only_text, f"`{stray}` is silently only text in `{line}`"
     assert accepted >= 2
 

@@ -4,7 +4,7 @@ import pytest
 
 from affray import Refused, Table
 from affray.seats.local import LocalSeat
-from tests.support.commands import IN_A_DUNGEON, IN_EVERY_GAME, LINES, SHEETS, read_for, split
+from tests.support.commands import IN_A_DUNGEON, IN_EVERY_GAME, LINES, ONLY_IN_A_REACTION, SHEETS, read_for, split
 from tests.support.effects import play, special
 from tests.support.fights import Fight
 from tests.support.players import all_given_to, seat_of
@@ -12,7 +12,7 @@ from tests.support.players import all_given_to, seat_of
 TEXT = "say hello | orc: say hello | whisper orc psst | note hm | remind hm | add wolf from bestiary | party: roll 1d6"
 D20 = "attack orc | check wis dc 10 | party: check dex dc 10 | try leap: dex | temp bram 3"
 D20 += " | give bram weapon | take bram weapon | bram: drop weapon; loot axe"
-NOT_IN_THE_FIGHT = {"accept", "decline", "allow", "deny", "party", "keep", "NAME:"}
+NOT_IN_THE_FIGHT = {"accept", "decline", "allow", "deny", "party", "keep", "NAME:", *ONLY_IN_A_REACTION}
 
 
 def scripts(rules):

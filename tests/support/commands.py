@@ -21,12 +21,11 @@ SPECIALS = """special = [
 """
 EVENT = '[[event]]\nname = "Collapse"\nwhen = "round 9"\ndo = "say Crash"\n'
 PLACES = {"Asha": "a1", "Bram": "a2", "Orc": "b1", "Warg": "j5"}
-HEROES = ("Asha", "Bram")
 
 
 def encounter(rules, places=PLACES):
     tables = (
-        f'[[combatant]]\nname = {name!r}\nat = "{at}"\nhero = {str(name in HEROES).lower()}\nveteran = true\n'
+        f'[[combatant]]\nname = {name!r}\nat = "{at}"\nhero = {str(at[0] == "a" or name == "Asha").lower()}\nveteran = true\n'
         for name, at in places.items()
     )
     return f'rules = "{rules}"\n{MAP}{LISTED}{EVENT}' + "".join(table + SHEETS[rules] + SPECIALS for table in tables)
@@ -63,8 +62,14 @@ seats | odds attack orc | use jab orc | special flask c2 | damage foes 1 | damag
 at round 3: kill orc | trigger collapse | disarm collapse | remind hm; dismiss | secret roll 1d6
 secret status orc hexed | morale foes
 condition orc burning damage 1 each turn for 2 rounds | condition orc stunned skips turn
+shove orc | grab orc | push orc 2 | pull warg 2 to c3 | fall orc | disengage | set orc state down; grab orc; release
+set asha state down; orc: grab asha; set asha state up; escape
+set asha flies yes; rise | set asha flies yes; rise; land | maneuver | ready attack orc when enemy comes
+ready attack orc when enemy comes; go asha | rule opportunity_attacks true; react never attack
+zone c3-d4 Flames for 2 rounds | zone c3 Flames; zone off flames | condition orc lame speed half
 camp | gain bram 4 gold; lose bram 3 gold | gain asha 4 gold; drop gold; split gold | then RULES; previous
 """
+ONLY_IN_A_REACTION = ("negate", "halve")
 IN_A_DUNGEON = """
 open c2 | open | open c2; close c2 | bram: pick a4 | asha: search | lock c2 | unlock a4 | march b1 | march | alert orc
 calm orc | reveal e1-g3 | asha: move b3 | alert orc; force explore

@@ -7,6 +7,7 @@ import tomli_w
 from affray import read_encounter
 from affray.base.paths import bundled_encounters
 from affray.encounter.writer import inline
+from tests.support.brawlers import random_brawlers
 from tests.support.fights import LISTED, Fight
 
 FIELD = 'map = """\n' + "..........\n" * 5 + '"""\n'
@@ -112,7 +113,8 @@ def with_random_effects(name, seed):
     events = [{"name": f"Event {n}", "when": when, **effect(False)} for n, when in enumerate(rng.sample(whens, 2))]
     hexed = {"when": rng.choice(times), "ends": CHECKS[encounter.rules], **effect(True)}
     more = tomli_w.dumps({"condition": {"hexed": hexed}})
-    tables = [("combatant", foe), *(("event", one) for one in events)]
+    tables = [("combatant", one) for one in (foe, *random_brawlers(encounter, rng))]
+    tables += [("event", one) for one in events]
     return path.read_text(encoding="utf-8") + more + "".join(f"[[{kind}]]\n{_keys(**table)}" for kind, table in tables)
 
 

@@ -11,6 +11,7 @@ from affray.replay.export import build_export, markdown
 from affray.seats.local import LocalSeat
 from affray.views.model import Viewpoint
 from affray.views.viewer import Viewer
+from tests.support.brawlers import random_keys
 from tests.support.dungeons import exploring_line, random_dungeon, text_of
 from tests.support.effects import CHECKS, with_random_effects
 from tests.support.fights import write
@@ -73,6 +74,11 @@ WHOLE_LINES = [
     "{}: say hello",
     "warlock: special",
     "warlock: use",
+    *("rule opportunity_attacks true",) * 3,
+    *("force shove {}", "force grab {}", "escape", "force disengage", "rise", "land", "release", "react", "go"),
+    *("push {} 3 from {}", "pull {} 2 to {}", "set {} size 2", "set {} flies yes", "condition {} blessed +1d4"),
+    *("force ready attack when enemy comes", "force ready", "zone c2-e4 Flames for 2 rounds: damage target 1"),
+    *("zone b2-f5 Wind: push target 2 from d3", "zone off", "brawler: use", "champion: use", "brawler: attack"),
 ]
 """Those that words taken at random would seldom make."""
 DUNGEON_LINES = [
@@ -132,9 +138,18 @@ def encounter_for(name, seed):
     """Half of the fights have random effects added to the bundled ones."""
     if seed % 2 and name in ENCOUNTERS:
         return ENCOUNTERS[name]
-    text = text_of(random_dungeon(DUNGEONS[name], seed)) if name in DUNGEONS else with_random_effects(name, seed)
+    text = text_of(_dungeon(DUNGEONS[name], seed)) if name in DUNGEONS else with_random_effects(name, seed)
     with tempfile.TemporaryDirectory() as folder:
         return read_encounter(write(text, Path(folder, "fight.toml")))
+
+
+def _dungeon(rules, seed):
+    """In half of them, everyone may push and react."""
+    tables, rng = random_dungeon(rules, seed), random.Random(seed)
+    if seed % 2 == 0:
+        tables["combatant"] = [one | random_keys(rules, rng) for one in tables["combatant"]]
+        tables["house_rules"] = {"opportunity_attacks": True}
+    return tables
 
 
 def random_fight(name, seed, length, save=None, rewriting=True):

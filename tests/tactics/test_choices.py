@@ -29,7 +29,7 @@ def said(fight):
 def test_an_archer_keeps_her_bow_across_a_chasm_and_takes_up_the_katana_when_the_enemy_is_close():
     text = (FIGHTS / "archer.toml").read_text().replace("minion = true", 'grit = "d4"\narmor = "mail"')
     assert played(text)["Kira"]["weapon"]["name"] == "Bow"
-    close = text.replace('at = "f1"', 'at = "b1"').replace('deft = "d4"', 'grit = "d4"\ndeft = "d8"')
+    close = text.replace('at = "f1"', 'at = "a2"').replace('deft = "d4"', 'grit = "d4"\ndeft = "d8"')
     assert played(close.replace('armor = "mail"', ""))["Kira"]["weapon"]["name"] == "Katana"
 
 

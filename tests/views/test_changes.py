@@ -32,6 +32,7 @@ def test_an_amend_says_what_it_changed(first, amended, said):
 
 
 BOOKKEEPING = ("timed", "has_effects", "never_seen", "skipped", "resuming", "fell_as_turn_began")
+BOOKKEEPING += ("features", "turn_began_at")
 
 
 @pytest.mark.parametrize("name", ENCOUNTERS)

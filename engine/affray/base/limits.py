@@ -35,6 +35,10 @@ LINES_IN_A_FIGHT = 5_000
 """How many lines all of a fight's effects may have. Each copy of a combatant counts."""
 AREA_SIZE = 30
 ATTACKS = 10
+SIZE = 4
+"""How many squares across a combatant may be."""
+POOLS = 20
+ZONES = 50
 CHAIN_DEPTH = 10
 """How many effects may set one another off in a chain."""
 LINES_IN_AN_ACTION = 1_000

@@ -57,7 +57,21 @@ def covers(ground: Map, area: Area, user: Point, aim: Point, at: Point) -> bool:
         steps = grid.distance(user, aim)
         if area.shape == "line" and (x, y) != (_share(across, apart, steps), _share(down, apart, steps)):
             return False
+    ground = grid.without_haze(ground)
     return (grid.terrain(ground, at) or grid.WALL) not in grid.BLOCKS_SIGHT and grid.clear_line(ground, start, at)
+
+
+def catches(ground: Map, area: Area, user: Point, aim: Point, at: Point, size: int) -> bool:
+    """P1: return whether the area covers any square of a footprint."""
+    if size == 1:
+        return covers(ground, area, user, aim, at)
+    return any(covers(ground, area, user, aim, one) for one in grid.footprint(at, size))
+
+
+def straight_line(start: Point, across: int, down: int, length: int) -> list[Point]:
+    """Return that many squares from the start, in this direction."""
+    steps = max(abs(across), abs(down))
+    return [(start[0] + _share(across, n, steps), start[1] + _share(down, n, steps)) for n in range(1, length + 1)]
 
 
 def squares_of(ground: Map, area: Area, user: Point, aim: Point) -> list[Point]:

@@ -22,8 +22,8 @@ _OPENED = dict.fromkeys(grid.OPEN_DOOR + grid.CLOSED_DOOR + grid.UNKNOWN, 2)
 """A move opens a door on its way, and is planned as if any unknown square were open ground."""
 PRICES: dict[Going, dict[str, int]] = {
     "on foot": grid.ON_FOOT | _OPENED,
-    "sprinting": {".": 2, "=": 1} | _OPENED,
-    "flying": dict.fromkeys(".~=_^", 2) | _OPENED,
+    "sprinting": {".": 2, "=": 1, ":": 2} | _OPENED,
+    "flying": dict.fromkeys(".~=_^:&", 2) | _OPENED,
 }
 _SIGNS = "".join(grid.TERRAIN.values()) + grid.UNKNOWN
 _AROUND = ((0, -1), (1, 0), (0, 1), (-1, 0), (1, -1), (1, 1), (-1, 1), (-1, -1))
@@ -40,6 +40,7 @@ class Board:
         self._by_sign = {one: int(backward.translate(zeros | {ord(one): "1"}), 2) for one in _SIGNS if one in backward}
         self.whole, self.walkable = self.having(_SIGNS), self.having(PRICES["on foot"])
         self.doors, self.blocks_sight = self.having(grid.OPEN_DOOR + grid.CLOSED_DOOR), self.having(grid.BLOCKS_SIGHT)
+        self.gives_cover, self.chasms = self.having(grid.GIVES_COVER), self.having(grid.CHASM)
         self._top_row = self.whole & ~(self.whole << 1)
         self._entered = {
             going: [(price, squares) for sign, price in prices.items() if (squares := self.having(sign))]
@@ -59,6 +60,21 @@ class Board:
 
     def of(self, at: Point) -> Squares:
         return 1 << at[0] * self._across + at[1]
+
+    def footprint(self, square: str | None, size: int) -> Squares:
+        """P1: return the squares that someone of this size fills."""
+        here = self.places[square]
+        if size == 1 or not here:
+            return here
+        x, y = self.first(here)
+        return self.rectangle((x, y), (x + size - 1, y + size - 1))
+
+    def touching(self, squares: Squares, size: int) -> Squares:
+        """Return each top left square from which someone of this size would fill any of the squares."""
+        for _ in range(size - 1):
+            squares |= squares >> 1 & self.whole
+            squares |= squares >> self._across
+        return squares
 
     def first(self, squares: Squares) -> Point:
         return divmod((squares & -squares).bit_length() - 1, self._across)
@@ -124,6 +140,13 @@ class Board:
     def in_reach_of(self, at: Point, reach: int, among: Squares) -> Squares:
         """Return those of the squares that are within `reach` of this one, with a clear line to it."""
         return among & (self._sight.get((at, reach)) or self.sight(at, reach))
+
+    def sight_from(self, at: Point, size: int, reach: int = limits.MAP_SIDE) -> Squares:
+        """Like `sight`, from any square of a footprint."""
+        found = self.sight(at, reach)
+        for other in self.each(self.footprint(grid.square(at), size)) if size > 1 else ():
+            found |= self.sight(other, reach)
+        return found
 
     def sight(self, at: Point, reach: int = limits.MAP_SIDE) -> Squares:
         """Return the squares within `reach` that have a clear line to this one. The nearest walls are among them."""

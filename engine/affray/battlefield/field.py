@@ -1,5 +1,6 @@
 """M1 to M7: a map with its doors, its rooms and its darkness. Saves hold these Structs, so the names are fixed."""
 
+from collections.abc import Collection
 from functools import lru_cache
 from typing import Annotated
 
@@ -43,6 +44,22 @@ class Battlefield(Struct, frozen=True, cache_hash=True):
     rooms: tuple[Room, ...] = ()
     fog: bool = False
     dark: bool = False
+    beneath: tuple[tuple[Square, str], ...] = ()
+    """P6: each square whose ground a zone has changed, with what it is without the zone."""
+
+    @property
+    def bare(self) -> "Battlefield":
+        """The battlefield without its zones."""
+        return replace(self, map=self._with_signs(dict(self.beneath)), beneath=()) if self.beneath else self
+
+    def with_zones(self, difficult: Collection[str], hazy: Collection[str]) -> "Battlefield":
+        """Return it with the ground that zones make. They change only plain ground."""
+        bare, signs = self.bare, {}
+        for square in sorted({*difficult, *hazy}):
+            if (sign := bare.sign(square)) and sign in ".=~:&":
+                is_slow, is_hazy = square in difficult or sign in "~&", square in hazy or sign in grid.HAZE
+                signs[square] = ("&" if is_slow else ":") if is_hazy else "~"
+        return replace(bare, map=bare._with_signs(signs), beneath=tuple((at, bare.sign(at) or "") for at in signs))
 
     @property
     def board(self) -> Board:
@@ -67,7 +84,7 @@ class Battlefield(Struct, frozen=True, cache_hash=True):
 
     def with_map(self, drawn: Map) -> "Battlefield":
         """Return the battlefield with a map as the GM draws it. A door that is no longer on the map is dropped."""
-        field = replace(self, map=drawn)
+        field = replace(self, map=drawn, beneath=())
         doors = tuple(one for one in self.doors if field.sign(one.at) in (CLOSED_DOOR, OPEN_DOOR))
         walls = {one.at: WALL for one in doors if one.secret and field.sign(one.at) == CLOSED_DOOR}
         return replace(field, map=field._with_signs(walls), doors=doors)

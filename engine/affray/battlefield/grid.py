@@ -1,24 +1,29 @@
 """T10: the geometry of a map, which is rows of terrain. It knows nothing of who stands where."""
 
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from functools import lru_cache
 
 Map = tuple[str, ...]
 Point = tuple[int, int]
 
 TERRAIN = {"open": ".", "difficult": "~", "easy": "=", "wall": "#", "chasm": "_"}
-TERRAIN |= {"door": "+", "open door": "/", "cover": "^", "bars": "|"}
+TERRAIN |= {"door": "+", "open door": "/", "cover": "^", "bars": "|", "smoke": ":", "thicket": "&"}
 WALL, CHASM, CLOSED_DOOR, OPEN_DOOR, BARS = (TERRAIN[name] for name in ("wall", "chasm", "door", "open door", "bars"))
 UNKNOWN = "?"
 """In the map that a side knows, this is a square that they have never seen."""
-BLOCKS_SIGHT = WALL + CLOSED_DOOR + UNKNOWN
+HAZE = TERRAIN["smoke"] + TERRAIN["thicket"]
+"""These stop sight, but not movement or areas."""
+GIVES_COVER = TERRAIN["cover"] + BARS
+BLOCKS_SIGHT = WALL + CLOSED_DOOR + UNKNOWN + HAZE
 BLOCKS_MOVE = WALL + CLOSED_DOOR + BARS
 """Nobody can be on these, or cut their corners. A door has to be opened first."""
-ON_FOOT = {".": 2, "~": 4, "=": 1, "/": 2, "^": 4}
+ON_FOOT = {".": 2, "~": 4, "=": 1, "/": 2, "^": 4, ":": 2, "&": 4}
 """Each terrain that can be stood on, with what entering it costs, in half squares so that easy ground stays whole."""
 
 SQUARE_PATTERN = "[a-z]{1,2}[1-9][0-9]{0,2}"
+_WORST_FIRST = "#|+_?&^~:./="
+_WITHOUT_HAZE = str.maketrans(HAZE, ".~")
 _SQUARE = re.compile(SQUARE_PATTERN)
 
 
@@ -98,6 +103,53 @@ def clear_line(ground: Map, a: Point, b: Point) -> bool:
         if (x, y) != b and ground[y][x] in BLOCKS_SIGHT:
             return False
     return True
+
+
+def line_between(a: Point, b: Point) -> Iterator[Point]:
+    """Yield the squares that `clear_line` passes through, without the two ends."""
+    (x, y), across, down = a, abs(b[0] - a[0]), abs(b[1] - a[1])
+    while (x, y) != b:
+        lead = (1 + 2 * abs(x - a[0])) * down - (1 + 2 * abs(y - a[1])) * across
+        x += (1 if b[0] > a[0] else -1) * (lead <= 0)
+        y += (1 if b[1] > a[1] else -1) * (lead >= 0)
+        if (x, y) != b:
+            yield x, y
+
+
+@lru_cache(maxsize=64)
+def without_haze(ground: Map) -> Map:
+    clear = tuple(row.translate(_WITHOUT_HAZE) for row in ground)
+    return ground if clear == ground else clear
+
+
+def footprint(at: Point, size: int) -> list[Point]:
+    """P1: return the squares that someone of this size fills, with `at` as the top left one."""
+    return [at] if size == 1 else [(at[0] + dx, at[1] + dy) for dy in range(size) for dx in range(size)]
+
+
+def nearest_in(at: Point, size: int, to: Point) -> Point:
+    """Return the square of a footprint that is nearest to another square."""
+    return min(max(to[0], at[0]), at[0] + size - 1), min(max(to[1], at[1]), at[1] + size - 1)
+
+
+def nearest_pair(a: Point, a_size: int, b: Point, b_size: int) -> tuple[Point, Point]:
+    here = nearest_in(a, a_size, b)
+    return here, nearest_in(b, b_size, here)
+
+
+@lru_cache(maxsize=64)
+def for_size(ground: Map, size: int) -> Map:
+    """P1: return the map of where the top left square of someone this large can go. Each has its footprint's worst."""
+    if size == 1:
+        return ground
+
+    def worst_along(lines: Map) -> Map:
+        padded = (line + WALL * size for line in lines)
+        worst = ([min(line[n : n + size], key=_WORST_FIRST.index) for n in range(len(line) - size)] for line in padded)
+        return tuple(map("".join, zip(*worst, strict=True)))
+
+    # Each pass also turns the map on its side.
+    return worst_along(worst_along(ground))
 
 
 def free_squares(ground: Map, taken: Collection[Point]) -> list[Point]:

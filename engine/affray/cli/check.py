@@ -10,6 +10,7 @@ from affray.base.errors import AffrayError
 from affray.base.text import clean, count_of
 from affray.cli.printing import print_json, warn
 from affray.declarations.effects import effect_table
+from affray.declarations.fighting_keys import written_pools
 from affray.declarations.shared_keys import COMBATANT_KEYS
 from affray.encounter.dungeons import DOOR_KEYS
 from affray.fight.effect_text import when_text
@@ -64,6 +65,8 @@ def _encounter_json(encounter: Encounter) -> dict[str, Any]:
             | {"conditions": to_builtins(one.conditions), "temperament": one.temperament}
             | {"attacks": one.attacks, "immune": one.immune, "arrives": one.arrives or None}
             | {"light": one.light, "darkvision": one.darkvision, "aware": one.aware is not False, "calm": one.calm}
+            | {key: getattr(one, key) for key in ("size", "reach", "aloft", "fly_speed", "routine")}
+            | {"pools": written_pools(one)}
             | {"special": [effect_table(effect) for effect in one.effects], "items": [item.name for item in one.items]}
             | write_sheet(one.sheet)
             for one in Fight.opening(encounter).combatants

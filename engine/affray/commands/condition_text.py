@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from affray.base.errors import NotUnderstood, Refused
 from affray.base.text import begins, closest, fold, join_words, quote_value, quoted
 from affray.base.values import BadValue
-from affray.fight.effect import Modifier
+from affray.fight.effect import SPEED, Modifier
 from affray.language.amounts import NUMBER_WORDS
 from affray.language.condition_text import Written, read_condition
 from affray.language.free_text import check_text, in_quotes
@@ -65,6 +65,7 @@ _PHRASES = {
     r"\b(?:[0-9]+ ?(?:[mhstr]|mins?|hrs?|secs?|seconds?|days?|rds|rnds?)|(?:[0-9]+ ?)?(?:minutes?|hours?)"
     r"|[es]on?[tr]|eo[ec])\b": "A duration comes last, as `for 2 rounds` or `until end of NAME`",
     r"\b(?:cannot|can['’]?t|unable to) (?:act|attack|do)\b": "To take their turns away, add `skips turn`",
+    r"\bspeed [0-9]": "A speed is 0, `half`, or a change with a sign, such as `speed -2`",
     r"^(?:dead|killed)$|^not\b": "This would only give them a label",
     r"^[0-9]+\b": "Put a comma between names, and a sign before a modifier",
     r"\b(?:ongoing|damage|dmg|heals?) [0-9]|[0-9]\S* (?:\w+ )?(?:damage|dmg)\b": "Type `damage 2 each turn`",
@@ -118,7 +119,9 @@ class Give(Intent, frozen=True):
 
     def helps(self, low_is_good: bool) -> bool:
         def is_good(one: Modifier) -> bool:
-            is_a_bonus = one.word == "advantage" or (one.amount < 0 if low_is_good else one.amount > 0)
+            is_a_bonus = one.word == "advantage" or (
+                one.amount < 0 if low_is_good and one.rolls != SPEED else one.amount > 0
+            )
             return is_a_bonus and "attacked" not in one.rolls
 
         heals = any(verb == "heal" for verb, _ in self.acts.each_turn)

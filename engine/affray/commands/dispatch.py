@@ -6,7 +6,7 @@ from typing import Any
 from affray.base import limits
 from affray.base.errors import NothingToDo, NotUnderstood, Refused
 from affray.base.text import quote_value
-from affray.commands import doors, group_checks
+from affray.commands import doors, group_checks, maneuvers
 from affray.commands.joining import get_everyone_ready
 from affray.commands.lines import add_offer, read_line
 from affray.commands.registry import commands_of
@@ -97,7 +97,7 @@ def run_alone(play: Play[Any], line: Line) -> None:
     if checked:
         play.emit(checked)
     if before.attempt and line.command.in_hindsight and play.scored and play.scored.hit:
-        doors.succeed(play, before.attempt)
+        (maneuvers if before.attempt.maneuver else doors).succeed(play, before.attempt)
     if play.fight.seen_as:
         renumber(play)
     if play.fight.map and play.roster_changes != roster_changes:

@@ -14,7 +14,7 @@ from affray.effects import checks
 from affray.fight.awareness import show_to_the_party
 from affray.fight.events import DoorSet, Failed
 from affray.fight.perception import seen_by
-from affray.fight.places import known_map, on_the_map, position
+from affray.fight.places import footprint, known_map, on_the_map, position, squares_to
 from affray.fight.play import Fighter, Play
 from affray.fight.questions import Option
 from affray.fight.state import Attempt, Fight
@@ -62,7 +62,7 @@ def _doors_beside(play: Play[Any], fits: Callable[[Door, bool], bool]) -> dict[s
     """Return each fitting door beside whoever acts, or else beside any of the party, with who is beside it."""
     field, doer, found = play.fight.field, _doer(play), dict[str, Someone]()
     for who in [doer] if doer else _party(play):
-        for at in field.board.each(field.board.within(here, 1) & field.board.doors) if (here := position(who)) else ():
+        for at in field.board.each(field.board.grown(footprint(who)) & field.board.doors) if position(who) else ():
             door = field.door_at(grid.square(at))
             if not (door and fits(door, _is_open(play, door))):
                 continue
@@ -87,7 +87,7 @@ def _door_meant(
     if door is None or not is_known:
         raise Refused(f"There is no door at {square}" + (" that you know of" if play.by_a_player else ""))
     if not play.in_effect:
-        near = (one for one in ([doer] if doer else _party(play)) if grid.distance(position(one) or at, at) <= 1)
+        near = (one for one in ([doer] if doer else _party(play)) if squares_to(one, at) <= 1)
         doer = beside.get(square) or next(near, None)
         play.require(doer is not None, f"The door at {square} is not beside {whom}")
     return door, doer or _doer(play)
@@ -127,7 +127,8 @@ def _close(play: Play[Any], intent: AtDoor) -> None:
 
 def _in_the_doorway(play: Play[Any], door: Door) -> Someone | None:
     everyone = (play.fighters[who] for who in play.fight.present)
-    return next((one for one in everyone if one.combatant.at == door.at and one.state in ("up", "down")), None)
+    doorway = play.fight.field.board.places[door.at]
+    return next((one for one in everyone if footprint(one) & doorway and one.state in ("up", "down")), None)
 
 
 def _require_empty(play: Play[Any], door: Door) -> None:

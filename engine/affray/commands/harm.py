@@ -8,6 +8,7 @@ from affray.base.errors import NothingToDo, Refused
 from affray.base.text import fold
 from affray.commands.harm_text import Harm
 from affray.effects.meaning import read_effect_line
+from affray.effects.triggers import effects_on
 from affray.fight.blows import has_done_its_worst, is_critical
 from affray.fight.events import Dealt
 from affray.fight.health import can_be_healed, harm, heal
@@ -93,7 +94,9 @@ def _deal(play: Play[Any], fighters: list[Fighter[Any]], intent: Harm) -> int:
         elif kind:
             harm(fighter, total, kind=kind)
         else:
-            play.rules.damage(fighter, total)
+            watched = (kind for one in effects_on(fighter) for kind in (*one.kinds, *one.stopped_by))
+            with play.within(kind_of_harm=next((one for one in watched if fold(one) in said), "")):
+                play.rules.damage(fighter, total)
     return total
 
 

@@ -10,7 +10,7 @@ from affray.base.text import join_words, quoted
 from affray.battlefield import areas, grid
 from affray.commands.doors import rooms
 from affray.fight.events import MapSet
-from affray.fight.places import on_the_map, position, put_near, require_room
+from affray.fight.places import footprint, on_the_map, position, put_near, require_room
 from affray.fight.play import Play
 from affray.language.intent import Intent
 from affray.language.name_text import read_names
@@ -88,7 +88,7 @@ def _map(play: Play[Any], intent: Size) -> None:
         play.emit(MapSet(()))
         play.tell("T10", "The map is put away", tone="note")
         return
-    play.emit(MapSet(grid.resized(play.fight.field.drawn, width, height)))
+    play.emit(MapSet(grid.resized(play.fight.field.bare.drawn, width, height)))
     play.tell("T10", f"The map is {width} by {height}", tone="note")
     if off := [one.name for one in play.present() if position(one) is None]:
         play.tell(
@@ -101,14 +101,14 @@ def _map(play: Play[Any], intent: Size) -> None:
 
 def _terrain(play: Play[Any], intent: Terrain) -> None:
     place, kind, field = intent.squares, intent.kind, play.fight.field
-    squares, ground = squares_named(play, place), field.drawn
+    squares, ground = squares_named(play, place), field.bare.drawn
     for rectangle in field.rectangles_of(place):
         ground = grid.painted(ground, *areas.corners_of(rectangle), grid.TERRAIN[kind])
     play.emit(MapSet(ground))
     # With fog, the players' map changes when they see the place.
     play.tell("T10", f"The ground at {place} is now {kind}", tone="note", secret=field.fog)
     for fighter in play.present() if grid.TERRAIN[kind] not in grid.ON_FOOT else ():
-        if field.board.places[fighter.combatant.at] & squares:
+        if footprint(fighter) & squares:
             play.tell("T10", fighter, f" is in the {kind}, for the GM to judge", tone="bad")
 
 

@@ -12,7 +12,7 @@ from affray.battlefield.grid import Point
 from affray.commands.doors import rooms, why_locked
 from affray.fight.awareness import look_around
 from affray.fight.perception import Perception
-from affray.fight.places import on_the_map, position, put_near, require_room, standing_on
+from affray.fight.places import in_the_way_of, on_the_map, position, put_near, require_room, standing_on
 from affray.fight.play import Fighter, Play
 from affray.language.place_text import squares_named
 from affray.ruleset.command import Command
@@ -77,7 +77,7 @@ def _march_to(to: Point, company: Sequence[Someone]) -> None:
     if start is None or to == start:
         return
     path = _WALK.path(leader, to, company)
-    if path is None or standing_on(play).get(to, leader) not in company:
+    if path is None or (in_the_way_of(leader, to) or leader) not in company:
         door = lock_in_the_way(leader, to, company)
         if door is None:
             with play.within(unseen=play.context.unseen | {one.id for one in company}):
@@ -98,7 +98,7 @@ def _march_to(to: Point, company: Sequence[Someone]) -> None:
             own = relocate(follower, way, _WALK, company)
             look_around(play, own.glimpsed, own.noticed)
     for follower in followers:
-        if (at := position(follower)) and at in standing_on(play, but=follower):
+        if (at := position(follower)) and in_the_way_of(follower, at):
             put_near(follower, at)
     if left := [one for one in play.everyone() if one.is_ally_of(leader) and one.state == "down"]:
         play.tell("M6", "Left behind, unconscious: ", left, tone="note")

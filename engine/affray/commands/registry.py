@@ -18,8 +18,12 @@ from affray.commands import (
     gm,
     group_checks,
     harm,
+    maneuver_menu,
+    maneuvers,
     map,
     march,
+    pushes,
+    reactions,
     roster,
     set_values,
     specials,
@@ -27,6 +31,7 @@ from affray.commands import (
     talk,
     treasure,
     turn,
+    zones,
 )
 from affray.fight.state import STEPS
 from affray.ruleset import movement
@@ -39,6 +44,9 @@ _AFTER_THE_ACTIONS = (
     *harm.COMMANDS,
     arrivals.ADD,
     turn.NEXT,
+    maneuver_menu.MANEUVER,
+    *maneuvers.COMMANDS,
+    *reactions.COMMANDS,
     march.MARCH,
     *doors.COMMANDS,
     autopilot.AUTOPILOT,
@@ -53,6 +61,8 @@ _AFTER_THE_ACTIONS = (
     *roster.COMMANDS,
     *dungeon.COMMANDS,
     *map.COMMANDS,
+    *pushes.COMMANDS,
+    zones.ZONE,
     *set_values.COMMANDS,
     *table_commands.COMMANDS,
 )

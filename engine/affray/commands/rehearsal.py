@@ -19,7 +19,7 @@ from affray.effects import checks, weapons
 from affray.effects.dispatcher import Dispatcher
 from affray.effects.meaning import meaning_of, read_effect_line
 from affray.effects.runners import Runners, runners_of
-from affray.fight.context import RunningEffect
+from affray.fight.context import Moment, RunningEffect
 from affray.fight.effect import Effect
 from affray.fight.play import Fighter, Play
 from affray.fight.questions import Choice, Dice, Option
@@ -27,6 +27,7 @@ from affray.fight.state import Fight
 from affray.language.place_text import squares_named
 from affray.language.tokens import outside_quotes
 from affray.language.words import Words
+from affray.ruleset.line import Line
 from affray.ruleset.registry import load_rules
 
 _MOST_STAND_INS = 8
@@ -137,9 +138,10 @@ class Rehearsal:
         names = {"self": [bearer]} if bearer else {}
         if _has_a_target(effect, bearer):
             names["target"] = [target]
-        return self._play.within(
-            effect=RunningEffect(effect.name, bearer, names, False, effect.renumberings, effect.do)
+        running = RunningEffect(
+            effect.name, bearer, names, False, effect.renumberings, effect.do, moment=Moment(effect.when)
         )
+        return self._play.within(effect=running)
 
 
 def _has_a_target(effect: Effect, bearer: Fighter[Any] | None) -> bool:
@@ -174,6 +176,16 @@ def require_playable(play: Play[Any], effects: Sequence[Effect], bearer: Fighter
             if finding.is_mistake:
                 raise Refused(finding.message)
             play.warn(finding.message)
+
+
+def require_possible(play: Play[Any], who: Fighter[Any], line: Line) -> None:
+    """X3: refuse a line that could never be played, whoever were in reach."""
+    copy = Play(play.rules, play.fight, _AnyAnswer(), "rehearsal")
+    copy.effects = Dispatcher(copy, runners_of(play))
+    copy.context = replace(play.context, actor=who.id, cause=who.id, tape=None)
+    with contextlib.suppress(NothingToDo):
+        if str(line.intent):
+            runners_of(play).run_alone(copy, line)
 
 
 def lines_in(fight: Fight) -> int:

@@ -10,7 +10,7 @@ from msgspec.structs import asdict, replace
 
 from affray.base import limits
 from affray.base.errors import Refused
-from affray.base.text import fold, hint, in_brief, quote_value
+from affray.base.text import closest, fold, hint, in_brief, quote_value
 from affray.base.values import (
     Mistakes,
     Reader,
@@ -24,15 +24,17 @@ from affray.base.values import (
 from affray.commands.arrival_text import literal
 from affray.commands.dungeon import calm
 from affray.commands.rehearsal import TOO_MANY_LINES, lines_in, require_playable
-from affray.declarations.combatants import effect_keys_of_a_combatant
+from affray.declarations.combatants import effect_keys_of_a_combatant, mistakes_in
+from affray.declarations.fighting_keys import made_whole
 from affray.declarations.shared_keys import COMBATANT_KEYS
 from affray.fight.awareness import alert
 from affray.fight.conditions import fix_covered_turns, reschedule, resume_held_turn
 from affray.fight.effect import Effect
 from affray.fight.events import HouseRuleSet, Passed, RoundBegan, Stepped
 from affray.fight.order import bring_in, require_place
+from affray.fight.places import position, put_near
 from affray.fight.play import Fighter, Play
-from affray.fight.state import STATES, STEPS, Until
+from affray.fight.state import STATES, STEPS, Pool, Until
 from affray.fight.turns import begin_turn, cut_in, end_turn, require_turns
 from affray.language.free_text import check_text, in_quotes
 from affray.language.intent import Intent
@@ -137,7 +139,10 @@ def _after_a_change(fighter: Fighter[Any], path: list[str], intent: SetValue) ->
     rules, typed = rules_of(fighter.play), intent.value
     if not _SIGNED.fullmatch(typed):
         return typed
-    shared = {key: getattr(fighter.combatant, key) for key in ("speed", "attacks", "light", "darkvision")}
+    shared = {
+        key: getattr(fighter.combatant, key) for key in ("speed", "attacks", "light", "darkvision", "size", "reach")
+    }
+    shared["pools"] = {one.name: one.left for one in fighter.combatant.pools}
     old = _value_at(shared | rules.write_sheet(fighter.sheet), path)
     if isinstance(old, bool) or not isinstance(old, int):
         if intent.how:
@@ -231,6 +236,9 @@ def set_shared(fighter: Fighter[Any], key: str, typed: str) -> None:
 
 def _set_for_effects(fighter: Fighter[Any], path: list[str], typed: str) -> None:
     play, (key, *inner), one = fighter.play, path, fighter.combatant
+    if key == "pools" and len(inner) == 1:
+        _set_pool(fighter, inner[0], typed)
+        return
     if inner:
         raise Refused(f"Set {quote_value(key)} as a whole")
     field = "specials" if key == "special" else key
@@ -239,7 +247,7 @@ def _set_for_effects(fighter: Fighter[Any], path: list[str], typed: str) -> None
     if key in ("aware", "calm"):
         _set_awareness(fighter, key, value)
     elif key != "arrives":
-        fighter.update(**{field: value})
+        _set_with_what_follows(fighter, field, value)
     elif value <= play.fight.round or fighter.id == play.fight.turn or not (one.arrives or one.state == "up"):
         raise Refused("Someone who is up or awaited, and does not have the turn, can be set to arrive in a later round")
     else:
@@ -254,6 +262,34 @@ def _set_for_effects(fighter: Fighter[Any], path: list[str], typed: str) -> None
         require_playable(play, fighter.combatant.effects, fighter)
     before, after = (in_brief(to_builtins(getattr(who, field))) for who in (one, fighter.combatant))
     play.tell("T7", "The GM changes ", fighter, working=f"{key} {before} → {after}", tone="note", secret=True)
+
+
+def _set_with_what_follows(fighter: Fighter[Any], field: str, value: object) -> None:
+    play, was = fighter.play, fighter.combatant
+    now = made_whole(replace(was, **{field: value}, **({"attacks": 1} if field == "routine" else {})))
+    if field == "attacks" and was.routine:
+        raise Refused(f"{fighter.name}'s routine says how many attacks they make; set `routine`")
+    if new := [said for _, said in set(mistakes_in(now, play.fight.rules)) - set(mistakes_in(was, play.fight.rules))]:
+        raise Refused(min(new))
+    fighter.update(**{key: one for key, one in asdict(now).items() if key == field or one != getattr(was, key)})
+    if field == "size" and (at := position(fighter)):
+        put_near(fighter, at)
+
+
+def _set_pool(fighter: Fighter[Any], typed_name: str, typed: str) -> None:
+    """It sets what is left, and raises the most to that if need be. A new name makes a new pool."""
+    pools, left = {one.name: one for one in fighter.combatant.pools}, _read("pools", whole_number(0, 1000), typed)
+    was = pools.get(typed_name) or Pool(typed_name, 0, 0)
+    if typed_name not in pools and (near := closest(typed_name, pools)):
+        scope_of(fighter.play).doubt(
+            f"{fighter.name} has no such pool; did you mean `{near}`?", typed_name, (typed_name, near)
+        )
+    pools[typed_name] = replace(was, left=left, most=max(was.most, left))
+    if len(pools) > limits.POOLS:
+        raise Refused(f"A combatant is limited to {limits.POOLS} pools")
+    fighter.update(pools=tuple(pools.values()))
+    working = f"{typed_name} {was.left} → {left}"
+    fighter.play.tell("T7", "The GM changes ", fighter, working=working, tone="note", secret=True)
 
 
 def _set_awareness(fighter: Fighter[Any], key: str, value: bool) -> None:

@@ -13,6 +13,7 @@ from affray.fight.play import Fighter, Play
 from affray.fight.questions import Option
 from affray.fight.turns import is_between_attacks, is_open, use_step
 from affray.language.words import Words
+from affray.ruleset import routine
 from affray.ruleset.command import Command, names
 from affray.ruleset.rule_set import rules_of
 from affray.ruleset.special import Special
@@ -30,8 +31,11 @@ def _use(play: Play[Any], words: Words) -> None:
         special = _ask_which(who, specials)
     if not words.copy().whole_name(play):
         words.keyword("on", "at", "against")
-    if special.step != "free":
-        use_step(play, special.step)
+    is_an_attack = routine.has(who.combatant.routine, special.name, is_a_special=True)
+    if special.step != "free" and special.step != "reaction":
+        use_step(play, special.step, to_attack=is_an_attack)
+    if is_an_attack:
+        routine.take(who, special.name, is_a_special=True)
     problem = special.problem(who)
     play.require(not problem, problem)
     targets = special.aim(who, words)
@@ -43,10 +47,10 @@ def _ask_which(who: Fighter[Any], specials: list[Special[Any]]) -> Special[Any]:
     options, usable = list[Option[Special[Any]]](), []
     for place, special in enumerate(specials, 1):
         name, warning, key = special.name, special.caution(who), str(place) if place < 10 else ""
-        is_in_time = special.step == "free" or is_open(who.play, special.step)
+        is_in_time = special.step == "free" or special.step == "reaction" or is_open(who.play, special.step)
         if not (special.problem(who) or is_in_time):
             warning = f"the {special.step} step is over"
-        elif not special.problem(who) and special.step == "combat" and is_between_attacks(who.play):
+        elif not special.problem(who) and special.step == "combat" and _must_wait(who, name):
             warning = "only attacks are left in this step"
         elif not special.problem(who):
             usable.append(f"use {name}")
@@ -61,6 +65,10 @@ def _ask_which(who: Fighter[Any], specials: list[Special[Any]]) -> Special[Any]:
         who.play.require(False, first.problem(who) or f"{who.name} has no {first.noun} whose step is still open")
     suggested = usable[0] if usable else options[-1].answer
     return who.choose(first.rule, f"Which {first.noun} does {who.name} use?", options, suggested)
+
+
+def _must_wait(who: Fighter[Any], special: str) -> bool:
+    return is_between_attacks(who.play) and not (who.combatant.routine and routine.is_left(who, special, True))
 
 
 def _names_of_specials(play: Play[Any]) -> list[str]:

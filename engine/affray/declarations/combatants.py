@@ -24,15 +24,16 @@ from affray.base.values import (
 )
 from affray.base.values import name as read_name
 from affray.declarations.effects import items_reader, specials_reader
+from affray.declarations.fighting_keys import FIGHTING_KEYS, made_whole, mistakes_of
 from affray.declarations.rolled_values import Unrolled, or_dice
 from affray.declarations.shared_keys import COMBATANT_KEYS, squares_or_feet
 from affray.fight.effect import Item
-from affray.fight.state import Combatant
+from affray.fight.state import Combatant, Fight
 from affray.fight.temperament import read_temperament
 from affray.language.condition_text import read_starting_condition
 from affray.ruleset.common import house_rules_of
 from affray.ruleset.readers import lower_names
-from affray.ruleset.registry import load_rules, working_rule_sets
+from affray.ruleset.registry import load_rules, read_only_play, working_rule_sets
 from affray.ruleset.rule_set import RuleSet
 
 read_count = or_dice(whole_number(1, limits.COMBATANTS), limits.COMBATANTS)
@@ -72,6 +73,7 @@ def effect_keys_of_a_combatant(rules: RuleSet[Any]) -> dict[str, Reader[Any]]:
         "calm": yes_or_no,
         "light": squares_or_feet,
         "darkvision": squares_or_feet,
+        **FIGHTING_KEYS,
     }
     return {key: reader for key, reader in keys.items() if key not in rules.keys}
 
@@ -144,7 +146,22 @@ def read_combatants(
         )
         for number, at in enumerate(squares, 1)
     ]
+    if "routine" in shared and shared.get("attacks", len(shared["routine"])) != len(shared["routine"]):
+        raise Mistakes([((written["attacks"],), "the `routine` says how many attacks they make; leave `attacks` out")])
+    group = list(map(made_whole, group))
+    if found := [
+        ((written.get(str(path[0]), path[0]), *path[1:]), said) for path, said in mistakes_in(group[0], rules_name)
+    ]:
+        raise Mistakes(found)
     return [one.awaited(arrives) for one in group] if arrives else group
+
+
+def mistakes_in(one: Combatant, rules_name: str) -> list[tuple[KeyPath, str]]:
+    if not (one.routine or one.aloft or any(effect.cost or effect.only_with for effect in one.effects)):
+        return []
+    rules = load_rules(rules_name)
+    house_rules = {key: rule.default for key, rule in house_rules_of(rules).items()}
+    return list(mistakes_of(read_only_play(Fight(rules_name, (one,), (one,), (0,), house_rules)).fighters[0], rules))
 
 
 def _unrolled(values: dict[str, Any], rules: RuleSet[Any], written: dict[str, str]) -> dict[str, Any]:
@@ -188,7 +205,9 @@ def _explain_unknown_key(key: str, value: object, rules_name: str) -> str | None
     if key == "event":
         return "an event belongs to the whole file; start it with `[[event]]`"
     if key in ("multiattack", "multi_attack", "extra_attack"):
-        return f"`{key}` is not a key; write how many attacks they make, as in `attacks = 2`"
+        return (
+            f"`{key}` is not a key; write how many attacks they make, as in `attacks = 2`, or list them in a `routine`"
+        )
     if key.removesuffix("s") in ("regeneration", "regen", "spell", "ability", "abilitie", "action", "breath"):
         return f"`{key}` is not a key; write it below `[[combatant.special]]`, with a `name` and a `do`"
     if key in ("do", "when", "resist", "area", "recharge"):

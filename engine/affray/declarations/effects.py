@@ -10,10 +10,11 @@ from affray.base.text import clean, fold, hint, quote_value
 from affray.base.values import BadValue, KeyPath, Mistakes, Reader, one_of, read_table, whole_number, written_as
 from affray.battlefield.areas import Area, Shape
 from affray.battlefield.grid import SQUARE_PATTERN
+from affray.declarations import special_keys
 from affray.declarations.shared_keys import squares_or_feet
-from affray.fight.effect import Effect, EffectStep, Item, Modifier
+from affray.fight.effect import MOMENTS, Effect, EffectStep, Item, Modifier
 from affray.fight.items import count_and_noun
-from affray.language.condition_text import modifiers_text, read_condition
+from affray.language.condition_text import modifiers_text, read_condition, read_speed
 from affray.ruleset.rule_set import RuleSet
 
 T = TypeVar("T")
@@ -38,7 +39,10 @@ _EVENT_FORMS = (
 _HALF = ("half", "half damage")
 _OTHER_WORDS = {"dies": "falls", "death": "falls", "damaged": "hurt", "on hit": "hit"}
 _OTHER_WORDS |= {"start of turn": "turn start", "end of turn": "turn end", "fall": "falls", "hits": "hit"}
+_OTHER_WORDS |= {"bloodied": "half", "half health": "half", "passive": "always", "aura": "always"}
+_OTHER_WORDS |= {"after each turn": "after a turn", "legendary": "after a turn", "would be harmed": "would be hurt"}
 _OTHER_KEYS = {"save": "resist", "check": "resist", "target": "targets", "trigger": "when", "otherwise": "else"}
+_OTHER_KEYS |= {"concentration": "sustained", "duration": "lasts", "costs": "cost", "modifier": "modifiers"}
 
 
 def _one_of_the_times(*times: str) -> Reader[str]:
@@ -123,15 +127,19 @@ def effect_keys(kind: Kind, rules: RuleSet[Any]) -> dict[str, Reader[Any]]:
         keys |= {"name": values.name, "uses": whole_number(1, 1000)}
     if kind == "event":
         return keys | {"when": _event_time}
+    modifiers = written_as(values.list_of(values.text))(partial(_modifiers, rules))
     if kind == "special":
-        step, used = one_of(*get_args(EffectStep)), whole_number(0, 1000)
-        return keys | {"when": _one_of_the_times("use", *_SET_OFF), "step": step, "recharge": _recharge, "used": used}
+        keys |= {"when": _one_of_the_times("use", *_SET_OFF, "half", *MOMENTS, "always"), "recharge": _recharge}
+        keys |= {"step": one_of(*get_args(EffectStep)), "used": whole_number(0, 1000), "modifiers": modifiers}
+        return keys | special_keys.FILTER_KEYS | special_keys.SPECIAL_KEYS
     return keys | {
         "when": _one_of_the_times(*_SET_OFF),
         "ends": read_check,
         "skips_turn": values.yes_or_no,
-        "modifiers": written_as(values.list_of(values.text))(partial(_modifiers, rules)),
+        "modifiers": modifiers,
+        "speed": written_as(whole_number(-100, 100), values.text)(lambda raw: read_speed(raw)),
         "duration": written_as(values.text)(partial(_duration, rules)),
+        **{key: special_keys.FILTER_KEYS[key] for key in ("kinds", "stopped_by")},
     }
 
 
@@ -140,6 +148,8 @@ def _modifiers(rules: RuleSet[Any], raw: object) -> tuple[Modifier, ...]:
     written = read_condition(f"x {text}", rules.roll_kinds, rules.modifier_words)
     if written.condition.name != "x" or written.rounds or written.whose_turn:
         raise BadValue(f'is {quote_value(text)}; write signed numbers with their kinds of roll, such as "-2 attack"')
+    if not rules.rolls_dice_modifiers and any(one.dice for one in written.condition.modifiers):
+        raise BadValue("has dice, which these rules take as no modifier; give a number")
     return written.condition.modifiers
 
 
@@ -167,8 +177,10 @@ def read_effect(kind: Kind, rules: RuleSet[Any], raw: object, name: str = "") ->
     )
     if (reach := _range_of_its_weapon(rules, given)) > 1:
         given.setdefault("range", reach)
-    effect = Effect(**given)
-    if mistakes := _mistakes(kind, effect, given):
+    if speed := given.pop("speed", None):
+        given["modifiers"] = (*given.get("modifiers", ()), speed)
+    effect = Effect(**special_keys.as_fields(given))
+    if mistakes := _mistakes(kind, effect, given, "advantage" in rules.modifier_words):
         raise Mistakes(mistakes)
     return effect
 
@@ -176,7 +188,8 @@ def read_effect(kind: Kind, rules: RuleSet[Any], raw: object, name: str = "") ->
 def _range_of_its_weapon(rules: RuleSet[Any], given: Mapping[str, Any]) -> int:
     """Return the range of the weapon, for a special that is aimed at one target or at a burst's center."""
     area = given.get("area")
-    if "weapon" not in given or given["when"] != "use" or "targets" in given or (area and area.shape != "burst"):
+    is_aimed = given["when"] == "use" or (given["when"] in MOMENTS and not area)
+    if "weapon" not in given or not is_aimed or "targets" in given or (area and area.shape != "burst"):
         return 1
     return min(getattr(rules.read_effect_weapon(given["weapon"]), "range", 1), _MOST_RANGE)
 
@@ -197,21 +210,27 @@ def _explain_unknown_key(kind: Kind, rules: RuleSet[Any], key: str) -> str | Non
     return None
 
 
-def _mistakes(kind: Kind, effect: Effect, given: Mapping[str, Any]) -> list[tuple[KeyPath, str]]:
+def _mistakes(kind: Kind, effect: Effect, given: Mapping[str, Any], has_advantage: bool) -> list[tuple[KeyPath, str]]:
     """Return what is wrong with the keys taken together."""
-    is_aimed = effect.when in ("use", "hit", "hurt")
+    is_aimed = effect.when in ("use", "hit", "hurt", "half", *MOMENTS)
     has_nobody = kind == "event" and effect.when in ("round", "every round") and not effect.targets
     found: list[tuple[bool, str, str]] = [
         (not effect.name, "", f'this {kind} has no name; add `name = "..."`'),
         (not effect.when, "", f"this event has no `when`; write {_EVENT_FORMS}"),
         (
-            kind != "condition" and not effect.lines and effect.weapon is None,
+            kind != "condition"
+            and not (effect.lines or effect.lasts or effect.modifiers or effect.when == "always")
+            and effect.weapon is None,
             "",
             f'this {kind} does nothing yet; give it a `do`, such as "damage target 2"',
         ),
         (bool(effect.otherwise) and not effect.has_test, "else", "`else` needs a `resist` or a `weapon` to decide it"),
         (bool(effect.resist) and not effect.lines, "resist", "`resist` needs a `do`, for those who fail"),
-        ("step" in given and effect.when != "use", "step", "only a special that is used takes a `step`; remove it"),
+        (
+            kind == "special" and bool(effect.modifiers) and effect.when != "always",
+            "modifiers",
+            '`modifiers` need `when = "always"`; otherwise give a condition in `do`',
+        ),
         ("used" in given and effect.uses is None, "used", "`used` counts `uses`; give both, or neither"),
         (effect.when == "round" and effect.uses != 1, "uses", "a round comes once; for more, write `every round`"),
         (
@@ -227,6 +246,7 @@ def _mistakes(kind: Kind, effect: Effect, given: Mapping[str, Any]) -> list[tupl
             "this area starts at its bearer, so it takes no `range`; remove it",
         ),
         (has_nobody and effect.has_test, "", HAS_NO_TARGET),
+        *special_keys.mistakes(effect, given, has_advantage),
     ]
     return [((key,) if key else (), message) for is_wrong, key, message in found if is_wrong]
 
@@ -318,6 +338,7 @@ def effect_table(effect: Effect) -> dict[str, Any]:
         "name": effect.name,
         "when": effect.when,
         "step": "" if effect.step == "combat" else effect.step,
+        **special_keys.written(effect),
         "area": str(effect.area or ""),
         "range": effect.range,
         "targets": effect.targets,

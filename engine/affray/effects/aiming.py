@@ -6,6 +6,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from affray.base import limits
 from affray.base.errors import NothingToDo
 from affray.base.text import join_words
 from affray.battlefield import areas, grid
@@ -24,6 +25,7 @@ from affray.ruleset.targets import best_target, opponents, patients, target_opti
 Someone = Fighter[Any]
 EACH = "each: hit"
 """What odds are called when they are the average for one of several targets."""
+_WIDEST = limits.SIZE - 1
 OddsAgainst = Callable[[Sequence[Someone]], Odds]
 
 
@@ -60,8 +62,9 @@ class AreaOnMap:
     def __init__(self, effect: Effect, area: Area, bearer: Someone, user: Point) -> None:
         play = bearer.play
         self.area, self.user, self._ground, self._known = area, user, play.fight.map, known_map(bearer)
+        self.size = bearer.combatant.size
         self.reach = reach_of(effect) if area.shape == "burst" else area.size
-        self.furthest = self.reach + area.size if area.shape == "burst" else area.size
+        self.furthest = (self.reach + area.size if area.shape == "burst" else area.size) + self.size - 1
         everyone = (
             named_targets(play, effect, bearer)
             if effect.targets
@@ -70,20 +73,42 @@ class AreaOnMap:
         present = (one for one in everyone if one is not bearer and one.state in ("up", "down"))
         self.placed = [(one, at) for one in present if (at := position(one))]
 
-    def caught(self, aim: Point) -> list[Someone]:
-        size, (x, y) = self.area.size, aim if self.area.shape == "burst" else self.user
-        near = [(one, at) for one, at in self.placed if abs(at[0] - x) <= size and abs(at[1] - y) <= size]
-        return [one for one, at in near if areas.covers(self._ground, self.area, self.user, aim, at)]
+    def toward(self, at: Point | None) -> Point | None:
+        """E8: return the aim of an effect that is set off. With None, it is a burst around its bearer."""
+        return None if self.area.shape == "burst" else at or self.user
+
+    def _shots(self, aim: Point | None) -> list[tuple[Point, Point]]:
+        """P1: an area starts at the nearest of its user's squares, and a burst around them at each of those."""
+        if aim is None:
+            return [(at, at) for at in grid.footprint(self.user, self.size) if grid.terrain(self._ground, at)]
+        return [(grid.nearest_in(self.user, self.size, aim), aim)]
+
+    def caught(self, aim: Point | None) -> list[Someone]:
+        found, size = dict[Someone, None](), self.area.size
+        for user, at in self._shots(aim):
+            x, y = at if self.area.shape == "burst" else user
+            for one, there in self.placed:
+                is_near = abs(there[0] - x) <= size + _WIDEST and abs(there[1] - y) <= size + _WIDEST
+                if is_near and areas.catches(self._ground, self.area, user, at, there, one.combatant.size):
+                    found[one] = None
+        return list(found)
+
+    def squares(self, aim: Point | None) -> list[Point]:
+        each = (areas.squares_of(self._ground, self.area, *shot) for shot in self._shots(aim))
+        return list(dict.fromkeys(at for squares in each for at in squares))
 
     def problem(self, aim: Point) -> str:
-        return _problem(self._known, self.area, self.reach, self.user, aim)
+        return _problem(self._known, self.area, self.reach, grid.nearest_in(self.user, self.size, aim), aim)
 
     def aims(self) -> list[Point]:
-        return possible_aims(self._known, self.area, self.reach, self.user)
+        return possible_aims(self._known, self.area, self.reach, self.user, self.size)
 
 
-def possible_aims(ground: grid.Map, area: Area, reach: int, user: Point) -> list[Point]:
-    return [at for at in areas.squares_within(ground, user, reach) if not _problem(ground, area, reach, user, at)]
+def possible_aims(ground: grid.Map, area: Area, reach: int, user: Point, size: int) -> list[Point]:
+    near = ((grid.nearest_in(user, size, at), at) for at in areas.squares_within(ground, user, reach + size - 1))
+    return [
+        at for start, at in near if grid.distance(start, at) <= reach and not _problem(ground, area, reach, start, at)
+    ]
 
 
 def _problem(ground: grid.Map, area: Area, reach: int, user: Point, aim: Point) -> str:
@@ -94,6 +119,7 @@ def _problem(ground: grid.Map, area: Area, reach: int, user: Point, aim: Point) 
         return f"{grid.square(aim)} is {grid.distance(user, aim)} squares away, and the range is {reach}"
     if grid.terrain(ground, aim) == grid.UNKNOWN:
         return f"{grid.square(aim)} has not been seen"
+    ground = grid.without_haze(ground)
     is_open = ground[aim[1]][aim[0]] not in grid.BLOCKS_SIGHT and grid.clear_line(ground, user, aim)
     return "" if is_open else f"{grid.square(aim)} is in or behind a wall"
 
@@ -103,11 +129,14 @@ def area_on_map(effect: Effect, bearer: Someone) -> AreaOnMap | None:
     return AreaOnMap(effect, effect.area, bearer, user) if effect.area and user else None
 
 
-def aim_special(effect: Effect, user: Someone, words: Words, odds: OddsAgainst) -> list[Someone]:
-    """Take or ask for the targets of a special that is being used."""
-    play = user.play
+def aim_special(
+    effect: Effect, user: Someone, words: Words, odds: OddsAgainst
+) -> tuple[list[Someone], list[Point] | None]:
+    """Take or ask for the targets of a special that is being used. Return them, and the squares of its zone, if any."""
+    play, squares = user.play, None
     if on_map := area_on_map(effect, user):
-        targets = _read_aim(on_map, user, words) if words else _ask_aim(effect, on_map, user, odds)
+        targets, aim = _read_aim(on_map, user, words) if words else _ask_aim(effect, on_map, user, odds)
+        squares = on_map.squares(aim) if effect.lasts else None
     elif effect.area:
         targets = words.fighters(play) if words else ask_who_is_caught(effect, user)
         targets = [one for one in targets if one is not user]
@@ -121,7 +150,7 @@ def aim_special(effect: Effect, user: Someone, words: Words, odds: OddsAgainst) 
         # With nobody else to resist it, the user does.
         targets = [user] if effect.resist else []
     words.finish()
-    return in_order(play, targets)
+    return in_order(play, targets), squares
 
 
 def _read_targets(effect: Effect, user: Someone, words: Words) -> list[Someone]:
@@ -137,7 +166,7 @@ def _read_targets(effect: Effect, user: Someone, words: Words) -> list[Someone]:
     return targets
 
 
-def _read_aim(on_map: AreaOnMap, user: Someone, words: Words) -> list[Someone]:
+def _read_aim(on_map: AreaOnMap, user: Someone, words: Words) -> tuple[list[Someone], Point]:
     """Take a square, or a combatant whose square is meant. The GM may instead name several who are caught."""
     play = user.play
     words.take(("at", "on", "toward", "towards"))
@@ -152,14 +181,14 @@ def _read_aim(on_map: AreaOnMap, user: Someone, words: Words) -> list[Someone]:
         first, *others = words.fighters(play)
         if others or (at := position(first)) is None:
             play.require(not play.by_a_player, "On a map, an area is aimed at one square")
-            return [one for one in (first, *others) if one is not user]
-        aim = at
+            return [one for one in (first, *others) if one is not user], position(first) or on_map.user
+        aim = grid.nearest_in(at, first.combatant.size, on_map.user)
     problem = on_map.problem(aim)
     play.require(not problem, problem)
-    return on_map.caught(aim)
+    return on_map.caught(aim), aim
 
 
-def _ask_aim(effect: Effect, on_map: AreaOnMap, user: Someone, odds: OddsAgainst) -> list[Someone]:
+def _ask_aim(effect: Effect, on_map: AreaOnMap, user: Someone, odds: OddsAgainst) -> tuple[list[Someone], Point]:
     play, options = user.play, []
     helps, worth = is_helpful(effect, user), {}
     for aim in on_map.aims():
@@ -175,7 +204,7 @@ def _ask_aim(effect: Effect, on_map: AreaOnMap, user: Someone, odds: OddsAgainst
         detail = f"catches {_names(wanted) or ('no ally' if helps else 'no enemy')}"
         warning = f"{'enemy' if helps else 'ally'}: {_names(unwanted)}" if unwanted else ""
         chance = partial(odds, wanted) if wanted else None
-        option = Option(name, caught, name, "", detail, warning, zone="aim", odds=chance, odds_are_secret=True)
+        option = Option(name, (caught, aim), name, "", detail, warning, zone="aim", odds=chance, odds_are_secret=True)
         options.append(replace(option, odds_are=EACH) if wanted[1:] else option)
     title, best = f"Where does {user.name} aim {effect.name}?", max(worth, key=worth.__getitem__, default="")
     return user.choose("E8", title, options, best, area=effect.area)

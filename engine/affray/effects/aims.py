@@ -71,27 +71,33 @@ def of(effect: Effect, me: Someone, spares: _Test, at_any_distance: bool = False
 
 
 @lru_cache(maxsize=1024)
-def _usable(ground: grid.Map, area: areas.Area, reach: int, user: grid.Point) -> Squares:
-    return sum(map(board_of(ground).of, aiming.possible_aims(ground, area, reach, user)))
+def _usable(ground: grid.Map, area: areas.Area, reach: int, user: grid.Point, size: int) -> Squares:
+    return sum(map(board_of(ground).of, aiming.possible_aims(ground, area, reach, user, size)))
 
 
 @lru_cache(maxsize=16_384)
-def _aims_that_catch(ground: grid.Map, area: areas.Area, reach: int, user: grid.Point, at: grid.Point) -> Squares:
-    board, usable = board_of(ground), _usable(ground, area, reach, user)
-    possible = board.within(at, area.size) & usable if area.shape == "burst" else usable
-    return sum(board.of(aim) for aim in board.each(possible) if areas.covers(ground, area, user, aim, at))
+def _aims_that_catch(
+    ground: grid.Map, area: areas.Area, reach: int, user: grid.Point, size: int, at: grid.Point
+) -> Squares:
+    board, usable = board_of(ground), _usable(ground, area, reach, user, size)
+    possible = board.each(board.within(at, area.size) & usable if area.shape == "burst" else usable)
+    return sum(
+        board.of(aim) for aim in possible if areas.covers(ground, area, grid.nearest_in(user, size, aim), aim, at)
+    )
 
 
 def _area_aims(on_map: aiming.AreaOnMap, me: Someone, is_wanted: _Test, is_spared: _Test) -> list[Aim]:
     """Return one aim for each different set of those who can be caught."""
     board, user = board_of(me.play.fight.map), on_map.user
-    near = [(one, at) for one, at in on_map.placed if grid.distance(user, at) <= on_map.furthest]
+    near = [(one, at) for one, at in on_map.placed if grid.distance(user, at) < on_map.furthest + one.combatant.size]
     if not any(is_wanted(one) for one, _ in near):
         return []
-    shot = me.play.fight.map, on_map.area, on_map.reach, user
+    shot = me.play.fight.map, on_map.area, on_map.reach, user, on_map.size
     groups: list[tuple[Squares, tuple[Someone, ...]]] = [(_usable(*shot), ())]
     for one, at in near:
-        catching = _aims_that_catch(*shot, at)
+        catching = 0
+        for square in grid.footprint(at, one.combatant.size):
+            catching |= _aims_that_catch(*shot, square)
         if is_spared(one):
             groups = [(left, caught) for aims, caught in groups if (left := aims & ~catching)]
         elif catching and is_wanted(one):

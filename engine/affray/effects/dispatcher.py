@@ -10,28 +10,34 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from affray.base import limits
+from affray.battlefield.board import Squares
 from affray.battlefield.grid import Point
-from affray.effects import aiming, checks, triggers, uses
+from affray.effects import aiming, checks, ifs, interruptions, triggers, uses, zones
 from affray.effects.meaning import meaning_of, needs_a_target
+from affray.effects.passage import Passage, passage_for
+from affray.effects.reactions import Reactions, has_a_reaction
 from affray.effects.resolver import Resolver, damage_to, remind
 from affray.effects.runners import Runners
+from affray.effects.standing import Standing
 from affray.effects.triggers import Trigger
 from affray.fight import conditions, odds
 from affray.fight.blows import new_blow, present_blow
-from affray.fight.context import THE_RULES, Blow, RunningEffect
+from affray.fight.context import THE_RULES, Blow, Moment, RunningEffect
 from affray.fight.effect import Effect
-from affray.fight.effect_text import status_of
 from affray.fight.events import EffectUsed, Event, TurnBegan
 from affray.fight.numbering import renumber
 from affray.fight.order import bring_in
 from affray.fight.places import position
 from affray.fight.play import Fighter, Play
 from affray.fight.questions import Asking, Odds
-from affray.fight.state import Condition, Fight
+from affray.fight.state import TIES, Condition, Fight
+from affray.fight.ties import end_broken_ties
+from affray.language.selectors import SELF
 from affray.ruleset.targets import likeness
 
 Someone = Fighter[Any]
 _MOST_KINDS_OF_TARGET = 6
+_IN_THE_MIDDLE_OF_A_RULE = ("would be hit", "would be hurt", "would fail")
 _TOO_MUCH = "Effects have done as much as one action may, so the rest of them were not played"
 
 
@@ -55,6 +61,11 @@ class Dispatcher:
         """The effects that are running, each set off by the one before it."""
         self._resolver = Resolver(play, self._may_go_on)
         self.resolve = self._resolver.resolve
+        self._reactions = Reactions(play, self._fire, lambda trigger: trigger.identity in self._chain)
+        self.offer, self.could_answer = self._reactions.offer, self._reactions.could_answer
+        self.standing_on = Standing(play).on
+        self._untold: dict[Someone, Callable[[], object]] = {}
+        """X6: each who has just fallen and may rise again, with what would log their fall."""
 
     def extend_to(self, other: Play[Any]) -> None:
         """Let another play, such as a trial's, run effects too."""
@@ -93,6 +104,8 @@ class Dispatcher:
                 self.fire(triggers.of_round(play.fight))
 
     def start_turn(self, fighter: Someone, /) -> None:
+        if self._play.fight.zones:
+            self.fire(triggers.of_zones(fighter))
         if due := triggers.of_combatant(fighter, "turn start"):
             self.fire(due)
         has_specials = fighter.combatant.specials or fighter.combatant.items
@@ -103,9 +116,35 @@ class Dispatcher:
         if due := triggers.of_combatant(fighter, "turn end"):
             with self._play.within(asking=Asking(between_turns=True)):
                 self.fire(due)
+        if "after a turn" in self._play.fight.features and not odds.is_finding_odds(self._play):
+            self._offer_after_the_turn_of(fighter)
+
+    def _offer_after_the_turn_of(self, fighter: Someone) -> None:
+        """The turn of someone unseen is not followed up, since that would give it away."""
+        play = self._play
+        with play.within(asking=Asking(between_turns=True), unseen=frozenset(), by_a_player=False):
+            for one in () if fighter.combatant.hidden or play.fight.ended else play.everyone():
+                if one is not fighter and one.combatant.effects and self.could_answer(one, "after a turn"):
+                    self.watch(partial(self.offer, Moment("after a turn"), one, fighter))
 
     def stop_on(self, mover: Someone, path: Sequence[Point], /) -> Point | None:
         return triggers.first_trap(mover, path)
+
+    def passage(self, mover: Someone, is_own_move: bool, /) -> Passage | None:
+        if odds.is_finding_odds(self._play) or self._play.mode == "rehearsal":
+            return None
+        return passage_for(mover, is_own_move, self._reactions, self._react)
+
+    def hazards_for(self, mover: Someone, /) -> Squares:
+        return zones.hazards_for(mover) if self._play.fight.zones else 0
+
+    def puts_off_telling(self, fallen: Someone, tell: Callable[[], object], /) -> bool:
+        """X6: a fall is not logged until their own special has had its chance to bring them back."""
+        for one in triggers.of_combatant(fallen, "falls") if self._watch else ():
+            lines = meaning_of(one.effect, self._play, fallen).lines.each
+            if any(line.command.does in ("heal", "restore") and line.names(SELF) for line in lines):
+                self._untold[fallen] = tell
+        return fallen in self._untold
 
     # Running an effect.
 
@@ -114,11 +153,10 @@ class Dispatcher:
         for trigger in () if odds.is_finding_odds(self._play) else due:
             self.watch(partial(self._fire, trigger))
 
-    def act(self, name: str, bearer: Someone, run: Callable[[], object]) -> None:
-        """Run a special that its bearer has chosen to use."""
-        with self._running(
-            RunningEffect(name, bearer, {"self": [bearer]}), (bearer.id, name, True), present_blow(self._play)
-        ):
+    def act(self, name: str, bearer: Someone | None, run: Callable[[], object]) -> None:
+        """Run a special that its bearer has chosen to use. With no bearer, it is one of the rules' own effects."""
+        running = RunningEffect(name, bearer, {"self": [bearer]} if bearer else {})
+        with self._running(running, (bearer and bearer.id, name, True), present_blow(self._play)):
             run()
 
     def odds(self, effect: Effect, bearer: Someone, targets: Sequence[Someone]) -> Odds:
@@ -143,9 +181,14 @@ class Dispatcher:
         """An effect sees the whole fight, even when a player's action has set it off."""
         self._chain.append(identity)
         try:
-            with self._play.within(effect=running, unseen=frozenset(), by_a_player=False, forced=False, blow=blow):
+            with (
+                self._play.within(effect=running, unseen=frozenset(), by_a_player=False, forced=False, blow=blow),
+                self._play.within(exchange=None, tape=None, kind_of_harm=""),
+            ):
                 yield
-                self._react()
+                # What a reaction in the middle of a rule sets off must wait until that rule is over.
+                if not (running.moment and running.moment.when in _IN_THE_MIDDLE_OF_A_RULE):
+                    self._react()
         finally:
             self._chain.pop()
 
@@ -155,8 +198,15 @@ class Dispatcher:
             return
         before, first, events = watch.fight, watch.searched, play.events[watch.searched :]
         watch.fight, watch.searched = play.fight, len(play.events)
-        if not triggers.may_set_off(play, events):
-            return
+        triggers.note_what_is_stopped(play, events)
+        if triggers.may_set_off(play, events):
+            self._follow_up(before, first, events)
+        if TIES in play.fight.features:
+            end_broken_ties(play)
+
+    def _follow_up(self, before: Fight, first: int, events: Sequence[Event]) -> None:
+        play, untold = self._play, self._untold
+        self._untold = {}
         due = triggers.of_hits(play, events)
         # The odds of an action count what follows its hits, and not what others do about it.
         if not odds.is_finding_odds(play):
@@ -166,6 +216,8 @@ class Dispatcher:
             return
         blow = play.context.blow or (None if play.context.has_earlier_rules else Blow(before, first))
         for trigger in due:
+            if trigger.bearer is None:
+                _tell_of_falls(untold)
             if blow and trigger.effect.when == "hurt":
                 if trigger.identity in blow.set_off:
                     continue
@@ -176,24 +228,48 @@ class Dispatcher:
             if score and score.unit == "damage" and trigger.effect.when == "hit":
                 further = damage_to(play, trigger.about or (), start)
                 play.scored = replace(score, amount=(score.amount or 0) + further)
+        _tell_of_falls(untold)
+        for square, opener in () if odds.is_finding_odds(play) else triggers.doors_opened(play, before, events):
+            for one in [play.fighters[who] for who in play.fight.order]:
+                if one.combatant.readied and one.combatant.readied.when == f"{square} opens" and has_a_reaction(one):
+                    self._reactions.ask(Moment("opens"), one, opener, [interruptions.readied_action(one, opener)])
+                    self._react()
 
     def _fire(self, trigger: Trigger, blow: Blow | None = None) -> None:
         """Have the effect act, as part of that blow or else as one of its own."""
         play, bearer, effect = self._play, trigger.bearer, self._as_it_now_is(trigger)
         if effect is None or trigger.identity in self._chain or not self._may_go_on():
             return
+        trigger = replace(trigger, effect=effect)
+        if bearer and not trigger.zone and effect.name in bearer.combatant.stopped:
+            bearer.update(stopped=tuple(one for one in bearer.combatant.stopped if one != effect.name))
+            play.tell("X6", bearer, f"'s {effect.name} is stopped this time", tone="note", secret=not bearer.is_hero)
+        elif bearer and effect.is_offered and not (trigger.moment or trigger.zone):
+            reply = self._reactions.reply_for(trigger, bearer, partial(self._run, trigger, blow))
+            if self._reactions.is_able(bearer, effect):
+                self._reactions.ask(Moment(effect.when), bearer, next(iter(trigger.about or ()), None), [reply])
+        else:
+            self._run(trigger, blow)
+
+    def _run(self, trigger: Trigger, blow: Blow | None) -> None:
+        play, bearer, effect = self._play, trigger.bearer, trigger.effect
+        if bearer and effect.is_offered and not trigger.zone:
+            # Its owner may have just said that it is always to be used.
+            effect = next(
+                (one for one in bearer.combatant.effects if replace(one, offer=effect.offer) == effect), effect
+            )
         is_secret = trigger.condition.secret if trigger.condition else False
-        running = RunningEffect(
-            effect.name, bearer, {"self": [bearer]} if bearer else {}, is_secret, effect.renumberings
-        )
+        names = {"self": [bearer]} if bearer else {}
+        running = RunningEffect(effect.name, bearer, names, is_secret, effect.renumberings, moment=trigger.moment)
+        is_reacting = play.context.is_reacting or (effect.step == "reaction" and not trigger.zone)
         asking = Asking(
             is_secret or self._follows_an_unseen_hit(trigger), play.context.asking.between_turns, is_set_off=True
         )
         with (
-            play.within(cause=THE_RULES, asking=asking, secret=False),
+            play.within(cause=THE_RULES, asking=asking, secret=False, is_reacting=is_reacting),
             self._running(running, trigger.identity, blow or new_blow(play)),
         ):
-            if effect.lines or effect.has_test:
+            if effect.lines or effect.has_test or effect.lasts:
                 with self._resolver.reporting(effect.name):
                     self._act_unless_idle(trigger, effect)
             if trigger.condition and bearer and effect.ends:
@@ -209,15 +285,33 @@ class Dispatcher:
     def _as_it_now_is(self, trigger: Trigger) -> Effect | None:
         """Return the effect, unless something that came before it has spent it, ended it or felled its bearer."""
         bearer, effect = trigger.bearer, trigger.effect
+        if trigger.zone:
+            is_there = any(one.number == trigger.zone.number for one in self._play.fight.zones)
+            return (
+                effect
+                if is_there and all(zones.would_act_on(trigger.zone, one) for one in trigger.about or ())
+                else None
+            )
         if bearer is None:
             effect = self._play.fight.events[trigger.place]
+            # X6: those whose fall set it off may have brought themselves back.
+            if trigger.is_for_a_fall and not triggers.have_fallen(self._play, effect, trigger.about or ()):
+                return None
         elif (bearer.state != "up" and effect.when != "falls") or bearer.id not in self._play.fight.present:
             return None
         elif trigger.condition:
             return effect if self._held(trigger, bearer) else None
-        elif effect not in bearer.combatant.effects:
+        elif trigger.moment:
+            return effect
+        elif effect not in bearer.combatant.effects or not self._ifs_hold(trigger, bearer):
             return None
         return effect if effect.is_ready else None
+
+    @staticmethod
+    def _ifs_hold(trigger: Trigger, bearer: Someone) -> bool:
+        """Those of a special on a `hit` were tested as the hit was found."""
+        effect = trigger.effect
+        return effect.when == "hit" or ifs.all_hold(effect, bearer, next(iter(trigger.about or ()), None))
 
     @staticmethod
     def _held(trigger: Trigger, bearer: Someone) -> Condition | None:
@@ -227,6 +321,13 @@ class Dispatcher:
     def _act_unless_idle(self, trigger: Trigger, effect: Effect) -> None:
         """A combatant's effect that finds nothing to do leaves no trace, so that regeneration does not nag."""
         play, bearer = self._play, trigger.bearer
+        if trigger.zone and trigger.about:
+            (who,) = trigger.about
+            who.mark(zones.mark_of(trigger.zone))
+            play.tell("P6", who, f" is in the zone {effect.name}", tone="note", secret=effect.secret or who.is_secret)
+            with play.within(asking=replace(play.context.asking, secret=who.is_secret)):
+                self.resolve(effect, bearer, [who])
+            return
         if bearer is None:
             play.emit(EffectUsed(trigger.place, None, effect.used + 1))
             play.tell("E5", f"Event: {effect.name}", tone="note", secret=True)
@@ -245,11 +346,12 @@ class Dispatcher:
             secret = trigger.condition.secret or is_unseen
             play.tell("E2", bearer, f"'s condition acts: {trigger.condition.name}", tone="note", secret=secret)
         else:
-            working = status_of(uses.spend(bearer, effect))
-            acts = f"'s {effect.name} takes effect"
+            ifs.note_use(effect, bearer)
+            working = uses.spend_and_describe(bearer, effect)
+            acts = f" uses {effect.name}" if effect.is_offered else f"'s {effect.name} takes effect"
             seen = [one for one in targets if one is not bearer and not one.is_secret]
             play.tell(
-                "E1",
+                "X1" if effect.is_offered else "E1",
                 bearer,
                 acts,
                 *((" on ", seen) if seen else ()),
@@ -257,7 +359,9 @@ class Dispatcher:
                 tone="note",
                 secret=effect.secret or is_unseen,
             )
-        if not self.resolve(effect, bearer, targets, told_from=start):
+        on_map = aiming.area_on_map(effect, bearer) if effect.lasts else None
+        zones.leave(effect, bearer, on_map.squares(self._aim_of(on_map, trigger)) if on_map else None, targets)
+        if not self.resolve(effect, bearer, targets, told_from=start) and not effect.lasts:
             del play.events[start:]
             play.rewind(fight)
 
@@ -265,9 +369,7 @@ class Dispatcher:
         play, bearer, about = self._play, trigger.bearer, trigger.about
         found: Sequence[Someone]
         if bearer and (on_map := aiming.area_on_map(effect, bearer)):
-            # E8: a burst centers on its bearer. A cone or a line points at whoever set it off.
-            toward = position(about[0]) if about and on_map.area.shape != "burst" else None
-            found = on_map.caught(toward or on_map.user)
+            found = on_map.caught(self._aim_of(on_map, trigger))
         elif bearer and effect.area:
             found = aiming.ask_who_is_caught(effect, bearer)
         elif effect.targets:
@@ -283,6 +385,10 @@ class Dispatcher:
             found = []
         return aiming.in_order(play, [one for one in found if one.state != "dead" or effect.when == "falls"])
 
+    @staticmethod
+    def _aim_of(on_map: aiming.AreaOnMap, trigger: Trigger) -> Point | None:
+        return on_map.toward(position(trigger.about[0]) if trigger.about else None)
+
     def _try_to_end(self, trigger: Trigger, bearer: Someone) -> None:
         play, held = self._play, self._held(trigger, bearer)
         if held is None or bearer.state != "up":
@@ -296,8 +402,9 @@ class Dispatcher:
     def _may_go_on(self) -> bool:
         """Count one more line, and return whether the action is still within its limits."""
         play, watch = self._play, self._watch
-        if watch is None:
-            return True
+        if watch is None or watch.events is not play.events:
+            # Each path through the dice has events of its own, and its work is counted by the odds.
+            return len(self._chain) <= limits.CHAIN_DEPTH
         watch.lines_left -= 1
         if play.narrating:
             watch.bytes_left -= len(msgspec.json.encode(play.events[watch.measured :]))
@@ -308,6 +415,13 @@ class Dispatcher:
             watch.has_overrun = True
             remind(play, _TOO_MUCH)
         return False
+
+
+def _tell_of_falls(untold: dict[Someone, Callable[[], object]]) -> None:
+    for fallen, tell in untold.items():
+        if fallen.state != "up":
+            tell()
+    untold.clear()
 
 
 def _may_do_damage(effect: Effect, play: Play[Any]) -> bool:

@@ -35,6 +35,7 @@ class Resolver:
         start = len(play.events)
         assert play.context.effect
         play.context.effect.do = effect.do
+        play.context.effect.sustained_by = bearer.id if bearer and effect.sustained else None
         if bearer and (hidden := self.hidden_from(bearer, targets)):
             has_acted, has_struck = unseen.resolve_apart(self._resolve_on, effect, bearer, targets, hidden, told_from)
         else:

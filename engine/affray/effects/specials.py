@@ -1,9 +1,11 @@
 """The specials that a combatant can `use`, whether a file wrote them or the game did."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
-from affray.effects import aiming, uses
+from affray.battlefield.grid import Point
+from affray.effects import aiming, uses, zones
 from affray.effects.aims import likeliest_targets
 from affray.effects.dispatcher import dispatcher_of
 from affray.effects.meaning import is_helpful, meaning_of, needs_a_target
@@ -34,6 +36,7 @@ class WrittenSpecial(Special[Any]):
     def __init__(self, effect: Effect) -> None:
         self.effect, self.name, self.step = effect, effect.name, effect.step
         self.odds_are = aiming.EACH if effect.area or effect.targets not in ("", "self") else "hit"
+        self._zone: list[Point] | None = None
 
     def describe(self, who: Someone) -> str:
         carried = sum(count_in(item) for item in who.combatant.items if item.special == self.effect)
@@ -41,13 +44,22 @@ class WrittenSpecial(Special[Any]):
         return ", ".join(filter(None, (status, what_it_does(self.effect, for_gm=not who.play.by_a_player))))
 
     def problem(self, who: Someone) -> str:
-        if self.effect.is_ready:
-            return ""
+        effect, left = self.effect, who.combatant.left_in(self.effect.pool)
+        if effect.is_ready:
+            return (
+                ""
+                if left >= effect.cost
+                else f"{self.name} costs {effect.cost} {effect.pool}, and {who.name} has {left}"
+            )
         return f"{self.name} has no uses left" if self.effect.is_charged else f"{self.name} has not recharged"
 
     def caution(self, who: Someone) -> str:
         if not self.effect.is_ready:
             return "no uses left" if self.effect.is_charged else "not recharged"
+        if not who.combatant.can_use(self.effect):
+            return f"not enough {self.effect.pool}"
+        if self.effect.sustained and who.combatant.sustains:
+            return f"ends {who.combatant.sustains}"
         if self._heals_nobody(who, [one for one in who.play.everyone() if one.is_ally_of(who)]):
             return "no ally is hurt" if needs_a_target(self.effect, who) else "unhurt"
         is_aimed = needs_a_target(self.effect, who) and not is_helpful(self.effect, who)
@@ -70,17 +82,17 @@ class WrittenSpecial(Special[Any]):
         return dispatcher_of(who.play).odds(self.effect, who, targets)
 
     def aim(self, who: Someone, words: Words) -> Sequence[Someone]:
-        return aiming.aim_special(self.effect, who, words, lambda targets: self._odds_against(who, targets))
+        targets, self._zone = aiming.aim_special(self.effect, who, words, partial(self._odds_against, who))
+        return targets
 
     def pay(self, who: Someone, targets: Sequence[Someone]) -> None:
-        working, seen = (
-            status_of(uses.spend(who, self.effect)),
-            [one for one in targets if not (one is who or one.is_secret)],
-        )
+        working = uses.spend_and_describe(who, self.effect)
+        seen = [one for one in targets if not (one is who or one.is_secret)]
         on = (" on ", seen) if seen else ()
         if who.play.narrating and self._heals_nobody(who, targets):
             who.play.warn(f"Nobody there is hurt, so {self.name} heals nothing; `undo` takes it back")
         who.play.tell("E4", who, f" uses {self.name}", *on, working=working, secret=self.effect.secret)
 
     def resolve(self, who: Someone, targets: Sequence[Someone]) -> None:
+        zones.leave(self.effect, who, self._zone, targets)
         dispatcher_of(who.play).resolve(self.effect, who, targets)

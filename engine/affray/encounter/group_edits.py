@@ -10,6 +10,7 @@ from affray.base.values import canonical_key
 from affray.battlefield import grid
 from affray.encounter.document import Document
 from affray.encounter.reader import Group, Reading
+from affray.fight.places import free_near
 from affray.fight.sides import side_to_join
 from affray.fight.state import Encounter
 
@@ -28,8 +29,9 @@ class GroupEditor:
     def __init__(self, document: Document, encounter: Encounter) -> None:
         self.document = document
         self._encounter = encounter
-        standing = (square for one in encounter.combatants for square in (one.at, *one.count_at) if square)
-        self._taken = {grid.point(square) for square in (*standing, *encounter.party_at)}
+        standing = ((at, one.size) for one in encounter.combatants for at in (one.at, *one.count_at) if at)
+        self._taken = {at for square, size in standing for at in grid.footprint(grid.point(square), size)}
+        self._taken.update(map(grid.point, encounter.party_at))
         self._names = {fold(name) for one in encounter.combatants for name in (one.name, one.kind)}
 
     def set_count(self, index: int, group: Group, count: int | str) -> None:
@@ -39,7 +41,7 @@ class GroupEditor:
         self.document = self.document.with_value(key, None if is_needless else count)
         squares = [square for one in group.combatants for square in (one.at, *one.count_at) if square]
         if squares and isinstance(count, int) and count > 0:
-            squares = squares[:count] + self.free_squares(count - len(squares), squares[-1])
+            squares = squares[:count] + self.free_squares(count - len(squares), squares[-1], group.combatants[0].size)
             self.set_squares(index, squares if len(squares) == count else [])
 
     def set_squares(self, index: int, squares: Sequence[str]) -> None:
@@ -79,12 +81,12 @@ class GroupEditor:
     def reserve(self, square: str) -> None:
         self._taken.add(grid.point(square))
 
-    def free_squares(self, count: int, near: str) -> list[str]:
+    def free_squares(self, count: int, near: str, size: int = 1) -> list[str]:
         """Take this many free squares, or as many as there are, nearest first."""
         ground, center, found = self._encounter.map, grid.point(near), list[str]()
-        while ground and len(found) < count and (free := grid.nearest_free(ground, center, self._taken)):
+        while ground and len(found) < count and (free := free_near(ground, center, self._taken, size)):
             at = max(free, key=lambda at: grid.clear_line(ground, center, at))
-            self._taken.add(at)
+            self._taken.update(grid.footprint(at, size))
             found.append(grid.square(at))
         return found
 

@@ -6,8 +6,9 @@ from affray.base import limits, values
 from affray.base.text import clean, quote_value
 from affray.base.values import BadValue
 from affray.battlefield import grid
-from affray.fight.places import IN_THE_WAY
+from affray.fight.places import IN_THE_WAY, no_room_for
 from affray.fight.state import Combatant, Fight
+from affray.fight.temperament import destinations
 from affray.ruleset.registry import read_only_play
 
 
@@ -58,18 +59,27 @@ def misplacements(fight: Fight, everyone: Iterable[Combatant]) -> Iterator[str]:
 
     `fight` holds only the combatants of one `[[combatant]]` table. `everyone` is the whole encounter's combatants.
     """
-    rows, first_on_square = fight.map, {one.at: one for one in reversed(list(everyone))}
+    rows = fight.map
+    placed = [(one, grid.point(one.at)) for one in reversed(list(everyone)) if one.at]
+    first_on_square = {square: one for one, at in placed for square in grid.footprint(at, one.size)}
     for fighter in read_only_play(fight).everyone():
         one = fighter.combatant
         if not rows or one.at is None:
             continue
-        terrain = grid.terrain(rows, grid.point(one.at))
+        at = grid.point(one.at)
+        terrain = grid.terrain(grid.for_size(rows, one.size), at)
+        other = next((it for it in grid.footprint(at, one.size) if first_on_square[it] is not one), None)
         if terrain is None:
             yield f"`{one.at}` is off the map, which runs from a1 to {grid.last_square(rows)}"
         elif terrain in grid.BLOCKS_MOVE or (terrain == grid.CHASM and fighter.play.rules.cannot_fly(fighter)):
-            yield f"`{one.at}` is {IN_THE_WAY[terrain]}; put {one.name} on another square"
-        elif first_on_square[one.at] is not one:
-            yield f"{first_on_square[one.at].name} is already on `{one.at}`; put {one.name} on another square"
+            problem = no_room_for(one, f"`{one.at}`") if one.size > 1 else f"`{one.at}` is {IN_THE_WAY[terrain]}"
+            yield f"{problem}; put {one.name} on another square"
+        elif other:
+            holder = first_on_square[other].name
+            yield f"{holder} is already on `{grid.square(other)}`; put {one.name} on another square"
+        for square in destinations(one.temperament):
+            if (grid.terrain(rows, grid.point(square)) or grid.WALL) in (grid.WALL, grid.BARS):
+                yield f"{one.name} runs for `{square}`, where nobody can stand; give another square"
 
 
 def checked_party_squares(squares: Sequence[str], rows: grid.Map) -> tuple[str, ...]:

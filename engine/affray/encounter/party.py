@@ -1,7 +1,7 @@
 """C1: the living heroes of one fight, and putting them into another encounter."""
 
 import contextlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from msgspec import Struct
@@ -11,6 +11,7 @@ from affray.base import limits
 from affray.base.errors import Refused
 from affray.base.text import fold
 from affray.battlefield import grid
+from affray.battlefield.grid import Point
 from affray.commands.dispatch import with_dispatcher
 from affray.declarations.combatants import read_combatants
 from affray.declarations.effects import read_definitions
@@ -18,6 +19,7 @@ from affray.effects.meaning import meaning_of
 from affray.encounter.writer import combatant_table, definitions_for
 from affray.fight.conditions import definition_named
 from affray.fight.effect import Effect
+from affray.fight.places import free_near, touching
 from affray.fight.state import Combatant, Encounter, Fight
 from affray.language.selectors import Selector
 from affray.ruleset.registry import load_rules, read_only_play
@@ -125,24 +127,33 @@ def with_heroes_placed(encounter: Encounter, newcomers: int = 0) -> Encounter:
     """
     if not encounter.map:
         return encounter
-    everyone, squares = list(encounter.combatants), _free_squares(encounter)
+    everyone = list(encounter.combatants)
+    taken = {at: one for one in everyone if one.at for at in grid.footprint(grid.point(one.at), one.size)}
+    wanted, used = [grid.point(square) for square in encounter.party_at], set(taken)
+    center = _where_the_party_starts(encounter.map, wanted, taken)
     for place, one in enumerate(everyone):
-        if one.hero and one.at is None and (encounter.party_at or place < newcomers):
-            everyone[place] = replace(one, at=next(squares, None))
+        is_due = one.hero and one.at is None and (encounter.party_at or place < newcomers)
+        if is_due and center and (at := _free_square(encounter.map, center, wanted, used, one.size)):
+            used.update(grid.footprint(at, one.size))
+            everyone[place] = replace(one, at=grid.square(at))
     return replace(encounter, combatants=tuple(everyone))
 
 
-def _free_squares(encounter: Encounter) -> Iterator[str]:
-    """Yield `party_at`, and then the nearest free squares. Failing that, they start by a hero, or far from the foes."""
-    ground, wanted = encounter.map, [grid.point(square) for square in encounter.party_at]
-    taken = {grid.point(one.at): one for one in encounter.combatants if one.at}
-    centers = wanted or [at for at, one in taken.items() if one.hero]
-    if not centers:
-        floor = [(x, y) for y, row in enumerate(ground) for x, kind in enumerate(row) if kind in grid.ON_FOOT]
-        centers = sorted(floor, key=lambda at: -min((grid.distance(at, other) for other in taken), default=0))[:1]
-    used = set(taken)
-    while centers and (free := [at for at in wanted if at not in used] or grid.nearest_free(ground, centers[0], used)):
-        # A square behind a wall may be as near, but would part the hero from the rest.
-        at = free[0] if free[0] in wanted else max(free, key=lambda at: grid.clear_line(ground, centers[0], at))
-        used.add(at)
-        yield grid.square(at)
+def _where_the_party_starts(
+    ground: grid.Map, wanted: Sequence[Point], taken: Mapping[Point, Combatant]
+) -> Point | None:
+    """With no `party_at`, they start by a hero, or far from the foes."""
+    if centers := wanted or [at for at, one in taken.items() if one.hero]:
+        return centers[0]
+    floor = grid.free_squares(ground, ())
+    return max(floor, key=lambda at: min((grid.distance(at, other) for other in taken), default=0), default=None)
+
+
+def _free_square(ground: grid.Map, center: Point, wanted: Sequence[Point], used: set[Point], size: int) -> Point | None:
+    """Return the next of `party_at` that has room, or else the nearest square that has."""
+    blocked = touching(used, size)
+    for at in wanted:
+        if at not in blocked and grid.terrain(grid.for_size(ground, size), at) in grid.ON_FOOT:
+            return at
+    # A square behind a wall may be as near, but would part the hero from the rest.
+    return max(free_near(ground, center, used, size), key=lambda at: grid.clear_line(ground, center, at), default=None)

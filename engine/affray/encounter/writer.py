@@ -17,6 +17,7 @@ from affray.base.locks import changing_files
 from affray.base.text import clean, fold
 from affray.base.values import read_table
 from affray.declarations.effects import effect_table
+from affray.declarations.fighting_keys import written_keys
 from affray.fight.effect import Effect, Item
 from affray.fight.state import Combatant, Condition
 from affray.language.condition_text import modifiers_text
@@ -35,9 +36,11 @@ def combatant_table(combatant: Combatant, sheet: dict[str, Any], rules: RuleSet[
     for key in ("hero", "hidden", "notes", "speed", "flies", "together", "auto", "attacks"):
         if getattr(combatant, key) != getattr(_DEFAULTS, key):
             table[key] = getattr(combatant, key)
+    if combatant.routine:
+        table.pop("attacks", None)
     if "speed" in table:
         table["speed"] = f"{combatant.speed} squares"
-    if lasting := [_condition_text(one) for one in combatant.conditions if not one.until and not one.quiet]:
+    if lasting := [_condition_text(one) for one in combatant.conditions if _lasts(one)]:
         table["conditions"] = lasting
 
     def read(written: Mapping[str, Any]) -> object:
@@ -62,6 +65,7 @@ def _effect_keys(combatant: Combatant, sheet: dict[str, Any]) -> dict[str, Any]:
         "items": [*sheet.get("items", ()), *items] if items else [],
         "light": combatant.light and f"{combatant.light} squares",
         "darkvision": combatant.darkvision and f"{combatant.darkvision} squares",
+        **written_keys(combatant),
         "special": [effect_table(one) for one in combatant.specials],
     }
     return {key: value for key, value in keys.items() if value}
@@ -89,6 +93,10 @@ def definitions_for(combatants: Iterable[Combatant], definitions: Sequence[Effec
     return {
         name: {key: value for key, value in effect_table(one).items() if key != "name"} for name, one in needed.items()
     }
+
+
+def _lasts(condition: Condition) -> bool:
+    return not (condition.until or condition.quiet) and condition.held_by is None and condition.sustained_by is None
 
 
 def _condition_text(condition: Condition) -> str:

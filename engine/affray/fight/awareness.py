@@ -45,12 +45,13 @@ def in_contact(fight: Fight, seen_by_the_party: Squares) -> list[int]:
     for who in fight.order:
         one = everyone[who]
         if one.side == fight.party_side and one.state in ("up", "down") and not one.hidden and board.places[one.at]:
-            party |= board.places[one.at]
-            lines |= board.sight(grid.point(one.at or ""))
+            party |= board.footprint(one.at, one.size)
+            lines |= board.sight_from(grid.point(one.at or ""), one.size)
     found, near = [], lines | seen_by_the_party
     for who in fight.aside:
         one = everyone[who]
-        if not (here := board.places[one.at]) & near or one.aware is not False or one.hidden or one.calm:
+        here = board.places[one.at] if one.size == 1 else board.footprint(one.at, one.size)
+        if not here & near or one.aware is not False or one.hidden or one.calm:
             continue
         if here & seen_by_the_party or (one.state == "up" and seen_by(fight, [one]) & party):
             found.append(who)

@@ -11,13 +11,14 @@ from msgspec.structs import replace
 
 from affray.base import limits
 from affray.base.errors import Refused
-from affray.base.text import count_of, fold, join_words, signed
+from affray.base.text import count_of, fold
 from affray.fight.effect import Effect, Modifier
-from affray.fight.effect_text import what_it_does
-from affray.fight.events import ConditionChanged, Defined
+from affray.fight.effect_text import what_it_does, what_they_change
+from affray.fight.events import ConditionChanged, Defined, ZoneSet
 from affray.fight.health import immunities
+from affray.fight.perception import is_in_the_partys_sight
 from affray.fight.play import Fighter, Play
-from affray.fight.state import Condition, Edge, Fight, Until
+from affray.fight.state import Condition, Edge, Fight, Until, Zone
 
 
 def find(who: Fighter[Any], name: str) -> Condition | None:
@@ -35,6 +36,9 @@ def give(who: Fighter[Any], condition: Condition, rule: str = "T9", if_idle: str
     if (immune := immunities(who)) and fold(condition.name) in (fold(str(one)) for one in immune):
         play.tell(rule, who, f" is immune to the condition {condition.name}", secret=condition.secret)
         return
+    require_dice_are_rolled(play, condition.modifiers)
+    if play.context.effect and play.context.effect.sustained_by is not None:
+        condition = replace(condition, sustained_by=play.context.effect.sustained_by)
     # A secret condition leaves an open one of the same name alone, since players would see that one vanish.
     for older in who.combatant.conditions:
         if fold(older.name) == fold(condition.name) and (older.secret or not condition.secret):
@@ -46,6 +50,11 @@ def give(who: Fighter[Any], condition: Condition, rule: str = "T9", if_idle: str
         working = working or (if_idle if condition.definition is None else "")
         gains = f" gains the {'secret ' if condition.secret else ''}condition {condition.name}"
         play.tell(rule, who, gains, working=working, result=lasting, tone="note", secret=condition.secret)
+
+
+def require_dice_are_rolled(play: Play[Any], modifiers: Sequence[Modifier]) -> None:
+    if not play.rules.rolls_dice_modifiers and any(one.dice for one in modifiers):
+        raise Refused("These rules take no dice as a modifier; give a number, such as `+2`")
 
 
 def definition_named(name: str, definitions: Sequence[Effect]) -> int | None:
@@ -153,6 +162,15 @@ def reach(play: Play[Any], who: int | None, edge: Edge, of_round: int | None = N
             is_due = is_due or (is_bearers_turn and edge == "start" and now > until.last_turn)
         if is_due:
             end(bearer, condition)
+    for zone in fight.zones:
+        if zone.until and zone.until.round <= now and (who is None or (zone.until.who, zone.until.edge) == (who, edge)):
+            end_zone(play, zone)
+
+
+def end_zone(play: Play[Any], zone: Zone, rule: str = "P6") -> None:
+    play.emit(ZoneSet(play.fight.zones.index(zone)))
+    is_secret = zone.effect.secret or not is_in_the_partys_sight(play.fight, zone.squares)
+    play.tell(rule, f"The zone {zone.effect.name} ends", tone="note", secret=is_secret)
 
 
 def timed_conditions(play: Play[Any]) -> list[tuple[Fighter[Any], Condition, Until]]:
@@ -170,9 +188,15 @@ def timed_conditions(play: Play[Any]) -> list[tuple[Fighter[Any], Condition, Unt
 
 
 def end_all_timed(play: Play[Any]) -> None:
-    """T11: when a fight ends, so does every condition that has a duration."""
+    """T11: when a fight ends, so does every condition and zone that has a duration, and every wait to react."""
     for bearer, condition, _ in timed_conditions(play):
         end(bearer, condition, "T11")
+    for zone in play.fight.zones:
+        if zone.until or (zone.effect.lasts and not zone.effect.sustained):
+            end_zone(play, zone, "T11")
+    for one in play.present():
+        if one.combatant.has_reacted or one.combatant.readied:
+            one.update(has_reacted=False, readied=None)
 
 
 def reschedule(play: Play[Any], moved: Callable[[int, Until], Until]) -> None:
@@ -180,6 +204,10 @@ def reschedule(play: Play[Any], moved: Callable[[int, Until], Until]) -> None:
     for bearer, condition, until in timed_conditions(play):
         if (new := moved(bearer.id, until)) != until:
             _change(bearer, condition, replace(condition, until=new))
+    for place, zone in enumerate(play.fight.zones):
+        # A zone has no bearer whose turns it must cover, so its user stands in.
+        if zone.until and (new := replace(moved(zone.bearer or 0, zone.until), last_turn=None)) != zone.until:
+            play.emit(ZoneSet(place, replace(zone, until=new)))
 
 
 def fix_covered_turns(play: Play[Any], movers: Collection[int]) -> None:
@@ -243,18 +271,9 @@ def _round_of_latest_place(fight: Fight, who: int) -> int:
 
 
 def effect(condition: Condition, fight: Fight, low_is_good: bool, for_gm: bool) -> str:
-    """Describe what it does, as in `+2 to attack`. Where low rolls are good, add whether that is better or worse."""
-
-    def describe(modifier: Modifier) -> str:
-        rolls = join_words(modifier.rolls, "and") or "rolls"
-        if modifier.word:
-            return f"{modifier.word} on {rolls}"
-        text = f"{signed(modifier.amount).replace(' ', '')} to {rolls}"
-        return f"{text} ({'worse' if modifier.amount > 0 else 'better'})" if low_is_good else text
-
     defined = fight.definition_of(condition)
     acts = what_it_does(defined, for_gm) if defined else ""
-    return ", ".join(filter(None, (*map(describe, condition.modifiers), acts)))
+    return ", ".join(filter(None, (what_they_change(condition.modifiers, low_is_good), acts)))
 
 
 def rounds_left(until: Until, fight: Fight) -> int:
@@ -264,7 +283,7 @@ def rounds_left(until: Until, fight: Fight) -> int:
     return later_rounds + 1
 
 
-def duration(condition: Condition, fight: Fight, may_name: Callable[[int], bool]) -> str:
+def duration(condition: Condition | Zone, fight: Fight, may_name: Callable[[int], bool]) -> str:
     """Describe when the condition ends. `may_name` says whether the reader may know of a given combatant."""
     until = condition.until
     if until is None:

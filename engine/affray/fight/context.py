@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Literal, TypedDict
 
 from msgspec import Struct
 
+from affray.fight.effect import When
 from affray.fight.questions import Asking
-from affray.fight.state import Fight
+from affray.fight.state import Condition, Fight
+from affray.fight.tape import Tape
 
 if TYPE_CHECKING:
     from affray.fight.play import Fighter
@@ -18,6 +20,30 @@ Mode = Literal["table", "trial", "simulation", "rehearsal"]
 
 THE_RULES = -1
 """The cause of what a rule does by itself, as at the start of a turn."""
+
+
+class Moment(Struct):
+    """X1: something that is about to happen. A reaction's lines may change it."""
+
+    when: When
+    kind: str = ""
+    amount: int = 0
+    """The harm, with its kind."""
+    matters: Callable[[], bool] | None = None
+    """Whether a change that has just been made to conditions could change how it comes out."""
+    is_negated: bool = False
+    halvings: int = 0
+
+
+class Exchange(Struct, frozen=True):
+    """The attack that is being rolled."""
+
+    attacker: int
+    targets: tuple[int, ...]
+    cover: tuple[Condition, ...] = ()
+    """P2: what the attacker has while it is rolled."""
+    weapon: str = ""
+    with_advantage: bool = False
 
 
 class RunningEffect(Struct):
@@ -32,6 +58,8 @@ class RunningEffect(Struct):
     do: Sequence[str] = ()
     dealt: list[tuple[object, int]] = []
     """The intent and the result of each `damage` so far, which `half` refers to."""
+    moment: Moment | None = None
+    sustained_by: int | None = None
 
 
 class Blow(Struct, frozen=True):
@@ -70,6 +98,12 @@ class Context(Struct, frozen=True):
     """Whether this action was left unfinished in a save of format 3, and so goes on by the rules that began it."""
     renumbers: bool = False
     """Whether a foe who comes into sight takes the name that the players know."""
+    exchange: Exchange | None = None
+    is_reacting: bool = False
+    kind_of_harm: str = ""
+    """What the GM has called some harm, in a game that has no kinds of its own."""
+    tape: Tape | None = None
+    """If there is one, it keeps or gives the answers, so that a rule can look again with the same dice."""
 
 
 class Changes(TypedDict, total=False):
@@ -89,3 +123,7 @@ class Changes(TypedDict, total=False):
     is_fresh: bool
     has_earlier_rules: bool
     renumbers: bool
+    exchange: Exchange | None
+    is_reacting: bool
+    kind_of_harm: str
+    tape: Tape | None

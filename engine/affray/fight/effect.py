@@ -19,8 +19,29 @@ When = Literal[
     "enter",
     "opens",
     "trigger",
+    "half",
+    "always",
+    "would be hit",
+    "would be hurt",
+    "would fail",
+    "enemy leaves",
+    "enemy comes",
+    "after a turn",
 ]
-EffectStep = Literal["move", "combat", "prep", "free"]
+MOMENTS: tuple[When, ...] = (
+    "would be hit",
+    "would be hurt",
+    "would fail",
+    "enemy leaves",
+    "enemy comes",
+    "after a turn",
+)
+"""X1: at each of these, a rule waits while a special is offered to its bearer."""
+EffectStep = Literal["move", "combat", "prep", "free", "reaction"]
+Offering = Literal["", "ask", "always", "never"]
+"""Whether a reaction is asked about. It is empty until its owner says."""
+SPEED = ("squares of speed",)
+"""P5: the `rolls` of a modifier to speed. No kind of roll has spaces in its name."""
 
 
 class Modifier(Struct, frozen=True, omit_defaults=True):
@@ -28,7 +49,12 @@ class Modifier(Struct, frozen=True, omit_defaults=True):
     rolls: tuple[str, ...] = ()
     """The kinds of roll that it applies to. With none, it applies to all."""
     word: str = ""
-    """One of the rule set's `modifier_words`, such as `advantage`, which it has instead of an amount."""
+    """One of the rule set's `modifier_words`, such as `advantage`, which it has instead of an amount.
+
+    For speed, it is `0` or `half`.
+    """
+    dice: str = ""
+    """Dice that are rolled for the amount, which then gives only the sign."""
 
 
 class Effect(Struct, frozen=True, omit_defaults=True):
@@ -49,12 +75,28 @@ class Effect(Struct, frozen=True, omit_defaults=True):
     """How many times it has been used since the last rest. It is counted only if there is a limit."""
     is_charged: bool = True
     secret: bool = False
+    cost: Annotated[int, Meta(ge=0)] = 0
+    pool: str = ""
+    """X4: the pool that its cost comes out of."""
+    offer: Offering = ""
+    only_if: tuple[str, ...] = field(default=(), name="if")
+    only_with: str = field(default="", name="with")
+    kinds: tuple[str, ...] = ()
+    stopped_by: tuple[str, ...] = ()
+    sustained: bool = False
+
+    # P6: these belong to an effect that leaves a zone.
+
+    lasts: str = ""
+    ground: Literal["", "difficult"] = ""
+    blocks_sight: bool = False
 
     # These belong to the definition of a condition.
 
     ends: str = ""
     skips_turn: bool = False
     modifiers: tuple[Modifier, ...] = ()
+    """A special that acts `always` has these too."""
     duration: str = ""
     """How long the condition lasts if it is given with no duration."""
     on_the_spot: bool = False
@@ -77,8 +119,13 @@ class Effect(Struct, frozen=True, omit_defaults=True):
     @property
     def is_at_will(self) -> bool:
         """Whether it is a special that can take the combat step of every turn, with a target that its user picks."""
-        has_no_limit = self.uses is None and self.recharge is None
+        has_no_limit = self.uses is None and self.recharge is None and not (self.cost or self.sustained)
         return has_no_limit and self.when == "use" and self.step == "combat" and not (self.area or self.targets)
+
+    @property
+    def is_offered(self) -> bool:
+        """Whether its bearer chooses to use it when its time comes. What has a price is never spent unasked."""
+        return self.when in MOMENTS or (self.when != "use" and (self.step == "reaction" or self.cost > 0))
 
     @property
     def lines(self) -> tuple[str, ...]:

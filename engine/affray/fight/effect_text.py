@@ -1,7 +1,9 @@
 """Describes an effect in a few words, for a sheet, a menu or the list of what is coming."""
 
-from affray.base.text import SECRETLY, in_brief, join_words
-from affray.fight.effect import Effect
+from collections.abc import Sequence
+
+from affray.base.text import SECRETLY, in_brief, join_words, signed
+from affray.fight.effect import SPEED, Effect, Modifier
 
 _FOR_THE_GM_ALONE = ("remind", "note", "secret")
 _WHEN = {
@@ -10,12 +12,19 @@ _WHEN = {
     "hit": "on a hit",
     "hurt": "when hurt",
     "falls": "on falling",
+    "half": "at half health",
+    "would be hit": "when about to be hit",
+    "would be hurt": "when about to be hurt",
+    "would fail": "when about to fail a check",
+    "enemy leaves": "when an enemy leaves",
+    "enemy comes": "when an enemy comes",
+    "after a turn": "after another's turn",
 }
 
 
 def status_of(effect: Effect) -> str:
     """Return how many uses are left, and whether the effect waits for a recharge."""
-    facts = []
+    facts = [f"{effect.cost} {effect.pool}"] if effect.cost else []
     if effect.uses is not None:
         facts.append(f"{max(effect.uses - effect.used, 0)} of {effect.uses} left")
     if effect.recharge is not None:
@@ -24,11 +33,34 @@ def status_of(effect: Effect) -> str:
     return ", ".join(facts)
 
 
-def what_it_does(effect: Effect, for_gm: bool = True) -> str:
+def what_they_change(modifiers: Sequence[Modifier], low_is_good: bool = False) -> str:
+    """Describe them, as in `+2 to attack`. Where low rolls are good, add whether that is better or worse."""
+
+    def describe(modifier: Modifier) -> str:
+        rolls, amount = join_words(modifier.rolls, "and") or "rolls", signed(modifier.amount).replace(" ", "")
+        if modifier.rolls == SPEED:
+            return f"speed {modifier.word or amount}"
+        if modifier.word:
+            return f"{modifier.word} on {rolls}"
+        text = f"{amount[0] + modifier.dice if modifier.dice else amount} to {rolls}"
+        return f"{text} ({'worse' if modifier.amount > 0 else 'better'})" if low_is_good else text
+
+    return ", ".join(map(describe, modifiers))
+
+
+def what_it_does(effect: Effect, for_gm: bool = True, with_when: bool = True) -> str:
     facts = []
-    if effect.lines or effect.has_test:
-        facts += [_WHEN.get(effect.when, ""), str(effect.area or ""), effect.targets]
-    if effect.step != "combat":
+    if effect.when == "always":
+        facts += [f"aura {effect.area.size}" if effect.area else "", effect.targets, what_they_change(effect.modifiers)]
+    elif effect.lines or effect.has_test or effect.lasts:
+        facts += [_WHEN.get(effect.when, "") if with_when else "", str(effect.area or ""), effect.targets]
+    facts += [
+        effect.only_with and f"with {effect.only_with}",
+        join_words(effect.kinds) and f"by {join_words(effect.kinds)}",
+    ]
+    if effect.only_if:
+        facts.append(f"if {join_words(effect.only_if, 'and')}")
+    if effect.step != "combat" and (with_when or effect.step == "free"):
         facts.append("free" if effect.step == "free" else f"as {effect.step}")
     if effect.range is not None:
         facts.append(f"range {effect.range}")
@@ -39,6 +71,15 @@ def what_it_does(effect: Effect, for_gm: bool = True) -> str:
     facts.append(_lines_text(effect.do, for_gm))
     if otherwise := _lines_text(effect.otherwise, for_gm):
         facts.append(f"or if resisted {otherwise}" if effect.resist else f"or else {otherwise}")
+    if effect.lasts:
+        ground = ("difficult ground" if effect.ground else "", "blocks sight" if effect.blocks_sight else "")
+        facts += [*ground, f"lasts {effect.lasts}"]
+    if effect.sustained:
+        facts.append("sustained")
+    if effect.stopped_by:
+        facts.append(f"stopped by {join_words(effect.stopped_by)}")
+    if effect.offer in ("always", "never"):
+        facts.append(f"{effect.offer} used")
     if effect.skips_turn:
         facts.append("skips turns")
     if effect.ends:

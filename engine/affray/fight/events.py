@@ -20,12 +20,16 @@ from affray.fight.state import (
     Setting,
     Sight,
     Step,
+    Zone,
     brings_effects,
+    features_of,
     has_timed_condition,
     starts_unseen,
 )
 
 Tone = Literal["", "good", "bad", "grave", "turn", "round", "note", "read"]
+_FOR_EFFECTS = frozenset(("specials", "items", "arrives", "aloft", "pools", "has_reacted", "readied", "sustains"))
+"""The fields of a combatant that the dispatcher acts on."""
 
 
 class _Event(Struct, frozen=True, gc=False, omit_defaults=True, tag_field="event"):
@@ -65,6 +69,9 @@ class Hit(_Event, frozen=True, tag="hit"):
 
     who: int
     source: int
+    weapon: str = ""
+    """Its name, if the attacker has a special that asks."""
+    with_advantage: bool = False
 
     def apply(self, fight: Fight) -> Fight:
         return fight
@@ -122,11 +129,9 @@ class CombatantChanged(_Event, frozen=True, tag="combatant"):
             changed = _unless_out_of_sight(changed, self.who)
         if fight.skipped and self.values.get("state") == "up":
             changed = replace(changed, skipped=fight.skipped & ~(1 << self.who))
-        if "specials" in self.values or "items" in self.values or "arrives" in self.values:
-            changed = replace(changed, has_effects=True)
-        return (
-            replace(changed, timed=has_timed_condition(changed.combatants)) if "conditions" in self.values else changed
-        )
+        if not _FOR_EFFECTS.isdisjoint(self.values):
+            changed = _with_effects_of(changed, self.who)
+        return _timed(changed) if "conditions" in self.values else changed
 
 
 class ConditionChanged(_Event, frozen=True, tag="condition"):
@@ -141,9 +146,30 @@ class ConditionChanged(_Event, frozen=True, tag="condition"):
         held, new = combatant.conditions, (self.condition,) if self.condition else ()
         conditions = held[: self.place] + new + held[self.place + 1 :]
         fight = _with(fight, self.who, replace(combatant, conditions=conditions))
-        if self.condition and self.condition.definition is not None:
-            fight = replace(fight, has_effects=True)
-        return replace(fight, timed=has_timed_condition(fight.combatants))
+        if self.condition and (self.condition.definition is not None or self.condition.held_by is not None):
+            fight = _with_effects_of(fight, self.who)
+        return _timed(fight)
+
+
+class ZoneSet(_Event, frozen=True, tag="zone"):
+    """One of the fight's zones is replaced, or ends. A place past the last one adds a zone."""
+
+    place: int
+    zone: Zone | None = None
+
+    def apply(self, fight: Fight) -> Fight:
+        zones = fight.zones[: self.place] + ((self.zone,) if self.zone else ()) + fight.zones[self.place + 1 :]
+        return _timed(replace(fight, zones=zones, field=_under(zones, fight.field), has_effects=True))
+
+
+class Marked(_Event, frozen=True, tag="marked"):
+    """Something has happened to them that counts only once in a turn."""
+
+    who: int
+    mark: str
+
+    def apply(self, fight: Fight) -> Fight:
+        return replace(fight, marks=fight.marks | {(self.who, self.mark)})
 
 
 class SharedSet(_Event, frozen=True, tag="shared"):
@@ -166,6 +192,7 @@ class Joined(_Event, frozen=True, tag="joined"):
             arrivals=(*fight.arrivals, newcomer),
             timed=fight.timed or has_timed_condition([newcomer]),
             has_effects=fight.has_effects or brings_effects(newcomer),
+            features=fight.features | features_of([newcomer]),
         )
         who = len(fight.combatants) - 1
         return _unless_out_of_sight(fight, who)
@@ -243,7 +270,7 @@ class MapSet(_Event, frozen=True, tag="map"):
             side: replace(one, known=one.known and grid.resized(one.known, *size, grid.UNKNOWN))
             for side, one in fight.sights.items()
         }
-        return replace(fight, field=fight.field.with_map(self.rows), sights=sights)
+        return replace(fight, field=_under(fight.zones, fight.field.with_map(self.rows)), sights=sights)
 
 
 class DoorSet(_Event, frozen=True, tag="door"):
@@ -321,8 +348,9 @@ class Exploring(_Event, frozen=True, tag="exploring"):
             fight = replace(
                 fight, combatants=everyone, field=was.field, events=was.events + fight.events, aside=was.aside
             )
-            fight = replace(fight, in_camp=False, before_camp=None, fallen=(), round=was.round)
-        return replace(fight, exploring=self.exploring, ended=False, turn=None, step="move", attacks_made=0, resuming=0)
+            fight = replace(fight, in_camp=False, before_camp=None, fallen=(), round=was.round, zones=was.zones)
+        fight = replace(fight, exploring=self.exploring, marks=frozenset())
+        return replace(fight, ended=False, turn=None, step="move", attacks_made=0, resuming=0)
 
 
 class TurnBegan(_Event, frozen=True, tag="turn"):
@@ -332,6 +360,9 @@ class TurnBegan(_Event, frozen=True, tag="turn"):
         bit = 0 if self.who is None else 1 << self.who
         if fight.resuming:
             fight = replace(fight, resuming=fight.resuming & ~bit)
+        if fight.marks or fight.has_effects:
+            at = None if self.who is None else fight.combatants[self.who].at
+            fight = replace(fight, marks=frozenset(), turn_began_at=at)
         return replace(fight, turn=self.who, step="move", passed=fight.passed | bit, attacks_made=0, dealt=None)
 
 
@@ -445,7 +476,7 @@ class Camped(_Event, frozen=True, tag="camp"):
             left = replace(fight, aside=tuple(who for who in fight.present if who not in order))
             fight = replace(fight, before_camp=left, aside=(), exploring=False)
         fight = replace(fight, combatants=everyone, order=order, fallen=self.fallen, round=max(fight.round, 1))
-        fight = replace(fight, field=Battlefield(), events=())
+        fight = replace(fight, field=Battlefield(), events=(), zones=())
         return replace(fight, in_camp=True, ended=True, turn=None, step="move", attacks_made=0)
 
 
@@ -458,6 +489,8 @@ Event = (
     | SheetChanged
     | CombatantChanged
     | ConditionChanged
+    | ZoneSet
+    | Marked
     | SharedSet
     | Joined
     | Renumbered
@@ -493,3 +526,17 @@ def _with(fight: Fight, who: int, combatant: Combatant) -> Fight:
     everyone = list(fight.combatants)
     everyone[who] = combatant
     return replace(fight, combatants=tuple(everyone))
+
+
+def _with_effects_of(fight: Fight, who: int) -> Fight:
+    return replace(fight, has_effects=True, features=fight.features | features_of([fight.combatants[who]]))
+
+
+def _timed(fight: Fight) -> Fight:
+    return replace(fight, timed=has_timed_condition(fight.combatants) or any(one.until for one in fight.zones))
+
+
+def _under(zones: tuple[Zone, ...], field: Battlefield) -> Battlefield:
+    difficult = {at for one in zones if one.effect.ground for at in one.squares}
+    hazy = {at for one in zones if one.effect.blocks_sight for at in one.squares}
+    return field.with_zones(difficult, hazy)

@@ -1,12 +1,14 @@
 """Health: harm, healing, falling and waking, which follow the same steps in every game."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Any, Generic, TypeVar
 
 from msgspec import Struct
 
 from affray.fight.awareness import alert
 from affray.fight.blows import has_done_its_worst
+from affray.fight.context import Moment
 from affray.fight.events import Harmed, Healed, Tone
 from affray.fight.play import Fighter, Play
 from affray.fight.state import State
@@ -106,7 +108,10 @@ class Health(Generic[S]):
         if not has and (was == "up" or (was == "out" and had)):
             who.become(self.state_at_zero(who))
             news = " dies" if who.state == "dead" else " falls unconscious"
-            who.play.tell(self.fall_rule, who, news, working=working, tone="grave")
+            play = who.play
+            tell = partial(play.tell, self.fall_rule, who, news, working=working, tone="grave")
+            if play.narrating and not (play.effects and play.effects.puts_off_telling(who, tell)):
+                tell()
         elif has and not had and was == "down":
             self.wake(who, working)
         self.after_change(who, before, was)
@@ -128,7 +133,7 @@ class Health(Generic[S]):
 
 def harm(target: Fighter[S], amount: int, source: Fighter[S] | None = None, kind: str = "") -> None:
     """Hurt someone who is not dead. All harm goes through this function."""
-    play = target.play
+    play, kind = target.play, kind or target.play.context.kind_of_harm
     if target.state == "dead" or has_done_its_worst(target):
         return
     if target.combatant.aware is False:
@@ -138,8 +143,25 @@ def harm(target: Fighter[S], amount: int, source: Fighter[S] | None = None, kind
         return
     if source is None and play.context.effect:
         source = play.context.effect.bearer
+    if (
+        "would be hurt" in play.fight.features
+        and amount
+        and not (amount := _after_reactions(target, amount, source, kind))
+    ):
+        return
     dealt = play.rules.health_rules.take(Harm(source, target, amount, kind))
     play.record(Harmed(target.id, dealt, source.id if source else None, kind))
+
+
+def _after_reactions(target: Fighter[S], amount: int, source: Fighter[S] | None, kind: str) -> int:
+    play, moment = target.play, Moment("would be hurt", kind, amount=amount)
+    if kind in immunities(target) or not (play.effects and play.effects.offer(moment, target, source)):
+        return amount
+    left = 0 if moment.is_negated else amount >> moment.halvings
+    if left != amount:
+        news = " takes less harm" if left else " is not harmed"
+        play.tell("X1", target, news, working=f"{amount} → {left}", tone="good")
+    return 0 if target.state == "dead" else left
 
 
 def heal(target: Fighter[S], amount: int, source: Fighter[S] | None = None) -> None:

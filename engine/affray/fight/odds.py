@@ -4,7 +4,7 @@ import random
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from fractions import Fraction
-from functools import lru_cache, partial
+from functools import cached_property, lru_cache, partial
 from math import lcm
 from typing import Any, Generic, ParamSpec, TypeVar, cast
 
@@ -286,7 +286,11 @@ class _Sampler:
 
     def __init__(self, counting: Counting | None) -> None:
         self.counting = counting
-        self._source = random.Random(0)
+        self.has_thrown = False
+
+    @cached_property
+    def _source(self) -> random.Random:
+        return random.Random(0)
 
     def choose(self, question: Choice) -> Option[Any]:
         return self.counting.choose(question) if self.counting else question.advised()
@@ -295,6 +299,7 @@ class _Sampler:
         return line()
 
     def throw(self, question: Dice) -> Faces:
+        self.has_thrown = True
         if self.counting:
             self.counting.spend(_THROW + len(question.dice))
         return tuple([self._source.randint(1, sides) for sides in question.dice])
@@ -308,10 +313,11 @@ def estimate(play: Play[Any], run: Callable[[], object]) -> Odds:
         return _sampled(play, run, _SAMPLES_FOR_TACTICS, None)
 
 
-def sample(play: Play[Any], run: Callable[[], object]) -> None:
-    """Run the rule once, with dice that are always the same, and keep what it does."""
-    with play.answered_by(_Sampler(None)):
+def sample(play: Play[Any], run: Callable[[], object]) -> bool:
+    """Run the rule once, with dice that are always the same, and keep what it does. Return whether it rolled any."""
+    with play.answered_by(sampler := _Sampler(None)):
         run()
+    return sampler.has_thrown
 
 
 def odds_to_show(play: Play[Any], run: Callable[[], object], counting: Counting | None = None) -> Odds:
@@ -352,13 +358,15 @@ def _distinct(endings: _Spread[_Ending]) -> _Spread[_Ending]:
 def as_one(who: Fighter[Any], run: Callable[[], H], sees: Callable[[H], Hashable] = lambda result: result) -> H:
     """Return `run()`. For odds, the rest of the rule is run only once for each result that `sees` tells apart."""
     play, paths = who.play, who.play.answerer
-    if not isinstance(paths, _EveryWay):
+    # A tape needs each throw, since a reaction may make the rule tell more of them apart.
+    if not isinstance(paths, _EveryWay) or play.context.tape:
         return run()
 
     def spread() -> "_Spread[_Ending]":
         # Many paths lead to the same call in the same fight, such as the defense after each total of an attack.
         call = (run.func, run.args, run.keywords) if isinstance(run, partial) else run
-        part, parts = (call, play.fight, play.scored, play.context.actor, play.context.blow), paths.counting.parts
+        context, parts = play.context, paths.counting.parts
+        part = call, play.fight, play.scored, context.actor, context.blow, context.exchange, context.is_reacting
         endings = next((found for known, found in parts if known == part), None)
         if endings is None:
             parts.append((part, endings := _distinct(_endings(play, run, None))))

@@ -6,7 +6,7 @@ from typing import Any
 from affray.base.errors import Refused
 from affray.fight.conditions import fix_covered_turns, hand_on, reschedule
 from affray.fight.events import Aside, Ordered, Passed
-from affray.fight.places import position, put_near, standing_on
+from affray.fight.places import in_the_way_of, position, put_near
 from affray.fight.play import Fighter, Play
 from affray.fight.turns import begin_round, cut_in, pass_turn
 
@@ -64,7 +64,7 @@ def bring_in(fighter: Fighter[Any]) -> None:
     """Have someone arrive who was awaited. They keep the place that they were given in the order."""
     play, at = fighter.play, position(fighter)
     fighter.update(arrives=0, state="up", reason="", hidden=fighter.combatant.arrives_hidden)
-    if at and at in standing_on(play, but=fighter):
+    if at and in_the_way_of(fighter, at):
         put_near(fighter, at)
     play.tell("T5", fighter, " arrives", tone="note")
     if play.fight.map and at is None:

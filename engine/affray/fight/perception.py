@@ -42,10 +42,11 @@ class Perception:
     def look_for_others(self) -> frozenset[int]:
         """Return who is in sight now, which is what is then recorded. Someone aware who is off the map always is."""
         fight, side, squares = self._fight, self._side, self.squares
-        places, everyone, found = fight.field.board.places, fight.combatants, []
+        board, everyone, found = fight.field.board, fight.combatants, []
         for who in fight.present:
             one = everyone[who]
-            here, is_aware = places[one.at], one.aware is not False
+            here = board.places[one.at] if one.size == 1 else board.footprint(one.at, one.size)
+            is_aware = one.aware is not False
             if (here & squares or (is_aware and not here)) and not (is_aware and one.side == side):
                 found.append(who)
         return frozenset(found)
@@ -59,8 +60,8 @@ def seen_by(fight: Fight, watchers: Iterable[Combatant]) -> Squares:
     for one in watchers:
         if one.at and board.places[one.at]:
             at = grid.point(one.at)
-            line = board.sight(at)
-            seen |= line & lit | (board.sight(at, max(one.darkvision, 1)) if line & darkness else 0)
+            line = board.sight_from(at, one.size)
+            seen |= line & lit | (board.sight_from(at, one.size, max(one.darkvision, 1)) if line & darkness else 0)
     return board.with_walls(seen)
 
 
@@ -74,8 +75,13 @@ def _lit_by_lights(fight: Fight) -> Squares:
     for who in fight.present:
         one = fight.combatants[who]
         if (one.light or one.items) and one.at and board.places[one.at] and one.state != "out" and not one.hidden:
-            lit |= board.sight(grid.point(one.at), reach) if (reach := light_of(one)) else 0
+            lit |= board.sight_from(grid.point(one.at), one.size, reach) if (reach := light_of(one)) else 0
     return lit
+
+
+def is_in_the_partys_sight(fight: Fight, squares: Iterable[str]) -> bool:
+    seen = Perception(fight, fight.party_side).squares if fight.field.fog else -1
+    return any(fight.field.board.places[at] & seen for at in squares)
 
 
 def side_of_a_seat(fight: Fight, own: Collection[int]) -> str:

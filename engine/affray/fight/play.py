@@ -25,6 +25,7 @@ from affray.fight.events import (
     Harmed,
     Healed,
     Hit,
+    Marked,
     Seen,
     SharedSet,
     SheetChanged,
@@ -35,7 +36,7 @@ from affray.fight.perception import Perception, is_secret
 from affray.fight.protocols import Effects, FightRules
 from affray.fight.questions import Answerer, Choice, Dice, Option, Score, Unit
 from affray.fight.snapshot import Figure, Snapshot, snapshot_of
-from affray.fight.state import Combatant, Fight, State
+from affray.fight.state import Combatant, Condition, Fight, State
 
 S = TypeVar("S")
 T = TypeVar("T")
@@ -109,6 +110,8 @@ class Play(Generic[S]):
         roster_changes, scopes = self.roster_changes, self.scopes
         self.set_mode("trial")
         self.events = []
+        if self.context.tape:
+            self.set_context(tape=None)
         try:
             yield
         finally:
@@ -266,7 +269,9 @@ class Play(Generic[S]):
     def note_hit(self, attacker: Fighter[S], target: Fighter[S]) -> None:
         """Say that an attack has landed, so that the attacker's effects on a `hit` follow."""
         if self.fight.has_effects:
-            self.events.append(Hit(target.id, attacker.id))
+            exchange = self.context.exchange
+            details = (exchange.weapon, exchange.with_advantage) if exchange else ("", False)
+            self.events.append(Hit(target.id, attacker.id, *details))
 
     def warn(self, message: str) -> None:
         """Tell whoever gave the command that it may not have done what they meant. It is played all the same."""
@@ -305,10 +310,26 @@ class Fighter(Figure[S]):
         self.combatant, self.name, self.state, self.sheet = combatant, combatant.name, combatant.state, combatant.sheet
         self.last_snapshot: Snapshot[S] | None = None
 
+    def in_force(self) -> Sequence[Condition]:
+        """Return their conditions, and what counts as one just now: cover, auras and specials that act `always`."""
+        play, held = self.play, self.combatant.conditions
+        if (exchange := play.context.exchange) and exchange.attacker == self.id:
+            held += exchange.cover
+        if "always" in play.fight.features and play.effects and (standing := play.effects.standing_on(self)):
+            return (*held, *standing)
+        return held
+
     @property
     def snapshot(self) -> Snapshot[S]:
+        if (held := self.in_force()) is not self.combatant.conditions:
+            return snapshot_of(self.combatant, self.play.fight, held)
+        return self.last_snapshot or self.snapshot_alone
+
+    @property
+    def snapshot_alone(self) -> Snapshot[S]:
+        """Their snapshot, with nothing in it that depends on where they stand."""
         if self.last_snapshot is None:
-            self.last_snapshot = snapshot_of(self.combatant, self.play.fight)
+            self.last_snapshot = snapshot_of(self.combatant, self.play.fight, self.combatant.conditions)
         return self.last_snapshot
 
     def house_rule(self, key: str) -> Any:
@@ -337,6 +358,16 @@ class Fighter(Figure[S]):
         held = self.combatant.conditions
         if held and state != "up" and any(one.while_up for one in held):
             self.update(conditions=tuple(one for one in held if not one.while_up))
+        if self.combatant.readied and state != "up":
+            self.update(readied=None)
+
+    def mark(self, what: str) -> None:
+        """Note something that counts only once in a turn. With no turns, each action stands alone."""
+        if self.play.fight.has_turns and not self.has_mark(what):
+            self.play.emit(Marked(self.id, what))
+
+    def has_mark(self, what: str) -> bool:
+        return (self.id, what) in self.play.fight.marks
 
     @property
     def is_secret(self) -> bool:
@@ -360,7 +391,9 @@ class Fighter(Figure[S]):
         shorthand: Callable[[str], Faces | None] | None = None,
     ) -> Faces:
         """Roll dice with these numbers of sides, and return their faces."""
-        return self.play.answerer.throw(Dice(self.id, title, rule, dice, sees, shorthand, self.play.context.asking))
+        play, context = self.play, self.play.context
+        question = Dice(self.id, title, rule, dice, sees, shorthand, context.asking)
+        return context.tape.throw(question, play.answerer) if context.tape else play.answerer.throw(question)
 
     def choose(
         self,
@@ -374,7 +407,8 @@ class Fighter(Figure[S]):
         """Ask them, and return the value of the chosen option. With one legal answer, nobody is asked (T8)."""
         offered: list[Option[T]] = []
         # A simulation takes every suggestion, so the options after that one need not be made.
-        taken = suggested if self.play.mode == "simulation" and best is None else None
+        play, context = self.play, self.play.context
+        taken = suggested if play.mode == "simulation" and best is None and not context.tape else None
         for option in options:
             if option.answer == taken and option.label and not option.barred:
                 return option.value
@@ -384,19 +418,9 @@ class Fighter(Figure[S]):
             raise Refused(f"{title} There is nothing to choose from")
         if len(legal) == 1:
             return legal[0].value
-        chosen = self.play.answerer.choose(
-            Choice(
-                self.id,
-                title,
-                rule,
-                tuple(offered),
-                suggested or legal[0].answer,
-                best,
-                self.play.context.cause not in (None, self.id),
-                self.play.context.asking,
-                area,
-            )
-        )
+        suggested, is_imposed = suggested or legal[0].answer, context.cause not in (None, self.id)
+        question = Choice(self.id, title, rule, tuple(offered), suggested, best, is_imposed, context.asking, area)
+        chosen = context.tape.choose(question, play.answerer) if context.tape else play.answerer.choose(question)
         if chosen.barred:
             self.play.log_overruled(chosen.barred)
         return cast(T, chosen.value)

@@ -5,7 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable, Collection, Sequence
 from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
+from affray.battlefield.board import Squares
 from affray.battlefield.grid import Point
+from affray.fight.context import Moment
+from affray.fight.state import Condition
 
 if TYPE_CHECKING:
     from affray.fight.play import Fighter
@@ -20,6 +23,7 @@ class FightRules(Protocol[S]):
     low_is_good: bool
     roll_kinds: Sequence[str]
     modifier_words: Sequence[str]
+    rolls_dice_modifiers: bool
     health_rules: Any
 
     def __hash__(self) -> int: ...
@@ -51,6 +55,18 @@ class FightRules(Protocol[S]):
     def heal(self, fighter: Fighter[S], amount: int, /) -> None: ...
 
 
+class Passage(Protocol):
+    """`affray.effects.passage` describes each member."""
+
+    has_paused: bool
+
+    def leave(self, here: Point, there: Point, /) -> bool: ...
+
+    def enter(self, there: Point, has_opened_a_door: bool, /) -> bool: ...
+
+    def foresee(self, path: Sequence[Point], /) -> list[tuple[str, str]]: ...
+
+
 class Effects(Protocol):
     """`affray.effects.dispatcher` describes each member."""
 
@@ -66,3 +82,18 @@ class Effects(Protocol):
     def end_turn(self, fighter: Fighter[Any], /) -> None: ...
 
     def stop_on(self, mover: Fighter[Any], path: Sequence[Point], /) -> Point | None: ...
+
+    def passage(self, mover: Fighter[Any], is_own_move: bool, /) -> Passage | None: ...
+
+    def hazards_for(self, mover: Fighter[Any], /) -> Squares: ...
+
+    @property
+    def could_answer(self) -> Callable[[Fighter[Any], str], bool]: ...
+
+    @property
+    def offer(self) -> Callable[[Moment, Fighter[Any], Fighter[Any] | None], bool]: ...
+
+    @property
+    def standing_on(self) -> Callable[[Fighter[Any]], Sequence[Condition]]: ...
+
+    def puts_off_telling(self, fallen: Fighter[Any], tell: Callable[[], object], /) -> bool: ...

@@ -1,6 +1,6 @@
 """What a rule can stop to ask: dice or a choice. A question is addressed to a combatant, never to a screen."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Sequence
 from fractions import Fraction
 from typing import Any, Generic, Literal, Protocol, TypeVar
 
@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from affray.base.errors import Refused
 from affray.battlefield.areas import Area
+from affray.battlefield.grid import Point
 from affray.dice.faces import Faces
 
 T = TypeVar("T")
@@ -37,6 +38,12 @@ class Odds(Struct, frozen=True):
     @property
     def mean(self) -> Fraction:
         return sum((amount * chance for amount, chance in self.amounts.items() if amount), Fraction())
+
+
+class Foresight(Struct, frozen=True):
+    facts: Sequence[tuple[str, str]]
+    """Each is a label and a value, such as `crosses` and `Flames`."""
+    path: Sequence[Point] = ()
 
 
 class Asking(Struct, frozen=True, gc=False):
@@ -79,6 +86,8 @@ class Option(Struct, Generic[T], frozen=True):
     """What the chance is a chance of."""
     odds_are_secret: bool = False
     """Whether the odds depend on a secret, though the rest of the option does not."""
+    foresee: Callable[[], "Foresight"] | None = None
+    """Works out what it would lead to. Like the odds, it is called only to show that."""
 
     @property
     def spoken(self) -> str:

@@ -9,9 +9,22 @@ from affray.fight.effect import Modifier
 from affray.fight.state import Combatant, Condition, Fight, State
 
 S = TypeVar("S")
+ModifierDice = tuple[tuple[Modifier, str], ...]
 
 _MOST_SNAPSHOTS = 20_000
-_KEPT = ("side", "sheet", "hero", "state", "conditions", "speed", "flies", "attacks", "immune", "specials")
+_KEPT: tuple[str, ...] = (
+    "side",
+    "sheet",
+    "hero",
+    "state",
+    "conditions",
+    "speed",
+    "flies",
+    "attacks",
+    "immune",
+    "specials",
+)
+_KEPT += ("routine",)
 _encode = msgpack.Encoder(enc_hook=repr).encode
 
 
@@ -29,26 +42,34 @@ class Figure(Generic[S]):
     def is_hero(self) -> bool:
         return self.combatant.hero
 
+    def in_force(self) -> Sequence[Condition]:
+        """Return all that modifies their rolls."""
+        return self.combatant.conditions
+
     def modifiers(self, *kinds: str, named_only: bool = False) -> list[tuple[int, str]]:
         """T9: return the amount and the condition's name of each modifier that applies to a roll of these kinds."""
-        for condition in self.combatant.conditions:
-            if condition.modifiers:
-                break
-        else:
+        if not (held := self.in_force()):
             return []
-        return [(one.amount, name) for one, name in self._modifiers(kinds, named_only) if not one.word]
+        return [(one.amount, name) for one, name in _applying(held, kinds, named_only) if not (one.word or one.dice)]
 
     def modifier_words(self, *kinds: str, named_only: bool = False) -> list[tuple[str, str]]:
         """Like `modifiers`, for those that are words such as `advantage`."""
-        if not self.combatant.conditions:
+        if not (held := self.in_force()):
             return []
-        return [(one.word, name) for one, name in self._modifiers(kinds, named_only) if one.word]
+        return [(one.word, name) for one, name in _applying(held, kinds, named_only) if one.word]
 
-    def _modifiers(self, kinds: Sequence[str], named_only: bool) -> Iterator[tuple[Modifier, str]]:
-        for condition in self.combatant.conditions:
-            for modifier in condition.modifiers:
-                if any(kind in modifier.rolls for kind in kinds) or not (modifier.rolls or named_only):
-                    yield modifier, "" if condition.secret else condition.name
+    def modifier_dice(self, *kinds: str, named_only: bool = False) -> ModifierDice:
+        """Like `modifiers`, for those that are dice. `roll_modifiers` turns them into amounts."""
+        if not (held := self.in_force()):
+            return ()
+        return tuple([(one, name) for one, name in _applying(held, kinds, named_only) if one.dice])
+
+
+def _applying(held: Sequence[Condition], kinds: Sequence[str], named_only: bool) -> Iterator[tuple[Modifier, str]]:
+    for condition in held:
+        for modifier in condition.modifiers:
+            if any(kind in modifier.rolls for kind in kinds) or not (modifier.rolls or named_only):
+                yield modifier, "" if condition.secret else condition.name
 
 
 class Snapshot(Figure[S]):
@@ -69,10 +90,11 @@ class Snapshot(Figure[S]):
 _snapshots: dict[bytes, Snapshot[Any]] = {}
 
 
-def snapshot_of(one: Combatant, fight: Fight) -> Snapshot[Any]:
-    conditions = [(held.name, held.modifiers, held.secret) for held in one.conditions] if one.conditions else []
-    specials = one.specials and tuple([special for special in one.specials if special.is_at_will])
-    kept = one.side, one.sheet, one.hero, one.state, conditions, one.speed, one.flies, one.attacks, one.immune, specials
+def snapshot_of(one: Combatant, fight: Fight, in_force: Sequence[Condition]) -> Snapshot[Any]:
+    conditions = [(held.name, held.modifiers, held.secret) for held in in_force] if in_force else []
+    specials = one.specials and tuple([its for its in one.specials if its.is_at_will or its.when == "always"])
+    kept = [one.side, one.sheet, one.hero, one.state, conditions, one.speed, one.flies, one.attacks, one.immune]
+    kept += specials, one.routine
     # A sheet that holds a dict cannot be hashed, but any sheet can be encoded, since saves hold them.
     key = _encode((kept, fight.rules, fight.house_rules))
     if (known := _snapshots.get(key)) is None:

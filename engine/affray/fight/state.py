@@ -9,9 +9,10 @@ from typing import Annotated, Any, Literal, get_args
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
+from affray.base import limits
 from affray.battlefield.field import Battlefield, Door, Room, Square
 from affray.battlefield.grid import Map
-from affray.fight.effect import Effect, Item, Modifier
+from affray.fight.effect import Effect, Item, Modifier, Offering
 
 State = Literal["up", "down", "dead", "out"]
 Step = Literal["move", "combat", "prep", "done"]
@@ -44,6 +45,36 @@ class Condition(Struct, frozen=True, omit_defaults=True):
     definition: Annotated[int, Meta(ge=0)] | None = None
     """The place in the fight's `definitions` of what it does, if it does anything."""
     secret: bool = False
+    held_by: int | None = None
+    """P4: who has grabbed its bearer."""
+    sustained_by: int | None = None
+
+
+class Pool(Struct, frozen=True, omit_defaults=True):
+    """X4."""
+
+    name: str
+    most: int
+    left: int
+    renews: Literal["rest", "turn"] = "rest"
+
+
+class Readied(Struct, frozen=True):
+    """X3."""
+
+    line: str
+    when: str
+    """`enemy comes`, `SQUARE opens`, or words for the GM to judge."""
+
+
+class Zone(Struct, frozen=True, omit_defaults=True):
+    """P6: squares on which an effect lingers."""
+
+    number: int
+    effect: Effect
+    squares: tuple[Square, ...]
+    bearer: int | None = None
+    until: Until | None = None
 
 
 class Combatant(Struct, frozen=True, gc=False, omit_defaults=True):
@@ -96,6 +127,29 @@ class Combatant(Struct, frozen=True, gc=False, omit_defaults=True):
     """While they are unaware, sight does not alert them."""
     light: Annotated[int, Meta(ge=0)] = 0
     darkvision: Annotated[int, Meta(ge=0)] = 0
+    size: Annotated[int, Meta(ge=1, le=limits.SIZE)] = 1
+    reach: Annotated[int, Meta(ge=1)] = 1
+    aloft: bool = False
+    fly_speed: Annotated[int, Meta(ge=0)] = 0
+    """With 0, they fly as far as they run."""
+    struck: tuple[int, ...] = ()
+    """P7: whom they have attacked in melee from aloft, since their turn began."""
+    pools: tuple[Pool, ...] = ()
+    routine: tuple[str, ...] = ()
+    has_reacted: bool = False
+    opportunity_attack: Offering = ""
+    readied: Readied | None = None
+    sustains: str = ""
+    """X5: the name of the special that they keep up."""
+    stopped: tuple[str, ...] = ()
+    """The names of their effects that will not act next time, because of the harm that they have taken."""
+
+    def can_use(self, effect: Effect) -> bool:
+        """Return whether the special has a use left, and they can pay for it."""
+        return effect.is_ready and (not effect.cost or self.left_in(effect.pool) >= effect.cost)
+
+    def left_in(self, pool: str) -> int:
+        return next((one.left for one in self.pools if one.name == pool), 0)
 
     @property
     def effects(self) -> tuple[Effect, ...]:
@@ -153,10 +207,12 @@ class Sight(Struct, frozen=True):
 
 
 class Attempt(Struct, frozen=True, omit_defaults=True):
-    """A failed search, or with a `door` a failed pick, which a rule may still turn into a success."""
+    """A failed search, pick of a `door` or `maneuver` on a `rival`, which a rule may still turn into a success."""
 
     who: int
     door: Square | None = None
+    maneuver: str = ""
+    rival: int | None = None
 
 
 class Fight(Struct, frozen=True, gc=False):
@@ -222,6 +278,12 @@ class Fight(Struct, frozen=True, gc=False):
     attempt: Attempt | None = None
     before_camp: "Fight | None" = None
     """In a dungeon's camp, the fight as it was, from which `explore` takes the map and everyone's square."""
+    zones: tuple[Zone, ...] = ()
+    marks: frozenset[tuple[int, str]] = frozenset()
+    """What has happened to whom in this turn, for the rules that count only once in a turn."""
+    turn_began_at: Square | None = None
+    features: frozenset[str] = frozenset()
+    """What anyone in the fight has had, from `features_of`. The rules for the rest need not look."""
 
     @classmethod
     def opening(cls, encounter: Encounter) -> "Fight":
@@ -244,6 +306,7 @@ class Fight(Struct, frozen=True, gc=False):
             common_conditions=encounter.common_conditions,
             aside=aside,
             party_side=party,
+            features=features_of(everyone),
         )
 
     @property
@@ -332,4 +395,19 @@ def has_timed_condition(combatants: Iterable[Combatant]) -> bool:
 
 
 def brings_effects(one: Combatant) -> bool:
-    return bool(one.arrives or one.effects) or any(condition.definition is not None for condition in one.conditions)
+    is_defined = any(condition.definition is not None for condition in one.conditions)
+    return bool(one.arrives or one.effects or one.aloft or one.pools) or is_defined
+
+
+TIES = "ties"
+"""The feature of a fight in which something ends by itself: a grab, what is sustained, or staying aloft."""
+
+
+def features_of(combatants: Iterable[Combatant]) -> frozenset[str]:
+    """Return the `when` of each of their effects, and `TIES` if any of them has one."""
+    found: set[str] = set()
+    for one in combatants:
+        found.update(effect.when for effect in one.effects)
+        if one.aloft or one.sustains or any(held.held_by is not None for held in one.conditions):
+            found.add(TIES)
+    return frozenset(found)

@@ -5,8 +5,10 @@ import re
 from affray.base import values
 from affray.base.text import closest, fold, join_words, quote_value
 from affray.base.values import BadValue, is_nothing, written_as
+from affray.battlefield.grid import SQUARE_PATTERN
 
 HOLDS, KEEPS_AWAY, FLEES, GOES_FOR = "holds post", "keeps distance", "flees when hurt", "goes for "
+RUNS_FOR = "runs for "
 _SPELLINGS = {
     HOLDS: "(holds?|guards?|keeps?)( (its|his|her|their|the|a))? ?(post|ground|position)?",
     KEEPS_AWAY: "keeps?( (its|his|her|their|a))? (distance|away)",
@@ -19,11 +21,17 @@ def _read_habit(raw: object) -> str:
     typed = values.name(raw)
     if quarry := re.fullmatch("(?:goes|go) (?:for|after) (.+)", typed, re.IGNORECASE):
         return GOES_FOR + quarry[1]
+    if goal := re.fullmatch(f"(?:runs?|makes?|heads?) (?:for|to) ({SQUARE_PATTERN})", typed.lower()):
+        return RUNS_FOR + goal[1]
     for habit, spelling in _SPELLINGS.items():
         if re.fullmatch(spelling, re.sub("[ _-]+", " ", typed), re.IGNORECASE):
             return habit
     near = closest(typed, _SPELLINGS)
-    fix = f"did you mean `{near}`?" if near else f"use {join_words([*_SPELLINGS, GOES_FOR + 'NAME'])}"
+    fix = (
+        f"did you mean `{near}`?"
+        if near
+        else f"use {join_words([*_SPELLINGS, GOES_FOR + 'NAME', RUNS_FOR + 'SQUARE'])}"
+    )
     raise BadValue(f"is {quote_value(raw)}, which is not a temperament; {fix}")
 
 
@@ -41,6 +49,10 @@ def read_temperament(raw: object) -> tuple[str, ...]:
 def quarries(temperament: tuple[str, ...]) -> list[str]:
     """Return the names that they go for, the first choice first."""
     return [habit.removeprefix(GOES_FOR) for habit in temperament if habit.startswith(GOES_FOR)]
+
+
+def destinations(temperament: tuple[str, ...]) -> list[str]:
+    return [habit.removeprefix(RUNS_FOR) for habit in temperament if habit.startswith(RUNS_FOR)]
 
 
 def answers_to(quarry: str, name: str, kind: str) -> bool:

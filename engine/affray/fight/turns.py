@@ -4,6 +4,8 @@ from collections.abc import Callable
 from itertools import pairwise
 from typing import Any
 
+from msgspec.structs import replace
+
 from affray.base.errors import Refused
 from affray.fight.conditions import reach, stopping_condition
 from affray.fight.context import THE_RULES
@@ -12,6 +14,8 @@ from affray.fight.play import Fighter, Play
 from affray.fight.protocols import Effects
 from affray.fight.state import STEPS, Fight, Step
 
+COMBAT_IS_SPENT = "combat is spent"
+"""The mark of someone who has given up their combat step before their move."""
 _MOST_ROUNDS_WITH_NO_TURN = 3
 _OPEN = {step: STEPS[place:] for place, step in enumerate(STEPS)}
 _AFTER = {step: Stepped(following) for step, following in pairwise(STEPS)}
@@ -143,6 +147,7 @@ def begin_turn(fighter: Fighter[Any]) -> bool:
 def _begin_with_effects(fighter: Fighter[Any], effects: Effects) -> bool:
     """E2: durations end last, so that a condition that lasts N rounds acts, or skips a turn, N times."""
     play = fighter.play
+    _renew(fighter)
     if not (_has_effects(fighter) or play.fight.timed):
         return fighter.state == "up"
     effects.start_turn(fighter)
@@ -159,9 +164,22 @@ def _begin_with_effects(fighter: Fighter[Any], effects: Effects) -> bool:
     return stopping is None
 
 
-def _has_effects(fighter: Fighter[Any]) -> object:
+def _renew(fighter: Fighter[Any]) -> None:
+    """X1, X3, X4, P7: what lasts until their turn starts."""
     one = fighter.combatant
-    return one.conditions or one.specials or one.items
+    if one.readied:
+        fighter.play.tell("X3", fighter, "'s readied action lapses", tone="note", secret=not one.hero)
+    if one.has_reacted or one.readied or one.struck:
+        fighter.update(has_reacted=False, readied=None, struck=())
+    if one.pools:
+        pools = tuple([replace(pool, left=pool.most) if pool.renews == "turn" else pool for pool in one.pools])
+        if pools != one.pools:
+            fighter.update(pools=pools)
+
+
+def _has_effects(fighter: Fighter[Any]) -> object:
+    one, fight = fighter.combatant, fighter.play.fight
+    return one.conditions or one.specials or one.items or fight.zones or "after a turn" in fight.features
 
 
 def end_turn(play: Play[Any]) -> None:
@@ -212,8 +230,10 @@ def use_step(play: Play[Any], step: Step, to_attack: bool = False) -> None:
         play.require(False, f"{actor.name} cannot act" + ("" if stopping.secret else f" while {stopping.name}"))
     if play.context.actor is not None or fight.ended:
         return
-    if step not in _OPEN[fight.step]:
+    if step not in _OPEN[fight.step] or (fight.marks and not is_open(play, step)):
         play.require(False, f"{play.actor.name}'s {step} step is over")
+    elif step == "move" and fight.marks and actor.has_mark(COMBAT_IS_SPENT):
+        play.emit(Stepped("prep"))
     elif to_attack and fight.attacks_made + 1 < actor.combatant.attacks:
         play.emit(AttackMade())
     else:
@@ -223,7 +243,9 @@ def use_step(play: Play[Any], step: Step, to_attack: bool = False) -> None:
 
 
 def is_open(play: Play[Any], step: Step) -> bool:
-    return play.context.actor is not None or play.fight.ended or step in _OPEN[play.fight.step]
+    fight = play.fight
+    is_spent = step == "combat" and (fight.turn, COMBAT_IS_SPENT) in fight.marks
+    return play.context.actor is not None or fight.ended or (step in _OPEN[fight.step] and not is_spent)
 
 
 def is_between_attacks(play: Play[Any]) -> bool:

@@ -20,7 +20,7 @@ from affray.battlefield.grid import TERRAIN
 from affray.encounter.maps import read_map
 from affray.fight import events
 from affray.fight.answers import Throw
-from affray.fight.state import Combatant
+from affray.fight.state import Combatant, Condition
 from affray.history.migration import from_format_1
 from affray.history.records import FORMAT, Amended, Header, Played, Record
 from affray.history.tree import History
@@ -222,7 +222,7 @@ def _ids(event: events.Event) -> tuple[object, ...]:
     if isinstance(event, events.DoorSet):
         return (event.source,)
     if isinstance(event, events.Failed):
-        return (event.attempt.who,)
+        return event.attempt.who, event.attempt.rival
     if isinstance(event, events.Checked):
         return event.failed + event.passed
     if isinstance(event, events.Ordered):
@@ -230,11 +230,17 @@ def _ids(event: events.Event) -> tuple[object, ...]:
     if isinstance(event, events.Camped):
         return event.party + event.fallen
     if isinstance(event, events.CombatantChanged):
-        return (event.who, *(one.until.who for one in event.values.get("conditions", ()) if one.until))
-    if isinstance(event, events.ConditionChanged) and event.condition and event.condition.until:
-        return event.who, event.condition.until.who
+        return (event.who, *(who for one in event.values.get("conditions", ()) for who in _ids_in(one)))
+    if isinstance(event, events.ConditionChanged) and event.condition:
+        return event.who, *_ids_in(event.condition)
+    if isinstance(event, events.ZoneSet) and event.zone:
+        return event.zone.bearer, event.zone.until and event.zone.until.who
     who = getattr(event, "who", ())
     return who if isinstance(who, tuple) else (who,)
+
+
+def _ids_in(condition: Condition) -> tuple[object, ...]:
+    return condition.until and condition.until.who, condition.held_by, condition.sustained_by
 
 
 def _with_sheet(combatant: Combatant, sheet_type: type) -> Combatant:

@@ -9,12 +9,20 @@ from msgspec.structs import replace
 from affray.base import values
 from affray.base.text import americanized, count_of, hint, quote_value
 from affray.base.values import BadValue
-from affray.fight.effect import Modifier
+from affray.dice.notation import read_notation
+from affray.fight.effect import SPEED, Modifier
 from affray.fight.state import Condition, Edge, Until
 
 _FOR = re.compile(r"(?:^| )(?:for )?([0-9]{1,6}) rounds?$|(?:^| )for ([0-9]{1,6})$", re.IGNORECASE)
 _UNTIL = re.compile(r"(?:^| )until (?:the )?(?:(start|end) (?:of )?)?(.+?)(?:['’]s)?( next)?(?: turn)?$", re.IGNORECASE)
-_AMOUNT = "[+−–-] ?[0-9]{1,3}"
+_AMOUNT = "[+−–-] ?(?:[0-9]{0,2}d[0-9]{1,3}|[0-9]{1,3})"
+_BY = r"[+−–-] ?[0-9]{1,3}(?: ?(?:ft|feet|squares?|m)\b)?"
+_SPEED = re.compile(
+    rf",? (?:and |with )?(?:speed(?: is| of|:| =)? (0|zero|half|halved|{_BY})"
+    rf"|(half|no|0|{_BY}) (?:to )?speed)(?![^\s,])",
+    re.IGNORECASE,
+)
+FOR_THE_FIGHT = "for the fight"
 _LIKE_A_DURATION = re.compile(r"\b(for|fro|until+|till?|rounds?|turns?)\b", re.IGNORECASE)
 _FILLER = ("to", "on", "and", "rolls", "roll", "all")
 
@@ -45,7 +53,26 @@ class Written(Struct, frozen=True):
 
 
 def modifiers_text(modifiers: Sequence[Modifier]) -> str:
-    return " ".join(f"{one.word or format(one.amount, '+')} {','.join(one.rolls)}".strip() for one in modifiers)
+    def text(one: Modifier) -> str:
+        amount = format(one.amount, "+")
+        if one.rolls == SPEED:
+            return f"speed {one.word or f'{amount} squares'}"
+        return f"{one.word or (amount[0] + one.dice if one.dice else amount)} {','.join(one.rolls)}".strip()
+
+    return " ".join(map(text, modifiers))
+
+
+def read_speed(raw: object) -> Modifier:
+    """P5: read `0`, `half`, or a signed distance."""
+    typed = values.word(raw)
+    if word := {"0": "0", "zero": "0", "no": "0", "half": "half", "halved": "half"}.get(typed):
+        return Modifier(0, SPEED, word)
+    sign, size = (typed[0], typed[1:].strip()) if typed[:1] in ("+", "-") else ("+", typed)
+    if not (size[:1].isdigit() and (typed[0] == sign or isinstance(raw, int))):
+        raise BadValue(f'has a speed of {quote_value(raw)}; write 0, half, or a change such as "-2" or "+10 ft"')
+    if size.isdigit() and int(size) >= 10 and int(size) % 5 == 0:
+        raise BadValue(f"changes speed by {size}, which could be feet or squares; write `{sign}{size} ft` or `squares`")
+    return Modifier(values.distance(1, 100)(size) * (1 if sign == "+" else -1), SPEED)
 
 
 def read_condition(raw: object, roll_kinds: Sequence[str], modifier_words: Sequence[str] = ()) -> Written:
@@ -78,6 +105,10 @@ def read_starting_condition(raw: object, roll_kinds: Sequence[str], modifier_wor
 
 
 def _condition(text: str, roll_kinds: Sequence[str], modifier_words: Sequence[str]) -> Condition:
+    # A game with a kind of roll called `speed` keeps the word.
+    if "speed" not in roll_kinds and (speed := _SPEED.search(text)):
+        rest = _condition(text[: speed.start()] + text[speed.end() :], roll_kinds, modifier_words)
+        return replace(rest, modifiers=(*rest.modifiers, read_speed(speed[1] or speed[2])))
     # A modifier word can be cut to three letters or more, as `adv` is.
     spellings = {word[:length]: word for word in modifier_words for length in range(min(3, len(word)), len(word) + 1)}
     name, *parts = re.split(rf"(?:^| )({'|'.join((_AMOUNT, *map(re.escape, spellings)))})\b", text, flags=re.IGNORECASE)
@@ -100,6 +131,10 @@ def _condition(text: str, roll_kinds: Sequence[str], modifier_words: Sequence[st
         rolls = tuple(_roll_kind(word, roll_kinds) for word in words)
         if written.lower() in spellings:
             modifiers.append(Modifier(0, rolls, spellings[written.lower()]))
+        elif "d" in written.lower():
+            dice = re.sub("^d", "1d", written[1:].strip().lower())
+            read_notation(dice)
+            modifiers.append(Modifier(1 if written[0] == "+" else -1, rolls, dice=dice))
         elif amount := int(written[1:]):
             modifiers.append(Modifier(amount if written[0] == "+" else -amount, rolls))
     return Condition(values.name(name.strip('"“” ')), tuple(modifiers))

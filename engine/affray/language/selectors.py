@@ -14,7 +14,7 @@ from msgspec.structs import replace
 from affray.base.errors import NothingToDo, Refused
 from affray.base.text import fold, quote_value, quoted
 from affray.battlefield import grid
-from affray.fight.places import on_the_map, position
+from affray.fight.places import footprint, on_the_map, position, squares_to
 from affray.fight.play import Fighter, Play
 from affray.language.place_text import squares_named
 
@@ -155,11 +155,13 @@ def _members(part: Part, play: Play[S]) -> list[Fighter[S]]:
         case "check":
             return [one for one in everyone if one.id in play.fight.checked[BY_CHECK.index(text)]]
         case "squares":
-            squares, places = squares_named(play, text), play.fight.field.board.places
-            return [one for one in everyone if places[one.combatant.at] & squares]
+            squares = squares_named(play, text)
+            return [one for one in everyone if footprint(one) & squares]
         case "distance":
             center = _center(part, play)
-            return [one for one in everyone if (at := position(one)) and grid.distance(center, at) <= part.distance]
+            return [
+                one for one in everyone if position(one) and any(squares_to(one, at) <= part.distance for at in center)
+            ]
     return everyone
 
 
@@ -177,15 +179,15 @@ def _fitting(play: Play[S], typed: str) -> list[Fighter[S]]:
     return [one for one in fits if not one.combatant.arrives] or fits
 
 
-def _center(part: Part, play: Play[Any]) -> grid.Point:
+def _center(part: Part, play: Play[Any]) -> list[grid.Point]:
     if not play.fight.map:
         raise Refused("This fight has no map, so nobody is `within` a distance; name them instead")
     if part.center is None:
-        return on_the_map(play, part.text)
+        return [on_the_map(play, part.text)]
     named = Selector((part.center,)).one(play)
     if (at := position(named)) is None and play.mode != "rehearsal":
         raise Refused(f"{named.name} is not on the map; `place NAME SQUARE` puts them there")
-    return at or (0, 0)
+    return grid.footprint(at or (0, 0), named.combatant.size)
 
 
 def _without_hidden_foes(play: Play[S], group: list[Fighter[S]], part: Part) -> list[Fighter[S]]:

@@ -6,7 +6,7 @@ from affray.fight.events import Tone
 from affray.fight.health import Harm, Health, harm, heal, health_of, kill
 from affray.fight.play import Fighter, Play, Word
 from affray.fight.questions import Option
-from affray.fight.snapshot import Snapshot
+from affray.fight.snapshot import ModifierDice, Snapshot
 from affray.fight.state import HouseRules, State
 from affray.language.free_text import point_out, rest_as_text
 from affray.language.words import Words
@@ -15,7 +15,7 @@ from affray.ruleset.action import FirstAid, Variation
 from affray.ruleset.attack import Attack, finish_off
 from affray.ruleset.check import Check, Trial
 from affray.ruleset.command import Command, names
-from affray.ruleset.dice import roll_dice, roll_die, roll_hits
+from affray.ruleset.dice import roll_dice, roll_die, roll_hits, roll_modifiers, rolled_modifiers
 from affray.ruleset.fields import Key, written_fields
 from affray.ruleset.form import Budget, Chosen, Field, Form
 from affray.ruleset.gear import Gear
@@ -44,6 +44,7 @@ __all__ = [
     "HouseRules",
     "Judge",
     "Key",
+    "ModifierDice",
     "Option",
     "Play",
     "Refused",
@@ -77,6 +78,8 @@ __all__ = [
     "roll_dice",
     "roll_die",
     "roll_hits",
+    "roll_modifiers",
+    "rolled_modifiers",
     "squares",
     "turns",
     "whole_number",

@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from functools import partial
 from typing import Generic, Self, TypeVar
 
@@ -12,7 +13,7 @@ from affray.base.errors import Refused
 from affray.fight.odds import odds_to_show
 from affray.fight.places import require_reach
 from affray.fight.play import Fighter, Play
-from affray.fight.questions import Odds, Option
+from affray.fight.questions import Foresight, Odds, Option
 from affray.language.intent import Intent
 from affray.language.name_text import read_name, starts_with_a_name
 from affray.language.scope import Scope, scope_of
@@ -112,7 +113,10 @@ class TargetedAction(ABC, Generic[S, W]):
 
     def with_odds(self, actor: Fighter[S], target: Fighter[S], options: Sequence[Option[W]]) -> list[Option[W]]:
         """For `ask`: return the options with their odds, which only those who may see the target's sheet get."""
-        return [replace(one, odds=partial(self.odds, actor, target, one.value), about=target.id) for one in options]
+        return [
+            replace(one, odds=partial(self._odds_as_they_stand, actor, target, one.value), about=target.id)
+            for one in options
+        ]
 
     def __call__(self, play: Play[S], said: Aimed | Words) -> None:
         actor, aimed = play.actor, said if isinstance(said, Aimed) else Aimed.read(said, scope_of(play))
@@ -127,16 +131,31 @@ class TargetedAction(ABC, Generic[S, W]):
         way = self.read(actor, target, words)
         words.finish()
         self._require_allowed(actor, target, way)
-        self.resolve(actor, target, way)
+        self._carry_out(actor, target, way)
 
     def guide(self, actor: Fighter[S], target: Fighter[S], word: str = "") -> None:
         """Ask how, and then do it."""
         usual = self.usual(actor, target, word)
         self._require_allowed(actor, target, usual)
-        way = self.ask(actor, target, usual) if self._needs_dice(target, usual) else usual
+        with self._facing(actor, [target], usual):
+            way = self.ask(actor, target, usual) if self._needs_dice(target, usual) else usual
         if self.reach_of(actor, way) < self.reach_of(actor, usual):
             require_reach(actor, target, self.reach_of(actor, way))
+        self._carry_out(actor, target, way)
+
+    def _carry_out(self, actor: Fighter[S], target: Fighter[S], way: W) -> None:
         self.resolve(actor, target, way)
+
+    def _facing(self, actor: Fighter[S], targets: Sequence[Fighter[S]], way: W) -> AbstractContextManager[None]:
+        """Within this, the modifiers that depend on where they stand are in force."""
+        return nullcontext()
+
+    def _odds_as_they_stand(self, actor: Fighter[S], target: Fighter[S], way: W) -> Odds:
+        return self.odds(actor, target, way)
+
+    def _foresee(self, actor: Fighter[S], target: Fighter[S], word: str) -> Foresight:
+        """Return what is shown beside the target's odds."""
+        return Foresight(())
 
     def _command(self, usage: str, summary: str, words: Completions, key: str, label: str) -> Command:
         self._usage = usage
@@ -146,14 +165,14 @@ class TargetedAction(ABC, Generic[S, W]):
         return True
 
     def _require_allowed(self, actor: Fighter[S], target: Fighter[S], way: W) -> None:
-        if actor.play.fight.map or actor.play.context.reaches is not None:
+        if actor.play.fight.map or actor.play.context.reaches is not None or target.combatant.aloft:
             require_reach(actor, target, self.reach_of(actor, way))
         self.require(actor, target, way)
 
     def _ask_target(self, actor: Fighter[S]) -> tuple[Fighter[S], str]:
         def odds(aim: tuple[Fighter[S], str]) -> Odds:
             target, word = aim
-            return self.odds(actor, target, self.usual(actor, target, word))
+            return self._odds_as_they_stand(actor, target, self.usual(actor, target, word))
 
         targets = self.targets(actor)
         if not targets:
@@ -167,6 +186,8 @@ class TargetedAction(ABC, Generic[S, W]):
         for other in self.variations(actor, targets):
             aims = ((one, (one, other.words[0])) for one in targets if other.fits(one))
             options += listed(aims, reach=other.reach, words=other.words, group=other.group)
+        if actor.play.fight.map and actor.play.narrating:
+            options = [replace(one, foresee=partial(self._foresee, actor, *one.value)) for one in options]
         best = None if self.helping else partial(best_target, actor, options)
         return actor.choose(self.rule, self.title(actor), options, best=best)
 

@@ -2,19 +2,32 @@
 
 from abc import abstractmethod
 from collections.abc import Hashable, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from functools import partial
 from typing import Generic, TypeVar
 
+from msgspec.structs import replace
+
+from affray.base.text import signed
 from affray.fight.blows import has_done_its_worst, present_blow
+from affray.fight.context import Exchange, Moment
+from affray.fight.effect import Modifier, When
+from affray.fight.events import Harmed
 from affray.fight.health import kill
 from affray.fight.odds import as_one
+from affray.fight.places import has_cover, squares_apart
 from affray.fight.play import Fighter
+from affray.fight.questions import Foresight, Odds
+from affray.fight.second_look import Take, look_again, would_come_to
+from affray.fight.state import Condition
+from affray.ruleset import routine
 from affray.ruleset.action import TargetedAction
 from affray.ruleset.command import Command, Completions
 
 S = TypeVar("S")
 W = TypeVar("W")
 R = TypeVar("R", bound=Hashable)
+_AS_IT_IS = nullcontext()
 
 
 class Attack(TargetedAction[S, W], Generic[S, W, R]):
@@ -23,6 +36,10 @@ class Attack(TargetedAction[S, W], Generic[S, W, R]):
     verb = "attack"
     helpless_rule = ""
     """The rule, if the game has one, by which an attack kills someone who is down with no dice."""
+    cover_modifier = -2
+    """P2: the default of the house rule `cover`."""
+    kinds_after_a_hit: Sequence[str] = ("damage",)
+    """The kinds of roll whose modifiers `land` reads."""
 
     @abstractmethod
     def roll(self, attacker: Fighter[S], targets: Sequence[Fighter[S]], way: W) -> R | None:
@@ -42,6 +59,22 @@ class Attack(TargetedAction[S, W], Generic[S, W, R]):
     def is_helpless(self, target: Fighter[S], way: W) -> bool:
         return bool(self.helpless_rule) and target.state in ("down", "dead")
 
+    def names_of_attacks(self, attacker: Fighter[S]) -> Sequence[str]:
+        """Return what a `routine` or a special's `with` may call their attacks."""
+        return [name] if (name := getattr(getattr(attacker.sheet, "weapon", None), "name", "")) else []
+
+    def name_of_attack(self, attacker: Fighter[S], way: W) -> str:
+        """Return which of `names_of_attacks` this one is."""
+        return next(iter(self.names_of_attacks(attacker)), "")
+
+    def in_melee(self, attacker: Fighter[S], target: Fighter[S]) -> W:
+        """Return the way in which they make an opportunity attack."""
+        return self.usual(attacker, target, "")
+
+    def has_advantage(self, attacker: Fighter[S], target: Fighter[S], way: W) -> bool:
+        """Return whether a special's `if = "advantage"` holds."""
+        return {word for word, _ in attacker.modifier_words("attack")} == {"advantage"}
+
     def strike(self, attacker: Fighter[S], targets: Sequence[Fighter[S]], way: W) -> bool:
         """Make one attack on all of the targets, with no check of reach. Return whether it hit any."""
         defenders = []
@@ -52,17 +85,31 @@ class Attack(TargetedAction[S, W], Generic[S, W, R]):
                 defenders.append(target)
         if not defenders:
             return True
-        hits = as_one(attacker, partial(self._meet, attacker, defenders, way))
+        if attacker.combatant.aloft and self.reach_of(attacker, way) == 1:
+            attacker.update(struck=tuple(sorted({*attacker.combatant.struck, *(one.id for one in defenders)})))
+        with self._facing(attacker, defenders, way):
+            has_hit = self._exchange(attacker, defenders, way)
+        if "always" in attacker.play.fight.features and _asks(attacker, "first in turn"):
+            attacker.mark("attacked")
+        return has_hit
+
+    def _exchange(self, attacker: Fighter[S], defenders: Sequence[Fighter[S]], way: W) -> bool:
+        play = attacker.play
+        meet = self._meet_reactions if _could_answer(defenders, "would be hit") else self._meet
+        hits = as_one(attacker, partial(meet, attacker, defenders, way))
         if not hits:
-            attacker.play.score(False)
+            play.score(False)
             return False
-        total = None
-        with attacker.play.within(blow=present_blow(attacker.play)):
+        total, start, may_lessen = None, len(play.events), _could_answer(defenders, "would be hurt")
+        with play.within(blow=present_blow(play)):
             for target, hit in hits:
-                attacker.play.note_hit(attacker, target)
+                play.note_hit(attacker, target)
                 if (damage := self.land(attacker, target, hit)) is not None:
                     total = (total or 0) + damage
-        attacker.play.score(True, total, "" if total is None else "damage")
+        if may_lessen and total:
+            struck = [target.id for target, _ in hits]
+            total = sum(one.amount for one in play.events[start:] if type(one) is Harmed and one.who in struck)
+        play.score(True, total, "" if total is None else "damage")
         return True
 
     def resolve(self, actor: Fighter[S], target: Fighter[S], way: W) -> None:
@@ -78,6 +125,94 @@ class Attack(TargetedAction[S, W], Generic[S, W, R]):
             return ()
         return tuple([(target, hit) for target in targets if (hit := self.defend(target, roll)) is not None])
 
+    def _meet_reactions(
+        self, attacker: Fighter[S], targets: Sequence[Fighter[S]], way: W
+    ) -> tuple[tuple[Fighter[S], R], ...]:
+        """X1: like `_meet`, but each who would be hit may react."""
+        play, hits, attack = attacker.play, [], Take(attacker.play)
+        with attack.recording():
+            roll = self.roll(attacker, targets, way)
+        for target in targets if roll is not None else ():
+            assert roll is not None
+            with (defense := Take(play)).recording():
+                hit = self.defend(target, roll)
+            if (
+                hit is not None
+                and (hit := self._after_reactions(attacker, target, way, hit, attack, defense)) is not None
+            ):
+                hits.append((target, hit))
+        return tuple(hits)
+
+    def _after_reactions(self, attacker: Fighter[S], target: Fighter[S], way: W, hit: R, *takes: Take) -> R | None:
+        play, again = attacker.play, partial(self._meet, attacker, [target], way)
+
+        def after_a_hit() -> object:
+            kinds = self.kinds_after_a_hit
+            return [(one.modifiers(*kinds, named_only=True), one.modifier_dice(*kinds)) for one in (attacker, target)]
+
+        def matters() -> bool:
+            return after_a_hit() != was or would_come_to(play, again, *takes) != ((target, hit),)
+
+        was, moment = after_a_hit(), Moment("would be hit", matters=matters)
+        if not (play.effects and play.effects.offer(moment, target, attacker)):
+            return hit
+        if moment.is_negated or target.state == "out":
+            play.tell("X1", target, " is missed after all", tone="good")
+            return None
+        if would_come_to(play, again, *takes) == ((target, hit),):
+            return hit
+        now = look_again(play, again, *takes)
+        play.tell("X1", target, " is hit all the same" if now else " is missed after all", tone="" if now else "good")
+        return now[0][1] if now else None
+
+    def _facing(self, actor: Fighter[S], targets: Sequence[Fighter[S]], way: W) -> AbstractContextManager[None]:
+        play, cover = actor.play, self._cover(actor, targets, way)
+        if not (cover or play.fight.features or play.context.exchange):
+            return _AS_IT_IS
+        exchange = Exchange(actor.id, tuple([one.id for one in targets]), cover)
+        if any(one.only_with for one in actor.combatant.effects):
+            running = play.context.effect if play.context.reaches is not None else None
+            is_a_special = running and any(one.name == running.name for one in actor.combatant.effects)
+            exchange = replace(
+                exchange, weapon=running.name if running and is_a_special else self.name_of_attack(actor, way)
+            )
+        if _asks(actor, "advantage"):
+            with play.within(exchange=exchange):
+                exchange = replace(exchange, with_advantage=self.has_advantage(actor, targets[0], way))
+        return play.within(exchange=exchange)
+
+    def _cover(self, actor: Fighter[S], targets: Sequence[Fighter[S]], way: W) -> tuple[Condition, ...]:
+        """P2: one roll at several targets is hindered only if they all have cover."""
+        fight, rules = actor.play.fight, actor.play.rules
+        if not (fight.map and fight.field.board.gives_cover and self.reach_of(actor, way) > 1):
+            return ()
+        amount = fight.house_rules.get("cover")
+        if not (amount and isinstance(amount, int) and all(has_cover(actor, one) for one in targets)):
+            return ()
+        return (Condition("cover", (Modifier(amount, ("attack",) if "attack" in rules.roll_kinds else ()),)),)
+
+    def _odds_as_they_stand(self, actor: Fighter[S], target: Fighter[S], way: W) -> Odds:
+        """A game's own short cut to its odds knows nothing of reactions, or of dice among the modifiers."""
+        with self._facing(actor, [target], way):
+            held = (condition for one in (actor, target) for condition in one.in_force())
+            has_dice = any(modifier.dice for condition in held for modifier in condition.modifiers)
+            if has_dice or _could_answer([target], "would be hit"):
+                return TargetedAction.odds(self, actor, target, way)
+            return self.odds(actor, target, way)
+
+    def _foresee(self, actor: Fighter[S], target: Fighter[S], word: str) -> Foresight:
+        way, apart = self.usual(actor, target, word), squares_apart(actor, target)
+        facts = [
+            ("cover", signed(one.modifiers[0].amount).replace(" ", "")) for one in self._cover(actor, [target], way)
+        ]
+        is_by_reach = self.reach_of(actor, way) == 1 < apart <= actor.combatant.reach
+        return Foresight([*facts, ("reach", str(apart))] if is_by_reach else facts)
+
+    def _carry_out(self, actor: Fighter[S], target: Fighter[S], way: W) -> None:
+        if actor.combatant.routine:
+            routine.take(actor, self.name_of_attack(actor, way))
+        self.resolve(actor, target, way)
+
     def _needs_dice(self, target: Fighter[S], way: W) -> bool:
         return not self.is_helpless(target, way)
 
@@ -87,6 +222,17 @@ class Attack(TargetedAction[S, W], Generic[S, W, R]):
         if target.state == "out":
             actor.play.require(False, f"{target.name} is out of the fight")
         super()._require_allowed(actor, target, way)
+
+
+def _could_answer(fighters: Sequence[Fighter[S]], when: When) -> bool:
+    play = fighters[0].play
+    return when in play.fight.features and any(
+        play.effects and play.effects.could_answer(one, when) for one in fighters
+    )
+
+
+def _asks(who: Fighter[S], clause: str) -> bool:
+    return any(clause in one.only_if for one in who.combatant.effects)
 
 
 def finish_off(attacker: Fighter[S], target: Fighter[S], rule: str) -> None:

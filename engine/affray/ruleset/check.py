@@ -11,10 +11,12 @@ from msgspec.structs import replace
 
 from affray.base.errors import NotUnderstood, Refused
 from affray.base.text import quoted
+from affray.fight.context import Moment
 from affray.fight.odds import odds_to_show
 from affray.fight.places import ANY_DISTANCE
 from affray.fight.play import Fighter, Play
 from affray.fight.questions import Odds, Option
+from affray.fight.second_look import Take, look_again, would_come_to
 from affray.fight.state import STEPS, Step
 from affray.fight.turns import use_step
 from affray.language.words import Words
@@ -49,6 +51,8 @@ class Check(ABC, Generic[S, W]):
     """What `morale` checks, in the words of the `check` command, if the GM does not say."""
     search = ""
     """The default of the house rule `search`, in the same words. With none, a search always succeeds."""
+    wrestle = ""
+    """P4: what a shove, a grab and an escape are contests of, in the same words. With none, the app asks."""
 
     @abstractmethod
     def read(self, who: Fighter[S], words: Words) -> W:
@@ -91,7 +95,7 @@ class Check(ABC, Generic[S, W]):
         return ANY_DISTANCE
 
     def odds(self, who: Fighter[S], trial: Trial[S, W]) -> Odds:
-        return odds_to_show(who.play, partial(self.resolve, who, trial))
+        return odds_to_show(who.play, partial(self._make, who, trial))
 
     def with_odds(self, who: Fighter[S], option: Option[W]) -> Option[W]:
         """For `ask`: return the option with the odds of a check that has no number and no rival."""
@@ -102,6 +106,37 @@ class Check(ABC, Generic[S, W]):
             self.against_rival(who, trial.rival, trial)
         else:
             self.against_number(who, trial)
+
+    def _make(self, who: Fighter[S], trial: Trial[S, W]) -> None:
+        """X1: resolve the check, and let whoever would fail it react. A secret roll must change nothing."""
+        play, effects = who.play, who.play.effects
+        may_react = effects and "would fail" in play.fight.features and not play.context.secret
+        if not (
+            effects and may_react and any(one and effects.could_answer(one, "would fail") for one in (who, trial.rival))
+        ):
+            self.resolve(who, trial)
+            return
+
+        def passes() -> bool | None:
+            self.resolve(who, trial)
+            return play.scored.hit if play.scored else None
+
+        with (take := Take(play)).recording():
+            has_passed = passes()
+        loser, other = (trial.rival, who) if has_passed else (who, trial.rival)
+        moment = Moment("would fail", matters=lambda: would_come_to(play, passes, take) != has_passed)
+        if has_passed is None or loser is None or not effects.offer(moment, loser, other):
+            return
+        score = play.scored
+        if moment.is_negated or look_again(play, passes, take) != has_passed:
+            play.tell("X1", loser, " succeeds after all", tone="good")
+            play.scored = score and replace(score, hit=not has_passed)
+
+    def contest_of_strength(self, who: Fighter[S], rival: Fighter[S]) -> bool:
+        """P4: return whether they win a contest of strength."""
+        way = self._read_trial(who, Words(self.wrestle)).way if self.wrestle else self.ask(who)
+        self._make(who, Trial(way, rival=rival))
+        return bool(who.play.scored and who.play.scored.hit)
 
     def command(self, usage: str, summary: str, stats: Sequence[str]) -> Command:
         """Return the command, with the key `c`. `stats` completes its first word."""
@@ -117,7 +152,7 @@ class Check(ABC, Generic[S, W]):
         # `dex save, dc13` is `dex dc 13`.
         text = re.sub(rf"(?i)\b({self.difficulty_word})[:=]?(?=[0-9])", r"\1 ", words.rest(unquote=False))
         words = words.with_text(text)
-        self.resolve(who, self._read_trial(who, words) if words else self.ask_trial(who))
+        self._make(who, self._read_trial(who, words) if words else self.ask_trial(who))
 
     def _read_trial(self, who: Fighter[S], words: Words) -> Trial[S, W]:
         trial: Trial[S, W] = Trial(self.read(who, words))

@@ -60,7 +60,7 @@ class Command(Struct, frozen=True):
     """It changes how the latest roll came out. This says who could now give it."""
     read: Callable[[Tokens, Scope], Intent] | None = None
     """Reads the words after the verb."""
-    does: Literal["", "harm", "heal", "restore", "kill", "change", "summon", "talk", "nothing"] = ""
+    does: Literal["", "harm", "heal", "restore", "kill", "change", "move", "summon", "talk", "nothing"] = ""
     """What it does in an effect. A `change` is to how or whether someone fights, and `restore` is any other help."""
     secrecy: Literal["never", "allowed", "own"] = "never"
     """Whether `secret` may come before it. With `own`, the command also reads such words itself, and logs that."""
@@ -70,6 +70,8 @@ class Command(Struct, frozen=True):
     """If an effect may not use it, why not, or what to write instead."""
     at_table: bool = False
     """It is no action in the fight, so `affray.table.router` plays it."""
+    at_any_time: bool = False
+    """Like `anytime`, for one that is no roll."""
 
     @property
     def verb(self) -> str:

@@ -15,6 +15,7 @@ from affray.fight.blows import note_critical
 from affray.fight.odds import as_one
 from affray.fight.play import Fighter
 from affray.fight.rolling import roll_formulas
+from affray.fight.snapshot import ModifierDice
 
 
 def roll_dice(who: Fighter[Any], rule: str, title: str, dice: str, twice: bool = False) -> tuple[int, str]:
@@ -27,6 +28,27 @@ def roll_dice(who: Fighter[Any], rule: str, title: str, dice: str, twice: bool =
     if twice:
         formula = replace(formula, term=_doubled(formula.term))
     return as_one(who, partial(_roll, who, rule, title, formula, f"{dice}, dice twice" if twice else dice))
+
+
+def roll_modifiers(who: Fighter[Any], rule: str, dice: ModifierDice) -> list[tuple[int, str]]:
+    """Roll what `modifier_dice` gave. Return each amount with its source, as `modifiers` does."""
+    terms = []
+    for modifier, name in dice:
+        title = f"{who.name} rolls {modifier.dice} for {name or 'a modifier'}"
+        # A wait for the dice of a secret condition would tell of it.
+        with who.play.within(
+            asking=replace(who.play.context.asking, secret=who.play.context.asking.secret or not name)
+        ):
+            (rolled,) = roll_formulas(who, rule, title, read_notation(modifier.dice))
+        terms.append((modifier.amount * rolled.total, name and f"{name} {modifier.dice}"))
+    return terms
+
+
+def rolled_modifiers(who: Fighter[Any], rule: str, kind: str) -> list[tuple[int, str]]:
+    """Return the modifiers that name this kind of roll, with any dice among them rolled."""
+    if not who.in_force():
+        return []
+    return who.modifiers(kind, named_only=True) + roll_modifiers(who, rule, who.modifier_dice(kind, named_only=True))
 
 
 def _roll(who: Fighter[Any], rule: str, title: str, formula: Formula, written: str) -> tuple[int, str]:

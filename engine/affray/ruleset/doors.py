@@ -10,7 +10,7 @@ from affray.battlefield.board import Board, board_of
 from affray.battlefield.field import Door
 from affray.fight.events import DoorSet
 from affray.fight.items import is_called
-from affray.fight.perception import Perception
+from affray.fight.perception import is_in_the_partys_sight
 from affray.fight.places import known_map
 from affray.fight.play import Fighter, Play
 from affray.ruleset.items import items_of
@@ -26,16 +26,18 @@ def can_open(company: Sequence[Someone], door: Door) -> bool:
     return not door.locked or any(has_the_key(one, door) for one in company)
 
 
-def board_for(who: Someone, company: Sequence[Someone] = ()) -> Board:
+def board_for(who: Someone, company: Sequence[Someone] = (), for_anyone: bool = False) -> Board:
     """Return the map on which they plan a move, with a wall for each door that neither they nor `company` can open.
 
-    A player does not know that a door is locked until the party has tried it.
+    A player does not know that a door is locked until the party has tried it. It is the map for their own size,
+    unless it is `for_anyone`.
     """
     play, ground = who.play, known_map(who)
     locked = (one for one in play.fight.field.doors if one.locked and (one.is_tried or not play.by_a_player))
     shut = [one.at for one in locked if not can_open((who, *company), one)]
     closed = (at for at in shut if grid.terrain(ground, grid.point(at)) == grid.CLOSED_DOOR)
-    return board_of(grid.with_signs(ground, dict.fromkeys(closed, grid.WALL)) if shut else ground)
+    ground = grid.with_signs(ground, dict.fromkeys(closed, grid.WALL)) if shut else ground
+    return board_of(ground if for_anyone or who.combatant.size == 1 else grid.for_size(ground, who.combatant.size))
 
 
 def set_door(play: Play[Any], door: Door, is_open: bool, who: Someone | None, note: str = "") -> None:
@@ -61,7 +63,4 @@ def find_locked(who: Someone, door: Door) -> None:
 
 
 def _is_in_sight(play: Play[Any], door: Door) -> bool:
-    fight = play.fight
-    if not (fight.field.fog and play.narrating):
-        return True
-    return bool(Perception(fight, fight.party_side).squares & fight.field.board.places[door.at])
+    return not play.narrating or is_in_the_partys_sight(play.fight, [door.at])

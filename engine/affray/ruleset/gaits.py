@@ -12,8 +12,9 @@ from affray.battlefield import grid
 from affray.battlefield.board import Board, Going, Rings, Squares, board_of, cost_in
 from affray.battlefield.grid import Point
 from affray.fight.perception import Perception
-from affray.fight.places import others_squares
+from affray.fight.places import footprint, others_squares, position
 from affray.fight.play import Fighter
+from affray.fight.speed import speed_of
 from affray.ruleset.doors import board_for
 
 Someone = Fighter[Any]
@@ -34,10 +35,12 @@ class Gait(Struct, frozen=True):
 
     def rings(self, who: Someone) -> tuple[Rings, Squares]:
         """Return the squares that one turn's move could pass through, by cost, and those where it could stop."""
-        board = board_for(who)
+        board, size = board_for(who), who.combatant.size
         start, (allies, enemies) = board.places[who.combatant.at], others_squares(who, board)
-        rings, passable = _rings(board, start, self.going, 2 * self.squares(who), enemies)
-        return rings, passable & ~allies | start
+        if size > 1:
+            allies, enemies = board.touching(allies, size), board.touching(enemies, size)
+        rings, passable = _rings(board, start, self.going, 2 * self.squares(who), 0 if who.combatant.aloft else enemies)
+        return rings, passable & ~(allies | enemies) | start
 
     def reach(self, who: Someone) -> dict[Point, int]:
         """Return each square where the combatant could stop, with its cost in half squares, cheapest first."""
@@ -52,14 +55,17 @@ class Gait(Struct, frozen=True):
     def path(self, who: Someone, to: Point, company: Sequence[Someone] = ()) -> list[Point] | None:
         """Return the squares that they would enter, or None if they cannot get there.
 
-        A way through squares that their side has seen comes before a shorter one through the unknown.
+        A way through squares that their side has seen comes before a shorter one through the unknown. P6: so does a
+        way round a zone that harms.
         """
         board, fight = board_for(who, company), who.play.fight
-        start, end, enemies = board.places[who.combatant.at], board.of(to), others_squares(who, board)[1]
-        unknown = 0
+        start, end, size = board.places[who.combatant.at], board.of(to), who.combatant.size
+        enemies = 0 if who.combatant.aloft else board.touching(others_squares(who, board)[1], size)
+        unknown, effects = 0, who.play.effects
         if fight.field.fog and who.play.narrating:
-            unknown = board_of(Perception(fight, who.combatant.side).map).having(grid.UNKNOWN)
-        for avoided in dict.fromkeys((unknown, 0)):
+            unknown = board.touching(board_of(Perception(fight, who.combatant.side).map).having(grid.UNKNOWN), size)
+        harmful = board.touching(effects.hazards_for(who), size) if effects else 0
+        for avoided in dict.fromkeys((unknown | harmful, unknown, harmful, 0)):
             rings = board.rings(start, self.going, self.budget(who), enemies | avoided, until=end)
             if rings[-1] & end:
                 return board.path(rings, self.going, to)
@@ -70,21 +76,30 @@ class Gait(Struct, frozen=True):
         return "flying" if self.fly else "sprinting" if self.sprint else "on foot"
 
     def squares(self, who: Someone) -> int:
-        return who.combatant.speed * (3 if self.sprint else 1)
+        return speed_of(who, self.fly) * (3 if self.sprint else 1)
 
     def budget(self, who: Someone) -> float:
         """Return how many half squares the move may cost. M6: while the party explores, there is no limit."""
-        return inf if who.play.fight.exploring and who.combatant.speed else 2 * self.squares(who)
+        return inf if who.play.fight.exploring and self.squares(who) else 2 * self.squares(who)
 
     def name(self, who: Someone, cost: int | None) -> Literal["walk", "run", "sprint", "fly"]:
         if self.fly or self.sprint:
             return "fly" if self.fly else "sprint"
         # A walk covers up to 2/7 of a run, and the cost is in half squares.
-        is_a_walk = who.play.fight.exploring or (cost is not None and cost * 7 <= 4 * who.combatant.speed)
+        is_a_walk = who.play.fight.exploring or (cost is not None and cost * 7 <= 4 * speed_of(who))
         return "walk" if is_a_walk else "run"
 
 
-def closest_to(who: Someone, goals: Iterable[Point | None], gait: Gait, reach: int = 1) -> tuple[Point, float]:
+def spots_for(who: Someone, target: Someone, reach: int) -> Squares:
+    """Return each square that would bring the target into their reach, if they could stand on it."""
+    board, one, other = who.play.fight.field.board, who.combatant, target.combatant
+    if (at := position(target)) is None:
+        return 0
+    near = board.sight_from(at, other.size, one.reach if reach == 1 else reach)
+    return board.touching(near, one.size) & ~board.touching(footprint(target), one.size)
+
+
+def closest_to(who: Someone, goals: Iterable[Someone | Point], gait: Gait, reach: int = 1) -> tuple[Point, float]:
     """Return the best square to move to, and the cost of the path that would remain from there.
 
     The best square is the cheapest that has a goal in reach, and then the cost is 0. If the move reaches no such
@@ -92,9 +107,9 @@ def closest_to(who: Someone, goals: Iterable[Point | None], gait: Gait, reach: i
     """
     board, wanted, spots = board_for(who), 0, 0
     rings, stops = gait.rings(who)
-    for at in filter(None, goals):
-        wanted |= board.of(at)
-        spots |= board.in_reach_of(at, reach, stops)
+    for goal in goals:
+        wanted |= board.touching(board.of(goal) if isinstance(goal, tuple) else footprint(goal), who.combatant.size)
+        spots |= 0 if isinstance(goal, tuple) else spots_for(who, goal, reach) & stops
     if not wanted:
         raise Refused("They are not on the map; `place NAME SQUARE` puts them there")
     # A fallen goal does not block its square, but the mover should stop beside it.
@@ -105,10 +120,10 @@ def closest_to(who: Someone, goals: Iterable[Point | None], gait: Gait, reach: i
     return board.cheapest(rings, board.nearest(best or stops, wanted)), len(remaining) - 1 if best else inf
 
 
-def way_toward(who: Someone, goal: Point, gait: Gait) -> Point:
+def way_toward(who: Someone, goal: Someone, gait: Gait) -> Point:
     """M6: return the nearest free square beside the goal, at any distance, or else as near as one move gets."""
     board = board_for(who)
     (allies, enemies), start = others_squares(who, board), board.places[who.combatant.at]
-    beside = board.sight(goal, 1) & ~(allies | board.of(goal))
-    rings = board.rings(start, gait.going, gait.budget(who), enemies, until=beside)
+    beside = spots_for(who, goal, 1) & ~board.touching(allies | enemies, who.combatant.size)
+    rings = board.rings(start, gait.going, gait.budget(who), board.touching(enemies, who.combatant.size), until=beside)
     return board.first(rings[-1] & beside) if rings[-1] & beside else closest_to(who, [goal], gait)[0]

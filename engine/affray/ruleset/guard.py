@@ -14,6 +14,7 @@ from affray.base.text import clean, shortened
 from affray.base.values import BadValue, Mistakes
 from affray.fight.play import Fighter
 from affray.ruleset.action import TargetedAction
+from affray.ruleset.check import Check
 from affray.ruleset.command import Command
 from affray.ruleset.rule_set import RuleSet
 from affray.ruleset.special import Special
@@ -65,7 +66,7 @@ def guard(rules: RuleSet[Any], name: str) -> None:
 
     def guarded_command(command: Command) -> Command:
         functions = {field: guarded(value) for field, value in asdict(command).items() if callable(value)}
-        if isinstance(command.run, TargetedAction):
+        if isinstance(command.run, TargetedAction | Check):
             # The autopilot must still see what kind of action this is.
             guard_methods(functions.pop("run").__wrapped__)
         completions = tuple(guarded(_listed(one)) if callable(one) else one for one in command.completions)

@@ -8,6 +8,7 @@ from affray.battlefield import grid
 from affray.fight.conditions import stopping_condition
 from affray.fight.places import position
 from affray.fight.play import Fighter, Play
+from affray.fight.speed import speed_of
 from affray.language.intent import Intent
 from affray.language.place_text import read_place
 from affray.language.scope import Scope
@@ -52,5 +53,5 @@ class March(Intent, frozen=True):
 def marchers(play: Play[Any]) -> list[Someone]:
     """Return those of the party who can march. Whoever is named goes first."""
     party = (one for one in play.everyone() if one.combatant.side == play.fight.party_side and one.state == "up")
-    able = [one for one in party if position(one) and one.combatant.speed and not stopping_condition(one)]
+    able = [one for one in party if position(one) and speed_of(one) and not stopping_condition(one)]
     return sorted(able, key=lambda one: one.id != play.context.actor)

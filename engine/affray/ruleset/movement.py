@@ -1,6 +1,7 @@
 """Moving (T10). On a map, a move takes the cheapest path. With no map, it is only a note."""
 
 from collections.abc import Iterable, Sequence
+from functools import partial
 from math import inf
 from typing import Any, Self
 
@@ -12,10 +13,13 @@ from affray.battlefield import grid
 from affray.battlefield.field import Door
 from affray.battlefield.grid import Point
 from affray.fight.awareness import look_around
+from affray.fight.effect import SPEED
 from affray.fight.events import Stepped
-from affray.fight.places import known_map, on_the_map, position, require_room, standing_on
+from affray.fight.places import in_the_way_of, known_map, on_the_map, position, require_room, standing_on, touching
 from affray.fight.play import Fighter, Play
-from affray.fight.questions import Option
+from affray.fight.protocols import Passage
+from affray.fight.questions import Foresight, Option
+from affray.fight.speed import speed_of
 from affray.language.free_text import in_quotes, read_text
 from affray.language.intent import Intent
 from affray.language.name_text import read_name, starts_with_a_name, whole_name
@@ -131,11 +135,17 @@ def fly(play: Play[Any], words: Tokens) -> None:
 
 def move(play: Play[Any], intent: Move) -> None:
     who = play.actor
+    if who.combatant.aloft:
+        intent = replace(intent, flies=True)
     if intent.square or intent.goal:
         _move_on_the_map(who, intent)
     elif intent.note or not play.fight.map:
         if intent.flies:
             _require_flight(who)
+        if who.combatant.speed and not speed_of(who):
+            play.require(False, _why_held(who))
+        if play.fight.has_effects and not position(who):
+            who.mark("moved")
         stays = f"still at {who.combatant.at}" if position(who) else ""
         play.tell(
             "T1",
@@ -156,10 +166,10 @@ def _move_on_the_map(who: Fighter[Any], intent: Move) -> None:
 
     def end_with(gait: Gait) -> tuple[Point, bool]:
         """Return where the move would end, and whether that is where it was meant to."""
-        if intent.goal and play.fight.exploring and (goal := position(intent.goal.one(play))):
+        if intent.goal and play.fight.exploring and position(goal := intent.goal.one(play)):
             return way_toward(who, goal, gait), True
         if intent.goal:
-            to, left = closest_to(who, [position(intent.goal.one(play))], gait)
+            to, left = closest_to(who, [intent.goal.one(play)], gait)
             return to, not left
         to = on_the_map(play, intent.square)
         return to, start is None or play.fight.exploring or gait.cost(who, to) is not None
@@ -182,10 +192,9 @@ def go(who: Fighter[Any], to: Point, gait: Gait, note: str = "") -> None:
         return
     field = play.fight.field
     # Most moves of a forecast can meet nothing on their way, and so need no path.
-    needs_path = start and (
-        field.fog or field.rooms or field.board.doors or any(one.squares for one in play.fight.events)
-    )
-    path = gait.path(who, to) if needs_path and to not in standing_on(play) else None
+    may_meet = field.fog or field.rooms or field.board.doors or any(one.squares for one in play.fight.events)
+    needs_path = start and (may_meet or (play.effects and play.effects.passage(who, True)))
+    path = gait.path(who, to) if needs_path and not in_the_way_of(who, to) else None
     cost = None if needs_path else gait.cost(who, to)
     if path:
         travel(who, path, gait, note=note)
@@ -217,13 +226,16 @@ def travel(
         said = f"{verb} to {end}"
         if end != goal and who.combatant.side == play.fight.party_side:
             said = f"{verb} toward {goal}, and " + (f"gets to {end}" if trip.entered else "cannot get any nearer")
+        if trip.stopped_by == "a reaction":
+            said = f" gets no further than {end}, on the way to {goal}"
         if trip.stopped_by == "event":
             # A line with a secret working keeps a player from undoing the move, and then walking round the trap.
             play.tell("E5", who, said, secret_working=True)
         else:
             _tell_move(who, said, note, _working(who, start, trip.cost, gait))
-        # The move is told before the doors that it opened.
-        play.events.insert(first_event, play.events.pop())
+        # The move is told before the doors that it opened, unless a question on the way has fixed what is saved.
+        if not trip.has_paused:
+            play.events.insert(first_event, play.events.pop())
     look_around(play, trip.glimpsed, trip.noticed)
     return trip
 
@@ -257,9 +269,18 @@ def _require_flight(who: Fighter[Any]) -> None:
     who.play.require(not grounded, grounded)
 
 
+def _why_held(who: Fighter[Any]) -> str:
+    held = (one for one in who.in_force() if not one.secret and any(it.rolls == SPEED for it in one.modifiers))
+    cause = next(held, None)
+    way_out = "; `escape` may end that" if cause and cause.held_by is not None else ""
+    return f"{who.name} cannot move" + (f" while {cause.name}{way_out}" if cause else "")
+
+
 def _too_far(who: Fighter[Any], to: Point, gait: Gait) -> str:
     """Return the reason for refusing a move, with a command that would get there if there is one."""
     name = grid.square(to)
+    if who.combatant.speed and not speed_of(who, gait.fly):
+        return _why_held(who)
     if door := lock_in_the_way(who, to):
         return f"The door at {door.at} is locked"
     if who.play.fight.exploring:
@@ -283,7 +304,7 @@ def _ask_where(who: Fighter[Any], fly: bool) -> tuple[Point, Gait]:
     groups = {"": (Gait(), Gait(sprint=True))} if not fly else {}
     if fly or not who.play.rules.cannot_fly(who):
         groups["" if fly else "fly"] = (Gait(fly=True), Gait(sprint=True, fly=True))
-    ground = known_map(who)
+    ground, passage = known_map(who), who.play.effects and who.play.effects.passage(who, True)
     options: dict[tuple[str, Point], Option[tuple[Point | None, Gait]]] = {}
     for group, gaits in groups.items():
         for gait in gaits[: 1 if who.play.fight.exploring else 2]:
@@ -299,10 +320,13 @@ def _ask_where(who: Fighter[Any], fly: bool) -> tuple[Point, Gait]:
                 detail = f"{gait.name(who, cost)} {_in_squares(cost)} of {gait.squares(who)}" if cost else "stay here"
                 warning = "gives up the combat step" if gait.sprint else ""
                 option: Option[tuple[Point | None, Gait]]
-                option = Option(answer, (at, gait), grid.square(at), "", detail, warning, group, zone=zone)
+                foresee = partial(_foresee, who, passage, at, gait) if passage and cost else None
+                option = Option(
+                    answer, (at, gait), grid.square(at), "", detail, warning, group, zone=zone, foresee=foresee
+                )
                 options.setdefault((group, at), option)
-    others = standing_on(who.play).items()
-    enemies = [at for at, one in others if not one.is_ally_of(who) and not one.combatant.hidden and who.sees(one)]
+    others = dict.fromkeys(standing_on(who.play).values())
+    enemies = [one for one in others if not one.is_ally_of(who) and not one.combatant.hidden and who.sees(one)]
     closing: list[Option[tuple[Point | None, Gait]]] = [
         Option(f"close {group}".strip(), (None, gaits[0]), "Close in", "c", "on the nearest enemy", group=group)
         for group, gaits in groups.items()
@@ -310,6 +334,11 @@ def _ask_where(who: Fighter[Any], fly: bool) -> tuple[Point, Gait]:
     ]
     to, gait = who.choose("T10", f"Where does {who.name} move?", [*options.values(), *closing])
     return to or closest_to(who, enemies, gait)[0], gait
+
+
+def _foresee(who: Fighter[Any], passage: Passage, to: Point, gait: Gait) -> Foresight:
+    path = gait.path(who, to) or []
+    return Foresight(passage.foresee(path) if path else (), path)
 
 
 def pick_square(who: Fighter[Any], words: Words, rule: str, within: int, sighted: bool) -> Point | None:
@@ -330,7 +359,8 @@ def pick_square(who: Fighter[Any], words: Words, rule: str, within: int, sighted
 
 
 def _free_squares(who: Fighter[Any]) -> list[Point]:
-    return grid.free_squares(known_map(who), standing_on(who.play, but=who))
+    size = who.combatant.size
+    return grid.free_squares(grid.for_size(known_map(who), size), touching(standing_on(who.play, but=who), size))
 
 
 def _ask_square(who: Fighter[Any], rule: str, squares: list[Point]) -> Point:

@@ -52,6 +52,8 @@ class RuleSet(Generic[S]):
     """The words that a condition may have instead of a number, such as `advantage`."""
     kinds_without_words: Sequence[str] = ()
     """The kinds of roll that only a number can modify."""
+    rolls_dice_modifiers: bool = False
+    """Whether its rules pass `modifier_dice` to `roll_modifiers`. If not, dice are refused as a modifier."""
     low_is_good: bool = False
     builder_form: Form[S] = Form()
     tactics: Tactics[S] = Tactics()

@@ -3,7 +3,7 @@
 from typing import Any
 
 from affray.battlefield import grid
-from affray.fight.places import ANY_DISTANCE, out_of_reach, require_reach, squares_apart, standing_on
+from affray.fight.places import ANY_DISTANCE, free_near, out_of_reach, require_reach, squares_apart, standing_on
 from affray.fight.play import Fighter
 from affray.language.words import Words
 from affray.ruleset import movement
@@ -21,5 +21,5 @@ def pick(who: Fighter[Any], words: Words, rule: str, within: int, sighted: bool)
 def free_around(who: Fighter[Any], square: str) -> list[str]:
     """Return the other squares nearest to this one on which they could stand."""
     point = grid.point(square)
-    free = grid.nearest_free(who.play.fight.map, point, {point, *standing_on(who.play, but=who)})
+    free = free_near(who.play.fight.map, point, {point, *standing_on(who.play, but=who)}, who.combatant.size)
     return [grid.square(one) for one in free]

@@ -11,6 +11,7 @@ from affray.fight.health import health_of, maximum_of
 from affray.fight.places import ANY_DISTANCE, out_of_reach, require_reach, squares_apart
 from affray.fight.play import Fighter
 from affray.fight.questions import Odds, Option
+from affray.fight.state import Combatant
 from affray.language.words import Words
 
 S = TypeVar("S")
@@ -107,7 +108,7 @@ def target_options(
     has_map = bool(actor.play.fight.map)
     for target, value in listed:
         name, caution = target.name, warning(actor, target)
-        if has_map and (too_far := out_of_reach(actor, target, reach)):
+        if (has_map or target.combatant.aloft) and (too_far := out_of_reach(actor, target, reach)):
             caution = f"{caution}, {too_far}" if caution else too_far
         aliases = [name + endings[0]]
         for ending in more_endings:
@@ -133,7 +134,12 @@ def target_options(
 def likeness(actor: Fighter[S], target: Fighter[S]) -> object:
     """Targets that are alike in these have the same odds."""
     one = target.combatant
-    return one.sheet, one.conditions, one.immune, one.state, one.side, squares_apart(actor, target) > 1
+    return one.sheet, one.conditions, one.immune, one.state, one.side, squares_apart(actor, target) > 1, _own(one)
+
+
+def _own(one: Combatant) -> object:
+    """Return what their reactions and standing modifiers depend on."""
+    return (one.specials or one.items) and (one.specials, one.items, one.pools, one.has_reacted)
 
 
 def best_target(actor: Fighter[S], options: Sequence[Option[Any]]) -> str:

@@ -255,7 +255,9 @@ class PlayerSeat(BaseSeat):
 
     def _needs_no_turn(self, command: Command) -> bool:
         fight, own = self._fight, self._by.own
-        return not fight.has_turns or (command.anytime and fight.turn not in own and len(own) == 1)
+        return not fight.has_turns or (
+            (command.anytime or command.at_any_time) and fight.turn not in own and len(own) == 1
+        )
 
     def _require_own_combatant(self, command: Command, named: str | None, fight: Fight) -> bool:
         """Refuse the command unless it is for one of this player's combatants. Return whether it is played in turn."""
@@ -273,7 +275,7 @@ class PlayerSeat(BaseSeat):
             one.id not in self._by.own for one in (words.fighters(play) if command.own else [words.only_fighter(play)])
         ):
             raise Refused(f"You play {own}, and nobody else")
-        if not (command.own or command.anytime or not fight.has_turns):
+        if not (command.own or command.anytime or command.at_any_time or not fight.has_turns):
             raise Refused("Only the GM can have someone do that out of turn")
         return False
 

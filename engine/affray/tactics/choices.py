@@ -6,10 +6,12 @@ from operator import attrgetter, itemgetter
 
 from affray.fight.effect import Effect
 from affray.fight.places import out_of_reach
+from affray.fight.state import TIES
+from affray.ruleset import routine
 from affray.ruleset.line import Line
 from affray.ruleset.rule_set import rules_of
 from affray.ruleset.tactics import Deed
-from affray.tactics import waiting, worth
+from affray.tactics import maneuvers, waiting, worth
 from affray.tactics.effect_worth import of_an_effect
 from affray.tactics.exposure import Safety
 from affray.tactics.footwork import Footwork
@@ -50,7 +52,7 @@ class Choices:
         self._steps: Collection[str] = self._profile.others
         """The steps in which they have something to do but strike a blow."""
         if (known.specials or known.items) and not (is_careless or known.hidden):
-            self._specials = [one for one in known.effects if one.when == "use" and one.is_ready]
+            self._specials = [one for one in known.effects if one.when == "use" and known.can_use(one)]
             self._steps = [*self._steps, *[one.step for one in self._specials]]
         self.quarry = quarry_by_temperament(me, outlook.enemies) if known.temperament else None
         """The enemy whom they go after before any other."""
@@ -83,7 +85,7 @@ class Choices:
         return not self._steps
 
     def is_in_reach(self, target: Someone | None, reach: int) -> bool:
-        return not (target and self._footwork and out_of_reach(self.me, target, reach))
+        return not (target and (self._footwork or target.combatant.aloft) and out_of_reach(self.me, target, reach))
 
     def _can_get_at(self, target: Someone | None, reach: int, may_move: bool) -> bool:
         if self.is_in_reach(target, reach):
@@ -108,7 +110,9 @@ class Choices:
             return finishing
         me, enemies, footwork = self.me, self.enemies, self._footwork
         only_attacks, ranked = self._fight.attacks_made, []
-        if enemies and not (footwork or self.quarry or only_attacks or self.is_careless):
+        if enemies and not (
+            footwork or self.quarry or only_attacks or self.is_careless or TIES in self._fight.features
+        ):
             target = most_urgent(enemies)
             return worth.for_a_blow(target.who, target.takes.ways[0]) if target.takes.ways else None
         for place, standing in enumerate(enemies, me.id + self._fight.round):
@@ -118,11 +122,11 @@ class Choices:
                 ways = self._without_rash_ways(footwork, enemy, ways)
             for way in ways:
                 # A weaker way is of use only for its longer reach.
-                if way.reach <= furthest or (only_attacks and not way.is_attack):
+                if way.reach <= furthest or (only_attacks and not self._may_follow(way)):
                     continue
-                if self.is_careless and not _is_obvious(way, rating):
+                if self.is_careless and not (_is_obvious(way, rating) or way.name):
                     continue
-                furthest, is_near = way.reach, not (footwork and out_of_reach(me, enemy, way.reach))
+                furthest, is_near = way.reach, self.is_in_reach(enemy, way.reach)
                 if self.is_careless:
                     # They take a different enemy in each round.
                     rank = float(is_near * len(enemies) + place % len(enemies))
@@ -135,6 +139,10 @@ class Choices:
             if is_near or (footwork and self._is_worth_going_to(footwork, enemy, way)):
                 return worth.for_a_blow(enemy, way)
         return None
+
+    def _may_follow(self, way: Way) -> bool:
+        """Return whether it can be made after another attack of the same step."""
+        return routine.is_left(self.me, way.name, not way.is_attack) if self.me.combatant.routine else way.is_attack
 
     def _is_worth_going_to(self, footwork: Footwork, enemy: Someone, way: Way) -> bool:
         spots = footwork.spots(enemy, way.reach)
@@ -155,6 +163,7 @@ class Choices:
 
     def _finishing_blow(self, may_move: bool) -> Plan | None:
         blows = [(one, way) for one in self.outlook.helpless for way in rating_of(self.me, one).ways if way.is_attack]
+        blows = [(one, way) for one, way in blows if not self._fight.attacks_made or self._may_follow(way)]
         near = [(one, way) for one, way in blows if self.is_in_reach(one, way.reach)]
         for one, way in (*near, *blows):
             if self._can_get_at(one, way.reach, may_move):
@@ -193,9 +202,12 @@ class Choices:
         outlook = self.outlook
         has_others = "combat" in self._steps
         is_finishing = blow and blow.target and blow.target.state != "up"
-        if not (has_others or outlook.fallen) or self._fight.attacks_made or self.is_careless or is_finishing:
+        if self._fight.attacks_made:
+            return None if blow else self._rest_of_the_routine()
+        others = maneuvers.shoves(self.me, outlook.enemies, lambda: self.scales) if self._may_shove else []
+        if not (has_others or outlook.fallen or others) or self.is_careless or is_finishing:
             return None
-        others = [*self._other_plans("combat", may_move=may_move)] if has_others else []
+        others += self._other_plans("combat", may_move=may_move) if has_others else ()
         can_get_at = partial(self._can_get_at, may_move=may_move)
         if outlook.fallen and (aid := worth.best_first_aid(self.me, lambda: self.scales, outlook.fallen, can_get_at)):
             others.append(aid)
@@ -210,6 +222,17 @@ class Choices:
                 return other
         return None
 
+    @property
+    def _may_shove(self) -> bool:
+        return bool(self._footwork and self._footwork.board.chasms and not self.is_careless)
+
+    def _rest_of_the_routine(self) -> Plan | None:
+        """Return the best of a routine's specials that do more than harm, which are not among the blows."""
+        me = self.me
+        left = [one for one in self._specials if me.combatant.routine and routine.is_left(me, one.name, True)]
+        plans = (plan for one in left for plan in worth.for_a_special(me, lambda: self.scales, one))
+        return max((one for one in plans if self.is_in_reach(one.target, one.reach)), key=_WORTH, default=None)
+
     def worth_of(self, plan: Plan | None) -> float:
         """Return what the plan is worth on the scales. For a blow, the specials that a hit sets off count too."""
         if not (plan and plan.way and plan.target):
@@ -217,8 +240,12 @@ class Choices:
         known, way = self.me.combatant, plan.way
         total = self.scales.attack(plan.target, way)
         for effect in known.effects if way.is_attack else ():
-            if effect.when == "hit" and effect.is_ready:
-                total += known.attacks * way.lands * of_an_effect(self.scales, effect, plan.target)
+            if effect.when == "hit" and known.can_use(effect):
+                total += (
+                    (1 if effect.only_with or effect.only_if else known.attacks)
+                    * way.lands
+                    * of_an_effect(self.scales, effect, plan.target)
+                )
         return total
 
     @property

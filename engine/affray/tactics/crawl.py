@@ -11,7 +11,7 @@ from affray.battlefield.board import Squares
 from affray.effects.runners import runners_of
 from affray.fight.awareness import alert
 from affray.fight.items import count_in, is_called
-from affray.fight.places import position
+from affray.fight.places import footprint, position
 from affray.fight.play import Play
 from affray.language.intent import Intent
 from affray.ruleset.doors import board_for, can_open
@@ -57,9 +57,7 @@ class Crawl:
         goals = board.step(goals) & ~goals
         for _, squares in fight.field.squares_by_room:
             goals |= 0 if squares & self._visited else squares & ~board.doors
-        others = sum(
-            {board.places[one.combatant.at] for one in play.present() if one.state == "up" and one not in company}
-        )
+        others = sum({footprint(one) for one in play.present() if one.state == "up" and one not in company})
         goal = self._nearest(company, goals & ~self._visited, others)
         if goal is None:
             return False

@@ -3,14 +3,13 @@
 from collections.abc import Sequence
 from functools import lru_cache
 from math import inf
-from typing import Any
 
 from msgspec import Struct
 
 from affray.battlefield import areas
 from affray.battlefield.board import Board, Going, Squares
+from affray.effects import zones
 from affray.effects.meaning import Meaning, meaning_of
-from affray.fight.play import Play
 from affray.fight.temperament import HOLDS, KEEPS_AWAY
 from affray.tactics.ratings import SHOT, rating_of
 from affray.tactics.trials import Someone
@@ -72,9 +71,10 @@ def _within_a_charge(board: Board, chargers: Squares, run: int, blocked: Squares
     return board.grown(sum(board.rings(chargers, "on foot", run, blocked)))
 
 
-def hazards_of(play: Play[Any], board: Board) -> Squares:
-    """Return the squares that an event harms in every round. Nobody foresees a trap, or an event that comes once."""
-    squares = 0
+def hazards_of(who: Someone, board: Board) -> Squares:
+    """Return the squares that a zone harms, or an event in every round. Nobody foresees an event that comes once."""
+    play = who.play
+    squares = zones.hazards_for(who, in_any_turn=True) if play.fight.zones else 0
     for event in play.fight.events:
         if event.when == "every round" and event.is_ready:
             squares |= _harmed_by(meaning_of(event, play), board)
@@ -97,7 +97,8 @@ def never_closes_in(enemy: Someone, me: Someone) -> bool:
 def squares_of(board: Board, fighters: Sequence[Someone]) -> Squares:
     squares, places = 0, board.places
     for one in fighters:
-        squares |= places[one.combatant.at]
+        known = one.combatant
+        squares |= places[known.at] if known.size == 1 else board.footprint(known.at, known.size)
     return squares
 
 

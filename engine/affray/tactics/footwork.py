@@ -6,11 +6,13 @@ from operator import itemgetter
 
 from affray.battlefield.board import Rings, Squares
 from affray.battlefield.grid import Point
+from affray.effects.interruptions import may_strike_at_leavers
 from affray.fight.perception import Perception
-from affray.fight.places import others_squares, position
+from affray.fight.places import is_above, others_squares, out_of_reach, position
+from affray.fight.speed import speed_of
 from affray.fight.temperament import HOLDS, KEEPS_AWAY
 from affray.ruleset.doors import board_for
-from affray.ruleset.gaits import Gait, closest_to
+from affray.ruleset.gaits import Gait, closest_to, spots_for
 from affray.tactics.exposure import Exposure, Safety, ground_of, hazards_of
 from affray.tactics.ratings import SHOT
 from affray.tactics.trials import Someone
@@ -29,10 +31,13 @@ Move = tuple[Point, Gait]
 class Footwork:
     def __init__(self, me: Someone, allies: Sequence[Someone], enemies: Sequence[Someone]) -> None:
         self.me, self.allies, self.enemies = me, allies, enemies
-        self.board = board_for(me)
+        self.board = board_for(me, for_anyone=True)
         self.here = self.board.places[me.combatant.at]
         habits = me.combatant.temperament
-        self.stays, self.is_shy = HOLDS in habits, KEEPS_AWAY in habits
+        self.stays, self.is_shy = (
+            HOLDS in habits or bool(me.combatant.conditions and not speed_of(me)),
+            KEEPS_AWAY in habits,
+        )
         self.exposure = Exposure(self.board, me, allies, enemies)
         self._runs: list[tuple[Gait, Rings, Squares]] = []
 
@@ -41,7 +46,7 @@ class Footwork:
         """A run, and then a flight if they can fly, each with its rings and the squares where it can stop."""
         if not self._runs:
             me = self.me
-            for gait in (RUN,) if me.play.rules.cannot_fly(me) else (RUN, _FLY):
+            for gait in (_FLY,) if me.combatant.aloft else (RUN,) if me.play.rules.cannot_fly(me) else (RUN, _FLY):
                 self._runs.append((gait, *(([self.here], self.here) if self.stays else gait.rings(me))))
         return self._runs
 
@@ -52,10 +57,15 @@ class Footwork:
 
     def spots(self, target: Someone, reach: int) -> Squares:
         """Return the squares within a run from which the target would be in reach."""
+        me, one, other = self.me, self.me.combatant, target.combatant
+        if reach == 1 and other.aloft and is_above(target, me):
+            return 0
         if (at := position(target)) is None:
             return self.here
         among = self.here if self.is_shy and reach < SHOT else self.stops
-        return self.board.in_reach_of(at, reach, among) & ~self.board.of(at)
+        if one.size == other.size == one.reach == 1:
+            return self.board.in_reach_of(at, reach, among) & ~self.board.of(at)
+        return spots_for(me, target, reach) & among
 
     def move_among(self, squares: Squares) -> Move:
         gait, rings, _ = next(run for run in self.runs if run[2] & squares)
@@ -74,6 +84,8 @@ class Footwork:
         exposure, is_wary = self.exposure, is_careful or self.is_shy
         wants_room = reach >= SHOT and is_wary and not self.stays
         kept_off = exposure.kept_off if is_wary else ()
+        if is_in_reach and is_careful and self._would_draw_a_blow:
+            return None
         if is_in_reach and not (kept_off or (wants_room and self.here & exposure.danger)):
             return None
         spots = self.spots(target, reach)
@@ -82,6 +94,13 @@ class Footwork:
         if spots and wants_room:
             spots = self._with_most_room(spots)
         return self.move_among(spots) if spots and not spots & self.here else None
+
+    @property
+    def _would_draw_a_blow(self) -> bool:
+        """X2: whether an enemy could strike them as they left."""
+        if self.me.play.fight.house_rules.get("opportunity_attacks") is not True:
+            return False
+        return any(may_strike_at_leavers(one) and not out_of_reach(one, self.me, 1) for one in self.enemies)
 
     def _with_most_room(self, spots: Squares) -> Squares:
         exposure = self.exposure
@@ -117,7 +136,7 @@ class Footwork:
         """
         board, exposure, target = self.board, self.exposure, plan.target if plan else None
         is_sprint = bool(move and move[1].sprint)
-        hazards = hazards_of(self.me.play, board)
+        hazards = board.touching(hazards_of(self.me, board), self.me.combatant.size)
         if exposure.kept_off:
             # A sprint leaves no attack, so it stops short of the target too.
             hazards |= exposure.guarded(None if is_sprint else target)
@@ -158,12 +177,11 @@ class Footwork:
             return None
         if self.is_shy and reach < SHOT:
             return self.move_among(self._furthest(self.stops)) if self.here & self.exposure.danger else None
-        squares = list(map(position, goals))
-        runs = [(*closest_to(self.me, squares, gait, reach), gait) for gait, _, _ in self.runs]
+        runs = [(*closest_to(self.me, goals, gait, reach), gait) for gait, _, _ in self.runs]
         at, left, gait = min(runs, key=itemgetter(1))
         if turns_to_save < inf:
             sprint = Gait(sprint=True, fly=runs[-1][2].fly)
-            further, less = closest_to(self.me, squares, sprint, reach)
+            further, less = closest_to(self.me, goals, sprint, reach)
             if less < left and self._runs_for(left, reach) - self._runs_for(less, reach) >= turns_to_save:
                 return further, sprint
         return at, gait
@@ -174,12 +192,12 @@ class Footwork:
         lead = self.board.places[Perception(me.play.fight, me.combatant.side).recorded.lead]
         if self.stays or self.is_shy or not lead or lead & self.here:
             return None
-        at, left = closest_to(me, [self.board.first(lead)], RUN, reach=0)
-        return (at, RUN) if left < inf else None
+        at, left = closest_to(me, [self.board.first(lead)], gait := self.runs[0][0], reach=0)
+        return (at, gait) if left < inf else None
 
     def _runs_for(self, path: float, reach: int) -> float:
         """Return the turns that it takes to bring the end of a path into reach. A path counts half squares."""
-        return max(1, ceil((path / 2 - reach) / self.me.combatant.speed)) if path < inf else inf
+        return max(1, ceil((path / 2 - reach) / max(speed_of(self.me), 1))) if path < inf else inf
 
     @property
     def _keeps_running(self) -> bool:

@@ -17,6 +17,7 @@ from affray.language.intent import Out
 from affray.ruleset.line import Line
 from affray.ruleset.rule_set import rules_of
 from affray.ruleset.tactics import Judge, Tactics
+from affray.tactics import maneuvers
 from affray.tactics.effect_worth import is_badly_hurt
 from affray.tactics.orders import order, read_order, whom
 from affray.tactics.outlook import Outlook, outlook_of
@@ -88,7 +89,13 @@ class Autopilot:
             self._run(play, plan.line)
             # A simulation need not choose again after a move, unless that was cut short or set something off.
             then = plan.then if play.roster_changes == roster_changes and not me.combatant.hidden else None
-            if then and then.line and then.target and not out_of_reach(me, then.target, then.reach):
+            if (
+                then
+                and then.line
+                and then.target
+                and play.fight.step == "combat"
+                and not out_of_reach(me, then.target, then.reach)
+            ):
                 self._noted(then)
                 self._run(play, then.line)
             if self._for_everyone and self._may_react and play.fight.shared is not shared:
@@ -127,6 +134,8 @@ class Autopilot:
         outlook = self._outlook(me)
         if FLEES in known.temperament and outlook.opposed and play.fight.step == "move" and is_badly_hurt(me):
             return Plan(0, order(play, "out", Out(whom(me), "fled")))
+        if known.temperament and (running := maneuvers.run_for_it(me)):
+            return running
         return next_plan(me, outlook, self._done, self._careless and known.hero)
 
     def _judge(self, who: Someone) -> Judge | None:
@@ -170,10 +179,10 @@ def _has_finished(me: Someone) -> bool:
     step = me.play.fight.step
     if me.state != "up" or step == "done":
         return True
-    if step != "prep":
+    if step != "prep" or (me.combatant.temperament and maneuvers.run_for_it(me)):
         return False
     for one in me.combatant.effects:
-        if one.when == "use" and one.step in ("prep", "free") and one.is_ready:
+        if one.when == "use" and one.step in ("prep", "free") and me.combatant.can_use(one):
             return False
     others = profile_of(me).others
     return not (others and ("prep" in others or "free" in others))

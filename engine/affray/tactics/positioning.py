@@ -87,7 +87,9 @@ class Positioning:
                 move = self._quieter(move, plan)
             if may_hold and (post := waiting.post(footwork, move and move[0])):
                 move, is_sole_target = post
-        if (self._me.play.fight.events or footwork.exposure.kept_off) and not choices.is_careless:
+        if (
+            self._me.play.fight.events or self._me.play.fight.zones or footwork.exposure.kept_off
+        ) and not choices.is_careless:
             move = footwork.clear_of_hazards(move, plan, choices.may_wait)
         return Placing(plan, self._unless_in_place(move), is_sole_target)
 

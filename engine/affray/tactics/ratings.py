@@ -8,6 +8,9 @@ from msgspec.structs import replace
 from affray.effects.aiming import reach_of
 from affray.effects.meaning import is_like_a_weapon
 from affray.fight.effect import Effect
+from affray.language.words import Words
+from affray.ruleset import routine
+from affray.ruleset.attack import Attack
 from affray.ruleset.rule_set import attack_command, rules_of
 from affray.ruleset.tactics import Deed
 from affray.tactics.orders import words_to_use
@@ -30,6 +33,8 @@ class Way(Struct, frozen=True, gc=False):
     harm: float
     """The harm of a whole combat step."""
     is_attack: bool
+    name: str = ""
+    """For someone with a routine, what the routine would call it."""
 
 
 class Rating(Struct, frozen=True, gc=False):
@@ -106,19 +111,29 @@ def _impacts(attacker: Someone, target: Someone) -> list[tuple[Deed, Impact]]:
 
 def _rating(attacker: Someone, target: Someone) -> Rating:
     command, impacts, ways = attack_command(rules_of(attacker.play)), _impacts(attacker, target), []
+    known = attacker.combatant
     for deed, impact in impacts:
         is_attack = command is not None and deed.verb == command.verb
         # An attack is kept even if it seems useless, since a sample can miss a rare hit.
         if impact.reach and (impact.harm or is_attack):
-            harm = impact.harm * (attacker.combatant.attacks if is_attack else 1)
+            name = _name_of(attacker, target, deed, is_attack) if known.routine else ""
+            is_repeated = routine.has(known.routine, name, not is_attack) if known.routine else is_attack
+            harm = impact.harm * (known.attacks if is_repeated else 1)
             blow = impact.harm / impact.lands if impact.lands else 1
-            ways.append(Way(deed, impact.reach, impact.lands, blow, harm, is_attack))
+            ways.append(Way(deed, impact.reach, impact.lands, blow, harm, is_attack, name))
     ways.sort(key=lambda way: -way.harm)
     is_partial = not all(impact.reach for _, impact in impacts)
     if not ways:
         return replace(HARMLESS, is_partial=is_partial)
     shooting = next((way.harm for way in ways if way.reach >= SHOT), 0)
     return Rating(tuple(ways), ways[0].harm, ways[0].blow, ways[0].reach, shooting, is_partial)
+
+
+def _name_of(attacker: Someone, target: Someone, deed: Deed, is_attack: bool) -> str:
+    command = attack_command(rules_of(attacker.play))
+    if not (is_attack and command and isinstance(command.run, Attack)):
+        return deed.uses
+    return command.run.name_of_attack(attacker, command.run.read(attacker, target, Words(deed.words)))
 
 
 class Form(Struct, frozen=True, gc=False):

@@ -42,7 +42,7 @@ def recall(
     """
     play = about[0].play
     members = play.fighters if in_company else [*dict.fromkeys(about)]
-    cast = [one.snapshot for one in members] if as_hurt else [*map(_unhurt, members)]
+    cast = [one.snapshot_alone for one in members] if as_hurt else [*map(_unhurt, members)]
     roles, (scene, encoded) = [*map(members.index, about)], _scene_of(play.fight, in_company)
     situation = find, *cast, encoded, _encode((roles, facts))
     found: T | None = _results.get(situation)
@@ -61,7 +61,7 @@ def recall_of_two(find: Callable[[Someone, Someone], T], one: Someone, other: So
 
 def recall_of_one(find: Callable[[Someone], T], who: Someone) -> T:
     """Like `recall_of_two`, for one combatant with the health that they have."""
-    snapshot = who.last_snapshot or who.snapshot
+    snapshot = who.last_snapshot or who.snapshot_alone
     found: T | None = _results.get((find, snapshot))
     return _find((find, snapshot), who.play, (snapshot,), (0,)) if found is None else found
 
@@ -137,11 +137,11 @@ def _scene_of(fight: Fight, in_company: bool) -> tuple[Fight, bytes]:
 
 def _emptied(who: Someone) -> Snapshot[Any]:
     who.change(**fields_left_out(who.sheet))
-    return who.snapshot
+    return who.snapshot_alone
 
 
 def _unhurt(who: Someone) -> Snapshot[Any]:
-    snapshot = who.last_snapshot or who.snapshot
+    snapshot = who.last_snapshot or who.snapshot_alone
     if snapshot.unhurt is None:
         snapshot.unhurt = recall_of_one(_with_full_health, who)
     return snapshot.unhurt
@@ -150,14 +150,14 @@ def _unhurt(who: Someone) -> Snapshot[Any]:
 def _with_full_health(who: Someone) -> Snapshot[Any]:
     """Health seldom bears on a blow, and each point would be a situation of its own. So would each rolled maximum."""
     who.update(conditions=tuple(sorted(who.combatant.conditions, key=lambda one: one.name)))
-    rules, hurt = rules_of(who.play), who.snapshot
+    rules, hurt = rules_of(who.play), who.snapshot_alone
     health, offered = rules.health_rules, _offered(who)
     fields = {health.field, health.max_field}.intersection(who.sheet.__struct_fields__)
     if who.state != "up" or health.field not in fields or getattr(who.sheet, health.field) != health.points(who.sheet):
         return hurt
     most = max(health.maximum(who.sheet), health.points(who.sheet))
     who.change(**dict.fromkeys(fields, 1 << most.bit_length() if len(fields) > 1 else most))
-    return who.snapshot if offered == _offered(who) else hurt
+    return who.snapshot_alone if offered == _offered(who) else hurt
 
 
 def _offered(who: Someone) -> object:

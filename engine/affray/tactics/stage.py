@@ -8,7 +8,7 @@ from msgspec import Struct
 from msgspec.structs import asdict, replace
 
 from affray.fight.snapshot import Snapshot
-from affray.fight.state import Combatant, Fight
+from affray.fight.state import Combatant, Fight, features_of
 
 OPEN_GROUND = Fight("", (), (), (), {}, round=1)
 _LEFT_OUT = b"left out"
@@ -80,9 +80,11 @@ def fight_of(cast: Sequence[Snapshot[Any]], scene: Fight, shown: Mapping[tuple[i
         house_rules=cast[0].house_rules,
         combatants=tuple(everyone),
         arrivals=tuple(everyone),
+        features=features_of(everyone),
         order=scene.order or tuple(range(len(cast))),
     )
 
 
 def _placed(one: Combatant, place: Combatant) -> Combatant:
-    return replace(one, name=place.name, kind=place.kind, hidden=place.hidden, at=place.at, is_hazard=place.is_hazard)
+    one = replace(one, name=place.name, kind=place.kind, hidden=place.hidden, is_hazard=place.is_hazard)
+    return replace(one, at=place.at, size=place.size)

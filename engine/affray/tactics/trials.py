@@ -92,6 +92,7 @@ def impact_of_effect(effect: Effect, me: Someone, target: Someone) -> Impact:
     """Return what the effect does to the target. What it does to anyone else is weighed apart."""
     meaning = meaning_of(effect, me.play, me)
     riders = [one for one in me.combatant.effects if one.when == "hit"] if effect.weapon is not None else []
+    riders = [one for one in riders if not one.is_offered]
     do = meaning.do.on_self if me is target else meaning.do.on_target
     otherwise = meaning.otherwise.on_self if me is target else meaning.otherwise.on_target
     effect = Effect(effect.name, "use", do.texts, otherwise.texts, weapon=effect.weapon, resist=effect.resist)

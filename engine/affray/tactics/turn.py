@@ -7,6 +7,7 @@ from affray.fight.places import position
 from affray.language.intent import Whom
 from affray.ruleset.line import Line
 from affray.ruleset.movement import Move
+from affray.tactics import maneuvers
 from affray.tactics.choices import Choices
 from affray.tactics.footwork import FLIGHT, Footwork
 from affray.tactics.orders import order, whom
@@ -24,6 +25,8 @@ def next_plan(me: Someone, outlook: Outlook, done: Collection[Line], is_careless
     if fight.step == "prep":
         return choices.best_for("free") or choices.best_for("prep")
     plan, is_sole_target = None, False
+    if me.combatant.fly_speed and fight.step == "move" and (rising := maneuvers.rise(me, done)):
+        return rising
     if footwork and fight.step == "move":
         placing = Positioning(choices, footwork).best()
         plan, move, is_sole_target = placing.plan, placing.move, placing.is_sole_target
@@ -39,4 +42,5 @@ def next_plan(me: Someone, outlook: Outlook, done: Collection[Line], is_careless
         return Plan(0, order(me.play, "reveal", Whom(whom(me))))
     if first := choices.best_for("free", is_attacking=plan is not None):
         return first
-    return choices.stance_or(plan, is_sole_target) or choices.best_for("prep")
+    plan = choices.stance_or(plan, is_sole_target)
+    return plan or maneuvers.with_nothing_in_reach(me, outlook.enemies) or choices.best_for("prep")

@@ -142,7 +142,12 @@ def _once_done(me: Someone, rival: Someone, deed: Deed) -> Form:
 
 
 def is_kept_for_later(me: Someone, scales: Callable[[], Scales], effect: Effect) -> bool:
-    """With more enemies to come, the last use of a special is not spent on those who are no danger."""
+    """With more enemies to come, the last use of a special is not spent on those who are no danger.
+
+    Nor is anything that is sustained given up for another.
+    """
+    if effect.sustained and me.combatant.sustains:
+        return True
     if effect.uses is None or effect.uses - effect.used != 1 or not are_enemies_coming(me.play, me.combatant.side):
         return False
     return "heal" not in meaning_of(effect, me.play).lines.does and not scales().is_in_doubt
@@ -172,7 +177,7 @@ def for_a_special(me: Someone, scales: Callable[[], Scales], effect: Effect) -> 
     lines, plans = meaning_of(effect, me.play, me).lines, []
     worths: dict[int, float] = {}
     # A summons with no limit would fill the fight, so the autopilot leaves that to the GM.
-    summons = "summon" in lines.does and (effect.uses is not None or effect.recharge is not None)
+    summons = "summon" in lines.does and (effect.uses is not None or effect.recharge is not None or effect.cost > 0)
     only_heals = "heal" in lines.does and not (
         lines.changing.each or "harm" in lines.does or summons or effect.has_test
     )

@@ -44,8 +44,12 @@ def advise(
                 odds[option.answer] = figures_of(option.odds(), option.odds_are)
         elif needs_odds and (option.is_target or question.imposed):
             odds[option.answer] = _figures_of_the_rest(history, action, option.answer)
+    foreseen = {one.answer: one.foresee() for one in question.options if one.foresee and one.answer in odds}
+    for answer, ahead in foreseen.items():
+        odds[answer] += tuple(Figure(*fact) for fact in ahead.facts)
+    paths = {answer: tuple(map(grid.square, ahead.path)) for answer, ahead in foreseen.items() if ahead.path}
     best = question.advised().answer if question.best and visibility.gm else ""
-    return Advice(best, odds, _covers(action.fight, visibility, question, answers))
+    return Advice(best, odds, _covers(action.fight, visibility, question, answers), paths)
 
 
 def _covers(
@@ -55,10 +59,11 @@ def _covers(
     if not (question.area and user):
         return {}
     ground = visibility.map(fight)
+    aims = {one.answer: grid.point(one.label) for one in question.options if one.zone and one.answer in answers}
+    start, size = grid.point(user), fight.combatants[question.who].size
     return {
-        one.answer: tuple(map(grid.square, squares_of(ground, question.area, grid.point(user), grid.point(one.label))))
-        for one in question.options
-        if one.zone and one.answer in answers
+        answer: tuple(map(grid.square, squares_of(ground, question.area, grid.nearest_in(start, size, aim), aim)))
+        for answer, aim in aims.items()
     }
 
 

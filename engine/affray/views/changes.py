@@ -23,6 +23,8 @@ _MINOR = {
     "checked": "Who failed the latest check",
     "passed": "Who has had a turn in this round",
     "sights": "What has been seen",
+    "marks": "What has been done in this turn",
+    "attempt": "The latest attempt that failed",
     "combatants": "Someone who is not in the fight",
 }
 """These go with most other changes, so they are named only when nothing else differs."""
@@ -103,6 +105,7 @@ def _fight_facts(fight: Fight, in_both: set[int]) -> _Facts:
         "Secret doors": _listed(sorted(one.at for one in fight.field.doors if one.secret)),
         "The loot pile": _listed(item.name for item in fight.treasure),
         "Events": _listed(map(_event_text, fight.events), separator="; "),
+        "Zones": _listed(f"{one.effect.name} at {one.squares[0]}" for one in fight.zones if one.squares),
         "Reminders": _listed(fight.reminders, separator="; "),
     }
     facts |= {f"What {one.name} does": _effect_text(one) for one in fight.definitions if one.on_the_spot}

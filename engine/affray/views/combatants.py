@@ -2,12 +2,16 @@
 
 from typing import Any
 
+from msgspec.structs import replace
+
 from affray.fight import conditions
 from affray.fight.effect import Effect
 from affray.fight.effect_text import status_of, what_it_does
 from affray.fight.perception import Perception, light_of
+from affray.fight.places import is_over_a_chasm
 from affray.fight.state import Combatant, Condition, Fight
 from affray.ruleset.guard import RuleSetFailed
+from affray.ruleset.registry import read_only_play
 from affray.ruleset.rule_set import RuleSet
 from affray.ruleset.sheet_view import Cell
 from affray.views.model import CombatantView, ConditionView, SheetView, SpecialView
@@ -25,18 +29,22 @@ class CombatantViews:
     def of(self, fight: Fight, who: int) -> CombatantView:
         combatant, with_sheet = fight.combatants[who], self._visibility.sees_sheet(fight, who)
         in_sight = not (self._visibility.gm and fight.field.fog) or Perception(fight, fight.party_side).sees(who)
-        known, setting = self._views.get(who), (with_sheet, fight.house_rules, fight.seen_as, in_sight)
+        is_falling = _is_over_a_chasm(fight, who)
+        known, setting = self._views.get(who), (with_sheet, fight.house_rules, fight.seen_as, in_sight, is_falling)
         # A condition's duration is worded by the round and the turn.
         if not (known and known[0] is combatant and known[1] == setting) or combatant.conditions:
-            known = self._views[who] = combatant, setting, self._view(fight, who, with_sheet, in_sight)
+            known = self._views[who] = combatant, setting, self._view(fight, who, with_sheet, in_sight, is_falling)
         return known[2]
 
-    def _view(self, fight: Fight, who: int, with_sheet: bool, in_sight: bool) -> CombatantView:
+    def _view(self, fight: Fight, who: int, with_sheet: bool, in_sight: bool, is_falling: bool) -> CombatantView:
         combatant, sheet = fight.combatants[who], self._sheet(fight, who)
         is_gm, own = self._visibility.gm, self._visibility.own or ()
         held = (one for one in combatant.conditions if is_gm or (not one.secret and (with_sheet or not one.quiet)))
-        specials = (one for one in combatant.effects if is_gm or (who in own and not one.secret))
-        return CombatantView(
+        specials = [one for one in combatant.effects if is_gm or (who in own and not one.secret)]
+        may_react = fight.house_rules.get("opportunity_attacks") is True or any(
+            one.step == "reaction" for one in specials
+        )
+        view = CombatantView(
             name=combatant.name,
             side=combatant.side,
             hero=combatant.hero,
@@ -52,7 +60,7 @@ class CombatantViews:
             holding=combatant.holding,
             auto=combatant.auto and self._visibility.gm,
             seen_as=next((alias for one, name, alias in fight.seen_as if (one, name) == (who, combatant.name)), ""),
-            specials=tuple(_special(one, is_gm) for one in specials),
+            specials=tuple(_special(one, combatant, is_gm) for one in specials),
             items=tuple(item.name for item in combatant.items) if with_sheet else (),
             attacks=combatant.attacks if with_sheet else 1,
             immune=combatant.immune if with_sheet else (),
@@ -63,7 +71,16 @@ class CombatantViews:
             in_sight=in_sight,
             light=light_of(combatant) if with_sheet else 0,
             darkvision=combatant.darkvision if with_sheet else 0,
+            size=combatant.size,
+            aloft=combatant.aloft,
+            over_a_chasm=is_falling,
+            has_readied=combatant.readied is not None,
+            reach=combatant.reach if with_sheet else 1,
+            routine=combatant.routine if with_sheet else (),
+            pools=combatant.pools if with_sheet else (),
+            has_reaction=not combatant.has_reacted if with_sheet and may_react else None,
         )
+        return replace(view, facts=_facts(view, combatant)) if with_sheet else view
 
     def alone(self, combatant: Combatant, fight: Fight) -> CombatantView:
         """Return the view of someone who is not in the fight, under its house rules."""
@@ -102,10 +119,39 @@ class CombatantViews:
         )
 
 
-def _special(effect: Effect, for_gm: bool) -> SpecialView:
+def _facts(view: CombatantView, one: Combatant) -> tuple[str, ...]:
+    """It is given only someone whose sheet the seat may see."""
+    facts = (
+        *(f"{pool.name} {pool.left}/{pool.most}" for pool in one.pools),
+        {True: "reaction ready", False: "reaction used", None: ""}[view.has_reaction],
+        one.readied and f"readied {one.readied.line}, when {one.readied.when}",
+        any(special.name == one.sustains for special in view.specials) and f"sustains {one.sustains}",
+        f"routine {', '.join(one.routine)}" if one.routine else one.attacks > 1 and f"{one.attacks} attacks",
+        one.size > 1 and f"size {one.size}",
+        one.reach > 1 and f"reach {one.reach}",
+        one.fly_speed and f"flies {one.fly_speed}",
+        one.immune and f"immune to {', '.join(one.immune)}",
+        view.light and f"light {view.light}",
+        one.darkvision and f"darkvision {one.darkvision}",
+        ", ".join(view.temperament),
+    )
+    return tuple(str(fact) for fact in facts if fact)
+
+
+def _is_over_a_chasm(fight: Fight, who: int) -> bool:
+    """Few are on a chasm's square at all, so only they are asked whether they can fly."""
+    if not (fight.map and (board := fight.field.board).chasms):
+        return False
+    one = fight.combatants[who]
+    return bool(board.footprint(one.at, one.size) & board.chasms) and is_over_a_chasm(
+        read_only_play(fight).fighters[who]
+    )
+
+
+def _special(effect: Effect, bearer: Combatant, for_gm: bool) -> SpecialView:
     left = None if effect.uses is None else max(effect.uses - effect.used, 0)
     does = what_it_does(effect, for_gm)
-    return SpecialView(effect.name, effect.when, does, status_of(effect), effect.is_ready, left, effect.secret)
+    return SpecialView(effect.name, effect.when, does, status_of(effect), bearer.can_use(effect), left, effect.secret)
 
 
 def _how_hurt(sheet: SheetView) -> str:

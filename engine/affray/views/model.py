@@ -3,13 +3,14 @@
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from affray.battlefield.areas import Area as Area
 from affray.battlefield.grid import WALL, with_signs
 from affray.commands.complete import Completion as Completion
 from affray.dice.seeded import DiceMode
 from affray.fight.events import Tone
-from affray.fight.state import Setting, State, Step
+from affray.fight.state import Pool, Setting, State, Step
 from affray.history.records import Role
 from affray.ruleset.sheet_view import Cell as Cell
 from affray.ruleset.sheet_view import Ruling as Ruling
@@ -35,6 +36,16 @@ class SpecialView(Struct, frozen=True):
     is_ready: bool
     uses_left: int | None
     secret: bool
+
+
+class ZoneView(Struct, frozen=True):
+    name: str
+    squares: tuple[tuple[int, int, int], ...]
+    """A row's number, and where a stretch of its squares starts and stops."""
+    duration: str = ""
+    is_aura: bool = False
+    seen: tuple[tuple[int, int, int], ...] | None = None
+    """For the GM: the squares that the party sees of it, if that is not all of them."""
 
 
 class EventView(Struct, frozen=True):
@@ -79,6 +90,17 @@ class CombatantView(Struct, frozen=True):
     """For the GM: whether the party sees them."""
     light: int = 0
     darkvision: int = 0
+    size: int = 1
+    aloft: bool = False
+    over_a_chasm: bool = False
+    has_readied: bool = False
+    reach: int = 1
+    routine: tuple[str, ...] = ()
+    pools: tuple[Pool, ...] = ()
+    has_reaction: bool | None = None
+    """It is None if they have no use for one, or if that is a secret."""
+    facts: tuple[str, ...] = ()
+    """What their sheet says of them besides the rule set's own part, in short phrases."""
 
     def remarks(self, conditions: bool = True) -> list[str]:
         """Return the remarks that follow the combatant's name in the order."""
@@ -86,6 +108,8 @@ class CombatantView(Struct, frozen=True):
         remarks = [state] if state else []
         if self.holding:
             remarks.append("holding")
+        flags = {"aloft": self.aloft, "over a chasm": self.over_a_chasm, "readied": self.has_readied}
+        remarks += [remark for remark, is_so in flags.items() if is_so]
         for one in self.conditions:
             if conditions and not one.quiet:
                 remarks.append(f"{one.name} {one.rounds}" if one.rounds else one.name)
@@ -109,6 +133,8 @@ class OptionView(Struct, frozen=True):
     group: str
     about: str | None
     zone: str = ""
+    has_foresight: bool = False
+    """Whether `Advice` may say what it would lead to."""
 
 
 class QuestionView(Struct, frozen=True):
@@ -208,6 +234,7 @@ class View(Struct, frozen=True):
     """Only the GM is told."""
     read_aloud: tuple[str, ...] = ()
     """The text of each room that the latest action brought into sight."""
+    zones: tuple[ZoneView, ...] = ()
 
     # A seat fills in the fields below. A replay leaves them at their defaults.
 
@@ -266,11 +293,13 @@ class MapScene(Struct, frozen=True):
     fog: Fog | None = None
     doors: tuple[DoorView, ...] = ()
     rooms: tuple[RoomView, ...] = ()
+    zones: tuple[ZoneView, ...] = ()
 
     @classmethod
     def of(cls, view: View) -> "MapScene":
         traps = tuple(one.squares for one in view.coming if one.squares)
-        return cls(view.map, view.present, view.turn, view.waiting, traps, (), False, view.fog, view.doors, view.rooms)
+        shown = view.fog, view.doors, view.rooms, view.zones
+        return cls(view.map, view.present, view.turn, view.waiting, traps, (), False, *shown)
 
     def as_the_party_knows_it(self) -> "MapScene":
         """Return the GM's scene without its secrets."""
@@ -280,7 +309,8 @@ class MapScene(Struct, frozen=True):
             if self.fog
             else with_signs(self.terrain, {one.at: WALL for one in self.doors if one.secret})
         )
-        return MapScene(terrain, tokens, self.turn, self.waiting, fog=self.fog and Fog(self.fog.in_sight))
+        zones = tuple(replace(one, squares=one.squares if one.seen is None else one.seen) for one in self.zones)
+        return MapScene(terrain, tokens, self.turn, self.waiting, fog=self.fog and Fog(self.fog.in_sight), zones=zones)
 
 
 class Span(Struct, frozen=True):
@@ -372,6 +402,8 @@ class Advice(Struct, frozen=True):
     """The odds of each answer. A question for dice has its odds under `roll`."""
     covers: dict[str, tuple[str, ...]] = {}
     """For each answer that aims an area, the squares that the area would cover."""
+    paths: dict[str, tuple[str, ...]] = {}
+    """For each answer that moves someone, the squares that they would enter."""
 
     @property
     def odds(self) -> dict[str, str]:

@@ -7,7 +7,8 @@ from typing import Any
 from msgspec.structs import asdict
 
 from affray.base.text import columns
-from affray.views.model import Advice, CombatantView, Entry, QuestionView, View
+from affray.battlefield.grid import square
+from affray.views.model import Advice, CombatantView, Entry, QuestionView, View, ZoneView
 
 _MOST_ODDS = 40
 
@@ -31,10 +32,16 @@ def state_json(view: View) -> dict[str, Any]:
         "notes": view.notes,
         "map": list(view.map),
         "doors": list(map(asdict, view.doors)),
+        "zones": [_zone_json(one) for one in view.zones],
         "events": [{"name": one.name, "when": one.when} for one in view.coming],
         "reminders": list(view.reminders),
         **view.shared,
     }
+
+
+def _zone_json(zone: ZoneView) -> dict[str, Any]:
+    squares = [square((x, y)) for y, start, stop in zone.squares for x in range(start, stop)]
+    return {"name": zone.name, "squares": squares, "duration": zone.duration, "aura": zone.is_aura}
 
 
 def _question_json(question: QuestionView) -> dict[str, Any]:
@@ -54,7 +61,11 @@ def _combatant_json(combatant: CombatantView) -> dict[str, Any]:
         fields = _effect_fields(combatant) | fields
         if combatant.items and fields["items"] != list(combatant.items):
             fields["items"] = [*fields["items"], *combatant.items]
-    return {key: getattr(combatant, key) for key in (*shared, "aware")} | {"conditions": conditions} | fields
+    return (
+        {key: getattr(combatant, key) for key in (*shared, "aware", "size", "aloft")}
+        | {"conditions": conditions}
+        | fields
+    )
 
 
 def _effect_fields(combatant: CombatantView) -> dict[str, Any]:
@@ -69,6 +80,10 @@ def _effect_fields(combatant: CombatantView) -> dict[str, Any]:
         "temperament": list(combatant.temperament),
         "light": combatant.light,
         "darkvision": combatant.darkvision,
+        "reach": combatant.reach,
+        "routine": list(combatant.routine),
+        "pools": {one.name: {"left": one.left, "most": one.most} for one in combatant.pools},
+        "reaction": combatant.has_reaction,
         "specials": specials,
         "items": list(combatant.items),
     }
@@ -117,6 +132,7 @@ def state_text(view: View, advice: Callable[[Sequence[str]], Advice]) -> list[st
     )
     lines += [f"{name.capitalize()}: {', '.join(things)}" for name, things in view.shared.items() if things]
     lines += [*(f"Coming, {one}" for one in view.coming), *(f"Reminder: {one}" for one in view.reminders)]
+    lines += [f"Zone: {one.name} {one.duration}".strip() for one in view.zones if not one.is_aura]
     if view.standing:
         lines += ["", view.standing]
     return [*lines, "", *question_text(view.question, advice)] if view.question else lines

@@ -25,7 +25,7 @@ from affray.ruleset.rule_set import first_aid_command, rules_of
 from affray.ruleset.tactics import named
 from affray.views.model import Shortcut
 
-_ONLY_IN_A_FIGHT = ("next", "autopilot", "hold", "stepin", "end", "prep")
+_ONLY_IN_A_FIGHT = ("next", "autopilot", "hold", "stepin", "end", "prep", "maneuver", "go")
 _SELDOM_IN_CAMP = ("auto", "damage", "condition")
 _SELDOM_WHILE_EXPLORING = (*_SELDOM_IN_CAMP, "try", "say", "give", "split")
 _GO_ON = Shortcut("n", "go on", "onward", "", open=True, offered=True, line="march", selected_as="doer")

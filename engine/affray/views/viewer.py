@@ -26,6 +26,7 @@ from affray.views.dungeon import doors_of, fog_of, rooms_of
 from affray.views.log import SeatLog
 from affray.views.model import Advice, CombatantView, OptionView, QuestionView, View
 from affray.views.visibility import GM, SPECTATOR, Visibility
+from affray.views.zones import zones_of
 
 
 class Viewer:
@@ -96,6 +97,7 @@ class Viewer:
             doors=doors_of(fight.field, visibility.gm),
             rooms=rooms_of(fight.field) if visibility.gm else (),
             read_aloud=_read_aloud(self.log.action(length - 1)),
+            zones=zones_of(fight, visibility),
         )
 
     def advice(self, answers: Sequence[str]) -> Advice:
@@ -183,9 +185,8 @@ class Viewer:
         else:
             detail = option.detail if about is None or self.visibility.sees_sheet(fight, about) else ""
         name = None if about is None else fight.combatants[about].name
-        return OptionView(
-            option.answer, option.label, option.key, detail, option.warning, option.group, name, option.zone
-        )
+        shown = option.answer, option.label, option.key, detail, option.warning, option.group
+        return OptionView(*shown, name, option.zone, option.foresee is not None)
 
 
 def visibility_of(player: str | None, fight: Fight) -> Visibility:

@@ -116,7 +116,7 @@ STYLES_VISIBLE_ON_SPACES = {
 }
 """In some theme, each of these styles changes how a space looks."""
 # Each replacement is one cell wide, so that the layout stays the same.
-_TO_ASCII = str.maketrans("─│┬►▸●○✓−→·…↑↓←█±┼×▀░", "-|+>>*o+->.~^v<#~+x-:")
+_TO_ASCII = str.maketrans("─│┬►▸●○✓−→·…↑↓←█±┼×▀░▒°", "-|+>>*o+->.~^v<#~+x-:!'")
 # These are the symbols of Textual's own widgets.
 _TO_ASCII |= str.maketrans("▼▲▐▌━╸╺⏎•┌┐└┘├┤┴▏▎▍▋▊▉▁▂▃▅▆▇▔▕▄", "v^[]===<*+++++++" + " " * 14 + "_")
 

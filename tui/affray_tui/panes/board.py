@@ -15,7 +15,7 @@ from affray_tui.panes.layout import MapMode, arrange, has_one_column, is_large, 
 from affray_tui.panes.log import LogPane
 from affray_tui.panes.map import MapPane
 from affray_tui.panes.map_legend import as_many_as_fit
-from affray_tui.panes.map_squares import CAUGHT, OVERVIEW
+from affray_tui.panes.map_squares import CAUGHT, OVERVIEW, PATH
 from affray_tui.panes.order import OrderPane
 from affray_tui.panes.question import OpenQuestion
 from affray_tui.panes.rule import rule_and_notes_rows
@@ -153,11 +153,11 @@ class Board:
 
     def _zones(self, question: OpenQuestion) -> dict[Point, str]:
         zones = {square: option.zone for square, option in question.squares.items()}
-        user = next((one.at for one in self.view.combatants if one.name == question.view.who), None)
-        if question.view.area and question.cursor and question.marked and user:
-            covered = squares_of(self.view.map, question.view.area, grid.point(user), question.cursor)
-            zones |= dict.fromkeys(covered, CAUGHT)
-        return zones
+        user = next((one for one in self.view.combatants if one.name == question.view.who), None)
+        if question.view.area and question.cursor and question.marked and user and user.at:
+            start = grid.nearest_in(grid.point(user.at), user.size, question.cursor)
+            zones |= dict.fromkeys(squares_of(self.view.map, question.view.area, start, question.cursor), CAUGHT)
+        return zones | dict.fromkeys(question.path, PATH)
 
     def draw(
         self,

@@ -9,7 +9,7 @@ from affray_tui.drawing.blocks import flow
 from affray_tui.drawing.row import Row
 from affray_tui.drawing.text import clip
 from affray_tui.panes.map_painter import Painter
-from affray_tui.panes.map_squares import IN_FOG, TERRAIN
+from affray_tui.panes.map_squares import IN_FOG, LINGERING, PATH, TERRAIN
 from affray_tui.panes.order import name_style
 
 _LONGEST_NAME = 16
@@ -20,6 +20,9 @@ def legend(scene: MapScene, ground: str, painter: Painter, zones: Collection[str
     tokens, signs = painter.tokens, set(painter.signs.values())
     marks: dict[tuple[str, str, str], object] = {
         ("%", "far", "caught"): "caught" in zones,
+        ("•", "far", "path"): PATH in zones,
+        **{(*LINGERING[one.is_aura], clip(one.name, _LONGEST_NAME)): True for one in painter.lingering.values()},
+        ("^", "foe", "aloft"): any(one.aloft for one in tokens),
         ("@", "friend", "party"): is_overview and any(one.friendly for one in tokens),
         ("z", "foe", "unaware"): any(not one.aware and one.state == "up" for one in tokens),
         (*IN_FOG["remembered"]["."], "remembered"): scene.fog,

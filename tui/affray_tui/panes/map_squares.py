@@ -38,6 +38,8 @@ TERRAIN = {
     "/": ("/", "door"),
     "^": ("^", "rough"),
     "|": ("|", "door"),
+    ":": (":", "frame"),
+    "&": ("&", "rough"),
     grid.UNKNOWN: (" ", ""),
 }
 """The sign and the style that are drawn for each character of a map."""
@@ -50,6 +52,10 @@ ZONE_SYMBOLS = {"walk": "o", "run": "*", "sprint": "-", "fly": "v", "way on": "*
 """A square's zone says how the mover would reach it."""
 AIM, CAUGHT = "aim", "caught"
 """While an area is aimed, these are the zones of the squares where it can be aimed, and of those that it covers."""
+PATH = "path"
+"""The zone of the squares that a move would enter."""
+LINGERING = {False: ("▒", "grave"), True: ("°", "note")}
+"""The sign and the style of a zone that an effect has left, and of an aura."""
 MARKED = "marked"
 """The zone of the squares that are about to be painted."""
 
@@ -90,10 +96,23 @@ def token_text(one: CombatantView, label: str, mark: str, scale: Scale) -> str:
     spare = room - cell_len(label)
     if spare < 1:
         # With no room beside the label, its style shows the turn.
-        with_mark = label[0] + mark if mark == "z" else mark + (label[1:] if label[-1].isdigit() else label[0])
+        with_mark = (
+            label[0] + mark if mark in ("z", "^", "_") else mark + (label[1:] if label[-1].isdigit() else label[0])
+        )
         return set_cell_size(label if mark in ("", "►", "x") else with_mark, room)
     left, right = ("", "") if spare < 2 else "()" if one.friendly else "[]"
     return set_cell_size((mark or left or " ") + " " * max((spare - 2) // 2, 0) + label, room - len(right)) + right
+
+
+def large_token_lines(one: CombatantView, label: str, mark: str, scale: Scale) -> list[str]:
+    """Return one box for all the squares that they fill, with their label in its middle line."""
+    width, height = one.size * scale.width - (scale.width - scale.text_width), one.size * int(scale.height)
+    left, right = "()" if one.friendly else "[]"
+    lines = [left + " " * (width - 2) + right] * height
+    lines[(height - 1) // 2] = token_text(one, label, mark, Scale(width + 1, 1))
+    if height > 2:
+        lines[-1] = left + health_line(one, Scale(width - 1, 1))[: width - 2].ljust(width - 2) + right
+    return lines
 
 
 def health_line(one: CombatantView, scale: Scale) -> str:

@@ -32,6 +32,7 @@ class OpenQuestion:
         self._send = send
         self._advice = advice
         self._odds: dict[str, Figures] = {}
+        self._paths: dict[str, tuple[str, ...]] = {}
         self._options_by_group: dict[str, list[OptionView]] = {}
         self._squares_by_group: dict[str, dict[Point, OptionView]] = {}
         for option in view.options:
@@ -53,6 +54,11 @@ class OpenQuestion:
     def options(self) -> list[OptionView]:
         """The options of the group that is shown."""
         return self._options_by_group.get(self._groups[self._group_index], [])
+
+    @property
+    def path(self) -> list[Point]:
+        """The squares that the marked answer would take someone through, once its odds have been asked for."""
+        return list(map(grid.point, self._paths.get(self.marked.answer, ()))) if self._paths and self.marked else []
 
     @property
     def squares(self) -> dict[Point, OptionView]:
@@ -143,7 +149,9 @@ class OpenQuestion:
 
     def _odds_of(self, answers: list[str]) -> list[Figures]:
         if unknown := [answer for answer in answers if answer not in self._odds]:
-            self._odds |= dict.fromkeys(unknown, ()) | self._advice(unknown).figures
+            advice = self._advice(unknown)
+            self._odds |= dict.fromkeys(unknown, ()) | advice.figures
+            self._paths |= advice.paths
         return [self._odds[answer] for answer in answers]
 
     def _square_rows(self, cursor: Point, width: int, with_odds: bool) -> list[Row]:
@@ -155,6 +163,8 @@ class OpenQuestion:
             row.add(option.detail)
             if option.warning:
                 row.add(f"  ! {option.warning}", "warning")
+            for cost in self._odds_of([option.answer])[0] if with_odds and option.has_foresight else ():
+                row.add(f"  ! {cost.label} {cost.value}", "warning")
         keys = [
             Row().add_key(option.key, option.label.lower(), partial(self._send, option.answer))
             for option in self.options

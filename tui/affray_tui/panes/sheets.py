@@ -57,14 +57,7 @@ def _effect_rows(combatant: CombatantView, width: int) -> list[Row]:
         status = ", ".join(filter(None, (special.status, "secret" if special.secret else "")))
         row = Row(f" {special.name}", "strong" if special.is_ready else "faint")
         rows += row.add(f" ({status})" if status else "", "note").add(f": {special.does}").wrapped(width, 3)
-    facts = (
-        f"{combatant.attacks} attacks" if combatant.attacks > 1 else "",
-        f"immune to {', '.join(combatant.immune)}" if combatant.immune else "",
-        f"light {combatant.light}" if combatant.light else "",
-        f"darkvision {combatant.darkvision}" if combatant.darkvision else "",
-        f"carries {', '.join(combatant.items)}" if combatant.items else "",
-        ", ".join(combatant.temperament),
-    )
+    facts = (*combatant.facts, f"carries {', '.join(combatant.items)}" if combatant.items else "")
     if text := "; ".join(filter(None, facts)):
         rows += Row(f" {text[0].upper()}{text[1:]}").wrapped(width, 3)
     return rows

@@ -29,12 +29,18 @@ class _Keys(Footer):
 
     _shown: object = None
 
+    def compose(self) -> ComposeResult:
+        # The focus may have moved since `recompose` began, so what is shown is noted only here.
+        self._shown = self._keys()
+        yield from super().compose()
+
     async def recompose(self) -> None:
-        active = self.screen.active_bindings.values() if self.is_attached else ()
-        shown = [(one.binding, one.enabled) for one in active if one.binding.show]
-        if shown != self._shown:
-            self._shown = shown
+        if self._keys() != self._shown or not self.children:
             await super().recompose()
+
+    def _keys(self) -> object:
+        active = self.screen.active_bindings.values() if self.is_attached else ()
+        return [(one.binding, one.enabled) for one in active if one.binding.show]
 
 
 class WidgetScreen(Screen[None]):

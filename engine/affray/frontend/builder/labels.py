@@ -18,12 +18,19 @@ _LABELS = {
     "party_at": "Party starts at",
     "auto": "App plays dice",
     "do": "Do",
+    "if": "If",
     "for": "For",
     "low": "Low",
     "max_hp": "Max HP",
     "temp_hp": "Temp HP",
 }
-_NOUNS = {"event": "an event", "condition": "a condition", "special": "a special", "items": "an item"}
+_NOUNS = {
+    "event": "an event",
+    "condition": "a condition",
+    "special": "a special",
+    "items": "an item",
+    "pools": "a pool",
+}
 _NOUNS |= {"room": "a room", "door": "a door"}
 
 _OF_THE_FILE = {
@@ -67,7 +74,7 @@ _OF_A_COMBATANT = {
     "notes": "Only the GM sees notes.",
     "at": "One square for each of them, such as c3, c4. The map's page can set this.",
     "speed": "How far they can run, in squares or like 30 ft.",
-    "temperament": "For the autopilot: holds post, keeps distance, goes for NAME, or flees when hurt.",
+    "temperament": "For the autopilot: holds post, keeps distance, goes for NAME, runs for SQUARE, or flees when hurt.",
     "flies": "They can fly over any ground but a wall.",
     "together": "They roll once for their place in the order.",
     "auto": "The app rolls for them, and answers what is done to them.",
@@ -79,6 +86,13 @@ _OF_A_COMBATANT = {
     "calm": "With fog, seeing the party does not alert them. Harm or `alert` does.",
     "light": "How far their light reaches in the dark, in squares or like 20 ft.",
     "darkvision": "How far they see in the dark, in squares or like 60 ft.",
+    "size": "How many squares across they are, from 1 to 4, or a word such as large.",
+    "reach": "How far their melee attacks go, in squares or like 10 ft.",
+    "aloft": "They start in the air, out of reach of melee from the ground.",
+    "fly_speed": "How far they fly, in squares or like 60 ft. With this, the autopilot takes them aloft.",
+    "pools": "Points that their specials spend, such as spell slots.",
+    "routine": "The attacks of one combat step, by the names of weapons or specials, such as: Bite, Claw, Claw",
+    "opportunity_attack": "With that house rule, whether they are asked about such an attack.",
     "conditions": "The conditions that they start with, one on each line, such as: dazed -1 for 2 rounds",
     "special": "A breath, a venom, regeneration: what they can do besides attack.",
     "items": "What they carry, such as 40 gold. An item may have a special.",
@@ -95,15 +109,31 @@ _OF_AN_EFFECT = {
     "range": "How far off its target or its center may be, in squares or like 30 ft. The default is 1.",
     "resist": "The check that each target makes to escape it, as `check` takes it: a stat, and a number if any.",
     "weapon": "With a weapon, it is an attack that each target defends against.",
-    "step": "The step of the turn that using it takes. The default is combat.",
+    "step": "The step of the turn that using it takes. For a moment it is reaction, or free.",
+    "cost": "What it takes from one of their pools, such as: 1 slot",
+    "offer": "Whether its owner is asked about it when its moment comes.",
+    "if": "Any of: ally beside target, target is CONDITION, self is hurt, moved N, advantage, first in turn.",
+    "with": "For `hit`: only a hit with this weapon sets it off.",
+    "kinds": "For `hurt` and `would be hurt`: only these kinds of damage count, such as fire, cold.",
+    "stopped_by": "It does not act if damage of these kinds has come since its last time, such as fire.",
+    "sustained": "Its conditions and its zone end when its user falls, sustains another or lets go.",
+    "lasts": "With an area, it leaves a zone for this long, such as: for 2 rounds",
+    "ground": "What its zone makes of the ground.",
+    "blocks_sight": "Nobody can see or shoot through its zone.",
+    "speed": "What it does to its bearer's speed: 0, half, or a change such as -2.",
     "uses": "How many times it works.",
     "used": "How many of its uses are already gone.",
     "recharge": "Once used, it is ready again when a d6 shows this or more.",
     "secret": "Players are not told its name.",
     "ends": "The check that ends the condition, as `check` takes it.",
     "skips_turn": "Its bearer loses their turns.",
-    "modifiers": "Such as: -2 attack",
+    "modifiers": "Such as: -2 attack, or +1d4 check. A special gives them `always`, and with an area is an aura.",
     "duration": "Such as: for 2 rounds",
+}
+_OF_A_POOL = {
+    "most": "How many points it holds.",
+    "left": "How many are left, if it is not full.",
+    "renews": "When it refills: on a rest, or as their turn starts.",
 }
 _WHEN_OF_AN_EVENT = (
     "round 4, every round, ogre falls, half of foes fall, enter d1-e3, party enters Den, d2 opens, or trigger."
@@ -112,7 +142,7 @@ _ANYWHERE = {
     "range": "Above 1, it can be used from afar.",
     "light": "How far it lights the dark, in squares or like 20 ft.",
 }
-EFFECT_ORDER = ("name", "when", "do", "else", "resist", "area", "range", "targets", "recharge", "uses")
+EFFECT_ORDER = ("name", "when", "do", "else", "resist", "area", "range", "targets", "recharge", "uses", "cost")
 """An effect's form starts with these keys."""
 
 
@@ -137,6 +167,8 @@ def help_for(path: KeyPath) -> str:
         return _WHEN_OF_AN_EVENT
     if len(table) == 2 and table[0] in _OF_A_PART:
         return _OF_A_PART[str(table[0])].get(key, "")
+    if table[2:3] == ("pools",):
+        return _OF_A_POOL.get(key, "")
     if is_an_effect(table):
         return _OF_AN_EFFECT.get(key, "")
     if table[:1] == ("combatant",) and len(table) == 2:

@@ -27,6 +27,7 @@ class BS(RuleSet[Sheet]):
     commands = COMMANDS
     house_rules = _HOUSE_RULES
     rulings = RULINGS
+    rolls_dice_modifiers = True
     roll_kinds = ROLL_KINDS
     shared = gear.Loot()
     builder_form = creation.BSForm()

@@ -30,6 +30,7 @@ class Effort(Struct, frozen=True):
 
 class BSCheck(Check[Sheet, Effort]):
     rule, morale, search = "B3", "charisma dc 1", "perception dc 4"
+    wrestle = "strength"
 
     def against_number(self, who: Character, trial: Trial[Sheet, Effort]) -> None:
         effort = trial.way

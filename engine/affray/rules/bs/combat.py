@@ -19,7 +19,20 @@ from affray.rules.bs.rolls import (
     with_feats,
 )
 from affray.rules.bs.sheet import UNARMED, Character, Sheet, Weapon
-from affray.ruleset import Attack, FirstAid, Health, Option, Play, Variation, Words, conditions, harm, heal
+from affray.ruleset import (
+    Attack,
+    FirstAid,
+    Health,
+    Option,
+    Play,
+    Variation,
+    Words,
+    conditions,
+    harm,
+    heal,
+    roll_modifiers,
+    rolled_modifiers,
+)
 from affray.ruleset.wording import number, terms_text
 
 STANCES = {"dodge": "dodging", "parry": "parrying", "tank": "tanking"}
@@ -59,6 +72,7 @@ class BSAttack(Attack[Sheet, Weapon, Blow]):
     """B9: a contest against the defender's Strength, and then the weapon's damage."""
 
     rule, helpless_rule = "B9", "B11"
+    kinds_after_a_hit = ("damage", "soak")
 
     def resolve(self, actor: Character, target: Character, way: Weapon) -> None:
         if way.loaded:
@@ -85,6 +99,12 @@ class BSAttack(Attack[Sheet, Weapon, Blow]):
         problem = unusable(actor.sheet, weapon)
         actor.play.require(not problem, f"{problem}, or attack `unarmed`")
         return weapon
+
+    def names_of_attacks(self, attacker: Character) -> Sequence[str]:
+        return [*super().names_of_attacks(attacker), "unarmed"]
+
+    def name_of_attack(self, attacker: Character, way: Weapon) -> str:
+        return "unarmed" if way == UNARMED else way.name
 
     def reach(self, actor: Character) -> int:
         return usable_weapon(actor).range
@@ -131,10 +151,10 @@ def soaks_of(target: Character) -> list[tuple[int, str]]:
 def deal_damage(attacker: Character, target: Character, dice: str, hit: Outcome) -> int:
     play = attacker.play
     rolled, working = roll_amount(attacker, "B9", "damage", dice)
-    bonuses = attacker.modifiers("damage", named_only=True)
+    bonuses = rolled_modifiers(attacker, "B9", "damage")
     rolled += sum(amount for amount, _ in bonuses)
     play.tell("B9", attacker, " rolls damage", working=f"{working}{terms_text(bonuses)} = {number(rolled)}")
-    soaks = soaks_of(target)
+    soaks = soaks_of(target) + roll_modifiers(target, "B9", target.modifier_dice("soak", named_only=True))
     dealt: int = max(rolled - sum(amount for amount, _ in soaks), 0)
     if soaked := terms_text((-amount, source) for amount, source in soaks):
         play.tell("B9", target, " soaks", working=f"{number(rolled)}{soaked} leaves {dealt}")

@@ -7,7 +7,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from affray.rules.bs.sheet import Ability, Character, Sheet, modifier
-from affray.ruleset import Tone, Word, roll_dice, turns
+from affray.ruleset import ModifierDice, Tone, Word, roll_dice, roll_modifiers, turns
 from affray.ruleset.odds import as_one
 from affray.ruleset.wording import number, signed, terms_text
 
@@ -25,6 +25,7 @@ class Roll(Struct, frozen=True):
     """B15: it is added at a key moment, and then the players never see the sum."""
     passed_by: str = ""
     """B21: the feat that passes it with no dice, if it is against a DC."""
+    more: ModifierDice = ()
 
     def __str__(self) -> str:
         return f"2d(6-1){signed(sum(amount for amount, _ in self.terms))}"
@@ -47,6 +48,7 @@ def ability_roll(who: Character, ability: Ability, *kinds: str, bonus: Sequence[
         ability,
         (_own_term(ability, who.sheet.score(ability)), *bonus, *who.modifiers(ability, *kinds)),
         who.sheet.karma if key else None,
+        more=who.modifier_dice(ability, *kinds),
     )
 
 
@@ -56,7 +58,9 @@ def _own_term(ability: Ability, score: int) -> Term:
 
 
 def luck_roll(who: Character) -> Roll:
-    return with_feats(who, Roll(None, tuple(who.modifiers("luck")), who.sheet.karma), "luck")
+    return with_feats(
+        who, Roll(None, tuple(who.modifiers("luck")), who.sheet.karma, more=who.modifier_dice("luck")), "luck"
+    )
 
 
 def with_feats(who: Character, roll: Roll, *names: str) -> Roll:
@@ -110,7 +114,7 @@ def _make(who: Character, rule: str, purpose: str, roll: Roll) -> Outcome:
     if bonus_dice:
         why = "B16" if bonus_dice == overcharge else "B5" if critical else "B6"
         pips += who.roll(why, f"{who.name} adds {bonus_dice}d(6-1), by the pips", *[6] * bonus_dice, sees=sum)
-    terms = (*roll.terms, (roll.karma or 0, "karma"))
+    terms = (*roll.terms, *(roll_modifiers(who, rule, roll.more) if roll.more else ()), (roll.karma or 0, "karma"))
     total = sum(pips) - len(pips) + sum([amount for amount, _ in terms])
     # Odds tell nothing, and count quicker if equal totals are equal outcomes.
     working = f"{_faces(pips)}{terms_text(terms)} = {number(total)}" if who.play.narrating else ""

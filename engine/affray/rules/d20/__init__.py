@@ -48,6 +48,7 @@ class D20(RuleSet[Sheet]):
         *_GEAR.commands(),
     )
     rulings = RULINGS
+    rolls_dice_modifiers = True
     roll_kinds = (*attack.ROLL_KINDS, "check", "aid", "initiative", *checks.SHORT_STATS)
     modifier_words, kinds_without_words = ("advantage", "disadvantage"), ("ac", "damage")
     shared = Loot()

@@ -7,7 +7,19 @@ from msgspec import Struct
 from affray.rules.d20.health import damage_felt
 from affray.rules.d20.rolls import EDGES, Edges, roll_d20, take_edge
 from affray.rules.d20.sheet import Character, Sheet, Weapon
-from affray.ruleset import Attack, Option, Variation, Words, harm, roll_dice, squares
+from affray.ruleset import (
+    Attack,
+    Fighter,
+    ModifierDice,
+    Option,
+    Variation,
+    Words,
+    harm,
+    roll_dice,
+    rolled_modifiers,
+    squares,
+    turns,
+)
 from affray.ruleset.odds import estimate
 from affray.ruleset.wording import number, terms_text
 
@@ -31,17 +43,19 @@ class D20Attack(Attack[Sheet, Swing, Blow]):
     def roll(self, attacker: Character, targets: Sequence[Character], way: Swing) -> Blow | None:
         weapon = way.weapon
         terms, edges = [(weapon.bonus, "")], way.edges
-        for target in targets:
+        more: ModifierDice = ()
+        for target in filter(Fighter.in_force, targets):
+            more += target.modifier_dice("attacked", named_only=True)
             terms += target.modifiers("attacked", named_only=True)
             edges += tuple([word for word, _ in target.modifier_words("attacked", named_only=True)])
-        face, total, working = roll_d20(attacker, "R2", "attacks", terms, edges, "attack", weapon.distance)
+        face, total, working = roll_d20(attacker, "R2", "attacks", terms, edges, "attack", weapon.distance, more=more)
         result = {1: "a 1 always misses", 20: "a critical hit"}.get(face, "")
         doing = (attacker, " attacks ", targets, f" with {weapon.name}")
         attacker.play.tell("R2", *doing, working=working, result=result, critical=bool(result))
         return None if face == 1 else Blow(weapon, face == 20, total)
 
     def defend(self, target: Character, roll: Blow) -> Blow | None:
-        terms = target.modifiers("ac", named_only=True)
+        terms = rolled_modifiers(target, "R2", "ac")
         is_hit = roll.is_critical or roll.total >= target.sheet.ac + sum(amount for amount, _ in terms)
         if target.play.narrating:
             working = f"{number(roll.total)} against AC {target.sheet.ac}{terms_text(terms)}"
@@ -49,9 +63,10 @@ class D20Attack(Attack[Sheet, Swing, Blow]):
         return Blow(roll.weapon, roll.is_critical) if is_hit else None
 
     def land(self, attacker: Character, target: Character, hit: Blow) -> int:
-        dice, terms = hit.weapon.damage, attacker.modifiers("damage", named_only=True)
+        dice = hit.weapon.damage
         title = f"{attacker.name} rolls damage: {dice}{', with the dice twice' if hit.is_critical else ''}"
         rolled, working = roll_dice(attacker, "R2", title, dice, twice=hit.is_critical)
+        terms = rolled_modifiers(attacker, "R2", "damage")
         amount = max(rolled + sum(bonus for bonus, _ in terms), 0)
         attacker.play.tell("R2", attacker, " rolls damage", working=f"{working}{terms_text(terms)} = {amount}")
         harm(target, amount, attacker, hit.weapon.type)
@@ -72,6 +87,22 @@ class D20Attack(Attack[Sheet, Swing, Blow]):
     def require(self, actor: Character, target: Character, way: Swing) -> None:
         actor.play.require(target.state != "dead", f"{target.name} is already dead")
 
+    def names_of_attacks(self, attacker: Character) -> Sequence[str]:
+        return [one.name for one in attacker.sheet.armory()]
+
+    def name_of_attack(self, attacker: Character, way: Swing) -> str:
+        return way.weapon.name
+
+    def in_melee(self, attacker: Character, target: Character) -> Swing:
+        return Swing(min(attacker.sheet.armory(), key=lambda one: one.range))
+
+    def has_advantage(self, attacker: Character, target: Character, way: Swing) -> bool:
+        words = (
+            *attacker.modifier_words("attack", way.weapon.distance),
+            *target.modifier_words("attacked", named_only=True),
+        )
+        return {*way.edges, *(word for word, _ in words)} == {"advantage"}
+
     def reach(self, actor: Character) -> int:
         return max(one.range for one in actor.sheet.armory())
 
@@ -85,15 +116,19 @@ class D20Attack(Attack[Sheet, Swing, Blow]):
         options = []
         for place, weapon in enumerate(actor.sheet.armory(), 1):
             key, warning = str(place) if place < 10 else "", squares.out_of_reach(actor, target, weapon.range)
+            if not (warning or turns.is_in_routine(actor, weapon.name)):
+                warning = "not left in the routine"
             options.append(Option(weapon.name, Swing(weapon, usual.edges), weapon.name, key, str(weapon), warning))
         title, options = f"Which weapon does {actor.name} use?", self.with_odds(actor, target, options)
         return actor.choose("R2", title, options, usual.weapon.name, lambda: best_weapon(actor, target).name)
 
 
 def weapons_in_reach(who: Character, target: Character) -> list[Weapon]:
-    """Return the weapons that reach the target, or else the one with the longest range."""
+    """Return the weapons that reach the target, or else the one with the longest range. A routine's come first."""
     armory = who.sheet.armory()
     in_reach = [one for one in armory if not squares.out_of_reach(who, target, one.range)]
+    if who.combatant.routine:
+        in_reach = [one for one in in_reach if turns.is_in_routine(who, one.name)] or in_reach
     return in_reach or [max(armory, key=lambda one: one.range)]
 
 

@@ -43,6 +43,7 @@ def _check(who: Character, rule: str, effort: Effort, dc: int | None, *doing: Wo
 
 class D20Check(Check[Sheet, Effort]):
     rule, usual_answer, morale, search = "R2", "dc 10", "wis dc 10", "wis dc 12"
+    wrestle = "str"
 
     def against_number(self, who: Character, trial: Trial[Sheet, Effort]) -> None:
         _check(who, "R2", trial.way, trial.difficulty, f" checks {trial.way.stat}")

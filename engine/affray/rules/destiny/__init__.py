@@ -55,6 +55,7 @@ class Destiny(RuleSet[Sheet]):
     commands = _COMMANDS
     house_rules = _HOUSE_RULES
     rulings = RULINGS
+    rolls_dice_modifiers = True
     roll_kinds = (*KINDS, *STATS)
     shared = Shared()
     builder_form = creation.DestinyForm()

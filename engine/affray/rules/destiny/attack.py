@@ -17,7 +17,7 @@ _KEYS = {"melee": "m", "surprise": "s", "ranged": "g"}
 
 
 class DestinyAttack(Attack[Sheet, Approach, Latest]):
-    rule = "D4"
+    rule, cover_modifier = "D4", -1
 
     def roll(self, attacker: Character, targets: Sequence[Character], way: Approach) -> Latest | None:
         dice, verb = _attack_pool(attacker, way), _VERBS[_manner(way)]
@@ -38,6 +38,15 @@ class DestinyAttack(Attack[Sheet, Approach, Latest]):
         if "melee" in approach.kinds and (manner := _manner(approach)) != "melee":
             raise Refused(f"Both `melee` and `{manner}` are given; keep one")
         return approach
+
+    def names_of_attacks(self, attacker: Character) -> Sequence[str]:
+        return ("melee", "ranged", "surprise")
+
+    def name_of_attack(self, attacker: Character, way: Approach) -> str:
+        return _manner(way)
+
+    def in_melee(self, attacker: Character, target: Character) -> Approach:
+        return Approach(kinds=("melee",))
 
     def reach(self, actor: Character) -> int:
         return squares.ANY_DISTANCE

@@ -40,6 +40,7 @@ class DestinyAid(FirstAid[Sheet, Approach]):
 
 class DestinyCheck(Check[Sheet, Approach]):
     rule, morale, search = "D3", "mind", "mind"
+    wrestle = "body"
     difficulty_word, difficulty_means, difficulty_range = "need", "how many hits", (1, 100)
 
     def against_number(self, who: Character, trial: Trial[Sheet, Approach]) -> None:

@@ -8,7 +8,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from affray.rules.destiny.sheet import STATS, Character, Sheet, Stat, stats_in_play
-from affray.ruleset import Refused, Snapshot, Words, roll_hits, squares
+from affray.ruleset import ModifierDice, Refused, Snapshot, Words, roll_hits, roll_modifiers, squares
 from affray.ruleset.wording import count_of, terms_text
 
 TELEKINESIS_REACH = 6
@@ -20,6 +20,7 @@ class Pool(Struct, frozen=True):
     dice: int
     makeup: str
     """Such as `Body 2 + Grace 4 + 1 Cloak`."""
+    more: ModifierDice = ()
 
     def __str__(self) -> str:
         return f"{self.makeup} = {self.dice}d10"
@@ -93,11 +94,15 @@ def _pool(who: Snapshot[Sheet], approach: Approach, usual: tuple[Stat, ...], kin
     gear = (one for one in who.sheet.traits if one.name in approach.traits or purposes & set(one.rolls))
     bonuses = [*((one.dice, one.name) for one in gear), *who.modifiers(*purposes)]
     dice = max(sum(scores.values()) + sum(amount for amount, _ in bonuses), 1)
-    return Pool(dice, " + ".join(f"{stat.title()} {score}" for stat, score in scores.items()) + terms_text(bonuses))
+    makeup = " + ".join(f"{stat.title()} {score}" for stat, score in scores.items()) + terms_text(bonuses)
+    return Pool(dice, makeup, who.modifier_dice(*sorted(purposes)))
 
 
 def roll(who: Character, rule: str, purpose: str, dice: Pool) -> tuple[int, str]:
-    """Return the hits and the working."""
+    """Return the hits and the working. A modifier is a number of dice here, so any dice for one are rolled first."""
+    if dice.more:
+        terms = roll_modifiers(who, rule, dice.more)
+        dice = Pool(max(dice.dice + sum(amount for amount, _ in terms), 1), dice.makeup + terms_text(terms))
     hits, faces = roll_hits(
         who, rule, f"{who.name} {purpose}: {dice}" if who.play.narrating else "", dice.dice, _HITS_BY_FACE
     )

@@ -112,6 +112,7 @@ def _win_contest(who: Character, latest: Latest) -> Latest:
     """All of their dice hit and none of the other's do, since either change alone could leave a tie."""
     who.play.tell("D8", who, " wins the contest after all", tone="good")
     if who.id == latest.roller:
+        who.play.score(True)
         return replace(latest, hits=latest.dice, target_hits=0)
     return replace(latest, hits=0, target_hits=max(latest.target_dice, 1))
 

@@ -60,6 +60,7 @@ class Grit(RuleSet[Sheet]):
     house_rules = _HOUSE_RULES
     commands = _COMMANDS
     rulings = RULINGS
+    rolls_dice_modifiers = True
     roll_kinds = ("attack", "defense", "dodge", "parry", "tank", "armor", "check", "aid", "initiative", *STATS, *TYPES)
     low_is_good = True
     shared = Loot()

@@ -39,6 +39,7 @@ def _plain_roll(attacker: Build, kind: DamageType) -> Roll:
 
 class GritAttack(Attack[Sheet, Aim, Blow]):
     rule, helpless_rule = "G4", "G13"
+    cover_modifier = 1
 
     def read(self, actor: Character, target: Character, words: Words) -> Aim:
         aim = Aim(())

@@ -31,6 +31,7 @@ class GritCheck(Check[Sheet, Effort]):
     """G2: one stat is read from the chart, unless the GM sets a number or an opponent (invented)."""
 
     rule, usual_answer, morale, search = "G2", f"need {SUCCESS}", "wits", "wits"
+    wrestle = "grit"
     difficulty_word, difficulty_means, difficulty_range = "need", "the highest roll that succeeds", (1, 10)
 
     def against_number(self, who: Character, trial: Trial[Sheet, Effort]) -> None:

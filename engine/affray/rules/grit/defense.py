@@ -72,7 +72,7 @@ def _caught_off_guard(defender: Anyone, kind: DamageType) -> tuple[Attempt, ...]
 def armor_roll(defender: Anyone, armor: Protection) -> Roll:
     """Armor is not dazed when its wearer is: only a condition that names `armor` changes this roll."""
     terms = ((-armor.resistance.upgrades, "upgrade"), *defender.modifiers("armor", named_only=True))
-    return Roll(armor.piece.name, armor.resistance.die, terms)
+    return Roll(armor.piece.name, armor.resistance.die, terms, more=defender.modifier_dice("armor", named_only=True))
 
 
 def best_armor(sheet: Sheet, kind: DamageType) -> Protection | None:

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from affray.rules.grit.items import Die
 from affray.rules.grit.sheet import Anyone, Character, Slot, Stat
-from affray.ruleset import roll_die
+from affray.ruleset import ModifierDice, roll_die, roll_modifiers
 from affray.ruleset.wording import number, signed, terms_text
 
 SUCCESS = 4
@@ -25,6 +25,7 @@ class Roll(Struct, frozen=True):
     """What the roll is for, which decides the accessories that can help it."""
     spends: Slot | None = None
     """The accessory that is used up when it is rolled."""
+    more: ModifierDice = ()
 
     @property
     def modifier(self) -> int:
@@ -39,7 +40,8 @@ class Roll(Struct, frozen=True):
 
 
 def stat_roll(who: Anyone, stat: Stat, *kinds: str, gear: tuple[int, str] = (0, "")) -> Roll:
-    return Roll(stat.upper(), who.sheet.die(stat), (gear, *who.modifiers(stat, *kinds)), ("stat", *kinds))
+    terms, more = (gear, *who.modifiers(stat, *kinds)), who.modifier_dice(stat, *kinds)
+    return Roll(stat.upper(), who.sheet.die(stat), terms, ("stat", *kinds), None, more)
 
 
 def make(who: Character, rule: str, purpose: str, roll: Roll, need: int | None = None) -> tuple[int, str]:
@@ -47,14 +49,15 @@ def make(who: Character, rule: str, purpose: str, roll: Roll, need: int | None =
     if roll.spends:
         spend(who, roll.spends)
     modifier = roll.modifier
-    if not who.play.narrating:
+    if not (who.play.narrating or roll.more):
         return roll_die(who, rule, "", roll.die, None if need is None else need - modifier) + modifier, ""
     if need is None:
         face = roll_die(who, rule, f"{who.name} {purpose}: {roll}", roll.die)
     else:
         title = f"{who.name} {purpose}, needing {number(need)} or less: {roll}"
-        face = roll_die(who, rule, title, roll.die, at_most=need - modifier)
-    total, terms = face + modifier, terms_text(roll.terms)
+        face = roll_die(who, rule, title, roll.die, at_most=None if roll.more else need - modifier)
+    rolled = roll_modifiers(who, rule, roll.more)
+    total, terms = face + modifier + sum(amount for amount, _ in rolled), terms_text((*roll.terms, *rolled))
     return total, f"{roll.name} d{roll.die} ({face})" + (f"{terms} = {number(total)}" if terms else "")
 
 

@@ -5,6 +5,7 @@ import {
   fog,
   ground,
   knownCorners,
+  lingering,
   locks,
   MARGIN,
   outlined,
@@ -70,7 +71,12 @@ export class BattleMap {
       fill(this.#layers.ground, ground(view.map));
       fill(this.#layers.cursor);
     }
-    fill(this.#layers.fog, view.fog && fog(view.map, view.fog.in_sight), locks(view.doors.map((one) => one.at)));
+    fill(
+      this.#layers.fog,
+      view.zones.map(lingering),
+      view.fog && fog(view.map, view.fog.in_sight),
+      locks(view.doors.map((one) => one.at)),
+    );
     this.mark(this.#marks);
     if (isNewGround) this.#resize();
   }
@@ -78,7 +84,7 @@ export class BattleMap {
   /** Shade the squares of an open question, the one that is picked and those that it covers, and ring its targets. */
   mark(marks) {
     this.#marks = marks;
-    const { zones = [], picked, covered = [], targets = [] } = marks;
+    const { zones = [], picked, covered = [], path = [], targets = [] } = marks;
     const view = this.#view;
     if (!view?.map.length) return;
     const kinds = [...new Set(zones.map((one) => one.zone))];
@@ -87,6 +93,7 @@ export class BattleMap {
       this.#layers.marks,
       kinds.map((zone) => zoneOf(zone, placesIn(zone))),
       outlined(covered, "covered"),
+      outlined(path, "path"),
       picked && outlined([picked], "picked"),
     );
     const ring = (name) => (targets.includes(name) ? "target" : name === view.turn && !view.ended && "turn");
@@ -107,7 +114,10 @@ export class BattleMap {
   }
 
   #occupant(square) {
-    return this.#standing.filter((one) => one.at === square).pop();
+    const place = placeOf(square);
+    const fills = (one) =>
+      placeOf(one.at).every((start, axis) => place[axis] >= start && place[axis] < start + one.size);
+    return this.#standing.filter(fills).pop();
   }
 
   #drawLegend(zones, hasCovered) {
@@ -119,6 +129,7 @@ export class BattleMap {
       zones.map((zone) => entry(zoneOf(zone, [[0, 0]]), zone)),
       hasCovered && entry(outlined(["a1"], "covered"), "caught"),
       this.#view.doors.length > 0 && entry(locks(["a1"]), "locked"),
+      this.#view.zones.map((one) => entry(lingering({ ...one, squares: [[0, 0, 1]] }), `${one.name} ${one.duration}`)),
       signs.map((sign) => entry(terrainOf(sign, [[0, 0]]), TERRAIN[sign].name)),
     );
   }

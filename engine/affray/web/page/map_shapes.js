@@ -15,6 +15,8 @@ export const TERRAIN = {
   "/": { name: "open door", sign: "m2 8.5v-7h6v7m-6-7l3 1.5v7l-3-1.5" },
   "^": { name: "cover", sign: "m2 7l3-4 3 4z" },
   "|": { name: "bars", sign: "m2.5 0v10m2.5-10v10m2.5-10v10" },
+  ":": { name: "smoke", sign: "m2 6a2 2 0 0 1 3-2a2 2 0 0 1 3 2z" },
+  "&": { name: "thicket", sign: "m2 8l2-6l1 6l2-6l1 6" },
 };
 
 const corner = ([x, y]) => `M${x * UNIT} ${y * UNIT}`;
@@ -45,11 +47,26 @@ export function ground(rows) {
   ];
 }
 
+const stretches = (runs) =>
+  runs.map(([y, x, stop]) => `${corner([x, y])}h${(stop - x) * UNIT}v10H${x * UNIT}z`).join("");
+
+/** A zone is hatched, and an aura has a ring on each square. */
+export function lingering({ squares: runs, is_aura }) {
+  const places = runs.flatMap(([y, start, stop]) => Array.from({ length: stop - start }, (_, n) => [start + n, y]));
+  const sign = is_aura ? "m7.5 2.5a.8.8 0 1 0 0-.01z" : "m0 5l5-5m-5 10l10-10m-5 10l5-5";
+  return svg(
+    "g",
+    { class: is_aura ? "aura" : "lingering" },
+    svg("path", { class: "wash", d: stretches(runs) }),
+    squares(places, "hatch", sign),
+  );
+}
+
 /** Shade all but the stretches of squares that are in sight, so that the rest looks only remembered. */
 export function fog(rows, inSight) {
-  const holes = inSight.map(([y, x, stop]) => `${corner([x, y])}h${(stop - x) * UNIT}v10H${x * UNIT}z`);
+  const holes = stretches(inSight);
   const whole = `M0 0h${rows[0].length * UNIT}v${rows.length * UNIT}H0z`;
-  return [svg("path", { class: "lit", d: holes.join("") }), svg("path", { class: "fog", d: whole + holes.join("") })];
+  return [svg("path", { class: "lit", d: holes }), svg("path", { class: "fog", d: whole + holes })];
 }
 
 export const locks = (names) => squares(names.map(placeOf), "lock", "m3.2 5h3.6v3h-3.6zm.8 0v-1a1 1 0 0 1 2 0v1");
@@ -90,13 +107,14 @@ export function token(one, caption, marks) {
     "g",
     {
       class: classes("token", sideClass(one), one.state !== "up" && "fallen", marks),
-      transform: `translate(${x * UNIT} ${y * UNIT})`,
+      transform: `translate(${x * UNIT} ${y * UNIT}) scale(${one.size})`,
       "data-name": one.name,
     },
     svg("title", {}, one.name),
     marks && shape("ring", 0.1),
     shape("body", 1),
     svg("text", { x: 5, y: 5, class: caption.token.length > 2 && "long" }, caption.token),
+    one.aloft && svg("path", { class: "wings", d: "M.6 2.6l2.2-2 2.2 2 2.2-2 2.2 2" }),
     one.state !== "up" && svg("path", { class: "cross", d: "M2 8l6-6" }),
     isHurt && svg("rect", { class: "lost", x: 1, y: 8.5, width: 8, height: 1.2 }),
     isHurt && svg("rect", { class: "left", x: 1, y: 8.5, width: 8 * caption.health, height: 1.2 }),

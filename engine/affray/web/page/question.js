@@ -143,9 +143,9 @@ export class Question {
     const figure = ({ label, value }) => html("span", {}, `${label} `, html("b", {}, value), " ");
     for (const one of buttons.filter((each) => each.isConnected)) {
       fill(one.querySelector(".odds"), advice.figures[one.value]?.map(figure));
-      const covered = advice.covers[one.value];
-      if (covered)
-        this.#table.map.mark({ zones: this.#options.filter((each) => each.zone), picked: this.#picked, covered });
+      const [covered, path] = [advice.covers[one.value], advice.paths[one.value]];
+      const zones = this.#options.filter((each) => each.zone);
+      if (this.isOnTheMap && (covered || path)) this.#table.map.mark({ zones, picked: this.#picked, covered, path });
     }
   }
 }

@@ -1,6 +1,6 @@
 // One combatant's sheet, from the tables and lines that the rule set supplies.
 
-import { button, byId, classes, fill, html } from "./dom.js";
+import { button, byId, capitalized, classes, fill, html } from "./dom.js";
 import { healthBar, healthText, sideClass } from "./order.js";
 
 const joined = (...parts) => parts.filter(Boolean).join(", ");
@@ -31,10 +31,6 @@ export function drawSheet(one, caption, back) {
     fill(byId("sheet"));
     return;
   }
-  const facts = [
-    one.attacks > 1 && `${one.attacks} attacks`,
-    one.immune.length > 0 && `Immune to ${one.immune.join(", ")}`,
-  ];
   fill(
     byId("sheet"),
     html(
@@ -46,7 +42,7 @@ export function drawSheet(one, caption, back) {
     html("p", { class: "faint" }, joined(one.side, ...(one.sheet?.tags ?? []), ...caption.remarks)),
     one.sheet?.tables.map((rows) => table(rows, one.state === "dead")),
     one.sheet?.lines.map((line) => html("p", { class: line.style }, line.text)),
-    facts.map((fact) => fact && html("p", {}, fact)),
+    one.facts.length > 0 && html("p", {}, capitalized(one.facts.join("; "))),
     part(
       "Conditions",
       one.conditions.map((each) => item(each.name, each.duration, each.effect, each.quiet)),

@@ -1,0 +1,89 @@
+"""The `maneuver` command, which gives the rarer actions of a turn one key between them."""
+
+from collections.abc import Iterator
+from functools import partial
+from typing import Any
+
+from affray.commands.maneuvers import DISENGAGE, ESCAPE, GRAB, LAND, RISE, SHOVE, grab_on
+from affray.commands.reactions import REACT, READY, RELEASE, reactions_of
+from affray.effects.runners import runners_of
+from affray.fight.odds import odds_to_show
+from affray.fight.places import out_of_reach
+from affray.fight.play import Fighter, Play
+from affray.fight.questions import Odds, Option
+from affray.fight.turns import is_between_attacks, is_open
+from affray.language.intent import Intent
+from affray.language.scope import scope_of
+from affray.ruleset.action import TargetedAction
+from affray.ruleset.command import Command
+from affray.ruleset.line import Line
+from affray.ruleset.rule_set import rules_of
+from affray.ruleset.targets import opponents
+
+
+def _maneuver(play: Play[Any], _: Intent) -> None:
+    who, commands = play.actor, runners_of(play).commands_of(rules_of(play))
+    has_the_step = is_open(play, "combat") and not is_between_attacks(play)
+    is_near = any(not (one.is_ally_of(who) or out_of_reach(who, one, 1)) for one in opponents(who, 1)[:1])
+    options: list[Option[Command | None]] = []
+    for command, key, detail in _fitting(who):
+        # A rule set's own command of the same name has its own key.
+        if commands[command.verb] is not command:
+            continue
+        warning = "nobody is in reach" if isinstance(command.run, TargetedAction) and not is_near else ""
+        warning = "the combat step is over" if command.step and not has_the_step else warning
+        odds = partial(_odds_of_escape, play) if command is ESCAPE else None
+        options.append(
+            Option(
+                command.verb,
+                command,
+                command.verb.title(),
+                key,
+                detail,
+                warning,
+                odds=odds,
+                odds_are="wins",
+                odds_are_secret=True,
+            )
+        )
+    suggested = next((one.answer for one in options if not one.warning), "cancel")
+    options.append(Option("cancel", None, "Nothing"))
+    chosen = who.choose("P4", f"What does {who.name} do?", options, suggested)
+    if chosen:
+        line = runners_of(play).read_line(chosen.verb, scope_of(play))
+        runners_of(play).run_alone(play, Line(chosen, line.intent, forced=play.context.forced))
+
+
+def _odds_of_escape(play: Play[Any]) -> Odds:
+    return odds_to_show(play, partial(ESCAPE.run, play, Intent()))
+
+
+def _fitting(who: Fighter[Any]) -> Iterator[tuple[Command, str, str]]:
+    play, one = who.play, who.combatant
+    if grab_on(who):
+        yield ESCAPE, "e", "break free of the grab"
+    yield SHOVE, "s", "push someone 1 square"
+    yield GRAB, "g", "hold someone where they are"
+    yield READY, "w", "wait to act in someone else's turn"
+    if play.house_rule("opportunity_attacks") is True:
+        yield DISENGAGE, "d", "then move, and draw no attack"
+    if one.aloft:
+        yield LAND, "f", "come down"
+    elif not play.rules.cannot_fly(who):
+        yield RISE, "f", "fly out of reach of melee"
+    if one.sustains or any(held.held_by == who.id for other in play.present() for held in other.combatant.conditions):
+        yield RELEASE, "l", "let go"
+    if reactions_of(who):
+        yield REACT, "a", "say which reactions to ask about"
+
+
+MANEUVER = Command(
+    "maneuver",
+    "Pick one of shove, grab, escape, ready, disengage, rise, land, release and react",
+    _maneuver,
+    acted=True,
+    key="j",
+    label="maneuver",
+    read=Intent.read,
+    not_in_effects="name the maneuver itself",
+)

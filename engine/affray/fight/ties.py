@@ -1,0 +1,50 @@
+"""P4, P7, X5: what lasts only while someone keeps it up: a grab, a sustained special, and staying aloft."""
+
+from typing import Any
+
+from affray.fight import conditions
+from affray.fight.places import is_within
+from affray.fight.play import Fighter, Play
+
+Someone = Fighter[Any]
+
+
+def end_broken_ties(play: Play[Any]) -> None:
+    present = play.fight.present
+    for who in play.fighters:
+        one, is_up = who.combatant, who.state == "up" and who.id in present
+        if one.aloft and (not is_up or play.rules.cannot_fly(who)):
+            who.update(aloft=False)
+            play.tell("P7", who, " comes down", tone="note", secret=who.state == "out")
+        if one.sustains and not is_up:
+            let_go(who)
+        elif one.sustains and not play.in_effect and not _has_left_anything(who):
+            who.update(sustains="")
+        for held in one.conditions:
+            if held.held_by is not None and not _still_holds(play.fighters[held.held_by], who):
+                conditions.end(who, held, "P4")
+
+
+def _still_holds(grabber: Someone, held: Someone) -> bool:
+    is_up = grabber.state == "up" and grabber.id in grabber.play.fight.present
+    return is_up and held.state in ("up", "down") and is_within(grabber, held, grabber.combatant.reach)
+
+
+def _has_left_anything(user: Someone) -> bool:
+    fight = user.play.fight
+    return any(zone.bearer == user.id and zone.effect.sustained for zone in fight.zones) or any(
+        held.sustained_by == user.id for one in fight.combatants for held in one.conditions
+    )
+
+
+def let_go(user: Someone) -> None:
+    """End the conditions and the zones that they sustain."""
+    play = user.play
+    user.update(sustains="")
+    for who in play.fighters:
+        for held in who.combatant.conditions:
+            if held.sustained_by == user.id:
+                conditions.end(who, held, "X5")
+    for zone in play.fight.zones:
+        if zone.bearer == user.id and zone.effect.sustained:
+            conditions.end_zone(play, zone, "X5")
