@@ -213,3 +213,9 @@ def test_the_unaware_roll_nothing_at_the_table():
 @pytest.mark.parametrize("line", ["move party to e2", "party moves to e2", "everyone to e2", "the party goes into den"])
 def test_everyday_words_for_a_march(line):
     assert places(crawl(f"kill wolf; {line}", more=DEN)) == ["e2", "d2"]
+
+
+def test_a_map_that_is_laid_in_camp_leaves_what_was_seen_of_the_dungeon_alone():
+    fight = crawl("kill wolf; march h2")
+    seen = fight.table.state(player="asha")["map"]
+    assert fight.do("camp; map 2x2; explore").table.state(player="asha")["map"] == seen

@@ -24,8 +24,9 @@ PLACES = {"Asha": "a1", "Bram": "a2", "Orc": "b1", "Warg": "j5"}
 
 
 def encounter(rules, places=PLACES):
+    heroes = {"Asha", *(name for name, at in places.items() if at[0] == "a")}
     tables = (
-        f'[[combatant]]\nname = {name!r}\nat = "{at}"\nhero = {str(at[0] == "a" or name == "Asha").lower()}\nveteran = true\n'
+        f'[[combatant]]\nname = {name!r}\nat = "{at}"\nhero = {str(name in heroes).lower()}\nveteran = true\n'
         for name, at in places.items()
     )
     return f'rules = "{rules}"\n{MAP}{LISTED}{EVENT}' + "".join(table + SHEETS[rules] + SPECIALS for table in tables)

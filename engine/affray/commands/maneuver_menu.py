@@ -65,7 +65,7 @@ def _fitting(who: Fighter[Any]) -> Iterator[tuple[Command, str, str]]:
     yield SHOVE, "s", "push someone 1 square"
     yield GRAB, "g", "hold someone where they are"
     yield READY, "w", "wait to act in someone else's turn"
-    if play.house_rule("opportunity_attacks") is True:
+    if play.shared_rule("opportunity_attacks"):
         yield DISENGAGE, "d", "then move, and draw no attack"
     if one.aloft:
         yield LAND, "f", "come down"

@@ -20,6 +20,7 @@ from affray.language.scope import Scope
 from affray.language.selectors import NOBODY, Selector
 from affray.language.tokens import Tokens
 from affray.ruleset.command import Command, names, names_and_groups
+from affray.ruleset.common import USUAL_FALL
 from affray.ruleset.pushing import path_of_a_push
 from affray.ruleset.relocate import relocate
 
@@ -87,7 +88,7 @@ def send_along(who: Someone, path: Sequence[Point], verb: str) -> None:
 def fall(who: Someone) -> None:
     play = who.play
     play.tell("P3", who, " falls into the chasm", tone="grave")
-    effect, dispatcher = Effect("Fall", "use", (str(play.house_rule("fall")),)), dispatcher_of(play)
+    effect, dispatcher = Effect("Fall", "use", (play.shared_rule("fall") or USUAL_FALL,)), dispatcher_of(play)
     score = play.scored
     dispatcher.act(effect.name, None, partial(dispatcher.resolve, effect, None, [who]))
     play.scored = score

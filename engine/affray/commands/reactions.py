@@ -160,7 +160,7 @@ def reactions_of(who: Someone) -> dict[str, Offering]:
     """Return how each of their reactions is offered, by its name."""
     one, play = who.combatant, who.play
     found = {it.name: it.offer for it in one.effects if it.is_offered and not (it.secret and play.by_a_player)}
-    return found | ({"attack": one.opportunity_attack} if play.house_rule("opportunity_attacks") is True else {})
+    return found | ({"attack": one.opportunity_attack} if play.shared_rule("opportunity_attacks") else {})
 
 
 def _react(play: Play[Any], intent: React) -> None:

@@ -32,7 +32,7 @@ ENEMY_COMES = "enemy comes"
 
 
 def may_strike_at_leavers(who: Someone) -> bool:
-    is_on = who.play.fight.house_rules.get("opportunity_attacks") is True and attack_command(rules_of(who.play))
+    is_on = who.play.shared_rule("opportunity_attacks") and attack_command(rules_of(who.play))
     return bool(is_on) and who.combatant.opportunity_attack != "never" and has_a_reaction(who)
 
 

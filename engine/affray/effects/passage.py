@@ -35,7 +35,7 @@ def passage_for(
 ) -> "Passage | None":
     """Return None if nothing could interrupt the move."""
     fight = mover.play.fight
-    may_react = is_own_move and (fight.has_effects or fight.house_rules.get("opportunity_attacks") is True)
+    may_react = is_own_move and (fight.has_effects or mover.play.shared_rule("opportunity_attacks"))
     watchers = _watchers_of(mover, reactions) if may_react and not mover.combatant.hidden else []
     waits_at_a_door = may_react and fight.has_effects and any(one.readied for one in fight.combatants)
     if not (watchers or fight.zones or waits_at_a_door):
@@ -46,7 +46,7 @@ def passage_for(
 def _watchers_of(mover: Someone, reactions: Reactions) -> list[_Watcher]:
     play, side, found = mover.play, mover.combatant.side, list[_Watcher]()
     is_careful = mover.has_mark(DISENGAGED)
-    strikes = play.fight.house_rules.get("opportunity_attacks") is True and not (is_careful or play.fight.ended)
+    strikes = play.shared_rule("opportunity_attacks") and not (is_careful or play.fight.ended)
     has_specials = not play.fight.features.isdisjoint(("enemy leaves", "enemy comes"))
     for who in play.fight.order:
         one, enemy = play.fight.combatants[who], play.fighters[who]

@@ -16,6 +16,7 @@ from affray.encounter.source_files import Place, SourceFile, SourceFiles
 from affray.encounter.writer import definitions_for
 from affray.fight.effect import Effect
 from affray.fight.state import Combatant, Fight
+from affray.ruleset.common import USUAL_FALL
 from affray.ruleset.rule_set import RuleSet
 
 
@@ -103,6 +104,12 @@ class FileEffects:
             return
         bundled, every = common_conditions(fight.rules), (*self._definitions.values(), *self._specials, *self._events)
         written = [one for one in every if one.place.file.path != bundled]
+        fall = None if "fall" in self._rules.house_rules else fight.house_rules.get("fall")
+        if fall and fall != USUAL_FALL:
+            effect = Effect("Fall", "trigger", (str(fall),))
+            for found in Rehearsal(fight, RUNNERS).findings(effect, None, is_event=True):
+                report = files.add_mistake if found.is_mistake else files.warn
+                report(file.place("house_rules").inside(("fall",)), found.message)
         if not written:
             return
         rehearsal = Rehearsal(fight, RUNNERS)

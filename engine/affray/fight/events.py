@@ -348,7 +348,8 @@ class Exploring(_Event, frozen=True, tag="exploring"):
             fight = replace(
                 fight, combatants=everyone, field=was.field, events=was.events + fight.events, aside=was.aside
             )
-            fight = replace(fight, in_camp=False, before_camp=None, fallen=(), round=was.round, zones=was.zones)
+            fight = replace(fight, in_camp=False, before_camp=None, fallen=(), round=was.round)
+            fight = replace(fight, zones=was.zones, sights=was.sights)
         fight = replace(fight, exploring=self.exploring, marks=frozenset())
         return replace(fight, ended=False, turn=None, step="move", attacks_made=0, resuming=0)
 

@@ -164,6 +164,10 @@ class Play(Generic[S]):
     def house_rule(self, key: str) -> Any:
         return self.fight.house_rules[key]
 
+    def shared_rule(self, key: str) -> Any:
+        """Return one of the engine's house rules, or None if the rule set has a rule of its own by that name."""
+        return None if key in self.rules.house_rules else self.fight.house_rules.get(key)
+
     def everyone(self) -> list[Fighter[S]]:
         fighters, unseen = self.fighters, self.context.unseen
         return [fighters[who] for who in self.fight.order if who not in unseen]

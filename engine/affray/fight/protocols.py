@@ -25,6 +25,7 @@ class FightRules(Protocol[S]):
     modifier_words: Sequence[str]
     rolls_dice_modifiers: bool
     health_rules: Any
+    house_rules: Any
 
     def __hash__(self) -> int: ...
 

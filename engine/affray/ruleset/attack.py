@@ -186,8 +186,8 @@ class Attack(TargetedAction[S, W], Generic[S, W, R]):
         fight, rules = actor.play.fight, actor.play.rules
         if not (fight.map and fight.field.board.gives_cover and self.reach_of(actor, way) > 1):
             return ()
-        amount = fight.house_rules.get("cover")
-        if not (amount and isinstance(amount, int) and all(has_cover(actor, one) for one in targets)):
+        amount = actor.play.shared_rule("cover")
+        if not (amount and all(has_cover(actor, one) for one in targets)):
             return ()
         return (Condition("cover", (Modifier(amount, ("attack",) if "attack" in rules.roll_kinds else ()),)),)
 

@@ -14,13 +14,14 @@ def _one_line(raw: object) -> str:
     return clean(text(raw))
 
 
+USUAL_FALL = "out target fell"
 _AMOUNT = whole_number(-20, 20)
 _HOUSE_RULES = {
     "initiative": HouseRule(
         "rules", one_of("rules", "listed"), "`rules` rolls for the order; `listed` keeps the file's"
     ),
     "opportunity_attacks": HouseRule(False, yes_or_no, "Whether an enemy who leaves someone's reach draws an attack"),
-    "fall": HouseRule("out target fell", _one_line, "The command for a `target` who falls into a chasm"),
+    "fall": HouseRule(USUAL_FALL, _one_line, "The command for a `target` who falls into a chasm"),
 }
 
 

@@ -98,7 +98,7 @@ class Footwork:
     @property
     def _would_draw_a_blow(self) -> bool:
         """X2: whether an enemy could strike them as they left."""
-        if self.me.play.fight.house_rules.get("opportunity_attacks") is not True:
+        if not self.me.play.shared_rule("opportunity_attacks"):
             return False
         return any(may_strike_at_leavers(one) and not out_of_reach(one, self.me, 1) for one in self.enemies)
 

@@ -53,7 +53,7 @@ def shoves(me: Someone, enemies: Sequence[Someone], scales: Callable[[], Scales]
 
 
 def _is_the_end(me: Someone) -> bool:
-    return str(me.play.house_rule("fall")).split()[:1] in (["out"], ["kill"])
+    return str(me.play.shared_rule("fall")).split()[:1] in (["out"], ["kill"])
 
 
 def _chance_to_win(me: Someone, rival: Someone) -> float:
@@ -69,7 +69,7 @@ def with_nothing_in_reach(me: Someone, enemies: Sequence[Someone]) -> Plan | Non
     An attack is readied only at a table that plays with opportunity attacks, so that no game gains a rule by default.
     """
     play, one = me.play, me.combatant
-    may_ready = play.fight.house_rules.get("opportunity_attacks") is True
+    may_ready = play.shared_rule("opportunity_attacks")
     if not ((one.conditions or may_ready) and is_open(play, "combat")) or play.fight.attacks_made or play.fight.ended:
         return None
     if any(held.held_by is not None for held in one.conditions) and _can_wrestle(me, "escape"):

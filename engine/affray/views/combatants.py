@@ -41,9 +41,7 @@ class CombatantViews:
         is_gm, own = self._visibility.gm, self._visibility.own or ()
         held = (one for one in combatant.conditions if is_gm or (not one.secret and (with_sheet or not one.quiet)))
         specials = [one for one in combatant.effects if is_gm or (who in own and not one.secret)]
-        may_react = fight.house_rules.get("opportunity_attacks") is True or any(
-            one.step == "reaction" for one in specials
-        )
+        may_react = fight.house_rules.get("opportunity_attacks") or any(one.step == "reaction" for one in specials)
         view = CombatantView(
             name=combatant.name,
             side=combatant.side,
