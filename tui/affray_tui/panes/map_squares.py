@@ -54,7 +54,7 @@ AIM, CAUGHT = "aim", "caught"
 """While an area is aimed, these are the zones of the squares where it can be aimed, and of those that it covers."""
 PATH = "path"
 """The zone of the squares that a move would enter."""
-LINGERING = {False: ("▒", "grave"), True: ("°", "note")}
+LINGERING = {False: ("▒", "error"), True: ("°", "note")}
 """The sign and the style of a zone that an effect has left, and of an aura."""
 MARKED = "marked"
 """The zone of the squares that are about to be painted."""
