@@ -1,5 +1,6 @@
 """P3: `push`, `pull` and `fall`."""
 
+import re
 from collections.abc import Iterable, Sequence
 from functools import partial
 from typing import Any, Self
@@ -15,16 +16,21 @@ from affray.fight.effect import Effect
 from affray.fight.places import is_over_a_chasm, on_the_map, position, squares_to
 from affray.fight.play import Fighter, Play
 from affray.language.intent import Intent, Whom
-from affray.language.name_text import read_name, read_names, whole_name
+from affray.language.name_text import read_names, read_only_name, whole_name
 from affray.language.scope import Scope
 from affray.language.selectors import NOBODY, Selector
-from affray.language.tokens import Tokens
+from affray.language.tokens import Tokens, outside_quotes
 from affray.ruleset.command import Command, names, names_and_groups
 from affray.ruleset.common import USUAL_FALL
 from affray.ruleset.pushing import path_of_a_push
 from affray.ruleset.relocate import relocate
 
 Someone = Fighter[Any]
+_DISTANCE = re.compile(
+    r"(?: +(?:back|away|closer|by))* +([0-9.]+ ?(?:squares?|ft|feet|m)?)(?: +(?:back|away|closer))?"
+    r"(?= +(?:from|to|towards?) |$)",
+    re.IGNORECASE,
+)
 
 
 class Push(Intent, frozen=True):
@@ -37,19 +43,24 @@ class Push(Intent, frozen=True):
 
     @classmethod
     def read(cls, words: Tokens, scope: Scope) -> Self:
-        who = read_names(words, scope)
-        words.keyword("back", "away", "closer", "by")
-        typed = f"{words.word('how many squares')} {words.keyword('square', 'squares', 'ft', 'feet', 'm') or ''}"
+        # A name can end in a number, so the distance is found first.
+        text = words.rest(unquote=False)
+        if not (found := _DISTANCE.search(outside_quotes(text))):
+            raise words.refusal("Say who, then how many squares")
+        named, words = words.with_text(text[: found.start()]), words.with_text(text[found.end() :])
+        who = read_names(named, scope)
+        named.finish()
         try:
-            squares = distance(1, limits.MAP_SIDE)(typed.strip())
+            squares = distance(1, limits.MAP_SIDE)(found[1].lower())
         except BadValue as wrong:
             raise words.refusal(f"The distance {wrong}") from None
-        words.keyword("back", "away", "closer")
         if not words.keyword("from", "to", "toward", "towards"):
             return cls(who, squares)
         if grid.is_square(words.peek()) and not whole_name(words.copy(), scope):
-            return cls(who, squares, square=words.word("which square").lower())
-        return cls(who, squares, read_name(words, scope))
+            square = words.word("which square").lower()
+            words.finish()
+            return cls(who, squares, square=square)
+        return cls(who, squares, read_only_name(words, scope))
 
     def words(self) -> Iterable[object]:
         return self.who, self.squares, (self.source or self.square) and f"from {self.source or self.square}"

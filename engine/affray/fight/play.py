@@ -393,10 +393,11 @@ class Fighter(Figure[S]):
         *dice: int,
         sees: Callable[[Faces], Hashable] = tuple,
         shorthand: Callable[[str], Faces | None] | None = None,
+        fixed: bool = False,
     ) -> Faces:
         """Roll dice with these numbers of sides, and return their faces."""
         play, context = self.play, self.play.context
-        question = Dice(self.id, title, rule, dice, sees, shorthand, context.asking)
+        question = Dice(self.id, title, rule, dice, sees, shorthand, context.asking, fixed)
         return context.tape.throw(question, play.answerer) if context.tape else play.answerer.throw(question)
 
     def choose(

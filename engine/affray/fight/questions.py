@@ -132,6 +132,8 @@ class Dice(Struct, frozen=True, gc=False):
     shorthand: Callable[[str], Faces | None] | None = None
     """Reads another way to give the roll, such as `2 hits`. It returns None for any other text."""
     asking: Asking = Asking()
+    fixed: bool = False
+    """No modifier can take a die from this roll, which makes its odds quicker to count when someone may react."""
 
 
 Question = Choice | Dice

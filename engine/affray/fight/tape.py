@@ -1,5 +1,7 @@
 """X1: keeps the answers to a part of a rule, so that the part can be run again with the same dice."""
 
+from collections.abc import Callable, Hashable
+from functools import lru_cache
 from typing import Any
 
 from msgspec.structs import replace
@@ -19,8 +21,9 @@ class Tape:
     def throw(self, question: Dice, answerer: Answerer) -> Faces:
         faces = self._thrown_before(question)
         if more := question.dice[len(faces) :]:
-            # Odds must tell every face of a lone die apart, since the number that it needs may change.
-            asked = replace(question, dice=more, sees=tuple if len(more) == 1 else question.sees)
+            # Odds must tell more throws apart: the number that a lone die needs may change, and a pool may shrink.
+            sees = question.sees if question.fixed else _at_each_length(question.sees)
+            asked = replace(question, dice=more, sees=tuple if len(more) == 1 else sees)
             new = answerer.throw(replace(asked, shorthand=None) if faces else asked)
             faces = (*faces, *new) if faces else new
         self._throws.append((question, faces))
@@ -41,3 +44,9 @@ class Tape:
         chosen = chosen or answerer.choose(question)
         self._choices.append((question.who, chosen.answer))
         return chosen
+
+
+@lru_cache(maxsize=64)
+def _at_each_length(sees: Callable[[Faces], Hashable]) -> Callable[[Faces], Hashable]:
+    """Odds are cached by this function, so the same `sees` must give the same one."""
+    return lambda faces: tuple(sees(faces[: last + 1]) for last in range(len(faces)))

@@ -187,7 +187,10 @@ class TargetedAction(ABC, Generic[S, W]):
             aims = ((one, (one, other.words[0])) for one in targets if other.fits(one))
             options += listed(aims, reach=other.reach, words=other.words, group=other.group)
         if actor.play.fight.map and actor.play.narrating:
-            options = [replace(one, foresee=partial(self._foresee, actor, *one.value)) for one in options]
+            options = [
+                replace(one, foresee=partial(self._foresee, actor, *one.value)) if one.is_target else one
+                for one in options
+            ]
         best = None if self.helping else partial(best_target, actor, options)
         return actor.choose(self.rule, self.title(actor), options, best=best)
 

@@ -15,7 +15,7 @@ from affray.fight.effect import Modifier, When
 from affray.fight.events import Harmed
 from affray.fight.health import kill
 from affray.fight.odds import as_one
-from affray.fight.places import has_cover, squares_apart
+from affray.fight.places import has_cover, out_of_reach, squares_apart
 from affray.fight.play import Fighter
 from affray.fight.questions import Foresight, Odds
 from affray.fight.second_look import Take, look_again, would_come_to
@@ -205,7 +205,7 @@ class Attack(TargetedAction[S, W], Generic[S, W, R]):
         facts = [
             ("cover", signed(one.modifiers[0].amount).replace(" ", "")) for one in self._cover(actor, [target], way)
         ]
-        is_by_reach = self.reach_of(actor, way) == 1 < apart <= actor.combatant.reach
+        is_by_reach = self.reach_of(actor, way) == 1 < apart and not out_of_reach(actor, target, 1)
         return Foresight([*facts, ("reach", str(apart))] if is_by_reach else facts)
 
     def _carry_out(self, actor: Fighter[S], target: Fighter[S], way: W) -> None:

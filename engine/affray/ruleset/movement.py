@@ -304,7 +304,7 @@ def _ask_where(who: Fighter[Any], fly: bool) -> tuple[Point, Gait]:
     groups = {"": (Gait(), Gait(sprint=True))} if not fly else {}
     if fly or not who.play.rules.cannot_fly(who):
         groups["" if fly else "fly"] = (Gait(fly=True), Gait(sprint=True, fly=True))
-    ground, passage = known_map(who), who.play.effects and who.play.effects.passage(who, True)
+    ground, passage = known_map(who), who.play.effects.passage(who, True) if who.play.effects else None
     options: dict[tuple[str, Point], Option[tuple[Point | None, Gait]]] = {}
     for group, gaits in groups.items():
         for gait in gaits[: 1 if who.play.fight.exploring else 2]:
@@ -320,7 +320,7 @@ def _ask_where(who: Fighter[Any], fly: bool) -> tuple[Point, Gait]:
                 detail = f"{gait.name(who, cost)} {_in_squares(cost)} of {gait.squares(who)}" if cost else "stay here"
                 warning = "gives up the combat step" if gait.sprint else ""
                 option: Option[tuple[Point | None, Gait]]
-                foresee = partial(_foresee, who, passage, at, gait) if passage and cost else None
+                foresee = partial(_foresee, who, passage, at, gait) if cost else None
                 option = Option(
                     answer, (at, gait), grid.square(at), "", detail, warning, group, zone=zone, foresee=foresee
                 )
@@ -336,9 +336,9 @@ def _ask_where(who: Fighter[Any], fly: bool) -> tuple[Point, Gait]:
     return to or closest_to(who, enemies, gait)[0], gait
 
 
-def _foresee(who: Fighter[Any], passage: Passage, to: Point, gait: Gait) -> Foresight:
+def _foresee(who: Fighter[Any], passage: Passage | None, to: Point, gait: Gait) -> Foresight:
     path = gait.path(who, to) or []
-    return Foresight(passage.foresee(path) if path else (), path)
+    return Foresight(passage.foresee(path) if passage and path else (), path)
 
 
 def pick_square(who: Fighter[Any], words: Words, rule: str, within: int, sighted: bool) -> Point | None:

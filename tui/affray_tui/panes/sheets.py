@@ -52,14 +52,15 @@ def sheet_rows(combatant: CombatantView, width: int) -> list[Row]:
 
 
 def _effect_rows(combatant: CombatantView, width: int) -> list[Row]:
+    # The pools come before the specials, which are long, so that a small window has room for them.
     rows = []
+    facts = (*combatant.facts, f"carries {', '.join(combatant.items)}" if combatant.items else "")
+    if text := "; ".join(filter(None, facts)):
+        rows += Row(f" {text[0].upper()}{text[1:]}").wrapped(width, 3)
     for special in combatant.specials:
         status = ", ".join(filter(None, (special.status, "secret" if special.secret else "")))
         row = Row(f" {special.name}", "strong" if special.is_ready else "faint")
         rows += row.add(f" ({status})" if status else "", "note").add(f": {special.does}").wrapped(width, 3)
-    facts = (*combatant.facts, f"carries {', '.join(combatant.items)}" if combatant.items else "")
-    if text := "; ".join(filter(None, facts)):
-        rows += Row(f" {text[0].upper()}{text[1:]}").wrapped(width, 3)
     return rows
 
 

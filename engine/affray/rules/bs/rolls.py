@@ -93,14 +93,15 @@ def _make(who: Character, rule: str, purpose: str, roll: Roll) -> Outcome:
         who.change(overcharge=0)
         who.play.tell("B16", who, "'s overcharge goes into this roll", tone="note")
     title = f"{who.name} {purpose}: {roll}, by the pips" if purpose else ""
-    pips = who.roll(rule, title, 6, 6, sees=_sum_and_doubles)
+    pips = who.roll(rule, title, 6, 6, sees=_sum_and_doubles, fixed=True)
     bonus_dice, critical = overcharge, False
     if pips == (1, 1):
         who.play.tell("B4", who, " fumbles", working="pips 1, 1 are two zeros", tone="grave", critical=True)
         return Outcome(None, _faces(pips), fumble=True)
     if pips == (2, 2):
         who.play.tell("B6", who, " is the underdog, and rolls again", working="pips 2, 2 are double ones", tone="note")
-        pips = who.roll("B6", f"{who.name} rolls again as the underdog: 2d(6-1), by the pips", 6, 6, sees=sum)
+        title = f"{who.name} rolls again as the underdog: 2d(6-1), by the pips"
+        pips = who.roll("B6", title, 6, 6, sees=sum, fixed=True)
         values, threshold = _values(pips), who.play.house_rule("underdog_threshold")
         if sum(values) < threshold:
             who.play.tell(
@@ -113,7 +114,8 @@ def _make(who: Character, rule: str, purpose: str, roll: Roll) -> Outcome:
         bonus_dice, critical = bonus_dice + 1, True
     if bonus_dice:
         why = "B16" if bonus_dice == overcharge else "B5" if critical else "B6"
-        pips += who.roll(why, f"{who.name} adds {bonus_dice}d(6-1), by the pips", *[6] * bonus_dice, sees=sum)
+        title = f"{who.name} adds {bonus_dice}d(6-1), by the pips"
+        pips += who.roll(why, title, *[6] * bonus_dice, sees=sum, fixed=True)
     terms = (*roll.terms, *(roll_modifiers(who, rule, roll.more) if roll.more else ()), (roll.karma or 0, "karma"))
     total = sum(pips) - len(pips) + sum([amount for amount, _ in terms])
     # Odds tell nothing, and count quicker if equal totals are equal outcomes.
