@@ -10,7 +10,19 @@ import sys
 import tempfile
 from pathlib import Path
 
-NAMES = ("screen", "dungeon", "growth", "odds", "simulation", "table", "pages", "bestiary", "tuning", "options")
+NAMES = (
+    "screen",
+    "dungeon",
+    "reactions",
+    "growth",
+    "odds",
+    "simulation",
+    "table",
+    "pages",
+    "bestiary",
+    "tuning",
+    "options",
+)
 
 if __name__ == "__main__":
     chosen = sys.argv[1:] or NAMES
