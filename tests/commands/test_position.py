@@ -181,3 +181,37 @@ def test_the_autopilot_runs_for_its_square_and_shoves_at_a_ledge():
     )
     ledge = scene(asha="str = 5", ground=ground("." * 10, "." * 10, "....._...."))
     assert "Asha tries to shove Ogre" in Fight("place asha d3; autopilot", ledge, dice="auto").log
+
+
+def test_a_push_by_or_on_someone_large_does_not_drift():
+    fight = play("place asha d3; push ogre 3", ogre="size = 2")
+    assert fight["Ogre"]["at"] == "h3"
+    assert fight.do("place asha g3; ogre: push asha 3")["Asha"]["at"] == "d3"
+
+
+def test_a_hidden_foe_does_not_stop_a_push_and_slips_aside():
+    fight = play("place asha c1; place ogre d1; hide wolves; push ogre 2")
+    assert fight["Ogre"]["at"] == "f1" != fight["Wolf 2"]["at"]
+
+
+@pytest.mark.parametrize(
+    ("typed", "name", "sign"),
+    [
+        ("a2-b2 Grease difficult", "Grease", "~"),
+        ("a2-b2 difficult terrain for 2 rounds", "difficult terrain", "~"),
+        ("Smoke that blocks sight at a2-b2", "Smoke", ":"),
+        ('a2-b2 "A difficult choice"', "A difficult choice", "."),
+    ],
+)
+def test_a_typed_zone_can_change_the_ground(typed, name, sign):
+    fight = play(f"zone {typed}")
+    assert (fight.state["zones"][0]["name"], fight.seat.history.head.fight.map[1][0]) == (name, sign)
+    assert fight.do("remove zone").state["zones"] == []
+
+
+def test_maneuvers_are_understood_in_everyday_words():
+    fight = play("place asha d3; grapple ogre", asha="str = 30", wolf="flies = true", dice="auto")
+    assert fight["Ogre"]["conditions"]
+    assert not fight.do("asha lets go")["Ogre"]["conditions"]
+    assert fight.do("wolf 1 takes off")["Wolf 1"]["aloft"]
+    assert not fight.do("land wolf 1")["Wolf 1"]["aloft"]

@@ -5,7 +5,7 @@ from fractions import Fraction
 
 import pytest
 
-from affray import Table, read_encounter
+from affray import Refused, Table, read_encounter
 from affray.fight.events import Harmed, Hit
 from affray.seats.local import LocalSeat
 from tests.support.effects import CHECKS, conditions, event, health, play, scene, special
@@ -264,6 +264,7 @@ def test_an_aura_goes_with_its_bearer_and_ends_when_they_fall():
         (AXE + special(when="hit", with_="Ax", do="say Hm"), "with =", "did you mean `Axe`"),
         (special(when="would be hit", do="halve"), "do =", "`when` is `would be hurt`"),
         (special(when="hit", if_="it rains", do="say Hm"), "if =", "not on the list"),
+        (special(when="hurt", kinds=["fier"], do="say Hm"), "kinds =", "did you mean `fire`"),
         (special(step="reaction", do="say Hm"), "step =", "a reaction needs a `when`"),
         (special(when="always", do="say Hm"), "do =", "only gives `modifiers`"),
     ],
@@ -288,3 +289,41 @@ def test_a_plug_in_gets_reactions_with_no_code_of_its_own(monkeypatch):
             "roll " + " ".join(die[1:] if fight.question["for"] == "Ann" else "1" for die in fight.question["dice"])
         )
     assert fight.do("blink").log[-1] == "Orc is missed after all"
+
+
+def test_a_hidden_foe_strikes_at_a_players_move_with_no_pause_and_a_seen_one_is_waited_for():
+    start = "rule opportunity_attacks true; place asha d3"
+    fight = play(start, ogre="hidden = true", dice="auto")
+    seat_of(fight, 0).play("move a3")
+    assert (fight.question, fight["Asha"]["at"]) == (None, "a3")
+    fight = play("place asha d3", ogre=special(when="enemy leaves", do="damage target 1"))
+    seat_of(fight, 0).play("move a3")
+    with pytest.raises(Refused, match="waiting for an answer for Ogre"):
+        seat_of(fight, 0).play("next")
+
+
+def test_a_players_command_that_a_settled_secret_has_spoiled_says_so():
+    lunge = special(when="enemy leaves", do="damage target 1", secret=True, offer="ask")
+    asha = seat_of(fight := play("place asha d3", ogre=lunge), 0)
+    asha.play("move a3")
+    assert "Something else came first" in asha.play("attack ogre").warnings[0]
+    assert (fight["Asha"]["at"], fight["Asha"]["hp"]) == ("a3", 19)
+
+
+def test_the_gm_can_have_a_reaction_used_without_its_moment():
+    fight = duel("ogre: use trick asha", ogre=RIPOSTE).refuses("ogre: use trick asha", "has used their reaction")
+    assert fight.refuses("ogre: use", "`use Trick`")["Asha"]["hp"] == 19
+
+
+@pytest.mark.parametrize(
+    ("line", "left"),
+    [("asha spends a slot", 0), ("asha regains 1 slot", 2), ("asha regains 5 slots", 2), ("set asha slots 0", 0)],
+)
+def test_a_pool_is_changed_in_everyday_words(line, left):
+    fight = duel(f"damage asha 5; set asha pools.slot 1; {line}", asha=WARD).refuses("heal asha 1 slot", "pools.slot")
+    assert (fight["Asha"]["pools"], fight["Asha"]["hp"]) == ({"slot": {"left": left, "most": 2}}, 15)
+
+
+def test_kinds_of_damage_may_be_joined_with_or():
+    mend = special(when="turn start", stopped_by="fire or acid", do="heal self 5")
+    assert duel("damage ogre 9 acid; set turn ogre", ogre=mend)["Ogre"]["hp"] == 11

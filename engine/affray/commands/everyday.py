@@ -4,12 +4,12 @@ import re
 from typing import Any
 
 from affray.base.errors import Refused
-from affray.base.text import begins, fold
+from affray.base.text import begins, fold, quoted
 from affray.commands.lines import Head
 from affray.commands.registry import all_commands
 from affray.fight.play import Play
 from affray.language.amounts import AMOUNT
-from affray.language.name_text import read_names, starts_with_a_name, whole_name
+from affray.language.name_text import read_names, read_only_name, starts_with_a_name, whole_name
 from affray.language.scope import Scope
 from affray.language.selectors import Selector
 from affray.language.tokens import Tokens
@@ -35,6 +35,10 @@ _OTHER_VERBS = _by_word(
     whisper="tell",
     loot="picks up",
     alert="wake, wake up",
+    grab="grapple, grapples",
+    escape="break free, breaks free",
+    release="let go, lets go",
+    rise="take off, takes off",
 )
 _DONE_TO_THEM = _by_word(
     damage="takes, take, suffers, suffer",
@@ -47,9 +51,10 @@ _DONE_TO_THEM = _by_word(
 )
 _NAMES_MAY_COME_LAST = {verb: verb for verb in ("give", "gain", "condition", "status", "clear")} | {"remove": "clear"}
 _DOER_MAY_FOLLOW = ("check", "roll", "move")
-MAY_BE_REWORDED = (*_NAMES_MAY_COME_LAST, *_DOER_MAY_FOLLOW, "party")
+MAY_BE_REWORDED = (*_NAMES_MAY_COME_LAST, *_DOER_MAY_FOLLOW, "party", "end", "rise", "land")
 """`party` is also the name of a side."""
 _TOGETHER = re.compile(r"(?i)(?:move )?(?:the )?(?:party|everyone|all) (?:(?:move|go|walk|march)e?s? )?(?:in)?to (.+)")
+_ENDS_A_ZONE = re.compile(r"(?i)(?:remove|clear|end) (?:the )?zones?\b(.*)")
 _AN_AMOUNT = re.compile(rf"(?:{AMOUNT}|half|full)(?!\S)", re.IGNORECASE)
 
 
@@ -59,6 +64,13 @@ def as_a_command(head: Head, play: Play[Any], scope: Scope) -> str:
     words, commands = Tokens(text), all_commands(scope.rules)
     if play.fight.exploring and (together := _TOGETHER.fullmatch(text)):
         return f"march {together[1]}"
+    if (zone := _ENDS_A_ZONE.fullmatch(text)) and not starts_with_a_name(Tokens(head.rest), scope):
+        return f"zone off{zone[1]}"
+    if head.verb in ("rise", "land") and head.rest and head.actor is None:
+        who = read_only_name(Tokens(head.rest), scope)
+        return _done_by(who, head.verb, play)
+    if head.verb in ("end", "rise", "land"):
+        raise Refused("That is a command as it stands")
     if head.verb in _NAMES_MAY_COME_LAST:
         return _with_the_names_first(head, scope)
     if head.verb in _DOER_MAY_FOLLOW:
@@ -137,6 +149,9 @@ def _done_to(who: Selector, words: Tokens, scope: Scope) -> str:
         return f"rest {who}"
     if text.lower() in ("stands", "stands up", "stand up", "gets up"):
         return f"clear {who} prone"
+    found = re.fullmatch("(?i)(?:(spends?|uses?|loses?)|regains?|recovers?|gains?) ([0-9]+|an?) (.+)", text)
+    if found and (pool := scope.pool_called(found[3])):
+        return f"set {who} {quoted(f'pools.{pool}')} {'-' if found[1] else '+'}{found[2] if found[2].isdigit() else 1}"
     ahead = words.copy()
     # `kira takes cover` and `kira gets the door` are no commands of the GM's.
     verb = _DONE_TO_THEM.get(ahead.keyword(*_DONE_TO_THEM) or "")

@@ -68,6 +68,8 @@ class Harm(Intent, frozen=True):
         if typed == "half":
             raise NotUnderstood("Say half of what, as in `heal NAMES 2d4 half`", typed)
         amount = Amount("", "max") if typed in ("full", "fully", "max") else Amount(read_amount(typed))
+        if typed.isdigit() and (pool := scope.pool_called(tail.peek_rest())):
+            scope.doubt(f"That would heal them; `set {who} pools.{pool} +{typed}` refills the pool", tail.peek())
         ahead = tail.copy()
         if ahead.keyword(*TEMPORARY) and any(one.verb == "temp" for one in scope.rules.commands):
             ahead.keyword(*HEALTH_WORDS)

@@ -13,7 +13,7 @@ from affray.battlefield import grid
 from affray.battlefield.grid import Point
 from affray.effects.dispatcher import dispatcher_of
 from affray.fight.effect import Effect
-from affray.fight.places import is_over_a_chasm, on_the_map, position, squares_to
+from affray.fight.places import is_over_a_chasm, on_the_map, position, squares_to, step_aside
 from affray.fight.play import Fighter, Play
 from affray.language.intent import Intent, Whom
 from affray.language.name_text import read_names, read_only_name, whole_name
@@ -22,7 +22,7 @@ from affray.language.selectors import NOBODY, Selector
 from affray.language.tokens import Tokens, outside_quotes
 from affray.ruleset.command import Command, names, names_and_groups
 from affray.ruleset.common import USUAL_FALL
-from affray.ruleset.pushing import path_of_a_push
+from affray.ruleset.pushing import past_the_unseen, path_of_a_push
 from affray.ruleset.relocate import relocate
 
 Someone = Fighter[Any]
@@ -90,7 +90,9 @@ def send_along(who: Someone, path: Sequence[Point], verb: str) -> None:
     if not path:
         play.tell("P3", who, f" has no room to be {verb}")
         return
-    relocate(who, path, None)
+    with past_the_unseen(who):
+        relocate(who, path, None)
+        step_aside(play)
     play.tell("P3", who, f" is {verb} to {who.combatant.at}", working=f"from {start}")
     if is_over_a_chasm(who):
         fall(who)

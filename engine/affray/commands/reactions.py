@@ -36,7 +36,7 @@ Someone = Fighter[Any]
 _OFFERS: tuple[Offering, ...] = ("ask", "always", "never")
 _COMES = re.compile(
     r"(?:an? |any |the first )?(?:enemy|enemies|foe|foes) (?:comes?|approach(?:es)?|appears?)"
-    r"(?: (?:near|close|in(?:to)? (?:reach|range|sight)))?"
+    r"(?: (?:near|close|(?:in|into|within) (?:my |their |her |his )?(?:reach|range|sight)))?"
 )
 _OPENS = re.compile(rf"(?:(?:the )?door (?:at )?)?({grid.SQUARE_PATTERN}) (?:opens|is opened)")
 _SAY_SO = "the GM says so"
@@ -85,7 +85,7 @@ def _ready(play: Play[Any], intent: Ready) -> None:
     who.update(readied=Readied(str(line), when))
     play.tell("X3", who, " readies an action", working=f"{line}, when {when}", tone="note")
     if not (opens or (when == ENEMY_COMES and position(who))) and intent.when:
-        play.warn("The app cannot tell when that is; the GM gives `go` when it happens")
+        play.warn("The GM gives `go` when that happens; the app watches only for `enemy comes` or `SQUARE opens`")
 
 
 def _ask_what(who: Someone) -> str:

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from affray.base import limits
 from affray.base.errors import NothingToDo, Refused, reason_of
-from affray.base.text import quote_value
+from affray.base.text import closest, quote_value
 from affray.base.values import KeyPath
 from affray.declarations.effects import HAS_NO_TARGET
 from affray.dice.faces import Faces
@@ -101,6 +101,11 @@ class Rehearsal:
         if not _has_a_target(effect, bearer) and meaning_of(effect, play).lines.names_target:
             yield Finding((), HAS_NO_TARGET)
             return
+        known = play.rules.health_rules.kinds(play)
+        for key, kinds in (("kinds", effect.kinds), ("stopped_by", effect.stopped_by)):
+            for kind in kinds:
+                if kind not in known and (near := closest(kind, known)):
+                    yield Finding((key,), f"{quote_value(kind)} is no kind of damage here; did you mean `{near}`?")
         steps: list[tuple[KeyPath, str, Callable[[], object]]] = []
         if effect.watched:
             steps.append((("when",), effect.watched, partial(_read_names, play, effect.watched)))

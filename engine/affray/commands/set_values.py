@@ -89,6 +89,8 @@ def _read_set(words: Tokens, scope: Scope) -> Intent:
     key, has_sign, glued = key.partition("=")
     words = words.with_text(f"{glued} {words.rest(unquote=False)}")
     first, *inner = key.lower().split(".")
+    if not inner and canonical_key(first) not in _all_keys(scope.rules) and (pool := scope.pool_called(first)):
+        first, inner = "pools", [pool]
     path, how = (canonical_key(first), *inner), has_sign or (words.keyword("=", "to") and "=") or ""
     if words.peek().lower() == "by" and _SIGNED.fullmatch(words.peek(1)):
         how = words.word("how")
@@ -151,6 +153,8 @@ def _after_a_change(fighter: Fighter[Any], path: list[str], intent: SetValue) ->
             )
         return typed
     change = int(re.sub("[−–]", "-", typed).replace(" ", ""))
+    if path[0] == "pools":
+        return str(min(old + change, next(one.most for one in fighter.combatant.pools if one.name == path[1])))
     if path[0] in rules.keys and path[0] not in rules.health_dice_keys and _can_be_negative(fighter, path):
         if intent.how:
             return str(old + change)

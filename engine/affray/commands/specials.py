@@ -22,8 +22,12 @@ from affray.ruleset.special import Special
 def _use(play: Play[Any], words: Words) -> None:
     who = play.actor
     specials = specials_of(who)
+    # The GM may have anyone use a reaction without its moment.
+    reactions = [WrittenSpecial(one) for one in who.combatant.effects if one.is_offered and not play.by_a_player]
+    specials += reactions if words else ()
     if not specials:
-        raise Refused(f"{who.name} has no specials or powers to use")
+        by_hand = f"; name a reaction to use it now, as in `use {quoted(reactions[0].name)}`" if reactions else ""
+        raise Refused(f"{who.name} has no specials or powers to use{by_hand}")
     by_name = {special.name: special for special in reversed(specials)}
     if words:
         special = by_name[words.choice(f"a {specials[0].noun} of {who.name}'s", reversed(by_name))]
@@ -34,6 +38,8 @@ def _use(play: Play[Any], words: Words) -> None:
     is_an_attack = routine.has(who.combatant.routine, special.name, is_a_special=True)
     if special.step != "free" and special.step != "reaction":
         use_step(play, special.step, to_attack=is_an_attack)
+    if special in reactions and special.step == "reaction":
+        play.require(not who.combatant.has_reacted, f"{who.name} has used their reaction")
     if is_an_attack:
         routine.take(who, special.name, is_a_special=True)
     problem = special.problem(who)

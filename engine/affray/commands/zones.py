@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterable
 from typing import Any
 
+from msgspec.structs import replace
+
 from affray.base import limits
 from affray.base.errors import NothingToDo, Refused
 from affray.base.text import quoted
@@ -20,10 +22,14 @@ from affray.language.condition_text import Written, read_condition
 from affray.language.durations import timed
 from affray.language.free_text import check_text, in_quotes
 from affray.language.intent import Intent
-from affray.language.place_text import read_place, squares_named
+from affray.language.place_text import read_place, squares_named, take_room
 from affray.language.scope import Scope
 from affray.language.tokens import Tokens, is_quoted, outside_quotes
 from affray.ruleset.command import Command
+
+_DIFFICULT = "difficult(?: terrain| ground)?"
+_PLACE_LAST = re.compile(rf"([^:]+?) (?:at |on |in |over )?({grid.SQUARE_PATTERN}(?:-\w+)?)((?::| for | until ).*)?")
+_BLOCKS_SIGHT = "block(?:s|ing)[ _](?:line of )?sight"
 
 
 class MakeZone(Intent, frozen=True):
@@ -31,9 +37,12 @@ class MakeZone(Intent, frozen=True):
     written: Written
     """Its name and its duration are read as a condition's are."""
     line: str = ""
+    is_difficult: bool = False
+    blocks_sight: bool = False
 
     def words(self) -> Iterable[object]:
-        head = f'"{self.written.condition.name}" {self.written.duration}'.strip()
+        ground = " difficult" * self.is_difficult + " blocks sight" * self.blocks_sight
+        head = f'"{self.written.condition.name}"{ground} {self.written.duration}'.strip()
         return quoted(self.place), f"{head}: {self.line}" if self.line else head
 
 
@@ -51,9 +60,14 @@ def _read(words: Tokens, scope: Scope) -> Intent:
         return EndZone(words.rest())
     if re.search("(?i) off$", words.peek_rest()) and ":" not in words.peek_rest():
         return EndZone(words.rest()[:-4])
+    words = _with_the_place_first(words.with_text(words.rest(unquote=False)), scope)
     place, text = read_place(words, scope), words.rest(unquote=False)
     colon = outside_quotes(text).find(":")
     head, line = (text[:colon].strip(), text[colon + 1 :].strip()) if colon >= 0 else (text, "")
+    head, difficult = _without(_DIFFICULT, head)
+    head, smoke = _without(_BLOCKS_SIGHT, head)
+    if (difficult or smoke) and re.match("(?i)$|for |until ", head):
+        head = f'"{difficult or smoke}" {head}'.strip()
     if not head:
         raise words.refusal("Give the zone a name")
     try:
@@ -64,10 +78,24 @@ def _read(words: Tokens, scope: Scope) -> Intent:
         raise words.refusal("A zone acts through a command, such as `: condition target slowed -1 for 1 round`")
     if not is_quoted(head):
         advice = {r"\b(?:damage|heal|condition) ": "Put a colon before the command"}
+        advice[r"\b[0-9]*d[0-9]+\b"] = "For damage, end with `: damage target 2d6`"
         check_text(scope, written.condition.name, "the zone's name", phrases=advice)
     if len(line) > limits.EFFECT_LINE_LENGTH:
         raise Refused(f"A zone's command is limited to {limits.EFFECT_LINE_LENGTH} characters; shorten it")
-    return MakeZone(place, written, line)
+    return MakeZone(place, written, line, bool(difficult), bool(smoke))
+
+
+def _with_the_place_first(words: Tokens, scope: Scope) -> Tokens:
+    found = _PLACE_LAST.fullmatch(words.peek_rest())
+    if not found or grid.is_square(words.peek().partition("-")[0]) or take_room(words.copy(), scope):
+        return words
+    return words.with_text(f"{found[2]} {found[1]}{found[3] or ''}")
+
+
+def _without(pattern: str, text: str) -> tuple[str, str]:
+    """Return the text without the words that fit, unless they are in quotes, and those words."""
+    found = re.search(rf"(?i)(?:^|,? +)(?:(?:and|that|is) +)*({pattern})\b", outside_quotes(text))
+    return ((text[: found.start()] + text[found.end() :]).strip(" ,"), found[1]) if found else (text, "")
 
 
 def _zone(play: Play[Any], intent: MakeZone | EndZone) -> None:
@@ -78,6 +106,7 @@ def _zone(play: Play[Any], intent: MakeZone | EndZone) -> None:
     renumberings = play.context.effect.renumberings if play.context.effect else len(play.fight.former_names)
     do = (intent.line,) if intent.line else ()
     effect = Effect(name, "trigger", do, secret=play.context.secret, renumberings=renumberings)
+    effect = replace(effect, ground="difficult" if intent.is_difficult else "", blocks_sight=intent.blocks_sight)
     require_playable(play, [effect], None)
     board = play.fight.field.board
     zone = zones.add(
@@ -98,7 +127,7 @@ def _end(play: Play[Any], typed: str) -> None:
 
 _OPEN = "".join(sign for sign in grid.TERRAIN.values() if sign != grid.WALL)
 ZONE = Command(
-    "zone PLACE NAME [DURATION][: COMMAND] | off [NAME]",
+    "zone PLACE NAME [difficult] [blocks sight] [DURATION][: COMMAND] | off [NAME]",
     "Mark squares, where the command acts on each `target` who is there, enters or starts a turn",
     _zone,
     (

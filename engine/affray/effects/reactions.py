@@ -122,7 +122,8 @@ class Reactions:
         play = self._play
         for one in replies:
             # Any wait in a player's own action would tell of a secret, so the GM must have said to ask.
-            if one.offer == "always" or (one.is_secret and self._is_by_a_player and not one.offer):
+            is_unknown = one.is_secret or bearer.is_secret
+            if one.offer == "always" or (is_unknown and self._is_by_a_player and not one.offer):
                 return one
         options: list[Option[tuple[Reply | None, Offering]]] = []
         for place, one in enumerate(replies, 1):
@@ -133,7 +134,9 @@ class Reactions:
         for one, offer in ((one, offer) for one in replies if one.set_offer for offer in offers if play.narrating):
             answer, detail = f"{offer} {one.name.lower()}", "with no question; `react` changes that"
             options.append(Option(answer, (one, offer), f"{offer.title()} {one.name}", "", detail, group="from now on"))
-        is_open = all(one.is_known_to_all for one in replies) and not bearer.is_secret
+        # A player sees that their own action has stopped, so it waits openly, and they cannot play on past the GM.
+        is_plain = all(one.is_known_to_all or (self._is_by_a_player and not one.is_secret) for one in replies)
+        is_open = is_plain and not bearer.is_secret
         is_secret = not is_open and (not bearer.is_hero or replies[0].is_secret)
         asking = Asking(is_secret, play.context.asking.between_turns, is_set_off=True)
         with play.within(cause=THE_RULES, asking=asking, tape=None):

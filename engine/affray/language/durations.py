@@ -55,6 +55,7 @@ def timed(play: Play[Any], written: Written, known: Mapping[str, Fighter[Any]]) 
     if said in _THIS_TURN and written.edge == "end" and fight.turn is not None:
         whose = play.fighters[fight.turn]
     else:
-        whose = known.get(said) or Words(written.whose_turn).only_fighter(play)
+        named = "self" if said == "my" and play.in_effect else written.whose_turn
+        whose = known.get(said) or Words(named).only_fighter(play)
     until = conditions.to_turn(fight, whose.id, written.edge, not_this_one=written.not_this_one or said == "next")
     return replace(written.condition, until=until)

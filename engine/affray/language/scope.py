@@ -6,6 +6,7 @@ from typing import Any
 from msgspec import Struct
 
 from affray.base.errors import NotUnderstood
+from affray.base.text import fold
 from affray.fight.play import Play
 
 
@@ -23,6 +24,7 @@ class Scope(Struct, frozen=True, cache_hash=True):
     """The other conditions that anyone has."""
     kinds_of_harm: tuple[str, ...]
     """This is empty in a game that has no kinds of damage."""
+    pools: tuple[str, ...]
     has_map: bool
     rooms: tuple[str, ...]
     in_effect: bool
@@ -32,6 +34,9 @@ class Scope(Struct, frozen=True, cache_hash=True):
     @property
     def names(self) -> list[str]:
         return [name for name, _ in self.kind_by_name]
+
+    def pool_called(self, typed: str) -> str | None:
+        return next((one for one in self.pools if fold(one).removesuffix("s") == fold(typed).removesuffix("s")), None)
 
     def doubt(self, message: str, word: str, *repairs: tuple[str, str]) -> None:
         """Refuse a new line that could be read in another way."""
@@ -81,6 +86,7 @@ def _new_scope(play: Play[Any], in_effect: bool, is_strict: bool) -> Scope:
         tuple(dict.fromkeys(defined)),
         frozenset(held).difference(defined),
         tuple(sorted(health.kinds(play))) if is_gm else (),
+        tuple(sorted({pool.name for one in everyone for pool in one.combatant.pools})) if is_gm else (),
         bool(fight.map),
         tuple([one.name for one in fight.field.rooms]) if is_gm else (),
         in_effect,

@@ -61,7 +61,7 @@ def lower_name(raw: object) -> str:
 @written_as(list_of(name))
 def lower_names(raw: object) -> tuple[str, ...]:
     """Read a list of names in lower case, which may also be one text such as `"fire, cold and acid"`."""
-    parts = (part for one in list_or_none(lower_name)(raw) for part in re.split(r"[,;/&]|\band\b", one))
+    parts = (part for one in list_or_none(lower_name)(raw) for part in re.split(r"[,;/&]|\b(?:and|or)\b", one))
     return tuple(dict.fromkeys(part.strip() for part in parts if part.strip()))
 
 

@@ -1,5 +1,7 @@
 """A player's or a spectator's seat: what they may see, and what they may do."""
 
+import contextlib
+
 from msgspec.structs import replace
 
 from affray.base.errors import Overrulable, Refused
@@ -234,10 +236,13 @@ class PlayerSeat(BaseSeat):
             self._settle_secret_questions()
             if in_turn:
                 self._pass_hidden_turns()
-            if self.history.head.asking or (in_turn and self.history.head.fight.turn != fight.turn):
-                # A rule for the start or end of a turn has asked for dice, or has changed who is next.
-                warnings.append("Something else came first, so that was not played; give it again on your turn")
-                return
+            # What has just been settled may have asked for dice, changed who is next, or put the target out of reach.
+            if not (self.history.head.asking or (in_turn and self.history.head.fight.turn != fight.turn)):
+                with contextlib.suppress(Refused):
+                    commit(self.table, run_action.begin(self.history, line, by, warnings=warnings))
+                    return
+            warnings.append("Something else came first, so that was not played; give it again on your turn")
+            return
         commit(self.table, run_action.begin(self.history, line, by, warnings=warnings))
 
     def _line_for_whoever_is_meant(self, command: Command, actor: str | None) -> str:

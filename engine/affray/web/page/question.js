@@ -79,7 +79,7 @@ export class Question {
     const chips = groups.map((group) =>
       button(
         { "aria-pressed": String(group === this.#group), click: (event) => choose(event, group) },
-        capitalized(group || "plain"),
+        capitalized(group || (groups.includes("from now on") ? "this time" : "plain")),
       ),
     );
     return html("div", { class: "chips", role: "group", "aria-label": "Kinds of answer" }, chips);
