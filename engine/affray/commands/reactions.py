@@ -61,7 +61,12 @@ class Ready(Intent, frozen=True):
         check_text(scope, when, "what they wait for", names=False, values=False)
         if opens := _OPENS.fullmatch(when.lower()):
             return cls(line, f"{opens[1]} opens")
-        return cls(line, ENEMY_COMES if _COMES.fullmatch(when.lower()) else when)
+        if _COMES.fullmatch(when.lower()):
+            return cls(line, ENEMY_COMES)
+        if re.search(r"(?i)\b(?:enemy|foe)\b.*\bcomes\b", outside_quotes(when)):
+            doubt = f"The app watches only for `{ENEMY_COMES}`. For the GM to say `go`, put the words in quotes"
+            scope.doubt(doubt, when, (when, ENEMY_COMES), (when, f'"{when}"'))
+        return cls(line, when)
 
     def words(self) -> Iterable[object]:
         return self.line, self.when and f"when {self.when}"

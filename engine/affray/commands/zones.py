@@ -120,9 +120,10 @@ def _end(play: Play[Any], typed: str) -> None:
     if not known:
         raise NothingToDo("There is no zone to end")
     name = Tokens(quoted(typed)).choice("a zone", known) if typed else ""
-    for zone in play.fight.zones:
-        if name in ("", zone.effect.name):
-            conditions.end_zone(play, zone)
+    for zone in [one for one in play.fight.zones if name in ("", one.effect.name)]:
+        if play.context.secret and not zone.effect.secret:
+            raise Refused(f"Players can see the zone {zone.effect.name}, so it cannot end in secret")
+        conditions.end_zone(play, zone)
 
 
 _OPEN = "".join(sign for sign in grid.TERRAIN.values() if sign != grid.WALL)
