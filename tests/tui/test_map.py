@@ -22,7 +22,7 @@ async def test_a_move_shows_the_squares_in_reach_by_gait_and_is_picked_by_arrows
     fight = wide_field()
     async with playing(fight) as gm:
         await gm.press("m", "down", "right")
-        assert "2 o o o * * * * * - -" in gm.text
+        assert "2 o • o * * * * * - -" in gm.text
         await gm.press("enter")
         assert fight["Kira"]["at"] == "b2"
         await gm.press("u", "m")

@@ -131,11 +131,12 @@ def _sets_off(hit: Hit, effect: Effect, bearer: Someone) -> bool:
 
 
 def note_what_is_stopped(play: Play[Any], events: Sequence[Event]) -> None:
-    for harm in [event for event in events if type(event) is Harmed and event.kind and event.amount]:
-        who = play.fighters[harm.who]
-        stopped = [one.name for one in effects_on(who) if harm.kind in one.stopped_by]
-        if set(stopped) - set(who.combatant.stopped):
-            who.update(stopped=tuple(dict.fromkeys((*who.combatant.stopped, *stopped))))
+    for harm in events:
+        if type(harm) is Harmed and harm.kind and harm.amount:
+            who = play.fighters[harm.who]
+            stopped = [one.name for one in effects_on(who) if harm.kind in one.stopped_by]
+            if stopped and set(stopped) - set(who.combatant.stopped):
+                who.update(stopped=tuple(dict.fromkeys((*who.combatant.stopped, *stopped))))
 
 
 def of_changes(play: Play[Any], before: Fight, events: Sequence[Event]) -> list[Trigger]:

@@ -1,6 +1,6 @@
 """A combatant apart from their name, their square and the rest of the fight."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Any, Generic, TypeVar
 
 from msgspec import msgpack
@@ -12,7 +12,7 @@ S = TypeVar("S")
 ModifierDice = tuple[tuple[Modifier, str], ...]
 
 _MOST_SNAPSHOTS = 20_000
-_KEPT: tuple[str, ...] = (
+_KEPT = (
     "side",
     "sheet",
     "hero",
@@ -23,8 +23,8 @@ _KEPT: tuple[str, ...] = (
     "attacks",
     "immune",
     "specials",
+    "routine",
 )
-_KEPT += ("routine",)
 _encode = msgpack.Encoder(enc_hook=repr).encode
 
 
@@ -65,11 +65,14 @@ class Figure(Generic[S]):
         return tuple([(one, name) for one, name in _applying(held, kinds, named_only) if one.dice])
 
 
-def _applying(held: Sequence[Condition], kinds: Sequence[str], named_only: bool) -> Iterator[tuple[Modifier, str]]:
-    for condition in held:
-        for modifier in condition.modifiers:
-            if any(kind in modifier.rolls for kind in kinds) or not (modifier.rolls or named_only):
-                yield modifier, "" if condition.secret else condition.name
+def _applying(held: Sequence[Condition], kinds: Sequence[str], named_only: bool) -> list[tuple[Modifier, str]]:
+    wanted = set(kinds)
+    return [
+        (modifier, "" if condition.secret else condition.name)
+        for condition in held
+        for modifier in condition.modifiers
+        if (not wanted.isdisjoint(modifier.rolls) if modifier.rolls else not named_only)
+    ]
 
 
 class Snapshot(Figure[S]):
