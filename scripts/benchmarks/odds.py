@@ -16,6 +16,8 @@ def main() -> None:
         encounter = read_encounter(path)
         table = Table.start(encounter, seed=1)
         seat = LocalSeat(table)
+        while seat.view().exploring:
+            table.do("march")
         for verb in ["force attack", "check", "force next"] * 12:
             if seat.view().standing:
                 break

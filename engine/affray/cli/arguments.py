@@ -208,6 +208,15 @@ def _add_planning_commands(command: _AddCommand) -> None:
     for parser in (check, odds, simulate, tune, edit):
         _add_party_flag(parser)
 
+    importing = command(
+        "import",
+        "print a map from Watabou's One Page Dungeon as an encounter",
+        "importing.import_file",
+        "crypt.json --rules d20 > crypt.toml",
+    )
+    importing.add_argument("file", metavar="FILE", help="the map's JSON export; - is standard input")
+    importing.add_argument("--rules", metavar="NAME", help="the rule set")
+
     new = command(
         "new", "build characters and an encounter", "new.new", "", "brawl.toml --rules bs --heroes 4 --foes 3"
     )

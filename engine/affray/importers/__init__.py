@@ -1,0 +1,1 @@
+"""Turns other programs' files into the tables of an encounter, which the ordinary reader then checks."""
