@@ -32,7 +32,7 @@ def imported(data: bytes, rules: str, warn: Callable[[str], object]) -> str:
     if len(data) > limits.IMPORT_BYTES:
         raise AffrayError(f"a file to import is limited to {limits.IMPORT_BYTES // 2**20} MiB")
     try:
-        dungeon = msgspec.convert(_dungeons_json(data, warn), watabou.Dungeon)
+        dungeon = msgspec.convert(_dungeons_json(data, warn), watabou.Dungeon, strict=False)
     except msgspec.ValidationError as error:
         raise AffrayError(f"this dungeon is damaged; export it again. {error}") from None
     tables, left = watabou.tables_of(dungeon)

@@ -74,20 +74,20 @@ class Dungeon(Struct):
     notes: Annotated[list[_Note], Meta(max_length=limits.DOORS_OR_ROOMS)] = []
     water: list[_Spot] = []
     columns: Annotated[list[_Spot], Meta(max_length=5000)] = []
-    title: str = ""
-    story: str = ""
+    title: str | None = None
+    story: str | None = None
 
 
 def tables_of(dungeon: Dungeon) -> tuple[dict[str, Any], list[str]]:
     """Return the encounter's tables, and a sentence for each thing that is left for the GM."""
     reader = _Reader(dungeon)
     tables = {
-        "title": " ".join(clean(dungeon.title).split())[: limits.NAME_LENGTH],
+        "title": " ".join(clean(dungeon.title or "").split())[: limits.NAME_LENGTH],
         "party_at": reader.entrance(),
         "map": reader.map(),
         "door": reader.doors(),
         "room": reader.rooms(),
-        "notes": " ".join(filter(None, map(clean, (dungeon.story, *reader.notes_of_no_room)))),
+        "notes": " ".join(filter(None, map(clean, (dungeon.story or "", *reader.notes_of_no_room)))),
     }
     return {key: value for key, value in tables.items() if value}, reader.left
 
