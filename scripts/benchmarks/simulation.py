@@ -25,7 +25,9 @@ def main() -> None:
     # A forecast's workers do this too.
     collect_less(OBJECTS_BETWEEN_COLLECTIONS_IN_A_WORKER)
     for name, bundled in bundled_encounters().items():
-        print(f"{name}: {fights_a_second(bundled):,.0f} fights a second")
+        # A crawl is many fights.
+        runs = 100 if read_encounter(bundled).fog else 1000
+        print(f"{name}: {fights_a_second(bundled, runs):,.0f} fights a second")
     path = Path("open.toml")
     path.write_text(_WALLED_APART.read_text().replace("#" * 30, "." * 30))
     stalemate, ordinary = (fights_a_second(one, 200) for one in (_WALLED_APART, path))
