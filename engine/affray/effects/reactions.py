@@ -74,13 +74,17 @@ class Reactions:
     def replies(self, moment: Moment, bearer: Someone, other: Someone | None, effects: Sequence[Effect]) -> list[Reply]:
         found = []
         for effect in effects:
-            is_its_kind = not effect.kinds or moment.kind in effect.kinds
+            is_its_kind = not effect.kinds or not set(moment.kinds).isdisjoint(effect.kinds)
             if not (is_its_kind and self.is_able(bearer, effect) and ifs.all_hold(effect, bearer, other)):
                 continue
             trigger = _aimed(Trigger(effect, bearer, [other] if other else [], moment=moment), bearer, other)
             if trigger and not self._is_running(trigger) and self._could_matter(trigger, bearer, moment):
-                found.append(self.reply_for(trigger, bearer, partial(self._act, trigger)))
+                found.append(self.reply_for(trigger, bearer, partial(self._take, trigger, moment)))
         return found
+
+    def _take(self, trigger: Trigger, moment: Moment) -> None:
+        moment.kinds = trigger.effect.kinds or moment.kinds
+        self._act(trigger)
 
     def reply_for(self, trigger: Trigger, bearer: Someone, run: Callable[[], object]) -> Reply:
         effect = trigger.effect
@@ -159,7 +163,8 @@ def _title(moment: Moment, bearer: Someone, other: Someone | None) -> str:
     if not bearer.play.narrating:
         return ""
     name = other.name if other and not (bearer.is_hero and other.is_secret) else "someone"
-    news = _NEWS[moment.when].format(who=bearer.name, other=name, harm=f"{moment.amount} {moment.kind}".strip())
+    harm = f"{moment.amount} {' and '.join(filter(None, moment.kinds))}"
+    news = _NEWS[moment.when].format(who=bearer.name, other=name, harm=harm.strip())
     return f"{news[0].upper()}{news[1:]}. Does {bearer.name} {'act' if moment.when == 'after a turn' else 'react'}?"
 
 

@@ -26,9 +26,9 @@ class Moment(Struct):
     """X1: something that is about to happen. A reaction's lines may change it."""
 
     when: When
-    kind: str = ""
+    kinds: tuple[str, ...] = ()
     amount: int = 0
-    """The harm, with its kind."""
+    """The harm, with its kinds. A reaction that is for only some of them narrows `kinds` as it acts."""
     matters: Callable[[], bool] | None = None
     """Whether a change that has just been made to conditions could change how it comes out."""
     is_negated: bool = False

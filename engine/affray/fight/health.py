@@ -14,6 +14,7 @@ from affray.fight.play import Fighter, Play
 from affray.fight.state import State
 
 S = TypeVar("S")
+Parts = Sequence[tuple[int, str]]
 
 
 class Harm(Struct, Generic[S], frozen=True):
@@ -132,36 +133,52 @@ class Health(Generic[S]):
 
 
 def harm(target: Fighter[S], amount: int, source: Fighter[S] | None = None, kind: str = "") -> None:
-    """Hurt someone who is not dead. All harm goes through this function."""
-    play, kind = target.play, kind or target.play.context.kind_of_harm
-    if target.state == "dead" or has_done_its_worst(target):
+    """Hurt someone who is not dead."""
+    harm_in_parts(target, [(amount, kind or target.play.context.kind_of_harm)], source)
+
+
+def harm_in_parts(target: Fighter[S], parts: Parts, source: Fighter[S] | None = None) -> None:
+    """Hurt them with one blow, which has an amount of each kind. All harm goes through this function."""
+    play = target.play
+    if _is_past_harm(target):
         return
     if target.combatant.aware is False:
         alert(play, [target])
-    if kind and kind in target.combatant.immune:
-        play.tell("E7", target, f" is immune to {kind}")
-        return
     if source is None and play.context.effect:
         source = play.context.effect.bearer
-    if (
-        "would be hurt" in play.fight.features
-        and amount
-        and not (amount := _after_reactions(target, amount, source, kind))
-    ):
-        return
-    dealt = play.rules.health_rules.take(Harm(source, target, amount, kind))
-    play.record(Harmed(target.id, dealt, source.id if source else None, kind))
+    if "would be hurt" in play.fight.features:
+        parts = _after_reactions(target, parts, source)
+    if parts[1:]:
+        # What stops a special must be dealt even if another part would be enough to fell them.
+        stops = {kind for one in target.combatant.effects for kind in one.stopped_by}
+        parts = sorted(parts, key=lambda part: part[1] not in stops)
+    for place, (amount, kind) in enumerate(parts):
+        if place and _is_past_harm(target):
+            break
+        if kind and kind in target.combatant.immune:
+            play.tell("E7", target, f" is immune to {kind}")
+        else:
+            dealt = play.rules.health_rules.take(Harm(source, target, amount, kind))
+            play.record(Harmed(target.id, dealt, source.id if source else None, kind))
 
 
-def _after_reactions(target: Fighter[S], amount: int, source: Fighter[S] | None, kind: str) -> int:
-    play, moment = target.play, Moment("would be hurt", kind, amount=amount)
-    if kind in immunities(target) or not (play.effects and play.effects.offer(moment, target, source)):
-        return amount
-    left = 0 if moment.is_negated else amount >> moment.halvings
-    if left != amount:
-        news = " takes less harm" if left else " is not harmed"
-        play.tell("X1", target, news, working=f"{amount} → {left}", tone="good")
-    return 0 if target.state == "dead" else left
+def _is_past_harm(target: Fighter[Any]) -> bool:
+    return target.state == "dead" or has_done_its_worst(target)
+
+
+def _after_reactions(target: Fighter[S], parts: Parts, source: Fighter[S] | None) -> Parts:
+    play, felt = target.play, [(amount, kind) for amount, kind in parts if kind not in immunities(target)]
+    moment = Moment("would be hurt", tuple(kind for _, kind in felt), sum(amount for amount, _ in felt))
+    if not (moment.amount and play.effects and play.effects.offer(moment, target, source)):
+        return parts
+    left = [
+        (amount if kind not in moment.kinds else 0 if moment.is_negated else amount >> moment.halvings, kind)
+        for amount, kind in parts
+    ]
+    if (total := sum(amount for amount, kind in left if kind not in immunities(target))) != moment.amount:
+        news = " takes less harm" if total else " is not harmed"
+        play.tell("X1", target, news, working=f"{moment.amount} → {total}", tone="good")
+    return [] if target.state == "dead" else [one for one in left if one[0]]
 
 
 def heal(target: Fighter[S], amount: int, source: Fighter[S] | None = None) -> None:

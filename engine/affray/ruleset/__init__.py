@@ -3,7 +3,7 @@
 from affray.base.errors import Refused
 from affray.base.values import one_of, whole_number, yes_or_no
 from affray.fight.events import Tone
-from affray.fight.health import Harm, Health, harm, heal, health_of, kill
+from affray.fight.health import Harm, Health, harm, harm_in_parts, heal, health_of, kill
 from affray.fight.play import Fighter, Play, Word
 from affray.fight.questions import Option
 from affray.fight.snapshot import ModifierDice, Snapshot
@@ -15,7 +15,7 @@ from affray.ruleset.action import FirstAid, Variation
 from affray.ruleset.attack import Attack, finish_off
 from affray.ruleset.check import Check, Trial
 from affray.ruleset.command import Command, names
-from affray.ruleset.dice import roll_dice, roll_die, roll_hits, roll_modifiers, rolled_modifiers
+from affray.ruleset.dice import roll_dice, roll_die, roll_each, roll_hits, roll_modifiers, rolled_modifiers
 from affray.ruleset.fields import Key, written_fields
 from affray.ruleset.form import Budget, Chosen, Field, Form
 from affray.ruleset.gear import Gear
@@ -63,6 +63,7 @@ __all__ = [
     "conditions",
     "finish_off",
     "harm",
+    "harm_in_parts",
     "heal",
     "health_of",
     "kill",
@@ -77,6 +78,7 @@ __all__ = [
     "rest_as_text",
     "roll_dice",
     "roll_die",
+    "roll_each",
     "roll_hits",
     "roll_modifiers",
     "rolled_modifiers",

@@ -20,14 +20,19 @@ from affray.fight.snapshot import ModifierDice
 
 def roll_dice(who: Fighter[Any], rule: str, title: str, dice: str, twice: bool = False) -> tuple[int, str]:
     """Roll notation such as `2d6+3`. Return the total and the working. `twice` doubles the dice, and nothing else."""
-    formula = read_notation(dice)
+    return roll_each(who, rule, title, dice, twice=twice)[0]
+
+
+def roll_each(who: Fighter[Any], rule: str, title: str, *dice: str, twice: bool = False) -> Sequence[tuple[int, str]]:
+    """Like `roll_dice`, for several rolls that are asked for at once."""
+    formulas = [read_notation(one) for one in dice]
     if twice:
         note_critical(who)
-    if isinstance(formula.term, int):
-        return formula.term, dice
+    if all(isinstance(one.term, int) for one in formulas):
+        return [(one.term, text) for one, text in zip(formulas, dice, strict=True) if isinstance(one.term, int)]
     if twice:
-        formula = replace(formula, term=_doubled(formula.term))
-    return as_one(who, partial(_roll, who, rule, title, formula, f"{dice}, dice twice" if twice else dice))
+        formulas = [replace(one, term=_doubled(one.term)) for one in formulas]
+    return as_one(who, partial(_roll, who, rule, title, tuple(formulas), dice, ", dice twice" if twice else ""))
 
 
 def roll_modifiers(who: Fighter[Any], rule: str, dice: ModifierDice) -> list[tuple[int, str]]:
@@ -51,9 +56,16 @@ def rolled_modifiers(who: Fighter[Any], rule: str, kind: str) -> list[tuple[int,
     return who.modifiers(kind, named_only=True) + roll_modifiers(who, rule, who.modifier_dice(kind, named_only=True))
 
 
-def _roll(who: Fighter[Any], rule: str, title: str, formula: Formula, written: str) -> tuple[int, str]:
-    (rolled,) = roll_formulas(who, rule, title, formula)
-    return rolled.total, f"{written} {rolled.working}"
+def _roll(
+    who: Fighter[Any], rule: str, title: str, formulas: Sequence[Formula], dice: Sequence[str], how: str
+) -> tuple[tuple[int, str], ...]:
+    rolls = zip(roll_formulas(who, rule, title, *formulas), formulas, dice, strict=True)
+    return tuple(
+        [
+            (one.total, text if type(formula.term) is int else f"{text}{how} {one.working}")
+            for one, formula, text in rolls
+        ]
+    )
 
 
 def _doubled(term: Term) -> Term:

@@ -14,8 +14,8 @@ from affray.ruleset import (
     Option,
     Variation,
     Words,
-    harm,
-    roll_dice,
+    harm_in_parts,
+    roll_each,
     rolled_modifiers,
     squares,
     turns,
@@ -63,14 +63,18 @@ class D20Attack(Attack[Sheet, Swing, Blow]):
         return Blow(roll.weapon, roll.is_critical) if is_hit else None
 
     def land(self, attacker: Character, target: Character, hit: Blow) -> int:
-        dice = hit.weapon.damage
-        title = f"{attacker.name} rolls damage: {dice}{', with the dice twice' if hit.is_critical else ''}"
-        rolled, working = roll_dice(attacker, "R2", title, dice, twice=hit.is_critical)
-        terms = rolled_modifiers(attacker, "R2", "damage")
-        amount = max(rolled + sum(bonus for bonus, _ in terms), 0)
-        attacker.play.tell("R2", attacker, " rolls damage", working=f"{working}{terms_text(terms)} = {amount}")
-        harm(target, amount, attacker, hit.weapon.type)
-        return damage_felt(target.sheet, amount, hit.weapon.type)
+        parts, twice = hit.weapon.parts, hit.is_critical
+        title = f"{attacker.name} rolls damage: {hit.weapon.damage}{', with the dice twice' if twice else ''}"
+        rolls = roll_each(attacker, "R2", title, *[dice for dice, _ in parts], twice=twice)
+        terms, amounts = rolled_modifiers(attacker, "R2", "damage"), []
+        for (rolled, working), (_, kind) in zip(rolls, parts, strict=True):
+            amounts.append((amount := max(rolled + sum([bonus for bonus, _ in terms]), 0), kind))
+            doing = f" rolls {kind} damage" if kind and parts[1:] else " rolls damage"
+            attacker.play.tell("R2", attacker, doing, working=f"{working}{terms_text(terms)} = {amount}")
+            # Modifiers add to the first type only.
+            terms = []
+        harm_in_parts(target, amounts, attacker)
+        return sum([damage_felt(target.sheet, amount, kind) for amount, kind in amounts])
 
     def read(self, actor: Character, target: Character, words: Words) -> Swing:
         """Unless one is named, they use their first weapon that reaches."""

@@ -1,7 +1,8 @@
 """A `d20` character and their weapons (R1). Saves hold these Structs field by field, so the names are fixed."""
 
+import re
 from collections.abc import Iterator
-from functools import partial
+from functools import lru_cache, partial
 from typing import Annotated, cast
 
 from msgspec import Struct
@@ -14,16 +15,36 @@ USUAL_TYPES: tuple[str, ...] = ("slashing", "piercing", "bludgeoning", "fire", "
 USUAL_TYPES += ("acid", "poison", "necrotic", "radiant", "psychic", "force")
 TRAITS = ("resistant", "vulnerable", "immune")
 _POINTS, _BONUS = whole_number(0, 100_000), whole_number(-20, 50)
-_LIKE_A_SCORE = 8
+_LIKE_A_SCORE, _MOST_PARTS = 8, 5
+_A_TYPE = re.compile(r" ([^\W\d]{3,})(?: damage)?(?: ?(?:,? plus |,? and |\+|,) ?|$)")
 
 _Types = Annotated[tuple[str, ...], Key(readers.lower_names, in_builder=False)]
 _modifier = partial(Key, _BONUS, choices=range(-2, 6))
 _Tally = Annotated[int, Key(whole_number(0, 3), in_builder=False)]
 
 
+def _parts(text: str) -> list[tuple[str, str]]:
+    """Split damage such as `1d8+3 slashing + 2d6 fire` into dice and types. The last dice may have no type."""
+    pieces = _A_TYPE.split(text)
+    return [(dice, kind) for dice, kind in zip(pieces[::2], (*pieces[1::2], ""), strict=True) if dice or kind]
+
+
+@readers.written_as(readers.dice)
+def _read_damage(raw: object) -> str:
+    parts = _parts(readers.word(raw))
+    if len(parts) > _MOST_PARTS:
+        raise readers.BadValue(f"is limited to {_MOST_PARTS} types of damage")
+    return " + ".join(f"{readers.dice(dice)} {kind}".strip() for dice, kind in parts or [("", "")])
+
+
+@lru_cache(maxsize=1024)
+def _typed_parts(damage: str, kind: str) -> tuple[tuple[str, str], ...]:
+    return tuple((dice, its or kind) for dice, its in _parts(damage))
+
+
 class Weapon(Struct, frozen=True):
     name: Annotated[str, Key(readers.name)]
-    damage: Annotated[str, Key(readers.dice)]
+    damage: Annotated[str, Key(_read_damage)]
     bonus: Annotated[int, Key(_BONUS)] = 0
     type: Annotated[str, Key(readers.lower_name)] = ""
     range: Annotated[int, Key(readers.distance(1, 1000))] = 1
@@ -32,8 +53,17 @@ class Weapon(Struct, frozen=True):
     def distance(self) -> str:
         return "ranged" if self.range > 1 else "melee"
 
+    @property
+    def parts(self) -> tuple[tuple[str, str], ...]:
+        """The dice of each type of damage."""
+        return _typed_parts(self.damage, self.type)
+
+    @property
+    def damage_text(self) -> str:
+        return " + ".join(f"{dice} {kind}".strip() for dice, kind in self.parts)
+
     def __str__(self) -> str:
-        text = f"{self.bonus:+}, {self.damage} {self.type}".strip()
+        text = f"{self.bonus:+}, {self.damage_text}"
         return f"{text}, range {self.range}" if self.range > 1 else text
 
 
@@ -76,7 +106,8 @@ class Sheet(Struct, frozen=True, cache_hash=True):
         return weapons or [Weapon("bare hands", str(max(1 + self.strength, 1)), self.strength, "bludgeoning")]
 
     def damage_types(self) -> list[str]:
-        return [*self.resistant, *self.vulnerable, *self.immune, *(one.type for one in self.armory() if one.type)]
+        dealt = (kind for one in self.armory() for _, kind in one.parts if kind)
+        return [*self.resistant, *self.vulnerable, *self.immune, *dealt]
 
 
 Character = Fighter[Sheet]
@@ -87,6 +118,9 @@ def doubts(sheet: Sheet) -> Iterator[str]:
     for stat in STATS:
         if (score := sheet.modifier(stat)) >= _LIKE_A_SCORE:
             yield f"`{stat[:3]}` is a modifier, so this is +{score}; for a score of {score}, write {(score - 10) // 2}"
+    for weapon in sheet.armory():
+        if weapon.type and all(kind != weapon.type for _, kind in weapon.parts):
+            yield f"the `damage` of {weapon.name} names its own types, so its `type` does nothing"
     for kind in dict.fromkeys(sheet.damage_types()):
         if " " in kind or kind == "all":
             yield f"`{kind}` is taken as one damage type of its own; list each type, with commas between them"
