@@ -26,7 +26,9 @@ def block(page, language):
     return re.search(f"```{language}\n(.*?)```", PAGES[ROOT / page], re.DOTALL)[1]
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/dungeon.md", "docs/position.md", "docs/reactions.md"])
+@pytest.mark.parametrize(
+    "page", ["README.md", "docs/5e.md", "docs/dungeon.md", "docs/position.md", "docs/reactions.md"]
+)
 def test_a_pages_encounter_loads_with_no_warning(page):
     result = affray("check", write(block(page, "toml")))
     assert (result.status, result.err) == (0, "")
@@ -54,9 +56,10 @@ def test_the_python_example_runs(capsys):
 def test_every_command_house_rule_and_ruling_is_in_the_manual(name):
     encounter = read_encounter(bundled_encounters()[name])
     handbook = LocalSeat(Table.start(encounter)).handbook()
+    built_on = ["d20"] * (encounter.rules == "5e")
     manual = "".join(
         PAGES[ROOT / f"docs/{page}.md"]
-        for page in ("commands", "map", "dungeon", "position", "reactions", "encounters", encounter.rules)
+        for page in ("commands", "map", "dungeon", "position", "reactions", "encounters", encounter.rules, *built_on)
     )
     for term, _ in (*handbook.commands, *handbook.house_rules):
         assert f"`{term.split()[0]}" in manual

@@ -16,7 +16,7 @@ SQUARES = {"Asha": "a1", "Bram": "b1", "Wolf 1": "e1", "Wolf 2": "f1", "Ogre": "
 
 def scene(top="", asha="", ogre="", wolf="", ground=FIELD, rules="d20"):
     """Asha and Bram against two wolves and an ogre, in that order. `top` is more of the file, such as an event."""
-    health = "hp = 20\n" if rules in ("d20", "bs") else "health = 20\n" if rules == "destiny" else ""
+    health = "hp = 20\n" if rules in ("d20", "5e", "bs") else "health = 20\n" if rules == "destiny" else ""
 
     def combatant(name, keys, at):
         return f'[[combatant]]\nname = "{name}"\n{health}' + (f"at = {at!r}\n" if ground else "") + f"{keys}\n"

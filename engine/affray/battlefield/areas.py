@@ -9,12 +9,14 @@ from affray.base import limits
 from affray.battlefield import grid
 from affray.battlefield.grid import Map, Point
 
-Shape = Literal["burst", "cone", "line"]
+Shape = Literal["burst", "cone", "line", "cube"]
 
 
-class Area(Struct, frozen=True):
+class Area(Struct, frozen=True, omit_defaults=True):
     shape: Shape
     size: Annotated[int, Meta(ge=0, le=limits.AREA_SIZE)]
+    is_true: bool = False
+    """F7: a cone is only as wide as it is long, and an aimed burst can catch its user."""
 
     def __str__(self) -> str:
         return f"{self.shape} {self.size}"
@@ -52,13 +54,22 @@ def covers(ground: Map, area: Area, user: Point, aim: Point, at: Point) -> bool:
         across, down, x, y = aim[0] - user[0], aim[1] - user[1], at[0] - user[0], at[1] - user[1]
         if not apart or aim == user:
             return False
-        if area.shape == "cone" and x * across + y * down < abs(x * down - y * across):
+        if area.shape == "cone" and x * across + y * down < (1 + area.is_true) * abs(x * down - y * across):
+            return False
+        if area.shape == "cube" and not _is_in_a_cube(area.size, (across, down), (x, y)):
             return False
         steps = grid.distance(user, aim)
         if area.shape == "line" and (x, y) != (_share(across, apart, steps), _share(down, apart, steps)):
             return False
     ground = grid.without_haze(ground)
     return (grid.terrain(ground, at) or grid.WALL) not in grid.BLOCKS_SIGHT and grid.clear_line(ground, start, at)
+
+
+def _is_in_a_cube(side: int, aim: Point, at: Point) -> bool:
+    """A cube touches its user, and is as nearly centered on the aim as that allows."""
+    ahead, aside = (0, 1) if abs(aim[0]) >= abs(aim[1]) else (1, 0)
+    first = min(max(aim[aside] - side // 2, -side), 1)
+    return at[ahead] * aim[ahead] > 0 and first <= at[aside] < first + side
 
 
 def catches(ground: Map, area: Area, user: Point, aim: Point, at: Point, size: int) -> bool:

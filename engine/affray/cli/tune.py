@@ -12,6 +12,7 @@ from affray.base.errors import AffrayError
 from affray.base.text import begins, clean, fold, hint, is_plural_of, quote_value
 from affray.base.values import BadValue
 from affray.cli.printing import print_file, warn
+from affray.declarations.combatants import takes
 from affray.encounter.bestiary import Pick, bundled_picks, picks_in
 from affray.encounter.disk_file import ChangedOnDisk, DiskFile
 from affray.encounter.file_names import is_bundled, source_path
@@ -82,7 +83,7 @@ def _picks(name: str | None, beside: Path, rules: str) -> list[Pick]:
         path = source_path(name, Path("here"), rules)
     except BadValue as wrong:
         raise AffrayError(f"--bestiary: {wrong}") from None
-    if (theirs := read_encounter(path).rules) != rules:
+    if not takes(rules, theirs := read_encounter(path).rules):
         raise AffrayError(f"--bestiary: {quote_value(name)} uses `{theirs}`, and this encounter uses `{rules}`")
     return picks_in(path, name_from(beside, path, rules), rules)
 

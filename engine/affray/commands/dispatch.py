@@ -27,7 +27,7 @@ from affray.fight.turns import outcome_text, pass_turn, use_step
 from affray.language.scope import scope_of
 from affray.ruleset.attack import Attack
 from affray.ruleset.line import Line
-from affray.ruleset.rule_set import check_command, rules_of
+from affray.ruleset.rule_set import check_command, rules_of, save_command
 
 SET_UP = ""
 """The line of action 0, which nobody types."""
@@ -111,7 +111,9 @@ def run_alone(play: Play[Any], line: Line) -> None:
 def _perform_as_named(play: Play[Any], line: Line) -> Checked | None:
     """Have whoever is named before the colon give the command. If it is a check, return who failed and who passed."""
     command, actors = line.command, line.actor.all(play) if line.actor.parts else []
-    is_a_check = command.takes_group and (check := check_command(rules_of(play))) and check.run is command.run
+    is_a_check = command.takes_group and any(
+        one and one.run is command.run for one in (check_command(rules_of(play)), save_command(rules_of(play)))
+    )
     if actors[1:]:
         if not command.takes_group:
             many = f"{quote_value(line.actor)} names {len(actors)} combatants"
@@ -146,7 +148,8 @@ def _perform(play: Play[Any], line: Line) -> None:
         if actor.combatant.aware is False and command.step == "combat":
             alert(play, [actor])
             look_as(play, actor.combatant.side)
-    if command.step:
+    # With free turns, the prep step is the bonus action, which picking something up does not use.
+    if command.step and not (command.step == "prep" and play.rules.has_free_turns):
         # `isinstance` is slow for an abstract class, and every turn of a forecast comes here.
         use_step(play, command.step, to_attack=Attack in type(command.run).__mro__)
     line.run(play)

@@ -159,7 +159,7 @@ def _search(play: Play[Any], _: Intent) -> None:
 def _attempt(who: Someone, check: str, attempt: Attempt) -> None:
     """With no check to make, it succeeds."""
     play = who.play
-    has_passed = not check or checks.passes(who, check)
+    has_passed = not check or checks.passes(who, check, is_a_save=False)
     play.score(has_passed)
     if has_passed:
         succeed(play, attempt)

@@ -11,7 +11,7 @@ from affray.fight.odds import odds_to_show
 from affray.fight.places import out_of_reach
 from affray.fight.play import Fighter, Play
 from affray.fight.questions import Odds, Option
-from affray.fight.turns import is_between_attacks, is_open
+from affray.fight.turns import is_between_attacks, is_open, why_closed
 from affray.language.intent import Intent
 from affray.language.scope import scope_of
 from affray.ruleset.action import TargetedAction
@@ -28,10 +28,10 @@ def _maneuver(play: Play[Any], _: Intent) -> None:
     options: list[Option[Command | None]] = []
     for command, key, detail in _fitting(who):
         # A rule set's own command of the same name has its own key.
-        if commands[command.verb] is not command:
+        if commands[command.verb].run is not command.run:
             continue
         warning = "nobody is in reach" if isinstance(command.run, TargetedAction) and not is_near else ""
-        warning = "the combat step is over" if command.step and not has_the_step else warning
+        warning = why_closed(play, "combat") if command.step and not has_the_step else warning
         odds = partial(_odds_of_escape, play) if command is ESCAPE else None
         options.append(
             Option(
@@ -64,6 +64,9 @@ def _fitting(who: Fighter[Any]) -> Iterator[tuple[Command, str, str]]:
         yield ESCAPE, "e", "break free of the grab"
     yield SHOVE, "s", "push someone 1 square"
     yield GRAB, "g", "hold someone where they are"
+    own = {one.verb: one for one in rules_of(play).commands if one.step == "combat" and not one.key}
+    for place, command in enumerate(own.values(), 1):
+        yield command, str(place) if place < 10 else "", command.summary[0].lower() + command.summary[1:]
     yield READY, "w", "wait to act in someone else's turn"
     if play.shared_rule("opportunity_attacks"):
         yield DISENGAGE, "d", "then move, and draw no attack"

@@ -127,7 +127,8 @@ def _disengage(play: Play[Any], _: Intent) -> None:
     who.mark(DISENGAGED)
     play.tell("X2", who, " disengages")
     # It is of use only before a move, so the move stays open.
-    if play.context.actor is None and play.context.before.step == "move" and not fight.ended:
+    is_before_the_move = play.context.before.step == "move" and not play.rules.has_free_turns
+    if play.context.actor is None and is_before_the_move and not fight.ended:
         play.emit(Stepped("move"))
         who.mark(COMBAT_IS_SPENT)
 

@@ -8,6 +8,7 @@ from typing import Any, Self
 from affray.base import limits
 from affray.base.errors import NothingToDo, Refused
 from affray.base.text import count_of
+from affray.base.units import Unit, with_unit
 from affray.base.values import BadValue, distance
 from affray.battlefield import grid
 from affray.battlefield.grid import Point
@@ -50,8 +51,9 @@ class Push(Intent, frozen=True):
         named, words = words.with_text(text[: found.start()]), words.with_text(text[found.end() :])
         who = read_names(named, scope)
         named.finish()
+        unit: Unit = "ft" if scope.rules.distances_in_feet else "squares"
         try:
-            squares = distance(1, limits.MAP_SIDE)(found[1].lower())
+            squares = distance(1, limits.MAP_SIDE)(with_unit(found[1].lower(), unit, "range"))
         except BadValue as wrong:
             raise words.refusal(f"The distance {wrong}") from None
         if not words.keyword("from", "to", "toward", "towards"):
@@ -63,7 +65,11 @@ class Push(Intent, frozen=True):
         return cls(who, squares, read_only_name(words, scope))
 
     def words(self) -> Iterable[object]:
-        return self.who, self.squares, (self.source or self.square) and f"from {self.source or self.square}"
+        return (
+            self.who,
+            with_unit(self.squares, "squares", "range"),
+            (self.source or self.square) and f"from {self.source or self.square}",
+        )
 
 
 def _push(direction: int, play: Play[Any], intent: Push) -> None:

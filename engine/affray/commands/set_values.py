@@ -11,6 +11,7 @@ from msgspec.structs import asdict, replace
 from affray.base import limits
 from affray.base.errors import Refused
 from affray.base.text import closest, fold, hint, in_brief, quote_value
+from affray.base.units import with_unit
 from affray.base.values import (
     Mistakes,
     Reader,
@@ -30,7 +31,7 @@ from affray.declarations.shared_keys import COMBATANT_KEYS
 from affray.fight.awareness import alert
 from affray.fight.conditions import fix_covered_turns, reschedule, resume_held_turn
 from affray.fight.effect import Effect
-from affray.fight.events import HouseRuleSet, Passed, RoundBegan, Stepped
+from affray.fight.events import HouseRuleSet, Passed, RoundBegan, Stepped, Walked
 from affray.fight.order import bring_in, require_place
 from affray.fight.places import position, put_near
 from affray.fight.play import Fighter, Play
@@ -97,6 +98,8 @@ def _read_set(words: Tokens, scope: Scope) -> Intent:
     value = words.rest() if path == ("notes",) else read_value(words, scope, path[-1])
     if not value:
         raise words.refusal("Say the new value; `none` takes something away")
+    if scope.rules.distances_in_feet and with_unit(size := value.lstrip("+-"), "ft", path[-1]) != size:
+        value = f"{int(value) // 5:+}" if _SIGNED.fullmatch(value) else f"{value} ft"
     return SetValue(who, path, value, how.lower() if _SIGNED.fullmatch(value) else "")
 
 
@@ -198,6 +201,8 @@ def _set_in_fight(play: Play[Any], intent: SetInFight) -> None:
             begin_turn(chosen)
     elif key == "step":
         play.emit(Stepped(one_of(*STEPS)(intent.value)))
+        if play.fight.step == "move" and play.fight.walked:
+            play.emit(Walked(-play.fight.walked))
         play.tell("T7", f"The GM sets the step to {play.fight.step}", tone="note")
     else:
         passed = tuple(who for who in play.fight.order if play.fight.has_passed(who))

@@ -11,7 +11,9 @@ from affray.effects.dispatcher import dispatcher_of
 from affray.effects.specials import WrittenSpecial, specials_of
 from affray.fight.play import Fighter, Play
 from affray.fight.questions import Option
-from affray.fight.turns import is_between_attacks, is_open, use_step
+from affray.fight.speed import movement_left, spend_movement
+from affray.fight.state import STEPS, Step
+from affray.fight.turns import is_between_attacks, is_open, use_step, why_closed
 from affray.language.words import Words
 from affray.ruleset import routine
 from affray.ruleset.command import Command, names
@@ -36,8 +38,10 @@ def _use(play: Play[Any], words: Words) -> None:
     if not words.copy().whole_name(play):
         words.keyword("on", "at", "against")
     is_an_attack = routine.has(who.combatant.routine, special.name, is_a_special=True)
-    if special.step != "free" and special.step != "reaction":
-        use_step(play, special.step, to_attack=is_an_attack)
+    if step := _step_of(special):
+        use_step(play, step, to_attack=is_an_attack)
+    if step == "move":
+        spend_movement(who, movement_left(who))
     if special in reactions and special.step == "reaction":
         play.require(not who.combatant.has_reacted, f"{who.name} has used their reaction")
     if is_an_attack:
@@ -49,13 +53,17 @@ def _use(play: Play[Any], words: Words) -> None:
     dispatcher_of(play).act(special.name, who, partial(special.resolve, who, targets))
 
 
+def _step_of(special: Special[Any]) -> Step | None:
+    return next((one for one in STEPS if one == special.step), None)
+
+
 def _ask_which(who: Fighter[Any], specials: list[Special[Any]]) -> Special[Any]:
     options, usable = list[Option[Special[Any]]](), []
     for place, special in enumerate(specials, 1):
         name, warning, key = special.name, special.caution(who), str(place) if place < 10 else ""
-        is_in_time = special.step == "free" or special.step == "reaction" or is_open(who.play, special.step)
+        is_in_time = not (step := _step_of(special)) or is_open(who.play, step)
         if not (special.problem(who) or is_in_time):
-            warning = f"the {special.step} step is over"
+            warning = why_closed(who.play, step or "done")
         elif not special.problem(who) and special.step == "combat" and _must_wait(who, name):
             warning = "only attacks are left in this step"
         elif not special.problem(who):

@@ -5,8 +5,11 @@ from collections.abc import Callable, Iterator
 from functools import cache
 from typing import Any
 
+from msgspec.structs import replace
+
 from affray.base import limits
 from affray.base.text import clean, count_of
+from affray.base.units import with_unit
 from affray.base.values import (
     KeyPath,
     Mistakes,
@@ -27,7 +30,7 @@ from affray.declarations.effects import items_reader, specials_reader
 from affray.declarations.fighting_keys import FIGHTING_KEYS, made_whole, mistakes_of
 from affray.declarations.rolled_values import Unrolled, or_dice
 from affray.declarations.shared_keys import COMBATANT_KEYS, squares_or_feet
-from affray.fight.effect import Item
+from affray.fight.effect import Effect, Item
 from affray.fight.state import Combatant, Fight
 from affray.fight.temperament import read_temperament
 from affray.language.condition_text import read_starting_condition
@@ -96,6 +99,7 @@ def read_combatants(
     table: dict[str, Any], rules_name: str, warn: Callable[[str], object] = lambda _: None
 ) -> list[Combatant]:
     rules = load_rules(rules_name)
+    table = with_unit(table, "ft") if rules.distances_in_feet else table
     written = {canonical_key(key): key for key in table}
     found: list[tuple[KeyPath, str]] = []
     if "name" not in written:
@@ -120,6 +124,7 @@ def read_combatants(
         given = count_of(len(squares), "square")
         message = f"`at` has {given} for a count of {count}; give a list with one square each"
         raise Mistakes([((written["at"],), message)])
+    values.setdefault("speed", rules.usual_speed)
     name, hero = values["name"], values.get("hero", False)
     own = {key: value for key, value in values.items() if key in rules.keys}
     shared = {key: values[key] for key in effect_keys_of_a_combatant(rules) if key in values}
@@ -222,3 +227,22 @@ def _explain_unknown_key(key: str, value: object, rules_name: str) -> str | None
             fix = f"did you mean `{ours}`?" if ours in load_rules(rules_name).keys else "remove it, or change `rules`"
             return f"`{key}` belongs to `{other}`, and this file uses `{rules_name}`; {fix}"
     return None
+
+
+def converted(one: Combatant, theirs: str, ours: str) -> Combatant:
+    """Return someone of a rule set that ours `also_takes`, as ours has them."""
+    if theirs == ours:
+        return one
+    source, rules = load_rules(theirs), load_rules(ours)
+    written = {key: value for key, value in source.write_sheet(one.sheet).items() if value is not None}
+    sheet = rules.read_sheet(read_table(written, rules.keys), one.hero)
+
+    def with_our_area(effect: Effect) -> Effect:
+        return replace(effect, area=effect.area and replace(effect.area, is_true=rules.has_true_areas))
+
+    speed = rules.usual_speed if one.speed == source.usual_speed else one.speed
+    return replace(one, sheet=sheet, speed=speed, specials=tuple(map(with_our_area, one.specials)))
+
+
+def takes(ours: str, theirs: str) -> bool:
+    return ours == theirs or theirs in load_rules(ours).also_takes

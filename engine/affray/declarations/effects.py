@@ -6,7 +6,8 @@ from functools import partial
 from typing import Any, Literal, TypeVar, cast, get_args
 
 from affray.base import limits, values
-from affray.base.text import clean, fold, hint, quote_value
+from affray.base.text import clean, fold, hint, join_words, quote_value
+from affray.base.units import with_unit
 from affray.base.values import BadValue, KeyPath, Mistakes, Reader, one_of, read_table, whole_number, written_as
 from affray.battlefield.areas import Area, Shape
 from affray.battlefield.grid import SQUARE_PATTERN
@@ -92,12 +93,18 @@ def read_check(raw: object) -> str:
     return re.sub("^(dc [0-9]+) (.+)", r"\2 \1", text, flags=re.IGNORECASE)
 
 
-@written_as(values.text)
-def _area(raw: object) -> Area:
-    shape, _, size = values.word(raw).partition(" ")
-    if shape not in get_args(Shape) or not size:
-        raise BadValue(f"is {quote_value(raw)}; write `burst N`, `cone N` or `line N`, as in `burst 2`")
-    return Area(cast(Shape, shape), values.distance(0 if shape == "burst" else 1, limits.AREA_SIZE)(size))
+def _area(is_true: bool) -> Reader[Area]:
+    shapes = [one for one in get_args(Shape) if is_true or one != "cube"]
+
+    @written_as(values.text)
+    def read(raw: object) -> Area:
+        shape, _, size = values.word(raw).partition(" ")
+        if shape not in shapes or not size:
+            forms = join_words(f"`{one} N`" for one in shapes)
+            raise BadValue(f"is {quote_value(raw)}; write {forms}, as in `burst 2`")
+        return Area(cast(Shape, shape), values.distance(0 if shape == "burst" else 1, limits.AREA_SIZE)(size), is_true)
+
+    return read
 
 
 @written_as(whole_number(1, 6))
@@ -122,7 +129,7 @@ def effect_keys(kind: Kind, rules: RuleSet[Any]) -> dict[str, Reader[Any]]:
     }
     keys["secret"] = values.yes_or_no
     if kind != "event":
-        keys |= {"area": _area, "range": values.distance(0, _MOST_RANGE)}
+        keys |= {"area": _area(rules.has_true_areas), "range": values.distance(0, _MOST_RANGE)}
     if kind != "condition":
         keys |= {"name": values.name, "uses": whole_number(1, 1000)}
     if kind == "event":
@@ -164,7 +171,7 @@ def _duration(rules: RuleSet[Any], raw: object) -> str:
 
 def read_effect(kind: Kind, rules: RuleSet[Any], raw: object, name: str = "") -> Effect:
     """`name` is the name of a condition, or of the item that a special belongs to."""
-    keys = effect_keys(kind, rules)
+    keys, raw = effect_keys(kind, rules), with_unit(raw, "ft") if rules.distances_in_feet else raw
     given = read_table(raw, keys, partial(_explain_unknown_key, kind, rules))
     given.setdefault("name", name)
     if kind == "event":
@@ -354,5 +361,7 @@ def effect_table(effect: Effect) -> dict[str, Any]:
         "modifiers": modifiers_text(effect.modifiers),
         "duration": effect.duration,
     }
-    table = {key: value for key, value in written.items() if value not in (None, "", [])}
+    table: dict[str, Any] = with_unit(
+        {key: one for key, one in written.items() if one not in (None, "", [])}, "squares"
+    )
     return table if effect.weapon is None else {**table, "weapon": effect.weapon}

@@ -56,6 +56,10 @@ def within_range(effect: Effect, bearer: Someone | None, fighters: Sequence[Some
     return [one for one in fighters if is_within(bearer, one, effect.range)]
 
 
+def catches_its_user(effect: Effect) -> bool:
+    return bool(effect.area and effect.area.is_true and effect.area.shape == "burst" and effect.range)
+
+
 class AreaOnMap:
     """An effect's area, for a bearer who is on the map."""
 
@@ -70,7 +74,8 @@ class AreaOnMap:
             if effect.targets
             else [play.fighters[who] for who in play.fight.present]
         )
-        present = (one for one in everyone if one is not bearer and one.state in ("up", "down"))
+        spared = None if catches_its_user(effect) else bearer
+        present = (one for one in everyone if one is not spared and one.state in ("up", "down"))
         self.placed = [(one, at) for one in present if (at := position(one))]
 
     def toward(self, at: Point | None) -> Point | None:
@@ -139,7 +144,7 @@ def aim_special(
         squares = on_map.squares(aim) if effect.lasts else None
     elif effect.area:
         targets = words.fighters(play) if words else ask_who_is_caught(effect, user)
-        targets = [one for one in targets if one is not user]
+        targets = [one for one in targets if one is not user or catches_its_user(effect)]
     elif words and (effect.targets or needs_a_target(effect, user)):
         targets = _read_targets(effect, user, words)
     elif effect.targets:

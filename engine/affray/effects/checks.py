@@ -12,12 +12,12 @@ from affray.fight.events import Told
 from affray.fight.odds import as_one
 from affray.fight.play import Fighter, Play
 from affray.language.words import Words
-from affray.ruleset.rule_set import check_command, rules_of
+from affray.ruleset.rule_set import check_command, rules_of, save_command
 
 
-def passes(who: Fighter[Any], how: str) -> bool:
-    """Return whether they pass the check that these words of the `check` command describe."""
-    play, command = who.play, check_command(rules_of(who.play))
+def passes(who: Fighter[Any], how: str, is_a_save: bool = True) -> bool:
+    """Return whether they pass the roll that these words of `check` describe, or of `save` in a game that has it."""
+    play, command = who.play, (save_command if is_a_save else check_command)(rules_of(who.play))
     if command is None:
         raise Refused("These rules have no `check`")
 

@@ -53,7 +53,7 @@ def _watchers_of(mover: Someone, reactions: Reactions) -> list[_Watcher]:
         if not (strikes or has_specials or one.readied) or one.side == side or not position(enemy):
             continue
         if strikes and interruptions.may_strike_at_leavers(enemy):
-            found.append(_Watcher(enemy, "enemy leaves", 1))
+            found.append(_Watcher(enemy, "enemy leaves", interruptions.melee_reach(enemy)))
         if one.readied and one.readied.when == interruptions.ENEMY_COMES and has_a_reaction(enemy):
             found.append(_Watcher(enemy, "enemy comes", interruptions.reach_of_readied(enemy)))
         for effect in one.effects:

@@ -34,7 +34,7 @@ def specials_of(who: Someone) -> list[Special[Any]]:
 
 class WrittenSpecial(Special[Any]):
     def __init__(self, effect: Effect) -> None:
-        self.effect, self.name, self.step = effect, effect.name, effect.step
+        self.effect, self.name, self.step = effect, effect.name, effect.takes
         self.odds_are = aiming.EACH if effect.area or effect.targets not in ("", "self") else "hit"
         self._zone: list[Point] | None = None
 

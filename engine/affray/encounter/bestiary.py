@@ -13,6 +13,7 @@ from affray.base.errors import AffrayError, Overrulable
 from affray.base.locks import changing_files
 from affray.base.paths import bundled_bestiary, own_bestiary
 from affray.base.text import clean, fold, quote_value
+from affray.declarations.combatants import converted, takes
 from affray.encounter.disk_file import DiskFile
 from affray.encounter.document import Document
 from affray.encounter.file_names import BESTIARY, OWN_BESTIARY, is_file
@@ -33,12 +34,14 @@ class Pick(Struct, frozen=True):
 def picks_in(path: Path, source: str, rules: str) -> list[Pick]:
     """Return the foes of a file that `source` names. A file for other rules, or one that cannot be read, has none."""
     reading = quick_reading(path)
-    if reading is None or reading.encounter is None or reading.encounter.rules != rules:
+    if reading is None or reading.encounter is None or not takes(rules, theirs := reading.encounter.rules):
         return []
     groups = (
         one for one in reading.groups if one.combatants and (source == OWN_BESTIARY or not one.combatants[0].hero)
     )
-    return [Pick(source, clean(str(one.entry.get("name"))), one.combatants[0]) for one in groups]
+    return [
+        Pick(source, clean(str(one.entry.get("name"))), converted(one.combatants[0], theirs, rules)) for one in groups
+    ]
 
 
 def bundled_picks(rules: str) -> list[Pick]:

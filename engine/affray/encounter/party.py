@@ -13,7 +13,7 @@ from affray.base.text import fold
 from affray.battlefield import grid
 from affray.battlefield.grid import Point
 from affray.commands.dispatch import with_dispatcher
-from affray.declarations.combatants import read_combatants
+from affray.declarations.combatants import converted, read_combatants, takes
 from affray.declarations.effects import read_definitions
 from affray.effects.meaning import meaning_of
 from affray.encounter.writer import combatant_table, definitions_for
@@ -103,10 +103,10 @@ def _arrived(hero: Combatant) -> Combatant:
 
 def with_party(encounter: Encounter, party: Party) -> Encounter:
     """Put the party first, each hero in place of anyone of the same name, and on that one's square."""
-    if party.rules != encounter.rules:
+    if not takes(encounter.rules, party.rules):
         raise Refused(f"{encounter.title} uses `{encounter.rules}`, and the party uses `{party.rules}`")
     others, heroes = {fold(one.name): one for one in encounter.combatants}, []
-    for hero in party.heroes:
+    for hero in (converted(one, party.rules, encounter.rules) for one in party.heroes):
         copies = [others.pop(fold(hero.name), None)]
         if (first := others.get(fold(_first_name(hero.identity)))) and first.hero:
             copies.append(others.pop(fold(_first_name(hero.identity))))

@@ -24,7 +24,7 @@ from affray.encounter.links import read_links
 from affray.encounter.maps import checked_party_squares, misplacements
 from affray.encounter.party import Party, with_heroes_placed, with_party
 from affray.encounter.references import Entry, References, entries_in
-from affray.encounter.source_files import MOST_MISTAKES, Place, Remark, SourceFile, SourceFiles, real_path
+from affray.encounter.source_files import MOST_MISTAKES, Place, Remark, SourceFile, SourceFiles, is_usable, real_path
 from affray.encounter.top_level import explain_unknown_house_rule, read_top_level
 from affray.fight.conditions import definition_named
 from affray.fight.state import Combatant, Encounter, Fight
@@ -212,8 +212,8 @@ class _Reader:
         file = self._files.open_named(path)
         if file is None:
             return
-        top = read_top_level(file, self._files)
-        if top.get("rules", self._rules_name) != self._rules_name:
+        is_for_these_rules, top = is_usable(file, self._rules_name), read_top_level(file, self._files)
+        if "rules" in top and not is_for_these_rules:
             uses = f"{name} uses `{top['rules']}`, and this encounter uses `{self._rules_name}`"
             raise BadValue(f"{uses}; make them agree")
         for key in sorted(top.keys() & {"house_rules", "map", "party_at", "fog", "dark", "door", "room"}):

@@ -12,7 +12,7 @@ from affray.base.text import closest, fold, join_words, quote_value
 from affray.base.values import BadValue, KeyPath, canonical_key, read_table
 from affray.declarations.combatants import reference_keys
 from affray.encounter.file_names import BESTIARY, included_path, source_path
-from affray.encounter.source_files import Place, SourceFile, SourceFiles
+from affray.encounter.source_files import Place, SourceFile, SourceFiles, is_usable
 from affray.ruleset.registry import load_rules
 
 NOT_TAKEN = ("name", "count", "at", "arrives")
@@ -93,8 +93,8 @@ class References:
     def _source(self, entry: Entry, name: str) -> SourceFile | None:
         with self._files.collecting_mistakes(entry.place_of((entry.spelling("from"),)).inside):
             file = self._files.open_named(source_path(name, entry.place.file.path, self._rules_name))
-            rules = file.tables.get(file.written("rules"), self._rules_name) if file else self._rules_name
-            if fold(str(rules)) != fold(self._rules_name):
+            if file and not is_usable(file, self._rules_name):
+                rules = file.tables[file.written("rules")]
                 uses = f"{quote_value(name)} uses {quote_value(rules)}, and this encounter uses `{self._rules_name}`"
                 raise BadValue(f"{uses}; make them agree")
             return file
@@ -121,7 +121,8 @@ class References:
     def _entries_by_name(self, file: SourceFile) -> dict[str, list[Entry]]:
         if file not in self._by_name:
             known = self._by_name[file] = {}
-            for entry in (entry for one in self.with_includes(file) for entry in entries_in(one)):
+            usable = (one for one in self.with_includes(file) if is_usable(one, self._rules_name))
+            for entry in (entry for one in usable for entry in entries_in(one)):
                 if isinstance(entry.get("name"), str | int):
                     known.setdefault(fold(str(entry.get("name"))), []).append(entry)
         return self._by_name[file]

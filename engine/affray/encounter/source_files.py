@@ -8,10 +8,12 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from affray.base import limits
-from affray.base.text import clean, quote_value
+from affray.base.text import clean, fold, quote_value
+from affray.base.units import with_unit
 from affray.base.values import BadValue, KeyPath, Mistakes, canonical_key
 from affray.encounter import toml_text
 from affray.encounter.line_numbers import KeyLines
+from affray.ruleset.registry import load_rules
 
 MOST_MISTAKES = 50
 
@@ -139,3 +141,12 @@ class SourceFiles:
         except Mistakes as mistakes:
             for keys, message in mistakes.found:
                 self.add_mistake(place_of(keys), message)
+
+
+def is_usable(file: SourceFile, rules_name: str) -> bool:
+    """Return whether these rules can read the file. If it is for other rules, its distances are given their unit."""
+    theirs = fold(str(file.tables.get(file.written("rules"), rules_name)))
+    if theirs in load_rules(rules_name).also_takes:
+        file.tables.update(with_unit(file.tables, "squares"))
+        return True
+    return theirs == fold(rules_name)

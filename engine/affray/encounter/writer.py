@@ -34,7 +34,7 @@ def combatant_table(combatant: Combatant, sheet: dict[str, Any], rules: RuleSet[
     if combatant.arrives:
         combatant = structs.replace(combatant, hidden=combatant.arrives_hidden)
     for key in ("hero", "hidden", "notes", "speed", "flies", "together", "auto", "attacks"):
-        if getattr(combatant, key) != getattr(_DEFAULTS, key):
+        if getattr(combatant, key) != (rules.usual_speed if key == "speed" else getattr(_DEFAULTS, key)):
             table[key] = getattr(combatant, key)
     if combatant.routine:
         table.pop("attacks", None)

@@ -37,7 +37,7 @@ MOMENTS: tuple[When, ...] = (
     "after a turn",
 )
 """X1: at each of these, a rule waits while a special is offered to its bearer."""
-EffectStep = Literal["move", "combat", "prep", "free", "reaction"]
+EffectStep = Literal["move", "combat", "prep", "bonus", "free", "reaction"]
 Offering = Literal["", "ask", "always", "never"]
 """Whether a reaction is asked about. It is empty until its owner says."""
 SPEED = ("squares of speed",)
@@ -111,6 +111,11 @@ class Effect(Struct, frozen=True, omit_defaults=True):
     """The names of those whose fall or move sets it off."""
     squares: str = ""
     """The square, the rectangle or the room that sets it off."""
+
+    @property
+    def takes(self) -> EffectStep:
+        """F1: a bonus action is the prep step."""
+        return "prep" if self.step == "bonus" else self.step
 
     @property
     def is_ready(self) -> bool:

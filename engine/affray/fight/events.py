@@ -364,7 +364,9 @@ class TurnBegan(_Event, frozen=True, tag="turn"):
         if fight.marks or fight.has_effects:
             at = None if self.who is None else fight.combatants[self.who].at
             fight = replace(fight, marks=frozenset(), turn_began_at=at)
-        return replace(fight, turn=self.who, step="move", passed=fight.passed | bit, attacks_made=0, dealt=None)
+        return replace(
+            fight, turn=self.who, step="move", passed=fight.passed | bit, attacks_made=0, dealt=None, walked=0
+        )
 
 
 class Stepped(_Event, frozen=True, tag="step"):
@@ -372,6 +374,13 @@ class Stepped(_Event, frozen=True, tag="step"):
 
     def apply(self, fight: Fight) -> Fight:
         return replace(fight, step=self.step, attacks_made=0)
+
+
+class Walked(_Event, frozen=True, tag="walked"):
+    half_squares: int
+
+    def apply(self, fight: Fight) -> Fight:
+        return replace(fight, walked=fight.walked + self.half_squares)
 
 
 class AttackMade(_Event, frozen=True, tag="attack"):
@@ -510,6 +519,7 @@ Event = (
     | TurnBegan
     | Stepped
     | AttackMade
+    | Walked
     | Checked
     | Dealt
     | Defined

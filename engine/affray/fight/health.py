@@ -72,6 +72,9 @@ class Health(Generic[S]):
     def after_change(self, who: Fighter[S], before: S, was: State) -> None:
         """Called once a change of health has been logged, with the sheet and the state from before it."""
 
+    def after_blow(self, who: Fighter[S], before: S, parts: Parts) -> None:
+        """Called once all of a blow's harm has been taken, with the sheet from before it."""
+
     def is_nearer_death(self, before: S, after: S) -> bool:
         """Return whether harm has told on someone who was already down. One blow does that only once."""
         return not self.further_harm_kills and before != after
@@ -152,6 +155,7 @@ def harm_in_parts(target: Fighter[S], parts: Parts, source: Fighter[S] | None = 
         # What stops a special must be dealt even if another part would be enough to fell them.
         stops = {kind for one in target.combatant.effects for kind in one.stopped_by}
         parts = sorted(parts, key=lambda part: part[1] not in stops)
+    before = target.sheet
     for place, (amount, kind) in enumerate(parts):
         if place and _is_past_harm(target):
             break
@@ -160,6 +164,7 @@ def harm_in_parts(target: Fighter[S], parts: Parts, source: Fighter[S] | None = 
         else:
             dealt = play.rules.health_rules.take(Harm(source, target, amount, kind))
             play.record(Harmed(target.id, dealt, source.id if source else None, kind))
+    play.rules.health_rules.after_blow(target, before, parts)
 
 
 def _is_past_harm(target: Fighter[Any]) -> bool:

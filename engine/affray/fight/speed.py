@@ -3,6 +3,7 @@
 from typing import Any
 
 from affray.fight.effect import SPEED
+from affray.fight.events import Walked
 from affray.fight.play import Fighter
 
 
@@ -16,3 +17,25 @@ def speed_of(who: Fighter[Any], flying: bool = False) -> int:
     words = {modifier.word for modifier in changes}
     speed = max(speed + sum(modifier.amount for modifier in changes), 0)
     return 0 if "0" in words else speed // 2 if "half" in words else speed
+
+
+def counts_movement(who: Fighter[Any]) -> bool:
+    """F1: return whether this is their own free turn, whose movement is added up."""
+    play = who.play
+    is_their_turn = play.fight.turn == who.id and play.context.actor is None and not play.fight.ended
+    return play.rules.has_free_turns and is_their_turn and not play.context.effect
+
+
+def movement_left(who: Fighter[Any], flying: bool = False, dashes: bool = False) -> int:
+    """Return it in half squares."""
+    whole = 2 * speed_of(who, flying) * (1 + dashes)
+    return max(whole - who.play.fight.walked, 0) if whole and counts_movement(who) else whole
+
+
+def spend_movement(who: Fighter[Any], half_squares: int) -> None:
+    if half_squares and counts_movement(who):
+        who.play.emit(Walked(half_squares))
+
+
+def has_not_moved(who: Fighter[Any]) -> bool:
+    return who.play.fight.walked <= 0

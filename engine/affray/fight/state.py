@@ -282,6 +282,8 @@ class Fight(Struct, frozen=True, gc=False):
     marks: frozenset[tuple[int, str]] = frozenset()
     """What has happened to whom in this turn, for the rules that count only once in a turn."""
     turn_began_at: Square | None = None
+    walked: int = 0
+    """F1: the half squares of movement that this turn has used, less what a dash has added."""
     features: frozenset[str] = frozenset()
     """What anyone in the fight has had, from `features_of`. The rules for the rest need not look."""
 

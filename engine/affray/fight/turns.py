@@ -12,10 +12,13 @@ from affray.fight.context import THE_RULES
 from affray.fight.events import AttackMade, Passed, RoundBegan, Stepped, TurnBegan, Waiting
 from affray.fight.play import Fighter, Play
 from affray.fight.protocols import Effects
+from affray.fight.speed import counts_movement, movement_left
 from affray.fight.state import STEPS, Fight, Step
 
 COMBAT_IS_SPENT = "combat is spent"
 """The mark of someone who has given up their combat step before their move."""
+BONUS_IS_SPENT = "bonus is spent"
+FREE_STEPS = {"move": "movement", "combat": "action", "prep": "bonus action", "done": "turn"}
 _MOST_ROUNDS_WITH_NO_TURN = 3
 _OPEN = {step: STEPS[place:] for place, step in enumerate(STEPS)}
 _AFTER = {step: Stepped(following) for step, following in pairwise(STEPS)}
@@ -230,8 +233,10 @@ def use_step(play: Play[Any], step: Step, to_attack: bool = False) -> None:
         play.require(False, f"{actor.name} cannot act" + ("" if stopping.secret else f" while {stopping.name}"))
     if play.context.actor is not None or fight.ended:
         return
-    if step not in _OPEN[fight.step] or (fight.marks and not is_open(play, step)):
-        play.require(False, f"{play.actor.name}'s {step} step is over")
+    if play.rules.has_free_turns and step != "combat":
+        _use_freely(actor, step)
+    elif step not in _OPEN[fight.step] or (fight.marks and not is_open(play, step)):
+        play.require(False, why_closed(play, step).replace("the", f"{actor.name}'s", 1))
     elif step == "move" and fight.marks and actor.has_mark(COMBAT_IS_SPENT):
         play.emit(Stepped("prep"))
     elif to_attack and fight.attacks_made + 1 < actor.combatant.attacks:
@@ -242,8 +247,28 @@ def use_step(play: Play[Any], step: Step, to_attack: bool = False) -> None:
         play.emit(_AFTER[step])
 
 
+def _use_freely(actor: Fighter[Any], step: Step) -> None:
+    """F1: `Fight.step` follows only the action. It is `move` until anything is done, and `prep` after the action."""
+    play = actor.play
+    # A move that is too far is refused by its own rule, which can say why.
+    is_allowed = play.fight.step != "done" if step == "move" else is_open(play, step)
+    play.require(is_allowed, why_closed(play, step).replace("the", f"{actor.name}'s", 1))
+    if step == "prep":
+        actor.mark(BONUS_IS_SPENT)
+    elif play.fight.step == "move":
+        play.emit(Stepped("combat"))
+
+
+def why_closed(play: Play[Any], step: Step) -> str:
+    return f"the {FREE_STEPS[step]} is used" if play.rules.has_free_turns else f"the {step} step is over"
+
+
 def is_open(play: Play[Any], step: Step) -> bool:
     fight = play.fight
+    if play.rules.has_free_turns and step != "combat" and play.turn and counts_movement(play.turn):
+        can_dash = step == "move" and is_open(play, "combat") and not fight.attacks_made
+        is_left = can_dash or movement_left(play.turn) if step == "move" else not play.turn.has_mark(BONUS_IS_SPENT)
+        return bool(is_left) and fight.step != "done"
     is_spent = step == "combat" and (fight.turn, COMBAT_IS_SPENT) in fight.marks
     return play.context.actor is not None or fight.ended or (step in _OPEN[fight.step] and not is_spent)
 

@@ -224,7 +224,8 @@ def _group(words: Tokens, scope: Scope) -> Part | None:
     is_everyone = words.take(_EVERYONE)
     if words.take(["within"]):
         distance = words.number("how many squares", 0, limits.MAP_SIDE * 5)
-        if words.take(("ft", "feet", "foot")):
+        is_bare_feet = scope.rules.distances_in_feet and not (distance % 5 or words.peek().lower().startswith("square"))
+        if words.take(("ft", "feet", "foot")) or is_bare_feet:
             distance //= 5
         words.take(("square", "squares"))
         words.take(["of"])

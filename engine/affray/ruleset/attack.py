@@ -67,6 +67,10 @@ class Attack(TargetedAction[S, W], Generic[S, W, R]):
         """Return which of `names_of_attacks` this one is."""
         return next(iter(self.names_of_attacks(attacker)), "")
 
+    def melee_reach(self, attacker: Fighter[S]) -> int:
+        """Return the reach that an enemy leaves to draw an opportunity attack. With 1, it is their own `reach`."""
+        return 1
+
     def in_melee(self, attacker: Fighter[S], target: Fighter[S]) -> W:
         """Return the way in which they make an opportunity attack."""
         return self.usual(attacker, target, "")

@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from affray.base.errors import NotUnderstood, Refused
 from affray.base.text import quoted
 from affray.fight.context import Moment
-from affray.fight.odds import odds_to_show
+from affray.fight.odds import as_one, odds_to_show
 from affray.fight.places import ANY_DISTANCE
 from affray.fight.play import Fighter, Play
 from affray.fight.questions import Odds, Option
@@ -131,6 +131,18 @@ class Check(ABC, Generic[S, W]):
         if moment.is_negated or look_again(play, passes, take) != has_passed:
             play.tell("X1", loser, " succeeds after all", tone="good")
             play.scored = score and replace(score, hit=not has_passed)
+
+    def passes(self, who: Fighter[S], trial: Trial[S, W]) -> bool:
+        """Make the check in the middle of another rule, whose score it leaves alone."""
+        play, score = who.play, who.play.scored
+
+        def made() -> bool:
+            with play.within(tape=None, exchange=None):
+                self._make(who, trial)
+            has_passed, play.scored = bool(play.scored and play.scored.hit), score
+            return has_passed
+
+        return as_one(who, made)
 
     def contest_of_strength(self, who: Fighter[S], rival: Fighter[S]) -> bool:
         """P4: return whether they win a contest of strength."""

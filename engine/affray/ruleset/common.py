@@ -20,7 +20,6 @@ _HOUSE_RULES = {
     "initiative": HouseRule(
         "rules", one_of("rules", "listed"), "`rules` rolls for the order; `listed` keeps the file's"
     ),
-    "opportunity_attacks": HouseRule(False, yes_or_no, "Whether an enemy who leaves someone's reach draws an attack"),
     "fall": HouseRule(USUAL_FALL, _one_line, "The command for a `target` who falls into a chasm"),
 }
 
@@ -33,7 +32,10 @@ def house_rules_of(rules: RuleSet[Any]) -> dict[str, HouseRule]:
     amount = getattr(attack.run, "cover_modifier", 0) if attack else 0
     # A game where low is good that has not set its own would otherwise be helped by cover.
     cover = HouseRule(abs(amount) if rules.low_is_good else amount, _AMOUNT, "Added to a shot at someone behind cover")
-    return {**_HOUSE_RULES, "search": search, "cover": cover, **rules.house_rules}
+    draws = HouseRule(
+        rules.has_opportunity_attacks, yes_or_no, "Whether an enemy who leaves someone's reach draws an attack"
+    )
+    return {**_HOUSE_RULES, "opportunity_attacks": draws, "search": search, "cover": cover, **rules.house_rules}
 
 
 @written_as(text)

@@ -14,7 +14,8 @@ from affray.battlefield.grid import Point
 from affray.fight.perception import Perception
 from affray.fight.places import footprint, others_squares, position
 from affray.fight.play import Fighter
-from affray.fight.speed import speed_of
+from affray.fight.speed import movement_left, speed_of
+from affray.fight.turns import is_between_attacks, is_open
 from affray.ruleset.doors import board_for
 
 Someone = Fighter[Any]
@@ -39,7 +40,9 @@ class Gait(Struct, frozen=True):
         start, (allies, enemies) = board.places[who.combatant.at], others_squares(who, board)
         if size > 1:
             allies, enemies = board.touching(allies, size), board.touching(enemies, size)
-        rings, passable = _rings(board, start, self.going, 2 * self.squares(who), 0 if who.combatant.aloft else enemies)
+        rings, passable = _rings(
+            board, start, self.going(who), self.half_squares(who), 0 if who.combatant.aloft else enemies
+        )
         return rings, passable & ~(allies | enemies) | start
 
     def reach(self, who: Someone) -> dict[Point, int]:
@@ -66,23 +69,30 @@ class Gait(Struct, frozen=True):
             unknown = board.touching(board_of(Perception(fight, who.combatant.side).map).having(grid.UNKNOWN), size)
         harmful = board.touching(effects.hazards_for(who), size) if effects else 0
         for avoided in dict.fromkeys((unknown | harmful, unknown, harmful, 0)):
-            rings = board.rings(start, self.going, self.budget(who), enemies | avoided, until=end)
+            rings = board.rings(start, self.going(who), self.budget(who), enemies | avoided, until=end)
             if rings[-1] & end:
-                return board.path(rings, self.going, to)
+                return board.path(rings, self.going(who), to)
         return None
 
-    @property
-    def going(self) -> Going:
-        return "flying" if self.fly else "sprinting" if self.sprint else "on foot"
+    def going(self, who: Someone) -> Going:
+        return "flying" if self.fly else "sprinting" if self.sprint and not who.play.rules.has_free_turns else "on foot"
 
-    def squares(self, who: Someone) -> int:
-        return speed_of(who, self.fly) * (3 if self.sprint else 1)
+    def half_squares(self, who: Someone) -> int:
+        if who.play.rules.has_free_turns:
+            return movement_left(who, self.fly, self.dashes(who))
+        return speed_of(who, self.fly) * (6 if self.sprint else 2)
+
+    def dashes(self, who: Someone) -> bool:
+        """F1: with free turns, a sprint is a move with a dash, if the action is left for that."""
+        return self.sprint and is_open(who.play, "combat") and not is_between_attacks(who.play)
 
     def budget(self, who: Someone) -> float:
         """Return how many half squares the move may cost. M6: while the party explores, there is no limit."""
-        return inf if who.play.fight.exploring and self.squares(who) else 2 * self.squares(who)
+        return inf if who.play.fight.exploring and self.half_squares(who) else self.half_squares(who)
 
-    def name(self, who: Someone, cost: int | None) -> Literal["walk", "run", "sprint", "fly"]:
+    def name(self, who: Someone, cost: int | None) -> Literal["walk", "run", "sprint", "fly", "move", "dash"]:
+        if who.play.rules.has_free_turns and not self.fly:
+            return "dash" if self.sprint else "move"
         if self.fly or self.sprint:
             return "fly" if self.fly else "sprint"
         # A walk covers up to 2/7 of a run, and the cost is in half squares.
@@ -125,5 +135,7 @@ def way_toward(who: Someone, goal: Someone, gait: Gait) -> Point:
     board = board_for(who)
     (allies, enemies), start = others_squares(who, board), board.places[who.combatant.at]
     beside = spots_for(who, goal, 1) & ~board.touching(allies | enemies, who.combatant.size)
-    rings = board.rings(start, gait.going, gait.budget(who), board.touching(enemies, who.combatant.size), until=beside)
+    rings = board.rings(
+        start, gait.going(who), gait.budget(who), board.touching(enemies, who.combatant.size), until=beside
+    )
     return board.first(rings[-1] & beside) if rings[-1] & beside else closest_to(who, [goal], gait)[0]

@@ -19,7 +19,7 @@ from affray.fight.places import in_the_way_of, known_map, on_the_map, position, 
 from affray.fight.play import Fighter, Play
 from affray.fight.protocols import Passage
 from affray.fight.questions import Foresight, Option
-from affray.fight.speed import speed_of
+from affray.fight.speed import speed_of, spend_movement
 from affray.language.free_text import in_quotes, read_text
 from affray.language.intent import Intent
 from affray.language.name_text import read_name, starts_with_a_name, whole_name
@@ -32,7 +32,7 @@ from affray.ruleset.doors import can_open
 from affray.ruleset.gaits import Gait, closest_to, way_toward
 from affray.ruleset.relocate import Trip, relocate
 
-_VERBS = {"walk": "walks", "run": "runs", "sprint": "sprints", "fly": "flies"}
+_VERBS = {"walk": "walks", "run": "runs", "sprint": "sprints", "fly": "flies", "move": "moves", "dash": "dashes"}
 _PREPOSITIONS = (
     "to",
     "toward",
@@ -178,7 +178,7 @@ def _move_on_the_map(who: Fighter[Any], intent: Move) -> None:
     if intent.pace == "dash" and not end_with(gait)[1]:
         gait = Gait(True, intent.flies)
     to = end_with(gait)[0] if intent.goal else on_the_map(play, intent.square)
-    if intent.pace == "walk" and start and not gait.fly and gait.name(who, gait.cost(who, to)) != "walk":
+    if intent.pace == "walk" and start and not gait.fly and gait.name(who, gait.cost(who, to)) not in ("walk", "move"):
         scope_of(play).doubt(f"{grid.square(to)} is too far for a `walk`", "walk", ("walking", ""), ("walk", ""))
     go(who, to, gait, intent.note)
 
@@ -197,7 +197,7 @@ def go(who: Fighter[Any], to: Point, gait: Gait, note: str = "") -> None:
     path = gait.path(who, to) if needs_path and not in_the_way_of(who, to) else None
     cost = None if needs_path else gait.cost(who, to)
     if path:
-        travel(who, path, gait, note=note)
+        cost = travel(who, path, gait, note=note).cost
     else:
         if cost is None:
             require_room(who, to, aloft=gait.fly, opens_doors=start is not None)
@@ -206,7 +206,9 @@ def go(who: Fighter[Any], to: Point, gait: Gait, note: str = "") -> None:
         who.update(at=name)
         if play.narrating:
             _tell_move(who, f" {_VERBS[gait.name(who, cost)]} to {name}", note, _working(who, start, cost, gait))
-    if gait.sprint and play.context.actor is None and play.fight.step == "combat":
+    dashes = play.rules.has_free_turns and gait.dashes(who)
+    spend_movement(who, (cost or 0) - dashes * 2 * speed_of(who, gait.fly))
+    if gait.sprint and play.context.actor is None and play.fight.step == "combat" and gait.dashes(who):
         play.emit(Stepped("prep"))
 
 
@@ -247,7 +249,11 @@ def _tell_move(who: Fighter[Any], said: str, note: str, working: str) -> None:
 def _working(who: Fighter[Any], start: Point | None, cost: int | None, gait: Gait) -> str:
     if not (start and cost):
         return ""
-    used = "" if who.play.fight.exploring else f", using {_in_squares(cost)} of {count_of(gait.squares(who), 'square')}"
+    used = (
+        ""
+        if who.play.fight.exploring
+        else f", using {_in_squares(cost)} of {count_of(gait.half_squares(who) // 2, 'square')}"
+    )
     return f"from {grid.square(start)}{used}"
 
 
@@ -285,12 +291,12 @@ def _too_far(who: Fighter[Any], to: Point, gait: Gait) -> str:
         return f"The door at {door.at} is locked"
     if who.play.fight.exploring:
         return f"No path reaches {name}"
-    others = {f"move {name} sprint": Gait(sprint=True), f"move {name}": Gait()}
+    others = {f"move {name} {Gait(sprint=True).name(who, None)}": Gait(sprint=True), f"move {name}": Gait()}
     if not who.play.rules.cannot_fly(who):
         others[f"move {name} fly"] = Gait(fly=True)
     fix = next((f"; `{line}` gets there" for line, other in others.items() if to in other.reach(who)), "")
-    limit = f"a {gait.name(who, None)} of {gait.squares(who)} squares".replace("a fly", "a flight")
-    if gait.sprint and not gait.fly:
+    limit = f"a {gait.name(who, None)} of {gait.half_squares(who) // 2} squares".replace("a fly", "a flight")
+    if gait.going(who) == "sprinting":
         limit += ", which must avoid difficult ground"
     return f"No path reaches {name} in {limit}{fix}"
 
@@ -313,12 +319,16 @@ def _ask_where(who: Fighter[Any], fly: bool) -> tuple[Point, Gait]:
                     continue
                 answer = grid.square(at)
                 if gait.sprint:
-                    answer += " sprint"
+                    answer += f" {Gait(sprint=True).name(who, None)}"
                 if gait.fly:
                     answer += " fly"
-                zone = "sprint" if gait.sprint else gait.name(who, cost)
-                detail = f"{gait.name(who, cost)} {_in_squares(cost)} of {gait.squares(who)}" if cost else "stay here"
-                warning = "gives up the combat step" if gait.sprint else ""
+                zone = replace(gait, fly=gait.fly and not gait.sprint).name(who, cost)
+                detail = (
+                    f"{gait.name(who, cost)} {_in_squares(cost)} of {_in_squares(gait.half_squares(who))}"
+                    if cost
+                    else "stay here"
+                )
+                warning = "" if not gait.sprint else "uses the action" if zone == "dash" else "gives up the combat step"
                 option: Option[tuple[Point | None, Gait]]
                 foresee = partial(_foresee, who, passage, at, gait) if cost else None
                 option = Option(

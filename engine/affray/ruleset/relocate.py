@@ -47,7 +47,7 @@ def relocate(who: Someone, path: Sequence[Point], gait: Gait | None, company: Se
             break
         ground = play.fight.map if who.combatant.size == 1 else grid.for_size(play.fight.map, who.combatant.size)
         sign = grid.terrain(ground, at) or grid.WALL
-        price = PRICES[gait.going].get(sign) if gait else 0
+        price = PRICES[gait.going(who)].get(sign) if gait else 0
         if price is None or (gait and not _can_enter(who, trip, at, gait, price, bool(passage and passage.has_paused))):
             trip.stopped_by = "the way"
         elif sign == grid.CLOSED_DOOR:

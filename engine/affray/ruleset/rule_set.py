@@ -13,6 +13,7 @@ from affray.fight.play import Fighter, Play
 from affray.fight.state import HouseRules, Setting
 from affray.ruleset.action import FirstAid
 from affray.ruleset.attack import Attack
+from affray.ruleset.check import Check
 from affray.ruleset.command import Command
 from affray.ruleset.fields import by_field, keys_of, written_fields
 from affray.ruleset.form import Form
@@ -55,6 +56,17 @@ class RuleSet(Generic[S]):
     rolls_dice_modifiers: bool = False
     """Whether its rules pass `modifier_dice` to `roll_modifiers`. If not, dice are refused as a modifier."""
     low_is_good: bool = False
+    has_free_turns: bool = False
+    """F1: whether a turn's steps come in any order, and its move can be split."""
+    distances_in_feet: bool = False
+    """Whether a bare distance that is a multiple of 5 is in feet."""
+    has_true_areas: bool = False
+    """F7: whether cones are narrow, cubes exist, and an aimed burst can catch its user."""
+    has_opportunity_attacks: bool = False
+    """The default of that house rule."""
+    usual_speed: int = 7
+    also_takes: Sequence[str] = ()
+    """The other rule sets whose sheets this one reads, from files and parties."""
     builder_form: Form[S] = Form()
     tactics: Tactics[S] = Tactics()
     defenses: Sequence[str] = ()
@@ -205,6 +217,12 @@ def first_aid_command(rules: RuleSet[Any]) -> Command | None:
 
 def check_command(rules: RuleSet[Any]) -> Command | None:
     return next((command for command in rules.commands if command.verb == "check"), None)
+
+
+def save_command(rules: RuleSet[Any]) -> Command | None:
+    """Return the command whose words are an effect's `resist` and `ends`."""
+    saves = (one for one in rules.commands if one.verb == "save" and isinstance(one.run, Check))
+    return next(saves, None) or check_command(rules)
 
 
 def rules_of(play: Play[S]) -> RuleSet[S]:

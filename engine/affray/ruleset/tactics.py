@@ -54,6 +54,10 @@ class Judge(Protocol):
 class Tactics(Generic[S]):
     """These defaults serve any rule set whose combat commands take a target."""
 
+    def first(self, me: Fighter[S], /) -> str:
+        """Return a command that is always worth giving before anything else, such as getting up."""
+        return ""
+
     def deeds(self, me: Fighter[S]) -> Iterable[Deed]:
         """Return all that they can do, the plainest first. It may depend only on their sheet and conditions."""
         for command in cast(Any, me.play.rules).commands:

@@ -16,6 +16,7 @@ from affray.commands.complete import Completion
 from affray.commands.gm import rest
 from affray.commands.lines import head_of, read_line
 from affray.commands.registry import commands_of
+from affray.declarations.combatants import converted, takes
 from affray.encounter.bestiary import keep
 from affray.encounter.file_names import BESTIARY, OWN_BESTIARY, bestiary_path, is_file
 from affray.encounter.party import living_heroes
@@ -49,9 +50,9 @@ def with_file_inlined(line: str, fight: Fight, allowed: bool) -> str:
         roster = read_encounter(_roster_path(request.file, fight.rules, allowed))
     except AffrayError as error:
         raise Refused(str(error)) from None
-    if roster.rules != fight.rules:
+    if not takes(fight.rules, roster.rules):
         raise Refused(f"{quote_value(request.file)} uses `{roster.rules}`, and this fight uses `{fight.rules}`")
-    chosen, extra = roster.combatants, request.flags
+    chosen, extra = tuple(converted(one, roster.rules, fight.rules) for one in roster.combatants), request.flags
     if request.name not in ("", "*"):
         one = of_kind(request.name, chosen, "in that file")
         chosen, extra = (one,), {"name": one.name if fold(one.name) == fold(request.name) else one.kind, **extra}

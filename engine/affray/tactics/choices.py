@@ -7,6 +7,7 @@ from operator import attrgetter, itemgetter
 from affray.fight.effect import Effect
 from affray.fight.places import out_of_reach
 from affray.fight.state import TIES
+from affray.fight.turns import is_open
 from affray.ruleset import routine
 from affray.ruleset.line import Line
 from affray.ruleset.rule_set import rules_of
@@ -53,7 +54,7 @@ class Choices:
         """The steps in which they have something to do but strike a blow."""
         if (known.specials or known.items) and not (is_careless or known.hidden):
             self._specials = [one for one in known.effects if one.when == "use" and known.can_use(one)]
-            self._steps = [*self._steps, *[one.step for one in self._specials]]
+            self._steps = [*self._steps, *[one.takes for one in self._specials]]
         self.quarry = quarry_by_temperament(me, outlook.enemies) if known.temperament else None
         """The enemy whom they go after before any other."""
         if outlook.stakes and footwork and self._fight.step == "move" and not self.quarry:
@@ -98,7 +99,7 @@ class Choices:
 
     def best_for(self, step: str, is_attacking: bool = False) -> Plan | None:
         """Return the best plan for any step but combat."""
-        if step not in self._steps:
+        if step not in self._steps or (step == "prep" and not is_open(self.me.play, "prep")):
             return None
         plans = self._other_plans(step, is_attacking)
         useful = [one for one in plans if one.worth > 0 and self.is_in_reach(one.target, one.reach)]
@@ -280,7 +281,7 @@ class Choices:
             elif step != "free" or is_attacking:
                 yield self._for_themselves(deed, is_sole_target=False)
         for effect in self._specials:
-            if effect.step != step or self._was_given(words_to_use(rules_of(self.me.play), effect.name)):
+            if effect.takes != step or self._was_given(words_to_use(rules_of(self.me.play), effect.name)):
                 continue
             if worth.is_kept_for_later(self.me, lambda: self.scales, effect):
                 continue

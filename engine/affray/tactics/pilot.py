@@ -131,6 +131,8 @@ class Autopilot:
             return Plan(0, read_order(play, line))
         if _has_finished(me) or (known.conditions and stopping_condition(me)):
             return None
+        if known.conditions and (line := self._tactics.first(me)):
+            return Plan(0, read_order(play, line))
         outlook = self._outlook(me)
         if FLEES in known.temperament and outlook.opposed and play.fight.step == "move" and is_badly_hurt(me):
             return Plan(0, order(play, "out", Out(whom(me), "fled")))
@@ -182,7 +184,7 @@ def _has_finished(me: Someone) -> bool:
     if step != "prep" or (me.combatant.temperament and maneuvers.run_for_it(me)):
         return False
     for one in me.combatant.effects:
-        if one.when == "use" and one.step in ("prep", "free") and me.combatant.can_use(one):
+        if one.when == "use" and one.takes in ("prep", "free") and me.combatant.can_use(one):
             return False
     others = profile_of(me).others
     return not (others and ("prep" in others or "free" in others))

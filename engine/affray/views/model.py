@@ -235,6 +235,8 @@ class View(Struct, frozen=True):
     read_aloud: tuple[str, ...] = ()
     """The text of each room that the latest action brought into sight."""
     zones: tuple[ZoneView, ...] = ()
+    turn_left: tuple[tuple[str, bool], ...] = ()
+    """F1: in a game with free turns, each part of the turn, and whether any of it is left."""
 
     # A seat fills in the fields below. A replay leaves them at their defaults.
 

@@ -10,8 +10,9 @@ from affray.commands.lines import head_of
 from affray.commands.registry import commands_of
 from affray.fight.events import Harmed, Hit, Told
 from affray.fight.questions import Dice, Option, Question
+from affray.fight.speed import movement_left
 from affray.fight.state import Fight
-from affray.fight.turns import outcome_text
+from affray.fight.turns import is_open, outcome_text
 from affray.history.branches import actions_up_to, branch_end
 from affray.history.run_action import open_question
 from affray.history.tree import Action, History, action_at
@@ -98,6 +99,7 @@ class Viewer:
             rooms=rooms_of(fight.field) if visibility.gm else (),
             read_aloud=_read_aloud(self.log.action(length - 1)),
             zones=zones_of(fight, visibility),
+            turn_left=self._turn_left(fight) if self.rules.has_free_turns else (),
         )
 
     def advice(self, answers: Sequence[str]) -> Advice:
@@ -124,6 +126,16 @@ class Viewer:
         if action.secret_wait:
             return False
         return question.who in own and (isinstance(question, Dice) or question.imposed or action.by is not None)
+
+    def _turn_left(self, fight: Fight) -> tuple[tuple[str, bool], ...]:
+        play = read_only_play(fight)
+        if not (play.turn and fight.has_turns):
+            return ()
+        left = movement_left(play.turn) if fight.step != "done" else 0
+        # Speed is on the sheet, and a secret condition may change it.
+        is_known = self.visibility.sees_sheet(fight, play.turn.id)
+        move = (f"move {5 * left // 2} ft", left > 0) if is_known else ("move", True)
+        return move, ("action", is_open(play, "combat")), ("bonus", is_open(play, "prep") or not is_known)
 
     def _standing(self, fight: Fight, seen: Sequence[CombatantView]) -> str:
         """In fog, a player cannot tell a won fight from an ambush."""

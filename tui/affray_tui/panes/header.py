@@ -34,6 +34,9 @@ def _round_and_step(view: View) -> Row:
     row = Row(f"Round {view.round}" if view.round else "Initiative", "strong").add("  ")
     if view.ended:
         row.add(" ENDED ", "current")
+    elif view.turn and view.turn_left:
+        for part, is_left in view.turn_left:
+            row.add(f" {part} " if is_left else f" {part.split()[0]} ✓ ", "strong" if is_left else "faint")
     elif view.turn:
         current = STEPS.index(view.doing or view.step)
         for index, step in enumerate(STEPS[:-1]):

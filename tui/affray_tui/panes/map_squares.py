@@ -48,7 +48,7 @@ IN_FOG: dict[Light, dict[str, tuple[str, str]]] = {
     "remembered": {".": (",", "frame")},
     "never seen": {".": (" ", ""), "#": ("░", "wall")},
 }
-ZONE_SYMBOLS = {"walk": "o", "run": "*", "sprint": "-", "fly": "v", "way on": "*"}
+ZONE_SYMBOLS = {"walk": "o", "run": "*", "sprint": "-", "move": "*", "dash": "-", "fly": "v", "way on": "*"}
 """A square's zone says how the mover would reach it."""
 AIM, CAUGHT = "aim", "caught"
 """While an area is aimed, these are the zones of the squares where it can be aimed, and of those that it covers."""
@@ -61,7 +61,7 @@ MARKED = "marked"
 
 
 def zone_style(zone: str) -> str:
-    return "far" if zone == "sprint" else "near"
+    return "far" if zone in ("sprint", "dash") else "near"
 
 
 def look_of(terrain: str, light: Light | None) -> tuple[str, str]:

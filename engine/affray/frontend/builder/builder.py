@@ -10,6 +10,7 @@ from affray.base.errors import AffrayError
 from affray.base.paths import free_path, slug
 from affray.base.text import clean, count_of, fold, quote_value
 from affray.base.values import BadValue, canonical_key
+from affray.declarations.combatants import converted, takes
 from affray.encounter import toml_text
 from affray.encounter.bestiary import bundled_picks, keep
 from affray.encounter.disk_file import ChangedOnDisk as ChangedOnDisk
@@ -99,7 +100,7 @@ class Builder(Editor):
         return self
 
     def _read_text(self, text: str, path: Path) -> Reading:
-        is_for_these_rules = self._party and self._party.rules == self.rules_name
+        is_for_these_rules = self._party and takes(self.rules_name, self._party.rules)
         return read_with_remarks(path, self._party if is_for_these_rules else None, {path: text})
 
     @property
@@ -216,7 +217,10 @@ class Builder(Editor):
         An encounter's heroes are taken by `from`, so that they follow its changes. A save's are copied.
         """
         path, party = find_file(name), party_named(name)
-        if party.rules != self.rules_name and self.reading.groups:
+        if takes(self.rules_name, party.rules):
+            heroes = tuple(converted(one, party.rules, self.rules_name) for one in party.heroes)
+            party = Party(self.rules_name, heroes, party.definitions, party.dead)
+        elif self.reading.groups:
             raise AffrayError(f"{quote_value(name)} uses `{party.rules}`, and this fight uses `{self.rules_name}`")
         document, rules = self.document.with_value(("rules",), party.rules), load_rules(party.rules)
         if is_save(path):

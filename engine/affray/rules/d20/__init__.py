@@ -10,7 +10,7 @@ from affray.rules.d20 import attack, checks, drawing, health
 from affray.rules.d20.rulings import RULINGS
 from affray.rules.d20.sheet import Character, Sheet, Weapon, doubts
 from affray.rules.d20.tactics import D20Tactics
-from affray.ruleset import Chosen, Command, Field, Form, Gear, Play, RuleSet, names
+from affray.ruleset import Chosen, Command, Field, Form, Gear, Play, RuleSet, Ruling, names
 from affray.ruleset.wording import quoted
 
 _GEAR = Gear[Sheet, Weapon]("R1", {"weapon": Weapon}, {"weapons": Weapon})
@@ -26,15 +26,15 @@ class D20Form(Form[Sheet]):
         return [replace(one, usual=_USUAL.get(one.key, one.usual), random=one.key != "ac") for one in declared]
 
 
-def _attack_words(play: Play[Sheet]) -> list[str]:
+def attack_words(play: Play[Sheet]) -> list[str]:
     return ["adv", "dis", *(quoted(weapon.name) for one in play.with_visible_sheets() for weapon in one.sheet.armory())]
 
 
 class D20(RuleSet[Sheet]):
-    sheet_type = Sheet
+    sheet_type: type[Sheet] = Sheet
     health_rules: health.HitPoints = health.HitPoints()
-    commands = (
-        attack.D20Attack().command("attack [TARGET [WEAPON] [adv|dis]]", _attack_words),
+    commands: Sequence[Command] = (
+        attack.D20Attack().command("attack [TARGET [WEAPON] [adv|dis]]", attack_words),
         replace(
             checks.D20Aid().command("aid [TARGET [adv|dis]]", ("adv", "dis")),
             offered=lambda play: any(map(health.is_dying, play.everyone())),
@@ -47,11 +47,11 @@ class D20(RuleSet[Sheet]):
         Command("temp NAMES N", "Give them temporary HP", health.give_temporary_hp, (names,), does="restore"),
         *_GEAR.commands(),
     )
-    rulings = RULINGS
+    rulings: Sequence[Ruling] = RULINGS
     rolls_dice_modifiers = True
-    roll_kinds = (*attack.ROLL_KINDS, "check", "aid", "initiative", *checks.SHORT_STATS)
+    roll_kinds: Sequence[str] = (*attack.ROLL_KINDS, "check", "aid", "initiative", *checks.SHORT_STATS)
     modifier_words, kinds_without_words = ("advantage", "disadvantage"), ("ac", "damage")
-    shared = Loot()
+    shared: Struct = Loot()
     builder_form = D20Form()
     tactics = D20Tactics()
 

@@ -17,6 +17,13 @@ _FIRST_AID_DC = 10
 class Effort(Struct, frozen=True):
     stat: str
     edges: Edges = ()
+    kind: str = "check"
+    """The kind of roll, for modifiers."""
+    skill: str = ""
+
+    @property
+    def name(self) -> str:
+        return self.skill or self.stat
 
 
 def initiative(who: Character) -> tuple[int, ...]:
@@ -26,11 +33,13 @@ def initiative(who: Character) -> tuple[int, ...]:
     return (-total,)
 
 
-def _check(who: Character, rule: str, effort: Effort, dc: int | None, *doing: Word[Sheet], kind: str = "check") -> int:
+def make_check(
+    who: Character, rule: str, effort: Effort, bonus: tuple[int, str], dc: int | None, *doing: Word[Sheet]
+) -> int:
     """R2: a check succeeds if it reaches its DC. With no DC, the GM reads the total, which is returned."""
-    stat, purpose = effort.stat[:3], f"checks {effort.stat}" + ("" if dc is None else f", needing {dc}")
-    terms = [(who.sheet.modifier(effort.stat), stat.upper())]
-    _, total, working = roll_d20(who, rule, purpose, terms, effort.edges, kind, stat)
+    verb = "saves with" if effort.kind == "save" else "checks"
+    purpose = f"{verb} {effort.name}" + ("" if dc is None else f", needing {dc}")
+    _, total, working = roll_d20(who, rule, purpose, [bonus], effort.edges, effort.kind, effort.stat[:3])
     if dc is None:
         who.play.tell(rule, who, *doing, working=working)
     else:
@@ -41,20 +50,36 @@ def _check(who: Character, rule: str, effort: Effort, dc: int | None, *doing: Wo
     return total
 
 
+def _modifier(who: Character, effort: Effort) -> tuple[int, str]:
+    return who.sheet.modifier(effort.stat), effort.stat[:3].upper()
+
+
 class D20Check(Check[Sheet, Effort]):
     rule, usual_answer, morale, search = "R2", "dc 10", "wis dc 10", "wis dc 12"
     wrestle = "str"
 
     def against_number(self, who: Character, trial: Trial[Sheet, Effort]) -> None:
-        _check(who, "R2", trial.way, trial.difficulty, f" checks {trial.way.stat}")
+        make_check(who, "R2", trial.way, self.bonus(who, trial.way), trial.difficulty, f" checks {trial.way.stat}")
+
+    def bonus(self, who: Character, effort: Effort) -> tuple[int, str]:
+        """Return what they add, and its name."""
+        return _modifier(who, effort)
+
+    def answer_to(self, rival: Character, challenge: Effort) -> Effort:
+        """Return what they resist with, if nobody says."""
+        return replace(challenge, edges=())
 
     def against_rival(self, who: Character, rival: Character, trial: Trial[Sheet, Effort]) -> None:
         """The higher total wins, and a tie goes to the rival (invented)."""
         mine, theirs = trial.way, trial.rival_way or Effort("")
-        total, wins = _check(who, "R2", mine, None, f" pits {mine.stat} against ", rival), True
+        total, wins = (
+            make_check(who, "R2", mine, self.bonus(who, mine), None, f" pits {mine.name} against ", rival),
+            True,
+        )
         if rival.state == "up":
-            theirs = replace(theirs, stat=theirs.stat or mine.stat)
-            wins = total > _check(rival, "R2", theirs, None, f" resists with {theirs.stat}")
+            theirs = theirs if theirs.stat else replace(self.answer_to(rival, mine), edges=theirs.edges)
+            bonus = self.bonus(rival, theirs)
+            wins = total > make_check(rival, "R2", theirs, bonus, None, f" resists with {theirs.name}")
         who.play.score(wins)
         who.play.tell("R2", who if wins else rival, " wins the contest", tone="good")
 
@@ -74,13 +99,16 @@ class D20Check(Check[Sheet, Effort]):
         return ("adv", "dis", *SHORT_STATS)
 
     def ask(self, who: Character) -> Effort:
+        return who.choose("R2", f"Which stat does {who.name} check?", self.stat_options(who))
+
+    def stat_options(self, who: Character) -> list[Option[Effort]]:
         options = []
         for edge in ("", "advantage", "disadvantage"):
             for stat, key in zip(STATS, "sdciwh", strict=True):
                 effort, answer = Effort(stat, (edge,) if edge else ()), f"{stat[:3]} {edge[:3]}".strip()
                 detail = f"{who.sheet.modifier(stat):+}"
                 options.append(Option(answer, effort, stat.title(), key, detail, group=edge and f"with {edge}"))
-        return who.choose("R2", f"Which stat does {who.name} check?", options)
+        return options
 
     def difficulties(self, who: Character, way: Effort) -> list[Option[Trial[Sheet, Effort]]]:
         options: list[Option[Trial[Sheet, Effort]]] = [Option("open", Trial(way), "No DC", "o")]
@@ -105,7 +133,8 @@ class D20Aid(FirstAid[Sheet, Edges]):
         return [one for one in super().targets(actor) if is_dying(one)]
 
     def resolve(self, actor: Character, target: Character, way: Edges) -> None:
-        total = _check(actor, "R5", Effort("wisdom", way), _FIRST_AID_DC, " tends ", target, kind="aid")
+        effort = Effort("wisdom", way, "aid")
+        total = make_check(actor, "R5", effort, _modifier(actor, effort), _FIRST_AID_DC, " tends ", target)
         actor.play.score(total >= _FIRST_AID_DC)
         if total >= _FIRST_AID_DC and is_dying(target):
             stabilize(target)

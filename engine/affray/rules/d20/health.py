@@ -36,7 +36,7 @@ class HitPoints(Health[Sheet]):
             who.play.tell("R4", who, f" loses {absorbed} temporary HP", working=f"{temporary} → {temporary - absorbed}")
         if not self.points(who.sheet):
             if amount > absorbed:
-                _fail(who, 1, harm.source)
+                fail_death_saves(who, 1, harm.source)
             return absorbed
         if amount > absorbed or not absorbed:
             super().take(replace(harm, amount=amount - absorbed))
@@ -94,7 +94,7 @@ def roll_death_save(who: Character) -> None:
     if face == 20:
         heal(who, 1)
     elif face < 10:
-        _fail(who, 2 if face == 1 else 1, None)
+        fail_death_saves(who, 2 if face == 1 else 1, None)
     elif who.sheet.successes == 2:
         stabilize(who)
     else:
@@ -107,7 +107,7 @@ def stabilize(who: Character) -> None:
     who.play.tell("R5", who, " is stable", tone="good")
 
 
-def _fail(who: Character, failures: int, source: Character | None) -> None:
+def fail_death_saves(who: Character, failures: int, source: Character | None) -> None:
     # Harm starts the rolling again for someone who was stable (invented).
     successes = 0 if who.sheet.successes == 3 else who.sheet.successes
     who.change(successes=successes, failures=min(who.sheet.failures + failures, 3))

@@ -50,8 +50,8 @@ class Weapon(Struct, frozen=True):
     range: Annotated[int, Key(readers.distance(1, 1000))] = 1
 
     @property
-    def distance(self) -> str:
-        return "ranged" if self.range > 1 else "melee"
+    def furthest(self) -> int:
+        return self.range
 
     @property
     def parts(self) -> tuple[tuple[str, str], ...]:
@@ -102,8 +102,10 @@ class Sheet(Struct, frozen=True, cache_hash=True):
 
     def armory(self) -> list[Weapon]:
         """Return their weapons, or bare hands if they have none (invented)."""
-        weapons = [one for one in (self.weapon, *self.weapons) if one]
-        return weapons or [Weapon("bare hands", str(max(1 + self.strength, 1)), self.strength, "bludgeoning")]
+        return [one for one in (self.weapon, *self.weapons) if one] or [self.bare_hands()]
+
+    def bare_hands(self) -> Weapon:
+        return Weapon("bare hands", str(max(1 + self.strength, 1)), self.strength, "bludgeoning")
 
     def damage_types(self) -> list[str]:
         dealt = (kind for one in self.armory() for _, kind in one.parts if kind)

@@ -80,10 +80,11 @@ export function knownCorners(rows) {
 }
 
 const ZONE_SIGNS = { walk: "m4 5a1 1 0 1 0 0-.01z", run: "m5 3.6l1.4 2.6h-2.8z", sprint: "m3.5 4.7h3v.6h-3z" };
+Object.assign(ZONE_SIGNS, { move: ZONE_SIGNS.run, dash: ZONE_SIGNS.sprint });
 
 export function zoneOf(zone, places) {
   return [
-    squares(places, classes("zone", zone === "sprint" && "far"), "m.4.4h9.2v9.2h-9.2z"),
+    squares(places, classes("zone", ["sprint", "dash"].includes(zone) && "far"), "m.4.4h9.2v9.2h-9.2z"),
     Object.hasOwn(ZONE_SIGNS, zone) && squares(places, "zone-sign", ZONE_SIGNS[zone]),
   ];
 }

@@ -1,0 +1,33 @@
+"""F4, F6: `d20`'s hit points, with massive damage, criticals on the dying, and concentration."""
+
+from collections.abc import Sequence
+
+from affray.rules.d20.checks import Effort
+from affray.rules.d20.health import HitPoints, damage_felt
+from affray.rules.d20.sheet import Character, Sheet
+from affray.rules.fifth.checks import SAVE
+from affray.ruleset import State, Trial, conditions, kill
+
+_LEAST_DC = 10
+
+
+class FifthHitPoints(HitPoints):
+    def after_blow(self, who: Character, before: Sheet, parts: Sequence[tuple[int, str]]) -> None:
+        felt = sum([damage_felt(before, amount, kind) for amount, kind in parts])
+        left_over = felt - before.temp_hp - self.points(before)
+        if who.state == "down" and left_over >= before.max_hp:
+            kill(who, "F4", who, f" dies outright: {left_over} damage is left over, of a maximum of {before.max_hp}")
+        elif who.state == "up" and felt and who.combatant.sustains:
+            _concentrate(who, max(felt // 2, _LEAST_DC))
+
+    def after_change(self, who: Character, before: Sheet, was: State) -> None:
+        super().after_change(who, before, was)
+        if was == "down" and who.state == "up":
+            conditions.give(who, conditions.standard(who, "prone"), "F5")
+
+
+def _concentrate(who: Character, dc: int) -> None:
+    play = who.play
+    play.tell("F6", who, " must concentrate", tone="note")
+    if not SAVE.passes(who, Trial(Effort("constitution", kind="save"), dc)):
+        conditions.let_go(who)

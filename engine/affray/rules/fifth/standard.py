@@ -1,0 +1,12 @@
+"""F5: the conditions whose names the rules look for. `encounters/conditions/5e.toml` has their modifiers."""
+
+from affray.rules.d20.sheet import Character
+from affray.ruleset import conditions
+
+DODGING, DISTRACTED, HELPED = "dodging", "distracted", "helped"
+FAILS_SAVES = ("paralyzed", "stunned", "petrified", "unconscious")
+
+
+def has(who: Character, *names: str) -> str:
+    """Return the first of these conditions that they have."""
+    return next((name for name in names if conditions.find(who, name)), "") if who.combatant.conditions else ""

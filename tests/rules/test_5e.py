@@ -1,0 +1,136 @@
+"""The F rulings, beyond the worked examples."""
+
+import pytest
+
+from affray import read_encounter
+from tests.support.effects import conditions, play, scene, special
+from tests.support.fights import affray, write
+
+BOW = 'weapon = { name = "Bow", damage = "4", range = "20/60" }\n'
+PIKE = 'weapon = { name = "Pike", damage = "4 piercing", reach = 10 }\n'
+
+
+def fifth(script="", **parts):
+    return play(script, rules="5e", **parts)
+
+
+def dice(script, **parts):
+    return len(fifth(script, **parts).question["dice"])
+
+
+def test_f1_movement_adds_up_across_the_turn_and_a_dash_adds_the_speed_once():
+    fight = fifth("move a4; dodge; move c5").refuses("move e5", "No path reaches e5").do("move d5")
+    fight.refuses("dash", "Asha's action is used").refuses("move e5 dash", "No path")
+    assert fifth("move a5; move i5 dash").refuses("dodge", "action is used")["Asha"]["at"] == "i5"
+    assert fight.do("undo; move c4; next; next; next; next; next; move a1")["Asha"]["at"] == "a1"
+
+
+def test_f1_there_is_one_bonus_action_at_any_point_and_a_small_deed_is_not_it():
+    fight = fifth("prep; use trick; move a2; dodge", asha=special(step="bonus", do="say Ha"))
+    fight.refuses("use trick", "Asha's bonus action is used")
+    assert play("use trick", asha=special(step="bonus", do="say Ha")).state["step"] == "done"
+
+
+def test_f1_a_bare_distance_is_feet_in_a_file_and_in_a_command_and_survives_a_party_file():
+    keys = f"speed = 35\ndarkvision = 60\n{BOW}" + special(area="burst 25", range=100, do="damage target 1")
+    fight = fifth("set asha speed +10; push ogre 10 from a3; party", asha=keys)
+    assert (fight["Ogre"]["at"], read_encounter(write(scene(rules="5e"))).combatants[0].speed) == ("g3", 6)
+    asha = read_encounter("party.toml").combatants[0]
+    weapon, (trick,) = asha.sheet.weapon, asha.specials
+    assert (asha.speed, asha.darkvision, weapon.range, weapon.long_range) == (9, 12, 4, 12)
+    assert (trick.area.size, trick.range) == (5, 20)
+
+
+def test_it_takes_the_foes_and_the_parties_of_d20_whose_distances_stay_squares():
+    write(
+        'rules = "d20"\n[[combatant]]\nname = "Imp"\nweapon = { name = "Dart", damage = "1", range = 10 }', "old.toml"
+    )
+    foes = '[[combatant]]\nname = "Imp"\nfrom = "old.toml"\n[[combatant]]\nname = "Lode Wyrm"\nfrom = "bestiary"\n'
+    assert read_encounter(write(f'rules = "5e"\n{foes}')).combatants[0].sheet.weapon.range == 10
+    result = affray("simulate", "fight.toml", "--party", "salt-crypt", "--fights", 5, "--jobs", 1)
+    assert (result.status, "Hedda" in result.out) == (0, True)
+    assert fifth("add imp from old.toml").seat.history.head.fight.combatants[-1].sheet.weapon.range == 10
+
+
+def test_f2_a_reach_weapon_draws_its_blow_further_out_and_disengaging_draws_none():
+    assert fifth("place asha d3; move c3", ogre=PIKE).question is None
+    assert fifth("place asha d3; move b3", ogre=PIKE).question["for"] == "Ogre"
+    assert fifth("place asha d3; move d2; disengage; move a3", ogre=PIKE).question is None
+
+
+def test_f2_dodging_and_helping():
+    assert dice("place asha d3; dodge; ogre: attack asha") == dice("dodge; save dex") == 2
+    helped = "place asha d3; place bram d4; help ogre; bram: attack ogre"
+    assert (dice(helped), conditions(fifth(f"{helped}; roll 2 3"), "Ogre")) == (2, [])
+    assert dice("help bram; bram: check stealth; roll 2 3; bram: check stealth") == 1
+
+
+def test_f3_a_save_a_skill_and_a_bare_stat_each_add_their_own():
+    keys = "dex = 1\nsaves = { dex = 5 }\nskills = { sleight_of_hand = 7 }"
+    lines = ("save dex", "asha dex save", "check sleight of hand", "check stealth", "check dex")
+    assert [fifth(f"{line}; roll 10", asha=keys).log[-1][-2:] for line in lines] == ["15", "15", "17", "11", "11"]
+    trap = special(resist="dex dc 15", range=50, do="damage target 3")
+    assert fifth("ogre: use trick asha; roll 10", asha=keys, ogre=trap)["Asha"]["hp"] == 20
+    assert fifth("party: save dex dc 15; roll 10 10; damage failed 2", asha=keys)["Bram"]["hp"] == 18
+
+
+def test_f4_what_is_left_of_every_type_counts_toward_massive_damage():
+    brand = 'weapon = { name = "Brand", damage = "25 slashing + %d fire" }'
+    states = [fifth("place asha d3; ogre: attack asha; roll 15", ogre=brand % n)["Asha"]["state"] for n in (14, 15)]
+    assert states == ["down", "dead"]
+
+
+def test_f4_a_20_wakes_them_prone_to_play_that_turn():
+    fight = fifth("damage bram 20; next; roll 20")
+    assert (fight.state["turn"], fight["Bram"]["hp"], conditions(fight, "Bram")) == ("Bram", 1, ["prone"])
+
+
+def test_f5_prone_helps_those_beside_and_hinders_the_rest_and_standing_costs_half():
+    near = fifth("place asha d3; condition ogre prone; attack ogre; roll 2 15")
+    far = fifth("place asha c4; condition ogre prone; attack ogre; roll 2 15", asha=BOW)
+    assert (near["Ogre"]["hp"], far["Ogre"]["hp"]) == (19, 20)
+    fight = fifth("condition asha prone; stand").refuses("move a5", "No path").do("move a4")
+    assert conditions(fight, "Asha") == []
+    fifth("move a5; condition asha prone").refuses("stand", "half of Asha's speed")
+    assert conditions(fifth("condition asha prone; autopilot", dice="auto"), "Asha") == []
+
+
+def test_f5_the_paralyzed_fail_dex_saves_unrolled_and_a_hit_from_beside_them_is_a_critical():
+    fight = fifth("condition ogre paralyzed; ogre: save dex dc 1; damage failed 1")
+    assert (fight.question, fight["Ogre"]["hp"]) == (None, 19)
+    sword = 'weapon = { name = "Sword", damage = "1d6" }'
+    assert dice("condition ogre paralyzed; place asha d3; attack ogre; roll 12 12", asha=sword) == 2
+
+
+def test_f6_one_blow_of_two_types_asks_for_one_save():
+    keys = special(sustained=True, step="free", range=50, do="condition target hexed -1 check")
+    brand = 'weapon = { name = "Brand", damage = "3 slashing + 3 fire" }'
+    start = "place asha d3; use trick ogre; ogre: attack asha; roll 15"
+    kept, lost = (fifth(f"{start}; roll {face}", asha=keys, ogre=brand) for face in (10, 9))
+    assert (kept.question, conditions(kept, "Ogre"), conditions(lost, "Ogre")) == (None, ["hexed"], [])
+
+
+def test_f7_an_enemy_beside_a_shooter_hinders_unless_hidden_and_a_thrown_weapon_is_swung():
+    assert [dice(f"place asha d3; {more}attack wolf 1", asha=BOW) for more in ("", "hide ogre; ")] == [2, 1]
+    axe = 'weapon = { name = "Axe", damage = "4", reach = 5, range = "20/60 ft" }'
+    assert dice("place asha d3; attack ogre", asha=axe) == 1
+
+
+@pytest.mark.parametrize("resistant", ['["nonmagical"]', '"cold; piercing and slashing from nonmagical attacks"'])
+def test_f7_a_magical_weapon_passes_a_resistance_to_the_nonmagical(resistant):
+    weapons = (PIKE, PIKE.replace(" }", ", magical = true }"))
+    script = "place asha c3; attack ogre; roll 15"
+    assert [fifth(script, asha=one, ogre=f"resistant = {resistant}")["Ogre"]["hp"] for one in weapons] == [18, 16]
+
+
+@pytest.mark.parametrize(("area", "squares"), [("cone 15", "b3 c2 d2 c3 d3 c4 d4"), ("cube 10", "b2 c2 b3 c3")])
+def test_f7_the_squares_of_a_cone_and_a_cube(area, squares):
+    fight = fifth("place asha a3; use trick d3" if "cone" in area else "place asha a3; use trick c3",
+                  asha=special(area=area, lasts=2, ground="difficult"))  # fmt: skip
+    assert set(fight.state["zones"][0]["squares"]) == set(squares.split())
+
+
+def test_f7_only_an_aimed_burst_catches_its_user():
+    ball, nova = (special(area="burst 10", do="damage target 1", **more) for more in ({"range": 60}, {"range": 0}))
+    assert [fifth(f"use trick {at}", asha=keys)["Asha"]["hp"] for keys, at in ((ball, "b2"), (nova, "a1"))] == [19, 20]
+    assert "`cube N`" not in affray("check", write(scene(asha=special(area="cube 2", do="say Hm")))).err
