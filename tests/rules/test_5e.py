@@ -5,6 +5,7 @@ import pytest
 from affray import read_encounter
 from tests.support.effects import conditions, play, scene, special
 from tests.support.fights import affray, write
+from tests.support.players import seat_of
 
 BOW = 'weapon = { name = "Bow", damage = "4", range = "20/60" }\n'
 PIKE = 'weapon = { name = "Pike", damage = "4 piercing", reach = 10 }\n'
@@ -134,3 +135,50 @@ def test_f7_only_an_aimed_burst_catches_its_user():
     ball, nova = (special(area="burst 10", do="damage target 1", **more) for more in ({"range": 60}, {"range": 0}))
     assert [fifth(f"use trick {at}", asha=keys)["Asha"]["hp"] for keys, at in ((ball, "b2"), (nova, "a1"))] == [19, 20]
     assert "`cube N`" not in affray("check", write(scene(asha=special(area="cube 2", do="say Hm")))).err
+
+
+def test_f7_a_diagonal_cone_is_no_larger_than_a_straight_one():
+    fight = fifth("use trick d4", asha=special(area="cone 15", lasts=2, ground="difficult"))
+    assert set(fight.state["zones"][0]["squares"]) == {"b2", "c2", "b3", "c3", "d2", "b4"}
+
+
+def test_a_secret_condition_is_not_named_for_what_it_does():
+    script = "place asha d3; secret condition ogre prone; secret condition ogre stunned; ogre: save dex dc 5"
+    asha = seat_of(fifth(f"{script}; attack ogre; roll 2 2"), 0)
+    log = str(asha.log(0, asha.view().log_length))
+    assert ("fails the dexterity" in log, "prone" in log, "stunned" in log) == (True, False, False)
+
+
+def test_a_save_that_is_given_with_a_condition_is_for_that_bearer_alone():
+    fight = fifth("condition asha poisoned ended by con dc 12; condition bram poisoned; next; roll 12; next")
+    assert (fight.question, conditions(fight, "Asha"), conditions(fight, "Bram")) == (None, [], ["poisoned"])
+
+
+def test_a_crawl_costs_double_whenever_it_begins_or_ends():
+    fifth("condition asha prone; move a3").refuses("stand", "half of Asha's speed")
+    assert fifth("move a3; condition asha prone").refuses("move d3", "No path").do("move c3")["Asha"]["at"] == "c3"
+
+
+def test_being_stunned_ends_concentration_a_grab_and_a_dodge():
+    hexes = special(sustained=True, step="free", do="condition target hexed -1 check")
+    fight = fifth("place asha d3; use trick ogre; grab ogre; roll 20; roll 1; condition asha stunned", asha=hexes)
+    assert conditions(fight, "Ogre") == []
+    assert dice("place asha d3; dodge; condition asha incapacitated; ogre: attack asha") == 1
+
+
+def test_the_blinded_take_no_opportunity_attack_and_a_shove_replaces_one_attack():
+    assert fifth("place asha d3; condition ogre blinded; move a3").question is None
+    assert dice("place asha d3; grab ogre; roll 1; roll 20; attack ogre", asha="attacks = 2") == 1
+
+
+def test_the_dying_still_save_and_a_blessing_helps_their_death_save():
+    gas = special(resist="con dc 5", range=50, do="damage target 1")
+    assert fifth("damage bram 20; ogre: use trick bram; roll 5", ogre=gas)["Bram"]["failures"] == 0
+    assert fifth("damage bram 20; condition bram blessed +1d4 save; next; roll 9; roll 1")["Bram"]["successes"] == 1
+
+
+def test_the_gm_can_say_that_damage_is_nonmagical():
+    fight = fifth(
+        "damage ogre, wolf 1 10 nonmagical slashing", ogre='resistant = "nonmagical"', wolf='resistant = "slashing"'
+    )
+    assert (fight["Ogre"]["hp"], fight["Wolf 1"]["hp"]) == (15, 15)

@@ -1,6 +1,7 @@
 """E7, E8: which squares a rectangle, a burst, a cone or a line covers."""
 
 from functools import lru_cache
+from math import hypot
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
@@ -55,6 +56,9 @@ def covers(ground: Map, area: Area, user: Point, aim: Point, at: Point) -> bool:
         if not apart or aim == user:
             return False
         if area.shape == "cone" and x * across + y * down < (1 + area.is_true) * abs(x * down - y * across):
+            return False
+        is_too_far = x * across + y * down > (area.size + 0.5) * hypot(across, down)
+        if area.shape == "cone" and area.is_true and is_too_far:
             return False
         if area.shape == "cube" and not _is_in_a_cube(area.size, (across, down), (x, y)):
             return False

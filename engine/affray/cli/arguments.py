@@ -210,12 +210,17 @@ def _add_planning_commands(command: _AddCommand) -> None:
 
     importing = command(
         "import",
-        "print a map from Watabou's One Page Dungeon as an encounter",
-        "importing.import_file",
-        "crypt.json --rules d20 > crypt.toml",
+        "print other programs' monsters, or a generated dungeon, as an encounter file",
+        "importing.import_files",
+        "monsters.json --keep",
+        "troll.txt > troll.toml",
+        "crypt.json --rules 5e > crypt.toml",
     )
-    importing.add_argument("file", metavar="FILE", help="the map's JSON export; - is standard input")
-    importing.add_argument("--rules", metavar="NAME", help="the rule set")
+    importing.add_argument("file", metavar="FILE", nargs="+", help="monsters, or one dungeon; - is standard input")
+    importing.add_argument("--name", action="append", default=[], help="take only this monster; it may be repeated")
+    importing.add_argument("--rules", metavar="NAME", help="a dungeon's rule set")
+    importing.add_argument("--keep", action="store_true", help="add the monsters to my-bestiary, and print no file")
+    importing.add_argument("--json", action="store_true", help="print, as JSON, what the GM must play by hand")
 
     new = command(
         "new", "build characters and an encounter", "new.new", "", "brawl.toml --rules bs --heroes 4 --foes 3"

@@ -151,7 +151,11 @@ def _perform(play: Play[Any], line: Line) -> None:
     # With free turns, the prep step is the bonus action, which picking something up does not use.
     if command.step and not (command.step == "prep" and play.rules.has_free_turns):
         # `isinstance` is slow for an abstract class, and every turn of a forecast comes here.
-        use_step(play, command.step, to_attack=Attack in type(command.run).__mro__)
+        is_an_attack = Attack in type(command.run).__mro__
+        if play.rules.has_free_turns and command.verb in ("shove", "grab"):
+            # F2: either can take the place of one attack, though not of one in a routine.
+            is_an_attack = not play.actor.combatant.routine
+        use_step(play, command.step, to_attack=is_an_attack)
     line.run(play)
 
 

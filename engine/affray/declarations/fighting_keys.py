@@ -7,7 +7,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from affray.base import limits, values
-from affray.base.text import fold, hint, quote_value
+from affray.base.text import clean, fold, hint, quote_value
 from affray.base.values import BadValue, KeyPath, Reader, one_of, read_table, whole_number, written_as
 from affray.declarations.shared_keys import squares_or_feet
 from affray.declarations.special_keys import OFFERS
@@ -70,6 +70,7 @@ FIGHTING_KEYS: dict[str, Reader[Any]] = {
     "pools": _pools,
     "routine": _routine,
     "opportunity_attack": OFFERS,
+    "by_hand": values.list_or_none(written_as(values.text)(lambda raw: clean(values.text(raw)))),
 }
 
 
@@ -82,6 +83,7 @@ def written_keys(one: Combatant) -> dict[str, Any]:
         "pools": written_pools(one),
         "routine": list(one.routine),
         "opportunity_attack": one.opportunity_attack,
+        "by_hand": list(one.by_hand),
     }
 
 

@@ -12,6 +12,7 @@ from affray.fight.events import Told
 from affray.fight.odds import as_one
 from affray.fight.play import Fighter, Play
 from affray.language.words import Words
+from affray.ruleset.check import Check
 from affray.ruleset.rule_set import check_command, rules_of, save_command
 
 
@@ -30,6 +31,13 @@ def passes(who: Fighter[Any], how: str, is_a_save: bool = True) -> bool:
         return passed
 
     return as_one(who, check)
+
+
+def can_resist(who: Fighter[Any]) -> bool:
+    if who.state != "down":
+        return who.state == "up"
+    command = save_command(rules_of(who.play))
+    return bool(command and isinstance(command.run, Check) and command.run.is_made_when_down)
 
 
 def result_of(who: Fighter[Any], check: Callable[[], object]) -> bool | None:

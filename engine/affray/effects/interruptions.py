@@ -36,9 +36,9 @@ def may_strike_at_leavers(who: Someone) -> bool:
     return bool(is_on) and who.combatant.opportunity_attack != "never" and has_a_reaction(who)
 
 
-def melee_reach(who: Someone) -> int:
+def reach_at_leavers(who: Someone, mover: Someone) -> int:
     command = attack_command(rules_of(who.play))
-    return command.run.melee_reach(who) if command and isinstance(command.run, Attack) else 1
+    return command.run.reach_at_leavers(who, mover) if command and isinstance(command.run, Attack) else 1
 
 
 def opportunity_attack(who: Someone, mover: Someone) -> Reply:

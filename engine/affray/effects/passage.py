@@ -52,8 +52,9 @@ def _watchers_of(mover: Someone, reactions: Reactions) -> list[_Watcher]:
         one, enemy = play.fight.combatants[who], play.fighters[who]
         if not (strikes or has_specials or one.readied) or one.side == side or not position(enemy):
             continue
-        if strikes and interruptions.may_strike_at_leavers(enemy):
-            found.append(_Watcher(enemy, "enemy leaves", interruptions.melee_reach(enemy)))
+        may_strike = strikes and interruptions.may_strike_at_leavers(enemy)
+        if may_strike and (reach := interruptions.reach_at_leavers(enemy, mover)):
+            found.append(_Watcher(enemy, "enemy leaves", reach))
         if one.readied and one.readied.when == interruptions.ENEMY_COMES and has_a_reaction(enemy):
             found.append(_Watcher(enemy, "enemy comes", interruptions.reach_of_readied(enemy)))
         for effect in one.effects:

@@ -63,7 +63,7 @@ class Resolver:
     def _test(
         self, effect: Effect, bearer: Someone | None, targets: Sequence[Someone]
     ) -> tuple[list[Someone], list[Someone]]:
-        """Return who gets `do`, and who gets `else`. Someone who is not up cannot resist another's effect."""
+        """Return who gets `do`, and who gets `else`."""
         play, struck = self._play, list(targets)
         if effect.weapon is not None and struck:
             weapon = weapons.without_its_name(effect) if effect.secret or bearer is None else effect.weapon
@@ -72,7 +72,7 @@ class Resolver:
             # E9: with a weapon too, `else` is for those who were hit and resisted.
             targets = targets if play.context.has_earlier_rules else struck
             is_secret = play.context.effect is not None and play.context.effect.is_secret
-            rollers = [one for one in struck if one.state == "up" or one is bearer]
+            rollers = [one for one in struck if checks.can_resist(one) or one is bearer]
             with checks.in_a_group(play, rollers), checks.in_secret(play) if is_secret else contextlib.nullcontext():
                 struck = [one for one in struck if one not in rollers or not checks.passes(one, effect.resist)]
         return struck, [one for one in targets if one not in struck]

@@ -87,7 +87,7 @@ class WrittenSpecial(Special[Any]):
 
     def pay(self, who: Someone, targets: Sequence[Someone]) -> None:
         working = uses.spend_and_describe(who, self.effect)
-        seen = [one for one in targets if not (one is who or one.is_secret)]
+        seen = [one for one in targets if not (one.is_secret or (one is who and not self.effect.area))]
         on = (" on ", seen) if seen else ()
         if who.play.narrating and self._heals_nobody(who, targets):
             who.play.warn(f"Nobody there is hurt, so {self.name} heals nothing; `undo` takes it back")

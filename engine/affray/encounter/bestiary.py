@@ -1,7 +1,7 @@
 """The foes that a GM can pick from, and adding one to the GM's own bestiary."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -91,14 +91,34 @@ def keep(table: dict[str, Any], definitions: dict[str, Any], rules: str, replace
     return f"{said}. {document.notice_of_escapes}" if document.notice_of_escapes else said
 
 
-def _with_kept(
-    disk: DiskFile, table: dict[str, Any], definitions: dict[str, Any], rules: str, replace: bool
-) -> Document:
-    path, name, document = disk.path, table["name"], disk.document
+def keep_new(texts: Mapping[str, str], rules: str) -> int:
+    """Add each combatant, given as TOML by name, whom the GM's own bestiary does not have. Return how many that was."""
+    with changing_files():
+        disk = DiskFile(own_bestiary(rules))
+        document = _opened(disk, rules)
+        names = _names(document.get(("combatant",)) or ())
+        new = [text for name, text in texts.items() if fold(name) not in names]
+        document = document.with_text(document.text.rstrip("\n") + "\n" + "".join(new))
+        if len(names) + len(new) > limits.COMBATANTS or len(document.text.encode()) > limits.ENCOUNTER_BYTES // 2:
+            raise AffrayError(f"A bestiary is limited to {limits.COMBATANTS} combatants and 512 KiB; keep fewer")
+        if new:
+            disk.write(document)
+    return len(new)
+
+
+def _opened(disk: DiskFile, rules: str) -> Document:
+    document = disk.document
     if not document.text:
         document = document.with_value(("title",), f"My bestiary for {rules}").with_value(("rules",), rules)
     if not document.is_toml:
-        raise AffrayError(f"{clean(str(path))} is not valid TOML; `affray edit` opens it to be fixed")
+        raise AffrayError(f"{clean(str(disk.path))} is not valid TOML; `affray edit` opens it to be fixed")
+    return document
+
+
+def _with_kept(
+    disk: DiskFile, table: dict[str, Any], definitions: dict[str, Any], rules: str, replace: bool
+) -> Document:
+    name, document = table["name"], _opened(disk, rules)
     names = _names(document.get(("combatant",)) or ())
     if fold(name) in names and not replace:
         raise Overrulable(f"Your bestiary already has {quote_value(name)}; keep this one under another name")

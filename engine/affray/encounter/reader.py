@@ -129,6 +129,8 @@ class _Reader:
         if not (self._combatants or files.mistakes or party or top.get("then")):
             files.add_mistake(Place(file), NOBODY)
         defined, common = self._effects.definitions, empty_encounter(self._rules_name).definitions
+        if self._rules.has_standard_conditions:
+            defined += tuple(one for one in common if definition_named(one.name, defined) is None)
         encounter = replace(
             self._setting,
             title=top.get("title") or clean(file.path.stem),

@@ -22,6 +22,7 @@ class FightRules(Protocol[S]):
     shared: Any
     low_is_good: bool
     has_free_turns: bool
+    has_standard_conditions: bool
     roll_kinds: Sequence[str]
     modifier_words: Sequence[str]
     rolls_dice_modifiers: bool

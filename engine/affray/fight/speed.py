@@ -9,14 +9,19 @@ from affray.fight.play import Fighter
 
 def speed_of(who: Fighter[Any], flying: bool = False) -> int:
     """Return their run or their flight, in squares. Numbers are added before it is halved."""
+    speed, cost = _speed_and_cost(who, flying)
+    return speed // cost
+
+
+def _speed_and_cost(who: Fighter[Any], flying: bool) -> tuple[int, int]:
+    """Half speed makes each square cost 2, so that a turn's movement adds up if it begins or ends midway."""
     one = who.combatant
     speed = (one.fly_speed if flying or one.aloft else 0) or one.speed
     if not (held := who.in_force()):
-        return speed
+        return speed, 1
     changes = [modifier for condition in held for modifier in condition.modifiers if modifier.rolls == SPEED]
     words = {modifier.word for modifier in changes}
-    speed = max(speed + sum(modifier.amount for modifier in changes), 0)
-    return 0 if "0" in words else speed // 2 if "half" in words else speed
+    return 0 if "0" in words else max(speed + sum(modifier.amount for modifier in changes), 0), 1 + ("half" in words)
 
 
 def counts_movement(who: Fighter[Any]) -> bool:
@@ -28,13 +33,14 @@ def counts_movement(who: Fighter[Any]) -> bool:
 
 def movement_left(who: Fighter[Any], flying: bool = False, dashes: bool = False) -> int:
     """Return it in half squares."""
-    whole = 2 * speed_of(who, flying) * (1 + dashes)
-    return max(whole - who.play.fight.walked, 0) if whole and counts_movement(who) else whole
+    speed, cost = _speed_and_cost(who, flying)
+    walked = who.play.fight.walked if speed and counts_movement(who) else 0
+    return max(2 * speed * (1 + dashes) - walked, 0) // cost
 
 
 def spend_movement(who: Fighter[Any], half_squares: int) -> None:
     if half_squares and counts_movement(who):
-        who.play.emit(Walked(half_squares))
+        who.play.emit(Walked(half_squares * _speed_and_cost(who, flying=False)[1]))
 
 
 def has_not_moved(who: Fighter[Any]) -> bool:

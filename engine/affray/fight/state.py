@@ -139,6 +139,8 @@ class Combatant(Struct, frozen=True, gc=False, omit_defaults=True):
     has_reacted: bool = False
     opportunity_attack: Offering = ""
     readied: Readied | None = None
+    by_hand: tuple[str, ...] = ()
+    """The abilities that the GM plays, each as its name, a full stop and its text."""
     sustains: str = ""
     """X5: the name of the special that they keep up."""
     stopped: tuple[str, ...] = ()
@@ -403,6 +405,10 @@ def brings_effects(one: Combatant) -> bool:
 
 TIES = "ties"
 """The feature of a fight in which something ends by itself: a grab, what is sustained, or staying aloft."""
+
+
+def name_of_ability(text: str) -> str:
+    return text.partition(". ")[0]
 
 
 def features_of(combatants: Iterable[Combatant]) -> frozenset[str]:

@@ -16,7 +16,7 @@ def end_broken_ties(play: Play[Any]) -> None:
         if one.aloft and (not is_up or play.rules.cannot_fly(who)):
             who.update(aloft=False)
             play.tell("P7", who, " comes down", tone="note", secret=who.state == "out")
-        if one.sustains and not is_up:
+        if one.sustains and not _can_keep_it_up(who):
             let_go(who)
         elif one.sustains and not play.in_effect and not _has_left_anything(who):
             who.update(sustains="")
@@ -26,8 +26,14 @@ def end_broken_ties(play: Play[Any]) -> None:
 
 
 def _still_holds(grabber: Someone, held: Someone) -> bool:
-    is_up = grabber.state == "up" and grabber.id in grabber.play.fight.present
-    return is_up and held.state in ("up", "down") and is_within(grabber, held, grabber.combatant.reach)
+    is_near = is_within(grabber, held, grabber.combatant.reach)
+    return _can_keep_it_up(grabber) and held.state in ("up", "down") and is_near
+
+
+def _can_keep_it_up(who: Someone) -> bool:
+    """F5: among the standard conditions, one that takes their turns away also breaks their hold."""
+    is_stopped = who.play.rules.has_standard_conditions and conditions.stopping_condition(who)
+    return who.state == "up" and who.id in who.play.fight.present and not is_stopped
 
 
 def _has_left_anything(user: Someone) -> bool:

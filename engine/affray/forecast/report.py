@@ -11,6 +11,7 @@ from affray.battlefield.grid import is_square
 from affray.effects.meaning import is_like_a_weapon
 from affray.effects.reinforcements import is_contested
 from affray.fight.play import Fighter
+from affray.fight.state import name_of_ability
 from affray.fight.turns import outcome_text
 from affray.forecast.grades import grade_of
 from affray.forecast.offers import unused
@@ -247,6 +248,9 @@ def _verdict(forecast: Forecast, tally: Tally) -> str:
         sentences.append(f"{'They all die' if all_alike else f'{worst[0]} dies'} in {percent(worst[2])} of fights")
     if left_out := _unused(forecast, tally):
         sentences.append(f"The forecast never used {join_words(left_out, 'or', _MOST_UNUSED)}")
+    by_hand = (f"{one.kind}'s {name_of_ability(text)}" for one in forecast.start.combatants for text in one.by_hand)
+    if not_counted := list(dict.fromkeys(by_hand)):
+        sentences.append(f"It does not count what the GM plays by hand: {join_words(not_counted, 'and', _MOST_UNUSED)}")
     return ". ".join(sentences) + "."
 
 

@@ -1,72 +1,127 @@
-"""Finds which format a file is in, and turns it into the text of an encounter."""
+"""Finds which format a file is in, and reads its dungeon or its monsters."""
 
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Any
 
 import msgspec
-import tomli_w
 
 from affray.base import limits
 from affray.base.errors import AffrayError
-from affray.encounter.file_names import COMMON_CONDITIONS
+from affray.base.text import quote_value
+from affray.base.values import BadValue, Mistakes
+from affray.declarations.combatants import read_combatants
 from affray.encounter.toml_text import decode
-from affray.encounter.writer import inline
-from affray.importers import watabou
+from affray.importers import monster_data, monster_text, watabou
+from affray.importers.monster_table import table_of
+from affray.importers.stat_block import BrokenMonster, StatBlock
 
-_ACCEPTED = "Affray imports the JSON export of Watabou's One Page Dungeon"
+MONSTER_RULES = "5e"
+Table = dict[str, Any]
+Warn = Callable[[str], object]
+_Monster = tuple[object, Callable[[], StatBlock]]
+"""Its name, and what reads it."""
+_ACCEPTED = (
+    "Affray imports stat blocks as text, Markdown, Homebrewery or Fantasy Statblocks; the JSON of 5e-database, Open5e "
+    "or Improved Initiative; and the JSON of Watabou's One Page Dungeon"
+)
 _SIGNATURES = {
     "a picture": (b"\x89PNG", b"\xff\xd8\xff", b"GIF8", b"RIFF", b"<svg", b"<?xml"),
-    "a PDF": (b"%PDF",),
+    "a PDF, whose text can be copied": (b"%PDF",),
     "a zip archive": (b"PK\x03\x04",),
 }
 _KEYS_OF_OTHER_FORMATS = {
     "a scene from Foundry": {"walls", "grid"},
     "an actor from Foundry": {"system", "items"},
     "a Universal VTT map": {"resolution", "line_of_sight"},
-    "a save of Affray's": {"affray", "encounter"},
+    "a list of spells, which the GM plays by hand": {"school", "casting_time"},
 }
+_YAML = re.compile(r"^```statblock[ \t]*\n(.*?)^```|\A---[ \t]*\n(.*?)^---", re.DOTALL | re.MULTILINE)
 
 
-def imported(data: bytes, rules: str, warn: Callable[[str], object]) -> str:
-    """Return an encounter for these rules. `warn` is told of whatever is left for the GM."""
+def read(data: bytes, warn: Warn) -> Table | list[Table]:
+    """Return a dungeon's tables, or a table for each monster. `warn` is told of whatever could not be converted."""
     if len(data) > limits.IMPORT_BYTES:
         raise AffrayError(f"a file to import is limited to {limits.IMPORT_BYTES // 2**20} MiB")
+    for kind, signatures in _SIGNATURES.items():
+        if data.lstrip().startswith(signatures):
+            raise AffrayError(f"this is {kind}. {_ACCEPTED}")
+    text = decode(data, warn).strip()
+    if not re.match(r"\[|\{(?!\{)", text):
+        monsters = [*_in_yaml(text)] or [(one.name, partial(_same, one)) for one in monster_text.stat_blocks(text)]
+        kind = "text with no `Armor Class` line" if text else "empty"
+    elif isinstance(found := _json(text), dict) and "rects" in found:
+        return _dungeon(found, warn)
+    else:
+        monsters, kind = [*_in_json(found)], _kind_of(found)
+    if not monsters:
+        raise AffrayError(f"this is {kind}. {_ACCEPTED}")
+    return [table for name, block in monsters if (table := _checked(name, block, warn))]
+
+
+def _same(block: StatBlock) -> StatBlock:
+    return block
+
+
+def _json(text: str) -> object:
     try:
-        dungeon = msgspec.convert(_dungeons_json(data, warn), watabou.Dungeon, strict=False)
+        return msgspec.json.decode(text)
+    except (msgspec.DecodeError, RecursionError) as error:
+        raise AffrayError(f"this is not whole, valid JSON: {error}. {_ACCEPTED}") from None
+
+
+def _kind_of(found: object) -> str:
+    first = found[0] if isinstance(found, list) and found else found
+    keys = set(first) if isinstance(first, dict) else set()
+    return next((name for name, needed in _KEYS_OF_OTHER_FORMATS.items() if needed <= keys), "JSON of another kind")
+
+
+def _dungeon(found: object, warn: Warn) -> Table:
+    try:
+        dungeon = msgspec.convert(found, watabou.Dungeon, strict=False)
     except msgspec.ValidationError as error:
         raise AffrayError(f"this dungeon is damaged; export it again. {error}") from None
     tables, left = watabou.tables_of(dungeon)
     for sentence in left:
         warn(sentence)
-    return _text_of({"rules": rules, "include": [COMMON_CONDITIONS], **tables})
+    return tables
 
 
-def _dungeons_json(data: bytes, warn: Callable[[str], object]) -> object:
-    for kind, signatures in _SIGNATURES.items():
-        if data.lstrip().startswith(signatures):
-            raise AffrayError(f"this is {kind}. {_ACCEPTED}")
-    text = decode(data, warn).strip()
-    if not text.startswith(("{", "[")):
-        raise AffrayError(f"this is {'not JSON' if text else 'empty'}. {_ACCEPTED}")
+def _in_json(found: Any, depth: int = 0) -> Iterator[_Monster]:
+    """A page of Open5e holds its monsters in a list. Improved Initiative's export holds each as JSON in a string."""
+    if reader := monster_data.reader_for(found):
+        yield found.get("name") or found.get("Name"), partial(reader, found)
+    elif isinstance(found, str) and found.startswith("{"):
+        yield from _in_json(_json(found), depth)
+    elif isinstance(found, dict | list) and depth < 2:
+        for one in found.values() if isinstance(found, dict) else found:
+            yield from _in_json(one, depth + 1)
+
+
+def _in_yaml(text: str) -> Iterator[_Monster]:
+    """A note's front matter gives what its fenced blocks leave out."""
+    if not (blocks := _YAML.findall(text)):
+        return
+    import yaml
+
     try:
-        found = msgspec.json.decode(text)
-    except (msgspec.DecodeError, RecursionError) as error:
-        raise AffrayError(f"this is not whole, valid JSON: {error}. {_ACCEPTED}") from None
-    keys = set(found) if isinstance(found, dict) else set()
-    if "rects" not in keys:
-        kind = next((name for name, needed in _KEYS_OF_OTHER_FORMATS.items() if needed <= keys), "JSON of another kind")
-        raise AffrayError(f"this is {kind}. {_ACCEPTED}")
-    return found
+        front, fenced = ([yaml.safe_load(one[place]) for one in blocks if one[place]] for place in (1, 0))
+    except (yaml.YAMLError, RecursionError, ValueError) as error:
+        raise AffrayError(f"its YAML is not valid: {' '.join(str(error).split())}") from None
+    shared = next((one for one in front if isinstance(one, dict)), {})
+    yield from _in_json([shared | one for one in fenced if isinstance(one, dict)] or [shared])
 
 
-def _text_of(tables: dict[str, Any]) -> str:
-    def line(key: str, value: object) -> str:
-        return tomli_w.dumps({key: value}, multiline_strings=True) if key == "map" else f"{key} = {inline(value)}\n"
-
-    top = [line(key, tables[key]) for key in ("title", "rules", "include", "notes", "party_at", "map") if key in tables]
-    blocks = [
-        f"\n[[{heading}]]\n" + "".join(line(key, value) for key, value in table.items())
-        for heading in ("door", "room")
-        for table in tables.get(heading, ())
-    ]
-    return "".join((*top, *blocks))
+def _checked(name: object, block: Callable[[], StatBlock], warn: Warn) -> Table | None:
+    """One broken monster is named, and does not stop the rest."""
+    try:
+        table = table_of(block())
+        read_combatants(table, MONSTER_RULES)
+    except (BrokenMonster, BadValue, Mistakes) as error:
+        warn(f"{quote_value(name)} is left out: {error}")
+    except (KeyError, IndexError, TypeError, ValueError, AttributeError) as error:
+        warn(f"{quote_value(name)} is left out, since a field is missing or of the wrong kind: {error}")
+    else:
+        return table
+    return None

@@ -83,11 +83,11 @@ def tables_of(dungeon: Dungeon) -> tuple[dict[str, Any], list[str]]:
     reader = _Reader(dungeon)
     tables = {
         "title": " ".join(clean(dungeon.title or "").split())[: limits.NAME_LENGTH],
-        "party_at": reader.entrance(),
-        "map": reader.map(),
         "door": reader.doors(),
         "room": reader.rooms(),
         "notes": " ".join(filter(None, map(clean, (dungeon.story or "", *reader.notes_of_no_room)))),
+        "party_at": reader.entrance(),
+        "map": reader.map(),
     }
     return {key: value for key, value in tables.items() if value}, reader.left
 

@@ -67,8 +67,8 @@ class Attack(TargetedAction[S, W], Generic[S, W, R]):
         """Return which of `names_of_attacks` this one is."""
         return next(iter(self.names_of_attacks(attacker)), "")
 
-    def melee_reach(self, attacker: Fighter[S]) -> int:
-        """Return the reach that an enemy leaves to draw an opportunity attack. With 1, it is their own `reach`."""
+    def reach_at_leavers(self, attacker: Fighter[S], mover: Fighter[S]) -> int:
+        """Return the reach whose leaving draws an opportunity attack. 1 is their own `reach`, and 0 draws none."""
         return 1
 
     def in_melee(self, attacker: Fighter[S], target: Fighter[S]) -> W:

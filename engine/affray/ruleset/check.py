@@ -53,6 +53,8 @@ class Check(ABC, Generic[S, W]):
     """The default of the house rule `search`, in the same words. With none, a search always succeeds."""
     wrestle = ""
     """P4: what a shove, a grab and an escape are contests of, in the same words. With none, the app asks."""
+    is_made_when_down = False
+    """Whether someone who is down still rolls against an effect's `resist`."""
 
     @abstractmethod
     def read(self, who: Fighter[S], words: Words) -> W:

@@ -64,6 +64,8 @@ class RuleSet(Generic[S]):
     """F7: whether cones are narrow, cubes exist, and an aimed burst can catch its user."""
     has_opportunity_attacks: bool = False
     """The default of that house rule."""
+    has_standard_conditions: bool = False
+    """F5: whether every encounter includes the common conditions, and one that skips turns ends a hold."""
     usual_speed: int = 7
     also_takes: Sequence[str] = ()
     """The other rule sets whose sheets this one reads, from files and parties."""

@@ -42,6 +42,7 @@ class CombatantViews:
         held = (one for one in combatant.conditions if is_gm or (not one.secret and (with_sheet or not one.quiet)))
         specials = [one for one in combatant.effects if is_gm or (who in own and not one.secret)]
         may_react = fight.house_rules.get("opportunity_attacks") or any(one.step == "reaction" for one in specials)
+        by_hand = (f"By hand: {one}" for one in combatant.by_hand)
         view = CombatantView(
             name=combatant.name,
             side=combatant.side,
@@ -51,7 +52,7 @@ class CombatantViews:
             reason=combatant.reason,
             hidden=combatant.hidden,
             at=combatant.at,
-            notes=combatant.notes if self._visibility.gm else "",
+            notes="\n".join(filter(None, (*by_hand, combatant.notes))) if is_gm else "",
             hurt=_how_hurt(sheet),
             sheet=sheet if with_sheet else None,
             conditions=tuple(self._condition(one, fight, with_sheet) for one in held),

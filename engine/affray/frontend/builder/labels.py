@@ -90,6 +90,7 @@ _OF_A_COMBATANT = {
     "reach": "How far their melee attacks go, in squares or like 10 ft.",
     "aloft": "They start in the air, out of reach of melee from the ground.",
     "fly_speed": "How far they fly, in squares or like 60 ft. With this, the autopilot takes them aloft.",
+    "by_hand": "Abilities that you play yourself, one on each line, as in: Gaze. Whoever meets it turns to stone.",
     "pools": "Points that their specials spend, such as spell slots.",
     "routine": "The attacks of one combat step, by the names of weapons or specials, such as: Bite, Claw, Claw",
     "opportunity_attack": "With that house rule, whether they are asked about such an attack.",

@@ -58,7 +58,9 @@ class D20(RuleSet[Sheet]):
     draw_sheet = staticmethod(drawing.draw_sheet)
     draw_shared = staticmethod(_GEAR.draw_pile)
     initiative = staticmethod(checks.initiative)
-    on_turn_skipped = staticmethod(health.roll_death_save)
+
+    def on_turn_skipped(self, who: Character) -> None:
+        health.roll_death_save(who)
 
     def read_sheet(self, values: Mapping[str, Any], hero: bool) -> Sheet:
         """`hp` and `max_hp` each default to the other, and the maximum is never under their hit points."""

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from affray.rules.d20.sheet import TRAITS, USUAL_TYPES, Character, Sheet
-from affray.ruleset import Harm, Health, Play, State, Words, heal, kill, roll_dice, roll_die
+from affray.ruleset import Harm, Health, Play, State, Words, heal, kill, roll_dice, roll_die, rolled_modifiers
+from affray.ruleset.wording import terms_text
 
 
 class HitPoints(Health[Sheet]):
@@ -83,17 +84,19 @@ def is_dying(who: Character) -> bool:
     return who.state == "down" and who.sheet.hp == 0 and who.sheet.successes < 3
 
 
-def roll_death_save(who: Character) -> None:
-    """R5: 10 or more is a success, a 1 is two failures, and a 20 wakes them."""
+def roll_death_save(who: Character, kind: str = "") -> None:
+    """R5: 10 or more is a success, a 1 is two failures, and a 20 wakes them. Modifiers that name the `kind` add."""
     if not is_dying(who):
         return
     face = roll_die(who, "R5", f"{who.name} rolls a death save, needing 10 or more", 20)
-    result = "succeeds" if face >= 10 else "fails"
-    who.play.tell("R5", who, " rolls a death save", working=f"d20 ({face})", result=result, critical=face in (1, 20))
-    who.play.score(face >= 10)
+    terms = rolled_modifiers(who, "R5", kind) if kind and 1 < face < 20 else []
+    has_passed = face + sum(amount for amount, _ in terms) >= 10
+    working, result = f"d20 ({face}){terms_text(terms)}", "succeeds" if has_passed else "fails"
+    who.play.tell("R5", who, " rolls a death save", working=working, result=result, critical=face in (1, 20))
+    who.play.score(has_passed)
     if face == 20:
         heal(who, 1)
-    elif face < 10:
+    elif not has_passed:
         fail_death_saves(who, 2 if face == 1 else 1, None)
     elif who.sheet.successes == 2:
         stabilize(who)

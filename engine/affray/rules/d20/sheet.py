@@ -16,6 +16,8 @@ USUAL_TYPES += ("acid", "poison", "necrotic", "radiant", "psychic", "force")
 TRAITS = ("resistant", "vulnerable", "immune")
 _POINTS, _BONUS = whole_number(0, 100_000), whole_number(-20, 50)
 _LIKE_A_SCORE, _MOST_PARTS = 8, 5
+_MIGHTY = 100
+"""With this many hit points, a modifier of up to +10 is no surprise."""
 _A_TYPE = re.compile(r" ([^\W\d]{3,})(?: damage)?(?: ?(?:,? plus |,? and |\+|,) ?|$)")
 
 _Types = Annotated[tuple[str, ...], Key(readers.lower_names, in_builder=False)]
@@ -118,7 +120,7 @@ Character = Fighter[Sheet]
 def doubts(sheet: Sheet) -> Iterator[str]:
     """Yield a warning for each value that is allowed, but probably not what was meant."""
     for stat in STATS:
-        if (score := sheet.modifier(stat)) >= _LIKE_A_SCORE:
+        if (score := sheet.modifier(stat)) >= _LIKE_A_SCORE and not (score <= 10 and sheet.max_hp >= _MIGHTY):
             yield f"`{stat[:3]}` is a modifier, so this is +{score}; for a score of {score}, write {(score - 10) // 2}"
     for weapon in sheet.armory():
         if weapon.type and all(kind != weapon.type for _, kind in weapon.parts):

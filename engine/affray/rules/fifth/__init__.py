@@ -44,7 +44,7 @@ class Fifth(d20.D20):
             _OF_D20["check"].summary,
             [*SHORT_STATS, *SKILLS],
         ),
-        replace(_SAVE, key="C", label="save"),
+        replace(_SAVE, key="y", label="save", needs_up=False),
         *actions.COMMANDS,
         _OF_D20["temp"],
         *_GEAR.commands(),
@@ -54,6 +54,7 @@ class Fifth(d20.D20):
     shared = Loot()
     tactics = FifthTactics()
     has_free_turns = distances_in_feet = has_true_areas = has_opportunity_attacks = True
+    has_standard_conditions = True
     usual_speed = 6
     also_takes = ("d20",)
 
@@ -70,9 +71,8 @@ class Fifth(d20.D20):
         )
         return replace(drawn, lines=(*drawn.lines, *lines))
 
-    @staticmethod
-    def on_turn_skipped(who: Character) -> None:
+    def on_turn_skipped(self, who: Character) -> None:
         was_down = who.state == "down"
-        roll_death_save(who)
+        roll_death_save(who, "save")
         if was_down and who.state == "up":
             turns.give_back_turn(who, "F4")

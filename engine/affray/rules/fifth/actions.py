@@ -15,7 +15,7 @@ def _dash(play: Play[Sheet], words: Words) -> None:
 def _dodge(play: Play[Sheet], words: Words) -> None:
     words.finish()
     who = play.actor
-    conditions.give(who, conditions.read(f"{DODGING} dis attacked until start of user", who, who), "F2")
+    conditions.give(who, conditions.read(f"{DODGING} until start of user", who, who), "F2")
 
 
 def _help(play: Play[Sheet], words: Words) -> None:
@@ -35,7 +35,8 @@ def _stand(play: Play[Sheet], words: Words) -> None:
         raise Refused(f"{who.name} is not prone")
     conditions.end(who, prone, "F5")
     speed = turns.speed_of(who)
-    play.require(0 < speed <= turns.movement_left(who), f"Standing up takes half of {who.name}'s speed")
+    play.require(speed > 0, f"{who.name} has no speed to stand up with")
+    play.require(speed <= turns.movement_left(who), f"Standing up takes half of {who.name}'s speed")
     turns.spend_movement(who, speed)
 
 
@@ -59,7 +60,7 @@ COMMANDS = (
         "Get up from prone, for half of their speed",
         _stand,
         acted=True,
-        key="U",
+        key="g",
         label="stand",
         offered=lambda play: can_stand(play.actor),
     ),

@@ -9,7 +9,7 @@ from affray.rules.d20.attack import Blow, D20Attack, Swing
 from affray.rules.d20.health import fail_death_saves
 from affray.rules.d20.sheet import Character
 from affray.rules.fifth.sheet import NONMAGICAL, Weapon
-from affray.rules.fifth.standard import DISTRACTED, has
+from affray.rules.fifth.standard import DISTRACTED, DODGING, has, is_dodging, is_secret
 from affray.ruleset import conditions, squares
 
 
@@ -26,7 +26,8 @@ class FifthAttack(D20Attack):
     def roll(self, attacker: Character, targets: Sequence[Character], way: Swing) -> Blow | None:
         for target in targets if attacker.play.narrating else ():
             for edge, cause in self._circumstances(attacker, target, way):
-                attacker.play.tell("F7", attacker, f" has {edge}", result=cause, tone="note")
+                is_unknown = is_secret(target, cause.rpartition(" ")[2])
+                attacker.play.tell("F7", attacker, f" is given {edge}", result=cause, tone="note", secret=is_unknown)
         blow = super().roll(attacker, targets, way)
         if blow and not blow.is_critical and all(_is_an_easy_kill(attacker, one, way) for one in targets):
             return replace(blow, hurts_double=True)
@@ -62,7 +63,9 @@ class FifthAttack(D20Attack):
             found.append(("advantage", "the target is unconscious"))
         if target.state == "down" or has(target, "prone"):
             is_beside = _is_beside(attacker, target, way)
-            found.append(("advantage" if is_beside else "disadvantage", "the target is on the ground"))
+            found.append(("advantage" if is_beside else "disadvantage", "the target is prone"))
+        if is_dodging(target):
+            found.append(("disadvantage", f"the target is {DODGING}"))
         if self.distance(attacker, target, way) == "ranged":
             if squares.squares_apart(attacker, target) > way.weapon.range:
                 found.append(("disadvantage", "long range"))
@@ -80,7 +83,9 @@ class FifthAttack(D20Attack):
         near = (one for one in weapons if not squares.out_of_reach(attacker, target, cast(Weapon, one).melee_reach))
         return Swing(next(near, attacker.sheet.bare_hands()))
 
-    def melee_reach(self, attacker: Character) -> int:
+    def reach_at_leavers(self, attacker: Character, mover: Character) -> int:
+        if has(attacker, "blinded") or has(mover, "invisible"):
+            return 0
         return max(1, *(cast(Weapon, one).melee_reach for one in attacker.sheet.armory()))
 
 

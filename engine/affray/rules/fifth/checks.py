@@ -9,12 +9,13 @@ from affray.rules.d20 import sheet as d20
 from affray.rules.d20.checks import SHORT_STATS, D20Check, Effort, make_check
 from affray.rules.d20.sheet import STATS, Character
 from affray.rules.fifth.sheet import SKILLS, Sheet
-from affray.rules.fifth.standard import DODGING, FAILS_SAVES, HELPED, has
+from affray.rules.fifth.standard import FAILS_SAVES, HELPED, has, is_dodging, is_secret
 from affray.ruleset import Option, Trial, Words, conditions
 
 
 class FifthCheck(D20Check):
     morale, search, wrestle = "wis save dc 10", "perception dc 12", "athletics"
+    is_made_when_down = True
 
     def __init__(self, kind: str = "check") -> None:
         self._kind = kind
@@ -60,14 +61,18 @@ class FifthCheck(D20Check):
         both = (Effort(SKILLS[skill], skill=skill) for skill in ("athletics", "acrobatics"))
         return max(both, key=lambda effort: self.bonus(rival, effort)[0])
 
+    def contest_of_strength(self, who: Character, rival: Character) -> bool:
+        return conditions.cannot_act(rival) or super().contest_of_strength(who, rival)
+
     def against_number(self, who: Character, trial: Trial[d20.Sheet, Effort]) -> None:
         effort, is_a_save = trial.way, trial.way.kind == "save"
         if is_a_save and effort.stat in STATS[:2] and (helpless := _helpless(who)):
-            who.play.tell("F5", who, f" fails the {effort.stat} save", result=helpless, tone="bad")
+            cause = "" if is_secret(who, helpless) else helpless
+            who.play.tell("F5", who, f" fails the {effort.stat} save", result=cause, tone="bad")
             who.play.score(False)
             return
         if is_a_save and effort.stat == "dexterity":
-            edges = ("advantage",) * bool(has(who, DODGING)) + ("disadvantage",) * bool(has(who, "restrained"))
+            edges = ("advantage",) * is_dodging(who) + ("disadvantage",) * bool(has(who, "restrained"))
             effort = replace(effort, edges=effort.edges + edges)
         doing = f" makes a {effort.stat} save" if is_a_save else f" checks {effort.name}"
         make_check(who, "F3", effort, self.bonus(who, effort), trial.difficulty, doing)

@@ -2,16 +2,28 @@
 
 from collections.abc import Sequence
 
+from msgspec.structs import replace
+
 from affray.rules.d20.checks import Effort
 from affray.rules.d20.health import HitPoints, damage_felt
 from affray.rules.d20.sheet import Character, Sheet
 from affray.rules.fifth.checks import SAVE
-from affray.ruleset import State, Trial, conditions, kill
+from affray.rules.fifth.sheet import NONMAGICAL, PHYSICAL
+from affray.ruleset import Harm, Play, State, Trial, conditions, kill
 
 _LEAST_DC = 10
 
 
 class FifthHitPoints(HitPoints):
+    def kinds(self, play: Play[Sheet]) -> Sequence[str]:
+        return [*(f"{NONMAGICAL} {one}" for one in PHYSICAL), *super().kinds(play)]
+
+    def take(self, harm: Harm[Sheet]) -> int:
+        """A type that the GM calls nonmagical is the plain type to anyone whose sheet makes nothing of that."""
+        sheet = harm.target.sheet
+        is_met = harm.kind in (*sheet.resistant, *sheet.immune)
+        return super().take(harm if is_met else replace(harm, kind=harm.kind.removeprefix(f"{NONMAGICAL} ")))
+
     def after_blow(self, who: Character, before: Sheet, parts: Sequence[tuple[int, str]]) -> None:
         felt = sum([damage_felt(before, amount, kind) for amount, kind in parts])
         left_over = felt - before.temp_hp - self.points(before)

@@ -18,7 +18,7 @@ SKILLS = {
     for skill in skills
 }
 NONMAGICAL = "nonmagical"
-_PHYSICAL = ("slashing", "piercing", "bludgeoning")
+PHYSICAL = ("slashing", "piercing", "bludgeoning")
 Bonuses = tuple[tuple[str, int], ...]
 
 
@@ -85,7 +85,7 @@ def _read_types(raw: object) -> tuple[str, ...]:
     for clause in (part for one in listed for part in str(one).split(";")):
         clause, excepts = re.subn(r"(?i) from non-?magical (?:attacks|weapons)\.?$", "", clause.strip())
         kinds += [f"{NONMAGICAL} {one}" if excepts else one for one in readers.lower_names(clause)]
-    whole = ([f"{NONMAGICAL} {it}" for it in _PHYSICAL] if one == NONMAGICAL else [one] for one in kinds)
+    whole = ([f"{NONMAGICAL} {it}" for it in PHYSICAL] if one == NONMAGICAL else [one] for one in kinds)
     return tuple(dict.fromkeys(one for several in whole for one in several))
 
 

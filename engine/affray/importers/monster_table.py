@@ -1,0 +1,92 @@
+"""Turns a stat block into a `[[combatant]]` table for `5e`."""
+
+import re
+from fractions import Fraction
+
+from affray.importers.abilities import Abilities
+from affray.importers.sentences import FEET, Table
+from affray.importers.stat_block import STATS, Ability, BrokenMonster, StatBlock
+
+_NONMAGICAL = re.compile(r"(.*) (?:damage )?from non-?magical (?:attacks|weapons)( that aren't \w+| not made with .*)?")
+_TRAITS = {"vulnerable": "damage vulnerabilities", "resistant": "damage resistances", "immune": "damage immunities"}
+
+
+def table_of(block: StatBlock) -> Table:
+    fields = {label: text.strip() for label, text in block.fields.items()}
+    if not block.name:
+        raise BrokenMonster("it has no name")
+    if missing := [stat.upper() for stat in STATS if stat not in block.scores]:
+        raise BrokenMonster(f"it has no {missing[0]} score")
+    abilities, notes = Abilities(block.abilities), [_heading(block, fields)]
+    table: Table = {"name": block.name, "hero": block.is_hero}
+    table |= {"hp": _number(fields, "hit points"), "ac": _number(fields, "armor class")}
+    table |= {stat: (block.scores[stat] - 10) // 2 for stat in STATS}
+    if size := re.match("large|huge|gargantuan", block.kind.lower()):
+        table["size"] = size[0]
+    table |= _movement(fields)
+    initiative = _number(fields, "initiative") if fields.get("initiative") else table["dex"]
+    table["saves"] = {name[:3]: bonus for name, bonus in _bonuses(fields.get("saving throws", ""))}
+    table["skills"] = {name.replace(" ", "_"): bonus for name, bonus in _bonuses(fields.get("skills", ""))}
+    for key, label in _TRAITS.items():
+        table[key] = _kinds(label, fields.get(label, ""), abilities, notes)
+    table["immune"] += _words(fields.get("condition immunities", "").lower())
+    table |= abilities.keys
+    table |= {"weapon": next(iter(abilities.weapons), None), "weapons": abilities.weapons[1:]}
+    notes += [
+        f"{label.title()}: {fields[label]}" for label in ("speed", "senses", "languages", "gear") if fields.get(label)
+    ]
+    table["notes"] = "\n".join(filter(None, (*notes, *map(_printed, abilities.notes))))
+    table |= {"by_hand": [*map(_printed, abilities.by_hand)], "special": abilities.specials}
+    table = {key: value for key, value in table.items() if value or key == "ac"}
+    return table if initiative == table.get("dex", 0) else {**table, "initiative": initiative}
+
+
+def _printed(ability: Ability) -> str:
+    section = {"bonus": "Bonus action: ", "reaction": "Reaction: ", "legendary": "Legendary action: "}
+    return f"{ability.name}. {section.get(ability.section, '')}{ability.text}"
+
+
+def _heading(block: StatBlock, fields: dict[str, str]) -> str:
+    rating = re.match(r"[0-9]{1,2}(?:/[1-9]|\.[0-9]+)?", fields.get("challenge", ""))
+    return ", ".join(filter(None, (block.kind, rating and f"challenge {Fraction(rating[0])}")))
+
+
+def _number(fields: dict[str, str], label: str) -> int:
+    if not (found := re.match(r"[+-]?[0-9]{1,6}", fields.get(label, "").replace(",", ""))):
+        raise BrokenMonster(f"it has no number for its {label}")
+    return int(found[0])
+
+
+def _movement(fields: dict[str, str]) -> Table:
+    speed, senses = (fields.get(label, "").lower() for label in ("speed", "senses"))
+    walk, fly, swim = (re.search(f"{start}{FEET}", speed) for start in ("^(?:walk )?", "fly ", "swim "))
+    # A map has no deep water, so a fish swims where it is put.
+    feet = next((int(one[1]) for one in (walk, swim) if one and int(one[1])), 0 if speed else 30)
+    sight = max(map(int, re.findall(f"(?:darkvision|blindsight|truesight) {FEET}", senses)), default=0)
+    keys = {"speed": feet != 30 and f"{feet} ft", "fly_speed": fly and f"{fly[1]} ft"}
+    return keys | {"darkvision": sight and f"{min(sight, 500)} ft"}
+
+
+def _bonuses(printed: str) -> list[tuple[str, int]]:
+    return [(name.strip(), int(bonus)) for name, bonus in re.findall(r"([a-z ]+?) ?([+-][0-9]+)", printed.lower())]
+
+
+def _words(printed: str) -> list[str]:
+    return [word for word in re.split(r"[,;]? and |[,;] ?", printed) if word]
+
+
+def _kinds(label: str, printed: str, abilities: Abilities, notes: list[str]) -> list[str]:
+    kinds = []
+    # Some formats list each piece between commas apart.
+    printed = re.sub(r"(?i)(bludgeoning|piercing)[;,] (?=(?:piercing[;,] )?(?:and )?slashing from)", r"\1, ", printed)
+    for clause in (one.strip() for one in printed.lower().split(";")):
+        found = _NONMAGICAL.fullmatch(clause)
+        words = _words(found[1] if found else clause)
+        if any(" " in word for word in words):
+            abilities.by_hand.append(Ability("trait", label.title(), clause))
+            continue
+        physical = ("bludgeoning", "piercing", "slashing") if found else ()
+        kinds += [f"nonmagical {word}" if word in physical else word for word in words]
+        if found and found[2]:
+            notes.append(f"{label.title()}: {clause}")
+    return kinds
