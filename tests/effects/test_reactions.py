@@ -14,6 +14,7 @@ from tests.support.players import all_given_to, seat_of
 from tests.support.plugins import VOLLEY, install
 
 GUARDS = {"grit": "self -2 defense", "destiny": "target -2 attack", "bs": "self +3 defense", "d20": "self +5 ac"}
+GUARDS["5e"] = GUARDS["d20"]
 WARD = "pools = { slot = 2 }\n" + special(
     "Ward", when="would be hit", cost="1 slots", do="condition self warded +5 ac until start of self"
 )
@@ -51,7 +52,7 @@ def test_the_second_look_shows_its_working_and_does_not_wear_a_weapon_twice():
 @pytest.mark.parametrize("kind", ["guard", "halve", "dice"])
 def test_exact_odds_with_a_reaction_agree_with_playing_it_many_times(rules, kind):
     keys = {"guard": guard(rules), "halve": special(when="would be hurt", do="halve")}.get(kind, "")
-    strong = {"destiny": "body = 4", "d20": AXE, "bs": AXE, "grit": "minion = true"}[rules]
+    strong = {"destiny": "body = 4", "d20": AXE, "5e": AXE, "bs": AXE, "grit": "minion = true"}[rules]
     blessed = f'\nconditions = ["blessed {"-" if rules == "grit" else "+"}1d4 attack"]' * (kind == "dice")
     text = scene(ground="", rules=rules, asha=strong + blessed, ogre=keys + special("Spite", when="hit", do="say Ha"))
     rows = affray("odds", write(text), "attack ogre", "--json").json["odds"]
@@ -291,11 +292,11 @@ def test_a_plug_in_gets_reactions_with_no_code_of_its_own(monkeypatch):
     assert fight.do("blink").log[-1] == "Orc is missed after all"
 
 
-def test_a_hidden_foe_strikes_at_a_players_move_with_no_pause_and_a_seen_one_is_waited_for():
+def test_a_hidden_foe_neither_pauses_a_players_move_nor_strikes_at_it_and_a_seen_one_is_waited_for():
     start = "rule opportunity_attacks true; place asha d3"
     fight = play(start, ogre="hidden = true", dice="auto")
     seat_of(fight, 0).play("move a3")
-    assert (fight.question, fight["Asha"]["at"]) == (None, "a3")
+    assert (fight.question, fight["Asha"]["at"], fight["Ogre"]["reaction"]) == (None, "a3", True)
     fight = play("place asha d3", ogre=special(when="enemy leaves", do="damage target 1"))
     seat_of(fight, 0).play("move a3")
     with pytest.raises(Refused, match="waiting for an answer for Ogre"):

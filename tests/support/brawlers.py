@@ -4,7 +4,7 @@ from affray.battlefield import grid
 from affray.fight.places import free_near
 
 _PUSHES = ["push target 2", "pull target 2", "condition target webbed speed 0 for 1 round", "damage target 1"]
-_GUARDS = {"grit": "-3 defense", "destiny": "-2 attack", "bs": "+3 defense", "d20": "+5 ac"}
+_GUARDS = {"grit": "-3 defense", "destiny": "-2 attack", "bs": "+3 defense", "d20": "+5 ac", "5e": "+5 ac"}
 _IFS = ["ally beside target", "target is grabbed", "self is hurt", "moved 2", "first in turn"]
 
 

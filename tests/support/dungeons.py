@@ -16,7 +16,7 @@ _CELL = 7
 
 def three_rooms(more="", top="", asha="", wolf="", ogre="", ground=THREE_ROOMS, rules="d20"):
     """Asha and Bram are in the first room, a wolf is in the second, and an ogre in the third."""
-    health = "hp = 20\n" if rules in ("d20", "bs") else "health = 20\n" if rules == "destiny" else ""
+    health = "hp = 20\n" if rules in ("d20", "5e", "bs") else "health = 20\n" if rules == "destiny" else ""
     hero = "hero = true\nveteran = true\n"
     everyone = {"Asha": ("a2", hero + asha), "Bram": ("a1", hero), "Wolf": ("h2", wolf), "Ogre": ("l2", ogre)}
     tables = (f'[[combatant]]\nname = "{name}"\nat = "{at}"\n{health}{keys}\n' for name, (at, keys) in everyone.items())
@@ -66,7 +66,7 @@ def random_dungeon(rules, seed, across=3, down=2, foes=6, lights=2, rooms=None):
     def free_square(room):
         return grid.square(floors[room].pop(rng.randrange(len(floors[room]))))
 
-    health = {"hp": 12} if rules in ("d20", "bs") else {}
+    health = {"hp": 12} if rules in ("d20", "5e", "bs") else {}
     party = [{"name": name, "hero": True, "veteran": True, "at": free_square(0)} for name in ("Asha", "Bram", "Cy")]
     party[0]["items"], party[1]["darkvision"] = [{"name": "torch", "light": 3}], 4
     party = [one | ({"hp": 40} if health else {}) for one in party]

@@ -57,12 +57,13 @@ def conditions(fight, name):
     return [one["name"] for one in fight[name]["conditions"]]
 
 
-CHECKS = {"grit": "deft", "destiny": "grace", "bs": "strength dc 3", "d20": "dex dc 12"}
+CHECKS = {"grit": "deft", "destiny": "grace", "bs": "strength dc 3", "d20": "dex dc 12", "5e": "dex dc 12"}
 WEAPONS = {
     "grit": {"name": "Fire", "energy": 2},
     "destiny": {"name": "Fire", "dice": 1},
     "bs": {"name": "Fire", "damage": "1d6"},
     "d20": {"name": "Fire", "bonus": 4, "damage": "1d6", "type": "fire"},
+    "5e": {"name": "Fire", "bonus": 4, "damage": "1d6 fire + 1 cold"},
 }
 ON_A_TARGET = [
     "damage target 1",

@@ -15,6 +15,7 @@ SECRETS = {
     "grit": ('wits = "d4"\n', "note hm"),
     "destiny": ("mind = 5\n", "note hm"),
     "d20": ('wis = 4\nimmune = ["moonlight"]\nweapon = { name = "Garrote", damage = "1d4" }\n', "note hm"),
+    "5e": ('saves = { wis = 4 }\nby_hand = ["Hex. It is unseen."]\nimmune = ["moonlight"]\n', "note hm"),
     "bs": (
         "charisma = 17\nkarma = 4\nskills = { poisons = 3 }\npowers = { hex = 1 }\nitems = ['map']\n",
         "paragon * 1",

@@ -33,7 +33,9 @@ ENEMY_COMES = "enemy comes"
 
 def may_strike_at_leavers(who: Someone) -> bool:
     is_on = who.play.shared_rule("opportunity_attacks") and attack_command(rules_of(who.play))
-    return bool(is_on) and who.combatant.opportunity_attack != "never" and has_a_reaction(who)
+    # The blow would give away someone who is hidden, so the GM must have asked for it.
+    offer = who.combatant.opportunity_attack or ("never" if who.combatant.hidden else "ask")
+    return bool(is_on) and offer != "never" and has_a_reaction(who)
 
 
 def reach_at_leavers(who: Someone, mover: Someone) -> int:

@@ -49,10 +49,11 @@ class Weapon(d20.Weapon, frozen=True):
         return ", ".join((f"{self.bonus:+}", self.damage_text, *facts, *["magical"] * self.magical))
 
 
+_DISTANCE = readers.distance(1, 1000)
 _read_plain_weapon = readers.struct_of(Weapon, name="Weapon")
 
 
-@readers.written_as(_read_plain_weapon)
+@readers.written_as({**readers.keys_of(Weapon), "range": readers.written_as(_DISTANCE, readers.name)(lambda raw: raw)})
 def _read_weapon(raw: object) -> Weapon:
     if isinstance(raw, dict) and (both := re.fullmatch(r"([0-9]+)[^/0-9]*/ ?([0-9]+)(.*)", str(raw.get("range")))):
         if "long_range" in raw:
