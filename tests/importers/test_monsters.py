@@ -5,6 +5,7 @@ import tomllib
 
 import pytest
 
+from affray import read_encounter
 from affray.base.paths import own_bestiary
 from tests.support.fights import LISTED, Fight, affray, write
 from tests.support.players import all_given_to, seat_of
@@ -177,3 +178,15 @@ def test_keeping_again_makes_no_doubles_and_overwrites_no_edit():
 
 def test_improved_initiatives_players_become_heroes():
     assert monster([INITIATIVE | {"Player": "player"}])["hero"] is True
+
+
+def test_a_clause_is_not_mistaken_for_part_of_the_monsters_name():
+    multiattack = {"Multiattack": "The heron can use its Sleet and makes one attack with its beak."}
+    assert monster(V1 | {"actions": entries(ACTIONS | multiattack)})["by_hand"][1].startswith("Multiattack.")
+
+
+def test_a_legendary_attack_has_its_weapons_reach():
+    lash = {"Lash": WING.replace("reach 5", "reach 15")}
+    source = V1 | {"actions": entries(lash), "legendary_actions": entries({"Flick": "The heron makes a lash attack."})}
+    (flick,) = read_encounter(write(imported(source).out)).combatants[0].specials
+    assert (flick.when, flick.cost, flick.range) == ("after a turn", 1, 3)

@@ -198,7 +198,8 @@ def _range_of_its_weapon(rules: RuleSet[Any], given: Mapping[str, Any]) -> int:
     is_aimed = given["when"] == "use" or (given["when"] in MOMENTS and not area)
     if "weapon" not in given or not is_aimed or "targets" in given or (area and area.shape != "burst"):
         return 1
-    return min(getattr(rules.read_effect_weapon(given["weapon"]), "range", 1), _MOST_RANGE)
+    weapon = rules.read_effect_weapon(given["weapon"])
+    return min(getattr(weapon, "furthest", getattr(weapon, "range", 1)), _MOST_RANGE)
 
 
 def _explain_unknown_key(kind: Kind, rules: RuleSet[Any], key: str) -> str | None:

@@ -7,7 +7,8 @@ import re
 from typing import Any
 
 Table = dict[str, Any]
-IT = r"(?:the [\w' ,-]{1,40}?|it)"
+IT = r"(?:the(?: (?!(?:can|and|or|if|uses|then)\b)[\w'-]+){1,4}?|it)"
+"""The monster, by any name. Its words may hide no other clause."""
 FEET = r"([0-9]+) ?(?:ft\.?|feet|-?foot)"
 DAMAGE = r"[0-9]+(?: ?\([0-9d +-]+\))? [a-z]+ damage(?:,? (?:plus|and) [0-9]+(?: ?\([0-9d +-]+\))? [a-z]+ damage)*"
 _STAT = "(str|dex|con|int|wis|cha)[a-z]*"
