@@ -15,7 +15,10 @@ def test_the_common_conditions_are_offered_and_work_with_no_include(rules):
     fight = without_include("", rules)
     assert {"poisoned", "burning", "regenerating"} <= set(fight.seat.complete("condition bram ").words)
     assert fight.do("condition bram stunned; next").state["turn"] == "Wolf 1"
-    assert any("Bram's condition acts" in line for line in fight.do("condition bram regenerating; damage bram 1" + "; next" * 4).log)
+    assert any(
+        "Bram's condition acts" in line
+        for line in fight.do("condition bram regenerating; damage bram 1" + "; next" * 4).log
+    )
 
 
 def test_a_common_condition_also_works_from_a_file_and_from_an_effect():

@@ -10,6 +10,7 @@ MAP_SIDE = 100
 DOORS_OR_ROOMS = 500
 """How many `[[door]]` tables an encounter may have, and how many `[[room]]` tables."""
 IMPORT_BYTES = 64 * 2**20
+PASTED_MONSTERS = 10
 NAME_LENGTH = 200
 COMMAND_LENGTH = 4_000
 DICE = 1_000

@@ -32,7 +32,7 @@ class Pickable(Struct, frozen=True):
 def foes_to_pick(rules: str, folder: Path | None, but: Path | None = None) -> list[Pickable]:
     """With no folder, only the bundled bestiary is read."""
     picks = bundled_picks(rules) if folder is None else all_picks(rules, folder, but)
-    return [Pickable(one.name, one.source, _rank(one), _views([_as_picked(one)], rules)) for one in picks]
+    return [Pickable(one.name, one.source, _rank(one), views_of([_as_picked(one)], rules)) for one in picks]
 
 
 def _as_picked(pick: Pick) -> Combatant:
@@ -45,7 +45,7 @@ def _rank(pick: Pick) -> str:
     return found[1].lower() if found else ""
 
 
-def _views(combatants: Iterable[Combatant], rules: str) -> tuple[CombatantView, ...]:
+def views_of(combatants: Iterable[Combatant], rules: str) -> tuple[CombatantView, ...]:
     views, fight = CombatantViews(load_rules(rules), GM), Fight.opening(empty_encounter(rules))
     return tuple(views.alone(one, fight) for one in combatants)
 
@@ -59,7 +59,7 @@ def files_to_pick(rules: str | None, folder: Path, but: Path, with_heroes: bool)
         if reading and (encounter := reading.encounter) and rules in (None, encounter.rules):
             shown = [one for one in encounter.combatants if one.hero or not with_heroes]
             if shown or not with_heroes:
-                found.append(Pickable(encounter.title, name, encounter.rules, _views(shown[:20], encounter.rules)))
+                found.append(Pickable(encounter.title, name, encounter.rules, views_of(shown[:20], encounter.rules)))
     if with_heroes:
         try:
             found.append(Pickable("The newest save", LAST, clean(newest_save().stem)))

@@ -1,6 +1,9 @@
 """The builder's changes to a dungeon: drawing rooms and corridors, and setting doors, light and foes where they are."""
 
+from collections.abc import Sequence
+from functools import partial
 from itertools import count, product
+from typing import Any
 
 from affray.base import limits
 from affray.base.errors import AffrayError
@@ -8,8 +11,11 @@ from affray.base.text import fold
 from affray.base.values import KeyPath
 from affray.battlefield import areas, grid
 from affray.battlefield.grid import CLOSED_DOOR, OPEN_DOOR, WALL, Map, Point
+from affray.declarations.combatants import read_combatants
 from affray.encounter.document import Document
 from affray.encounter.group_edits import COMBATANT, GroupEditor, own_groups
+from affray.fight.places import free_near
+from affray.fight.state import Encounter
 from affray.frontend.builder.map_editor import MapEditor, with_map
 
 _OPEN = grid.TERRAIN["open"]
@@ -121,6 +127,17 @@ class DungeonEditor(MapEditor):
         is_plain = path[0] == "door" and len(document.get(path)) == 1
         self._editor.change(lambda: document.with_value(path, None) if is_plain else document)
 
+    def add_tables(self, tables: Sequence[dict[str, Any]], at: Point) -> None:
+        """Put each combatant on the nearest free square."""
+        editor = self._editor
+        for table in tables:
+            groups = GroupEditor(editor.document, editor.encounter)
+            size = read_combatants(table, editor.rules_name)[0].size
+            if not (free := free_near(editor.encounter.map, at, _taken(editor.encounter), size)):
+                raise AffrayError(f"The map has no room for {table['name']}")
+            groups.set_squares(groups.add(table), [grid.square(free[0])])
+            editor.change(partial(getattr, groups, "document"))
+
     def add_foes(self, name: str, source: str, number: int, at: Point) -> None:
         """Put foes from a bestiary on and around the square. More of a kind that is in the file join its table."""
         editor = self._editor
@@ -142,6 +159,10 @@ class DungeonEditor(MapEditor):
         else:
             groups.set_squares(groups.add({"name": name, "from": source}, number), squares)
         editor.change(lambda: groups.document)
+
+
+def _taken(encounter: Encounter) -> set[Point]:
+    return {at for one in encounter.combatants if one.at for at in grid.footprint(grid.point(one.at), one.size)}
 
 
 def _squares(rectangle: str, margin: int = 0) -> list[Point]:

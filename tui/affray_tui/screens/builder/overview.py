@@ -14,6 +14,7 @@ from affray.frontend.picks import Pickable
 from affray_tui.drawing.row import Row
 from affray_tui.panes.map import MapPane, fits, height_for
 from affray_tui.panes.map_squares import OVERVIEW, SMALLEST
+from affray_tui.screens import paste
 from affray_tui.screens.builder.dungeon_tools import dungeon_tools
 from affray_tui.screens.builder.entry_list import Entry
 from affray_tui.screens.builder.picker_screen import PickerScreen
@@ -132,7 +133,11 @@ class Overview:
 
     def _open_map(self) -> None:
         screen, editor = self._screen, self._map_editor
-        screen.app.push_screen(MapScreen(screen.theme, editor, dungeon_tools(screen, editor), self._builder.keep_draft))
+        painter = MapScreen(screen.theme, editor, dungeon_tools(screen, editor), self._builder.keep_draft)
+        painter.paste_at = lambda text, at: paste.offer(
+            painter, text, self._builder.rules_name, lambda pasted: editor.add_tables(pasted.tables, at)
+        )
+        screen.app.push_screen(painter)
 
     def open_text(self) -> None:
         self._screen.app.push_screen(TextScreen(self._screen.theme, self._builder))

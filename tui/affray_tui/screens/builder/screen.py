@@ -3,7 +3,7 @@
 import contextlib
 from collections.abc import Callable
 from functools import partial
-from typing import ClassVar
+from typing import TYPE_CHECKING, ClassVar
 
 from msgspec import structs
 from textual import events
@@ -20,11 +20,15 @@ from affray_tui.drawing.blocks import paragraph, title_bar
 from affray_tui.drawing.row import Row
 from affray_tui.drawing.theme import Theme
 from affray_tui.panes.forecast import forecast_line, forecast_rows
+from affray_tui.screens import paste
 from affray_tui.screens.builder.editor_screen import EditorScreen
 from affray_tui.screens.builder.entry_list import Entry
 from affray_tui.screens.builder.overview import Overview
 from affray_tui.widgets.who_rolls import who_rolls_menu
 from affray_tui.widgets.widget_screen import AskChoice, AskText
+
+if TYPE_CHECKING:
+    from affray.frontend.pasting import Pasted
 
 _FILE_NAME: KeyPath = (*ABOUT, "file")
 _POLL_SECONDS = 0.125
@@ -95,6 +99,14 @@ class BuilderScreen(EditorScreen):
             self.builder.file_name = clean(str(value))
         else:
             super().enter(field, value)
+
+    def on_paste(self, event: events.Paste) -> None:
+        def add(pasted: "Pasted") -> None:
+            for table in pasted.tables:
+                self.show_again(self.builder.add_combatant(table))
+
+        if self.focused is self._list:
+            paste.offer(self, event.text, self.builder.rules_name, add)
 
     def after_change(self) -> None:
         self.builder.keep_draft()

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable, Sequence
 from functools import partial
-from itertools import zip_longest
 
 from affray.base.text import quoted
 from affray.frontend.picks import Pickable, search
@@ -12,6 +11,7 @@ from affray_tui.drawing.row import Row
 from affray_tui.drawing.scrolling import scroll_to_show
 from affray_tui.drawing.text import clip
 from affray_tui.panes.sheets import sheet_rows
+from affray_tui.panes.side_by_side import side_by_side
 
 IN_THIS_FIGHT = ""
 """The source of a kind that is already here."""
@@ -73,7 +73,7 @@ class FoePicker:
         if left_width == width:
             return left
         right = self._preview_rows(width - left_width - 1)[: room + 1]
-        return [_side_by_side(one, other, left_width) for one, other in zip_longest(left, right, fillvalue=Row())]
+        return side_by_side(left, right, left_width)
 
     def _preview_rows(self, width: int) -> list[Row]:
         if self._marked is not None:
@@ -90,10 +90,3 @@ class FoePicker:
         is_marked, self._chosen = index == self._marked, index
         if is_marked:
             self._on_choose()
-
-
-def _side_by_side(left: Row, right: Row, left_width: int) -> Row:
-    row = Row()
-    for piece in Row().extend(left).pad_to(left_width).pieces:
-        row.add(piece.text, f"{left.fill} {piece.style}".strip(), left.on_click)
-    return row.add(" ").extend(right)

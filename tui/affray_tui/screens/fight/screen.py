@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import partial
+from typing import TYPE_CHECKING
 
 from textual.geometry import Offset, Size
 
@@ -11,12 +12,16 @@ from affray_tui.drawing.text import clip
 from affray_tui.drawing.theme import Theme
 from affray_tui.panes.board import PANE_NAMES
 from affray_tui.panes.header import header_row
+from affray_tui.screens import paste
 from affray_tui.screens.fight.controller import FightController
 from affray_tui.screens.fight.footer import Footer
 from affray_tui.screens.fight.key_router import KeyRouter
 from affray_tui.screens.fight.navigation import Navigation
 from affray_tui.screens.fight.options import AppActions, OpenHeroForm, Preferences
 from affray_tui.widgets.pane_screen import PaneScreen
+
+if TYPE_CHECKING:
+    from affray.frontend.pasting import Pasted
 
 
 class FightScreen(PaneScreen):
@@ -55,6 +60,16 @@ class FightScreen(PaneScreen):
             self.show_message("Someone else has just played; look again", "warning")
         else:
             super().click_at(position)
+
+    def paste(self, text: str) -> None:
+        fight = self._fight
+
+        def add(pasted: "Pasted") -> None:
+            for line in pasted.add_commands():
+                fight.send_or_raise(line)
+
+        if not (fight.is_gm and paste.offer(self, text, fight.view.rules, add)):
+            super().paste(text)
 
     def paste_line(self, line: str) -> None:
         command_line, self._fight.picker, self._fight.square_picker = self._fight.command_line, None, None

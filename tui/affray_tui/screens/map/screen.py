@@ -55,6 +55,8 @@ class MapScreen(PaneScreen):
         super().__init__(theme, "header", "map", "bottom")
         self._editing = editing
         self._on_change = on_change
+        self.paste_at: Callable[[str, Point], bool] | None = None
+        """Takes a stat block that is pasted at the cursor, and returns whether it was one."""
         self._map = MapPane()
         self._paints = [Tool(sign, name, partial(editing.paint, kind=name)) for name, sign in grid.TERRAIN.items()]
         self._tools = tools
@@ -135,6 +137,10 @@ class MapScreen(PaneScreen):
     def _zoom(self, step: int) -> None:
         self.lay_out()
         self._map.zoom(step)
+
+    def paste(self, text: str) -> None:
+        if not (self.paste_at and self.paste_at(text, self._cursor)):
+            super().paste(text)
 
     def paste_line(self, line: str) -> None:
         if self._size_editor.is_open:
