@@ -3,6 +3,7 @@
 from tests.importers.test_monsters import PAGE
 from tests.support.app import paste, playing
 from tests.support.effects import play, scene
+from tests.support.fights import affray
 from tests.tui.test_builder import editing, saved
 
 
@@ -28,8 +29,9 @@ async def test_the_builder_adds_it_from_its_first_page_and_at_the_maps_cursor():
     async with editing(scene(rules="5e")) as gm:
         await gm.burst(paste(PAGE), "enter")
         await gm.burst("m", "g", *"i4", "enter", paste(PAGE), "enter", "x")
-        await gm.burst("s")
-    first, second = saved()["combatant"][-2:]
+        await gm.burst(paste(PAGE), "enter", "s")
+    assert affray("check", "fight.toml").status == 0
+    first, second, _ = saved()["combatant"][-3:]
     assert (first["name"], first["routine"][0], second["name"], second["at"]) == (
         "Rime Heron",
         "Beak",

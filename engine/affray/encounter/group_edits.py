@@ -48,7 +48,7 @@ class GroupEditor:
         written = squares[0] if len(squares) == 1 else list(squares) or None
         self.document = self.document.with_value((COMBATANT, index, "at"), written)
 
-    def add(self, table: dict[str, Any], count: int = 1, is_hero: bool = False) -> int:
+    def add(self, table: dict[str, Any], count: int = 1, is_hero: bool = False, size: int = 1) -> int:
         """Add a combatant under an unused name, beside their own side on a map. Return their index."""
         listed = self.document.get((COMBATANT,))
         index, name = len(listed) if isinstance(listed, list) else 0, table["name"]
@@ -62,14 +62,14 @@ class GroupEditor:
             table = table | {"side": side}
         self.document = self.document.with_value((COMBATANT, index), table | ({"count": count} if count > 1 else {}))
         if not (is_hero and self._encounter.party_at):
-            self.place_with_side(index, count, is_hero)
+            self.place_with_side(index, count, is_hero, size)
         return index
 
     def remove(self, index: int) -> None:
         self.document = self.document.with_value((COMBATANT, index), None)
 
-    def place_with_side(self, index: int, count: int, is_hero: bool) -> None:
-        squares = self.free_squares(count, self.start_of_side(is_hero)) if self._encounter.map else []
+    def place_with_side(self, index: int, count: int, is_hero: bool, size: int) -> None:
+        squares = self.free_squares(count, self.start_of_side(is_hero), size) if self._encounter.map else []
         self.set_squares(index, squares if len(squares) == count else [])
 
     def start_of_side(self, is_hero: bool) -> str:

@@ -129,7 +129,7 @@ class FoeChanges:
             if count:
                 editor.set_count(foes.index, foes.group, count)
         for pick, count in self._added(change):
-            editor.add({"name": pick.name, "from": pick.source}, count)
+            editor.add({"name": pick.name, "from": pick.source}, count, size=pick.combatant.size)
         for foes in reversed([foes for foes, count in counts if not count]):
             editor.remove(foes.index)
         reading = read_with_remarks(self._path, self._party, {self._path: editor.document.text})

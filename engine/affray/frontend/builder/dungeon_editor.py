@@ -11,11 +11,8 @@ from affray.base.text import fold
 from affray.base.values import KeyPath
 from affray.battlefield import areas, grid
 from affray.battlefield.grid import CLOSED_DOOR, OPEN_DOOR, WALL, Map, Point
-from affray.declarations.combatants import read_combatants
 from affray.encounter.document import Document
 from affray.encounter.group_edits import COMBATANT, GroupEditor, own_groups
-from affray.fight.places import free_near
-from affray.fight.state import Encounter
 from affray.frontend.builder.map_editor import MapEditor, with_map
 
 _OPEN = grid.TERRAIN["open"]
@@ -76,7 +73,7 @@ class DungeonEditor(MapEditor):
         groups = GroupEditor(editor.document, encounter)
         for index, group in own_groups(editor.reading, editor.path).items() if not is_first else ():
             if any(is_in_a_wall(one.at) for one in group.combatants):
-                free = groups.free_squares(len(group.combatants), grid.square(middle))
+                free = groups.free_squares(len(group.combatants), grid.square(middle), group.combatants[0].size)
                 groups.set_squares(index, free if len(free) == len(group.combatants) else [])
         return groups.document
 
@@ -132,10 +129,9 @@ class DungeonEditor(MapEditor):
         editor = self._editor
         for table in tables:
             groups = GroupEditor(editor.document, editor.encounter)
-            size = read_combatants(table, editor.rules_name)[0].size
-            if not (free := free_near(editor.encounter.map, at, _taken(editor.encounter), size)):
+            if not (squares := groups.free_squares(1, grid.square(at), editor.size_of(table))):
                 raise AffrayError(f"The map has no room for {table['name']}")
-            groups.set_squares(groups.add(table), [grid.square(free[0])])
+            groups.set_squares(groups.add(table), squares)
             editor.change(partial(getattr, groups, "document"))
 
     def add_foes(self, name: str, source: str, number: int, at: Point) -> None:
@@ -144,7 +140,7 @@ class DungeonEditor(MapEditor):
         if len(editor.encounter.combatants) + number > limits.COMBATANTS:
             raise AffrayError(f"An encounter is limited to {limits.COMBATANTS} combatants")
         groups = GroupEditor(editor.document, editor.encounter)
-        squares = groups.free_squares(number, grid.square(at))
+        squares = groups.free_squares(number, grid.square(at), editor.size_of({"name": name, "from": source}))
         if len(squares) < number:
             raise AffrayError("The map has no room for them")
         for index, group in own_groups(editor.reading, editor.path).items():
@@ -159,10 +155,6 @@ class DungeonEditor(MapEditor):
         else:
             groups.set_squares(groups.add({"name": name, "from": source}, number), squares)
         editor.change(lambda: groups.document)
-
-
-def _taken(encounter: Encounter) -> set[Point]:
-    return {at for one in encounter.combatants if one.at for at in grid.footprint(grid.point(one.at), one.size)}
 
 
 def _squares(rectangle: str, margin: int = 0) -> list[Point]:

@@ -247,9 +247,18 @@ class Editor:
         if len(self.encounter.combatants) + count > limits.COMBATANTS:
             raise AffrayError(f"An encounter is limited to {limits.COMBATANTS} combatants")
         editor = GroupEditor(self.document, self.encounter)
-        index = editor.add(table, count)
+        index = editor.add(table, count, size=self.size_of(table))
         self.change(lambda: editor.document)
         return COMBATANT, index
+
+    def size_of(self, table: dict[str, Any]) -> int:
+        """Return the size of someone who is to go on the map, which may come from another file."""
+        if not (self.encounter.map and table.keys() & {"size", "from", "like"}):
+            return 1
+        trial = GroupEditor(self.document, self.encounter)
+        index = trial.add(table)
+        group = own_groups(self._read_text(trial.document.text, self.path), self.path).get(index)
+        return group.combatants[0].size if group and group.combatants else 1
 
     def randomize(self, index: int) -> None:
         """Give the combatant random values for the keys that the rule set's form asks for."""

@@ -83,7 +83,7 @@ class MapEditor:
         groups = GroupEditor(self._editor.document, encounter)
         for index, group in own_groups(self._editor.reading, self._editor.path).items():
             if group.combatants and not (group.combatants[0].hero or group.combatants[0].at):
-                groups.place_with_side(index, len(group.combatants), is_hero=False)
+                groups.place_with_side(index, len(group.combatants), False, group.combatants[0].size)
         unplaced = sum(one.hero and not one.at for one in encounter.combatants)
         starts = groups.free_squares(unplaced or 1, groups.start_of_side(is_hero=True))
         return groups.document.with_value(("party_at",), starts or None)
