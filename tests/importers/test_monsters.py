@@ -190,3 +190,9 @@ def test_a_legendary_attack_has_its_weapons_reach():
     source = V1 | {"actions": entries(lash), "legendary_actions": entries({"Flick": "The heron makes a lash attack."})}
     (flick,) = read_encounter(write(imported(source).out)).combatants[0].specials
     assert (flick.when, flick.cost, flick.range) == ("after a turn", 1, 3)
+
+
+def test_a_first_trait_with_an_odd_name_is_not_lost():
+    assert (
+        "stands on one leg" in monster(PAGE.replace("Keen Sight.", "it stands on one leg\nKeen Sight."))["by_hand"][0]
+    )

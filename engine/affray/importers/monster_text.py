@@ -25,6 +25,7 @@ _HEADINGS |= {"reactions": "reaction", "legendary actions": "legendary", "mythic
 _WORD = r"(?:[A-Z][\w'/-]*|of|the|and|or|in|on|to|a|with|from)"
 _ENTRY = re.compile(rf"([A-Z][\w'/-]*(?: {_WORD}){{0,5}}(?: ?\([^()]{{1,80}}\))?)\. ?([A-Z(].*)?")
 _NOT_TEXT = re.compile(r"(?i)[-_=:|+ ]*|\{\{.*|\}\}|\\(?:page|column)|monsters ?\([a-z]\)|system reference document.*")
+_LAST_FIELDS = ("challenge", "proficiency bonus")
 _ABOUT_LEGENDARY_ACTIONS = "Legendary Actions"
 
 
@@ -55,6 +56,10 @@ def _read(lines: list[str]) -> StatBlock:
             block.fields[label] = found[2]
         elif re.match(r"(?i)[| ]*(?:str|dex|con|int|wis|cha|stat|mod|score)\b|[| ]*[-+(]?[0-9]+[ )|(+0-9-]*$", line):
             table.append(line)
+        elif label in _LAST_FIELDS:
+            # It cannot be more of that field, so it is kept as an ability.
+            rest.insert(0, line)
+            break
         else:
             block.fields[label] = f"{block.fields.get(label, '')} {line}"
     _read_scores(block, " ".join(table).replace("|", " "))
