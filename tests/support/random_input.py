@@ -61,6 +61,7 @@ WRONG_VALUES = [
     "2020-01-01",
 ]
 COMMANDS = [(), ("run", "fight.toml"), ("edit", "fight.toml")]
+_STAT_BLOCK = "Imp\nArmor Class 12\nHit Points 5\nSpeed 30 ft.\nSTR DEX CON INT WIS CHA\n8 14 10 10 10 10"
 ENCOUNTERS = list(bundled_encounters())
 
 
@@ -70,6 +71,9 @@ class Way(NamedTuple):
     start: str
     screen: str
     keys: str | tuple[str, ...]
+
+    def inputs(self):
+        return [paste(_STAT_BLOCK)] if self.screen == "PasteScreen" else self.keys
 
     def __str__(self):
         return f"{self.start}-{self.screen}-{''.join(self.keys)}"
@@ -82,7 +86,7 @@ _FOR_PLAYERS = [
 _FOR_THE_GM = [
     *(("HelpScreen", "R?"), ("AmendScreen", (*":amend 0", "enter")), ("SeatsScreen", "T"), ("MapScreen", "#")),
     *(("FightScreen", "+"), ("FightScreen", "F"), ("NextFightScreen", "N"), ("OfferScreen", "M")),
-    ("PhonesScreen", "T"),
+    *(("PhonesScreen", "T"), ("PasteScreen", "")),
 ]
 _FROM_HOME = [
     *(("HomeScreen", ""), ("HomeScreen", "o"), ("MenuScreen", ("enter",)), ("BuilderScreen", "n")),
@@ -202,7 +206,8 @@ def _confined():
 async def at_screen(way, rng):
     """Yield a user at that screen, and what makes another seat play. If the app crashed, leaving raises the error."""
     with mock.patch.dict(os.environ, _confined()):
-        text = bundled_encounters()[rng.choice(ENCOUNTERS)].read_text(encoding="utf-8")
+        name = "lime-kiln" if way.screen == "PasteScreen" else rng.choice(ENCOUNTERS)
+        text = bundled_encounters()[name].read_text(encoding="utf-8")
         table = _Table(text, way, rng) if way.start in ("gm", "player") else None
         start = table and table.seat
         if way.start == "mistakes":
@@ -212,7 +217,7 @@ async def at_screen(way, rng):
         async with playing(start) as user:
             # The bursts press and click Quit, which would end them early.
             user.app.exit = lambda: None
-            await user.burst(*way.keys)
+            await user.burst(*way.inputs())
             yield user, table and table.another_plays
         if user.app.seat:
             user.app.seat.leave()
@@ -232,7 +237,7 @@ async def send_bursts(way, seed, bursts):
                 raise user.app.crash
             # Random keys soon leave a screen, so go back to it if they have.
             if len(user.app.screen_stack) == 2:
-                await user.burst("ctrl+c", *way.keys)
+                await user.burst("ctrl+c", *way.inputs())
     return seen
 
 
