@@ -20,6 +20,7 @@ NAMES = (
     "table",
     "pages",
     "bestiary",
+    "importing",
     "tuning",
     "options",
 )

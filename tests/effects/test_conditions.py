@@ -93,7 +93,7 @@ def test_each_bundled_condition_passes_the_check_and_an_empty_fight_has_them(rul
     text = common_conditions(rules if file == "own" else file).read_text(encoding="utf-8")
     heard = []
     encounter = read_encounter(write(scene(top=text[text.index("[condition.") :], rules=rules)), warn=heard.append)
-    assert (heard, len(encounter.definitions)) == ([], 16 if rules == "5e" else 9)
+    assert (heard, len(encounter.definitions)) == ([], 23 if rules == "5e" else 9)
     table = Table.start(empty_encounter(rules))
     for line in ("add new Imp", "condition imp stunned"):
         table.do(line)

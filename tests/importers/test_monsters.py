@@ -99,7 +99,7 @@ def imported(source, *flags):
 
 def monster(source):
     (table,) = tomllib.loads(imported(source).out)["combatant"]
-    return {key: value for key, value in table.items() if key != "notes"}
+    return {key: value for key, value in table.items() if key not in ("notes", "type", "challenge")}
 
 
 def test_a_stat_block_becomes_an_ordinary_combatant():
@@ -113,7 +113,7 @@ def test_a_stat_block_becomes_an_ordinary_combatant():
         "weapons": [{"name": "Wing", "bonus": 5, "damage": "1d4-1 bludgeoning"}],
         "by_hand": [f"Omen. {TRAITS['Omen']}"],
         "special": [
-            {"name": "Beak's hit", "when": "hit", "with": "Beak", "resist": "str dc 13"}
+            {"name": "Hit with Beak", "when": "hit", "with": "Beak", "resist": "str dc 13"}
             | {"do": ["condition target prone"]},
             {"name": "Sleet", "area": "cone 15 ft", "resist": "dex dc 12", "do": ["damage target 3d6 cold"]}
             | {"else": ["half"], "recharge": 5},
@@ -182,7 +182,8 @@ def test_improved_initiatives_players_become_heroes():
 
 def test_a_clause_is_not_mistaken_for_part_of_the_monsters_name():
     multiattack = {"Multiattack": "The heron can use its Sleet and makes one attack with its beak."}
-    assert monster(V1 | {"actions": entries(ACTIONS | multiattack)})["by_hand"][1].startswith("Multiattack.")
+    table = monster(V1 | {"actions": entries(ACTIONS | multiattack)})
+    assert (table["routine"], table["special"][1]["step"]) == (["Beak"], "free")
 
 
 def test_a_legendary_attack_has_its_weapons_reach():

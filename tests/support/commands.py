@@ -63,7 +63,8 @@ seats | odds attack orc | use jab orc | special flask c2 | damage foes 1 | damag
 at round 3: kill orc | trigger collapse | disarm collapse | remind hm; dismiss | secret roll 1d6
 secret status orc hexed | morale foes
 condition orc burning damage 1 each turn for 2 rounds | condition orc stunned skips turn
-shove orc | grab orc | push orc 2 | pull warg 2 to c3 | fall orc | disengage | set orc state down; grab orc; release
+shove orc | grab orc | push orc 2 | pull warg 2 to c3 | fall orc | seize orc | shift 2 | strike
+disengage | set orc state down; grab orc; release
 set asha state down; orc: grab asha; set asha state up; escape
 set asha flies yes; rise | set asha flies yes; rise; land | maneuver | ready attack orc when enemy comes
 ready attack orc when enemy comes; go asha | rule opportunity_attacks true; react never attack

@@ -1,10 +1,14 @@
 """The home screen."""
 
+import json
 import os
 from pathlib import Path
 
 import pytest
 
+from affray.base.paths import own_bestiary
+from tests.importers.test_monsters import PAGE
+from tests.importers.test_watabou import DUNGEON
 from tests.support.app import playing
 from tests.support.fights import (
     KIRA,
@@ -37,6 +41,28 @@ async def test_home_opens_a_file_by_its_path_and_explains_a_bad_one():
         assert "Mine" in gm.lines[0]
     (save,) = Path("kept").iterdir()
     assert affray("check", save).status == 0
+
+
+async def test_home_imports_monsters_into_the_bestiary_and_a_dungeon_into_the_builder():
+    write(PAGE, "my heron.txt")
+    write(json.dumps(DUNGEON), "cave.json")
+    async with playing() as gm:
+
+        async def enter(*keys):
+            await gm.press(*keys, "enter")
+            await gm.app.workers.wait_for_complete()
+            await gm.press("left")
+
+        await gm.press("i", *"my heron.txt", "enter")
+        await gm.app.workers.wait_for_complete()
+        assert "1 monster added" in gm.text
+        await enter("o", *"cave.json")
+        await gm.press("enter")
+        assert "cave.toml" in gm.text
+    assert ("Rime Heron" in own_bestiary("5e").read_text(), 'rules = "5e"' in Path("cave.toml").read_text()) == (
+        True,
+        True,
+    )
 
 
 async def test_home_starts_an_empty_fight():

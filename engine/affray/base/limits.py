@@ -3,6 +3,8 @@
 MIB = 1024 * 1024
 
 ENCOUNTER_BYTES = MIB
+BESTIARY_BYTES = 16 * MIB
+"""The size of a file that combatants are only taken from."""
 INCLUDE_DEPTH = 8
 COMBATANTS = 500
 ROLLED_HEALTH = 10_000
@@ -13,6 +15,8 @@ IMPORT_BYTES = 64 * 2**20
 PASTED_MONSTERS = 10
 NAME_LENGTH = 200
 COMMAND_LENGTH = 4_000
+STAT_BLOCK_LENGTH = 30_000
+"""The length of an `add` that gives whole tables, as a pasted stat block does."""
 DICE = 1_000
 SIDES = 1_000
 REROLLS = 20

@@ -88,6 +88,13 @@ def is_plural_of(typed: str, name: str) -> bool:
     return fold(typed) == f"{fold(name)}s"
 
 
+def singulars_of(typed: str) -> list[str]:
+    """Return each name of which `typed` could be the plural."""
+    head, of, rest = typed.lower().partition(" of ")
+    endings = (*_PLURALS, ("", "s"))
+    return [head.removesuffix(many) + one + of + rest for one, many in endings if head.endswith(many) and head != many]
+
+
 def join_words(items: Iterable[str], last: str = "or", most: int = 12) -> str:
     """Join the items as in "a, b or c". `last` is the joining word. A list longer than `most` is cut short."""
     words = list(items)

@@ -18,9 +18,11 @@ class Area(Struct, frozen=True, omit_defaults=True):
     size: Annotated[int, Meta(ge=0, le=limits.AREA_SIZE)]
     is_true: bool = False
     """F7: a cone is only as wide as it is long, and an aimed burst can catch its user."""
+    width: Annotated[int, Meta(ge=1, le=limits.SIZE)] = 1
+    """That of a line."""
 
     def __str__(self) -> str:
-        return f"{self.shape} {self.size}"
+        return f"{self.shape} {self.size}" + f" by {self.width}" * (self.width > 1)
 
 
 def is_rectangle(word: str) -> bool:
@@ -62,11 +64,16 @@ def covers(ground: Map, area: Area, user: Point, aim: Point, at: Point) -> bool:
             return False
         if area.shape == "cube" and not _is_in_a_cube(area.size, (across, down), (x, y)):
             return False
-        steps = grid.distance(user, aim)
-        if area.shape == "line" and (x, y) != (_share(across, apart, steps), _share(down, apart, steps)):
+        if area.shape == "line" and not _is_in_a_line(area.width, (across, down), (x, y)):
             return False
     ground = grid.without_haze(ground)
     return (grid.terrain(ground, at) or grid.WALL) not in grid.BLOCKS_SIGHT and grid.clear_line(ground, start, at)
+
+
+def _is_in_a_line(width: int, aim: Point, at: Point) -> bool:
+    ahead, aside = (0, 1) if abs(aim[0]) >= abs(aim[1]) else (1, 0)
+    off = at[aside] - _share(aim[aside], abs(at[ahead]), abs(aim[ahead]))
+    return at[ahead] * aim[ahead] > 0 and -((width - 1) // 2) <= off <= width // 2
 
 
 def _is_in_a_cube(side: int, aim: Point, at: Point) -> bool:

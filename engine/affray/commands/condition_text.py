@@ -55,7 +55,9 @@ _ACTS = (
     r"|,? (?:and |takes? )?(?P<amount_first>(?:[0-9]*d)?[0-9]\S*(?: [a-z]+)??)"
     rf"(?: (?P<noun>damage|healing)|(?<=[a-z]{{3}})) {_EACH_TURN.format('later_edge')}\b"
     r"|,? (?:and )?(?P<skips>(?:skip|lose|miss)(?:e?s)? (?:(?:a|its|their|his|her|each|every) )?turns?)\b"
-    r"|,? (?:and )?(?:ended by|save ends,?) (?P<ends>(?!for |until ).+?)(?= for | until |$)"
+    r"|,? (?:and )?(?:ended by|save ends,?) (?P<ends>(?!for |until ).+?)"
+    r"(?:,? or else (?P<worsens>[^\W\d]+))?(?= for | until | escaped by |$)"
+    r"|,? (?:and )?escaped by (?P<escape>.+?)(?= for | until | ended by |$)"
     r"|,? \(?(?P<ends_first>\w+ (?:save )?dc ?[0-9]+)(?: save)? ends(?: it)?\)?"
 )
 """The parts of a `condition` command that define the condition on the spot."""
@@ -87,6 +89,8 @@ class Acts(Struct, frozen=True):
     """`start` or `end`, if the line says when in the turn."""
     skips_turn: bool = False
     ends: str = ""
+    worsens: str = ""
+    escape: str = ""
 
     def __bool__(self) -> bool:
         return self != Acts()
@@ -94,7 +98,9 @@ class Acts(Struct, frozen=True):
     def __str__(self) -> str:
         when = f"at the {self.edge} of each turn" if self.edge else "each turn"
         parts = [f"{verb} {amount} {when}" for verb, amount in self.each_turn]
-        return " ".join(filter(None, (*parts, "skips turn" * self.skips_turn, self.ends and f"ended by {self.ends}")))
+        parts += ["skips turn" * self.skips_turn, self.ends and f"ended by {self.ends}"]
+        parts += [self.worsens and f"or else {self.worsens}", self.escape and f"escaped by {self.escape}"]
+        return " ".join(filter(None, parts))
 
 
 class Lift(Intent, frozen=True):
@@ -122,10 +128,17 @@ class Give(Intent, frozen=True):
             is_a_bonus = one.word == "advantage" or (
                 one.amount < 0 if low_is_good and one.rolls != SPEED else one.amount > 0
             )
-            return is_a_bonus and "attacked" not in one.rolls
+            return (
+                one.word == "disadvantage"
+                if one.word and "attacked" in one.rolls
+                else is_a_bonus and "attacked" not in one.rolls
+            )
 
         heals = any(verb == "heal" for verb, _ in self.acts.each_turn)
         return heals or any(map(is_good, self.written.condition.modifiers))
+
+    def inflicts(self) -> Iterable[str]:
+        return self.written.condition.name, *self.more, self.acts.worsens
 
     def words(self) -> Iterable[object]:
         name = self.written.condition.name
@@ -173,7 +186,9 @@ def _without_acts(typed: str, scope: Scope) -> tuple[str, Acts]:
         if part["skips"]:
             acts = replace(acts, skips_turn=True)
         elif ends := part["ends"] or part["ends_first"]:
-            acts = replace(acts, ends=ends)
+            acts = replace(acts, ends=ends, worsens=part["worsens"] or "")
+        elif part["escape"]:
+            acts = replace(acts, escape=part["escape"])
         else:
             verb = (part["verb"] or part["noun"] or "damage").lower().removesuffix("ing")
             amount = f"{part['amount'] or part['amount_first']} {part['kind'] or ''}".strip()

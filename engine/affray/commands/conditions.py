@@ -61,14 +61,20 @@ def _condition(play: Play[Any], intent: Give | Lift) -> None:
 
 def _give(play: Play[Any], intent: Give) -> None:
     fighters = intent.who.all(play)
+    require_a_check(play, intent.acts.escape, fighters[0])
     for name in (intent.written.condition.name, *intent.more):
-        written = _with_definition(play, fighters[0], intent.written.named(name), intent.acts)
+        written = _with_definition(play, fighters[0], intent.written.named(name), replace(intent.acts, escape=""))
         for fighter in fighters:
             known = dict.fromkeys(WORDS_FOR_THE_BEARER, fighter)
             if play.context.effect and fighter in play.context.effect.names.get("target", ()):
                 known["target"] = fighter
-            condition = replace(timed(play, written, known), secret=play.context.secret)
+            condition = replace(timed(play, written, known), secret=play.context.secret, escape=intent.acts.escape)
             conditions.give(fighter, condition, if_idle="only a label")
+
+
+def require_a_check(play: Play[Any], escape: str, bearer: Fighter[Any]) -> None:
+    if escape not in ("", "action"):
+        require_playable(play, [Effect("Escape", "use", ends=escape)], bearer)
 
 
 def _with_definition(play: Play[Any], bearer: Fighter[Any], written: Written, acts: Acts) -> Written:
@@ -82,6 +88,8 @@ def _with_definition(play: Play[Any], bearer: Fighter[Any], written: Written, ac
     place = None if play.context.has_earlier_rules else conditions.definition_named(name, definitions)
     defined = _added_to(play, Effect(name, "turn start") if place is None else definitions[place], acts)
     defined = replace(defined, name=name, secret=defined.secret or play.context.secret, on_the_spot=True)
+    if acts.ends and play.context.effect and play.context.effect.is_magical:
+        defined = replace(defined, magical=True)
     texts = (*defined.do, defined.ends)
     if len(defined.do) > limits.EFFECT_LINES or any(len(one) > limits.EFFECT_LINE_LENGTH for one in texts):
         raise Refused("That is too much for one condition to do; shorten it")
@@ -103,6 +111,7 @@ def _added_to(play: Play[Any], defined: Effect, acts: Acts) -> Effect:
         do=(*kept, *(f"{verb} self {amount}" for verb, amount in acts.each_turn)),
         skips_turn=defined.skips_turn or acts.skips_turn,
         ends=acts.ends or defined.ends,
+        worsens=acts.worsens or defined.worsens,
     )
 
 

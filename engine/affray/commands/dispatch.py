@@ -16,6 +16,7 @@ from affray.effects.dispatcher import Dispatcher
 from affray.effects.reinforcements import is_contested
 from affray.effects.runners import Runners
 from affray.fight.awareness import alert, look_around, look_as
+from affray.fight.effect_text import with_harm
 from affray.fight.events import Checked
 from affray.fight.exploring import enlist, has_anyone_to_enlist, set_up
 from affray.fight.numbering import renumber
@@ -152,8 +153,7 @@ def _perform(play: Play[Any], line: Line) -> None:
     if command.step and not (command.step == "prep" and play.rules.has_free_turns):
         # `isinstance` is slow for an abstract class, and every turn of a forecast comes here.
         is_an_attack = Attack in type(command.run).__mro__
-        if play.rules.has_free_turns and command.verb in ("shove", "grab"):
-            # F2: either can take the place of one attack, though not of one in a routine.
+        if command.replaces_an_attack and play.rules.has_free_turns:
             is_an_attack = not play.actor.combatant.routine
         use_step(play, command.step, to_attack=is_an_attack)
     line.run(play)
@@ -164,7 +164,7 @@ def play_effect_line(play: Play[Any], text: str) -> None:
     running, scope = play.context.effect, scope_of(play)
     assert running
     try:
-        line = read_line(text, scope)
+        line = read_line(with_harm(text, running.harm, running.kind), scope)
     except NotUnderstood as refusal:
         add_offer(refusal, text, scope)
         raise

@@ -52,6 +52,9 @@ class Harm(Intent, frozen=True):
     """One of the game's kinds of damage. In a game that has none, a word of the reason can meet an immunity."""
     reason: str = ""
 
+    def inflicts(self) -> Iterable[str]:
+        return (self.kind or self.reason,)
+
     def words(self) -> Iterable[object]:
         return self.who, self.amount, self.kind, in_quotes(self.reason)
 

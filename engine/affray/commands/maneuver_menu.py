@@ -4,13 +4,14 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
-from affray.commands.maneuvers import DISENGAGE, ESCAPE, GRAB, LAND, RISE, SHOVE, grab_on
+from affray.commands.maneuvers import DISENGAGE, ESCAPE, GRAB, LAND, RISE, SHOVE
 from affray.commands.reactions import REACT, READY, RELEASE, reactions_of
 from affray.effects.runners import runners_of
 from affray.fight.odds import odds_to_show
 from affray.fight.places import out_of_reach
 from affray.fight.play import Fighter, Play
 from affray.fight.questions import Odds, Option
+from affray.fight.ties import grab_on, held_by
 from affray.fight.turns import is_between_attacks, is_open, why_closed
 from affray.language.intent import Intent
 from affray.language.scope import scope_of
@@ -61,7 +62,7 @@ def _odds_of_escape(play: Play[Any]) -> Odds:
 def _fitting(who: Fighter[Any]) -> Iterator[tuple[Command, str, str]]:
     play, one = who.play, who.combatant
     if grab_on(who):
-        yield ESCAPE, "e", "break free of the grab"
+        yield ESCAPE, "e", "break free"
     yield SHOVE, "s", "push someone 1 square"
     yield GRAB, "g", "hold someone where they are"
     own = {one.verb: one for one in rules_of(play).commands if one.step == "combat" and not one.key}
@@ -74,7 +75,7 @@ def _fitting(who: Fighter[Any]) -> Iterator[tuple[Command, str, str]]:
         yield LAND, "f", "come down"
     elif not play.rules.cannot_fly(who):
         yield RISE, "f", "fly out of reach of melee"
-    if one.sustains or any(held.held_by == who.id for other in play.present() for held in other.combatant.conditions):
+    if one.sustains or held_by(who):
         yield RELEASE, "l", "let go"
     if reactions_of(who):
         yield REACT, "a", "say which reactions to ask about"

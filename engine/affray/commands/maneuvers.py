@@ -2,18 +2,23 @@
 
 from typing import Any
 
+from msgspec.structs import replace
+
 from affray.base.errors import NothingToDo, Refused
 from affray.battlefield import grid
 from affray.commands.pushes import send_along
+from affray.effects import checks
 from affray.effects.passage import DISENGAGED
 from affray.fight import conditions
 from affray.fight.effect import SPEED, Modifier
 from affray.fight.events import Failed, Stepped
+from affray.fight.health import immunities
 from affray.fight.places import footprint, position
 from affray.fight.play import Fighter, Play
 from affray.fight.questions import Foresight
 from affray.fight.speed import speed_of
-from affray.fight.state import Attempt, Condition
+from affray.fight.state import Attempt, Condition, Grip
+from affray.fight.ties import grab_on
 from affray.fight.turns import COMBAT_IS_SPENT
 from affray.language.intent import Intent
 from affray.language.words import Words
@@ -62,14 +67,17 @@ class _Wrestle(TargetedAction[Any, None]):
         return Foresight([(end, grid.square(path[-1]))], path)
 
     def command(self, summary: str) -> Command:
-        return self._command(f"{self.verb} [TARGET]", summary, (), "", self.verb)
+        return replace(self._command(f"{self.verb} [TARGET]", summary, (), "", self.verb), replaces_an_attack=True)
 
 
 def _attempt(who: Someone, maneuver: str, rival: Someone) -> None:
     play, check = who.play, check_command(rules_of(who.play))
     if not (check and isinstance(check.run, Check)):
         raise Refused(f"These rules have no contest for `{maneuver}`; use `push` or `condition`")
-    has_won, attempt = check.run.contest_of_strength(who, rival), Attempt(who.id, None, maneuver, rival.id)
+    _settle(play, Attempt(who.id, None, maneuver, rival.id), check.run.contest_of_strength(who, rival))
+
+
+def _settle(play: Play[Any], attempt: Attempt, has_won: bool) -> None:
     if has_won:
         succeed(play, attempt)
     else:
@@ -80,25 +88,37 @@ def _attempt(who: Someone, maneuver: str, rival: Someone) -> None:
 def succeed(play: Play[Any], attempt: Attempt) -> None:
     who, rival = play.fighters[attempt.who], play.fighters[attempt.rival or 0]
     if attempt.maneuver == "grab":
-        conditions.give(rival, Condition("grabbed", (Modifier(0, SPEED, "0"),), held_by=who.id), "P4")
+        hold(who, rival)
     elif attempt.maneuver == "escape" and (held := grab_on(who)):
-        conditions.end(who, held, "P4")
+        for one in who.combatant.conditions:
+            if one == held or (held.held_by is not None and one.held_by == held.held_by):
+                conditions.end(who, one, "P4")
     elif attempt.maneuver == "shove" and position(who) and position(rival):
         send_along(rival, path_of_a_shove(who, rival), "shoved")
     elif attempt.maneuver == "shove":
         play.tell("P4", rival, " is shoved back")
 
 
-def grab_on(who: Someone) -> Condition | None:
-    return next((one for one in who.combatant.conditions if one.held_by is not None), None)
+def hold(grabber: Someone, target: Someone, grip: Grip | None = None, escape: str = "") -> Condition | None:
+    """Return the condition that the target gains, unless they are immune."""
+    name = "grappled" if "grappled" in immunities(target) else "grabbed"
+    conditions.give(
+        target, Condition(name, (Modifier(0, SPEED, "0"),), held_by=grabber.id, grip=grip, escape=escape), "P4"
+    )
+    return next((one for one in target.combatant.conditions if one.name == name and one.held_by == grabber.id), None)
 
 
 def _escape(play: Play[Any], _: Intent) -> None:
     who = play.actor
-    if (held := grab_on(who)) is None or held.held_by is None:
+    if (held := grab_on(who)) is None:
         raise NothingToDo(f"Nobody has grabbed {who.name}; the GM's `clear` ends any other condition")
-    play.tell("P4", who, " tries to escape from ", play.fighters[held.held_by])
-    _attempt(who, "escape", play.fighters[held.held_by])
+    grabber = None if held.held_by is None else play.fighters[held.held_by]
+    play.tell("P4", who, *((" tries to escape from ", grabber) if grabber else (f" tries to end {held.name}",)))
+    if grabber and not held.escape:
+        _attempt(who, "escape", grabber)
+    else:
+        has_won = held.escape == "action" or checks.passes(who, held.escape, is_a_save=False)
+        _settle(play, Attempt(who.id, None, "escape", held.held_by), has_won)
 
 
 def _rise(play: Play[Any], _: Intent) -> None:
@@ -136,7 +156,13 @@ def _disengage(play: Play[Any], _: Intent) -> None:
 SHOVE = _Wrestle("shove").command("Contest their strength, to push them 1 square")
 GRAB = _Wrestle("grab").command("Contest their strength, to hold them where they are")
 ESCAPE = Command(
-    "escape", "Contest the strength of whoever has grabbed you", _escape, (), True, "combat", read=Intent.read
+    "escape",
+    "Try to break free of a grab, or of a condition such as a web",
+    _escape,
+    (),
+    True,
+    "combat",
+    read=Intent.read,
 )
 RISE = Command("rise", "Fly up, out of reach of melee from the ground", _rise, acted=True, read=Intent.read)
 LAND = Command("land", "Come down from aloft", _land, acted=True, read=Intent.read)

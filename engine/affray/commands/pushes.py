@@ -34,6 +34,18 @@ _DISTANCE = re.compile(
 )
 
 
+def read_distance(typed: str, words: Tokens, scope: Scope, most: int = limits.MAP_SIDE) -> int:
+    unit: Unit = "ft" if scope.rules.distances_in_feet else "squares"
+    try:
+        return distance(1, most)(with_unit(typed.lower(), unit, "range"))
+    except BadValue as wrong:
+        raise words.refusal(f"The distance {wrong}") from None
+
+
+def distance_text(squares: int) -> object:
+    return with_unit(squares, "squares", "range")
+
+
 class Push(Intent, frozen=True):
     """With no source and no square, it comes from whoever acts."""
 
@@ -51,11 +63,7 @@ class Push(Intent, frozen=True):
         named, words = words.with_text(text[: found.start()]), words.with_text(text[found.end() :])
         who = read_names(named, scope)
         named.finish()
-        unit: Unit = "ft" if scope.rules.distances_in_feet else "squares"
-        try:
-            squares = distance(1, limits.MAP_SIDE)(with_unit(found[1].lower(), unit, "range"))
-        except BadValue as wrong:
-            raise words.refusal(f"The distance {wrong}") from None
+        squares = read_distance(found[1], words, scope)
         if not words.keyword("from", "to", "toward", "towards"):
             return cls(who, squares)
         if grid.is_square(words.peek()) and not whole_name(words.copy(), scope):
@@ -67,7 +75,7 @@ class Push(Intent, frozen=True):
     def words(self) -> Iterable[object]:
         return (
             self.who,
-            with_unit(self.squares, "squares", "range"),
+            distance_text(self.squares),
             (self.source or self.square) and f"from {self.source or self.square}",
         )
 

@@ -20,7 +20,7 @@ from affray.fight.places import known_map, position
 from affray.fight.play import Fighter, Play
 from affray.fight.questions import Option
 from affray.fight.state import Readied
-from affray.fight.ties import let_go
+from affray.fight.ties import held_by, let_go
 from affray.fight.turns import require_turns
 from affray.language.free_text import check_text
 from affray.language.intent import Instead, Intent
@@ -202,7 +202,7 @@ def _react(play: Play[Any], intent: React) -> None:
 
 def _release(play: Play[Any], _: Intent) -> None:
     who = play.actor
-    held = [(one, it) for one in play.present() for it in one.combatant.conditions if it.held_by == who.id]
+    held = held_by(who)
     if not (who.combatant.sustains or held):
         raise NothingToDo(f"{who.name} sustains nothing, and has grabbed nobody")
     play.tell("X5", who, " lets go", tone="note")

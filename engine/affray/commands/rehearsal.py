@@ -116,7 +116,7 @@ class Rehearsal:
         for key, how in (("resist", effect.resist), ("ends", effect.ends)):
             if how:
                 steps.append(((key,), how, partial(checks.passes, target, how)))
-        for key, lines in (("do", effect.do), ("else", effect.otherwise)):
+        for key, lines in (("do", effect.do), ("else", effect.otherwise), ("finally", effect.last)):
             steps += [((key, place), line, partial(self._play_line, play, line)) for place, line in enumerate(lines)]
         if effect.weapon is not None:
             steps.append(

@@ -37,7 +37,7 @@ def _use(play: Play[Any], words: Words) -> None:
         special = _ask_which(who, specials)
     if not words.copy().whole_name(play):
         words.keyword("on", "at", "against")
-    is_an_attack = routine.has(who.combatant.routine, special.name, is_a_special=True)
+    is_an_attack = bool(routine.length_with(who.combatant, special.name, is_a_special=True))
     if step := _step_of(special):
         use_step(play, step, to_attack=is_an_attack)
     if step == "move":

@@ -162,7 +162,9 @@ def read_combatants(
 
 
 def mistakes_in(one: Combatant, rules_name: str) -> list[tuple[KeyPath, str]]:
-    if not (one.routine or one.aloft or any(effect.cost or effect.only_with for effect in one.effects)):
+    if not (
+        one.routine or one.other_routines or one.aloft or any(effect.cost or effect.only_with for effect in one.effects)
+    ):
         return []
     rules = load_rules(rules_name)
     house_rules = {key: rule.default for key, rule in house_rules_of(rules).items()}

@@ -13,7 +13,7 @@ from affray.battlefield.areas import Area, Shape
 from affray.battlefield.grid import SQUARE_PATTERN
 from affray.declarations import special_keys
 from affray.declarations.shared_keys import squares_or_feet
-from affray.fight.effect import MOMENTS, Effect, EffectStep, Item, Modifier
+from affray.fight.effect import MOMENTS, Effect, EffectStep, Forbidden, Item, Modifier
 from affray.fight.items import count_and_noun
 from affray.language.condition_text import modifiers_text, read_condition, read_speed
 from affray.ruleset.rule_set import RuleSet
@@ -102,7 +102,9 @@ def _area(is_true: bool) -> Reader[Area]:
         if shape not in shapes or not size:
             forms = join_words(f"`{one} N`" for one in shapes)
             raise BadValue(f"is {quote_value(raw)}; write {forms}, as in `burst 2`")
-        return Area(cast(Shape, shape), values.distance(0 if shape == "burst" else 1, limits.AREA_SIZE)(size), is_true)
+        size, _, width = size.partition(" by ") if shape == "line" else (size, "", "")
+        length = values.distance(0 if shape == "burst" else 1, limits.AREA_SIZE)(size)
+        return Area(cast(Shape, shape), length, is_true, values.distance(1, limits.SIZE)(width or 1))
 
     return read
 
@@ -123,11 +125,12 @@ def effect_keys(kind: Kind, rules: RuleSet[Any]) -> dict[str, Reader[Any]]:
     keys: dict[str, Reader[Any]] = {
         "do": _lines,
         "else": _lines,
+        "finally": _lines,
         "targets": _names,
         "weapon": weapon,
         "resist": read_check,
     }
-    keys["secret"] = values.yes_or_no
+    keys["secret"] = keys["magical"] = values.yes_or_no
     if kind != "event":
         keys |= {"area": _area(rules.has_true_areas), "range": values.distance(0, _MOST_RANGE)}
     if kind != "condition":
@@ -136,13 +139,16 @@ def effect_keys(kind: Kind, rules: RuleSet[Any]) -> dict[str, Reader[Any]]:
         return keys | {"when": _event_time}
     modifiers = written_as(values.list_of(values.text))(partial(_modifiers, rules))
     if kind == "special":
-        keys |= {"when": _one_of_the_times("use", *_SET_OFF, "half", *MOMENTS, "always"), "recharge": _recharge}
+        keys |= {"when": _one_of_the_times("use", *_SET_OFF, "half", *MOMENTS, "turn starts nearby", "always")}
+        keys["recharge"] = _recharge
         keys |= {"step": one_of(*get_args(EffectStep)), "used": whole_number(0, 1000), "modifiers": modifiers}
         return keys | special_keys.FILTER_KEYS | special_keys.SPECIAL_KEYS
     return keys | {
         "when": _one_of_the_times(*_SET_OFF),
         "ends": read_check,
+        "worsens": values.name,
         "skips_turn": values.yes_or_no,
+        "forbids": values.list_of(one_of(*get_args(Forbidden))),
         "modifiers": modifiers,
         "speed": written_as(whole_number(-100, 100), values.text)(lambda raw: read_speed(raw)),
         "duration": written_as(values.text)(partial(_duration, rules)),
@@ -235,10 +241,11 @@ def _mistakes(kind: Kind, effect: Effect, given: Mapping[str, Any], has_advantag
         (bool(effect.otherwise) and not effect.has_test, "else", "`else` needs a `resist` or a `weapon` to decide it"),
         (bool(effect.resist) and not effect.lines, "resist", "`resist` needs a `do`, for those who fail"),
         (
-            kind == "special" and bool(effect.modifiers) and effect.when != "always",
+            kind == "special" and bool(effect.modifiers) and effect.when not in ("always", "would be hit"),
             "modifiers",
-            '`modifiers` need `when = "always"`; otherwise give a condition in `do`',
+            '`modifiers` need `when = "always"` or `"would be hit"`; otherwise give a condition in `do`',
         ),
+        (bool(effect.worsens) and not effect.ends, "worsens", "`worsens` needs `ends`, the check that is failed"),
         ("used" in given and effect.uses is None, "used", "`used` counts `uses`; give both, or neither"),
         (effect.when == "round" and effect.uses != 1, "uses", "a round comes once; for more, write `every round`"),
         (
@@ -353,12 +360,16 @@ def effect_table(effect: Effect) -> dict[str, Any]:
         "resist": effect.resist,
         "do": list(effect.do),
         "else": list(effect.otherwise),
+        "finally": list(effect.last),
         "uses": effect.uses,
         "used": effect.used or None,
         "recharge": effect.recharge,
         "secret": effect.secret or None,
         "ends": effect.ends,
+        "worsens": effect.worsens,
+        "magical": effect.magical or None,
         "skips_turn": effect.skips_turn or None,
+        "forbids": list(effect.forbids),
         "modifiers": modifiers_text(effect.modifiers),
         "duration": effect.duration,
     }

@@ -1,7 +1,7 @@
 """The keys of a combatant for size, reach, flight, pools and routines, with their mistakes."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from msgspec.structs import replace
@@ -11,22 +11,21 @@ from affray.base.text import clean, fold, hint, quote_value
 from affray.base.values import BadValue, KeyPath, Reader, one_of, read_table, whole_number, written_as
 from affray.declarations.shared_keys import squares_or_feet
 from affray.declarations.special_keys import OFFERS
-from affray.fight.effect import Effect
+from affray.fight.effect import SIZES, Effect
 from affray.fight.play import Fighter
 from affray.fight.state import Combatant, Pool
 from affray.ruleset.attack import Attack
-from affray.ruleset.routine import ANY_ATTACK
+from affray.ruleset.routine import ANY_ATTACK, choices_in
 from affray.ruleset.rule_set import RuleSet, attack_command
 
-_SIZES = {"tiny": 1, "small": 1, "medium": 1, "large": 2, "huge": 3, "gargantuan": 4}
 _POINTS = whole_number(0, 1000)
 _POOL_KEYS: dict[str, Reader[Any]] = {"most": _POINTS, "left": _POINTS, "renews": one_of("rest", "turn")}
 
 
-@written_as(whole_number(1, limits.SIZE), one_of(*_SIZES))
+@written_as(whole_number(1, limits.SIZE), one_of(*SIZES))
 def _size(raw: object) -> int:
     typed = re.sub(r"^([0-9]) ?[x×] ?\1$", r"\1", values.word(raw))
-    return _SIZES[one_of(*_SIZES)(typed)] if typed.isalpha() else whole_number(1, limits.SIZE)(typed)
+    return SIZES[one_of(*SIZES)(typed)] if typed.isalpha() else whole_number(1, limits.SIZE)(typed)
 
 
 @written_as(values.distance(1, 100))
@@ -62,6 +61,14 @@ def _routine(raw: object) -> tuple[str, ...]:
     return names
 
 
+@written_as(values.list_of(values.text))
+def _other_routines(raw: object) -> tuple[tuple[str, ...], ...]:
+    routines = values.list_or_none(_routine)(raw)
+    if len(routines) > limits.ATTACKS:
+        raise BadValue(f"is over the limit of {limits.ATTACKS}; leave some out")
+    return routines
+
+
 FIGHTING_KEYS: dict[str, Reader[Any]] = {
     "size": _size,
     "reach": _reach,
@@ -69,6 +76,7 @@ FIGHTING_KEYS: dict[str, Reader[Any]] = {
     "fly_speed": squares_or_feet,
     "pools": _pools,
     "routine": _routine,
+    "other_routines": _other_routines,
     "opportunity_attack": OFFERS,
     "by_hand": values.list_or_none(written_as(values.text)(lambda raw: clean(values.text(raw)))),
 }
@@ -82,9 +90,15 @@ def written_keys(one: Combatant) -> dict[str, Any]:
         "fly_speed": one.fly_speed and f"{one.fly_speed} squares",
         "pools": written_pools(one),
         "routine": list(one.routine),
+        "other_routines": [routine_value(other) for other in one.other_routines],
         "opportunity_attack": one.opportunity_attack,
         "by_hand": list(one.by_hand),
     }
+
+
+def routine_value(names: Sequence[str]) -> object:
+    """One line is the easiest to read and to edit, unless a name has a comma of its own."""
+    return list(names) if any("," in one for one in names) else ", ".join(names)
 
 
 def written_pools(one: Combatant) -> dict[str, Any]:
@@ -106,7 +120,8 @@ def made_whole(one: Combatant) -> Combatant:
     if names:
         items = tuple(replace(item, special=item.special and paid(item.special)) for item in one.items)
         one = replace(one, specials=tuple(map(paid, one.specials)), items=items)
-    return replace(one, flies=one.flies or one.fly_speed > 0, attacks=len(one.routine) or one.attacks)
+    attacks = max(map(len, one.routines), default=one.attacks)
+    return replace(one, flies=one.flies or one.fly_speed > 0, attacks=attacks)
 
 
 def mistakes_of(who: Fighter[Any], rules: RuleSet[Any]) -> Iterator[tuple[KeyPath, str]]:
@@ -114,10 +129,15 @@ def mistakes_of(who: Fighter[Any], rules: RuleSet[Any]) -> Iterator[tuple[KeyPat
     one, command = who.combatant, attack_command(rules)
     attacks = list(command.run.names_of_attacks(who)) if command and isinstance(command.run, Attack) else []
     specials = [it.name for it in one.specials if it.when == "use" and it.step == "combat"]
-    for name in dict.fromkeys(one.routine):
-        if fold(name) not in map(fold, (*attacks, *specials, ANY_ATTACK)):
-            known = hint(name, [*attacks, *specials, ANY_ATTACK])
-            yield ("routine",), f"{one.kind} has no weapon or special called {quote_value(name)}; {known}"
+    known = [*attacks, *specials, ANY_ATTACK]
+    for key, entries in (("routine", one.routine), ("other_routines", sum(one.other_routines, ()))):
+        for entry in dict.fromkeys(entries):
+            whole, *choices = choices_in(entry)
+            for name in () if fold(whole) in map(fold, known) else choices or [whole]:
+                if fold(name) not in map(fold, known):
+                    yield (key,), f"{one.kind} has no weapon or special called {quote_value(name)}; {hint(name, known)}"
+    if one.other_routines and not one.routine:
+        yield ("other_routines",), "give the first of them as `routine`"
     if one.aloft and rules.cannot_fly(who):
         yield ("aloft",), f"{one.kind} cannot fly; add `flies = true`, or leave `aloft` out"
     places: list[KeyPath] = [("special", place) for place in range(len(one.specials))]

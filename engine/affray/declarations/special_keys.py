@@ -7,30 +7,48 @@ from typing import Any
 from affray.base import values
 from affray.base.text import closest, join_words, quote_value
 from affray.base.values import BadValue, Reader, one_of, written_as
-from affray.fight.effect import MOMENTS, Effect
+from affray.fight.effect import MOMENTS, SIZES, Effect
 from affray.language.condition_text import FOR_THE_FIGHT, read_condition
 from affray.ruleset.readers import lower_names
 
-_IFS = ("ally beside target", "target is CONDITION", "self is hurt", "moved N", "advantage", "first in turn")
+_FACTS = ("advantage", "disadvantage", "melee", "critical", "save")
+"""These, like `by KIND`, `against WORD` and `harm over N`, ask about what has set the special off."""
+_IFS: tuple[str, ...] = (
+    "ally beside target",
+    "target is CONDITION",
+    "self is hurt",
+    "moved N",
+    "first in turn",
+    "own turn",
+    *_FACTS,
+)
+_IFS += ("by KIND", "against WORD", "harm over N")
 _IF_FORMS = {
     r"(?:an? )?ally (?:is )?(?:beside|next to|adjacent to) (?:the )?target": "ally beside target",
-    r"(?:the )?(target|self) is (.+)": r"\1 is \2",
+    rf"(?:the )?(target|self) is ((?:not )?)(?:an? )?((?!at most).+|at most (?:{'|'.join(SIZES)}))": r"\1 is \2\3",
     r"(?:has )?moved (?:at least )?([0-9].*)": r"moved \1",
-    r"(?:with |has )?advantage": "advantage",
+    rf"(?:with |has |an? )?({'|'.join(_FACTS)})": r"\1",
     r"first in (?:the |a )?turn|once (?:a|per|each) turn": "first in turn",
+    r"own turn|(?:by|against) .+|harm over [0-9]{1,5}": r"\g<0>",
 }
 
 
 @written_as(values.name)
 def _if(raw: object) -> str:
-    typed = values.word(values.name(raw))
+    typed = re.sub(rf"({'|'.join(SIZES)}) or smaller", r"at most \1", values.word(values.name(raw)))
+    return " or ".join(map(_clause, typed.split(" or ")))
+
+
+def _clause(typed: str) -> str:
+    if typed.startswith("not "):
+        return f"not {_clause(typed.removeprefix('not '))}"
     for form, clause in _IF_FORMS.items():
         if found := re.fullmatch(form, typed):
             text = found.expand(clause)
             return f"moved {values.distance(1, 100)(found[1])}" if text.startswith("moved ") else text
     near = closest(typed, _IFS)
     fix = f"did you mean `{near}`?" if near else "use " + join_words(f"`{one}`" for one in _IFS)
-    raise BadValue(f"is {quote_value(raw)}, which is not on the list; {fix}")
+    raise BadValue(f"has {quote_value(typed)}, which is not on the list; {fix}")
 
 
 @written_as(values.list_of(_if))
@@ -64,6 +82,8 @@ SPECIAL_KEYS: dict[str, Reader[Any]] = {
     "cost": _cost,
     "offer": OFFERS,
     "sustained": values.yes_or_no,
+    "shares": values.name,
+    "immune_after": one_of("passing", "once"),
     "lasts": _lasts,
     "ground": one_of("difficult"),
     "blocks_sight": values.yes_or_no,
@@ -72,7 +92,7 @@ SPECIAL_KEYS: dict[str, Reader[Any]] = {
 
 def as_fields(given: dict[str, Any]) -> dict[str, Any]:
     """Return the values under the names of an `Effect`'s fields, with the defaults that depend on `when`."""
-    names = {"if": "only_if", "with": "only_with"}
+    names = {"if": "only_if", "with": "only_with", "finally": "last"}
     fields: dict[str, Any] = {names.get(key, key): value for key, value in given.items()} | given.get("cost", {})
     if fields["when"] in MOMENTS:
         fields.setdefault("step", "reaction")
@@ -92,6 +112,8 @@ def written(effect: Effect) -> dict[str, Any]:
         "cost": f"{effect.cost} {effect.pool}" if effect.cost else "",
         "offer": effect.offer,
         "sustained": effect.sustained or None,
+        "shares": effect.shares,
+        "immune_after": effect.immune_after,
         "lasts": effect.lasts,
         "ground": effect.ground,
         "blocks_sight": effect.blocks_sight or None,
@@ -102,7 +124,9 @@ def mistakes(effect: Effect, given: Mapping[str, Any], has_advantage: bool) -> l
     """Return each way in which these keys could be wrong together: whether they are, the key, and the message."""
     when, is_always = effect.when, effect.when == "always"
     acts = [key for key in ("do", "else", "weapon", "resist", "cost", "uses", "recharge", "lasts") if given.get(key)]
-    has_no_target = when in ("turn start", "turn end") and any("target" in one for one in effect.only_if)
+    clauses = [one.removeprefix("not ") for clause in effect.only_if for one in clause.split(" or ")]
+    facts = [one for one in clauses if one in _FACTS or one.startswith(("by ", "against ", "harm "))]
+    has_no_target = when in ("turn start", "turn end") and not effect.picks_its_targets
     return [
         (is_always and not effect.modifiers, "", 'a special that acts `always` needs `modifiers`, such as "+1 attack"'),
         (
@@ -130,13 +154,19 @@ def mistakes(effect: Effect, given: Mapping[str, Any], has_advantage: bool) -> l
             "stopped_by",
             "only an effect that is set off can be stopped; give a `when`, or remove it",
         ),
-        (bool(effect.only_if) and when == "use", "if", "a special that is used takes no `if`; its user decides"),
-        (has_no_target, "if", f"at `{when}` there is no target for `if` to ask about"),
         (
-            "advantage" in effect.only_if and not (has_advantage and when in ("hit", "always")),
+            has_no_target and any("target" in one for one in clauses),
             "if",
-            "`advantage` is for `hit` or `always`" if has_advantage else "these rules have no advantage",
+            f"at `{when}` there is no target for `if` to ask about",
         ),
+        (
+            bool(facts) and not (is_always or when.startswith("would") or when in ("hit", "hurt", "half", "falls")),
+            "if",
+            f"`{''.join(facts[:1])}` asks about a roll or a blow, and at `{when}` there is none",
+        ),
+        (not has_advantage and any("advantage" in one for one in facts), "if", "these rules have no advantage"),
+        (bool(effect.shares) and not (effect.uses or effect.recharge), "shares", "give the `uses` or `recharge` too"),
+        (bool(effect.immune_after) and not effect.resist, "immune_after", "`immune_after` needs a `resist`"),
         (bool(effect.lasts) and not effect.area, "lasts", "only an `area` leaves a zone; add one, such as burst 1"),
         (bool(effect.ground) and not effect.lasts, "ground", "`ground` belongs to a zone; say how long it `lasts`"),
         (effect.blocks_sight and not effect.lasts, "blocks_sight", "only a zone blocks sight; say how long it `lasts`"),

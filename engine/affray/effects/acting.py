@@ -31,7 +31,7 @@ class Acting:
 
     def act(self, trigger: Trigger, effect: Effect) -> None:
         bearer = trigger.bearer
-        if effect.lines or effect.has_test or effect.lasts:
+        if effect.lines or effect.has_test or effect.lasts or (trigger.moment and effect.modifiers):
             with self._resolver.reporting(effect.name):
                 self._act_unless_idle(trigger, effect)
         if trigger.condition and bearer and effect.ends:
@@ -71,9 +71,11 @@ class Acting:
 
     @staticmethod
     def _ifs_hold(trigger: Trigger, bearer: Someone) -> bool:
-        """Those of a special on a `hit` were tested as the hit was found."""
+        """Those of a special on a `hit` have been tested for each target."""
         effect = trigger.effect
-        return effect.when == "hit" or ifs.all_hold(effect, bearer, next(iter(trigger.about or ()), None))
+        return effect.when == "hit" or ifs.all_hold(
+            effect, bearer, next(iter(trigger.about or ()), None), trigger.occasion
+        )
 
     @staticmethod
     def _held(trigger: Trigger, bearer: Someone) -> Condition | None:
@@ -123,7 +125,9 @@ class Acting:
             )
         on_map = aiming.area_on_map(effect, bearer) if effect.lasts else None
         zones.leave(effect, bearer, on_map.squares(self._aim_of(on_map, trigger)) if on_map else None, targets)
-        if not self._resolver.resolve(effect, bearer, targets, told_from=start) and not effect.lasts:
+        if is_lent := bool(trigger.moment and effect.modifiers):
+            conditions.give(bearer, Condition(effect.name, effect.modifiers, quiet=True, secret=effect.secret))
+        if not self._resolver.resolve(effect, bearer, targets, told_from=start) and not (effect.lasts or is_lent):
             del play.events[start:]
             play.rewind(fight)
 
@@ -140,7 +144,8 @@ class Acting:
             # With nobody else to resist it, the bearer does.
             found = [bearer]
         elif about is not None:
-            found = aiming.within_range(effect, bearer, about)
+            near = aiming.within_range(effect, bearer, about)
+            found = [one for one in near if not bearer or ifs.may_affect(effect, bearer, one)]
         elif bearer:
             found = [aiming.ask_target(effect, bearer, partial(self._odds, effect, bearer))]
         else:
@@ -157,6 +162,11 @@ class Acting:
             return
         with checks.in_secret(play) if held.secret else contextlib.nullcontext():
             play.tell("E2", bearer, f" tries to shake off the condition {held.name}", tone="note")
-            has_passed = checks.passes(bearer, trigger.effect.ends)
-        if has_passed and held in bearer.combatant.conditions:
+            with play.within(against=checks.against(trigger.effect, [held.name])):
+                has_passed = checks.passes(bearer, trigger.effect.ends)
+        worse = "" if has_passed else trigger.effect.worsens
+        if (has_passed or worse) and held in bearer.combatant.conditions:
             conditions.end(bearer, held, "E2")
+        if worse:
+            place = conditions.definition_for(play, Condition(worse))
+            conditions.give(bearer, Condition(worse, definition=place, secret=held.secret), "E2")

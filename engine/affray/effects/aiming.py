@@ -12,6 +12,7 @@ from affray.base.text import join_words
 from affray.battlefield import areas, grid
 from affray.battlefield.areas import Area
 from affray.battlefield.grid import Point
+from affray.effects.ifs import may_affect
 from affray.effects.meaning import is_helpful, needs_a_target, read_targets
 from affray.fight.context import RunningEffect
 from affray.fight.effect import Effect
@@ -46,7 +47,7 @@ def named_targets(play: Play[Any], effect: Effect, bearer: Someone | None) -> li
             found = read_targets(effect.targets, effect_scope(play)).all(play)
         except NothingToDo:
             return []
-    found = [one for one in found if one.state in ("up", "down")]
+    found = [one for one in found if one.state in ("up", "down") and (not bearer or may_affect(effect, bearer, one))]
     return found if effect.area else within_range(effect, bearer, found)
 
 
@@ -76,7 +77,7 @@ class AreaOnMap:
         )
         spared = None if catches_its_user(effect) else bearer
         present = (one for one in everyone if one is not spared and one.state in ("up", "down"))
-        self.placed = [(one, at) for one in present if (at := position(one))]
+        self.placed = [(one, at) for one in present if (at := position(one)) and may_affect(effect, bearer, one)]
 
     def toward(self, at: Point | None) -> Point | None:
         """E8: return the aim of an effect that is set off. With None, it is a burst around its bearer."""
@@ -155,7 +156,7 @@ def aim_special(
         # With nobody else to resist it, the user does.
         targets = [user] if effect.resist else []
     words.finish()
-    return in_order(play, targets), squares
+    return in_order(play, [one for one in targets if not effect.area or may_affect(effect, user, one)]), squares
 
 
 def _read_targets(effect: Effect, user: Someone, words: Words) -> list[Someone]:
@@ -166,9 +167,14 @@ def _read_targets(effect: Effect, user: Someone, words: Words) -> list[Someone]:
     for target in targets:
         play.require(target.state != "out", f"{target.name} is out of the fight")
         play.require(target in allowed, f"{target.name} is not among the targets of {effect.name}")
+        play.require(may_affect(effect, user, target), f"{target.name} is no target for {effect.name}{_needs(effect)}")
         if not effect.targets:
             require_reach(user, target, reach_of(effect))
     return targets
+
+
+def _needs(effect: Effect) -> str:
+    return f", which works only if {join_words(effect.only_if, 'and')}" if effect.only_if else " any more"
 
 
 def _read_aim(on_map: AreaOnMap, user: Someone, words: Words) -> tuple[list[Someone], Point]:
@@ -225,6 +231,7 @@ def ask_who_is_caught(effect: Effect, bearer: Someone) -> list[Someone]:
     helping = is_helpful(effect, bearer)
     allowed = named_targets(play, effect, bearer) if effect.targets else play.everyone()
     others = [one for one in _candidates(bearer, helping, 1) if one is not bearer and one in allowed]
+    others = [one for one in others if may_affect(effect, bearer, one)]
     choices: list[Option[Someone | None]] = target_options(bearer, ((one, one) for one in others), helping=helping)
     choices = [option for option in choices if option.is_target]
     while left := [option for option in choices if option.value not in caught]:
@@ -240,12 +247,12 @@ def ask_who_is_caught(effect: Effect, bearer: Someone) -> list[Someone]:
 
 def ask_target(effect: Effect, bearer: Someone, odds: OddsAgainst) -> Someone:
     helping, reach = is_helpful(effect, bearer), reach_of(effect)
-    targets = _candidates(bearer, helping, reach)
+    targets = [one for one in _candidates(bearer, helping, reach) if may_affect(effect, bearer, one)]
     if bearer.play.in_effect:
         # An effect that is set off cannot be canceled, so it offers only those whom it can reach.
         targets = [one for one in targets if not out_of_reach(bearer, one, reach)]
     if not targets:
-        raise NothingToDo(f"There is nobody for {bearer.name} to use that on")
+        raise NothingToDo(f"There is nobody for {bearer.name} to use that on{_needs(effect) if effect.only_if else ''}")
     aims = ((one, [one]) for one in targets)
     options = target_options(bearer, aims, helping=helping, reach=reach, odds=odds)
     if bearer.play.in_effect:

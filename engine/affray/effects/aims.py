@@ -9,7 +9,7 @@ from msgspec import Struct
 from affray.base.errors import Refused
 from affray.battlefield import areas, grid
 from affray.battlefield.board import Squares, board_of
-from affray.effects import aiming
+from affray.effects import aiming, ifs
 from affray.effects.meaning import meaning_of
 from affray.fight.effect import Effect
 from affray.fight.places import out_of_reach
@@ -41,6 +41,8 @@ def of(effect: Effect, me: Someone, spares: _Test, at_any_distance: bool = False
     helps = meaning.helps and not effect.has_test
 
     def is_wanted(one: Someone) -> bool:
+        if not ifs.may_affect(effect, me, one):
+            return False
         if helps:
             return one.is_ally_of(me) and one.state in ("up", "down")
         return not one.is_ally_of(me) and one.state == "up" and not one.combatant.hidden and me.sees(one)
@@ -48,6 +50,8 @@ def of(effect: Effect, me: Someone, spares: _Test, at_any_distance: bool = False
     def is_spared(one: Someone) -> bool:
         return not helps and one.is_ally_of(me) and spares(one)
 
+    if effect.when == "use" and not ifs.all_hold(effect, me, None):
+        return []
     if on_map := aiming.area_on_map(effect, me):
         return _area_aims(on_map, me, is_wanted, is_spared)
     if meaning.is_on_self:

@@ -1,6 +1,6 @@
 """Has a combatant make the game's own check, as an effect or a group needs."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
 from typing import Any
@@ -8,6 +8,9 @@ from typing import Any
 from msgspec.structs import replace
 
 from affray.base.errors import Refused
+from affray.base.text import fold
+from affray.fight.effect import Effect
+from affray.fight.effect_text import with_harm
 from affray.fight.events import Told
 from affray.fight.odds import as_one
 from affray.fight.play import Fighter, Play
@@ -22,6 +25,8 @@ def passes(who: Fighter[Any], how: str, is_a_save: bool = True) -> bool:
     if command is None:
         raise Refused("These rules have no `check`")
 
+    how = with_harm(how, play.context.effect.harm if play.context.effect else 1)
+
     def check() -> bool:
         passed = result_of(who, partial(command.run, play, Words(how, command.usage)))
         if passed is None:
@@ -31,6 +36,12 @@ def passes(who: Fighter[Any], how: str, is_a_save: bool = True) -> bool:
         return passed
 
     return as_one(who, check)
+
+
+def against(effect: Effect, inflicted: Iterable[str]) -> tuple[str, ...]:
+    """Return the words for which an `if` such as `against magic` holds."""
+    words = [*map(fold, inflicted), *["magic"] * effect.magical]
+    return (*words, *["poison"] * ("poisoned" in words))
 
 
 def can_resist(who: Fighter[Any]) -> bool:

@@ -107,6 +107,8 @@ class Dispatcher:
     def start_turn(self, fighter: Someone, /) -> None:
         if self._play.fight.zones:
             self.fire(triggers.of_zones(fighter))
+        if "turn starts nearby" in self._play.fight.features:
+            self.fire(triggers.of_those_near(fighter))
         if due := triggers.of_combatant(fighter, "turn start"):
             self.fire(due)
         has_specials = fighter.combatant.specials or fighter.combatant.items
@@ -184,7 +186,7 @@ class Dispatcher:
         try:
             with (
                 self._play.within(effect=running, unseen=frozenset(), by_a_player=False, forced=False, blow=blow),
-                self._play.within(exchange=None, tape=None, kind_of_harm=""),
+                self._play.within(exchange=None, against=(), tape=None, kind_of_harm=""),
             ):
                 yield
                 # What a reaction in the middle of a rule sets off must wait until that rule is over.
@@ -216,7 +218,10 @@ class Dispatcher:
             # Their dice would multiply the paths, and change no figure.
             return
         blow = play.context.blow or (None if play.context.has_earlier_rules else Blow(before, first))
-        for trigger in due:
+        for found in due:
+            # One rider may ask about what an earlier one has done.
+            if (trigger := triggers.as_set_off(found, play.events[blow.start if blow else first :])) is None:
+                continue
             if trigger.bearer is None:
                 _tell_of_falls(untold)
             if blow and trigger.effect.when == "hurt":
@@ -262,6 +267,7 @@ class Dispatcher:
         is_secret = trigger.condition.secret if trigger.condition else False
         names = {"self": [bearer]} if bearer else {}
         running = RunningEffect(effect.name, bearer, names, is_secret, effect.renumberings, moment=trigger.moment)
+        running.harm, running.kind = trigger.occasion.harm, trigger.occasion.kind
         is_reacting = play.context.is_reacting or (effect.step == "reaction" and not trigger.zone)
         asking = Asking(
             is_secret or self._acting.follows_an_unseen_hit(trigger), play.context.asking.between_turns, is_set_off=True

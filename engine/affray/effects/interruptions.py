@@ -13,10 +13,12 @@ from affray.effects.meaning import needs_a_target
 from affray.effects.reactions import Reply, has_a_reaction
 from affray.effects.runners import runners_of
 from affray.fight.effect import Effect, Offering
+from affray.fight.health import OPPORTUNITY_ATTACKS, immunities
 from affray.fight.perception import is_secret
 from affray.fight.places import position
 from affray.fight.play import Fighter
 from affray.fight.questions import Asking
+from affray.fight.ties import held_by, is_free_for
 from affray.language.intent import OwnWords
 from affray.language.scope import scope_of
 from affray.language.selectors import by_name
@@ -40,7 +42,10 @@ def may_strike_at_leavers(who: Someone) -> bool:
 
 def reach_at_leavers(who: Someone, mover: Someone) -> int:
     command = attack_command(rules_of(who.play))
-    return command.run.reach_at_leavers(who, mover) if command and isinstance(command.run, Attack) else 1
+    if not (command and isinstance(attack := command.run, Attack)):
+        return 1
+    is_busy = held_by(who) and not is_free_for(who, attack.name_of_attack(who, attack.in_melee(who, mover)), mover)
+    return 0 if is_busy or OPPORTUNITY_ATTACKS in immunities(mover) else attack.reach_at_leavers(who, mover)
 
 
 def opportunity_attack(who: Someone, mover: Someone) -> Reply:

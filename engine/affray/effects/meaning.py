@@ -10,6 +10,7 @@ from affray.base.errors import Refused
 from affray.effects.runners import runners_of
 from affray.fight.context import RunningEffect
 from affray.fight.effect import Effect
+from affray.fight.effect_text import with_harm
 from affray.fight.play import Fighter, Play
 from affray.language.intent import OwnWords
 from affray.language.name_text import read_names
@@ -84,7 +85,7 @@ def meaning_of(effect: Effect, play: Play[Any], bearer: Fighter[Any] | None = No
             scope, name = effect_scope(play), bearer.name_in_commands if bearer else ""
     else:
         scope, name = effect_scope(play), bearer.name if bearer else ""
-    return _meaning(runners_of(play).read_line, scope, effect.do, effect.otherwise, effect.targets, name)
+    return _meaning(runners_of(play).read_line, scope, effect.do + effect.last, effect.otherwise, effect.targets, name)
 
 
 def read_effect_line(text: str, play: Play[Any]) -> Line:
@@ -115,6 +116,7 @@ def _meaning(
 
 
 def _read(read: Callable[[str, Scope], Line], text: str, scope: Scope) -> Line:
+    text = with_harm(text)
     try:
         return read(text, scope)
     except Refused:

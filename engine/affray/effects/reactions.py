@@ -11,7 +11,7 @@ from affray.effects import aiming, aims, ifs, uses
 from affray.effects.meaning import is_helpful, meaning_of, needs_a_target
 from affray.effects.triggers import Trigger
 from affray.fight import odds
-from affray.fight.conditions import stopping_condition
+from affray.fight.conditions import forbids, stopping_condition
 from affray.fight.context import THE_RULES, Moment
 from affray.fight.effect import SPEED, Effect, Offering
 from affray.fight.effect_text import status_of, what_it_does
@@ -34,6 +34,7 @@ _NEWS = {
     "falls": "{who} falls",
     "turn start": "{who}'s turn starts",
     "turn end": "{who}'s turn ends",
+    "turn starts nearby": "{other}'s turn starts",
 }
 
 
@@ -75,9 +76,11 @@ class Reactions:
         found = []
         for effect in effects:
             is_its_kind = not effect.kinds or not set(moment.kinds).isdisjoint(effect.kinds)
-            if not (is_its_kind and self.is_able(bearer, effect) and ifs.all_hold(effect, bearer, other)):
+            occasion = ifs.at_the_moment(self._play, moment, effect)
+            if not (is_its_kind and self.is_able(bearer, effect) and ifs.all_hold(effect, bearer, other, occasion)):
                 continue
-            trigger = _aimed(Trigger(effect, bearer, [other] if other else [], moment=moment), bearer, other)
+            about = [other] if other else []
+            trigger = _aimed(Trigger(effect, bearer, about, moment=moment, occasion=occasion), bearer, other)
             if trigger and not self._is_running(trigger) and self._could_matter(trigger, bearer, moment):
                 found.append(self.reply_for(trigger, bearer, partial(self._take, trigger, moment)))
         return found
@@ -98,7 +101,9 @@ class Reactions:
         """A reaction that only gives modifiers is tried, to see whether they would turn the roll."""
         play, effect = self._play, trigger.effect
         lines = meaning_of(effect, play, bearer).lines.only(lambda line: line.command.does not in ("talk", "nothing"))
-        only_gives = lines.each and all(line.command.verb in ("condition", "status") for line in lines.each)
+        only_gives = (lines.each or effect.modifiers) and all(
+            line.command.verb in ("condition", "status") for line in lines.each
+        )
         if moment.matters is None or effect.has_test or not only_gives:
             return True
         had = {held for one in play.fight.combatants for held in one.conditions}
@@ -151,7 +156,8 @@ class Reactions:
 
 
 def has_a_reaction(who: Someone) -> bool:
-    return not (who.combatant.has_reacted or who.play.context.is_reacting) and _can_act(who)
+    is_spent = who.combatant.has_reacted or who.play.context.is_reacting
+    return not is_spent and _can_act(who) and not (who.combatant.conditions and forbids(who, "reactions"))
 
 
 def _can_act(who: Someone) -> bool:
@@ -163,7 +169,7 @@ def _title(moment: Moment, bearer: Someone, other: Someone | None) -> str:
     if not bearer.play.narrating:
         return ""
     name = other.name if other and not (bearer.is_hero and other.is_secret) else "someone"
-    harm = f"{moment.amount} {' and '.join(filter(None, moment.kinds))}"
+    harm = f"{sum(moment.amounts)} {' and '.join(filter(None, moment.kinds))}"
     news = _NEWS[moment.when].format(who=bearer.name, other=name, harm=harm.strip())
     return f"{news[0].upper()}{news[1:]}. Does {bearer.name} {'act' if moment.when == 'after a turn' else 'react'}?"
 

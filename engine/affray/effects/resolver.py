@@ -6,13 +6,14 @@ from typing import Any
 
 from affray.base.errors import NothingToDo, Refused, reason_of
 from affray.base.text import quote_value
-from affray.effects import checks, triggers, unseen, weapons
-from affray.effects.meaning import read_effect_line
+from affray.effects import checks, ifs, triggers, unseen, weapons
+from affray.effects.meaning import meaning_of, read_effect_line
 from affray.effects.runners import runners_of
-from affray.fight import odds
+from affray.fight import conditions, odds
 from affray.fight.effect import Effect
 from affray.fight.events import Healed, Reminded
 from affray.fight.play import Fighter, Play
+from affray.fight.state import Condition
 from affray.language.selectors import TARGET
 
 Someone = Fighter[Any]
@@ -34,12 +35,15 @@ class Resolver:
         play = self._play
         start = len(play.events)
         assert play.context.effect
-        play.context.effect.do = effect.do
+        play.context.effect.do, play.context.effect.is_magical = effect.do, effect.magical
+        play.context.effect.weapon = effect.only_with or effect.name
         play.context.effect.sustained_by = bearer.id if bearer and effect.sustained else None
         if bearer and (hidden := self.hidden_from(bearer, targets)):
             has_acted, has_struck = unseen.resolve_apart(self._resolve_on, effect, bearer, targets, hidden, told_from)
         else:
             has_acted, has_struck = self._resolve_on(effect, bearer, targets)
+        if effect.last and (has_acted or not effect.has_test):
+            has_acted |= self._play_lines(effect.last, targets)
         self._score(has_struck if effect.has_test else None, targets, start)
         return has_acted
 
@@ -73,8 +77,18 @@ class Resolver:
             targets = targets if play.context.has_earlier_rules else struck
             is_secret = play.context.effect is not None and play.context.effect.is_secret
             rollers = [one for one in struck if checks.can_resist(one) or one is bearer]
-            with checks.in_a_group(play, rollers), checks.in_secret(play) if is_secret else contextlib.nullcontext():
+            lines = meaning_of(effect, play, bearer).do.each if "if" in play.fight.features else ()
+            with (
+                play.within(against=checks.against(effect, (word for one in lines for word in one.intent.inflicts()))),
+                checks.in_a_group(play, rollers),
+                checks.in_secret(play) if is_secret else contextlib.nullcontext(),
+            ):
                 struck = [one for one in struck if one not in rollers or not checks.passes(one, effect.resist)]
+            for one in rollers if bearer and effect.immune_after else ():
+                assert bearer
+                if effect.immune_after == "once" or one not in struck:
+                    name = ifs.immunity_to(effect, bearer)
+                    conditions.give(one, Condition(name, quiet=True, secret=effect.secret or bearer.is_secret))
         return struck, [one for one in targets if one not in struck]
 
     def _play_lines(self, lines: Sequence[str], targets: Sequence[Someone]) -> bool:

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
+from affray.base.text import join_words
 from affray.battlefield.grid import Point
-from affray.effects import aiming, uses, zones
+from affray.effects import aiming, ifs, uses, zones
 from affray.effects.aims import likeliest_targets
 from affray.effects.dispatcher import dispatcher_of
 from affray.effects.meaning import is_helpful, meaning_of, needs_a_target
@@ -45,6 +46,8 @@ class WrittenSpecial(Special[Any]):
 
     def problem(self, who: Someone) -> str:
         effect, left = self.effect, who.combatant.left_in(self.effect.pool)
+        if effect.is_ready and effect.when == "use" and not ifs.all_hold(effect, who, None):
+            return f"{self.name} works only if {join_words(effect.only_if, 'and')}"
         if effect.is_ready:
             return (
                 ""
@@ -58,6 +61,8 @@ class WrittenSpecial(Special[Any]):
             return "no uses left" if self.effect.is_charged else "not recharged"
         if not who.combatant.can_use(self.effect):
             return f"not enough {self.effect.pool}"
+        if self.problem(who):
+            return "not now"
         if self.effect.sustained and who.combatant.sustains:
             return f"ends {who.combatant.sustains}"
         if self._heals_nobody(who, [one for one in who.play.everyone() if one.is_ally_of(who)]):
@@ -86,6 +91,7 @@ class WrittenSpecial(Special[Any]):
         return targets
 
     def pay(self, who: Someone, targets: Sequence[Someone]) -> None:
+        ifs.note_use(self.effect, who)
         working = uses.spend_and_describe(who, self.effect)
         seen = [one for one in targets if not (one.is_secret or (one is who and not self.effect.area))]
         on = (" on ", seen) if seen else ()

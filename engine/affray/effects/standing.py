@@ -21,7 +21,7 @@ class Standing:
     def on(self, who: Someone) -> Sequence[Condition]:
         """Odds ask this many times of one moment, so the answers for the latest are kept."""
         play = self._play
-        moment = play.fight, play.context.exchange
+        moment = play.fight, play.context.exchange, play.context.against
         if moment != self._moment:
             self._moment, self._found = moment, {}
         if who.id not in self._found:
@@ -30,9 +30,9 @@ class Standing:
 
     def _find(self, who: Someone) -> Sequence[Condition]:
         play, exchange = self._play, self._play.context.exchange
-        other, with_advantage = None, False
+        other, occasion = None, ifs.Occasion(ifs.facts_of_the_roll(play))
         if exchange and exchange.attacker == who.id:
-            other, with_advantage = play.fighters[exchange.targets[0]], exchange.with_advantage
+            other = play.fighters[exchange.targets[0]]
         elif exchange and who.id in exchange.targets:
             other = play.fighters[exchange.attacker]
         # Two auras of one name do not add up, as two conditions of one name do not.
@@ -41,7 +41,7 @@ class Standing:
             for effect in bearer.combatant.effects:
                 if effect.when != "always" or effect.name in found or not _reaches(effect, bearer, who):
                     continue
-                if ifs.all_hold(effect, bearer, other, with_advantage):
+                if ifs.all_hold(effect, bearer, other, occasion):
                     is_secret = effect.secret or (bearer is not who and bearer.is_secret)
                     found[effect.name] = Condition(effect.name, effect.modifiers, secret=is_secret)
         return tuple(found.values())

@@ -18,7 +18,7 @@ from affray.fight.context import Moment, RunningEffect
 from affray.fight.effect import Effect, When
 from affray.fight.events import CombatantChanged, DoorSet, Event, Harmed, Hit
 from affray.fight.health import health_of, maximum_of
-from affray.fight.places import footprint
+from affray.fight.places import footprint, is_within
 from affray.fight.play import Fighter, Play
 from affray.fight.state import Condition, Fight, Zone
 from affray.language.scope import effect_scope
@@ -43,6 +43,7 @@ class Trigger(Struct, frozen=True):
     zone: Zone | None = None
     moment: Moment | None = None
     is_for_a_fall: bool = False
+    occasion: ifs.Occasion = ifs.NOTHING
 
     @property
     def identity(self) -> tuple[object, ...]:
@@ -119,15 +120,30 @@ def of_hits(play: Play[Any], events: Sequence[Event]) -> list[Trigger]:
     for who, theirs in hits.items():
         bearer = play.fighters[who]
         for trigger in of_combatant(bearer, "hit"):
-            struck = dict.fromkeys(play.fighters[hit.who] for hit in theirs if _sets_off(hit, trigger.effect, bearer))
+            struck = dict.fromkeys(play.fighters[hit.who] for hit in theirs if _is_with(hit, trigger.effect))
             found += [replace(trigger, about=[*struck])] if struck else []
     return found
 
 
-def _sets_off(hit: Hit, effect: Effect, bearer: Someone) -> bool:
-    if effect.only_with and fold(effect.only_with) != fold(hit.weapon):
-        return False
-    return ifs.all_hold(effect, bearer, bearer.play.fighters[hit.who], hit.with_advantage)
+def _is_with(hit: Hit, effect: Effect) -> bool:
+    return not effect.only_with or fold(effect.only_with) == fold(hit.weapon)
+
+
+def of_those_near(starter: Someone) -> list[Trigger]:
+    others = (one for one in starter.play.everyone() if one is not starter)
+    found = (trigger for one in others for trigger in of_combatant(one, "turn starts nearby", [starter]))
+    return [one for one in found if one.bearer and is_within(one.bearer, starter, one.effect.range or 1)]
+
+
+def as_set_off(trigger: Trigger, events: Sequence[Event]) -> Trigger | None:
+    """Return the trigger with what its blow has done so far. A `hit` keeps only the targets for whom its `if` holds."""
+    bearer, effect = trigger.bearer, trigger.effect
+    if bearer is None or not (effect.only_if or any("{" in text for text in (*effect.lines, effect.resist))):
+        return trigger
+    if effect.when != "hit":
+        return replace(trigger, occasion=ifs.what_befell(bearer, events))
+    about = [one for one in trigger.about or () if ifs.all_hold(effect, bearer, one, ifs.what_befell(one, events))]
+    return replace(trigger, about=about, occasion=ifs.what_befell(about[0], events)) if about else None
 
 
 def note_what_is_stopped(play: Play[Any], events: Sequence[Event]) -> None:

@@ -63,16 +63,19 @@ def item_with(bearer: Fighter[Any], effect: Effect) -> Item | None:
 def recharge(bearer: Fighter[Any]) -> None:
     """Roll for each special that is spent. Only a hero's own player may know of the roll."""
     play = bearer.play
-    for effect in bearer.combatant.effects:
-        if effect.is_charged or effect.recharge is None or not replace(effect, is_charged=True).is_ready:
+    spent = (one for one in bearer.combatant.effects if not one.is_charged and replace(one, is_charged=True).is_ready)
+    for effect in {one.shares or id(one): one for one in spent}.values():
+        if effect.recharge is None or effect.recharge == 1:
+            _store(bearer, effect, replace(effect, is_charged=True))
             continue
+        name = effect.shares or effect.name
         secret = effect.secret or not bearer.is_hero
         with play.within(asking=replace(play.context.asking, secret=secret)):
-            title = f"{bearer.name} rolls to recharge {effect.name}, needing {effect.recharge} or more"
+            title = f"{bearer.name} rolls to recharge {name}, needing {effect.recharge} or more"
             (face,) = bearer.roll("E3", title, 6)
         is_ready, working = face >= effect.recharge, f"d6 ({face}) against {effect.recharge}"
         news = "recharges" if is_ready else "does not recharge"
-        play.tell("E3", bearer, f"'s {effect.name} {news}", working=working, tone="note", secret=secret)
+        play.tell("E3", bearer, f"'s {name} {news}", working=working, tone="note", secret=secret)
         if is_ready:
             _store(bearer, effect, replace(effect, is_charged=True))
 
@@ -93,7 +96,9 @@ def renew(bearer: Fighter[Any]) -> None:
 def _store(bearer: Fighter[Any], old: Effect, new: Effect) -> Effect:
     one = bearer.combatant
     if old in one.specials:
-        bearer.play.emit(EffectUsed(one.specials.index(old), bearer.id, new.used, new.is_charged))
+        for place, other in enumerate(one.specials):
+            if other == old or (old.shares and other.shares == old.shares):
+                bearer.play.emit(EffectUsed(place, bearer.id, new.used, new.is_charged))
     elif item := item_with(bearer, old):
         place = one.items.index(item)
         bearer.update(items=(*one.items[:place], replace(item, special=new), *one.items[place + 1 :]))

@@ -12,11 +12,12 @@ from affray.base import limits
 from affray.base.errors import AffrayError, Overrulable
 from affray.base.locks import changing_files
 from affray.base.paths import bundled_bestiary, own_bestiary
-from affray.base.text import clean, fold, quote_value
+from affray.base.text import begins, clean, fold, hint, is_plural_of, quote_value
 from affray.declarations.combatants import converted, takes
 from affray.encounter.disk_file import DiskFile
 from affray.encounter.document import Document
 from affray.encounter.file_names import BESTIARY, OWN_BESTIARY, is_file
+from affray.encounter.large_files import large_file
 from affray.encounter.reader import Reading, read_with_remarks
 from affray.fight.state import Combatant
 
@@ -33,7 +34,10 @@ class Pick(Struct, frozen=True):
 
 def picks_in(path: Path, source: str, rules: str) -> list[Pick]:
     """Return the foes of a file that `source` names. A file for other rules, or one that cannot be read, has none."""
-    reading = quick_reading(path)
+    return picks_of(quick_reading(path), source, rules)
+
+
+def picks_of(reading: Reading | None, source: str, rules: str) -> list[Pick]:
     if reading is None or reading.encounter is None or not takes(rules, theirs := reading.encounter.rules):
         return []
     groups = (
@@ -50,16 +54,26 @@ def bundled_picks(rules: str) -> list[Pick]:
     return picks_in(path, BESTIARY, rules) if path else []
 
 
-def all_picks(rules: str, folder: Path, but: Path | None = None) -> list[Pick]:
-    """Return the GM's own foes, the bundled ones, and then those of the folder's files that are in neither."""
-    picks = picks_in(own_bestiary(rules), OWN_BESTIARY, rules) + bundled_picks(rules)
-    seen = {(fold(one.name), repr(one.combatant.sheet)) for one in picks}
-    for path in nearby_files(folder, but):
-        for one in picks_in(path, path.relative_to(folder).as_posix(), rules):
-            if (alike := (fold(one.name), repr(one.combatant.sheet))) not in seen:
-                seen.add(alike)
-                picks.append(one)
-    return picks
+def sources_of_picks(rules: str, folder: Path, but: Path | None = None) -> dict[str, Path]:
+    """Return the GM's own bestiary, the bundled one, and then the folder's files, by what a `from` would call them."""
+    sources = {OWN_BESTIARY: own_bestiary(rules), BESTIARY: bundled_bestiary(rules)}
+    sources |= {path.relative_to(folder).as_posix(): path for path in nearby_files(folder, but)}
+    return {name: path for name, path in sources.items() if path}
+
+
+def read_part(path: Path, name: str) -> Reading:
+    """Read a file in order to take this combatant from it. Of a large one, only their part is read."""
+    if not (large := large_file(path)):
+        return read_with_remarks(path)
+    names = large.names()
+    meant = name if fold(name) in large.entries else next((one for one in names if is_plural_of(name, one)), "")
+    if not meant and len(begun := [one for one in names if begins(one, name)]) == 1:
+        (meant,) = begun
+    if text := meant and large.with_only(meant):
+        return read_with_remarks(path, unsaved={path: text})
+    if path.stat().st_size > limits.ENCOUNTER_BYTES:
+        raise AffrayError(f"Nobody in that file is called {quote_value(name)}; {hint(name, names)}")
+    return read_with_remarks(path)
 
 
 def nearby_files(folder: Path, but: Path | None = None) -> Iterator[Path]:
@@ -84,7 +98,7 @@ def _read(path: Path, *times_changed: int) -> Reading:
 def keep(table: dict[str, Any], definitions: dict[str, Any], rules: str, replace: bool) -> str:
     """Write a combatant to the GM's own bestiary, with the conditions that they need. Return what to tell the GM."""
     with changing_files():
-        disk = DiskFile(own_bestiary(rules))
+        disk = DiskFile(own_bestiary(rules), limits.BESTIARY_BYTES)
         document = _with_kept(disk, table, definitions, rules, replace)
         disk.write(document)
     said = f"{table['name']} is kept in your bestiary, `{OWN_BESTIARY}`"
@@ -94,13 +108,11 @@ def keep(table: dict[str, Any], definitions: dict[str, Any], rules: str, replace
 def keep_new(texts: Mapping[str, str], rules: str) -> int:
     """Add each combatant, given as TOML by name, whom the GM's own bestiary does not have. Return how many that was."""
     with changing_files():
-        disk = DiskFile(own_bestiary(rules))
+        disk = DiskFile(own_bestiary(rules), limits.BESTIARY_BYTES)
         document = _opened(disk, rules)
-        names = _names(document.get(("combatant",)) or ())
+        names = set(_names(document.get(("combatant",)) or ()))
         new = [text for name, text in texts.items() if fold(name) not in names]
         document = document.with_text(document.text.rstrip("\n") + "\n" + "".join(new))
-        if len(names) + len(new) > limits.COMBATANTS or len(document.text.encode()) > limits.ENCOUNTER_BYTES // 2:
-            raise AffrayError(f"A bestiary is limited to {limits.COMBATANTS} combatants and 512 KiB; keep fewer")
         if new:
             disk.write(document)
     return len(new)
@@ -123,14 +135,10 @@ def _with_kept(
     if fold(name) in names and not replace:
         raise Overrulable(f"Your bestiary already has {quote_value(name)}; keep this one under another name")
     index = names.index(fold(name)) if fold(name) in names else len(names)
-    if index >= limits.COMBATANTS:
-        raise AffrayError(f"A bestiary is limited to {limits.COMBATANTS} combatants; remove one from it first")
     document = document.with_value(("combatant", index), table)
     for condition, definition in definitions.items():
         if document.get(("condition", condition)) is None:
             document = document.with_value(("condition", condition), definition)
-    if len(document.text.encode()) > limits.ENCOUNTER_BYTES // 2:
-        raise AffrayError("Your bestiary is full at half of an encounter's 1 MiB; remove someone from it first")
     return document
 
 

@@ -16,9 +16,9 @@ class ChangedOnDisk(AffrayError):
 
 
 class DiskFile:
-    def __init__(self, path: Path) -> None:
-        self.path = path
-        self.data = _read_bytes(path)
+    def __init__(self, path: Path, limit: int = limits.ENCOUNTER_BYTES) -> None:
+        self.path, self._limit = path, limit
+        self.data = _read_bytes(path, limit)
         """What the file held when it was last read or written, or None if there was no file."""
 
     @property
@@ -27,14 +27,14 @@ class DiskFile:
 
     def has_changed(self) -> bool:
         try:
-            return _read_bytes(self.path) not in (self.data, None)
+            return _read_bytes(self.path, self._limit) not in (self.data, None)
         except AffrayError:
             return True
 
     def write(self, document: Document, replace: bool = False, even_if_read_only: bool = False) -> None:
         data = document.as_bytes()
-        if len(data) > limits.ENCOUNTER_BYTES:
-            raise AffrayError("That does not fit: an encounter is limited to 1 MiB")
+        if len(data) > self._limit:
+            raise AffrayError(f"That does not fit: the file is limited to {self._limit // limits.MIB} MiB")
         with changing_files():
             if self.has_changed():
                 if not replace:
@@ -46,16 +46,18 @@ class DiskFile:
         self.data = data
 
 
-def _read_bytes(path: Path) -> bytes | None:
+def _read_bytes(path: Path, limit: int) -> bytes | None:
     if not os.path.lexists(path):
         return None
     if not path.is_file():
         raise AffrayError(f"{clean(str(path))} is not a file; give another name")
     try:
         with path.open("rb") as stream:
-            data = stream.read(limits.ENCOUNTER_BYTES + 1)
+            data = stream.read(limit + 1)
     except OSError as error:
         raise AffrayError(f"{clean(str(path))}: cannot be read: {error.strerror}") from None
-    if len(data) > limits.ENCOUNTER_BYTES:
-        raise AffrayError(f"{clean(str(path))}: an encounter is limited to 1 MiB; split it")
+    if len(data) > limit:
+        raise AffrayError(
+            f"{clean(str(path))}: this is limited to {limit // limits.MIB} MiB; split it, or use a text editor"
+        )
     return data

@@ -65,11 +65,12 @@ class References:
         return None
 
     def _find(self, entry: Entry, given: dict[str, str]) -> Entry | None:
-        file = self._source(entry, given["from"]) if "from" in given else entry.place.file
+        name = str(given.get("like", entry.get("name")))
+        file = self._source(entry, given["from"], name) if "from" in given else entry.place.file
         if file is None:
             return None
         key = "like" if "like" in given else "name"
-        name, known = str(given.get("like", entry.get("name"))), self._entries_by_name(file)
+        known = self._entries_by_name(file)
         for wanted in (name, re.sub(" [0-9]+$", "", name)):
             if found := [one for one in known.get(fold(wanted), ()) if one.place != entry.place]:
                 return found[0]
@@ -90,9 +91,9 @@ class References:
         )
         return None
 
-    def _source(self, entry: Entry, name: str) -> SourceFile | None:
+    def _source(self, entry: Entry, name: str, wanted: str) -> SourceFile | None:
         with self._files.collecting_mistakes(entry.place_of((entry.spelling("from"),)).inside):
-            file = self._files.open_named(source_path(name, entry.place.file.path, self._rules_name))
+            file = self._files.open_for(source_path(name, entry.place.file.path, self._rules_name), wanted)
             if file and not is_usable(file, self._rules_name):
                 rules = file.tables[file.written("rules")]
                 uses = f"{quote_value(name)} uses {quote_value(rules)}, and this encounter uses `{self._rules_name}`"

@@ -1,6 +1,7 @@
 """The files that one reading of an encounter opens, and the mistakes and warnings that it finds in them."""
 
 import os
+import re
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import cached_property
@@ -8,10 +9,11 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from affray.base import limits
-from affray.base.text import clean, fold, quote_value
+from affray.base.text import clean, fold, hint, quote_value
 from affray.base.units import with_unit
 from affray.base.values import BadValue, KeyPath, Mistakes, canonical_key
 from affray.encounter import toml_text
+from affray.encounter.large_files import large_file
 from affray.encounter.line_numbers import KeyLines
 from affray.ruleset.registry import load_rules
 
@@ -78,6 +80,7 @@ class SourceFiles:
         self.warnings: list[Remark] = []
         self._unsaved = {real_path(path): text for path, text in unsaved.items()}
         self._opened: dict[Path, SourceFile | None] = {}
+        self._parts: dict[str, SourceFile | None] = {}
         self._bytes_left = limits.ENCOUNTER_BYTES
 
     def open(self, path: Path) -> SourceFile | None:
@@ -95,6 +98,20 @@ class SourceFiles:
         except OSError as error:
             raise BadValue(f"{quote_value(path.name)} cannot be read: {error.strerror}") from None
 
+    def open_for(self, path: Path, name: str) -> SourceFile | None:
+        """Open a file to take this combatant from it. Of a large one, only their part is read."""
+        if real_path(path) in self._unsaved or real_path(path) in self._opened or not (large := large_file(path)):
+            return self.open_named(path)
+        if text := large.with_only(name) or large.with_only(re.sub(" [0-9]+$", "", name)):
+            if text not in self._parts:
+                self._parts[text] = self._parsed(path, toml_text.fix_pasted_text(text))
+            return self._parts[text]
+        if path.stat().st_size > self._bytes_left:
+            raise BadValue(
+                f"nobody in {quote_value(path.name)} is called {quote_value(name)}; {hint(name, large.names())}"
+            )
+        return self.open_named(path)
+
     def _text(self, path: Path) -> str | None:
         text = self._unsaved.get(real_path(path))
         if text is None:
@@ -104,7 +121,8 @@ class SourceFiles:
             data = text.encode(errors="replace")
         self._bytes_left = max(self._bytes_left - len(data), -1)
         if self._bytes_left < 0:
-            self.mistakes.append(Remark(path, None, "an encounter with its includes is limited to 1 MiB; split it"))
+            fix = "split it, or take combatants from it with `from`"
+            self.mistakes.append(Remark(path, None, f"an encounter with its includes is limited to 1 MiB; {fix}"))
             return None
         if text is None:
             text = toml_text.decode(data, lambda notice: self.warnings.append(Remark(path, None, notice, (), False)))

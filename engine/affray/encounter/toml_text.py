@@ -97,7 +97,9 @@ def decode(data: bytes, warn: Callable[[str], object] = lambda _: None) -> str:
     for notice in encoding_notices(data):
         warn(notice)
     text = exact_text(data, encoding_of(data)).removeprefix("\ufeff")
-    return re.sub(LINE_END, "\n", re.sub(STRAY_BYTE, "\ufffd", text))
+    # The tests spare a large bestiary two slow passes.
+    text = text if text.isascii() else re.sub(STRAY_BYTE, "\ufffd", text)
+    return re.sub(LINE_END, "\n", text) if "\r" in text else text
 
 
 def prose_lines(text: str) -> set[int]:

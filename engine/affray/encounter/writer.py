@@ -96,7 +96,11 @@ def definitions_for(combatants: Iterable[Combatant], definitions: Sequence[Effec
 
 
 def _lasts(condition: Condition) -> bool:
-    return not (condition.until or condition.quiet) and condition.held_by is None and condition.sustained_by is None
+    return (
+        not (condition.until or condition.quiet or condition.escape)
+        and condition.held_by is None
+        and condition.sustained_by is None
+    )
 
 
 def _condition_text(condition: Condition) -> str:

@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from affray.base import limits
 from affray.base.errors import Refused
 from affray.base.text import count_of, fold
-from affray.fight.effect import Effect, Modifier
+from affray.fight.effect import Effect, Forbidden, Modifier
 from affray.fight.effect_text import what_it_does, what_they_change
 from affray.fight.events import ConditionChanged, Defined, ZoneSet
 from affray.fight.health import immunities
@@ -100,6 +100,11 @@ def stopping_condition(who: Fighter[Any]) -> Condition | None:
         if (defined := who.play.fight.definition_of(condition)) and defined.skips_turn:
             return condition
     return None
+
+
+def forbids(who: Fighter[Any], what: Forbidden) -> bool:
+    definition_of = who.play.fight.definition_of
+    return any((defined := definition_of(held)) and what in defined.forbids for held in who.combatant.conditions)
 
 
 def end(who: Fighter[Any], condition: Condition, rule: str = "T9") -> None:
@@ -273,7 +278,8 @@ def _round_of_latest_place(fight: Fight, who: int) -> int:
 def effect(condition: Condition, fight: Fight, low_is_good: bool, for_gm: bool) -> str:
     defined = fight.definition_of(condition)
     acts = what_it_does(defined, for_gm) if defined else ""
-    return ", ".join(filter(None, (what_they_change(condition.modifiers, low_is_good), acts)))
+    escape = condition.escape and f"escaped by {condition.escape}"
+    return ", ".join(filter(None, (what_they_change(condition.modifiers, low_is_good), acts, escape)))
 
 
 def rounds_left(until: Until, fight: Fight) -> int:

@@ -27,10 +27,11 @@ class Moment(Struct):
 
     when: When
     kinds: tuple[str, ...] = ()
-    amount: int = 0
-    """The harm, with its kinds. A reaction that is for only some of them narrows `kinds` as it acts."""
+    amounts: tuple[int, ...] = ()
+    """The harm of each kind. A reaction that is for only some of them narrows `kinds` as it acts."""
     matters: Callable[[], bool] | None = None
     """Whether a change that has just been made to conditions could change how it comes out."""
+    facts: tuple[str, ...] = ()
     is_negated: bool = False
     halvings: int = 0
 
@@ -43,7 +44,8 @@ class Exchange(Struct, frozen=True):
     cover: tuple[Condition, ...] = ()
     """P2: what the attacker has while it is rolled."""
     weapon: str = ""
-    with_advantage: bool = False
+    facts: tuple[str, ...] = ()
+    """What an `if` may ask of it, such as `melee`."""
 
 
 class RunningEffect(Struct):
@@ -60,6 +62,12 @@ class RunningEffect(Struct):
     """The intent and the result of each `damage` so far, which `half` refers to."""
     moment: Moment | None = None
     sustained_by: int | None = None
+    weapon: str = ""
+    """What its bearer has hit with."""
+    is_magical: bool = False
+    harm: int = 1
+    kind: str = ""
+    """The harm that set it off, for `{harm}` and `{kind}` in its lines."""
 
 
 class Blow(Struct, frozen=True):
@@ -99,6 +107,8 @@ class Context(Struct, frozen=True):
     renumbers: bool = False
     """Whether a foe who comes into sight takes the name that the players know."""
     exchange: Exchange | None = None
+    against: tuple[str, ...] = ()
+    """What the check that is being rolled is against, such as `magic` or `frightened`."""
     is_reacting: bool = False
     kind_of_harm: str = ""
     """What the GM has called some harm, in a game that has no kinds of its own."""
@@ -124,6 +134,7 @@ class Changes(TypedDict, total=False):
     has_earlier_rules: bool
     renumbers: bool
     exchange: Exchange | None
+    against: tuple[str, ...]
     is_reacting: bool
     kind_of_harm: str
     tape: Tape | None

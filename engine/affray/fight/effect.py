@@ -27,6 +27,7 @@ When = Literal[
     "enemy leaves",
     "enemy comes",
     "after a turn",
+    "turn starts nearby",
 ]
 MOMENTS: tuple[When, ...] = (
     "would be hit",
@@ -40,6 +41,9 @@ MOMENTS: tuple[When, ...] = (
 EffectStep = Literal["move", "combat", "prep", "bonus", "free", "reaction"]
 Offering = Literal["", "ask", "always", "never"]
 """Whether a reaction is asked about. It is empty until its owner says."""
+Forbidden = Literal["reactions", "second attack", "both actions"]
+SIZES = {"tiny": 1, "small": 1, "medium": 1, "large": 2, "huge": 3, "gargantuan": 4}
+"""P1: how many squares across each is."""
 SPEED = ("squares of speed",)
 """P5: the `rolls` of a modifier to speed. No kind of roll has spaces in its name."""
 
@@ -62,6 +66,7 @@ class Effect(Struct, frozen=True, omit_defaults=True):
     when: When
     do: tuple[str, ...] = ()
     otherwise: tuple[str, ...] = field(default=(), name="else")
+    last: tuple[str, ...] = field(default=(), name="finally")
     targets: str = ""
     area: Area | None = None
     range: int | None = None
@@ -84,6 +89,10 @@ class Effect(Struct, frozen=True, omit_defaults=True):
     kinds: tuple[str, ...] = ()
     stopped_by: tuple[str, ...] = ()
     sustained: bool = False
+    magical: bool = False
+    shares: str = ""
+    """The specials that have the same word here are spent and recharged together."""
+    immune_after: Literal["", "passing", "once"] = ""
 
     # P6: these belong to an effect that leaves a zone.
 
@@ -94,9 +103,12 @@ class Effect(Struct, frozen=True, omit_defaults=True):
     # These belong to the definition of a condition.
 
     ends: str = ""
+    worsens: str = ""
+    """The condition that takes its place, if the check that `ends` it is failed."""
     skips_turn: bool = False
+    forbids: tuple[Forbidden, ...] = ()
     modifiers: tuple[Modifier, ...] = ()
-    """A special that acts `always` has these too."""
+    """A special has these too, if it acts `always` or when its bearer `would be hit`."""
     duration: str = ""
     """How long the condition lasts if it is given with no duration."""
     on_the_spot: bool = False
@@ -125,7 +137,13 @@ class Effect(Struct, frozen=True, omit_defaults=True):
     def is_at_will(self) -> bool:
         """Whether it is a special that can take the combat step of every turn, with a target that its user picks."""
         has_no_limit = self.uses is None and self.recharge is None and not (self.cost or self.sustained)
+        has_no_limit &= not (self.only_if or self.immune_after)
         return has_no_limit and self.when == "use" and self.step == "combat" and not (self.area or self.targets)
+
+    @property
+    def picks_its_targets(self) -> bool:
+        """Whether `target` in its `if` is each one whom it might affect, and not whoever set it off."""
+        return self.when in ("use", "after a turn") or (self.when != "always" and bool(self.area or self.targets))
 
     @property
     def is_offered(self) -> bool:
@@ -134,7 +152,7 @@ class Effect(Struct, frozen=True, omit_defaults=True):
 
     @property
     def lines(self) -> tuple[str, ...]:
-        return self.do + self.otherwise
+        return self.do + self.otherwise + self.last
 
     @property
     def has_test(self) -> bool:

@@ -1,10 +1,12 @@
 """Describes an effect in a few words, for a sheet, a menu or the list of what is coming."""
 
+import re
 from collections.abc import Sequence
 
 from affray.base.text import SECRETLY, in_brief, join_words, signed
 from affray.fight.effect import SPEED, Effect, Modifier
 
+_HARM = re.compile(r"\{harm(?: ?\+ ?([0-9]{1,3}))?\}")
 _FOR_THE_GM_ALONE = ("remind", "note", "secret")
 _WHEN = {
     "turn start": "each turn",
@@ -19,7 +21,15 @@ _WHEN = {
     "enemy leaves": "when an enemy leaves",
     "enemy comes": "when an enemy comes",
     "after a turn": "after another's turn",
+    "turn starts nearby": "when another's turn starts nearby",
 }
+
+
+def with_harm(text: str, harm: int = 1, kind: str = "") -> str:
+    """Fill in `{harm}`, a sum such as `{harm+5}`, and `{kind}`."""
+    if "{" not in text:
+        return text
+    return _HARM.sub(lambda found: str(max(harm + int(found[1] or 0), 1)), text).replace("{kind}", kind).strip()
 
 
 def status_of(effect: Effect) -> str:
@@ -52,8 +62,9 @@ def what_it_does(effect: Effect, for_gm: bool = True, with_when: bool = True) ->
     facts = []
     if effect.when == "always":
         facts += [f"aura {effect.area.size}" if effect.area else "", effect.targets, what_they_change(effect.modifiers)]
-    elif effect.lines or effect.has_test or effect.lasts:
+    elif effect.lines or effect.has_test or effect.lasts or effect.when == "would be hit":
         facts += [_WHEN.get(effect.when, "") if with_when else "", str(effect.area or ""), effect.targets]
+        facts.append(what_they_change(effect.modifiers) if effect.when == "would be hit" else "")
     facts += [
         effect.only_with and f"with {effect.only_with}",
         join_words(effect.kinds) and f"by {join_words(effect.kinds)}",
@@ -71,6 +82,8 @@ def what_it_does(effect: Effect, for_gm: bool = True, with_when: bool = True) ->
     facts.append(_lines_text(effect.do, for_gm))
     if otherwise := _lines_text(effect.otherwise, for_gm):
         facts.append(f"or if resisted {otherwise}" if effect.resist else f"or else {otherwise}")
+    if last := _lines_text(effect.last, for_gm):
+        facts.append(f"then {last}")
     if effect.lasts:
         ground = ("difficult ground" if effect.ground else "", "blocks sight" if effect.blocks_sight else "")
         facts += [*ground, f"lasts {effect.lasts}"]
@@ -82,8 +95,12 @@ def what_it_does(effect: Effect, for_gm: bool = True, with_when: bool = True) ->
         facts.append(f"{effect.offer} used")
     if effect.skips_turn:
         facts.append("skips turns")
+    if effect.forbids:
+        facts.append(f"forbids {join_words(effect.forbids, 'and')}")
     if effect.ends:
-        facts.append(f"{effect.ends} ends it")
+        facts.append(f"{effect.ends} ends it" + f", or else {effect.worsens}" * bool(effect.worsens))
+    if effect.immune_after:
+        facts.append(f"immune after {effect.immune_after}")
     return ", ".join(filter(None, facts))
 
 

@@ -71,7 +71,8 @@ class Hit(_Event, frozen=True, tag="hit"):
     source: int
     weapon: str = ""
     """Its name, if the attacker has a special that asks."""
-    with_advantage: bool = False
+    facts: tuple[str, ...] = ()
+    """What an `if` may ask of the attack, such as `melee`."""
 
     def apply(self, fight: Fight) -> Fight:
         return fight

@@ -15,6 +15,8 @@ from affray.fight.state import State
 
 S = TypeVar("S")
 Parts = Sequence[tuple[int, str]]
+HEALING, OPPORTUNITY_ATTACKS = "healing", "opportunity attacks"
+"""These may be among someone's immunities."""
 
 
 class Harm(Struct, Generic[S], frozen=True):
@@ -173,16 +175,16 @@ def _is_past_harm(target: Fighter[Any]) -> bool:
 
 def _after_reactions(target: Fighter[S], parts: Parts, source: Fighter[S] | None) -> Parts:
     play, felt = target.play, [(amount, kind) for amount, kind in parts if kind not in immunities(target)]
-    moment = Moment("would be hurt", tuple(kind for _, kind in felt), sum(amount for amount, _ in felt))
-    if not (moment.amount and play.effects and play.effects.offer(moment, target, source)):
+    moment = Moment("would be hurt", tuple(kind for _, kind in felt), tuple(amount for amount, _ in felt))
+    if not ((whole := sum(moment.amounts)) and play.effects and play.effects.offer(moment, target, source)):
         return parts
     left = [
         (amount if kind not in moment.kinds else 0 if moment.is_negated else amount >> moment.halvings, kind)
         for amount, kind in parts
     ]
-    if (total := sum(amount for amount, kind in left if kind not in immunities(target))) != moment.amount:
+    if (total := sum(amount for amount, kind in left if kind not in immunities(target))) != whole:
         news = " takes less harm" if total else " is not harmed"
-        play.tell("X1", target, news, working=f"{moment.amount} → {total}", tone="good")
+        play.tell("X1", target, news, working=f"{whole} → {total}", tone="good")
     return [] if target.state == "dead" else [one for one in left if one[0]]
 
 
@@ -190,6 +192,9 @@ def heal(target: Fighter[S], amount: int, source: Fighter[S] | None = None) -> N
     play = target.play
     if target.state == "dead":
         play.tell("T3", target, " is dead, and past healing")
+        return
+    if HEALING in immunities(target):
+        play.tell("T3", target, " cannot be healed")
         return
     if source is None and play.context.effect:
         source = play.context.effect.bearer

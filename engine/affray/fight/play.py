@@ -274,7 +274,7 @@ class Play(Generic[S]):
         """Say that an attack has landed, so that the attacker's effects on a `hit` follow."""
         if self.fight.has_effects:
             exchange = self.context.exchange
-            details = (exchange.weapon, exchange.with_advantage) if exchange else ("", False)
+            details = (exchange.weapon, exchange.facts) if exchange else ("", ())
             self.events.append(Hit(target.id, attacker.id, *details))
 
     def warn(self, message: str) -> None:

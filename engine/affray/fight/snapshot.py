@@ -24,6 +24,7 @@ _KEPT = (
     "immune",
     "specials",
     "routine",
+    "other_routines",
 )
 _encode = msgpack.Encoder(enc_hook=repr).encode
 
@@ -97,7 +98,7 @@ def snapshot_of(one: Combatant, fight: Fight, in_force: Sequence[Condition]) -> 
     conditions = [(held.name, held.modifiers, held.secret) for held in in_force] if in_force else []
     specials = one.specials and tuple([its for its in one.specials if its.is_at_will or its.when == "always"])
     kept = [one.side, one.sheet, one.hero, one.state, conditions, one.speed, one.flies, one.attacks, one.immune]
-    kept += specials, one.routine
+    kept += specials, one.routine, one.other_routines
     # A sheet that holds a dict cannot be hashed, but any sheet can be encoded, since saves hold them.
     key = _encode((kept, fight.rules, fight.house_rules))
     if (known := _snapshots.get(key)) is None:

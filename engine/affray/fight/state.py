@@ -35,6 +35,15 @@ class Until(Struct, frozen=True, omit_defaults=True):
     """T11: the round of the bearer's last turn that it covers. It is noted before a hold or a new order."""
 
 
+class Grip(Struct, frozen=True, omit_defaults=True):
+    """P4: how a hit has seized someone."""
+
+    weapon: str = ""
+    limit: int = 0
+    """With this many held, the weapon can attack nobody else. 0 is no limit."""
+    reach: int = 0
+
+
 class Condition(Struct, frozen=True, omit_defaults=True):
     name: str
     modifiers: tuple[Modifier, ...] = ()
@@ -47,6 +56,9 @@ class Condition(Struct, frozen=True, omit_defaults=True):
     secret: bool = False
     held_by: int | None = None
     """P4: who has grabbed its bearer."""
+    grip: Grip | None = None
+    escape: str = ""
+    """The check with which `escape` ends it, or `action` if that needs none."""
     sustained_by: int | None = None
 
 
@@ -136,6 +148,7 @@ class Combatant(Struct, frozen=True, gc=False, omit_defaults=True):
     """P7: whom they have attacked in melee from aloft, since their turn began."""
     pools: tuple[Pool, ...] = ()
     routine: tuple[str, ...] = ()
+    other_routines: tuple[tuple[str, ...], ...] = ()
     has_reacted: bool = False
     opportunity_attack: Offering = ""
     readied: Readied | None = None
@@ -152,6 +165,10 @@ class Combatant(Struct, frozen=True, gc=False, omit_defaults=True):
 
     def left_in(self, pool: str) -> int:
         return next((one.left for one in self.pools if one.name == pool), 0)
+
+    @property
+    def routines(self) -> tuple[tuple[str, ...], ...]:
+        return (self.routine, *self.other_routines) if self.routine else ()
 
     @property
     def effects(self) -> tuple[Effect, ...]:
@@ -412,10 +429,11 @@ def name_of_ability(text: str) -> str:
 
 
 def features_of(combatants: Iterable[Combatant]) -> frozenset[str]:
-    """Return the `when` of each of their effects, and `TIES` if any of them has one."""
+    """Return the `when` of each of their effects, `if` if one has that key, and `TIES` if any of them has a tie."""
     found: set[str] = set()
     for one in combatants:
         found.update(effect.when for effect in one.effects)
+        found.update("if" for effect in one.effects if effect.only_if)
         if one.aloft or one.sustains or any(held.held_by is not None for held in one.conditions):
             found.add(TIES)
     return frozenset(found)

@@ -2,9 +2,11 @@
 
 from typing import Any
 
+from affray.base.text import fold
 from affray.fight import conditions
 from affray.fight.places import is_within
 from affray.fight.play import Fighter, Play
+from affray.fight.state import TIES, Condition
 
 Someone = Fighter[Any]
 
@@ -21,12 +23,29 @@ def end_broken_ties(play: Play[Any]) -> None:
         elif one.sustains and not play.in_effect and not _has_left_anything(who):
             who.update(sustains="")
         for held in one.conditions:
-            if held.held_by is not None and not _still_holds(play.fighters[held.held_by], who):
+            if held.held_by is not None and not _still_holds(play.fighters[held.held_by], who, held):
                 conditions.end(who, held, "P4")
 
 
-def _still_holds(grabber: Someone, held: Someone) -> bool:
-    is_near = is_within(grabber, held, grabber.combatant.reach)
+def grab_on(who: Someone) -> Condition | None:
+    """Return the first of their conditions that `escape` can end."""
+    return next((one for one in who.combatant.conditions if one.held_by is not None or one.escape), None)
+
+
+def held_by(grabber: Someone) -> list[tuple[Someone, Condition]]:
+    """Return each condition that their grabs give, with its bearer."""
+    everyone = grabber.play.present() if TIES in grabber.play.fight.features else ()
+    return [(one, held) for one in everyone for held in one.combatant.conditions if held.held_by == grabber.id]
+
+
+def is_free_for(grabber: Someone, weapon: str, target: Someone) -> bool:
+    """P4: a weapon that holds as many as it can is of use only against them."""
+    held = {one: it.grip.limit for one, it in held_by(grabber) if it.grip and fold(it.grip.weapon) == fold(weapon)}
+    return target in held or not 0 < max(held.values(), default=0) <= len(held)
+
+
+def _still_holds(grabber: Someone, held: Someone, condition: Condition) -> bool:
+    is_near = is_within(grabber, held, max(grabber.combatant.reach, condition.grip.reach if condition.grip else 0))
     return _can_keep_it_up(grabber) and held.state in ("up", "down") and is_near
 
 

@@ -7,7 +7,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from affray.base.errors import Refused
-from affray.fight.conditions import reach, stopping_condition
+from affray.fight.conditions import forbids, reach, stopping_condition
 from affray.fight.context import THE_RULES
 from affray.fight.events import AttackMade, Passed, RoundBegan, Stepped, TurnBegan, Waiting
 from affray.fight.play import Fighter, Play
@@ -20,6 +20,7 @@ COMBAT_IS_SPENT = "combat is spent"
 BONUS_IS_SPENT = "bonus is spent"
 FREE_STEPS = {"move": "movement", "combat": "action", "prep": "bonus action", "done": "turn"}
 _MOST_ROUNDS_WITH_NO_TURN = 3
+_ON_OTHERS_TURNS = ("after a turn", "turn starts nearby")
 _OPEN = {step: STEPS[place:] for place, step in enumerate(STEPS)}
 _AFTER = {step: Stepped(following) for step, following in pairwise(STEPS)}
 
@@ -182,7 +183,7 @@ def _renew(fighter: Fighter[Any]) -> None:
 
 def _has_effects(fighter: Fighter[Any]) -> object:
     one, fight = fighter.combatant, fighter.play.fight
-    return one.conditions or one.specials or one.items or fight.zones or "after a turn" in fight.features
+    return one.conditions or one.specials or one.items or fight.zones or not fight.features.isdisjoint(_ON_OTHERS_TURNS)
 
 
 def end_turn(play: Play[Any]) -> None:
@@ -239,7 +240,7 @@ def use_step(play: Play[Any], step: Step, to_attack: bool = False) -> None:
         play.require(False, why_closed(play, step).replace("the", f"{actor.name}'s", 1))
     elif step == "move" and fight.marks and actor.has_mark(COMBAT_IS_SPENT):
         play.emit(Stepped("prep"))
-    elif to_attack and fight.attacks_made + 1 < actor.combatant.attacks:
+    elif to_attack and fight.attacks_made + 1 < actor.combatant.attacks and not forbids(actor, "second attack"):
         play.emit(AttackMade())
     else:
         if step == "combat" and not to_attack and is_between_attacks(play):
@@ -255,6 +256,8 @@ def _use_freely(actor: Fighter[Any], step: Step) -> None:
     play.require(is_allowed, why_closed(play, step).replace("the", f"{actor.name}'s", 1))
     if step == "prep":
         actor.mark(BONUS_IS_SPENT)
+        if forbids(actor, "both actions"):
+            play.emit(Stepped("prep"))
     elif play.fight.step == "move":
         play.emit(Stepped("combat"))
 
@@ -268,6 +271,8 @@ def is_open(play: Play[Any], step: Step) -> bool:
     if play.rules.has_free_turns and step != "combat" and play.turn and counts_movement(play.turn):
         can_dash = step == "move" and is_open(play, "combat") and not fight.attacks_made
         is_left = can_dash or movement_left(play.turn) if step == "move" else not play.turn.has_mark(BONUS_IS_SPENT)
+        if step == "prep" and (fight.step == "prep" or fight.attacks_made) and forbids(play.turn, "both actions"):
+            return False
         return bool(is_left) and fight.step != "done"
     is_spent = step == "combat" and (fight.turn, COMBAT_IS_SPENT) in fight.marks
     return play.context.actor is not None or fight.ended or (step in _OPEN[fight.step] and not is_spent)

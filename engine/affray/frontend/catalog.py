@@ -11,7 +11,6 @@ from msgspec.structs import replace
 from affray.base import posix
 from affray.base.errors import AffrayError
 from affray.base.paths import (
-    SAVE_SUFFIX,
     free_path,
     names_in_folder,
     path_from_text,
@@ -20,8 +19,9 @@ from affray.base.paths import (
 from affray.base.text import clean
 from affray.commands.registry import commands_of
 from affray.dice.seeded import DiceMode
+from affray.encounter.bestiary import read_part
 from affray.encounter.writer import write_file
-from affray.frontend.encounter_list import encounter_files
+from affray.frontend.encounter_list import encounter_files, large_bestiary
 from affray.frontend.opening import open_camp, open_table, read_file, recover_save
 from affray.frontend.picks import Pickable, foes_to_pick
 from affray.frontend.save_list import example_fights, saved_fights
@@ -56,7 +56,7 @@ class Catalog(Protocol):
     def preview(self, path: str) -> View:
         """Return the fight as it would open. Nothing is written."""
 
-    def complete(self, text: str) -> Completion:
+    def complete(self, text: str, suffixes: tuple[str, ...]) -> Completion:
         """Return the ways to complete a half-typed path."""
 
     def open(self, path: str, warn: Callable[[str], object], dice: DiceMode | None = None) -> Seat:
@@ -64,6 +64,9 @@ class Catalog(Protocol):
 
     def is_new_fight(self, path: str) -> bool:
         """Return whether opening this would roll initiative. Raise AffrayError if it is an encounter with mistakes."""
+
+    def is_for_importing(self, path: str) -> bool:
+        """Return whether this is another program's file."""
 
     def camp(self, path: str, warn: Callable[[str], object], dice: DiceMode) -> Seat:
         """Open camp for the party of an encounter or a save."""
@@ -113,12 +116,16 @@ class LocalCatalog:
     def preview(self, path: str) -> View:
         if is_save(Path(path)):
             table = Table.read(path)
+        elif large := large_bestiary(Path(path)):
+            names = large.names()
+            notes = f"This is the first of {len(names):,} foes. In a fight, + searches them."
+            table = Table.start(replace(read_part(Path(path), names[0]).playable(), notes=notes), dice="typed")
         else:
             table, _ = open_table(path, lambda _: None, dice="typed", always_save=False)
         return LocalSeat(table).view()
 
-    def complete(self, text: str) -> Completion:
-        return Completion(*names_in_folder(text, (".toml", SAVE_SUFFIX)))
+    def complete(self, text: str, suffixes: tuple[str, ...]) -> Completion:
+        return Completion(*names_in_folder(text, suffixes))
 
     def open(self, path: str, warn: Callable[[str], object], dice: DiceMode | None = None) -> Seat:
         path = str(path_from_text(path))
@@ -130,6 +137,9 @@ class LocalCatalog:
         if path in rule_set_names() and not Path(path).is_file():
             return True
         return not is_save(find_file(path)) and bool(read_file(path, lambda _: None))
+
+    def is_for_importing(self, path: str) -> bool:
+        return path.lower().endswith(".json") and not is_save(Path(path))
 
     def camp(self, path: str, warn: Callable[[str], object], dice: DiceMode) -> Seat:
         return LocalSeat(open_camp(path, warn, dice))

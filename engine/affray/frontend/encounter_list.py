@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from affray.base.errors import AffrayError
 from affray.base.paths import bundled_encounters, bundled_parties, own_bestiary
 from affray.base.text import clean, count_of
+from affray.encounter.large_files import LargeFile, large_file
 from affray.encounter.links import linked_path
 from affray.encounter.reader import read_encounter
 from affray.fight.state import Encounter
@@ -23,7 +24,7 @@ def encounter_files() -> list[Listing]:
     nearby = sorted(path for pattern in ("*.toml", "encounters/*.toml") for path in Path().glob(pattern))
     own = [path for path in nearby if path.resolve() not in bundled and path.name not in _NOT_ENCOUNTERS]
     paths = [path for path in (*own, *map(own_bestiary, rule_set_names()), *bundled) if path.is_file()]
-    read = {path.resolve(): encounter for path in paths if (encounter := _read(path))}
+    read = {path.resolve(): encounter for path in paths if not large_bestiary(path) and (encounter := _read(path))}
     later: set[Path] = set()
     for path in read:
         # In a loop of links, the file that is listed first stays a fight to start with.
@@ -39,6 +40,12 @@ def _in_order_of_play(paths: list[Path], read: dict[Path, Encounter], later: set
     firsts = [path for path in listed if path not in later]
     order = [one for first in firsts for one in _reached_from(first, read) if one == first or one in later]
     return [listed[path] for path in dict.fromkeys((*order, *listed)) if path in listed]
+
+
+def large_bestiary(path: Path) -> LargeFile | None:
+    """Reading one whole would keep the home screen waiting."""
+    large = large_file(path)
+    return large if large and large.has_only_foes else None
 
 
 def _read(path: Path) -> Encounter | None:
@@ -57,6 +64,8 @@ def _reached_from(start: Path, read: dict[Path, Encounter], only_first_links: bo
 
 
 def _listing(path: Path, read: dict[Path, Encounter], is_later: bool) -> Listing:
+    if large := large_bestiary(path):
+        return Listing(str(path), clean(path.name), f"bestiary, {large.rules}", kind="bestiary", rules=large.rules)
     encounter = read.get(path.resolve())
     if encounter is None:
         return Listing(str(path), clean(path.name), "has mistakes", kind="later" if is_later else "")

@@ -1,211 +1,287 @@
-"""Turns a monster's abilities into weapons, specials and a routine. It knows kinds of wording, and no monster."""
+"""Turns a monster's abilities into weapons, specials and routines, and keeps whole whatever it cannot."""
 
 import re
+from collections.abc import Callable, Iterator
+
+from msgspec.structs import replace
 
 from affray.base import limits
-from affray.importers.sentences import DAMAGE, FEET, IT, Table, damage_dice, read_area, read_attack, read_save
-from affray.importers.stat_block import Ability
+from affray.base.text import join_words, quoted
+from affray.base.values import BadValue, Mistakes
+from affray.declarations.effects import read_effect
+from affray.importers.spells import Casting, Spells
+from affray.importers.stat_block import MONSTER_RULES, Ability, StatBlock
+from affray.importers.wording import asides
+from affray.importers.wording.attacks import read_attack, read_charge
+from affray.importers.wording.forms import OF_THE_MONSTER, read_form
+from affray.importers.wording.routines import Routines, called
+from affray.importers.wording.saves import read_ability
+from affray.importers.wording.text import IT, Table, Text, plain_form, sentences_of
+from affray.ruleset.registry import load_rules
 
-_COUNTS = {"a": 1, "one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "six": 6, "seven": 7}
-_COUNT = f"({'|'.join(_COUNTS)})"
+THE_REST = "[The rest is yours:]"
+_ONLY_THE_ROLL = "[Only the attack's roll and its damage are played.]"
 _LIMIT = re.compile(
-    r" ?\((?:recharges? ([1-6])(?:-6)?|([0-9]+)/day[^)]*|(recharges after[^)]*)|costs ([0-9]) actions)\)"
+    r" ?\((?:recharges? ([1-6])(?:-6)?|([0-9]+)/day[^)]*|(recharges after[^)]*)|costs ([0-9]) actions|1/turn)\)"
 )
-_NO_BEARING = re.compile(
-    "|".join(
-        (
-            rf"{IT} can breathe [a-z ]+|{IT} can hold its breath for [\w ]+|{IT} can breathe air and water, but .*",
-            rf"{IT} (?:has advantage on|makes a) (?:wisdom|dexterity) \((?:perception|stealth)\) checks?[^.]*",
-            r"(?:while|when) [^.]*motion ?less[^.]*, it is indistinguishable from [^.]*",
-            rf"{IT} can (?:climb difficult surfaces|move across and climb icy|burrow through|mimic)\b.*",
-            rf"{IT} can (?:magically )?(?:communicate|speak|command any|perfectly recall|pinpoint|sense) [^.]*",
-            rf"{IT} can move through a space as narrow as [^.]*|{IT}'s long jump is .*|with a [^.]*running start, .*",
-            rf"{IT} deals double damage to objects and structures|{IT} can't use its blindsight while deafened[^.]*",
-            rf"{IT} ignores movement restrictions caused by webbing|while in contact with a web, [^.]*",
-            rf"magical darkness doesn't impede {IT}'s darkvision|{IT} knows if it hears a lie",
-            rf"{IT} is immune to any (?:spell or )?effect that would (?:alter its form|sense its emotions).*",
-            r"(?:if|when) (?:it dies|destroyed), .* in [0-9]+d[0-9]+ days.*",
-            rf"{IT} is considered to be a \w+ [a-z]+ for the purpose of determining its carrying capacity",
-            r"(?!.*magical)[^.]*\(included in the attack\)",
-        )
-    )
-)
-_IMMUNE_AFTERWARDS = re.compile(r"\. if a creature's saving throw is successful or the effect ends for it, [^.]*$")
+_CHOICE = re.compile(r"(?i)(?<=[.:]) ((?:[A-Z]\w+ )Breath)\. ")
+_MOST_SENTENCES = 20
+_WITH = r"(?:makes one attack with its ([\w ]+)|attacks with its ([\w ]+)|makes? (?:a|an|one) ([\w ]+?)(?: attack)?)"
 
 
 class Abilities:
     """Each ability ends up played, in `notes` if it has no bearing on a fight, or whole in `by_hand`."""
 
-    def __init__(self, abilities: list[Ability]) -> None:
+    def __init__(self, block: StatBlock, spells: Spells) -> None:
         self.weapons: list[Table] = []
         self.specials: list[Table] = []
         self.keys: Table = {}
+        self.added: dict[str, list[str]] = {}
+        """What the abilities add to each of the monster's own keys, such as `immune`."""
         self.notes: list[Ability] = []
         self.by_hand: list[Ability] = []
-        self._is_magical, self._legend, self._unfinished = False, 3, set[str]()
-        # The rest refer to the attacks by name.
-        rest = [one for one in abilities if not self._attack(one)]
-        for one in sorted(rest, key=lambda one: one.name.lower().startswith("multiattack")):
-            text = one.text.lower().strip(" .")
-            if _NO_BEARING.fullmatch(text):
-                self.notes.append(one)
-            elif len(self.specials) >= limits.SPECIALS - 2 or not self._convert(one, text):
-                self.by_hand.append(one)
-        self.by_hand.sort(key=abilities.index)
-        for weapon in self.weapons if self._is_magical else ():
+        self._block, self._spells, self._legend, self._pools = block, spells, 3, dict[str, object]()
+        abilities = [part for one in block.abilities for part in _choices_in(one)]
+        left: dict[int, Ability | None] = {}
+        for place, (one, shares) in sorted(enumerate(abilities), key=lambda pair: _turn_of(pair[1][0])):
+            left[place] = self._read(one, shares)
+        self.by_hand = [one for _, one in sorted(left.items()) if one]
+        for weapon in self.weapons if "magical" in self.added else ():
             weapon["magical"] = True
-        if any("cost" in one for one in self.specials):
-            self.keys["pools"] = {"legend": {"most": self._legend, "renews": "turn"}}
+        if any(one.get("cost", "").endswith("legend") for one in self.specials):
+            self._pools["legend"] = {"most": self._legend, "renews": "turn"}
+        self.keys["pools"] = self._pools
 
-    def _attack(self, ability: Ability) -> bool:
+    def _read(self, ability: Ability, shares: str) -> Ability | None:
+        """Play as many of its sentences as are understood. Return it if any are left, with a mark where they start."""
         name, limit = _split(ability.name)
-        if ability.section != "action" or not (found := read_attack(name, ability.text.lower())):
+        limit |= {"shares": shares} if shares and limit else {}
+        if "spellcasting" in name.lower():
+            return self._cast(ability, limit)
+        printed = sentences_of(ability.text)
+        said = [plain_form(one) for one in printed]
+        places = [place for place, one in enumerate(said) if not asides.has_no_bearing(one)]
+        if places[1:] and ability.section != "trait" and asides.only_describes(said[places[0]]):
+            del places[0]
+        if not places:
+            self.notes.append(ability)
+            return None
+        for count in range(len(places), 0, -1) if len(places) <= _MOST_SENTENCES else ():
+            text = ". ".join(said[place] for place in places[:count])
+            if self._attack(ability, name, text, limit) or self._other(
+                ability, name, text, limit, count == len(places)
+            ):
+                if count < len(places):
+                    printed.insert(places[count], THE_REST)
+                    return replace(ability, text=" ".join(printed))
+                if aside := " ".join(one for place, one in enumerate(printed) if place not in places):
+                    self.notes.append(Ability("trait", name, aside))
+                return None
+        if self._attack(ability, name, ". ".join(said), limit, needs_all=False):
+            return replace(ability, text=f"{ability.text} {_ONLY_THE_ROLL}")
+        return ability
+
+    def _add(self, name: str, found: list[Table]) -> bool:
+        """Add all of the specials, or none if any is past a limit."""
+        taken, specials = {one["name"].lower() for one in self.specials}, []
+        for one in found:
+            if OF_THE_MONSTER not in one:
+                names = (f"{one.get('name', name)} {number}".removesuffix(" 1") for number in range(1, 99))
+                taken.add((its := next(it for it in names if it.lower() not in taken)).lower())
+                specials.append({"name": its} | {key: it for key, it in one.items() if key != "name" and it != []})
+        try:
+            for one in specials:
+                read_effect("special", load_rules(MONSTER_RULES), one)
+        except (BadValue, Mistakes):
             return False
-        weapons, riders = found
-        if limit:
-            self.specials += [{"name": one["name"], "weapon": one, **limit} for one in weapons]
-        else:
-            self.weapons += weapons
-        self.specials += riders or ()
-        if riders is None:
-            self.by_hand.append(ability)
-        if riders != []:
-            self._unfinished.add(name)
+        if len(taken) > limits.SPECIALS:
+            return False
+        self.specials += specials
+        for one in found:
+            if OF_THE_MONSTER in one:
+                self.added.setdefault(one[OF_THE_MONSTER], []).append(one.get("to", ""))
         return True
 
-    def _convert(self, ability: Ability, text: str) -> bool:
-        name, limit = _split(ability.name)
+    def _attack(self, ability: Ability, name: str, text: str, limit: Table, needs_all: bool = True) -> bool:
+        attack = read_attack(name, text)
+        # Brackets such as `(Wolf Form Only)` are a limit that the GM must keep.
+        is_whole = attack and attack.is_whole and not name.endswith("Only)")
+        if attack is None or (needs_all and not is_whole) or ability.section == "reaction":
+            return False
+        is_plain = ability.section == "action" and not (limit or attack.only_if)
+        found = (
+            []
+            if is_plain
+            else [
+                _in_its_section(ability, {"name": one["name"], "weapon": one, "if": attack.only_if}, limit)
+                for one in attack.weapons
+            ]
+        )
+        for special in attack.specials if is_whole else ():
+            if "damage" not in special:
+                hits = ({"with": one["name"], "name": f"Hit with {one['name']}"} for one in attack.weapons)
+                found += [one | special for one in hits] if special["when"] == "hit" else [special]
+            elif is_plain and not self.weapons:
+                found.append(
+                    {"name": "Thinned", "when": "half", "do": [f'set self weapon.damage "{special["damage"]}"']}
+                )
+            else:
+                return False
+        if is_added := self._add(name, found):
+            self.weapons += attack.weapons * is_plain
+        return is_added
+
+    def _other(self, ability: Ability, name: str, printed: str, limit: Table, is_whole: bool) -> bool:
         if "(" in name:
             # Such as `Charge (Boar Form Only)`.
             return False
         if name.lower() == "multiattack":
-            # What comes after the list of attacks is usually a choice, and the attacks are played without it.
-            if not (is_whole := self._multiattack(text)):
-                self._multiattack(text.partition(". ")[0])
-            return is_whole
-        if uses := re.match(rf"{IT} can take ([0-9]) legendary actions|legendary action uses: ([0-9])", text):
+            return self._multiattack(printed)
+        if uses := re.match(rf"{IT} can take ([0-9]) legendary actions|legendary action uses: ([0-9])", printed):
             self._legend = int(uses[1] or uses[2])
             return True
-        if ability.section == "trait":
-            found = self._trait(text)
-        elif choices := re.fullmatch(r".*following breath weapons\. ([\w ]+)\. (.*?)\. [\w ]+ breath\. .*", text):
-            # The first is played. The other shares its recharge, which is the GM's to keep.
-            if first := read_area(choices[2]):
-                self.specials.append({"name": choices[1].title(), **first, **limit})
+        text, found = Text(printed), list[Table]()
+        while text:
+            text.skip(r"\. |, (?=and magic)|, and ")
+            if text.take(
+                rf"(?:failure or success: )?{IT} can't take this action again until the start of its next turn"
+            ):
+                limit = limit | {"recharge": 1}
+            elif not (part := self._part(text)):
+                return False
+            elif found and {*part[0]} == {"do"} and not part[1:] and "when" not in found[-1]:
+                # What the monster then does is done once, whatever came of a save.
+                key = "finally" if {"resist", "weapon"} & {*found[-1]} else "do"
+                found[-1] = found[-1] | {key: [*found[-1].get(key, ()), *part[0]["do"]]}
+            else:
+                found += part
+        if not is_whole and found and found[-1].get("do", [""])[0].startswith("shift"):
+            # The move is only the start of something else.
             return False
+        if re.search(r"\bmagic(?:al(?:ly)?)?\b", ability.text):
+            found = [one | {"magical": True} if "resist" in one and "when" not in one else one for one in found]
+        placed = [one if OF_THE_MONSTER in one else _in_its_section(ability, one, limit) for one in found]
+        return bool(found) and all(placed) and self._add(name, placed)
+
+    def _part(self, text: Text) -> list[Table] | None:
+        readers: tuple[Callable[[Text], list[Table] | None], ...] = (read_form, self._charge, self._named_attack, _save)
+        for read in readers:
+            start = text.place
+            if found := read(text):
+                return found
+            text.place = start
+        return None
+
+    def _charge(self, text: Text) -> list[Table] | None:
+        if not ((found := read_charge(text)) and (weapon := called(found[0], self.weapons))):
+            return None
+        parts = [{"with": weapon["name"]} | one for one in found[1]]
+        if found[2]:
+            if not (then := self._attack_with(found[2])):
+                return None
+            parts[-1] |= then
+        return parts
+
+    def _named_attack(self, text: Text) -> list[Table] | None:
+        if found := text.take(
+            rf"when {IT} reduces a creature to 0 hit points with a melee attack on its turn, {IT} can take a bonus "
+            r"action to move up to half its speed and make an? (\w+) attack"
+        ):
+            when = {"when": "hit", "if": ["target is down", "harm over 0", "melee", "own turn", "first in turn"]}
+            return (
+                (weapon := called(found[1], self.weapons)) and [when | {"do": ["shift half", _strike(weapon)]}]
+            ) or None
+        is_first = text.place == 0
+        if not (found := text.take(rf"(?:before or after \w+ing, )?{IT} (?:can )?{_WITH}(?=$|\.)")):
+            return None
+        said = found[1] or found[2] or found[3]
+        if is_first:
+            return [then] if (then := self._attack_with(said)) else None
+        return [{"do": [_strike(weapon)]}] if (weapon := called(said, self.weapons)) else None
+
+    def _attack_with(self, said: str) -> Table | None:
+        """A line, unlike a copy of the weapon, brings on whatever that weapon's hit sets off."""
+        if weapon := called(said, self.weapons):
+            far = str(weapon.get("range", weapon.get("reach", "5 ft"))).rpartition("/")[2]
+            return {"range": far, "do": [f"attack target {quoted(weapon['name'])}"]}
+        special = called(said, [one for one in self.specials if "weapon" in one])
+        has_riders = special and any(one.get("with") == special["name"] for one in self.specials)
+        return {"weapon": special["weapon"]} if special and not has_riders else None
+
+    def _multiattack(self, printed: str) -> bool:
+        reader = Routines(self.weapons, self.specials)
+        routines = reader.read(Text(printed))
+        if not routines or max(len(routines), *map(len, routines)) > limits.ATTACKS:
+            return False
+        if reader.follow_up:
+            first, then = reader.follow_up
+            hit = {"when": "hit", "with": first, "if": ["own turn", "first in turn"]}
+            return self._add("Multiattack", [hit | (self._attack_with(then["name"]) or {})])
+        if reader.first:
+            reader.first["step"] = "free"
+        every = {one["name"] for one in self.weapons}
+        if not routines[1:] and all({*entry} == every for entry in routines[0]):
+            self.keys["attacks"] = len(routines[0])
         else:
-            found = self._action(ability, text, limit)
-        self.specials += [
-            {"name": f"{name} {place + 1}" if place else name, **one, **limit} for place, one in enumerate(found or ())
-        ]
-        return found is not None
-
-    def _action(self, ability: Ability, text: str, limit: Table) -> list[Table] | None:
-        once = _IMMUNE_AFTERWARDS.search(text)
-        special = read_area(text[: once.start()] if once else text)
-        if special and once:
-            # Whether they pass or recover, nobody can be affected twice.
-            special["uses"] = 1
-        if found := re.fullmatch(
-            rf"{IT} (?:(?:makes one attack|attacks) with its (.+)|makes (?:a|an|one) (.+?)(?: attack)?)", text
-        ):
-            weapon = self._weapon(found[1] or found[2])
-            special = {"weapon": weapon} if weapon and weapon["name"] not in self._unfinished else None
-        if not special or ability.section == "reaction":
-            return None
-        if ability.section == "legendary":
-            special.pop("range", None)
-            return [{"when": "after a turn", "step": "free", "cost": limit.pop("cost", "1 legend"), **special}]
-        return [{"step": "bonus", **special} if ability.section == "bonus" else special]
-
-    def _trait(self, text: str) -> list[Table] | None:
-        if re.fullmatch(rf"{IT}'s weapon attacks are magical(?:\. [^.]*\(included in the attacks?\))?", text):
-            self._is_magical = True
-            return []
-        if found := re.fullmatch(
-            rf"{IT} sheds bright light in a [0-9]+.foot radius and dim light [a-z ]+ {FEET}", text
-        ):
-            self.keys["light"] = f"{int(re.findall('[0-9]+', text)[0]) + int(found[1])} ft"
-            return []
-        if re.fullmatch(rf"if {IT} fails a saving throw, it can choose to succeed instead", text):
-            return [{"when": "would fail", "step": "free", "do": ["negate"]}]
-        if re.fullmatch(rf"{IT} has advantage on (?:an )?attack rolls? against a creature if at least one of .*", text):
-            is_a_pack = re.search(
-                r"allies is within 5 (?:ft\.|feet) of the creature and [^.]*incapacitated[^.]*$", text
-            )
-            return is_a_pack and [{"when": "always", "if": "ally beside target", "modifiers": "adv attack"}]
-        if re.fullmatch(
-            rf"{IT} has advantage on melee attack rolls against any creature that doesn't have all .*", text
-        ):
-            return [{"when": "always", "if": "target is hurt", "modifiers": "adv melee"}]
-        heals = rf"{IT} regains ([0-9]+) hit points at the start of (?:its turn|each of its turns)"
-        if found := re.fullmatch(f"{heals} if it has at least 1 hit point", text):
-            return [{"when": "turn start", "do": [f"heal self {found[1]}"]}]
-        if (found := re.fullmatch(rf"when {IT} dies, it explodes[^.]*\. (.*)", text)) and (
-            burst := read_area(found[1])
-        ):
-            return [{"when": "falls", **{key: value for key, value in burst.items() if key != "range"}}]
-        if found := re.fullmatch(
-            rf"once per turn, {IT} can deal an extra [0-9]+ \(([0-9d]+)\) damage to a creature it hits with a weapon "
-            rf"attack if that creature is within 5 (?:ft\.|feet) of an ally of {IT} that isn't incapacitated",
-            text,
-        ):
-            return [{"when": "hit", "if": ["ally beside target", "first in turn"], "do": [f"damage target {found[1]}"]}]
-        return self._charge(text)
-
-    def _charge(self, text: str) -> list[Table] | None:
-        found = re.fullmatch(
-            rf"if {IT} moves at least {FEET} straight toward a (?:target|creature) and then hits it with (?:a|its) "
-            rf"(.+?)(?: attack)? on the same turn, (?:the target takes an extra ({DAMAGE})\.? ?)?"
-            r"(?:(?:if the target is a creature, it|that target) (.*))?",
-            text,
-        )
-        if not (found and (weapon := self._weapon(found[2]))):
-            return None
-        parts = [{"do": [f"damage target {one}" for one in damage_dice(found[3])]}] if found[3] else []
-        save = read_save(found[4]) if found[4] else {}
-        when = {"when": "hit", "with": weapon["name"], "if": f"moved {found[1]} ft"}
-        return None if save is None else [when | one for one in (*parts, save) if one]
-
-    def _weapon(self, said: str) -> Table | None:
-        def stem(name: str) -> str:
-            return name.lower().removesuffix("s").removesuffix("e")
-
-        fits = (one for one in self.weapons if stem(said) in (stem(one["name"]), stem(one["name"].split()[-1])))
-        return next(fits, None)
-
-    def _multiattack(self, text: str) -> bool:
-        first = re.match(rf"{IT} can use its ([\w ]+)\. it then (?=makes)", text)
-        before = [one for one in self.specials if first and one["name"].lower() == first[1]]
-        found = re.fullmatch(rf"(?:{IT} )?makes (.*)", text[first.end() if first else 0 :])
-        if not found or (first and not before):
-            return False
-        names = self._routine(found[1])
-        if not names or len(names) > limits.ATTACKS:
-            return False
-        for special in before:
-            special["step"] = "free"
-        self.keys |= {"attacks": len(names)} if "" in names else {"routine": names}
+            usual, *others = dict.fromkeys(tuple(map(" or ".join, one)) for one in routines)
+            self.keys |= {"routine": list(usual), "other_routines": [", ".join(one) for one in others]}
         return True
 
-    def _routine(self, text: str) -> list[str]:
-        """Return the weapon of each attack. A name is empty if any weapon will do."""
-        melee = [one["name"] for one in self.weapons if "range" not in one or "reach" in one]
-        if found := re.fullmatch(rf"{_COUNT} (?:melee )?attacks or \1 ranged attacks|{_COUNT} attacks", text):
-            return [""] * _COUNTS[found[1] or found[2]] if self.weapons else []
-        if (found := re.fullmatch(rf"{_COUNT} melee attacks", text)) and melee:
-            is_any = len(melee) == len(self.weapons)
-            return ["" if is_any else melee[0]] * _COUNTS[found[1]] if is_any or len(melee) == 1 else []
-        if found := re.fullmatch(rf"{_COUNT} attacks, using (.+) in any combination", text):
-            allowed = [self._weapon(one) for one in re.split(", or |, | or ", found[2])]
-            return [""] * _COUNTS[found[1]] if all(one in allowed for one in self.weapons) else []
-        names = []
-        for part in re.split(",? and |, ", re.sub(rf"^{_COUNT} (?:melee )?attacks(?::| -) ", "", text)):
-            found = re.fullmatch(rf"{_COUNT} (?:(?:attacks? )?(?:with (?:its|his|her)|to) (.+)|(.+) attacks?)", part)
-            if not (found and (weapon := self._weapon(found[2] or found[3]))):
-                return []
-            names += [weapon["name"]] * _COUNTS[found[1]]
-        return names
+    def _cast(self, ability: Ability, limit: Table) -> Ability | None:
+        casting = Casting(ability.text, self._block.scores, limit)
+        if not (self._spells and casting.read(self._spells)):
+            return ability
+        for special in casting.specials:
+            if "weapon" in special:
+                special["weapon"]["name"] = special["name"]
+            if not self._add(special["name"], [special]):
+                casting.left.append(special["name"].lower())
+        self._pools |= casting.pools
+        if not casting.left:
+            self.notes.append(ability)
+            return None
+        return replace(ability, text=f"{ability.text} [Yours to play: {join_words(casting.left, 'and', 99)}.]")
+
+
+def _turn_of(ability: Ability) -> int:
+    """The attacks are read first and the multiattack last, since other abilities refer to them by name."""
+    if ability.name.lower().startswith("multiattack"):
+        return 2
+    return 0 if re.search(r"(?i)attack(?: roll)?: ?[+-]", ability.text) else 1
+
+
+def _choices_in(ability: Ability) -> Iterator[tuple[Ability, str]]:
+    """Yield each of several breaths as an ability of its own, with the name of the recharge that they share."""
+    opening, *parts = _CHOICE.split(ability.text)
+    if not (parts and re.fullmatch(r"[\w ]+ uses one of the following breath weapons[.:]", opening)):
+        yield ability, ""
+        return
+    name = _split(ability.name)[0]
+    for its, text in zip(parts[::2], parts[1::2], strict=True):
+        yield Ability(ability.section, its + ability.name.removeprefix(name), text), name
+
+
+def _save(text: Text) -> list[Table] | None:
+    return [found] if (found := read_ability(text)) else None
+
+
+def _strike(weapon: Table) -> str:
+    return f"strike {quoted(weapon['name'])}"
+
+
+def _in_its_section(ability: Ability, special: Table, limit: Table) -> Table:
+    """Return the special with the step and the limit that its place gives it, or nothing if it cannot have them."""
+    if special.get("when") == "always":
+        return special
+    if "when" in special:
+        return special | limit if ability.section != "legendary" else {}
+    if ability.section == "legendary":
+        aimed = {key: one for key, one in special.items() if key != "range" or one != 0}
+        is_aimed_burst = "area" in aimed and "range" in aimed
+        return {} if is_aimed_burst else {"when": "after a turn", "step": "free", "cost": "1 legend", **aimed, **limit}
+    if ability.section == "reaction":
+        return {}
+    return {**({"step": "bonus"} if ability.section == "bonus" else {}), **special, **limit}
 
 
 def _split(printed: str) -> tuple[str, Table]:
@@ -213,5 +289,5 @@ def _split(printed: str) -> tuple[str, Table]:
     if not (found := _LIMIT.search(printed.lower())):
         return printed, {}
     recharge, uses, rest, cost = found.groups()
-    limit: Table = {"recharge": int(recharge)} if recharge else {"cost": f"{cost} legend"} if cost else {}
-    return (printed[: found.start()] + printed[found.end() :]).strip(), limit or {"uses": 1 if rest else int(uses)}
+    given = {"recharge": int(recharge or 0), "uses": 1 if rest else int(uses or 0), "cost": cost and f"{cost} legend"}
+    return (printed[: found.start()] + printed[found.end() :]).strip(), {key: it for key, it in given.items() if it}

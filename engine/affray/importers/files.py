@@ -1,7 +1,7 @@
 """Finds which format a file is in, and reads its dungeon or its monsters."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from functools import partial
 from typing import Any
 
@@ -9,15 +9,15 @@ import msgspec
 
 from affray.base import limits
 from affray.base.errors import AffrayError
-from affray.base.text import quote_value
+from affray.base.text import fold, quote_value
 from affray.base.values import BadValue, Mistakes
 from affray.declarations.combatants import read_combatants
 from affray.encounter.toml_text import decode
 from affray.importers import monster_data, monster_text, watabou
 from affray.importers.monster_table import table_of
-from affray.importers.stat_block import BrokenMonster, StatBlock
+from affray.importers.spells import Spell, Spells
+from affray.importers.stat_block import MONSTER_RULES, BrokenMonster, StatBlock
 
-MONSTER_RULES = "5e"
 Table = dict[str, Any]
 Warn = Callable[[str], object]
 _Monster = tuple[object, Callable[[], StatBlock]]
@@ -35,13 +35,27 @@ _KEYS_OF_OTHER_FORMATS = {
     "a scene from Foundry": {"walls", "grid"},
     "an actor from Foundry": {"system", "items"},
     "a Universal VTT map": {"resolution", "line_of_sight"},
-    "a list of spells, which the GM plays by hand": {"school", "casting_time"},
+    "a list of spells that is not 5e-database's": {"school", "casting_time"},
 }
 _YAML = re.compile(r"^```statblock[ \t]*\n(.*?)^```|\A---[ \t]*\n(.*?)^---", re.DOTALL | re.MULTILINE)
 
 
-def read(data: bytes, warn: Warn) -> Table | list[Table]:
-    """Return a dungeon's tables, or a table for each monster. `warn` is told of whatever could not be converted."""
+class Found(msgspec.Struct):
+    """What one file holds."""
+
+    warn: Warn
+    dungeon: Table | None = None
+    spells: Spells = {}
+    monsters: list[_Monster] = []
+
+    def tables(self, spells: Spells, wanted: Collection[str] = ()) -> list[Table]:
+        """Return a table for each monster, or for those whose folded names are `wanted`."""
+        chosen = (one for one in self.monsters if not wanted or fold(str(one[0])) in wanted)
+        return [table for name, block in chosen if (table := _checked(name, block, spells, self.warn))]
+
+
+def read(data: bytes, warn: Warn) -> Found:
+    """`warn` is told of whatever could not be converted."""
     if len(data) > limits.IMPORT_BYTES:
         raise AffrayError(f"a file to import is limited to {limits.IMPORT_BYTES // 2**20} MiB")
     for kind, signatures in _SIGNATURES.items():
@@ -52,12 +66,14 @@ def read(data: bytes, warn: Warn) -> Table | list[Table]:
         monsters = [*_in_yaml(text)] or [(one.name, partial(_same, one)) for one in monster_text.stat_blocks(text)]
         kind = "text with no `Armor Class` line" if text else "empty"
     elif isinstance(found := _json(text), dict) and "rects" in found:
-        return _dungeon(found, warn)
+        return Found(warn, _dungeon(found, warn))
+    elif spells := _spells(found):
+        return Found(warn, spells=spells)
     else:
         monsters, kind = [*_in_json(found)], _kind_of(found)
     if not monsters:
         raise AffrayError(f"this is {kind}. {_ACCEPTED}")
-    return [table for name, block in monsters if (table := _checked(name, block, warn))]
+    return Found(warn, monsters=monsters)
 
 
 def _same(block: StatBlock) -> StatBlock:
@@ -69,6 +85,13 @@ def _json(text: str) -> object:
         return msgspec.json.decode(text)
     except (msgspec.DecodeError, RecursionError) as error:
         raise AffrayError(f"this is not whole, valid JSON: {error}. {_ACCEPTED}") from None
+
+
+def _spells(found: object) -> Spells:
+    try:
+        return {fold(one.name): one for one in msgspec.convert(found, list[Spell])}
+    except msgspec.ValidationError:
+        return {}
 
 
 def _kind_of(found: object) -> str:
@@ -113,10 +136,10 @@ def _in_yaml(text: str) -> Iterator[_Monster]:
     yield from _in_json([shared | one for one in fenced if isinstance(one, dict)] or [shared])
 
 
-def _checked(name: object, block: Callable[[], StatBlock], warn: Warn) -> Table | None:
+def _checked(name: object, block: Callable[[], StatBlock], spells: Spells, warn: Warn) -> Table | None:
     """One broken monster is named, and does not stop the rest."""
     try:
-        table = table_of(block())
+        table = table_of(block(), spells)
         read_combatants(table, MONSTER_RULES)
     except (BrokenMonster, BadValue, Mistakes) as error:
         warn(f"{quote_value(name)} is left out: {error}")

@@ -58,7 +58,8 @@ def _distances(value: Any) -> str:
 
 
 def _usage(entry: Data) -> str:
-    usage = entry.get("usage") or entry.get("usage_limits") or {}
+    spells = _spells(entry)
+    usage = entry.get("usage") or entry.get("usage_limits") or (len(spells) == 1 and spells[0].get("usage")) or {}
     kind, number = str(usage.get("type")).lower(), usage.get("min_value") or usage.get("times") or usage.get("param")
     cost = entry.get("legendary_action_cost") or 1
     if "(" in str(entry.get("name")):
@@ -70,12 +71,25 @@ def _usage(entry: Data) -> str:
     return f" (Costs {cost} Actions)" if cost > 1 else ""
 
 
+def _spells(entry: Data) -> list[Data]:
+    return list((entry.get("spellcasting") or {}).get("spells") or ())
+
+
+def _text(entry: Data) -> str:
+    """The newer 5e-database leaves the list of spells out of the sentence."""
+    text, groups = plain(entry.get("desc")), dict[str, list[str]]()
+    for spell in _spells(entry) if text.endswith(":") else ():
+        times = (spell.get("usage") or {}).get("times")
+        groups.setdefault(f"{times}/Day Each" if times else "At Will", []).append(_named(spell))
+    return " ".join((text, *(f"{label}: {', '.join(names)}" for label, names in groups.items())))
+
+
 def _abilities(data: Data) -> list[Ability]:
     found = []
     for key, section in _SECTIONS.items():
         for entry in sorted(data.get(key) or (), key=lambda one: one.get("order_in_statblock") or 0):
             its = _ACTION_TYPES.get(entry.get("action_type"), section)
-            found.append(Ability(its, plain(entry.get("name")).rstrip(".") + _usage(entry), plain(entry.get("desc"))))
+            found.append(Ability(its, plain(entry.get("name")).rstrip(".") + _usage(entry), _text(entry)))
     return found
 
 
@@ -84,7 +98,8 @@ def _common(data: Data, defenses: Data, scores: Iterable[Any], **fields: str) ->
     usual |= {"armor class": plain(data.get("armor_class")), "hit points": plain(data.get("hit_points"))}
     usual |= {"speed": _distances(data.get("speed")), "senses": _distances(data.get("senses"))}
     usual |= {"languages": _joined(data.get("languages"), ", "), "challenge": plain(data.get("challenge_rating"))}
-    kind = f"{_named(data.get('size'))} {_named(data.get('type')).lower()}, {plain(data.get('alignment'))}"
+    subtype = f" ({plain(data['subtype'])})" if data.get("subtype") else ""
+    kind = f"{_named(data.get('size'))} {_named(data.get('type')).lower()}{subtype}, {plain(data.get('alignment'))}"
     given = {label.replace("_", " "): text for label, text in fields.items()}
     numbers = {stat: int(score) for stat, score in zip(STATS, scores, strict=False) if score is not None}
     return StatBlock(plain(data["name"]), kind.strip(" ,"), usual | given, numbers, _abilities(data))

@@ -4,21 +4,26 @@ import re
 from fractions import Fraction
 
 from affray.importers.abilities import Abilities
-from affray.importers.sentences import FEET, Table
+from affray.importers.spells import Spells
 from affray.importers.stat_block import STATS, Ability, BrokenMonster, StatBlock
+from affray.importers.wording.text import FEET, Table, plain_form
 
 _NONMAGICAL = re.compile(r"(.*) (?:damage )?from non-?magical (?:attacks|weapons)( that aren't \w+| not made with .*)?")
 _TRAITS = {"vulnerable": "damage vulnerabilities", "resistant": "damage resistances", "immune": "damage immunities"}
 
 
-def table_of(block: StatBlock) -> Table:
+def table_of(block: StatBlock, spells: Spells) -> Table:
     fields = {label: text.strip() for label, text in block.fields.items()}
     if not block.name:
         raise BrokenMonster("it has no name")
     if missing := [stat.upper() for stat in STATS if stat not in block.scores]:
         raise BrokenMonster(f"it has no {missing[0]} score")
-    abilities, notes = Abilities(block.abilities), [_heading(block, fields)]
+    abilities, notes = Abilities(block, spells), list[str]()
     table: Table = {"name": block.name, "hero": block.is_hero}
+    kind, _, alignment = re.sub(r"\((.*?), ?(.*?)\)", r"(\1 \2)", block.kind).partition(",")
+    rating = re.match(r"[0-9]{1,2}(?:/[1-9]|\.[0-9]{1,3})?", fields.get("challenge", ""))
+    table |= {"type": kind.lower()[:100], "challenge": rating and str(Fraction(rating[0]))}
+    fields["alignment"] = alignment.strip()
     table |= {"hp": _number(fields, "hit points"), "ac": _number(fields, "armor class")}
     table |= {stat: (block.scores[stat] - 10) // 2 for stat in STATS}
     if size := re.match("large|huge|gargantuan", block.kind.lower()):
@@ -30,10 +35,17 @@ def table_of(block: StatBlock) -> Table:
     for key, label in _TRAITS.items():
         table[key] = _kinds(label, fields.get(label, ""), abilities, notes)
     table["immune"] += _words(fields.get("condition immunities", "").lower())
-    table |= abilities.keys
+    added = abilities.added
+    table["immune"] = [
+        one for one in (*table["immune"], *added.get("immune", ())) if one not in added.get("absorbs", ())
+    ]
+    table |= {"light": "".join(added.get("light", ())[:1]), "conditions": added.get("conditions"), **abilities.keys}
+    notes += added.get("notes", ())
     table |= {"weapon": next(iter(abilities.weapons), None), "weapons": abilities.weapons[1:]}
     notes += [
-        f"{label.title()}: {fields[label]}" for label in ("speed", "senses", "languages", "gear") if fields.get(label)
+        f"{label.title()}: {fields[label]}"
+        for label in ("alignment", "speed", "senses", "languages", "gear")
+        if fields.get(label)
     ]
     table["notes"] = "\n".join(filter(None, (*notes, *map(_printed, abilities.notes))))
     table |= {"by_hand": [*map(_printed, abilities.by_hand)], "special": abilities.specials}
@@ -46,11 +58,6 @@ def _printed(ability: Ability) -> str:
     return f"{ability.name}. {section.get(ability.section, '')}{ability.text}"
 
 
-def _heading(block: StatBlock, fields: dict[str, str]) -> str:
-    rating = re.match(r"[0-9]{1,2}(?:/[1-9]|\.[0-9]+)?", fields.get("challenge", ""))
-    return ", ".join(filter(None, (block.kind, rating and f"challenge {Fraction(rating[0])}")))
-
-
 def _number(fields: dict[str, str], label: str) -> int:
     if not (found := re.match(r"[+-]?[0-9]{1,6}", fields.get(label, "").replace(",", ""))):
         raise BrokenMonster(f"it has no number for its {label}")
@@ -58,7 +65,7 @@ def _number(fields: dict[str, str], label: str) -> int:
 
 
 def _movement(fields: dict[str, str]) -> Table:
-    speed, senses = (fields.get(label, "").lower() for label in ("speed", "senses"))
+    speed, senses = (plain_form(fields.get(label, "")) for label in ("speed", "senses"))
     walk, fly, swim = (re.search(f"{start}{FEET}", speed) for start in ("^(?:walk )?", "fly ", "swim "))
     # A map has no deep water, so a fish swims where it is put.
     feet = next((int(one[1]) for one in (walk, swim) if one and int(one[1])), 0 if speed else 30)

@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from affray.base.text import clean
 
+MONSTER_RULES = "5e"
 Section = Literal["trait", "action", "bonus", "reaction", "legendary"]
 STATS = ("str", "dex", "con", "int", "wis", "cha")
 _LOOK_ALIKES = str.maketrans(dict.fromkeys("−–‐‑", "-") | {"’": "'", "‘": "'", "\u00ad": ""})

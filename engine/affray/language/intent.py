@@ -34,6 +34,10 @@ class Intent(Struct, frozen=True):
     def selectors(self) -> list[Selector]:
         return [one for one in astuple(self) if isinstance(one, Selector)]
 
+    def inflicts(self) -> Iterable[str]:
+        """Return the conditions and the kinds of harm that it brings."""
+        return ()
+
     def helps(self, low_is_good: bool) -> bool:
         """Return whether a change is for the better, for those whom it names."""
         return False

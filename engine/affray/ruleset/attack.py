@@ -9,6 +9,7 @@ from typing import Generic, TypeVar
 from msgspec.structs import replace
 
 from affray.base.text import signed
+from affray.fight import conditions
 from affray.fight.blows import has_done_its_worst, present_blow
 from affray.fight.context import Exchange, Moment
 from affray.fight.effect import Modifier, When
@@ -19,7 +20,8 @@ from affray.fight.places import has_cover, out_of_reach, squares_apart
 from affray.fight.play import Fighter
 from affray.fight.questions import Foresight, Odds
 from affray.fight.second_look import Take, look_again, would_come_to
-from affray.fight.state import Condition
+from affray.fight.state import TIES, Condition
+from affray.fight.ties import is_free_for
 from affray.ruleset import routine
 from affray.ruleset.action import TargetedAction
 from affray.ruleset.command import Command, Completions
@@ -75,9 +77,10 @@ class Attack(TargetedAction[S, W], Generic[S, W, R]):
         """Return the way in which they make an opportunity attack."""
         return self.usual(attacker, target, "")
 
-    def has_advantage(self, attacker: Fighter[S], target: Fighter[S], way: W) -> bool:
-        """Return whether a special's `if = "advantage"` holds."""
-        return {word for word, _ in attacker.modifier_words("attack")} == {"advantage"}
+    def facts_of(self, attacker: Fighter[S], target: Fighter[S], way: W) -> tuple[str, ...]:
+        """Return which of `melee`, `advantage` and `disadvantage` a special's `if` finds true of this attack."""
+        words = {word for word, _ in attacker.modifier_words("attack")}
+        return *["melee"] * (self.reach_of(attacker, way) == 1), *(words if len(words) == 1 else ())
 
     def strike(self, attacker: Fighter[S], targets: Sequence[Fighter[S]], way: W) -> bool:
         """Make one attack on all of the targets, with no check of reach. Return whether it hit any."""
@@ -140,10 +143,10 @@ class Attack(TargetedAction[S, W], Generic[S, W, R]):
             assert roll is not None
             with (defense := Take(play)).recording():
                 hit = self.defend(target, roll)
-            if (
-                hit is not None
-                and (hit := self._after_reactions(attacker, target, way, hit, attack, defense)) is not None
-            ):
+            if hit is not None:
+                hit = self._after_reactions(attacker, target, way, hit, attack, defense)
+                _end_what_was_lent(target)
+            if hit is not None:
                 hits.append((target, hit))
         return tuple(hits)
 
@@ -180,9 +183,9 @@ class Attack(TargetedAction[S, W], Generic[S, W, R]):
             exchange = replace(
                 exchange, weapon=running.name if running and is_a_special else self.name_of_attack(actor, way)
             )
-        if _asks(actor, "advantage"):
+        if "if" in play.fight.features:
             with play.within(exchange=exchange):
-                exchange = replace(exchange, with_advantage=self.has_advantage(actor, targets[0], way))
+                exchange = replace(exchange, facts=self.facts_of(actor, targets[0], way))
         return play.within(exchange=exchange)
 
     def _cover(self, actor: Fighter[S], targets: Sequence[Fighter[S]], way: W) -> tuple[Condition, ...]:
@@ -215,6 +218,10 @@ class Attack(TargetedAction[S, W], Generic[S, W, R]):
     def _carry_out(self, actor: Fighter[S], target: Fighter[S], way: W) -> None:
         if actor.combatant.routine:
             routine.take(actor, self.name_of_attack(actor, way))
+        if TIES in actor.play.fight.features and not is_free_for(
+            actor, name := self.name_of_attack(actor, way), target
+        ):
+            actor.play.require(False, f"{actor.name}'s {name} holds someone else; `release` lets them go")
         self.resolve(actor, target, way)
 
     def _needs_dice(self, target: Fighter[S], way: W) -> bool:
@@ -233,6 +240,13 @@ def _could_answer(fighters: Sequence[Fighter[S]], when: When) -> bool:
     return when in play.fight.features and any(
         play.effects and play.effects.could_answer(one, when) for one in fighters
     )
+
+
+def _end_what_was_lent(who: Fighter[S]) -> None:
+    """The `modifiers` of a special for `would be hit` last for that one attack."""
+    for effect in who.combatant.effects:
+        if effect.when == "would be hit" and effect.modifiers and (held := conditions.find(who, effect.name)):
+            conditions.end(who, held, "X1")
 
 
 def _asks(who: Fighter[S], clause: str) -> bool:

@@ -72,6 +72,10 @@ class Check(ABC, Generic[S, W]):
         """Return the game's words, which a misspelled one is compared with."""
         return ()
 
+    def is_a_save(self, way: W) -> bool:
+        """Return whether a special's `if = "save"` holds."""
+        return True
+
     @abstractmethod
     def against_number(self, who: Fighter[S], trial: Trial[S, W]) -> None:
         """Roll, log and score a check that has no rival."""
@@ -127,6 +131,7 @@ class Check(ABC, Generic[S, W]):
             has_passed = passes()
         loser, other = (trial.rival, who) if has_passed else (who, trial.rival)
         moment = Moment("would fail", matters=lambda: would_come_to(play, passes, take) != has_passed)
+        moment.facts = ("save",) * (trial.rival is None and self.is_a_save(trial.way))
         if has_passed is None or loser is None or not effects.offer(moment, loser, other):
             return
         score = play.scored

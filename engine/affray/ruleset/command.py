@@ -72,6 +72,8 @@ class Command(Struct, frozen=True):
     """It is no action in the fight, so `affray.table.router` plays it."""
     at_any_time: bool = False
     """Like `anytime`, for one that is no roll."""
+    replaces_an_attack: bool = False
+    """F2: with free turns, it can be one of several `attacks`, though not one in a routine."""
 
     @property
     def verb(self) -> str:

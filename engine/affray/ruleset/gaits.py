@@ -33,6 +33,8 @@ class Gait(Struct, frozen=True):
 
     sprint: bool = False
     fly: bool = False
+    limit: int = 0
+    """The half squares of a move that is no part of the turn's movement."""
 
     def rings(self, who: Someone) -> tuple[Rings, Squares]:
         """Return the squares that one turn's move could pass through, by cost, and those where it could stop."""
@@ -78,6 +80,8 @@ class Gait(Struct, frozen=True):
         return "flying" if self.fly else "sprinting" if self.sprint and not who.play.rules.has_free_turns else "on foot"
 
     def half_squares(self, who: Someone) -> int:
+        if self.limit:
+            return self.limit
         if who.play.rules.has_free_turns:
             return movement_left(who, self.fly, self.dashes(who))
         return speed_of(who, self.fly) * (6 if self.sprint else 2)

@@ -154,9 +154,16 @@ def move(play: Play[Any], intent: Move) -> None:
             working=stays,
         )
     elif position(who):
-        go(who, *_ask_where(who, intent.flies))
+        go(who, *_ask_where(who, _gaits_of(who, intent.flies)))
     else:
         go(who, _ask_square(who, "T10", _free_squares(who)), Gait())
+
+
+def shift(who: Fighter[Any], half_squares: int) -> None:
+    """Ask for a move that is no part of their turn's movement. Whoever can fly does so."""
+    to, gait = _ask_where(who, {"": (Gait(fly=not who.play.rules.cannot_fly(who), limit=half_squares),)})
+    if to != position(who):
+        go(who, to, gait)
 
 
 def _move_on_the_map(who: Fighter[Any], intent: Move) -> None:
@@ -207,7 +214,7 @@ def go(who: Fighter[Any], to: Point, gait: Gait, note: str = "") -> None:
         if play.narrating:
             _tell_move(who, f" {_VERBS[gait.name(who, cost)]} to {name}", note, _working(who, start, cost, gait))
     dashes = play.rules.has_free_turns and gait.dashes(who)
-    spend_movement(who, (cost or 0) - dashes * 2 * speed_of(who, gait.fly))
+    spend_movement(who, 0 if gait.limit else (cost or 0) - dashes * 2 * speed_of(who, gait.fly))
     if gait.sprint and play.context.actor is None and play.fight.step == "combat" and gait.dashes(who):
         play.emit(Stepped("prep"))
 
@@ -305,11 +312,16 @@ def _in_squares(halves: int) -> str:
     return f"{halves // 2}.5" if halves % 2 else str(halves // 2)
 
 
-def _ask_where(who: Fighter[Any], fly: bool) -> tuple[Point, Gait]:
-    """Ask where to move. Each square is offered with the easiest gait that reaches it, and flights are listed apart."""
-    groups = {"": (Gait(), Gait(sprint=True))} if not fly else {}
+def _gaits_of(who: Fighter[Any], fly: bool) -> dict[str, Sequence[Gait]]:
+    """Flights are listed apart."""
+    groups: dict[str, Sequence[Gait]] = {"": (Gait(), Gait(sprint=True))} if not fly else {}
     if fly or not who.play.rules.cannot_fly(who):
         groups["" if fly else "fly"] = (Gait(fly=True), Gait(sprint=True, fly=True))
+    return groups
+
+
+def _ask_where(who: Fighter[Any], groups: dict[str, Sequence[Gait]]) -> tuple[Point, Gait]:
+    """Each square is offered with the easiest gait that reaches it."""
     ground, passage = known_map(who), who.play.effects.passage(who, True) if who.play.effects else None
     options: dict[tuple[str, Point], Option[tuple[Point | None, Gait]]] = {}
     for group, gaits in groups.items():

@@ -164,6 +164,10 @@ class RuleSet(Generic[S]):
 
     # Effects.
 
+    def creature_words(self, fighter: Fighter[S], /) -> Collection[str]:
+        """Return what they are, in lower case, for an `if` such as `target is undead`."""
+        return ()
+
     def specials_of(self, fighter: Fighter[S], /) -> Sequence[Special[S]]:
         """Return what the game's own sheet lets them `use`, such as spells."""
         return ()

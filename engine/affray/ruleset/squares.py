@@ -3,13 +3,21 @@
 from typing import Any
 
 from affray.battlefield import grid
-from affray.fight.places import ANY_DISTANCE, free_near, out_of_reach, require_reach, squares_apart, standing_on
+from affray.fight.places import (
+    ANY_DISTANCE,
+    free_near,
+    has_cover,
+    out_of_reach,
+    require_reach,
+    squares_apart,
+    standing_on,
+)
 from affray.fight.play import Fighter
 from affray.language.words import Words
 from affray.ruleset import movement
 from affray.ruleset.movement import fly
 
-__all__ = ["ANY_DISTANCE", "fly", "free_around", "out_of_reach", "pick", "require_reach", "squares_apart"]
+__all__ = ["ANY_DISTANCE", "fly", "free_around", "has_cover", "out_of_reach", "pick", "require_reach", "squares_apart"]
 
 
 def pick(who: Fighter[Any], words: Words, rule: str, within: int, sighted: bool) -> str | None:

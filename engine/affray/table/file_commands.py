@@ -17,11 +17,10 @@ from affray.commands.gm import rest
 from affray.commands.lines import head_of, read_line
 from affray.commands.registry import commands_of
 from affray.declarations.combatants import converted, takes
-from affray.encounter.bestiary import keep
+from affray.encounter.bestiary import keep, read_part
 from affray.encounter.file_names import BESTIARY, OWN_BESTIARY, bestiary_path, is_file
 from affray.encounter.party import living_heroes
 from affray.encounter.party_file import write_party_file
-from affray.encounter.reader import read_encounter
 from affray.encounter.writer import combatant_table, definitions_for, encounter_text, inline, toml_path
 from affray.fight.play import Play
 from affray.fight.sides import side_to_join
@@ -47,7 +46,7 @@ def with_file_inlined(line: str, fight: Fight, allowed: bool) -> str:
     if not allowed and request.file.lower() != BESTIARY:
         raise Refused("Only the user who hosts the table can read a file; `add NAME KEY=VALUE` needs none")
     try:
-        roster = read_encounter(_roster_path(request.file, fight.rules, allowed))
+        roster = read_part(_roster_path(request.file, fight.rules, allowed), request.name).playable()
     except AffrayError as error:
         raise Refused(str(error)) from None
     if not takes(fight.rules, roster.rules):

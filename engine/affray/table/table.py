@@ -169,8 +169,8 @@ def commit(table: Table, record: Record) -> None:
 
 
 def checked_line(line: str) -> str:
-    if len(line) > limits.COMMAND_LENGTH:
-        raise Refused(f"A command is limited to {limits.COMMAND_LENGTH:,} characters; shorten it")
+    if len(line) > (most := limits.STAT_BLOCK_LENGTH if line.startswith("add [{") else limits.COMMAND_LENGTH):
+        raise Refused(f"A command is limited to {most:,} characters; shorten it")
     return clean(line)
 
 

@@ -7,6 +7,7 @@ from operator import attrgetter, itemgetter
 from affray.fight.effect import Effect
 from affray.fight.places import out_of_reach
 from affray.fight.state import TIES
+from affray.fight.ties import is_free_for
 from affray.fight.turns import is_open
 from affray.ruleset import routine
 from affray.ruleset.line import Line
@@ -125,7 +126,9 @@ class Choices:
                 # A weaker way is of use only for its longer reach.
                 if way.reach <= furthest or (only_attacks and not self._may_follow(way)):
                     continue
-                if self.is_careless and not (_is_obvious(way, rating) or way.name):
+                if TIES in self._fight.features and not is_free_for(me, way.name, enemy):
+                    continue
+                if self.is_careless and not (_is_obvious(way, rating) or me.combatant.routine):
                     continue
                 furthest, is_near = way.reach, self.is_in_reach(enemy, way.reach)
                 if self.is_careless:
@@ -165,6 +168,7 @@ class Choices:
     def _finishing_blow(self, may_move: bool) -> Plan | None:
         blows = [(one, way) for one in self.outlook.helpless for way in rating_of(self.me, one).ways if way.is_attack]
         blows = [(one, way) for one, way in blows if not self._fight.attacks_made or self._may_follow(way)]
+        blows = [(one, way) for one, way in blows if is_free_for(self.me, way.name, one)]
         near = [(one, way) for one, way in blows if self.is_in_reach(one, way.reach)]
         for one, way in (*near, *blows):
             if self._can_get_at(one, way.reach, may_move):

@@ -9,6 +9,7 @@ from affray.fight.odds import estimate
 from affray.fight.places import footprint, out_of_reach, position
 from affray.fight.speed import speed_of
 from affray.fight.temperament import destinations
+from affray.fight.ties import grab_on
 from affray.fight.turns import is_open
 from affray.language.intent import Out
 from affray.ruleset.check import Check
@@ -72,7 +73,7 @@ def with_nothing_in_reach(me: Someone, enemies: Sequence[Someone]) -> Plan | Non
     may_ready = play.shared_rule("opportunity_attacks")
     if not ((one.conditions or may_ready) and is_open(play, "combat")) or play.fight.attacks_made or play.fight.ended:
         return None
-    if any(held.held_by is not None for held in one.conditions) and _can_wrestle(me, "escape"):
+    if grab_on(me) and _can_wrestle(me, "escape"):
         return Plan(1e-9, read_order(play, "escape"))
     attack = attack_command(rules_of(play))
     if may_ready and attack and enemies and position(me) and not one.hidden and _is_built_in(me, "ready"):

@@ -34,7 +34,7 @@ class Way(Struct, frozen=True, gc=False):
     """The harm of a whole combat step."""
     is_attack: bool
     name: str = ""
-    """For someone with a routine, what the routine would call it."""
+    """What a routine or a grab would call it."""
 
 
 class Rating(Struct, frozen=True, gc=False):
@@ -116,9 +116,9 @@ def _rating(attacker: Someone, target: Someone) -> Rating:
         is_attack = command is not None and deed.verb == command.verb
         # An attack is kept even if it seems useless, since a sample can miss a rare hit.
         if impact.reach and (impact.harm or is_attack):
-            name = _name_of(attacker, target, deed, is_attack) if known.routine else ""
-            is_repeated = routine.has(known.routine, name, not is_attack) if known.routine else is_attack
-            harm = impact.harm * (known.attacks if is_repeated else 1)
+            name = _name_of(attacker, target, deed, is_attack)
+            times = routine.length_with(known, name, not is_attack) if known.routine else known.attacks * is_attack
+            harm = impact.harm * max(times, 1)
             blow = impact.harm / impact.lands if impact.lands else 1
             ways.append(Way(deed, impact.reach, impact.lands, blow, harm, is_attack, name))
     ways.sort(key=lambda way: -way.harm)

@@ -95,7 +95,8 @@ def impact_of_effect(effect: Effect, me: Someone, target: Someone) -> Impact:
     riders = [one for one in riders if not one.is_offered]
     do = meaning.do.on_self if me is target else meaning.do.on_target
     otherwise = meaning.otherwise.on_self if me is target else meaning.otherwise.on_target
-    effect = Effect(effect.name, "use", do.texts, otherwise.texts, weapon=effect.weapon, resist=effect.resist)
+    test = {key: getattr(effect, key) for key in ("weapon", "resist", "magical")}
+    effect = Effect(effect.name, "use", do.texts, otherwise.texts, **test)
     # A second blow may find the target already fallen.
     as_hurt = "heal" in meaning.lines.does or most_blows(effect, meaning) > 1
     in_company = do.names_others or otherwise.names_others

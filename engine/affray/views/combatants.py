@@ -120,12 +120,13 @@ class CombatantViews:
 
 def _facts(view: CombatantView, one: Combatant) -> tuple[str, ...]:
     """It is given only someone whose sheet the seat may see."""
+    routines = "; or ".join(map(", ".join, one.routines))
     facts = (
         *(f"{pool.name} {pool.left}/{pool.most}" for pool in one.pools),
         {True: "reaction ready", False: "reaction used", None: ""}[view.has_reaction],
         one.readied and f"readied {one.readied.line}, when {one.readied.when}",
         any(special.name == one.sustains for special in view.specials) and f"sustains {one.sustains}",
-        f"routine {', '.join(one.routine)}" if one.routine else one.attacks > 1 and f"{one.attacks} attacks",
+        f"routine {routines}" if routines else one.attacks > 1 and f"{one.attacks} attacks",
         one.size > 1 and f"size {one.size}",
         one.reach > 1 and f"reach {one.reach}",
         one.fly_speed and f"flies {one.fly_speed}",

@@ -93,6 +93,7 @@ _OF_A_COMBATANT = {
     "by_hand": "Abilities that you play yourself, one on each line, as in: Gaze. Whoever meets it turns to stone.",
     "pools": "Points that their specials spend, such as spell slots.",
     "routine": "The attacks of one combat step, by the names of weapons or specials, such as: Bite, Claw, Claw",
+    "other_routines": "Attacks that they may make in place of the routine, one list on each line, such as: Bow, Bow",
     "opportunity_attack": "With that house rule, whether they are asked about such an attack.",
     "conditions": "The conditions that they start with, one on each line, such as: dazed -1 for 2 rounds",
     "special": "A breath, a venom, regeneration: what they can do besides attack.",

@@ -49,7 +49,7 @@ class D20Attack(Attack[Sheet, Swing, Blow]):
         for target in filter(Fighter.in_force, targets):
             more += target.modifier_dice("attacked", named_only=True)
             terms += target.modifiers("attacked", named_only=True)
-        kinds = "attack", self.distance(attacker, targets[0], way)
+        kinds = self.kinds_of(attacker, targets[0], way)
         face, total, working = roll_d20(attacker, "R2", "attacks", terms, edges, *kinds, more=more)
         result = {1: "a 1 always misses", 20: "a critical hit"}.get(face, "")
         doing = (attacker, " attacks ", targets, f" with {weapon.name}")
@@ -58,6 +58,10 @@ class D20Attack(Attack[Sheet, Swing, Blow]):
 
     def distance(self, attacker: Character, target: Character, way: Swing) -> str:
         return "ranged" if way.weapon.range > 1 else "melee"
+
+    def kinds_of(self, attacker: Character, target: Character, way: Swing) -> tuple[str, ...]:
+        """Return the kinds of roll whose modifiers apply."""
+        return "attack", self.distance(attacker, target, way)
 
     def edges(self, attacker: Character, target: Character, way: Swing) -> Edges:
         """Return each advantage or disadvantage that does not come from the attacker's conditions."""
@@ -76,6 +80,8 @@ class D20Attack(Attack[Sheet, Swing, Blow]):
         return Blow(roll.weapon, roll.is_critical or roll.hurts_double) if is_hit else None
 
     def land(self, attacker: Character, target: Character, hit: Blow) -> int:
+        if hit.weapon.damage == "0":
+            return 0
         parts, twice = hit.weapon.parts, hit.is_critical
         title = f"{attacker.name} rolls damage: {hit.weapon.damage}{', with the dice twice' if twice else ''}"
         rolls = roll_each(attacker, "R2", title, *[dice for dice, _ in parts], twice=twice)
@@ -114,9 +120,10 @@ class D20Attack(Attack[Sheet, Swing, Blow]):
     def in_melee(self, attacker: Character, target: Character) -> Swing:
         return Swing(min(attacker.sheet.armory(), key=lambda one: one.range))
 
-    def has_advantage(self, attacker: Character, target: Character, way: Swing) -> bool:
-        own = attacker.modifier_words("attack", self.distance(attacker, target, way))
-        return {*self.edges(attacker, target, way), *(word for word, _ in own)} == {"advantage"}
+    def facts_of(self, attacker: Character, target: Character, way: Swing) -> tuple[str, ...]:
+        own = attacker.modifier_words(*self.kinds_of(attacker, target, way))
+        edges = {*self.edges(attacker, target, way), *(word for word, _ in own)}
+        return self.distance(attacker, target, way), *(edges if len(edges) == 1 else ())
 
     def reach(self, actor: Character) -> int:
         return max(one.furthest for one in actor.sheet.armory())

@@ -20,6 +20,7 @@ class Effort(Struct, frozen=True):
     kind: str = "check"
     """The kind of roll, for modifiers."""
     skill: str = ""
+    is_against_magic: bool = False
 
     @property
     def name(self) -> str:
@@ -39,7 +40,7 @@ def make_check(
     """R2: a check succeeds if it reaches its DC. With no DC, the GM reads the total, which is returned."""
     verb = "saves with" if effort.kind == "save" else "checks"
     purpose = f"{verb} {effort.name}" + ("" if dc is None else f", needing {dc}")
-    _, total, working = roll_d20(who, rule, purpose, [bonus], effort.edges, effort.kind, effort.stat[:3])
+    _, total, working = roll_d20(who, rule, purpose, [bonus], effort.edges, effort.kind, effort.stat[:3], effort.skill)
     if dc is None:
         who.play.tell(rule, who, *doing, working=working)
     else:

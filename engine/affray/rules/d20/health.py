@@ -69,6 +69,9 @@ def give_temporary_hp(play: Play[Sheet], words: Words) -> None:
     words.finish()
     for who in everyone:
         had = who.sheet.temp_hp
+        if "healing" in who.sheet.immune:
+            play.tell("R4", who, " cannot gain temporary HP")
+            continue
         who.change(temp_hp=max(had, amount))
         news = " gains temporary HP" if amount > had else " keeps the temporary HP that they have"
         play.tell("R4", who, news, working=f"{had} → {who.sheet.temp_hp}", tone="good")

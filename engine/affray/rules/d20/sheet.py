@@ -111,7 +111,8 @@ class Sheet(Struct, frozen=True, cache_hash=True):
 
     def damage_types(self) -> list[str]:
         dealt = (kind for one in self.armory() for _, kind in one.parts if kind)
-        return [*self.resistant, *self.vulnerable, *self.immune, *dealt]
+        immune = (one for one in self.immune if one not in ("healing", "opportunity attacks"))
+        return [*self.resistant, *self.vulnerable, *immune, *dealt]
 
 
 Character = Fighter[Sheet]

@@ -1,5 +1,7 @@
 """The `5e` rule set: `d20`'s arithmetic, with the fifth edition's turn, saves, conditions and dying."""
 
+import re
+from collections.abc import Sequence
 from typing import cast
 
 from msgspec import Struct
@@ -21,7 +23,7 @@ from affray.ruleset import Cell, Gear, HouseRules, SheetView, turns
 
 _GEAR = Gear[D20Sheet, Weapon]("R1", {"weapon": Weapon}, {"weapons": Weapon})
 _OF_D20 = {one.verb: one for one in d20.D20.commands}
-_SAVE = checks.SAVE.command("save [STAT [adv|dis] [dc N]]", "Make a saving throw", list(SHORT_STATS))
+_SAVE = checks.SAVE.command("save [STAT [adv|dis] [dc N] [magic]]", "Make a saving throw", list(SHORT_STATS))
 
 
 class Loot(Struct, frozen=True):
@@ -50,7 +52,7 @@ class Fifth(d20.D20):
         *_GEAR.commands(),
     )
     rulings = (*d20.D20.rulings, *RULINGS)
-    roll_kinds = (*d20.D20.roll_kinds, "save")
+    roll_kinds = (*d20.D20.roll_kinds, "save", "str-attack", "perception", "stealth")
     shared = Loot()
     tactics = FifthTactics()
     has_free_turns = distances_in_feet = has_true_areas = has_opportunity_attacks = True
@@ -69,7 +71,11 @@ class Fifth(d20.D20):
             for title, pairs in lists
             if pairs
         )
-        return replace(drawn, lines=(*drawn.lines, *lines))
+        what = ", ".join(filter(None, (own.type.capitalize(), own.challenge and f"challenge {own.challenge}")))
+        return replace(drawn, lines=(*drawn.lines, *lines, *[Cell(what, "faint")] * bool(what)))
+
+    def creature_words(self, who: Character) -> Sequence[str]:
+        return re.findall(r"\w+", cast(Sheet, who.sheet).type or "humanoid" * who.is_hero)
 
     def on_turn_skipped(self, who: Character) -> None:
         was_down = who.state == "down"

@@ -9,7 +9,7 @@ from affray.rules.d20.attack import Blow, D20Attack, Swing
 from affray.rules.d20.health import fail_death_saves
 from affray.rules.d20.sheet import Character
 from affray.rules.fifth.sheet import NONMAGICAL, Weapon
-from affray.rules.fifth.standard import DISTRACTED, DODGING, has, is_dodging, is_secret
+from affray.rules.fifth.standard import DISTRACTED, DODGING, HELPLESS, UNSEEN, has, is_dodging, is_secret
 from affray.ruleset import conditions, squares
 
 
@@ -40,11 +40,19 @@ class FifthAttack(D20Attack):
             fail_death_saves(target, 1, attacker)
         return damage
 
-    def resolve(self, actor: Character, target: Character, way: Swing) -> None:
-        helped = conditions.find(target, DISTRACTED) if target.combatant.conditions else None
-        super().resolve(actor, target, way)
-        if helped and helped in target.combatant.conditions:
-            conditions.end(target, helped, "F2")
+    def strike(self, attacker: Character, targets: Sequence[Character], way: Swing) -> bool:
+        wanted = ((attacker, UNSEEN), *[(one, DISTRACTED) for one in targets])
+        ending = [(who, conditions.find(who, name)) for who, name in wanted if who.combatant.conditions]
+        has_hit = super().strike(attacker, targets, way)
+        for who, held in ending:
+            if held and held in who.combatant.conditions:
+                conditions.end(who, held, "F2")
+        return has_hit
+
+    def kinds_of(self, attacker: Character, target: Character, way: Swing) -> tuple[str, ...]:
+        """A sheet does not say which stat an attack uses, so that of a melee weapon is taken to be the better one."""
+        is_of_strength = _weapon(way).melee_reach and attacker.sheet.strength >= attacker.sheet.dexterity
+        return *super().kinds_of(attacker, target, way), *["str-attack"] * bool(is_of_strength)
 
     def distance(self, attacker: Character, target: Character, way: Swing) -> str:
         reach = _weapon(way).melee_reach
@@ -84,13 +92,13 @@ class FifthAttack(D20Attack):
         return Swing(next(near, attacker.sheet.bare_hands()))
 
     def reach_at_leavers(self, attacker: Character, mover: Character) -> int:
-        if has(attacker, "blinded") or has(mover, "invisible"):
+        if has(attacker, "blinded") or has(mover, "invisible", UNSEEN):
             return 0
         return max(1, *(cast(Weapon, one).melee_reach for one in attacker.sheet.armory()))
 
 
 def _is_an_easy_kill(attacker: Character, target: Character, way: Swing) -> bool:
-    return bool(target.state == "down" or has(target, "paralyzed", "unconscious")) and _is_beside(attacker, target, way)
+    return bool(target.state == "down" or has(target, *HELPLESS)) and _is_beside(attacker, target, way)
 
 
 def _crowds(other: Character, shooter: Character) -> bool:

@@ -21,6 +21,16 @@ class FifthCheck(D20Check):
         self._kind = kind
 
     def read(self, who: Character, words: Words) -> Effort:
+        """With `athletics or acrobatics`, they use the better."""
+        choices = [self._read_one(words)]
+        while words.keyword("or"):
+            choices.append(self._read_one(words))
+        return max(choices, key=lambda effort: self.bonus(who, effort)[0]) if choices[1:] else choices[0]
+
+    def is_a_save(self, way: Effort) -> bool:
+        return way.kind == "save"
+
+    def _read_one(self, words: Words) -> Effort:
         if stat := words.take(SHORT_STATS):
             return Effort(SHORT_STATS[stat], kind=self._kind)
         name = words.choice("a stat or a skill", (*STATS, *SKILLS))
@@ -29,6 +39,8 @@ class FifthCheck(D20Check):
     def read_more(self, who: Character, words: Words, way: Effort) -> Effort | None:
         if not way.skill and words.take(["save", "saving throw"]):
             return replace(way, kind="save")
+        if way.kind == "save" and words.keyword("magic"):
+            return replace(way, is_against_magic=True)
         return super().read_more(who, words, way)
 
     def read_rival(self, rival: Character, words: Words, way: Effort | None) -> Effort | None:
@@ -37,7 +49,7 @@ class FifthCheck(D20Check):
         return super().read_rival(rival, words, way)
 
     def known_words(self, who: Character) -> Sequence[str]:
-        return (*super().known_words(who), "save", *SKILLS)
+        return (*super().known_words(who), "save", "magic", *SKILLS)
 
     def stat_options(self, who: Character) -> list[Option[Effort]]:
         stats = [self._option(who, one, replace(one.value, kind=self._kind)) for one in super().stat_options(who)]
@@ -75,7 +87,8 @@ class FifthCheck(D20Check):
             edges = ("advantage",) * is_dodging(who) + ("disadvantage",) * bool(has(who, "restrained"))
             effort = replace(effort, edges=effort.edges + edges)
         doing = f" makes a {effort.stat} save" if is_a_save else f" checks {effort.name}"
-        make_check(who, "F3", effort, self.bonus(who, effort), trial.difficulty, doing)
+        with who.play.within(against=(*who.play.context.against, *["magic"] * effort.is_against_magic)):
+            make_check(who, "F3", effort, self.bonus(who, effort), trial.difficulty, doing)
         if not is_a_save and (helped := conditions.find(who, HELPED)):
             conditions.end(who, helped, "F2")
 

@@ -1,6 +1,7 @@
 """A `5e` character: a `d20` one with saves and skills, whose weapons have reach and a long range (F3, F7)."""
 
 import re
+from fractions import Fraction
 from typing import Annotated
 
 from affray.rules.d20 import sheet as d20
@@ -90,6 +91,13 @@ def _read_types(raw: object) -> tuple[str, ...]:
     return tuple(dict.fromkeys(one for several in whole for one in several))
 
 
+@readers.written_as(whole_number(0, 99), readers.name)
+def _read_challenge(raw: object) -> str:
+    if not re.fullmatch(r"[0-9]{1,2}(?:/[1-9]|\.[0-9]{1,3})?", typed := readers.word(raw)):
+        raise readers.BadValue('must be a number or a fraction, such as "1/4"')
+    return str(Fraction(typed))
+
+
 _Types = Annotated[tuple[str, ...], Key(_read_types, in_builder=False)]
 
 
@@ -100,6 +108,9 @@ class Sheet(d20.Sheet, frozen=True, cache_hash=True):
     immune: _Types = ()
     saves: Annotated[Bonuses, _bonuses(*(stat[:3] for stat in d20.STATS))] = ()
     skills: Annotated[Bonuses, _bonuses(*SKILLS)] = ()
+    type: Annotated[str, Key(readers.lower_name, write=lambda text: text or None, in_builder=False)] = ""
+    """Such as `small humanoid (goblinoid)`."""
+    challenge: Annotated[str, Key(_read_challenge, write=lambda text: text or None, in_builder=False)] = ""
 
     def bare_hands(self) -> Weapon:
         hands = super().bare_hands()

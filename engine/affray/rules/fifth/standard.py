@@ -4,7 +4,9 @@ from affray.rules.d20.sheet import Character
 from affray.ruleset import conditions, turns
 
 DODGING, DISTRACTED, HELPED = "dodging", "distracted", "helped"
-FAILS_SAVES = ("paralyzed", "stunned", "petrified", "unconscious")
+ASLEEP, UNSEEN = "asleep", "unseen"
+HELPLESS = ("paralyzed", "unconscious", ASLEEP)
+FAILS_SAVES = (*HELPLESS, "stunned", "petrified")
 
 
 def has(who: Character, *names: str) -> str:

@@ -9,6 +9,7 @@ from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, Vertical, VerticalScroll
 from textual.suggester import Suggester
 from textual.widgets import OptionList
+from textual.widgets.option_list import Option
 
 from affray.base.paths import SAVE_SUFFIX, names_in_folder
 from affray.frontend.picks import Pickable, search
@@ -19,8 +20,12 @@ from affray_tui.panes.sheets import sheet_rows
 from affray_tui.widgets.rows_view import RowsView, text_of
 from affray_tui.widgets.widget_screen import Dialog, Line, WidgetScreen
 
-_COUNT = re.compile(r"(?:^|\s)[x×]?([0-9]*d[0-9]+(?:[+-][0-9]+)?|[0-9]+)(?=\s|$)|\s[x×][0-9d+-]*$", re.IGNORECASE)
+_COUNT = re.compile(
+    r"(?:^|(?<!\bcr)(?<!challenge)\s)[x×]?([0-9]*d[0-9]+(?:[+-][0-9]+)?|[0-9]+)(?=\s|$)|\s[x×][0-9d+-]*$", re.IGNORECASE
+)
 _NAME_WIDTH = 22
+_MOST_ROWS = 60
+"""Textual's list takes longer with each row, at every key."""
 
 
 def _completed(typed: str) -> str | None:
@@ -61,9 +66,7 @@ class PickerScreen(Dialog):
         if are_files:
             self._line.suggester = _FileSuggester(use_cache=False, case_sensitive=True)
         advice = (
-            "Tab completes a path."
-            if are_files
-            else "Search by name, rank or special. After it, x3 or x1d4 says how many."
+            "Tab completes a path." if are_files else "Search by name, type, special or cr 2. Then x3 says how many."
         )
         self._message = (f"Enter chooses. {advice}", "faint")
 
@@ -81,12 +84,15 @@ class PickerScreen(Dialog):
             as_a_path = Pickable(typed, typed, "as a path")
             is_a_path = "/" in typed or typed.endswith((".toml", SAVE_SUFFIX))
             self._matches.insert(0 if is_a_path else len(self._matches), as_a_path)
-        self._list.set_options([text_of(self._row(one), self.theme) for one in self._matches])
+        rows = [Option(text_of(self._row(one), self.theme)) for one in self._matches[:_MOST_ROWS]]
+        if more := len(self._matches) - len(rows):
+            rows.append(Option(f" and {more:,} more; type to narrow it", disabled=True))
+        self._list.set_options(rows)
         self._list.highlighted = 0 if self._matches else None
         self._preview.redraw()
 
     def _row(self, item: Pickable) -> Row:
-        detail = item.detail if self._are_files or item.source == "bestiary" else item.source
+        detail = item.detail if self._are_files or item.challenge or item.source == "bestiary" else item.source
         return Row(f" {clip(item.name, _NAME_WIDTH)}", "strong").pad_to(_NAME_WIDTH + 2).add(detail, "faint")
 
     def action_move(self, how: str) -> None:

@@ -260,12 +260,8 @@ class FightController:
     def pick_a_foe(self, on_choose: Callable[[], object]) -> None:
         kinds = [word.strip('"') for word in self.seat.complete("add ").words if word != "new"]
         everyone = self.view.combatants
-        here = [
-            Pickable(
-                kind, IN_THIS_FIGHT, "", tuple(one for one in everyone if kind_and_number(one.name)[0] == kind)[:1]
-            )
-            for kind in kinds
-        ]
+        first = {kind_and_number(one.name)[0]: [one] for one in reversed(everyone)}
+        here = [Pickable(kind, IN_THIS_FIGHT, "", first.get(kind, []).copy) for kind in kinds]
         here.sort(key=lambda one: any(view.hero for view in one.combatants))
         self._foe_picker = FoePicker([*here, *self.actions.list_foes(self.view.rules)], on_choose)
         self.command_line.open("add ")

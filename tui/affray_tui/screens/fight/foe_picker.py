@@ -15,7 +15,7 @@ from affray_tui.panes.side_by_side import side_by_side
 
 IN_THIS_FIGHT = ""
 """The source of a kind that is already here."""
-_OPTION = r"[x×] ?[0-9]*d?[0-9]|\(?[0-9]|(?:at|together|hidden|first|last|before|after)\b"
+_OPTION = r"[x×] ?[0-9]*d?[0-9]|(?<!\bcr )(?<!challenge )\(?[0-9]|(?:at|together|hidden|first|last|before|after)\b"
 _LINE = re.compile(
     rf"add (?P<count>[x×]?[0-9][0-9d+x×-]* )?(?P<name>.*?)(?P<options>(?:^|(?<= ))(?:{_OPTION}).*)?", re.IGNORECASE
 )
@@ -79,7 +79,7 @@ class FoePicker:
         if self._marked is not None:
             return [row for one in self._matches[self._marked].combatants for row in sheet_rows(one, width)]
         advice = (
-            "Type to search by name, rank or special.",
+            "Type to search by name, type, special or cr 2.",
             "After the name: x3, x1d4, at c4, hidden.",
             "For someone new: NAME KEY=VALUE.",
         )

@@ -8,6 +8,7 @@ from rich.cells import cell_len
 from textual.geometry import Region, Size
 
 from affray.base.errors import AffrayError, DamagedSave
+from affray.base.paths import SAVE_SUFFIX
 from affray.dice.seeded import DiceMode
 from affray.frontend.catalog import Catalog
 from affray.views.model import Listing, View
@@ -24,13 +25,16 @@ from affray_tui.widgets.pane_screen import PaneScreen
 from affray_tui.widgets.who_rolls import who_rolls_menu
 
 _STEPS = {"up": -1, "down": 1, "pageup": -10, "pagedown": 10, "home": -ALL_THE_WAY, "end": ALL_THE_WAY}
+_TO_OPEN, _TO_EDIT, _TO_IMPORT = "File:", "File to edit:", "File to import:"
+_SUFFIXES = (".toml", SAVE_SUFFIX), (".json", ".md", ".txt")
 _KEY_HINTS = (
     KeyHint("Enter", "enter", "play"),
     KeyHint("r", "r", "replay"),
     KeyHint("c", "c", "camp"),
     KeyHint("n", "n", "new fight"),
     KeyHint("e", "e", "edit"),
-    KeyHint("o", "o", "open a file"),
+    KeyHint("o", "o", "open"),
+    KeyHint("i", "i", "import"),
     KeyHint("q", "q", "quit"),
 )
 
@@ -58,8 +62,8 @@ class HomeScreen(PaneScreen):
         self._tops = {"saves": 0, "encounters": 0, "rosters": 0}
         self._damaged_path: str | None = None
         """The save that has just failed to open, which the next key may recover."""
-        self._editor = LineEditor(catalog.complete)
-        self._is_asking_to_edit = False
+        self._editor = LineEditor(lambda text: catalog.complete(text, _SUFFIXES[self._prompt == _TO_IMPORT]))
+        self._prompt = _TO_OPEN
         self.show_message("\n".join(notices), "error")
 
     def reload_listings(self) -> None:
@@ -90,7 +94,7 @@ class HomeScreen(PaneScreen):
     def press(self, key: str) -> None:
         self.clear_message()
         damaged_path, self._damaged_path = self._damaged_path, None
-        self._is_asking_to_edit = self._is_asking_to_edit and self._editor.is_open
+        self._prompt = self._prompt if self._editor.is_open else _TO_OPEN
         if self._editor.is_open and key == "enter":
             self._open_typed_path()
         elif self._editor.is_open:
@@ -116,8 +120,8 @@ class HomeScreen(PaneScreen):
             self._actions.open_builder(None)
         elif key == "e" and self._listings and not self._is_save_marked:
             self._try_to_open(self._listings[self._marked].path, self._actions.open_builder)
-        elif key in ("e", "E"):
-            self._is_asking_to_edit = True
+        elif key in ("e", "E", "i"):
+            self._prompt = _TO_IMPORT if key == "i" else _TO_EDIT
             self._editor.open()
         elif key in ("q", "ctrl+c"):
             self.app.exit()
@@ -145,9 +149,16 @@ class HomeScreen(PaneScreen):
         self._try_to_open(listing.path, self._actions.open_replay if listing.is_example else partial(self._play, start))
 
     def _open_typed_path(self) -> None:
-        if path := self._editor.text.strip().strip("\"'"):
+        path = self._editor.text.strip().strip("\"'")
+        is_foreign = self._catalog.is_for_importing(path)
+        if path and (self._prompt == _TO_IMPORT or is_foreign):
+            # The readers are loaded only now, since most sessions import nothing.
+            from affray_tui.screens.home.importing import start_import
+
+            start_import(self, self._editor.text, self.return_from_builder, self._actions.open_builder)
+        elif path:
             play = partial(self._play, self._actions.open_fight)
-            self._try_to_open(path, self._actions.open_builder if self._is_asking_to_edit else play)
+            self._try_to_open(path, self._actions.open_builder if self._prompt == _TO_EDIT else play)
         else:
             self._editor.close()
 
@@ -265,7 +276,7 @@ class HomeScreen(PaneScreen):
     def _bottom_rows(self, width: int) -> list[Row]:
         message = self.message_rows(width, max_rows=10)
         if self._editor.is_open:
-            return self._editor.rows("File to edit:" if self._is_asking_to_edit else "File:", width, message)
+            return self._editor.rows(self._prompt, width, message)
         return [*message, key_bar(_KEY_HINTS, self.press)]
 
 
