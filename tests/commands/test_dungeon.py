@@ -219,3 +219,11 @@ def test_a_map_that_is_laid_in_camp_leaves_what_was_seen_of_the_dungeon_alone():
     fight = crawl("kill wolf; march h2")
     seen = fight.table.state(player="asha")["map"]
     assert fight.do("camp; map 2x2; explore").table.state(player="asha")["map"] == seen
+
+
+def test_a_room_that_a_smaller_map_has_cut_is_painted_and_marched_to_without_a_fault():
+    rooms = '[[room]]\nname = "Nook"\nat = "c1-f2"\n[[room]]\nname = "Far"\nat = "f3"\n'
+    hero = '[[combatant]]\nname = "Asha"\nhero = true\nat = "a1"\n'
+    fight = Fight("map 4x3", 'rules = "d20"\nfog = true\nmap = """\n' + "......\n" * 3 + f'"""\n{rooms}{hero}')
+    fight.refuses("march far", "no longer on the map").do("terrain nook door; march nook")
+    assert {len(row) for row in fight.state["map"]} == {4}

@@ -259,7 +259,7 @@ def test_the_party_reads_back_to_the_same_sheets_with_no_warning(name, seed):
     for line in (
         "cancel",
         "force add new Page",
-        "roll",
+        *["roll"] * 20,
         "force revive **",
         "set ** hero yes",
         "side ** party",

@@ -2,6 +2,7 @@
 
 import pytest
 
+from affray import Refused
 from tests.support.effects import conditions, health, play, scene, special
 from tests.support.fights import affray, write
 from tests.support.players import seat_of
@@ -100,7 +101,8 @@ def test_any_game_can_seize_and_shift_but_no_player_can(rules):
     assert fight.do("shift 3; a4")["Asha"]["at"] == "a4"
     assert "grabbed" not in conditions(fight, "Ogre")
     for line in ("seize ogre", "shift 3", "strike"):
-        assert "GM" in (seat := seat_of(fight, 0)).send(line, seat.view().number).error
+        with pytest.raises(Refused, match="GM"):
+            seat_of(fight, 0).play(line)
 
 
 def test_a_condition_can_be_escaped_or_can_worsen():

@@ -59,7 +59,17 @@ def test_every_command_house_rule_and_ruling_is_in_the_manual(name):
     built_on = ["d20"] * (encounter.rules == "5e")
     manual = "".join(
         PAGES[ROOT / f"docs/{page}.md"]
-        for page in ("commands", "map", "dungeon", "position", "reactions", "encounters", encounter.rules, *built_on)
+        for page in (
+            "commands",
+            "map",
+            "dungeon",
+            "position",
+            "effects",
+            "reactions",
+            "encounters",
+            encounter.rules,
+            *built_on,
+        )
     )
     for term, _ in (*handbook.commands, *handbook.house_rules):
         assert f"`{term.split()[0]}" in manual

@@ -61,7 +61,8 @@ def terrain(ground: Map, at: Point) -> str | None:
 def painted(ground: Map, corner: Point, other: Point, sign: str) -> Map:
     """Return the map with the rectangle between two corners changed to one terrain."""
     (left, right), (top, bottom) = sorted((corner[0], other[0])), sorted((corner[1], other[1]))
-    squares = sign * (right - left + 1)
+    # A room may reach past a map that has been made smaller.
+    squares = sign * (min(right + 1, len(ground[0]) if ground else 0) - left)
     return tuple(row[:left] + squares + row[right + 1 :] if top <= y <= bottom else row for y, row in enumerate(ground))
 
 

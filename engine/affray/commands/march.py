@@ -53,7 +53,8 @@ def _goal(leader: Someone, place: str, company: Sequence[Someone]) -> Point:
     if grid.is_square(place):
         return on_the_map(play, place)
     if place:
-        return _nearest(leader, squares_named(play, place) & ~play.fight.field.board.doors, company)
+        squares = squares_named(play, place)
+        return _nearest(leader, squares & ~play.fight.field.board.doors or squares, company)
     fight = play.fight
     shut = [one.at for one in fight.field.doors if one.is_tried and not can_open(company, one)]
     shut = [at for at in shut if fight.field.sign(at) == grid.CLOSED_DOOR]

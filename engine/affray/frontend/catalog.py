@@ -139,7 +139,11 @@ class LocalCatalog:
         return not is_save(find_file(path)) and bool(read_file(path, lambda _: None))
 
     def is_for_importing(self, path: str) -> bool:
-        return path.lower().endswith(".json") and not is_save(Path(path))
+        if not path.lower().endswith(".json"):
+            return False
+        with contextlib.suppress(OSError, AffrayError), find_file(path).open("rb") as stream:
+            return not stream.read(16).startswith(b'{"affray"')
+        return True
 
     def camp(self, path: str, warn: Callable[[str], object], dice: DiceMode) -> Seat:
         return LocalSeat(open_camp(path, warn, dice))

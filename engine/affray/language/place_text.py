@@ -47,4 +47,6 @@ def squares_named(play: Play[Any], place: str) -> Squares:
         raise Refused(f"There is no room called {quote_value(place)}; {hint(place, names)}")
     for corner in () if field.room_named(place) else place.split("-", 1):
         on_the_map(play, corner)
+    if field.map and not field.squares_of(place):
+        raise Refused(f"{quote_value(place)} is no longer on the map")
     return field.squares_of(place)

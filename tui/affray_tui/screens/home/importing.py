@@ -23,7 +23,7 @@ def start_import(screen: PaneScreen, typed: str, on_kept: Callable[[], object], 
                 return partial(ask_rules, imported)
             monsters = imported.monsters()
             by_hand = sum("by_hand" in one for one in monsters)
-            said = f"{keep(monsters)}. In a `5e` fight, + finds them, and b does in the builder."
+            said = f"{keep(monsters)}. + finds them in a fight, and b in the builder."
             return partial(report, said + f" Of them, {by_hand:,} left something for you to play." * bool(by_hand))
         except AffrayError as error:
             return partial(screen.show_message, "\n".join((*warnings[:_MOST_WARNINGS], str(error))), "error")
