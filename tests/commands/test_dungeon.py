@@ -5,6 +5,7 @@ import pytest
 from affray import Table
 from tests.support.dungeons import crawl, table
 from tests.support.effects import CHECKS, event, special
+from tests.support.fights import Fight
 
 DEN = table("room", name="Wolf Den", at="e1-i3", read="Bones crunch.", notes="It can be bribed.")
 LAIR = table("room", name="The Lair", at="k1-m3", notes="It sleeps lightly.")

@@ -113,6 +113,26 @@ def test_a_condition_can_be_escaped_or_can_worsen():
     assert [conditions(fifth(f"{stone}{face}"), "Asha") for face in (10, 11)] == [["petrified"], []]
 
 
+def test_each_source_of_a_standard_condition_keeps_its_own_end():
+    asha = special(range=8, step="free", do="seize target as restrained")
+    fight = fifth("place ogre a2; condition ogre restrained escaped by str dc 11; use trick ogre; release", asha=asha)
+    assert conditions(fight, "Ogre") == ["restrained"]
+    asha = special(range=8, do="condition target poisoned for 1 round")
+    assert conditions(fifth("condition ogre poisoned for 9 rounds; use trick ogre" + A_ROUND, asha=asha), "Ogre") == [
+        "poisoned"
+    ]
+
+
+def test_the_incapacitated_are_no_help_to_a_pack_and_have_no_aura():
+    asha = CLAW + special(when="always", if_="ally beside target", modifiers="adv attack")
+    assert [dice(f"place ogre a2; {first} attack ogre", asha=asha) for first in ("", "condition bram stunned;")] == [
+        2,
+        1,
+    ]
+    aura = special(when="always", area="burst 9", modifiers="dis check")
+    assert [dice(f"{first} check str dc 9", ogre=aura) for first in ("", "condition ogre stunned;")] == [2, 1]
+
+
 def test_the_slowed_have_one_attack_and_no_reaction_and_the_asleep_wake_when_hurt():
     asha = "attacks = 2\n" + CLAW + special(step="bonus", do="say Ha")
     fight = fifth("place ogre a2; condition asha slowed; attack ogre; roll 1", asha=asha)

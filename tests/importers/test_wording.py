@@ -5,7 +5,7 @@ import tomllib
 
 import pytest
 
-from tests.importers.test_monsters import V1, WING, entries, imported, monster
+from tests.importers.test_monsters import PAGE, V1, WING, entries, imported, monster
 from tests.support.fights import LISTED, Fight, affray, write
 
 BEAK = "Melee Weapon Attack: +5 to hit, reach 5 ft., one target. Hit: 7 (1d8 + 3) piercing damage"
@@ -102,7 +102,7 @@ def test_a_mark_shows_where_the_gms_part_of_an_ability_starts():
     rest = "Whoever fails also forgets a name."
     table = monster(with_abilities({"Mist": f"{CONE} or be knocked prone. {rest}", "Beak": f"{BEAK}, and it hums."}))
     assert table["by_hand"] == [
-        f"Beak. {BEAK}, and it hums. [Only the attack's roll and its damage are played.]",
+        f"Beak. {BEAK}, and it hums. [Only the attack's roll, and the damage that its weapon shows, are played.]",
         f"Mist. {CONE} or be knocked prone. [The rest is yours:] {rest}",
     ]
     assert (table["weapon"]["name"], table["special"][0]["do"]) == ("Beak", ["condition target prone"])
@@ -123,8 +123,42 @@ def test_a_swarm_weakens_at_half_and_a_charge_brings_on_a_second_attack():
     write(imported(with_abilities({"Beak": beak}, {"Dive": dive})).out, "heron.toml")
     hero = '[[combatant]]\nname = "Asha"\nhero = true\nhp = 30\n'
     encounter = f'rules = "5e"\n{LISTED}[[combatant]]\nname = "Rime Heron"\nfrom = "heron.toml"\n{hero}'
-    fight = Fight("damage rime 23; move; attack asha wing; roll 15; roll 3; roll 2; roll 15 3", encounter)
+    fight = Fight(
+        "damage rime 23; move; attack asha wing; roll 15; roll 3; roll 2; use follow asha; roll 15 3", encounter
+    )
     assert (fight["Asha"]["hp"], fight.question) == (27, None)
+
+
+def test_what_a_pdf_or_a_homebrew_does_to_a_page_is_read_right():
+    page = PAGE.replace("Hit Points45 (7d10 + 7)", "Hit Points 7d10 + 7").replace(
+        "cold damage. If", "co-\nld damage. If"
+    )
+    page = page.replace("15-foot", "15-\nfoot").replace("\nWing.", "\n+1 Wing.") + "\nHabitat: Marsh"
+    table = monster(page.replace("sight.", "sight and on attack rolls against fish."))
+    assert (table["hp"], table["weapon"]["damage"], table["weapons"][0]["name"]) == (
+        "7d10+7",
+        "1d8+3 piercing + 1d4 cold",
+        "+1 Wing",
+    )
+    assert (table["special"][1]["area"], [one[:4] for one in table["by_hand"]]) == ("cone 15 ft", ["Keen", "Omen"])
+
+
+def test_a_shield_counts_and_a_second_armor_class_is_not_lost():
+    armor = [{"value": 13}, {"value": 15, "armor": []}, {"value": 17, "spell": {"name": "Bark"}}]
+    table = monster(with_abilities(index="heron", armor_class=armor))
+    assert (table["ac"], table["by_hand"]) == (15, ["Armor Class. 15, 17 with Bark"])
+
+
+def test_a_poison_that_leaves_its_victim_stable_does_not_kill_outright():
+    beak = (
+        f"{BEAK}, and the target must succeed on a DC 11 Constitution saving throw or take 30 poison damage. If the "
+        "poison damage reduces the target to 0 hit points, the target is stable but poisoned for 1 hour, even after "
+        "regaining hit points, and is paralyzed while poisoned in this way."
+    )
+    hero = '[[combatant]]\nname = "Asha"\nhero = true\nhp = 6\n'
+    encounter = imported(with_abilities({"Beak": beak})).out.replace("\n", f"\n{LISTED}", 1) + hero
+    asha = Fight("attack asha; roll 15; roll 1; roll 1", encounter)["Asha"]
+    assert (asha["state"], asha["successes"]) == ("down", 3)
 
 
 def spell(name, level, desc, **more):

@@ -70,6 +70,10 @@ def test_a_player_undoes_only_their_own_latest_action():
     assert "your own action" in refusal(kira, "undo")
     kira.play("prep")
     fight.do("say hush")
+    kira.play("undo")
+    assert [line.text for line in kira.log(0, 99)[-1].lines] == ["hush"]
+    kira.play("prep")
+    fight.do("damage kira 1")
     assert "your own action" in refusal(kira, "undo")
 
 

@@ -37,6 +37,16 @@ def open_socket(link, **options):
     )
 
 
+def patched(old, patch):
+    """Do what `patch.js` does."""
+    if isinstance(patch, list):
+        return patch[0]
+    if isinstance(old, list):
+        return [patched(one, patch[str(place)]) if str(place) in patch else one for place, one in enumerate(old)]
+    changed = {key: patched(old.get(key), one) for key, one in patch.items() if one}
+    return {key: one for key, one in (old | changed).items() if patch.get(key) != []}
+
+
 class PageWire:
     """A page's socket, which keeps every byte that it is sent. It says hello with the link's token or code."""
 
@@ -68,6 +78,11 @@ class PageWire:
                 message = json.loads(text)
                 if message["is"] == "update":
                     self.update = message
+                    self._whole = {**message, "log": {str(one["number"]): one for one in message["latest"]}}
+                elif message["is"] == "change":
+                    self._whole = patched(self._whole, message["patch"])
+                    latest = sorted(self._whole["log"].values(), key=lambda one: one["number"])
+                    message = self.update = {**self._whole, "latest": latest}
                 if not kinds or message["is"] in kinds:
                     return message
         return None

@@ -12,10 +12,10 @@ import pytest
 from affray import AffrayError, read_encounter
 from affray.base.paths import bundled_encounters
 from affray.encounter.schema import rule_set_schema
+from affray.forms.shapes import forms_of
 from affray.frontend.builder.builder import Builder
 from affray.frontend.builder.map_editor import MapEditor
 from affray.frontend.builder.pages import ABOUT, page_at
-from affray.frontend.builder.shapes import forms_of
 from affray.frontend.start import Building
 from tests.support.app import click, drag, paste, playing
 from tests.support.fights import KIRA, SKIRMISH, affray, write

@@ -130,9 +130,15 @@ def _add_save_commands(command: _AddCommand) -> None:
     show.add_argument("--branches", action="store_true", help="list the branches that undo and amend left behind")
     show.add_argument("--json", action="store_true", help="print JSON")
     replay.add_argument("--follow", action="store_true", help="start at the end, and keep up with a fight in play")
-    export.add_argument("--format", choices=("md", "html", "csv", "json"), default="md", help="by default, md")
+    export.add_argument(
+        "--format",
+        choices=("md", "html", "csv", "json", "replay"),
+        default="md",
+        help="by default, md; replay is a page that plays the fight back",
+    )
     export.add_argument("--recap", action="store_true", help="only a short recap, which fits in a chat message")
-    export.add_argument("--campaign", action="store_true", help="also the fights that led to this one")
+    for parser in (replay, export):
+        parser.add_argument("--campaign", action="store_true", help="also the fights that led to this one")
 
     recover = command(
         "recover",

@@ -11,6 +11,9 @@ from affray.importers.stat_block import MONSTER_RULES
 from affray.importers.toml_output import text_of
 from affray.ruleset.registry import DEFAULT_RULES, load_rules
 
+_MOST_LISTED = 20
+"""With more than this kept, `--json` lists what is by hand, and each sheet shows it."""
+
 
 def import_files(arguments: Namespace) -> int:
     load_rules(arguments.rules or DEFAULT_RULES)
@@ -29,7 +32,7 @@ def _import_monsters(imported: Imported, arguments: Namespace) -> None:
         raise AffrayError(f"Monsters are imported for `{MONSTER_RULES}` only; leave out --rules")
     monsters = imported.monsters(arguments.name)
     by_hand = {one["name"]: [*map(name_of_ability, one.get("by_hand", ()))] for one in monsters}
-    for name in () if arguments.json else filter(by_hand.get, by_hand):
+    for name in () if arguments.json or (arguments.keep and monsters[_MOST_LISTED:]) else filter(by_hand.get, by_hand):
         warn(f"{name}: the GM plays {join_words(by_hand[name], 'and')} by hand")
     if arguments.keep:
         warn(keep(monsters))

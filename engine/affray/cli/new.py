@@ -8,8 +8,8 @@ from affray.base.paths import slug
 from affray.cli.run import full_screen, require_terminal
 from affray.encounter.file_names import COMMON_CONDITIONS
 from affray.encounter.writer import encounter_text, toml_path, write_file
+from affray.forms.characters import CharacterMaker
 from affray.frontend.builder.builder import Builder
-from affray.frontend.builder.characters import CharacterMaker
 from affray.frontend.catalog import LocalCatalog
 from affray.frontend.opening import party_named
 from affray.frontend.start import Building

@@ -62,7 +62,10 @@ def replay(arguments: Namespace) -> int:
     viewpoint = Viewpoint(arguments.player, arguments.branch)
     at = source.entry_after(viewpoint, arguments.at or 0)
     require_terminal("`affray show SAVE --at N` prints a moment, and `affray export SAVE` prints the whole fight")
-    return full_screen(LocalCatalog(), Replaying(source, viewpoint, None if arguments.follow else at), notices)
+    earlier = source.earlier_fights(notices.append) if arguments.campaign else ()
+    from_the_start = arguments.campaign and not (arguments.follow or arguments.at or arguments.branch)
+    start = Replaying(source, viewpoint, None if arguments.follow else at, earlier, from_the_start, arguments.file)
+    return full_screen(LocalCatalog(), start, notices)
 
 
 def save_path(typed: str | None) -> Path | None:

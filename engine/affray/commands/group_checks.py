@@ -11,8 +11,9 @@ from affray.effects.aiming import in_order
 from affray.fight import conditions
 from affray.fight.effect import Effect
 from affray.fight.events import Checked
+from affray.fight.gather import gather
 from affray.fight.play import Fighter, Play
-from affray.fight.state import Condition
+from affray.fight.state import Condition, Until
 from affray.fight.turns import pass_turn
 from affray.language.intent import Intent, OwnWords, Whom
 from affray.language.name_text import read_names, starts_with_a_name
@@ -39,7 +40,7 @@ def roll_each(play: Play[Any], group: Sequence[Fighter[Any]], line: Line) -> Che
     else:
         roll = partial(_run, line)
     with checks.in_a_group(play, rollers):
-        results = [(one, checks.result_of(one, partial(roll, one))) for one in rollers]
+        results = gather(rollers, lambda one: (one, checks.result_of(one, partial(roll, one))))
     failed, passed = ([one for one, result in results if result is wanted] for wanted in (False, True))
     if failed or passed:
         # Players have seen each roll that they may see, and this list could name someone hidden.
@@ -97,6 +98,9 @@ def _surprise(play: Play[Any], intent: Whom) -> None:
         # E10: a turn that is under way is the one that they lose. One that is just ending has nothing left to lose.
         until = conditions.to_turn(play.fight, fighter.id, "end", not_this_one=play.context.asking.between_turns)
         conditions.give(fighter, Condition(_SURPRISED, until=until, definition=place), "E7")
+        if play.rules.has_standard_conditions:
+            # Some blows count against the surprised for the whole round, even after their turn.
+            conditions.give(fighter, Condition("ambushed", until=Until(max(play.fight.round, 1)), quiet=True))
     if has_not_acted and play.turn in group and play.turn and conditions.stopping_condition(play.turn):
         play.tell("E2", play.turn, " loses the turn", result=_SURPRISED, tone="bad")
         pass_turn(play)

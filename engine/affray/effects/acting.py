@@ -133,6 +133,7 @@ class Acting:
 
     def _targets(self, trigger: Trigger, effect: Effect) -> list[Someone]:
         play, bearer, about = self._play, trigger.bearer, trigger.about
+        is_for_the_fallen = effect.when == "falls" or "target is down" in effect.only_if
         found: Sequence[Someone]
         if bearer and (on_map := aiming.area_on_map(effect, bearer)):
             found = on_map.caught(self._aim_of(on_map, trigger))
@@ -150,7 +151,7 @@ class Acting:
             found = [aiming.ask_target(effect, bearer, partial(self._odds, effect, bearer))]
         else:
             found = []
-        return aiming.in_order(play, [one for one in found if one.state != "dead" or effect.when == "falls"])
+        return aiming.in_order(play, [one for one in found if one.state != "dead" or is_for_the_fallen])
 
     @staticmethod
     def _aim_of(on_map: aiming.AreaOnMap, trigger: Trigger) -> Point | None:

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from affray.base import limits
 from affray.base.errors import NothingToDo
-from affray.base.text import join_words
+from affray.base.text import count_of, join_words
 from affray.battlefield import areas, grid
 from affray.battlefield.areas import Area
 from affray.battlefield.grid import Point
@@ -122,7 +122,7 @@ def _problem(ground: grid.Map, area: Area, reach: int, user: Point, aim: Point) 
     if area.shape != "burst":
         return f"A {area.shape} must point away from its user" if aim == user else ""
     if grid.distance(user, aim) > reach:
-        return f"{grid.square(aim)} is {grid.distance(user, aim)} squares away, and the range is {reach}"
+        return f"{grid.square(aim)} is {count_of(grid.distance(user, aim), 'square')} away, and the range is {reach}"
     if grid.terrain(ground, aim) == grid.UNKNOWN:
         return f"{grid.square(aim)} has not been seen"
     ground = grid.without_haze(ground)
@@ -140,7 +140,11 @@ def aim_special(
 ) -> tuple[list[Someone], list[Point] | None]:
     """Take or ask for the targets of a special that is being used. Return them, and the squares of its zone, if any."""
     play, squares = user.play, None
-    if on_map := area_on_map(effect, user):
+    if (on_map := area_on_map(effect, user)) and on_map.reach == 0 and on_map.size > 1:
+        # A burst around someone large starts from all of their squares, so there is nothing to aim.
+        words.rest()
+        targets, squares = on_map.caught(None), on_map.squares(None) if effect.lasts else None
+    elif on_map:
         targets, aim = _read_aim(on_map, user, words) if words else _ask_aim(effect, on_map, user, odds)
         squares = on_map.squares(aim) if effect.lasts else None
     elif effect.area:

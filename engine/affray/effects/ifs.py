@@ -13,7 +13,7 @@ from affray.fight.events import Doubled, Event, Harmed, Hit
 from affray.fight.health import health_of, maximum_of
 from affray.fight.places import is_within, position
 from affray.fight.play import Fighter, Play
-from affray.fight.ties import held_by
+from affray.fight.ties import held_by, is_able
 from affray.ruleset.rule_set import rules_of
 
 Someone = Fighter[Any]
@@ -106,6 +106,8 @@ def _is(who: Someone, what: str, bearer: Someone) -> bool:
     match what.split():
         case ["hurt"]:
             return health_of(who) < maximum_of(who)
+        case ["bloodied"]:
+            return 2 * health_of(who) <= maximum_of(who)
         case ["down"]:
             return who.state in ("down", "dead")
         case ["enemy"]:
@@ -136,4 +138,4 @@ def _has_moved(who: Someone, squares: int) -> bool:
 def _has_an_ally_beside(bearer: Someone, target: Someone) -> bool:
     """With no map, any ally who is up counts. One who is hidden would be given away, and does not."""
     allies = (one for one in bearer.play.everyone() if one.is_ally_of(bearer) and one not in (bearer, target))
-    return any(one.state == "up" and not one.combatant.hidden and is_within(one, target, 1) for one in allies)
+    return any(is_able(one) and not one.combatant.hidden and is_within(one, target, 1) for one in allies)

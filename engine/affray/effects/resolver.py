@@ -12,6 +12,7 @@ from affray.effects.runners import runners_of
 from affray.fight import conditions, odds
 from affray.fight.effect import Effect
 from affray.fight.events import Healed, Reminded
+from affray.fight.gather import gather
 from affray.fight.play import Fighter, Play
 from affray.fight.state import Condition
 from affray.language.selectors import TARGET
@@ -83,7 +84,8 @@ class Resolver:
                 checks.in_a_group(play, rollers),
                 checks.in_secret(play) if is_secret else contextlib.nullcontext(),
             ):
-                struck = [one for one in struck if one not in rollers or not checks.passes(one, effect.resist)]
+                passed = gather(rollers, lambda one: one if checks.passes(one, effect.resist) else None)
+            struck = [one for one in struck if one not in passed]
             for one in rollers if bearer and effect.immune_after else ():
                 assert bearer
                 if effect.immune_after == "once" or one not in struck:

@@ -8,6 +8,7 @@ from affray.fight.effect import Effect
 from affray.fight.places import is_within
 from affray.fight.play import Fighter, Play
 from affray.fight.state import Condition
+from affray.fight.ties import is_able
 
 Someone = Fighter[Any]
 
@@ -50,6 +51,6 @@ class Standing:
 def _reaches(effect: Effect, bearer: Someone, who: Someone) -> bool:
     if effect.area is None:
         return bearer is who
-    if bearer.state != "up" or not is_within(bearer, who, effect.area.size):
+    if not (is_within(bearer, who, effect.area.size) and is_able(bearer)):
         return False
     return who in aiming.named_targets(who.play, effect, bearer) if effect.targets else bearer is not who

@@ -22,27 +22,27 @@ class _SameDice:
     """An answerer that keeps one combatant's throws. It gives each of `earlier` again, in place of a like throw."""
 
     def __init__(self, answerer: Answerer, who: int, earlier: Kept) -> None:
-        self._answerer, self._who, self._earlier = answerer, who, earlier
+        self.inner, self._who, self._earlier = answerer, who, earlier
         self.forced = answerer.forced
         self.kept: Kept = []
 
     def throw(self, question: Dice) -> Faces:
         if question.who != self._who:
-            return self._answerer.throw(question)
+            return self.inner.throw(question)
         for place, (asked, faces) in enumerate(self._earlier):
             if (asked.rule, asked.dice) == (question.rule, question.dice):
                 del self._earlier[place]
                 return faces
-        self.kept.append((question, self._answerer.throw(question)))
+        self.kept.append((question, self.inner.throw(question)))
         return self.kept[-1][1]
 
     def choose(self, question: Choice) -> Option[Any]:
-        option = self._answerer.choose(question)
-        self.forced = self._answerer.forced
+        option = self.inner.choose(question)
+        self.forced = self.inner.forced
         return option
 
     def decide(self, line: Callable[[], str]) -> str:
-        return self._answerer.decide(line)
+        return self.inner.decide(line)
 
 
 def resolve_apart(

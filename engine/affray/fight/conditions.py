@@ -41,7 +41,11 @@ def give(who: Fighter[Any], condition: Condition, rule: str = "T9", if_idle: str
         condition = replace(condition, sustained_by=play.context.effect.sustained_by)
     # A secret condition leaves an open one of the same name alone, since players would see that one vanish.
     for older in who.combatant.conditions:
-        if fold(older.name) == fold(condition.name) and (older.secret or not condition.secret):
+        if (
+            fold(older.name) == fold(condition.name)
+            and (older.secret or not condition.secret)
+            and not _keeps_its_own_end(who, older, condition)
+        ):
             _change(who, older, None)
     play.emit(ConditionChanged(who.id, len(who.combatant.conditions), condition))
     if play.narrating and not condition.quiet:
@@ -50,6 +54,17 @@ def give(who: Fighter[Any], condition: Condition, rule: str = "T9", if_idle: str
         working = working or (if_idle if condition.definition is None else "")
         gains = f" gains the {'secret ' if condition.secret else ''}condition {condition.name}"
         play.tell(rule, who, gains, working=working, result=lasting, tone="note", secret=condition.secret)
+
+
+def _keeps_its_own_end(who: Fighter[Any], older: Condition, newer: Condition) -> bool:
+    """F5: a second source of a standard condition does not cut the first short. What adds up is not kept twice."""
+    play, defined = who.play, who.play.fight.definition_of(older)
+    if not (play.rules.has_standard_conditions and play.context.effect and defined):
+        return False
+    if defined.lines or any(one.amount for one in older.modifiers):
+        return False
+    is_longer = newer.until is not None and (older.until is None or older.until.round > newer.until.round)
+    return is_longer or replace(older, until=newer.until) != newer
 
 
 def require_dice_are_rolled(play: Play[Any], modifiers: Sequence[Modifier]) -> None:

@@ -6,6 +6,7 @@ from typing import Any
 from affray.base.errors import Refused
 from affray.fight.conditions import fix_covered_turns, hand_on, reschedule
 from affray.fight.events import Aside, Ordered, Passed
+from affray.fight.gather import gather
 from affray.fight.places import in_the_way_of, position, put_near
 from affray.fight.play import Fighter, Play
 from affray.fight.turns import begin_round, cut_in, pass_turn
@@ -78,8 +79,7 @@ def roll_again(play: Play[Any], group: list[Fighter[Any]], each: bool) -> None:
     _leave_places(play, ids)
     play.emit(Ordered(tuple(who for who in play.fight.order if who not in ids)))
     rollers = group if each else group[:1]
-    for roller in rollers:
-        roller.update(initiative=play.rules.initiative(roller))
+    gather(rollers, _roll)
     _break_ties(play, rollers, play.everyone())
     for fighter in group:
         if not each:
@@ -130,13 +130,16 @@ def _roll_initiative(play: Play[Any], arriving: list[Fighter[Any]], placed: list
         return
     leaders: dict[str | int, Fighter[Any]] = {}
     led = [(one, leaders.setdefault(one.combatant.kind if one.combatant.together else one.id, one)) for one in arriving]
-    for leader in leaders.values():
-        leader.update(initiative=play.rules.initiative(leader))
+    gather([*leaders.values()], _roll)
     _break_ties(play, [*filter(_may_roll_off, leaders.values())], [*filter(_may_roll_off, placed)])
     for fighter, leader in led:
         if fighter is not leader:
             play.tell("T5", fighter, " shares the roll of ", leader, needs_all_seen=True)
             fighter.update(initiative=leader.combatant.initiative)
+
+
+def _roll(one: Fighter[Any]) -> None:
+    one.update(initiative=one.play.rules.initiative(one))
 
 
 def _may_roll_off(one: Fighter[Any]) -> bool:
@@ -146,8 +149,7 @@ def _may_roll_off(one: Fighter[Any]) -> bool:
 
 def _break_ties(play: Play[Any], arriving: list[Fighter[Any]], placed: list[Fighter[Any]]) -> None:
     while play.rules.breaks_ties and (tied := _tied(arriving, placed)):
-        for fighter in tied:
-            further = play.rules.break_tie(fighter)
+        for fighter, further in zip(tied, gather(tied, play.rules.break_tie), strict=True):
             if further is None:
                 return
             score = fighter.combatant.initiative

@@ -18,7 +18,7 @@ def end_broken_ties(play: Play[Any]) -> None:
         if one.aloft and (not is_up or play.rules.cannot_fly(who)):
             who.update(aloft=False)
             play.tell("P7", who, " comes down", tone="note", secret=who.state == "out")
-        if one.sustains and not _can_keep_it_up(who):
+        if one.sustains and not is_able(who):
             let_go(who)
         elif one.sustains and not play.in_effect and not _has_left_anything(who):
             who.update(sustains="")
@@ -46,11 +46,11 @@ def is_free_for(grabber: Someone, weapon: str, target: Someone) -> bool:
 
 def _still_holds(grabber: Someone, held: Someone, condition: Condition) -> bool:
     is_near = is_within(grabber, held, max(grabber.combatant.reach, condition.grip.reach if condition.grip else 0))
-    return _can_keep_it_up(grabber) and held.state in ("up", "down") and is_near
+    return is_able(grabber) and held.state in ("up", "down") and is_near
 
 
-def _can_keep_it_up(who: Someone) -> bool:
-    """F5: among the standard conditions, one that takes their turns away also breaks their hold."""
+def is_able(who: Someone) -> bool:
+    """F5: among the standard conditions, one that takes turns away also breaks a hold, and stills an aura."""
     is_stopped = who.play.rules.has_standard_conditions and conditions.stopping_condition(who)
     return who.state == "up" and who.id in who.play.fight.present and not is_stopped
 

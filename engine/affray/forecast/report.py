@@ -248,7 +248,9 @@ def _verdict(forecast: Forecast, tally: Tally) -> str:
         sentences.append(f"{'They all die' if all_alike else f'{worst[0]} dies'} in {percent(worst[2])} of fights")
     if left_out := _unused(forecast, tally):
         sentences.append(f"The forecast never used {join_words(left_out, 'or', _MOST_UNUSED)}")
-    by_hand = (f"{one.kind}'s {name_of_ability(text)}" for one in forecast.start.combatants for text in one.by_hand)
+    # Square brackets mark where the app's part of an ability stops.
+    texts = ((one.kind, text) for one in forecast.start.combatants for text in one.by_hand)
+    by_hand = (f"{'part of ' * (' [' in text)}{kind}'s {name_of_ability(text)}" for kind, text in texts)
     if not_counted := list(dict.fromkeys(by_hand)):
         sentences.append(f"It does not count what the GM plays by hand: {join_words(not_counted, 'and', _MOST_UNUSED)}")
     return ". ".join(sentences) + "."

@@ -22,21 +22,23 @@ from affray.dice.seeded import DiceMode
 from affray.encounter.bestiary import read_part
 from affray.encounter.writer import write_file
 from affray.frontend.encounter_list import encounter_files, large_bestiary
-from affray.frontend.opening import open_camp, open_table, read_file, recover_save
+from affray.frontend.opening import open_camp, open_table, read_file, read_history, recover_save
 from affray.frontend.picks import Pickable, foes_to_pick
-from affray.frontend.save_list import example_fights, saved_fights
-from affray.frontend.start import Building
+from affray.frontend.save_list import example_fights, result_of, saved_fights
+from affray.frontend.start import Building, Replaying
 from affray.history.find_file import find_file
 from affray.history.known_saves import save_files
-from affray.history.links import where_it_stands
+from affray.history.links import fights_up_to, where_it_stands
 from affray.history.save_file import is_save
 from affray.network.sockets import known_sockets
-from affray.replay.source import FileSource, ReplaySource
+from affray.replay.source import FileSource
 from affray.ruleset.registry import DEFAULT_RULES, rule_set_names, working_rule_sets
 from affray.seats.local import LocalSeat
 from affray.seats.protocol import Seat
 from affray.table.table import Table
 from affray.views.model import Completion, Listing, View
+from affray.views.viewer import Viewer
+from affray.views.visibility import SPECTATOR
 
 if TYPE_CHECKING:
     from affray.network.discovery import OpenTable
@@ -74,7 +76,13 @@ class Catalog(Protocol):
     def save_recap(self, title: str, text: str) -> str:
         """Write a recap to a new file in the current folder, and return the file's path."""
 
-    def replay(self, path: str, warn: Callable[[str], object]) -> ReplaySource: ...
+    def save_replay(self, save: str, whole_campaign: bool) -> str:
+        """Write a page that plays the save back to a new file in the current folder, and return the file's path."""
+
+    def replay(self, path: str, warn: Callable[[str], object], whole_campaign: bool) -> Replaying: ...
+
+    def result(self, save: str) -> str:
+        """Return how that fight came out, in a word or two."""
 
     def recover(self, path: str) -> tuple[str, list[str]]:
         """Rescue a damaged save. Return the new save's path, and what to tell the GM."""
@@ -153,8 +161,25 @@ class LocalCatalog:
         write_file(path, text, replace=False)
         return clean(str(path.absolute()))
 
-    def replay(self, path: str, warn: Callable[[str], object]) -> ReplaySource:
-        return FileSource(find_file(path), warn)
+    def save_replay(self, save: str, whole_campaign: bool) -> str:
+        from affray.replay.playable import playable
+
+        history = read_history(save, lambda _: None)
+        fights = fights_up_to(history, find_file(save), lambda _: None) if whole_campaign else [history]
+        path = free_path(Path(f"{slug(fights[0].header.encounter.title)}-replay.html"))
+        write_file(path, playable([Viewer(one, SPECTATOR) for one in fights]), replace=False)
+        return clean(str(path.absolute()))
+
+    def replay(self, path: str, warn: Callable[[str], object], whole_campaign: bool) -> Replaying:
+        source = FileSource(find_file(path), warn)
+        earlier = source.earlier_fights(warn) if whole_campaign else ()
+        return Replaying(source, earlier=earlier, from_the_start=whole_campaign, save=path)
+
+    def result(self, save: str) -> str:
+        try:
+            return result_of(read_history(save, lambda _: None).head.fight)
+        except AffrayError:
+            return "damaged"
 
     def recover(self, path: str) -> tuple[str, list[str]]:
         recovered, report = recover_save(path)

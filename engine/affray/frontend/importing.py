@@ -66,7 +66,9 @@ def keep(monsters: Sequence[Table]) -> str:
     """Add them to the GM's own bestiary, and return what to tell the GM."""
     kept = keep_new({one["name"]: text_of({"combatant": [one]}) for one in monsters}, MONSTER_RULES)
     there = f"; {len(monsters) - kept:,} that it has already are left as they are" * (kept < len(monsters))
-    return f"{count_of(kept, 'monster')} added to `{OWN_BESTIARY}`{there}"
+    by_hand = sum("by_hand" in one for one in monsters)
+    left = f". Of all {len(monsters):,}, {by_hand:,} left something for you to play" * bool(by_hand and monsters[1:])
+    return f"{count_of(kept, 'monster')} added to `{OWN_BESTIARY}`{there}{left}"
 
 
 def files_named(typed: str) -> list[str]:

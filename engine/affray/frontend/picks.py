@@ -71,7 +71,8 @@ def foes_to_pick(rules: str, folder: Path | None, but: Path | None = None) -> li
     found, seen = list[Pickable](), set[object]()
     for source, path in sources_of_picks(rules, folder, but).items():
         if large := large_file(path):
-            found += _in_a_large_file(large, path, source, rules)
+            kept = {one.name for one in found if one.source == OWN_BESTIARY}
+            found += (one for one in _in_a_large_file(large, path, source, rules) if one.name not in kept)
             continue
         for one in picks_in(path, source, rules):
             alike = fold(one.name), repr(one.combatant.sheet)
@@ -166,7 +167,9 @@ def search(items: Sequence[Pickable], typed: str) -> list[Pickable]:
         near := closest(typed, [one.name for one in items if one.name[:1].lower() == typed[:1].lower()])
     ):
         return [one for one in items if one.name == near]
-    return [item for rank in ranks for item in rank]
+    # Whoever searches for a type does not want everyone whose notes mention it.
+    is_a_type = any(f" {fold(words[0])} " in f"{_folded_words(one.type)} " for one in ranks[2])
+    return [item for rank in ranks[: 3 if is_a_type else None] for item in rank]
 
 
 @lru_cache(maxsize=256)

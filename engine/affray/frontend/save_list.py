@@ -2,14 +2,17 @@
 
 import contextlib
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from datetime import datetime
 from pathlib import Path
+
+from msgspec.structs import replace
 
 from affray.base import limits
 from affray.base.errors import AffrayError
 from affray.base.paths import example_saves
 from affray.base.text import clean
+from affray.fight.state import Fight
 from affray.history.known_saves import KnownSave, known_saves, read_header
 from affray.history.links import Campaigns
 from affray.history.recovery import looks_damaged
@@ -29,32 +32,54 @@ def example_fights() -> list[Listing]:
 
 
 def saved_fights() -> list[Listing]:
-    """List every save, newest first, except that the fight where a campaign stands comes before its earlier ones."""
+    """List every save, newest first. A campaign takes the place of its newest fight, and has its fights under it."""
     saves = known_saves()
     campaigns, bytes_left = Campaigns(saves), _BYTES_TO_CHECK
-    stands_at = {one.path: campaigns.where_it_stands(one) for one in saves}
-    ordered = {each.path: each for one in saves for each in (stands_at[one.path], one)}
-    listings = []
-    for save in ordered.values():
+    groups = defaultdict[Path, list[tuple[KnownSave, bool]]](list)
+    for save in saves:
         with contextlib.suppress(OSError, AffrayError):
             size = save.path.stat().st_size
             is_damaged = size <= bytes_left and looks_damaged(read_save(save.path))
             bytes_left -= size if size <= bytes_left else 0
-            listings.append(_listing(save, is_damaged, stands_at.get(save.path, save).path != save.path))
-    return _told_apart(listings)
+            groups[campaigns.where_it_stands(save).path].append((save, is_damaged))
+    heads, fights = [], []
+    for stands_at, group in groups.items():
+        group.sort(key=lambda one: _number(one[0]))
+        fights.append(_told_apart([_listing(*one, in_a_list=True) for one in group]) if group[1:] else [])
+        first = _listing(*group[0], in_a_list=False)
+        latest = _when(max(save.written[0] for save, _ in group) / 1e6)
+        heads.append(
+            Listing(str(stands_at), f"Campaign: {first.title}", latest, part="campaign") if group[1:] else first
+        )
+    return [one for head, under in zip(_told_apart(heads), fights, strict=True) for one in (head, *under)]
 
 
-def _listing(save: KnownSave, is_damaged: bool, is_earlier: bool) -> Listing:
+def _number(save: KnownSave) -> int:
+    return save.header.campaign.number if save.header and save.header.campaign else 1
+
+
+def _listing(save: KnownSave, is_damaged: bool, in_a_list: bool) -> Listing:
     path, header = save.path, save.header
     if header is None:
         return Listing(str(path), clean(path.name), "cannot be opened")
-    title = header.encounter.title
+    title, when = header.encounter.title, _when(save.written[0] / 1e6)
+    detail = "damaged" if is_damaged else f"recovered {when}" if _RECOVERED.search(path.stem) else when
+    if in_a_list:
+        return Listing(str(path), f"{_number(save)}. {title}", detail, part="fight")
     if header.campaign:
         title = f"Fight {header.campaign.number}: {title}, from {header.campaign.first.title}"
-    if is_damaged:
-        return Listing(str(path), title, "damaged")
-    when = "earlier fight" if is_earlier else _when(save.written[0] / 1e6)
-    return Listing(str(path), title, f"recovered {when}" if _RECOVERED.search(path.stem) else when)
+    return Listing(str(path), title, detail)
+
+
+def result_of(fight: Fight) -> str:
+    fight = fight.before_camp or fight
+    heroes = {one.side for one in fight.combatants if one.hero}
+    up = fight.sides_up()
+    if heroes and not heroes & up:
+        return "lost"
+    if heroes and up <= heroes and len(fight.combatants) > sum(one.hero for one in fight.combatants):
+        return "explored" if fight.exploring else "won"
+    return "camp" if fight.in_camp else "ended" if fight.ended else "unfinished"
 
 
 def _told_apart(plain: list[Listing]) -> list[Listing]:
@@ -96,7 +121,7 @@ def _chosen_name(listing: Listing) -> str:
 
 def _labeled(listing: Listing, label: str) -> Listing:
     """Put the label before the title, because the screen cuts off the end of a long title."""
-    return Listing(listing.path, f"{label}: {listing.title}", listing.detail) if label else listing
+    return replace(listing, title=f"{label}: {listing.title}") if label else listing
 
 
 def _when(timestamp: float) -> str:

@@ -21,6 +21,12 @@ class Replaying(Struct, frozen=True):
     viewpoint: Viewpoint = Viewpoint()
     entry: int | None = 0
     """The log entry at which the replay starts, or None to start at the end."""
+    earlier: tuple[ReplaySource, ...] = ()
+    """The fights of its campaign that led to it."""
+    from_the_start: bool = False
+    """Whether to begin playing at once, from the first of those."""
+    save: str = ""
+    """The path of its save, if this user may read that."""
 
 
 Start = Seat | Building | Replaying | None

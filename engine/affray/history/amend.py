@@ -7,10 +7,11 @@ This module only builds the record of the amend. The history changes when the ta
 """
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from affray.base.errors import Overrulable, Refused, reason_of
 from affray.base.text import join_words, quote_value
@@ -86,16 +87,17 @@ def amend(history: History, text: str, read_files: Callable[[str, Fight], str]) 
     return _Amender(history, decisions, read_files).amend(history.actions[int(first)], lines, f"amend {text}")
 
 
-def put_first(history: History, command: str) -> Amended:
+def put_first(history: History, command: str, by: Player | None = None, replies: Sequence[str] = ()) -> Amended:
     """Insert a command just before the unfinished action. It is refused if that action would change."""
-    amender = _Amender(history, {}, lambda line, _: line)
-    amendment = amender.amend(history.head, [command, SAME], command)
+    amender = _Amender(history, {}, lambda line, _: line, by)
+    amendment = amender.amend(history.head, [command, *replies, SAME], command)
     if (
         amendment.fight.turn != history.head.fight.turn
         or amendment.record.actions[-1].answers[: len(history.head.answers)] != history.head.answers
     ):
         raise Refused("its dice, its target or its turn would change")
-    return amendment.record
+    *earlier, unfinished = amendment.record.actions
+    return replace(amendment.record, actions=(*earlier, replace(unfinished, early=history.head.early)))
 
 
 def refusal(conflicts: list[Conflict]) -> Overrulable:
@@ -111,8 +113,14 @@ class _Amender:
     """Builds one amend, action by action."""
 
     def __init__(
-        self, history: History, decisions: dict[int, list[str]], read_files: Callable[[str, Fight], str]
+        self,
+        history: History,
+        decisions: dict[int, list[str]],
+        read_files: Callable[[str, Fight], str],
+        by: Player | None = None,
     ) -> None:
+        """`by` is the player who gives the new commands, if the GM does not."""
+        self._by = by
         self._history = history
         self._rules = load_rules(history.header.encounter.rules)
         self._decisions = decisions
@@ -149,7 +157,9 @@ class _Amender:
             lines.insert(0, SAME)
         # The old answers go to the old command if it is kept, and otherwise to the first new one that asks anything.
         old_answers: Original | None = old_answers_of(self._history, action)
-        keeps_old_command = any(line.lower() == SAME for line in lines) and not self._is_command(lines[0], acted=True)
+        keeps_old_command = any(line.lower() == SAME for line in lines) and (
+            self._by is not None or not self._is_command(lines[0], acted=True)
+        )
         while lines:
             line = lines.pop(0)
             is_old_command = line.lower() == SAME and old_answers is not None
@@ -166,7 +176,7 @@ class _Amender:
             if keeps_old_command and old_answers and not is_old_command:
                 split = [one.lower() for one in lines].index(SAME)
             held_back, lines[split:] = lines[split:], []
-            by = action.by if is_old_command else None
+            by = action.by if is_old_command else self._by
             self._play(action, command, by, reused or _NO_ANSWERS, lines, changed=True, last=not held_back)
             lines += held_back
             old_answers = None if reused else old_answers

@@ -79,14 +79,16 @@ def where_it_stands(save: Path) -> Path:
     return Campaigns.around(save).where_it_stands(known).path if known and known.went_on else save
 
 
-def fights_up_to(history: History, save: Path | None, warn: Callable[[str], object]) -> list[History]:
+def fights_up_to(
+    history: History, save: Path | None, warn: Callable[[str], object], most: int = limits.CAMPAIGN
+) -> list[History]:
     """Return the fights that led to this one, and this one last."""
     fights = [history]
     campaigns = Campaigns.around(save) if save and history.header.campaign else Campaigns(())
     while campaign := fights[0].header.campaign:
         earlier = campaigns.earlier(campaign.previous, save, fights[0].header.id) if save else None
-        if earlier is None or len(fights) == limits.CAMPAIGN:
-            cause = f"A story is limited to {limits.CAMPAIGN} fights" if earlier else "Its save is missing"
+        if earlier is None or len(fights) == most:
+            cause = f"A story is limited to {most} fights" if earlier else "Its save is missing"
             warn(f"The story starts after {campaign.previous.title}. {cause}")
             break
         save = earlier.path

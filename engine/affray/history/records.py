@@ -6,7 +6,7 @@ from typing import Literal
 from msgspec import Struct
 
 from affray.dice.seeded import DiceMode
-from affray.fight.answers import Answer
+from affray.fight.answers import Answer, Early
 from affray.fight.events import Event
 from affray.fight.state import Encounter
 
@@ -82,6 +82,8 @@ class Played(_Record, frozen=True, tag="played"):
     by: Player | None = None
     secret_wait: SecretWait = ""
     """Whether the open question is one that players must not know of, and if so when it came."""
+    early: tuple[Early, ...] = ()
+    """Each is also among the `answers` of a later record, once its turn has come."""
 
 
 class Amended(_Record, frozen=True, tag="amended"):

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from affray.base.errors import AffrayError, Refused
 from affray.base.text import count_of
-from affray.fight.answers import Answer, Throw
+from affray.fight.answers import Answer, Early, Throw
 from affray.fight.events import Event
 from affray.fight.state import Fight
 from affray.history.records import (
@@ -62,6 +62,7 @@ class Action(Struct, frozen=True, eq=False, gc=False):
     amends: Action | None = None
     """If an amend made this action, the latest action before that amend. Undo returns there."""
     secret_wait: SecretWait = ""
+    early: tuple[Early, ...] = ()
 
 
 class TakeBack(Struct, frozen=True, eq=False):
@@ -233,6 +234,7 @@ def _action_from(head: Action | None, record: Played, opening: Fight, undone: Un
         return replace(
             head,
             secret_wait=record.secret_wait,
+            early=head.early + record.early,
             record=n,
             answers=answers,
             events=events,
@@ -257,4 +259,5 @@ def _action_from(head: Action | None, record: Played, opening: Fight, undone: Un
         record.by,
         None,
         record.secret_wait,
+        record.early,
     )

@@ -241,7 +241,10 @@ class BrowserDoor:
             while True:
                 channel.send(messages.Waiting(token))
                 await channel.drain()
-                await channel.receive()
+                if await channel.receive() == messages.WITHDRAWAL:
+                    # A link still works, so its page keeps it.
+                    refusal = NoSeat if self._requests.by_token.pop(token, None) else Refused
+                    raise refusal("You have stopped waiting")
         finally:
             if self._waiting.get(token) is channel:
                 del self._waiting[token]

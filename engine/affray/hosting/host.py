@@ -16,6 +16,7 @@ from affray.base.crash import report_crash
 from affray.base.errors import AffrayError, Overrulable, Refused
 from affray.base.paths import path_as_text
 from affray.base.text import clean, quote_value
+from affray.commands.lines import head_of
 from affray.history.links import table_name
 from affray.history.tree import History
 from affray.hosting.admission import Identity, NoSeat, following, identify, player_for, seat_for
@@ -37,6 +38,7 @@ from affray.views.model import Reply, View
 from affray.web.address import Address
 
 _HELLO_SECONDS = 5
+_ON_THE_LATEST = ("undo", "redo", "back")
 _MOST_SCREENS = 8
 """How many terminals one user may have open. The table's owner has no limit, and a guest has one."""
 _MOST_PAGES = 4
@@ -222,7 +224,8 @@ class Host:
         """Check that the screen may make this call, and return the call's result."""
         seat, name = screen.seat, call.name
         for_terminals = (*calls.FOR_THE_GM, *calls.FOR_A_REPLAY, *calls.FOR_THE_OWNER)
-        if name not in calls.FOR_ANYONE and (screen.who.in_a_browser or name not in for_terminals):
+        is_for_this_seat = name in calls.FOR_ANYONE or (name in calls.FOR_A_PLAYER and isinstance(seat, PlayerSeat))
+        if not is_for_this_seat and (screen.who.in_a_browser or name not in for_terminals):
             raise Refused(f"A table has no call {quote_value(name)}")
         if name in (*calls.FOR_THE_GM, *calls.FOR_THE_OWNER) and not isinstance(seat, LocalSeat):
             raise Refused("Only the GM can do that")
@@ -243,7 +246,10 @@ class Host:
 
     def _send(self, screen: Screen, line: str, seen: int) -> Reply:
         screen.update()
-        if seen != screen.number:
+        command = head_of(line, screen.seat.viewer.rules).action
+        # An undo that is pressed just as someone else acts would take back the wrong thing.
+        is_current = seen == screen.number if line.lower() in _ON_THE_LATEST else screen.may_act_on(seen)
+        if not (is_current or (command and command.does == "talk")):
             raise Refused(STALE)
         if screen.who.is_owner:
             self._notice = ""
@@ -312,7 +318,8 @@ class Host:
         view = replace(view, played_by=players_of(self.history, view.waiting or view.turn, self._connected_users))
         if not who.is_owner:
             return view
-        return replace(view, asking=tuple(map(str, self.door.requests)), notice=view.notice or self._notice)
+        with_links = (f"{guest} has opened their link, and has no seat" for guest in self.door.waiting_guests)
+        return replace(view, asking=(*map(str, self.door.requests), *with_links), notice=view.notice or self._notice)
 
     def _attendance(self, seat: Any, who: Identity) -> Attendance:
         screens, seats = Counter(screen.who.user for screen in self._screens), self.history.seats

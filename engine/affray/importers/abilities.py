@@ -20,7 +20,7 @@ from affray.importers.wording.text import IT, Table, Text, plain_form, sentences
 from affray.ruleset.registry import load_rules
 
 THE_REST = "[The rest is yours:]"
-_ONLY_THE_ROLL = "[Only the attack's roll and its damage are played.]"
+_ONLY_THE_ROLL = "[Only the attack's roll, and the damage that its weapon shows, are played.]"
 _LIMIT = re.compile(
     r" ?\((?:recharges? ([1-6])(?:-6)?|([0-9]+)/day[^)]*|(recharges after[^)]*)|costs ([0-9]) actions|1/turn)\)"
 )
@@ -45,6 +45,7 @@ class Abilities:
         left: dict[int, Ability | None] = {}
         for place, (one, shares) in sorted(enumerate(abilities), key=lambda pair: _turn_of(pair[1][0])):
             left[place] = self._read(one, shares)
+        self._armor(block.fields.get("armor class", ""), left)
         self.by_hand = [one for _, one in sorted(left.items()) if one]
         for weapon in self.weapons if "magical" in self.added else ():
             weapon["magical"] = True
@@ -52,12 +53,22 @@ class Abilities:
             self._pools["legend"] = {"most": self._legend, "renews": "turn"}
         self.keys["pools"] = self._pools
 
+    def _armor(self, printed: str, left: dict[int, Ability | None]) -> None:
+        """Read a second armor class, as in `14 (natural armor), 11 while prone`."""
+        if not (found := re.match(r"([0-9]+)\b.*?\b([0-9]+) (while \w+|with |in )", printed)):
+            return
+        special = {"when": "always", "if": ["self is prone"], "modifiers": f"{int(found[2]) - int(found[1]):+} ac"}
+        if not (found[3].lower() == "while prone" and self._add("Soft belly", [special])):
+            left[-1] = Ability("trait", "Armor Class", printed)
+
     def _read(self, ability: Ability, shares: str) -> Ability | None:
         """Play as many of its sentences as are understood. Return it if any are left, with a mark where they start."""
         name, limit = _split(ability.name)
         limit |= {"shares": shares} if shares and limit else {}
         if "spellcasting" in name.lower():
             return self._cast(ability, limit)
+        if in_lair := re.search(r"(?i)[0-9]+(?:/day)? in lair", f"{ability.name} {ability.text}"):
+            self.notes.append(Ability("trait", name, f"{in_lair[0]}, which `set` can give it."))
         printed = sentences_of(ability.text)
         said = [plain_form(one) for one in printed]
         places = [place for place, one in enumerate(said) if not asides.has_no_bearing(one)]
@@ -179,7 +190,8 @@ class Abilities:
         if found[2]:
             if not (then := self._attack_with(found[2])):
                 return None
-            parts[-1] |= then
+            only_if = ["self is pouncing", "target is prone"]
+            parts.append({"name": f"Follow with {found[2]}", "step": "bonus", "if": only_if, **then})
         return parts
 
     def _named_attack(self, text: Text) -> list[Table] | None:

@@ -105,6 +105,13 @@ def _common(data: Data, defenses: Data, scores: Iterable[Any], **fields: str) ->
     return StatBlock(plain(data["name"]), kind.strip(" ,"), usual | given, numbers, _abilities(data))
 
 
+def _armor_class(listed: list[Data]) -> str:
+    """A shield is listed apart, with the total. So is what a spell or a condition makes it."""
+    words = {"spell": "with", "condition": "while"}
+    others = (f", {one['value']} {words[kind]} {_named(one[kind])}" for one in listed for kind in words if kind in one)
+    return str(max(one["value"] for one in listed if not words.keys() & one.keys())) + "".join(others)
+
+
 def _database(data: Data) -> StatBlock:
     listed = [(*_named(one["proficiency"]).split(": "), one["value"]) for one in data.get("proficiencies", ())]
     armor = data.get("armor_class")
@@ -112,7 +119,7 @@ def _database(data: Data) -> StatBlock:
         data,
         data,
         map(data.get, _LONG_STATS),
-        armor_class=plain(armor[0]["value"] if isinstance(armor, list) else armor),
+        armor_class=_armor_class(armor) if isinstance(armor, list) else plain(armor),
         saving_throws=_bonuses((name, bonus) for kind, name, bonus in listed if kind != "Skill"),
         skills=_bonuses((name, bonus) for kind, name, bonus in listed if kind == "Skill"),
     )

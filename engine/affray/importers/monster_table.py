@@ -24,7 +24,7 @@ def table_of(block: StatBlock, spells: Spells) -> Table:
     rating = re.match(r"[0-9]{1,2}(?:/[1-9]|\.[0-9]{1,3})?", fields.get("challenge", ""))
     table |= {"type": kind.lower()[:100], "challenge": rating and str(Fraction(rating[0]))}
     fields["alignment"] = alignment.strip()
-    table |= {"hp": _number(fields, "hit points"), "ac": _number(fields, "armor class")}
+    table |= {"hp": _hit_points(fields), "ac": _number(fields, "armor class")}
     table |= {stat: (block.scores[stat] - 10) // 2 for stat in STATS}
     if size := re.match("large|huge|gargantuan", block.kind.lower()):
         table["size"] = size[0]
@@ -44,7 +44,7 @@ def table_of(block: StatBlock, spells: Spells) -> Table:
     table |= {"weapon": next(iter(abilities.weapons), None), "weapons": abilities.weapons[1:]}
     notes += [
         f"{label.title()}: {fields[label]}"
-        for label in ("alignment", "speed", "senses", "languages", "gear")
+        for label in ("alignment", "speed", "senses", "languages", "gear", "habitat", "treasure", "environment")
         if fields.get(label)
     ]
     table["notes"] = "\n".join(filter(None, (*notes, *map(_printed, abilities.notes))))
@@ -56,6 +56,11 @@ def table_of(block: StatBlock, spells: Spells) -> Table:
 def _printed(ability: Ability) -> str:
     section = {"bonus": "Bonus action: ", "reaction": "Reaction: ", "legendary": "Legendary action: "}
     return f"{ability.name}. {section.get(ability.section, '')}{ability.text}"
+
+
+def _hit_points(fields: dict[str, str]) -> int | str:
+    dice = re.match(r"[0-9]+ ?d ?[0-9]+(?: ?[+-] ?[0-9]+)?", fields.get("hit points", ""))
+    return dice[0].replace(" ", "") if dice else _number(fields, "hit points")
 
 
 def _number(fields: dict[str, str], label: str) -> int:

@@ -22,14 +22,19 @@ _ARMOR = re.compile(r"(?i)(?:armor class|ac)[ :]*[0-9]")
 _SIZE = re.compile(r"(?i)(?:tiny|small|medium|large|huge|gargantuan)\b")
 _HEADINGS: dict[str, Section] = {"traits": "trait", "actions": "action", "bonus actions": "bonus"}
 _HEADINGS |= {"reactions": "reaction", "legendary actions": "legendary", "mythic actions": "legendary"}
+_HEADINGS |= {"lair actions": "trait", "regional effects": "trait", "villain actions": "trait"}
 _WORD = r"(?:[A-Z][\w'/-]*|of|the|and|or|in|on|to|a|with|from)"
-_ENTRY = re.compile(rf"([A-Z][\w'/-]*(?: {_WORD}){{0,5}}(?: ?\([^()]{{1,80}}\))?)\. ?([A-Z(].*)?")
+_ENTRY = re.compile(
+    rf"((?:\+[0-9] )?[A-Z][\w'/-]*(?: {_WORD}){{0,5}}(?:,? \+[0-9])?(?: ?\([^()]{{1,80}}\))?)\. ?([A-Z(].*)?"
+)
 _NOT_TEXT = re.compile(r"(?i)[-_=:|+ ]*|\{\{.*|\}\}|\\(?:page|column)|monsters ?\([a-z]\)|system reference document.*")
 _LAST_FIELDS = ("challenge", "proficiency bonus")
 _ABOUT_LEGENDARY_ACTIONS = "Legendary Actions"
 
 
 def stat_blocks(text: str) -> Iterator[StatBlock]:
+    # A PDF breaks words at the end of a line. A number before the hyphen, as in `30-foot`, keeps it.
+    text = re.sub(r"(?<=[0-9])-\s*\n\s*(?=[a-z])", "-", re.sub(r"(?<=[a-z])[-\u00ad] *\n\s*(?=[a-z])", "", text))
     lines = [line for line in map(_without_markup, text.split("\n")) if not _NOT_TEXT.fullmatch(line)]
     starts = [_start(lines, place) for place, line in enumerate(lines) if place and _ARMOR.match(line)]
     for start, end in pairwise((*dict.fromkeys(starts), len(lines))):
@@ -65,7 +70,9 @@ def _read(lines: list[str]) -> StatBlock:
     _read_scores(block, " ".join(table).replace("|", " "))
     if found := re.search(r"(?i)initiative[ :]*(.*)", block.fields["armor class"]):
         block.fields["initiative"] = found[1]
-    block.abilities = _with_choices_joined(_abilities(rest))
+    about = [found for line in rest if (found := re.fullmatch(r"(?i)(habitat|treasure|environment): ?(.*)", line))]
+    block.fields |= {found[1].lower(): found[2] for found in about}
+    block.abilities = _with_choices_joined(_abilities([one for one in rest if one not in (it[0] for it in about)]))
     return block
 
 

@@ -78,7 +78,11 @@ class Casting:
                 self.pools[f"level {level}"] = int(slots)
             if uses and not each and "," in names:
                 limit["shares"] = f"{uses} a day"
-            yield from ((name.strip(), limit) for name in re.split(r",(?![^(]*\))", names) if name.strip())
+            yield from (
+                (name.strip(), limit)
+                for name in re.split(r",(?![^(]*\))", re.split(r" the \w+ casts ", names)[0])
+                if name.strip()
+            )
 
     def _special(self, spell: Spell) -> Table | None:
         said = [plain_form(one) for one in sentences_of(plain(" ".join(spell.desc)))]

@@ -42,6 +42,10 @@ class PageHello(Struct, frozen=True):
     watches: bool = False
 
 
+WITHDRAWAL = b'"withdraw"'
+"""A page that is waiting for a seat sends this to stop."""
+
+
 class Version(Struct, frozen=True):
     """The part of `Hello` that every protocol has."""
 
@@ -78,6 +82,12 @@ class Update(_FromHost, frozen=True, tag="update"):
     latest: list[Entry]
     captions: Captions | None = None
     """Only a page is sent these."""
+
+
+class Change(_FromHost, frozen=True, tag="change"):
+    """Tells a page what has changed since its last `Update` or `Change`, as `affray.views.patches` describes."""
+
+    patch: Any
 
 
 class TableId(_FromHost, frozen=True, tag="table"):

@@ -7,6 +7,7 @@ from typing import Any, Literal
 
 from msgspec import Struct, to_builtins
 
+from affray.replay.highlights import Highlight, highlights
 from affray.replay.recap import Recap, luck_text, moment_text, recap, record_text
 from affray.views.model import Line, View
 from affray.views.output import state_json
@@ -40,16 +41,18 @@ class FightExport(Struct, frozen=True):
     view: View
     recap: Recap
     rows: list[Row]
+    highlights: list[Highlight]
 
 
-def build_export(viewer: Viewer) -> FightExport:
+def build_export(viewer: Viewer, waits: bool = True) -> FightExport:
     rows, round_ = [], 0
     for entry in viewer.log.entries():
         for line in entry.lines:
             if line.begins_round is not None:
                 round_ = line.begins_round
             rows.append(Row(entry.number, round_, line))
-    return FightExport(viewer.view(), recap(viewer), rows)
+    told = recap(viewer, waits)
+    return FightExport(viewer.view(), told, rows, highlights(viewer, told))
 
 
 class LogSection(Struct, frozen=True):

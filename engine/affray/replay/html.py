@@ -4,7 +4,8 @@ from html import escape
 
 from affray.replay.export import FightExport, Row, log_sections
 from affray.replay.recap import Moment, Record, luck_text, record_text
-from affray.replay.retelling import Story, story_of
+from affray.replay.retelling import story_of
+from affray.views.model import Story
 
 _STYLE = """
 :root { color-scheme: light dark; --page: #fbfaf7; --ink: #22252b; --faint: #5f6672; --card: #efece4;
@@ -22,6 +23,7 @@ ul { list-style: none; margin: 0; padding: 0; }
 a { color: inherit; }
 .cards { display: grid; gap: .5rem; grid-template-columns: repeat(auto-fill, minmax(min(17rem, 100%), 1fr)); }
 .cards li, .notes { background: var(--card); border-radius: .5rem; padding: .5rem .75rem; }
+.story { margin-top: .75rem; }
 .notes { white-space: pre-line; }
 .bar { height: .3rem; border-radius: .2rem; margin: .25rem 0; background: currentColor; }
 .log li { display: grid; grid-template-columns: 2.4rem minmax(0, 1fr);
@@ -55,9 +57,9 @@ def html(*fights: FightExport, with_log: bool = True) -> str:
 
 
 def _story(story: Story) -> list[str]:
-    heroes = (f"<li>{escape(line)}</li>" for line in story.heroes)
+    paragraphs = (*story.moments, " ".join(story.afterward))
     start = f"<h1>{escape(story.title)}</h1>", f'<p class="faint">{escape(story.outcome)}</p>'
-    return [*start, '<ul class="cards">', *heroes, "</ul>", *(f"<p>{escape(line)}</p>" for line in story.afterward)]
+    return [*start, *(f'<p class="story">{escape(one)}</p>' for one in paragraphs)]
 
 
 def _whole_fight(fight: FightExport, anchors: str) -> list[str]:

@@ -1,8 +1,6 @@
 """Sums up a fight, as far as a seat may know it: the damage, the knockouts, the turning point and the luck."""
 
 from collections import Counter
-from collections.abc import Sequence
-from itertools import pairwise
 from math import sqrt
 from typing import Any
 
@@ -12,20 +10,19 @@ from msgspec.structs import replace
 from affray.base.errors import Refused
 from affray.base.text import columns, count_of, join_words
 from affray.commands.lines import head_of
-from affray.fight.answers import Throw
 from affray.fight.events import CombatantChanged, Harmed, Healed, Hit, RoundBegan, SheetChanged, Told
 from affray.fight.state import Fight, State
 from affray.history.run_action import play_for
 from affray.history.tree import Action
 from affray.language.words import Words
+from affray.replay.turning_point import turning_point, what_happened
 from affray.ruleset.command import Command
 from affray.ruleset.rule_set import RuleSet, rules_of
 from affray.views.combatants import CombatantViews
-from affray.views.model import Line, Section
+from affray.views.model import Section
+from affray.views.narration import shown_throws
 from affray.views.viewer import Viewer
 
-_STRENGTH = {"unhurt": 1.0, "hurt": 0.75, "badly hurt": 0.4}
-"""How much a combatant counts toward their side's strength. It depends only on what players can see."""
 _LUCK = ((2, "very lucky"), (1, "lucky"), (-1, "about as expected"), (-2, "unlucky"))
 """Each verdict, with the least number of standard deviations in the roller's favor that earns it."""
 
@@ -55,12 +52,15 @@ class Moment(Struct, frozen=True):
     text: str
 
 
-class Recap(Struct, frozen=True):
+class Recap(Struct, frozen=True, omit_defaults=True):
     outcome: str
     combatants: list[Record]
     knockouts: list[Moment]
     turning_point: Moment | None
-    rounds: int = 0
+    rounds: int
+    swing: tuple[float, float] | None = None
+    """The winners' chance before and after the turning point, by the forecast."""
+    is_provisional: bool = False
 
 
 class _Effect(Struct):
@@ -84,13 +84,13 @@ class _Effect(Struct):
         return found
 
 
-def recap(viewer: Viewer) -> Recap:
+def recap(viewer: Viewer, waits: bool = True) -> Recap:
     """Camp is no part of the fight, so the recap stops where camp is made."""
     view, visibility, actions = viewer.view(), viewer.visibility, viewer.log.actions()
     if view.in_camp:
         actions = [(action, moment) for action, moment in actions if not action.fight.in_camp]
         if not actions:
-            return Recap("The party made camp.", [], [], None)
+            return Recap("The party made camp.", [], [], None, 0)
         view = replace(viewer.view(len(actions) - 1), ended=True)
     fight = visibility.ahead(actions[-1][1])[0]
     combatant_views = CombatantViews(viewer.rules, visibility)
@@ -122,12 +122,21 @@ def recap(viewer: Viewer) -> Recap:
             records[who].luck = luck
     where = "Ended" if view.ended else "So far"
     outcome = f"{where}: {count_of(view.round, 'round')}, {count_of(view.log_length - 1, 'action')}. {view.standing}"
+    deeds = [
+        one
+        for one in effects
+        if any(each.amount for each in one.changes) or any(a != b for a, b in one.states.values())
+    ]
+    turn = turning_point(viewer, [one.action for one in deeds], fight, waits)
+    deed = deeds[turn.place] if turn else None
     return Recap(
         outcome.strip().removesuffix(".") + ".",
         list(records.values()),
         knockouts,
-        _turning_point(viewer, effects, fight),
+        Moment(deed.entry, deed.round_of(), what_happened(viewer.log.entry(deed.entry).lines)) if deed else None,
         view.round or 1,
+        turn.chances if turn else None,
+        bool(turn and turn.is_provisional),
     )
 
 
@@ -213,77 +222,18 @@ def _luck(viewer: Viewer, actions: list[Action]) -> dict[int, Luck]:
     lucks: dict[int, Luck] = {}
     variance = Counter[int]()
     for action in actions:
-        if not viewer.visibility.gm and any(isinstance(one, Told) and one.secret_working for one in action.events):
-            continue
-        for throw in action.answers:
-            if (
-                isinstance(throw, Throw)
-                and not (throw.counted or throw.secret)
-                and viewer.visibility.sees_sheet(action.fight, throw.who)
-            ):
-                luck = lucks.setdefault(throw.who, Luck())
-                luck.dice += len(throw.dice)
-                luck.rolled += sum(throw.faces)
-                luck.expected += sum(sides + 1 for sides in throw.dice) / 2
-                variance[throw.who] += sum(sides * sides - 1 for sides in throw.dice)
+        for throw in shown_throws(action, viewer.visibility):
+            luck = lucks.setdefault(throw.who, Luck())
+            luck.dice += len(throw.dice)
+            luck.rolled += sum(throw.faces)
+            luck.expected += sum(sides + 1 for sides in throw.dice) / 2
+            variance[throw.who] += sum(sides * sides - 1 for sides in throw.dice)
     for who, luck in lucks.items():
         favor = (luck.rolled - luck.expected) / (sqrt(variance[who] / 12) or 1)
         if viewer.rules.low_is_good:
             favor = -favor
         luck.verdict = next((words for least, words in _LUCK if favor >= least), "very unlucky")
     return lucks
-
-
-def _turning_point(viewer: Viewer, effects: list[_Effect], end: Fight) -> Moment | None:
-    """Return the biggest swing toward the side that ends ahead, since that side was last level or behind."""
-    combatant_views = CombatantViews(viewer.rules, viewer.visibility)
-
-    def shares(fight: Fight) -> dict[str, float]:
-        sides: dict[str, list[float]] = {}
-        for who in fight.order:
-            if viewer.visibility.sees(fight, who):
-                one = fight.combatants[who]
-                strength = _STRENGTH[combatant_views.hurt(fight, who)] if one.state == "up" else 0.0
-                sides.setdefault(one.side, []).append(strength)
-        return {side: sum(strengths) / len(strengths) for side, strengths in sides.items()}
-
-    final = shares(end)
-    if len(final) < 2:
-        return None
-    leader = max(final, key=final.__getitem__)
-
-    def lead(fight: Fight) -> float:
-        sides = shares(fight)
-        return sides.get(leader, 0) - max((share for side, share in sides.items() if side != leader), default=0)
-
-    best, swing = None, 1e-9
-    for effect in reversed(effects):
-        if effect.action.parent and (
-            any(one.amount for one in effect.changes) or any(was != now for was, now in effect.states.values())
-        ):
-            before = lead(effect.action.parent.fight)
-            if (gain := lead(effect.action.fight) - before) >= swing - 1e-12:
-                best, swing = effect, gain
-            if before <= 0:
-                break
-    if best is None or lead(end) <= 0:
-        return None
-    lines = _deciding_turn(viewer.log.entry(best.entry).lines)
-    # Keep only who did it to whom and the result, and leave out lines such as a move or a reload.
-    cause = [line.brief for line in lines if sum(span.style in ("friend", "foe") for span in line.spans) > 1][:1]
-    cause = cause or [line.brief for line in lines if line.rule in ("E1", "E2", "E5") and line.tone == "note"][:1]
-    result = [line.brief for line in lines if line.tone in ("good", "bad", "grave")][-1:] or [lines[0].brief]
-    return Moment(best.entry, best.round_of(), ". ".join(dict.fromkeys(cause + result)) + ".")
-
-
-def _deciding_turn(lines: Sequence[Line]) -> Sequence[Line]:
-    """An action can run on into the next turn or round. Return its last part in which someone falls, or is hurt."""
-    starts = [0, *(place for place, line in enumerate(lines) if line.tone in ("turn", "round")), len(lines)]
-    parts = [lines[start:end] for start, end in pairwise(starts)]
-    for tones in (("grave",), ("bad", "good")):
-        if found := [part for part in parts if any(line.tone in tones for line in part)]:
-            return found[-1] if tones == ("grave",) else found[0]
-    return lines
 
 
 def luck_text(luck: Luck | None) -> str:

@@ -13,9 +13,12 @@ from affray.base.text import clean, fold
 from affray.fight.events import Told
 from affray.history import codec
 from affray.history.branches import actions_up_to
+from affray.history.links import fights_up_to
 from affray.history.save_file import read_save
 from affray.history.tree import History, action_at
-from affray.replay.recap import recap, recap_sections
+from affray.replay.export import build_export
+from affray.replay.recap import recap_sections
+from affray.replay.retelling import story_of
 from affray.replay.timeline import timeline
 from affray.table.sitting import decode
 from affray.table.table import Table, continue_from, history_of
@@ -118,7 +121,9 @@ class HistorySource:
         return log.number_of(min(number, log.moment(len(log) - 1).number))
 
     def recap(self, viewpoint: Viewpoint) -> tuple[Section, ...]:
-        return recap_sections(recap(self._viewer(viewpoint)))
+        fight = build_export(self._viewer(viewpoint))
+        story = story_of(fight)
+        return Section("The story", (story.outcome, *story.moments)), *recap_sections(fight.recap)
 
     def continue_from(self, viewpoint: Viewpoint, entry: int) -> str:
         if not self._visibility.gm:
@@ -157,6 +162,10 @@ class FileSource(HistorySource):
         self._changes = self._size = 0
         self._tail = b""
         self._read_whole(warn)
+
+    def earlier_fights(self, warn: Callable[[str], object]) -> tuple[ReplaySource, ...]:
+        """Return the fights of the campaign that led to this one."""
+        return tuple(map(HistorySource, fights_up_to(self._history, self._path, warn)[:-1]))
 
     def refresh(self) -> int:
         try:

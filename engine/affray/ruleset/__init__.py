@@ -3,6 +3,7 @@
 from affray.base.errors import Refused
 from affray.base.values import one_of, whole_number, yes_or_no
 from affray.fight.events import Tone
+from affray.fight.gather import gather
 from affray.fight.health import Harm, Health, harm, harm_in_parts, heal, health_of, kill
 from affray.fight.play import Fighter, Play, Word
 from affray.fight.questions import Option
@@ -62,6 +63,7 @@ __all__ = [
     "Words",
     "conditions",
     "finish_off",
+    "gather",
     "harm",
     "harm_in_parts",
     "heal",

@@ -14,6 +14,7 @@ from affray.fight.blows import has_done_its_worst, present_blow
 from affray.fight.context import Exchange, Moment
 from affray.fight.effect import Modifier, When
 from affray.fight.events import Harmed
+from affray.fight.gather import gather
 from affray.fight.health import kill
 from affray.fight.odds import as_one
 from affray.fight.places import has_cover, out_of_reach, squares_apart
@@ -130,25 +131,27 @@ class Attack(TargetedAction[S, W], Generic[S, W, R]):
         roll = self.roll(attacker, targets, way)
         if roll is None:
             return ()
-        return tuple([(target, hit) for target in targets if (hit := self.defend(target, roll)) is not None])
+        if len(targets) == 1:
+            return () if (hit := self.defend(targets[0], roll)) is None else ((targets[0], hit),)
+        return _those_hit(targets, gather(targets, lambda target: self.defend(target, roll)))
 
     def _meet_reactions(
         self, attacker: Fighter[S], targets: Sequence[Fighter[S]], way: W
     ) -> tuple[tuple[Fighter[S], R], ...]:
         """X1: like `_meet`, but each who would be hit may react."""
-        play, hits, attack = attacker.play, [], Take(attacker.play)
-        with attack.recording():
+        with (attack := Take(attacker.play)).recording():
             roll = self.roll(attacker, targets, way)
-        for target in targets if roll is not None else ():
+
+        def defend(target: Fighter[S]) -> R | None:
             assert roll is not None
-            with (defense := Take(play)).recording():
+            with (defense := Take(attacker.play)).recording():
                 hit = self.defend(target, roll)
             if hit is not None:
                 hit = self._after_reactions(attacker, target, way, hit, attack, defense)
                 _end_what_was_lent(target)
-            if hit is not None:
-                hits.append((target, hit))
-        return tuple(hits)
+            return hit
+
+        return () if roll is None else _those_hit(targets, gather(targets, defend))
 
     def _after_reactions(self, attacker: Fighter[S], target: Fighter[S], way: W, hit: R, *takes: Take) -> R | None:
         play, again = attacker.play, partial(self._meet, attacker, [target], way)
@@ -233,6 +236,10 @@ class Attack(TargetedAction[S, W], Generic[S, W, R]):
         if target.state == "out":
             actor.play.require(False, f"{target.name} is out of the fight")
         super()._require_allowed(actor, target, way)
+
+
+def _those_hit(targets: Sequence[Fighter[S]], hits: Sequence[R | None]) -> tuple[tuple[Fighter[S], R], ...]:
+    return tuple([(target, hit) for target, hit in zip(targets, hits, strict=True) if hit is not None])
 
 
 def _could_answer(fighters: Sequence[Fighter[S]], when: When) -> bool:

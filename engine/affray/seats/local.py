@@ -14,9 +14,10 @@ from affray.commands.complete import complete
 from affray.forecast.forecaster import Forecaster
 from affray.forecast.simulation import Scenario
 from affray.history.links import fights_up_to
+from affray.history.run_action import everyone_asked
 from affray.history.tree import action_at
-from affray.replay.export import build_export, escaped
-from affray.replay.retelling import retelling
+from affray.replay.export import build_export
+from affray.replay.retelling import retelling, story_of
 from affray.replay.source import HistorySource, ReplaySource
 from affray.ruleset.registry import read_only_play
 from affray.seats.protocol import Browsers
@@ -55,9 +56,11 @@ from affray.views.model import (
     Part,
     Preview,
     Reply,
+    Retelling,
+    Story,
     View,
 )
-from affray.views.shortcuts import gm_shortcuts
+from affray.views.shortcuts import for_those_awaited, gm_shortcuts
 from affray.views.viewer import Viewer
 from affray.views.visibility import GM, SPECTATOR, Visibility
 
@@ -87,14 +90,19 @@ class BaseSeat:
                 offers += [Offer(one.user, view, warnings)] if user in (None, one.user) else []
         return tuple(offers)
 
-    def retelling(self, for_players: bool, whole_campaign: bool) -> str:
-        is_gm = self.viewer.visibility.gm
-        path = self.table._absolute_path
-        gaps: list[str] = []
-        fights = fights_up_to(self.history, path, gaps.append) if whole_campaign else [self.history]
+    def retelling(self, for_players: bool, whole_campaign: bool) -> Retelling:
         # A player is told what a spectator would be, so that they can pass it on to anyone.
-        viewers = [Viewer(one, GM if is_gm and not for_players else SPECTATOR) for one in fights]
-        return "".join(f"{escaped(gap)}.\n\n" for gap in gaps) + retelling(list(map(build_export, viewers)))
+        visibility, gaps = GM if self.viewer.visibility.gm and not for_players else SPECTATOR, list[str]()
+        fights = (
+            fights_up_to(self.history, self.table._absolute_path, gaps.append) if whole_campaign else [self.history]
+        )
+        return retelling([build_export(Viewer(one, visibility), waits=False) for one in fights], gaps)
+
+    def previously(self) -> Story | None:
+        fights = fights_up_to(self.history, self.table._absolute_path, lambda _: None, most=2)
+        # A fight that has only just begun has no story yet.
+        latest = next((one for one in reversed(fights) if one.head.fight.ended or one.head.fight.round > 1), fights[0])
+        return story_of(build_export(Viewer(latest, SPECTATOR), waits=False), 3) if fights[1:] else None
 
     def log(self, start: int, stop: int) -> list[Entry]:
         return self.viewer.log.entries(start, stop)
@@ -128,7 +136,10 @@ class LocalSeat(BaseSeat):
             saved=path is not None,
             save=path_as_text(path) if path else None,
             notice=". ".join(pending_notices(self.table)) if self._allow_files else "",
-            shortcuts=gm_shortcuts(head, self.viewer.question_to_answer(), is_asked=bool(take_back)),
+            shortcuts=(
+                *for_those_awaited(everyone_asked(history, head), head.fight),
+                *gm_shortcuts(head, self.viewer.question_to_answer(), is_asked=bool(take_back)),
+            ),
             take_back=take_back,
             undo=self._describe_undo(),
             redo=self._describe_redo(),

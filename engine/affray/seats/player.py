@@ -11,24 +11,29 @@ from affray.commands.lines import Head, head_of, read_line
 from affray.commands.registry import all_commands, commands_of
 from affray.commands.talk import Whisper
 from affray.commands.wording import plain_line
-from affray.fight.answers import Throw, exact_option
-from affray.fight.questions import Choice, Dice
-from affray.fight.state import Fight
+from affray.fight.answers import ALL, Throw, exact_option
+from affray.fight.questions import Choice, Dice, Question
+from affray.fight.state import Fight, Setting
 from affray.history import amend, run_action
 from affray.history.records import Player
+from affray.history.tree import Action
 from affray.language.scope import scope_of
 from affray.language.selectors import Part, Selector, by_name
 from affray.language.words import Words
 from affray.ruleset.command import Command, names
+from affray.seats.draft import Draft
 from affray.seats.local import BaseSeat
 from affray.table import take_backs
 from affray.table.proposals import proposal
+from affray.table.seat_commands import GUEST
 from affray.table.table import Table, checked_line, commit
 from affray.views.help import handbook
-from affray.views.model import Completion, Handbook, Reply, View
+from affray.views.model import Completion, Handbook, HeroForm, Reply, View
 from affray.views.shortcuts import is_for_players, own_lines, player_shortcuts
 from affray.views.visibility import Visibility
 
+_STILL_SETTING_UP = "The fight is still being set up; say it again in a moment"
+_SINGLE_QUOTES = str.maketrans('"“”', "'''")
 _UNDO_VERBS = ("undo", "back", "cancel")
 
 
@@ -39,6 +44,7 @@ class PlayerSeat(BaseSeat):
         super().__init__(table, Visibility(frozenset(by.own)))
         self._by = by
         self._commands = commands_of(self.viewer.rules)
+        self._draft: Draft | None = None
 
     @property
     def _fight(self) -> Fight:
@@ -48,18 +54,42 @@ class PlayerSeat(BaseSeat):
     def view(self) -> View:
         fight, view = self._fight, self.viewer.view()
         latest = self.viewer.log.action(view.log_length - 1)
-        lines = self.viewer.log.entry(view.log_length - 1).lines
+        if drafted := self._drafted_question():
+            view = replace(view, question=self.viewer.question_view(drafted, fight))
+        take_back = take_backs.for_a_player(self.history, self._by.user, latest)
         return replace(
             view,
             role="player" if self._by.own else "spectator",
             own=tuple(fight.combatants[who].name for who in self._by.own),
             saved=self.table.path is not None,
             shortcuts=player_shortcuts(fight, self._by, self.viewer.question_to_answer()) if self._by.own else (),
-            undo=lines[0].text if lines and latest.by and latest.by.user == self._by.user else None,
+            undo=None if take_back == take_backs.DENIED else self._describe_undo(latest),
             may_go_back=self._may_choose_again(),
-            take_back=take_backs.for_a_player(self.history, self._by.user, latest),
+            take_back=take_back,
+            lacks_a_hero=self._lacks_a_hero,
             offers=self._offers(self._by.user),
         )
+
+    def _describe_undo(self, latest: Action) -> str | None:
+        """It goes by the latest action that the player has seen, so that a secret one changes nothing for them."""
+        deed = take_backs.deed_under_talk(latest, self._by.user)
+        lines = self.viewer.log.entry(self.viewer.log.number_of(deed.number)).lines
+        return lines[0].brief if lines and self._is_theirs_to_take_back(deed) else None
+
+    def _is_theirs_to_take_back(self, action: Action) -> bool:
+        # Talk is put before an unfinished action by an amend, which leaves the action its player's.
+        was_amended = action.amends and not (action.asking or action.before_answer)
+        is_theirs = action.by is not None and action.by.user == self._by.user
+        return is_theirs and not (was_amended or self.history.branched_from)
+
+    def _drafted_question(self) -> Question | None:
+        """A draft is dropped if it can no longer be played, or if the table has a question for this player."""
+        question = None
+        if self._draft and not (self._fight.has_turns or self.viewer.question_to_answer()):
+            with contextlib.suppress(Refused):
+                question = self._draft.question(self.table)
+        self._draft = self._draft if question else None
+        return question
 
     def handbook(self) -> Handbook:
         whole = handbook(self.viewer.rules, self._fight)
@@ -87,22 +117,52 @@ class PlayerSeat(BaseSeat):
         if verb.lower() == "propose" and "propose" not in self._commands:
             return self._propose(rest)
         if not self._by.own:
-            raise Refused("A spectator only watches")
+            return self._speak_with_no_hero(verb, rest)
         warnings: list[str] = []
         parsed = head_of(line, self.viewer.rules)
         command = self._commands.get(parsed.verb)
         try:
             if command and command.does == "talk" and not (parsed.forced or parsed.secret):
                 self._talk(command, parsed)
+            elif line and self._drafted_question() and (draft := self._draft):
+                is_dropped = line.lower() in _UNDO_VERBS
+                self._draft = (
+                    None
+                    if is_dropped
+                    else replace(draft, replies=(*draft.replies, self._unforced(line))).played(self.table)
+                )
             elif line.lower() in _UNDO_VERBS:
                 return Reply(self._take_back(line.lower()))
-            elif line and self.history.head.asking and not self.history.head.secret_wait:
+            elif line and self._must_answer_first():
                 self._answer(line, warnings)
             elif line:
                 self._act(plain_line(line, run_action.play_for(self._fight, self._by)), warnings)
         except Overrulable as refusal:
             raise Refused(f"{refusal.reason}. Only the GM can overrule that") from None
         return Reply("", warnings)
+
+    def hero_form(self, chosen: dict[str, Setting], at_random: bool) -> HeroForm:
+        # Most tables make no hero, and do not wait for the forms to load.
+        from affray.forms.hero_form import hero_form
+
+        return hero_form(self._fight, chosen, at_random, [one.name for one in self.viewer.view().present])
+
+    @property
+    def _lacks_a_hero(self) -> bool:
+        seat = self.history.seats.get(self._by.user)
+        return seat is not None and seat.role == "player" and not self._by.own
+
+    def _speak_with_no_hero(self, verb: str, words: str) -> Reply:
+        if not self._lacks_a_hero:
+            raise Refused("A spectator only watches")
+        if verb.lower() != "say" or not words:
+            raise Refused("Until you have a hero, you can only `say` something to everyone")
+        if self.history.head.asking and self.history.head.parent is None:
+            raise Refused(_STILL_SETTING_UP)
+        # The line is played as the GM's, so none of the words may get outside the quotes.
+        line = f'say "{self._by.user.removeprefix(GUEST)} says: {words.translate(_SINGLE_QUOTES)}"'
+        commit(self.table, (amend.put_first if self.history.head.asking else run_action.begin)(self.history, line))
+        return Reply("")
 
     def _propose(self, table: str) -> Reply:
         fight = self._fight
@@ -123,7 +183,7 @@ class PlayerSeat(BaseSeat):
             commit(self.table, run_action.begin(history, line, self._by))
             return
         if history.head.parent is None:
-            raise Refused("The fight is still being set up; say it again in a moment")
+            raise Refused(_STILL_SETTING_UP)
         # The line is played as the GM's, so it must have the names that the GM knows.
         play.set_context(actor=speaker, is_fresh=True)
         said, known = (
@@ -152,15 +212,14 @@ class PlayerSeat(BaseSeat):
         history = self.history
         head = history.head
         if how == "back" and self._may_choose_again():
-            commit(self.table, history.back())
+            commit(self.table, take_backs.move_for(history, how, self._by.user))
             return ""
-        # Talk is put before an unfinished action by an amend, which leaves the action its player's.
-        was_amended = head.amends and not (head.asking or head.before_answer)
-        if head.by is None or head.by.user != self._by.user or was_amended or history.branched_from:
+        head = take_backs.deed_under_talk(head, self._by.user) if how == "undo" else head
+        if not self._is_theirs_to_take_back(head):
             raise Refused("You can take back only your own action, while it is the latest; ask the GM")
-        if how == "back" and head.before_answer and not self.viewer.may_answer(head.before_answer):
+        if how == "back" and head.before_answer and not self._gave_the_answer_after(head.before_answer):
             raise Refused("The latest answer was not yours; `undo` takes back your whole action")
-        move = take_backs.move_for(history, how)
+        move = take_backs.move_for(history, how, self._by.user)
         if take_backs.needs_the_gm(head, how, self.viewer.visibility):
             return take_backs.ask(history, self._by.user, how)
         commit(self.table, move)
@@ -169,25 +228,45 @@ class PlayerSeat(BaseSeat):
     def _may_choose_again(self) -> bool:
         """Return whether the player has made a choice, such as a defense, that has led only to another question."""
         head = self.history.head
-        before = head.before_answer
+        before = take_backs.before_the_latest_answer(head)
         if not (before and self.viewer.question_to_answer()):
             return False
-        has_rolled = any(isinstance(one, Throw) for one in head.answers[len(before.answers) :])
-        return not has_rolled and len(before.events) == len(head.events) and self.viewer.may_answer(before)
+        given = (*head.answers[len(before.answers) :], *(one.answer for one in head.early[len(before.early) :]))
+        has_rolled = any(isinstance(one, Throw) for one in given)
+        return not has_rolled and len(before.events) == len(head.events) and self._gave_the_answer_after(before)
+
+    def _gave_the_answer_after(self, before: Action) -> bool:
+        if early := self.history.head.early[len(before.early) :]:
+            return early[0].spot[1] in self._by.own
+        return self.viewer.may_answer(before)
+
+    def _must_answer_first(self) -> bool:
+        """With no turns, only a question of their own holds a player up."""
+        head = self.history.head
+        is_free = head.parent and not (head.fight.has_turns or self.viewer.question_to_answer())
+        return head.asking and not (head.secret_wait or is_free)
+
+    @staticmethod
+    def _unforced(line: str) -> str:
+        if line.lower().startswith("force "):
+            raise Refused("Only the GM can overrule")
+        return line
 
     def _answer(self, line: str, warnings: list[str]) -> None:
         question = self.viewer.question_to_answer()
         if question is None:
             waiting = self.viewer.view().waiting
             raise Refused(f"The table is waiting for {f'an answer for {waiting}' if waiting else 'the GM'}")
-        if line.lower().startswith("force ") and not (isinstance(question, Choice) and exact_option(line, question)):
-            raise Refused("Only the GM can overrule")
+        if not (isinstance(question, Choice) and exact_option(line, question)):
+            line = self._unforced(line)
+        if line == ALL:
+            raise Refused("Only the GM can answer for everyone")
         parsed = head_of(line, self.viewer.rules)
         command = self._commands.get(parsed.verb)
         if isinstance(question, Dice) and command and command.own and command.before_a_roll and self._fight.is_set_up:
             self._play_before_roll(command, parsed.rest, question.who)
         else:
-            commit(self.table, run_action.answer(self.history, line, warnings, by_the_gm=False))
+            commit(self.table, run_action.answer(self.history, line, warnings, by_the_gm=False, who=question.who))
 
     def _play_before_roll(self, command: Command, named: str, roller: int) -> None:
         """Play a command that must come before the roll that is asked for, such as spending Fate on a defense.
@@ -230,6 +309,9 @@ class PlayerSeat(BaseSeat):
             parsed = head_of(line, self.viewer.rules)
         in_turn = self._require_own_combatant(command, parsed.rest if command.own else parsed.actor, fight)
         head = self.history.head
+        if head.asking and not head.secret_wait:
+            self._draft = Draft(by, line).played(self.table)
+            return
         if head.secret_wait or (in_turn and self.viewer.visibility.hides_the_turn(head.fight)):
             # The command is tried first, so that no hidden turn is ended for a command that is then refused.
             run_action.begin(self.history, line, by, fight)

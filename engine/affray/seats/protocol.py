@@ -16,6 +16,8 @@ from affray.views.model import (
     Part,
     Preview,
     Reply,
+    Retelling,
+    Story,
     View,
 )
 
@@ -68,8 +70,11 @@ class Seat(Protocol):
     def send(self, line: str, seen: int) -> Reply:
         """Play a line, as `Table.do` does. It is refused if the view has changed since view number `seen`."""
 
-    def retelling(self, for_players: bool, whole_campaign: bool) -> str:
-        """Return the short recap, as Markdown. Only a GM can have one that is not for players."""
+    def retelling(self, for_players: bool, whole_campaign: bool) -> Retelling:
+        """Return the short recap. Only a GM can have one that is not for players."""
+
+    def previously(self) -> Story | None:
+        """In a campaign, return the players' story of what was last played."""
 
     def source(self) -> ReplaySource:
         """Return this fight as a source for the replay screen."""

@@ -43,6 +43,8 @@ from affray.views.model import (
     Part,
     Preview,
     Reply,
+    Retelling,
+    Story,
     View,
     Viewpoint,
 )
@@ -50,7 +52,7 @@ from affray.views.model import (
 T = TypeVar("T")
 
 _LONG_CALLS = dict.fromkeys(
-    ("send", "preview", "retelling", "next_fights", "handover", "open_web", *calls.FOR_A_REPLAY), 30
+    ("send", "preview", "retelling", "previously", "next_fights", "handover", "open_web", *calls.FOR_A_REPLAY), 30
 )
 """How many seconds to wait for the calls that may have to go through a whole fight, or load a library."""
 _RECONNECTING = "The host is not answering. Trying again"
@@ -155,8 +157,11 @@ class RemoteSeat:
     def preview(self, line: str) -> Preview:
         return cast(Preview, self.call("preview", line))
 
-    def retelling(self, for_players: bool, whole_campaign: bool) -> str:
-        return cast(str, self.call("retelling", for_players, whole_campaign))
+    def retelling(self, for_players: bool, whole_campaign: bool) -> Retelling:
+        return cast(Retelling, self.call("retelling", for_players, whole_campaign))
+
+    def previously(self) -> Story | None:
+        return cast(Story | None, self.call("previously"))
 
     def next_fights(self) -> list[Listing]:
         return cast(list[Listing], self.call("next_fights"))

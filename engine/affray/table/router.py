@@ -12,7 +12,7 @@ from affray.commands.odds import command_odds
 from affray.commands.turn import NEXT
 from affray.commands.wording import plain_line
 from affray.dice.seeded import DICE_MODES
-from affray.fight.answers import exact_option
+from affray.fight.answers import ALL, exact_option
 from affray.fight.odds import WORK_FOR_A_FIGURE
 from affray.fight.questions import Choice
 from affray.fight.state import Fight
@@ -33,6 +33,23 @@ from affray.views.odds import odds_line
 _MOVES_IN_THE_HISTORY = {"undo": History.undo, "redo": History.redo, "back": History.back, "cancel": History.cancel}
 
 
+def answer_for_someone(history: History, line: str) -> tuple[int | None, str] | None:
+    """Read `roll all`, or `NAME: ANSWER` while several are being asked. Return whom it is for, and the answer."""
+    asked = run_action.everyone_asked(history, history.head)
+    if asked and " ".join(line.lower().split()) == ALL:
+        return None, ALL
+    name, _, reply = line.rpartition(":")
+    if not (name and asked and asked[0].spot[0]):
+        return None
+    try:
+        who = Words(name).only_fighter(read_only_play(history.head.fight))
+    except Refused:
+        return None
+    if any(one.who == who.id and one.question for one in asked):
+        return who.id, reply.strip()
+    return None
+
+
 class Router:
     """Unless `allow_files` is true, no command may read or write a file."""
 
@@ -47,6 +64,9 @@ class Router:
         """Return a message for the GM, which may be empty."""
         if self._is_an_answer(line):
             return self._save(run_action.answer(self._history, line, self.warnings))
+        is_talk = (command := head_of(line, self._rules).action) and command.does == "talk"
+        if not is_talk and (named := answer_for_someone(self._history, line)):
+            return self._save(run_action.answer(self._history, named[1], self.warnings, who=named[0]))
         line = plain_line(line, read_only_play(self._history.head.fight))
         head = head_of(line, self._rules)
         handlers = self._forcible(head.forced) | ({} if head.forced else self._handlers())

@@ -5,7 +5,7 @@ from collections.abc import Collection
 
 from affray.base import posix
 from affray.base.errors import Refused
-from affray.base.text import hint, join_words, quote_value
+from affray.base.text import fold, hint, join_words, quote_value
 from affray.fight.state import Fight
 from affray.history.records import Role, Seated
 from affray.history.tree import History
@@ -40,11 +40,13 @@ def seat(history: History, words: Words) -> Seated:
             raise Refused(f"{user} hosts the table, and so is always its GM; `affray join --as NAME` joins as a player")
     fight = history.head.fight
     if not words:
-        raise words.refusal("Say whom they play, or `spectator` or `gm`")
+        raise words.refusal("Say whom they play, or `nobody`, `spectator` or `gm`")
     # `gm` alone is a role, but `GM Rat` is a combatant.
     is_a_role = words.peek() == words.peek_rest()
     role: Role = (words.take(("spectator", "gm")) if is_a_role else None) or "player"
-    own = words.fighters(read_only_play(fight)) if role == "player" else []
+    is_a_name = any(fold(one.name) == "nobody" for one in fight.combatants)
+    has_no_hero = role != "player" or (is_a_role and not is_a_name and words.take(["nobody"]))
+    own = [] if has_no_hero else words.fighters(read_only_play(fight))
     words.finish()
     if role == "gm" and user.startswith(GUEST):
         raise Refused("A guest runs under the host's account, and so cannot be a GM; make them a player or a spectator")

@@ -3,11 +3,14 @@
 from msgspec.structs import replace
 
 from affray.base.errors import Refused
+from affray.commands.lines import head_of
 from affray.fight.answers import Throw
 from affray.fight.events import DoorSet, Event, Met, Seen, Told
 from affray.fight.perception import side_of_a_seat
-from affray.history.records import Moved
+from affray.history.records import Amended, Moved, Played
+from affray.history.run_action import with_fewer_answers
 from affray.history.tree import NOTHING_TO_CANCEL, Action, History, TakeBack
+from affray.ruleset.registry import load_rules
 from affray.views.branches import describe
 from affray.views.narration import shown_lines
 from affray.views.visibility import Visibility
@@ -16,12 +19,38 @@ ASKED = "You have asked the GM to take that back"
 DENIED = "The GM has said no to taking that back"
 
 
-def move_for(history: History, how: str) -> Moved:
+def deed_under_talk(latest: Action, user: str) -> Action:
+    """Return the player's action that only talk has followed, or else the latest action."""
+    action, rules = latest, load_rules(latest.fight.rules)
+    while action.parent and (command := head_of(action.command, rules).action) and command.does == "talk":
+        action = action.parent
+    return action if action.by and action.by.user == user else latest
+
+
+def before_the_latest_answer(head: Action) -> Action | None:
+    """Talk is put before an unfinished action by an amend, so the earlier answers are those of what it replaced."""
+    action: Action | None = head
+    while action and action.asking and action.command == head.command:
+        if len(action.answers) + len(action.early) < len(head.answers) + len(head.early):
+            return action
+        action = action.before_answer or action.amends
+    return None
+
+
+def move_for(history: History, how: str, user: str) -> Moved | Amended:
     head = history.head
     if how == "cancel" and head.secret_wait:
         # To a player, an action that waits only for secret dice looks finished.
         raise Refused(NOTHING_TO_CANCEL)
-    # Talk is put before an unfinished action by an amend, and a player's undo leaves that talk alone.
+    if how == "back" and not head.before_answer and (before := before_the_latest_answer(head)):
+        earlier = replace(with_fewer_answers(history, before.answers), early=before.early)
+        return Amended(earlier.n, how, head.number, (earlier,), head.drawn)
+    if how == "undo" and (deed := deed_under_talk(head, user)) is not head:
+        n, talk = history.length + 1, history.actions[deed.number + 1 :]
+        return Amended(
+            n, how, deed.number, tuple(Played(n, one.command, (), one.events, by=one.by) for one in talk), head.drawn
+        )
+    # A player's undo leaves alone any talk that was put before their unfinished action.
     if how == "undo" and head.amends and head.parent:
         return history.move("undo", head.parent)
     return {"undo": history.undo, "back": history.back, "cancel": history.cancel}[how]()
@@ -62,9 +91,9 @@ def ask(history: History, user: str, how: str) -> str:
     return ASKED
 
 
-def allow(history: History) -> tuple[Moved, str]:
+def allow(history: History) -> tuple[Moved | Amended, str]:
     request = _required(history)
-    return move_for(history, request.how), f"Taken back for {request.user}: {describe(request.action)}"
+    return move_for(history, request.how, request.user), f"Taken back for {request.user}: {_what(request)}"
 
 
 def deny(history: History) -> str:
@@ -74,7 +103,7 @@ def deny(history: History) -> str:
 
 def for_the_gm(history: History) -> str:
     request = _open_request(history)
-    return f"{request.user} asks to take back: {describe(request.action)}" if request else ""
+    return f"{request.user} asks to take back: {_what(request)}" if request else ""
 
 
 def for_a_player(history: History, user: str, latest_seen: Action) -> str:
@@ -83,6 +112,10 @@ def for_a_player(history: History, user: str, latest_seen: Action) -> str:
     if request is None or request.user != user or request.action is not latest_seen:
         return ""
     return DENIED if request.is_denied else ASKED
+
+
+def _what(request: TakeBack) -> str:
+    return describe(deed_under_talk(request.action, request.user))
 
 
 def _open_request(history: History) -> TakeBack | None:

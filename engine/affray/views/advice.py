@@ -23,9 +23,12 @@ from affray.views.visibility import Visibility
 
 
 def advise(
-    history: History, action: Action, question: Question, visibility: Visibility, answers: Sequence[str]
+    history: History, action: Action, question: Question, visibility: Visibility, answers: Sequence[str], is_first: bool
 ) -> Advice:
-    """Return the best answer and each answer's odds. An answer gets no odds if they are too slow, or it is refused."""
+    """Return the best answer and each answer's odds. An answer gets no odds if they are too slow, or it is refused.
+
+    The rest of the action can be tried only from the question that `is_first` of those that are open.
+    """
     if isinstance(question, Dice):
         has_odds = visibility.gm and action.parent and not (question.asking.is_set_off or question.asking.group)
         return Advice("roll", {"roll": _figures_of_the_rest(history, action) if has_odds else ()})
@@ -35,7 +38,7 @@ def advise(
         return visibility.gm or (sees_sheet and not option.odds_are_secret)
 
     odds: dict[str, tuple[Figure, ...]] = dict.fromkeys(answers, ())
-    needs_odds = _needs_odds(action, question, visibility)
+    needs_odds = is_first and _needs_odds(action, question, visibility)
     for option in question.options:
         if option.answer not in odds or not may_know(option):
             continue

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from msgspec import Struct
 
-from affray.base.text import count_of, quoted
+from affray.base.text import count_of, join_words, quoted
 from affray.views.model import CombatantView, View
 
 _HEALTH_WHEN = {"unhurt": 1, "hurt": 0.7, "badly hurt": 0.3}
@@ -26,6 +26,7 @@ class Captions(Struct, frozen=True):
     status: str
     is_up_to_them: bool
     names: dict[str, Caption]
+    hero_note: str
 
 
 def captions_of(view: View) -> Captions:
@@ -34,7 +35,19 @@ def captions_of(view: View) -> Captions:
         one.name: Caption(quoted(one.name), tokens[one.name], round(health_share(one), 2), one.remarks())
         for one in view.present
     }
-    return Captions(turn_title(view), turn_status(view), view.is_up_to_them, names)
+    return Captions(turn_title(view), turn_status(view), view.is_up_to_them, names, hero_note(view))
+
+
+def hero_note(view: View) -> str:
+    """Tell a player why they have nobody to play."""
+    if view.offers and view.role != "gm":
+        return f"The GM has yet to answer about {view.offers[0].hero.name}."
+    if view.lacks_a_hero:
+        return "You have no hero in this fight. Make one, and the GM can let them in."
+    own = [one for one in view.present if one.name in view.own]
+    if own and all(one.state == "dead" for one in own):
+        return f"{join_words(view.own, 'and')} {'are' if own[1:] else 'is'} dead. You can make a new hero."
+    return ""
 
 
 def health_share(one: CombatantView) -> float:
@@ -73,15 +86,18 @@ def kind_and_number(name: str) -> tuple[str, str]:
 
 
 def turn_title(view: View) -> str:
+    waiting = join_words(view.awaited, "and", 6) or view.waiting
+    if view.waiting in view.own and not view.question:
+        return f"The GM is playing {view.waiting}"
     if not view.has_turns:
         title = "Camp" if view.in_camp else "Exploring"
-        return f"{title}: waiting for {view.waiting}" if view.waiting else title
+        return f"{title}: waiting for {waiting}" if waiting else title
     if view.ended:
         return "The fight has ended"
-    if view.waiting and view.turn and view.turn != view.waiting:
-        return f"{view.turn}'s turn: waiting for {view.waiting}"
-    if view.waiting:
-        return f"Waiting for {view.waiting}"
+    if waiting and view.turn and view.turn != waiting:
+        return f"{view.turn}'s turn: waiting for {waiting}"
+    if waiting:
+        return f"Waiting for {waiting}"
     return f"{view.turn}'s turn" if view.turn else "Nobody has the turn"
 
 
@@ -91,7 +107,4 @@ def turn_status(view: View) -> str:
         return view.standing
     if view.attacks_left:
         return f"{count_of(view.attacks_left, 'attack')} left"
-    names = [one.name for one in view.combatants if one.state == "up" or one.name == view.turn]
-    if view.role == "gm" or view.turn not in names or len(names) < 2:
-        return ""
-    return f"next: {names[(names.index(view.turn) + 1) % len(names)]}"
+    return f"next: {view.up_next}" if view.up_next and view.role != "gm" else ""

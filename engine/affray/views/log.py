@@ -4,7 +4,7 @@ from msgspec import Struct
 
 from affray.history.tree import Action
 from affray.views.model import Entry, Line
-from affray.views.narration import narrate
+from affray.views.narration import entry_of, narrate
 from affray.views.visibility import Visibility
 
 
@@ -26,7 +26,7 @@ class SeatLog:
         self._line = line
         self._visibility = visibility
         self._read: list[_ReadAction] = []
-        self._told: list[tuple[int, tuple[Line, ...]]] = []
+        self._told: list[tuple[int, Entry]] = []
         self.revision = 0
         """In a player's log, this number rises whenever any entry changes."""
 
@@ -39,8 +39,8 @@ class SeatLog:
     def entry(self, number: int) -> Entry:
         if self._visibility.gm:
             action = self._line[number]
-            return Entry(number, narrate(action.events, action.fight, self._visibility))
-        return Entry(number, self._told[number][1])
+            return entry_of(number, narrate(action.events, action.fight, self._visibility), action, self._visibility)
+        return self._told[number][1]
 
     def entries(self, start: int = 0, stop: int | None = None) -> list[Entry]:
         return [self.entry(number) for number in range(len(self))[start:stop]]
@@ -74,7 +74,7 @@ class SeatLog:
         dropped, self._told[kept:] = self._told[kept:], []
         for action in line[len(read) :]:
             self._read_action(action, read[-1].shown_early if read else ())
-        if [lines for _, lines in dropped] != [lines for _, lines in self._told[kept:]]:
+        if [entry for _, entry in dropped] != [entry for _, entry in self._told[kept:]]:
             self.revision += 1
 
     def _read_action(self, action: Action, shown_early: tuple[Line, ...]) -> None:
@@ -83,5 +83,5 @@ class SeatLog:
         coming = narrate(events, ahead, visibility)
         lines = [one for one in (*narrate(action.events, action.fight, visibility), *coming) if one not in shown_early]
         if lines or not action.number:
-            self._told.append((action.number, tuple(lines)))
+            self._told.append((action.number, entry_of(len(self._told), tuple(lines), action, visibility)))
         self._read.append(_ReadAction(action, len(self._told), coming))

@@ -121,7 +121,7 @@ class CombatantView(Struct, frozen=True):
             remarks.append("unseen")
         if self.seen_as:
             remarks.append(f"seen as {self.seen_as}")
-        return remarks
+        return list(dict.fromkeys(remarks))
 
 
 class OptionView(Struct, frozen=True):
@@ -237,6 +237,11 @@ class View(Struct, frozen=True):
     zones: tuple[ZoneView, ...] = ()
     turn_left: tuple[tuple[str, bool], ...] = ()
     """F1: in a game with free turns, each part of the turn, and whether any of it is left."""
+    awaited: tuple[str, ...] = ()
+    """While several are being asked at once, those who have not yet answered."""
+    answered: "tuple[Line, ...]" = ()
+    """What the early answers of this seat's combatants have come to, until their turn comes in the log."""
+    up_next: str | None = None
 
     # A seat fills in the fields below. A replay leaves them at their defaults.
 
@@ -258,6 +263,8 @@ class View(Struct, frozen=True):
     redo: str | None = None
     may_go_back: bool = False
     """For a player: whether `back` would return to a choice of theirs on which no dice have been rolled."""
+    lacks_a_hero: bool = False
+    """Whether this is a player's seat that plays nobody. Its role is a spectator's until it has a hero."""
     take_back: str = ""
     """A player's request to take back dice, as a sentence for the GM or for that player."""
     offers: tuple[Offer, ...] = ()
@@ -338,11 +345,27 @@ class Line(Struct, frozen=True):
         return "".join(span.text for span in self.spans[:stop])
 
 
+class Roll(Struct, frozen=True):
+    who: str
+    dice: tuple[int, ...]
+    faces: tuple[int, ...]
+
+
+class Blow(Struct, frozen=True):
+    source: str
+    """It is empty if the seat does not see one."""
+    target: str
+    change: int
+    """To their health."""
+
+
 class Entry(Struct, frozen=True):
     """One action in the log."""
 
     number: int
     lines: tuple[Line, ...]
+    rolls: tuple[Roll, ...] = ()
+    blows: tuple[Blow, ...] = ()
 
 
 class Handbook(Struct, frozen=True):
@@ -364,6 +387,43 @@ class Listing(Struct, frozen=True):
     """What an encounter file is, if it is not a fight to start with. Another file leads to a `later` one."""
     rules: str = ""
     is_bundled: bool = False
+    part: Literal["", "campaign", "fight"] = ""
+    """A campaign has the path of the save at which it stands, and its fights are listed after it."""
+
+
+class FormField(Struct, frozen=True):
+    key: str
+    label: str
+    choices: tuple[Setting, ...]
+    """With none, the field is free text."""
+    value: Setting
+
+
+class HeroForm(Struct, frozen=True):
+    fields: tuple[FormField, ...]
+    budgets: list[str]
+    problems: list[str]
+    line: str
+    """The command that offers this hero to the GM."""
+
+
+class Story(Struct, frozen=True):
+    """One fight, told in plain sentences."""
+
+    title: str
+    outcome: str
+    moments: tuple[str, ...] = ()
+    """What the table would talk about, in the order in which it happened."""
+    afterward: tuple[str, ...] = ()
+
+
+class Retelling(Struct, frozen=True):
+    stories: tuple[Story, ...]
+    markdown: str
+    gaps: tuple[str, ...] = ()
+    """Why any earlier fights are left out."""
+    is_provisional: bool = False
+    """Whether a forecast is still looking for a turning point, so that asking again soon may give a better story."""
 
 
 class Handover(Struct, frozen=True):

@@ -3,9 +3,11 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
-from affray.fight.events import Event, RoundBegan, Told
+from affray.fight.answers import Throw
+from affray.fight.events import Event, Harmed, Healed, RoundBegan, Told
 from affray.fight.state import Fight
-from affray.views.model import Line, Span
+from affray.history.tree import Action
+from affray.views.model import Blow, Entry, Line, Roll, Span
 from affray.views.visibility import Visibility, is_friendly
 
 
@@ -16,6 +18,27 @@ def narrate(events: Sequence[Event], fight: Fight, visibility: Visibility) -> tu
     return tuple(
         _line(told, named, visibility, rounds.get(id(told))) for told in shown_lines(events, fight, visibility)
     )
+
+
+def shown_throws(action: Action, visibility: Visibility) -> list[Throw]:
+    """A roll with a secret modifier is not shown, since its faces and its result would give the modifier away."""
+    if not visibility.gm and any(isinstance(one, Told) and one.secret_working for one in action.events):
+        return []
+    throws = (one for one in action.answers if isinstance(one, Throw) and not (one.counted or one.secret))
+    return [one for one in throws if visibility.sees_sheet(action.fight, one.who)]
+
+
+def entry_of(number: int, lines: tuple[Line, ...], action: Action, visibility: Visibility) -> Entry:
+    """Return the lines with the dice and the blows that a screen may act out."""
+    fight = action.fight if visibility.gm else action.fight.as_players_name_it()
+
+    def name(who: int | None) -> str:
+        return fight.combatants[who].name if who is not None and visibility.sees(fight, who) else ""
+
+    rolls = tuple(Roll(name(one.who), one.dice, one.faces) for one in shown_throws(action, visibility))
+    changes = (one for one in action.events if isinstance(one, Harmed | Healed) and one.amount and name(one.who))
+    blows = (Blow(name(one.source), name(one.who), one.amount * (1 if type(one) is Healed else -1)) for one in changes)
+    return Entry(number, lines, rolls, tuple(blows))
 
 
 def shown_lines(events: Sequence[Event], fight: Fight, visibility: Visibility) -> list[Told]:

@@ -24,6 +24,7 @@ def state_json(view: View) -> dict[str, Any]:
         "question": _question_json(view.question) if view.question else None,
         "combatants": [_combatant_json(combatant) for combatant in view.present],
         "waiting": view.waiting,
+        "awaited": list(view.awaited or filter(None, [view.waiting])),
         "actions": view.log_length - 1,
         "ended": view.ended,
         "camp": view.in_camp,
@@ -135,6 +136,8 @@ def state_text(view: View, advice: Callable[[Sequence[str]], Advice]) -> list[st
     lines += [f"Zone: {one.name} {one.duration}".strip() for one in view.zones if not one.is_aura]
     if view.standing:
         lines += ["", view.standing]
+    if view.awaited:
+        lines += ["", f"Still to answer: {', '.join(view.awaited)}"]
     return [*lines, "", *question_text(view.question, advice)] if view.question else lines
 
 

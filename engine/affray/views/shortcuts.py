@@ -10,7 +10,7 @@ from affray.base.text import shortened
 from affray.commands.dispatch import run_line
 from affray.commands.march import MARCH
 from affray.commands.registry import commands_of
-from affray.fight.answers import Unanswered
+from affray.fight.answers import ALL, Ahead, Unanswered
 from affray.fight.events import Told
 from affray.fight.play import Fighter, Play
 from affray.fight.questions import Dice, Question
@@ -21,6 +21,7 @@ from affray.history.run_action import play_for
 from affray.history.tree import Action
 from affray.ruleset.command import Command
 from affray.ruleset.guard import RuleSetFailed
+from affray.ruleset.registry import read_only_play
 from affray.ruleset.rule_set import first_aid_command, rules_of
 from affray.ruleset.tactics import named
 from affray.views.model import Shortcut
@@ -30,6 +31,7 @@ _SELDOM_IN_CAMP = ("auto", "damage", "condition")
 _SELDOM_WHILE_EXPLORING = (*_SELDOM_IN_CAMP, "try", "say", "give", "split")
 _GO_ON = Shortcut("n", "go on", "onward", "", open=True, offered=True, line="march", selected_as="doer")
 _GO_ALONE = Shortcut("j", "go alone", "move", "square", open=True, offered=True, selected_as="doer")
+_FOR_ONE_OF_SEVERAL = [f"f{place}" for place in range(2, 10)]
 _TALK = ("say", "whisper")
 _ANSWERS_TO_A_REQUEST = tuple(
     Shortcut(key, verb, verb, "", open=True, offered=False, line=verb, in_a_question=True)
@@ -51,6 +53,16 @@ def gm_shortcuts(latest: Action, question: Question | None, is_asked: bool) -> t
     found = (party, _reveal(latest, play), *(_ANSWERS_TO_A_REQUEST if is_asked else ()))
     others = {one.key: one for one in found if one and one.key not in taken}
     return (*(one for one in shortcuts if one.key not in others), *others.values())
+
+
+def for_those_awaited(asked: Sequence[Ahead], fight: Fight) -> tuple[Shortcut, ...]:
+    """Return the GM's keys that answer for everyone who is being asked, and for each but the first."""
+    waiting = [(read_only_play(fight).fighters[one.who], one.question) for one in asked if one.question]
+    keys = [Shortcut("&", "answer for all", "roll", "", True, True, ALL, in_a_question=True)] if waiting[1:] else []
+    for key, (who, question) in zip(_FOR_ONE_OF_SEVERAL, waiting[1:], strict=False):
+        line = f"{named(who)}: {'roll' if isinstance(question, Dice) else question.suggested}"
+        keys.append(Shortcut(key, shortened(who.name, 12), "roll", "", True, True, line, in_a_question=True))
+    return tuple(keys)
 
 
 def _keyed(play: Play[Any]) -> list[Command]:

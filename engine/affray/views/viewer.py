@@ -8,13 +8,14 @@ from affray.base.errors import Refused
 from affray.base.text import clean, fold
 from affray.commands.lines import head_of
 from affray.commands.registry import commands_of
+from affray.fight.answers import Ahead, Spot, Unanswered
 from affray.fight.events import Harmed, Hit, Told
 from affray.fight.questions import Dice, Option, Question
 from affray.fight.speed import movement_left
 from affray.fight.state import Fight
 from affray.fight.turns import is_open, outcome_text
 from affray.history.branches import actions_up_to, branch_end
-from affray.history.run_action import open_question
+from affray.history.run_action import everyone_asked, open_question
 from affray.history.tree import Action, History, action_at
 from affray.language.words import Words
 from affray.ruleset.guard import RuleSetFailed
@@ -26,6 +27,7 @@ from affray.views.coming import coming
 from affray.views.dungeon import doors_of, fog_of, rooms_of
 from affray.views.log import SeatLog
 from affray.views.model import Advice, CombatantView, OptionView, QuestionView, View
+from affray.views.narration import narrate
 from affray.views.visibility import GM, SPECTATOR, Visibility
 from affray.views.zones import zones_of
 
@@ -68,6 +70,9 @@ class Viewer:
         in_turn = asked and parsed.actor is None and fight.turn == action.fight.turn
         unfinished = commands_of(self.rules).get(parsed.verb) if in_turn else None
         doing = unfinished and ("combat" if unfinished.verb == "autopilot" else unfinished.step)
+        everyone = everyone_asked(history, action) if asked else []
+        own, early = self._asked_of_this_seat(action), [one for one in everyone if visibility.plays(one.who)]
+        awaited = [one.who for one in everyone if one.question and visibility.sees(fight, one.who)]
         return View(
             title=encounter.title,
             notes=encounter.notes if visibility.gm else "",
@@ -83,8 +88,11 @@ class Viewer:
             combatants=seen,
             map=visibility.map(fight),
             shared=self._shared(fight),
-            question=self._question(asked, fight) if asked and self.may_answer(action) else None,
-            waiting=fight.combatants[asked.who].name if asked and visibility.sees(fight, asked.who) else None,
+            question=self.question_view(own.question, fight) if own and own.question else None,
+            waiting=fight.combatants[own.who if own else awaited[0]].name if awaited else None,
+            awaited=tuple(fight.combatants[who].name for who in awaited if awaited[1:]),
+            answered=narrate([event for one in early for event in one.events], fight, visibility),
+            up_next=self._up_next(fight),
             log_length=length,
             attacks_left=self._attacks_left(fight),
             just_hit=self._just_hit(action) if visibility.gm and fight.has_turns else None,
@@ -107,25 +115,45 @@ class Viewer:
         question = open_question(self._history, action)
         if question is None and self.visibility.gm:
             return advise_on_commands(action.fight, answers)
-        if not (question and self.may_answer(action)):
+        if (own := self.question_to_answer()) is None:
             return Advice("", {})
-        return advise(self._history, action, question, self.visibility, answers)
+        return advise(self._history, action, own, self.visibility, answers, is_first=own is question)
 
     def question_to_answer(self) -> Question | None:
-        action = self._line[-1]
-        return open_question(self._history, action) if self.may_answer(action) else None
+        own = self._asked_of_this_seat(self._line[-1])
+        return own.question if own else None
+
+    def spot_of_the_question(self) -> Spot | None:
+        """Return what tells this seat's question from any other in the same action."""
+        own = self._asked_of_this_seat(self._line[-1])
+        return own.spot if own else None
 
     def may_answer(self, action: Action) -> bool:
-        """Return whether this seat may answer the action's open question.
+        """Return whether this seat may answer the first of the action's open questions."""
+        own = self._asked_of_this_seat(action)
+        return own is not None and own.question is open_question(self._history, action)
 
-        Only the GM makes the actor's choices in an action that the GM began, since they may list hidden combatants.
-        """
-        question, own = open_question(self._history, action), self.visibility.own
-        if question is None or own is None:
-            return question is not None
-        if action.secret_wait:
-            return False
-        return question.who in own and (isinstance(question, Dice) or question.imposed or action.by is not None)
+    def _asked_of_this_seat(self, action: Action) -> Ahead | None:
+        """Only the GM makes the actor's choices in an action that the GM began, since they may list the hidden."""
+        for one in everyone_asked(self._history, action) if self.visibility.gm or not action.secret_wait else ():
+            is_theirs = isinstance(one.question, Dice) or (one.question and (one.question.imposed or action.by))
+            if one.question and (self.visibility.gm or (is_theirs and self.visibility.plays(one.who))):
+                return one
+        return None
+
+    def _up_next(self, fight: Fight) -> str | None:
+        """Someone who is down counts if they have something to roll, such as a death save."""
+        if fight.turn is None or fight.ended:
+            return None
+        for who in sorted(fight.order, key=fight.has_passed):
+            one = fight.combatants[who]
+            if (
+                who != fight.turn
+                and self.visibility.sees(fight, who)
+                and (one.state == "up" or _rolls_while_down(fight, who))
+            ):
+                return one.name
+        return None
 
     def _turn_left(self, fight: Fight) -> tuple[tuple[str, bool], ...]:
         play = read_only_play(fight)
@@ -171,7 +199,7 @@ class Viewer:
         items = [item.name for item in (*fight.treasure, *(item for one in bodies for item in items_held_by(one)))]
         return {**shared, "loot": [*items, *shared.get("loot", ())]} if items else shared
 
-    def _question(self, question: Question, fight: Fight) -> QuestionView:
+    def question_view(self, question: Question, fight: Fight) -> QuestionView:
         name = fight.combatants[question.who].name
         if isinstance(question, Dice):
             group = self._still_to_roll(question, fight) if self.visibility.gm else ()
@@ -211,6 +239,16 @@ def visibility_of(player: str | None, fight: Fight) -> Visibility:
     own = words.fighters(play)
     words.finish()
     return Visibility(frozenset(one.id for one in own))
+
+
+def _rolls_while_down(fight: Fight, who: int) -> bool:
+    if fight.combatants[who].state != "down" or "on_turn_skipped" not in (rules := load_rules(fight.rules)).turn_rules:
+        return False
+    try:
+        rules.on_turn_skipped(read_only_play(fight).fighters[who])
+    except (Unanswered, Refused):
+        return True
+    return False
 
 
 def _read_aloud(action: Action) -> tuple[str, ...]:

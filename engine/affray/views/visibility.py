@@ -19,6 +19,9 @@ class Visibility(Struct, frozen=True):
     def gm(self) -> bool:
         return self.own is None
 
+    def plays(self, who: int) -> bool:
+        return self.own is None or who in self.own
+
     def sees(self, fight: Fight, who: int) -> bool:
         return self.own is None or not is_secret(fight, who, self.own)
 

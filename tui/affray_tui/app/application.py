@@ -78,7 +78,7 @@ class AffrayApp(App[None]):
         if isinstance(start, Building):
             self._show_builder(start, self.exit)
         elif isinstance(start, Replaying):
-            self.push_screen(ReplayScreen(theme, start, self._open_fight, notices=notices))
+            self._show_replay(start, notices)
         elif start:
             self._take_seat(start, notices)
         elif catalog:
@@ -115,11 +115,14 @@ class AffrayApp(App[None]):
 
         self.push_screen(HeroScreen(self._theme, rules, submit))
 
-    def _open_replay(self, path: str) -> None:
+    def _open_replay(self, path: str, whole_campaign: bool) -> None:
         notices: list[str] = []
         if self._catalog:
-            source = self._catalog.replay(path, notices.append)
-            self.push_screen(ReplayScreen(self._theme, Replaying(source), self._open_fight, notices=notices))
+            self._show_replay(self._catalog.replay(path, notices.append, whole_campaign), notices)
+
+    def _show_replay(self, start: Replaying, notices: Sequence[str]) -> None:
+        write = self._catalog.save_replay if self._catalog else None
+        self.push_screen(ReplayScreen(self._theme, start, self._open_fight, notices=notices, save_replay=write))
 
     def _share_table(self, for_phones: bool) -> None:
         if self._catalog and self.seat:
@@ -136,7 +139,13 @@ class AffrayApp(App[None]):
         if catalog := self._catalog:
             restart = partial(catalog.restart_host, seat)
             actions = AppActions(
-                self._open_fight, self._share_table, restart, catalog.encounters, catalog.save_recap, catalog.foes
+                self._open_fight,
+                self._share_table,
+                restart,
+                catalog.encounters,
+                catalog.save_recap,
+                catalog.save_replay,
+                catalog.foes,
             )
         self.seat = seat
         self._fight_screen = FightScreen(self._theme, seat, notices, self._preferences, actions, self._open_hero_form)

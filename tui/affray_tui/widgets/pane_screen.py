@@ -148,6 +148,20 @@ class PaneScreen(Screen[None]):
             self._is_redraw_queued = True
             self.app.call_later(self.redraw)
 
+    def write_in_the_background(self, write: Callable[[], str]) -> None:
+        """Call `write` in a thread, and then say where the file that it returns is."""
+
+        def work() -> None:
+            try:
+                message = f"Written to {write()}", "good"
+            except AffrayError as error:
+                message = str(error), "error"
+            self.app.call_from_thread(self.show_message, *message)
+            self.app.call_from_thread(self.redraw)
+
+        self.show_message("Writing...", "faint")
+        self.run_worker(work, thread=True)
+
     def redraw_on_change(self, seconds: float, has_changed: Callable[[], bool]) -> None:
         """Call `has_changed` at this interval, and redraw once it returns True."""
 

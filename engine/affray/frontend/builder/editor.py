@@ -19,8 +19,8 @@ from affray.encounter.reader import NOBODY, Group, Reading, empty_encounter, rea
 from affray.encounter.source_files import Remark as Remark
 from affray.encounter.writer import definitions_for, inline
 from affray.fight.state import Encounter, Fight
-from affray.frontend.builder.characters import CharacterMaker
-from affray.frontend.builder.shapes import Shape, shape_at
+from affray.forms.characters import CharacterMaker
+from affray.forms.shapes import Shape, shape_at
 from affray.ruleset.form import Budget as Budget
 from affray.ruleset.registry import DEFAULT_RULES, load_rules, working_rule_sets
 from affray.views.combatants import CombatantViews

@@ -9,10 +9,10 @@ from affray.base.values import KeyPath, canonical_key, is_nothing, word
 from affray.declarations.combatants import reference_keys
 from affray.encounter.group_edits import COMBATANT
 from affray.encounter.source_files import top_level_key
-from affray.frontend.builder.characters import CharacterMaker
+from affray.forms.characters import CharacterMaker
+from affray.forms.labels import EFFECT_ORDER, help_for, is_an_effect, label_of, noun_of
+from affray.forms.shapes import Shape
 from affray.frontend.builder.editor import CUSTOM, Editor, HeroEditor
-from affray.frontend.builder.labels import EFFECT_ORDER, help_for, is_an_effect, label_of, noun_of
-from affray.frontend.builder.shapes import Shape
 from affray.ruleset.registry import load_rules
 
 MORE = "\0more"

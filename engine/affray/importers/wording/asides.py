@@ -29,7 +29,6 @@ _NO_BEARING = "|".join(
         r"anything the target is wearing or carrying is invisible .*|the target gains no benefit from cover .*",
         r"(?:if|when) .* dies, its body disintegrates .*|a creature killed by this spell becomes .*",
         r"(?:in addition, unsecured objects|a non-magical item that is not worn) .*",
-        rf"{IT} has [a-z-]+ [a-z ]*spikes|used \w+ regrow .*",
         # What comes hours or days later.
         r"(?:if|when|a) .*(?:dies|destroyed)\b.* in [0-9]+d[0-9]+ days.*|every 24 hours .*",
         r"(?:this|the) (?:poison|curse|disease) (?:lasts until|is cured)\b.*",
@@ -45,7 +44,9 @@ _RULE_WORDS = (
 
 
 def has_no_bearing(sentence: str) -> bool:
-    return compiled(_NO_BEARING).fullmatch(sentence) is not None
+    """A sentence that starts harmlessly may end with a rule, as in `and on attack rolls against the bleeding`."""
+    ends_in_a_rule = compiled(r"\band (?:\w+ ){0,4}(?:attack rolls?|saving throws?|takes [0-9])").search(sentence)
+    return not ends_in_a_rule and compiled(_NO_BEARING).fullmatch(sentence) is not None
 
 
 def has_no_rule_word(sentence: str) -> bool:

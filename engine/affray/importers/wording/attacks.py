@@ -88,7 +88,7 @@ def _rider(text: Text) -> list[Table] | None:
         r"[a-z ]+?) is stable but poisoned for [^,]*, even after regaining hit points, and (?:is )?paralyzed while "
         r"poisoned in this way"
     ):
-        do = ["set target successes 3", "condition target poisoned and paralyzed"]
+        do = ["set target state down", "set target successes 3", "condition target poisoned and paralyzed"]
         return [{"when": "hit", "if": ["target is down", f"by {found[1]}" if found[1] else "harm over 0"], "do": do}]
     hit = {"when": "hit", "if": read_guard(text)}
     if text.skip(rf"{WHO} (?=must )"):
@@ -125,5 +125,5 @@ def read_charge(text: Text) -> tuple[str, list[Table], str] | None:
         "against it as a bonus action"
     )
     if then:
-        parts.append(merged(hit, {"if": ["target is prone"]}))
+        parts.append(hit | {"do": ["condition self pouncing until end of turn"]})
     return found[2], parts, then[1] or then[2] if then else ""

@@ -37,7 +37,10 @@ _FORMS: dict[str, list[Table]] = {
         {"when": "always", "if": ["target is hurt"], "modifiers": r"adv \1attack"}
     ],
     rf"(?:in the first round of (?:a )?combat, )?{IT} has advantage on attack rolls against any creature (?:it has )?"
-    "surprised": [{"when": "always", "if": ["target is surprised"], "modifiers": "adv attack"}],
+    "surprised": [{"when": "always", "if": ["target is surprised or target is ambushed"], "modifiers": "adv attack"}],
+    rf"while bloodied, {IT} has advantage on (melee |)attack rolls(?=$|\.)": [
+        {"when": "always", "if": ["self is bloodied"], "modifiers": r"adv \1attack"}
+    ],
     rf"while in sunlight, {IT} has disadvantage on attack rolls, as well as on wisdom \(perception\) checks that rely "
     "on sight": [{"when": "always", "if": ["self is sunlit"], "modifiers": "dis attack,perception"}],
     rf"while in sunlight, {IT} has disadvantage on attack rolls, ability checks, and saving throws": [
@@ -71,9 +74,10 @@ _FORMS: dict[str, list[Table]] = {
     rf"(?:ful save)?, {IT} drops to 1 hit point instead": [
         {"when": "falls", "if": [r"not by \3", "not critical"], "resist": r"\1 dc {harm+\2}", "else": ["revive self"]}
     ],
-    rf"a creature that touches {IT} or hits it with a melee attack while within 5 feet of it takes ({DICE} \w+) "
-    "damage": [{"when": "hurt", "if": ["melee"], "range": "5 ft", "do": [r"damage target \1"]}],
-    rf"at the (start|end) of each of [\w' ]+ turns, each creature within {FEET} of it takes ({DICE} \w+) damage"
+    rf"a creature that (?:touches {IT} or hits it|hits {IT}) with a melee attack while within 5 feet of it takes "
+    rf"({DICE} \w+) damage": [{"when": "hurt", "if": ["melee"], "range": "5 ft", "do": [r"damage target \1"]}],
+    rf"at the (start|end) of each of [\w' ]+ turns, each creature (?:within|in a) {FEET} (?:of it|emanation [a-z ]+?) "
+    rf"takes ({DICE} \w+) damage"
     r"(?:, and flammable objects [^.]*)?": [{"when": r"turn \1", "area": r"burst \2 ft", "do": [r"damage target \3"]}],
     rf"once per turn, {IT} can deal an extra ({DICE}) damage to a creature it hits with a weapon attack if that "
     rf"creature is {_ALLY}": [{"when": "hit", "if": ["ally beside target", _ONCE], "do": [r"damage target \1 {kind}"]}],
@@ -87,7 +91,7 @@ _FORMS: dict[str, list[Table]] = {
     ],
     rf"if {IT} surprises a creature and hits it with an attack during the first round of combat, the target takes an "
     rf"extra ({DICE}) damage from the attack": [
-        {"when": "hit", "if": ["target is surprised"], "do": [r"damage target \1 {kind}"]}
+        {"when": "hit", "if": ["target is surprised or target is ambushed"], "do": [r"damage target \1 {kind}"]}
     ],
     rf"at the start of its turn, {IT} can gain advantage on all melee weapon attack rolls (?:it makes )?during that "
     "turn, but attack rolls against it have advantage until the start of its next turn": [
@@ -112,7 +116,7 @@ _FORMS: dict[str, list[Table]] = {
     rf"{FEET} of it makes an attack roll or a saving throw\. the creature can add a (d[0-9]+) to its roll [^.]*\. a "
     r"creature can benefit from only one \w+ die at a time\. this effect ends if [^.]* is incapacitated": [
         {"do": ["condition self commanding for 10 rounds"]},
-        {"when": "always", "if": ["self is commanding"], "area": r"burst \1 ft", "targets": "allies"}
+        {"name": "Command", "when": "always", "if": ["self is commanding"], "area": r"burst \1 ft", "targets": "allies"}
         | {"modifiers": r"+1\2 attack,save"},
     ],
     rf"(?:a creature you touch|a creature of your choice that you can see within range) regains (?:a number of )?hit "

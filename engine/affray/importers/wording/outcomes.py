@@ -63,9 +63,6 @@ class Outcome:
     def _harm(self, found: Match[str]) -> None:
         self._lines += harm_lines(found[0])
 
-    def _drain(self, _: Match[str]) -> None:
-        self._lines.append("set target max_hp -{harm}")
-
     def _conditions(self, found: Match[str]) -> bool:
         return self._give(*found[1].split(" and "))
 
@@ -137,7 +134,7 @@ def _giving(condition: str) -> Callable[[Outcome, Match[str]], bool]:
 
 
 _CLAUSES: dict[str, Callable[[Outcome, Match[str]], bool | None]] = {
-    rf"(?:takes? )?{DAMAGE}": Outcome._harm,
+    rf"(?:takes? )?(?:an extra )?{DAMAGE}": Outcome._harm,
     rf"(?:begins to turn to stone and )?(?:{_BECOMES} )?(?:knocked )?({_CONDITION}(?: and {_CONDITION})*)"
     rf"(?: conditions?| by webbing)?(?! {_GRAPPLE_ENDS})": Outcome._conditions,
     rf"(?:be|is) (push|pull)ed (?:up to )?{FEET}(?: straight)? "
@@ -172,6 +169,5 @@ _CLAUSES: dict[str, Callable[[Outcome, Match[str]], bool | None]] = {
     r"|d20 tests)": _giving("weakened"),
     rf"(?:its|the target's) speed (?:is reduced|decreases) by {FEET}": _giving(r"hindered speed -\1 ft"),
     r"be cursed with \w+ lycanthropy": _giving("cursed"),
-    r"(?:have )?its hit point maximum (?:is )?reduced by an amount equal to the damage taken": Outcome._drain,
     r"contract a disease": _giving("diseased"),
 }

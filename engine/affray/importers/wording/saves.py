@@ -56,14 +56,18 @@ def _whom(text: Text, reach: str) -> Table | None:
     ):
         return {"area": f"burst {found[2]} ft", "range": f"{found[1]} ft"}
     if (
-        found := text.take(rf"each creature in a {_SPHERE}(?: within range| {_SEES} within {FEET}| within {FEET})?")
+        found := text.take(
+            rf"each (?:creature|enemy) in a {_SPHERE}(?: within range| {_SEES} within {FEET}| within {FEET})?"
+        )
     ) and (far := found[2] or found[3] or reach):
-        return {"area": f"burst {found[1]} ft", "range": f"{far} ft"}
+        only = {"targets": "enemies"} if found[0].startswith("each enemy") else {}
+        return {"area": f"burst {found[1]} ft", "range": f"{far} ft", **only}
     if found := text.take(
         rf"(?:{IT} targets )?one (?:({SIZE}|\w+) )?creature(?: {_SEES})? within {FEET}(?: of it)?(?: {_SEES})?"
+        r"(?: that has the (\w+) condition)?"
         rf"(?:\. (?:if the target can see {IT}, it|the target)(?= must))?"
     ):
-        return {"range": f"{found[2]} ft", "if": [f"target is {found[1]}"] * bool(found[1])}
+        return {"range": f"{found[2]} ft", "if": [f"target is {one}" for one in found.group(1, 3) if one]}
     if text.take(rf"one creature grappled by {IT}(?= must|\.)"):
         return {"range": "30 ft", "if": ["target is held"]}
     return {"range": f"{reach} ft"} if reach and text.take(WHO) else None
@@ -77,13 +81,15 @@ def read_guard(text: Text) -> list[str]:
     """Read an opening such as `if the target is a large or smaller creature,`, and return its `if`."""
     found = text.take(
         rf"if the target is (?:an? )?(?:({SIZE})(?: creature)?|(humanoid)|creature(?: or a flammable object"
-        r"| (?:other than|and (?:it )?isn't) ((?:an? )?\w+(?: or (?:an? )?\w+)*))?),(?= )"
+        r"| (?:other than|and (?:it )?isn't) ((?:an? )?\w+(?: or (?:an? )?\w+)*))?)"
+        rf"(?: and {IT} moved ([0-9]+)\+ feet straight toward it immediately before the hit)?,(?= )"
     )
     if not found:
         return []
     text.skip(" ")
     others = [one.split()[-1] for one in listed(found[3])] if found[3] else []
-    return [*(f"target is {one}" for one in found.group(1, 2) if one), *(f"target is not {one}" for one in others)]
+    only_if = [*(f"target is {one}" for one in found.group(1, 2) if one), *(f"target is not {one}" for one in others)]
+    return only_if + [f"moved {found[4]} ft", "first in turn"] * bool(found[4])
 
 
 def read_save(text: Text, duration: str = "") -> Table | None:

@@ -2,7 +2,7 @@
 
 import { button, byId, capitalized, classes, fill, html } from "./dom.js";
 
-const TALK = ["say", "whisper"];
+const AMONG_THE_TOOLS = ["say", "whisper", "next"];
 
 export class Actions {
   #doer = "";
@@ -14,26 +14,30 @@ export class Actions {
   constructor(sender, dialogs, showSquare) {
     Object.assign(this, { sender, dialogs, showSquare });
     for (const verb of ["cancel", "back", "undo"]) byId(verb).addEventListener("click", () => sender.send(verb));
+    byId("end-turn").addEventListener("click", () => sender.send("next"));
   }
 
+  /** Each tool has a place that no other button takes, so a second tap does nothing else. */
   showTools(view) {
-    const mayCancel = view.in_camp || view.exploring ? view.question : view.waiting && view.own.includes(view.turn);
+    const mayCancel = view.in_camp || view.exploring ? view.question : view.question && view.own.includes(view.turn);
     byId("cancel").hidden = !mayCancel;
     byId("back").hidden = !view.may_go_back;
-    byId("undo").hidden = !view.undo || mayCancel;
-    byId("undo").title = view.undo ?? "";
+    byId("undo").hidden = !view.undo || mayCancel || view.may_go_back;
+    byId("undo").lastChild.textContent = view.undo ?? "";
+    byId("end-turn").hidden = view.waiting || !view.shortcuts.some((one) => one.verb === "next" && one.offered);
+    byId("open-talk").hidden = !view.own.length && !view.lacks_a_hero;
   }
 
   draw(view, captions) {
     const words = view.own.map((name) => captions.names[name]?.word).filter(Boolean);
     if (!words.includes(this.#doer)) this.#doer = words[0];
-    const offered = view.waiting ? [] : view.shortcuts.filter((one) => one.offered && !TALK.includes(one.verb));
-    // Ending the turn comes last.
-    const place = (one) => Number(one.verb === "next");
-    const needsNoSquare = offered.filter((one) => one.prompts !== "square");
-    const buttons = needsNoSquare
-      .sort((one, other) => place(one) - place(other))
-      .map((one) => this.#button(one, captions));
+    const isFree = !view.waiting || view.in_camp || view.exploring;
+    const offered = isFree ? view.shortcuts.filter((one) => one.offered && !AMONG_THE_TOOLS.includes(one.verb)) : [];
+    const buttons = offered.filter((one) => one.prompts !== "square").map((one) => this.#button(one, captions));
+    const opener = (id, label) => button({ class: "primary", click: () => this.dialogs.open(id) }, label);
+    const lacksAHero = captions.hero_note || !view.own.length;
+    if (lacksAHero && !view.offers.length) buttons.push(opener("hero", "Make a hero"));
+    if (view.ended && !view.in_camp) buttons.push(opener("story", "Recap"));
     this.#ways = offered.filter((one) => one.prompts === "square").reverse();
     this.#showDestination(null);
     fill(
@@ -78,15 +82,15 @@ export class Actions {
     const isMain = shortcut.open && shortcut.verb === "attack";
     return button(
       { class: classes(isMain && "primary", !shortcut.open && "spent"), click: () => this.#use(shortcut, able) },
-      shortcut.verb === "next" ? "End turn" : capitalized(shortcut.label),
+      capitalized(shortcut.label),
     );
   }
 
-  #use({ verb, line, prompts, open, selected_as }, able) {
+  #use({ verb, label, line, prompts, open, selected_as }, able) {
     const doer = able.length && !able.includes(this.#doer) ? able[0] : this.#doer;
     const prefix = selected_as === "doer" ? `${doer}: ` : "";
     if (prompts && open) {
-      if (this.sender.isReady) this.dialogs.openCommand(`${prefix}${verb} `);
+      if (this.sender.isReady) this.dialogs.openCommand(verb, capitalized(label), prefix);
     } else this.sender.send(prefix + (line || verb));
   }
 

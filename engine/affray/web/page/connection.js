@@ -1,5 +1,7 @@
 // The socket to the host. It reconnects by itself, and never sends a call twice.
 
+import { patched } from "./patch.js";
+
 const ANSWER_MS = 4000;
 const CHECK_MS = 8000;
 const RETRY_MS = [0, 250, 500, 1000, 2000];
@@ -16,6 +18,7 @@ export class Connection {
   #silence = 0;
   #retry = 0;
   #knocking = null;
+  #whole = null;
 
   /** `hello` is given the table's id, and returns what to say to it. `onLost` is told how many tries in a row have failed. */
   constructor(hello, onMessage, onLost) {
@@ -70,8 +73,19 @@ export class Connection {
     else {
       this.#failures = 0;
       if (message.is === "goodbye" && !message.may_reopen) this.stop();
-      this.onMessage(message);
+      this.onMessage(["update", "change"].includes(message.is) ? this.#asUpdate(message) : message);
     }
+  }
+
+  // After a first whole update, the host sends only what has changed.
+  #asUpdate({ patch, view, latest, captions }) {
+    const log = latest && Object.fromEntries(latest.map((entry) => [entry.number, entry]));
+    this.#whole = patch ? patched(this.#whole, patch) : { view, log, captions };
+    return { is: "update", ...this.#whole, latest: Object.values(this.#whole.log) };
+  }
+
+  withdraw() {
+    if (this.#isGreeted) this.#socket.send(JSON.stringify("withdraw"));
   }
 
   #greet(tableId) {

@@ -1,16 +1,10 @@
 // The log with its working, and the strip that shows its last lines beside the other tabs.
 
-import { byId, fill, html, speak } from "./dom.js";
+import { byId, fill, speak } from "./dom.js";
+import { drawLine, textOf } from "./lines.js";
 
 const EARLIER_ENTRIES = 50;
-const LATEST_LINES = 3;
-
-const textOf = (line) => line.spans.map((span) => span.text).join("");
-
-function drawLine(tag, line) {
-  const spans = line.spans.map((span) => (span.style ? html("span", { class: span.style }, span.text) : span.text));
-  return html(tag, { class: `line ${line.tone}` }, spans);
-}
+const LATEST_LINES = 8;
 
 export class Log {
   #pane = byId("log");
@@ -31,7 +25,9 @@ export class Log {
     new ResizeObserver(() => this.#followsEnd && this.scrollToEnd()).observe(this.#pane);
   }
 
-  show(latest, isAnotherFight) {
+  /** Nobody sits at a television to scroll back down, so with `mustFollow` each new action does that. */
+  show(latest, isAnotherFight, mustFollow) {
+    this.#followsEnd ||= mustFollow && latest.at(-1) !== this.#latest.at(-1);
     if (isAnotherFight) this.clear();
     else this.#speakWhatIsNew(latest);
     // Entries that have just left the latest stay in sight until the earlier ones have been fetched again.

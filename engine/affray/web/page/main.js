@@ -17,7 +17,7 @@ let scannedCode = "";
 let isClosed = false;
 let lookingAgain = 0;
 
-function showDoor(title, text, { asks = false, retries = false } = {}) {
+function showDoor(title, text, { asks = false, retries = false, waits = false } = {}) {
   const isNew = byId("door").hidden || byId("door-title").textContent !== title;
   table.hide();
   byId("door").hidden = false;
@@ -25,12 +25,13 @@ function showDoor(title, text, { asks = false, retries = false } = {}) {
   byId("door-text").textContent = text;
   byId("door-text").className = asks ? "error" : "";
   byId("retry").hidden = !retries;
+  byId("withdraw").hidden = !waits;
   form.hidden = !asks;
   if (isNew) byId("door-title").focus();
 }
 
 function showForm(text = "") {
-  form.elements.code.value = scannedCode || form.elements.code.value;
+  form.elements.code.value = scannedCode || form.elements.code.value || recall("code");
   form.elements.player.value ||= recall("name");
   byId("code-field").hidden = Boolean(scannedCode);
   showDoor("Join the table", text, { asks: true });
@@ -48,7 +49,9 @@ function hear(message) {
   if (message.is === "waiting") {
     request = null;
     tokens.keep(message.token);
-    showDoor("Waiting for the GM", "The GM can see that you are here. This page opens when you have a seat.");
+    showDoor("Waiting for the GM", "The GM can see that you are here. This page opens when you have a seat.", {
+      waits: true,
+    });
   } else if (message.is === "update") {
     tokens.keep();
     byId("door").hidden = true;
@@ -89,6 +92,7 @@ function arrive() {
   const link = new URLSearchParams(location.hash.slice(1));
   history.replaceState(null, "", location.pathname);
   scannedCode = link.get("c") ?? "";
+  if (scannedCode) remember("code", scannedCode);
   if (link.get("s")) tokens.addFromLink(link.get("s"));
   request = null;
   form.hidden = true;
@@ -100,11 +104,13 @@ form.addEventListener("submit", (event) => {
   const { code, player, hero } = form.elements;
   if (!code.reportValidity()) return;
   remember("name", player.value);
+  remember("code", code.value);
   request = { code: code.value, name: player.value, hero: hero.value, watches: event.submitter?.name === "watch" };
   clearTimeout(lookingAgain);
   showDoor("Waiting for the GM", "Asking for a seat.");
   connection.start();
 });
+byId("withdraw").addEventListener("click", () => connection.withdraw());
 byId("retry").addEventListener("click", () => connection.start());
 addEventListener("hashchange", arrive);
 arrive();

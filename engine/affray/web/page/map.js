@@ -2,6 +2,10 @@
 
 import { byId, fill, html, speak, svg } from "./dom.js";
 import {
+  axes,
+  blow,
+  cornersInSight,
+  drawToken,
   fog,
   ground,
   knownCorners,
@@ -11,7 +15,6 @@ import {
   outlined,
   TERRAIN,
   terrainOf,
-  token,
   UNIT,
   zoneOf,
 } from "./map_shapes.js";
@@ -19,6 +22,7 @@ import { watchPinch } from "./pinch.js";
 import { placeOf, squareAt } from "./squares.js";
 
 const FINGER_PX = 32;
+const AROUND_THE_PARTY = 4;
 const PINCHED_PX = { least: 4, most: 120 };
 const LARGEST_PX = { player: 64, spectator: 200 };
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
@@ -26,7 +30,17 @@ const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], Arrow
 export class BattleMap {
   #frame = byId("ground");
   #picture = svg("svg", { "aria-hidden": "true" });
-  #layers = { ground: svg("g"), fog: svg("g"), marks: svg("g"), tokens: svg("g"), cursor: svg("g") };
+  #layers = {
+    ground: svg("g"),
+    fog: svg("g"),
+    marks: svg("g"),
+    tokens: svg("g"),
+    blows: svg("g"),
+    cursor: svg("g"),
+    axes: svg("g"),
+  };
+  #tokens = new Map();
+  #framed = null;
   #view = null;
   #marks = {};
   #cursor = null;
@@ -56,11 +70,13 @@ export class BattleMap {
       this.#pinchedScale = null;
       this.#resize();
     });
+    this.#frame.addEventListener("scroll", () => this.#pinAxes());
     watchPinch(this.#frame, (times, still) => this.#pinch(times, still));
     new ResizeObserver(() => this.#resize()).observe(this.#frame);
   }
 
-  show(view, captions) {
+  /** `blows` are those that have just landed. It is null if this view does not follow from the last, so nothing glides. */
+  show(view, captions, blows) {
     const isNewGround = view.map.join() !== this.#view?.map.join() || !this.#picture.isConnected;
     this.#view = view;
     this.captions = captions;
@@ -70,6 +86,7 @@ export class BattleMap {
       fill(this.#frame, this.#picture);
       fill(this.#layers.ground, ground(view.map));
       fill(this.#layers.cursor);
+      fill(this.#layers.axes, axes(view.map));
     }
     fill(
       this.#layers.fog,
@@ -77,8 +94,17 @@ export class BattleMap {
       view.fog && fog(view.map, view.fog.in_sight),
       locks(view.doors.map((one) => one.at)),
     );
+    this.#layers.tokens.classList.toggle("gliding", Boolean(blows));
     this.mark(this.#marks);
-    if (isNewGround) this.#resize();
+    const standing = (name) => this.#standing.find((one) => one.name === name);
+    const landed = (blows ?? []).filter((one) => standing(one.target));
+    if (landed.length || !blows) {
+      fill(
+        this.#layers.blows,
+        landed.map((one) => blow(standing(one.source), standing(one.target), one.change)),
+      );
+    }
+    if (this.#reframe() || isNewGround) this.#resize();
   }
 
   /** Shade the squares of an open question, the one that is picked and those that it covers, and ring its targets. */
@@ -97,10 +123,14 @@ export class BattleMap {
       picked && outlined([picked], "picked"),
     );
     const ring = (name) => (targets.includes(name) ? "target" : name === view.turn && !view.ended && "turn");
-    fill(
-      this.#layers.tokens,
-      this.#standing.map((one) => token(one, this.captions.names[one.name], ring(one.name))),
-    );
+    const tokens = new Map(this.#standing.map(({ name }) => [name, this.#tokens.get(name) ?? svg("g")]));
+    const [layer, nodes] = [this.#layers.tokens, [...tokens.values()]];
+    // A node that is put in again does not glide.
+    const isAsBefore = nodes.length === layer.children.length && nodes.every((one, at) => one === layer.children[at]);
+    if (!isAsBefore) fill(layer, nodes);
+    for (const one of this.#standing)
+      drawToken(tokens.get(one.name), one, this.captions.names[one.name], ring(one.name));
+    this.#tokens = tokens;
     this.#drawLegend(kinds, covered.length > 0);
     const name = view.waiting ?? view.turn ?? (view.exploring && (view.own[0] ?? view.combatants[0]?.name));
     const followed = picked || view.combatants.find((one) => one.name === name)?.at;
@@ -152,12 +182,34 @@ export class BattleMap {
     speak(facts.filter(Boolean).join(", "));
   }
 
-  // A player's squares stay large enough for a finger, and the map scrolls. A spectator sees all that is known.
+  // In a dungeon a spectator sees the part that the party is in. The frame moves only when they leave it.
+  #reframe() {
+    const { fog, role } = this.#view;
+    const [before, runs] = [this.#framed, role === "spectator" && fog?.in_sight];
+    if (!runs?.length) this.#framed = null;
+    else {
+      const [left, top, right, bottom] = cornersInSight(runs, 0);
+      const isInside = before && left >= before[0] && top >= before[1] && right <= before[2] && bottom <= before[3];
+      if (!isInside) this.#framed = cornersInSight(runs, AROUND_THE_PARTY);
+    }
+    return this.#framed !== before;
+  }
+
+  #pinAxes() {
+    const [picture, frame] = [this.#picture.getBoundingClientRect(), this.#frame.getBoundingClientRect()];
+    const hidden = (side) => Math.max(frame[side] - picture[side], 0) / this.#scale;
+    const [letters, numbers] = this.#layers.axes.children;
+    letters?.setAttribute("transform", `translate(0 ${hidden("top")})`);
+    numbers?.setAttribute("transform", `translate(${hidden("left")} 0)`);
+  }
+
+  // A player's squares stay large enough for a finger, and the map scrolls.
   #resize() {
     const { clientWidth, clientHeight } = this.#frame;
     const view = this.#view;
     if (!view?.map.length || !clientWidth) return;
-    const [left, top, right, bottom] = knownCorners(view.map);
+    const within = (known, side) => (side < 2 ? Math.max : Math.min)(known, this.#framed?.[side] ?? known);
+    const [left, top, right, bottom] = knownCorners(view.map).map(within);
     const [width, height] = [(right - left + 1) * UNIT + MARGIN + 1, (bottom - top + 1) * UNIT + MARGIN + 1];
     const whole = Math.min(clientWidth / width, clientHeight / height, LARGEST_PX[view.role] / UNIT);
     // In fog a player's scale is fixed, so that the map does not change size as more of it is seen.
@@ -170,6 +222,7 @@ export class BattleMap {
       this.#frame.scrollLeft = (((left + right + 1) / 2) * UNIT + MARGIN) * this.#scale - clientWidth / 2;
       this.#frame.scrollTop = (((top + bottom + 1) / 2) * UNIT + MARGIN) * this.#scale - clientHeight / 2;
     } else if (this.#followed) this.#scrollTo(this.#followed);
+    this.#pinAxes();
   }
 
   #setScale(scale) {
@@ -195,7 +248,7 @@ export class BattleMap {
 
   #bringIntoSight(square) {
     this.#followed = square;
-    this.#scrollTo(square);
+    if (this.#view.role !== "spectator" || this.#pinchedScale) this.#scrollTo(square);
   }
 
   // The map stays still while the square is in sight, so that a second tap finds it in the same place.
@@ -203,7 +256,8 @@ export class BattleMap {
     const [x, y] = placeOf(square).map((place) => ((place + 0.5) * UNIT + MARGIN) * this.#scale);
     const frame = this.#frame;
     // In fog, what lies ahead of a hero matters too, but not what lies around a square that was tapped.
-    const room = (length) => (this.#view.fog && !this.#marks.picked ? length / 2 : length - UNIT * this.#scale);
+    const usual = (length) => (this.#view.fog ? length / 2 : length - UNIT * this.#scale);
+    const room = (length) => (this.#marks.picked ? length + UNIT * this.#scale : usual(length));
     const isOutside = (at, start, length) => Math.abs(at - start - length / 2) > room(length) / 2;
     if (isOutside(x, frame.scrollLeft, frame.clientWidth)) frame.scrollLeft = x - frame.clientWidth / 2;
     if (isOutside(y, frame.scrollTop, frame.clientHeight)) frame.scrollTop = y - frame.clientHeight / 2;

@@ -1,6 +1,6 @@
 // The shapes that the map is drawn from. A square is 10 units wide. Nothing is told by color alone.
 
-import { classes, svg } from "./dom.js";
+import { classes, fill, svg } from "./dom.js";
 import { sideClass } from "./order.js";
 import { columnName, placeOf } from "./squares.js";
 
@@ -36,15 +36,34 @@ export function ground(rows) {
   const placesOf = (sign) => rows.flatMap((row, y) => [...row].flatMap((one, x) => (one === sign ? [[x, y]] : [])));
   const across = rows.map((_, y) => `M0 ${y * UNIT}h${width * UNIT}`);
   const down = [...rows[0]].map((_, x) => `M${x * UNIT} 0v${height * UNIT}`);
-  const label = (x, y, text) => svg("text", { class: "axis", x, y }, text);
   return [
     svg("rect", { class: "floor", width: width * UNIT, height: height * UNIT }),
     Object.keys(TERRAIN).map((sign) => terrainOf(sign, placesOf(sign))),
     svg("path", { class: "grid", d: [...across, ...down].join("") }),
     squares(placesOf("?"), "unknown", "m-.1-.1h10.2v10.2h-10.2z"),
-    [...rows[0]].map((_, x) => label((x + 0.5) * UNIT, -MARGIN / 2, columnName(x))),
-    rows.map((_, y) => label(-MARGIN / 2, (y + 0.5) * UNIT, String(y + 1))),
   ];
+}
+
+/** Return the column letters and the row numbers, each on a strip that can stay at the edge as the map scrolls. */
+export function axes(rows) {
+  const label = (x, y, text) => svg("text", { class: "axis", x, y }, text);
+  const strip = (width, height, labels) =>
+    svg("g", {}, svg("rect", { class: "margin", x: -MARGIN, y: -MARGIN, width, height }), labels);
+  const letters = [...rows[0]].map((_, x) => label((x + 0.5) * UNIT, -MARGIN / 2, columnName(x)));
+  const numbers = rows.map((_, y) => label(-MARGIN / 2, (y + 0.5) * UNIT, String(y + 1)));
+  return [strip(letters.length * UNIT + MARGIN, MARGIN, letters), strip(MARGIN, rows.length * UNIT + MARGIN, numbers)];
+}
+
+/** A line from whoever dealt it, if they are on the map, and the change in health. */
+export function blow(source, target, change) {
+  const middle = (one) => placeOf(one.at).map((place) => (place + one.size / 2) * UNIT);
+  const [x, y] = middle(target);
+  return svg(
+    "g",
+    { class: classes("blow", change > 0 && "mending") },
+    source && svg("path", { d: `M${middle(source).join(" ")}L${x} ${y}` }),
+    svg("text", { x, y: y - UNIT / 2 }, change > 0 ? `+${change}` : `−${-change}`),
+  );
 }
 
 const stretches = (runs) =>
@@ -79,6 +98,13 @@ export function knownCorners(rows) {
   return [left, known[0][2], right, known[known.length - 1][2]];
 }
 
+/** Return the corners of what is in sight, with a few squares around it. */
+export function cornersInSight(runs, around) {
+  const [rows, starts, stops] = [0, 1, 2].map((part) => runs.map((run) => run[part]));
+  const [left, top] = [Math.min(...starts) - around, Math.min(...rows) - around];
+  return [left, top, Math.max(...stops) - 1 + around, Math.max(...rows) + around];
+}
+
 const ZONE_SIGNS = { walk: "m4 5a1 1 0 1 0 0-.01z", run: "m5 3.6l1.4 2.6h-2.8z", sprint: "m3.5 4.7h3v.6h-3z" };
 Object.assign(ZONE_SIGNS, { move: ZONE_SIGNS.run, dash: ZONE_SIGNS.sprint });
 
@@ -91,8 +117,8 @@ export function zoneOf(zone, places) {
 
 export const outlined = (names, name) => squares(names.map(placeOf), name, "m.5.5h9v9h-9z");
 
-/** The party's tokens are round, and the others are square. */
-export function token(one, caption, marks) {
+/** The party's tokens are round, and the others are square. A token keeps its `node`, so that it can glide. */
+export function drawToken(node, one, caption, marks) {
   const [x, y] = placeOf(one.at);
   const shape = (name, inset) =>
     svg("rect", {
@@ -104,13 +130,11 @@ export function token(one, caption, marks) {
       rx: one.friendly ? UNIT : 1.4,
     });
   const isHurt = one.state === "up" && caption.health < 1;
-  return svg(
-    "g",
-    {
-      class: classes("token", sideClass(one), one.state !== "up" && "fallen", marks),
-      transform: `translate(${x * UNIT} ${y * UNIT}) scale(${one.size})`,
-      "data-name": one.name,
-    },
+  node.setAttribute("class", classes("token", sideClass(one), one.state !== "up" && "fallen", marks));
+  node.setAttribute("data-name", one.name);
+  node.style.transform = `translate(${x * UNIT}px, ${y * UNIT}px) scale(${one.size})`;
+  fill(
+    node,
     svg("title", {}, one.name),
     marks && shape("ring", 0.1),
     shape("body", 1),

@@ -2,6 +2,10 @@
 
 import { button, byId, capitalized, classes, fill, html } from "./dom.js";
 
+const ROWS_IN_A_COLUMN = 14;
+
+const isGone = (one) => one.state !== "up" && !(one.friendly && one.state === "down");
+
 export const sideClass = (one) => (one.friendly ? "friend" : "foe");
 
 export function healthText(one) {
@@ -15,13 +19,26 @@ export function healthBar(one, caption) {
   return html("span", { class: classes("bar", one.hurt === "badly hurt" && "low") }, filled);
 }
 
+export function roundText(view) {
+  if (view.in_camp) return "Camp";
+  if (view.ended) return "Ended";
+  if (view.exploring) return "Exploring";
+  return view.round ? `Round ${view.round}` : "Initiative";
+}
+
 export function drawOrder(view, captions, selected, onTap) {
   const list = byId("order").querySelector("ol");
   const focused = list.contains(document.activeElement) && document.activeElement.value;
   const turnBefore = list.querySelector("[aria-current]")?.value;
   const rows = view.combatants.map((one) => {
     const caption = captions.names[one.name];
-    const notes = [view.own.includes(one.name) && "you", view.map.length > 0 && one.at, ...caption.remarks];
+    const notes = [
+      view.own.includes(one.name) && "you",
+      one.name === view.up_next && "next",
+      view.awaited.includes(one.name) && "to answer",
+      view.map.length > 0 && one.at,
+      ...caption.remarks,
+    ];
     return button(
       {
         class: classes(sideClass(one), one.state !== "up" && "fallen", one.name === selected && "selected"),
@@ -42,8 +59,13 @@ export function drawOrder(view, captions, selected, onTap) {
   });
   fill(
     list,
-    rows.map((row) => html("li", {}, row)),
+    rows.map((row, place) => html("li", { class: isGone(view.combatants[place]) && "gone" }, row)),
   );
+  // A television leaves out the gone, and fits its text and its columns to the rest.
+  const left = view.combatants.filter((one) => !isGone(one)).length;
+  const columns = Math.ceil(left / ROWS_IN_A_COLUMN) || 1;
+  list.style.setProperty("--columns", columns);
+  list.style.setProperty("--rows", Math.ceil(left / columns) || 1);
   rows.find((row) => row.value === focused)?.focus();
   if (turnBefore !== view.turn) list.querySelector("[aria-current]")?.scrollIntoView({ block: "nearest" });
 }

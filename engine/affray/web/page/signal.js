@@ -1,16 +1,18 @@
-// Tells a player that the table is waiting for them, and keeps the screen on where the browser allows it.
+// Tells a player that the table is waiting for them, and keeps the screen on.
 
-import { byId } from "./dom.js";
+import { byId, html } from "./dom.js";
 import { recall, remember } from "./memory.js";
 
 const sound = byId("sound");
 let audio = null;
 let isAwake = false;
+let film = null;
 
 sound.checked = recall("sound") !== "off";
 sound.addEventListener("change", () => remember("sound", sound.checked ? "on" : "off"));
 // A browser lets a page make sound only after a tap, and may suspend it again when the phone is locked.
 addEventListener("click", () => {
+  byId("first-tap").hidden = true;
   audio ??= new AudioContext();
   audio.resume();
   keepAwake();
@@ -34,8 +36,25 @@ export function signal() {
   if (sound.checked) chime();
 }
 
+// Plain http has no wake lock, but a phone stays on while it plays a video that has a sound track, even a silent one.
+function blankFilm() {
+  const canvas = html("canvas", { width: 2, height: 2 });
+  const paint = () => canvas.getContext("2d").fillRect(0, 0, 2, 2);
+  paint();
+  setInterval(paint, 1000);
+  const silence = audio.createMediaStreamDestination().stream;
+  const video = html("video", { class: "unseen", playsinline: "", "aria-hidden": "true" });
+  video.srcObject = new MediaStream([...canvas.captureStream().getTracks(), ...silence.getTracks()]);
+  return document.body.appendChild(video);
+}
+
 export async function keepAwake() {
-  if (isAwake || document.hidden || !navigator.wakeLock) return;
+  if (isAwake || document.hidden) return;
+  if (!navigator.wakeLock) {
+    film ??= audio && blankFilm();
+    if (film?.paused) film.play().catch(() => {});
+    return;
+  }
   isAwake = true;
   const lock = await navigator.wakeLock.request().catch(() => null);
   // Safari refuses unless there has just been a tap, so the next tap asks again.

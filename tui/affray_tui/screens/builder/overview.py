@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING
 
 from affray.base.text import clean
 from affray.base.values import KeyPath
+from affray.forms.labels import help_for
 from affray.frontend.builder.builder import Group
 from affray.frontend.builder.dungeon_editor import DungeonEditor
-from affray.frontend.builder.labels import help_for
 from affray.frontend.builder.pages import ABOUT
 from affray.frontend.picks import Pickable
 from affray_tui.drawing.row import Row

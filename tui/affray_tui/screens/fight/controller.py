@@ -12,7 +12,7 @@ from affray.battlefield.grid import Point
 from affray.frontend.picks import Pickable
 from affray.seats.protocol import Seat
 from affray.views.captions import kind_and_number
-from affray.views.model import Shortcut, View
+from affray.views.model import Completion, Shortcut, View
 from affray_tui.panes.board import Board
 from affray_tui.panes.log import LogPane
 from affray_tui.panes.question import OpenQuestion
@@ -50,7 +50,7 @@ class FightController:
         self.square_picker: SquarePicker | None = None
         self._foe_picker: FoePicker | None = None
         self.last_command = self._unfinished_command = ""
-        self.command_line = LineEditor(seat.complete)
+        self.command_line = LineEditor(self._complete)
         self.forecast = ForecastPanel(seat, screen.redraw_on_change, self.keymap.label("forecast"))
         log = LogPane(seat.log, self._marked_line_hint())
         self.board = Board(self.view, log, seat.handbook, self._click_combatant, self._click_square, screen.lay_out)
@@ -256,6 +256,11 @@ class FightController:
     def _type_after_picking(self, text: str) -> None:
         self.picker = None
         self.command_line.open(text)
+
+    def _complete(self, text: str) -> Completion:
+        """While a foe is being picked, the list says what Enter would add, and the words are only a search."""
+        found = self.seat.complete(text)
+        return replace(found, reading="") if self.foe_picker else found
 
     def pick_a_foe(self, on_choose: Callable[[], object]) -> None:
         kinds = [word.strip('"') for word in self.seat.complete("add ").words if word != "new"]

@@ -5,7 +5,7 @@ from functools import partial
 from rich.cells import cell_len
 from textual.geometry import Size
 
-from affray.views.captions import turn_status, turn_title
+from affray.views.captions import hero_note, turn_status, turn_title
 from affray.views.model import Shortcut, View
 from affray_tui.drawing.blocks import flow, heading, message_rows, room_for_aside
 from affray_tui.drawing.key_bar import KeyHint, PressKey, fitted_key_bar
@@ -37,6 +37,7 @@ class Footer:
             *self._request_rows(width),
             *self._take_back_rows(width),
             *_whose_move_rows(fight.view),
+            *self._gather_rows(width),
         ]
         max_options = min(max(size.height // 3 - 1, 2), 10)
         if foes := fight.foe_picker:
@@ -73,12 +74,12 @@ class Footer:
 
     def _offer_rows(self, width: int) -> list[Row]:
         fight = self._fight
-        if not fight.view.offers:
-            return []
-        offer, key = fight.view.offers[0], fight.keymap.label("hero")
-        if fight.is_gm:
+        key = fight.keymap.label("hero")
+        if fight.is_gm and (offer := next(iter(fight.view.offers), None)):
             return [Row(clip(f" {key} shows a new hero from {offer.user}: {offer.hero.name}", width), fill="current")]
-        return [Row(clip(f" The GM has yet to answer about {offer.hero.name}", width), "note", fill="bar")]
+        if note := hero_note(fight.view):
+            return [Row(clip(f" {note}" + ("" if fight.view.offers else f" Press {key}."), width), "note", fill="bar")]
+        return []
 
     def _request_rows(self, width: int) -> list[Row]:
         asking, key = self._fight.view.asking, self._fight.keymap.label("table")
@@ -100,6 +101,18 @@ class Footer:
             else:
                 answers.add(f"{self._fight.keymap.label('command')}{verb}  ", "key")
         return [Row(clip(f" {view.take_back}", width), fill="current"), answers]
+
+    def _gather_rows(self, width: int) -> list[Row]:
+        """While several are asked at once, show who is still out, and what this seat's early answers came to."""
+        view = self._fight.view
+        if view.role != "gm":
+            return [Row(clip(f" {line.text}", width), "faint") for line in view.answered[-2:]]
+        keys = [
+            Row().add_key(key_label(one.key), one.label, partial(self._click_key, one.key))
+            for one in view.shortcuts
+            if _answers_for_others(one)
+        ]
+        return flow([Row("Also asked:", "note"), *keys[1:], keys[0]], width)[:2] if keys else []
 
     def _message_rows(self, width: int) -> list[Row]:
         fight = self._fight
@@ -169,6 +182,7 @@ class Footer:
         offered = {
             ("hero", "new hero"): view.in_camp,
             ("recap", "recap"): view.ended,
+            ("export", "write a replay"): view.ended and fight.is_gm and not view.in_camp,
             ("next_fight", "next fight"): fight.is_gm
             and (view.ended or any(one.verb == "end" and one.offered for one in view.shortcuts)),
         }
@@ -205,7 +219,8 @@ class Footer:
 
     def _question_hints(self, question: OpenQuestion) -> list[KeyHint]:
         view, hint, is_gm = self._fight.view, self._fight.keymap.hint, self._fight.is_gm
-        hints = [KeyHint(key_label(one.key), one.key, one.label) for one in view.shortcuts if one.in_a_question]
+        keys = (one for one in view.shortcuts if one.in_a_question and not _answers_for_others(one))
+        hints = [KeyHint(key_label(one.key), one.key, one.label) for one in keys]
         if question.options:
             hints.append(hint("accept", "answer"))
         if question.next_group_name:
@@ -256,6 +271,10 @@ class Footer:
         if view.role != "spectator":
             hints.append(hint("command", "command"))
         return hints
+
+
+def _answers_for_others(shortcut: Shortcut) -> bool:
+    return shortcut.in_a_question and shortcut.verb == "roll"
 
 
 def _read_aloud_rows(view: View, size: Size) -> list[Row]:

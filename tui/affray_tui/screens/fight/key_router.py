@@ -175,6 +175,7 @@ class KeyRouter:
             "next_fight": navigation.open_next_fight,
             "hero": navigation.open_new_hero,
             "recap": navigation.open_recap,
+            "export": navigation.write_replay,
             "replay": navigation.open_replay,
             "branches": navigation.open_branches,
             "table": navigation.open_seats,

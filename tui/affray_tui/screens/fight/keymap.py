@@ -53,6 +53,7 @@ DEFAULT_BINDINGS = (
     Binding("hero", ("M",), "Make a new hero. The GM first sees any that a player has made"),
     Binding("recap", ("P",), "Copy the players' recap, and offer to save it"),
     Binding("replay", ("R",), "Replay the fight so far, or read its recap"),
+    Binding("export", ("ctrl+e",), "Write a web page that plays the campaign back", gm_only=True),
     Binding("branches", ("B",), "Look at the branches left by undo and amend, and return to one", gm_only=True),
     Binding("table", ("T",), "Share the table with phones or terminals, and give seats", gm_only=True),
     Binding("log", ("tab", "shift+tab"), "Start or stop marking lines of the log"),

@@ -1,6 +1,7 @@
 """Opens the screens that go on top of the fight screen: help, command search, amend, replay and seats."""
 
 from collections.abc import Callable
+from functools import partial
 
 from msgspec.structs import replace
 
@@ -96,13 +97,13 @@ class Navigation:
 
     def _replay_screen(self, entry: int | None) -> ReplayScreen:
         fight = self._fight
-        start = Replaying(fight.seat.source(), entry=entry)
-        return ReplayScreen(self._theme, start, fight.actions.open_fight, fight.send_or_raise)
+        start, actions = Replaying(fight.seat.source(), entry=entry, save=fight.view.save or ""), fight.actions
+        return ReplayScreen(self._theme, start, actions.open_fight, fight.send_or_raise, (), actions.save_replay)
 
     def open_seats(self, error: str = "", for_phones: bool = False) -> None:
         """Open the table's screen. If someone is asking for a seat, the GM goes straight to their request."""
         fight, share = self._fight, self._fight.actions.share_table
-        if for_phones or fight.view.asking:
+        if for_phones or (fight.view.asking and (web := fight.seat.attendance().web) and web.requests):
             self._open_phones()
         else:
             self._open(
@@ -128,6 +129,13 @@ class Navigation:
 
     def open_recap(self) -> None:
         self._open(lambda: RecapScreen(self._theme, self._fight.seat, self._fight.actions.save_recap))
+
+    def write_replay(self) -> None:
+        fight = self._fight
+        if fight.actions.save_replay and fight.view.save:
+            fight.screen.write_in_the_background(partial(fight.actions.save_replay, fight.view.save, True))
+        else:
+            fight.screen.show_message("Only the user who has the save can write its replay", "error")
 
     def open_new_hero(self) -> None:
         fight = self._fight

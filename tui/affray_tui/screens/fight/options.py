@@ -30,5 +30,6 @@ class AppActions(NamedTuple):
     restart_host: Callable[[], object] | None = None
     list_encounters: Callable[[], Sequence[Listing]] | None = None
     save_recap: Callable[[str, str], str] | None = None
+    save_replay: Callable[[str, bool], str] | None = None
     list_foes: Callable[[str], Sequence[Pickable]] = partial(foes_to_pick, folder=None)
     """A guest's screen can list only the bundled bestiary."""

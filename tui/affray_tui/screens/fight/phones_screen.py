@@ -113,6 +113,7 @@ class PhonesScreen(MenuScreen):
             ranked.append((2 if is_likely else 6, MenuItem(label, hand_over)))
         items = [item for _, item in sorted(ranked, key=itemgetter(0))]
         items += [
+            MenuItem("Makes a new hero", partial(give, "nobody")),
             MenuItem("Plays several, or someone else", partial(self.ask_for_text, "Names, with commas:", give)),
             MenuItem("Turn them away", partial(self._run, partial(self._browsers.turn_away, request.number))),
         ]

@@ -1,11 +1,13 @@
 """The fight screen. It passes input to the key router, and draws the controller's state."""
 
+import contextlib
 from collections.abc import Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
 from textual.geometry import Offset, Size
 
+from affray.base.errors import AffrayError
 from affray.seats.protocol import Seat
 from affray_tui.drawing.row import Row
 from affray_tui.drawing.text import clip
@@ -43,6 +45,15 @@ class FightScreen(PaneScreen):
 
     def on_mount(self) -> None:
         self._fight.ring_if_awaited()
+        if self._fight.view.fight_number > 1:
+            self.call_after_refresh(self._tell_what_went_before)
+
+    def _tell_what_went_before(self) -> None:
+        """It is only a message, which the next key clears."""
+        with contextlib.suppress(AffrayError):
+            if not self._message and (story := self._fight.seat.previously()):
+                self.show_message(" ".join((f"Previously, in {story.title}:", story.outcome, *story.moments)))
+                self.redraw()
 
     def on_unmount(self) -> None:
         self._fight.forecast.close()

@@ -21,10 +21,7 @@ def start_import(screen: PaneScreen, typed: str, on_kept: Callable[[], object], 
             imported = Imported(files_named(typed), warnings.append)
             if imported.dungeon:
                 return partial(ask_rules, imported)
-            monsters = imported.monsters()
-            by_hand = sum("by_hand" in one for one in monsters)
-            said = f"{keep(monsters)}. + finds them in a fight, and b in the builder."
-            return partial(report, said + f" Of them, {by_hand:,} left something for you to play." * bool(by_hand))
+            return partial(report, f"{keep(imported.monsters())}. + finds them in a fight, and b in the builder.")
         except AffrayError as error:
             return partial(screen.show_message, "\n".join((*warnings[:_MOST_WARNINGS], str(error))), "error")
 
@@ -37,7 +34,7 @@ def start_import(screen: PaneScreen, typed: str, on_kept: Callable[[], object], 
     def ask_rules(imported: Imported) -> None:
         screen.clear_message()
         items = [MenuItem(name, partial(write, imported, name)) for name in imported.possible_rules()]
-        question = " ".join((*warnings, "Which rules is it for?"))
+        question = ". ".join((*warnings, "Which rules is it for?"))
         screen.app.push_screen(single_choice_menu(screen.theme, "A dungeon", question, items, 0))
 
     def write(imported: Imported, rules: str) -> None:

@@ -42,7 +42,8 @@ _KEY_HINTS = (
 class HomeActions(NamedTuple):
     open_fight: Callable[[str, DiceMode | None], object]
     open_camp: Callable[[str, DiceMode], object]
-    open_replay: Callable[[str], object]
+    open_replay: Callable[[str, bool], object]
+    """Its second argument says whether to play the whole campaign."""
     open_builder: Callable[[str | None], object]
 
 
@@ -74,6 +75,7 @@ class HomeScreen(PaneScreen):
         self._listings = [*self._saves, *fights, *(one for one in files if one.kind in ("party", "bestiary"))]
         self._first_roster = len(self._saves) + len(fights)
         self._previews: dict[str, View | AffrayError] = {}
+        self._results: dict[str, str] = {}
         self._marked = clamp(self._marked, len(self._listings) - 1)
 
     def return_from_builder(self) -> None:
@@ -107,7 +109,7 @@ class HomeScreen(PaneScreen):
         elif key == "enter" and self._listings:
             self._open_listing(self._listings[self._marked])
         elif key == "r" and self._is_save_marked:
-            self._try_to_open(self._listings[self._marked].path, self._actions.open_replay)
+            self._replay(self._listings[self._marked])
         elif key == "c" and self._listings:
             self._try_to_open(self._listings[self._marked].path, partial(self._play, self._actions.open_camp))
         elif key == "r":
@@ -146,7 +148,13 @@ class HomeScreen(PaneScreen):
 
     def _open_listing(self, listing: Listing) -> None:
         start = self._actions.open_camp if listing.kind == "party" else self._actions.open_fight
-        self._try_to_open(listing.path, self._actions.open_replay if listing.is_example else partial(self._play, start))
+        if listing.is_example:
+            self._replay(listing)
+        else:
+            self._try_to_open(listing.path, partial(self._play, start))
+
+    def _replay(self, listing: Listing) -> None:
+        self._try_to_open(listing.path, lambda path: self._actions.open_replay(path, listing.part == "campaign"))
 
     def _open_typed_path(self) -> None:
         path = self._editor.text.strip().strip("\"'")
@@ -237,11 +245,24 @@ class HomeScreen(PaneScreen):
         rows = [heading(title, width, f"{len(indexes)} in all" if len(indexes) > room else "")]
         for index in indexes[top : top + room]:
             listing = self._listings[index]
-            detail_column = width - cell_len(listing.detail) - 1
+            is_under, detail = listing.part == "fight", f"{self._results.get(listing.path, '')} {listing.detail}"
+            detail = detail.strip() if is_under else listing.detail
+            detail_column = width - cell_len(detail) - 1
             row = list_row(index == self._marked, partial(self._click_listing, index))
-            row.add(clip(listing.title, detail_column - 4), "strong")
-            rows.append(row.pad_to(detail_column).add(listing.detail, "faint"))
+            row.add(
+                clip(f"  {listing.title}" if is_under else listing.title, detail_column - 4),
+                "" if is_under else "strong",
+            )
+            rows.append(row.pad_to(detail_column).add(detail, "faint"))
+        shown = (self._listings[index] for index in indexes[top : top + room])
+        if unread := next((one for one in shown if one.part == "fight" and one.path not in self._results), None):
+            self.redraw_on_change(0.01, partial(self._read_result, unread.path))
         return rows
+
+    def _read_result(self, path: str) -> bool:
+        """Saves are read one at a time after the list is drawn, so that no key waits for them all."""
+        self._results[path] = self._catalog.result(path)
+        return True
 
     def _preview_rows(self, width: int, height: int) -> list[Row]:
         if not self._listings:
@@ -277,6 +298,8 @@ class HomeScreen(PaneScreen):
         message = self.message_rows(width, max_rows=10)
         if self._editor.is_open:
             return self._editor.rows(self._prompt, width, message)
+        if not message and self._listings and self._listings[self._marked].part == "campaign":
+            message = [Row(" Enter goes on where it stopped, and r replays it from the start", "note")]
         return [*message, key_bar(_KEY_HINTS, self.press)]
 
 

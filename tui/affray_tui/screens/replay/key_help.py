@@ -8,12 +8,14 @@ _HELP_LINES = [
     ("← →", "Step by action"),
     (", .", "Step by turn"),
     ("[ ]", "Step by round"),
+    ("{ }", "In a campaign, step by fight"),
     ("k K", "Go to the next or previous key moment: a critical, a knockout or a death"),
     ("Home End", "Go to the start or the end. At the end, the replay keeps up with a fight that is being played"),
     ("g :", "Go to a round, or to an action"),
     ("/ n N", "Search the log, and go to the next or previous match"),
     ("f", "Show only the actions of one combatant"),
     ("c", "Read the recap"),
+    ("e", "Write a web page that plays this back, as spectators saw it"),
     ("↑ ↓ v", "Show another sheet, or the map"),
     ("< >", "Make the map's squares smaller or larger"),
     ("PgUp PgDn", "Scroll the log"),
@@ -35,7 +37,7 @@ def help_lines(for_gm: bool) -> list[tuple[str, str]]:
 def upper_bar_hints(for_gm: bool) -> list[KeyHint]:
     labels = {"c": "recap", "/": "search", "g": "go to", "f": "filter"}
     if for_gm:
-        labels |= {"w": "watch as", "p": "play on", "b": "branches"}
+        labels |= {"w": "watch as", "p": "play on", "b": "branches", "e": "export"}
     return [KeyHint(key, key, label) for key, label in labels.items()]
 
 

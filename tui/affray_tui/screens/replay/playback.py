@@ -15,12 +15,39 @@ _PAST_THE_END = 10**9
 
 class Playback:
     def __init__(self, start: Replaying) -> None:
+        self.fights = (*start.earlier, start.source)
         self.source = start.source
         self.filter_name: str | None = None
         """If this names a combatant, the log shows only that combatant's actions, and stepping skips the rest."""
         self._source_version = self.source.refresh()
         self._search_text = ""
+        self._player = start.viewpoint.player
         self.set_viewpoint(start.viewpoint, start.entry)
+        if start.from_the_start:
+            self.go_to_fight(0)
+
+    @property
+    def fight(self) -> int:
+        """The place of the fight that is shown, among those of the campaign."""
+        return self.fights.index(self.source)
+
+    @property
+    def is_at_the_very_end(self) -> bool:
+        return self.is_at_end and self.source is self.fights[-1]
+
+    def go_to_fight(self, place: int, position: int | None = 0) -> None:
+        self.source = self.fights[place]
+        self._source_version = self.source.refresh()
+        try:
+            self.set_viewpoint(Viewpoint(self._player), position)
+        except AffrayError:
+            # Their hero was not in that fight.
+            self.set_viewpoint(Viewpoint("spectator"), position)
+
+    def step_by_fight(self, direction: int) -> None:
+        if not 0 <= self.fight + direction < len(self.fights):
+            raise AffrayError(f"This replay has no {'later' if direction > 0 else 'earlier'} fight")
+        self.go_to_fight(self.fight + direction)
 
     @property
     def last(self) -> int:
@@ -46,7 +73,7 @@ class Playback:
         self.go_to(self.last if position is None else position)
 
     def watch_as(self, player: str | None) -> None:
-        viewpoint = replace(self.viewpoint, player=player)
+        viewpoint, self._player = replace(self.viewpoint, player=player), player
         self.set_viewpoint(viewpoint, self.source.same_moment(self.viewpoint, self.position, viewpoint))
 
     def set_filter(self, name: str | None) -> None:
@@ -106,9 +133,12 @@ class Playback:
         return sorted(is_hero, key=lambda name: not is_hero[name])
 
     def _step(self, stops: Sequence[int], direction: int) -> None:
-        """Go to the next stop in this direction. If there is none, go to the start or the end of the fight."""
-        if not self._go_to_next(stops, direction):
-            self.go_to(self.last if direction > 0 else 0)
+        """Go to the next stop in this direction. If there is none, go to the fight's start or end, and then beyond."""
+        edge = self.last if direction > 0 else 0
+        if self.position == edge and 0 <= self.fight + direction < len(self.fights):
+            self.go_to_fight(self.fight + direction, 0 if direction > 0 else None)
+        elif not self._go_to_next(stops, direction):
+            self.go_to(edge)
 
     def _go_to_next(self, stops: Sequence[int], direction: int) -> bool:
         """Go to the next stop in this direction, and return whether there was one."""

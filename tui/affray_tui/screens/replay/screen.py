@@ -41,11 +41,13 @@ class ReplayScreen(PaneScreen):
         open_fight: Callable[[str], object] | None,
         send: Callable[[str], object] | None = None,
         notices: Sequence[str] = (),
+        save_replay: Callable[[str, bool], str] | None = None,
     ) -> None:
         """`open_fight` opens a save for play. If a live fight opened this replay, `send` sends that fight a command."""
         super().__init__(theme, *PANE_NAMES)
         self._playback = playback = Playback(start)
         self._open_fight, self._send = open_fight, send
+        self._start, self._save_replay = start, save_replay
         self._timeline_bar: TimelineBar | None = None
         self._speed_index = _SPEEDS.index(1)
         self._play_timer: Timer | None = None
@@ -65,6 +67,8 @@ class ReplayScreen(PaneScreen):
 
     def on_mount(self) -> None:
         self.set_interval(_CATCH_UP_SECONDS, self._catch_up)
+        if self._start.from_the_start:
+            self._toggle_play()
 
     def on_screen_suspend(self) -> None:
         self._pause()
@@ -102,7 +106,9 @@ class ReplayScreen(PaneScreen):
         if self._is_playing:
             self._pause()
             return
-        if self._playback.is_at_end:
+        if self._playback.is_at_the_very_end and self._start.earlier:
+            self._playback.go_to_fight(0)
+        elif self._playback.is_at_the_very_end:
             self._playback.go_to(0)
         self._play_timer = self.set_interval(_SECONDS_PER_ACTION / _SPEEDS[self._speed_index], self._play_next_action)
 
@@ -113,7 +119,7 @@ class ReplayScreen(PaneScreen):
 
     def _play_next_action(self) -> None:
         self._perform(partial(self._playback.step_by_action, 1))
-        if self._playback.is_at_end:
+        if self._playback.is_at_the_very_end:
             self._pause()
         self.redraw()
 
@@ -154,6 +160,7 @@ class ReplayScreen(PaneScreen):
             "/": partial(self._ask_for_text, "Search:", partial(playback.search, 1)),
             "f": self._open_filter_menu,
             "c": self._open_recap,
+            "e": self._write_replay,
             "v": self._toggle_map,
             **dict.fromkeys(("?", "f1"), self._open_help),
             **dict.fromkeys(("q", "x", "escape", "ctrl+c"), self._leave),
@@ -162,6 +169,7 @@ class ReplayScreen(PaneScreen):
             ("left", "right"): playback.step_by_action,
             (",", "."): playback.step_by_turn,
             ("[", "]"): playback.step_by_round,
+            ("{", "}"): playback.step_by_fight,
             ("K", "k"): playback.step_by_key_moment,
             ("N", "n"): playback.search,
             ("<", ">"): board.zoom_map,
@@ -262,6 +270,11 @@ class ReplayScreen(PaneScreen):
         sections = self._playback.source.recap(self._playback.viewpoint)
         self.app.push_screen(MenuScreen(self.theme, "Recap", partial(_recap_rows, sections)))
 
+    def _write_replay(self) -> None:
+        if not (self._save_replay and self._start.save):
+            raise AffrayError("Only the user who has the save can write its replay")
+        self.write_in_the_background(partial(self._save_replay, self._start.save, bool(self._start.earlier)))
+
     def _open_help(self) -> None:
         handbook, keys = self._playback.source.handbook(), help_lines(self._playback.timeline.is_gms)
         self.app.push_screen(HelpScreen(self.theme, self._board, handbook, keys))
@@ -292,6 +305,8 @@ class ReplayScreen(PaneScreen):
     def _position_text(self) -> str:
         playback = self._playback
         state = f"{'Playing' if self._is_playing else 'Paused'} {_SPEEDS[self._speed_index]:g}×"
+        if playback.fights[1:]:
+            state += f", fight {playback.fight + 1} of {len(playback.fights)}"
         if playback.position == 0:
             return f"{state}: the set-up, of {count_of(playback.last, 'action')}"
         return f"{state}: action {playback.position} of {playback.last}"

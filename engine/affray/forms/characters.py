@@ -9,7 +9,7 @@ from affray.base.text import fold
 from affray.base.values import Mistakes
 from affray.declarations.combatants import read_combatants
 from affray.fight.state import Setting
-from affray.frontend.builder.form_fields import declared_fields, takes_a_number
+from affray.forms.form_fields import declared_fields, takes_a_number
 from affray.ruleset.form import Chosen, Field
 from affray.ruleset.registry import load_rules
 
@@ -29,37 +29,41 @@ class CharacterMaker:
         self._random = random.Random(seed)
 
     def usual(self, hero: bool, taken: Collection[str]) -> dict[str, Any]:
-        return {"name": self._unused_name(taken)} | self._table(self._whole({"hero": hero}))
+        return {"name": self.unused_name(taken)} | self.table(self.whole({"hero": hero}))
 
     def at_random(self, hero: bool, taken: Collection[str]) -> dict[str, Any]:
+        chosen = self.random_choices(hero)
+        return {"name": self.unused_name(taken)} | self.table(chosen)
+
+    def random_choices(self, hero: bool) -> Chosen:
         """Random changes are kept whenever they leave the budgets no less full."""
-        current = self._whole({"hero": hero})
+        current = self.whole({"hero": hero})
         for _ in range(_TRIES):
             trial = current
             for _ in range(self._random.randint(1, 3)):
-                if fields := [one for one in self._fields(trial) if one.choices and one.random]:
+                if fields := [one for one in self.fields(trial) if one.choices and one.random]:
                     field = self._random.choice(fields)
-                    trial = self._whole({**trial, field.key: self._random.choice(field.choices)})
+                    trial = self.whole({**trial, field.key: self._random.choice(field.choices)})
             current = trial if self._slack(trial) <= self._slack(current) else current
-        return {"name": self._unused_name(taken)} | self._table(current)
+        return current
 
     def main_keys(self, hero: bool) -> list[str]:
         """Return the keys that the form asks for, in its order. The builder shows these first."""
-        chosen = self._whole({"hero": hero})
-        asked = [*(key.partition(".")[0] for key in chosen), *self._table(chosen)]
+        chosen = self.whole({"hero": hero})
+        asked = [*(key.partition(".")[0] for key in chosen), *self.table(chosen)]
         return [key for key in dict.fromkeys(asked) if key in self._rules.keys]
 
-    def _fields(self, chosen: Chosen) -> list[Field]:
+    def fields(self, chosen: Chosen) -> list[Field]:
         return self._form.fields(chosen, self._declared[bool(chosen["hero"])])
 
-    def _whole(self, chosen: Chosen) -> Chosen:
+    def whole(self, chosen: Chosen) -> Chosen:
         """Return the choices with a value for each field that the form now has, and for no other."""
         return {
             "hero": chosen["hero"],
-            **{field.key: chosen.get(field.key, field.usual) for field in self._fields(chosen)},
+            **{field.key: chosen.get(field.key, field.usual) for field in self.fields(chosen)},
         }
 
-    def _table(self, chosen: Chosen) -> dict[str, Any]:
+    def table(self, chosen: Chosen) -> dict[str, Any]:
         given = {key: self._as_written(key, value) for key, value in chosen.items() if key != "hero" and value != ""}
         return ({"hero": True} if chosen["hero"] else {}) | self._form.table(given)
 
@@ -70,14 +74,12 @@ class CharacterMaker:
 
     def _slack(self, chosen: Chosen) -> float:
         try:
-            budgets = self._form.budgets(
-                read_combatants({"name": "x"} | self._table(chosen), self._rules_name)[0].sheet
-            )
+            budgets = self._form.budgets(read_combatants({"name": "x"} | self.table(chosen), self._rules_name)[0].sheet)
         except Mistakes:
             return float("inf")
         return sum(budget.total - budget.spent if budget.kept else float("inf") for budget in budgets)
 
-    def _unused_name(self, taken: Collection[str]) -> str:
+    def unused_name(self, taken: Collection[str]) -> str:
         used = set(map(fold, taken))
         names = [start + end for start in _NAME_STARTS for end in _NAME_ENDS if fold(start + end) not in used]
         return self._random.choice(names or [f"Stranger {len(used)}"])

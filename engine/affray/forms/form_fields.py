@@ -6,8 +6,8 @@ from typing import Any, cast
 from affray.base.errors import AffrayError
 from affray.base.values import schema_of
 from affray.fight.state import Setting
-from affray.frontend.builder.labels import label_of
-from affray.frontend.builder.shapes import Shape, forms_of
+from affray.forms.labels import label_of
+from affray.forms.shapes import Shape, forms_of
 from affray.ruleset.fields import declared
 from affray.ruleset.form import Field
 from affray.ruleset.rule_set import RuleSet
