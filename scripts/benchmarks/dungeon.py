@@ -50,7 +50,7 @@ def bytes_sent(text: str, hero: str, lines: list[str]) -> list[int]:
                 page.call("log", 0, 0)
                 if not view.fog and gm.view.standing:
                     break
-            return [len(one) for one in page.received if '"is":"update"' in one]
+            return [len(one) for one in page.received if '"is":"change"' in one]
     finally:
         affray("serve", "--stop")
 

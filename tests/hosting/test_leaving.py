@@ -79,7 +79,7 @@ def test_home_marks_the_fight_to_which_a_hosted_table_has_gone_on():
     serve()
     with ConnectedSeat() as gm:
         gm.do(f"then {write(SKIRMISH.replace('Kira', 'Pip'), 'next.toml')}")
-        (marked,) = [one.path for one in LocalCatalog().saves() if one.detail == "hosted now"]
+        (marked,) = {one.path for one in LocalCatalog().saves() if one.detail == "hosted now"}
         assert Path(marked).samefile(gm.view.save)
 
 

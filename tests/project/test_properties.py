@@ -79,7 +79,7 @@ def check_each_moment_of_the_replay(source, table, history, live):
 
 def whoever_rolls(view):
     """Who rolls is a setting of the table, so a replay shows the latest one at every moment."""
-    return replace(view, dice="auto", question=view.question and replace(view.question, group=()))
+    return replace(view, dice="auto", awaited=(), question=view.question and replace(view.question, group=()))
 
 
 @pytest.mark.parametrize(("name", "seed"), FIGHTS)

@@ -17,10 +17,12 @@ def played():
 def test_the_recap_tells_each_fight_with_no_bookkeeping_and_no_secret():
     played()
     assert affray("export", "last", "--campaign", "--recap", "--as", "spectator").out == (
-        "**Gate**\nThe party won in 1 round.\n- Asha took 1 damage.\n- Grey was not hurt.\n\n"
-        "It turned in round 1: Wolf is killed outright. Foes: 1 dead.\n\n"
-        "**Hall**\n1 round so far.\n- Asha took 9 damage; ended unconscious.\n- Grey was not hurt.\n\n"
-        "It turned in round 1: Asha falls unconscious. Foes: 1 still up.\n"
+        "**Gate**\nThe party won in 1 round.\n"
+        "- Round 1: Wolf is killed outright. That was the fight's biggest swing.\n\n"
+        "Asha took 1 damage. Grey was not hurt. Foes: 1 dead.\n\n"
+        "**Hall**\n1 round so far.\n"
+        "- Round 1: Asha falls unconscious. That was the fight's biggest swing.\n\n"
+        "Asha took 9 damage and ended unconscious. Grey was not hurt. Foes: 1 still up.\n"
     )
 
 
@@ -58,10 +60,44 @@ def test_a_shifted_wound_is_told_as_harm():
 
 def test_only_someone_who_is_whole_is_said_not_to_be_hurt():
     evening("set asha health 3", save="a.jsonl")
-    assert "- Asha ended hurt.\n- Bram was not hurt." in affray("export", "a.jsonl", "--recap").out
+    assert "Asha ended hurt. Bram was not hurt." in affray("export", "a.jsonl", "--recap").out
 
 
 def test_a_round_is_headed_once_when_the_hidden_are_revealed_at_its_end():
     ana, rats = '[[combatant]]\nname = "Ana"\nhero = true\n', '[[combatant]]\nname = "Rat"\ncount = 2\nhidden = true\n'
     Fight("next; say Squeak; reveal rat*; next; next; say Again", LISTED + ana + rats, save="a.jsonl")
     assert affray("export", "a.jsonl").out.count("## Round 2") == 1
+
+
+def test_the_story_has_the_stunt_the_talk_the_rare_roll_the_fall_the_rescue_and_the_loot():
+    script = (
+        "asha: say Mind the step; asha: try swing on the rope : dex dc 10; roll 20; damage bram 9; heal bram 3;"
+        " kill wolf; end; camp; asha: loot collar"
+    )
+    evening(script, "d20", save="a.jsonl")
+    story = affray("export", "a.jsonl", "--recap").out
+    wanted = ("“Mind the step”", "swing on the rope", "1 time in 20", "Bram is knocked out", "Bram comes", "collar")
+    assert [words for words in wanted if words not in story] == []
+
+
+def test_the_turning_point_is_the_forecasts_biggest_swing_and_not_the_first_fall():
+    def fighter(name, keys):
+        return f'[[combatant]]\nname = "{name}"\n{keys}\n'
+
+    sides = fighter("Ana", 'hero = true\nhp = 20\nweapon = {name = "Axe", bonus = 9, damage = "6"}')
+    sides += fighter("Rat", "hp = 1") + fighter("Ogre", 'hp = 90\nweapon = {name = "Log", bonus = 9, damage = "15"}')
+    Fight("kill rat; damage ogre 89; damage ogre 1", f'rules = "d20"\n{LISTED}{sides}', save="a.jsonl")
+    recap = affray("export", "a.jsonl", "--format", "json").json["recap"]
+    assert (recap["turning_point"]["action"], recap["swing"][0] < 0.1, recap["swing"][1] > 0.9) == (2, True, True)
+    assert "from almost none to all but certain" in affray("export", "a.jsonl", "--recap").out
+
+
+def test_a_replay_file_is_the_same_whatever_the_secrets_and_a_name_cannot_break_out_of_it():
+    pages = []
+    for name, secrets in (("a", ""), ("b", "add Spy hidden body=1; whisper bram Psst; ")):
+        evening(
+            f"{secrets}say </script><b>$data$; kill wolf; then; damage asha 1", save=f"{name}/a.jsonl"
+        ).table.close()
+        pages.append(affray("export", "last", "--campaign", "--format", "replay").out)
+    assert (pages[0] == pages[1], pages[0].count("</script>")) == (True, 2)
+    assert "no more" in affray("export", "last", "--format", "replay", "--as", "gm").err

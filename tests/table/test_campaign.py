@@ -225,5 +225,5 @@ def test_a_random_evening_always_reads_back_from_the_newest_save(name, seed):
                 elif line == "previous":
                     assert newest_save().samefile(stood_at)
         fights = seat.view().fight_number
-        assert seat.retelling(for_players=True, whole_campaign=True).count("**") == 2 * fights
+        assert seat.retelling(for_players=True, whole_campaign=True).markdown.count("**") == 2 * fights
     assert changes

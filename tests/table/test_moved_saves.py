@@ -117,7 +117,7 @@ def test_looking_back_moves_nothing_and_playing_there_does():
         fight.do(line)
         assert Path(listed()[0].path).name.endswith("-2.jsonl"), line
         assert affray("show", "last", "--json").json == Table.read(listed()[0].path).state()
-    assert [one.detail for one in listed()[1:]] == ["earlier fight"] * 2
+    assert [one.title for one in listed()] == ["Campaign: Gate", "1. Gate", "2. Hall", "3. Hall"]
     fight.do("previous; gain bram rope")
     assert listed()[0].title == "Gate"
 

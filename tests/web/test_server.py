@@ -41,10 +41,10 @@ def status_of_socket(link, **options):
     return 101
 
 
-def test_every_answer_has_a_strict_policy_and_the_page_is_under_100_kb(link):
-    names = [path.name for path in (ROOT / "engine/affray/web/page").iterdir()]
-    answers = [get(link, f"/{name.removesuffix('index.html')}") for name in names]
-    assert ({status for status, _, _ in answers}, sum(len(body) for *_, body in answers) < 100_000) == ({200}, True)
+def test_every_answer_has_a_strict_policy_and_the_page_is_under_50_kb(link):
+    names = [path.name for path in (ROOT / "engine/affray/web/page").iterdir() if path.stem != "replay"]
+    answers = [get(link, f"/{name.removesuffix('index.html')}", **{"Accept-Encoding": "gzip"}) for name in names]
+    assert ({status for status, _, _ in answers}, sum(len(body) for *_, body in answers) < 50_000) == ({200}, True)
     for _, headers, _ in (*answers, get(link, "/nothing")):
         policy = headers["Content-Security-Policy"]
         assert policy.startswith("default-src 'none';") and "unsafe" not in policy and "*" not in policy
@@ -97,7 +97,7 @@ def test_a_malformed_message_is_refused_and_a_huge_or_binary_one_ends_the_connec
 def test_the_same_command_sent_twice_for_one_view_is_played_once(link):
     with PageWire(link) as page:
         number = page.view["number"]
-        answers = [page.call("send", "say hello", number)["is"] for _ in range(2)]
+        answers = [page.call("send", "prep hello", number)["is"] for _ in range(2)]
         assert (answers, json.dumps(page.update).count("hello") > 0) == (["reply", "refusal"], True)
     assert affray("export", "a.jsonl").out.count("hello") == 1
 
@@ -114,11 +114,11 @@ def test_a_flood_is_cut_off_and_the_others_play_on(link, opcode):
 def test_a_stalled_page_holds_nobody_up_and_is_sent_the_latest_view_when_it_wakes(link):
     with PageWire(invite("eve", "spectator")) as stalled, PageWire(link) as page, ConnectedSeat() as gm:
         for number in range(150):
-            gm.do(f"say {number} {'x' * 3000}")
+            gm.do(f"say {number} {'🕯' * 3000}")
             page.hear("update")
         length = page.view["log_length"]
         until(lambda: stalled.view["log_length"] == length)
-        assert stalled.update["view"]["number"] < page.update["view"]["number"]
+        assert stalled.update["latest"] == page.update["latest"]
 
 
 def test_idle_connections_lock_nobody_out(link):
@@ -168,3 +168,13 @@ def test_on_a_network_the_table_answers_to_the_address_that_it_was_reached_at():
         False,
         True,
     )
+
+
+def test_two_who_move_at_the_same_moment_both_move_and_are_sent_only_what_changed():
+    serve((ROOT / "encounters/wax-cellars.toml").read_text("utf-8"), dice="auto", web=0)
+    with PageWire(invite("sam", "Wren")) as wren, PageWire(invite("kit", "Odo")) as odo:
+        seen = wren.view["number"], odo.view["number"]
+        assert wren.call("send", "move b8", seen[0])["is"] == odo.call("send", "move b12", seen[1])["is"] == "reply"
+        assert [one["at"] for one in wren.view["combatants"]] == ["d10", "b8", "b12", "b10"]
+        changes = [len(one) for one in wren.received if '"is":"change"' in one]
+        assert max(changes) < len(wren.received[0]) / 3

@@ -37,13 +37,13 @@ class Highlight(NamedTuple):
 
 def highlights(viewer: Viewer, recap: Recap) -> list[Highlight]:
     actions = [action for action, _ in viewer.log.actions()]
-    found = [one for entry, action in enumerate(actions) if entry for one in _in_action(viewer, entry, action)]
+    found = [one for entry, action in enumerate(actions) for one in _in_action(viewer, entry, action)]
     heroes = [one.name for one in viewer.view().present if one.hero]
     for fall in recap.knockouts:
         if any(fall.text.startswith(f"{name} is ") for name in heroes):
             found.append(Highlight("fall", fall.action, _when(actions[fall.action]), f"{fall.text}."))
     if turn := recap.turning_point:
-        found = [one for one in found if (one.kind, one.entry) != ("rescue", turn.action)]
+        found = [one for one in found if one.entry != turn.action or one.kind not in ("fall", "rescue")]
         found.append(Highlight("turn", turn.action, f"Round {turn.round}", _turn_text(recap)))
     return sorted((*_least_likely(viewer, actions), *found), key=lambda one: one.entry)
 

@@ -59,7 +59,7 @@ def _outcome(fight: FightExport, everyone: Sequence[Record], friends: set[str]) 
     if fight.view.exploring and not fight.view.ended:
         return "The party is still exploring."
     if fight.view.fog and up <= friends:
-        return "The party came through."
+        return "The party was on its feet at the end."
     if len(up) == 1 and len({one.side for one in everyone}) > 1:
         winner = (
             "The party won" if up <= friends else "The party lost" if friends else f"{_short(*up).capitalize()} won"

@@ -38,7 +38,7 @@ def _page_files() -> dict[str, tuple[bytes, str]]:
     """Return each route's body and type. They are read once, so no request ever leads to a path."""
     files = {}
     for file in resources.files("affray.web").joinpath("page").iterdir():
-        if kind := _TYPES.get(file.name.rpartition(".")[2]):
+        if (kind := _TYPES.get(file.name.rpartition(".")[2])) and not file.name.startswith("replay."):
             files["/" if file.name == "index.html" else f"/{file.name}"] = file.read_bytes(), kind
     return files
 
@@ -102,7 +102,9 @@ class WebServer:
         if request.path not in self._files:
             return _refusal(404, "There is no such page.")
         body, kind = self._files[request.path]
-        return web.Response(body=body, content_type=kind, charset="utf-8", headers=_HEADERS)
+        response = web.Response(body=body, content_type=kind, charset="utf-8", headers=_HEADERS)
+        response.enable_compression()
+        return response
 
     async def _open_socket(self, request: web.BaseRequest, transport: asyncio.Transport) -> web.StreamResponse:
         # Pings are answered by the channel, so that they count toward its rate.

@@ -30,7 +30,10 @@ export function drawBeat({ lines, rolls } = { lines: [], rolls: [] }) {
     return room >= 0 && html("div", { class: "throw" }, html("div", {}, shown), html("small", {}, who));
   });
   const told = lines.map((line) => drawLine("p", line));
-  fill(byId("stage"), thrown, html("div", { class: "told" }, told));
+  const [stage, words] = [byId("stage"), html("div", { class: "told" }, told)];
+  fill(stage, thrown, words);
+  for (let size = 90; size >= 50 && words.offsetHeight > stage.clientHeight; size -= 10)
+    words.style.fontSize = `${size}%`;
 }
 
 export class Stage {

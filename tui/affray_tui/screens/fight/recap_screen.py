@@ -6,6 +6,7 @@ from functools import partial
 
 from affray.base.errors import AffrayError
 from affray.seats.protocol import Seat
+from affray.views.model import Retelling
 from affray_tui.drawing.blocks import paragraph
 from affray_tui.drawing.row import Row
 from affray_tui.drawing.story import story_rows
@@ -21,6 +22,7 @@ class RecapScreen(MenuScreen):
         super().__init__(theme, "The recap", self._page_rows)
         self._seat = seat
         self._save = save
+        self._recap: Retelling
         self._show(for_players=True, whole_campaign=False)
 
     def on_mount(self) -> None:
