@@ -54,7 +54,7 @@ REMINDERS = 5
 SAVE_BYTES = 256 * MIB
 SCRIPT_BYTES = 64 * MIB
 
-DEFAULT_FIGHTS = 1000
+CAMPAIGN_FIGHTS = 1000
 """How many fights a forecast plays by default. This is not a limit."""
 TUNING_SECONDS = 8
 """How long tuning searches by default."""

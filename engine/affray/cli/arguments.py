@@ -172,15 +172,20 @@ def _add_planning_commands(command: _AddCommand) -> None:
     simulate.add_argument(
         "--fights",
         type=_number_between(1, 10**9),
-        default=limits.DEFAULT_FIGHTS,
         metavar="N",
-        help="by default, %(default)s",
+        help="by default, as many as it takes to be within 3 points",
     )
     simulate.add_argument("--seed", type=int, metavar="N", help="make the result repeatable")
     simulate.add_argument("--jobs", type=_number_between(1, 256), metavar="N", help="by default, one for each core")
     simulate.add_argument("--at", type=int, metavar="N", help="in a save, start after N actions")
     simulate.add_argument("--ruthless", action="store_true", help="have foes finish off the fallen heroes")
     simulate.add_argument("--campaign", action="store_true", help="go on through the linked fights, with wounds kept")
+    simulate.add_argument(
+        "--vs", metavar="COMMAND", help="also forecast the fight after this command, on the same dice"
+    )
+    simulate.add_argument("--why", action="store_true", help="also find which foe or special matters most")
+    simulate.add_argument("--keep", choices=("win", "loss"), help="also write one typical such fight, as a save")
+    simulate.add_argument("--save", metavar="PATH", help="where --keep writes it; by default, with your other saves")
     simulate.add_argument("--json", action="store_true", help="print JSON")
 
     tune = command(

@@ -5,10 +5,13 @@ import shutil
 import sys
 import textwrap
 from argparse import Namespace
+from pathlib import Path
 
 from msgspec.structs import replace
 
+from affray.base import limits
 from affray.base.errors import AffrayError
+from affray.base.paths import for_a_shell, new_save_path
 from affray.base.text import clean
 from affray.cli.printing import print_json, print_lines, warn
 from affray.fight.state import Encounter
@@ -17,19 +20,30 @@ from affray.forecast.report import forecast_json, forecast_view
 from affray.forecast.simulation import Scenario
 from affray.forecast.workers import Forecast
 from affray.frontend.opening import read_file
-from affray.history.tree import History, action_at
+from affray.history.tree import Action, History, action_at
+from affray.table.campaign import Mover
+from affray.table.router import Router
+from affray.table.sitting import Sitting
+from affray.table.table import Table, checked_line, history_of
+from affray.table.typical import typical_fight
 
 
 def simulate(arguments: Namespace) -> int:
+    if arguments.save and not arguments.keep:
+        arguments.usage_error("--save is where a typical fight is written; add --keep win or --keep loss")
+    if arguments.campaign and (arguments.vs or arguments.why or arguments.keep):
+        arguments.usage_error("--vs, --why and --keep are for one fight; leave out --campaign")
+    if arguments.keep and (arguments.vs or arguments.ruthless):
+        arguments.usage_error("--keep plays the fight as it stands; leave out --vs and --ruthless")
     loaded = read_file(arguments.file, warn, arguments.party)
+    start: Encounter | tuple[History, Action]
     if isinstance(loaded, History):
-        scenario = Scenario.of_action(
-            loaded, loaded.head if arguments.at is None else action_at(loaded.actions, arguments.at)
-        )
+        start = loaded, loaded.head if arguments.at is None else action_at(loaded.actions, arguments.at)
+        scenario = Scenario.of_action(*start)
     elif arguments.at is not None:
         raise AffrayError("--at picks a moment in a save, and this is an encounter; leave it out")
     else:
-        scenario = Scenario.of_encounter(loaded)
+        start, scenario = loaded, Scenario.of_encounter(loaded)
     seed = secrets.randbits(32) if arguments.seed is None else arguments.seed
     scenario = replace(scenario, ruthless=arguments.ruthless)
     if arguments.campaign:
@@ -42,22 +56,46 @@ def simulate(arguments: Namespace) -> int:
         raise AffrayError(f"{clean(arguments.file)}: a fight needs two sides; {fix}")
     if scenario.fight.ended:
         warn("The GM ended this fight; the forecast continues it anyway")
-    forecast = Forecast(scenario, arguments.fights, seed, arguments.jobs)
+    versus = _checked(arguments.vs, loaded, scenario) if arguments.vs else ""
+    forecast = Forecast(scenario, arguments.fights, seed, arguments.jobs, versus=versus, explains=arguments.why)
     interrupted = _wait_for(forecast)
     if interrupted:
         warn(f"Stopped after {forecast.tally.fights:,} of {forecast.fights:,} fights")
-    if arguments.json:
-        print_json(forecast_json(forecast, seed))
-    else:
-        _print_report(forecast, seed)
+    try:
+        if arguments.keep and not interrupted:
+            _keep(start, seed, arguments)
+    finally:
+        if arguments.json:
+            print_json(forecast_json(forecast, seed))
+        else:
+            _print_report(forecast, seed)
     return 130 if interrupted else 0
+
+
+def _checked(command: str, loaded: Encounter | History, scenario: Scenario) -> str:
+    history = loaded if isinstance(loaded, History) else history_of(Table.start(loaded))
+    return Router(Sitting(history, None), Mover(), True).what_if(checked_line(command), scenario.sample)
+
+
+def _keep(start: Encounter | tuple[History, Action], seed: int, arguments: Namespace) -> None:
+    title = (start if isinstance(start, Encounter) else start[0].header.encounter).title
+    path = Path(arguments.save) if arguments.save else new_save_path(title)
+    with typical_fight(
+        start, arguments.keep == "win", seed, new_save_path(title, path) if path.is_dir() else path
+    ) as table:
+        warn(f"To watch a typical {arguments.keep}: affray replay {for_a_shell(table.path or path)}")
 
 
 def _simulate_campaign(first: Encounter, scenario: Scenario, seed: int, arguments: Namespace) -> int:
     later, tallies, interrupted = later_fights(first, scenario, warn), [], False
     for rests in (False, True):
         if not interrupted:
-            forecast = Forecast(replace(scenario, later=later, rests=rests), arguments.fights, seed, arguments.jobs)
+            forecast = Forecast(
+                replace(scenario, later=later, rests=rests),
+                arguments.fights or limits.CAMPAIGN_FIGHTS,
+                seed,
+                arguments.jobs,
+            )
             interrupted = _wait_for(forecast)
             tallies += [forecast.tally] if forecast.tally.fights else []
     titles = [one.title for one in (first, *later)]

@@ -10,7 +10,7 @@ from affray.encounter.links import linked_path
 from affray.encounter.party import party_after
 from affray.encounter.reader import read_for_party
 from affray.fight.state import Encounter
-from affray.forecast.report import margin
+from affray.forecast.certainty import margin
 from affray.forecast.simulation import Scenario
 from affray.forecast.tally import Tally
 

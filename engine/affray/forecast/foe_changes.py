@@ -1,8 +1,8 @@
 """The changes that tuning may make to an encounter's foes, and the encounter that each of them gives."""
 
 from collections.abc import Collection, Iterator, Sequence
-from itertools import cycle, islice
 from pathlib import Path
+from typing import Any
 
 from msgspec import Struct
 
@@ -10,16 +10,22 @@ from affray.base.errors import AffrayError
 from affray.base.text import clean, fold, join_words
 from affray.encounter.bestiary import Pick
 from affray.encounter.document import Document
-from affray.encounter.group_edits import GroupEditor, count_after, own_groups
+from affray.encounter.group_edits import COMBATANT, GroupEditor, count_after, own_groups
 from affray.encounter.party import Party
 from affray.encounter.reader import Group, read_with_remarks
+from affray.fight.health import Health
 from affray.fight.state import Encounter
 from affray.forecast.simulation import Scenario
+from affray.ruleset.registry import load_rules
 
 Change = tuple[int, ...]
-"""How many more there are of each group of foes, and then of each pick from the bestiary."""
+"""How many more there are of each group of foes, then of each pick, and then the steps of health for each group."""
 
 _MOST_MORE = 24
+_MOST_GROWTH = 2
+"""A group gains at most this many times its own size, or it would be another fight."""
+_HEALTH_STEP, _MOST_HEALTH_STEPS = 1.15, 12
+_A_STEP_OF_HEALTH = 0.75
 _NEW_KIND = 1.5
 """A new kind of foe, or the loss of a whole kind, changes a fight by this much more than one foe more or fewer does."""
 _A_TWIN = 2.5
@@ -45,6 +51,12 @@ class Foes(Struct, frozen=True):
     def is_unique(self) -> bool:
         return self.size == 1 and not self.is_rolled and self.group.entry.get("count") is None
 
+    def health_after(self, health: Health[Any], steps: int) -> int:
+        """Each step changes it by at least a point."""
+        now = health.points(self.group.combatants[0].sheet)
+        scaled = round(now * _HEALTH_STEP**steps)
+        return max(scaled, now + steps) if steps > 0 else min(scaled, now + steps)
+
 
 class FoeChanges:
     def __init__(self, path: Path, document: Document, party: Party | None) -> None:
@@ -60,6 +72,8 @@ class FoeChanges:
             for index, group in own
             if not group.combatants[0].hero and group.combatants[0].side != side
         ]
+        rules = load_rules(self.encounter.rules)
+        self._health, self._has_a_key_for_health = rules.health_rules, rules.health_rules.field in rules.keys
         self._free: list[Foes] = []
         self._picks: list[Pick] = []
 
@@ -71,11 +85,17 @@ class FoeChanges:
 
     @property
     def nothing(self) -> Change:
-        return (0,) * (len(self._free) + len(self._picks))
+        return (0,) * (2 * len(self._free) + len(self._picks))
+
+    @property
+    def _picks_at(self) -> slice:
+        return slice(len(self._free), len(self._free) + len(self._picks))
 
     def size(self, change: Change) -> float:
         """Return how large a change is, in foes."""
-        size = float(sum(map(abs, change)) + _NEW_KIND * sum(map(bool, change[len(self._free) :])))
+        counts, steps = change[: self._picks_at.stop], change[self._picks_at.stop :]
+        size = sum(map(abs, counts)) + _NEW_KIND * sum(map(bool, change[self._picks_at]))
+        size += _A_STEP_OF_HEALTH * sum(map(abs, steps))
         for foes, more in zip(self._free, change, strict=False):
             if more > 0 and foes.is_unique:
                 size += _A_TWIN
@@ -84,21 +104,28 @@ class FoeChanges:
         return size
 
     def adds_a_kind(self, change: Change) -> bool:
-        return any(change[len(self._free) :])
+        return any(change[self._picks_at])
 
     def harder(self, start: Change) -> Iterator[list[Change]]:
         """Yield ways to make the fight harder. Each is a list of changes, from the mildest to the harshest."""
-        groups, picks = self._largest_first(), range(len(self._free), len(start))
+        groups, picks = self._largest_first(), range(len(start))[self._picks_at]
         crowds = [place for place in groups if not self._free[place].is_unique]
-        yield from (_steps(start, [place] * _MOST_MORE, 1) for place in crowds)
+        room = {
+            place: min(_MOST_GROWTH * max(self._free[place].size, 2), _MOST_MORE) - start[place] for place in groups
+        }
+        yield from (_steps(start, [place] * room[place], 1) for place in crowds)
+        yield from self._health_ladders(start, 1)
         if picks:
             yield [_steps(start, [place], 1)[0] for place in picks]
         if crowds[1:]:
-            yield _steps(start, list(islice(cycle(crowds), _MOST_MORE)), 1)
+            yield _steps(
+                start, [place for turn in range(_MOST_MORE) for place in crowds if turn < room[place]][:_MOST_MORE], 1
+            )
         middling = [picks[len(picks) * share // 8] for share in (3, 6)] if picks else []
         others = [place for place in groups if place not in crowds]
         yield from (
-            _steps(start, [place] * _MOST_MORE, 1) for place in dict.fromkeys((*middling, *others, *picks[-1:]))
+            _steps(start, [place] * room.get(place, _MOST_MORE), 1)
+            for place in dict.fromkeys((*middling, *others, *picks[-1:]))
         )
 
     def easier(self) -> Iterator[list[Change]]:
@@ -106,11 +133,29 @@ class FoeChanges:
         groups = self._largest_first()
         most = {place: self._most_fewer(self._free[place]) for place in groups}
         yield from (_steps(self.nothing, [place] * most[place], -1) for place in groups if most[place])
+        yield from self._health_ladders(self.nothing, -1)
         if groups[1:]:
             in_turn = [place for turn in range(max(most.values())) for place in groups if turn < most[place]]
             yield _steps(self.nothing, in_turn, -1)
             for order in (groups, groups[::-1]):
                 yield _steps(self.nothing, [place for place in order for _ in range(most[place])], -1)
+
+    def _health_ladders(self, start: Change, step: int) -> Iterator[list[Change]]:
+        """Only the two hardiest groups are tried. Health that is rolled, or is no key of the game, is left alone."""
+        points = (self._health.points(one.group.combatants[0].sheet) for one in self._free)
+        hardiest = sorted(((-now, place) for place, now in enumerate(points) if self._may_change_health(place)))
+        for _, place in hardiest[:2]:
+            steps = sum(
+                self._free[place].health_after(self._health, step * n) > 0 for n in range(1, _MOST_HEALTH_STEPS)
+            )
+            yield _steps(start, [self._picks_at.stop + place] * steps, step)
+
+    def _may_change_health(self, place: int) -> bool:
+        return self._has_a_key_for_health and not isinstance(self._free[place].group.entry.get(self._health.field), str)
+
+    def _healths(self, change: Change) -> list[tuple[Foes, int]]:
+        steps = zip(self._free, change[self._picks_at.stop :], strict=True)
+        return [(foes, foes.health_after(self._health, count)) for foes, count in steps if count]
 
     def _largest_first(self) -> list[int]:
         return sorted(range(len(self._free)), key=lambda place: -self._free[place].size)
@@ -125,6 +170,8 @@ class FoeChanges:
         if not any(change):
             return self._document, self.encounter
         editor, counts = GroupEditor(self._document, self.encounter), self._counts(change)
+        for foes, points in self._healths(change):
+            editor.document = editor.document.with_value((COMBATANT, foes.index, self._health.field), points)
         for foes, count in counts:
             if count:
                 editor.set_count(foes.index, foes.group, count)
@@ -143,13 +190,17 @@ class FoeChanges:
             for foes, count in self._counts(change)
         ]
         parts += [f"add {pick.name}" + (f" ×{count}" if count > 1 else "") for pick, count in self._added(change)]
+        parts += [
+            f"{foes.name} with {self._health.label} {points} (was {foes.health_after(self._health, 0)})"
+            for foes, points in self._healths(change)
+        ]
         return join_words(parts, "and") or "no change"
 
     def _counts(self, change: Change) -> list[tuple[Foes, int | str]]:
         return [(foes, count_after(foes.group, more)) for foes, more in zip(self._free, change, strict=False) if more]
 
     def _added(self, change: Change) -> list[tuple[Pick, int]]:
-        return [(pick, count) for pick, count in zip(self._picks, change[len(self._free) :], strict=True) if count]
+        return [(pick, count) for pick, count in zip(self._picks, change[self._picks_at], strict=True) if count]
 
 
 def _steps(start: Change, places: Sequence[int], step: int) -> list[Change]:

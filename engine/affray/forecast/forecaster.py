@@ -52,13 +52,15 @@ class Forecaster:
         self._first_look: _FirstLook | None = None
         self._failure = ""
 
-    def of(self, subject: object, scenario: Callable[[], Scenario]) -> ForecastView:
+    def of(
+        self, subject: object, scenario: Callable[[], Scenario], versus: Callable[[], str] = str, explains: bool = False
+    ) -> ForecastView:
         """Return the forecast so far. If `subject` has changed since the last call, start again from `scenario()`."""
         try:
             if subject != self._subject:
                 self._drop_forecast()
                 self._subject = subject
-                self._start(scenario())
+                self._start(scenario(), versus(), explains)
             if self._forecast:
                 if not self._is_starting:
                     self._forecast.collect()
@@ -74,12 +76,12 @@ class Forecaster:
         look, workers = self._first_look, self._workers
         return bool(look and look.thread.is_alive() and workers and not workers.have_started)
 
-    def _start(self, scenario: Scenario) -> None:
+    def _start(self, scenario: Scenario, versus: str, explains: bool) -> None:
         if len(scenario.fight.order) > _SMALL_FIGHT:
-            self._forecast = Forecast(scenario)
+            self._forecast = Forecast(scenario, versus=versus)
             return
         self._workers = self._workers or Workers(posix.cores())
-        self._forecast = Forecast(scenario, workers=self._workers)
+        self._forecast = Forecast(scenario, workers=self._workers, versus=versus, explains=explains)
         self._first_look = None if self._workers.have_started else _FirstLook(scenario, self._workers)
 
     def _drop_forecast(self) -> None:

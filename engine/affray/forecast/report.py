@@ -2,10 +2,10 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from math import ceil, sqrt
+from math import ceil
 from typing import Any
 
-from affray.base.text import bar, columns, join_words, percent
+from affray.base.text import bar, columns, join_words, percent, shortened
 from affray.battlefield.board import board_of
 from affray.battlefield.grid import is_square
 from affray.effects.meaning import is_like_a_weapon
@@ -13,11 +13,12 @@ from affray.effects.reinforcements import is_contested
 from affray.fight.play import Fighter
 from affray.fight.state import name_of_ability
 from affray.fight.turns import outcome_text
+from affray.forecast.certainty import difference, margin
 from affray.forecast.grades import grade_of
 from affray.forecast.offers import unused
 from affray.forecast.play_out import ROUND_CAP
 from affray.forecast.simulation import Scenario
-from affray.forecast.tally import Tally
+from affray.forecast.tally import FIGHTS_TO_COMPARE, Tally
 from affray.forecast.workers import Forecast
 from affray.history.run_action import play_for
 from affray.ruleset.registry import load_rules
@@ -30,12 +31,6 @@ _FIGHTS_FOR_A_GRADE = 30
 _MOST_UNUSED = 8
 _CHART_ROWS = 7
 _BAR_WIDTH = 8
-
-
-def margin(count: int, fights: int) -> float:
-    """Return half the width of the 95% Wilson interval, which stays accurate near 0 and 100%."""
-    z = 1.96
-    return z * sqrt(count * (fights - count) / fights + z * z / 4) / (fights + z * z) if fights else 1
 
 
 def forecast_view(forecast: Forecast, tally: Tally | None = None) -> ForecastView:
@@ -56,8 +51,8 @@ def forecast_view(forecast: Forecast, tally: Tally | None = None) -> ForecastVie
         )
         for side in scenario.sides
     ]
-    if tally.careless and scenario.heroes_side:
-        wins.insert(scenario.sides.index(scenario.heroes_side) + 1, _careless_row(scenario, tally))
+    if forecast.careless.fights and scenario.heroes_side:
+        wins.insert(scenario.sides.index(scenario.heroes_side) + 1, _careless_row(forecast))
     if tally.draws:
         wins.append(("draw", f"{percent(tally.draws / tally.fights):>4}", "", ""))
     heroes = [
@@ -68,6 +63,9 @@ def forecast_view(forecast: Forecast, tally: Tally | None = None) -> ForecastVie
         (_place_text(place), f"{percent(count / tally.fights):>4}") for place, count in _falls(tally)[:_CHART_ROWS]
     ]
     tables: dict[str, Sequence[Sequence[str]]] = {"Wins": wins, "Heroes": heroes, "Where the party falls": falls}
+    tables["Wins without"] = [
+        (shortened(name, 28), _points(by, give)) for name, by, give in _matters(forecast)[:_CHART_ROWS]
+    ]
     tables["Ends in round"] = _chart(tally)
     sections = tuple(Section(title, tuple(columns(rows))) for title, rows in tables.items() if rows)
     headline = _headline(scenario, tally)
@@ -96,11 +94,54 @@ def forecast_json(forecast: Forecast, seed: int) -> dict[str, Any]:
         "seed": seed,
         "verdict": _verdict(forecast, tally) if tally.fights else "",
         "tactics": tactics(forecast, tally),
-        "careless": {"fights": tally.careless.total(), "wins": tally.careless[scenario.heroes_side or ""]},
+        "careless": {"fights": forecast.careless.fights, "wins": forecast.careless.wins[scenario.heroes_side or ""]},
         "unused": _unused(forecast, tally),
         "unreached": _unreached(scenario, tally),
         "falls": dict(_falls(tally)),
+        "matters": [
+            {"without": name, "difference": by, "margin": round(give, 4)} for name, by, give in _matters(forecast)
+        ],
+        **_versus_json(forecast),
     }
+
+
+def _versus_json(forecast: Forecast) -> dict[str, Any]:
+    if (other := forecast.compared) is None:
+        return {}
+    sides, (by, give) = forecast.scenario.sides, _difference(forecast, other)
+    wins = {side: other.wins[side] for side in sides}
+    margins = {side: round(margin(count, other.fights), 4) for side, count in wins.items()}
+    found = {"wins": wins, "margin": margins, "difference": by, "difference_margin": round(give, 4)}
+    return {"versus": {"command": forecast.versus, "fights": other.fights, **found}}
+
+
+def _difference(forecast: Forecast, other: Tally) -> tuple[float, float]:
+    return difference(forecast.tally.won, other.won, min(other.fights, FIGHTS_TO_COMPARE))
+
+
+def _points(by: float, give: float) -> str:
+    return f"{100 * by:+.0f} ±{ceil(100 * give)}"
+
+
+def _matters(forecast: Forecast) -> list[tuple[str, float, float]]:
+    """Return each foe or special whose absence clearly moves the heroes' figure, the furthest first."""
+    found = ((name, *_difference(forecast, forecast.tally_of(name))) for name in forecast.suspects)
+    return sorted((one for one in found if abs(one[1]) > one[2]), key=lambda one: -abs(one[1]))
+
+
+def _reasons(forecast: Forecast) -> list[str]:
+    scenario, sentences = forecast.scenario, []
+    if other := forecast.compared:
+        side, (by, give) = scenario.heroes_side or scenario.sides[0], _difference(forecast, other)
+        share, doubt = percent(other.wins[side] / other.fights), "" if abs(by) > give else ", which may be only luck"
+        sentences.append(
+            f"After `{shortened(forecast.versus, 60)}`, wins for {side} are {share}: {_points(by, give)} points{doubt}"
+        )
+    if matters := _matters(forecast):
+        sentences.append(f"What matters most is {matters[0][0]}")
+    elif forecast.suspects:
+        sentences.append("No one foe or special clearly decides it")
+    return sentences
 
 
 def tactics(forecast: Forecast, tally: Tally) -> str:
@@ -133,7 +174,7 @@ def tactics(forecast: Forecast, tally: Tally) -> str:
         "An area catches two enemies, or three if its size is 3 or more.": not ground
         and any(one.area for one in has_specials),
         **{remark: True for one in everyone for remark in own.remarks(one)},
-        "Careless heroes only close in and attack, and spread their blows.": tally.careless,
+        "Careless heroes only go for the nearest foe, and attack.": forecast.careless.fights,
         f"{fallen}, and a hero who is down when their side loses counts as dead.": tally.deaths.total(),
         f"A fight is a draw if nothing more can happen, or after {ROUND_CAP} rounds.": tally.draws,
     }
@@ -168,15 +209,16 @@ def _unused(forecast: Forecast, tally: Tally) -> list[str]:
     return unused(play, tally.used) if tally.fights >= _FIGHTS_FOR_A_GRADE else []
 
 
-def _careless_row(scenario: Scenario, tally: Tally) -> tuple[str, str, str, str]:
-    wins, fights = tally.careless[scenario.heroes_side or ""], tally.careless.total()
-    return "  if careless", f"{percent(wins / fights):>4}", f"±{100 * margin(wins, fights):.1f}", ""
+def _careless_row(forecast: Forecast) -> tuple[str, str, str, str]:
+    tally = forecast.careless
+    wins = tally.wins[forecast.scenario.heroes_side or ""]
+    return "  if careless", f"{percent(wins / tally.fights):>4}", _margin_text(wins, tally), ""
 
 
-def _is_careless_play_better(scenario: Scenario, tally: Tally) -> bool:
-    side, fights = scenario.heroes_side or "", tally.careless.total()
-    careless, well = tally.careless[side], tally.wins[side]
-    return careless / fights - margin(careless, fights) > well / tally.fights + margin(well, tally.fights)
+def _is_careless_play_better(forecast: Forecast) -> bool:
+    by, give = _difference(forecast, forecast.careless)
+    # Careless fights finish out of order, so they are compared only once they are all in.
+    return by > give and not forecast.running
 
 
 def _fates(scenario: Scenario, tally: Tally) -> list[tuple[str, float, float]]:
@@ -224,10 +266,11 @@ def _verdict(forecast: Forecast, tally: Tally) -> str:
         return f"{_outcome_if_over(forecast)}."
     scenario = forecast.scenario
     sentences = [_headline(scenario, tally)]
-    if tally.careless and not _is_stalemate(tally):
-        sentences[0] += f" if they play well, and {_careless_row(scenario, tally)[1].strip()} if they are careless"
-        if _is_careless_play_better(scenario, tally):
+    if forecast.careless.fights and not _is_stalemate(tally):
+        sentences[0] += f" if they play well, and {_careless_row(forecast)[1].strip()} if they are careless"
+        if _is_careless_play_better(forecast):
             sentences.append("The autopilot misjudges this fight, so the party should beat the careless figure")
+    sentences += _reasons(forecast)
     if tally.wipeouts >= 0.05 * tally.fights:
         sentences.append(f"Nobody is left standing in {percent(tally.wipeouts / tally.fights)} of fights")
     if not _is_stalemate(tally) and (undecided := tally.draws - tally.wipeouts) >= 0.05 * tally.fights:

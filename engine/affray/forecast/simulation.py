@@ -16,7 +16,7 @@ from affray.fight.state import Encounter, Fight
 from affray.forecast.offers import offers_of
 from affray.forecast.play_out import play_out
 from affray.forecast.random_answerer import RandomAnswerer
-from affray.forecast.tally import Tally
+from affray.forecast.tally import FIGHTS_TO_COMPARE, Tally
 from affray.history.records import Player
 from affray.history.run_action import play_for
 from affray.history.tree import Action, History
@@ -39,6 +39,8 @@ class Scenario(Struct, frozen=True):
     """Whether the party rests before each of those."""
     careless: bool = False
     """The heroes only close in and attack."""
+    what_if: str = ""
+    """A GM's command that is played before each fight."""
 
     @classmethod
     def of_encounter(cls, encounter: Encounter) -> "Scenario":
@@ -77,6 +79,7 @@ def simulate(scenario: Scenario, seed: int, numbers: Iterable[int]) -> Iterator[
     heroes, start = scenario.heroes, scenario.fight if scenario.unfinished is None else None
     play = Play(rules, scenario.fight, chance, "simulation")
     with_dispatcher(play)
+    side = scenario.heroes_side or next(iter(scenario.sides), "")
     offered = {one.id: offers for one in play.present() if any((offers := offers_of(one)).values())}
     for number in numbers:
         chance.source.seed(number << 64 | seed % 2**64)
@@ -91,8 +94,15 @@ def simulate(scenario: Scenario, seed: int, numbers: Iterable[int]) -> Iterator[
             fight, rolled = _finished(scenario, number << 64 | seed % 2**64)
             play.rewind(fight)
             start = None if rolled else fight
+        if scenario.what_if:
+            # The fight then gets the dice that it would have had without the command.
+            dice, play.events = chance.source.getstate(), []
+            run_line(play, scenario.what_if)
+            chance.source.setstate(dice)
         pilot = Autopilot(play, for_everyone=True, ruthless=scenario.ruthless, careless=scenario.careless)
         winner = play_out(play, pilot, chance, heroes, tally)
+        if winner == side and number < FIGHTS_TO_COMPARE:
+            tally.won |= 1 << number
         tally.used |= pilot.used
         for who, offers in offered.items():
             if unused := [name for name, had in offers.items() if had and (who, name) not in tally.used]:

@@ -4,9 +4,11 @@ from collections import Counter
 
 from msgspec import Struct, field
 
+FIGHTS_TO_COMPARE = 100_000
+
 
 class Tally(Struct):
-    """It holds only counts, so it does not grow, and does not depend on which worker played which fight."""
+    """It does not depend on which worker played which fight."""
 
     fights: int = 0
     attacks: int = 0
@@ -25,8 +27,8 @@ class Tally(Struct):
     """The same, for how many heroes were alive after it, summed over those wins."""
     used: set[tuple[int, str]] = field(default_factory=set)
     """The id of each who ever used something from their sheet, with its name."""
-    careless: Counter[str] = field(default_factory=Counter)
-    """Who won the further fights in which the heroes were careless. A draw has no name."""
+    won: int = 0
+    """A bit for each of the first fights, which is set if the heroes' side won. Two runs are compared by these."""
     falls: Counter[str] = field(default_factory=Counter)
     """In a dungeon, how often the party fell in each place."""
     standing_ends: int = 0
@@ -42,6 +44,7 @@ class Tally(Struct):
         self.fights += other.fights
         self.attacks += other.attacks
         self.wipeouts += other.wipeouts
+        self.won |= other.won
         self.standing_ends += other.standing_ends
         for name in self.__struct_fields__:
             if isinstance(counts := getattr(self, name), Counter | set):

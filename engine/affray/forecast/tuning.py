@@ -16,10 +16,10 @@ from msgspec import Struct
 from affray.base import limits, posix
 from affray.base.text import percent
 from affray.encounter.document import Document
+from affray.forecast.certainty import margin
 from affray.forecast.foe_changes import Change, FoeChanges
 from affray.forecast.grades import Goal, grade_of
 from affray.forecast.pool import WorkerPool, failure_of
-from affray.forecast.report import margin
 from affray.forecast.simulation import Scenario, Simulator
 
 _SHARE_FOR_SEARCHING = 0.55

@@ -1,6 +1,7 @@
 """Plays a forecast's fights in a pool of worker processes, one for each core, or with one job in this process.
 
-The fights are divided into batches. A task plays its batch for a moment and returns the rest, which is submitted
+A forecast is several runs, one after another: the main figure, and then whatever is compared with it. A run's fights
+are divided into batches. A task plays its batch for a moment and returns the rest, which is submitted
 again. That is how results come in while the forecast is still running.
 """
 
@@ -11,21 +12,26 @@ import multiprocessing
 import os
 import threading
 import time
-from collections import Counter
-from collections.abc import Callable
+from collections import defaultdict
+from collections.abc import Callable, Iterator
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from affray.base import limits, posix
+from affray.base import posix
 from affray.base.errors import AffrayError
+from affray.forecast.certainty import fights_to_play
 from affray.forecast.pool import WorkerPool, failure_of
 from affray.forecast.simulation import Scenario, Simulator
+from affray.forecast.suspects import suspects
 from affray.forecast.tally import Tally
 
 _TASK_SECONDS = 0.1
-_FIGHTS_FOR_A_CARELESS_ONE = 3
+_FIGHTS_FOR_A_CARELESS_ONE, _CARELESS_FIGHTS = 3, 100
+_FIGHTS_FOR_A_SUSPECT = 120
+_MAIN, _CARELESS, _VERSUS = "", "\ncareless", "\nversus"
+"""The names of runs. Any other run is named after what it leaves out, which has no line break."""
 _BATCHES_PER_WORKER = 4
 """With this many tasks queued, a worker stays busy between one call of `collect` and the next."""
 
@@ -33,32 +39,24 @@ _BATCHES_PER_WORKER = 4
 class _Progress(Struct, frozen=True):
     worker_id: int
     tally: Tally
-    """The results of every fight of the forecast that this worker has played, in any task."""
+    """The results of every fight of the run that this worker has played, in any task."""
     unplayed: range
 
 
-class _Share:
-    """The fights of one forecast that one process plays."""
-
-    def __init__(self, scenario: Scenario, seed: int) -> None:
-        self._careful, self._careless = Simulator(scenario, seed), Simulator(replace(scenario, careless=True), seed)
-        self._has_two_figures = scenario.heroes and not scenario.later
-
-    def play(self, fight_numbers: range, seconds: float, is_wanted: Callable[[], bool] = lambda: True) -> _Progress:
-        """Play at least one of these fights, and more of them while there is time, unless the forecast is dropped."""
-        deadline = time.monotonic() + seconds
-        while fight_numbers and is_wanted():
-            number, fight_numbers = fight_numbers[0], fight_numbers[1:]
-            tally = self._careful.play(number)
-            if self._has_two_figures and (number + 1) % _FIGHTS_FOR_A_CARELESS_ONE == 0:
-                other = self._careless.play(number)
-                tally.careless = Counter({"": other.draws, **other.wins})
-            if time.monotonic() >= deadline:
-                break
-        # Ctrl-C can leave the running tally with half of a fight in it.
-        copy = Tally()
-        copy.add(self._careful.tally)
-        return _Progress(os.getpid(), copy, fight_numbers)
+def _play(
+    simulator: Simulator, fight_numbers: range, seconds: float, is_wanted: Callable[[], bool] = lambda: True
+) -> _Progress:
+    """Play at least one of these fights, and more of them while there is time, unless the forecast is dropped."""
+    deadline = time.monotonic() + seconds
+    while fight_numbers and is_wanted():
+        simulator.play(fight_numbers[0])
+        fight_numbers = fight_numbers[1:]
+        if time.monotonic() >= deadline:
+            break
+    # Ctrl-C can leave the running tally with half of a fight in it.
+    copy = Tally()
+    copy.add(simulator.tally)
+    return _Progress(os.getpid(), copy, fight_numbers)
 
 
 class Workers:
@@ -84,11 +82,11 @@ class Workers:
         """Have each task so far end after the fight that it is playing."""
         self._wanted.value += 1
 
-    def submit(self, scenario: Scenario, seed: int, fight_numbers: range) -> Future[_Progress]:
+    def submit(self, run: str, scenario: Scenario, seed: int, fight_numbers: range) -> Future[_Progress]:
         self.start()
         assert self._pool
         try:
-            return self._pool.submit(_play_for_a_moment, self._wanted.value, scenario, seed, fight_numbers)
+            return self._pool.submit(_play_for_a_moment, self._wanted.value, run, scenario, seed, fight_numbers)
         except BrokenExecutor as error:
             raise failure_of(error) from None
 
@@ -103,62 +101,108 @@ class Forecast:
     """A forecast, which starts at the first call of `collect`.
 
     Unless it is lent `workers`, it has its own. They end when it finishes or is stopped, or when this process dies.
-    With `jobs` set to 1 it has none, and `collect` plays the fights.
+    With `jobs` set to 1 it has none, and `collect` plays the fights. Without `fights`, it stops once it is sure.
+    `versus` is a GM's command to compare with. If it `explains`, it goes on to look for what matters most.
     """
 
     def __init__(
         self,
         scenario: Scenario,
-        fights: int = limits.DEFAULT_FIGHTS,
+        fights: int | None = None,
         seed: int = 0,
         jobs: int | None = None,
         workers: Workers | None = None,
+        versus: str = "",
+        explains: bool = False,
     ) -> None:
-        self.scenario, self._seed = scenario, seed
+        self.scenario, self._seed, self.versus = scenario, seed, versus
         self.start = scenario.sample
-        self.fights = fights
-        self._tally_by_worker: dict[int, Tally] = {}
-        self._workers = workers or Workers(min(jobs or posix.cores(), fights))
+        self.fights = fights or fights_to_play((), 0)
+        """How many fights the main figure is expected to take."""
+        self.suspects: list[str] = []
+        """It is filled in once every one has been tried."""
+        self._tallies = defaultdict[str, dict[int, Tally]](dict)
+        self._workers = workers or Workers(min(jobs or posix.cores(), self.fights))
         self._release = self._workers.drop_tasks if workers else self._workers.stop
-        self._own_share = _Share(scenario, seed) if jobs == 1 else None
-        batches = min(1 if self._own_share else self._workers.jobs * _BATCHES_PER_WORKER, fights)
-        self._batches = [range(first, fights, batches) for first in range(batches)]
+        self._own_simulators: dict[str, Simulator] | None = {} if jobs == 1 else None
+        self._steps = self._plan(fights is None, explains)
         self._tasks: list[Future[_Progress]] = []
+        self._take_next_step()
+
+    def _plan(self, stops_when_sure: bool, explains: bool) -> Iterator[tuple[str, Scenario, range]]:
+        """Each step is finished before the next is chosen, so the result does not depend on the number of workers."""
+        scenario, played = self.scenario, 0
+        while played < self.fights:
+            yield _MAIN, scenario, range(played, self.fights)
+            played = self.fights
+            if stops_when_sure:
+                self.fights = fights_to_play(self.tally.wins.values(), played)
+        if self.versus:
+            yield _VERSUS, replace(scenario, what_if=self.versus), range(played)
+        if scenario.heroes and not scenario.later and (careless := played // _FIGHTS_FOR_A_CARELESS_ONE):
+            yield _CARELESS, replace(scenario, careless=True), range(_CARELESS_FIGHTS if stops_when_sure else careless)
+        tried = suspects(scenario) if explains else {}
+        for name, without in tried.items():
+            yield name, without, range(min(played, _FIGHTS_FOR_A_SUSPECT))
+        self.suspects = list(tried)
+
+    def _take_next_step(self) -> None:
+        self._run, self._run_scenario, numbers = next(self._steps, (_MAIN, self.scenario, range(0)))
+        batches = self._workers.jobs * _BATCHES_PER_WORKER if self._own_simulators is None else 1
+        self._batches = [numbers[first::batches] for first in range(min(batches, len(numbers)))]
+        if not numbers:
+            self.stop()
 
     @property
     def running(self) -> bool:
         return bool(self._batches or self._tasks)
 
-    @property
-    def tally(self) -> Tally:
+    def tally_of(self, run: str) -> Tally:
         whole = Tally()
-        for part in self._tally_by_worker.values():
+        for part in self._tallies[run].values():
             whole.add(part)
         return whole
+
+    @property
+    def tally(self) -> Tally:
+        return self.tally_of(_MAIN)
+
+    @property
+    def careless(self) -> Tally:
+        return self.tally_of(_CARELESS)
+
+    @property
+    def compared(self) -> Tally | None:
+        """The fights after the `versus` command, once they have all been played."""
+        tally = self.tally_of(_VERSUS)
+        return tally if tally.fights == self.fights else None
 
     def collect(self, seconds: float = 0) -> None:
         """Take in the finished tasks' results, waiting at most `seconds` for one.
 
         The forecast keeps going only while this is called regularly.
         """
-        if self._own_share:
-            self._play_here(self._own_share, seconds)
+        if not self.running:
+            return
+        if self._own_simulators is not None:
+            self._play_here(self._own_simulators, seconds)
         else:
             # Ctrl-C in the middle of this could leave one of the pool's locks held, and the pool would never stop.
             with posix.interrupts_blocked():
                 self._take_from_workers(seconds)
 
-    def _play_here(self, share: _Share, seconds: float) -> None:
-        if not self._batches:
-            return
+    def _play_here(self, simulators: dict[str, Simulator], seconds: float) -> None:
+        simulator = simulators.setdefault(self._run, Simulator(self._run_scenario, self._seed))
         try:
             # Anything that a rule set prints would land in the middle of the report.
             with contextlib.redirect_stdout(io.StringIO()):
-                progress = share.play(self._batches.pop(), seconds)
+                progress = _play(simulator, self._batches.pop(), seconds)
         except AffrayError as error:
             raise failure_of(error) from None
-        self._tally_by_worker[progress.worker_id] = progress.tally
-        self._batches = [progress.unplayed] if progress.unplayed else []
+        self._tallies[self._run][progress.worker_id] = progress.tally
+        self._batches = [progress.unplayed]
+        if not progress.unplayed:
+            self._take_next_step()
 
     def _take_from_workers(self, seconds: float) -> None:
         while self._batches:
@@ -169,21 +213,21 @@ class Forecast:
             for task in [task for task in self._tasks if task in finished]:
                 self._tasks.remove(task)
                 progress = task.result()
-                self._tally_by_worker[progress.worker_id] = progress.tally
+                self._tallies[self._run][progress.worker_id] = progress.tally
                 if progress.unplayed:
                     self._tasks.append(self._submit(progress.unplayed))
         except Exception as error:
             self.stop()
             raise failure_of(error) from None
         if not self._tasks:
-            self.stop()
+            self._take_next_step()
 
     def stop(self) -> None:
         self._release()
         self._batches, self._tasks = [], []
 
     def _submit(self, fight_numbers: range) -> Future[_Progress]:
-        return self._workers.submit(self.scenario, self._seed, fight_numbers)
+        return self._workers.submit(self._run, self._run_scenario, self._seed, fight_numbers)
 
 
 # The rest of this file runs in the workers.
@@ -191,7 +235,7 @@ class Forecast:
 
 _wanted: ctypes.c_long
 """The number of the forecast that the parent is waiting for."""
-_shares: dict[int, _Share] = {}
+_simulators: dict[tuple[int, str], Simulator] = {}
 
 
 def _prepare(wanted: ctypes.c_long) -> None:
@@ -199,10 +243,10 @@ def _prepare(wanted: ctypes.c_long) -> None:
     _wanted = wanted
 
 
-def _play_for_a_moment(forecast: int, scenario: Scenario, seed: int, fight_numbers: range) -> _Progress:
+def _play_for_a_moment(forecast: int, run: str, scenario: Scenario, seed: int, fight_numbers: range) -> _Progress:
     # A screen is waiting for a first figure, so a worker reports its first fight at once.
-    seconds = _TASK_SECONDS if forecast in _shares else 0
-    if forecast not in _shares:
-        _shares.clear()
-        _shares[forecast] = _Share(scenario, seed)
-    return _shares[forecast].play(fight_numbers, seconds, lambda: forecast == _wanted.value)
+    seconds = _TASK_SECONDS if (forecast, run) in _simulators else 0
+    if (forecast, run) not in _simulators:
+        _simulators.clear()
+        _simulators[forecast, run] = Simulator(scenario, seed)
+    return _play(_simulators[forecast, run], fight_numbers, seconds, lambda: forecast == _wanted.value)

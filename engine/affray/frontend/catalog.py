@@ -1,6 +1,7 @@
 """All that the app may do with files: list them, open them, and share a fight."""
 
 import contextlib
+import secrets
 from collections.abc import Callable
 from itertools import islice
 from pathlib import Path
@@ -31,11 +32,11 @@ from affray.history.known_saves import save_files
 from affray.history.links import fights_up_to, where_it_stands
 from affray.history.save_file import is_save
 from affray.network.sockets import known_sockets
-from affray.replay.source import FileSource
+from affray.replay.source import FileSource, HistorySource
 from affray.ruleset.registry import DEFAULT_RULES, rule_set_names, working_rule_sets
 from affray.seats.local import LocalSeat
 from affray.seats.protocol import Seat
-from affray.table.table import Table
+from affray.table.table import Table, history_of
 from affray.views.model import Completion, Listing, View
 from affray.views.viewer import Viewer
 from affray.views.visibility import SPECTATOR
@@ -80,6 +81,9 @@ class Catalog(Protocol):
         """Write a page that plays the save back to a new file in the current folder, and return the file's path."""
 
     def replay(self, path: str, warn: Callable[[str], object], whole_campaign: bool) -> Replaying: ...
+
+    def typical_fight(self, save: str, wins: bool) -> Replaying:
+        """Play the save's fight out, until it is a typical win or loss for the heroes. Nothing is written."""
 
     def result(self, save: str) -> str:
         """Return how that fight came out, in a word or two."""
@@ -173,7 +177,14 @@ class LocalCatalog:
     def replay(self, path: str, warn: Callable[[str], object], whole_campaign: bool) -> Replaying:
         source = FileSource(find_file(path), warn)
         earlier = source.earlier_fights(warn) if whole_campaign else ()
-        return Replaying(source, earlier=earlier, from_the_start=whole_campaign, save=path)
+        return Replaying(source, earlier=earlier, plays_at_once=whole_campaign, save=path)
+
+    def typical_fight(self, save: str, wins: bool) -> Replaying:
+        from affray.table.typical import typical_fight
+
+        history = read_history(save, lambda _: None)
+        played = typical_fight((history, history.head), wins, secrets.randbits(32))
+        return Replaying(HistorySource(history_of(played)), entry=history.head.number, plays_at_once=True)
 
     def result(self, save: str) -> str:
         try:

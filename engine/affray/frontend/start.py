@@ -23,8 +23,8 @@ class Replaying(Struct, frozen=True):
     """The log entry at which the replay starts, or None to start at the end."""
     earlier: tuple[ReplaySource, ...] = ()
     """The fights of its campaign that led to it."""
-    from_the_start: bool = False
-    """Whether to begin playing at once, from the first of those."""
+    plays_at_once: bool = False
+    """If there are earlier fights, it then starts from the first of them."""
     save: str = ""
     """The path of its save, if this user may read that."""
 

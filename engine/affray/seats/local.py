@@ -202,9 +202,13 @@ class LocalSeat(BaseSeat):
             raise Refused("Only the user who hosts the table can open another fight")
         check_save(self.table)
 
-    def forecast(self) -> ForecastView:
-        head = self.history.head
-        return self._forecaster.of(head, partial(Scenario.of_action, self.history, head))
+    def forecast(self, what_if: str = "", explains: bool = False) -> ForecastView:
+        history, head = self.history, self.history.head
+        router = Router(Sitting(history, None), Mover(), self._allow_files)
+        versus = partial(router.what_if, checked_line(what_if), history.fight_without_open_action) if what_if else str
+        return self._forecaster.of(
+            (head, what_if, explains), partial(Scenario.of_action, history, head), versus, explains
+        )
 
     def drop_forecast(self) -> None:
         self._forecaster.stop()

@@ -101,8 +101,11 @@ class Seat(Protocol):
 
     # Only a GM's seat has the methods below.
 
-    def forecast(self) -> ForecastView:
-        """Return the forecast so far. It runs in the background, and starts again when the fight has changed."""
+    def forecast(self, what_if: str = "", explains: bool = False) -> ForecastView:
+        """Return the forecast so far, compared with the fight after any command in `what_if`.
+
+        It runs in the background, and starts again when the fight or the command has changed.
+        """
 
     def drop_forecast(self) -> None:
         """Stop the forecast, if one is running."""

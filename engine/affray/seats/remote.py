@@ -132,8 +132,8 @@ class RemoteSeat:
     def advice(self, answers: Sequence[str]) -> Advice:
         return self.call_or("advice", Advice("", {}), answers)
 
-    def forecast(self) -> ForecastView:
-        return self.call_or("forecast", ForecastView(0, 0, False, _RECONNECTING))
+    def forecast(self, what_if: str = "", explains: bool = False) -> ForecastView:
+        return self.call_or("forecast", ForecastView(0, 0, False, _RECONNECTING), what_if, explains)
 
     def drop_forecast(self) -> None:
         self.call_or("drop_forecast", None)

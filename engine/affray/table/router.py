@@ -165,6 +165,15 @@ class Router:
         except Refused as refusal:
             raise Refused(f"The unfinished action could not go on ({reason_of(refusal)}); `cancel` it first") from None
 
+    def what_if(self, typed: str, fight: Fight) -> str:
+        """Check a command that a forecast is to try in that fight, and return it as a save would hold it."""
+        line = self._read_files(plain_line(typed, read_only_play(fight)), fight)
+        command = head_of(line, self._rules).command
+        if command and command.at_table:
+            raise Refused(f"`{command.verb}` changes nothing in the fight, so there is nothing to compare")
+        run_action.begin(self._history, line, None, fight)
+        return line
+
     def _read_files(self, line: str, fight: Fight) -> str:
         return with_file_inlined(line, fight, self._allow_files)
 

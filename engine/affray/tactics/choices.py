@@ -5,7 +5,7 @@ from functools import partial
 from operator import attrgetter, itemgetter
 
 from affray.fight.effect import Effect
-from affray.fight.places import out_of_reach
+from affray.fight.places import out_of_reach, position, squares_apart
 from affray.fight.state import TIES
 from affray.fight.ties import is_free_for
 from affray.fight.turns import is_open
@@ -26,6 +26,7 @@ from affray.tactics.trials import Someone
 from affray.tactics.worth import Plan
 
 _WORTH = attrgetter("worth")
+_FARTHEST = 10_000
 _FOR_STAYING = 1.15
 """An attack that needs no move is preferred by this factor, so that nobody leaves a fight for one barely better."""
 _OUT_OF_REACH = 0.02
@@ -117,7 +118,7 @@ class Choices:
         ):
             target = most_urgent(enemies)
             return worth.for_a_blow(target.who, target.takes.ways[0]) if target.takes.ways else None
-        for place, standing in enumerate(enemies, me.id + self._fight.round):
+        for place, standing in enumerate(enemies, me.id):
             enemy, urgency, rating = standing.who, standing.urgency, standing.takes
             furthest, ways = 0, rating.ways
             if footwork and may_move and ways[1:] and not self.is_careless:
@@ -132,8 +133,9 @@ class Choices:
                     continue
                 furthest, is_near = way.reach, self.is_in_reach(enemy, way.reach)
                 if self.is_careless:
-                    # They take a different enemy in each round.
-                    rank = float(is_near * len(enemies) + place % len(enemies))
+                    # They take the nearest enemy. Of several as near, each hero has their own.
+                    distance = squares_apart(me, enemy) if footwork and position(enemy) else 0
+                    rank = is_near - (distance + place % len(enemies) / len(enemies)) / _FARTHEST
                 else:
                     rank = urgency * (way.harm + 1e-9) / (rating.harm + 1e-9) * (_FOR_STAYING if is_near else 1)
                 if is_near or may_move:

@@ -145,6 +145,7 @@ class AffrayApp(App[None]):
                 catalog.encounters,
                 catalog.save_recap,
                 catalog.save_replay,
+                catalog.typical_fight,
                 catalog.foes,
             )
         self.seat = seat

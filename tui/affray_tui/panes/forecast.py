@@ -39,7 +39,9 @@ def forecast_rows(forecast: ForecastView, width: int, hint: str = "") -> list[Ro
 def _progress(forecast: ForecastView) -> str:
     if not forecast.fights:
         return ""
-    return f"{forecast.played:,} of {forecast.fights:,} fights" if forecast.running else f"{forecast.played:,} fights"
+    if forecast.running and forecast.played < forecast.fights:
+        return f"{forecast.played:,} of {forecast.fights:,} fights"
+    return f"{forecast.played:,} fights{', and comparing' if forecast.running else ''}"
 
 
 def _table_width(table: Section) -> int:

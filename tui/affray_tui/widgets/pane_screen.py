@@ -5,6 +5,8 @@ depends on positions, such as a click or PgDn, therefore calls `lay_out` first, 
 """
 
 from collections.abc import Callable
+from functools import partial
+from typing import TypeVar
 
 from textual.app import ComposeResult
 from textual.geometry import Offset, Region, Size
@@ -19,6 +21,8 @@ from affray_tui.drawing.pane import Pane
 from affray_tui.drawing.row import Row
 from affray_tui.drawing.theme import Theme
 from affray_tui.terminal.keyboard import pasted_line
+
+T = TypeVar("T")
 
 
 class Painted(Message):
@@ -148,19 +152,25 @@ class PaneScreen(Screen[None]):
             self._is_redraw_queued = True
             self.app.call_later(self.redraw)
 
-    def write_in_the_background(self, write: Callable[[], str]) -> None:
-        """Call `write` in a thread, and then say where the file that it returns is."""
+    def in_the_background(self, doing: str, work: Callable[[], T], then: Callable[[T], object]) -> None:
+        """Say what is being done while `work` runs in a thread. Then pass its result on, or show its error."""
 
-        def work() -> None:
+        def finish(step: Callable[[], object]) -> None:
+            self.clear_message()
+            step()
+            self.redraw()
+
+        def run() -> None:
             try:
-                message = f"Written to {write()}", "good"
+                self.app.call_from_thread(finish, partial(then, work()))
             except AffrayError as error:
-                message = str(error), "error"
-            self.app.call_from_thread(self.show_message, *message)
-            self.app.call_from_thread(self.redraw)
+                self.app.call_from_thread(finish, partial(self.show_message, str(error), "error"))
 
-        self.show_message("Writing...", "faint")
-        self.run_worker(work, thread=True)
+        self.show_message(f"{doing}...", "faint")
+        self.run_worker(run, thread=True)
+
+    def write_in_the_background(self, write: Callable[[], str]) -> None:
+        self.in_the_background("Writing", write, lambda path: self.show_message(f"Written to {path}", "good"))
 
     def redraw_on_change(self, seconds: float, has_changed: Callable[[], bool]) -> None:
         """Call `has_changed` at this interval, and redraw once it returns True."""

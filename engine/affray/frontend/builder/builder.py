@@ -6,6 +6,7 @@ from pathlib import Path
 
 from msgspec import structs
 
+from affray.base import limits
 from affray.base.errors import AffrayError
 from affray.base.paths import free_path, slug
 from affray.base.text import clean, count_of, fold, quote_value
@@ -320,9 +321,14 @@ class Builder(Editor):
         return [one.name for one in FoeChanges(self.path, self.document, self._party).foes]
 
     def tune(
-        self, goal: str, pinned: Collection[str], may_add: bool, on_progress: Callable[[Progress], object]
+        self,
+        goal: str,
+        pinned: Collection[str],
+        may_add: bool,
+        on_progress: Callable[[Progress], object],
+        patience: int = 1,
     ) -> Tuned:
         """This takes seconds, and changes nothing, so a screen may call it in a thread."""
         changes = FoeChanges(self.path, self.document, self._party)
         changes.allow(pinned, bundled_picks(self.rules_name) if may_add else [])
-        return tune(changes, read_goal(goal), secrets.randbits(32), on_progress)
+        return tune(changes, read_goal(goal), secrets.randbits(32), on_progress, patience * limits.TUNING_SECONDS)

@@ -23,6 +23,7 @@ class TuneScreen(Dialog):
         *(Binding(name[0], f"tune('{name}')", name) for name in VERDICTS),
         Binding("p", "ask_percent", "percent"),
         Binding("tab", "app.focus_next", "pin foes", key_display="Tab"),
+        Binding("m", "keep_looking", "look longer"),
         *(Binding(str(n + 1), f"take({n})", show=False) for n in range(3)),
     ]
     DEFAULT_CSS = """
@@ -50,8 +51,9 @@ class TuneScreen(Dialog):
         self._bar = ProgressBar(1, show_eta=False)
         self._choices = OptionList(id="choices")
         self._tuned: Tuned | None = None
+        self._goal, self._patience = "", 1
         self._message = (
-            "It plays the fight with more or fewer foes, and finds the smallest change that is that hard.",
+            "It plays the fight with other foes, and finds the smallest change that is that hard.",
             "faint",
         )
 
@@ -86,8 +88,13 @@ class TuneScreen(Dialog):
             AskText(self, "Tune the fight", "In what percent of fights should the party win?", self.action_tune)
         )
 
-    def action_tune(self, goal: str) -> None:
+    def action_keep_looking(self) -> None:
+        if self._goal:
+            self.action_tune(self._goal, 3 * self._patience)
+
+    def action_tune(self, goal: str, patience: int = 1) -> None:
         name = read_goal(goal).name
+        self._goal, self._patience = goal, patience
         self._tuned, self._bar.display = None, True
         self._choices.clear_options()
         self._goals.highlighted = VERDICTS.index(name) if name in VERDICTS else len(VERDICTS)
@@ -109,7 +116,7 @@ class TuneScreen(Dialog):
             try:
                 show(
                     self._show_result,
-                    self._builder.tune(goal, pinned, may_add, partial(show, self._show_progress, goal)),
+                    self._builder.tune(goal, pinned, may_add, partial(show, self._show_progress, goal), self._patience),
                 )
             except (AffrayError, OSError) as error:
                 show(self._show_result, Tuned(None, [], str(error), False))

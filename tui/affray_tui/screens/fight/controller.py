@@ -17,7 +17,7 @@ from affray_tui.panes.board import Board
 from affray_tui.panes.log import LogPane
 from affray_tui.panes.question import OpenQuestion
 from affray_tui.screens.fight.foe_picker import IN_THIS_FIGHT, FoePicker
-from affray_tui.screens.fight.forecast_panel import ForecastPanel
+from affray_tui.screens.fight.forecast_panel import WHAT_IF, ForecastPanel
 from affray_tui.screens.fight.name_picker import NamePicker
 from affray_tui.screens.fight.options import AppActions, Preferences
 from affray_tui.screens.fight.square_picker import SquarePicker
@@ -259,6 +259,9 @@ class FightController:
 
     def _complete(self, text: str) -> Completion:
         """While a foe is being picked, the list says what Enter would add, and the words are only a search."""
+        if self.is_gm and text.lower().startswith(WHAT_IF):
+            found = self.seat.complete(text[len(WHAT_IF) :])
+            return replace(found, start=found.start + len(WHAT_IF), marked=None)
         found = self.seat.complete(text)
         return replace(found, reading="") if self.foe_picker else found
 

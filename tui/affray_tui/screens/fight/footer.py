@@ -59,7 +59,7 @@ class Footer:
             advice = tip(fight.view, fight.keymap) if fight.preferences.tips and not is_overview else ""
             rows += messages or ([Row(f" {advice}", "note")] if advice or not is_short else [])
             rows.append(self._key_bar(width))
-        return fight.forecast.rows(width, max(size.height - 1 - len(rows), 0)) + rows
+        return fight.forecast.rows(width, max(size.height - 1 - len(rows), 0), not fight.question) + rows
 
     def _reminder_rows(self, width: int, max_rows: int) -> list[Row]:
         """Reminders stay above everything else that the GM is asked, until they are dismissed. The latest is first."""

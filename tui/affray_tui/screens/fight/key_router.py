@@ -9,6 +9,7 @@ from affray.dice.seeded import DICE_MODES
 from affray.views.model import Shortcut
 from affray_tui.panes.board import ARROW_STEPS, MAP_SCROLL_STEPS
 from affray_tui.screens.fight.controller import FightController
+from affray_tui.screens.fight.forecast_panel import WHAT_IF
 from affray_tui.screens.fight.keymap import GM_ONLY_JOBS
 from affray_tui.screens.fight.name_picker import MARK_KEY, NamePicker
 from affray_tui.screens.fight.navigation import Navigation
@@ -43,6 +44,8 @@ class KeyRouter:
             fight.restart_host()
         elif fight.someone_just_answered and (job in ("accept", "back", "cancel") or not job):
             show_message("Someone else has just answered; look again", "warning")
+        elif fight.forecast.is_open and not question and key in ("1", "2", "3", "4"):
+            self._press_in_the_forecast(key)
         elif question and (option := question.option_for_key(key)):
             fight.send(option.answer)
         elif question and question.view.dice and key.isdigit():
@@ -70,6 +73,14 @@ class KeyRouter:
             handler()
         else:
             self._explain_unused_key(key)
+
+    def _press_in_the_forecast(self, key: str) -> None:
+        if key == "3":
+            self._fight.command_line.open(WHAT_IF)
+        elif key == "4":
+            self._navigation.open_whole_forecast()
+        else:
+            self._navigation.watch_a_typical_fight(wins=key == "2")
 
     def click_key(self, key: str) -> None:
         """Press a key that was clicked on the screen. The key is never typed into the command line."""
@@ -206,6 +217,10 @@ class KeyRouter:
         elif job := self._navigation.screen_commands().get(word):
             command_line.close()
             self._handlers()[job]()
+        elif fight.is_gm and word.startswith(WHAT_IF):
+            command_line.add_to_history()
+            command_line.close()
+            fight.forecast.compare_with(text[len(WHAT_IF) :])
         elif fight.is_gm and not force and (amend := _AMEND_COMMAND.fullmatch(text)):
             # The amend screen shows what would change before anything does.
             command_line.add_to_history()

@@ -9,6 +9,7 @@ from affray.base.errors import AffrayError
 from affray.frontend.start import Replaying
 from affray_tui.screens.fight.amend_screen import AmendScreen
 from affray_tui.screens.fight.controller import FightController
+from affray_tui.screens.fight.forecast_panel import WholeForecastScreen
 from affray_tui.screens.fight.keymap import DEFAULT_BINDINGS, GM_ONLY_JOBS
 from affray_tui.screens.fight.map_editing import FightMapEditing
 from affray_tui.screens.fight.next_fight_screen import NextFightScreen
@@ -129,6 +130,25 @@ class Navigation:
 
     def open_recap(self) -> None:
         self._open(lambda: RecapScreen(self._theme, self._fight.seat, self._fight.actions.save_recap))
+
+    def watch_a_typical_fight(self, wins: bool) -> None:
+        fight = self._fight
+
+        def watch(start: Replaying) -> None:
+            notice = (
+                f"One typical {'win' if wins else 'loss'}, as the autopilot plays it. Your own fight is as you left it"
+            )
+            self._open(lambda: ReplayScreen(self._theme, start, None, notices=[notice]))
+
+        if fight.actions.typical_fight and fight.view.save:
+            fight.screen.in_the_background(
+                "Playing it out", partial(fight.actions.typical_fight, fight.view.save, wins), watch
+            )
+        else:
+            fight.screen.show_message("Only the user who has the save can do that", "error")
+
+    def open_whole_forecast(self) -> None:
+        self._open(lambda: WholeForecastScreen(self._theme, self._fight.forecast.latest))
 
     def write_replay(self) -> None:
         fight = self._fight

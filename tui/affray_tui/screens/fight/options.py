@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from affray.dice.seeded import DiceMode
 from affray.frontend.picks import Pickable, foes_to_pick
+from affray.frontend.start import Replaying
 from affray.views.model import Listing
 from affray_tui.screens.fight.keymap import Keymap
 
@@ -31,5 +32,6 @@ class AppActions(NamedTuple):
     list_encounters: Callable[[], Sequence[Listing]] | None = None
     save_recap: Callable[[str, str], str] | None = None
     save_replay: Callable[[str, bool], str] | None = None
+    typical_fight: Callable[[str, bool], Replaying] | None = None
     list_foes: Callable[[str], Sequence[Pickable]] = partial(foes_to_pick, folder=None)
     """A guest's screen can list only the bundled bestiary."""

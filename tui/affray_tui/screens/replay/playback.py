@@ -23,7 +23,7 @@ class Playback:
         self._search_text = ""
         self._player = start.viewpoint.player
         self.set_viewpoint(start.viewpoint, start.entry)
-        if start.from_the_start:
+        if start.plays_at_once and start.earlier:
             self.go_to_fight(0)
 
     @property

@@ -67,7 +67,7 @@ class ReplayScreen(PaneScreen):
 
     def on_mount(self) -> None:
         self.set_interval(_CATCH_UP_SECONDS, self._catch_up)
-        if self._start.from_the_start:
+        if self._start.plays_at_once:
             self._toggle_play()
 
     def on_screen_suspend(self) -> None:
