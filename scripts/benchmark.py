@@ -17,6 +17,8 @@ NAMES = (
     "growth",
     "odds",
     "simulation",
+    "waiting",
+    "replay",
     "table",
     "pages",
     "bestiary",

@@ -73,7 +73,7 @@ def main_path(browser, name: str) -> None:
             browser.save_screenshot(f"{os.environ['AFFRAY_SHOTS']}/{name}.png")
         gm.do("kill foes; end")
         tap("Recap")
-        sees("Bram says, “Follow me”", "#story")
+        sees("Bram says, “Follow me.”", "#story")
     replay = Path(f"{name}.html").absolute()
     replay.write_text(affray("export", f"{name}.jsonl", "--format", "replay").out, "utf-8")
     browser.get(replay.as_uri())

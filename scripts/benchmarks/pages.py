@@ -1,7 +1,9 @@
 """A real host with 20 pages: how long an action takes to reach all of their sockets, and what the page weighs."""
 
 import contextlib
+import gzip
 import multiprocessing
+import statistics
 import time
 from importlib import resources
 
@@ -30,12 +32,16 @@ def play(gm: ConnectedSeat, sockets: list[websocket.WebSocket]) -> str:
         frames = [one.recv_data()[1] for one in sockets]
         seconds.append(time.perf_counter() - began)
         sizes += map(len, frames)
-    return f"{spread(seconds)}; at most {max(sizes):,} bytes each"
+    return f"{spread(seconds)}; usually {statistics.median(sizes):,.0f} bytes each, and at most {max(sizes):,}"
 
 
 def main() -> None:
-    files = [one.read_bytes() for one in resources.files("affray.web").joinpath("page").iterdir()]
-    print(f"The page is {len(files)} files, of {sum(map(len, files)):,} bytes in all")
+    files = [
+        one.read_bytes() for one in resources.files("affray.web").joinpath("page").iterdir() if "replay" not in one.name
+    ]
+    print(
+        f"The page is {len(files)} files, of {sum(map(len, files)):,} bytes, or {sum(len(gzip.compress(one)) for one in files):,} as sent"
+    )
     serve(encounter(12).read_text(), dice="auto", web=0)
     try:
         with ConnectedSeat() as gm:

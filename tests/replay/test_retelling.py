@@ -18,7 +18,7 @@ def test_the_recap_tells_each_fight_with_no_bookkeeping_and_no_secret():
     played()
     assert affray("export", "last", "--campaign", "--recap", "--as", "spectator").out == (
         "**Gate**\nThe party won in 1 round.\n"
-        "- Round 1: Wolf is killed outright. That was the fight's biggest swing.\n\n"
+        "- Round 1: Wolf dies. That was the fight's biggest swing.\n\n"
         "Asha took 1 damage. Grey was not hurt. Foes: 1 dead.\n\n"
         "**Hall**\n1 round so far.\n"
         "- Round 1: Asha falls unconscious. That was the fight's biggest swing.\n\n"
@@ -76,7 +76,7 @@ def test_the_story_has_the_stunt_the_talk_the_rare_roll_the_fall_the_rescue_and_
     )
     evening(script, "d20", save="a.jsonl")
     story = affray("export", "a.jsonl", "--recap").out
-    wanted = ("“Mind the step”", "swing on the rope", "1 time in 20", "Bram is knocked out", "Bram comes", "collar")
+    wanted = ("“Mind the step.”", "swing on the rope", "1 time in 20", "Bram falls", "Bram comes", "collar")
     assert [words for words in wanted if words not in story] == []
 
 
@@ -101,3 +101,9 @@ def test_a_replay_file_is_the_same_whatever_the_secrets_and_a_name_cannot_break_
         pages.append(affray("export", "last", "--campaign", "--format", "replay").out)
     assert (pages[0] == pages[1], pages[0].count("</script>")) == (True, 2)
     assert "no more" in affray("export", "last", "--format", "replay", "--as", "gm").err
+
+
+def test_a_rout_is_told_and_many_falls_are_counted():
+    evening("damage asha 9; heal asha 1; " * 4 + "damage asha 1; flee wolf", "d20", save="a.jsonl")
+    story = affray("export", "a.jsonl", "--recap").out
+    assert ("fell 5 times" in story, "comes round" in story) == (True, False)

@@ -59,7 +59,7 @@ def test_only_the_gm_answers_for_everyone_and_has_a_key_for_each():
     with pytest.raises(Refused, match="Only the GM"):
         seat_of(fight, 1).play("roll all")
     keys = {one.key: one.line for one in fight.seat.view().shortcuts if one.in_a_question}
-    fight.do(keys["f2"])
+    fight.do(keys["f6"])
     assert fight.state["awaited"] == ["Asha", "Wolf 1", "Wolf 2", "Ogre"]
     fight.do(keys["&"])
     assert (fight.question, fight.state["actions"]) == (None, 1)
@@ -75,3 +75,13 @@ def test_in_camp_one_players_open_question_holds_nobody_else_up():
     asha.play("roll 2")
     told = " ".join(line.text for entry in asha.log(0, 99) for line in entry.lines)
     assert ("(19)" in told, "(2)" in told, fight.question) == (True, True, None)
+
+
+@pytest.mark.parametrize("finished", [False, True])
+def test_after_talk_one_undo_still_drops_the_whole_roll_and_keeps_the_talk(finished):
+    fight = Fight("party: check dex dc 10; bram: roll 17", scene())
+    seat_of(fight, 1).play("say Hurry")
+    fight.do("roll 3; undo" if finished else "undo")
+    assert (fight.question, fight.seat.log(0, 9)[-1].lines[0].text) == (None, "Bram says: Hurry")
+    fight.do("undo")
+    assert (fight.question, fight.state["actions"]) == (None, 0)

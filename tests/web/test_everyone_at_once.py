@@ -50,7 +50,7 @@ def test_three_pages_and_a_television_play_from_joining_to_the_recap_through_a_k
         until(lambda: television.page.locator("#ground .blow").count())
         television.shoot("television")
         gm.do("end")
-    television.sees("Wren says, “After you”", "#recap")
+    television.sees("Wren says, “After you.”", "#recap")
     television.sees("comes 1 time in", "#recap")
     television.shoot("television-recap")
     brannock.tap("Recap")
@@ -173,3 +173,14 @@ def test_an_exported_replay_plays_from_a_file_with_no_server(visit, tmp_path):
         watcher.page.get_by_role("button", name="Story").click()
         watcher.page.locator("#story .answer").last.click()
         expect(watcher.page.locator("#status")).not_to_have_text("7 of ")
+
+
+def test_with_text_twice_as_large_the_tabs_hold_and_a_turn_has_its_buttons(visit):
+    serve(scene(), dice="auto", web=0)
+    phone = visit(invite("sam", "Asha"))
+    phone.wait_until_ready()
+    phone.page.evaluate("document.documentElement.style.fontSize = '200%'")
+    phone.shoot("large-text")
+    for name in ("Attack", "End turn", "Order"):
+        expect(phone.button(name)).to_be_in_viewport(ratio=0.9)
+    assert phone.button("Order").evaluate("one => one.scrollWidth <= one.clientWidth")

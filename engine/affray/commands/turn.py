@@ -105,7 +105,7 @@ def _try(play: Play[Any], intent: Try) -> None:
 
 TRY = Command(
     "try TEXT [: CHECK]",
-    "Improvise: describe the action, and after a colon give what `check` takes, or the app asks",
+    "Describe anything else that they try. The app asks for the check, unless one follows a colon",
     _try,
     acted=True,
     key="i",

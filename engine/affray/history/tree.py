@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from affray.base.errors import AffrayError, Refused
 from affray.base.text import count_of
 from affray.fight.answers import Answer, Early, Throw
-from affray.fight.events import Event
+from affray.fight.events import Event, Told
 from affray.fight.state import Fight
 from affray.history.records import (
     Amended,
@@ -63,6 +63,14 @@ class Action(Struct, frozen=True, eq=False, gc=False):
     """If an amend made this action, the latest action before that amend. Undo returns there."""
     secret_wait: SecretWait = ""
     early: tuple[Early, ...] = ()
+    was_interrupted: bool = False
+    """Whether its amend only put another action, such as talk, before it while it was unfinished."""
+
+    @property
+    def amend_to_undo(self) -> Action | None:
+        """Undo passes over an interruption if that was talk, or if an answer has followed it."""
+        is_talk = self.parent and all(isinstance(one, Told) for one in self.parent.events)
+        return None if self.was_interrupted and (is_talk or self.before_answer) else self.amends
 
 
 class TakeBack(Struct, frozen=True, eq=False):
@@ -136,7 +144,7 @@ class History:
     def undo(self) -> Moved:
         """Return the record that takes back the latest action. In the set-up, it takes back one typed roll."""
         head = self.head
-        target = self.branched_from or head.amends or head.parent or head.before_answer
+        target = self.branched_from or head.amend_to_undo or head.parent or head.before_answer
         if target is None:
             going_back = "; `previous` goes back to the fight before this one" if self.header.campaign else ""
             raise Refused(f"There is nothing to undo{going_back}")
@@ -175,10 +183,12 @@ class History:
         if record.first < 0 or not record.actions:
             raise ValueError("an amend replaces nothing")
         action = self.actions[record.first].parent
+        interrupts = self.head.asking and [one.command for one in record.actions] == [record.command, self.head.command]
         for played in record.actions:
-            action = replace(_action_from(action, played, self.opening, None), record=record.n, amends=self.head)
+            amends = None if interrupts and played is record.actions[0] else self.head
+            action = replace(_action_from(action, played, self.opening, None), record=record.n, amends=amends)
         assert action is not None
-        self._add_action(replace(action, drawn=max(action.drawn, record.drawn)))
+        self._add_action(replace(action, drawn=max(action.drawn, record.drawn), was_interrupted=interrupts))
 
     def _move(self, record: Moved) -> None:
         target = self.by_record[record.to]

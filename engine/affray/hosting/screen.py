@@ -81,6 +81,7 @@ class Screen:
         if view.role == "player" and not view.has_turns:
             return history, view.in_camp, view.own
         unmoved = replace(view, log_length=0, undo=None, redo=None, just_hit=None, read_aloud=(), shortcuts=())
+        unmoved = replace(unmoved, played_by="", asking=())
         return history, unmoved, history.head.fight if self.seat.viewer.visibility.gm else None
 
     def _send(self, view: View, latest: list[Entry]) -> None:

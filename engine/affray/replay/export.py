@@ -16,7 +16,7 @@ from affray.views.viewer import Viewer
 _MARKUP = re.compile(
     r"""
     [\\`*_~^\[\]<>|#&$!{}]      # markup anywhere in a line
-    | (?<=\w)[:.](?=[^\s\d])    # an address, which would become a link
+    | (?<=\w)[:.](?=[^\s\d”])   # an address, which would become a link
     | (?<!\w):(?=[\w+-])        # the name of an emoji
     | ^[-+=]                    # a bullet, or the underline of a heading
     """,

@@ -11,20 +11,20 @@ from affray.fight.answers import Throw
 from affray.fight.events import Ordered, RoomSeen
 from affray.history.tree import Action
 from affray.replay.recap import Recap
-from affray.replay.turning_point import what_happened
+from affray.replay.turning_point import cause_in, changed, what_happened
 from affray.views.model import Line
 from affray.views.narration import shown_throws
 from affray.views.viewer import Viewer
 
 Kind = Literal["turn", "stunt", "fall", "rescue", "roll", "talk", "room", "treasure", "level"]
 _KIND_OF_VERB: dict[str, Kind] = {
-    **dict.fromkeys(("loot", "take", "gain"), "treasure"),
+    **dict.fromkeys(("loot", "take", "gain", "split"), "treasure"),
     **dict.fromkeys(("levelup", "buy", "train", "transcend"), "level"),
     "try": "stunt",
     "say": "talk",
 }
 _RARE = 0.06
-_MOST_DICE = 30
+_MOST_DICE, _MOST_LINES = 30, 5
 _LONGEST_QUOTE = 160
 
 
@@ -33,19 +33,23 @@ class Highlight(NamedTuple):
     entry: int
     when: str
     text: str
+    hero: str = ""
+    """For a fall or a rescue, whose it is."""
 
 
 def highlights(viewer: Viewer, recap: Recap) -> list[Highlight]:
     actions = [action for action, _ in viewer.log.actions()]
     found = [one for entry, action in enumerate(actions) for one in _in_action(viewer, entry, action)]
-    heroes = [one.name for one in viewer.view().present if one.hero]
-    for fall in recap.knockouts:
-        if any(fall.text.startswith(f"{name} is ") for name in heroes):
-            found.append(Highlight("fall", fall.action, _when(actions[fall.action]), f"{fall.text}."))
     if turn := recap.turning_point:
-        found = [one for one in found if one.entry != turn.action or one.kind not in ("fall", "rescue")]
+        found = [one._replace(text="") if one.entry == turn.action and one.hero else one for one in found]
         found.append(Highlight("turn", turn.action, f"Round {turn.round}", _turn_text(recap)))
-    return sorted((*_least_likely(viewer, actions), *found), key=lambda one: one.entry)
+    for roll, context in _least_likely(viewer, actions):
+        told = (place for place, one in enumerate(found) if one.entry == roll.entry and one.kind in ("turn", "stunt"))
+        if (place := next(told, None)) is None:
+            found.insert(0, roll._replace(text=f"{context} {roll.text}"))
+        else:
+            found[place] = found[place]._replace(text=f"{found[place].text} {roll.text}")
+    return sorted(found, key=lambda one: one.entry)
 
 
 def _when(action: Action) -> str:
@@ -83,27 +87,21 @@ def _in_action(viewer: Viewer, entry: int, action: Action) -> Iterator[Highlight
     if kind == "talk" and lines:
         speaker, says, words = lines[0].text.partition(" says: ")
         quote = shortened(words if says else speaker, _LONGEST_QUOTE)
-        yield Highlight(kind, entry, when, f"{speaker if says else 'The GM'} says, “{quote}”")
+        yield Highlight(kind, entry, when, f"{speaker if says else 'The GM'} says, “{_sentence(quote)}”")
     elif kind and lines and not action.asking:
-        yield Highlight(kind, entry, when, " ".join(map(_without_working, lines[: 3 if kind == "stunt" else 1])))
+        yield Highlight(
+            kind, entry, when, " ".join(map(_without_working, lines[: 1 if kind == "level" else _MOST_LINES]))
+        )
     for event in action.events:
         if isinstance(event, RoomSeen):
             # A room's name is for the GM alone.
             yield Highlight(
                 "room", entry, when, action.fight.field.rooms[event.place].name if viewer.visibility.gm else ""
             )
-    if _gets_a_hero_up(viewer, action):
-        yield Highlight("rescue", entry, when, what_happened(viewer.log.entry(entry).lines))
-
-
-def _gets_a_hero_up(viewer: Viewer, action: Action) -> bool:
-    before, fight = (action.parent or action).fight, action.fight
-    if fight.in_camp or fight.combatants is before.combatants:
-        return False
-    return any(
-        now.hero and now.state == "up" and was.state in ("down", "dead") and viewer.visibility.sees(fight, who)
-        for who, (was, now) in enumerate(zip(before.combatants, fight.combatants, strict=False))
-    )
+    heroes = [] if action.fight.in_camp else [one for one in changed(viewer, action) if one.hero and one.state != "out"]
+    for place, hero in enumerate(heroes):
+        text = "" if place else what_happened(viewer, entry)
+        yield Highlight("rescue" if hero.state == "up" else "fall", entry, when, text, hero.name)
 
 
 def _chance_of(throw: Throw) -> tuple[float, bool]:
@@ -121,10 +119,15 @@ def _chance_of(throw: Throw) -> tuple[float, bool]:
 
 def _shows(line: Line, throw: Throw) -> bool:
     working = "".join(span.text for span in line.spans if span.style == "working")
-    return Counter(map(str, throw.faces)) <= Counter(re.findall("[0-9]+", working))
+    # Dice that are counted and not added are told only if they all fell on one side of the middle.
+    halves = {2 * face > sides for face, sides in zip(throw.faces, throw.dice, strict=True)}
+    return ("=" in working or len(halves) == 1) and Counter(map(str, throw.faces)) <= Counter(
+        re.findall("[0-9]+", working)
+    )
 
 
-def _least_likely(viewer: Viewer, actions: Sequence[Action]) -> Iterator[Highlight]:
+def _least_likely(viewer: Viewer, actions: Sequence[Action]) -> Iterator[tuple[Highlight, str]]:
+    """Yield the rarest roll, if any was rare, with a sentence that says what it was for."""
     chances: dict[object, tuple[float, bool]] = {}
     rare = []
     for entry, action in enumerate(actions):
@@ -140,8 +143,12 @@ def _least_likely(viewer: Viewer, actions: Sequence[Action]) -> Iterator[Highlig
         if line := next((one for one in theirs if _shows(one, throw)), None):
             faces = join_words(map(str, throw.faces), "and", _MOST_DICE)
             odds = f"A roll that {'high' if is_high else 'low'} comes 1 time in {round(1 / chance):,}"
-            dice = f"The {'dice show' if throw.dice[1:] else 'die shows'} {faces}"
-            yield Highlight("roll", entry, _when(actions[entry]), f"{_without_working(line)} {dice}. {odds}.")
+            dice = f"{name}'s {'dice show' if throw.dice[1:] else 'die shows'} {faces}"
+            cause = [f"{one}." for one in cause_in(viewer.log.entry(entry).lines) if one != line.brief]
+            yield (
+                Highlight("roll", entry, _when(actions[entry]), f"{dice}. {odds}."),
+                " ".join((*cause, _without_working(line))),
+            )
             return
 
 

@@ -29,7 +29,9 @@ def playable(viewers: Sequence[Viewer]) -> str:
         fight, start = build_export(viewer), len(frames)
         moments = {one.entry: one.kind for one in timeline(viewer).marks}
         told = {
-            one.entry: one.text for one in fight.highlights if one.kind in ("turn", "stunt", "fall", "rescue", "roll")
+            one.entry: one.text
+            for one in fight.highlights
+            if one.text and one.kind in ("turn", "stunt", "fall", "rescue", "roll")
         }
         fights.append({"start": start, "story": story_of(fight), "moments": sorted((moments | told).items())})
         for entry in viewer.log.entries():

@@ -133,7 +133,7 @@ def recap(viewer: Viewer, waits: bool = True) -> Recap:
         outcome.strip().removesuffix(".") + ".",
         list(records.values()),
         knockouts,
-        Moment(deed.entry, deed.round_of(), what_happened(viewer.log.entry(deed.entry).lines)) if deed else None,
+        Moment(deed.entry, deed.round_of(), what_happened(viewer, deed.entry)) if deed else None,
         view.round or 1,
         turn.chances if turn else None,
         bool(turn and turn.is_provisional),

@@ -15,7 +15,7 @@ CHAT_LIMIT = 2_000
 """The most characters that a message may have in the strictest of the usual chat programs."""
 _NAME_LENGTH = 40
 _MOST_LISTED = (12, 9, 6, 4, 3, 2, 1, 0)
-_MOMENTS_BY_WORTH = ("turn", "stunt", "fall", "rescue", "roll", "talk")
+_MOMENTS_BY_WORTH = ("turn", "stunt", "roll", "talk")
 
 
 def story_of(fight: FightExport, most: int = _MOST_LISTED[0]) -> Story:
@@ -25,7 +25,11 @@ def story_of(fight: FightExport, most: int = _MOST_LISTED[0]) -> Story:
     everyone = [one for one in recap.combatants if one.fate not in ("hazard", "removed")]
     heroes = [one for one in everyone if one.side in friends or not friends]
     hurt = {one.name for one in view.present if one.hurt != "unhurt"}
-    afterward = [_deeds(one, one.name in hurt) for one in heroes[:most]] if most > 2 else []
+    falls = Counter(one.hero for one in fight.highlights if one.kind == "fall")
+    deeds = {one.name: _deeds(one, one.name in hurt, falls[one.name]) for one in heroes[:most] if most > 2}
+    afterward = list(filter(None, deeds.values()))
+    if unhurt := [_short(name) for name, told in deeds.items() if not told]:
+        afterward.append(f"{join_words(unhurt, 'and', most)} {'were' if unhurt[1:] else 'was'} not hurt.")
     if afterward and heroes[most:]:
         afterward.append(f"And {len(heroes) - most} more.")
     if fates := Counter(one.fate for one in everyone if one not in heroes):
@@ -46,10 +50,14 @@ def _spread(found: Sequence[Highlight], kind: str, most: int) -> list[Highlight]
 
 def _moments(found: Sequence[Highlight], most: int) -> tuple[str, ...]:
     """One of each kind is told before a second of any. Those of one round share a line."""
-    ranked = [
+    ranked: list[tuple[float, Highlight]] = [
         (place, one) for kind in _MOMENTS_BY_WORTH for place, one in enumerate(_spread(found, kind, max(most // 3, 1)))
     ]
-    kept = {one for _, one in sorted(ranked, key=itemgetter(0))[:most]}
+    # Some of a hero's falls and rescues would mislead, so it is all of them, or only the latest.
+    ups_and_downs = [one for one in found if one.hero]
+    is_short = len(ups_and_downs) <= most // 2
+    ranked += [(0.5, one) for one in (ups_and_downs if is_short else {one.hero: one for one in ups_and_downs}.values())]
+    kept = {one for _, one in sorted(ranked, key=itemgetter(0))[:most] if one.text}
     rounds = groupby((one for one in found if one in kept), key=lambda one: one.when)
     return tuple(f"{when}: {' '.join(one.text for one in told)}" for when, told in rounds)
 
@@ -68,7 +76,7 @@ def _outcome(fight: FightExport, everyone: Sequence[Record], friends: set[str]) 
     return f"The fight ended after {rounds}." if fight.view.ended else f"{rounds.capitalize()} so far."
 
 
-def _deeds(one: Record, is_hurt: bool) -> str:
+def _deeds(one: Record, is_hurt: bool, falls: int) -> str:
     felled = [_short(name) for name in dict.fromkeys(one.felled)]
     luck = one.luck.verdict if one.luck and one.luck.verdict.startswith("very") else ""
     fate = {"up": "", "dead": "died", "unconscious": "ended unconscious"}.get(one.fate, _short(one.fate))
@@ -76,13 +84,14 @@ def _deeds(one: Record, is_hurt: bool) -> str:
         one.dealt and f"dealt {one.dealt} damage",
         one.took and f"took {one.took}" + ("" if one.dealt else " damage"),
         one.healed and f"healed {one.healed}",
-        felled and f"felled {felled[0] if len(felled) == 1 else count_of(len(felled), 'foe')}",
+        felled and f"felled {count_of(len(felled), 'foe') if felled[2:] else ' and '.join(felled)}",
+        falls > 1 and f"fell {falls} times",
         luck and f"was {luck}",
         fate,
     )
     told = join_words((fact for fact in facts if isinstance(fact, str) and fact), "and")
     # They may have come hurt from an earlier fight, or the GM may have set their health.
-    return f"{_short(one.name)} {told or ('ended hurt' if is_hurt else 'was not hurt')}."
+    return f"{_short(one.name)} {told or 'ended hurt'}." if told or is_hurt else ""
 
 
 def _short(name: str) -> str:

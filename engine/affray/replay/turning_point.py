@@ -15,7 +15,7 @@ from msgspec.structs import replace
 
 from affray.base import limits
 from affray.base.errors import AffrayError
-from affray.fight.state import Fight
+from affray.fight.state import Combatant, Fight
 from affray.history.tree import Action
 from affray.views.combatants import CombatantViews
 from affray.views.model import Line
@@ -24,6 +24,8 @@ from affray.views.visibility import Visibility
 
 _STRENGTH = {"unhurt": 1.0, "hurt": 0.75, "badly hurt": 0.4}
 """How much a combatant counts toward their side's strength. It depends only on what players can see."""
+_NEWS = {"down": "falls unconscious", "dead": "dies", "up": "comes round", "fled": "flees", "surrendered": "surrenders"}
+_MOST_CHANGES = 4
 _CANDIDATES = 3
 _FIGHTS, _MOST_ATTACKS, _FIGHTS_TO_QUOTE = 60, 600, 25
 """A forecast stops at either limit. They are counts and not times, so that a recap is the same on every machine."""
@@ -118,13 +120,35 @@ def _chance(visibility: Visibility, action: Action, side: str) -> tuple[float, i
     return tally.wins[side] / tally.fights, tally.fights
 
 
-def what_happened(lines: Sequence[Line]) -> str:
-    """Keep only who did it to whom and the result, and leave out lines such as a move or a reload."""
-    lines = _deciding_turn(lines)
+def what_happened(viewer: Viewer, entry: int) -> str:
+    """Say who did it to whom, and what came of it. Lines such as a move or a reload are left out."""
+    lines, action = _deciding_turn(viewer.log.entry(entry).lines), viewer.log.action(entry)
+    changes = [
+        f"{one.name} {_NEWS.get(one.state) or _NEWS.get(one.reason, 'is out of the fight')}"
+        for one in changed(viewer, action)
+    ]
+    if changes[_MOST_CHANGES:]:
+        changes[_MOST_CHANGES - 1 :] = [f"{len(changes) - _MOST_CHANGES + 1} more are caught up in it"]
+    result = changes or [line.brief for line in lines if line.tone in ("good", "bad")][-1:] or [lines[0].brief]
+    return ". ".join(dict.fromkeys(cause_in(lines) + result)) + "."
+
+
+def cause_in(lines: Sequence[Line]) -> list[str]:
     cause = [line.brief for line in lines if sum(span.style in ("friend", "foe") for span in line.spans) > 1][:1]
-    cause = cause or [line.brief for line in lines if line.rule in ("E1", "E2", "E5") and line.tone == "note"][:1]
-    result = [line.brief for line in lines if line.tone in ("good", "bad", "grave")][-1:] or [lines[0].brief]
-    return ". ".join(dict.fromkeys(cause + result)) + "."
+    return cause or [line.brief for line in lines if line.rule in ("E1", "E2", "E5") and line.tone == "note"][:1]
+
+
+def changed(viewer: Viewer, action: Action) -> list[Combatant]:
+    """Return those in sight whose state the action changed, the fallen first. An arrival is no such change."""
+    before, fight = (action.parent or action).fight, action.fight
+    if fight.combatants is before.combatants:
+        return []
+    named = fight if viewer.visibility.gm else fight.as_players_name_it()
+    pairs = enumerate(zip(before.combatants, named.combatants, strict=False))
+    found = (
+        now for who, (was, now) in pairs if was.state not in (now.state, "out") and viewer.visibility.sees(fight, who)
+    )
+    return sorted(found, key=lambda one: one.state not in ("down", "dead"))
 
 
 def _deciding_turn(lines: Sequence[Line]) -> Sequence[Line]:

@@ -123,7 +123,9 @@ class Attack(TargetedAction[S, W], Generic[S, W, R]):
     def resolve(self, actor: Fighter[S], target: Fighter[S], way: W) -> None:
         self.strike(actor, [target], way)
 
-    def command(self, usage: str = "attack [TARGET]", words: Completions = (), summary: str = "Attack them") -> Command:
+    def command(
+        self, usage: str = "attack [TARGET]", words: Completions = (), summary: str = "Make an attack"
+    ) -> Command:
         """Return the command, with the key `a`. `words` completes what may follow the target."""
         return self._command(usage, summary, words, "a", self.verb)
 

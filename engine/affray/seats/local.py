@@ -153,7 +153,7 @@ class LocalSeat(BaseSeat):
             return "the return to that branch"
         if head.amends and not head.number and head.fight.in_camp:
             return "making camp"
-        if head.amends:
+        if head.amend_to_undo:
             return "the amend"
         return describe(head) if head.parent or head.before_answer else None
 

@@ -64,6 +64,7 @@ class PlayerSeat(BaseSeat):
             saved=self.table.path is not None,
             shortcuts=player_shortcuts(fight, self._by, self.viewer.question_to_answer()) if self._by.own else (),
             undo=None if take_back == take_backs.DENIED else self._describe_undo(latest),
+            may_cancel=bool(drafted or (view.question and self._is_theirs_to_take_back(self.history.head))),
             may_go_back=self._may_choose_again(),
             take_back=take_back,
             lacks_a_hero=self._lacks_a_hero,
@@ -74,7 +75,9 @@ class PlayerSeat(BaseSeat):
         """It goes by the latest action that the player has seen, so that a secret one changes nothing for them."""
         deed = take_backs.deed_under_talk(latest, self._by.user)
         lines = self.viewer.log.entry(self.viewer.log.number_of(deed.number)).lines
-        return lines[0].brief if lines and self._is_theirs_to_take_back(deed) else None
+        if not (lines and self._is_theirs_to_take_back(deed)):
+            return None
+        return "ending the turn" if deed.command == "next" else lines[0].brief
 
     def _is_theirs_to_take_back(self, action: Action) -> bool:
         # Talk is put before an unfinished action by an amend, which leaves the action its player's.

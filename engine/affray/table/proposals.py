@@ -68,7 +68,7 @@ def accept(sitting: Sitting, typed: str, warnings: list[str]) -> str:
     history = sitting.history
     offer, newcomer = _chosen(history, typed), len(history.head.fight.combatants)
     if history.head.asking:
-        raise Refused("A question is open; answer or `cancel` it first")
+        raise Refused("The offer will wait; accept it once the open question has been answered")
     sitting.commit(run_action.begin(history, f"add [{offer.hero}]", warnings=warnings))
     fight, seat = history.head.fight, history.seats.get(offer.user)
     if seat and seat.role != "gm":

@@ -23,6 +23,8 @@ def typical_fight(start: Encounter | tuple[History, Action], wins: bool, seed: i
     found: list[History] = []
     for number in range(_MOST_TRIES):
         table = _starter(start)(seed + number)
+        if history_of(table).head.fight.exploring:
+            raise AffrayError("The party is exploring; in a dungeon, only a fight that has begun can be played out")
         found += [history_of(table)] if _heroes_win(table) is wins else []
         # A rare outcome is taken as soon as it is seen.
         if len(found) == _SAMPLES or (found and number >= 10 * _SAMPLES):
@@ -51,20 +53,16 @@ def _heroes_win(table: Table) -> bool | None:
     for _ in range(_MOST_LINES):
         fight, question = history.head.fight, open_question(history, history.head)
         heroes = {one.side for one in fight.combatants if one.hero}
-        is_over = not (question or fight.exploring or is_contested(play_for(fight, None)))
-        if not question and not heroes & fight.sides_up():
-            return False
-        if (is_over and not fight.field.fog) or fight.round > last_round:
-            return True if is_over else None
+        if not (question or is_contested(play_for(fight, None))) or fight.exploring:
+            return bool(heroes & fight.sides_up())
+        if fight.round > last_round:
+            return None
         if question:
             line = "roll" if isinstance(question, Dice) else question.advised().answer
         else:
-            line = (
-                "march" if fight.exploring else "explore" if is_over else "next" if fight.turn is None else "autopilot"
-            )
+            line = "next" if fight.turn is None else "autopilot"
         try:
             table.do(line)
         except Refused:
-            # With nowhere left to go, a crawl is over.
-            return True if fight.exploring else None
+            return None
     return None

@@ -261,6 +261,8 @@ class View(Struct, frozen=True):
     undo: str | None = None
     """A one-line description of the action that undo would take back."""
     redo: str | None = None
+    may_cancel: bool = False
+    """For a player: whether the question that they are asked is part of their own action."""
     may_go_back: bool = False
     """For a player: whether `back` would return to a choice of theirs on which no dice have been rolled."""
     lacks_a_hero: bool = False

@@ -57,12 +57,16 @@ def gm_shortcuts(latest: Action, question: Question | None, is_asked: bool) -> t
 
 def for_those_awaited(asked: Sequence[Ahead], fight: Fight) -> tuple[Shortcut, ...]:
     """Return the GM's keys that answer for everyone who is being asked, and for each but the first."""
-    waiting = [(read_only_play(fight).fighters[one.who], one.question) for one in asked if one.question]
-    keys = [Shortcut("&", "answer for all", "roll", "", True, True, ALL, in_a_question=True)] if waiting[1:] else []
-    for key, (who, question) in zip(_FOR_ONE_OF_SEVERAL, waiting[1:], strict=False):
-        line = f"{named(who)}: {'roll' if isinstance(question, Dice) else question.suggested}"
-        keys.append(Shortcut(key, shortened(who.name, 12), "roll", "", True, True, line, in_a_question=True))
-    return tuple(keys)
+    keys = []
+    # They are counted from the last, so that nobody's key changes as the others answer.
+    for key, one in zip(reversed(_FOR_ONE_OF_SEVERAL), reversed(asked[1:]), strict=False):
+        if one.question:
+            who = read_only_play(fight).fighters[one.who]
+            line = f"{named(who)}: {'roll' if isinstance(one.question, Dice) else one.question.suggested}"
+            keys.append(Shortcut(key, shortened(who.name, 12), "roll", "", True, True, line, in_a_question=True))
+    if any(one.question for one in asked[1:]):
+        keys.append(Shortcut("&", "answer for all", "roll", "", True, True, ALL, in_a_question=True))
+    return tuple(reversed(keys))
 
 
 def _keyed(play: Play[Any]) -> list[Command]:

@@ -88,7 +88,7 @@ class Viewer:
             combatants=seen,
             map=visibility.map(fight),
             shared=self._shared(fight),
-            question=self.question_view(own.question, fight) if own and own.question else None,
+            question=self.question_view(own.question, fight, bool(action.early)) if own and own.question else None,
             waiting=fight.combatants[own.who if own else awaited[0]].name if awaited else None,
             awaited=tuple(fight.combatants[who].name for who in awaited if awaited[1:]),
             answered=narrate([event for one in early for event in one.events], fight, visibility),
@@ -199,10 +199,10 @@ class Viewer:
         items = [item.name for item in (*fight.treasure, *(item for one in bodies for item in items_held_by(one)))]
         return {**shared, "loot": [*items, *shared.get("loot", ())]} if items else shared
 
-    def question_view(self, question: Question, fight: Fight) -> QuestionView:
+    def question_view(self, question: Question, fight: Fight, has_early_answers: bool = False) -> QuestionView:
         name = fight.combatants[question.who].name
         if isinstance(question, Dice):
-            group = self._still_to_roll(question, fight) if self.visibility.gm else ()
+            group = self._still_to_roll(question, fight) if self.visibility.gm and not has_early_answers else ()
             return QuestionView(name, question.title, question.rule, "roll", dice=question.dice, group=group)
         listed = (option for option in question.options if option.label and not option.barred)
         seen = (option for option in listed if option.about is None or self.visibility.sees(fight, option.about))

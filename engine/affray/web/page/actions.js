@@ -19,7 +19,7 @@ export class Actions {
 
   /** Each tool has a place that no other button takes, so a second tap does nothing else. */
   showTools(view) {
-    const mayCancel = view.in_camp || view.exploring ? view.question : view.question && view.own.includes(view.turn);
+    const mayCancel = view.may_cancel;
     byId("cancel").hidden = !mayCancel;
     byId("back").hidden = !view.may_go_back;
     byId("undo").hidden = !view.undo || mayCancel || view.may_go_back;

@@ -35,7 +35,7 @@ export function drawOrder(view, captions, selected, onTap) {
     const notes = [
       view.own.includes(one.name) && "you",
       one.name === view.up_next && "next",
-      view.awaited.includes(one.name) && "to answer",
+      view.awaited.includes(one.name) && "asked",
       view.map.length > 0 && one.at,
       ...caption.remarks,
     ];

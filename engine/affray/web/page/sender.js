@@ -49,10 +49,11 @@ export class Sender {
     const message = byId("message");
     this.#isSending = true;
     this.markButtons();
-    message.textContent = refusalPlace.textContent = "";
+    message.className = message.textContent = refusalPlace.textContent = "";
     try {
       const reply = await this.#connection.call("send", line, this.#seen);
       const news = [reply.message, ...reply.warnings].filter((one) => one && one !== byId("take-back").textContent);
+      message.className = "news";
       fill(message, withCode(news.join(". ")));
       return true;
     } catch (error) {
