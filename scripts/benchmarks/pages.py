@@ -39,9 +39,8 @@ def main() -> None:
     files = [
         one.read_bytes() for one in resources.files("affray.web").joinpath("page").iterdir() if "replay" not in one.name
     ]
-    print(
-        f"The page is {len(files)} files, of {sum(map(len, files)):,} bytes, or {sum(len(gzip.compress(one)) for one in files):,} as sent"
-    )
+    sent = sum(len(gzip.compress(one)) for one in files)
+    print(f"The page is {len(files)} files, of {sum(map(len, files)):,} bytes, or {sent:,} as sent")
     serve(encounter(12).read_text(), dice="auto", web=0)
     try:
         with ConnectedSeat() as gm:

@@ -183,4 +183,5 @@ def test_with_text_twice_as_large_the_tabs_hold_and_a_turn_has_its_buttons(visit
     phone.shoot("large-text")
     for name in ("Attack", "End turn", "Order"):
         expect(phone.button(name)).to_be_in_viewport(ratio=0.9)
+    assert phone.page.locator("#ground").bounding_box()["height"] > 150
     assert phone.button("Order").evaluate("one => one.scrollWidth <= one.clientWidth")

@@ -130,7 +130,7 @@ export class Table {
     byId("call").textContent = this.#captions.is_up_to_them ? call : "";
     byId("prompt").textContent = view.question?.title ?? this.#captions.turn;
     byId("status").textContent = view.question ? "" : this.#captions.status;
-    byId("read-aloud").textContent = view.read_aloud.join(" ");
+    byId("read-aloud").textContent = view.answered.length ? "" : view.read_aloud.join(" ");
     byId("hero-note").textContent = this.#captions.hero_note;
     fill(
       byId("answered"),
