@@ -100,6 +100,7 @@ WAYS = [
     *(Way("home", *one) for one in _FROM_HOME),
     *(Way("mistakes", "BuilderScreen", keys) for keys in ("", ("down", "enter"), "e", "c")),
     Way("mistakes", "MapScreen", "m"),
+    Way("gm", "WholeForecastScreen", "F4"),
 ]
 
 

@@ -11,7 +11,7 @@ async def test_the_forecast_takes_keys_while_it_runs_and_then_follows_the_fight(
     fight = Fight("", 'rules = "destiny"\n[[combatant]]\nname = "Moss"\nhero = true\n[[combatant]]\nname = "Thug"')
     async with playing(fight, (80, 40)) as gm:
         await gm.press("F")
-        await gm.wait_for("─ 1,000 fights")
+        await gm.wait_for("if careless")
         assert all(words in gm.text for words in ("Wins for party", "Moss  drops", "Ends in round", "Tactics:"))
         await gm.type(":kill moss")
         await gm.press("enter")
@@ -25,4 +25,6 @@ async def test_a_short_window_gives_up_the_chart_before_what_the_forecast_does_n
         await gm.press("F")
         await gm.wait_for("The forecast never used")
         text = " ".join(gm.text.split())
-        assert "Nobody foresees a trap" in text and "a taller window" in text and "Ends in round" not in text
+        assert "4 the rest" in text and "Ends in round" not in text
+        await gm.press("4", "end")
+        assert all(words in " ".join(gm.text.split()) for words in ("Nobody foresees a trap", "Ends in round"))

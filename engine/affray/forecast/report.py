@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from math import ceil
+from math import ceil, hypot
 from typing import Any
 
 from affray.base.text import bar, columns, join_words, percent, shortened
@@ -210,15 +210,19 @@ def _unused(forecast: Forecast, tally: Tally) -> list[str]:
 
 
 def _careless_row(forecast: Forecast) -> tuple[str, str, str, str]:
-    tally = forecast.careless
-    wins = tally.wins[forecast.scenario.heroes_side or ""]
-    return "  if careless", f"{percent(wins / tally.fights):>4}", _margin_text(wins, tally), ""
+    """The main figure plus the difference on the same dice can be surer than the careless fights alone."""
+    side, careless, main = forecast.scenario.heroes_side or "", forecast.careless, forecast.tally
+    by, give = _difference(forecast, careless)
+    within, share = min(
+        (margin(careless.wins[side], careless.fights), careless.wins[side] / careless.fights),
+        (hypot(give, margin(main.wins[side], main.fights)), min(max(main.wins[side] / main.fights + by, 0), 1)),
+    )
+    return "  if careless", f"{percent(share):>4}", f"±{100 * within:.1f}", ""
 
 
 def _is_careless_play_better(forecast: Forecast) -> bool:
     by, give = _difference(forecast, forecast.careless)
-    # Careless fights finish out of order, so they are compared only once they are all in.
-    return by > give and not forecast.running
+    return by > give
 
 
 def _fates(scenario: Scenario, tally: Tally) -> list[tuple[str, float, float]]:

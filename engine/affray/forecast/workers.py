@@ -119,8 +119,9 @@ class Forecast:
         self.start = scenario.sample
         self.fights = fights or fights_to_play((), 0)
         """How many fights the main figure is expected to take."""
+        self.careless = Tally()
         self.suspects: list[str] = []
-        """It is filled in once every one has been tried."""
+        """This and `careless` are filled in once all their fights have been played."""
         self._tallies = defaultdict[str, dict[int, Tally]](dict)
         self._workers = workers or Workers(min(jobs or posix.cores(), self.fights))
         self._release = self._workers.drop_tasks if workers else self._workers.stop
@@ -141,6 +142,7 @@ class Forecast:
             yield _VERSUS, replace(scenario, what_if=self.versus), range(played)
         if scenario.heroes and not scenario.later and (careless := played // _FIGHTS_FOR_A_CARELESS_ONE):
             yield _CARELESS, replace(scenario, careless=True), range(_CARELESS_FIGHTS if stops_when_sure else careless)
+            self.careless = self.tally_of(_CARELESS)
         tried = suspects(scenario) if explains else {}
         for name, without in tried.items():
             yield name, without, range(min(played, _FIGHTS_FOR_A_SUSPECT))
@@ -166,10 +168,6 @@ class Forecast:
     @property
     def tally(self) -> Tally:
         return self.tally_of(_MAIN)
-
-    @property
-    def careless(self) -> Tally:
-        return self.tally_of(_CARELESS)
 
     @property
     def compared(self) -> Tally | None:
