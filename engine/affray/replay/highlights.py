@@ -94,10 +94,9 @@ def _in_action(viewer: Viewer, entry: int, action: Action) -> Iterator[Highlight
         )
     for event in action.events:
         if isinstance(event, RoomSeen):
-            # A room's name is for the GM alone.
-            yield Highlight(
-                "room", entry, when, action.fight.field.rooms[event.place].name if viewer.visibility.gm else ""
-            )
+            # A room's name is for the GM alone. In a recovered save, the room itself may be gone.
+            rooms = action.fight.field.rooms[event.place :] if viewer.visibility.gm else ()
+            yield Highlight("room", entry, when, rooms[0].name if rooms else "")
     heroes = [] if action.fight.in_camp else [one for one in changed(viewer, action) if one.hero and one.state != "out"]
     for place, hero in enumerate(heroes):
         text = "" if place else what_happened(viewer, entry)

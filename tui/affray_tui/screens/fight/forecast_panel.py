@@ -71,7 +71,6 @@ class ForecastPanel:
         if len(rows) >= max_rows:
             # The chart of rounds is the first thing to be left out, since the verdict sums it up.
             rows = min(rows, forecast_rows(replace(forecast, tables=forecast.tables[:-1]), width, hint), key=len)
-        if len(rows) >= max_rows:
             keys.add(*(("4 ", "key") if has_keys else ("… a taller window shows ", "faint"))).add("the rest")
         return [*rows[: max_rows - 1], keys][:max_rows]
 
