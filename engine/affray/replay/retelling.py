@@ -85,7 +85,7 @@ def _deeds(one: Record, is_hurt: bool, falls: int) -> str:
         one.took and f"took {one.took}" + ("" if one.dealt else " damage"),
         one.healed and f"healed {one.healed}",
         felled and f"felled {count_of(len(felled), 'foe') if felled[2:] else ' and '.join(felled)}",
-        falls > 1 and f"fell {falls} times",
+        falls > 1 and ("fell twice" if falls == 2 else f"fell {falls} times"),
         luck and f"was {luck}",
         fate,
     )
