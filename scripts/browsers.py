@@ -91,7 +91,7 @@ def main() -> None:
                 try:
                     main_path(browser, start.__name__)
                 finally:
-                    affray("serve", "--stop", "--table", start.__name__)
+                    assert affray("serve", "--stop").status == 0
                 print(f"{start.__name__} {browser.capabilities['browserVersion']}: the main path works")
 
 
