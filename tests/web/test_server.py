@@ -6,6 +6,7 @@ import json
 import socket
 import struct
 import sys
+import time
 from unittest import mock
 from urllib.parse import urlsplit
 
@@ -113,12 +114,15 @@ def test_a_flood_is_cut_off_and_the_others_play_on(link, opcode):
 
 def test_a_stalled_page_holds_nobody_up_and_is_sent_the_latest_view_when_it_wakes(link):
     with PageWire(invite("eve", "spectator")) as stalled, PageWire(link) as page, ConnectedSeat() as gm:
-        for number in range(150):
+        for number in range(500):
             gm.do(f"say {number} {'🕯' * 3000}")
             page.hear("update")
+            # It takes this many patches to fill a socket, which is more than a GM may send at once.
+            time.sleep(0.02)
         length = page.view["log_length"]
         until(lambda: stalled.view["log_length"] == length)
         assert stalled.update["latest"] == page.update["latest"]
+        assert stalled.update["view"]["number"] < page.update["view"]["number"]
 
 
 def test_idle_connections_lock_nobody_out(link):
