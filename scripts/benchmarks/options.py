@@ -4,6 +4,7 @@ from collections import deque
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
+from math import inf
 from pathlib import Path
 
 from benchmarks.random_fights import options_in, random_fight, rules_of, staged_fight
@@ -13,10 +14,10 @@ from affray.forecast.simulation import Scenario, simulate
 
 Maker = Callable[[int, str], str]
 SUITES: dict[str, tuple[Maker, range]] = {
-    "Small fights": (random_fight, range(160)),
-    "Staged fights": (staged_fight, range(130, 250)),
+    "Small fights": (random_fight, range(1000, 1120)),
+    "Staged fights": (staged_fight, range(1200, 1300)),
 }
-_FIRST_LOOK, _SECOND_LOOK = 80, 1000
+_LOOKS = 60, 250, 1000
 _MARGIN = 5
 """In points. Two forecasts of 1,000 fights each can differ by nearly this much through luck alone."""
 
@@ -24,21 +25,22 @@ _MARGIN = 5
 def party_wins(make: Maker, seed: int, option: str, fights: int) -> float:
     path = Path(f"{seed}.toml")
     path.write_text(make(seed, option))
-    # The two looks get different dice, so that the second does not repeat the first one's bad luck.
+    # Each look gets different dice, so that it does not repeat an earlier one's bad luck.
     (tally,) = deque(simulate(Scenario.of_encounter(read_encounter(path)), fights, range(fights)), maxlen=1)
     return 100 * tally.wins["party"] / fights
 
 
 def falls_in(make: Maker, seed: int) -> dict[str, float]:
-    """Return how many points each option costs. Only an option that seems at first to cost some is measured again."""
-    without = party_wins(make, seed, "", _FIRST_LOOK)
-    if not 15 <= without <= 90:
-        return {}
+    """Return how many points each option costs. Only one that seems to cost some gets the next, longer look."""
     options = options_in(rules_of(seed))
-    falls = {name: without - party_wins(make, seed, line, _FIRST_LOOK) for name, line in options.items()}
-    if suspects := [name for name, fall in falls.items() if fall > _MARGIN]:
-        without = party_wins(make, seed, "", _SECOND_LOOK)
-        falls |= {name: without - party_wins(make, seed, options[name], _SECOND_LOOK) for name in suspects}
+    falls = dict.fromkeys(options, inf)
+    for fights in _LOOKS:
+        if not (suspects := [name for name, fall in falls.items() if fall > _MARGIN]):
+            break
+        without = party_wins(make, seed, "", fights)
+        if fights == _LOOKS[0] and not 15 <= without <= 90:
+            return {}
+        falls |= {name: without - party_wins(make, seed, options[name], fights) for name in suspects}
     return falls
 
 

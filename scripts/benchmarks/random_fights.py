@@ -4,7 +4,7 @@ import random
 import re
 from collections.abc import Iterator
 
-from affray.fight import grid
+from affray.battlefield import grid
 
 _MAPS = (
     ["." * 16] * 8,
@@ -14,6 +14,8 @@ _MAPS = (
     ["...~~~~~~~~..."] * 6,
     ["." * 22] * 3,
     ["." * 12, "..##...##...", "..##...##...", "." * 12, "..##...##...", "." * 12],
+    ["." * 14, "..^.......^...", "..^.......^...", "." * 14],
+    [".....#.......", "...../.......", ".....#.......", ".....+......."],
 )
 # Heroes start on an H, foes who come to them on an F, and foes who hold a post on a P.
 _SCENES = {
@@ -101,9 +103,18 @@ def options_in(rules: str) -> dict[str, str]:
         "a cure": f'do = "heal target {harm}", uses = 2',
         "a curse": f'do = "condition target cursed {worse} attack for 2 rounds", range = 5',
         "a blessing": f'do = "condition target blessed {better} attack for 3 rounds"',
+        "a gust": 'do = "push target 2", range = 5',
+        "a fire": f'do = "damage target {harm}", area = "burst 1", range = 6, uses = 1, lasts = "for 3 rounds"',
+        "a parry": 'when = "would be hit", do = "negate", uses = 1',
+        "a riposte": 'when = "hurt", step = "reaction", do = "damage target 1"',
     }
     options = {name: f'special = {{ name = "Gift", {keys} }}' for name, keys in specials.items()}
     options |= zip(("a melee weapon", "a sling"), _SPARE_WEAPONS.get(rules, ()), strict=False)
+    options["a pool"] = (
+        "pools = { slot = 2 }\n"
+        f'special = [{{ name = "Dart", do = "damage target {harm}", range = 8, cost = "1 slot" }},'
+        ' { name = "Ward", when = "would be hit", do = "negate", cost = "1 slot" }]'
+    )
     return options | {"flight": "flies = true", "speed": "speed = 10"}
 
 

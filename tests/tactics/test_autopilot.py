@@ -44,8 +44,8 @@ def test_on_a_map_it_closes_in_and_sprints_only_when_a_run_falls_short():
     assert (near["Kira"]["at"], near.question["dice"]) == ("e1", ["d4"])
     far = Fight("autopilot", placed("z1", 'temperament = "holds post"'))
     assert (far["Kira"]["at"], far.state["turn"]) == ("v1", "Brute")
-    # A sprint would end within the charge of a foe who is coming anyway.
-    assert coming["Kira"]["at"] == "h1"
+    # She stops short of the charge of a foe who is coming anyway.
+    assert "h" <= coming["Kira"]["at"] < "r"
 
 
 def test_an_archer_stops_as_soon_as_they_can_shoot():

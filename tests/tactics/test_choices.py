@@ -45,7 +45,9 @@ def test_an_archer_steps_out_of_reach_of_a_charge_and_still_shoots():
 
 
 def test_a_unicorn_strikes_with_telekinesis_only_when_they_cannot_get_close():
-    text = lane(("Ann", "a1", 'traits = ["unicorn"]\nbody = 3\nspeed = 1'), ("Ogre", "f1", "speed = 0"))
+    text = lane(("Ann", "a1", 'traits = ["unicorn"]\nbody = 3\nspeed = 1'), ("Ogre", "f1", "speed = 0")).replace(
+        "......", "..__.."
+    )
     assert "telekinesis" in said(played(text))
     assert "telekinesis" not in said(played(text.replace("f1", "b1")))
 

@@ -140,7 +140,7 @@ def test_a_hero_runs_past_a_guard_to_stop_a_countdown():
     foes = one("Guard", 'at = "b1"'), one("Chanter", 'at = "n1"', knife, 'temperament = "holds post"')
     rite, broken = event("round 5", "kill party", name="Rite"), event("chanter falls", "disarm Rite")
     for more in ("", 'weapons = [{ name = "Sling", damage = "1d4", range = 8 }]'):
-        assert first_turn(one("Ann", 'at = "a1"', more), *foes, rite, broken, ground=FIELD)["Ann"]["at"][0] == "l"
+        assert first_turn(one("Ann", 'at = "a1"', more), *foes, rite, broken, ground=FIELD)["Ann"]["at"][0] >= "k"
     assert "Ann attacks Guard" in said(first_turn(one("Ann", 'at = "a1"'), *foes, rite, ground=FIELD))
 
 

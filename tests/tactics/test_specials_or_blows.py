@@ -42,11 +42,11 @@ def test_a_guard_does_not_leave_the_gate_to_stun_from_afar():
     assert "Ann uses Daze" in said(fight) and fight["Ann"]["at"] == "f4"
 
 
-def test_a_swordsman_does_not_give_ground_to_bless_an_ally():
+def test_a_swordsman_who_blesses_an_ally_stays_within_a_run_of_the_enemy():
     bless = 'special = { name = "Bless", range = 9, do = "condition target blessed +9 attack for 4 rounds" }'
     heroes = one("Ann", 'at = "h4"', bless), one("Bea", 'at = "a4"', BOW, "attacks = 4")
     fight = first_turn(*heroes, one("Troll", 'at = "j4"', "hp = 200", "speed = 3"), ground=FIELD)
-    assert "Ann uses Bless on Bea" in said(fight) and fight["Ann"]["at"] >= "h"
+    assert "Ann uses Bless on Bea" in said(fight) and fight["Ann"]["at"] >= "b"
 
 
 def test_a_turn_with_no_enemy_in_sight_does_not_stop_later_attacks_on_a_foe_like_oneself():

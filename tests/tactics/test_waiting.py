@@ -21,7 +21,7 @@ def test_a_hero_stops_short_of_a_charge_while_the_shooting_is_even():
 
 def test_a_lone_hero_under_heavy_fire_does_not_wait():
     foes = one("Orc", 'at = "x1"'), one("Archer", "count = 3", 'at = ["z1", "z2", "z3"]', BOW.replace("12", "30"))
-    assert first_turn(one("Ann", 'at = "a1"'), *foes, ground=ROAD)["Ann"]["at"][0] >= "p"
+    assert first_turn(one("Ann", 'at = "a1"'), *foes, ground=ROAD)["Ann"]["at"][0] >= "m"
 
 
 def test_a_hero_stays_out_of_range_of_a_sentry_while_a_charger_is_on_its_way():

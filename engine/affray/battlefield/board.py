@@ -41,6 +41,7 @@ class Board:
         self.whole, self.walkable = self.having(_SIGNS), self.having(PRICES["on foot"])
         self.doors, self.blocks_sight = self.having(grid.OPEN_DOOR + grid.CLOSED_DOOR), self.having(grid.BLOCKS_SIGHT)
         self.gives_cover, self.chasms = self.having(grid.GIVES_COVER), self.having(grid.CHASM)
+        self.open_doors = self.having(grid.OPEN_DOOR)
         self._top_row = self.whole & ~(self.whole << 1)
         self._entered = {
             going: [(price, squares) for sign, price in prices.items() if (squares := self.having(sign))]

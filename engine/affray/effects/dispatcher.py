@@ -62,8 +62,8 @@ class Dispatcher:
         self._resolver = Resolver(play, self._may_go_on)
         self.resolve = self._resolver.resolve
         self._acting = Acting(play, self._resolver, self.odds)
-        self._reactions = Reactions(play, self._fire, lambda trigger: trigger.identity in self._chain)
-        self.offer, self.could_answer = self._reactions.offer, self._reactions.could_answer
+        self.reactions = Reactions(play, self._fire, lambda trigger: trigger.identity in self._chain)
+        self.offer, self.could_answer = self.reactions.offer, self.reactions.could_answer
         self.standing_on = Standing(play).on
         self._untold: dict[Someone, Callable[[], object]] = {}
         """X6: each who has just fallen and may rise again, with what would log their fall."""
@@ -136,7 +136,7 @@ class Dispatcher:
     def passage(self, mover: Someone, is_own_move: bool, /) -> Passage | None:
         if odds.is_finding_odds(self._play) or self._play.mode == "rehearsal":
             return None
-        return passage_for(mover, is_own_move, self._reactions, self._react)
+        return passage_for(mover, is_own_move, self.reactions, self._react)
 
     def hazards_for(self, mover: Someone, /) -> Squares:
         return zones.hazards_for(mover) if self._play.fight.zones else 0
@@ -238,7 +238,7 @@ class Dispatcher:
         for square, opener in () if odds.is_finding_odds(play) else triggers.doors_opened(play, before, events):
             for one in [play.fighters[who] for who in play.fight.order]:
                 if one.combatant.readied and one.combatant.readied.when == f"{square} opens" and has_a_reaction(one):
-                    self._reactions.ask(Moment("opens"), one, opener, [interruptions.readied_action(one, opener)])
+                    self.reactions.ask(Moment("opens"), one, opener, [interruptions.readied_action(one, opener)])
                     self._react()
 
     def _fire(self, trigger: Trigger, blow: Blow | None = None) -> None:
@@ -251,9 +251,9 @@ class Dispatcher:
             bearer.update(stopped=tuple(one for one in bearer.combatant.stopped if one != effect.name))
             play.tell("X6", bearer, f"'s {effect.name} is stopped this time", tone="note", secret=not bearer.is_hero)
         elif bearer and effect.is_offered and not (trigger.moment or trigger.zone):
-            reply = self._reactions.reply_for(trigger, bearer, partial(self._run, trigger, blow))
-            if self._reactions.is_able(bearer, effect):
-                self._reactions.ask(Moment(effect.when), bearer, next(iter(trigger.about or ()), None), [reply])
+            reply = self.reactions.reply_for(trigger, bearer, partial(self._run, trigger, blow))
+            if self.reactions.is_able(bearer, effect):
+                self.reactions.ask(Moment(effect.when), bearer, next(iter(trigger.about or ()), None), [reply])
         else:
             self._run(trigger, blow)
 

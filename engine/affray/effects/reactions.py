@@ -49,6 +49,7 @@ class Reply(Struct, frozen=True):
     is_secret: bool = False
     """Whether even its bearer's player must not learn of it."""
     is_known_to_all: bool = False
+    effect: Effect | None = None
 
 
 class Reactions:
@@ -56,6 +57,8 @@ class Reactions:
         self, play: Play[Any], act: Callable[[Trigger], object], is_running: Callable[[Trigger], bool]
     ) -> None:
         self._play, self._act, self._is_running, self._is_by_a_player = play, act, is_running, play.by_a_player
+        self.is_worth_taking: Callable[[Someone, Moment, Effect | None, Someone | None], bool] | None = None
+        """The autopilot's judgment, while it is playing."""
 
     def could_answer(self, bearer: Someone, when: str) -> bool:
         return any(one.when == when and self.is_able(bearer, one) for one in bearer.combatant.effects)
@@ -93,9 +96,8 @@ class Reactions:
         effect = trigger.effect
         facts = status_of(effect), what_it_does(effect, for_gm=not bearer.is_hero, with_when=False)
         detail = ", ".join(filter(None, facts))
-        return Reply(
-            effect.name, detail, run, effect.offer, partial(uses.set_offer, bearer, effect.name), effect.secret
-        )
+        set_offer = partial(uses.set_offer, bearer, effect.name)
+        return Reply(effect.name, detail, run, effect.offer, set_offer, effect.secret, effect=effect)
 
     def _could_matter(self, trigger: Trigger, bearer: Someone, moment: Moment) -> bool:
         """A reaction that only gives modifiers is tried, to see whether they would turn the roll."""
@@ -149,7 +151,9 @@ class Reactions:
         is_secret = not is_open and (not bearer.is_hero or replies[0].is_secret)
         asking = Asking(is_secret, play.context.asking.between_turns, is_set_off=True)
         with play.within(cause=THE_RULES, asking=asking, tape=None):
-            chosen, offer = bearer.choose("X1", _title(moment, bearer, other), options, options[0].answer)
+            judge = None if play.mode == "trial" else self.is_worth_taking
+            worthwhile = (one.name.lower() for one in replies if not judge or judge(bearer, moment, one.effect, other))
+            chosen, offer = bearer.choose("X1", _title(moment, bearer, other), options, next(worthwhile, "pass"))
         if chosen and chosen.set_offer and offer:
             chosen.set_offer(offer)
         return None if offer == "never" else chosen

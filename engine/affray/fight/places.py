@@ -142,6 +142,20 @@ def _has_cover(ground: grid.Map, here: Point, there: Point) -> bool:
     return any(grid.distance(at, there) == 1 < grid.distance(at, here) for at in crossed)
 
 
+@lru_cache(maxsize=1024)
+def covered_squares(board: Board, shooter: Point) -> Squares:
+    """Return the squares that have cover from a shooter."""
+    beside = board.each(board.grown(board.gives_cover) & board.sight(shooter))
+    return sum(board.of(at) for at in beside if _has_cover(board.ground, shooter, at))
+
+
+@lru_cache(maxsize=1024)
+def hindered_squares(board: Board, target: Point, reach: int) -> Squares:
+    """Return the squares from which a shot at the target would have to pass cover."""
+    in_range = board.sight(target, reach) if board.within(target, 1) & ~board.of(target) & board.gives_cover else 0
+    return sum(board.of(at) for at in board.each(in_range) if _has_cover(board.ground, at, target))
+
+
 def require_reach(actor: Fighter[Any], target: Fighter[Any], reach: int = 1) -> None:
     play = actor.play
     if play.context.reaches is not None:

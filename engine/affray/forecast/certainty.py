@@ -6,16 +6,18 @@ from math import sqrt
 WANTED_MARGIN = 0.03
 _Z = 2.0
 """It is a little over the usual 1.96, since stopping as soon as a figure looks sure favors lucky runs."""
-_FIRST_LOOK = 130
+_LEAN = 0.75
+"""How far the margin leans toward the longer arm of Wilson's interval. With less, a figure near 96% is too sure."""
+_FIRST_LOOK = 115
 """The fewest fights in which a clean sweep is within the wanted margin."""
 _LEAST_STEP, _MOST_GROWTH = 20, 3
 
 
 def margin(count: float, fights: int) -> float:
-    """Return how far the true share may be from the counted one: the longer arm of Wilson's interval."""
+    """Return how far the true share may be from the counted one, by Wilson's interval."""
     if not fights:
         return 1
-    off_center = _Z**2 * abs(0.5 - count / fights)
+    off_center = _LEAN * _Z**2 * abs(0.5 - count / fights)
     return (off_center + _Z * sqrt(count * (fights - count) / fights + _Z**2 / 4)) / (fights + _Z**2)
 
 

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from affray.base.errors import AffrayError
 from affray.base.text import clean, fold, join_words
@@ -14,7 +15,9 @@ from affray.encounter.group_edits import COMBATANT, GroupEditor, count_after, ow
 from affray.encounter.party import Party
 from affray.encounter.reader import Group, read_with_remarks
 from affray.fight.health import Health
-from affray.fight.state import Encounter
+from affray.fight.play import Play
+from affray.fight.state import Encounter, Fight
+from affray.forecast.random_answerer import RandomAnswerer
 from affray.forecast.simulation import Scenario
 from affray.ruleset.registry import load_rules
 
@@ -72,8 +75,8 @@ class FoeChanges:
             for index, group in own
             if not group.combatants[0].hero and group.combatants[0].side != side
         ]
-        rules = load_rules(self.encounter.rules)
-        self._health, self._has_a_key_for_health = rules.health_rules, rules.health_rules.field in rules.keys
+        self._rules = load_rules(self.encounter.rules)
+        self._health = self._rules.health_rules
         self._free: list[Foes] = []
         self._picks: list[Pick] = []
 
@@ -141,21 +144,28 @@ class FoeChanges:
                 yield _steps(self.nothing, [place for place in order for _ in range(most[place])], -1)
 
     def _health_ladders(self, start: Change, step: int) -> Iterator[list[Change]]:
-        """Only the two hardiest groups are tried. Health that is rolled, or is no key of the game, is left alone."""
+        """Only the two hardiest groups are tried."""
         points = (self._health.points(one.group.combatants[0].sheet) for one in self._free)
-        hardiest = sorted(((-now, place) for place, now in enumerate(points) if self._may_change_health(place)))
+        hardiest = sorted((-now, place) for place, now in enumerate(points))
         for _, place in hardiest[:2]:
-            steps = sum(
-                self._free[place].health_after(self._health, step * n) > 0 for n in range(1, _MOST_HEALTH_STEPS)
-            )
+            steps = sum(bool(self._keys_after(self._free[place], step * n)) for n in range(1, _MOST_HEALTH_STEPS))
             yield _steps(start, [self._picks_at.stop + place] * steps, step)
 
-    def _may_change_health(self, place: int) -> bool:
-        return self._has_a_key_for_health and not isinstance(self._free[place].group.entry.get(self._health.field), str)
+    def _keys_after(self, foes: Foes, steps: int) -> dict[str, tuple[object, Any]]:
+        """Return each key that the game would change to give them that health, with its old value and its new one."""
+        one, rules = foes.group.combatants[0], self._rules
+        if (points := foes.health_after(self._health, steps)) <= 0:
+            return {}
+        play = Play(rules, Fight.opening(replace(self.encounter, combatants=(one,))), RandomAnswerer(), "trial")
+        self._health.store(play.fighters[0], points)
+        before, after = rules.write_sheet(one.sheet), rules.write_sheet(play.fighters[0].sheet)
+        changed = (key for key in after if key in rules.keys and after[key] != before.get(key))
+        return {key: (foes.group.entry.get(key) or before.get(key), after[key]) for key in changed}
 
-    def _healths(self, change: Change) -> list[tuple[Foes, int]]:
+    def _healths(self, change: Change) -> list[tuple[Foes, str, object, Any]]:
         steps = zip(self._free, change[self._picks_at.stop :], strict=True)
-        return [(foes, foes.health_after(self._health, count)) for foes, count in steps if count]
+        each = ((foes, self._keys_after(foes, count)) for foes, count in steps if count)
+        return [(foes, key, old, new) for foes, keys in each for key, (old, new) in keys.items()]
 
     def _largest_first(self) -> list[int]:
         return sorted(range(len(self._free)), key=lambda place: -self._free[place].size)
@@ -170,8 +180,8 @@ class FoeChanges:
         if not any(change):
             return self._document, self.encounter
         editor, counts = GroupEditor(self._document, self.encounter), self._counts(change)
-        for foes, points in self._healths(change):
-            editor.document = editor.document.with_value((COMBATANT, foes.index, self._health.field), points)
+        for foes, key, _, value in self._healths(change):
+            editor.document = editor.document.with_value((COMBATANT, foes.index, key), value)
         for foes, count in counts:
             if count:
                 editor.set_count(foes.index, foes.group, count)
@@ -191,8 +201,7 @@ class FoeChanges:
         ]
         parts += [f"add {pick.name}" + (f" ×{count}" if count > 1 else "") for pick, count in self._added(change)]
         parts += [
-            f"{foes.name} with {self._health.label} {points} (was {foes.health_after(self._health, 0)})"
-            for foes, points in self._healths(change)
+            f"{foes.name} with {self._health.label} {new} (was {old})" for foes, _, old, new in self._healths(change)
         ]
         return join_words(parts, "and") or "no change"
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from affray.fight.play import Fighter, Play
 from affray.ruleset.rule_set import rules_of
-from affray.tactics.footwork import FLIGHT
+from affray.tactics.moves import FLIGHT
 
 
 def offers_of(who: Fighter[Any]) -> dict[str, int]:

@@ -4,7 +4,7 @@ from abc import abstractmethod
 from collections.abc import Hashable, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from functools import partial
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 from msgspec.structs import replace
 
@@ -18,7 +18,7 @@ from affray.fight.gather import gather
 from affray.fight.health import kill
 from affray.fight.odds import as_one
 from affray.fight.places import has_cover, out_of_reach, squares_apart
-from affray.fight.play import Fighter
+from affray.fight.play import Fighter, Play
 from affray.fight.questions import Foresight, Odds
 from affray.fight.second_look import Take, look_again, would_come_to
 from affray.fight.state import TIES, Condition
@@ -195,13 +195,10 @@ class Attack(TargetedAction[S, W], Generic[S, W, R]):
 
     def _cover(self, actor: Fighter[S], targets: Sequence[Fighter[S]], way: W) -> tuple[Condition, ...]:
         """P2: one roll at several targets is hindered only if they all have cover."""
-        fight, rules = actor.play.fight, actor.play.rules
+        fight = actor.play.fight
         if not (fight.map and fight.field.board.gives_cover and self.reach_of(actor, way) > 1):
             return ()
-        amount = actor.play.shared_rule("cover")
-        if not (amount and all(has_cover(actor, one) for one in targets)):
-            return ()
-        return (Condition("cover", (Modifier(amount, ("attack",) if "attack" in rules.roll_kinds else ()),)),)
+        return hindrance_of_cover(actor.play) if all(has_cover(actor, one) for one in targets) else ()
 
     def _odds_as_they_stand(self, actor: Fighter[S], target: Fighter[S], way: W) -> Odds:
         """A game's own short cut to its odds knows nothing of reactions, or of dice among the modifiers."""
@@ -269,3 +266,8 @@ def finish_off(attacker: Fighter[S], target: Fighter[S], rule: str) -> None:
         attacker.play.tell("T3", attacker, " attacks ", target, ", who is already dead")
     elif not has_done_its_worst(target):
         kill(target, rule, attacker, " kills ", target, ", who lay helpless", source=attacker)
+
+
+def hindrance_of_cover(play: Play[Any]) -> tuple[Condition, ...]:
+    amount, kinds = play.shared_rule("cover"), ("attack",) if "attack" in play.rules.roll_kinds else ()
+    return (Condition("cover", (Modifier(amount, kinds),)),) if amount else ()

@@ -10,31 +10,28 @@ from affray.fight.effect import Effect, EffectStep
 from affray.fight.health import health_of, maximum_of
 from affray.language.selectors import SELF, TARGET, Selector
 from affray.tactics.ratings import Form, form_after
-from affray.tactics.scales import Scales
 from affray.tactics.situation import recall
 from affray.tactics.trials import Impact, Someone, impact_of_effect, once, unless_forbidden
-
-_OF_A_CONDITION = 0.6
-"""A condition counts for this share, since not every blow that it would change is struck."""
+from affray.tactics.valuation import FOR_LATER, Valuation
 
 
-def of_an_effect(scales: Scales, effect: Effect, target: Someone) -> float:
-    me = scales.me
+def of_an_effect(valuation: Valuation, effect: Effect, target: Someone) -> float:
+    me = valuation.me
     impact = impact_of_effect(effect, me, target)
-    worth = scales.impact(target, impact) if impact.harm or impact.healing else 0
+    worth = valuation.impact(target, impact) if impact.harm or impact.healing else 0
     meaning = meaning_of(effect, me.play, me)
     for lines, chance in ((meaning.do, impact.works), (meaning.otherwise, 1 - impact.works)):
         if chance and (changing := lines.changing).each:
             for who in _changed_by(changing, me, target):
-                about = me, target, who, scales.opponent_of(who)
+                about = me, target, who, valuation.opponent_of(who)
                 form = recall(_once_played, about, changing.texts, in_company=changing.names_others)
-                worth += chance * of_a_change(scales, who, form, effect.step)
+                worth += chance * of_a_change(valuation, who, form, effect.step)
     return worth
 
 
-def of_the_rest(scales: Scales, effect: Effect, targets: Sequence[Someone]) -> float:
+def of_the_rest(valuation: Valuation, effect: Effect, targets: Sequence[Someone]) -> float:
     """Return the worth of the harm and the healing that go to anyone but the targets, such as the user."""
-    me, play, worth = scales.me, scales.me.play, 0.0
+    me, play, worth = valuation.me, valuation.me.play, 0.0
     meaning = meaning_of(effect, play, me)
     works = impact_of_effect(effect, me, targets[0]).works if effect.has_test else 1
     running = RunningEffect(effect.name, me, {"self": [me], "target": targets}, False, effect.renumberings)
@@ -49,7 +46,7 @@ def of_the_rest(scales: Scales, effect: Effect, targets: Sequence[Someone]) -> f
             for who in named:
                 is_counted = who in targets and (line.names(TARGET) or (who is me and line.names(SELF)))
                 if not is_counted and (line.command.does == "harm" or is_badly_hurt(who)):
-                    worth += chance * scales.impact(who, impact_of_effect(alone, me, who))
+                    worth += chance * valuation.impact(who, impact_of_effect(alone, me, who))
     return worth
 
 
@@ -57,22 +54,22 @@ def is_badly_hurt(who: Someone) -> bool:
     return 2 * health_of(who) <= maximum_of(who)
 
 
-def of_a_summons(scales: Scales, effect: Effect) -> float:
+def of_a_summons(valuation: Valuation, effect: Effect) -> float:
     """Return the worth of those whom a special adds, who may be on either side."""
-    me = scales.me
+    me = valuation.me
     lines = meaning_of(effect, me.play, me).do.only(lambda line: line.command.does == "summon").texts
     sides = recall(_sides_added, (me,), lines, in_company=True)
-    return scales.one_more_ally() * (1 if all(side == me.combatant.side for side in sides) else -1)
+    return valuation.one_more_ally() * (1 if all(side == me.combatant.side for side in sides) else -1)
 
 
-def of_a_change(scales: Scales, who: Someone, form: Form, step: EffectStep) -> float:
+def of_a_change(valuation: Valuation, who: Someone, form: Form, step: EffectStep) -> float:
     acts = [
         impact_of_effect(one, who, who) for one in form.gained if one.lines and one.when in ("turn start", "turn end")
     ]
     each_turn = Impact(harm=sum(one.harm for one in acts), healing=sum(one.healing for one in acts)) if acts else None
-    worth = scales.change(who, form, each_turn, step=step)
+    worth = valuation.change(who, form, each_turn, step=step)
     is_still_up = form.deals is not None
-    return _OF_A_CONDITION * worth if is_still_up else worth
+    return FOR_LATER * worth if is_still_up else worth
 
 
 def _try_lines(me: Someone, target: Someone, lines: tuple[str, ...]) -> None:

@@ -5,9 +5,12 @@ from functools import partial
 from typing import Any
 
 from affray.base import limits
+from affray.effects.dispatcher import dispatcher_of
 from affray.effects.reinforcements import is_contested
 from affray.effects.runners import runners_of
 from affray.fight.conditions import stopping_condition
+from affray.fight.context import Moment
+from affray.fight.effect import Effect
 from affray.fight.places import out_of_reach
 from affray.fight.play import Play
 from affray.fight.protocols import Effects
@@ -17,15 +20,16 @@ from affray.language.intent import Out
 from affray.ruleset.line import Line
 from affray.ruleset.rule_set import rules_of
 from affray.ruleset.tactics import Judge, Tactics
-from affray.tactics import maneuvers
+from affray.tactics import doors, maneuvers, saving
 from affray.tactics.effect_worth import is_badly_hurt
+from affray.tactics.extra_threats import ExtraThreats
 from affray.tactics.orders import order, read_order, whom
-from affray.tactics.outlook import Outlook, outlook_of
+from affray.tactics.position import Position
 from affray.tactics.ratings import profile_of
-from affray.tactics.scales import Scales, standings_of
-from affray.tactics.stakes import Stakes
+from affray.tactics.sides import Sides, sides_of
 from affray.tactics.trials import Someone
 from affray.tactics.turn import next_plan
+from affray.tactics.valuation import Valuation, matchups_of
 from affray.tactics.worth import Plan
 
 _MOST_COMMANDS = range(limits.ATTACKS + 8)
@@ -46,10 +50,11 @@ class Autopilot:
         self._tactics = rules_of(play).tactics
         self._may_react = type(self._tactics).react is not Tactics.react
         self._for_everyone, self._ruthless, self._careless = for_everyone, ruthless, careless
-        self._outlooks: dict[str, Outlook] = {}
-        self._stakes = defaultdict[str, Stakes](Stakes)
+        self._sides_known: dict[str, Sides] = {}
+        self._extra_threats = defaultdict[str, ExtraThreats](ExtraThreats)
         self._roster_changes = -1
         self._done: list[Line] = []
+        dispatcher_of(play).reactions.is_worth_taking = self._is_worth_a_reaction
         self.attacks = 0
         self.hopeful_deeds = 0
         """How many deeds were tried that had any chance of changing the fight."""
@@ -64,7 +69,7 @@ class Autopilot:
         if play.fight.turn != me.id:
             # An effect has removed them.
             return is_contested(play)
-        if not self._outlook(me).opposed:
+        if not self._sides_of(me).opposed:
             return False
         if play.narrating and not play.events and me.state == "up" and play.fight.step in ("move", "combat"):
             play.tell("", me, self._why_idle(me), tone="note", secret=True)
@@ -89,14 +94,9 @@ class Autopilot:
             self._run(play, plan.line)
             # A simulation need not choose again after a move, unless that was cut short or set something off.
             then = plan.then if play.roster_changes == roster_changes and not me.combatant.hidden else None
-            if (
-                then
-                and then.line
-                and then.target
-                and play.fight.step == "combat"
-                and not out_of_reach(me, then.target, then.reach)
-            ):
+            if then and play.fight.step == "combat" and _has_arrived(me, plan, then):
                 self._noted(then)
+                assert then.line
                 self._run(play, then.line)
             if self._for_everyone and self._may_react and play.fight.shared is not shared:
                 self._let_anyone_react()
@@ -133,18 +133,27 @@ class Autopilot:
             return None
         if known.conditions and (line := self._tactics.first(me)):
             return Plan(0, read_order(play, line))
-        outlook = self._outlook(me)
-        if FLEES in known.temperament and outlook.opposed and play.fight.step == "move" and is_badly_hurt(me):
+        sides = self._sides_of(me)
+        if FLEES in known.temperament and sides.opposed and play.fight.step == "move" and is_badly_hurt(me):
             return Plan(0, order(play, "out", Out(whom(me), "fled")))
         if known.temperament and (running := maneuvers.run_for_it(me)):
             return running
-        return next_plan(me, outlook, self._done, self._careless and known.hero)
+        return next_plan(me, sides, self._done, self._careless and known.hero)
 
     def _judge(self, who: Someone) -> Judge | None:
-        outlook = self._outlook(who)
-        if (self._careless and who.is_hero) or who.state != "up" or not outlook.enemies:
+        sides = self._sides_of(who)
+        if (self._careless and who.is_hero) or who.state != "up" or not sides.enemies:
             return None
-        return Scales(who, outlook.allies, standings_of(outlook.enemies, who))
+        return Valuation(who, sides.allies, matchups_of(sides.enemies, who))
+
+    def _is_worth_a_reaction(self, who: Someone, moment: Moment, effect: Effect | None, other: Someone | None) -> bool:
+        """Whoever is asked at a table makes up their own mind."""
+        is_judged = (
+            who.state == "up" and (self._for_everyone or who.combatant.auto) and not (self._careless and who.is_hero)
+        )
+        if not (is_judged and ((effect and effect.cost) or saving.has_a_guard(who))):
+            return True
+        return saving.is_worth_a_reaction(Position(who, self._sides_of(who)), moment, effect, other)
 
     def _let_anyone_react(self) -> None:
         for _ in _MOST_COMMANDS:
@@ -164,22 +173,31 @@ class Autopilot:
         return is_contested(play)
 
     def _why_idle(self, me: Someone) -> str:
-        is_waiting = self._outlook(me).enemies and (me.is_hero or me.combatant.temperament)
+        is_waiting = self._sides_of(me).enemies and (me.is_hero or me.combatant.temperament)
         return " stays put, with nobody in reach" if is_waiting else " has no enemy in sight that they can get at"
 
-    def _outlook(self, me: Someone) -> Outlook:
+    def _sides_of(self, me: Someone) -> Sides:
         play, side = self._play, me.combatant.side
         if self._roster_changes != play.roster_changes:
-            self._roster_changes, self._outlooks = play.roster_changes, {}
-        elif side in self._outlooks:
-            return self._outlooks[side]
-        outlook = self._outlooks[side] = outlook_of(me, self._ruthless, self._stakes[side])
-        return outlook
+            self._roster_changes, self._sides_known = play.roster_changes, {}
+        elif side in self._sides_known:
+            return self._sides_known[side]
+        sides = self._sides_known[side] = sides_of(me, self._ruthless, self._extra_threats[side])
+        return sides
+
+
+def _has_arrived(me: Someone, move: Plan, then: Plan) -> bool:
+    is_there = me.play.fight.field.board.places[me.combatant.at] == move.squares
+    return is_there and not (then.target and out_of_reach(me, then.target, then.reach))
 
 
 def _has_finished(me: Someone) -> bool:
     step = me.play.fight.step
-    if me.state != "up" or step == "done":
+    if me.state != "up":
+        return True
+    if me.combatant.hero and doors.is_beside_an_open_door(me):
+        return False
+    if step == "done":
         return True
     if step != "prep" or (me.combatant.temperament and maneuvers.run_for_it(me)):
         return False

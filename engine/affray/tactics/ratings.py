@@ -10,7 +10,7 @@ from affray.effects.meaning import is_like_a_weapon
 from affray.fight.effect import Effect
 from affray.language.words import Words
 from affray.ruleset import routine
-from affray.ruleset.attack import Attack
+from affray.ruleset.attack import Attack, hindrance_of_cover
 from affray.ruleset.rule_set import attack_command, rules_of
 from affray.ruleset.tactics import Deed
 from affray.tactics.orders import words_to_use
@@ -94,9 +94,19 @@ def rating_of(attacker: Someone, target: Someone) -> Rating:
     return _rating(attacker, target) if rating.is_partial else rating
 
 
-def matchup(one: Someone, other: Someone) -> tuple[Rating, Rating, float]:
+def both_ratings(one: Someone, other: Someone) -> tuple[Rating, Rating, float]:
     """Return what the one deals to the other, what they take, and their spare health. Every turn asks for all three."""
     return rating_of(one, other), rating_of(other, one), profile_of(one).spare_health
+
+
+def harm_past_cover(shooter: Someone, target: Someone, way: Way) -> float:
+    ways = recall_of_two(_past_cover, shooter, target).ways if way.is_attack else ()
+    return next((one.harm for one in ways if one.deed == way.deed), way.harm)
+
+
+def _past_cover(shooter: Someone, target: Someone) -> Rating:
+    shooter.update(conditions=shooter.combatant.conditions + hindrance_of_cover(shooter.play))
+    return rating_of(shooter, target)
 
 
 def _impacts(attacker: Someone, target: Someone) -> list[tuple[Deed, Impact]]:

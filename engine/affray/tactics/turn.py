@@ -1,46 +1,55 @@
-"""Chooses a combatant's next command: a move if one is needed, and then the best deed for each step."""
+"""Chooses a combatant's next command: the best square and deed together, and then the best deed for each other step."""
 
 from collections.abc import Collection
 
-from affray.battlefield import grid
-from affray.fight.places import position
 from affray.language.intent import Whom
 from affray.ruleset.line import Line
-from affray.ruleset.movement import Move
-from affray.tactics import maneuvers
-from affray.tactics.choices import Choices
-from affray.tactics.footwork import FLIGHT, Footwork
+from affray.tactics import careless, doors, maneuvers
+from affray.tactics.blows import with_its_line
+from affray.tactics.choice import follow_the_lead
+from affray.tactics.deeds import Deeds
 from affray.tactics.orders import order, whom
-from affray.tactics.outlook import Outlook
-from affray.tactics.positioning import Positioning
+from affray.tactics.position import Position
+from affray.tactics.sides import Sides
 from affray.tactics.trials import Someone
-from affray.tactics.worth import Plan
+from affray.tactics.worth import NO_DEED, WORTH, Plan
 
 
-def next_plan(me: Someone, outlook: Outlook, done: Collection[Line], is_careless: bool) -> Plan | None:
+def next_plan(me: Someone, sides: Sides, done: Collection[Line], is_careless: bool) -> Plan | None:
     """`done` has the commands that the turn has already given."""
-    fight = me.play.fight
-    footwork = Footwork(me, outlook.allies, outlook.enemies) if fight.map and position(me) else None
-    choices = Choices(me, outlook, done, is_careless, footwork)
-    if fight.step == "prep":
-        return choices.best_for("free") or choices.best_for("prep")
-    plan, is_sole_target = None, False
-    if me.combatant.fly_speed and fight.step == "move" and (rising := maneuvers.rise(me, done)):
+    step = me.play.fight.step
+    if me.combatant.fly_speed and step == "move" and (rising := maneuvers.rise(me, done)):
         return rising
-    if footwork and fight.step == "move":
-        placing = Positioning(choices, footwork).best()
-        plan, move, is_sole_target = placing.plan, placing.move, placing.is_sole_target
-        if move:
-            is_ready = plan and plan.attack and choices.has_only_blows and not move[1].sprint
-            line = order(me.play, "move", Move(grid.square(move[0]), pace="sprint" * move[1].sprint, flies=move[1].fly))
-            return Plan(0, line, uses=FLIGHT if move[1].fly else "", then=plan if is_ready else None)
-    if not (plan and plan.line and choices.is_in_reach(plan.target, plan.reach)):
-        plan = choices.best_for_combat()
-    if fight.step == "move" and (instead := choices.best_for("move")):
-        return instead
-    if plan and me.combatant.hidden and not (plan.target and plan.target.is_ally_of(me)):
+    position = Position(me, sides)
+    deeds = Deeds(position, done, is_careless)
+    if step in ("move", "combat") and (plan := _move_or_fight(position, deeds, is_careless)):
+        return plan
+    if not is_careless and doors.is_beside_an_open_door(me) and (shutting := doors.shut(position)):
+        return shutting
+    return None if step == "done" else (step == "prep" and deeds.best_for("free")) or deeds.best_for("prep")
+
+
+def _move_or_fight(position: Position, deeds: Deeds, is_careless: bool) -> Plan | None:
+    me, moves = position.me, position.moves
+    may_move = me.play.fight.step == "move"
+    if is_careless:
+        plan, move = careless.blow_and_move(position, may_move)
+    elif moves and may_move and not moves.stays:
+        choice = deeds.choice()
+        plan, squares = choice.best(deeds.for_combat(choice))
+        plan = with_its_line(plan)
+        is_ready = plan.line and not {"free", "move"}.intersection(deeds.steps)
+        move = choice.move(plan, squares, plan if is_ready else None)
+    else:
+        plan, move = with_its_line(max(deeds.for_combat(None), key=WORTH, default=NO_DEED)), None
+    if moves and may_move and plan is NO_DEED and position.sides.opposed and not position.enemies:
+        move = follow_the_lead(me, moves) or move
+    if move or (may_move and (move := deeds.best_for("move"))):
+        return move
+    if plan.line and me.combatant.hidden and not (plan.target and plan.target.is_ally_of(me)):
         return Plan(0, order(me.play, "reveal", Whom(whom(me))))
-    if first := choices.best_for("free", is_attacking=plan is not None):
+    if first := deeds.best_for("free", is_attacking=plan.line is not None):
         return first
-    plan = choices.stance_or(plan, is_sole_target)
-    return plan or maneuvers.with_nothing_in_reach(me, outlook.enemies) or choices.best_for("prep")
+    if plan.line and (not plan.way or plan.way.harm):
+        return plan
+    return deeds.best_stance() or (plan if plan.line else maneuvers.with_nothing_in_reach(me, position.sides.enemies))

@@ -1,18 +1,16 @@
 """What each thing that a combatant could do is worth: blows, aid, powers, stances and specials."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from math import inf
-from operator import itemgetter
+from operator import attrgetter, itemgetter
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from affray.battlefield import grid
-from affray.battlefield.grid import Point
+from affray.battlefield.board import Squares
 from affray.effects import aiming, aims
 from affray.effects.meaning import meaning_of
-from affray.effects.reinforcements import are_enemies_coming
 from affray.fight.effect import Effect
 from affray.fight.health import immunities
 from affray.fight.odds import estimate
@@ -22,10 +20,14 @@ from affray.ruleset.rule_set import rules_of
 from affray.ruleset.tactics import Deed
 from affray.tactics.effect_worth import is_badly_hurt, of_a_change, of_a_summons, of_an_effect, of_the_rest
 from affray.tactics.orders import order_for, order_to_use
-from affray.tactics.ratings import Form, Rating, Way, form_after, profile_of
-from affray.tactics.scales import Scales
+from affray.tactics.ratings import Form, Rating, Way, form_after, profile_of, rating_of
 from affray.tactics.situation import recall
 from affray.tactics.trials import Impact, Someone, impact_of, once, perform, try_deed, unless_forbidden
+from affray.tactics.valuation import FOR_LATER, Valuation
+
+WORTH = attrgetter("worth")
+ANYWHERE = -1
+CanGetAt = Callable[[Someone, int], object]
 
 
 class Plan(Struct, frozen=True, gc=False):
@@ -35,18 +37,25 @@ class Plan(Struct, frozen=True, gc=False):
     """Whom the doer must have within `reach`, if anyone."""
     reach: int = 1
     uses: str = ""
-    attack: Deed | None = None
     then: "Plan | None" = None
-    """The attack that a move is for."""
+    """The deed that a move is for."""
     way: Way | None = None
-    """This is set for a blow, which is an attack or a power that only does harm. A blow's `worth` is just its harm."""
+    """This is set for a blow, which is an attack or a power that only does harm."""
+    squares: Squares = ANYWHERE
+    """Where the deed can be done from, or where the move ends."""
 
 
-def for_a_blow(target: Someone, way: Way) -> Plan:
-    deed = way.deed
-    return Plan(
-        way.harm, order_for(deed, target), target, way.reach, deed.uses, deed if way.is_attack else None, way=way
-    )
+NO_DEED = Plan(0, None)
+
+
+def strongest_against(me: Someone, enemy: Someone) -> Rating:
+    """Return the most that they could do to the enemy, even if they would first have to change weapons."""
+    best = rating_of(me, enemy)
+    for deed in profile_of(me).others.get("prep", ()):
+        if deed.aim == "self" and not deed.is_scarce:
+            ready = form_after_own(deed, me, enemy).deals
+            best = replace(ready, ways=(*ready.ways, *best.ways)) if ready and ready.harm > best.harm else best
+    return best
 
 
 def those_who_need(deed: Deed, targets: list[Someone]) -> list[Someone]:
@@ -54,15 +63,17 @@ def those_who_need(deed: Deed, targets: list[Someone]) -> list[Someone]:
     return targets if deed.aim == "enemy" or deed.gives else list(filter(is_badly_hurt, targets))
 
 
-def for_others(scales: Scales, deed: Deed, targets: Sequence[Someone]) -> Iterator[Plan]:
+def for_others(valuation: Valuation, deed: Deed, targets: Sequence[Someone], can_get_at: CanGetAt) -> Iterator[Plan]:
     """Yield the plan for each target of one of the game's own deeds."""
-    me = scales.me
+    me = valuation.me
     for target in targets:
+        if deed.reach and not can_get_at(target, deed.reach):
+            continue
         impact = impact_of(me, target, deed)
-        worth = scales.impact(target, impact) if deed.aim == "enemy" or is_badly_hurt(target) else 0
+        worth = valuation.impact(target, impact) if deed.aim == "enemy" or is_badly_hurt(target) else 0
         if deed.gives and target.state == "up":
-            form = recall(_once_given, (me, target, scales.opponent_of(target)), deed.gives)
-            worth += impact.works * of_a_change(scales, target, form, deed.step)
+            form = recall(_once_given, (me, target, valuation.opponent_of(target)), deed.gives)
+            worth += impact.works * of_a_change(valuation, target, form, deed.step)
         if impact.reach and worth > 0:
             yield Plan(worth, order_for(deed, target), target, impact.reach, deed.uses)
 
@@ -73,31 +84,21 @@ def is_rank_and_file(who: Someone) -> bool:
     return not (known.hero or known.kind in ("", known.name))
 
 
-def best_first_aid(
-    me: Someone,
-    scales: Callable[[], Scales],
-    fallen: Sequence[Someone],
-    can_get_at: Callable[[Someone, int], bool] | None = None,
-) -> Plan | None:
-    """With no `can_get_at`, everyone is in reach."""
-    best = None
-    for deed in () if is_rank_and_file(me) else profile_of(me).aid:
+def first_aid(valuation: Valuation, fallen: Sequence[Someone], can_get_at: CanGetAt) -> Iterator[Plan]:
+    for deed in () if is_rank_and_file(valuation.me) else profile_of(valuation.me).aid:
         for one in fallen:
-            if can_get_at and deed.reach is not None and not can_get_at(one, deed.reach):
-                continue
-            aid = for_first_aid(me, scales, deed, one)
-            if aid and (best is None or aid.worth > best.worth) and (not can_get_at or can_get_at(one, aid.reach)):
-                best = aid
-    return best
+            if (deed.reach is None or can_get_at(one, deed.reach)) and (aid := for_first_aid(valuation, deed, one)):
+                yield aid
 
 
-def for_first_aid(me: Someone, scales: Callable[[], Scales], deed: Deed, fallen: Someone) -> Plan | None:
+def for_first_aid(valuation: Valuation, deed: Deed, fallen: Someone) -> Plan | None:
+    me = valuation.me
     impact = recall(_first_aid, (me, fallen), deed, as_hurt=True, rolls=True)
     impact = impact if impact.reach else _first_aid(me, fallen, deed)
-    worth = scales().impact(fallen, impact) if impact.healing else 0
+    worth = valuation.impact(fallen, impact) if impact.healing else 0
     if rules_of(me.play).tactics.is_dying(fallen):
         # Saving a life wins no fight, so it waits while the fight is in doubt and there is something else to do.
-        worth = max(worth, 1e-9 if scales().is_in_doubt else inf)
+        worth = max(worth, 1e-9 if valuation.is_in_doubt else inf)
     return Plan(worth, order_for(deed, fallen), fallen, impact.reach, deed.uses) if worth and impact.reach else None
 
 
@@ -125,11 +126,11 @@ def _once_given(me: Someone, target: Someone, rival: Someone, condition: str) ->
     return form_after(target, rival, lambda: conditions.give(target, conditions.read(condition, me, target)))
 
 
-def for_themselves(scales: Scales, deed: Deed, usable: Callable[[Rating], float], is_sole_target: bool) -> Plan:
-    me, line = scales.me, order_for(deed, scales.me)
-    if deed.is_scarce and not scales.is_in_doubt:
+def for_themselves(valuation: Valuation, deed: Deed, usable: Callable[[Rating], float]) -> Plan:
+    me, line = valuation.me, order_for(deed, valuation.me)
+    if deed.is_scarce and not valuation.is_in_doubt:
         return Plan(0, line)
-    worth = scales.change(me, form_after_own(deed, me, scales.rival), usable=usable, is_sole_target=is_sole_target)
+    worth = valuation.change(me, form_after_own(deed, me, valuation.rival), usable=usable)
     return Plan(worth, line, uses=deed.uses)
 
 
@@ -141,39 +142,14 @@ def _once_done(me: Someone, rival: Someone, deed: Deed) -> Form:
     return form_after(me, rival, lambda: once(me, partial(perform, me, deed, me)))
 
 
-def is_kept_for_later(me: Someone, scales: Callable[[], Scales], effect: Effect) -> bool:
-    """With more enemies to come, the last use of a special is not spent on those who are no danger.
-
-    Nor is anything that is sustained given up for another.
-    """
-    if effect.sustained and me.combatant.sustains:
-        return True
-    if effect.uses is None or effect.uses - effect.used != 1 or not are_enemies_coming(me.play, me.combatant.side):
-        return False
-    return "heal" not in meaning_of(effect, me.play).lines.does and not scales().is_in_doubt
-
-
-def for_an_area_after_a_move(
-    scales: Callable[[], Scales], me: Someone, effect: Effect, goals: Mapping[Point, Someone]
-) -> Iterator[Plan]:
-    """Yield the best plan from each square of `goals`, as a plan to bring the enemy whom it is for into reach.
-
-    It has no line, since it must be aimed again from wherever they end up.
-    """
-    for at, enemy in goals.items():
-        with me.play.trial():
-            me.update(at=grid.square(at))
-            plans = list(for_a_special(me, scales, effect))
-        yield from (replace(plan, line=None, target=enemy, reach=reach_of_an_area(effect)) for plan in plans)
-
-
 def reach_of_an_area(effect: Effect) -> int:
     """A cone or a line catches the most from close by."""
-    return max(aiming.reach_of(effect), 1) if effect.area and effect.area.shape == "burst" else 1
+    return 1 if effect.area and effect.area.shape != "burst" else max(aiming.reach_of(effect), 1)
 
 
-def for_a_special(me: Someone, scales: Callable[[], Scales], effect: Effect) -> Iterator[Plan]:
+def for_a_special(valuation: Valuation, effect: Effect, can_get_at: CanGetAt) -> Iterator[Plan]:
     """Yield the best plan for an area, which is aimed from where they stand, or else a plan for each target."""
+    me = valuation.me
     lines, plans = meaning_of(effect, me.play, me).lines, []
     worths: dict[int, float] = {}
     # A summons with no limit would fill the fight, so the autopilot leaves that to the GM.
@@ -185,19 +161,24 @@ def for_a_special(me: Someone, scales: Callable[[], Scales], effect: Effect) -> 
         return
 
     def must_be_spared(ally: Someone) -> bool:
-        return not immunities(ally) or of_an_effect(scales(), effect, ally) < 0 or ally.state != "up"
+        return not immunities(ally) or of_an_effect(valuation, effect, ally) < 0 or ally.state != "up"
 
     for aim in aims.of(effect, me, must_be_spared, at_any_distance=True):
-        worth = of_a_summons(scales(), effect) if summons else 0
+        if aim.needs_reach and not can_get_at(aim.targets[0], aiming.reach_of(effect)):
+            continue
+        worth = of_a_summons(valuation, effect) if summons else 0
         if lines.on_others.each:
-            worth += of_the_rest(scales(), effect, aim.targets or [me])
+            worth += of_the_rest(valuation, effect, aim.targets or [me])
         for target in aim.targets or [me]:
             if target.id not in worths:
                 # Healing waits until it is needed, so that none of it is wasted.
                 is_wasted = only_heals and not is_badly_hurt(target)
-                worths[target.id] = 0 if is_wasted else of_an_effect(scales(), effect, target)
-            worth += worths[target.id]
-        plans += [(worth, aim)] if worth > 0 else []
+                worths[target.id] = 0 if is_wasted else of_an_effect(valuation, effect, target)
+        each = [worths[target.id] for target in aim.targets or [me]]
+        # Harm that is spread over several enemies ends no threat as soon as harm to one does.
+        gains = [one for one in each if one > 0] if "harm" in lines.does or effect.weapon is not None else []
+        worth += sum(each) - (1 - FOR_LATER) * (sum(gains) - max(gains, default=0))
+        plans += [(worth, aim)] if worth > 0 or (aim.needs_reach and "move" in lines.does) else []
     for worth, aim in [max(plans, key=itemgetter(0))] if effect.area and plans else plans:
         near = aim.targets[0] if aim.needs_reach else None
         yield Plan(worth, order_to_use(me.play, effect.name, aim.words), near, aiming.reach_of(effect), effect.name)

@@ -10,8 +10,14 @@ from affray.ruleset.wording import quoted
 
 class D20Tactics(Tactics[Sheet]):
     def deeds(self, me: Character) -> Iterator[Deed]:
-        for place, weapon in enumerate(me.sheet.armory()):
-            yield Deed("attack", quoted(weapon.name), reach=weapon.furthest, uses=weapon.name if place else "")
+        weapons = me.sheet.armory()
+        for place, weapon in enumerate(weapons):
+            yield Deed(
+                "attack",
+                quoted(weapon.name) * bool(weapons[1:]),
+                reach=weapon.furthest,
+                uses=weapon.name if place else "",
+            )
         yield Deed("aid", aim="fallen")
 
     def offers(self, who: Character) -> dict[str, int]:

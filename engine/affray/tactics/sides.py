@@ -4,12 +4,12 @@ from msgspec import Struct
 
 from affray.effects.reinforcements import are_enemies_coming
 from affray.ruleset.rule_set import rules_of
-from affray.tactics.stakes import Stake, Stakes
+from affray.tactics.extra_threats import ExtraThreat, ExtraThreats
 from affray.tactics.trials import Someone
 from affray.tactics.worth import is_rank_and_file
 
 
-class Outlook(Struct):
+class Sides(Struct):
     opposed: bool
     allies: list[Someone]
     enemies: list[Someone]
@@ -19,13 +19,13 @@ class Outlook(Struct):
     helpless: list[Someone]
     """The enemies who are down, and are to be finished off."""
     faces_heroes: bool = False
-    stakes: dict[int, Stake] = {}
+    extras: dict[int, ExtraThreat] = {}
     """What else the fall of an enemy would end, by their id."""
 
 
-def outlook_of(me: Someone, ruthless: bool, stakes: Stakes) -> Outlook:
+def sides_of(me: Someone, ruthless: bool, extras: ExtraThreats) -> Sides:
     play, side = me.play, me.combatant.side
-    seen = Outlook(False, [], [], [], [])
+    seen = Sides(False, [], [], [], [])
     for who in play.fight.order:
         other = play.fighters[who]
         known = other.combatant
@@ -43,7 +43,7 @@ def outlook_of(me: Someone, ruthless: bool, stakes: Stakes) -> Outlook:
             seen.fallen.append(other)
     seen.opposed = seen.opposed or are_enemies_coming(play, side)
     if seen.allies and seen.enemies:
-        seen.stakes = stakes.of(seen.allies, seen.enemies)
+        seen.extras = extras.of(seen.allies, seen.enemies)
     return seen
 
 

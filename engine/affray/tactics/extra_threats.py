@@ -15,16 +15,14 @@ from affray.fight.conditions import stopping_condition
 from affray.fight.effect import Effect
 from affray.fight.health import harm, health_of, maximum_of
 from affray.tactics.effect_worth import of_an_effect
-from affray.tactics.ratings import SHOT, profile_of, rating_of
-from affray.tactics.scales import Scales, Standing, most_urgent, standings_of
+from affray.tactics.ratings import profile_of, rating_of
 from affray.tactics.situation import recall
 from affray.tactics.trials import Someone, once
+from affray.tactics.valuation import FOR_LATER, Matchup, Valuation, matchups_of
 from affray.tactics.worth import for_others
 
 _FOR_A_SUMMONS = 1.7
 """Someone who is summoned is taken to last this many times as long as their summoner has left."""
-_FOR_SUPPORT = 0.6
-"""A special that does no harm itself counts for this share, since it is worth less as its user's friends fall."""
 _SURE_SHARE = 0.75
 """The figures for a special and for followers are rough, so only this share of them is counted."""
 _TRIALS = 12
@@ -33,15 +31,13 @@ _USUAL_TURNS = 3
 _IN_EVERY_TURN = ("turn start", "turn end")
 
 
-class Stake(Struct):
+class ExtraThreat(Struct):
     """What one enemy's fall would end. If an event waits for several to fall, each has a share."""
 
     followers: dict[int, float] = {}
     """The share for each enemy who would be out of the fight, by id."""
     harm: float = 0
-    """The harm in each round that no distance avoids."""
-    close_harm: float = 0
-    """The harm in each round from specials that reach only those nearby."""
+    """The harm in each round from their specials, and from the events that their fall would call off."""
     summons: float = 0
     """How many more enemies come in each round."""
 
@@ -55,25 +51,25 @@ class _Fall(Struct):
     """The places of the events that it disarms."""
 
 
-class Stakes:
-    """The stakes for one side. Each trial is made once, since it is slow and its result seldom changes."""
+class ExtraThreats:
+    """The extras for one side. Each trial is made once, since it is slow and its result seldom changes."""
 
     def __init__(self) -> None:
         self._falls: dict[tuple[int | str, str, int], _Fall] = {}
         self._gains_from_specials: dict[int, dict[str, float]] = {}
-        self._latest: tuple[object, dict[int, Stake]] = None, {}
+        self._latest: tuple[object, dict[int, ExtraThreat]] = None, {}
 
-    def of(self, allies: Sequence[Someone], enemies: Sequence[Someone]) -> dict[int, Stake]:
+    def of(self, allies: Sequence[Someone], enemies: Sequence[Someone]) -> dict[int, ExtraThreat]:
         """They are weighed again only when the enemies, their specials or the events have changed."""
         known = enemies, [one.combatant.specials for one in enemies], enemies[0].play.fight.events
         if known != self._latest[0]:
             self._latest = known, self._weigh(allies, enemies)
         return self._latest[1]
 
-    def _weigh(self, allies: Sequence[Someone], enemies: Sequence[Someone]) -> dict[int, Stake]:
+    def _weigh(self, allies: Sequence[Someone], enemies: Sequence[Someone]) -> dict[int, ExtraThreat]:
         """Only heroes judge an enemy by their specials, or else every special would mark its hero out for the foes."""
         me = allies[0]
-        stakes: dict[int, Stake] = {}
+        extras: dict[int, ExtraThreat] = {}
         events, has_heroes = me.play.fight.events, any(one.is_hero for one in allies)
         falls = [self._fall(me, one, None) for one in events if one.when == "falls" and one.is_ready]
         for enemy in enemies:
@@ -81,19 +77,19 @@ class Stakes:
                 if effect.when == "falls" and effect.is_ready and not effect.area:
                     falls.append(self._fall(me, effect, enemy))
                 elif (rate := _rate_of(effect, enemy)) and _summons(effect, enemy):
-                    stakes.setdefault(enemy.id, Stake()).summons += rate
+                    extras.setdefault(enemy.id, ExtraThreat()).summons += rate
             if has_heroes and (enemy.combatant.specials or profile_of(enemy).others):
-                self._add_specials(stakes, enemy, allies, enemies)
+                self._add_specials(extras, enemy, allies, enemies)
         for fall in falls:
             watched = [who for who in fall.watched if me.play.fighters[who].state == "up"]
             for one in watched if fall.followers or fall.called_off else ():
-                stake = stakes.setdefault(one, Stake())
-                stake.followers |= {who: _SURE_SHARE * share / len(watched) for who, share in fall.followers.items()}
+                extra = extras.setdefault(one, ExtraThreat())
+                extra.followers |= {who: _SURE_SHARE * share / len(watched) for who, share in fall.followers.items()}
                 for place in fall.called_off:
                     lost, added = _in_a_round(me, events[place])
-                    stake.harm += lost / len(watched)
-                    stake.summons += added / len(watched)
-        return stakes
+                    extra.harm += lost / len(watched)
+                    extra.summons += added / len(watched)
+        return extras
 
     def _fall(self, me: Someone, effect: Effect, bearer: Someone | None) -> _Fall:
         key = bearer.id if bearer else effect.watched, effect.name, len(me.play.fighters)
@@ -102,7 +98,7 @@ class Stakes:
         return self._falls[key]
 
     def _add_specials(
-        self, stakes: dict[int, Stake], enemy: Someone, allies: Sequence[Someone], enemies: Sequence[Someone]
+        self, extras: dict[int, ExtraThreat], enemy: Someone, allies: Sequence[Someone], enemies: Sequence[Someone]
     ) -> None:
         if enemy.id not in self._gains_from_specials:
             with enemy.play.trial():
@@ -112,26 +108,21 @@ class Stakes:
                 continue
             effect = next((one for one in enemy.combatant.specials if one.name == name), None)
             each_round = _SURE_SHARE * gain * (_rate_of(effect, enemy) if effect else 1)
-            if effect and not (effect.targets and effect.range is None) and aiming.reach_of(effect) < SHOT:
-                stakes.setdefault(enemy.id, Stake()).close_harm += each_round
-            else:
-                stakes.setdefault(enemy.id, Stake()).harm += each_round
+            extras.setdefault(enemy.id, ExtraThreat()).harm += each_round
 
 
-def raise_stakes(enemies: Sequence[Standing], stakes: dict[int, Stake], allies: Sequence[Someone]) -> None:
+def add_extra_threats(enemies: Sequence[Matchup], extras: dict[int, ExtraThreat], allies: Sequence[Someone]) -> None:
     """Make each enemy as urgent as all that their fall would end."""
-    threats, usual = {one.who.id: one.threat for one in enemies}, most_urgent(enemies).urgency
+    threats = {one.who.id: one.threat for one in enemies}
     for one in enemies:
-        if stake := stakes.get(one.who.id):
-            more = stake.harm
-            for who, share in stake.followers.items():
+        if extra := extras.get(one.who.id):
+            more = extra.harm
+            for who, share in extra.followers.items():
                 more += share * threats.get(who, 0)
-            if stake.summons and enemies[1:] and (dealt := sum(rating_of(ally, one.who).harm for ally in allies)):
+            if extra.summons and enemies[1:] and (dealt := sum(rating_of(ally, one.who).harm for ally in allies)):
                 newcomer = (sum(threats.values()) - one.threat) / len(enemies[1:])
-                more += stake.summons * newcomer * _FOR_A_SUMMONS * one.left / dealt
-            threat = one.threat + stake.close_harm + more
-            one.urgency *= threat / one.threat
-            one.stake, one.weight = more / threat, max(one.urgency / usual, 1)
+                more += extra.summons * newcomer * _FOR_A_SUMMONS * one.left / dealt
+            one.set_threat(one.threat + more)
 
 
 def _summons(effect: Effect, user: Someone) -> bool:
@@ -171,18 +162,21 @@ def _try_specials(
     helps = {one.name for one in specials if is_helpful(one, enemy)}
     if (helps or powers) and health > (half := max(maximum // 2, 1)):
         once(friend, partial(harm, friend, health - half))
-    scales = Scales(enemy, friends, standings_of(victims, enemy))
-    victim = scales.rival
-    point, attack = 2 * scales.harm(victim, 0.5), rating_of(enemy, victim).harm
+    valuation = Valuation(enemy, friends, matchups_of(victims, enemy))
+    victim = valuation.rival
+    point, attack = 2 * valuation.harm(victim, 0.5), rating_of(enemy, victim).harm
     for effect in specials:
         target, group = (friend, friends[1:]) if effect.name in helps else (victim, victims)
         count = min(len(group), 2) if effect.area else len(group) if effect.targets else 1
         is_instead = effect.when == "use" and effect.step == "combat"
-        share = 1 if _does_damage(effect, enemy) else _FOR_SUPPORT
-        yield effect.name, share * count * of_an_effect(scales, effect, target) / point - (attack if is_instead else 0)
+        share = 1 if _does_damage(effect, enemy) else FOR_LATER
+        yield (
+            effect.name,
+            share * count * of_an_effect(valuation, effect, target) / point - (attack if is_instead else 0),
+        )
     for deed in powers:
-        for plan in for_others(scales, deed, [friend if deed.aim == "ally" else victim]):
-            yield deed.uses, _FOR_SUPPORT * plan.worth / point - (attack if deed.step == "combat" else 0)
+        for plan in for_others(valuation, deed, [friend if deed.aim == "ally" else victim], lambda *_: True):
+            yield deed.uses, FOR_LATER * plan.worth / point - (attack if deed.step == "combat" else 0)
 
 
 def _fall_of(me: Someone, effect: Effect, bearer: Someone | None) -> _Fall:
