@@ -24,6 +24,7 @@ NAMES = (
     "bestiary",
     "importing",
     "tuning",
+    "tricks",
     "options",
 )
 

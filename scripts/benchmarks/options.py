@@ -14,8 +14,8 @@ from affray.forecast.simulation import Scenario, simulate
 
 Maker = Callable[[int, str], str]
 SUITES: dict[str, tuple[Maker, range]] = {
-    "Small fights": (random_fight, range(1000, 1120)),
-    "Staged fights": (staged_fight, range(1200, 1300)),
+    "Small fights": (random_fight, range(2000, 2060)),
+    "Staged fights": (staged_fight, range(2100, 2140)),
 }
 _LOOKS = 60, 250, 1000
 _MARGIN = 5

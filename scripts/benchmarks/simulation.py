@@ -6,6 +6,8 @@ from collections import deque
 from itertools import islice
 from pathlib import Path
 
+from benchmarks.bare_loop import attacks_per_second
+
 from affray import read_encounter
 from affray.base.collector import OBJECTS_BETWEEN_COLLECTIONS_IN_A_WORKER, collect_less
 from affray.base.paths import bundled_encounters
@@ -21,9 +23,23 @@ def fights_a_second(path: Path, fights: int = 1000) -> float:
     return fights / (time.process_time() - began)
 
 
+def beside_the_bare_loop(seed: int) -> float:
+    path, sheet = (
+        Path("four.toml"),
+        'count = 4\nhp = 20\nac = 14\nweapon = { name = "Sword", bonus = 4, damage = "1d8+2" }',
+    )
+    sides = (f'[[combatant]]\nname = "{side}"\nside = "{side}"\n{sheet}\n' for side in ("guard", "raider"))
+    path.write_text('rules = "d20"\n' + "".join(sides))
+    bare, began = attacks_per_second(), time.perf_counter()
+    (tally,) = deque(simulate(Scenario.of_encounter(read_encounter(path)), seed, range(500)), maxlen=1)
+    return bare * (time.perf_counter() - began) / tally.attacks
+
+
 def main() -> None:
     # A forecast's workers do this too.
     collect_less(OBJECTS_BETWEEN_COLLECTIONS_IN_A_WORKER)
+    ratios = sorted(map(beside_the_bare_loop, range(5)))
+    print(f"A d20 4 v 4 takes {ratios[2]:.0f}x the bare loop for each attack, from {ratios[0]:.0f} to {ratios[-1]:.0f}")
     for name, bundled in bundled_encounters().items():
         # A crawl is many fights.
         runs = 100 if read_encounter(bundled).fog else 1000

@@ -141,3 +141,21 @@ def test_output_that_is_sent_to_the_file_itself_is_refused():
     with write(FIGHT).open("a") as same:
         result = subprocess.run([*AFFRAY, "tune", "fight.toml", "--to", "hard"], stdout=same, stderr=subprocess.PIPE)
     assert (b"--write" in result.stderr, Path("fight.toml").read_text()) == (True, FIGHT)
+
+
+@pytest.mark.parametrize(
+    ("rules", "hero", "boss", "change"),
+    [
+        ("grit", 'weapon = "katana"', 'grit = "d4"\nweapon = "spear"', "GRIT d8 (was d4)"),
+        (
+            "d20",
+            'hp = 9\nweapon = { name = "Axe", damage = "1d8" }',
+            'hp = "4d8"\nweapon = { name = "Axe", damage = "1d8" }',
+            "(was 4d8)",
+        ),
+    ],
+)
+def test_a_lone_boss_is_eased_in_any_game_by_the_health_that_it_starts_with(rules, hero, boss, change):
+    ann = f'[[combatant]]\nname = "Ann"\nhero = true\nveteran = true\n{hero}\n'
+    path = write(f'rules = "{rules}"\n{ann}[[combatant]]\nname = "Boss"\n{boss}\n')
+    assert change in affray("tune", path, "--to", "fair", "--counts-only", "--seed", 1, "--seconds", 60).err

@@ -5,7 +5,6 @@ from pathlib import Path
 from typing import Any
 
 from msgspec import Struct
-from msgspec.structs import replace
 
 from affray.base.errors import AffrayError
 from affray.base.text import clean, fold, join_words
@@ -14,9 +13,9 @@ from affray.encounter.document import Document
 from affray.encounter.group_edits import COMBATANT, GroupEditor, count_after, own_groups
 from affray.encounter.party import Party
 from affray.encounter.reader import Group, read_with_remarks
-from affray.fight.health import Health
-from affray.fight.play import Play
-from affray.fight.state import Encounter, Fight
+from affray.fight.health import health_of
+from affray.fight.play import Fighter, Play
+from affray.fight.state import Encounter
 from affray.forecast.random_answerer import RandomAnswerer
 from affray.forecast.simulation import Scenario
 from affray.ruleset.registry import load_rules
@@ -54,19 +53,14 @@ class Foes(Struct, frozen=True):
     def is_unique(self) -> bool:
         return self.size == 1 and not self.is_rolled and self.group.entry.get("count") is None
 
-    def health_after(self, health: Health[Any], steps: int) -> int:
-        """Each step changes it by at least a point."""
-        now = health.points(self.group.combatants[0].sheet)
-        scaled = round(now * _HEALTH_STEP**steps)
-        return max(scaled, now + steps) if steps > 0 else min(scaled, now + steps)
-
 
 class FoeChanges:
     def __init__(self, path: Path, document: Document, party: Party | None) -> None:
         self._path, self._document, self._party = path, document, party
         reading = read_with_remarks(path, party, {path: document.text})
         self.encounter = reading.playable()
-        side = Scenario.of_encounter(self.encounter).heroes_side
+        scenario = Scenario.of_encounter(self.encounter)
+        side, self._start = scenario.heroes_side, scenario.sample
         if side is None:
             raise AffrayError("There is no party to tune this fight for")
         own = own_groups(reading, path).items()
@@ -145,20 +139,28 @@ class FoeChanges:
 
     def _health_ladders(self, start: Change, step: int) -> Iterator[list[Change]]:
         """Only the two hardiest groups are tried."""
-        points = (self._health.points(one.group.combatants[0].sheet) for one in self._free)
+        points = (health_of(self._one_of(one)) for one in self._free)
         hardiest = sorted((-now, place) for place, now in enumerate(points))
         for _, place in hardiest[:2]:
             steps = sum(bool(self._keys_after(self._free[place], step * n)) for n in range(1, _MOST_HEALTH_STEPS))
             yield _steps(start, [self._picks_at.stop + place] * steps, step)
 
+    def _one_of(self, foes: Foes) -> Fighter[Any]:
+        """Return one of them as a fight would start, with any dice for their health rolled."""
+        first, play = foes.group.combatants[0], Play(self._rules, self._start, RandomAnswerer(), "trial")
+        alike = (one for one in play.fighters if one.combatant.kind == first.kind != "" or one.name == first.name)
+        return next(alike)
+
     def _keys_after(self, foes: Foes, steps: int) -> dict[str, tuple[object, Any]]:
         """Return each key that the game would change to give them that health, with its old value and its new one."""
-        one, rules = foes.group.combatants[0], self._rules
-        if (points := foes.health_after(self._health, steps)) <= 0:
+        one, rules = self._one_of(foes), self._rules
+        now, before = health_of(one), rules.write_sheet(one.sheet)
+        # Each step changes it by at least a point.
+        points = (max if steps > 0 else min)(round(now * _HEALTH_STEP**steps), now + steps)
+        if points <= 0:
             return {}
-        play = Play(rules, Fight.opening(replace(self.encounter, combatants=(one,))), RandomAnswerer(), "trial")
-        self._health.store(play.fighters[0], points)
-        before, after = rules.write_sheet(one.sheet), rules.write_sheet(play.fighters[0].sheet)
+        self._health.store(one, points)
+        after = rules.write_sheet(one.sheet)
         changed = (key for key in after if key in rules.keys and after[key] != before.get(key))
         return {key: (foes.group.entry.get(key) or before.get(key), after[key]) for key in changed}
 

@@ -11,12 +11,12 @@ from operator import itemgetter
 
 from affray.battlefield.board import Squares
 from affray.fight.perception import Perception
-from affray.fight.places import others_squares
 from affray.ruleset.gaits import closest_to
 from affray.tactics.costs import Cost, costs_of
 from affray.tactics.journey import Journey
 from affray.tactics.moves import Moves
 from affray.tactics.position import Position
+from affray.tactics.threats import squares_of
 from affray.tactics.trials import Someone
 from affray.tactics.worth import NO_DEED, Plan
 
@@ -63,7 +63,7 @@ class Choice:
             return 0 if plan is NO_DEED else plan.squares & among
         if journey.goal:
             return plan.squares & (journey.onward(among) or among & moves.here)
-        enemies = others_squares(moves.me, moves.board)[1]
+        enemies = squares_of(moves.board, self._position.sides.enemies)
         is_a_run = among & moves.here
         return plan.squares & (moves.board.nearest(among, enemies) if enemies and is_a_run else is_a_run)
 
