@@ -85,3 +85,14 @@ def test_tuning_changes_the_health_of_a_lone_boss(hp, goal, is_more):
     choices = (affray("tune", boss, "--to", goal, "--counts-only", "--seed", 1, "--choice", n) for n in (1, 2))
     tuned = next(one.out for one in choices if "count" not in one.out)
     assert (tomllib.loads(tuned)["combatant"][1]["hp"] > hp) is is_more
+
+
+def test_a_crawl_in_which_nobody_can_be_got_at_is_no_win_and_has_no_fight_to_keep():
+    door = 'map = "..+.."\n[[door]]\nat = "c1"\nlocked = true\n'
+    text = (
+        ANA.replace("[house_rules]", f"{door}[house_rules]")
+        + 'at = "a1"\n'
+        + fighter("Orc", 9, "1", 'at = "e1"\naware = true')
+    )
+    result = affray("simulate", write(text), "--fights", 5, "--jobs", 1, "--json", "--keep", "win")
+    assert ('"draws": 5' in result.out, "Neither side can finish" in result.err) == (True, True)

@@ -20,7 +20,7 @@ def test_fights_that_punish_careless_play_are_won(name, least):
 
 
 def test_first_aid_is_as_good_as_never_giving_it_and_as_always_giving_it(monkeypatch):
-    def always(_valuation, deed, fallen):
+    def always(_valuation, deed, fallen, _is_a_lull):
         return worth.Plan(1e9, order_for(deed, fallen), fallen)
 
     for stats in ("mind = 1\nbody = 3", "mind = 4\nbody = 1"):

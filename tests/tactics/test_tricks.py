@@ -78,3 +78,23 @@ def test_someone_who_is_asked_at_a_table_is_still_offered_the_reaction_first():
 
     assert after("true")["Ann"]["hp"] < 20
     assert after("false").do("")["Ann"]["hp"] == 20
+
+
+def test_a_hero_disengages_from_a_flyer_whom_they_cannot_hit():
+    wyvern = one("Wyvern", 'at = "b1"', "fly_speed = 12", "aloft = true")
+    shaman = one("Shaman", 'at = "p4"', 'temperament = "keeps distance"')
+    fight = with_opportunity_attacks(one("Ann", 'at = "a1"'), one("Bea", 'at = "a2"'), wyvern, shaman)
+    assert "disengages" in said(fight) and fight["Ann"]["at"] >= "e"
+
+
+def test_an_archer_does_not_plug_a_passage_in_front_of_a_swordsman():
+    ground = ["#" * 12, "." * 12, "#" * 12]
+    ann = one("Ann", 'at = "a2"', BOW.replace("12", "4"))
+    fight = first_turn(ann, one("Bea", 'at = "d2"'), one("Orc", 'at = "i2"'), ground=ground)
+    assert fight["Ann"]["at"] < "d"
+
+
+def test_a_dying_friend_is_steadied_while_no_enemy_can_strike():
+    tables = one("Ann", 'at = "b1"'), one("Ogre", 'at = "g1"', "hp = 90", HOLDS), one("Bea", 'at = "a1"')
+    script = "damage bea 20; damage bea 1; damage bea 1; autopilot"
+    assert Fight(script, fight_of(*tables, ground=FIELD), dice="auto")["Ann"]["at"] < "c"

@@ -5,8 +5,10 @@ import sys
 import threading
 from collections.abc import Callable
 
+from msgspec.structs import replace
+
 from affray.base import posix
-from affray.base.errors import AffrayError
+from affray.base.errors import AffrayError, Refused, reason_of
 from affray.forecast.report import forecast_view
 from affray.forecast.simulation import Scenario, simulate
 from affray.forecast.tally import Tally
@@ -51,6 +53,8 @@ class Forecaster:
         self._workers: Workers | None = None
         self._first_look: _FirstLook | None = None
         self._failure = ""
+        self._refusal = ""
+        """Why the GM's what-if is left out."""
 
     def of(
         self, subject: object, scenario: Callable[[], Scenario], versus: Callable[[], str] = str, explains: bool = False
@@ -59,13 +63,18 @@ class Forecaster:
         try:
             if subject != self._subject:
                 self._drop_forecast()
-                self._subject = subject
-                self._start(scenario(), versus(), explains)
+                self._subject, self._refusal, line = subject, "", ""
+                try:
+                    line = versus()
+                except Refused as refusal:
+                    self._refusal = f"That cannot be tried: {reason_of(refusal)}. "
+                self._start(scenario(), line, explains)
             if self._forecast:
                 if not self._is_starting:
                     self._forecast.collect()
                 tallies = self._forecast.tally, self._first_look.tally if self._first_look else Tally()
-                return forecast_view(self._forecast, max(tallies, key=lambda tally: tally.fights))
+                view = forecast_view(self._forecast, max(tallies, key=lambda tally: tally.fights))
+                return replace(view, verdict=self._refusal + view.verdict)
         except (AffrayError, OSError) as error:
             self.stop()
             self._subject, self._failure = subject, str(error)

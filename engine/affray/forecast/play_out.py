@@ -44,7 +44,7 @@ def play_out(
     tally.fights += 1
     tally.attacks += pilot.attacks
     tally.wipeouts += not sides
-    is_settled = len(sides) == 1 and (fight.exploring or not is_contested(play))
+    is_settled = len(sides) == 1 and (game.has_cleared() if fight.exploring else not is_contested(play))
     winner = next(iter(sides)) if is_settled else None
     if winner is not None:
         tally.wins[winner] += 1
@@ -75,6 +75,11 @@ class _Game:
         """Someone who was calm from the start is no enemy that the party had to get at."""
         was_calm = one.id < len(self._start.combatants) and self._start.combatants[one.id].calm
         return one.state == "up" and one.combatant.side != self._start.party_side and not was_calm
+
+    def has_cleared(self) -> bool:
+        """A crawl is no win if the party could get at nobody at all."""
+        foes = [one for one in self._play.fighters if one.combatant.side != self._start.party_side]
+        return any(one.state != "up" for one in foes) or not any(map(self.is_left_over, foes))
 
     def _note_the_fallen(self) -> None:
         everyone = self._play.fighters

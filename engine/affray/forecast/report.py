@@ -137,6 +137,8 @@ def _reasons(forecast: Forecast) -> list[str]:
         sentences.append(
             f"After `{shortened(forecast.versus, 60)}`, wins for {side} are {share}: {_points(by, give)} points{doubt}"
         )
+    elif forecast.versus and forecast.running:
+        sentences.append(f"Next it tries `{shortened(forecast.versus, 60)}`")
     if matters := _matters(forecast):
         sentences.append(f"What matters most is {matters[0][0]}")
     elif forecast.suspects:

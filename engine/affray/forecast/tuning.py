@@ -289,6 +289,7 @@ class _Search:
         if not best:
             within = f" in {self._seconds:g} seconds" if self._ran_out_of_time else ""
             problem = f"No change to the foes was found{within} that makes this fight {goal.name} ({goal.span} wins)."
+            problem += " A longer search may find one: `--seconds`, or `m` in the builder." * self._ran_out_of_time
             if played:
                 nearest = min(played, key=lambda one: (max(goal.low - one.share, one.share - goal.high), one.size))
                 problem += f" The nearest is {choice(nearest).what}. {choice(nearest).forecast}."

@@ -11,8 +11,10 @@ from operator import itemgetter
 
 from affray.battlefield.board import Squares
 from affray.fight.perception import Perception
+from affray.fight.turns import is_open
 from affray.ruleset.gaits import closest_to
-from affray.tactics.costs import Cost, costs_of
+from affray.tactics import maneuvers
+from affray.tactics.costs import Cost, blows_at_leavers, costs_of
 from affray.tactics.journey import Journey
 from affray.tactics.moves import Moves
 from affray.tactics.position import Position
@@ -28,7 +30,8 @@ class Choice:
         self._position, self._moves = position, moves
         self._journey, chargers = Journey(position, moves), position.chargers(moves.board, position.side)
         self._costs = [one for one in costs_of(position, moves, self._journey, chargers) if one[0] and one[1]]
-        self._groups = _by_cost(moves.stops, self._costs)
+        self._for_leaving = list(blows_at_leavers(position, moves))
+        self._groups = _by_cost(moves.stops, self._costs + self._for_leaving)
         self._may_wait = bool(chargers) or (not self._journey.goal and (position.me.is_hero or moves.is_shy))
 
     def best(self, plans: Iterable[Plan]) -> tuple[Plan, Squares]:
@@ -39,9 +42,13 @@ class Choice:
             squares, cost = _cheapest(self._groups, self._squares_for(plan, moves.stops))
             if plan.worth - cost > most:
                 best, most = (plan, squares), plan.worth - cost
+        if self._for_leaving and (careful := maneuvers.disengage(moves.me)):
+            squares, cost = _cheapest(_by_cost(moves.stops, self._costs), self._squares_for(NO_DEED, moves.stops))
+            if -cost > most:
+                best, most = (careful, moves.here), -cost
         # A sprint leaves no deed, and no square beyond a run is a gain in itself.
         if most < 0 and (far := self._squares_for(NO_DEED, moves.sprint_stops())):
-            squares, cost = _by_cost(far, self._costs)[0]
+            squares, cost = _by_cost(far, self._costs + self._for_leaving)[0]
             if -cost > most or (-cost == most and best[0] is NO_DEED and not self._may_wait):
                 best = NO_DEED, squares
         return best
@@ -60,7 +67,7 @@ class Choice:
             return plan.squares & among
         journey, moves = self._journey, self._moves
         if journey.is_within_a_run:
-            return 0 if plan is NO_DEED else plan.squares & among
+            return 0 if plan is NO_DEED and is_open(moves.me.play, "combat") else plan.squares & among
         if journey.goal:
             return plan.squares & (journey.onward(among) or among & moves.here)
         enemies = squares_of(moves.board, self._position.sides.enemies)

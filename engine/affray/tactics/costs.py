@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 from affray.battlefield.board import Board, Squares
 from affray.effects.interruptions import may_strike_at_leavers
-from affray.fight.places import covered_squares, out_of_reach
+from affray.effects.passage import DISENGAGED
+from affray.fight.places import covered_squares, is_above
 from affray.fight.places import position as square_of
 from affray.ruleset.gaits import spots_for
 from affray.tactics import doors, posts
@@ -24,14 +25,13 @@ _CAUTION = 0.8
 _EVEN_WITH_FRIENDS = 0.2
 """The share of a blow that counts even if the enemy could as well strike a friend, who may fall or move first."""
 _FOR_THE_SHY = 50
-"""Someone who keeps their distance minds a charge this many times as much."""
+"""Someone who keeps their distance minds a blade this many times as much."""
 
 
 def costs_of(position: Position, moves: Moves, journey: Journey, chargers: list[Someone]) -> Iterator[Cost]:
     """`chargers` are the enemies whom they may wait for."""
     point = position.valuation.point_of(position.me)
-    yield from _blows_to_come(position, moves, journey.goal and journey.goal[0], _CAUTION * point)
-    yield from _blows_at_leavers(position, point)
+    yield from _blows_to_come(position, moves, journey.goal and journey.goal[0], chargers)
     yield from _harmful_ground(position, moves)
     if journey.goal:
         turn = _worth_of_a_turn(position, journey, chargers, point)
@@ -41,11 +41,14 @@ def costs_of(position: Position, moves: Moves, journey: Journey, chargers: list[
         yield from ((square, -_CAUTION * worth) for square, _, worth in doors.worth_shutting(position, moves.stops))
 
 
-def _blows_to_come(position: Position, moves: Moves, goal: Matchup | None, point: float) -> Iterator[Cost]:
+def _blows_to_come(position: Position, moves: Moves, goal: Matchup | None, chargers: list[Someone]) -> Iterator[Cost]:
     """Each enemy will strike whomever suits them best. So a square costs only what it adds to that."""
     me, board, size = position.me, moves.board, position.me.combatant.size
-    friends = position.valuation.friends_by_appeal()
+    friends, usual = position.valuation.friends_by_appeal(), _CAUTION * position.valuation.point_of(me)
     for enemy, strikes in zip(position.enemies, position.strikes, strict=True):
+        # An idle enemy whom they must go to will strike back whenever that is, so it counts as little as their threat.
+        is_idle = enemy is goal and enemy.threat < enemy.deals.harm and enemy.who not in chargers
+        point = usual * enemy.threat / enemy.deals.harm if is_idle else usual
         elsewhere = _harm_to_friends(board, strikes, friends, board.places[enemy.who.combatant.at] * (enemy is goal))
         for way, squares in strikes:
             is_a_shot, squares = way.reach >= SHOT, board.touching(squares, size)
@@ -86,12 +89,21 @@ def _harm_to_friends(board: Board, strikes: Strikes, friends: list[tuple[Matchup
     return most
 
 
-def _blows_at_leavers(position: Position, point: float) -> Iterator[Cost]:
+def blows_at_leavers(position: Position, moves: Moves) -> Iterator[Cost]:
+    """These are apart from the rest, since `disengage` spares them."""
     me = position.me
-    for enemy in position.enemies if me.play.shared_rule("opportunity_attacks") else ():
-        if not out_of_reach(enemy.who, me, 1) and may_strike_at_leavers(enemy.who):
+    for enemy in position.enemies if me.play.shared_rule("opportunity_attacks") and not me.has_mark(DISENGAGED) else ():
+        in_reach = spots_for(me, enemy.who, enemy.who.combatant.reach)
+        if in_reach & moves.stops and may_strike_at_leavers(enemy.who) and not is_above(me, enemy.who):
             blow = next((way.lands * way.blow for way in enemy.deals.ways if way.reach < SHOT), 0)
-            yield ~spots_for(me, enemy.who, max(enemy.who.combatant.reach, 1)), blow * point
+            past = ~in_reach if in_reach & moves.here else _beyond(moves, in_reach) & ~in_reach
+            yield past, blow * position.valuation.point_of(me) * (_FOR_THE_SHY if moves.is_shy else 1)
+
+
+def _beyond(moves: Moves, squares: Squares) -> Squares:
+    """Return the stops to which every way leads across these squares."""
+    run = moves.gaits[-1].half_squares(moves.me)
+    return moves.stops & ~sum(moves.board.rings(moves.here, going_of(moves.me), run, squares))
 
 
 def _harmful_ground(position: Position, moves: Moves) -> Iterator[Cost]:
@@ -100,8 +112,7 @@ def _harmful_ground(position: Position, moves: Moves) -> Iterator[Cost]:
     for effect, squares in hazards_of(me, board):
         inside, cost = board.touching(squares, me.combatant.size), -of_an_effect(position.valuation, effect, me)
         if cost > 0 and me.play.fight.zones and not inside & moves.here:
-            beyond = ~sum(board.rings(moves.here, going_of(me), moves.gaits[-1].half_squares(me), inside))
-            inside |= beyond & moves.stops
+            inside |= _beyond(moves, inside)
         yield inside, cost
 
 

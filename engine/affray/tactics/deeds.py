@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from affray.battlefield import grid
 from affray.battlefield.board import Squares
+from affray.effects.passage import DISENGAGED
 from affray.fight.effect import Effect
 from affray.fight.turns import is_open
 from affray.ruleset import routine
@@ -45,6 +46,8 @@ class Deeds:
     def for_combat(self, choice: Choice | None) -> list[Plan]:
         """With no `choice` of squares, they are only those that can be done from here."""
         me, sides, may_move = self._me, self._position.sides, choice is not None
+        if me.has_mark(DISENGAGED):
+            return []
         plans = blows_of(self._position, may_move)
         if me.play.fight.attacks_made:
             return plans or self._placed(self._rest_of_the_routine(), may_move)
@@ -53,7 +56,8 @@ class Deeds:
         if "combat" in self.steps:
             plans += self._placed(self._others("combat", choice), may_move)
         if sides.fallen:
-            plans += self._placed(worth.first_aid(self._valuation, sides.fallen, self._can_get_at(may_move)), may_move)
+            aid = worth.first_aid(self._valuation, sides.fallen, self._can_get_at(may_move), self._position.is_a_lull)
+            plans += self._placed(aid, may_move)
         if self._moves:
             plans += maneuvers.on_a_map(self._position, self._moves.stops if may_move else self._moves.here)
         return plans
@@ -66,7 +70,11 @@ class Deeds:
 
     def best_stance(self) -> Plan | None:
         """Enemies who have a choice of targets would go round a stance, so it is only for a step that has no use."""
-        if not (self._profile.stances and self._position.enemies) or self._me.play.fight.attacks_made:
+        if (
+            not (self._profile.stances and self._position.enemies)
+            or self._me.play.fight.attacks_made
+            or self._me.has_mark(DISENGAGED)
+        ):
             return None
         plans = (worth.for_themselves(self._valuation, deed, self._usable) for deed in self._profile.stances)
         return best if (best := max(plans, key=WORTH)).worth > 0 else None

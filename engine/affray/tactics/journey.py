@@ -7,6 +7,7 @@ from operator import attrgetter
 from affray.battlefield.board import Board, Going, Rings, Squares
 from affray.fight.places import others_squares
 from affray.fight.speed import speed_of
+from affray.fight.temperament import KEEPS_AWAY
 from affray.ruleset.doors import board_for
 from affray.tactics.moves import Moves
 from affray.tactics.position import Position
@@ -67,7 +68,7 @@ class Journey:
         """The distance that loses no turn. Someone who shoots will back away from a blade."""
         assert self.goal
         enemy, way = self.goal
-        backs_away = way.reach < SHOT <= enemy.deals.reach
+        backs_away = way.reach < SHOT and (enemy.deals.reach >= SHOT or KEEPS_AWAY in enemy.who.combatant.temperament)
         free = self._run - 2 * speed_in_a_fight(enemy.who) * backs_away
         # Distances are counted from the goal's end, so on rough ground their own square can seem near enough.
         return max(free if self.is_within_a_run else min(free, len(self._rings) - 3), 0)

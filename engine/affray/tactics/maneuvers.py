@@ -1,6 +1,6 @@
 """When the autopilot shoves, escapes, readies, rises, or runs for a square."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator
 from functools import partial
 
 from msgspec.structs import replace
@@ -117,24 +117,31 @@ def _chance_to_win(me: Someone, rival: Someone) -> float:
     return float(estimate(me.play, partial(check.run.contest_of_strength, me, rival)).hit or 0)
 
 
-def with_nothing_in_reach(me: Someone, enemies: Sequence[Someone]) -> Plan | None:
+def with_nothing_in_reach(position: Position) -> Plan | None:
     """Return a use for a combat step that would be wasted.
 
     An attack is readied only at a table that plays with opportunity attacks, so that no game gains a rule by default.
     """
+    me, moves = position.me, position.moves
     play, one = me.play, me.combatant
     may_ready = play.shared_rule("opportunity_attacks")
     if not ((one.conditions or may_ready) and is_open(play, "combat")) or play.fight.attacks_made or play.fight.ended:
         return None
     if grab_on(me) and _can_wrestle(me, "escape"):
         return Plan(1e-9, read_order(play, "escape"))
-    return Plan(0, line) if may_ready and enemies and square_of(me) and (line := _to_ready(me)) else None
+    may_come = moves and any(way.reach < SHOT and at & moves.here for each in position.strikes for way, at in each)
+    return Plan(0, line) if may_ready and may_come and (line := _to_ready(me)) else None
 
 
 def _to_ready(me: Someone) -> Line | None:
     attack = attack_command(rules_of(me.play))
     is_able = attack and not me.combatant.hidden and _is_built_in(me, "ready")
     return read_order(me.play, f"ready {attack.verb} when enemy comes") if attack and is_able else None
+
+
+def disengage(me: Someone) -> Plan | None:
+    is_able = is_open(me.play, "combat") and not me.play.fight.attacks_made and _is_built_in(me, "disengage")
+    return Plan(0, read_order(me.play, "disengage")) if is_able else None
 
 
 def rise(me: Someone, done: Collection[Line]) -> Plan | None:

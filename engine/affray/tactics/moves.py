@@ -3,6 +3,7 @@
 from affray.battlefield import grid
 from affray.battlefield.board import Rings, Squares
 from affray.battlefield.grid import Point
+from affray.effects.passage import DISENGAGED
 from affray.fight.places import is_above, out_of_reach, position
 from affray.fight.speed import speed_of
 from affray.fight.temperament import HOLDS, KEEPS_AWAY
@@ -41,7 +42,7 @@ class Moves:
 
     def sprint_stops(self) -> Squares:
         """Return the squares that only a sprint could end on."""
-        if self.stays or self.is_shy:
+        if self.stays or self.is_shy or self.me.has_mark(DISENGAGED):
             return 0
         stops, sprint = self.stops, Gait(sprint=True, fly=self.gaits[-1].fly)
         self._ways[len(self.gaits) :] = [(sprint, *sprint.rings(self.me))]

@@ -74,6 +74,11 @@ class Position:
         )
         return next(named, None)
 
+    @property
+    def is_a_lull(self) -> bool:
+        """Whether no enemy could strike any of their side in the next turn."""
+        return bool(self.moves) and not any(squares & self.side for one in self.strikes for _, squares in one)
+
     def squares_for(self, target: Someone | None, reach: int, may_move: bool) -> Squares:
         """Return the squares from which the target would be in reach."""
         if target is self.me:

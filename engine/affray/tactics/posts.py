@@ -20,33 +20,36 @@ def worth_holding(position: Position, moves: Moves, chargers: list[Someone]) -> 
     """Yield the squares that would keep more of the enemy from striking than of their own side, with the worth."""
     me, board, here = position.me, moves.board, moves.here
     walkers = [one for one in chargers if going_of(one) == "on foot"] if _narrow(board) else []
-    if len(walkers) < 2:
+    if not (walkers and (walkers[1:] or position.friends)):
         return
     starts, rival, friends = squares_of(board, walkers), walkers[0], position.friends
-    posts = here | (_narrow(board) & moves.stops if rating_of(me, rival).reach < SHOT else 0)
-    if _front(board, starts, friends, posts, len(walkers)) is None:
+    room = max(len(walkers), 2)
+    posts = here | _narrow(board) & moves.stops
+    if _front(board, starts, friends, posts, room) is None:
         return
     their_harm, their_point = sum(rating_of(one, me).harm for one in walkers), position.valuation.point_of(rival)
     point = position.valuation.point_of(me)
     others = [one for one in position.sides.allies if one is not me]
     ratings = [(board.places[one.combatant.at], rating_of(one, rival)) for one in others]
 
-    def gain(post: Squares) -> tuple[Squares, float]:
-        """Return the squares that the enemy could not get beside, and the worth of the blows that are kept off."""
-        if (found := _front(board, starts, friends | post, 0, len(walkers))) is None:
-            return 0, 0
+    def gain(post: Squares) -> tuple[Squares, float] | None:
+        """Return the squares that the enemy could not get beside, and the blows kept off less the blows lost."""
+        if (found := _front(board, starts, friends | post, 0, room)) is None:
+            return None
         (front, open_ground), everyone = found, (*ratings, (post, rating_of(me, rival)))
         lost = sum(rating.harm - rating.shooting for at, rating in everyone if not at & board.grown(front))
-        saved = their_harm * (1 - front.bit_count() / len(walkers))
-        return ~board.grown(open_ground), _TURNS_AT_A_POST * max(saved * point - lost * their_point, 0)
+        saved = their_harm * max(1 - front.bit_count() / len(walkers), 0)
+        return ~board.grown(open_ground), _TURNS_AT_A_POST * (saved * point - lost * their_point)
 
-    behind, worth = gain(0) if friends else (0, 0)
-    yield behind, worth
-    posts &= ~behind
+    # If friends hold the place already, a post in front of them is judged beside theirs.
+    behind, held = (friends and gain(0)) or (0, 0)
+    yield behind, max(held, 0)
+    posts &= ~behind if behind or rating_of(me, rival).reach < SHOT else here
     for _ in range(_MOST_POSTS):
         if posts:
             posts ^= (post := board.of(moves.nearest(posts)[0]))
-            yield post, gain(post)[1]
+            if found := gain(post):
+                yield post, found[1] - min(held, 0) if behind else max(found[1], 0)
 
 
 @lru_cache(maxsize=4096)

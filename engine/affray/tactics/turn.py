@@ -52,4 +52,4 @@ def _move_or_fight(position: Position, deeds: Deeds, is_careless: bool) -> Plan 
         return first
     if plan.line and (not plan.way or plan.way.harm):
         return plan
-    return deeds.best_stance() or (plan if plan.line else maneuvers.with_nothing_in_reach(me, position.sides.enemies))
+    return deeds.best_stance() or (plan if plan.line else maneuvers.with_nothing_in_reach(position))

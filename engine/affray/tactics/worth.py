@@ -84,21 +84,23 @@ def is_rank_and_file(who: Someone) -> bool:
     return not (known.hero or known.kind in ("", known.name))
 
 
-def first_aid(valuation: Valuation, fallen: Sequence[Someone], can_get_at: CanGetAt) -> Iterator[Plan]:
+def first_aid(valuation: Valuation, fallen: Sequence[Someone], can_get_at: CanGetAt, is_a_lull: bool) -> Iterator[Plan]:
     for deed in () if is_rank_and_file(valuation.me) else profile_of(valuation.me).aid:
         for one in fallen:
-            if (deed.reach is None or can_get_at(one, deed.reach)) and (aid := for_first_aid(valuation, deed, one)):
+            if (deed.reach is None or can_get_at(one, deed.reach)) and (
+                aid := for_first_aid(valuation, deed, one, is_a_lull)
+            ):
                 yield aid
 
 
-def for_first_aid(valuation: Valuation, deed: Deed, fallen: Someone) -> Plan | None:
+def for_first_aid(valuation: Valuation, deed: Deed, fallen: Someone, is_a_lull: bool) -> Plan | None:
     me = valuation.me
     impact = recall(_first_aid, (me, fallen), deed, as_hurt=True, rolls=True)
     impact = impact if impact.reach else _first_aid(me, fallen, deed)
     worth = valuation.impact(fallen, impact) if impact.healing else 0
     if rules_of(me.play).tactics.is_dying(fallen):
         # Saving a life wins no fight, so it waits while the fight is in doubt and there is something else to do.
-        worth = max(worth, 1e-9 if valuation.is_in_doubt else inf)
+        worth = max(worth, inf if is_a_lull or not valuation.is_in_doubt else 1e-9)
     return Plan(worth, order_for(deed, fallen), fallen, impact.reach, deed.uses) if worth and impact.reach else None
 
 
