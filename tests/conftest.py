@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
-from affray.base import posix
+from affray.base import system
 from affray.base.collector import OBJECTS_BETWEEN_COLLECTIONS_IN_A_WORKER, collect_less
 from affray.network import discovery
 
@@ -22,6 +22,7 @@ pytest.register_assert_rewrite("tests.support")
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 sys.dont_write_bytecode = False
 
+WINDOWS = sys.platform == "win32"
 SLOW = (
     *("hosting/*", "web/*", "tui/test_builder", "tui/test_host_failures", "tui/test_random_input"),
     *(
@@ -36,11 +37,15 @@ SLOW = (
 """`-m "not slow"` leaves out these files, which start many processes or play thousands of random turns."""
 
 
+if WINDOWS:
+    collect_ignore = ["hosting/test_ssh.py", "hosting/test_suspended_host.py"]
+
+
 def pytest_configure(config):
     config.addinivalue_line("markers", "slow: left out of the quick run")
     # Under nohup or in a script's background these signals are ignored, and the commands under test would inherit
     # that. A handler is not inherited, so one that does nothing shields the test run alone.
-    for number in (signal.SIGINT, signal.SIGHUP):
+    for number in (signal.SIGINT, *(() if WINDOWS else (signal.SIGHUP,))):
         if signal.getsignal(number) == signal.SIG_IGN:
             signal.signal(number, lambda *_: None)
 
@@ -48,7 +53,7 @@ def pytest_configure(config):
 @pytest.hookimpl(optionalhook=True)
 def pytest_xdist_auto_num_workers():
     # Many tests wait for a terminal, a host or a browser, and another test can use the core meanwhile.
-    return posix.cores() * 3 // 2
+    return system.cores() * 3 // 2
 
 
 def pytest_itemcollected(item):
@@ -80,11 +85,12 @@ def tables(monkeypatch, tmp_path):
     # A host checks the invitations in the home folder, and may switch them off.
     (tmp_path / "home").mkdir(mode=0o700, exist_ok=True)
     monkeypatch.setenv("HOME", str(tmp_path / "home"))
-    with tempfile.TemporaryDirectory(dir="/tmp", ignore_cleanup_errors=True) as folder:
+    monkeypatch.setenv("USERPROFILE", str(tmp_path / "home"))
+    with tempfile.TemporaryDirectory(dir=system.tables_folder(), ignore_cleanup_errors=True) as folder:
         Path(folder).chmod(0o1777)
         monkeypatch.setenv("AFFRAY_TABLES", folder)
         yield Path(folder)
-        for table in discovery.find_tables(discovery.Caller(), os.geteuid())[0]:
+        for table in discovery.find_tables(discovery.Caller(), system.own_user())[0]:
             with contextlib.suppress(OSError):
                 discovery.Connection(table.socket, discovery.Caller(), "stop").close()
         deadline = time.monotonic() + 2

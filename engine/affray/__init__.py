@@ -4,10 +4,6 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from affray.base.errors import AffrayError, Refused
-from affray.base.platform_check import require_posix
-
-# The rest of Affray would fail obscurely on Windows.
-require_posix()
 
 __all__ = ["AffrayError", "Refused", "Table", "read_encounter"]
 

@@ -1,6 +1,5 @@
 """Input past a limit is refused by that limit's name, by a process that may use 1 GiB at most."""
 
-import resource
 import subprocess
 from pathlib import Path
 
@@ -9,6 +8,7 @@ import pytest
 from affray.history.tree import History
 from tests.support.fights import AFFRAY, KIRA, SKIRMISH, Fight, write
 
+resource = pytest.importorskip("resource")
 MIB = 2**20
 
 

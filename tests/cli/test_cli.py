@@ -1,8 +1,6 @@
 """The command: what it prints, where, and how it exits."""
 
-import os
 import subprocess
-import sys
 from pathlib import Path
 
 import pytest
@@ -125,23 +123,3 @@ def test_a_save_is_whole_when_every_stream_is_closed():
     redirected("<&- >&- 2>&-", "run", write(SKIRMISH), "--script", "lines.txt", "--save", "a.jsonl")
     assert affray("show", "a.jsonl", "--json").json["turn"] == "Brute"
     assert not list(Path().glob("affray-crash-*"))
-
-
-def without_posix(*command):
-    """Blocking the modules that only POSIX has stands in for Windows."""
-    write("import sys\nsys.modules.update(fcntl=None, pwd=None, termios=None)", "site/sitecustomize.py")
-    return subprocess.run(command, capture_output=True, text=True, env=os.environ | {"PYTHONPATH": "site"})
-
-
-@pytest.mark.parametrize(
-    "command", [AFFRAY, [Path(sys.executable).with_name("affray"), "--help"], [sys.executable, "-c", "import affray"]]
-)
-def test_native_windows_gets_one_line_that_names_wsl(command):
-    result = without_posix(*command)
-    assert (result.returncode, len(result.stderr.splitlines()), "WSL" in result.stderr) == (1, 1, True), result.stderr
-
-
-def test_on_native_windows_a_program_can_catch_the_import_error_and_keeps_its_own_tracebacks():
-    result = without_posix(sys.executable, "-c", "try: import affray\nexcept ImportError as error: print(error)\n1/0")
-    assert "WSL" in result.stdout
-    assert "Traceback" in result.stderr

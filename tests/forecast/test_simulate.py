@@ -15,7 +15,20 @@ from icepool import d6
 
 from tests.support.encounters import BS
 from tests.support.exact_dice import HITS, bs_roll
-from tests.support.fights import AFFRAY, BANDITS, KIRA, LISTED, ROOT, SKIRMISH, Fight, affray, is_running, write
+from tests.support.fights import (
+    AFFRAY,
+    BANDITS,
+    KILL,
+    KIRA,
+    LISTED,
+    ROOT,
+    SKIRMISH,
+    WINDOWS,
+    Fight,
+    affray,
+    is_running,
+    write,
+)
 from tests.support.hosts import until
 from tests.support.plugins import BRAWL, install
 from tests.support.terminal import Terminal
@@ -187,7 +200,7 @@ affray.forecast.simulation.simulate = simulate
 
 
 @pytest.mark.skipif(not Path("/proc/self/stat").exists(), reason="watches the workers through /proc")
-@pytest.mark.parametrize("ending", [signal.SIGTERM, signal.SIGHUP, signal.SIGKILL])
+@pytest.mark.parametrize("ending", [KILL] if WINDOWS else [signal.SIGTERM, signal.SIGHUP, KILL])
 def test_workers_end_with_their_parent_even_in_the_middle_of_a_fight(ending):
     def running_workers():
         return list(filter(is_running, (int(path.name.removeprefix("playing-")) for path in Path().glob("playing-*"))))
@@ -205,7 +218,7 @@ def test_workers_end_with_their_parent_even_in_the_middle_of_a_fight(ending):
         parent.kill()
         parent.wait()
         for pid in running_workers():
-            os.kill(pid, signal.SIGKILL)
+            os.kill(pid, KILL)
 
 
 def test_a_worker_that_is_killed_is_reported():

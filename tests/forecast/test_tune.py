@@ -34,7 +34,7 @@ SMALL = FIGHT.replace("count = 3\n", "").replace("body = 3", "body = 1").replace
 
 def tune(*flags, text=SMALL, cores=1):
     # Each further worker would work out the same odds again, on a core that other tests need.
-    with mock.patch("affray.base.posix.cores", return_value=cores):
+    with mock.patch("affray.base.system.cores", return_value=cores):
         return affray("tune", write(text), "--seed", 1, "--seconds", 600, *flags)
 
 

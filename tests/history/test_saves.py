@@ -1,9 +1,7 @@
 """A save cannot be lost: not to a crash, a full disk, a second run or a later version."""
 
-import fcntl
 import json
 import os
-import resource
 import subprocess
 from pathlib import Path
 
@@ -110,6 +108,7 @@ def test_an_action_whose_rule_has_changed_since_can_be_cancelled():
 
 
 def test_on_a_full_disk_nothing_is_played_and_the_fight_goes_on_once_there_is_room():
+    resource = pytest.importorskip("resource")
     fight = Fight("move", save=SAVE)
     state, content = fight.state, SAVE.read_bytes()
     limit = resource.getrlimit(resource.RLIMIT_FSIZE)
@@ -191,6 +190,7 @@ def test_a_resumed_save_is_read_through_the_descriptor_that_locks_it(monkeypatch
 
 
 def test_where_the_system_has_a_full_sync_a_save_uses_it(monkeypatch):
+    fcntl = pytest.importorskip("fcntl")
     fight, calls = Fight(save=SAVE), []
     monkeypatch.setattr(fcntl, "F_FULLFSYNC", 51, raising=False)
     monkeypatch.setattr(fcntl, "fcntl", lambda _, command: calls.append(command))

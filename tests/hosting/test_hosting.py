@@ -19,7 +19,7 @@ from affray.network import messages
 from affray.network.sockets import known_sockets
 from affray.seats import calls
 from tests.support.app import playing
-from tests.support.fights import BRUTE, KIRA, LISTED, Fight, affray, is_running, write
+from tests.support.fights import BRUTE, KILL, KIRA, LISTED, WINDOWS, Fight, affray, is_running, write
 from tests.support.hosts import (
     ConnectedSeat,
     Wire,
@@ -163,7 +163,7 @@ def test_after_kill_9_a_restart_loses_nothing_and_seats_come_back_by_themselves(
     with ConnectedSeat() as gm, gm.do("seat guest sam kira") and ConnectedSeat("sam") as sam:
         gm.do("next; attack kira; roll 6")
         asked = sam.view.question
-        os.kill(pid, signal.SIGKILL)
+        os.kill(pid, KILL)
         until(sam.seat.connection_problem)
         with pytest.raises(AffrayError, match="not answering"):
             sam.do("dodge")
@@ -178,7 +178,7 @@ def test_after_kill_9_a_restart_loses_nothing_and_seats_come_back_by_themselves(
 def test_a_seat_stops_waiting_when_its_host_comes_back_with_another_protocol(monkeypatch):
     pid = serve()
     with ConnectedSeat() as gm:
-        os.kill(pid, signal.SIGKILL)
+        os.kill(pid, KILL)
         until(lambda: gm.seat.connection_problem() and not is_running(pid))
         with monkeypatch.context() as patch:
             patch.setattr(messages, "PROTOCOL", 99)
@@ -427,7 +427,7 @@ import affray.network.discovery
 affray.network.discovery.version = lambda _: version
 os.setgid(65534), os.setuid(65534)
 """
-needs_root = pytest.mark.skipif(os.geteuid() != 0, reason="only root can run a process as another user")
+needs_root = pytest.mark.skipif(WINDOWS or os.geteuid() != 0, reason="only root can run a process as another user")
 
 
 def as_nobody(code):
@@ -472,7 +472,7 @@ while True:
         try:
             squatter.stdout.readline()
             assert "several tables; say nobody/a or root/a" in affray("join", "a").err
-            os.kill(pid, signal.SIGKILL)
+            os.kill(pid, KILL)
             until(lambda: gm.seat.connection_problem() and not is_running(pid))
             serve(None)
             until(lambda: not gm.seat.connection_problem())

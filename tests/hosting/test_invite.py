@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from affray.base import posix
+from affray.base import system
 from affray.hosting import guests
 from tests.support.fights import AFFRAY, SKIRMISH, affray, is_running, write
 from tests.support.hosts import (
@@ -32,7 +32,7 @@ def login(monkeypatch):
 
     def set_up(shell, startup):
         path = shutil.which(shell) or pytest.skip(f"needs {shell}")
-        monkeypatch.setattr(posix, "login_shell", lambda: path)
+        monkeypatch.setattr(system, "login_shell", lambda: path)
         startup_file = write("echo STARTED", Path.home() / STARTUP_FILES[shell])
         environment = {"HOME": str(Path.home()), "SSH_CLIENT": "127.0.0.1 50000 22", "PATH": os.defpath}
         if b"STARTED" not in subprocess.check_output([path, "-c", "true"], env=environment):
@@ -90,7 +90,7 @@ def accepted_by_sshd(file):
 
 def test_hosting_switches_the_invitations_off_while_a_guest_would_not_land_in_affray(login):
     # The host is another process, so it tries the account's real shell, with this test's startup file.
-    shell = Path(posix.login_shell()).name
+    shell = Path(system.login_shell()).name
     login(shell if shell in STARTUP_FILES else pytest.skip(f"{shell} reads no startup file"), "")
     write(Path(new_key("own")).read_text(), keys_file())
     affray("invite", "Оля", new_key("olya"), "--add"), affray("invite", "bob", new_key("bob"), "--add")
@@ -139,7 +139,7 @@ def test_it_accepts_a_startup_file_that_changes_only_interactive_shells(login, s
 
 @pytest.mark.parametrize("shell", ["false", "/no/such/shell"])
 def test_it_refuses_an_account_that_cannot_log_in(monkeypatch, shell):
-    monkeypatch.setattr(posix, "login_shell", lambda: shutil.which(shell) or shell)
+    monkeypatch.setattr(system, "login_shell", lambda: shutil.which(shell) or shell)
     result = affray("invite", "sam", new_key("sam"))
     assert (result.status, result.out, shell in result.err) == (1, "", True)
 

@@ -3,6 +3,7 @@
 import contextlib
 import io
 import json
+import signal
 import sys
 from pathlib import Path
 from typing import NamedTuple
@@ -15,6 +16,8 @@ from affray.cli import main
 from affray.seats.local import LocalSeat
 
 ROOT = Path(__file__).parents[2]
+WINDOWS = sys.platform == "win32"
+posix_only = pytest.mark.skipif(WINDOWS, reason="it needs something that only POSIX has")
 AFFRAY = [sys.executable, "-m", "affray"]
 
 LISTED = '[house_rules]\ninitiative = "listed"\n'
@@ -134,7 +137,21 @@ def part(whole, like):
     return whole
 
 
+KILL = signal.SIGTERM if WINDOWS else signal.SIGKILL
+"""On Windows, that signal ends a process with no warning."""
+
+
 def is_running(pid):
+    if WINDOWS:
+        import _winapi
+
+        try:
+            process = _winapi.OpenProcess(_winapi.SYNCHRONIZE, False, pid)
+        except OSError:
+            return False
+        has_ended = _winapi.WaitForSingleObject(process, 0) == _winapi.WAIT_OBJECT_0
+        _winapi.CloseHandle(process)
+        return not has_ended
     try:
         return Path(f"/proc/{pid}/stat").read_text().rpartition(") ")[2][0] != "Z"
     except OSError:

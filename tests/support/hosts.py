@@ -2,20 +2,19 @@
 
 import contextlib
 import json
-import os
 import re
-import socket
 import subprocess
 import time
 from pathlib import Path
 
 import pytest
 
+from affray.base import system
 from affray.network import messages
 from affray.network.discovery import Caller, find_tables
 from affray.network.sockets import known_sockets
 from affray.seats.remote import RemoteSeat
-from tests.support.fights import SKIRMISH, affray, write
+from tests.support.fights import SKIRMISH, WINDOWS, affray, write
 
 
 def until(condition, seconds=30):
@@ -32,11 +31,14 @@ def home(tmp_path, monkeypatch):
     folder = tmp_path / "home"
     folder.mkdir(mode=0o700, exist_ok=True)
     monkeypatch.setenv("HOME", str(folder))
+    monkeypatch.setenv("USERPROFILE", str(folder))
     return folder
 
 
 def new_key(name, kind="ed25519"):
     """Make a key pair, and return the name of its public file."""
+    if WINDOWS:
+        pytest.skip("guests join over SSH only on POSIX")
     subprocess.run(["ssh-keygen", "-q", "-t", kind, "-N", "", "-f", name], check=True)
     return f"{name}.pub"
 
@@ -84,9 +86,7 @@ class Wire:
     """A bare connection, which keeps every byte that it is sent."""
 
     def __init__(self, hello=None, **fields):
-        self.socket = socket.socket(socket.AF_UNIX)
-        self.socket.settimeout(30)
-        self.socket.connect(os.fspath(next(path for path in known_sockets() if path.exists())))
+        self.socket, _ = system.connect_locally(next(path for path in known_sockets() if path.exists()), 30)
         self._lines = self.socket.makefile("rb")
         self.received = bytearray()
         self.number = None
@@ -100,7 +100,7 @@ class Wire:
         self.socket.close()
 
     def send(self, message):
-        with contextlib.suppress(BrokenPipeError, ConnectionResetError):
+        with contextlib.suppress(BrokenPipeError, ConnectionError):
             self.socket.sendall(message if isinstance(message, bytes) else json.dumps(message).encode() + b"\n")
 
     def hear(self, *kinds):

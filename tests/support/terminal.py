@@ -1,24 +1,29 @@
 """Runs the real command in a real pseudo-terminal, with an emulator that reads its screen."""
 
-import fcntl
 import os
-import pty
 import select
 import signal
 import struct
 import subprocess
-import termios
 import time
 
 import pyte
+import pytest
 
-from tests.support.fights import AFFRAY, SKIRMISH, write
+from tests.support.fights import AFFRAY, SKIRMISH, WINDOWS, write
+
+if not WINDOWS:
+    import fcntl
+    import pty
+    import termios
 
 PATIENCE = 30
 
 
 class Terminal:
     def __init__(self, *arguments, command=AFFRAY, env=None, size=(80, 24), ignore_hang_up=False):
+        if WINDOWS:
+            pytest.skip("it needs a pseudo-terminal")
         self._master, slave = pty.openpty()
         self.screen = pyte.Screen(*size)
         self._stream = pyte.ByteStream(self.screen)

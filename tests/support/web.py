@@ -4,7 +4,6 @@ import contextlib
 import json
 import os
 import select
-import signal
 import socket
 import threading
 import time
@@ -12,7 +11,7 @@ from urllib.parse import urlsplit
 
 import websocket
 
-from tests.support.fights import affray, is_running
+from tests.support.fights import KILL, affray, is_running
 from tests.support.hosts import until
 
 
@@ -24,7 +23,7 @@ def invite(name, seat=None, table="a"):
 
 
 def kill(process):
-    os.kill(process, signal.SIGKILL)
+    os.kill(process, KILL)
     until(lambda: not is_running(process))
 
 

@@ -2,6 +2,8 @@
 
 import os
 import random
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -108,6 +110,21 @@ def test_going_back_and_forward_keeps_both_fights_and_a_revoked_seat_stays_revok
     assert (fight["Troll"]["health"], items(fight, "Bram")) == (9, ["rope"])
 
 
+DIES_IN_A_WRITE = """
+import os, sys, affray
+table, line, syncs = affray.Table.resume(sys.argv[1]), sys.argv[2], int(sys.argv[3])
+calls, write = iter(range(1, 99)), os.write
+def write_then_die(descriptor, data):
+    # Odd counts die half way through a write, and even ones just after it.
+    if next(calls) == (syncs + 1) // 2:
+        write(descriptor, data[: len(data) // 2] if syncs % 2 else data)
+        os.kill(os.getpid(), 9)
+    return write(descriptor, data)
+os.write = write_then_die
+table.do(line)
+"""
+
+
 @pytest.mark.parametrize(
     ("line", "syncs"), [*(("then", count) for count in range(1, 7)), *(("previous", count) for count in range(1, 5))]
 )
@@ -115,24 +132,8 @@ def test_a_kill_at_any_write_of_the_change_leaves_one_whole_fight(line, syncs):
     fight = evening("seat guest sam bram; damage asha 2" + ("; then" if line == "previous" else ""), save=SAVE)
     start = fight.table.path
     fight.table.close()
-    child = os.fork()
-    if not child:
-        try:
-            calls, sync = iter(range(1, 99)), os.write
-
-            def write_then_die(descriptor, data):
-                # Odd counts die half way through a write, and even ones just after it.
-                if (call := next(calls)) == (syncs + 1) // 2:
-                    sync(descriptor, data[: len(data) // 2] if syncs % 2 else data)
-                    os.kill(os.getpid(), 9)
-                return call and sync(descriptor, data)
-
-            table = Table.resume(start)
-            os.write = write_then_die
-            table.do(line)
-        finally:
-            os._exit(1)
-    assert os.waitpid(child, 0)[1] == 9
+    killed = subprocess.run([sys.executable, "-c", DIES_IN_A_WRITE, start, line, str(syncs)])
+    assert killed.returncode in (9, -9)
     listed = LocalCatalog().saves()[0]
     for path in (listed.path, where_it_stands(start)):
         with Table.resume(path) as table:

@@ -11,7 +11,7 @@ import pytest
 from affray import Refused, Table, read_encounter
 from affray.frontend.catalog import LocalCatalog
 from tests.support.evening import GAMES, evening, gate, items
-from tests.support.fights import LISTED, ROOT, Fight, affray, write
+from tests.support.fights import LISTED, ROOT, WINDOWS, Fight, affray, write
 from tests.support.moving import CHANGES, copied, copy_folder, damaged, recovered
 
 GATE = Path("kept/gate.jsonl")
@@ -192,7 +192,7 @@ def test_last_keeps_to_the_saves_of_one_setting_and_home_lists_all(monkeypatch):
     assert (affray("show", "last", "--json").json["rules"], len(listed())) == ("destiny", 2)
 
 
-@pytest.mark.parametrize("folder", [os.fsdecode(b"caf\xe9"), "two  spaces", "cafe\u0301", "a\nb", "100%41"])
+@pytest.mark.parametrize("folder", ["two  spaces", "cafe\u0301", "100%41", *(() if WINDOWS else ("caf\udce9", "a\nb"))])
 def test_a_campaign_in_a_folder_with_any_name(folder):
     write(gate(), f"{folder}/gate.toml")
     Path("hall.toml").rename(f"{folder}/hall.toml")

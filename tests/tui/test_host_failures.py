@@ -8,6 +8,7 @@ import pytest
 
 from affray import Table
 from tests.support.fights import (
+    KILL,
     SKIRMISH,
     affray,
     is_running,
@@ -23,7 +24,7 @@ def test_the_gms_screen_starts_a_killed_host_again_and_the_players_come_back():
         setup.do("seat guest sam kira")
     with Terminal("join") as gm, ConnectedSeat("sam") as sam:
         gm.wait_for("Kira's turn")
-        os.kill(pid, signal.SIGKILL)
+        os.kill(pid, KILL)
         gm.wait_for("Enter starts it again")
         assert sam.seat.stopped_host_save() is None
         until(lambda: not is_running(pid))
@@ -39,7 +40,7 @@ def test_quitting_after_the_host_was_killed_says_how_to_host_again():
     pid = serve(SKIRMISH)
     with Terminal("join", size=(200, 24)) as gm:
         gm.wait_for("Kira's turn")
-        os.kill(pid, signal.SIGKILL)
+        os.kill(pid, KILL)
         gm.wait_for("The host has stopped")
         gm.send("q")
         gm.wait_for_exit()

@@ -14,7 +14,7 @@ import ifaddr
 import pytest
 import websocket
 
-from affray.base import posix
+from affray.base import system
 from affray.web.address import networks, read_address
 from tests.support.fights import ROOT, SKIRMISH, affray, write
 from tests.support.hosts import ConnectedSeat, serve, until
@@ -159,7 +159,7 @@ def test_a_link_to_every_network_names_only_an_interface_that_is_up():
 
 
 def test_the_system_says_that_loopback_is_up():
-    assert posix.is_interface_down(socket.if_nameindex()[0][1]) is False
+    assert system.is_interface_down(socket.if_nameindex()[0][1]) is False
 
 
 def test_on_a_network_the_table_answers_to_the_address_that_it_was_reached_at():

@@ -2,7 +2,6 @@
 
 import os
 import re
-import shlex
 from datetime import datetime
 from importlib import resources
 from pathlib import Path
@@ -10,6 +9,7 @@ from urllib.parse import unquote_to_bytes
 
 import platformdirs
 
+from affray.base import system
 from affray.base.text import clean, fold
 
 SAVE_SUFFIX = ".jsonl"
@@ -57,7 +57,7 @@ def _bundled_files(in_wheel: str, in_checkout: str, pattern: str) -> dict[str, P
 
 def names_in_folder(typed: str, suffixes: tuple[str, ...]) -> tuple[int, tuple[str, ...]]:
     """Return where the last part of a half-typed path starts, and the folders and files that it could become."""
-    folder, slash, start = typed.rpartition("/")
+    folder, slash, start = typed.replace(os.sep, "/").rpartition("/")
     try:
         found = sorted(Path(folder + slash).expanduser().iterdir())
         names = [f"{path.name}/" if path.is_dir() else path.name for path in found if path.name.startswith(start)]
@@ -77,25 +77,37 @@ def saves_folder() -> Path:
 
 def path_as_text(path: Path) -> str:
     """Write an absolute path so that a save can hold it. One that is not plain text becomes a `file:` address."""
-    return str(path) if clean(str(path)) == str(path) else path.as_uri()
+    return path.as_posix() if clean(str(path)) == str(path) else path.as_uri()
 
 
 def path_from_text(text: str) -> Path:
     is_address = text.startswith("file://")
-    return Path(os.fsdecode(unquote_to_bytes(text.removeprefix("file://"))) if is_address else text)
+    return Path(os.fsdecode(unquote_to_bytes(re.sub("^file://(/(?=[A-Z]:))?", "", text))) if is_address else text)
 
 
-def for_a_shell(path: Path) -> str:
-    """Quote a path for a command that the user may paste. One that is not plain text is spelled byte by byte."""
-    if clean(str(path)) == str(path):
-        return shlex.quote(str(path))
-    return "$'" + re.sub(rb"[^\w./-]", lambda found: b"\\%03o" % found[0][0], os.fsencode(path)).decode() + "'"
+def relative_path(path: Path, folder: Path) -> str:
+    """Write the way from the folder to the path so that any system can read it. From another drive, it is absolute."""
+    try:
+        return Path(os.path.relpath(path, folder)).as_posix()
+    except ValueError:
+        return path.as_posix()
+
+
+def for_a_shell(*words: Path | str) -> str:
+    """Quote the words of a command that the user may paste. One that is not plain text is spelled byte by byte."""
+
+    def spelled(word: str) -> str:
+        return "$'" + re.sub(rb"[^\w./-]", lambda found: b"\\%03o" % found[0][0], os.fsencode(word)).decode() + "'"
+
+    return " ".join(system.quote(word) if clean(word) == word else spelled(word) for word in map(str, words))
 
 
 def slug(title: str) -> str:
     """Turn any title into a file name that is safe to paste into a shell."""
     words = re.findall("[a-z0-9]+", " ".join(fold(word) for word in title.split()))
-    return "-".join(words)[:40].strip("-") or "fight"
+    name = "-".join(words)[:40].strip("-") or "fight"
+    # Windows keeps these names for devices, and files move between systems.
+    return f"{name}-fight" if re.fullmatch(r"con|prn|aux|nul|(com|lpt)\d", name) else name
 
 
 def new_save_path(title: str, folder: Path | None = None) -> Path:

@@ -2,15 +2,15 @@
 
 import contextlib
 import os
-import shlex
 import stat
 import sys
 from argparse import Namespace
 from collections.abc import Sequence
 from pathlib import Path
 
-from affray.base import posix
+from affray.base import system
 from affray.base.errors import AffrayError
+from affray.base.paths import for_a_shell
 from affray.base.text import clean, columns, count_of, hint
 from affray.cli.printing import print_json, print_lines, warn
 from affray.cli.serve_and_join import gm_seat, own_table
@@ -67,6 +67,8 @@ def _check_usage(arguments: Namespace) -> None:
 
 
 def _invite(keys_file: Path, arguments: Namespace) -> None:
+    if not system.HOSTS_SSH:
+        raise AffrayError("Guests cannot join a Windows machine over SSH; `affray invite NAME --web` gives them a link")
     output_file = None if arguments.add else _output_file()
     if output_file:
         # This comes first, because the shell has made the file even if the invitation is refused.
@@ -113,7 +115,7 @@ def _invite(keys_file: Path, arguments: Namespace) -> None:
     _warn_of_writable_folders(keys_file)
     if not arguments.seat:
         warn(f"In the fight, press T to seat them, or type `seat {guest} NAME`.")
-    warn(f"They join with: ssh {posix.user_name()}@THIS-MACHINE")
+    warn(f"They join with: ssh {system.user_name()}@THIS-MACHINE")
 
 
 def _key_text(typed: str) -> str:
@@ -136,7 +138,7 @@ def _output_file() -> Path | None:
             usual = default_keys_file()
             if usual.exists() and os.path.samestat(status, usual.stat()):
                 return usual
-            return posix.path_of(descriptor)
+            return system.path_of(descriptor)
     return None
 
 
@@ -158,7 +160,7 @@ def _warn_of_writable_folders(keys_file: Path) -> None:
     for folder in (keys_file.parent, Path.home()):
         with contextlib.suppress(OSError):
             if folder.stat().st_mode & WRITABLE_BY_OTHERS:
-                fix = f"chmod go-w {shlex.quote(str(folder))}"
+                fix = f"chmod go-w {for_a_shell(str(folder))}"
                 warn(clean(f"Warning: sshd may refuse every key while others can write to {folder}; run `{fix}`"))
 
 
@@ -225,7 +227,7 @@ def _revoke(keys_file: Path, guest: str) -> None:
         remove_invitations(keys_file, guest)
         print(clean(f"Removed {count_of(invited.count(guest), 'key')} of {guest} from {keys_file}."))
     # sshd checks a key only at login, so a guest who is connected would otherwise play on.
-    seated_at, problems = find_tables(Caller(guest.removeprefix(GUEST)), posix.own_user())
+    seated_at, problems = find_tables(Caller(guest.removeprefix(GUEST)), system.own_user())
     for table in seated_at:
         with gm_seat(table) as gm:
             gm.send(f"unseat {guest}", gm.view().number)
@@ -233,5 +235,5 @@ def _revoke(keys_file: Path, guest: str) -> None:
     for problem in problems:
         if isinstance(problem, HostNotAnswering):
             # The tables were asked in the guest's name, but this message is for their owner.
-            problem = HostNotAnswering(problem.socket, posix.own_user())
+            problem = HostNotAnswering(problem.socket, system.own_user())
         warn(f"Warning: they may still have a seat at a table that did not answer: {problem}")

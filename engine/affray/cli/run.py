@@ -70,7 +70,7 @@ def replay(arguments: Namespace) -> int:
 
 def save_path(typed: str | None) -> Path | None:
     """Return the value of `--save` as a path. A value that ends in a slash is a folder, which is created."""
-    if typed and typed.endswith(os.sep):
+    if typed and typed.endswith(("/", os.sep)):
         Path(typed).mkdir(parents=True, exist_ok=True)
     return None if typed is None else Path(typed)
 

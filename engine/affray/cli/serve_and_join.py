@@ -1,13 +1,12 @@
 """`affray serve` and `affray join`, which open a shared table and take a seat at one."""
 
 import contextlib
-import shlex
 import sys
 from argparse import Namespace
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from affray.base import posix
+from affray.base import system
 from affray.base.errors import AffrayError
 from affray.base.paths import bundled_encounters, for_a_shell
 from affray.base.text import clean, columns
@@ -85,7 +84,7 @@ def _announce(save: Path, started: Started) -> None:
     name, web = started.name, started.web
 
     def command(*words: str) -> str:
-        return clean(shlex.join([command_name(), *words]))
+        return clean(for_a_shell(command_name(), *words))
 
     if started.notice:
         warn(started.notice)
@@ -102,7 +101,7 @@ def _announce(save: Path, started: Started) -> None:
 
 def _warn_if_readable(path: Path) -> None:
     is_bundled = path.resolve() in {one.resolve() for one in bundled_encounters().values()}
-    if path.is_file() and not is_bundled and posix.others_can_read(path):
+    if path.is_file() and not is_bundled and system.others_can_read(path):
         what = "save" if is_save(path) else "encounter"
         warn(clean(f"Other users can read this {what}'s secrets; `chmod go-r {for_a_shell(path)}` stops that"))
 
@@ -116,7 +115,7 @@ def _stop(typed: str | None) -> int:
 
 def own_table(typed: str | None) -> OpenTable:
     """Return this user's table of that name, or with no name their only table."""
-    found, problems = find_tables(Caller(), posix.own_user())
+    found, problems = find_tables(Caller(), system.own_user())
     if not found:
         raise AffrayError("\n".join(_messages(problems)) or "You host no table; `affray serve FILE` starts one")
     if typed:
@@ -142,7 +141,7 @@ def join(arguments: Namespace) -> int:
         return 0
     is_guest = arguments.guest is not None
     caller = Caller(arguments.guest, arguments.player)
-    found, problems = find_tables(caller, posix.own_user() if is_guest else None)
+    found, problems = find_tables(caller, system.own_user() if is_guest else None)
     if arguments.list:
         if arguments.json:
             print_json({"tables": [{"table": one.address, "title": one.title, "seat": one.seat} for one in found]})
@@ -153,7 +152,7 @@ def join(arguments: Namespace) -> int:
     if is_guest and _is_worth_waiting(found, problems) and sys.stdin.isatty():
         found, problems = _wait_for_a_seat(caller, problems)
     if not found:
-        who = "you" if is_guest else posix.user_name()
+        who = "you" if is_guest else system.user_name()
         fix = "Ask the GM" if is_guest else "Ask the GM; if you are the GM, `affray serve SAVE` opens a table"
         raise AffrayError("\n".join(_messages(problems)) or f"No table that is open has a seat for {who}. {fix}")
     table = choose_table(found, arguments.table, problems) if arguments.table else None
@@ -184,11 +183,11 @@ def _wait_for_a_seat(caller: Caller, problems: list[Problem]) -> tuple[list[Open
     with contextlib.suppress(EOFError):
         while True:
             already_said = _messages(problems)
-            found, problems = find_tables(caller, posix.own_user(), "wait")
+            found, problems = find_tables(caller, system.own_user(), "wait")
             if not _is_worth_waiting(found, problems):
                 return found, problems
             print_lines(message for message in _messages(problems) if message not in already_said)
-            posix.read_terminal(sys.stdin.fileno(), timeout=1)
+            system.read_terminal(sys.stdin.fileno(), timeout=1)
     return [], []
 
 

@@ -5,6 +5,8 @@ import os
 import sys
 from typing import TextIO
 
+from affray.base import system
+
 
 def prepare_streams() -> None:
     """Open any standard stream that is closed, so that a save is never opened with that stream's descriptor.
@@ -20,7 +22,7 @@ def prepare_streams() -> None:
         sys.stderr = os.fdopen(_point_at_null(2, os.O_WRONLY), "w", closefd=False)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")
+            stream.reconfigure(encoding=system.PIPE_ENCODING, errors="replace", newline=None if stream.isatty() else "")
 
 
 def flush_output() -> bool:

@@ -2,7 +2,7 @@
 
 from argparse import Namespace
 
-from affray.base import posix
+from affray.base import system
 from affray.base.text import columns
 from affray.cli.printing import print_json, print_lines, warn
 from affray.cli.serve_and_join import gm_seat, own_table
@@ -42,7 +42,7 @@ def list_links(arguments: Namespace) -> None:
 def revoke_links(guest: str) -> int:
     """End the guest's links to all of this user's tables, running or not, and return how many there were."""
     count = 0
-    for table in find_tables(Caller(), posix.own_user())[0]:
+    for table in find_tables(Caller(), system.own_user())[0]:
         with gm_seat(table) as gm:
             count += gm.browsers().revoke_link(guest)
     return count + revoke_everywhere(guest)

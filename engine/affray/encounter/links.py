@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from affray.base import limits
-from affray.base.paths import bundled_encounters, path_as_text, path_from_text
+from affray.base.paths import bundled_encounters, path_as_text, path_from_text, relative_path
 from affray.base.text import quote_value
 from affray.base.values import BadValue
 from affray.encounter.file_names import advice_on_missing, is_file
@@ -43,7 +43,7 @@ def link_after_a_move(link: str, folder_then: Path | None, folder_now: Path) -> 
     if link in bundled_encounters():
         return link
     path = path_from_text(link)
-    guesses = [folder_now / os.path.relpath(path, folder_then), path] if folder_then else []
+    guesses = [folder_now / relative_path(path, folder_then), path] if folder_then else []
     for folder in (folder_now, folder_now.parent):
         guesses += [folder / path.parent.name / path.name, folder / path.name]
     guesses += [path, Path(path.parent.name, path.name), Path(path.name)]

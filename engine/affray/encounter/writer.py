@@ -11,7 +11,7 @@ from typing import Any
 import tomli_w
 from msgspec import structs
 
-from affray.base import posix
+from affray.base import system
 from affray.base.errors import AffrayError, Overrulable
 from affray.base.locks import changing_files
 from affray.base.text import clean, fold
@@ -156,8 +156,8 @@ def write_file(path: Path, content: str | bytes, replace: bool, even_if_read_onl
             with os.fdopen(descriptor, "wb") as file:
                 file.write(content.encode() if isinstance(content, str) else content)
                 file.flush()
-                posix.sync_file(descriptor)
-            Path(draft).replace(path)
+                system.sync_file(descriptor)
+            system.replace_file(Path(draft), path)
         finally:
             Path(draft).unlink(missing_ok=True)
     except OSError as error:

@@ -7,7 +7,7 @@ from collections.abc import Callable
 
 from msgspec.structs import replace
 
-from affray.base import posix
+from affray.base import system
 from affray.base.errors import AffrayError, Refused, reason_of
 from affray.forecast.report import forecast_view
 from affray.forecast.simulation import Scenario, simulate
@@ -89,7 +89,7 @@ class Forecaster:
         if len(scenario.fight.order) > _SMALL_FIGHT:
             self._forecast = Forecast(scenario, versus=versus)
             return
-        self._workers = self._workers or Workers(posix.cores())
+        self._workers = self._workers or Workers(system.cores())
         self._forecast = Forecast(scenario, workers=self._workers, versus=versus, explains=explains)
         self._first_look = None if self._workers.have_started else _FirstLook(scenario, self._workers)
 

@@ -3,13 +3,14 @@
 import contextlib
 import multiprocessing
 import os
+import signal
 import sys
 import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ProcessPoolExecutor
 from typing import Any, TypeVar
 
-from affray.base import posix
+from affray.base import system
 from affray.base.collector import OBJECTS_BETWEEN_COLLECTIONS_IN_A_WORKER, collect_less
 from affray.base.errors import AffrayError
 
@@ -32,16 +33,19 @@ class WorkerPool:
         with _starting, contextlib.redirect_stderr(sys.__stderr__), _worker_environment():
             other_children = set(multiprocessing.active_children())
             self._pool = ProcessPoolExecutor(
-                jobs, multiprocessing.get_context("spawn"), initializer=_start_worker, initargs=(prepare, arguments)
+                min(jobs, system.MOST_WORKERS),
+                multiprocessing.get_context("spawn"),
+                initializer=_start_worker,
+                initargs=(prepare, arguments),
             )
             # Submitting a task starts a worker. Ctrl-C is for this process to handle, and not for them.
-            with posix.interrupts_blocked():
+            with system.interrupts_blocked():
                 for _ in range(jobs):
                     self._pool.submit(os.getpid)
             self._workers = set(multiprocessing.active_children()) - other_children
         # Starting up is their busiest moment, so this cannot wait until they could do it themselves.
         for pid in filter(None, (worker.pid for worker in self._workers)):
-            posix.lower_priority(pid)
+            system.lower_priority(pid)
 
     def submit(self, task: Callable[..., T], *arguments: Any) -> Future[T]:
         return self._pool.submit(task, *arguments)
@@ -75,6 +79,7 @@ def _worker_environment() -> Iterator[None]:
 
 def _start_worker(prepare: Callable[..., object] | None, arguments: tuple[Any, ...]) -> None:
     # Anything that a rule set prints would land in the middle of the parent's screen.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
     null = os.open(os.devnull, os.O_WRONLY)
     os.dup2(null, 1)
     os.dup2(null, 2)

@@ -13,7 +13,7 @@ from statistics import NormalDist
 
 from msgspec import Struct
 
-from affray.base import limits, posix
+from affray.base import limits, system
 from affray.base.text import percent
 from affray.encounter.document import Document
 from affray.forecast.certainty import margin
@@ -105,7 +105,7 @@ def tune(
     seconds: float = limits.TUNING_SECONDS,
 ) -> Tuned:
     """The result depends on the seed alone, unless time runs out."""
-    pool = WorkerPool(posix.cores())
+    pool = WorkerPool(system.cores())
     try:
         return _Search(changes, goal, seed, on_progress, seconds, pool).run()
     finally:
@@ -256,7 +256,7 @@ class _Search:
         return (time.monotonic() - self._start) / self._seconds
 
     def _play(self, trial: _Trial, fights: int) -> None:
-        end, jobs = trial.fights + fights, posix.cores()
+        end, jobs = trial.fights + fights, system.cores()
         parts = [range(trial.fights + first, end, jobs) for first in range(min(jobs, fights))]
         tasks = [self._pool.submit(_count_wins, trial.change, trial.scenario, self._seed, part) for part in parts]
         while True:
@@ -265,7 +265,7 @@ class _Search:
                 Progress(min(self._share_of_time_used, 1), len(played), sum(one.fights for one in played))
             )
             # Ctrl-C in the middle of this could leave one of the pool's locks held, and the pool would never stop.
-            with posix.interrupts_blocked():
+            with system.interrupts_blocked():
                 if not wait(tasks, 0.1).not_done:
                     break
             if self._share_of_time_used >= 1:

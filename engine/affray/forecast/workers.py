@@ -19,7 +19,7 @@ from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
 from msgspec import Struct
 from msgspec.structs import replace
 
-from affray.base import posix
+from affray.base import system
 from affray.base.errors import AffrayError
 from affray.forecast.certainty import fights_to_play
 from affray.forecast.pool import WorkerPool, failure_of
@@ -123,7 +123,7 @@ class Forecast:
         self.suspects: list[str] = []
         """This and `careless` are filled in once all their fights have been played."""
         self._tallies = defaultdict[str, dict[int, Tally]](dict)
-        self._workers = workers or Workers(min(jobs or posix.cores(), self.fights))
+        self._workers = workers or Workers(min(jobs or system.cores(), self.fights))
         self._release = self._workers.drop_tasks if workers else self._workers.stop
         self._own_simulators: dict[str, Simulator] | None = {} if jobs == 1 else None
         self._steps = self._plan(fights is None, explains)
@@ -186,7 +186,7 @@ class Forecast:
             self._play_here(self._own_simulators, seconds)
         else:
             # Ctrl-C in the middle of this could leave one of the pool's locks held, and the pool would never stop.
-            with posix.interrupts_blocked():
+            with system.interrupts_blocked():
                 self._take_from_workers(seconds)
 
     def _play_here(self, simulators: dict[str, Simulator], seconds: float) -> None:

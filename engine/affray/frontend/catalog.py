@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Protocol
 
 from msgspec.structs import replace
 
-from affray.base import posix
+from affray.base import system
 from affray.base.errors import AffrayError
 from affray.base.paths import (
     free_path,
@@ -240,7 +240,7 @@ def _own_tables() -> "list[OpenTable]":
         return []
     from affray.network.discovery import Caller, find_tables
 
-    return find_tables(Caller(), posix.own_user())[0]
+    return find_tables(Caller(), system.own_user())[0]
 
 
 def _host_of(name: str, tables: "list[OpenTable]") -> "OpenTable | None":

@@ -1,13 +1,12 @@
 """Imports files for the command and for the home screen."""
 
 import os
-import shlex
 import sys
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
-from affray.base import limits
+from affray.base import limits, system
 from affray.base.errors import AffrayError
 from affray.base.text import clean, count_of, fold, hint, quote_value
 from affray.encounter.bestiary import keep_new
@@ -75,7 +74,7 @@ def files_named(typed: str) -> list[str]:
     """Read one path, or several with spaces between, as a terminal types those that are dragged onto it."""
     whole = os.path.expanduser(typed.strip().strip("\"'"))  # noqa: PTH111 (Path.expanduser raises for an unknown user)
     try:
-        several = [os.path.expanduser(one) for one in shlex.split(typed)]  # noqa: PTH111
+        several = [os.path.expanduser(one) for one in system.split_paths(typed)]  # noqa: PTH111
     except ValueError:
         several = []
     is_several = several and not is_file(Path(whole)) and all(is_file(Path(one)) for one in several)

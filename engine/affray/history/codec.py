@@ -4,7 +4,6 @@ import codecs
 import io
 import json
 import re
-import shlex
 from collections.abc import Iterable
 from functools import cache, lru_cache
 from typing import Any
@@ -14,6 +13,7 @@ from msgspec import Struct
 from msgspec.structs import fields, replace
 
 from affray.base.errors import AffrayError, DamagedSave, Refused, SaveError
+from affray.base.paths import for_a_shell
 from affray.base.text import clean, clean_lines
 from affray.base.values import BadValue
 from affray.battlefield.grid import TERRAIN
@@ -108,7 +108,7 @@ def read_lines(history: History, lines: Iterable[bytes], name: str, first_number
         except DAMAGE as error:
             raise DamagedSave(
                 f"{name}:{number}: this line is damaged ({clean(str(error))[:120]}). The file was left alone; "
-                f"`affray recover {shlex.quote(name)}` writes the rest to a new save"
+                f"`affray recover {for_a_shell(name)}` writes the rest to a new save"
             ) from None
 
 

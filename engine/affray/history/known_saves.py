@@ -15,7 +15,7 @@ from pathlib import Path
 import msgspec
 from msgspec import Struct
 
-from affray.base import limits, posix
+from affray.base import limits, system
 from affray.base.errors import AffrayError
 from affray.base.paths import SAVE_SUFFIX, data_folder, example_saves, saves_folder
 from affray.fight.events import Told
@@ -117,7 +117,7 @@ def _files(places: Iterable[Path]) -> Iterator[Path]:
             files = place.glob(f"*{SAVE_SUFFIX}") if stat.S_ISDIR(status.st_mode) else [place]
             # Anyone can leave a file in a folder such as /tmp.
             is_public = status.st_mode & stat.S_ISVTX
-            yield from (one for one in files if not is_public or posix.owner_of(one) == posix.own_user())
+            yield from (one for one in files if not is_public or system.owner_of(one) == system.own_user())
 
 
 def look_at(path: Path) -> KnownSave | None:

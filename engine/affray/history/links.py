@@ -23,7 +23,9 @@ from affray.history.tree import History
 def link_to(header: Header, save: Path | None, beside: Path | None) -> Link:
     """A save in the same folder is linked by name alone, so that the folder can be moved."""
     is_beside = save is not None and beside is not None and save.parent == beside.parent
-    return Link(clean("" if save is None else save.name if is_beside else str(save)), header.id, header.encounter.title)
+    return Link(
+        clean("" if save is None else save.name if is_beside else save.as_posix()), header.id, header.encounter.title
+    )
 
 
 class Campaigns:

@@ -7,10 +7,11 @@ import stat
 import tempfile
 import time
 from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 from typing import BinaryIO
 
-from affray.base import limits, posix
+from affray.base import limits, system
 from affray.base.errors import SaveError
 from affray.base.paths import SAVE_SUFFIX, free_path, saves_folder
 from affray.base.text import clean
@@ -81,7 +82,7 @@ class SaveFile:
         with _as_save_error(path, "the save cannot be made", "; give `--save` another place"):
             file = cls(path, _write_whole(path, content, _publish))
             file._content += content
-            file._fingerprint = _fingerprint(os.fstat(file._descriptor))
+            file._fingerprint = system.fingerprint(os.fstat(file._descriptor))
         return file
 
     @classmethod
@@ -90,13 +91,10 @@ class SaveFile:
         with _as_save_error(
             path, "cannot be opened for play", "; `affray show` only reads, and `--save` plays on a copy"
         ):
-            file = cls(path, os.open(path, os.O_RDWR))
-            if not posix.try_lock(file._descriptor):
-                file.release()
-                raise SaveError(
-                    clean(f"{path}: this save is in use; quit the other `affray run`, or use `affray join`")
-                )
-        return file
+            descriptor = system.open_locked(path)
+        if descriptor is None:
+            raise SaveError(clean(f"{path}: this save is in use; quit the other `affray run`, or use `affray join`"))
+        return cls(path, descriptor)
 
     def read(self) -> bytes:
         """Read through the descriptor that holds the lock, since an SMB mount refuses any other."""
@@ -120,6 +118,7 @@ class SaveFile:
         try:
             self._write(lines)
         except OSError as error:
+            self._fingerprint = ()
             cause = f"Not saved, so not played: {error.strerror}"
             raise SaveError(clean(f"{cause}. Make room for {self.path} and try again")) from None
         self._content += lines
@@ -134,10 +133,10 @@ class SaveFile:
         """Make sure that `path` holds the whole fight, and write the fight out again if it does not."""
         with contextlib.suppress(OSError, SaveError):
             status = self.absolute_path.stat()
-            if _fingerprint(status) == self._fingerprint and not every_byte:
+            if system.fingerprint(status) == self._fingerprint and not every_byte:
                 return
             if self._is_intact(status):
-                self._fingerprint = _fingerprint(status)
+                self._fingerprint = system.fingerprint(status)
                 return
         if not self._follow_its_folder():
             self._write_again()
@@ -151,24 +150,25 @@ class SaveFile:
 
     def release(self) -> None:
         """Close the file without checking it."""
-        os.close(self._descriptor)
-        self._descriptor = -1
+        self._switch_to(-1)
 
     def _is_intact(self, status: os.stat_result) -> bool:
         if not stat.S_ISREG(status.st_mode) or not os.access(self.absolute_path, os.R_OK | os.W_OK):
             return False
-        if not os.path.samestat(status, os.fstat(self._descriptor)):
+        if self._descriptor < 0 or not system.is_same_file(status, os.fstat(self._descriptor)):
             # A sync tool may put an equal copy in the file's place, which is then the one to hold.
             self._switch_to(SaveFile.lock(self.absolute_path)._descriptor)
         return self.read() == (self._content if self._as_found is None else self._as_found)
 
     def _switch_to(self, descriptor: int) -> None:
-        os.close(self._descriptor)
+        if self._descriptor >= 0:
+            os.close(self._descriptor)
         self._descriptor = descriptor
 
     def _write(self, lines: bytes) -> None:
         if self._as_found is not None and not self._as_found.startswith(self._content):
-            self._switch_to(_write_whole(self.absolute_path.resolve(), self._content, Path.replace))
+            replace = partial(system.replace_file, release_target=self.release)
+            self._switch_to(_write_whole(self.absolute_path.resolve(), self._content, replace))
         size = len(self._content)
         try:
             if self._as_found is not None:
@@ -179,7 +179,7 @@ class SaveFile:
             with contextlib.suppress(OSError):
                 os.ftruncate(self._descriptor, size)
             raise
-        self._fingerprint = _fingerprint(status) if status.st_size == size + len(lines) else ()
+        self._fingerprint = system.fingerprint(status) if status.st_size == size + len(lines) else ()
 
     def _follow_its_folder(self) -> bool:
         """If a folder above the save has been renamed, or moved with the current folder in it, go on in that one."""
@@ -193,7 +193,7 @@ class SaveFile:
             own = os.fstat(self._descriptor)
             for path in guesses:
                 with contextlib.suppress(OSError):
-                    if os.path.samestat(path.stat(), own) and self.read() == (self._as_found or self._content):
+                    if system.is_same_file(path.stat(), own) and self.read() == (self._as_found or self._content):
                         self.path = self.absolute_path = path
                         remember(path)
                         self.notices.append(clean(f"The save's folder was moved. This fight is now saved in {path}"))
@@ -231,10 +231,6 @@ class SaveFile:
         raise SaveError(clean(f"Not saved: {self.path} no longer holds this fight, and there is no room for a copy"))
 
 
-def _fingerprint(status: os.stat_result) -> tuple[int, ...]:
-    return status.st_dev, status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
-
-
 def _write_at(descriptor: int, offset: int, data: bytes | bytearray) -> os.stat_result:
     """Write and sync the data. Returns the file's status as the write left it."""
     os.lseek(descriptor, offset, os.SEEK_SET)
@@ -243,40 +239,33 @@ def _write_at(descriptor: int, offset: int, data: bytes | bytearray) -> os.stat_
         written += os.write(descriptor, data[written:])
     # The system's own timestamps are coarse, and would hide another program's write in the same millisecond.
     with contextlib.suppress(OSError):
-        os.utime(descriptor, ns=(time.time_ns(),) * 2)
+        if os.utime in os.supports_fd:
+            os.utime(descriptor, ns=(time.time_ns(),) * 2)
     status = os.fstat(descriptor)
-    posix.sync_file(descriptor)
+    system.sync_file(descriptor)
     return status
 
 
 def _write_whole(path: Path, content: bytes | bytearray, publish: Callable[[Path, Path], object]) -> int:
     """Write a temporary file, and have `publish` move it to `path`. Return its descriptor, which holds the lock."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    descriptor, temporary = tempfile.mkstemp(prefix=".affray-", dir=path.parent)
+    descriptor, temporary = system.new_locked_file(path.parent, ".affray-")
     try:
-        posix.try_lock(descriptor)
         _write_at(descriptor, 0, content)
-        publish(Path(temporary), path)
+        publish(temporary, path)
     except BaseException:
         os.close(descriptor)
         raise
     finally:
-        Path(temporary).unlink(missing_ok=True)
-    posix.sync_folder(path.parent)
+        temporary.unlink(missing_ok=True)
+    system.sync_folder(path.parent)
     return descriptor
 
 
 def _publish(temporary: Path, path: Path) -> None:
     """Give the finished temporary file its name, unless that name is taken."""
     try:
-        try:
-            os.link(temporary, path)
-        except FileExistsError:
-            raise
-        except OSError:
-            # A FAT memory stick has no hard links: claim the name, then move the temporary file over the claim.
-            path.touch(exist_ok=False)
-            temporary.replace(path)
+        system.rename_unless_taken(temporary, path)
     except FileExistsError:
         fix = "resume it with `affray run`, or give `--save` a new name"
         raise SaveError(clean(f"{path}: this file exists, and a save never overwrites one; {fix}")) from None

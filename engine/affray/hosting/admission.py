@@ -3,7 +3,7 @@
 from msgspec import Struct
 from msgspec.structs import replace
 
-from affray.base import posix
+from affray.base import system
 from affray.base.errors import Refused
 from affray.base.text import join_words, quoted
 from affray.history.links import heroes_in
@@ -35,13 +35,13 @@ class Identity(Struct, frozen=True):
 
     @property
     def is_owner(self) -> bool:
-        return self.uid == posix.own_user() and not self.is_guest
+        return self.uid == system.own_user() and not self.is_guest
 
 
 def identify(uid: int, hello: Hello) -> Identity:
     if hello.guest is None:
-        return Identity(uid, posix.user_name(uid), hello.as_)
-    if uid != posix.own_user():
+        return Identity(uid, system.user_name(uid), hello.as_)
+    if uid != system.own_user():
         raise NoSeat("A guest joins through the account of the user who hosts the table")
     return Identity(uid, guest_name(hello.guest), None)
 

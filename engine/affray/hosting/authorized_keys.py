@@ -10,7 +10,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from affray.base import posix
+from affray.base import system
 from affray.base.errors import AffrayError
 from affray.base.locks import changing_files
 from affray.base.paths import data_folder
@@ -145,14 +145,14 @@ def _replace_contents(path: Path, contents: bytes) -> None:
         path.parent.mkdir(mode=0o700, exist_ok=True)
         # The file may be a link into a folder of dotfiles, and must stay one.
         target = path.resolve()
-        if target.exists() and not (target.is_file() and posix.owner_of(target) == posix.own_user()):
+        if target.exists() and not (target.is_file() and system.owner_of(target) == system.own_user()):
             raise AffrayError(clean(f"{path} is not a file of yours; run this as the user who hosts the table"))
         descriptor, temporary = tempfile.mkstemp(prefix=f".{target.name}-", dir=target.parent)
         try:
             with os.fdopen(descriptor, "wb") as file:
                 file.write(contents)
                 file.flush()
-                posix.sync_file(descriptor)
+                system.sync_file(descriptor)
             with contextlib.suppress(FileNotFoundError):
                 Path(temporary).chmod(stat.S_IMODE(target.stat().st_mode) & ~WRITABLE_BY_OTHERS)
             Path(temporary).replace(target)

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from affray.base import posix
+from affray.base import system
 from affray.base.errors import AffrayError
 from affray.base.text import clean, join_words
 from affray.hosting.authorized_keys import invitations, switch_invitations
@@ -44,7 +44,7 @@ def authorized_line(key: PublicKey, guest: str) -> str:
 
 def check_invitations() -> LoginCheck:
     """Check the login if anyone is invited, since a startup file may have changed after they were."""
-    return check_login() if invitations() else LoginCheck()
+    return check_login() if system.HOSTS_SSH and invitations() else LoginCheck()
 
 
 def check_login(switches_on: bool = True) -> LoginCheck:
@@ -72,10 +72,10 @@ def _login_problem() -> str:
     sshd hands a forced command to the account's login shell. That shell's startup files run first, and if they start
     another shell, the guest gets that shell.
     """
-    shell = posix.login_shell()
+    shell = system.login_shell()
     command = [shell, "-c", f"{_forced_command('anyone')} {LOGIN_CHECK_FLAG}"]
     try:
-        status, output = posix.run_on_terminal(command, Path.home(), _sshd_environment, LOGIN_CHECK_SECONDS)
+        status, output = system.run_on_terminal(command, Path.home(), _sshd_environment, LOGIN_CHECK_SECONDS)
     except OSError as error:
         return clean(f"This account's login cannot start: {error}")
     printed = clean(_ESCAPE_SEQUENCE.sub("", output.decode(errors="replace")))
@@ -109,9 +109,9 @@ def _sshd_environment(terminal: str) -> dict[str, str]:
     """Bash reads .bashrc only because SSH_CLIENT is set and SHLVL is not, so this process's variables stay out."""
     return {
         "HOME": str(Path.home()),
-        "USER": posix.user_name(),
-        "LOGNAME": posix.user_name(),
-        "SHELL": posix.login_shell(),
+        "USER": system.user_name(),
+        "LOGNAME": system.user_name(),
+        "SHELL": system.login_shell(),
         "PATH": "/usr/local/bin:/usr/bin:/bin:/usr/sbin:/sbin",
         "LANG": os.environ.get("LANG", "C.UTF-8"),
         "TERM": "xterm-256color",

@@ -5,13 +5,14 @@ import socket
 from collections import Counter
 from collections.abc import Callable, Collection
 from importlib.metadata import version
+from pathlib import Path
 from typing import Any
 
 import msgspec
 from msgspec import Raw
 from msgspec.structs import replace
 
-from affray.base import posix
+from affray.base import system
 from affray.base.crash import report_crash
 from affray.base.errors import AffrayError, Overrulable, Refused
 from affray.base.paths import path_as_text
@@ -75,9 +76,13 @@ class Host:
         return {screen.who.user for screen in self._screens}
 
     async def serve(
-        self, listener: socket.socket, when_ready: Callable[[], object], web: Address | None, is_a_restart: bool
+        self,
+        listening: tuple[socket.socket, Path],
+        when_ready: Callable[[], object],
+        web: Address | None,
+        is_a_restart: bool,
     ) -> None:
-        posix.on_terminate(self._stopping.set)
+        system.on_terminate(self._stopping.set)
         try:
             self.door.start(web, as_before=is_a_restart)
         except AffrayError as error:
@@ -86,7 +91,7 @@ class Host:
             closed = f"Browsers cannot come back until you open the table to them again. {error}"
             self._notice = f"{self._notice} {closed}".strip()
         when_ready()
-        server = await posix.serve_local_socket(listener, self._handle_connection, messages.LONGEST_REQUEST)
+        server = await system.serve_locally(*listening, self._handle_connection, messages.LONGEST_REQUEST)
         try:
             await self._stopping.wait()
         finally:
@@ -100,12 +105,11 @@ class Host:
 
     # Clients
 
-    async def _handle_connection(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
-        uid, channel = None, SocketChannel(reader, writer)
+    async def _handle_connection(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter, uid: int) -> None:
+        channel = SocketChannel(reader, writer)
+        self._connections_by_uid[uid] += 1
         try:
-            uid = posix.peer_user(writer.get_extra_info("socket"))
-            self._connections_by_uid[uid] += 1
-            if uid != posix.own_user() and self._connections_by_uid[uid] > _MOST_CONNECTIONS:
+            if uid != system.own_user() and self._connections_by_uid[uid] > _MOST_CONNECTIONS:
                 raise Refused(f"One user is limited to {_MOST_CONNECTIONS} connections; close some")
             hello = _decode_hello(await asyncio.wait_for(channel.receive(), _HELLO_SECONDS))
             await self._admit(identify(uid, hello), hello.want, channel)
@@ -115,15 +119,14 @@ class Host:
         except (OSError, EOFError, asyncio.CancelledError):
             pass
         except Exception as error:
-            channel.send(messages.Goodbye(_bug_message(error, uid == posix.own_user())))
+            channel.send(messages.Goodbye(_bug_message(error, uid == system.own_user())))
         finally:
-            if uid is not None:
-                self._connections_by_uid[uid] -= 1
+            self._connections_by_uid[uid] -= 1
             channel.close()
 
     async def attend_page(self, guest: str, channel: Channel) -> None:
         try:
-            await self._admit(Identity(posix.own_user(), guest, None, in_a_browser=True), "seat", channel)
+            await self._admit(Identity(system.own_user(), guest, None, in_a_browser=True), "seat", channel)
         except (Refused, OSError, EOFError):
             raise
         except Exception as error:
@@ -323,7 +326,7 @@ class Host:
 
     def _attendance(self, seat: Any, who: Identity) -> Attendance:
         screens, seats = Counter(screen.who.user for screen in self._screens), self.history.seats
-        holders = (SeatHolder(posix.user_name(), "GM, and hosts the table", 0), *seat.attendance().holders)
+        holders = (SeatHolder(system.user_name(), "GM, and hosts the table", 0), *seat.attendance().holders)
         waiting = dict.fromkeys((*self._waiting.names, *self.door.waiting_guests))
         invited = dict.fromkeys((*invited_guests(), *self.door.guests))
         return Attendance(

@@ -1,4 +1,4 @@
-"""Starting a host. When this module is run, it becomes a host, and prints `ready` with a report, or else an error."""
+"""Starting a host. When this module is run, it becomes a host, and prints its report or its error as JSON."""
 
 import asyncio
 import os
@@ -9,7 +9,7 @@ from pathlib import Path
 import msgspec
 from msgspec import Struct
 
-from affray.base import posix
+from affray.base import system
 from affray.base.errors import AffrayError
 from affray.hosting.guests import check_invitations
 from affray.hosting.host import Host
@@ -17,8 +17,6 @@ from affray.network.sockets import listening
 from affray.table.table import Table
 from affray.views.attendance import WebTable
 from affray.web.address import Address
-
-_READY = "ready "
 
 
 class Hosting(Struct, frozen=True):
@@ -39,6 +37,9 @@ class Started(Struct, frozen=True):
     """Whether any guest has a link for a browser."""
     notice: str = ""
     """What has become of the invitations by SSH."""
+
+
+_REPORTS: msgspec.json.Decoder[Started | str] = msgspec.json.Decoder(Started | str)
 
 
 def host(table: Table, how: Hosting, when_ready: Callable[[Started], object]) -> None:
@@ -63,24 +64,24 @@ def host_detached(save: Path, how: Hosting) -> Started:
     The process has no terminal, so it keeps running when the GM's terminal closes.
     """
     command = [sys.executable, "-P", "-m", __name__, str(save.resolve()), msgspec.json.encode(how).decode()]
-    with posix.start_in_own_session(command) as starter:
-        output = starter.communicate()[0].decode(errors="replace").strip()
-    if not output.startswith(_READY):
-        raise AffrayError(output or "The host did not start; `affray serve --foreground` shows why")
-    return msgspec.json.decode(output.removeprefix(_READY), type=Started)
+    line = system.start_detached(command)
+    report = _REPORTS.decode(line) if line.startswith((b"{", b'"')) else ""
+    if isinstance(report, str):
+        raise AffrayError(report or "The host did not start; `affray serve --foreground` shows why")
+    return report
 
 
-def _report_to_starter(message: str) -> None:
-    """Print one message for the process that started this one, and close the pipe so that it stops waiting."""
-    print(message, flush=True)
-    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+def _report_to_starter(report: Started | str) -> None:
+    os.write(_starter, msgspec.json.encode(report) + b"\n")
 
 
 if __name__ == "__main__":
-    posix.detach()
+    system.detach()
+    # Anything else that is printed, as by a plug-in, must not be taken for the report.
+    _starter = os.dup(sys.stdout.fileno())
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     try:
         with Table.resume(sys.argv[1]) as resumed:
-            asked = msgspec.json.decode(sys.argv[2], type=Hosting)
-            host(resumed, asked, lambda started: _report_to_starter(_READY + msgspec.json.encode(started).decode()))
+            host(resumed, msgspec.json.decode(sys.argv[2], type=Hosting), _report_to_starter)
     except AffrayError as error:
-        _report_to_starter(str(error))
+        _report_to_starter(str(error).encode(errors="replace").decode())

@@ -31,7 +31,7 @@ class Channel(Protocol):
 
 
 class SocketChannel:
-    """A connection to a table's Unix socket. Each message is a line."""
+    """A connection to a table's local socket. Each message is a line."""
 
     def __init__(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
         self._reader = reader

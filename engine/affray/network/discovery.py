@@ -11,12 +11,12 @@ from typing import BinaryIO
 
 from msgspec import Struct
 
-from affray.base import limits, posix
+from affray.base import limits, system
 from affray.base.errors import AffrayError
 from affray.base.paths import path_from_text
 from affray.base.text import clean, fold, join_words, quote_value
 from affray.network import messages
-from affray.network.sockets import connect, host_info, known_sockets
+from affray.network.sockets import host_info, known_sockets
 
 REPLY_SECONDS = 5
 """How long a host gets to answer."""
@@ -40,21 +40,17 @@ class HostNotAnswering(AffrayError):
 
     def __init__(self, path: Path, owner: int, for_guest: bool = False) -> None:
         self.socket = path
-        user, info = posix.user_name(owner), None if for_guest else host_info(path)
+        user, info = system.user_name(owner), None if for_guest else host_info(path)
         self.names = (f"{user}/{info.table}", info.table) if info else ()
         """The table's address and name, if the caller may know them."""
         if info:
             message = (
                 f"{user}/{info.table} is not answering, though its host is still there as process {info.process_id}.\n"
-                f"If the host is suspended, `kill -CONT {info.process_id}` wakes it. "
-                f"Otherwise `kill -KILL {info.process_id}` ends it; the fight is saved, "
+                f"{system.how_to_end(info.process_id)}; the fight is saved, "
                 "and `affray serve SAVE` hosts it again"
             )
-        elif owner == posix.own_user() and not for_guest:
-            message = (
-                "A table of yours is not answering, though its host is still there. "
-                "Find the process with `ps x`, and wake it with `kill -CONT` or end it with `kill -KILL`"
-            )
+        elif owner == system.own_user() and not for_guest:
+            message = f"A table of yours is not answering, though its host is still there. {system.how_to_end(None)}"
         else:
             message = (
                 f"A table of {user}'s is not answering, though its host is still there. "
@@ -88,7 +84,7 @@ class OpenTable(Struct, frozen=True):
 
     @property
     def address(self) -> str:
-        return f"{posix.user_name(self.owner)}/{self.name}"
+        return f"{system.user_name(self.owner)}/{self.name}"
 
 
 class Connection:
@@ -96,7 +92,9 @@ class Connection:
 
     def __init__(self, path: Path, caller: Caller, want: messages.Want, owner: int | None = None) -> None:
         """Connect and say hello. Raises OSError if no host answers, or if the host's user is not `owner`."""
-        self.socket, self.owner = connect(path, LISTING_SECONDS if want in ("look", "wait") else REPLY_SECONDS)
+        self.socket, self.owner = system.connect_locally(
+            path, LISTING_SECONDS if want in ("look", "wait") else REPLY_SECONDS
+        )
         self._reader: BinaryIO = self.socket.makefile("rb")
         try:
             if owner not in (None, self.owner):
@@ -109,7 +107,7 @@ class Connection:
             self.close()
             raise
         name, title, seat = (clean(text)[:200] for text in (welcome.table, welcome.title, welcome.seat))
-        save = path_from_text(welcome.save) if welcome.save and self.owner == posix.own_user() else None
+        save = path_from_text(welcome.save) if welcome.save and self.owner == system.own_user() else None
         self.table = OpenTable(path, self.owner, name, title, seat, save)
 
     def write(self, message: Struct) -> None:
@@ -149,7 +147,7 @@ def find_tables(
             return None if refused.no_seat else refused
         except NO_ANSWER:
             with contextlib.suppress(OSError):
-                if owner in (None, its_owner := posix.owner_of(path.parent)):
+                if owner in (None, its_owner := system.owner_of(path.parent)):
                     return HostNotAnswering(path, its_owner, for_guest=caller.guest is not None)
             return None
         except OSError:

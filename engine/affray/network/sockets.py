@@ -16,7 +16,7 @@ from pathlib import Path
 import msgspec
 from msgspec import Struct
 
-from affray.base import posix
+from affray.base import system
 from affray.base.errors import AffrayError
 from affray.base.text import clean
 
@@ -32,33 +32,29 @@ class HostInfo(Struct, frozen=True):
 
 
 def tables_folder() -> Path:
-    """Return the folder that holds every host's folder. It is not $TMPDIR, which can differ from user to user."""
-    return Path(os.environ.get("AFFRAY_TABLES") or "/tmp")
+    """Return the folder that holds every host's folder."""
+    return Path(os.environ.get("AFFRAY_TABLES") or system.tables_folder())
 
 
 @contextlib.contextmanager
-def listening(table_name: str) -> Iterator[socket.socket]:
-    """Listen on a new socket during the block. Any user may connect, and the host decides who gets a seat."""
+def listening(table_name: str) -> Iterator[tuple[socket.socket, Path]]:
+    """Listen on a new socket during the block. Yield it with its address. The host decides who gets a seat."""
     _remove_stale_folders()
-    with posix.local_socket() as server, contextlib.ExitStack() as stack:
+    with contextlib.ExitStack() as stack:
         try:
             folder = Path(tempfile.mkdtemp(prefix=_PREFIX, dir=tables_folder()))
             stack.callback(shutil.rmtree, folder, ignore_errors=True)
             # The lock tells systemd-tmpfiles, and a host that is removing stale folders, that the folder is in use.
-            stack.enter_context(posix.folder_lock(folder))
+            stack.enter_context(system.folder_lock(folder))
             (folder / _HOST_FILE).touch(mode=0o600)
             (folder / _HOST_FILE).write_bytes(msgspec.json.encode(HostInfo(os.getpid(), clean(table_name))))
-            # The socket is never renamed, because cleaners of /tmp recognize a live socket by its original path.
-            server.bind(str(folder / "socket"))
-            server.listen(128)
-            (folder / "socket").chmod(0o666)
-            folder.chmod(0o711)
+            server = stack.enter_context(system.listen_locally(folder / "socket"))
         except OSError as error:
             cause = f"No socket can be made in {tables_folder()}: {error.strerror or error}"
             raise AffrayError(
                 clean(f"{cause}; set AFFRAY_TABLES to a short path that every player can reach")
             ) from None
-        yield server
+        yield server, folder / "socket"
 
 
 def known_sockets() -> list[Path]:
@@ -71,40 +67,25 @@ def known_sockets() -> list[Path]:
 def host_info(path: Path) -> HostInfo | None:
     """Return what the host of this socket wrote about itself, or None if the host is not this user's."""
     with contextlib.suppress(OSError, msgspec.MsgspecError):
-        if posix.owner_of(path.parent) == posix.own_user():
+        if system.owner_of(path.parent) == system.own_user():
             return msgspec.json.decode(path.with_name(_HOST_FILE).read_bytes(), type=HostInfo)
     return None
-
-
-def connect(path: Path, seconds: float) -> tuple[socket.socket, int]:
-    """Return a connection to the socket, and the id of the user who listens on it."""
-    connection = posix.local_socket()
-    try:
-        connection.settimeout(seconds)
-        connection.connect(str(path))
-        owner = posix.peer_user(connection)
-        if owner != posix.owner_of(path.parent):
-            raise PermissionError("the socket and its folder belong to different users")
-    except OSError:
-        connection.close()
-        raise
-    return connection, owner
 
 
 def _remove_stale_folders() -> None:
     """Remove the folders that this user's hosts left behind when they were killed."""
     for path in known_sockets():
         with contextlib.suppress(OSError):
-            if posix.owner_of(path.parent) == posix.own_user() and _refuses_connections(path):
+            if system.owner_of(path.parent) == system.own_user() and _refuses_connections(path):
                 # A host that is starting also refuses connections for a moment, but it holds the lock.
-                with posix.folder_lock(path.parent) as is_unused:
+                with system.folder_lock(path.parent) as is_unused:
                     if is_unused:
                         shutil.rmtree(path.parent, ignore_errors=True)
 
 
 def _refuses_connections(path: Path) -> bool:
     try:
-        connect(path, 1)[0].close()
+        system.connect_locally(path, 1)[0].close()
     except ConnectionRefusedError:
         return True
     return False

@@ -1,7 +1,6 @@
 """Seats at a table in this process: a solo GM's seat, and the seats that a host keeps for its clients."""
 
 import contextlib
-import shlex
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
@@ -252,7 +251,7 @@ class LocalSeat(BaseSeat):
         return ""
 
     def exit_message(self, affray: str) -> str:
-        command = f"{shlex.quote(affray)} run {for_a_shell(self.table.path or Path())}"
+        command = f"{for_a_shell(affray)} run {for_a_shell(self.table.path or Path())}"
         return ". ".join((*take_notices(self.table), f"Your fight is saved. To continue: {command}"))
 
     def leave(self) -> None:

@@ -3,7 +3,6 @@
 import contextlib
 import itertools
 import queue
-import shlex
 import threading
 from collections.abc import Callable, Sequence
 from functools import cache, partial
@@ -12,7 +11,7 @@ from typing import Any, TypeVar, cast
 
 import msgspec
 
-from affray.base import posix
+from affray.base import system
 from affray.base.errors import AffrayError, Overrulable, Refused
 from affray.base.paths import for_a_shell, path_from_text
 from affray.base.text import quote_value
@@ -177,7 +176,7 @@ class RemoteSeat:
 
     @property
     def _is_the_owners(self) -> bool:
-        return self.table.owner == posix.own_user() and self._caller.guest is None
+        return self.table.owner == system.own_user() and self._caller.guest is None
 
     def offers_to_close(self) -> bool:
         if not self._is_the_owners or self._shown.view.role != "gm" or self.connection_problem():
@@ -216,8 +215,8 @@ class RemoteSeat:
 
     def _how_to_return(self, affray: str) -> str:
         """Return what to tell the user about coming back to the table."""
-        join = shlex.join([affray, "join", self.table.address])
-        program, save = shlex.quote(affray), for_a_shell(path_from_text(self._shown.view.save or ""))
+        join = for_a_shell(affray, "join", self.table.address)
+        program, save = for_a_shell(affray), for_a_shell(path_from_text(self._shown.view.save or ""))
         if self._has_closed_it:
             return f"The table is closed, and your fight is saved. To continue: {program} run {save}"
         if self._end_reason:
@@ -226,7 +225,7 @@ class RemoteSeat:
             return f"The host has stopped, and the fight is saved. To host it again: {program} serve {save}"
         if self.connection_problem():
             return f"The host is not answering. When it is back: {join}"
-        stop = f", until `{program} serve --stop {shlex.quote(self.table.name)}`" if self._is_the_owners else ""
+        stop = f", until `{program} serve --stop {for_a_shell(self.table.name)}`" if self._is_the_owners else ""
         return f"The table is still open{stop}. To come back: {join}"
 
     def leave(self) -> None:

@@ -3,7 +3,7 @@
 import unicodedata
 from collections.abc import Collection
 
-from affray.base import posix
+from affray.base import system
 from affray.base.errors import Refused
 from affray.base.text import fold, hint, join_words, quote_value
 from affray.fight.state import Fight
@@ -32,11 +32,11 @@ def is_in_a_word(character: str) -> bool:
 def seat(history: History, words: Words) -> Seated:
     user = _user(words)
     if not user.startswith(GUEST):
-        if posix.user_id(user) is None:
+        if system.user_id(user) is None:
             raise Refused(
                 f"This machine has no user {quote_value(user)}; for someone with no account, `seat guest NAME ...`"
             )
-        if user == posix.user_name():
+        if user == system.user_name():
             raise Refused(f"{user} hosts the table, and so is always its GM; `affray join --as NAME` joins as a player")
     fight = history.head.fight
     if not words:

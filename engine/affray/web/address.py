@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 import ifaddr
 from msgspec import Struct
 
-from affray.base import posix
+from affray.base import system
 from affray.base.errors import Refused
 from affray.base.text import clean, quote_value
 from affray.views.attendance import Network
@@ -92,7 +92,7 @@ def networks() -> list[Network]:
     found = [
         Network(clean(adapter.nice_name), one.ip)
         for adapter in ifaddr.get_adapters()
-        if not posix.is_interface_down(adapter.name)
+        if not system.is_interface_down(adapter.name)
         for one in adapter.ips
         if isinstance(one.ip, str) and not _is_loopback(one.ip) and not ipaddress.ip_address(one.ip).is_link_local
     ]

@@ -65,7 +65,9 @@ class WebServer:
         """Stop listening now, and drop every connection once its last message has had time to leave."""
         loop = asyncio.get_running_loop()
         self._accepting.cancel()
-        loop.remove_reader(self._listener)
+        # Windows' event loop has no readers to remove.
+        with contextlib.suppress(NotImplementedError):
+            loop.remove_reader(self._listener)
         self._listener.close()
         for transport in self._transports:
             loop.call_later(0.02, transport.abort)

@@ -10,7 +10,7 @@ from textual.filter import LineFilter
 from textual.geometry import Offset
 from textual.message import Message
 
-from affray.base import posix
+from affray.base import system
 from affray.base.text import without_controls
 from affray.dice.seeded import DiceMode
 from affray.frontend.catalog import Catalog
@@ -73,7 +73,7 @@ class AffrayApp(App[None]):
 
     def on_mount(self) -> None:
         if not self.is_headless:
-            posix.on_terminate(self.exit)
+            system.on_terminate(self.exit)
         start, catalog, theme, notices = self._start, self._catalog, self._theme, self._notices
         if isinstance(start, Building):
             self._show_builder(start, self.exit)

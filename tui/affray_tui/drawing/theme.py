@@ -1,11 +1,11 @@
 """The colors and symbols that suit a terminal. The app never relies on color alone, so no theme loses information."""
 
-import locale
 import os
 
 from rich.style import Style
 from textual.theme import Theme as TextualTheme
 
+from affray.base import system
 from affray.frontend.config import Theme as ThemeName
 
 _BACKGROUNDS = {"dark": "#121212", "light": "#ffffff"}
@@ -133,7 +133,9 @@ class Theme:
             self._definitions = _SIXTEEN_COLORS
         else:
             self._definitions = _LIGHT if self.is_light else _DARK
-        self._ascii = ascii_only or bool(os.environ.get("AFFRAY_ASCII")) or "utf" not in locale.getencoding().lower()
+        self._ascii = (
+            ascii_only or bool(os.environ.get("AFFRAY_ASCII")) or "utf" not in system.terminal_encoding().lower()
+        )
         self._styles: dict[str, Style] = {}
 
     def style(self, names: str) -> Style:

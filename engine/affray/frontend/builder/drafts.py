@@ -7,7 +7,14 @@ from pathlib import Path
 
 import msgspec
 
-from affray.base.paths import bundled_bestiary, bundled_encounters, bundled_parties, data_folder, own_bestiary
+from affray.base.paths import (
+    bundled_bestiary,
+    bundled_encounters,
+    bundled_parties,
+    data_folder,
+    own_bestiary,
+    relative_path,
+)
 from affray.encounter.file_names import BESTIARY, OWN_BESTIARY
 from affray.encounter.source_files import real_path
 from affray.encounter.writer import write_file
@@ -57,4 +64,4 @@ def name_from(encounter: Path, other: Path, rules: str) -> str:
     }
     folder, real = real_path(encounter).parent, real_path(other)
     name = next((name for name, path in named.items() if path and real_path(path) == real), None)
-    return name if name and real.parent != folder else os.path.relpath(real, folder)
+    return name if name and real.parent != folder else relative_path(real, folder)

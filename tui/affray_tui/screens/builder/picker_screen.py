@@ -82,7 +82,7 @@ class PickerScreen(Dialog):
         self._matches = search(self._items, typed if self._are_files else _COUNT.sub(" ", typed).strip())
         if self._are_files and typed:
             as_a_path = Pickable(typed, typed, "as a path")
-            is_a_path = "/" in typed or typed.endswith((".toml", SAVE_SUFFIX))
+            is_a_path = "/" in typed or "\\" in typed or typed.endswith((".toml", SAVE_SUFFIX))
             self._matches.insert(0 if is_a_path else len(self._matches), as_a_path)
         rows = [Option(text_of(self._row(one), self.theme)) for one in self._matches[:_MOST_ROWS]]
         if more := len(self._matches) - len(rows):

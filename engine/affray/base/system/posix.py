@@ -1,16 +1,19 @@
-"""The system calls that only POSIX has."""
+"""POSIX's side of `affray.base.system`."""
 
 import contextlib
 import errno
 import fcntl
+import locale
 import os
 import pwd
 import select
+import shlex
 import signal
 import socket
 import struct
 import subprocess
 import sys
+import tempfile
 import termios
 import time
 from collections.abc import Awaitable, Callable, Iterator, Mapping, Sequence
@@ -20,8 +23,85 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     import asyncio
 
+HOSTS_SSH = True
+"""Only where this is true are there `login_shell`, `path_of` and `run_on_terminal`."""
+PIPE_ENCODING: str | None = None
+"""The encoding of the standard streams, if it is not the locale's."""
+MOST_WORKERS = 1024
 
-def try_lock(descriptor: int) -> bool:
+
+def open_locked(path: Path) -> int | None:
+    """Open the file to read and write, or return None if it is locked already."""
+    descriptor = os.open(path, os.O_RDWR)
+    try:
+        if _try_lock(descriptor):
+            return descriptor
+    except OSError:
+        os.close(descriptor)
+        raise
+    os.close(descriptor)
+    return None
+
+
+def new_locked_file(folder: Path, prefix: str) -> tuple[int, Path]:
+    """Make a private file with a new name. It can be renamed while it is open."""
+    descriptor, path = tempfile.mkstemp(prefix=prefix, dir=folder)
+    try:
+        _try_lock(descriptor)
+    except OSError:
+        os.close(descriptor)
+        Path(path).unlink()
+        raise
+    return descriptor, Path(path)
+
+
+is_same_file = os.path.samestat
+
+
+def fingerprint(status: os.stat_result) -> tuple[int, ...]:
+    """Return a file's identity, size and times, which any change to it would alter."""
+    return status.st_dev, status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
+
+
+def rename_unless_taken(source: Path, target: Path) -> None:
+    """Raise FileExistsError if the name is taken. The source's name may be left, for the caller to remove."""
+    try:
+        os.link(source, target)
+    except FileExistsError:
+        raise
+    except OSError:
+        # A FAT memory stick has no hard links: claim the name, then move the file over the claim.
+        target.touch(exist_ok=False)
+        source.replace(target)
+
+
+def replace_file(source: Path, target: Path, release_target: Callable[[], object] = lambda: None) -> None:
+    """`release_target` closes the target, and is called only on a system that cannot replace an open file."""
+    source.replace(target)
+
+
+def terminal_encoding() -> str:
+    return locale.getencoding()
+
+
+def quote(word: str) -> str:
+    """Quote a word for a command that the user may paste into a shell."""
+    return shlex.quote(word)
+
+
+def split_paths(typed: str) -> list[str]:
+    """Read paths as a terminal types those that are dragged onto it. Raises ValueError for an open quote."""
+    return shlex.split(typed)
+
+
+def how_to_end(pid: int | None) -> str:
+    """Say what to do about a process that does not answer."""
+    if pid is None:
+        return "Find the process with `ps x`, and wake it with `kill -CONT` or end it with `kill -KILL`"
+    return f"If the host is suspended, `kill -CONT {pid}` wakes it. Otherwise `kill -KILL {pid}` ends it"
+
+
+def _try_lock(descriptor: int) -> bool:
     """Lock the file, or return False if it is locked already. The system unlocks it however this process ends."""
     try:
         fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
@@ -35,7 +115,7 @@ def folder_lock(folder: Path) -> Iterator[bool]:
     """Lock a folder for the length of the block. Yields False if another process has the lock."""
     descriptor = os.open(folder, os.O_RDONLY)
     try:
-        yield try_lock(descriptor)
+        yield _try_lock(descriptor)
     finally:
         os.close(descriptor)
 
@@ -146,22 +226,62 @@ def path_of(descriptor: int) -> Path:
     return Path(f"/proc/self/fd/{descriptor}").readlink()
 
 
-def local_socket() -> socket.socket:
-    """Return a new Unix socket, which is addressed by a path and can be reached only from this machine."""
-    return socket.socket(socket.AF_UNIX)
+def tables_folder() -> Path:
+    """It is not $TMPDIR, which can differ from user to user."""
+    return Path("/tmp")
 
 
-async def serve_local_socket(
+def listen_locally(address: Path) -> socket.socket:
+    """Listen on a socket that only this machine can reach. Any user may connect."""
+    listener = socket.socket(socket.AF_UNIX)
+    try:
+        # The socket is never renamed, because cleaners of /tmp recognize a live socket by its original path.
+        listener.bind(str(address))
+        listener.listen(128)
+        address.chmod(0o666)
+        address.parent.chmod(0o711)
+    except OSError:
+        listener.close()
+        raise
+    return listener
+
+
+def connect_locally(address: Path, seconds: float) -> tuple[socket.socket, int]:
+    """Return a connection, and the id of the user who listens. Raises ConnectionRefusedError if the host is dead."""
+    connection = socket.socket(socket.AF_UNIX)
+    try:
+        connection.settimeout(seconds)
+        connection.connect(str(address))
+        owner = _peer_user(connection)
+        if owner != owner_of(address.parent):
+            raise PermissionError("the socket and its folder belong to different users")
+    except OSError:
+        connection.close()
+        raise
+    return connection, owner
+
+
+async def serve_locally(
     listener: socket.socket,
-    connected: "Callable[[asyncio.StreamReader, asyncio.StreamWriter], Awaitable[None]]",
+    address: Path,
+    connected: "Callable[[asyncio.StreamReader, asyncio.StreamWriter, int], Awaitable[None]]",
     longest_line: int,
 ) -> "asyncio.Server":
+    """`connected` is also given the id of the client's user."""
     from asyncio import start_unix_server
 
-    return await start_unix_server(connected, sock=listener, limit=longest_line)
+    async def admit(reader: "asyncio.StreamReader", writer: "asyncio.StreamWriter") -> None:
+        try:
+            user = _peer_user(writer.get_extra_info("socket"))
+        except OSError:
+            writer.close()
+        else:
+            await connected(reader, writer, user)
+
+    return await start_unix_server(admit, sock=listener, limit=longest_line)
 
 
-def peer_user(connection: socket.socket) -> int:
+def _peer_user(connection: socket.socket) -> int:
     """Ask the system for the id of the user at the other end of the connection."""
     if hasattr(socket, "SO_PEERCRED"):
         _, uid, _ = struct.unpack("iII", connection.getsockopt(socket.SOL_SOCKET, socket.SO_PEERCRED, 12))
@@ -193,11 +313,16 @@ def detach() -> None:
         os._exit(0)
 
 
-def start_in_own_session(command: Sequence[str]) -> subprocess.Popen[bytes]:
-    """Start a process that neither Ctrl-C nor a hang-up of this terminal reaches. Its output goes to a pipe."""
-    return subprocess.Popen(
+def start_detached(command: Sequence[str]) -> bytes:
+    """Start a process that neither Ctrl-C nor a hang-up of this terminal reaches, and return its first line.
+
+    The process must call `detach`.
+    """
+    with subprocess.Popen(
         command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, start_new_session=True
-    )
+    ) as starter:
+        assert starter.stdout
+        return starter.stdout.readline()
 
 
 def run_on_terminal(
