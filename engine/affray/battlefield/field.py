@@ -1,4 +1,8 @@
-"""M1 to M7: a map with its doors, its rooms and its darkness. Saves hold these Structs, so the names are fixed."""
+"""M1 to M7: a map with its doors, its rooms and its darkness. Saves hold these Structs, so the names are fixed.
+
+One `Battlefield` answers for moves and sight. It stores an unfound secret door as a wall, so no path, shot or refusal
+can give one away.
+"""
 
 from collections.abc import Collection
 from functools import lru_cache

@@ -1,4 +1,8 @@
-"""T10: the geometry of a map, which is rows of terrain. It knows nothing of who stands where."""
+"""T10: the geometry of a map, which is rows of terrain. It knows nothing of who stands where.
+
+A large combatant moves on a map made for their size, where each square has the worst of its footprint, and a zone's
+ground is laid over the map as terrain. So paths and sight have no case for either.
+"""
 
 import re
 from collections.abc import Collection, Iterator, Mapping

@@ -1,4 +1,10 @@
-"""Reads a line: `[force] [secret] [NAMES:] VERB WORDS`. This is the one place where text becomes an intent."""
+"""Reads a line: `[force] [secret] [NAMES:] VERB WORDS`. This is the one place where text becomes an intent.
+
+A line is read once, and no word is dropped. `read_line` is a pure function of the text and a `Scope`, which holds only
+the names, kinds and conditions that reading may depend on. An intent names combatants by a `Selector`, which is
+resolved as the line is played, and writes itself back as a line that reads the same. A rule set's own command is given
+`Words` instead, and is refused if it leaves any.
+"""
 
 import contextlib
 import re

@@ -1,4 +1,7 @@
-"""Finds the mistakes in an effect by playing its lines on a copy of the fight, so that no second grammar is needed."""
+"""Finds the mistakes in an effect by playing its lines on a copy of the fight, so that no second grammar is needed.
+
+This is done as the file is read. A refusal that depends on the moment is a `NothingToDo`.
+"""
 
 import contextlib
 import random

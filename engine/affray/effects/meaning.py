@@ -1,4 +1,8 @@
-"""What an effect's lines mean, which is the same however they are worded."""
+"""What an effect's lines mean, which is the same however they are worded.
+
+The lines are read once, and the bearer is called `self` whatever name they were given. What a line does comes from its
+command's `does`.
+"""
 
 from collections.abc import Callable
 from functools import cached_property, lru_cache

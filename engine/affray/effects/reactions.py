@@ -1,4 +1,9 @@
-"""X1: offers a combatant what they could do at a moment, if it could change anything."""
+"""X1: offers a combatant what they could do at a moment, if it could change anything.
+
+`Attack`, `Check`, `harm` and `affray.ruleset.relocate` each call `offer` with a `Moment`. The question is an ordinary
+`choose`, so typed dice, undo, resume and exact odds need nothing more. An effect is never offered while it is running,
+and a zone acts once in a turn, so no chain loops.
+"""
 
 from collections.abc import Callable, Sequence
 from functools import partial

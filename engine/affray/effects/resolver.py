@@ -1,4 +1,8 @@
-"""E4: what an effect does once it acts. It makes its attack or its checks, and plays its lines."""
+"""E4: what an effect does once it acts. It makes its attack or its checks, and plays its lines.
+
+An effect is data, and its lines are commands. They go through the same `Play` as the action that set them off, so dice,
+undo, amend, odds and forecasts need nothing more.
+"""
 
 import contextlib
 from collections.abc import Callable, Iterator, Sequence

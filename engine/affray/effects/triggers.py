@@ -1,4 +1,8 @@
-"""Finds the effects that a stretch of an action has set off."""
+"""Finds the effects that a stretch of an action has set off.
+
+Turns and rounds call the dispatcher. Hits, harm, falls and moves do not: they are read here from the events of a
+finished command. So a plug-in sets effects off without knowing of them, and only a reaction interrupts a rule half way.
+"""
 
 import contextlib
 from collections.abc import Iterator, Sequence

@@ -2,6 +2,8 @@
 
 An edit is made in plain TOML. It is carried back to the text, which may have prose, code fences and curly quotes, and
 from there to the bytes, which have their own encoding and line ends.
+
+Whatever reads a file in order to change it holds the lock in `affray.base.locks`.
 """
 
 from collections.abc import Iterator

@@ -1,4 +1,8 @@
-"""Finds the combatants of a large bestiary without parsing it, so that taking one of thousands is quick."""
+"""Finds the combatants of a large bestiary without parsing it, so that taking one of thousands is quick.
+
+A pattern finds each combatant's heading, and the ordinary reader is given the file with everyone else blanked out. So
+line numbers still hold, and there is no index to keep up to date.
+"""
 
 import contextlib
 import re

@@ -1,4 +1,8 @@
-"""M3, M5, M7: records what each side has come to see, alerts the unaware, and reads out a room."""
+"""M3, M5, M7: records what each side has come to see, alerts the unaware, and reads out a room.
+
+These are stated after each command as ordinary events, so undo takes them back, and loading a save works out no line of
+sight. The unaware are kept out of the order, so turns, initiative and the autopilot need no case for them.
+"""
 
 from collections.abc import Iterable, Sequence
 from typing import Any

@@ -1,4 +1,8 @@
-"""E9: an attack with all that its hit sets off, or one effect with all of its lines, is one blow to each target."""
+"""E9: an attack with all that its hit sets off, or one effect with all of its lines, is one blow to each target.
+
+A blow is only a starting point. Comparing the present with the fight as the blow began tells whether it has already
+felled someone. So odds, which run a rule many times, have nothing to reset, and a plug-in has nothing to call.
+"""
 
 from collections.abc import Sequence
 from typing import Any

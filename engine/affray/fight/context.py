@@ -1,4 +1,9 @@
-"""The circumstances in which a rule runs: why the fight is being played, and who is acting in it."""
+"""The circumstances in which a rule runs: why the fight is being played, and who is acting in it.
+
+A `Play` has one `Context` and one `Mode`. The context is frozen, and says who acts, who caused it, what is secret and
+which effect is running. `Play.within` changes it for a block. The mode is a table, a trial, a simulation or a
+rehearsal, and `Play.trial` takes back whatever its block does.
+"""
 
 from __future__ import annotations
 

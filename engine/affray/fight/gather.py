@@ -2,6 +2,8 @@
 
 Their rules still run one after another, so the log and the result do not depend on who answers first. When one of them
 must wait, each later one is tried ahead, only to find its own question and to take an answer to that.
+
+An answer that comes early is saved with its place in the gather, and is used when its part's turn comes.
 """
 
 from collections.abc import Callable, Sequence

@@ -1,4 +1,10 @@
-"""Exact odds. A rule is run once for each way that its dice can fall, so there is no second copy of it to go wrong."""
+"""Exact odds. A rule is run once for each way that its dice can fall, so there is no second copy of it to go wrong.
+
+A roll says what the rule `sees` of it, so 5d10 is 11 paths and not 100,000, and `as_one` merges the paths through a
+part, such as a `bs` contest. The work is counted, not timed, so the same question always gets the same answer. Past the
+limit, a seeded sample stands in, and is marked as one. A screen asks for odds apart from the view, for the rows in
+sight, and after any keys that are waiting.
+"""
 
 import random
 from collections import Counter, defaultdict

@@ -1,6 +1,8 @@
 """M3, M4: what one side sees and remembers. Views, players' actions and the autopilot all ask here.
 
 `affray.fight.awareness` records each change as an event, so an old moment never needs to be looked at again.
+
+A player's paths are found on the map as they know it.
 """
 
 from collections.abc import Collection, Iterable

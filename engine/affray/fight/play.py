@@ -2,6 +2,9 @@
 
 A rule is a plain function with no clock, no randomness and no I/O. When a question has no answer yet, the
 answerer abandons the call, and the table runs the whole action again once it has one.
+
+So resuming is the ordinary path, and another answerer can drive the same code. The events so far are saved while a
+question waits. The price is that a rule must be pure, and that an action with n questions is run about 2n times.
 """
 
 from __future__ import annotations

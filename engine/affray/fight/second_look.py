@@ -1,4 +1,8 @@
-"""X1: after a reaction, a rule looks again at a roll, with the dice that it already has."""
+"""X1: after a reaction, a rule looks again at a roll, with the dice that it already has.
+
+A `Tape` keeps the answers to the roll, and that part is run again with them, so a game has no second copy of its
+defense. The same look, in a trial, tells whether a reaction could matter at all.
+"""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager

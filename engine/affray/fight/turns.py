@@ -1,4 +1,9 @@
-"""Turns and steps, which are the same under every rule set (T1, T2, T4)."""
+"""Turns and steps, which are the same under every rule set (T1, T2, T4).
+
+The turn belongs to a combatant. The fight records whose places have come this round, and `next` takes the first in the
+order whose place has not. So adding, removing and reordering need no special cases. A rule for the start or end of a
+turn runs inside the action that passes the turn, so it can roll and ask like any other.
+"""
 
 from collections.abc import Callable
 from itertools import pairwise

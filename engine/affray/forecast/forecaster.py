@@ -1,4 +1,8 @@
-"""Forecasts for a screen, which wants a first figure at once, and a new forecast after each change."""
+"""Forecasts for a screen, which wants a first figure at once, and a new forecast after each change.
+
+A forecast starts in a thread, since workers take longer to start than a first figure may. The workers then take over,
+and are kept for the next change.
+"""
 
 import contextlib
 import sys

@@ -3,6 +3,9 @@
 A forecast is several runs, one after another: the main figure, and then whatever is compared with it. A run's fights
 are divided into batches. A task plays its batch for a moment and returns the rest, which is submitted
 again. That is how results come in while the forecast is still running.
+
+A fight's dice depend only on the seed and its number, and each step is finished before the next is chosen. So where a
+forecast stops does not depend on the workers, and any other run can be compared with the first, fight by fight.
 """
 
 import contextlib

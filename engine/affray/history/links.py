@@ -2,6 +2,8 @@
 
 A link names a fight by its id. A renamed, copied or recovered save has the same id, so the link leads to whichever of
 those files holds the real play.
+
+That file is picked by the times of the last records, since a copy of a folder loses the files' own times.
 """
 
 import os

@@ -1,4 +1,7 @@
-"""Answers the questions of an action that an amend plays again: with the GM's new lines, or else as before."""
+"""Answers the questions of an action that an amend plays again: with the GM's new lines, or else as before.
+
+An old roll is reused only for the rule that it was made for, which is learned by running the old action once more.
+"""
 
 import contextlib
 import re

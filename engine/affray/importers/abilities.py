@@ -1,4 +1,8 @@
-"""Turns a monster's abilities into weapons, specials and routines, and keeps whole whatever it cannot."""
+"""Turns a monster's abilities into weapons, specials and routines, and keeps whole whatever it cannot.
+
+An import plays only what it understood. Each reader in `wording/` takes every word or nothing. The longest run of an
+ability's first sentences that is understood is played, and a mark shows where the rest starts.
+"""
 
 import re
 from collections.abc import Callable, Iterator

@@ -1,6 +1,9 @@
 """Free text, such as a reason, a note or a new name. It comes last in a command.
 
 Text in quotes, or after a colon, is taken as it is. Bare text is refused if a word in it looks like an instruction.
+
+Only a new line is doubted. A line from a save was accepted once, so in an amend, a resumed action or a stored effect
+its text stays text.
 """
 
 import re

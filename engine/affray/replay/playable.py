@@ -1,4 +1,7 @@
-"""Exports fights as one HTML file that plays them back. It is the page's own drawing, fed from the file itself."""
+"""Exports fights as one HTML file that plays them back. It is the page's own drawing, fed from the file itself.
+
+The file holds the same modules, and the same patches, that a live page is sent.
+"""
 
 import base64
 import gzip

@@ -1,4 +1,7 @@
-"""With no turns, a player need not wait for another's question. Their choices are held here until they are whole."""
+"""With no turns, a player need not wait for another's question. Their choices are held here until they are whole.
+
+Once a draft has all its answers, it is played before the action whose question is open.
+"""
 
 from msgspec import Struct
 

@@ -2,6 +2,10 @@
 
 The old save is told where the table is going before the new save is made, and the new one is made whole or not at all.
 So after any crash, either the link leads to a whole new fight, or it leads nowhere and the old fight stands.
+
+A campaign is only links, so there is no index to repair. The table swaps one history and file for another, so seats and
+connections stay as they are. The party goes on through the TOML table that `party` would write, so a rule set has one
+way to say what lasts.
 """
 
 import contextlib

@@ -1,4 +1,7 @@
-"""`add ... from FILE`, `party` and `keep`, which read and write files. A rule may do no I/O, so the table does it."""
+"""`add ... from FILE`, `party` and `keep`, which read and write files. A rule may do no I/O, so the table does it.
+
+`add NAME from FILE` is logged with the stats in place of the file's name, so the save needs no other file.
+"""
 
 import re
 from pathlib import Path

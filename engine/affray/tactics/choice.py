@@ -3,6 +3,9 @@
     what the deed is worth from that square, less what it costs to end the move there.
 
 `deeds.py` lists the deeds, and `costs.py` the costs. Squares with the same costs are scored together, as one set.
+
+The choice looks no further than the enemy's next turn, which keeps a forecast quick. Only heroes may choose to wait,
+since two sides that both waited would never meet.
 """
 
 from collections.abc import Iterable

@@ -1,4 +1,7 @@
-"""Enemies who matter for more than their own blows: for their specials, or for what their fall sets off."""
+"""Enemies who matter for more than their own blows: for their specials, or for what their fall sets off.
+
+What decides a fight later, such as a healer or a countdown, is tried once, and is added to an enemy's threat.
+"""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence

@@ -1,4 +1,7 @@
-"""The lines that the autopilot gives. A table writes each back as text, and a simulation plays it as it is."""
+"""The lines that the autopilot gives. A table writes each back as text, and a simulation plays it as it is.
+
+A table logs that text among the action's answers, so a change of tactics alters no save.
+"""
 
 from collections.abc import Callable, Collection, Mapping
 from functools import lru_cache

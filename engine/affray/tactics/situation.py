@@ -2,6 +2,9 @@
 
 Tactics ask the same few questions in every turn of a forecast. Each is answered by laying out its `Situation` as a
 small fight, and calling the function there, where the real fight is out of reach.
+
+The key has a `Snapshot` of each combatant, and has names and squares only if an effect's lines reach others. In a trial
+that counts dice, a field of a sheet joins the key when a rule first stops at it, so a rule set gives no hints.
 """
 
 from collections.abc import Callable, Hashable, Mapping, Sequence

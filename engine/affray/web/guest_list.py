@@ -1,4 +1,8 @@
-"""A table's code and its guests' tokens. They are kept apart from the save, which a GM may pass around."""
+"""A table's code and its guests' tokens. They are kept apart from the save, which a GM may pass around.
+
+A page asks which table it has reached before it offers a token, since several tables may take turns at one
+address.
+"""
 
 import contextlib
 import re

@@ -1,4 +1,8 @@
-"""One encounter that is open in the builder: its file, its party, its links, its forecast and its tuning."""
+"""One encounter that is open in the builder: its file, its party, its links, its forecast and its tuning.
+
+The builder's state is the file's TOML, so undo and drafts are copies of a string, and what the builder checks is what a
+fight will read.
+"""
 
 import secrets
 from collections.abc import Callable, Collection
