@@ -4,6 +4,7 @@ import os
 import sys
 from argparse import Namespace
 from collections.abc import Sequence
+from contextlib import nullcontext
 from pathlib import Path
 
 from affray.base.collector import loading_for_good
@@ -36,17 +37,19 @@ def run(arguments: Namespace) -> int:
     if not scripted:
         require_terminal()
     notices: list[str] = []
-    table, resumed = open_table(
-        arguments.file,
-        warn if scripted else notices.append,
-        save_path(arguments.save),
-        arguments.seed,
-        arguments.dice,
-        always_save=not scripted,
-        at=arguments.at,
-        party=arguments.party,
-        default_dice="auto" if scripted else read_config(lambda _: None).dice,
-    )
+    # A script's caller may go on afterwards, and must still have its garbage collected.
+    with nullcontext() if scripted else loading_for_good():
+        table, resumed = open_table(
+            arguments.file,
+            warn if scripted else notices.append,
+            save_path(arguments.save),
+            arguments.seed,
+            arguments.dice,
+            always_save=not scripted,
+            at=arguments.at,
+            party=arguments.party,
+            default_dice="auto" if scripted else read_config(lambda _: None).dice,
+        )
     with table:
         if not scripted:
             return full_screen(LocalCatalog(), LocalSeat(table), notices)

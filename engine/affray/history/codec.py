@@ -4,8 +4,10 @@ import codecs
 import io
 import json
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cache, lru_cache
+from itertools import chain
+from operator import attrgetter
 from typing import Any
 
 import msgspec
@@ -101,10 +103,11 @@ def decode(data: bytes, name: str) -> Decoded:
 
 
 def read_lines(history: History, lines: Iterable[bytes], name: str, first_number: int) -> None:
+    rules = load_rules(history.header.encounter.rules)
     for number, line in enumerate(lines, first_number):
         try:
-            if line.strip():
-                history.add(read_record(line, history))
+            if not line.isspace() and line:
+                history.add(_checked(_RECORDS.decode(_cleaned(line)), history, rules))
         except DAMAGE as error:
             raise DamagedSave(
                 f"{name}:{number}: this line is damaged ({clean(str(error))[:120]}). The file was left alone; "
@@ -148,7 +151,7 @@ def _is_json(line: bytes) -> bool:
 
 
 def _cleaned(line: bytes) -> bytes:
-    if not _MAY_HIDE_CONTROLS.search(line):
+    if (line.isascii() and b"\\" not in line and b"\x7f" not in line) or not _MAY_HIDE_CONTROLS.search(line):
         return line
     return msgspec.json.encode(_clean_value(msgspec.json.decode(line)))
 
@@ -181,31 +184,48 @@ def _checked_action(record: Played, known: int, rules: RuleSet[Any], version: in
     """Return the record with its sheet values typed, once every id and face in it is known to be real."""
     typed: list[events.Event] = []
     for event in record.events:
-        if isinstance(event, events.Told):
+        if type(event) is events.Told:
             event = _shared_copy(event, version)
-        elif isinstance(event, events.SheetChanged):
-            event = replace(event, values=_typed(event.values, rules.sheet_type))
-        elif isinstance(event, events.CombatantChanged):
-            event = replace(event, values=_typed(event.values, Combatant))
-        elif isinstance(event, events.Joined):
-            event = replace(event, combatant=_with_sheet(event.combatant, rules.sheet_type))
-            known += 1
-        elif isinstance(event, events.MapSet):
-            event = replace(event, rows=read_map(list(event.rows)))
-        elif isinstance(event, events.Seen) and set("".join(event.squares.values())) - set(TERRAIN.values()):
-            raise ValueError("a square has no such terrain")
-        elif isinstance(event, events.SharedSet):
-            event = replace(event, value=msgspec.convert(event.value, type(rules.shared)))
-        for who in _ids(event):
-            if isinstance(who, int) and not 0 <= who < known:
+            ids: Iterable[object] = event.words
+        else:
+            event = _with_types(event, rules) if type(event) in _UNTYPED else event
+            known += type(event) is events.Joined
+            ids = _IDS.get(type(event), _who_in)(event)
+        for who in ids:
+            if type(who) is int and not 0 <= who < known:
                 raise ValueError(f"there is no combatant {who}")
         typed.append(event)
     for answer in record.answers:
-        if isinstance(answer, Throw) and not all(0 < f <= d for f, d in zip(answer.faces, answer.dice, strict=True)):
-            raise ValueError("a die has no such face")
-        if isinstance(answer, Throw) and not 0 <= answer.who < known:
-            raise ValueError(f"there is no combatant {answer.who}")
-    return replace(record, events=tuple(typed))
+        if type(answer) is Throw:
+            if not _are_faces_of(answer.faces, answer.dice):
+                raise ValueError("a die has no such face")
+            if not 0 <= answer.who < known:
+                raise ValueError(f"there is no combatant {answer.who}")
+    return replace(record, events=tuple(typed)) if typed else record
+
+
+@lru_cache(maxsize=1024)
+def _are_faces_of(faces: tuple[int, ...], dice: tuple[int, ...]) -> bool:
+    return all(0 < face <= sides for face, sides in zip(faces, dice, strict=True))
+
+
+_UNTYPED = {events.SheetChanged, events.CombatantChanged, events.Joined, events.MapSet, events.Seen, events.SharedSet}
+
+
+def _with_types(event: events.Event, rules: RuleSet[Any]) -> events.Event:
+    if isinstance(event, events.SheetChanged):
+        return replace(event, values=_typed(event.values, rules.sheet_type))
+    if isinstance(event, events.CombatantChanged):
+        return replace(event, values=_typed(event.values, Combatant))
+    if isinstance(event, events.Joined):
+        return replace(event, combatant=_with_sheet(event.combatant, rules.sheet_type))
+    if isinstance(event, events.MapSet):
+        return replace(event, rows=read_map(list(event.rows)))
+    if isinstance(event, events.SharedSet):
+        return replace(event, value=msgspec.convert(event.value, type(rules.shared)))
+    if isinstance(event, events.Seen) and set("".join(event.squares.values())) - set(TERRAIN.values()):
+        raise ValueError("a square has no such terrain")
+    return event
 
 
 @lru_cache(maxsize=4096)
@@ -214,29 +234,23 @@ def _shared_copy(told: events.Told, version: int) -> events.Told:
     return from_format_1(told) if version == 1 else told
 
 
-def _ids(event: events.Event) -> tuple[object, ...]:
-    if isinstance(event, events.Told):
-        return event.words
-    if isinstance(event, events.Harmed | events.Healed | events.Hit):
-        return event.who, event.source
-    if isinstance(event, events.DoorSet):
-        return (event.source,)
-    if isinstance(event, events.Failed):
-        return event.attempt.who, event.attempt.rival
-    if isinstance(event, events.Checked):
-        return event.failed + event.passed
-    if isinstance(event, events.Ordered):
-        return event.order
-    if isinstance(event, events.Camped):
-        return event.party + event.fallen
-    if isinstance(event, events.CombatantChanged):
-        return (event.who, *(who for one in event.values.get("conditions", ()) for who in _ids_in(one)))
-    if isinstance(event, events.ConditionChanged) and event.condition:
-        return event.who, *_ids_in(event.condition)
-    if isinstance(event, events.ZoneSet) and event.zone:
-        return event.zone.bearer, event.zone.until and event.zone.until.who
+def _who_in(event: events.Event) -> tuple[object, ...]:
     who = getattr(event, "who", ())
     return who if isinstance(who, tuple) else (who,)
+
+
+_IDS: dict[type, Callable[[Any], Iterable[object]]] = {
+    **dict.fromkeys((events.Harmed, events.Healed, events.Hit), attrgetter("who", "source")),
+    events.DoorSet: lambda event: (event.source,),
+    events.Failed: attrgetter("attempt.who", "attempt.rival"),
+    events.Checked: lambda event: event.failed + event.passed,
+    events.Ordered: attrgetter("order"),
+    events.Camped: lambda event: event.party + event.fallen,
+    events.CombatantChanged: lambda event: (event.who, *chain(*map(_ids_in, event.values.get("conditions", ())))),
+    events.ConditionChanged: lambda event: (event.who, *(_ids_in(event.condition) if event.condition else ())),
+    events.ZoneSet: lambda event: (event.zone.bearer, event.zone.until and event.zone.until.who) if event.zone else (),
+}
+"""The ids in each kind of event that has others than its `who`."""
 
 
 def _ids_in(condition: Condition) -> tuple[object, ...]:

@@ -176,7 +176,12 @@ class History:
 
     def _add_action(self, action: Action) -> None:
         self.by_record[action.record] = action
-        self._set_head(action)
+        if self.actions and action.parent is self.actions[-1]:
+            self.actions.append(action)
+        elif self.actions and action.before_answer is self.actions[-1]:
+            self.actions[-1] = action
+        else:
+            self._set_head(action)
         self.undone = self.branched_from = None
 
     def _amend(self, record: Amended) -> None:

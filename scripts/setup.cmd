@@ -1,0 +1,18 @@
+@echo off
+rem Installs Affray into .venv, unless it is there and pyproject.toml is unchanged. `setup dev` adds the test tools.
+setlocal
+cd /d "%~dp0.."
+set "wanted=."
+if "%~1"=="dev" set "wanted=.[dev]"
+fc /b pyproject.toml ".venv\installed-%~1" >nul 2>nul && exit /b 0
+if not exist .venv\Scripts\python.exe py -3 -m venv .venv 2>nul
+if not exist .venv\Scripts\python.exe python -m venv .venv
+if not exist .venv\Scripts\python.exe goto no_python
+echo Installing Affray into .venv, once... 1>&2
+.venv\Scripts\python.exe -m pip install --quiet --disable-pip-version-check --editable "%wanted%" 1>&2
+if errorlevel 1 exit /b 1
+copy /y pyproject.toml ".venv\installed-%~1" >nul
+exit /b 0
+:no_python
+echo Affray needs Python 3.11 or newer. Install it, and try again. 1>&2
+exit /b 1
