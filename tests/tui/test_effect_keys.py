@@ -39,7 +39,7 @@ async def test_with_no_map_a_fireball_on_three_foes_is_six_keys():
 async def test_one_damage_is_four_keys_and_a_dot_repeats_it():
     fight = play()
     async with playing(fight) as gm:
-        await gm.press("-", "5", "1", "enter", ".", "u", ".", ".")
+        await gm.press("-", "3", "1", "enter", ".", "u", ".", ".")
         assert health(fight) == [20, 20, 20, 20, 17]
         await gm.press("=", "enter", "2", "enter")
         assert health(fight) == [20, 20, 20, 20, 19]
@@ -51,7 +51,7 @@ async def test_several_targets_can_be_marked_and_the_list_can_be_left():
         before = gm.text
         await gm.press("-", "x")
         assert gm.text == before
-        await gm.press("-", "down", "space", "1", "2", "2", "5")
+        await gm.press("-", "down", "space", "1", "2", "2", "3")
         assert "3 marked" in gm.text
         await gm.press("enter", "2", "enter")
         assert health(fight) == [20, 18, 18, 20, 18]

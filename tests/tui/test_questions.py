@@ -1,8 +1,10 @@
 """Answering a question: its options, their odds, and typed dice."""
 
+import re
+
 import pytest
 
-from tests.support.app import playing
+from tests.support.app import bundled_fight, playing
 from tests.support.fights import (
     BRUTE,
     KIRA,
@@ -92,3 +94,13 @@ async def test_going_through_a_questions_other_answers_leaves_the_mark_where_it_
         assert "▸ d Dodge" in gm.text
         await gm.press("+")
         assert marked in gm.text
+
+
+async def test_targets_are_in_the_order_of_their_keys_and_each_keeps_one_key_in_every_list():
+    lists = []
+    async with playing(bundled_fight("old-bridge", "set turn odo"), size=(100, 40)) as gm:
+        for keys in (["a"], ["x", "f"], ["x", "-"], ["x", *":kill bandit 2", "enter", *":set turn pip", "enter", "a"]):
+            await gm.burst(*keys)
+            lists.append(re.findall(r"^ [ ▸] (\d) +(Bandit \d|Voss|Kira|Odo|Pip) ", gm.text, re.MULTILINE))
+    assert ["".join(key for key, _ in one) for one in lists] == ["1234579", "78912345", "12345789", "134578"]
+    assert len({pair for one in lists for pair in one}) == 8

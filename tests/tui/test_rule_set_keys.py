@@ -90,7 +90,7 @@ async def test_fate_is_spent_on_a_defense_while_its_dice_are_asked_for():
 async def test_when_the_app_rolls_fate_is_spent_before_the_attack_and_the_key_asks_whose():
     fight = Fight("set orc fate 1", BS, dice="auto")
     async with playing(fight) as gm:
-        await gm.press("e", "2")
+        await gm.press("e", "9")
     assert (fight["Mara"]["overcharge"], fight["Orc"]["overcharge"]) == (1, 0)
 
 

@@ -3,7 +3,7 @@
 import difflib
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from typing import SupportsFloat
 
@@ -24,6 +24,7 @@ _PLURALS = (
     *(("child", "children"), ("person", "people"), ("ops", "opes")),
 )
 """Pairs of word endings: the singular and its plural."""
+_DIGITS = tuple("123456789")
 
 
 def clean(text: str) -> str:
@@ -203,11 +204,22 @@ def quoted(name: str) -> str:
     return name if re.fullmatch(r"\w[\w'’-]*", name) else '"' + re.sub('["“”]', "", name) + '"'
 
 
-def digit_keys(names: list[str]) -> dict[str, str]:
-    """Return a key for each of the first nine names. `Bandit 3` gets the key 3, which is what a GM expects."""
-    free, keys = list("123456789"), {}
-    for name in names[:9]:
-        if (digit := name.rpartition(" ")[2]) in free:
-            keys[name] = digit
-            free.remove(digit)
+def digit_keys(listed: Sequence[str], roster: Mapping[str, bool]) -> dict[str, str]:
+    """Return a key for each of the first nine names. `roster` says of everyone in sight whether they are a hero.
+
+    `Bandit 3` gets the key 3, which is what a GM expects. Any other name has the same key in every list, unless a
+    crowd has taken it. The heroes have the last digits, so that theirs do not change as foes come and go.
+    """
+    heroes = sorted(name for name in roster if roster[name])[: len(_DIGITS)]
+    usual = dict(zip(reversed(heroes), reversed(_DIGITS), strict=False))
+    numbers = {name: name.rpartition(" ")[2] for name in (*roster, *listed)}
+    others = sorted(name for name in roster if not roster[name] and numbers[name] not in _DIGITS)
+    taken = {*usual.values(), *(numbers[name] for name in roster)}
+    usual |= zip(others, (digit for digit in _DIGITS if digit not in taken), strict=False)
+    names, free, keys = listed[: len(_DIGITS)], list(_DIGITS), {}
+    for wanted in (numbers, usual):
+        for name in names:
+            if name not in keys and wanted.get(name) in free:
+                keys[name] = wanted[name]
+                free.remove(wanted[name])
     return keys | dict(zip((name for name in names if name not in keys), free, strict=False))

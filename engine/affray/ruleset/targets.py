@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from affray.base.text import digit_keys
 from affray.fight.health import health_of, maximum_of
 from affray.fight.places import ANY_DISTANCE, out_of_reach, require_reach, squares_apart
-from affray.fight.play import Fighter
+from affray.fight.play import Fighter, Play
 from affray.fight.questions import Odds, Option
 from affray.fight.state import Combatant
 from affray.language.words import Words
@@ -77,6 +77,14 @@ def patients(actor: Fighter[S], reach: int = 1) -> list[Fighter[S]]:
     return sorted((one for one in _within_mind(actor) if one.state != "dead"), key=need)
 
 
+def keys_for(play: Play[S], listed: Sequence[Fighter[S]]) -> dict[str, str]:
+    """Return their keys, by name. The hidden do not count, since a gap in the numbers would give them away."""
+    if play.mode == "simulation":
+        return {}
+    roster = {one.name: one.is_hero for one in play.everyone() if not one.combatant.hidden}
+    return digit_keys([one.name for one in listed], roster)
+
+
 def target_options(
     actor: Fighter[S],
     targets: Iterable[tuple[Fighter[S], T]],
@@ -91,7 +99,7 @@ def target_options(
     """Return one option for each target, in the order given. Any of `words` after the name picks a group's answer."""
     warning = _helping_warning if helping else _harming_warning
     listed = list(targets)
-    keys = digit_keys([target.name for target, _ in listed])
+    keys = keys_for(actor.play, [target for target, _ in listed])
     options = []
     known: list[tuple[object, Odds]] = []
 

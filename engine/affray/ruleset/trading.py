@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, Protocol
 from msgspec.structs import replace
 
 from affray.base.errors import Refused
-from affray.base.text import digit_keys, fold, quoted
+from affray.base.text import fold, quoted
 from affray.fight.effect import Item
 from affray.fight.events import TreasureSet
 from affray.fight.items import count_in, noun_of, part_of, with_added, without
@@ -17,6 +17,7 @@ from affray.fight.questions import Option
 from affray.language.words import Words
 from affray.ruleset.command import Command, names
 from affray.ruleset.items import add_item, fallen_to_loot, find_item, items_of, remove_item
+from affray.ruleset.targets import keys_for
 
 Someone = Fighter[Any]
 ITEMS_ONLY = "C3"
@@ -137,7 +138,7 @@ class Trading:
         allies = [one for one in allies if one.state in ("up", "down")]
         if not allies:
             raise Refused(f"{giver.name} has no ally here; name whom to give to")
-        keys = digit_keys([one.name for one in allies])
+        keys = keys_for(giver.play, allies)
         options = (Option(one.name, one, one.name, keys.get(one.name, ""), about=one.id) for one in allies)
         return giver.choose(self._gear.rule, f"To whom does {giver.name} give something?", options)
 

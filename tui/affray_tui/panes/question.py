@@ -1,8 +1,9 @@
 """The open question: its legal answers, what each would do, and which one Enter gives."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property, partial
+from itertools import groupby
 
 from rich.cells import cell_len
 
@@ -35,7 +36,7 @@ class OpenQuestion:
         self._paths: dict[str, tuple[str, ...]] = {}
         self._options_by_group: dict[str, list[OptionView]] = {}
         self._squares_by_group: dict[str, dict[Point, OptionView]] = {}
-        for option in view.options:
+        for option in _in_order_of_keys(view.options):
             self._options_by_group.setdefault(option.group, []).append(option)
             if option.zone:
                 self._squares_by_group.setdefault(option.group, {})[grid.point(option.label)] = option
@@ -205,6 +206,16 @@ class OpenQuestion:
             return [*_heading_rows(title, width, join_whole_parts(figures, _FIGURE_GAP, room_in_heading)), *rows]
         rows[-1].add("   ").add(join_whole_parts(figures, _FIGURE_GAP, room_in_row), "note")
         return [*_heading_rows(title, width), *rows]
+
+
+def _in_order_of_keys(options: Sequence[OptionView]) -> Iterator[OptionView]:
+    """Combatants are listed by their numbers, but those who come with a warning stay after the rest."""
+
+    def number(option: OptionView) -> str:
+        return option.key if option.about and option.key.isdigit() else ""
+
+    for _, run in groupby(options, lambda one: (bool(number(one)), one.group, bool(one.warning))):
+        yield from sorted(run, key=number)
 
 
 def _heading_title(title: str, width: int) -> str:

@@ -20,6 +20,8 @@ class NamePicker:
         self._start_typing = start_typing
         self._listed = [one for one in view.present if one.state in ("up", "down")]
         self._listed = [one for one in self._listed if one.aware or one.in_sight or one.name == first]
+        roster = {one.name: one.hero for one in view.combatants if not one.hidden}
+        self._keys = digit_keys([one.name for one in self._listed], roster)
         self._marked: list[str] = []
         self._list = self._make_list(first)
 
@@ -61,8 +63,7 @@ class NamePicker:
         return self._list.rows(width, max_options, with_odds=False)
 
     def _make_list(self, current: str | None) -> OpenQuestion:
-        keys = digit_keys([one.name for one in self._listed])
-        options = tuple(self._option(one, keys.get(one.name, "")) for one in self._listed)
+        options = tuple(self._option(one, self._keys.get(one.name, "")) for one in self._listed)
         title = f"{self._shortcut.label.capitalize()} whom?" + (f" {len(self._marked)} marked" if self._marked else "")
         return OpenQuestion(QuestionView("", title, "", current or "", options), self.choose, lambda _: Advice("", {}))
 
