@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.effects import CHECKS, conditions, health, play
+from tests.support.effects import CHECKS, conditions, health, play, special
 
 
 @pytest.mark.parametrize(
@@ -110,3 +110,25 @@ def test_an_amount_may_be_dice_and_may_have_a_reason(line, left):
 )
 def test_an_amount_that_could_be_misread_is_refused(line, saying):
     play().refuses(line, saying)
+
+
+def test_a_condition_that_a_group_gains_is_one_line_of_the_log():
+    fight = play("surprise foes; condition party blessed +1 for 2 rounds")
+    assert fight.log[-2:] == [
+        "Wolf 1, Wolf 2 and Ogre gain the condition surprised: skips turns, until the end of their turn",
+        "Asha and Bram gain the condition blessed: +1 to rolls, for 2 rounds",
+    ]
+
+
+def test_the_hidden_are_not_counted_in_the_line_of_a_group_that_gains_a_condition():
+    lines = play("surprise foes", ogre="hidden = true").log[-2:]
+    assert [line.split(" the condition")[0] for line in lines] == ["Wolf 1 and Wolf 2 gain", "Ogre gains"]
+
+
+@pytest.mark.parametrize(
+    ("script", "is_on"), [("auto on", True), ("auto ogre on", False), ("auto on; auto off", False)]
+)
+def test_auto_for_all_the_foes_covers_those_who_come_later(script, is_on):
+    call = special("Call", do="add new Imp hp=3")
+    fight = play(f"{script}; ogre: use call; add new Cato hero=yes; add new Rat auto=no", ogre=call, dice="auto")
+    assert [fight[name]["auto"] for name in ("Imp", "Cato", "Rat")] == [is_on, False, False]

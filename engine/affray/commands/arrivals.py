@@ -53,6 +53,8 @@ def _add(play: Play[Any], request: Add) -> None:
     if play.context.effect and (summoner := play.context.effect.bearer) and position(summoner):
         at = summoner.combatant.at
         arrivals = [one if one.model.at else replace(one, model=replace(one.model, at=at)) for one in arrivals]
+    if _are_foes_on_auto(play) and "auto" not in map(canonical_key, request.stats or ()):
+        arrivals = [one if one.model.hero else replace(one, model=replace(one.model, auto=True)) for one in arrivals]
     beside = _beside(play, request)
     _require_room(play, arrivals)
     joined = [(newcomer, arrival.model.at) for arrival in arrivals for newcomer in _bring_in(play, arrival)]
@@ -63,6 +65,12 @@ def _add(play: Play[Any], request: Add) -> None:
     for newcomer, at in joined:
         if at and play.fight.map:
             put_near(newcomer, grid.point(at))
+
+
+def _are_foes_on_auto(play: Play[Any]) -> bool:
+    """Once the app answers for everyone but the heroes, it does so for those who come later too."""
+    foes = [one.combatant for one in play.present() if not (one.is_hero or one.combatant.is_hazard)]
+    return bool(foes) and all(one.auto for one in foes)
 
 
 def _bring_in(play: Play[Any], arrival: Arrival) -> list[Fighter[Any]]:

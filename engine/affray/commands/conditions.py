@@ -64,12 +64,14 @@ def _give(play: Play[Any], intent: Give) -> None:
     require_a_check(play, intent.acts.escape, fighters[0])
     for name in (intent.written.condition.name, *intent.more):
         written = _with_definition(play, fighters[0], intent.written.named(name), replace(intent.acts, escape=""))
+        gifts = []
         for fighter in fighters:
             known = dict.fromkeys(WORDS_FOR_THE_BEARER, fighter)
             if play.context.effect and fighter in play.context.effect.names.get("target", ()):
                 known["target"] = fighter
             condition = replace(timed(play, written, known), secret=play.context.secret, escape=intent.acts.escape)
-            conditions.give(fighter, condition, if_idle="only a label")
+            gifts.append((fighter, condition))
+        conditions.give_each(gifts, if_idle="only a label")
 
 
 def require_a_check(play: Play[Any], escape: str, bearer: Fighter[Any]) -> None:

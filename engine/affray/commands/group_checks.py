@@ -94,13 +94,15 @@ def _surprise(play: Play[Any], intent: Whom) -> None:
     if place is None:
         place = conditions.define(play, Effect(_SURPRISED, "turn start", skips_turn=True, on_the_spot=True))
     has_not_acted = play.fight.step == "move" and not play.in_effect
+    gifts = []
     for fighter in group:
         # E10: a turn that is under way is the one that they lose. One that is just ending has nothing left to lose.
         until = conditions.to_turn(play.fight, fighter.id, "end", not_this_one=play.context.asking.between_turns)
-        conditions.give(fighter, Condition(_SURPRISED, until=until, definition=place), "E7")
+        gifts.append((fighter, Condition(_SURPRISED, until=until, definition=place)))
         if play.rules.has_standard_conditions:
             # Some blows count against the surprised for the whole round, even after their turn.
-            conditions.give(fighter, Condition("ambushed", until=Until(max(play.fight.round, 1)), quiet=True))
+            gifts.append((fighter, Condition("ambushed", until=Until(max(play.fight.round, 1)), quiet=True)))
+    conditions.give_each(gifts, "E7")
     if has_not_acted and play.turn in group and play.turn and conditions.stopping_condition(play.turn):
         play.tell("E2", play.turn, " loses the turn", result=_SURPRISED, tone="bad")
         pass_turn(play)

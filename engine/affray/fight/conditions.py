@@ -4,7 +4,7 @@ A condition's bearer is the combatant who has it. A combatant's place is their p
 once in each round whether or not they take a turn there.
 """
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from typing import Any
 
 from msgspec.structs import replace
@@ -30,12 +30,42 @@ def find(who: Fighter[Any], name: str) -> Condition | None:
 
 def give(who: Fighter[Any], condition: Condition, rule: str = "T9", if_idle: str = "") -> None:
     """Give the condition, replacing any that has the same name. The log says `if_idle` if it has nothing to do."""
+    give_each([(who, condition)], rule, if_idle)
+
+
+def give_each(gifts: Iterable[tuple[Fighter[Any], Condition]], rule: str = "T9", if_idle: str = "") -> None:
+    """Give each their condition. Those of whom the log would say the same share one line."""
+    alike: dict[object, list[tuple[Fighter[Any], Condition]]] = {}
+    for who, offered in gifts:
+        condition = _attach(who, offered, rule)
+        if condition and who.play.narrating and not condition.quiet:
+            # A line that names the hidden among the seen would tell players how many are hidden.
+            alike.setdefault((_news(who, condition, if_idle, "their"), who.is_secret), []).append((who, condition))
+    for group in alike.values():
+        (who, condition), bearers = group[0], [one for one, _ in group]
+        what, working, lasting = _news(who, condition, if_idle, "their" if group[1:] else "")
+        gains = f" {'gain' if group[1:] else 'gains'} the {what}"
+        who.play.tell(rule, bearers, gains, working=working, result=lasting, tone="note", secret=condition.secret)
+
+
+def _news(who: Fighter[Any], condition: Condition, if_idle: str, own: str) -> tuple[str, str, str]:
+    """Return what they gain, what it does and how long it lasts. `own` may stand for the bearer's name."""
+    play = who.play
+    whose = own if condition.until and condition.until.who == who.id else ""
+    lasting = duration(condition, play.fight, lambda anchor: not play.fighters[anchor].is_secret, whose)
+    working = effect(condition, play.fight, play.rules.low_is_good, for_gm=condition.secret)
+    working = working or (if_idle if condition.definition is None else "")
+    return f"{'secret ' if condition.secret else ''}condition {condition.name}", working, lasting
+
+
+def _attach(who: Fighter[Any], condition: Condition, rule: str) -> Condition | None:
+    """Return the condition as they now have it, or None if they are immune."""
     play = who.play
     if play.fight.definitions:
         condition = with_definition(condition, play.fight.definitions)
     if (immune := immunities(who)) and fold(condition.name) in (fold(str(one)) for one in immune):
         play.tell(rule, who, f" is immune to the condition {condition.name}", secret=condition.secret)
-        return
+        return None
     require_dice_are_rolled(play, condition.modifiers)
     if play.context.effect and play.context.effect.sustained_by is not None:
         condition = replace(condition, sustained_by=play.context.effect.sustained_by)
@@ -48,12 +78,7 @@ def give(who: Fighter[Any], condition: Condition, rule: str = "T9", if_idle: str
         ):
             _change(who, older, None)
     play.emit(ConditionChanged(who.id, len(who.combatant.conditions), condition))
-    if play.narrating and not condition.quiet:
-        lasting = duration(condition, play.fight, lambda anchor: not play.fighters[anchor].is_secret)
-        working = effect(condition, play.fight, play.rules.low_is_good, for_gm=condition.secret)
-        working = working or (if_idle if condition.definition is None else "")
-        gains = f" gains the {'secret ' if condition.secret else ''}condition {condition.name}"
-        play.tell(rule, who, gains, working=working, result=lasting, tone="note", secret=condition.secret)
+    return condition
 
 
 def _keeps_its_own_end(who: Fighter[Any], older: Condition, newer: Condition) -> bool:
@@ -304,8 +329,11 @@ def rounds_left(until: Until, fight: Fight) -> int:
     return later_rounds + 1
 
 
-def duration(condition: Condition | Zone, fight: Fight, may_name: Callable[[int], bool]) -> str:
-    """Describe when the condition ends. `may_name` says whether the reader may know of a given combatant."""
+def duration(condition: Condition | Zone, fight: Fight, may_name: Callable[[int], bool], whose: str = "") -> str:
+    """Describe when the condition ends. `may_name` says whether the reader may know of a given combatant.
+
+    `whose` is a word to use for the combatant whose turn ends it, in place of their name.
+    """
     until = condition.until
     if until is None:
         return ""
@@ -315,4 +343,5 @@ def duration(condition: Condition | Zone, fight: Fight, may_name: Callable[[int]
         return f"until the end of round {until.round}"
     name = fight.combatants[until.who].name if may_name(until.who) else "someone"
     later = "next " if until.who == fight.turn and until.round > fight.round else ""
-    return f"until the {until.edge} of {name}'s {later}turn"
+    whose = whose or f"{name}'s"
+    return f"until the {until.edge} of {whose} {later}turn"
