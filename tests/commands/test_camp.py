@@ -33,7 +33,7 @@ def test_counted_items_are_split_added_to_shared_and_spent(rules):
 @every_game
 def test_a_potion_works_through_its_special_one_at_a_time_and_after_changing_hands(rules):
     fight = evening("camp; damage bram 1; asha: drop 1 potion; bram: loot potion; bram: use potions", rules)
-    assert (fight["Bram"]["hurt"], items(fight, "Bram"), items(fight, "Asha")[-1]) == ("unhurt", [], "1 potions")
+    assert (fight["Bram"]["hurt"], items(fight, "Bram"), items(fight, "Asha")[-1]) == ("unhurt", [], "1 potion")
     assert fight.do("damage bram 1; gain bram potion; bram: use potions")["Bram"]["hurt"] == "unhurt"
 
 
@@ -78,3 +78,24 @@ def test_points_are_spent_many_at_once_with_each_price_shown_first():
     assert (fight.do("strength")["Asha"]["strength"], fight["Asha"]["rainbow"]) == (4, 5)
     assert fight.do("buy asha fate x3")["Asha"]["rainbow"] == 2
     fight.refuses("buy asha fate x3", "has no points")
+
+
+@pytest.mark.parametrize(
+    ("one", "many"),
+    [
+        ("tonic", "tonics"),
+        ("torch", "torches"),
+        ("Ruby", "Rubies"),
+        ("knife", "knives"),
+        ("glove", "gloves"),
+        ("axe", "axes"),
+        ("compass", "compasses"),
+        ("vial of acid", "vials of acid"),
+        ("gold", "gold"),
+        ("gp", "gp"),
+    ],
+)
+def test_an_items_name_agrees_with_its_count(one, many):
+    fight = evening(f"camp; gain bram 2 {many}; lose bram 1 {many}")
+    assert items(fight, "Bram") == [f"1 {one}"]
+    assert items(fight.do(f"gain bram 1 {one}"), "Bram") == [f"2 {many}"]

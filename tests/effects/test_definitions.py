@@ -51,7 +51,7 @@ def test_the_log_says_when_a_condition_is_only_a_label():
         ("burning damage 2 each turn", "each turn, damage 2, dex dc 10 ends it"),
         ("burning ended by con dc 5", "each turn, damage 1d6 fire, con dc 5 ends it"),
         ("bleeding heal 1 each turn", "at each turn's end, damage 1d4 and heal 1"),
-        ("stunned ended by con dc 5", "advantage on attacked, skips turns, con dc 5 ends it"),
+        ("stunned ended by con dc 5", "advantage on attacks against them, skips turns, con dc 5 ends it"),
         ("prone -2 ac", "−2 to ac"),
         ("prone -2 attack", "−2 to attack"),
         ("poisoned dis attack", "disadvantage on attack, each turn, damage 1d4 poison"),

@@ -148,10 +148,16 @@ def test_only_its_owner_can_read_a_save():
     assert SAVE.stat().st_mode & 0o777 == 0o600
 
 
+def as_it_was_shown(save):
+    """A condition's `effect` is prose, and one phrase of it has since been reworded."""
+    shown = save.with_suffix(".json").read_text(encoding="utf-8")
+    return json.loads(shown.replace("advantage on attacked", "advantage on attacks against them"))
+
+
 @pytest.mark.parametrize("path", sorted((ROOT / "tests/history/saves").glob("*.jsonl")), ids=lambda path: path.name)
 def test_a_real_save_of_each_format_opens_whole_and_plays_on(path):
     """These files were written by a release. Never make them again: add new ones."""
-    expected = json.loads(path.with_suffix(".json").read_text(encoding="utf-8"))
+    expected = as_it_was_shown(path)
     with Table.resume(path, copy_to=SAVE) as table:
         state = table.state()
         assert part(state, expected) == expected
@@ -164,7 +170,7 @@ def test_a_real_save_of_each_format_opens_whole_and_plays_on(path):
 @pytest.mark.parametrize("path", sorted((ROOT / "tests/history/saves").glob("*/*.jsonl")), ids=lambda path: path.name)
 def test_a_save_made_by_a_release_shows_what_it_showed_and_plays_on(path):
     """Each has an amend, a branch and a seat, and stops at a question inside an autopilot's turn."""
-    then = json.loads(path.with_suffix(".json").read_text(encoding="utf-8"))
+    then = as_it_was_shown(path)
     for moment, flags in {"end": (), "middle": ("--at", then["at"]), "player": ("--as", then["as"])}.items():
         assert part(affray("show", path, "--json", *flags).json, then[moment]) == then[moment]
     with Table.resume(path, copy_to=SAVE) as table:

@@ -47,7 +47,8 @@ def what_they_change(modifiers: Sequence[Modifier], low_is_good: bool = False) -
     """Describe them, as in `+2 to attack`. Where low rolls are good, add whether that is better or worse."""
 
     def describe(modifier: Modifier) -> str:
-        rolls, amount = join_words(modifier.rolls, "and") or "rolls", signed(modifier.amount).replace(" ", "")
+        kinds = ("attacks against them" if one == "attacked" else one for one in modifier.rolls)
+        rolls, amount = join_words(kinds, "and") or "rolls", signed(modifier.amount).replace(" ", "")
         if modifier.rolls == SPEED:
             return f"speed {modifier.word or amount}"
         if modifier.word:

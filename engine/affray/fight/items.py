@@ -13,6 +13,23 @@ from affray.fight.effect import Item
 _MEASURE = r"(?:ft|foot|feet|m|meters?|metres?|inch|lbs?|sided)[ .-]"
 """The number in `10 ft pole` counts nothing."""
 _COUNTED = re.compile(rf"(?P<count>[0-9]{{1,12}}|[0-9]{{1,3}}(?:,[0-9]{{3}}){{1,3}}) (?!{_MEASURE})(?P<noun>.+)", re.I)
+_TO_SINGULAR = (
+    ("(kni)ves", r"\1fe"),
+    ("(loa|lea|hal)ves", r"\1f"),
+    (r"(\bp|\bt|cook)ies", r"\1ie"),
+    ("ies", "y"),
+    ("(ch|sh|ss|[^a]x|to)es", r"\1"),
+    ("(?<![su])s", ""),
+)
+_TO_PLURAL = (
+    (r"(gold|silver|copper|platinum|electrum|mana|food|water|ammo|\b[a-z]{1,2}|[^s]s|[^a-z])", r"\1"),
+    ("(kni)fe", r"\1ves"),
+    ("(loa|lea|hal)f", r"\1ves"),
+    ("([^aeiou])y", r"\1ies"),
+    ("(ch|sh|ss|x|to)", r"\1es"),
+    ("", "s"),
+)
+"""The first pattern is for what takes no plural."""
 
 
 def count_and_noun(name: str) -> tuple[int | None, str]:
@@ -36,7 +53,17 @@ def is_called(item: Item, noun: str) -> bool:
 
 
 def with_count(item: Item, count: int) -> Item:
-    return replace(item, name=f"{count} {noun_of(item)}")
+    noun = noun_of(item)
+    return replace(item, name=f"{count} {_reworded(noun, _TO_SINGULAR) if count == 1 < count_in(item) else noun}")
+
+
+def _reworded(noun: str, endings: Sequence[tuple[str, str]]) -> str:
+    """Apply the first ending that fits. In `potion of healing` or `arrow (silver)`, it goes on the first word."""
+    head, *rest = re.split(r"( of | \(|,)", noun, maxsplit=1)
+    pattern, ending = next((one for one in endings if re.search(f"(?i){one[0]}$", head)), ("", ""))
+    changed = re.sub(f"(?i){pattern}$", ending, head, count=1) + "".join(rest)
+    # The item must still be found by the name that it had.
+    return changed if is_plural_of(noun, changed) or is_plural_of(changed, noun) else noun
 
 
 def with_added(items: Sequence[Item], new: Item) -> tuple[Item, ...]:
@@ -52,6 +79,8 @@ def with_added(items: Sequence[Item], new: Item) -> tuple[Item, ...]:
             if total > limits.ITEM_COUNT:
                 raise Refused(f"A count is limited to {limits.ITEM_COUNT:,}")
             plural = new if is_plural_of(noun_of(new), noun_of(held)) else held
+            if count_in(held) == count_in(new) == 1:
+                plural = replace(plural, name=_reworded(noun_of(plural), _TO_PLURAL))
             return (*items[:place], with_count(plural, total), *items[place + 1 :])
     return (*items, new)
 

@@ -336,7 +336,7 @@ def _ask_where(who: Fighter[Any], groups: dict[str, Sequence[Gait]]) -> tuple[Po
                     answer += " fly"
                 zone = replace(gait, fly=gait.fly and not gait.sprint).name(who, cost)
                 detail = (
-                    f"{gait.name(who, cost)} {_in_squares(cost)} of {_in_squares(gait.half_squares(who))}"
+                    f"{gait.name(who, cost)} {_in_squares(cost)} of {_in_squares(gait.half_squares(who))} squares"
                     if cost
                     else "stay here"
                 )
