@@ -215,3 +215,12 @@ async def test_in_the_app_the_target_is_changed_and_destiny_spent_from_lists():
         await gm.click("Rat")
         await gm.press("enter")
         assert healths(fight) == [2, 4, 2]
+
+
+async def test_in_the_app_typed_faces_replace_the_old_ones():
+    fight = Fight("attack brute; roll 4; parry; roll 5")
+    async with playing(fight) as gm:
+        await gm.press("C")
+        await gm.click("Brute parries, needing")
+        await gm.press("4")
+        assert gm.lines[-1].strip() == "It should be: 4"

@@ -402,3 +402,15 @@ async def test_the_footer_follows_the_focus():
         await gm.wait_for("Space list")
         await gm.burst("escape", "escape")
         await gm.wait_for("Enter open")
+
+
+async def test_typing_finds_a_choice_in_an_open_list_and_a_box_is_empty_until_it_is_ticked():
+    async with editing(KIRA) as gm:
+        await gm.burst("down", "enter", "down", "space", "8", "enter")
+        assert "GRIT d8" in gm.text
+        await go_to(gm, "More")
+        await gm.burst("enter")
+        await go_to(gm, "Hidden")
+        assert "▸ Hidden         [ ] no" in gm.text
+        await gm.burst("space")
+        assert "▸ Hidden         [x] yes" in gm.text

@@ -46,6 +46,8 @@ class LineEditor:
         self.is_open = False
         self.text = ""
         self._cursor = 0
+        self._is_selected = False
+        """While the whole text is selected, typing replaces it. Any other key keeps it, to be edited."""
         self._history: list[str] = []
         self._history_index = 0
         self._draft = ""
@@ -53,9 +55,10 @@ class LineEditor:
         self._tab_cycle: tuple[Completion, int] | None = None
         """While Tab cycles through completions, these are the completions and the index of the current one."""
 
-    def open(self, text: str = "") -> None:
+    def open(self, text: str = "", is_selected: bool = False) -> None:
         self.is_open, self._history_index, self._tab_cycle = True, len(self._history), None
         self._set_text(text)
+        self._is_selected = is_selected
 
     def close(self) -> None:
         self.is_open = False
@@ -66,12 +69,15 @@ class LineEditor:
 
     def insert(self, text: str) -> None:
         self._tab_cycle = None
+        if self._is_selected:
+            self.open()
         # One character past the limit is kept, so that the line is refused and not silently cut short.
         self._replace(self._cursor, self._cursor, text[: max(limits.COMMAND_LENGTH + 1 - len(self.text), 0)])
 
     def press(self, key: str) -> None:
         """Handle any key except Enter, which the screen handles."""
         text, cursor = self.text, self._cursor
+        self._is_selected = self._is_selected and len(key) == 1
         if key in ("tab", "shift+tab"):
             self._next_completion(1 if key == "tab" else -1)
             return
@@ -128,10 +134,11 @@ class LineEditor:
         # One cell is kept for the ellipsis that stands for the rest of the line.
         before = clip_start(self.text[: self._cursor], width - row.width - cell_len(under) - 1)
         start, end = marked or (0, 0)
+        style = "highlight" if self._is_selected else "strong"
 
         def add(text: str, place: int) -> None:
             left, right = max(start - place, 0), max(end - place, 0)
-            row.add(text[:left], "strong").add(text[left:right], "error inverted").add(text[right:], "strong")
+            row.add(text[:left], style).add(text[left:right], "error inverted").add(text[right:], style)
 
         add(before, self._cursor - len(before))
         row.add(under, "cursor")

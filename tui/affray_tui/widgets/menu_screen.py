@@ -50,9 +50,11 @@ class MenuScreen(PaneScreen):
         self._on_back = on_back or self.close
         self._editor.close()
 
-    def ask_for_text(self, prompt: str, on_submit: Callable[[str], object], text: str = "") -> None:
+    def ask_for_text(
+        self, prompt: str, on_submit: Callable[[str], object], text: str = "", is_selected: bool = False
+    ) -> None:
         self._prompt, self._on_submit = prompt, on_submit
-        self._editor.open(text)
+        self._editor.open(text, is_selected)
 
     def press(self, key: str) -> None:
         self.clear_message()

@@ -50,7 +50,7 @@ class Lines(TextArea):
 
 
 class Choice(Select[str], inherit_bindings=False):
-    """Space opens the list. Without it, the arrows step through the choices, and a character finds one."""
+    """Space opens the list. Without it, the arrows step through the choices. Either way, a character finds one."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("space", "show_overlay", "list", key_display="Space"),
@@ -63,7 +63,11 @@ class Choice(Select[str], inherit_bindings=False):
 
     def __init__(self, choices: tuple[str, ...], value: str) -> None:
         super().__init__(
-            [(Content(one or "(not set)"), one) for one in choices], value=value, allow_blank=False, compact=True
+            [(Content(one or "(not set)"), one) for one in choices],
+            value=value,
+            allow_blank=False,
+            type_to_search=False,
+            compact=True,
         )
         self._choices = choices
         self._typed = ""
@@ -76,7 +80,7 @@ class Choice(Select[str], inherit_bindings=False):
 
     def on_key(self, event: events.Key) -> None:
         """Typing `ham` finds hammer, and `4` finds d4. A character that continues no choice starts a new search."""
-        if self.expanded or not event.is_printable or event.character in (None, " "):
+        if not event.is_printable or event.character in (None, " "):
             return
         event.stop()
         for typed in (self._typed + event.character.lower(), event.character.lower()):
@@ -87,7 +91,7 @@ class Choice(Select[str], inherit_bindings=False):
 
 
 class Flag(Checkbox, inherit_bindings=False):
-    """Its label says yes or no, since its box differs only in color."""
+    """Textual's box always holds an X, and differs only in color. This one is empty for no."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("space", "toggle_button", "change", key_display="Space"),
@@ -98,6 +102,11 @@ class Flag(Checkbox, inherit_bindings=False):
 
     def __init__(self, value: bool) -> None:
         super().__init__("yes" if value else "no", value, compact=True)
+
+    def render(self) -> Content:
+        return Content.assemble("[x] " if self.value else "[ ] ", self.label).stylize(
+            self.get_visual_style("toggle--label")
+        )
 
     def action_set(self, value: bool) -> None:
         self.value = value

@@ -44,6 +44,8 @@ class AmendScreen(MenuScreen):
                 "It should be:",
                 lambda typed: self._show_preview(part.prefix + (typed or part.value), self._ask_which_part),
                 part.value,
+                # New faces replace the old, while a command is more often added to.
+                is_selected=part.value[:1].isdigit(),
             )
             return
         first_label, first_line = part.choices[0]
