@@ -66,7 +66,9 @@ async def test_a_first_fight_teaches_its_keys_and_a_later_one_does_not(config):
         assert "Tip: Enter takes the marked answer" in gm.text
         await gm.press("1", "s", "o")
         assert "Tip: n passes the turn" in gm.text
-        await gm.press("n")
+        await gm.press("-")
+        assert "Tip" not in gm.text
+        await gm.press("x", "n")
         assert "Tip: z plays this foe's turn" in gm.text
     async with playing(Fight(save="kept/b.jsonl")) as gm:
         assert "Tip" not in gm.text

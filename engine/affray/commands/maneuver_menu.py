@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
+from affray.battlefield import grid
 from affray.commands.maneuvers import DISENGAGE, ESCAPE, GRAB, LAND, RISE, SHOVE
 from affray.commands.reactions import REACT, READY, RELEASE, reactions_of
 from affray.effects.runners import runners_of
@@ -20,6 +21,9 @@ from affray.ruleset.command import Command
 from affray.ruleset.line import Line
 from affray.ruleset.rule_set import rules_of
 from affray.ruleset.targets import opponents
+
+_TELLING_GROUND = (grid.CHASM, grid.CLOSED_DOOR, grid.OPEN_DOOR)
+"""A chasm is a reason to shove, and a door to ready an action."""
 
 
 def _maneuver(play: Play[Any], _: Intent) -> None:
@@ -81,6 +85,20 @@ def _fitting(who: Fighter[Any]) -> Iterator[tuple[Command, str, str]]:
         yield REACT, "a", "say which reactions to ask about"
 
 
+def _is_worth_a_hint(play: Play[Any]) -> bool:
+    """Anyone can shove, grab or ready, but a plain fight gives no reason to, so its hints leave the key out."""
+    fight, verbs = play.fight, {command.verb for command, _, _ in _fitting(play.actor)}
+    if verbs & {RELEASE.verb, REACT.verb}:
+        return True
+    # Under fog the hint is always there, or it would tell players of ground that they have not seen.
+    has_a_use = (
+        fight.field.fog
+        or any(sign in row for row in fight.map for sign in _TELLING_GROUND)
+        or any(not one.effect.secret for one in fight.zones)
+    )
+    return is_open(play, "combat") and bool(has_a_use or verbs - {SHOVE.verb, GRAB.verb, READY.verb})
+
+
 MANEUVER = Command(
     "maneuver",
     "Pick one of shove, grab, escape, ready, disengage, rise, land, release and react",
@@ -88,6 +106,7 @@ MANEUVER = Command(
     acted=True,
     key="j",
     label="maneuver",
+    offered=_is_worth_a_hint,
     read=Intent.read,
     not_in_effects="name the maneuver itself",
 )

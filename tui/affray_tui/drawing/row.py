@@ -42,10 +42,9 @@ class Row:
             self.width += cell_len(text)
         return self
 
-    def add_key(self, key: str, label: str, on_click: OnClick | None = None, *, faded: bool = False) -> Row:
+    def add_key(self, key: str, label: str, on_click: OnClick | None = None) -> Row:
         """Add a key and what it does, such as `u undo`."""
-        key_style, label_style = ("faint", "faint") if faded else ("key", "")
-        return self.add(key, key_style, on_click).add(f" {label}", label_style, on_click)
+        return self.add(key, "key", on_click).add(f" {label}", "", on_click)
 
     def extend(self, other: Row) -> Row:
         self.pieces += other.pieces

@@ -11,7 +11,7 @@ from affray_tui.drawing.blocks import flow, heading, message_rows, room_for_asid
 from affray_tui.drawing.key_bar import KeyHint, PressKey, fitted_key_bar
 from affray_tui.drawing.row import Row
 from affray_tui.drawing.text import clip, count_fitting_parts
-from affray_tui.panes.layout import is_large
+from affray_tui.panes.layout import is_large, is_wide
 from affray_tui.panes.question import OpenQuestion
 from affray_tui.screens.fight.controller import FightController
 from affray_tui.screens.fight.name_picker import MARK_KEY
@@ -56,9 +56,11 @@ class Footer:
         if fight.command_line.is_open:
             rows += fight.command_line.rows(":", width, messages)
         else:
-            advice = tip(fight.view, fight.keymap) if fight.preferences.tips and not is_overview else ""
+            # A tip is about the turn's keys, which a picker has taken.
+            has_tip = fight.preferences.tips and not (is_overview or fight.picker or fight.square_picker or foes)
+            advice = tip(fight.view, fight.keymap) if has_tip else ""
             rows += messages or ([Row(f" {advice}", "note")] if advice or not is_short else [])
-            rows.append(self._key_bar(width))
+            rows.append(self._key_bar(size))
         return fight.forecast.rows(width, max(size.height - 1 - len(rows), 0), not fight.question) + rows
 
     def _reminder_rows(self, width: int, max_rows: int) -> list[Row]:
@@ -164,9 +166,9 @@ class Footer:
         view = self._fight.view
         if view.role != "spectator":
             keys = (
-                Row().add_key(key_label(one.key), one.label, partial(self._click_shortcut, one), faded=not one.open)
+                Row().add_key(key_label(one.key), one.label, partial(self._click_shortcut, one))
                 for one in view.shortcuts
-                if one.offered and not view.waiting
+                if one.offered and one.open and not view.waiting
             )
             return flow([*keys, *self._keys_between_fights()], width)
         return flow(self._keys_between_fights(), width) if view.in_camp else []
@@ -202,9 +204,9 @@ class Footer:
                     self._duel_odds = f"{labels[verb]}: {' '.join(odds[verb].split())}"
         return self._duel_odds
 
-    def _key_bar(self, width: int) -> Row:
+    def _key_bar(self, size: Size) -> Row:
         """The most useful keys come first, since those that do not fit are dropped. Help and quit always stay."""
-        fight = self._fight
+        fight, width = self._fight, size.width
         if fight.square_picker:
             hints = [fight.keymap.hint("accept", "go"), fight.keymap.hint("back", "cancel")]
             return fitted_key_bar([hint for hint in hints if hint.key], self._click_key, width, keep_last=1)
@@ -212,7 +214,7 @@ class Footer:
             hints = [KeyHint("Space", MARK_KEY, "mark several"), fight.keymap.hint("accept", "type the amount")]
             hints.append(fight.keymap.hint("cancel", "cancel"))
         else:
-            hints = self._question_hints(fight.question) if fight.question else self._turn_hints()
+            hints = self._question_hints(fight.question) if fight.question else self._turn_hints(size)
         hints += [fight.keymap.hint("help", "help"), fight.keymap.hint("quit", "quit")]
         # A job has no key if the user has given its key to another job.
         return fitted_key_bar([hint for hint in hints if hint.key], self._click_key, width, keep_last=2)
@@ -232,7 +234,7 @@ class Footer:
             hints.append(hint("dice", "who rolls"))
         return hints
 
-    def _turn_hints(self) -> list[KeyHint]:
+    def _turn_hints(self, size: Size) -> list[KeyHint]:
         view, hint = self._fight.view, self._fight.keymap.hint
         hints = self._common_hints()
         if is_large(view.map):
@@ -243,7 +245,7 @@ class Footer:
             hints.append(hint("palette", "commands" if view.fog else "search"))
         if self._fight.last_command:
             hints.append(hint("repeat", "repeat"))
-        if view.map:
+        if view.map and not is_wide(size):
             hints.append(hint("map", "map/sheet"))
         if view.map and self._fight.is_gm:
             hints.append(hint("paint", "paint"))
