@@ -36,7 +36,7 @@ def test_a_click_keeps_its_place_among_the_keys_of_one_write():
     with start_skirmish() as terminal:
         # The click lands on the last target of the question that `a` opens, and `s` answers the question after it.
         terminal.send("a\x1b[<0;9;22M\x1b[<0;9;22ms")
-        terminal.wait_for("Kira slashes at Bandit 2")
+        terminal.wait_for("Kira slashes at Brute")
 
 
 def test_a_paste_of_three_lines_is_refused_whole():
