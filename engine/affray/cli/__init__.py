@@ -4,6 +4,7 @@ import sys
 from collections.abc import Sequence
 from contextlib import nullcontext
 
+from affray.base import system
 from affray.base.collector import loading_for_good
 from affray.base.crash import report_crash
 from affray.base.errors import AffrayError
@@ -39,7 +40,7 @@ def _run(argv: Sequence[str] | None) -> int:
         report_error("affray: there is not enough memory for that; try a smaller file")
     except OSError as error:
         # If the output is what failed, flushing it fails again and says so.
-        if flush_output() and not isinstance(error, BrokenPipeError):
+        if flush_output() and not (system.is_a_closed_pipe(error) and error.filename is None):
             report_error(f"affray: {error}")
     except Exception as error:
         report_error(report_crash(error))

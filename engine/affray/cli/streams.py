@@ -31,7 +31,7 @@ def flush_output() -> bool:
         sys.stdout.flush()
     except OSError as error:
         _discard(sys.stdout)
-        if not isinstance(error, BrokenPipeError):
+        if not system.is_a_closed_pipe(error):
             report_error(f"affray: standard output cannot be written: {error.strerror}")
         return False
     return True

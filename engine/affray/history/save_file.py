@@ -259,7 +259,7 @@ def _write_whole(path: Path, content: bytes | bytearray, publish: Callable[[Path
     finally:
         temporary.unlink(missing_ok=True)
     system.sync_folder(path.parent)
-    return descriptor
+    return system.hold(descriptor, path)
 
 
 def _publish(temporary: Path, path: Path) -> None:

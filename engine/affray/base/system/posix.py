@@ -55,6 +55,15 @@ def new_locked_file(folder: Path, prefix: str) -> tuple[int, Path]:
     return descriptor, Path(path)
 
 
+def hold(descriptor: int, path: Path) -> int:
+    """Return the descriptor to keep, once a new locked file has its lasting name."""
+    return descriptor
+
+
+def is_a_closed_pipe(error: OSError) -> bool:
+    return isinstance(error, BrokenPipeError)
+
+
 is_same_file = os.path.samestat
 
 

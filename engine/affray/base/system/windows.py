@@ -3,6 +3,7 @@
 import _winapi
 import contextlib
 import ctypes
+import errno
 import getpass
 import msvcrt
 import os
@@ -32,7 +33,7 @@ HOSTS_SSH = False
 PIPE_ENCODING = "utf-8"
 MOST_WORKERS = 61
 
-_SHARE_READ_AND_DELETE, _CREATE_NEW, _OPEN_ALWAYS, _SHARING_VIOLATION = 0x1 | 0x4, 1, 4, 32
+_SHARE_READ, _SHARE_DELETE, _CREATE_NEW, _OPEN_ALWAYS, _SHARING_VIOLATION = 0x1, 0x4, 1, 4, 32
 _SET_INFORMATION, _BELOW_NORMAL = 0x200, 0x4000
 _SECRET_BYTES, _HANDSHAKE_SECONDS = 32, 5
 _TRIES_TO_REPLACE = 10
@@ -40,13 +41,13 @@ _TRIES_TO_REPLACE = 10
 # Files
 
 
-def open_locked(path: Path, how: int = _winapi.OPEN_EXISTING) -> int | None:
-    """The lock is that writing is not shared. `os.open` would share that, and would forbid renaming the file."""
+def open_locked(path: Path, how: int = _winapi.OPEN_EXISTING, share: int = _SHARE_READ) -> int | None:
+    """The lock is that only reading is shared. `os.open` would share writing too."""
     access = _winapi.GENERIC_READ | _winapi.GENERIC_WRITE
     # `_winapi.CreateFile` takes only names in the local code page before Python 3.12.
     create = ctypes.WinDLL("kernel32", use_last_error=True).CreateFileW
     create.restype = ctypes.c_ssize_t
-    handle = create(os.fspath(path), ctypes.c_uint32(access), _SHARE_READ_AND_DELETE, None, how, 0, None)
+    handle = create(os.fspath(path), ctypes.c_uint32(access), share, None, how, 0, None)
     if handle != -1:
         return msvcrt.open_osfhandle(handle, os.O_NOINHERIT)
     if ctypes.get_last_error() == _SHARING_VIOLATION:
@@ -56,9 +57,21 @@ def open_locked(path: Path, how: int = _winapi.OPEN_EXISTING) -> int | None:
 
 def new_locked_file(folder: Path, prefix: str) -> tuple[int, Path]:
     path = folder / f"{prefix}{secrets.token_hex(8)}"
-    descriptor = open_locked(path, _CREATE_NEW)
+    descriptor = open_locked(path, _CREATE_NEW, _SHARE_READ | _SHARE_DELETE)
     assert descriptor is not None
     return descriptor, path
+
+
+def hold(descriptor: int, path: Path) -> int:
+    """A file that is deleted while open may seem to be there until it is closed, so nobody may now delete it."""
+    os.close(descriptor)
+    if (held := open_locked(path)) is None:
+        raise PermissionError(errno.EACCES, "another program has it open")
+    return held
+
+
+def is_a_closed_pipe(error: OSError) -> bool:
+    return isinstance(error, BrokenPipeError) or error.errno == errno.EINVAL
 
 
 def is_same_file(one: os.stat_result, other: os.stat_result, /) -> bool:
