@@ -38,7 +38,7 @@ SLOW = (
 
 
 if WINDOWS:
-    collect_ignore = ["hosting/test_ssh.py", "hosting/test_suspended_host.py"]
+    collect_ignore = ["hosting/test_ssh.py", "hosting/test_suspended_host.py", "history/test_save_under_other_hands.py"]
 
 
 def pytest_configure(config):

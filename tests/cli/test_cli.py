@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.support.fights import AFFRAY, KIRA, LISTED, SKIRMISH, affray, write
+from tests.support.fights import AFFRAY, KIRA, LISTED, SKIRMISH, affray, posix_only, write
 
 
 def script(text, *flags, encounter=SKIRMISH):
@@ -71,7 +71,7 @@ def test_check_goes_on_past_a_bad_file():
     [
         (["run", "old-brige", "--script", "-"], 1, "did you mean `old-bridge`?"),
         (["run", "old-bridge", "--script", "gone.txt"], 1, "gone.txt"),
-        (["run", "old-bridge", "--script", "-", "--save", "/dev/null/a.jsonl"], 1, "cannot be made"),
+        (["run", "old-bridge", "--script", "-", "--save", f"{__file__}/a.jsonl"], 1, "cannot be made"),
         (["run", "old-bridge"], 1, "needs a terminal"),
         ([], 1, "needs a terminal"),
         (["show", "old-bridge"], 1, "not an Affray save"),
@@ -100,12 +100,14 @@ def redirected(redirection, *arguments):
 
 
 @pytest.mark.parametrize("line", ["check old-bridge", "export example-grit", "schema", "--help", "--version"])
+@posix_only
 def test_a_closed_standard_output_is_an_error_in_one_line(line):
     result = redirected(">&-", *line.split())
     assert (result.returncode, len(result.stderr.splitlines())) == (1, 1), result.stderr
     assert "Bad file descriptor" in result.stderr
 
 
+@posix_only
 def test_a_closed_standard_error_keeps_warnings_out_of_the_results():
     file = write(LISTED + KIRA.replace("d8", "d4"))
     result = redirected("2>&-", "run", file, "--script", "-", "--json")
@@ -113,11 +115,13 @@ def test_a_closed_standard_error_keeps_warnings_out_of_the_results():
     assert redirected("2>&-", "simulate", "old-bridge", "--fights", "2").returncode == 0
 
 
+@posix_only
 def test_a_closed_standard_input_is_an_error_only_when_it_is_read():
     assert "the script cannot be read" in redirected("<&-", "run", "old-bridge", "--script", "-").stderr
     assert redirected("<&-", "check", "old-bridge").returncode == 0
 
 
+@posix_only
 def test_a_save_is_whole_when_every_stream_is_closed():
     write("next", "lines.txt")
     redirected("<&- >&- 2>&-", "run", write(SKIRMISH), "--script", "lines.txt", "--save", "a.jsonl")

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from affray import AffrayError, Table
-from tests.support.fights import AFFRAY, KIRA, ROOT, SKIRMISH, Fight, affray, part, write
+from tests.support.fights import AFFRAY, KIRA, ROOT, SKIRMISH, Fight, affray, part, posix_only, write
 
 SAVE = Path("fight.jsonl")
 MID_ATTACK = "move; attack brute; roll 4; dodge"
@@ -142,6 +142,7 @@ def test_save_with_a_save_plays_on_in_a_copy():
     assert (Table.read(SAVE).state(), Table.read("copy.jsonl").state()["turn"]) == (state, "Bandit 1")
 
 
+@posix_only
 def test_only_its_owner_can_read_a_save():
     saved("")
     assert SAVE.stat().st_mode & 0o777 == 0o600
@@ -184,6 +185,7 @@ def test_a_save_made_by_a_release_shows_what_it_showed_and_plays_on(path):
     assert Table.read(SAVE).state() == table.state()
 
 
+@posix_only
 def test_a_resumed_save_is_read_through_the_descriptor_that_locks_it(monkeypatch):
     """On an SMB mount, a locked file cannot be read through any other."""
     saved("next")

@@ -19,7 +19,7 @@ from affray.network import messages
 from affray.network.sockets import known_sockets
 from affray.seats import calls
 from tests.support.app import playing
-from tests.support.fights import BRUTE, KILL, KIRA, LISTED, WINDOWS, Fight, affray, is_running, write
+from tests.support.fights import BRUTE, KILL, KIRA, LISTED, WINDOWS, Fight, affray, is_running, posix_only, write
 from tests.support.hosts import (
     ConnectedSeat,
     Wire,
@@ -125,7 +125,7 @@ def test_no_byte_sent_to_a_player_holds_a_secret_and_the_save_is_closed_to_other
         "a.jsonl",
     )
     assert ("Someone" in received, [secret for secret in secrets if secret in received]) == (True, [])
-    assert stat.S_IMODE(Path("a.jsonl").stat().st_mode) == 0o600
+    assert WINDOWS or stat.S_IMODE(Path("a.jsonl").stat().st_mode) == 0o600
     assert b"987654321" not in Path(f"/proc/{pid}/cmdline").read_bytes()
 
 
@@ -408,6 +408,7 @@ def test_a_host_that_cannot_start_leaves_the_gm_in_their_solo_fight():
         gm.wait_for("─ Brute's turn")
 
 
+@posix_only
 def test_seats_are_kept_in_the_save_and_an_undone_arrival_takes_its_seat_with_it():
     fight = Fight("add new Newt; seat guest sam newt; undo; add new Eel hidden", save="a.jsonl")
     assert Table.read("a.jsonl").do("seats") == "guest sam: plays nobody"

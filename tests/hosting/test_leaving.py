@@ -1,6 +1,5 @@
 """Quitting a table that is hosted, finding it again from home, and hosting from a path that is not UTF-8."""
 
-import os
 import subprocess
 from pathlib import Path
 
@@ -11,13 +10,13 @@ from affray.frontend.catalog import LocalCatalog
 from affray.network.discovery import Caller, find_tables
 from affray.views.model import Viewpoint
 from tests.support.app import playing
-from tests.support.fights import SKIRMISH, affray, write
+from tests.support.fights import SKIRMISH, affray, posix_only, write
 from tests.support.hosts import ConnectedSeat, serve, until
 from tests.support.terminal import Terminal, start_skirmish
 from tests.support.web import kill
 
 pytestmark = pytest.mark.usefixtures("tables")
-NOT_UTF_8 = os.fsdecode(b"caf\xe9")
+NOT_UTF_8 = "caf\udce9"
 
 
 def open_tables():
@@ -83,6 +82,7 @@ def test_home_marks_the_fight_to_which_a_hosted_table_has_gone_on():
         assert Path(marked).samefile(gm.view.save)
 
 
+@posix_only
 @pytest.mark.parametrize(("folder", "name"), [(NOT_UTF_8, "a"), ("plain", NOT_UTF_8)], ids=["folder", "file"])
 def test_a_save_whose_path_is_not_utf_8_is_served_joined_carried_on_and_restarted(folder, name, monkeypatch):
     Path(folder).mkdir()

@@ -16,7 +16,7 @@ from affray.history.links import where_it_stands
 from affray.seats.local import LocalSeat
 from tests.support.app import bundled_fight
 from tests.support.evening import GAMES, evening, gate, items
-from tests.support.fights import Fight, affray, warnings, write
+from tests.support.fights import Fight, affray, posix_only, warnings, write
 from tests.support.plugins import BRAWL, install
 from tests.support.random_fights import random_line
 
@@ -90,6 +90,7 @@ def test_a_change_that_cannot_be_made_changes_nothing(before, line, saying):
     assert {path: path.read_bytes() for path in SAVE.parent.iterdir()} == saves
 
 
+@posix_only
 def test_a_save_that_cannot_be_made_leaves_the_fight_as_it_was(monkeypatch):
     fight = evening("next", save=SAVE)
     before = fight.state

@@ -11,7 +11,7 @@ import pytest
 from affray import Refused, Table, read_encounter
 from affray.frontend.catalog import LocalCatalog
 from tests.support.evening import GAMES, evening, gate, items
-from tests.support.fights import LISTED, ROOT, WINDOWS, Fight, affray, write
+from tests.support.fights import LISTED, ROOT, WINDOWS, Fight, affray, posix_only, write
 from tests.support.moving import CHANGES, copied, copy_folder, damaged, recovered
 
 GATE = Path("kept/gate.jsonl")
@@ -153,6 +153,7 @@ def test_a_copied_folder_is_a_campaign_of_its_own():
 
 
 @pytest.mark.parametrize("from_inside", [False, True])
+@posix_only
 def test_an_open_fight_follows_its_folder(from_inside, monkeypatch):
     write(gate(), "old/gate.toml")
     Path("hall.toml").rename("old/hall.toml")
@@ -196,7 +197,7 @@ def test_last_keeps_to_the_saves_of_one_setting_and_home_lists_all(monkeypatch):
 def test_a_campaign_in_a_folder_with_any_name(folder):
     write(gate(), f"{folder}/gate.toml")
     Path("hall.toml").rename(f"{folder}/hall.toml")
-    save = Path(folder, os.fsdecode(b"\xff.jsonl"))
+    save = Path(folder, "é.jsonl" if WINDOWS else "\udcff.jsonl")
     assert affray("run", f"{folder}/gate.toml", "--save", save, "--script", "-", stdin="then").status == 0
     assert play("last", "previous; then")["title"] == "Hall"
     assert "**Gate**" in affray("export", "last", "--campaign", "--recap").out

@@ -79,8 +79,9 @@ def _remove_stale_folders() -> None:
             if system.owner_of(path.parent) == system.own_user() and _refuses_connections(path):
                 # A host that is starting also refuses connections for a moment, but it holds the lock.
                 with system.folder_lock(path.parent) as is_unused:
-                    if is_unused:
-                        shutil.rmtree(path.parent, ignore_errors=True)
+                    pass
+                if is_unused:
+                    shutil.rmtree(path.parent, ignore_errors=True)
 
 
 def _refuses_connections(path: Path) -> bool:
