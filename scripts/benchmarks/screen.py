@@ -8,6 +8,8 @@ from pathlib import Path
 
 from benchmarks.fights import encounter, long_save, spread
 
+from tests.support.dungeons import random_dungeon, text_of
+from tests.support.fights import write
 from tests.support.terminal import Terminal
 
 RUNS = 7
@@ -90,7 +92,8 @@ def main() -> None:
         attacks = [sum(sizes[start : start + 5]) for start in range(0, len(sizes), 6)]
         print(f"  bytes for a whole attack: median {statistics.median(attacks):,.0f}, most {max(attacks):,}")
         print(f"  for any one key: most {max(sizes):,}; for a next turn: most {max(sizes[5::6]):,}; idle: {idle}")
-    for fight in ("old-bridge", "skyport", "phantom-train", "salt-crypt"):
+    rooms = write(text_of(random_dungeon("d20", 1, 5, 6, foes=30)), "thirty-rooms.toml")
+    for fight in ("old-bridge", "skyport", "phantom-train", "salt-crypt", str(rooms)):
         first, later = first_figures(fight)
         print(f"{fight}, a forecast's first figure: {first:.2f} s; after a key, at most {max(later):.2f} s")
     _, sizes, _ = keys([":auto *\r", *"z" * 40], "run", encounter(12), "--seed", 1)

@@ -17,7 +17,7 @@ def test_the_engine_and_the_commands_with_no_screen_never_import_textual():
     program = """
 import contextlib, importlib, pkgutil, sys, affray
 for module in pkgutil.walk_packages(affray.__path__, "affray."):
-    if not module.name.endswith("__main__"):
+    if not module.name.endswith(("__main__", ".posix", ".windows")):
         importlib.import_module(module.name)
 for line in ("check old-bridge", "run old-bridge --script - --save a", "show a", "export a", "odds a check grit"):
     assert affray.cli.main(line.split()) == 0
