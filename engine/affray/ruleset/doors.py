@@ -1,6 +1,7 @@
 """M1: who can open which door, and opening it."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any
 
 from msgspec.structs import replace
@@ -8,6 +9,7 @@ from msgspec.structs import replace
 from affray.battlefield import grid
 from affray.battlefield.board import Board, board_of
 from affray.battlefield.field import Door
+from affray.fight.effect import Item
 from affray.fight.events import DoorSet
 from affray.fight.items import is_called
 from affray.fight.perception import is_in_the_partys_sight
@@ -33,11 +35,18 @@ def board_for(who: Someone, company: Sequence[Someone] = (), for_anyone: bool = 
     unless it is `for_anyone`.
     """
     play, ground = who.play, known_map(who)
-    locked = (one for one in play.fight.field.doors if one.locked and (one.is_tried or not play.by_a_player))
-    shut = [one.at for one in locked if not can_open((who, *company), one)]
-    closed = (at for at in shut if grid.terrain(ground, grid.point(at)) == grid.CLOSED_DOOR)
-    ground = grid.with_signs(ground, dict.fromkeys(closed, grid.WALL)) if shut else ground
+    if doors := play.fight.field.doors:
+        items = tuple([item.name for one in (who, *company) for item in items_of(one)])
+        ground = _with_locks(ground, doors, items, play.by_a_player)
     return board_of(ground if for_anyone or who.combatant.size == 1 else grid.for_size(ground, who.combatant.size))
+
+
+@lru_cache(maxsize=256)
+def _with_locks(ground: grid.Map, doors: tuple[Door, ...], items: tuple[str, ...], only_if_tried: bool) -> grid.Map:
+    locked = (one for one in doors if one.locked and (one.is_tried or not only_if_tried))
+    shut = [one.at for one in locked if not (one.key and any(is_called(Item(name), one.key) for name in items))]
+    closed = (at for at in shut if grid.terrain(ground, grid.point(at)) == grid.CLOSED_DOOR)
+    return grid.with_signs(ground, dict.fromkeys(closed, grid.WALL)) if shut else ground
 
 
 def set_door(play: Play[Any], door: Door, is_open: bool, who: Someone | None, note: str = "") -> None:

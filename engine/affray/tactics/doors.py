@@ -1,6 +1,8 @@
 """When a hero shuts a door: if that keeps some of the enemy out of the fight, while the rest are dealt with."""
 
 from collections.abc import Iterator
+from functools import reduce
+from operator import or_
 
 from affray.battlefield import grid
 from affray.battlefield.board import Squares
@@ -30,7 +32,11 @@ def worth_shutting(position: Position, among: Squares) -> Iterator[tuple[Squares
     """Yield each of the squares from which it pays to shut a door, with the door and the worth."""
     me, play, valuation = position.me, position.me.play, position.valuation
     field, board = play.fight.field, play.fight.field.board
-    if not (doors := board.open_doors and board.open_doors & board.grown(among)):
+    doors = board.open_doors and board.open_doors & board.grown(among)
+    in_reach = doors and reduce(or_, (squares for one in position.strikes for _, squares in one), 0)
+    # With every enemy beside the side already, no door keeps any of them out.
+    is_all_melee = doors and not squares_of(board, position.sides.enemies) & ~board.grown(position.side)
+    if not (doors := doors & in_reach) or is_all_melee:
         return
     bodies = [one for one in play.present() if one.state in ("up", "down") and one is not me]
     for at in board.each(doors & ~squares_of(board, bodies)):
