@@ -4,7 +4,10 @@ setlocal
 cd /d "%~dp0.."
 set "wanted=."
 if "%~1"=="dev" set "wanted=.[dev]"
-fc /b pyproject.toml ".venv\installed-%~1" >nul 2>nul && exit /b 0
+if not exist ".venv\installed-%~1" goto install
+fc /b pyproject.toml ".venv\installed-%~1" >nul
+if not errorlevel 1 exit /b 0
+:install
 if not exist .venv\Scripts\python.exe py -3 -m venv .venv 2>nul
 if not exist .venv\Scripts\python.exe python -m venv .venv
 if not exist .venv\Scripts\python.exe goto no_python

@@ -126,7 +126,7 @@ def test_no_byte_sent_to_a_player_holds_a_secret_and_the_save_is_closed_to_other
     )
     assert ("Someone" in received, [secret for secret in secrets if secret in received]) == (True, [])
     assert WINDOWS or stat.S_IMODE(Path("a.jsonl").stat().st_mode) == 0o600
-    assert b"987654321" not in Path(f"/proc/{pid}/cmdline").read_bytes()
+    assert WINDOWS or b"987654321" not in Path(f"/proc/{pid}/cmdline").read_bytes()
 
 
 def test_a_secret_action_sends_a_player_nothing_and_does_not_make_their_view_stale():
