@@ -8,9 +8,9 @@ if not exist ".venv\installed-%~1" goto install
 fc /b pyproject.toml ".venv\installed-%~1" >nul
 if not errorlevel 1 exit /b 0
 :install
-if not exist .venv\Scripts\python.exe py -3 -m venv .venv 2>nul
-if not exist .venv\Scripts\python.exe python -m venv .venv
-if not exist .venv\Scripts\python.exe goto no_python
+if not exist .venv\Scripts\pip.exe py -3 -m venv .venv 2>nul
+if not exist .venv\Scripts\pip.exe python -m venv .venv
+if not exist .venv\Scripts\pip.exe goto no_python
 echo Installing Affray into .venv, once... 1>&2
 .venv\Scripts\python.exe -m pip install --quiet --disable-pip-version-check --editable "%wanted%" 1>&2
 if errorlevel 1 exit /b 1
