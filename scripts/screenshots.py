@@ -53,7 +53,7 @@ async def save_dungeon_screenshot(image: str) -> None:
         seat = LocalSeat(table)
         table.do("march i10")
         while not seat.view().standing:
-            table.do("autopilot")
+            table.do(question.suggested if (question := seat.view().question) else "autopilot")
         table.do("explore")
         app = AffrayApp(LocalCatalog(), seat, theme=Theme("truecolor"))
         async with app.run_test(size=(100, 32)) as pilot:

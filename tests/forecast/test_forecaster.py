@@ -21,3 +21,12 @@ def test_a_change_starts_a_new_forecast_in_the_same_workers_and_leaving_ends_the
     finally:
         fight.seat.drop_forecast()
     until(lambda: not any(worker.is_alive() for worker in workers))
+
+
+def test_a_what_if_that_is_refused_leaves_the_forecast_in_sight():
+    seat = Fight("kill bandit 1; kill bandit 2", dice="auto").seat
+    try:
+        verdict = until(lambda: "Wins for" in (found := seat.forecast("add wolf").verdict) and found)
+        assert verdict.startswith("That cannot be tried: There is no `wolf`")
+    finally:
+        seat.drop_forecast()
