@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable
 from functools import cache, lru_cache
 from itertools import chain
 from operator import attrgetter
-from typing import Any
+from typing import Any, cast
 
 import msgspec
 from msgspec import Struct
@@ -35,6 +35,7 @@ DAMAGE = (msgspec.MsgspecError, ValueError, LookupError, RecursionError, BadValu
 _MAY_HIDE_CONTROLS = re.compile(rb"\\[ubfnrt]|\x7f|\xc2[\x80-\x9f]|\xe2\x80[\xa8-\xae]|\xe2\x81[\xa6-\xa9]")
 _INDENTED = re.compile(rb"\s*\{[ \t]*\n")
 _BREAK_INSIDE_A_RECORD = re.compile(rb"\n(?:[ \t]+|(?=\}))")
+_START_OF_AN_ACTION = re.compile(rb'\{"record":"played","n":([1-9][0-9]{0,8})(?=,)')
 _RECORDS: msgspec.json.Decoder[Record] = msgspec.json.Decoder(Record)
 
 
@@ -64,7 +65,27 @@ def read_back(line: bytes, history: History) -> Record:
 
 def read_record(line: bytes, history: History) -> Record:
     """Raise one of `DAMAGE` if the line is not a record that could follow this history."""
-    return _checked(_RECORDS.decode(_cleaned(line)), history, load_rules(history.header.encounter.rules))
+    rules, version = load_rules(history.header.encounter.rules), history.header.affray
+    known = len((history.actions[-1].fight if history.actions else history.opening).combatants)
+    if start := _START_OF_AN_ACTION.match(line):
+        return replace(_read_action(line[start.end() :], known, rules, version), n=int(start[1]))
+    record = _RECORDS.decode(_cleaned(line))
+    if isinstance(record, Played):
+        return _checked_action(record, known, rules, version)
+    if not isinstance(record, Amended):
+        return record
+    known, actions = len(history.fight_before(history.actions[record.first]).combatants), []
+    for action in record.actions:
+        actions.append(_checked_action(action, known, rules, version))
+        known += sum(isinstance(event, events.Joined) for event in action.events)
+    return replace(record, actions=tuple(actions))
+
+
+@lru_cache(maxsize=4096)
+def _read_action(rest_of_line: bytes, known: int, rules: RuleSet[Any], version: int) -> Played:
+    """Most lines of a long fight differ from an earlier one only in their number, and are read and stored once."""
+    record = _RECORDS.decode(_cleaned(b'{"record":"played","n":0' + rest_of_line))
+    return _checked_action(cast(Played, record), known, rules, version)
 
 
 def as_written(data: bytes) -> bytes:
@@ -103,11 +124,10 @@ def decode(data: bytes, name: str) -> Decoded:
 
 
 def read_lines(history: History, lines: Iterable[bytes], name: str, first_number: int) -> None:
-    rules = load_rules(history.header.encounter.rules)
     for number, line in enumerate(lines, first_number):
         try:
             if not line.isspace() and line:
-                history.add(_checked(_RECORDS.decode(_cleaned(line)), history, rules))
+                history.add(read_record(line, history))
         except DAMAGE as error:
             raise DamagedSave(
                 f"{name}:{number}: this line is damaged ({clean(str(error))[:120]}). The file was left alone; "
@@ -167,25 +187,12 @@ def _clean_value(value: object, key: str = "") -> object:
     return clean_lines(value) if key == "notes" else clean(f"|{value}|")[1:-1]
 
 
-def _checked(record: Record, history: History, rules: RuleSet[Any]) -> Record:
-    if isinstance(record, Played):
-        fight = history.head.fight if history.actions else history.opening
-        return _checked_action(record, len(fight.combatants), rules, history.header.affray)
-    if not isinstance(record, Amended):
-        return record
-    known, actions = len(history.fight_before(history.actions[record.first]).combatants), []
-    for action in record.actions:
-        actions.append(_checked_action(action, known, rules, history.header.affray))
-        known += sum(isinstance(event, events.Joined) for event in action.events)
-    return replace(record, actions=tuple(actions))
-
-
 def _checked_action(record: Played, known: int, rules: RuleSet[Any], version: int) -> Played:
     """Return the record with its sheet values typed, once every id and face in it is known to be real."""
     typed: list[events.Event] = []
     for event in record.events:
         if type(event) is events.Told:
-            event = _shared_copy(event, version)
+            event = from_format_1(event) if version == 1 else event
             ids: Iterable[object] = event.words
         else:
             event = _with_types(event, rules) if type(event) in _UNTYPED else event
@@ -226,12 +233,6 @@ def _with_types(event: events.Event, rules: RuleSet[Any]) -> events.Event:
     if isinstance(event, events.Seen) and set("".join(event.squares.values())) - set(TERRAIN.values()):
         raise ValueError("a square has no such terrain")
     return event
-
-
-@lru_cache(maxsize=4096)
-def _shared_copy(told: events.Told, version: int) -> events.Told:
-    """Return one shared copy of equal values, since a long fight repeats many of them."""
-    return from_format_1(told) if version == 1 else told
 
 
 def _who_in(event: events.Event) -> tuple[object, ...]:
