@@ -14,6 +14,7 @@ NAMES = (
     "screen",
     "dungeon",
     "reactions",
+    "features",
     "growth",
     "odds",
     "simulation",

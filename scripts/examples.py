@@ -10,7 +10,7 @@ from pathlib import Path
 from affray import Table, read_encounter
 from affray.base.paths import bundled_encounters
 from affray.seats.local import LocalSeat
-from affray.views.model import Viewpoint
+from affray.views.past import Viewpoint
 
 EXAMPLES = Path(__file__).parents[1] / "saves/examples"
 FIGHTS = {"grit": "sunken-bell", "destiny": "skyport", "bs": "pawnshop", "d20": "salt-crypt"}

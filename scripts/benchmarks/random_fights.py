@@ -75,7 +75,7 @@ _SMALL, _USUAL, _BIG = range(3)
 _HOLDS_POST = 'temperament = "holds post"'
 
 
-def _sheet(rules: str, size: int, shoots: bool) -> str:
+def sheet(rules: str, size: int, shoots: bool) -> str:
     weapon = 'weapon = { name = "Bow", range = 10,' if shoots else 'weapon = { name = "Sword",'
     if rules == "d20":
         return f'hp = {(8, 18, 40)[size]}\nac = 13\n{weapon} bonus = 5, damage = "{("1d6", "1d8+2", "2d6+3")[size]}" }}'
@@ -131,9 +131,9 @@ def random_fight(seed: int, option: str = "") -> str:
     heroes = chance.choice((1, 2, 2, 3))
     tables = _heroes(chance, rules, left[-heroes:], option)
     for size in _sizes_of_foes(chance, heroes):
-        sheet, speed = _sheet(rules, size, shoots=chance.random() < 1 / 3), chance.choice((7, 7, 7, 5, 3))
+        stats, speed = sheet(rules, size, shoots=chance.random() < 1 / 3), chance.choice((7, 7, 7, 5, 3))
         habit = chance.choice([""] * 6 + [_HOLDS_POST, 'temperament = "keeps distance"'])
-        tables.append(f'name = "Foe {len(tables)}"\nat = "{right.pop()}"\nspeed = {speed}\n{sheet}\n{habit}')
+        tables.append(f'name = "Foe {len(tables)}"\nat = "{right.pop()}"\nspeed = {speed}\n{stats}\n{habit}')
     return _encounter(rules, "\n".join(rows), tables)
 
 
@@ -146,9 +146,9 @@ def staged_fight(seed: int, option: str = "") -> str:
     tables = _heroes(chance, rules, camp[:heroes], option)
     for size in _sizes_of_foes(chance, heroes):
         is_posted = bool(posts) and chance.random() < 1 / 3
-        sheet = _sheet(rules, size, shoots=chance.random() < (2 / 3 if is_posted else 1 / 4))
+        stats = sheet(rules, size, shoots=chance.random() < (2 / 3 if is_posted else 1 / 4))
         at, habit = (posts.pop(), _HOLDS_POST) if is_posted else (ranks.pop(), f"speed = {chance.choice((7, 7, 5))}")
-        tables.append(f'name = "Foe {len(tables)}"\nat = "{at}"\n{sheet}\n{habit}')
+        tables.append(f'name = "Foe {len(tables)}"\nat = "{at}"\n{stats}\n{habit}')
     return _encounter(rules, re.sub("[HFP]", ".", "\n".join(rows)), tables)
 
 
@@ -161,9 +161,9 @@ def _squares(chance: random.Random, rows: list[str], mark: str) -> list[str]:
 def _heroes(chance: random.Random, rules: str, squares: list[str], option: str) -> list[str]:
     tables = []
     for number, at in enumerate(reversed(squares)):
-        sheet = _sheet(rules, _USUAL, shoots=chance.random() < 0.5)
+        stats = sheet(rules, _USUAL, shoots=chance.random() < 0.5)
         more = "" if number else option
-        tables.append(f'name = "Hero {number}"\nhero = true\nveteran = true\nat = "{at}"\n{sheet}\n{more}')
+        tables.append(f'name = "Hero {number}"\nhero = true\nveteran = true\nat = "{at}"\n{stats}\n{more}')
     return tables
 
 

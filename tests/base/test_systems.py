@@ -5,6 +5,7 @@ import os
 import socket
 import subprocess
 import threading
+import tracemalloc
 from pathlib import Path
 
 import pytest
@@ -16,6 +17,7 @@ from affray.network.sockets import known_sockets
 from tests.support.fights import AFFRAY, SKIRMISH, WINDOWS, affray, write
 from tests.support.hosts import ConnectedSeat, serve, until
 from tests.support.web import PageWire, invite, kill
+from tests.tui.test_builder import editing
 
 windows_only = pytest.mark.skipif(not WINDOWS, reason="on POSIX the system says who is at each end of a socket")
 TROLL = """Mire Troll
@@ -35,13 +37,13 @@ def run(*arguments, **options):
     return result.stdout.decode()
 
 
-def test_an_evening_is_imported_forecast_played_with_a_phone_killed_resumed_and_retold(tables):
+async def test_an_evening_is_imported_built_forecast_played_with_a_phone_killed_resumed_and_retold(tables):
     troll = run("import", write(TROLL, "troll.txt"))
-    hero = '[[combatant]]\nname = "Zoë"\nhero = true\nhp = 20\nac = 14\nweapon = { name = "Axe", damage = "2d6" }\n'
-    write(f'title = "a:b?"\nthen = "deep down/second"\n{troll}{hero}', "first.toml")
+    async with editing(f'title = "a:b?"\nthen = "deep down/second"\n{troll}') as builder:
+        await builder.burst("h", *"Zoë", "enter", "m", "enter", "x", "s")
     write(f'title = "CON"\n{troll}', "deep down/second.toml")
-    assert json.loads(run("simulate", "first.toml", "--fights", 20, "--jobs", 2, "--json"))["fights"] == 20
-    host = serve(Path("first.toml").read_text(encoding="utf-8"), dice="auto", web="127.0.0.1:0")
+    assert json.loads(run("simulate", "fight.toml", "--fights", 20, "--jobs", 2, "--json"))["fights"] == 20
+    host = serve(Path("fight.toml").read_text(encoding="utf-8"), dice="auto", web="127.0.0.1:0")
     phone = PageWire(invite("sam", "Zoë"))
     phone.send("say Hold the bridge")
     with ConnectedSeat() as gm:
@@ -49,7 +51,7 @@ def test_an_evening_is_imported_forecast_played_with_a_phone_killed_resumed_and_
     kill(host)
     run("run", "last", "--script", write("damage mire 5", "lines.txt"))
     story = run("export", "last", "--campaign", "--as", "gm")
-    assert all(words in story for words in ("Hold the bridge", "CON", "20 → 17", "30 → 25"))
+    assert all(words in story for words in ("Hold the bridge", "CON", "Zoë takes 3", "30 → 25"))
 
 
 @pytest.mark.parametrize(("title", "name"), [("CON", "con-fight"), ("a:b?", "ab"), ("Lpt1.", "lpt1-fight")])
@@ -78,6 +80,18 @@ def test_a_save_from_either_system_finds_its_next_fight(folder):
     assert here in saved
     write(saved.replace(here, folder.encode()), "a.jsonl")
     assert affray("run", "a.jsonl", "--script", "-", "--json", stdin="then").json["title"] == "Second"
+
+
+def test_reading_a_small_file_claims_little_memory():
+    Table.start(read_encounter(write(SKIRMISH)), save="a.jsonl").close()
+    lines = [("run", "a.jsonl", "--script", write("next", "lines.txt")), ("import", write(TROLL, "troll.txt"))]
+    assert [affray(*line).status for line in lines] == [0, 0]
+    tracemalloc.start()
+    try:
+        assert [affray(*line).status for line in lines] == [0, 0]
+        assert tracemalloc.get_traced_memory()[1] < 10_000_000
+    finally:
+        tracemalloc.stop()
 
 
 def port_of_the_host():

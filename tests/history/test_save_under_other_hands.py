@@ -12,7 +12,7 @@ import pytest
 from affray import Table
 from affray.base.paths import example_saves
 from affray.replay.source import FileSource
-from affray.views.model import Viewpoint
+from affray.views.past import Viewpoint
 from tests.support.fights import BRUTE, KIRA, Fight, affray, write
 from tests.support.meddling import HARMLESS, WHILE_OPEN
 from tests.support.terminal import Terminal

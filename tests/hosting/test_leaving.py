@@ -8,7 +8,7 @@ import pytest
 from affray import Table
 from affray.frontend.catalog import LocalCatalog
 from affray.network.discovery import Caller, find_tables
-from affray.views.model import Viewpoint
+from affray.views.past import Viewpoint
 from tests.support.app import playing
 from tests.support.fights import SKIRMISH, affray, posix_only, write
 from tests.support.hosts import ConnectedSeat, serve, until

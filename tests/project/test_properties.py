@@ -11,7 +11,7 @@ from affray.forecast.simulation import Scenario, simulate
 from affray.history.branches import actions_up_to, branch_ends
 from affray.replay.source import FileSource
 from affray.ruleset.registry import rule_set_names
-from affray.views.model import Viewpoint
+from affray.views.past import Viewpoint
 from affray.views.viewer import Viewer
 from tests.support.random_fights import (
     DUNGEONS,

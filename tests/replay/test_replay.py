@@ -16,7 +16,7 @@ from affray import Table
 from affray.base.paths import example_saves
 from affray.frontend.start import Replaying
 from affray.replay.source import FileSource
-from affray.views.model import Viewpoint
+from affray.views.past import Viewpoint
 from tests.support.app import playing
 from tests.support.encounters import BS, DESTINY, EXCHANGE
 from tests.support.fights import AFFRAY, BRUTE, KIRA, LISTED, Fight, affray, changed

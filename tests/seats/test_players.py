@@ -12,7 +12,7 @@ from affray.base.paths import bundled_encounters
 from affray.history.records import Player
 from affray.seats.local import LocalSeat
 from affray.seats.player import PlayerSeat
-from affray.views.model import Viewpoint
+from affray.views.past import Viewpoint
 from tests.support.encounters import BS, DESTINY
 from tests.support.fights import BRUTE, KIRA, LISTED, ROOT, Fight, write
 from tests.support.players import PROBES, SECRETS, seat_of

@@ -4,7 +4,7 @@ from msgspec import json
 
 from affray.history.records import Player
 from affray.seats.player import PlayerSeat
-from affray.views.model import Viewpoint
+from affray.views.past import Viewpoint
 
 
 def seat_of(fight, *own):

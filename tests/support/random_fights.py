@@ -9,7 +9,7 @@ from affray import Refused, Table, read_encounter
 from affray.base.paths import bundled_encounters
 from affray.replay.export import build_export, markdown
 from affray.seats.local import LocalSeat
-from affray.views.model import Viewpoint
+from affray.views.past import Viewpoint
 from affray.views.viewer import Viewer
 from tests.support.brawlers import random_keys
 from tests.support.dungeons import exploring_line, random_dungeon, text_of

@@ -135,7 +135,7 @@ def random_burst(rng, size, another_plays):
             size = random_size(rng)
             inputs.append(resize(*size))
         elif kind == "odd":
-            inputs.append(list(InputParser().events_in(odd_sequence(rng))))
+            inputs.append(list(InputParser().feed(odd_sequence(rng))))
         elif another_plays:
             inputs.append(another_plays())
     return inputs, size

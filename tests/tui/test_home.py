@@ -36,7 +36,7 @@ async def test_home_opens_a_file_by_its_path_and_explains_a_bad_one():
     write(f'title = "Mine"\n{KIRA}', "mine/good.toml")
     async with playing() as gm:
         await gm.press("o", "m", "tab", "b", "tab", "enter")
-        assert "mine/bad.toml:5:" in gm.text
+        assert f"{Path('mine/bad.toml')}:5:" in gm.text
         await gm.press("ctrl+u", *"mine/good.toml", "enter", "enter")
         assert "Mine" in gm.lines[0]
     (save,) = Path("kept").iterdir()

@@ -12,6 +12,7 @@ from tests.support.fights import (
     SKIRMISH,
     affray,
     is_running,
+    posix_only,
 )
 from tests.support.hosts import ConnectedSeat, serve, until
 from tests.support.terminal import Terminal
@@ -71,6 +72,7 @@ def test_a_stopped_host_freezes_no_screen_and_plays_the_waiting_command_once():
 
 
 @pytest.mark.usefixtures("tables")
+@posix_only
 def test_the_gm_is_told_when_a_players_command_finds_the_save_changed():
     serve(SKIRMISH)
     with ConnectedSeat() as gm, gm.do("seat guest sam kira") and ConnectedSeat("sam") as sam:

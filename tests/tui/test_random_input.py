@@ -55,7 +55,7 @@ async def test_a_form_says_when_the_window_is_too_small_and_loses_no_key_meanwhi
 def test_no_escape_sequence_breaks_the_parser_or_swallows_the_next_key():
     rng, parser = random.Random(1), InputParser()
     for _ in range(5000):
-        assert list(parser.events_in(f"{odd_sequence(rng)}x"))[-1].key == "x"
+        assert list(parser.feed(f"{odd_sequence(rng)}x"))[-1].key == "x"
 
 
 def test_a_real_terminal_may_send_keys_with_colons_and_sequences_that_mean_nothing():

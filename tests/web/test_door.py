@@ -16,7 +16,7 @@ from affray.frontend.catalog import LocalCatalog
 from affray.hosting.launch import Started
 from affray.views.attendance import WebTable
 from tests.support.app import playing
-from tests.support.fights import KIRA, LISTED, SKIRMISH, affray, changed, write
+from tests.support.fights import KIRA, LISTED, SKIRMISH, affray, changed, posix_only, write
 from tests.support.hosts import ConnectedSeat, Wire, serve, until
 from tests.support.web import PageWire, invite, kill
 
@@ -41,6 +41,7 @@ def is_listening(link):
         return probe.connect_ex((urlsplit(link).hostname, urlsplit(link).port)) == 0
 
 
+@posix_only
 def test_nothing_listens_until_the_gm_asks_and_then_only_on_loopback():
     process = serve()
 

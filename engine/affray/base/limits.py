@@ -1,5 +1,7 @@
 """The largest input that Affray accepts."""
 
+from typing import IO
+
 MIB = 1024 * 1024
 
 ENCOUNTER_BYTES = MIB
@@ -58,3 +60,11 @@ CAMPAIGN_FIGHTS = 1000
 """How many fights a forecast plays by default. This is not a limit."""
 TUNING_SECONDS = 8
 """How long tuning searches by default."""
+
+
+def read_at_most(stream: IO[bytes], most: int) -> bytes:
+    """`stream.read(most)` would first claim that much memory, which on Windows takes time."""
+    parts = [stream.read(min(most, MIB))]
+    while len(parts[-1]) == MIB:
+        parts.append(stream.read(min(most - len(parts) * MIB, MIB)))
+    return b"".join(parts)

@@ -21,7 +21,7 @@ from affray.history.find_file import find_file
 from affray.replay.source import FileSource
 from affray.seats.local import LocalSeat
 from affray.table.table import take_notices
-from affray.views.model import Viewpoint
+from affray.views.past import Viewpoint
 
 
 def home(_: Namespace) -> int:

@@ -23,7 +23,7 @@ from affray.views.visibility import GM
 def read_script(name: str) -> Iterable[str]:
     try:
         with sys.stdin.buffer if name == "-" else Path(name).open("rb") as stream:
-            data = stream.read(limits.SCRIPT_BYTES + 1)
+            data = limits.read_at_most(stream, limits.SCRIPT_BYTES + 1)
     except OSError as error:
         raise AffrayError(clean(f"{name}: the script cannot be read: {error.strerror}")) from None
     if len(data) > limits.SCRIPT_BYTES:

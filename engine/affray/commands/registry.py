@@ -26,6 +26,7 @@ from affray.commands import (
     pushes,
     reactions,
     roster,
+    set_in_fight,
     set_values,
     specials,
     table_commands,
@@ -66,6 +67,7 @@ _AFTER_THE_ACTIONS = (
     *effect_lines.COMMANDS,
     zones.ZONE,
     *set_values.COMMANDS,
+    *set_in_fight.COMMANDS,
     *table_commands.COMMANDS,
 )
 

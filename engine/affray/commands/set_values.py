@@ -1,9 +1,9 @@
-"""The GM's `set` and `rule` commands (T7). They read values as an encounter file does, with the same spellings."""
+"""The GM's `set` command (T7). It reads values as an encounter file does, with the same spellings."""
 
 import copy
 import re
 from collections.abc import Iterable, Iterator, Mapping
-from typing import Any, Self
+from typing import Any
 
 from msgspec import to_builtins
 from msgspec.structs import asdict, replace
@@ -25,26 +25,22 @@ from affray.base.values import (
 from affray.commands.arrival_text import literal
 from affray.commands.dungeon import calm
 from affray.commands.rehearsal import TOO_MANY_LINES, lines_in, require_playable
+from affray.commands.set_in_fight import SetInFight, change_text, read_typed, set_in_fight
 from affray.declarations.combatants import effect_keys_of_a_combatant, mistakes_in
 from affray.declarations.fighting_keys import made_whole
 from affray.declarations.shared_keys import COMBATANT_KEYS
 from affray.fight.awareness import alert
-from affray.fight.conditions import fix_covered_turns, reschedule, resume_held_turn
-from affray.fight.effect import Effect
-from affray.fight.events import HouseRuleSet, Passed, RoundBegan, Stepped, Walked
 from affray.fight.order import bring_in, require_place
 from affray.fight.places import position, put_near
 from affray.fight.play import Fighter, Play
-from affray.fight.state import STATES, STEPS, Pool, Until
-from affray.fight.turns import begin_turn, cut_in, end_turn, require_turns
+from affray.fight.state import STATES, STEPS, Pool
 from affray.language.free_text import check_text, in_quotes
 from affray.language.intent import Intent
 from affray.language.name_text import read_name, read_names, whole_name
 from affray.language.scope import Scope, scope_of
-from affray.language.selectors import NOBODY, Selector
+from affray.language.selectors import Selector
 from affray.language.tokens import Tokens
 from affray.ruleset.command import Command, names
-from affray.ruleset.common import house_rules_of
 from affray.ruleset.rule_set import RuleSet, rules_of
 
 _FIGHT_KEYS = ("round", "turn", "step")
@@ -66,12 +62,6 @@ class SetValue(Intent, frozen=True):
             self.value if self.value[0] in "{[" or re.fullmatch(r"[^\s:'\"]+", self.value) else in_quotes(self.value)
         )
         return self.who, ".".join(self.path), self.how, value
-
-
-class SetInFight(Intent, frozen=True):
-    key: str
-    value: str = ""
-    who: Selector = NOBODY
 
 
 def _read_set(words: Tokens, scope: Scope) -> Intent:
@@ -105,7 +95,7 @@ def _read_set(words: Tokens, scope: Scope) -> Intent:
 
 def _set(play: Play[Any], intent: SetValue | SetInFight) -> None:
     if isinstance(intent, SetInFight):
-        _set_in_fight(play, intent)
+        set_in_fight(play, intent)
         return
     path = list(intent.path)
     for fighter in intent.who.all(play):
@@ -182,46 +172,11 @@ def _can_be_negative(fighter: Fighter[Any], path: list[str]) -> bool:
     return True
 
 
-def _set_in_fight(play: Play[Any], intent: SetInFight) -> None:
-    key = intent.key
-    if play.in_effect:
-        raise Refused(f"An effect cannot set the {key}")
-    if key == "turn":
-        chosen = intent.who.one(play)
-        require_turns(play.fight)
-        require_place(chosen)
-        play.tell("T7", "The GM gives the turn to ", chosen, tone="note")
-        fix_covered_turns(play, [chosen.id])
-        if chosen.combatant.holding:
-            resume_held_turn(chosen)
-        if play.fight.step == "move":
-            cut_in(chosen)
-        else:
-            end_turn(play)
-            begin_turn(chosen)
-    elif key == "step":
-        play.emit(Stepped(one_of(*STEPS)(intent.value)))
-        if play.fight.step == "move" and play.fight.walked:
-            play.emit(Walked(-play.fight.walked))
-        play.tell("T7", f"The GM sets the step to {play.fight.step}", tone="note")
-    else:
-        passed = tuple(who for who in play.fight.order if play.fight.has_passed(who))
-        play.emit(RoundBegan(_read("round", whole_number(1, 1_000_000), intent.value)))
-        play.emit(Passed(passed))
-        reschedule(play, lambda _, until: _later(until, play.fight.round - play.context.before.round))
-        play.tell("T7", f"The GM sets the round to {play.fight.round}", tone="note")
-
-
-def _later(until: Until, rounds: int) -> Until:
-    last_turn = None if until.last_turn is None else until.last_turn + rounds
-    return replace(until, round=until.round + rounds, last_turn=last_turn)
-
-
 def set_shared(fighter: Fighter[Any], key: str, typed: str) -> None:
-    play, value = fighter.play, _read(key, _SHARED_KEYS[key], typed)
+    play, value = fighter.play, read_typed(key, _SHARED_KEYS[key], typed)
     if key == "name" and any(fold(one.name) == fold(value) and one.id != fighter.id for one in play.present()):
         raise Refused(f"Someone is already called {quote_value(value)}; choose another name")
-    working = _change_text(key, getattr(fighter.combatant, key), value)
+    working = change_text(key, getattr(fighter.combatant, key), value)
     _warn_of_feet(fighter, [key], typed)
     if fighter.combatant.arrives and key == "hidden":
         fighter.update(arrives_hidden=value)
@@ -252,7 +207,7 @@ def _set_for_effects(fighter: Fighter[Any], path: list[str], typed: str) -> None
         raise Refused(f"Set {quote_value(key)} as a whole")
     field = "specials" if key == "special" else key
     reader = effect_keys_of_a_combatant(rules_of(play))[key]
-    value: Any = () if key == "special" and is_nothing(typed) else _read(key, reader, literal(typed))
+    value: Any = () if key == "special" and is_nothing(typed) else read_typed(key, reader, literal(typed))
     if key in ("aware", "calm"):
         _set_awareness(fighter, key, value)
     elif key != "arrives":
@@ -287,7 +242,7 @@ def _set_with_what_follows(fighter: Fighter[Any], field: str, value: object) -> 
 
 def _set_pool(fighter: Fighter[Any], typed_name: str, typed: str) -> None:
     """It sets what is left, and raises the most to that if need be. A new name makes a new pool."""
-    pools, left = {one.name: one for one in fighter.combatant.pools}, _read("pools", whole_number(0, 1000), typed)
+    pools, left = {one.name: one for one in fighter.combatant.pools}, read_typed("pools", whole_number(0, 1000), typed)
     was = pools.get(typed_name) or Pool(typed_name, 0, 0)
     if typed_name not in pools and (near := closest(typed_name, pools)):
         scope_of(fighter.play).doubt(
@@ -339,7 +294,7 @@ def _set_on_sheet(fighter: Fighter[Any], path: list[str], typed: str) -> None:
             fighter.play.warn(f"{fighter.name}: {warning}")
     old = asdict(old_sheet)
     fighter.change(**{field: value for field, value in asdict(sheet).items() if value != old[field]})
-    working = _change_text(".".join(path), _value_at(before, path), _value_at(rules.write_sheet(sheet), path))
+    working = change_text(".".join(path), _value_at(before, path), _value_at(rules.write_sheet(sheet), path))
     fighter.play.tell("T7", "The GM changes ", fighter, working=working, tone="note", secret=True)
     rules.settle(fighter, old_sheet)
 
@@ -354,46 +309,6 @@ def _value_at(table: Any, path: list[str]) -> object:
     for key in path:
         table = table.get(key) if isinstance(table, dict) else None
     return table
-
-
-def _change_text(key: str, old: object, new: object) -> str:
-    def brief(value: object) -> str:
-        if isinstance(value, dict) and "name" in value:
-            value = value["name"]
-        return "none" if value in (None, "") else quote_value(value).strip("`")
-
-    return f"{key} {brief(old)} → {brief(new)}"
-
-
-def _read(key: str, reader: Reader[Any], typed: object) -> Any:
-    try:
-        return read_table({key: typed}, {key: reader})[key]
-    except Mistakes as mistakes:
-        raise Refused(str(mistakes)) from None
-
-
-class Rule(Intent, frozen=True):
-    key: str
-    value: str
-
-    @classmethod
-    def read(cls, words: Tokens, scope: Scope) -> Self:
-        known = house_rules_of(scope.rules)
-        key = words.choice("a house rule", known)
-        words.take(["="])
-        value = words.word(f"its value ({known[key].summary})")
-        # A check has several words.
-        return cls(key, f"{value} {words.rest()}".strip() if key == "search" else value)
-
-
-def _rule(play: Play[Any], intent: Rule) -> None:
-    key = intent.key
-    value = _read(key, house_rules_of(rules_of(play))[key].read, intent.value)
-    working = _change_text(key, play.fight.house_rules[key], value)
-    if key == "search" and isinstance(value, str) and value:
-        require_playable(play, [Effect("search", "trigger", ends=value)], None)
-    play.emit(HouseRuleSet(key, value))
-    play.tell("T7", "A house rule changes, from now on", working=working, tone="note")
 
 
 def _paths(table: Mapping[str, Any], prefix: str = "") -> Iterator[str]:
@@ -417,12 +332,5 @@ COMMANDS = (
         _set,
         (lambda play: [*names(play), *_FIGHT_KEYS], _settable, ()),
         read=_read_set,
-    ),
-    Command(
-        "rule KEY VALUE",
-        "Change a house rule from now on",
-        _rule,
-        (lambda play: house_rules_of(rules_of(play)), ()),
-        read=Rule.read,
     ),
 )

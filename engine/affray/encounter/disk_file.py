@@ -53,7 +53,7 @@ def _read_bytes(path: Path, limit: int) -> bytes | None:
         raise AffrayError(f"{clean(str(path))} is not a file; give another name")
     try:
         with path.open("rb") as stream:
-            data = stream.read(limit + 1)
+            data = limits.read_at_most(stream, limit + 1)
     except OSError as error:
         raise AffrayError(f"{clean(str(path))}: cannot be read: {error.strerror}") from None
     if len(data) > limit:

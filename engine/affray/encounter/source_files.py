@@ -116,7 +116,7 @@ class SourceFiles:
         text = self._unsaved.get(real_path(path))
         if text is None:
             with path.open("rb") as stream:
-                data = stream.read(self._bytes_left + 1)
+                data = limits.read_at_most(stream, self._bytes_left + 1)
         else:
             data = text.encode(errors="replace")
         self._bytes_left = max(self._bytes_left - len(data), -1)

@@ -12,7 +12,7 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 from fractions import Fraction
 from functools import cached_property, lru_cache, partial
 from math import lcm
-from typing import Any, Generic, ParamSpec, TypeVar, cast
+from typing import Any, Generic, TypeVar, cast
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -27,7 +27,6 @@ from affray.fight.state import Combatant
 
 S = TypeVar("S")
 T = TypeVar("T")
-P = ParamSpec("P")
 H = TypeVar("H", bound=Hashable)
 
 WORK_FOR_A_FIGURE = 60_000

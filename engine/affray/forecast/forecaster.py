@@ -17,7 +17,7 @@ from affray.forecast.report import forecast_view
 from affray.forecast.simulation import Scenario, simulate
 from affray.forecast.tally import Tally
 from affray.forecast.workers import Forecast, Workers
-from affray.views.model import ForecastView
+from affray.views.chances import ForecastView
 
 _SMALL_FIGHT = 40
 """A fight with more combatants than this can take so long that only killing its worker will stop it in time."""

@@ -24,7 +24,7 @@ from affray.history.run_action import play_for
 from affray.ruleset.registry import load_rules
 from affray.ruleset.tactics import Tactics
 from affray.tactics.ratings import SHOT
-from affray.views.model import ForecastView, Section
+from affray.views.chances import ForecastView, Section
 
 _FIGHTS_FOR_A_GRADE = 30
 """A forecast of fewer fights than this gets no grade."""

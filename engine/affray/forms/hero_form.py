@@ -10,7 +10,7 @@ from affray.fight.state import Fight
 from affray.forms.characters import CharacterMaker
 from affray.ruleset.form import Chosen
 from affray.ruleset.registry import load_rules
-from affray.views.model import FormField, HeroForm
+from affray.views.between_fights import FormField, HeroForm
 
 _MOST_FIELDS = 200
 

@@ -37,7 +37,8 @@ from affray.ruleset.registry import DEFAULT_RULES, rule_set_names, working_rule_
 from affray.seats.local import LocalSeat
 from affray.seats.protocol import Seat
 from affray.table.table import Table, history_of
-from affray.views.model import Completion, Listing, View
+from affray.views.between_fights import Listing
+from affray.views.model import Completion, View
 from affray.views.viewer import Viewer
 from affray.views.visibility import SPECTATOR
 

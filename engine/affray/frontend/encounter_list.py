@@ -13,7 +13,7 @@ from affray.encounter.links import linked_path
 from affray.encounter.reader import read_encounter
 from affray.fight.state import Encounter
 from affray.ruleset.registry import rule_set_names
-from affray.views.model import Listing
+from affray.views.between_fights import Listing
 
 _NOT_ENCOUNTERS = ("pyproject.toml", "Cargo.toml")
 

@@ -86,7 +86,7 @@ def _read(name: str, warn: Warn) -> Found:
     about: Callable[[object], str] = partial("{}: {}".format, name)
     try:
         with sys.stdin.buffer if name == "-" else Path(name).open("rb") as stream:
-            data = stream.read(limits.IMPORT_BYTES + 1)
+            data = limits.read_at_most(stream, limits.IMPORT_BYTES + 1)
         return files.read(data, lambda notice: warn(clean(about(notice))))
     except OSError as error:
         raise AffrayError(clean(about(f"it cannot be read: {error.strerror}"))) from None

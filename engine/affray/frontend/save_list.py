@@ -17,7 +17,7 @@ from affray.history.known_saves import KnownSave, known_saves, read_header
 from affray.history.links import Campaigns
 from affray.history.recovery import looks_damaged
 from affray.history.save_file import read_save
-from affray.views.model import Listing
+from affray.views.between_fights import Listing
 
 _BYTES_TO_CHECK = 32 * limits.MIB
 """Only this much of the newest saves is checked for damage, so that a large folder still lists at once."""

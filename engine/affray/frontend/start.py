@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from affray.replay.source import ReplaySource
 from affray.seats.protocol import Seat
-from affray.views.model import Viewpoint
+from affray.views.past import Viewpoint
 
 if TYPE_CHECKING:
     from affray.frontend.builder.builder import Builder

@@ -43,8 +43,8 @@ def read_save(path: Path) -> bytes:
 
 
 def _read_within_limit(path: Path, stream: BinaryIO) -> bytes:
-    data = b"" if os.fstat(stream.fileno()).st_size > limits.SAVE_BYTES else stream.read(limits.SAVE_BYTES + 1)
-    if len(data) > limits.SAVE_BYTES or (not data and stream.read(1)):
+    is_too_large = os.fstat(stream.fileno()).st_size > limits.SAVE_BYTES
+    if is_too_large or len(data := limits.read_at_most(stream, limits.SAVE_BYTES + 1)) > limits.SAVE_BYTES:
         raise SaveError(clean(f"{path}: a save is limited to 256 MiB, and this file is larger"))
     return data
 

@@ -5,7 +5,7 @@ from html import escape
 from affray.replay.export import FightExport, Row, log_sections
 from affray.replay.recap import Moment, Record, luck_text, record_text
 from affray.replay.retelling import story_of
-from affray.views.model import Story
+from affray.views.past import Story
 
 _STYLE = """
 :root { color-scheme: light dark; --page: #fbfaf7; --ink: #22252b; --faint: #5f6672; --card: #efece4;

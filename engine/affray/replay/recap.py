@@ -18,8 +18,8 @@ from affray.language.words import Words
 from affray.replay.turning_point import turning_point, what_happened
 from affray.ruleset.command import Command
 from affray.ruleset.rule_set import RuleSet, rules_of
+from affray.views.chances import Section
 from affray.views.combatants import CombatantViews
-from affray.views.model import Section
 from affray.views.narration import shown_throws
 from affray.views.viewer import Viewer
 

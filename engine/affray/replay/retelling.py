@@ -9,7 +9,7 @@ from affray.base.text import count_of, join_words, shortened
 from affray.replay.export import FightExport, escaped
 from affray.replay.highlights import Highlight, rooms_text
 from affray.replay.recap import Record
-from affray.views.model import Retelling, Story
+from affray.views.past import Retelling, Story
 
 CHAT_LIMIT = 2_000
 """The most characters that a message may have in the strictest of the usual chat programs."""

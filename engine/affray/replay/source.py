@@ -23,9 +23,11 @@ from affray.replay.timeline import timeline
 from affray.table.sitting import decode
 from affray.table.table import Table, continue_from, history_of
 from affray.views.branches import branches
+from affray.views.chances import Section
 from affray.views.help import handbook
-from affray.views.model import Entry, Handbook, Section, Timeline, View, Viewpoint
+from affray.views.model import Entry, Handbook, View
 from affray.views.narration import shown_lines
+from affray.views.past import Timeline, Viewpoint
 from affray.views.viewer import Viewer
 from affray.views.visibility import GM, Visibility
 
@@ -171,7 +173,7 @@ class FileSource(HistorySource):
         try:
             with self._path.open("rb") as stream:
                 stream.seek(self._size - len(self._tail))
-                more = stream.read(limits.SAVE_BYTES)
+                more = limits.read_at_most(stream, limits.SAVE_BYTES)
             if not more.startswith(self._tail):
                 # A failed write has been rolled back, or the file has been replaced.
                 self._read_whole(lambda _: None)

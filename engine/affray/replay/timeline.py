@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from affray.fight.events import CombatantChanged, Told
 from affray.history.tree import Action
-from affray.views.model import Mark, Timeline
 from affray.views.narration import shown_lines
+from affray.views.past import Mark, Timeline
 from affray.views.viewer import Viewer
 
 

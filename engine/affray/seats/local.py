@@ -40,25 +40,13 @@ from affray.table.table import (
 )
 from affray.views import amend
 from affray.views.attendance import Attendance, SeatHolder
+from affray.views.between_fights import Handover, Listing
 from affray.views.branches import describe
+from affray.views.chances import Advice, ForecastView
 from affray.views.combatants import CombatantViews
 from affray.views.help import handbook
-from affray.views.model import (
-    Advice,
-    Completion,
-    Entry,
-    ForecastView,
-    Handbook,
-    Handover,
-    Listing,
-    Offer,
-    Part,
-    Preview,
-    Reply,
-    Retelling,
-    Story,
-    View,
-)
+from affray.views.model import Completion, Entry, Handbook, Offer, Reply, View
+from affray.views.past import Part, Preview, Retelling, Story
 from affray.views.shortcuts import for_those_awaited, gm_shortcuts
 from affray.views.viewer import Viewer
 from affray.views.visibility import GM, SPECTATOR, Visibility

@@ -27,8 +27,9 @@ from affray.table import take_backs
 from affray.table.proposals import proposal
 from affray.table.seat_commands import GUEST
 from affray.table.table import Table, checked_line, commit
+from affray.views.between_fights import HeroForm
 from affray.views.help import handbook
-from affray.views.model import Completion, Handbook, HeroForm, Reply, View
+from affray.views.model import Completion, Handbook, Reply, View
 from affray.views.shortcuts import is_for_players, own_lines, player_shortcuts
 from affray.views.visibility import Visibility
 

@@ -5,21 +5,10 @@ from typing import Protocol
 
 from affray.replay.source import ReplaySource
 from affray.views.attendance import Attendance, Network
-from affray.views.model import (
-    Advice,
-    Completion,
-    Entry,
-    ForecastView,
-    Handbook,
-    Handover,
-    Listing,
-    Part,
-    Preview,
-    Reply,
-    Retelling,
-    Story,
-    View,
-)
+from affray.views.between_fights import Handover, Listing
+from affray.views.chances import Advice, ForecastView
+from affray.views.model import Completion, Entry, Handbook, Reply, View
+from affray.views.past import Part, Preview, Retelling, Story
 
 
 class Browsers(Protocol):

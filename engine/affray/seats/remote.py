@@ -31,22 +31,10 @@ from affray.replay.source import ReplaySource
 from affray.seats import calls
 from affray.seats.protocol import Browsers
 from affray.views.attendance import Attendance
-from affray.views.model import (
-    Advice,
-    Completion,
-    Entry,
-    ForecastView,
-    Handbook,
-    Handover,
-    Listing,
-    Part,
-    Preview,
-    Reply,
-    Retelling,
-    Story,
-    View,
-    Viewpoint,
-)
+from affray.views.between_fights import Handover, Listing
+from affray.views.chances import Advice, ForecastView
+from affray.views.model import Completion, Entry, Handbook, Reply, View
+from affray.views.past import Part, Preview, Retelling, Story, Viewpoint
 
 T = TypeVar("T")
 

@@ -18,7 +18,7 @@ from affray.history.save_file import is_save
 from affray.history.tree import History
 from affray.ruleset.items import items_of
 from affray.ruleset.registry import load_rules, read_only_play
-from affray.views.model import Listing
+from affray.views.between_fights import Listing
 
 
 def linked_fights(history: History) -> list[Listing]:

@@ -17,7 +17,7 @@ from affray.history.run_action import perform, play_for
 from affray.history.tree import Action, History
 from affray.ruleset.registry import load_rules
 from affray.ruleset.rule_set import rules_of
-from affray.views.model import Advice, Figure
+from affray.views.chances import Advice, Figure
 from affray.views.odds import figures_of, success_label
 from affray.views.visibility import Visibility
 

@@ -18,8 +18,8 @@ from affray.ruleset.command import names
 from affray.ruleset.registry import read_only_play
 from affray.ruleset.rule_set import rules_of
 from affray.views.changes import changes_between
-from affray.views.model import ConflictView, Part, Preview
 from affray.views.narration import narrate
+from affray.views.past import ConflictView, Part, Preview
 from affray.views.visibility import GM
 
 _MOST_ACTIONS_PREVIEWED = 200

@@ -2,8 +2,8 @@
 
 from affray.history.branches import branch_ends, forks
 from affray.history.tree import Action, History
-from affray.views.model import Branch
 from affray.views.narration import narrate
+from affray.views.past import Branch
 from affray.views.visibility import GM
 
 

@@ -6,7 +6,7 @@ from typing import Any
 from affray.base.text import bar, columns, number, percent
 from affray.commands.odds import CommandOdds
 from affray.fight.questions import Odds
-from affray.views.model import Figure
+from affray.views.chances import Figure
 
 _BAR_WIDTH = 24
 _LONGEST_FRACTION = 24

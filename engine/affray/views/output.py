@@ -8,7 +8,8 @@ from msgspec.structs import asdict
 
 from affray.base.text import columns
 from affray.battlefield.grid import square
-from affray.views.model import Advice, CombatantView, Entry, QuestionView, View, ZoneView
+from affray.views.chances import Advice
+from affray.views.model import CombatantView, Entry, QuestionView, View, ZoneView
 
 _MOST_ODDS = 40
 

@@ -22,11 +22,12 @@ from affray.ruleset.guard import RuleSetFailed
 from affray.ruleset.items import fallen_to_loot, items_held_by
 from affray.ruleset.registry import load_rules, read_only_play
 from affray.views.advice import advise, advise_on_commands
+from affray.views.chances import Advice
 from affray.views.combatants import CombatantViews
 from affray.views.coming import coming
 from affray.views.dungeon import doors_of, fog_of, rooms_of
 from affray.views.log import SeatLog
-from affray.views.model import Advice, CombatantView, OptionView, QuestionView, View
+from affray.views.model import CombatantView, OptionView, QuestionView, View
 from affray.views.narration import narrate
 from affray.views.visibility import GM, SPECTATOR, Visibility
 from affray.views.zones import zones_of

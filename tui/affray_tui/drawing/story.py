@@ -1,6 +1,6 @@
 """Draws a recap."""
 
-from affray.views.model import Story
+from affray.views.past import Story
 from affray_tui.drawing.blocks import heading, paragraph
 from affray_tui.drawing.row import Row
 

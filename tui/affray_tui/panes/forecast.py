@@ -4,7 +4,7 @@ from itertools import zip_longest
 
 from rich.cells import cell_len
 
-from affray.views.model import ForecastView, Section
+from affray.views.chances import ForecastView, Section
 from affray_tui.drawing.blocks import heading, paragraph
 from affray_tui.drawing.row import Row
 from affray_tui.drawing.text import clip

@@ -50,8 +50,8 @@ IN_FOG: dict[Light, dict[str, tuple[str, str]]] = {
 }
 ZONE_SYMBOLS = {"walk": "o", "run": "*", "sprint": "-", "move": "*", "dash": "-", "fly": "v", "way on": "*"}
 """A square's zone says how the mover would reach it."""
-AIM, CAUGHT = "aim", "caught"
-"""While an area is aimed, these are the zones of the squares where it can be aimed, and of those that it covers."""
+CAUGHT = "caught"
+"""The zone of the squares that an area would cover, while it is aimed."""
 PATH = "path"
 """The zone of the squares that a move would enter."""
 LINGERING = {False: ("▒", "error"), True: ("°", "note")}

@@ -9,7 +9,8 @@ from rich.cells import cell_len
 
 from affray.battlefield import grid
 from affray.battlefield.grid import Point
-from affray.views.model import Advice, Figure, OptionView, QuestionView, figures_text
+from affray.views.chances import Advice, Figure, figures_text
+from affray.views.model import OptionView, QuestionView
 from affray_tui.drawing.blocks import flow, heading, list_row, message_rows, room_for_aside, title_fits
 from affray_tui.drawing.row import Row
 from affray_tui.drawing.scrolling import scroll_to_show

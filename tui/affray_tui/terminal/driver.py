@@ -13,7 +13,11 @@ _HANG_UP_STATUS = 129
 
 if sys.platform == "win32":
     # A console gives whole characters, and Windows ends the process when the console closes.
+    from textual.drivers import win32
     from textual.drivers.windows_driver import WindowsDriver as Driver
+
+    # Textual's thread for the console's input makes its own parser, and offers no other way to change it.
+    vars(win32)["XTermParser"] = lambda **_: InputParser()
 else:
     from textual.drivers.linux_driver import LinuxDriver
 
@@ -27,7 +31,7 @@ else:
                 except EOFError:
                     # There is no terminal left to restore, and every action that was shown is already saved.
                     os._exit(_HANG_UP_STATUS)
-                for message in parser.events_in(typed):
+                for message in parser.feed(typed):
                     self.process_message(message)
 
 

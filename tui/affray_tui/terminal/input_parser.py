@@ -38,8 +38,7 @@ class InputParser:
     def __init__(self) -> None:
         self._parser = _Parser()
 
-    def events_in(self, typed: str) -> Iterator[Message]:
-        """Call this regularly, even when nothing was typed, since a pause is what tells Esc from a sequence."""
+    def feed(self, typed: str) -> Iterator[Message]:
         for character in _TOO_LONG.sub("", typed):
             try:
                 found = list(self._parser.feed(character))
@@ -47,7 +46,11 @@ class InputParser:
                 # A number in the sequence is impossible. Textual's parser cannot go on after an error.
                 self._parser, found = _Parser(), []
             yield from filter(_is_possible, found)
-        yield from self._parser.tick()
+        yield from self.tick()
+
+    def tick(self) -> Iterable[Message]:
+        """Call this or `feed` regularly, since a pause is what tells Esc from a sequence."""
+        return self._parser.tick()
 
 
 def _is_possible(message: Message) -> bool:

@@ -48,7 +48,7 @@ from affray.frontend.picks import Pickable, files_to_pick, foes_to_pick
 from affray.history.find_file import find_file
 from affray.history.save_file import is_save
 from affray.ruleset.registry import load_rules
-from affray.views.model import ForecastView
+from affray.views.chances import ForecastView
 
 _UNNAMED = "new fight"
 """A fight that has never been saved keeps its draft under this name, which no saved fight can have."""

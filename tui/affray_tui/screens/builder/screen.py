@@ -15,7 +15,7 @@ from affray.base.values import KeyPath
 from affray.dice.seeded import DiceMode
 from affray.frontend.builder.builder import Builder, ChangedOnDisk, ReadOnly
 from affray.frontend.builder.pages import ABOUT, Field, Page
-from affray.views.model import ForecastView
+from affray.views.chances import ForecastView
 from affray_tui.drawing.blocks import paragraph, title_bar
 from affray_tui.drawing.row import Row
 from affray_tui.drawing.theme import Theme

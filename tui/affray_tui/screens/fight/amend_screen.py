@@ -8,7 +8,8 @@ from collections.abc import Callable, Iterable
 from functools import partial
 
 from affray.seats.protocol import Seat
-from affray.views.model import ConflictView, Line, Part, Preview
+from affray.views.model import Line
+from affray.views.past import ConflictView, Part, Preview
 from affray_tui.drawing.blocks import heading, paragraph
 from affray_tui.drawing.row import Row
 from affray_tui.drawing.theme import Theme

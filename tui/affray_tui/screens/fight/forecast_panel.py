@@ -6,7 +6,7 @@ from typing import Literal
 from msgspec.structs import replace
 
 from affray.seats.protocol import Seat
-from affray.views.model import ForecastView
+from affray.views.chances import ForecastView
 from affray_tui.drawing.row import Row
 from affray_tui.drawing.theme import Theme
 from affray_tui.panes.forecast import FIRST_POLL_SECONDS, POLL_SECONDS, forecast_line, forecast_rows

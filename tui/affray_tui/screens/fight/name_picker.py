@@ -3,7 +3,8 @@
 from collections.abc import Callable
 
 from affray.base.text import digit_keys, quoted
-from affray.views.model import Advice, CombatantView, OptionView, QuestionView, Shortcut, View
+from affray.views.chances import Advice
+from affray.views.model import CombatantView, OptionView, QuestionView, Shortcut, View
 from affray_tui.drawing.row import Row
 from affray_tui.panes.question import OpenQuestion
 

@@ -6,7 +6,8 @@ from functools import partial
 from affray.base.errors import AffrayError
 from affray.base.text import columns, quoted
 from affray.seats.protocol import Seat
-from affray.views.model import CombatantView, Handover, Listing
+from affray.views.between_fights import Handover, Listing
+from affray.views.model import CombatantView
 from affray_tui.drawing.blocks import heading, paragraph
 from affray_tui.drawing.row import Row
 from affray_tui.drawing.theme import Theme

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from affray.dice.seeded import DiceMode
 from affray.frontend.picks import Pickable, foes_to_pick
 from affray.frontend.start import Replaying
-from affray.views.model import Listing
+from affray.views.between_fights import Listing
 from affray_tui.screens.fight.keymap import Keymap
 
 

@@ -6,7 +6,7 @@ from functools import partial
 
 from affray.base.errors import AffrayError
 from affray.seats.protocol import Seat
-from affray.views.model import Retelling
+from affray.views.past import Retelling
 from affray_tui.drawing.blocks import paragraph
 from affray_tui.drawing.row import Row
 from affray_tui.drawing.story import story_rows

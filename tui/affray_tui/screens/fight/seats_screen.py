@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
+from affray.base import system
 from affray.base.errors import AffrayError
 from affray.base.text import columns, count_of, quoted
 from affray.seats.protocol import Seat
@@ -13,12 +14,13 @@ from affray_tui.drawing.theme import Theme
 from affray_tui.screens.fight.hero_choices import hero_choices
 from affray_tui.widgets.menu_screen import MenuItem, MenuScreen
 
-_NOT_SHARED_HELP = (
-    "Only you can see this fight. Once you open it to others, anyone with a seat can join from a phone or a terminal."
+_NOT_SHARED_HELP = "Only you can see this fight. Once you open it to others, anyone with a seat can join."
+_TERMINALS_HELP = (
+    "A user of this machine takes their seat with `affray join`. "
+    "For a friend with no account, `affray invite NAME KEY --add` lets their SSH key in. "
 )
 _SHARED_HELP = (
-    "Phones and televisions join by a QR code. A user of this machine takes their seat with `affray join`. "
-    "For a friend with no account, `affray invite NAME KEY --add` lets their SSH key in. "
+    f"Phones and televisions join by a QR code. {_TERMINALS_HELP if system.HOSTS_SSH else ''}"
     "`affray serve --stop` closes a table that you have left open."
 )
 _GUEST_PREFIX = "guest "
@@ -50,7 +52,9 @@ class SeatsScreen(MenuScreen):
         items = []
         if self._share_table and not is_shared:
             items.append(MenuItem("Open this fight to others", partial(self._share_table, False)))
-        items += [MenuItem("Seat a user of this machine", self._ask_login), MenuItem("Seat a guest", self._ask_guest)]
+        if system.HOSTS_SSH:
+            items.append(MenuItem("Seat a user of this machine", self._ask_login))
+        items.append(MenuItem("Seat a guest", self._ask_guest))
         holders = attendance.holders
         if is_shared:
             # Guests with no seat share one item, so that the menu's numbers do not shift when a guest arrives.

@@ -11,7 +11,8 @@ from affray.base.errors import AffrayError, DamagedSave
 from affray.base.paths import SAVE_SUFFIX
 from affray.dice.seeded import DiceMode
 from affray.frontend.catalog import Catalog
-from affray.views.model import Listing, View
+from affray.views.between_fights import Listing
+from affray.views.model import View
 from affray_tui.drawing.blocks import divider, heading, list_row, paragraph, title_bar
 from affray_tui.drawing.key_bar import KeyHint, key_bar
 from affray_tui.drawing.row import Row

@@ -7,7 +7,8 @@ from msgspec.structs import replace
 
 from affray.base.errors import AffrayError
 from affray.frontend.start import Replaying
-from affray.views.model import Entry, Viewpoint
+from affray.views.model import Entry
+from affray.views.past import Viewpoint
 from affray_tui.drawing.scrolling import clamp
 
 _PAST_THE_END = 10**9

@@ -9,7 +9,8 @@ from textual.timer import Timer
 from affray.base.errors import AffrayError
 from affray.base.text import count_of, quoted
 from affray.frontend.start import Replaying
-from affray.views.model import Section, Viewpoint
+from affray.views.chances import Section
+from affray.views.past import Viewpoint
 from affray_tui.drawing.blocks import heading, message_rows
 from affray_tui.drawing.key_bar import fitted_key_bar
 from affray_tui.drawing.row import Row

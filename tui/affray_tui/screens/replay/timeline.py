@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from affray.views.model import Timeline
+from affray.views.past import Timeline
 from affray_tui.drawing.row import Row
 
 _KEY_MOMENTS = {"critical": ("*", "warning"), "knockout": ("x", "error"), "death": ("X", "error")}
