@@ -25,9 +25,17 @@ from tests.support.web import PageWire, invite
 
 ACTIONS = 150
 LINES = (
-    *("next", "attack", "move", "use", "autopilot", "odds attack {foe}", "move to {foe}", "foes: roll d6"),
+    *("next", "attack", "move", "use", "autopilot", "odds force attack {foe}", "move to {foe}", "foes: roll d6"),
     *("damage all 1", "condition all poisoned for 2 rounds", "add {foe} x5", "zone b2-f6 Smoke blocks sight"),
-    *("terrain b2-f6 difficult", "hide {foe}", "set {foe} speed 3", "rest", "say Hello", "amend {early} drop", "undo"),
+    *(
+        "terrain b2-f6 difficult",
+        "hide {foe}",
+        "set {foe} speed 3",
+        "rest",
+        "say Hello",
+        "force amend {early} drop",
+        "undo",
+    ),
     *("branches", "end", "camp"),
 )
 PLAYERS_LINES = ("attack", "move", "use", "say Hello", "next")
@@ -64,8 +72,6 @@ def played(text: str, name: str, actions: int) -> tuple[Path, Path]:
     file, save = write(text, f"{name}.toml"), Path(f"{name}.jsonl")
     with Table.start(read_encounter(file), save=save, seed=1) as table:
         table.do("auto all")
-        for door in table.state()["doors"]:
-            table.do(f"reveal {door['at']}"), table.do(f"unlock {door['at']}")
         while True:
             state = table.state()
             up = {one["name"]: one for one in state["combatants"] if one["state"] == "up"}
@@ -73,7 +79,8 @@ def played(text: str, name: str, actions: int) -> tuple[Path, Path]:
             if state["actions"] >= actions and has_foes and up.get(state["turn"], {}).get("hero"):
                 return file, save
             if not any(one["hero"] for one in up.values()) or state["actions"] % 20 == 19:
-                table.do("force revive party"), table.do("heal party full")
+                with contextlib.suppress(Refused):
+                    table.do("revive party")
             table.do("march" if state["exploring"] else "autopilot" if has_foes else "force explore")
 
 
@@ -143,7 +150,7 @@ def through_the_command(file: Path, save: Path) -> Times:
 
 def main() -> None:
     seed = int(os.environ.get("SEED", "1"))
-    dungeon = random_dungeon(rules_of(seed + 1), seed, 12, 12, foes=200, lights=8)
+    dungeon = random_dungeon(rules_of(seed + 1), seed, 12, 12, foes=200, lights=8) | {"door": []}
     fights = {
         "small": played(staged_fight(seed + 2), "small", 0),
         f"battle ({rules_of(seed)})": played(battle(seed), "battle", ACTIONS),

@@ -186,7 +186,7 @@ def test_an_include_comes_first_and_its_mistakes_name_its_own_file():
     fight = write(f'include = ["party.toml"]\n{CLEAN}', "camp/fight.toml")
     assert affray("check", fight, "--json").json["combatants"][0]["name"] == "Kira"
     write(KIRA.replace("d4", "d3"), "camp/party.toml")
-    assert affray("check", fight).err.startswith("camp/party.toml:5: ")
+    assert affray("check", fight).err.startswith(f"{Path('camp/party.toml')}:5: ")
 
 
 def test_includes_stop_at_eight_deep():

@@ -39,7 +39,7 @@ def own_bestiary(rules: str) -> Path:
 
 
 def data_folder() -> Path:
-    return Path(os.environ.get("AFFRAY_DATA") or platformdirs.user_data_path("affray"))
+    return Path(os.environ.get("AFFRAY_DATA") or platformdirs.user_data_path("affray", appauthor=False))
 
 
 def example_saves() -> dict[str, Path]:

@@ -31,7 +31,9 @@ class Config(Struct, frozen=True):
 
 
 def config_path() -> Path:
-    return Path(os.environ.get("AFFRAY_CONFIG") or platformdirs.user_config_path("affray") / "config.toml")
+    return Path(
+        os.environ.get("AFFRAY_CONFIG") or platformdirs.user_config_path("affray", appauthor=False) / "config.toml"
+    )
 
 
 def read_config(warn: Callable[[str], object]) -> Config:
