@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Callable, Mapping
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any, TypeVar
 
 from affray.base import limits
@@ -69,6 +69,7 @@ class Mistakes(Exception):
         self.found = found
 
 
+@lru_cache(maxsize=1024)
 def canonical_key(key: str) -> str:
     plain = americanized(_plain_key(key))
     return _OTHER_SPELLINGS.get(plain, plain)

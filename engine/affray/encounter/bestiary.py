@@ -18,7 +18,7 @@ from affray.encounter.disk_file import DiskFile
 from affray.encounter.document import Document
 from affray.encounter.file_names import BESTIARY, OWN_BESTIARY, is_file
 from affray.encounter.large_files import large_file
-from affray.encounter.reader import Reading, read_with_remarks
+from affray.encounter.reader import Reading, read_with_remarks, rules_named_in
 from affray.fight.state import Combatant
 
 _MOST_NEARBY_FILES = 100
@@ -34,7 +34,8 @@ class Pick(Struct, frozen=True):
 
 def picks_in(path: Path, source: str, rules: str) -> list[Pick]:
     """Return the foes of a file that `source` names. A file for other rules, or one that cannot be read, has none."""
-    return picks_of(quick_reading(path), source, rules)
+    theirs = rules_named_in(path)
+    return picks_of(quick_reading(path), source, rules) if theirs and takes(rules, theirs) else []
 
 
 def picks_of(reading: Reading | None, source: str, rules: str) -> list[Pick]:

@@ -1,5 +1,6 @@
 """Reads an encounter with its includes, and reports all of its mistakes at once, each by file and line."""
 
+import contextlib
 import os
 from collections.abc import Callable, Mapping
 from functools import cache, partial
@@ -104,6 +105,15 @@ def read_with_remarks(
         encounter, groups = reader.read(file, top, party, rehearse), reader.groups
     mistakes = sorted(files.mistakes, key=lambda one: (str(one.path), one.line or 0, one.message))
     return Reading(encounter, groups, mistakes, files.warnings)
+
+
+def rules_named_in(path: Path) -> str | None:
+    """Return a file's rule set, or None if it cannot be parsed. A list can then pass over other games' files."""
+    files = SourceFiles({})
+    with contextlib.suppress(OSError):
+        if file := files.open(path):
+            return str(read_top_level(file, files).get("rules", DEFAULT_RULES))
+    return None
 
 
 class _Reader:

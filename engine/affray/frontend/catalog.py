@@ -52,7 +52,7 @@ class Catalog(Protocol):
     def saves(self) -> list[Listing]:
         """List the saves, newest first, and then the examples."""
 
-    def encounters(self) -> list[Listing]: ...
+    def encounters(self, rules: str | None = None) -> list[Listing]: ...
 
     def is_first_fight(self) -> bool:
         """Return whether the user has at most one save, which may be the fight that they are playing."""
@@ -119,9 +119,10 @@ class LocalCatalog:
         saves = (replace(one, detail="hosted now") if _host_of(one.path, tables) else one for one in saved_fights())
         return [*saves, *example_fights()]
 
-    def encounters(self) -> list[Listing]:
+    def encounters(self, rules: str | None = None) -> list[Listing]:
         """List the encounters in `.` and `./encounters`, then the bundled ones, then an empty one for each rule set."""
-        return [*encounter_files(), *(Listing(name, "An empty fight", name, rules=name) for name in rule_set_names())]
+        empty = (Listing(name, "An empty fight", name, rules=name) for name in ([rules] if rules else rule_set_names()))
+        return [*encounter_files(rules), *empty]
 
     def is_first_fight(self) -> bool:
         return len(list(islice(save_files(), 2))) < 2

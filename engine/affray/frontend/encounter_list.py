@@ -5,12 +5,12 @@ from typing import Literal
 
 from msgspec.structs import replace
 
-from affray.base.errors import AffrayError
 from affray.base.paths import bundled_encounters, bundled_parties, own_bestiary
 from affray.base.text import clean, count_of
+from affray.encounter.bestiary import quick_reading
 from affray.encounter.large_files import LargeFile, large_file
 from affray.encounter.links import linked_path
-from affray.encounter.reader import read_encounter
+from affray.encounter.reader import rules_named_in
 from affray.fight.state import Encounter
 from affray.ruleset.registry import rule_set_names
 from affray.views.between_fights import Listing
@@ -18,12 +18,14 @@ from affray.views.between_fights import Listing
 _NOT_ENCOUNTERS = ("pyproject.toml", "Cargo.toml")
 
 
-def encounter_files() -> list[Listing]:
-    """List the files in `.` and `./encounters`, and then the bundled ones."""
+def encounter_files(rules: str | None = None) -> list[Listing]:
+    """List the files in `.` and `./encounters`, and then the bundled ones. With `rules`, only that game's fights."""
     bundled = [path.resolve() for path in (*bundled_encounters().values(), *bundled_parties().values())]
     nearby = sorted(path for pattern in ("*.toml", "encounters/*.toml") for path in Path().glob(pattern))
     own = [path for path in nearby if path.resolve() not in bundled and path.name not in _NOT_ENCOUNTERS]
     paths = [path for path in (*own, *map(own_bestiary, rule_set_names()), *bundled) if path.is_file()]
+    if rules:
+        paths = [path for path in paths if not large_bestiary(path) and rules_named_in(path) == rules]
     read = {path.resolve(): encounter for path in paths if not large_bestiary(path) and (encounter := _read(path))}
     later: set[Path] = set()
     for path in read:
@@ -49,10 +51,8 @@ def large_bestiary(path: Path) -> LargeFile | None:
 
 
 def _read(path: Path) -> Encounter | None:
-    try:
-        return read_encounter(path)
-    except AffrayError:
-        return None
+    reading = quick_reading(path)
+    return reading.encounter if reading and not reading.mistakes else None
 
 
 def _reached_from(start: Path, read: dict[Path, Encounter], only_first_links: bool = False) -> list[Path]:

@@ -6,6 +6,7 @@ What decides a fight later, such as a healer or a countdown, is tried once, and 
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import partial
+from math import ceil
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -29,6 +30,8 @@ _FOR_A_SUMMONS = 1.7
 _SURE_SHARE = 0.75
 """The figures for a special and for followers are rough, so only this share of them is counted."""
 _TRIALS = 12
+_MOST_VICTIMS = 6
+"""In a larger fight, a special is weighed among an even sample of both sides, since each pair takes a trial."""
 _USUAL_TURNS = 3
 """A special with fewer uses left than this counts for less."""
 _IN_EVERY_TURN = ("turn start", "turn end")
@@ -165,7 +168,9 @@ def _try_specials(
     helps = {one.name for one in specials if is_helpful(one, enemy)}
     if (helps or powers) and health > (half := max(maximum // 2, 1)):
         once(friend, partial(harm, friend, health - half))
-    valuation = Valuation(enemy, friends, matchups_of(victims, enemy))
+    step = ceil(len(victims) / _MOST_VICTIMS)
+    some_friends = [one for place, one in enumerate(friends) if place % step == 0 or one in (enemy, friend)]
+    valuation = Valuation(enemy, some_friends, matchups_of(victims[::step], enemy))
     victim = valuation.rival
     point, attack = 2 * valuation.harm(victim, 0.5), rating_of(enemy, victim).harm
     for effect in specials:

@@ -26,7 +26,7 @@ from affray.tactics.extra_threats import ExtraThreats
 from affray.tactics.orders import order, read_order, whom
 from affray.tactics.position import Position
 from affray.tactics.ratings import profile_of
-from affray.tactics.sides import Sides, sides_of
+from affray.tactics.sides import Sides, is_opposed, sides_of
 from affray.tactics.trials import Someone
 from affray.tactics.turn import next_plan
 from affray.tactics.valuation import Valuation, matchups_of
@@ -69,7 +69,7 @@ class Autopilot:
         if play.fight.turn != me.id:
             # An effect has removed them.
             return is_contested(play)
-        if not self._sides_of(me).opposed:
+        if not is_opposed(me):
             return False
         if play.narrating and not play.events and me.state == "up" and play.fight.step in ("move", "combat"):
             play.tell("", me, self._why_idle(me), tone="note", secret=True)
@@ -134,7 +134,7 @@ class Autopilot:
         if known.conditions and (line := self._tactics.first(me)):
             return Plan(0, read_order(play, line))
         sides = self._sides_of(me)
-        if FLEES in known.temperament and sides.opposed and play.fight.step == "move" and is_badly_hurt(me):
+        if FLEES in known.temperament and is_opposed(me) and play.fight.step == "move" and is_badly_hurt(me):
             return Plan(0, order(play, "out", Out(whom(me), "fled")))
         if known.temperament and (running := maneuvers.run_for_it(me)):
             return running

@@ -10,7 +10,6 @@ from affray.tactics.worth import is_rank_and_file
 
 
 class Sides(Struct):
-    opposed: bool
     allies: list[Someone]
     enemies: list[Someone]
     """Those who are up, in sight, and not hidden."""
@@ -23,15 +22,21 @@ class Sides(Struct):
     """What else the fall of an enemy would end, by their id."""
 
 
+def is_opposed(me: Someone) -> bool:
+    """Return whether any enemy is up or still to come, whether or not they are in sight."""
+    fight, side = me.play.fight, me.combatant.side
+    everyone = map(fight.combatants.__getitem__, fight.order)
+    return any(one.side != side and one.state == "up" for one in everyone) or are_enemies_coming(me.play, side)
+
+
 def sides_of(me: Someone, ruthless: bool, extras: ExtraThreats) -> Sides:
     play, side = me.play, me.combatant.side
-    seen = Sides(False, [], [], [], [])
+    seen = Sides([], [], [], [])
     for who in play.fight.order:
         other = play.fighters[who]
         known = other.combatant
         if known.side != side:
             if other.state == "up":
-                seen.opposed = True
                 if not known.hidden and me.sees(other):
                     seen.enemies.append(other)
                     seen.faces_heroes |= known.hero
@@ -41,7 +46,6 @@ def sides_of(me: Someone, ruthless: bool, extras: ExtraThreats) -> Sides:
             seen.allies.append(other)
         elif other.state == "down" and _is_worth_tending(other):
             seen.fallen.append(other)
-    seen.opposed = seen.opposed or are_enemies_coming(play, side)
     if seen.allies and seen.enemies:
         seen.extras = extras.of(seen.allies, seen.enemies)
     return seen

@@ -139,6 +139,8 @@ def _scene_of(fight: Fight, in_company: bool) -> tuple[Fight, bytes]:
 
 
 def _emptied(who: Someone) -> Snapshot[Any]:
+    """A special that has to be used plays no part in such a trial, unless it is among the facts."""
+    who.update(specials=tuple(one for one in who.combatant.specials if one.when != "use"))
     who.change(**fields_left_out(who.sheet))
     return who.snapshot_alone
 

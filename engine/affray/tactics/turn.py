@@ -10,7 +10,7 @@ from affray.tactics.choice import follow_the_lead
 from affray.tactics.deeds import Deeds
 from affray.tactics.orders import order, whom
 from affray.tactics.position import Position
-from affray.tactics.sides import Sides
+from affray.tactics.sides import Sides, is_opposed
 from affray.tactics.trials import Someone
 from affray.tactics.worth import NO_DEED, WORTH, Plan
 
@@ -42,7 +42,7 @@ def _move_or_fight(position: Position, deeds: Deeds, is_careless: bool) -> Plan 
         move = choice.move(plan, squares, plan if is_ready else None)
     else:
         plan, move = with_its_line(max(deeds.for_combat(None), key=WORTH, default=NO_DEED)), None
-    if moves and may_move and plan is NO_DEED and position.sides.opposed and not position.enemies:
+    if moves and may_move and plan is NO_DEED and not position.enemies and is_opposed(position.me):
         move = follow_the_lead(me, moves) or move
     if move or (may_move and (move := deeds.best_for("move"))):
         return move

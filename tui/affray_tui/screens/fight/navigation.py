@@ -118,8 +118,8 @@ class Navigation:
         self._open(lambda: PhonesScreen(self._theme, self._fight.seat, guest))
 
     def open_next_fight(self) -> None:
-        fight, files = self._fight, self._fight.actions.list_encounters
-        self._open(lambda: NextFightScreen(self._theme, fight.seat, fight.send_or_raise, files() if files else ()))
+        fight, files, rules = self._fight, self._fight.actions.list_encounters, self._fight.view.rules
+        self._open(lambda: NextFightScreen(self._theme, fight.seat, fight.send_or_raise, files(rules) if files else ()))
 
     def open_map(self) -> None:
         if self._fight.view.in_camp:

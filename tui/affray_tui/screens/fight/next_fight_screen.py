@@ -24,7 +24,7 @@ class NextFightScreen(MenuScreen):
         linked = seat.next_fights()
         self._has_links = bool(linked)
         taken = {self._view.title, *(one.title for one in linked)}
-        fights = (one for one in files if one.rules == self._view.rules and one.kind in ("", "later"))
+        fights = (one for one in files if one.rules and one.kind in ("", "later"))
         self._fights = [*linked, *(one for one in fights if one.title not in taken)]
         self._handover: Handover | None = None
         self._ask_which()

@@ -29,7 +29,7 @@ class AppActions(NamedTuple):
     share_table: Callable[[bool], object] | None = None
     """Its argument says whether the GM goes on to let phones join."""
     restart_host: Callable[[], object] | None = None
-    list_encounters: Callable[[], Sequence[Listing]] | None = None
+    list_encounters: Callable[[str], Sequence[Listing]] | None = None
     save_recap: Callable[[str, str], str] | None = None
     save_replay: Callable[[str, bool], str] | None = None
     typical_fight: Callable[[str, bool], Replaying] | None = None
