@@ -126,6 +126,26 @@ def test_the_same_monster_from_any_format_plays_the_same(name):
     assert monster(FORMATS[name]) == monster(PAGE)
 
 
+@pytest.mark.parametrize(
+    "speed",
+    [
+        {"fly": 60, "walk": 20},
+        {"walk": 20.0, "fly": 60.0},
+        {"walk": "20", "fly": "60"},
+        "fly 60 ft., walk 20 ft.",
+        "20', fly 60'",
+        "6 m, fly 18 meters",
+    ],
+)
+def test_a_speed_is_read_in_any_order_and_unit(speed):
+    assert monster(V1 | {"speed": speed}) == monster(PAGE)
+
+
+def test_what_a_chat_or_a_web_page_adds_is_passed_over():
+    assert monster(f"```json\n{json.dumps(V1)}\n```\n") == monster(PAGE)
+    assert monster(FORMATS["fantasy statblocks"].replace(": ", ":\xa0")) == monster(PAGE)
+
+
 def test_the_2024_wording_is_read():
     scores = "\n".join(f"{stat[:3].title()} 12 +1 {'+3' if stat == 'wisdom' else '+1'}" for stat in SCORES)
     table = monster(

@@ -5,7 +5,7 @@ import tomllib
 
 import pytest
 
-from tests.importers.test_monsters import PAGE, V1, WING, entries, imported, monster
+from tests.importers.test_monsters import PAGE, SLEET, V1, WING, entries, imported, monster
 from tests.support.fights import LISTED, Fight, affray, write
 
 BEAK = "Melee Weapon Attack: +5 to hit, reach 5 ft., one target. Hit: 7 (1d8 + 3) piercing damage"
@@ -111,6 +111,13 @@ def test_a_mark_shows_where_the_gms_part_of_an_ability_starts():
 def test_an_ability_past_a_limit_is_by_hand_and_does_not_cost_the_monster():
     table = monster(with_abilities({"Mist": f"{CONE.replace('15', '900')} or be knocked prone."}))
     assert (table["by_hand"][0][:5], table.get("special")) == ("Mist.", None)
+
+
+@pytest.mark.parametrize(("was", "now"), [("DC 12", "DC 1212"), ("3d6", "3d6000"), ("3d6", "3d0"), ("3d6", "0d6")])
+def test_a_number_that_no_rule_takes_leaves_its_ability_by_hand(was, now):
+    result = imported(with_abilities({"Sleet": SLEET.replace(was, now)}))
+    assert now in tomllib.loads(result.out)["combatant"][0]["by_hand"][0]
+    assert affray("check", write(result.out)).status == 0
 
 
 def test_a_swarm_weakens_at_half_and_a_charge_brings_on_a_second_attack():

@@ -9,14 +9,22 @@ import os
 import random
 import re
 import tomllib
+from pathlib import Path
+from unittest import mock
 
 import pytest
 import tomli_w
 
 from affray import AffrayError, Table, read_encounter
 from affray.base.paths import bundled_encounters, example_saves
+from affray.frontend.config import read_config
+from affray.hosting.public_keys import read_public_key
 from affray.seats.local import LocalSeat
+from tests.importers.test_monsters import FORMATS, INITIATIVE, PAGE
+from tests.importers.test_watabou import DUNGEON
+from tests.importers.test_wording import CASTING, SPELLS, with_abilities
 from tests.support.fights import Fight, affray, write
+from tests.support.hosts import new_key
 from tests.support.random_fights import look_all_over, random_line
 
 SCALE = int(os.environ.get("AFFRAY_FUZZ", "1"))
@@ -158,3 +166,68 @@ def test_saves(name):
             with contextlib.suppress(AffrayError):
                 table.do(line)
     assert opened >= 3 * SCALE
+
+
+@pytest.fixture
+def command():
+    """The command, in which a fault is raised rather than reported."""
+    with mock.patch("affray.cli.report_crash", side_effect=AssertionError("a fault")):
+        yield affray
+
+
+def changed_source(source, rng):
+    if isinstance(source, str):
+        return mangled(source, rng)
+    text = json.dumps(source)
+    changed = json.dumps(with_a_value_changed(json.loads(text), rng, [*VALUES, None, 1e300]))
+    return rng.choice([changed, changed, mangled(text, rng)])
+
+
+IMPORTED = FORMATS | {"page": PAGE, "dungeon": DUNGEON, "initiative": INITIATIVE, "spells": SPELLS}
+
+
+@pytest.mark.parametrize("name", IMPORTED)
+def test_whatever_is_imported_can_be_played(name, command):
+    rng, imported = random.Random(5), 0
+    caster = [write(json.dumps(with_abilities(traits={"Spellcasting": CASTING})), "caster.json")] * (name == "spells")
+    for _ in range(20 * SCALE):
+        result = command("import", *caster, write(changed_source(IMPORTED[name], rng), "in.txt"))
+        assert result.out or (result.status, bool(result.err)) == (1, True)
+        if result.out:
+            visitor = '[[combatant]]\nname = "Visitor"\nside = "guests"\n'
+            Table.start(read_encounter(write(result.out + visitor)), seed=1).state()
+            imported += 1
+    assert imported >= 2 * SCALE
+
+
+def test_a_large_bestiary(command):
+    rng, taken = random.Random(6), 0
+    foe = '[[combatant]]\nname = "Imp no{0}"\nhp = {0}\nnotes = """\n[[combatant]]\n"""\n# {1}\n'
+    padding = "".join(foe.format(number, "x" * 20_000) for number in range(3, 60))
+    fight = write('rules = "d20"\n[[combatant]]\nname = "Imp no2"\nfrom = "foes.toml"\n')
+    for _ in range(10 * SCALE):
+        start = mangled('rules = "d20"\n' + foe.format(1, "") + foe.format(2, ""), rng)
+        write(start + padding, "foes.toml")
+        result = command("check", fight)
+        assert result.status == 0 or ".toml" in result.err
+        taken += result.status == 0
+    assert taken >= SCALE
+
+
+def test_the_config(monkeypatch):
+    rng, text = (
+        random.Random(7),
+        'theme = "light"\nbell = false\ndice = "typed"\n[keys]\nnext = "ctrl+n"\nundo = "f2"\n',
+    )
+    monkeypatch.setenv("AFFRAY_CONFIG", "config.toml")
+    for _ in range(100 * SCALE):
+        by_value = tomli_w.dumps(with_a_value_changed(tomllib.loads(text), rng, VALUES))
+        write(rng.choice([by_value, mangled(text, rng)]), "config.toml")
+        assert read_config(lambda _: None).theme in ("dark", "light", "terminal")
+
+
+def test_public_keys():
+    rng, text = random.Random(8), Path(new_key("sam")).read_text(encoding="utf-8")
+    for _ in range(20 * SCALE):
+        with contextlib.suppress(AffrayError):
+            assert "\n" not in str(read_public_key(mangled(text, rng)))

@@ -37,6 +37,7 @@ _KEYS_OF_OTHER_FORMATS = {
     "a Universal VTT map": {"resolution", "line_of_sight"},
     "a list of spells that is not 5e-database's": {"school", "casting_time"},
 }
+_FENCED_JSON = re.compile(r"\A```(?:json)?\s*([\[{].*)```\Z", re.DOTALL)
 _YAML = re.compile(r"^```statblock[ \t]*\n(.*?)^```|\A---[ \t]*\n(.*?)^---", re.DOTALL | re.MULTILINE)
 
 
@@ -61,7 +62,7 @@ def read(data: bytes, warn: Warn) -> Found:
     for kind, signatures in _SIGNATURES.items():
         if data.lstrip().startswith(signatures):
             raise AffrayError(f"this is {kind}. {_ACCEPTED}")
-    text = decode(data, warn).strip()
+    text = _FENCED_JSON.sub(r"\1", decode(data, warn).replace("\xa0", " ").strip())
     if not re.match(r"\[|\{(?!\{)", text):
         monsters = [*_in_yaml(text)] or [(one.name, partial(_same, one)) for one in monster_text.stat_blocks(text)]
         kind = "text with no `Armor Class` line" if text else "empty"

@@ -49,7 +49,8 @@ def _distances(value: Any) -> str:
     """Turn `{ walk = 30, fly = "60 ft." }` into the printed line."""
     if not isinstance(value, dict):
         return _joined(value, ", ")
-    listed = ((name, one) for name, one in value.items() if name not in ("unit", "passive_perception"))
+    walk_first = sorted(value.items(), key=lambda one: one[0] != "walk")
+    listed = ((name, one) for name, one in walk_first if name not in ("unit", "passive_perception"))
     return ", ".join(
         f"({name})" if one is True else f"{name} {one}{' ft.' * isinstance(one, int | float)}".removeprefix("walk ")
         for name, one in listed

@@ -6,7 +6,7 @@ from fractions import Fraction
 from affray.importers.abilities import Abilities
 from affray.importers.spells import Spells
 from affray.importers.stat_block import STATS, Ability, BrokenMonster, StatBlock
-from affray.importers.wording.text import FEET, Table, plain_form
+from affray.importers.wording.text import Table, plain_form
 
 _NONMAGICAL = re.compile(r"(.*) (?:damage )?from non-?magical (?:attacks|weapons)( that aren't \w+| not made with .*)?")
 _TRAITS = {"vulnerable": "damage vulnerabilities", "resistant": "damage resistances", "immune": "damage immunities"}
@@ -71,11 +71,11 @@ def _number(fields: dict[str, str], label: str) -> int:
 
 def _movement(fields: dict[str, str]) -> Table:
     speed, senses = (plain_form(fields.get(label, "")) for label in ("speed", "senses"))
-    walk, fly, swim = (re.search(f"{start}{FEET}", speed) for start in ("^(?:walk )?", "fly ", "swim "))
+    walk, fly, swim = (_most_feet(speed, start) for start in ("^|walk(?:ing)?", "fly(?:ing)?", "swim(?:ming)?"))
     # A map has no deep water, so a fish swims where it is put.
-    feet = next((int(one[1]) for one in (walk, swim) if one and int(one[1])), 0 if speed else 30)
-    sight = max(map(int, re.findall(f"(?:darkvision|blindsight|truesight) {FEET}", senses)), default=0)
-    keys = {"speed": feet != 30 and f"{feet} ft", "fly_speed": fly and f"{fly[1]} ft"}
+    feet = walk or swim or (0 if re.search("[0-9]", speed) else 30)
+    sight = _most_feet(senses, "darkvision|blindsight|truesight")
+    keys = {"speed": feet != 30 and f"{feet} ft", "fly_speed": fly and f"{fly} ft"}
     return keys | {"darkvision": sight and f"{min(sight, 500)} ft"}
 
 
@@ -102,3 +102,9 @@ def _kinds(label: str, printed: str, abilities: Abilities, notes: list[str]) -> 
         if found and found[2]:
             notes.append(f"{label.title()}: {clause}")
     return kinds
+
+
+def _most_feet(line: str, label: str) -> int:
+    """Return the greatest distance that follows the label, or 0. A number is in feet, unless it says meters."""
+    found = re.findall(rf"(?:{label}):? ?([0-9]+(?:\.[0-9]+)?) ?(m\b|met)?", line)
+    return max((round(float(number) * (10 / 3 if in_meters else 1)) for number, in_meters in found), default=0)

@@ -20,6 +20,8 @@ SIZE = "(?:tiny|small|medium|large|huge) or smaller"
 COUNTS = {"a": 1, "an": 1, "one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "six": 6, "seven": 7, "eight": 8}
 COUNT = rf"({'|'.join(COUNTS)})\b"
 _PLAIN = {
+    # No rule takes such a number, and no reader knows this word.
+    r"[0-9]{4,}|\b0+(?=d[0-9])|(?<=[0-9]d)0+\b": "impossible",
     r"[0-9]+ ?\(([0-9]+d[0-9]+(?: ?[+-] ?[0-9]+)?)\)": r"\1",
     r"(d[0-9]+) ?([+-]) ?(?=[0-9])": r"\1\2",
     r"([0-9])[- ]?(?:ft\b\.?|foot|feet)(?:[- ]?(long|wide|radius|high))?": r"\1 feet \2",
