@@ -16,7 +16,7 @@ from affray.frontend.catalog import LocalCatalog
 from affray.hosting.launch import Started
 from affray.views.attendance import WebTable
 from tests.support.app import playing
-from tests.support.fights import KIRA, LISTED, SKIRMISH, affray, changed, posix_only, write
+from tests.support.fights import KIRA, LISTED, SKIRMISH, WINDOWS, affray, changed, posix_only, write
 from tests.support.hosts import ConnectedSeat, Wire, serve, until
 from tests.support.web import PageWire, invite, kill
 
@@ -224,10 +224,8 @@ def test_a_token_is_only_in_one_private_file(gm):
         assert [one.status for one in exports] == [0, 0, 0]
         assert token not in "".join((*other.received, *own.received, *(one.out for one in exports)))
     (holder,) = [path for path in Path().rglob("*") if path.is_file() and token.encode() in path.read_bytes()]
-    assert (holder.resolve().is_relative_to(os.environ["AFFRAY_DATA"]), stat.S_IMODE(holder.stat().st_mode)) == (
-        True,
-        0o600,
-    )
+    assert holder.resolve().is_relative_to(os.environ["AFFRAY_DATA"])
+    assert WINDOWS or stat.S_IMODE(holder.stat().st_mode) == 0o600
 
 
 def test_a_damaged_list_of_links_stops_only_the_web():
@@ -285,7 +283,7 @@ async def test_enter_gives_a_typed_guest_a_free_hero_or_leaves_them_their_own(na
     serve_a_party()
     with ConnectedSeat() as table:
         async with playing(table) as gm:
-            await gm.burst("T", "2", *name, "enter", "enter")
+            await gm.burst("T", "1" if WINDOWS else "2", *name, "enter", "enter")
             assert f"guest {name}: plays {plays}" in gm.text
 
 
