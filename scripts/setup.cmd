@@ -5,7 +5,7 @@ cd /d "%~dp0.."
 set "wanted=."
 if "%~1"=="dev" set "wanted=.[dev]"
 if not exist ".venv\installed-%~1" goto install
-fc /b pyproject.toml ".venv\installed-%~1" >nul
+.venv\Scripts\python.exe -S -c "import filecmp, sys; sys.exit(not filecmp.cmp(*sys.argv[1:]))" pyproject.toml ".venv\installed-%~1"
 if not errorlevel 1 exit /b 0
 :install
 if not exist .venv\Scripts\pip.exe py -3 -m venv .venv 2>nul
