@@ -131,3 +131,14 @@ def test_effects_that_feed_on_each_other_stop_and_the_gm_is_told(rat):
     assert Path("a.jsonl").stat().st_size - before < 2 * limits.BYTES_IN_AN_ACTION
     assert any("as much as one action may" in text for text in fight.state["reminders"])
     assert fight.do("next").state["turn"] == "Bram"
+
+
+@pytest.mark.parametrize("key", ["speed = 4", "size = 2", 'temperament = "holds post"'])
+def test_a_combatants_key_below_a_special_is_to_be_moved_up(key):
+    text = f'[[combatant]]\nname = "Imp"\n[[combatant.special]]\nname = "Nip"\ndo = "damage target 1"\n{key}'
+    assert "belongs to a combatant; move it above" in affray("check", write(text)).err
+
+
+def test_a_duration_in_a_file_takes_the_words_that_a_command_does():
+    text = '[condition.dazed]\nmodifiers = "-1"\nduration = "until end of its turn"\n[[combatant]]\nname = "Imp"'
+    assert affray("check", write(text)).status == 0

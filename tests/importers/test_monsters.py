@@ -217,3 +217,18 @@ def test_a_first_trait_with_an_odd_name_is_not_lost():
     assert (
         "stands on one leg" in monster(PAGE.replace("Keen Sight.", "it stands on one leg\nKeen Sight."))["by_hand"][0]
     )
+
+
+def test_a_second_line_of_armor_class_starts_no_second_monster():
+    table = monster(PAGE.replace("Hit Points", "AC 15 with a shield\nHit Points"))
+    assert (table["name"], table["ac"]) == ("Rime Heron", 13)
+
+
+@pytest.mark.parametrize("around", ["---\n{}\n---\n", '---\ndate: "{{{{date}}}}"\n---\n{}'])
+def test_rules_or_front_matter_around_markdown_change_nothing(around):
+    assert monster(around.format(FORMATS["markdown"])) == monster(PAGE)
+
+
+def test_one_damaged_entry_of_an_export_is_named():
+    result = imported(FORMATS["improved initiative"] | {"Creatures.a2": '{"Name": "Ash Imp", "HP'})
+    assert "Rime Heron" in result.out and "Ash Imp" in result.err

@@ -182,3 +182,19 @@ def test_the_gm_can_say_that_damage_is_nonmagical():
         "damage ogre, wolf 1 10 nonmagical slashing", ogre='resistant = "nonmagical"', wolf='resistant = "slashing"'
     )
     assert (fight["Ogre"]["hp"], fight["Wolf 1"]["hp"]) == (15, 15)
+
+
+def test_a_distance_in_feet_is_the_same_when_its_line_is_written_out_again():
+    assert fifth("within 25 ft of asha takes 3")["Wolf 2"]["hp"] == 17
+
+
+def test_only_a_physical_type_can_be_nonmagical_and_immunity_comes_first():
+    keys = 'resistant = "fire, piercing, and slashing from nonmagical attacks"\nimmune = "slashing"'
+    assert fifth("damage ogre 10 fire; damage ogre 10 nonmagical slashing", ogre=keys)["Ogre"]["hp"] == 15
+
+
+def test_an_item_from_d20_takes_the_areas_of_5e():
+    flask = 'items = [{ name = "flask", special = { area = "cone 3", do = "damage target 1" } }]'
+    write(scene(asha=flask), "d20.toml")
+    (asha,) = read_encounter(write('rules = "5e"\n[[combatant]]\nname = "Asha"\nfrom = "d20.toml"')).combatants
+    assert asha.items[0].special.area.is_true

@@ -153,10 +153,12 @@ def test_a_summoner_is_attacked_before_those_whom_they_summon():
     assert "Ann attacks Imp" in target_with("")
 
 
-def test_nobody_stops_where_an_event_does_harm_in_every_round():
+@pytest.mark.parametrize("place", ["h1-i3", "Guard Room", "Room 3"])
+def test_nobody_stops_where_an_event_does_harm_in_every_round(place):
     tables = one("Ann", 'at = "d3"'), one("Archer", 'at = "j3"', BOW)
     assert first_turn(*tables, ground=FIELD)["Ann"]["at"] in ("i2", "i3")
-    fight = first_turn(*tables, event("every round", "damage h1-i3 2d6 fire"), ground=FIELD)
+    room = f'[[room]]\nname = "{place}"\nat = "h1-i3"\n' * (" " in place)
+    fight = first_turn(*tables, room, event("every round", f"damage {place} 2d6 fire"), ground=FIELD)
     assert fight["Ann"]["at"] in ("i4", "j2", "j4") and "Ann attacks Archer" in said(fight)
 
 

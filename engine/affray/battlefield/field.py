@@ -42,7 +42,6 @@ class Room(Struct, frozen=True, omit_defaults=True):
 
 class Battlefield(Struct, frozen=True, cache_hash=True):
     map: Map = ()
-    """A secret door is a wall here while it is closed, so that no path, shot or view can give it away."""
     doors: tuple[Door, ...] = ()
     """Only those that are more than a door."""
     rooms: tuple[Room, ...] = ()

@@ -243,7 +243,8 @@ def converted(one: Combatant, theirs: str, ours: str) -> Combatant:
         return replace(effect, area=effect.area and replace(effect.area, is_true=rules.has_true_areas))
 
     speed = rules.usual_speed if one.speed == source.usual_speed else one.speed
-    return replace(one, sheet=sheet, speed=speed, specials=tuple(map(with_our_area, one.specials)))
+    items = tuple(replace(item, special=item.special and with_our_area(item.special)) for item in one.items)
+    return replace(one, sheet=sheet, speed=speed, items=items, specials=tuple(map(with_our_area, one.specials)))
 
 
 def takes(ours: str, theirs: str) -> bool:

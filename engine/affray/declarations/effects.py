@@ -12,7 +12,8 @@ from affray.base.values import BadValue, KeyPath, Mistakes, Reader, one_of, read
 from affray.battlefield.areas import Area, Shape
 from affray.battlefield.grid import SQUARE_PATTERN
 from affray.declarations import special_keys
-from affray.declarations.shared_keys import squares_or_feet
+from affray.declarations.fighting_keys import FIGHTING_KEYS
+from affray.declarations.shared_keys import COMBATANT_KEYS, squares_or_feet
 from affray.fight.effect import MOMENTS, Effect, EffectStep, Forbidden, Item, Modifier
 from affray.fight.items import count_and_noun
 from affray.language.condition_text import modifiers_text, read_condition, read_speed
@@ -42,6 +43,7 @@ _OTHER_WORDS = {"dies": "falls", "death": "falls", "damaged": "hurt", "on hit": 
 _OTHER_WORDS |= {"start of turn": "turn start", "end of turn": "turn end", "fall": "falls", "hits": "hit"}
 _OTHER_WORDS |= {"bloodied": "half", "half health": "half", "passive": "always", "aura": "always"}
 _OTHER_WORDS |= {"after each turn": "after a turn", "legendary": "after a turn", "would be harmed": "would be hurt"}
+_MORE_OF_A_COMBATANT = ("count", "at", "attacks", "immune", "arrives", "temperament", "items", "aware", "darkvision")
 _OTHER_KEYS = {"save": "resist", "check": "resist", "target": "targets", "trigger": "when", "otherwise": "else"}
 _OTHER_KEYS |= {"concentration": "sustained", "duration": "lasts", "costs": "cost", "modifier": "modifiers"}
 
@@ -169,8 +171,7 @@ def _modifiers(rules: RuleSet[Any], raw: object) -> tuple[Modifier, ...]:
 def _duration(rules: RuleSet[Any], raw: object) -> str:
     text = f"for {raw} rounds" if isinstance(raw, int) else _line(raw)
     written = read_condition(f"x {text}", rules.roll_kinds)
-    is_general = (written.whose_turn or "").lower() in ("their", "next", "turn", "round", "next round")
-    if written.condition.name != "x" or written.condition.modifiers or not (written.rounds or is_general):
+    if not special_keys.is_only_a_duration(written):
         raise BadValue(f'is {quote_value(text)}; write "for 3 rounds" or "until end of their turn"')
     return text
 
@@ -216,7 +217,7 @@ def _explain_unknown_key(kind: Kind, rules: RuleSet[Any], key: str) -> str | Non
         return 'an event has no `at`; for a trap, write `when = "enter c2"`'
     if _OTHER_KEYS.get(key) in keys:
         return f"`{key}` is not a key; {hint(_OTHER_KEYS[key], keys)}"
-    if key in rules.keys or key in ("hero", "count", "side", "at", "attacks", "immune", "arrives", "hidden", "notes"):
+    if key in (*rules.keys, *COMBATANT_KEYS, *FIGHTING_KEYS, *_MORE_OF_A_COMBATANT):
         return f"`{key}` belongs to a combatant; move it above this {kind}'s heading"
     for other in get_args(Kind):
         if key in effect_keys(other, rules):

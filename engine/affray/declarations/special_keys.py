@@ -8,7 +8,8 @@ from affray.base import values
 from affray.base.text import closest, join_words, quote_value
 from affray.base.values import BadValue, Reader, one_of, written_as
 from affray.fight.effect import MOMENTS, SIZES, Effect
-from affray.language.condition_text import FOR_THE_FIGHT, read_condition
+from affray.language.condition_text import FOR_THE_FIGHT, Written, read_condition
+from affray.language.durations import WORDS_FOR_THE_BEARER
 from affray.ruleset.readers import lower_names
 
 _FACTS = ("advantage", "disadvantage", "melee", "critical", "save")
@@ -64,14 +65,19 @@ def _cost(raw: object) -> dict[str, Any]:
     return {"cost": int(found[1] or 1), "pool": values.name(found[2])}
 
 
+def is_only_a_duration(written: Written) -> bool:
+    """The condition was read from `x` and a key's text. A file's duration can name nobody's turn but the bearer's."""
+    is_general = (written.whose_turn or "").lower() in (*WORDS_FOR_THE_BEARER, "round", "next round")
+    return written.condition.name == "x" and not written.condition.modifiers and bool(written.rounds or is_general)
+
+
 @written_as(values.text)
 def _lasts(raw: object) -> str:
     text = f"for {raw} rounds" if type(raw) is int else values.word(raw)
     if re.fullmatch("(?:for )?(?:the )?(?:whole )?fight|true|until (?:it is )?(?:cleared|released|ended)", text):
         return FOR_THE_FIGHT
     written = read_condition(f"x {re.sub('(?<= of )self$', 'their turn', text)}", ())
-    is_general = (written.whose_turn or "") in ("their", "next", "turn", "round", "next round")
-    if written.condition.name != "x" or written.condition.modifiers or not (written.rounds or is_general):
+    if not is_only_a_duration(written):
         raise BadValue(f'is {quote_value(raw)}; write "for 3 rounds", "until start of their turn" or "{FOR_THE_FIGHT}"')
     return written.duration
 

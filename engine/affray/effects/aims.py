@@ -10,7 +10,7 @@ from affray.base.errors import Refused
 from affray.battlefield import areas, grid
 from affray.battlefield.board import Squares, board_of
 from affray.effects import aiming, ifs
-from affray.effects.meaning import meaning_of
+from affray.effects.meaning import is_helpful, meaning_of
 from affray.fight.effect import Effect
 from affray.fight.places import out_of_reach
 from affray.fight.play import Fighter
@@ -38,7 +38,7 @@ def of(effect: Effect, me: Someone, spares: _Test, at_any_distance: bool = False
     With `at_any_distance`, a single target is listed even if the user would have to move first.
     """
     play, meaning = me.play, meaning_of(effect, me.play, me)
-    helps = meaning.helps and not effect.has_test
+    helps = is_helpful(effect, me)
 
     def is_wanted(one: Someone) -> bool:
         if not ifs.may_affect(effect, me, one):

@@ -10,7 +10,7 @@ from affray.fight import conditions
 from affray.fight.context import Moment
 from affray.fight.effect import SIZES, Effect
 from affray.fight.events import Doubled, Event, Harmed, Hit
-from affray.fight.health import health_of, maximum_of
+from affray.fight.health import health_of, is_badly_hurt, maximum_of
 from affray.fight.places import is_within, position
 from affray.fight.play import Fighter, Play
 from affray.fight.ties import held_by, is_able
@@ -107,7 +107,7 @@ def _is(who: Someone, what: str, bearer: Someone) -> bool:
         case ["hurt"]:
             return health_of(who) < maximum_of(who)
         case ["bloodied"]:
-            return 2 * health_of(who) <= maximum_of(who)
+            return is_badly_hurt(who)
         case ["down"]:
             return who.state in ("down", "dead")
         case ["enemy"]:

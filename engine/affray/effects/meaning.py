@@ -46,8 +46,12 @@ class Lines:
         return tuple(map(str, self.each))
 
     @cached_property
+    def acting(self) -> "Lines":
+        return self.only(lambda line: line.command.does not in ("talk", "nothing"))
+
+    @cached_property
     def changing(self) -> "Lines":
-        """Those that change how someone fights, or whether they do. A game's own that nobody acts changes a sheet."""
+        """Those that change how someone fights, or whether they do. So may a game's own command with no actor."""
         return self.only(
             lambda line: (
                 line.command.does in ("change", "kill")
@@ -144,7 +148,7 @@ def most_blows(effect: Effect, meaning: Meaning) -> int:
 def is_like_a_weapon(effect: Effect, bearer: Fighter[Any]) -> bool:
     """Return whether the special can be used in every turn, for one blow at one target and at no cost."""
     meaning = meaning_of(effect, bearer.play, bearer)
-    lines = meaning.lines.only(lambda line: line.command.does not in ("talk", "nothing"))
+    lines = meaning.lines.acting
     is_simple = all(line.names(TARGET) for line in lines.each) and not (lines.names_self or lines.names_others)
     only_harms = len(lines.each) == lines.does.count("harm") + len(lines.changing.each)
     return effect.is_at_will and is_simple and only_harms and most_blows(effect, meaning) == 1

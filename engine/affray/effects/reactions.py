@@ -1,6 +1,6 @@
 """X1: offers a combatant what they could do at a moment, if it could change anything.
 
-`Attack`, `Check`, `harm` and `affray.ruleset.relocate` each call `offer` with a `Moment`. The question is an ordinary
+`Attack`, `Check` and `harm` call `offer` with a `Moment`, and a move has a `Passage`. The question is an ordinary
 `choose`, so typed dice, undo, resume and exact odds need nothing more. An effect is never offered while it is running,
 and a zone acts once in a turn, so no chain loops.
 """
@@ -107,7 +107,7 @@ class Reactions:
     def _could_matter(self, trigger: Trigger, bearer: Someone, moment: Moment) -> bool:
         """A reaction that only gives modifiers is tried, to see whether they would turn the roll."""
         play, effect = self._play, trigger.effect
-        lines = meaning_of(effect, play, bearer).lines.only(lambda line: line.command.does not in ("talk", "nothing"))
+        lines = meaning_of(effect, play, bearer).lines.acting
         only_gives = (lines.each or effect.modifiers) and all(
             line.command.verb in ("condition", "status") for line in lines.each
         )

@@ -15,7 +15,7 @@ class Runners(NamedTuple):
     read_line: Callable[[str, Scope], Line]
     run_command: Callable[[Play[Any], Line], None]
     run_alone: Callable[[Play[Any], Line], None]
-    """Plays a command for a trial, without the effects that it sets off."""
+    """Plays a command without the effects that it sets off."""
     play_effect_line: Callable[[Play[Any], str], None]
 
 

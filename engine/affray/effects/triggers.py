@@ -21,7 +21,7 @@ from affray.effects.meaning import read_targets
 from affray.fight.context import Moment, RunningEffect
 from affray.fight.effect import Effect, When
 from affray.fight.events import CombatantChanged, DoorSet, Event, Harmed, Hit
-from affray.fight.health import health_of, maximum_of
+from affray.fight.health import is_badly_hurt
 from affray.fight.places import footprint, is_within
 from affray.fight.play import Fighter, Play
 from affray.fight.state import Condition, Fight, Zone
@@ -171,7 +171,7 @@ def of_changes(play: Play[Any], before: Fight, events: Sequence[Event]) -> list[
         found += (
             one for one in of_combatant(hurt, "hurt", source) if not one.effect.kinds or kinds & {*one.effect.kinds}
         )
-        if "half" in play.fight.features and 2 * health_of(hurt) <= maximum_of(hurt):
+        if "half" in play.fight.features and is_badly_hurt(hurt):
             found += of_combatant(hurt, "half", source)
     changed = [one for one in events if type(one) is CombatantChanged and one.who < len(before.combatants)]
     if not changed:

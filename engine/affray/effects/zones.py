@@ -81,9 +81,9 @@ def known_to(who: Someone, in_any_turn: bool = False) -> list[tuple[Zone, Square
     return [(zone, squares_of(play, zone) & seen) for zone in known if would_act_on(zone, who, in_any_turn)]
 
 
-def hazards_for(who: Someone, in_any_turn: bool = False) -> Squares:
+def hazards_for(who: Someone) -> Squares:
     squares = 0
-    for zone, inside in known_to(who, in_any_turn):
+    for zone, inside in known_to(who, False):
         if zone.effect.has_test or not meaning_of(zone.effect, who.play).helps:
             squares |= inside
     return squares

@@ -231,3 +231,7 @@ def health_of(who: Fighter[Any]) -> int:
 def maximum_of(who: Fighter[Any]) -> int:
     maximum: int = who.play.rules.health_rules.maximum(who.sheet)
     return maximum
+
+
+def is_badly_hurt(who: Fighter[Any]) -> bool:
+    return 2 * health_of(who) <= maximum_of(who)

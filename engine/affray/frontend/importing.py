@@ -13,9 +13,10 @@ from affray.encounter.bestiary import keep_new
 from affray.encounter.file_names import COMMON_CONDITIONS, OWN_BESTIARY, is_file
 from affray.encounter.writer import write_file
 from affray.importers import files
-from affray.importers.files import Found, Table, Warn
+from affray.importers.files import Found, Warn
 from affray.importers.stat_block import MONSTER_RULES
 from affray.importers.toml_output import text_of
+from affray.importers.wording.text import Table
 from affray.ruleset.registry import rule_set_names
 
 

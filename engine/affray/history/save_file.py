@@ -78,7 +78,7 @@ class SaveFile:
 
     @classmethod
     def create(cls, path: Path, content: bytes) -> "SaveFile":
-        """Create a save. Only its owner can read it, since it holds the GM's secrets."""
+        """Create a save. On POSIX only its owner can read it, since it holds the GM's secrets."""
         with _as_save_error(path, "the save cannot be made", "; give `--save` another place"):
             file = cls(path, _write_whole(path, content, _publish))
             file._content += content
@@ -93,7 +93,8 @@ class SaveFile:
         ):
             descriptor = system.open_locked(path)
         if descriptor is None:
-            raise SaveError(clean(f"{path}: this save is in use; quit the other `affray run`, or use `affray join`"))
+            fix = "quit the `affray run` or other program that has it open, or use `affray join`"
+            raise SaveError(clean(f"{path}: this save is in use; {fix}"))
         return cls(path, descriptor)
 
     def read(self) -> bytes:

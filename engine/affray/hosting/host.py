@@ -91,11 +91,11 @@ class Host:
             closed = f"Browsers cannot come back until you open the table to them again. {error}"
             self._notice = f"{self._notice} {closed}".strip()
         when_ready()
-        server = await system.serve_locally(*listening, self._handle_connection, messages.LONGEST_REQUEST)
+        stop_serving = await system.serve_locally(*listening, self._handle_connection, messages.LONGEST_REQUEST)
         try:
             await self._stopping.wait()
         finally:
-            server.close()
+            stop_serving()
             self.door.stop()
             for screen in self._screens:
                 screen.stop_forecast()

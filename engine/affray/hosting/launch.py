@@ -54,6 +54,8 @@ def host(table: Table, how: Hosting, when_ready: Callable[[Started], object]) ->
 
         with listening(served.name) as listener:
             await served.serve(listener, report, how.web, how.is_a_restart)
+            # Whoever stops a host waits for its socket to go, and may then open the save.
+            table.close()
 
     asyncio.run(serve())
 

@@ -43,7 +43,6 @@ class Abilities:
         self.added: dict[str, list[str]] = {}
         """What the abilities add to each of the monster's own keys, such as `immune`."""
         self.notes: list[Ability] = []
-        self.by_hand: list[Ability] = []
         self._block, self._spells, self._legend, self._pools = block, spells, 3, dict[str, object]()
         abilities = [part for one in block.abilities for part in _choices_in(one)]
         left: dict[int, Ability | None] = {}

@@ -17,8 +17,8 @@ from affray.importers import monster_data, monster_text, watabou
 from affray.importers.monster_table import table_of
 from affray.importers.spells import Spell, Spells
 from affray.importers.stat_block import MONSTER_RULES, BrokenMonster, StatBlock
+from affray.importers.wording.text import Table
 
-Table = dict[str, Any]
 Warn = Callable[[str], object]
 _Monster = tuple[object, Callable[[], StatBlock]]
 """Its name, and what reads it."""
@@ -58,13 +58,13 @@ class Found(msgspec.Struct):
 def read(data: bytes, warn: Warn) -> Found:
     """`warn` is told of whatever could not be converted."""
     if len(data) > limits.IMPORT_BYTES:
-        raise AffrayError(f"a file to import is limited to {limits.IMPORT_BYTES // 2**20} MiB")
+        raise AffrayError(f"a file to import is limited to {limits.IMPORT_BYTES // limits.MIB} MiB")
     for kind, signatures in _SIGNATURES.items():
         if data.lstrip().startswith(signatures):
             raise AffrayError(f"this is {kind}. {_ACCEPTED}")
     text = _FENCED_JSON.sub(r"\1", decode(data, warn).replace("\xa0", " ").strip())
     if not re.match(r"\[|\{(?!\{)", text):
-        monsters = [*_in_yaml(text)] or [(one.name, partial(_same, one)) for one in monster_text.stat_blocks(text)]
+        monsters = _in_text(text)
         kind = "text with no `Armor Class` line" if text else "empty"
     elif isinstance(found := _json(text), dict) and "rects" in found:
         return Found(warn, _dungeon(found, warn))
@@ -77,8 +77,15 @@ def read(data: bytes, warn: Warn) -> Found:
     return Found(warn, monsters=monsters)
 
 
-def _same(block: StatBlock) -> StatBlock:
-    return block
+def _in_text(text: str) -> list[_Monster]:
+    printed: list[_Monster] = [*monster_text.stat_blocks(text)]
+    try:
+        return [*_in_yaml(text)] or printed
+    except AffrayError:
+        # Markdown between two rules looks like front matter.
+        if printed and "```statblock" not in text:
+            return printed
+        raise
 
 
 def _json(text: str) -> object:
@@ -116,11 +123,18 @@ def _in_json(found: Any, depth: int = 0) -> Iterator[_Monster]:
     """A page of Open5e holds its monsters in a list. Improved Initiative's export holds each as JSON in a string."""
     if reader := monster_data.reader_for(found):
         yield found.get("name") or found.get("Name"), partial(reader, found)
-    elif isinstance(found, str) and found.startswith("{"):
-        yield from _in_json(_json(found), depth)
+    elif isinstance(found, str) and found.startswith('{"'):
+        try:
+            yield from _in_json(_json(found), depth)
+        except AffrayError:
+            yield found[:40], _cut_short
     elif isinstance(found, dict | list) and depth < 2:
         for one in found.values() if isinstance(found, dict) else found:
             yield from _in_json(one, depth + 1)
+
+
+def _cut_short() -> StatBlock:
+    raise BrokenMonster("its JSON is not whole")
 
 
 def _in_yaml(text: str) -> Iterator[_Monster]:
@@ -144,7 +158,7 @@ def _checked(name: object, block: Callable[[], StatBlock], spells: Spells, warn:
         read_combatants(table, MONSTER_RULES)
     except (BrokenMonster, BadValue, Mistakes) as error:
         warn(f"{quote_value(name)} is left out: {error}")
-    except (KeyError, IndexError, TypeError, ValueError, AttributeError) as error:
+    except (KeyError, IndexError, TypeError, ValueError, AttributeError, OverflowError) as error:
         warn(f"{quote_value(name)} is left out, since a field is missing or of the wrong kind: {error}")
     else:
         return table

@@ -1,7 +1,8 @@
 """Reduces stat blocks in text to fields and sentences: from a page or a PDF, in Markdown, or from Homebrewery."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import pairwise
 
 from msgspec.structs import replace
@@ -32,13 +33,15 @@ _LAST_FIELDS = ("challenge", "proficiency bonus")
 _ABOUT_LEGENDARY_ACTIONS = "Legendary Actions"
 
 
-def stat_blocks(text: str) -> Iterator[StatBlock]:
+def stat_blocks(text: str) -> Iterator[tuple[str, Callable[[], StatBlock]]]:
+    """Yield each one's name, with a function that reads it."""
     # A PDF breaks words at the end of a line. A number before the hyphen, as in `30-foot`, keeps it.
     text = re.sub(r"(?<=[0-9])-\s*\n\s*(?=[a-z])", "-", re.sub(r"(?<=[a-z])[-\u00ad] *\n\s*(?=[a-z])", "", text))
     lines = [line for line in map(_without_markup, text.split("\n")) if not _NOT_TEXT.fullmatch(line)]
-    starts = [_start(lines, place) for place, line in enumerate(lines) if place and _ARMOR.match(line)]
+    pairs = enumerate(pairwise(lines), 1)
+    starts = [_start(lines, place) for place, (above, line) in pairs if _ARMOR.match(line) and not _ARMOR.match(above)]
     for start, end in pairwise((*dict.fromkeys(starts), len(lines))):
-        yield _read(lines[start:end])
+        yield lines[start], partial(_read, lines[start:end])
 
 
 def _without_markup(line: str) -> str:
@@ -58,7 +61,7 @@ def _read(lines: list[str]) -> StatBlock:
         line = rest.pop(0)
         if found := _FIELD.fullmatch(line):
             label = _LABELS[found[1].lower()]
-            block.fields[label] = found[2]
+            block.fields[label] = ", ".join(filter(None, (block.fields.get(label), found[2])))
         elif re.match(r"(?i)[| ]*(?:str|dex|con|int|wis|cha|stat|mod|score)\b|[| ]*[-+(]?[0-9]+[ )|(+0-9-]*$", line):
             table.append(line)
         elif label in _LAST_FIELDS:

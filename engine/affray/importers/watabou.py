@@ -82,7 +82,7 @@ def tables_of(dungeon: Dungeon) -> tuple[dict[str, Any], list[str]]:
     """Return the encounter's tables, and a sentence for each thing that is left for the GM."""
     reader = _Reader(dungeon)
     tables = {
-        "title": " ".join(clean(dungeon.title or "").split())[: limits.NAME_LENGTH],
+        "title": clean(dungeon.title or "")[: limits.NAME_LENGTH],
         "door": reader.doors(),
         "room": reader.rooms(),
         "notes": " ".join(filter(None, map(clean, (dungeon.story or "", *reader.notes_of_no_room)))),

@@ -28,7 +28,7 @@ _FILLER = ("to", "on", "and", "rolls", "roll", "all")
 
 
 class Written(Struct, frozen=True):
-    """A condition with its duration as it was written. `ruleset.durations` fixes when it ends in a given fight."""
+    """A condition with its duration as it was written. `language.durations` fixes when it ends in a given fight."""
 
     condition: Condition
     rounds: int | None = None

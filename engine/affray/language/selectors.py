@@ -13,6 +13,7 @@ from msgspec.structs import replace
 
 from affray.base.errors import NothingToDo, Refused
 from affray.base.text import fold, quote_value, quoted
+from affray.base.units import with_unit
 from affray.battlefield import grid
 from affray.fight.places import footprint, on_the_map, position, squares_to
 from affray.fight.play import Fighter, Play
@@ -38,7 +39,7 @@ class Part(Struct, frozen=True):
 
     def __str__(self) -> str:
         if self.by == "distance":
-            return f"within {self.distance} of {self.center or self.text}"
+            return f"within {with_unit(self.distance, 'squares', 'range')} of {self.center or self.text}"
         if self.by == "kind":
             return f"every {quoted(self.text)}"
         if (

@@ -51,9 +51,8 @@ def listening(table_name: str) -> Iterator[tuple[socket.socket, Path]]:
             server = stack.enter_context(system.listen_locally(folder / "socket"))
         except OSError as error:
             cause = f"No socket can be made in {tables_folder()}: {error.strerror or error}"
-            raise AffrayError(
-                clean(f"{cause}; set AFFRAY_TABLES to a short path that every player can reach")
-            ) from None
+            place = "a short path that every player can reach" if system.HOSTS_SSH else "a folder that is yours alone"
+            raise AffrayError(clean(f"{cause}; set AFFRAY_TABLES to {place}")) from None
         yield server, folder / "socket"
 
 

@@ -109,7 +109,7 @@ def _beyond(moves: Moves, squares: Squares) -> Squares:
 def _harmful_ground(position: Position, moves: Moves) -> Iterator[Cost]:
     """A square also costs the harm if the only way to it is across that ground."""
     me, board = position.me, moves.board
-    for effect, squares in hazards_of(me, board):
+    for effect, squares in hazards_of(me):
         inside, cost = board.touching(squares, me.combatant.size), -of_an_effect(position.valuation, effect, me)
         if cost > 0 and me.play.fight.zones and not inside & moves.here:
             inside |= _beyond(moves, inside)

@@ -7,7 +7,7 @@ from affray.effects.dispatcher import dispatcher_of
 from affray.effects.meaning import Lines, meaning_of
 from affray.fight.context import RunningEffect
 from affray.fight.effect import Effect, EffectStep
-from affray.fight.health import health_of, maximum_of
+from affray.fight.health import is_badly_hurt
 from affray.language.selectors import SELF, TARGET, Selector
 from affray.tactics.ratings import Form, form_after
 from affray.tactics.situation import recall
@@ -48,10 +48,6 @@ def of_the_rest(valuation: Valuation, effect: Effect, targets: Sequence[Someone]
                 if not is_counted and (line.command.does == "harm" or is_badly_hurt(who)):
                     worth += chance * valuation.impact(who, impact_of_effect(alone, me, who))
     return worth
-
-
-def is_badly_hurt(who: Someone) -> bool:
-    return 2 * health_of(who) <= maximum_of(who)
 
 
 def of_a_summons(valuation: Valuation, effect: Effect) -> float:

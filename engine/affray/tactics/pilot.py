@@ -11,6 +11,7 @@ from affray.effects.runners import runners_of
 from affray.fight.conditions import stopping_condition
 from affray.fight.context import Moment
 from affray.fight.effect import Effect
+from affray.fight.health import is_badly_hurt
 from affray.fight.places import out_of_reach
 from affray.fight.play import Play
 from affray.fight.protocols import Effects
@@ -21,7 +22,6 @@ from affray.ruleset.line import Line
 from affray.ruleset.rule_set import rules_of
 from affray.ruleset.tactics import Judge, Tactics
 from affray.tactics import doors, maneuvers, saving
-from affray.tactics.effect_worth import is_badly_hurt
 from affray.tactics.extra_threats import ExtraThreats
 from affray.tactics.orders import order, read_order, whom
 from affray.tactics.position import Position

@@ -1,11 +1,12 @@
 """The squares that a combatant could strike in their next turn, and the ground that does harm."""
 
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import lru_cache, reduce
 from math import inf
+from operator import or_
 
-from affray.battlefield import areas
 from affray.battlefield.board import Board, Going, Squares
+from affray.battlefield.field import Battlefield
 from affray.effects import zones
 from affray.effects.meaning import Meaning, meaning_of
 from affray.fight.effect import Effect
@@ -106,7 +107,7 @@ def squares_of(board: Board, fighters: Sequence[Someone]) -> Squares:
     return squares
 
 
-def hazards_of(who: Someone, board: Board) -> list[tuple[Effect, Squares]]:
+def hazards_of(who: Someone) -> list[tuple[Effect, Squares]]:
     """Return each zone that would act on them, and the harm that an event does in every round, with the squares.
 
     Nobody foresees an event that comes once.
@@ -115,18 +116,17 @@ def hazards_of(who: Someone, board: Board) -> list[tuple[Effect, Squares]]:
     found = [(zone.effect, inside) for zone, inside in zones.known_to(who, True)] if play.fight.zones else []
     for event in play.fight.events:
         if event.when == "every round" and event.is_ready:
-            found += _harm_of(meaning_of(event, play), board)
+            found += _harm_of(meaning_of(event, play), play.fight.field)
     return found
 
 
 @lru_cache(maxsize=64)
-def _harm_of(event: Meaning, board: Board) -> list[tuple[Effect, Squares]]:
+def _harm_of(event: Meaning, field: Battlefield) -> list[tuple[Effect, Squares]]:
     found = []
     for line in event.do.each:
         named = event.targets if line.names(TARGET) else line.whom
-        rectangles = [part.text for part in named.parts if part.by == "squares"]
-        if rectangles and line.command.does in ("harm", "kill"):
-            inside = (at for at in board.each(board.whole) if any(areas.in_rectangle(one, at) for one in rectangles))
+        places = [field.squares_of(part.text) for part in named.parts if part.by == "squares"]
+        if places and line.command.does in ("harm", "kill"):
             alone = str(line.with_selectors(lambda one: one and Selector((TARGET,))))
-            found.append((Effect("", "use", (alone,)), sum(map(board.of, inside))))
+            found.append((Effect("", "use", (alone,)), reduce(or_, places)))
     return found

@@ -12,13 +12,13 @@ from affray.battlefield.board import Squares
 from affray.effects import aiming, aims
 from affray.effects.meaning import meaning_of
 from affray.fight.effect import Effect
-from affray.fight.health import immunities
+from affray.fight.health import immunities, is_badly_hurt
 from affray.fight.odds import estimate
 from affray.ruleset import conditions
 from affray.ruleset.line import Line
 from affray.ruleset.rule_set import rules_of
 from affray.ruleset.tactics import Deed
-from affray.tactics.effect_worth import is_badly_hurt, of_a_change, of_a_summons, of_an_effect, of_the_rest
+from affray.tactics.effect_worth import of_a_change, of_a_summons, of_an_effect, of_the_rest
 from affray.tactics.orders import order_for, order_to_use
 from affray.tactics.ratings import Form, Rating, Way, form_after, profile_of, rating_of
 from affray.tactics.situation import recall

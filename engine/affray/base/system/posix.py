@@ -275,8 +275,8 @@ async def serve_locally(
     address: Path,
     connected: "Callable[[asyncio.StreamReader, asyncio.StreamWriter, int], Awaitable[None]]",
     longest_line: int,
-) -> "asyncio.Server":
-    """`connected` is also given the id of the client's user."""
+) -> Callable[[], object]:
+    """Return what stops the serving. `connected` is also given the id of the client's user."""
     from asyncio import start_unix_server
 
     async def admit(reader: "asyncio.StreamReader", writer: "asyncio.StreamWriter") -> None:
@@ -287,7 +287,7 @@ async def serve_locally(
         else:
             await connected(reader, writer, user)
 
-    return await start_unix_server(admit, sock=listener, limit=longest_line)
+    return (await start_unix_server(admit, sock=listener, limit=longest_line)).close
 
 
 def _peer_user(connection: socket.socket) -> int:

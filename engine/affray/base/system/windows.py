@@ -15,12 +15,13 @@ import socket
 import stat
 import subprocess
 import sys
-import tempfile
 import threading
 import time
 from collections.abc import Awaitable, Callable, Iterator, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
+
+import platformdirs
 
 from affray.base.errors import Refused
 
@@ -29,6 +30,7 @@ if TYPE_CHECKING:
 
 assert sys.platform == "win32"
 
+T = TypeVar("T")
 HOSTS_SSH = False
 PIPE_ENCODING = "utf-8"
 MOST_WORKERS = 61
@@ -36,7 +38,7 @@ MOST_WORKERS = 61
 _SHARE_READ, _SHARE_DELETE, _CREATE_NEW, _OPEN_ALWAYS, _SHARING_VIOLATION = 0x1, 0x4, 1, 4, 32
 _SET_INFORMATION, _BELOW_NORMAL = 0x200, 0x4000
 _SECRET_BYTES, _HANDSHAKE_SECONDS = 32, 5
-_TRIES_TO_REPLACE = 10
+_TRIES = 10
 
 # Files
 
@@ -64,10 +66,23 @@ def new_locked_file(folder: Path, prefix: str) -> tuple[int, Path]:
 
 def hold(descriptor: int, path: Path) -> int:
     """A file that is deleted while open may seem to be there until it is closed, so nobody may now delete it."""
+
+    def open_again() -> int:
+        if (held := open_locked(path)) is None:
+            raise PermissionError(errno.EACCES, "another program has it open")
+        return held
+
     os.close(descriptor)
-    if (held := open_locked(path)) is None:
-        raise PermissionError(errno.EACCES, "another program has it open")
-    return held
+    return _patiently(open_again)
+
+
+def _patiently(do: Callable[[], T]) -> T:
+    """A virus scanner or a sync tool may have a file open for a moment."""
+    for _ in range(_TRIES - 1):
+        with contextlib.suppress(PermissionError):
+            return do()
+        time.sleep(0.05)
+    return do()
 
 
 def is_a_closed_pipe(error: OSError) -> bool:
@@ -84,20 +99,21 @@ def fingerprint(status: os.stat_result) -> tuple[int, ...]:
 
 
 def rename_unless_taken(source: Path, target: Path) -> None:
-    source.rename(target)
+    _patiently(lambda: source.rename(target))
 
 
 def replace_file(source: Path, target: Path, release_target: Callable[[], object] = lambda: None) -> None:
-    """Windows replaces no file that is read-only or open. A virus scanner may have it open for a moment."""
+    """Windows replaces no file that is read-only or open, and deletes none that is read-only."""
     release_target()
-    with contextlib.suppress(OSError):
-        target.chmod(stat.S_IWRITE)
-    for _ in range(_TRIES_TO_REPLACE - 1):
-        with contextlib.suppress(PermissionError):
-            source.replace(target)
-            return
-        time.sleep(0.05)
-    source.replace(target)
+    mode = source.stat().st_mode
+    for path in (source, target):
+        with contextlib.suppress(OSError):
+            path.chmod(stat.S_IWRITE)
+    try:
+        _patiently(lambda: source.replace(target))
+    finally:
+        with contextlib.suppress(OSError):
+            target.chmod(mode)
 
 
 @contextlib.contextmanager
@@ -139,7 +155,7 @@ def quote(word: str) -> str:
     """Double quotes serve cmd and PowerShell alike, but only PowerShell's single quotes keep a `$` as it is."""
     if re.fullmatch(r"[\w:./\\-]+", word):
         return word
-    if re.search('[$`%"“”„]', word):
+    if re.search(r'[$`"“”„]|%\w+%', word):
         return "'" + re.sub("['‘’‚‛]", r"\g<0>\g<0>", word) + "'"
     return f'"{word}"'
 
@@ -229,8 +245,8 @@ def user_id(name: str) -> int | None:
 
 
 def tables_folder() -> Path:
-    """It is in the user's own profile, which other users cannot read."""
-    return Path(tempfile.gettempdir())
+    """It is in the user's own profile, which other users cannot read. $TEMP may be a shared folder."""
+    return platformdirs.user_data_path("affray", appauthor=False, ensure_exists=True)
 
 
 def listen_locally(address: Path) -> socket.socket:
@@ -283,12 +299,14 @@ async def serve_locally(
     address: Path,
     connected: "Callable[[asyncio.StreamReader, asyncio.StreamWriter, int], Awaitable[None]]",
     longest_line: int,
-) -> "asyncio.Server":
+) -> Callable[[], object]:
+    """`start_server` would stop listening for good if one client hung up before it was accepted."""
     import asyncio
 
     clients_secret, hosts_secret, _ = _read_address(address)
 
-    async def admit(reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
+    async def admit(connection: socket.socket) -> None:
+        reader, writer = await asyncio.open_connection(sock=connection, limit=longest_line)
         with contextlib.suppress(OSError, EOFError, asyncio.CancelledError):
             shown = await asyncio.wait_for(reader.readexactly(_SECRET_BYTES), _HANDSHAKE_SECONDS)
             if secrets.compare_digest(shown, clients_secret):
@@ -296,7 +314,19 @@ async def serve_locally(
                 await connected(reader, writer, own_user())
         writer.close()
 
-    return await asyncio.start_server(admit, sock=listener, limit=longest_line)
+    async def accept() -> None:
+        clients = set[asyncio.Task[None]]()
+        while True:
+            try:
+                connection, _ = await asyncio.get_running_loop().sock_accept(listener)
+            except OSError:
+                await asyncio.sleep(0.05)
+            else:
+                clients.add(client := asyncio.create_task(admit(connection)))
+                client.add_done_callback(clients.discard)
+
+    listener.setblocking(False)
+    return asyncio.create_task(accept()).cancel
 
 
 def is_interface_down(name: str) -> bool:

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from affray.rules.d20.attack import Blow, D20Attack, Swing
 from affray.rules.d20.health import fail_death_saves
 from affray.rules.d20.sheet import Character
-from affray.rules.fifth.sheet import NONMAGICAL, Weapon
+from affray.rules.fifth.sheet import NONMAGICAL, Sheet, Weapon
 from affray.rules.fifth.standard import DISTRACTED, DODGING, HELPLESS, UNSEEN, has, is_dodging, is_secret
 from affray.ruleset import conditions, squares
 
@@ -82,9 +82,7 @@ class FifthAttack(D20Attack):
         return found
 
     def kind_against(self, target: Character, hit: Blow, kind: str) -> str:
-        sheet, plain = target.sheet, f"{NONMAGICAL} {kind}"
-        is_met = plain in (*sheet.resistant, *sheet.immune) and kind not in sheet.immune
-        return plain if is_met and not _weapon(hit).magical else kind
+        return kind if _weapon(hit).magical else cast(Sheet, target.sheet).as_met(f"{NONMAGICAL} {kind}")
 
     def in_melee(self, attacker: Character, target: Character) -> Swing:
         weapons = [one for one in attacker.sheet.armory() if cast(Weapon, one).melee_reach]

@@ -1,12 +1,14 @@
 """F4, F6: `d20`'s hit points, with massive damage, criticals on the dying, and concentration."""
 
 from collections.abc import Sequence
+from typing import cast
 
 from msgspec.structs import replace
 
 from affray.rules.d20.checks import Effort
 from affray.rules.d20.health import HitPoints, damage_felt
 from affray.rules.d20.sheet import Character, Sheet
+from affray.rules.fifth import sheet as fifth
 from affray.rules.fifth.checks import SAVE
 from affray.rules.fifth.sheet import NONMAGICAL, PHYSICAL
 from affray.ruleset import Harm, Play, State, Trial, conditions, kill
@@ -19,10 +21,7 @@ class FifthHitPoints(HitPoints):
         return [*(f"{NONMAGICAL} {one}" for one in PHYSICAL), *super().kinds(play)]
 
     def take(self, harm: Harm[Sheet]) -> int:
-        """A type that the GM calls nonmagical is the plain type to anyone whose sheet makes nothing of that."""
-        sheet = harm.target.sheet
-        is_met = harm.kind in (*sheet.resistant, *sheet.immune)
-        return super().take(harm if is_met else replace(harm, kind=harm.kind.removeprefix(f"{NONMAGICAL} ")))
+        return super().take(replace(harm, kind=cast(fifth.Sheet, harm.target.sheet).as_met(harm.kind)))
 
     def after_blow(self, who: Character, before: Sheet, parts: Sequence[tuple[int, str]]) -> None:
         felt = sum([damage_felt(before, amount, kind) for amount, kind in parts])

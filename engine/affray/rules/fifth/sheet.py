@@ -5,7 +5,7 @@ from fractions import Fraction
 from typing import Annotated
 
 from affray.rules.d20 import sheet as d20
-from affray.ruleset import Fighter, Key, readers, whole_number, yes_or_no
+from affray.ruleset import Key, readers, whole_number, yes_or_no
 
 SKILLS = {
     skill: stat
@@ -86,7 +86,7 @@ def _read_types(raw: object) -> tuple[str, ...]:
     kinds: list[str] = []
     for clause in (part for one in listed for part in str(one).split(";")):
         clause, excepts = re.subn(r"(?i) from non-?magical (?:attacks|weapons)\.?$", "", clause.strip())
-        kinds += [f"{NONMAGICAL} {one}" if excepts else one for one in readers.lower_names(clause)]
+        kinds += [f"{NONMAGICAL} {one}" if excepts and one in PHYSICAL else one for one in readers.lower_names(clause)]
     whole = ([f"{NONMAGICAL} {it}" for it in PHYSICAL] if one == NONMAGICAL else [one] for one in kinds)
     return tuple(dict.fromkeys(one for several in whole for one in several))
 
@@ -119,5 +119,7 @@ class Sheet(d20.Sheet, frozen=True, cache_hash=True):
     def damage_types(self) -> list[str]:
         return [one.removeprefix(f"{NONMAGICAL} ") for one in super().damage_types()]
 
-
-Character = Fighter[Sheet]
+    def as_met(self, kind: str) -> str:
+        """Return the type by which they resist this one. It stays nonmagical only if their sheet tells those apart."""
+        plain = kind.removeprefix(f"{NONMAGICAL} ")
+        return kind if kind in (*self.resistant, *self.immune) and plain not in self.immune else plain
