@@ -107,3 +107,9 @@ def test_a_rout_is_told_and_many_falls_are_counted():
     evening("damage asha 9; heal asha 1; " * 4 + "damage asha 1; flee wolf", "d20", save="a.jsonl")
     story = affray("export", "a.jsonl", "--recap").out
     assert ("fell 5 times" in story, "comes round" in story) == (True, False)
+
+
+def test_treasure_for_five_heroes_names_them_all():
+    heroes = '[[combatant]]\nname = "Scout"\nhero = true\nveteran = true\ncount = 5\n'
+    Fight("camp; gain party 2d6 gold", heroes, dice="auto", save="a.jsonl").table.close()
+    assert "Scout 5 gains" in affray("export", "a.jsonl", "--recap").out

@@ -198,3 +198,21 @@ def test_an_item_from_d20_takes_the_areas_of_5e():
     write(scene(asha=flask), "d20.toml")
     (asha,) = read_encounter(write('rules = "5e"\n[[combatant]]\nname = "Asha"\nfrom = "d20.toml"')).combatants
     assert asha.items[0].special.area.is_true
+
+
+def test_a_random_character_has_a_plain_sword():
+    assert affray("new", "new.toml", "--rules", "5e", "--heroes", 4, "--foes", 2, "--seed", 1).status == 0
+    sheets = [one.sheet for one in read_encounter("new.toml").combatants]
+    assert {str(one.weapon) for one in sheets} == {"+4, 1d8+2 slashing"} and len({one.strength for one in sheets}) > 1
+
+
+@pytest.mark.parametrize("script", ["camp; rest", "rest", "camp; heal asha 1"])
+def test_a_hero_who_wakes_in_camp_or_by_resting_is_not_left_prone(script):
+    asha = fifth(f"damage asha 20; {script}")["Asha"]
+    assert (asha["state"], asha["conditions"]) == ("up", [])
+
+
+def test_a_monsters_claws_are_no_loot_and_its_club_is():
+    arms = 'weapon = { name = "Iron Claws", damage = "1" }\nweapons = [{ name = "Club", damage = "1" }]'
+    fight = fifth("kill ogre; camp; asha: loot", ogre=arms)
+    assert ("Club" in str(fight["Asha"]), "Claws" in str(fight["Asha"])) == (True, False)

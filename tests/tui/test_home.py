@@ -79,7 +79,14 @@ async def test_the_home_screen_recovers_a_damaged_save(keys):
     async with playing() as gm:
         assert "R recovers it now" in gm.text
         await gm.press(*keys)
-        assert "line 3" in gm.text
+        assert "line 3" in " ".join(gm.text.split())
         await gm.press("enter")
         assert "Brute's turn" in gm.text
         assert "Bandit 1 is killed" in gm.text
+
+
+async def test_resuming_a_fight_that_had_players_says_how_they_come_back():
+    Fight("seat guest sam kira", save=Path(os.environ["AFFRAY_SAVES"], "fight.jsonl")).table.close()
+    async with playing() as gm:
+        await gm.press("enter")
+        assert "guest sam cannot join; T shares it" in " ".join(gm.text.split())

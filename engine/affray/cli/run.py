@@ -15,7 +15,7 @@ from affray.cli.printing import warn
 from affray.cli.script import play_script, read_script
 from affray.frontend.catalog import Catalog, LocalCatalog
 from affray.frontend.config import read_config
-from affray.frontend.opening import open_table
+from affray.frontend.opening import open_table, warn_of_empty_seats
 from affray.frontend.start import Replaying, Start
 from affray.history.find_file import find_file
 from affray.replay.source import FileSource
@@ -52,6 +52,7 @@ def run(arguments: Namespace) -> int:
         )
     with table:
         if not scripted:
+            warn_of_empty_seats(table, notices.append)
             return full_screen(LocalCatalog(), LocalSeat(table), notices)
         play_script(table, script, as_json=arguments.json, resumed=resumed)
     for notice in take_notices(table):

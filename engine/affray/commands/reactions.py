@@ -259,7 +259,7 @@ COMMANDS = (
         _go,
         (lambda play: [quoted(one.name) for one in _holders(play)], ()),
         key=",",
-        label="go",
+        label="readied action",
         offered=lambda play: bool(_holders(play)),
         read=Go.read,
         not_in_effects=_NOT_AN_EFFECTS,

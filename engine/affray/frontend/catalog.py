@@ -23,7 +23,7 @@ from affray.dice.seeded import DiceMode
 from affray.encounter.bestiary import read_part
 from affray.encounter.writer import write_file
 from affray.frontend.encounter_list import encounter_files, large_bestiary
-from affray.frontend.opening import open_camp, open_table, read_file, read_history, recover_save
+from affray.frontend.opening import open_camp, open_table, read_file, read_history, recover_save, warn_of_empty_seats
 from affray.frontend.picks import Pickable, foes_to_pick
 from affray.frontend.save_list import example_fights, result_of, saved_fights
 from affray.frontend.start import Building, Replaying
@@ -143,9 +143,11 @@ class LocalCatalog:
 
     def open(self, path: str, warn: Callable[[str], object], dice: DiceMode | None = None) -> Seat:
         path = str(path_from_text(path))
-        if table := _host_of(path, _own_tables()):
-            return _seat_at(table)
-        return LocalSeat(open_table(path, warn, default_dice=dice or "auto")[0])
+        if hosted := _host_of(path, _own_tables()):
+            return _seat_at(hosted)
+        table, _ = open_table(path, warn, default_dice=dice or "auto")
+        warn_of_empty_seats(table, warn)
+        return LocalSeat(table)
 
     def is_new_fight(self, path: str) -> bool:
         if path in rule_set_names() and not Path(path).is_file():

@@ -138,6 +138,12 @@ def open_table(
     return table, True
 
 
+def warn_of_empty_seats(table: Table, warn: Callable[[str], object]) -> None:
+    """A fight that is resumed on one screen is not shared, and its players may be waiting at theirs."""
+    if users := list(history_of(table).seats):
+        warn(clean(f"This fight is not shared now, so {join_words(users, 'and', 4)} cannot join; T shares it again"))
+
+
 def recover_save(name: str, save: Path | None = None) -> tuple[Path, list[str]]:
     """Write all that can be read of a save to a new one. Return the new path, and what to tell the GM."""
     damaged = find_file(name)

@@ -24,7 +24,8 @@ _KIND_OF_VERB: dict[str, Kind] = {
     "say": "talk",
 }
 _RARE = 0.06
-_MOST_DICE, _MOST_LINES = 30, 5
+_MOST_DICE = 30
+_MOST_LINES: dict[Kind, int] = {"level": 1, "stunt": 5, "treasure": 10}
 _LONGEST_QUOTE = 160
 
 
@@ -89,9 +90,9 @@ def _in_action(viewer: Viewer, entry: int, action: Action) -> Iterator[Highlight
         quote = shortened(words if says else speaker, _LONGEST_QUOTE)
         yield Highlight(kind, entry, when, f"{speaker if says else 'The GM'} says, “{_sentence(quote)}”")
     elif kind and lines and not action.asking:
-        yield Highlight(
-            kind, entry, when, " ".join(map(_without_working, lines[: 1 if kind == "level" else _MOST_LINES]))
-        )
+        told = lines[: _MOST_LINES[kind]]
+        is_cut = kind != "level" and len(told) < len(lines)
+        yield Highlight(kind, entry, when, " ".join(map(_without_working, told)) + " …" * is_cut)
     for event in action.events:
         if isinstance(event, RoomSeen):
             # A room's name is for the GM alone. In a recovered save, the room itself may be gone.

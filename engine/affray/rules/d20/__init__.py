@@ -13,7 +13,7 @@ from affray.rules.d20.tactics import D20Tactics
 from affray.ruleset import Chosen, Command, Field, Form, Gear, Play, RuleSet, Ruling, names
 from affray.ruleset.wording import quoted
 
-_GEAR = Gear[Sheet, Weapon]("R1", {"weapon": Weapon}, {"weapons": Weapon})
+_GEAR = Gear[Sheet, Weapon]("R1", {"weapon": Weapon}, {"weapons": Weapon}, is_fixed=Weapon.is_natural)
 _USUAL = {"weapon.name": "Sword", "weapon.damage": "1d8+2", "weapon.bonus": "4", "weapon.type": "slashing"}
 
 
@@ -23,7 +23,9 @@ class Loot(Struct, frozen=True):
 
 class D20Form(Form[Sheet]):
     def fields(self, chosen: Chosen, declared: list[Field]) -> list[Field]:
-        return [replace(one, usual=_USUAL.get(one.key, one.usual), random=one.key != "ac") for one in declared]
+        return [
+            replace(one, usual=_USUAL.get(one.key, one.usual), random=one.key in checks.SHORT_STATS) for one in declared
+        ]
 
 
 def attack_words(play: Play[Sheet]) -> list[str]:

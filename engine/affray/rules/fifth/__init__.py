@@ -19,9 +19,9 @@ from affray.rules.fifth.attack import FifthAttack
 from affray.rules.fifth.health import FifthHitPoints
 from affray.rules.fifth.rulings import RULINGS
 from affray.rules.fifth.sheet import SKILLS, Sheet, Weapon
-from affray.ruleset import Cell, Gear, HouseRules, SheetView, turns
+from affray.ruleset import Cell, Gear, HouseRules, SheetView, conditions, turns
 
-_GEAR = Gear[D20Sheet, Weapon]("R1", {"weapon": Weapon}, {"weapons": Weapon})
+_GEAR = Gear[D20Sheet, Weapon]("R1", {"weapon": Weapon}, {"weapons": Weapon}, is_fixed=Weapon.is_natural)
 _OF_D20 = {one.verb: one for one in d20.D20.commands}
 _SAVE = checks.SAVE.command("save [STAT [adv|dis] [dc N] [magic]]", "Make a saving throw", list(SHORT_STATS))
 
@@ -73,6 +73,11 @@ class Fifth(d20.D20):
         )
         what = ", ".join(filter(None, (own.type.capitalize(), own.challenge and f"challenge {own.challenge}")))
         return replace(drawn, lines=(*drawn.lines, *lines, *[Cell(what, "faint")] * bool(what)))
+
+    def rest(self, who: Character) -> None:
+        super().rest(who)
+        if prone := conditions.find(who, "prone"):
+            conditions.end(who, prone, "F5")
 
     def creature_words(self, who: Character) -> Sequence[str]:
         return re.findall(r"\w+", cast(Sheet, who.sheet).type or "humanoid" * who.is_hero)

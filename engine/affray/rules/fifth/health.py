@@ -33,7 +33,7 @@ class FifthHitPoints(HitPoints):
 
     def after_change(self, who: Character, before: Sheet, was: State) -> None:
         super().after_change(who, before, was)
-        if was == "down" and who.state == "up":
+        if was == "down" and who.state == "up" and who.play.fight.has_turns:
             conditions.give(who, conditions.standard(who, "prone"), "F5")
 
 

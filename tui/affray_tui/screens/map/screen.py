@@ -61,7 +61,6 @@ class MapScreen(PaneScreen):
         self._paints = [Tool(sign, name, partial(editing.paint, kind=name)) for name, sign in grid.TERRAIN.items()]
         self._tools = tools
         self._size_editor, self._square_editor = LineEditor(), LineEditor()
-        self._cursor: Point = (0, 0)
         self._corner: Point | None = None
         """The other corner of the rectangle that is being marked."""
         self._brush: Tool | None = None
@@ -69,6 +68,10 @@ class MapScreen(PaneScreen):
         self._pending: Tool | None = None
         """What Enter does with the marked rectangle."""
         scene = editing.scene()
+        # An imported dungeon's first square is solid rock, far from its entrance.
+        party = (*scene.starts, *(one.at for one in scene.tokens if one.hero and one.at))
+        is_in_rock = party and grid.terrain(scene.terrain, (0, 0)) == grid.WALL
+        self._cursor: Point = grid.point(party[0]) if is_in_rock else (0, 0)
         self._held = next((one.name for one in scene.tokens if scene.terrain and not one.at), None)
         """Whose token Enter or a click puts down."""
         if not scene.terrain:
