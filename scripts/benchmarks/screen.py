@@ -86,6 +86,10 @@ def main() -> None:
     print(f"  a key: {spread(keys(['n'] * 30, **BARE)[0])}")
     for name, (seconds, megabytes) in zip(files, ours, strict=True):
         print(f"{name}: first frame {seconds / bare_seconds:.2f}x, memory {megabytes / bare_megabytes:.2f}x")
+    # A resumed fight has no text to decode unless there is a config file, so it then does not wait for chardet.
+    unset = {"AFFRAY_CONFIG": "none.toml"}
+    pairs = ([start("run", path, env=unset)[0] for path in (long, encounter(12))] for _ in range(RUNS))
+    print(f"With no config file, resuming takes {statistics.median(a / b for a, b in pairs):.2f}x a new fight")
     for size in (12, 200):
         seconds, sizes, idle = keys([*"a\r\r\r\rn"] * 15, "run", encounter(size), "--seed", 1)
         print(f"{size} combatants, a key of an attack or a next turn: {spread(seconds)}")
