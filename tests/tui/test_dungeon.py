@@ -94,3 +94,10 @@ async def test_rooms_and_corridors_are_drawn_with_the_mouse_and_by_their_corners
         await gm.burst("g", *"l3", "enter", "+", "l", "#", "+", "x", "s")
     assert read_encounter("fight.toml").map[2].startswith("#..........+....#")
     assert ([one["at"] for one in saved()["room"]], saved().get("door", [])) == (["b2-e4", "m2-p5"], [])
+
+
+async def test_the_builders_map_of_a_dungeon_opens_at_the_party():
+    dungeon = random_dungeon("d20", 1)
+    async with editing(text_of(dungeon)) as gm:
+        await gm.burst("m")
+        assert f"at {dungeon['combatant'][0]['at']}" in gm.lines[0]
