@@ -213,6 +213,6 @@ def test_a_hero_who_wakes_in_camp_or_by_resting_is_not_left_prone(script):
 
 
 def test_a_monsters_claws_are_no_loot_and_its_club_is():
-    arms = 'weapon = { name = "Iron Claws", damage = "1" }\nweapons = [{ name = "Club", damage = "1" }]'
+    arms = 'weapon = { name = "Claws", damage = "1" }\nweapons = [{ name = "Horn Club", damage = "1" }]'
     fight = fifth("kill ogre; camp; asha: loot", ogre=arms)
     assert ("Club" in str(fight["Asha"]), "Claws" in str(fight["Asha"])) == (True, False)

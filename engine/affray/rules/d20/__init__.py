@@ -13,7 +13,7 @@ from affray.rules.d20.tactics import D20Tactics
 from affray.ruleset import Chosen, Command, Field, Form, Gear, Play, RuleSet, Ruling, names
 from affray.ruleset.wording import quoted
 
-_GEAR = Gear[Sheet, Weapon]("R1", {"weapon": Weapon}, {"weapons": Weapon}, is_fixed=Weapon.is_natural)
+_GEAR = Gear[Sheet, Weapon]("R1", {"weapon": Weapon}, {"weapons": Weapon})
 _USUAL = {"weapon.name": "Sword", "weapon.damage": "1d8+2", "weapon.bonus": "4", "weapon.type": "slashing"}
 
 

@@ -19,10 +19,6 @@ _LIKE_A_SCORE, _MOST_PARTS = 8, 5
 _MIGHTY = 100
 """With this many hit points, a modifier of up to +10 is no surprise."""
 _A_TYPE = re.compile(r" ([^\W\d]{3,})(?: damage)?(?: ?(?:,? plus |,? and |\+|,) ?|$)")
-_NATURAL = re.compile(
-    r"(?i)\b(?:beak|bite|claw|constrict|fang|fist|gore|hoof|hooves|horn|jaw|pincer|pseudopod|rend|slam|sting|stinger"
-    r"|stomp|tail|talon|teeth|tendril|tentacle|touch|tusk|unarmed strike|wing)s?(?: \(.*\))?$"
-)
 
 _Types = Annotated[tuple[str, ...], Key(readers.lower_names, in_builder=False)]
 _modifier = partial(Key, _BONUS, choices=range(-2, 6))
@@ -67,10 +63,6 @@ class Weapon(Struct, frozen=True):
     @property
     def damage_text(self) -> str:
         return " + ".join(f"{dice} {kind}".strip() for dice, kind in self.parts)
-
-    def is_natural(self) -> bool:
-        """Return whether its name ends in a part of the body, or a blow with one. Nobody can loot that."""
-        return bool(_NATURAL.search(self.name))
 
     def __str__(self) -> str:
         text = f"{self.bonus:+}, {self.damage_text}"

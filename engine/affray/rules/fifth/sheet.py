@@ -20,6 +20,10 @@ SKILLS = {
 }
 NONMAGICAL = "nonmagical"
 PHYSICAL = ("slashing", "piercing", "bludgeoning")
+_NATURAL = re.compile(
+    r"(?i)(?:beak|bite|claw|constrict|fist|gore|hooves|horn|pincer|pseudopod|rend|slam|sting|stinger|stomp"
+    r"|tail|talon|tendril|tentacle|tusk|unarmed strike|wing)s?(?: \(.*\))?"
+)
 Bonuses = tuple[tuple[str, int], ...]
 
 
@@ -43,6 +47,10 @@ class Weapon(d20.Weapon, frozen=True):
     def melee_reach(self) -> int:
         """It is 0 for a weapon that can only shoot."""
         return self.reach or int(self.range == 1)
+
+    def is_natural(self) -> bool:
+        """Return whether its whole name is a part of the body, or a blow with one. Nobody can loot that."""
+        return bool(_NATURAL.fullmatch(self.name))
 
     def __str__(self) -> str:
         ranges = "/".join(str(5 * one) for one in (self.range, self.long_range) if one)
