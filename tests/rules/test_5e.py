@@ -1,8 +1,11 @@
 """The F rulings, beyond the worked examples."""
 
+from pathlib import Path
+
 import pytest
 
 from affray import read_encounter
+from affray.history.known_saves import read_header
 from tests.support.effects import conditions, play, scene, special
 from tests.support.fights import affray, write
 from tests.support.players import seat_of
@@ -196,7 +199,9 @@ def test_only_a_physical_type_can_be_nonmagical_and_immunity_comes_first():
 def test_an_item_from_d20_takes_the_areas_of_5e():
     flask = 'items = [{ name = "flask", special = { area = "cone 3", do = "damage target 1" } }]'
     write(scene(asha=flask), "d20.toml")
-    (asha,) = read_encounter(write('rules = "5e"\n[[combatant]]\nname = "Asha"\nfrom = "d20.toml"')).combatants
+    later = write('rules = "5e"\n[[combatant]]\nname = "Imp"')
+    assert affray("run", later, "--party", "d20.toml", "--save", "a.jsonl", "--script", "-").status == 0
+    asha = read_header(Path("a.jsonl")).encounter.combatants[0]
     assert asha.items[0].special.area.is_true
 
 
